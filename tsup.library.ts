@@ -1,0 +1,12 @@
+import { defineConfig } from 'tsup';
+
+export default defineConfig({
+  entry: ['src/index.ts'],
+  format: 'esm',
+  target: 'node20',
+  tsconfig: '../../tsconfig.library.json',
+  loader: { '.md': 'text' },
+  removeNodeProtocol: false,
+  dts: true,
+  clean: true,
+});
