@@ -1,0 +1,13 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Takes out whatever a terminal would obey instead of show. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(CONTROLS, '');
+}
+
+/** Like {@link printable}, on a single line. */
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,59 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, type Stats, statSync } from 'node:fs';
+import { errorCode, IterateError } from '@ci/schema';
+
+const MIB = 1024 * 1024;
+
+/** The most that is read of a file that a person or an agent wrote. */
+export const MAX_TEXT_BYTES = 4 * MIB;
+
+/**
+ * Reads a text file however it was saved, or gives undefined if there is none.
+ * It is synchronous because these files are small, and `list` reads thousands.
+ */
+export function readText(path: string): string | undefined {
+  const stats = statIfPresent(path);
+  if (!stats) return undefined;
+  // Reading a named pipe would hang for good.
+  if (!stats.isFile()) throw unreadable(`${path} is not a file`, 'Put a text file in its place.');
+  refuseIfTooLong(stats.size, path);
+  return decodeText(readFileSync(path), path);
+}
+
+/** Decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252. Line ends are left alone. */
+export function decodeText(bytes: Buffer, source: string): string {
+  const encoding = detectEncoding(bytes);
+  // Unless it streams, Node 20 decodes Windows-1252 as Latin-1 and loses curly quotes.
+  const text = new TextDecoder(encoding).decode(bytes, { stream: encoding === 'windows-1252' });
+  if (text.includes('\0')) throw unreadable(`${source} is not text`, 'Save it as UTF-8.');
+  return text;
+}
+
+/** Refuses text past {@link MAX_TEXT_BYTES}. */
+export function refuseIfTooLong(bytes: number, source: string): void {
+  if (bytes <= MAX_TEXT_BYTES) return;
+  throw unreadable(
+    `${source} is larger than the limit of ${MAX_TEXT_BYTES / MIB} MiB`,
+    'Move the bulk into other files, and refer to them by path.',
+  );
+}
+
+/** Like `statSync`, but gives undefined when nothing is at that path. */
+export function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+function detectEncoding(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+}
+
+function unreadable(message: string, hint: string): IterateError {
+  return new IterateError('UNREADABLE_FILE', message, { hint });
+}

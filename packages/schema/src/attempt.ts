@@ -1,0 +1,99 @@
+import * as z from 'zod/mini';
+import { claimSchema } from './claim.js';
+import { runOptionsSchema } from './run-options.js';
+
+const text = z.string();
+const texts = z.array(text);
+const number = z.number();
+
+/** How an agent's process ended. */
+export const endingSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['finished', 'interrupted', 'over-budget']) }),
+  z.object({ kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage']), message: text }),
+  z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(text) }),
+  z.object({ kind: z.literal('fatal'), message: text, hint: text }),
+]);
+
+/** A tool call that was refused, and the allow rules that would have let it through. */
+const denialSchema = z.object({ call: text, rules: texts });
+
+/** What the runner saw of one agent's work. */
+export const reportSchema = z.object({
+  ending: endingSchema,
+  /** Null when the agent ended before it said what it cost. */
+  costUsd: z.nullable(number),
+  /** Only a claim that was written during this attempt. */
+  claim: z.optional(claimSchema),
+  claimProblem: z.optional(text),
+  summary: text,
+  denials: z.array(denialSchema),
+  /** The first of the changed files; `fileCount` counts them all. */
+  files: texts,
+  fileCount: number,
+  worked: z.boolean(),
+  checkpoint: text,
+});
+
+export const checkResultSchema = z.object({
+  command: text,
+  passed: z.boolean(),
+  /** For people: `exit 1`, `timed out after 10m`. */
+  ended: text,
+  /** The tail of what it printed. */
+  output: text,
+  durationMs: number,
+});
+
+/** A reviewer's answer. */
+export const verdictSchema = z.object({
+  verdict: z.enum(['pass', 'fail']),
+  summary: text,
+  issues: texts,
+});
+
+export const reviewSchema = z.object({
+  ending: endingSchema,
+  costUsd: z.nullable(number),
+  answer: z.optional(verdictSchema),
+});
+
+/** From worst to best: a run takes the first outcome that any of its steps has. */
+export const OUTCOMES = [
+  'error',
+  'interrupted',
+  'limit',
+  'blocked',
+  'failed',
+  'stalled',
+  'completed',
+] as const;
+
+/** How a step or a run ended, why, and what to do about it. */
+export const conclusionSchema = z.object({
+  outcome: z.enum(OUTCOMES),
+  reason: text,
+  hint: z.optional(text),
+  /** Options that the next start needs in order to get further. */
+  needs: z.optional(runOptionsSchema),
+});
+
+export const decisionSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('done'), reason: text }),
+  z.object({ kind: z.enum(['continue', 'retry', 'wait']), reason: text, until: text }),
+  z.object({ kind: z.literal('stop'), ...conclusionSchema.shape }),
+]);
+
+export type Ending = z.infer<typeof endingSchema>;
+export type Denial = z.infer<typeof denialSchema>;
+export type Report = z.infer<typeof reportSchema>;
+export type CheckResult = z.infer<typeof checkResultSchema>;
+export type Verdict = z.infer<typeof verdictSchema>;
+export type Review = z.infer<typeof reviewSchema>;
+export type Outcome = (typeof OUTCOMES)[number];
+export type Conclusion = z.infer<typeof conclusionSchema>;
+export type Decision = z.infer<typeof decisionSchema>;
+
+/** Whether an agent went wrong in a way that costs an attempt, and is retried after a backoff. */
+export function isCrash({ kind }: Ending): boolean {
+  return kind === 'crash' || kind === 'timeout' || kind === 'context-overflow';
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod/mini';
+import { amount } from './config.js';
+
+/** What an agent writes to its status file. */
+export const claimSchema = z.object({
+  complete: z.boolean(),
+  progress: z.optional(z.object({ completed: amount, total: z.optional(amount) })),
+  worked: z.optional(z.boolean()),
+  summary: z.optional(z.string()),
+  phase: z.optional(z.string()),
+  blockers: z.optional(z.array(z.string())),
+  lastUpdated: z.optional(z.string()),
+});
+
+export type Claim = z.infer<typeof claimSchema>;
+export type Progress = NonNullable<Claim['progress']>;

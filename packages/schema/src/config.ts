@@ -1,0 +1,162 @@
+import * as z from 'zod/mini';
+import { DURATION_HELP, type Duration, parseDuration } from './duration.js';
+import { isRecord } from './problems.js';
+
+export const OUTPUT_LEVELS = ['quiet', 'progress', 'verbose'] as const;
+
+export const NOTIFY_EVENTS = [
+  'setup_complete',
+  'execution_start',
+  'iteration',
+  'iteration_milestone',
+  'completion',
+  'error',
+  'status_update',
+  'all',
+] as const;
+
+/** Whether `text` is an http or https URL. */
+export function isHttpUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
+export const count = z.int().check(z.gte(0));
+export const positiveCount = z.int().check(z.gte(1));
+export const amount = z.number().check(z.gte(0));
+export const notifyUrl = z.string().check(z.refine(isHttpUrl, 'expected an http or https URL'));
+export const notifyEvents = z.array(z.enum(NOTIFY_EVENTS));
+
+const text = z.string().check(z.regex(/\S/, 'must not be empty'));
+const flag = z.boolean();
+
+function duration(leastMs: number): z.ZodMiniType<Duration> {
+  const error = `expected a duration${leastMs > 0 ? ' above zero' : ''}. ${DURATION_HELP}`;
+  return z
+    .union([z.number(), z.string()], error)
+    .check(z.refine((value) => (parseDuration(value) ?? -1) >= leastMs, error));
+}
+
+/** An object whose keys are all optional. */
+export function section<Shape extends z.core.$ZodShape>(
+  shape: Shape,
+): z.ZodMiniObject<{ [Key in keyof Shape]: z.ZodMiniOptional<Shape[Key]> }> {
+  return z.object(
+    Object.fromEntries(Object.entries(shape).map(([key, value]) => [key, z.optional(value)])),
+  ) as ReturnType<typeof section<Shape>>;
+}
+
+/** The options of a run that are config keys too. */
+export const runSettings = {
+  checks: z.array(text),
+  protect: z.array(text),
+  allow: z.array(text),
+  model: text,
+  maxAttempts: positiveCount,
+  retryDelay: duration(0),
+  timeout: duration(1),
+  idleTimeout: duration(1),
+  maxCost: z.number().check(z.gt(0)),
+  maxTime: duration(1),
+  maxWait: duration(0),
+};
+
+/** One layer of configuration. It has no defaults: they are applied once, after merging. */
+export const configLayerSchema = section({
+  workspacesDir: text,
+  templatesDir: text,
+  archiveDir: text,
+  globalTemplatesDir: text,
+  defaultMaxIterations: positiveCount,
+  defaultDelay: amount,
+  defaultStagnationThreshold: count,
+  outputLevel: z.enum(OUTPUT_LEVELS),
+  colors: flag,
+  notifyUrl,
+  notifyEvents,
+  claude: section({ command: text, args: z.array(z.string()) }),
+  verification: section({
+    autoVerify: flag,
+    resumeOnFail: flag,
+    maxAttempts: positiveCount.check(z.lte(10)),
+    depth: z.enum(['quick', 'standard', 'deep']),
+    reportFilename: z
+      .string()
+      .check(
+        z.regex(
+          /^(?!\.|(INSTRUCTIONS|TODO)\.md$|events\.jsonl$)[^/]+$/,
+          'expected a plain file name, such as report.md',
+        ),
+      ),
+    notifyOnVerification: flag,
+  }),
+  notification: section({
+    statusWatch: section({ enabled: flag, debounceMs: count, notifyOnlyMeaningful: flag }),
+  }),
+  ...runSettings,
+});
+
+export type ConfigLayer = z.infer<typeof configLayerSchema>;
+
+type Filled<T> = T extends unknown[]
+  ? T
+  : T extends object
+    ? { [K in keyof T]-?: Filled<T[K]> }
+    : T;
+type WithoutDefault = 'defaultMaxIterations' | 'notifyUrl' | 'model' | 'maxCost' | 'maxTime';
+
+/** Every layer merged, over the defaults. */
+export type Config = Filled<Omit<ConfigLayer, WithoutDefault>> & Pick<ConfigLayer, WithoutDefault>;
+
+export const DEFAULT_CONFIG: Config = {
+  workspacesDir: './claude-iterate/workspaces',
+  templatesDir: './claude-iterate/templates',
+  archiveDir: './claude-iterate/archive',
+  globalTemplatesDir: '~/.config/claude-iterate/templates',
+  defaultDelay: 2,
+  defaultStagnationThreshold: 2,
+  outputLevel: 'progress',
+  colors: true,
+  notifyEvents: ['all'],
+  claude: { command: 'claude', args: [] },
+  verification: {
+    autoVerify: true,
+    resumeOnFail: true,
+    maxAttempts: 2,
+    depth: 'standard',
+    reportFilename: 'verification-report.md',
+    notifyOnVerification: true,
+  },
+  notification: { statusWatch: { enabled: true, debounceMs: 2000, notifyOnlyMeaningful: true } },
+  checks: [],
+  protect: [],
+  allow: [],
+  maxAttempts: 3,
+  retryDelay: '5s',
+  timeout: '60m',
+  idleTimeout: '10m',
+  maxWait: '6h',
+};
+
+/** Lays each layer over those before it. Sections merge key by key; lists replace. */
+export function mergeConfig<Base extends ConfigLayer>(
+  base: Base,
+  ...layers: (ConfigLayer | undefined)[]
+): Base {
+  return layers.reduce<unknown>(mergeValue, base) as Base;
+}
+
+function mergeValue(weaker: unknown, stronger: unknown): unknown {
+  if (!isRecord(weaker) || !isRecord(stronger)) return stronger ?? weaker;
+  const keys = Object.keys({ ...weaker, ...stronger });
+  return Object.fromEntries(keys.map((key) => [key, mergeValue(weaker[key], stronger[key])]));
+}
+
+/** The dotted keys in a layer that are not settings. */
+export function unknownKeys(layer: unknown, schema: z.ZodMiniObject = configLayerSchema): string[] {
+  return Object.entries(isRecord(layer) ? layer : {}).flatMap(([key, value]) => {
+    if (!Object.hasOwn(schema.shape, key)) return key === '$schema' ? [] : [key];
+    const inner = (schema.shape[key] as z.ZodMiniOptional).def.innerType;
+    if (!(inner instanceof z.ZodMiniObject)) return [];
+    return unknownKeys(value, inner).map((child) => `${key}.${child}`);
+  });
+}

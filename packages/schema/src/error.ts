@@ -1,0 +1,40 @@
+/** The base of every error that claude-iterate throws on purpose. */
+export class IterateError extends Error {
+  /** Stable, for programs to switch on. */
+  readonly code: string;
+  /** The way out, for people. */
+  readonly hint: string;
+
+  constructor(code: string, message: string, options: { hint: string; cause?: unknown }) {
+    super(message, 'cause' in options ? { cause: options.cause } : undefined);
+    this.name = new.target.name;
+    this.code = code;
+    this.hint = options.hint;
+  }
+}
+
+const SYSTEM_HINTS: Record<string, string> = {
+  EACCES: 'Check the permissions of that path.',
+  EPERM: 'Check the permissions of that path.',
+  EROFS: 'Move the project to a disk that can be written.',
+  ENOSPC: 'Free some disk space, then run the command again.',
+  EDQUOT: 'Free some disk space, then run the command again.',
+  ENOENT: 'Check that the path still exists.',
+  ENOTDIR: 'A file stands where a folder is needed. Move it away.',
+  EEXIST: 'A file stands where a folder is needed. Move it away.',
+  EISDIR: 'A folder stands where a file is needed. Move it away.',
+};
+
+/** The code of a system error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** Gives anything that was thrown a code and a way out. */
+export function toIterateError(error: unknown): IterateError {
+  if (error instanceof IterateError) return error;
+  const code = errorCode(error) ?? 'UNEXPECTED';
+  const hint = SYSTEM_HINTS[code] ?? 'Run it again with CLAUDE_ITERATE_DEBUG=1 for a stack trace.';
+  const message = error instanceof Error ? error.message : String(error);
+  return new IterateError(code, message, { hint, cause: error });
+}

@@ -1,0 +1,113 @@
+import * as z from 'zod/mini';
+import {
+  checkResultSchema,
+  conclusionSchema,
+  decisionSchema,
+  reportSchema,
+  reviewSchema,
+} from './attempt.js';
+import { timestamp } from './metadata.js';
+import { runOptionsSchema } from './run-options.js';
+
+/** The version of the journal's format. Every line carries it, as `v`. */
+export const JOURNAL_VERSION = 1;
+
+const text = z.string();
+const texts = z.array(text);
+const number = z.number();
+
+const stepSchema = z.object({
+  id: text,
+  title: text,
+  dependsOn: texts,
+  checks: texts,
+  /** Of the task's text, to tell when it was edited. */
+  digest: text,
+  /** How far another tool had come. It applies only the first time that a run meets the step. */
+  imported: z.optional(z.object({ attempts: number, done: z.boolean() })),
+});
+
+/** What an agent must not change on its way to done. */
+const termsSchema = z.object({
+  settings: z.array(z.object({ name: text, digest: text, shown: text })),
+  protect: texts,
+  /** The digest of each protected file, by path. */
+  files: z.record(text, text),
+});
+
+/** One way in which the terms are no longer as agreed. */
+const breachSchema = z.object({ kind: z.enum(['file', 'setting']), name: text, change: text });
+
+const changesSchema = z.object({
+  files: z.array(z.object({ path: text, added: number, removed: number })),
+  count: number,
+});
+
+function event<const Type extends string, Shape extends z.core.$ZodShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodMiniObject<{ type: z.ZodMiniLiteral<Type>; time: typeof timestamp } & Shape> {
+  return z.object({ type: z.literal(type), time: timestamp, ...shape });
+}
+
+const inAttempt = { step: text, attempt: number };
+
+// Lazy, because most commands read a cached fold and never parse an event.
+/** One line of a journal. */
+export const journalEventSchema = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    event('run.started', {
+      name: text,
+      pid: number,
+      /** Marks every process that this start spawns, so that the next one can end leftovers. */
+      mark: text,
+      steps: z.array(stepSchema),
+      options: runOptionsSchema,
+      maxIterations: z.optional(number),
+      promptDigest: z.optional(text),
+      log: text,
+    }),
+    event('terms.agreed', { terms: termsSchema }),
+    event('terms.checked', { breaches: z.array(breachSchema) }),
+    event('step.reopened', { step: text, digest: text, reason: text }),
+    event('attempt.started', { ...inAttempt, checkpoint: text }),
+    event('agent.finished', { ...inAttempt, ...reportSchema.shape }),
+    event('check.finished', { ...inAttempt, index: number, ...checkResultSchema.shape }),
+    event('review.started', inAttempt),
+    event('review.finished', { ...inAttempt, ...reviewSchema.shape }),
+    event('attempt.finished', { ...inAttempt, decision: decisionSchema }),
+    event('step.finished', { step: text, ...conclusionSchema.shape }),
+    event('warning', { message: text }),
+    event('run.finished', {
+      ...conclusionSchema.shape,
+      costUsd: number,
+      /** Whether a check or a review stands behind every step of a completed run. */
+      verified: z.boolean(),
+      changes: z.optional(changesSchema),
+    }),
+    event('run.reset', {}),
+  ]),
+);
+
+/** An event that the journal keeps. */
+export type JournalEvent = z.infer<typeof journalEventSchema>;
+
+/** What is going on this moment. Listeners and the log get it; the journal does not. */
+export interface ActivityEvent {
+  type: 'activity';
+  time: string;
+  step: string;
+  kind: 'text' | 'tool' | 'check';
+  text: string;
+}
+
+export type RunEvent = JournalEvent | ActivityEvent;
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+
+/** An event before it is given its time. */
+export type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
+
+export type StepOutline = z.infer<typeof stepSchema>;
+export type Terms = z.infer<typeof termsSchema>;
+export type Breach = z.infer<typeof breachSchema>;
+export type Changes = z.infer<typeof changesSchema>;

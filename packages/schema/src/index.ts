@@ -1,0 +1,50 @@
+export type {
+  CheckResult,
+  Conclusion,
+  Decision,
+  Denial,
+  Ending,
+  Outcome,
+  Report,
+  Review,
+  Verdict,
+} from './attempt.js';
+export { isCrash, OUTCOMES, verdictSchema } from './attempt.js';
+export { type Claim, claimSchema, type Progress } from './claim.js';
+export {
+  type Config,
+  type ConfigLayer,
+  configLayerSchema,
+  DEFAULT_CONFIG,
+  isHttpUrl,
+  mergeConfig,
+  NOTIFY_EVENTS,
+  OUTPUT_LEVELS,
+  unknownKeys,
+} from './config.js';
+export { DURATION_HELP, type Duration, formatDuration, parseDuration, toMs } from './duration.js';
+export { errorCode, IterateError, toIterateError } from './error.js';
+export type {
+  ActivityEvent,
+  Breach,
+  Changes,
+  EventOf,
+  JournalEvent,
+  RunEvent,
+  StepOutline,
+  Terms,
+  Untimed,
+} from './events.js';
+export { JOURNAL_VERSION, journalEventSchema } from './events.js';
+export { type Metadata, MODES, type Mode, metadataSchema, STATUSES } from './metadata.js';
+export { findProblems, isRecord } from './problems.js';
+export { type RunOptions, runOptionsSchema } from './run-options.js';
+export {
+  clip,
+  formatStamp,
+  formatTime,
+  formatUsd,
+  listSome,
+  plural,
+  shellJoin,
+} from './wording.js';

@@ -1,0 +1,40 @@
+/** `1 file`, `2 files`. */
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `a, b, c and 4 more`. `total` is for a list that was already cut short. */
+export function listSome(items: string[], most: number, total = items.length): string {
+  const shown = items.slice(0, most);
+  const more = total - shown.length;
+  return more > 0 ? `${shown.join(', ')} and ${more} more` : shown.join(', ');
+}
+
+/** Shortens text to `most` characters, and shows that it did. */
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** Dollars and cents, with more digits where cents alone would read as nothing. */
+export function formatUsd(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
+}
+
+/** Local time as `2026-03-01 14:30:00`. */
+export function formatTime(time: Date | string | number): string {
+  const date = new Date(time);
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 19).replace('T', ' ');
+}
+
+/** Local time as `20260301-143000`, for file names. */
+export function formatStamp(time: Date | string | number): string {
+  return formatTime(time).replace(/[-:]/g, '').replace(' ', '-');
+}
+
+/** Joins words into a command that a shell splits back into the same words. */
+export function shellJoin(words: string[]): string {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}

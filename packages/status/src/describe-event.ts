@@ -1,0 +1,133 @@
+import { oneLine } from '@ci/files';
+import {
+  clip,
+  type Decision,
+  type Ending,
+  type EventOf,
+  formatDuration,
+  formatTime,
+  formatUsd,
+  listSome,
+  plural,
+  type RunEvent,
+} from '@ci/schema';
+
+/** An event in words. */
+export interface EventLine {
+  tone: 'heading' | 'good' | 'bad' | 'warning' | 'plain' | 'chatter';
+  /** One line, safe to print. */
+  text: string;
+  /** More lines, for those who want them. */
+  detail?: string;
+}
+
+/** Puts an event into words, for a terminal or a log. Bookkeeping gives undefined. */
+export function describeEvent(event: RunEvent, maxIterations?: number): EventLine | undefined {
+  const line = describe(event, maxIterations);
+  return line && { ...line, text: oneLine(line.text) };
+}
+
+/** Says how an agent ended, to follow its name: "The reviewer crashed: …". */
+export function describeEnding(ending: Ending): string {
+  switch (ending.kind) {
+    case 'finished':
+      return 'finished';
+    case 'interrupted':
+      return 'was interrupted';
+    case 'over-budget':
+      return 'used up its budget';
+    case 'context-overflow':
+      return 'ran out of context';
+    case 'crash':
+      return `crashed: ${ending.message}`;
+    case 'timeout':
+      return `timed out: ${ending.message}`;
+    case 'outage':
+      return `could not reach the service: ${ending.message}`;
+    case 'usage-limit':
+      return `met a usage limit: ${ending.message}`;
+    case 'fatal':
+      return `cannot run: ${ending.message}`;
+  }
+}
+
+function describe(event: RunEvent, maxIterations?: number): EventLine | undefined {
+  switch (event.type) {
+    case 'run.started':
+      return { tone: 'heading', text: `Running ${event.name}` };
+    case 'step.reopened':
+      return { tone: 'warning', text: `Reopened: ${event.reason}` };
+    case 'attempt.started': {
+      const cap = maxIterations === undefined ? '' : ` of ${maxIterations}`;
+      return { tone: 'heading', text: `Iteration ${event.attempt}${cap}` };
+    }
+    case 'activity':
+      if (event.kind === 'check') return undefined;
+      if (event.kind === 'tool') return { tone: 'chatter', text: `→ ${event.text}` };
+      return { tone: 'chatter', text: 'The agent says:', detail: event.text };
+    case 'agent.finished':
+      return describeWork(event);
+    case 'check.finished': {
+      const time = formatDuration(event.durationMs);
+      return event.passed
+        ? { tone: 'good', text: `Check passed: ${event.command} (${time})`, detail: event.output }
+        : {
+            tone: 'bad',
+            text: `Check failed: ${event.command} (${event.ended}, ${time})`,
+            detail: event.output,
+          };
+    }
+    case 'review.finished':
+      return describeReview(event);
+    case 'attempt.finished':
+      return describeDecision(event.decision, event.time);
+    case 'warning':
+      return { tone: 'warning', text: event.message };
+    case 'run.finished':
+      return { tone: 'heading', text: `${event.outcome}: ${event.reason}`, detail: event.hint };
+    default:
+      return undefined;
+  }
+}
+
+function describeWork(event: EventOf<'agent.finished'>): EventLine {
+  const { ending, claim, files, fileCount, costUsd } = event;
+  const facts = [
+    fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed',
+    costUsd === null ? 'cost unknown' : formatUsd(costUsd),
+  ].join('; ');
+  if (ending.kind !== 'finished') {
+    return { tone: 'bad', text: `Agent ${describeEnding(ending)} (${facts})` };
+  }
+  const { completed, total } = claim?.progress ?? {};
+  const progress = total === undefined ? 'not done yet' : `${completed}/${total} done`;
+  const stance = claim ? (claim.complete ? 'claims done' : `reports ${progress}`) : 'made no claim';
+  const summary = event.summary ? `: ${clip(event.summary, 160)}` : '';
+  return { tone: 'plain', text: `Agent ${stance}${summary} (${facts})` };
+}
+
+function describeReview({ answer, ending }: EventOf<'review.finished'>): EventLine {
+  if (!answer) return { tone: 'bad', text: `No verdict: the reviewer ${describeEnding(ending)}` };
+  const summary = clip(answer.summary, 240);
+  if (answer.verdict === 'pass') return { tone: 'good', text: `Review passed: ${summary}` };
+  return {
+    tone: 'bad',
+    text: `Review failed with ${plural(answer.issues.length, 'issue')}: ${summary}`,
+    detail: answer.issues.map((issue) => `- ${issue}`).join('\n'),
+  };
+}
+
+function describeDecision(decision: Decision, time: string): EventLine | undefined {
+  switch (decision.kind) {
+    case 'continue':
+      return { tone: 'plain', text: `Not done: ${decision.reason}` };
+    case 'retry': {
+      const pause = formatDuration(Date.parse(decision.until) - Date.parse(time));
+      return { tone: 'plain', text: `Trying again in ${pause}` };
+    }
+    case 'wait':
+      return { tone: 'plain', text: `Waiting until ${formatTime(decision.until)}` };
+    default:
+      return undefined;
+  }
+}

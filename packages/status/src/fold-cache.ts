@@ -1,0 +1,50 @@
+import { readFileSync, type Stats, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files';
+import { foldJournal, type Position, startOfJournal } from './read-journal.js';
+import type { RunState } from './run-state.js';
+
+// Readers start from a saved fold, so that a long run shows as fast as a short one.
+// The runner never does: it acts on the journal alone.
+
+/** Raise this when `RunState` or the fold changes. A cache of another version is ignored. */
+const CACHE_VERSION = 1;
+
+interface Cache extends Position {
+  version: number;
+  inode: number;
+  mtimeMs: number;
+}
+
+/** What a journal adds up to, or undefined if there is no journal. */
+export function readRunState(journalPath: string): RunState | undefined {
+  const stats = statIfPresent(journalPath);
+  if (!stats) return undefined;
+  const from = readCache(journalPath, stats) ?? startOfJournal();
+  return from.bytes === stats.size ? from.state : foldJournal(journalPath, from).state;
+}
+
+export function saveCache(journalPath: string, position: Position): void {
+  try {
+    const { ino: inode, mtimeMs } = statSync(journalPath);
+    const cache: Cache = { version: CACHE_VERSION, inode, mtimeMs, ...position };
+    writeAtomic(cachePath(journalPath), JSON.stringify(cache), PRIVATE);
+  } catch {
+    // Readers do without it.
+  }
+}
+
+function readCache(journalPath: string, journal: Stats): Cache | undefined {
+  try {
+    const cache = JSON.parse(readFileSync(cachePath(journalPath), 'utf8')) as Cache;
+    const untouched = journal.size === cache.bytes && journal.mtimeMs === cache.mtimeMs;
+    const grown = journal.size > cache.bytes && journal.ino === cache.inode;
+    return cache.version === CACHE_VERSION && (untouched || grown) ? cache : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function cachePath(journalPath: string): string {
+  return join(dirname(journalPath), '.fold.json');
+}

@@ -1,0 +1,145 @@
+import {
+  type Ending,
+  type EventOf,
+  isCrash,
+  type JournalEvent,
+  type StepOutline,
+} from '@ci/schema';
+import type { StepState, Streaks } from './run-state.js';
+
+const MOST_NOTES = 8;
+const MOST_FILES_IN_A_NOTE = 8;
+const MOST_TOUCHED = 1000;
+
+const NO_STREAKS: Streaks = {
+  idle: 0,
+  blockers: [],
+  denials: [],
+  crashes: 0,
+  failedReviews: 0,
+  unansweredReviews: 0,
+  waits: 0,
+};
+
+/** A step as a new start finds it: still done if it was, and with a fresh budget if not. */
+export function restartStep(outline: StepOutline, known: StepState | undefined): StepState {
+  const fresh = { ...outline, status: 'pending', review: undefined, streaks: NO_STREAKS } as const;
+  if (!known) {
+    const { attempts = 0, done = false } = outline.imported ?? {};
+    const status = done ? 'completed' : 'pending';
+    return { ...fresh, status, attempts, touched: [], results: [], history: [] };
+  }
+
+  const results = known.checks.join('\n') === outline.checks.join('\n') ? known.results : [];
+  // A done step keeps the digest of the text that it was done for, until it is reopened.
+  if (known.status === 'completed') {
+    return { ...known, ...fresh, results, status: 'completed', digest: known.digest };
+  }
+  const step = { ...known, ...fresh, results };
+  if (known.stage === 'agent' || known.stage === undefined) return step;
+  // Work that awaited its proof still does, unless it was done for another text.
+  return { ...step, stage: known.digest === outline.digest ? 'checks' : undefined };
+}
+
+export function foldStep(step: StepState, event: JournalEvent): StepState {
+  switch (event.type) {
+    case 'step.reopened':
+      return {
+        ...step,
+        status: 'pending',
+        digest: event.digest,
+        verdict: undefined,
+        history: withResult(step, `Accepted, but reopened later: ${event.reason}`),
+      };
+    case 'attempt.started':
+      return {
+        ...step,
+        status: 'running',
+        stage: 'agent',
+        firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
+        checkpoint: event.checkpoint,
+        review: undefined,
+        verdict: step.verdict?.verdict === 'fail' ? step.verdict : undefined,
+      };
+    case 'agent.finished':
+      return afterAgent(step, event);
+    case 'check.finished': {
+      const { command, passed, ended, output, durationMs } = event;
+      const result = { command, passed, ended, output, durationMs };
+      return { ...step, results: step.results.toSpliced(event.index, 1, result) };
+    }
+    case 'review.started':
+      return { ...step, status: 'running', stage: 'review' };
+    case 'review.finished':
+      return afterReview(step, event);
+    case 'attempt.finished':
+      // The work is not repeated for the sake of a reviewer that gave no answer.
+      if (step.review && !step.review.answer) return step;
+      return {
+        ...step,
+        stage: undefined,
+        status: event.decision.kind === 'done' ? 'completed' : step.status,
+        history: withResult(step, event.decision.reason, event.attempt),
+      };
+    case 'step.finished':
+      // Being interrupted while its checks run again does not undo a done step.
+      return step.status === 'completed' ? step : { ...step, status: event.outcome };
+    default:
+      return step;
+  }
+}
+
+function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepState {
+  const { type: _type, time, step: _step, attempt, ...report } = event;
+  const { ending, summary, files, fileCount } = report;
+  const counts = ending.kind === 'finished' || isCrash(ending);
+  const note = { attempt, summary, files: files.slice(0, MOST_FILES_IN_A_NOTE), fileCount };
+  const touched =
+    step.touched && files.length === fileCount && new Set([...step.touched, ...files]);
+
+  const streaks = countWait(step.streaks, ending, time);
+  if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
+  if (report.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
+  else if (ending.kind === 'finished') {
+    streaks.idle += 1;
+    if (report.claim?.blockers?.length) streaks.blockers = report.claim.blockers;
+    if (report.denials.length > 0) streaks.denials = report.denials;
+  }
+
+  return {
+    ...step,
+    attempts: step.attempts + (counts ? 1 : 0),
+    stage: ending.kind === 'finished' ? 'checks' : undefined,
+    checkpoint: report.checkpoint,
+    touched: touched && touched.size <= MOST_TOUCHED ? [...touched] : null,
+    report,
+    results: ending.kind === 'finished' ? [] : step.results,
+    history: counts || fileCount > 0 ? [...step.history, note].slice(-MOST_NOTES) : step.history,
+    streaks,
+  };
+}
+
+function afterReview(step: StepState, event: EventOf<'review.finished'>): StepState {
+  const { ending, costUsd, answer } = event;
+  const streaks = countWait(step.streaks, ending, event.time);
+  if (answer) streaks.unansweredReviews = 0;
+  else if (ending.kind === 'finished' || isCrash(ending)) streaks.unansweredReviews += 1;
+  if (answer?.verdict === 'fail') streaks.failedReviews += 1;
+  const review = { ending, costUsd, answer };
+  return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };
+}
+
+function countWait(streaks: Streaks, { kind }: Ending, time: string): Streaks {
+  return kind === 'usage-limit' || kind === 'outage'
+    ? { ...streaks, waits: streaks.waits + 1, waitingSince: streaks.waitingSince ?? time }
+    : { ...streaks, waits: 0, waitingSince: undefined };
+}
+
+function withResult(
+  step: StepState,
+  result: string,
+  attempt = step.attempts,
+): StepState['history'] {
+  const last = step.history.at(-1);
+  return last?.attempt === attempt ? step.history.with(-1, { ...last, result }) : step.history;
+}

@@ -1,0 +1,48 @@
+import type { JournalEvent } from '@ci/schema';
+import { foldStep, restartStep } from './fold-step.js';
+import { newRunState, type RunState } from './run-state.js';
+
+/** The state after one more event. Pure. */
+export function fold(before: RunState, event: JournalEvent): RunState {
+  const state = foldRun(before, event);
+  if (!('step' in event)) return state;
+  const steps = state.steps.map((step) => (step.id === event.step ? foldStep(step, event) : step));
+  return { ...state, steps };
+}
+
+function foldRun(state: RunState, event: JournalEvent): RunState {
+  switch (event.type) {
+    case 'run.started': {
+      const known = new Map(state.steps.map((step) => [step.id, step]));
+      const cutOffReviews = state.steps.filter((step) => step.stage === 'review').length;
+      return {
+        ...state,
+        begun: true,
+        start: event,
+        end: undefined,
+        steps: event.steps.map((outline) => restartStep(outline, known.get(outline.id))),
+        unpricedCalls: state.unpricedCalls + cutOffReviews,
+      };
+    }
+    case 'terms.agreed':
+      return { ...state, terms: event.terms, breaches: [], termsUnchecked: false };
+    case 'terms.checked':
+      return { ...state, breaches: event.breaches, termsUnchecked: false };
+    case 'attempt.started':
+      return { ...state, termsUnchecked: true };
+    case 'agent.finished':
+    case 'review.finished':
+      return event.costUsd === null
+        ? { ...state, unpricedCalls: state.unpricedCalls + 1 }
+        : { ...state, costUsd: Number((state.costUsd + event.costUsd).toFixed(8)) };
+    case 'run.finished':
+      return { ...state, end: event };
+    case 'run.reset': {
+      // A reset does not make an agent's edits the user's, nor end what a crash left running.
+      const { start, terms, breaches, termsUnchecked } = state;
+      return { ...newRunState(), start, terms, breaches, termsUnchecked };
+    }
+    default:
+      return state;
+  }
+}

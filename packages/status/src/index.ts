@@ -1,0 +1,12 @@
+export { describeEnding, describeEvent, type EventLine } from './describe-event.js';
+export { fold } from './fold.js';
+export { readRunState } from './fold-cache.js';
+export { Journal } from './journal.js';
+export { isDone, newRunState, type RunState, type StepState } from './run-state.js';
+export {
+  claimWarnings,
+  readStatusFile,
+  remainingCount,
+  type StatusReading,
+  writeStatusFile,
+} from './status-file.js';

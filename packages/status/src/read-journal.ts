@@ -1,0 +1,72 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import {
+  findProblems,
+  IterateError,
+  isRecord,
+  JOURNAL_VERSION,
+  type JournalEvent,
+  journalEventSchema,
+} from '@ci/schema';
+import { fold } from './fold.js';
+import { newRunState, type RunState } from './run-state.js';
+
+/** A journal folded up to the end of a line. */
+export interface Position {
+  state: RunState;
+  bytes: number;
+  lines: number;
+}
+
+const CHUNK_BYTES = 256 * 1024;
+const NEWLINE = 0x0a;
+
+export function startOfJournal(): Position {
+  return { state: newRunState(), bytes: 0, lines: 0 };
+}
+
+/** Folds the lines after `from`. A last line with no end was torn by a crash, and is left out. */
+export function foldJournal(path: string, from: Position): Position {
+  let { state, bytes, lines } = from;
+  const file = openSync(path, 'r');
+  try {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    let rest = Buffer.alloc(0);
+    for (;;) {
+      const read = readSync(file, chunk, 0, CHUNK_BYTES, bytes + rest.length);
+      if (read === 0) return { state, bytes, lines };
+      rest = Buffer.concat([rest, chunk.subarray(0, read)]);
+      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+        lines += 1;
+        if (end > 0) state = fold(state, parseLine(rest.toString('utf8', 0, end), path, lines));
+        bytes += end + 1;
+        rest = rest.subarray(end + 1);
+      }
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+function parseLine(text: string, path: string, line: number): JournalEvent {
+  const damaged = (problem: string): IterateError =>
+    new IterateError('JOURNAL_DAMAGED', `${path} is damaged at line ${line}: ${problem}`, {
+      hint: 'Delete that line, or move the file away to begin a new run. Your work is not in it.',
+    });
+
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw damaged('it is not JSON');
+  }
+  if (!isRecord(json)) throw damaged('it is not an event');
+  const { v: version, ...event } = json;
+  if (typeof version === 'number' && version > JOURNAL_VERSION) {
+    throw new IterateError('JOURNAL_TOO_NEW', `${path} was written by a newer claude-iterate`, {
+      hint: `Upgrade claude-iterate. This one reads format ${JOURNAL_VERSION}, not ${version}.`,
+    });
+  }
+  const [problem] = findProblems(journalEventSchema, event);
+  if (problem) throw damaged(problem);
+  return event as JournalEvent;
+}

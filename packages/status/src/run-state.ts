@@ -1,0 +1,94 @@
+import type {
+  Breach,
+  CheckResult,
+  Denial,
+  EventOf,
+  Outcome,
+  Report,
+  Review,
+  StepOutline,
+  Terms,
+  Verdict,
+} from '@ci/schema';
+
+/** What a journal adds up to. Its size does not grow with the number of attempts. */
+export interface RunState {
+  /** Whether the run has started since the last reset. */
+  begun: boolean;
+  /** The latest start, and how it ended if it has. */
+  start?: EventOf<'run.started'>;
+  end?: EventOf<'run.finished'>;
+  costUsd: number;
+  /** Agent calls that ended before they said what they cost. */
+  unpricedCalls: number;
+  steps: StepState[];
+  terms?: Terms;
+  breaches: Breach[];
+  /** Whether an agent has run since the terms were last checked. */
+  termsUnchecked: boolean;
+}
+
+export interface StepState extends StepOutline {
+  status: 'pending' | 'running' | Outcome;
+  /** Attempts that counted. */
+  attempts: number;
+  /** How far the open attempt has come, if one is open. */
+  stage?: 'agent' | 'checks' | 'review';
+  /** From before the step's first attempt, and the latest one. */
+  firstCheckpoint?: string;
+  checkpoint?: string;
+  /** The files that its agents changed, or null when they are too many to list. */
+  touched: string[] | null;
+  /** The latest agent's work. */
+  report?: Report;
+  /** The latest result of each check, in the order of `checks`. */
+  results: CheckResult[];
+  /** The open attempt's latest review, which may have no answer. */
+  review?: Review;
+  /** The latest answer that still applies. */
+  verdict?: Verdict;
+  /** The last few attempts, oldest first. */
+  history: Note[];
+  streaks: Streaks;
+}
+
+/** What a later agent is told of an earlier one. */
+export interface Note {
+  attempt: number;
+  summary: string;
+  files: string[];
+  fileCount: number;
+  /** Why it was not the last. */
+  result?: string;
+}
+
+/** What counts towards giving up. Every start begins these afresh. */
+export interface Streaks {
+  /** Error-free attempts in a row without work, and what they said stood in their way. */
+  idle: number;
+  blockers: string[];
+  denials: Denial[];
+  crashes: number;
+  failedReviews: number;
+  unansweredReviews: number;
+  /** Limits and outages in a row, and when the first of them came. */
+  waits: number;
+  waitingSince?: string;
+}
+
+/** The state of an empty journal. */
+export function newRunState(): RunState {
+  return {
+    begun: false,
+    costUsd: 0,
+    unpricedCalls: 0,
+    steps: [],
+    breaches: [],
+    termsUnchecked: false,
+  };
+}
+
+/** Whether every step is done, in the engine's sense. */
+export function isDone({ steps }: RunState): boolean {
+  return steps.length > 0 && steps.every((step) => step.status === 'completed');
+}

@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { readJson } from '@ci/files';
+import { type ConfigLayer, configLayerSchema, findProblems, IterateError } from '@ci/schema';
+
+/** Where the user's own config is, or would be. */
+export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {
+  const xdg = env.XDG_CONFIG_HOME;
+  const usual = join(
+    xdg && isAbsolute(xdg) ? xdg : join(home, '.config'),
+    'claude-iterate/config.json',
+  );
+  const mac = join(home, 'Library/Application Support/claude-iterate/config.json');
+  return process.platform === 'darwin' && !existsSync(usual) && existsSync(mac) ? mac : usual;
+}
+
+/** Reads one layer of configuration. A missing file is an empty layer. */
+export function readConfigFile(path: string): ConfigLayer {
+  const json = readJson(path);
+  if (json === undefined) return {};
+  const problems = findProblems(configLayerSchema, json);
+  if (problems.length === 0) return json as ConfigLayer;
+  throw new IterateError('INVALID_CONFIG', `Invalid config in ${path}: ${problems.join('; ')}`, {
+    hint: 'Correct the value, or remove the key to get its default.',
+  });
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+
+const FILES = {
+  metadata: '.metadata.json',
+  metadataLock: '.metadata.lock',
+  runLock: '.run.lock',
+  status: '.status.json',
+  journal: 'events.jsonl',
+  instructions: 'INSTRUCTIONS.md',
+  todo: 'TODO.md',
+  working: 'working',
+  checkpoints: '.checkpoints',
+  originals: 'originals',
+} as const;
+
+/** The path of one of the files that a workspace's folder holds. */
+export function workspaceFile(workspacePath: string, file: keyof typeof FILES): string {
+  return join(workspacePath, FILES[file]);
+}

@@ -1,0 +1,81 @@
+import { readJson, withLock, writeJson } from '@ci/files';
+import {
+  DEFAULT_CONFIG,
+  findProblems,
+  IterateError,
+  isRecord,
+  type Metadata,
+  metadataSchema,
+} from '@ci/schema';
+import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
+import { workspaceFile } from './layout.js';
+
+/** The settings that a new workspace can be given. */
+export type WorkspaceOptions = Partial<
+  Pick<
+    Metadata,
+    'maxIterations' | 'delay' | 'stagnationThreshold' | 'mode' | 'notifyUrl' | 'notifyEvents'
+  >
+>;
+
+interface Place {
+  name: string;
+  path: string;
+}
+
+export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
+  const mode = options.mode ?? 'loop';
+  return validated({
+    name,
+    created: new Date().toISOString(),
+    status: 'in_progress',
+    mode,
+    totalIterations: 0,
+    setupIterations: 0,
+    executionIterations: 0,
+    maxIterations: options.maxIterations ?? (mode === 'iterative' ? 20 : 50),
+    delay: options.delay ?? DEFAULT_CONFIG.defaultDelay,
+    stagnationThreshold: options.stagnationThreshold ?? DEFAULT_CONFIG.defaultStagnationThreshold,
+    ...(options.notifyUrl === undefined ? {} : { notifyUrl: options.notifyUrl }),
+    notifyEvents: options.notifyEvents ?? [...DEFAULT_CONFIG.notifyEvents],
+  });
+}
+
+export function readMetadata({ name, path }: Place): Metadata {
+  const file = workspaceFile(path, 'metadata');
+  const hint = `Correct ${file}, or delete the workspace's folder and create it again.`;
+  let json: unknown;
+  try {
+    json = readJson(file);
+  } catch (cause) {
+    if (!(cause instanceof IterateError)) throw cause;
+    throw new InvalidMetadataError(cause.message, { hint, cause });
+  }
+  if (json === undefined) throw new WorkspaceNotFoundError(name);
+  if (isRecord(json)) {
+    // A file written by hand, or by an early version of the original tool, may lack these.
+    json.mode ??= 'loop';
+    json.stagnationThreshold ??= DEFAULT_CONFIG.defaultStagnationThreshold;
+    json.notifyEvents ??= [...DEFAULT_CONFIG.notifyEvents];
+  }
+  return validated(json, hint);
+}
+
+/** Reads, changes and writes under a lock, so that no concurrent change is lost. */
+export function changeMetadata(
+  place: Place,
+  change: (current: Metadata) => Partial<Metadata>,
+): Promise<Metadata> {
+  return withLock(workspaceFile(place.path, 'metadataLock'), () => {
+    const current = readMetadata(place);
+    const metadata = validated({ ...current, ...change(current) });
+    writeJson(workspaceFile(place.path, 'metadata'), metadata);
+    return metadata;
+  });
+}
+
+function validated(value: unknown, hint = 'Give a valid value. Nothing was written.'): Metadata {
+  const problems = findProblems(metadataSchema, value);
+  if (problems.length > 0) throw new InvalidMetadataError(problems.join('; '), { hint });
+  return value as Metadata;
+}

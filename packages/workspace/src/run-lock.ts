@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { type Lock, tryLock } from '@ci/files';
+import { WorkspaceBusyError } from './errors.js';
+import { workspaceFile } from './layout.js';
+
+/** Takes the right to run or reset a workspace. */
+export function lockWorkspace({ name, path }: { name: string; path: string }): Lock {
+  return take(workspaceFile(path, 'runLock'), `Workspace '${name}' is already running`);
+}
+
+/** Takes the right to work on the project's own files, which one run has at a time. */
+export function lockProjectFiles({ workspacesDir }: { workspacesDir: string }): Lock {
+  return take(join(workspacesDir, '.in-place.lock'), 'Another run is working in this project');
+}
+
+function take(path: string, refusal: string): Lock {
+  const lock = tryLock(path);
+  if ('heldBy' in lock) throw new WorkspaceBusyError(refusal, lock.heldBy);
+  return lock;
+}

@@ -1,0 +1,61 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { lockHolder, statIfPresent } from '@ci/files';
+import { errorCode, type IterateError, type Metadata, toIterateError } from '@ci/schema';
+import { type RunState, readRunState, readStatusFile, type StatusReading } from '@ci/status';
+import { workspaceFile } from './layout.js';
+import { readMetadata } from './metadata-file.js';
+import { isWorkspaceName } from './name.js';
+import type { Project } from './project.js';
+
+/** All that a workspace's files say at one moment. */
+export interface WorkspaceSnapshot extends StatusReading {
+  name: string;
+  path: string;
+  metadata: Metadata;
+  /** Absent until the workspace has a journal. */
+  run?: RunState;
+  /** The process that is running it now. */
+  pid?: number;
+}
+
+export interface BrokenWorkspace {
+  name: string;
+  path: string;
+  error: IterateError;
+}
+
+/** Reads a workspace's metadata, status file and journal. It takes no lock and writes nothing. */
+export function readSnapshot({ name, path }: { name: string; path: string }): WorkspaceSnapshot {
+  const metadata = readMetadata({ name, path });
+  const run = readRunState(workspaceFile(path, 'journal'));
+  const pid = run?.begun && !run.end ? lockHolder(workspaceFile(path, 'runLock')) : undefined;
+  return { name, path, metadata, run, pid, ...readStatusFile(workspaceFile(path, 'status')) };
+}
+
+/** Every workspace of the project, by name. One that cannot be read does not hide the rest. */
+export function listWorkspaces({
+  workspacesDir,
+}: Project): (WorkspaceSnapshot | BrokenWorkspace)[] {
+  return readFolderNames(workspacesDir).map((name) => {
+    const path = join(workspacesDir, name);
+    try {
+      return readSnapshot({ name, path });
+    } catch (error) {
+      return { name, path, error: toIterateError(error) };
+    }
+  });
+}
+
+function readFolderNames(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => isWorkspaceName(name))
+      .filter((it) => it.isDirectory() || statIfPresent(join(folder, it.name))?.isDirectory())
+      .map(({ name }) => name)
+      .sort();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return [];
+    throw error;
+  }
+}

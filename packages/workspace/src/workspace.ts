@@ -1,0 +1,211 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
+import {
+  claimWarnings,
+  isDone,
+  Journal,
+  readRunState,
+  readStatusFile,
+  remainingCount,
+  writeStatusFile,
+} from '@ci/status';
+import { createFolder } from './create-folder.js';
+import { WorkspaceNotFoundError } from './errors.js';
+import { workspaceFile } from './layout.js';
+import {
+  changeMetadata,
+  newMetadata,
+  readMetadata,
+  type WorkspaceOptions,
+} from './metadata-file.js';
+import { assertWorkspaceName } from './name.js';
+import { lockWorkspace } from './run-lock.js';
+
+export type WorkspaceStatus = Claim & { lastUpdated: string };
+export type WorkspaceConfigUpdates = ConfigLayer;
+
+export interface CompletionStatus {
+  isComplete: boolean;
+  hasTodo: boolean;
+  hasInstructions: boolean;
+  remainingCount: number | null;
+}
+
+export interface WorkspaceInfo
+  extends CompletionStatus,
+    Pick<Metadata, 'name' | 'status' | 'totalIterations' | 'created' | 'lastRun'> {
+  path: string;
+}
+
+export interface ValidationResult {
+  valid: boolean;
+  errors?: string[];
+  warnings?: string[];
+}
+
+/** A named folder with one job's settings, state and logs. It caches nothing. */
+export class Workspace {
+  readonly name: string;
+  /** Absolute. */
+  readonly path: string;
+
+  private constructor(name: string, path: string) {
+    assertWorkspaceName(name);
+    this.name = name;
+    this.path = resolve(path);
+  }
+
+  /**
+   * Creates a workspace in the folder `workspacePath`.
+   * @throws WorkspaceExistsError if something is there.
+   */
+  static async init(
+    name: string,
+    workspacePath: string,
+    options: WorkspaceOptions = {},
+  ): Promise<Workspace> {
+    const workspace = new Workspace(name, workspacePath);
+    createFolder(workspace.path, newMetadata(name, options));
+    return workspace;
+  }
+
+  /**
+   * Opens the workspace in the folder `workspacePath`.
+   * @throws WorkspaceNotFoundError or InvalidMetadataError.
+   */
+  static async load(name: string, workspacePath: string): Promise<Workspace> {
+    const workspace = new Workspace(name, workspacePath);
+    readMetadata(workspace);
+    return workspace;
+  }
+
+  async getMetadata(): Promise<Metadata> {
+    return readMetadata(this);
+  }
+
+  /** Changes some fields. Updates from other processes are not lost. */
+  async updateMetadata(updates: Partial<Metadata>): Promise<Metadata> {
+    return changeMetadata(this, () => updates);
+  }
+
+  /** Changes the workspace's own layer of configuration, key by key within each section. */
+  async updateConfig(configUpdates: WorkspaceConfigUpdates): Promise<Metadata> {
+    return changeMetadata(this, ({ config }) => ({
+      config: mergeConfig(config ?? {}, configUpdates),
+    }));
+  }
+
+  async incrementIterations(type: 'setup' | 'execution'): Promise<Metadata> {
+    const counter = `${type}Iterations` as const;
+    return changeMetadata(this, (current) => ({
+      [counter]: current[counter] + 1,
+      totalIterations: current.totalIterations + 1,
+      lastRun: new Date().toISOString(),
+    }));
+  }
+
+  /**
+   * Begins a new run: forgets counters, claims and finished steps, and keeps files and history.
+   * @throws WorkspaceBusyError while the workspace is running.
+   */
+  async resetIterations(): Promise<void> {
+    const lock = lockWorkspace(this);
+    try {
+      const journal = new Journal(workspaceFile(this.path, 'journal'));
+      await this.updateMetadata({
+        status: 'in_progress',
+        totalIterations: 0,
+        setupIterations: 0,
+        executionIterations: 0,
+      });
+      const statusFile = workspaceFile(this.path, 'status');
+      if (existsSync(statusFile)) writeStatusFile(statusFile, { complete: false });
+      if (journal.state.begun)
+        journal.append({ type: 'run.reset', time: new Date().toISOString() });
+      journal.close();
+    } finally {
+      lock.release();
+    }
+  }
+
+  async markCompleted(): Promise<void> {
+    await this.updateMetadata({ status: 'completed' });
+  }
+
+  async markError(): Promise<void> {
+    await this.updateMetadata({ status: 'error' });
+  }
+
+  /** Whether the work is proven done or, in a workspace that has no journal, claimed done. */
+  async isComplete(): Promise<boolean> {
+    const run = readRunState(workspaceFile(this.path, 'journal'));
+    return run ? isDone(run) : (await this.getStatus()).complete;
+  }
+
+  async getCompletionStatus(): Promise<CompletionStatus> {
+    return {
+      isComplete: await this.isComplete(),
+      hasTodo: existsSync(this.getTodoPath()),
+      hasInstructions: await this.hasInstructions(),
+      remainingCount: await this.getRemainingCount(),
+    };
+  }
+
+  /** Total minus completed, or null if the agent has reported no total. */
+  async getRemainingCount(): Promise<number | null> {
+    return remainingCount(await this.getStatus());
+  }
+
+  /** What the agent last claimed. A missing or broken status file reads as not complete. */
+  async getStatus(): Promise<WorkspaceStatus> {
+    const { claim = { complete: false } } = readStatusFile(workspaceFile(this.path, 'status'));
+    return { ...claim, lastUpdated: claim.lastUpdated ?? new Date().toISOString() };
+  }
+
+  /** Says what is wrong, or odd, in the status file. Having none yet is valid. */
+  async validateStatus(): Promise<ValidationResult> {
+    const { claim, problem } = readStatusFile(workspaceFile(this.path, 'status'));
+    if (problem) return { valid: false, errors: [problem] };
+    const warnings = claim ? claimWarnings(claim) : [];
+    return warnings.length > 0 ? { valid: true, warnings } : { valid: true };
+  }
+
+  async hasInstructions(): Promise<boolean> {
+    return existsSync(this.getInstructionsPath());
+  }
+
+  async getInstructions(): Promise<string> {
+    const instructions = readText(this.getInstructionsPath());
+    if (instructions !== undefined) return instructions;
+    throw new IterateError('NO_INSTRUCTIONS', `Workspace '${this.name}' has no instructions`, {
+      hint: `Write them to ${this.getInstructionsPath()}`,
+    });
+  }
+
+  async writeInstructions(content: string): Promise<void> {
+    refuseIfTooLong(Buffer.byteLength(content), 'The text of the instructions');
+    if (!existsSync(this.path)) throw new WorkspaceNotFoundError(this.name);
+    writeAtomic(this.getInstructionsPath(), content);
+  }
+
+  getTodoPath(): string {
+    return workspaceFile(this.path, 'todo');
+  }
+
+  getInstructionsPath(): string {
+    return workspaceFile(this.path, 'instructions');
+  }
+
+  getWorkingDir(): string {
+    return workspaceFile(this.path, 'working');
+  }
+
+  async getInfo(): Promise<WorkspaceInfo> {
+    const { status, totalIterations, created, lastRun } = await this.getMetadata();
+    const { name, path } = this;
+    const completion = await this.getCompletionStatus();
+    return { name, path, status, totalIterations, created, lastRun, ...completion };
+  }
+}
