@@ -1,0 +1,66 @@
+import type { Denial, Ending } from '@ci/schema';
+
+/** Anything that can work on a prompt. The engine knows agents by this interface alone. */
+export interface Agent {
+  /** Starts afresh, and resolves once nothing that it started is left running. */
+  run(request: AgentRequest, context: AgentContext): Promise<AgentResult>;
+}
+
+/** Plain JSON, so that it could be sent to another machine. */
+export interface AgentRequest {
+  prompt: string;
+  cwd: string;
+  /** Added to the agent's own environment. */
+  env: Record<string, string>;
+  access: ReadAccess | EditAccess;
+  /** A JSON Schema for the agent's answer. */
+  answerSchema?: Record<string, unknown>;
+  model?: string;
+  budgetUsd?: number;
+  timeoutMs: number;
+  idleTimeoutMs: number;
+  /** Goes on every process that is started, for `endMarkedProcesses`. */
+  mark: string;
+}
+
+export interface ReadAccess {
+  kind: 'read';
+  /** Beyond `cwd`. */
+  folders: string[];
+}
+
+export interface EditAccess {
+  kind: 'edit';
+  /** Beyond `cwd`. */
+  folders: string[];
+  /** Shell commands that it may run as they are written. */
+  commands: string[];
+  /** The user's own allow rules. */
+  rules: string[];
+  /** Files that it may not edit. */
+  readOnlyFiles: string[];
+  skipPermissions: boolean;
+}
+
+export interface AgentContext {
+  signal: AbortSignal;
+  onActivity(activity: AgentActivity): void;
+}
+
+export interface AgentActivity {
+  /** A notice is something that the user should be told once. */
+  kind: 'text' | 'tool' | 'notice';
+  text: string;
+}
+
+/** Plain JSON, like the request. */
+export interface AgentResult {
+  ending: Ending;
+  /** An estimate. Null when the agent ended before it gave one. */
+  costUsd: number | null;
+  /** Its closing words. */
+  text: string;
+  denials: Denial[];
+  /** Its answer to `answerSchema`, not yet validated. */
+  answer?: unknown;
+}

@@ -1,0 +1,82 @@
+import type { AgentRequest, EditAccess } from '../agent.js';
+import { editRule, rulesForCommand } from './rules.js';
+
+const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
+
+/** The user's flags that could hand a read-only agent a way to write. */
+const WIDENING = [
+  SKIP_PERMISSIONS,
+  '--allow-dangerously-skip-permissions',
+  '--permission-mode',
+  '--tools',
+  '--allowedTools',
+  '--allowed-tools',
+  '--mcp-config',
+];
+
+/** The client's arguments. The user's come first, since they may name a script for the command. */
+export function buildArguments(userArgs: string[], request: AgentRequest): string[] {
+  const { access, model, budgetUsd, answerSchema } = request;
+  return [
+    ...(access.kind === 'read' ? without(userArgs, WIDENING) : userArgs),
+    ...['--print', '--output-format', 'stream-json', '--verbose'],
+    ...(access.kind === 'read'
+      ? ['--tools', 'Read,Grep,Glob', '--strict-mcp-config']
+      : permissionArguments(userArgs, access)),
+    ...flag('--add-dir', access.folders),
+    ...flag('--model', model ? [model] : []),
+    ...flag('--max-budget-usd', budgetUsd === undefined ? [] : [String(budgetUsd)]),
+    ...flag('--json-schema', answerSchema ? [JSON.stringify(answerSchema)] : []),
+  ];
+}
+
+/** Whether these arguments turn the client's permission checks off. */
+export function bypassesPermissions(args: string[]): boolean {
+  return args.some((arg) => arg === SKIP_PERMISSIONS || /(^|=)bypassPermissions$/.test(arg));
+}
+
+function permissionArguments(userArgs: string[], access: EditAccess): string[] {
+  const allow = [...new Set([...access.commands.flatMap(rulesForCommand), ...access.rules])];
+  const deny = access.readOnlyFiles.map(editRule);
+  const awkward = { allow: allow.filter(wouldBeSplit), deny: deny.filter(wouldBeSplit) };
+  // Only the last `--settings` counts, so ours must not displace the user's.
+  const useSettings =
+    awkward.allow.length + awkward.deny.length > 0 && !has(userArgs, '--settings');
+  const hasMode = has(userArgs, '--permission-mode') || has(userArgs, SKIP_PERMISSIONS);
+  const mode = hasMode ? [] : ['--permission-mode', 'acceptEdits'];
+  return [
+    ...(access.skipPermissions ? [SKIP_PERMISSIONS] : mode),
+    ...flag(
+      '--allowedTools',
+      allow.filter((rule) => !wouldBeSplit(rule)),
+    ),
+    ...flag(
+      '--disallowedTools',
+      deny.filter((rule) => !wouldBeSplit(rule)),
+    ),
+    ...flag('--settings', useSettings ? [JSON.stringify({ permissions: awkward })] : []),
+  ];
+}
+
+// On the command line the client ends a rule at its first closing parenthesis, escaped or not,
+// and takes what follows a space or comma for more rules.
+function wouldBeSplit(rule: string): boolean {
+  return /\([^)]*(\(|\\\)).*[\s,]/s.test(rule);
+}
+
+function flag(name: string, values: string[]): string[] {
+  return values.length > 0 ? [name, ...values] : [];
+}
+
+function has(args: string[], name: string): boolean {
+  return args.some((arg) => arg.split('=')[0] === name);
+}
+
+/** Drops the named flags, each with the values that follow it. */
+function without(args: string[], names: string[]): string[] {
+  let dropping = false;
+  return args.filter((arg) => {
+    if (arg.startsWith('-')) dropping = names.some((name) => has([arg], name));
+    return !dropping;
+  });
+}

@@ -1,0 +1,84 @@
+import { type Ending, formatDuration } from '@ci/schema';
+import type { AgentRequest } from '../agent.js';
+import { describeExit, type Exit } from '../process/run-process.js';
+import { INSTALL_HINT } from './locate.js';
+import type { ResultMessage } from './messages.js';
+import type { Transcript } from './transcript.js';
+
+/** What the client prints, before any stream, when no second try can go better. */
+const REFUSALS: [pattern: RegExp, hint: string][] = [
+  [
+    /--dangerously-skip-permissions cannot be used with root/,
+    'Run as an ordinary user, or grant what is needed with --allow instead.',
+  ],
+  [/^error: (unknown )?option /m, 'Correct claude.args in the config, or update Claude Code.'],
+];
+
+interface Evidence {
+  exit: Exit;
+  transcript: Transcript;
+  stderr: string;
+  /** Whether the caller asked it to stop. Otherwise an abort means that it stayed on too long. */
+  interrupted: boolean;
+}
+
+/** How the client ended, from its parsed fields. Its prose is passed on, never searched. */
+export function classify(
+  { exit, transcript, stderr, interrupted }: Evidence,
+  request: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
+): Ending {
+  const { result } = transcript;
+  const reported = result && classifyResult(result, transcript);
+  // A result stands even if we had to end the client, unless it only reports that we did.
+  if (reported && exit.cause !== 'exited' && reported.kind !== 'crash') return reported;
+  switch (exit.cause) {
+    case 'aborted':
+      return reported && !interrupted ? reported : { kind: 'interrupted' };
+    case 'timeout':
+      return {
+        kind: 'timeout',
+        message: `still running after ${formatDuration(request.timeoutMs)}`,
+      };
+    case 'idle':
+      return { kind: 'timeout', message: `silent for ${formatDuration(request.idleTimeoutMs)}` };
+    case 'unstartable':
+      return { kind: 'fatal', message: exit.error.message, hint: INSTALL_HINT };
+    case 'exited': {
+      if (reported && (reported.kind !== 'finished' || exit.code === 0)) return reported;
+      const said = stderr.trim().split('\n').slice(-3).join('\n');
+      const [, hint] = REFUSALS.find(([pattern]) => pattern.test(stderr)) ?? [];
+      if (hint && !result) return { kind: 'fatal', message: said, hint };
+      const how = `${describeExit(exit)}${result ? '' : ' with no result'}`;
+      return { kind: 'crash', message: said ? `${how}: ${said}` : how };
+    }
+  }
+}
+
+// Neither the exit code nor `subtype` can be trusted alone: an API failure has the subtype
+// `success`, and an interrupted client exits with 0.
+function classifyResult(result: ResultMessage, { error, limit }: Transcript): Ending {
+  const { subtype = 'success', api_error_status: status = 0 } = result;
+  if (subtype === 'success' && !result.is_error) return { kind: 'finished' };
+  if (subtype === 'error_max_budget_usd') return { kind: 'over-budget' };
+
+  const message = result.result || error || subtype;
+  if (result.terminal_reason === 'prompt_too_long') return { kind: 'context-overflow', message };
+  if (error === 'authentication_failed' || status === 401 || status === 403) {
+    const hint = 'Sign in again: run claude and type /login, or correct ANTHROPIC_API_KEY.';
+    return { kind: 'fatal', message, hint };
+  }
+  if (error === 'billing_error' || status === 402) {
+    return { kind: 'fatal', message, hint: "Add credit in the account's billing settings." };
+  }
+  if (status === 404) {
+    return { kind: 'fatal', message, hint: 'Check the name given to --model, or in the config.' };
+  }
+  if (limit) {
+    const resetsAt = new Date((limit.resetsAt ?? Number.NaN) * 1000).toJSON() ?? undefined;
+    return { kind: 'usage-limit', message, resetsAt };
+  }
+  const unreachable = status === 0 && result.terminal_reason === 'api_error';
+  const overloaded =
+    status === 429 || status >= 500 || error === 'rate_limit' || error === 'server_error';
+  return { kind: unreachable || overloaded ? 'outage' : 'crash', message };
+}

@@ -1,0 +1,39 @@
+import type { Denial } from '@ci/schema';
+import { describeCall } from './transcript.js';
+
+/** One command of a shell line: quoted text, escapes, redirections, and all but `;`, `&`, `|`. */
+const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|&>|[^;&|\n])+/gs;
+
+/** The rules that let a shell line through as it is written. The client judges each part of it. */
+export function rulesForCommand(line: string): string[] {
+  const parts = (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
+  return [...new Set(parts)].map((part) => `Bash(${escapeRule(part)})`);
+}
+
+/** The rule for editing a path. In a rule, an absolute path begins with two slashes. */
+export function editRule(absolutePath: string): string {
+  return `Edit(/${escapeRule(absolutePath)})`;
+}
+
+/** A refused tool call, with the narrowest rules that would allow it. */
+export function toDenial(tool: string, input: Record<string, unknown> = {}): Denial {
+  return { call: describeCall(tool, input), rules: rulesForCall(tool, input) };
+}
+
+function rulesForCall(
+  tool: string,
+  { command, file_path: path, url }: Record<string, unknown>,
+): string[] {
+  if (tool === 'Bash' && typeof command === 'string') return rulesForCommand(command);
+  if (tool === 'WebFetch' && typeof url === 'string' && URL.canParse(url)) {
+    return [`WebFetch(domain:${new URL(url).hostname})`];
+  }
+  if (typeof path === 'string' && path.startsWith('/')) {
+    return [tool === 'Read' ? `Read(/${escapeRule(path)})` : editRule(path)];
+  }
+  return [tool];
+}
+
+function escapeRule(content: string): string {
+  return content.replace(/[\\()]/g, '\\$&');
+}

@@ -1,0 +1,84 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { endTree, markVariable } from './end-tree.js';
+
+export interface ProcessRequest {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input?: string;
+  mark: string;
+  timeoutMs: number;
+  /** How long it may print nothing. */
+  idleTimeoutMs?: number;
+  signal: AbortSignal;
+  onOutput(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
+}
+
+/** The first reason that a process ended for. */
+export type Exit =
+  | { cause: 'exited'; code: number | null; signal: NodeJS.Signals | null }
+  | { cause: 'unstartable'; error: Error }
+  | { cause: 'timeout' | 'idle' | 'aborted' };
+
+/** How long output may still trickle in once the tree has ended. */
+const DRAIN_MS = 1000;
+
+/** A timer set further off than this fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a program, and resolves once it and all that it started have ended. */
+export async function runProcess(request: ProcessRequest): Promise<Exit> {
+  if (request.signal.aborted) return { cause: 'aborted' };
+  const variable = markVariable(request.mark);
+  const id = randomUUID();
+  // In a session of its own it has no terminal to prompt on, and Ctrl+C reaches only us.
+  const child = spawn(request.command, request.args, {
+    cwd: request.cwd,
+    env: { ...request.env, [variable]: id },
+    detached: true,
+  });
+  const closed = once(child, 'close').catch(() => undefined);
+  child.stdout.on('data', (chunk: Buffer) => request.onOutput(chunk, 'stdout'));
+  child.stderr.on('data', (chunk: Buffer) => request.onOutput(chunk, 'stderr'));
+  // A program may end without reading its input.
+  child.stdin.on('error', () => undefined).end(request.input);
+
+  const exit = await firstEnding(child, request);
+  await endTree({ mark: `${variable}=${id}`, session: child.pid });
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  return exit;
+}
+
+/** `exit 1`, `killed by SIGKILL`. */
+export function describeExit({ code, signal }: Extract<Exit, { cause: 'exited' }>): string {
+  return code === null ? `killed by ${signal}` : `exit ${code}`;
+}
+
+function firstEnding(child: ChildProcess, request: ProcessRequest): Promise<Exit> {
+  return new Promise((resolve) => {
+    const after = (cause: 'timeout' | 'idle', ms = LONGEST_TIMER_MS): NodeJS.Timeout =>
+      setTimeout(() => end({ cause }), Math.min(ms, LONGEST_TIMER_MS));
+    const overall = after('timeout', request.timeoutMs);
+    const idle = after('idle', request.idleTimeoutMs);
+    const onAbort = (): void => end({ cause: 'aborted' });
+    const onData = (): void => void idle.refresh();
+
+    function end(exit: Exit): void {
+      clearTimeout(overall);
+      clearTimeout(idle);
+      request.signal.removeEventListener('abort', onAbort);
+      child.stdout?.off('data', onData);
+      resolve(exit);
+    }
+
+    request.signal.addEventListener('abort', onAbort);
+    child.stdout?.on('data', onData);
+    child.on('error', (error) => end({ cause: 'unstartable', error }));
+    child.on('exit', (code, signal) => end({ cause: 'exited', code, signal }));
+  });
+}

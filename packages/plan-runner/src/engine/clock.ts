@@ -1,0 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+// Timers stand still while the machine sleeps, so a long wait looks at the clock again and again.
+const TICK_MS = 1000;
+
+/** Resolves at that instant by the wall clock, or as soon as the signal aborts. */
+export async function sleepUntil(instant: number, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && Date.now() < instant) {
+    await sleep(Math.min(instant - Date.now(), TICK_MS), undefined, { signal }).catch(
+      () => undefined,
+    );
+  }
+}

@@ -1,0 +1,191 @@
+import {
+  type Conclusion,
+  type Decision,
+  type Ending,
+  formatDuration,
+  formatTime,
+  listSome,
+  plural,
+  shellJoin,
+} from '@ci/schema';
+import { describeEnding, type RunState, type StepState } from '@ci/status';
+import { costCap, INTERRUPTED } from './caps.js';
+import type { Settings } from './job.js';
+import { describeProof, findShortfalls } from './proof.js';
+
+/** All that a decision rests on. The clock and the dice come in as values. */
+export interface Situation {
+  run: Pick<RunState, 'breaches' | 'costUsd'>;
+  /** With the attempt that has just ended folded in. */
+  step: StepState;
+  settings: Settings;
+  now: number;
+  /** From 0 up to 1. */
+  random: number;
+}
+
+const LONGEST_BACKOFF_MS = 5 * 60_000;
+
+/** Keeps a service that is down from being hammered when the retry delay is zero. */
+const SHORTEST_WAIT_MS = 100;
+
+/** Our clock and the service's may differ a little. */
+const RESET_MARGIN_MS = 2000;
+
+/** What follows an attempt. Pure. */
+export function decide(situation: Situation): Decision {
+  const { run, step, settings } = situation;
+  const ending = (step.review ?? step.report)?.ending ?? { kind: 'interrupted' };
+  switch (ending.kind) {
+    case 'interrupted':
+      return stop(INTERRUPTED);
+    case 'over-budget':
+      return stop(costCap(run.costUsd, settings));
+    case 'fatal':
+      return stop({
+        outcome: 'error',
+        reason: `The agent ${describeEnding(ending)}`,
+        hint: ending.hint,
+      });
+    case 'usage-limit':
+    case 'outage':
+      return waitOut(ending, situation);
+    case 'crash':
+    case 'timeout':
+    case 'context-overflow':
+      return step.review ? retryReview(ending, situation) : retryAgent(ending, situation);
+    case 'finished':
+      return step.review && !step.review.answer ? retryReview(ending, situation) : judge(situation);
+  }
+}
+
+function judge({ run, step, settings, now }: Situation): Decision {
+  const shortfalls = findShortfalls(step, run.breaches);
+  const answer = step.review?.answer;
+  if (shortfalls.length === 0 && (!settings.verify || answer?.verdict === 'pass')) {
+    return { kind: 'done', reason: describeProof(step) };
+  }
+
+  const { failedReviews, idle } = step.streaks;
+  const { resumeOnFail, maxAttempts } = settings.verification;
+  if (answer?.verdict === 'fail' && (!resumeOnFail || failedReviews >= maxAttempts)) {
+    return stop({
+      outcome: 'failed',
+      reason: `The work failed ${plural(failedReviews, 'review')}: ${answer.summary}`,
+      hint: "Run it again, and the next agent gets the reviewer's issues.",
+    });
+  }
+
+  const reason = shortfalls.join('; ') || 'the review failed';
+  const stagnant = settings.stagnationThreshold > 0 && idle >= settings.stagnationThreshold;
+  if (stagnant) return stop(stagnation(step, reason, settings));
+  return { kind: 'continue', reason, until: at(now + settings.delayMs) };
+}
+
+function stagnation({ streaks }: StepState, shortfall: string, { allow }: Settings): Conclusion {
+  const { blockers, denials, idle } = streaks;
+  const rules = [...new Set(denials.flatMap((denial) => denial.rules))];
+  const flags = shellJoin(rules.flatMap((rule) => ['--allow', rule]));
+  const needs = [
+    ...blockers,
+    ...(denials.length > 0
+      ? [
+          `permission for ${listSome(
+            denials.map((it) => it.call),
+            3,
+          )} (${flags})`,
+        ]
+      : []),
+  ];
+  if (needs.length === 0) {
+    return {
+      outcome: 'stalled',
+      reason: `No work was done in ${plural(idle, 'iteration')} in a row: ${shortfall}`,
+      hint: 'The log shows what the agent tried. Sharpen INSTRUCTIONS.md, then run it again.',
+    };
+  }
+  const reason = `The agent needs a person: ${needs.join('; ')}`;
+  if (rules.length === 0) {
+    return {
+      outcome: 'blocked',
+      reason,
+      hint: 'See to it, or answer in INSTRUCTIONS.md, then run it again.',
+    };
+  }
+  const hint = 'If you trust those calls, allow them and run it again.';
+  return { outcome: 'blocked', reason, hint, needs: { allow: [...new Set([...allow, ...rules])] } };
+}
+
+function retryAgent(ending: Ending, situation: Situation): Decision {
+  const { crashes } = situation.step.streaks;
+  const reason = `the agent ${describeEnding(ending)}`;
+  if (crashes < situation.settings.maxAttempts) return retry(reason, crashes, situation);
+  return stop({
+    outcome: 'failed',
+    reason: `${plural(crashes, 'attempt')} in a row ended badly. In the last, ${reason}`,
+    hint:
+      ending.kind === 'timeout'
+        ? 'If the work needs longer, raise --timeout or --idle-timeout.'
+        : 'Check the agent with "claude-iterate doctor", then run it again.',
+  });
+}
+
+function retryReview(ending: Ending, situation: Situation): Decision {
+  const tries = situation.step.streaks.unansweredReviews;
+  if (tries < situation.settings.maxAttempts)
+    return retry('the reviewer gave no verdict', tries, situation);
+  return stop({
+    outcome: 'failed',
+    reason: `No verdict in ${plural(tries, 'review')}. The last reviewer ${describeEnding(ending)}`,
+    hint: 'The work is kept. Running it again repeats only the checks and the review.',
+  });
+}
+
+function waitOut(ending: Ending, situation: Situation): Decision {
+  const { step, settings, now } = situation;
+  const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
+  const since = Date.parse(step.streaks.waitingSince ?? at(now));
+  const deadline = since + settings.maxWaitMs;
+  const reason = `the agent ${describeEnding(ending)}`;
+
+  if (resetsAt > deadline) {
+    return stop({
+      outcome: 'limit',
+      reason: `The usage limit resets at ${formatTime(resetsAt)}, which is beyond the wait cap of ${formatDuration(settings.maxWaitMs)}`,
+      hint: 'Come back then, or raise --max-wait.',
+    });
+  }
+  if (resetsAt > now) return { kind: 'wait', reason, until: at(resetsAt + RESET_MARGIN_MS) };
+  if (now >= deadline) {
+    return stop({
+      outcome: 'limit',
+      reason: `Reached the wait cap of ${formatDuration(settings.maxWaitMs)}: ${reason}`,
+      hint: 'Run it again once the service is back, or raise --max-wait.',
+    });
+  }
+  const pause = backoff(
+    Math.max(settings.retryDelayMs, SHORTEST_WAIT_MS),
+    step.streaks.waits,
+    situation,
+  );
+  return { kind: 'wait', reason, until: at(Math.min(now + pause, deadline)) };
+}
+
+function retry(reason: string, tries: number, situation: Situation): Decision {
+  const pause = backoff(situation.settings.retryDelayMs, tries, situation);
+  return { kind: 'retry', reason, until: at(situation.now + pause) };
+}
+
+/** Doubles with each try, up to a cap, with up to a quarter more so that runs do not march in step. */
+function backoff(baseMs: number, tries: number, { random }: Situation): number {
+  const doubled = baseMs * 2 ** Math.min(tries - 1, 20);
+  return Math.min(doubled, Math.max(baseMs, LONGEST_BACKOFF_MS)) * (1 + random / 4);
+}
+
+function stop(conclusion: Conclusion): Decision {
+  return { kind: 'stop', ...conclusion };
+}
+
+function at(instant: number): string {
+  return new Date(instant).toISOString();
+}

@@ -1,0 +1,64 @@
+import type { Agent } from '@ci/agent';
+import type { Config, Mode, RunEvent, RunOptions, StepOutline } from '@ci/schema';
+import type { RunState } from '@ci/status';
+import type { Project, Workspace } from '@ci/workspace';
+
+/** What the engine runs. A goal compiles to one of these, with a single step. */
+export interface Job {
+  project: Project;
+  workspace: Workspace;
+  steps: Step[];
+  settings: Settings;
+  agent: Agent;
+  /** As they were given, for the journal. */
+  options: RunOptions;
+  promptDigest?: string;
+  warnings: string[];
+  guarded: GuardedSettings;
+}
+
+export interface Step extends StepOutline {
+  task: string;
+  statusFile: string;
+}
+
+/** The settings on disk that an agent could edit in order to get an easier next start. */
+export interface GuardedSettings {
+  /** Each by name, as text, as the files have it now. */
+  read(): Promise<Record<string, string>>;
+  /** Those that the user gave anew for this start, so that what the files say is moot. */
+  replaced: string[];
+  /** Writes the replacements to disk. It is called once the start is accepted. */
+  save(): Promise<void>;
+}
+
+/** Configuration and options, merged once when the command starts. */
+export interface Settings {
+  mode: Mode;
+  protect: string[];
+  allow: string[];
+  skipPermissions: boolean;
+  model?: string;
+  verify: boolean;
+  verification: Config['verification'];
+  maxIterations?: number;
+  maxAttempts: number;
+  stagnationThreshold: number;
+  maxCostUsd?: number;
+  delayMs: number;
+  retryDelayMs: number;
+  timeoutMs: number;
+  idleTimeoutMs: number;
+  maxTimeMs?: number;
+  maxWaitMs: number;
+}
+
+/** What a run takes from the program that hosts it. */
+export interface Host {
+  /** For the agent, the checks and git. Its secrets are kept out of events and logs. */
+  env: NodeJS.ProcessEnv;
+  /** Ends the run as `interrupted`. */
+  signal?: AbortSignal;
+  /** Gets each event, with the run's state after it. */
+  onEvent?: (event: RunEvent, state: RunState) => void;
+}

@@ -1,0 +1,131 @@
+import { type CappedLog, openCappedLog, printable, type Redact } from '@ci/files';
+import {
+  type ActivityEvent,
+  clip,
+  formatTime,
+  isRecord,
+  type JournalEvent,
+  type RunEvent,
+  type Untimed,
+} from '@ci/schema';
+import { describeEvent, type Journal, type RunState } from '@ci/status';
+import type { Host } from './job.js';
+
+const LOG_CAP_BYTES = 16 * 1024 * 1024;
+const LONGEST_TEXT = 10_000;
+
+/** Fields that the fold compares. They hold no free text, and must be stored as they are. */
+const VERBATIM = new Set([
+  ...['type', 'time', 'until', 'resetsAt', 'kind', 'outcome', 'verdict', 'mode'],
+  ...['step', 'id', 'dependsOn', 'name', 'protect', 'files', 'log'],
+  ...['mark', 'digest', 'promptDigest', 'checkpoint'],
+]);
+
+interface RecorderOptions {
+  journal: Journal;
+  logPath: string;
+  redact: Redact;
+  onEvent: Host['onEvent'];
+}
+
+/** The one way out for what a run has to say: redacted, then to the journal, log and listener. */
+export class Recorder {
+  readonly #options: RecorderOptions;
+  readonly #noticed = new Set<string>();
+  #log: CappedLog | undefined;
+
+  constructor(options: RecorderOptions) {
+    this.#options = options;
+  }
+
+  get state(): RunState {
+    return this.#options.journal.state;
+  }
+
+  /** Text without secrets or terminal escapes. Do this before shortening it, or half a secret stays. */
+  clean(text: string): string {
+    return this.#options.redact(printable(text));
+  }
+
+  record(untimed: Untimed<JournalEvent>): void {
+    const event = this.#prepare(untimed);
+    this.#options.journal.append(event);
+    this.#publish(event);
+  }
+
+  /** Like {@link record}, but the listener hears of it even if the journal cannot be written. */
+  recordIfPossible(untimed: Untimed<JournalEvent>): void {
+    const event = this.#prepare(untimed);
+    try {
+      this.#options.journal.append(event);
+    } catch {
+      // The next event that matters meets the same fault, and ends the run with it.
+    }
+    this.#publish(event);
+  }
+
+  warn(message: string): void {
+    this.recordIfPossible({ type: 'warning', message });
+  }
+
+  /** Warns once in a start. */
+  notice(message: string): void {
+    if (!this.#noticed.has(message)) this.warn(message);
+    this.#noticed.add(message);
+  }
+
+  activity(step: string, kind: ActivityEvent['kind'], text: string): void {
+    this.#publish(this.#prepare<ActivityEvent>({ type: 'activity', step, kind, text }));
+  }
+
+  logPrompt(prompt: string): void {
+    this.#toLog((log) =>
+      log.detail(`${formatTime(Date.now())} Prompt:\n${indent(this.clean(prompt))}`),
+    );
+  }
+
+  close(): void {
+    this.#log?.close();
+  }
+
+  #prepare<Event extends RunEvent = JournalEvent>(untimed: Untimed<Event>): Event {
+    const { type, ...fields } = untimed as Untimed<RunEvent>;
+    return this.#scrub({ type, time: new Date().toISOString(), ...fields }) as Event;
+  }
+
+  #scrub(value: unknown): unknown {
+    if (typeof value === 'string') return clip(this.clean(value), LONGEST_TEXT);
+    if (Array.isArray(value)) return value.map((item) => this.#scrub(item));
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [
+        key,
+        VERBATIM.has(key) ? item : this.#scrub(item),
+      ]),
+    );
+  }
+
+  #publish(event: RunEvent): void {
+    const line = describeEvent(event, this.state.start?.maxIterations);
+    if (line) {
+      this.#toLog((log) => {
+        log[line.tone === 'chatter' ? 'detail' : 'write'](`${formatTime(event.time)} ${line.text}`);
+        if (line.detail) log.detail(indent(line.detail));
+      });
+    }
+    this.#options.onEvent?.(event, this.state);
+  }
+
+  #toLog(write: (log: CappedLog) => void): void {
+    try {
+      this.#log ??= openCappedLog(this.#options.logPath, LOG_CAP_BYTES);
+      write(this.#log);
+    } catch {
+      // The log is only a view. A full disk ends the run when the journal meets it.
+    }
+  }
+}
+
+function indent(text: string): string {
+  return text.trimEnd().replace(/^(?=.)/gm, '    ');
+}

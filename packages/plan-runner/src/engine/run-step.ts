@@ -1,0 +1,107 @@
+import type { Conclusion, Decision } from '@ci/schema';
+import { capReached, haltOf } from './caps.js';
+import { runChecks } from './checks.js';
+import { sleepUntil } from './clock.js';
+import { decide } from './decide.js';
+import type { Step } from './job.js';
+import { syncMetadata } from './metadata-view.js';
+import { describeProof, findShortfalls } from './proof.js';
+import { review } from './review.js';
+import type { Run } from './run.js';
+import { closeAbandonedWork, work } from './work.js';
+
+/** Takes a step from wherever the journal left it to an outcome. */
+export async function runStep(run: Run, step: Step): Promise<Conclusion> {
+  if (run.stateOf(step).stage === 'agent') await closeAbandonedWork(run, step);
+  const conclusion = (await confirmDone(run, step)) ?? (await attemptUntilEnd(run, step));
+  run.recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
+  return conclusion;
+}
+
+/** A done step stays done, with no agent call, while its text is the same and its checks pass. */
+async function confirmDone(run: Run, step: Step): Promise<Conclusion | undefined> {
+  const { status, digest } = run.stateOf(step);
+  if (status !== 'completed') return undefined;
+
+  let reason = 'the instructions changed';
+  if (digest === step.digest) {
+    if (!(await runChecks(run, step))) return haltOf(run.signal);
+    const failed = run.stateOf(step).results.find(({ passed }) => !passed);
+    if (!failed) return { outcome: 'completed', reason: describeProof(run.stateOf(step)) };
+    reason = `the check \`${failed.command}\` fails now`;
+  }
+  run.recorder.record({ type: 'step.reopened', step: step.id, digest: step.digest, reason });
+  await syncMetadata(run);
+  return undefined;
+}
+
+async function attemptUntilEnd(run: Run, step: Step): Promise<Conclusion> {
+  for (;;) {
+    const { attempts, stage } = run.stateOf(step);
+    const cutShort = await advance(run, step);
+    if (cutShort) return cutShort;
+
+    const { state, settings, signal } = run;
+    const situation = { run: state, step: run.stateOf(step), settings };
+    const decision = decide({ ...situation, now: Date.now(), random: Math.random() });
+    const isHalt = decision.kind === 'stop' && decision.outcome === 'interrupted';
+    if (isHalt) return haltOf(signal);
+
+    const attempt = stage ? attempts : attempts + 1;
+    run.recorder.record({ type: 'attempt.finished', step: step.id, attempt, decision });
+    const conclusion = await obey(run, step, decision);
+    if (conclusion) return conclusion;
+  }
+}
+
+/** Does what the open attempt still lacks, or makes a new one: agent, checks, review. */
+async function advance(run: Run, step: Step): Promise<Conclusion | undefined> {
+  if (!run.stateOf(step).stage) {
+    const refusal = mayNotCallAgent(run, step);
+    if (refusal) return refusal;
+    await work(run, step);
+    await syncMetadata(run);
+  }
+  // An agent that ended badly has closed its attempt, and there is nothing to prove.
+  if (!run.stateOf(step).stage) return undefined;
+
+  const onlyReviewIsLeft = run.stateOf(step).review !== undefined;
+  if (!onlyReviewIsLeft && step.checks.length > 0) {
+    const ranAll = await runChecks(run, step);
+    // Checks run the agent's code, which can edit files too.
+    await run.guard.excuseNewFiles();
+    await run.guard.inspect();
+    if (!ranAll) return haltOf(run.signal);
+  }
+  if (!run.settings.verify) return undefined;
+  if (findShortfalls(run.stateOf(step), run.state.breaches).length > 0) return undefined;
+  const refusal = mayNotCallAgent(run, step);
+  if (!refusal) await review(run, step);
+  return refusal;
+}
+
+async function obey(run: Run, step: Step, decision: Decision): Promise<Conclusion | undefined> {
+  switch (decision.kind) {
+    case 'done':
+      return { outcome: 'completed', reason: decision.reason };
+    case 'stop': {
+      const { kind: _kind, ...conclusion } = decision;
+      return conclusion;
+    }
+    case 'continue':
+    case 'retry':
+    case 'wait': {
+      const refusal = mayNotCallAgent(run, step);
+      if (refusal?.outcome === 'limit')
+        return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
+      await sleepUntil(Date.parse(decision.until), run.signal);
+      return undefined;
+    }
+  }
+}
+
+function mayNotCallAgent(run: Run, step: Step): Conclusion | undefined {
+  return run.signal.aborted
+    ? haltOf(run.signal)
+    : capReached(run.state, run.stateOf(step), run.settings);
+}

@@ -1,0 +1,86 @@
+import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
+import type { Checkpoints } from '@ci/sandbox';
+import type { RunState, StepState } from '@ci/status';
+import type { Workspace } from '@ci/workspace';
+import type { Guard } from '../terms/guard.js';
+import type { Job, Settings, Step } from './job.js';
+import type { Recorder } from './recorder.js';
+
+interface Parts {
+  job: Job;
+  recorder: Recorder;
+  checkpoints: Checkpoints;
+  guard: Guard;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  mark: string;
+}
+
+/** One start of a job. Its state changes only by recording an event. */
+export class Run {
+  readonly root: string;
+  readonly workspace: Workspace;
+  readonly settings: Settings;
+  readonly recorder: Recorder;
+  readonly checkpoints: Checkpoints;
+  readonly guard: Guard;
+  readonly env: NodeJS.ProcessEnv;
+  readonly signal: AbortSignal;
+  readonly mark: string;
+  readonly #agent: Agent;
+
+  constructor({ job, ...parts }: Parts) {
+    this.root = job.project.root;
+    this.workspace = job.workspace;
+    this.settings = job.settings;
+    this.#agent = job.agent;
+    this.recorder = parts.recorder;
+    this.checkpoints = parts.checkpoints;
+    this.guard = parts.guard;
+    this.env = parts.env;
+    this.signal = parts.signal;
+    this.mark = parts.mark;
+  }
+
+  get state(): RunState {
+    return this.recorder.state;
+  }
+
+  stateOf({ id }: Step): StepState {
+    const state = this.state.steps.find((step) => step.id === id);
+    if (!state) throw new Error(`The journal has no step '${id}'`);
+    return state;
+  }
+
+  /** The variables that tell an agent or a check where it is. */
+  variablesFor(step: Step, attempt: number): Record<string, string> {
+    return {
+      CLAUDE_ITERATE_WORKSPACE: this.workspace.path,
+      CLAUDE_ITERATE_STEP: step.id,
+      CLAUDE_ITERATE_ATTEMPT: String(attempt),
+      CLAUDE_ITERATE_STATUS_FILE: step.statusFile,
+    };
+  }
+
+  /** Starts a fresh agent, within the run's limits, and passes on what it does. */
+  async callAgent(
+    step: Step,
+    attempt: number,
+    call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
+  ): Promise<AgentResult> {
+    const { model, maxCostUsd, timeoutMs, idleTimeoutMs } = this.settings;
+    const budgetUsd = maxCostUsd && Number((maxCostUsd - this.state.costUsd).toFixed(8));
+    const env = this.variablesFor(step, attempt);
+    this.recorder.logPrompt(call.prompt);
+    return this.#agent.run(
+      { ...call, cwd: this.root, env, model, budgetUsd, timeoutMs, idleTimeoutMs, mark: this.mark },
+      {
+        signal: this.signal,
+        onActivity: ({ kind, text }) => {
+          if (kind === 'notice') this.recorder.notice(text);
+          else this.recorder.activity(step.id, kind, text.replaceAll(`${this.root}/`, ''));
+        },
+      },
+    );
+  }
+}

@@ -1,0 +1,142 @@
+import { mkdirSync } from 'node:fs';
+import type { AgentResult } from '@ci/agent';
+import { oneLine, statIfPresent } from '@ci/files';
+import { type Claim, clip, listSome } from '@ci/schema';
+import { readStatusFile, type StatusReading, writeStatusFile } from '@ci/status';
+import { workspaceFile } from '@ci/workspace';
+import { workPrompt } from '../prompts/work-prompt.js';
+import { digestFile, digestText, filesUnder } from './digest.js';
+import type { Step } from './job.js';
+import type { Run } from './run.js';
+
+const MOST_FILES = 200;
+const MOST_OBSTACLES = 10;
+const LONGEST_SUMMARY = 500;
+const LARGEST_HASHED_NOTE_BYTES = 1024 * 1024;
+
+/** What an attempt left in the workspace, as against the project. */
+interface Traces extends StatusReading {
+  madeHeadway: boolean;
+}
+
+/** Runs one fresh agent between two checkpoints, and records what it really did. */
+export async function work(run: Run, step: Step): Promise<void> {
+  const { workspace, settings, recorder } = run;
+  const attempt = run.stateOf(step).attempts + 1;
+  const prompt = workPrompt(run, step);
+  mkdirSync(workspace.getWorkingDir(), { recursive: true });
+  const readTraces = watchTraces(run, step);
+  await run.guard.excuseNewFiles();
+  const checkpoint = await run.checkpoints.take(`Before attempt ${attempt} of ${step.id}`);
+  recorder.record({ type: 'attempt.started', step: step.id, attempt, checkpoint });
+
+  const result = await run.callAgent(step, attempt, {
+    prompt,
+    access: {
+      kind: 'edit',
+      folders: [workspace.path],
+      commands: step.checks,
+      rules: settings.allow,
+      readOnlyFiles: [
+        workspaceFile(workspace.path, 'journal'),
+        workspaceFile(workspace.path, 'metadata'),
+      ],
+      skipPermissions: settings.skipPermissions,
+    },
+  });
+  await report(run, step, { from: checkpoint, result, traces: readTraces() });
+  await run.guard.inspect();
+}
+
+/** Closes an attempt whose runner died. Its changes are kept, and it costs no attempt. */
+export async function closeAbandonedWork(run: Run, step: Step): Promise<void> {
+  await report(run, step, {
+    from: await run.checkpoints.orOpening(run.stateOf(step).checkpoint),
+    result: { ending: { kind: 'interrupted' }, costUsd: null, text: '', denials: [] },
+    traces: { madeHeadway: false },
+  });
+}
+
+async function report(
+  run: Run,
+  step: Step,
+  { from, result, traces }: { from: string; result: AgentResult; traces: Traces },
+): Promise<void> {
+  const { recorder } = run;
+  const attempt = run.stateOf(step).attempts + 1;
+  const checkpoint = await run.checkpoints.take(`After attempt ${attempt} of ${step.id}`);
+  const files = (await run.checkpoints.changes({ from, to: checkpoint })).map(({ path }) => path);
+  const { claim, problem, madeHeadway } = traces;
+  const brief = (text: string): string => clip(oneLine(recorder.clean(text)), LONGEST_SUMMARY);
+  const denials = result.denials
+    .slice(0, MOST_OBSTACLES)
+    .map((it) => ({ ...it, call: brief(it.call) }));
+
+  recorder.record({
+    type: 'agent.finished',
+    step: step.id,
+    attempt,
+    ending: result.ending,
+    costUsd: result.costUsd,
+    claim: claim && essentials(claim, brief),
+    claimProblem: problem,
+    summary: brief(claim?.summary ?? (result.ending.kind === 'finished' ? result.text : '')),
+    denials,
+    files: files.slice(0, MOST_FILES),
+    fileCount: files.length,
+    worked: claim?.worked !== false && (files.length > 0 || madeHeadway),
+    checkpoint,
+  });
+  if (problem) recorder.warn(`The agent's status file does not count: ${problem}`);
+  if (denials.length > 0)
+    recorder.warn(
+      `Denied: ${listSome(
+        denials.map((it) => it.call),
+        3,
+      )}`,
+    );
+}
+
+function essentials(
+  { complete, progress, worked, blockers }: Claim,
+  brief: (text: string) => string,
+): Claim {
+  return {
+    complete,
+    worked,
+    progress: progress && { completed: progress.completed, total: progress.total },
+    blockers: blockers?.slice(0, MOST_OBSTACLES).map(brief).filter(Boolean),
+  };
+}
+
+/** Notes how the status file and the notes stand, and gives a way to see what became of them. */
+function watchTraces(run: Run, step: Step): () => Traces {
+  const { statusFile } = step;
+  const { claim: earlier } = readStatusFile(statusFile);
+  // Touching the file, or editing another field of it, must not revive an old claim.
+  if (earlier?.complete) writeStatusFile(statusFile, { ...earlier, complete: false });
+  const progress = earlier?.progress ?? run.stateOf(step).report?.claim?.progress;
+  const statusBefore = stampOf(statusFile);
+  const notesBefore = digestNotes(run);
+
+  return () => {
+    const reading = stampOf(statusFile) === statusBefore ? {} : readStatusFile(statusFile);
+    const rose = (reading.claim?.progress?.completed ?? 0) > (progress?.completed ?? 0);
+    return { ...reading, madeHeadway: rose || digestNotes(run) !== notesBefore };
+  };
+}
+
+// The content is part of it, because some disks keep time only to the second.
+function stampOf(path: string): string {
+  const stats = statIfPresent(path);
+  return `${stats?.ino} ${stats?.mtimeMs} ${digestFile(path)}`;
+}
+
+function digestNotes({ workspace }: Run): string {
+  const files = [workspace.getTodoPath(), ...filesUnder(workspace.getWorkingDir())];
+  const stamps = files.map((path) => {
+    const { size = 0, mtimeMs } = statIfPresent(path) ?? {};
+    return `${path} ${size > LARGEST_HASHED_NOTE_BYTES ? mtimeMs : digestFile(path)}`;
+  });
+  return digestText(stamps.join('\n'));
+}

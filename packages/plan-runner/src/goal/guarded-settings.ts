@@ -1,0 +1,49 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText } from '@ci/files';
+import { formatStamp } from '@ci/schema';
+import { reopenProject, type Workspace, workspaceConfig } from '@ci/workspace';
+import type { GuardedSettings } from '../engine/job.js';
+import { essenceOf, type Goal, type GoalRequest } from './resolve-goal.js';
+
+/** The options that a workspace keeps in its own config, so that later starts need not repeat them. */
+const REMEMBERED = ['checks', 'protect', 'allow'] as const;
+
+const INSTRUCTIONS = 'INSTRUCTIONS.md';
+
+export function guardedSettings(
+  { project, options = {} }: GoalRequest,
+  goal: Goal,
+  workspace: Workspace,
+): GuardedSettings {
+  const given = REMEMBERED.filter((key) => options[key] !== undefined);
+  const readInstructions = (): string => readText(workspace.getInstructionsPath()) ?? '';
+
+  return {
+    replaced: [...given, ...(goal.isNewTask ? [INSTRUCTIONS] : [])],
+
+    async read() {
+      const config = workspaceConfig(reopenProject(project), await workspace.getMetadata());
+      return {
+        ...Object.fromEntries(REMEMBERED.map((key) => [key, JSON.stringify(config[key])])),
+        'claude.command': JSON.stringify(config.claude.command),
+        'claude.args': JSON.stringify(config.claude.args),
+        'verification.autoVerify': String(config.verification.autoVerify),
+        [INSTRUCTIONS]: JSON.stringify(essenceOf(readInstructions())),
+      };
+    },
+
+    async save() {
+      if (given.length > 0) {
+        await workspace.updateConfig(Object.fromEntries(given.map((key) => [key, options[key]])));
+      }
+      const earlier = readInstructions();
+      if (!goal.isNewTask || earlier === goal.task) return;
+      if (earlier.trim() !== '') {
+        const keepsake = join(workspace.path, `INSTRUCTIONS-${formatStamp(Date.now())}.md`);
+        copyFileSync(workspace.getInstructionsPath(), keepsake);
+      }
+      await workspace.writeInstructions(goal.task);
+    },
+  };
+}

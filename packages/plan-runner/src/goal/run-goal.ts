@@ -1,0 +1,98 @@
+import { claudeCode } from '@ci/agent';
+import { type Lock, oneLine } from '@ci/files';
+import { gitVersion } from '@ci/sandbox';
+import type { StepOutline } from '@ci/schema';
+import { readStatusFile } from '@ci/status';
+import {
+  createWorkspace,
+  hideWorkspacesFromGit,
+  lockProjectFiles,
+  lockWorkspace,
+  openWorkspace,
+  workspaceFile,
+} from '@ci/workspace';
+import { digestText } from '../engine/digest.js';
+import type { Host, Step } from '../engine/job.js';
+import { type RunResult, runJob } from '../engine/run-job.js';
+import { guardedSettings } from './guarded-settings.js';
+import { essenceOf, type Goal, type GoalRequest, resolveGoal } from './resolve-goal.js';
+
+/** What a run would do. */
+export interface Preview {
+  steps: Pick<StepOutline, 'id' | 'title' | 'dependsOn' | 'checks'>[];
+  protect: string[];
+  verify: boolean;
+  warnings: string[];
+}
+
+/**
+ * Runs a goal until it is proven done or cannot get further. Called again, it resumes.
+ * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
+ */
+export async function runGoal(request: GoalRequest & Host): Promise<RunResult> {
+  const { project, name, env, options = {} } = request;
+  const goal = await resolveGoal(request);
+  const agent = request.agent ?? claudeCode({ ...goal.config.claude, cwd: project.root, env });
+  await gitVersion(project.root, env);
+
+  const locks: Lock[] = [];
+  try {
+    hideWorkspacesFromGit(project);
+    if (goal.exists) locks.push(lockWorkspace({ name, path: goal.path }));
+    locks.push(lockProjectFiles(project));
+    const workspace = goal.exists
+      ? await openWorkspace(project, name)
+      : await createWorkspace(project, name, { ...options, instructions: goal.task });
+    if (!goal.exists) locks.push(lockWorkspace(workspace));
+
+    const { settings, promptDigest, warnings } = goal;
+    const guarded = guardedSettings(request, goal, workspace);
+    const steps = [toStep(goal)];
+    const job = {
+      project,
+      workspace,
+      steps,
+      settings,
+      agent,
+      options,
+      promptDigest,
+      warnings,
+      guarded,
+    };
+    return await runJob(job, request);
+  } finally {
+    for (const lock of locks) lock.release();
+  }
+}
+
+/** Says what {@link runGoal} would do. It writes nothing, and needs no agent. */
+export async function previewGoal(request: GoalRequest): Promise<Preview> {
+  const goal = await resolveGoal(request);
+  const { id, title, dependsOn, checks } = toStep(goal);
+  const { protect, verify } = goal.settings;
+  return { steps: [{ id, title, dependsOn, checks }], protect, verify, warnings: goal.warnings };
+}
+
+function toStep({ path, task, isNewTask, config, metadata }: Goal): Step {
+  const statusFile = workspaceFile(path, 'status');
+  const claimed = readStatusFile(statusFile).claim?.complete === true;
+  return {
+    id: 'goal',
+    title: titleOf(task),
+    dependsOn: [],
+    checks: config.checks,
+    digest: digestText(essenceOf(task)),
+    imported: {
+      attempts: metadata.executionIterations,
+      done: metadata.status === 'completed' && claimed && !isNewTask,
+    },
+    task,
+    statusFile,
+  };
+}
+
+/** The first line. It is cut between words, since half of a secret would not be redacted. */
+function titleOf(task: string): string {
+  const line = oneLine(/[^\s#].{0,200}/.exec(task)?.[0] ?? '');
+  return line.length > 100 ? `${line.slice(0, 100).replace(/ ?\S*$/, '')}…` : line;
+}

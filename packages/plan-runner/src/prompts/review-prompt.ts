@@ -1,0 +1,34 @@
+import { listSome } from '@ci/schema';
+import type { Step } from '../engine/job.js';
+import type { Run } from '../engine/run.js';
+import { fenced, render } from './render.js';
+import template from './review.md';
+
+/** About 30,000 tokens. The reviewer can read the rest from the files. */
+const MOST_PATCH_BYTES = 120_000;
+const MOST_FILES = 200;
+
+/** All that a reviewer is told. The words are in `review.md`. */
+export async function reviewPrompt(run: Run, step: Step): Promise<string> {
+  const { checkpoints } = run;
+  const state = run.stateOf(step);
+  const span = {
+    from: await checkpoints.orOpening(state.firstCheckpoint),
+    to: await checkpoints.take(`Before the review of attempt ${state.attempts}`),
+    paths: state.touched,
+  };
+  const files = (await checkpoints.changes(span)).map(({ path }) => path);
+  const patch = await checkpoints.patch(span, MOST_PATCH_BYTES);
+  return render(template, {
+    root: run.root,
+    task: step.task,
+    summary: state.report?.summary || 'It gave no summary.',
+    todoFile: run.workspace.getTodoPath(),
+    checks: step.checks,
+    earlier: state.verdict?.verdict === 'fail' && state.verdict,
+    files: listSome(files, MOST_FILES),
+    patch: fenced(patch.text, 'diff'),
+    cut: patch.cut,
+    [run.settings.verification.depth]: true,
+  });
+}

@@ -1,0 +1,66 @@
+/// <reference path="./markdown.d.ts" />
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
+import { describeEnding, type StepState } from '@ci/status';
+import type { Step } from '../engine/job.js';
+import type { Run } from '../engine/run.js';
+import { fenced, render } from './render.js';
+import template from './work.md';
+
+const MOST_BREACHES = 20;
+
+/** All that a fresh agent is told. The words are in `work.md`. */
+export function workPrompt(run: Run, step: Step): string {
+  const state = run.stateOf(step);
+  const { root, settings, workspace } = run;
+  const failures = describeFailures(run, state);
+  const { completed, total } = state.report?.claim?.progress ?? {};
+  return render(template, {
+    attempt: state.attempts + 1,
+    root,
+    task: step.task,
+    history: state.history.map((note) => ({
+      ...note,
+      summary: note.summary.replace(/(?<=[^.!?…])$/, '.') || 'No summary.',
+      files: listSome(note.files, note.files.length, note.fileCount) || 'no project file',
+    })),
+    ...failures,
+    somethingFailed: Object.values(failures).flat().some(Boolean),
+    loop: settings.mode === 'loop',
+    progress: total !== undefined && `${completed} of ${total}`,
+    todoFile: workspace.getTodoPath(),
+    workingDir: workspace.getWorkingDir(),
+    statusFile: step.statusFile,
+    checks: step.checks,
+    protect: settings.protect,
+    verify: settings.verify,
+    proofs: step.checks.length > 0 || settings.protect.length > 0 || settings.verify,
+  });
+}
+
+function describeFailures(run: Run, { report, results, verdict }: StepState): object {
+  const ending = report?.ending;
+  const finished = ending?.kind === 'finished';
+  return {
+    crash: ending && isCrash(ending) && `${describeEnding(ending)}.`,
+    claimProblem: report?.claimProblem,
+    noClaim: finished && !report?.claim && !report?.claimProblem,
+    breaches: run.state.breaches
+      .filter(({ kind }) => kind === 'file')
+      .slice(0, MOST_BREACHES)
+      .map((breach) => ({ ...breach, remedy: remedyFor(run, breach) })),
+    failedChecks: results
+      .filter(({ passed }) => !passed)
+      .map((result) => ({ ...result, output: fenced(result.output) })),
+    review: verdict?.verdict === 'fail' && verdict,
+    denials: report?.denials,
+  };
+}
+
+function remedyFor(run: Run, { name, change }: Breach): string | undefined {
+  const file = join(run.root, name);
+  if (change === 'added') return shellJoin(['rm', file]);
+  const original = run.guard.originalOf(name);
+  return existsSync(original) ? shellJoin(['cp', original, file]) : undefined;
+}

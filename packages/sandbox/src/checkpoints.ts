@@ -1,0 +1,119 @@
+import { isAbsolute, relative } from 'node:path';
+import type { Changes } from '@ci/schema';
+import { ask, type Git, splitEntries } from './git.js';
+import { openStore, type StoreOptions } from './open-store.js';
+import { stageChanges } from './stage-changes.js';
+
+export interface CheckpointOptions extends StoreOptions {
+  /** Keeps the checkpoints reachable, as `refs/claude-iterate/<id>`. */
+  id: string;
+  /** Folders whose files are not the project's, by absolute path. */
+  exclude: string[];
+}
+
+/** Two checkpoints, and optionally the only paths of interest. */
+export interface Span {
+  from: string;
+  to: string;
+  paths?: string[] | null;
+}
+
+/** Snapshots of a project's files. Taking one touches no branch, index or file of the user's. */
+export class Checkpoints {
+  readonly #git: Git;
+  readonly #options: CheckpointOptions;
+  readonly #pathspec: string[];
+  readonly #ref: string;
+  #latest = '';
+  #tree = '';
+  #opening = '';
+
+  private constructor(git: Git, options: CheckpointOptions) {
+    this.#git = git;
+    this.#options = options;
+    this.#ref = `refs/claude-iterate/${options.id}`;
+    this.#pathspec = options.exclude
+      .map((folder) => relative(options.root, folder))
+      .filter((path) => path !== '' && !path.startsWith('..') && !isAbsolute(path))
+      .map((path) => `:(exclude,literal)${path}`);
+  }
+
+  /** Opens the store and takes a first checkpoint. It works outside a git repository too. */
+  static async open(options: CheckpointOptions): Promise<Checkpoints> {
+    const checkpoints = new Checkpoints(await openStore(options), options);
+    const tip = await ask(checkpoints.#git, [
+      'log',
+      '-1',
+      '--format=%H %T',
+      checkpoints.#ref,
+      '--',
+    ]);
+    [checkpoints.#latest = '', checkpoints.#tree = ''] = tip?.split(' ') ?? [];
+    checkpoints.#opening = await checkpoints.take('Start');
+    return checkpoints;
+  }
+
+  /** The checkpoint that {@link open} took. */
+  get opening(): string {
+    return this.#opening;
+  }
+
+  /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
+  async take(label: string): Promise<string> {
+    const staged = await stageChanges(this.#git, { ...this.#options, pathspec: this.#pathspec });
+    if (!staged && this.#opening) return this.#latest;
+    const tree = await this.#line(['write-tree']);
+    if (tree === this.#tree) return this.#latest;
+
+    const parent = this.#latest ? ['-p', this.#latest] : [];
+    const commit = await this.#line(['commit-tree', '--no-gpg-sign', '-m', label, ...parent, tree]);
+    await this.#git(['update-ref', this.#ref, commit]);
+    this.#tree = tree;
+    this.#latest = commit;
+    return commit;
+  }
+
+  /** `checkpoint` if the store still has it, and otherwise the opening one. */
+  async orOpening(checkpoint: string | undefined): Promise<string> {
+    const found =
+      checkpoint && (await ask(this.#git, ['rev-parse', '--verify', `${checkpoint}^{commit}`]));
+    return found || this.#opening;
+  }
+
+  /** The files that differ, with their added and removed lines. Paths are relative to the project. */
+  async changes(span: Span): Promise<Changes['files']> {
+    return splitEntries(await this.#diff(span, ['--numstat', '-z'])).map((entry) => {
+      const [added, removed, ...path] = entry.split('\t');
+      return { path: path.join('\t'), added: Number(added) || 0, removed: Number(removed) || 0 };
+    });
+  }
+
+  /** The first `mostBytes` of the patch between two checkpoints. */
+  async patch(span: Span, mostBytes: number): Promise<{ text: string; cut: boolean }> {
+    const patch = await this.#diff(span, ['--patch'], mostBytes + 1);
+    return { text: patch.toString('utf8', 0, mostBytes), cut: patch.length > mostBytes };
+  }
+
+  /** A file's content at a checkpoint, or undefined if the checkpoint does not hold it. */
+  async read(checkpoint: string, path: string): Promise<Buffer | undefined> {
+    return this.#git(['cat-file', '--filters', `${checkpoint}:./${path}`]).catch(() => undefined);
+  }
+
+  /** The project's files that git does not ignore, and those of the latest checkpoint. */
+  async listFiles(): Promise<string[]> {
+    const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+    return splitEntries(await this.#git([...list, '--', ...this.#pathspec]));
+  }
+
+  async #diff({ from, to, paths }: Span, format: string[], mostBytes?: number): Promise<Buffer> {
+    if (from === to || paths?.length === 0) return Buffer.alloc(0);
+    const only = paths?.map((path) => `:(literal)${path}`) ?? this.#pathspec;
+    return this.#git(['diff-tree', '-r', '--relative', ...format, from, to, '--', ...only], {
+      mostBytes,
+    });
+  }
+
+  async #line(args: string[]): Promise<string> {
+    return (await this.#git(args)).toString().trim();
+  }
+}

@@ -1,0 +1,87 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { errorCode, IterateError } from '@ci/schema';
+
+export interface GitOptions {
+  input?: Buffer;
+  /** Output past this is dropped. */
+  mostBytes?: number;
+}
+
+/** Runs git in one place, and gives its output. It throws unless git exits with 0. */
+export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
+
+const GIT_HINT = 'Install git. It records what each iteration changed, in any folder.';
+
+// The user's hooks, file monitor and index tuning are for the user's own index.
+const SETTINGS = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'core.splitIndex=false',
+  'core.untrackedCache=false',
+  'core.ignoreStat=false',
+  'core.safecrlf=false',
+  'core.quotePath=false',
+  'index.sparse=false',
+].flatMap((setting) => ['-c', setting]);
+
+/** Set when we are started from a git hook, and meant for that hook's repository. */
+const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|\w+_PATHSPECS)$/;
+
+export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, string> = {}): Git {
+  const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
+  const gitEnv = { ...Object.fromEntries(kept), ...own };
+
+  return async (args, { input, mostBytes = Number.POSITIVE_INFINITY } = {}) => {
+    // Detached, so that Ctrl+C cannot cut short the checkpoint that saves the work.
+    const child = spawn('git', [...SETTINGS, ...args], { cwd, env: gitEnv, detached: true });
+    const output: Buffer[] = [];
+    let size = 0;
+    let complaint = '';
+    child.stdout.on('data', (chunk: Buffer) => {
+      if (size < mostBytes) output.push(chunk);
+      size += chunk.length;
+    });
+    child.stderr.on('data', (chunk: Buffer) => {
+      complaint = `${complaint}${chunk.toString()}`.slice(-2000);
+    });
+    child.stdin.on('error', () => undefined).end(input);
+
+    await once(child, 'close').catch((cause: unknown) => {
+      if (errorCode(cause) !== 'ENOENT') throw cause;
+      throw new IterateError('GIT_NOT_FOUND', 'git is not on PATH', { hint: GIT_HINT, cause });
+    });
+    if (child.exitCode === 0) return Buffer.concat(output, Math.min(size, mostBytes));
+    throw new IterateError('GIT_FAILED', `git ${args[0]} failed: ${complaint.trim()}`, {
+      hint: `Check that "git status" works in ${cwd}, and that the disk has room.`,
+    });
+  };
+}
+
+/** The trimmed answer to a question, or undefined when git says no. */
+export async function ask(git: Git, args: string[]): Promise<string | undefined> {
+  try {
+    return (await git(args)).toString().trim();
+  } catch (error) {
+    if (errorCode(error) === 'GIT_FAILED') return undefined;
+    throw error;
+  }
+}
+
+/** The entries of `-z` output. As Latin-1 they keep every byte of a name that is not UTF-8. */
+export function splitEntries(output: Buffer, encoding: 'utf8' | 'latin1' = 'utf8'): string[] {
+  return output.toString(encoding).split('\0').slice(0, -1);
+}
+
+/** Input for `-z --stdin`, from Latin-1 entries. */
+export function joinEntries(entries: string[]): Buffer {
+  return Buffer.from(entries.map((entry) => `${entry}\0`).join(''), 'latin1');
+}
+
+/**
+ * The version of the git on PATH.
+ * @throws IterateError if there is none.
+ */
+export async function gitVersion(cwd: string, env: NodeJS.ProcessEnv): Promise<string> {
+  return (await gitIn(cwd, env)(['version'])).toString().replace('git version', '').trim();
+}

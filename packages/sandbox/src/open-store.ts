@@ -1,0 +1,74 @@
+import { copyFileSync, existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { statIfPresent } from '@ci/files';
+import { ask, type Git, gitIn, joinEntries, splitEntries } from './git.js';
+
+export interface StoreOptions {
+  /** The project. */
+  root: string;
+  /** A folder of our own, for the private index and, outside git, the repository. */
+  storeDir: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Left out where there is no repository, and so probably no `.gitignore`. */
+const BULKY = ['node_modules/', '.venv/', '__pycache__/'];
+
+const IDENTITY = {
+  GIT_AUTHOR_NAME: 'claude-iterate',
+  GIT_AUTHOR_EMAIL: 'claude-iterate@localhost',
+  GIT_COMMITTER_NAME: 'claude-iterate',
+  GIT_COMMITTER_EMAIL: 'claude-iterate@localhost',
+};
+
+/** Gives a git that works on a private index: in the project's repository, or in one of our own. */
+export async function openStore({ root, storeDir, env }: StoreOptions): Promise<Git> {
+  const index = join(storeDir, 'index');
+  const repository = join(storeDir, 'git');
+  mkdirSync(storeDir, { recursive: true, mode: 0o700 });
+  for (const stale of [index, `${index}.lock`]) rmSync(stale, { force: true });
+  const own = { ...IDENTITY, GIT_INDEX_FILE: index };
+
+  // A project that has become a repository since keeps the checkpoints that it has.
+  const userIndex = existsSync(repository) ? undefined : await findUserIndex(root, env);
+  if (userIndex) {
+    const git = gitIn(root, env, own);
+    await startFrom(userIndex, index, git, root);
+    return git;
+  }
+  await gitIn(root, env)(['init', '--quiet', '--bare', '--template=', repository]);
+  mkdirSync(join(repository, 'info'), { recursive: true });
+  writeFileSync(join(repository, 'info/exclude'), BULKY.join('\n'));
+  return gitIn(root, env, { ...own, GIT_DIR: repository, GIT_WORK_TREE: root });
+}
+
+async function findUserIndex(root: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const git = gitIn(root, env);
+  const answer = await ask(git, ['rev-parse', '--show-prefix', '--git-path', 'index']);
+  if (answer === undefined) return undefined;
+  // A repository further up that ignores the project, as one for dotfiles does, sees no work in it.
+  const isSubfolder = answer.includes('\n');
+  if (isSubfolder && (await ask(git, ['check-ignore', '--quiet', '.'])) !== undefined)
+    return undefined;
+  return resolve(root, answer.split('\n').at(-1) ?? '');
+}
+
+/** Copies the user's index, which spares hashing every file, and drops what would hide a change. */
+async function startFrom(userIndex: string, index: string, git: Git, root: string): Promise<void> {
+  const stats = statIfPresent(userIndex);
+  if (!stats) return;
+  copyFileSync(userIndex, index);
+  // Git distrusts entries as new as the index itself. A later time would vouch for them.
+  utimesSync(index, stats.atime, Math.floor(stats.mtimeMs / 1000));
+
+  const entries = splitEntries(await git(['ls-files', '-z', '-v', '--stage', ':/']), 'latin1');
+  const hiding = entries.flatMap((entry) => {
+    const path = entry.slice(entry.indexOf('\t') + 1);
+    const isPlain = entry.startsWith('H ') && !entry.startsWith('H 160000');
+    const isSparse = entry.startsWith('S ') && !existsSync(join(root, path));
+    return isPlain || isSparse ? [] : [path];
+  });
+  if (hiding.length === 0) return;
+  // Submodules, conflicts and "assume unchanged" files come back as plain files.
+  await git(['update-index', '-z', '--force-remove', '--stdin'], { input: joinEntries(hiding) });
+}
