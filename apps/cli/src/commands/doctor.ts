@@ -1,0 +1,28 @@
+import { oneLine } from '@ci/files';
+import { examine, type Finding } from '../doctor/examine.js';
+import type { OutputFlags } from '../flags/define.js';
+import { colorsFor, print, printJson } from '../output/print.js';
+
+export async function doctor({ json }: OutputFlags): Promise<void> {
+  const { findings, project } = await examine({ cwd: process.cwd(), env: process.env });
+  const ok = findings.every(({ status }) => status !== 'fail');
+  process.exitCode = ok ? 0 : 1;
+  if (json) return printJson({ ok, checks: findings });
+
+  const { green, yellow, red } = colorsFor(process.stdout, project?.config.colors);
+  const marks: Record<Finding['status'], string> = {
+    ok: green('✓'),
+    warn: yellow('!'),
+    fail: red('✗'),
+  };
+  print([
+    ...findings.flatMap(({ name, status, detail, remedy }) => [
+      `${marks[status]} ${name.padEnd(7)}${oneLine(detail)}`,
+      remedy && `${' '.repeat(9)}${oneLine(remedy)}`,
+    ]),
+    '',
+    ok
+      ? 'Ready to run. Sign-in is not checked here, as that would cost a model call.'
+      : 'Mend what is marked ✗, then run doctor again.',
+  ]);
+}

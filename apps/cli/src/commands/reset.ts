@@ -1,0 +1,27 @@
+import { formatTime } from '@ci/schema';
+import { openWorkspace, readSnapshot } from '@ci/workspace';
+import { currentProject } from '../current-project.js';
+import type { OutputFlags } from '../flags/define.js';
+import { colorsFor, print, printJson } from '../output/print.js';
+import { workspaceJson } from '../output/workspace-facts.js';
+
+export async function reset(name: string, { json }: OutputFlags): Promise<void> {
+  const project = currentProject();
+  const workspace = await openWorkspace(project, name);
+  const before = await workspace.getMetadata();
+  await workspace.resetIterations();
+  const after = readSnapshot(workspace);
+  if (json)
+    return printJson({ ...workspaceJson(after), previousIterations: before.totalIterations });
+
+  const { green } = colorsFor(process.stdout, project.config.colors);
+  print([
+    `ℹ️  Resetting iteration count for: ${name}`,
+    `  Current iterations: ${before.totalIterations}`,
+    '',
+    `${green('✓')} Iteration count reset!`,
+    `  New count: ${after.metadata.totalIterations}`,
+    `  Status: ${after.metadata.status}`,
+    `  At: ${formatTime(Date.now())}`,
+  ]);
+}

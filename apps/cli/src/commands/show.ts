@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { oneLine } from '@ci/files';
+import { type Config, clip, formatTime } from '@ci/schema';
+import { claimWarnings, remainingCount } from '@ci/status';
+import {
+  readSnapshot,
+  type WorkspaceSnapshot,
+  workspaceConfig,
+  workspaceFile,
+  workspacePath,
+} from '@ci/workspace';
+import { currentProject } from '../current-project.js';
+import type { OutputFlags } from '../flags/define.js';
+import { type Colors, colorsFor, type Lines, print, printJson, redact } from '../output/print.js';
+import { describeCost, nextCommand, nextLines, summaryLines } from '../output/summary.js';
+import { claudeConfigLines, STATUS_ICONS, workspaceJson } from '../output/workspace-facts.js';
+
+export function show(name: string, { json }: OutputFlags): void {
+  const project = currentProject();
+  const snapshot = readSnapshot({ name, path: workspacePath(project, name) });
+  if (json) return printJson({ ...workspaceJson(snapshot), ...detailJson(snapshot) });
+
+  const { path, metadata } = snapshot;
+  const config = workspaceConfig(project, metadata);
+  const hasInstructions = existsSync(workspaceFile(path, 'instructions'));
+  const sections: Lines[] = [
+    [`=== Workspace: ${name} ===`],
+    [`${STATUS_ICONS[metadata.status]} Status: ${metadata.status}`],
+    progressLines(snapshot),
+    [
+      '📁 Files:',
+      `   Path: ${oneLine(path)}`,
+      `   Instructions: ${hasInstructions ? '✓' : '✗'}`,
+      `   TODO.md: ${existsSync(workspaceFile(path, 'todo')) ? '✓' : '✗'}`,
+    ],
+    settingLines(snapshot, config),
+    claudeConfigLines(config.claude),
+    [
+      '🕐 Timestamps:',
+      `   Created: ${formatTime(metadata.created)}`,
+      metadata.lastRun && `   Last run: ${formatTime(metadata.lastRun)}`,
+    ],
+    actionLines(name, hasInstructions),
+    // Last, so that it is what stays in view on a short screen.
+    runLines(snapshot, colorsFor(process.stdout, config.colors)),
+  ];
+  print(
+    sections
+      .filter((lines) => lines.length > 0)
+      .flatMap((lines) => ['', ...lines])
+      .slice(1),
+  );
+}
+
+function progressLines({ metadata, claim, problem }: WorkspaceSnapshot): Lines {
+  const remaining = remainingCount(claim);
+  const brief = (text: string): string => clip(redact(oneLine(text)), 300);
+  const warnings = problem ? [problem] : claimWarnings(claim ?? { complete: false });
+  return [
+    '📊 Progress:',
+    `   Total iterations: ${metadata.totalIterations}`,
+    `   Setup iterations: ${metadata.setupIterations}`,
+    `   Execution iterations: ${metadata.executionIterations}`,
+    remaining !== null && `   Remaining items: ${remaining}`,
+    remaining !== null &&
+      `   Status file progress: ${claim?.progress?.completed}/${claim?.progress?.total}`,
+    claim?.summary ? `   Summary: ${brief(claim.summary)}` : undefined,
+    claim?.phase ? `   Phase: ${brief(claim.phase)}` : undefined,
+    claim?.blockers?.length ? `   Blockers: ${brief(claim.blockers.join('; '))}` : undefined,
+    ...warnings.map((warning) => `   ⚠️  ${oneLine(warning)}`),
+  ];
+}
+
+function settingLines({ metadata }: WorkspaceSnapshot, config: Config): Lines {
+  const list = (label: string, values: string[]): string[] =>
+    values.map((it) => `   ${label}: ${oneLine(it)}`);
+  return [
+    '⚙️  Settings:',
+    `   Mode: ${metadata.mode}`,
+    `   Max iterations: ${metadata.maxIterations}`,
+    `   Delay: ${metadata.delay}s`,
+    `   Stagnation threshold: ${metadata.stagnationThreshold}`,
+    metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
+    ...list('Check', config.checks),
+    ...list('Protect', config.protect),
+    ...list('Allow', config.allow),
+  ];
+}
+
+function actionLines(name: string, hasInstructions: boolean): Lines {
+  return [
+    'Available actions:',
+    !hasInstructions && `  • Setup: claude-iterate setup ${name}`,
+    hasInstructions && `  • Edit: claude-iterate edit ${name}`,
+    hasInstructions && `  • Validate: claude-iterate validate ${name}`,
+    `  • Run: claude-iterate run ${name}${hasInstructions ? '' : ' --prompt "…"'}`,
+  ];
+}
+
+function runLines({ name, path, run, pid }: WorkspaceSnapshot, colors: Colors): Lines {
+  if (!run?.begun) return [];
+  const { end } = run;
+  if (end)
+    return [
+      ...summaryLines({ name, path, run, end }, colors),
+      ...nextLines({ name, path, run, end }, colors),
+    ];
+  const cost = `  Cost so far: ${describeCost(run)}`;
+  if (pid !== undefined) return [colors.bold(`▶ ${name}: running (pid ${pid})`), cost];
+  return [
+    colors.bold(colors.yellow(`■ ${name}: crashed`)),
+    '  Its runner died. Finished work is kept.',
+    cost,
+    `  Next: ${colors.cyan(oneLine(nextCommand({ name, path, run })))}`,
+  ];
+}
+
+function detailJson({ name, path, run }: WorkspaceSnapshot): object {
+  const steps = run?.steps ?? [];
+  return {
+    checks: steps.flatMap(({ checks, results }) =>
+      checks.map((command, index) => ({ command, passed: results[index]?.passed ?? null })),
+    ),
+    changes: run?.end?.changes ?? null,
+    next: run ? nextCommand({ name, path, run, end: run.end }) : `claude-iterate run ${name}`,
+  };
+}

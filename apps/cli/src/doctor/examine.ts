@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { bypassesPermissions, claudeCodeVersion } from '@ci/agent';
+import { gitVersion } from '@ci/sandbox';
+import { toIterateError } from '@ci/schema';
+import { openProject, type Project } from '@ci/workspace';
+import manifest from '../../package.json' with { type: 'json' };
+
+export interface Finding {
+  name: 'Node' | 'git' | 'config' | 'agent';
+  status: 'ok' | 'warn' | 'fail';
+  detail: string;
+  remedy?: string;
+}
+
+/** Looks at all that a run needs. One failure does not keep the rest from being looked at. */
+export async function examine({
+  cwd,
+  env,
+}: {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}): Promise<{ findings: Finding[]; project?: Project }> {
+  const findings = [
+    examineNode(process.versions.node),
+    await probe('git', () => gitVersion(cwd, env)),
+  ];
+
+  let project: Project;
+  try {
+    project = openProject({ cwd, env });
+  } catch (error) {
+    const detail = 'Not checked, because the config names it';
+    findings.push(failure('config', error), {
+      name: 'agent',
+      status: 'warn',
+      detail,
+      remedy: 'Mend the config first.',
+    });
+    return { findings };
+  }
+  const { claude } = project.config;
+  const agent = await probe('agent', () =>
+    claudeCodeVersion({ ...claude, cwd: project.root, env }),
+  );
+  return { findings: [...findings, ...examineConfig(project), agent], project };
+}
+
+export function examineNode(version: string): Finding {
+  const least = manifest.engines.node.replace('>=', '');
+  if (version.localeCompare(least, 'en', { numeric: true }) >= 0)
+    return { name: 'Node', status: 'ok', detail: version };
+  return {
+    name: 'Node',
+    status: 'fail',
+    detail: `${version} is too old`,
+    remedy: `Install Node ${least} or newer.`,
+  };
+}
+
+function examineConfig({ configFiles, warnings, config }: Project): Finding[] {
+  const name = 'config';
+  const files = configFiles.filter((file) => existsSync(file)).join(', ');
+  const findings: Finding[] = [
+    { name, status: 'ok', detail: files || 'No file, so the defaults apply' },
+  ];
+  for (const detail of warnings)
+    findings.push({ name, status: 'warn', detail, remedy: 'Correct the key, or remove it.' });
+  if (bypassesPermissions(config.claude.args)) {
+    const remedy = 'Remove the flag, and grant what is needed with --allow.';
+    findings.push({
+      name,
+      status: 'warn',
+      detail: 'claude.args turns permission prompts off',
+      remedy,
+    });
+  }
+  return findings;
+}
+
+async function probe(name: Finding['name'], describe: () => Promise<string>): Promise<Finding> {
+  try {
+    return { name, status: 'ok', detail: await describe() };
+  } catch (error) {
+    return failure(name, error);
+  }
+}
+
+function failure(name: Finding['name'], error: unknown): Finding {
+  const { message, hint } = toIterateError(error);
+  return { name, status: 'fail', detail: message, remedy: hint };
+}

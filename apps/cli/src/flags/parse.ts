@@ -1,0 +1,118 @@
+import {
+  DURATION_HELP,
+  IterateError,
+  isHttpUrl,
+  type Metadata,
+  MODES,
+  type Mode,
+  NOTIFY_EVENTS,
+  OUTPUT_LEVELS,
+  parseDuration,
+  STATUSES,
+} from '@ci/schema';
+
+type Parser<Value> = (text: string) => Value;
+
+export function parseMaxIterations(text: string): number {
+  const value = wholeNumber(text, 'Max iterations', '--max-iterations 50');
+  if (value >= 1) return value;
+  const rule = value < 0 ? 'must be positive' : 'must be at least 1';
+  throw invalid(`Max iterations ${rule}`, text, '--max-iterations 50');
+}
+
+export const parseDelay = atLeast(0, 'Delay', '--delay 2');
+export const parseStagnationThreshold = atLeast(
+  0,
+  'Stagnation threshold',
+  '--stagnation-threshold 2',
+);
+export const parseMaxAttempts = atLeast(1, 'Max attempts', '--max-attempts 3');
+
+export function parseMode(text: string): Mode {
+  return oneOf(MODES, text, "Invalid mode. Use 'loop' or 'iterative'.", '--mode loop');
+}
+
+export function parseStatus(text: string): Metadata['status'] {
+  const message = "Invalid status. Use 'in_progress', 'completed', or 'error'.";
+  return oneOf(STATUSES, text, message, '--status completed');
+}
+
+export function parseOutputLevel(text: string): (typeof OUTPUT_LEVELS)[number] {
+  const message = "Invalid output level. Use 'quiet', 'progress', or 'verbose'.";
+  return oneOf(OUTPUT_LEVELS, text, message, '--output verbose');
+}
+
+export function parseNotifyEvents(text: string): Metadata['notifyEvents'] {
+  const message = `Invalid notification event. Use ${NOTIFY_EVENTS.join(', ')}.`;
+  return text
+    .split(',')
+    .map((event) => oneOf(NOTIFY_EVENTS, event, message, '--notify-events completion,error'));
+}
+
+export function parseNotifyUrl(text: string): string {
+  if (isHttpUrl(text)) return text;
+  throw invalid(
+    'Invalid notification URL. Use http or https.',
+    text,
+    '--notify-url https://ntfy.sh/my-topic',
+  );
+}
+
+export function parseCost(text: string): number {
+  const value = /^\$?\d*\.?\d+$/.test(text) ? Number(text.replace('$', '')) : 0;
+  if (value > 0) return value;
+  throw invalid('Invalid --max-cost. Give US dollars, above zero.', text, '--max-cost 2.50');
+}
+
+export function durationFor(flag: string, { orZero = false } = {}): Parser<string> {
+  return (text) => {
+    const ms = parseDuration(text);
+    if (ms !== undefined && (ms > 0 || orZero)) return text;
+    const rule = ms === 0 ? 'It must be above zero.' : DURATION_HELP;
+    throw invalid(`Invalid duration for ${flag}. ${rule}`, text, `${flag} 10m`);
+  };
+}
+
+/** An empty value is refused: it is usually a variable that was not set. */
+export function textFor(flag: string): Parser<string> {
+  return (text) => {
+    if (text.trim() !== '') return text;
+    throw new IterateError('INVALID_OPTION', `${flag} is empty`, {
+      hint: 'Give it a value, or leave it out.',
+    });
+  };
+}
+
+export function listFor(flag: string): (text: string, earlier?: string[] | false) => string[] {
+  return (text, earlier) => [...(earlier || []), textFor(flag)(text)];
+}
+
+function atLeast(least: 0 | 1, what: string, example: string): Parser<number> {
+  return (text) => {
+    const value = wholeNumber(text, what, example);
+    if (value >= least) return value;
+    throw invalid(`${what} must be ${least === 0 ? 'non-negative' : 'at least 1'}`, text, example);
+  };
+}
+
+function wholeNumber(text: string, what: string, example: string): number {
+  if (/^-?\d{1,12}$/.test(text)) return Number(text);
+  throw invalid(`${what} must be a whole number`, text, example);
+}
+
+function oneOf<Choice extends string>(
+  choices: readonly Choice[],
+  text: string,
+  message: string,
+  example: string,
+): Choice {
+  const choice = choices.find((it) => it === text.trim().toLowerCase());
+  if (choice) return choice;
+  throw invalid(message, text, example);
+}
+
+function invalid(message: string, given: string, example: string): IterateError {
+  return new IterateError('INVALID_OPTION', message, {
+    hint: `You gave '${given}'. For example: ${example}`,
+  });
+}

@@ -1,0 +1,38 @@
+import type { RunOptions } from '@ci/schema';
+import type { RunFlags } from './define.js';
+
+/** Flags as the engine takes them. */
+export function toRunOptions(flags: RunFlags): RunOptions {
+  const list = (given?: string[] | false): string[] | undefined => (given === false ? [] : given);
+  return {
+    checks: list(flags.check),
+    protect: list(flags.protect),
+    allow: list(flags.allow),
+    verify: flags.verify,
+    model: flags.model,
+    mode: flags.mode,
+    maxIterations: flags.maxIterations,
+    delay: flags.delay === false ? 0 : flags.delay,
+    stagnationThreshold: flags.stagnationThreshold,
+    maxAttempts: flags.maxAttempts,
+    retryDelay: flags.retryDelay,
+    timeout: flags.timeout,
+    idleTimeout: flags.idleTimeout,
+    maxCost: flags.maxCost,
+    maxTime: flags.maxTime,
+    maxWait: flags.maxWait,
+    skipPermissions: flags.dangerouslySkipPermissions,
+    acceptChanges: flags.acceptChanges,
+  };
+}
+
+/** The flags that carry a run on: those of its last start that it does not remember, and its needs. */
+export function flagsToResume(last: RunOptions = {}, needs: RunOptions = {}): string[] {
+  const { checks: _checks, protect: _protect, allow: _allow, acceptChanges: _once, ...kept } = last;
+  return Object.entries({ ...kept, ...needs }).flatMap(([key, value]) => {
+    if (key === 'verify') return value ? '--verify' : '--no-verify';
+    if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
+    const flag = `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    return [value].flat().flatMap((item) => (item === undefined ? [] : [flag, String(item)]));
+  });
+}

@@ -1,0 +1,57 @@
+import { endMarkedProcesses } from '@ci/agent';
+import type { Host, RunResult } from '@ci/plan-runner';
+import type { Outcome } from '@ci/schema';
+import type { View } from './views.js';
+
+const EXIT_CODES: Record<Outcome, number> = {
+  completed: 0,
+  error: 1,
+  failed: 2,
+  stalled: 3,
+  blocked: 4,
+  limit: 5,
+  interrupted: 130,
+};
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** `npx` passes on the Ctrl+C that we also get from the terminal. That is one signal, not two. */
+const ECHO_MS = 100;
+
+/** Gives a run this process's environment, signals, terminal and exit code. */
+export async function hostRun(
+  view: View,
+  start: (host: Host) => Promise<RunResult>,
+): Promise<RunResult> {
+  const stop = new AbortController();
+  let mark: string | undefined;
+  let firstSignalAt: number | undefined;
+
+  function onSignal(): void {
+    firstSignalAt ??= Date.now();
+    view.stopping?.();
+    stop.abort();
+    if (Date.now() - firstSignalAt < ECHO_MS) return;
+    // With no grace, the kills are sent before this call returns.
+    if (mark) void endMarkedProcesses(mark, 0);
+    view.close?.();
+    process.exit(EXIT_CODES.interrupted);
+  }
+
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  process.stdout.on('error', () => stop.abort());
+  try {
+    const result = await start({
+      env: process.env,
+      signal: stop.signal,
+      onEvent(event, state) {
+        if (event.type === 'run.started') mark = event.mark;
+        view.show(event, state);
+      },
+    });
+    process.exitCode = EXIT_CODES[result.outcome];
+    return result;
+  } finally {
+    view.close?.();
+  }
+}

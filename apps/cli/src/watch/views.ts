@@ -1,0 +1,98 @@
+import { oneLine, printable } from '@ci/files';
+import type { Config, RunEvent } from '@ci/schema';
+import { describeEvent, type EventLine, type RunState } from '@ci/status';
+import type { OutputFlags } from '../flags/define.js';
+import {
+  type Colors,
+  colorsFor,
+  type Lines,
+  print,
+  printError,
+  printJson,
+  printWarnings,
+} from '../output/print.js';
+import { nextLines, summaryLines } from '../output/summary.js';
+import { withLiveStatus } from './live-status.js';
+
+/** Shows a run as it happens. */
+export interface View {
+  show(event: RunEvent, state: RunState): void;
+  /** The user has asked it to stop. */
+  stopping?(): void;
+  close?(): void;
+}
+
+interface ViewOptions {
+  name: string;
+  path: string;
+  flags: OutputFlags;
+  config: Config;
+  /** Replaces the closing advice and next command. */
+  closing?: Lines;
+  /** Adds a remark under an event. */
+  remark?: (event: RunEvent) => string | undefined;
+}
+
+/** JSON, silence, plain lines for a pipe, or those lines over a live status for a terminal. */
+export function chooseView(options: ViewOptions): View {
+  const { flags, config } = options;
+  const level = flags.verbose
+    ? 'verbose'
+    : flags.quiet
+      ? 'quiet'
+      : (flags.output ?? config.outputLevel);
+  if (flags.json) return { show: (event) => printJson(event) };
+  if (level === 'quiet') return quietView(options);
+
+  const colors = colorsFor(process.stdout, config.colors);
+  const linesFor = (event: RunEvent, run: RunState): Lines => {
+    if (event.type === 'run.finished') {
+      const subject = { ...options, run, end: event };
+      return [
+        '',
+        ...summaryLines(subject, colors),
+        ...(options.closing ?? nextLines(subject, colors)),
+      ];
+    }
+    const line = describeEvent(event, run.start?.maxIterations);
+    const remark = options.remark?.(event);
+    return [
+      ...(line ? paint(line, level === 'verbose', colors) : []),
+      ...(remark ? [colors.cyan(`    ${remark}`)] : []),
+    ];
+  };
+
+  if (process.stdout.isTTY && process.env.TERM !== 'dumb') return withLiveStatus(linesFor, colors);
+  return {
+    show(event, state) {
+      const lines = linesFor(event, state);
+      if (lines.length > 0) print(lines);
+    },
+  };
+}
+
+function quietView({ name, path, config }: ViewOptions): View {
+  const colors = colorsFor(process.stderr, config.colors);
+  return {
+    show(event, run) {
+      if (event.type === 'warning') printWarnings([event.message]);
+      if (event.type !== 'run.finished' || event.outcome === 'completed') return;
+      const next = nextLines({ name, path, run, end: event }, colors).slice(1);
+      printError([`${name}: ${event.outcome}. ${oneLine(event.reason)}`, ...next]);
+    },
+  };
+}
+
+function paint({ tone, text, detail }: EventLine, verbose: boolean, colors: Colors): string[] {
+  if (tone === 'chatter' && !verbose) return [];
+  const painted = {
+    heading: colors.bold(text),
+    good: `  ${colors.green('✓')} ${text}`,
+    bad: `  ${colors.red('✗')} ${text}`,
+    warning: `  ${colors.yellow(`! ${text}`)}`,
+    plain: `  ${text}`,
+    chatter: `  ${colors.dim(text)}`,
+  }[tone];
+  const more = verbose && detail ? printable(detail).split('\n') : [];
+  return [painted, ...more.map((line) => colors.dim(`    ${line}`))];
+}

@@ -1,0 +1,10 @@
+export { isAlive, until } from './processes.js';
+export { apiFailure, type Call, type Script, type Turn, usageLimit } from './script.js';
+export { type Conversation, loopbackEnv, type Move, scriptedApi } from './scripted-api.js';
+export {
+  type FileTree,
+  gitProject,
+  plainProject,
+  type TempProject,
+  tempFolder,
+} from './temp-project.js';

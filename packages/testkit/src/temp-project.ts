@@ -1,0 +1,109 @@
+import { execFileSync } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+import type { Call, Script } from './script.js';
+
+export type FileTree = Record<string, string | Buffer>;
+
+/** A real folder, with a home and an environment of its own, that lasts for one test. */
+export interface TempProject {
+  root: string;
+  home: string;
+  /** Built from nothing. `claude` on its PATH is the stand-in, ahead of any that is installed. */
+  env: Record<string, string>;
+  path(relative: string): string;
+  write(files: FileTree): void;
+  read(path: string): string;
+  exists(path: string): boolean;
+  git(...args: string[]): string;
+  /** Gives the stand-in a new script, and forgets its calls. */
+  script(script: Script): void;
+  calls(role?: Call['role']): Call[];
+}
+
+/** A new folder, removed when the test ends. */
+export function tempFolder(): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'iterate-test-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+/** A project outside git. */
+export function plainProject(files: FileTree = {}): TempProject {
+  const base = tempFolder();
+  const root = join(base, 'project');
+  const home = join(base, 'home');
+  const bin = join(base, 'bin');
+  for (const folder of [root, home, bin]) mkdirSync(folder);
+  const standIn = join(import.meta.dirname, 'stand-in.js');
+  writeFileSync(join(bin, 'claude'), `#!/bin/sh\nexec node '${standIn}' '${bin}' "$@"\n`, {
+    mode: 0o755,
+  });
+
+  const PATH = [bin, dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(
+    delimiter,
+  );
+  const env = {
+    PATH,
+    HOME: home,
+    TZ: 'UTC',
+    GIT_CONFIG_NOSYSTEM: '1',
+    npm_config_update_notifier: 'false',
+  };
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
+  const path = (relative: string): string => resolve(root, relative);
+
+  const project: TempProject = {
+    root,
+    home,
+    env,
+    path,
+    write(tree) {
+      for (const [name, content] of Object.entries(tree)) {
+        mkdirSync(dirname(path(name)), { recursive: true });
+        writeFileSync(path(name), content);
+      }
+    },
+    read: (name) => readFileSync(path(name), 'utf8'),
+    exists: (name) => existsSync(path(name)),
+    git: (...args) =>
+      execFileSync('git', [...identity, ...args], {
+        cwd: root,
+        env,
+        encoding: 'utf8',
+        stdio: 'pipe',
+      }).trim(),
+    script(script) {
+      writeFileSync(join(bin, 'script.json'), JSON.stringify(script));
+      writeFileSync(join(bin, 'calls.jsonl'), '');
+    },
+    calls: (role) =>
+      readFileSync(join(bin, 'calls.jsonl'), 'utf8')
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line) as Call)
+        .filter((call) => !role || call.role === role),
+  };
+  project.write(files);
+  project.script({});
+  return project;
+}
+
+/** A git repository with these files in its one commit. */
+export function gitProject(files: FileTree = {}): TempProject {
+  const project = plainProject(files);
+  project.git('init', '--initial-branch=main');
+  project.git('add', '--all');
+  project.git('commit', '--allow-empty', '--message=Begin');
+  return project;
+}
