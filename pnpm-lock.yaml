@@ -77,9 +77,6 @@ importers:
       log-update:
         specifier: ^6.1.0
         version: 6.1.0
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
 
   packages/agent:
     dependencies:

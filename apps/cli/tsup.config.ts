@@ -1,18 +1,35 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'tsup';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
-// ask a registry for it. CommonJS in chunks starts fastest, and each command loads only its own.
+// ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
 export default defineConfig({
-  entry: { 'claude-iterate': 'src/main.ts' },
+  entry: { 'claude-iterate': 'src/launch.ts', main: 'src/main.ts' },
   format: 'cjs',
   target: 'node20',
   tsconfig: '../../tsconfig.json',
   noExternal: [/./],
-  splitting: true,
   loader: { '.md': 'text' },
+  minifyWhitespace: true,
   clean: true,
+  esbuildPlugins: [
+    {
+      // Commander needs this for subcommands in other executables, of which there are none,
+      // and it would load Node's network stack into every command.
+      name: 'commander-without-child-process',
+      setup(build) {
+        build.onLoad({ filter: /commander\/lib\/command\.js$/ }, ({ path }) => ({
+          contents: readFileSync(path, 'utf8').replace(
+            "require('node:child_process')",
+            'undefined',
+          ),
+        }));
+      },
+    },
+  ],
   esbuildOptions(options) {
     // The `main` build of jsonc-parser loads its parts in a way that cannot be bundled.
     options.mainFields = ['module', 'main'];
+    options.lineLimit = 200;
   },
 });

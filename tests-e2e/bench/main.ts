@@ -29,7 +29,7 @@ try {
     show: async (round) => (await openWorkspace(open(hundred), `task-${round}`)).getInfo(),
     reset: async (round) =>
       (await openWorkspace(open(scratch), `task-${ROUNDS + round}`)).resetIterations(),
-    list: () => listWorkspaces(open(hundred)),
+    list: () => [...listWorkspaces(open(hundred))],
   });
 
   const ratio = (name: string, ms: number, limit: number): Row => ({

@@ -10,6 +10,7 @@ import {
   type RunFlags,
 } from './flags/define.js';
 import { parseNotifyEvents, parseNotifyUrl, parseStatus } from './flags/parse.js';
+import { STDOUT, write } from './output/descriptor.js';
 
 const JSON_FLAG = ['--json', 'print JSON alone'] as const;
 
@@ -29,7 +30,7 @@ export function buildProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({ writeOut: (text) => write(STDOUT, text), outputError: () => undefined })
     .addHelpText('after', '\nNew here? "claude-iterate demo" shows a whole run, and needs no key.');
 
   addOutputFlags(addRunFlags(program.command('run <name>')))

@@ -1,7 +1,8 @@
 import { printable } from '@ci/files';
 import { IterateError, toIterateError } from '@ci/schema';
 import { CommanderError } from 'commander';
-import { colorsFor, printError, printJson } from './output/print.js';
+import { STDERR } from './output/descriptor.js';
+import { chooseColors, printError, printJson } from './output/print.js';
 
 /** What each command was doing, for errors that do not say so themselves. */
 const DOING: Record<string, string> = {
@@ -27,7 +28,7 @@ export function reportFailure(
   const message = doing ? `Failed to ${doing}: ${error.message}` : error.message;
   const { code, hint } = error;
 
-  const { red } = colorsFor(process.stderr);
+  const { red } = chooseColors(true, STDERR);
   printError([`${red('✗')} ${printable(message)}`, `  ${printable(hint)}`]);
   if (process.env.CLAUDE_ITERATE_DEBUG && thrown instanceof Error) printError([thrown.stack ?? '']);
 

@@ -1,5 +1,4 @@
 export type { Agent, AgentActivity, AgentContext, AgentRequest, AgentResult } from './agent.js';
-export { bypassesPermissions } from './claude/arguments.js';
 export { claudeCode } from './claude/claude-code.js';
 export { type ClaudeCodeOptions, claudeCodeVersion } from './claude/locate.js';
 export { endMarkedProcesses } from './process/end-tree.js';

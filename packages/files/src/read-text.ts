@@ -17,7 +17,11 @@ export function readText(path: string): string | undefined {
   // Reading a named pipe would hang for good.
   if (!stats.isFile()) throw unreadable(`${path} is not a file`, 'Put a text file in its place.');
   refuseIfTooLong(stats.size, path);
-  return decodeText(readFileSync(path), path);
+  // Plain UTF-8 is the rule, and Node reads it in one call.
+  const text = readFileSync(path, 'utf8');
+  return /^\ufeff|\ufffd/.test(text) || text.includes('\0')
+    ? decodeText(readFileSync(path), path)
+    : text;
 }
 
 /** Decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252. Line ends are left alone. */

@@ -2,60 +2,72 @@ import * as z from 'zod/mini';
 import { claimSchema } from './claim.js';
 import { runOptionsSchema } from './run-options.js';
 
+// These are lazy, because most commands never parse an event, and building them takes time.
+
 const text = z.string();
 const texts = z.array(text);
 const number = z.number();
 
 /** How an agent's process ended. */
-export const endingSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['finished', 'interrupted', 'over-budget']) }),
-  z.object({ kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage']), message: text }),
-  z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(text) }),
-  z.object({ kind: z.literal('fatal'), message: text, hint: text }),
-]);
+export const endingSchema = z.lazy(() =>
+  z.discriminatedUnion('kind', [
+    z.object({ kind: z.enum(['finished', 'interrupted', 'over-budget']) }),
+    z.object({ kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage']), message: text }),
+    z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(text) }),
+    z.object({ kind: z.literal('fatal'), message: text, hint: text }),
+  ]),
+);
 
 /** A tool call that was refused, and the allow rules that would have let it through. */
-const denialSchema = z.object({ call: text, rules: texts });
+const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
 
 /** What the runner saw of one agent's work. */
-export const reportSchema = z.object({
-  ending: endingSchema,
-  /** Null when the agent ended before it said what it cost. */
-  costUsd: z.nullable(number),
-  /** Only a claim that was written during this attempt. */
-  claim: z.optional(claimSchema),
-  claimProblem: z.optional(text),
-  summary: text,
-  denials: z.array(denialSchema),
-  /** The first of the changed files; `fileCount` counts them all. */
-  files: texts,
-  fileCount: number,
-  worked: z.boolean(),
-  checkpoint: text,
-});
+export const reportSchema = z.lazy(() =>
+  z.object({
+    ending: endingSchema,
+    /** Null when the agent ended before it said what it cost. */
+    costUsd: z.nullable(number),
+    /** Only a claim that was written during this attempt. */
+    claim: z.optional(claimSchema),
+    claimProblem: z.optional(text),
+    summary: text,
+    denials: z.array(denialSchema),
+    /** The first of the changed files; `fileCount` counts them all. */
+    files: texts,
+    fileCount: number,
+    worked: z.boolean(),
+    checkpoint: text,
+  }),
+);
 
-export const checkResultSchema = z.object({
-  command: text,
-  passed: z.boolean(),
-  /** For people: `exit 1`, `timed out after 10m`. */
-  ended: text,
-  /** The tail of what it printed. */
-  output: text,
-  durationMs: number,
-});
+export const checkResultSchema = z.lazy(() =>
+  z.object({
+    command: text,
+    passed: z.boolean(),
+    /** For people: `exit 1`, `timed out after 10m`. */
+    ended: text,
+    /** The tail of what it printed. */
+    output: text,
+    durationMs: number,
+  }),
+);
 
 /** A reviewer's answer. */
-export const verdictSchema = z.object({
-  verdict: z.enum(['pass', 'fail']),
-  summary: text,
-  issues: texts,
-});
+export const verdictSchema = z.lazy(() =>
+  z.object({
+    verdict: z.enum(['pass', 'fail']),
+    summary: text,
+    issues: texts,
+  }),
+);
 
-export const reviewSchema = z.object({
-  ending: endingSchema,
-  costUsd: z.nullable(number),
-  answer: z.optional(verdictSchema),
-});
+export const reviewSchema = z.lazy(() =>
+  z.object({
+    ending: endingSchema,
+    costUsd: z.nullable(number),
+    answer: z.optional(verdictSchema),
+  }),
+);
 
 /** From worst to best: a run takes the first outcome that any of its steps has. */
 export const OUTCOMES = [
@@ -69,19 +81,23 @@ export const OUTCOMES = [
 ] as const;
 
 /** How a step or a run ended, why, and what to do about it. */
-export const conclusionSchema = z.object({
-  outcome: z.enum(OUTCOMES),
-  reason: text,
-  hint: z.optional(text),
-  /** Options that the next start needs in order to get further. */
-  needs: z.optional(runOptionsSchema),
-});
+export const conclusionSchema = z.lazy(() =>
+  z.object({
+    outcome: z.enum(OUTCOMES),
+    reason: text,
+    hint: z.optional(text),
+    /** Options that the next start needs in order to get further. */
+    needs: z.optional(runOptionsSchema),
+  }),
+);
 
-export const decisionSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('done'), reason: text }),
-  z.object({ kind: z.enum(['continue', 'retry', 'wait']), reason: text, until: text }),
-  z.object({ kind: z.literal('stop'), ...conclusionSchema.shape }),
-]);
+export const decisionSchema = z.lazy(() =>
+  z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('done'), reason: text }),
+    z.object({ kind: z.enum(['continue', 'retry', 'wait']), reason: text, until: text }),
+    z.object({ kind: z.literal('stop'), ...fieldsOf(conclusionSchema) }),
+  ]),
+);
 
 export type Ending = z.infer<typeof endingSchema>;
 export type Denial = z.infer<typeof denialSchema>;
@@ -96,4 +112,11 @@ export type Decision = z.infer<typeof decisionSchema>;
 /** Whether an agent went wrong in a way that costs an attempt, and is retried after a backoff. */
 export function isCrash({ kind }: Ending): boolean {
   return kind === 'crash' || kind === 'timeout' || kind === 'context-overflow';
+}
+
+/** The fields of a lazy object, to spread into another. */
+export function fieldsOf<Shape extends z.core.$ZodShape>(
+  schema: z.ZodMiniLazy<z.ZodMiniObject<Shape>>,
+): Shape {
+  return schema.def.getter().shape;
 }

@@ -160,3 +160,8 @@ export function unknownKeys(layer: unknown, schema: z.ZodMiniObject = configLaye
     return unknownKeys(value, inner).map((child) => `${key}.${child}`);
   });
 }
+
+/** Whether `claude.args` turns the client's permission checks off. */
+export function bypassesPermissions(args: string[]): boolean {
+  return args.some((arg) => /^--dangerously-skip-permissions$|(^|=)bypassPermissions$/.test(arg));
+}

@@ -3,6 +3,7 @@ import {
   checkResultSchema,
   conclusionSchema,
   decisionSchema,
+  fieldsOf,
   reportSchema,
   reviewSchema,
 } from './attempt.js';
@@ -16,32 +17,40 @@ const text = z.string();
 const texts = z.array(text);
 const number = z.number();
 
-const stepSchema = z.object({
-  id: text,
-  title: text,
-  dependsOn: texts,
-  checks: texts,
-  /** Of the task's text, to tell when it was edited. */
-  digest: text,
-  /** How far another tool had come. It applies only the first time that a run meets the step. */
-  imported: z.optional(z.object({ attempts: number, done: z.boolean() })),
-});
+const stepSchema = z.lazy(() =>
+  z.object({
+    id: text,
+    title: text,
+    dependsOn: texts,
+    checks: texts,
+    /** Of the task's text, to tell when it was edited. */
+    digest: text,
+    /** How far another tool had come. It applies only the first time that a run meets the step. */
+    imported: z.optional(z.object({ attempts: number, done: z.boolean() })),
+  }),
+);
 
 /** What an agent must not change on its way to done. */
-const termsSchema = z.object({
-  settings: z.array(z.object({ name: text, digest: text, shown: text })),
-  protect: texts,
-  /** The digest of each protected file, by path. */
-  files: z.record(text, text),
-});
+const termsSchema = z.lazy(() =>
+  z.object({
+    settings: z.array(z.object({ name: text, digest: text, shown: text })),
+    protect: texts,
+    /** The digest of each protected file, by path. */
+    files: z.record(text, text),
+  }),
+);
 
 /** One way in which the terms are no longer as agreed. */
-const breachSchema = z.object({ kind: z.enum(['file', 'setting']), name: text, change: text });
+const breachSchema = z.lazy(() =>
+  z.object({ kind: z.enum(['file', 'setting']), name: text, change: text }),
+);
 
-const changesSchema = z.object({
-  files: z.array(z.object({ path: text, added: number, removed: number })),
-  count: number,
-});
+const changesSchema = z.lazy(() =>
+  z.object({
+    files: z.array(z.object({ path: text, added: number, removed: number })),
+    count: number,
+  }),
+);
 
 function event<const Type extends string, Shape extends z.core.$ZodShape>(
   type: Type,
@@ -52,7 +61,6 @@ function event<const Type extends string, Shape extends z.core.$ZodShape>(
 
 const inAttempt = { step: text, attempt: number };
 
-// Lazy, because most commands read a cached fold and never parse an event.
 /** One line of a journal. */
 export const journalEventSchema = z.lazy(() =>
   z.discriminatedUnion('type', [
@@ -71,15 +79,15 @@ export const journalEventSchema = z.lazy(() =>
     event('terms.checked', { breaches: z.array(breachSchema) }),
     event('step.reopened', { step: text, digest: text, reason: text }),
     event('attempt.started', { ...inAttempt, checkpoint: text }),
-    event('agent.finished', { ...inAttempt, ...reportSchema.shape }),
-    event('check.finished', { ...inAttempt, index: number, ...checkResultSchema.shape }),
+    event('agent.finished', { ...inAttempt, ...fieldsOf(reportSchema) }),
+    event('check.finished', { ...inAttempt, index: number, ...fieldsOf(checkResultSchema) }),
     event('review.started', inAttempt),
-    event('review.finished', { ...inAttempt, ...reviewSchema.shape }),
+    event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', { ...inAttempt, decision: decisionSchema }),
-    event('step.finished', { step: text, ...conclusionSchema.shape }),
+    event('step.finished', { step: text, ...fieldsOf(conclusionSchema) }),
     event('warning', { message: text }),
     event('run.finished', {
-      ...conclusionSchema.shape,
+      ...fieldsOf(conclusionSchema),
       costUsd: number,
       /** Whether a check or a review stands behind every step of a completed run. */
       verified: z.boolean(),

@@ -12,6 +12,7 @@ export type {
 export { isCrash, OUTCOMES, verdictSchema } from './attempt.js';
 export { type Claim, claimSchema, type Progress } from './claim.js';
 export {
+  bypassesPermissions,
   type Config,
   type ConfigLayer,
   configLayerSchema,

@@ -1,6 +1,6 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files';
+import { readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { PRIVATE, statIfPresent } from '@ci/files';
 import { foldJournal, type Position, startOfJournal } from './read-journal.js';
 import type { RunState } from './run-state.js';
 
@@ -18,17 +18,22 @@ interface Cache extends Position {
 
 /** What a journal adds up to, or undefined if there is no journal. */
 export function readRunState(journalPath: string): RunState | undefined {
+  return foldFromCache(journalPath)?.state;
+}
+
+export function foldFromCache(journalPath: string): Position | undefined {
   const stats = statIfPresent(journalPath);
   if (!stats) return undefined;
   const from = readCache(journalPath, stats) ?? startOfJournal();
-  return from.bytes === stats.size ? from.state : foldJournal(journalPath, from).state;
+  return from.bytes === stats.size ? from : foldJournal(journalPath, from);
 }
 
 export function saveCache(journalPath: string, position: Position): void {
   try {
     const { ino: inode, mtimeMs } = statSync(journalPath);
     const cache: Cache = { version: CACHE_VERSION, inode, mtimeMs, ...position };
-    writeAtomic(cachePath(journalPath), JSON.stringify(cache), PRIVATE);
+    // A torn cache is not JSON, and so is ignored.
+    writeFileSync(cachePath(journalPath), JSON.stringify(cache), { mode: PRIVATE });
   } catch {
     // Readers do without it.
   }
@@ -46,5 +51,5 @@ function readCache(journalPath: string, journal: Stats): Cache | undefined {
 }
 
 function cachePath(journalPath: string): string {
-  return join(dirname(journalPath), '.fold.json');
+  return `${dirname(journalPath)}/.fold.json`;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { JOURNAL_VERSION, type JournalEvent } from '@ci/schema';
 import { AppendOnlyFile } from './append-only-file.js';
 import { fold } from './fold.js';
-import { saveCache } from './fold-cache.js';
+import { foldFromCache, saveCache } from './fold-cache.js';
 import { foldJournal, type Position, startOfJournal } from './read-journal.js';
 import type { RunState } from './run-state.js';
 
@@ -22,10 +22,15 @@ export class Journal {
   #position: Position;
   #file: AppendOnlyFile | undefined;
 
-  /** Reads the journal at `path`. The file is created by the first event, not before. */
-  constructor(path: string) {
+  /**
+   * Reads the journal at `path`. The file is created by the first event, not before.
+   * `trustCache` is quicker, and is for a caller that starts no agent on the strength of the state.
+   */
+  constructor(path: string, { trustCache = false } = {}) {
+    const start = startOfJournal();
     this.#path = path;
-    this.#position = existsSync(path) ? foldJournal(path, startOfJournal()) : startOfJournal();
+    if (trustCache) this.#position = foldFromCache(path) ?? start;
+    else this.#position = existsSync(path) ? foldJournal(path, start) : start;
   }
 
   get state(): RunState {

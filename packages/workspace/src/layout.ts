@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-
 const FILES = {
   metadata: '.metadata.json',
   metadataLock: '.metadata.lock',
@@ -15,5 +13,5 @@ const FILES = {
 
 /** The path of one of the files that a workspace's folder holds. */
 export function workspaceFile(workspacePath: string, file: keyof typeof FILES): string {
-  return join(workspacePath, FILES[file]);
+  return `${workspacePath}/${FILES[file]}`;
 }

@@ -33,18 +33,20 @@ export function readSnapshot({ name, path }: { name: string; path: string }): Wo
   return { name, path, metadata, run, pid, ...readStatusFile(workspaceFile(path, 'status')) };
 }
 
-/** Every workspace of the project, by name. One that cannot be read does not hide the rest. */
-export function listWorkspaces({
+/** Reads each workspace of the project, by name. One that cannot be read does not hide the rest. */
+export function* listWorkspaces({
   workspacesDir,
-}: Project): (WorkspaceSnapshot | BrokenWorkspace)[] {
-  return readFolderNames(workspacesDir).map((name) => {
-    const path = join(workspacesDir, name);
-    try {
-      return readSnapshot({ name, path });
-    } catch (error) {
-      return { name, path, error: toIterateError(error) };
-    }
-  });
+}: Project): Generator<WorkspaceSnapshot | BrokenWorkspace> {
+  for (const name of readFolderNames(workspacesDir))
+    yield tryToRead(name, `${workspacesDir}/${name}`);
+}
+
+function tryToRead(name: string, path: string): WorkspaceSnapshot | BrokenWorkspace {
+  try {
+    return readSnapshot({ name, path });
+  } catch (error) {
+    return { name, path, error: toIterateError(error) };
+  }
 }
 
 function readFolderNames(folder: string): string[] {

@@ -113,7 +113,7 @@ export class Workspace {
   async resetIterations(): Promise<void> {
     const lock = lockWorkspace(this);
     try {
-      const journal = new Journal(workspaceFile(this.path, 'journal'));
+      const journal = new Journal(workspaceFile(this.path, 'journal'), { trustCache: true });
       await this.updateMetadata({
         status: 'in_progress',
         totalIterations: 0,

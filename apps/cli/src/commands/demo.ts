@@ -4,7 +4,7 @@ import { openProject, workspacePath } from '@ci/workspace';
 import { createDemoProject, demoEnv } from '../demo/project.js';
 import { scriptedAgent } from '../demo/scripted-agent.js';
 import type { OutputFlags } from '../flags/define.js';
-import { colorsFor, print, printError } from '../output/print.js';
+import { chooseColors, print, printError } from '../output/print.js';
 import { hostRun } from '../watch/host-run.js';
 import { chooseView } from '../watch/views.js';
 
@@ -15,7 +15,7 @@ export async function demo(flags: OutputFlags): Promise<void> {
   const root = await createDemoProject();
   const env = demoEnv(root);
   const project = openProject({ cwd: root, env });
-  const { cyan } = colorsFor(process.stdout);
+  const { cyan } = chooseColors();
 
   (flags.json ? printError : print)([
     'This demo runs the real engine, with real tests, in a temporary git project.',

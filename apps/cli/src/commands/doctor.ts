@@ -1,7 +1,7 @@
 import { oneLine } from '@ci/files';
 import { examine, type Finding } from '../doctor/examine.js';
 import type { OutputFlags } from '../flags/define.js';
-import { colorsFor, print, printJson } from '../output/print.js';
+import { chooseColors, print, printJson } from '../output/print.js';
 
 export async function doctor({ json }: OutputFlags): Promise<void> {
   const { findings, project } = await examine({ cwd: process.cwd(), env: process.env });
@@ -9,7 +9,7 @@ export async function doctor({ json }: OutputFlags): Promise<void> {
   process.exitCode = ok ? 0 : 1;
   if (json) return printJson({ ok, checks: findings });
 
-  const { green, yellow, red } = colorsFor(process.stdout, project?.config.colors);
+  const { green, yellow, red } = chooseColors(project?.config.colors);
   const marks: Record<Finding['status'], string> = {
     ok: green('✓'),
     warn: yellow('!'),

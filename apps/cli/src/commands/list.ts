@@ -1,7 +1,12 @@
 import { oneLine } from '@ci/files';
 import { clip, type Metadata } from '@ci/schema';
 import { remainingCount } from '@ci/status';
-import { type BrokenWorkspace, listWorkspaces, type WorkspaceSnapshot } from '@ci/workspace';
+import {
+  type BrokenWorkspace,
+  listWorkspaces,
+  type Project,
+  type WorkspaceSnapshot,
+} from '@ci/workspace';
 import { currentProject } from '../current-project.js';
 import { type Lines, print, printJson } from '../output/print.js';
 import {
@@ -18,25 +23,44 @@ export interface ListFlags {
 
 export function list({ status, json }: ListFlags): void {
   const project = currentProject();
-  const all = listWorkspaces(project);
-  const shown = all.filter(
-    (it) => !status || ('error' in it ? 'error' : it.metadata.status) === status,
-  );
+  if (json)
+    return printJson(
+      select(project, status, (it) => ('error' in it ? brokenJson(it) : workspaceJson(it))),
+    );
 
-  if (json) printJson(shown.map((it) => ('error' in it ? brokenJson(it) : workspaceJson(it))));
-  else if (all.length === 0)
-    print(['No workspaces found. Initialize a workspace: claude-iterate init <name>']);
-  else if (shown.length === 0) print([`No workspaces with status: ${status}`]);
-  else {
-    print([
-      '=== Workspaces ===',
-      '',
-      ...shown.flatMap((it) => [...('error' in it ? brokenLines(it) : entryLines(it)), '']),
-      `Total: ${shown.length} workspace(s)`,
-      '',
-      ...claudeConfigLines(project.config.claude),
+  const entries = select(project, status, (it) =>
+    'error' in it ? brokenLines(it) : entryLines(it),
+  );
+  if (entries.length === 0) {
+    const isEmpty = !status || listWorkspaces(project).next().done;
+    return print([
+      isEmpty
+        ? 'No workspaces found. Initialize a workspace: claude-iterate init <name>'
+        : `No workspaces with status: ${status}`,
     ]);
   }
+  print([
+    '=== Workspaces ===',
+    '',
+    ...entries.flatMap((lines) => [...lines, '']),
+    `Total: ${entries.length} workspace(s)`,
+    '',
+    ...claudeConfigLines(project.config.claude),
+  ]);
+}
+
+/** Describes each workspace as it is read, so that a thousand runs are never in memory at once. */
+function select<Entry>(
+  project: Project,
+  status: ListFlags['status'],
+  describe: (workspace: WorkspaceSnapshot | BrokenWorkspace) => Entry,
+): Entry[] {
+  const entries: Entry[] = [];
+  for (const it of listWorkspaces(project)) {
+    if (!status || status === ('error' in it ? 'error' : it.metadata.status))
+      entries.push(describe(it));
+  }
+  return entries;
 }
 
 function entryLines(snapshot: WorkspaceSnapshot): Lines {

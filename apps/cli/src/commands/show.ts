@@ -11,7 +11,14 @@ import {
 } from '@ci/workspace';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
-import { type Colors, colorsFor, type Lines, print, printJson, redact } from '../output/print.js';
+import {
+  type Colors,
+  chooseColors,
+  type Lines,
+  print,
+  printJson,
+  redact,
+} from '../output/print.js';
 import { describeCost, nextCommand, nextLines, summaryLines } from '../output/summary.js';
 import { claudeConfigLines, STATUS_ICONS, workspaceJson } from '../output/workspace-facts.js';
 
@@ -42,7 +49,7 @@ export function show(name: string, { json }: OutputFlags): void {
     ],
     actionLines(name, hasInstructions),
     // Last, so that it is what stays in view on a short screen.
-    runLines(snapshot, colorsFor(process.stdout, config.colors)),
+    runLines(snapshot, chooseColors(config.colors)),
   ];
   print(
     sections

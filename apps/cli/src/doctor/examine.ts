@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { bypassesPermissions, claudeCodeVersion } from '@ci/agent';
+import { claudeCodeVersion } from '@ci/agent';
 import { gitVersion } from '@ci/sandbox';
-import { toIterateError } from '@ci/schema';
+import { bypassesPermissions, toIterateError } from '@ci/schema';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
 

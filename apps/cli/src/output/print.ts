@@ -1,27 +1,34 @@
+import { styleText } from 'node:util';
 import { createRedactor, oneLine } from '@ci/files';
-import picocolors from 'picocolors';
+import { type Descriptor, isTerminal, STDERR, STDOUT, write } from './descriptor.js';
 
-export type Colors = ReturnType<typeof picocolors.createColors>;
+const STYLES = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const;
+
+export type Colors = Record<(typeof STYLES)[number], (text: string) => string>;
 
 /** A line, or a falsy value for one that does not apply. The empty string is a blank line. */
 export type Lines = (string | false | undefined)[];
 
 export const redact = createRedactor(process.env);
 
-/** Colours if the stream is a terminal, and neither NO_COLOR nor the config says no. */
-export function colorsFor(stream: NodeJS.WriteStream, wanted = true): Colors {
-  const { NO_COLOR, FORCE_COLOR = '0', TERM } = process.env;
-  const able = FORCE_COLOR !== '0' || (stream.isTTY === true && TERM !== 'dumb');
-  return picocolors.createColors(wanted && able && !NO_COLOR);
+/** Colours for a terminal, unless NO_COLOR or the config says no. */
+export function chooseColors(wanted = true, descriptor: Descriptor = STDOUT): Colors {
+  const { NO_COLOR, FORCE_COLOR = '0' } = process.env;
+  const able = FORCE_COLOR !== '0' || isTerminal(descriptor);
+  const painter =
+    (style: keyof Colors) =>
+    (text: string): string =>
+      wanted && able && !NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
+  return Object.fromEntries(STYLES.map((style) => [style, painter(style)])) as Colors;
 }
 
 /** Text from users and agents must have been through `oneLine` or `printable` by now. */
 export function print(lines: Lines): void {
-  process.stdout.write(join(lines));
+  write(STDOUT, join(lines));
 }
 
 export function printError(lines: Lines): void {
-  process.stderr.write(join(lines));
+  write(STDERR, join(lines));
 }
 
 export function printWarnings(warnings: string[]): void {
@@ -31,7 +38,7 @@ export function printWarnings(warnings: string[]): void {
 export function printJson(value: unknown): void {
   const safe = (_key: string, item: unknown): unknown =>
     typeof item === 'string' ? redact(item) : item;
-  process.stdout.write(`${JSON.stringify(value, safe)}\n`);
+  write(STDOUT, `${JSON.stringify(value, safe)}\n`);
 }
 
 function join(lines: Lines): string {

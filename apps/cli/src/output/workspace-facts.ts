@@ -1,6 +1,5 @@
-import { bypassesPermissions } from '@ci/agent';
 import { oneLine } from '@ci/files';
-import { type Config, type Metadata, shellJoin } from '@ci/schema';
+import { bypassesPermissions, type Config, type Metadata, shellJoin } from '@ci/schema';
 import { remainingCount } from '@ci/status';
 import type { WorkspaceSnapshot } from '@ci/workspace';
 import type { Lines } from './print.js';

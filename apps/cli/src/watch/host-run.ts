@@ -1,6 +1,7 @@
 import { endMarkedProcesses } from '@ci/agent';
 import type { Host, RunResult } from '@ci/plan-runner';
 import type { Outcome } from '@ci/schema';
+import { whenOutputCloses } from '../output/descriptor.js';
 import type { View } from './views.js';
 
 const EXIT_CODES: Record<Outcome, number> = {
@@ -39,7 +40,7 @@ export async function hostRun(
   }
 
   for (const signal of SIGNALS) process.on(signal, onSignal);
-  process.stdout.on('error', () => stop.abort());
+  whenOutputCloses(() => stop.abort());
   try {
     const result = await start({
       env: process.env,

@@ -25,6 +25,8 @@ export function withLiveStatus(
 ): View {
   // The cursor stays visible, so there is nothing to restore however the process ends.
   const status = createLogUpdate(process.stdout, { showCursor: true });
+  // A terminal that has hung up fails every write. SIGHUP ends the run.
+  process.stdout.on('error', () => undefined);
   const began = Date.now();
   let moment: Moment = { iteration: 0, doing: 'Starting' };
   let latest: RunState | undefined;
@@ -105,7 +107,7 @@ function headline(
   const filled = total > 0 ? Math.round(Math.min(completed / total, 1) * BAR_WIDTH) : 0;
   const bar = colors.cyan('█'.repeat(filled)) + colors.dim('░'.repeat(BAR_WIDTH - filled));
   return [
-    `${colors.cyan(SPINNER[Math.floor(elapsedMs / FRAME_MS) % SPINNER.length])} Iteration ${iteration}/${state.start?.maxIterations}`,
+    `${colors.cyan(SPINNER.charAt((elapsedMs / FRAME_MS) % SPINNER.length))} Iteration ${iteration}/${state.start?.maxIterations}`,
     total > 0 ? `${bar} ${completed}/${total}` : bar,
     formatDuration(Math.floor(elapsedMs / 1000) * 1000),
     `${formatUsd(state.costUsd)} est.`,

@@ -2,9 +2,10 @@ import { oneLine, printable } from '@ci/files';
 import type { Config, RunEvent } from '@ci/schema';
 import { describeEvent, type EventLine, type RunState } from '@ci/status';
 import type { OutputFlags } from '../flags/define.js';
+import { isTerminal, STDERR, STDOUT } from '../output/descriptor.js';
 import {
   type Colors,
-  colorsFor,
+  chooseColors,
   type Lines,
   print,
   printError,
@@ -44,7 +45,7 @@ export function chooseView(options: ViewOptions): View {
   if (flags.json) return { show: (event) => printJson(event) };
   if (level === 'quiet') return quietView(options);
 
-  const colors = colorsFor(process.stdout, config.colors);
+  const colors = chooseColors(config.colors);
   const linesFor = (event: RunEvent, run: RunState): Lines => {
     if (event.type === 'run.finished') {
       const subject = { ...options, run, end: event };
@@ -62,7 +63,7 @@ export function chooseView(options: ViewOptions): View {
     ];
   };
 
-  if (process.stdout.isTTY && process.env.TERM !== 'dumb') return withLiveStatus(linesFor, colors);
+  if (isTerminal(STDOUT)) return withLiveStatus(linesFor, colors);
   return {
     show(event, state) {
       const lines = linesFor(event, state);
@@ -72,7 +73,7 @@ export function chooseView(options: ViewOptions): View {
 }
 
 function quietView({ name, path, config }: ViewOptions): View {
-  const colors = colorsFor(process.stderr, config.colors);
+  const colors = chooseColors(config.colors, STDERR);
   return {
     show(event, run) {
       if (event.type === 'warning') printWarnings([event.message]);

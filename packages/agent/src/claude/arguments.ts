@@ -30,11 +30,6 @@ export function buildArguments(userArgs: string[], request: AgentRequest): strin
   ];
 }
 
-/** Whether these arguments turn the client's permission checks off. */
-export function bypassesPermissions(args: string[]): boolean {
-  return args.some((arg) => arg === SKIP_PERMISSIONS || /(^|=)bypassPermissions$/.test(arg));
-}
-
 function permissionArguments(userArgs: string[], access: EditAccess): string[] {
   const allow = [...new Set([...access.commands.flatMap(rulesForCommand), ...access.rules])];
   const deny = access.readOnlyFiles.map(editRule);

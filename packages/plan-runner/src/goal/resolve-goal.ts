@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { type Agent, bypassesPermissions } from '@ci/agent';
+import type { Agent } from '@ci/agent';
 import { readText, refuseIfTooLong } from '@ci/files';
 import {
+  bypassesPermissions,
   type Config,
   findProblems,
   IterateError,

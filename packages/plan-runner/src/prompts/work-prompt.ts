@@ -22,7 +22,7 @@ export function workPrompt(run: Run, step: Step): string {
     task: step.task,
     history: state.history.map((note) => ({
       ...note,
-      summary: note.summary.replace(/(?<=[^.!?…])$/, '.') || 'No summary.',
+      summary: note.summary.replace(/(?<=[^.!?\u2026])$/, '.') || 'No summary.',
       files: listSome(note.files, note.files.length, note.fileCount) || 'no project file',
     })),
     ...failures,
