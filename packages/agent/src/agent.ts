@@ -44,7 +44,7 @@ export interface EditAccess {
 
 export interface AgentContext {
   signal: AbortSignal;
-  onActivity(activity: AgentActivity): void;
+  onActivity: (activity: AgentActivity) => void;
 }
 
 export interface AgentActivity {

@@ -1,6 +1,7 @@
 import type { AgentRequest, EditAccess } from '../agent.js';
 import { editRule, rulesForCommand } from './rules.js';
 
+const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
 
 /** The user's flags that could hand a read-only agent a way to write. */
@@ -19,7 +20,7 @@ export function buildArguments(userArgs: string[], request: AgentRequest): strin
   const { access, model, budgetUsd, answerSchema } = request;
   return [
     ...(access.kind === 'read' ? without(userArgs, WIDENING) : userArgs),
-    ...['--print', '--output-format', 'stream-json', '--verbose'],
+    ...HEADLESS,
     ...(access.kind === 'read'
       ? ['--tools', 'Read,Grep,Glob', '--strict-mcp-config']
       : permissionArguments(userArgs, access)),

@@ -14,6 +14,8 @@ const REFUSALS: [pattern: RegExp, hint: string][] = [
   [/^error: (unknown )?option /m, 'Correct claude.args in the config, or update Claude Code.'],
 ];
 
+const MOST_STDERR_LINES = 15;
+
 interface Evidence {
   exit: Exit;
   transcript: Transcript;
@@ -45,7 +47,7 @@ export function classify(
       return { kind: 'fatal', message: exit.error.message, hint: INSTALL_HINT };
     case 'exited': {
       if (reported && (reported.kind !== 'finished' || exit.code === 0)) return reported;
-      const said = stderr.trim().split('\n').slice(-3).join('\n');
+      const said = stderr.trim().split('\n').slice(-MOST_STDERR_LINES).join('\n');
       const [, hint] = REFUSALS.find(([pattern]) => pattern.test(stderr)) ?? [];
       if (hint && !result) return { kind: 'fatal', message: said, hint };
       const how = `${describeExit(exit)}${result ? '' : ' with no result'}`;

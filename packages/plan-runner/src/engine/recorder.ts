@@ -16,9 +16,25 @@ const LONGEST_TEXT = 10_000;
 
 /** Fields that the fold compares. They hold no free text, and must be stored as they are. */
 const VERBATIM = new Set([
-  ...['type', 'time', 'until', 'resetsAt', 'kind', 'outcome', 'verdict', 'mode'],
-  ...['step', 'id', 'dependsOn', 'name', 'protect', 'files', 'log'],
-  ...['mark', 'digest', 'promptDigest', 'checkpoint'],
+  'type',
+  'time',
+  'until',
+  'resetsAt',
+  'kind',
+  'outcome',
+  'verdict',
+  'mode',
+  'step',
+  'id',
+  'dependsOn',
+  'name',
+  'protect',
+  'files',
+  'log',
+  'mark',
+  'digest',
+  'promptDigest',
+  'checkpoint',
 ]);
 
 interface RecorderOptions {

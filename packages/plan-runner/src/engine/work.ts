@@ -1,8 +1,8 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import type { AgentResult } from '@ci/agent';
 import { oneLine, statIfPresent } from '@ci/files';
 import { type Claim, clip, listSome } from '@ci/schema';
-import { readStatusFile, type StatusReading, writeStatusFile } from '@ci/status';
+import { readStatusFile, type StatusReading } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
 import { workPrompt } from '../prompts/work-prompt.js';
 import { digestFile, digestText, filesUnder } from './digest.js';
@@ -112,9 +112,9 @@ function essentials(
 /** Notes how the status file and the notes stand, and gives a way to see what became of them. */
 function watchTraces(run: Run, step: Step): () => Traces {
   const { statusFile } = step;
-  const { claim: earlier } = readStatusFile(statusFile);
+  const { claim: earlier, problem } = readStatusFile(statusFile);
   // Touching the file, or editing another field of it, must not revive an old claim.
-  if (earlier?.complete) writeStatusFile(statusFile, { ...earlier, complete: false });
+  if (earlier?.complete || problem) rmSync(statusFile, { force: true, recursive: true });
   const progress = earlier?.progress ?? run.stateOf(step).report?.claim?.progress;
   const statusBefore = stampOf(statusFile);
   const notesBefore = digestNotes(run);

@@ -1,4 +1,3 @@
-/// <reference path="./markdown.d.ts" />
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
