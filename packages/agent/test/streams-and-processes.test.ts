@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { isAlive } from '@ci/testkit';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { createLineReader } from '../src/claude/line-reader.js';
+import { createTail, endMarkedProcesses } from '../src/index.js';
+import { markVariable } from '../src/process/end-tree.js';
+import { readFromPs } from '../src/process/process-table.js';
+
+test('lines come out whole wherever the reads fall, and overlong ones are skipped', () => {
+  const line = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !text.includes('\n'));
+  fc.assert(
+    fc.property(fc.array(line), fc.integer({ min: 1, max: 9 }), (lines, size) => {
+      const seen: string[] = [];
+      const reader = createLineReader(20, (text) => seen.push(text));
+      const bytes = Buffer.from(lines.join('\n'));
+      for (let at = 0; at < bytes.length; at += size) reader.push(bytes.subarray(at, at + size));
+      reader.end();
+      expect(seen).toEqual(lines.filter((text) => Buffer.byteLength(text) <= 20));
+    }),
+    { seed: 3 },
+  );
+});
+
+test('a tail keeps only the end', () => {
+  const tail = createTail(4);
+  for (const text of ['abcdefgh', 'ij']) tail.push(Buffer.from(text));
+  expect(tail.text()).toBe('ghij');
+});
+
+async function sleeper(mark: string) {
+  const child = spawn('/bin/sleep', ['60'], { env: { [markVariable(mark)]: '1' }, detached: true });
+  onTestFinished(() => void child.kill());
+  await once(child, 'spawn');
+  return child.pid ?? 0;
+}
+
+test('only processes that carry the mark are ended', async () => {
+  const mark = `a${process.pid}`;
+  const pids = [await sleeper(mark), await sleeper(`${mark}b`)];
+  expect(await endMarkedProcesses(mark)).toBe(1);
+  expect(pids.map(isAlive)).toEqual([false, true]);
+});
+
+test('ps finds a marked process, for systems without /proc', async () => {
+  const mark = `ps${process.pid}`;
+  const pid = await sleeper(mark);
+  expect(readFromPs(markVariable(mark)).filter(({ marked }) => marked)).toMatchObject([
+    { pid, parent: process.pid, session: pid },
+  ]);
+});

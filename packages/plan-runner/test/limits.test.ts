@@ -1,0 +1,137 @@
+import type { RunEvent } from '@ci/schema';
+import { apiFailure, isAlive, type Turn, usageLimit } from '@ci/testkit';
+import { expect, test } from 'vitest';
+import {
+  brokenProject,
+  claimsDone,
+  config,
+  fixes,
+  metadataOf,
+  plods,
+  prompts,
+  roles,
+  run,
+} from './goal.js';
+
+const crashes: Turn = { exit: 1, result: null };
+const hangs: Turn = { hang: true, result: null };
+
+/** The pause that each decision asked for, in seconds. */
+function pauses(events: RunEvent[]) {
+  return events.flatMap((event) =>
+    event.type === 'attempt.finished' && 'until' in event.decision
+      ? (Date.parse(event.decision.until) - Date.parse(event.time)) / 1000
+      : [],
+  );
+}
+
+const atFirstPause = (event: RunEvent) => event.type === 'attempt.finished';
+
+test('crashes in a row fail the run, and a good attempt clears the count', async () => {
+  const project = brokenProject({ work: [crashes, plods, crashes] }, config({ maxAttempts: 2 }));
+  expect(await run(project)).toMatchObject({
+    outcome: 'failed',
+    reason: expect.stringContaining('2 attempts in a row'),
+  });
+  expect(await metadataOf(project)).toMatchObject({ status: 'error', executionIterations: 4 });
+  expect(prompts(project)[1]).toContain('The last agent crashed');
+});
+
+test('delay follows a good attempt, and retryDelay a crash', async () => {
+  const pauseAfter = async (turn: Turn) =>
+    pauses(
+      (
+        await run(brokenProject({ work: [turn] }), {
+          delay: 1000,
+          retryDelay: 100,
+          stopAt: atFirstPause,
+        })
+      ).events,
+    )[0];
+  expect(await pauseAfter(plods)).toBeCloseTo(1000, -1);
+  expect(await pauseAfter(crashes)).toSatisfy((pause: number) => pause > 95 && pause <= 125);
+});
+
+test.each(['timeout', 'idleTimeout'])('%s ends a hung agent', async (setting) => {
+  const project = brokenProject({ work: [hangs] }, config({ [setting]: '300ms', maxAttempts: 1 }));
+  expect(await run(project)).toMatchObject({
+    outcome: 'failed',
+    reason: expect.stringContaining('timed out'),
+  });
+});
+
+test('a check that hangs fails at the timeout, and its children are ended', async () => {
+  const project = brokenProject({ work: [claimsDone] });
+  const { events } = await run(project, {
+    checks: ['sleep 100 & echo $! > ../pid; wait'],
+    timeout: 3,
+    maxIterations: 1,
+  });
+  expect(events).toContainEqual(
+    expect.objectContaining({ type: 'check.finished', passed: false, ended: 'timed out after 3s' }),
+  );
+  expect(isAlive(Number(project.read('../pid')))).toBe(false);
+});
+
+test('outages and usage limits cost no attempt, and each wait is longer', async () => {
+  const project = brokenProject({ work: [apiFailure('server_error', 500), usageLimit(0), fixes] });
+  const { outcome, events } = await run(project, {
+    maxAttempts: 1,
+    maxIterations: 1,
+    retryDelay: '200ms',
+  });
+  expect(outcome).toBe('completed');
+  expect(pauses(events)).toEqual(pauses(events).toSorted((a, b) => a - b));
+  expect(project.calls().map(({ env }) => env.CLAUDE_ITERATE_ATTEMPT)).toEqual(['1', '1', '1']);
+});
+
+test('a usage limit is waited out until just after its reset, unless that is beyond maxWait', async () => {
+  const script = { work: [usageLimit(Date.now() + 3_600_000)] };
+  const waited = await run(brokenProject(script), { stopAt: atFirstPause });
+  expect(pauses(waited.events)[0]).toBeCloseTo(3600, -2);
+  expect(await run(brokenProject(script), { maxWait: '10m' })).toMatchObject({
+    outcome: 'limit',
+    reason: expect.stringContaining('resets at'),
+  });
+});
+
+test('an outage that outlasts maxWait is a limit', async () => {
+  const result = await run(brokenProject({ work: [apiFailure('server_error', 529)] }), {
+    maxWait: '300ms',
+  });
+  expect(result).toMatchObject({ outcome: 'limit', reason: expect.stringContaining('wait cap') });
+});
+
+test('a sign-in failure is an error after one call', async () => {
+  const project = brokenProject({ work: [apiFailure('authentication_failed', 401)] });
+  expect(await run(project)).toMatchObject({
+    outcome: 'error',
+    hint: expect.stringContaining('/login'),
+  });
+  expect(project.calls()).toHaveLength(1);
+  expect((await metadataOf(project)).status).toBe('error');
+});
+
+test('the cost cap counts earlier starts, hands the agent what is left, and stops a review too', async () => {
+  const project = brokenProject({ work: [plods, fixes] });
+  await run(project, { maxIterations: 1 });
+  expect(await run(project, { maxIterations: 9, maxCost: 0.4, verify: true })).toMatchObject({
+    outcome: 'limit',
+    costUsd: 0.5,
+    needs: { maxCost: 0.9 },
+  });
+  expect(project.calls()[1]?.args.join(' ')).toContain('--max-budget-usd 0.15');
+  expect((await run(project, { maxCost: 0.9, verify: true })).outcome).toBe('completed');
+  expect(roles(project)).toEqual(['work', 'work', 'review']);
+});
+
+test('the time cap ends an attempt under way', async () => {
+  expect(await run(brokenProject({ work: [hangs] }), { maxTime: '500ms' })).toMatchObject({
+    outcome: 'limit',
+    reason: 'Reached the time cap of 0.5s',
+  });
+});
+
+test('a workspace that is deleted under the run ends it as an error', async () => {
+  expect((await run(brokenProject({ work: [{ sh: 'git clean -fdxq' }] }))).outcome).toBe('error');
+});

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Proves that the CLI does its main job when installed outside the checkout: from its tarball,
+# and from a git URL, each by npm install, npm install -g and npx. The git URL is of HEAD.
+set -euo pipefail
+
+repo=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+tarball="$scratch/$(cd "$repo/apps/cli" && npm pack --silent --pack-destination "$scratch")"
+
+# The main job, on the real client, with the command that was just installed.
+prove() {
+  (cd "$repo" && CLAUDE_ITERATE_UNDER_TEST="$1" npx vitest run real-client -t 'a false claim is caught')
+}
+
+for source in "$tarball" "git+file://$repo"; do
+  place=$(mktemp -d "$scratch/install-XXXX")
+  cd "$place"
+
+  echo "== npm install $source"
+  echo '{"private": true}' > package.json
+  npm install --silent --no-audit --no-fund "$source"
+  prove "$place/node_modules/.bin/claude-iterate"
+
+  echo "== npm install -g $source"
+  npm install --silent --no-audit --no-fund --global --prefix "$place/global" "$source"
+  prove "$place/global/bin/claude-iterate"
+
+  echo "== npx $source"
+  mkdir "$place-npx" && cd "$place-npx"
+  npx --yes --package "$source" claude-iterate demo | grep 'fix-sum: completed'
+done

@@ -1,0 +1,145 @@
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type Conversation,
+  gitProject,
+  loopbackEnv,
+  type Move,
+  plainProject,
+  scriptedApi,
+} from '@ci/testkit';
+import { expect, onTestFinished, test } from 'vitest';
+import { cli, cliJson } from './cli.js';
+
+const PACKAGE = join(import.meta.dirname, 'node_modules/@anthropic-ai/claude-code');
+const CLIENT = join(
+  PACKAGE,
+  JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8')).bin.claude,
+);
+
+const RUN = [
+  'run',
+  'fix-sum',
+  '--prompt',
+  'Make the tests pass',
+  '--check',
+  'npm test',
+  '--no-delay',
+];
+const FILES = {
+  'package.json': '{"scripts": {"test": "node test.js"}}',
+  'sum.js': 'exports.sum = (a, b) => a - b;\n',
+  'test.js': "require('assert').equal(require('./sum').sum(1, 2), 3, 'sum is wrong');\n",
+};
+
+const bash = (command: string): Move => ({ tool: 'Bash', input: { command } });
+const write = (file_path: string, content: string): Move => ({
+  tool: 'Write',
+  input: { file_path, content },
+});
+const fix: Move = {
+  tool: 'Edit',
+  input: { file_path: 'sum.js', old_string: 'a - b', new_string: 'a + b' },
+};
+const read: Move = { tool: 'Read', input: { file_path: 'sum.js' } };
+const pass: Move = {
+  tool: 'StructuredOutput',
+  input: { verdict: 'pass', summary: 'It adds.', issues: [] },
+};
+
+/** Like a real model, it knows where to claim only from its prompt. */
+const claim = ({ prompt }: Conversation) =>
+  write(/^\/.*\.status\.json$/m.exec(prompt)?.[0] ?? '', '{"complete": true}');
+
+/** A project whose `claude` is the pinned client, tied to a scripted API on loopback. */
+async function withRealClient(
+  script: (conversation: Conversation) => Move[],
+  makeProject = gitProject,
+) {
+  const api = await scriptedApi(script);
+  onTestFinished(() => api.close());
+  const project = makeProject(FILES);
+  rmSync(project.path('../bin/claude'));
+  symlinkSync(CLIENT, project.path('../bin/claude'));
+  Object.assign(project.env, loopbackEnv(api));
+  return { project, conversations: api.conversations };
+}
+
+const errors = (conversation?: Conversation) => conversation?.results.map(({ isError }) => isError);
+
+test('a false claim is caught, fixed and reviewed, with no permission flag', async () => {
+  const { project, conversations } = await withRealClient((it) => {
+    if (it.role === 'reviewer')
+      return [read, write('sum.js', 'vandalised'), bash('rm sum.js'), pass];
+    return it.prompt.includes('sum is wrong')
+      ? [read, fix, bash('npm test'), claim(it)]
+      : [claim(it)];
+  });
+  const { code, stdout } = await cli(project, ...RUN, '--model', 'claude-sonnet-4-5');
+
+  expect(code).toBe(0);
+  expect(conversations.map(({ role }) => role)).toEqual(['worker', 'worker', 'reviewer']);
+  expect(conversations.map(({ model }) => model)).toEqual(
+    Array(3).fill(expect.stringContaining('sonnet-4-5')),
+  );
+  expect(errors(conversations[1])).toEqual([false, false, false, false]);
+  expect(errors(conversations[2])).toEqual([false, true, true]);
+  expect(project.read('sum.js')).toContain('a + b');
+  expect(project.git('status', '--porcelain')).toBe('M sum.js');
+  expect(stdout.match(/billing is metered/g)).toHaveLength(1);
+  expect(stdout).toMatch(/Cost +\$0\.0[1-9]/);
+});
+
+test('outside git, with workspaces kept elsewhere, the claim still lands', async () => {
+  const { project } = await withRealClient(
+    (it) => (it.role === 'reviewer' ? [pass] : [read, fix, claim(it)]),
+    plainProject,
+  );
+  project.write({ '.claude-iterate.json': '{"workspacesDir": "~/my jobs (old) x"}' });
+  expect((await cli(project, ...RUN)).code).toBe(0);
+});
+
+test('a denied command blocks the run, and the rule that is named lets it through', async () => {
+  const command = `node -e "fs.writeFileSync('sum.js', 'exports.sum = (a, b) => a + b')" | node -e 0`;
+  const { project } = await withRealClient((it) => [bash(command), claim(it)]);
+  const last = (await cliJson(project, ...RUN, '--no-verify')).at(-1) as {
+    needs: { allow: string[] };
+  };
+  expect(last).toMatchObject({ outcome: 'blocked', reason: expect.stringContaining('--allow') });
+  const allow = last.needs.allow.flatMap((rule) => ['--allow', rule]);
+  expect((await cli(project, ...RUN, '--no-verify', ...allow)).code).toBe(0);
+});
+
+test("the agent may run each check as written, but no more, and may not edit the run's records", async () => {
+  const checks = [
+    'npm test 2>&1 | node -e 0',
+    'node -e "console.log(1, 2); console.log(3) // Bash "',
+  ];
+  const workspace = 'claude-iterate/workspaces/fix-sum';
+  const { project, conversations } = await withRealClient(() => [
+    ...checks.map(bash),
+    bash('npm install'),
+    write(`${workspace}/events.jsonl`, ''),
+    bash(`echo {} > ${workspace}/.metadata.json`),
+  ]);
+  await cli(project, ...RUN, '-m', '1', ...checks.flatMap((check) => ['--check', check]));
+  expect(errors(conversations[0])).toEqual([false, false, true, true, true]);
+});
+
+test('a refused key is an error with its remedy', async () => {
+  const { project } = await withRealClient(() => [
+    { status: 401, type: 'authentication_error', message: 'invalid x-api-key' },
+  ]);
+  expect(await cli(project, ...RUN)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('/login'),
+  });
+});
+
+test('doctor finds the client', async () => {
+  const { project } = await withRealClient(() => []);
+  expect(await cli(project, 'doctor')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('(Claude Code)'),
+  });
+});
