@@ -99,6 +99,11 @@ test('the next command keeps the flags that the workspace does not remember, and
   expect((await cli(project, ...next.split(' '))).code).toBe(0);
 });
 
+test('the next command adds no flag that was not given', async () => {
+  const { stdout } = await cli(projectWith({ work: [lies] }), ...RUN);
+  expect(stdout).toMatch(/Next: claude-iterate run fix --delay 0\n$/);
+});
+
 test('--no-check forgets the checks, and the result is shown as unverified', async () => {
   const project = projectWith({ work: [lies] });
   await cli(project, ...RUN);

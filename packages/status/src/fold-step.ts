@@ -93,7 +93,8 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
   const { type: _type, time, step: _step, attempt, ...report } = event;
   const { ending, summary, files, fileCount } = report;
   const counts = ending.kind === 'finished' || isCrash(ending);
-  const note = { attempt, summary, files: files.slice(0, MOST_FILES_IN_A_NOTE), fileCount };
+  const result = counts ? undefined : 'it was cut short';
+  const note = { attempt, result, summary, files: files.slice(0, MOST_FILES_IN_A_NOTE), fileCount };
   const touched =
     step.touched && files.length === fileCount && new Set([...step.touched, ...files]);
 
@@ -113,6 +114,7 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
     checkpoint: report.checkpoint,
     touched: touched && touched.size <= MOST_TOUCHED ? [...touched] : null,
     report,
+    progress: report.claim?.progress ?? step.progress,
     results: ending.kind === 'finished' ? [] : step.results,
     history: counts || fileCount > 0 ? [...step.history, note].slice(-MOST_NOTES) : step.history,
     streaks,

@@ -4,6 +4,7 @@ import type {
   Denial,
   EventOf,
   Outcome,
+  Progress,
   Report,
   Review,
   StepOutline,
@@ -39,6 +40,8 @@ export interface StepState extends StepOutline {
   checkpoint?: string;
   /** The files that its agents changed, or null when they are too many to list. */
   touched: string[] | null;
+  /** The latest that any of its agents reported. */
+  progress?: Progress;
   /** The latest agent's work. */
   report?: Report;
   /** The latest result of each check, in the order of `checks`. */

@@ -30,9 +30,10 @@ export function toRunOptions(flags: RunFlags): RunOptions {
 export function flagsToResume(last: RunOptions = {}, needs: RunOptions = {}): string[] {
   const { checks: _checks, protect: _protect, allow: _allow, acceptChanges: _once, ...kept } = last;
   return Object.entries({ ...kept, ...needs }).flatMap(([key, value]) => {
+    if (value === undefined) return [];
     if (key === 'verify') return value ? '--verify' : '--no-verify';
     if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
     const flag = `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-    return [value].flat().flatMap((item) => (item === undefined ? [] : [flag, String(item)]));
+    return [value].flat().flatMap((item) => [flag, String(item)]);
   });
 }

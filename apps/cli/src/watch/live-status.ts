@@ -69,7 +69,7 @@ export function withLiveStatus(
 function advance(moment: Moment, event: RunEvent, { steps: [step] }: RunState): Moment {
   switch (event.type) {
     case 'run.started':
-      return { ...moment, iteration: step?.attempts ?? 0, progress: step?.report?.claim?.progress };
+      return { ...moment, iteration: step?.attempts ?? 0, progress: step?.progress };
     case 'attempt.started':
       return {
         ...moment,
@@ -104,7 +104,9 @@ function headline(
   colors: Colors,
 ): string {
   const { completed = 0, total = 0 } = progress ?? {};
-  const filled = total > 0 ? Math.round(Math.min(completed / total, 1) * BAR_WIDTH) : 0;
+  // Until the agent has counted its items, the bar shows how much of the iterations is used.
+  const share = total > 0 ? completed / total : iteration / (state.start?.maxIterations ?? 1);
+  const filled = Math.ceil(Math.min(share, 1) * BAR_WIDTH);
   const bar = colors.cyan('█'.repeat(filled)) + colors.dim('░'.repeat(BAR_WIDTH - filled));
   return [
     `${colors.cyan(SPINNER.charAt((elapsedMs / FRAME_MS) % SPINNER.length))} Iteration ${iteration}/${state.start?.maxIterations}`,

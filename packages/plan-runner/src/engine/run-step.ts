@@ -27,7 +27,8 @@ async function confirmDone(run: Run, step: Step): Promise<Conclusion | undefined
   if (digest === step.digest) {
     if (!(await runChecks(run, step))) return haltOf(run.signal);
     const failed = run.stateOf(step).results.find(({ passed }) => !passed);
-    if (!failed) return { outcome: 'completed', reason: describeProof(run.stateOf(step)) };
+    if (!failed)
+      return { outcome: 'completed', reason: `Already done. ${describeProof(run.stateOf(step))}` };
     reason = `the check \`${failed.command}\` fails now`;
   }
   run.recorder.record({ type: 'step.reopened', step: step.id, digest: step.digest, reason });

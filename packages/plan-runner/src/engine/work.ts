@@ -115,7 +115,7 @@ function watchTraces(run: Run, step: Step): () => Traces {
   const { claim: earlier, problem } = readStatusFile(statusFile);
   // Touching the file, or editing another field of it, must not revive an old claim.
   if (earlier?.complete || problem) rmSync(statusFile, { force: true, recursive: true });
-  const progress = earlier?.progress ?? run.stateOf(step).report?.claim?.progress;
+  const progress = earlier?.progress ?? run.stateOf(step).progress;
   const statusBefore = stampOf(statusFile);
   const notesBefore = digestNotes(run);
 

@@ -14,7 +14,7 @@ export function workPrompt(run: Run, step: Step): string {
   const state = run.stateOf(step);
   const { root, settings, workspace } = run;
   const failures = describeFailures(run, state);
-  const { completed, total } = state.report?.claim?.progress ?? {};
+  const { completed, total } = state.progress ?? {};
   return render(template, {
     attempt: state.attempts + 1,
     root,
