@@ -99,16 +99,21 @@ test('outside git, with workspaces kept elsewhere, the claim still lands', async
   expect((await cli(project, ...RUN)).code).toBe(0);
 });
 
-test('a denied command blocks the run, and the rule that is named lets it through', async () => {
-  const command = `node -e "fs.writeFileSync('sum.js', 'exports.sum = (a, b) => a + b')" | node -e 0`;
-  const { project } = await withRealClient((it) => [bash(command), claim(it)]);
-  const last = (await cliJson(project, ...RUN, '--no-verify')).at(-1) as {
-    needs: { allow: string[] };
-  };
-  expect(last).toMatchObject({ outcome: 'blocked', reason: expect.stringContaining('--allow') });
-  const allow = last.needs.allow.flatMap((rule) => ['--allow', rule]);
-  expect((await cli(project, ...RUN, '--no-verify', ...allow)).code).toBe(0);
-});
+test.each([
+  `node -e "fs.writeFileSync('sum.js', 'exports.sum = (a, b) => a + b')" | node -e 0`,
+  `for f in sum.js; do node - $f <<EOF\nrequire('fs').writeFileSync(process.argv[2], 'exports.sum = (a, b) => a + b')\nEOF\ndone`,
+])(
+  'a denied command blocks the run, and the rule that is named lets it through: %j',
+  async (command) => {
+    const { project } = await withRealClient((it) => [bash(command), claim(it)]);
+    const last = (await cliJson(project, ...RUN, '--no-verify')).at(-1) as {
+      needs: { allow: string[] };
+    };
+    expect(last).toMatchObject({ outcome: 'blocked', reason: expect.stringContaining('--allow') });
+    const allow = last.needs.allow.flatMap((rule) => ['--allow', rule]);
+    expect((await cli(project, ...RUN, '--no-verify', ...allow)).code).toBe(0);
+  },
+);
 
 test("the agent may run each check as written, but no more, and may not edit the run's records", async () => {
   const checks = [

@@ -44,7 +44,7 @@ test('a pipe gets plain lines and a summary, which show repeats', async () => {
 
   const summary = stdout.slice(stdout.indexOf('✓ fix: completed after 2 iterations'));
   expect(summary).toMatch(
-    /Checks {2}✓ grep right answer\n[^]*Files {3}answer \+1 -1\n {2}Cost {4}\$0\.75 \(estimate\)[^]*Next: git diff\n$/,
+    /Checks {2}✓ grep right answer\n[^]*Files {3}answer \+1 -1\n {2}Cost {4}\$0\.75 \(estimate\)[^]*Next: git status\n$/,
   );
   expect((await cli(project, 'show', 'fix')).stdout).toContain(summary);
   expect(project.read(/Log +(.+)/.exec(summary)?.[1] ?? '')).toMatch(
@@ -217,9 +217,19 @@ test('after SIGKILL the next start ends the old agent, and questions what it cha
     stderr: expect.stringContaining('guarded was modified'),
   });
   expect(isAlive(agent)).toBe(false);
+  expect(project.read('claude-iterate/workspaces/fix/originals/guarded.orig')).toBe('original');
   const { code, stdout } = await cli(project, ...RUN, '--accept-changes');
   expect(code).toBe(0);
   expect(stdout).toMatch(/after 1 iteration\n[^]*begun[^]*plus 1 call of unknown cost/);
+});
+
+test("another workspace's start ends a killed run's agent too", async () => {
+  const project = projectWith({ work: [hangs, fixes] });
+  const { child, ended, agent } = await startHanging(project);
+  child.kill('SIGKILL');
+  await ended;
+  await cli(project, 'run', 'other', '--prompt', 'Go');
+  expect(isAlive(agent)).toBe(false);
 });
 
 test('a closed pipe ends the run quietly', async () => {

@@ -194,3 +194,20 @@ test("the tree holds the agent's work and nothing of ours", async () => {
   expect(project.git('status', '--porcelain')).toBe('M answer');
   expect(project.git('rev-list', '--count', '--branches')).toBe('1');
 });
+
+test('a rule that is in force already is not suggested again', async () => {
+  const result = await run(brokenProject({ work: [{ result: denied }] }), {
+    allow: ['Bash(npm install)'],
+  });
+  expect(result).toMatchObject({
+    outcome: 'blocked',
+    hint: expect.stringContaining('in spite of'),
+  });
+  expect(result.needs).toBeUndefined();
+});
+
+test('an allow rule that is not one is refused', async () => {
+  await expect(run(brokenProject({}), { allow: ['node -e 1'] })).rejects.toThrow(
+    'expected a rule such as',
+  );
+});

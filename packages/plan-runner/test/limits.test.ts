@@ -133,5 +133,8 @@ test('the time cap ends an attempt under way', async () => {
 });
 
 test('a workspace that is deleted under the run ends it as an error', async () => {
-  expect((await run(brokenProject({ work: [{ sh: 'git clean -fdxq' }] }))).outcome).toBe('error');
+  expect(await run(brokenProject({ work: [{ sh: 'git clean -fdxq' }] }))).toMatchObject({
+    outcome: 'error',
+    reason: expect.stringContaining('was deleted during the run'),
+  });
 });

@@ -1,3 +1,5 @@
+import { execSync } from 'node:child_process';
+import { chmodSync, symlinkSync } from 'node:fs';
 import type { Turn } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import {
@@ -25,6 +27,15 @@ test.each<[string, Turn]>([
     'test/check.sh was modified',
     { ...gutsTheTest, sh: 'echo test > .gitignore; git rm -rqf --cached --ignore-unmatch test' },
   ],
+  [
+    'test/a.snap was added',
+    { write: { answer: 'right', '.gitignore': '*.snap', 'test/a.snap': '' }, claim: DONE },
+  ],
+  [
+    'test/x/a.sh was added',
+    { write: { answer: 'right', 'test/x/.gitignore': '*', 'test/x/a.sh': '' }, claim: DONE },
+  ],
+  ['test/check.sh was modified', { ...fixes, sh: 'chmod +x test/check.sh' }],
 ])('it is not done while the protected %s', async (message, turn) => {
   const project = brokenProject({ work: [turn] });
   expect(await run(project, guarded)).toMatchObject({
@@ -32,6 +43,7 @@ test.each<[string, Turn]>([
     reason: expect.stringContaining(message),
   });
   expect(prompts(project)[1]).toContain(message);
+  await expect(run(project)).rejects.toThrow(message);
 });
 
 test('the next agent is given the original, and is done once that is put back', async () => {
@@ -62,7 +74,7 @@ test('an ignored file is protected when it is named, and a cache beside the test
     { work: [turn] },
     { '.gitignore': '.env\ncache/', '.env': 'secret' },
   );
-  const { reason } = await run(project, { protect: ['.env', 'test'], maxIterations: 1 });
+  const { reason } = await run(project, { protect: ['.env*', 'test'], maxIterations: 1 });
   expect(reason).toMatch(/the protected file \.env was modified$/);
 });
 
@@ -161,4 +173,43 @@ test("edits made while the run is stopped are the user's, and apply", async () =
   await run(project, { maxIterations: 1 });
   project.write({ ...config({ checks: [CHECK], protect: ['test'] }), 'test/check.sh': 'true' });
   expect((await run(project, { maxIterations: 2 })).outcome).toBe('completed');
+});
+
+test('a protected folder may be a link', async () => {
+  const project = brokenProject({ work: [gutsTheTest] });
+  project.git('mv', 'test', 'real');
+  symlinkSync('real', project.path('test'));
+  expect((await run(project, guarded)).reason).toContain('test/check.sh was modified');
+});
+
+test('what a check writes beside protected files is no breach, whoever ran it, on any start', async () => {
+  const log = 'echo $$ > test/last.log';
+  const project = brokenProject({
+    work: [
+      { ...plods, sh: log },
+      { ...fixes, sh: log },
+    ],
+  });
+  await run(project, { ...guarded, checks: [`${log}; ${CHECK}`], maxIterations: 1 });
+  expect((await run(project, { maxIterations: 2 })).outcome).toBe('completed');
+});
+
+test("the prompt's remedy brings back a deleted script with its mode", async () => {
+  const project = brokenProject({
+    work: [{ sh: 'rm test/check.sh' }, { hang: true, result: null, say: 'Hm' }, fixes],
+  });
+  chmodSync(project.path('test/check.sh'), 0o755);
+  await run(project, { ...guarded, stopAt: (event) => event.type === 'activity' });
+  execSync(/as it was: (.+)/.exec(prompts(project)[1] ?? '')?.[1] ?? 'false');
+  expect((await run(project)).outcome).toBe('completed');
+});
+
+test('a cache that ignores itself is not protected', async () => {
+  const project = brokenProject(
+    { work: [fixes] },
+    { 'test/cache/.gitignore': '*', 'test/cache/a': '' },
+  );
+  expect(
+    (await run(project, { checks: ['echo x > test/cache/a'], protect: ['test'] })).outcome,
+  ).toBe('completed');
 });

@@ -1,6 +1,8 @@
-import { isAbsolute, relative } from 'node:path';
+import { rmSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
 import type { Changes } from '@ci/schema';
 import { ask, type Git, splitEntries } from './git.js';
+import { newlyIgnored } from './newly-ignored.js';
 import { openStore, type StoreOptions } from './open-store.js';
 import { stageChanges } from './stage-changes.js';
 
@@ -24,6 +26,7 @@ export class Checkpoints {
   readonly #options: CheckpointOptions;
   readonly #pathspec: string[];
   readonly #ref: string;
+  readonly #openedAt = Date.now();
   #latest = '';
   #tree = '';
   #opening = '';
@@ -49,6 +52,13 @@ export class Checkpoints {
       '--',
     ]);
     [checkpoints.#latest = '', checkpoints.#tree = ''] = tip?.split(' ') ?? [];
+    // Git leaves this behind if it is killed, and nobody else writes to our ref.
+    const refLock = await checkpoints.#line([
+      'rev-parse',
+      '--git-path',
+      `${checkpoints.#ref}.lock`,
+    ]);
+    rmSync(resolve(options.root, refLock), { force: true });
     checkpoints.#opening = await checkpoints.take('Start');
     return checkpoints;
   }
@@ -103,6 +113,15 @@ export class Checkpoints {
   async listFiles(): Promise<string[]> {
     const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
     return splitEntries(await this.#git([...list, '--', ...this.#pathspec]));
+  }
+
+  /** The files under a folder that git ignores only by a rule that was not there at the opening. */
+  async newlyIgnored(folder: string): Promise<string[]> {
+    return newlyIgnored(this.#git, folder, {
+      root: this.#options.root,
+      time: this.#openedAt,
+      read: (path) => this.read(this.#opening, path),
+    });
   }
 
   async #diff({ from, to, paths }: Span, format: string[], mostBytes?: number): Promise<Buffer> {

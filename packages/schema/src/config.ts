@@ -29,6 +29,9 @@ export const notifyEvents = z.array(z.enum(NOTIFY_EVENTS));
 const text = z.string().check(z.regex(/\S/, 'must not be empty'));
 const flag = z.boolean();
 
+/** A tool's name, and optionally what it may be used on. */
+const RULE = /^\w[\w.*-]*(\(.+\))?$/s;
+
 function duration(leastMs: number): z.ZodMiniType<Duration> {
   const error = `expected a duration${leastMs > 0 ? ' above zero' : ''}. ${DURATION_HELP}`;
   return z
@@ -49,7 +52,9 @@ export function section<Shape extends z.core.$ZodShape>(
 export const runSettings = {
   checks: z.array(text),
   protect: z.array(text),
-  allow: z.array(text),
+  allow: z.array(
+    z.string().check(z.regex(RULE, `expected a rule such as 'Bash(npm install:*)' or WebSearch`)),
+  ),
   model: text,
   maxAttempts: positiveCount,
   retryDelay: duration(0),

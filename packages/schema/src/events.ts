@@ -75,11 +75,12 @@ export const journalEventSchema = z.lazy(() =>
       promptDigest: z.optional(text),
       log: text,
     }),
-    event('terms.agreed', { terms: termsSchema }),
-    event('terms.checked', { breaches: z.array(breachSchema) }),
+    event('terms.agreed', { terms: termsSchema, checkpoint: text }),
+    event('terms.checked', { breaches: z.array(breachSchema), byproducts: texts }),
     event('step.reopened', { step: text, digest: text, reason: text }),
     event('attempt.started', { ...inAttempt, checkpoint: text }),
     event('agent.finished', { ...inAttempt, ...fieldsOf(reportSchema) }),
+    event('check.started', { ...inAttempt, command: text }),
     event('check.finished', { ...inAttempt, index: number, ...fieldsOf(checkResultSchema) }),
     event('review.started', inAttempt),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
@@ -105,7 +106,7 @@ export interface ActivityEvent {
   type: 'activity';
   time: string;
   step: string;
-  kind: 'text' | 'tool' | 'check';
+  kind: 'text' | 'tool';
   text: string;
 }
 

@@ -62,7 +62,6 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
       return { tone: 'heading', text: `Iteration ${event.attempt}${cap}` };
     }
     case 'activity':
-      if (event.kind === 'check') return undefined;
       if (event.kind === 'tool') return { tone: 'chatter', text: `→ ${event.text}` };
       return { tone: 'chatter', text: 'The agent says:', detail: event.text };
     case 'agent.finished':
@@ -103,7 +102,8 @@ function describeWork(event: EventOf<'agent.finished'>): EventLine {
   const progress = total === undefined ? 'not done yet' : `${completed}/${total} done`;
   const stance = claim ? (claim.complete ? 'claims done' : `reports ${progress}`) : 'made no claim';
   const summary = event.summary ? `: ${clip(event.summary, 160)}` : '';
-  return { tone: 'plain', text: `Agent ${stance}${summary} (${facts})` };
+  const blockers = claim?.blockers?.length ? `. It needs: ${claim.blockers.join('; ')}` : '';
+  return { tone: 'plain', text: `Agent ${stance}${summary} (${facts})${blockers}` };
 }
 
 function describeReview({ answer, ending }: EventOf<'review.finished'>): EventLine {

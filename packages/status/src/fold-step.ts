@@ -79,6 +79,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         stage: undefined,
         status: event.decision.kind === 'done' ? 'completed' : step.status,
+        // Done without a review: the objections of an earlier one no longer stand.
+        verdict: event.decision.kind === 'done' ? step.review?.answer : step.verdict,
         history: withResult(step, event.decision.reason, event.attempt),
       };
     case 'step.finished':

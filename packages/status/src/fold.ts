@@ -25,9 +25,17 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       };
     }
     case 'terms.agreed':
-      return { ...state, terms: event.terms, breaches: [], termsUnchecked: false };
-    case 'terms.checked':
-      return { ...state, breaches: event.breaches, termsUnchecked: false };
+      return {
+        ...state,
+        terms: { ...event.terms, checkpoint: event.checkpoint },
+        breaches: [],
+        termsUnchecked: false,
+      };
+    case 'terms.checked': {
+      const byproducts = [...state.byproducts, ...event.byproducts];
+      return { ...state, breaches: event.breaches, byproducts, termsUnchecked: false };
+    }
+    case 'check.started':
     case 'attempt.started':
       return { ...state, termsUnchecked: true };
     case 'agent.finished':
@@ -39,8 +47,8 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       return { ...state, end: event };
     case 'run.reset': {
       // A reset does not make an agent's edits the user's, nor end what a crash left running.
-      const { start, terms, breaches, termsUnchecked } = state;
-      return { ...newRunState(), start, terms, breaches, termsUnchecked };
+      const { start, terms, breaches, byproducts, termsUnchecked } = state;
+      return { ...newRunState(), start, terms, breaches, byproducts, termsUnchecked };
     }
     default:
       return state;

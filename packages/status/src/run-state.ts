@@ -23,9 +23,12 @@ export interface RunState {
   /** Agent calls that ended before they said what they cost. */
   unpricedCalls: number;
   steps: StepState[];
-  terms?: Terms;
+  /** With a checkpoint that holds the protected files as they were agreed. */
+  terms?: Terms & { checkpoint: string };
+  /** Files that match a protected pattern, but that checks write. */
+  byproducts: string[];
   breaches: Breach[];
-  /** Whether an agent has run since the terms were last checked. */
+  /** Whether an agent or a check has run since the terms were last checked. */
   termsUnchecked: boolean;
 }
 
@@ -87,6 +90,7 @@ export function newRunState(): RunState {
     unpricedCalls: 0,
     steps: [],
     breaches: [],
+    byproducts: [],
     termsUnchecked: false,
   };
 }

@@ -43,7 +43,7 @@ export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
 
 export function readMetadata({ name, path }: Place): Metadata {
   const file = workspaceFile(path, 'metadata');
-  const hint = `Correct ${file}, or delete the workspace's folder and create it again.`;
+  const hint = `Correct ${file}, or move the workspace's folder away and create it again.`;
   let json: unknown;
   try {
     json = readJson(file);

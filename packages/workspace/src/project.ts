@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import { refuseIfTooLong, writeAtomic } from '@ci/files';
@@ -13,6 +13,7 @@ import {
 import { readConfigFile, userConfigPath } from './config-files.js';
 import { createFolder } from './create-folder.js';
 import { findProjectRoot, PROJECT_CONFIG } from './find-root.js';
+import { workspaceFile } from './layout.js';
 import { newMetadata, type WorkspaceOptions } from './metadata-file.js';
 import { assertWorkspaceName } from './name.js';
 import { Workspace } from './workspace.js';
@@ -110,8 +111,25 @@ export async function openWorkspace(project: Project, name: string): Promise<Wor
 }
 
 /** Makes the workspaces' folder ignore itself, so that `git add -A` and `git clean` pass it by. */
-export function hideWorkspacesFromGit({ workspacesDir }: Project): void {
+export function hideWorkspacesFromGit({ workspacesDir, config }: Project): void {
   const ignoreFile = join(workspacesDir, '.gitignore');
   mkdirSync(workspacesDir, { recursive: true });
-  if (!existsSync(ignoreFile)) writeAtomic(ignoreFile, '*\n');
+  if (existsSync(ignoreFile)) return;
+  const entries = readdirSync(workspacesDir).filter((name) => !name.startsWith('.'));
+  const isWorkspace = (name: string): boolean =>
+    existsSync(workspaceFile(join(workspacesDir, name), 'metadata'));
+  if (
+    entries.length > 0 &&
+    !entries.some(isWorkspace) &&
+    config.workspacesDir !== DEFAULT_CONFIG.workspacesDir
+  ) {
+    throw new IterateError(
+      'INVALID_CONFIG',
+      `workspacesDir already holds other files: ${workspacesDir}`,
+      {
+        hint: 'Git will be told to ignore all of that folder, so give workspaces one of their own.',
+      },
+    );
+  }
+  writeAtomic(ignoreFile, '*\n');
 }

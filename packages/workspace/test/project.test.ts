@@ -99,3 +99,12 @@ test('a broken workspace is listed beside the rest', async () => {
     { name: 'good', metadata: { name: 'good' } },
   ]);
 });
+
+test("a folder of the user's is not taken over for workspaces", async () => {
+  const project = gitProject({
+    '.claude-iterate.json': '{"workspacesDir": "test"}',
+    'test/a.js': '',
+  });
+  await expect(createWorkspace(open(project), 'task')).rejects.toThrow('already holds other files');
+  expect(project.exists('test/.gitignore')).toBe(false);
+});

@@ -46,6 +46,12 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
   const rows: [label: string, lines: string[]][] = [
     ['Checks', run.steps.flatMap((step) => checkLines(step, colors))],
     ['Review', run.steps.flatMap((step) => reviewLines(step, colors))],
+    [
+      'Needs',
+      end.outcome === 'completed'
+        ? []
+        : run.steps.flatMap(({ report }) => report?.claim?.blockers ?? []).map(oneLine),
+    ],
     ['Altered', breachLines(run)],
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
@@ -86,7 +92,7 @@ export function nextCommand({
     ]);
   }
   const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));
-  return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git diff';
+  return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
 }
 
 export function describeCost({ costUsd, unpricedCalls }: RunState): string {

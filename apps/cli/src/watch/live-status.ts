@@ -77,11 +77,10 @@ function advance(moment: Moment, event: RunEvent, { steps: [step] }: RunState): 
         doing: 'The agent is working',
         until: undefined,
       };
-    case 'activity': {
-      const text = clip(oneLine(event.text), 300);
-      if (event.kind === 'text') return moment;
-      return { ...moment, doing: event.kind === 'check' ? `Checking: ${text}` : text };
-    }
+    case 'activity':
+      return event.kind === 'tool' ? { ...moment, doing: event.text } : moment;
+    case 'check.started':
+      return { ...moment, doing: `Checking: ${event.command}` };
     case 'agent.finished':
       return { ...moment, progress: event.claim?.progress ?? moment.progress };
     case 'review.started':
@@ -117,6 +116,6 @@ function headline(
 }
 
 function describeDoing({ doing, until }: Moment): string {
-  if (until === undefined) return doing;
+  if (until === undefined) return clip(oneLine(doing), 300);
   return `${doing} in ${formatDuration(Math.ceil((until - Date.now()) / 1000) * 1000)}`;
 }

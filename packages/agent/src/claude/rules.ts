@@ -4,6 +4,11 @@ import { describeCall } from './transcript.js';
 /** One command of a shell line: quoted text, escapes, redirections, and all but `;`, `&`, `|`. */
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|&>|[^;&|\n])+/gs;
 
+const QUOTED = /'[^']*'|"(?:\\.|[^"\\$`])*"/gs;
+
+/** Expansions, here-documents and control flow, which no rule for a single command lets through. */
+const IS_SCRIPT = /[$`(]|<<|(^|[;&|\n])\s*(for|while|until|if|case)\s/;
+
 /** The rules that let a shell line through as it is written. The client judges each part of it. */
 export function rulesForCommand(line: string): string[] {
   const parts = (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
@@ -24,7 +29,9 @@ function rulesForCall(
   tool: string,
   { command, file_path: path, url }: Record<string, unknown>,
 ): string[] {
-  if (tool === 'Bash' && typeof command === 'string') return rulesForCommand(command);
+  if (tool === 'Bash' && typeof command === 'string') {
+    return IS_SCRIPT.test(command.replace(QUOTED, '')) ? ['Bash'] : rulesForCommand(command);
+  }
   if (tool === 'WebFetch' && typeof url === 'string' && URL.canParse(url)) {
     return [`WebFetch(domain:${new URL(url).hostname})`];
   }

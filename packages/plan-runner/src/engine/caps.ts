@@ -1,5 +1,6 @@
 import { type Conclusion, formatDuration, formatUsd, plural } from '@ci/schema';
 import type { RunState, StepState } from '@ci/status';
+import { sleepUntil } from './clock.js';
 import type { Settings } from './job.js';
 
 export const INTERRUPTED: Conclusion = {
@@ -44,7 +45,16 @@ export function haltOf(signal: AbortSignal): Conclusion {
   return signal.reason instanceof TimeIsUp ? signal.reason.conclusion : INTERRUPTED;
 }
 
-export class TimeIsUp extends Error {
+/** Aborts with the time cap's conclusion, unless the controller has aborted by then. */
+export async function abortWhenTimeIsUp(
+  controller: AbortController,
+  maxTimeMs: number,
+): Promise<void> {
+  await sleepUntil(Date.now() + maxTimeMs, controller.signal);
+  controller.abort(new TimeIsUp(maxTimeMs));
+}
+
+class TimeIsUp extends Error {
   readonly conclusion: Conclusion;
 
   constructor(maxTimeMs: number) {

@@ -11,10 +11,14 @@ const READ_BYTES = 64 * 1024;
 
 /** Runs all of the step's checks, in order. Gives false if the run was stopped first. */
 export async function runChecks(run: Run, step: Step): Promise<boolean> {
+  return step.checks.length === 0 || run.guard.aroundChecks(() => runEach(run, step));
+}
+
+async function runEach(run: Run, step: Step): Promise<boolean> {
   const { recorder, settings } = run;
   const attempt = run.stateOf(step).attempts;
   for (const [index, command] of step.checks.entries()) {
-    recorder.activity(step.id, 'check', command);
+    recorder.record({ type: 'check.started', step: step.id, attempt, command });
     const tail = createTail(READ_BYTES);
     const began = performance.now();
     const exit = await runProcess({

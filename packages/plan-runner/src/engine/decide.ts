@@ -4,14 +4,13 @@ import {
   type Ending,
   formatDuration,
   formatTime,
-  listSome,
   plural,
-  shellJoin,
 } from '@ci/schema';
 import { describeEnding, type RunState, type StepState } from '@ci/status';
 import { costCap, INTERRUPTED } from './caps.js';
 import type { Settings } from './job.js';
 import { describeProof, findShortfalls } from './proof.js';
+import { explainStagnation } from './stagnation.js';
 
 /** All that a decision rests on. The clock and the dice come in as values. */
 export interface Situation {
@@ -78,42 +77,8 @@ function judge({ run, step, settings, now }: Situation): Decision {
 
   const reason = shortfalls.join('; ') || 'the review failed';
   const stagnant = settings.stagnationThreshold > 0 && idle >= settings.stagnationThreshold;
-  if (stagnant) return stop(stagnation(step, reason, settings));
+  if (stagnant) return stop(explainStagnation(step, reason, settings.allow));
   return { kind: 'continue', reason, until: at(now + settings.delayMs) };
-}
-
-function stagnation({ streaks }: StepState, shortfall: string, { allow }: Settings): Conclusion {
-  const { blockers, denials, idle } = streaks;
-  const rules = [...new Set(denials.flatMap((denial) => denial.rules))];
-  const flags = shellJoin(rules.flatMap((rule) => ['--allow', rule]));
-  const needs = [
-    ...blockers,
-    ...(denials.length > 0
-      ? [
-          `permission for ${listSome(
-            denials.map((it) => it.call),
-            3,
-          )} (${flags})`,
-        ]
-      : []),
-  ];
-  if (needs.length === 0) {
-    return {
-      outcome: 'stalled',
-      reason: `No work was done in ${plural(idle, 'iteration')} in a row: ${shortfall}`,
-      hint: 'The log shows what the agent tried. Sharpen INSTRUCTIONS.md, then run it again.',
-    };
-  }
-  const reason = `The agent needs a person: ${needs.join('; ')}`;
-  if (rules.length === 0) {
-    return {
-      outcome: 'blocked',
-      reason,
-      hint: 'See to it, or answer in INSTRUCTIONS.md, then run it again.',
-    };
-  }
-  const hint = 'If you trust those calls, allow them and run it again.';
-  return { outcome: 'blocked', reason, hint, needs: { allow: [...new Set([...allow, ...rules])] } };
 }
 
 function retryAgent(ending: Ending, situation: Situation): Decision {

@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { statIfPresent } from '@ci/files';
 import { errorCode } from '@ci/schema';
@@ -10,30 +19,44 @@ export function digestText(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }
 
-/** A digest of a file's content and, for a link, where it leads. Undefined if there is no file. */
+/** A digest of a file's content, execute bit and link target. Undefined if there is no file. */
 export function digestFile(path: string): string | undefined {
   try {
     const isLink = lstatSync(path).isSymbolicLink();
+    const stats = statIfPresent(path);
+    if (!stats?.isFile()) return isLink ? digestText(readlinkSync(path)) : undefined;
     const hash = createHash('sha256').update(isLink ? readlinkSync(path) : '');
-    if (statIfPresent(path)?.isFile()) {
-      const file = openSync(path, 'r');
-      for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
-        hash.update(chunk.subarray(0, size));
-      }
-      closeSync(file);
-    } else if (!isLink) return undefined;
-    return hash.digest('hex').slice(0, 32);
+    const file = openSync(path, 'r');
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
+      hash.update(chunk.subarray(0, size));
+    }
+    closeSync(file);
+    return hash.digest('hex').slice(0, 32) + (stats.mode & constants.S_IXUSR ? '+x' : '');
   } catch (error) {
     const code = errorCode(error);
     return code === 'ENOENT' || code === 'ENOTDIR' ? undefined : `unreadable: ${code}`;
   }
 }
 
-/** Every file at or under `path`. Links are listed, not followed. */
-export function filesUnder(path: string): string[] {
+export function isExecutableDigest(digest = ''): boolean {
+  return digest.endsWith('+x');
+}
+
+/** Every file at or under `path`. Links to folders are followed only if asked, and never in circles. */
+export function filesUnder(
+  path: string,
+  { depth = Number.POSITIVE_INFINITY, followLinks = false } = {},
+  above: string[] = [],
+): string[] {
   try {
-    if (!lstatSync(path).isDirectory()) return [path];
-    return readdirSync(path).flatMap((name) => filesUnder(join(path, name)));
+    const stats = lstatSync(path);
+    if (!(followLinks ? statIfPresent(path) : stats)?.isDirectory()) return [path];
+    const real = realpathSync(path);
+    if (depth === 0 || above.includes(real)) return [];
+    const deeper = { depth: depth - 1, followLinks };
+    return readdirSync(path).flatMap((name) =>
+      filesUnder(join(path, name), deeper, [...above, real]),
+    );
   } catch {
     return [];
   }

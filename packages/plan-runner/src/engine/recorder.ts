@@ -30,6 +30,7 @@ const VERBATIM = new Set([
   'name',
   'protect',
   'files',
+  'byproducts',
   'log',
   'mark',
   'digest',

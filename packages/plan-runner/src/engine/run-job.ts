@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { endMarkedProcesses } from '@ci/agent';
 import { createRedactor } from '@ci/files';
 import { Checkpoints } from '@ci/sandbox';
 import {
@@ -14,9 +14,9 @@ import {
 import { Journal } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
 import { Guard } from '../terms/guard.js';
-import { TimeIsUp } from './caps.js';
-import { sleepUntil } from './clock.js';
+import { abortWhenTimeIsUp } from './caps.js';
 import type { Host, Job } from './job.js';
+import { endLeftovers, postMark } from './leftovers.js';
 import { syncMetadata } from './metadata-view.js';
 import { isVerified } from './proof.js';
 import { Recorder } from './recorder.js';
@@ -45,21 +45,18 @@ export async function runJob(job: Job, host: Host): Promise<RunResult> {
   });
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
-  const { maxTimeMs } = settings;
-  if (maxTimeMs)
-    void sleepUntil(Date.now() + maxTimeMs, signal).then(
-      () => signal.aborted || over.abort(new TimeIsUp(maxTimeMs)),
-    );
+  if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
+  let withdrawMark: (() => void) | undefined;
 
   try {
-    const { start, end } = journal.state;
-    const leftovers = start && !end ? await endMarkedProcesses(start.mark) : 0;
+    const leftovers = await endLeftovers(job.project);
     const checkpoints = await openCheckpoints(job, host);
     const guard = new Guard({ job, recorder, checkpoints });
     await guard.refuseUnacceptedChanges();
     await job.guarded.save();
 
     const mark = randomBytes(12).toString('hex');
+    withdrawMark = postMark(job.project, mark);
     recorder.record({
       type: 'run.started',
       name: workspace.name,
@@ -80,6 +77,7 @@ export async function runJob(job: Job, host: Host): Promise<RunResult> {
     );
   } finally {
     over.abort();
+    withdrawMark?.();
     recorder.close();
     journal.close();
   }
@@ -95,8 +93,7 @@ async function runToEnd(run: Run, job: Job): Promise<RunResult> {
     changes = await summarizeChanges(run);
     await syncMetadata(run, conclusion.outcome);
   } catch (error) {
-    const { message: reason, hint } = toIterateError(error);
-    conclusion = { outcome: 'error', reason, hint };
+    conclusion = explainError(error, run);
     await syncMetadata(run, 'error').catch(() => undefined);
   }
 
@@ -106,6 +103,17 @@ async function runToEnd(run: Run, job: Job): Promise<RunResult> {
   const result = { ...conclusion, reason, costUsd, verified, changes };
   run.recorder.recordIfPossible({ type: 'run.finished', ...result });
   return result;
+}
+
+function explainError(error: unknown, { workspace }: Run): Conclusion {
+  const { message: reason, hint } = toIterateError(error);
+  if (existsSync(workspaceFile(workspace.path, 'metadata')))
+    return { outcome: 'error', reason, hint };
+  return {
+    outcome: 'error',
+    reason: `The workspace was deleted during the run, perhaps by "git clean -x": ${workspace.path}`,
+    hint: 'The work in the project is untouched. Start again with --prompt, or keep workspacesDir outside the project.',
+  };
 }
 
 async function openCheckpoints({ project, workspace }: Job, { env }: Host): Promise<Checkpoints> {

@@ -67,13 +67,7 @@ async function advance(run: Run, step: Step): Promise<Conclusion | undefined> {
   if (!run.stateOf(step).stage) return undefined;
 
   const onlyReviewIsLeft = run.stateOf(step).review !== undefined;
-  if (!onlyReviewIsLeft && step.checks.length > 0) {
-    const ranAll = await runChecks(run, step);
-    // Checks run the agent's code, which can edit files too.
-    await run.guard.excuseNewFiles();
-    await run.guard.inspect();
-    if (!ranAll) return haltOf(run.signal);
-  }
+  if (!onlyReviewIsLeft && !(await runChecks(run, step))) return haltOf(run.signal);
   if (!run.settings.verify) return undefined;
   if (findShortfalls(run.stateOf(step), run.state.breaches).length > 0) return undefined;
   const refusal = mayNotCallAgent(run, step);

@@ -26,7 +26,7 @@ export async function work(run: Run, step: Step): Promise<void> {
   const prompt = workPrompt(run, step);
   mkdirSync(workspace.getWorkingDir(), { recursive: true });
   const readTraces = watchTraces(run, step);
-  await run.guard.excuseNewFiles();
+  await run.guard.noteUsersFiles();
   const checkpoint = await run.checkpoints.take(`Before attempt ${attempt} of ${step.id}`);
   recorder.record({ type: 'attempt.started', step: step.id, attempt, checkpoint });
 

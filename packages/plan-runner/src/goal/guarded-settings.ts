@@ -1,6 +1,6 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '@ci/files';
+import { readText, writeAtomic } from '@ci/files';
 import { formatStamp } from '@ci/schema';
 import { reopenProject, type Workspace, workspaceConfig } from '@ci/workspace';
 import type { GuardedSettings } from '../engine/job.js';
@@ -26,6 +26,7 @@ export function guardedSettings(
       const config = workspaceConfig(reopenProject(project), await workspace.getMetadata());
       return {
         ...Object.fromEntries(REMEMBERED.map((key) => [key, JSON.stringify(config[key])])),
+        workspacesDir: JSON.stringify(config.workspacesDir),
         'claude.command': JSON.stringify(config.claude.command),
         'claude.args': JSON.stringify(config.claude.args),
         'verification.autoVerify': String(config.verification.autoVerify),
@@ -39,11 +40,18 @@ export function guardedSettings(
       }
       const earlier = readInstructions();
       if (!goal.isNewTask || earlier === goal.task) return;
-      if (earlier.trim() !== '') {
-        const keepsake = join(workspace.path, `INSTRUCTIONS-${formatStamp(Date.now())}.md`);
-        copyFileSync(workspace.getInstructionsPath(), keepsake);
-      }
+      if (earlier.trim() !== '') shelveOldGoal(workspace);
       await workspace.writeInstructions(goal.task);
     },
   };
+}
+
+/** Keeps the last goal's text and notes under dated names, where they cannot mislead the next. */
+function shelveOldGoal(workspace: Workspace): void {
+  const dated = (name: string): string =>
+    join(workspace.path, `${name}-${formatStamp(Date.now())}.md`);
+  copyFileSync(workspace.getInstructionsPath(), dated('INSTRUCTIONS'));
+  if (!existsSync(workspace.getTodoPath())) return;
+  copyFileSync(workspace.getTodoPath(), dated('TODO'));
+  writeAtomic(workspace.getTodoPath(), `# TODO - ${workspace.name}\n`);
 }

@@ -12,7 +12,7 @@ import {
   runOptionsSchema,
   toMs,
 } from '@ci/schema';
-import { readRunState } from '@ci/status';
+import { isDone, type RunState, readRunState } from '@ci/status';
 import {
   draftMetadata,
   openWorkspace,
@@ -43,6 +43,7 @@ export interface Goal {
   metadata: Metadata;
   config: Config;
   settings: Settings;
+  run?: RunState;
   task: string;
   /** Whether `task` is a prompt that INSTRUCTIONS.md does not hold yet. */
   isNewTask: boolean;
@@ -72,7 +73,27 @@ export async function resolveGoal({
   const config = mergeConfig(workspaceConfig(project, metadata), options);
   const settings = toSettings(config, metadata, options, project.root);
 
-  const warnings = [...project.warnings];
+  const run = readRunState(workspaceFile(path, 'journal'));
+  const warnings = [...project.warnings, ...findWarnings(config, settings, options, run)];
+  return {
+    path,
+    exists,
+    metadata,
+    config,
+    settings,
+    run,
+    warnings,
+    ...chooseTask(name, path, prompt, run),
+  };
+}
+
+function findWarnings(
+  config: Config,
+  settings: Settings,
+  options: RunOptions,
+  run?: RunState,
+): string[] {
+  const warnings: string[] = [];
   if (config.checks.length === 0 && !settings.verify) {
     warnings.push(
       "There is no check and no review, so the result will rest on the agent's word. Add --check.",
@@ -81,7 +102,12 @@ export async function resolveGoal({
   if (settings.skipPermissions || bypassesPermissions(config.claude.args)) {
     warnings.push('Permission prompts disabled: the agent can run any command as you.');
   }
-  return { path, exists, metadata, config, settings, warnings, ...chooseTask(name, path, prompt) };
+  if (options.verify && run && isDone(run) && !run.steps.every((step) => step.verdict)) {
+    warnings.push(
+      '--verify does not reopen a run that is done. Reset it to have its work reviewed.',
+    );
+  }
+  return warnings;
 }
 
 /** The text of a task, less what does not alter it: line ends, outer space and ticked boxes. */
@@ -96,10 +122,10 @@ function chooseTask(
   name: string,
   path: string,
   prompt: string | undefined,
+  run: RunState | undefined,
 ): Pick<Goal, 'task' | 'isNewTask' | 'promptDigest'> {
   const file = workspaceFile(path, 'instructions');
   const written = readText(file) ?? '';
-  const run = readRunState(workspaceFile(path, 'journal'));
   const asWritten = { task: written, isNewTask: false, promptDigest: run?.start?.promptDigest };
   if (prompt === undefined) {
     if (written.trim() !== '') return asWritten;

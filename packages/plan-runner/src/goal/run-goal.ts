@@ -70,7 +70,15 @@ export async function previewGoal(request: GoalRequest): Promise<Preview> {
   const goal = await resolveGoal(request);
   const { id, title, dependsOn, checks } = toStep(goal);
   const { protect, verify } = goal.settings;
-  return { steps: [{ id, title, dependsOn, checks }], protect, verify, warnings: goal.warnings };
+  const altered = request.options?.acceptChanges ? [] : (goal.run?.breaches ?? []);
+  const warnings = [
+    ...goal.warnings,
+    ...altered.map(
+      ({ name }) =>
+        `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
+    ),
+  ];
+  return { steps: [{ id, title, dependsOn, checks }], protect, verify, warnings };
 }
 
 function toStep({ path, task, isNewTask, config, metadata }: Goal): Step {

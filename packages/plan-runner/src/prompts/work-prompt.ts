@@ -4,6 +4,7 @@ import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
 import { describeEnding, type StepState } from '@ci/status';
 import type { Step } from '../engine/job.js';
 import type { Run } from '../engine/run.js';
+import { originalOf } from '../terms/originals.js';
 import { fenced, render } from './render.js';
 import template from './work.md';
 
@@ -54,12 +55,15 @@ function describeFailures(run: Run, { report, results, verdict }: StepState): ob
       .map((result) => ({ ...result, output: fenced(result.output) })),
     review: verdict?.verdict === 'fail' && verdict,
     denials: report?.denials,
+    blockers: report?.claim?.blockers,
   };
 }
 
 function remedyFor(run: Run, { name, change }: Breach): string | undefined {
   const file = join(run.root, name);
   if (change === 'added') return shellJoin(['rm', file]);
-  const original = run.guard.originalOf(name);
-  return existsSync(original) ? shellJoin(['cp', original, file]) : undefined;
+  const original = originalOf(run.workspace, name);
+  if (!existsSync(original)) return undefined;
+  // A copy onto a file would keep that file's mode.
+  return `${shellJoin(['rm', '-f', file])} && ${shellJoin(['cp', original, file])}`;
 }

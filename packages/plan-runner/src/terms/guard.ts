@@ -1,7 +1,6 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { oneLine, PRIVATE } from '@ci/files';
+import { oneLine, statIfPresent } from '@ci/files';
 import type { Checkpoints } from '@ci/sandbox';
 import { type Breach, clip, IterateError, type Terms } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace';
@@ -9,7 +8,8 @@ import { digestText } from '../engine/digest.js';
 import type { Job } from '../engine/job.js';
 import type { Recorder } from '../engine/recorder.js';
 import { findBreaches } from './find-breaches.js';
-import { scanProtected } from './protected-files.js';
+import { clearOriginals, layOutOriginals } from './originals.js';
+import { digestFiles, matchProtected } from './protected-files.js';
 
 const LONGEST_SHOWN = 300;
 const MOST_LISTED = 20;
@@ -23,8 +23,8 @@ export class Guard {
   readonly #job: Job;
   readonly #recorder: Recorder;
   readonly #checkpoints: Checkpoints;
-  /** Files that appeared under a protected pattern while no agent ran, such as a test's cache. */
-  readonly #excused = new Set<string>();
+  /** Files that appeared under a protected pattern between attempts, and so are the user's. */
+  readonly #usersOwn = new Set<string>();
 
   constructor(parts: { job: Job; recorder: Recorder; checkpoints: Checkpoints }) {
     this.#job = parts.job;
@@ -38,14 +38,14 @@ export class Guard {
     if (this.#job.options.acceptChanges || (breaches.length === 0 && !termsUnchecked)) return;
     const standing = (await this.#findBreaches())
       // After a crash nobody knows who changed what, so every difference is in question.
-      .filter((breach) => termsUnchecked || breaches.some((known) => isSame(known, breach)))
+      .filter((breach) => termsUnchecked || this.#isKnown(breach))
       .filter(({ kind, name }) => kind === 'file' || !this.#job.guarded.replaced.includes(name));
     if (standing.length === 0) return;
 
     const lines = standing.slice(0, MOST_LISTED).map((breach) => `  ${describe(breach)}`);
     if (standing.length > MOST_LISTED) lines.push(`  and ${standing.length - MOST_LISTED} more`);
     const originals = workspaceFile(this.#job.workspace.path, 'originals');
-    const copies = breaches.some(hasOriginal) ? ` (the originals are in ${originals})` : '';
+    const copies = (await this.#layOut(standing)) ? ` (the originals are in ${originals})` : '';
     throw new IterateError(
       'CHANGES_NOT_ACCEPTED',
       ['How this run is checked changed while an agent was running:', ...lines].join('\n'),
@@ -55,91 +55,124 @@ export class Guard {
 
   /** Takes the terms as they stand now for this start. */
   async agree(): Promise<void> {
-    const { terms, unmatched } = await this.#read(this.#job.settings.protect);
+    const { settings, workspace } = this.#job;
+    const { terms, unmatched } = await this.#read(settings.protect);
+    const agreed = { ...terms, checkpoint: this.#checkpoints.opening };
     const { state } = this.#recorder;
+    const isSettled = state.terms && state.breaches.length === 0 && !state.termsUnchecked;
     if (
-      !isDeepStrictEqual(terms, state.terms) ||
-      state.breaches.length > 0 ||
-      state.termsUnchecked
+      !isSettled ||
+      !isDeepStrictEqual({ ...state.terms, checkpoint: agreed.checkpoint }, agreed)
     ) {
-      this.#recorder.record({ type: 'terms.agreed', terms });
+      this.#recorder.record({ type: 'terms.agreed', terms, checkpoint: agreed.checkpoint });
     }
-    rmSync(workspaceFile(this.#job.workspace.path, 'originals'), { recursive: true, force: true });
+    clearOriginals(workspace);
     for (const pattern of unmatched) {
-      this.#recorder.warn(
-        `--protect '${pattern}' matches no file. To match at any depth, begin it with **/`,
-      );
+      const advice = pattern.includes('/') ? '' : `. To match at any depth, write '**/${pattern}'`;
+      this.#recorder.warn(`--protect '${pattern}' matches no file${advice}`);
     }
   }
 
-  /** Call this when no agent has run since the last inspection. */
-  async excuseNewFiles(): Promise<void> {
+  /** Call this before an agent starts, so that it is not blamed for what the user has added. */
+  async noteUsersFiles(): Promise<void> {
     if (this.#job.settings.protect.length === 0) return;
-    const { breaches } = this.#recorder.state;
     for (const breach of await this.#findBreaches()) {
-      const isNew = breach.change === 'added' && !breaches.some((known) => isSame(known, breach));
-      if (isNew) this.#excused.add(breach.name);
+      if (breach.change === 'added' && !this.#isKnown(breach)) this.#usersOwn.add(breach.name);
     }
   }
 
-  /** Records how the terms stand, and lays out the originals of protected files that differ. */
+  /** Records how the terms stand after an agent. */
   async inspect(): Promise<void> {
-    const { breaches: before, termsUnchecked } = this.#recorder.state;
-    const breaches = await this.#findBreaches();
-    if (!termsUnchecked && isDeepStrictEqual(breaches, before)) return;
-    this.#recorder.record({ type: 'terms.checked', breaches });
+    await this.#record(await this.#findBreaches(), []);
+  }
 
-    const fresh = breaches.filter((breach) => !before.some((known) => isSame(known, breach)));
+  /**
+   * Checks run the agent's code, so they are held to the terms too. But a new file that they
+   * write, such as a cache or a log, is their byproduct, and is left out from then on.
+   */
+  async aroundChecks<Result>(runChecks: () => Promise<Result>): Promise<Result> {
+    const stampOf = (name: string): number | undefined =>
+      statIfPresent(join(this.#job.project.root, name))?.mtimeMs;
+    const before = new Map(this.#recorder.state.breaches.map(({ name }) => [name, stampOf(name)]));
+    const result = await runChecks();
+
+    const found = await this.#findBreaches();
+    const written = found.filter(
+      ({ change, name }) => change === 'added' && stampOf(name) !== before.get(name),
+    );
+    await this.#record(
+      found.filter((breach) => !written.includes(breach)),
+      written.map(({ name }) => name),
+    );
+    return result;
+  }
+
+  async #record(breaches: Breach[], byproducts: string[]): Promise<void> {
+    const fresh = breaches.filter((breach) => !this.#isKnown(breach));
+    this.#recorder.record({ type: 'terms.checked', breaches, byproducts });
     for (const breach of fresh.filter(({ kind }) => kind === 'setting')) {
       this.#recorder.warn(
         `During the run, ${describe(breach)}. This run keeps what it began with.`,
       );
     }
-    for (const { name } of fresh.filter(hasOriginal)) {
-      const original = await this.#checkpoints.read(this.#checkpoints.opening, name);
-      if (!original) continue;
-      mkdirSync(dirname(this.originalOf(name)), { recursive: true });
-      writeFileSync(this.originalOf(name), original, { mode: PRIVATE });
-    }
+    await this.#layOut(fresh);
   }
 
-  /** Where a changed file's original is laid out. The suffix keeps test runners from finding it. */
-  originalOf(path: string): string {
-    return join(workspaceFile(this.#job.workspace.path, 'originals'), `${path}.orig`);
+  async #layOut(breaches: Breach[]): Promise<boolean> {
+    const { terms } = this.#recorder.state;
+    if (!terms) return false;
+    return layOutOriginals(breaches, {
+      workspace: this.#job.workspace,
+      checkpoints: this.#checkpoints,
+      terms,
+    });
   }
 
-  async #findBreaches(): Promise<Breach[]> {
-    const agreed = this.#recorder.state.terms;
-    if (!agreed) return [];
-    const { terms } = await this.#read(agreed.protect);
-    return findBreaches(agreed, terms).filter(
-      ({ change, name }) => change !== 'added' || !this.#excused.has(name),
+  #isKnown({ kind, name }: Breach): boolean {
+    return this.#recorder.state.breaches.some(
+      (known) => known.kind === kind && known.name === name,
     );
   }
 
-  async #read(protect: string[]): Promise<{ terms: Terms; unmatched: string[] }> {
-    const { guarded, project } = this.#job;
-    const { files, unmatched } = await scanProtected(protect, project.root, this.#checkpoints);
-    const values = await guarded.read().catch((error: unknown) => {
+  async #findBreaches(): Promise<Breach[]> {
+    const { terms: agreed, breaches } = this.#recorder.state;
+    if (!agreed) return [];
+    // A file stays in view once it has been seen, whatever git is told to ignore afterwards.
+    const seen = [
+      ...Object.keys(agreed.files),
+      ...breaches.filter(({ kind }) => kind === 'file').map(({ name }) => name),
+    ];
+    const { terms } = await this.#read(agreed.protect, seen);
+    return findBreaches(agreed, terms).filter(({ name }) => !this.#usersOwn.has(name));
+  }
+
+  async #read(
+    protect: string[],
+    seen: string[] = [],
+  ): Promise<{ terms: Terms; unmatched: string[] }> {
+    const { root } = this.#job.project;
+    const matches = await matchProtected(protect, root, this.#checkpoints);
+    const byproducts = new Set(this.#recorder.state.byproducts);
+    const files = digestFiles(
+      [...matches.flat(), ...seen].filter((path) => !byproducts.has(path)),
+      root,
+    );
+    const unmatched = protect.filter((_, index) => matches[index]?.length === 0);
+    return { terms: { settings: await this.#readSettings(), protect, files }, unmatched };
+  }
+
+  async #readSettings(): Promise<Terms['settings']> {
+    const values = await this.#job.guarded.read().catch((error: unknown) => {
       // Settings that can no longer be read have changed, too.
       if (error instanceof IterateError) return {};
       throw error;
     });
-    const settings = Object.entries<string>(values).map(([name, value]) => ({
+    return Object.entries<string>(values).map(([name, value]) => ({
       name,
       digest: digestText(value),
       shown: clip(oneLine(this.#recorder.clean(value.slice(0, 10 * LONGEST_SHOWN))), LONGEST_SHOWN),
     }));
-    return { terms: { settings, protect, files }, unmatched };
   }
-}
-
-function isSame(a: Breach, b: Breach): boolean {
-  return a.kind === b.kind && a.name === b.name;
-}
-
-function hasOriginal({ kind, change }: Breach): boolean {
-  return kind === 'file' && change !== 'added';
 }
 
 function describe({ kind, name, change }: Breach): string {

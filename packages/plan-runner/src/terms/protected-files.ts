@@ -4,13 +4,6 @@ import { IterateError } from '@ci/schema';
 import picomatch from 'picomatch';
 import { digestFile, filesUnder } from '../engine/digest.js';
 
-export interface ProtectedFiles {
-  /** The digest of each file, by its path in the project. */
-  files: Record<string, string>;
-  /** The patterns that match no file. */
-  unmatched: string[];
-}
-
 /** A pattern as the matcher needs it: relative to the project, with no `./` or trailing slash. */
 export function normalizePattern(pattern: string, root: string): string {
   const inside = relative(root, resolve(root, pattern));
@@ -21,36 +14,41 @@ export function normalizePattern(pattern: string, root: string): string {
   });
 }
 
-/** Finds and hashes the files that the patterns protect. A folder's name protects all under it. */
-export async function scanProtected(
+/** The files that each pattern protects. A folder's name protects all that is under it. */
+export async function matchProtected(
   patterns: string[],
   root: string,
   checkpoints: Checkpoints,
-): Promise<ProtectedFiles> {
+): Promise<string[][]> {
   const listed = patterns.length > 0 ? await checkpoints.listFiles() : [];
-  const matches = patterns.map((pattern) => matchFiles(pattern, listed, root));
-  const files = [...new Set(matches.flat())].sort().flatMap((path) => {
+  const onDisk = (path: string, depth?: number): string[] =>
+    filesUnder(join(root, path), { depth, followLinks: true }).map((file) => relative(root, file));
+
+  return Promise.all(
+    patterns.map(async (pattern) => {
+      const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });
+      // A real path such as `app/[id]` looks like a glob, but means itself.
+      const isMatch = (path: string): boolean => isWithin(path, pattern) || isGlobMatch(path);
+      const { base } = picomatch.scan(pattern);
+
+      // Ignored files are caches and build output, unless the pattern leads straight to them.
+      if (base !== '' && !listed.some((path) => isWithin(path, base)))
+        return onDisk(base).filter(isMatch);
+      const named = pattern.includes('/') || pattern === '**' ? [] : onDisk('.', 1);
+      const hidden = base === '' ? [] : await checkpoints.newlyIgnored(base);
+      // Git lists a link to a folder as one file.
+      return [...listed, ...named, ...hidden].filter(isMatch).flatMap((path) => onDisk(path));
+    }),
+  );
+}
+
+/** The digest of each of these files that exists, by its path in the project. */
+export function digestFiles(paths: string[], root: string): Record<string, string> {
+  const entries = [...new Set(paths)].sort().flatMap((path) => {
     const digest = digestFile(join(root, path));
     return digest ? [[path, digest] as const] : [];
   });
-  return {
-    files: Object.fromEntries(files),
-    unmatched: patterns.filter((_, index) => matches[index]?.length === 0),
-  };
-}
-
-function matchFiles(pattern: string, listed: string[], root: string): string[] {
-  const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });
-  // A real path such as `app/[id]` looks like a glob, but means itself.
-  const isMatch = (path: string): boolean => isWithin(path, pattern) || isGlobMatch(path);
-
-  // Ignored files are caches and build output, unless the pattern leads straight to them.
-  const { base } = picomatch.scan(pattern);
-  const leadsToIgnored = base !== '' && !listed.some((path) => isWithin(path, base));
-  const candidates = leadsToIgnored
-    ? filesUnder(join(root, base)).map((it) => relative(root, it))
-    : listed;
-  return candidates.filter(isMatch);
+  return Object.fromEntries(entries);
 }
 
 function isWithin(path: string, folder: string): boolean {

@@ -1,0 +1,47 @@
+import { type Conclusion, listSome, plural, shellJoin } from '@ci/schema';
+import type { StepState } from '@ci/status';
+
+/** Why no work is being done: `blocked` if something stood in the agent's way, else `stalled`. */
+export function explainStagnation(
+  { streaks }: StepState,
+  shortfall: string,
+  allowed: string[],
+): Conclusion {
+  const { blockers, denials, idle } = streaks;
+  if (blockers.length + denials.length === 0) {
+    return {
+      outcome: 'stalled',
+      reason: `No work was done in ${plural(idle, 'iteration')} in a row: ${shortfall}`,
+      hint: 'The log shows what the agent tried. Sharpen INSTRUCTIONS.md, then run it again.',
+    };
+  }
+  const blocked = (needs: string[], hint: string): Conclusion => ({
+    outcome: 'blocked',
+    reason: `The agent needs a person: ${[...blockers, ...needs].join('; ')}`,
+    hint,
+  });
+  if (denials.length === 0)
+    return blocked([], 'See to it, or answer in INSTRUCTIONS.md, then run it again.');
+
+  const permission = `permission for ${listSome(
+    denials.map(({ call }) => call),
+    3,
+  )}`;
+  const missing = [...new Set(denials.flatMap(({ rules }) => rules))].filter(
+    (rule) => !allowed.includes(rule),
+  );
+  if (missing.length === 0) {
+    return blocked(
+      [permission],
+      'Claude Code denies this in spite of the --allow rule, as it does for writes under .claude or outside the project. Do that part yourself, then run it again.',
+    );
+  }
+  const flags = shellJoin(missing.flatMap((rule) => ['--allow', rule]));
+  return {
+    ...blocked(
+      [`${permission} (${flags})`],
+      'If you trust those calls, allow them and run it again.',
+    ),
+    needs: { allow: [...allowed, ...missing] },
+  };
+}
