@@ -13,3 +13,7 @@ verifyDepsBeforeRun: install
 onlyBuiltDependencies:
   - "@anthropic-ai/claude-code"
   - esbuild
+
+# It ships prebuilt.
+ignoredBuiltDependencies:
+  - node-pty

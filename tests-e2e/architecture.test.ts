@@ -9,6 +9,8 @@ const IMPORTS: Record<string, string[]> = {
   status: ['files'],
   agent: ['files'],
   sandbox: ['files'],
+  archive: ['files'],
+  notify: ['schema'],
   workspace: ['status'],
   'plan-runner': ['workspace', 'status', 'agent', 'sandbox'],
 };

@@ -1,21 +1,8 @@
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
-import {
-  type Conversation,
-  gitProject,
-  loopbackEnv,
-  type Move,
-  plainProject,
-  scriptedApi,
-} from '@ci/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { type Conversation, gitProject, type Move, plainProject } from '@ci/testkit';
+import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
-
-const PACKAGE = join(import.meta.dirname, 'node_modules/@anthropic-ai/claude-code');
-const CLIENT = join(
-  PACKAGE,
-  JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8')).bin.claude,
-);
+import { realClientIn, skipOnboarding } from './real-client.js';
+import { inTerminal } from './terminal.js';
 
 const RUN = [
   'run',
@@ -51,19 +38,8 @@ const pass: Move = {
 const claim = ({ prompt }: Conversation) =>
   write(/^\/.*\.status\.json$/m.exec(prompt)?.[0] ?? '', '{"complete": true}');
 
-/** A project whose `claude` is the pinned client, tied to a scripted API on loopback. */
-async function withRealClient(
-  script: (conversation: Conversation) => Move[],
-  makeProject = gitProject,
-) {
-  const api = await scriptedApi(script);
-  onTestFinished(() => api.close());
-  const project = makeProject(FILES);
-  rmSync(project.path('../bin/claude'));
-  symlinkSync(CLIENT, project.path('../bin/claude'));
-  Object.assign(project.env, loopbackEnv(api));
-  return { project, conversations: api.conversations };
-}
+const withRealClient = (script: (it: Conversation) => Move[], makeProject = gitProject) =>
+  realClientIn(makeProject(FILES), script);
 
 const errors = (conversation?: Conversation) => conversation?.results.map(({ isError }) => isError);
 
@@ -147,4 +123,25 @@ test('doctor finds the client', async () => {
     code: 0,
     stdout: expect.stringContaining('(Claude Code)'),
   });
+});
+
+test('setup interviews the user in their terminal, and validate judges the result', async () => {
+  const { project, conversations } = await withRealClient((it) =>
+    it.role === 'reviewer'
+      ? [pass]
+      : [write(/\/\S+INSTRUCTIONS\.md/.exec(it.prompt)?.[0] ?? '', 'Fix sum'), { say: 'Written!' }],
+  );
+  skipOnboarding(project);
+  await cli(project, 'init', 'fix-sum');
+
+  const terminal = inTerminal(project, 'setup', 'fix-sum');
+  await terminal.shows('Written!');
+  terminal.type('/exit');
+  await terminal.shows('/exit');
+  terminal.type('\r');
+  expect(await terminal.exitCode).toBe(0);
+  expect(project.read('claude-iterate/workspaces/fix-sum/INSTRUCTIONS.md')).toBe('Fix sum');
+
+  expect((await cli(project, 'validate', 'fix-sum')).code).toBe(0);
+  expect(conversations.at(-1)?.tools).not.toContain('Write');
 });

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listWorkspaces, openProject, openWorkspace, Workspace } from '@ci/workspace';
+import { measureClean } from './clean.js';
 import { formatRow, medians, type Row } from './measure.js';
 import { cli, node, projectWith } from './projects.js';
 
@@ -61,6 +62,8 @@ try {
       time('resetIterations', library.reset, 50),
       time('listWorkspaces, 100 workspaces', library.list, 500),
     ].map(formatRow),
+    '\nclean, half logs and half incompressible',
+    ...(await measureClean(join(base, 'clean'))).map(formatRow),
   ];
   process.stdout.write(`${lines.join('\n')}\n`);
 } finally {

@@ -1,8 +1,8 @@
 export interface Row {
   name: string;
   measured: number;
-  limit: number;
-  unit: '×' | ' ms';
+  limit?: number;
+  unit: '×' | ' ms' | ' MB';
 }
 
 /** The median time of each job, in milliseconds. They take turns, so that noise falls on all alike. */
@@ -31,5 +31,6 @@ export async function medians<Name extends string>(
 
 export function formatRow({ name, measured, limit, unit }: Row): string {
   const figure = `${measured.toFixed(2)}${unit}`.padStart(10);
+  if (limit === undefined) return name.padEnd(44) + figure;
   return `${name.padEnd(44)}${figure}   limit ${limit}${unit}${measured > limit ? '   MISSED' : ''}`;
 }

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Journal } from '@ci/status';
 
-const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
+export const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
 
 /** Claims done on its fifth attempt, and passes a review. */
 const AGENT = `#!/bin/sh
@@ -14,8 +14,8 @@ echo '{"type":"result","total_cost_usd":0,"structured_output":{"verdict":"pass",
 `;
 
 /** Runs Node in an environment built from nothing: NODE_EXTRA_CA_CERTS alone doubles its start-up. */
-export function node(cwd: string, ...args: string[]): void {
-  execFileSync(process.execPath, args, {
+export function node(cwd: string, ...args: string[]): Buffer {
+  return execFileSync(process.execPath, args, {
     cwd,
     env: { HOME: cwd, PATH: process.env.PATH },
     stdio: 'pipe',

@@ -1,4 +1,12 @@
-import { openProject, type Project } from '@ci/workspace';
+import { existsSync } from 'node:fs';
+import { type Config } from '@ci/schema';
+import {
+  openProject,
+  openWorkspace,
+  type Project,
+  workspaceConfig,
+  workspacePath,
+} from '@ci/workspace';
 import { printWarnings } from './output/print.js';
 
 /** The project that the command was typed in. It warns of what is odd in the config. */
@@ -6,4 +14,10 @@ export function currentProject(): Project {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   printWarnings(project.warnings);
   return project;
+}
+
+/** The config that applies to a workspace, which need not exist yet. */
+export async function configOf(project: Project, name: string): Promise<Config> {
+  if (!existsSync(workspacePath(project, name))) return project.config;
+  return workspaceConfig(project, await (await openWorkspace(project, name)).getMetadata());
 }

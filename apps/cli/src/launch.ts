@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 const bundlePath = join(__dirname, 'main.cjs');
-const command = /^(init|list|show|reset|run)$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
+const command = /^(init|list|show|reset|run|clean)$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
 const cachePath = join(__dirname, `${command}.v8-cache`);
 
 const source = readFileSync(bundlePath);

@@ -1,7 +1,7 @@
-import { buildProgram } from './program.js';
+import { buildProgram } from './program/build.js';
 import { reportFailure } from './report-failure.js';
 
-const program = buildProgram();
+const program = buildProgram(process.argv[2]);
 program.parseAsync().catch((error: unknown) => {
   process.exitCode = reportFailure(error, {
     command: program.args[0],

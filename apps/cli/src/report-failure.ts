@@ -45,7 +45,7 @@ export function reportFailure(
       verified: false,
     });
   } else if (json) printJson({ error: { code, message, hint } });
-  return 1;
+  return code === 'INTERRUPTED' ? 130 : 1;
 }
 
 function usageError({ code, message }: CommanderError, command: string): IterateError {

@@ -64,3 +64,16 @@ export interface AgentResult {
   /** Its answer to `answerSchema`, not yet validated. */
   answer?: unknown;
 }
+
+/** A conversation between the user and an agent, in the terminal. */
+export interface Conversation {
+  /** Added to the system prompt. */
+  brief: string;
+  /** The first message, sent on the user's behalf. */
+  opening: string;
+  /** A folder that it may read, and a file that it may edit, without asking. */
+  folder: string;
+  file: string;
+  model?: string;
+  signal?: AbortSignal;
+}

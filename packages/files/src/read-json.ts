@@ -5,11 +5,15 @@ import { readText } from './read-text.js';
 /** Reads a JSON file, or gives undefined if there is none. A syntax error names its line. */
 export function readJson(path: string): unknown {
   const text = readText(path);
-  if (text === undefined) return undefined;
+  return text === undefined ? undefined : parseJson(text, path);
+}
+
+/** Like `JSON.parse`, but an error names the source and the line. */
+export function parseJson(text: string, source: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new IterateError('INVALID_JSON', `${path} is not valid JSON: ${locateMistake(text)}`, {
+    throw new IterateError('INVALID_JSON', `${source} is not valid JSON: ${locateMistake(text)}`, {
       hint: 'Correct the file. JSON needs double quotes, and has no comments or trailing commas.',
       cause,
     });

@@ -12,6 +12,8 @@ const SHORTEST_SECRET = 8;
 const SECRET_SHAPES = [
   /\bsk-(?:ant-[\w-]{8,}|[\w-]{32,})/g,
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[A-Za-z0-9]{36})|xox[abprs]-)[\w-]{16,}/g,
+  /\btk_[a-z0-9]{29}\b/g,
+  /(?<=hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
   /(?<=\bBearer )[\w.~+/-]{16,}=*/g,
   /(?<=:\/\/[^\s:/@]{0,128}:)[^\s/@]{1,256}(?=@)/g,

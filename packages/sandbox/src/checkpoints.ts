@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Changes } from '@ci/schema';
-import { ask, type Git, splitEntries } from './git.js';
+import { ask, type Git, gitIn, splitEntries } from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
 import { openStore, type StoreOptions } from './open-store.js';
 import { stageChanges } from './stage-changes.js';
@@ -34,7 +34,7 @@ export class Checkpoints {
   private constructor(git: Git, options: CheckpointOptions) {
     this.#git = git;
     this.#options = options;
-    this.#ref = `refs/claude-iterate/${options.id}`;
+    this.#ref = refOf(options.id);
     this.#pathspec = options.exclude
       .map((folder) => relative(options.root, folder))
       .filter((path) => path !== '' && !path.startsWith('..') && !isAbsolute(path))
@@ -135,4 +135,18 @@ export class Checkpoints {
   async #line(args: string[]): Promise<string> {
     return (await this.#git(args)).toString().trim();
   }
+}
+
+/** Lets go of the checkpoints with that id. Git removes them when it next collects garbage. */
+export async function deleteCheckpoints({
+  root,
+  id,
+  env,
+}: Pick<CheckpointOptions, 'root' | 'id' | 'env'>): Promise<void> {
+  // Outside a repository, or without git, there is no ref.
+  await gitIn(root, env)(['update-ref', '-d', refOf(id)]).catch(() => undefined);
+}
+
+function refOf(id: string): string {
+  return `refs/claude-iterate/${id}`;
 }

@@ -1,2 +1,7 @@
-export { type CheckpointOptions, Checkpoints, type Span } from './checkpoints.js';
+export {
+  type CheckpointOptions,
+  Checkpoints,
+  deleteCheckpoints,
+  type Span,
+} from './checkpoints.js';
 export { gitVersion } from './git.js';

@@ -4,6 +4,8 @@ import { isRecord } from './problems.js';
 
 export const OUTPUT_LEVELS = ['quiet', 'progress', 'verbose'] as const;
 
+export const DEPTHS = ['quick', 'standard', 'deep'] as const;
+
 export const NOTIFY_EVENTS = [
   'setup_complete',
   'execution_start',
@@ -77,13 +79,16 @@ export const configLayerSchema = section({
   outputLevel: z.enum(OUTPUT_LEVELS),
   colors: flag,
   notifyUrl,
+  notifyToken: z.string().check(z.regex(/^[!-~]+$/, 'expected a token, with no spaces')),
+  notifyWebhookUrl: notifyUrl,
+  notifyDesktop: flag,
   notifyEvents,
   claude: section({ command: text, args: z.array(z.string()) }),
   verification: section({
     autoVerify: flag,
     resumeOnFail: flag,
     maxAttempts: positiveCount.check(z.lte(10)),
-    depth: z.enum(['quick', 'standard', 'deep']),
+    depth: z.enum(DEPTHS),
     reportFilename: z
       .string()
       .check(
@@ -107,7 +112,14 @@ type Filled<T> = T extends unknown[]
   : T extends object
     ? { [K in keyof T]-?: Filled<T[K]> }
     : T;
-type WithoutDefault = 'defaultMaxIterations' | 'notifyUrl' | 'model' | 'maxCost' | 'maxTime';
+type WithoutDefault =
+  | 'defaultMaxIterations'
+  | 'notifyUrl'
+  | 'notifyToken'
+  | 'notifyWebhookUrl'
+  | 'model'
+  | 'maxCost'
+  | 'maxTime';
 
 /** Every layer merged, over the defaults. */
 export type Config = Filled<Omit<ConfigLayer, WithoutDefault>> & Pick<ConfigLayer, WithoutDefault>;
@@ -121,6 +133,7 @@ export const DEFAULT_CONFIG: Config = {
   defaultStagnationThreshold: 2,
   outputLevel: 'progress',
   colors: true,
+  notifyDesktop: false,
   notifyEvents: ['all'],
   claude: { command: 'claude', args: [] },
   verification: {

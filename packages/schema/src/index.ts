@@ -17,12 +17,21 @@ export {
   type ConfigLayer,
   configLayerSchema,
   DEFAULT_CONFIG,
+  DEPTHS,
   isHttpUrl,
   mergeConfig,
   NOTIFY_EVENTS,
   OUTPUT_LEVELS,
   unknownKeys,
 } from './config.js';
+export {
+  type ConfigKey,
+  configJsonSchema,
+  configKeys,
+  suggestKey,
+  valueAt,
+  withValueAt,
+} from './config-keys.js';
 export { DURATION_HELP, type Duration, formatDuration, parseDuration, toMs } from './duration.js';
 export { errorCode, IterateError, toIterateError } from './error.js';
 export type {
@@ -41,7 +50,14 @@ export { type Metadata, MODES, type Mode, metadataSchema, STATUSES } from './met
 export { findProblems, isRecord } from './problems.js';
 export { type RunOptions, runOptionsSchema } from './run-options.js';
 export {
+  type ArchiveManifest,
+  archiveManifestSchema,
+  type TemplateManifest,
+  templateManifestSchema,
+} from './stored.js';
+export {
   clip,
+  formatBytes,
   formatStamp,
   formatTime,
   formatUsd,

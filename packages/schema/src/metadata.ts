@@ -6,6 +6,7 @@ import {
   notifyEvents,
   notifyUrl,
   positiveCount,
+  section,
 } from './config.js';
 
 export const MODES = ['loop', 'iterative'] as const;
@@ -33,6 +34,14 @@ export const metadataSchema = z.object({
   notifyUrl: z.optional(notifyUrl),
   notifyEvents,
   config: z.optional(configLayerSchema),
+  /** What `verify` last found. */
+  verification: z.optional(
+    section({
+      verificationAttempts: count,
+      lastVerificationStatus: z.string(),
+      lastVerificationTime: z.string(),
+    }),
+  ),
 });
 
 export type Metadata = z.infer<typeof metadataSchema>;

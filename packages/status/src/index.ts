@@ -10,3 +10,4 @@ export {
   type StatusReading,
   writeStatusFile,
 } from './status-file.js';
+export { type WatchOptions, watchStatusFile } from './watch-status.js';

@@ -1,6 +1,7 @@
-import { plainProject } from '@ci/testkit';
+import { setTimeout } from 'node:timers/promises';
+import { plainProject, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { claimWarnings, readStatusFile, remainingCount } from '../src/index.js';
+import { claimWarnings, readStatusFile, remainingCount, watchStatusFile } from '../src/index.js';
 
 const read = (text: string) => readStatusFile(plainProject({ s: text }).path('s'));
 
@@ -34,4 +35,47 @@ test('what remains needs a total, and odd progress is pointed out', () => {
     'Marked complete at 2/5',
     'Progress is past its total: 7/5',
   ]);
+});
+
+function watching(options: { debounceMs: number; onlyMeaningful: boolean }) {
+  const project = plainProject({ s: '{"complete": false, "summary": "old"}' });
+  const told: unknown[] = [];
+  const watcher = watchStatusFile(project.path('s'), {
+    ...options,
+    onChange: ({ summary }) => told.push(summary),
+    onError: (error) => told.push(error),
+  });
+  const claim = (summary: string, lastUpdated = '') =>
+    project.write({ s: JSON.stringify({ complete: false, summary, lastUpdated }) });
+  return { told, watcher, claim };
+}
+
+test('each change of a watched status file is told while it is watched', async () => {
+  const { told, watcher, claim } = watching({ debounceMs: 10, onlyMeaningful: true });
+  for (const summary of ['a', 'b']) {
+    claim(summary);
+    await until(() => told.includes(summary));
+  }
+  await watcher.close();
+  expect(told).toEqual(['a', 'b']);
+});
+
+test('changes within the debounce are told as one, at the latest on closing', async () => {
+  const { told, watcher, claim } = watching({ debounceMs: 60_000, onlyMeaningful: true });
+  for (const summary of ['a', 'b']) {
+    claim(summary);
+    await setTimeout(200);
+  }
+  await watcher.close();
+  expect(told).toEqual(['b']);
+});
+
+test.each([
+  [true, []],
+  [false, ['old']],
+])('with onlyMeaningful %s, a new time alone tells %j', async (onlyMeaningful, expected) => {
+  const { told, watcher, claim } = watching({ debounceMs: 0, onlyMeaningful });
+  claim('old', 'later');
+  await watcher.close();
+  expect(told).toEqual(expected);
 });

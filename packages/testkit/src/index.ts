@@ -1,3 +1,4 @@
+export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';
 export { apiFailure, type Call, type Script, type Turn, usageLimit } from './script.js';
 export { type Conversation, loopbackEnv, type Move, scriptedApi } from './scripted-api.js';
@@ -8,3 +9,4 @@ export {
   type TempProject,
   tempFolder,
 } from './temp-project.js';
+export { describeTree } from './tree.js';

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { readJson } from '@ci/files';
-import { type ConfigLayer, configLayerSchema, findProblems, IterateError } from '@ci/schema';
+import {
+  type ConfigLayer,
+  configLayerSchema,
+  findProblems,
+  IterateError,
+  suggestKey,
+  unknownKeys,
+} from '@ci/schema';
 
 /** Where the user's own config is, or would be. */
 export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {
@@ -22,5 +29,13 @@ export function readConfigFile(path: string): ConfigLayer {
   if (problems.length === 0) return json as ConfigLayer;
   throw new IterateError('INVALID_CONFIG', `Invalid config in ${path}: ${problems.join('; ')}`, {
     hint: 'Correct the value, or remove the key to get its default.',
+  });
+}
+
+/** A warning for each key in a layer that is not a setting. */
+export function unknownKeyWarnings(layer: ConfigLayer | undefined, file: string): string[] {
+  return unknownKeys(layer).map((key) => {
+    const meant = suggestKey(key);
+    return `'${key}' in ${file} is not a setting, and is ignored${meant ? `. Did you mean ${meant}?` : ''}`;
   });
 }

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { scratchPathBeside, writeAtomic, writeJson } from '@ci/files';
+import { removeTree, scratchPathBeside, writeAtomic, writeJson } from '@ci/files';
 import { errorCode, type Metadata } from '@ci/schema';
 import { WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
@@ -15,10 +15,18 @@ export function createFolder(path: string, metadata: Metadata, instructions?: st
     writeJson(workspaceFile(draft, 'metadata'), metadata);
     writeAtomic(workspaceFile(draft, 'todo'), `# TODO - ${metadata.name}\n\n*No notes yet.*\n`);
     if (instructions !== undefined) writeAtomic(workspaceFile(draft, 'instructions'), instructions);
+    moveIntoPlace(draft, path, metadata.name);
+  } finally {
+    removeTree(draft);
+  }
+}
+
+/** Gives a finished draft its name, unless another process has just taken that. */
+export function moveIntoPlace(draft: string, path: string, name: string): void {
+  try {
     renameSync(draft, path);
   } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
     const lostRace = errorCode(error) === 'ENOTEMPTY' || errorCode(error) === 'EEXIST';
-    throw lostRace ? new WorkspaceExistsError(metadata.name) : error;
+    throw lostRace ? new WorkspaceExistsError(name) : error;
   }
 }

@@ -5,26 +5,42 @@ export {
   WorkspaceExistsError,
   WorkspaceNotFoundError,
 } from './errors.js';
-export { workspaceFile } from './layout.js';
+export { importWorkspace } from './import-workspace.js';
+export { isTransient, workspaceFile } from './layout.js';
 export type { WorkspaceOptions } from './metadata-file.js';
 export {
   createWorkspace,
   draftMetadata,
+  findProject,
   hideWorkspacesFromGit,
   openProject,
   openWorkspace,
   type Project,
-  reopenProject,
+  type ProjectPlace,
+  readProject,
   workspaceConfig,
   workspacePath,
 } from './project.js';
 export { lockProjectFiles, lockWorkspace } from './run-lock.js';
+export { findKey, type Level, readSettings, type Setting, writeSetting } from './settings.js';
 export {
   type BrokenWorkspace,
   listWorkspaces,
   readSnapshot,
   type WorkspaceSnapshot,
 } from './snapshot.js';
+export {
+  deleteTemplate,
+  findTemplate,
+  listTemplates,
+  readTemplate,
+  type SaveTemplateOptions,
+  saveTemplate,
+  type Template,
+  type TemplatePlace,
+  type TemplateScope,
+  useTemplate,
+} from './templates.js';
 export {
   type CompletionStatus,
   type ValidationResult,

@@ -15,3 +15,8 @@ const FILES = {
 export function workspaceFile(workspacePath: string, file: keyof typeof FILES): string {
   return `${workspacePath}/${FILES[file]}`;
 }
+
+/** Whether a path within a workspace is a lock, a draft or a cache, and so not worth keeping. */
+export function isTransient(path: string): boolean {
+  return /^(\.(run|metadata)\.lock|\.tmp-[^/]*|\.fold\.json|\.checkpoints\/index)(\/|$)/.test(path);
+}

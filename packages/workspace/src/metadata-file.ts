@@ -1,4 +1,4 @@
-import { readJson, withLock, writeJson } from '@ci/files';
+import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
 import {
   DEFAULT_CONFIG,
   findProblems,
@@ -41,9 +41,10 @@ export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
   });
 }
 
-export function readMetadata({ name, path }: Place): Metadata {
+export function readMetadata({ name, path }: Place, remedy?: string): Metadata {
   const file = workspaceFile(path, 'metadata');
-  const hint = `Correct ${file}, or move the workspace's folder away and create it again.`;
+  const hint =
+    remedy ?? `Correct ${file}, or move the workspace's folder away and create it again.`;
   let json: unknown;
   try {
     json = readJson(file);
@@ -69,7 +70,11 @@ export function changeMetadata(
   return withLock(workspaceFile(place.path, 'metadataLock'), () => {
     const current = readMetadata(place);
     const metadata = validated({ ...current, ...change(current) });
-    writeJson(workspaceFile(place.path, 'metadata'), metadata);
+    writeJson(
+      workspaceFile(place.path, 'metadata'),
+      metadata,
+      metadata.config?.notifyToken ? PRIVATE : undefined,
+    );
     return metadata;
   });
 }

@@ -1,77 +1,105 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { refuseIfTooLong, writeAtomic } from '@ci/files';
+import { listFolder, refuseIfTooLong, writeAtomic } from '@ci/files';
 import {
   type Config,
+  type ConfigLayer,
   DEFAULT_CONFIG,
   IterateError,
   type Metadata,
   mergeConfig,
-  unknownKeys,
 } from '@ci/schema';
-import { readConfigFile, userConfigPath } from './config-files.js';
+import { readConfigFile, unknownKeyWarnings, userConfigPath } from './config-files.js';
 import { createFolder } from './create-folder.js';
 import { findProjectRoot, PROJECT_CONFIG } from './find-root.js';
 import { workspaceFile } from './layout.js';
 import { newMetadata, type WorkspaceOptions } from './metadata-file.js';
-import { assertWorkspaceName } from './name.js';
+import { assertName } from './name.js';
 import { Workspace } from './workspace.js';
 
-/** A folder that agents work on, with its configuration as it was when opened. */
-export interface Project {
+/** Where a project and its config files are. Finding that out reads none of them. */
+export interface ProjectPlace {
   root: string;
-  workspacesDir: string;
+  home: string;
+  /** Whether or not they exist. */
+  configFiles: [user: string, project: string];
+}
+
+/** A folder that agents work on, with its configuration as it was when opened. */
+export interface Project extends ProjectPlace {
   /** The defaults, the user's file and the project's, merged. */
   config: Config;
-  /** The user's file and the project's, whether or not they exist. */
-  configFiles: string[];
+  /** The config's folders, as absolute paths. */
+  workspacesDir: string;
+  archiveDir: string;
+  templatesDir: string;
+  globalTemplatesDir: string;
   warnings: string[];
 }
 
+interface Surroundings {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
 /** Finds the project that `cwd` is in, and reads its configuration. */
-export function openProject({ cwd, env }: { cwd: string; env: NodeJS.ProcessEnv }): Project {
+export function openProject(surroundings: Surroundings): Project {
+  return readProject(findProject(surroundings));
+}
+
+/** Finds the project that `cwd` is in. */
+export function findProject({ cwd, env }: Surroundings): ProjectPlace {
   const home = env.HOME || homedir();
   const root = findProjectRoot(resolve(cwd), home);
-  const configFiles = [userConfigPath(env, home), join(root, PROJECT_CONFIG)];
+  return { root, home, configFiles: [userConfigPath(env, home), join(root, PROJECT_CONFIG)] };
+}
+
+/** Reads a project's configuration as it is now. */
+export function readProject({ root, home, configFiles }: ProjectPlace): Project {
   const layers = configFiles.map(readConfigFile);
   const config = mergeConfig(DEFAULT_CONFIG, ...layers);
-
-  const workspacesDir = resolve(
-    root,
-    config.workspacesDir.replace(/^~(?=\/|$)/, () => home),
-  );
-  if (!relative(workspacesDir, root).startsWith('..')) {
+  const absolute = (folder: string): string =>
+    resolve(
+      root,
+      folder.replace(/^~(?=\/|$)/, () => home),
+    );
+  const folders = {
+    workspacesDir: absolute(config.workspacesDir),
+    archiveDir: absolute(config.archiveDir),
+    templatesDir: absolute(config.templatesDir),
+    globalTemplatesDir: absolute(config.globalTemplatesDir),
+  };
+  if (!relative(folders.workspacesDir, root).startsWith('..')) {
     throw new IterateError(
       'INVALID_CONFIG',
-      `workspacesDir holds the whole project: ${workspacesDir}`,
+      `workspacesDir holds the whole project: ${folders.workspacesDir}`,
       {
         hint: `Give workspaces a folder of their own, such as ${DEFAULT_CONFIG.workspacesDir}`,
       },
     );
   }
-  const warnings = configFiles.flatMap((file, index) =>
-    unknownKeys(layers[index]).map((key) => `'${key}' in ${file} is not a setting, and is ignored`),
-  );
-  return { root, workspacesDir, config, configFiles, warnings };
+  const warnings = configFiles.flatMap((file, index) => unknownKeyWarnings(layers[index], file));
+  return { root, home, configFiles, config, ...folders, warnings };
 }
 
 /** The project's configuration with a workspace's own laid over it. */
 export function workspaceConfig(project: Project, metadata: Metadata): Config {
-  return mergeConfig(project.config, metadata.config);
+  return mergeConfig(project.config, workspaceLayer(metadata));
 }
 
-/** The project with its configuration files read again. */
-export function reopenProject(project: Project): Project {
-  return {
-    ...project,
-    config: mergeConfig(DEFAULT_CONFIG, ...project.configFiles.map(readConfigFile)),
-  };
+export function workspaceLayer({ config, notifyUrl, notifyEvents }: Metadata): ConfigLayer {
+  // The metadata always lists events. Without a URL of its own, `all` is no choice of the user's.
+  const isChosen = notifyUrl !== undefined || notifyEvents.join() !== 'all';
+  return mergeConfig<ConfigLayer>(
+    { notifyUrl, notifyEvents: isChosen ? notifyEvents : undefined },
+    config,
+  );
 }
 
 /** Where the project keeps the workspace of that name. */
 export function workspacePath(project: Project, name: string): string {
-  assertWorkspaceName(name);
+  assertName(name);
   return join(project.workspacesDir, name);
 }
 
@@ -95,13 +123,13 @@ export function draftMetadata(
 export async function createWorkspace(
   project: Project,
   name: string,
-  options: WorkspaceOptions & { instructions?: string } = {},
+  options: WorkspaceOptions & { instructions?: string; config?: ConfigLayer } = {},
 ): Promise<Workspace> {
   const path = workspacePath(project, name);
   const metadata = draftMetadata(project, name, options);
   refuseIfTooLong(Buffer.byteLength(options.instructions ?? ''), 'The text of the instructions');
   hideWorkspacesFromGit(project);
-  createFolder(path, metadata, options.instructions);
+  createFolder(path, { ...metadata, config: options.config }, options.instructions);
   return Workspace.load(name, path);
 }
 
@@ -115,7 +143,7 @@ export function hideWorkspacesFromGit({ workspacesDir, config }: Project): void 
   const ignoreFile = join(workspacesDir, '.gitignore');
   mkdirSync(workspacesDir, { recursive: true });
   if (existsSync(ignoreFile)) return;
-  const entries = readdirSync(workspacesDir).filter((name) => !name.startsWith('.'));
+  const entries = listFolder(workspacesDir);
   const isWorkspace = (name: string): boolean =>
     existsSync(workspaceFile(join(workspacesDir, name), 'metadata'));
   if (

@@ -1,11 +1,9 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { lockHolder, statIfPresent } from '@ci/files';
-import { errorCode, type IterateError, type Metadata, toIterateError } from '@ci/schema';
+import { listFolder, lockHolder, statIfPresent } from '@ci/files';
+import { type IterateError, type Metadata, toIterateError } from '@ci/schema';
 import { type RunState, readRunState, readStatusFile, type StatusReading } from '@ci/status';
 import { workspaceFile } from './layout.js';
 import { readMetadata } from './metadata-file.js';
-import { isWorkspaceName } from './name.js';
+import { isName } from './name.js';
 import type { Project } from './project.js';
 
 /** All that a workspace's files say at one moment. */
@@ -37,8 +35,11 @@ export function readSnapshot({ name, path }: { name: string; path: string }): Wo
 export function* listWorkspaces({
   workspacesDir,
 }: Project): Generator<WorkspaceSnapshot | BrokenWorkspace> {
-  for (const name of readFolderNames(workspacesDir))
-    yield tryToRead(name, `${workspacesDir}/${name}`);
+  for (const name of listFolder(workspacesDir).filter(isName)) {
+    const path = `${workspacesDir}/${name}`;
+    const workspace = tryToRead(name, path);
+    if (!('error' in workspace) || statIfPresent(path)?.isDirectory()) yield workspace;
+  }
 }
 
 function tryToRead(name: string, path: string): WorkspaceSnapshot | BrokenWorkspace {
@@ -46,18 +47,5 @@ function tryToRead(name: string, path: string): WorkspaceSnapshot | BrokenWorksp
     return readSnapshot({ name, path });
   } catch (error) {
     return { name, path, error: toIterateError(error) };
-  }
-}
-
-function readFolderNames(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => isWorkspaceName(name))
-      .filter((it) => it.isDirectory() || statIfPresent(join(folder, it.name))?.isDirectory())
-      .map(({ name }) => name)
-      .sort();
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return [];
-    throw error;
   }
 }

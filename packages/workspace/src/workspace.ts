@@ -20,7 +20,7 @@ import {
   readMetadata,
   type WorkspaceOptions,
 } from './metadata-file.js';
-import { assertWorkspaceName } from './name.js';
+import { assertName } from './name.js';
 import { lockWorkspace } from './run-lock.js';
 
 export type WorkspaceStatus = Claim & { lastUpdated: string };
@@ -52,7 +52,7 @@ export class Workspace {
   readonly path: string;
 
   private constructor(name: string, path: string) {
-    assertWorkspaceName(name);
+    assertName(name);
     this.name = name;
     this.path = resolve(path);
   }

@@ -8,7 +8,7 @@ import {
   type WorkspaceSnapshot,
 } from '@ci/workspace';
 import { currentProject } from '../current-project.js';
-import { type Lines, print, printJson } from '../output/print.js';
+import { errorJson, type Lines, print, printJson } from '../output/print.js';
 import {
   claudeConfigLines,
   livenessOf,
@@ -84,16 +84,15 @@ function brokenLines({ name, error }: BrokenWorkspace): Lines {
   ];
 }
 
-function brokenJson({ name, path, error: { code, message, hint } }: BrokenWorkspace): object {
-  const error = { code, message, hint };
+function brokenJson({ name, path, error }: BrokenWorkspace): object {
   return {
     name,
     status: 'error',
     outcome: null,
-    reason: message,
+    reason: error.message,
     costUsd: 0,
     steps: [],
     path,
-    error,
+    error: errorJson(error),
   };
 }

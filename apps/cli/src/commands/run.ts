@@ -1,16 +1,10 @@
-import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
 import { type Preview, previewGoal, runGoal } from '@ci/plan-runner';
-import type { Config } from '@ci/schema';
-import {
-  openProject,
-  openWorkspace,
-  type Project,
-  workspaceConfig,
-  workspacePath,
-} from '@ci/workspace';
+import { openProject, workspacePath } from '@ci/workspace';
+import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';
+import { notifying } from '../notify/notifying.js';
 import { print, printJson, printWarnings } from '../output/print.js';
 import { hostRun } from '../watch/host-run.js';
 import { chooseView } from '../watch/views.js';
@@ -23,13 +17,10 @@ export async function run(name: string, flags: RunFlags): Promise<void> {
     return flags.json ? printJson(preview) : printPreview(name, preview);
   }
   const path = workspacePath(project, name);
-  const view = chooseView({ name, path, flags, config: await configFor(project, name) });
-  await hostRun(view, (host) => runGoal({ ...request, ...host }));
-}
-
-async function configFor(project: Project, name: string): Promise<Config> {
-  if (!existsSync(workspacePath(project, name))) return project.config;
-  return workspaceConfig(project, await (await openWorkspace(project, name)).getMetadata());
+  const config = await configOf(project, name);
+  const view = chooseView({ name, path, flags, config });
+  const subject = { name, path, config, warn: view.warn };
+  await hostRun(view, (host) => notifying(subject, host, (it) => runGoal({ ...request, ...it })));
 }
 
 function printPreview(name: string, { steps, protect, verify, warnings }: Preview): void {

@@ -8,6 +8,8 @@ import {
   parseMaxAttempts,
   parseMaxIterations,
   parseMode,
+  parseNotifyEvents,
+  parseNotifyUrl,
   parseOutputLevel,
   parseStagnationThreshold,
   textFor,
@@ -125,4 +127,14 @@ export function addOutputFlags(command: Command): Command {
     )
     .option('--output <level>', 'quiet, progress or verbose (default: progress)', parseOutputLevel)
     .option('--json', 'print one JSON event a line');
+}
+
+export function addNotifyFlags(command: Command): Command {
+  return command
+    .option('--notify-url <url>', 'the ntfy topic to notify', parseNotifyUrl)
+    .option(
+      '--notify-events <events>',
+      'which events notify, comma-separated (default: all)',
+      parseNotifyEvents,
+    );
 }

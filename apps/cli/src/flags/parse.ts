@@ -1,4 +1,5 @@
 import {
+  DEPTHS,
   DURATION_HELP,
   IterateError,
   isHttpUrl,
@@ -56,6 +57,23 @@ export function parseNotifyUrl(text: string): string {
     text,
     '--notify-url https://ntfy.sh/my-topic',
   );
+}
+
+export function parseDepth(text: string): (typeof DEPTHS)[number] {
+  return oneOf(DEPTHS, text, "Invalid depth. Use 'quick', 'standard', or 'deep'.", '--depth deep');
+}
+
+export function parseTags(text: string): string[] {
+  return text
+    .split(',')
+    .map((tag) => tag.trim())
+    .filter(Boolean);
+}
+
+export function parseSize(text: string): number {
+  const [, amount, unit = ''] = /^(\d*\.?\d+) ?([KMGT]?)(?:I?B)?$/.exec(text.toUpperCase()) ?? [];
+  if (amount) return Number(amount) * 1024 ** ['', 'K', 'M', 'G', 'T'].indexOf(unit);
+  throw invalid('Invalid size. Give bytes, or a number with K, M, G or T.', text, '--max-size 10G');
 }
 
 export function parseCost(text: string): number {

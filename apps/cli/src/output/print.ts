@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { createRedactor, oneLine } from '@ci/files';
+import { type IterateError } from '@ci/schema';
 import { type Descriptor, isTerminal, STDERR, STDOUT, write } from './descriptor.js';
 
 const STYLES = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const;
@@ -25,6 +26,19 @@ export function chooseColors(wanted = true, descriptor: Descriptor = STDOUT): Co
 /** Text from users and agents must have been through `oneLine` or `printable` by now. */
 export function print(lines: Lines): void {
   write(STDOUT, join(lines));
+}
+
+/** A line that says what was done, and more beneath it. */
+export function printDone(
+  { config }: { config: { colors: boolean } },
+  done: string,
+  more: Lines = [],
+): void {
+  print([`${chooseColors(config.colors).green('✓')} ${done}`, ...more]);
+}
+
+export function errorJson({ code, message, hint }: IterateError): object {
+  return { code, message, hint };
 }
 
 export function printError(lines: Lines): void {

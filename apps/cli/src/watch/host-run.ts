@@ -1,6 +1,7 @@
 import { endMarkedProcesses } from '@ci/agent';
 import type { Host, RunResult } from '@ci/plan-runner';
 import type { Outcome } from '@ci/schema';
+import { SIGNALS } from '../interruptible.js';
 import { whenOutputCloses } from '../output/descriptor.js';
 import type { View } from './views.js';
 
@@ -13,8 +14,6 @@ const EXIT_CODES: Record<Outcome, number> = {
   limit: 5,
   interrupted: 130,
 };
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** `npx` passes on the Ctrl+C that we also get from the terminal. That is one signal, not two. */
 const ECHO_MS = 100;

@@ -3,7 +3,7 @@ import { clip, formatDuration, formatUsd, type Progress, type RunEvent } from '@
 import type { RunState } from '@ci/status';
 import truncate from 'cli-truncate';
 import { createLogUpdate } from 'log-update';
-import { type Colors, type Lines, print } from '../output/print.js';
+import { type Colors, type Lines, print, printWarnings } from '../output/print.js';
 import type { View } from './views.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
@@ -58,6 +58,10 @@ export function withLiveStatus(
       print(lines);
       if (event.type === 'run.finished') close();
       else draw();
+    },
+    warn(message) {
+      if (latest) status.clear();
+      printWarnings([message]);
     },
     stopping() {
       isStopping = true;

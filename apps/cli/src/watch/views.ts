@@ -1,10 +1,9 @@
-import { oneLine, printable } from '@ci/files';
+import { oneLine } from '@ci/files';
 import type { Config, RunEvent } from '@ci/schema';
-import { describeEvent, type EventLine, type RunState } from '@ci/status';
+import { describeEvent, type RunState } from '@ci/status';
 import type { OutputFlags } from '../flags/define.js';
 import { isTerminal, STDERR, STDOUT } from '../output/descriptor.js';
 import {
-  type Colors,
   chooseColors,
   type Lines,
   print,
@@ -14,10 +13,13 @@ import {
 } from '../output/print.js';
 import { nextLines, summaryLines } from '../output/summary.js';
 import { withLiveStatus } from './live-status.js';
+import { paint } from './paint.js';
 
 /** Shows a run as it happens. */
 export interface View {
   show(event: RunEvent, state: RunState): void;
+  /** Something went wrong beside the run, such as a notification. */
+  warn: (message: string) => void;
   /** The user has asked it to stop. */
   stopping?(): void;
   close?(): void;
@@ -42,7 +44,7 @@ export function chooseView(options: ViewOptions): View {
     : flags.quiet
       ? 'quiet'
       : (flags.output ?? config.outputLevel);
-  if (flags.json) return { show: (event) => printJson(event) };
+  if (flags.json) return { warn, show: (event) => printJson(event) };
   if (level === 'quiet') return quietView(options);
 
   const colors = chooseColors(config.colors);
@@ -65,6 +67,7 @@ export function chooseView(options: ViewOptions): View {
 
   if (isTerminal(STDOUT)) return withLiveStatus(linesFor, colors);
   return {
+    warn,
     show(event, state) {
       const lines = linesFor(event, state);
       if (lines.length > 0) print(lines);
@@ -75,6 +78,7 @@ export function chooseView(options: ViewOptions): View {
 function quietView({ name, path, config }: ViewOptions): View {
   const colors = chooseColors(config.colors, STDERR);
   return {
+    warn,
     show(event, run) {
       if (event.type === 'warning') printWarnings([event.message]);
       if (event.type !== 'run.finished' || event.outcome === 'completed') return;
@@ -84,16 +88,6 @@ function quietView({ name, path, config }: ViewOptions): View {
   };
 }
 
-function paint({ tone, text, detail }: EventLine, verbose: boolean, colors: Colors): string[] {
-  if (tone === 'chatter' && !verbose) return [];
-  const painted = {
-    heading: colors.bold(text),
-    good: `  ${colors.green('✓')} ${text}`,
-    bad: `  ${colors.red('✗')} ${text}`,
-    warning: `  ${colors.yellow(`! ${text}`)}`,
-    plain: `  ${text}`,
-    chatter: `  ${colors.dim(text)}`,
-  }[tone];
-  const more = verbose && detail ? printable(detail).split('\n') : [];
-  return [painted, ...more.map((line) => colors.dim(`    ${line}`))];
+function warn(message: string): void {
+  printWarnings([message]);
 }

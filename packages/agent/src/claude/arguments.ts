@@ -1,4 +1,4 @@
-import type { AgentRequest, EditAccess } from '../agent.js';
+import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
 import { editRule, rulesForCommand } from './rules.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
@@ -28,6 +28,24 @@ export function buildArguments(userArgs: string[], request: AgentRequest): strin
     ...flag('--model', model ? [model] : []),
     ...flag('--max-budget-usd', budgetUsd === undefined ? [] : [String(budgetUsd)]),
     ...flag('--json-schema', answerSchema ? [JSON.stringify(answerSchema)] : []),
+  ];
+}
+
+/** The arguments for a conversation in the terminal, where the user answers every other request. */
+export function interactiveArguments(
+  userArgs: string[],
+  { brief, opening, folder, file, model }: Conversation,
+): string[] {
+  return [
+    ...userArgs,
+    ...flag('--add-dir', [folder]),
+    ...flag(
+      '--allowedTools',
+      [editRule(file)].filter((rule) => !wouldBeSplit(rule)),
+    ),
+    ...flag('--model', model ? [model] : []),
+    ...flag('--append-system-prompt', [brief]),
+    opening,
   ];
 }
 

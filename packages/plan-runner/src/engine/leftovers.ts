@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { endMarkedProcesses } from '@ci/agent';
 import { readText } from '@ci/files';
@@ -18,4 +19,8 @@ export async function endLeftovers(project: Project): Promise<number> {
 export function postMark(project: Project, mark: string): () => void {
   writeFileSync(markFile(project), mark);
   return () => rmSync(markFile(project), { force: true });
+}
+
+export function newMark(): string {
+  return randomBytes(12).toString('hex');
 }

@@ -38,8 +38,10 @@ const VERBATIM = new Set([
   'checkpoint',
 ]);
 
+export type EventSink = Pick<Journal, 'state' | 'append'>;
+
 interface RecorderOptions {
-  journal: Journal;
+  journal: EventSink;
   logPath: string;
   redact: Redact;
   onEvent: Host['onEvent'];

@@ -1,28 +1,14 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { createRedactor } from '@ci/files';
-import { Checkpoints } from '@ci/sandbox';
-import {
-  type Changes,
-  type Conclusion,
-  type EventOf,
-  formatStamp,
-  plural,
-  toIterateError,
-} from '@ci/schema';
+import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema';
 import { Journal } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
-import { Guard } from '../terms/guard.js';
-import { abortWhenTimeIsUp } from './caps.js';
 import type { Host, Job } from './job.js';
-import { endLeftovers, postMark } from './leftovers.js';
 import { syncMetadata } from './metadata-view.js';
 import { isVerified } from './proof.js';
-import { Recorder } from './recorder.js';
-import { Run } from './run.js';
+import type { Run } from './run.js';
 import { runStep } from './run-step.js';
 import { schedule } from './schedule.js';
+import { withRun } from './with-run.js';
 
 /** How a run ended, why, and what it cost. */
 export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
@@ -34,51 +20,10 @@ const MOST_LISTED_FILES = 50;
  * It throws if the start is refused. Once the run has begun, every ending is a value.
  */
 export async function runJob(job: Job, host: Host): Promise<RunResult> {
-  const { workspace, settings } = job;
-  const log = `iterate-${formatStamp(Date.now())}.log`;
-  const journal = new Journal(workspaceFile(workspace.path, 'journal'));
-  const recorder = new Recorder({
-    journal,
-    logPath: join(workspace.path, log),
-    redact: createRedactor(host.env),
-    onEvent: host.onEvent,
-  });
-  const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
-  if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
-  let withdrawMark: (() => void) | undefined;
-
+  const journal = new Journal(workspaceFile(job.workspace.path, 'journal'));
   try {
-    const leftovers = await endLeftovers(job.project);
-    const checkpoints = await openCheckpoints(job, host);
-    const guard = new Guard({ job, recorder, checkpoints });
-    await guard.refuseUnacceptedChanges();
-    await job.guarded.save();
-
-    const mark = randomBytes(12).toString('hex');
-    withdrawMark = postMark(job.project, mark);
-    recorder.record({
-      type: 'run.started',
-      name: workspace.name,
-      pid: process.pid,
-      mark,
-      steps: job.steps.map(({ task: _task, statusFile: _file, ...outline }) => outline),
-      options: job.options,
-      maxIterations: settings.maxIterations,
-      promptDigest: job.promptDigest,
-      log,
-    });
-    for (const warning of job.warnings) recorder.warn(warning);
-    if (leftovers > 0)
-      recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
-    return await runToEnd(
-      new Run({ job, recorder, checkpoints, guard, env: host.env, signal, mark }),
-      job,
-    );
+    return await withRun({ job, journal, log: 'iterate' }, host, (run) => runToEnd(run, job));
   } finally {
-    over.abort();
-    withdrawMark?.();
-    recorder.close();
     journal.close();
   }
 }
@@ -114,18 +59,6 @@ function explainError(error: unknown, { workspace }: Run): Conclusion {
     reason: `The workspace was deleted during the run, perhaps by "git clean -x": ${workspace.path}`,
     hint: 'The work in the project is untouched. Start again with --prompt, or keep workspacesDir outside the project.',
   };
-}
-
-async function openCheckpoints({ project, workspace }: Job, { env }: Host): Promise<Checkpoints> {
-  const { created } = await workspace.getMetadata();
-  return Checkpoints.open({
-    root: project.root,
-    storeDir: workspaceFile(workspace.path, 'checkpoints'),
-    // Two projects in one repository may each have a workspace of this name.
-    id: `${workspace.name}/${Date.parse(created)}`,
-    exclude: [project.workspacesDir, resolve(project.root, project.config.archiveDir)],
-    env,
-  });
 }
 
 /** What the run's agents have changed on balance, over all of its starts. */

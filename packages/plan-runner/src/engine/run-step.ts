@@ -6,7 +6,7 @@ import { decide } from './decide.js';
 import type { Step } from './job.js';
 import { syncMetadata } from './metadata-view.js';
 import { describeProof, findShortfalls } from './proof.js';
-import { review } from './review.js';
+import { review, writeReport } from './review.js';
 import type { Run } from './run.js';
 import { closeAbandonedWork, work } from './work.js';
 
@@ -71,8 +71,11 @@ async function advance(run: Run, step: Step): Promise<Conclusion | undefined> {
   if (!run.settings.verify) return undefined;
   if (findShortfalls(run.stateOf(step), run.state.breaches).length > 0) return undefined;
   const refusal = mayNotCallAgent(run, step);
-  if (!refusal) await review(run, step);
-  return refusal;
+  if (refusal) return refusal;
+  await review(run, step);
+  const answer = run.stateOf(step).review?.answer;
+  if (answer) writeReport(run, step, answer);
+  return undefined;
 }
 
 async function obey(run: Run, step: Step, decision: Decision): Promise<Conclusion | undefined> {

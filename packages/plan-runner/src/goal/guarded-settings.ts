@@ -2,7 +2,7 @@ import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeAtomic } from '@ci/files';
 import { formatStamp } from '@ci/schema';
-import { reopenProject, type Workspace, workspaceConfig } from '@ci/workspace';
+import { readProject, type Workspace, workspaceConfig } from '@ci/workspace';
 import type { GuardedSettings } from '../engine/job.js';
 import { essenceOf, type Goal, type GoalRequest } from './resolve-goal.js';
 
@@ -23,7 +23,7 @@ export function guardedSettings(
     replaced: [...given, ...(goal.isNewTask ? [INSTRUCTIONS] : [])],
 
     async read() {
-      const config = workspaceConfig(reopenProject(project), await workspace.getMetadata());
+      const config = workspaceConfig(readProject(project), await workspace.getMetadata());
       return {
         ...Object.fromEntries(REMEMBERED.map((key) => [key, JSON.stringify(config[key])])),
         workspacesDir: JSON.stringify(config.workspacesDir),

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Agent } from '@ci/agent';
+import { type Agent, claudeCode } from '@ci/agent';
 import { readText, refuseIfTooLong } from '@ci/files';
 import {
   bypassesPermissions,
@@ -22,7 +22,7 @@ import {
   workspacePath,
 } from '@ci/workspace';
 import { digestText } from '../engine/digest.js';
-import type { Settings } from '../engine/job.js';
+import { type Host, type Settings } from '../engine/job.js';
 import { normalizePattern } from '../terms/protected-files.js';
 
 export interface GoalRequest {
@@ -87,6 +87,13 @@ export async function resolveGoal({
   };
 }
 
+export function agentFor(
+  { agent, project, env }: GoalRequest & Pick<Host, 'env'>,
+  { config }: Goal,
+): Agent {
+  return agent ?? claudeCode({ ...config.claude, cwd: project.root, env });
+}
+
 function findWarnings(
   config: Config,
   settings: Settings,
@@ -130,7 +137,7 @@ function chooseTask(
   if (prompt === undefined) {
     if (written.trim() !== '') return asWritten;
     throw new IterateError('NO_INSTRUCTIONS', `Workspace '${name}' has no instructions`, {
-      hint: `Give them with: claude-iterate run ${name} --prompt "…", or write them to ${file}`,
+      hint: `Write them with "claude-iterate setup ${name}", or give them with: claude-iterate run ${name} --prompt "…"`,
     });
   }
 

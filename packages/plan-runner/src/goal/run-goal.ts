@@ -1,4 +1,3 @@
-import { claudeCode } from '@ci/agent';
 import { type Lock, oneLine } from '@ci/files';
 import { gitVersion } from '@ci/sandbox';
 import type { StepOutline } from '@ci/schema';
@@ -12,10 +11,10 @@ import {
   workspaceFile,
 } from '@ci/workspace';
 import { digestText } from '../engine/digest.js';
-import type { Host, Step } from '../engine/job.js';
+import { type Host, type Job, type Step } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
 import { guardedSettings } from './guarded-settings.js';
-import { essenceOf, type Goal, type GoalRequest, resolveGoal } from './resolve-goal.js';
+import { agentFor, essenceOf, type Goal, type GoalRequest, resolveGoal } from './resolve-goal.js';
 
 /** What a run would do. */
 export interface Preview {
@@ -30,9 +29,17 @@ export interface Preview {
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
 export async function runGoal(request: GoalRequest & Host): Promise<RunResult> {
+  return withJob(request, (job) => runJob(job, request));
+}
+
+/** Compiles a goal to a job, and holds its locks while `body` runs. */
+export async function withJob<Result>(
+  request: GoalRequest & Host,
+  body: (job: Job & { steps: [Step] }) => Promise<Result>,
+): Promise<Result> {
   const { project, name, env, options = {} } = request;
   const goal = await resolveGoal(request);
-  const agent = request.agent ?? claudeCode({ ...goal.config.claude, cwd: project.root, env });
+  const agent = agentFor(request, goal);
   await gitVersion(project.root, env);
 
   const locks: Lock[] = [];
@@ -47,8 +54,8 @@ export async function runGoal(request: GoalRequest & Host): Promise<RunResult> {
 
     const { settings, promptDigest, warnings } = goal;
     const guarded = guardedSettings(request, goal, workspace);
-    const steps = [toStep(goal)];
-    const job = {
+    const steps: [Step] = [toStep(goal)];
+    return await body({
       project,
       workspace,
       steps,
@@ -58,8 +65,7 @@ export async function runGoal(request: GoalRequest & Host): Promise<RunResult> {
       promptDigest,
       warnings,
       guarded,
-    };
-    return await runJob(job, request);
+    });
   } finally {
     for (const lock of locks) lock.release();
   }

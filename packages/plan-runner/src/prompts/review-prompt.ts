@@ -26,6 +26,7 @@ export async function reviewPrompt(run: Run, step: Step): Promise<string> {
     todoFile: run.workspace.getTodoPath(),
     checks: step.checks,
     earlier: state.verdict?.verdict === 'fail' && state.verdict,
+    hasBaseline: span.from === state.firstCheckpoint,
     files: listSome(files, MOST_FILES),
     patch: fenced(patch.text, 'diff'),
     cut: patch.cut,

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import type { SavedArchive } from '@ci/archive';
+import { oneLine } from '@ci/files';
+import { deleteWorkspace } from '@ci/plan-runner';
+import { openWorkspace, WorkspaceNotFoundError, workspacePath } from '@ci/workspace';
+import { archiveWorkspace } from '../archive-workspace.js';
+import { currentProject } from '../current-project.js';
+import { confirm } from '../output/confirm.js';
+import { print, printDone, printError, printJson } from '../output/print.js';
+
+export interface CleanFlags {
+  archive: boolean;
+  force?: boolean;
+  json?: boolean;
+}
+
+export async function clean(name: string, flags: CleanFlags): Promise<void> {
+  const project = currentProject();
+  const path = workspacePath(project, name);
+  if (!existsSync(path)) throw new WorkspaceNotFoundError(name);
+  // A workspace that cannot be read is one that its owner may well want rid of.
+  const metadata = await openWorkspace(project, name).then(
+    (it) => it.getMetadata(),
+    () => undefined,
+  );
+
+  if (!flags.json || !flags.force) {
+    (flags.json ? printError : print)([
+      `⚠️  About to ${flags.archive ? 'archive and delete' : 'delete, without archiving,'} workspace: ${name}`,
+      `  Path: ${oneLine(path)}`,
+      `  Status: ${metadata?.status ?? 'cannot be read'}`,
+      metadata && `  Iterations: ${metadata.totalIterations}`,
+      '',
+    ]);
+  }
+  await confirm('Go ahead?', flags);
+
+  let archive: SavedArchive | null = null;
+  async function before(): Promise<void> {
+    if (flags.archive) archive = await archiveWorkspace(project, name, flags);
+  }
+  await deleteWorkspace({ project, name, env: process.env, before });
+  if (flags.json) return printJson({ name, deleted: true, archive });
+  if (flags.archive) print(['']);
+  printDone(project, `Workspace deleted: ${name}`);
+}

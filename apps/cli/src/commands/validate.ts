@@ -1,0 +1,19 @@
+import { oneLine } from '@ci/files';
+import { validateGoal } from '@ci/plan-runner';
+import { currentProject } from '../current-project.js';
+import { interruptible } from '../interruptible.js';
+import { reportJudgement } from '../output/judgement.js';
+import { chooseColors, print } from '../output/print.js';
+
+export async function validate(
+  name: string,
+  { json, model }: { json?: boolean; model?: string },
+): Promise<void> {
+  const project = currentProject();
+  if (!json) print([`Having a read-only agent judge the instructions of ${oneLine(name)}`]);
+  const judgement = await interruptible((signal) =>
+    validateGoal({ project, name, options: { model }, env: process.env, signal }),
+  );
+  const next = `claude-iterate ${judgement.verdict === 'pass' ? 'run' : 'edit'} ${name}`;
+  reportJudgement(name, judgement, { json, colors: chooseColors(project.config.colors), next });
+}

@@ -1,0 +1,27 @@
+import type { OnProgress } from '@ci/archive';
+import { formatBytes } from '@ci/schema';
+import { isTerminal, STDERR, write } from './descriptor.js';
+
+const CLEAR_LINE = '\r\x1b[K';
+
+/** Work that ends sooner than this shows no progress at all. */
+const EVERY_MS = { terminal: 200, pipe: 2000 };
+
+/** Shows how far long work has come, on standard error: in place in a terminal, else line by line. */
+export async function withProgress<Result>(
+  label: string,
+  work: (onProgress: OnProgress) => Promise<Result>,
+): Promise<Result> {
+  const inPlace = isTerminal(STDERR);
+  let shownAt = Date.now();
+  try {
+    return await work((done, total) => {
+      if (Date.now() - shownAt < (inPlace ? EVERY_MS.terminal : EVERY_MS.pipe)) return;
+      shownAt = Date.now();
+      const line = `  ${label} ${Math.floor((100 * done) / total)}% (${formatBytes(done)} of ${formatBytes(total)})`;
+      write(STDERR, inPlace ? CLEAR_LINE + line : `${line}\n`);
+    });
+  } finally {
+    if (inPlace) write(STDERR, CLEAR_LINE);
+  }
+}

@@ -1,0 +1,73 @@
+import type { VerifyFlags } from '../commands/verify.js';
+import { addOutputFlags, addRunFlags, type RunFlags } from '../flags/define.js';
+import { listFor, parseDepth, textFor } from '../flags/parse.js';
+import { type Definitions, JSON_FLAG } from './definitions.js';
+
+const RUN_HELP = `
+Example:
+  claude-iterate run fix-sum --prompt "Make the tests pass" --check "npm test" --protect test
+
+The same command resumes. The workspace remembers --check, --protect and --allow.
+Durations read 90, 90s, 10m, 2h or 7d.
+
+Exit codes:
+  0 completed  1 error  2 failed  3 stalled  4 blocked  5 limit  130 interrupted`;
+
+const VERDICT_HELP = '\nIt exits with 0 on a pass, 2 on a fail, and 1 if there is no verdict.';
+const MODEL_FLAG = ['--model <model>', 'the model that judges', textFor('--model')] as const;
+
+export const goalCommands: Definitions = {
+  run: (command) =>
+    addOutputFlags(addRunFlags(command.argument('<name>')))
+      .description('work on a goal until checks and a review prove it done')
+      .addHelpText('after', RUN_HELP)
+      .action(async (name: string, flags: RunFlags) =>
+        (await import('../commands/run.js')).run(name, flags),
+      ),
+
+  setup: (command) =>
+    command
+      .argument('<name>')
+      .description('have Claude Code interview you and write the instructions')
+      .action(async (name: string) => (await import('../commands/setup.js')).setup(name, 'setup')),
+
+  edit: (command) =>
+    command
+      .argument('<name>')
+      .description('revise the instructions with Claude Code')
+      .action(async (name: string) => (await import('../commands/setup.js')).setup(name, 'edit')),
+
+  validate: (command) =>
+    command
+      .argument('<name>')
+      .description('judge whether the instructions can be carried out and checked unattended')
+      .option(...MODEL_FLAG)
+      .option(...JSON_FLAG)
+      .addHelpText('after', VERDICT_HELP)
+      .action(async (name: string, flags: VerifyFlags) =>
+        (await import('../commands/validate.js')).validate(name, flags),
+      ),
+
+  verify: (command) =>
+    command
+      .argument('<name>')
+      .description('run the checks and the review now, and write the report')
+      .option('--depth <depth>', 'how far the reviewer looks: quick, standard or deep', parseDepth)
+      .option(
+        '--check <command>',
+        "run this instead of the workspace's checks (repeatable)",
+        listFor('--check'),
+      )
+      .option('--report-path <file>', 'write the report here', textFor('--report-path'))
+      .option('--show-report', 'print the report')
+      .option(
+        '--accept-changes',
+        'verify although checks or protected files changed while an agent ran',
+      )
+      .option(...MODEL_FLAG)
+      .option(...JSON_FLAG)
+      .addHelpText('after', VERDICT_HELP)
+      .action(async (name: string, flags: VerifyFlags) =>
+        (await import('../commands/verify.js')).verify(name, flags),
+      ),
+};

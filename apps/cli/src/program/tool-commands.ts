@@ -1,0 +1,46 @@
+import { Option } from 'commander';
+import type { ConfigFlags } from '../commands/config.js';
+import { addOutputFlags, type OutputFlags } from '../flags/define.js';
+import { listFor } from '../flags/parse.js';
+import { type Definitions, JSON_FLAG } from './definitions.js';
+
+const CONFIG_HELP = `
+Examples:
+  claude-iterate config                         every value, and where it comes from
+  claude-iterate config maxCost 10              for this project
+  claude-iterate config --global notifyUrl https://ntfy.sh/my-topic
+  claude-iterate config --workspace fix-sum checks --add "npm run lint"`;
+
+export const toolCommands: Definitions = {
+  config: (command) =>
+    command
+      .argument('[key]')
+      .argument('[value]')
+      .description('get, set and list settings')
+      .addOption(
+        new Option('-g, --global', "your own config, not the project's").conflicts('workspace'),
+      )
+      .option('-w, --workspace <name>', "one workspace's settings")
+      .option('-l, --list', 'list every value, and where it comes from')
+      .option('--keys', 'describe every key')
+      .option('--schema', 'print the JSON Schema of a config file')
+      .option('--add <value>', 'add to a list (repeatable)', listFor('--add'))
+      .option('--remove <value>', 'remove from a list (repeatable)', listFor('--remove'))
+      .addOption(new Option('--unset', 'remove the key at this level').conflicts(['add', 'remove']))
+      .option(...JSON_FLAG)
+      .addHelpText('after', CONFIG_HELP)
+      .action(async (key: string | undefined, value: string | undefined, flags: ConfigFlags) =>
+        (await import('../commands/config.js')).config(key, value, flags),
+      ),
+
+  doctor: (command) =>
+    command
+      .description('check Node, git, the config and the agent')
+      .option(...JSON_FLAG)
+      .action(async (flags: OutputFlags) => (await import('../commands/doctor.js')).doctor(flags)),
+
+  demo: (command) =>
+    addOutputFlags(command)
+      .description('watch a run with a scripted agent, in about ten seconds')
+      .action(async (flags: OutputFlags) => (await import('../commands/demo.js')).demo(flags)),
+};

@@ -1,0 +1,57 @@
+import type { CleanFlags } from '../commands/clean.js';
+import type { InitFlags } from '../commands/init.js';
+import type { ListFlags } from '../commands/list.js';
+import { addNotifyFlags, addWorkspaceFlags, type OutputFlags } from '../flags/define.js';
+import { parseStatus } from '../flags/parse.js';
+import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
+
+export const workspaceCommands: Definitions = {
+  init: (command) =>
+    addNotifyFlags(addWorkspaceFlags(command.argument('<name>')))
+      .description('create a workspace')
+      .option('--instructions <file>', 'copy the goal from a file, or from standard input with -')
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: InitFlags) =>
+        (await import('../commands/init.js')).init(name, flags),
+      ),
+
+  list: (command) =>
+    command
+      .description('list the workspaces')
+      .option(
+        '--status <status>',
+        'only those that are in_progress, completed or error',
+        parseStatus,
+      )
+      .option(...JSON_FLAG)
+      .action(async (flags: ListFlags) => (await import('../commands/list.js')).list(flags)),
+
+  show: (command) =>
+    command
+      .argument('<name>')
+      .description("show a workspace's progress, outcome and settings")
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: OutputFlags) =>
+        (await import('../commands/show.js')).show(name, flags),
+      ),
+
+  reset: (command) =>
+    command
+      .argument('<name>')
+      .description('begin a new run: forget counters and claims, keep files and history')
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: OutputFlags) =>
+        (await import('../commands/reset.js')).reset(name, flags),
+      ),
+
+  clean: (command) =>
+    command
+      .argument('<name>')
+      .description('archive a workspace, then delete it')
+      .option(...FORCE_FLAG)
+      .option('--no-archive', 'delete it without archiving')
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: CleanFlags) =>
+        (await import('../commands/clean.js')).clean(name, flags),
+      ),
+};

@@ -1,0 +1,141 @@
+import {
+  closeSync,
+  createWriteStream,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { listFolder, PRIVATE, scratchPathBeside, writeAtomic } from '@ci/files';
+import { type ArchiveManifest, errorCode, formatStamp } from '@ci/schema';
+import { type Pack, pack } from 'tar-stream';
+import { type Archive, isArchive, SUFFIX } from './catalog.js';
+import { type Entry, MANIFEST, type OnProgress } from './entry.js';
+import { folderEntries } from './folder-entries.js';
+import { parallelGzip } from './parallel-gzip.js';
+
+export interface SaveOptions {
+  folder: string;
+  /** The name of the archive's top folder, and the start of its own. */
+  name: string;
+  archiveDir: string;
+  /** For the manifest: where the folder was, relative to its project. */
+  archivedFrom?: string;
+  /** Paths within the folder to leave out. */
+  exclude?: (path: string) => boolean;
+  signal?: AbortSignal;
+  onProgress?: OnProgress;
+}
+
+export interface SavedArchive extends Archive {
+  /** Sockets, pipes and devices, which hold no data. */
+  skipped: string[];
+}
+
+/** Leaves room, in a file name of 255 bytes, for a stamp, a counter and the suffix. */
+const LONGEST_STEM = 220;
+
+/** Packs a folder into a new `.tar.gz`. It resolves once that is whole on disk, and overwrites nothing. */
+export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
+  const { folder, name, archiveDir, archivedFrom, exclude, signal } = options;
+  const found = [...folderEntries(folder)].filter(
+    ({ path }) => path !== MANIFEST && !exclude?.(path),
+  );
+  const entries = found.filter(({ type }) => type !== 'other');
+  prepareFolder(archiveDir);
+
+  const now = new Date();
+  const stem = `${name.slice(0, LONGEST_STEM)}-${formatStamp(now)}`;
+  const manifest = {
+    originalName: name,
+    archiveName: freeName(archiveDir, stem),
+    archivedAt: now.toISOString(),
+    archivedFrom,
+  };
+  // The manifest comes first, so that listing reads only the head of an archive.
+  entries.splice(1, 0, manifestEntry(manifest));
+
+  const draft = scratchPathBeside(join(archiveDir, stem));
+  try {
+    const tar = pack();
+    const file = createWriteStream(draft, { flags: 'wx', mode: PRIVATE, flush: true });
+    fill(tar, entries, options).catch((error: Error) => tar.destroy(error));
+    await pipeline(parallelGzip(tar as AsyncIterable<Uint8Array>), file, { signal });
+    const archiveName = publish(draft, archiveDir, stem);
+    const path = join(archiveDir, archiveName + SUFFIX);
+    const skipped = found.filter(({ type }) => type === 'other').map((entry) => entry.path);
+    return { ...manifest, archiveName, path, bytes: statSync(path).size, skipped };
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+async function fill(tar: Pack, entries: Entry[], { name, onProgress }: SaveOptions): Promise<void> {
+  const total = entries.reduce((sum, { size }) => sum + size, 0);
+  let done = 0;
+  async function* counted(entry: Entry): AsyncGenerator<Uint8Array> {
+    for await (const chunk of entry.content()) {
+      yield chunk;
+      done += chunk.length;
+      onProgress?.(done, total);
+    }
+  }
+  for (const entry of entries) {
+    const { path, type, mode, mtime, size, target: linkname } = entry;
+    const header = { name: `${name}/${path}`, mode, mtime, size, linkname };
+    if (type === 'file')
+      await pipeline(counted(entry), tar.entry(header) as unknown as NodeJS.WritableStream);
+    else tar.entry({ ...header, type: type === 'symlink' ? 'symlink' : 'directory' });
+  }
+  tar.finalize();
+}
+
+function manifestEntry(manifest: ArchiveManifest): Entry {
+  const bytes = Buffer.from(`${JSON.stringify(manifest, null, 2)}\n`);
+  const mtime = new Date(manifest.archivedAt);
+  return {
+    path: MANIFEST,
+    type: 'file',
+    mode: 0o644,
+    mtime,
+    size: bytes.length,
+    content: () => [bytes],
+  };
+}
+
+/** Creates the folder, and has it ignore itself in git unless the user keeps other things there. */
+function prepareFolder(archiveDir: string): void {
+  mkdirSync(archiveDir, { recursive: true });
+  const ignoreFile = join(archiveDir, '.gitignore');
+  const isOurs = listFolder(archiveDir).every((name) => isArchive(join(archiveDir, name)));
+  if (isOurs && !existsSync(ignoreFile)) writeAtomic(ignoreFile, '*\n');
+}
+
+function freeName(archiveDir: string, stem: string): string {
+  for (let count = 1; ; count += 1) {
+    const name = count === 1 ? stem : `${stem}-${count}`;
+    if (![name, name + SUFFIX].some((it) => existsSync(join(archiveDir, it)))) return name;
+  }
+}
+
+/** Gives the draft a name. A hard link, unlike a rename, fails if another process just took it. */
+function publish(draft: string, archiveDir: string, stem: string): string {
+  const name = freeName(archiveDir, stem);
+  try {
+    linkSync(draft, join(archiveDir, name + SUFFIX));
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return publish(draft, archiveDir, stem);
+    // Some disks have no hard links.
+    renameSync(draft, join(archiveDir, name + SUFFIX));
+  }
+  const folder = openSync(archiveDir, 'r');
+  fsyncSync(folder);
+  closeSync(folder);
+  return name;
+}

@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Config, clip } from '@ci/schema';
+import type { Channel } from './channel.js';
+import { desktopChannel } from './channels/desktop.js';
+import { ntfyChannel } from './channels/ntfy.js';
+import { isChatWebhook, webhookChannel } from './channels/webhook.js';
+import type { Notification } from './notification.js';
+
+export interface NotifierOptions {
+  config: Pick<
+    Config,
+    'notifyUrl' | 'notifyToken' | 'notifyWebhookUrl' | 'notifyDesktop' | 'notifyEvents'
+  > & {
+    verification: Pick<Config['verification'], 'notifyOnVerification'>;
+  };
+  /** For the desktop's helper program. */
+  env: NodeJS.ProcessEnv;
+  /** Takes secrets out of what is sent. */
+  clean?: (text: string) => string;
+  /** Called at most once for each channel. */
+  onWarning: (message: string) => void;
+}
+
+export interface Notifier {
+  /** Whether this kind of event would be sent anywhere. */
+  wants(event: Notification['event']): boolean;
+  /** Returns at once, and never throws. */
+  send(notification: Notification): void;
+  /** Waits for what is under way, up to `patienceMs`, and then gives up on it. */
+  close(patienceMs?: number): Promise<void>;
+}
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const CLOSE_PATIENCE_MS = 4000;
+
+/** Notifications keep their order, but one that hangs holds the next back no longer than this. */
+const QUEUE_PATIENCE_MS = 1000;
+
+/** Within ntfy's 4,096 bytes and Discord's 2,000 characters. */
+const LONGEST_MESSAGE = 1000;
+
+/** Sends to every channel that the config names. */
+export function createNotifier({
+  config,
+  env,
+  clean = (text) => text,
+  onWarning,
+}: NotifierOptions): Notifier {
+  const givenUp = new AbortController();
+  const underWay = new Set<Promise<void>>();
+  const lanes = channelsOf(config, env).map((channel) => ({
+    channel,
+    last: Promise.resolve(),
+    warned: false,
+  }));
+
+  function wants(event: Notification['event']): boolean {
+    if (lanes.length === 0) return false;
+    const all = config.notifyEvents.includes('all');
+    return event === 'verification'
+      ? all && config.verification.notifyOnVerification
+      : all || config.notifyEvents.includes(event);
+  }
+
+  async function deliver(lane: (typeof lanes)[number], notification: Notification): Promise<void> {
+    await within(lane.last, QUEUE_PATIENCE_MS);
+    const signal = AbortSignal.any([givenUp.signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]);
+    try {
+      await lane.channel.send(notification, signal);
+    } catch (error) {
+      const why =
+        signal.aborted || !(error instanceof Error)
+          ? 'no answer in time'
+          : error.message || 'no connection';
+      if (!lane.warned) onWarning(`Could not notify ${lane.channel.name}: ${why}`);
+      lane.warned = true;
+    }
+  }
+
+  return {
+    wants,
+    send(notification) {
+      if (!wants(notification.event)) return;
+      const message = clip(clean(notification.message), LONGEST_MESSAGE);
+      for (const lane of lanes) {
+        const sending = deliver(lane, {
+          ...notification,
+          title: clean(notification.title),
+          message,
+        });
+        lane.last = sending;
+        underWay.add(sending);
+        void sending.then(() => underWay.delete(sending));
+      }
+    },
+    async close(patienceMs = CLOSE_PATIENCE_MS) {
+      await within(Promise.all(underWay), patienceMs);
+      givenUp.abort();
+      await Promise.all(underWay);
+    },
+  };
+}
+
+function channelsOf(config: NotifierOptions['config'], env: NodeJS.ProcessEnv): Channel[] {
+  const { notifyUrl: url, notifyToken, notifyWebhookUrl, notifyDesktop } = config;
+  return [
+    ...(url ? [isChatWebhook(url) ? webhookChannel(url) : ntfyChannel(url, notifyToken)] : []),
+    ...(notifyWebhookUrl ? [webhookChannel(notifyWebhookUrl)] : []),
+    ...(notifyDesktop ? [desktopChannel(env)] : []),
+  ];
+}
+
+async function within(work: Promise<unknown>, ms: number): Promise<void> {
+  await Promise.race([work, sleep(ms, undefined, { ref: false })]);
+}

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { discard } from '@ci/files';
+import { deleteCheckpoints } from '@ci/sandbox';
+import {
+  lockWorkspace,
+  openWorkspace,
+  type Project,
+  WorkspaceNotFoundError,
+  workspacePath,
+} from '@ci/workspace';
+import { checkpointsIdOf } from './engine/with-run.js';
+
+export interface DeleteRequest {
+  project: Project;
+  name: string;
+  env: NodeJS.ProcessEnv;
+  /** Runs first, under the workspace's lock. If it throws, nothing is deleted. */
+  before?: () => Promise<void>;
+}
+
+/**
+ * Deletes a workspace and its checkpoints, even if its metadata cannot be read.
+ * @throws WorkspaceBusyError while it runs.
+ */
+export async function deleteWorkspace({
+  project,
+  name,
+  env,
+  before,
+}: DeleteRequest): Promise<void> {
+  const path = workspacePath(project, name);
+  if (!existsSync(path)) throw new WorkspaceNotFoundError(name);
+  const lock = lockWorkspace({ name, path });
+  try {
+    const id = await openWorkspace(project, name).then(checkpointsIdOf, () => undefined);
+    await before?.();
+    discard(path);
+    if (id) await deleteCheckpoints({ root: project.root, id, env });
+  } finally {
+    lock.release();
+  }
+}

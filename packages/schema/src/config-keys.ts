@@ -1,0 +1,155 @@
+import leven from 'leven';
+import * as z from 'zod/mini';
+import { type Config, configLayerSchema, DEFAULT_CONFIG } from './config.js';
+import { metadataSchema } from './metadata.js';
+import { isRecord } from './problems.js';
+
+type Paths<T> = {
+  [Key in keyof T & string]-?: NonNullable<T[Key]> extends unknown[] | string | number | boolean
+    ? Key
+    : `${Key}.${Paths<NonNullable<T[Key]>>}`;
+}[keyof T & string];
+
+const DESCRIPTIONS: Record<Paths<Config>, string> = {
+  workspacesDir: 'Where workspaces are kept',
+  templatesDir: "Where the project's templates are kept",
+  archiveDir: 'Where archives are kept',
+  globalTemplatesDir: 'Where your own templates are kept',
+  defaultMaxIterations: 'Iterations for a new workspace: 50, or 20 if iterative',
+  defaultDelay: 'Seconds between iterations, for a new workspace',
+  defaultStagnationThreshold: 'Iterations without work, for a new workspace',
+  outputLevel: 'How much a run prints',
+  colors: 'Whether a terminal gets colour',
+  notifyUrl: 'The ntfy topic to notify',
+  notifyToken: 'An ntfy access token',
+  notifyWebhookUrl: "A JSON webhook to notify, such as Slack's or Discord's",
+  notifyDesktop: 'Whether the desktop is notified',
+  notifyEvents: 'Which events notify',
+  'claude.command': "The agent's program",
+  'claude.args': "More arguments for the agent's program",
+  'verification.autoVerify': 'Whether work is reviewed before it counts as done',
+  'verification.resumeOnFail': 'Whether a failed review leads to another iteration',
+  'verification.maxAttempts': 'Failed reviews before the run fails',
+  'verification.depth': 'How far the reviewer looks',
+  'verification.reportFilename': "The name of the review's report in the workspace",
+  'verification.notifyOnVerification': 'Whether verdicts notify, when all events do',
+  'notification.statusWatch.enabled': 'Whether changes to the status file notify',
+  'notification.statusWatch.debounceMs': 'How long the status file must rest before it notifies',
+  'notification.statusWatch.notifyOnlyMeaningful':
+    'Whether a change of its time alone is passed over',
+  checks: 'Commands that must pass',
+  protect: 'Paths or globs that must stay as they are',
+  allow: 'Permission rules for the agent',
+  model: 'The model for the agent and the reviewer',
+  maxAttempts: 'Crashes in a row before the run fails',
+  retryDelay: 'The first pause after a crash',
+  timeout: 'The longest that one agent or check may take',
+  idleTimeout: 'The longest that the agent may be silent',
+  maxCost: 'A cap on the estimated cost, in US dollars',
+  maxTime: 'A cap on the time from one start',
+  maxWait: 'A cap on one wait for a usage limit or outage',
+};
+
+/** Settings that only a workspace has. Each is beside its `config`, not in it. */
+const WORKSPACE_DESCRIPTIONS = {
+  mode: 'Whether an iteration does one item, or as many as it can',
+  maxIterations: 'The most iterations',
+  delay: 'Seconds between iterations',
+  stagnationThreshold: 'Iterations without work before the run stops; 0 is never',
+};
+
+const PROJECT_WIDE = /Dir$|^default/;
+
+/** One setting, as its schema has it. */
+export interface ConfigKey {
+  key: string;
+  type: 'string' | 'number' | 'boolean' | 'duration' | 'list';
+  choices?: string[];
+  default?: unknown;
+  description: string;
+  /** Set when it has no meaning at the other levels. */
+  only?: 'files' | 'workspace';
+}
+
+type Node = z.core.JSONSchema.BaseSchema;
+
+/** A JSON Schema of a config file, for editors. */
+export function configJsonSchema(): Node {
+  const schema: Node = z.toJSONSchema(configLayerSchema);
+  for (const [key, node] of leaves(schema)) {
+    Object.assign(node, {
+      description: DESCRIPTIONS[key as Paths<Config>],
+      default: valueAt(DEFAULT_CONFIG, key),
+    });
+  }
+  return {
+    ...schema,
+    title: 'claude-iterate configuration',
+    properties: { $schema: { type: 'string' }, ...schema.properties },
+  };
+}
+
+/** Every setting. */
+export function configKeys(): ConfigKey[] {
+  const inFiles = leaves(configJsonSchema()).filter(([key]) => key !== '$schema');
+  const inWorkspace = Object.entries(WORKSPACE_DESCRIPTIONS).map(
+    ([key, description]): ConfigKey => {
+      const node = z.toJSONSchema(metadataSchema.shape[key as keyof typeof WORKSPACE_DESCRIPTIONS]);
+      return { ...toKey(key, node), description, only: 'workspace' };
+    },
+  );
+  return [...inFiles.map(([key, node]) => toKey(key, node)), ...inWorkspace];
+}
+
+/** The setting that was probably meant by a key that is none. */
+export function suggestKey(typed: string, { inWorkspace = false } = {}): string | undefined {
+  const keys = Object.keys({ ...(inWorkspace ? WORKSPACE_DESCRIPTIONS : {}), ...DESCRIPTIONS });
+  const distance = (key: string): number => {
+    const forms = [key, key.replace(/^.*\.|^default/, ''), key.replace(/\..*/, '')];
+    return Math.min(
+      ...forms.map((form, index) => leven(typed.toLowerCase(), form.toLowerCase()) + index / 10),
+    );
+  };
+  const [best = ''] = keys.sort((a, b) => distance(a) - distance(b));
+  return distance(best) < Math.max(2, typed.length / 4) + 1 ? best : undefined;
+}
+
+/** The value under a dotted key. */
+export function valueAt(layer: unknown, key: string): unknown {
+  return key.split('.').reduce((value, part) => (isRecord(value) ? value[part] : undefined), layer);
+}
+
+/** A copy with the value under a dotted key replaced. Undefined removes it, and sections left empty. */
+export function withValueAt(layer: unknown, key: string, value: unknown): Record<string, unknown> {
+  const [first = '', ...rest] = key.split('.');
+  const copy = { ...(isRecord(layer) ? layer : {}) };
+  const inner = rest.length > 0 ? withValueAt(copy[first], rest.join('.'), value) : value;
+  if (inner === undefined || (isRecord(inner) && Object.keys(inner).length === 0))
+    delete copy[first];
+  else copy[first] = inner;
+  return copy;
+}
+
+function leaves({ properties = {} }: Node, prefix = ''): [key: string, node: Node][] {
+  return Object.entries(properties as Record<string, Node>).flatMap(([name, node]) =>
+    node.properties ? leaves(node, `${prefix}${name}.`) : [[prefix + name, node]],
+  );
+}
+
+function toKey(key: string, node: Node): ConfigKey {
+  const types: Record<string, ConfigKey['type']> = {
+    array: 'list',
+    boolean: 'boolean',
+    integer: 'number',
+    number: 'number',
+    string: 'string',
+  };
+  return {
+    key,
+    type: types[String(node.type)] ?? 'duration',
+    choices: (node.enum ?? (node.items as Node | undefined)?.enum)?.map(String),
+    default: node.default,
+    description: node.description ?? '',
+    only: PROJECT_WIDE.test(key) ? 'files' : undefined,
+  };
+}

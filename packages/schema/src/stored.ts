@@ -1,0 +1,32 @@
+import * as z from 'zod/mini';
+import { amount, configLayerSchema, count, positiveCount, section } from './config.js';
+import { MODES, timestamp } from './metadata.js';
+
+/** An archive's `.archived.json`. */
+export const archiveManifestSchema = z.lazy(() =>
+  z.object({
+    originalName: z.string(),
+    archiveName: z.string(),
+    archivedAt: timestamp,
+    archivedFrom: z.optional(z.string()),
+  }),
+);
+
+/** A template's `.template.json`. Its `version` is the author's, not the format's. */
+export const templateManifestSchema = z.lazy(() =>
+  section({
+    name: z.string(),
+    description: z.string(),
+    version: z.string(),
+    tags: z.array(z.string()),
+    created: timestamp,
+    mode: z.enum(MODES),
+    maxIterations: positiveCount,
+    delay: amount,
+    stagnationThreshold: count,
+    config: configLayerSchema,
+  }),
+);
+
+export type ArchiveManifest = z.infer<typeof archiveManifestSchema>;
+export type TemplateManifest = z.infer<typeof templateManifestSchema>;

@@ -1,0 +1,140 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
+import {
+  type ConfigKey,
+  configKeys,
+  configLayerSchema,
+  findProblems,
+  IterateError,
+  isRecord,
+  type Metadata,
+  suggestKey,
+  valueAt,
+  withValueAt,
+} from '@ci/schema';
+import { readConfigFile } from './config-files.js';
+import { workspaceFile } from './layout.js';
+import { changeMetadata, readMetadata } from './metadata-file.js';
+import { draftMetadata, type ProjectPlace, readProject, workspaceLayer } from './project.js';
+
+/** Where a setting is read up to, or written. */
+export type Level = 'user' | 'project' | { name: string; path: string };
+
+/** A setting's value, and the strongest layer that gives it. */
+export interface Setting {
+  key: string;
+  value: unknown;
+  source: 'default' | 'user' | 'project' | 'workspace';
+  file?: string;
+}
+
+/** Fields of the metadata itself. All other settings of a workspace are in its `config`. */
+const OWN_FIELDS = [
+  'mode',
+  'maxIterations',
+  'delay',
+  'stagnationThreshold',
+  'notifyUrl',
+  'notifyEvents',
+];
+
+/** Every setting as seen from a level, with the layers above it left out. */
+export function readSettings(place: ProjectPlace, level: Level): Setting[] {
+  const [userFile, projectFile] = place.configFiles;
+  const layers: (Omit<Setting, 'key' | 'value'> & { values: unknown })[] = [
+    { source: 'user', file: userFile, values: readConfigFile(userFile) },
+  ];
+  if (level !== 'user')
+    layers.push({ source: 'project', file: projectFile, values: readConfigFile(projectFile) });
+  if (typeof level === 'object') {
+    const metadata = readMetadata(level);
+    const { mode, maxIterations, delay, stagnationThreshold } = metadata;
+    const values = { ...workspaceLayer(metadata), mode, maxIterations, delay, stagnationThreshold };
+    layers.push({ source: 'workspace', file: workspaceFile(level.path, 'metadata'), values });
+  }
+  return keysAt(level).map(({ key, default: fallback }) => {
+    const layer = layers.findLast(({ values }) => valueAt(values, key) !== undefined);
+    return {
+      key,
+      value: layer ? valueAt(layer.values, key) : fallback,
+      source: layer?.source ?? 'default',
+      file: layer?.file,
+    };
+  });
+}
+
+/** The setting of that name. It throws, with a suggestion, if there is none at that level. */
+export function findKey(key: string, level: Level): ConfigKey {
+  const found = keysAt(level).find((it) => it.key === key);
+  if (found) return found;
+  const only = configKeys().find((it) => it.key === key)?.only;
+  if (only === 'files')
+    throw unknownKey(`'${key}' is not a setting of one workspace`, 'Leave out --workspace.');
+  const meant = suggestKey(key, { inWorkspace: typeof level === 'object' });
+  if (only === 'workspace') {
+    const forNew = meant?.startsWith('default') ? `, or set ${meant} for new ones` : '';
+    throw unknownKey(`'${key}' is a setting of one workspace`, `Add --workspace <name>${forNew}.`);
+  }
+  const guess = meant ? `Did you mean ${meant}? ` : '';
+  throw unknownKey(
+    `Unknown config key: ${key}`,
+    `${guess}See them all with: claude-iterate config --keys`,
+  );
+}
+
+/**
+ * Sets a key at a level, or with undefined removes it there, and gives the file's path.
+ * Only that key is validated, so that a file with a bad value can be mended this way.
+ */
+export async function writeSetting(
+  place: ProjectPlace,
+  level: Level,
+  key: string,
+  value: unknown,
+): Promise<string> {
+  findKey(key, level);
+  const [problem] = findProblems(configLayerSchema, withValueAt({}, key, value));
+  if (problem)
+    throw new IterateError('INVALID_OPTION', `Invalid value for ${problem}`, {
+      hint: 'Nothing was written. See: claude-iterate config --keys',
+    });
+
+  if (typeof level === 'object') {
+    await changeMetadata(level, (metadata) => withSetting(place, metadata, key, value));
+    return workspaceFile(level.path, 'metadata');
+  }
+  const file = place.configFiles[level === 'user' ? 0 : 1];
+  mkdirSync(dirname(file), { recursive: true });
+  await withLock(join(dirname(file), '.claude-iterate.lock'), () => {
+    const before = readJson(file);
+    if (before === undefined && value === undefined) return;
+    if (before !== undefined && !isRecord(before)) readConfigFile(file);
+    const after = withValueAt(before, key, value);
+    writeJson(file, after, after.notifyToken === undefined ? undefined : PRIVATE);
+  });
+  return file;
+}
+
+function withSetting(
+  place: ProjectPlace,
+  metadata: Metadata,
+  key: string,
+  value: unknown,
+): Partial<Metadata> {
+  if (!OWN_FIELDS.includes(key)) return { config: withValueAt(metadata.config, key, value) };
+  if (value !== undefined || key === 'notifyUrl') return { [key]: value };
+  // These cannot be absent, so removing one gives it the value that a new workspace would get.
+  const mode = key === 'mode' ? undefined : metadata.mode;
+  return { [key]: valueAt(draftMetadata(readProject(place), metadata.name, { mode }), key) };
+}
+
+function keysAt(level: Level): ConfigKey[] {
+  return configKeys().filter(
+    ({ only }) => only !== (typeof level === 'object' ? 'files' : 'workspace'),
+  );
+}
+
+function unknownKey(message: string, hint: string): IterateError {
+  return new IterateError('UNKNOWN_KEY', message, { hint });
+}

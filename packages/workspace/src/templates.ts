@@ -1,0 +1,169 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { discard, listFolder, readJson, readText, writeAtomic, writeJson } from '@ci/files';
+import {
+  type ConfigLayer,
+  findProblems,
+  IterateError,
+  type TemplateManifest,
+  templateManifestSchema,
+  toIterateError,
+} from '@ci/schema';
+import type { WorkspaceOptions } from './metadata-file.js';
+import { assertName, isName } from './name.js';
+import { createWorkspace, type Project, workspaceConfig } from './project.js';
+import type { Workspace } from './workspace.js';
+
+/** Strongest first: a project's template shadows a global one of its name. */
+const SCOPES = ['project', 'global'] as const;
+
+export type TemplateScope = (typeof SCOPES)[number];
+
+/** Where a template is. */
+export interface TemplatePlace {
+  name: string;
+  scope: TemplateScope;
+  path: string;
+}
+
+/** Instructions and settings to start workspaces from. */
+export interface Template extends TemplatePlace, Omit<TemplateManifest, 'name'> {
+  instructions: string;
+}
+
+export interface SaveTemplateOptions extends Pick<TemplateManifest, 'description' | 'tags'> {
+  /** The workspace's, unless given. */
+  name?: string;
+  scope?: TemplateScope;
+  /** Replaces a template of that name. */
+  force?: boolean;
+}
+
+const INSTRUCTIONS = 'INSTRUCTIONS.md';
+const MANIFEST = '.template.json';
+
+/** Saves a workspace's instructions and settings. Its progress and notification targets stay behind. */
+export async function saveTemplate(
+  project: Project,
+  workspace: Workspace,
+  options: SaveTemplateOptions = {},
+): Promise<Template> {
+  const { name = workspace.name, scope = 'project', description, tags, force } = options;
+  const place = placeOf(project, name, scope);
+  const instructions = await workspace.getInstructions();
+  if (isTemplate(place) && !force) {
+    throw new IterateError('TEMPLATE_EXISTS', `Template '${name}' already exists`, {
+      hint: 'Choose another name, or replace it with --force.',
+    });
+  }
+
+  const metadata = await workspace.getMetadata();
+  const { mode, maxIterations, delay, stagnationThreshold } = metadata;
+  // Templates get committed and shared, and a notification URL or token is a secret.
+  const own = Object.entries(metadata.config ?? {}).filter(([key]) => !/^notify[A-Z]/.test(key));
+  // The proof belongs to the goal, so it goes along wherever it was configured.
+  const { checks, protect } = workspaceConfig(project, metadata);
+  const proof = Object.entries({ checks, protect }).filter(([, list]) => list.length > 0);
+  const config: ConfigLayer = Object.fromEntries([...own, ...proof]);
+  const created = new Date().toISOString();
+
+  mkdirSync(place.path, { recursive: true });
+  writeJson(join(place.path, MANIFEST), {
+    name,
+    description,
+    tags,
+    created,
+    mode,
+    maxIterations,
+    delay,
+    stagnationThreshold,
+    config,
+  });
+  writeAtomic(join(place.path, INSTRUCTIONS), instructions);
+  return readTemplate(place);
+}
+
+/** Creates a workspace from a template. `options` beat the template's settings. */
+export async function useTemplate(
+  project: Project,
+  template: Template,
+  name: string,
+  options: WorkspaceOptions = {},
+): Promise<Workspace> {
+  const { mode, maxIterations, delay, stagnationThreshold, instructions, config } = template;
+  return createWorkspace(project, name, {
+    mode,
+    maxIterations,
+    delay,
+    stagnationThreshold,
+    ...options,
+    instructions,
+    config,
+  });
+}
+
+/** The template of that name: in the given scope, or else the project's before the global one. */
+export function findTemplate(project: Project, name: string, scope?: TemplateScope): TemplatePlace {
+  const place = (scope ? [scope] : SCOPES).map((it) => placeOf(project, name, it)).find(isTemplate);
+  if (place) return place;
+  throw new IterateError('TEMPLATE_NOT_FOUND', `Template not found: ${name}`, {
+    hint: `See what there is with: claude-iterate template list${scope === 'project' ? '. A global one needs --global.' : ''}`,
+  });
+}
+
+export function readTemplate(place: TemplatePlace): Template {
+  const file = join(place.path, MANIFEST);
+  const manifest = readJson(file) ?? {};
+  const problems = findProblems(templateManifestSchema, manifest);
+  if (problems.length > 0) {
+    throw new IterateError(
+      'INVALID_TEMPLATE',
+      `Invalid template in ${file}: ${problems.join('; ')}`,
+      { hint: 'Correct the value, or remove the key.' },
+    );
+  }
+  return {
+    ...(manifest as TemplateManifest),
+    ...place,
+    instructions: readText(join(place.path, INSTRUCTIONS)) ?? '',
+  };
+}
+
+/** Every template that is not shadowed, by name. One that cannot be read does not hide the rest. */
+export function listTemplates(
+  project: Project,
+): (Template | (TemplatePlace & { error: IterateError }))[] {
+  const places = SCOPES.toReversed()
+    .flatMap((scope) =>
+      listFolder(folderOf(project, scope))
+        .filter(isName)
+        .map((name) => placeOf(project, name, scope)),
+    )
+    .filter(isTemplate);
+  return [...new Map(places.map((place) => [place.name, place])).values()]
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((place) => {
+      try {
+        return readTemplate(place);
+      } catch (error) {
+        return { ...place, error: toIterateError(error) };
+      }
+    });
+}
+
+export function deleteTemplate({ path }: TemplatePlace): void {
+  discard(path);
+}
+
+function placeOf(project: Project, name: string, scope: TemplateScope): TemplatePlace {
+  assertName(name, 'template');
+  return { name, scope, path: join(folderOf(project, scope), name) };
+}
+
+function folderOf(project: Project, scope: TemplateScope): string {
+  return scope === 'project' ? project.templatesDir : project.globalTemplatesDir;
+}
+
+function isTemplate({ path }: TemplatePlace): boolean {
+  return existsSync(join(path, INSTRUCTIONS));
+}
