@@ -4,7 +4,7 @@ import { defineConfig } from 'tsup';
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
 // ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
 export default defineConfig({
-  entry: { 'claude-iterate': 'src/launch.ts', main: 'src/main.ts' },
+  entry: { 'claude-iterate': 'src/launch.ts', main: 'src/main.ts', quick: 'src/quick.ts' },
   format: 'cjs',
   target: 'node20',
   tsconfig: '../../tsconfig.json',

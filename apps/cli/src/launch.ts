@@ -5,9 +5,10 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
-const bundlePath = join(__dirname, 'main.cjs');
-const command = /^(init|list|show|reset|run|clean)$/.exec(process.argv[2] ?? '')?.[0] ?? 'other';
-const cachePath = join(__dirname, `${command}.v8-cache`);
+const name = process.argv[2] ?? '';
+const isQuick = ['init', 'list', 'show', 'reset'].includes(name);
+const bundlePath = join(__dirname, isQuick ? 'quick.cjs' : 'main.cjs');
+const cachePath = join(__dirname, `${isQuick || name === 'run' ? name : 'other'}.v8-cache`);
 
 const source = readFileSync(bundlePath);
 const cachedData = readCache();

@@ -1,10 +1,12 @@
-import { buildProgram } from './program/build.js';
-import { reportFailure } from './report-failure.js';
+import { goalCommands } from './program/goal-commands.js';
+import { start } from './program/start.js';
+import { storeCommands } from './program/store-commands.js';
+import { toolCommands } from './program/tool-commands.js';
+import { workspaceCommands } from './program/workspace-commands.js';
 
-const program = buildProgram(process.argv[2]);
-program.parseAsync().catch((error: unknown) => {
-  process.exitCode = reportFailure(error, {
-    command: program.args[0],
-    json: process.argv.includes('--json'),
-  });
+start({
+  'Goals:': goalCommands,
+  'Workspaces:': workspaceCommands,
+  'Keeping and reusing:': storeCommands,
+  'Setting up:': toolCommands,
 });

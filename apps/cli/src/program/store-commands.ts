@@ -1,11 +1,25 @@
 import type { Command } from 'commander';
 import type { ArchiveFlags } from '../commands/archive.js';
+import { type CleanFlags } from '../commands/clean.js';
 import type { TemplateFlags } from '../commands/template.js';
 import { addNotifyFlags, addWorkspaceFlags } from '../flags/define.js';
 import { parseSize, parseTags } from '../flags/parse.js';
 import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
 
-export const storeCommands: Definitions = { template: defineTemplate, archive: defineArchive };
+export const storeCommands: Definitions = {
+  template: defineTemplate,
+  archive: defineArchive,
+  clean: (command) =>
+    command
+      .argument('<name>')
+      .description('archive a workspace, then delete it')
+      .option(...FORCE_FLAG)
+      .option('--no-archive', 'delete it without archiving')
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: CleanFlags) =>
+        (await import('../commands/clean.js')).clean(name, flags),
+      ),
+};
 
 function defineTemplate(group: Command): void {
   const load = (): Promise<typeof import('../commands/template.js')> =>

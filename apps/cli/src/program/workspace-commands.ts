@@ -1,9 +1,8 @@
-import type { CleanFlags } from '../commands/clean.js';
 import type { InitFlags } from '../commands/init.js';
 import type { ListFlags } from '../commands/list.js';
 import { addNotifyFlags, addWorkspaceFlags, type OutputFlags } from '../flags/define.js';
 import { parseStatus } from '../flags/parse.js';
-import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
+import { type Definitions, JSON_FLAG } from './definitions.js';
 
 export const workspaceCommands: Definitions = {
   init: (command) =>
@@ -42,16 +41,5 @@ export const workspaceCommands: Definitions = {
       .option(...JSON_FLAG)
       .action(async (name: string, flags: OutputFlags) =>
         (await import('../commands/reset.js')).reset(name, flags),
-      ),
-
-  clean: (command) =>
-    command
-      .argument('<name>')
-      .description('archive a workspace, then delete it')
-      .option(...FORCE_FLAG)
-      .option('--no-archive', 'delete it without archiving')
-      .option(...JSON_FLAG)
-      .action(async (name: string, flags: CleanFlags) =>
-        (await import('../commands/clean.js')).clean(name, flags),
       ),
 };

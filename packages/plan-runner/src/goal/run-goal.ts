@@ -105,8 +105,10 @@ function toStep({ path, task, isNewTask, config, metadata }: Goal): Step {
   };
 }
 
-/** The first line. It is cut between words, since half of a secret would not be redacted. */
+/** The first line that says more than `# Task`. It is cut between words, since half of a secret would not be redacted. */
 function titleOf(task: string): string {
-  const line = oneLine(/[^\s#].{0,200}/.exec(task)?.[0] ?? '');
+  const line = oneLine(
+    /[^\s#].{0,200}/.exec(task.replace(/^\s*#+ *\S+ *\r?\n(?=\s*\S)/, ''))?.[0] ?? '',
+  );
   return line.length > 100 ? `${line.slice(0, 100).replace(/ ?\S*$/, '')}…` : line;
 }

@@ -1,0 +1,34 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { STDOUT, write } from '../output/descriptor.js';
+import { reportFailure } from '../report-failure.js';
+import type { Definitions } from './definitions.js';
+
+/** Runs the command line with these commands, listed in help under their headings. */
+export function start(groups: Record<string, Definitions>): void {
+  const program = buildProgram(groups, process.argv[2]);
+  program.parseAsync().catch((error: unknown) => {
+    process.exitCode = reportFailure(error, {
+      command: program.args[0],
+      json: process.argv.includes('--json'),
+    });
+  });
+}
+
+/** If `wanted` names a command, the rest are not even defined, to save start-up time. */
+function buildProgram(groups: Record<string, Definitions>, wanted = ''): Command {
+  const program = new Command('claude-iterate')
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => write(STDOUT, text), outputError: () => undefined })
+    .addHelpText('after', '\nNew here? "claude-iterate demo" shows a whole run, and needs no key.');
+
+  const isKnown = Object.values(groups).some((group) => Object.hasOwn(group, wanted));
+  for (const [heading, group] of Object.entries(groups)) {
+    for (const [name, define] of Object.entries(group)) {
+      if (!isKnown || name === wanted) define(program.command(name).helpGroup(heading));
+    }
+  }
+  return program;
+}
