@@ -1,11 +1,13 @@
 import { goalCommands } from './program/goal-commands.js';
 import { start } from './program/start.js';
+import { steeringCommands } from './program/steering-commands.js';
 import { storeCommands } from './program/store-commands.js';
 import { toolCommands } from './program/tool-commands.js';
 import { workspaceCommands } from './program/workspace-commands.js';
 
 start({
   'Goals:': goalCommands,
+  'Steering a run:': steeringCommands,
   'Workspaces:': workspaceCommands,
   'Keeping and reusing:': storeCommands,
   'Setting up:': toolCommands,

@@ -32,7 +32,7 @@ export function reportFailure(
   printError([`${red('✗')} ${printable(message)}`, `  ${printable(hint)}`]);
   if (process.env.CLAUDE_ITERATE_DEBUG && thrown instanceof Error) printError([thrown.stack ?? '']);
 
-  if (json && command === 'run') {
+  if (json && (command === 'run' || command === 'resume')) {
     const time = new Date().toISOString();
     printJson({
       type: 'run.finished',

@@ -8,18 +8,48 @@ import { createTail, endMarkedProcesses } from '../src/index.js';
 import { markVariable } from '../src/process/end-tree.js';
 import { readFromPs } from '../src/process/process-table.js';
 
+function readInPieces(
+  text: string,
+  size: number,
+  limits = { stringBytes: 1000, lineBytes: 10_000 },
+) {
+  const seen: string[] = [];
+  const reader = createLineReader(limits, (line) => seen.push(line));
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += size) reader.push(bytes.subarray(at, at + size));
+  reader.end();
+  return seen;
+}
+
+const readSize = fc.integer({ min: 1, max: 9 });
+
 test('lines come out whole wherever the reads fall, and overlong ones are skipped', () => {
   const line = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !text.includes('\n'));
   fc.assert(
-    fc.property(fc.array(line), fc.integer({ min: 1, max: 9 }), (lines, size) => {
-      const seen: string[] = [];
-      const reader = createLineReader(20, (text) => seen.push(text));
-      const bytes = Buffer.from(lines.join('\n'));
-      for (let at = 0; at < bytes.length; at += size) reader.push(bytes.subarray(at, at + size));
-      reader.end();
+    fc.property(fc.array(line), readSize, (lines, size) => {
+      const seen = readInPieces(lines.join('\n'), size, { stringBytes: 1000, lineBytes: 20 });
       expect(seen).toEqual(lines.filter((text) => Buffer.byteLength(text) <= 20));
     }),
     { seed: 3 },
+  );
+});
+
+test('JSON whose strings were shortened still parses to the same structure, after any junk', () => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', '"', '\\', '\n', '\x01', 'u', '{'),
+    maxLength: 60,
+  });
+  fc.assert(
+    fc.property(text, text, readSize, (junk, long, size) => {
+      const lines = readInPieces(`${junk}\n${JSON.stringify({ long, after: [1, 'ok'] })}`, size, {
+        stringBytes: 10,
+        lineBytes: 100,
+      });
+      const parsed = JSON.parse(lines.at(-1) ?? '');
+      expect(parsed).toEqual({ long: long.slice(0, parsed.long.length), after: [1, 'ok'] });
+      expect(parsed.long.length).toBeLessThanOrEqual(10);
+    }),
+    { seed: 4, numRuns: 500 },
   );
 });
 

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { listFolder, PRIVATE, scratchPathBeside, writeAtomic } from '@ci/files';
+import { listFolder, PRIVATE, scratchPathBeside, sweepDrafts, writeAtomic } from '@ci/files';
 import { type ArchiveManifest, errorCode, formatStamp } from '@ci/schema';
 import { type Pack, pack } from 'tar-stream';
 import { type Archive, isArchive, SUFFIX } from './catalog.js';
@@ -112,6 +112,7 @@ function manifestEntry(manifest: ArchiveManifest): Entry {
 /** Creates the folder, and has it ignore itself in git unless the user keeps other things there. */
 function prepareFolder(archiveDir: string): void {
   mkdirSync(archiveDir, { recursive: true });
+  sweepDrafts(archiveDir);
   const ignoreFile = join(archiveDir, '.gitignore');
   const isOurs = listFolder(archiveDir).every((name) => isArchive(join(archiveDir, name)));
   if (isOurs && !existsSync(ignoreFile)) writeAtomic(ignoreFile, '*\n');

@@ -17,8 +17,14 @@ export const PRIVATE = 0o600;
 /**
  * Replaces a file so that a reader, or a crash, finds either the old content or the new.
  * A symbolic link is followed, and the file keeps its mode unless one is given.
+ * `durable: false` is quicker, for a file that may be lost in a power cut.
  */
-export function writeAtomic(path: string, content: string, mode?: number): void {
+export function writeAtomic(
+  path: string,
+  content: string,
+  mode?: number,
+  { durable = true } = {},
+): void {
   const existing = statIfPresent(path);
   const target = existing ? realpathSync(path) : path;
   const draft = scratchPathBeside(target);
@@ -26,7 +32,7 @@ export function writeAtomic(path: string, content: string, mode?: number): void 
   try {
     if (existing && mode === undefined) fchmodSync(file, existing.mode);
     writeFileSync(file, content);
-    fdatasyncSync(file);
+    if (durable) fdatasyncSync(file);
     renameSync(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });

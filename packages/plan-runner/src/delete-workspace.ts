@@ -9,6 +9,7 @@ import {
   workspacePath,
 } from '@ci/workspace';
 import { checkpointsIdOf } from './engine/with-run.js';
+import { endCrashedRun } from './stop-run.js';
 
 export interface DeleteRequest {
   project: Project;
@@ -33,6 +34,8 @@ export async function deleteWorkspace({
   const lock = lockWorkspace({ name, path });
   try {
     const id = await openWorkspace(project, name).then(checkpointsIdOf, () => undefined);
+    // An agent that outlived its runner would go on writing to the folder.
+    await endCrashedRun(path).catch(() => undefined);
     await before?.();
     discard(path);
     if (id) await deleteCheckpoints({ root: project.root, id, env });

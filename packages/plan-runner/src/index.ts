@@ -7,3 +7,5 @@ export type { GoalRequest } from './goal/resolve-goal.js';
 export { type Preview, previewGoal, runGoal } from './goal/run-goal.js';
 export { validateGoal } from './goal/validate-goal.js';
 export { type VerifyRequest, verifyGoal } from './goal/verify-goal.js';
+export { stopRun } from './stop-run.js';
+export { type Undo, type UndoRequest, undoRun } from './undo/undo.js';

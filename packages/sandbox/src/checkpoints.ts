@@ -4,6 +4,7 @@ import type { Changes } from '@ci/schema';
 import { ask, type Git, gitIn, splitEntries } from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
 import { openStore, type StoreOptions } from './open-store.js';
+import { putBack } from './put-back.js';
 import { stageChanges } from './stage-changes.js';
 
 export interface CheckpointOptions extends StoreOptions {
@@ -107,6 +108,40 @@ export class Checkpoints {
   /** A file's content at a checkpoint, or undefined if the checkpoint does not hold it. */
   async read(checkpoint: string, path: string): Promise<Buffer | undefined> {
     return this.#git(['cat-file', '--filters', `${checkpoint}:./${path}`]).catch(() => undefined);
+  }
+
+  /** The version of each file at a checkpoint. A version stands for a mode and a content. */
+  async versionsAt(checkpoint: string): Promise<Map<string, string>> {
+    const entries = splitEntries(await this.#git(['ls-tree', '-r', '-z', checkpoint]));
+    return new Map(
+      entries.map((entry) => {
+        const tab = entry.indexOf('\t');
+        return [entry.slice(tab + 1), entry.slice(0, tab).replace(' blob', '')];
+      }),
+    );
+  }
+
+  /** The files that differ, each with its version on both sides. */
+  async versionsBetween(
+    from: string,
+    to: string,
+  ): Promise<{ path: string; before?: string; after?: string }[]> {
+    const fields = splitEntries(await this.#diff({ from, to }, ['--raw', '-z']));
+    const version = (mode = '', id = ''): string | undefined =>
+      Number(mode) === 0 ? undefined : `${mode} ${id}`;
+    return Array.from({ length: fields.length / 2 }, (_, index) => {
+      const [oldMode, newMode, oldId, newId] = fields[2 * index]?.slice(1).split(' ') ?? [];
+      return {
+        path: fields[2 * index + 1] ?? '',
+        before: version(oldMode, oldId),
+        after: version(newMode, newId),
+      };
+    });
+  }
+
+  /** Writes each file as its source checkpoint has it, or with no source deletes it. */
+  async putBack(files: { path: string; source: string | null }[]): Promise<void> {
+    await putBack(this.#git, this.#options.root, files);
   }
 
   /** The project's files that git does not ignore, and those of the latest checkpoint. */

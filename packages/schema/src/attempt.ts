@@ -12,7 +12,10 @@ const number = z.number();
 export const endingSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.enum(['finished', 'interrupted', 'over-budget']) }),
-    z.object({ kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage']), message: text }),
+    z.object({
+      kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage', 'spend-limit']),
+      message: text,
+    }),
     z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(text) }),
     z.object({ kind: z.literal('fatal'), message: text, hint: text }),
   ]),

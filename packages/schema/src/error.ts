@@ -19,6 +19,7 @@ const SYSTEM_HINTS: Record<string, string> = {
   EROFS: 'Move the project to a disk that can be written.',
   ENOSPC: 'Free some disk space, then run the command again.',
   EDQUOT: 'Free some disk space, then run the command again.',
+  EFBIG: 'Raise the limit on file size, then run the command again.',
   ENOENT: 'Check that the path still exists.',
   ENOTDIR: 'A file stands where a folder is needed. Move it away.',
   EEXIST: 'A file stands where a folder is needed. Move it away.',

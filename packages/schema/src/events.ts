@@ -82,10 +82,20 @@ export const journalEventSchema = z.lazy(() =>
     event('agent.finished', { ...inAttempt, ...fieldsOf(reportSchema) }),
     event('check.started', { ...inAttempt, command: text }),
     event('check.finished', { ...inAttempt, index: number, ...fieldsOf(checkResultSchema) }),
+    event('checks.finished', { checkpoint: text }),
     event('review.started', inAttempt),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', { ...inAttempt, decision: decisionSchema }),
     event('step.finished', { step: text, ...fieldsOf(conclusionSchema) }),
+    event('note.received', { id: text, text }),
+    event('run.paused', {}),
+    event('run.resumed', {}),
+    event('run.undone', {
+      /** The attempt that the files were returned to the end of; 0 is the start. */
+      to: number,
+      /** Of the files just before. */
+      checkpoint: text,
+    }),
     event('warning', { message: text }),
     event('run.finished', {
       ...fieldsOf(conclusionSchema),

@@ -46,6 +46,8 @@ export function describeEnding(ending: Ending): string {
       return `could not reach the service: ${ending.message}`;
     case 'usage-limit':
       return `met a usage limit: ${ending.message}`;
+    case 'spend-limit':
+      return `met a limit that does not reset by itself: ${ending.message}`;
     case 'fatal':
       return `cannot run: ${ending.message}`;
   }
@@ -80,6 +82,12 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
       return describeReview(event);
     case 'attempt.finished':
       return describeDecision(event.decision, event.time);
+    case 'note.received':
+      return { tone: 'plain', text: `Your note: ${clip(event.text, 200)}` };
+    case 'run.paused':
+      return { tone: 'heading', text: 'Paused' };
+    case 'run.resumed':
+      return { tone: 'heading', text: 'Resumed' };
     case 'warning':
       return { tone: 'warning', text: event.message };
     case 'run.finished':

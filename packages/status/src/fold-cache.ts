@@ -1,6 +1,6 @@
-import { readFileSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { PRIVATE, statIfPresent } from '@ci/files';
+import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files';
 import { foldJournal, type Position, startOfJournal } from './read-journal.js';
 import type { RunState } from './run-state.js';
 
@@ -32,8 +32,7 @@ export function saveCache(journalPath: string, position: Position): void {
   try {
     const { ino: inode, mtimeMs } = statSync(journalPath);
     const cache: Cache = { version: CACHE_VERSION, inode, mtimeMs, ...position };
-    // A torn cache is not JSON, and so is ignored.
-    writeFileSync(cachePath(journalPath), JSON.stringify(cache), { mode: PRIVATE });
+    writeAtomic(cachePath(journalPath), JSON.stringify(cache), PRIVATE, { durable: false });
   } catch {
     // Readers do without it.
   }

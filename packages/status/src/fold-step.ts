@@ -7,8 +7,8 @@ import {
 } from '@ci/schema';
 import type { StepState, Streaks } from './run-state.js';
 
-const MOST_NOTES = 8;
-const MOST_FILES_IN_A_NOTE = 8;
+const MOST_PAST_ATTEMPTS = 8;
+const MOST_FILES_OF_EACH = 8;
 const MOST_TOUCHED = 1000;
 
 const NO_STREAKS: Streaks = {
@@ -56,6 +56,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'running',
         stage: 'agent',
+        hasUnreadNote: false,
         firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
         checkpoint: event.checkpoint,
         review: undefined,
@@ -74,7 +75,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return afterReview(step, event);
     case 'attempt.finished':
       // The work is not repeated for the sake of a reviewer that gave no answer.
-      if (step.review && !step.review.answer) return step;
+      if (step.review && !step.review.answer && event.decision.kind !== 'continue') return step;
       return {
         ...step,
         stage: undefined,
@@ -91,16 +92,44 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
   }
 }
 
+/** A note may be the answer that a stuck agent needed, so it gets a fresh count. */
+export function afterNote(step: StepState): StepState {
+  return {
+    ...step,
+    hasUnreadNote: true,
+    streaks: { ...step.streaks, idle: 0, blockers: [], denials: [] },
+  };
+}
+
+/** What was known of the files no longer holds, and the next agent must not think that it does. */
+export function afterUndo(step: StepState, to: number): StepState {
+  const history = step.history.map((past) => ({ ...past, isUndone: past.attempt > to }));
+  const stage = step.stage === 'agent' ? 'agent' : undefined;
+  return {
+    ...step,
+    status: 'pending',
+    stage,
+    report: undefined,
+    results: [],
+    verdict: undefined,
+    history,
+  };
+}
+
 function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepState {
   const { type: _type, time, step: _step, attempt, ...report } = event;
   const { ending, summary, files, fileCount } = report;
   const counts = ending.kind === 'finished' || isCrash(ending);
   const result = counts ? undefined : 'it was cut short';
-  const note = { attempt, result, summary, files: files.slice(0, MOST_FILES_IN_A_NOTE), fileCount };
+  const past = { attempt, result, summary, files: files.slice(0, MOST_FILES_OF_EACH), fileCount };
   const touched =
     step.touched && files.length === fileCount && new Set([...step.touched, ...files]);
 
-  const streaks = countWait(step.streaks, ending, time);
+  // The service was there for long enough to get work done, so a wait that follows is a new one.
+  const earlier = report.worked
+    ? { ...step.streaks, waits: 0, waitingSince: undefined }
+    : step.streaks;
+  const streaks = countWait(earlier, ending, time);
   if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
   if (report.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
   else if (ending.kind === 'finished') {
@@ -118,7 +147,8 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
     report,
     progress: report.claim?.progress ?? step.progress,
     results: ending.kind === 'finished' ? [] : step.results,
-    history: counts || fileCount > 0 ? [...step.history, note].slice(-MOST_NOTES) : step.history,
+    history:
+      counts || fileCount > 0 ? [...step.history, past].slice(-MOST_PAST_ATTEMPTS) : step.history,
     streaks,
   };
 }
@@ -133,10 +163,13 @@ function afterReview(step: StepState, event: EventOf<'review.finished'>): StepSt
   return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };
 }
 
-function countWait(streaks: Streaks, { kind }: Ending, time: string): Streaks {
-  return kind === 'usage-limit' || kind === 'outage'
-    ? { ...streaks, waits: streaks.waits + 1, waitingSince: streaks.waitingSince ?? time }
-    : { ...streaks, waits: 0, waitingSince: undefined };
+function countWait(streaks: Streaks, ending: Ending, time: string): Streaks {
+  if (ending.kind !== 'usage-limit' && ending.kind !== 'outage')
+    return { ...streaks, waits: 0, waitingSince: undefined };
+  // Waiting for a known reset is a wait of its own. Whatever follows is timed from that reset.
+  const resetsAt = ending.kind === 'usage-limit' ? ending.resetsAt : undefined;
+  if (resetsAt && resetsAt > time) return { ...streaks, waits: 0, waitingSince: resetsAt };
+  return { ...streaks, waits: streaks.waits + 1, waitingSince: streaks.waitingSince ?? time };
 }
 
 function withResult(

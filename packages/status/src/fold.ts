@@ -1,5 +1,5 @@
 import type { JournalEvent } from '@ci/schema';
-import { foldStep, restartStep } from './fold-step.js';
+import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { newRunState, type RunState } from './run-state.js';
 
 /** The state after one more event. Pure. */
@@ -20,6 +20,8 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         begun: true,
         start: event,
         end: undefined,
+        isPaused: false,
+        waitingUntil: undefined,
         steps: event.steps.map((outline) => restartStep(outline, known.get(outline.id))),
         unpricedCalls: state.unpricedCalls + cutOffReviews,
       };
@@ -43,6 +45,30 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       return event.costUsd === null
         ? { ...state, unpricedCalls: state.unpricedCalls + 1 }
         : { ...state, costUsd: Number((state.costUsd + event.costUsd).toFixed(8)) };
+    case 'attempt.finished': {
+      const { decision } = event;
+      const isWait = decision.kind === 'wait' || decision.kind === 'retry';
+      return isWait ? { ...state, waitingUntil: decision.until } : state;
+    }
+    case 'run.paused':
+    case 'run.resumed':
+      return { ...state, isPaused: event.type === 'run.paused' };
+    case 'note.received':
+      return { ...state, notes: [...state.notes, event.id], steps: state.steps.map(afterNote) };
+    case 'run.undone': {
+      const where = event.to === 0 ? 'before the run' : `after iteration ${event.to}`;
+      const reason = `The user returned the files to how they were ${where}`;
+      const { costUsd } = state;
+      const end = {
+        type: 'run.finished',
+        time: event.time,
+        outcome: 'interrupted',
+        reason,
+        costUsd,
+        verified: false,
+      } as const;
+      return { ...state, end, steps: state.steps.map((step) => afterUndo(step, event.to)) };
+    }
     case 'run.finished':
       return { ...state, end: event };
     case 'run.reset': {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import {
   findProblems,
   IterateError,
@@ -24,21 +24,42 @@ export function startOfJournal(): Position {
   return { state: newRunState(), bytes: 0, lines: 0 };
 }
 
-/** Folds the lines after `from`. A last line with no end was torn by a crash, and is left out. */
+/** Folds the lines after `from`. */
 export function foldJournal(path: string, from: Position): Position {
-  let { state, bytes, lines } = from;
+  let position = from;
+  for (const { event, bytes, lines } of readLines(path, from)) {
+    position = { state: event ? fold(position.state, event) : position.state, bytes, lines };
+  }
+  return position;
+}
+
+/** Every event of a journal, in order. There are none if it does not exist. */
+export function* readEvents(path: string): Generator<JournalEvent> {
+  if (!existsSync(path)) return;
+  for (const { event } of readLines(path, startOfJournal())) if (event) yield event;
+}
+
+/** A last line with no end was torn by a crash, and is left out. */
+function* readLines(
+  path: string,
+  { bytes, lines }: Position,
+): Generator<{ event?: JournalEvent; bytes: number; lines: number }> {
   const file = openSync(path, 'r');
   try {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
     let rest = Buffer.alloc(0);
     for (;;) {
       const read = readSync(file, chunk, 0, CHUNK_BYTES, bytes + rest.length);
-      if (read === 0) return { state, bytes, lines };
+      if (read === 0) return;
       rest = Buffer.concat([rest, chunk.subarray(0, read)]);
       for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
         lines += 1;
-        if (end > 0) state = fold(state, parseLine(rest.toString('utf8', 0, end), path, lines));
         bytes += end + 1;
+        yield {
+          event: end > 0 ? parseLine(rest.toString('utf8', 0, end), path, lines) : undefined,
+          bytes,
+          lines,
+        };
         rest = rest.subarray(end + 1);
       }
     }

@@ -23,6 +23,11 @@ export interface RunState {
   /** Agent calls that ended before they said what they cost. */
   unpricedCalls: number;
   steps: StepState[];
+  isPaused: boolean;
+  /** When the latest wait for the service, or backoff, ends. */
+  waitingUntil?: string;
+  /** The ids of the user's notes, oldest first. */
+  notes: string[];
   /** With a checkpoint that holds the protected files as they were agreed. */
   terms?: Terms & { checkpoint: string };
   /** Files that match a protected pattern, but that checks write. */
@@ -54,18 +59,21 @@ export interface StepState extends StepOutline {
   /** The latest answer that still applies. */
   verdict?: Verdict;
   /** The last few attempts, oldest first. */
-  history: Note[];
+  history: PastAttempt[];
+  /** Whether a note of the user's has come since its latest attempt began. */
+  hasUnreadNote?: boolean;
   streaks: Streaks;
 }
 
 /** What a later agent is told of an earlier one. */
-export interface Note {
+export interface PastAttempt {
   attempt: number;
   summary: string;
   files: string[];
   fileCount: number;
   /** Why it was not the last. */
   result?: string;
+  isUndone?: boolean;
 }
 
 /** What counts towards giving up. Every start begins these afresh. */
@@ -89,6 +97,8 @@ export function newRunState(): RunState {
     costUsd: 0,
     unpricedCalls: 0,
     steps: [],
+    isPaused: false,
+    notes: [],
     breaches: [],
     byproducts: [],
     termsUnchecked: false,

@@ -1,4 +1,4 @@
-import { readJson, writeJson } from '@ci/files';
+import { readJson, writeAtomic } from '@ci/files';
 import { type Claim, claimSchema, findProblems, isRecord, toIterateError } from '@ci/schema';
 
 /** A status file's claim, or why it has none. Both are absent when there is no file. */
@@ -39,7 +39,8 @@ export function claimWarnings(claim: Claim): string[] {
   return [];
 }
 
-/** Replaces the claim in a status file. */
-export function writeStatusFile(path: string, claim: Claim): void {
-  writeJson(path, { ...claim, lastUpdated: new Date().toISOString() });
+/** Replaces a status file's claim with one that says nothing. */
+export function clearStatusFile(path: string): void {
+  const claim: Claim = { complete: false, lastUpdated: new Date().toISOString() };
+  writeAtomic(path, `${JSON.stringify(claim, null, 2)}\n`, undefined, { durable: false });
 }

@@ -29,10 +29,8 @@ export class InvalidMetadataError extends IterateError {
 export class WorkspaceBusyError extends IterateError {
   readonly pid: number;
 
-  constructor(message: string, pid: number) {
-    super('WORKSPACE_BUSY', `${message} (pid ${pid})`, {
-      hint: `Wait for it to end, or stop it first: kill ${pid}`,
-    });
+  constructor(message: string, { pid, hint }: { pid: number; hint: string }) {
+    super('WORKSPACE_BUSY', `${message} (pid ${pid})`, { hint });
     this.pid = pid;
   }
 }

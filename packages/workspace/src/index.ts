@@ -30,6 +30,15 @@ export {
   type WorkspaceSnapshot,
 } from './snapshot.js';
 export {
+  isRequested,
+  leaveNote,
+  listNotes,
+  type Request,
+  readNote,
+  request,
+  withdraw,
+} from './steering.js';
+export {
   deleteTemplate,
   findTemplate,
   listTemplates,

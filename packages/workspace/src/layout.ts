@@ -9,6 +9,8 @@ const FILES = {
   working: 'working',
   checkpoints: '.checkpoints',
   originals: 'originals',
+  notes: '.notes',
+  requests: '.requests',
 } as const;
 
 /** The path of one of the files that a workspace's folder holds. */
@@ -18,5 +20,7 @@ export function workspaceFile(workspacePath: string, file: keyof typeof FILES): 
 
 /** Whether a path within a workspace is a lock, a draft or a cache, and so not worth keeping. */
 export function isTransient(path: string): boolean {
-  return /^(\.(run|metadata)\.lock|\.tmp-[^/]*|\.fold\.json|\.checkpoints\/index)(\/|$)/.test(path);
+  return /^(\.(run|metadata)\.lock|\.tmp-[^/]*|\.requests|\.fold\.json|\.checkpoints\/index)(\/|$)/.test(
+    path,
+  );
 }

@@ -5,16 +5,24 @@ import { workspaceFile } from './layout.js';
 
 /** Takes the right to run or reset a workspace. */
 export function lockWorkspace({ name, path }: { name: string; path: string }): Lock {
-  return take(workspaceFile(path, 'runLock'), `Workspace '${name}' is already running`);
+  return take(
+    workspaceFile(path, 'runLock'),
+    `Workspace '${name}' is already running`,
+    `Stop it first: claude-iterate stop ${name}`,
+  );
 }
 
 /** Takes the right to work on the project's own files, which one run has at a time. */
 export function lockProjectFiles({ workspacesDir }: { workspacesDir: string }): Lock {
-  return take(join(workspacesDir, '.in-place.lock'), 'Another run is working in this project');
+  return take(
+    join(workspacesDir, '.in-place.lock'),
+    'Another run is working in this project',
+    'Wait for it to end, or find it with "claude-iterate list" and stop it.',
+  );
 }
 
-function take(path: string, refusal: string): Lock {
+function take(path: string, refusal: string, hint: string): Lock {
   const lock = tryLock(path);
-  if ('heldBy' in lock) throw new WorkspaceBusyError(refusal, lock.heldBy);
+  if ('heldBy' in lock) throw new WorkspaceBusyError(refusal, { pid: lock.heldBy, hint });
   return lock;
 }

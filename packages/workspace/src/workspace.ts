@@ -4,12 +4,12 @@ import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
 import {
   claimWarnings,
+  clearStatusFile,
   isDone,
   Journal,
   readRunState,
   readStatusFile,
   remainingCount,
-  writeStatusFile,
 } from '@ci/status';
 import { createFolder } from './create-folder.js';
 import { WorkspaceNotFoundError } from './errors.js';
@@ -22,6 +22,7 @@ import {
 } from './metadata-file.js';
 import { assertName } from './name.js';
 import { lockWorkspace } from './run-lock.js';
+import { removeNote } from './steering.js';
 
 export type WorkspaceStatus = Claim & { lastUpdated: string };
 export type WorkspaceConfigUpdates = ConfigLayer;
@@ -121,7 +122,9 @@ export class Workspace {
         executionIterations: 0,
       });
       const statusFile = workspaceFile(this.path, 'status');
-      if (existsSync(statusFile)) writeStatusFile(statusFile, { complete: false });
+      if (existsSync(statusFile)) clearStatusFile(statusFile);
+      // A note that no run has taken in yet is meant for the next.
+      for (const id of journal.state.notes) removeNote(this, id);
       if (journal.state.begun)
         journal.append({ type: 'run.reset', time: new Date().toISOString() });
       journal.close();

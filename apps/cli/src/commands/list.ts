@@ -11,7 +11,7 @@ import { currentProject } from '../current-project.js';
 import { errorJson, type Lines, print, printJson } from '../output/print.js';
 import {
   claudeConfigLines,
-  livenessOf,
+  describeLiveness,
   STATUS_ICONS,
   workspaceJson,
 } from '../output/workspace-facts.js';
@@ -66,12 +66,12 @@ function select<Entry>(
 function entryLines(snapshot: WorkspaceSnapshot): Lines {
   const { name, metadata, claim, run } = snapshot;
   const remaining = remainingCount(claim);
-  const liveness = livenessOf(snapshot);
+  const liveness = describeLiveness(snapshot);
   return [
     `${STATUS_ICONS[metadata.status]} ${name}`,
     `   Status: ${metadata.status}${remaining === null ? '' : ` (${remaining} remaining)`}`,
     `   Iterations: ${metadata.totalIterations}`,
-    liveness !== null && `   Run: ${liveness}`,
+    liveness && `   Run: ${liveness}`,
     run?.end && `   Outcome: ${run.end.outcome}. ${clip(oneLine(run.end.reason), 100)}`,
   ];
 }

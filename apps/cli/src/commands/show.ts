@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
 import { type Config, clip, formatTime } from '@ci/schema';
-import { claimWarnings, remainingCount } from '@ci/status';
+import { claimWarnings, describeEnding, remainingCount } from '@ci/status';
 import {
   readSnapshot,
   type WorkspaceSnapshot,
@@ -20,7 +20,13 @@ import {
   redact,
 } from '../output/print.js';
 import { describeCost, nextCommand, nextLines, summaryLines } from '../output/summary.js';
-import { claudeConfigLines, STATUS_ICONS, workspaceJson } from '../output/workspace-facts.js';
+import {
+  claudeConfigLines,
+  describeLiveness,
+  livenessOf,
+  STATUS_ICONS,
+  workspaceJson,
+} from '../output/workspace-facts.js';
 
 export function show(name: string, { json }: OutputFlags): void {
   const project = currentProject();
@@ -104,7 +110,8 @@ function actionLines(name: string, hasInstructions: boolean): Lines {
   ];
 }
 
-function runLines({ name, path, run, pid }: WorkspaceSnapshot, colors: Colors): Lines {
+function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
+  const { name, path, run } = snapshot;
   if (!run?.begun) return [];
   const { end } = run;
   if (end)
@@ -112,23 +119,38 @@ function runLines({ name, path, run, pid }: WorkspaceSnapshot, colors: Colors): 
       ...summaryLines({ name, path, run, end }, colors),
       ...nextLines({ name, path, run, end }, colors),
     ];
-  const cost = `  Cost so far: ${describeCost(run)}`;
-  if (pid !== undefined) return [colors.bold(`▶ ${name}: running (pid ${pid})`), cost];
+  const liveness = livenessOf(snapshot);
+  const ending = run.steps.map((step) => (step.review ?? step.report)?.ending).find(Boolean);
   return [
-    colors.bold(colors.yellow(`■ ${name}: crashed`)),
-    '  Its runner died. Finished work is kept.',
-    cost,
-    `  Next: ${colors.cyan(oneLine(nextCommand({ name, path, run })))}`,
+    colors.bold(`${snapshot.pid === undefined ? '■' : '▶'} ${name}: ${describeLiveness(snapshot)}`),
+    liveness === 'crashed' && '  Its runner died. Finished work is kept.',
+    liveness === 'waiting' && ending && `  The agent ${clip(oneLine(describeEnding(ending)), 300)}`,
+    `  Cost so far: ${describeCost(run)}`,
+    `  Next: ${colors.cyan(nextFor(snapshot))}`,
   ];
 }
 
-function detailJson({ name, path, run }: WorkspaceSnapshot): object {
+function detailJson(snapshot: WorkspaceSnapshot): object {
+  const { run } = snapshot;
   const steps = run?.steps ?? [];
   return {
     checks: steps.flatMap(({ checks, results }) =>
       checks.map((command, index) => ({ command, passed: results[index]?.passed ?? null })),
     ),
     changes: run?.end?.changes ?? null,
-    next: run ? nextCommand({ name, path, run, end: run.end }) : `claude-iterate run ${name}`,
+    next: nextFor(snapshot),
   };
+}
+
+function nextFor(snapshot: WorkspaceSnapshot): string {
+  const { name, path, run } = snapshot;
+  if (run?.end) return nextCommand({ name, path, run, end: run.end });
+  const verbs = {
+    running: 'logs -f',
+    waiting: 'logs -f',
+    paused: 'resume',
+    crashed: 'resume',
+    none: 'run',
+  };
+  return `claude-iterate ${verbs[livenessOf(snapshot) ?? 'none']} ${name}`;
 }

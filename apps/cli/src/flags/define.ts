@@ -33,6 +33,9 @@ export interface RunFlags
   delay?: number | false;
   dangerouslySkipPermissions?: boolean;
   dryRun?: boolean;
+  detach?: boolean;
+  /** Set on the process that `--detach` starts. */
+  asDetached?: boolean;
 }
 
 /** The settings that a workspace is created with. */
@@ -83,6 +86,8 @@ export function addRunFlags(command: Command): Command {
     .option('--dangerously-skip-permissions', 'let the agent run anything, unasked');
 
   return addWorkspaceFlags(command.optionsGroup('Pace and limits:'))
+    .option('--detach', 'run in the background, and outlive the terminal')
+    .addOption(new Option('--as-detached').hideHelp())
     .option('--no-delay', 'no pause between iterations')
     .option(
       '--max-attempts <number>',

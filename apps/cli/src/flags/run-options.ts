@@ -26,10 +26,15 @@ export function toRunOptions(flags: RunFlags): RunOptions {
   };
 }
 
-/** The flags that carry a run on: those of its last start that it does not remember, and its needs. */
-export function flagsToResume(last: RunOptions = {}, needs: RunOptions = {}): string[] {
+/** The options of a start that the next should repeat. The workspace remembers the rest, or they were for once. */
+export function optionsToKeep(last: RunOptions = {}): RunOptions {
   const { checks: _checks, protect: _protect, allow: _allow, acceptChanges: _once, ...kept } = last;
-  return Object.entries({ ...kept, ...needs }).flatMap(([key, value]) => {
+  return kept;
+}
+
+/** The flags that carry a run on: those of its last start, and what it needs to get further. */
+export function flagsToResume(last?: RunOptions, needs: RunOptions = {}): string[] {
+  return Object.entries({ ...optionsToKeep(last), ...needs }).flatMap(([key, value]) => {
     if (value === undefined) return [];
     if (key === 'verify') return value ? '--verify' : '--no-verify';
     if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];

@@ -72,23 +72,18 @@ export function nextLines(subject: Subject, colors: Colors): Lines {
   const { hint } = subject.end;
   return [
     '',
-    hint && `  ${oneLine(hint)}`,
+    hint && `  ${oneLine(hint.replace('<name>', subject.name))}`,
     `  Next: ${colors.cyan(printable(nextCommand(subject)))}`,
   ];
 }
 
-export function nextCommand({
-  name,
-  path,
-  run,
-  end,
-}: Omit<Subject, 'end'> & Partial<Subject>): string {
-  if (end?.outcome !== 'completed') {
+export function nextCommand({ name, path, run, end }: Subject): string {
+  if (end.outcome !== 'completed') {
     return shellJoin([
       'claude-iterate',
       'run',
       name,
-      ...flagsToResume(run.start?.options, end?.needs),
+      ...flagsToResume(run.start?.options, end.needs),
     ]);
   }
   const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));

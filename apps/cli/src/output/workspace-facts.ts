@@ -1,5 +1,5 @@
 import { oneLine } from '@ci/files';
-import { bypassesPermissions, type Config, type Metadata, shellJoin } from '@ci/schema';
+import { bypassesPermissions, type Config, formatTime, type Metadata, shellJoin } from '@ci/schema';
 import { remainingCount } from '@ci/status';
 import type { WorkspaceSnapshot } from '@ci/workspace';
 import type { Lines } from './print.js';
@@ -10,10 +10,23 @@ export const STATUS_ICONS: Record<Metadata['status'], string> = {
   error: '❌',
 };
 
-/** Whether a run that has not ended still has its runner. */
-export function livenessOf({ run, pid }: WorkspaceSnapshot): 'running' | 'crashed' | null {
-  if (pid !== undefined) return 'running';
-  return run?.begun && !run.end ? 'crashed' : null;
+/** How a run that has not ended stands. */
+export function livenessOf({
+  run,
+  pid,
+}: WorkspaceSnapshot): 'running' | 'waiting' | 'paused' | 'crashed' | null {
+  if (pid === undefined) return run?.begun && !run.end ? 'crashed' : null;
+  if (run?.isPaused) return 'paused';
+  return Date.parse(run?.waitingUntil ?? '') > Date.now() ? 'waiting' : 'running';
+}
+
+/** The same in words: `waiting until 2026-03-01 14:30:00 (pid 123)`. */
+export function describeLiveness(snapshot: WorkspaceSnapshot): string | undefined {
+  const liveness = livenessOf(snapshot);
+  if (liveness === null || liveness === 'crashed') return liveness ?? undefined;
+  const until =
+    liveness === 'waiting' ? ` until ${formatTime(snapshot.run?.waitingUntil ?? '')}` : '';
+  return `${liveness}${until} (pid ${snapshot.pid})`;
 }
 
 /** A workspace as `--json` gives it. Fields may be added, and none taken away. */
@@ -36,12 +49,15 @@ export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unkno
       ? run.steps.map(({ id, title, status, attempts }) => ({
           id,
           title,
-          status: status === 'running' && state !== 'running' ? 'interrupted' : status,
+          status: status === 'running' && snapshot.pid === undefined ? 'interrupted' : status,
           attempts,
         }))
       : [unstarted],
     verified: run?.end?.verified ?? false,
     state,
+    waitingUntil: state === 'waiting' ? run?.waitingUntil : null,
+    pid: snapshot.pid ?? null,
+    unpricedCalls: run?.unpricedCalls ?? 0,
     path,
     mode: metadata.mode,
     iterations: metadata.totalIterations,

@@ -70,7 +70,11 @@ export function withLiveStatus(
   };
 }
 
-function advance(moment: Moment, event: RunEvent, { steps: [step] }: RunState): Moment {
+function advance(
+  moment: Moment,
+  event: RunEvent,
+  { steps: [step], waitingUntil }: RunState,
+): Moment {
   switch (event.type) {
     case 'run.started':
       return { ...moment, iteration: step?.attempts ?? 0, progress: step?.progress };
@@ -87,6 +91,14 @@ function advance(moment: Moment, event: RunEvent, { steps: [step] }: RunState): 
       return { ...moment, doing: `Checking: ${event.command}` };
     case 'agent.finished':
       return { ...moment, progress: event.claim?.progress ?? moment.progress };
+    case 'run.paused':
+      return { ...moment, doing: 'Paused. "claude-iterate resume" carries on.', until: undefined };
+    case 'run.resumed':
+      return {
+        ...moment,
+        doing: 'Trying again',
+        until: waitingUntil ? Date.parse(waitingUntil) : undefined,
+      };
     case 'review.started':
       return { ...moment, doing: 'The reviewer is reading the work', until: undefined };
     case 'attempt.finished': {

@@ -1,6 +1,7 @@
 import { type Ending, formatDuration } from '@ci/schema';
 import type { AgentRequest } from '../agent.js';
 import { describeExit, type Exit } from '../process/run-process.js';
+import { readLimitMessage } from './limit-message.js';
 import { INSTALL_HINT } from './locate.js';
 import type { ResultMessage } from './messages.js';
 import type { Transcript } from './transcript.js';
@@ -24,7 +25,7 @@ interface Evidence {
   interrupted: boolean;
 }
 
-/** How the client ended, from its parsed fields. Its prose is passed on, never searched. */
+/** How the client ended, from its parsed fields. Only the text of an error is ever read. */
 export function classify(
   { exit, transcript, stderr, interrupted }: Evidence,
   request: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
@@ -75,9 +76,15 @@ function classifyResult(result: ResultMessage, { error, limit }: Transcript): En
   if (status === 404) {
     return { kind: 'fatal', message, hint: 'Check the name given to --model, or in the config.' };
   }
-  if (limit) {
-    const resetsAt = new Date((limit.resetsAt ?? Number.NaN) * 1000).toJSON() ?? undefined;
-    return { kind: 'usage-limit', message, resetsAt };
+  const said = readLimitMessage(message, Date.now());
+  if (limit || said) {
+    const resetsAt = limit?.resetsAt === undefined ? said?.resetsAt : limit.resetsAt * 1000;
+    if (resetsAt === undefined && said && !said.resets) return { kind: 'spend-limit', message };
+    return {
+      kind: 'usage-limit',
+      message,
+      resetsAt: new Date(resetsAt ?? Number.NaN).toJSON() ?? undefined,
+    };
   }
   const unreachable = status === 0 && result.terminal_reason === 'api_error';
   const overloaded =

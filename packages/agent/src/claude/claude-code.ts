@@ -9,7 +9,7 @@ import { parseMessage } from './messages.js';
 import { toDenial } from './rules.js';
 import { activitiesOf, addToTranscript, type Transcript } from './transcript.js';
 
-const LONGEST_LINE_BYTES = 32 * 1024 * 1024;
+const LINE_LIMITS = { stringBytes: 32 * 1024, lineBytes: 4 * 1024 * 1024 };
 const STDERR_BYTES = 16 * 1024;
 
 /** With a background command running, the client gives its result and then stays alive. */
@@ -33,7 +33,7 @@ async function runClient(
   let linger: NodeJS.Timeout | undefined;
   const overstayed = new AbortController();
   const stderr = createTail(STDERR_BYTES);
-  const stdout = createLineReader(LONGEST_LINE_BYTES, (line) => {
+  const stdout = createLineReader(LINE_LIMITS, (line) => {
     const message = parseMessage(line);
     if (!message) return;
     transcript = addToTranscript(transcript, message);

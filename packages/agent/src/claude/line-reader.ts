@@ -4,34 +4,65 @@ export interface LineReader {
   end(): void;
 }
 
+interface Limits {
+  /** A JSON string is cut off after about this many bytes. */
+  stringBytes: number;
+  /** A line that is longer than this even so is skipped whole. */
+  lineBytes: number;
+}
+
 const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const LETTER_U = 0x75;
 
-/** Cuts bytes into lines, wherever the reads fell. A line past `mostBytes` is skipped whole. */
-export function createLineReader(mostBytes: number, onLine: (line: string) => void): LineReader {
-  let parts: Buffer[] = [];
+/**
+ * Cuts bytes into lines of JSON, wherever the reads fell. Long strings are shortened as they
+ * stream by, so that a huge line costs no memory and still parses to the same structure.
+ */
+export function createLineReader(
+  { stringBytes, lineBytes }: Limits,
+  onLine: (line: string) => void,
+): LineReader {
+  const line = Buffer.allocUnsafe(lineBytes);
   let size = 0;
-
-  function add(part: Buffer): void {
-    size += part.length;
-    if (size <= mostBytes) parts.push(part);
-    else parts = [];
-  }
+  /** The length of the string so far, or -1 outside one. */
+  let inString = -1;
+  /** -1 just after a backslash; otherwise how many digits of `\uXXXX` are still to come. */
+  let escape = 0;
+  let isDropping = false;
 
   function end(): void {
-    const line = Buffer.concat(parts).toString();
-    parts = [];
+    const text = size <= lineBytes ? line.toString('utf8', 0, size) : '';
     size = 0;
-    if (line !== '') onLine(line);
+    inString = -1;
+    escape = 0;
+    isDropping = false;
+    if (text !== '') onLine(text);
   }
 
   function push(chunk: Buffer): void {
-    let start = 0;
-    for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, start)) {
-      add(chunk.subarray(start, at));
-      end();
-      start = at + 1;
+    for (let at = 0; at < chunk.length; at += 1) {
+      const byte = chunk[at] as number;
+      if (byte === NEWLINE) {
+        end();
+        continue;
+      }
+      if (inString < 0) inString = byte === QUOTE ? 0 : -1;
+      else if (escape !== 0) escape = escape > 0 ? escape - 1 : byte === LETTER_U ? 4 : 0;
+      else if (byte === QUOTE) {
+        inString = -1;
+        isDropping = false;
+      } else {
+        // Only here, outside an escape, can a string be cut and stay valid.
+        isDropping ||= inString >= stringBytes;
+        if (byte === BACKSLASH) escape = -1;
+      }
+      if (isDropping) continue;
+      if (inString >= 0) inString += 1;
+      if (size < lineBytes) line[size] = byte;
+      size += 1;
     }
-    add(chunk.subarray(start));
   }
 
   return { push, end };

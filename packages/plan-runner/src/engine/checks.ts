@@ -11,7 +11,13 @@ const READ_BYTES = 64 * 1024;
 
 /** Runs all of the step's checks, in order. Gives false if the run was stopped first. */
 export async function runChecks(run: Run, step: Step): Promise<boolean> {
-  return step.checks.length === 0 || run.guard.aroundChecks(() => runEach(run, step));
+  if (step.checks.length === 0) return true;
+  const ranAll = await run.guard.aroundChecks(() => runEach(run, step));
+  // So that `undo` can tell what a check wrote, such as a formatter, from the user's later edits.
+  const checkpoint = await run.checkpoints.take(`After the checks of ${step.id}`);
+  if (checkpoint !== run.stateOf(step).checkpoint)
+    run.recorder.record({ type: 'checks.finished', checkpoint });
+  return ranAll;
 }
 
 async function runEach(run: Run, step: Step): Promise<boolean> {

@@ -18,6 +18,8 @@ export interface Situation {
   /** With the attempt that has just ended folded in. */
   step: StepState;
   settings: Settings;
+  /** Whether the run as a whole has been told to stop. */
+  isStopping: boolean;
   now: number;
   /** From 0 up to 1. */
   random: number;
@@ -37,7 +39,18 @@ export function decide(situation: Situation): Decision {
   const ending = (step.review ?? step.report)?.ending ?? { kind: 'interrupted' };
   switch (ending.kind) {
     case 'interrupted':
-      return stop(INTERRUPTED);
+      if (situation.isStopping || !step.hasUnreadNote) return stop(INTERRUPTED);
+      return {
+        kind: 'continue',
+        reason: 'the user restarted it with a note',
+        until: at(situation.now),
+      };
+    case 'spend-limit':
+      return stop({
+        outcome: 'limit',
+        reason: `The agent ${describeEnding(ending)}`,
+        hint: 'Have the limit raised, then run it again.',
+      });
     case 'over-budget':
       return stop(costCap(run.costUsd, settings));
     case 'fatal':
@@ -67,7 +80,11 @@ function judge({ run, step, settings, now }: Situation): Decision {
 
   const { failedReviews, idle } = step.streaks;
   const { resumeOnFail, maxAttempts } = settings.verification;
-  if (answer?.verdict === 'fail' && (!resumeOnFail || failedReviews >= maxAttempts)) {
+  if (
+    answer?.verdict === 'fail' &&
+    !step.hasUnreadNote &&
+    (!resumeOnFail || failedReviews >= maxAttempts)
+  ) {
     return stop({
       outcome: 'failed',
       reason: `The work failed ${plural(failedReviews, 'review')}: ${answer.summary}`,
@@ -110,10 +127,10 @@ function waitOut(ending: Ending, situation: Situation): Decision {
   const { step, settings, now } = situation;
   const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
   const since = Date.parse(step.streaks.waitingSince ?? at(now));
-  const deadline = since + settings.maxWaitMs;
+  const deadline = Math.min(since, now) + settings.maxWaitMs;
   const reason = `the agent ${describeEnding(ending)}`;
 
-  if (resetsAt > deadline) {
+  if (resetsAt > now + settings.maxWaitMs) {
     return stop({
       outcome: 'limit',
       reason: `The usage limit resets at ${formatTime(resetsAt)}, which is beyond the wait cap of ${formatDuration(settings.maxWaitMs)}`,
@@ -143,7 +160,7 @@ function retry(reason: string, tries: number, situation: Situation): Decision {
 
 /** Doubles with each try, up to a cap, with up to a quarter more so that runs do not march in step. */
 function backoff(baseMs: number, tries: number, { random }: Situation): number {
-  const doubled = baseMs * 2 ** Math.min(tries - 1, 20);
+  const doubled = baseMs * 2 ** Math.min(Math.max(tries - 1, 0), 20);
   return Math.min(doubled, Math.max(baseMs, LONGEST_BACKOFF_MS)) * (1 + random / 4);
 }
 

@@ -10,6 +10,7 @@ export function findShortfalls(step: StepState, breaches: Breach[]): string[] {
   );
   return [
     ...claimShortfall(step),
+    ...(step.hasUnreadNote ? ['the user has left a note since it began'] : []),
     ...step.checks.flatMap((command, index) =>
       step.results[index]?.passed ? [] : [`the check \`${command}\` failed`],
     ),

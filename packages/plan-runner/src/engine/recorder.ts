@@ -113,7 +113,8 @@ export class Recorder {
   }
 
   #scrub(value: unknown): unknown {
-    if (typeof value === 'string') return clip(this.clean(value), LONGEST_TEXT);
+    if (typeof value === 'string')
+      return clip(this.clean(value.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
     if (Array.isArray(value)) return value.map((item) => this.#scrub(item));
     if (!isRecord(value)) return value;
     return Object.fromEntries(

@@ -1,7 +1,6 @@
 import type { Conclusion, Decision } from '@ci/schema';
 import { capReached, haltOf } from './caps.js';
 import { runChecks } from './checks.js';
-import { sleepUntil } from './clock.js';
 import { decide } from './decide.js';
 import type { Step } from './job.js';
 import { syncMetadata } from './metadata-view.js';
@@ -20,11 +19,12 @@ export async function runStep(run: Run, step: Step): Promise<Conclusion> {
 
 /** A done step stays done, with no agent call, while its text is the same and its checks pass. */
 async function confirmDone(run: Run, step: Step): Promise<Conclusion | undefined> {
-  const { status, digest } = run.stateOf(step);
+  run.steering.look();
+  const { status, digest, hasUnreadNote } = run.stateOf(step);
   if (status !== 'completed') return undefined;
 
-  let reason = 'the instructions changed';
-  if (digest === step.digest) {
+  let reason = hasUnreadNote ? 'the user left a note' : 'the instructions changed';
+  if (digest === step.digest && !hasUnreadNote) {
     if (!(await runChecks(run, step))) return haltOf(run.signal);
     const failed = run.stateOf(step).results.find(({ passed }) => !passed);
     if (!failed)
@@ -38,15 +38,16 @@ async function confirmDone(run: Run, step: Step): Promise<Conclusion | undefined
 
 async function attemptUntilEnd(run: Run, step: Step): Promise<Conclusion> {
   for (;;) {
+    await run.steering.rest(0, run.signal);
     const { attempts, stage } = run.stateOf(step);
     const cutShort = await advance(run, step);
     if (cutShort) return cutShort;
 
+    run.steering.look();
     const { state, settings, signal } = run;
-    const situation = { run: state, step: run.stateOf(step), settings };
+    const situation = { isStopping: signal.aborted, run: state, step: run.stateOf(step), settings };
     const decision = decide({ ...situation, now: Date.now(), random: Math.random() });
-    const isHalt = decision.kind === 'stop' && decision.outcome === 'interrupted';
-    if (isHalt) return haltOf(signal);
+    if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
 
     const attempt = stage ? attempts : attempts + 1;
     run.recorder.record({ type: 'attempt.finished', step: step.id, attempt, decision });
@@ -92,7 +93,7 @@ async function obey(run: Run, step: Step, decision: Decision): Promise<Conclusio
       const refusal = mayNotCallAgent(run, step);
       if (refusal?.outcome === 'limit')
         return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
-      await sleepUntil(Date.parse(decision.until), run.signal);
+      await run.steering.rest(Date.parse(decision.until), run.signal);
       return undefined;
     }
   }

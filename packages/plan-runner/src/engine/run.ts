@@ -1,16 +1,20 @@
-import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
+import { type Agent, type AgentContext, type AgentRequest, type AgentResult } from '@ci/agent';
 import type { Checkpoints } from '@ci/sandbox';
 import type { RunState, StepState } from '@ci/status';
 import type { Workspace } from '@ci/workspace';
 import type { Guard } from '../terms/guard.js';
+import { Budget } from './budget.js';
 import type { Job, Settings, Step } from './job.js';
 import type { Recorder } from './recorder.js';
+import { STEPS_AT_ONCE } from './schedule.js';
+import { type Steering } from './steering.js';
 
 interface Parts {
   job: Job;
   recorder: Recorder;
   checkpoints: Checkpoints;
   guard: Guard;
+  steering: Steering;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   mark: string;
@@ -24,19 +28,23 @@ export class Run {
   readonly recorder: Recorder;
   readonly checkpoints: Checkpoints;
   readonly guard: Guard;
+  readonly steering: Steering;
   readonly env: NodeJS.ProcessEnv;
   readonly signal: AbortSignal;
   readonly mark: string;
   readonly #agent: Agent;
+  readonly #budget: Budget;
 
   constructor({ job, ...parts }: Parts) {
     this.root = job.project.root;
     this.workspace = job.workspace;
     this.settings = job.settings;
     this.#agent = job.agent;
+    this.#budget = new Budget(job.settings.maxCostUsd, STEPS_AT_ONCE);
     this.recorder = parts.recorder;
     this.checkpoints = parts.checkpoints;
     this.guard = parts.guard;
+    this.steering = parts.steering;
     this.env = parts.env;
     this.signal = parts.signal;
     this.mark = parts.mark;
@@ -68,19 +76,27 @@ export class Run {
     attempt: number,
     call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
   ): Promise<AgentResult> {
-    const { model, maxCostUsd, timeoutMs, idleTimeoutMs } = this.settings;
-    const budgetUsd = maxCostUsd && Number((maxCostUsd - this.state.costUsd).toFixed(8));
+    const { model, timeoutMs, idleTimeoutMs } = this.settings;
     const env = this.variablesFor(step, attempt);
-    this.recorder.logPrompt(call.prompt);
-    return this.#agent.run(
-      { ...call, cwd: this.root, env, model, budgetUsd, timeoutMs, idleTimeoutMs, mark: this.mark },
-      {
-        signal: this.signal,
-        onActivity: ({ kind, text }) => {
-          if (kind === 'notice') this.recorder.notice(text);
-          else this.recorder.activity(step.id, kind, text.replaceAll(`${this.root}/`, ''));
-        },
+    const request = {
+      ...call,
+      cwd: this.root,
+      env,
+      model,
+      timeoutMs,
+      idleTimeoutMs,
+      mark: this.mark,
+    };
+    const context: AgentContext = {
+      signal: AbortSignal.any([this.signal, this.steering.restartSignal()]),
+      onActivity: ({ kind, text }) => {
+        if (kind === 'notice') this.recorder.notice(text);
+        else this.recorder.activity(step.id, kind, text.replaceAll(`${this.root}/`, ''));
       },
+    };
+    this.recorder.logPrompt(call.prompt);
+    return this.#budget.spend(this.state.costUsd, (budgetUsd) =>
+      this.#agent.run({ ...request, budgetUsd }, context),
     );
   }
 }

@@ -1,5 +1,8 @@
 import { type Conclusion, OUTCOMES, plural, type StepOutline } from '@ci/schema';
 
+/** Steps work on the project's own files, and so must take turns. */
+export const STEPS_AT_ONCE = 1;
+
 /**
  * Runs each step once all that it depends on is done, and gives the run's conclusion.
  * A step that ends badly holds back its dependents only.

@@ -12,7 +12,7 @@ export function explainStagnation(
     return {
       outcome: 'stalled',
       reason: `No work was done in ${plural(idle, 'iteration')} in a row: ${shortfall}`,
-      hint: 'The log shows what the agent tried. Sharpen INSTRUCTIONS.md, then run it again.',
+      hint: 'The log shows what the agent tried. Sharpen INSTRUCTIONS.md or give it a hint with "tell", then run it again.',
     };
   }
   const blocked = (needs: string[], hint: string): Conclusion => ({
@@ -21,7 +21,10 @@ export function explainStagnation(
     hint,
   });
   if (denials.length === 0)
-    return blocked([], 'See to it, or answer in INSTRUCTIONS.md, then run it again.');
+    return blocked(
+      [],
+      'See to it, or answer with: claude-iterate tell <name> "…". Then run it again.',
+    );
 
   const permission = `permission for ${listSome(
     denials.map(({ call }) => call),

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
-import { createRedactor } from '@ci/files';
+import { createRedactor, sweepDrafts } from '@ci/files';
 import { Checkpoints } from '@ci/sandbox';
 import { formatStamp, plural } from '@ci/schema';
-import { type Workspace, workspaceFile } from '@ci/workspace';
+import { type Project, type Workspace, withdraw, workspaceFile } from '@ci/workspace';
 import { Guard } from '../terms/guard.js';
 import { abortWhenTimeIsUp } from './caps.js';
 import type { Host, Job } from './job.js';
 import { endLeftovers, newMark, postMark } from './leftovers.js';
 import { type EventSink, Recorder } from './recorder.js';
 import { Run } from './run.js';
+import { Steering } from './steering.js';
 
 /** Starts a job whose locks the caller holds, and hands it to `body`. It throws if the start is refused. */
 export async function withRun<Result>(
@@ -31,13 +32,9 @@ export async function withRun<Result>(
 
   try {
     const leftovers = await endLeftovers(project);
-    const checkpoints = await Checkpoints.open({
-      root: project.root,
-      storeDir: workspaceFile(workspace.path, 'checkpoints'),
-      id: await checkpointsIdOf(workspace),
-      exclude: [project.workspacesDir, project.archiveDir],
-      env,
-    });
+    for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
+    withdraw(workspace);
+    const checkpoints = await openCheckpoints(project, workspace, env);
     const guard = new Guard({ job, recorder, checkpoints });
     await guard.refuseUnacceptedChanges();
     await job.guarded.save();
@@ -58,12 +55,27 @@ export async function withRun<Result>(
     for (const warning of job.warnings) recorder.warn(warning);
     if (leftovers > 0)
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
-    return await body(new Run({ job, recorder, checkpoints, guard, env, signal, mark }));
+    const steering = new Steering(workspace, recorder, over);
+    return await body(new Run({ job, recorder, checkpoints, guard, steering, env, signal, mark }));
   } finally {
     over.abort();
     withdrawMark?.();
     recorder.close();
   }
+}
+
+export async function openCheckpoints(
+  project: Project,
+  workspace: Workspace,
+  env: NodeJS.ProcessEnv,
+): Promise<Checkpoints> {
+  return Checkpoints.open({
+    root: project.root,
+    storeDir: workspaceFile(workspace.path, 'checkpoints'),
+    id: await checkpointsIdOf(workspace),
+    exclude: [project.workspacesDir, project.archiveDir],
+    env,
+  });
 }
 
 /** The name alone would not do: two projects in one repository may each have such a workspace. */

@@ -12,7 +12,7 @@ import type { Run } from './run.js';
 const MOST_FILES = 200;
 const MOST_OBSTACLES = 10;
 const LONGEST_SUMMARY = 500;
-const LARGEST_HASHED_NOTE_BYTES = 1024 * 1024;
+const LARGEST_HASHED_BYTES = 1024 * 1024;
 
 /** What an attempt left in the workspace, as against the project. */
 interface Traces extends StatusReading {
@@ -23,11 +23,13 @@ interface Traces extends StatusReading {
 export async function work(run: Run, step: Step): Promise<void> {
   const { workspace, settings, recorder } = run;
   const attempt = run.stateOf(step).attempts + 1;
-  const prompt = workPrompt(run, step);
   mkdirSync(workspace.getWorkingDir(), { recursive: true });
   const readTraces = watchTraces(run, step);
   await run.guard.noteUsersFiles();
   const checkpoint = await run.checkpoints.take(`Before attempt ${attempt} of ${step.id}`);
+  // Nothing is awaited from here to the call, so no note can slip in unseen.
+  run.steering.look();
+  const prompt = workPrompt(run, step);
   recorder.record({ type: 'attempt.started', step: step.id, attempt, checkpoint });
 
   const result = await run.callAgent(step, attempt, {
@@ -40,6 +42,7 @@ export async function work(run: Run, step: Step): Promise<void> {
       readOnlyFiles: [
         workspaceFile(workspace.path, 'journal'),
         workspaceFile(workspace.path, 'metadata'),
+        `${workspaceFile(workspace.path, 'notes')}/**`,
       ],
       skipPermissions: settings.skipPermissions,
     },
@@ -109,7 +112,7 @@ function essentials(
   };
 }
 
-/** Notes how the status file and the notes stand, and gives a way to see what became of them. */
+/** Marks how the status file, TODO.md and working/ stand, and gives a way to see what became of them. */
 function watchTraces(run: Run, step: Step): () => Traces {
   const { statusFile } = step;
   const { claim: earlier, problem } = readStatusFile(statusFile);
@@ -117,12 +120,12 @@ function watchTraces(run: Run, step: Step): () => Traces {
   if (earlier?.complete || problem) rmSync(statusFile, { force: true, recursive: true });
   const progress = earlier?.progress ?? run.stateOf(step).progress;
   const statusBefore = stampOf(statusFile);
-  const notesBefore = digestNotes(run);
+  const scratchBefore = digestScratch(run);
 
   return () => {
     const reading = stampOf(statusFile) === statusBefore ? {} : readStatusFile(statusFile);
     const rose = (reading.claim?.progress?.completed ?? 0) > (progress?.completed ?? 0);
-    return { ...reading, madeHeadway: rose || digestNotes(run) !== notesBefore };
+    return { ...reading, madeHeadway: rose || digestScratch(run) !== scratchBefore };
   };
 }
 
@@ -132,11 +135,11 @@ function stampOf(path: string): string {
   return `${stats?.ino} ${stats?.mtimeMs} ${digestFile(path)}`;
 }
 
-function digestNotes({ workspace }: Run): string {
+function digestScratch({ workspace }: Run): string {
   const files = [workspace.getTodoPath(), ...filesUnder(workspace.getWorkingDir())];
   const stamps = files.map((path) => {
     const { size = 0, mtimeMs } = statIfPresent(path) ?? {};
-    return `${path} ${size > LARGEST_HASHED_NOTE_BYTES ? mtimeMs : digestFile(path)}`;
+    return `${path} ${size > LARGEST_HASHED_BYTES ? mtimeMs : digestFile(path)}`;
   });
   return digestText(stamps.join('\n'));
 }

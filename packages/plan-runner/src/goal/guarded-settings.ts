@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeAtomic } from '@ci/files';
-import { formatStamp } from '@ci/schema';
+import { type ConfigLayer, formatStamp, type RunOptions } from '@ci/schema';
 import { readProject, type Workspace, workspaceConfig } from '@ci/workspace';
 import type { GuardedSettings } from '../engine/job.js';
 import { essenceOf, type Goal, type GoalRequest } from './resolve-goal.js';
@@ -35,9 +35,7 @@ export function guardedSettings(
     },
 
     async save() {
-      if (given.length > 0) {
-        await workspace.updateConfig(Object.fromEntries(given.map((key) => [key, options[key]])));
-      }
+      if (given.length > 0) await workspace.updateConfig(remembered(options));
       const earlier = readInstructions();
       if (!goal.isNewTask || earlier === goal.task) return;
       if (earlier.trim() !== '') shelveOldGoal(workspace);
@@ -54,4 +52,9 @@ function shelveOldGoal(workspace: Workspace): void {
   if (!existsSync(workspace.getTodoPath())) return;
   copyFileSync(workspace.getTodoPath(), dated('TODO'));
   writeAtomic(workspace.getTodoPath(), `# TODO - ${workspace.name}\n`);
+}
+
+/** Those of the options that a workspace keeps. */
+export function remembered({ checks, protect, allow }: RunOptions): ConfigLayer {
+  return { checks, protect, allow };
 }

@@ -13,7 +13,7 @@ import {
 import { digestText } from '../engine/digest.js';
 import { type Host, type Job, type Step } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
-import { guardedSettings } from './guarded-settings.js';
+import { guardedSettings, remembered } from './guarded-settings.js';
 import { agentFor, essenceOf, type Goal, type GoalRequest, resolveGoal } from './resolve-goal.js';
 
 /** What a run would do. */
@@ -49,7 +49,11 @@ export async function withJob<Result>(
     locks.push(lockProjectFiles(project));
     const workspace = goal.exists
       ? await openWorkspace(project, name)
-      : await createWorkspace(project, name, { ...options, instructions: goal.task });
+      : await createWorkspace(project, name, {
+          ...options,
+          instructions: goal.task,
+          config: remembered(options),
+        });
     if (!goal.exists) locks.push(lockWorkspace(workspace));
 
     const { settings, promptDigest, warnings } = goal;

@@ -22,6 +22,7 @@ export async function reviewPrompt(run: Run, step: Step): Promise<string> {
   return render(template, {
     root: run.root,
     task: step.task,
+    notes: run.steering.notes(),
     summary: state.report?.summary || 'It gave no summary.',
     todoFile: run.workspace.getTodoPath(),
     checks: step.checks,

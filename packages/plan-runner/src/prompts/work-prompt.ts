@@ -20,10 +20,11 @@ export function workPrompt(run: Run, step: Step): string {
     attempt: state.attempts + 1,
     root,
     task: step.task,
-    history: state.history.map((note) => ({
-      ...note,
-      summary: note.summary.replace(/(?<=[^.!?\u2026])$/, '.') || 'No summary.',
-      files: listSome(note.files, note.files.length, note.fileCount) || 'no project file',
+    notes: run.steering.notes(),
+    history: state.history.map((past) => ({
+      ...past,
+      summary: past.summary.replace(/(?<=[^.!?\u2026])$/, '.') || 'No summary.',
+      files: listSome(past.files, past.files.length, past.fileCount) || 'no project file',
     })),
     ...failures,
     somethingFailed: Object.values(failures).flat().some(Boolean),

@@ -1,0 +1,81 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listFolder, lockHolder, printable, statIfPresent } from '@ci/files';
+import { openWorkspace, workspaceFile } from '@ci/workspace';
+import { currentProject } from '../current-project.js';
+import { whenOutputCloses } from '../output/descriptor.js';
+import { print } from '../output/print.js';
+
+export interface LogsFlags {
+  follow?: boolean;
+  all?: boolean;
+  verbose?: boolean;
+  json?: boolean;
+}
+
+const POLL_MS = 100;
+const CHUNK_BYTES = 256 * 1024;
+
+export async function logs(name: string, { follow, all, verbose, json }: LogsFlags): Promise<void> {
+  const { path } = await openWorkspace(currentProject(), name);
+  const listLogs = (): string[] =>
+    listFolder(path)
+      .filter((file) => /^iterate-.*\.log$/.test(file))
+      .map((file) => join(path, file));
+  const isLive = (): boolean => lockHolder(workspaceFile(path, 'runLock')) !== undefined;
+  if (!json && listLogs().length === 0 && !(follow && isLive())) {
+    return print([`${name} has no log yet. Start it: claude-iterate run ${name}`]);
+  }
+
+  let isRead = true;
+  whenOutputCloses(() => {
+    isRead = false;
+  });
+  const skipped = all ? [] : listLogs().slice(0, -1);
+  const offsets = new Map<string, number>();
+  const keep = json || verbose ? () => true : withoutPrompts();
+  for (let goesOn = true; goesOn && isRead; ) {
+    // Asked before reading, so that the last lines are not missed.
+    goesOn = follow === true && isLive();
+    for (const file of json
+      ? [workspaceFile(path, 'journal')]
+      : listLogs().filter((it) => !skipped.includes(it))) {
+      offsets.set(file, printLines(file, offsets.get(file) ?? 0, keep));
+    }
+    if (goesOn) await sleep(POLL_MS);
+  }
+}
+
+/** Prints the whole lines from an offset on, and gives the offset after them. */
+function printLines(path: string, from: number, keep: (line: string) => boolean): number {
+  if ((statIfPresent(path)?.size ?? 0) <= from) return from;
+  const file = openSync(path, 'r');
+  let offset = from;
+  for (let size = CHUNK_BYTES; ; ) {
+    const buffer = Buffer.allocUnsafe(size);
+    const length = readSync(file, buffer, 0, size, offset);
+    const end = buffer.subarray(0, length).lastIndexOf('\n');
+    if (end < 0 && length < size) break;
+    if (end < 0) size *= 2;
+    const lines =
+      end < 0
+        ? []
+        : printable(buffer.toString('utf8', 0, end))
+            .split('\n')
+            .filter(keep);
+    if (lines.length > 0) print(lines);
+    offset += end + 1;
+  }
+  closeSync(file);
+  return offset;
+}
+
+/** A prompt is a line that announces it, and the indented or blank lines after that. */
+function withoutPrompts(): (line: string) => boolean {
+  let isInPrompt = false;
+  return (line) => {
+    if (/^\S/.test(line)) isInPrompt = /^[\d :-]+Prompt:$/.test(line);
+    return !isInPrompt;
+  };
+}

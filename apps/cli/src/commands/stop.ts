@@ -1,0 +1,20 @@
+import { stopRun } from '@ci/plan-runner';
+import { plural } from '@ci/schema';
+import { openWorkspace, readSnapshot } from '@ci/workspace';
+import { currentProject } from '../current-project.js';
+import type { OutputFlags } from '../flags/define.js';
+import { print, printDone, printJson } from '../output/print.js';
+import { workspaceJson } from '../output/workspace-facts.js';
+
+export async function stop(name: string, { json }: OutputFlags): Promise<void> {
+  const project = currentProject();
+  const workspace = await openWorkspace(project, name);
+  const { wasRunning, leftovers } = await stopRun(workspace);
+  if (json) return printJson({ ...workspaceJson(readSnapshot(workspace)), wasRunning });
+
+  const next = [`  Carry on with: claude-iterate resume ${name}`];
+  if (wasRunning) printDone(project, `Stopped ${name}`, next);
+  else if (leftovers > 0)
+    printDone(project, `${name} had crashed. Ended ${plural(leftovers, 'leftover')} of it.`, next);
+  else print([`${name} is not running.`]);
+}

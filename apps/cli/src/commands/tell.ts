@@ -1,0 +1,25 @@
+import { leaveNote, openWorkspace, readSnapshot, request } from '@ci/workspace';
+import { currentProject } from '../current-project.js';
+import { printDone, printJson } from '../output/print.js';
+import { livenessOf, workspaceJson } from '../output/workspace-facts.js';
+
+export async function tell(
+  name: string,
+  text: string,
+  { now, json }: { now?: boolean; json?: boolean },
+): Promise<void> {
+  const project = currentProject();
+  const workspace = await openWorkspace(project, name);
+  leaveNote(workspace, text);
+  const snapshot = readSnapshot(workspace);
+  if (now && snapshot.pid !== undefined) request(workspace, 'restart');
+  if (json) return printJson(workspaceJson(snapshot));
+
+  const liveness = livenessOf(snapshot);
+  if (now && liveness === 'running')
+    return printDone(project, `Noted. ${name} begins a new iteration with it.`);
+  const isHeld = snapshot.pid === undefined || liveness === 'paused';
+  printDone(project, `Noted. The next iteration of ${name} gets it.`, [
+    isHeld && `  Next: claude-iterate ${snapshot.run?.begun ? 'resume' : 'run'} ${name}`,
+  ]);
+}

@@ -1,0 +1,56 @@
+import { oneLine } from '@ci/files';
+import { type Undo, undoRun } from '@ci/plan-runner';
+import { plural } from '@ci/schema';
+import { currentProject } from '../current-project.js';
+import { confirm } from '../output/confirm.js';
+import { type Lines, print, printDone, printError, printJson } from '../output/print.js';
+
+export interface UndoFlags {
+  to?: number;
+  keepEdited?: boolean;
+  force?: boolean;
+  json?: boolean;
+}
+
+export async function undo(name: string, flags: UndoFlags): Promise<void> {
+  const project = currentProject();
+  async function ask(planned: Undo): Promise<void> {
+    if (!flags.json || !flags.force) (flags.json ? printError : print)(describe(planned));
+    await confirm('Go ahead?', flags);
+  }
+  const done = await undoRun({
+    project,
+    name,
+    env: process.env,
+    to: flags.to,
+    keepEdited: flags.keepEdited,
+    confirm: ask,
+  });
+
+  if (flags.json) return printJson({ name, ...done });
+  if (done.files.length === 0)
+    return print([
+      `Nothing to change: the run's files are as they were ${when(done.to)}.`,
+      ...keptLines(done),
+    ]);
+  printDone(project, `Returned ${plural(done.files.length, 'file')} to ${when(done.to)}`, [
+    `  Undo this with: claude-iterate undo ${name} --to ${done.from}${done.kept.length > 0 ? ' --keep-edited' : ''}`,
+  ]);
+}
+
+function describe(undo: Undo): Lines {
+  return [
+    `To return the run's files to how they were ${when(undo.to)}:`,
+    ...undo.files.map(({ action, path }) => `  ${action.padEnd(8)}${oneLine(path)}`),
+    ...keptLines(undo),
+    '',
+  ];
+}
+
+function keptLines({ kept }: Undo): Lines {
+  return kept.map((path) => `  keep    ${oneLine(path)} (edited since)`);
+}
+
+function when(attempt: number): string {
+  return attempt === 0 ? 'before the run' : `after iteration ${attempt}`;
+}

@@ -1,0 +1,74 @@
+import type { LogsFlags } from '../commands/logs.js';
+import type { UndoFlags } from '../commands/undo.js';
+import { addOutputFlags, addRunFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
+import { parseAttempt } from '../flags/parse.js';
+import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
+
+export const steeringCommands: Definitions = {
+  logs: (command) =>
+    command
+      .argument('<name>')
+      .description("print the log of a workspace's latest start")
+      .option('-f, --follow', 'keep printing until the run ends')
+      .option('--all', 'begin with the logs of earlier starts')
+      .option('-v, --verbose', 'include the prompts')
+      .option('--json', "print the journal's events instead, one a line")
+      .action(async (name: string, flags: LogsFlags) =>
+        (await import('../commands/logs.js')).logs(name, flags),
+      ),
+
+  tell: (command) =>
+    command
+      .argument('<name>')
+      .argument('<text>')
+      .description('give every iteration from the next on a note, or answer a blocked run')
+      .option('--now', 'restart the current iteration with it')
+      .option(...JSON_FLAG)
+      .action(async (name: string, text: string, flags: OutputFlags & { now?: boolean }) =>
+        (await import('../commands/tell.js')).tell(name, text, flags),
+      ),
+
+  pause: (command) =>
+    command
+      .argument('<name>')
+      .description('hold a run after its current iteration')
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: OutputFlags) =>
+        (await import('../commands/pause.js')).pause(name, flags),
+      ),
+
+  resume: (command) =>
+    addOutputFlags(addRunFlags(command.argument('<name>')))
+      .description('carry on a paused, stopped or crashed run with the options that it had')
+      .action(async (name: string, flags: RunFlags) =>
+        (await import('../commands/resume.js')).resume(name, flags),
+      ),
+
+  stop: (command) =>
+    command
+      .argument('<name>')
+      .description('stop a run now; it can be resumed')
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: OutputFlags) =>
+        (await import('../commands/stop.js')).stop(name, flags),
+      ),
+
+  undo: (command) =>
+    command
+      .argument('<name>')
+      .description('return the files that the run changed to how they were')
+      .option(
+        '--to <iteration>',
+        'to how they were after this iteration (default: 0, the start)',
+        parseAttempt,
+      )
+      .option(
+        '--keep-edited',
+        'leave files that were edited since as they are, instead of refusing',
+      )
+      .option(...FORCE_FLAG)
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: UndoFlags) =>
+        (await import('../commands/undo.js')).undo(name, flags),
+      ),
+};

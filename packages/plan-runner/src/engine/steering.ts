@@ -1,0 +1,77 @@
+import { isRequested, listNotes, readNote, type Workspace, withdraw } from '@ci/workspace';
+import { sleepUntil } from './clock.js';
+import type { Recorder } from './recorder.js';
+
+const POLL_MS = 200;
+
+/** Carries out what the user asks of a live run from another terminal. */
+export class Steering {
+  readonly #workspace: Workspace;
+  readonly #recorder: Recorder;
+  readonly #run: AbortController;
+  #restart = new AbortController();
+
+  /** Watches until `run` aborts, and aborts it on a request to stop. */
+  constructor(workspace: Workspace, recorder: Recorder, run: AbortController) {
+    this.#workspace = workspace;
+    this.#recorder = recorder;
+    this.#run = run;
+    const timer = setInterval(() => this.#lookQuietly(), POLL_MS);
+    run.signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  /** Takes in whatever has come since the last look. */
+  look(): void {
+    const workspace = this.#workspace;
+    if (isRequested(workspace, 'stop')) this.#run.abort();
+    // Seen before the notes are, so that the note which came with it is not missed.
+    const mustRestart = isRequested(workspace, 'restart');
+    for (const id of listNotes(workspace).filter(
+      (it) => !this.#recorder.state.notes.includes(it),
+    )) {
+      this.#recorder.record({ type: 'note.received', id, text: readNote(workspace, id) ?? '' });
+    }
+    if (!mustRestart) return;
+    withdraw(workspace, 'restart');
+    // An attempt that began after the note has it already.
+    if (this.#recorder.state.steps.some((step) => step.hasUnreadNote)) this.#restart.abort();
+  }
+
+  /** The user's notes as they wrote them. The journal's copies are redacted. */
+  notes(): string[] {
+    return this.#recorder.state.notes.flatMap((id) => readNote(this.#workspace, id) ?? []);
+  }
+
+  /** A signal that aborts when the attempts now under way are to be begun again. */
+  restartSignal(): AbortSignal {
+    if (this.#restart.signal.aborted) this.#restart = new AbortController();
+    return this.#restart.signal;
+  }
+
+  /**
+   * Rests until that instant, and for as long as the run is paused or must wait for the service.
+   * The wait is the run's, so one step's usage limit holds back every step.
+   */
+  async rest(until: number, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const { isPaused, waitingUntil } = this.#recorder.state;
+      const mustPause = isRequested(this.#workspace, 'pause');
+      if (signal.aborted) return;
+      if (mustPause !== isPaused)
+        this.#recorder.record({ type: mustPause ? 'run.paused' : 'run.resumed' });
+      const end = mustPause
+        ? Number.POSITIVE_INFINITY
+        : Math.max(until, waitingUntil ? Date.parse(waitingUntil) : 0);
+      if (Date.now() >= end) return;
+      await sleepUntil(Math.min(end, Date.now() + POLL_MS), signal);
+    }
+  }
+
+  #lookQuietly(): void {
+    try {
+      this.look();
+    } catch {
+      // The look before the next attempt meets the same fault, and ends the run with it.
+    }
+  }
+}

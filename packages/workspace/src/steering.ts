@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFolder, PRIVATE, readText, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { IterateError } from '@ci/schema';
+import { workspaceFile } from './layout.js';
+
+// A run is steered through files, which its runner watches. They need no pid to be trusted,
+// reach a runner that is part of a larger program, and wait for one that has not started.
+
+/** `restart` asks for the current attempt to be begun again. */
+export type Request = 'pause' | 'stop' | 'restart';
+
+interface Place {
+  path: string;
+}
+
+/** Leaves a note for every attempt from the next on, until the workspace is reset. */
+export function leaveNote({ path }: Place, text: string): void {
+  refuseIfTooLong(Buffer.byteLength(text), 'The note');
+  if (text.trim() === '') {
+    throw new IterateError('INVALID_OPTION', 'The note is empty', {
+      hint: 'Say what the agent should know.',
+    });
+  }
+  mkdirSync(workspaceFile(path, 'notes'), { recursive: true });
+  const id = `${Date.now()}-${process.hrtime.bigint()}`;
+  writeAtomic(notePath(path, id), text, PRIVATE);
+}
+
+/** Oldest first. */
+export function listNotes({ path }: Place): string[] {
+  const folder = workspaceFile(path, 'notes');
+  return existsSync(folder) ? listFolder(folder) : [];
+}
+
+export function readNote({ path }: Place, id: string): string | undefined {
+  return readText(notePath(path, id));
+}
+
+export function removeNote({ path }: Place, id: string): void {
+  rmSync(notePath(path, id), { force: true });
+}
+
+/** Asks something of the workspace's live runner. The next start forgets it. */
+export function request({ path }: Place, kind: Request): void {
+  mkdirSync(workspaceFile(path, 'requests'), { recursive: true });
+  writeAtomic(requestPath(path, kind), '');
+}
+
+export function isRequested({ path }: Place, kind: Request): boolean {
+  return existsSync(requestPath(path, kind));
+}
+
+/** Takes back one request, or all of them. */
+export function withdraw({ path }: Place, kind?: Request): void {
+  rmSync(kind ? requestPath(path, kind) : workspaceFile(path, 'requests'), {
+    recursive: true,
+    force: true,
+  });
+}
+
+function notePath(path: string, id: string): string {
+  return join(workspaceFile(path, 'notes'), id);
+}
+
+function requestPath(path: string, kind: Request): string {
+  return join(workspaceFile(path, 'requests'), kind);
+}
