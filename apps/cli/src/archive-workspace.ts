@@ -1,8 +1,9 @@
-import { relative } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
 import { type SavedArchive, saveArchive } from '@ci/archive';
 import { oneLine } from '@ci/files';
 import { IterateError, listSome, toIterateError } from '@ci/schema';
-import { isTransient, type Project, workspacePath } from '@ci/workspace';
+import { isTransient, type Project, WorkspaceNotFoundError, workspacePath } from '@ci/workspace';
 import { interruptible } from './interruptible.js';
 import { print, printDone, printWarnings } from './output/print.js';
 import { withProgress } from './output/progress.js';
@@ -11,11 +12,14 @@ import { withProgress } from './output/progress.js';
 export async function archiveWorkspace(
   project: Project,
   name: string,
-  { json }: { json?: boolean },
+  { json, mustBeStill }: { json?: boolean; mustBeStill?: boolean },
 ): Promise<SavedArchive> {
   const { root, archiveDir } = project;
   const folder = workspacePath(project, name);
-  if (!relative(folder, archiveDir).startsWith('..')) {
+  if (!existsSync(folder)) throw new WorkspaceNotFoundError(name);
+  const real = (path: string): string =>
+    existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
+  if (!relative(real(folder), real(archiveDir)).startsWith('..')) {
     throw new IterateError('INVALID_CONFIG', `archiveDir is inside the workspace: ${archiveDir}`, {
       hint: 'Keep archives in a folder of their own.',
     });
@@ -28,6 +32,7 @@ export async function archiveWorkspace(
     archiveDir,
     archivedFrom: relative(root, folder),
     exclude: isTransient,
+    mustBeStill,
   };
   const archive = await interruptible((signal) =>
     withProgress('Archiving', (onProgress) =>

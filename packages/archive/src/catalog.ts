@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { decodeText, discard, listFolder, parseJson, refuseIfTooLong } from '@ci/files';
@@ -29,11 +29,11 @@ export interface BrokenArchive {
   error: IterateError;
 }
 
-/** The path of the archive with that name, given with or without its suffix or folder. */
+/** The path of an archive: by its name, with or without the suffix, or by an absolute path. */
 export function findArchive(archiveDir: string, name: string): string {
-  const path = [basename(name), basename(name) + SUFFIX]
-    .filter((file) => !file.startsWith('.') && file !== '' && Buffer.byteLength(file) <= 255)
-    .map((file) => join(archiveDir, file))
+  const path = [name, name + SUFFIX]
+    .filter((file) => isAbsolute(file) || /^[^./][^/]*$/.test(file))
+    .map((file) => resolve(archiveDir, file))
     .find(isArchive);
   if (path) return path;
   throw new IterateError('ARCHIVE_NOT_FOUND', `Archive not found: ${name}`, {

@@ -17,6 +17,11 @@ const READ_BYTES = 1024 * 1024;
 /** A folder and all that is under it, each folder before its contents. Links are not followed. */
 export function* folderEntries(folder: string, path = ''): Generator<Entry> {
   const file = join(folder, path);
+  if (path.includes('\ufffd') && !lstatSync(file, { throwIfNoEntry: false })) {
+    throw new IterateError('UNREADABLE_FILE', `The name of ${file} is not UTF-8`, {
+      hint: 'Rename it.',
+    });
+  }
   const stats = path === '' ? statSync(file) : lstatSync(file);
   const type = typeOf(stats);
   const size = type === 'file' ? stats.size : 0;

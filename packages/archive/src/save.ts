@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { listFolder, PRIVATE, scratchPathBeside, sweepDrafts, writeAtomic } from '@ci/files';
-import { type ArchiveManifest, errorCode, formatStamp } from '@ci/schema';
+import { type ArchiveManifest, errorCode, formatStamp, IterateError } from '@ci/schema';
 import { type Pack, pack } from 'tar-stream';
 import { type Archive, isArchive, SUFFIX } from './catalog.js';
 import { type Entry, MANIFEST, type OnProgress } from './entry.js';
@@ -29,6 +29,8 @@ export interface SaveOptions {
   archivedFrom?: string;
   /** Paths within the folder to leave out. */
   exclude?: (path: string) => boolean;
+  /** Fails if the folder changes meanwhile. For a caller that is about to delete it. */
+  mustBeStill?: boolean;
   signal?: AbortSignal;
   onProgress?: OnProgress;
 }
@@ -44,9 +46,9 @@ const LONGEST_STEM = 220;
 /** Packs a folder into a new `.tar.gz`. It resolves once that is whole on disk, and overwrites nothing. */
 export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
   const { folder, name, archiveDir, archivedFrom, exclude, signal } = options;
-  const found = [...folderEntries(folder)].filter(
-    ({ path }) => path !== MANIFEST && !exclude?.(path),
-  );
+  const scan = (): Entry[] =>
+    [...folderEntries(folder)].filter(({ path }) => path !== MANIFEST && !exclude?.(path));
+  const found = scan();
   const entries = found.filter(({ type }) => type !== 'other');
   prepareFolder(archiveDir);
 
@@ -67,6 +69,7 @@ export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
     const file = createWriteStream(draft, { flags: 'wx', mode: PRIVATE, flush: true });
     fill(tar, entries, options).catch((error: Error) => tar.destroy(error));
     await pipeline(parallelGzip(tar as AsyncIterable<Uint8Array>), file, { signal });
+    if (options.mustBeStill) refuseIfChanged(found, scan());
     const archiveName = publish(draft, archiveDir, stem);
     const path = join(archiveDir, archiveName + SUFFIX);
     const skipped = found.filter(({ type }) => type === 'other').map((entry) => entry.path);
@@ -94,6 +97,19 @@ async function fill(tar: Pack, entries: Entry[], { name, onProgress }: SaveOptio
     else tar.entry({ ...header, type: type === 'symlink' ? 'symlink' : 'directory' });
   }
   tar.finalize();
+}
+
+function refuseIfChanged(before: Entry[], after: Entry[]): void {
+  const stampOf = ({ path, type, size, mtime }: Entry): string =>
+    type === 'directory' ? path : `${path} ${size} ${mtime.getTime()}`;
+  const archived = new Set(before.map(stampOf));
+  const changed = after.find((entry) => !archived.has(stampOf(entry)));
+  if (!changed) return;
+  throw new IterateError(
+    'FILE_CHANGED',
+    `${changed.path} was written while the archive was being made`,
+    { hint: 'Try again when nothing is writing there.' },
+  );
 }
 
 function manifestEntry(manifest: ArchiveManifest): Entry {

@@ -82,7 +82,8 @@ function isNoise({ name }: Header): boolean {
 
 function describe(header: Header, inside: (name: string) => string): Omit<Entry, 'content'> {
   const { mode, mtime, size, linkname } = header;
-  const type = TYPES[header.type] ?? 'other';
+  const isSparse = Object.keys(header.pax ?? {}).some((key) => key.startsWith('GNU.sparse'));
+  const type = isSparse ? 'other' : (TYPES[header.type] ?? 'other');
   const path = inside(header.name);
   if (path === '' && type !== 'directory')
     throw refusal(`holds '${header.name}' outside any folder`);

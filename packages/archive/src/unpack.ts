@@ -68,7 +68,8 @@ export async function unpackArchive(
 async function place(entry: Entry, folder: string, signal?: AbortSignal): Promise<void> {
   const path = join(folder, entry.path);
   mkdirSync(entry.type === 'directory' ? path : dirname(path), { recursive: true });
-  if (entry.type === 'other') throw refusal(`holds a device or a pipe: ${entry.path}`);
+  if (entry.type === 'other')
+    throw refusal(`holds a sparse file, a device or a pipe: ${entry.path}`);
   if (entry.type === 'link') linkSync(join(folder, entry.target ?? ''), path);
   if (entry.type !== 'file') return;
 

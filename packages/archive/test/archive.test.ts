@@ -105,11 +105,20 @@ test.each([
     (project: TempProject) => truncateSync(project.path('task/big'), 5),
     'shrank',
   ],
+  [
+    'meets a new file',
+    (project: TempProject) => project.write({ 'task/late': '' }),
+    'late was written while',
+  ],
 ])('a save that %s leaves no archive', async (_how, meddle, message) => {
   const project = plainProject({ 'task/big': randomBytes(8 << 20) });
   const stop = new AbortController();
   await expect(
-    save(project, { signal: stop.signal, onProgress: () => meddle(project, stop) }),
+    save(project, {
+      mustBeStill: true,
+      signal: stop.signal,
+      onProgress: () => meddle(project, stop),
+    }),
   ).rejects.toThrow(message);
   expect(readdirSync(project.path('archive'))).toEqual(['.gitignore']);
 });
@@ -134,14 +143,14 @@ test("the original tool's folders and tarballs are listed, read and deleted, bes
     { archiveName: 'bad', error: { code: 'BAD_ARCHIVE' } },
   ]);
 
-  for (const name of ['old-2020-01-01T00-00-00', './elsewhere/packed.tar.gz']) {
+  for (const name of ['old-2020-01-01T00-00-00', `${folder}/packed.tar.gz`]) {
     const target = tempFolder();
     await unpackArchive(findArchive(folder, name), target);
     expect(readdirSync(target)).toEqual(['a']);
     deleteArchive(findArchive(folder, name));
   }
   expect(readdirSync(folder)).toEqual(['bad.tar.gz']);
-  for (const name of ['..', '', 'packed'])
+  for (const name of ['..', '', 'packed', '/elsewhere/bad.tar.gz'])
     expect(() => findArchive(folder, name)).toThrow('Archive not found');
 });
 

@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '@ci/schema';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { scratchPathBeside } from './write-atomic.js';
 
 /** Deletes a file or folder, read-only folders within it too. Links are not followed. */
@@ -18,7 +18,16 @@ export function removeTree(path: string): void {
 export function discard(path: string): void {
   const doomed = scratchPathBeside(path);
   renameSync(path, doomed);
-  removeTree(doomed);
+  try {
+    removeTree(doomed);
+  } catch (cause) {
+    renameSync(doomed, path);
+    const problem = toIterateError(cause).message.replaceAll(doomed, path);
+    throw new IterateError('NOT_DELETED', `Could not delete all of ${path}: ${problem}`, {
+      hint: 'Delete what is left as the user who owns it.',
+      cause,
+    });
+  }
 }
 
 function makeWritable(path: string): void {

@@ -7,6 +7,10 @@ import { removeTree } from './remove-tree.js';
 export function sweepDrafts(folder: string): void {
   for (const name of readdirSync(folder)) {
     const pid = /^\.tmp-(\d+)-[a-z0-9]+$/.exec(name)?.[1];
-    if (pid && processBirth(Number(pid)) === undefined) removeTree(join(folder, name));
+    try {
+      if (pid && processBirth(Number(pid)) === undefined) removeTree(join(folder, name));
+    } catch {
+      // It is in nobody's way.
+    }
   }
 }

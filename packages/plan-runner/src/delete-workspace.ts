@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { discard } from '@ci/files';
+import { discard, sweepDrafts } from '@ci/files';
 import { deleteCheckpoints } from '@ci/sandbox';
 import {
   lockWorkspace,
@@ -37,6 +37,7 @@ export async function deleteWorkspace({
     // An agent that outlived its runner would go on writing to the folder.
     await endCrashedRun(path).catch(() => undefined);
     await before?.();
+    sweepDrafts(project.workspacesDir);
     discard(path);
     if (id) await deleteCheckpoints({ root: project.root, id, env });
   } finally {

@@ -57,7 +57,7 @@ test('a failing check fails verify without a reviewer, and its checks are not re
   expect(verdict).toBe('fail');
   expect(project.read(reportPath)).toContain('expected right, got wrong');
   expect(project.calls('review')).toEqual([]);
-  expect((await metadataOf(project)).config).toBeUndefined();
+  expect((await metadataOf(project)).config?.checks).toBeUndefined();
 });
 
 test('each depth briefs the reviewer differently, also where there is no diff', async () => {

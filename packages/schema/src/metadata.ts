@@ -39,7 +39,7 @@ export const metadataSchema = z.object({
     section({
       verificationAttempts: count,
       lastVerificationStatus: z.string(),
-      lastVerificationTime: z.string(),
+      lastVerificationTime: timestamp,
     }),
   ),
 });

@@ -1,5 +1,7 @@
-import { existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { removeTree, scratchPathBeside, writeJson } from '@ci/files';
+import { IterateError, type Metadata, toIterateError } from '@ci/schema';
 import { moveIntoPlace } from './create-folder.js';
 import { InvalidMetadataError, WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
@@ -7,10 +9,14 @@ import { readMetadata } from './metadata-file.js';
 import { hideWorkspacesFromGit, type Project, workspacePath } from './project.js';
 import { Workspace } from './workspace.js';
 
+/** What claude-iterate itself writes in a workspace. A link there would lead those writes elsewhere. */
+const WRITTEN = /^\.|\.(md|log|jsonl)$|^(working|originals)$/;
+
 /** Makes a workspace of whatever `fill` puts into an empty folder, under this name. All or nothing. */
 export async function importWorkspace(
   project: Project,
   name: string,
+  { allowLinks = false }: { allowLinks?: boolean },
   fill: (folder: string) => Promise<void>,
 ): Promise<Workspace> {
   const path = workspacePath(project, name);
@@ -27,14 +33,43 @@ export async function importWorkspace(
         hint: 'This is not a workspace. Nothing was written.',
       });
     }
-    const metadata = readMetadata(
-      { name, path: draft },
-      'Nothing was written. Unpack it by hand to correct the file.',
-    );
+    if (!allowLinks) refuseOutwardLinks(draft);
+    const metadata = readDraft(name, draft);
     if (metadata.name !== name) writeJson(file, { ...metadata, name });
     moveIntoPlace(draft, path, name);
   } finally {
     removeTree(draft);
   }
   return Workspace.load(name, path);
+}
+
+function readDraft(name: string, draft: string): Metadata {
+  try {
+    return readMetadata({ name, path: draft });
+  } catch (cause) {
+    const { code, message } = toIterateError(cause);
+    const hint =
+      'Nothing was written. Unpack it into the workspaces folder with "tar xzf", and correct the file there.';
+    throw new IterateError(code, message.replace(`${draft}/`, ''), { hint, cause });
+  }
+}
+
+function refuseOutwardLinks(draft: string): void {
+  const inside = `${realpathSync(draft)}/`;
+  const inspect = (path: string): void => {
+    const stats = lstatSync(join(draft, path));
+    if (stats.isDirectory() && path !== 'working') {
+      for (const name of readdirSync(join(draft, path))) inspect(join(path, name));
+    }
+    if (!stats.isSymbolicLink()) return;
+    if (existsSync(join(draft, path)) && realpathSync(join(draft, path)).startsWith(inside)) return;
+    throw new IterateError(
+      'UNSAFE_LINK',
+      `${path} is a link that would lead writes outside the workspace`,
+      {
+        hint: 'Nothing was written. If you made that link yourself, add --allow-links.',
+      },
+    );
+  };
+  for (const name of readdirSync(draft).filter((it) => WRITTEN.test(it))) inspect(name);
 }

@@ -41,10 +41,9 @@ export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
   });
 }
 
-export function readMetadata({ name, path }: Place, remedy?: string): Metadata {
+export function readMetadata({ name, path }: Place): Metadata {
   const file = workspaceFile(path, 'metadata');
-  const hint =
-    remedy ?? `Correct ${file}, or move the workspace's folder away and create it again.`;
+  const hint = `Correct ${file}, or move the workspace's folder away and create it again.`;
   let json: unknown;
   try {
     json = readJson(file);

@@ -93,7 +93,17 @@ export async function writeSetting(
   key: string,
   value: unknown,
 ): Promise<string> {
-  findKey(key, level);
+  const file =
+    typeof level === 'object'
+      ? workspaceFile(level.path, 'metadata')
+      : place.configFiles[level === 'user' ? 0 : 1];
+  // A key that is no setting can still be taken out.
+  if (
+    value !== undefined ||
+    valueAt(readJson(file), key) === undefined ||
+    typeof level === 'object'
+  )
+    findKey(key, level);
   const [problem] = findProblems(configLayerSchema, withValueAt({}, key, value));
   if (problem)
     throw new IterateError('INVALID_OPTION', `Invalid value for ${problem}`, {
@@ -102,9 +112,8 @@ export async function writeSetting(
 
   if (typeof level === 'object') {
     await changeMetadata(level, (metadata) => withSetting(place, metadata, key, value));
-    return workspaceFile(level.path, 'metadata');
+    return file;
   }
-  const file = place.configFiles[level === 'user' ? 0 : 1];
   mkdirSync(dirname(file), { recursive: true });
   await withLock(join(dirname(file), '.claude-iterate.lock'), () => {
     const before = readJson(file);
@@ -123,10 +132,16 @@ function withSetting(
   value: unknown,
 ): Partial<Metadata> {
   if (!OWN_FIELDS.includes(key)) return { config: withValueAt(metadata.config, key, value) };
-  if (value !== undefined || key === 'notifyUrl') return { [key]: value };
+  // In the field alone, `all` cannot be told from the default, so the choice goes into `config` too.
+  const config =
+    key === 'notifyEvents' ? withValueAt(metadata.config, key, value) : metadata.config;
+  if (value !== undefined || key === 'notifyUrl') return { [key]: value, config };
   // These cannot be absent, so removing one gives it the value that a new workspace would get.
   const mode = key === 'mode' ? undefined : metadata.mode;
-  return { [key]: valueAt(draftMetadata(readProject(place), metadata.name, { mode }), key) };
+  return {
+    config,
+    [key]: valueAt(draftMetadata(readProject(place), metadata.name, { mode }), key),
+  };
 }
 
 function keysAt(level: Level): ConfigKey[] {

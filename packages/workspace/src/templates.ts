@@ -67,11 +67,13 @@ export async function saveTemplate(
   const config: ConfigLayer = Object.fromEntries([...own, ...proof]);
   const created = new Date().toISOString();
 
+  const earlier = readManifest(place);
   mkdirSync(place.path, { recursive: true });
   writeJson(join(place.path, MANIFEST), {
+    ...earlier,
     name,
-    description,
-    tags,
+    description: description ?? earlier.description,
+    tags: tags ?? earlier.tags,
     created,
     mode,
     maxIterations,
@@ -112,6 +114,14 @@ export function findTemplate(project: Project, name: string, scope?: TemplateSco
 }
 
 export function readTemplate(place: TemplatePlace): Template {
+  return {
+    ...readManifest(place),
+    ...place,
+    instructions: readText(join(place.path, INSTRUCTIONS)) ?? '',
+  };
+}
+
+function readManifest(place: TemplatePlace): TemplateManifest {
   const file = join(place.path, MANIFEST);
   const manifest = readJson(file) ?? {};
   const problems = findProblems(templateManifestSchema, manifest);
@@ -122,11 +132,7 @@ export function readTemplate(place: TemplatePlace): Template {
       { hint: 'Correct the value, or remove the key.' },
     );
   }
-  return {
-    ...(manifest as TemplateManifest),
-    ...place,
-    instructions: readText(join(place.path, INSTRUCTIONS)) ?? '',
-  };
+  return manifest;
 }
 
 /** Every template that is not shadowed, by name. One that cannot be read does not hide the rest. */

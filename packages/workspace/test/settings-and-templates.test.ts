@@ -174,13 +174,31 @@ test('an import is renamed, or leaves nothing', async () => {
   const source = await createWorkspace(open(project), 'task');
   const metadata = `${source.path}/.metadata.json`;
   const imported = (fill: (file: string) => void) =>
-    importWorkspace(open(project), 'copy', async (folder) => fill(`${folder}/.metadata.json`));
+    importWorkspace(open(project), 'copy', {}, async (folder) => fill(`${folder}/.metadata.json`));
 
   await expect(imported((file) => symlinkSync(metadata, file))).rejects.toThrow('not a plain file');
   await expect(imported((file) => writeFileSync(file, '{}'))).rejects.toThrow(
     'Metadata validation failed',
   );
+  const withLink = (file: string) => {
+    writeFileSync(file, project.read(metadata));
+    symlinkSync(metadata, file.replace('.metadata.json', 'verification-report.md'));
+  };
+  await expect(imported(withLink)).rejects.toThrow('would lead writes outside');
   expect(readdirSync(open(project).workspacesDir).sort()).toEqual(['.gitignore', 'task']);
   const copy = await imported((file) => writeFileSync(file, project.read(metadata)));
   expect(await copy.getMetadata()).toEqual({ ...(await source.getMetadata()), name: 'copy' });
+});
+
+test('a mistyped key can be unset, and a workspace can choose all events over the project', async () => {
+  const project = plainProject({ '.claude-iterate.json': '{"maxCots": 1}' });
+  const workspace = await createWorkspace(open(project), 'task');
+  await writeSetting(open(project), 'project', 'maxCots', undefined);
+  await writeSetting(open(project), 'project', 'notifyEvents', ['error']);
+  await writeSetting(open(project), workspace, 'notifyEvents', ['all']);
+  expect(open(project).warnings).toEqual([]);
+  expect(sourceOf(project, workspace, 'notifyEvents')).toMatchObject({
+    value: ['all'],
+    source: 'workspace',
+  });
 });

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import {
   type Archive,
   deleteArchive,
@@ -9,7 +10,7 @@ import {
 } from '@ci/archive';
 import { oneLine } from '@ci/files';
 import { formatBytes, formatTime, IterateError, listSome, plural, shellJoin } from '@ci/schema';
-import { importWorkspace, openWorkspace, readSnapshot, WorkspaceExistsError } from '@ci/workspace';
+import { importWorkspace, type Project, readSnapshot, WorkspaceExistsError } from '@ci/workspace';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
@@ -27,6 +28,7 @@ import { workspaceJson } from '../output/workspace-facts.js';
 
 export interface ArchiveFlags {
   maxSize?: number;
+  allowLinks?: boolean;
   force?: boolean;
   json?: boolean;
 }
@@ -35,7 +37,6 @@ const MOST_FILES = 30;
 
 export async function save(name: string, flags: ArchiveFlags): Promise<void> {
   const project = currentProject();
-  await openWorkspace(project, name);
   const archive = await archiveWorkspace(project, name, flags);
   if (flags.json) printJson(archive);
 }
@@ -62,7 +63,7 @@ export async function list({ json }: ArchiveFlags): Promise<void> {
 }
 
 export async function show(name: string, { json }: ArchiveFlags): Promise<void> {
-  const archive = await readArchive(findArchive(currentProject().archiveDir, name));
+  const archive = await readArchive(locate(currentProject(), name));
   const contents = await listContents(archive.path);
   if (json) return printJson({ ...archive, contents });
 
@@ -87,13 +88,13 @@ export async function restore(
   flags: ArchiveFlags,
 ): Promise<void> {
   const project = currentProject();
-  const archive = await readArchive(findArchive(project.archiveDir, archiveName));
+  const archive = await readArchive(locate(project, archiveName));
   const name = newName ?? archive.originalName;
 
   let outwardLinks: string[] = [];
   const workspace = await interruptible((signal) =>
     withProgress('Restoring', (onProgress) =>
-      importWorkspace(project, name, async (folder) => {
+      importWorkspace(project, name, flags, async (folder) => {
         ({ outwardLinks } = await unpackArchive(archive.path, folder, {
           maxBytes: flags.maxSize,
           signal,
@@ -119,7 +120,7 @@ export async function restore(
 
 export async function remove(name: string, flags: ArchiveFlags): Promise<void> {
   const project = currentProject();
-  const path = findArchive(project.archiveDir, name);
+  const path = locate(project, name);
   await confirm(`Delete ${oneLine(path)} for good?`, flags);
   deleteArchive(path);
   if (flags.json) printJson({ path, deleted: true });
@@ -137,4 +138,9 @@ function describe({ archiveName, originalName, archivedAt, bytes }: Archive): Li
 
 function restoreCommand({ archiveName }: Archive): string {
   return oneLine(shellJoin(['claude-iterate', 'archive', 'restore', archiveName]));
+}
+
+/** A name with a slash is a path, from where the command was typed. */
+function locate({ archiveDir }: Project, name: string): string {
+  return findArchive(archiveDir, name.includes('/') ? resolve(name) : name);
 }

@@ -28,7 +28,7 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
     (flags.json ? printError : print)([
       `⚠️  About to ${flags.archive ? 'archive and delete' : 'delete, without archiving,'} workspace: ${name}`,
       `  Path: ${oneLine(path)}`,
-      `  Status: ${metadata?.status ?? 'cannot be read'}`,
+      `  Status: ${metadata?.status ?? 'cannot be read, so only "tar" will unpack its archive'}`,
       metadata && `  Iterations: ${metadata.totalIterations}`,
       '',
     ]);
@@ -37,7 +37,8 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
 
   let archive: SavedArchive | null = null;
   async function before(): Promise<void> {
-    if (flags.archive) archive = await archiveWorkspace(project, name, flags);
+    if (flags.archive)
+      archive = await archiveWorkspace(project, name, { ...flags, mustBeStill: true });
   }
   await deleteWorkspace({ project, name, env: process.env, before });
   if (flags.json) return printJson({ name, deleted: true, archive });

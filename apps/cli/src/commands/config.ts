@@ -86,8 +86,7 @@ async function change(
   text: string | undefined,
   flags: ConfigFlags,
 ): Promise<void> {
-  const definition = findKey(key, level);
-  const given = text === undefined ? undefined : parseConfigValue(definition, text);
+  const given = text === undefined ? undefined : parseConfigValue(findKey(key, level), text);
   const value = flags.add || flags.remove ? editList(read(place, level, key), flags) : given;
   const file = await writeSetting(place, level, key, value);
 

@@ -36,6 +36,7 @@ export function show(name: string, { json }: OutputFlags): void {
   const { path, metadata } = snapshot;
   const config = workspaceConfig(project, metadata);
   const hasInstructions = existsSync(workspaceFile(path, 'instructions'));
+  const { lastVerificationTime: verifiedAt, lastVerificationStatus } = metadata.verification ?? {};
   const sections: Lines[] = [
     [`=== Workspace: ${name} ===`],
     [`${STATUS_ICONS[metadata.status]} Status: ${metadata.status}`],
@@ -52,6 +53,8 @@ export function show(name: string, { json }: OutputFlags): void {
       '🕐 Timestamps:',
       `   Created: ${formatTime(metadata.created)}`,
       metadata.lastRun && `   Last run: ${formatTime(metadata.lastRun)}`,
+      verifiedAt &&
+        `   Last verify: ${formatTime(verifiedAt)}, ${oneLine(lastVerificationStatus ?? '')}`,
     ],
     actionLines(name, hasInstructions),
     // Last, so that it is what stays in view on a short screen.

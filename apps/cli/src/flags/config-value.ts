@@ -22,8 +22,9 @@ export function parseConfigValue({ type, choices }: ConfigKey, text: string): un
     case 'string':
       return choices ? word : text;
     case 'list':
-      // A command may hold commas, or begin with `[ `, and is still one item.
-      if (/^\[["\]]/.test(word)) return parseJson(text, 'The value');
+      // A command may hold commas, or be a test such as `[ -f a ]`, and is still one item.
+      if (/^\[["\]]|^\[\s+("[^]*"\s*,\s*"[^]*"|"[^"]*")?\s*\]$/.test(word))
+        return parseJson(text, 'The value');
       return choices ? word.split(',').map((item) => item.trim()) : [text];
   }
 }

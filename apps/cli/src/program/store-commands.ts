@@ -79,6 +79,7 @@ function defineArchive(group: Command): void {
     'restore <archive> [name]',
     'restore an archive as a workspace, under its old name or a new one',
   )
+    .option('--allow-links', 'restore it although a file that runs write is a link to elsewhere')
     .option('--max-size <size>', 'refuse one that unpacks to more (default: 4G)', parseSize)
     .action(async (archive: string, name: string | undefined, flags: ArchiveFlags) =>
       (await load()).restore(archive, name, flags),

@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { type Config, plural, type Verdict } from '@ci/schema';
+import { statIfPresent } from '@ci/files';
+import { type Config, IterateError, plural, type Verdict } from '@ci/schema';
 import { fold, Journal, type RunState } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
 import { runChecks } from '../engine/checks.js';
@@ -38,9 +39,9 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
 
       return withRun({ job, journal: scratch, log: 'verify' }, request, async (run) => {
         const [step] = steps;
+        if (request.reportPath) prepareToWrite(request.reportPath);
         await run.guard.agree();
         const verdict = await judge(run, step);
-        if (request.reportPath) mkdirSync(dirname(request.reportPath), { recursive: true });
         const reportPath = writeReport(run, step, verdict, request.reportPath);
         await noteInMetadata(run, verdict);
         const { results, review } = run.stateOf(step);
@@ -48,6 +49,17 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
       });
     },
   );
+}
+
+/** Finds out before the review is paid for, not after, that its report cannot be written. */
+function prepareToWrite(path: string): void {
+  if (statIfPresent(path)?.isDirectory()) {
+    throw new IterateError('INVALID_OPTION', `The report's path is a folder: ${path}`, {
+      hint: 'Name a file in it.',
+    });
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  accessSync(dirname(path), constants.W_OK);
 }
 
 /** A journal that starts from the run's state, and writes nothing. */
