@@ -18,7 +18,7 @@ export interface Ended {
 export interface Started {
   child: ChildProcessWithoutNullStreams;
   /** What it has printed so far. */
-  stdout(): string;
+  stdout: () => string;
   ended: Promise<Ended>;
 }
 

@@ -1,7 +1,7 @@
 import { type Conversation, gitProject, type Move, plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
-import { realClientIn, skipOnboarding } from './real-client.js';
+import { bash, claim, realClientIn, skipOnboarding, write } from './real-client.js';
 import { inTerminal } from './terminal.js';
 
 const RUN = [
@@ -19,11 +19,6 @@ const FILES = {
   'test.js': "require('assert').equal(require('./sum').sum(1, 2), 3, 'sum is wrong');\n",
 };
 
-const bash = (command: string): Move => ({ tool: 'Bash', input: { command } });
-const write = (file_path: string, content: string): Move => ({
-  tool: 'Write',
-  input: { file_path, content },
-});
 const fix: Move = {
   tool: 'Edit',
   input: { file_path: 'sum.js', old_string: 'a - b', new_string: 'a + b' },
@@ -33,10 +28,6 @@ const pass: Move = {
   tool: 'StructuredOutput',
   input: { verdict: 'pass', summary: 'It adds.', issues: [] },
 };
-
-/** Like a real model, it knows where to claim only from its prompt. */
-const claim = ({ prompt }: Conversation) =>
-  write(/^\/.*\.status\.json$/m.exec(prompt)?.[0] ?? '', '{"complete": true}');
 
 const withRealClient = (script: (it: Conversation) => Move[], makeProject = gitProject) =>
   realClientIn(makeProject(FILES), script);

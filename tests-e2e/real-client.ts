@@ -36,3 +36,16 @@ export function skipOnboarding(project: TempProject): void {
   };
   project.write({ [join(project.home, '.claude.json')]: JSON.stringify(state) });
 }
+
+export function bash(command: string): Move {
+  return { tool: 'Bash', input: { command } };
+}
+
+export function write(path: string, content: string): Move {
+  return { tool: 'Write', input: { file_path: path, content } };
+}
+
+/** Like a real model, it knows where to claim only from its prompt. */
+export function claim({ prompt }: Conversation): Move {
+  return write(/^\/.*\.status\.json$/m.exec(prompt)?.[0] ?? '', '{"complete": true}');
+}

@@ -3,20 +3,16 @@ import { randomBytes, randomInt, randomUUID } from 'node:crypto';
 import { linkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { medians, type Row } from './measure.js';
-import { CLI, cli, node } from './projects.js';
+import { cli, peakMemory } from './projects.js';
 
 const ROUNDS = 5;
 const FILE_BYTES = 10_000_000;
-
-/** Has the process say, as it exits, the most memory that it held. */
-const REPORT_MEMORY = `process.on('exit', () => require('fs').writeSync(1, '\\n' + process.resourceUsage().maxRSS));`;
 
 /** Times `clean` beside `tar czf` on 100 MB, and compares its memory there with that on 1 GB. */
 export async function measureClean(root: string): Promise<Row[]> {
   mkdirSync(root);
   writeFileSync(join(root, 'log'), logText());
   writeFileSync(join(root, 'noise'), randomBytes(FILE_BYTES));
-  writeFileSync(join(root, 'memory.cjs'), REPORT_MEMORY);
   const fill = (name: string, megabytes: number): string => {
     cli(root, 'init', name);
     const folder = join(root, 'claude-iterate/workspaces', name);
@@ -39,8 +35,7 @@ export async function measureClean(root: string): Promise<Row[]> {
   const memoryFor = (megabytes: number): number => {
     rmSync(join(root, 'claude-iterate/archive'), { recursive: true });
     fill('large', megabytes);
-    const output = node(root, '--require', './memory.cjs', CLI, 'clean', 'large', '--force');
-    return Number(output.toString().split('\n').at(-1)) / 1000;
+    return peakMemory(root, 'clean', 'large', '--force');
   };
   const small = memoryFor(100);
   return [

@@ -1,71 +1,34 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { listWorkspaces, openProject, openWorkspace, Workspace } from '@ci/workspace';
+import { measureAttempts, measureOutput } from './attempts.js';
 import { measureClean } from './clean.js';
-import { formatRow, medians, type Row } from './measure.js';
-import { cli, node, projectWith } from './projects.js';
+import { formatRow, type Row } from './measure.js';
+import { measureStartUp } from './start-up.js';
 
-const ROUNDS = 31;
+const BENCHMARKS: Record<
+  string,
+  [title: string, measure: (base: string) => Row[] | Promise<Row[]>]
+> = {
+  'start-up': ['Commands against node -e 0, and library calls', measureStartUp],
+  attempts: ['The runner, against node -e 0', measureAttempts],
+  output: ['An agent that prints much', measureOutput],
+  clean: [
+    'clean, half logs and half incompressible',
+    (base) => measureClean(join(base, 'project')),
+  ],
+};
 
-const base = mkdtempSync(join(tmpdir(), 'iterate-bench-'));
-try {
-  const scratch = projectWith(2 * ROUNDS, join(base, 'scratch'));
-  const hundred = projectWith(100, join(base, 'hundred'));
-  const thousand = projectWith(1000, join(base, 'thousand'));
-
-  const command = await medians(ROUNDS, {
-    node: () => node(scratch, '-e', '0'),
-    init: (round) => cli(scratch, 'init', `new-${round}`),
-    show: (round) => cli(hundred, 'show', `task-${round}`),
-    reset: (round) => cli(scratch, 'reset', `task-${round}`),
-    list100: () => cli(hundred, 'list'),
-    list1000: () => cli(thousand, 'list'),
-  });
-
-  const open = (cwd: string): ReturnType<typeof openProject> =>
-    openProject({ cwd, env: { HOME: cwd } });
-  const library = await medians(ROUNDS, {
-    init: (round) => Workspace.init('new', join(base, `library-${round}`)),
-    show: async (round) => (await openWorkspace(open(hundred), `task-${round}`)).getInfo(),
-    reset: async (round) =>
-      (await openWorkspace(open(scratch), `task-${ROUNDS + round}`)).resetIterations(),
-    list: () => [...listWorkspaces(open(hundred))],
-  });
-
-  const ratio = (name: string, ms: number, limit: number): Row => ({
-    name,
-    measured: ms / command.node,
-    limit,
-    unit: '×',
-  });
-  const time = (name: string, measured: number, limit: number): Row => ({
-    name,
-    measured,
-    limit,
-    unit: ' ms',
-  });
-  const lines = [
-    `Node ${process.versions.node}, ${availableParallelism()} cores. Medians of ${ROUNDS} interleaved rounds.`,
-    `\nCommands, against node -e 0 (${command.node.toFixed(1)} ms)`,
-    ...[
-      ratio('init', command.init, 2),
-      ratio('show', command.show, 2),
-      ratio('reset', command.reset, 2),
-      ratio('list, 100 workspaces', command.list100, 3),
-      ratio('list, 1,000 workspaces', command.list1000, 8),
-    ].map(formatRow),
-    '\nLibrary calls',
-    ...[
-      time('Workspace.init', library.init, 100),
-      time('getInfo', library.show, 50),
-      time('resetIterations', library.reset, 50),
-      time('listWorkspaces, 100 workspaces', library.list, 500),
-    ].map(formatRow),
-    '\nclean, half logs and half incompressible',
-    ...(await measureClean(join(base, 'clean'))).map(formatRow),
-  ];
-  process.stdout.write(`${lines.join('\n')}\n`);
-} finally {
-  rmSync(base, { recursive: true, force: true });
+const wanted = process.argv.slice(2);
+process.stdout.write(`Node ${process.versions.node}, ${availableParallelism()} cores\n`);
+for (const [name, [title, measure]] of Object.entries(BENCHMARKS)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  const base = mkdtempSync(join(tmpdir(), 'iterate-bench-'));
+  try {
+    process.stdout.write(
+      `\n${name}: ${title}\n${(await measure(base)).map(formatRow).join('\n')}\n`,
+    );
+  } finally {
+    rmSync(base, { recursive: true, force: true });
+  }
 }

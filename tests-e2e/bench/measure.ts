@@ -22,7 +22,6 @@ export async function medians<Name extends string>(
       times.push(performance.now() - began);
     }
   }
-  const median = (times: number[]): number => times.sort((a, b) => a - b)[times.length >> 1] ?? 0;
   return Object.fromEntries(entries.map(({ name, times }) => [name, median(times)])) as Record<
     Name,
     number
@@ -33,4 +32,8 @@ export function formatRow({ name, measured, limit, unit }: Row): string {
   const figure = `${measured.toFixed(2)}${unit}`.padStart(10);
   if (limit === undefined) return name.padEnd(44) + figure;
   return `${name.padEnd(44)}${figure}   limit ${limit}${unit}${measured > limit ? '   MISSED' : ''}`;
+}
+
+export function median(times: number[]): number {
+  return times.toSorted((a, b) => a - b)[times.length >> 1] ?? 0;
 }

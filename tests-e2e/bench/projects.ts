@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Journal } from '@ci/status';
 
-export const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
+const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
 
 /** Claims done on its fifth attempt, and passes a review. */
 const AGENT = `#!/bin/sh
@@ -28,10 +28,7 @@ export function cli(cwd: string, ...args: string[]): void {
 
 /** Makes a project with workspaces `task-0` and up, each a copy of a real five-iteration run. */
 export function projectWith(count: number, root: string): string {
-  mkdirSync(root);
-  writeFileSync(join(root, 'agent.sh'), AGENT, { mode: 0o755 });
-  writeFileSync(join(root, '.claude-iterate.json'), '{"claude": {"command": "./agent.sh"}}');
-  execFileSync('git', ['init', '--quiet'], { cwd: root });
+  projectWithAgent(root, AGENT);
   cli(root, 'run', 'task-0', '--prompt', 'Do five items', '--check', 'true', '--no-delay');
 
   const workspace = (index: number): string =>
@@ -44,4 +41,28 @@ export function projectWith(count: number, root: string): string {
     journal.close();
   }
   return root;
+}
+
+/** Makes a git project whose agent is this shell script. */
+export function projectWithAgent(root: string, script: string): string {
+  mkdirSync(root);
+  writeFileSync(join(root, 'agent.sh'), script, { mode: 0o755 });
+  writeFileSync(join(root, '.claude-iterate.json'), '{"claude": {"command": "./agent.sh"}}');
+  execFileSync('git', ['init', '--quiet'], { cwd: root });
+  return root;
+}
+
+/** Runs a command, and gives the most memory that it held, in MB. */
+export function peakMemory(cwd: string, ...args: string[]): number {
+  const hook = join(cwd, '../memory.cjs');
+  // Not `resourceUsage`, whose figure includes what the parent held when it forked.
+  writeFileSync(
+    hook,
+    `process.on('exit', () => require('fs').writeSync(1, require('fs').readFileSync('/proc/self/status')));`,
+  );
+  return (
+    (Number(/VmHWM:\s*(\d+)/.exec(node(cwd, '--require', hook, CLI, ...args).toString())?.[1]) *
+      1024) /
+    1e6
+  );
 }

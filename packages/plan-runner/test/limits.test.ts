@@ -11,6 +11,7 @@ import {
   prompts,
   roles,
   run,
+  WORKSPACE,
 } from './goal.js';
 
 const crashes: Turn = { exit: 1, result: null };
@@ -137,4 +138,53 @@ test('a workspace that is deleted under the run ends it as an error', async () =
     outcome: 'error',
     reason: expect.stringContaining('was deleted during the run'),
   });
+});
+
+test('a second usage limit, or an outage after one, is a wait of its own', async () => {
+  const soon = (seconds: number) => usageLimit(Date.now() + seconds * 1000);
+  const project = brokenProject({
+    work: [soon(3), soon(8), apiFailure('server_error', 500), fixes],
+  });
+  expect((await run(project, { maxWait: 5 })).outcome).toBe('completed');
+});
+
+test.each([
+  ['Weekly limit reached · resets Dec 2, 7pm (Mars/Base)', 'interrupted'],
+  ['Claude AI usage limit reached|4102444800', 'limit'],
+  ["You've hit your individual spend limit", 'limit'],
+])('with no structured signal, the error "%s" is read', async (text, outcome) => {
+  const project = brokenProject({ work: [{ result: { is_error: true, result: text }, exit: 1 }] });
+  const result = await run(project, { stopAt: (event) => event.type === 'attempt.finished' });
+  expect(result.outcome).toBe(outcome);
+  expect((await metadataOf(project)).executionIterations).toBe(0);
+});
+
+test('a context overflow is a fresh attempt, counted', async () => {
+  const project = brokenProject({
+    work: [{ result: { is_error: true, terminal_reason: 'prompt_too_long' }, exit: 1 }, fixes],
+  });
+  expect((await run(project)).outcome).toBe('completed');
+  expect(prompts(project)[1]).toMatch(/iteration 2 [^]*ran out of context/);
+});
+
+test('a child that holds the output open neither holds up the run nor outlives it', async () => {
+  const project = brokenProject({ work: [{ ...fixes, sh: 'sleep 100 & echo $! > ../pid' }] });
+  expect((await run(project)).outcome).toBe('completed');
+  expect(isAlive(Number(project.read('../pid')))).toBe(false);
+});
+
+test('a result on a line of 20 MB is still read, and the log stays small', async () => {
+  const line = `'{"type":"result","result":"' + 'é\\\\"'.repeat(5e6) + '","total_cost_usd":7}'`;
+  const project = brokenProject({
+    work: [
+      {
+        write: { '../big.js': `console.log(${line})` },
+        sh: 'node ../big.js',
+        claim: { complete: true },
+        result: null,
+      },
+    ],
+  });
+  expect(await run(project)).toMatchObject({ outcome: 'completed', costUsd: 7 });
+  expect(project.read(`${WORKSPACE}/events.jsonl`).length).toBeLessThan(10_000);
 });

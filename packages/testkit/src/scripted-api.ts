@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 /** One move of the scripted model. */
 export type Move =
   | { say: string }
+  | { hangUp: true }
   | { tool: string; input: Record<string, unknown> }
   | { status: number; type: string; message: string; headers?: Record<string, string> };
 
@@ -95,6 +96,10 @@ function textOf(content: string | Block[] = ''): string {
 }
 
 function answer(response: ServerResponse, request: MessagesRequest, move: Move): void {
+  if ('hangUp' in move) {
+    response.destroy();
+    return;
+  }
   if ('status' in move) {
     response.writeHead(move.status, { 'content-type': 'application/json', ...move.headers });
     response.end(

@@ -1,0 +1,108 @@
+import { until } from '@ci/testkit';
+import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Budget } from '../src/engine/budget.js';
+import { sleepUntil } from '../src/engine/clock.js';
+import { stopRun } from '../src/index.js';
+import {
+  brokenProject,
+  claimsDone,
+  DONE,
+  fixes,
+  metadataOf,
+  plods,
+  prompts,
+  run,
+  WORKSPACE,
+  workspaceOf,
+} from './goal.js';
+
+const hangs = { hang: true, result: null };
+const waitsForGo = { sh: 'until [ -e ../go ]; do sleep 0.02; done; echo more >> progress' };
+
+test('a note answers a blocked run, reaches every later agent and the reviewer unredacted, and lasts until reset', async () => {
+  const project = brokenProject({
+    work: [{ claim: { complete: false, blockers: ['a key'] } }, plods, fixes],
+  });
+  await run(project, { stagnationThreshold: 1 });
+  const workspace = await workspaceOf(project);
+  leaveNote(workspace, 'Use sk-ant-0123456789 $(now)');
+  expect((await run(project, { verify: true })).outcome).toBe('completed');
+  expect(
+    project.calls().map(({ prompt }) => prompt.includes('Use sk-ant-0123456789 $(now)')),
+  ).toEqual([false, true, true, true]);
+  expect(project.read(`${WORKSPACE}/events.jsonl`)).toContain('Use [redacted]');
+
+  leaveNote(workspace, 'For the next run');
+  await workspace.resetIterations();
+  await run(project);
+  expect(prompts(project).at(-1)).toMatch(/they stand\.\n\nFor the next run\n\n# How/);
+});
+
+test('a note that comes during the last attempt, or after it, is still acted on', async () => {
+  const project = brokenProject({ work: [{ ...waitsForGo, claim: DONE }] });
+  const running = run(project);
+  await until(() => project.calls().length);
+  leaveNote(await workspaceOf(project), 'Also this');
+  project.write({ '../go': '' });
+  await running;
+  leaveNote(await workspaceOf(project), 'And that');
+  await run(project);
+  await run(project);
+  expect(prompts(project).map((it) => it.match(/Also this|And that/g))).toEqual([
+    null,
+    ['Also this'],
+    ['Also this', 'And that'],
+  ]);
+});
+
+test('a restart begins the attempt again with the note, and costs no attempt', async () => {
+  const project = brokenProject({ work: [hangs, fixes] });
+  const running = run(project, { maxIterations: 1, delay: 1000 });
+  await until(() => project.calls().length);
+  const workspace = await workspaceOf(project);
+  leaveNote(workspace, 'Not like that');
+  request(workspace, 'restart');
+  expect((await running).outcome).toBe('completed');
+  expect(prompts(project)[1]).toContain('Not like that');
+});
+
+test('a pause lets the attempt finish, and starts no other until it is withdrawn', async () => {
+  const project = brokenProject({ work: [waitsForGo, claimsDone] });
+  const running = run(project);
+  await until(() => project.calls().length);
+  const workspace = await workspaceOf(project);
+  request(workspace, 'pause');
+  project.write({ '../go': '' });
+  await until(() => readSnapshot(workspace).run?.isPaused);
+  expect(await metadataOf(project)).toMatchObject({ executionIterations: 1 });
+  expect(project.calls()).toHaveLength(1);
+  withdraw(workspace, 'pause');
+  expect((await running).outcome).toBe('completed');
+});
+
+test('a stop interrupts the run, and no request outlives its start', async () => {
+  const project = brokenProject({ work: [hangs, fixes] });
+  const running = run(project);
+  await until(() => project.calls().length);
+  const workspace = await workspaceOf(project);
+  request(workspace, 'pause');
+  expect(await stopRun(workspace)).toEqual({ wasRunning: true, leftovers: 0 });
+  expect((await running).outcome).toBe('interrupted');
+  expect((await run(project)).outcome).toBe('completed');
+});
+
+test('calls under way at once share what is left of the budget', async () => {
+  const budget = new Budget(10, 3);
+  const shareAfter = (spent: number) => budget.spend(spent, (share) => Promise.resolve(share));
+  expect(await Promise.all([shareAfter(4), shareAfter(4), shareAfter(4)])).toEqual([2, 2, 2]);
+  expect(await shareAfter(7)).toBe(1);
+});
+
+test('a wait ends by the clock, when the machine has slept through it', async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: 0 });
+  onTestFinished(() => void vi.useRealTimers());
+  const waiting = sleepUntil(5 * 3_600_000, new AbortController().signal);
+  vi.setSystemTime(6 * 3_600_000);
+  await expect(waiting).resolves.toBeUndefined();
+});
