@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Journal, readEvents } from '@ci/status';
 import { median, medians, type Row } from './measure.js';
 import { cli, node, peakMemory, projectWithAgent } from './projects.js';
@@ -16,22 +16,14 @@ echo "{\\"complete\\": $complete}" > "\${CLAUDE_ITERATE_STATUS_FILE:-/dev/null}"
 ${RESULT}
 `;
 
+/** Times `node -e 0` within each attempt, so that both sides of a ratio meet the same load. */
+const TIMING = `began=$(date +%s%N); '${process.execPath}' -e 0; echo "$began $(date +%s%N)" >> "$CLAUDE_ITERATE_WORKSPACE/times"`;
+
 /** What the runner adds to an attempt, and how `show` fares after very many. */
 export async function measureAttempts(base: string): Promise<Row[]> {
   const small = repository(join(base, 'small'), 50, 1000);
   const large = repository(join(base, 'large'), 50_000, 21);
-  const alone = (): Promise<Record<'node' | 'agent', number>> =>
-    medians(31, {
-      node: () => node(small, '-e', '0'),
-      agent: () => execFileSync('./agent.sh', { cwd: small, env: { CLAUDE_ITERATE_ATTEMPT: '0' } }),
-    });
-
-  const before = await alone();
-  const gaps = gapsBetweenAttempts(small);
-  const after = await alone();
-  const largeGaps = gapsBetweenAttempts(large);
-  const added = (times: number[], { node, agent }: typeof before): number =>
-    (median(times) - agent) / node;
+  const added = addedToEachAttempt(small);
 
   lengthen(small, 10);
   const shown = await medians(31, {
@@ -41,17 +33,21 @@ export async function measureAttempts(base: string): Promise<Row[]> {
   return [
     {
       name: 'Added to attempts 1 to 100, 50 files',
-      measured: added(gaps.slice(0, 100), before),
+      measured: median(added.slice(0, 100)),
       limit: 1.5,
       unit: '×',
     },
     {
       name: 'Added to attempts 901 to 1,000',
-      measured: added(gaps.slice(-100), after),
+      measured: median(added.slice(-100)),
       limit: 1.5,
       unit: '×',
     },
-    { name: 'Added to an attempt, 50,000 files', measured: added(largeGaps, after), unit: '×' },
+    {
+      name: 'Added to an attempt, 50,000 files',
+      measured: median(addedToEachAttempt(large)),
+      unit: '×',
+    },
     { name: 'show, 10,000 attempts', measured: shown.show / shown.node, limit: 3, unit: '×' },
   ];
 }
@@ -79,7 +75,7 @@ export function measureOutput(base: string): Row[] {
 }
 
 function repository(root: string, files: number, attempts: number): string {
-  projectWithAgent(root, worker(attempts));
+  projectWithAgent(root, `${worker(attempts)}${TIMING}`);
   for (let index = 0; index < files; index += 1) {
     const folder = join(root, `src/${Math.floor(index / 50)}`);
     mkdirSync(folder, { recursive: true });
@@ -92,13 +88,16 @@ function repository(root: string, files: number, attempts: number): string {
   return root;
 }
 
-/** Runs the goal, and gives the time from the start of each attempt to that of the next. */
-function gapsBetweenAttempts(root: string): number[] {
+/** Runs the goal, and gives the time between each two attempts' `node -e 0`, against that. */
+function addedToEachAttempt(root: string): number[] {
   cli(root, ...RUN, '-m', '1000');
-  const starts = [...readEvents(journalOf(root))].flatMap(({ type, time }) =>
-    type === 'attempt.started' ? Date.parse(time) : [],
-  );
-  return starts.slice(1).map((time, index) => time - (starts[index] ?? 0));
+  const lines = readFileSync(join(dirname(journalOf(root)), 'times'), 'utf8')
+    .trim()
+    .split('\n');
+  const times = lines.map((line) => line.split(' ').map(Number) as [began: number, ended: number]);
+  return times
+    .slice(1)
+    .map(([began, ended], index) => (began - (times[index]?.[1] ?? 0)) / (ended - began));
 }
 
 /** Appends the run's own events again, as if it had been started that many times. */

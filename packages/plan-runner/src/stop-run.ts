@@ -13,9 +13,9 @@ export async function stopRun(
   workspace: Workspace,
 ): Promise<{ wasRunning: boolean; leftovers: number }> {
   const deadline = Date.now() + PATIENCE_MS;
-  let { pid } = readSnapshot(workspace);
+  const { pid } = readSnapshot(workspace);
   const wasRunning = pid !== undefined;
-  while (pid !== undefined) {
+  while (wasRunning && lockHolder(workspaceFile(workspace.path, 'runLock')) === pid) {
     if (Date.now() > deadline) {
       throw new IterateError('NOT_STOPPING', `The runner (pid ${pid}) does not respond`, {
         hint: `If it is suspended, continue it: kill -CONT ${pid}`,
@@ -23,7 +23,6 @@ export async function stopRun(
     }
     request(workspace, 'stop');
     await sleep(POLL_MS);
-    ({ pid } = readSnapshot(workspace));
   }
   return { wasRunning, leftovers: await endCrashedRun(workspace.path) };
 }

@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Changes } from '@ci/schema';
-import { ask, type Git, gitIn, splitEntries } from './git.js';
+import { findStale } from './find-stale.js';
+import { ask, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
 import { openStore, type StoreOptions } from './open-store.js';
 import { putBack } from './put-back.js';
-import { stageChanges } from './stage-changes.js';
 
 export interface CheckpointOptions extends StoreOptions {
   /** Keeps the checkpoints reachable, as `refs/claude-iterate/<id>`. */
@@ -21,6 +21,21 @@ export interface Span {
   paths?: string[] | null;
 }
 
+/**
+ * Stages the paths on its input and, unless the tree is still $1, commits it after $2 to the ref $3
+ * with the message $4. Given $5 it also says what changed. It is one script because Node takes
+ * longer to start a process than git takes for any of these.
+ */
+const COMMIT = `
+  git update-index -z --add --remove --replace --stdin
+  tree=$(git write-tree)
+  if [ "$tree" = "$1" ]; then exit; fi
+  commit=$(git commit-tree --no-gpg-sign -m "$4" \${2:+-p "$2"} "$tree")
+  git update-ref "$3" "$commit"
+  printf '%s\\0' "$tree" "$commit"
+  [ -z "$5" ] || git diff-tree -r --relative --numstat -z "$2" "$commit"
+`;
+
 /** Snapshots of a project's files. Taking one touches no branch, index or file of the user's. */
 export class Checkpoints {
   readonly #git: Git;
@@ -31,6 +46,7 @@ export class Checkpoints {
   #latest = '';
   #tree = '';
   #opening = '';
+  #lastStep: { from: string; to: string; numstat: string[] } | undefined;
 
   private constructor(git: Git, options: CheckpointOptions) {
     this.#git = git;
@@ -71,14 +87,15 @@ export class Checkpoints {
 
   /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
   async take(label: string): Promise<string> {
-    const staged = await stageChanges(this.#git, { ...this.#options, pathspec: this.#pathspec });
-    if (!staged && this.#opening) return this.#latest;
-    const tree = await this.#line(['write-tree']);
-    if (tree === this.#tree) return this.#latest;
+    const stale = await findStale(this.#git, { ...this.#options, pathspec: this.#pathspec });
+    if (stale.length === 0 && this.#opening) return this.#latest;
 
-    const parent = this.#latest ? ['-p', this.#latest] : [];
-    const commit = await this.#line(['commit-tree', '--no-gpg-sign', '-m', label, ...parent, tree]);
-    await this.#git(['update-ref', this.#ref, commit]);
+    const args = [this.#tree, this.#latest, this.#ref, label, this.#opening];
+    const [tree, commit, ...numstat] = splitEntries(
+      await this.#git(args, { script: COMMIT, input: joinEntries(stale) }),
+    );
+    if (!tree || !commit) return this.#latest;
+    this.#lastStep = { from: this.#latest, to: commit, numstat };
     this.#tree = tree;
     this.#latest = commit;
     return commit;
@@ -93,7 +110,12 @@ export class Checkpoints {
 
   /** The files that differ, with their added and removed lines. Paths are relative to the project. */
   async changes(span: Span): Promise<Changes['files']> {
-    return splitEntries(await this.#diff(span, ['--numstat', '-z'])).map((entry) => {
+    const step = this.#lastStep;
+    const isLastStep =
+      step?.from === span.from && step.to === span.to && step.to !== this.#opening && !span.paths;
+    return (
+      isLastStep ? step.numstat : splitEntries(await this.#diff(span, ['--numstat', '-z']))
+    ).map((entry) => {
       const [added, removed, ...path] = entry.split('\t');
       return { path: path.join('\t'), added: Number(added) || 0, removed: Number(removed) || 0 };
     });

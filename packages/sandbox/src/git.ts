@@ -6,6 +6,8 @@ export interface GitOptions {
   input?: Buffer;
   /** Output past this is dropped. */
   mostBytes?: number;
+  /** Runs this shell script instead, with the arguments as its own. It stops at the first failure. */
+  script?: string;
 }
 
 /** Runs git in one place, and gives its output. It throws unless git exits with 0. */
@@ -32,9 +34,15 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
   const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
   const gitEnv = { ...Object.fromEntries(kept), ...own };
 
-  return async (args, { input, mostBytes = Number.POSITIVE_INFINITY } = {}) => {
+  return async (args, { input, script, mostBytes = Number.POSITIVE_INFINITY } = {}) => {
+    const [program, words] = script
+      ? [
+          '/bin/sh',
+          ['-ec', `git() { command git ${SETTINGS.join(' ')} "$@"; }\n${script}`, 'sh', ...args],
+        ]
+      : ['git', [...SETTINGS, ...args]];
     // Detached, so that Ctrl+C cannot cut short the checkpoint that saves the work.
-    const child = spawn('git', [...SETTINGS, ...args], { cwd, env: gitEnv, detached: true });
+    const child = spawn(program, words, { cwd, env: gitEnv, detached: true });
     const output: Buffer[] = [];
     let size = 0;
     let complaint = '';
@@ -52,9 +60,13 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
       throw new IterateError('GIT_NOT_FOUND', 'git is not on PATH', { hint: GIT_HINT, cause });
     });
     if (child.exitCode === 0) return Buffer.concat(output, Math.min(size, mostBytes));
-    throw new IterateError('GIT_FAILED', `git ${args[0]} failed: ${complaint.trim()}`, {
-      hint: `Check that "git status" works in ${cwd}, and that the disk has room.`,
-    });
+    throw new IterateError(
+      'GIT_FAILED',
+      `git${script ? '' : ` ${args[0]}`} failed: ${complaint.trim()}`,
+      {
+        hint: `Check that "git status" works in ${cwd}, and that the disk has room.`,
+      },
+    );
   };
 }
 

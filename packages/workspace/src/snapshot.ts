@@ -27,7 +27,9 @@ export interface BrokenWorkspace {
 export function readSnapshot({ name, path }: { name: string; path: string }): WorkspaceSnapshot {
   const metadata = readMetadata({ name, path });
   const run = readRunState(workspaceFile(path, 'journal'));
-  const pid = run?.begun && !run.end ? lockHolder(workspaceFile(path, 'runLock')) : undefined;
+  // Others take the lock too, such as `undo`. Only the process that began this start is its runner.
+  const runner = run?.begun && !run.end ? run.start?.pid : undefined;
+  const pid = runner && lockHolder(workspaceFile(path, 'runLock')) === runner ? runner : undefined;
   return { name, path, metadata, run, pid, ...readStatusFile(workspaceFile(path, 'status')) };
 }
 

@@ -24,7 +24,7 @@ export function createLineReader(
   { stringBytes, lineBytes }: Limits,
   onLine: (line: string) => void,
 ): LineReader {
-  const line = Buffer.allocUnsafe(lineBytes);
+  let line = Buffer.allocUnsafe(1024);
   let size = 0;
   /** The length of the string so far, or -1 outside one. */
   let inString = -1;
@@ -60,6 +60,7 @@ export function createLineReader(
       }
       if (isDropping) continue;
       if (inString >= 0) inString += 1;
+      if (size === line.length && size < lineBytes) line = Buffer.concat([line], 2 * size);
       if (size < lineBytes) line[size] = byte;
       size += 1;
     }

@@ -26,12 +26,14 @@ export async function endTree(tree: {
   graceMs?: number;
 }): Promise<number> {
   const killAt = Date.now() + (tree.graceMs ?? GRACE_MS);
+  // With a session, the tree is one that we started, so nothing in it is older than we are.
+  const bornAfter = tree.session && process.pid;
   const seen = new Set<string>();
   const isRoot = (entry: ProcessEntry): boolean =>
     entry.marked || entry.session === tree.session || seen.has(identity(entry));
 
   for (;;) {
-    const members = withDescendants(readProcessTable(tree.mark), isRoot);
+    const members = withDescendants(readProcessTable(tree.mark, bornAfter), isRoot);
     if (members.length === 0 || Date.now() > killAt + KILL_PATIENCE_MS) return seen.size;
     for (const member of members) {
       if (Date.now() >= killAt) send(member, 'SIGKILL');

@@ -12,16 +12,19 @@ export interface ProcessEntry {
   marked: boolean;
 }
 
-/** Every live process. */
-export function readProcessTable(mark: string): ProcessEntry[] {
-  return process.platform === 'linux' ? readFromProc(mark) : readFromPs(mark);
+/** Every live process. One that is older than the process `bornAfter` is taken to have no mark. */
+export function readProcessTable(mark: string, bornAfter = 0): ProcessEntry[] {
+  return process.platform === 'linux' ? readFromProc(mark, bornAfter) : readFromPs(mark);
 }
 
-function readFromProc(mark: string): ProcessEntry[] {
+function readFromProc(mark: string, bornAfter: number): ProcessEntry[] {
+  const since = Number(readProcStat(bornAfter)?.birth ?? 0);
   return readdirSync('/proc').flatMap((name) => {
     const pid = Number(name);
     const stat = Number.isInteger(pid) && readProcStat(pid);
-    return stat ? [{ pid, ...stat, marked: hasInEnvironment(pid, mark) }] : [];
+    return stat
+      ? [{ pid, ...stat, marked: Number(stat.birth) >= since && hasInEnvironment(pid, mark) }]
+      : [];
   });
 }
 

@@ -1,17 +1,17 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { type Git, gitIn, splitEntries } from './git.js';
 
 /** A new file past this is left out, so that a dump or a data set does not bloat the repository. */
 const LARGEST_NEW_FILE_BYTES = 50 * 1024 * 1024;
 
 const LIST = ['ls-files', '-z', '--others', '--exclude-standard'];
 
-/** Brings the private index up to date with the files, and says whether there was anything to do. */
-export async function stageChanges(
+/** The paths at which the private index is out of date, as Latin-1. */
+export async function findStale(
   git: Git,
   { root, env, pathspec }: { root: string; env: NodeJS.ProcessEnv; pathspec: string[] },
-): Promise<boolean> {
+): Promise<string[]> {
   const entries = splitEntries(
     await git([...LIST, '--modified', '-t', '--', ...pathspec]),
     'latin1',
@@ -20,17 +20,12 @@ export async function stageChanges(
   const added: string[] = [];
   for (const entry of entries) (entry.startsWith('?') ? added : known).push(entry.slice(2));
 
-  const paths = [
+  return [
     ...known.filter((path) => isStorable(root, path, Number.POSITIVE_INFINITY)),
     ...(await openNested(added, root, env)).filter((path) =>
       isStorable(root, path, LARGEST_NEW_FILE_BYTES),
     ),
   ];
-  if (paths.length === 0) return false;
-  await git(['update-index', '-z', '--add', '--remove', '--replace', '--stdin'], {
-    input: joinEntries(paths),
-  });
-  return true;
 }
 
 /** Git lists a repository within the project as one entry. Work in it counts, so list its files. */
