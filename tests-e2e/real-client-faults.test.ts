@@ -141,3 +141,15 @@ test("a tool that outlives a killed client is ended, and that call's cost is sho
   });
   expect(isAlive(tool)).toBe(false);
 });
+
+test('a call that is interrupted still says what it cost', async () => {
+  const { project } = await once(() => bash(daemon));
+  const { child, ended } = start(project, [...RUN, '--allow', 'Bash', '--json']);
+  const tool = Number(await until(() => project.exists('pid') && project.read('pid')));
+  child.kill();
+  expect((await ended).code).toBe(130);
+  expect(await cliJson(project, 'show', 'task')).toMatchObject([
+    { unpricedCalls: 0, iterations: 0, costUsd: expect.toSatisfy((cost: number) => cost > 0) },
+  ]);
+  expect(isAlive(tool)).toBe(false);
+});

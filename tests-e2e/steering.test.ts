@@ -31,11 +31,11 @@ test('a detached run outlives its terminal, and is followed, told, stopped and r
   const follower = start(project, ['logs', '-f', 'task']);
   await until(() => follower.stdout().includes('Thinking'));
 
-  await cli(project, 'tell', 'task', 'Try the other way', '--now');
+  await cli(project, 'tell', 'task', '- Try the other way', '--now');
   await until(() => project.calls()[1]?.prompt.includes('Try the other way'));
   expect((await cli(project, 'stop', 'task')).stdout).toContain('Stopped task');
   expect(project.calls().map(({ pid }) => isAlive(pid))).toEqual([false, false]);
-  expect((await follower.ended).stdout).toMatch(/Your note: Try the other way[^]*interrupted: /);
+  expect((await follower.ended).stdout).toMatch(/Your note: - Try the other way[^]*interrupted: /);
   expect(follower.stdout()).not.toContain('# Goal');
 
   expect((await cli(project, 'resume', 'task')).code).toBe(0);
@@ -116,7 +116,7 @@ test('a second signal ends the runner at once, and the agent with it', async () 
   await reaches(project, { state: 'crashed' });
 });
 
-test('stop ends what a killed runner left', async () => {
+test('stop ends what a killed runner left, and undo does not guess who changed what since', async () => {
   const project = projectWith({ work: [hangs] });
   const { child, ended, stdout } = start(project, [...RUN, '-v']);
   await until(() => stdout().includes('Thinking'));
@@ -124,6 +124,10 @@ test('stop ends what a killed runner left', async () => {
   await ended;
   expect((await cli(project, 'stop', 'task')).stdout).toContain('had crashed');
   expect(project.calls().map(({ pid }) => isAlive(pid))).toEqual([false]);
+
+  project.write({ thesis: 'mine' });
+  expect((await cli(project, 'undo', 'task', '-f')).stderr).toContain('around a crash: thesis');
+  expect(project.read('thesis')).toBe('mine');
 });
 
 test('undo shows what will change, asks, and says how to undo that', async () => {

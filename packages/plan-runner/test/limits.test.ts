@@ -134,7 +134,7 @@ test('the time cap ends an attempt under way', async () => {
 });
 
 test('a workspace that is deleted under the run ends it as an error', async () => {
-  expect(await run(brokenProject({ work: [{ sh: 'git clean -fdxq' }] }))).toMatchObject({
+  expect(await run(brokenProject({ work: [{ ...hangs, sh: 'git clean -fdxq' }] }))).toMatchObject({
     outcome: 'error',
     reason: expect.stringContaining('was deleted during the run'),
   });
@@ -187,4 +187,12 @@ test('a result on a line of 20 MB is still read, and the log stays small', async
   });
   expect(await run(project)).toMatchObject({ outcome: 'completed', costUsd: 7 });
   expect(project.read(`${WORKSPACE}/events.jsonl`).length).toBeLessThan(10_000);
+});
+
+test('a service that keeps failing is one outage, though each call gets a little done', async () => {
+  const result = await run(
+    brokenProject({ work: [{ ...plods, ...apiFailure('server_error', 529) }] }),
+    { maxWait: '500ms' },
+  );
+  expect(result).toMatchObject({ outcome: 'limit', reason: expect.stringContaining('wait cap') });
 });

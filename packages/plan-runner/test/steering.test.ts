@@ -106,3 +106,14 @@ test('a wait ends by the clock, when the machine has slept through it', async ()
   vi.setSystemTime(6 * 3_600_000);
   await expect(waiting).resolves.toBeUndefined();
 });
+
+test('a restart cuts a check short too', async () => {
+  const project = brokenProject({ work: [claimsDone] });
+  const running = run(project, { checks: ['[ -e ../begun ] || { touch ../begun; sleep 1000; }'] });
+  await until(() => project.exists('../begun'));
+  const workspace = await workspaceOf(project);
+  leaveNote(workspace, '- Not like that');
+  request(workspace, 'restart');
+  expect((await running).outcome).toBe('completed');
+  expect(project.calls()).toHaveLength(2);
+});

@@ -1,5 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { describeTree, gitProject, plainProject, type TempProject, type Turn } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { type UndoRequest, undoRun } from '../src/index.js';
@@ -70,7 +69,7 @@ test('a file edited since is refused, with nothing changed, or kept on request',
   const before = filesOf(project);
   await expect(undo(project)).rejects.toThrow('Edited since the run changed them: answer');
   expect(filesOf(project)).toEqual(before);
-  expect((await undo(project, { keepEdited: true })).kept).toEqual(['answer']);
+  expect((await undo(project, { edited: 'keep' })).kept).toEqual(['answer']);
   expect([project.read('answer'), project.exists('new')]).toEqual(['mine', false]);
 });
 
@@ -83,16 +82,19 @@ test('an edit between two attempts, or while the question stands, is not lost ei
   await expect(
     undo(project, { to: 1, confirm: async () => project.write({ test: 'mine too' }) }),
   ).rejects.toThrow('test');
-  await undo(project, { to: 1, keepEdited: true });
+  await undo(project, { to: 1, edited: 'keep' });
   expect([project.read('answer'), project.read('test')]).toEqual(['mine', 'mine too']);
 });
 
 test("what a check reformats is the run's, and a file that was merely ignored is the user's", async () => {
   const project = brokenProject(
-    { work: [{ write: { answer: 'right', '.gitignore': '' }, claim: DONE }] },
+    {
+      work: [
+        { write: { answer: 'right', '.gitignore': '' }, sh: 'cp .env t; mv t .env', claim: DONE },
+      ],
+    },
     { '.gitignore': '.env', '.env': 'secret' },
   );
-  await setTimeout(50);
   await run(project, { checks: ['echo >> answer'] });
   await undo(project);
   expect([project.read('answer'), project.read('.env')]).toEqual(['wrong', 'secret']);
@@ -113,4 +115,28 @@ test('it refuses an attempt that never was, and a run that was reset', async () 
   await expect(undo(project, { to: 2 })).rejects.toThrow('no checkpoint of iteration 2');
   await (await workspaceOf(project)).resetIterations();
   await expect(undo(project)).rejects.toMatchObject({ code: 'NOTHING_TO_UNDO' });
+});
+
+test('a rename is undone, and a private file stays private', async () => {
+  const project = brokenProject({
+    work: [{ sh: 'mv test moved; echo more >> answer', claim: DONE }],
+  });
+  chmodSync(project.path('answer'), 0o600);
+  const before = filesOf(project);
+  await run(project);
+  await undo(project);
+  expect(filesOf(project)).toEqual(before);
+});
+
+test('undoing an undo brings back what was there, edits included, and not what was undone before', async () => {
+  const project = brokenProject({ work: [{ write: { junk: '' }, claim: DONE }, second] });
+  await run(project);
+  await undo(project);
+  await run(project);
+  project.write({ answer: 'mine' });
+  const before = filesOf(project);
+  const { from } = await undo(project, { edited: 'overwrite' });
+  expect(project.read('answer')).toBe('wrong');
+  await undo(project, { to: from });
+  expect(filesOf(project)).toEqual(before);
 });

@@ -46,6 +46,7 @@ export class Checkpoints {
   #latest = '';
   #tree = '';
   #opening = '';
+  #isIndexCommitted = false;
   #lastStep: { from: string; to: string; numstat: string[] } | undefined;
 
   private constructor(git: Git, options: CheckpointOptions) {
@@ -88,12 +89,13 @@ export class Checkpoints {
   /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
   async take(label: string): Promise<string> {
     const stale = await findStale(this.#git, { ...this.#options, pathspec: this.#pathspec });
-    if (stale.length === 0 && this.#opening) return this.#latest;
+    if (stale.length === 0 && this.#isIndexCommitted) return this.#latest;
 
     const args = [this.#tree, this.#latest, this.#ref, label, this.#opening];
     const [tree, commit, ...numstat] = splitEntries(
       await this.#git(args, { script: COMMIT, input: joinEntries(stale) }),
     );
+    this.#isIndexCommitted = true;
     if (!tree || !commit) return this.#latest;
     this.#lastStep = { from: this.#latest, to: commit, numstat };
     this.#tree = tree;
@@ -163,6 +165,7 @@ export class Checkpoints {
 
   /** Writes each file as its source checkpoint has it, or with no source deletes it. */
   async putBack(files: { path: string; source: string | null }[]): Promise<void> {
+    this.#isIndexCommitted = false;
     await putBack(this.#git, this.#options.root, files);
   }
 

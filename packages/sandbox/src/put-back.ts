@@ -1,5 +1,6 @@
-import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statIfPresent } from '@ci/files';
 import type { Git } from './git.js';
 
 export async function putBack(
@@ -7,6 +8,8 @@ export async function putBack(
   root: string,
   files: { path: string; source: string | null }[],
 ): Promise<void> {
+  // Git knows only the execute bit, and would make a private file readable by all.
+  const modes = new Map(files.map(({ path }) => [join(root, path), modeOf(join(root, path))]));
   // Deletions come first, since a file may have to take the place of a folder.
   for (const { path } of files.filter(({ source }) => source === null)) {
     rmSync(join(root, path), { force: true });
@@ -26,4 +29,14 @@ export async function putBack(
       input: Buffer.from(paths.join('')),
     });
   }
+  for (const [file, before] of modes) {
+    const after = modeOf(file);
+    if (before === undefined || after === undefined) continue;
+    const execute = after & 0o100 ? before & 0o111 || (before & 0o444) >> 2 : 0;
+    chmodSync(file, (before & 0o666) | execute);
+  }
+}
+
+function modeOf(path: string): number | undefined {
+  return statIfPresent(path) && lstatSync(path).isFile() ? lstatSync(path).mode : undefined;
 }

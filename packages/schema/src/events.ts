@@ -93,7 +93,8 @@ export const journalEventSchema = z.lazy(() =>
     event('run.undone', {
       /** The attempt that the files were returned to the end of; 0 is the start. */
       to: number,
-      /** Of the files just before. */
+      /** Checkpoints of the files just before, and just after. */
+      before: text,
       checkpoint: text,
     }),
     event('warning', { message: text }),

@@ -10,6 +10,7 @@ import type { StepState, Streaks } from './run-state.js';
 const MOST_PAST_ATTEMPTS = 8;
 const MOST_FILES_OF_EACH = 8;
 const MOST_TOUCHED = 1000;
+const GOOD_STRETCH_MS = 5 * 60_000;
 
 const NO_STREAKS: Streaks = {
   idle: 0,
@@ -56,6 +57,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'running',
         stage: 'agent',
+        startedAt: event.time,
         hasUnreadNote: false,
         firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
         checkpoint: event.checkpoint,
@@ -125,10 +127,10 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
   const touched =
     step.touched && files.length === fileCount && new Set([...step.touched, ...files]);
 
-  // The service was there for long enough to get work done, so a wait that follows is a new one.
-  const earlier = report.worked
-    ? { ...step.streaks, waits: 0, waitingSince: undefined }
-    : step.streaks;
+  // After a good stretch of work, a wait is a new one. A service that keeps failing is one outage.
+  const wasUp =
+    report.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
+  const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
   const streaks = countWait(earlier, ending, time);
   if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
   if (report.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });

@@ -41,6 +41,8 @@ export interface StepState extends StepOutline {
   status: 'pending' | 'running' | Outcome;
   /** Attempts that counted. */
   attempts: number;
+  /** When its latest attempt began. */
+  startedAt?: string;
   /** How far the open attempt has come, if one is open. */
   stage?: 'agent' | 'checks' | 'review';
   /** From before the step's first attempt, and the latest one. */

@@ -8,6 +8,7 @@ import { type Lines, print, printDone, printError, printJson } from '../output/p
 export interface UndoFlags {
   to?: number;
   keepEdited?: boolean;
+  overwriteEdited?: boolean;
   force?: boolean;
   json?: boolean;
 }
@@ -18,12 +19,13 @@ export async function undo(name: string, flags: UndoFlags): Promise<void> {
     if (!flags.json || !flags.force) (flags.json ? printError : print)(describe(planned));
     await confirm('Go ahead?', flags);
   }
+  const edited = flags.keepEdited ? 'keep' : flags.overwriteEdited ? 'overwrite' : undefined;
   const done = await undoRun({
     project,
     name,
     env: process.env,
     to: flags.to,
-    keepEdited: flags.keepEdited,
+    edited,
     confirm: ask,
   });
 
@@ -34,7 +36,7 @@ export async function undo(name: string, flags: UndoFlags): Promise<void> {
       ...keptLines(done),
     ]);
   printDone(project, `Returned ${plural(done.files.length, 'file')} to ${when(done.to)}`, [
-    `  Undo this with: claude-iterate undo ${name} --to ${done.from}${done.kept.length > 0 ? ' --keep-edited' : ''}`,
+    `  Undo this with: claude-iterate undo ${name} --to ${done.from}`,
   ]);
 }
 
@@ -48,7 +50,7 @@ function describe(undo: Undo): Lines {
 }
 
 function keptLines({ kept }: Undo): Lines {
-  return kept.map((path) => `  keep    ${oneLine(path)} (edited since)`);
+  return kept.map((path) => `  keep    ${oneLine(path)}`);
 }
 
 function when(attempt: number): string {

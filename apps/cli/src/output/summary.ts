@@ -90,7 +90,10 @@ export function nextCommand({ name, path, run, end }: Subject): string {
   return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
 }
 
-export function describeCost({ costUsd, unpricedCalls }: RunState): string {
+export function describeCost({ costUsd, steps, ...run }: RunState): string {
+  // A call that is still open has not said what it cost either.
+  const unpricedCalls =
+    run.unpricedCalls + steps.filter(({ stage }) => stage === 'agent' || stage === 'review').length;
   const unknown =
     unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost` : '';
   return `${formatUsd(costUsd)} (estimate)${unknown}`;

@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import type { LogsFlags } from '../commands/logs.js';
 import type { UndoFlags } from '../commands/undo.js';
 import { addOutputFlags, addRunFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
@@ -21,6 +22,8 @@ export const steeringCommands: Definitions = {
     command
       .argument('<name>')
       .argument('<text>')
+      // A note may begin with a dash.
+      .allowUnknownOption()
       .description('give every iteration from the next on a note, or answer a blocked run')
       .option('--now', 'restart the current iteration with it')
       .option(...JSON_FLAG)
@@ -66,6 +69,7 @@ export const steeringCommands: Definitions = {
         '--keep-edited',
         'leave files that were edited since as they are, instead of refusing',
       )
+      .addOption(new Option('--overwrite-edited', 'undo those files too').conflicts('keepEdited'))
       .option(...FORCE_FLAG)
       .option(...JSON_FLAG)
       .action(async (name: string, flags: UndoFlags) =>

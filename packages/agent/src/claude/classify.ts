@@ -21,22 +21,20 @@ interface Evidence {
   exit: Exit;
   transcript: Transcript;
   stderr: string;
-  /** Whether the caller asked it to stop. Otherwise an abort means that it stayed on too long. */
-  interrupted: boolean;
 }
 
 /** How the client ended, from its parsed fields. Only the text of an error is ever read. */
 export function classify(
-  { exit, transcript, stderr, interrupted }: Evidence,
+  { exit, transcript, stderr }: Evidence,
   request: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
 ): Ending {
   const { result } = transcript;
   const reported = result && classifyResult(result, transcript);
-  // A result stands even if we had to end the client, unless it only reports that we did.
-  if (reported && exit.cause !== 'exited' && reported.kind !== 'crash') return reported;
+  // A result that it had given stands, even if we then had to end it.
+  if (reported && exit.cause !== 'exited') return reported;
   switch (exit.cause) {
     case 'aborted':
-      return reported && !interrupted ? reported : { kind: 'interrupted' };
+      return { kind: 'interrupted' };
     case 'timeout':
       return {
         kind: 'timeout',

@@ -30,6 +30,7 @@ async function runClient(
   context: AgentContext,
 ): Promise<AgentResult> {
   let transcript: Transcript = {};
+  let beforeInterrupt: Transcript | undefined;
   let linger: NodeJS.Timeout | undefined;
   const overstayed = new AbortController();
   const stderr = createTail(STDERR_BYTES);
@@ -52,13 +53,17 @@ async function runClient(
     timeoutMs: request.timeoutMs,
     idleTimeoutMs: request.idleTimeoutMs,
     signal: AbortSignal.any([context.signal, overstayed.signal]),
+    // On SIGINT the client says what it has cost so far. On SIGTERM it does not.
+    onInterrupt() {
+      beforeInterrupt = transcript;
+    },
     onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : stderr).push(chunk),
   });
   stdout.end();
   clearTimeout(linger);
 
   const { result } = transcript;
-  const evidence = { exit, transcript, stderr: stderr.text(), interrupted: context.signal.aborted };
+  const evidence = { exit, transcript: beforeInterrupt ?? transcript, stderr: stderr.text() };
   return {
     ending: classify(evidence, request),
     costUsd: exit.cause === 'unstartable' ? 0 : (result?.total_cost_usd ?? null),

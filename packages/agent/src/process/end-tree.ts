@@ -6,6 +6,7 @@ import { type ProcessEntry, readProcessTable } from './process-table.js';
 
 /** Claude Code takes about two seconds to end its tools after SIGTERM. */
 const GRACE_MS = 3000;
+const WIND_UP_MS = 1000;
 const KILL_PATIENCE_MS = 1000;
 const POLL_MS = 20;
 
@@ -19,26 +20,40 @@ export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Prom
   return endTree({ mark: `${markVariable(mark)}=`, graceMs });
 }
 
-/** Asks with SIGTERM, and after the grace insists with SIGKILL. */
-export async function endTree(tree: {
+interface Tree {
   mark: string;
+  /** The pid of the process that we started, which leads its session. */
   session?: number;
+  /** Gives that process SIGINT, and a moment to wind up, before the rest are ended. */
+  interruptFirst?: boolean;
   graceMs?: number;
-}): Promise<number> {
-  const killAt = Date.now() + (tree.graceMs ?? GRACE_MS);
+}
+
+/** Asks with SIGTERM, and after the grace insists with SIGKILL. */
+export async function endTree({
+  mark,
+  session,
+  interruptFirst,
+  graceMs = GRACE_MS,
+}: Tree): Promise<number> {
+  const began = Date.now();
   // With a session, the tree is one that we started, so nothing in it is older than we are.
-  const bornAfter = tree.session && process.pid;
-  const seen = new Set<string>();
+  const bornAfter = session && process.pid;
+  const lastSent = new Map<string, NodeJS.Signals | undefined>();
   const isRoot = (entry: ProcessEntry): boolean =>
-    entry.marked || entry.session === tree.session || seen.has(identity(entry));
+    entry.marked || entry.session === session || lastSent.has(identity(entry));
 
   for (;;) {
-    const members = withDescendants(readProcessTable(tree.mark, bornAfter), isRoot);
-    if (members.length === 0 || Date.now() > killAt + KILL_PATIENCE_MS) return seen.size;
+    const members = withDescendants(readProcessTable(mark, bornAfter), isRoot);
+    const elapsed = Date.now() - began;
+    if (members.length === 0 || elapsed > graceMs + KILL_PATIENCE_MS) return lastSent.size;
+    const isWindingUp =
+      interruptFirst && elapsed < WIND_UP_MS && members.some(({ pid }) => pid === session);
     for (const member of members) {
-      if (Date.now() >= killAt) send(member, 'SIGKILL');
-      else if (!seen.has(identity(member))) send(member, 'SIGTERM');
-      seen.add(identity(member));
+      const gentle = member.pid === session ? 'SIGINT' : undefined;
+      const signal = elapsed >= graceMs ? 'SIGKILL' : isWindingUp ? gentle : 'SIGTERM';
+      if (signal && signal !== lastSent.get(identity(member))) send(member, signal);
+      lastSent.set(identity(member), signal);
     }
     await sleep(POLL_MS);
   }

@@ -15,6 +15,8 @@ export interface ProcessRequest {
   /** How long it may print nothing. */
   idleTimeoutMs?: number;
   signal: AbortSignal;
+  /** If given, a program that must be ended gets SIGINT first, and this is called just before. */
+  onInterrupt?: () => void;
   onOutput(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
 }
 
@@ -48,7 +50,9 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   child.stdin.on('error', () => undefined).end(request.input);
 
   const exit = await firstEnding(child, request);
-  await endTree({ mark: `${variable}=${id}`, session: child.pid });
+  const interruptFirst = exit.cause !== 'exited' && request.onInterrupt !== undefined;
+  if (interruptFirst) request.onInterrupt?.();
+  await endTree({ mark: `${variable}=${id}`, session: child.pid, interruptFirst });
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   return exit;

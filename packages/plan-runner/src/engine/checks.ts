@@ -9,7 +9,7 @@ const KEPT = { failed: 8000, passed: 1000 };
 /** More is read than kept, so that a secret at the cut is still seen whole and redacted. */
 const READ_BYTES = 64 * 1024;
 
-/** Runs all of the step's checks, in order. Gives false if the run was stopped first. */
+/** Runs all of the step's checks, in order. Gives false if they were cut short. */
 export async function runChecks(run: Run, step: Step): Promise<boolean> {
   if (step.checks.length === 0) return true;
   const ranAll = await run.guard.aroundChecks(() => runEach(run, step));
@@ -23,6 +23,7 @@ export async function runChecks(run: Run, step: Step): Promise<boolean> {
 async function runEach(run: Run, step: Step): Promise<boolean> {
   const { recorder, settings } = run;
   const attempt = run.stateOf(step).attempts;
+  const signal = run.attemptSignal();
   for (const [index, command] of step.checks.entries()) {
     recorder.record({ type: 'check.started', step: step.id, attempt, command });
     const tail = createTail(READ_BYTES);
@@ -34,7 +35,7 @@ async function runEach(run: Run, step: Step): Promise<boolean> {
       env: { ...run.env, ...run.variablesFor(step, attempt) },
       mark: run.mark,
       timeoutMs: settings.timeoutMs,
-      signal: run.signal,
+      signal,
       onOutput: (chunk) => tail.push(chunk),
     });
     if (exit.cause === 'aborted') return false;

@@ -134,7 +134,8 @@ function waitOut(ending: Ending, situation: Situation): Decision {
     return stop({
       outcome: 'limit',
       reason: `The usage limit resets at ${formatTime(resetsAt)}, which is beyond the wait cap of ${formatDuration(settings.maxWaitMs)}`,
-      hint: 'Come back then, or raise --max-wait.',
+      hint: 'Come back then, or wait for it with a higher --max-wait.',
+      needs: { maxWait: `${Math.ceil((resetsAt - now) / 3_600_000)}h` },
     });
   }
   if (resetsAt > now) return { kind: 'wait', reason, until: at(resetsAt + RESET_MARGIN_MS) };

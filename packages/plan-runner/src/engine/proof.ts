@@ -3,6 +3,7 @@ import type { StepState } from '@ci/status';
 
 /** What stands between the latest attempt and its review. Empty when nothing does. */
 export function findShortfalls(step: StepState, breaches: Breach[]): string[] {
+  if (step.hasUnreadNote) return ['the user has left a note since it began'];
   const files = breaches.filter(({ kind }) => kind === 'file');
   const changed = listSome(
     files.map(({ name, change }) => `${name} was ${change}`),
@@ -10,7 +11,6 @@ export function findShortfalls(step: StepState, breaches: Breach[]): string[] {
   );
   return [
     ...claimShortfall(step),
-    ...(step.hasUnreadNote ? ['the user has left a note since it began'] : []),
     ...step.checks.flatMap((command, index) =>
       step.results[index]?.passed ? [] : [`the check \`${command}\` failed`],
     ),

@@ -25,7 +25,8 @@ async function confirmDone(run: Run, step: Step): Promise<Conclusion | undefined
 
   let reason = hasUnreadNote ? 'the user left a note' : 'the instructions changed';
   if (digest === step.digest && !hasUnreadNote) {
-    if (!(await runChecks(run, step))) return haltOf(run.signal);
+    if (!(await runChecks(run, step)))
+      return run.signal.aborted ? haltOf(run.signal) : confirmDone(run, step);
     const failed = run.stateOf(step).results.find(({ passed }) => !passed);
     if (!failed)
       return { outcome: 'completed', reason: `Already done. ${describeProof(run.stateOf(step))}` };
@@ -68,7 +69,9 @@ async function advance(run: Run, step: Step): Promise<Conclusion | undefined> {
   if (!run.stateOf(step).stage) return undefined;
 
   const onlyReviewIsLeft = run.stateOf(step).review !== undefined;
-  if (!onlyReviewIsLeft && !(await runChecks(run, step))) return haltOf(run.signal);
+  // Checks are cut short by a stop, or by a note, which keeps the attempt from being done.
+  if (!onlyReviewIsLeft && !(await runChecks(run, step)) && run.signal.aborted)
+    return haltOf(run.signal);
   if (!run.settings.verify) return undefined;
   if (findShortfalls(run.stateOf(step), run.state.breaches).length > 0) return undefined;
   const refusal = mayNotCallAgent(run, step);

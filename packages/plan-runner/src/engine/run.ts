@@ -60,6 +60,11 @@ export class Run {
     return state;
   }
 
+  /** Aborts when the run is stopped, or the user restarts the attempt. */
+  attemptSignal(): AbortSignal {
+    return AbortSignal.any([this.signal, this.steering.restartSignal()]);
+  }
+
   /** The variables that tell an agent or a check where it is. */
   variablesFor(step: Step, attempt: number): Record<string, string> {
     return {
@@ -88,7 +93,7 @@ export class Run {
       mark: this.mark,
     };
     const context: AgentContext = {
-      signal: AbortSignal.any([this.signal, this.steering.restartSignal()]),
+      signal: this.attemptSignal(),
       onActivity: ({ kind, text }) => {
         if (kind === 'notice') this.recorder.notice(text);
         else this.recorder.activity(step.id, kind, text.replaceAll(`${this.root}/`, ''));

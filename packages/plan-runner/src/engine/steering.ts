@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isRequested, listNotes, readNote, type Workspace, withdraw } from '@ci/workspace';
 import { sleepUntil } from './clock.js';
 import type { Recorder } from './recorder.js';
@@ -23,7 +24,8 @@ export class Steering {
   /** Takes in whatever has come since the last look. */
   look(): void {
     const workspace = this.#workspace;
-    if (isRequested(workspace, 'stop')) this.#run.abort();
+    // A run whose workspace is gone could no longer be seen or stopped.
+    if (isRequested(workspace, 'stop') || !existsSync(workspace.path)) this.#run.abort();
     // Seen before the notes are, so that the note which came with it is not missed.
     const mustRestart = isRequested(workspace, 'restart');
     for (const id of listNotes(workspace).filter(

@@ -1,8 +1,8 @@
-/** One attempt's change to one file. A version is a mode and a content; undefined is no file. */
+import type { Span } from './spans.js';
+
+/** One span's change to one file. A version is a mode and a content; undefined is no file. */
 export interface Edit {
-  attempt: number;
-  from: string;
-  to: string;
+  span: Span;
   before?: string;
   after?: string;
 }
@@ -12,32 +12,41 @@ export interface FileUndo {
   action: 'restore' | 'delete';
   /** The checkpoint that holds the version to go back to. */
   source: string;
+  /** Whether going back would, or might, cost an edit that is not the run's. */
+  isEdited: boolean;
 }
 
-/**
- * What returns each file that the run changed to how it was after attempt `to`, and which files
- * that would cost an edit of somebody else's. Pure.
- */
+/** What returns each file that has changed since attempt `to` to how it was then. Pure. */
 export function planUndo(
+  spans: Span[],
   edits: Map<string, Edit[]>,
   now: Map<string, string>,
   to: number,
-): { files: FileUndo[]; edited: string[] } {
-  const files: FileUndo[] = [];
-  const edited: string[] = [];
-  for (const [path, history] of edits) {
-    const index = history.findIndex(({ attempt }) => attempt > to);
-    const edit = history.at(index);
-    if (!edit) continue;
-    const [version, source] = index < 0 ? [edit.after, edit.to] : [edit.before, edit.from];
-    if (now.get(path) === version) continue;
+): FileUndo[] {
+  const later = new Set(
+    spans.slice(spans.findLastIndex(({ attempt }) => attempt !== undefined && attempt <= to) + 1),
+  );
+  const files = [...edits].flatMap(([path, history]): FileUndo[] => {
+    const index = history.findIndex(({ span }) => later.has(span));
+    const first = history[index];
+    if (!first || now.get(path) === first.before) return [];
 
-    const isRunsOwn = (it: string | undefined, upTo: number): boolean =>
-      history.slice(0, upTo).some(({ before, after }) => it === before || it === after);
-    const wasEditedBetween =
-      index >= 0 && history.some(({ before }, at) => at > index && !isRunsOwn(before, at));
-    if (wasEditedBetween || !isRunsOwn(now.get(path), history.length)) edited.push(path);
-    else files.push({ path, action: version === undefined ? 'delete' : 'restore', source });
-  }
-  return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), edited: edited.sort() };
+    const isKnown = (version: string | undefined, upTo: number): boolean =>
+      history.slice(0, upTo).some(({ before, after }) => version === before || version === after);
+    const isEdited =
+      !isKnown(now.get(path), history.length) ||
+      history.some(
+        ({ before, span }, at) =>
+          (at > index && !isKnown(before, at)) || (at >= index && span.isOpenEnded),
+      );
+    return [
+      {
+        path,
+        action: first.before === undefined ? 'delete' : 'restore',
+        source: first.span.from,
+        isEdited,
+      },
+    ];
+  });
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

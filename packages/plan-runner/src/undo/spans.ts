@@ -1,39 +1,43 @@
 import type { JournalEvent } from '@ci/schema';
 
-/** One attempt's time at the files, between two checkpoints. */
-export interface AttemptSpan {
-  attempt: number;
-  began: string;
+/** A time in which the run, or an undo, changed the files, between two checkpoints. */
+export interface Span {
+  /** Absent for an undo. */
+  attempt?: number;
   from: string;
   /** Absent while its runner has died and nothing has looked at the files since. */
   to?: string;
+  /** Whether its runner died, so that it takes in whatever anyone did until the next look. */
+  isOpenEnded: boolean;
 }
 
 export interface RunPast {
-  spans: AttemptSpan[];
+  spans: Span[];
   /** The attempt that the files stand after. It is the last one, unless an undo has moved them. */
   position: number;
   /** Where they stood before that undo. */
   previous?: number;
 }
 
-/** When the run's attempts were at the files, since the last reset. Pure. */
+/** When the run was at the files, since the last reset. Pure. */
 export function readPast(events: Iterable<JournalEvent>): RunPast {
   let past: RunPast = { spans: [], position: 0 };
-  // The attempt whose checks count as its own doing: only within the start that made it.
-  let current: AttemptSpan | undefined;
+  // The attempt that this start made. Only its own checks count as its doing.
+  let current: Span | undefined;
   for (const event of events) {
     const last = past.spans.at(-1);
     if (event.type === 'run.reset') past = { spans: [], position: 0 };
     else if (event.type === 'run.started') current = undefined;
     else if (event.type === 'attempt.started') {
-      current = { attempt: event.attempt, began: event.time, from: event.checkpoint };
+      current = { attempt: event.attempt, from: event.checkpoint, isOpenEnded: true };
       past.spans.push(current);
       past = { spans: past.spans, position: event.attempt };
-    } else if (event.type === 'checks.finished' && current) current.to = event.checkpoint;
-    else if (event.type === 'agent.finished' && last) last.to ??= event.checkpoint;
-    else if (event.type === 'run.undone' && last) {
-      last.to ??= event.checkpoint;
+    } else if (event.type === 'agent.finished' || event.type === 'checks.finished') {
+      if (current) Object.assign(current, { to: event.checkpoint, isOpenEnded: false });
+      else if (last) last.to ??= event.checkpoint;
+    } else if (event.type === 'run.undone' && last) {
+      last.to ??= event.before;
+      past.spans.push({ from: event.before, to: event.checkpoint, isOpenEnded: false });
       past = { spans: past.spans, position: event.to, previous: past.position };
     }
   }

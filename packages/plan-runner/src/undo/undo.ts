@@ -1,6 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import { type Lock, statIfPresent } from '@ci/files';
-import type { Checkpoints } from '@ci/sandbox';
+import type { Lock } from '@ci/files';
 import { IterateError, listSome } from '@ci/schema';
 import { Journal, readEvents } from '@ci/status';
 import {
@@ -13,8 +12,9 @@ import {
 import { filesUnder } from '../engine/digest.js';
 import { endLeftovers } from '../engine/leftovers.js';
 import { openCheckpoints } from '../engine/with-run.js';
-import { type Edit, type FileUndo, planUndo } from './plan-undo.js';
-import { type AttemptSpan, readPast } from './spans.js';
+import { type FileUndo, planUndo } from './plan-undo.js';
+import { readEdits } from './read-edits.js';
+import { readPast, type Span } from './spans.js';
 
 export interface UndoRequest {
   project: Project;
@@ -22,8 +22,8 @@ export interface UndoRequest {
   env: NodeJS.ProcessEnv;
   /** The attempt to stand after. By default 0, the start; from there, the last undo is undone. */
   to?: number;
-  /** Leaves files that were edited since as they are, instead of refusing. */
-  keepEdited?: boolean;
+  /** What to do about files that were edited since, instead of refusing. */
+  edited?: 'keep' | 'overwrite';
   /** Is shown what would change. If it throws, nothing does. */
   confirm?: (undo: Undo) => Promise<void>;
 }
@@ -33,16 +33,13 @@ export interface Undo {
   from: number;
   to: number;
   files: Pick<FileUndo, 'path' | 'action'>[];
-  /** Left as they are, having been edited since. */
+  /** Left as they are. */
   kept: string[];
 }
 
-/** File times come from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 20;
-
 /** Returns the files that a run changed to how they were after an attempt. Other files are not touched. */
 export async function undoRun(request: UndoRequest): Promise<Undo> {
-  const { project, name, env } = request;
+  const { project, name, env, edited } = request;
   const workspace = await openWorkspace(project, name);
   const locks: Lock[] = [];
   try {
@@ -55,41 +52,56 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     await endLeftovers(project);
 
     const checkpoints = await openCheckpoints(project, workspace, env);
-    const edits = await readEdits(spans, checkpoints, project.root);
-    const { files, kept } = await plan(edits, checkpoints, project.root, to);
-    if (kept.length > 0 && !request.keepEdited) throw editedSince(kept);
+    const now = await checkpoints.versionsAt(checkpoints.opening);
+    const planned = planUndo(spans, await readEdits(spans, checkpoints), now, to);
+    const chosen = planned.filter(({ isEdited }) => !isEdited || edited === 'overwrite');
+    const files = withoutObstacles(chosen, now, project.root);
+    const undone = new Set(files);
+    const kept = planned.filter((file) => !undone.has(file)).map(({ path }) => path);
+    if (kept.length > 0 && !edited) throw editedSince(kept, spans);
+
     const undo = { from, to, files: files.map(({ path, action }) => ({ path, action })), kept };
     if (files.length === 0) return undo;
     await request.confirm?.(undo);
 
     // The question may have stood for a while.
-    const again = await plan(edits, checkpoints, project.root, to);
-    const meanwhile = again.kept.filter((path) => !kept.includes(path));
-    if (meanwhile.length > 0) throw editedSince(meanwhile);
+    const before = await checkpoints.take('Before an undo');
+    const later = await checkpoints.versionsAt(before);
+    const stillFree = new Set(withoutObstacles(files, later, project.root));
+    const meanwhile = files.filter(
+      (file) => later.get(file.path) !== now.get(file.path) || !stillFree.has(file),
+    );
+    if (meanwhile.length > 0)
+      throw editedSince(
+        meanwhile.map(({ path }) => path),
+        [],
+      );
 
-    const journal = new Journal(journalPath);
-    journal.append({
-      type: 'run.undone',
-      time: new Date().toISOString(),
-      to,
-      checkpoint: checkpoints.opening,
-    });
-    journal.close();
-    await workspace.updateMetadata({ status: 'in_progress' });
     await checkpoints.putBack(
       files.map(({ path, action, source }) => ({
         path,
         source: action === 'delete' ? null : source,
       })),
     );
+    const journal = new Journal(journalPath);
+    journal.append({
+      type: 'run.undone',
+      time: new Date().toISOString(),
+      to,
+      before,
+      checkpoint: await checkpoints.take('After an undo'),
+    });
+    journal.close();
+    await workspace.updateMetadata({ status: 'in_progress' });
     return undo;
   } finally {
     for (const lock of locks) lock.release();
   }
 }
 
-function refuseUnknownAttempt(name: string, spans: AttemptSpan[], to: number): void {
-  const [first, last] = [spans[0]?.attempt, spans.at(-1)?.attempt];
+function refuseUnknownAttempt(name: string, spans: Span[], to: number): void {
+  const attempts = spans.flatMap(({ attempt }) => attempt ?? []);
+  const [first, last] = [attempts[0], attempts.at(-1)];
   if (first === undefined || last === undefined) {
     throw new IterateError(
       'NOTHING_TO_UNDO',
@@ -103,45 +115,14 @@ function refuseUnknownAttempt(name: string, spans: AttemptSpan[], to: number): v
   });
 }
 
-async function readEdits(
-  spans: AttemptSpan[],
-  checkpoints: Checkpoints,
-  root: string,
-): Promise<Map<string, Edit[]>> {
-  const edits = new Map<string, Edit[]>();
-  for (const { attempt, began, from, to = checkpoints.opening } of spans) {
-    for (const { path, before, after } of await checkpoints.versionsBetween(from, to)) {
-      // A file of the user's looks new to git once it is no longer ignored.
-      const born = statIfPresent(join(root, path))?.birthtimeMs;
-      if (
-        before === undefined &&
-        !edits.has(path) &&
-        born &&
-        born < Date.parse(began) - CLOCK_SLACK_MS
-      )
-        continue;
-      edits.set(path, [...(edits.get(path) ?? []), { attempt, from, to, before, after }]);
-    }
-  }
-  return edits;
-}
-
-async function plan(
-  edits: Map<string, Edit[]>,
-  checkpoints: Checkpoints,
-  root: string,
-  to: number,
-): Promise<{ files: FileUndo[]; kept: string[] }> {
-  const now = await checkpoints.versionsAt(await checkpoints.take('Before an undo'));
-  const { files, edited } = planUndo(edits, now, to);
+/** Leaves out a file whose return would wipe something that no checkpoint holds, or whose name is not UTF-8. */
+function withoutObstacles(files: FileUndo[], now: Map<string, string>, root: string): FileUndo[] {
   const replaced = new Set(files.map(({ path }) => path).filter((path) => now.has(path)));
-  // Restoring a file would wipe whatever else has come to stand in its place.
-  const isBlocked = ({ path, action }: FileUndo): boolean =>
-    action === 'restore' && inTheWay(root, path).some((it) => !replaced.has(it));
-  return {
-    files: files.filter((file) => !isBlocked(file)),
-    kept: [...edited, ...files.filter(isBlocked).map(({ path }) => path)],
-  };
+  return files.filter(
+    ({ path, action }) =>
+      !path.includes('\ufffd') &&
+      (action === 'delete' || inTheWay(root, path).every((it) => replaced.has(it))),
+  );
 }
 
 /** The files at or under a path, or the one that stands where a folder above it should. */
@@ -152,12 +133,15 @@ function inTheWay(root: string, path: string): string[] {
   return filesUnder(join(root, path)).map((file) => relative(root, file));
 }
 
-function editedSince(paths: string[]): IterateError {
+function editedSince(paths: string[], spans: Span[]): IterateError {
+  const orCrashed = spans.some(({ isOpenEnded }) => isOpenEnded)
+    ? ', or changed around a crash'
+    : '';
   return new IterateError(
     'EDITED_SINCE',
-    `Edited since the run changed them: ${listSome(paths, 20)}`,
+    `Edited since the run changed them${orCrashed}: ${listSome(paths, 20)}`,
     {
-      hint: 'Nothing was changed. Add --keep-edited to leave those as they are, and undo the rest.',
+      hint: 'Nothing was changed. Add --keep-edited to leave those as they are, or --overwrite-edited to undo them too.',
     },
   );
 }
