@@ -58,6 +58,7 @@ export {
 export {
   clip,
   formatBytes,
+  formatPoint,
   formatStamp,
   formatTime,
   formatUsd,

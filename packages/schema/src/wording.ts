@@ -45,3 +45,8 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
 }
+
+/** The point in a run that `undo` names by an attempt: `after iteration 3`, or for 0 `before the run`. */
+export function formatPoint(attempt: number): string {
+  return attempt === 0 ? 'before the run' : `after iteration ${attempt}`;
+}

@@ -1,4 +1,4 @@
-import type { JournalEvent } from '@ci/schema';
+import { formatPoint, type JournalEvent } from '@ci/schema';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { newRunState, type RunState } from './run-state.js';
 
@@ -56,8 +56,7 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
     case 'note.received':
       return { ...state, notes: [...state.notes, event.id], steps: state.steps.map(afterNote) };
     case 'run.undone': {
-      const where = event.to === 0 ? 'before the run' : `after iteration ${event.to}`;
-      const reason = `The user returned the files to how they were ${where}`;
+      const reason = `The user returned the files to how they were ${formatPoint(event.to)}`;
       const { costUsd } = state;
       const end = {
         type: 'run.finished',

@@ -2,7 +2,7 @@ import { decodeText, oneLine, readText, refuseIfTooLong } from '@ci/files';
 import { formatTime, IterateError } from '@ci/schema';
 import { createWorkspace, readSnapshot, type WorkspaceOptions } from '@ci/workspace';
 import { currentProject } from '../current-project.js';
-import { chooseColors, print, printJson } from '../output/print.js';
+import { printDone, printJson } from '../output/print.js';
 import { workspaceJson } from '../output/workspace-facts.js';
 
 export interface InitFlags extends WorkspaceOptions {
@@ -19,13 +19,11 @@ export async function init(name: string, flags: InitFlags): Promise<void> {
   if (flags.json) return printJson(workspaceJson(snapshot));
 
   const { mode, maxIterations, delay, created } = snapshot.metadata;
-  const { green } = chooseColors(project.config.colors);
   const steps = [
     ...(instructions ? [] : [`Set up instructions: claude-iterate setup ${name}`]),
     `Run the task: claude-iterate run ${name}`,
   ];
-  print([
-    `${green('✓')} Workspace created: ${name}`,
+  printDone(project, `Workspace created: ${name}`, [
     '',
     `  📁 Path: ${oneLine(workspace.path)}`,
     `  🔧 Mode: ${mode}`,

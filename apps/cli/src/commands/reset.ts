@@ -2,7 +2,7 @@ import { formatTime } from '@ci/schema';
 import { openWorkspace, readSnapshot } from '@ci/workspace';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
-import { chooseColors, print, printJson } from '../output/print.js';
+import { print, printDone, printJson } from '../output/print.js';
 import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function reset(name: string, { json }: OutputFlags): Promise<void> {
@@ -14,12 +14,12 @@ export async function reset(name: string, { json }: OutputFlags): Promise<void> 
   if (json)
     return printJson({ ...workspaceJson(after), previousIterations: before.totalIterations });
 
-  const { green } = chooseColors(project.config.colors);
   print([
     `ℹ️  Resetting iteration count for: ${name}`,
     `  Current iterations: ${before.totalIterations}`,
     '',
-    `${green('✓')} Iteration count reset!`,
+  ]);
+  printDone(project, 'Iteration count reset!', [
     `  New count: ${after.metadata.totalIterations}`,
     `  Status: ${after.metadata.status}`,
     `  At: ${formatTime(Date.now())}`,

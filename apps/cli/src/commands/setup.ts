@@ -5,7 +5,7 @@ import { IterateError } from '@ci/schema';
 import { openWorkspace } from '@ci/workspace';
 import { configOf, currentProject } from '../current-project.js';
 import { openNotifier } from '../notify/open-notifier.js';
-import { chooseColors, print } from '../output/print.js';
+import { printDone } from '../output/print.js';
 
 /** `setup` and `edit`, which differ only in that `edit` needs instructions to start from. */
 export async function setup(name: string, command: 'setup' | 'edit'): Promise<void> {
@@ -53,9 +53,7 @@ export async function setup(name: string, command: 'setup' | 'edit'): Promise<vo
   }
 
   const config = await configOf(project, name);
-  const { green } = chooseColors(config.colors);
-  print([
-    `${green('✓')} Instructions ${instructions}: ${file}`,
+  printDone({ config }, `Instructions ${instructions}: ${file}`, [
     '',
     'Next steps:',
     `  1. Have them judged: claude-iterate validate ${name}`,

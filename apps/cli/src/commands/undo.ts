@@ -1,6 +1,6 @@
 import { oneLine } from '@ci/files';
 import { type Undo, undoRun } from '@ci/plan-runner';
-import { plural } from '@ci/schema';
+import { formatPoint, plural } from '@ci/schema';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { type Lines, print, printDone, printError, printJson } from '../output/print.js';
@@ -32,17 +32,17 @@ export async function undo(name: string, flags: UndoFlags): Promise<void> {
   if (flags.json) return printJson({ name, ...done });
   if (done.files.length === 0)
     return print([
-      `Nothing to change: the run's files are as they were ${when(done.to)}.`,
+      `Nothing to change: the run's files are as they were ${formatPoint(done.to)}.`,
       ...keptLines(done),
     ]);
-  printDone(project, `Returned ${plural(done.files.length, 'file')} to ${when(done.to)}`, [
+  printDone(project, `Returned ${plural(done.files.length, 'file')} to ${formatPoint(done.to)}`, [
     `  Undo this with: claude-iterate undo ${name} --to ${done.from}`,
   ]);
 }
 
 function describe(undo: Undo): Lines {
   return [
-    `To return the run's files to how they were ${when(undo.to)}:`,
+    `To return the run's files to how they were ${formatPoint(undo.to)}:`,
     ...undo.files.map(({ action, path }) => `  ${action.padEnd(8)}${oneLine(path)}`),
     ...keptLines(undo),
     '',
@@ -51,8 +51,4 @@ function describe(undo: Undo): Lines {
 
 function keptLines({ kept }: Undo): Lines {
   return kept.map((path) => `  keep    ${oneLine(path)}`);
-}
-
-function when(attempt: number): string {
-  return attempt === 0 ? 'before the run' : `after iteration ${attempt}`;
 }
