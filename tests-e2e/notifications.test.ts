@@ -69,3 +69,12 @@ test.each([500, 'never'] as const)(
     expect(JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '').type).toBe('run.finished');
   },
 );
+
+test('a detached run puts that warning in its log', async () => {
+  const project = projectWith({ notifyUrl: (await inbox(500)).url });
+  await cli(project, ...RUN, '--detach');
+  expect((await cli(project, 'logs', '-f', 'task')).stdout).toContain('completed: ');
+  await expect
+    .poll(async () => (await cli(project, 'logs', 'task')).stdout, { timeout: 30_000 })
+    .toContain('Could not notify');
+});

@@ -25,7 +25,7 @@ export async function run(name: string, flags: RunFlags, earlier: RunOptions = {
   const path = workspacePath(project, name);
   // If the workspace cannot be read, the run says so, and that is worth a notification.
   const config = await configOf(project, name).catch(() => project.config);
-  const view = flags.asDetached ? detachedView : chooseView({ name, path, flags, config });
+  const view = flags.asDetached ? detachedView(path) : chooseView({ name, path, flags, config });
   const subject = { name, path, config, warn: view.warn };
   await hostRun(view, (host) => notifying(subject, host, (it) => runGoal({ ...request, ...it })));
 }

@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
+import { appendFile } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { IterateError, type RunEvent } from '@ci/schema';
-import { printJson } from '../output/print.js';
+import { oneLine, PRIVATE } from '@ci/files';
+import { formatTime, IterateError, type RunEvent } from '@ci/schema';
+import { printJson, redact } from '../output/print.js';
 import type { View } from './views.js';
 
 /**
@@ -27,8 +30,18 @@ export async function detach(): Promise<Extract<RunEvent, { type: 'run.started' 
   });
 }
 
-/** The view of the process that {@link detach} starts. After one event, nobody is listening. */
-export const detachedView: View = {
-  show: (event) => (event.type === 'run.started' ? printJson(event) : undefined),
-  warn: () => undefined,
-};
+/** The view of the process that {@link detach} starts. After one event only its log is read. */
+export function detachedView(workspacePath: string): View {
+  let log: string | undefined;
+  return {
+    show(event) {
+      if (event.type !== 'run.started') return;
+      log = join(workspacePath, event.log);
+      printJson(event);
+    },
+    warn(message) {
+      const line = `${formatTime(Date.now())} ${redact(oneLine(message))}\n`;
+      if (log) appendFile(log, line, { mode: PRIVATE }, () => undefined);
+    },
+  };
+}
