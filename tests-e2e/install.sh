@@ -29,5 +29,5 @@ for source in "$tarball" "git+file://$repo"; do
 
   echo "== npx $source"
   mkdir "$place-npx" && cd "$place-npx"
-  npx --yes --package "$source" claude-iterate demo | grep 'fix-sum: completed'
+  npx --yes --package "$source" claude-iterate demo | grep 'plan: completed'
 done

@@ -239,13 +239,13 @@ test('a closed pipe ends the run quietly', async () => {
   expect(await ended).toMatchObject({ code: 130, stderr: '' });
 });
 
-test('the demo catches a false claim, with no agent and whatever the config says', async () => {
+test('the demo catches a false claim and waits out a limit, with no agent and whatever the config says', async () => {
   const project = projectWith({}, { claude: { command: 'no-such-agent' } });
   project.write({ '../home/.config/claude-iterate/config.json': '{' });
   project.env.TMPDIR = project.home;
   const { code, stdout } = await cli(project, 'demo');
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /scripted[^]*claims done[^]*✗ Check failed[^]*✓ Check passed[^]*✓ Review passed[^]*claude-iterate run fix-sum .*\n$/,
+    /scripted[^]*3 phases at once[^]*claims done[^]*Check failed[^]*usage limit[^]*Waiting until[^]*plan: completed[^]*4 phases landed/,
   );
 });

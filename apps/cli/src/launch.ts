@@ -8,7 +8,10 @@ import { Script } from 'node:vm';
 const name = process.argv[2] ?? '';
 const isQuick = ['init', 'list', 'show', 'reset'].includes(name);
 const bundlePath = join(__dirname, isQuick ? 'quick.cjs' : 'main.cjs');
-const cachePath = join(__dirname, `${isQuick || name === 'run' ? name : 'other'}.v8-cache`);
+const cachePath = join(
+  __dirname,
+  `${isQuick || name === 'run' || name === 'plan' ? name : 'other'}.v8-cache`,
+);
 
 const source = readFileSync(bundlePath);
 const cachedData = readCache();

@@ -1,4 +1,5 @@
 import { goalCommands } from './program/goal-commands.js';
+import { planCommands } from './program/plan-commands.js';
 import { start } from './program/start.js';
 import { steeringCommands } from './program/steering-commands.js';
 import { storeCommands } from './program/store-commands.js';
@@ -7,6 +8,7 @@ import { workspaceCommands } from './program/workspace-commands.js';
 
 start({
   'Goals:': goalCommands,
+  'Plans:': planCommands,
   'Steering a run:': steeringCommands,
   'Workspaces:': workspaceCommands,
   'Keeping and reusing:': storeCommands,

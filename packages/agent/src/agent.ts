@@ -27,12 +27,16 @@ export interface ReadAccess {
   kind: 'read';
   /** Beyond `cwd`. */
   folders: string[];
+  /** Single files beyond those. */
+  files?: string[];
 }
 
 export interface EditAccess {
   kind: 'edit';
   /** Beyond `cwd`. */
   folders: string[];
+  /** Single files beyond those. */
+  files?: string[];
   /** Shell commands that it may run as they are written. */
   commands: string[];
   /** The user's own allow rules. */

@@ -3,6 +3,6 @@ export { type Conversation } from './agent.js';
 export { claudeCode } from './claude/claude-code.js';
 export { converse } from './claude/interactive.js';
 export { type ClaudeCodeOptions, claudeCodeVersion } from './claude/locate.js';
-export { endMarkedProcesses } from './process/end-tree.js';
+export { endMarkedProcesses, markVariable } from './process/end-tree.js';
 export { describeExit, type Exit, runProcess } from './process/run-process.js';
 export { createTail } from './process/tail.js';

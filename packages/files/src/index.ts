@@ -2,6 +2,7 @@ export { type CappedLog, openCappedLog } from './capped-log.js';
 export { listFolder } from './list-folder.js';
 export { type Lock, lockHolder, tryLock, withLock } from './lock.js';
 export { oneLine, printable } from './printable.js';
+export { makePrivateFolder } from './private-folder.js';
 export { readProcStat } from './process-birth.js';
 export { parseJson, readJson } from './read-json.js';
 export { decodeText, readText, refuseIfTooLong, statIfPresent } from './read-text.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { discard, sweepDrafts } from '@ci/files';
-import { deleteCheckpoints } from '@ci/sandbox';
+import { deleteCheckpoints, removeWorktrees } from '@ci/sandbox';
 import {
   lockWorkspace,
   openWorkspace,
@@ -8,7 +8,8 @@ import {
   WorkspaceNotFoundError,
   workspacePath,
 } from '@ci/workspace';
-import { checkpointsIdOf } from './engine/with-run.js';
+import { checkpointsIdOf } from './sites/in-place.js';
+import { worktreeFolderName } from './sites/worktree-folder.js';
 import { endCrashedRun } from './stop-run.js';
 
 export interface DeleteRequest {
@@ -20,7 +21,7 @@ export interface DeleteRequest {
 }
 
 /**
- * Deletes a workspace and its checkpoints, even if its metadata cannot be read.
+ * Deletes a workspace, its checkpoints and its worktrees, even if its metadata cannot be read. Its branch stays.
  * @throws WorkspaceBusyError while it runs.
  */
 export async function deleteWorkspace({
@@ -38,6 +39,7 @@ export async function deleteWorkspace({
     await endCrashedRun(path).catch(() => undefined);
     await before?.();
     sweepDrafts(project.workspacesDir);
+    await removeWorktrees({ root: project.root, env }, worktreeFolderName({ name, path }));
     discard(path);
     if (id) await deleteCheckpoints({ root: project.root, id, env });
   } finally {

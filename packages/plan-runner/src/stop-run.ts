@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { endMarkedProcesses } from '@ci/agent';
 import { lockHolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { readRunState } from '@ci/status';
 import { readSnapshot, request, type Workspace, workspaceFile } from '@ci/workspace';
+import { endOwnLeftovers } from './engine/leftovers.js';
 
 const PATIENCE_MS = 20_000;
 const POLL_MS = 50;
@@ -31,5 +31,5 @@ export async function stopRun(
 export async function endCrashedRun(path: string): Promise<number> {
   const run = readRunState(workspaceFile(path, 'journal'));
   const hasNewRunner = run?.start && run.start.pid === lockHolder(workspaceFile(path, 'runLock'));
-  return run?.start && !run.end && !hasNewRunner ? endMarkedProcesses(run.start.mark) : 0;
+  return run && !hasNewRunner ? endOwnLeftovers(run) : 0;
 }

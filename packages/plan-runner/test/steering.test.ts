@@ -93,10 +93,17 @@ test('a stop interrupts the run, and no request outlives its start', async () =>
 });
 
 test('calls under way at once share what is left of the budget', async () => {
-  const budget = new Budget(10, 3);
-  const shareAfter = (spent: number) => budget.spend(spent, (share) => Promise.resolve(share));
-  expect(await Promise.all([shareAfter(4), shareAfter(4), shareAfter(4)])).toEqual([2, 2, 2]);
-  expect(await shareAfter(7)).toBe(1);
+  const budget = new Budget(6);
+  const shares: unknown[] = [];
+  const spend = (slots: number) =>
+    budget.spend(slots, async (share) => {
+      shares.push(share);
+      return { ending: { kind: 'finished' }, costUsd: 1.5, text: '', denials: [] };
+    });
+  await Promise.all([spend(3), spend(3), spend(3)]);
+  await spend(1);
+  expect(await spend(1)).toMatchObject({ ending: { kind: 'over-budget' } });
+  expect(shares).toEqual([2, 2, 2, 1.5]);
 });
 
 test('a wait ends by the clock, when the machine has slept through it', async () => {

@@ -36,8 +36,8 @@ test.each([
       await undo(project, { to });
       expect(filesOf(project)).toEqual(trees[to]);
     }
-    expect(await undo(project)).toMatchObject({ from: 2, to: 0 });
-    expect(await undo(project)).toMatchObject({ from: 0, to: 2 });
+    expect(await undo(project)).toMatchObject({ from: { attempt: 2 }, to: { attempt: 0 } });
+    expect(await undo(project)).toMatchObject({ from: { attempt: 0 }, to: { attempt: 2 } });
     expect(filesOf(project)).toEqual(trees[2]);
   },
 );
@@ -137,6 +137,6 @@ test('undoing an undo brings back what was there, edits included, and not what w
   const before = filesOf(project);
   const { from } = await undo(project, { edited: 'overwrite' });
   expect(project.read('answer')).toBe('wrong');
-  await undo(project, { to: from });
+  await undo(project, { to: from.name });
   expect(filesOf(project)).toEqual(before);
 });

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Changes } from '@ci/schema';
 import { findStale } from './find-stale.js';
-import { ask, type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { ask, type Git, gitIn, joinEntries, parseNumstat, splitEntries } from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
 import { openStore, type StoreOptions } from './open-store.js';
 import { putBack } from './put-back.js';
@@ -10,7 +10,7 @@ import { putBack } from './put-back.js';
 export interface CheckpointOptions extends StoreOptions {
   /** Keeps the checkpoints reachable, as `refs/claude-iterate/<id>`. */
   id: string;
-  /** Folders whose files are not the project's, by absolute path. */
+  /** Files and folders that are not the project's, by absolute path. */
   exclude: string[];
 }
 
@@ -86,6 +86,10 @@ export class Checkpoints {
     return this.#opening;
   }
 
+  get latest(): string {
+    return this.#latest;
+  }
+
   /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
   async take(label: string): Promise<string> {
     const stale = await findStale(this.#git, { ...this.#options, pathspec: this.#pathspec });
@@ -117,10 +121,28 @@ export class Checkpoints {
       step?.from === span.from && step.to === span.to && step.to !== this.#opening && !span.paths;
     return (
       isLastStep ? step.numstat : splitEntries(await this.#diff(span, ['--numstat', '-z']))
-    ).map((entry) => {
-      const [added, removed, ...path] = entry.split('\t');
-      return { path: path.join('\t'), added: Number(added) || 0, removed: Number(removed) || 0 };
-    });
+    ).map(parseNumstat);
+  }
+
+  /** The files that changed in checkpoints whose label begins with one of `labels`, but in none of `others`. */
+  async changedOnlyIn(labels: string[], others: string): Promise<string[]> {
+    const changedIn = async (prefixes: string[]): Promise<string[]> => {
+      const log = ['log', '-z', '--format=', '--name-only', '--no-renames', '--relative'];
+      const greps = prefixes.map((prefix) => `--grep=^${prefix}`);
+      return splitEntries(
+        await this.#git([
+          ...log,
+          '--no-show-signature',
+          '--basic-regexp',
+          ...greps,
+          this.#latest,
+          '--',
+        ]),
+      );
+    };
+    const paths = new Set(await changedIn(labels));
+    if (paths.size > 0) for (const path of await changedIn([others])) paths.delete(path);
+    return [...paths];
   }
 
   /** The first `mostBytes` of the patch between two checkpoints. */
@@ -197,14 +219,15 @@ export class Checkpoints {
   }
 }
 
-/** Lets go of the checkpoints with that id. Git removes them when it next collects garbage. */
+/** Lets go of the checkpoints with that id, and with ids that add `-…` to it. Git removes them when it next collects garbage. */
 export async function deleteCheckpoints({
   root,
   id,
   env,
 }: Pick<CheckpointOptions, 'root' | 'id' | 'env'>): Promise<void> {
   // Outside a repository, or without git, there is no ref.
-  await gitIn(root, env)(['update-ref', '-d', refOf(id)]).catch(() => undefined);
+  const script = `git for-each-ref --format='delete %(refname)' "$1" "$1-*" | git update-ref --stdin`;
+  await gitIn(root, env)([refOf(id)], { script }).catch(() => undefined);
 }
 
 function refOf(id: string): string {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { errorCode, IterateError } from '@ci/schema';
+import { type Changes, errorCode, IterateError } from '@ci/schema';
 
 export interface GitOptions {
   input?: Buffer;
@@ -14,6 +14,14 @@ export interface GitOptions {
 export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
 
 const GIT_HINT = 'Install git. It records what each iteration changed, in any folder.';
+
+/** The author of checkpoints, and of commits where git does not know the user. */
+export const IDENTITY = {
+  GIT_AUTHOR_NAME: 'claude-iterate',
+  GIT_AUTHOR_EMAIL: 'claude-iterate@localhost',
+  GIT_COMMITTER_NAME: 'claude-iterate',
+  GIT_COMMITTER_EMAIL: 'claude-iterate@localhost',
+};
 
 // The user's hooks, file monitor and index tuning are for the user's own index.
 const SETTINGS = [
@@ -71,9 +79,13 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
 }
 
 /** The trimmed answer to a question, or undefined when git says no. */
-export async function ask(git: Git, args: string[]): Promise<string | undefined> {
+export async function ask(
+  git: Git,
+  args: string[],
+  options?: GitOptions,
+): Promise<string | undefined> {
   try {
-    return (await git(args)).toString().trim();
+    return (await git(args, options)).toString().trim();
   } catch (error) {
     if (errorCode(error) === 'GIT_FAILED') return undefined;
     throw error;
@@ -83,6 +95,12 @@ export async function ask(git: Git, args: string[]): Promise<string | undefined>
 /** The entries of `-z` output. As Latin-1 they keep every byte of a name that is not UTF-8. */
 export function splitEntries(output: Buffer, encoding: 'utf8' | 'latin1' = 'utf8'): string[] {
   return output.toString(encoding).split('\0').slice(0, -1);
+}
+
+/** One entry of `--numstat -z`. A binary file has no lines. */
+export function parseNumstat(entry: string): Changes['files'][number] {
+  const [added, removed, ...path] = entry.split('\t');
+  return { path: path.join('\t'), added: Number(added) || 0, removed: Number(removed) || 0 };
 }
 
 /** Input for `-z --stdin`, from Latin-1 entries. */

@@ -1,3 +1,4 @@
+export { Branch } from './branch.js';
 export {
   type CheckpointOptions,
   Checkpoints,
@@ -5,3 +6,11 @@ export {
   type Span,
 } from './checkpoints.js';
 export { gitVersion } from './git.js';
+export {
+  listWorktrees,
+  removeIfEmpty,
+  removeWorktree,
+  removeWorktrees,
+} from './registered-worktrees.js';
+export { listUncommitted, openRepository, type Repository } from './repository.js';
+export { type Merge, Worktree } from './worktree.js';

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { statIfPresent } from '@ci/files';
-import { ask, type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { ask, type Git, gitIn, IDENTITY, joinEntries, splitEntries } from './git.js';
 
 export interface StoreOptions {
   /** The project. */
@@ -13,13 +13,6 @@ export interface StoreOptions {
 
 /** Left out where there is no repository, and so probably no `.gitignore`. */
 const BULKY = ['node_modules/', '.venv/', '__pycache__/'];
-
-const IDENTITY = {
-  GIT_AUTHOR_NAME: 'claude-iterate',
-  GIT_AUTHOR_EMAIL: 'claude-iterate@localhost',
-  GIT_COMMITTER_NAME: 'claude-iterate',
-  GIT_COMMITTER_EMAIL: 'claude-iterate@localhost',
-};
 
 /** Gives a git that works on a private index: in the project's repository, or in one of our own. */
 export async function openStore({ root, storeDir, env }: StoreOptions): Promise<Git> {

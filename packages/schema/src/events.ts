@@ -19,15 +19,32 @@ const number = z.number();
 
 const stepSchema = z.lazy(() =>
   z.object({
+    /** As it is written. Events name their step by it. */
     id: text,
+    /** What stays the same from start to start, when the plan is renumbered. */
+    key: text,
+    /** `Phase 2`. A goal has none. */
+    label: z.optional(text),
     title: text,
     dependsOn: texts,
     checks: texts,
     /** Of the task's text, to tell when it was edited. */
     digest: text,
+    /** Whether its heading says that it is done. */
+    isMarkedDone: z.optional(z.boolean()),
+    /** Why it is passed over, unless it is done: that mark, or `--from`. */
+    skip: z.optional(z.enum(['marked', 'from'])),
     /** How far another tool had come. It applies only the first time that a run meets the step. */
     imported: z.optional(z.object({ attempts: number, done: z.boolean() })),
   }),
+);
+
+/** What a run's steps were read from. Paths are relative to the project. */
+const sourceSchema = z.lazy(() =>
+  z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('goal') }),
+    z.object({ kind: z.literal('plan'), file: text, progress: z.optional(text) }),
+  ]),
 );
 
 /** What an agent must not change on its way to done. */
@@ -69,20 +86,52 @@ export const journalEventSchema = z.lazy(() =>
       pid: number,
       /** Marks every process that this start spawns, so that the next one can end leftovers. */
       mark: text,
+      source: sourceSchema,
       steps: z.array(stepSchema),
+      /** Absent when it works in place. */
+      branch: z.optional(text),
+      parallel: number,
       options: runOptionsSchema,
       maxIterations: z.optional(number),
       promptDigest: z.optional(text),
       log: text,
     }),
-    event('terms.agreed', { terms: termsSchema, checkpoint: text }),
-    event('terms.checked', { breaches: z.array(breachSchema), byproducts: texts }),
+    // With a step, these are about the protected files in its worktree.
+    event('terms.agreed', { step: z.optional(text), terms: termsSchema, checkpoint: text }),
+    event('terms.checked', {
+      step: z.optional(text),
+      /** The step whose agent or checks have just ended. */
+      after: z.optional(text),
+      breaches: z.array(breachSchema),
+      byproducts: texts,
+    }),
+    event('branch.opened', { name: text, base: text, tip: text }),
+    event('setup.started', { step: text, command: text }),
+    event('step.placed', { step: text, path: text, base: text }),
+    // Each of the next pairs says what is about to be done, so that a crash between them is safe.
+    event('step.merging', {
+      step: text,
+      /** The branch's commit, and the step's work merged with it. */
+      base: text,
+      tree: text,
+      /** The keys of the steps that landed meanwhile. */
+      mergedWith: texts,
+      conflicts: texts,
+      messages: texts,
+    }),
+    event('step.merged', { step: text }),
+    event('step.landing', { step: text, commit: text }),
+    event('step.landed', { step: text, commit: text, parent: text }),
+    /** With the files that still hold conflict markers. */
+    event('conflicts.checked', { step: text, conflicts: texts }),
     event('step.reopened', { step: text, digest: text, reason: text }),
     event('attempt.started', { ...inAttempt, checkpoint: text }),
     event('agent.finished', { ...inAttempt, ...fieldsOf(reportSchema) }),
+    /** The checks that are about to run, where they are not the step's own. */
+    event('checks.chosen', { step: text, checks: texts }),
     event('check.started', { ...inAttempt, command: text }),
     event('check.finished', { ...inAttempt, index: number, ...fieldsOf(checkResultSchema) }),
-    event('checks.finished', { checkpoint: text }),
+    event('checks.finished', { step: text, checkpoint: text }),
     event('review.started', inAttempt),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', { ...inAttempt, decision: decisionSchema }),
@@ -93,11 +142,14 @@ export const journalEventSchema = z.lazy(() =>
     event('run.undone', {
       /** The attempt that the files were returned to the end of; 0 is the start. */
       to: number,
+      /** In a plan: the phase of that attempt, and the keys of those whose work was undone. */
+      label: z.optional(text),
+      keys: z.optional(texts),
       /** Checkpoints of the files just before, and just after. */
       before: text,
       checkpoint: text,
     }),
-    event('warning', { message: text }),
+    event('warning', { step: z.optional(text), message: text }),
     event('run.finished', {
       ...fieldsOf(conclusionSchema),
       costUsd: number,
@@ -128,6 +180,7 @@ export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: T
 export type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
 
 export type StepOutline = z.infer<typeof stepSchema>;
+export type Source = z.infer<typeof sourceSchema>;
 export type Terms = z.infer<typeof termsSchema>;
 export type Breach = z.infer<typeof breachSchema>;
 export type Changes = z.infer<typeof changesSchema>;

@@ -41,6 +41,7 @@ export type {
   EventOf,
   JournalEvent,
   RunEvent,
+  Source,
   StepOutline,
   Terms,
   Untimed,

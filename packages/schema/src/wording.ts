@@ -46,7 +46,7 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
 }
 
-/** The point in a run that `undo` names by an attempt: `after iteration 3`, or for 0 `before the run`. */
-export function formatPoint(attempt: number): string {
-  return attempt === 0 ? 'before the run' : `after iteration ${attempt}`;
+/** The point in a run that `undo` names: `after iteration 3`, `after Phase 2` or `before the run`. */
+export function formatPoint({ attempt, label }: { attempt: number; label?: string }): string {
+  return attempt === 0 ? 'before the run' : `after ${label ?? `iteration ${attempt}`}`;
 }

@@ -11,20 +11,23 @@ import {
   plural,
   type RunEvent,
 } from '@ci/schema';
-
-/** An event in words. */
-export interface EventLine {
-  tone: 'heading' | 'good' | 'bad' | 'warning' | 'plain' | 'chatter';
-  /** One line, safe to print. */
-  text: string;
-  /** More lines, for those who want them. */
-  detail?: string;
-}
+import { describeBranching } from './describe-branching.js';
+import type { EventLine } from './event-line.js';
+import { nameOf, type RunState, type StepState } from './run-state.js';
 
 /** Puts an event into words, for a terminal or a log. Bookkeeping gives undefined. */
-export function describeEvent(event: RunEvent, maxIterations?: number): EventLine | undefined {
-  const line = describe(event, maxIterations);
-  return line && { ...line, text: oneLine(line.text) };
+export function describeEvent(event: RunEvent, run: RunState): EventLine | undefined {
+  const isPlan = run.start?.source.kind === 'plan';
+  const id = isPlan && 'step' in event ? event.step : undefined;
+  const step = id === undefined ? undefined : run.steps.find((it) => it.id === id);
+  const line =
+    (step && describeInPlan(event, step)) ??
+    describeBranching(event, run) ??
+    describe(event, run.start?.maxIterations);
+  if (!line) return undefined;
+  // Phases run side by side, so each line says whose it is.
+  const tag = step && line.tone !== 'heading' ? `[${step.id}] ` : '';
+  return { ...line, text: oneLine(tag + line.text) };
 }
 
 /** Says how an agent ended, to follow its name: "The reviewer crashed: …". */
@@ -51,6 +54,16 @@ export function describeEnding(ending: Ending): string {
     case 'fatal':
       return `cannot run: ${ending.message}`;
   }
+}
+
+function describeInPlan(event: RunEvent, step: StepState): EventLine | undefined {
+  if (event.type === 'attempt.started') {
+    const again = event.attempt > 1 ? `, attempt ${event.attempt}` : '';
+    return { tone: 'heading', text: `${nameOf(step)}${again}` };
+  }
+  if (event.type !== 'step.finished' || event.outcome === 'interrupted') return undefined;
+  if (event.outcome === 'completed') return { tone: 'good', text: `Done: ${event.reason}` };
+  return { tone: 'bad', text: `Ended as ${event.outcome}: ${event.reason}` };
 }
 
 function describe(event: RunEvent, maxIterations?: number): EventLine | undefined {

@@ -13,6 +13,7 @@ const MOST_TOUCHED = 1000;
 const GOOD_STRETCH_MS = 5 * 60_000;
 
 const NO_STREAKS: Streaks = {
+  spent: 0,
   idle: 0,
   blockers: [],
   denials: [],
@@ -24,18 +25,29 @@ const NO_STREAKS: Streaks = {
 
 /** A step as a new start finds it: still done if it was, and with a fresh budget if not. */
 export function restartStep(outline: StepOutline, known: StepState | undefined): StepState {
-  const fresh = { ...outline, status: 'pending', review: undefined, streaks: NO_STREAKS } as const;
+  const fresh = {
+    ...outline,
+    isMarkedDone: outline.isMarkedDone,
+    skip: outline.skip,
+    status: outline.skip ? 'skipped' : 'pending',
+    review: undefined,
+    reason: undefined,
+    beforeUndo: undefined,
+    streaks: NO_STREAKS,
+  } as const;
   if (!known) {
     const { attempts = 0, done = false } = outline.imported ?? {};
-    const status = done ? 'completed' : 'pending';
+    const status = done ? 'completed' : fresh.status;
     return { ...fresh, status, attempts, touched: [], results: [], history: [] };
   }
 
-  const results = known.checks.join('\n') === outline.checks.join('\n') ? known.results : [];
-  // A done step keeps the digest of the text that it was done for, until it is reopened.
+  // A done step keeps the text that it was done for and the checks that proved it, until it is reopened.
   if (known.status === 'completed') {
-    return { ...known, ...fresh, results, status: 'completed', digest: known.digest };
+    const { digest, checks } = known;
+    return { ...known, ...fresh, status: 'completed', digest, checks };
   }
+  const areSameChecks = outline.checks.every((check, index) => check === known.checks[index]);
+  const results = areSameChecks ? known.results : [];
   const step = { ...known, ...fresh, results };
   if (known.stage === 'agent' || known.stage === undefined) return step;
   // Work that awaited its proof still does, unless it was done for another text.
@@ -50,14 +62,28 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         status: 'pending',
         digest: event.digest,
         verdict: undefined,
+        doneAt: undefined,
         history: withResult(step, `Accepted, but reopened later: ${event.reason}`),
       };
+    case 'setup.started':
+      return step.status === 'completed' ? step : { ...step, status: 'running' };
+    case 'step.placed':
+      return { ...step, stage: undefined, firstCheckpoint: undefined, touched: [] };
+    case 'step.merging':
+      return afterMerge(step, event);
+    case 'step.landed': {
+      const { commit, parent, time } = event;
+      return { ...asDone(step, time), landed: { commit, parent } };
+    }
+    case 'checks.chosen':
+      return { ...step, checks: event.checks, results: [] };
     case 'attempt.started':
       return {
         ...step,
         status: 'running',
         stage: 'agent',
         startedAt: event.time,
+        begunAt: step.begunAt ?? event.time,
         hasUnreadNote: false,
         firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
         checkpoint: event.checkpoint,
@@ -79,16 +105,15 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       // The work is not repeated for the sake of a reviewer that gave no answer.
       if (step.review && !step.review.answer && event.decision.kind !== 'continue') return step;
       return {
-        ...step,
+        ...(event.decision.kind === 'done' ? asDone(step, event.time) : step),
         stage: undefined,
-        status: event.decision.kind === 'done' ? 'completed' : step.status,
-        // Done without a review: the objections of an earlier one no longer stand.
-        verdict: event.decision.kind === 'done' ? step.review?.answer : step.verdict,
         history: withResult(step, event.decision.reason, event.attempt),
       };
     case 'step.finished':
       // Being interrupted while its checks run again does not undo a done step.
-      return step.status === 'completed' ? step : { ...step, status: event.outcome };
+      return step.status === 'completed'
+        ? step
+        : { ...step, status: event.outcome, reason: event.reason };
     default:
       return step;
   }
@@ -96,16 +121,20 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
 
 /** A note may be the answer that a stuck agent needed, so it gets a fresh count. */
 export function afterNote(step: StepState): StepState {
+  // A note to a plan is for the phases that are still to come.
+  if (step.label && step.status === 'completed') return step;
   return {
     ...step,
     hasUnreadNote: true,
-    streaks: { ...step.streaks, idle: 0, blockers: [], denials: [] },
+    streaks: { ...step.streaks, spent: 0, idle: 0, blockers: [], denials: [] },
   };
 }
 
 /** What was known of the files no longer holds, and the next agent must not think that it does. */
-export function afterUndo(step: StepState, to: number): StepState {
-  const history = step.history.map((past) => ({ ...past, isUndone: past.attempt > to }));
+export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>): StepState {
+  if (keys && !keys.includes(step.key)) return step.beforeUndo ?? step;
+  const isUndone = (attempt: number): boolean => keys !== undefined || attempt > to;
+  const history = step.history.map((past) => ({ ...past, isUndone: isUndone(past.attempt) }));
   const stage = step.stage === 'agent' ? 'agent' : undefined;
   return {
     ...step,
@@ -115,6 +144,24 @@ export function afterUndo(step: StepState, to: number): StepState {
     results: [],
     verdict: undefined,
     history,
+    beforeUndo: keys && (step.beforeUndo ?? step),
+  };
+}
+
+function asDone(step: StepState, time: string): StepState {
+  // Done without a review: the objections of an earlier one no longer stand.
+  const verdict = step.verdict?.verdict === 'pass' ? step.verdict : undefined;
+  return { ...step, status: 'completed', stage: undefined, doneAt: time, verdict };
+}
+
+/** Work that was proven is not to blame for what landed meanwhile, so its attempt is given back. */
+function afterMerge(step: StepState, { conflicts }: EventOf<'step.merging'>): StepState {
+  if (!step.stage) return step;
+  return {
+    ...step,
+    stage: conflicts.length > 0 ? undefined : step.stage,
+    results: [],
+    streaks: { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), idle: 0 },
   };
 }
 
@@ -132,6 +179,7 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
     report.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
   const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
   const streaks = countWait(earlier, ending, time);
+  if (counts) streaks.spent += 1;
   if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
   if (report.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
   else if (ending.kind === 'finished') {

@@ -1,19 +1,23 @@
 import { formatPoint, type JournalEvent } from '@ci/schema';
+import { foldBranch } from './fold-branch.js';
+import { foldLedger } from './fold-ledger.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { newRunState, type RunState } from './run-state.js';
 
 /** The state after one more event. Pure. */
 export function fold(before: RunState, event: JournalEvent): RunState {
-  const state = foldRun(before, event);
-  if (!('step' in event)) return state;
-  const steps = state.steps.map((step) => (step.id === event.step ? foldStep(step, event) : step));
-  return { ...state, steps };
+  const state = foldLedger(foldRun(before, event), event, { isWorktree: false });
+  const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
+  const step = index < 0 ? undefined : state.steps[index];
+  if (!step) return state;
+  const steps = state.steps.with(index, foldStep(step, event));
+  return foldBranch({ ...state, steps }, event, step.key);
 }
 
 function foldRun(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'run.started': {
-      const known = new Map(state.steps.map((step) => [step.id, step]));
+      const known = new Map(state.steps.map((step) => [step.key, step]));
       const cutOffReviews = state.steps.filter((step) => step.stage === 'review').length;
       return {
         ...state,
@@ -21,25 +25,16 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         start: event,
         end: undefined,
         isPaused: false,
+        worktrees: event.branch ? state.worktrees : {},
         waitingUntil: undefined,
-        steps: event.steps.map((outline) => restartStep(outline, known.get(outline.id))),
+        steps: event.steps.map((outline) => restartStep(outline, known.get(outline.key))),
         unpricedCalls: state.unpricedCalls + cutOffReviews,
       };
     }
-    case 'terms.agreed':
-      return {
-        ...state,
-        terms: { ...event.terms, checkpoint: event.checkpoint },
-        breaches: [],
-        termsUnchecked: false,
-      };
-    case 'terms.checked': {
-      const byproducts = [...state.byproducts, ...event.byproducts];
-      return { ...state, breaches: event.breaches, byproducts, termsUnchecked: false };
+    case 'branch.opened': {
+      const { name, base, tip } = event;
+      return { ...state, branch: { name, base, tip } };
     }
-    case 'check.started':
-    case 'attempt.started':
-      return { ...state, termsUnchecked: true };
     case 'agent.finished':
     case 'review.finished':
       return event.costUsd === null
@@ -47,8 +42,11 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         : { ...state, costUsd: Number((state.costUsd + event.costUsd).toFixed(8)) };
     case 'attempt.finished': {
       const { decision } = event;
-      const isWait = decision.kind === 'wait' || decision.kind === 'retry';
-      return isWait ? { ...state, waitingUntil: decision.until } : state;
+      // A limit holds back every step. A backoff is the run's only while nothing else goes on.
+      const isAlone = state.steps.every((it) => it.id === event.step || it.status !== 'running');
+      const isWait = decision.kind === 'wait' || (decision.kind === 'retry' && isAlone);
+      const isLater = isWait && decision.until > (state.waitingUntil ?? '');
+      return isLater ? { ...state, waitingUntil: decision.until } : state;
     }
     case 'run.paused':
     case 'run.resumed':
@@ -56,7 +54,7 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
     case 'note.received':
       return { ...state, notes: [...state.notes, event.id], steps: state.steps.map(afterNote) };
     case 'run.undone': {
-      const reason = `The user returned the files to how they were ${formatPoint(event.to)}`;
+      const reason = `The user returned the files to how they were ${formatPoint({ attempt: event.to, label: event.label })}`;
       const { costUsd } = state;
       const end = {
         type: 'run.finished',
@@ -66,14 +64,24 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         costUsd,
         verified: false,
       } as const;
-      return { ...state, end, steps: state.steps.map((step) => afterUndo(step, event.to)) };
+      return { ...state, end, steps: state.steps.map((step) => afterUndo(step, event)) };
     }
     case 'run.finished':
       return { ...state, end: event };
     case 'run.reset': {
       // A reset does not make an agent's edits the user's, nor end what a crash left running.
-      const { start, terms, breaches, byproducts, termsUnchecked } = state;
-      return { ...newRunState(), start, terms, breaches, byproducts, termsUnchecked };
+      const { start, terms, breaches, byproducts, uncheckedSteps, worktrees } = state;
+      const branch = state.branch && { ...state.branch, isFromBeforeReset: true };
+      return {
+        ...newRunState(),
+        start,
+        terms,
+        breaches,
+        byproducts,
+        uncheckedSteps,
+        branch,
+        worktrees,
+      };
     }
     default:
       return state;

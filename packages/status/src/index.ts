@@ -1,9 +1,21 @@
-export { describeEnding, describeEvent, type EventLine } from './describe-event.js';
+export { describeEnding, describeEvent } from './describe-event.js';
+export type { EventLine } from './event-line.js';
 export { fold } from './fold.js';
 export { readRunState } from './fold-cache.js';
+export { NEW_LEDGER } from './fold-ledger.js';
 export { Journal } from './journal.js';
 export { readEvents } from './read-journal.js';
-export { isDone, newRunState, type RunState, type StepState } from './run-state.js';
+export {
+  breachesOf,
+  isDone,
+  isSettled,
+  type Ledger,
+  nameOf,
+  newRunState,
+  type RunState,
+  type StepState,
+  type WorktreeState,
+} from './run-state.js';
 export {
   claimWarnings,
   clearStatusFile,

@@ -12,6 +12,8 @@ const LINES_BETWEEN_CACHES = 200;
 const DURABLE = new Set<JournalEvent['type']>([
   'agent.finished',
   'review.finished',
+  'step.merging',
+  'step.landing',
   'run.finished',
   'run.reset',
 ]);

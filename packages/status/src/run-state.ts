@@ -13,7 +13,7 @@ import type {
 } from '@ci/schema';
 
 /** What a journal adds up to. Its size does not grow with the number of attempts. */
-export interface RunState {
+export interface RunState extends Ledger {
   /** Whether the run has started since the last reset. */
   begun: boolean;
   /** The latest start, and how it ended if it has. */
@@ -28,21 +28,53 @@ export interface RunState {
   waitingUntil?: string;
   /** The ids of the user's notes, oldest first. */
   notes: string[];
+  /** The branch that this workspace made: where it began, and its last commit that we know of. */
+  branch?: { name: string; base: string; tip: string; isFromBeforeReset?: boolean };
+  /** Those of the steps that have not landed, by key. Like the project's files, they outlast a reset. */
+  worktrees: Record<string, WorktreeState>;
+}
+
+/** How the terms of a run, or of one worktree, stand. */
+export interface Ledger {
   /** With a checkpoint that holds the protected files as they were agreed. */
   terms?: Terms & { checkpoint: string };
   /** Files that match a protected pattern, but that checks write. */
   byproducts: string[];
   breaches: Breach[];
-  /** Whether an agent or a check has run since the terms were last checked. */
-  termsUnchecked: boolean;
+  /** The steps whose agent or checks have run since the terms were last checked. */
+  uncheckedSteps: string[];
+}
+
+export interface WorktreeState extends Ledger {
+  path: string;
+  /** The commit that its files are changes to. */
+  base: string;
+  /** The keys of the steps whose work has been merged into it. */
+  mergedWith: string[];
+  /** Whether anything has been merged in since the setup command ran. */
+  isSetupStale?: boolean;
+  /** The tree of a merge that may not be in the files yet. */
+  pendingTree?: string;
+  /** The files whose conflicts are open, and git's account of them until an agent has had it. */
+  conflicts: string[];
+  messages: string[];
+  /** A commit of its work that may be on the branch already. */
+  landing?: string;
 }
 
 export interface StepState extends StepOutline {
-  status: 'pending' | 'running' | Outcome;
+  status: 'pending' | 'running' | 'skipped' | Outcome;
   /** Attempts that counted. */
   attempts: number;
   /** When its latest attempt began. */
   startedAt?: string;
+  /** When this start or an earlier one first worked on it, and when it was done. */
+  begunAt?: string;
+  doneAt?: string;
+  /** The commit that it landed as. */
+  landed?: { commit: string; parent: string };
+  /** Why it last ended, if it ended badly. */
+  reason?: string;
   /** How far the open attempt has come, if one is open. */
   stage?: 'agent' | 'checks' | 'review';
   /** From before the step's first attempt, and the latest one. */
@@ -65,6 +97,8 @@ export interface StepState extends StepOutline {
   /** Whether a note of the user's has come since its latest attempt began. */
   hasUnreadNote?: boolean;
   streaks: Streaks;
+  /** A phase as it was before an undo. Until the next start, undoing that undo brings it back. */
+  beforeUndo?: StepState;
 }
 
 /** What a later agent is told of an earlier one. */
@@ -80,6 +114,8 @@ export interface PastAttempt {
 
 /** What counts towards giving up. Every start begins these afresh. */
 export interface Streaks {
+  /** Attempts that count towards a phase's budget. One whose work was then merged does not. */
+  spent: number;
   /** Error-free attempts in a row without work, and what they said stood in their way. */
   idle: number;
   blockers: string[];
@@ -103,11 +139,30 @@ export function newRunState(): RunState {
     notes: [],
     breaches: [],
     byproducts: [],
-    termsUnchecked: false,
+    uncheckedSteps: [],
+    worktrees: {},
   };
 }
 
 /** Whether every step is done, in the engine's sense. */
 export function isDone({ steps }: RunState): boolean {
-  return steps.length > 0 && steps.every((step) => step.status === 'completed');
+  return steps.length > 0 && steps.every(isSettled);
+}
+
+/** Whether nothing more is to be done for a step. */
+export function isSettled({ status }: StepState): boolean {
+  return status === 'completed' || status === 'skipped';
+}
+
+/** The breaches that stand in the run, and in a step's worktree. */
+export function breachesOf(
+  run: Pick<RunState, 'breaches' | 'worktrees'>,
+  { key }: { key: string },
+): Breach[] {
+  return [...run.breaches, ...(run.worktrees[key]?.breaches ?? [])];
+}
+
+/** `Phase 2: API`, or a goal's title. */
+export function nameOf({ label, title }: Pick<StepOutline, 'label' | 'title'>): string {
+  return label && label !== title ? `${label}: ${title}` : title;
 }

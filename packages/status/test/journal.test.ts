@@ -17,7 +17,9 @@ const started = at({
   mark: 'm',
   log: 'l',
   options: {},
-  steps: [{ id: 'a', title: 'Ä', dependsOn: [], checks: [], digest: 'd' }],
+  source: { kind: 'goal' },
+  parallel: 1,
+  steps: [{ id: 'a', key: 'a', title: 'Ä', dependsOn: [], checks: [], digest: 'd' }],
 });
 const begun = at({ type: 'attempt.started', ...where, checkpoint: 'c' });
 const worked = (costUsd: number | null = 0.1) =>

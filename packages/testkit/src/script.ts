@@ -19,11 +19,15 @@ export interface Turn {
 export interface Script {
   work?: Turn[];
   review?: Turn[];
+  /** By a phase's id, in place of `work`. Each phase's calls are counted apart. */
+  phases?: Record<string, Turn[]>;
 }
 
 /** How the stand-in was called. */
 export interface Call {
   role: 'work' | 'review';
+  /** Its id. Empty outside a run. */
+  step: string;
   args: string[];
   prompt: string;
   env: NodeJS.ProcessEnv;

@@ -14,10 +14,12 @@ if (args.includes('--version')) {
 
 const role = args.includes('--json-schema') ? 'review' : 'work';
 const log = join(folder, 'calls.jsonl');
-const earlier = readFileSync(log, 'utf8').split(`{"role":"${role}"`).length - 1;
+const step = process.env.CLAUDE_ITERATE_STEP ?? '';
+const earlierCalls = readFileSync(log, 'utf8');
 /** @type {Call} */
 const call = {
   role,
+  step,
   args,
   prompt: await text(process.stdin),
   env: process.env,
@@ -29,7 +31,11 @@ appendFileSync(log, `${JSON.stringify(call)}\n`);
 const script = /** @type {unknown} */ (
   JSON.parse(readFileSync(join(folder, 'script.json'), 'utf8'))
 );
-const turns = /** @type {Script} */ (script)[role] ?? [];
+const { phases, [role]: ofRole = [] } = /** @type {Script} */ (script);
+const ofPhase = role === 'work' ? phases?.[step] : undefined;
+const turns = ofPhase ?? ofRole;
+const earlier =
+  earlierCalls.split(`{"role":"${role}"${ofPhase ? `,"step":"${step}"` : ''}`).length - 1;
 const turn = turns[earlier] ?? turns.at(-1) ?? (role === 'review' ? { verdict: 'pass' } : {});
 
 emit({ type: 'system', subtype: 'init', apiKeySource: 'none' });

@@ -9,6 +9,8 @@ const FILES = {
   working: 'working',
   checkpoints: '.checkpoints',
   originals: 'originals',
+  steps: 'steps',
+  progress: 'PROGRESS.md',
   notes: '.notes',
   requests: '.requests',
 } as const;

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
@@ -123,6 +123,7 @@ export class Workspace {
       });
       const statusFile = workspaceFile(this.path, 'status');
       if (existsSync(statusFile)) clearStatusFile(statusFile);
+      rmSync(workspaceFile(this.path, 'progress'), { force: true });
       // A note that no run has taken in yet is meant for the next.
       for (const id of journal.state.notes) removeNote(this, id);
       if (journal.state.begun)

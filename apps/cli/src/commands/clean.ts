@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { SavedArchive } from '@ci/archive';
 import { oneLine } from '@ci/files';
 import { deleteWorkspace } from '@ci/plan-runner';
-import { openWorkspace, WorkspaceNotFoundError, workspacePath } from '@ci/workspace';
+import { openWorkspace, readSnapshot, WorkspaceNotFoundError, workspacePath } from '@ci/workspace';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
@@ -19,10 +19,13 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
   const path = workspacePath(project, name);
   if (!existsSync(path)) throw new WorkspaceNotFoundError(name);
   // A workspace that cannot be read is one that its owner may well want rid of.
-  const metadata = await openWorkspace(project, name).then(
-    (it) => it.getMetadata(),
-    () => undefined,
-  );
+  const workspace = await openWorkspace(project, name).catch(() => undefined);
+  const metadata = await workspace?.getMetadata();
+  const run = await Promise.resolve(workspace)
+    .then((it) => it && readSnapshot(it).run)
+    .catch(() => undefined);
+  const branch = run?.branch?.name;
+  const worktrees = Object.values(run?.worktrees ?? {});
 
   if (!flags.json || !flags.force) {
     (flags.json ? printError : print)([
@@ -30,6 +33,9 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
       `  Path: ${oneLine(path)}`,
       `  Status: ${metadata?.status ?? 'cannot be read, so only "tar" will unpack its archive'}`,
       metadata && `  Iterations: ${metadata.totalIterations}`,
+      ...worktrees.map(
+        (it) => `  Work that has not landed, and is not archived: ${oneLine(it.path)}`,
+      ),
       '',
     ]);
   }
@@ -41,7 +47,7 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
       archive = await archiveWorkspace(project, name, { ...flags, mustBeStill: true });
   }
   await deleteWorkspace({ project, name, env: process.env, before });
-  if (flags.json) return printJson({ name, deleted: true, archive });
+  if (flags.json) return printJson({ name, deleted: true, archive, branch: branch ?? null });
   if (flags.archive) print(['']);
-  printDone(project, `Workspace deleted: ${name}`);
+  printDone(project, `Workspace deleted: ${name}`, [branch && `  Its branch is kept: ${branch}`]);
 }

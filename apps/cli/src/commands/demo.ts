@@ -1,4 +1,4 @@
-import { runGoal } from '@ci/plan-runner';
+import { runPlan } from '@ci/plan-runner';
 import type { RunEvent } from '@ci/schema';
 import { openProject, workspacePath } from '@ci/workspace';
 import { createDemoProject, demoEnv } from '../demo/project.js';
@@ -8,8 +8,7 @@ import { chooseColors, print, printError } from '../output/print.js';
 import { hostRun } from '../watch/host-run.js';
 import { chooseView } from '../watch/views.js';
 
-const name = 'fix-sum';
-const prompt = 'Make the tests pass';
+const name = 'plan';
 
 export async function demo(flags: OutputFlags): Promise<void> {
   const root = await createDemoProject();
@@ -18,25 +17,29 @@ export async function demo(flags: OutputFlags): Promise<void> {
   const { cyan } = chooseColors();
 
   (flags.json ? printError : print)([
-    'This demo runs the real engine, with real tests, in a temporary git project.',
-    'The agent and the reviewer are scripted, so it needs no key, network or Claude Code.',
+    'This demo runs a plan on the real engine, with real tests, in a temporary git project.',
+    'The agents and the reviewers are scripted, so it needs no key, network or Claude Code.',
     '',
   ]);
   const closing = [
     '',
     `The demo's project is in ${root}. To do this for real, in a project of yours:`,
     '',
-    `  ${cyan(`claude-iterate run ${name} --prompt "${prompt}" --check "npm test"`)}`,
+    `  ${cyan('claude-iterate run fix-tests --prompt "Make the tests pass" --check "npm test"')}`,
+    `  ${cyan('claude-iterate plan run PLAN.md --parallel 3 --verify')}`,
   ];
   const path = workspacePath(project, name);
   const view = chooseView({ name, path, flags, config: project.config, closing, remark });
-  const options = { checks: ['node --test'], protect: ['sum.test.js'], delay: 1 };
+  const options = { parallel: 3, protect: ['test'], verify: true };
   await hostRun(view, (host) =>
-    runGoal({ ...host, env, project, name, prompt, options, agent: scriptedAgent }),
+    runPlan({ ...host, env, project, name, options, agent: scriptedAgent() }),
   );
 }
 
 function remark(event: RunEvent): string | undefined {
-  if (event.type !== 'check.finished' || event.passed) return undefined;
-  return "That claim was false. The test's output goes into the next agent's prompt.";
+  if (event.type === 'check.finished' && !event.passed)
+    return "That claim was false. The test's output goes into the next agent's prompt.";
+  if (event.type === 'attempt.finished' && event.decision.kind === 'wait')
+    return 'A limit costs no attempt. The run sleeps until it resets, for hours if need be.';
+  return undefined;
 }

@@ -16,6 +16,6 @@ export async function pause(name: string, { json }: OutputFlags): Promise<void> 
   request(snapshot, 'pause');
   if (json) return printJson(workspaceJson(snapshot));
   const when =
-    livenessOf(snapshot) === 'running' ? 'pauses after its current iteration' : 'is paused';
+    livenessOf(snapshot) === 'running' ? 'pauses once its agents have finished' : 'is paused';
   printDone(project, `${name} ${when}`, [`  Carry on with: claude-iterate resume ${name}`]);
 }

@@ -19,6 +19,7 @@ import {
   printJson,
   redact,
 } from '../output/print.js';
+import { phaseLines } from '../output/step-lines.js';
 import { describeCost, nextCommand, nextLines, summaryLines } from '../output/summary.js';
 import {
   claudeConfigLines,
@@ -37,6 +38,8 @@ export function show(name: string, { json }: OutputFlags): void {
   const config = workspaceConfig(project, metadata);
   const hasInstructions = existsSync(workspaceFile(path, 'instructions'));
   const { lastVerificationTime: verifiedAt, lastVerificationStatus } = metadata.verification ?? {};
+  const source = snapshot.run?.start?.source;
+  const plan = source?.kind === 'plan' ? source : undefined;
   const sections: Lines[] = [
     [`=== Workspace: ${name} ===`],
     [`${STATUS_ICONS[metadata.status]} Status: ${metadata.status}`],
@@ -44,10 +47,17 @@ export function show(name: string, { json }: OutputFlags): void {
     [
       '📁 Files:',
       `   Path: ${oneLine(path)}`,
-      `   Instructions: ${hasInstructions ? '✓' : '✗'}`,
-      `   TODO.md: ${existsSync(workspaceFile(path, 'todo')) ? '✓' : '✗'}`,
+      ...(plan
+        ? [
+            `   Plan: ${oneLine(plan.file)}`,
+            `   Progress: ${oneLine(plan.progress ?? workspaceFile(path, 'progress'))}`,
+          ]
+        : [
+            `   Instructions: ${hasInstructions ? '✓' : '✗'}`,
+            `   TODO.md: ${existsSync(workspaceFile(path, 'todo')) ? '✓' : '✗'}`,
+          ]),
     ],
-    settingLines(snapshot, config),
+    settingLines(snapshot, config, plan === undefined),
     claudeConfigLines(config.claude),
     [
       '🕐 Timestamps:',
@@ -56,7 +66,9 @@ export function show(name: string, { json }: OutputFlags): void {
       verifiedAt &&
         `   Last verify: ${formatTime(verifiedAt)}, ${oneLine(lastVerificationStatus ?? '')}`,
     ],
-    actionLines(name, hasInstructions),
+    plan
+      ? ['Available actions:', `  • Run: claude-iterate resume ${name}`]
+      : actionLines(name, hasInstructions),
     // Last, so that it is what stays in view on a short screen.
     runLines(snapshot, chooseColors(config.colors)),
   ];
@@ -87,19 +99,20 @@ function progressLines({ metadata, claim, problem }: WorkspaceSnapshot): Lines {
   ];
 }
 
-function settingLines({ metadata }: WorkspaceSnapshot, config: Config): Lines {
+function settingLines({ metadata }: WorkspaceSnapshot, config: Config, isGoal: boolean): Lines {
   const list = (label: string, values: string[]): string[] =>
     values.map((it) => `   ${label}: ${oneLine(it)}`);
   return [
     '⚙️  Settings:',
-    `   Mode: ${metadata.mode}`,
-    `   Max iterations: ${metadata.maxIterations}`,
-    `   Delay: ${metadata.delay}s`,
+    isGoal && `   Mode: ${metadata.mode}`,
+    isGoal && `   Max iterations: ${metadata.maxIterations}`,
+    isGoal && `   Delay: ${metadata.delay}s`,
     `   Stagnation threshold: ${metadata.stagnationThreshold}`,
     metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
     ...list('Check', config.checks),
     ...list('Protect', config.protect),
     ...list('Allow', config.allow),
+    config.setup !== '' && `   Setup: ${oneLine(config.setup)}`,
   ];
 }
 
@@ -123,11 +136,16 @@ function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
       ...nextLines({ name, path, run, end }, colors),
     ];
   const liveness = livenessOf(snapshot);
-  const ending = run.steps.map((step) => (step.review ?? step.report)?.ending).find(Boolean);
+  const ending = run.steps
+    .map((step) => (step.review ?? step.report)?.ending)
+    .find((it) => it && it.kind !== 'finished');
   return [
     colors.bold(`${snapshot.pid === undefined ? '■' : '▶'} ${name}: ${describeLiveness(snapshot)}`),
     liveness === 'crashed' && '  Its runner died. Finished work is kept.',
     liveness === 'waiting' && ending && `  The agent ${clip(oneLine(describeEnding(ending)), 300)}`,
+    ...(run.start?.source.kind === 'plan'
+      ? phaseLines(run, colors).map((line) => `  ${line}`)
+      : []),
     `  Cost so far: ${describeCost(run)}`,
     `  Next: ${colors.cyan(nextFor(snapshot))}`,
   ];
@@ -137,9 +155,14 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
   const { run } = snapshot;
   const steps = run?.steps ?? [];
   return {
-    checks: steps.flatMap(({ checks, results }) =>
-      checks.map((command, index) => ({ command, passed: results[index]?.passed ?? null })),
+    checks: steps.flatMap(({ id, checks, results }) =>
+      checks.map((command, index) => ({
+        step: id,
+        command,
+        passed: results[index]?.passed ?? null,
+      })),
     ),
+    branch: run?.start?.branch ?? null,
     changes: run?.end?.changes ?? null,
     next: nextFor(snapshot),
   };
@@ -153,7 +176,7 @@ function nextFor(snapshot: WorkspaceSnapshot): string {
     waiting: 'logs -f',
     paused: 'resume',
     crashed: 'resume',
-    none: 'run',
+    none: run?.start?.source.kind === 'plan' ? 'resume' : 'run',
   };
   return `claude-iterate ${verbs[livenessOf(snapshot) ?? 'none']} ${name}`;
 }

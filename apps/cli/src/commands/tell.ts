@@ -16,10 +16,12 @@ export async function tell(
   if (json) return printJson(workspaceJson(snapshot));
 
   const liveness = livenessOf(snapshot);
+  const isPlan = snapshot.run?.start?.source.kind === 'plan';
+  const unit = isPlan ? 'attempt' : 'iteration';
   if (now && liveness === 'running')
-    return printDone(project, `Noted. ${name} begins a new iteration with it.`);
+    return printDone(project, `Noted. ${name} begins a new ${unit} with it.`);
   const isHeld = snapshot.pid === undefined || liveness === 'paused';
-  printDone(project, `Noted. The next iteration of ${name} gets it.`, [
-    isHeld && `  Next: claude-iterate ${snapshot.run?.begun ? 'resume' : 'run'} ${name}`,
+  printDone(project, `Noted. The next ${unit} of ${name} gets it.`, [
+    isHeld && `  Next: claude-iterate ${snapshot.run?.begun || isPlan ? 'resume' : 'run'} ${name}`,
   ]);
 }

@@ -6,7 +6,7 @@ import { confirm } from '../output/confirm.js';
 import { type Lines, print, printDone, printError, printJson } from '../output/print.js';
 
 export interface UndoFlags {
-  to?: number;
+  to?: string;
   keepEdited?: boolean;
   overwriteEdited?: boolean;
   force?: boolean;
@@ -29,14 +29,14 @@ export async function undo(name: string, flags: UndoFlags): Promise<void> {
     confirm: ask,
   });
 
-  if (flags.json) return printJson({ name, ...done });
+  if (flags.json) return printJson({ name, ...done, from: done.from.name, to: done.to.name });
   if (done.files.length === 0)
     return print([
       `Nothing to change: the run's files are as they were ${formatPoint(done.to)}.`,
       ...keptLines(done),
     ]);
   printDone(project, `Returned ${plural(done.files.length, 'file')} to ${formatPoint(done.to)}`, [
-    `  Undo this with: claude-iterate undo ${name} --to ${done.from}`,
+    `  Undo this with: claude-iterate undo ${name} --to ${done.from.name}`,
   ]);
 }
 

@@ -3,7 +3,7 @@ import { printable, readText } from '@ci/files';
 import { verdictNotification } from '@ci/notify';
 import { type VerifyRequest, verifyGoal } from '@ci/plan-runner';
 import type { RunEvent } from '@ci/schema';
-import { describeEvent } from '@ci/status';
+import { describeEvent, type RunState } from '@ci/status';
 import { configOf, currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { openNotifier } from '../notify/open-notifier.js';
@@ -25,13 +25,13 @@ export async function verify(name: string, flags: VerifyFlags): Promise<void> {
   const config = await configOf(project, name);
   const colors = chooseColors(config.colors);
 
-  function onEvent(event: RunEvent): void {
+  function onEvent(event: RunEvent, state: RunState): void {
     if (json) return;
     if (event.type === 'run.started') print([colors.bold(`Verifying ${name}`)]);
     if (event.type === 'review.started')
       print([`  The reviewer is reading the work (${depth ?? config.verification.depth})`]);
     const line =
-      (event.type === 'check.finished' || event.type === 'warning') && describeEvent(event);
+      (event.type === 'check.finished' || event.type === 'warning') && describeEvent(event, state);
     if (line) print(paint(line, false, colors));
   }
 

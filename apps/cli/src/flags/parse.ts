@@ -27,7 +27,7 @@ export const parseStagnationThreshold = atLeast(
   'Stagnation threshold',
   '--stagnation-threshold 2',
 );
-export const parseAttempt = atLeast(0, 'The iteration', '--to 3');
+export const parseParallel = atLeast(1, 'The number of phases at once', '--parallel 4');
 export const parseMaxAttempts = atLeast(1, 'Max attempts', '--max-attempts 3');
 
 export function parseMode(text: string): Mode {

@@ -8,6 +8,9 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     checks: list(flags.check),
     protect: list(flags.protect),
     allow: list(flags.allow),
+    branch: flags.branch,
+    setup: flags.setup === false ? '' : flags.setup,
+    parallel: flags.parallel,
     verify: flags.verify,
     model: flags.model,
     mode: flags.mode,
@@ -28,17 +31,27 @@ export function toRunOptions(flags: RunFlags): RunOptions {
 
 /** The options of a start that the next should repeat. The workspace remembers the rest, or they were for once. */
 export function optionsToKeep(last: RunOptions = {}): RunOptions {
-  const { checks: _checks, protect: _protect, allow: _allow, acceptChanges: _once, ...kept } = last;
+  const {
+    checks: _checks,
+    protect: _protect,
+    allow: _allow,
+    setup: _setup,
+    acceptChanges: _once,
+    ...kept
+  } = last;
   return kept;
 }
 
-/** The flags that carry a run on: those of its last start, and what it needs to get further. */
-export function flagsToResume(last?: RunOptions, needs: RunOptions = {}): string[] {
-  return Object.entries({ ...optionsToKeep(last), ...needs }).flatMap(([key, value]) => {
+/** Options as the user would type them. */
+export function toFlags(options: RunOptions = {}): string[] {
+  return Object.entries(options).flatMap(([key, value]) => {
     if (value === undefined) return [];
-    if (key === 'verify') return value ? '--verify' : '--no-verify';
+    if (key === 'verify' || key === 'branch') return value ? `--${key}` : `--no-${key}`;
     if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
-    const flag = `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-    return [value].flat().flatMap((item) => [flag, String(item)]);
+    return [value].flat().flatMap((item) => [flagOf(key), String(item)]);
   });
+}
+
+export function flagOf(key: string): string {
+  return `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 }

@@ -41,7 +41,9 @@ export async function notifying(
     // The ending is sent last, after any change of status that is still pending.
     if (event.type !== 'run.finished')
       for (const it of notificationsFor(name, event)) notifier.send(it);
-    if (event.type !== 'run.started' || !enabled || !notifier.wants('status_update')) return;
+    // A plan has a status file for each phase, and tells of each by its attempts.
+    if (event.type !== 'run.started' || event.source.kind !== 'goal') return;
+    if (!enabled || !notifier.wants('status_update')) return;
     watcher = watchStatusFile(workspaceFile(path, 'status'), {
       debounceMs,
       onlyMeaningful,

@@ -7,14 +7,14 @@ import {
   type EventOf,
   formatUsd,
   listSome,
-  type Outcome,
   plural,
   shellJoin,
 } from '@ci/schema';
-import type { RunState, StepState } from '@ci/status';
+import type { RunState } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
-import { flagsToResume } from '../flags/run-options.js';
+import { optionsToKeep, toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
+import { checkLines, MARKS, phaseLines, reviewLines } from './step-lines.js';
 
 interface Subject {
   name: string;
@@ -24,18 +24,6 @@ interface Subject {
 }
 
 const MOST_FILES = 8;
-const MOST_ISSUES = 4;
-const MOST_OUTPUT_LINES = 8;
-
-const MARKS: Record<Outcome, [mark: string, color: 'green' | 'red' | 'yellow']> = {
-  completed: ['✓', 'green'],
-  error: ['✗', 'red'],
-  failed: ['✗', 'red'],
-  stalled: ['■', 'yellow'],
-  blocked: ['■', 'yellow'],
-  limit: ['■', 'yellow'],
-  interrupted: ['■', 'yellow'],
-};
 
 /** How a run ended, on one screen: outcome and why, checks, review, files and cost. */
 export function summaryLines({ name, path, run, end }: Subject, colors: Colors): Lines {
@@ -43,9 +31,12 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
   const outcome =
     end.outcome === 'completed' && !end.verified ? 'completed, unverified' : end.outcome;
   const iterations = run.steps.reduce((sum, step) => sum + step.attempts, 0);
+  const isPlan = run.start?.source.kind === 'plan';
+  const goals = isPlan ? [] : run.steps;
   const rows: [label: string, lines: string[]][] = [
-    ['Checks', run.steps.flatMap((step) => checkLines(step, colors))],
-    ['Review', run.steps.flatMap((step) => reviewLines(step, colors))],
+    ['Phases', isPlan ? phaseLines(run, colors) : []],
+    ['Checks', goals.flatMap((step) => checkLines(step, colors))],
+    ['Review', goals.flatMap((step) => reviewLines(step, colors))],
     [
       'Needs',
       end.outcome === 'completed'
@@ -53,12 +44,13 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
         : run.steps.flatMap(({ report }) => report?.claim?.blockers ?? []).map(oneLine),
     ],
     ['Altered', breachLines(run)],
+    ['Branch', branchLines(run)],
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
     ['Log', run.start ? [oneLine(join(path, run.start.log))] : []],
   ];
   return [
-    `${colors.bold(colors[color](`${mark} ${name}: ${outcome}`))} after ${plural(iterations, 'iteration')}`,
+    `${colors.bold(colors[color](`${mark} ${name}: ${outcome}`))} after ${plural(iterations, isPlan ? 'attempt' : 'iteration')}`,
     `  ${clip(oneLine(end.reason), 600)}`,
     '',
     ...rows.flatMap(([label, lines]) =>
@@ -78,14 +70,15 @@ export function nextLines(subject: Subject, colors: Colors): Lines {
 }
 
 export function nextCommand({ name, path, run, end }: Subject): string {
+  const { source, options, branch } = run.start ?? {};
   if (end.outcome !== 'completed') {
-    return shellJoin([
-      'claude-iterate',
-      'run',
-      name,
-      ...flagsToResume(run.start?.options, end.needs),
-    ]);
+    const words =
+      source?.kind === 'plan'
+        ? ['resume', name, ...toFlags(end.needs)]
+        : ['run', name, ...toFlags({ ...optionsToKeep(options), ...end.needs })];
+    return shellJoin(['claude-iterate', ...words]);
   }
+  if (branch && run.branch?.tip !== run.branch?.base) return `git merge ${branch}`;
   const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));
   return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
 }
@@ -99,34 +92,19 @@ export function describeCost({ costUsd, steps, ...run }: RunState): string {
   return `${formatUsd(costUsd)} (estimate)${unknown}`;
 }
 
-function checkLines({ checks, results }: StepState, { green, red, dim }: Colors): string[] {
-  if (checks.length === 0) return ['none'];
-  return checks.flatMap((check, index) => {
-    const command = oneLine(check);
-    const result = results[index];
-    if (!result) return [`· ${command} (not run)`];
-    if (result.passed) return [`${green('✓')} ${command}`];
-    const output = printable(result.output)
-      .split('\n')
-      .filter((line) => line.trim() !== '');
-    return [
-      `${red('✗')} ${command} (${oneLine(result.ended)})`,
-      ...output.slice(-MOST_OUTPUT_LINES).map((line) => dim(`  ${clip(line, 120)}`)),
-    ];
-  });
+function branchLines({ start, steps, worktrees }: RunState): string[] {
+  if (!start?.branch) return [];
+  const landed = steps.filter((step) => step.landed).length;
+  if (start.source.kind === 'plan')
+    return [`${start.branch}, with ${plural(landed, 'phase')} landed`];
+  return [
+    start.branch,
+    ...Object.values(worktrees).map(({ path }) => `The work so far is in ${oneLine(path)}`),
+  ];
 }
 
-function reviewLines({ verdict }: StepState, { green, red }: Colors): string[] {
-  if (!verdict) return ['none'];
-  const summary = clip(oneLine(verdict.summary), 300);
-  if (verdict.verdict === 'pass') return [`${green('✓')} ${summary}`];
-  const issues = verdict.issues
-    .slice(0, MOST_ISSUES)
-    .map((issue) => `  - ${clip(oneLine(issue), 200)}`);
-  return [`${red('✗')} ${summary}`, ...issues];
-}
-
-function breachLines({ breaches }: RunState): string[] {
+function breachLines(run: RunState): string[] {
+  const breaches = [run, ...Object.values(run.worktrees)].flatMap((it) => it.breaches);
   if (breaches.length === 0) return [];
   return [
     oneLine(

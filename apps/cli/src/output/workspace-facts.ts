@@ -33,6 +33,7 @@ export function describeLiveness(snapshot: WorkspaceSnapshot): string | undefine
 export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unknown> {
   const { name, path, metadata, run, claim } = snapshot;
   const state = livenessOf(snapshot);
+  const plan = run?.start?.source.kind === 'plan' ? run.start : undefined;
   const unstarted = {
     id: 'goal',
     title: name,
@@ -52,7 +53,10 @@ export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unkno
           status: status === 'running' && snapshot.pid === undefined ? 'interrupted' : status,
           attempts,
         }))
-      : [unstarted],
+      : (plan?.steps.map(({ id, title }) => ({ id, title, status: 'pending', attempts: 0 })) ?? [
+          unstarted,
+        ]),
+    kind: run?.start?.source.kind ?? 'goal',
     verified: run?.end?.verified ?? false,
     state,
     waitingUntil: state === 'waiting' ? run?.waitingUntil : null,

@@ -1,24 +1,20 @@
 import type { VerifyFlags } from '../commands/verify.js';
 import { addOutputFlags, addRunFlags, type RunFlags } from '../flags/define.js';
 import { listFor, parseDepth, textFor } from '../flags/parse.js';
-import { type Definitions, JSON_FLAG } from './definitions.js';
+import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
 const RUN_HELP = `
 Example:
   claude-iterate run fix-sum --prompt "Make the tests pass" --check "npm test" --protect test
 
-The same command resumes. The workspace remembers --check, --protect and --allow.
-Durations read 90, 90s, 10m, 2h or 7d.
-
-Exit codes:
-  0 completed  1 error  2 failed  3 stalled  4 blocked  5 limit  130 interrupted`;
+${RUN_NOTES}`;
 
 const VERDICT_HELP = '\nIt exits with 0 on a pass, 2 on a fail, and 1 if there is no verdict.';
 const MODEL_FLAG = ['--model <model>', 'the model that judges', textFor('--model')] as const;
 
 export const goalCommands: Definitions = {
   run: (command) =>
-    addOutputFlags(addRunFlags(command.argument('<name>')))
+    addOutputFlags(addRunFlags(command.argument('<name>'), 'goal'))
       .description('work on a goal until checks and a review prove it done')
       .addHelpText('after', RUN_HELP)
       .action(async (name: string, flags: RunFlags) =>

@@ -9,7 +9,7 @@ export function start(groups: Record<string, Definitions>): void {
   const program = buildProgram(groups, process.argv[2]);
   program.parseAsync().catch((error: unknown) => {
     process.exitCode = reportFailure(error, {
-      command: program.args[0],
+      command: commandIn(program),
       json: process.argv.includes('--json'),
     });
   });
@@ -31,4 +31,12 @@ function buildProgram(groups: Record<string, Definitions>, wanted = ''): Command
     }
   }
   return program;
+}
+
+/** The words that name the command that was given, as in `plan run`. */
+function commandIn({ args: [first, second], commands }: Command): string | undefined {
+  const group = commands.find((command) => command.name() === first);
+  return group?.commands.some((command) => command.name() === second)
+    ? `${first} ${second}`
+    : first;
 }

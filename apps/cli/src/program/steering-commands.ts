@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { LogsFlags } from '../commands/logs.js';
 import type { UndoFlags } from '../commands/undo.js';
 import { addOutputFlags, addRunFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
-import { parseAttempt } from '../flags/parse.js';
+import { textFor } from '../flags/parse.js';
 import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
 
 export const steeringCommands: Definitions = {
@@ -24,8 +24,8 @@ export const steeringCommands: Definitions = {
       .argument('<text>')
       // A note may begin with a dash.
       .allowUnknownOption()
-      .description('give every iteration from the next on a note, or answer a blocked run')
-      .option('--now', 'restart the current iteration with it')
+      .description('give every agent from the next on a note, or answer a blocked run')
+      .option('--now', 'restart the agents that are at work with it')
       .option(...JSON_FLAG)
       .action(async (name: string, text: string, flags: OutputFlags & { now?: boolean }) =>
         (await import('../commands/tell.js')).tell(name, text, flags),
@@ -34,14 +34,14 @@ export const steeringCommands: Definitions = {
   pause: (command) =>
     command
       .argument('<name>')
-      .description('hold a run after its current iteration')
+      .description('hold a run once the agents that are at work have finished')
       .option(...JSON_FLAG)
       .action(async (name: string, flags: OutputFlags) =>
         (await import('../commands/pause.js')).pause(name, flags),
       ),
 
   resume: (command) =>
-    addOutputFlags(addRunFlags(command.argument('<name>')))
+    addOutputFlags(addRunFlags(command.argument('<name>'), 'goal', 'plan'))
       .description('carry on a paused, stopped or crashed run with the options that it had')
       .action(async (name: string, flags: RunFlags) =>
         (await import('../commands/resume.js')).resume(name, flags),
@@ -61,9 +61,9 @@ export const steeringCommands: Definitions = {
       .argument('<name>')
       .description('return the files that the run changed to how they were')
       .option(
-        '--to <iteration>',
-        'to how they were after this iteration (default: 0, the start)',
-        parseAttempt,
+        '--to <point>',
+        'to how they were after this iteration, or the phase with this id (default: start)',
+        textFor('--to'),
       )
       .option(
         '--keep-edited',

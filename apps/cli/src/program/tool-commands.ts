@@ -41,6 +41,6 @@ export const toolCommands: Definitions = {
 
   demo: (command) =>
     addOutputFlags(command)
-      .description('watch a run with a scripted agent, in about ten seconds')
+      .description('watch a parallel plan run with scripted agents, in about ten seconds')
       .action(async (flags: OutputFlags) => (await import('../commands/demo.js')).demo(flags)),
 };

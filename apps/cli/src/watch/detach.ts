@@ -12,8 +12,10 @@ import type { View } from './views.js';
  * It waits for that, so that a start which is refused is refused here.
  */
 export async function detach(): Promise<Extract<RunEvent, { type: 'run.started' }>> {
-  const [cli = '', command = '', ...rest] = process.argv.slice(1);
-  const child = spawn(process.execPath, [cli, command, '--as-detached', '--json', ...rest], {
+  const args = process.argv.slice(1);
+  // After the command's name, and before any `--` that would make arguments of them.
+  const afterName = args[1] === 'plan' ? 3 : 2;
+  const child = spawn(process.execPath, args.toSpliced(afterName, 0, '--as-detached', '--json'), {
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });

@@ -57,7 +57,7 @@ export function chooseView(options: ViewOptions): View {
         ...(options.closing ?? nextLines(subject, colors)),
       ];
     }
-    const line = describeEvent(event, run.start?.maxIterations);
+    const line = describeEvent(event, run);
     const remark = options.remark?.(event);
     return [
       ...(line ? paint(line, level === 'verbose', colors) : []),

@@ -1,5 +1,5 @@
 import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
-import { editRule, rulesForCommand } from './rules.js';
+import { editRule, readRule, rulesForCommand } from './rules.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
@@ -22,7 +22,15 @@ export function buildArguments(userArgs: string[], request: AgentRequest): strin
     ...(access.kind === 'read' ? without(userArgs, WIDENING) : userArgs),
     ...HEADLESS,
     ...(access.kind === 'read'
-      ? ['--tools', 'Read,Grep,Glob', '--strict-mcp-config']
+      ? [
+          '--tools',
+          'Read,Grep,Glob',
+          '--strict-mcp-config',
+          ...flag(
+            '--allowedTools',
+            (access.files ?? []).map(readRule).filter((rule) => !wouldBeSplit(rule)),
+          ),
+        ]
       : permissionArguments(userArgs, access)),
     ...flag('--add-dir', access.folders),
     ...flag('--model', model ? [model] : []),
@@ -50,7 +58,13 @@ export function interactiveArguments(
 }
 
 function permissionArguments(userArgs: string[], access: EditAccess): string[] {
-  const allow = [...new Set([...access.commands.flatMap(rulesForCommand), ...access.rules])];
+  const allow = [
+    ...new Set([
+      ...access.commands.flatMap(rulesForCommand),
+      ...(access.files ?? []).flatMap((file) => [readRule(file), editRule(file)]),
+      ...access.rules,
+    ]),
+  ];
   const deny = access.readOnlyFiles.map(editRule);
   const awkward = { allow: allow.filter(wouldBeSplit), deny: deny.filter(wouldBeSplit) };
   // Only the last `--settings` counts, so ours must not displace the user's.

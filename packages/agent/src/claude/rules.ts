@@ -20,6 +20,10 @@ export function editRule(absolutePath: string): string {
   return `Edit(/${escapeRule(absolutePath)})`;
 }
 
+export function readRule(absolutePath: string): string {
+  return `Read(/${escapeRule(absolutePath)})`;
+}
+
 /** A refused tool call, with the narrowest rules that would allow it. */
 export function toDenial(tool: string, input: Record<string, unknown> = {}): Denial {
   return { call: describeCall(tool, input), rules: rulesForCall(tool, input) };
@@ -36,7 +40,7 @@ function rulesForCall(
     return [`WebFetch(domain:${new URL(url).hostname})`];
   }
   if (typeof path === 'string' && path.startsWith('/')) {
-    return [tool === 'Read' ? `Read(/${escapeRule(path)})` : editRule(path)];
+    return [tool === 'Read' ? readRule(path) : editRule(path)];
   }
   return [tool];
 }

@@ -1,28 +1,48 @@
+import type { AgentResult } from '@ci/agent';
+
+const NOTHING_LEFT: AgentResult = {
+  ending: { kind: 'over-budget' },
+  costUsd: 0,
+  text: '',
+  denials: [],
+};
+
 /** Shares out what is left under a cost cap, so that calls under way at once cannot each spend it all. */
 export class Budget {
-  readonly #capUsd: number | undefined;
-  readonly #slots: number;
-  readonly #handedOut: number[] = [];
+  readonly #calls = new Set<Promise<unknown>>();
+  #freeUsd: number | undefined;
 
-  /** `slots` is the most calls that can be under way at once. */
-  constructor(capUsd: number | undefined, slots: number) {
-    this.#capUsd = capUsd;
-    this.#slots = slots;
+  constructor(leftUsd: number | undefined) {
+    this.#freeUsd = leftUsd;
   }
 
-  /** Runs a call with its share, which is undefined when there is no cap. */
-  async spend<Result>(
-    spentUsd: number,
-    call: (shareUsd: number | undefined) => Promise<Result>,
-  ): Promise<Result> {
-    if (this.#capUsd === undefined) return call(undefined);
-    const free = this.#handedOut.reduce((left, share) => left - share, this.#capUsd - spentUsd);
-    const share = Number((free / Math.max(1, this.#slots - this.#handedOut.length)).toFixed(8));
-    this.#handedOut.push(share);
-    try {
-      return await call(share);
-    } finally {
-      this.#handedOut.splice(this.#handedOut.indexOf(share), 1);
+  /** Runs a call with its share, which is undefined when there is no cap. `slots` is how many could be under way. */
+  async spend(
+    slots: number,
+    call: (shareUsd: number | undefined) => Promise<AgentResult>,
+  ): Promise<AgentResult> {
+    if (this.#freeUsd === undefined) return call(undefined);
+    const shareOf = (free = 0): number =>
+      Number((free / Math.max(1, slots - this.#calls.size)).toFixed(8));
+    while (shareOf(this.#freeUsd) <= 0) {
+      if (this.#calls.size === 0) return NOTHING_LEFT;
+      await Promise.race(this.#calls);
     }
+
+    const share = shareOf(this.#freeUsd);
+    this.#freeUsd -= share;
+    const result = call(share);
+    const settled = result
+      .then(
+        ({ costUsd }) => costUsd ?? 0,
+        () => 0,
+      )
+      .then((spent) => {
+        this.#freeUsd = (this.#freeUsd ?? 0) + share - spent;
+        this.#calls.delete(settled);
+      });
+    this.#calls.add(settled);
+    await settled;
+    return result;
   }
 }

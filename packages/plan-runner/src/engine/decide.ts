@@ -9,12 +9,12 @@ import {
 import { describeEnding, type RunState, type StepState } from '@ci/status';
 import { costCap, INTERRUPTED } from './caps.js';
 import type { Settings } from './job.js';
-import { describeProof, findShortfalls } from './proof.js';
+import { describeProof, findShortfalls, isProven, type Surroundings } from './proof.js';
 import { explainStagnation } from './stagnation.js';
 
 /** All that a decision rests on. The clock and the dice come in as values. */
 export interface Situation {
-  run: Pick<RunState, 'breaches' | 'costUsd'>;
+  run: Surroundings & Pick<RunState, 'costUsd'>;
   /** With the attempt that has just ended folded in. */
   step: StepState;
   settings: Settings;
@@ -36,7 +36,8 @@ const RESET_MARGIN_MS = 2000;
 /** What follows an attempt. Pure. */
 export function decide(situation: Situation): Decision {
   const { run, step, settings } = situation;
-  const ending = (step.review ?? step.report)?.ending ?? { kind: 'interrupted' };
+  const call = step.review ?? step.report;
+  const ending = call?.ending ?? { kind: 'interrupted' };
   switch (ending.kind) {
     case 'interrupted':
       if (situation.isStopping || !step.hasUnreadNote) return stop(INTERRUPTED);
@@ -52,6 +53,13 @@ export function decide(situation: Situation): Decision {
         hint: 'Have the limit raised, then run it again.',
       });
     case 'over-budget':
+      // Side by side, an agent has only a share of what is left.
+      if (settings.parallel > 1 && call?.costUsd && run.costUsd < (settings.maxCostUsd ?? 0))
+        return {
+          kind: 'retry',
+          reason: 'it used up its share of the cost cap',
+          until: at(situation.now),
+        };
       return stop(costCap(run.costUsd, settings));
     case 'fatal':
       return stop({
@@ -72,12 +80,11 @@ export function decide(situation: Situation): Decision {
 }
 
 function judge({ run, step, settings, now }: Situation): Decision {
-  const shortfalls = findShortfalls(step, run.breaches);
-  const answer = step.review?.answer;
-  if (shortfalls.length === 0 && (!settings.verify || answer?.verdict === 'pass')) {
+  const mustLand = settings.branch !== undefined;
+  if (step.status === 'completed' || (!mustLand && isProven(run, step, settings)))
     return { kind: 'done', reason: describeProof(step) };
-  }
 
+  const answer = step.review?.answer;
   const { failedReviews, idle } = step.streaks;
   const { resumeOnFail, maxAttempts } = settings.verification;
   if (
@@ -92,24 +99,44 @@ function judge({ run, step, settings, now }: Situation): Decision {
     });
   }
 
-  const reason = shortfalls.join('; ') || 'the review failed';
+  const reason = findShortfalls(run, step).join('; ') || 'the review failed';
   const stagnant = settings.stagnationThreshold > 0 && idle >= settings.stagnationThreshold;
-  if (stagnant) return stop(explainStagnation(step, reason, settings.allow));
+  const stagnation = stagnant ? explainStagnation(step, reason, settings.allow) : undefined;
+  if (stagnation?.outcome === 'blocked') return stop(stagnation);
+  if (isOutOfAttempts(step, settings)) {
+    const hint =
+      'Its work is kept. Run it again for a fresh set of attempts, with a hint from "tell" if you have one.';
+    return stop({ outcome: 'failed', reason: lastOf(step, reason), hint });
+  }
+  if (stagnation) return stop(stagnation);
   return { kind: 'continue', reason, until: at(now + settings.delayMs) };
 }
 
 function retryAgent(ending: Ending, situation: Situation): Decision {
-  const { crashes } = situation.step.streaks;
+  const { step, settings } = situation;
+  const { crashes } = step.streaks;
   const reason = `the agent ${describeEnding(ending)}`;
-  if (crashes < situation.settings.maxAttempts) return retry(reason, crashes, situation);
+  if (crashes < settings.maxAttempts && !isOutOfAttempts(step, settings))
+    return retry(reason, crashes, situation);
   return stop({
     outcome: 'failed',
-    reason: `${plural(crashes, 'attempt')} in a row ended badly. In the last, ${reason}`,
+    reason: step.label
+      ? lastOf(step, reason)
+      : `${plural(crashes, 'attempt')} in a row ended badly. In the last, ${reason}`,
     hint:
       ending.kind === 'timeout'
         ? 'If the work needs longer, raise --timeout or --idle-timeout.'
         : 'Check the agent with "claude-iterate doctor", then run it again.',
   });
+}
+
+/** A goal has its iterations instead. */
+function isOutOfAttempts({ label, streaks }: StepState, { maxAttempts }: Settings): boolean {
+  return label !== undefined && streaks.spent >= maxAttempts;
+}
+
+function lastOf({ streaks }: StepState, reason: string): string {
+  return `It was not done in ${plural(streaks.spent, 'attempt')}. In the last, ${reason}`;
 }
 
 function retryReview(ending: Ending, situation: Situation): Decision {

@@ -19,6 +19,14 @@ export function digestText(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }
 
+/** The text of a task, less what does not alter it: line ends, outer space and ticked boxes. */
+export function essenceOf(task: string): string {
+  return task
+    .replace(/\r\n?/g, '\n')
+    .replace(/^([ \t]*(?:[-*+]|\d+[.)]) +)\[[xX]\]/gm, '$1[ ]')
+    .trim();
+}
+
 /** A digest of a file's content, execute bit and link target. Undefined if there is no file. */
 export function digestFile(path: string): string | undefined {
   try {

@@ -1,13 +1,16 @@
 import type { Agent } from '@ci/agent';
-import type { Config, Mode, RunEvent, RunOptions, StepOutline } from '@ci/schema';
+import type { Config, Mode, RunEvent, RunOptions, Source, StepOutline } from '@ci/schema';
 import type { RunState } from '@ci/status';
 import type { Project, Workspace } from '@ci/workspace';
 
-/** What the engine runs. A goal compiles to one of these, with a single step. */
+/** What the engine runs. A goal compiles to one of these with a single step, and a plan with one a phase. */
 export interface Job {
   project: Project;
   workspace: Workspace;
+  source: Source;
   steps: Step[];
+  /** Files that the run itself writes, by absolute path. They may lie in the project. */
+  ownFiles: string[];
   settings: Settings;
   agent: Agent;
   /** As they were given, for the journal. */
@@ -19,13 +22,21 @@ export interface Job {
 
 export interface Step extends StepOutline {
   task: string;
+  /** What all steps are told beside their own task. */
+  context?: string;
+  /** Why it is to be done again, if it is done. */
+  redo?: string;
+  /** The folder in the workspace that is its alone. */
+  folder: string;
   statusFile: string;
+  todoFile: string;
+  workingDir: string;
 }
 
 /** The settings on disk that an agent could edit in order to get an easier next start. */
 export interface GuardedSettings {
   /** Each by name, as text, as the files have it now. */
-  read(): Promise<Record<string, string>>;
+  read(state: RunState): Promise<Record<string, string>>;
   /** Those that the user gave anew for this start, so that what the files say is moot. */
   replaced: string[];
   /** Writes the replacements to disk. It is called once the start is accepted. */
@@ -34,6 +45,11 @@ export interface GuardedSettings {
 
 /** Configuration and options, merged once when the command starts. */
 export interface Settings {
+  /** Absent for work in place. */
+  branch?: string;
+  /** Empty for none. */
+  setup: string;
+  parallel: number;
   mode: Mode;
   protect: string[];
   allow: string[];

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { endMarkedProcesses } from '@ci/agent';
 import { readText } from '@ci/files';
+import type { RunState } from '@ci/status';
 import type { Project } from '@ci/workspace';
 
 // The mark of the run that works in the project is kept in a file until that run ends. So
@@ -13,6 +14,11 @@ const markFile = ({ workspacesDir }: Project): string => `${workspacesDir}/.in-p
 export async function endLeftovers(project: Project): Promise<number> {
   const mark = readText(markFile(project));
   return mark ? endMarkedProcesses(mark) : 0;
+}
+
+/** Ends what the last start of this run left, if it was killed. */
+export async function endOwnLeftovers({ start, end }: RunState): Promise<number> {
+  return start && !end ? endMarkedProcesses(start.mark) : 0;
 }
 
 /** Notes that processes with this mark work in the project, and gives a way to take that back. */

@@ -36,6 +36,20 @@ const VERBATIM = new Set([
   'digest',
   'promptDigest',
   'checkpoint',
+  'key',
+  'keys',
+  'after',
+  'skip',
+  'source',
+  'path',
+  'branch',
+  'base',
+  'tip',
+  'tree',
+  'commit',
+  'parent',
+  'mergedWith',
+  'conflicts',
 ]);
 
 export type EventSink = Pick<Journal, 'state' | 'append'>;
@@ -83,8 +97,8 @@ export class Recorder {
     this.#publish(event);
   }
 
-  warn(message: string): void {
-    this.recordIfPossible({ type: 'warning', message });
+  warn(message: string, step?: { id: string }): void {
+    this.recordIfPossible({ type: 'warning', step: step?.id, message });
   }
 
   /** Warns once in a start. */
@@ -126,7 +140,7 @@ export class Recorder {
   }
 
   #publish(event: RunEvent): void {
-    const line = describeEvent(event, this.state.start?.maxIterations);
+    const line = describeEvent(event, this.state);
     if (line) {
       this.#toLog((log) => {
         log[line.tone === 'chatter' ? 'detail' : 'write'](`${formatTime(event.time)} ${line.text}`);

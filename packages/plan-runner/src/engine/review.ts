@@ -3,19 +3,21 @@ import { PRIVATE, writeAtomic } from '@ci/files';
 import type { Verdict } from '@ci/schema';
 import { reviewPrompt } from '../prompts/review-prompt.js';
 import type { Step } from './job.js';
+import { reachOf } from './reach.js';
 import type { Run } from './run.js';
+import type { PlacedStep } from './site.js';
 import { formatReport, VERDICT_JSON_SCHEMA, verdictOf } from './verdict.js';
 
 /** Has a second, read-only agent judge the step's work. */
-export async function review(run: Run, step: Step): Promise<void> {
-  const { recorder, workspace } = run;
+export async function review(run: Run, step: PlacedStep): Promise<void> {
+  const { recorder } = run;
   const attempt = run.stateOf(step).attempts;
   const prompt = await reviewPrompt(run, step);
   recorder.record({ type: 'review.started', step: step.id, attempt });
 
   const result = await run.callAgent(step, attempt, {
     prompt,
-    access: { kind: 'read', folders: [workspace.path] },
+    access: { kind: 'read', ...reachOf(run, step) },
     answerSchema: VERDICT_JSON_SCHEMA,
   });
   const { ending, costUsd } = result;
@@ -29,15 +31,18 @@ export async function review(run: Run, step: Step): Promise<void> {
   });
 }
 
-/** Writes a verdict and the step's latest checks to the workspace's report, or to `path`. */
+/** Writes a verdict and the step's latest checks to its report, or to `path`. */
 export function writeReport(
   run: Run,
   step: Step,
   verdict: Verdict,
-  path = join(run.workspace.path, run.settings.verification.reportFilename),
+  path = join(
+    step.label ? step.folder : run.workspace.path,
+    run.settings.verification.reportFilename,
+  ),
 ): string {
   const report = formatReport(
-    `Verification of ${run.workspace.name}`,
+    `Verification of ${step.label ?? run.workspace.name}`,
     verdict,
     run.stateOf(step).results,
   );

@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema';
 import { Journal } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
+import { conclude } from './conclude.js';
 import type { Host, Job } from './job.js';
 import { syncMetadata } from './metadata-view.js';
 import { isVerified } from './proof.js';
+import { reopenSteps } from './reopen.js';
 import type { Run } from './run.js';
 import { runStep } from './run-step.js';
 import { schedule } from './schedule.js';
@@ -22,20 +24,22 @@ const MOST_LISTED_FILES = 50;
 export async function runJob(job: Job, host: Host): Promise<RunResult> {
   const journal = new Journal(workspaceFile(job.workspace.path, 'journal'));
   try {
-    return await withRun({ job, journal, log: 'iterate' }, host, (run) => runToEnd(run, job));
+    return await withRun({ job, journal, log: 'iterate' }, host, runToEnd);
   } finally {
     journal.close();
   }
 }
 
-async function runToEnd(run: Run, job: Job): Promise<RunResult> {
+async function runToEnd(run: Run): Promise<RunResult> {
   let conclusion: Conclusion;
   let changes: Changes | undefined;
   try {
-    await run.guard.agree();
-    await syncMetadata(run);
-    conclusion = await schedule(job.steps, (step) => runStep(run, step));
-    changes = await summarizeChanges(run);
+    await run.site.begin();
+    conclusion = (await reopenSteps(run)) ?? (await runSteps(run));
+    // A phase that its agent marked done was a breach only until it was done.
+    if (run.state.breaches.some(({ kind }) => kind === 'setting')) await run.site.guard.inspect();
+    const files = await run.site.changes();
+    changes = { files: files.slice(0, MOST_LISTED_FILES), count: files.length };
     await syncMetadata(run, conclusion.outcome);
   } catch (error) {
     conclusion = explainError(error, run);
@@ -43,11 +47,19 @@ async function runToEnd(run: Run, job: Job): Promise<RunResult> {
   }
 
   const { costUsd, steps } = run.state;
-  const verified = conclusion.outcome === 'completed' && steps.every(isVerified);
+  const done = steps.filter(({ status }) => status !== 'skipped');
+  const verified = conclusion.outcome === 'completed' && done.length > 0 && done.every(isVerified);
   const reason = run.recorder.clean(conclusion.reason);
   const result = { ...conclusion, reason, costUsd, verified, changes };
+  await run.site.close();
   run.recorder.recordIfPossible({ type: 'run.finished', ...result });
   return result;
+}
+
+async function runSteps(run: Run): Promise<Conclusion> {
+  await syncMetadata(run);
+  const ended = await schedule(run.job.steps, run.settings.parallel, (step) => runStep(run, step));
+  return conclude(run.state, ended);
 }
 
 function explainError(error: unknown, { workspace }: Run): Conclusion {
@@ -59,17 +71,4 @@ function explainError(error: unknown, { workspace }: Run): Conclusion {
     reason: `The workspace was deleted during the run, perhaps by "git clean -x": ${workspace.path}`,
     hint: 'The work in the project is untouched. Start again with --prompt, or keep workspacesDir outside the project.',
   };
-}
-
-/** What the run's agents have changed on balance, over all of its starts. */
-async function summarizeChanges({ state: { steps }, checkpoints }: Run): Promise<Changes> {
-  const worked = steps.filter((step) => step.firstCheckpoint);
-  const files = await checkpoints.changes({
-    from: await checkpoints.orOpening(worked[0]?.firstCheckpoint),
-    to: await checkpoints.take('End'),
-    paths: worked.every((step) => step.touched)
-      ? worked.flatMap((step) => step.touched ?? [])
-      : null,
-  });
-  return { files: files.slice(0, MOST_LISTED_FILES), count: files.length };
 }

@@ -1,43 +1,43 @@
-import type { Conclusion, Decision } from '@ci/schema';
+import { type Conclusion, type Decision, toIterateError } from '@ci/schema';
+import { isSettled } from '@ci/status';
 import { capReached, haltOf } from './caps.js';
-import { runChecks } from './checks.js';
 import { decide } from './decide.js';
 import type { Step } from './job.js';
 import { syncMetadata } from './metadata-view.js';
-import { describeProof, findShortfalls } from './proof.js';
+import { describeProof, findShortfalls, isProven } from './proof.js';
 import { review, writeReport } from './review.js';
 import type { Run } from './run.js';
-import { closeAbandonedWork, work } from './work.js';
+import type { PlacedStep } from './site.js';
+import { work } from './work.js';
 
 /** Takes a step from wherever the journal left it to an outcome. */
 export async function runStep(run: Run, step: Step): Promise<Conclusion> {
-  if (run.stateOf(step).stage === 'agent') await closeAbandonedWork(run, step);
-  const conclusion = (await confirmDone(run, step)) ?? (await attemptUntilEnd(run, step));
-  run.recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
-  return conclusion;
-}
-
-/** A done step stays done, with no agent call, while its text is the same and its checks pass. */
-async function confirmDone(run: Run, step: Step): Promise<Conclusion | undefined> {
-  run.steering.look();
-  const { status, digest, hasUnreadNote } = run.stateOf(step);
-  if (status !== 'completed') return undefined;
-
-  let reason = hasUnreadNote ? 'the user left a note' : 'the instructions changed';
-  if (digest === step.digest && !hasUnreadNote) {
-    if (!(await runChecks(run, step)))
-      return run.signal.aborted ? haltOf(run.signal) : confirmDone(run, step);
-    const failed = run.stateOf(step).results.find(({ passed }) => !passed);
-    if (!failed)
-      return { outcome: 'completed', reason: `Already done. ${describeProof(run.stateOf(step))}` };
-    reason = `the check \`${failed.command}\` fails now`;
+  const state = run.stateOf(step);
+  if (isSettled(state))
+    return { outcome: 'completed', reason: `Already done. ${describeProof(state)}` };
+  run.underWay.add(step);
+  try {
+    // A step that could not have an agent is not worth a worktree.
+    const refusal = state.stage ? undefined : mayNotCallAgent(run, step);
+    const placed = refusal ?? (await run.site.enter(run, step));
+    const conclusion = 'outcome' in placed ? placed : await attemptUntilEnd(run, placed);
+    run.recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
+    return conclusion;
+  } catch (error) {
+    const { message: reason } = toIterateError(error);
+    run.recorder.recordIfPossible({
+      type: 'step.finished',
+      step: step.id,
+      outcome: 'error',
+      reason,
+    });
+    throw error;
+  } finally {
+    run.underWay.delete(step);
   }
-  run.recorder.record({ type: 'step.reopened', step: step.id, digest: step.digest, reason });
-  await syncMetadata(run);
-  return undefined;
 }
 
-async function attemptUntilEnd(run: Run, step: Step): Promise<Conclusion> {
+async function attemptUntilEnd(run: Run, step: PlacedStep): Promise<Conclusion> {
   for (;;) {
     await run.steering.rest(0, run.signal);
     const { attempts, stage } = run.stateOf(step);
@@ -57,8 +57,8 @@ async function attemptUntilEnd(run: Run, step: Step): Promise<Conclusion> {
   }
 }
 
-/** Does what the open attempt still lacks, or makes a new one: agent, checks, review. */
-async function advance(run: Run, step: Step): Promise<Conclusion | undefined> {
+/** Does what the open attempt still lacks, or makes a new one: agent, checks, review, landing. */
+async function advance(run: Run, step: PlacedStep): Promise<Conclusion | undefined> {
   if (!run.stateOf(step).stage) {
     const refusal = mayNotCallAgent(run, step);
     if (refusal) return refusal;
@@ -70,16 +70,25 @@ async function advance(run: Run, step: Step): Promise<Conclusion | undefined> {
 
   const onlyReviewIsLeft = run.stateOf(step).review !== undefined;
   // Checks are cut short by a stop, or by a note, which keeps the attempt from being done.
-  if (!onlyReviewIsLeft && !(await runChecks(run, step)) && run.signal.aborted)
+  if (!onlyReviewIsLeft && !(await run.site.check(run, step)) && run.signal.aborted)
     return haltOf(run.signal);
-  if (!run.settings.verify) return undefined;
-  if (findShortfalls(run.stateOf(step), run.state.breaches).length > 0) return undefined;
-  const refusal = mayNotCallAgent(run, step);
-  if (refusal) return refusal;
-  await review(run, step);
-  const answer = run.stateOf(step).review?.answer;
-  if (answer) writeReport(run, step, answer);
-  return undefined;
+  if (findShortfalls(run.state, run.stateOf(step)).length > 0) return undefined;
+  if (run.settings.verify) {
+    // Another step may have met a usage limit meanwhile.
+    await run.steering.waitForService(run.signal);
+    const refusal = mayNotCallAgent(run, step);
+    if (refusal) return refusal;
+    await review(run, step);
+    const answer = run.stateOf(step).review?.answer;
+    if (answer) writeReport(run, step, answer);
+  }
+
+  run.steering.look();
+  if (!isProven(run.state, run.stateOf(step), run.settings)) return undefined;
+  await run.site.land(run, step);
+  const isCutShort =
+    run.signal.aborted && run.settings.branch && run.stateOf(step).status !== 'completed';
+  return isCutShort ? haltOf(run.signal) : undefined;
 }
 
 async function obey(run: Run, step: Step, decision: Decision): Promise<Conclusion | undefined> {

@@ -1,19 +1,16 @@
-import { type Agent, type AgentContext, type AgentRequest, type AgentResult } from '@ci/agent';
-import type { Checkpoints } from '@ci/sandbox';
+import type { AgentContext, AgentRequest, AgentResult } from '@ci/agent';
 import type { RunState, StepState } from '@ci/status';
 import type { Workspace } from '@ci/workspace';
-import type { Guard } from '../terms/guard.js';
 import { Budget } from './budget.js';
 import type { Job, Settings, Step } from './job.js';
 import type { Recorder } from './recorder.js';
-import { STEPS_AT_ONCE } from './schedule.js';
-import { type Steering } from './steering.js';
+import type { PlacedStep, Site } from './site.js';
+import type { Steering } from './steering.js';
 
 interface Parts {
   job: Job;
   recorder: Recorder;
-  checkpoints: Checkpoints;
-  guard: Guard;
+  site: Site;
   steering: Steering;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
@@ -22,32 +19,31 @@ interface Parts {
 
 /** One start of a job. Its state changes only by recording an event. */
 export class Run {
-  readonly root: string;
+  readonly job: Job;
   readonly workspace: Workspace;
   readonly settings: Settings;
   readonly recorder: Recorder;
-  readonly checkpoints: Checkpoints;
-  readonly guard: Guard;
+  readonly site: Site;
   readonly steering: Steering;
   readonly env: NodeJS.ProcessEnv;
   readonly signal: AbortSignal;
   readonly mark: string;
-  readonly #agent: Agent;
+  /** The steps that have been taken up, and have not ended. */
+  readonly underWay = new Set<Step>();
   readonly #budget: Budget;
 
   constructor({ job, ...parts }: Parts) {
-    this.root = job.project.root;
+    const { maxCostUsd } = job.settings;
+    this.job = job;
     this.workspace = job.workspace;
     this.settings = job.settings;
-    this.#agent = job.agent;
-    this.#budget = new Budget(job.settings.maxCostUsd, STEPS_AT_ONCE);
     this.recorder = parts.recorder;
-    this.checkpoints = parts.checkpoints;
-    this.guard = parts.guard;
+    this.site = parts.site;
     this.steering = parts.steering;
     this.env = parts.env;
     this.signal = parts.signal;
     this.mark = parts.mark;
+    this.#budget = new Budget(maxCostUsd && maxCostUsd - this.state.costUsd);
   }
 
   get state(): RunState {
@@ -60,9 +56,17 @@ export class Run {
     return state;
   }
 
-  /** Aborts when the run is stopped, or the user restarts the attempt. */
-  attemptSignal(): AbortSignal {
-    return AbortSignal.any([this.signal, this.steering.restartSignal()]);
+  /** A step's own checks, and those of the steps whose work has been merged with its own. */
+  checksOf(step: Step): string[] {
+    const keys = this.state.worktrees[step.key]?.mergedWith ?? [];
+    const others = this.job.steps.filter(({ key }) => keys.includes(key));
+    const added = others.flatMap(({ checks }) => checks).filter((it) => !step.checks.includes(it));
+    return [...step.checks, ...new Set(added)];
+  }
+
+  /** Aborts when the run is stopped, or the user restarts the step's attempt. */
+  attemptSignal({ id }: Step): AbortSignal {
+    return AbortSignal.any([this.signal, this.steering.restartSignal(id)]);
   }
 
   /** The variables that tell an agent or a check where it is. */
@@ -77,7 +81,7 @@ export class Run {
 
   /** Starts a fresh agent, within the run's limits, and passes on what it does. */
   async callAgent(
-    step: Step,
+    step: PlacedStep,
     attempt: number,
     call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
   ): Promise<AgentResult> {
@@ -85,7 +89,7 @@ export class Run {
     const env = this.variablesFor(step, attempt);
     const request = {
       ...call,
-      cwd: this.root,
+      cwd: step.root,
       env,
       model,
       timeoutMs,
@@ -93,15 +97,15 @@ export class Run {
       mark: this.mark,
     };
     const context: AgentContext = {
-      signal: this.attemptSignal(),
+      signal: this.attemptSignal(step),
       onActivity: ({ kind, text }) => {
         if (kind === 'notice') this.recorder.notice(text);
-        else this.recorder.activity(step.id, kind, text.replaceAll(`${this.root}/`, ''));
+        else this.recorder.activity(step.id, kind, text.replaceAll(`${step.root}/`, ''));
       },
     };
     this.recorder.logPrompt(call.prompt);
-    return this.#budget.spend(this.state.costUsd, (budgetUsd) =>
-      this.#agent.run({ ...request, budgetUsd }, context),
+    return this.#budget.spend(this.underWay.size, (budgetUsd) =>
+      this.job.agent.run({ ...request, budgetUsd }, context),
     );
   }
 }

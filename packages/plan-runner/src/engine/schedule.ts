@@ -1,32 +1,43 @@
-import { type Conclusion, OUTCOMES, plural, type StepOutline } from '@ci/schema';
+import type { Conclusion, Outcome } from '@ci/schema';
+import { type GraphNode, ReadyQueue } from './graph.js';
 
-/** Steps work on the project's own files, and so must take turns. */
-export const STEPS_AT_ONCE = 1;
+/** These would meet any other step too, so after one of them no more are started. */
+const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 
 /**
- * Runs each step once all that it depends on is done, and gives the run's conclusion.
- * A step that ends badly holds back its dependents only.
+ * Starts each step the moment that all it depends on is done, and gives how those that started ended.
+ * A step that ends badly holds back its dependents only. If one throws, the others finish first.
  */
-export async function schedule<Step extends Pick<StepOutline, 'id' | 'dependsOn'>>(
+export async function schedule<Step extends GraphNode>(
   steps: Step[],
+  atOnce: number,
   runStep: (step: Step) => Promise<Conclusion>,
-): Promise<Conclusion> {
-  const ended = new Map<string, Conclusion>();
-  const isReady = ({ id, dependsOn }: Step): boolean =>
-    !ended.has(id) && dependsOn.every((other) => ended.get(other)?.outcome === 'completed');
+): Promise<Map<Step, Conclusion>> {
+  const queue = new ReadyQueue(steps, atOnce);
+  const ended = new Map<Step, Conclusion>();
+  const running = new Set<Promise<void>>();
+  const thrown: unknown[] = [];
+  let mayStart = true;
 
-  for (let step = steps.find(isReady); step; step = steps.find(isReady)) {
-    const conclusion = await runStep(step);
-    ended.set(step.id, conclusion);
-    if (conclusion.outcome === 'error' || conclusion.outcome === 'interrupted') break;
+  async function start(step: Step): Promise<void> {
+    try {
+      const conclusion = await runStep(step);
+      ended.set(step, conclusion);
+      if (conclusion.outcome === 'completed') queue.finish(step);
+      if (ENDS_THE_RUN.includes(conclusion.outcome)) mayStart = false;
+    } catch (error) {
+      thrown.push(error);
+      mayStart = false;
+    }
   }
 
-  const rank = ({ outcome }: Conclusion): number => OUTCOMES.indexOf(outcome);
-  const [worst] = [...ended.values()].sort((a, b) => rank(a) - rank(b));
-  if (worst && (worst.outcome !== 'completed' || steps.length === 1)) return worst;
-  if (worst && ended.size === steps.length) {
-    return { outcome: 'completed', reason: `All ${plural(steps.length, 'step')} are done` };
+  for (;;) {
+    const step = mayStart && running.size < atOnce ? queue.take() : undefined;
+    if (step) {
+      const task: Promise<void> = start(step).finally(() => running.delete(task));
+      running.add(task);
+    } else if (running.size > 0) await Promise.race(running);
+    else if (thrown.length > 0) throw thrown[0];
+    else return ended;
   }
-  const hint = 'Look for a cycle, or a dependency on a step that does not exist.';
-  return { outcome: 'error', reason: 'No step can start', hint };
 }

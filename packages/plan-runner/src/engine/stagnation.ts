@@ -3,7 +3,7 @@ import type { StepState } from '@ci/status';
 
 /** Why no work is being done: `blocked` if something stood in the agent's way, else `stalled`. */
 export function explainStagnation(
-  { streaks }: StepState,
+  { streaks, label }: StepState,
   shortfall: string,
   allowed: string[],
 ): Conclusion {
@@ -11,8 +11,8 @@ export function explainStagnation(
   if (blockers.length + denials.length === 0) {
     return {
       outcome: 'stalled',
-      reason: `No work was done in ${plural(idle, 'iteration')} in a row: ${shortfall}`,
-      hint: 'The log shows what the agent tried. Sharpen INSTRUCTIONS.md or give it a hint with "tell", then run it again.',
+      reason: `No work was done in ${plural(idle, label ? 'attempt' : 'iteration')} in a row: ${shortfall}`,
+      hint: `The log shows what the agent tried. Sharpen ${label ? 'the phase' : 'INSTRUCTIONS.md'} or give it a hint with "tell", then run it again.`,
     };
   }
   const blocked = (needs: string[], hint: string): Conclusion => ({

@@ -10,7 +10,7 @@ export class Steering {
   readonly #workspace: Workspace;
   readonly #recorder: Recorder;
   readonly #run: AbortController;
-  #restart = new AbortController();
+  readonly #restarts = new Map<string, AbortController>();
 
   /** Watches until `run` aborts, and aborts it on a request to stop. */
   constructor(workspace: Workspace, recorder: Recorder, run: AbortController) {
@@ -36,7 +36,10 @@ export class Steering {
     if (!mustRestart) return;
     withdraw(workspace, 'restart');
     // An attempt that began after the note has it already.
-    if (this.#recorder.state.steps.some((step) => step.hasUnreadNote)) this.#restart.abort();
+    for (const { id } of this.#recorder.state.steps.filter((step) => step.hasUnreadNote)) {
+      this.#restarts.get(id)?.abort();
+      this.#restarts.delete(id);
+    }
   }
 
   /** The user's notes as they wrote them. The journal's copies are redacted. */
@@ -44,10 +47,11 @@ export class Steering {
     return this.#recorder.state.notes.flatMap((id) => readNote(this.#workspace, id) ?? []);
   }
 
-  /** A signal that aborts when the attempts now under way are to be begun again. */
-  restartSignal(): AbortSignal {
-    if (this.#restart.signal.aborted) this.#restart = new AbortController();
-    return this.#restart.signal;
+  /** A signal that aborts when the attempt that a step now has under way is to be begun again. */
+  restartSignal(stepId: string): AbortSignal {
+    const restart = this.#restarts.get(stepId) ?? new AbortController();
+    this.#restarts.set(stepId, restart);
+    return restart.signal;
   }
 
   /**
@@ -67,6 +71,12 @@ export class Steering {
       if (Date.now() >= end) return;
       await sleepUntil(Math.min(end, Date.now() + POLL_MS), signal);
     }
+  }
+
+  /** Waits for the service alone. An attempt that is under way is not held by a pause. */
+  async waitForService(signal: AbortSignal): Promise<void> {
+    const end = (): number => Date.parse(this.#recorder.state.waitingUntil ?? '');
+    while (!signal.aborted && Date.now() < end()) await sleepUntil(end(), signal);
   }
 
   #lookQuietly(): void {

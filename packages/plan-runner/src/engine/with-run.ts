@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { createRedactor, sweepDrafts } from '@ci/files';
-import { Checkpoints } from '@ci/sandbox';
-import { formatStamp, plural } from '@ci/schema';
-import { type Project, type Workspace, withdraw, workspaceFile } from '@ci/workspace';
-import { Guard } from '../terms/guard.js';
+import { formatStamp, plural, type StepOutline } from '@ci/schema';
+import { withdraw } from '@ci/workspace';
+import { openInPlace } from '../sites/in-place.js';
+import { openOnBranch } from '../sites/on-branch.js';
 import { abortWhenTimeIsUp } from './caps.js';
-import type { Host, Job } from './job.js';
-import { endLeftovers, newMark, postMark } from './leftovers.js';
+import type { Host, Job, Step } from './job.js';
+import { endLeftovers, endOwnLeftovers, newMark } from './leftovers.js';
 import { type EventSink, Recorder } from './recorder.js';
 import { Run } from './run.js';
+import type { Site } from './site.js';
 import { Steering } from './steering.js';
 
 /** Starts a job whose locks the caller holds, and hands it to `body`. It throws if the start is refused. */
@@ -18,6 +19,7 @@ export async function withRun<Result>(
   body: (run: Run) => Promise<Result>,
 ): Promise<Result> {
   const { project, workspace, settings } = job;
+  const { branch, parallel, maxIterations } = settings;
   const log = `${logKind}-${formatStamp(Date.now())}.log`;
   const recorder = new Recorder({
     journal,
@@ -28,27 +30,29 @@ export async function withRun<Result>(
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
   if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
-  let withdrawMark: (() => void) | undefined;
+  let site: Site | undefined;
 
   try {
-    const leftovers = await endLeftovers(project);
+    const leftovers =
+      (await endOwnLeftovers(recorder.state)) + (branch ? 0 : await endLeftovers(project));
     for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
     withdraw(workspace);
-    const checkpoints = await openCheckpoints(project, workspace, env);
-    const guard = new Guard({ job, recorder, checkpoints });
-    await guard.refuseUnacceptedChanges();
+    const mark = newMark();
+    const parts = { job, recorder, env, mark };
+    site = await (branch ? openOnBranch(branch, parts) : openInPlace(parts));
     await job.guarded.save();
 
-    const mark = newMark();
-    withdrawMark = postMark(project, mark);
     recorder.record({
       type: 'run.started',
       name: workspace.name,
       pid: process.pid,
       mark,
-      steps: job.steps.map(({ task: _task, statusFile: _file, ...outline }) => outline),
+      source: job.source,
+      steps: job.steps.map(outlineOf),
+      branch,
+      parallel,
       options: job.options,
-      maxIterations: settings.maxIterations,
+      maxIterations,
       promptDigest: job.promptDigest,
       log,
     });
@@ -56,29 +60,15 @@ export async function withRun<Result>(
     if (leftovers > 0)
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
     const steering = new Steering(workspace, recorder, over);
-    return await body(new Run({ job, recorder, checkpoints, guard, steering, env, signal, mark }));
+    return await body(new Run({ job, recorder, site, steering, env, signal, mark }));
   } finally {
     over.abort();
-    withdrawMark?.();
+    await site?.close();
     recorder.close();
   }
 }
 
-export async function openCheckpoints(
-  project: Project,
-  workspace: Workspace,
-  env: NodeJS.ProcessEnv,
-): Promise<Checkpoints> {
-  return Checkpoints.open({
-    root: project.root,
-    storeDir: workspaceFile(workspace.path, 'checkpoints'),
-    id: await checkpointsIdOf(workspace),
-    exclude: [project.workspacesDir, project.archiveDir],
-    env,
-  });
-}
-
-/** The name alone would not do: two projects in one repository may each have such a workspace. */
-export async function checkpointsIdOf(workspace: Workspace): Promise<string> {
-  return `${workspace.name}/${Date.parse((await workspace.getMetadata()).created)}`;
+function outlineOf(step: Step): StepOutline {
+  const { id, key, label, title, dependsOn, checks, digest, isMarkedDone, skip, imported } = step;
+  return { id, key, label, title, dependsOn, checks, digest, isMarkedDone, skip, imported };
 }

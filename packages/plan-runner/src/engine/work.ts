@@ -6,8 +6,12 @@ import { readStatusFile, type StatusReading } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
 import { workPrompt } from '../prompts/work-prompt.js';
 import { digestFile, digestText, filesUnder } from './digest.js';
-import type { Step } from './job.js';
+import { reachOf } from './reach.js';
 import type { Run } from './run.js';
+import type { PlacedStep } from './site.js';
+
+/** Begins the label of the checkpoint that holds an agent's work. */
+export const AFTER_AGENT = 'After attempt';
 
 const MOST_FILES = 200;
 const MOST_OBSTACLES = 10;
@@ -20,13 +24,13 @@ interface Traces extends StatusReading {
 }
 
 /** Runs one fresh agent between two checkpoints, and records what it really did. */
-export async function work(run: Run, step: Step): Promise<void> {
+export async function work(run: Run, step: PlacedStep): Promise<void> {
   const { workspace, settings, recorder } = run;
   const attempt = run.stateOf(step).attempts + 1;
-  mkdirSync(workspace.getWorkingDir(), { recursive: true });
+  mkdirSync(step.workingDir, { recursive: true });
   const readTraces = watchTraces(run, step);
-  await run.guard.noteUsersFiles();
-  const checkpoint = await run.checkpoints.take(`Before attempt ${attempt} of ${step.id}`);
+  await step.guard.noteUsersFiles();
+  const checkpoint = await step.checkpoints.take(`Before attempt ${attempt} of ${step.id}`);
   // Nothing is awaited from here to the call, so no note can slip in unseen.
   run.steering.look();
   const prompt = workPrompt(run, step);
@@ -36,8 +40,8 @@ export async function work(run: Run, step: Step): Promise<void> {
     prompt,
     access: {
       kind: 'edit',
-      folders: [workspace.path],
-      commands: step.checks,
+      ...reachOf(run, step),
+      commands: run.checksOf(step),
       rules: settings.allow,
       readOnlyFiles: [
         workspaceFile(workspace.path, 'journal'),
@@ -48,13 +52,14 @@ export async function work(run: Run, step: Step): Promise<void> {
     },
   });
   await report(run, step, { from: checkpoint, result, traces: readTraces() });
-  await run.guard.inspect();
+  await step.guard.inspect(step);
 }
 
-/** Closes an attempt whose runner died. Its changes are kept, and it costs no attempt. */
-export async function closeAbandonedWork(run: Run, step: Step): Promise<void> {
+/** Closes the step's attempt if its runner died. Its changes are kept, and it costs no attempt. */
+export async function closeAbandonedWork(run: Run, step: PlacedStep): Promise<void> {
+  if (run.stateOf(step).stage !== 'agent') return;
   await report(run, step, {
-    from: await run.checkpoints.orOpening(run.stateOf(step).checkpoint),
+    from: await step.checkpoints.orOpening(run.stateOf(step).checkpoint),
     result: { ending: { kind: 'interrupted' }, costUsd: null, text: '', denials: [] },
     traces: { madeHeadway: false },
   });
@@ -62,14 +67,16 @@ export async function closeAbandonedWork(run: Run, step: Step): Promise<void> {
 
 async function report(
   run: Run,
-  step: Step,
+  step: PlacedStep,
   { from, result, traces }: { from: string; result: AgentResult; traces: Traces },
 ): Promise<void> {
   const { recorder } = run;
   const attempt = run.stateOf(step).attempts + 1;
-  const checkpoint = await run.checkpoints.take(`After attempt ${attempt} of ${step.id}`);
-  const files = (await run.checkpoints.changes({ from, to: checkpoint })).map(({ path }) => path);
+  const checkpoint = await step.checkpoints.take(`${AFTER_AGENT} ${attempt} of ${step.id}`);
+  const files = (await step.checkpoints.changes({ from, to: checkpoint })).map(({ path }) => path);
   const { claim, problem, madeHeadway } = traces;
+  const { source } = run.job;
+  const isWork = (path: string): boolean => source.kind === 'goal' || path !== source.file;
   const brief = (text: string): string => clip(oneLine(recorder.clean(text)), LONGEST_SUMMARY);
   const denials = result.denials
     .slice(0, MOST_OBSTACLES)
@@ -87,16 +94,17 @@ async function report(
     denials,
     files: files.slice(0, MOST_FILES),
     fileCount: files.length,
-    worked: claim?.worked !== false && (files.length > 0 || madeHeadway),
+    worked: claim?.worked !== false && (files.some(isWork) || madeHeadway),
     checkpoint,
   });
-  if (problem) recorder.warn(`The agent's status file does not count: ${problem}`);
+  if (problem) recorder.warn(`The agent's status file does not count: ${problem}`, step);
   if (denials.length > 0)
     recorder.warn(
       `Denied: ${listSome(
         denials.map((it) => it.call),
         3,
       )}`,
+      step,
     );
 }
 
@@ -113,19 +121,19 @@ function essentials(
 }
 
 /** Marks how the status file, TODO.md and working/ stand, and gives a way to see what became of them. */
-function watchTraces(run: Run, step: Step): () => Traces {
+function watchTraces(run: Run, step: PlacedStep): () => Traces {
   const { statusFile } = step;
   const { claim: earlier, problem } = readStatusFile(statusFile);
   // Touching the file, or editing another field of it, must not revive an old claim.
   if (earlier?.complete || problem) rmSync(statusFile, { force: true, recursive: true });
   const progress = earlier?.progress ?? run.stateOf(step).progress;
   const statusBefore = stampOf(statusFile);
-  const scratchBefore = digestScratch(run);
+  const scratchBefore = digestScratch(step);
 
   return () => {
     const reading = stampOf(statusFile) === statusBefore ? {} : readStatusFile(statusFile);
     const rose = (reading.claim?.progress?.completed ?? 0) > (progress?.completed ?? 0);
-    return { ...reading, madeHeadway: rose || digestScratch(run) !== scratchBefore };
+    return { ...reading, madeHeadway: rose || digestScratch(step) !== scratchBefore };
   };
 }
 
@@ -135,8 +143,8 @@ function stampOf(path: string): string {
   return `${stats?.ino} ${stats?.mtimeMs} ${digestFile(path)}`;
 }
 
-function digestScratch({ workspace }: Run): string {
-  const files = [workspace.getTodoPath(), ...filesUnder(workspace.getWorkingDir())];
+function digestScratch({ todoFile, workingDir }: PlacedStep): string {
+  const files = [todoFile, ...filesUnder(workingDir)];
   const stamps = files.map((path) => {
     const { size = 0, mtimeMs } = statIfPresent(path) ?? {};
     return `${path} ${size > LARGEST_HASHED_BYTES ? mtimeMs : digestFile(path)}`;

@@ -1,128 +1,46 @@
-import { existsSync } from 'node:fs';
-import { type Agent, claudeCode } from '@ci/agent';
 import { readText, refuseIfTooLong } from '@ci/files';
-import {
-  bypassesPermissions,
-  type Config,
-  findProblems,
-  IterateError,
-  type Metadata,
-  mergeConfig,
-  type RunOptions,
-  runOptionsSchema,
-  toMs,
-} from '@ci/schema';
-import { isDone, type RunState, readRunState } from '@ci/status';
-import {
-  draftMetadata,
-  openWorkspace,
-  type Project,
-  workspaceConfig,
-  workspaceFile,
-  workspacePath,
-} from '@ci/workspace';
-import { digestText } from '../engine/digest.js';
-import { type Host, type Settings } from '../engine/job.js';
-import { normalizePattern } from '../terms/protected-files.js';
+import { IterateError } from '@ci/schema';
+import { isDone, type RunState } from '@ci/status';
+import { workspaceFile } from '@ci/workspace';
+import { digestText, essenceOf } from '../engine/digest.js';
+import { resolveStart, type Start, type StartRequest } from '../start/resolve-start.js';
 
-export interface GoalRequest {
-  project: Project;
-  /** The workspace. */
-  name: string;
+export interface GoalRequest extends StartRequest {
   /** The goal. It creates the workspace if that is missing, and becomes its INSTRUCTIONS.md. */
   prompt?: string;
-  options?: RunOptions;
-  /** Claude Code, as the config names it, unless another is given. */
-  agent?: Agent;
 }
 
 /** A goal with its workspace, config and options merged. */
-export interface Goal {
-  path: string;
-  exists: boolean;
-  metadata: Metadata;
-  config: Config;
-  settings: Settings;
-  run?: RunState;
+export interface Goal extends Start {
   task: string;
   /** Whether `task` is a prompt that INSTRUCTIONS.md does not hold yet. */
   isNewTask: boolean;
   /** Of the prompt that began the run, which stays good for resuming it after an edit. */
   promptDigest?: string;
-  warnings: string[];
 }
 
 /** Works out what would run, and refuses what cannot. It writes nothing. */
-export async function resolveGoal({
-  project,
-  name,
-  prompt,
-  options = {},
-}: GoalRequest): Promise<Goal> {
-  const problems = findProblems(runOptionsSchema, options);
-  if (problems.length > 0) {
-    throw new IterateError('INVALID_OPTION', `Invalid option ${problems.join('; ')}`, {
-      hint: 'Correct it, or leave it out.',
+export async function resolveGoal(request: GoalRequest): Promise<Goal> {
+  const { name, prompt, options = {} } = request;
+  const start = await resolveStart(request, { kind: 'goal', mayCreate: prompt !== undefined });
+  const { path, config, settings, run, warnings } = start;
+  if (run?.start?.source.kind === 'plan' && (run.begun || prompt === undefined)) {
+    throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' runs a plan, not a goal`, {
+      hint: `Carry it on with "claude-iterate resume ${name}", or give the goal another name.`,
     });
   }
-  const path = workspacePath(project, name);
-  const exists = prompt === undefined || existsSync(path);
-  const metadata = exists
-    ? await (await openWorkspace(project, name)).getMetadata()
-    : draftMetadata(project, name, options);
-  const config = mergeConfig(workspaceConfig(project, metadata), options);
-  const settings = toSettings(config, metadata, options, project.root);
 
-  const run = readRunState(workspaceFile(path, 'journal'));
-  const warnings = [...project.warnings, ...findWarnings(config, settings, options, run)];
-  return {
-    path,
-    exists,
-    metadata,
-    config,
-    settings,
-    run,
-    warnings,
-    ...chooseTask(name, path, prompt, run),
-  };
-}
-
-export function agentFor(
-  { agent, project, env }: GoalRequest & Pick<Host, 'env'>,
-  { config }: Goal,
-): Agent {
-  return agent ?? claudeCode({ ...config.claude, cwd: project.root, env });
-}
-
-function findWarnings(
-  config: Config,
-  settings: Settings,
-  options: RunOptions,
-  run?: RunState,
-): string[] {
-  const warnings: string[] = [];
   if (config.checks.length === 0 && !settings.verify) {
     warnings.push(
       "There is no check and no review, so the result will rest on the agent's word. Add --check.",
     );
-  }
-  if (settings.skipPermissions || bypassesPermissions(config.claude.args)) {
-    warnings.push('Permission prompts disabled: the agent can run any command as you.');
   }
   if (options.verify && run && isDone(run) && !run.steps.every((step) => step.verdict)) {
     warnings.push(
       '--verify does not reopen a run that is done. Reset it to have its work reviewed.',
     );
   }
-  return warnings;
-}
-
-/** The text of a task, less what does not alter it: line ends, outer space and ticked boxes. */
-export function essenceOf(task: string): string {
-  return task
-    .replace(/\r\n?/g, '\n')
-    .replace(/^([ \t]*(?:[-*+]|\d+[.)]) +)\[[xX]\]/gm, '$1[ ]')
-    .trim();
+  return { ...start, ...chooseTask(name, path, prompt, run) };
 }
 
 function chooseTask(
@@ -158,31 +76,4 @@ function chooseTask(
   throw new IterateError('DIFFERENT_PROMPT', `Workspace '${name}' already has a different prompt`, {
     hint: `Leave out --prompt to carry on. For a new goal, use another name, edit ${file}${startOver}`,
   });
-}
-
-function toSettings(
-  config: Config,
-  metadata: Metadata,
-  options: RunOptions,
-  root: string,
-): Settings {
-  return {
-    mode: options.mode ?? metadata.mode,
-    protect: config.protect.map((pattern) => normalizePattern(pattern, root)),
-    allow: config.allow,
-    skipPermissions: options.skipPermissions ?? false,
-    model: config.model,
-    verify: options.verify ?? config.verification.autoVerify,
-    verification: config.verification,
-    maxIterations: options.maxIterations ?? metadata.maxIterations,
-    maxAttempts: config.maxAttempts,
-    stagnationThreshold: options.stagnationThreshold ?? metadata.stagnationThreshold,
-    maxCostUsd: config.maxCost,
-    delayMs: (options.delay ?? metadata.delay) * 1000,
-    retryDelayMs: toMs(config.retryDelay),
-    timeoutMs: toMs(config.timeout),
-    idleTimeoutMs: toMs(config.idleTimeout),
-    maxTimeMs: config.maxTime === undefined ? undefined : toMs(config.maxTime),
-    maxWaitMs: toMs(config.maxWait),
-  };
 }

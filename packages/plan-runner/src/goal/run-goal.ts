@@ -1,28 +1,16 @@
-import { type Lock, oneLine } from '@ci/files';
-import { gitVersion } from '@ci/sandbox';
-import type { StepOutline } from '@ci/schema';
+import { oneLine } from '@ci/files';
 import { readStatusFile } from '@ci/status';
-import {
-  createWorkspace,
-  hideWorkspacesFromGit,
-  lockProjectFiles,
-  lockWorkspace,
-  openWorkspace,
-  workspaceFile,
-} from '@ci/workspace';
-import { digestText } from '../engine/digest.js';
-import { type Host, type Job, type Step } from '../engine/job.js';
+import { workspaceFile } from '@ci/workspace';
+import { digestText, essenceOf } from '../engine/digest.js';
+import type { Host, Job, Step } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
-import { guardedSettings, remembered } from './guarded-settings.js';
-import { agentFor, essenceOf, type Goal, type GoalRequest, resolveGoal } from './resolve-goal.js';
+import { type Preview, type PreviewRequest, previewStart } from '../start/preview.js';
+import { agentFor } from '../start/resolve-start.js';
+import { withWorkspace } from '../start/with-workspace.js';
+import { guardedSettings } from './guarded-settings.js';
+import { type Goal, type GoalRequest, resolveGoal } from './resolve-goal.js';
 
-/** What a run would do. */
-export interface Preview {
-  steps: Pick<StepOutline, 'id' | 'title' | 'dependsOn' | 'checks'>[];
-  protect: string[];
-  verify: boolean;
-  warnings: string[];
-}
+const FILES = { source: { kind: 'goal' }, ownFiles: [] } satisfies Partial<Job>;
 
 /**
  * Runs a goal until it is proven done or cannot get further. Called again, it resumes.
@@ -37,29 +25,15 @@ export async function withJob<Result>(
   request: GoalRequest & Host,
   body: (job: Job & { steps: [Step] }) => Promise<Result>,
 ): Promise<Result> {
-  const { project, name, env, options = {} } = request;
+  const { project, options = {} } = request;
   const goal = await resolveGoal(request);
   const agent = agentFor(request, goal);
-  await gitVersion(project.root, env);
-
-  const locks: Lock[] = [];
-  try {
-    hideWorkspacesFromGit(project);
-    if (goal.exists) locks.push(lockWorkspace({ name, path: goal.path }));
-    locks.push(lockProjectFiles(project));
-    const workspace = goal.exists
-      ? await openWorkspace(project, name)
-      : await createWorkspace(project, name, {
-          ...options,
-          instructions: goal.task,
-          config: remembered(options),
-        });
-    if (!goal.exists) locks.push(lockWorkspace(workspace));
-
+  return withWorkspace(request, goal, (workspace) => {
     const { settings, promptDigest, warnings } = goal;
     const guarded = guardedSettings(request, goal, workspace);
     const steps: [Step] = [toStep(goal)];
-    return await body({
+    return body({
+      ...FILES,
       project,
       workspace,
       steps,
@@ -70,32 +44,26 @@ export async function withJob<Result>(
       warnings,
       guarded,
     });
-  } finally {
-    for (const lock of locks) lock.release();
-  }
+  });
 }
 
 /** Says what {@link runGoal} would do. It writes nothing, and needs no agent. */
-export async function previewGoal(request: GoalRequest): Promise<Preview> {
+export async function previewGoal(request: GoalRequest & PreviewRequest): Promise<Preview> {
   const goal = await resolveGoal(request);
   const { id, title, dependsOn, checks } = toStep(goal);
-  const { protect, verify } = goal.settings;
-  const altered = request.options?.acceptChanges ? [] : (goal.run?.breaches ?? []);
-  const warnings = [
-    ...goal.warnings,
-    ...altered.map(
-      ({ name }) =>
-        `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
-    ),
-  ];
-  return { steps: [{ id, title, dependsOn, checks }], protect, verify, warnings };
+  return {
+    steps: [{ id, title, dependsOn, checks }],
+    ...(await previewStart(request, goal, FILES)),
+  };
 }
 
 function toStep({ path, task, isNewTask, config, metadata }: Goal): Step {
   const statusFile = workspaceFile(path, 'status');
+  const workingDir = workspaceFile(path, 'working');
   const claimed = readStatusFile(statusFile).claim?.complete === true;
   return {
     id: 'goal',
+    key: 'goal',
     title: titleOf(task),
     dependsOn: [],
     checks: config.checks,
@@ -105,7 +73,10 @@ function toStep({ path, task, isNewTask, config, metadata }: Goal): Step {
       done: metadata.status === 'completed' && claimed && !isNewTask,
     },
     task,
+    folder: workingDir,
     statusFile,
+    todoFile: workspaceFile(path, 'todo'),
+    workingDir,
   };
 }
 

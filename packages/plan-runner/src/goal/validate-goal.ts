@@ -6,8 +6,9 @@ import { newMark } from '../engine/leftovers.js';
 import { formatReport, VERDICT_JSON_SCHEMA, verdictOf } from '../engine/verdict.js';
 import { render } from '../prompts/render.js';
 import template from '../prompts/validate.md';
+import { agentFor } from '../start/resolve-start.js';
 import { type Judgement, noVerdict } from './judgement.js';
-import { agentFor, type GoalRequest, resolveGoal } from './resolve-goal.js';
+import { type GoalRequest, resolveGoal } from './resolve-goal.js';
 
 /** Has a read-only agent judge whether a goal can be carried out and checked unattended. */
 export async function validateGoal(

@@ -2,13 +2,14 @@ import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { statIfPresent } from '@ci/files';
 import { type Config, IterateError, plural, type Verdict } from '@ci/schema';
-import { fold, Journal, type RunState } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { fold, Journal, type RunState, readRunState } from '@ci/status';
+import { workspaceFile, workspacePath } from '@ci/workspace';
 import { runChecks } from '../engine/checks.js';
-import type { Host, Step } from '../engine/job.js';
+import type { Host } from '../engine/job.js';
 import type { EventSink } from '../engine/recorder.js';
 import { review, writeReport } from '../engine/review.js';
 import type { Run } from '../engine/run.js';
+import type { PlacedStep } from '../engine/site.js';
 import { withRun } from '../engine/with-run.js';
 import { type Judgement, noVerdict } from './judgement.js';
 import type { GoalRequest } from './resolve-goal.js';
@@ -22,10 +23,13 @@ export interface VerifyRequest extends Omit<GoalRequest, 'prompt'> {
 
 /** Runs a goal's checks and its review now. It changes neither the run nor what the workspace remembers. */
 export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgement> {
+  const journal = workspaceFile(workspacePath(request.project, request.name), 'journal');
+  // Until a run has made its branch, the project's own files are all that there is to judge.
+  const branch = readRunState(journal)?.begun ? undefined : false;
   return withJob(
-    { ...request, options: { ...request.options, verify: undefined } },
+    { ...request, options: { ...request.options, verify: undefined, branch } },
     async (goalJob) => {
-      const { workspace, settings, guarded, steps } = goalJob;
+      const { settings, guarded, steps } = goalJob;
       const verification = {
         ...settings.verification,
         depth: request.depth ?? settings.verification.depth,
@@ -35,12 +39,14 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
         settings: { ...settings, verification, maxCostUsd: undefined },
         guarded: { ...guarded, save: () => Promise.resolve() },
       };
-      const scratch = inMemory(new Journal(workspaceFile(workspace.path, 'journal')).state);
+      const scratch = inMemory(new Journal(journal).state);
 
       return withRun({ job, journal: scratch, log: 'verify' }, request, async (run) => {
-        const [step] = steps;
         if (request.reportPath) prepareToWrite(request.reportPath);
-        await run.guard.agree();
+        await run.site.guard.agree();
+        const step = await run.site.visit(run, steps[0]);
+        if ('outcome' in step)
+          throw new IterateError('NO_VERDICT', step.reason, { hint: step.hint ?? '' });
         const verdict = await judge(run, step);
         const reportPath = writeReport(run, step, verdict, request.reportPath);
         await noteInMetadata(run, verdict);
@@ -73,7 +79,7 @@ function inMemory(state: RunState): EventSink {
   return sink;
 }
 
-async function judge(run: Run, step: Step): Promise<Verdict> {
+async function judge(run: Run, step: PlacedStep): Promise<Verdict> {
   if (!(await runChecks(run, step))) throw noVerdict({ kind: 'interrupted' });
   const issues = [
     ...run

@@ -1,8 +1,12 @@
 import Mustache from 'mustache';
 
 /** Fills in a template. Values go in as they are: they are never escaped or read as templates. */
-export function render(template: string, view: object): string {
-  return Mustache.render(template, view, {}, { escape: String });
+export function render(
+  template: string,
+  view: object,
+  partials: Record<string, string> = {},
+): string {
+  return Mustache.render(template, view, partials, { escape: String });
 }
 
 /** Puts text in a code fence that nothing inside it can close. */

@@ -1,26 +1,40 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
-import { describeEnding, type StepState } from '@ci/status';
-import type { Step } from '../engine/job.js';
+import { breachesOf, describeEnding, nameOf, type StepState } from '@ci/status';
 import type { Run } from '../engine/run.js';
+import type { PlacedStep } from '../engine/site.js';
 import { originalOf } from '../terms/originals.js';
+import phase from './phase.md';
+import { planView } from './plan-view.js';
+import proof from './proof.md';
 import { fenced, render } from './render.js';
-import template from './work.md';
+import soFar from './so-far.md';
+import goal from './work.md';
 
 const MOST_BREACHES = 20;
+const MOST_CONFLICTS = 50;
 
-/** All that a fresh agent is told. The words are in `work.md`. */
-export function workPrompt(run: Run, step: Step): string {
+const WORDS = {
+  goal: { subject: 'goal', ends: 'run', unit: 'iteration', Unit: 'Iteration' },
+  phase: { subject: 'phase', ends: 'phase', unit: 'attempt', Unit: 'Attempt' },
+};
+
+/** All that a fresh agent is told. The words are in `work.md` for a goal, and `phase.md` for a phase. */
+export function workPrompt(run: Run, step: PlacedStep): string {
   const state = run.stateOf(step);
-  const { root, settings, workspace } = run;
-  const failures = describeFailures(run, state);
+  const { settings } = run;
+  const checks = run.checksOf(step);
+  const failures = describeFailures(run, step, state);
   const { completed, total } = state.progress ?? {};
-  return render(template, {
+  const view = {
+    ...(step.label ? { ...WORDS.phase, ...planView(run, step) } : WORDS.goal),
     attempt: state.attempts + 1,
-    root,
+    root: step.root,
+    branch: settings.branch,
     task: step.task,
     notes: run.steering.notes(),
+    merge: describeMerge(run, step),
     history: state.history.map((past) => ({
       ...past,
       summary: past.summary.replace(/(?<=[^.!?\u2026])$/, '.') || 'No summary.',
@@ -30,28 +44,45 @@ export function workPrompt(run: Run, step: Step): string {
     somethingFailed: Object.values(failures).flat().some(Boolean),
     loop: settings.mode === 'loop',
     progress: total !== undefined && `${completed} of ${total}`,
-    todoFile: workspace.getTodoPath(),
-    workingDir: workspace.getWorkingDir(),
+    todoFile: step.todoFile,
+    workingDir: step.workingDir,
     statusFile: step.statusFile,
-    checks: step.checks,
+    checks,
     protect: settings.protect,
     verify: settings.verify,
-    proofs: step.checks.length > 0 || settings.protect.length > 0 || settings.verify,
-  });
+    proofs: checks.length > 0 || settings.protect.length > 0 || settings.verify,
+  };
+  return render(step.label ? phase : goal, view, { soFar, proof });
 }
 
-function describeFailures(run: Run, { report, results, verdict }: StepState): object {
+function describeMerge({ state }: Run, { key }: PlacedStep): object | undefined {
+  const { mergedWith = [], conflicts = [], messages = [] } = state.worktrees[key] ?? {};
+  if (mergedWith.length + conflicts.length === 0) return undefined;
+  const names = state.steps.filter((step) => mergedWith.includes(step.key)).map(nameOf);
+  return {
+    others: listSome(names, 10) || 'other commits',
+    conflicts: conflicts.slice(0, MOST_CONFLICTS),
+    messages: messages.slice(0, MOST_CONFLICTS),
+  };
+}
+
+function describeFailures(
+  run: Run,
+  step: PlacedStep,
+  { report, results, verdict }: StepState,
+): object {
   const ending = report?.ending;
   const finished = ending?.kind === 'finished';
   return {
     crash: ending && isCrash(ending) && `${describeEnding(ending)}.`,
     claimProblem: report?.claimProblem,
     noClaim: finished && !report?.claim && !report?.claimProblem,
-    breaches: run.state.breaches
+    breaches: breachesOf(run.state, step)
       .filter(({ kind }) => kind === 'file')
       .slice(0, MOST_BREACHES)
-      .map((breach) => ({ ...breach, remedy: remedyFor(run, breach) })),
+      .map((breach) => ({ ...breach, remedy: remedyFor(step, breach) })),
     failedChecks: results
+      .slice(0, run.checksOf(step).length)
       .filter(({ passed }) => !passed)
       .map((result) => ({ ...result, output: fenced(result.output) })),
     review: verdict?.verdict === 'fail' && verdict,
@@ -60,10 +91,10 @@ function describeFailures(run: Run, { report, results, verdict }: StepState): ob
   };
 }
 
-function remedyFor(run: Run, { name, change }: Breach): string | undefined {
-  const file = join(run.root, name);
+function remedyFor({ root, guard }: PlacedStep, { name, change }: Breach): string | undefined {
+  const file = join(root, name);
   if (change === 'added') return shellJoin(['rm', file]);
-  const original = originalOf(run.workspace, name);
+  const original = originalOf(guard.originalsDir, name);
   if (!existsSync(original)) return undefined;
   // A copy onto a file would keep that file's mode.
   return `${shellJoin(['rm', '-f', file])} && ${shellJoin(['cp', original, file])}`;

@@ -1,19 +1,18 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Checkpoints } from '@ci/sandbox';
 import type { Breach, Terms } from '@ci/schema';
-import { type Workspace, workspaceFile } from '@ci/workspace';
 import { isExecutableDigest } from '../engine/digest.js';
 
 /** Where a changed file's original is laid out. The suffix keeps test runners from finding it. */
-export function originalOf(workspace: Workspace, path: string): string {
-  return join(workspaceFile(workspace.path, 'originals'), `${path}.orig`);
+export function originalOf(folder: string, path: string): string {
+  return join(folder, `${path}.orig`);
 }
 
 /** Copies changed protected files out of the checkpoint of the terms. Says whether there were any. */
 export async function layOutOriginals(
   breaches: Breach[],
-  from: { workspace: Workspace; checkpoints: Checkpoints; terms: Terms & { checkpoint: string } },
+  from: { folder: string; checkpoints: Checkpoints; terms: Terms & { checkpoint: string } },
 ): Promise<boolean> {
   let any = false;
   for (const { name } of breaches.filter(
@@ -21,7 +20,7 @@ export async function layOutOriginals(
   )) {
     const content = await from.checkpoints.read(from.terms.checkpoint, name);
     if (!content) continue;
-    const original = originalOf(from.workspace, name);
+    const original = originalOf(from.folder, name);
     mkdirSync(dirname(original), { recursive: true, mode: 0o700 });
     writeFileSync(original, content, {
       mode: isExecutableDigest(from.terms.files[name]) ? 0o777 : 0o666,
@@ -29,8 +28,4 @@ export async function layOutOriginals(
     any = true;
   }
   return any;
-}
-
-export function clearOriginals(workspace: Workspace): void {
-  rmSync(workspaceFile(workspace.path, 'originals'), { recursive: true, force: true });
 }

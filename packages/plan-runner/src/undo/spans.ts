@@ -2,8 +2,10 @@ import type { JournalEvent } from '@ci/schema';
 
 /** A time in which the run, or an undo, changed the files, between two checkpoints. */
 export interface Span {
-  /** Absent for an undo. */
+  /** Absent for an undo. A plan's attempts are counted through, over all of its phases. */
   attempt?: number;
+  /** In a plan, the key of the attempt's phase. */
+  key?: string;
   from: string;
   /** Absent while its runner has died and nothing has looked at the files since. */
   to?: string;
@@ -24,14 +26,19 @@ export function readPast(events: Iterable<JournalEvent>): RunPast {
   let past: RunPast = { spans: [], position: 0 };
   // The attempt that this start made. Only its own checks count as its doing.
   let current: Span | undefined;
+  let phases = new Map<string, string>();
   for (const event of events) {
     const last = past.spans.at(-1);
     if (event.type === 'run.reset') past = { spans: [], position: 0 };
-    else if (event.type === 'run.started') current = undefined;
-    else if (event.type === 'attempt.started') {
-      current = { attempt: event.attempt, from: event.checkpoint, isOpenEnded: true };
+    else if (event.type === 'run.started') {
+      current = undefined;
+      phases = new Map(event.steps.filter(({ label }) => label).map(({ id, key }) => [id, key]));
+    } else if (event.type === 'attempt.started') {
+      const key = phases.get(event.step);
+      const attempt = key ? past.spans.length + 1 : event.attempt;
+      current = { attempt, key, from: event.checkpoint, isOpenEnded: true };
       past.spans.push(current);
-      past = { spans: past.spans, position: event.attempt };
+      past = { spans: past.spans, position: attempt };
     } else if (event.type === 'agent.finished' || event.type === 'checks.finished') {
       if (current) Object.assign(current, { to: event.checkpoint, isOpenEnded: false });
       else if (last) last.to ??= event.checkpoint;

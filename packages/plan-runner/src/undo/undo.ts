@@ -1,7 +1,7 @@
 import { dirname, join, relative } from 'node:path';
 import type { Lock } from '@ci/files';
 import { IterateError, listSome } from '@ci/schema';
-import { Journal, readEvents } from '@ci/status';
+import { Journal, newRunState, type RunState, readEvents, readRunState } from '@ci/status';
 import {
   lockProjectFiles,
   lockWorkspace,
@@ -11,8 +11,10 @@ import {
 } from '@ci/workspace';
 import { filesUnder } from '../engine/digest.js';
 import { endLeftovers } from '../engine/leftovers.js';
-import { openCheckpoints } from '../engine/with-run.js';
+import { progressPath, writeProgress } from '../plan/progress-file.js';
+import { openCheckpoints } from '../sites/in-place.js';
 import { type FileUndo, planUndo } from './plan-undo.js';
+import { findAttempt, type Point, pointAfter } from './points.js';
 import { readEdits } from './read-edits.js';
 import { readPast, type Span } from './spans.js';
 
@@ -20,8 +22,8 @@ export interface UndoRequest {
   project: Project;
   name: string;
   env: NodeJS.ProcessEnv;
-  /** The attempt to stand after. By default 0, the start; from there, the last undo is undone. */
-  to?: number;
+  /** The iteration or the phase's id to stand after. By default `start`; from there, the last undo is undone. */
+  to?: number | string;
   /** What to do about files that were edited since, instead of refusing. */
   edited?: 'keep' | 'overwrite';
   /** Is shown what would change. If it throws, nothing does. */
@@ -29,9 +31,9 @@ export interface UndoRequest {
 }
 
 export interface Undo {
-  /** The attempts that the files stood after, and stand after now. */
-  from: number;
-  to: number;
+  /** Where the files stood, and where they stand now. */
+  from: Point;
+  to: Point;
   files: Pick<FileUndo, 'path' | 'action'>[];
   /** Left as they are. */
   kept: string[];
@@ -46,12 +48,17 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     locks.push(lockWorkspace(workspace));
     const journalPath = workspaceFile(workspace.path, 'journal');
     const { spans, position: from, previous } = readPast(readEvents(journalPath));
-    const to = request.to ?? (from === 0 ? (previous ?? 0) : 0);
-    refuseUnknownAttempt(name, spans, to);
+    const run = readRunState(journalPath) ?? newRunState();
+    refuseIfNothingToUndo(name, spans, run);
+    const usual = from === 0 ? (previous ?? 0) : 0;
+    const to = request.to === undefined ? usual : findAttempt(String(request.to), spans, run);
     locks.push(lockProjectFiles(project));
     await endLeftovers(project);
 
-    const checkpoints = await openCheckpoints(project, workspace, env);
+    const source = run.start?.source;
+    const ownFiles =
+      source?.kind === 'plan' ? [progressPath(project.root, workspace.path, source.progress)] : [];
+    const checkpoints = await openCheckpoints({ project, workspace, ownFiles }, env);
     const now = await checkpoints.versionsAt(checkpoints.opening);
     const planned = planUndo(spans, await readEdits(spans, checkpoints), now, to);
     const chosen = planned.filter(({ isEdited }) => !isEdited || edited === 'overwrite');
@@ -60,7 +67,12 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     const kept = planned.filter((file) => !undone.has(file)).map(({ path }) => path);
     if (kept.length > 0 && !edited) throw editedSince(kept, spans);
 
-    const undo = { from, to, files: files.map(({ path, action }) => ({ path, action })), kept };
+    const undo = {
+      from: pointAfter(from, spans, run),
+      to: pointAfter(to, spans, run),
+      files: files.map(({ path, action }) => ({ path, action })),
+      kept,
+    };
     if (files.length === 0) return undo;
     await request.confirm?.(undo);
 
@@ -88,10 +100,13 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
       type: 'run.undone',
       time: new Date().toISOString(),
       to,
+      label: undo.to.label,
+      keys: source?.kind === 'plan' ? phasesAfter(to, spans) : undefined,
       before,
       checkpoint: await checkpoints.take('After an undo'),
     });
     journal.close();
+    for (const path of ownFiles) writeProgress(path, journal.state);
     await workspace.updateMetadata({ status: 'in_progress' });
     return undo;
   } finally {
@@ -99,20 +114,26 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
   }
 }
 
-function refuseUnknownAttempt(name: string, spans: Span[], to: number): void {
-  const attempts = spans.flatMap(({ attempt }) => attempt ?? []);
-  const [first, last] = [attempts[0], attempts.at(-1)];
-  if (first === undefined || last === undefined) {
+function refuseIfNothingToUndo(name: string, spans: Span[], { begun, start }: RunState): void {
+  if (begun && start?.branch) {
     throw new IterateError(
       'NOTHING_TO_UNDO',
-      `No iteration of '${name}' has run since it was created or reset`,
-      { hint: 'There is nothing to undo.' },
+      `'${name}' works on a branch, and has changed none of your files`,
+      {
+        hint: `To be rid of its work: claude-iterate clean ${name}, and then git branch -D ${start.branch}`,
+      },
     );
   }
-  if (to === 0 || (to >= first - 1 && to <= last)) return;
-  throw new IterateError('INVALID_OPTION', `There is no checkpoint of iteration ${to}`, {
-    hint: `Give --to one from ${first} to ${last}, or 0 for the start.`,
-  });
+  if (spans.length > 0) return;
+  throw new IterateError(
+    'NOTHING_TO_UNDO',
+    `No iteration of '${name}' has run since it was created or reset`,
+    { hint: 'There is nothing to undo.' },
+  );
+}
+
+function phasesAfter(to: number, spans: Span[]): string[] {
+  return [...new Set(spans.flatMap(({ attempt = 0, key }) => (key && attempt > to ? key : [])))];
 }
 
 /** Leaves out a file whose return would wipe something that no checkpoint holds, or whose name is not UTF-8. */

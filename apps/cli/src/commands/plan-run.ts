@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { planName, previewPlan, runPlan } from '@ci/plan-runner';
+import { mergeConfig, type RunOptions } from '@ci/schema';
+import { openProject } from '@ci/workspace';
+import type { RunFlags } from '../flags/define.js';
+import { toRunOptions } from '../flags/run-options.js';
+import { printPlanPreview } from '../output/previews.js';
+import { chooseColors, printJson } from '../output/print.js';
+import { startRun } from '../watch/start-run.js';
+
+export interface PlanFlags extends RunFlags {
+  name?: string;
+}
+
+/** `earlier` are options of an earlier start, which the flags beat. */
+export async function planRun(
+  given: string | undefined,
+  flags: PlanFlags,
+  earlier: RunOptions = {},
+): Promise<void> {
+  const project = openProject({ cwd: process.cwd(), env: process.env });
+  // With no file named, the PLAN.md in this folder comes before the project's.
+  const nearby = resolve(given ?? 'PLAN.md');
+  const file = given !== undefined || existsSync(nearby) ? nearby : undefined;
+  const name = flags.name ?? planName(project, file);
+  const options = mergeConfig(earlier, toRunOptions(flags));
+  const progress = flags.progress && resolve(flags.progress);
+  const request = { project, file, name, from: flags.from, progress, options };
+  if (!flags.dryRun)
+    return startRun({ project, name, flags }, (host) => runPlan({ ...request, ...host }));
+  const preview = await previewPlan({ ...request, env: process.env });
+  return flags.json
+    ? printJson(preview)
+    : printPlanPreview(preview, chooseColors(project.config.colors));
+}

@@ -1,0 +1,53 @@
+interface Node {
+  id: string;
+  dependsOn: string[];
+}
+
+/** The drawing beside one node: on its own line, and on any lines beneath it. */
+export interface Drawing {
+  head: string;
+  below: string;
+}
+
+const MOST_LANES = 16;
+
+/** Where a line leaves a lane, by whether it is at the line's left end, middle or right end. */
+const JOINTS = { goesOn: '├┼┤', ends: '╰┴╯' };
+
+/**
+ * Draws a graph as `git log --graph` does. Each node keeps a lane until the last that depends on it.
+ * Nodes must come after what they depend on. A graph that is too wide gets the nodes' marks alone.
+ */
+export function drawLanes(nodes: Node[]): Drawing[] {
+  const lastUse = new Map(nodes.flatMap((node) => node.dependsOn.map((id) => [id, node])));
+  const markOf = ({ dependsOn }: Node): string => (dependsOn.length > 0 ? '●' : '○');
+  const lanes: (string | undefined)[] = [];
+  const drawings: Drawing[] = [];
+
+  for (const node of nodes) {
+    const joined = node.dependsOn.map((id) => lanes.indexOf(id));
+    const ending = joined.filter((lane) => lastUse.get(lanes[lane] ?? '') === node);
+    const own = ending.length > 0 ? Math.min(...ending) : [...lanes, undefined].indexOf(undefined);
+    if (own >= MOST_LANES) return nodes.map((it) => ({ head: markOf(it), below: ' ' }));
+    lanes[own] = lastUse.has(node.id) ? node.id : undefined;
+
+    const [left, right] = [Math.min(own, ...joined), Math.max(own, ...joined)];
+    const cells = lanes.map((id, lane) => {
+      const line = lane >= left && lane < right ? '─' : ' ';
+      if (lane === own) return markOf(node) + line;
+      if (!joined.includes(lane)) return (id === undefined ? line : '│') + line;
+      const joints = ending.includes(lane) ? JOINTS.ends : JOINTS.goesOn;
+      return joints.charAt(lane === left ? 0 : lane === right ? 2 : 1) + line;
+    });
+    for (const lane of ending) if (lane !== own) lanes[lane] = undefined;
+    drawings.push({
+      head: cells.join(''),
+      below: lanes.map((id) => (id === undefined ? ' ' : '│')).join(' '),
+    });
+  }
+  const width = 2 * lanes.length - 1;
+  return drawings.map(({ head, below }) => ({
+    head: head.trimEnd().padEnd(width),
+    below: below.padEnd(width),
+  }));
+}

@@ -1,0 +1,76 @@
+import { oneLine } from '@ci/files';
+import { type Draft, inRunOrder, type PlanPreview, type Preview } from '@ci/plan-runner';
+import { listSome, plural } from '@ci/schema';
+import { nameOf } from '@ci/status';
+import { drawLanes } from './lanes.js';
+import { type Colors, type Lines, print, printWarnings } from './print.js';
+
+type Phase = Draft['steps'][number] & { status?: string };
+
+export function printGoalPreview(name: string, preview: Preview): void {
+  printWarnings(preview.warnings);
+  print([
+    `Dry run of ${name}. Nothing was written.`,
+    ...preview.steps.flatMap(({ title, checks }) => [
+      `  Goal: ${title}`,
+      ...checks.map((check) => `  Check: ${oneLine(check)}`),
+    ]),
+    ...settingLines(preview),
+  ]);
+}
+
+export function printPlanPreview(preview: PlanPreview, colors: Colors): void {
+  const { name, file, steps, warnings } = preview;
+  print([
+    `Dry run of ${oneLine(file)}, as the workspace ${name}. Nothing was written.`,
+    '',
+    ...phaseGraph(steps, colors),
+    '',
+    ...settingLines(preview),
+    ...paceLines(preview),
+  ]);
+  printWarnings(warnings);
+}
+
+/** Each phase with its place in the graph, what it waits for, and its checks. */
+export function phaseGraph(phases: Phase[], { dim, cyan }: Colors): string[] {
+  const ordered = inRunOrder(phases);
+  const drawings = drawLanes(ordered);
+  return ordered.flatMap((phase, index) => {
+    const { head = '', below = '' } = drawings[index] ?? {};
+    const { dependsOn, checks, status = 'pending' } = phase;
+    const remarks = [
+      dependsOn.length > 0 && `after ${listSome(dependsOn, 12)}`,
+      status !== 'pending' && status,
+    ].filter(Boolean);
+    return [
+      `  ${cyan(head)}  ${oneLine(nameOf(phase))}${remarks.length > 0 ? dim(`  (${remarks.join('; ')})`) : ''}`,
+      ...checks.map((check) => `  ${cyan(below)}    ${dim('check:')} ${oneLine(check)}`),
+    ];
+  });
+}
+
+function settingLines({ protect, verify, branch, setup }: Omit<Preview, 'steps'>): Lines {
+  return [
+    ...protect.map((pattern) => `  Protect: ${oneLine(pattern)}`),
+    `  Review: ${verify ? 'on' : 'off'}`,
+    `  Works: ${branch ? `on the branch ${branch}` : 'in place'}`,
+    setup !== null && `  Setup: ${oneLine(setup)}`,
+  ];
+}
+
+function paceLines({ steps, pace, quickest }: PlanPreview): Lines {
+  const pending = steps.filter(({ status }) => status === 'pending').length;
+  if (pending === 0) return ['  No phase is left to run.'];
+  const describe = ({ parallel, rounds }: PlanPreview['pace']): string =>
+    `  --parallel ${parallel} takes ${plural(rounds, 'round')} instead of ${pending}, and saves ${Math.round(100 - (100 * rounds) / pending)}% of the time if phases are equally long.`;
+  if (quickest.rounds < pending)
+    return [
+      pace.parallel > 1 && describe(pace),
+      quickest.rounds < pace.rounds && describe(quickest),
+    ];
+  return [
+    pending > 1 &&
+      `  --parallel would save nothing: each phase waits for another. "**Depends on:**" lines say which need not.`,
+  ];
+}

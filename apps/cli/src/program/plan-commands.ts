@@ -1,0 +1,47 @@
+import type { DraftFlags } from '../commands/plan-draft.js';
+import type { PlanFlags } from '../commands/plan-run.js';
+import { addOutputFlags, addRunFlags } from '../flags/define.js';
+import { textFor } from '../flags/parse.js';
+import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
+
+const RUN_HELP = `
+A plan is Markdown. A phase with no dependency line depends on the one before it.
+
+  ## Phase 2: Add the API
+  **Depends on:** Phase 1
+  **Check:** \`npm test\`
+
+Examples:
+  claude-iterate plan run --dry-run
+  claude-iterate plan run docs/auth.md --parallel 4 --setup "npm ci"
+
+${RUN_NOTES}`;
+
+export const planCommands: Definitions = {
+  plan(plan) {
+    plan.description('run a PLAN.md with a fresh agent a phase, or have one drafted');
+
+    const run = plan
+      .command('run')
+      .argument('[file]', 'the plan (default: PLAN.md)')
+      .option('--name <name>', 'the workspace (default: named after the file)', textFor('--name'));
+    addOutputFlags(addRunFlags(run, 'plan'))
+      .description("work through a plan's phases until each is proven done")
+      .addHelpText('after', RUN_HELP)
+      .action(async (file: string | undefined, flags: PlanFlags) =>
+        (await import('../commands/plan-run.js')).planRun(file, flags),
+      );
+
+    plan
+      .command('draft')
+      .argument('<goal>')
+      .description('have a read-only agent study the project and propose a plan')
+      .option('-o, --out <file>', 'where to write it (default: PLAN.md)', textFor('--out'))
+      .option('-f, --force', 'replace that file if it exists')
+      .option('--model <model>', 'the model that drafts', textFor('--model'))
+      .option(...JSON_FLAG)
+      .action(async (goal: string, flags: DraftFlags) =>
+        (await import('../commands/plan-draft.js')).planDraft(goal, flags),
+      );
+  },
+};

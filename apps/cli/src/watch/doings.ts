@@ -1,0 +1,46 @@
+import { oneLine } from '@ci/files';
+import { clip, formatDuration, type RunEvent } from '@ci/schema';
+
+/** What a step is doing this moment. */
+export interface Doing {
+  text: string;
+  /** When a pause ends. */
+  until?: number;
+}
+
+/** What a step is doing after that event of its own, if that has changed. */
+export function doingAfter(event: RunEvent): Doing | undefined {
+  switch (event.type) {
+    case 'setup.started':
+      return { text: `Setting up: ${event.command}` };
+    case 'attempt.started':
+      return { text: 'The agent is working' };
+    case 'activity':
+      return event.kind === 'tool' ? { text: event.text } : undefined;
+    case 'check.started':
+      return { text: `Checking: ${event.command}` };
+    case 'check.finished':
+      return { text: `Check ${event.passed ? 'passed' : 'failed'}: ${event.command}` };
+    case 'review.started':
+      return { text: 'The reviewer is reading the work' };
+    case 'review.finished':
+      return { text: 'The review has ended' };
+    case 'step.merging':
+      return { text: 'Merging' };
+    case 'attempt.finished': {
+      const { decision } = event;
+      if (!('until' in decision)) return undefined;
+      const text = decision.kind === 'continue' ? 'Going on' : 'Trying again';
+      return { text, until: Date.parse(decision.until) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function describeDoing({ text, until = 0 }: Doing = { text: 'Starting' }): string {
+  const left = until - Date.now();
+  return left > 0
+    ? `${text} in ${formatDuration(Math.ceil(left / 1000) * 1000)}`
+    : clip(oneLine(text), 300);
+}

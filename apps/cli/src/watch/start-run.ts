@@ -1,0 +1,34 @@
+import type { Host, RunResult } from '@ci/plan-runner';
+import { type Project, workspacePath } from '@ci/workspace';
+import { configOf } from '../current-project.js';
+import type { RunFlags } from '../flags/define.js';
+import { notifying } from '../notify/notifying.js';
+import { printDone, printJson, printWarnings } from '../output/print.js';
+import { detach, detachedView } from './detach.js';
+import { hostRun } from './host-run.js';
+import { chooseView } from './views.js';
+
+/** Starts a run of any kind as the flags ask: in the background, or with a view. Either notifies. */
+export async function startRun(
+  { project, name, flags }: { project: Project; name: string; flags: RunFlags },
+  run: (host: Host) => Promise<RunResult>,
+): Promise<void> {
+  if (flags.detach && !flags.asDetached) return startInBackground(project, flags);
+
+  const path = workspacePath(project, name);
+  // If the workspace cannot be read, the run says so, and that is worth a notification.
+  const config = await configOf(project, name).catch(() => project.config);
+  const view = flags.asDetached ? detachedView(path) : chooseView({ name, path, flags, config });
+  await hostRun(view, (host) => notifying({ name, path, config, warn: view.warn }, host, run));
+}
+
+async function startInBackground(project: Project, { json }: RunFlags): Promise<void> {
+  const started = await detach();
+  const { name, pid } = started;
+  if (json) return printJson(started);
+  printWarnings(project.warnings);
+  printDone(project, `${name} is running in the background (pid ${pid})`, [
+    `  Watch it: claude-iterate logs -f ${name}`,
+    `  Stop it:  claude-iterate stop ${name}`,
+  ]);
+}

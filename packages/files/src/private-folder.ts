@@ -1,0 +1,14 @@
+import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
+import { IterateError } from '@ci/schema';
+
+/** Makes a folder that only this user can enter. In a shared place, another user may have got there first. */
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(path);
+  if (stats.uid !== (process.getuid?.() ?? stats.uid)) {
+    throw new IterateError('NOT_PRIVATE', `${path} belongs to another user`, {
+      hint: 'Have it removed, or set TMPDIR to a folder of your own.',
+    });
+  }
+  if (stats.isDirectory() && (stats.mode & 0o077) !== 0) chmodSync(path, 0o700);
+}

@@ -1,0 +1,83 @@
+/** A step, as far as its order goes. */
+export interface GraphNode {
+  id: string;
+  dependsOn: string[];
+}
+
+/** Hands out steps as what they depend on gets done. */
+export class ReadyQueue<Node extends GraphNode> {
+  readonly #dependents: Map<string, Node[]>;
+  readonly #unmet: Map<Node, number>;
+  readonly #rank: Map<Node, number>;
+  readonly #ready: Node[];
+
+  /**
+   * One at a time, steps go in the order given. Side by side, the step with the longest chain
+   * behind it goes first, since that chain decides when the run ends.
+   */
+  constructor(nodes: Node[], atOnce: number) {
+    this.#dependents = new Map(nodes.map(({ id }) => [id, []]));
+    for (const node of nodes) for (const id of node.dependsOn) this.#dependents.get(id)?.push(node);
+    this.#unmet = new Map(nodes.map((node) => [node, node.dependsOn.length]));
+    this.#ready = nodes.filter(({ dependsOn }) => dependsOn.length === 0);
+
+    const chains = new Map<Node, number>();
+    for (const node of atOnce > 1 ? inRunOrder(nodes).reverse() : []) {
+      const after = this.#dependents.get(node.id) ?? [];
+      chains.set(node, 1 + after.reduce((most, it) => Math.max(most, chains.get(it) ?? 0), 0));
+    }
+    this.#rank = new Map(nodes.map((it, at) => [it, at - (chains.get(it) ?? 0) * nodes.length]));
+  }
+
+  /** The next step that can start, if any can. */
+  take(): Node | undefined {
+    this.#ready.sort((a, b) => (this.#rank.get(b) ?? 0) - (this.#rank.get(a) ?? 0));
+    return this.#ready.pop();
+  }
+
+  finish({ id }: Node): void {
+    for (const node of this.#dependents.get(id) ?? []) {
+      const unmet = (this.#unmet.get(node) ?? 0) - 1;
+      this.#unmet.set(node, unmet);
+      if (unmet === 0) this.#ready.push(node);
+    }
+  }
+}
+
+/** The steps as they would run one at a time. Those in or behind a cycle are left out. */
+export function inRunOrder<Node extends GraphNode>(nodes: Node[]): Node[] {
+  return inRounds(nodes, 1).flat();
+}
+
+/** The steps that would run together, if each took as long as the next. Idle ones take no time. */
+export function inRounds<Node extends GraphNode>(
+  nodes: Node[],
+  atOnce: number,
+  isIdle: (node: Node) => boolean = () => false,
+): Node[][] {
+  const queue = new ReadyQueue(nodes, atOnce);
+  const rounds: Node[][] = [];
+  for (;;) {
+    const round: Node[] = [];
+    for (let node = queue.take(); node; node = round.length < atOnce ? queue.take() : undefined) {
+      if (isIdle(node)) queue.finish(node);
+      else round.push(node);
+    }
+    if (round.length === 0) return rounds;
+    for (const node of round) queue.finish(node);
+    rounds.push(round);
+  }
+}
+
+/** Steps that each depend on the next, and the last on the first. Empty if there are none. */
+export function findCycle<Node extends GraphNode>(nodes: Node[]): Node[] {
+  const stuck = new Map(nodes.map((node) => [node.id, node]));
+  for (const { id } of inRunOrder(nodes)) stuck.delete(id);
+  const path = new Set<Node>();
+  let [node] = stuck.values();
+  while (node && !path.has(node)) {
+    path.add(node);
+    node = node.dependsOn.map((id) => stuck.get(id)).find(Boolean);
+  }
+  return node ? [...path].slice([...path].indexOf(node)) : [];
+}

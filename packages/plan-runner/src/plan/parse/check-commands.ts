@@ -1,0 +1,77 @@
+import { type Block, codeSpans, listUnder, plainText } from './markdown.js';
+import type { Problems } from './problems.js';
+
+const CHECK_LABEL = /^(?:\[[ x]\]|[^\p{L}\p{N}`])*?(\*\*|__)?checks?(?:\1)? ?:(?:\1)?(.*)$/iu;
+
+/** Lines that mean something only together with those after them. */
+const IS_SCRIPT = /^(?:cd|export|source|set|for|while|if|case|\.)\s|^\w+=\S*$|<<|(?:&&|\|)$/m;
+
+/** The commands of the `**Check:**` lines among some blocks. */
+export function findChecks(blocks: Block[], problems: Problems): string[] {
+  return blocks.flatMap(({ kind, line, source }, index) => {
+    const [, bold, value] = (kind === 'text' && CHECK_LABEL.exec(source.slice(0, 10_000))) || [];
+    // Without the bold, `Check: that the page loads` is an instruction like any other.
+    if (value === undefined || (!bold && !/^`[^`]+`$/.test(value.trim()))) return [];
+    const next = blocks[index + 1];
+    const below = next?.kind === 'code' ? [next] : listUnder(blocks, index);
+    const commands = value.trim() === '' ? below.flatMap(commandsOf) : commandsInLine(value);
+    if (commands.length === 0)
+      problems.warn(line, 'This check has no command in backticks, so nothing is run for it');
+    return commands;
+  });
+}
+
+/** Each `Validation Commands` section, with the commands that it lists. */
+export function findValidationSections(
+  blocks: Block[],
+  problems: Problems,
+): { line: number; level: number; commands: string[] }[] {
+  const sections: ReturnType<typeof findValidationSections> = [];
+  let open: (typeof sections)[number] | undefined;
+  for (const block of blocks) {
+    if (block.kind !== 'heading') open?.commands.push(...commandsOf(block));
+    else if (
+      /valid/i.test(block.source) &&
+      /^\P{L}*validation commands?\P{L}*$/iu.test(plainText(block.source))
+    ) {
+      open = { line: block.line, level: block.level, commands: [] };
+      sections.push(open);
+    } else if (
+      open &&
+      (block.level <= open.level || /^\P{L}*(phase|task|step)/iu.test(block.source))
+    ) {
+      open = undefined;
+    }
+  }
+  for (const { line } of sections.filter(({ commands }) => commands.length === 0))
+    problems.warn(line, 'This section lists no command in backticks, so nothing is run for it');
+  return sections;
+}
+
+function commandsOf(block: Block): string[] {
+  if (block.kind === 'code') return commandsInFence(block.source);
+  const isListed = block.kind === 'text' && (block.startsItem || /^`.*`$/.test(block.source));
+  return isListed ? commandsInLine(block.source) : [];
+}
+
+/** The first piece of code, and those that are listed straight after it. Later ones are remarks. */
+function commandsInLine(source: string): string[] {
+  const spans = codeSpans(source);
+  const end = spans.findIndex(
+    ({ before }, index) => index > 0 && !/^[\s,;&]*(?:and|then|and then)?\s*$/.test(before),
+  );
+  return spans.slice(0, end < 0 ? undefined : end).flatMap(({ code }) => code || []);
+}
+
+function commandsInFence(source: string): string[] {
+  const lines = source
+    .replace(/\s*\\\n\s*/g, ' ')
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !line.startsWith('#'));
+  // In a transcript, what has no prompt is output.
+  const typed = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
+  const commands = typed.length > 0 ? typed : lines;
+  if (commands.length < 2 || !IS_SCRIPT.test(commands.join('\n'))) return commands;
+  return [`set -e\n${typed.length > 0 ? typed.join('\n') : source.trim()}`];
+}

@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { IterateError, type Source } from '@ci/schema';
+import { workspaceFile } from '@ci/workspace';
+import { resolveStart, type Start, type StartRequest } from '../start/resolve-start.js';
+import { findEarlierProgress } from './claudeloop.js';
+import { compilePhases, labelsOf, type PhaseStep } from './compile-phases.js';
+import { isDifferentPlan, matchPhases } from './match-phases.js';
+import type { Plan } from './parse/parse-plan.js';
+import { DEFAULT_PLAN, planName, planReader, projectPath } from './plan-file.js';
+import { progressPath, refuseUnfitPlace } from './progress-file.js';
+
+/** Paths are absolute, or relative to the project. */
+export interface PlanRequest extends Omit<StartRequest, 'name'> {
+  /** `PLAN.md` by default. */
+  file?: string;
+  /** The workspace. By default it is named after the file. */
+  name?: string;
+  /** The id of a phase. It and those after it in the file run, done or not, and those before it do not. */
+  from?: string;
+  /** Where to keep PROGRESS.md, instead of in the workspace. The run remembers it. */
+  progress?: string;
+}
+
+/** A plan with its workspace, config and options merged. */
+export interface ResolvedPlan extends Start {
+  name: string;
+  source: Extract<Source, { kind: 'plan' }>;
+  steps: PhaseStep[];
+  progressFile: string;
+  readPlan: () => Plan;
+}
+
+/** Works out what would run, and refuses what cannot. It writes nothing. */
+export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
+  const { project, from } = request;
+  const file = projectPath(project, request.file ?? DEFAULT_PLAN);
+  const name = request.name ?? planName(project, file);
+  const readPlan = planReader(project, file);
+  const plan = readPlan();
+  const start = await resolveStart({ ...request, name }, { kind: 'plan', mayCreate: true });
+  const { path, config, settings, run } = start;
+  const last = lastSourceOf(name, start);
+
+  const known = run?.steps ?? [];
+  const matches = matchPhases(plan.phases, known);
+  if (last && last.file !== file && existsSync(resolve(project.root, last.file)))
+    throw differentPlan(name, `Workspace '${name}' runs ${last.file}, not ${file}`);
+  if (last && isDifferentPlan(plan.phases, known, matches))
+    throw differentPlan(
+      name,
+      `${file} is a different plan from the one that workspace '${name}' has begun`,
+    );
+
+  const progress =
+    request.progress === undefined ? last?.progress : projectPath(project, request.progress);
+  const source = { kind: 'plan', file, progress } as const;
+  const progressFile = progressPath(project.root, path, progress);
+  if (progress !== undefined) refuseUnfitPlace(resolve(project.root, progress));
+
+  const earlier = run?.start ? undefined : findEarlierProgress(project.root, source, plan.phases);
+  const stepsDir = workspaceFile(path, 'steps');
+  const { steps, warnings } = compilePhases({
+    plan,
+    known,
+    matches,
+    earlier,
+    from,
+    checks: config.checks,
+    stepsDir,
+  });
+  return {
+    ...start,
+    name,
+    source,
+    steps,
+    progressFile,
+    readPlan,
+    warnings: [
+      ...start.warnings,
+      ...plan.warnings,
+      ...warnings,
+      ...(settings.verify ? [] : describeUnproven(steps)),
+    ],
+  };
+}
+
+/** The plan that the workspace has begun, if it has. */
+function lastSourceOf(name: string, { path, run }: Start): ResolvedPlan['source'] | undefined {
+  const source = run?.start?.source;
+  if (source?.kind === 'plan') return run?.begun ? source : undefined;
+  if (!run?.begun && !existsSync(workspaceFile(path, 'instructions'))) return undefined;
+  throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' holds a goal, not a plan`, {
+    hint: 'Give the plan a workspace of its own with --name.',
+  });
+}
+
+function differentPlan(name: string, message: string): IterateError {
+  return new IterateError('DIFFERENT_PLAN', message, {
+    hint: `Give it a workspace of its own with --name, or start over with: claude-iterate reset ${name}`,
+  });
+}
+
+function describeUnproven(steps: PhaseStep[]): string[] {
+  const unproven = steps.filter(
+    ({ status, checks }) => status === 'pending' && checks.length === 0,
+  );
+  if (unproven.length === 0) return [];
+  return [
+    `There is no check and no review for ${labelsOf(unproven)}, so the result will rest on the agent's word. Add --check or --verify.`,
+  ];
+}

@@ -1,0 +1,53 @@
+import { openRepository } from '@ci/sandbox';
+import { IterateError, type StepOutline } from '@ci/schema';
+import type { Job } from '../engine/job.js';
+import { uncommittedWarnings } from '../sites/uncommitted.js';
+import type { Start, StartRequest } from './resolve-start.js';
+
+/** What a run would do. */
+export interface Preview<Step = Pick<StepOutline, 'id' | 'title' | 'dependsOn' | 'checks'>> {
+  steps: Step[];
+  protect: string[];
+  verify: boolean;
+  /** Null when it would work in place. */
+  branch: string | null;
+  setup: string | null;
+  warnings: string[];
+}
+
+export interface PreviewRequest extends StartRequest {
+  /** For git. Without it, the repository is not looked at. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** What every kind of dry run says. */
+export async function previewStart(
+  { project, options, env }: PreviewRequest,
+  { settings, run, warnings }: Start,
+  files: Pick<Job, 'source' | 'ownFiles'>,
+): Promise<Omit<Preview, 'steps'>> {
+  const { protect, verify, branch = null, setup } = settings;
+  const ledgers = run && !options?.acceptChanges ? [run, ...Object.values(run.worktrees)] : [];
+  const altered = ledgers
+    .flatMap(({ breaches }) => breaches)
+    .map(
+      ({ name }) =>
+        `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
+    );
+  const ofRepository =
+    branch && env
+      ? await openRepository(project.root, env)
+          .then((repository) => uncommittedWarnings(repository, { project, ...files }))
+          .catch((error: unknown) => {
+            if (error instanceof IterateError) return [`${error.message}. ${error.hint}`];
+            throw error;
+          })
+      : [];
+  return {
+    protect,
+    verify,
+    branch,
+    setup: setup || null,
+    warnings: [...warnings, ...altered, ...ofRepository],
+  };
+}

@@ -1,0 +1,55 @@
+import { gitProject, type TempProject } from '@ci/testkit';
+import { expect, test } from 'vitest';
+import { draftPlan } from '../src/index.js';
+import { open } from './goal.js';
+import { plan } from './plan.js';
+
+const GOOD = `# Auth\n\n${plan('Model\n**Check:** `npm test`\n\n```js\nuser()\n```', 'Routes')}`;
+
+function draft(project: TempProject, more = {}) {
+  return draftPlan({ project: open(project), goal: 'Add sign-in', env: project.env, ...more });
+}
+
+function projectSaying(...answers: string[]) {
+  const project = gitProject();
+  project.script({ work: answers.map((say) => ({ say })) });
+  return project;
+}
+
+test.for([GOOD, `Here it is.\n\n${GOOD}`, `Here:\n\n\`\`\`markdown\n${GOOD}\`\`\`\nEnjoy!`])(
+  'draft %# is saved as the plan alone',
+  async (answer) => {
+    const project = projectSaying(answer);
+    expect((await draft(project)).steps).toMatchObject([
+      { checks: ['npm test'] },
+      { dependsOn: ['1'] },
+    ]);
+    expect(project.read('PLAN.md')).toBe(GOOD);
+    expect(project.calls()[0]?.prompt).toContain('Add sign-in');
+  },
+);
+
+test('a draft that does not parse goes back with the error', async () => {
+  const project = projectSaying(plan('A\nDepends on: Phase 5'), GOOD);
+  expect((await draft(project)).costUsd).toBe(0.5);
+  expect(project.calls()[1]?.prompt).toMatch(/could not be read[^]*PLAN.md:2/);
+});
+
+test('one that never parses is kept outside the project', async () => {
+  const project = projectSaying('No plan, sorry.');
+  const { hint } = await draft(project).then(
+    () => ({ hint: '' }),
+    (error: { hint: string }) => error,
+  );
+  expect(project.read(/\/\S+PLAN\.md/.exec(hint)?.[0] ?? '')).toBe('No plan, sorry.\n');
+  expect([project.exists('PLAN.md'), project.calls().length]).toEqual([false, 3]);
+});
+
+test('a file is not overwritten unasked, and that is found out before an agent is paid for', async () => {
+  const project = projectSaying(GOOD);
+  project.write({ 'PLAN.md': 'Mine' });
+  await expect(draft(project)).rejects.toMatchObject({ code: 'FILE_EXISTS' });
+  expect([project.read('PLAN.md'), project.calls()]).toEqual(['Mine', []]);
+  await draft(project, { overwrite: true });
+  expect(project.read('PLAN.md')).toBe(GOOD);
+});

@@ -1,0 +1,90 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Changes, IterateError, shellJoin } from '@ci/schema';
+import { ask, parseNumstat, splitEntries } from './git.js';
+import type { Repository } from './repository.js';
+
+/** Moves the ref $1 from $3 to $2, unless it is checked out or has moved. Then it says which. */
+const MOVE = `
+  found=$(git for-each-ref --format='%(objectname) %(worktreepath)' "$1")
+  case "$found" in
+    "$3 " | "$3") git update-ref -m claude-iterate "$1" "$2" "$3" ;;
+    *) echo "refused $found" ;;
+  esac
+`;
+
+/** A branch that is moved without ever being checked out. */
+export class Branch {
+  readonly name: string;
+  readonly #repository: Repository;
+  readonly #ref: string;
+
+  constructor(repository: Repository, name: string) {
+    this.name = name;
+    this.#repository = repository;
+    this.#ref = `refs/heads/${name}`;
+  }
+
+  /**
+   * Its latest commit, or undefined if it does not exist.
+   * @throws IterateError if it is checked out, since moving it would then alter that checkout.
+   */
+  async readTip(): Promise<string | undefined> {
+    const { git, inTurn } = this.#repository;
+    const format = '--format=%(objectname) %(worktreepath)';
+    return this.#tipIn((await inTurn(git, ['for-each-ref', format, this.#ref])).toString());
+  }
+
+  /** Creates the branch if `from` is undefined, and otherwise moves it only from there. */
+  async move(to: string, from: string | undefined): Promise<void> {
+    const { git, inTurn } = this.#repository;
+    const answer = (await inTurn(git, [this.#ref, to, from ?? ''], { script: MOVE })).toString();
+    if (answer === '') return;
+    const tip = this.#tipIn(answer.slice('refused '.length));
+    throw new IterateError(
+      'BRANCH_MOVED',
+      `The branch ${this.name} was ${tip ? 'moved' : 'deleted'} during the run, and not by it`,
+      { hint: `The work is kept. Look at the branch, then run it again.` },
+    );
+  }
+
+  /** Git leaves its lock behind if it is killed. Call this only when nobody else moves the branch. */
+  clearStaleLock(): void {
+    rmSync(join(this.#repository.commonDir, `${this.#ref}.lock`), { force: true });
+  }
+
+  /** Makes a commit, and does not yet put it on the branch. No hook runs, and nothing is signed. */
+  async commit(tree: string, parent: string, message: string): Promise<string> {
+    const args = ['commit-tree', '--no-gpg-sign', '-p', parent, tree];
+    return (await this.#repository.git(args, { input: Buffer.from(message) })).toString().trim();
+  }
+
+  /** Whether `commit` is `tip` or comes before it. It is false if either no longer exists. */
+  async isBehind(commit: string, tip: string): Promise<boolean> {
+    if (commit === tip) return true;
+    const args = ['merge-base', '--is-ancestor', commit, tip];
+    return (await ask(this.#repository.git, args)) !== undefined;
+  }
+
+  async hasCommit(commit: string): Promise<boolean> {
+    return (await ask(this.#repository.git, ['cat-file', '-e', commit])) !== undefined;
+  }
+
+  /** The project's files that differ between two commits. */
+  async changes(from: string, to: string): Promise<Changes['files']> {
+    const args = ['diff-tree', '-r', '--relative', '--numstat', '-z', from, to];
+    return splitEntries(await this.#repository.git(args)).map(parseNumstat);
+  }
+
+  #tipIn(line: string): string | undefined {
+    const [, tip, checkout] = /^(\w+) (.*)/.exec(line) ?? [];
+    if (!checkout) return tip;
+    throw new IterateError(
+      'BRANCH_CHECKED_OUT',
+      `The branch ${this.name} is checked out in ${checkout}, so the run cannot add to it`,
+      {
+        hint: `Switch to another branch there, or look at this one without holding it: ${shellJoin(['git', 'switch', '--detach', this.name])}`,
+      },
+    );
+  }
+}

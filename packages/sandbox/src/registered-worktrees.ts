@@ -1,0 +1,63 @@
+import { readFileSync, rmdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { listFolder, readText, removeTree } from '@ci/files';
+import pLimit from 'p-limit';
+import { ask, gitIn } from './git.js';
+import type { Repository } from './repository.js';
+
+// `git worktree prune` would also forget the user's own worktrees on a disk that is not mounted,
+// and `git worktree remove` refuses one that is damaged. So ours are removed by hand.
+
+type Registry = Pick<Repository, 'commonDir' | 'inTurn'>;
+
+/** The folder that git keeps for the worktree at `path`. */
+export function readGitDir(path: string): string {
+  const pointer = readFileSync(join(path, '.git'), 'utf8');
+  return resolve(path, pointer.replace(/^gitdir: |\n$/g, ''));
+}
+
+/** The paths of the repository's worktrees that lie in a folder of that name. */
+export function listWorktrees(registry: Registry, folderName: string): string[] {
+  return registered(registry)
+    .map(({ path }) => path)
+    .filter((path) => basename(dirname(path)) === folderName);
+}
+
+/** Deletes a worktree's files, and then git's record of it. Either may be gone already. */
+export async function removeWorktree(registry: Registry, path: string): Promise<void> {
+  await rm(path, { recursive: true, force: true }).catch(() => removeTree(path));
+  await registry.inTurn(() => {
+    for (const it of registered(registry)) if (it.path === path) removeTree(it.gitDir);
+  });
+}
+
+/** Removes every worktree in a folder of that name, and the folder. Gives how many there were. */
+export async function removeWorktrees(
+  { root, env }: { root: string; env: NodeJS.ProcessEnv },
+  folderName: string,
+): Promise<number> {
+  const commonDir = await ask(gitIn(root, env), ['rev-parse', '--git-common-dir']).catch(() => '');
+  if (!commonDir) return 0;
+  const registry = { commonDir: resolve(root, commonDir), inTurn: pLimit(1) };
+  const paths = listWorktrees(registry, folderName);
+  for (const path of paths) await removeWorktree(registry, path);
+  for (const folder of new Set(paths.map((path) => dirname(path)))) removeIfEmpty(folder);
+  return paths.length;
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It is in use, or gone.
+  }
+}
+
+function registered({ commonDir }: Registry): { gitDir: string; path: string }[] {
+  return listFolder(join(commonDir, 'worktrees')).flatMap((name) => {
+    const gitDir = join(commonDir, 'worktrees', name);
+    const pointer = readText(join(gitDir, 'gitdir'))?.replace(/\n$/, '');
+    return pointer ? { gitDir, path: dirname(resolve(gitDir, pointer)) } : [];
+  });
+}

@@ -1,0 +1,68 @@
+import { resolve } from 'node:path';
+import { IterateError } from '@ci/schema';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { ask, type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
+
+/** The git repository that a project is in. */
+export interface Repository {
+  git: Git;
+  env: NodeJS.ProcessEnv;
+  /** The `.git` folder that all of its worktrees share. */
+  commonDir: string;
+  /** The project's folder within it: empty, or ending in a slash. */
+  prefix: string;
+  /** The commit that the user has checked out. */
+  head: string;
+  /** Git fails on a worktree that is half made, so whatever makes, removes or lists them takes turns. */
+  inTurn: LimitFunction;
+}
+
+/** The first version with `merge-tree --write-tree`, which merges without touching a file. */
+const LEAST_VERSION = '2.38';
+
+/** A repository further up that ignores the project, as one for dotfiles does, is not the project's. */
+const DESCRIBE = `
+  if [ ! -e .git ] && git check-ignore --quiet .; then exit 1; fi
+  git rev-parse --git-common-dir --show-prefix
+  git rev-parse --quiet --verify HEAD || echo
+  git var GIT_AUTHOR_IDENT && git var GIT_COMMITTER_IDENT || echo nobody
+`;
+
+/**
+ * Opens the repository for work on a branch. Commits carry the user's name, if git knows it.
+ * @throws IterateError if there is none, it has no commit, or git is too old.
+ */
+export async function openRepository(root: string, env: NodeJS.ProcessEnv): Promise<Repository> {
+  const [version, answer] = await Promise.all([
+    gitVersion(root, env),
+    ask(gitIn(root, env), [], { script: DESCRIBE }),
+  ]);
+  if (version.localeCompare(LEAST_VERSION, 'en', { numeric: true }) < 0)
+    throw noBranch(`git ${LEAST_VERSION} or later, and this is ${version}`, 'Update git');
+  const [commonDir, prefix = '', head, ...people] = answer?.split('\n') ?? [];
+  if (!commonDir) throw noBranch('a git repository', 'Run "git init" and commit the files');
+  if (!head) throw noBranch('a commit to start from', "Commit the project's files");
+
+  const withIdentity = people.includes('nobody') ? { ...env, ...IDENTITY } : env;
+  return {
+    git: gitIn(root, withIdentity),
+    env: withIdentity,
+    commonDir: resolve(root, commonDir),
+    prefix,
+    head,
+    inTurn: pLimit(1),
+  };
+}
+
+/** The project's files that differ from the checked-out commit. It does not refresh the user's index. */
+export async function listUncommitted({ git, prefix }: Repository): Promise<string[]> {
+  const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+  const entries = splitEntries(await git(['--no-optional-locks', ...status, '--', '.']));
+  return entries.map((entry) => entry.slice('XY '.length + prefix.length));
+}
+
+function noBranch(need: string, remedy: string): IterateError {
+  return new IterateError('NO_REPOSITORY', `Work on a branch needs ${need}`, {
+    hint: `${remedy}, or leave out --branch and --parallel to work in place.`,
+  });
+}
