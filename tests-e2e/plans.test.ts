@@ -116,7 +116,7 @@ test.for([
   'SIGKILL at "%s" %i, %s it, repeats no landed phase and loses none',
   async ([command, nth, when]) => {
     const project = diamond();
-    const kill = `[ $(wc -l < "$HOME/count") != ${nth} ] || { kill -9 $(cat "$HOME/pid"); exit 1; }`;
+    const kill = `[ $(wc -l < "$HOME/count") -lt ${nth} ] || { kill -9 $(cat "$HOME/pid"); exit 1; }`;
     project.write({
       '../bin/git': `#!/bin/sh
 PATH=\${PATH#*:}

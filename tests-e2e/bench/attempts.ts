@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Journal, readEvents } from '@ci/status';
 import { median, medians, type Row } from './measure.js';
-import { cli, node, peakMemory, projectWithAgent } from './projects.js';
+import { addSources, cli, node, peakMemory, projectWithAgent } from './projects.js';
 
 const RESULT = `echo '{"type":"result","total_cost_usd":0}'`;
 const RUN = ['run', 'task', '--prompt', 'Go', '--no-verify', '--no-delay', '-q'];
@@ -75,17 +74,7 @@ export function measureOutput(base: string): Row[] {
 }
 
 function repository(root: string, files: number, attempts: number): string {
-  projectWithAgent(root, `${worker(attempts)}${TIMING}`);
-  for (let index = 0; index < files; index += 1) {
-    const folder = join(root, `src/${Math.floor(index / 50)}`);
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${index}.js`), `export default ${index};\n`);
-  }
-  // Git reads again any file that is as new as its index, so the files are aged as real ones are.
-  execFileSync('sh', ['-c', 'find src -type f -exec touch -t 202001010000 {} + && git add -A'], {
-    cwd: root,
-  });
-  return root;
+  return addSources(projectWithAgent(root, `${worker(attempts)}${TIMING}`), files);
 }
 
 /** Runs the goal, and gives the time between each two attempts' `node -e 0`, against that. */

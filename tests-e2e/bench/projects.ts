@@ -17,7 +17,7 @@ echo '{"type":"result","total_cost_usd":0,"structured_output":{"verdict":"pass",
 export function node(cwd: string, ...args: string[]): Buffer {
   return execFileSync(process.execPath, args, {
     cwd,
-    env: { HOME: cwd, PATH: process.env.PATH },
+    env: { HOME: cwd, XDG_STATE_HOME: join(cwd, '../state'), PATH: process.env.PATH },
     stdio: 'pipe',
   });
 }
@@ -65,4 +65,18 @@ export function peakMemory(cwd: string, ...args: string[]): number {
       1024) /
     1e6
   );
+}
+
+/** Fills a project with that many small source files, and stages all that it has. */
+export function addSources(root: string, files: number): string {
+  for (let index = 0; index < files; index += 1) {
+    const folder = join(root, `src/${Math.floor(index / 50)}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `${index}.js`), `export default ${index};\n`);
+  }
+  // Git reads again any file that is as new as its index, so the files are aged as real ones are.
+  execFileSync('sh', ['-c', 'find src -type f -exec touch -t 202001010000 {} + && git add -A'], {
+    cwd: root,
+  });
+  return root;
 }

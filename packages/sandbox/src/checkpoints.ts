@@ -42,7 +42,7 @@ export class Checkpoints {
   readonly #options: CheckpointOptions;
   readonly #pathspec: string[];
   readonly #ref: string;
-  readonly #openedAt = Date.now();
+  #openedAt = Date.now();
   #latest = '';
   #tree = '';
   #opening = '';
@@ -77,8 +77,14 @@ export class Checkpoints {
       `${checkpoints.#ref}.lock`,
     ]);
     rmSync(resolve(options.root, refLock), { force: true });
-    checkpoints.#opening = await checkpoints.take('Start');
+    await checkpoints.openAnew();
     return checkpoints;
+  }
+
+  /** Takes the files as they are now for the opening checkpoint. */
+  async openAnew(): Promise<void> {
+    this.#openedAt = Date.now();
+    this.#opening = await this.take('Start');
   }
 
   /** The checkpoint that {@link open} took. */

@@ -16,6 +16,8 @@ export interface Site {
   enter(run: Run, step: Step): Promise<PlacedStep | Conclusion>;
   /** Gives a place in which to look at a step's work as it stands. */
   visit(run: Run, step: Step): Promise<PlacedStep | Conclusion>;
+  /** Is called when no step is being readied for its agent, so that chores now delay none. */
+  whileWaiting(run: Run): void;
   /** Runs the checks on an attempt's work. Gives false if they were cut short. */
   check(run: Run, step: PlacedStep): Promise<boolean>;
   /** Adds proven work to the result. If it no longer holds there, the step's state says why. */

@@ -35,6 +35,7 @@ export async function work(run: Run, step: PlacedStep): Promise<void> {
   run.steering.look();
   const prompt = workPrompt(run, step);
   recorder.record({ type: 'attempt.started', step: step.id, attempt, checkpoint });
+  if ([...run.underWay].every((it) => run.stateOf(it).stage)) run.site.whileWaiting(run);
 
   const result = await run.callAgent(step, attempt, {
     prompt,

@@ -45,6 +45,7 @@ export async function openInPlace({ job, recorder, env, mark }: SiteParts): Prom
       return placed;
     },
     visit,
+    whileWaiting: () => undefined,
     check: runChecks,
     land: () => Promise.resolve(),
     changes: () => changesOf(recorder.state, checkpoints),

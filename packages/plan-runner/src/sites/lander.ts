@@ -113,7 +113,7 @@ export class Lander {
     await this.#branch.move(commit, parent);
     this.#tip = commit;
     this.#recorder.record({ type: 'step.landed', step: step.id, commit, parent });
-    this.#worktrees.remove(step);
+    this.#worktrees.release(step);
   }
 
   /** The step's work, less the files that only its setup and checks wrote. */

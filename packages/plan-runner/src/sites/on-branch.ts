@@ -54,6 +54,7 @@ export async function openOnBranch(name: string, parts: SiteParts): Promise<Site
       await lander.catchUp(run, placed);
       return placed;
     },
+    whileWaiting: (run) => worktrees.tidyUp(run),
     visit: (run, step) => worktrees.visit(run, step),
     check: (run, step) => lander.check(run, step),
     land: (run, step) => lander.land(run, step),

@@ -14,6 +14,7 @@ import type { Run } from '../engine/run.js';
 import type { PlacedStep } from '../engine/site.js';
 import { Guard } from '../terms/guard.js';
 import { setUp } from './set-up.js';
+import { Spares } from './spares.js';
 import { makeWorktreesHome, worktreeFolderName } from './worktree-folder.js';
 
 interface Parts {
@@ -36,7 +37,13 @@ export class Worktrees {
   readonly #folderName: string;
   readonly #folder: string;
   readonly #open = new Map<string, Worktree>();
+  readonly #released: string[] = [];
   readonly #removals = new Map<string, Promise<void>>();
+  readonly #spares = new Spares(async (key) => {
+    const commit = this.#parts.tip();
+    const worktree = await this.#create(key, commit);
+    return { worktree, commit, checkpoints: await this.#openCheckpoints(key, worktree) };
+  });
   #result: PlacedStep | undefined;
 
   constructor(parts: Parts) {
@@ -67,10 +74,15 @@ export class Worktrees {
       return placed;
     }
 
-    if (known) recorder.warn(`The worktree ${known.path} is gone, so its work is begun again`);
+    if (known)
+      recorder.warn(`The worktree ${known.path} is gone, so its work is begun again`, step);
+    const { worktree, checkpoints, commit } = await this.#spares.take(step.key);
     const base = this.#parts.tip();
-    const worktree = await this.#create(step.key, base);
-    const placed = await this.#place(step, worktree);
+    if (commit !== base) {
+      await worktree.switchTo(base, base);
+      await checkpoints.openAnew();
+    }
+    const placed = await this.#place(step, worktree, checkpoints);
     const failure = await setUp(run, placed);
     if (failure) return failure;
     recorder.record({ type: 'step.placed', step: step.id, path: worktree.path, base });
@@ -91,17 +103,23 @@ export class Worktrees {
     return (await setUp(run, this.#result)) ?? this.#result;
   }
 
+  /** Begins what no agent need wait for: removing old worktrees, and making the next. */
+  tidyUp(run: Run): void {
+    this.#removeReleased();
+    this.#spares.stockUp(run);
+  }
+
   of({ key }: Step): Worktree {
     const worktree = this.#open.get(key);
     if (!worktree) throw new Error(`The step '${key}' has no worktree`);
     return worktree;
   }
 
-  /** Removes a step's worktree while the run goes on. */
-  remove({ key }: { key: string }): void {
+  /** Lets go of a step's worktree. It is removed once the next agent has started, or at the end. */
+  release({ key }: { key: string }): void {
     const worktree = this.#open.get(key);
     this.#open.delete(key);
-    if (worktree) this.#removeLater(worktree.path);
+    if (worktree) this.#released.push(worktree.path);
   }
 
   /** Removes what a crash left, and the worktrees of phases that are no longer in the plan. */
@@ -113,7 +131,8 @@ export class Worktrees {
   }
 
   async close(): Promise<void> {
-    this.remove({ key: RESULT });
+    for (const key of [RESULT, ...(await this.#spares.close())]) this.release({ key });
+    this.#removeReleased();
     await Promise.all(this.#removals.values());
     removeIfEmpty(this.#folder);
   }
@@ -135,10 +154,10 @@ export class Worktrees {
     return worktree;
   }
 
-  async #place(step: Step, worktree: Worktree): Promise<PlacedStep> {
+  async #place(step: Step, worktree: Worktree, opened?: Checkpoints): Promise<PlacedStep> {
     const { job, recorder, guard: outer } = this.#parts;
     const { root } = worktree;
-    const checkpoints = await this.#openCheckpoints(step.key, worktree);
+    const checkpoints = opened ?? (await this.#openCheckpoints(step.key, worktree));
     const { protect } = job.settings;
     const guard = new Guard({ job, recorder, root, checkpoints, protect, within: { step, outer } });
     return { ...step, root, checkpoints, guard };
@@ -154,6 +173,10 @@ export class Worktrees {
       exclude: [],
       env: repository.env,
     });
+  }
+
+  #removeReleased(): void {
+    for (const path of this.#released.splice(0)) this.#removeLater(path);
   }
 
   #removeLater(path: string): void {
