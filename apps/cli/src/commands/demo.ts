@@ -29,7 +29,7 @@ export async function demo(flags: OutputFlags): Promise<void> {
     `  ${cyan('claude-iterate plan run PLAN.md --parallel 3 --verify')}`,
   ];
   const path = workspacePath(project, name);
-  const view = chooseView({ name, path, flags, config: project.config, closing, remark });
+  const view = await chooseView({ name, path, flags, config: project.config, closing, remark });
   const options = { parallel: 3, protect: ['test'], verify: true };
   await hostRun(view, (host) =>
     runPlan({ ...host, env, project, name, options, agent: scriptedAgent() }),

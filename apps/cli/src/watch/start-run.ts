@@ -18,7 +18,9 @@ export async function startRun(
   const path = workspacePath(project, name);
   // If the workspace cannot be read, the run says so, and that is worth a notification.
   const config = await configOf(project, name).catch(() => project.config);
-  const view = flags.asDetached ? detachedView(path) : chooseView({ name, path, flags, config });
+  const view = flags.asDetached
+    ? detachedView(path)
+    : await chooseView({ name, path, flags, config });
   await hostRun(view, (host) => notifying({ name, path, config, warn: view.warn }, host, run));
 }
 

@@ -12,7 +12,6 @@ import {
   printWarnings,
 } from '../output/print.js';
 import { nextLines, summaryLines } from '../output/summary.js';
-import { withLiveStatus } from './live-status.js';
 import { paint } from './paint.js';
 
 /** Shows a run as it happens. */
@@ -37,7 +36,7 @@ interface ViewOptions {
 }
 
 /** JSON, silence, plain lines for a pipe, or those lines over a live status for a terminal. */
-export function chooseView(options: ViewOptions): View {
+export async function chooseView(options: ViewOptions): Promise<View> {
   const { flags, config } = options;
   const level = flags.verbose
     ? 'verbose'
@@ -65,7 +64,9 @@ export function chooseView(options: ViewOptions): View {
     ];
   };
 
-  if (isTerminal(STDOUT)) return withLiveStatus(linesFor, colors);
+  // Its libraries take as long to load as Node does to start.
+  if (isTerminal(STDOUT))
+    return (await import('./live-status.js')).withLiveStatus(linesFor, colors);
   return {
     warn,
     show(event, state) {

@@ -10,6 +10,7 @@ export class ReadyQueue<Node extends GraphNode> {
   readonly #unmet: Map<Node, number>;
   readonly #rank: Map<Node, number>;
   readonly #ready: Node[];
+  #isSorted = false;
 
   /**
    * One at a time, steps go in the order given. Side by side, the step with the longest chain
@@ -31,7 +32,9 @@ export class ReadyQueue<Node extends GraphNode> {
 
   /** The next step that can start, if any can. */
   take(): Node | undefined {
-    this.#ready.sort((a, b) => (this.#rank.get(b) ?? 0) - (this.#rank.get(a) ?? 0));
+    if (!this.#isSorted)
+      this.#ready.sort((a, b) => (this.#rank.get(b) ?? 0) - (this.#rank.get(a) ?? 0));
+    this.#isSorted = true;
     return this.#ready.pop();
   }
 
@@ -39,7 +42,9 @@ export class ReadyQueue<Node extends GraphNode> {
     for (const node of this.#dependents.get(id) ?? []) {
       const unmet = (this.#unmet.get(node) ?? 0) - 1;
       this.#unmet.set(node, unmet);
-      if (unmet === 0) this.#ready.push(node);
+      if (unmet > 0) continue;
+      this.#ready.push(node);
+      this.#isSorted = false;
     }
   }
 }

@@ -24,10 +24,8 @@ export async function previewPlan(
 ): Promise<PlanPreview> {
   const plan = await resolvePlan(request);
   const { name, source, steps, settings, progressFile } = plan;
-  const paceAt = (parallel: number): Pace => ({
-    parallel,
-    rounds: inRounds(steps, parallel, ({ status }) => status !== 'pending').length,
-  });
+  const roundsAt = (parallel: number): unknown[][] =>
+    inRounds(steps, parallel, ({ status }) => status !== 'pending');
   return {
     steps: steps.map(({ id, label, title, dependsOn, checks, status }) => ({
       id,
@@ -40,17 +38,20 @@ export async function previewPlan(
     ...(await previewStart({ ...request, name }, plan, { source, ownFiles: [progressFile] })),
     name,
     file: source.file,
-    pace: paceAt(settings.parallel),
-    quickest: findQuickest(paceAt, steps.length),
+    pace: { parallel: settings.parallel, rounds: roundsAt(settings.parallel).length },
+    quickest: findQuickest(roundsAt),
   };
 }
 
-function findQuickest(paceAt: (parallel: number) => Pace, most: number): Pace {
-  let quickest = paceAt(most);
-  for (let least = 1; least < quickest.parallel; ) {
-    const middle = paceAt((least + quickest.parallel) >>> 1);
-    if (middle.rounds <= quickest.rounds) quickest = middle;
-    else least = middle.parallel + 1;
+function findQuickest(roundsAt: (parallel: number) => unknown[][]): Pace {
+  const unbounded = roundsAt(Number.POSITIVE_INFINITY);
+  const rounds = unbounded.length;
+  let least = Math.ceil(unbounded.flat().length / rounds) || 1;
+  let parallel = Math.max(1, ...unbounded.map((round) => round.length));
+  while (least < parallel) {
+    const middle = (least + parallel) >>> 1;
+    if (roundsAt(middle).length <= rounds) parallel = middle;
+    else least = middle + 1;
   }
-  return quickest;
+  return { parallel, rounds };
 }
