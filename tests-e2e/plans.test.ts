@@ -200,3 +200,11 @@ test('the real client drafts a plan, and has no tool that writes', async () => {
   expect(project.read('PLAN.md')).toBe(DIAMOND);
   expect(conversations[0]?.tools.filter((tool) => /Write|Edit|Bash/.test(tool))).toEqual([]);
 });
+
+test('what a check had written when the runner was killed does not land', async () => {
+  const project = diamond();
+  const check = 'touch coverage; [ -f "$HOME/killed" ] || { touch "$HOME/killed"; kill -9 $PPID; }';
+  expect((await cli(project, 'plan', 'run', '--branch', '--check', check)).code).toBe(null);
+  await cli(project, 'plan', 'run');
+  expect(project.git('ls-tree', '--name-only', BRANCH)).toBe('PLAN.md\np1\np2\np3\np4');
+});

@@ -179,3 +179,46 @@ test('a worktree that is gone is made again', async () => {
   expect((await run(project)).warnings).toContain('is gone');
   expect([statuses(project), worktrees(project)]).toEqual(['completed', 0]);
 });
+
+test('the files of a repository that an agent has made land, and so does a lock file that a check updates', async () => {
+  const project = planProject(
+    plan('A'),
+    { work: [{ sh: 'git init -q app; touch app/a.js', claim: DONE }] },
+    { lock: 'old' },
+  );
+  await run(project, { branch: true, checks: ['echo new > lock'] });
+  expect([filesOn(project), project.git('show', `${BRANCH}:lock`)]).toEqual([
+    ['PLAN.md', 'app/a.js', 'lock'],
+    'new',
+  ]);
+});
+
+test.for([
+  ['markers that were moved', 'echo one > f', 'mv f g'],
+  ["a file that git moved out of a folder's way", 'mkdir f; touch f/a', 'true'],
+])('%s keep a conflict open', async ([, first = '', last = '']) => {
+  const project = planProject(TWO, {
+    phases: {
+      1: [{ sh: first, claim: DONE }],
+      2: [late('echo two > f'), { sh: last, claim: DONE }],
+    },
+  });
+  expect((await run(project, { parallel: 2, maxAttempts: 1 })).reason).toContain(
+    'conflicts are open',
+  );
+  expect(commits(project)).toEqual(['Phase 1: A']);
+});
+
+test("once the branch is merged, a new phase builds on the user's later commits", async () => {
+  const project = planProject(plan('A'));
+  await run(project, { branch: true });
+  project.git('merge', BRANCH);
+  project.write({ 'PLAN.md': plan('A', 'B'), fix: '' });
+  project.git('add', '.');
+  project.git('commit', '-m', 'Fix');
+  await run(project);
+  expect([commits(project), filesOn(project)]).toEqual([
+    ['Phase 2: B'],
+    ['PLAN.md', 'fix', 'p1', 'p2'],
+  ]);
+});

@@ -47,13 +47,29 @@ describe('headings', () => {
     expect(context).toBe('# Plan\nIntro\n\n## Risks\nFew');
   });
 
+  test('a phase whose heading has slipped a level is still one', () => {
+    expect(outline('# Phase 1: A', '## Phase 2: B', '### Phase 3: C')).toEqual([
+      '1 A',
+      '2 B',
+      '3 C',
+    ]);
+  });
+
   test('a heading may mark its phase as done', () => {
     const { phases } = parse(
       '## ✅ Phase 1: A',
       '## Phase 2: B (Done)',
       '## Phase 3: Done criteria',
+      '## Phase 4: Show a ✅ badge',
+      '## Phase 5: E ✅ PARTIAL',
     );
-    expect(phases.map(({ isMarkedDone }) => isMarkedDone)).toEqual([true, true, false]);
+    expect(phases.map(({ isMarkedDone }) => isMarkedDone)).toEqual([
+      true,
+      true,
+      false,
+      false,
+      false,
+    ]);
   });
 });
 
@@ -65,6 +81,10 @@ describe('dependencies', () => {
     ['- Dependencies: Phases 1-3', '1 2 3'],
     ['* **Depends on:** 1, 2 and 4', '1 2 4'],
     ['Depends on: none', ''],
+    ['Depends on: Phases 1--3', '1 2 3'],
+    ['Depends on: Phase 1,\nPhase 3', '1 3'],
+    ['Depends on: Phase 1 and Phase 2 which can run in parallel', '1 2'],
+    ['**Goal:** Speed. **Depends on:** Phase 1', '1'],
     ['**Depends on**: Nothing (it can run beside Phase 2)', ''],
     ['**Depends on:** Phase 2 (which needs Phase 1)', '2'],
     ['**Dependencies:** react 18, zod 4', '4'],
@@ -109,3 +129,23 @@ test.for([
     expect.objectContaining({ hint: expect.stringMatching(hint) as string }),
   );
 });
+
+test.for([
+  ['`a` passes and `b -x` passes', ['a', 'b -x']],
+  ['in `web/`, run `npm test`', ['cd web/ && npm test']],
+  ['`a` prints `OK`', ['a']],
+] as const)('**Check:** %s', ([line, checks]) => {
+  expect(parse(plan(`A\n**Check:** ${line}`))).toMatchObject({
+    phases: [{ checks }],
+    warnings: [],
+  });
+});
+
+test.for(['## Final Phase: Tidy', '**Prerequisites:** Phase 1', '**Check:** `a`, or else `b -x`'])(
+  '%s is warned of',
+  (line) => {
+    expect(parse('## Phase 1: A', '## Phase 2: B', line).warnings).toEqual([
+      expect.stringContaining('PLAN.md:3: '),
+    ]);
+  },
+);

@@ -1,4 +1,6 @@
+import type { RunEvent } from '@ci/schema';
 import { plainProject, usageLimit } from '@ci/testkit';
+import { leaveNote, openWorkspace } from '@ci/workspace';
 import { expect, test } from 'vitest';
 import { planName, previewPlan, undoRun } from '../src/index.js';
 import { DONE, open, plods } from './goal.js';
@@ -155,4 +157,32 @@ test('undo returns to after a phase, and those after it run again', async () => 
   await run(project);
   expect(called(project)).toBe('1 2 3 2 3');
   await expect(undo('9')).rejects.toMatchObject({ hint: 'Give --to one of: start, 1, 2, 3' });
+});
+
+test.for([false, true])(
+  'a phase that a later one breaks is reopened before the end, once (branch: %s)',
+  async (branch) => {
+    const outcomeWith = async (check: string) => {
+      const project = planProject(
+        plan('A\n**Check:** `test -f p1`', `B\n**Check:** \`${check}\``),
+        {
+          phases: { 2: [{ sh: 'rm p1', claim: DONE }] },
+        },
+      );
+      return `${(await run(project, { branch })).outcome} ${called(project)}`;
+    };
+    expect(await outcomeWith('true')).toBe('completed 1 2 1');
+    expect(await outcomeWith('! test -f p1')).toBe('failed 1 2 1');
+  },
+);
+
+test('a note that comes while a phase works costs it no attempt', async () => {
+  const project = planProject(plan('A'));
+  const tell = async () => leaveNote(await openWorkspace(open(project), 'plan'), 'Use tabs');
+  const stopAt = (event: RunEvent) => {
+    if (event.type === 'attempt.started' && event.attempt === 1) void tell();
+    return false;
+  };
+  expect((await run(project, { maxAttempts: 1, stopAt })).outcome).toBe('completed');
+  expect(promptsOf(project, '1')[1]).toContain('Use tabs');
 });

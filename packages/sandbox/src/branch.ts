@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { type Changes, IterateError, shellJoin } from '@ci/schema';
 import { ask, parseNumstat, splitEntries } from './git.js';
 import type { Repository } from './repository.js';
@@ -70,10 +70,13 @@ export class Branch {
     return (await ask(this.#repository.git, ['cat-file', '-e', commit])) !== undefined;
   }
 
-  /** The project's files that differ between two commits. */
+  /** The files that differ between two commits, relative to the project. Some may lie outside it. */
   async changes(from: string, to: string): Promise<Changes['files']> {
-    const args = ['diff-tree', '-r', '--relative', '--numstat', '-z', from, to];
-    return splitEntries(await this.#repository.git(args)).map(parseNumstat);
+    const { git, prefix } = this.#repository;
+    const files = splitEntries(await git(['diff-tree', '-r', '--numstat', '-z', from, to])).map(
+      parseNumstat,
+    );
+    return files.map((file) => ({ ...file, path: relative(`/${prefix}`, `/${file.path}`) }));
   }
 
   #tipIn(line: string): string | undefined {

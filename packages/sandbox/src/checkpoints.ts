@@ -12,6 +12,8 @@ export interface CheckpointOptions extends StoreOptions {
   id: string;
   /** Files and folders that are not the project's, by absolute path. */
   exclude: string[];
+  /** Of the first checkpoint. */
+  label?: string;
 }
 
 /** Two checkpoints, and optionally the only paths of interest. */
@@ -77,14 +79,14 @@ export class Checkpoints {
       `${checkpoints.#ref}.lock`,
     ]);
     rmSync(resolve(options.root, refLock), { force: true });
-    await checkpoints.openAnew();
+    await checkpoints.openAnew(options.label);
     return checkpoints;
   }
 
   /** Takes the files as they are now for the opening checkpoint. */
-  async openAnew(): Promise<void> {
+  async openAnew(label = 'Start'): Promise<void> {
     this.#openedAt = Date.now();
-    this.#opening = await this.take('Start');
+    this.#opening = await this.take(label);
   }
 
   /** The checkpoint that {@link open} took. */
@@ -130,25 +132,23 @@ export class Checkpoints {
     ).map(parseNumstat);
   }
 
-  /** The files that changed in checkpoints whose label begins with one of `labels`, but in none of `others`. */
-  async changedOnlyIn(labels: string[], others: string): Promise<string[]> {
-    const changedIn = async (prefixes: string[]): Promise<string[]> => {
-      const log = ['log', '-z', '--format=', '--name-only', '--no-renames', '--relative'];
-      const greps = prefixes.map((prefix) => `--grep=^${prefix}`);
-      return splitEntries(
-        await this.#git([
-          ...log,
-          '--no-show-signature',
-          '--basic-regexp',
-          ...greps,
-          this.#latest,
-          '--',
-        ]),
-      );
-    };
-    const paths = new Set(await changedIn(labels));
-    if (paths.size > 0) for (const path of await changedIn([others])) paths.delete(path);
-    return [...paths];
+  /** The files that changed in the checkpoints whose label begins with `label`. */
+  async changedIn(label: string, { onlyAdded = false } = {}): Promise<string[]> {
+    const log = [
+      'log',
+      '-z',
+      '--format=',
+      '--name-only',
+      '--no-renames',
+      '--relative',
+      '--no-show-signature',
+    ];
+    const filter = [
+      '--basic-regexp',
+      `--grep=^${label}`,
+      ...(onlyAdded ? ['--diff-filter=A'] : []),
+    ];
+    return splitEntries(await this.#git([...log, ...filter, this.#latest, '--']));
   }
 
   /** The first `mostBytes` of the patch between two checkpoints. */

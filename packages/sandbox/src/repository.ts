@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { IterateError } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { ask, type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
@@ -54,11 +54,11 @@ export async function openRepository(root: string, env: NodeJS.ProcessEnv): Prom
   };
 }
 
-/** The project's files that differ from the checked-out commit. It does not refresh the user's index. */
+/** The files that differ from the checked-out commit, relative to the project. It does not refresh the user's index. */
 export async function listUncommitted({ git, prefix }: Repository): Promise<string[]> {
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-  const entries = splitEntries(await git(['--no-optional-locks', ...status, '--', '.']));
-  return entries.map((entry) => entry.slice('XY '.length + prefix.length));
+  const entries = splitEntries(await git(['--no-optional-locks', ...status]));
+  return entries.map((entry) => relative(`/${prefix}`, `/${entry.slice('XY '.length)}`));
 }
 
 function noBranch(need: string, remedy: string): IterateError {

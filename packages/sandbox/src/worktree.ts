@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { type Git, gitIn, splitEntries } from './git.js';
+import { removeTree } from '@ci/files';
+import { ask, type Git, gitIn, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
 import type { Repository } from './repository.js';
 
@@ -84,6 +85,22 @@ export class Worktree {
     const input = Buffer.from(leaveOut.map((path) => `:(literal)${prefix}${path}\0`).join(''));
     const args = [base, leaveOut.length > 0 ? 'some' : ''];
     return (await this.#git(args, { script: SNAPSHOT, input })).toString().trim();
+  }
+
+  /** Makes a plain folder of a repository within the project. Gives false if it is a submodule, and so stays. */
+  async flatten(folder: string): Promise<boolean> {
+    const path = this.#repository.prefix + folder;
+    const modules = await ask(this.#git, [
+      'config',
+      '--file',
+      '.gitmodules',
+      '--get-regexp',
+      '\\.path$',
+    ]);
+    if (modules?.split('\n').some((line) => line.endsWith(`.path ${path}`))) return false;
+    removeTree(join(this.path, path, '.git'));
+    await this.#git(['update-index', '--force-remove', '--', path]);
+    return true;
   }
 
   /** Merges a tree that grew from `base` with the commit `tip`. It touches no file. */

@@ -179,7 +179,7 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
     report.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
   const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
   const streaks = countWait(earlier, ending, time);
-  if (counts) streaks.spent += 1;
+  if (counts && !step.hasUnreadNote) streaks.spent += 1;
   if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
   if (report.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
   else if (ending.kind === 'finished') {

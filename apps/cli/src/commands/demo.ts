@@ -17,15 +17,16 @@ export async function demo(flags: OutputFlags): Promise<void> {
   const { cyan } = chooseColors();
 
   (flags.json ? printError : print)([
-    'This demo runs a plan on the real engine, with real tests, in a temporary git project.',
-    'The agents and the reviewers are scripted, so it needs no key, network or Claude Code.',
+    'This runs a plan on the real engine, with real tests, in a temporary project.',
+    'The agents are scripted, so it needs no key, network or Claude Code.',
     '',
   ]);
   const closing = [
     '',
-    `The demo's project is in ${root}. To do this for real, in a project of yours:`,
+    `The demo's project is in ${root}`,
+    'To do this for real, in a project of yours:',
     '',
-    `  ${cyan('claude-iterate run fix-tests --prompt "Make the tests pass" --check "npm test"')}`,
+    `  ${cyan('claude-iterate run fix --prompt "Make the tests pass" --check "npm test"')}`,
     `  ${cyan('claude-iterate plan run PLAN.md --parallel 3 --verify')}`,
   ];
   const path = workspacePath(project, name);
@@ -40,6 +41,6 @@ function remark(event: RunEvent): string | undefined {
   if (event.type === 'check.finished' && !event.passed)
     return "That claim was false. The test's output goes into the next agent's prompt.";
   if (event.type === 'attempt.finished' && event.decision.kind === 'wait')
-    return 'A limit costs no attempt. The run sleeps until it resets, for hours if need be.';
+    return 'A limit costs no attempt. The run sleeps until it resets.';
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '@ci/files';
 import { clip, type Metadata } from '@ci/schema';
-import { isSettled, remainingCount } from '@ci/status';
+import { remainingCount } from '@ci/status';
 import {
   type BrokenWorkspace,
   listWorkspaces,
@@ -71,7 +71,7 @@ function entryLines(snapshot: WorkspaceSnapshot): Lines {
     `${STATUS_ICONS[metadata.status]} ${name}`,
     `   Status: ${metadata.status}${remaining === null ? '' : ` (${remaining} remaining)`}`,
     run?.begun && run.start?.source.kind === 'plan'
-      ? `   Phases: ${run.steps.filter(isSettled).length} of ${run.steps.length} done`
+      ? `   Phases: ${run.steps.filter(({ status }) => status === 'completed').length} of ${run.steps.length} done`
       : `   Iterations: ${metadata.totalIterations}`,
     liveness && `   Run: ${liveness}`,
     run?.end && `   Outcome: ${run.end.outcome}. ${clip(oneLine(run.end.reason), 100)}`,

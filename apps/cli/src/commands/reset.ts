@@ -23,5 +23,8 @@ export async function reset(name: string, { json }: OutputFlags): Promise<void> 
     `  New count: ${after.metadata.totalIterations}`,
     `  Status: ${after.metadata.status}`,
     `  At: ${formatTime(Date.now())}`,
+    after.run?.start?.source.kind === 'plan' &&
+      '  Its finished phases are forgotten, and will run again.',
+    after.run?.branch && `  Merge or rename ${after.run.branch.name} before the next start.`,
   ]);
 }

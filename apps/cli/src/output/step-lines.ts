@@ -63,7 +63,11 @@ export function phaseLines(run: RunState, colors: Colors): string[] {
     const { status, attempts, key } = step;
     const [mark, color] = MARKS[status];
     const remarks = [
-      status === 'pending' ? describeWait(step, run) : status !== 'completed' && status,
+      status === 'running' && run.isPaused && !step.stage
+        ? 'paused'
+        : status === 'pending'
+          ? describeWait(step, run)
+          : status !== 'completed' && status,
       attempts > 1 && plural(attempts, 'attempt'),
     ].filter(Boolean);
     const head = `${colors[color](mark)} ${clip(oneLine(nameOf(step)), 100)}${remarks.length > 0 ? colors.dim(` (${remarks.join(', ')})`) : ''}`;

@@ -10,23 +10,33 @@ import type { Run } from './run.js';
  * It gives a conclusion if it could not find that out.
  */
 export async function reopenSteps(run: Run): Promise<Conclusion | undefined> {
-  const { steps } = run.job;
   run.steering.look();
-  for (const step of steps) reopenIfAsked(run, step);
+  for (const step of run.job.steps) reopenIfAsked(run, step);
   // While there is work left, the files are not yet as all of the checks expect them.
-  if (!isDone(run.state)) return undefined;
+  return isDone(run.state) ? checkAgain(run, []) : undefined;
+}
 
+/** A later phase may have broken an earlier one. The checks of the last to be done saw the result already. */
+export async function checkResult(run: Run): Promise<Conclusion | undefined> {
+  const [last] = run.state.steps.toSorted((a, b) => (b.doneAt ?? '').localeCompare(a.doneAt ?? ''));
+  return checkAgain(run, last?.checks ?? []);
+}
+
+async function checkAgain(run: Run, passed: string[]): Promise<Conclusion | undefined> {
+  const { steps } = run.job;
   // A check that many phases share is run once, for the last of them.
   const done = steps.filter((step) => run.stateOf(step).status === 'completed');
   const owners = new Map(done.flatMap((step) => step.checks.map((check) => [check, step])));
   for (const step of done) {
-    const checks = step.checks.filter((check) => owners.get(check) === step);
+    const checks = step.checks.filter(
+      (check) => owners.get(check) === step && !passed.includes(check),
+    );
     if (checks.length === 0 && step.label) continue;
     const placed = await run.site.visit(run, step);
     if ('outcome' in placed) return placed;
     if (!(await runChecks(run, placed, checks)))
       return run.signal.aborted ? haltOf(run.signal) : reopenSteps(run);
-    const failed = run.stateOf(step).results.find(({ passed }) => !passed);
+    const failed = run.stateOf(step).results.find((result) => !result.passed);
     if (failed) reopen(run, step, `the check \`${failed.command}\` fails now`);
   }
   return undefined;

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema';
-import { Journal } from '@ci/status';
+import { isDone, isSettled, Journal, nameOf } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
+import { costCap } from './caps.js';
 import { conclude } from './conclude.js';
 import type { Host, Job } from './job.js';
 import { syncMetadata } from './metadata-view.js';
 import { isVerified } from './proof.js';
-import { reopenSteps } from './reopen.js';
+import { checkResult, reopenSteps } from './reopen.js';
 import type { Run } from './run.js';
 import { runStep } from './run-step.js';
 import { schedule } from './schedule.js';
@@ -56,10 +57,30 @@ async function runToEnd(run: Run): Promise<RunResult> {
   return result;
 }
 
-async function runSteps(run: Run): Promise<Conclusion> {
+async function runSteps(run: Run, mayMend = true): Promise<Conclusion> {
+  const hadWork = !isDone(run.state);
   await syncMetadata(run);
+  const conclusion = await runGraph(run);
+  if (conclusion.outcome !== 'completed' || !hadWork || run.job.source.kind !== 'plan')
+    return conclusion;
+
+  const cutShort = await checkResult(run);
+  const broken = run.state.steps.find((step) => !isSettled(step));
+  if (cutShort || !broken) return cutShort ?? conclusion;
+  // Two checks that cannot both hold would otherwise take turns for good.
+  if (mayMend) return runSteps(run, false);
+  return {
+    outcome: 'failed',
+    reason: `A check of ${nameOf(broken)} passed when it was done, and fails on the final result`,
+    hint: 'If later phases are meant to make it untrue, take it out of the plan. Then run it again.',
+  };
+}
+
+async function runGraph(run: Run): Promise<Conclusion> {
   const ended = await schedule(run.job.steps, run.settings.parallel, (step) => runStep(run, step));
-  return conclude(run.state, ended);
+  const conclusion = conclude(run.state, ended);
+  // Others may have gone on spending after one step met the cap.
+  return conclusion.needs?.maxCost ? costCap(run.state.costUsd, run.settings) : conclusion;
 }
 
 function explainError(error: unknown, { workspace }: Run): Conclusion {

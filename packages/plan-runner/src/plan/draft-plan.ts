@@ -35,6 +35,7 @@ export interface Draft {
 }
 
 const MOST_TRIES = 3;
+const SIGN_OFF = /\n\n(?:---\n\n)?(?:Let me know|Would you like|Shall I|Want me to)\b.*$/;
 
 /** Has a read-only agent study the project and propose a plan. Only a draft that parses is saved. */
 export async function draftPlan(request: DraftRequest): Promise<Draft> {
@@ -108,7 +109,7 @@ function unwrap(answer: string): string {
   const from = opening?.index ?? 0;
   const to = fence ? answer.lastIndexOf(`\n${fence}`) : -1;
   const plan = to > from ? answer.slice(from + line.length, to) : answer.slice(from);
-  return `${plan.trim()}\n`;
+  return `${plan.trim().replace(SIGN_OFF, '')}\n`;
 }
 
 function prepareToWrite(path: string, overwrite: boolean): void {

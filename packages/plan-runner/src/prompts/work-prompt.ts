@@ -4,6 +4,7 @@ import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
 import { breachesOf, describeEnding, nameOf, type StepState } from '@ci/status';
 import type { Run } from '../engine/run.js';
 import type { PlacedStep } from '../engine/site.js';
+import { ownVersionsDir } from '../sites/conflicts.js';
 import { originalOf } from '../terms/originals.js';
 import phase from './phase.md';
 import { planView } from './plan-view.js';
@@ -55,12 +56,13 @@ export function workPrompt(run: Run, step: PlacedStep): string {
   return render(step.label ? phase : goal, view, { soFar, proof });
 }
 
-function describeMerge({ state }: Run, { key }: PlacedStep): object | undefined {
-  const { mergedWith = [], conflicts = [], messages = [] } = state.worktrees[key] ?? {};
+function describeMerge({ state }: Run, placed: PlacedStep): object | undefined {
+  const { mergedWith = [], conflicts = [], messages = [] } = state.worktrees[placed.key] ?? {};
   if (mergedWith.length + conflicts.length === 0) return undefined;
   const names = state.steps.filter((step) => mergedWith.includes(step.key)).map(nameOf);
   return {
     others: listSome(names, 10) || 'other commits',
+    ownVersions: ownVersionsDir(placed),
     conflicts: conflicts.slice(0, MOST_CONFLICTS),
     messages: messages.slice(0, MOST_CONFLICTS),
   };
@@ -84,7 +86,7 @@ function describeFailures(
     failedChecks: results
       .slice(0, run.checksOf(step).length)
       .filter(({ passed }) => !passed)
-      .map((result) => ({ ...result, output: fenced(result.output) })),
+      .map((result) => ({ ...result, output: result.output && fenced(result.output) })),
     review: verdict?.verdict === 'fail' && verdict,
     denials: report?.denials,
     blockers: report?.claim?.blockers,

@@ -38,8 +38,12 @@ export async function planOpening(branch: Branch, facts: Facts): Promise<Opening
     return atHead;
   if (!found) return afterDeletion(branch, known, head);
 
+  // Once the user has merged it, their commits are the newer.
+  if ((await branch.isBehind(known.tip, found)) && (await branch.isBehind(found, head)))
+    return atHead;
+
   const warnings = await findStrayCommits(branch, { ...facts, found, known });
-  if (!(await branch.isBehind(head, found)) && !(await branch.isBehind(found, head)))
+  if (!(await branch.isBehind(head, found)))
     warnings.push(
       `Your checkout has commits that ${branch.name} lacks. The run builds on the branch.`,
     );
@@ -97,10 +101,10 @@ async function afterDeletion(
 function notOurs(branch: Branch, isFromBeforeReset: boolean): IterateError {
   const why = isFromBeforeReset
     ? 'holds unmerged work from before the reset'
-    : 'exists, and this run did not make it';
+    : "exists, and may hold work that is not this run's";
   const { name } = branch;
   return new IterateError('BRANCH_EXISTS', `The branch ${name} ${why}`, {
-    hint: `Rename it with "git branch -m ${name} ${name}-old", or delete it with "git branch -D ${name}".`,
+    hint: `Keep it under another name with "git branch -m ${name} ${name}-old", or give this run another name.`,
   });
 }
 

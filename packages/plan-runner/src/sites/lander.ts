@@ -1,4 +1,5 @@
 import type { Branch } from '@ci/sandbox';
+import { listSome } from '@ci/schema';
 import { nameOf, type WorktreeState } from '@ci/status';
 import pLimit from 'p-limit';
 import { AFTER_CHECKS, runChecks } from '../engine/checks.js';
@@ -8,7 +9,8 @@ import type { Run } from '../engine/run.js';
 import type { PlacedStep } from '../engine/site.js';
 import { AFTER_AGENT } from '../engine/work.js';
 import type { Opening } from './branch-opening.js';
-import { findUnresolved } from './conflict-markers.js';
+import { findUnresolved, keepOwnVersions } from './conflicts.js';
+import { flattenNestedRepositories } from './nested-repositories.js';
 import { AFTER_SETUP, setUp } from './set-up.js';
 import type { Worktrees } from './worktrees.js';
 
@@ -40,18 +42,15 @@ export class Lander {
   async catchUp(run: Run, step: PlacedStep): Promise<void> {
     const { base, conflicts } = this.#stateOf(step);
     if (base === this.#tip || conflicts.length > 0 || run.stateOf(step).stage) return;
+    await flattenNestedRepositories(run, step, this.#worktrees.of(step));
     await this.#merge(step, await this.#snapshot(run, step));
     await this.#showMerge(step);
   }
 
   /** Runs the checks, unless conflicts are still open. Gives false if they were cut short. */
   async check(run: Run, step: PlacedStep): Promise<boolean> {
-    const { base, conflicts: earlier, isSetupStale } = this.#stateOf(step);
-    if (earlier.length > 0) {
-      const conflicts = await findUnresolved(step, earlier, base);
-      this.#recorder.record({ type: 'conflicts.checked', step: step.id, conflicts });
-      if (conflicts.length > 0) return true;
-    }
+    const { conflicts: earlier, isSetupStale } = this.#stateOf(step);
+    if (earlier.length > 0 && !(await this.#areResolved(run, step))) return true;
     if (!(await runChecks(run, step))) return false;
     const passed = run.stateOf(step).results.every((result) => result.passed);
     if (passed || !isSetupStale || !run.settings.setup) return true;
@@ -62,11 +61,31 @@ export class Lander {
   }
 
   async land(run: Run, step: PlacedStep): Promise<void> {
+    await flattenNestedRepositories(run, step, this.#worktrees.of(step));
     const own = await this.#snapshot(run, step);
     await this.#inTurn(async () => {
       const tree = this.#stateOf(step).base === this.#tip ? own : await this.#prove(run, step, own);
       if (tree) await this.#commit(run, step, tree);
     });
+  }
+
+  async #areResolved(run: Run, step: PlacedStep): Promise<boolean> {
+    const { base, conflicts: earlier } = this.#stateOf(step);
+    const { touched, report } = run.stateOf(step);
+    // The markers may have been moved to another file.
+    const conflicts = await findUnresolved(
+      step,
+      [...new Set([...earlier, ...(touched ?? [])])],
+      base,
+    );
+    this.#recorder.record({ type: 'conflicts.checked', step: step.id, conflicts });
+    const untouched = earlier.filter((path) => !report?.files.includes(path));
+    if (conflicts.length === 0 && untouched.length > 0)
+      this.#recorder.warn(
+        `The agent left ${listSome(untouched, 5)} as git's merge had it. Look at that before you merge.`,
+        step,
+      );
+    return conflicts.length === 0;
   }
 
   /** Gives the tree of the work merged with the branch, if that passes the checks. */
@@ -88,6 +107,7 @@ export class Lander {
     const tip = this.#tip;
     const mergedWith = this.#landedSince(base);
     const merge = await this.#worktrees.of(step).merge(base, own, tip);
+    await keepOwnVersions(step, merge.conflicts, own);
     this.#recorder.record({ type: 'step.merging', step: step.id, base: tip, mergedWith, ...merge });
     return merge.tree;
   }
@@ -113,15 +133,21 @@ export class Lander {
     await this.#branch.move(commit, parent);
     this.#tip = commit;
     this.#recorder.record({ type: 'step.landed', step: step.id, commit, parent });
-    this.#worktrees.release(step);
+    this.#worktrees.retire(step);
   }
 
-  /** The step's work, less the files that only its setup and checks wrote. */
+  /** The step's work, less what only its setup wrote, and the files that only its checks made. */
   async #snapshot(run: Run, step: PlacedStep): Promise<string> {
-    const mayHaveAny = run.settings.setup !== '' || run.checksOf(step).length > 0;
-    const byproducts = mayHaveAny
-      ? await step.checkpoints.changedOnlyIn([AFTER_SETUP, AFTER_CHECKS], AFTER_AGENT)
-      : [];
+    const { checkpoints } = step;
+    const written = [
+      ...(run.settings.setup ? await checkpoints.changedIn(AFTER_SETUP) : []),
+      // A lock file or generated code that a check has brought up to date is part of what passed.
+      ...(run.checksOf(step).length > 0
+        ? await checkpoints.changedIn(AFTER_CHECKS, { onlyAdded: true })
+        : []),
+    ];
+    const work = new Set(written.length > 0 ? await checkpoints.changedIn(AFTER_AGENT) : []);
+    const byproducts = written.filter((path) => !work.has(path));
     return this.#worktrees.of(step).snapshot(this.#stateOf(step).base, byproducts);
   }
 

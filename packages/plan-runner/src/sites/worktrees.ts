@@ -8,10 +8,12 @@ import {
   Worktree,
 } from '@ci/sandbox';
 import { type Conclusion, toIterateError } from '@ci/schema';
+import { AFTER_CHECKS } from '../engine/checks.js';
 import type { Job, Step } from '../engine/job.js';
 import type { Recorder } from '../engine/recorder.js';
 import type { Run } from '../engine/run.js';
 import type { PlacedStep } from '../engine/site.js';
+import { AFTER_AGENT } from '../engine/work.js';
 import { Guard } from '../terms/guard.js';
 import { setUp } from './set-up.js';
 import { Spares } from './spares.js';
@@ -45,6 +47,8 @@ export class Worktrees {
     return { worktree, commit, checkpoints: await this.#openCheckpoints(key, worktree) };
   });
   #result: PlacedStep | undefined;
+  /** Until it is removed, it serves as the branch's, and spares a checkout and a setup. */
+  #lastLanded: { worktree: Worktree; placed: PlacedStep } | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -96,6 +100,12 @@ export class Worktrees {
     const own = await this.#reopen(step);
     if (own) return { ...(await this.#place(step, own)), guard };
     if (this.#result) return { ...this.#result, ...step };
+    if (this.#lastLanded) {
+      const { worktree, placed } = this.#lastLanded;
+      await worktree.switchTo(tip(), tip());
+      this.#result = { ...placed, guard };
+      return { ...this.#result, ...step };
+    }
 
     const worktree = await this.#create(RESULT, tip());
     const checkpoints = await this.#openCheckpoints(RESULT, worktree);
@@ -115,11 +125,11 @@ export class Worktrees {
     return worktree;
   }
 
-  /** Lets go of a step's worktree. It is removed once the next agent has started, or at the end. */
-  release({ key }: { key: string }): void {
-    const worktree = this.#open.get(key);
-    this.#open.delete(key);
-    if (worktree) this.#released.push(worktree.path);
+  /** Lets go of a landed step's worktree. It is removed once the next agent has started, or at the end. */
+  retire(placed: PlacedStep): void {
+    this.#lastLanded = { worktree: this.of(placed), placed };
+    this.#result = undefined;
+    this.#release(placed.key);
   }
 
   /** Removes what a crash left, and the worktrees of phases that are no longer in the plan. */
@@ -131,7 +141,7 @@ export class Worktrees {
   }
 
   async close(): Promise<void> {
-    for (const key of [RESULT, ...(await this.#spares.close())]) this.release({ key });
+    for (const key of await this.#spares.close()) this.#release(key);
     this.#removeReleased();
     await Promise.all(this.#removals.values());
     removeIfEmpty(this.#folder);
@@ -139,6 +149,7 @@ export class Worktrees {
 
   async #create(key: string, commit: string): Promise<Worktree> {
     const name = `/${this.#folderName}/${key}`;
+    if (this.#released.some((path) => path.endsWith(name))) this.#removeReleased();
     for (const [path, removal] of this.#removals) if (path.endsWith(name)) await removal;
     const worktree = await Worktree.create(this.#parts.repository, join(this.#folder, key), commit);
     this.#open.set(key, worktree);
@@ -164,18 +175,31 @@ export class Worktrees {
   }
 
   async #openCheckpoints(key: string, { root, gitDir }: Worktree): Promise<Checkpoints> {
-    const { id, repository } = this.#parts;
+    const { id, repository, recorder } = this.#parts;
     const storeDir = join(gitDir, 'claude-iterate');
+    // What a killed runner had no time to record is the doing of whatever was running.
+    const { stage } = recorder.state.steps.find((step) => step.key === key) ?? {};
+    const label = stage && (stage === 'agent' ? AFTER_AGENT : AFTER_CHECKS);
     return Checkpoints.open({
       root,
       storeDir,
       id: `${id}-${key}`,
       exclude: [],
+      label,
       env: repository.env,
     });
   }
 
+  #release(key: string): void {
+    const worktree = this.#open.get(key);
+    this.#open.delete(key);
+    if (worktree) this.#released.push(worktree.path);
+  }
+
   #removeReleased(): void {
+    this.#release(RESULT);
+    this.#result = undefined;
+    this.#lastLanded = undefined;
     for (const path of this.#released.splice(0)) this.#removeLater(path);
   }
 

@@ -1,3 +1,4 @@
+import { shellJoin } from '@ci/schema';
 import { type Block, codeSpans, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';
 
@@ -14,7 +15,10 @@ export function findChecks(blocks: Block[], problems: Problems): string[] {
     if (value === undefined || (!bold && !/^`[^`]+`$/.test(value.trim()))) return [];
     const next = blocks[index + 1];
     const below = next?.kind === 'code' ? [next] : listUnder(blocks, index);
-    const commands = value.trim() === '' ? below.flatMap(commandsOf) : commandsInLine(value);
+    const commands =
+      value.trim() === ''
+        ? below.flatMap((it) => commandsOf(it, problems))
+        : commandsInLine(value, line, problems);
     if (commands.length === 0)
       problems.warn(line, 'This check has no command in backticks, so nothing is run for it');
     return commands;
@@ -29,7 +33,7 @@ export function findValidationSections(
   const sections: ReturnType<typeof findValidationSections> = [];
   let open: (typeof sections)[number] | undefined;
   for (const block of blocks) {
-    if (block.kind !== 'heading') open?.commands.push(...commandsOf(block));
+    if (block.kind !== 'heading') open?.commands.push(...commandsOf(block, problems));
     else if (
       /valid/i.test(block.source) &&
       /^\P{L}*validation commands?\P{L}*$/iu.test(plainText(block.source))
@@ -48,19 +52,28 @@ export function findValidationSections(
   return sections;
 }
 
-function commandsOf(block: Block): string[] {
+function commandsOf(block: Block, problems: Problems): string[] {
   if (block.kind === 'code') return commandsInFence(block.source);
   const isListed = block.kind === 'text' && (block.startsItem || /^`.*`$/.test(block.source));
-  return isListed ? commandsInLine(block.source) : [];
+  return isListed ? commandsInLine(block.source, block.line, problems) : [];
 }
 
+/** What may stand between two commands that are both meant. */
+const JOINER =
+  /^\s*(?:(?:must |should )?(?:pass(?:es)?|succeeds?|is (?:clean|green)|exits 0))?[\s,;.&]*(?:and|then|and then)?\s*$/i;
+
 /** The first piece of code, and those that are listed straight after it. Later ones are remarks. */
-function commandsInLine(source: string): string[] {
+function commandsInLine(source: string, line: number, problems: Problems): string[] {
   const spans = codeSpans(source);
-  const end = spans.findIndex(
-    ({ before }, index) => index > 0 && !/^[\s,;&]*(?:and|then|and then)?\s*$/.test(before),
-  );
-  return spans.slice(0, end < 0 ? undefined : end).flatMap(({ code }) => code || []);
+  const isFolder = spans.length > 1 && /\b(?:in|from|under) $/i.test(spans[0]?.before ?? '');
+  const cd = isFolder ? `${shellJoin(['cd', spans.shift()?.code ?? ''])} && ` : '';
+  const end = spans.findIndex(({ before }, index) => index > 0 && !JOINER.test(before));
+  for (const { code } of end < 0 ? [] : spans.slice(end).filter((it) => it.code.includes(' ')))
+    problems.warn(
+      line,
+      `\`${code}\` is taken for a remark. If it is a check, give it a line of its own`,
+    );
+  return spans.slice(0, end < 0 ? undefined : end).flatMap(({ code }) => (code ? cd + code : []));
 }
 
 function commandsInFence(source: string): string[] {

@@ -20,7 +20,8 @@ const LABEL =
 export function findDeclarations(blocks: Block[]): Declaration[] {
   return blocks.flatMap(({ kind, line, source }, index) => {
     if ((kind !== 'text' && kind !== 'heading') || !/depend/i.test(source)) return [];
-    const text = plainText(source);
+    // In bold, the label counts in the middle of a line too.
+    const text = plainText(source.slice(Math.max(0, source.search(/\*\*depends on:?\*\*/i))));
     const [, label, inline = ''] = LABEL.exec(text) ?? [];
     // In a wrapped sentence, a line may happen to begin with these words.
     if (!label || (label.startsWith('d') && !text.includes(':'))) return [];
@@ -28,12 +29,34 @@ export function findDeclarations(blocks: Block[]): Declaration[] {
     const next = blocks[index + 1];
     const isOwnLine = next?.kind === 'text' && (kind === 'heading' || next.line === line + 1);
     const items = listUnder(blocks, index);
+    if (isOwnLine && !next.startsItem && /(?:,|\band)$/.test(inline))
+      return {
+        line,
+        lastLine: next.line,
+        value: `${inline} ${plainText(next.source)}`,
+        expectsPhases: true,
+      };
     const below = inline !== '' ? [] : items.length === 0 && isOwnLine ? [next] : items;
     const values = [inline, ...below.map((it) => plainText(it.source).replace(/^\[.\] /, ''))];
     const lastLine = below.at(-1)?.line ?? line;
     const expectsPhases = / on$/i.test(label) && inline !== '';
     return values.filter(Boolean).map((value) => ({ line, lastLine, value, expectsPhases }));
   });
+}
+
+/** A phase with no dependency line may say it in other words, which do not change the order. */
+export function warnOfOtherLabels(blocks: Block[], problems: Problems): void {
+  for (const { kind, line, source } of blocks) {
+    const [, label] =
+      (kind === 'text' &&
+        /^\W*(prerequisites?|requires|blocked by)\W+(?:phase|task|step)s? /i.exec(source)) ||
+      [];
+    if (label)
+      problems.warn(
+        line,
+        `"${label}" is not read, so this phase follows the one before it. Write "Depends on:"`,
+      );
+  }
 }
 
 /** Turns what phases declare into the ids that they wait for. */
@@ -128,7 +151,9 @@ export class DependencyResolver {
 
 function isBelow(id: string, first: string): boolean {
   const isSameKind = /^\d/.test(id) === /^\d/.test(first);
-  return isSameKind && id.localeCompare(first, 'en', { numeric: true }) < 0;
+  // `2B` is part of a phase 2 that came before `2.5`.
+  const whole = id.replace(/(?<=\d)[a-z]$/i, '');
+  return isSameKind && whole.localeCompare(first, 'en', { numeric: true }) < 0;
 }
 
 function range(first: number, last: number): number[] {

@@ -30,6 +30,9 @@ const OPENING = new RegExp(
 );
 const AFTER_ID = /^((?:\([^)]*\)|\[[^\]]*\]|[^\p{L}\p{N}:：.–—([-])*)(?:[:：.–—-]+(.*))?$/u;
 const DONE_MARK = /✅|[([](?:done|completed?)[)\]]|^\[x\]/giu;
+/** A tick that is a word of the title, or that says how far it has come. */
+const NO_MARK =
+  /(?<=\p{Ll} )✅(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP)/gu;
 const LONGEST_HEADING = 500;
 
 /** The headings that are phases, in file order. */
@@ -84,7 +87,8 @@ function readHeading(
     keyword: opening.keyword,
     id: opening.id,
     title: `${title.trim()} ${remark.trim()}`.trim(),
-    isMarkedDone: opening.text.search(DONE_MARK) >= 0 || /^~~.*~~$/.test(source),
+    isMarkedDone:
+      opening.text.replace(NO_MARK, '').search(DONE_MARK) >= 0 || /^~~.*~~$/.test(source),
   };
 }
 
@@ -102,16 +106,35 @@ function readOpening(
 function withoutTitle(candidates: PhaseHeading[], headings: Heading[]): PhaseHeading[] {
   const titles = headings.filter(({ level }) => level === 1);
   const isTitle = titles.length === 1 && titles[0]?.line === candidates[0]?.line;
-  return isTitle && candidates.length > 2 ? candidates.slice(1) : candidates;
+  const [first, second] = candidates;
+  return isTitle && candidates.length > 2 && !(first && second && isNextOf(second, first))
+    ? candidates.slice(1)
+    : candidates;
 }
 
 function nest(candidates: PhaseHeading[]): PhaseHeading[] {
   const outermost: PhaseHeading[] = [];
+  const isRepeated = (heading: PhaseHeading): boolean =>
+    candidates.some(
+      (it) => it !== heading && it.id === heading.id && it.keyword === heading.keyword,
+    );
   for (const candidate of candidates) {
     const last = outermost.at(-1);
-    (last && candidate.line < last.endLine ? last.subPhases : outermost).push(candidate);
+    const isWithin = last && candidate.line < last.endLine;
+    // The next phase stays one, though its heading has slipped a level.
+    const hasSlipped =
+      isWithin &&
+      last.subPhases.length === 0 &&
+      isNextOf(candidate, last) &&
+      !isRepeated(candidate);
+    if (hasSlipped) last.endLine = candidate.line;
+    (isWithin && !hasSlipped ? last.subPhases : outermost).push(candidate);
   }
   return outermost;
+}
+
+function isNextOf(heading: PhaseHeading, earlier: PhaseHeading): boolean {
+  return heading.keyword === earlier.keyword && Number(heading.id) === Number(earlier.id) + 1;
 }
 
 function ofStrongestKeyword(candidates: PhaseHeading[]): PhaseHeading[] {
@@ -143,7 +166,11 @@ function warnOfNearMisses(blocks: Block[], phases: PhaseHeading[], problems: Pro
   for (const { kind, line, source } of blocks) {
     if (kind === 'code' || source.startsWith('<!--')) continue;
     const lookalikes = kind === 'heading' ? [source] : (source.match(/^#+.*/gm) ?? []);
-    const name = lookalikes.map(missed).find(Boolean);
+    const unnumbered =
+      kind === 'heading'
+        ? /^\W*((?:final|last|bonus|extra|optional) phase)\b/i.exec(source)?.[1]
+        : undefined;
+    const name = unnumbered ?? lookalikes.map(missed).find(Boolean);
     if (!name || (kind === 'heading' && readHeading(source))) continue;
     const remedy = {
       heading: `Put a colon after its id: "${name}: Title"`,

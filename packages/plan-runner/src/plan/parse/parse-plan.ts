@@ -2,7 +2,7 @@ import { IterateError } from '@ci/schema';
 import { digestText, essenceOf } from '../../engine/digest.js';
 import { findCycle } from '../../engine/graph.js';
 import { findChecks, findValidationSections } from './check-commands.js';
-import { DependencyResolver, findDeclarations } from './dependencies.js';
+import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './dependencies.js';
 import { findPhaseHeadings, idKey, type PhaseHeading } from './headings.js';
 import { type Block, readBlocks } from './markdown.js';
 import { Problems } from './problems.js';
@@ -60,6 +60,7 @@ export function parsePlan(markdown: string, file: string): Plan {
     const body = blocksBetween(blocks, line + 1, endLine);
     // What a sub-phase depends on is a matter within its phase.
     const declarations = findDeclarations(body).filter((it) => !subPhases.some(holds(it.line)));
+    if (declarations.length === 0) warnOfOtherLabels(body, problems);
     const own = sections.filter((it) => holds(it.line)(heading) && !shared.includes(it));
     const text = lines.slice(line, endLine);
     const substance = text.filter(

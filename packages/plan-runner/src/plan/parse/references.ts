@@ -8,7 +8,7 @@ export type Reference =
   | { kind: 'words'; text: string };
 
 const KEYWORD = String.raw`\b(phase|task|step)s?(?: #?|(?=\d))`;
-const SPAN = String.raw`(${ID})(?: ?(?:[-–—]|\.\.+|to|through) ?(?:(?:phase|task|step) )?(${ID}))?`;
+const SPAN = String.raw`(${ID})(?: ?(?:--?|[–—]|\.\.+|to|through) ?(?:(?:phase|task|step) )?(${ID}))?`;
 const NAMED = new RegExp(KEYWORD + SPAN, 'giu');
 const BARE = new RegExp(`^#?${SPAN}(.*)$`, 'iu');
 
@@ -30,7 +30,9 @@ export function readReferences(value: string): Reference[] {
   for (const clause of text.split(/[,;&+/]|\.(?: |$)|\b(?:and|but)\b/i).map((it) => it.trim())) {
     const isRemark = REMARK.test(clause);
     // `Phase 2 - runs in parallel with Phase 3` still names Phase 2.
-    const item = isRemark ? (/^(.*?)(?: [-–—] |: )/.exec(clause)?.[1] ?? '') : clause;
+    const item = isRemark
+      ? (/^(.*?)(?: [-–—] |: | which | that )/.exec(clause)?.[1] ?? '')
+      : clause;
     const named = [...item.matchAll(NAMED)];
     const [, id, upTo, rest] = BARE.exec(item) ?? [];
     if (!REMARK.test(item) && named.length > 0) {

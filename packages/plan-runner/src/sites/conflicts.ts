@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeTree, statIfPresent } from '@ci/files';
+import type { Step } from '../engine/job.js';
+import type { PlacedStep } from '../engine/site.js';
+
+const MARKER = /^(?:<{7,}|\|{7,}|>{7,})(?: .*)?$/gm;
+
+/** How git names a file that it had to move out of a folder's way. */
+const SET_ASIDE = /~[0-9a-f]{40,}$/;
+
+/** Those of the files that have conflict markers which they do not have in `base`, or git's makeshift name. */
+export async function findUnresolved(
+  { root, checkpoints }: PlacedStep,
+  files: string[],
+  base: string,
+): Promise<string[]> {
+  const markersIn = (content?: Buffer): string[] => content?.toString('latin1').match(MARKER) ?? [];
+  const unresolved: string[] = [];
+  for (const file of files) {
+    const path = join(root, file);
+    const markers = statIfPresent(path)?.isFile() ? markersIn(readFileSync(path)) : [];
+    const old = markers.length > 0 ? markersIn(await checkpoints.read(base, file)) : [];
+    const isMakeshift = SET_ASIDE.test(file) && existsSync(path);
+    if (isMakeshift || markers.some((marker) => !old.includes(marker))) unresolved.push(file);
+  }
+  return unresolved;
+}
+
+/** Where a step's files are as they were before a merge that had conflicts. */
+export function ownVersionsDir({ workingDir }: Step): string {
+  return join(workingDir, 'before-merge');
+}
+
+/** Of a binary file, for one, a merge keeps only the branch's side. */
+export async function keepOwnVersions(
+  step: PlacedStep,
+  files: string[],
+  tree: string,
+): Promise<void> {
+  if (files.length > 0) removeTree(ownVersionsDir(step));
+  for (const file of files.filter((it) => !it.startsWith('../'))) {
+    const content = await step.checkpoints.read(tree, file);
+    if (!content) continue;
+    const path = join(ownVersionsDir(step), file);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+}
