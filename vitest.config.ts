@@ -4,7 +4,9 @@ import { defineConfig } from 'vitest/config';
 const packages = fileURLToPath(new URL('packages', import.meta.url));
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^@ci\/(.+)$/, replacement: `${packages}/$1/src/index.ts` }] },
+  resolve: {
+    alias: [{ find: /^@ci\/([^/]+)(\/.+)?$/, replacement: `${packages}/$1/src$2/index.ts` }],
+  },
   plugins: [
     {
       name: 'prompts-as-text',

@@ -79,7 +79,7 @@ test('Ctrl+C exits with 130, resume carries on, and the summary gives a merge co
     stdout: expect.stringContaining('Next: claude-iterate resume plan\n') as string,
   });
   expect((await cli(project, 'resume', 'plan', '-m', '3')).stderr).toContain(
-    '--max-iterations is for goals',
+    '--max-iterations is not for a plan',
   );
 
   const { code, stdout } = await cli(project, 'resume', 'plan');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { measureAttempts, measureOutput } from './attempts.js';
 import { measureClean } from './clean.js';
 import { formatRow, type Row } from './measure.js';
+import { measureMounts } from './mounts.js';
 import { measurePlans } from './plans.js';
 import { measureStartUp } from './start-up.js';
 
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<
   'start-up': ['Commands against node -e 0, and library calls', measureStartUp],
   attempts: ['The runner, against node -e 0', measureAttempts],
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
+  mounts: ['Preparing a step with a read-only mount', measureMounts],
   output: ['An agent that prints much', measureOutput],
   clean: [
     'clean, half logs and half incompressible',

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Journal } from '@ci/status';
 
-const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
+export const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
 
 /** Claims done on its fifth attempt, and passes a review. */
 const AGENT = `#!/bin/sh

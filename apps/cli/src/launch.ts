@@ -10,7 +10,7 @@ const isQuick = ['init', 'list', 'show', 'reset'].includes(name);
 const bundlePath = join(__dirname, isQuick ? 'quick.cjs' : 'main.cjs');
 const cachePath = join(
   __dirname,
-  `${isQuick || name === 'run' || name === 'plan' ? name : 'other'}.v8-cache`,
+  `${isQuick || ['run', 'plan', 'pipeline'].includes(name) ? name : 'other'}.v8-cache`,
 );
 
 const source = readFileSync(bundlePath);

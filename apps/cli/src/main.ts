@@ -1,4 +1,5 @@
 import { goalCommands } from './program/goal-commands.js';
+import { pipelineCommands } from './program/pipeline-commands.js';
 import { planCommands } from './program/plan-commands.js';
 import { start } from './program/start.js';
 import { steeringCommands } from './program/steering-commands.js';
@@ -8,7 +9,7 @@ import { workspaceCommands } from './program/workspace-commands.js';
 
 start({
   'Goals:': goalCommands,
-  'Plans:': planCommands,
+  'Plans and pipelines:': { ...planCommands, ...pipelineCommands },
   'Steering a run:': steeringCommands,
   'Workspaces:': workspaceCommands,
   'Keeping and reusing:': storeCommands,

@@ -1,7 +1,10 @@
 import type { Denial, Ending } from '@ci/schema';
+import type { Wrapper } from './process/run-process.js';
 
 /** Anything that can work on a prompt. The engine knows agents by this interface alone. */
 export interface Agent {
+  /** Whether it runs all that it does within a request's `wrapper`. If not, it is never given one. */
+  readonly canBeWrapped?: boolean;
   /** Starts afresh, and resolves once nothing that it started is left running. */
   run(request: AgentRequest, context: AgentContext): Promise<AgentResult>;
 }
@@ -10,6 +13,7 @@ export interface Agent {
 export interface AgentRequest {
   prompt: string;
   cwd: string;
+  wrapper?: Wrapper;
   /** Added to the agent's own environment. */
   env: Record<string, string>;
   access: ReadAccess | EditAccess;
@@ -44,7 +48,18 @@ export interface EditAccess {
   /** Files that it may not edit. */
   readOnlyFiles: string[];
   skipPermissions: boolean;
+  persona?: Persona;
 }
+
+/** The rules and hooks of a role. A deny rule beats every allow rule. */
+export interface Persona {
+  allow: string[];
+  deny: string[];
+  hooks: Hooks;
+}
+
+/** By event, such as `PreToolUse`. */
+export type Hooks = Record<string, { matcher: string; command: string }[]>;
 
 export interface AgentContext {
   signal: AbortSignal;

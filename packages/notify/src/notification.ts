@@ -37,7 +37,7 @@ export function notificationsFor(workspace: string, event: RunEvent): Notificati
     case 'agent.finished': {
       if (event.ending.kind !== 'finished' && !isCrash(event.ending)) return [];
       const lines = describeIteration(event);
-      const unit = event.step === 'goal' ? 'iteration' : `phase ${event.step}, attempt`;
+      const unit = event.step === 'goal' ? 'iteration' : `step ${event.step}, attempt`;
       const iteration = note(workspace, 'iteration', `${unit} ${event.attempt}`, ...lines);
       if (event.attempt % ITERATIONS_IN_A_MILESTONE !== 0) return [iteration];
       return [

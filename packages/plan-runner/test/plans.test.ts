@@ -2,7 +2,7 @@ import type { RunEvent } from '@ci/schema';
 import { plainProject, usageLimit } from '@ci/testkit';
 import { leaveNote, openWorkspace } from '@ci/workspace';
 import { expect, test } from 'vitest';
-import { planName, previewPlan, undoRun } from '../src/index.js';
+import { previewPlan, undoRun, workspaceNameOf } from '../src/index.js';
 import { DONE, open, plods } from './goal.js';
 import {
   builds,
@@ -142,8 +142,8 @@ test('a preview writes nothing, and says what parallel would save', async () => 
 
 test('files whose names have no ASCII still get workspaces of their own', () => {
   const project = open(plainProject());
-  expect(planName(project, '計画.md')).toMatch(/^plan-\w{6}$/);
-  expect(planName(project, '計画.md')).not.toBe(planName(project, '設計.md'));
+  expect(workspaceNameOf(project, '計画.md')).toMatch(/^plan-\w{6}$/);
+  expect(workspaceNameOf(project, '計画.md')).not.toBe(workspaceNameOf(project, '設計.md'));
 });
 
 test('undo returns to after a phase, and those after it run again', async () => {

@@ -33,6 +33,8 @@ export const reportSchema = z.lazy(() =>
     /** Only a claim that was written during this attempt. */
     claim: z.optional(claimSchema),
     claimProblem: z.optional(text),
+    /** What keeps a pipeline's step from being done, whatever its checks say. */
+    problems: z.optional(texts),
     summary: text,
     denials: z.array(denialSchema),
     /** The first of the changed files; `fileCount` counts them all. */
@@ -47,6 +49,8 @@ export const checkResultSchema = z.lazy(() =>
   z.object({
     command: text,
     passed: z.boolean(),
+    /** Whether its failure is only a warning. */
+    isAdvisory: z.optional(z.boolean()),
     /** For people: `exit 1`, `timed out after 10m`. */
     ended: text,
     /** The tail of what it printed. */

@@ -42,6 +42,7 @@ const DESCRIPTIONS: Record<Paths<Config>, string> = {
   allow: 'Permission rules for the agent',
   model: 'The model for the agent and the reviewer',
   branch: 'Whether a new run works on a branch of its own, in worktrees',
+  isolation: "How a pipeline's steps are kept apart; auto is bubblewrap where it works",
   setup: 'A command that prepares each new worktree',
   parallel: "How many of a plan's phases may run at once; above 1 implies branch",
   maxAttempts: 'Attempts for a phase; crashes in a row for a goal',

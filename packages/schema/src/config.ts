@@ -22,6 +22,8 @@ export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }
 
+export const ISOLATIONS = ['auto', 'bubblewrap', 'copy'] as const;
+
 export const count = z.int().check(z.gte(0));
 export const positiveCount = z.int().check(z.gte(1));
 export const amount = z.number().check(z.gte(0));
@@ -32,7 +34,7 @@ const text = z.string().check(z.regex(/\S/, 'must not be empty'));
 const flag = z.boolean();
 
 /** A tool's name, and optionally what it may be used on. */
-const RULE = /^\w[\w.*-]*(\(.+\))?$/s;
+export const PERMISSION_RULE = /^\w[\w.*-]*(\(.+\))?$/s;
 
 function duration(leastMs: number): z.ZodMiniType<Duration> {
   const error = `expected a duration${leastMs > 0 ? ' above zero' : ''}. ${DURATION_HELP}`;
@@ -55,12 +57,17 @@ export const runSettings = {
   checks: z.array(text),
   protect: z.array(text),
   allow: z.array(
-    z.string().check(z.regex(RULE, `expected a rule such as 'Bash(npm install:*)' or WebSearch`)),
+    z
+      .string()
+      .check(
+        z.regex(PERMISSION_RULE, `expected a rule such as 'Bash(npm install:*)' or WebSearch`),
+      ),
   ),
   model: text,
   branch: flag,
   setup: z.string(),
   parallel: positiveCount,
+  isolation: z.enum(ISOLATIONS),
   maxAttempts: positiveCount,
   retryDelay: duration(0),
   timeout: duration(1),
@@ -154,6 +161,7 @@ export const DEFAULT_CONFIG: Config = {
   branch: false,
   setup: '',
   parallel: 1,
+  isolation: 'auto',
   maxAttempts: 3,
   retryDelay: '5s',
   timeout: '60m',

@@ -23,13 +23,15 @@ const stepSchema = z.lazy(() =>
     id: text,
     /** What stays the same from start to start, when the plan is renumbered. */
     key: text,
-    /** `Phase 2`. A goal has none. */
+    /** `Phase 2`, or a pipeline step's id. A goal has none. */
     label: z.optional(text),
     title: text,
     dependsOn: texts,
     checks: texts,
     /** Of the task's text, to tell when it was edited. */
     digest: text,
+    /** Whether a shell command does its work, and no agent. */
+    isCommand: z.optional(z.boolean()),
     /** Whether its heading says that it is done. */
     isMarkedDone: z.optional(z.boolean()),
     /** Why it is passed over, unless it is done: that mark, or `--from`. */
@@ -44,6 +46,16 @@ const sourceSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('goal') }),
     z.object({ kind: z.literal('plan'), file: text, progress: z.optional(text) }),
+    z.object({
+      kind: z.literal('pipeline'),
+      file: text,
+      /** A workspace may hold several runs of its pipeline. */
+      pipelineId: text,
+      inputDigest: text,
+      /** Absolute. It holds the steps' folders. */
+      folder: text,
+      isolation: z.enum(['bubblewrap', 'copy']),
+    }),
   ]),
 );
 
@@ -124,6 +136,20 @@ export const journalEventSchema = z.lazy(() =>
     event('step.landed', { step: text, commit: text, parent: text }),
     /** With the files that still hold conflict markers. */
     event('conflicts.checked', { step: text, conflicts: texts }),
+    /** A pipeline step's new folder, and where its last one is kept. */
+    event('folder.prepared', {
+      step: text,
+      path: text,
+      kept: z.optional(text),
+      durationMs: number,
+    }),
+    /** Closes an attempt that turned out not to hold. One that is not to blame is given back. */
+    event('attempt.faulted', { step: text, problem: text, isBlameless: z.boolean() }),
+    event('step.delivered', {
+      step: text,
+      changes: changesSchema,
+      artifacts: z.array(z.object({ name: text, path: text })),
+    }),
     event('step.reopened', { step: text, digest: text, reason: text }),
     event('attempt.started', { ...inAttempt, checkpoint: text }),
     event('agent.finished', { ...inAttempt, ...fieldsOf(reportSchema) }),

@@ -18,10 +18,12 @@ export {
   configLayerSchema,
   DEFAULT_CONFIG,
   DEPTHS,
+  ISOLATIONS,
   isHttpUrl,
   mergeConfig,
   NOTIFY_EVENTS,
   OUTPUT_LEVELS,
+  PERMISSION_RULE,
   unknownKeys,
 } from './config.js';
 export {
@@ -66,4 +68,5 @@ export {
   listSome,
   plural,
   shellJoin,
+  unitOf,
 } from './wording.js';

@@ -50,3 +50,8 @@ export function formatBytes(bytes: number): string {
 export function formatPoint({ attempt, label }: { attempt: number; label?: string }): string {
   return attempt === 0 ? 'before the run' : `after ${label ?? `iteration ${attempt}`}`;
 }
+
+/** What a run of that kind calls its parts. */
+export function unitOf({ kind }: { kind: string } = { kind: 'goal' }): 'phase' | 'step' {
+  return kind === 'plan' ? 'phase' : 'step';
+}

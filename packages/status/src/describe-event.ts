@@ -12,17 +12,18 @@ import {
   type RunEvent,
 } from '@ci/schema';
 import { describeBranching } from './describe-branching.js';
+import { describeInPipeline } from './describe-pipeline.js';
 import type { EventLine } from './event-line.js';
 import { nameOf, type RunState, type StepState } from './run-state.js';
 
 /** Puts an event into words, for a terminal or a log. Bookkeeping gives undefined. */
 export function describeEvent(event: RunEvent, run: RunState): EventLine | undefined {
-  const isPlan = run.start?.source.kind === 'plan';
-  const id = isPlan && 'step' in event ? event.step : undefined;
+  const kind = run.start?.source.kind ?? 'goal';
+  const id = kind !== 'goal' && 'step' in event ? event.step : undefined;
   const step = id === undefined ? undefined : run.steps.find((it) => it.id === id);
   const line =
-    (step && describeInPlan(event, step)) ??
-    describeBranching(event, run) ??
+    (step && describeAmongOthers(event, step)) ??
+    (kind === 'pipeline' ? describeInPipeline(event, step) : describeBranching(event, run)) ??
     describe(event, run.start?.maxIterations);
   if (!line) return undefined;
   // Phases run side by side, so each line says whose it is.
@@ -56,7 +57,7 @@ export function describeEnding(ending: Ending): string {
   }
 }
 
-function describeInPlan(event: RunEvent, step: StepState): EventLine | undefined {
+function describeAmongOthers(event: RunEvent, step: StepState): EventLine | undefined {
   if (event.type === 'attempt.started') {
     const again = event.attempt > 1 ? `, attempt ${event.attempt}` : '';
     return { tone: 'heading', text: `${nameOf(step)}${again}` };
@@ -86,8 +87,8 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
       return event.passed
         ? { tone: 'good', text: `Check passed: ${event.command} (${time})`, detail: event.output }
         : {
-            tone: 'bad',
-            text: `Check failed: ${event.command} (${event.ended}, ${time})`,
+            tone: event.isAdvisory ? 'warning' : 'bad',
+            text: `Check failed${event.isAdvisory ? ', and need not pass' : ''}: ${event.command} (${event.ended}, ${time})`,
             detail: event.output,
           };
     }

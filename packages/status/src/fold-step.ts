@@ -75,6 +75,14 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       const { commit, parent, time } = event;
       return { ...asDone(step, time), landed: { commit, parent } };
     }
+    case 'folder.prepared':
+      return { ...step, status: 'running', path: event.path };
+    case 'attempt.faulted':
+      return afterFault(step, event);
+    case 'step.delivered': {
+      const { changes, artifacts } = event;
+      return { ...asDone(step, event.time), delivered: { changes, artifacts } };
+    }
     case 'checks.chosen':
       return { ...step, checks: event.checks, results: [] };
     case 'attempt.started':
@@ -93,8 +101,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'agent.finished':
       return afterAgent(step, event);
     case 'check.finished': {
-      const { command, passed, ended, output, durationMs } = event;
-      const result = { command, passed, ended, output, durationMs };
+      const { command, passed, isAdvisory, ended, output, durationMs } = event;
+      const result = { command, passed, isAdvisory, ended, output, durationMs };
       return { ...step, results: step.results.toSpliced(event.index, 1, result) };
     }
     case 'review.started':
@@ -163,6 +171,18 @@ function afterMerge(step: StepState, { conflicts }: EventOf<'step.merging'>): St
     results: [],
     streaks: { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), idle: 0 },
   };
+}
+
+function afterFault(
+  step: StepState,
+  { problem, isBlameless }: EventOf<'attempt.faulted'>,
+): StepState {
+  const report = step.report && {
+    ...step.report,
+    problems: [...(step.report.problems ?? []), problem],
+  };
+  const spent = Math.max(0, step.streaks.spent - (isBlameless ? 1 : 0));
+  return { ...step, stage: undefined, report, streaks: { ...step.streaks, spent } };
 }
 
 function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepState {

@@ -3,10 +3,13 @@ import { foldBranch } from './fold-branch.js';
 import { foldLedger } from './fold-ledger.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { newRunState, type RunState } from './run-state.js';
+import { switchRun } from './shelf.js';
 
 /** The state after one more event. Pure. */
 export function fold(before: RunState, event: JournalEvent): RunState {
-  const state = foldLedger(foldRun(before, event), event, { isWorktree: false });
+  const source = event.type === 'run.started' ? event.source : undefined;
+  const current = source?.kind === 'pipeline' ? switchRun(before, source.pipelineId) : before;
+  const state = foldLedger(foldRun(current, event), event, { isWorktree: false });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;
@@ -70,7 +73,7 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       return { ...state, end: event };
     case 'run.reset': {
       // A reset does not make an agent's edits the user's, nor end what a crash left running.
-      const { start, terms, breaches, byproducts, uncheckedSteps, worktrees } = state;
+      const { start, terms, breaches, byproducts, uncheckedSteps, worktrees, shelved } = state;
       const branch = state.branch && { ...state.branch, isFromBeforeReset: true };
       return {
         ...newRunState(),
@@ -81,6 +84,7 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         uncheckedSteps,
         branch,
         worktrees,
+        shelved,
       };
     }
     default:

@@ -7,6 +7,7 @@ export { Journal } from './journal.js';
 export { readEvents } from './read-journal.js';
 export {
   breachesOf,
+  hasManySteps,
   isDone,
   isSettled,
   type Ledger,
@@ -16,6 +17,7 @@ export {
   type StepState,
   type WorktreeState,
 } from './run-state.js';
+export { pipelineRuns } from './shelf.js';
 export {
   claimWarnings,
   clearStatusFile,

@@ -14,6 +14,7 @@ const DURABLE = new Set<JournalEvent['type']>([
   'review.finished',
   'step.merging',
   'step.landing',
+  'step.delivered',
   'run.finished',
   'run.reset',
 ]);

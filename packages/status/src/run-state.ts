@@ -32,7 +32,11 @@ export interface RunState extends Ledger {
   branch?: { name: string; base: string; tip: string; isFromBeforeReset?: boolean };
   /** Those of the steps that have not landed, by key. Like the project's files, they outlast a reset. */
   worktrees: Record<string, WorktreeState>;
+  /** A pipeline's other runs, latest first. */
+  shelved: PastRun[];
 }
+
+export type PastRun = Pick<RunState, 'start' | 'end' | 'costUsd' | 'unpricedCalls' | 'steps'>;
 
 /** How the terms of a run, or of one worktree, stand. */
 export interface Ledger {
@@ -73,6 +77,9 @@ export interface StepState extends StepOutline {
   doneAt?: string;
   /** The commit that it landed as. */
   landed?: { commit: string; parent: string };
+  /** For a pipeline's step: its folder, and what it handed on. */
+  path?: string;
+  delivered?: Pick<EventOf<'step.delivered'>, 'changes' | 'artifacts'>;
   /** Why it last ended, if it ended badly. */
   reason?: string;
   /** How far the open attempt has come, if one is open. */
@@ -141,6 +148,7 @@ export function newRunState(): RunState {
     byproducts: [],
     uncheckedSteps: [],
     worktrees: {},
+    shelved: [],
   };
 }
 
@@ -165,4 +173,9 @@ export function breachesOf(
 /** `Phase 2: API`, or a goal's title. */
 export function nameOf({ label, title }: Pick<StepOutline, 'label' | 'title'>): string {
   return label && label !== title ? `${label}: ${title}` : title;
+}
+
+/** Whether the run is of a plan or a pipeline, and so has steps to tell apart. */
+export function hasManySteps(run: Pick<RunState, 'start'> | undefined): boolean {
+  return (run?.start?.source.kind ?? 'goal') !== 'goal';
 }

@@ -1,3 +1,4 @@
+export { hasBubblewrap } from './bubblewrap.js';
 export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';
 export { apiFailure, type Call, type Script, type Turn, usageLimit } from './script.js';

@@ -19,7 +19,7 @@ export interface Turn {
 export interface Script {
   work?: Turn[];
   review?: Turn[];
-  /** By a phase's id, in place of `work`. Each phase's calls are counted apart. */
+  /** By the id of a phase or step, in place of `work`. Each one's calls are counted apart. */
   phases?: Record<string, Turn[]>;
 }
 

@@ -35,6 +35,7 @@ export {
   listNotes,
   type Request,
   readNote,
+  removeNote,
   request,
   withdraw,
 } from './steering.js';

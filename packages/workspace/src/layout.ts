@@ -10,6 +10,7 @@ const FILES = {
   checkpoints: '.checkpoints',
   originals: 'originals',
   steps: 'steps',
+  runs: 'runs',
   progress: 'PROGRESS.md',
   notes: '.notes',
   requests: '.requests',

@@ -17,8 +17,8 @@ export async function doctor({ json }: OutputFlags): Promise<void> {
   };
   print([
     ...findings.flatMap(({ name, status, detail, remedy }) => [
-      `${marks[status]} ${name.padEnd(7)}${oneLine(detail)}`,
-      remedy && `${' '.repeat(9)}${oneLine(remedy)}`,
+      `${marks[status]} ${name.padEnd(10)}${oneLine(detail)}`,
+      remedy && `${' '.repeat(12)}${oneLine(remedy)}`,
     ]),
     '',
     ok

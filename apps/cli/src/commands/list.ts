@@ -1,6 +1,6 @@
 import { oneLine } from '@ci/files';
 import { clip, type Metadata } from '@ci/schema';
-import { remainingCount } from '@ci/status';
+import { hasManySteps, remainingCount } from '@ci/status';
 import {
   type BrokenWorkspace,
   listWorkspaces,
@@ -70,8 +70,8 @@ function entryLines(snapshot: WorkspaceSnapshot): Lines {
   return [
     `${STATUS_ICONS[metadata.status]} ${name}`,
     `   Status: ${metadata.status}${remaining === null ? '' : ` (${remaining} remaining)`}`,
-    run?.begun && run.start?.source.kind === 'plan'
-      ? `   Phases: ${run.steps.filter(({ status }) => status === 'completed').length} of ${run.steps.length} done`
+    run?.begun && hasManySteps(run)
+      ? `   ${run.start?.source.kind === 'plan' ? 'Phases' : 'Steps'}: ${run.steps.filter(({ status }) => status === 'completed').length} of ${run.steps.length} done`
       : `   Iterations: ${metadata.totalIterations}`,
     liveness && `   Run: ${liveness}`,
     run?.end && `   Outcome: ${run.end.outcome}. ${clip(oneLine(run.end.reason), 100)}`,

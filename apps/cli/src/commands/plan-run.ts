@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { planName, previewPlan, runPlan } from '@ci/plan-runner';
+import { previewPlan, runPlan, workspaceNameOf } from '@ci/plan-runner';
 import { mergeConfig, type RunOptions } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
@@ -22,8 +22,8 @@ export async function planRun(
   const project = openProject({ cwd: process.cwd(), env: process.env });
   // With no file named, the PLAN.md in this folder comes before the project's.
   const nearby = resolve(given ?? 'PLAN.md');
-  const file = given !== undefined || existsSync(nearby) ? nearby : undefined;
-  const name = flags.name ?? planName(project, file);
+  const file = given !== undefined || existsSync(nearby) ? nearby : 'PLAN.md';
+  const name = flags.name ?? workspaceNameOf(project, file);
   const options = mergeConfig(earlier, toRunOptions(flags));
   const progress = flags.progress && resolve(flags.progress);
   const request = { project, file, name, from: flags.from, progress, options };

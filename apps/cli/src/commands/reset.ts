@@ -1,4 +1,5 @@
 import { formatTime } from '@ci/schema';
+import { hasManySteps } from '@ci/status';
 import { openWorkspace, readSnapshot } from '@ci/workspace';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
@@ -23,8 +24,7 @@ export async function reset(name: string, { json }: OutputFlags): Promise<void> 
     `  New count: ${after.metadata.totalIterations}`,
     `  Status: ${after.metadata.status}`,
     `  At: ${formatTime(Date.now())}`,
-    after.run?.start?.source.kind === 'plan' &&
-      '  Its finished phases are forgotten, and will run again.',
+    hasManySteps(after.run) && '  Its finished steps are forgotten, and will run again.',
     after.run?.branch && `  Merge or rename ${after.run.branch.name} before the next start.`,
   ]);
 }

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { type EventOf, IterateError } from '@ci/schema';
 import {
   isRequested,
@@ -8,11 +8,15 @@ import {
   readSnapshot,
   withdraw,
 } from '@ci/workspace';
-import type { RunFlags } from '../flags/define.js';
+import type { RunFlags, RunKind } from '../flags/define.js';
 import { flagOf, optionsToKeep, toRunOptions } from '../flags/run-options.js';
 import { printDone, printJson } from '../output/print.js';
 import { planRun } from './plan-run.js';
 import { run } from './run.js';
+
+const OF_GOALS = ['prompt', 'mode', 'maxIterations', 'delay'] as const;
+const OF_PLANS = ['from', 'progress', 'parallel'] as const;
+const OF_PIPELINES = ['input', 'pipelineId', 'fromStep', 'workspace', 'isolation'] as const;
 
 export async function resume(name: string, flags: RunFlags): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
@@ -32,9 +36,10 @@ export async function resume(name: string, flags: RunFlags): Promise<void> {
     );
   }
   if (
-    [...Object.values(toRunOptions(flags)), flags.from, flags.progress].some(
-      (value) => value !== undefined,
-    )
+    [
+      ...Object.values(toRunOptions(flags)),
+      ...[...OF_PLANS, ...OF_PIPELINES].map((key) => flags[key]),
+    ].some((value) => value !== undefined)
   ) {
     throw new IterateError('USAGE', 'A paused run keeps the options that it has', {
       hint: `To change them, stop it first: claude-iterate stop ${name}`,
@@ -49,28 +54,29 @@ export async function resume(name: string, flags: RunFlags): Promise<void> {
     ]);
 }
 
-const ONLY_FOR = {
-  goal: ['prompt', 'mode', 'maxIterations', 'delay'],
-  plan: ['from', 'progress', 'parallel'],
-} as const;
+/** The flags that a run of each kind has no use for. */
+const NOT_FOR: Record<RunKind, (keyof RunFlags)[]> = {
+  goal: [...OF_PLANS, ...OF_PIPELINES],
+  plan: [...OF_GOALS, ...OF_PIPELINES],
+  pipeline: [...OF_GOALS, ...OF_PLANS, 'stagnationThreshold'],
+};
 
-function startAgain(
+async function startAgain(
   { root }: Project,
   { source, options }: EventOf<'run.started'>,
   flags: RunFlags & { name: string },
 ): Promise<void> {
-  const other = source.kind === 'goal' ? 'plan' : 'goal';
-  const stray = ONLY_FOR[other].find((key) => flags[key] !== undefined);
-  if (stray) {
+  const stray = NOT_FOR[source.kind].find((key) => flags[key] !== undefined);
+  if (stray)
     throw new IterateError(
       'USAGE',
-      `${flagOf(stray)} is for ${other}s, and '${flags.name}' runs a ${source.kind}`,
-      {
-        hint: 'Leave it out.',
-      },
+      `${flagOf(stray)} is not for a ${source.kind}, which '${flags.name}' runs`,
+      { hint: 'Leave it out.' },
     );
-  }
-  return source.kind === 'goal'
-    ? run(flags.name, flags, optionsToKeep(options))
-    : planRun(resolve(root, source.file), flags, optionsToKeep(options));
+  const earlier = optionsToKeep(options);
+  if (source.kind === 'goal') return run(flags.name, flags, earlier);
+  const file = resolve(root, source.file);
+  if (source.kind === 'plan') return planRun(file, flags, earlier);
+  const sameRun = { pipelineId: source.pipelineId, workspace: dirname(source.folder), ...flags };
+  return (await import('./pipeline-run.js')).pipelineRun(file, sameRun, earlier);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
-import { type Config, clip, formatTime } from '@ci/schema';
-import { claimWarnings, describeEnding, remainingCount } from '@ci/status';
+import { type Config, clip, formatTime, type Source } from '@ci/schema';
+import { claimWarnings, describeEnding, hasManySteps, remainingCount } from '@ci/status';
 import {
   readSnapshot,
   type WorkspaceSnapshot,
@@ -39,25 +39,13 @@ export function show(name: string, { json }: OutputFlags): void {
   const hasInstructions = existsSync(workspaceFile(path, 'instructions'));
   const { lastVerificationTime: verifiedAt, lastVerificationStatus } = metadata.verification ?? {};
   const source = snapshot.run?.start?.source;
-  const plan = source?.kind === 'plan' ? source : undefined;
+  const isGoal = !hasManySteps(snapshot.run);
   const sections: Lines[] = [
     [`=== Workspace: ${name} ===`],
     [`${STATUS_ICONS[metadata.status]} Status: ${metadata.status}`],
     progressLines(snapshot),
-    [
-      '📁 Files:',
-      `   Path: ${oneLine(path)}`,
-      ...(plan
-        ? [
-            `   Plan: ${oneLine(plan.file)}`,
-            `   Progress: ${oneLine(plan.progress ?? workspaceFile(path, 'progress'))}`,
-          ]
-        : [
-            `   Instructions: ${hasInstructions ? '✓' : '✗'}`,
-            `   TODO.md: ${existsSync(workspaceFile(path, 'todo')) ? '✓' : '✗'}`,
-          ]),
-    ],
-    settingLines(snapshot, config, plan === undefined),
+    ['📁 Files:', `   Path: ${oneLine(path)}`, ...fileLines(path, source)],
+    settingLines(snapshot, config, isGoal),
     claudeConfigLines(config.claude),
     [
       '🕐 Timestamps:',
@@ -66,7 +54,7 @@ export function show(name: string, { json }: OutputFlags): void {
       verifiedAt &&
         `   Last verify: ${formatTime(verifiedAt)}, ${oneLine(lastVerificationStatus ?? '')}`,
     ],
-    plan
+    !isGoal
       ? ['Available actions:', `  • Run: claude-iterate resume ${name}`]
       : actionLines(name, hasInstructions),
     // Last, so that it is what stays in view on a short screen.
@@ -78,6 +66,19 @@ export function show(name: string, { json }: OutputFlags): void {
       .flatMap((lines) => ['', ...lines])
       .slice(1),
   );
+}
+
+function fileLines(path: string, source: Source = { kind: 'goal' }): string[] {
+  const tick = (file: 'instructions' | 'todo'): string =>
+    existsSync(workspaceFile(path, file)) ? '✓' : '✗';
+  if (source.kind === 'goal')
+    return [`   Instructions: ${tick('instructions')}`, `   TODO.md: ${tick('todo')}`];
+  if (source.kind === 'pipeline')
+    return [`   Pipeline: ${oneLine(source.file)}`, `   Run: ${source.pipelineId}`];
+  return [
+    `   Plan: ${oneLine(source.file)}`,
+    `   Progress: ${oneLine(source.progress ?? workspaceFile(path, 'progress'))}`,
+  ];
 }
 
 function progressLines({ metadata, claim, problem }: WorkspaceSnapshot): Lines {
@@ -143,9 +144,7 @@ function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
     colors.bold(`${snapshot.pid === undefined ? '■' : '▶'} ${name}: ${describeLiveness(snapshot)}`),
     liveness === 'crashed' && '  Its runner died. Finished work is kept.',
     liveness === 'waiting' && ending && `  The agent ${clip(oneLine(describeEnding(ending)), 300)}`,
-    ...(run.start?.source.kind === 'plan'
-      ? phaseLines(run, colors).map((line) => `  ${line}`)
-      : []),
+    ...(hasManySteps(run) ? phaseLines(run, colors).map((line) => `  ${line}`) : []),
     `  Cost so far: ${describeCost(run)}`,
     `  Next: ${colors.cyan(nextFor(snapshot))}`,
   ];
@@ -176,7 +175,7 @@ function nextFor(snapshot: WorkspaceSnapshot): string {
     waiting: 'logs -f',
     paused: 'resume',
     crashed: 'resume',
-    none: run?.start?.source.kind === 'plan' ? 'resume' : 'run',
+    none: hasManySteps(run) ? 'resume' : 'run',
   };
   return `claude-iterate ${verbs[livenessOf(snapshot) ?? 'none']} ${name}`;
 }

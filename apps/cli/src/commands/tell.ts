@@ -1,3 +1,4 @@
+import { hasManySteps } from '@ci/status';
 import { leaveNote, openWorkspace, readSnapshot, request } from '@ci/workspace';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';
@@ -16,12 +17,13 @@ export async function tell(
   if (json) return printJson(workspaceJson(snapshot));
 
   const liveness = livenessOf(snapshot);
-  const isPlan = snapshot.run?.start?.source.kind === 'plan';
-  const unit = isPlan ? 'attempt' : 'iteration';
+  const hasSteps = hasManySteps(snapshot.run);
+  const unit = hasSteps ? 'attempt' : 'iteration';
   if (now && liveness === 'running')
     return printDone(project, `Noted. ${name} begins a new ${unit} with it.`);
   const isHeld = snapshot.pid === undefined || liveness === 'paused';
   printDone(project, `Noted. The next ${unit} of ${name} gets it.`, [
-    isHeld && `  Next: claude-iterate ${snapshot.run?.begun || isPlan ? 'resume' : 'run'} ${name}`,
+    isHeld &&
+      `  Next: claude-iterate ${snapshot.run?.begun || hasSteps ? 'resume' : 'run'} ${name}`,
   ]);
 }

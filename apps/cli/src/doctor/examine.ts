@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { claudeCodeVersion } from '@ci/agent';
-import { gitVersion } from '@ci/sandbox';
+import { findBubblewrapProblem, gitVersion } from '@ci/sandbox';
 import { bypassesPermissions, toIterateError } from '@ci/schema';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
 
 export interface Finding {
-  name: 'Node' | 'git' | 'config' | 'agent';
+  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation';
   status: 'ok' | 'warn' | 'fail';
   detail: string;
   remedy?: string;
@@ -42,7 +42,27 @@ export async function examine({
   const agent = await probe('agent', () =>
     claudeCodeVersion({ ...claude, cwd: project.root, env }),
   );
-  return { findings: [...findings, ...examineConfig(project), agent], project };
+  return {
+    findings: [...findings, ...examineConfig(project), agent, await examineIsolation(env, project)],
+    project,
+  };
+}
+
+/** Only pipelines need it, and they can do without. */
+async function examineIsolation(env: NodeJS.ProcessEnv, { config }: Project): Promise<Finding> {
+  const problem = await findBubblewrapProblem(env);
+  if (!problem)
+    return {
+      name: 'isolation',
+      status: 'ok',
+      detail: "bubblewrap works, so pipelines' read-only mounts are real",
+    };
+  return {
+    name: 'isolation',
+    status: config.isolation === 'bubblewrap' ? 'fail' : 'warn',
+    detail: `${problem}, so pipelines' mounts are copies`,
+    remedy: 'For real isolation, on Linux: apt install bubblewrap, and permit user namespaces.',
+  };
 }
 
 export function examineNode(version: string): Finding {

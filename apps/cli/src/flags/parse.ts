@@ -1,6 +1,7 @@
 import {
   DEPTHS,
   DURATION_HELP,
+  ISOLATIONS,
   IterateError,
   isHttpUrl,
   type Metadata,
@@ -134,4 +135,9 @@ function invalid(message: string, given: string, example: string): IterateError 
   return new IterateError('INVALID_OPTION', message, {
     hint: `You gave '${given}'. For example: ${example}`,
   });
+}
+
+export function parseIsolation(text: string): (typeof ISOLATIONS)[number] {
+  const message = "Invalid isolation. Use 'auto', 'bubblewrap', or 'copy'.";
+  return oneOf(ISOLATIONS, text, message, '--isolation bubblewrap');
 }

@@ -11,6 +11,7 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     branch: flags.branch,
     setup: flags.setup === false ? '' : flags.setup,
     parallel: flags.parallel,
+    isolation: flags.isolation,
     verify: flags.verify,
     model: flags.model,
     mode: flags.mode,

@@ -1,11 +1,17 @@
+import { relative } from 'node:path';
 import { oneLine } from '@ci/files';
 import { type Draft, inRunOrder, type PlanPreview, type Preview } from '@ci/plan-runner';
+import type { PipelinePreview } from '@ci/plan-runner/pipeline';
 import { listSome, plural } from '@ci/schema';
 import { nameOf } from '@ci/status';
 import { drawLanes } from './lanes.js';
 import { type Colors, type Lines, print, printWarnings } from './print.js';
 
-type Phase = Draft['steps'][number] & { status?: string };
+type Phase = Omit<Draft['steps'][number], 'label'> & {
+  label?: string;
+  status?: string;
+  details?: [label: string, text: string][];
+};
 
 export function printGoalPreview(name: string, preview: Preview): void {
   printWarnings(preview.warnings);
@@ -32,20 +38,50 @@ export function printPlanPreview(preview: PlanPreview, colors: Colors): void {
   printWarnings(warnings);
 }
 
+export function printPipelinePreview(
+  preview: PipelinePreview,
+  { root }: { root: string },
+  colors: Colors,
+): void {
+  const { name, file, pipelineId, isolation, parallel } = preview;
+  const steps = preview.steps.map(
+    ({ persona, mounts, ...step }): Phase => ({
+      ...step,
+      title: persona ? `${step.id}, as ${persona}` : step.id,
+      details: mounts.map(({ source, target, mode }) => [
+        mode,
+        `${relative(root, source) || '.'} at /${target}`,
+      ]),
+    }),
+  );
+  print([
+    `Dry run of ${oneLine(file)}, as the workspace ${name}. Nothing was written.`,
+    '',
+    ...phaseGraph(steps, colors),
+    '',
+    `  Run: ${pipelineId ? `carries on ${pipelineId}` : 'a new one'}, in ${oneLine(preview.root)}, up to ${plural(parallel, 'step')} at once`,
+    `  Isolation: ${isolation}`,
+    `  Review: ${preview.verify ? 'on' : 'off'}`,
+  ]);
+  printWarnings(preview.warnings);
+}
+
 /** Each phase with its place in the graph, what it waits for, and its checks. */
 export function phaseGraph(phases: Phase[], { dim, cyan }: Colors): string[] {
   const ordered = inRunOrder(phases);
   const drawings = drawLanes(ordered);
   return ordered.flatMap((phase, index) => {
     const { head = '', below = '' } = drawings[index] ?? {};
-    const { dependsOn, checks, status = 'pending' } = phase;
+    const { dependsOn, checks, status = 'pending', details = [] } = phase;
     const remarks = [
       dependsOn.length > 0 && `after ${listSome(dependsOn, 12)}`,
       status !== 'pending' && status,
     ].filter(Boolean);
     return [
       `  ${cyan(head)}  ${oneLine(nameOf(phase))}${remarks.length > 0 ? dim(`  (${remarks.join('; ')})`) : ''}`,
-      ...checks.map((check) => `  ${cyan(below)}    ${dim('check:')} ${oneLine(check)}`),
+      ...[...details, ...checks.map((check) => ['check', check])].map(
+        ([label, text = '']) => `  ${cyan(below)}    ${dim(`${label}:`)} ${oneLine(text)}`,
+      ),
     ];
   });
 }

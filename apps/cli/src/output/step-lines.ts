@@ -72,11 +72,11 @@ export function phaseLines(run: RunState, colors: Colors): string[] {
     ].filter(Boolean);
     const head = `${colors[color](mark)} ${clip(oneLine(nameOf(step)), 100)}${remarks.length > 0 ? colors.dim(` (${remarks.join(', ')})`) : ''}`;
     if (!hasEndedBadly(step) || status === 'interrupted') return head;
-    const worktree = run.worktrees[key];
+    const { path } = run.worktrees[key] ?? step;
     const details = [
       ...(step.results.some(({ passed }) => !passed) ? checkLines(step, colors) : []),
       ...(step.verdict?.verdict === 'fail' ? reviewLines(step, colors) : []),
-      ...(worktree ? [colors.dim(`Its work is in ${oneLine(worktree.path)}`)] : []),
+      ...(path ? [colors.dim(`Its work is in ${oneLine(path)}`)] : []),
     ];
     return [head, ...details.map((line) => `    ${line}`)];
   });

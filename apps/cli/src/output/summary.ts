@@ -10,7 +10,7 @@ import {
   plural,
   shellJoin,
 } from '@ci/schema';
-import type { RunState } from '@ci/status';
+import { hasManySteps, type RunState } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
 import { optionsToKeep, toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
@@ -31,10 +31,11 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
   const outcome =
     end.outcome === 'completed' && !end.verified ? 'completed, unverified' : end.outcome;
   const iterations = run.steps.reduce((sum, step) => sum + step.attempts, 0);
-  const isPlan = run.start?.source.kind === 'plan';
-  const goals = isPlan ? [] : run.steps;
+  const hasSteps = hasManySteps(run);
+  const source = run.start?.source;
+  const goals = hasSteps ? [] : run.steps;
   const rows: [label: string, lines: string[]][] = [
-    ['Phases', isPlan ? phaseLines(run, colors) : []],
+    [source?.kind === 'plan' ? 'Phases' : 'Steps', hasSteps ? phaseLines(run, colors) : []],
     ['Checks', goals.flatMap((step) => checkLines(step, colors))],
     ['Review', goals.flatMap((step) => reviewLines(step, colors))],
     [
@@ -45,12 +46,19 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
     ],
     ['Altered', breachLines(run)],
     ['Branch', branchLines(run)],
+    [
+      'Folder',
+      source?.kind === 'pipeline'
+        ? [`${oneLine(source.folder)}, isolation: ${source.isolation}`]
+        : [],
+    ],
+    ['Stored', artifactLines(run)],
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
     ['Log', run.start ? [oneLine(join(path, run.start.log))] : []],
   ];
   return [
-    `${colors.bold(colors[color](`${mark} ${name}: ${outcome}`))} after ${plural(iterations, isPlan ? 'attempt' : 'iteration')}`,
+    `${colors.bold(colors[color](`${mark} ${name}: ${outcome}`))} after ${plural(iterations, hasSteps ? 'attempt' : 'iteration')}`,
     `  ${clip(oneLine(end.reason), 600)}`,
     '',
     ...rows.flatMap(([label, lines]) =>
@@ -72,13 +80,13 @@ export function nextLines(subject: Subject, colors: Colors): Lines {
 export function nextCommand({ name, path, run, end }: Subject): string {
   const { source, options, branch } = run.start ?? {};
   if (end.outcome !== 'completed') {
-    const words =
-      source?.kind === 'plan'
-        ? ['resume', name, ...toFlags(end.needs)]
-        : ['run', name, ...toFlags({ ...optionsToKeep(options), ...end.needs })];
+    const words = hasManySteps(run)
+      ? ['resume', name, ...toFlags(end.needs)]
+      : ['run', name, ...toFlags({ ...optionsToKeep(options), ...end.needs })];
     return shellJoin(['claude-iterate', ...words]);
   }
   if (branch && run.branch?.tip !== run.branch?.base) return `git merge ${branch}`;
+  if (source?.kind === 'pipeline' && !end.changes?.count) return 'claude-iterate pipeline list';
   const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));
   return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
 }
@@ -90,6 +98,17 @@ export function describeCost({ costUsd, steps, ...run }: RunState): string {
   const unknown =
     unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost` : '';
   return `${formatUsd(costUsd)} (estimate)${unknown}`;
+}
+
+function artifactLines({ steps }: RunState): string[] {
+  const paths = steps
+    .flatMap(({ status, delivered }) =>
+      status === 'completed' ? (delivered?.artifacts ?? []) : [],
+    )
+    .map(({ path }) => oneLine(path));
+  return paths.length > MOST_FILES
+    ? [`${paths.length - MOST_FILES} artifacts, and:`, ...paths.slice(-MOST_FILES)]
+    : paths;
 }
 
 function branchLines({ start, steps, worktrees }: RunState): string[] {

@@ -1,6 +1,6 @@
 import { oneLine } from '@ci/files';
 import { bypassesPermissions, type Config, formatTime, type Metadata, shellJoin } from '@ci/schema';
-import { remainingCount } from '@ci/status';
+import { hasManySteps, remainingCount } from '@ci/status';
 import type { WorkspaceSnapshot } from '@ci/workspace';
 import type { Lines } from './print.js';
 
@@ -33,7 +33,7 @@ export function describeLiveness(snapshot: WorkspaceSnapshot): string | undefine
 export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unknown> {
   const { name, path, metadata, run, claim } = snapshot;
   const state = livenessOf(snapshot);
-  const plan = run?.start?.source.kind === 'plan' ? run.start : undefined;
+  const plan = hasManySteps(run) ? run?.start : undefined;
   const unstarted = {
     id: 'goal',
     title: name,
@@ -57,6 +57,7 @@ export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unkno
           unstarted,
         ]),
     kind: run?.start?.source.kind ?? 'goal',
+    pipelineId: run?.start?.source.kind === 'pipeline' ? run.start.source.pipelineId : undefined,
     verified: run?.end?.verified ?? false,
     state,
     waitingUntil: state === 'waiting' ? run?.waitingUntil : null,

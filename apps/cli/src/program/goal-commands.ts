@@ -1,6 +1,7 @@
 import type { VerifyFlags } from '../commands/verify.js';
-import { addOutputFlags, addRunFlags, type RunFlags } from '../flags/define.js';
+import { addOutputFlags, type RunFlags } from '../flags/define.js';
 import { listFor, parseDepth, textFor } from '../flags/parse.js';
+import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
 const RUN_HELP = `

@@ -1,7 +1,8 @@
 import type { DraftFlags } from '../commands/plan-draft.js';
 import type { PlanFlags } from '../commands/plan-run.js';
-import { addOutputFlags, addRunFlags } from '../flags/define.js';
+import { addOutputFlags } from '../flags/define.js';
 import { textFor } from '../flags/parse.js';
+import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
 const RUN_HELP = `

@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import type { LogsFlags } from '../commands/logs.js';
 import type { UndoFlags } from '../commands/undo.js';
-import { addOutputFlags, addRunFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
+import { addOutputFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
 import { textFor } from '../flags/parse.js';
+import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
 
 export const steeringCommands: Definitions = {
@@ -41,7 +42,7 @@ export const steeringCommands: Definitions = {
       ),
 
   resume: (command) =>
-    addOutputFlags(addRunFlags(command.argument('<name>'), 'goal', 'plan'))
+    addOutputFlags(addRunFlags(command.argument('<name>'), 'goal', 'plan', 'pipeline'))
       .description('carry on a paused, stopped or crashed run with the options that it had')
       .action(async (name: string, flags: RunFlags) =>
         (await import('../commands/resume.js')).resume(name, flags),

@@ -14,7 +14,7 @@ import type { View } from './views.js';
 export async function detach(): Promise<Extract<RunEvent, { type: 'run.started' }>> {
   const args = process.argv.slice(1);
   // After the command's name, and before any `--` that would make arguments of them.
-  const afterName = args[1] === 'plan' ? 3 : 2;
+  const afterName = args[1] === 'plan' || args[1] === 'pipeline' ? 3 : 2;
   const child = spawn(process.execPath, args.toSpliced(afterName, 0, '--as-detached', '--json'), {
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],

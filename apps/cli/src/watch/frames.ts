@@ -1,6 +1,6 @@
 import { oneLine } from '@ci/files';
-import { clip, formatDuration, formatUsd } from '@ci/schema';
-import { isSettled, nameOf, type RunState, type StepState } from '@ci/status';
+import { clip, formatDuration, formatUsd, unitOf } from '@ci/schema';
+import { hasManySteps, isSettled, nameOf, type RunState, type StepState } from '@ci/status';
 import type { Colors } from '../output/print.js';
 import { choosePhases, describeWait, MARKS } from '../output/step-lines.js';
 import { type Doing, describeDoing } from './doings.js';
@@ -24,7 +24,7 @@ export interface Scene {
 }
 
 export function drawFrame(scene: Scene): string[] {
-  return scene.run.start?.source.kind === 'plan' ? planFrame(scene) : goalFrame(scene);
+  return hasManySteps(scene.run) ? planFrame(scene) : goalFrame(scene);
 }
 
 function goalFrame(scene: Scene): string[] {
@@ -57,7 +57,7 @@ function planFrame(scene: Scene): string[] {
       : undefined;
   return [
     headline(
-      `${done}/${run.steps.length} phases  ${drawBar(done / run.steps.length, colors)}`,
+      `${done}/${run.steps.length} ${unitOf(run.start?.source)}s  ${drawBar(done / run.steps.length, colors)}`,
       scene,
     ),
     ...shown.map((step, index) => {

@@ -1,5 +1,7 @@
 import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
+import type { ClaudeCodeOptions } from './locate.js';
 import { editRule, readRule, rulesForCommand } from './rules.js';
+import { mergeSettings, readUsersSettings, settingsOf } from './settings.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
@@ -16,7 +18,10 @@ const WIDENING = [
 ];
 
 /** The client's arguments. The user's come first, since they may name a script for the command. */
-export function buildArguments(userArgs: string[], request: AgentRequest): string[] {
+export function buildArguments(
+  { args: userArgs, cwd }: Pick<ClaudeCodeOptions, 'args' | 'cwd'>,
+  request: AgentRequest,
+): string[] {
   const { access, model, budgetUsd, answerSchema } = request;
   return [
     ...(access.kind === 'read' ? without(userArgs, WIDENING) : userArgs),
@@ -31,7 +36,7 @@ export function buildArguments(userArgs: string[], request: AgentRequest): strin
             (access.files ?? []).map(readRule).filter((rule) => !wouldBeSplit(rule)),
           ),
         ]
-      : permissionArguments(userArgs, access)),
+      : permissionArguments(userArgs, access, cwd)),
     ...flag('--add-dir', access.folders),
     ...flag('--model', model ? [model] : []),
     ...flag('--max-budget-usd', budgetUsd === undefined ? [] : [String(budgetUsd)]),
@@ -57,7 +62,7 @@ export function interactiveArguments(
   ];
 }
 
-function permissionArguments(userArgs: string[], access: EditAccess): string[] {
+function permissionArguments(userArgs: string[], access: EditAccess, cwd: string): string[] {
   const allow = [
     ...new Set([
       ...access.commands.flatMap(rulesForCommand),
@@ -67,9 +72,10 @@ function permissionArguments(userArgs: string[], access: EditAccess): string[] {
   ];
   const deny = access.readOnlyFiles.map(editRule);
   const awkward = { allow: allow.filter(wouldBeSplit), deny: deny.filter(wouldBeSplit) };
-  // Only the last `--settings` counts, so ours must not displace the user's.
-  const useSettings =
-    awkward.allow.length + awkward.deny.length > 0 && !has(userArgs, '--settings');
+  const settings: unknown[] = [
+    ...(awkward.allow.length + awkward.deny.length > 0 ? [{ permissions: awkward }] : []),
+    ...(access.persona ? [settingsOf(access.persona)] : []),
+  ];
   const hasMode = has(userArgs, '--permission-mode') || has(userArgs, SKIP_PERMISSIONS);
   const mode = hasMode ? [] : ['--permission-mode', 'acceptEdits'];
   return [
@@ -82,7 +88,12 @@ function permissionArguments(userArgs: string[], access: EditAccess): string[] {
       '--disallowedTools',
       deny.filter((rule) => !wouldBeSplit(rule)),
     ),
-    ...flag('--settings', useSettings ? [JSON.stringify({ permissions: awkward })] : []),
+    ...flag(
+      '--settings',
+      settings.length > 0
+        ? [JSON.stringify(settings.reduce(mergeSettings, readUsersSettings(userArgs, cwd)))]
+        : [],
+    ),
   ];
 }
 

@@ -21,7 +21,10 @@ const LINGER_MS = 5000;
  */
 export function claudeCode(options: ClaudeCodeOptions): Agent {
   const command = locateClaudeCode(options);
-  return { run: (request, context) => runClient({ ...options, command }, request, context) };
+  return {
+    canBeWrapped: true,
+    run: (request, context) => runClient({ ...options, command }, request, context),
+  };
 }
 
 async function runClient(
@@ -44,8 +47,9 @@ async function runClient(
 
   const exit = await runProcess({
     command: client.command,
-    args: buildArguments(client.args, request),
+    args: buildArguments(client, request),
     cwd: request.cwd,
+    wrapper: request.wrapper,
     // Older clients refuse to start while CLAUDECODE is set.
     env: { ...client.env, ...request.env, CLAUDECODE: undefined },
     input: request.prompt,

@@ -24,7 +24,9 @@ interface Tree {
   mark: string;
   /** The pid of the process that we started, which leads its session. */
   session?: number;
-  /** Gives that process SIGINT, and a moment to wind up, before the rest are ended. */
+  /** How many wrappers stand above the program, that process first. They would take it down with them. */
+  depth?: number;
+  /** Gives the program SIGINT, and a moment to wind up, before the rest are ended. */
   interruptFirst?: boolean;
   graceMs?: number;
 }
@@ -33,6 +35,7 @@ interface Tree {
 export async function endTree({
   mark,
   session,
+  depth = 0,
   interruptFirst,
   graceMs = GRACE_MS,
 }: Tree): Promise<number> {
@@ -47,11 +50,13 @@ export async function endTree({
     const members = withDescendants(readProcessTable(mark, bornAfter), isRoot);
     const elapsed = Date.now() - began;
     if (members.length === 0 || elapsed > graceMs + KILL_PATIENCE_MS) return lastSent.size;
-    const isWindingUp =
-      interruptFirst && elapsed < WIND_UP_MS && members.some(({ pid }) => pid === session);
+    const generations = generationsOf(members, session ?? -1, depth);
+    const isProgram = (member: ProcessEntry): boolean => generations.get(member.pid) === depth;
+    const isWindingUp = interruptFirst && elapsed < WIND_UP_MS && members.some(isProgram);
     for (const member of members) {
-      const gentle = member.pid === session ? 'SIGINT' : undefined;
-      const signal = elapsed >= graceMs ? 'SIGKILL' : isWindingUp ? gentle : 'SIGTERM';
+      const isWrapper = (generations.get(member.pid) ?? depth) < depth;
+      const gentle = isProgram(member) ? 'SIGINT' : undefined;
+      const signal = elapsed >= graceMs ? 'SIGKILL' : isWindingUp || isWrapper ? gentle : 'SIGTERM';
       if (signal && signal !== lastSent.get(identity(member))) send(member, signal);
       lastSent.set(identity(member), signal);
     }
@@ -69,6 +74,16 @@ function withDescendants(
     for (const entry of others) if (entry.parent === pid) members.add(entry);
   }
   return [...members];
+}
+
+/** How far below the process `top` each member is, down to `depth`. */
+function generationsOf(members: ProcessEntry[], top: number, depth: number): Map<number, number> {
+  const generations = new Map([[top, 0]]);
+  for (const [pid, generation] of generations) {
+    for (const child of generation < depth ? members.filter(({ parent }) => parent === pid) : [])
+      generations.set(child.pid, generation + 1);
+  }
+  return generations;
 }
 
 function identity({ pid, birth }: ProcessEntry): string {

@@ -4,7 +4,16 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { endTree, markVariable } from './end-tree.js';
 
+/** A program that runs another within it, such as bubblewrap. */
+export interface Wrapper {
+  /** Its command and arguments, which the other's follow. */
+  words: string[];
+  /** How many of its processes stand above the other. */
+  depth: number;
+}
+
 export interface ProcessRequest {
+  wrapper?: Wrapper;
   command: string;
   args: string[];
   cwd: string;
@@ -37,8 +46,10 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   if (request.signal.aborted) return { cause: 'aborted' };
   const variable = markVariable(request.mark);
   const id = randomUUID();
+  const { words = [], depth } = request.wrapper ?? {};
+  const [command = '', ...args] = [...words, request.command, ...request.args];
   // In a session of its own it has no terminal to prompt on, and Ctrl+C reaches only us.
-  const child = spawn(request.command, request.args, {
+  const child = spawn(command, args, {
     cwd: request.cwd,
     env: { ...request.env, [variable]: id },
     detached: true,
@@ -52,7 +63,7 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   const exit = await firstEnding(child, request);
   const interruptFirst = exit.cause !== 'exited' && request.onInterrupt !== undefined;
   if (interruptFirst) request.onInterrupt?.();
-  await endTree({ mark: `${variable}=${id}`, session: child.pid, interruptFirst });
+  await endTree({ mark: `${variable}=${id}`, session: child.pid, depth, interruptFirst });
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   return exit;

@@ -1,6 +1,6 @@
 import { runCommand } from './command.js';
 import type { Run } from './run.js';
-import type { PlacedStep } from './site.js';
+import type { TrackedStep } from './site.js';
 
 /** Begins the label of the checkpoint that holds what checks wrote. */
 export const AFTER_CHECKS = 'After the checks';
@@ -8,7 +8,7 @@ export const AFTER_CHECKS = 'After the checks';
 /** Runs all of the checks, in order. Gives false if they were cut short. */
 export async function runChecks(
   run: Run,
-  step: PlacedStep,
+  step: TrackedStep,
   checks = run.checksOf(step),
 ): Promise<boolean> {
   const { recorder } = run;
@@ -25,7 +25,7 @@ export async function runChecks(
   return ranAll;
 }
 
-async function runEach(run: Run, step: PlacedStep, checks: string[]): Promise<boolean> {
+async function runEach(run: Run, step: TrackedStep, checks: string[]): Promise<boolean> {
   const attempt = run.stateOf(step).attempts;
   const signal = run.attemptSignal(step);
   for (const [index, command] of checks.entries()) {

@@ -23,13 +23,14 @@ export async function runCommand(
   step: PlacedStep,
   { command, attempt, env, signal }: CommandRequest,
 ): Promise<CheckResult | undefined> {
-  const { timeoutMs } = run.settings;
+  const { timeoutMs } = run.settingsOf(step);
   const tail = createTail(READ_BYTES);
   const began = performance.now();
   const exit = await runProcess({
     command: '/bin/sh',
     args: ['-c', command],
     cwd: step.root,
+    wrapper: step.wrapper,
     env: { ...run.env, ...run.variablesFor(step, attempt), ...env },
     mark: run.mark,
     timeoutMs,

@@ -1,8 +1,11 @@
-import { type Conclusion, OUTCOMES, plural, type StepOutline } from '@ci/schema';
+import { type Conclusion, OUTCOMES, plural, type StepOutline, unitOf } from '@ci/schema';
 import { isSettled, nameOf, type RunState } from '@ci/status';
 
 /** The run's conclusion, from those of the steps that this start took up. The worst one wins. Pure. */
-export function conclude({ steps }: RunState, ended: Map<StepOutline, Conclusion>): Conclusion {
+export function conclude(
+  { start, steps }: RunState,
+  ended: Map<StepOutline, Conclusion>,
+): Conclusion {
   const rank = ([, { outcome }]: [StepOutline, Conclusion]): number => OUTCOMES.indexOf(outcome);
   const [[step, worst] = []] = [...ended].sort((a, b) => rank(a) - rank(b));
   if (!step || !worst || (worst.outcome === 'completed' && !steps.every(isSettled))) {
@@ -13,10 +16,14 @@ export function conclude({ steps }: RunState, ended: Map<StepOutline, Conclusion
 
   if (worst.outcome === 'completed') {
     const skipped = steps.filter(({ status }) => status === 'skipped').length;
-    const done = `${plural(steps.length - skipped, 'phase')} done`;
+    const done = `${plural(steps.length - skipped, unitOf(start?.source))} done`;
     return { outcome: 'completed', reason: skipped > 0 ? `${done}, ${skipped} skipped` : done };
   }
   const allow = [...new Set([...ended.values()].flatMap(({ needs }) => needs?.allow ?? []))];
   const needs = allow.length > 0 ? { ...worst.needs, allow } : worst.needs;
-  return { ...worst, reason: `${nameOf(step)}. ${worst.reason}`, needs };
+  return {
+    ...worst,
+    reason: `${step.label === step.id ? 'Step ' : ''}${nameOf(step)}. ${worst.reason}`,
+    needs,
+  };
 }

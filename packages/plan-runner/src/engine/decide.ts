@@ -9,7 +9,7 @@ import {
 import { describeEnding, type RunState, type StepState } from '@ci/status';
 import { costCap, INTERRUPTED } from './caps.js';
 import type { Settings } from './job.js';
-import { describeProof, findShortfalls, isProven, type Surroundings } from './proof.js';
+import { describeProof, findShortfalls, isFailure, isProven, type Surroundings } from './proof.js';
 import { explainStagnation } from './stagnation.js';
 
 /** All that a decision rests on. The clock and the dice come in as values. */
@@ -80,8 +80,7 @@ export function decide(situation: Situation): Decision {
 }
 
 function judge({ run, step, settings, now }: Situation): Decision {
-  const mustLand = settings.branch !== undefined;
-  if (step.status === 'completed' || (!mustLand && isProven(run, step, settings)))
+  if (step.status === 'completed' || (!settings.isSandboxed && isProven(run, step, settings)))
     return { kind: 'done', reason: describeProof(step) };
 
   const answer = step.review?.answer;
@@ -100,6 +99,10 @@ function judge({ run, step, settings, now }: Situation): Decision {
   }
 
   const reason = findShortfalls(run, step).join('; ') || 'the review failed';
+  if (settings.haltsOnFailure && !step.hasUnreadNote && step.results.some(isFailure)) {
+    const hint = 'Its contract says on_failure: halt. Look into its folder, then run it again.';
+    return stop({ outcome: 'failed', reason: `It was halted, since ${reason}`, hint });
+  }
   const stagnant = settings.stagnationThreshold > 0 && idle >= settings.stagnationThreshold;
   const stagnation = stagnant ? explainStagnation(step, reason, settings.allow) : undefined;
   if (stagnation?.outcome === 'blocked') return stop(stagnation);
@@ -115,7 +118,10 @@ function judge({ run, step, settings, now }: Situation): Decision {
 function retryAgent(ending: Ending, situation: Situation): Decision {
   const { step, settings } = situation;
   const { crashes } = step.streaks;
-  const reason = `the agent ${describeEnding(ending)}`;
+  const reason =
+    step.isCommand && 'message' in ending
+      ? `the command failed: ${ending.message}`
+      : `the agent ${describeEnding(ending)}`;
   if (crashes < settings.maxAttempts && !isOutOfAttempts(step, settings))
     return retry(reason, crashes, situation);
   return stop({
@@ -123,11 +129,15 @@ function retryAgent(ending: Ending, situation: Situation): Decision {
     reason: step.label
       ? lastOf(step, reason)
       : `${plural(crashes, 'attempt')} in a row ended badly. In the last, ${reason}`,
-    hint:
-      ending.kind === 'timeout'
-        ? 'If the work needs longer, raise --timeout or --idle-timeout.'
-        : 'Check the agent with "claude-iterate doctor", then run it again.',
+    hint: hintAfterCrash(ending, step),
   });
+}
+
+function hintAfterCrash({ kind }: Ending, { isCommand }: StepState): string {
+  if (isCommand) return 'Correct the command, or what it met. Then run it again.';
+  return kind === 'timeout'
+    ? 'If the work needs longer, raise --timeout or --idle-timeout.'
+    : 'Check the agent with "claude-iterate doctor", then run it again.';
 }
 
 /** A goal has its iterations instead. */

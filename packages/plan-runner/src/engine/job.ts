@@ -2,8 +2,9 @@ import type { Agent } from '@ci/agent';
 import type { Config, Mode, RunEvent, RunOptions, Source, StepOutline } from '@ci/schema';
 import type { RunState } from '@ci/status';
 import type { Project, Workspace } from '@ci/workspace';
+import type { Site, SiteParts } from './site.js';
 
-/** What the engine runs. A goal compiles to one of these with a single step, and a plan with one a phase. */
+/** What the engine runs. A goal compiles to one of these with a single step, and a plan or pipeline with many. */
 export interface Job {
   project: Project;
   workspace: Workspace;
@@ -12,7 +13,9 @@ export interface Job {
   /** Files that the run itself writes, by absolute path. They may lie in the project. */
   ownFiles: string[];
   settings: Settings;
-  agent: Agent;
+  /** The agent for a step. */
+  agentOf(step: Step): Agent;
+  openSite(parts: SiteParts): Promise<Site>;
   /** As they were given, for the journal. */
   options: RunOptions;
   promptDigest?: string;
@@ -26,6 +29,8 @@ export interface Step extends StepOutline {
   context?: string;
   /** Why it is to be done again, if it is done. */
   redo?: string;
+  /** Where it differs from the run. */
+  settings?: Partial<Settings>;
   /** The folder in the workspace that is its alone. */
   folder: string;
   statusFile: string;
@@ -47,6 +52,8 @@ export interface GuardedSettings {
 export interface Settings {
   /** Absent for work in place. */
   branch?: string;
+  /** Whether steps work apart from the project and the workspace, so that their work must land. */
+  isSandboxed: boolean;
   /** Empty for none. */
   setup: string;
   parallel: number;
@@ -59,6 +66,8 @@ export interface Settings {
   verification: Config['verification'];
   maxIterations?: number;
   maxAttempts: number;
+  /** Whether a failed check ends the step, with attempts left or not. */
+  haltsOnFailure?: boolean;
   stagnationThreshold: number;
   maxCostUsd?: number;
   delayMs: number;

@@ -1,4 +1,4 @@
-import { listSome, plural } from '@ci/schema';
+import { type CheckResult, listSome, plural } from '@ci/schema';
 import { breachesOf, type RunState, type StepState } from '@ci/status';
 import type { Settings } from './job.js';
 
@@ -18,7 +18,9 @@ export function findShortfalls(run: Surroundings, step: StepState): string[] {
   return [
     ...claimShortfall(run, step),
     ...step.checks.flatMap((command, index) =>
-      step.results[index]?.passed ? [] : [`the check \`${command}\` failed`],
+      step.results[index] && !isFailure(step.results[index])
+        ? []
+        : [`the check \`${command}\` failed`],
     ),
     ...(changed ? [`the protected file ${changed}`] : []),
   ];
@@ -30,16 +32,25 @@ export function isProven(run: Surroundings, step: StepState, { verify }: Setting
   return isReviewed && findShortfalls(run, step).length === 0;
 }
 
+export function isFailure({ passed, isAdvisory }: CheckResult): boolean {
+  return !passed && !isAdvisory;
+}
+
 /** Whether more than the agent's word stands behind a done step. */
 export function isVerified({ results, verdict }: StepState): boolean {
-  return results.length > 0 || verdict?.verdict === 'pass';
+  return results.some(({ passed }) => passed) || verdict?.verdict === 'pass';
 }
 
 /** Why a step counts as done. */
 export function describeProof(step: StepState): string {
+  if (!isVerified(step) && step.path)
+    return step.isCommand
+      ? 'The command succeeded'
+      : 'Unverified: no contract, check or review passed';
   if (!isVerified(step))
     return 'The agent claims that it is done. Unverified: no check or review ran';
-  const checks = step.results.length > 0 ? [plural(step.results.length, 'check')] : [];
+  const passed = step.results.filter((result) => result.passed).length;
+  const checks = passed > 0 ? [plural(passed, 'check')] : [];
   const review =
     step.verdict?.verdict === 'pass' ? [checks.length > 0 ? 'the review' : 'The review'] : [];
   return `${[...checks, ...review].join(' and ')} passed`;
@@ -47,6 +58,8 @@ export function describeProof(step: StepState): string {
 
 function claimShortfall(run: Surroundings, step: StepState): string[] {
   const { report } = step;
+  // A pipeline's step answers with its artifacts.
+  if (run.start?.source.kind === 'pipeline') return report?.problems ?? [];
   if (report?.claim) return report.claim.complete ? [] : ['the agent says that work remains'];
   if (report?.claimProblem) return ['the status file could not be read'];
   return speaksForItself(run, step) ? [] : ['the agent made no claim'];

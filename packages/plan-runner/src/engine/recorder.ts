@@ -42,6 +42,7 @@ const VERBATIM = new Set([
   'skip',
   'source',
   'path',
+  'kept',
   'branch',
   'base',
   'tip',

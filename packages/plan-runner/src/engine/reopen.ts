@@ -32,8 +32,8 @@ async function checkAgain(run: Run, passed: string[]): Promise<Conclusion | unde
       (check) => owners.get(check) === step && !passed.includes(check),
     );
     if (checks.length === 0 && step.label) continue;
-    const placed = await run.site.visit(run, step);
-    if ('outcome' in placed) return placed;
+    const placed = await run.site.visit?.(run, step);
+    if (!placed || 'outcome' in placed) return placed;
     if (!(await runChecks(run, placed, checks)))
       return run.signal.aborted ? haltOf(run.signal) : reopenSteps(run);
     const failed = run.stateOf(step).results.find((result) => !result.passed);

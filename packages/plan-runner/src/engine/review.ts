@@ -3,7 +3,6 @@ import { PRIVATE, writeAtomic } from '@ci/files';
 import type { Verdict } from '@ci/schema';
 import { reviewPrompt } from '../prompts/review-prompt.js';
 import type { Step } from './job.js';
-import { reachOf } from './reach.js';
 import type { Run } from './run.js';
 import type { PlacedStep } from './site.js';
 import { formatReport, VERDICT_JSON_SCHEMA, verdictOf } from './verdict.js';
@@ -12,12 +11,13 @@ import { formatReport, VERDICT_JSON_SCHEMA, verdictOf } from './verdict.js';
 export async function review(run: Run, step: PlacedStep): Promise<void> {
   const { recorder } = run;
   const attempt = run.stateOf(step).attempts;
-  const prompt = await reviewPrompt(run, step);
+  const exhibit = await run.site.exhibit(run, step);
+  const prompt = reviewPrompt(run, step, exhibit);
   recorder.record({ type: 'review.started', step: step.id, attempt });
 
   const result = await run.callAgent(step, attempt, {
     prompt,
-    access: { kind: 'read', ...reachOf(run, step) },
+    access: { kind: 'read', ...exhibit.reach },
     answerSchema: VERDICT_JSON_SCHEMA,
   });
   const { ending, costUsd } = result;

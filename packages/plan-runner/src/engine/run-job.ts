@@ -49,7 +49,10 @@ async function runToEnd(run: Run): Promise<RunResult> {
 
   const { costUsd, steps } = run.state;
   const done = steps.filter(({ status }) => status !== 'skipped');
-  const verified = conclusion.outcome === 'completed' && done.length > 0 && done.every(isVerified);
+  const verified =
+    conclusion.outcome === 'completed' &&
+    done.length > 0 &&
+    done.every((step) => step.isCommand || isVerified(step));
   const reason = run.recorder.clean(conclusion.reason);
   const result = { ...conclusion, reason, costUsd, verified, changes };
   await run.site.close();

@@ -8,7 +8,6 @@ import { describeProof, findShortfalls, isProven } from './proof.js';
 import { review, writeReport } from './review.js';
 import type { Run } from './run.js';
 import type { PlacedStep } from './site.js';
-import { work } from './work.js';
 
 /** Takes a step from wherever the journal left it to an outcome. */
 export async function runStep(run: Run, step: Step): Promise<Conclusion> {
@@ -45,7 +44,8 @@ async function attemptUntilEnd(run: Run, step: PlacedStep): Promise<Conclusion> 
     if (cutShort) return cutShort;
 
     run.steering.look();
-    const { state, settings, signal } = run;
+    const { state, signal } = run;
+    const settings = run.settingsOf(step);
     const situation = { isStopping: signal.aborted, run: state, step: run.stateOf(step), settings };
     const decision = decide({ ...situation, now: Date.now(), random: Math.random() });
     if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
@@ -60,9 +60,8 @@ async function attemptUntilEnd(run: Run, step: PlacedStep): Promise<Conclusion> 
 /** Does what the open attempt still lacks, or makes a new one: agent, checks, review, landing. */
 async function advance(run: Run, step: PlacedStep): Promise<Conclusion | undefined> {
   if (!run.stateOf(step).stage) {
-    const refusal = mayNotCallAgent(run, step);
+    const refusal = mayNotCallAgent(run, step) ?? (await run.site.work(run, step));
     if (refusal) return refusal;
-    await work(run, step);
     await syncMetadata(run);
   }
   // An agent that ended badly has closed its attempt, and there is nothing to prove.
@@ -73,7 +72,8 @@ async function advance(run: Run, step: PlacedStep): Promise<Conclusion | undefin
   if (!onlyReviewIsLeft && !(await run.site.check(run, step)) && run.signal.aborted)
     return haltOf(run.signal);
   if (findShortfalls(run.state, run.stateOf(step)).length > 0) return undefined;
-  if (run.settings.verify) {
+  const settings = run.settingsOf(step);
+  if (settings.verify) {
     // Another step may have met a usage limit meanwhile.
     await run.steering.waitForService(run.signal);
     const refusal = mayNotCallAgent(run, step);
@@ -84,11 +84,11 @@ async function advance(run: Run, step: PlacedStep): Promise<Conclusion | undefin
   }
 
   run.steering.look();
-  if (!isProven(run.state, run.stateOf(step), run.settings)) return undefined;
-  await run.site.land(run, step);
+  if (!isProven(run.state, run.stateOf(step), settings)) return undefined;
+  const refusal = await run.site.land?.(run, step);
   const isCutShort =
-    run.signal.aborted && run.settings.branch && run.stateOf(step).status !== 'completed';
-  return isCutShort ? haltOf(run.signal) : undefined;
+    run.signal.aborted && settings.isSandboxed && run.stateOf(step).status !== 'completed';
+  return refusal ?? (isCutShort ? haltOf(run.signal) : undefined);
 }
 
 async function obey(run: Run, step: Step, decision: Decision): Promise<Conclusion | undefined> {

@@ -56,6 +56,10 @@ export class Run {
     return state;
   }
 
+  settingsOf(step: Step): Settings {
+    return { ...this.settings, ...step.settings };
+  }
+
   /** A step's own checks, and those of the steps whose work has been merged with its own. */
   checksOf(step: Step): string[] {
     const keys = this.state.worktrees[step.key]?.mergedWith ?? [];
@@ -73,6 +77,7 @@ export class Run {
   variablesFor(step: Step, attempt: number): Record<string, string> {
     return {
       CLAUDE_ITERATE_WORKSPACE: this.workspace.path,
+      CLAUDE_ITERATE_PROJECT: this.job.project.root,
       CLAUDE_ITERATE_STEP: step.id,
       CLAUDE_ITERATE_ATTEMPT: String(attempt),
       CLAUDE_ITERATE_STATUS_FILE: step.statusFile,
@@ -85,11 +90,12 @@ export class Run {
     attempt: number,
     call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
   ): Promise<AgentResult> {
-    const { model, timeoutMs, idleTimeoutMs } = this.settings;
+    const { model, timeoutMs, idleTimeoutMs } = this.settingsOf(step);
     const env = this.variablesFor(step, attempt);
     const request = {
       ...call,
       cwd: step.root,
+      wrapper: step.wrapper,
       env,
       model,
       timeoutMs,
@@ -104,8 +110,9 @@ export class Run {
       },
     };
     this.recorder.logPrompt(call.prompt);
-    return this.#budget.spend(this.underWay.size, (budgetUsd) =>
-      this.job.agent.run({ ...request, budgetUsd }, context),
+    return this.#budget.spend(
+      [...this.underWay].filter((it) => !it.isCommand).length,
+      (budgetUsd) => this.job.agentOf(step).run({ ...request, budgetUsd }, context),
     );
   }
 }

@@ -2,8 +2,6 @@ import { join } from 'node:path';
 import { createRedactor, sweepDrafts } from '@ci/files';
 import { formatStamp, plural, type StepOutline } from '@ci/schema';
 import { withdraw } from '@ci/workspace';
-import { openInPlace } from '../sites/in-place.js';
-import { openOnBranch } from '../sites/on-branch.js';
 import { abortWhenTimeIsUp } from './caps.js';
 import type { Host, Job, Step } from './job.js';
 import { endLeftovers, endOwnLeftovers, newMark } from './leftovers.js';
@@ -34,12 +32,12 @@ export async function withRun<Result>(
 
   try {
     const leftovers =
-      (await endOwnLeftovers(recorder.state)) + (branch ? 0 : await endLeftovers(project));
+      (await endOwnLeftovers(recorder.state)) +
+      (settings.isSandboxed ? 0 : await endLeftovers(project));
     for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
     withdraw(workspace);
     const mark = newMark();
-    const parts = { job, recorder, env, mark };
-    site = await (branch ? openOnBranch(branch, parts) : openInPlace(parts));
+    site = await job.openSite({ job, recorder, env, mark });
     await job.guarded.save();
 
     recorder.record({
@@ -69,6 +67,19 @@ export async function withRun<Result>(
 }
 
 function outlineOf(step: Step): StepOutline {
-  const { id, key, label, title, dependsOn, checks, digest, isMarkedDone, skip, imported } = step;
-  return { id, key, label, title, dependsOn, checks, digest, isMarkedDone, skip, imported };
+  const { id, key, label, title, dependsOn, checks, digest } = step;
+  const { isCommand, isMarkedDone, skip, imported } = step;
+  return {
+    id,
+    key,
+    label,
+    title,
+    dependsOn,
+    checks,
+    digest,
+    isCommand,
+    isMarkedDone,
+    skip,
+    imported,
+  };
 }

@@ -24,8 +24,9 @@ export async function resolveGoal(request: GoalRequest): Promise<Goal> {
   const { name, prompt, options = {} } = request;
   const start = await resolveStart(request, { kind: 'goal', mayCreate: prompt !== undefined });
   const { path, config, settings, run, warnings } = start;
-  if (run?.start?.source.kind === 'plan' && (run.begun || prompt === undefined)) {
-    throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' runs a plan, not a goal`, {
+  const kind = run?.start?.source.kind ?? 'goal';
+  if (kind !== 'goal' && (run?.begun || prompt === undefined)) {
+    throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' runs a ${kind}, not a goal`, {
       hint: `Carry it on with "claude-iterate resume ${name}", or give the goal another name.`,
     });
   }

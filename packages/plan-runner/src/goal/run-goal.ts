@@ -4,6 +4,7 @@ import { workspaceFile } from '@ci/workspace';
 import { digestText, essenceOf } from '../engine/digest.js';
 import type { Host, Job, Step } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
+import { openSite } from '../sites/open-site.js';
 import { type Preview, type PreviewRequest, previewStart } from '../start/preview.js';
 import { agentFor } from '../start/resolve-start.js';
 import { withWorkspace } from '../start/with-workspace.js';
@@ -38,7 +39,8 @@ export async function withJob<Result>(
       workspace,
       steps,
       settings,
-      agent,
+      agentOf: () => agent,
+      openSite,
       options,
       promptDigest,
       warnings,

@@ -4,12 +4,13 @@ import { statIfPresent } from '@ci/files';
 import { type Config, IterateError, plural, type Verdict } from '@ci/schema';
 import { fold, Journal, type RunState, readRunState } from '@ci/status';
 import { workspaceFile, workspacePath } from '@ci/workspace';
+import { INTERRUPTED } from '../engine/caps.js';
 import { runChecks } from '../engine/checks.js';
 import type { Host } from '../engine/job.js';
 import type { EventSink } from '../engine/recorder.js';
 import { review, writeReport } from '../engine/review.js';
 import type { Run } from '../engine/run.js';
-import type { PlacedStep } from '../engine/site.js';
+import type { TrackedStep } from '../engine/site.js';
 import { withRun } from '../engine/with-run.js';
 import { type Judgement, noVerdict } from './judgement.js';
 import type { GoalRequest } from './resolve-goal.js';
@@ -44,7 +45,7 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
       return withRun({ job, journal: scratch, log: 'verify' }, request, async (run) => {
         if (request.reportPath) prepareToWrite(request.reportPath);
         await run.site.guard.agree();
-        const step = await run.site.visit(run, steps[0]);
+        const step = (await run.site.visit?.(run, steps[0])) ?? INTERRUPTED;
         if ('outcome' in step)
           throw new IterateError('NO_VERDICT', step.reason, { hint: step.hint ?? '' });
         const verdict = await judge(run, step);
@@ -79,7 +80,7 @@ function inMemory(state: RunState): EventSink {
   return sink;
 }
 
-async function judge(run: Run, step: PlacedStep): Promise<Verdict> {
+async function judge(run: Run, step: TrackedStep): Promise<Verdict> {
   if (!(await runChecks(run, step))) throw noVerdict({ kind: 'interrupted' });
   const issues = [
     ...run

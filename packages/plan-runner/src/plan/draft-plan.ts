@@ -11,8 +11,9 @@ import { newMark } from '../engine/leftovers.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
 import { agentFor } from '../start/resolve-start.js';
+import { projectPath } from '../start/source-file.js';
 import { parsePlan } from './parse/parse-plan.js';
-import { DEFAULT_PLAN, projectPath } from './plan-file.js';
+import { DEFAULT_PLAN } from './plan-file.js';
 
 export interface DraftRequest extends Omit<Host, 'onEvent'> {
   project: Project;

@@ -1,13 +1,14 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { IterateError, type Source } from '@ci/schema';
+import { type Source } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace';
+import { differentFile, refuseOthersWorkspace } from '../start/others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../start/resolve-start.js';
+import { projectPath, workspaceNameOf } from '../start/source-file.js';
 import { findEarlierProgress } from './claudeloop.js';
 import { compilePhases, labelsOf, type PhaseStep } from './compile-phases.js';
 import { isDifferentPlan, matchPhases } from './match-phases.js';
 import type { Plan } from './parse/parse-plan.js';
-import { DEFAULT_PLAN, planName, planReader, projectPath } from './plan-file.js';
+import { DEFAULT_PLAN, planReader } from './plan-file.js';
 import { progressPath, refuseUnfitPlace } from './progress-file.js';
 
 /** Paths are absolute, or relative to the project. */
@@ -35,19 +36,18 @@ export interface ResolvedPlan extends Start {
 export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
   const { project, from } = request;
   const file = projectPath(project, request.file ?? DEFAULT_PLAN);
-  const name = request.name ?? planName(project, file);
+  const name = request.name ?? workspaceNameOf(project, file);
   const readPlan = planReader(project, file);
   const plan = readPlan();
   const start = await resolveStart({ ...request, name }, { kind: 'plan', mayCreate: true });
   const { path, config, settings, run } = start;
-  const last = lastSourceOf(name, start);
+  refuseOthersWorkspace({ project, name }, start, { kind: 'plan', file });
+  const last = run?.begun && run.start?.source.kind === 'plan' ? run.start.source : undefined;
 
   const known = run?.steps ?? [];
   const matches = matchPhases(plan.phases, known);
-  if (last && last.file !== file && existsSync(resolve(project.root, last.file)))
-    throw differentPlan(name, `Workspace '${name}' runs ${last.file}, not ${file}`);
   if (last && isDifferentPlan(plan.phases, known, matches))
-    throw differentPlan(
+    throw differentFile(
       name,
       `${file} is a different plan from the one that workspace '${name}' has begun`,
     );
@@ -83,22 +83,6 @@ export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
       ...(settings.verify ? [] : describeUnproven(steps)),
     ],
   };
-}
-
-/** The plan that the workspace has begun, if it has. */
-function lastSourceOf(name: string, { path, run }: Start): ResolvedPlan['source'] | undefined {
-  const source = run?.start?.source;
-  if (source?.kind === 'plan') return run?.begun ? source : undefined;
-  if (!run?.begun && !existsSync(workspaceFile(path, 'instructions'))) return undefined;
-  throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' holds a goal, not a plan`, {
-    hint: 'Give the plan a workspace of its own with --name.',
-  });
-}
-
-function differentPlan(name: string, message: string): IterateError {
-  return new IterateError('DIFFERENT_PLAN', message, {
-    hint: `Give it a workspace of its own with --name, or start over with: claude-iterate reset ${name}`,
-  });
 }
 
 function describeUnproven(steps: PhaseStep[]): string[] {

@@ -4,6 +4,7 @@ import type { RunState } from '@ci/status';
 import { workspaceFile } from '@ci/workspace';
 import type { Host } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
+import { openSite } from '../sites/open-site.js';
 import { guardedConfig } from '../start/guarded-config.js';
 import { agentFor } from '../start/resolve-start.js';
 import { withWorkspace } from '../start/with-workspace.js';
@@ -43,7 +44,10 @@ export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
 
   return withWorkspace({ ...request, name }, plan, (workspace) => {
     const guarded = guardedPlan(guardedConfig(request, workspace), plan);
-    const job = { project, workspace, source, steps, settings, agent, options, warnings, guarded };
-    return runJob({ ...job, ownFiles: [progressFile] }, { ...request, onEvent });
+    const job = { project, workspace, source, steps, settings, options, warnings, guarded };
+    return runJob(
+      { ...job, agentOf: () => agent, openSite, ownFiles: [progressFile] },
+      { ...request, onEvent },
+    );
   });
 }

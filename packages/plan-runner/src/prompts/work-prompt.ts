@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
 import { breachesOf, describeEnding, nameOf, type StepState } from '@ci/status';
 import type { Run } from '../engine/run.js';
-import type { PlacedStep } from '../engine/site.js';
+import type { TrackedStep } from '../engine/site.js';
 import { ownVersionsDir } from '../sites/conflicts.js';
 import { originalOf } from '../terms/originals.js';
 import phase from './phase.md';
@@ -22,7 +22,7 @@ const WORDS = {
 };
 
 /** All that a fresh agent is told. The words are in `work.md` for a goal, and `phase.md` for a phase. */
-export function workPrompt(run: Run, step: PlacedStep): string {
+export function workPrompt(run: Run, step: TrackedStep): string {
   const state = run.stateOf(step);
   const { settings } = run;
   const checks = run.checksOf(step);
@@ -56,7 +56,7 @@ export function workPrompt(run: Run, step: PlacedStep): string {
   return render(step.label ? phase : goal, view, { soFar, proof });
 }
 
-function describeMerge({ state }: Run, placed: PlacedStep): object | undefined {
+function describeMerge({ state }: Run, placed: TrackedStep): object | undefined {
   const { mergedWith = [], conflicts = [], messages = [] } = state.worktrees[placed.key] ?? {};
   if (mergedWith.length + conflicts.length === 0) return undefined;
   const names = state.steps.filter((step) => mergedWith.includes(step.key)).map(nameOf);
@@ -70,7 +70,7 @@ function describeMerge({ state }: Run, placed: PlacedStep): object | undefined {
 
 function describeFailures(
   run: Run,
-  step: PlacedStep,
+  step: TrackedStep,
   { report, results, verdict }: StepState,
 ): object {
   const ending = report?.ending;
@@ -93,7 +93,7 @@ function describeFailures(
   };
 }
 
-function remedyFor({ root, guard }: PlacedStep, { name, change }: Breach): string | undefined {
+function remedyFor({ root, guard }: TrackedStep, { name, change }: Breach): string | undefined {
   const file = join(root, name);
   if (change === 'added') return shellJoin(['rm', file]);
   const original = originalOf(guard.originalsDir, name);

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeTree, statIfPresent } from '@ci/files';
 import type { Step } from '../engine/job.js';
-import type { PlacedStep } from '../engine/site.js';
+import type { TrackedStep } from '../engine/site.js';
 
 const MARKER = /^(?:<{7,}|\|{7,}|>{7,})(?: .*)?$/gm;
 
@@ -11,7 +11,7 @@ const SET_ASIDE = /~[0-9a-f]{40,}$/;
 
 /** Those of the files that have conflict markers which they do not have in `base`, or git's makeshift name. */
 export async function findUnresolved(
-  { root, checkpoints }: PlacedStep,
+  { root, checkpoints }: TrackedStep,
   files: string[],
   base: string,
 ): Promise<string[]> {
@@ -34,7 +34,7 @@ export function ownVersionsDir({ workingDir }: Step): string {
 
 /** Of a binary file, for one, a merge keeps only the branch's side. */
 export async function keepOwnVersions(
-  step: PlacedStep,
+  step: TrackedStep,
   files: string[],
   tree: string,
 ): Promise<void> {

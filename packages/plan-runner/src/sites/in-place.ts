@@ -3,32 +3,30 @@ import type { Changes } from '@ci/schema';
 import type { RunState } from '@ci/status';
 import { type Project, type Workspace, workspaceFile } from '@ci/workspace';
 import { runChecks } from '../engine/checks.js';
-import type { Job, Step } from '../engine/job.js';
+import type { Step } from '../engine/job.js';
 import { postMark } from '../engine/leftovers.js';
-import type { Recorder } from '../engine/recorder.js';
 import type { Run } from '../engine/run.js';
-import type { PlacedStep, Site } from '../engine/site.js';
-import { closeAbandonedWork } from '../engine/work.js';
+import type { Site, SiteParts, TrackedStep } from '../engine/site.js';
+import { closeAbandonedWork, work } from '../engine/work.js';
 import { Guard } from '../terms/guard.js';
-
-export interface SiteParts {
-  job: Job;
-  recorder: Recorder;
-  env: NodeJS.ProcessEnv;
-  mark: string;
-}
+import { exhibit } from './exhibit.js';
 
 const MOST_PATHS = 1000;
 
 /** Steps work on the project's own files, one at a time, and nothing is committed. */
-export async function openInPlace({ job, recorder, env, mark }: SiteParts): Promise<Site> {
+export async function openInPlace({
+  job,
+  recorder,
+  env,
+  mark,
+}: SiteParts): Promise<Site<TrackedStep>> {
   const { project, settings } = job;
   const { root } = project;
   const checkpoints = await openCheckpoints(job, env);
   const guard = new Guard({ job, recorder, root, checkpoints, protect: settings.protect });
   await guard.refuseUnacceptedChanges();
   const withdrawMark = postMark(project, mark);
-  const visit = async (_run: Run, step: Step): Promise<PlacedStep> => ({
+  const visit = async (_run: Run, step: Step): Promise<TrackedStep> => ({
     ...step,
     root,
     checkpoints,
@@ -37,7 +35,6 @@ export async function openInPlace({ job, recorder, env, mark }: SiteParts): Prom
 
   return {
     guard,
-    isSandboxed: false,
     begin: () => guard.agree(),
     async enter(run, step) {
       const placed = await visit(run, step);
@@ -45,9 +42,9 @@ export async function openInPlace({ job, recorder, env, mark }: SiteParts): Prom
       return placed;
     },
     visit,
-    whileWaiting: () => undefined,
+    work,
+    exhibit,
     check: runChecks,
-    land: () => Promise.resolve(),
     changes: () => changesOf(recorder.state, checkpoints),
     close: async () => withdrawMark(),
   };

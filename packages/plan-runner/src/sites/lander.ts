@@ -6,7 +6,7 @@ import { AFTER_CHECKS, runChecks } from '../engine/checks.js';
 import { describeProof, findShortfalls } from '../engine/proof.js';
 import type { Recorder } from '../engine/recorder.js';
 import type { Run } from '../engine/run.js';
-import type { PlacedStep } from '../engine/site.js';
+import type { TrackedStep } from '../engine/site.js';
 import { AFTER_AGENT } from '../engine/work.js';
 import type { Opening } from './branch-opening.js';
 import { findUnresolved, keepOwnVersions } from './conflicts.js';
@@ -39,7 +39,7 @@ export class Lander {
   }
 
   /** Gives a step that is about to get an agent what has landed since it last had one. */
-  async catchUp(run: Run, step: PlacedStep): Promise<void> {
+  async catchUp(run: Run, step: TrackedStep): Promise<void> {
     const { base, conflicts } = this.#stateOf(step);
     if (base === this.#tip || conflicts.length > 0 || run.stateOf(step).stage) return;
     await flattenNestedRepositories(run, step, this.#worktrees.of(step));
@@ -48,7 +48,7 @@ export class Lander {
   }
 
   /** Runs the checks, unless conflicts are still open. Gives false if they were cut short. */
-  async check(run: Run, step: PlacedStep): Promise<boolean> {
+  async check(run: Run, step: TrackedStep): Promise<boolean> {
     const { conflicts: earlier, isSetupStale } = this.#stateOf(step);
     if (earlier.length > 0 && !(await this.#areResolved(run, step))) return true;
     if (!(await runChecks(run, step))) return false;
@@ -60,7 +60,7 @@ export class Lander {
     return failure ? !run.signal.aborted : runChecks(run, step);
   }
 
-  async land(run: Run, step: PlacedStep): Promise<void> {
+  async land(run: Run, step: TrackedStep): Promise<undefined> {
     await flattenNestedRepositories(run, step, this.#worktrees.of(step));
     const own = await this.#snapshot(run, step);
     await this.#inTurn(async () => {
@@ -69,7 +69,7 @@ export class Lander {
     });
   }
 
-  async #areResolved(run: Run, step: PlacedStep): Promise<boolean> {
+  async #areResolved(run: Run, step: TrackedStep): Promise<boolean> {
     const { base, conflicts: earlier } = this.#stateOf(step);
     const { touched, report } = run.stateOf(step);
     // The markers may have been moved to another file.
@@ -89,7 +89,7 @@ export class Lander {
   }
 
   /** Gives the tree of the work merged with the branch, if that passes the checks. */
-  async #prove(run: Run, step: PlacedStep, own: string): Promise<string | undefined> {
+  async #prove(run: Run, step: TrackedStep, own: string): Promise<string | undefined> {
     if (run.signal.aborted) return undefined;
     const merged = await this.#merge(step, own);
     const isClean = this.#stateOf(step).conflicts.length === 0;
@@ -102,7 +102,7 @@ export class Lander {
     return step.checkpoints.latest === checkpoint ? merged : this.#snapshot(run, step);
   }
 
-  async #merge(step: PlacedStep, own: string): Promise<string> {
+  async #merge(step: TrackedStep, own: string): Promise<string> {
     const { base } = this.#stateOf(step);
     const tip = this.#tip;
     const mergedWith = this.#landedSince(base);
@@ -113,14 +113,14 @@ export class Lander {
   }
 
   /** Puts the merge into the worktree's files. */
-  async #showMerge(step: PlacedStep): Promise<void> {
+  async #showMerge(step: TrackedStep): Promise<void> {
     const { pendingTree = '', base } = this.#stateOf(step);
     await this.#worktrees.of(step).switchTo(pendingTree, base);
     this.#recorder.record({ type: 'step.merged', step: step.id });
     await step.guard.agree(await step.checkpoints.take(`After a merge into ${step.id}`));
   }
 
-  async #commit(run: Run, step: PlacedStep, tree: string): Promise<void> {
+  async #commit(run: Run, step: TrackedStep, tree: string): Promise<void> {
     const state = run.stateOf(step);
     const parent = this.#tip;
     const paragraphs = [nameOf(state), state.report?.summary, `${describeProof(state)}.`];
@@ -137,7 +137,7 @@ export class Lander {
   }
 
   /** The step's work, less what only its setup wrote, and the files that only its checks made. */
-  async #snapshot(run: Run, step: PlacedStep): Promise<string> {
+  async #snapshot(run: Run, step: TrackedStep): Promise<string> {
     const { checkpoints } = step;
     const written = [
       ...(run.settings.setup ? await checkpoints.changedIn(AFTER_SETUP) : []),
@@ -164,7 +164,7 @@ export class Lander {
     return keys;
   }
 
-  #stateOf({ key }: PlacedStep): WorktreeState {
+  #stateOf({ key }: TrackedStep): WorktreeState {
     const state = this.#recorder.state.worktrees[key];
     if (!state) throw new Error(`The journal has no worktree for '${key}'`);
     return state;

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Worktree } from '@ci/sandbox';
 import type { Run } from '../engine/run.js';
-import type { PlacedStep } from '../engine/site.js';
+import type { TrackedStep } from '../engine/site.js';
 
 /** Git would commit a repository that a scaffolder has made as a bare pointer, and lose its files. */
 export async function flattenNestedRepositories(
   run: Run,
-  step: PlacedStep,
+  step: TrackedStep,
   worktree: Worktree,
 ): Promise<void> {
   const folders = new Set<string>();

@@ -1,16 +1,17 @@
 import { markVariable } from '@ci/agent';
 import { Branch, openRepository } from '@ci/sandbox';
-import type { Site } from '../engine/site.js';
-import { closeAbandonedWork } from '../engine/work.js';
+import type { Site, SiteParts, TrackedStep } from '../engine/site.js';
+import { closeAbandonedWork, work } from '../engine/work.js';
 import { Guard } from '../terms/guard.js';
 import { planOpening, recoverLandings } from './branch-opening.js';
-import { checkpointsIdOf, type SiteParts } from './in-place.js';
+import { exhibit } from './exhibit.js';
+import { checkpointsIdOf } from './in-place.js';
 import { Lander } from './lander.js';
 import { uncommittedWarnings } from './uncommitted.js';
 import { Worktrees } from './worktrees.js';
 
 /** Each step works in a worktree of its own, and lands on the branch as one commit. */
-export async function openOnBranch(name: string, parts: SiteParts): Promise<Site> {
+export async function openOnBranch(name: string, parts: SiteParts): Promise<Site<TrackedStep>> {
   const { job, recorder, mark } = parts;
   const { root } = job.project;
   // Git outlives a runner that is killed. With the mark, the next start ends it first.
@@ -37,7 +38,6 @@ export async function openOnBranch(name: string, parts: SiteParts): Promise<Site
 
   return {
     guard,
-    isSandboxed: true,
     async begin() {
       const { base, tip, warnings } = opening;
       for (const warning of [...warnings, ...uncommitted]) recorder.warn(warning);
@@ -54,6 +54,8 @@ export async function openOnBranch(name: string, parts: SiteParts): Promise<Site
       await lander.catchUp(run, placed);
       return placed;
     },
+    work,
+    exhibit,
     whileWaiting: (run) => worktrees.tidyUp(run),
     visit: (run, step) => worktrees.visit(run, step),
     check: (run, step) => lander.check(run, step),

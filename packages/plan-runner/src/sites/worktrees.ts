@@ -12,7 +12,7 @@ import { AFTER_CHECKS } from '../engine/checks.js';
 import type { Job, Step } from '../engine/job.js';
 import type { Recorder } from '../engine/recorder.js';
 import type { Run } from '../engine/run.js';
-import type { PlacedStep } from '../engine/site.js';
+import type { TrackedStep } from '../engine/site.js';
 import { AFTER_AGENT } from '../engine/work.js';
 import { Guard } from '../terms/guard.js';
 import { setUp } from './set-up.js';
@@ -46,9 +46,9 @@ export class Worktrees {
     const worktree = await this.#create(key, commit);
     return { worktree, commit, checkpoints: await this.#openCheckpoints(key, worktree) };
   });
-  #result: PlacedStep | undefined;
+  #result: TrackedStep | undefined;
   /** Until it is removed, it serves as the branch's, and spares a checkout and a setup. */
-  #lastLanded: { worktree: Worktree; placed: PlacedStep } | undefined;
+  #lastLanded: { worktree: Worktree; placed: TrackedStep } | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -67,7 +67,7 @@ export class Worktrees {
   }
 
   /** Gives a step the worktree that it had, or a new one at the branch's tip. */
-  async enter(run: Run, step: Step): Promise<PlacedStep | Conclusion> {
+  async enter(run: Run, step: Step): Promise<TrackedStep | Conclusion> {
     const { recorder } = this.#parts;
     const known = recorder.state.worktrees[step.key];
     const kept = await this.#reopen(step);
@@ -95,7 +95,7 @@ export class Worktrees {
   }
 
   /** A step's own worktree while it has one, and otherwise one of the branch, which all share. */
-  async visit(run: Run, step: Step): Promise<PlacedStep | Conclusion> {
+  async visit(run: Run, step: Step): Promise<TrackedStep | Conclusion> {
     const { guard, tip } = this.#parts;
     const own = await this.#reopen(step);
     if (own) return { ...(await this.#place(step, own)), guard };
@@ -126,7 +126,7 @@ export class Worktrees {
   }
 
   /** Lets go of a landed step's worktree. It is removed once the next agent has started, or at the end. */
-  retire(placed: PlacedStep): void {
+  retire(placed: TrackedStep): void {
     this.#lastLanded = { worktree: this.of(placed), placed };
     this.#result = undefined;
     this.#release(placed.key);
@@ -165,7 +165,7 @@ export class Worktrees {
     return worktree;
   }
 
-  async #place(step: Step, worktree: Worktree, opened?: Checkpoints): Promise<PlacedStep> {
+  async #place(step: Step, worktree: Worktree, opened?: Checkpoints): Promise<TrackedStep> {
     const { job, recorder, guard: outer } = this.#parts;
     const { root } = worktree;
     const checkpoints = opened ?? (await this.#openCheckpoints(step.key, worktree));

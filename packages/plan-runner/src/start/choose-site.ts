@@ -1,10 +1,10 @@
-import { type Config, IterateError, type RunOptions } from '@ci/schema';
+import { type Config, IterateError, type RunOptions, type Source } from '@ci/schema';
 import type { RunState } from '@ci/status';
 import type { Settings } from '../engine/job.js';
 
 interface Facts {
   name: string;
-  kind: 'goal' | 'plan';
+  kind: Source['kind'];
   /** With the options merged in. */
   config: Config;
   options: RunOptions;
@@ -19,6 +19,17 @@ export function chooseSite({
   options,
   run,
 }: Facts): Pick<Settings, 'branch' | 'parallel' | 'setup'> & { warnings: string[] } {
+  if (kind === 'pipeline') {
+    const stray = (['branch', 'setup', 'protect', 'parallel'] as const).find(
+      (key) => options[key] !== undefined,
+    );
+    if (stray)
+      throw invalid(
+        `--${stray} is not for pipelines`,
+        'Their file says what is mounted, and how many steps run at once.',
+      );
+    return { parallel: 1, setup: '', warnings: [] };
+  }
   const parallel = kind === 'plan' ? config.parallel : 1;
   const isAskedParallel = parallel > 1 && options.parallel !== undefined;
   if (isAskedParallel && options.branch === false)

@@ -9,6 +9,7 @@ import {
   mergeConfig,
   type RunOptions,
   runOptionsSchema,
+  type Source,
   toMs,
 } from '@ci/schema';
 import { type RunState, readRunState } from '@ci/status';
@@ -48,7 +49,7 @@ export interface Start {
 /** Works out how a run would go, and refuses what cannot. It writes nothing. */
 export async function resolveStart(
   { project, name, options = {} }: StartRequest,
-  { kind, mayCreate }: { kind: 'goal' | 'plan'; mayCreate: boolean },
+  { kind, mayCreate }: { kind: Source['kind']; mayCreate: boolean },
 ): Promise<Start> {
   const problems = findProblems(runOptionsSchema, options);
   if (problems.length > 0) {
@@ -67,8 +68,11 @@ export async function resolveStart(
 
   const settings: Settings = {
     ...site,
+    isSandboxed: kind === 'pipeline' || site.branch !== undefined,
     ...(kind === 'goal' ? goalPace(config, metadata, options) : planPace(metadata, options)),
-    protect: config.protect.map((pattern) => normalizePattern(pattern, project.root)),
+    protect: (kind === 'pipeline' ? [] : config.protect).map((pattern) =>
+      normalizePattern(pattern, project.root),
+    ),
     allow: config.allow,
     skipPermissions: options.skipPermissions ?? false,
     model: config.model,

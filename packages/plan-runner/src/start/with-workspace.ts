@@ -25,7 +25,7 @@ export async function withWorkspace<Result>(
   try {
     hideWorkspacesFromGit(project);
     if (exists) locks.push(lockWorkspace({ name, path }));
-    if (!settings.branch) locks.push(lockProjectFiles(project));
+    if (!settings.isSandboxed) locks.push(lockProjectFiles(project));
     const workspace = exists
       ? await openWorkspace(project, name)
       : await createWorkspace(project, name, {

@@ -124,6 +124,15 @@ function refuseIfNothingToUndo(name: string, spans: Span[], { begun, start }: Ru
       },
     );
   }
+  if (start?.source.kind === 'pipeline') {
+    throw new IterateError(
+      'NOTHING_TO_UNDO',
+      `'${name}' runs a pipeline, which takes no checkpoints`,
+      {
+        hint: `"claude-iterate show ${name}" lists the files that its steps wrote back. Restore them with git.`,
+      },
+    );
+  }
   if (spans.length > 0) return;
   throw new IterateError(
     'NOTHING_TO_UNDO',

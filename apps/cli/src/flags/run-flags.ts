@@ -1,0 +1,139 @@
+import { type Command, Option } from 'commander';
+import { addIterationFlags, addStagnationFlag, type RunKind } from './define.js';
+import {
+  durationFor,
+  listFor,
+  parseCost,
+  parseIsolation,
+  parseMaxAttempts,
+  parseParallel,
+  textFor,
+} from './parse.js';
+
+/** `resume` takes the flags of every kind. */
+export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
+  const isGoal = kinds.includes('goal');
+  const hasFiles = isGoal || kinds.includes('plan');
+  command.optionsGroup('The work and its proof:');
+  for (const kind of kinds) OWN_FLAGS[kind](command);
+  command
+    .option('--check <command>', 'a command that must pass (repeatable)', listFor('--check'))
+    .option('--no-check', 'forget the checks')
+    .option(
+      '--verify',
+      `have a read-only reviewer confirm the work${kinds.join() === 'goal' ? ' (default)' : ''}`,
+    )
+    .option('--no-verify', 'skip the review')
+    .option('--accept-changes', 'accept checks or protected files that changed while an agent ran')
+    .option('--dry-run', 'say what would run, and write nothing');
+  if (hasFiles) addFileFlags(command);
+  command
+    .optionsGroup('The agent:')
+    .option(
+      '--allow <rule>',
+      'a permission rule, such as "Bash(npm install:*)" (repeatable)',
+      listFor('--allow'),
+    )
+    .option('--no-allow', 'forget the permission rules')
+    .option('--model <model>', 'the model for the agent and the reviewer', textFor('--model'))
+    .option('--dangerously-skip-permissions', 'let the agent run anything, unasked')
+    .optionsGroup('Pace and limits:');
+  if (isGoal) addIterationFlags(command).option('--no-delay', 'no pause between iterations');
+  return addLimitFlags(hasFiles ? addStagnationFlag(command) : command, isGoal);
+}
+
+const OWN_FLAGS: Record<RunKind, (command: Command) => Command> = {
+  goal: (command) =>
+    command.option('--prompt <text>', 'the goal; creates the workspace if it is missing'),
+  plan: (command) =>
+    command
+      .option(
+        '--parallel <number>',
+        'run this many phases at once; implies --branch (default: 1)',
+        parseParallel,
+      )
+      .option(
+        '--from <id>',
+        'run this phase and those after it, finished or not',
+        textFor('--from'),
+      )
+      .option(
+        '--progress <file>',
+        'keep PROGRESS.md here, not in the workspace',
+        textFor('--progress'),
+      ),
+  pipeline: (command) =>
+    addRootFlag(command)
+      .option('--input <text>', 'what {{ input }} stands for')
+      .option(
+        '--pipeline-id <id>',
+        'the run to carry on, or the id of a new one',
+        textFor('--pipeline-id'),
+      )
+      .option(
+        '--from-step <id>',
+        'run this step and those that depend on it, finished or not',
+        textFor('--from-step'),
+      )
+      .option(
+        '--isolation <kind>',
+        'bubblewrap demands real read-only mounts, copy does without (default: auto)',
+        parseIsolation,
+      ),
+};
+
+export function addRootFlag(command: Command): Command {
+  return command.option(
+    '--workspace <dir>',
+    "where steps' folders go (default: /tmp/muzzle)",
+    textFor('--workspace'),
+  );
+}
+
+function addFileFlags(command: Command): Command {
+  return command
+    .optionsGroup('Your files:')
+    .option(
+      '--protect <glob>',
+      'files that must stay as they are (repeatable)',
+      listFor('--protect'),
+    )
+    .option('--no-protect', 'forget the protected files')
+    .option('--branch', 'work in worktrees, and commit to the branch claude-iterate/<name>')
+    .option('--no-branch', 'work in place, whatever the config says')
+    .option('--setup <command>', 'prepare each new worktree, as with "npm ci"', textFor('--setup'))
+    .option('--no-setup', 'forget the setup command');
+}
+
+function addLimitFlags(command: Command, isGoal: boolean): Command {
+  return command
+    .option('--detach', 'run in the background, and outlive the terminal')
+    .addOption(new Option('--as-detached').hideHelp())
+    .option(
+      '--max-attempts <number>',
+      `cap each step's attempts${isGoal ? ", or a goal's crashes in a row" : ''} (default: 3)`,
+      parseMaxAttempts,
+    )
+    .option(
+      '--retry-delay <duration>',
+      'the first pause after a crash (default: 5s)',
+      durationFor('--retry-delay', { orZero: true }),
+    )
+    .option(
+      '--timeout <duration>',
+      'for one agent or check (default: 60m)',
+      durationFor('--timeout'),
+    )
+    .option(
+      '--idle-timeout <duration>',
+      'for silence from the agent (default: 10m)',
+      durationFor('--idle-timeout'),
+    )
+    .option('--max-cost <usd>', 'cap the estimated cost since the last reset', parseCost)
+    .option('--max-time <duration>', 'cap the time from this start', durationFor('--max-time'))
+    .option(
+      '--max-wait <duration>',
+      'cap one wait for a usage limit or outage (default: 6h)',
+      durationFor('--max-wait', { orZero: true }),
+    );
+}

@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { parseJson, readJson } from '@ci/files';
+import { IterateError, isRecord } from '@ci/schema';
+import type { Persona } from '../agent.js';
+
+/** A persona as the client's settings. */
+export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unknown> {
+  const byEvent = Object.entries(hooks).map(([event, list]): [string, unknown] => [
+    event,
+    list.map(({ matcher, command }) => ({ matcher, hooks: [{ type: 'command', command }] })),
+  ]);
+  return { permissions: { allow, deny }, hooks: Object.fromEntries(byEvent) };
+}
+
+/** The settings that the user's arguments give. Only the last `--settings` counts, so ours must take them in. */
+export function readUsersSettings(args: string[], cwd: string): unknown {
+  const at = args.findLastIndex((arg) => arg.split('=')[0] === '--settings');
+  if (at < 0) return {};
+  const value = args[at]?.slice('--settings='.length) || (args[at + 1] ?? '');
+  const settings = value.trimStart().startsWith('{')
+    ? parseJson(value, 'claude.args')
+    : readJson(resolve(cwd, value));
+  if (isRecord(settings)) return settings;
+  throw new IterateError('INVALID_CONFIG', `claude.args names no settings file: ${value}`, {
+    hint: 'Correct the path after --settings.',
+  });
+}
+
+/** Lists are joined, and otherwise the later value stands. */
+export function mergeSettings(earlier: unknown, later: unknown): unknown {
+  if (Array.isArray(earlier) && Array.isArray(later)) return [earlier, later].flat();
+  if (!isRecord(earlier) || !isRecord(later)) return later;
+  const merged = Object.entries(later).map(([key, value]) => [
+    key,
+    mergeSettings(earlier[key], value),
+  ]);
+  return { ...earlier, ...Object.fromEntries(merged) };
+}

@@ -1,0 +1,25 @@
+import type { Agent } from '@ci/agent';
+import { findBubblewrapProblem } from '@ci/sandbox';
+import { type Config, IterateError } from '@ci/schema';
+
+export type Isolation = 'bubblewrap' | 'copy';
+
+/** @throws IterateError if bubblewrap is demanded, and cannot be had. */
+export async function chooseIsolation(
+  wanted: Config['isolation'],
+  { env, agent }: { env: NodeJS.ProcessEnv; agent?: Agent },
+): Promise<{ isolation: Isolation; warnings: string[] }> {
+  if (wanted === 'copy') return { isolation: 'copy', warnings: [] };
+  const problem =
+    agent && !agent.canBeWrapped
+      ? 'this agent cannot run within bubblewrap'
+      : await findBubblewrapProblem(env);
+  if (!problem) return { isolation: 'bubblewrap', warnings: [] };
+  if (wanted === 'bubblewrap') {
+    throw new IterateError('NO_ISOLATION', `Isolation by bubblewrap is demanded, but ${problem}`, {
+      hint: 'Install it (apt install bubblewrap) and permit user namespaces, or use --isolation copy.',
+    });
+  }
+  const warning = `Mounts are copies, since ${problem}. A change to a read-only one fails its step, but nothing keeps a step from other paths.`;
+  return { isolation: 'copy', warnings: [warning] };
+}

@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { isOthers, realPath } from '@ci/sandbox';
+import type { Project } from '@ci/workspace';
+
+const DEFAULT_ROOT = '/tmp/muzzle';
+
+export interface RootRequest {
+  project: Project;
+  env: NodeJS.ProcessEnv;
+  /** The folder that runs' folders go in. It beats `MUZZLE_WORKSPACE_ROOT` and muzzle.yaml. */
+  root?: string;
+}
+
+/** Where runs' folders go. `configured` is what the manifest says. */
+export function chooseRoot(
+  { project, env, root }: RootRequest,
+  configured: string | undefined,
+): string {
+  const wanted = root || env.MUZZLE_WORKSPACE_ROOT || configured || DEFAULT_ROOT;
+  const path = resolve(
+    project.root,
+    wanted.replace(/^~(?=\/|$)/, () => project.home),
+  );
+  // On a shared machine, the first user to come has the default.
+  if (path === DEFAULT_ROOT && isOthers(path))
+    return resolve(realPath('/tmp'), `muzzle-${process.getuid?.()}`);
+  return realPath(path);
+}

@@ -1,0 +1,117 @@
+import { resolve } from 'node:path';
+import type { Hooks } from '@ci/agent';
+import { statIfPresent } from '@ci/files';
+import { listSome, PERMISSION_RULE, shellJoin } from '@ci/schema';
+import type { Field } from './field.js';
+import { readNamedFile } from './paths.js';
+import type { Persona } from './pipeline.js';
+
+type Adapter = Pick<Persona, 'binary' | 'allow' | 'deny'>;
+
+const HOOK_EVENTS = ['PreToolUse', 'PostToolUse'];
+
+/** Gives a way to read the persona that a field names. Earlier files beat later ones, and only what is used is read. */
+export function personaReader(files: Field[], root: string): (name: Field) => Persona | undefined {
+  const personas = files.map((file) => file.get('personas'));
+  const adapters = files.map((file) => file.get('adapters'));
+  const read = new Map<string, Persona>();
+
+  return (field) => {
+    const name = field.text();
+    if (name === undefined || read.has(name)) return read.get(name ?? '');
+    const persona = lookUp(field, personas, 'personas');
+    if (!persona) return undefined;
+    const adapter = readAdapter(persona.get('adapter'), adapters);
+    const own = readPermissions(persona.get('permissions'));
+    read.set(name, {
+      name,
+      binary: adapter.binary,
+      systemPrompt:
+        readNamedFile(persona.get('system_prompt_file'), root) ??
+        persona.get('description').text() ??
+        '',
+      model: persona.get('model').text(),
+      allow: [...new Set([...adapter.allow, ...own.allow])],
+      deny: [...new Set([...adapter.deny, ...own.deny])],
+      hooks: readHooks(persona.get('hooks'), root),
+    });
+    persona.finish({
+      harmless: ['description'],
+      grave: ['sandbox', 'system_prompt', 'allowed_tools', 'deny'],
+    });
+    return read.get(name);
+  };
+}
+
+function lookUp(field: Field, sections: Field[], what: string): Field | undefined {
+  const name = field.text() ?? '';
+  const section = sections.find((it) => it.keys().includes(name));
+  if (section) return section.get(name);
+  const known = listSome(
+    sections.flatMap((it) => it.keys()),
+    10,
+  );
+  return field.fail(
+    `The ${what.slice(0, -1)} '${name}' is not defined. Add it under "${what}:" in this file or in muzzle.yaml${known && `, or use one of: ${known}`}.`,
+  );
+}
+
+function readAdapter(name: Field, adapters: Field[]): Adapter {
+  const isBuiltIn =
+    name.text() === 'claude' && !adapters.some((it) => it.keys().includes('claude'));
+  const adapter = name.isGiven && !isBuiltIn ? lookUp(name, adapters, 'adapters') : undefined;
+  if (!adapter) return { allow: [], deny: [] };
+  const binary = adapter.get('binary').text();
+  adapter.get('mode').oneOf('headless');
+  adapter.get('output_format').oneOf('json', 'stream-json');
+  const permissions = readPermissions(adapter.get('default_permissions'));
+  adapter.finish();
+  return { ...permissions, binary: binary === 'claude' ? undefined : binary };
+}
+
+function readPermissions(permissions: Field): Pick<Persona, 'allow' | 'deny'> {
+  const rulesOf = (key: string): string[] =>
+    permissions
+      .get(key)
+      .list()
+      .flatMap((item) => {
+        const rule = item.text();
+        if (rule === undefined || PERMISSION_RULE.test(rule)) return rule ?? [];
+        return (
+          item.fail(
+            `'${rule}' is not a rule. Write a tool's name, such as Read or "Bash(npm test:*)".`,
+          ) ?? []
+        );
+      });
+  const rules = { allow: rulesOf('allowed_tools'), deny: rulesOf('deny') };
+  permissions.finish({ grave: 'all' });
+  return rules;
+}
+
+function readHooks(field: Field, root: string): Hooks {
+  const hooks = HOOK_EVENTS.map((event): [string, Hooks[string]] => [
+    event,
+    field
+      .get(event)
+      .list()
+      .map((hook) => {
+        const matcher = hook.get('matcher').text() ?? '*';
+        const command = fromProject(hook.get('command').required().text() ?? '', root);
+        hook.finish();
+        return { matcher, command };
+      }),
+  ]);
+  field.finish({ grave: 'all' });
+  return Object.fromEntries(hooks.filter(([, list]) => list.length > 0));
+}
+
+/** A hook runs in the step's folder, but the script that it names, alone or after an interpreter, is the project's. */
+function fromProject(command: string, root: string): string {
+  return command.replace(
+    /^(\s*(?:\w+\s+)?)([\w.-]*[./][\w./-]+)(?=\s|$)/,
+    (all, before: string, word: string) =>
+      statIfPresent(resolve(root, word))?.isFile()
+        ? before + shellJoin([resolve(root, word)])
+        : all,
+  );
+}

@@ -1,0 +1,46 @@
+import type { Persona as Role } from '@ci/agent';
+import type { Mount } from '@ci/sandbox';
+
+/** A pipeline's file, with the manifest's personas and settings worked in. */
+export interface Pipeline {
+  steps: StepDefinition[];
+  runtime: Runtime;
+}
+
+export interface Runtime {
+  workspaceRoot?: string;
+  maxConcurrent?: number;
+  timeoutMs?: number;
+}
+
+/** Paths are relative to the step's folder. */
+export interface StepDefinition {
+  id: string;
+  dependsOn: string[];
+  persona?: Persona;
+  model?: string;
+  timeoutMs?: number;
+  exec: { type: 'prompt' | 'command'; source: string };
+  mounts: Mount[];
+  injections: { step: string; artifact: string; path: string }[];
+  /** `file` is its name in the store. */
+  artifacts: { name: string; path: string; file: string; type?: string }[];
+  contract?: Contract;
+}
+
+export interface Persona extends Role {
+  name: string;
+  /** Its adapter's program, if that is not the usual one. */
+  binary?: string;
+  systemPrompt: string;
+  model?: string;
+}
+
+export type Contract = (
+  | { type: 'test_suite'; command: string }
+  | { type: 'json_schema'; schema: unknown; source: string }
+) & {
+  mustPass: boolean;
+  halts: boolean;
+  maxRetries?: number;
+};

@@ -1,0 +1,117 @@
+import { formatBytes, isRecord } from '@ci/schema';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+} from 'yaml';
+import { Field, type Path } from './field.js';
+import type { Findings } from './findings.js';
+
+const MOST_BYTES = 1024 * 1024;
+const MOST_VALUES = 100_000;
+const MOST_ALIAS_DEPTH = 5;
+
+/**
+ * Reads a YAML file whose top is a mapping. `file` is the name that messages give it.
+ * @throws IterateError with all findings so far, if nothing can be read from it.
+ */
+export function readYaml(text: string, file: string, findings: Findings): Field {
+  const lineCounter = new LineCounter();
+  const at = (offset = 0): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  function refuse(message: string, offset?: number): never {
+    findings.add(at(offset), message);
+    throw findings.toError();
+  }
+
+  if (Buffer.byteLength(text) > MOST_BYTES)
+    refuse(
+      `It is larger than the limit of ${formatBytes(MOST_BYTES)}. Move long prompts out, with source_path.`,
+    );
+  // The library's own search for a repeated key takes minutes on a long mapping.
+  const document = parseDocument(text, {
+    lineCounter,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
+  const [error] = document.errors;
+  if (error?.code === 'MULTIPLE_DOCS')
+    refuse('A file may hold only one YAML document.', error.pos[0]);
+  if (error) refuse(`This is not valid YAML: ${error.message}.`, error.pos[0]);
+  inspect(document, refuse);
+
+  const value: unknown = document.toJS({ maxAliasCount: -1 });
+  if (!isRecord(value)) refuse('It must hold keys and values, such as "steps:".');
+  return new Field(value, [], { findings, locate: (path) => at(offsetOf(document, path)) });
+}
+
+/** Refuses a repeated key, and aliases that would grow the file without bound. It expands none. */
+function inspect(document: Document, refuse: (message: string, offset?: number) => never): void {
+  const anchors = new Map<string, { values: number; depth: number } | undefined>();
+  function measure(node: unknown): { values: number; depth: number } {
+    if (!isNode(node)) return { values: 1, depth: 0 };
+    const offset = node.range?.[0];
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (!target)
+        refuse(
+          `The alias *${node.source} needs an anchor that ends before it. Quote text that begins with *.`,
+          offset,
+        );
+      if (target.depth >= MOST_ALIAS_DEPTH)
+        refuse(`Aliases are nested past the limit of ${MOST_ALIAS_DEPTH}. Write some out.`, offset);
+      return { values: target.values, depth: target.depth + 1 };
+    }
+    if (node.anchor) anchors.set(node.anchor, undefined);
+    const size = { values: 1, depth: 0 };
+    for (const { values, depth } of childrenOf(node, refuse).map(measure)) {
+      size.values += values;
+      size.depth = Math.max(size.depth, depth);
+    }
+    if (size.values > MOST_VALUES)
+      refuse(
+        `With its aliases it holds more than the limit of ${MOST_VALUES.toLocaleString('en')} values. Split it.`,
+        offset,
+      );
+    if (node.anchor) anchors.set(node.anchor, size);
+    return size;
+  }
+  measure(document.contents);
+}
+
+function childrenOf(node: Node, refuse: (message: string, offset?: number) => never): unknown[] {
+  if (!isMap(node)) return isSeq(node) ? node.items : [];
+  const seen = new Set<unknown>();
+  for (const { key } of node.items) {
+    if (!isScalar(key))
+      refuse(
+        'A value that begins with { needs quotes, as in source: "{{ input }}".',
+        node.range?.[0],
+      );
+    if (seen.has(key.value))
+      refuse(`The key '${key.source}' is repeated. Keep one.`, key.range?.[0]);
+    seen.add(key.value);
+  }
+  return node.items.map(({ value }) => value);
+}
+
+/** Where that key or item is written or, if it is not, the nearest thing that would hold it. */
+function offsetOf(document: Document, path: Path): number | undefined {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0];
+  for (const part of path) {
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === part)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(part)] : pair?.value;
+    const marker = pair?.key ?? node;
+    if (isNode(marker)) offset = marker.range?.[0];
+  }
+  return offset;
+}

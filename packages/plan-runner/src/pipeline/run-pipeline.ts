@@ -1,0 +1,109 @@
+import { dirname } from 'node:path';
+import type { Agent } from '@ci/agent';
+import { type Mount } from '@ci/sandbox';
+import { DEFAULT_CONFIG } from '@ci/schema';
+import type { Host, Job } from '../engine/job.js';
+import { type RunResult, runJob } from '../engine/run-job.js';
+import { type Preview, previewStart } from '../start/preview.js';
+import { agentFor } from '../start/resolve-start.js';
+import { withWorkspace } from '../start/with-workspace.js';
+import type { Isolation } from './choose-isolation.js';
+import type { PipelineStep } from './compile-steps.js';
+import { guardedPipeline } from './guarded-pipeline.js';
+import {
+  type PipelineRequest,
+  type ResolvedPipeline,
+  resolvePipeline,
+} from './resolve-pipeline.js';
+import { openInFolders } from './site/in-folders.js';
+
+export interface PipelinePreview
+  extends Preview<
+    Pick<PipelineStep, 'id' | 'title' | 'dependsOn' | 'checks' | 'status'> & {
+      persona: string | null;
+      mounts: Mount[];
+    }
+  > {
+  name: string;
+  file: string;
+  /** Of the run that would be carried on. Null for a new one. */
+  pipelineId: string | null;
+  /** The folder that runs' folders go in. */
+  root: string;
+  isolation: Isolation;
+  parallel: number;
+}
+
+/**
+ * Runs a pipeline's steps, each in a folder of its own, until all are done or none can get further.
+ * Called again with the same input, it carries on a run that is unfinished, and otherwise begins a new one.
+ * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
+ */
+export async function runPipeline(request: PipelineRequest & Host): Promise<RunResult> {
+  const { project, options = {} } = request;
+  const pipeline = await resolvePipeline(request);
+  const { name, source, steps, settings, warnings } = pipeline;
+  const agentOf = findAgents(request, pipeline);
+
+  return withWorkspace({ ...request, name }, pipeline, async (workspace) => {
+    const guarded = guardedPipeline(request, pipeline, workspace);
+    const job = {
+      project,
+      workspace,
+      source,
+      steps,
+      settings,
+      options,
+      warnings,
+      guarded,
+      agentOf,
+    };
+    return runJob(
+      { ...job, ownFiles: [], openSite: (parts) => openInFolders(pipeline, parts) },
+      request,
+    );
+  });
+}
+
+/** Says what {@link runPipeline} would do. It writes nothing, and needs no agent. */
+export async function previewPipeline(request: PipelineRequest): Promise<PipelinePreview> {
+  const pipeline = await resolvePipeline(request);
+  const { name, source, steps, settings, chosen } = pipeline;
+  return {
+    steps: steps.map(({ id, title, dependsOn, checks, status, definition }) => ({
+      id,
+      title,
+      dependsOn,
+      checks,
+      status,
+      persona: definition.persona?.name ?? null,
+      mounts: definition.mounts,
+    })),
+    ...(await previewStart({ ...request, name }, pipeline, { source, ownFiles: [] })),
+    name,
+    file: source.file,
+    pipelineId: chosen.known.length > 0 ? source.pipelineId : null,
+    root: dirname(source.folder),
+    isolation: source.isolation,
+    parallel: settings.parallel,
+  };
+}
+
+/** Finds every agent now, so that none is found missing in the night. Commands need none. */
+function findAgents(
+  request: PipelineRequest & Host,
+  { steps, config }: ResolvedPipeline,
+): Job['agentOf'] {
+  const isConfigured = config.claude.command !== DEFAULT_CONFIG.claude.command;
+  const agents = new Map<string, Agent>();
+  for (const { id, definition } of steps.filter(
+    ({ isCommand, status }) => !isCommand && status === 'pending',
+  )) {
+    const command = (!isConfigured && definition.persona?.binary) || config.claude.command;
+    agents.set(
+      id,
+      agentFor(request, { config: { ...config, claude: { ...config.claude, command } } }),
+    );
+  }
+  return ({ id }) => agents.get(id) ?? agentFor(request, { config });
+}

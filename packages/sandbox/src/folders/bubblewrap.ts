@@ -1,0 +1,101 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { errorCode } from '@ci/schema';
+import { type Mount, outermostFirst } from './mount.js';
+import { isWithin } from './paths.js';
+
+/** What a step may do with the machine's files. All paths are absolute, with their links resolved. */
+export interface Confinement {
+  folder: string;
+  mounts: Mount[];
+  /** Cannot be written by their real paths. */
+  readOnly: string[];
+  /** Can be, though they lie in one of those. */
+  writable: string[];
+  /** Folders that look empty, by whichever path they are reached. */
+  hidden: string[];
+}
+
+// Without its own /proc a step could reach any file through another process's root, and with
+// root's capabilities it could take the mounts down again.
+const BASE = [
+  '--bind',
+  '/',
+  '/',
+  '--dev',
+  '/dev',
+  '--unshare-pid',
+  '--proc',
+  '/proc',
+  '--cap-drop',
+  'ALL',
+  '--die-with-parent',
+];
+
+const PROBE_MS = 10_000;
+
+/** Why bubblewrap cannot be used here, or undefined if it can. */
+export async function findBubblewrapProblem(env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  if (process.platform !== 'linux') return 'bubblewrap is for Linux only';
+  try {
+    await promisify(execFile)('bwrap', [...BASE, '/bin/sh', '-c', ':'], { env, timeout: PROBE_MS });
+    return undefined;
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return 'bubblewrap (bwrap) is not installed';
+    const said = (error as { stderr?: string }).stderr?.trim().split('\n')[0];
+    return `bubblewrap is not permitted to run${said ? ` (${said})` : ''}`;
+  }
+}
+
+/** What to put before a command to confine it. Read-write mounts must be in the folder, as copies. */
+export function confine({ folder, mounts, readOnly, writable, hidden }: Confinement): {
+  words: string[];
+  depth: number;
+} {
+  const present = (paths: string[]): string[] =>
+    outermost(paths.filter((path) => existsSync(path)));
+  const masks = present(hidden);
+  const mounted = outermostFirst(mounts).flatMap((mount) => {
+    const target = join(folder, mount.target);
+    if (mount.mode === 'readwrite') {
+      const isNested = mounts.some((it) => it !== mount && isWithin(mount.target, it.target));
+      return isNested ? ['--bind', target, target] : [];
+    }
+    const within = masks.filter((path) => isWithin(path, mount.source));
+    return [
+      '--ro-bind',
+      mount.source,
+      target,
+      ...within.flatMap((path) => mask(target + path.slice(mount.source.length))),
+    ];
+  });
+  const words = [
+    'bwrap',
+    ...BASE,
+    ...present(readOnly).flatMap((path) => ['--ro-bind', path, path]),
+    ...present(writable).flatMap((path) => ['--bind', path, path]),
+    ...masks.flatMap((path) => ['--tmpfs', path]),
+    '--bind',
+    folder,
+    folder,
+    ...mounted,
+    ...masks.flatMap((path) => ['--remount-ro', path]),
+    '--chdir',
+    folder,
+    '--',
+  ];
+  // It stays as the parent of an init process, whose child the command is.
+  return { words, depth: 2 };
+}
+
+function mask(path: string): string[] {
+  return ['--tmpfs', path, '--remount-ro', path];
+}
+
+function outermost(paths: string[]): string[] {
+  return [...new Set(paths)].filter(
+    (path) => !paths.some((it) => it !== path && isWithin(path, it)),
+  );
+}

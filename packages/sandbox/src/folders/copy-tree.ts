@@ -1,0 +1,45 @@
+import { execFile } from 'node:child_process';
+import { chmodSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { IterateError } from '@ci/schema';
+import { isWithin } from './paths.js';
+
+export interface CopyOptions {
+  /** Absolute paths that are not copied. */
+  leaveOut: string[];
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+}
+
+const MOST_ARGUMENTS = 500;
+
+/** Copies a file or folder with its modes, times and links. `cp` does that faster than Node can. */
+export async function copyTree(from: string, to: string, options: CopyOptions): Promise<void> {
+  mkdirSync(dirname(to), { recursive: true });
+  const holdsLeftOut = (path: string): boolean => options.leaveOut.some((it) => isWithin(it, path));
+  const stats = statSync(from);
+  if (!stats.isDirectory()) return cp([from, to], options);
+  if (!holdsLeftOut(from)) return cp([`${from}/.`, to], options);
+
+  mkdirSync(to, { recursive: true });
+  const names = readdirSync(from).filter((name) => !options.leaveOut.includes(join(from, name)));
+  const whole = names.map((name) => join(from, name)).filter((path) => !holdsLeftOut(path));
+  for (let at = 0; at < whole.length; at += MOST_ARGUMENTS)
+    await cp([...whole.slice(at, at + MOST_ARGUMENTS), to], options);
+  for (const name of names.filter((it) => holdsLeftOut(join(from, it))))
+    await copyTree(join(from, name), join(to, name), options);
+  chmodSync(to, stats.mode);
+}
+
+async function cp(paths: string[], { env, signal }: CopyOptions): Promise<void> {
+  try {
+    await promisify(execFile)('/bin/cp', ['-a', ...paths], { env, signal });
+  } catch (cause) {
+    const [complaint] = String((cause as { stderr?: string }).stderr || cause).split('\n');
+    throw new IterateError('NOT_COPIED', `A mount could not be copied: ${complaint}`, {
+      hint: 'Check that you can read all of it and that the disk has room, or mount less.',
+      cause,
+    });
+  }
+}

@@ -1,0 +1,98 @@
+import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type CopyOptions, copyTree } from './copy-tree.js';
+import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
+import { isWithin } from './paths.js';
+import { type Change, compareSnapshots, takeSnapshot } from './snapshot.js';
+import { type Delivery, isDelivered } from './write-back.js';
+
+export interface Layout {
+  path: string;
+  mounts: Mount[];
+  /** Whether read-only mounts are copies too. If not, they are empty until bubblewrap fills them. */
+  copiesAll: boolean;
+  /** Folders that no mount may show. */
+  hidden: string[];
+  /** Files and folders to copy in, and files to write, by their place in the step's folder. */
+  copies: Record<string, string>;
+  texts: Record<string, string>;
+}
+
+/** What a step did in its folder. Plain JSON. */
+export interface Harvest {
+  /** When the copying of its mounts began. */
+  copiedAt: number;
+  /** The files that it changed, relative to the folder. */
+  files: string[];
+  /** What it changed in a read-only mount, and the mounts that it removed whole. */
+  violations: string[];
+  /** The changes to its read-write mounts. */
+  deliveries: Delivery[];
+}
+
+/** Makes a step's folder, and gives a way to see what has become of it. */
+export async function layOutFolder(
+  layout: Layout,
+  options: Omit<CopyOptions, 'leaveOut'>,
+): Promise<() => Harvest> {
+  const { path, mounts, hidden } = layout;
+  const copiedAt = Date.now();
+  mkdirSync(path, { mode: 0o700 });
+  for (const name of ['artifacts', 'output', '.claude']) mkdirSync(join(path, name));
+
+  for (const mount of outermostFirst(mounts)) {
+    const target = join(path, mount.target);
+    const inner = mounts.filter((it) => it !== mount && isWithin(it.target, mount.target));
+    const leaveOut = [...hidden, ...inner.map((it) => sourceOf(it.target, mount))];
+    if (layout.copiesAll || mount.mode === 'readwrite')
+      await copyTree(mount.source, target, { ...options, leaveOut });
+    else if (statSync(mount.source).isDirectory()) mkdirSync(target, { recursive: true });
+    else write(target, '');
+  }
+  for (const [name, from] of Object.entries(layout.copies))
+    await copyTree(from, join(path, name), { ...options, leaveOut: [] });
+  for (const [name, text] of Object.entries(layout.texts)) write(join(path, name), text);
+
+  const snapshot = takeSnapshot(path);
+  return () => sortOut(compareSnapshots(snapshot, takeSnapshot(path)), layout, copiedAt);
+}
+
+/** Moves a step's folder, if it has one, to a name beside it, and gives that. */
+export function setAside(path: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  for (let number = 1; ; number++) {
+    const aside = `${path}~attempt-${number}`;
+    if (existsSync(aside)) continue;
+    renameSync(path, aside);
+    return aside;
+  }
+}
+
+function sortOut(
+  changes: Change[],
+  { path: folder, mounts, hidden }: Layout,
+  copiedAt: number,
+): Harvest {
+  const harvest: Harvest = { copiedAt, files: [], violations: [], deliveries: [] };
+  for (const { path, before, after } of changes) {
+    const isFolder = [before, after].every((it) => !it || it.kind === 'folder');
+    const mount = mountOf(path, mounts);
+    if (mount) {
+      const delivery = { copy: join(folder, path), source: sourceOf(path, mount), before };
+      // The user's history is never written to, and merely looking at it rewrites its index.
+      const isIgnored = mount.mode === 'readonly' ? /(^|\/)\.git\/index$/ : /(^|\/)\.git(\/|$)/;
+      if (isIgnored.test(path) || (before && isDelivered(delivery))) continue;
+      const isUprooted = path === mount.target && before?.kind !== after?.kind;
+      if (mount.mode === 'readonly' || isUprooted) harvest.violations.push(path);
+      else if (!hidden.some((it) => isWithin(delivery.source, it)))
+        harvest.deliveries.push(delivery);
+    }
+    if (!isFolder) harvest.files.push(path);
+  }
+  return harvest;
+}
+
+function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}

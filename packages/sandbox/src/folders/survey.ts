@@ -1,0 +1,41 @@
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isWithin } from './paths.js';
+
+/** The bytes of disk that a folder takes, and the first mount in it. It enters no mount and follows no link. */
+export function survey(path: string): { bytes: number; mountPoint?: string } {
+  const device = lstatSync(dirname(path)).dev;
+  const bound = new Set(readMountPoints().filter((it) => isWithin(it, path)));
+  const found = { bytes: 0, mountPoint: [...bound][0] };
+  const paths = [path];
+  for (const it of paths) {
+    const stats = lstatSync(it, { throwIfNoEntry: false });
+    if (!stats || bound.has(it)) continue;
+    found.bytes += stats.blocks * 512;
+    if (!stats.isDirectory()) continue;
+    if (stats.dev !== device) found.mountPoint ??= it;
+    else for (const name of listIfAllowed(it)) paths.push(join(it, name));
+  }
+  return found;
+}
+
+/** A bind mount of the same disk shows nowhere else. */
+function readMountPoints(): string[] {
+  if (process.platform !== 'linux') return [];
+  return readFileSync('/proc/self/mountinfo', 'utf8')
+    .split('\n')
+    .map((line) => line.split(' ')[4] ?? '')
+    .map((path) =>
+      path.replace(/\\([0-7]{3})/g, (_, code: string) =>
+        String.fromCharCode(Number.parseInt(code, 8)),
+      ),
+    );
+}
+
+function listIfAllowed(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,10 @@
+import { spawnSync } from 'node:child_process';
+
+/** Whether bubblewrap is installed, and permitted to run. */
+export function hasBubblewrap(): boolean {
+  const env = { PATH: '/usr/local/bin:/usr/bin:/bin' };
+  return (
+    spawnSync('bwrap', ['--bind', '/', '/', '--unshare-pid', '--proc', '/proc', 'true'], { env })
+      .status === 0
+  );
+}
