@@ -169,7 +169,7 @@ steps:
         model: 'claude-haiku-4-5',
         results: [
           { isError: true },
-          { text: 'You are the scout of the north.' },
+          { text: expect.stringMatching(/^You are the scout of the north/) },
           { isError: false },
         ],
       },

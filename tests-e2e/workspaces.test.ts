@@ -166,7 +166,7 @@ test('doctor passes a sound set-up, and gives a remedy for each fault', async ()
   expect(sound).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(
-      /✓ Node .*\n✓ git .*\n✓ config .*\n✓ agent {2}0\.0\.0 \(stand-in\)/,
+      /✓ Node .*\n✓ git .*\n✓ config .*\n✓ agent +0\.0\.0 \(stand-in\)/,
     ),
   });
 

@@ -171,10 +171,12 @@ test("a read-only agent loses the user's flags that would let it write", async (
   );
 });
 
-test("an awkward rule never displaces the user's own --settings", async () => {
+test("an awkward rule joins the user's own --settings", async () => {
   const access = { ...EDIT, commands: ['node -e "f() + 1"'] };
-  expect(await argumentsFor({ access })).toContain('--settings {"permissions"');
-  expect(await argumentsFor({ access }, ['--settings', 'mine.json'])).not.toContain('permissions');
+  const mine = '{"env":{"A":"1"},"permissions":{"allow":["Read"]}}';
+  expect(await argumentsFor({ access }, ['--settings', mine])).toContain(
+    '--settings {"env":{"A":"1"},"permissions":{"allow":["Read","Bash(node',
+  );
 });
 
 test.each([

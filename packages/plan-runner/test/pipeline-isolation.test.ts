@@ -76,7 +76,7 @@ inEachIsolation((isolation) => {
   test("a mount of the whole project shows neither stored artifacts nor other steps' folders", async () => {
     const project = pipelineProject([
       command('a', 'echo "top$((1 + 1))secret" > output/r', gives('output/r')),
-      command('b', '! grep -r top2secret ro rw', {
+      command('b', '! grep -r "top[2]secret" ro rw', {
         dependencies: ['a'],
         ...mounts(['./', '/ro'], ['./', '/rw', 'readwrite']),
       }),
