@@ -185,6 +185,7 @@ test('doctor passes a sound set-up, and gives a remedy for each fault', async ()
         { status: 'ok' },
         fault('config', 'warn'),
         fault('agent', 'fail'),
+        fault('isolation', 'warn'),
       ],
     },
   ]);
