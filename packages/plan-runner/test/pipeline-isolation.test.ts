@@ -120,6 +120,49 @@ inEachIsolation((isolation) => {
     expect(existsSync(`${folder}/a~attempt-1/work/try1`)).toBe(true);
   });
 
+  test('a step in a linked worktree cannot commit to the real branch', async () => {
+    const commit =
+      'cd work; git -c user.name=a -c user.email=a@localhost commit --allow-empty -m bad';
+    const project = pipelineProject(
+      [command('a', commit, mounts(['../linked', '/work', 'readwrite']))],
+      { '../main/a': '' },
+    );
+    project.git('-C', '../main', 'init');
+    project.git('-C', '../main', 'commit', '--allow-empty', '-m', 'mine');
+    project.git('-C', '../main', 'worktree', 'add', '../linked');
+    await run(project, { isolation, maxAttempts: 1 });
+    expect(project.git('-C', '../linked', 'log', '--format=%s')).toBe('mine');
+  });
+
+  test('a schema is checked against a file in a read-only mount', async () => {
+    const schema = contract({
+      type: 'json_schema',
+      source: 'src/a.json',
+      schema: { type: 'object' },
+    });
+    const project = pipelineProject(
+      [command('a', 'true', { ...mounts(['lib', '/src']), ...schema })],
+      { 'lib/a.json': '{}' },
+    );
+    expect((await run(project, { isolation })).outcome).toBe('completed');
+  });
+
+  test.runIf(process.getuid?.() === 0)(
+    "root can work on another user's files, which stay theirs",
+    async () => {
+      const project = pipelineProject(
+        [command('a', 'echo new > work/a; touch work/made', writable)],
+        LIB,
+      );
+      execSync('chown -R 1234 lib', { cwd: project.root });
+      await run(project, { isolation });
+      expect([
+        project.read('lib/a'),
+        ...['a', 'made'].map((it) => statSync(project.path(`lib/${it}`)).uid),
+      ]).toEqual(['new\n', 1234, 1234]);
+    },
+  );
+
   test('artifacts are copies', async () => {
     const project = pipelineProject([
       command('a', 'mkdir output/d; echo first > output/d/f', gives('output/d')),
@@ -241,4 +284,24 @@ test.for([
   expect((await run(project, { maxAttempts: 1 })).reason).toMatch(
     /the artifact result \(output\/r\) (is|holds x, which is) not a file/,
   );
+});
+
+test.runIf(process.platform === 'linux')(
+  'a name that is not UTF-8 fails the step, and loses no file',
+  async () => {
+    const project = pipelineProject(
+      [command('a', String.raw`mv work/a "$(printf 'work/\351')"`, writable)],
+      LIB,
+    );
+    const { reason } = await run(project, { maxAttempts: 1 });
+    expect([reason, project.read('lib/a')]).toEqual([
+      expect.stringContaining('must be UTF-8'),
+      'old a',
+    ]);
+  },
+);
+
+test('a folder that a step has made unreadable does not end the run', async () => {
+  const project = pipelineProject([command('a', 'mkdir -m 0 output/closed')]);
+  expect((await run(project)).outcome).toBe('completed');
 });

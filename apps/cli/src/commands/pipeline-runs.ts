@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { oneLine } from '@ci/files';
 import { cleanPipelineRuns, listPipelineRuns, type PipelineRun } from '@ci/plan-runner/pipeline';
-import { formatBytes, formatTime, plural, toMs } from '@ci/schema';
+import { formatBytes, formatTime, plural, shellJoin, toMs } from '@ci/schema';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson, printWarnings } from '../output/print.js';
@@ -29,7 +29,7 @@ export async function pipelineList({ workspace, json }: ListFlags): Promise<void
   print([
     ...table(runs),
     '',
-    `${plural(runs.length, 'run')}, ${formatBytes(bytes)}. To free that: claude-iterate pipeline clean --older-than 7d`,
+    `${plural(runs.length, 'run')}, ${formatBytes(bytes)}. To free that: ${shellJoin(['claude-iterate', 'pipeline', 'clean', '--all', ...(root ? ['--workspace', root] : [])])}`,
   ]);
 }
 

@@ -75,7 +75,8 @@ async function remove({ path, status, workspace }: PipelineRun): Promise<string 
 }
 
 function findFolders(request: RootRequest): RunFolder[] {
-  const { project, root } = request;
+  const { project } = request;
+  const root = request.root || request.env.MUZZLE_WORKSPACE_ROOT;
   const elsewhere = new Set<string>();
   for (const it of root ? [] : listWorkspaces(project))
     for (const { source } of pipelineRuns('run' in it ? it.run : undefined))

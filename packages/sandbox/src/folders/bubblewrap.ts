@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode } from '@ci/schema';
+import { gitFoldersOf } from './git-folders.js';
 import { type Mount, outermostFirst } from './mount.js';
 import { isWithin } from './paths.js';
 
@@ -10,7 +11,7 @@ import { isWithin } from './paths.js';
 export interface Confinement {
   folder: string;
   mounts: Mount[];
-  /** Cannot be written by their real paths. */
+  /** Cannot be written by their real paths, and nor can their history. */
   readOnly: string[];
   /** Can be, though they lie in one of those. */
   writable: string[];
@@ -31,6 +32,11 @@ const BASE = [
   '/proc',
   '--cap-drop',
   'ALL',
+  // Root stays able to use other users' files, which gets it past no read-only mount.
+  ...(process.getuid?.() === 0 ? ['DAC_OVERRIDE', 'FOWNER', 'CHOWN'] : []).flatMap((it) => [
+    '--cap-add',
+    `CAP_${it}`,
+  ]),
   '--die-with-parent',
 ];
 
@@ -74,7 +80,11 @@ export function confine({ folder, mounts, readOnly, writable, hidden }: Confinem
   const words = [
     'bwrap',
     ...BASE,
-    ...present(readOnly).flatMap((path) => ['--ro-bind', path, path]),
+    ...present([...readOnly, ...readOnly.flatMap(gitFoldersOf)]).flatMap((path) => [
+      '--ro-bind',
+      path,
+      path,
+    ]),
     ...present(writable).flatMap((path) => ['--bind', path, path]),
     ...masks.flatMap((path) => ['--tmpfs', path]),
     '--bind',

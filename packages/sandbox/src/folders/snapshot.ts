@@ -1,4 +1,5 @@
-import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { chmodSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { errorCode } from '@ci/schema';
 
 /** What is known of a file, folder or link without reading it. */
@@ -11,7 +12,11 @@ export interface Entry {
   ctimeMs: number;
   ino: number;
   link?: string;
+  /** Its path is not UTF-8, so no string names it. */
+  isMisnamed?: boolean;
 }
+
+type Path = string | Buffer;
 
 /** Every entry under a folder, by its relative path. A folder comes before what it holds. */
 export type Snapshot = Map<string, Entry>;
@@ -23,15 +28,19 @@ export interface Change {
   after?: Entry;
 }
 
-/** It follows no link. */
+/** It follows no link. What its owner has made unreadable, it makes readable. */
 export function takeSnapshot(root: string): Snapshot {
   const snapshot: Snapshot = new Map();
-  const folders = [''];
-  for (const folder of folders) {
-    for (const name of namesIn(`${root}/${folder}`)) {
-      const entry = readEntry(`${root}/${folder}${name}`);
-      if (entry) snapshot.set(folder + name, entry);
-      if (entry?.kind === 'folder') folders.push(`${folder}${name}/`);
+  const folders: [string, Path][] = [['', root]];
+  for (const [prefix, folder] of folders) {
+    for (const [name, path] of listWithPaths(folder)) {
+      const entry = readOpened(path);
+      if (entry)
+        snapshot.set(
+          prefix + name,
+          typeof path === 'string' ? entry : { ...entry, isMisnamed: true },
+        );
+      if (entry?.kind === 'folder') folders.push([`${prefix}${name}/`, path]);
     }
   }
   return snapshot;
@@ -56,7 +65,7 @@ export function compareSnapshots(earlier: Snapshot, later: Snapshot): Change[] {
   return [...removed, ...written];
 }
 
-export function readEntry(path: string): Entry | undefined {
+export function readEntry(path: Path): Entry | undefined {
   try {
     const stats = lstatSync(path);
     const { size, mtimeMs, ctimeMs, ino } = stats;
@@ -76,9 +85,23 @@ export function readEntry(path: string): Entry | undefined {
   }
 }
 
-function namesIn(folder: string): string[] {
+function readOpened(path: Path): Entry | undefined {
+  const entry = readEntry(path);
+  const needed = entry?.kind === 'folder' ? 0o500 : 0o400;
+  if (!entry || (entry.mode & needed) === needed || process.getuid?.() === 0) return entry;
+  chmodSync(path, entry.mode | needed);
+  return readEntry(path);
+}
+
+function listWithPaths(folder: Path): [name: string, path: Path][] {
   try {
-    return readdirSync(folder);
+    const names = readdirSync(folder);
+    if (typeof folder === 'string' && !names.some((name) => name.includes('\ufffd')))
+      return names.map((name) => [name, `${folder}/${name}`]);
+    return readdirSync(folder, 'buffer').map((name) => {
+      const path = Buffer.concat([Buffer.from(folder), Buffer.from('/'), name]);
+      return [name.toString(), isUtf8(path) ? path.toString() : path];
+    });
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return [];
     throw error;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
 import { isWithin } from './paths.js';
-import { type Change, compareSnapshots, takeSnapshot } from './snapshot.js';
+import { type Change, compareSnapshots, readEntry, takeSnapshot } from './snapshot.js';
 import { type Delivery, isDelivered } from './write-back.js';
 
 export interface Layout {
@@ -24,8 +24,10 @@ export interface Harvest {
   copiedAt: number;
   /** The files that it changed, relative to the folder. */
   files: string[];
-  /** What it changed in a read-only mount, and the mounts that it removed whole. */
+  /** What it changed in a read-only mount. */
   violations: string[];
+  /** Changes that cannot be written back: a whole mount removed, or a name that is not UTF-8. */
+  undeliverable: string[];
   /** The changes to its read-write mounts. */
   deliveries: Delivery[];
 }
@@ -44,6 +46,9 @@ export async function layOutFolder(
     const target = join(path, mount.target);
     const inner = mounts.filter((it) => it !== mount && isWithin(it.target, mount.target));
     const leaveOut = [...hidden, ...inner.map((it) => sourceOf(it.target, mount))];
+    // In a linked worktree this file leads git to the real branch, which nothing here would guard.
+    const gitLink = join(mount.source, '.git');
+    if (layout.copiesAll && readEntry(gitLink)?.kind === 'file') leaveOut.push(gitLink);
     if (layout.copiesAll || mount.mode === 'readwrite')
       await copyTree(mount.source, target, { ...options, leaveOut });
     else if (statSync(mount.source).isDirectory()) mkdirSync(target, { recursive: true });
@@ -73,7 +78,13 @@ function sortOut(
   { path: folder, mounts, hidden }: Layout,
   copiedAt: number,
 ): Harvest {
-  const harvest: Harvest = { copiedAt, files: [], violations: [], deliveries: [] };
+  const harvest: Harvest = {
+    copiedAt,
+    files: [],
+    violations: [],
+    undeliverable: [],
+    deliveries: [],
+  };
   for (const { path, before, after } of changes) {
     const isFolder = [before, after].every((it) => !it || it.kind === 'folder');
     const mount = mountOf(path, mounts);
@@ -81,9 +92,11 @@ function sortOut(
       const delivery = { copy: join(folder, path), source: sourceOf(path, mount), before };
       // The user's history is never written to, and merely looking at it rewrites its index.
       const isIgnored = mount.mode === 'readonly' ? /(^|\/)\.git\/index$/ : /(^|\/)\.git(\/|$)/;
-      if (isIgnored.test(path) || (before && isDelivered(delivery))) continue;
+      const isMisnamed = (before ?? after)?.isMisnamed;
+      if (isIgnored.test(path) || (before && !isMisnamed && isDelivered(delivery))) continue;
       const isUprooted = path === mount.target && before?.kind !== after?.kind;
-      if (mount.mode === 'readonly' || isUprooted) harvest.violations.push(path);
+      if (mount.mode === 'readonly') harvest.violations.push(path);
+      else if (isUprooted || isMisnamed) harvest.undeliverable.push(path);
       else if (!hidden.some((it) => isWithin(delivery.source, it)))
         harvest.deliveries.push(delivery);
     }

@@ -5,6 +5,8 @@ import {
   constants,
   copyFileSync,
   existsSync,
+  lchownSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -15,6 +17,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { scratchPathBeside } from '@ci/files';
+import { IterateError } from '@ci/schema';
 import { removeIfEmpty } from '../registered-worktrees.js';
 import { realPath } from './paths.js';
 import { type Entry, readEntry } from './snapshot.js';
@@ -63,7 +66,7 @@ export function deliver(deliveries: Delivery[]): void {
     .filter((it) => !isPlainFolder(dirname(it.source)) || !isDelivered(it))
     .sort((a, b) => (a.source < b.source ? -1 : 1));
   for (const { source } of due.filter((it) => isPlainFolder(dirname(it.source))))
-    accessSync(dirname(source), constants.W_OK);
+    refuseUnwritable(dirname(source));
 
   for (const { copy, source } of due.toReversed()) {
     const [ours, theirs] = [readCopy(copy), isPlainFolder(dirname(source)) && readEntry(source)];
@@ -76,7 +79,10 @@ export function deliver(deliveries: Delivery[]): void {
   for (const { copy, source } of due) {
     const ours = readCopy(copy);
     if (ours?.kind === 'folder') {
-      if (!existsSync(source)) mkdirSync(source);
+      if (!existsSync(source)) {
+        mkdirSync(source);
+        ownLike(dirname(source), source);
+      }
       folders.unshift([source, ours.mode]);
     } else if (ours) replace(source, copy, ours);
   }
@@ -90,10 +96,33 @@ function replace(source: string, copy: string, { link, mode }: Entry): void {
       copyFileSync(copy, draft, constants.COPYFILE_FICLONE);
       chmodSync(draft, mode);
     } else symlinkSync(link, draft);
+    ownLike(readEntry(source) ? source : dirname(source), draft);
     renameSync(draft, source);
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+function refuseUnwritable(folder: string): void {
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch (cause) {
+    throw new IterateError(
+      'NOT_WRITABLE',
+      `Nothing was written back, since ${folder} cannot be written`,
+      {
+        hint: 'Make it writable, and resume. The step need not run again.',
+        cause,
+      },
+    );
+  }
+}
+
+/** Root would otherwise take over the files that it writes back. */
+function ownLike(model: string, path: string): void {
+  if (process.getuid?.() !== 0) return;
+  const { uid, gid } = lstatSync(model);
+  lchownSync(path, uid, gid);
 }
 
 /** A copy that is reached through a link is not the step's, and a pipe or socket is not work. */

@@ -158,7 +158,7 @@ function checkReferences(
       item
         .get('artifact')
         .fail(
-          `The step '${id}' has no artifact '${artifact}'. Its output_artifacts are: ${listSome(names, 10) || 'none'}.`,
+          `The step '${id}' has no artifact '${artifact}'. Its output_artifacts are: ${listSome(names.filter(Boolean), 10) || 'none'}.`,
         );
     else if (!earlier.has(id))
       item

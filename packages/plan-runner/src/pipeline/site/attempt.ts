@@ -26,11 +26,17 @@ export async function attempt(run: Run, step: StepInFolder): Promise<Conclusion 
     ? execute(run, step, number)
     : callAgent(run, step, number, prompt));
 
-  const { files: all, violations } = step.place.gather();
+  const { files: all, violations, undeliverable } = step.place.gather();
   const statusName = relative(step.root, step.statusFile);
   const files = all.filter((path) => path !== statusName);
   const problems = [
     ...describeViolations(violations),
+    ...undeliverable
+      .slice(0, 5)
+      .map(
+        (path) =>
+          `${path} cannot be written back: a mount must stay in place, and names must be UTF-8`,
+      ),
     ...step.definition.artifacts.flatMap(({ name, path }) => {
       const problem = findArtifactProblem(step.root, path);
       return problem ? `the artifact ${name} (${path}) ${problem}` : [];

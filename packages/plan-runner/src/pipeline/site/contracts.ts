@@ -1,6 +1,6 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readText } from '@ci/files';
-import { findArtifactProblem } from '@ci/sandbox';
+import { findArtifactProblem, mountOf, sourceOf } from '@ci/sandbox';
 import { type CheckResult, listSome, plural } from '@ci/schema';
 import { runCommand } from '../../engine/command.js';
 import type { Run } from '../../engine/run.js';
@@ -62,11 +62,16 @@ export function describeViolations(paths: string[]): string[] {
 }
 
 function matchSchema(
-  { root }: StepInFolder,
+  { root, definition }: StepInFolder,
   { schema, source }: { schema: unknown; source: string },
 ): Omit<CheckResult, 'command'> {
   const began = performance.now();
-  const problems = findProblems(root, source, compileSchema(schema));
+  // Outside bubblewrap, a read-only mount is an empty folder.
+  const mount = mountOf(source, definition.mounts);
+  const original = mount?.mode === 'readonly' ? sourceOf(source, mount) : undefined;
+  const problems = original
+    ? findProblems(dirname(original), basename(original), compileSchema(schema))
+    : findProblems(root, source, compileSchema(schema));
   return {
     passed: problems.length === 0,
     ended: problems.length === 0 ? 'valid' : plural(problems.length, 'problem'),

@@ -72,5 +72,6 @@ export async function handOver(
 }
 
 function isFile({ copy, before }: Delivery): boolean {
-  return (readEntry(copy) ?? before)?.kind !== 'folder';
+  const entry = readEntry(copy) ?? before;
+  return entry !== undefined && entry.kind !== 'folder';
 }
