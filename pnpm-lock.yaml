@@ -62,6 +62,9 @@ importers:
       '@ci/plan-runner':
         specifier: workspace:^
         version: link:../../packages/plan-runner
+      '@ci/recovery':
+        specifier: workspace:^
+        version: link:../../packages/recovery
       '@ci/sandbox':
         specifier: workspace:^
         version: link:../../packages/sandbox
@@ -83,6 +86,9 @@ importers:
       log-update:
         specifier: ^6.1.0
         version: 6.1.0
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/agent:
     dependencies:
@@ -181,6 +187,28 @@ importers:
         specifier: ^4.0.2
         version: 4.0.3
 
+  packages/recovery:
+    dependencies:
+      '@ci/agent':
+        specifier: workspace:^
+        version: link:../agent
+      '@ci/files':
+        specifier: workspace:^
+        version: link:../files
+      '@ci/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@ci/status':
+        specifier: workspace:^
+        version: link:../status
+      '@xterm/headless':
+        specifier: 6.0.0
+        version: 6.0.0
+    optionalDependencies:
+      node-pty:
+        specifier: 1.2.0-beta.19
+        version: 1.2.0-beta.19
+
   packages/sandbox:
     dependencies:
       '@ci/files':
@@ -216,6 +244,9 @@ importers:
       chokidar:
         specifier: ^6.0.1
         version: 6.0.1
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
 
   packages/testkit: {}
 
@@ -1285,6 +1316,9 @@ packages:
 
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
+
+  '@xterm/headless@6.0.0':
+    resolution: {integrity: sha512-5Yj1QINYCyzrZtf8OFIHi47iQtI+0qYFPHmouEfG8dHNxbZ9Tb9YGSuLcsEwj9Z+OL75GJqPyJbyoFer80a2Hw==}
 
   acorn@8.19.2:
     resolution: {integrity: sha512-UlXz1bm+5jr58+6wbIbp2doUeFW8j+aQzLQjdP5o3jymYJ4GzQcYgqEKrMXG+4GSaQ3UB6pF6TmtxQwLmLq6gA==}
@@ -3065,6 +3099,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  '@xterm/headless@6.0.0': {}
 
   acorn@8.19.2: {}
 

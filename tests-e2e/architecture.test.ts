@@ -12,6 +12,7 @@ const IMPORTS: Record<string, string[]> = {
   archive: ['files'],
   notify: ['schema'],
   workspace: ['status'],
+  recovery: ['status', 'agent'],
   'plan-runner': ['workspace', 'status', 'agent', 'sandbox'],
 };
 

@@ -9,7 +9,9 @@ export interface Terminal {
   output(): string;
   /** Resolves once the text has been printed since the last keys were typed. */
   shows(text: string): Promise<unknown>;
+  raw(): string;
   type(keys: string): void;
+  resize(cols: number, rows: number): void;
   exitCode: Promise<number>;
 }
 
@@ -38,6 +40,8 @@ export function inTerminal(project: TempProject, ...args: string[]): Terminal {
   return {
     output: () => stripVTControlCharacters(raw),
     shows: (text) => until(() => stripVTControlCharacters(raw.slice(typedAt)).includes(text)),
+    raw: () => raw,
+    resize: (cols, rows) => pty.resize(cols, rows),
     type(keys) {
       typedAt = raw.length;
       pty.write(keys);

@@ -1,10 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'tsup';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
 // ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
 export default defineConfig({
-  entry: { 'claude-iterate': 'src/launch.ts', main: 'src/main.ts', quick: 'src/quick.ts' },
+  entry: {
+    'claude-iterate': 'src/launch.ts',
+    main: 'src/main.ts',
+    quick: 'src/quick.ts',
+    supervisor: 'src/supervisor.ts',
+  },
   format: 'cjs',
   target: 'node20',
   tsconfig: '../../tsconfig.json',
@@ -12,6 +17,13 @@ export default defineConfig({
   loader: { '.md': 'text' },
   minifyWhitespace: true,
   clean: true,
+  // The bundled node-pty looks for its binaries beside the bundle.
+  async onSuccess() {
+    cpSync('../../packages/recovery/node_modules/node-pty/prebuilds', 'dist/prebuilds', {
+      recursive: true,
+      filter: (path) => !path.includes('prebuilds/win32'),
+    });
+  },
   esbuildPlugins: [
     {
       // Commander needs this for subcommands in other executables, of which there are none,

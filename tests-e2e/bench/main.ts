@@ -7,6 +7,7 @@ import { formatRow, type Row } from './measure.js';
 import { measureMounts } from './mounts.js';
 import { measurePlans } from './plans.js';
 import { measureStartUp } from './start-up.js';
+import { measureSupervisor } from './supervisor.js';
 
 const BENCHMARKS: Record<
   string,
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<
   attempts: ['The runner, against node -e 0', measureAttempts],
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
   mounts: ['Preparing a step with a read-only mount', measureMounts],
+  supervisor: ['A supervisor, fed recordings of the client', measureSupervisor],
   output: ['An agent that prints much', measureOutput],
   clean: [
     'clean, half logs and half incompressible',

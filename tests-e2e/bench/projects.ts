@@ -13,13 +13,13 @@ echo "{\\"complete\\": $complete, \\"summary\\": \\"Did an item\\"}" > "$CLAUDE_
 echo '{"type":"result","total_cost_usd":0,"structured_output":{"verdict":"pass","summary":"Fine","issues":[]}}'
 `;
 
-/** Runs Node in an environment built from nothing: NODE_EXTRA_CA_CERTS alone doubles its start-up. */
+/** Built from nothing: NODE_EXTRA_CA_CERTS alone doubles Node's start-up. */
+export function bareEnv(home: string): NodeJS.ProcessEnv {
+  return { HOME: home, XDG_STATE_HOME: join(home, '../state'), PATH: process.env.PATH };
+}
+
 export function node(cwd: string, ...args: string[]): Buffer {
-  return execFileSync(process.execPath, args, {
-    cwd,
-    env: { HOME: cwd, XDG_STATE_HOME: join(cwd, '../state'), PATH: process.env.PATH },
-    stdio: 'pipe',
-  });
+  return execFileSync(process.execPath, args, { cwd, env: bareEnv(cwd), stdio: 'pipe' });
 }
 
 export function cli(cwd: string, ...args: string[]): void {

@@ -1,32 +1,42 @@
 #!/usr/bin/env node
-// Compiling the bundle takes longer than most commands do. So each command's bytecode is kept
-// beside it, as Python does with .pyc files. Where that folder cannot be written, it does without.
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 const name = process.argv[2] ?? '';
-const isQuick = ['init', 'list', 'show', 'reset'].includes(name);
-const bundlePath = join(__dirname, isQuick ? 'quick.cjs' : 'main.cjs');
-const cachePath = join(
-  __dirname,
-  `${isQuick || ['run', 'plan', 'pipeline'].includes(name) ? name : 'other'}.v8-cache`,
-);
+if (name === 'supervise') runLean('supervisor.cjs');
+else if (['init', 'list', 'show', 'reset'].includes(name)) runCached('quick.cjs', name);
+else runCached('main.cjs', ['run', 'plan', 'pipeline'].includes(name) ? name : 'other');
 
-const source = readFileSync(bundlePath);
-const cachedData = readCache();
-const script = new Script(`(function (require) {${source.toString()}\n})`, {
-  filename: bundlePath,
-  cachedData,
-});
-if (!cachedData || script.cachedDataRejected) process.once('exit', writeCache);
-(script.runInThisContext() as (load: NodeJS.Require) => void)(require);
+/** For a process that stays all night, memory counts for more than speed. */
+function runLean(bundle: string): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString(process.env.XF ?? '');
+  require(join(__dirname, bundle));
+}
+
+/**
+ * Compiling a bundle takes longer than most commands do. So each command's bytecode is kept
+ * beside it, as Python does with .pyc files. Where that folder cannot be written, it does without.
+ */
+function runCached(bundle: string, cacheName: string): void {
+  const filename = join(__dirname, bundle);
+  const cachePath = join(__dirname, `${cacheName}.v8-cache`);
+  const source = readFileSync(filename);
+  const cachedData = readCache(cachePath, source);
+  const script = new Script(`(function (require) {${source.toString()}\n})`, {
+    filename,
+    cachedData,
+  });
+  if (!cachedData || script.cachedDataRejected)
+    process.once('exit', () => writeCache(cachePath, [source, script.createCachedData()]));
+  (script.runInThisContext() as (load: NodeJS.Require) => void)(require);
+}
 
 // V8 rejects bytecode from another version of itself, but tells sources apart only by length.
 // So a cache begins with the source that it was made from.
-function readCache(): Buffer | undefined {
+function readCache(path: string, source: Buffer): Buffer | undefined {
   try {
-    const cache = readFileSync(cachePath);
+    const cache = readFileSync(path);
     return source.equals(cache.subarray(0, source.length))
       ? cache.subarray(source.length)
       : undefined;
@@ -35,11 +45,11 @@ function readCache(): Buffer | undefined {
   }
 }
 
-function writeCache(): void {
+function writeCache(path: string, parts: Buffer[]): void {
   try {
-    const draft = `${cachePath}.${process.pid}`;
-    writeFileSync(draft, Buffer.concat([source, script.createCachedData()]), { flush: true });
-    renameSync(draft, cachePath);
+    const draft = `${path}.${process.pid}`;
+    writeFileSync(draft, Buffer.concat(parts), { flush: true });
+    renameSync(draft, path);
   } catch {
     // It is only slower without.
   }

@@ -32,7 +32,10 @@ export function reportFailure(
   printError([`${red('✗')} ${printable(message)}`, `  ${printable(hint)}`]);
   if (process.env.CLAUDE_ITERATE_DEBUG && thrown instanceof Error) printError([thrown.stack ?? '']);
 
-  if (json && ['run', 'plan run', 'pipeline run', 'resume'].includes(command)) {
+  if (
+    json &&
+    ['run', 'plan run', 'pipeline run', 'resume', 'supervise', 'supervise attach'].includes(command)
+  ) {
     const time = new Date().toISOString();
     printJson({
       type: 'run.finished',

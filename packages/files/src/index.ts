@@ -8,5 +8,6 @@ export { parseJson, readJson } from './read-json.js';
 export { decodeText, readText, refuseIfTooLong, statIfPresent } from './read-text.js';
 export { createRedactor, type Redact } from './redact.js';
 export { discard, removeTree } from './remove-tree.js';
+export { appendToLog } from './rotating-log.js';
 export { sweepDrafts } from './sweep-drafts.js';
 export { PRIVATE, scratchPathBeside, writeAtomic, writeJson } from './write-atomic.js';

@@ -10,7 +10,7 @@ type Paths<T> = {
     : `${Key}.${Paths<NonNullable<T[Key]>>}`;
 }[keyof T & string];
 
-const DESCRIPTIONS: Record<Paths<Config>, string> = {
+const DESCRIPTIONS: Record<Paths<Config> | 'supervise.patterns', string> = {
   workspacesDir: 'Where workspaces are kept',
   templatesDir: "Where the project's templates are kept",
   archiveDir: 'Where archives are kept',
@@ -37,6 +37,19 @@ const DESCRIPTIONS: Record<Paths<Config>, string> = {
   'notification.statusWatch.debounceMs': 'How long the status file must rest before it notifies',
   'notification.statusWatch.notifyOnlyMeaningful':
     'Whether a change of its time alone is passed over',
+  'supervise.idle_timeout': 'Seconds at an empty prompt before the client is idle',
+  'supervise.input_timeout': 'Seconds that a dialog is open before you are alerted',
+  'supervise.retry_attempts': 'Retries of a recovery, and nudges without progress',
+  'supervise.retry_delay': 'Seconds before the first retry; each later one waits twice as long',
+  'supervise.max_wait': 'The most seconds to wait for one usage limit or outage',
+  'supervise.cooldown': 'Seconds at the prompt, with every task done, before supervision ends',
+  'supervise.task_check_interval':
+    'Seconds between readings of the task list, which is watched too',
+  'supervise.hang_timeout':
+    'Seconds of a spinner, with nothing new and no tool running, that make a hang',
+  'supervise.log_max_bytes': "The size at which the supervisor's log rotates",
+  'supervise.log_console': 'Whether a headless supervisor prints its log too',
+  'supervise.patterns': "More of the client's wording: regular expressions, by what they show",
   checks: 'Commands that must pass',
   protect: 'Paths or globs that must stay as they are',
   allow: 'Permission rules for the agent',
@@ -62,7 +75,7 @@ const WORKSPACE_DESCRIPTIONS = {
   stagnationThreshold: 'Iterations without work before the run stops; 0 is never',
 };
 
-const PROJECT_WIDE = /Dir$|^default/;
+const PROJECT_WIDE = /Dir$|^default|^supervise\./;
 
 /** One setting, as its schema has it. */
 export interface ConfigKey {
@@ -95,7 +108,9 @@ export function configJsonSchema(): Node {
 
 /** Every setting. */
 export function configKeys(): ConfigKey[] {
-  const inFiles = leaves(configJsonSchema()).filter(([key]) => key !== '$schema');
+  const inFiles = leaves(configJsonSchema()).filter(
+    ([key, { type }]) => key !== '$schema' && type !== 'object',
+  );
   const inWorkspace = Object.entries(WORKSPACE_DESCRIPTIONS).map(
     ([key, description]): ConfigKey => {
       const node = z.toJSONSchema(metadataSchema.shape[key as keyof typeof WORKSPACE_DESCRIPTIONS]);

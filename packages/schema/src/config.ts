@@ -77,6 +77,30 @@ export const runSettings = {
   maxWait: duration(0),
 };
 
+function within(least: number, most: number, base = z.number()): z.ZodMiniNumber {
+  const error = `expected a number from ${least} to ${most}`;
+  return base.check(z.gte(least, error), z.lte(most, error));
+}
+
+const DAY = 86_400;
+
+/** The supervisor's settings. Times are in seconds. */
+export const superviseSchema = section({
+  idle_timeout: within(10, 300),
+  input_timeout: within(5, 60),
+  retry_attempts: within(1, 10, z.int()),
+  retry_delay: within(0, 3600),
+  max_wait: within(0, 30 * DAY),
+  cooldown: within(0, DAY),
+  task_check_interval: within(1, 3600),
+  hang_timeout: within(1, DAY),
+  log_max_bytes: z.int().check(z.gte(1024)),
+  log_console: flag,
+  patterns: z.record(z.string(), z.array(text)),
+});
+
+export type SuperviseSettings = Config['supervise'];
+
 /** One layer of configuration. It has no defaults: they are applied once, after merging. */
 export const configLayerSchema = section({
   workspacesDir: text,
@@ -112,6 +136,7 @@ export const configLayerSchema = section({
   notification: section({
     statusWatch: section({ enabled: flag, debounceMs: count, notifyOnlyMeaningful: flag }),
   }),
+  supervise: superviseSchema,
   ...runSettings,
 });
 
@@ -155,6 +180,19 @@ export const DEFAULT_CONFIG: Config = {
     notifyOnVerification: true,
   },
   notification: { statusWatch: { enabled: true, debounceMs: 2000, notifyOnlyMeaningful: true } },
+  supervise: {
+    idle_timeout: 30,
+    input_timeout: 5,
+    retry_attempts: 3,
+    retry_delay: 2,
+    max_wait: 21_600,
+    cooldown: 60,
+    task_check_interval: 30,
+    hang_timeout: 600,
+    log_max_bytes: 5_242_880,
+    log_console: true,
+    patterns: {},
+  },
   checks: [],
   protect: [],
   allow: [],

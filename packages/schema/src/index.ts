@@ -24,6 +24,8 @@ export {
   NOTIFY_EVENTS,
   OUTPUT_LEVELS,
   PERMISSION_RULE,
+  type SuperviseSettings,
+  superviseSchema,
   unknownKeys,
 } from './config.js';
 export {

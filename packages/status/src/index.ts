@@ -25,4 +25,6 @@ export {
   remainingCount,
   type StatusReading,
 } from './status-file.js';
+export { findTaskLists, readTaskList, type Task, tasksLeft } from './task-list.js';
+export { type Watcher, watchFiles } from './watch-files.js';
 export { type WatchOptions, watchStatusFile } from './watch-status.js';

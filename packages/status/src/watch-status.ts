@@ -1,6 +1,6 @@
-import { dirname } from 'node:path';
 import type { Claim } from '@ci/schema';
 import { readStatusFile } from './status-file.js';
+import { type Watcher, watchFiles } from './watch-files.js';
 
 export interface WatchOptions {
   /** How long the file must rest before a change is told. */
@@ -12,7 +12,7 @@ export interface WatchOptions {
 }
 
 /** Watches a status file from this moment on. `close` tells of a change that is still pending. */
-export function watchStatusFile(path: string, options: WatchOptions): { close(): Promise<void> } {
+export function watchStatusFile(path: string, options: WatchOptions): Watcher {
   const gistOf = (claim: Claim | undefined): string => {
     const { complete, progress, summary, phase, blockers } = claim ?? {};
     return JSON.stringify(
@@ -37,17 +37,10 @@ export function watchStatusFile(path: string, options: WatchOptions): { close():
     options.onChange(latest);
   }
 
-  // The folder is watched, since the file comes and goes. Most commands never need chokidar.
-  const folder = dirname(path);
-  const watcher = import('chokidar').then(({ watch }) =>
-    watch(folder, { depth: 0, ignored: (it) => it !== folder && it !== path })
-      .on('all', look)
-      .on('error', options.onError),
-  );
-
+  const watcher = watchFiles([path], look, options.onError);
   return {
     async close() {
-      await (await watcher).close();
+      await watcher.close();
       look();
       tell();
     },

@@ -5,8 +5,10 @@ import { text } from 'node:stream/consumers';
 
 /** One move of the scripted model. */
 export type Move =
-  | { say: string }
+  /** `tokens` is how full it says that the context is. */
+  | { say: string; tokens?: number }
   | { hangUp: true }
+  | { hang: true }
   | { tool: string; input: Record<string, unknown> }
   | { status: number; type: string; message: string; headers?: Record<string, string> };
 
@@ -16,6 +18,8 @@ export interface Conversation {
   /** From 1, counted for each role. */
   number: number;
   prompt: string;
+  /** The latest request's last message, and whether that is the result of a tool. */
+  latest: { text: string; isResult: boolean };
   model: string;
   tools: string[];
   results: { text: string; isError: boolean }[];
@@ -42,9 +46,9 @@ interface MessagesRequest {
   messages: { role: string; content: string | Block[] }[];
 }
 
-/** Serves the Messages API on loopback. `script` gives all the moves of a conversation. */
+/** Serves the Messages API on loopback. `script` gives all the moves of a conversation, or just the next. */
 export async function scriptedApi(
-  script: (conversation: Conversation) => Move[],
+  script: (conversation: Conversation) => Move[] | Move,
 ): Promise<ScriptedApi> {
   const sessions = new Map<string, Conversation>();
   const conversations: Conversation[] = [];
@@ -54,20 +58,28 @@ export async function scriptedApi(
     if (tools.length === 0) return { say: 'A side request, such as a title.' };
 
     const session = request.metadata?.user_id ?? '';
+    const content = request.messages.findLast(({ role }) => role === 'user')?.content ?? '';
+    const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+    const last = blocks.findLast((block) => !block.text?.startsWith('<system-reminder>'));
+    const latest = { text: last?.text ?? '', isResult: last?.type === 'tool_result' };
     let conversation = sessions.get(session);
     if (!conversation) {
       const role = tools.includes('StructuredOutput') ? 'reviewer' : 'worker';
       const number = conversations.filter((other) => other.role === role).length + 1;
       const prompt = textOf(request.messages[0]?.content);
-      conversation = { role, number, prompt, model: request.model, tools, results: [] };
+      conversation = { role, number, prompt, latest, model: request.model, tools, results: [] };
       sessions.set(session, conversation);
       conversations.push(conversation);
     }
+    conversation.latest = latest;
     conversation.results = request.messages
       .flatMap(({ content }) => (typeof content === 'string' ? [] : content))
       .filter((block) => block.type === 'tool_result')
       .map((block) => ({ text: textOf(block.content), isError: block.is_error === true }));
-    return script(conversation)[conversation.results.length] ?? { say: 'That is all.' };
+    const moves = script(conversation);
+    return (
+      (Array.isArray(moves) ? moves[conversation.results.length] : moves) ?? { say: 'That is all.' }
+    );
   }
 
   const server = createServer((request, response) => {
@@ -96,6 +108,7 @@ function textOf(content: string | Block[] = ''): string {
 }
 
 function answer(response: ServerResponse, request: MessagesRequest, move: Move): void {
+  if ('hang' in move) return;
   if ('hangUp' in move) {
     response.destroy();
     return;
@@ -109,7 +122,7 @@ function answer(response: ServerResponse, request: MessagesRequest, move: Move):
   }
 
   const id = crypto.randomUUID().replaceAll('-', '');
-  const usage = { input_tokens: 1000, output_tokens: 100 };
+  const usage = { input_tokens: ('tokens' in move && move.tokens) || 1000, output_tokens: 100 };
   const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: request.model };
   const stop_reason = 'tool' in move ? 'tool_use' : 'end_turn';
   const [block, blank, delta] =

@@ -24,10 +24,14 @@ export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {
 /** Reads one layer of configuration. A missing file is an empty layer. */
 export function readConfigFile(path: string): ConfigLayer {
   const json = readJson(path);
-  if (json === undefined) return {};
+  return json === undefined ? {} : checkConfigLayer(json, path);
+}
+
+/** @throws IterateError, naming `source`, if a value is not of its key's kind or range. */
+export function checkConfigLayer(json: unknown, source: string): ConfigLayer {
   const problems = findProblems(configLayerSchema, json);
   if (problems.length === 0) return json as ConfigLayer;
-  throw new IterateError('INVALID_CONFIG', `Invalid config in ${path}: ${problems.join('; ')}`, {
+  throw new IterateError('INVALID_CONFIG', `Invalid config in ${source}: ${problems.join('; ')}`, {
     hint: 'Correct the value, or remove the key to get its default.',
   });
 }

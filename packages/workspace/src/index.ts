@@ -1,4 +1,5 @@
 export type { Metadata } from '@ci/schema';
+export { checkConfigLayer, unknownKeyWarnings } from './config-files.js';
 export {
   InvalidMetadataError,
   WorkspaceBusyError,
@@ -18,6 +19,8 @@ export {
   type Project,
   type ProjectPlace,
   readProject,
+  supervisorPath,
+  supervisorsDir,
   workspaceConfig,
   workspacePath,
 } from './project.js';

@@ -7,7 +7,10 @@ export function isName(name: string): boolean {
   return /^[\w-]+$/.test(name) && name.length <= LONGEST_NAME;
 }
 
-export function assertName(name: string, of: 'workspace' | 'template' = 'workspace'): void {
+export function assertName(
+  name: string,
+  of: 'workspace' | 'template' | 'supervisor' = 'workspace',
+): void {
   if (isName(name)) return;
   const example = name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'my-task';
   throw new IterateError(

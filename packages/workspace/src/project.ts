@@ -103,6 +103,16 @@ export function workspacePath(project: Project, name: string): string {
   return join(project.workspacesDir, name);
 }
 
+/** Where the project's supervisors keep their logs. Git ignores it along with the workspaces. */
+export function supervisorsDir({ workspacesDir }: Project): string {
+  return join(workspacesDir, '.supervisors');
+}
+
+export function supervisorPath(project: Project, name: string): string {
+  assertName(name, 'supervisor');
+  return join(supervisorsDir(project), name);
+}
+
 /** The metadata that a new workspace would get: `options`, over the project's defaults. */
 export function draftMetadata(
   { config }: Project,

@@ -93,6 +93,19 @@ export function durationFor(flag: string, { orZero = false } = {}): Parser<strin
   };
 }
 
+export function between(
+  least: number,
+  most: number,
+  flag: string,
+  example: number,
+): Parser<number> {
+  return (text) => {
+    const value = wholeNumber(text, flag, `${flag} ${example}`);
+    if (value >= least && value <= most) return value;
+    throw invalid(`${flag} must be from ${least} to ${most}`, text, `${flag} ${example}`);
+  };
+}
+
 /** An empty value is refused: it is usually a variable that was not set. */
 export function textFor(flag: string): Parser<string> {
   return (text) => {

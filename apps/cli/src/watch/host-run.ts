@@ -1,19 +1,9 @@
 import { endMarkedProcesses } from '@ci/agent';
 import type { Host, RunResult } from '@ci/plan-runner';
-import type { Outcome } from '@ci/schema';
+import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';
 import { whenOutputCloses } from '../output/descriptor.js';
 import type { View } from './views.js';
-
-const EXIT_CODES: Record<Outcome, number> = {
-  completed: 0,
-  error: 1,
-  failed: 2,
-  stalled: 3,
-  blocked: 4,
-  limit: 5,
-  interrupted: 130,
-};
 
 /** `npx` passes on the Ctrl+C that we also get from the terminal. That is one signal, not two. */
 const ECHO_MS = 100;
@@ -35,7 +25,7 @@ export async function hostRun(
     // With no grace, the kills are sent before this call returns.
     if (mark) void endMarkedProcesses(mark, 0);
     view.close?.();
-    process.exit(EXIT_CODES.interrupted);
+    process.exit(EXIT_CODE_OF.interrupted);
   }
 
   for (const signal of SIGNALS) process.on(signal, onSignal);
@@ -49,7 +39,7 @@ export async function hostRun(
         view.show(event, state);
       },
     });
-    process.exitCode = EXIT_CODES[result.outcome];
+    process.exitCode = EXIT_CODE_OF[result.outcome];
     return result;
   } finally {
     view.close?.();

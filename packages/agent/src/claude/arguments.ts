@@ -1,7 +1,7 @@
 import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
 import type { ClaudeCodeOptions } from './locate.js';
 import { editRule, readRule, rulesForCommand } from './rules.js';
-import { mergeSettings, readUsersSettings, settingsOf } from './settings.js';
+import { settingsOf, withUsersSettings } from './settings.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
@@ -90,9 +90,7 @@ function permissionArguments(userArgs: string[], access: EditAccess, cwd: string
     ),
     ...flag(
       '--settings',
-      settings.length > 0
-        ? [JSON.stringify(settings.reduce(mergeSettings, readUsersSettings(userArgs, cwd)))]
-        : [],
+      settings.length > 0 ? [JSON.stringify(withUsersSettings(settings, userArgs, cwd))] : [],
     ),
   ];
 }

@@ -12,8 +12,12 @@ export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unkn
   return { permissions: { allow, deny }, hooks: Object.fromEntries(byEvent) };
 }
 
-/** The settings that the user's arguments give. Only the last `--settings` counts, so ours must take them in. */
-export function readUsersSettings(args: string[], cwd: string): unknown {
+/** Only the client's last `--settings` counts, so ours must take in those that the user's arguments give. */
+export function withUsersSettings(ours: unknown[], args: string[], cwd: string): unknown {
+  return ours.reduce(mergeSettings, readUsersSettings(args, cwd));
+}
+
+function readUsersSettings(args: string[], cwd: string): unknown {
   const at = args.findLastIndex((arg) => arg.split('=')[0] === '--settings');
   if (at < 0) return {};
   const value = args[at]?.slice('--settings='.length) || (args[at + 1] ?? '');
@@ -27,7 +31,7 @@ export function readUsersSettings(args: string[], cwd: string): unknown {
 }
 
 /** Lists are joined, and otherwise the later value stands. */
-export function mergeSettings(earlier: unknown, later: unknown): unknown {
+function mergeSettings(earlier: unknown, later: unknown): unknown {
   if (Array.isArray(earlier) && Array.isArray(later)) return [earlier, later].flat();
   if (!isRecord(earlier) || !isRecord(later)) return later;
   const merged = Object.entries(later).map(([key, value]) => [

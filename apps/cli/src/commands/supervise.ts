@@ -1,0 +1,140 @@
+import { basename, resolve } from 'node:path';
+import { isatty } from 'node:tty';
+import { oneLine } from '@ci/files';
+import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
+import { ptyTerminal } from '@ci/recovery/pty';
+import { bridgeTerminal } from '@ci/recovery/tcp';
+import { type Config, IterateError } from '@ci/schema';
+import { hideWorkspacesFromGit, type Project, supervisorPath } from '@ci/workspace';
+import { currentProject } from '../current-project.js';
+import { EXIT_CODE_OF } from '../exit-codes.js';
+import { SIGNALS } from '../interruptible.js';
+import { openNotifier } from '../notify/open-notifier.js';
+import { printError, printWarnings } from '../output/print.js';
+import { readConfig } from '../supervise/read-config.js';
+import { notificationFor, printEvent } from '../supervise/tell.js';
+
+interface SharedFlags {
+  tasks?: string;
+  config?: string;
+  name?: string;
+  quiet?: boolean;
+  json?: boolean;
+}
+
+export interface SuperviseFlags extends SharedFlags {
+  prompt?: string;
+  headless?: boolean;
+}
+
+export interface AttachFlags extends SharedFlags {
+  log: string;
+  port: number;
+  cols?: number;
+  rows?: number;
+}
+
+const DEFAULT_NAME = 'default';
+
+export async function superviseHosted(clientArgs: string[], flags: SuperviseFlags): Promise<void> {
+  refuseStrayWord(clientArgs);
+  const project = currentProject();
+  const config = await readConfig(project, flags.config);
+  const { command, args } = config.claude;
+  const isAttended = !flags.json && !flags.headless && isatty(0) && isatty(1);
+  const terminal = ptyTerminal({
+    command: command.includes('/') ? resolve(project.root, command) : command,
+    args,
+    clientArgs,
+    cwd: process.cwd(),
+    env: process.env,
+    prompt: flags.prompt,
+    tty: isAttended ? { input: process.stdin, output: process.stdout } : undefined,
+    folder: supervisorPath(project, flags.name ?? DEFAULT_NAME),
+  });
+
+  function showInPassing(event: SupervisorEvent): void {
+    if (event.type === 'alert') terminal.ring();
+    // The whole job stops, as it would have on Ctrl+Z without us.
+    if (event.type === 'state.changed' && event.cause === 'suspended')
+      terminal.suspend(() => process.kill(0, 'SIGTSTP'));
+  }
+  const show = isAttended
+    ? showInPassing
+    : (event: SupervisorEvent): void => printEvent(event, config, flags);
+  const ending = await host({ project, config, terminal, flags, show, request: terminal.prompt });
+
+  const { exit } = terminal;
+  if (!isAttended || !exit) return;
+  process.exitCode = exit.signal ? 128 + exit.signal : exit.code;
+  if (ending.outcome === 'failed') printError([`✗ ${oneLine(ending.reason)}`]);
+}
+
+export async function superviseAttached(flags: AttachFlags): Promise<void> {
+  const project = currentProject();
+  const config = await readConfig(project, flags.config);
+  const terminal = bridgeTerminal({ ...flags, log: resolve(flags.log) });
+  await host({
+    project,
+    config,
+    terminal,
+    flags,
+    show: (event) => printEvent(event, config, flags),
+  });
+}
+
+interface Hosted {
+  project: Project;
+  config: Config;
+  terminal: Terminal;
+  flags: SharedFlags;
+  show: (event: SupervisorEvent) => void;
+  request?: string;
+}
+
+/** Gives a supervisor this process's signals and exit code, and notifications. */
+async function host({ project, config, terminal, flags, show, request }: Hosted): Promise<Ending> {
+  const { name = DEFAULT_NAME, tasks } = flags;
+  const heldBack: string[] = [];
+  const notifier = openNotifier(
+    config,
+    terminal.isAttended ? (it) => heldBack.push(it) : undefined,
+  );
+  const stop = new AbortController();
+  for (const signal of SIGNALS) process.on(signal, () => stop.abort());
+  hideWorkspacesFromGit(project);
+
+  const ending = await supervise({
+    terminal,
+    request,
+    tasks: { root: project.root, cwd: process.cwd(), file: tasks && resolve(tasks) },
+    settings: config.supervise,
+    folder: supervisorPath(project, name),
+    env: process.env,
+    signal: stop.signal,
+    onEvent(event) {
+      show(event);
+      // Whoever has just left the client needs no word of that.
+      const isLeaving =
+        terminal.isAttended && event.type === 'run.finished' && event.outcome === 'completed';
+      const notification = notificationFor(
+        name === DEFAULT_NAME ? basename(project.root) : name,
+        event,
+      );
+      if (notification && !isLeaving) notifier.send(notification);
+    },
+  });
+  await notifier.close();
+  printWarnings(heldBack);
+  process.exitCode = EXIT_CODE_OF[ending.outcome];
+  return ending;
+}
+
+/** A mistyped subcommand must not become a prompt. */
+function refuseStrayWord(args: string[]): void {
+  const dashes = process.argv.indexOf('--');
+  if (args.length <= (dashes < 0 ? 0 : process.argv.length - dashes - 1)) return;
+  throw new IterateError('USAGE', `Unknown command '${args[0]}'`, {
+    hint: 'Arguments for Claude Code go after --. See: claude-iterate supervise --help',
+  });
+}

@@ -1,0 +1,26 @@
+import type { Detection } from '../detect/conditions.js';
+import type { Tasks } from '../tasks/task-tracker.js';
+
+// A connection carries one line of JSON each way.
+
+export const HOST = '127.0.0.1';
+
+export type Command = { command: 'status' | 'stop' } | { command: 'send'; text: string };
+
+export type Reply = { status: Status } | { error: { code: string; message: string; hint: string } };
+
+export interface Status extends Omit<Detection, 'conditions'> {
+  pid: number;
+  startedAt: string;
+  isAttended: boolean;
+  /** In a person's terminal, once all tasks are done. */
+  isPassive: boolean;
+  tasks: Tasks | null;
+  screen: string[];
+}
+
+/** What a supervisor's folder says of its control port. */
+export interface Address {
+  port: number;
+  token: string;
+}

@@ -1,0 +1,72 @@
+import type { Cause, Conditions } from './conditions.js';
+import { isEcho, type Layout, readEntries } from './layout.js';
+import type { PatternName, Shows } from './patterns.js';
+import type { Signals } from './signals.js';
+
+const BY_WORDING: [PatternName, Cause][] = [
+  ['compacted', 'compacted'],
+  ['compactFailed', 'compact-failed'],
+  ['nothingToCompact', 'nothing-to-compact'],
+  ['contextLimit', 'context-limit'],
+  ['usageLimit', 'limit'],
+  ['signIn', 'sign-in'],
+  ['billing', 'billing'],
+  ['outage', 'outage'],
+  ['apiError', 'api-error'],
+];
+
+const BY_ERROR: Record<string, Cause> = {
+  authentication_failed: 'sign-in',
+  billing_error: 'billing',
+  server_error: 'outage',
+  rate_limit: 'outage',
+};
+
+const OBSTACLES: Cause[] = ['limit', 'sign-in', 'billing'];
+
+/** Enough of two texts to tell that they are one, though the screen has wrapped it. */
+const COMPARED_LENGTH = 12;
+
+/** How the latest turn or command ended, if not plainly well. Signals beat the screen. */
+export function readLastWord(layout: Layout, signals: Signals, shows: Shows): Conditions {
+  const { conversation, prompt } = layout;
+  const { report, ending, isCompacted } = signals;
+  const causeIn = (text: string): Cause | undefined =>
+    BY_WORDING.find(([name]) => shows(name, text))?.[1];
+  const { marker, text = '' } =
+    readEntries(conversation).findLast((it) => !shows('aside', it.text)) ?? {};
+  // The marker of an answer is never that of a failure, except in older clients' API errors.
+  const isClients = marker === '⎿' || marker === '∷' || shows('apiError', text);
+  const shown = isClients && !isEcho(`${marker} `) ? causeIn(text) : undefined;
+  // No fresh conversation would get past what stopped such a compaction.
+  const reason = text.replace(/^.*?compaction: /, '');
+  const obstacle =
+    shown === 'compact-failed' ? OBSTACLES.find((it) => it === causeIn(reason)) : undefined;
+  const onScreen = obstacle ? { [obstacle]: reason } : shown && { [shown]: text };
+
+  // What the client signals after a command is left over from the turn before it.
+  if (/^. \/\w+( |$)/.test(conversation.findLast(isEcho) ?? ''))
+    return onScreen ?? (isCompacted ? { compacted: '' } : {});
+  if (isCompacted && !shown) return { compacted: '' };
+
+  const failure = ending?.error
+    ? ending
+    : report?.state === 'error' || report?.kind === 'auth'
+      ? report
+      : undefined;
+  if (failure && shown !== 'compacted') {
+    const worded = causeIn(failure.message) ?? shown;
+    const named = report?.kind === 'auth' ? 'sign-in' : BY_ERROR[ending?.error ?? ''];
+    return {
+      [(worded === 'api-error' ? undefined : worded) ?? named ?? 'api-error']: failure.message,
+    };
+  }
+
+  const wasAnswer =
+    report?.state === 'done' || ending?.message.startsWith(text.slice(0, COMPARED_LENGTH));
+  if (wasAnswer && marker !== '⎿') return {};
+  if (onScreen) return onScreen;
+  return prompt?.isCaretAtStart && shows('retryPlaceholder', prompt.text) && isClients
+    ? { outage: text }
+    : {};
+}

@@ -1,0 +1,146 @@
+import { constants } from 'node:os';
+import type { Size, TerminalEvent } from '../terminal.js';
+import { type Detection, hasAny } from './conditions.js';
+import { detect, type Rules } from './detect.js';
+import { Emulator, type Screen } from './emulator.js';
+import { readKeys } from './keys.js';
+import { readEntries, readLayout } from './layout.js';
+import { type Signals, withHook, withReport } from './signals.js';
+
+/** Gathers the evidence that detection needs. It has no clock, so a recording can be played through it. */
+export class Observer {
+  /** When each last happened. */
+  readonly at: Record<'output' | 'content' | 'active', number> & { key?: number; enter?: number };
+  /** What was last asked of the agent, as far as the screen shows it. */
+  lastRequest = '';
+  /** The end of the conversation, without its spinner. */
+  conversation = '';
+  readonly #emulator: Emulator;
+  readonly #rules: Rules;
+  #screen: Screen | undefined;
+  #signals: Signals = {};
+  #exit: string | undefined;
+  #tokens: string | undefined;
+  #taken = 0;
+
+  constructor(size: Size, rules: Rules, now: number, onReply?: (data: string) => void) {
+    this.at = { output: now, content: now, active: now };
+    this.#rules = rules;
+    this.#emulator = new Emulator(size, {
+      onReply,
+      onReport: (body) => {
+        this.#signals = withReport(this.#signals, body);
+      },
+    });
+  }
+
+  /** Events take effect in order, each just before its `then` is called. */
+  take(event: TerminalEvent, now: number, then: () => void): void {
+    this.#taken += 1;
+    this.#emulator.write(event.type === 'output' ? event.data : '', () => {
+      this.#apply(event, now);
+      then();
+    });
+  }
+
+  /** Calls `then` at a moment when no event is waiting to take effect. */
+  afterAll(then: () => void): void {
+    const taken = this.#taken;
+    this.#emulator.write('', () => (taken === this.#taken ? then() : this.afterAll(then)));
+  }
+
+  /** Calls `then` between the events so far and the next. */
+  inTurn(then: () => void): void {
+    this.#emulator.write('', then);
+  }
+
+  get screen(): Screen {
+    return (this.#screen ??= this.#readScreen());
+  }
+
+  look(now: number): Detection {
+    const { at, screen } = this;
+    const isTyping = at.key !== undefined && at.key !== at.enter;
+    const detection = detect(
+      {
+        screen,
+        signals: this.#signals,
+        exit: this.#exit,
+        sinceKeyMs: isTyping ? now - (at.key ?? now) : undefined,
+        sinceContentMs: now - at.content,
+        sinceActiveMs: now - at.active,
+      },
+      this.#rules,
+    );
+    const { conditions, safeToType } = detection;
+    // Time at a prompt, in a dialog or in the client's own retries is no part of a hang.
+    if (!hasAny(conditions, 'turn', 'starting', 'background') || hasAny(conditions, 'retrying'))
+      at.content = now;
+    if (safeToType && !hasAny(conditions, 'keys', 'background')) return detection;
+    at.active = now;
+    return detection;
+  }
+
+  close(): void {
+    this.#emulator.close();
+  }
+
+  #apply(event: TerminalEvent, now: number): void {
+    const { at } = this;
+    switch (event.type) {
+      case 'output':
+        at.output = now;
+        this.#screen = undefined;
+        return;
+      case 'keys': {
+        const keys = readKeys(event.data);
+        if (keys)
+          Object.assign(at, { key: now, active: now, enter: keys === 'enter' ? now : undefined });
+        return;
+      }
+      case 'resize':
+        this.#emulator.resize(event);
+        this.#screen = undefined;
+        return;
+      case 'hook':
+        this.#signals = withHook(this.#signals, event.payload);
+        at.content = now;
+        return;
+      case 'restart':
+        this.#emulator.reset();
+        [this.#screen, this.#signals, this.#exit] = [undefined, {}, undefined];
+        Object.assign(at, { output: now, content: now, active: now });
+        return;
+      case 'exit':
+        this.#exit = describeExit(event);
+        return;
+      case 'warning':
+    }
+  }
+
+  #readScreen(): Screen {
+    const screen = this.#emulator.read();
+    const { shows } = this.#rules;
+    const lines = readLayout(screen).conversation;
+    // A spinner turns, and its tips change, even when the request has hung.
+    const spinnerAt = lines.findLastIndex(
+      (line) => shows('spinner', line) || shows('retrying', line),
+    );
+    const said = spinnerAt < 0 ? lines : lines.slice(0, spinnerAt);
+    const tokens = /[\d.]+k? tokens/.exec(lines[spinnerAt] ?? '')?.[0];
+    const conversation = said.join('\n');
+    if (conversation !== this.conversation || tokens !== this.#tokens)
+      this.at.content = this.at.output;
+    [this.conversation, this.#tokens] = [conversation, tokens];
+    const request = readEntries(said).findLast(
+      ({ marker, text }) => marker === '❯' && !text.startsWith('/'),
+    );
+    this.lastRequest = request?.text ?? this.lastRequest;
+    return screen;
+  }
+}
+
+function describeExit({ code, signal }: { code: number; signal?: number }): string {
+  const [name] = Object.entries(constants.signals).find(([, number]) => number === signal) ?? [];
+  return name ? `was killed by ${name}` : `exited with ${code}`;
+}

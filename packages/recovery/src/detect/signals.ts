@@ -1,0 +1,74 @@
+import { isRecord } from '@ci/schema';
+
+/** What the client has said of itself, through its hooks and OSC 7501. Either may be missing. */
+export interface Signals {
+  /** The latest OSC report. */
+  report?: { state: string; kind?: string; message: string };
+  /** How the latest turn ended. `error` is the client's name for a failure. */
+  ending?: { error?: string; message: string };
+  hasBackgroundWork?: boolean;
+  /** Whether the conversation has been compacted since its latest turn. */
+  isCompacted?: boolean;
+  /** By id, whether each of this turn's tool calls is still running. */
+  tools?: Record<string, boolean>;
+}
+
+/** The hooks that are listened to. Those for compaction are not, since they print on the screen. */
+export const HOOKS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'Stop',
+  'StopFailure',
+];
+
+const LONGEST_MESSAGE = 1000;
+
+export function withReport(signals: Signals, body: string): Signals {
+  const fields = new Map(
+    body.split(':').map((it) => [it.split('=')[0], it.slice(it.indexOf('=') + 1)]),
+  );
+  // A report with an id is about a background task.
+  if (fields.has('id')) return signals;
+  const message = Buffer.from(fields.get('msg') ?? '', 'base64').toString();
+  return {
+    ...signals,
+    report: { state: fields.get('state') ?? '', kind: fields.get('kind'), message },
+  };
+}
+
+export function withHook(signals: Signals, payload: unknown): Signals {
+  // A subagent's hooks, and a compaction's, carry an id of their own.
+  if (!isRecord(payload) || payload.agent_id !== undefined) return signals;
+  const { report, tools } = signals;
+  const textOf = (key: string): string =>
+    typeof payload[key] === 'string' ? payload[key].slice(0, LONGEST_MESSAGE) : '';
+  const message = textOf('last_assistant_message');
+  const tool = textOf('tool_use_id');
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { report, isCompacted: payload.source === 'compact' };
+    case 'UserPromptSubmit':
+      return { report };
+    case 'PreToolUse':
+      // Hooks run side by side, so a quick tool's end can be told first.
+      return { ...signals, tools: { [tool]: true, ...tools } };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return { ...signals, tools: { ...tools, [tool]: false } };
+    case 'Stop': {
+      const tasks = payload.background_tasks;
+      return {
+        report,
+        ending: { message },
+        hasBackgroundWork: Array.isArray(tasks) && tasks.length > 0,
+      };
+    }
+    case 'StopFailure':
+      return { report, ending: { error: textOf('error') || 'unknown', message } };
+    default:
+      return signals;
+  }
+}

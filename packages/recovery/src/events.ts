@@ -1,0 +1,26 @@
+import type { Outcome } from '@ci/schema';
+import type { Detection } from './detect/conditions.js';
+import type { Deed } from './policy/situation.js';
+import type { Tasks } from './tasks/task-tracker.js';
+
+export interface Ending {
+  outcome: Outcome;
+  reason: string;
+  hint?: string;
+}
+
+export type Happening = { message: string } & (
+  | { type: 'run.started' | 'alert' | 'waiting' | 'warning' }
+  | ({ type: 'state.changed' } & Omit<Detection, 'conditions'>)
+  | { type: 'tasks.changed'; tasks: Tasks }
+  /** `send` is the user's own text, by the control port. */
+  | { type: 'action.taken'; action: Deed['purpose'] | 'send'; text?: string }
+  | { type: 'action.confirmed' | 'action.failed' | 'action.cancelled'; action: Deed['purpose'] }
+  /** In a person's terminal: all tasks are done, or there are new ones. */
+  | { type: 'supervision.passive' | 'supervision.woke' }
+  /** An interactive client reports no cost, so the conversation is one call of unknown cost. */
+  | ({ type: 'run.finished'; costUsd: 0; unpricedCalls: 1; verified: false } & Ending)
+);
+
+/** Each has a `message` for people. More types may be added. */
+export type SupervisorEvent = Happening & { time: string };

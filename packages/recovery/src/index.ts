@@ -1,0 +1,13 @@
+export { control } from './control/client.js';
+export { listSupervisors } from './control/folder.js';
+export type { Command, Status } from './control/protocol.js';
+export type { Cause, Conditions, Detection, State } from './detect/conditions.js';
+export type { ExtraPatterns, PatternName } from './detect/patterns.js';
+export type { Ending, SupervisorEvent } from './events.js';
+export { decide } from './policy/decide.js';
+export type { Action, Deed, Policy, Situation } from './policy/situation.js';
+export { type Moment, type Replay, type ReplayOptions, replay } from './replay/replay.js';
+export type { Settings } from './settings.js';
+export { type SuperviseOptions, supervise } from './supervise.js';
+export type { TaskSource, Tasks } from './tasks/task-tracker.js';
+export type { Size, Terminal, TerminalEvent, TerminalListener } from './terminal.js';

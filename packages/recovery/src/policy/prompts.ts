@@ -1,0 +1,90 @@
+import { basename, dirname } from 'node:path';
+import { clip } from '@ci/schema';
+import type { Situation } from './situation.js';
+
+/** All that the supervisor ever says to the agent. */
+const OPENINGS = {
+  implementation: 'Continue implementation',
+  analysis: 'Continue analysis from the last checkpoint',
+  testing: 'Resume testing',
+};
+const WHY = {
+  resume: 'The conversation was compacted, so check the files before you rely on it.',
+  retry: 'The last request failed, through no fault of yours.',
+  restart: 'Claude Code was restarted, and a command that was running may not have finished.',
+  brief:
+    'This is a fresh conversation, so first look at the files to see how far the work has got.',
+  nudge: 'Tasks are still open.',
+};
+const NEXT = (file: string, task: string): string =>
+  `The next open task in ${file} is: "${task}". Mark each task [x] there once it is done, and go on to the next. Mark one that needs a person [~].`;
+const ASKED = (request: string): string => `The user had asked: "${request}"`;
+
+/** For a client that is resumed before there is a situation to go by. */
+export const AFTER_RESTART = `Continue where you left off. ${WHY.restart}`;
+
+type Kind = keyof typeof OPENINGS;
+
+/** The word that comes first in a text decides, and in a tie the first of these. */
+const KINDS: [Kind, RegExp][] = [
+  [
+    'testing',
+    /\b((add|write|run|fix|create|update)\s+(\S+\s+){0,2})?(tests?|testing|pytest|e2e|coverage)\b/i,
+  ],
+  [
+    'analysis',
+    /\b(analy[sz]\w*|audit\w*|review\w*|investigat\w*|research\w*|survey|inspect|examine|explain|explore)\b/i,
+  ],
+  [
+    'implementation',
+    /\b(implement\w*|add|build|create|write|fix|refactor|update|migrate|generate)\b/i,
+  ],
+];
+
+const LONGEST_REQUEST = 400;
+
+/** The fullest prompt that the terminal can take. Undefined if a brief would have nothing to say. */
+export function promptFor(purpose: keyof typeof WHY, situation: Situation): string | undefined {
+  const { tasks, request, terminal } = situation;
+  const { file = '', next } = tasks?.standing === 'open' ? tasks : {};
+  const kind = kindOfWork(situation);
+  const opening = OPENINGS[kind];
+  const isBrief = purpose === 'brief';
+  if (isBrief && next === undefined && !request) return undefined;
+
+  const asked = isBrief && request ? ASKED(clip(request.text, LONGEST_REQUEST)) : undefined;
+  const task = next === undefined ? undefined : NEXT(file, next);
+  const full = (...more: (string | undefined)[]): string =>
+    [`${opening}.`, WHY[purpose], ...more].filter(Boolean).join(' ');
+  const candidates = [full(task, asked), full(task ?? asked)];
+  const most = terminal.longestText;
+  if (!isBrief) {
+    const short = kind === 'analysis' ? 'Continue analysis' : opening;
+    candidates.push(next === undefined ? opening : clip(`${short}: ${next}`, most));
+  } else if (next !== undefined)
+    candidates.push(
+      ...[file, `${basename(dirname(file))}/${basename(file)}`].map(
+        (it) => `Do the tasks in ${it}`,
+      ),
+    );
+  else candidates.push(request?.text ?? '');
+  return candidates.find((it) => it.length <= most);
+}
+
+/** Whether a request on the screen is one of these, and so says nothing of what the user wants. */
+export function isOwnPrompt(text: string): boolean {
+  return [...Object.values(OPENINGS), 'Continue analysis', 'Do the tasks in', AFTER_RESTART].some(
+    (it) => text.startsWith(it),
+  );
+}
+
+function kindOfWork({ tasks, request }: Situation): Kind {
+  const isOnTask = request?.isOvertaken || (tasks?.inProgress ?? 0) > 0;
+  const texts = isOnTask ? [tasks?.next, request?.text] : [request?.text, tasks?.next];
+  const found = texts.flatMap((text = '') =>
+    KINDS.map(([kind, words]) => ({ kind, at: text.search(words) }))
+      .filter(({ at }) => at >= 0)
+      .sort((a, b) => a.at - b.at),
+  );
+  return found[0]?.kind ?? 'implementation';
+}

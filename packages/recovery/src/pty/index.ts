@@ -1,0 +1,1 @@
+export { type PtyOptions, type PtyTerminal, ptyTerminal } from './pty-terminal.js';

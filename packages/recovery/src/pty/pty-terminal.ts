@@ -1,0 +1,260 @@
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  type ClaudeCodeOptions,
+  endMarkedProcesses,
+  locateClaudeCode,
+  markVariable,
+  withUsersSettings,
+} from '@ci/agent';
+import { IterateError, toIterateError } from '@ci/schema';
+import { AFTER_RESTART } from '../policy/prompts.js';
+import type { Size, Terminal, TerminalListener } from '../terminal.js';
+import { type ClientArguments, readArguments } from './arguments.js';
+import { ClientProcess, type Exit } from './client-process.js';
+import { type HookSpool, openHookSpool } from './hook-spool.js';
+import { MODES_OFF, sizeOf, type Tty, takeOver } from './person.js';
+import {
+  afterHook,
+  forgetSession,
+  type Session,
+  saveSession,
+  takeUpSession,
+} from './session-file.js';
+
+/** `args` come first and are passed as they are, since they may name a script for the command. */
+export interface PtyOptions extends ClaudeCodeOptions {
+  /** As one would type them after `claude`. */
+  clientArgs?: string[];
+  /** The first message. */
+  prompt?: string;
+  /** A person's terminal, to connect the client to. Without it, the client is headless. */
+  tty?: Tty;
+  /** Where the conversation's id is kept, so that the next start can resume one that is unfinished. */
+  folder?: string;
+}
+
+export interface PtyTerminal extends Terminal {
+  /** The first message, wherever it was given. */
+  readonly prompt: string | undefined;
+  /** How the client ended, if it did so by itself. */
+  readonly exit: Exit | undefined;
+  /** For a client that has suspended itself: hands the terminal back while `stop` runs, then wakes the client. */
+  suspend(stop: () => void): void;
+  /** Rings the person's bell. */
+  ring(): void;
+}
+
+const HEADLESS_SIZE: Size = { cols: 120, rows: 40 };
+
+const BELL_PAUSE_MS = 25;
+
+/** Linux takes no more in one argument. */
+const LONGEST_PROMPT_BYTES = 120 * 1024;
+
+/**
+ * Hosts Claude Code under node-pty, which is loaded when the terminal opens.
+ * @throws IterateError if the client is not found, or would not be interactive.
+ */
+export function ptyTerminal(options: PtyOptions): PtyTerminal {
+  return new Host(options);
+}
+
+class Host implements PtyTerminal {
+  size: Size;
+  exit: Exit | undefined;
+  readonly prompt: string | undefined;
+  readonly isAttended: boolean;
+  readonly #options: PtyOptions;
+  readonly #command: string;
+  readonly #arguments: ClientArguments;
+  #session: Session = { isInTurn: false, mark: randomUUID().replaceAll('-', '') };
+  #listener: TerminalListener = async () => undefined;
+  #spool: HookSpool | undefined;
+  #client: ClientProcess | undefined;
+  #handBack: (() => void) | undefined;
+  #bell: NodeJS.Timeout | undefined;
+  #busy: Promise<unknown> = Promise.resolve();
+
+  constructor(options: PtyOptions) {
+    this.#options = options;
+    this.#command = locateClaudeCode(options);
+    this.#arguments = readArguments(options.clientArgs ?? []);
+    this.prompt = options.prompt ?? this.#arguments.prompt;
+    this.isAttended = options.tty !== undefined;
+    this.size = options.tty ? sizeOf(options.tty) : HEADLESS_SIZE;
+    if (options.prompt !== undefined && this.#arguments.prompt !== undefined)
+      throw new IterateError(
+        'INVALID_OPTION',
+        `There are two prompts: --prompt, and '${this.#arguments.prompt}'`,
+        { hint: 'Give one.' },
+      );
+    if (Buffer.byteLength(this.prompt ?? '') > LONGEST_PROMPT_BYTES)
+      throw new IterateError('INVALID_OPTION', 'The prompt is over 120 KiB', {
+        hint: 'Put it in a file, and name that.',
+      });
+  }
+
+  async open(listener: TerminalListener): Promise<void> {
+    const { folder, args, cwd } = this.#options;
+    const { flags, choosing } = this.#arguments;
+    const last = folder === undefined ? undefined : await takeUpSession(folder);
+    this.#listener = listener;
+    this.#spool = openHookSpool(
+      (ours) => withUsersSettings([ours], [...args, ...flags], cwd),
+      (payload) => {
+        this.#remember(afterHook(this.#session, payload));
+        void listener({ type: 'hook', payload });
+      },
+    );
+
+    const promptDigest = this.prompt && createHash('sha256').update(this.prompt).digest('hex');
+    const isSameJob =
+      choosing.length === 0 && (!promptDigest || promptDigest === last?.promptDigest);
+    this.#session = { ...this.#session, spool: this.#spool.folder, promptDigest };
+    if (last?.id && isSameJob) {
+      void listener({
+        type: 'warning',
+        message: `The last start did not finish, so its conversation is resumed (${last.id})`,
+      });
+      void listener({ type: 'restart' });
+      this.#session.promptDigest = last.promptDigest;
+      await this.#launch({ id: last.id, prompt: last.isInTurn ? AFTER_RESTART : undefined });
+    } else await this.#launch({ prompt: this.prompt, choosing });
+    this.#takeOver();
+  }
+
+  submit(text: string): void {
+    this.#client?.write(`\x1b[200~${text}\x1b[201~\r`);
+  }
+
+  async flush(): Promise<void> {
+    this.#spool?.drain();
+  }
+
+  reply(data: string): void {
+    if (!this.isAttended) this.#client?.write(data);
+  }
+
+  restart({ prompt, isFresh }: { prompt?: string; isFresh?: boolean }): Promise<void> {
+    const restarting = this.#endClient({ andLeftovers: true }).then(() => {
+      void this.#listener({ type: 'restart' });
+      return this.#launch({ id: isFresh ? undefined : this.#session.id, prompt });
+    });
+    this.#busy = restarting.catch(() => undefined);
+    return restarting;
+  }
+
+  suspend(stop: () => void): void {
+    this.#handBack?.();
+    stop();
+    this.#takeOver();
+    this.#client?.signal('SIGCONT');
+  }
+
+  /** In the middle of the client's output a bell could end one of its sequences, so it waits for a pause. */
+  ring(): void {
+    this.#bell ??= setTimeout(() => {
+      this.#bell = undefined;
+      this.#options.tty?.output.write('\x07');
+    }, BELL_PAUSE_MS).unref();
+  }
+
+  async close({ isFinished }: { isFinished: boolean }): Promise<void> {
+    const { folder } = this.#options;
+    await this.#busy;
+    const hadClient = this.#client !== undefined;
+    const isLeft = this.exit?.code === 0 && !this.exit.signal;
+    // What a person's client leaves running, it would leave without us.
+    await this.#endClient({ andLeftovers: !this.isAttended });
+    this.#handBack?.();
+    this.#spool?.close();
+    if (folder && hadClient && (isFinished || isLeft || this.isAttended)) forgetSession(folder);
+  }
+
+  /** With no `id` and nothing `choosing` one, the conversation is new, and is given an id now in case hooks are off. */
+  async #launch({
+    id,
+    prompt,
+    choosing = [],
+  }: {
+    id?: string;
+    prompt?: string;
+    choosing?: string[];
+  }): Promise<void> {
+    const { args, cwd, env, tty } = this.#options;
+    const newId = id || choosing.length > 0 ? undefined : randomUUID();
+    const conversation = id ? ['--resume', id] : newId ? ['--session-id', newId] : choosing;
+    this.#remember({ ...this.#session, id: id ?? newId, isInTurn: prompt !== undefined });
+    const { CLAUDECODE: _nested, ...inherited } = env;
+    // Without colour, a placeholder in the prompt looks like a draft.
+    const { NO_COLOR: _noColor, ...colourful } = inherited;
+    const client = await ClientProcess.start({
+      ...this.size,
+      command: this.#command,
+      args: [
+        ...args,
+        ...this.#arguments.flags,
+        ...conversation,
+        '--settings',
+        this.#spool?.settingsFile ?? '',
+        ...(prompt ? ['--', prompt] : []),
+      ],
+      cwd,
+      env: {
+        ...(tty ? inherited : { ...colourful, TERM: 'xterm-256color' }),
+        [markVariable(this.#session.mark)]: '1',
+      },
+      onOutput: (data) => {
+        tty?.output.write(data);
+        this.#bell?.refresh();
+        return this.#listener({ type: 'output', data });
+      },
+    });
+    [this.#client, this.exit] = [client, undefined];
+    void client.exited.then((exit) => {
+      if (exit.signal) tty?.output.write(MODES_OFF);
+      if (this.#client !== client) return;
+      this.exit = exit;
+      this.#spool?.drain();
+      void this.#listener({ type: 'exit', ...exit });
+    });
+  }
+
+  async #endClient({ andLeftovers }: { andLeftovers: boolean }): Promise<void> {
+    const client = this.#client;
+    this.#client = undefined;
+    await client?.end();
+    if (client && andLeftovers) await endMarkedProcesses(this.#session.mark);
+    this.#spool?.drain();
+  }
+
+  #takeOver(): void {
+    const { tty } = this.#options;
+    if (!tty) return;
+    const resize = (): void => {
+      this.size = sizeOf(tty);
+      this.#client?.resize(this.size);
+      void this.#listener({ type: 'resize', ...this.size });
+    };
+    const pass = (data: Buffer): void => {
+      void this.#listener({ type: 'keys', data: data.toString('latin1') });
+      this.#client?.write(data);
+    };
+    this.#handBack = takeOver(tty, pass, resize);
+    resize();
+  }
+
+  #remember(session: Session): void {
+    const { folder } = this.#options;
+    const isChanged = session !== this.#session;
+    this.#session = session;
+    try {
+      if (folder && isChanged) saveSession(folder, session);
+    } catch (error) {
+      void this.#listener({
+        type: 'warning',
+        message: `The conversation's id cannot be kept: ${toIterateError(error).message}`,
+      });
+    }
+  }
+}

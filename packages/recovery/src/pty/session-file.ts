@@ -1,0 +1,63 @@
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { endMarkedProcesses } from '@ci/agent';
+import { PRIVATE, readJson, writeAtomic } from '@ci/files';
+import { IterateError, isRecord } from '@ci/schema';
+import { SPOOL_PREFIX } from './hook-spool.js';
+
+/** What the next start needs, should this one not finish. */
+export interface Session {
+  /** The conversation's. */
+  id?: string;
+  isInTurn: boolean;
+  /** Of the prompt that it began with. */
+  promptDigest?: string;
+  /** In the environment of the client, and so of all that it starts. */
+  mark: string;
+  spool?: string;
+}
+
+const VERSION = 1;
+const pathIn = (folder: string): string => join(folder, 'session.json');
+
+/** Ends what an unfinished start left running, and gives its session. */
+export async function takeUpSession(folder: string): Promise<Session | undefined> {
+  const stored = readJson(pathIn(folder));
+  if (!isRecord(stored)) return undefined;
+  if (stored.v !== VERSION) {
+    throw new IterateError(
+      'NEWER_FORMAT',
+      `${pathIn(folder)} was written by a newer claude-iterate`,
+      {
+        hint: 'Update claude-iterate, or remove that file to begin a fresh conversation.',
+      },
+    );
+  }
+  const session = stored as unknown as Session;
+  await endMarkedProcesses(session.mark);
+  if (basename(session.spool ?? '').startsWith(SPOOL_PREFIX))
+    rmSync(session.spool ?? '', { recursive: true, force: true });
+  // It goes on a command line.
+  return /^\w[\w-]*$/.test(session.id ?? '') ? session : undefined;
+}
+
+export function saveSession(folder: string, session: Session): void {
+  writeAtomic(pathIn(folder), JSON.stringify({ v: VERSION, ...session }), PRIVATE);
+}
+
+export function forgetSession(folder: string): void {
+  rmSync(pathIn(folder), { force: true });
+}
+
+/** The session as a hook leaves it. */
+export function afterHook(session: Session, payload: unknown): Session {
+  if (!isRecord(payload) || typeof payload.session_id !== 'string' || payload.agent_id)
+    return session;
+  const { hook_event_name: name, session_id: id, source } = payload;
+  if (name === 'UserPromptSubmit') return { ...session, id, isInTurn: true };
+  if (name === 'Stop') return { ...session, id, isInTurn: false };
+  // Other conversations that the client starts beside this one run the same hooks.
+  return name === 'SessionStart' && (source === 'resume' || source === 'clear')
+    ? { ...session, id }
+    : session;
+}

@@ -1,0 +1,51 @@
+import { readSync } from 'node:fs';
+import type { Size } from '../terminal.js';
+
+/** A log does not say its terminal's size. The client places all text itself, so any larger one shows the same. */
+export const ROOMY: Size = { cols: 400, rows: 150 };
+
+const TAIL_BYTES = 1024 * 1024;
+const AROUND_BOX_BYTES = 64 * 1024;
+const RULE = Buffer.from('─'.repeat(20));
+const ESCAPE = 0x1b;
+
+/**
+ * As much of a raw log as it takes to draw its last screen. The client redraws only what changes, so
+ * if the prompt's box was last drawn before the tail, that part comes first.
+ */
+export function readLastScreen(file: number, size: number): Buffer[] {
+  const start = Math.max(size - TAIL_BYTES, 0);
+  const tail = readRange(file, start, size);
+  if (start === 0) return size > 0 ? [tail] : [];
+  const boxAt = tail.includes(RULE, AROUND_BOX_BYTES)
+    ? undefined
+    : findLastRule(file, start + AROUND_BOX_BYTES);
+  const box =
+    boxAt === undefined
+      ? []
+      : [
+          readRange(
+            file,
+            Math.max(boxAt - AROUND_BOX_BYTES, 0),
+            Math.min(boxAt + AROUND_BOX_BYTES, start),
+          ),
+        ];
+  // Each piece begins with an escape, which also ends a sequence that the one before left open.
+  return [...box, tail].map((piece) => piece.subarray(Math.max(piece.indexOf(ESCAPE), 0)));
+}
+
+export function readRange(file: number, start: number, end: number): Buffer {
+  const buffer = Buffer.allocUnsafe(Math.max(end - start, 0));
+  return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, start));
+}
+
+function findLastRule(file: number, before: number): number | undefined {
+  const buffer = Buffer.allocUnsafe(TAIL_BYTES + RULE.length);
+  for (let end = before; end > 0; end -= TAIL_BYTES) {
+    const start = Math.max(end - TAIL_BYTES, 0);
+    const length = readSync(file, buffer, 0, end - start + RULE.length, start);
+    const at = buffer.subarray(0, length).lastIndexOf(RULE);
+    if (at >= 0) return start + at;
+  }
+  return undefined;
+}

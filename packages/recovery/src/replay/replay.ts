@@ -1,0 +1,115 @@
+import { closeSync, fstatSync, openSync } from 'node:fs';
+import { statIfPresent } from '@ci/files';
+import { IterateError } from '@ci/schema';
+import type { Detection } from '../detect/conditions.js';
+import type { Rules } from '../detect/detect.js';
+import { Observer } from '../detect/observer.js';
+import { resolveSettings, rulesOf, type Settings } from '../settings.js';
+import type { Size } from '../terminal.js';
+import { type Header, readCast, readHeader } from './asciicast.js';
+import { ROOMY, readLastScreen, readRange } from './raw-log.js';
+
+/** A change of state. */
+export interface Moment extends Omit<Detection, 'conditions'> {
+  /** From the start of the recording. A raw log has no times, so its one moment is at 0. */
+  seconds: number;
+}
+
+export interface Replay extends Omit<Detection, 'conditions'> {
+  timeline: Moment[];
+  /** The last screen. */
+  screen: string[];
+}
+
+export interface ReplayOptions extends Partial<Size> {
+  settings?: Partial<Settings>;
+}
+
+const HEADER_BYTES = 16 * 1024;
+
+/** Output with less than this between its parts is one frame. */
+const FRAME_GAP_MS = 30;
+const TICK_MS = 500;
+const MOST_TICKS = 10_000;
+const EVENTS_AT_ONCE = 1000;
+
+/** Runs detection over an asciicast, or a raw log of a terminal. */
+export async function replay(path: string, options: ReplayOptions = {}): Promise<Replay> {
+  const rules = rulesOf(resolveSettings(options.settings));
+  if (!statIfPresent(path)?.isFile() || statIfPresent(path)?.size === 0) {
+    throw new IterateError(
+      'INVALID_RECORDING',
+      `There is no recording at ${path}, or it is empty`,
+      {
+        hint: 'Name an asciicast file, or a raw log of the terminal.',
+      },
+    );
+  }
+  const file = openSync(path, 'r');
+  try {
+    const start = readRange(file, 0, HEADER_BYTES);
+    const header = readHeader(start.toString(), path);
+    if (header) return await playCast(path, header, rules);
+    if (!start.includes(0x1b) && (start.includes(0) || /^\W*[{[]/.test(start.toString()))) {
+      throw new IterateError('INVALID_RECORDING', `${path} is neither an asciicast nor a raw log`, {
+        hint: 'An asciicast is UTF-8, and its first line is a header such as {"version": 2, "width": 80, "height": 24}.',
+      });
+    }
+    const { cols = ROOMY.cols, rows = ROOMY.rows } = options;
+    const player = createPlayer({ cols, rows }, rules);
+    for (const data of readLastScreen(file, fstatSync(file).size))
+      player.observer.take({ type: 'output', data }, 0, () => undefined);
+    return await player.finish(0, 0);
+  } finally {
+    closeSync(file);
+  }
+}
+
+async function playCast(path: string, header: Header, rules: Rules): Promise<Replay> {
+  const { observer, lookBetween, finish } = createPlayer(header.size, rules);
+  let [last, count] = [0, 0];
+  for await (const [time, event] of readCast(path, header)) {
+    const from = last;
+    if (time - from >= FRAME_GAP_MS) observer.inTurn(() => lookBetween(from, time));
+    observer.take(event, time, () => undefined);
+    last = time;
+    if (++count % EVENTS_AT_ONCE === 0)
+      await new Promise<void>((resolve) => observer.afterAll(resolve));
+  }
+  return finish(last, Math.max(last, header.durationMs));
+}
+
+function createPlayer(
+  size: Size,
+  rules: Rules,
+): {
+  observer: Observer;
+  lookBetween: (from: number, to: number) => void;
+  finish: (from: number, to: number) => Promise<Replay>;
+} {
+  const observer = new Observer(size, rules, 0);
+  const timeline: Moment[] = [];
+
+  function look(time: number): Omit<Detection, 'conditions'> {
+    const { conditions: _conditions, ...detection } = observer.look(time);
+    const { cause, safeToType } = timeline.at(-1) ?? {};
+    if (cause !== detection.cause || safeToType !== detection.safeToType)
+      timeline.push({ seconds: Math.round(time / 100) / 10, ...detection });
+    return detection;
+  }
+
+  function lookBetween(from: number, to: number): void {
+    const step = Math.max(TICK_MS, (to - from) / MOST_TICKS);
+    for (let time = from; time < to; time += step) look(time);
+  }
+
+  async function finish(from: number, to: number): Promise<Replay> {
+    await new Promise<void>((resolve) => observer.afterAll(resolve));
+    lookBetween(from, to);
+    const result = { ...look(to), timeline, screen: observer.screen.lines.filter(Boolean) };
+    observer.close();
+    return result;
+  }
+
+  return { observer, lookBetween, finish };
+}

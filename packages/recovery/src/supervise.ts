@@ -1,0 +1,184 @@
+import { join } from 'node:path';
+import { appendToLog, createRedactor, oneLine, type Redact } from '@ci/files';
+import { plural, toIterateError } from '@ci/schema';
+import { claimFolder, LOG_FILE } from './control/folder.js';
+import type { Status } from './control/protocol.js';
+import { serveControl } from './control/server.js';
+import type { Ending, Happening, SupervisorEvent } from './events.js';
+import { decide } from './policy/decide.js';
+import type { Policy } from './policy/situation.js';
+import { resolveSettings, type Settings } from './settings.js';
+import { Supervisor } from './supervisor.js';
+import { type TaskSource, type Tasks, TaskTracker } from './tasks/task-tracker.js';
+import type { Terminal } from './terminal.js';
+
+export interface SuperviseOptions {
+  terminal: Terminal;
+  /** Without it there is no task list: stops are recovered from, but nothing is nudged or completed. */
+  tasks?: TaskSource;
+  settings?: Partial<Settings>;
+  /** The default is {@link decide}, which yours can fall back on. */
+  policy?: Policy;
+  /** What the client was asked at its start. */
+  request?: string;
+  /** A folder for the log, the lock and the control port's token. Without it there are none of those. */
+  folder?: string;
+  /** Its secrets are taken out of events. */
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  onEvent?: (event: SupervisorEvent) => void;
+}
+
+const EMAIL = /\b[\w.+-]{1,64}@[\w-]{1,63}(\.[a-z][\w-]{1,62})+/gi;
+
+/**
+ * Keeps an interactive Claude Code working until its tasks are done, or nothing more can be.
+ * @throws IterateError if it cannot begin. Once it has, every ending is a value.
+ */
+export async function supervise(options: SuperviseOptions): Promise<Ending> {
+  const { terminal, folder, signal, request, policy = decide } = options;
+  const settings = resolveSettings(options.settings);
+  const tracker = options.tasks && new TaskTracker(options.tasks);
+  const clean = cleanerFor(options.env ?? {});
+  const tell = createTeller(options, settings, clean);
+  let end: (ending: Ending) => void = () => undefined;
+  const ended = new Promise<Ending>((resolve) => {
+    end = (ending) => {
+      supervisor.close();
+      resolve(ending);
+    };
+  });
+  const stop = (): void =>
+    end({ outcome: 'interrupted', reason: 'Stopped', hint: 'The same command carries on.' });
+  const warn = (error: unknown): void =>
+    tell({ type: 'warning', message: toIterateError(error).message });
+
+  let told: Tasks | undefined;
+  function refreshTasks(): void {
+    try {
+      const tasks = tracker?.refresh();
+      tracker?.watch(refreshTasks, warn);
+      if (!tasks || JSON.stringify(tasks) === JSON.stringify(told)) return;
+      tell({ type: 'tasks.changed', tasks, message: describeTasks(tasks, told) });
+      told = tasks;
+      supervisor.sawTasks(tasks);
+    } catch (error) {
+      warn(error);
+    }
+  }
+
+  const supervisor = new Supervisor({
+    terminal,
+    settings,
+    policy,
+    request,
+    refreshTasks,
+    tell,
+    end,
+  });
+  const startedAt = new Date().toISOString();
+  function status(): Status {
+    const { conditions: _conditions, ...detection } = supervisor.detection;
+    const { isPassive, screen } = supervisor;
+    const isAttended = terminal.isAttended ?? false;
+    return clean({
+      ...detection,
+      pid: process.pid,
+      startedAt,
+      isAttended,
+      isPassive,
+      tasks: told ?? null,
+      screen,
+    });
+  }
+
+  const lock = folder === undefined ? undefined : claimFolder(folder);
+  const closers: (() => unknown)[] = [() => lock?.release(), () => tracker?.close()];
+  let ending: Ending | undefined;
+  try {
+    if (folder)
+      closers.push(
+        await serveControl(folder, { status, stop, send: (text) => supervisor.send(text) }),
+      );
+    tell({
+      type: 'run.started',
+      message: tracker?.tasks
+        ? 'Supervising'
+        : 'Supervising, with no task list: stops are recovered from, and nothing is nudged',
+    });
+    for (const message of tracker?.warnings ?? []) tell({ type: 'warning', message });
+    refreshTasks();
+    const poll = setInterval(refreshTasks, settings.task_check_interval * 1000);
+    closers.push(
+      () => clearInterval(poll),
+      () => terminal.close({ isFinished: ending?.outcome === 'completed' }),
+      () => signal?.removeEventListener('abort', stop),
+    );
+    signal?.addEventListener('abort', stop);
+    if (signal?.aborted) stop();
+    else await supervisor.open();
+    ending = clean(await ended);
+  } finally {
+    supervisor.close();
+    for (const close of closers.reverse()) await Promise.resolve().then(close).catch(warn);
+  }
+  const message = `${ending.outcome}: ${ending.reason}`;
+  tell({ type: 'run.finished', ...ending, costUsd: 0, unpricedCalls: 1, verified: false, message });
+  return ending;
+}
+
+type Clean = <Value>(value: Value) => Value;
+
+/** Redacts every text in a value. The screen shows the account's address, so those go too. */
+function cleanerFor(env: NodeJS.ProcessEnv): Clean {
+  const redact: Redact = createRedactor(env);
+  return <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
+      typeof item === 'string' ? redact(item).replace(EMAIL, '[redacted]') : item,
+    ) as Value;
+}
+
+function createTeller(
+  { folder, onEvent }: SuperviseOptions,
+  settings: Settings,
+  clean: Clean,
+): (happening: Happening) => void {
+  let isLogBroken = false;
+  return function tell({ type, ...rest }) {
+    const event = clean({
+      type,
+      time: new Date().toISOString(),
+      ...rest,
+      message: oneLine(rest.message),
+    }) as SupervisorEvent;
+    onEvent?.(event);
+    try {
+      if (folder)
+        appendToLog(join(folder, LOG_FILE), JSON.stringify(event), settings.log_max_bytes);
+      isLogBroken = false;
+    } catch (error) {
+      // A full disk is no reason to stop supervising.
+      if (isLogBroken) return;
+      isLogBroken = true;
+      tell({
+        type: 'warning',
+        message: `The log cannot be written: ${toIterateError(error).message}`,
+      });
+    }
+  };
+}
+
+function describeTasks(
+  { file, done, total, next, problem }: Tasks,
+  last: Tasks | undefined,
+): string {
+  if (problem) return problem.message;
+  const removed = last?.file === file ? last.total - total : 0;
+  return [
+    `${done} of ${plural(total, 'task')} ticked in ${file}`,
+    removed > 0 && `${removed} left the list or became optional`,
+    next && `Next: ${next}`,
+  ]
+    .filter(Boolean)
+    .join('. ');
+}

@@ -1,0 +1,297 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { IterateError, toIterateError } from '@ci/schema';
+import { type Detection, hasAny } from './detect/conditions.js';
+import { Observer } from './detect/observer.js';
+import type { Ending, Happening } from './events.js';
+import { Memory } from './memory.js';
+import { SETTLE_MS } from './policy/decide.js';
+import { type Action, backoffMs, type Policy, type Situation } from './policy/situation.js';
+import { rulesOf, type Settings } from './settings.js';
+import type { Tasks } from './tasks/task-tracker.js';
+import type { Terminal, TerminalEvent } from './terminal.js';
+import { LONGEST_TEXT, toTypable } from './typing.js';
+
+export interface Parts {
+  terminal: Terminal;
+  settings: Settings;
+  policy: Policy;
+  request?: string;
+  /** Reads the task list anew, and calls `sawTasks` if it has changed. */
+  refreshTasks: () => void;
+  tell: (happening: Happening) => void;
+  end: (ending: Ending) => void;
+}
+
+const TICK_MS = 500;
+/** Output is looked at once it pauses this long, so that half a frame is seldom seen. */
+const FRAME_GAP_MS = 30;
+/** A client that shows no sign of what was typed is given this long before anything more is. */
+const ECHO_PATIENCE_MS = 10_000;
+/** An exit this soon after a key is the person's doing. */
+const AT_A_KEY_MS = 2000;
+
+const NAMES = {
+  compact: 'Compacting',
+  clear: 'Beginning a fresh conversation',
+  brief: 'Briefing the fresh conversation',
+  resume: 'Resuming',
+  retry: 'Trying again',
+  nudge: 'Nudging',
+};
+
+/** Looks, asks the policy, and acts. */
+export class Supervisor {
+  detection: Detection;
+  /** In a person's terminal, once all tasks are done. */
+  isPassive = false;
+  readonly #parts: Parts;
+  readonly #observer: Observer;
+  readonly #memory: Memory;
+  #timers: { tick?: NodeJS.Timeout; frame?: NodeJS.Timeout } = {};
+  #isActing = false;
+  #isClosed = false;
+  #lastSaid = '';
+  #typedAt = 0;
+  #failures = { count: 0, at: 0 };
+  #client = { hadStarted: false, wasBusy: false, isMeant: false };
+
+  constructor(parts: Parts) {
+    const { terminal, settings, request, tell } = parts;
+    const now = Date.now();
+    this.#parts = parts;
+    this.#observer = new Observer(terminal.size, rulesOf(settings), now, (data) =>
+      terminal.reply?.(data),
+    );
+    this.#memory = new Memory(now, request, tell);
+    this.detection = this.#observer.look(now);
+  }
+
+  get screen(): string[] {
+    return this.#observer.screen.lines;
+  }
+
+  async open(): Promise<void> {
+    await this.#parts.terminal.open((event) => this.#take(event));
+    if (this.#isClosed) return;
+    this.#timers.tick = setInterval(() => this.#step(), TICK_MS);
+    this.#timers.frame = setTimeout(() => this.#step(), FRAME_GAP_MS);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearInterval(this.#timers.tick);
+    clearTimeout(this.#timers.frame);
+  }
+
+  sawTasks(tasks: Tasks | undefined): void {
+    this.#memory.sawTasks(tasks, Date.now());
+    if (!this.isPassive || tasks?.standing !== 'open') return;
+    this.isPassive = false;
+    this.#parts.tell({
+      type: 'supervision.woke',
+      message: `There are open tasks again. The next is: ${tasks.next}`,
+    });
+  }
+
+  /** Types the user's own text. @throws IterateError if that is not safe now. */
+  async send(given: string): Promise<void> {
+    const text = toTypable(given, this.#parts.terminal.longestText ?? LONGEST_TEXT);
+    const isFree = (): boolean => !this.#isActing && !this.#awaitsEcho(Date.now());
+    if (!(await this.#typeIf(text, isFree))) {
+      const { state, cause } = this.detection;
+      throw new IterateError(
+        'NOT_SAFE_TO_TYPE',
+        `Nothing was typed: Claude Code is ${state} (${cause}), or was just typed to`,
+        {
+          hint: 'Text goes only to an empty prompt. A dialog is never answered this way.',
+        },
+      );
+    }
+    this.#memory.userSpoke(Date.now());
+    this.#parts.tell({
+      type: 'action.taken',
+      action: 'send',
+      text,
+      message: `Sent your text: ${text}`,
+    });
+  }
+
+  #take(event: TerminalEvent): Promise<void> {
+    const now = Date.now();
+    if (event.type === 'warning') this.#parts.tell(event);
+    return new Promise((resolve) =>
+      this.#observer.take(event, now, () => {
+        if (event.type === 'restart') this.#client.hadStarted = true;
+        if (event.type === 'exit') {
+          const isAtKey = now - (this.#observer.at.key ?? 0) < AT_A_KEY_MS;
+          this.#client.isMeant = !event.signal && (event.code === 0 || isAtKey);
+          this.#client.hadStarted ||= Boolean(event.signal);
+        }
+        if (!this.#isClosed) this.#timers.frame?.refresh();
+        resolve();
+      }),
+    );
+  }
+
+  #step(): void {
+    try {
+      const situation = this.#look();
+      const action = this.#isActing ? undefined : this.#choose(situation);
+      if (!action) return;
+      if (action.kind === 'type' || action.kind === 'restart') void this.#act(action);
+      else this.#say(action);
+    } catch (error) {
+      const { message: reason, hint } = toIterateError(error);
+      this.#say({ kind: 'finish', outcome: 'error', reason, hint });
+    }
+  }
+
+  #look(): Situation {
+    const { terminal, settings, tell } = this.#parts;
+    const now = Date.now();
+    const last = this.detection;
+    const detection = this.#observer.look(now);
+    const { conditions, ...shown } = detection;
+    this.detection = detection;
+    if (shown.cause !== last.cause || shown.safeToType !== last.safeToType) {
+      const why = shown.detail || (shown.cause === shown.state ? '' : shown.cause);
+      tell({
+        type: 'state.changed',
+        ...shown,
+        message: why ? `${shown.state}: ${why}` : shown.state,
+      });
+      if (!hasAny(conditions, 'idle')) this.#lastSaid = '';
+    }
+    this.#memory.saw(detection, this.#observer, now);
+
+    const hasExited = hasAny(conditions, 'exit');
+    this.#client.hadStarted ||= detection.safeToType || hasAny(conditions, 'turn', 'draft');
+    if (!hasExited && !hasAny(conditions, 'gone'))
+      this.#client.wasBusy = hasAny(conditions, 'turn', 'dialog');
+    const lastLines = (): string => this.screen.filter(Boolean).slice(-5).join(' ');
+    return {
+      ...this.#memory.recall(now),
+      detection,
+      stillMs: now - this.#observer.at.content,
+      exit: hasExited ? { ...this.#client, lastLines: lastLines() } : undefined,
+      terminal: {
+        isAttended: terminal.isAttended ?? false,
+        canRestart: terminal.restart !== undefined,
+        longestText: terminal.longestText ?? LONGEST_TEXT,
+      },
+      settings,
+    };
+  }
+
+  #choose(situation: Situation): Action | undefined {
+    const { now, exit, settings } = situation;
+    const { count, at } = this.#failures;
+    if (this.#isClosed || now - at < Math.max(backoffMs(count, settings), count && SETTLE_MS))
+      return undefined;
+    if (!exit && (this.isPassive || this.#awaitsEcho(now))) return undefined;
+    return this.#parts.policy(situation);
+  }
+
+  #awaitsEcho(now: number): boolean {
+    const sinceMs = now - this.#typedAt;
+    return sinceMs < (this.#observer.at.output >= this.#typedAt ? SETTLE_MS : ECHO_PATIENCE_MS);
+  }
+
+  #say(action: Exclude<Action, { kind: 'type' | 'restart' }>): void {
+    const { terminal, tell, end, refreshTasks } = this.#parts;
+    if (action.kind === 'finish') {
+      const { kind: _kind, ...ending } = action;
+      const before = this.#memory.recall(0).tasks;
+      refreshTasks();
+      if (this.#memory.recall(0).tasks !== before) return;
+      if (!terminal.isAttended || hasAny(this.detection.conditions, 'exit')) return end(ending);
+      this.isPassive = action.outcome === 'completed';
+      if (this.isPassive)
+        return tell({
+          type: 'supervision.passive',
+          message: `${action.reason}. Nothing more is done unless tasks are added.`,
+        });
+    }
+    const message =
+      action.kind === 'finish'
+        ? [action.reason, action.hint].filter(Boolean).join('. ')
+        : action.message;
+    if (message !== this.#lastSaid)
+      tell({ type: action.kind === 'wait' ? 'waiting' : 'alert', message });
+    this.#lastSaid = message;
+  }
+
+  async #act(action: Extract<Action, { kind: 'type' | 'restart' }>): Promise<void> {
+    const { terminal, tell, refreshTasks } = this.#parts;
+    const { because } = action;
+    const purpose = action.kind === 'type' ? action.purpose : 'restart';
+    this.#isActing = true;
+    try {
+      if (action.kind === 'restart') {
+        const why = this.detection.conditions.exit ?? `is stuck (${because})`;
+        this.#memory.did({ purpose, because, at: Date.now() });
+        tell({
+          type: 'action.taken',
+          action: purpose,
+          text: action.prompt,
+          message: `Restarting Claude Code, which ${why}`,
+        });
+        await terminal.restart?.(action);
+        await new Promise<void>((resolve) => this.#observer.afterAll(resolve));
+      } else {
+        const text = toTypable(action.text, terminal.longestText ?? LONGEST_TEXT);
+        refreshTasks();
+        const isStillWanted = (situation: Situation): boolean =>
+          !hasAny(situation.detection.conditions, 'keys') &&
+          isDeepStrictEqual(this.#parts.policy(situation), action);
+        if (!(await this.#typeIf(text, isStillWanted))) return;
+        this.#memory.did({ purpose, because, at: this.#typedAt });
+        tell({
+          type: 'action.taken',
+          action: purpose,
+          text,
+          message: `${NAMES[action.purpose]} (${because}): ${text}`,
+        });
+      }
+      this.#failures.count = 0;
+    } catch (error) {
+      const { message, hint } = toIterateError(error);
+      this.#failures = { count: this.#failures.count + 1, at: Date.now() };
+      tell({
+        type: 'action.failed',
+        action: purpose,
+        message: `The ${purpose} failed: ${message}`,
+      });
+      if (this.#failures.count === 1)
+        tell({ type: 'alert', message: `Cannot ${purpose}: ${message}. ${hint}` });
+    } finally {
+      this.#isActing = false;
+    }
+  }
+
+  /** The only way that anything is typed. It takes in all that has happened, looks again, and writes in the same instant. */
+  async #typeIf(text: string, isWanted: (situation: Situation) => boolean): Promise<boolean> {
+    const { terminal } = this.#parts;
+    await terminal.flush?.();
+    await nextTurn();
+    return new Promise((resolve, reject) =>
+      this.#observer.afterAll(() => {
+        (async () => {
+          const situation = this.#look();
+          const isKeyInFlight = situation.now - (this.#observer.at.key ?? 0) < SETTLE_MS;
+          if (
+            this.#isClosed ||
+            !situation.detection.safeToType ||
+            isKeyInFlight ||
+            !isWanted(situation)
+          )
+            return false;
+          this.#typedAt = situation.now;
+          await terminal.submit(text);
+          return true;
+        })().then(resolve, reject);
+      }),
+    );
+  }
+}

@@ -1,0 +1,127 @@
+import { relative, resolve } from 'node:path';
+import { oneLine, statIfPresent } from '@ci/files';
+import { clip, IterateError, listSome, shellJoin, toIterateError } from '@ci/schema';
+import { findTaskLists, readTaskList, tasksLeft, type Watcher, watchFiles } from '@ci/status';
+
+/** How a task list stands. Optional tasks are not counted. */
+export interface Tasks {
+  /** Relative to where the client runs. */
+  file: string;
+  standing: 'open' | 'blocked' | 'done' | 'unreadable';
+  done: number;
+  inProgress: number;
+  total: number;
+  /** The task to work on or, if all that are left are blocked, the first of those. */
+  next?: string;
+  problem?: { code: string; message: string; hint: string };
+}
+
+/** Where the task list is. Without `file`, it is looked for in the spec folders under `root`. */
+export interface TaskSource {
+  root: string;
+  file?: string;
+  /** Where the client runs, if not in `root`. */
+  cwd?: string;
+}
+
+const LONGEST_TITLE = 200;
+
+/** Follows one task list at a time. When that is done and another is open, it follows that. */
+export class TaskTracker {
+  tasks: Tasks | undefined;
+  readonly #source: Required<Omit<TaskSource, 'file'>> & TaskSource;
+  #read = new Map<string, { stamp: string; tasks: Tasks }>();
+  #watched: { paths: string; watcher: Watcher } | undefined;
+
+  /** @throws IterateError if it is not clear which list to follow, or that cannot be read. */
+  constructor({ root, file, cwd = root }: TaskSource) {
+    this.#source = { root, cwd, file: file && resolve(root, file) };
+    const { problem } = this.refresh() ?? {};
+    if (problem) throw new IterateError(problem.code, problem.message, problem);
+  }
+
+  /** The lists that were passed over, because they cannot be read. */
+  get warnings(): string[] {
+    return [...this.#read.values()].flatMap(({ tasks }) => tasks.problem?.message ?? []);
+  }
+
+  refresh(): Tasks | undefined {
+    const { root, file, cwd } = this.#source;
+    const last = this.tasks?.file ? [resolve(cwd, this.tasks.file)] : [];
+    const paths = new Set(file ? [file] : [...last, ...findTaskLists(root)]);
+    this.#read = new Map([...paths].map((path) => [path, this.#readIfChanged(path)]));
+    const lists = [...this.#read.values()].map(({ tasks }) => tasks);
+    this.tasks = choose(lists, this.tasks);
+    return this.tasks;
+  }
+
+  /** Watches the lists that were last read. */
+  watch(onChange: () => void, onError: (error: unknown) => void): void {
+    const paths = [...this.#read.keys()];
+    if (paths.join('\0') === (this.#watched?.paths ?? '')) return;
+    void this.close();
+    this.#watched = { paths: paths.join('\0'), watcher: watchFiles(paths, onChange, onError) };
+  }
+
+  async close(): Promise<void> {
+    await this.#watched?.watcher.close();
+  }
+
+  #readIfChanged(path: string): { stamp: string; tasks: Tasks } {
+    const file = relative(this.#source.cwd, path);
+    try {
+      const { ino, size, ctimeMs } = statIfPresent(path) ?? {};
+      const stamp = `${ino} ${size} ${ctimeMs}`;
+      const known = this.#read.get(path);
+      return known?.stamp === stamp ? known : { stamp, tasks: { file, ...summarise(path) } };
+    } catch (error) {
+      const { code, message, hint } = toIterateError(error);
+      return { stamp: '', tasks: unreadable(file, { code, message, hint }) };
+    }
+  }
+}
+
+function summarise(path: string): Omit<Tasks, 'file'> {
+  const all = readTaskList(path);
+  const required = all.filter(({ isOptional }) => !isOptional);
+  const left = tasksLeft(all);
+  const open =
+    left.find(({ status }) => status === 'in-progress') ??
+    left.find(({ status }) => status === 'pending');
+  const next = open ?? left[0];
+  return {
+    standing: open ? 'open' : next ? 'blocked' : 'done',
+    done: required.filter(({ status }) => status === 'done').length,
+    inProgress: required.filter(({ status }) => status === 'in-progress').length,
+    total: required.length,
+    next: next && clip(oneLine(next.title), LONGEST_TITLE),
+  };
+}
+
+function choose(lists: Tasks[], last: Tasks | undefined): Tasks | undefined {
+  const those = (standing: Tasks['standing']): Tasks[] =>
+    lists.filter((it) => it.standing === standing);
+  const followed = lists.find(({ file }) => file === last?.file);
+  const open = those('open');
+  // A list that is done may be moved to an archive. One that is not may be only half written.
+  const isArchived = last?.standing === 'done' && followed?.problem?.code === 'TASKS_NOT_FOUND';
+  if (followed && followed.standing !== 'done' && !isArchived) return followed;
+  if (open.length <= 1)
+    return (
+      open[0] ??
+      (isArchived ? last : followed) ??
+      those('blocked')[0] ??
+      those('unreadable')[0] ??
+      lists.at(-1)
+    );
+  const files = open.map(({ file }) => file);
+  return unreadable('', {
+    code: 'SEVERAL_TASK_LISTS',
+    message: `Several task lists have open tasks: ${listSome(files, 10)}`,
+    hint: `Choose one, as with ${shellJoin(['--tasks', files[0] ?? ''])}`,
+  });
+}
+
+function unreadable(file: string, problem: Tasks['problem']): Tasks {
+  return { file, standing: 'unreadable', done: 0, inProgress: 0, total: 0, problem };
+}

@@ -1,0 +1,1 @@
+export { type BridgeOptions, bridgeTerminal } from './bridge-terminal.js';

@@ -1,0 +1,27 @@
+import { printable } from '@ci/files';
+import { IterateError } from '@ci/schema';
+
+/** Beyond these, the client hands text to the model as pasted material, and not as a request. */
+export const LONGEST_TEXT = 780;
+const MOST_LINES = 3;
+
+/**
+ * Text as it is safe to type: no control characters, and no ending that would keep Enter from submitting it.
+ * @throws IterateError if the client would take it for something other than a message or its own command.
+ */
+export function toTypable(text: string, longest: number): string {
+  const clean = printable(text).replaceAll('\t', ' ').trim();
+  const refuse = (problem: string, hint: string): never => {
+    throw new IterateError('INVALID_TEXT', `The text ${problem}`, { hint });
+  };
+  if (clean === '')
+    refuse('is empty', 'Enter alone is never sent, since it would answer a dialog.');
+  if (clean.startsWith('!'))
+    refuse('begins with !, which the client would run in a shell', 'Begin it with a word.');
+  if (clean.length > longest || clean.split('\n').length > MOST_LINES)
+    refuse(
+      `is over ${longest} characters or ${MOST_LINES} lines`,
+      'Put it in a file, and name that.',
+    );
+  return /(\\|@\S*)$/.test(clean) ? `${clean} ` : clean;
+}

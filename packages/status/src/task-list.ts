@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { listFolder, readText, statIfPresent } from '@ci/files';
+import { IterateError } from '@ci/schema';
+import MarkdownIt from 'markdown-it';
+
+export interface Task {
+  /** As written, with its id. */
+  title: string;
+  status: 'pending' | 'in-progress' | 'done' | 'blocked';
+  isOptional: boolean;
+  /** Its indentation, which puts it under the last task that has less. */
+  indent: number;
+}
+
+const SPEC_FOLDERS = ['.spec-workflow/specs', '.claude/specs', '.kiro/specs', 'specs'];
+
+// A mark that is not known counts as pending, so that it can never pass for done.
+const TASK = /^([\s>]*)(?:[-*+]|\d+[.)])\s+\[([xX]|[^\p{L}\d\]]?)\](\\?\*(?!\*))?(?![([])\s*(.*)/u;
+const STATUSES: Record<string, Task['status']> = {
+  x: 'done',
+  X: 'done',
+  '-': 'in-progress',
+  '~': 'blocked',
+};
+
+/** The task lists in the places where spec workflows keep them. */
+export function findTaskLists(root: string): string[] {
+  const isFolder = (path: string): boolean => statIfPresent(path)?.isDirectory() ?? false;
+  return SPEC_FOLDERS.map((folder) => join(root, folder))
+    .filter(isFolder)
+    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))
+    .filter((folder) => isFolder(folder) && statIfPresent(join(folder, 'tasks.md'))?.isFile())
+    .map((folder) => join(folder, 'tasks.md'));
+}
+
+/** @throws IterateError if the file is missing or has no task, which must never pass for all done. */
+export function readTaskList(path: string): Task[] {
+  const text = readText(path);
+  if (text === undefined)
+    throw new IterateError('TASKS_NOT_FOUND', `There is no task list at ${path}`, {
+      hint: 'Check the path.',
+    });
+  const tasks = withoutCode(text).flatMap(toTask);
+  if (tasks.length > 0) return tasks;
+  throw new IterateError('NO_TASKS', `No task is recognised in ${path}`, {
+    hint: 'Write each as a list item with a box, such as "- [ ] Add the parser".',
+  });
+}
+
+/** The tasks that must still be done, apart from those that only wait for their own subtasks. */
+export function tasksLeft(tasks: Task[]): Task[] {
+  const isLeft = ({ status, isOptional }: Task): boolean => status !== 'done' && !isOptional;
+  return tasks.filter((task, index) => {
+    if (!isLeft(task)) return false;
+    for (let at = index + 1; (tasks[at]?.indent ?? -1) > task.indent; at++)
+      if (isLeft(tasks[at] ?? task)) return false;
+    return true;
+  });
+}
+
+function toTask(line: string): Task[] {
+  const [, indent, mark = '', star, title = ''] = TASK.exec(line) ?? [];
+  if (indent === undefined) return [];
+  return [
+    {
+      title: title.replaceAll('**', '').trim(),
+      status: STATUSES[mark] ?? 'pending',
+      isOptional: star !== undefined,
+      indent: indent.replaceAll('\t', '    ').length,
+    },
+  ];
+}
+
+/** Code and comments hold no tasks. But a fence that is never closed hides none, nor does too deep an indent in a list. */
+function withoutCode(text: string): string[] {
+  const lines = text.split(/\r\n?|\n/);
+  const parser = new MarkdownIt({ html: true }).disable(['table', 'inline', 'text_join']);
+  for (const { type, map, level, markup, content } of parser.parse(text, {})) {
+    const [first = 0, end = 0] = map ?? [];
+    const isHidden =
+      (type === 'fence' && end - first > 1 && lines[end - 1]?.includes(markup)) ||
+      (type === 'code_block' && level === 0) ||
+      (type === 'html_block' && /^\s*<!--[^]*-->|^\s*<pre[^]*<\/pre>/.test(content));
+    if (isHidden) lines.fill('', first, end);
+  }
+  return lines;
+}
