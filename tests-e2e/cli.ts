@@ -25,7 +25,6 @@ export interface Started {
 /** Starts the built CLI in the project, with the project's environment and no other. */
 export function start(project: TempProject, args: string[], input = ''): Started {
   const child = spawn(process.execPath, [CLI, ...args], { cwd: project.root, env: project.env });
-  onTestFinished(() => void child.kill());
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text: string) => {
@@ -34,6 +33,9 @@ export function start(project: TempProject, args: string[], input = ''): Started
   }
   child.stdin.end(input);
   const ended = once(child, 'close').then(() => ({ code: child.exitCode, ...output }));
+  onTestFinished(async () => {
+    if (child.kill()) await once(child, 'exit');
+  });
   return { child, stdout: () => output.stdout, ended };
 }
 

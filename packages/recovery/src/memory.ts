@@ -25,7 +25,10 @@ const TROUBLES: Cause[] = [
   'billing',
 ];
 
-type Recalled = Omit<Situation, 'detection' | 'exit' | 'terminal' | 'settings' | 'stillMs'>;
+type Recalled = Omit<
+  Situation,
+  'detection' | 'exit' | 'terminal' | 'settings' | 'stillMs' | 'lastActivity'
+>;
 
 /** What the supervisor knows that the screen does not show: what it has done, and what has come of that. */
 export class Memory {

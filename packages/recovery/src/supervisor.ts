@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { IterateError, toIterateError } from '@ci/schema';
 import { type Detection, hasAny } from './detect/conditions.js';
@@ -97,7 +97,10 @@ export class Supervisor {
   /** Types the user's own text. @throws IterateError if that is not safe now. */
   async send(given: string): Promise<void> {
     const text = toTypable(given, this.#parts.terminal.longestText ?? LONGEST_TEXT);
-    const isFree = (): boolean => !this.#isActing && !this.#awaitsEcho(Date.now());
+    const { safeMs, detection } = this.#look();
+    if (detection.safeToType && safeMs < SETTLE_MS) await sleep(SETTLE_MS);
+    const isFree = ({ now, safeMs: since }: Situation): boolean =>
+      since >= SETTLE_MS && !this.#isActing && !this.#awaitsEcho(now);
     if (!(await this.#typeIf(text, isFree))) {
       const { state, cause } = this.detection;
       throw new IterateError(
@@ -173,6 +176,7 @@ export class Supervisor {
     return {
       ...this.#memory.recall(now),
       detection,
+      lastActivity: this.#observer.lastActivity,
       stillMs: now - this.#observer.at.content,
       exit: hasExited ? { ...this.#client, lastLines: lastLines() } : undefined,
       terminal: {
@@ -279,13 +283,7 @@ export class Supervisor {
       this.#observer.afterAll(() => {
         (async () => {
           const situation = this.#look();
-          const isKeyInFlight = situation.now - (this.#observer.at.key ?? 0) < SETTLE_MS;
-          if (
-            this.#isClosed ||
-            !situation.detection.safeToType ||
-            isKeyInFlight ||
-            !isWanted(situation)
-          )
+          if (this.#isClosed || !situation.detection.safeToType || !isWanted(situation))
             return false;
           this.#typedAt = situation.now;
           await terminal.submit(text);

@@ -66,7 +66,7 @@ test.for(names)(
   },
 );
 
-test.for(['permission', 'permission-quoting-a-prompt', 'limit-menu', 'tool-running'])(
+test.for(['permission', 'permission-quoting-a-prompt', 'plan-approval', 'tool-running'])(
   'in %s it is at no moment safe to type, once the turn has begun',
   async (name) => {
     const { timeline } = await replay(recording(name));
@@ -157,7 +157,7 @@ test.for(['', '{"version": 1}', '{"version": 2, "width": 1e9, "height": 1e9}', '
 test('a recording that was saved as UTF-16 is refused, not misread', async () => {
   await expect(
     replay(file(Buffer.from(readFileSync(recording('ready'), 'utf8'), 'utf16le'))),
-  ).rejects.toThrow('UTF-8');
+  ).rejects.toThrow('neither');
 });
 
 test.for([

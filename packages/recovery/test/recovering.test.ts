@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decide } from '../src/index.js';
-import { DONE, OPEN, outputOf, stage } from './stage.js';
+import { DONE, OPEN, stage } from './stage.js';
 
 const compacts = (text: string) => (text === '/compact' ? 'compacted' : 'ready');
 
@@ -24,14 +24,19 @@ test.for([
   expect(run.typed[1]?.split('.')[0]).toBe(opening);
 });
 
-test('with no task list, the kind of work is read from the screen', async () => {
-  const run = await stage('working', { answer: compacts });
+test.for([
+  ['❯ Review the logs', 'Continue analysis'],
+  ['❯ Go on\r\n● Bash(npm test)', 'Resume testing'],
+])('with no task list, %j on the screen leads to "%s"', async ([said, opening = '']) => {
+  const run = await stage('working', { answer: () => 'working' });
+  const rule = '─'.repeat(90);
+  run.emit({ type: 'restart' });
   run.emit({
     type: 'output',
-    data: outputOf('context-limit').replaceAll('Do the work', 'Review logs'),
+    data: `${said}\r\n∷ API Error: 529 Overloaded\r\n\r\n${rule}\r\n❯ \r\n${rule}`,
   });
-  await run.pass(100);
-  expect(run.typed).toEqual(['/compact', expect.stringMatching(/^Continue analysis/)]);
+  await run.pass(5);
+  expect(run.typed).toEqual([expect.stringContaining(opening)]);
 });
 
 test('a compaction that keeps failing is retried with backoff, and then a fresh conversation is briefed', async () => {

@@ -50,6 +50,7 @@ export async function stage(first: string, { tasks, terminal, answer, ...options
     ending: undefined as Ending | undefined,
   };
   let listener: TerminalListener;
+  let isClosed = false;
   let showing = first;
   const emit = (event: TerminalEvent) => void listener(event);
   const show = (name: string) => {
@@ -78,7 +79,9 @@ export async function stage(first: string, { tasks, terminal, answer, ...options
         emit({ type: 'restart' });
         show('ready');
       },
-      close() {},
+      close() {
+        isClosed = true;
+      },
       ...terminal,
     },
   }).then((ending) => {
@@ -93,7 +96,7 @@ export async function stage(first: string, { tasks, terminal, answer, ...options
   async function pass(seconds: number) {
     for (let left = seconds * 1000; left > 0; left -= 500)
       await vi.advanceTimersByTimeAsync(Math.min(left, 500));
-    if (seen.events.length > 0) await new Promise((resolve) => setImmediate(resolve));
+    if (isClosed) await finished;
   }
   await pass(0.1);
   const messages = (type: string) =>

@@ -74,8 +74,8 @@ function readKeyboard(
   const isBlocked = report?.state === 'blocked' && report.kind !== 'auth';
   if (!prompt) {
     if (screen.hasLetGo && isBelow('suspended')) return { suspended: '' };
-    if (isBelow('farewell') || (screen.hasLetGo && sinceKeyMs === undefined)) return { gone: '' };
     if (isBelow('noConversation')) return { 'no-conversation': '' };
+    if (isBelow('farewell') || (screen.hasLetGo && sinceKeyMs === undefined)) return { gone: '' };
     if (isBelow('overlay')) return { overlay: '' };
     const words = below.filter((line) => /[\p{L}\d]/u.test(line)).map((line) => line.trim());
     const gist = words.slice(0, DIALOG_LINES).join(' · ');

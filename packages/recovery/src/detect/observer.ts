@@ -13,6 +13,8 @@ export class Observer {
   readonly at: Record<'output' | 'content' | 'active', number> & { key?: number; enter?: number };
   /** What was last asked of the agent, as far as the screen shows it. */
   lastRequest = '';
+  /** What the agent last said or ran. */
+  lastActivity = '';
   /** The end of the conversation, without its spinner. */
   conversation = '';
   readonly #emulator: Emulator;
@@ -132,9 +134,10 @@ export class Observer {
     if (conversation !== this.conversation || tokens !== this.#tokens)
       this.at.content = this.at.output;
     [this.conversation, this.#tokens] = [conversation, tokens];
-    const request = readEntries(said).findLast(
-      ({ marker, text }) => marker === '❯' && !text.startsWith('/'),
-    );
+    const entries = readEntries(said);
+    this.lastActivity =
+      entries.findLast(({ marker }) => '●⏺'.includes(marker))?.text ?? this.lastActivity;
+    const request = entries.findLast(({ marker, text }) => marker === '❯' && !text.startsWith('/'));
     this.lastRequest = request?.text ?? this.lastRequest;
     return screen;
   }

@@ -107,7 +107,7 @@ export function afterExit(situation: Situation): Action | undefined {
   }
   if (heldMs < backoffMs(restarts(situation).length, settings)) return undefined;
   const hasWork = exit?.wasBusy || (tasks?.standing === 'open' && !terminal.isAttended);
-  const prompt = hasWork || isLost ? promptFor(isLost ? 'brief' : 'restart', situation) : undefined;
+  const prompt = hasWork ? promptFor(isLost ? 'brief' : 'restart', situation) : undefined;
   return restart(situation, how, { kind: 'restart', prompt, isFresh: isLost, because: 'exit' });
 }
 

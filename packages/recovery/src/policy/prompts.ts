@@ -78,10 +78,10 @@ export function isOwnPrompt(text: string): boolean {
   );
 }
 
-function kindOfWork({ tasks, request }: Situation): Kind {
+function kindOfWork({ tasks, request, lastActivity }: Situation): Kind {
   const isOnTask = request?.isOvertaken || (tasks?.inProgress ?? 0) > 0;
   const texts = isOnTask ? [tasks?.next, request?.text] : [request?.text, tasks?.next];
-  const found = texts.flatMap((text = '') =>
+  const found = [...texts, lastActivity].flatMap((text = '') =>
     KINDS.map(([kind, words]) => ({ kind, at: text.search(words) }))
       .filter(({ at }) => at >= 0)
       .sort((a, b) => a.at - b.at),

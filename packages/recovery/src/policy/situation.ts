@@ -42,6 +42,8 @@ export interface Situation {
   underWay?: Deed;
   /** What the user last asked for, if that is known. `isOvertaken` once a task has been done since. */
   request?: { text: string; isOvertaken: boolean };
+  /** What the agent last said or ran. */
+  lastActivity: string;
   /** What a usage limit says of its reset, and when it was met. */
   limit?: LimitMessage & { since: number };
   /** How the client ended. It was meant if it exited with 0, or at a person's key. */

@@ -138,7 +138,9 @@ class Host implements PtyTerminal {
   restart({ prompt, isFresh }: { prompt?: string; isFresh?: boolean }): Promise<void> {
     const restarting = this.#endClient({ andLeftovers: true }).then(() => {
       void this.#listener({ type: 'restart' });
-      return this.#launch({ id: isFresh ? undefined : this.#session.id, prompt });
+      return this.#launch(
+        isFresh ? { prompt: this.prompt ?? prompt } : { id: this.#session.id, prompt },
+      );
     });
     this.#busy = restarting.catch(() => undefined);
     return restarting;

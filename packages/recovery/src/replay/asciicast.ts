@@ -33,7 +33,7 @@ export function readHeader(start: string, path: string): Header | undefined {
 export async function* readCast(
   path: string,
   { version }: Header,
-): AsyncGenerator<[number, TerminalEvent]> {
+): AsyncGenerator<[number, TerminalEvent | undefined]> {
   let [number, timeMs, damaged] = [0, 0, 0];
   for await (const line of createInterface({
     input: createReadStream(path),
@@ -53,8 +53,7 @@ export async function* readCast(
       continue;
     }
     timeMs = time * 1000 + (version === 3 ? timeMs : 0);
-    const event = toEvent(code, data);
-    if (event) yield [timeMs, event];
+    yield [timeMs, toEvent(code, data)];
   }
 }
 

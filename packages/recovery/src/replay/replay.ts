@@ -71,7 +71,7 @@ async function playCast(path: string, header: Header, rules: Rules): Promise<Rep
   for await (const [time, event] of readCast(path, header)) {
     const from = last;
     if (time - from >= FRAME_GAP_MS) observer.inTurn(() => lookBetween(from, time));
-    observer.take(event, time, () => undefined);
+    if (event) observer.take(event, time, () => undefined);
     last = time;
     if (++count % EVENTS_AT_ONCE === 0)
       await new Promise<void>((resolve) => observer.afterAll(resolve));
