@@ -9,9 +9,9 @@ trap 'rm -rf "$scratch"' EXIT
 
 tarball="$scratch/$(cd "$repo/apps/cli" && npm pack --silent --pack-destination "$scratch")"
 
-# The main job, on the real client, with the command that was just installed.
+# The main job, and node-pty, on the real client, with the command that was just installed.
 prove() {
-  (cd "$repo" && CLAUDE_ITERATE_UNDER_TEST="$1" npx vitest run real-client -t 'a false claim is caught')
+  (cd "$repo" && CLAUDE_ITERATE_UNDER_TEST="$1" npx vitest run real-client supervise-headless -t 'a false claim is caught|had no turn')
 }
 
 for source in "$tarball" "git+file://$repo"; do

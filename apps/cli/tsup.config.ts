@@ -24,6 +24,18 @@ export default defineConfig({
       filter: (path) => !path.includes('prebuilds/win32'),
     });
   },
+  plugins: [
+    {
+      // One character beyond ASCII, as in a regular expression, makes V8 hold the source at two bytes each.
+      name: 'ascii',
+      renderChunk: (code) => ({
+        code: code.replace(
+          /[\u0080-\uffff]/g,
+          (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`,
+        ),
+      }),
+    },
+  ],
   esbuildPlugins: [
     {
       // Commander needs this for subcommands in other executables, of which there are none,

@@ -13,7 +13,8 @@ const IDLE_MS = 20_000;
 const TICKS_A_SECOND = 100;
 
 /** Prints each file whose name is written to the pipe `show`. */
-const CLIENT = '#!/bin/sh\nstty raw -echo\nwhile :; do cat "$(cat show)"; done\n';
+const CLIENT =
+  '#!/bin/sh\nstty raw -echo\ncat /dev/tty > /dev/null &\nwhile :; do cat "$(cat show)"; done\n';
 
 export async function measureSupervisor(base: string): Promise<Row[]> {
   const root = projectWithAgent(join(base, 'project'), CLIENT);
@@ -116,7 +117,7 @@ function start(
   root: string,
   ...args: string[]
 ): { child: ChildProcess; reaches(state: string): Promise<number>; stop(): Promise<unknown> } {
-  const env = { ...bareEnv(root), CLAUDE_ITERATE_COOLDOWN: '3600', XF: process.env.XF };
+  const env = { ...bareEnv(root), CLAUDE_ITERATE_COOLDOWN: '3600' };
   const child = spawn(process.execPath, [CLI, 'supervise', ...args, '--json'], {
     cwd: root,
     env,

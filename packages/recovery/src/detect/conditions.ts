@@ -1,18 +1,15 @@
+export type State =
+  | 'exited'
+  | 'user-active'
+  | 'context-pressure'
+  | 'input-waiting'
+  | 'usage-limit'
+  | 'error'
+  | 'idle'
+  | 'working'
+  | 'ready';
+
 /** Strongest first. */
-export const STATES = [
-  'exited',
-  'user-active',
-  'context-pressure',
-  'input-waiting',
-  'usage-limit',
-  'error',
-  'idle',
-  'working',
-  'ready',
-] as const;
-
-export type State = (typeof STATES)[number];
-
 const STATE_OF = {
   exit: 'exited',
   'no-conversation': 'exited',

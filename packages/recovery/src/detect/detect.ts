@@ -1,13 +1,14 @@
 import { type Conditions, type Detection, hasAny, strongest } from './conditions.js';
 import type { Screen } from './emulator.js';
 import { readLastWord } from './last-word.js';
-import { isAtEdge, isEcho, type Layout, readEntries, readLayout } from './layout.js';
+import { isAtEdge, isEcho, type Layout } from './layout.js';
 import type { PatternName, Shows } from './patterns.js';
 import type { Signals } from './signals.js';
 
 /** All that is known of the client at one moment. Times are milliseconds until now. */
 export interface Evidence {
   screen: Screen;
+  layout: Layout;
   signals: Signals;
   /** How its process ended. */
   exit?: string;
@@ -29,8 +30,7 @@ const DIALOG_LINES = 3;
 
 /** The client's state. Pure. */
 export function detect(evidence: Evidence, rules: Rules): Detection {
-  const { screen, signals, exit, sinceKeyMs = Number.POSITIVE_INFINITY } = evidence;
-  const layout = readLayout(screen);
+  const { layout, signals, exit, sinceKeyMs = Number.POSITIVE_INFINITY } = evidence;
   const keyboard = readKeyboard(layout, evidence, rules.shows);
   const work =
     layout.prompt || hasAny(keyboard, 'starting') ? readWork(layout, evidence, rules) : {};
@@ -125,7 +125,7 @@ function readWork(layout: Layout, evidence: Evidence, { shows, hangMs }: Rules):
 
   const isToolRunning =
     Object.values(signals.tools ?? {}).includes(true) ||
-    readEntries(conversation)
+    layout.entries
       .slice(-3)
       .some(({ marker, text }) => marker === '⎿' && shows('toolRunning', text));
   return {
@@ -143,10 +143,10 @@ function readNotices({ notices }: Layout, shows: Shows): Conditions {
 }
 
 /** A menu that comes straight after a limit is the client's own question about it. */
-function isLimitMenu({ conversation }: Layout, conditions: Conditions, shows: Shows): boolean {
+function isLimitMenu(layout: Layout, conditions: Conditions, shows: Shows): boolean {
   return (
     hasAny(conditions, 'dialog') &&
     hasAny(conditions, 'limit') &&
-    shows('usageLimit', readEntries(conversation).at(-1)?.text)
+    shows('usageLimit', layout.entries.at(-1)?.text)
   );
 }

@@ -1,5 +1,5 @@
 import type { Cause, Conditions } from './conditions.js';
-import { isEcho, type Layout, readEntries } from './layout.js';
+import { isEcho, type Layout } from './layout.js';
 import type { PatternName, Shows } from './patterns.js';
 import type { Signals } from './signals.js';
 
@@ -33,8 +33,7 @@ export function readLastWord(layout: Layout, signals: Signals, shows: Shows): Co
   const { report, ending, isCompacted } = signals;
   const causeIn = (text: string): Cause | undefined =>
     BY_WORDING.find(([name]) => shows(name, text))?.[1];
-  const { marker, text = '' } =
-    readEntries(conversation).findLast((it) => !shows('aside', it.text)) ?? {};
+  const { marker, text = '' } = layout.entries.findLast((it) => !shows('aside', it.text)) ?? {};
   // The marker of an answer is never that of a failure, except in older clients' API errors.
   const isClients = marker === '⎿' || marker === '∷' || shows('apiError', text);
   const shown = isClients && !isEcho(`${marker} `) ? causeIn(text) : undefined;

@@ -7,11 +7,18 @@ import type { Screen } from './emulator.js';
 export interface Layout {
   /** What is above the prompt or dialog, without blank lines. */
   conversation: string[];
+  entries: Entry[];
   /** Absent while something else has the keyboard. */
   prompt?: { text: string; isDim: boolean; isCaretAtStart: boolean };
   /** What is under the prompt, or the dialog itself. */
   below: string[];
   notices: string[];
+}
+
+/** One thing said, on one line. A result, marked `⎿`, is an entry of its own. */
+interface Entry {
+  marker: string;
+  text: string;
 }
 
 const RULE = /^(─{3,}( .* ─+)?|▔{3,}( .* ▔+)?)$/;
@@ -32,7 +39,12 @@ export function readLayout({ lines, dimRows, cursor }: Screen): Layout {
   if (!isBox) {
     const label = / (.*) /.exec(lines[bottom] ?? '')?.[1];
     const conversation = lines.slice(0, Math.max(bottom, 0)).filter(Boolean);
-    return { conversation, below, notices: label ? [label] : [] };
+    return {
+      conversation,
+      entries: readEntries(conversation),
+      below,
+      notices: label ? [label] : [],
+    };
   }
 
   const noticeIn = (line = ''): string[] =>
@@ -41,8 +53,10 @@ export function readLayout({ lines, dimRows, cursor }: Screen): Layout {
       : [];
   const above = isAtEdge(lines[top - 1]) ? [] : noticeIn(lines[top - 1]);
   const isCaretInBox = cursor.y > top && cursor.y < bottom;
+  const conversation = lines.slice(0, top - above.length).filter(Boolean);
   return {
-    conversation: lines.slice(0, top - above.length).filter(Boolean),
+    conversation,
+    entries: readEntries(conversation),
     prompt: {
       text: box.join('\n').replace(PROMPT_MARKER, ''),
       isDim:
@@ -64,9 +78,8 @@ export function isEcho(line: string): boolean {
   return PROMPT_MARKER.test(line);
 }
 
-/** The conversation's entries, each on one line. A result, marked `⎿`, is an entry of its own. */
-export function readEntries(conversation: string[]): { marker: string; text: string }[] {
-  const entries: { marker: string; text: string }[] = [];
+function readEntries(conversation: string[]): Entry[] {
+  const entries: Entry[] = [];
   for (const line of conversation) {
     const [, marker, text = line.trim()] = /^(?:(\S)| {2}⎿) *(.*)/.exec(line) ?? [];
     const last = entries.at(-1);

@@ -4,7 +4,7 @@ import { type Detection, hasAny } from './conditions.js';
 import { detect, type Rules } from './detect.js';
 import { Emulator, type Screen } from './emulator.js';
 import { readKeys } from './keys.js';
-import { readEntries, readLayout } from './layout.js';
+import { type Layout, readLayout } from './layout.js';
 import { type Signals, withHook, withReport } from './signals.js';
 
 /** Gathers the evidence that detection needs. It has no clock, so a recording can be played through it. */
@@ -19,7 +19,7 @@ export class Observer {
   conversation = '';
   readonly #emulator: Emulator;
   readonly #rules: Rules;
-  #screen: Screen | undefined;
+  #screen: { screen: Screen; layout: Layout } | undefined;
   #signals: Signals = {};
   #exit: string | undefined;
   #tokens: string | undefined;
@@ -57,15 +57,16 @@ export class Observer {
   }
 
   get screen(): Screen {
-    return (this.#screen ??= this.#readScreen());
+    return (this.#screen ??= this.#readScreen()).screen;
   }
 
   look(now: number): Detection {
-    const { at, screen } = this;
+    const { at } = this;
+    this.#screen ??= this.#readScreen();
     const isTyping = at.key !== undefined && at.key !== at.enter;
     const detection = detect(
       {
-        screen,
+        ...this.#screen,
         signals: this.#signals,
         exit: this.#exit,
         sinceKeyMs: isTyping ? now - (at.key ?? now) : undefined,
@@ -120,10 +121,11 @@ export class Observer {
     }
   }
 
-  #readScreen(): Screen {
+  #readScreen(): { screen: Screen; layout: Layout } {
     const screen = this.#emulator.read();
     const { shows } = this.#rules;
-    const lines = readLayout(screen).conversation;
+    const layout = readLayout(screen);
+    const { conversation: lines, entries } = layout;
     // A spinner turns, and its tips change, even when the request has hung.
     const spinnerAt = lines.findLastIndex(
       (line) => shows('spinner', line) || shows('retrying', line),
@@ -134,12 +136,11 @@ export class Observer {
     if (conversation !== this.conversation || tokens !== this.#tokens)
       this.at.content = this.at.output;
     [this.conversation, this.#tokens] = [conversation, tokens];
-    const entries = readEntries(said);
     this.lastActivity =
       entries.findLast(({ marker }) => '●⏺'.includes(marker))?.text ?? this.lastActivity;
     const request = entries.findLast(({ marker, text }) => marker === '❯' && !text.startsWith('/'));
     this.lastRequest = request?.text ?? this.lastRequest;
-    return screen;
+    return { screen, layout };
   }
 }
 

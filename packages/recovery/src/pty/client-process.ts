@@ -17,7 +17,7 @@ export interface Launch extends Size {
   onOutput: (data: Buffer) => Promise<void>;
 }
 
-const MOST_WAITING_BYTES = 64 * 1024;
+const MOST_WAITING_BYTES = 16 * 1024;
 /** The client takes about two seconds to end its tools. */
 const GRACE_MS = 4000;
 

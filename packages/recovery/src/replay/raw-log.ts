@@ -4,9 +4,10 @@ import type { Size } from '../terminal.js';
 /** A log does not say its terminal's size. The client places all text itself, so any larger one shows the same. */
 export const ROOMY: Size = { cols: 400, rows: 150 };
 
-const TAIL_BYTES = 1024 * 1024;
-const AROUND_BOX_BYTES = 64 * 1024;
+const TAIL_BYTES = 256 * 1024;
+const AROUND_BOX_BYTES = 32 * 1024;
 const RULE = Buffer.from('─'.repeat(20));
+const CLEAR = '\x1b[2J';
 const ESCAPE = 0x1b;
 
 /**
@@ -17,6 +18,7 @@ export function readLastScreen(file: number, size: number): Buffer[] {
   const start = Math.max(size - TAIL_BYTES, 0);
   const tail = readRange(file, start, size);
   if (start === 0) return size > 0 ? [tail] : [];
+  if (tail.includes(CLEAR)) return [tail.subarray(tail.lastIndexOf(CLEAR))];
   const boxAt = tail.includes(RULE, AROUND_BOX_BYTES)
     ? undefined
     : findLastRule(file, start + AROUND_BOX_BYTES);

@@ -3,7 +3,7 @@ import { readLastScreen, readRange } from '../replay/raw-log.js';
 
 const CHUNK_BYTES = 64 * 1024;
 /** With more than this unread, only the last screen is drawn. */
-const MOST_BEHIND_BYTES = 8 * 1024 * 1024;
+const MOST_BEHIND_BYTES = 1024 * 1024;
 const REMEMBERED_BYTES = 64;
 
 /** Reads a growing log, through rotation and truncation. Neither changes what the terminal shows. */
