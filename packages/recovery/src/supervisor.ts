@@ -51,6 +51,7 @@ export class Supervisor {
   #timers: { tick?: NodeJS.Timeout; frame?: NodeJS.Timeout } = {};
   #isActing = false;
   #isClosed = false;
+  #told: Detection;
   #lastSaid = '';
   #typedAt = 0;
   #failures = { count: 0, at: 0 };
@@ -65,6 +66,7 @@ export class Supervisor {
     );
     this.#memory = new Memory(now, request, tell);
     this.detection = this.#observer.look(now);
+    this.#told = this.detection;
   }
 
   get screen(): string[] {
@@ -102,14 +104,15 @@ export class Supervisor {
     const isFree = ({ now, safeMs: since }: Situation): boolean =>
       since >= SETTLE_MS && !this.#isActing && !this.#awaitsEcho(now);
     if (!(await this.#typeIf(text, isFree))) {
-      const { state, cause } = this.detection;
-      throw new IterateError(
-        'NOT_SAFE_TO_TYPE',
-        `Nothing was typed: Claude Code is ${state} (${cause}), or was just typed to`,
-        {
-          hint: 'Text goes only to an empty prompt. A dialog is never answered this way.',
-        },
-      );
+      const { state, cause, safeToType } = this.detection;
+      const why = safeToType
+        ? 'somebody has just typed to Claude Code'
+        : `Claude Code is ${state} (${cause})`;
+      throw new IterateError('NOT_SAFE_TO_TYPE', `Nothing was typed: ${why}`, {
+        hint: safeToType
+          ? 'Try again once they have stopped.'
+          : 'Text goes only to an empty prompt. A dialog is never answered this way.',
+      });
     }
     this.#memory.userSpoke(Date.now());
     this.#parts.tell({
@@ -151,21 +154,12 @@ export class Supervisor {
   }
 
   #look(): Situation {
-    const { terminal, settings, tell } = this.#parts;
+    const { terminal, settings } = this.#parts;
     const now = Date.now();
-    const last = this.detection;
     const detection = this.#observer.look(now);
-    const { conditions, ...shown } = detection;
+    const { conditions } = detection;
     this.detection = detection;
-    if (shown.cause !== last.cause || shown.safeToType !== last.safeToType) {
-      const why = shown.detail || (shown.cause === shown.state ? '' : shown.cause);
-      tell({
-        type: 'state.changed',
-        ...shown,
-        message: why ? `${shown.state}: ${why}` : shown.state,
-      });
-      if (!hasAny(conditions, 'idle')) this.#lastSaid = '';
-    }
+    this.#tellOfChange(now);
     this.#memory.saw(detection, this.#observer, now);
 
     const hasExited = hasAny(conditions, 'exit');
@@ -186,6 +180,21 @@ export class Supervisor {
       },
       settings,
     };
+  }
+
+  #tellOfChange(now: number): void {
+    const { conditions, ...shown } = this.detection;
+    const { state, cause, detail, safeToType } = shown;
+    if (cause === this.#told.cause && safeToType === this.#told.safeToType) return;
+    // What we paste is a draft too, until its Enter arrives.
+    const isOurs = now - this.#typedAt < SETTLE_MS && (this.#observer.at.key ?? 0) < this.#typedAt;
+    if (cause === 'draft' && isOurs) return;
+    this.#told = this.detection;
+    const why = detail || (cause === state ? '' : cause);
+    const where = cause === 'keys' && safeToType ? ', at an empty prompt' : '';
+    const message = why ? `${state}: ${why}${where}` : state;
+    this.#parts.tell({ type: 'state.changed', ...shown, message });
+    if (!hasAny(conditions, 'idle')) this.#lastSaid = '';
   }
 
   #choose(situation: Situation): Action | undefined {
