@@ -5,7 +5,10 @@ const packages = fileURLToPath(new URL('packages', import.meta.url));
 
 export default defineConfig({
   resolve: {
-    alias: [{ find: /^@ci\/([^/]+)(\/.+)?$/, replacement: `${packages}/$1/src$2/index.ts` }],
+    alias: [
+      { find: '@ci/dashboard', replacement: `${packages}/../apps/dashboard/src/index.ts` },
+      { find: /^@ci\/([^/]+)(\/.+)?$/, replacement: `${packages}/$1/src$2/index.ts` },
+    ],
   },
   plugins: [
     {

@@ -1,9 +1,9 @@
 import { cpSync, readFileSync } from 'node:fs';
-import { defineConfig } from 'tsup';
+import { defineConfig, type Options } from 'tsup';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
 // ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
-export default defineConfig({
+const cli: Options = {
   entry: {
     'claude-iterate': 'src/launch.ts',
     main: 'src/main.ts',
@@ -16,7 +16,7 @@ export default defineConfig({
   noExternal: [/./],
   loader: { '.md': 'text' },
   minifyWhitespace: true,
-  clean: true,
+  clean: ['!page.*'],
   // The bundled node-pty looks for its binaries beside the bundle.
   async onSuccess() {
     cpSync('../../packages/recovery/node_modules/node-pty/prebuilds', 'dist/prebuilds', {
@@ -56,4 +56,18 @@ export default defineConfig({
     options.mainFields = ['module', 'main'];
     options.lineLimit = 200;
   },
-});
+};
+
+// The page is a file of its own, which only `report` and `dashboard` read.
+const page: Options = {
+  entry: { page: '../dashboard/page/main.tsx' },
+  format: 'iife',
+  outExtension: () => ({ js: '.js' }),
+  platform: 'browser',
+  target: 'es2022',
+  tsconfig: '../dashboard/page/tsconfig.json',
+  noExternal: [/./],
+  minify: true,
+};
+
+export default defineConfig([cli, page]);

@@ -27,13 +27,13 @@ function runCached(bundle: string, cacheName: string): void {
   const cachePath = join(__dirname, `${cacheName}.v8-cache`);
   const source = readFileSync(filename);
   const cachedData = readCache(cachePath, source);
-  const script = new Script(`(function (require) {${source.toString()}\n})`, {
+  const script = new Script(`(function (require, __dirname) {${source.toString()}\n})`, {
     filename,
     cachedData,
   });
   if (!cachedData || script.cachedDataRejected)
     process.once('exit', () => writeCache(cachePath, [source, script.createCachedData()]));
-  (script.runInThisContext() as (load: NodeJS.Require) => void)(require);
+  (script.runInThisContext() as (load: NodeJS.Require, folder: string) => void)(require, __dirname);
 }
 
 // V8 rejects bytecode from another version of itself, but tells sources apart only by length.

@@ -12,7 +12,7 @@ start({
   'Goals:': goalCommands,
   'Plans and pipelines:': { ...planCommands, ...pipelineCommands },
   'An interactive Claude Code:': superviseCommands,
-  'Steering a run:': steeringCommands,
+  'Watching and steering:': steeringCommands,
   'Workspaces:': workspaceCommands,
   'Keeping and reusing:': storeCommands,
   'Setting up:': toolCommands,

@@ -6,6 +6,8 @@ export interface GitOptions {
   input?: Buffer;
   /** Output past this is dropped. */
   mostBytes?: number;
+  /** Takes the output as it comes. With `mostBytes: 0`, none of it is held. */
+  onOutput?: (chunk: Buffer) => void;
   /** Runs this shell script instead, with the arguments as its own. It stops at the first failure. */
   script?: string;
 }
@@ -42,7 +44,7 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
   const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
   const gitEnv = { ...Object.fromEntries(kept), ...own };
 
-  return async (args, { input, script, mostBytes = Number.POSITIVE_INFINITY } = {}) => {
+  return async (args, { input, script, onOutput, mostBytes = Number.POSITIVE_INFINITY } = {}) => {
     const [program, words] = script
       ? [
           '/bin/sh',
@@ -57,6 +59,7 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
     child.stdout.on('data', (chunk: Buffer) => {
       if (size < mostBytes) output.push(chunk);
       size += chunk.length;
+      onOutput?.(chunk);
     });
     child.stderr.on('data', (chunk: Buffer) => {
       complaint = `${complaint}${chunk.toString()}`.slice(-2000);

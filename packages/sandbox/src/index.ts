@@ -23,6 +23,7 @@ export { type Harvest, layOutFolder, setAside } from './folders/step-folder.js';
 export { survey } from './folders/survey.js';
 export { type Delivery, deliver, findConflicts } from './folders/write-back.js';
 export { gitVersion } from './git.js';
+export { streamPatches } from './patches.js';
 export {
   listWorktrees,
   removeIfEmpty,

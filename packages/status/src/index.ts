@@ -1,10 +1,11 @@
+export { ActivityFile, readActivity } from './activity.js';
 export { describeEnding, describeEvent } from './describe-event.js';
 export type { EventLine } from './event-line.js';
 export { fold } from './fold.js';
 export { readRunState } from './fold-cache.js';
 export { NEW_LEDGER } from './fold-ledger.js';
 export { Journal } from './journal.js';
-export { readEvents } from './read-journal.js';
+export { followEvents, readEvents } from './read-journal.js';
 export {
   breachesOf,
   hasManySteps,

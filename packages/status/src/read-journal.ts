@@ -34,15 +34,26 @@ export function foldJournal(path: string, from: Position): Position {
 }
 
 /** Every event of a journal, in order. There are none if it does not exist. */
-export function* readEvents(path: string): Generator<JournalEvent> {
-  if (!existsSync(path)) return;
-  for (const { event } of readLines(path, startOfJournal())) if (event) yield event;
+export function readEvents(path: string): Generator<JournalEvent> {
+  return followEvents(path)();
+}
+
+/** Gives a way to read a journal's events as they come: each call yields those that are new. */
+export function followEvents(path: string): () => Generator<JournalEvent> {
+  let position = { bytes: 0, lines: 0 };
+  return function* () {
+    if (!existsSync(path)) return;
+    for (const { event, ...after } of readLines(path, position)) {
+      position = after;
+      if (event) yield event;
+    }
+  };
 }
 
 /** A last line with no end was torn by a crash, and is left out. */
 function* readLines(
   path: string,
-  { bytes, lines }: Position,
+  { bytes, lines }: Omit<Position, 'state'>,
 ): Generator<{ event?: JournalEvent; bytes: number; lines: number }> {
   const file = openSync(path, 'r');
   try {

@@ -4,6 +4,7 @@ const FILES = {
   runLock: '.run.lock',
   status: '.status.json',
   journal: 'events.jsonl',
+  activity: '.activity.json',
   instructions: 'INSTRUCTIONS.md',
   todo: 'TODO.md',
   working: 'working',
@@ -23,7 +24,7 @@ export function workspaceFile(workspacePath: string, file: keyof typeof FILES): 
 
 /** Whether a path within a workspace is a lock, a draft or a cache, and so not worth keeping. */
 export function isTransient(path: string): boolean {
-  return /^(\.(run|metadata)\.lock|\.tmp-\d+-[a-z0-9]+|\.requests|\.fold\.json|\.checkpoints\/index)(\/|$)/.test(
+  return /^(\.(run|metadata)\.lock|\.tmp-\d+-[a-z0-9]+|\.requests|\.(fold|activity)\.json|\.checkpoints\/index)(\/|$)/.test(
     path,
   );
 }

@@ -34,10 +34,11 @@ export function readSnapshot({ name, path }: { name: string; path: string }): Wo
 }
 
 /** Reads each workspace of the project, by name. One that cannot be read does not hide the rest. */
-export function* listWorkspaces({
-  workspacesDir,
-}: Project): Generator<WorkspaceSnapshot | BrokenWorkspace> {
-  for (const name of listFolder(workspacesDir).filter(isName)) {
+export function* listWorkspaces(
+  { workspacesDir }: Project,
+  names = listFolder(workspacesDir),
+): Generator<WorkspaceSnapshot | BrokenWorkspace> {
+  for (const name of names.filter(isName)) {
     const path = `${workspacesDir}/${name}`;
     const workspace = tryToRead(name, path);
     if (!('error' in workspace) || statIfPresent(path)?.isDirectory()) yield workspace;

@@ -7,6 +7,7 @@ import type { OutputFlags } from '../flags/define.js';
 import { chooseColors, print, printError } from '../output/print.js';
 import { hostRun } from '../watch/host-run.js';
 import { chooseView } from '../watch/views.js';
+import { writeReport } from '../web/write-report.js';
 
 const name = 'plan';
 
@@ -35,6 +36,8 @@ export async function demo(flags: OutputFlags): Promise<void> {
   await hostRun(view, (host) =>
     runPlan({ ...host, env, project, name, options, agent: scriptedAgent() }),
   );
+  const report = await writeReport(project, name);
+  (flags.json ? printError : print)(['', `Open its report in a browser: ${report.path}`]);
 }
 
 function remark(event: RunEvent): string | undefined {

@@ -56,6 +56,7 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
     ['Log', run.start ? [oneLine(join(path, run.start.log))] : []],
+    ['Report', [`claude-iterate report ${name}`]],
   ];
   return [
     `${colors.bold(colors[color](`${mark} ${name}: ${outcome}`))} after ${plural(iterations, hasSteps ? 'attempt' : 'iteration')}`,

@@ -1,8 +1,10 @@
 import { Option } from 'commander';
+import type { DashboardFlags } from '../commands/dashboard.js';
 import type { LogsFlags } from '../commands/logs.js';
+import type { ReportFlags } from '../commands/report.js';
 import type { UndoFlags } from '../commands/undo.js';
 import { addOutputFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
-import { textFor } from '../flags/parse.js';
+import { between, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
 
@@ -17,6 +19,33 @@ export const steeringCommands: Definitions = {
       .option('--json', "print the journal's events instead, one a line")
       .action(async (name: string, flags: LogsFlags) =>
         (await import('../commands/logs.js')).logs(name, flags),
+      ),
+
+  report: (command) =>
+    command
+      .argument('<name>')
+      .description('write the story of a run as one HTML file')
+      .option(
+        '-o, --out <file>',
+        'where to write it (default: report.html in the workspace)',
+        textFor('--out'),
+      )
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: ReportFlags) =>
+        (await import('../commands/report.js')).report(name, flags),
+      ),
+
+  dashboard: (command) =>
+    command
+      .description("watch and steer the project's runs in a browser")
+      .option(
+        '--port <number>',
+        'on 127.0.0.1; 0 picks a free one (default: 4680)',
+        between(0, 65_535, '--port', 4680),
+      )
+      .option(...JSON_FLAG)
+      .action(async (flags: DashboardFlags) =>
+        (await import('../commands/dashboard.js')).dashboard(flags),
       ),
 
   tell: (command) =>

@@ -8,7 +8,7 @@ import {
   type RunEvent,
   type Untimed,
 } from '@ci/schema';
-import { describeEvent, type Journal, type RunState } from '@ci/status';
+import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status';
 import type { Host } from './job.js';
 
 const LOG_CAP_BYTES = 16 * 1024 * 1024;
@@ -58,6 +58,7 @@ export type EventSink = Pick<Journal, 'state' | 'append'>;
 interface RecorderOptions {
   journal: EventSink;
   logPath: string;
+  activity: ActivityFile;
   redact: Redact;
   onEvent: Host['onEvent'];
 }
@@ -109,7 +110,9 @@ export class Recorder {
   }
 
   activity(step: string, kind: ActivityEvent['kind'], text: string): void {
-    this.#publish(this.#prepare<ActivityEvent>({ type: 'activity', step, kind, text }));
+    const event = this.#prepare<ActivityEvent>({ type: 'activity', step, kind, text });
+    this.#options.activity.add(event);
+    this.#publish(event);
   }
 
   logPrompt(prompt: string): void {
@@ -120,6 +123,7 @@ export class Recorder {
 
   close(): void {
     this.#log?.close();
+    this.#options.activity.close();
   }
 
   #prepare<Event extends RunEvent = JournalEvent>(untimed: Untimed<Event>): Event {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { createRedactor, sweepDrafts } from '@ci/files';
 import { formatStamp, plural, type StepOutline } from '@ci/schema';
-import { withdraw } from '@ci/workspace';
+import { ActivityFile } from '@ci/status';
+import { withdraw, workspaceFile } from '@ci/workspace';
 import { abortWhenTimeIsUp } from './caps.js';
 import type { Host, Job, Step } from './job.js';
 import { endLeftovers, endOwnLeftovers, newMark } from './leftovers.js';
@@ -22,6 +23,7 @@ export async function withRun<Result>(
   const recorder = new Recorder({
     journal,
     logPath: join(workspace.path, log),
+    activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
     redact: createRedactor(env),
     onEvent,
   });

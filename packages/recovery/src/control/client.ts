@@ -13,7 +13,11 @@ const PATIENCE_MS = 10_000;
  * Gives a command to the supervisor that has this folder.
  * @throws IterateError if none is running, or it refuses.
  */
-export async function control(folder: string, command: Command): Promise<Status> {
+export async function control(
+  folder: string,
+  command: Command,
+  signal = AbortSignal.timeout(PATIENCE_MS),
+): Promise<Status> {
   if (command.command === 'send') toTypable(command.text, LONGEST_TEXT);
   // A dead supervisor's port may be anyone's by now, so it is not told the token.
   const address = isLive(folder)
@@ -27,7 +31,7 @@ export async function control(folder: string, command: Command): Promise<Status>
   const socket = connect({
     host: HOST,
     port: address.port,
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal,
   });
   socket.write(`${JSON.stringify({ ...command, token: address.token })}\n`);
   const reply = await text(socket)

@@ -1,0 +1,39 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
+import { PRIVATE, readText, writeAtomic } from '@ci/files';
+import { hideWorkspacesFromGit, type Project } from '@ci/workspace';
+
+export const HOST = '127.0.0.1';
+
+/** A dashboard that starts again on the same port keeps its token, so that an open page finds its way back. */
+export function tokenFor(project: Project, port: number): string {
+  const path = join(project.workspacesDir, '.dashboard-token');
+  const [lastPort, last = ''] = readText(path)?.split(' ') ?? [];
+  const token =
+    lastPort === String(port) && /^[\w-]{43}$/.test(last)
+      ? last
+      : randomBytes(32).toString('base64url');
+  try {
+    hideWorkspacesFromGit(project);
+    writeAtomic(path, `${port} ${token}`, PRIVATE);
+  } catch {
+    // A project that cannot be written can still be looked at.
+  }
+  return token;
+}
+
+/** Why a request is refused, if it is. The Host keeps out a name that was rebound to us, and the Origin another site's page. */
+export function findRefusal(
+  { headers: { host, origin } }: IncomingMessage,
+  url: URL,
+  { port, token }: { port: number; token: string },
+): string | undefined {
+  if (host !== `${HOST}:${port}` && host !== `localhost:${port}`)
+    return `Use the address ${HOST}:${port}.`;
+  if (origin !== undefined && origin !== `http://${host}`)
+    return 'Other sites may not use the dashboard.';
+  const [given, wanted] = [Buffer.from(url.searchParams.get('token') ?? ''), Buffer.from(token)];
+  if (given.length === wanted.length && timingSafeEqual(given, wanted)) return undefined;
+  return 'The token is missing or wrong. Open the whole address that "claude-iterate dashboard" printed.';
+}

@@ -1,0 +1,87 @@
+import { basename } from 'node:path';
+import type { Entry, Summary, Update } from '@ci/dashboard';
+import { listFolder, statIfPresent } from '@ci/files';
+import { listSupervisors } from '@ci/recovery';
+import { IterateError } from '@ci/schema';
+import {
+  listWorkspaces,
+  type Project,
+  supervisorsDir,
+  workspaceFile,
+  workspacePath,
+} from '@ci/workspace';
+import { FollowedWorkspace } from './followed-workspace.js';
+import { summarise } from './overview.js';
+import { readSupervised } from './supervised.js';
+
+/** Gives what one open page should show now, or undefined if nothing can have changed. */
+export type Feed = () => Promise<Update | undefined>;
+
+/** A runner's death, or the end of a wait, touches no file. So all is read anew this often. */
+const REFRESH_MS = 2000;
+
+export function homeFeed(project: Project): Feed {
+  const { workspacesDir } = project;
+  const known = new Map<string, { stamp: string; summary: Summary | undefined }>();
+  return async () => {
+    const workspaces = listFolder(workspacesDir).flatMap((name) => {
+      const last = known.get(name);
+      const isSettled = !['running', 'waiting', 'paused'].includes(last?.summary?.standing ?? '');
+      const stamp = stampOf(`${workspacesDir}/${name}`, isSettled ? 0 : period());
+      if (last?.stamp !== stamp)
+        known.set(name, { stamp, summary: [...listWorkspaces(project, [name])].map(summarise)[0] });
+      return known.get(name)?.summary ?? [];
+    });
+    const supervisors = await Promise.all(
+      listSupervisors(supervisorsDir(project)).map(readSupervised),
+    );
+    return {
+      view: 'home',
+      project: basename(project.root),
+      workspaces: workspaces.sort((a, b) => b.updatedAt - a.updatedAt),
+      supervisors: supervisors.map((it) => ({ ...it, screen: [], events: it.events.slice(-1) })),
+    };
+  };
+}
+
+export function workspaceFeed(workspace: FollowedWorkspace): Feed {
+  let sent: Entry[] = [];
+  let lastStamp = '';
+  return async () => {
+    const stamp = stampOf(workspace.path, period());
+    if (stamp === lastStamp) return undefined;
+    lastStamp = stamp;
+    const before = sent;
+    // After a failure the page has nothing.
+    sent = [];
+    const { overview, entries } = workspace.read();
+    sent = entries;
+    const changed = [...entries.entries()].filter(([index, entry]) => entry !== before[index]);
+    return { view: 'workspace', overview, length: entries.length, changed };
+  };
+}
+
+export function supervisorFeed(project: Project, name: string): Feed {
+  return async () => {
+    const found = listSupervisors(supervisorsDir(project)).find((it) => it.name === name);
+    if (found) return { view: 'supervisor', supervisor: await readSupervised(found) };
+    throw new IterateError('NOT_RUNNING', `There is no supervisor named '${name}'`, {
+      hint: 'Start one: claude-iterate supervise',
+    });
+  };
+}
+
+export function followWorkspace(project: Project, name: string): FollowedWorkspace {
+  return new FollowedWorkspace({ name, path: workspacePath(project, name) });
+}
+
+function period(): number {
+  return Math.floor(Date.now() / REFRESH_MS);
+}
+
+/** Files are replaced by renaming, which changes their folder's time. Only the journal is written in place. */
+function stampOf(path: string, extra: number): string {
+  if (!statIfPresent(path)?.isDirectory()) return '';
+  const paths = [path, workspaceFile(path, 'journal'), workspaceFile(path, 'requests')];
+  return [extra, ...paths.map(statIfPresent).map((it) => `${it?.mtimeMs} ${it?.size}`)].join();
+}

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import type { Diff, Entry } from '@ci/dashboard';
+import { readText } from '@ci/files';
+import { streamPatches } from '@ci/sandbox';
+import { type Project, workspaceFile } from '@ci/workspace';
+import { PatchReader } from './patch-reader.js';
+
+/** The diffs of these entries, by index. One whose checkpoints are gone is left out, and so is listed by its files alone. */
+export async function readDiffs(
+  { root }: Project,
+  path: string,
+  entries: [index: number, entry: Entry][],
+): Promise<Record<number, Diff>> {
+  // The latest come first, so that it is the earliest that are summarised once there is too much.
+  const places = entries
+    .flatMap(([index, it]) => (it.kind === 'attempt' && it.diffAt ? { index, ...it.diffAt } : []))
+    .reverse();
+  const reader = new PatchReader();
+  const indexes: number[] = [];
+  for (const place of places) {
+    const patch =
+      'file' in place && !place.file.includes('/../') && readText(join(path, place.file));
+    if (!patch) continue;
+    indexes.push(place.index);
+    reader.begin();
+    reader.write(Buffer.from(`${patch}\n`.replace(/\n+$/, '\n')));
+  }
+  const store = { root, storeDir: workspaceFile(path, 'checkpoints'), env: process.env };
+  await streamPatches(
+    store,
+    places.filter((it) => 'to' in it),
+    (found) => {
+      indexes.push(...found.map(({ index }) => index));
+      return (chunk) => reader.write(chunk);
+    },
+  ).catch(() => undefined);
+  return Object.fromEntries(reader.end().map((diff, at) => [indexes[at], diff])) as Record<
+    number,
+    Diff
+  >;
+}

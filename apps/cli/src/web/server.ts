@@ -1,0 +1,140 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { renderPage, type Update } from '@ci/dashboard';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
+import type { Project } from '@ci/workspace';
+import { findRefusal, HOST, tokenFor } from './access.js';
+import { readAssets } from './assets.js';
+import { type Feed, followWorkspace, homeFeed, supervisorFeed, workspaceFeed } from './feeds.js';
+import type { FollowedWorkspace } from './followed-workspace.js';
+import { toSafeJson } from './overview.js';
+import { readDiffs } from './read-diffs.js';
+import { steer } from './steer.js';
+
+const USUAL_PORT = 4680;
+
+const POLL_MS = 60;
+/** In a project with very many workspaces, polling slows down so as to keep to this share of a core. */
+const MOST_BUSY = 0.1;
+const RECONNECT_MS = 1000;
+const LONGEST_BODY_BYTES = 256 * 1024;
+
+const HEADERS = {
+  'Cache-Control': 'no-store',
+  'Referrer-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+  'Content-Security-Policy': "frame-ancestors 'none'",
+};
+
+/** Serves the dashboard on loopback. With no `port` it takes the usual one or, failing that, any. */
+export async function serveDashboard(
+  project: Project,
+  wanted?: number,
+): Promise<{ url: string; port: number; close(): void }> {
+  const page = renderPage(readAssets());
+  const server = createServer();
+  const port = await listen(server, wanted);
+  const token = tokenFor(project, port);
+  // The workspace that was last asked for, since a page asks for its diffs one by one.
+  let recent: FollowedWorkspace | undefined;
+  const follow = (name: string): FollowedWorkspace =>
+    (recent = recent?.name === name ? recent : followWorkspace(project, name));
+
+  async function route(
+    request: IncomingMessage,
+    { pathname, searchParams }: URL,
+    response: ServerResponse,
+  ): Promise<void> {
+    const [workspace, supervisor] = [searchParams.get('workspace'), searchParams.get('supervisor')];
+    switch (`${request.method} ${pathname}`) {
+      case 'GET /':
+        return send(response, 200, 'text/html', page);
+      case 'GET /events':
+        return push(response, () =>
+          workspace
+            ? workspaceFeed(follow(workspace))
+            : supervisor
+              ? supervisorFeed(project, supervisor)
+              : homeFeed(project),
+        );
+      case 'GET /diff': {
+        const followed = follow(workspace ?? '');
+        const index = Number(searchParams.get('entry'));
+        const entry = followed.read().entries[index];
+        const diffs = await readDiffs(project, followed.path, entry ? [[index, entry]] : []);
+        return send(response, 200, 'application/json', JSON.stringify(diffs[index] ?? null));
+      }
+      case 'POST /steer':
+        if (!(Number(request.headers['content-length']) <= LONGEST_BODY_BYTES))
+          throw new IterateError('USAGE', 'The note is too long', {
+            hint: 'Put it in a file, and name that.',
+          });
+        await steer(project, await json(request));
+        return send(response, 200, 'application/json', '{}');
+      default:
+        return send(response, 404, 'text/plain', 'There is no such page.');
+    }
+  }
+
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    const url = URL.parse(request.url ?? '', `http://${HOST}`) ?? new URL(`http://${HOST}`);
+    const refusal = findRefusal(request, url, { port, token });
+    if (refusal) return send(response, 403, 'text/plain', refusal);
+    route(request, url, response).catch((error: unknown) =>
+      send(response, 400, 'application/json', toSafeJson(problemOf(error))),
+    );
+  });
+  return {
+    url: `http://${HOST}:${port}/?token=${token}`,
+    port,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+async function listen(server: Server, port: number | undefined): Promise<number> {
+  try {
+    await once(server.listen(port ?? USUAL_PORT, HOST), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (cause) {
+    if (port === undefined) return listen(server, 0);
+    const why = errorCode(cause) === 'EADDRINUSE' ? 'is in use' : 'cannot be used';
+    throw new IterateError('PORT_UNAVAILABLE', `Port ${port} ${why}`, {
+      hint: 'Choose another, or --port 0 for any that is free.',
+      cause,
+    });
+  }
+}
+
+/** Sends each change as a server-sent event, for as long as the page is open. */
+async function push(response: ServerResponse, open: () => Feed): Promise<void> {
+  response
+    .writeHead(200, { ...HEADERS, 'Content-Type': 'text/event-stream' })
+    .write(`retry: ${RECONNECT_MS}\n\n`);
+  let feed: Feed | undefined;
+  let last = '';
+  while (!response.closed) {
+    const began = performance.now();
+    const update = await (async () => (feed ??= open())())().catch(
+      (error: unknown): Update => ({ view: 'problem', problem: problemOf(error) }),
+    );
+    const plain = update ? JSON.stringify(update) : last;
+    if (plain !== last) response.write(`data: ${toSafeJson(update)}\n\n`);
+    // What was sent took its time once. Only the looking counts.
+    const busyMs = plain === last ? performance.now() - began : 0;
+    last = plain;
+    do await sleep(Math.min(Math.max(POLL_MS, busyMs / MOST_BUSY), RECONNECT_MS));
+    while (response.writableNeedDrain && !response.closed);
+  }
+}
+
+function problemOf(error: unknown): { message: string; hint: string } {
+  const { message, hint } = toIterateError(error);
+  return { message, hint };
+}
+
+function send(response: ServerResponse, status: number, type: string, body: string): void {
+  response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` }).end(body);
+}

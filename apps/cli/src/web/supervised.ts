@@ -1,0 +1,64 @@
+import { open } from 'node:fs/promises';
+import type { Supervised } from '@ci/dashboard';
+import { control, type listSupervisors, type SupervisorEvent } from '@ci/recovery';
+
+const TAIL_BYTES = 64 * 1024;
+/** A supervisor that is suspended must not hold up the page. */
+const PATIENCE_MS = 500;
+
+/** A supervisor as its port and its log have it. */
+export async function readSupervised({
+  name,
+  folder,
+  log,
+  isLive,
+}: ReturnType<typeof listSupervisors>[number]): Promise<Supervised> {
+  const [events, status] = await Promise.all([
+    readTail(log).catch((): SupervisorEvent[] => []),
+    isLive
+      ? control(folder, { command: 'status' }, AbortSignal.timeout(PATIENCE_MS)).catch(
+          () => undefined,
+        )
+      : undefined,
+  ]);
+  const last = events.at(-1);
+  const seen = status ?? events.findLast((it) => it.type === 'state.changed');
+  const ending =
+    last?.type === 'run.finished'
+      ? last
+      : { outcome: 'crashed', reason: 'The same command resumes its conversation' };
+  return {
+    name,
+    isLive,
+    state: isLive ? (seen?.state ?? 'working') : ending.outcome,
+    detail: isLive ? (seen?.detail ?? '') : ending.reason,
+    safeToType: status?.safeToType ?? false,
+    tasks: status?.tasks ?? events.findLast((it) => it.type === 'tasks.changed')?.tasks,
+    screen: status?.screen ?? [],
+    events: events.map(({ type, time, message }) => ({ type, time, message })),
+  };
+}
+
+async function readTail(path: string): Promise<SupervisorEvent[]> {
+  const file = await open(path);
+  try {
+    const position = Math.max((await file.stat()).size - TAIL_BYTES, 0);
+    const { buffer, bytesRead } = await file.read({
+      buffer: Buffer.allocUnsafe(TAIL_BYTES),
+      position,
+    });
+    return buffer
+      .toString('utf8', 0, bytesRead)
+      .split('\n')
+      .flatMap((line) => {
+        try {
+          return JSON.parse(line) as SupervisorEvent;
+        } catch {
+          // The first line of a tail is cut, and the last may be.
+          return [];
+        }
+      });
+  } finally {
+    await file.close();
+  }
+}

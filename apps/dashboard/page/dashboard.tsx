@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import { useCallback, useEffect, useState } from 'preact/hooks';
+import { Controls } from './controls.js';
+import { Frame } from './frame.js';
+import { Home } from './home.js';
+import { RunView } from './run/run-view.js';
+import { type Connection, fetchDiff, type Subject, useUpdates } from './server.js';
+import { Headline, Icon } from './status.js';
+import { SupervisorView } from './supervisor-view.js';
+
+const BANNERS: Partial<Record<Connection, string>> = {
+  lost: 'The dashboard does not answer, so this may be out of date. The page reconnects by itself.',
+  refused: 'The dashboard has a new address. Open the one that it printed.',
+};
+
+export function Dashboard(): VNode {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => addEventListener('hashchange', () => setHash(location.hash)), []);
+  const [, kind, name] = /^#\/(workspace|supervisor)\/([\w-]+)$/.exec(hash) ?? [];
+  return <Live key={hash} subject={kind ? { [kind]: name } : {}} />;
+}
+
+function Live({ subject }: { subject: Subject }): VNode {
+  const { update, entries, connection } = useUpdates(subject);
+  const { workspace = '', supervisor } = subject;
+  const isLive = update?.view === 'workspace' && update.overview.can.stop;
+  const now = useNow(isLive);
+  const loadDiff = useCallback((index: number) => fetchDiff(workspace, index), [workspace]);
+  const hasArrived = update !== undefined;
+  useEffect(() => {
+    document.title = [workspace || supervisor, 'claude-iterate'].filter(Boolean).join(' · ');
+    if (location.hash) document.querySelector('h1')?.focus({ preventScroll: true });
+  }, [hasArrived, workspace, supervisor]);
+
+  const aside = (
+    <span class={`badge ${connection === 'live' ? 'good' : 'warn'}`}>
+      <Icon shape={connection === 'live' ? 'bolt' : 'clock'} />
+      {connection === 'live' ? 'Live' : connection === 'connecting' ? 'Connecting' : 'Reconnecting'}
+    </span>
+  );
+  return (
+    <Frame home="#/" aside={aside}>
+      {BANNERS[connection] && (
+        <p class="banner warn" role="alert">
+          {BANNERS[connection]}
+        </p>
+      )}
+      {(workspace || supervisor) && (
+        <a class="back" href="#/">
+          ← All runs
+        </a>
+      )}
+      {update?.view === 'home' && <Home {...update} />}
+      {update?.view === 'supervisor' && <SupervisorView supervisor={update.supervisor} />}
+      {update?.view === 'workspace' && (
+        <RunView overview={update.overview} entries={entries} now={now} loadDiff={loadDiff}>
+          <Controls subject={subject} can={update.overview.can} />
+        </RunView>
+      )}
+      {update?.view === 'problem' && (
+        <div class="card padded">
+          <Headline
+            status="unreadable"
+            name={workspace || (supervisor ?? '')}
+            reason={update.problem.message}
+          />
+          <p>{update.problem.hint}</p>
+        </div>
+      )}
+    </Frame>
+  );
+}
+
+function useNow(isTicking: boolean): number {
+  const [, setTick] = useState(0);
+  useEffect(() => {
+    const timer = isTicking ? window.setInterval(() => setTick(Date.now()), 1000) : undefined;
+    return () => clearInterval(timer);
+  }, [isTicking]);
+  return Date.now();
+}

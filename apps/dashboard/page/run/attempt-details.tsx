@@ -1,0 +1,105 @@
+import { formatDuration, shellJoin } from '@ci/schema';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Attempt, Diff } from '../../src/model.js';
+import { sentence } from '../format.js';
+import { Badge } from '../status.js';
+import { DiffView } from './diff-view.js';
+
+export function AttemptDetails({
+  attempt,
+  loadDiff,
+}: {
+  attempt: Attempt;
+  loadDiff: () => Promise<Diff | undefined>;
+}): VNode {
+  const { summary, remarks, denials, checks, reviews, fileCount, number, agentUntil, result } =
+    attempt;
+  return (
+    <div class="inside">
+      {summary && (
+        <Part title="The agent says">
+          <p class="prose">{summary}</p>
+        </Part>
+      )}
+      {remarks.length > 0 && (
+        <Part title="The runner says">
+          <ul>
+            {remarks.map((it, index) => (
+              <li key={index}>{sentence(it)}</li>
+            ))}
+          </ul>
+        </Part>
+      )}
+      {denials.length > 0 && (
+        <Part title="Denied tools">
+          {denials.map(({ call, rules }, index) => (
+            <p key={index}>
+              <code>{call}</code>
+              {rules.length > 0 && (
+                <span class="muted block">
+                  To allow it: <code>{shellJoin(rules.flatMap((it) => ['--allow', it]))}</code>
+                </span>
+              )}
+            </p>
+          ))}
+        </Part>
+      )}
+      {checks.length > 0 && (
+        <Part title="Checks">
+          {checks.map(({ command, passed, isAdvisory, ended, output, durationMs }, index) => (
+            <details key={index} class="panel" open={!passed}>
+              <summary>
+                <Badge status={passed ? 'passed' : isAdvisory ? 'advisory' : 'failed'} />
+                <code>{command}</code>
+                <span class="muted">
+                  {ended} · {formatDuration(durationMs)}
+                </span>
+              </summary>
+              <pre tabIndex={0}>{output || 'It printed nothing.'}</pre>
+            </details>
+          ))}
+        </Part>
+      )}
+      {reviews.map(({ verdict, summary: said, issues }, index) => (
+        <Part key={index} title="Review">
+          <p class="prose">
+            <Badge status={verdict === 'pass' ? 'passed' : 'failed'} /> {said}
+          </p>
+          {issues.length > 0 && (
+            <ul>
+              {issues.map((it, at) => (
+                <li key={at} class="prose">
+                  {it}
+                </li>
+              ))}
+            </ul>
+          )}
+        </Part>
+      ))}
+      {number !== undefined && (
+        <Part title="Changes">
+          {fileCount > 0 ? (
+            <DiffView attempt={attempt} load={loadDiff} />
+          ) : (
+            <p class="muted">
+              {agentUntil
+                ? 'No file changed.'
+                : result === 'running'
+                  ? 'They are shown once the agent has ended.'
+                  : 'None were recorded.'}
+            </p>
+          )}
+        </Part>
+      )}
+    </div>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="part">
+      <h3>{title}</h3>
+      <div>{children}</div>
+    </div>
+  );
+}

@@ -1,0 +1,172 @@
+import { formatDuration, formatUsd } from '@ci/schema';
+import type { VNode } from 'preact';
+import { memo } from 'preact/compat';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Attempt, Diff, Entry, Overview, Remark, Wait } from '../../src/model.js';
+import { formatClock, sentence } from '../format.js';
+import { Section } from '../frame.js';
+import { Badge } from '../status.js';
+import { AttemptDetails } from './attempt-details.js';
+
+/** What the reader has picked: one entry, or the step to list. */
+export interface Focus {
+  index?: number;
+  step?: string;
+}
+
+interface Props {
+  overview: Overview;
+  entries: Entry[];
+  focus: Focus;
+  onFocus: (focus: Focus) => void;
+  loadDiff: (index: number) => Promise<Diff | undefined>;
+}
+
+/** Up to this many entries, all is in the page from the start, where the browser's search finds it. */
+const MOST_EAGER = 40;
+
+export function Attempts({
+  overview: { steps, kind },
+  entries,
+  focus,
+  onFocus,
+  loadDiff,
+}: Props): VNode {
+  const [onlyTrouble, setOnlyTrouble] = useState(false);
+  const [latest] = useState(() =>
+    entries.findLastIndex((it) => it.kind === 'attempt' && it.number && it.to),
+  );
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(() => {
+    if (focus.index === undefined && focus.step === undefined) return;
+    const row = list.current?.querySelector(
+      focus.index === undefined ? 'li' : `[data-index="${focus.index}"]`,
+    );
+    row?.querySelector('details')?.setAttribute('open', '');
+    row?.querySelector('summary')?.focus({ preventScroll: true });
+    (row ?? list.current)?.scrollIntoView({ block: 'start' });
+  }, [focus]);
+
+  const names = new Map(steps.map(({ key, name }) => [key, name]));
+  const isWanted = (entry: Entry, index: number): boolean =>
+    index === focus.index ||
+    ((!focus.step || ('step' in entry && entry.step === focus.step)) &&
+      (!onlyTrouble || isTrouble(entry)));
+  const rows = [...entries.entries()].reverse().flatMap(([index, entry]) => {
+    if (entry.kind === 'start' || !isWanted(entry, index)) return [];
+    const name =
+      kind === 'goal' || !('step' in entry)
+        ? undefined
+        : (names.get(entry.step ?? '') ?? entry.step);
+    return (
+      <Row
+        key={`${index} ${entry.from}`}
+        {...{ index, entry, name, loadDiff }}
+        isOpen={index === latest}
+        isEager={entries.length <= MOST_EAGER}
+      />
+    );
+  });
+
+  const filters = (
+    <span class="filters muted">
+      {focus.step && (
+        <button type="button" onClick={() => onFocus({})}>
+          {names.get(focus.step)} · Show all
+        </button>
+      )}
+      <label>
+        <input
+          type="checkbox"
+          checked={onlyTrouble}
+          onChange={() => setOnlyTrouble(!onlyTrouble)}
+        />{' '}
+        Only what went wrong
+      </label>
+    </span>
+  );
+  return (
+    <Section title={`${kind === 'goal' ? 'Iterations' : 'Attempts'}, latest first`} aside={filters}>
+      <ol class="card rows attempts" ref={list}>
+        {rows.length > 0 ? rows : <li class="row muted">There are none.</li>}
+      </ol>
+    </Section>
+  );
+}
+
+function isTrouble(entry: Entry): boolean {
+  if (entry.kind !== 'attempt') return entry.kind !== 'note';
+  return (
+    !['done', 'progress', 'running'].includes(entry.result) ||
+    entry.denials.length > 0 ||
+    entry.checks.some((it) => !it.passed)
+  );
+}
+
+interface RowProps extends Pick<Props, 'loadDiff'> {
+  index: number;
+  entry: Attempt | Wait | Remark;
+  /** Of its step, where there are several. */
+  name?: string;
+  isOpen: boolean;
+  isEager: boolean;
+}
+
+const Row = memo(function Row({ index, entry, name, isOpen, isEager, loadDiff }: RowProps): VNode {
+  const [wasOpened, setOpened] = useState(isOpen);
+  const time =
+    'to' in entry && entry.to !== undefined ? formatDuration(entry.to - entry.from) : undefined;
+  const cost =
+    entry.kind === 'attempt' &&
+    entry.number &&
+    time &&
+    (entry.isCostUnknown ? 'cost unknown' : formatUsd(entry.costUsd));
+  const facts = (
+    <span class="facts muted">
+      <span>{[time, cost].filter(Boolean).join(' · ')}</span>
+      <time>{formatClock(entry.from)}</time>
+    </span>
+  );
+  if (entry.kind !== 'attempt') {
+    return (
+      <li class="row aside" data-index={index}>
+        <Badge status={entry.kind === 'wait' ? (entry.step ? 'waiting' : 'paused') : entry.kind} />
+        <span class="what prose">
+          {entry.kind === 'wait' ? sentence(entry.reason) : entry.text}
+        </span>
+        {facts}
+      </li>
+    );
+  }
+  const title = entry.number
+    ? name
+      ? `attempt ${entry.number}`
+      : `iteration ${entry.number}`
+    : 'checked again';
+  return (
+    <li data-index={index}>
+      <details open={isOpen} onToggle={() => setOpened(true)}>
+        <summary class="row">
+          <Badge status={entry.result} />
+          <span class="what">
+            <strong>
+              {name ? (
+                <>
+                  {name}
+                  <span class="muted">, {title}</span>
+                </>
+              ) : (
+                sentence(title)
+              )}
+            </strong>
+            <span class="muted">{entry.doing ?? sentence(entry.reason)}</span>
+          </span>
+          {facts}
+        </summary>
+        {(wasOpened || isEager) && (
+          <AttemptDetails attempt={entry} loadDiff={() => loadDiff(index)} />
+        )}
+      </details>
+    </li>
+  );
+});

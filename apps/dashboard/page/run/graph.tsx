@@ -1,0 +1,154 @@
+import { plural } from '@ci/schema';
+import dagre from '@dagrejs/dagre';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Step } from '../../src/model.js';
+import { Section } from '../frame.js';
+import { Badge, Icon, lookOf } from '../status.js';
+
+interface Props {
+  steps: Step[];
+  onPick: (key: string) => void;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+const NODE = { width: 200, height: 54 };
+const MARGIN = 4;
+
+/** Past these, a drawing takes seconds to lay out, and nobody could read it. */
+const MOST_STEPS = 120;
+const MOST_EDGES = 300;
+
+export function Graph({ steps, onPick }: Props): VNode {
+  const edges = steps.reduce((sum, step) => sum + step.dependsOn.length, 0);
+  const View = steps.length > MOST_STEPS || edges > MOST_EDGES ? List : Drawing;
+  return (
+    <Section title="Dependencies">
+      <View steps={steps} onPick={onPick} />
+    </Section>
+  );
+}
+
+function Drawing({ steps, onPick }: Props): VNode {
+  const shape = JSON.stringify(steps.map(({ key, dependsOn }) => [key, dependsOn]));
+  const { width, height, places, edges } = useMemo(() => layOut(steps), [shape]);
+  return (
+    <div class="card padded scrolls">
+      <div class="graph" style={{ width: `${width}px`, height: `${height}px` }}>
+        <svg width={width} height={height} aria-hidden="true">
+          <marker
+            id="arrow"
+            viewBox="0 0 8 8"
+            refX="8"
+            refY="4"
+            markerWidth="6"
+            markerHeight="6"
+            orient="auto"
+          >
+            <path d="M0 0L8 4L0 8z" />
+          </marker>
+          {edges.map((path) => (
+            <path key={path} class="edge" d={path} marker-end="url(#arrow)" />
+          ))}
+        </svg>
+        {steps.map((step, index) => {
+          const { label, shape: icon, tone } = lookOf(step.standing);
+          const { x = 0, y = 0 } = places[index] ?? {};
+          const style = {
+            left: `${x - NODE.width / 2}px`,
+            top: `${y - NODE.height / 2}px`,
+            width: `${NODE.width}px`,
+            height: `${NODE.height}px`,
+          };
+          return (
+            <button
+              type="button"
+              key={step.key}
+              class={`node ${tone}`}
+              style={style}
+              title={`${step.name}\n${afterWhat(step, steps)}`}
+              onClick={() => onPick(step.key)}
+            >
+              <strong>{step.name}</strong>
+              <span>
+                <Icon shape={icon} /> {label}
+                {step.attempts > 0 && (
+                  <span class="muted"> · {plural(step.attempts, 'attempt')}</span>
+                )}
+              </span>
+            </button>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function List({ steps }: Props): VNode {
+  return (
+    <ul class="card rows tall" tabIndex={0}>
+      {steps.map((step) => (
+        <li class="row" key={step.key}>
+          <Badge status={step.standing} />
+          <span class="what">
+            <strong>{step.name}</strong>
+            <span class="muted">{afterWhat(step, steps)}</span>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function afterWhat({ dependsOn }: Step, steps: Step[]): string {
+  const names = dependsOn.slice(0, 10).map((key) => steps.find((it) => it.key === key)?.name);
+  return names.length > 0
+    ? `After ${names.join(', ')}${dependsOn.length > names.length ? ' and more' : ''}`
+    : 'Depends on nothing';
+}
+
+/** Nodes are known by their place in the list, since a key is the user's text. */
+function layOut(steps: Step[]): {
+  width: number;
+  height: number;
+  places: Point[];
+  edges: string[];
+} {
+  const graph = new dagre.graphlib.Graph();
+  graph
+    .setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 48, marginx: MARGIN, marginy: MARGIN })
+    .setDefaultEdgeLabel(() => ({}));
+  const ids = new Map(steps.map(({ key }, index) => [key, `n${index}`]));
+  for (const id of ids.values()) graph.setNode(id, { ...NODE });
+  for (const { key, dependsOn } of steps)
+    for (const other of dependsOn) graph.setEdge(ids.get(other) ?? '', ids.get(key) ?? '');
+  dagre.layout(graph);
+
+  const placeOf = (id: string): Point => graph.node(id) as Point;
+  const edges = graph.edges().map((edge) => {
+    const [from, to] = [placeOf(edge.v), placeOf(edge.w)];
+    const bends = (graph.edge(edge) as { points: Point[] }).points.slice(2, -2);
+    return curveThrough([
+      { x: from.x + NODE.width / 2, y: from.y },
+      ...bends,
+      { x: to.x - NODE.width / 2, y: to.y },
+    ]);
+  });
+  const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
+  return { width, height, places: [...ids.values()].map(placeOf), edges };
+}
+
+function curveThrough(points: Point[]): string {
+  return points
+    .map(({ x, y }, index) => {
+      const last = points[index - 1];
+      return last
+        ? `C${(last.x + x) / 2} ${last.y} ${(last.x + x) / 2} ${y} ${x} ${y}`
+        : `M${x} ${y}`;
+    })
+    .join('');
+}

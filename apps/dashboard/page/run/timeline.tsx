@@ -1,0 +1,116 @@
+import { formatDuration } from '@ci/schema';
+import type { VNode } from 'preact';
+import type { Attempt, Entry, Step, Wait } from '../../src/model.js';
+import { Section } from '../frame.js';
+import { Icon, lookOf } from '../status.js';
+import type { Scale } from './scale.js';
+
+interface Props {
+  steps: Step[];
+  entries: Entry[];
+  scale: Scale;
+  onPick: (index: number) => void;
+}
+
+/** In per cent of the width. A narrower bar has only its pattern. */
+const NARROWEST_WITH_ICON = 2;
+
+export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
+  const lanes = new Map<string | undefined, [number, Attempt | Wait][]>(
+    [...steps.map(({ key }) => key), undefined].map((key) => [key, []]),
+  );
+  const shown = new Set<string>();
+  for (const [index, entry] of entries.entries()) {
+    if (entry.kind !== 'attempt' && entry.kind !== 'wait') continue;
+    lanes.get(entry.step)?.push([index, entry]);
+    shown.add(statusOf(entry));
+  }
+  const names = new Map(steps.map(({ key, name }) => [key, name]));
+  const legend = [...shown].map((status) => (
+    <span key={status}>
+      <span class={`swatch ${status} ${lookOf(status).tone}`}>
+        <Icon shape={lookOf(status).shape} />
+      </span>
+      {lookOf(status).label}
+    </span>
+  ));
+  return (
+    <Section title="Timeline" aside={<span class="legend muted">{legend}</span>}>
+      <div class="card padded timeline">
+        {[...lanes]
+          .filter(([, bars]) => bars.length > 0)
+          .map(([key, bars]) => {
+            const name = names.get(key ?? '') ?? 'The whole run';
+            return (
+              <div class="lane" key={key}>
+                <span class="label" title={name}>
+                  {name}
+                </span>
+                <div
+                  class="track"
+                  role="img"
+                  aria-label={`${name}: ${bars
+                    .slice(-20)
+                    .map(([, it]) => lookOf(statusOf(it)).label)
+                    .join(', ')}`}
+                >
+                  {scale.restarts.map((left) => (
+                    <span
+                      key={left}
+                      class="restart"
+                      title="Started again"
+                      style={{ left: `${left}%` }}
+                    />
+                  ))}
+                  {bars.map(([index, entry]) => barOf(entry, scale, () => onPick(index)))}
+                </div>
+              </div>
+            );
+          })}
+        <div class="lane">
+          <span />
+          <Axis scale={scale} />
+        </div>
+      </div>
+    </Section>
+  );
+}
+
+export function Axis({ scale }: { scale: Scale }): VNode {
+  return (
+    <div class="axis muted" aria-hidden="true">
+      {[0, 1, 2, 3, 4].map((quarter) => (
+        <span key={quarter}>{formatDuration((scale.durationMs * quarter) / 4)}</span>
+      ))}
+    </div>
+  );
+}
+
+function statusOf(entry: Attempt | Wait): string {
+  return entry.kind === 'attempt' ? entry.result : entry.step ? 'waiting' : 'paused';
+}
+
+/** The list of attempts is the keyboard's way to the same things, so a thousand bars are no thousand stops. */
+function barOf(entry: Attempt | Wait, scale: Scale, onClick: () => void): VNode {
+  const status = statusOf(entry);
+  const { label, shape, tone } = lookOf(status);
+  const left = scale.percentAt(entry.from);
+  const width = scale.percentAt(entry.to) - left;
+  const name = entry.kind === 'wait' ? '' : entry.number ? `Attempt ${entry.number}: ` : 'Checks: ';
+  const title = [
+    `${name}${label}, ${formatDuration((entry.to ?? scale.to) - entry.from)}`,
+    entry.reason,
+  ]
+    .filter(Boolean)
+    .join('\n');
+  return (
+    <span
+      class={`swatch span ${status} ${tone}`}
+      style={{ left: `${left}%`, width: `${width}%` }}
+      title={title}
+      onClick={onClick}
+    >
+      {width >= NARROWEST_WITH_ICON && <Icon shape={shape} />}
+    </span>
+  );
+}

@@ -1,0 +1,3 @@
+export { type Assets, renderPage } from './html.js';
+export type * from './model.js';
+export { Story } from './story.js';

@@ -1,0 +1,157 @@
+import type { ActivityEvent, Changes, CheckResult, Denial, Outcome, Verdict } from '@ci/schema';
+
+// All that the page is told. Every text in it is redacted first, and times are epoch milliseconds.
+
+export type Standing =
+  Outcome | 'running' | 'waiting' | 'paused' | 'crashed' | 'pending' | 'skipped' | 'unreadable';
+
+export interface Problem {
+  message: string;
+  hint: string;
+}
+
+/** A workspace in the list. */
+export interface Summary {
+  name: string;
+  kind: 'goal' | 'plan' | 'pipeline';
+  standing: Standing;
+  /** Why it ended, or what it is doing. */
+  reason: string;
+  isVerified: boolean;
+  costUsd: number;
+  stepsDone: number;
+  stepCount: number;
+  attempts: number;
+  updatedAt: number;
+}
+
+export interface Overview extends Summary {
+  /** The goal, or the file that the steps are from. */
+  subject: string;
+  hint?: string;
+  /** The command to type. */
+  next?: string;
+  /** What stands behind a completion. */
+  proof: { checks: number; reviews: number };
+  unpricedCalls: number;
+  /** What agents have said that they need, and what they changed that they must not. */
+  concerns: string[];
+  branch?: string;
+  changes?: Changes;
+  steps: Step[];
+  /** What can be asked of it now. */
+  can: { pause: boolean; resume: boolean; stop: boolean };
+  activity: ActivityEvent[];
+}
+
+export interface Step {
+  key: string;
+  name: string;
+  standing: Standing;
+  attempts: number;
+  /** Keys. */
+  dependsOn: string[];
+}
+
+export type Result = 'running' | 'done' | 'progress' | 'rejected' | 'crashed' | 'cut-short';
+
+export interface Attempt {
+  kind: 'attempt';
+  /** Its step's key. */
+  step: string;
+  /** Absent when the checks ran again with no agent. */
+  number?: number;
+  from: number;
+  /** When the agent ended, and the checks began. */
+  agentUntil?: number;
+  to?: number;
+  result: Result;
+  reason: string;
+  /** The check or review that is under way. */
+  doing?: string;
+  summary: string;
+  claimsDone?: boolean;
+  costUsd: number;
+  isCostUnknown?: boolean;
+  files: string[];
+  fileCount: number;
+  denials: Denial[];
+  checks: CheckResult[];
+  reviews: Verdict[];
+  remarks: string[];
+  /** Where its diff is: between two checkpoints, or in a file of the workspace. */
+  diffAt?: { from: string; to: string } | { file: string };
+}
+
+/** A time in which nothing was done, on purpose. Without a step, it held back the whole run. */
+export interface Wait {
+  kind: 'wait';
+  step?: string;
+  from: number;
+  to?: number;
+  reason: string;
+}
+
+/** One start of the runner. */
+export interface Start {
+  kind: 'start';
+  from: number;
+  to?: number;
+}
+
+export interface Remark {
+  kind: 'note' | 'warning';
+  from: number;
+  text: string;
+}
+
+export type Entry = Attempt | Wait | Start | Remark;
+
+export interface FileDiff {
+  path: string;
+  added: number;
+  removed: number;
+  /** Its hunks. */
+  patch: string;
+  omitted?: 'binary' | 'large' | 'secret';
+}
+
+export interface Diff {
+  files: FileDiff[];
+  /** Files past those listed. */
+  moreFiles: number;
+}
+
+export interface Supervised {
+  name: string;
+  isLive: boolean;
+  /** Its state while it runs, and otherwise its outcome. */
+  state: string;
+  detail: string;
+  safeToType: boolean;
+  tasks?: { file: string; done: number; total: number; next?: string };
+  screen: string[];
+  /** The latest of its log, oldest first. */
+  events: { type: string; time: string; message: string }[];
+}
+
+/** What a report holds. Diffs are by the index of their entry. */
+export interface Report {
+  overview: Overview;
+  entries: Entry[];
+  diffs: Record<number, Diff>;
+  writtenAt: number;
+}
+
+/** What the dashboard's server pushes. */
+export type Update =
+  | { view: 'home'; project: string; workspaces: Summary[]; supervisors: Supervised[] }
+  /** `changed` holds only the entries that the page lacks. */
+  | {
+      view: 'workspace';
+      overview: Overview;
+      length: number;
+      changed: [index: number, entry: Entry][];
+    }
+  | { view: 'supervisor'; supervisor: Supervised }
+  | { view: 'problem'; problem: Problem };
