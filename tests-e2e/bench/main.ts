@@ -8,6 +8,7 @@ import { measureMounts } from './mounts.js';
 import { measurePlans } from './plans.js';
 import { measureStartUp } from './start-up.js';
 import { measureSupervisor } from './supervisor.js';
+import { measureWeb } from './web.js';
 
 const BENCHMARKS: Record<
   string,
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
   mounts: ['Preparing a step with a read-only mount', measureMounts],
   supervisor: ['A supervisor, fed recordings of the client', measureSupervisor],
+  web: ['The report and the dashboard, in Chromium', measureWeb],
   output: ['An agent that prints much', measureOutput],
   clean: [
     'clean, half logs and half incompressible',

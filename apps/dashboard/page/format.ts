@@ -3,6 +3,7 @@ const DATE = new Intl.DateTimeFormat(undefined, {
   day: 'numeric',
   hour: '2-digit',
   minute: '2-digit',
+  hourCycle: 'h23',
 });
 const CLOCK = new Intl.DateTimeFormat(undefined, {
   hour: '2-digit',

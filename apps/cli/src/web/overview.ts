@@ -27,7 +27,7 @@ export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summa
     name,
     kind: run?.start?.source.kind ?? 'goal',
     ...('error' in workspace
-      ? { standing: 'unreadable', reason: workspace.error.message }
+      ? { standing: 'unreadable', reason: workspace.error.message.replaceAll(`${path}/`, '') }
       : standingOf(workspace)),
     isVerified: run?.end?.verified ?? false,
     costUsd: run?.costUsd ?? 0,
@@ -67,9 +67,10 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
     },
     unpricedCalls: run?.unpricedCalls ?? 0,
     concerns: [
-      ...(isCompleted ? [] : steps.flatMap(({ report }) => report?.claim?.blockers ?? [])).map(
-        (it) => `The agent needs: ${it}`,
-      ),
+      ...steps
+        .flatMap(({ report }) => report?.claim?.blockers ?? [])
+        .filter((it) => !isCompleted && !end?.reason.includes(it))
+        .map((it) => `The agent needs: ${it}`),
       ...breaches.map(
         (it) =>
           `${it.name} was altered while an agent was running. Put it back, or add --accept-changes.`,

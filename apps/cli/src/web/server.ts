@@ -16,7 +16,7 @@ import { steer } from './steer.js';
 
 const USUAL_PORT = 4680;
 
-const POLL_MS = 60;
+const POLL_MS = 40;
 /** In a project with very many workspaces, polling slows down so as to keep to this share of a core. */
 const MOST_BUSY = 0.1;
 const RECONNECT_MS = 1000;

@@ -23,11 +23,9 @@ export function AttemptDetails({
       )}
       {remarks.length > 0 && (
         <Part title="The runner says">
-          <ul>
-            {remarks.map((it, index) => (
-              <li key={index}>{sentence(it)}</li>
-            ))}
-          </ul>
+          {remarks.map((it, index) => (
+            <p key={index}>{sentence(it)}</p>
+          ))}
         </Part>
       )}
       {denials.length > 0 && (

@@ -24,6 +24,8 @@ interface Props {
 
 /** Up to this many entries, all is in the page from the start, where the browser's search finds it. */
 const MOST_EAGER = 40;
+/** Earlier rows wait for a button. */
+const MOST_AT_FIRST = 100;
 
 export function Attempts({
   overview: { steps, kind },
@@ -33,6 +35,7 @@ export function Attempts({
   loadDiff,
 }: Props): VNode {
   const [onlyTrouble, setOnlyTrouble] = useState(false);
+  const [isWhole, setWhole] = useState(false);
   const [latest] = useState(() =>
     entries.findLastIndex((it) => it.kind === 'attempt' && it.number && it.to),
   );
@@ -52,8 +55,15 @@ export function Attempts({
     index === focus.index ||
     ((!focus.step || ('step' in entry && entry.step === focus.step)) &&
       (!onlyTrouble || isTrouble(entry)));
-  const rows = [...entries.entries()].reverse().flatMap(([index, entry]) => {
-    if (entry.kind === 'start' || !isWanted(entry, index)) return [];
+  const wanted = entries
+    .flatMap((entry, index) =>
+      entry.kind !== 'start' && isWanted(entry, index) ? { entry, index } : [],
+    )
+    .reverse();
+  const shown = wanted.filter(
+    ({ index }, at) => isWhole || at < MOST_AT_FIRST || index === focus.index,
+  );
+  const rows = shown.map(({ entry, index }) => {
     const name =
       kind === 'goal' || !('step' in entry)
         ? undefined
@@ -90,6 +100,11 @@ export function Attempts({
       <ol class="card rows attempts" ref={list}>
         {rows.length > 0 ? rows : <li class="row muted">There are none.</li>}
       </ol>
+      {shown.length < wanted.length && (
+        <button type="button" class="more" onClick={() => setWhole(true)}>
+          Show {wanted.length - shown.length} earlier
+        </button>
+      )}
     </Section>
   );
 }
@@ -132,7 +147,11 @@ const Row = memo(function Row({ index, entry, name, isOpen, isEager, loadDiff }:
       <li class="row aside" data-index={index}>
         <Badge status={entry.kind === 'wait' ? (entry.step ? 'waiting' : 'paused') : entry.kind} />
         <span class="what prose">
-          {entry.kind === 'wait' ? sentence(entry.reason) : entry.text}
+          {entry.kind !== 'wait'
+            ? entry.text
+            : name
+              ? `${name}: ${entry.reason}`
+              : sentence(entry.reason)}
         </span>
         {facts}
       </li>

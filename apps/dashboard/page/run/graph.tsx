@@ -1,23 +1,15 @@
 import { plural } from '@ci/schema';
-import dagre from '@dagrejs/dagre';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Step } from '../../src/model.js';
 import { Section } from '../frame.js';
 import { Badge, Icon, lookOf } from '../status.js';
+import { layOut, NODE } from './graph-layout.js';
 
 interface Props {
   steps: Step[];
   onPick: (key: string) => void;
 }
-
-interface Point {
-  x: number;
-  y: number;
-}
-
-const NODE = { width: 200, height: 54 };
-const MARGIN = 4;
 
 /** Past these, a drawing takes seconds to lay out, and nobody could read it. */
 const MOST_STEPS = 120;
@@ -109,46 +101,4 @@ function afterWhat({ dependsOn }: Step, steps: Step[]): string {
   return names.length > 0
     ? `After ${names.join(', ')}${dependsOn.length > names.length ? ' and more' : ''}`
     : 'Depends on nothing';
-}
-
-/** Nodes are known by their place in the list, since a key is the user's text. */
-function layOut(steps: Step[]): {
-  width: number;
-  height: number;
-  places: Point[];
-  edges: string[];
-} {
-  const graph = new dagre.graphlib.Graph();
-  graph
-    .setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 48, marginx: MARGIN, marginy: MARGIN })
-    .setDefaultEdgeLabel(() => ({}));
-  const ids = new Map(steps.map(({ key }, index) => [key, `n${index}`]));
-  for (const id of ids.values()) graph.setNode(id, { ...NODE });
-  for (const { key, dependsOn } of steps)
-    for (const other of dependsOn) graph.setEdge(ids.get(other) ?? '', ids.get(key) ?? '');
-  dagre.layout(graph);
-
-  const placeOf = (id: string): Point => graph.node(id) as Point;
-  const edges = graph.edges().map((edge) => {
-    const [from, to] = [placeOf(edge.v), placeOf(edge.w)];
-    const bends = (graph.edge(edge) as { points: Point[] }).points.slice(2, -2);
-    return curveThrough([
-      { x: from.x + NODE.width / 2, y: from.y },
-      ...bends,
-      { x: to.x - NODE.width / 2, y: to.y },
-    ]);
-  });
-  const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
-  return { width, height, places: [...ids.values()].map(placeOf), edges };
-}
-
-function curveThrough(points: Point[]): string {
-  return points
-    .map(({ x, y }, index) => {
-      const last = points[index - 1];
-      return last
-        ? `C${(last.x + x) / 2} ${last.y} ${(last.x + x) / 2} ${y} ${x} ${y}`
-        : `M${x} ${y}`;
-    })
-    .join('');
 }

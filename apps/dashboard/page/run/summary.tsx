@@ -121,11 +121,11 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
         : "The client's estimate",
     ],
     kind === 'goal'
-      ? ['Iterations', String(attempts), 'Each a fresh agent']
+      ? ['Iterations', attempts.toLocaleString('en'), 'Each a fresh agent']
       : [
           kind === 'plan' ? 'Phases' : 'Steps',
           `${stepsDone} of ${stepCount}`,
-          `In ${plural(attempts, 'attempt')}`,
+          `After ${plural(attempts, 'attempt')}`,
         ],
   ];
   return (

@@ -14,15 +14,23 @@ interface Props {
 
 /** In per cent of the width. A narrower bar has only its pattern. */
 const NARROWEST_WITH_ICON = 2;
+const NARROWEST_ALONE = 0.5;
+
+/** An entry or, with `last`, a row of alike ones that are each too narrow to see. */
+interface Bar {
+  index: number;
+  entry: Attempt | Wait;
+  last?: Attempt | Wait;
+}
 
 export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
-  const lanes = new Map<string | undefined, [number, Attempt | Wait][]>(
+  const lanes = new Map<string | undefined, Bar[]>(
     [...steps.map(({ key }) => key), undefined].map((key) => [key, []]),
   );
   const shown = new Set<string>();
   for (const [index, entry] of entries.entries()) {
     if (entry.kind !== 'attempt' && entry.kind !== 'wait') continue;
-    lanes.get(entry.step)?.push([index, entry]);
+    lanes.get(entry.step)?.push({ index, entry });
     shown.add(statusOf(entry));
   }
   const names = new Map(steps.map(({ key, name }) => [key, name]));
@@ -51,7 +59,7 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
                   role="img"
                   aria-label={`${name}: ${bars
                     .slice(-20)
-                    .map(([, it]) => lookOf(statusOf(it)).label)
+                    .map(({ entry }) => lookOf(statusOf(entry)).label)
                     .join(', ')}`}
                 >
                   {scale.restarts.map((left) => (
@@ -62,7 +70,7 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
                       style={{ left: `${left}%` }}
                     />
                   ))}
-                  {bars.map(([index, entry]) => barOf(entry, scale, () => onPick(index)))}
+                  {joinSlivers(bars, scale).map((bar) => barOf(bar, scale, onPick))}
                 </div>
               </div>
             );
@@ -90,17 +98,31 @@ function statusOf(entry: Attempt | Wait): string {
   return entry.kind === 'attempt' ? entry.result : entry.step ? 'waiting' : 'paused';
 }
 
-/** The list of attempts is the keyboard's way to the same things, so a thousand bars are no thousand stops. */
-function barOf(entry: Attempt | Wait, scale: Scale, onClick: () => void): VNode {
+function joinSlivers(bars: Bar[], scale: Scale): Bar[] {
+  const isNear = (from?: number, to?: number): boolean =>
+    scale.percentAt(to) - scale.percentAt(from) < NARROWEST_ALONE;
+  const joined: Bar[] = [];
+  for (const { index, entry } of bars) {
+    const bar = joined.at(-1);
+    const before = bar?.last ?? bar?.entry;
+    if (bar && before && statusOf(before) === statusOf(entry) && isNear(before.from, entry.to))
+      bar.last = entry;
+    else joined.push({ index, entry });
+  }
+  return joined;
+}
+
+/** The list of attempts is the keyboard's way to the same things, so the bars are no tab stops. */
+function barOf({ index, entry, last }: Bar, scale: Scale, onPick: Props['onPick']): VNode {
   const status = statusOf(entry);
   const { label, shape, tone } = lookOf(status);
+  const { to } = last ?? entry;
   const left = scale.percentAt(entry.from);
-  const width = scale.percentAt(entry.to) - left;
-  const name = entry.kind === 'wait' ? '' : entry.number ? `Attempt ${entry.number}: ` : 'Checks: ';
-  const title = [
-    `${name}${label}, ${formatDuration((entry.to ?? scale.to) - entry.from)}`,
-    entry.reason,
-  ]
+  const width = scale.percentAt(to) - left;
+  const numbers = [entry, last].flatMap((it) => (it?.kind === 'attempt' && it.number) || []);
+  const name =
+    entry.kind === 'wait' ? '' : entry.number ? `Attempt ${numbers.join(' to ')}: ` : 'Checks: ';
+  const title = [`${name}${label}, ${formatDuration((to ?? scale.to) - entry.from)}`, entry.reason]
     .filter(Boolean)
     .join('\n');
   return (
@@ -108,7 +130,7 @@ function barOf(entry: Attempt | Wait, scale: Scale, onClick: () => void): VNode 
       class={`swatch span ${status} ${tone}`}
       style={{ left: `${left}%`, width: `${width}%` }}
       title={title}
-      onClick={onClick}
+      onClick={() => onPick(index)}
     >
       {width >= NARROWEST_WITH_ICON && <Icon shape={shape} />}
     </span>

@@ -1,0 +1,81 @@
+import dagre from '@dagrejs/dagre';
+import type { Step } from '../../src/model.js';
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+export const NODE = { width: 200, height: 54 };
+const MARGIN = 4;
+
+/** The centre of each step, and an SVG path for each dependency. */
+export function layOut(steps: Step[]): {
+  width: number;
+  height: number;
+  places: Point[];
+  edges: string[];
+} {
+  const { places, routes } = arrange(steps);
+  // Dagre's own size leaves out an edge that goes around the nodes.
+  const ys = [
+    ...places.flatMap(({ y }) => [y - NODE.height / 2, y + NODE.height / 2]),
+    ...routes.flat().map(({ y }) => y),
+  ];
+  const [top, bottom] = [Math.min(...ys) - MARGIN, Math.max(...ys) + MARGIN];
+  const isMirrored = isUpsideDown(places);
+  const fit = ({ x, y }: Point): Point => ({ x, y: isMirrored ? bottom - y : y - top });
+  return {
+    width: Math.max(...places.map(({ x }) => x)) + NODE.width / 2 + MARGIN,
+    height: bottom - top,
+    places: places.map(fit),
+    edges: routes.map((route) => curveThrough(route.map(fit))),
+  };
+}
+
+/** Nodes are known by their place in the list, since a key is the user's text. */
+function arrange(steps: Step[]): { places: Point[]; routes: Point[][] } {
+  const graph = new dagre.graphlib.Graph();
+  graph
+    .setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 48, marginx: MARGIN })
+    .setDefaultEdgeLabel(() => ({}));
+  const ids = new Map(steps.map(({ key }, index) => [key, `n${index}`]));
+  for (const id of ids.values()) graph.setNode(id, { ...NODE });
+  for (const { key, dependsOn } of steps)
+    for (const other of dependsOn) graph.setEdge(ids.get(other) ?? '', ids.get(key) ?? '');
+  dagre.layout(graph);
+
+  const placeOf = (id: string): Point => graph.node(id) as Point;
+  const routes = graph.edges().map((edge) => {
+    const [from, to] = [placeOf(edge.v), placeOf(edge.w)];
+    return [
+      { x: from.x + NODE.width / 2, y: from.y },
+      // Each node that it passes, it passes level, so as not to cut a corner.
+      ...(graph.edge(edge) as { points: Point[] }).points
+        .slice(2, -2)
+        .filter((_, index) => index % 2 === 0)
+        .flatMap(({ x, y }) => [-1, 1].map((side) => ({ x: x + (side * NODE.width) / 2, y }))),
+      { x: to.x - NODE.width / 2, y: to.y },
+    ];
+  });
+  return { places: [...ids.values()].map(placeOf), routes };
+}
+
+/** To dagre a drawing and its mirror image are alike. A reader wants earlier steps above later ones. */
+function isUpsideDown(places: Point[]): boolean {
+  const turns = places.flatMap((place, index) =>
+    places.slice(index + 1).map(({ x, y }) => (x === place.x ? Math.sign(y - place.y) : 0)),
+  );
+  return turns.reduce((sum, turn) => sum + turn, 0) < 0;
+}
+
+function curveThrough(points: Point[]): string {
+  return points
+    .map(({ x, y }, index) => {
+      const last = points[index - 1];
+      return last
+        ? `C${(last.x + x) / 2} ${last.y} ${(last.x + x) / 2} ${y} ${x} ${y}`
+        : `M${x} ${y}`;
+    })
+    .join('');
+}

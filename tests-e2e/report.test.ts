@@ -1,0 +1,189 @@
+import { appendFileSync, statSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { apiFailure, gitProject, plainProject, type TempProject } from '@ci/testkit';
+import { describe, expect, test } from 'vitest';
+import { expectText, openPage } from './browser.js';
+import { hasBrowser } from './chromium.js';
+import { cli } from './cli.js';
+
+const RUN = ['run', 'task', '--prompt', 'Get it right', '--no-delay', '--retry-delay', '0'];
+const CHECK = ['--check', 'cat answer; grep -q right answer'];
+const JOURNAL = 'claude-iterate/workspaces/task/events.jsonl';
+const complete = { complete: true };
+
+const PLAN = `## Phase 1: Left
+**Depends on:** none
+
+## Phase 2: Right
+**Depends on:** none
+
+## Phase 3: Join
+**Depends on:** Phase 1, Phase 2
+`;
+
+async function reportOf(project: TempProject, name = 'task') {
+  expect(await cli(project, 'report', name, '--out', '../out/report.html')).toMatchObject({
+    code: 0,
+  });
+  return pathToFileURL(project.path('../out/report.html')).href;
+}
+
+describe.skipIf(!hasBrowser)('in a browser', () => {
+  test('a report tells the outcome, and what each attempt said, changed and was refused', async () => {
+    const project = gitProject({ answer: 'wrong\n' });
+    const denied = { tool_name: 'Bash', tool_input: { command: 'make deploy' } };
+    project.script({
+      work: [
+        {
+          write: { answer: 'still wrong\n' },
+          claim: complete,
+          result: { permission_denials: [denied] },
+        },
+        apiFailure('overloaded', 529),
+        { write: { answer: 'right\n' }, claim: { ...complete, summary: 'Made it right' } },
+      ],
+    });
+    await cli(project, ...RUN, ...CHECK);
+    const page = await openPage(await reportOf(project));
+
+    await expectText(page, /task Completed[^]*Verified\s+Yes[^]*Cost\s+\$0\.75[^]*What to do next/);
+    expect(await page.locator('.track').getAttribute('aria-label')).toMatch(
+      /Rejected, Cut short, Waiting, Done$/,
+    );
+    expect(await page.getByRole('img', { name: 'The cost rises to $0.75' }).count()).toBe(1);
+    await expectText(page, /Made it right[^]*It is a pass[^]*still wrong[^]*right/);
+
+    await page.locator('.span.rejected').click();
+    const first = page.locator('.attempts > li').last();
+    await expect
+      .poll(() => first.innerText())
+      .toMatch(/make deploy[^]*--allow[^]*Failed[^]*still wrong/);
+    expect(await first.locator('tr.removed').innerText()).toContain('wrong');
+  });
+
+  test('a plan shows its parallel work and its graph, by keyboard and at phone width', async () => {
+    const project = gitProject({ 'PLAN.md': PLAN });
+    const phase = (file: string) => [
+      { sh: `sleep 1; echo ${'long'.repeat(60)} > ${file}`, claim: complete },
+    ];
+    project.script({ phases: { 1: phase('left'), 2: phase('right'), 3: phase('both') } });
+    await cli(project, 'plan', 'run', '--parallel', '2');
+    const page = await openPage(await reportOf(project, 'plan'), {
+      viewport: { width: 360, height: 700 },
+      colorScheme: 'dark',
+    });
+    await expectText(page, /Completed, unverified[^]*git merge claude-iterate\/plan/);
+
+    const box = async (selector: string, index: number) =>
+      (await page.locator(selector).nth(index).boundingBox()) ?? { x: NaN, y: NaN, width: NaN };
+    const [left, right, join] = await Promise.all([
+      box('.span', 0),
+      box('.span', 1),
+      box('.span', 2),
+    ]);
+    expect(right.x).toBeLessThan(left.x + left.width);
+    expect(join.x).toBeGreaterThanOrEqual(left.x + left.width - 1);
+    const [first, second, third] = await Promise.all([
+      box('.node', 0),
+      box('.node', 1),
+      box('.node', 2),
+    ]);
+    expect(first.y).toBeLessThan(second.y);
+    expect(third.x).toBeGreaterThan(first.x);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+
+    await page.getByRole('button', { name: 'Phase 2: Right' }).press('Enter');
+    await expect.poll(() => page.locator('.attempts > li').count()).toBe(1);
+    expect(await page.locator(':focus').innerText()).toContain('Phase 2: Right');
+
+    const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+    const dark = await background();
+    await page.getByRole('button', { name: 'Use the light theme' }).press('Enter');
+    await expect.poll(background).not.toBe(dark);
+  });
+
+  test('text stays text, secrets stay out, and what cannot be shown is summarised', async () => {
+    const markup = '</script><img src=x onerror=alert(1)><!--';
+    const secret = 'hunter2-correct-horse';
+    const project = gitProject();
+    project.env.DEPLOY_TOKEN = secret;
+    project.script({
+      work: [
+        {
+          write: {
+            '<b>page.html': `${markup}\n${secret}\n`,
+            '.env': 'PLAIN=only-in-the-env-file\n',
+            'settings.js': 'const apiKey = "never-in-a-variable";\n',
+            'huge.txt': 'a line\n'.repeat(50_000),
+            'image.png': '\0\u0001',
+          },
+          claim: { ...complete, summary: `${markup} ${secret}` },
+        },
+      ],
+    });
+    await cli(project, 'run', 'task', '--prompt', markup, '--check', 'cat *.html');
+    const page = await openPage(await reportOf(project));
+
+    await expectText(page, /holds secrets[^]*too large to show[^]*A binary file/);
+    expect((await page.innerText('body')).split(markup).length).toBeGreaterThan(3);
+    expect(await page.locator('img, b').count()).toBe(0);
+    const html = project.read('../out/report.html');
+    expect(html).not.toMatch(/hunter2|only-in-the-env-file|never-in-a-variable/);
+    expect(html.length).toBeLessThan(200_000);
+  });
+
+  test('a pipeline shows what its step wrote back', async () => {
+    const project = gitProject({
+      'flow.yaml': `steps:
+  - id: edit
+    workspace: { mount: [{ source: ./, target: /src, mode: readwrite }] }
+    exec: { type: command, source: echo from the step > src/note }
+`,
+    });
+    await cli(project, 'pipeline', 'run', 'flow.yaml', '--workspace', '../runs');
+    await expectText(
+      await openPage(await reportOf(project, 'flow')),
+      /Steps\s+1 of 1[^]*\+\s+from the step/,
+    );
+  });
+
+  test('a workspace that has not run says how to start it', async () => {
+    const project = plainProject();
+    await cli(project, 'init', 'task');
+    await expectText(await openPage(await reportOf(project)), /Not run[^]*claude-iterate run task/);
+  });
+});
+
+test('by default the report is private, and in the workspace', async () => {
+  const project = gitProject();
+  await cli(project, 'init', 'task');
+  const path = project.path('claude-iterate/workspaces/task/report.html');
+  expect((await cli(project, 'report', 'task')).stdout).toContain(path);
+  expect(statSync(path).mode & 0o077).toBe(0);
+  expect(project.git('status', '--short')).toBe('');
+});
+
+test('--out does not write over a file of another kind', async () => {
+  const project = gitProject({ 'PLAN.md': PLAN });
+  await cli(project, 'init', 'task');
+  expect(await cli(project, 'report', 'task', '--out', 'PLAN.md')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no HTML file'),
+  });
+  expect(project.read('PLAN.md')).toBe(PLAN);
+});
+
+test.each([
+  ['damaged', 'not json\n', /events\.jsonl.*line \d+|line \d+.*events\.jsonl/i],
+  ['newer', '{"v":2,"type":"run.started"}\n', /newer/],
+])('a %s journal gets a clear message, and no report', async (_, line, message) => {
+  const project = gitProject();
+  project.script({ work: [{ claim: complete }] });
+  await cli(project, ...RUN);
+  appendFileSync(project.path(JOURNAL), line + line);
+  expect(await cli(project, 'report', 'task', '--out', 'r.html')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(message),
+  });
+  expect(project.exists('r.html')).toBe(false);
+});
