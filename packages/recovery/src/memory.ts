@@ -14,9 +14,9 @@ const RECOVERED_MS = 60_000;
 const OWN_DRAFT_MS = 3000;
 
 const TROUBLES: Cause[] = [
+  'compact-failed',
   'context-limit',
   'context-low',
-  'compact-failed',
   'nothing-to-compact',
   'limit',
   'outage',
@@ -27,7 +27,7 @@ const TROUBLES: Cause[] = [
 
 type Recalled = Omit<
   Situation,
-  'detection' | 'exit' | 'terminal' | 'settings' | 'stillMs' | 'lastActivity'
+  'detection' | 'exit' | 'terminal' | 'settings' | 'stillMs' | 'lastActivity' | 'isUnresponsive'
 >;
 
 /** What the supervisor knows that the screen does not show: what it has done, and what has come of that. */

@@ -1,15 +1,14 @@
-import { join } from 'node:path';
-import { appendToLog, createRedactor, oneLine, type Redact } from '@ci/files';
 import { plural, toIterateError } from '@ci/schema';
-import { claimFolder, LOG_FILE } from './control/folder.js';
+import { claimFolder } from './control/folder.js';
 import type { Status } from './control/protocol.js';
 import { serveControl } from './control/server.js';
-import type { Ending, Happening, SupervisorEvent } from './events.js';
+import type { Ending, SupervisorEvent } from './events.js';
 import { decide } from './policy/decide.js';
 import type { Policy } from './policy/situation.js';
 import { resolveSettings, type Settings } from './settings.js';
 import { Supervisor } from './supervisor.js';
 import { type TaskSource, type Tasks, TaskTracker } from './tasks/task-tracker.js';
+import { cleanerFor, createTeller } from './teller.js';
 import type { Terminal } from './terminal.js';
 
 export interface SuperviseOptions {
@@ -29,8 +28,6 @@ export interface SuperviseOptions {
   onEvent?: (event: SupervisorEvent) => void;
 }
 
-const EMAIL = /\b[\w.+-]{1,64}@[\w-]{1,63}(\.[a-z][\w-]{1,62})+/gi;
-
 /**
  * Keeps an interactive Claude Code working until its tasks are done, or nothing more can be.
  * @throws IterateError if it cannot begin. Once it has, every ending is a value.
@@ -38,7 +35,8 @@ const EMAIL = /\b[\w.+-]{1,64}@[\w-]{1,63}(\.[a-z][\w-]{1,62})+/gi;
 export async function supervise(options: SuperviseOptions): Promise<Ending> {
   const { terminal, folder, signal, request, policy = decide } = options;
   const settings = resolveSettings(options.settings);
-  const tracker = options.tasks && new TaskTracker(options.tasks);
+  const tracker =
+    options.tasks && new TaskTracker(options.tasks, { passesOverFinished: terminal.isAttended });
   const clean = cleanerFor(options.env ?? {});
   const tell = createTeller(options, settings, clean);
   let end: (ending: Ending) => void = () => undefined;
@@ -59,7 +57,13 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
       const tasks = tracker?.refresh();
       tracker?.watch(refreshTasks, warn);
       if (!tasks || JSON.stringify(tasks) === JSON.stringify(told)) return;
-      tell({ type: 'tasks.changed', tasks, message: describeTasks(tasks, told) });
+      tell({ type: 'tasks.changed', tasks, message: describeTasks(tasks) });
+      const lost = told ? countLost(told, tasks) : 0;
+      if (lost > 0)
+        tell({
+          type: 'alert',
+          message: `${plural(lost, 'open task')} left ${tasks.file}, or became optional, without being ticked`,
+        });
       told = tasks;
       supervisor.sawTasks(tasks);
     } catch (error) {
@@ -127,58 +131,13 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
   return ending;
 }
 
-type Clean = <Value>(value: Value) => Value;
-
-/** Redacts every text in a value. The screen shows the account's address, so those go too. */
-function cleanerFor(env: NodeJS.ProcessEnv): Clean {
-  const redact: Redact = createRedactor(env);
-  return <Value>(value: Value): Value =>
-    JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
-      typeof item === 'string' ? redact(item).replace(EMAIL, '[redacted]') : item,
-    ) as Value;
+function describeTasks({ file, done, total, next, problem }: Tasks): string {
+  const ticked = `${done} of ${plural(total, 'task')} ticked in ${file}`;
+  return problem?.message ?? (next ? `${ticked}. Next: ${next}` : ticked);
 }
 
-function createTeller(
-  { folder, onEvent }: SuperviseOptions,
-  settings: Settings,
-  clean: Clean,
-): (happening: Happening) => void {
-  let isLogBroken = false;
-  return function tell({ type, ...rest }) {
-    const event = clean({
-      type,
-      time: new Date().toISOString(),
-      ...rest,
-      message: oneLine(rest.message),
-    }) as SupervisorEvent;
-    onEvent?.(event);
-    try {
-      if (folder)
-        appendToLog(join(folder, LOG_FILE), JSON.stringify(event), settings.log_max_bytes);
-      isLogBroken = false;
-    } catch (error) {
-      // A full disk is no reason to stop supervising.
-      if (isLogBroken) return;
-      isLogBroken = true;
-      tell({
-        type: 'warning',
-        message: `The log cannot be written: ${toIterateError(error).message}`,
-      });
-    }
-  };
-}
-
-function describeTasks(
-  { file, done, total, next, problem }: Tasks,
-  last: Tasks | undefined,
-): string {
-  if (problem) return problem.message;
-  const removed = last?.file === file ? last.total - total : 0;
-  return [
-    `${done} of ${plural(total, 'task')} ticked in ${file}`,
-    removed > 0 && `${removed} left the list or became optional`,
-    next && `Next: ${next}`,
-  ]
-    .filter(Boolean)
-    .join('. ');
+/** Deleting a task is a shorter way to done than doing it. */
+function countLost(before: Tasks, after: Tasks): number {
+  if (before.file !== after.file || after.problem) return 0;
+  return before.total - after.total - Math.max(before.done - after.done, 0);
 }

@@ -6,7 +6,13 @@ import { Observer } from './detect/observer.js';
 import type { Ending, Happening } from './events.js';
 import { Memory } from './memory.js';
 import { SETTLE_MS } from './policy/decide.js';
-import { type Action, backoffMs, type Policy, type Situation } from './policy/situation.js';
+import {
+  type Action,
+  backoffMs,
+  type Deed,
+  type Policy,
+  type Situation,
+} from './policy/situation.js';
 import { rulesOf, type Settings } from './settings.js';
 import type { Tasks } from './tasks/task-tracker.js';
 import type { Terminal, TerminalEvent } from './terminal.js';
@@ -31,6 +37,12 @@ const ECHO_PATIENCE_MS = 10_000;
 /** An exit this soon after a key is the person's doing. */
 const AT_A_KEY_MS = 2000;
 
+const NO_ECHO = {
+  kind: 'alert',
+  message:
+    'The terminal shows no sign of what was typed. Check that it is alive, and is the one being read.',
+} as const;
+
 const NAMES = {
   compact: 'Compacting',
   clear: 'Beginning a fresh conversation',
@@ -54,7 +66,7 @@ export class Supervisor {
   #told: Detection;
   #lastSaid = '';
   #typedAt = 0;
-  #failures = { count: 0, at: 0 };
+  #failures = { count: 0, at: 0, since: 0 };
   #client = { hadStarted: false, wasBusy: false, isMeant: false };
 
   constructor(parts: Parts) {
@@ -145,6 +157,7 @@ export class Supervisor {
       const situation = this.#look();
       const action = this.#isActing ? undefined : this.#choose(situation);
       if (!action) return;
+      if (action.kind === 'type' && situation.isUnresponsive) this.#say(NO_ECHO);
       if (action.kind === 'type' || action.kind === 'restart') void this.#act(action);
       else this.#say(action);
     } catch (error) {
@@ -172,6 +185,10 @@ export class Supervisor {
       detection,
       lastActivity: this.#observer.lastActivity,
       stillMs: now - this.#observer.at.content,
+      isUnresponsive:
+        this.#failures.count === 0 &&
+        this.#observer.at.output < this.#typedAt &&
+        !this.#awaitsEcho(now),
       exit: hasExited ? { ...this.#client, lastLines: lastLines() } : undefined,
       terminal: {
         isAttended: terminal.isAttended ?? false,
@@ -269,18 +286,24 @@ export class Supervisor {
       }
       this.#failures.count = 0;
     } catch (error) {
-      const { message, hint } = toIterateError(error);
-      this.#failures = { count: this.#failures.count + 1, at: Date.now() };
-      tell({
-        type: 'action.failed',
-        action: purpose,
-        message: `The ${purpose} failed: ${message}`,
-      });
-      if (this.#failures.count === 1)
-        tell({ type: 'alert', message: `Cannot ${purpose}: ${message}. ${hint}` });
+      this.#fail(purpose, error);
     } finally {
       this.#isActing = false;
     }
+  }
+
+  /** The terminal itself has failed. That may pass, so it is tried again until it has lasted as long as a hang. */
+  #fail(action: Deed['purpose'], error: unknown): void {
+    const { tell, settings } = this.#parts;
+    const { message, hint } = toIterateError(error);
+    const at = Date.now();
+    const count = this.#failures.count + 1;
+    const since = count === 1 ? at : this.#failures.since;
+    this.#failures = { count, at, since };
+    tell({ type: 'action.failed', action, message: `The ${action} failed: ${message}` });
+    if (count === 1) tell({ type: 'alert', message: `Cannot ${action}: ${message}. ${hint}` });
+    if (count > settings.retry_attempts && at - since >= settings.hang_timeout * 1000)
+      this.#say({ kind: 'finish', outcome: 'error', reason: message, hint });
   }
 
   /** The only way that anything is typed. It takes in all that has happened, looks again, and writes in the same instant. */

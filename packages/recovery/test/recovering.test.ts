@@ -294,3 +294,27 @@ test("a task's title stays text, and fits the terminal", async () => {
   await run.pass(35);
   expect(run.typed).toEqual([expect.stringMatching(/^Continue implementation: [^\p{Cc}]{33}$/u)]);
 });
+
+test('a client that shows no sign of typing is restarted or, where it cannot be, alerted', async () => {
+  const frozen = await stage('ready', { tasks: OPEN, terminal: { submit: () => undefined } });
+  await frozen.pass(45);
+  expect(frozen.restarts).toHaveLength(1);
+
+  const remote = await stage('ready', {
+    tasks: OPEN,
+    terminal: { submit: () => undefined, restart: undefined },
+  });
+  await remote.pass(70);
+  expect(remote.messages('alert')).toEqual([expect.stringContaining('no sign of what was typed')]);
+});
+
+test('a terminal that keeps failing ends the run', async () => {
+  const submit = () => Promise.reject(new Error('It is gone'));
+  const run = await stage('ready', {
+    tasks: OPEN,
+    terminal: { submit },
+    settings: { hang_timeout: 60 },
+  });
+  await run.pass(200);
+  expect(run.ending).toMatchObject({ outcome: 'error', reason: 'It is gone' });
+});

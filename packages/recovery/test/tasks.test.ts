@@ -115,3 +115,20 @@ test('a list is watched', async () => {
   project.write({ 'a/tasks.md': DONE });
   expect(await until(() => tracker.tasks?.standing === 'done')).toBe(true);
 });
+
+test('a task that is deleted instead of done is alerted', async () => {
+  const run = await stage('working', { tasks: OPEN, settings: { task_check_interval: 1 } });
+  run.setTasks('- [x] 1. Set up');
+  await run.pass(2);
+  expect(run.messages('alert')).toEqual([expect.stringMatching(/^1 open task left tasks\.md/)]);
+});
+
+test('a list that was finished long ago can be passed over, until one is open', () => {
+  const project = plainProject({ 'specs/old/tasks.md': DONE });
+  const tracker = new TaskTracker({ root: project.root }, { passesOverFinished: true });
+  expect(tracker.tasks).toBeUndefined();
+  project.write({ 'specs/new/tasks.md': OPEN });
+  expect(tracker.refresh()?.standing).toBe('open');
+  project.write({ 'specs/new/tasks.md': DONE });
+  expect(tracker.refresh()?.standing).toBe('done');
+});

@@ -14,13 +14,20 @@ export interface Task {
 
 const SPEC_FOLDERS = ['.spec-workflow/specs', '.claude/specs', '.kiro/specs', 'specs'];
 
-// A mark that is not known counts as pending, so that it can never pass for done.
-const TASK = /^([\s>]*)(?:[-*+]|\d+[.)])\s+\[([xX]|[^\p{L}\d\]]?)\](\\?\*(?!\*))?(?![([])\s*(.*)/u;
+const BULLET = String.raw`(?:[-*+•]|\d+[.)])\s+`;
+/** A heading's marks, an id, or emphasis. */
+const LEAD = String.raw`(?:#{1,6}\s+)?(?:\*\*|__)?(?:\d[\d.]*\)?\s+)?`;
+/** A sign that is not known counts as pending, so that it can never pass for done. A letter such as `[P]` is a tag. */
+const MARK = String.raw` *(?:[xo]|wip|todo|doing|in progress|blocked|[^\p{L}\d\]\\ ]{0,3}) *`;
+/** An empty box is a task even where a link would follow it. */
+const BOX = String.raw`\\?\[(?:( +)\\?\]|(${MARK})\\?\](?![([]))`;
+const OPTIONAL = String.raw`\\?\*(?=[\s\d]|$)`;
+const TASK = new RegExp(String.raw`^([\s>]*)(${BULLET})?${LEAD}${BOX}(${OPTIONAL})?\s*(.*)`, 'iu');
 const STATUSES: Record<string, Task['status']> = {
   x: 'done',
-  X: 'done',
   '-': 'in-progress',
   '~': 'blocked',
+  blocked: 'blocked',
 };
 
 /** The task lists in the places where spec workflows keep them. */
@@ -35,10 +42,10 @@ export function findTaskLists(root: string): string[] {
 
 /** @throws IterateError if the file is missing or has no task, which must never pass for all done. */
 export function readTaskList(path: string): Task[] {
-  const text = readText(path);
+  const text = statIfPresent(path)?.isDirectory() ? undefined : readText(path);
   if (text === undefined)
     throw new IterateError('TASKS_NOT_FOUND', `There is no task list at ${path}`, {
-      hint: 'Check the path.',
+      hint: 'Name a Markdown file that lists them.',
     });
   const tasks = withoutCode(text).flatMap(toTask);
   if (tasks.length > 0) return tasks;
@@ -59,8 +66,10 @@ export function tasksLeft(tasks: Task[]): Task[] {
 }
 
 function toTask(line: string): Task[] {
-  const [, indent, mark = '', star, title = ''] = TASK.exec(line) ?? [];
-  if (indent === undefined) return [];
+  const [, indent, bullet, blank, sign = '', star, title = ''] = TASK.exec(line) ?? [];
+  const mark = sign.trim().toLowerCase();
+  // Outside a list, only a plain box is sure to be one.
+  if (indent === undefined || (!bullet && !blank && mark !== 'x' && mark !== '-')) return [];
   return [
     {
       title: title.replaceAll('**', '').trim(),

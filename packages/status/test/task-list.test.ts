@@ -47,3 +47,27 @@ test('what is left is the open tasks that wait for no subtask', () => {
   );
   expect(tasksLeft(tasks).map(({ title }) => title)).toEqual(['1.2', '2', '3.1']);
 });
+
+test.each([
+  '- [o] Open',
+  '- [WIP] Open',
+  '- [⚠️] Open',
+  '- [  ] Open',
+  '## [ ] Open',
+  '- **[ ] Open**',
+  '- 2. [ ] Open',
+  '2.1 [ ] Open',
+  '[ ] Open',
+  '• [ ] Open',
+  '- \\[ \\] Open',
+  '- [ ][P] Open',
+  '- [ ](urgent) Open',
+  '- [ ]*Very* open',
+])('%s is work that is left', (line) => {
+  const project = plainProject({
+    'tasks.md': `- [x] Done\n- [P] marks what can go in parallel\n\n${line}\n`,
+  });
+  expect(tasksLeft(readTaskList(project.path('tasks.md')))).toMatchObject([
+    { title: expect.stringMatching(/open/i) },
+  ]);
+});

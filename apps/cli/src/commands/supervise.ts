@@ -49,6 +49,7 @@ export async function superviseHosted(clientArgs: string[], flags: SuperviseFlag
     cwd: process.cwd(),
     env: process.env,
     prompt: flags.prompt,
+    job: flags.tasks && resolve(flags.tasks),
     tty: isAttended ? { input: process.stdin, output: process.stdout } : undefined,
     folder: supervisorPath(project, flags.name ?? DEFAULT_NAME),
   });

@@ -8,9 +8,12 @@ import {
   isRecord,
   mergeConfig,
   parseDuration,
+  unknownKeys,
 } from '@ci/schema';
 import { checkConfigLayer, type Project, unknownKeyWarnings } from '@ci/workspace';
 import { printWarnings } from '../output/print.js';
+
+const IS_READ = /^(supervise|claude|colors|notify[A-Z]\w+|\$schema)$/;
 
 /** The project's config, under `--config`, under the `CLAUDE_ITERATE_*` variables. */
 export async function readConfig(project: Project, file: string | undefined): Promise<Config> {
@@ -18,7 +21,7 @@ export async function readConfig(project: Project, file: string | undefined): Pr
   return mergeConfig(project.config, fromFile, ...readVariables(process.env));
 }
 
-/** It may hold any key of the config, and the supervisor's own need no section. */
+/** The supervisor's own keys need no section. */
 async function readFile(path: string): Promise<ConfigLayer> {
   const text = readText(path);
   if (text === undefined)
@@ -40,7 +43,12 @@ async function readFile(path: string): Promise<ConfigLayer> {
     { supervise: Object.fromEntries(entries.filter(isOwn)) },
   ];
   const layer = mergeConfig<ConfigLayer>({}, ...layers.map((it) => checkConfigLayer(it, path)));
-  printWarnings(unknownKeyWarnings(layer, path));
+  const unknown = unknownKeys(layer);
+  const unread = Object.keys(layer).filter((key) => !IS_READ.test(key) && !unknown.includes(key));
+  printWarnings([
+    ...unknownKeyWarnings(layer, path),
+    ...unread.map((key) => `'${key}' in ${path} is not a setting of supervise, and is ignored`),
+  ]);
   return layer;
 }
 

@@ -17,6 +17,9 @@ export function decide(situation: Situation): Action | undefined {
   if (hasAny(conditions, 'keys')) return undefined;
   if (!safeToType) return whileUnsafe(situation);
   if (situation.safeMs < SETTLE_MS) return undefined;
+  const { isUnresponsive, terminal } = situation;
+  if (isUnresponsive && terminal.canRestart)
+    return unstick(situation, 'hung', 'Claude Code does not respond to typing');
 
   if (hasAny(conditions, 'limit')) return afterLimit(situation);
   const error = ERRORS.find((cause) => hasAny(conditions, cause));
@@ -76,7 +79,10 @@ function atPrompt(situation: Situation): Action | undefined {
 
   if (tasks.standing === 'done') {
     const hasCooled = Math.min(safeMs, tasksHeldMs) >= settings.cooldown * 1000;
-    const reason = `${plural(tasks.total, 'task')} of ${tasks.total} ticked in ${tasks.file}`;
+    const reason =
+      tasks.total === 0
+        ? `Every task in ${tasks.file} is optional`
+        : `${plural(tasks.total, 'task')} of ${tasks.total} ticked in ${tasks.file}`;
     return hasCooled && (!isBackground || isLingering)
       ? { kind: 'finish', outcome: 'completed', reason }
       : undefined;

@@ -33,6 +33,8 @@ export interface Situation {
   safeMs: number;
   /** How long the conversation has stood still, while the client works. */
   stillMs: number;
+  /** Whether the client has printed nothing since it was last typed to, some time ago. */
+  isUnresponsive: boolean;
   /** Absent when there is no task list. */
   tasks?: Tasks;
   tasksHeldMs: number;

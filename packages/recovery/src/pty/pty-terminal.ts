@@ -27,6 +27,8 @@ export interface PtyOptions extends ClaudeCodeOptions {
   clientArgs?: string[];
   /** The first message. */
   prompt?: string;
+  /** Names the work, as a task list's path does. An unfinished conversation about other work is not resumed. */
+  job?: string;
   /** A person's terminal, to connect the client to. Without it, the client is headless. */
   tty?: Tty;
   /** Where the conversation's id is kept, so that the next start can resume one that is unfinished. */
@@ -47,6 +49,7 @@ export interface PtyTerminal extends Terminal {
 const HEADLESS_SIZE: Size = { cols: 120, rows: 40 };
 
 const BELL_PAUSE_MS = 25;
+const AT_ONCE_MS = 5000;
 
 /** Linux takes no more in one argument. */
 const LONGEST_PROMPT_BYTES = 120 * 1024;
@@ -72,6 +75,8 @@ class Host implements PtyTerminal {
   #spool: HookSpool | undefined;
   #client: ClientProcess | undefined;
   #handBack: (() => void) | undefined;
+  /** Whether the client ended at once, as over a bad flag, and so left no conversation. */
+  #wasRefused = false;
   #bell: NodeJS.Timeout | undefined;
   #busy: Promise<unknown> = Promise.resolve();
 
@@ -95,7 +100,7 @@ class Host implements PtyTerminal {
   }
 
   async open(listener: TerminalListener): Promise<void> {
-    const { folder, args, cwd } = this.#options;
+    const { folder, args, cwd, job } = this.#options;
     const { flags, choosing } = this.#arguments;
     const last = folder === undefined ? undefined : await takeUpSession(folder);
     this.#listener = listener;
@@ -109,15 +114,17 @@ class Host implements PtyTerminal {
 
     const promptDigest = this.prompt && createHash('sha256').update(this.prompt).digest('hex');
     const isSameJob =
-      choosing.length === 0 && (!promptDigest || promptDigest === last?.promptDigest);
-    this.#session = { ...this.#session, spool: this.#spool.folder, promptDigest };
+      choosing.length === 0 &&
+      (!promptDigest || promptDigest === last?.promptDigest) &&
+      (!job || job === (last?.job ?? job));
+    this.#session = { ...this.#session, spool: this.#spool.folder, promptDigest, job };
     if (last?.id && isSameJob) {
       void listener({
         type: 'warning',
         message: `The last start did not finish, so its conversation is resumed (${last.id})`,
       });
       void listener({ type: 'restart' });
-      this.#session.promptDigest = last.promptDigest;
+      this.#session = { ...this.#session, promptDigest: last.promptDigest, job: job ?? last.job };
       await this.#launch({ id: last.id, prompt: last.isInTurn ? AFTER_RESTART : undefined });
     } else await this.#launch({ prompt: this.prompt, choosing });
     this.#takeOver();
@@ -170,7 +177,8 @@ class Host implements PtyTerminal {
     await this.#endClient({ andLeftovers: !this.isAttended });
     this.#handBack?.();
     this.#spool?.close();
-    if (folder && hadClient && (isFinished || isLeft || this.isAttended)) forgetSession(folder);
+    if (folder && hadClient && (isFinished || isLeft || this.isAttended || this.#wasRefused))
+      forgetSession(folder);
   }
 
   /** With no `id` and nothing `choosing` one, the conversation is new, and is given an id now in case hooks are off. */
@@ -212,11 +220,13 @@ class Host implements PtyTerminal {
         return this.#listener({ type: 'output', data });
       },
     });
-    [this.#client, this.exit] = [client, undefined];
+    [this.#client, this.exit, this.#wasRefused] = [client, undefined, false];
+    const began = Date.now();
     void client.exited.then((exit) => {
       if (exit.signal) tty?.output.write(MODES_OFF);
       if (this.#client !== client) return;
       this.exit = exit;
+      this.#wasRefused = newId !== undefined && !exit.signal && Date.now() - began < AT_ONCE_MS;
       this.#spool?.drain();
       void this.#listener({ type: 'exit', ...exit });
     });

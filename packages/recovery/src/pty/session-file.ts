@@ -12,6 +12,7 @@ export interface Session {
   isInTurn: boolean;
   /** Of the prompt that it began with. */
   promptDigest?: string;
+  job?: string;
   /** In the environment of the client, and so of all that it starts. */
   mark: string;
   spool?: string;

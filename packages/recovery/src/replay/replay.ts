@@ -37,22 +37,18 @@ const EVENTS_AT_ONCE = 1000;
 export async function replay(path: string, options: ReplayOptions = {}): Promise<Replay> {
   const rules = rulesOf(resolveSettings(options.settings));
   if (!statIfPresent(path)?.isFile() || statIfPresent(path)?.size === 0) {
-    throw new IterateError(
-      'INVALID_RECORDING',
-      `There is no recording at ${path}, or it is empty`,
-      {
-        hint: 'Name an asciicast file, or a raw log of the terminal.',
-      },
-    );
+    throw new IterateError('INVALID_RECORDING', `${path} is missing, empty or not a file`, {
+      hint: 'Name an asciicast file, or a raw log of the terminal.',
+    });
   }
   const file = openSync(path, 'r');
   try {
     const start = readRange(file, 0, HEADER_BYTES);
     const header = readHeader(start.toString(), path);
     if (header) return await playCast(path, header, rules);
-    if (!start.includes(0x1b) && (start.includes(0) || /^\W*[{[]/.test(start.toString()))) {
+    if (!couldBeRawLog(start)) {
       throw new IterateError('INVALID_RECORDING', `${path} is neither an asciicast nor a raw log`, {
-        hint: 'An asciicast is UTF-8, and its first line is a header such as {"version": 2, "width": 80, "height": 24}.',
+        hint: 'An asciicast is UTF-8 and not compressed, and its first line is a header such as {"version": 2, "width": 80, "height": 24}.',
       });
     }
     const { cols = ROOMY.cols, rows = ROOMY.rows } = options;
@@ -63,6 +59,12 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
   } finally {
     closeSync(file);
   }
+}
+
+function couldBeRawLog(start: Buffer): boolean {
+  const isGzip = start[0] === 0x1f && start[1] === 0x8b;
+  const isOther = start.includes(0) || /^\W*[{[]|"version":/.test(start.toString());
+  return !isGzip && (start.includes(0x1b) || !isOther);
 }
 
 async function playCast(path: string, header: Header, rules: Rules): Promise<Replay> {

@@ -30,11 +30,16 @@ const LONGEST_TITLE = 200;
 export class TaskTracker {
   tasks: Tasks | undefined;
   readonly #source: Required<Omit<TaskSource, 'file'>> & TaskSource;
+  readonly #passesOverFinished: boolean;
   #read = new Map<string, { stamp: string; tasks: Tasks }>();
   #watched: { paths: string; watcher: Watcher } | undefined;
 
-  /** @throws IterateError if it is not clear which list to follow, or that cannot be read. */
-  constructor({ root, file, cwd = root }: TaskSource) {
+  /**
+   * With `passesOverFinished`, a list that is merely found, and is done already, is no list.
+   * @throws IterateError if it is not clear which list to follow, or that cannot be read.
+   */
+  constructor({ root, file, cwd = root }: TaskSource, { passesOverFinished = false } = {}) {
+    this.#passesOverFinished = passesOverFinished && !file;
     this.#source = { root, cwd, file: file && resolve(root, file) };
     const { problem } = this.refresh() ?? {};
     if (problem) throw new IterateError(problem.code, problem.message, problem);
@@ -51,7 +56,9 @@ export class TaskTracker {
     const paths = new Set(file ? [file] : [...last, ...findTaskLists(root)]);
     this.#read = new Map([...paths].map((path) => [path, this.#readIfChanged(path)]));
     const lists = [...this.#read.values()].map(({ tasks }) => tasks);
-    this.tasks = choose(lists, this.tasks);
+    const chosen = choose(lists, this.tasks);
+    const isOld = this.#passesOverFinished && !this.tasks && chosen?.standing === 'done';
+    this.tasks = isOld ? undefined : chosen;
     return this.tasks;
   }
 

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { appendToLog, createRedactor, oneLine } from '@ci/files';
+import { toIterateError } from '@ci/schema';
+import { LOG_FILE } from './control/folder.js';
+import type { Happening, SupervisorEvent } from './events.js';
+import type { Settings } from './settings.js';
+
+const EMAIL = /\b[\w.+-]{1,64}@[\w-]{1,63}(\.[a-z][\w-]{1,62})+/gi;
+
+type Clean = <Value>(value: Value) => Value;
+
+/** Redacts every text in a value. The screen shows the account's address, so those go too. */
+export function cleanerFor(env: NodeJS.ProcessEnv): Clean {
+  const redact = createRedactor(env);
+  return <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
+      typeof item === 'string' ? redact(item).replace(EMAIL, '[redacted]') : item,
+    ) as Value;
+}
+
+/** The one way out for what a supervisor has to say: redacted, then to the listener and the log. */
+export function createTeller(
+  { folder, onEvent }: { folder?: string; onEvent?: (event: SupervisorEvent) => void },
+  settings: Settings,
+  clean: Clean,
+): (happening: Happening) => void {
+  let isLogBroken = false;
+  return function tell({ type, ...rest }) {
+    const event = clean({
+      type,
+      time: new Date().toISOString(),
+      ...rest,
+      message: oneLine(rest.message),
+    }) as SupervisorEvent;
+    onEvent?.(event);
+    try {
+      if (folder)
+        appendToLog(join(folder, LOG_FILE), JSON.stringify(event), settings.log_max_bytes);
+      isLogBroken = false;
+    } catch (error) {
+      // A full disk is no reason to stop supervising.
+      if (isLogBroken) return;
+      isLogBroken = true;
+      tell({
+        type: 'warning',
+        message: `The log cannot be written: ${toIterateError(error).message}`,
+      });
+    }
+  };
+}
