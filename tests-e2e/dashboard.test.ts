@@ -140,6 +140,8 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByRole('link', { name: 'All runs' }).click();
     await expectText(page, /Unreadable\s+task/);
     await expectText(page, /Not run\s+other/);
+    await page.evaluate('location.hash = "#/workspace/nothing"');
+    await expectText(page, 'nothing Not found');
   });
 
   test('a supervised terminal shows its tasks and screen, and is sent a message and stopped', async () => {

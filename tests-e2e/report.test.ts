@@ -111,9 +111,11 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       work: [
         {
           write: {
-            '<b>page.html': `${markup}\n${secret}\n`,
+            '<b>page.html': `${markup}\n`,
+            'login.js': `login('${secret}');\n`,
             '.env': 'PLAIN=only-in-the-env-file\n',
-            'settings.js': 'const apiKey = "never-in-a-variable";\n',
+            'settings.js':
+              'const apiKey: string = "never-in-a-variable";\npassword: never-in-a-variable-2\n',
             'huge.txt': 'a line\n'.repeat(50_000),
             'image.png': '\0\u0001',
           },
@@ -122,14 +124,30 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       ],
     });
     await cli(project, 'run', 'task', '--prompt', markup, '--check', 'cat *.html');
+    delete project.env.DEPLOY_TOKEN;
     const page = await openPage(await reportOf(project));
 
+    await page.waitForSelector('text=settings.js >> visible=true');
+    await page.evaluate('document.querySelectorAll(".panel").forEach((it) => (it.open = true))');
     await expectText(page, /holds secrets[^]*too large to show[^]*A binary file/);
     expect((await page.innerText('body')).split(markup).length).toBeGreaterThan(3);
     expect(await page.locator('img, b').count()).toBe(0);
     const html = project.read('../out/report.html');
     expect(html).not.toMatch(/hunter2|only-in-the-env-file|never-in-a-variable/);
     expect(html.length).toBeLessThan(200_000);
+  });
+
+  test('a phase that was skipped is not done, and one that left the plan keeps its name', async () => {
+    const project = gitProject({ 'PLAN.md': `${PLAN}\n## Phase 4: Extra\n` });
+    project.script({ work: [{ claim: complete }] });
+    await cli(project, 'plan', 'run', '--from', '3');
+    project.write({ 'PLAN.md': PLAN });
+    await cli(project, 'plan', 'run');
+    const page = await openPage(await reportOf(project, 'plan'));
+    await expectText(
+      page,
+      /1 of 3\s+After 2 attempts; 2 skipped[^]*Timeline[^]*Phase 4: Extra[^]*Dependencies/,
+    );
   });
 
   test('a pipeline shows what its step wrote back', async () => {
@@ -163,14 +181,15 @@ test('by default the report is private, and in the workspace', async () => {
   expect(project.git('status', '--short')).toBe('');
 });
 
-test('--out does not write over a file of another kind', async () => {
+test('--out writes over nothing but a report', async () => {
   const project = gitProject({ 'PLAN.md': PLAN });
   await cli(project, 'init', 'task');
   expect(await cli(project, 'report', 'task', '--out', 'PLAN.md')).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('no HTML file'),
+    stderr: expect.stringContaining('is not a report'),
   });
   expect(project.read('PLAN.md')).toBe(PLAN);
+  expect(await reportOf(project)).toBe(await reportOf(project));
 });
 
 test.each([

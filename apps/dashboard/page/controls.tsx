@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../src/model.js';
 import { type Subject, steer } from './server.js';
 import { Icon } from './status.js';
@@ -10,13 +10,29 @@ const DONE: Record<string, string> = {
   stop: 'Stopped. It can be resumed.',
 };
 
-export function Controls({ subject, can }: { subject: Subject; can: Overview['can'] }): VNode {
+const ANSWER_MS = 5000;
+
+interface Props {
+  subject: Subject;
+  can: Overview['can'];
+  /** When this changes, a refusal no longer stands. */
+  moment: string;
+}
+
+export function Controls({ subject, can, moment }: Props): VNode {
   const [text, setText] = useState('');
   const [isNow, setNow] = useState(false);
   const [isBusy, setBusy] = useState(false);
   const [answer, setAnswer] = useState<{ text: string; isBad?: boolean }>();
   const isTerminal = subject.supervisor !== undefined;
   const now = isNow && can.stop;
+
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => setAnswer((last) => (last?.isBad ? undefined : last)), [moment]);
+  useEffect(() => {
+    const timer = answer?.isBad ? undefined : setTimeout(() => setAnswer(undefined), ANSWER_MS);
+    return () => clearTimeout(timer);
+  }, [answer]);
 
   async function ask(action: string): Promise<void> {
     if (isBusy) return;
@@ -34,6 +50,8 @@ export function Controls({ subject, can }: { subject: Subject; can: Overview['ca
         : { text: DONE[action] ?? told },
     );
     if (!problem && action === 'tell') setText('');
+    // Its button is about to go.
+    if (!problem && action === 'stop') input.current?.focus();
     setBusy(false);
   }
 
@@ -48,6 +66,7 @@ export function Controls({ subject, can }: { subject: Subject; can: Overview['ca
       }}
     >
       <input
+        ref={input}
         type="text"
         required
         aria-label={label}

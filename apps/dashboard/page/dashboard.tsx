@@ -54,13 +54,17 @@ function Live({ subject }: { subject: Subject }): VNode {
       {update?.view === 'supervisor' && <SupervisorView supervisor={update.supervisor} />}
       {update?.view === 'workspace' && (
         <RunView overview={update.overview} entries={entries} now={now} loadDiff={loadDiff}>
-          <Controls subject={subject} can={update.overview.can} />
+          <Controls
+            subject={subject}
+            can={update.overview.can}
+            moment={`${update.overview.standing} ${connection}`}
+          />
         </RunView>
       )}
       {update?.view === 'problem' && (
         <div class="card padded">
           <Headline
-            status="unreadable"
+            status={update.problem.isMissing ? 'missing' : 'unreadable'}
             name={workspace || (supervisor ?? '')}
             reason={update.problem.message}
           />

@@ -21,5 +21,6 @@ export function formatClock(time: number | string): string {
 }
 
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  // A file's name keeps its case.
+  return /^\S*\.\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }

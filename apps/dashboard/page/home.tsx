@@ -1,9 +1,9 @@
 import { formatUsd, plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Summary, Update } from '../src/model.js';
-import { formatDate, sentence } from './format.js';
+import { formatDate } from './format.js';
 import { Command, Section } from './frame.js';
-import { Badge } from './status.js';
+import { Badge, Reason, statusOf } from './status.js';
 
 const isLive = ({ standing }: Summary): boolean =>
   ['running', 'waiting', 'paused'].includes(standing);
@@ -82,13 +82,12 @@ function WorkspaceRow({
   return (
     <li>
       <a class="row" href={`#/workspace/${name}`}>
-        <Badge
-          status={standing}
-          suffix={standing === 'completed' && !isVerified ? ', unverified' : ''}
-        />
+        <Badge status={statusOf({ standing, isVerified })} />
         <span class="what">
           <strong>{name}</strong>
-          <span class="muted">{sentence(reason)}</span>
+          <span class="muted">
+            <Reason text={reason} />
+          </span>
         </span>
         <span class="facts muted">
           <span>{stepCount > 0 && `${progress} · ${formatUsd(costUsd)}`}</span>

@@ -1,4 +1,6 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Summary } from '../src/model.js';
+import { sentence } from './format.js';
 
 const SHAPES = {
   check: 'M3.5 8.5l3 3 6-7',
@@ -22,6 +24,8 @@ type Tone = 'good' | 'bad' | 'warn' | 'live' | 'plain';
 /** Every status has a word and a shape, so that none is told by colour alone. */
 const LOOKS: Record<string, [label: string, shape: Shape, tone: Tone]> = {
   completed: ['Completed', 'check', 'good'],
+  unverified: ['Completed, unverified', 'check', 'warn'],
+  missing: ['Not found', 'dash', 'plain'],
   error: ['Error', 'cross', 'bad'],
   failed: ['Failed', 'cross', 'bad'],
   stalled: ['Stalled', 'dash', 'warn'],
@@ -60,6 +64,19 @@ export function lookOf(status: string): { label: string; shape: Shape; tone: Ton
   return { label, shape, tone };
 }
 
+export function statusOf({
+  standing,
+  isVerified,
+}: Pick<Summary, 'standing' | 'isVerified'>): string {
+  return standing === 'completed' && !isVerified ? 'unverified' : standing;
+}
+
+/** The runner's words, which put commands in backticks. */
+export function Reason({ text }: { text: string }): VNode {
+  const parts = sentence(text).split(/`([^`]+)`/);
+  return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
 export function Icon({ shape }: { shape: Shape }): VNode {
   return (
     <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
@@ -68,13 +85,12 @@ export function Icon({ shape }: { shape: Shape }): VNode {
   );
 }
 
-export function Badge({ status, suffix = '' }: { status: string; suffix?: string }): VNode {
+export function Badge({ status }: { status: string }): VNode {
   const { label, shape, tone } = lookOf(status);
   return (
     <span class={`badge ${tone}`}>
       <Icon shape={shape} />
       {label}
-      {suffix}
     </span>
   );
 }
@@ -82,14 +98,12 @@ export function Badge({ status, suffix = '' }: { status: string; suffix?: string
 /** The top of a page: how its subject stands, and why. */
 export function Headline({
   status,
-  suffix = '',
   name,
   reason,
 }: {
   status: string;
-  suffix?: string;
   name: string;
-  reason: string;
+  reason: ComponentChildren;
 }): VNode {
   const { label, shape, tone } = lookOf(status);
   return (
@@ -101,7 +115,7 @@ export function Headline({
         <h1 tabIndex={-1}>
           <span class="name">{name}</span>{' '}
           <span class="outcome" role="status">
-            {label + suffix}
+            {label}
           </span>
         </h1>
         <p>{reason}</p>

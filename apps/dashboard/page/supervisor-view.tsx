@@ -28,6 +28,7 @@ export function SupervisorView({ supervisor }: { supervisor: Supervised }): VNod
         )}
         {isLive && (
           <Controls
+            moment={state}
             subject={{ supervisor: name }}
             can={{ pause: false, resume: false, stop: true }}
           />

@@ -7,6 +7,9 @@ export interface Assets {
   styles: string;
 }
 
+/** Tells a report from any other file. */
+export const GENERATOR = '<meta name="generator" content="claude-iterate">';
+
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#c2552d"/><path d="M4 8.5l3 3 5-6" fill="none" stroke="#fff" stroke-width="2"/></svg>',
 )}`;
@@ -32,7 +35,7 @@ export function renderPage({ script, styles }: Assets, report?: Report): string 
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="claude-iterate">
+${GENERATOR}
 <title>${title}</title>
 <link rel="icon" href="${ICON}">
 <style>${styles}</style>

@@ -1,3 +1,3 @@
-export { type Assets, renderPage } from './html.js';
+export { type Assets, GENERATOR, renderPage } from './html.js';
 export type * from './model.js';
 export { Story } from './story.js';

@@ -8,6 +8,7 @@ export type Standing =
 export interface Problem {
   message: string;
   hint: string;
+  isMissing?: boolean;
 }
 
 /** A workspace in the list. */
@@ -20,6 +21,7 @@ export interface Summary {
   isVerified: boolean;
   costUsd: number;
   stepsDone: number;
+  stepsSkipped: number;
   stepCount: number;
   attempts: number;
   updatedAt: number;
@@ -28,6 +30,7 @@ export interface Summary {
 export interface Overview extends Summary {
   /** The goal, or the file that the steps are from. */
   subject: string;
+  pipelineId?: string;
   hint?: string;
   /** The command to type. */
   next?: string;
@@ -53,12 +56,16 @@ export interface Step {
   dependsOn: string[];
 }
 
-export type Result = 'running' | 'done' | 'progress' | 'rejected' | 'crashed' | 'cut-short';
+export type Result =
+  'running' | 'done' | 'progress' | 'rejected' | 'failed' | 'crashed' | 'cut-short';
 
 export interface Attempt {
   kind: 'attempt';
   /** Its step's key. */
   step: string;
+  /** Its step's name at the time. The plan may have lost it since. */
+  name: string;
+  isCommand?: boolean;
   /** Absent when the checks ran again with no agent. */
   number?: number;
   from: number;
@@ -73,8 +80,11 @@ export interface Attempt {
   claimsDone?: boolean;
   costUsd: number;
   isCostUnknown?: boolean;
+  /** Its runner died, so nobody knows how long it went on. */
+  isTimeUnknown?: boolean;
   files: string[];
   fileCount: number;
+  secretFiles?: string[];
   denials: Denial[];
   checks: CheckResult[];
   reviews: Verdict[];

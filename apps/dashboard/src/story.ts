@@ -1,6 +1,13 @@
-import { type EventOf, formatPoint, isCrash, type JournalEvent, listSome } from '@ci/schema';
-import { describeEnding } from '@ci/status';
-import type { Attempt, Entry, Result } from './model.js';
+import {
+  type EventOf,
+  formatPoint,
+  type JournalEvent,
+  listSome,
+  type StepOutline,
+} from '@ci/schema';
+import { describeEnding, nameOf } from '@ci/status';
+import { afterAgent, ended, newAttempt, resultOf, withCost } from './attempt.js';
+import type { Attempt, Entry } from './model.js';
 
 /** A run as it happened, from its journal. An entry that changes is replaced, so that a view can tell. */
 export class Story {
@@ -10,16 +17,12 @@ export class Story {
   readonly #shelf = new Map<string, Entry[]>();
   /** The index of each entry that has not ended: the start, a pause, and each step's attempt and wait. */
   readonly #open = new Map<string, number>();
-  #keys = new Map<string, string>();
+  #steps = new Map<string, StepOutline>();
   #lastTime = 0;
-
-  get lastTime(): number {
-    return this.#lastTime;
-  }
 
   add(event: JournalEvent): void {
     const time = Date.parse(event.time);
-    const step = 'step' in event ? this.#keys.get(event.step ?? '') : undefined;
+    const step = 'step' in event ? this.#steps.get(event.step ?? '') : undefined;
     if (step === undefined) this.#addToRun(event, time);
     else this.#addToStep(event, step, time);
     this.#lastTime = time;
@@ -36,7 +39,7 @@ export class Story {
           this.#shelf.set(source.pipelineId, this.entries);
         }
         this.#start = event;
-        this.#keys = new Map(steps.map(({ id, key }) => [id, key]));
+        this.#steps = new Map(steps.map((step) => [step.id, step]));
         return this.#begin('start', { kind: 'start', from: time });
       }
       case 'run.finished':
@@ -63,7 +66,8 @@ export class Story {
     }
   }
 
-  #addToStep(event: JournalEvent, step: string, time: number): void {
+  #addToStep(event: JournalEvent, outline: StepOutline, time: number): void {
+    const { key: step, label } = outline;
     const slot = `attempt ${step}`;
     const change = (how: (attempt: Attempt) => Partial<Attempt>): void => {
       const index = this.#open.get(slot) ?? -1;
@@ -72,11 +76,12 @@ export class Story {
     };
     const remark = (text: string): void => {
       if (this.#open.has(slot)) change(({ remarks }) => ({ remarks: [...remarks, text] }));
-      else this.#remark('warning', time, text);
+      else this.#remark('warning', time, label ? `${nameOf(outline)}. ${text}` : text);
     };
     const beginIfNeeded = (): void => {
       this.#end(`wait ${step}`, time);
-      if (!this.#open.has(slot)) this.#begin(slot, { ...newAttempt(step, time), agentUntil: time });
+      if (!this.#open.has(slot))
+        this.#begin(slot, { ...newAttempt(outline, time), agentUntil: time });
     };
 
     switch (event.type) {
@@ -84,12 +89,15 @@ export class Story {
         this.#end(slot, time);
         this.#end(`wait ${step}`, time);
         const diffAt = { from: event.checkpoint, to: '' };
-        return this.#begin(slot, { ...newAttempt(step, time), number: event.attempt, diffAt });
+        return this.#begin(slot, { ...newAttempt(outline, time), number: event.attempt, diffAt });
       }
       case 'agent.finished':
         // After a crash, the next start reports the attempt that was cut off.
         if (this.#open.has(slot))
-          return change((attempt) => ({ ...this.#afterAgent(attempt, event), agentUntil: time }));
+          return change((attempt) => ({
+            ...afterAgent(attempt, event, this.#start?.source),
+            agentUntil: time,
+          }));
         return this.#completeCutOff(step, event);
       case 'check.started':
         beginIfNeeded();
@@ -144,45 +152,11 @@ export class Story {
     }
   }
 
-  #afterAgent({ diffAt, ...attempt }: Attempt, event: EventOf<'agent.finished'>): Partial<Attempt> {
-    const { ending, summary, claim, files, fileCount, denials, problems = [], checkpoint } = event;
-    const { source } = this.#start ?? {};
-    const isCounted = ending.kind === 'finished' || isCrash(ending);
-    const from = diffAt && 'from' in diffAt ? diffAt.from : '';
-    const file =
-      source?.kind === 'pipeline' &&
-      `runs/${source.pipelineId}/steps/${event.step}/attempt-${event.attempt}.diff`;
-    return {
-      ...withCost(attempt, event.costUsd),
-      result: ending.kind === 'finished' ? attempt.result : isCounted ? 'crashed' : 'cut-short',
-      reason: ending.kind === 'finished' ? '' : `the agent ${describeEnding(ending)}`,
-      claimsDone: source?.kind === 'pipeline' || claim?.complete,
-      summary,
-      files,
-      fileCount,
-      denials,
-      remarks: [
-        ...attempt.remarks,
-        ...problems,
-        ...(claim?.blockers ?? []).map((it) => `It needs: ${it}`),
-      ],
-      // A pipeline's next attempt, with the same number, writes over the diff of one that did not count.
-      diffAt:
-        fileCount === 0
-          ? undefined
-          : file
-            ? isCounted
-              ? { file }
-              : undefined
-            : { from, to: checkpoint },
-    };
-  }
-
   #completeCutOff(step: string, event: EventOf<'agent.finished'>): void {
     const index = this.entries.findLastIndex((it) => it.kind === 'attempt' && it.step === step);
     const attempt = this.entries[index];
     if (attempt?.kind === 'attempt')
-      this.entries[index] = { ...attempt, ...this.#afterAgent(attempt, event) };
+      this.entries[index] = { ...attempt, ...afterAgent(attempt, event, this.#start?.source) };
   }
 
   #begin(slot: string, entry: Entry): void {
@@ -214,53 +188,4 @@ export class Story {
       !open.has(index) ? it : it.kind === 'attempt' ? ended(it, to) : { ...it, to },
     );
   }
-}
-
-function newAttempt(step: string, from: number): Attempt {
-  const lists = { files: [], denials: [], checks: [], reviews: [], remarks: [] };
-  return {
-    kind: 'attempt',
-    step,
-    from,
-    result: 'running',
-    reason: '',
-    summary: '',
-    costUsd: 0,
-    fileCount: 0,
-    ...lists,
-  };
-}
-
-function withCost(
-  { costUsd, isCostUnknown }: Pick<Attempt, 'costUsd' | 'isCostUnknown'>,
-  more: number | null,
-): Partial<Attempt> {
-  return { costUsd: costUsd + (more ?? 0), isCostUnknown: more === null || isCostUnknown };
-}
-
-function isFaulted({ checks, reviews }: Attempt): boolean {
-  return (
-    checks.some((it) => !it.passed && !it.isAdvisory) ||
-    reviews.some(({ verdict }) => verdict === 'fail')
-  );
-}
-
-function resultOf(attempt: Attempt, isDone: boolean): Result {
-  if (isDone) return 'done';
-  if (attempt.result !== 'running') return attempt.result;
-  return attempt.claimsDone || (attempt.number === undefined && isFaulted(attempt))
-    ? 'rejected'
-    : 'progress';
-}
-
-/** One that no decision has closed was cut short, unless it was only the checks, and they all ran. */
-function ended(attempt: Attempt, to: number): Attempt {
-  const { result, number, doing, checks, from } = attempt;
-  if (result !== 'running') return { ...attempt, to, doing: undefined };
-  if (number !== undefined || doing)
-    return { ...attempt, to, doing: undefined, result: 'cut-short', reason: 'the run stopped' };
-  const until = Math.min(to, from + checks.reduce((sum, it) => sum + it.durationMs, 0));
-  return isFaulted(attempt)
-    ? { ...attempt, to: until, result: 'rejected', reason: 'a check no longer passes' }
-    : { ...attempt, to: until, result: 'done', reason: 'the checks still pass' };
 }

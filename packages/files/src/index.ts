@@ -6,7 +6,7 @@ export { makePrivateFolder } from './private-folder.js';
 export { readProcStat } from './process-birth.js';
 export { parseJson, readJson } from './read-json.js';
 export { decodeText, readText, refuseIfTooLong, statIfPresent } from './read-text.js';
-export { createRedactor, type Redact } from './redact.js';
+export { createRedactor, type Redact, secretsIn } from './redact.js';
 export { discard, removeTree } from './remove-tree.js';
 export { appendToLog } from './rotating-log.js';
 export { sweepDrafts } from './sweep-drafts.js';

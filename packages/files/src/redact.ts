@@ -22,11 +22,15 @@ const SECRET_SHAPES = [
 
 /** Masks the values of secret-sounding variables in `env`, and well-known kinds of token. */
 export function createRedactor(env: NodeJS.ProcessEnv): Redact {
-  const values = Object.entries(env)
+  const secrets = [...secretsIn(env), ...SECRET_SHAPES];
+  return (text) => secrets.reduce<string>((rest, secret) => rest.replaceAll(secret, MASK), text);
+}
+
+/** The values of the secret-sounding variables, longest first. */
+export function secretsIn(env: NodeJS.ProcessEnv): string[] {
+  return Object.entries(env)
     .filter(([name]) => SECRET_NAME.test(name) && !NAMES_A_PLACE.test(name))
     .map(([, value = '']) => value)
     .filter((value) => value.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length);
-  const secrets = [...values, ...SECRET_SHAPES];
-  return (text) => secrets.reduce<string>((rest, secret) => rest.replaceAll(secret, MASK), text);
 }

@@ -40,6 +40,8 @@ export const reportSchema = z.lazy(() =>
     /** The first of the changed files; `fileCount` counts them all. */
     files: texts,
     fileCount: number,
+    /** Those whose diff holds a secret of the run's environment, which a later reader may not know. */
+    secretFiles: z.optional(texts),
     worked: z.boolean(),
     checkpoint: text,
   }),

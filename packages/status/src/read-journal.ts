@@ -99,6 +99,6 @@ function parseLine(text: string, path: string, line: number): JournalEvent {
     });
   }
   const [problem] = findProblems(journalEventSchema, event);
-  if (problem) throw damaged(problem);
+  if (problem) throw damaged(problem.startsWith('type:') ? 'its type is not known' : problem);
   return event as JournalEvent;
 }

@@ -5,22 +5,23 @@ import { PRIVATE, readText, writeAtomic } from '@ci/files';
 import { hideWorkspacesFromGit, type Project } from '@ci/workspace';
 
 export const HOST = '127.0.0.1';
+const MOST_PORTS = 8;
 
 /** A dashboard that starts again on the same port keeps its token, so that an open page finds its way back. */
 export function tokenFor(project: Project, port: number): string {
-  const path = join(project.workspacesDir, '.dashboard-token');
-  const [lastPort, last = ''] = readText(path)?.split(' ') ?? [];
-  const token =
-    lastPort === String(port) && /^[\w-]{43}$/.test(last)
-      ? last
-      : randomBytes(32).toString('base64url');
+  const path = join(project.workspacesDir, '.dashboard-tokens');
+  const lines = readText(path)?.match(/^\d+ [\w-]{43}$/gm) ?? [];
+  const own =
+    lines.find((line) => line.startsWith(`${port} `)) ??
+    `${port} ${randomBytes(32).toString('base64url')}`;
+  const kept = [own, ...lines.filter((line) => line !== own)].slice(0, MOST_PORTS);
   try {
     hideWorkspacesFromGit(project);
-    writeAtomic(path, `${port} ${token}`, PRIVATE);
+    writeAtomic(path, kept.join('\n'), PRIVATE);
   } catch {
     // A project that cannot be written can still be looked at.
   }
-  return token;
+  return own.slice(own.indexOf(' ') + 1);
 }
 
 /** Why a request is refused, if it is. The Host keeps out a name that was rebound to us, and the Origin another site's page. */

@@ -46,7 +46,7 @@ export function homeFeed(project: Project): Feed {
 
 export function workspaceFeed(workspace: FollowedWorkspace): Feed {
   let sent: Entry[] = [];
-  let lastStamp = '';
+  let lastStamp: string | undefined;
   return async () => {
     const stamp = stampOf(workspace.path, period());
     if (stamp === lastStamp) return undefined;

@@ -1,7 +1,7 @@
 import type { Overview, Standing, Summary } from '@ci/dashboard';
-import { oneLine, printable, readText, statIfPresent } from '@ci/files';
+import { oneLine, readText, statIfPresent } from '@ci/files';
 import { clip, formatTime } from '@ci/schema';
-import { isSettled, nameOf, readActivity, type StepState } from '@ci/status';
+import { hasManySteps, nameOf, readActivity, type StepState } from '@ci/status';
 import {
   type BrokenWorkspace,
   isRequested,
@@ -11,13 +11,6 @@ import {
 import { redact } from '../output/print.js';
 import { nextCommand } from '../output/summary.js';
 import { livenessOf } from '../output/workspace-facts.js';
-
-/** JSON in which no text holds a secret, or a character that would make it read otherwise than it is. */
-export function toSafeJson(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) =>
-    typeof item === 'string' ? redact(printable(item)) : item,
-  );
-}
 
 export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summary {
   const { name, path } = workspace;
@@ -31,7 +24,8 @@ export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summa
       : standingOf(workspace)),
     isVerified: run?.end?.verified ?? false,
     costUsd: run?.costUsd ?? 0,
-    stepsDone: steps.filter(isSettled).length,
+    stepsDone: steps.filter(({ status }) => status === 'completed').length,
+    stepsSkipped: steps.filter(({ status }) => status === 'skipped').length,
     stepCount: steps.length,
     attempts: steps.reduce((sum, step) => sum + step.attempts, 0),
     updatedAt: (statIfPresent(workspaceFile(path, 'journal')) ?? statIfPresent(path))?.mtimeMs ?? 0,
@@ -45,32 +39,42 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
   const isLive = pid !== undefined;
   const isPausing = isLive && isRequested(snapshot, 'pause');
   const isCompleted = end?.outcome === 'completed';
+  const { lastVerificationStatus, lastVerificationTime = '' } =
+    snapshot.metadata.verification ?? {};
+  const isDisproved =
+    isCompleted && lastVerificationStatus === 'fail' && lastVerificationTime > end.time;
   const keys = new Map(steps.map(({ id, key }) => [id, key]));
   const breaches = run ? [run, ...Object.values(run.worktrees)].flatMap((it) => it.breaches) : [];
   const standing = ({ status }: StepState): Standing =>
     status === 'running' && !isLive ? 'interrupted' : status;
   return {
     ...summarise(snapshot),
-    subject: start && start.source.kind !== 'goal' ? start.source.file : goalOf(snapshot),
+    subject: subjectOf(snapshot),
+    pipelineId: start?.source.kind === 'pipeline' ? start.source.pipelineId : undefined,
     hint: end?.hint?.replace('<name>', name),
     next:
       run && end
         ? nextCommand({ name, path, run, end })
         : isLive
           ? undefined
-          : `claude-iterate ${snapshot.run?.start ? 'resume' : 'run'} ${name}`,
+          : `claude-iterate ${run || hasManySteps(snapshot.run) ? 'resume' : 'run'} ${name}`,
     proof: {
       checks: new Set(
         steps.flatMap(({ results }) => results.filter((it) => it.passed).map((it) => it.command)),
       ).size,
       reviews: steps.filter(({ verdict }) => verdict?.verdict === 'pass').length,
     },
-    unpricedCalls: run?.unpricedCalls ?? 0,
+    unpricedCalls:
+      (run?.unpricedCalls ?? 0) +
+      (isLive ? 0 : steps.filter(({ stage }) => stage === 'agent' || stage === 'review').length),
     concerns: [
       ...steps
         .flatMap(({ report }) => report?.claim?.blockers ?? [])
         .filter((it) => !isCompleted && !end?.reason.includes(it))
         .map((it) => `The agent needs: ${it}`),
+      ...(isDisproved
+        ? ['A later "claude-iterate verify" failed, so this may no longer hold.']
+        : []),
       ...breaches.map(
         (it) =>
           `${it.name} was altered while an agent was running. Put it back, or add --accept-changes.`,
@@ -106,7 +110,10 @@ function standingOf(snapshot: WorkspaceSnapshot): Pick<Summary, 'standing' | 're
   if (!liveness) {
     return metadata.status === 'completed'
       ? { standing: 'completed', reason: 'It was completed before it had a journal' }
-      : { standing: 'pending', reason: 'It has not been run yet' };
+      : {
+          standing: 'pending',
+          reason: run?.start ? 'It was reset, and has not run since' : 'It has not been run yet',
+        };
   }
   const running = run?.steps.filter(({ status }) => status === 'running').map(nameOf) ?? [];
   const reasons = {
@@ -120,7 +127,11 @@ function standingOf(snapshot: WorkspaceSnapshot): Pick<Summary, 'standing' | 're
   return { standing: liveness, reason: reasons[liveness] };
 }
 
-function goalOf({ path }: WorkspaceSnapshot): string {
+/** The goal as it was run, which may not be what INSTRUCTIONS.md says by now. */
+function subjectOf({ path, run }: WorkspaceSnapshot): string {
+  const { source, steps } = run?.start ?? {};
+  if (source && source.kind !== 'goal') return source.file;
+  if (run?.begun) return steps?.[0]?.title ?? '';
   return clip(
     oneLine(redact(readText(workspaceFile(path, 'instructions')) ?? '').replace(/^#+ /gm, '')),
     240,

@@ -1,20 +1,13 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Diff, FileDiff } from '@ci/dashboard';
 import { printable } from '@ci/files';
-import { redact } from '../output/print.js';
+import { holdsSecrets, maskSecrets } from './secrets.js';
 
 const LONGEST_LINE = 2000;
 const MOST_OF_A_FILE = 40_000;
 const MOST_OF_A_DIFF = 200_000;
 const MOST_OF_ALL = 6_000_000;
 const MOST_FILES = 100;
-
-const SECRET_FILE =
-  /(^|\/)(\.env(?!.*\.(example|sample|template)$)[^/]*|\.npmrc|\.netrc|id_[a-z0-9]+|[^/]*\.(pem|key|p12|pfx))$/;
-
-/** The environment that had the secret may be gone by morning, so in a diff a telling name is enough. */
-const SECRET_VALUE =
-  /((?:api_?key|secret|token|password)\w{0,20}["']? ?[:=] ?["']|(?:KEY|SECRET|TOKEN|PASSWORD)=)[^\s"'$]{8,}/gi;
 
 /** Reads git's patches as they stream by, and keeps only what a page can show. */
 export class PatchReader {
@@ -47,14 +40,7 @@ export class PatchReader {
     if (/^[0-9a-f]{40,64}$/.test(line)) this.begin();
     else if (line.startsWith('diff --git ')) {
       this.#endFile();
-      const path = pathIn(line);
-      this.#file = {
-        path,
-        added: 0,
-        removed: 0,
-        patch: '',
-        omitted: SECRET_FILE.test(path) ? 'secret' : undefined,
-      };
+      this.#file = { path: pathIn(line), added: 0, removed: 0, patch: '' };
     } else if (file && line.startsWith('Binary files ')) file.omitted = 'binary';
     else if (file && (file.patch || line.startsWith('@@'))) {
       if (line.startsWith('+')) file.added += 1;
@@ -76,9 +62,10 @@ export class PatchReader {
       return;
     }
     const { length } = file.patch;
+    if (holdsSecrets(file.path, file.patch)) file.omitted = 'secret';
     if (kept.ofDiff + length > MOST_OF_A_DIFF || kept.ofAll + length > MOST_OF_ALL)
       file.omitted ??= 'large';
-    const patch = file.omitted ? '' : redact(file.patch).replace(SECRET_VALUE, '$1[redacted]');
+    const patch = file.omitted ? '' : maskSecrets(file.patch);
     // A secret of several lines, such as a private key, takes the shape of its hunk with it.
     if (patch && patch.split('\n').length !== file.patch.split('\n').length)
       file.omitted = 'secret';
@@ -86,7 +73,7 @@ export class PatchReader {
     kept.ofAll += patch.length;
     diff.files.push({
       ...file,
-      path: redact(printable(file.path)),
+      path: maskSecrets(printable(file.path)),
       patch: file.omitted ? '' : patch,
     });
   }

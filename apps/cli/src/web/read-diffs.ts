@@ -34,8 +34,16 @@ export async function readDiffs(
       return (chunk) => reader.write(chunk);
     },
   ).catch(() => undefined);
-  return Object.fromEntries(reader.end().map((diff, at) => [indexes[at], diff])) as Record<
-    number,
-    Diff
-  >;
+  const diffs = new Map(reader.end().map((diff, at) => [indexes[at] ?? -1, diff]));
+  for (const [index, entry] of entries) withhold(diffs.get(index), entry);
+  return Object.fromEntries(diffs);
+}
+
+function withhold(diff: Diff | undefined, entry: Entry): void {
+  const paths = (entry.kind === 'attempt' && entry.secretFiles) || [];
+  // A name that was cleaned for the page may no longer be the one in the journal.
+  const isKnown = (path: string): boolean => entry.kind === 'attempt' && entry.files.includes(path);
+  for (const file of paths.length > 0 ? (diff?.files ?? []) : [])
+    if (paths.includes(file.path) || !isKnown(file.path))
+      Object.assign(file, { patch: '', omitted: 'secret' });
 }

@@ -3,15 +3,15 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { renderPage, type Update } from '@ci/dashboard';
+import { type Problem, renderPage, type Update } from '@ci/dashboard';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { findRefusal, HOST, tokenFor } from './access.js';
 import { readAssets } from './assets.js';
 import { type Feed, followWorkspace, homeFeed, supervisorFeed, workspaceFeed } from './feeds.js';
 import type { FollowedWorkspace } from './followed-workspace.js';
-import { toSafeJson } from './overview.js';
 import { readDiffs } from './read-diffs.js';
+import { toSafeJson } from './secrets.js';
 import { steer } from './steer.js';
 
 const USUAL_PORT = 4680;
@@ -130,9 +130,9 @@ async function push(response: ServerResponse, open: () => Feed): Promise<void> {
   }
 }
 
-function problemOf(error: unknown): { message: string; hint: string } {
-  const { message, hint } = toIterateError(error);
-  return { message, hint };
+function problemOf(error: unknown): Problem {
+  const { code, message, hint } = toIterateError(error);
+  return { message, hint, isMissing: code === 'WORKSPACE_NOT_FOUND' || code === 'NOT_RUNNING' };
 }
 
 function send(response: ServerResponse, status: number, type: string, body: string): void {

@@ -17,7 +17,7 @@ export function AttemptDetails({
   return (
     <div class="inside">
       {summary && (
-        <Part title="The agent says">
+        <Part title={attempt.isCommand ? 'The command says' : 'The agent says'}>
           <p class="prose">{summary}</p>
         </Part>
       )}

@@ -5,7 +5,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Attempt, Diff, Entry, Overview, Remark, Wait } from '../../src/model.js';
 import { formatClock, sentence } from '../format.js';
 import { Section } from '../frame.js';
-import { Badge } from '../status.js';
+import { Badge, Reason } from '../status.js';
 import { AttemptDetails } from './attempt-details.js';
 
 /** What the reader has picked: one entry, or the step to list. */
@@ -67,7 +67,7 @@ export function Attempts({
     const name =
       kind === 'goal' || !('step' in entry)
         ? undefined
-        : (names.get(entry.step ?? '') ?? entry.step);
+        : (names.get(entry.step ?? '') ?? ('name' in entry ? entry.name : undefined));
     return (
       <Row
         key={`${index} ${entry.from}`}
@@ -130,10 +130,15 @@ interface RowProps extends Pick<Props, 'loadDiff'> {
 const Row = memo(function Row({ index, entry, name, isOpen, isEager, loadDiff }: RowProps): VNode {
   const [wasOpened, setOpened] = useState(isOpen);
   const time =
-    'to' in entry && entry.to !== undefined ? formatDuration(entry.to - entry.from) : undefined;
+    'to' in entry && entry.to !== undefined
+      ? 'isTimeUnknown' in entry
+        ? 'time unknown'
+        : formatDuration(entry.to - entry.from)
+      : undefined;
   const cost =
     entry.kind === 'attempt' &&
     entry.number &&
+    !entry.isCommand &&
     time &&
     (entry.isCostUnknown ? 'cost unknown' : formatUsd(entry.costUsd));
   const facts = (
@@ -178,7 +183,7 @@ const Row = memo(function Row({ index, entry, name, isOpen, isEager, loadDiff }:
                 sentence(title)
               )}
             </strong>
-            <span class="muted">{entry.doing ?? sentence(entry.reason)}</span>
+            <span class="muted">{entry.doing ?? <Reason text={entry.reason} />}</span>
           </span>
           {facts}
         </summary>

@@ -58,8 +58,9 @@ function File({ file, isOpen }: { file: FileDiff; isOpen: boolean }): VNode {
     <details class="panel" open={isOpen} onToggle={() => setShown(true)}>
       <summary>
         <code>{path}</code>
-        {omitted === 'binary' ? <span class="muted">binary</span> : <LineCounts {...file} />}
+        {omitted === 'binary' ? <span class="muted">not shown</span> : <LineCounts {...file} />}
       </summary>
+      {isOnlyLineEnds(patch) && <p class="muted">Only its line ends changed.</p>}
       {patch ? (
         body
       ) : (
@@ -67,6 +68,16 @@ function File({ file, isOpen }: { file: FileDiff; isOpen: boolean }): VNode {
       )}
     </details>
   );
+}
+
+function isOnlyLineEnds(patch: string): boolean {
+  const without = (sign: string): string =>
+    patch
+      .split('\n')
+      .filter((line) => !line.startsWith(sign) && !line.startsWith('\\'))
+      .map((line) => line.slice(1))
+      .join('\n');
+  return patch !== '' && without('+') === without('-');
 }
 
 function hunksOf(patch: string): VNode {

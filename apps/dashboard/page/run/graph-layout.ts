@@ -6,7 +6,7 @@ interface Point {
   y: number;
 }
 
-export const NODE = { width: 200, height: 54 };
+export const NODE = { width: 168, height: 54 };
 const MARGIN = 4;
 
 /** The centre of each step, and an SVG path for each dependency. */
@@ -37,7 +37,7 @@ export function layOut(steps: Step[]): {
 function arrange(steps: Step[]): { places: Point[]; routes: Point[][] } {
   const graph = new dagre.graphlib.Graph();
   graph
-    .setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 48, marginx: MARGIN })
+    .setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 44, marginx: MARGIN })
     .setDefaultEdgeLabel(() => ({}));
   const ids = new Map(steps.map(({ key }, index) => [key, `n${index}`]));
   for (const id of ids.values()) graph.setNode(id, { ...NODE });

@@ -1,4 +1,3 @@
-import { plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Step } from '../../src/model.js';
@@ -68,9 +67,7 @@ function Drawing({ steps, onPick }: Props): VNode {
               <strong>{step.name}</strong>
               <span>
                 <Icon shape={icon} /> {label}
-                {step.attempts > 0 && (
-                  <span class="muted"> · {plural(step.attempts, 'attempt')}</span>
-                )}
+                {step.attempts > 1 && <span class="muted"> · {step.attempts} tries</span>}
               </span>
             </button>
           );

@@ -24,9 +24,14 @@ export function RunView({ overview, entries, now, loadDiff, children }: Props): 
   const { steps } = overview;
   const scale = scaleOf(entries, now);
   const hasAttempts = entries.some(({ kind }) => kind === 'attempt');
+  // Those of a phase that has left the plan were paid for too.
+  const counted = entries.filter(
+    (it) => it.kind === 'attempt' && it.number && !['running', 'cut-short'].includes(it.result),
+  );
+  const attempts = Math.max(overview.attempts, counted.length);
   return (
     <>
-      <Summary overview={overview} scale={scale}>
+      <Summary overview={{ ...overview, attempts }} scale={scale}>
         {children}
       </Summary>
       {overview.can.stop && <Activity overview={overview} entries={entries} now={now} />}

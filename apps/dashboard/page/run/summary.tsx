@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Overview } from '../../src/model.js';
 import { formatDate, sentence } from '../format.js';
 import { Command } from '../frame.js';
-import { Headline } from '../status.js';
+import { Headline, Reason, statusOf } from '../status.js';
 import { LineCounts } from './diff-view.js';
 import type { Scale } from './scale.js';
 
@@ -19,10 +19,9 @@ export function Summary({
   const {
     name,
     kind,
-    standing,
     reason,
     subject,
-    isVerified,
+    pipelineId,
     hint,
     next,
     concerns,
@@ -32,15 +31,15 @@ export function Summary({
   } = overview;
   return (
     <div class="card padded">
-      <Headline
-        status={standing}
-        suffix={standing === 'completed' && !isVerified ? ', unverified' : ''}
-        name={name}
-        reason={sentence(reason)}
-      />
+      <Headline status={statusOf(overview)} name={name} reason={<Reason text={reason} />} />
       {subject && (
         <p class="subject muted">
           {sentence(kind)}: {kind === 'goal' ? subject : <code>{subject}</code>}
+          {pipelineId && (
+            <>
+              , run <code>{pipelineId}</code>
+            </>
+          )}
           {branch && (
             <>
               {' '}
@@ -68,7 +67,7 @@ export function Summary({
           <ul>
             {changes.files.map((it) => (
               <li key={it.path}>
-                <code>{it.path}</code> <LineCounts {...it} />
+                <code>{it.path}</code> {it.added + it.removed > 0 && <LineCounts {...it} />}
               </li>
             ))}
             {changes.count > changes.files.length && (
@@ -92,6 +91,7 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
     unpricedCalls,
     attempts,
     stepsDone,
+    stepsSkipped,
     stepCount,
     can,
   } = overview;
@@ -100,13 +100,17 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
     proof.reviews > 0 && plural(proof.reviews, 'review'),
   ].filter(Boolean);
   const unproven =
-    standing === 'completed' ? "Some of it rests on the agent's word" : 'It has not completed';
+    standing !== 'completed'
+      ? 'It has not completed'
+      : stepsDone === 0
+        ? 'All of it was skipped'
+        : "Some of it rests on the agent's word";
   const starts = scale.restarts.length + 1;
   const figures = [
     [
       'Verified',
       isVerified ? 'Yes' : can.stop ? 'Not yet' : 'No',
-      isVerified ? `${proofs.join(' and ')} passed` : unproven,
+      isVerified ? `${proofs.join(' and ') || 'Its commands'} passed` : unproven,
     ],
     [
       'Time',
@@ -125,7 +129,7 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
       : [
           kind === 'plan' ? 'Phases' : 'Steps',
           `${stepsDone} of ${stepCount}`,
-          `After ${plural(attempts, 'attempt')}`,
+          `After ${plural(attempts, 'attempt')}${stepsSkipped > 0 ? `; ${stepsSkipped} skipped` : ''}`,
         ],
   ];
   return (

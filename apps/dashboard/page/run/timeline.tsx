@@ -24,8 +24,11 @@ interface Bar {
 }
 
 export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
+  const names = new Map(steps.map(({ key, name }) => [key, name]));
+  for (const it of entries)
+    if (it.kind === 'attempt' && !names.has(it.step)) names.set(it.step, it.name);
   const lanes = new Map<string | undefined, Bar[]>(
-    [...steps.map(({ key }) => key), undefined].map((key) => [key, []]),
+    [...names.keys(), undefined].map((key) => [key, []]),
   );
   const shown = new Set<string>();
   for (const [index, entry] of entries.entries()) {
@@ -33,7 +36,6 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
     lanes.get(entry.step)?.push({ index, entry });
     shown.add(statusOf(entry));
   }
-  const names = new Map(steps.map(({ key, name }) => [key, name]));
   const legend = [...shown].map((status) => (
     <span key={status}>
       <span class={`swatch ${status} ${lookOf(status).tone}`}>

@@ -30,6 +30,7 @@ const VERBATIM = new Set([
   'name',
   'protect',
   'files',
+  'secretFiles',
   'byproducts',
   'log',
   'mark',

@@ -18,7 +18,8 @@ export const ABANDONED: AgentResult = {
 };
 
 /** What the runner saw for itself once the agent had ended. */
-type Findings = StatusReading & Pick<Report, 'files' | 'worked' | 'checkpoint' | 'problems'>;
+type Findings = StatusReading &
+  Pick<Report, 'files' | 'secretFiles' | 'worked' | 'checkpoint' | 'problems'>;
 
 /** Records how an attempt's agent ended. */
 export function recordWork(run: Run, step: Step, result: AgentResult, findings: Findings): void {
@@ -42,6 +43,7 @@ export function recordWork(run: Run, step: Step, result: AgentResult, findings: 
     denials,
     files: files.slice(0, MOST_FILES),
     fileCount: files.length,
+    secretFiles: findings.secretFiles?.slice(0, MOST_FILES),
     worked,
     problems,
     checkpoint,

@@ -8,6 +8,7 @@ import { digestFile, digestText, filesUnder } from './digest.js';
 import { reachOf } from './reach.js';
 import { ABANDONED, recordWork } from './report.js';
 import type { Run } from './run.js';
+import { findSecretFiles } from './secret-files.js';
 import type { TrackedStep } from './site.js';
 
 /** Begins the label of the checkpoint that holds an agent's work. */
@@ -74,7 +75,12 @@ async function report(
   const { source } = run.job;
   const isWork = (path: string): boolean => source.kind === 'goal' || path !== source.file;
   const worked = traces.claim?.worked !== false && (files.some(isWork) || traces.madeHeadway);
-  recordWork(run, step, result, { ...traces, files, worked, checkpoint });
+  const secretFiles = await findSecretFiles(
+    step.checkpoints,
+    { from, to: checkpoint },
+    { files, env: run.env },
+  );
+  recordWork(run, step, result, { ...traces, files, secretFiles, worked, checkpoint });
 }
 
 /** Marks how the status file, TODO.md and working/ stand, and gives a way to see what became of them. */
