@@ -17,3 +17,7 @@ onlyBuiltDependencies:
 # It ships prebuilt.
 ignoredBuiltDependencies:
   - node-pty
+
+# The version that knip asks for needs Node 22.
+overrides:
+  knip>strip-json-comments: 5.0.3

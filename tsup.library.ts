@@ -1,7 +1,7 @@
 import { defineConfig } from 'tsup';
 
 export default defineConfig({
-  entry: ['src/index.ts', 'src/*/index.ts'],
+  entry: ['src/{index,internal}.ts', 'src/*/index.ts'],
   format: 'esm',
   target: 'node20',
   tsconfig: '../../tsconfig.library.json',

@@ -30,7 +30,7 @@ function sourceOf(name: string) {
 
 test.each(packages)('%s imports downward only, and declares what it imports', (name) => {
   const imported = new Set(
-    Array.from(sourceOf(name).matchAll(/from '@ci\/([^']+)'/g), ([, it]) => it),
+    Array.from(sourceOf(name).matchAll(/from '@ci\/([^'/]+)/g), ([, it]) => it),
   );
   const { dependencies } = JSON.parse(readFileSync(join(folder, name, 'package.json'), 'utf8'));
   const declared = Object.keys(dependencies).flatMap((it) => /^@ci\/(.+)/.exec(it)?.[1] ?? []);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Proves that the CLI does its main job when installed outside the checkout: from its tarball,
 # and from a git URL, each by npm install, npm install -g and npx. The git URL is of HEAD.
+# Then it runs the libraries' examples on what npm installs from their tarballs.
 set -euo pipefail
 
 repo=$(cd "$(dirname "$0")/.." && pwd)
@@ -31,3 +32,12 @@ for source in "$tarball" "git+file://$repo"; do
   mkdir "$place-npx" && cd "$place-npx"
   npx --yes --package "$source" claude-iterate demo | grep 'plan: completed'
 done
+
+echo "== npm install of the libraries' tarballs"
+cd "$(mktemp -d "$scratch/libraries-XXXX")"
+node "$repo/scripts/pack.js" tarballs > /dev/null
+echo '{"private": true}' > package.json
+npm install --silent --no-audit --no-fund ./tarballs/ci-*.tgz @types/node@20
+libraries=$PWD
+cd "$repo"
+LIBRARIES_UNDER_TEST="$libraries" npx vitest run tests-e2e/libraries

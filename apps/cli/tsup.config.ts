@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
+import { writeLicences } from './licences-plugin.js';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
 // ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
@@ -37,6 +38,7 @@ const cli: Options = {
     },
   ],
   esbuildPlugins: [
+    writeLicences('dist/licences.txt'),
     {
       // Commander needs this for subcommands in other executables, of which there are none,
       // and it would load Node's network stack into every command.
@@ -68,6 +70,7 @@ const page: Options = {
   tsconfig: '../dashboard/page/tsconfig.json',
   noExternal: [/./],
   minify: true,
+  esbuildPlugins: [writeLicences('dist/page.licences.txt')],
 };
 
 export default defineConfig([cli, page]);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Journal } from '@ci/status';
+import { Journal } from '@ci/status/internal';
 
 export const CLI = join(import.meta.dirname, '../../apps/cli/dist/claude-iterate.cjs');
 

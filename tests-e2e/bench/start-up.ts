@@ -27,7 +27,7 @@ export async function measureStartUp(base: string): Promise<Row[]> {
     show: async (round) => (await openWorkspace(open(hundred), `task-${round}`)).getInfo(),
     reset: async (round) =>
       (await openWorkspace(open(scratch), `task-${ROUNDS + round}`)).resetIterations(),
-    list: () => [...listWorkspaces(open(hundred))],
+    list: () => listWorkspaces(open(hundred)),
   });
 
   const ratio = (name: string, ms: number, limit: number): Row => ({

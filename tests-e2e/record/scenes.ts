@@ -1,7 +1,7 @@
 import type { Move } from '../../packages/testkit/src/scripted-api.js';
 
 /** Keys to press, text to wait for, or what the model does from now on. */
-export type Beat = { keys: string } | { until: RegExp } | { model: Move };
+type Beat = { keys: string } | { until: RegExp } | { model: Move };
 
 export interface Scene {
   beats: Beat[];

@@ -1,9 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { existsSync } from 'node:fs';
+import { relative } from 'node:path';
 import { type SavedArchive, saveArchive } from '@ci/archive';
-import { oneLine } from '@ci/files';
-import { IterateError, listSome, toIterateError } from '@ci/schema';
-import { isTransient, type Project, WorkspaceNotFoundError, workspacePath } from '@ci/workspace';
+import { isWithin, oneLine, realPath } from '@ci/files/internal';
+import { IterateError, listSome, toIterateError } from '@ci/schema/internal';
+import {
+  isTransient,
+  type Project,
+  WorkspaceNotFoundError,
+  workspacePath,
+} from '@ci/workspace/internal';
 import { interruptible } from './interruptible.js';
 import { print, printDone, printWarnings } from './output/print.js';
 import { withProgress } from './output/progress.js';
@@ -17,9 +22,7 @@ export async function archiveWorkspace(
   const { root, archiveDir } = project;
   const folder = workspacePath(project, name);
   if (!existsSync(folder)) throw new WorkspaceNotFoundError(name);
-  const real = (path: string): string =>
-    existsSync(path) ? realpathSync(path) : join(real(dirname(path)), basename(path));
-  if (!relative(real(folder), real(archiveDir)).startsWith('..')) {
+  if (isWithin(realPath(archiveDir), realPath(folder))) {
     throw new IterateError('INVALID_CONFIG', `archiveDir is inside the workspace: ${archiveDir}`, {
       hint: 'Keep archives in a folder of their own.',
     });

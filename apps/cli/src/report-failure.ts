@@ -1,5 +1,5 @@
-import { printable } from '@ci/files';
-import { IterateError, toIterateError } from '@ci/schema';
+import { printable } from '@ci/files/internal';
+import { IterateError, toIterateError } from '@ci/schema/internal';
 import { CommanderError } from 'commander';
 import { STDERR } from './output/descriptor.js';
 import { chooseColors, printError, printJson } from './output/print.js';

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { RunEvent } from '@ci/schema';
-import { newRunState } from '@ci/status';
+import { newRunState } from '@ci/status/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { examineNode } from '../src/doctor/examine.js';
 import { drawLanes } from '../src/output/lanes.js';

@@ -1,4 +1,4 @@
-import { formatUsd, plural } from '@ci/schema';
+import { formatUsd, plural } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import type { Summary, Update } from '../src/model.js';
 import { formatDate } from './format.js';

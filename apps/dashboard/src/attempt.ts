@@ -1,5 +1,5 @@
-import { type EventOf, isCrash, type Source, type StepOutline } from '@ci/schema';
-import { describeEnding, nameOf } from '@ci/status';
+import { type EventOf, isCrash, type Source, type StepOutline } from '@ci/schema/internal';
+import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, Result } from './model.js';
 
 export function newAttempt(step: StepOutline, from: number): Attempt {

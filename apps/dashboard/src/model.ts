@@ -103,7 +103,7 @@ export interface Wait {
 }
 
 /** One start of the runner. */
-export interface Start {
+interface Start {
   kind: 'start';
   from: number;
   to?: number;

@@ -4,8 +4,8 @@ import {
   type JournalEvent,
   listSome,
   type StepOutline,
-} from '@ci/schema';
-import { describeEnding, nameOf } from '@ci/status';
+} from '@ci/schema/internal';
+import { describeEnding, nameOf } from '@ci/status/internal';
 import { afterAgent, ended, newAttempt, resultOf, withCost } from './attempt.js';
 import type { Attempt, Entry } from './model.js';
 

@@ -27,7 +27,7 @@ export interface AgentRequest {
   mark: string;
 }
 
-export interface ReadAccess {
+interface ReadAccess {
   kind: 'read';
   /** Beyond `cwd`. */
   folders: string[];
@@ -61,11 +61,13 @@ export interface Persona {
 /** By event, such as `PreToolUse`. */
 export type Hooks = Record<string, { matcher: string; command: string }[]>;
 
+/** What a request cannot carry as JSON. */
 export interface AgentContext {
   signal: AbortSignal;
   onActivity: (activity: AgentActivity) => void;
 }
 
+/** Something that an agent has just said or done. */
 export interface AgentActivity {
   /** A notice is something that the user should be told once. */
   kind: 'text' | 'tool' | 'notice';

@@ -1,10 +1,3 @@
 export type { Agent, AgentActivity, AgentContext, AgentRequest, AgentResult } from './agent.js';
-export { type Conversation, type Hooks, type Persona } from './agent.js';
 export { claudeCode } from './claude/claude-code.js';
-export { converse } from './claude/interactive.js';
-export { type LimitMessage, readLimitMessage } from './claude/limit-message.js';
-export { type ClaudeCodeOptions, claudeCodeVersion, locateClaudeCode } from './claude/locate.js';
-export { settingsOf, withUsersSettings } from './claude/settings.js';
-export { endMarkedProcesses, markVariable } from './process/end-tree.js';
-export { describeExit, type Exit, runProcess, type Wrapper } from './process/run-process.js';
-export { createTail } from './process/tail.js';
+export type { ClaudeCodeOptions } from './claude/locate.js';

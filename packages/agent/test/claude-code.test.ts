@@ -5,7 +5,7 @@ import {
   type AgentRequest,
   claudeCode,
   claudeCodeVersion,
-} from '../src/index.js';
+} from '../src/internal.js';
 
 const EDIT = {
   kind: 'edit',

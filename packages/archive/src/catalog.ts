@@ -2,14 +2,15 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { decodeText, discard, listFolder, parseJson, refuseIfTooLong } from '@ci/files';
+import { decodeText, discard, listFolder, parseJson, refuseIfTooLong } from '@ci/files/internal';
 import {
   type ArchiveManifest,
   archiveManifestSchema,
   findProblems,
   IterateError,
+  refuseIfNewer,
   toIterateError,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import { type Entry, MANIFEST, refusal } from './entry.js';
 import { folderEntries } from './folder-entries.js';
 import { tarEntries } from './tar-entries.js';
@@ -23,6 +24,7 @@ export interface Archive extends ArchiveManifest {
   bytes: number | null;
 }
 
+/** An archive that cannot be read, and why. */
 export interface BrokenArchive {
   archiveName: string;
   path: string;
@@ -72,6 +74,7 @@ export async function readArchive(path: string): Promise<Archive> {
       decodeText(await buffer(Readable.from(entry.content())), MANIFEST),
       MANIFEST,
     );
+    refuseIfNewer(json, path);
     const problems = findProblems(archiveManifestSchema, json);
     if (problems.length > 0) throw refusal(`has an invalid ${MANIFEST}: ${problems.join('; ')}`);
     const { originalName, archivedAt, archivedFrom } = json as ArchiveManifest;

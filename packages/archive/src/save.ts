@@ -12,14 +12,21 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { listFolder, PRIVATE, scratchPathBeside, sweepDrafts, writeAtomic } from '@ci/files';
-import { type ArchiveManifest, errorCode, formatStamp, IterateError } from '@ci/schema';
+import {
+  listFolder,
+  PRIVATE,
+  scratchPathBeside,
+  sweepDrafts,
+  writeAtomic,
+} from '@ci/files/internal';
+import { type ArchiveManifest, errorCode, formatStamp, IterateError } from '@ci/schema/internal';
 import { type Pack, pack } from 'tar-stream';
 import { type Archive, isArchive, SUFFIX } from './catalog.js';
 import { type Entry, MANIFEST, type OnProgress } from './entry.js';
 import { folderEntries } from './folder-entries.js';
 import { parallelGzip } from './parallel-gzip.js';
 
+/** What to pack, and where to. */
 export interface SaveOptions {
   folder: string;
   /** The name of the archive's top folder, and the start of its own. */
@@ -35,6 +42,7 @@ export interface SaveOptions {
   onProgress?: OnProgress;
 }
 
+/** An archive that has just been written. */
 export interface SavedArchive extends Archive {
   /** Sockets, pipes and devices, which hold no data. */
   skipped: string[];

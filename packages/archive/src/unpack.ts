@@ -10,10 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { errorCode, formatBytes, IterateError } from '@ci/schema';
+import { errorCode, formatBytes, IterateError } from '@ci/schema/internal';
 import { entriesOf } from './catalog.js';
 import { type Entry, MANIFEST, type OnProgress, refusal } from './entry.js';
 
+/** Bounds on unpacking, and a way to follow it. */
 export interface UnpackOptions {
   /** The most that the files may add up to. The default is 4 GiB. */
   maxBytes?: number;

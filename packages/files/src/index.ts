@@ -1,13 +1,3 @@
-export { type CappedLog, openCappedLog } from './capped-log.js';
-export { listFolder } from './list-folder.js';
-export { type Lock, lockHolder, tryLock, withLock } from './lock.js';
-export { oneLine, printable } from './printable.js';
-export { makePrivateFolder } from './private-folder.js';
-export { readProcStat } from './process-birth.js';
-export { parseJson, readJson } from './read-json.js';
-export { decodeText, readText, refuseIfTooLong, statIfPresent } from './read-text.js';
-export { createRedactor, type Redact, secretsIn } from './redact.js';
-export { discard, removeTree } from './remove-tree.js';
-export { appendToLog } from './rotating-log.js';
-export { sweepDrafts } from './sweep-drafts.js';
-export { PRIVATE, scratchPathBeside, writeAtomic, writeJson } from './write-atomic.js';
+export { readText } from './read-text.js';
+export { createRedactor, type Redact } from './redact.js';
+export { writeAtomic } from './write-atomic.js';

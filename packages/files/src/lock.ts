@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, IterateError } from '@ci/schema';
+import { errorCode, IterateError } from '@ci/schema/internal';
 import { processBirth } from './process-birth.js';
 import { scratchPathBeside } from './write-atomic.js';
 

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, type Stats, statSync } from 'node:fs';
-import { errorCode, IterateError } from '@ci/schema';
+import { errorCode, IterateError } from '@ci/schema/internal';
 
 const MIB = 1024 * 1024;
 
 /** The most that is read of a file that a person or an agent wrote. */
-export const MAX_TEXT_BYTES = 4 * MIB;
+const MAX_TEXT_BYTES = 4 * MIB;
 
 /**
  * Reads a text file however it was saved, or gives undefined if there is none.

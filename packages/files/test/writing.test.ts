@@ -8,7 +8,7 @@ import {
   tryLock,
   withLock,
   writeAtomic,
-} from '../src/index.js';
+} from '../src/internal.js';
 
 test('an atomic write follows a link and keeps the mode', () => {
   const project = plainProject({ real: 'old' });

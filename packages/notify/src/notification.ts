@@ -9,7 +9,7 @@ import {
   plural,
   type RunEvent,
   type Verdict,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 
 /** Something to tell the user, whichever way it goes. */
 export interface Notification {
@@ -71,6 +71,7 @@ export function endingNotification(
   );
 }
 
+/** A reviewer's verdict, with its issues. */
 export function verdictNotification(
   workspace: string,
   { verdict, summary, issues }: Verdict,

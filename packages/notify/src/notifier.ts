@@ -1,26 +1,30 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Config, clip } from '@ci/schema';
+import {
+  type Config,
+  type ConfigLayer,
+  clip,
+  DEFAULT_CONFIG,
+  mergeConfig,
+} from '@ci/schema/internal';
 import type { Channel } from './channel.js';
 import { desktopChannel } from './channels/desktop.js';
 import { ntfyChannel } from './channels/ntfy.js';
 import { isChatWebhook, webhookChannel } from './channels/webhook.js';
 import type { Notification } from './notification.js';
 
+/** Where notifications go, and which do. */
 export interface NotifierOptions {
-  config: Pick<
-    Config,
-    'notifyUrl' | 'notifyToken' | 'notifyWebhookUrl' | 'notifyDesktop' | 'notifyEvents'
-  > & {
-    verification: Pick<Config['verification'], 'notifyOnVerification'>;
-  };
+  /** The `notify…` keys, and `verification.notifyOnVerification`. A project's config will do. */
+  config: ConfigLayer;
   /** For the desktop's helper program. */
-  env: NodeJS.ProcessEnv;
+  env?: NodeJS.ProcessEnv;
   /** Takes secrets out of what is sent. */
   clean?: (text: string) => string;
-  /** Called at most once for each channel. */
-  onWarning: (message: string) => void;
+  /** Is told that a channel has failed, at most once for each. */
+  onWarning?: (message: string) => void;
 }
 
+/** Sends in the background, in order. */
 export interface Notifier {
   /** Whether this kind of event would be sent anywhere. */
   wants(event: Notification['event']): boolean;
@@ -41,11 +45,12 @@ const LONGEST_MESSAGE = 1000;
 
 /** Sends to every channel that the config names. */
 export function createNotifier({
-  config,
-  env,
+  config: given,
+  env = {},
   clean = (text) => text,
   onWarning,
 }: NotifierOptions): Notifier {
+  const config = mergeConfig(DEFAULT_CONFIG, given);
   const givenUp = new AbortController();
   const underWay = new Set<Promise<void>>();
   const lanes = channelsOf(config, env).map((channel) => ({
@@ -72,7 +77,7 @@ export function createNotifier({
         signal.aborted || !(error instanceof Error)
           ? 'no answer in time'
           : error.message || 'no connection';
-      if (!lane.warned) onWarning(`Could not notify ${lane.channel.name}: ${why}`);
+      if (!lane.warned) onWarning?.(`Could not notify ${lane.channel.name}: ${why}`);
       lane.warned = true;
     }
   }
@@ -101,7 +106,7 @@ export function createNotifier({
   };
 }
 
-function channelsOf(config: NotifierOptions['config'], env: NodeJS.ProcessEnv): Channel[] {
+function channelsOf(config: Config, env: NodeJS.ProcessEnv): Channel[] {
   const { notifyUrl: url, notifyToken, notifyWebhookUrl, notifyDesktop } = config;
   return [
     ...(url ? [isChatWebhook(url) ? webhookChannel(url) : ntfyChannel(url, notifyToken)] : []),

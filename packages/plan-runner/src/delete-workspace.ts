@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
-import { discard, sweepDrafts } from '@ci/files';
-import { deleteCheckpoints, removeWorktrees } from '@ci/sandbox';
+import { discard, sweepDrafts } from '@ci/files/internal';
+import { deleteCheckpoints, removeWorktrees } from '@ci/sandbox/internal';
 import {
   lockWorkspace,
   openWorkspace,
   type Project,
   WorkspaceNotFoundError,
   workspacePath,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { checkpointsIdOf } from './sites/in-place.js';
 import { worktreeFolderName } from './sites/worktree-folder.js';
 import { endCrashedRun } from './stop-run.js';
 
+/** Which workspace to delete. */
 export interface DeleteRequest {
   project: Project;
   name: string;

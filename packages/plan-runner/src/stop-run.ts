@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lockHolder } from '@ci/files';
+import { lockHolder } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { readRunState } from '@ci/status';
-import { readSnapshot, request, type Workspace, workspaceFile } from '@ci/workspace';
+import { readRunState } from '@ci/status/internal';
+import { readSnapshot, request, type Workspace, workspaceFile } from '@ci/workspace/internal';
 import { endOwnLeftovers } from './engine/leftovers.js';
 
 const PATIENCE_MS = 20_000;

@@ -1,5 +1,5 @@
 import type { RunEvent, RunOptions } from '@ci/schema';
-import { readRunState } from '@ci/status';
+import { readRunState } from '@ci/status/internal';
 import { type FileTree, gitProject, type Script, type TempProject, type Turn } from '@ci/testkit';
 import { runPlan } from '../src/index.js';
 import { DONE, open } from './goal.js';

@@ -1,5 +1,5 @@
 import { until } from '@ci/testkit';
-import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace';
+import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Budget } from '../src/engine/budget.js';
 import { sleepUntil } from '../src/engine/clock.js';

@@ -3,6 +3,7 @@ import type { Detection } from './detect/conditions.js';
 import type { Deed } from './policy/situation.js';
 import type { Tasks } from './tasks/task-tracker.js';
 
+/** How supervision ended, and why. */
 export interface Ending {
   outcome: Outcome;
   reason: string;

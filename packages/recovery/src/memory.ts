@@ -1,4 +1,4 @@
-import { readLimitMessage } from '@ci/agent';
+import { readLimitMessage } from '@ci/agent/internal';
 import { type Cause, type Detection, hasAny } from './detect/conditions.js';
 import type { Observer } from './detect/observer.js';
 import type { Happening } from './events.js';

@@ -4,7 +4,7 @@ import {
   IterateError,
   type SuperviseSettings,
   superviseSchema,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import type { Rules } from './detect/detect.js';
 import { compilePatterns, type ExtraPatterns } from './detect/patterns.js';
 

@@ -1,4 +1,4 @@
-import { plural, toIterateError } from '@ci/schema';
+import { plural, toIterateError } from '@ci/schema/internal';
 import { claimFolder } from './control/folder.js';
 import type { Status } from './control/protocol.js';
 import { serveControl } from './control/server.js';
@@ -11,6 +11,7 @@ import { type TaskSource, type Tasks, TaskTracker } from './tasks/task-tracker.j
 import { cleanerFor, createTeller } from './teller.js';
 import type { Terminal } from './terminal.js';
 
+/** What to supervise, and how. */
 export interface SuperviseOptions {
   terminal: Terminal;
   /** Without it there is no task list: stops are recovered from, but nothing is nudged or completed. */

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { IterateError, toIterateError } from '@ci/schema';
+import { IterateError, toIterateError } from '@ci/schema/internal';
 import { type Detection, hasAny } from './detect/conditions.js';
 import { Observer } from './detect/observer.js';
 import type { Ending, Happening } from './events.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { appendToLog, createRedactor, oneLine } from '@ci/files';
-import { toIterateError } from '@ci/schema';
+import { appendToLog, createRedactor, oneLine } from '@ci/files/internal';
+import { toIterateError } from '@ci/schema/internal';
 import { LOG_FILE } from './control/folder.js';
 import type { Happening, SupervisorEvent } from './events.js';
 import type { Settings } from './settings.js';

@@ -1,3 +1,4 @@
+/** In cells. */
 export interface Size {
   cols: number;
   rows: number;

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { type Changes, IterateError, shellJoin } from '@ci/schema';
+import { type Changes, IterateError, shellJoin } from '@ci/schema/internal';
 import { ask, parseNumstat, splitEntries } from './git.js';
 import type { Repository } from './repository.js';
 

@@ -7,6 +7,7 @@ import { newlyIgnored } from './newly-ignored.js';
 import { openStore, type StoreOptions } from './open-store.js';
 import { putBack } from './put-back.js';
 
+/** Whose files to snapshot, and where to keep them. */
 export interface CheckpointOptions extends StoreOptions {
   /** Keeps the checkpoints reachable, as `refs/claude-iterate/<id>`. */
   id: string;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { type Changes, errorCode, IterateError } from '@ci/schema';
+import { type Changes, errorCode, IterateError } from '@ci/schema/internal';
 
 export interface GitOptions {
   input?: Buffer;

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { statIfPresent } from '@ci/files';
+import { statIfPresent } from '@ci/files/internal';
 import { ask, type Git, gitIn, IDENTITY, joinEntries, splitEntries } from './git.js';
 
 export interface StoreOptions {

@@ -1,7 +1,7 @@
 import { readFileSync, rmdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { listFolder, readText, removeTree } from '@ci/files';
+import { listFolder, readText, removeTree } from '@ci/files/internal';
 import pLimit from 'p-limit';
 import { ask, gitIn } from './git.js';
 import type { Repository } from './repository.js';

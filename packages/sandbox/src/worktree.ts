@@ -1,12 +1,12 @@
 import { mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { removeTree } from '@ci/files';
+import { removeTree } from '@ci/files/internal';
 import { ask, type Git, gitIn, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
 import type { Repository } from './repository.js';
 
 /** What merging gave. With conflicts, the tree holds their markers. */
-export interface Merge {
+interface Merge {
   tree: string;
   /** Relative to the project. */
   conflicts: string[];

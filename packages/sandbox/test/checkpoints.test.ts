@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { gitProject, plainProject, type TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { Checkpoints, gitVersion } from '../src/index.js';
+import { Checkpoints, gitVersion } from '../src/internal.js';
 
 function open(project: TempProject, folder = '.') {
   const root = project.path(folder);

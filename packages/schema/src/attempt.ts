@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { claimSchema } from './claim.js';
+import { fieldsOf } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
 
 // These are lazy, because most commands never parse an event, and building them takes time.
@@ -8,8 +9,7 @@ const text = z.string();
 const texts = z.array(text);
 const number = z.number();
 
-/** How an agent's process ended. */
-export const endingSchema = z.lazy(() =>
+const endingSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.enum(['finished', 'interrupted', 'over-budget']) }),
     z.object({
@@ -21,7 +21,6 @@ export const endingSchema = z.lazy(() =>
   ]),
 );
 
-/** A tool call that was refused, and the allow rules that would have let it through. */
 const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
 
 /** What the runner saw of one agent's work. */
@@ -108,12 +107,17 @@ export const decisionSchema = z.lazy(() =>
   ]),
 );
 
+/** How an agent's process ended. */
 export type Ending = z.infer<typeof endingSchema>;
+/** A tool call that was refused, and the allow rules that would have let it through. */
 export type Denial = z.infer<typeof denialSchema>;
 export type Report = z.infer<typeof reportSchema>;
+/** How one check ended. */
 export type CheckResult = z.infer<typeof checkResultSchema>;
+/** A reviewer's answer. */
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Review = z.infer<typeof reviewSchema>;
+/** How a step or a run ended. Only `completed` is success. */
 export type Outcome = (typeof OUTCOMES)[number];
 export type Conclusion = z.infer<typeof conclusionSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
@@ -121,11 +125,4 @@ export type Decision = z.infer<typeof decisionSchema>;
 /** Whether an agent went wrong in a way that costs an attempt, and is retried after a backoff. */
 export function isCrash({ kind }: Ending): boolean {
   return kind === 'crash' || kind === 'timeout' || kind === 'context-overflow';
-}
-
-/** The fields of a lazy object, to spread into another. */
-export function fieldsOf<Shape extends z.core.$ZodShape>(
-  schema: z.ZodMiniLazy<z.ZodMiniObject<Shape>>,
-): Shape {
-  return schema.def.getter().shape;
 }

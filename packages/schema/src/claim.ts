@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { amount } from './config.js';
+import { amount } from './fields.js';
 
 /** What an agent writes to its status file. */
 export const claimSchema = z.object({
@@ -12,5 +12,6 @@ export const claimSchema = z.object({
   lastUpdated: z.optional(z.string()),
 });
 
+/** What an agent says of its work. It proves nothing. */
 export type Claim = z.infer<typeof claimSchema>;
 export type Progress = NonNullable<Claim['progress']>;

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { DURATION_HELP, type Duration, parseDuration } from './duration.js';
+import { amount, count, positiveCount, section } from './fields.js';
 import { isRecord } from './problems.js';
 
 export const OUTPUT_LEVELS = ['quiet', 'progress', 'verbose'] as const;
@@ -24,9 +25,6 @@ export function isHttpUrl(text: string): boolean {
 
 export const ISOLATIONS = ['auto', 'bubblewrap', 'copy'] as const;
 
-export const count = z.int().check(z.gte(0));
-export const positiveCount = z.int().check(z.gte(1));
-export const amount = z.number().check(z.gte(0));
 export const notifyUrl = z.string().check(z.refine(isHttpUrl, 'expected an http or https URL'));
 export const notifyEvents = z.array(z.enum(NOTIFY_EVENTS));
 
@@ -41,15 +39,6 @@ function duration(leastMs: number): z.ZodMiniType<Duration> {
   return z
     .union([z.number(), z.string()], error)
     .check(z.refine((value) => (parseDuration(value) ?? -1) >= leastMs, error));
-}
-
-/** An object whose keys are all optional. */
-export function section<Shape extends z.core.$ZodShape>(
-  shape: Shape,
-): z.ZodMiniObject<{ [Key in keyof Shape]: z.ZodMiniOptional<Shape[Key]> }> {
-  return z.object(
-    Object.fromEntries(Object.entries(shape).map(([key, value]) => [key, z.optional(value)])),
-  ) as ReturnType<typeof section<Shape>>;
 }
 
 /** The options of a run that are config keys too. */
@@ -140,6 +129,7 @@ export const configLayerSchema = section({
   ...runSettings,
 });
 
+/** What one config file may hold. */
 export type ConfigLayer = z.infer<typeof configLayerSchema>;
 
 type Filled<T> = T extends unknown[]
@@ -159,6 +149,7 @@ type WithoutDefault =
 /** Every layer merged, over the defaults. */
 export type Config = Filled<Omit<ConfigLayer, WithoutDefault>> & Pick<ConfigLayer, WithoutDefault>;
 
+/** What applies where no layer says otherwise. */
 export const DEFAULT_CONFIG: Config = {
   workspacesDir: './claude-iterate/workspaces',
   templatesDir: './claude-iterate/templates',

@@ -3,15 +3,11 @@ import {
   checkResultSchema,
   conclusionSchema,
   decisionSchema,
-  fieldsOf,
   reportSchema,
   reviewSchema,
 } from './attempt.js';
-import { timestamp } from './metadata.js';
+import { fieldsOf, timestamp } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
-
-/** The version of the journal's format. Every line carries it, as `v`. */
-export const JOURNAL_VERSION = 1;
 
 const text = z.string();
 const texts = z.array(text);
@@ -199,7 +195,9 @@ export interface ActivityEvent {
   text: string;
 }
 
+/** Anything that a listener is told. More types may be added. */
 export type RunEvent = JournalEvent | ActivityEvent;
+/** The event of that type. */
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 
 /** An event before it is given its time. */
@@ -209,4 +207,5 @@ export type StepOutline = z.infer<typeof stepSchema>;
 export type Source = z.infer<typeof sourceSchema>;
 export type Terms = z.infer<typeof termsSchema>;
 export type Breach = z.infer<typeof breachSchema>;
+/** The first of the files that changed, and how many did. */
 export type Changes = z.infer<typeof changesSchema>;

@@ -1,22 +1,12 @@
 import * as z from 'zod/mini';
-import {
-  amount,
-  configLayerSchema,
-  count,
-  notifyEvents,
-  notifyUrl,
-  positiveCount,
-  section,
-} from './config.js';
+import { configLayerSchema, notifyEvents, notifyUrl } from './config.js';
+import { amount, count, positiveCount, section, timestamp } from './fields.js';
 
 export const MODES = ['loop', 'iterative'] as const;
 export const STATUSES = ['in_progress', 'completed', 'error'] as const;
 
+/** Whether an iteration does one item, or as many as it can. */
 export type Mode = (typeof MODES)[number];
-
-export const timestamp = z
-  .string()
-  .check(z.refine((text) => !Number.isNaN(Date.parse(text)), 'expected an ISO 8601 time'));
 
 /** A workspace's `.metadata.json`. */
 export const metadataSchema = z.object({
@@ -44,4 +34,5 @@ export const metadataSchema = z.object({
   ),
 });
 
+/** A workspace's settings, status and counters. */
 export type Metadata = z.infer<typeof metadataSchema>;

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { amount, count, positiveCount, runSettings, section } from './config.js';
+import { runSettings } from './config.js';
+import { amount, count, positiveCount, section } from './fields.js';
 import { MODES } from './metadata.js';
 
 /** What one start of a run may be given. Each beats the configuration. */
@@ -16,4 +17,5 @@ export const runOptionsSchema = z.lazy(() =>
   }),
 );
 
+/** What one start of a run may be given. Each beats the configuration. */
 export type RunOptions = z.infer<typeof runOptionsSchema>;

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { amount, configLayerSchema, count, positiveCount, section } from './config.js';
-import { MODES, timestamp } from './metadata.js';
+import { configLayerSchema } from './config.js';
+import { amount, count, positiveCount, section, timestamp } from './fields.js';
+import { MODES } from './metadata.js';
 
 /** An archive's `.archived.json`. */
 export const archiveManifestSchema = z.lazy(() =>
@@ -28,5 +29,7 @@ export const templateManifestSchema = z.lazy(() =>
   }),
 );
 
+/** An archive's `.archived.json`. */
 export type ArchiveManifest = z.infer<typeof archiveManifestSchema>;
+/** A template's `.template.json`. */
 export type TemplateManifest = z.infer<typeof templateManifestSchema>;

@@ -16,7 +16,7 @@ import {
   toIterateError,
   toMs,
   unknownKeys,
-} from '../src/index.js';
+} from '../src/internal.js';
 
 test.each([
   ['90', 90_000],

@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import {
   clip,
   type Decision,
@@ -10,7 +10,7 @@ import {
   listSome,
   plural,
   type RunEvent,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import { describeBranching } from './describe-branching.js';
 import { describeInPipeline } from './describe-pipeline.js';
 import type { EventLine } from './event-line.js';

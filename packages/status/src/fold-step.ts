@@ -4,7 +4,7 @@ import {
   isCrash,
   type JournalEvent,
   type StepOutline,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import type { StepState, Streaks } from './run-state.js';
 
 const MOST_PAST_ATTEMPTS = 8;

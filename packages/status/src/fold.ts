@@ -1,4 +1,4 @@
-import { formatPoint, type JournalEvent } from '@ci/schema';
+import { formatPoint, type JournalEvent } from '@ci/schema/internal';
 import { foldBranch } from './fold-branch.js';
 import { foldLedger } from './fold-ledger.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';

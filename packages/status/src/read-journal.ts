@@ -3,10 +3,10 @@ import {
   findProblems,
   IterateError,
   isRecord,
-  JOURNAL_VERSION,
   type JournalEvent,
   journalEventSchema,
-} from '@ci/schema';
+  refuseIfNewer,
+} from '@ci/schema/internal';
 import { fold } from './fold.js';
 import { newRunState, type RunState } from './run-state.js';
 
@@ -92,12 +92,8 @@ function parseLine(text: string, path: string, line: number): JournalEvent {
     throw damaged('it is not JSON');
   }
   if (!isRecord(json)) throw damaged('it is not an event');
-  const { v: version, ...event } = json;
-  if (typeof version === 'number' && version > JOURNAL_VERSION) {
-    throw new IterateError('JOURNAL_TOO_NEW', `${path} was written by a newer claude-iterate`, {
-      hint: `Upgrade claude-iterate. This one reads format ${JOURNAL_VERSION}, not ${version}.`,
-    });
-  }
+  refuseIfNewer(json, path);
+  const { v: _version, ...event } = json;
   const [problem] = findProblems(journalEventSchema, event);
   if (problem) throw damaged(problem.startsWith('type:') ? 'its type is not known' : problem);
   return event as JournalEvent;

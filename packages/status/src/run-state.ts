@@ -10,7 +10,7 @@ import type {
   StepOutline,
   Terms,
   Verdict,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 
 /** What a journal adds up to. Its size does not grow with the number of attempts. */
 export interface RunState extends Ledger {
@@ -109,7 +109,7 @@ export interface StepState extends StepOutline {
 }
 
 /** What a later agent is told of an earlier one. */
-export interface PastAttempt {
+interface PastAttempt {
   attempt: number;
   summary: string;
   files: string[];
@@ -178,4 +178,16 @@ export function nameOf({ label, title }: Pick<StepOutline, 'label' | 'title'>): 
 /** Whether the run is of a plan or a pipeline, and so has steps to tell apart. */
 export function hasManySteps(run: Pick<RunState, 'start'> | undefined): boolean {
   return (run?.start?.source.kind ?? 'goal') !== 'goal';
+}
+
+/** The breaches that stand anywhere in a run. */
+export function allBreaches(run: RunState): Breach[] {
+  return [run, ...Object.values(run.worktrees)].flatMap((it) => it.breaches);
+}
+
+/** Calls that never said what they cost, with those that are still open. */
+export function countUnpriced({ unpricedCalls, steps }: RunState): number {
+  return (
+    unpricedCalls + steps.filter(({ stage }) => stage === 'agent' || stage === 'review').length
+  );
 }

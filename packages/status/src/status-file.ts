@@ -1,5 +1,11 @@
-import { readJson, writeAtomic } from '@ci/files';
-import { type Claim, claimSchema, findProblems, isRecord, toIterateError } from '@ci/schema';
+import { readJson, writeAtomic } from '@ci/files/internal';
+import {
+  type Claim,
+  claimSchema,
+  findProblems,
+  isRecord,
+  toIterateError,
+} from '@ci/schema/internal';
 
 /** A status file's claim, or why it has none. Both are absent when there is no file. */
 export interface StatusReading {

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { listFolder, readText, statIfPresent } from '@ci/files';
+import { listFolder, readText, statIfPresent } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import MarkdownIt from 'markdown-it';
 
+/** One box of a task list. */
 export interface Task {
   /** As written, with its id. */
   title: string;
@@ -40,7 +41,10 @@ export function findTaskLists(root: string): string[] {
     .map((folder) => join(folder, 'tasks.md'));
 }
 
-/** @throws IterateError if the file is missing or has no task, which must never pass for all done. */
+/**
+ * Reads the boxes of a Markdown task list.
+ * @throws IterateError if the file is missing or has no task, which must never pass for all done.
+ */
 export function readTaskList(path: string): Task[] {
   const text = statIfPresent(path)?.isDirectory() ? undefined : readText(path);
   if (text === undefined)

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 
+/** It keeps the process alive until it is closed. */
 export interface Watcher {
   close(): Promise<void>;
 }

@@ -2,6 +2,7 @@ import type { Claim } from '@ci/schema';
 import { readStatusFile } from './status-file.js';
 import { type Watcher, watchFiles } from './watch-files.js';
 
+/** Which changes to tell of, and whom. */
 export interface WatchOptions {
   /** How long the file must rest before a change is told. */
   debounceMs: number;

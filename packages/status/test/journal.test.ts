@@ -1,9 +1,9 @@
 import { appendFileSync, rmSync, statSync } from 'node:fs';
-import type { JournalEvent, Untimed } from '@ci/schema';
+import type { JournalEvent, Untimed } from '@ci/schema/internal';
 import { plainProject } from '@ci/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fold, isDone, Journal, newRunState, readRunState } from '../src/index.js';
+import { fold, isDone, Journal, newRunState, readRunState } from '../src/internal.js';
 
 const at = (event: Untimed<JournalEvent>): JournalEvent => ({
   ...event,

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { plainProject, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { claimWarnings, readStatusFile, remainingCount, watchStatusFile } from '../src/index.js';
+import { claimWarnings, readStatusFile, remainingCount, watchStatusFile } from '../src/internal.js';
 
 const read = (text: string) => readStatusFile(plainProject({ s: text }).path('s'));
 

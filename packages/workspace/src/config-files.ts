@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { readJson } from '@ci/files';
+import { readJson } from '@ci/files/internal';
 import {
   type ConfigLayer,
   configLayerSchema,
   findProblems,
   IterateError,
+  refuseIfNewer,
   suggestKey,
   unknownKeys,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 
 /** Where the user's own config is, or would be. */
 export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {
@@ -29,6 +30,7 @@ export function readConfigFile(path: string): ConfigLayer {
 
 /** @throws IterateError, naming `source`, if a value is not of its key's kind or range. */
 export function checkConfigLayer(json: unknown, source: string): ConfigLayer {
+  refuseIfNewer(json, source);
   const problems = findProblems(configLayerSchema, json);
   if (problems.length === 0) return json as ConfigLayer;
   throw new IterateError('INVALID_CONFIG', `Invalid config in ${source}: ${problems.join('; ')}`, {

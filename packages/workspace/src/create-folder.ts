@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { removeTree, scratchPathBeside, writeAtomic, writeJson } from '@ci/files';
-import { errorCode, type Metadata } from '@ci/schema';
+import { removeTree, scratchPathBeside, writeAtomic, writeJson } from '@ci/files/internal';
+import { errorCode, type Metadata } from '@ci/schema/internal';
 import { WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
 

@@ -1,5 +1,4 @@
 export type { Metadata } from '@ci/schema';
-export { checkConfigLayer, unknownKeyWarnings } from './config-files.js';
 export {
   InvalidMetadataError,
   WorkspaceBusyError,
@@ -7,41 +6,18 @@ export {
   WorkspaceNotFoundError,
 } from './errors.js';
 export { importWorkspace } from './import-workspace.js';
-export { isTransient, workspaceFile } from './layout.js';
+export { listWorkspaces } from './list-workspaces.js';
 export type { WorkspaceOptions } from './metadata-file.js';
 export {
   createWorkspace,
-  draftMetadata,
-  findProject,
-  hideWorkspacesFromGit,
   openProject,
   openWorkspace,
   type Project,
   type ProjectPlace,
-  readProject,
-  supervisorPath,
-  supervisorsDir,
-  workspaceConfig,
-  workspacePath,
 } from './project.js';
-export { lockProjectFiles, lockWorkspace } from './run-lock.js';
-export { findKey, type Level, readSettings, type Setting, writeSetting } from './settings.js';
-export {
-  type BrokenWorkspace,
-  listWorkspaces,
-  readSnapshot,
-  type WorkspaceSnapshot,
-} from './snapshot.js';
-export {
-  isRequested,
-  leaveNote,
-  listNotes,
-  type Request,
-  readNote,
-  removeNote,
-  request,
-  withdraw,
-} from './steering.js';
+export { type Level, readSettings, type Setting, writeSetting } from './settings.js';
+export type { BrokenWorkspace } from './snapshot.js';
+export { pauseRun, tellRun, unpauseRun } from './steer-run.js';
 export {
   deleteTemplate,
   findTemplate,

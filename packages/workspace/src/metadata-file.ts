@@ -1,4 +1,4 @@
-import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
+import { PRIVATE, readJson, withLock, writeJson } from '@ci/files/internal';
 import {
   DEFAULT_CONFIG,
   findProblems,
@@ -6,7 +6,8 @@ import {
   isRecord,
   type Metadata,
   metadataSchema,
-} from '@ci/schema';
+  refuseIfNewer,
+} from '@ci/schema/internal';
 import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
@@ -52,6 +53,7 @@ export function readMetadata({ name, path }: Place): Metadata {
     throw new InvalidMetadataError(cause.message, { hint, cause });
   }
   if (json === undefined) throw new WorkspaceNotFoundError(name);
+  refuseIfNewer(json, file);
   if (isRecord(json)) {
     // A file written by hand, or by an early version of the original tool, may lack these.
     json.mode ??= 'loop';

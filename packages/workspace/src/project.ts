@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { listFolder, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { listFolder, refuseIfTooLong, resolveConfigured, writeAtomic } from '@ci/files/internal';
 import {
   type Config,
   type ConfigLayer,
@@ -9,7 +9,7 @@ import {
   IterateError,
   type Metadata,
   mergeConfig,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import { readConfigFile, unknownKeyWarnings, userConfigPath } from './config-files.js';
 import { createFolder } from './create-folder.js';
 import { findProjectRoot, PROJECT_CONFIG } from './find-root.js';
@@ -59,11 +59,7 @@ export function findProject({ cwd, env }: Surroundings): ProjectPlace {
 export function readProject({ root, home, configFiles }: ProjectPlace): Project {
   const layers = configFiles.map(readConfigFile);
   const config = mergeConfig(DEFAULT_CONFIG, ...layers);
-  const absolute = (folder: string): string =>
-    resolve(
-      root,
-      folder.replace(/^~(?=\/|$)/, () => home),
-    );
+  const absolute = (folder: string): string => resolveConfigured(folder, { root, home });
   const folders = {
     workspacesDir: absolute(config.workspacesDir),
     archiveDir: absolute(config.archiveDir),

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
+import { PRIVATE, readJson, withLock, writeJson } from '@ci/files/internal';
 import {
   type ConfigKey,
   configKeys,
@@ -9,10 +9,11 @@ import {
   IterateError,
   isRecord,
   type Metadata,
+  refuseIfNewer,
   suggestKey,
   valueAt,
   withValueAt,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import { readConfigFile } from './config-files.js';
 import { workspaceFile } from './layout.js';
 import { changeMetadata, readMetadata } from './metadata-file.js';
@@ -117,6 +118,7 @@ export async function writeSetting(
   mkdirSync(dirname(file), { recursive: true });
   await withLock(join(dirname(file), '.claude-iterate.lock'), () => {
     const before = readJson(file);
+    refuseIfNewer(before, file);
     if (before === undefined && value === undefined) return;
     if (before !== undefined && !isRecord(before)) readConfigFile(file);
     const after = withValueAt(before, key, value);

@@ -1,6 +1,11 @@
-import { listFolder, lockHolder, statIfPresent } from '@ci/files';
-import { type IterateError, type Metadata, toIterateError } from '@ci/schema';
-import { type RunState, readRunState, readStatusFile, type StatusReading } from '@ci/status';
+import { listFolder, lockHolder, statIfPresent } from '@ci/files/internal';
+import { type IterateError, type Metadata, toIterateError } from '@ci/schema/internal';
+import {
+  type RunState,
+  readRunState,
+  readStatusFile,
+  type StatusReading,
+} from '@ci/status/internal';
 import { workspaceFile } from './layout.js';
 import { readMetadata } from './metadata-file.js';
 import { isName } from './name.js';
@@ -17,6 +22,7 @@ export interface WorkspaceSnapshot extends StatusReading {
   pid?: number;
 }
 
+/** A workspace that cannot be read, and why. */
 export interface BrokenWorkspace {
   name: string;
   path: string;
@@ -34,7 +40,7 @@ export function readSnapshot({ name, path }: { name: string; path: string }): Wo
 }
 
 /** Reads each workspace of the project, by name. One that cannot be read does not hide the rest. */
-export function* listWorkspaces(
+export function* readSnapshots(
   { workspacesDir }: Project,
   names = listFolder(workspacesDir),
 ): Generator<WorkspaceSnapshot | BrokenWorkspace> {
@@ -51,4 +57,10 @@ function tryToRead(name: string, path: string): WorkspaceSnapshot | BrokenWorksp
   } catch (error) {
     return { name, path, error: toIterateError(error) };
   }
+}
+
+export function workspaceNames({ workspacesDir }: Project): string[] {
+  return listFolder(workspacesDir).filter(
+    (name) => isName(name) && statIfPresent(`${workspacesDir}/${name}`)?.isDirectory(),
+  );
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, PRIVATE, readText, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { listFolder, PRIVATE, readText, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import { workspaceFile } from './layout.js';
 
@@ -8,7 +8,7 @@ import { workspaceFile } from './layout.js';
 // reach a runner that is part of a larger program, and wait for one that has not started.
 
 /** `restart` asks for the current attempt to be begun again. */
-export type Request = 'pause' | 'stop' | 'restart';
+type Request = 'pause' | 'stop' | 'restart';
 
 interface Place {
   path: string;

@@ -1,14 +1,22 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { discard, listFolder, readJson, readText, writeAtomic, writeJson } from '@ci/files';
+import {
+  discard,
+  listFolder,
+  readJson,
+  readText,
+  writeAtomic,
+  writeJson,
+} from '@ci/files/internal';
 import {
   type ConfigLayer,
   findProblems,
   IterateError,
+  refuseIfNewer,
   type TemplateManifest,
   templateManifestSchema,
   toIterateError,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 import type { WorkspaceOptions } from './metadata-file.js';
 import { assertName, isName } from './name.js';
 import { createWorkspace, type Project, workspaceConfig } from './project.js';
@@ -17,6 +25,7 @@ import type { Workspace } from './workspace.js';
 /** Strongest first: a project's template shadows a global one of its name. */
 const SCOPES = ['project', 'global'] as const;
 
+/** The project's, or the user's own. */
 export type TemplateScope = (typeof SCOPES)[number];
 
 /** Where a template is. */
@@ -31,6 +40,7 @@ export interface Template extends TemplatePlace, Omit<TemplateManifest, 'name'> 
   instructions: string;
 }
 
+/** How a template is named and described. */
 export interface SaveTemplateOptions extends Pick<TemplateManifest, 'description' | 'tags'> {
   /** The workspace's, unless given. */
   name?: string;
@@ -113,6 +123,7 @@ export function findTemplate(project: Project, name: string, scope?: TemplateSco
   });
 }
 
+/** Reads a template's instructions and settings. */
 export function readTemplate(place: TemplatePlace): Template {
   return {
     ...readManifest(place),
@@ -124,6 +135,7 @@ export function readTemplate(place: TemplatePlace): Template {
 function readManifest(place: TemplatePlace): TemplateManifest {
   const file = join(place.path, MANIFEST);
   const manifest = readJson(file) ?? {};
+  refuseIfNewer(manifest, file);
   const problems = findProblems(templateManifestSchema, manifest);
   if (problems.length > 0) {
     throw new IterateError(
@@ -157,6 +169,7 @@ export function listTemplates(
     });
 }
 
+/** Deletes a template for good. */
 export function deleteTemplate({ path }: TemplatePlace): void {
   discard(path);
 }

@@ -1,7 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
-import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
+import { readText, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
+import {
+  type Claim,
+  type ConfigLayer,
+  IterateError,
+  type Metadata,
+  mergeConfig,
+} from '@ci/schema/internal';
 import {
   claimWarnings,
   clearStatusFile,
@@ -10,7 +16,7 @@ import {
   readRunState,
   readStatusFile,
   remainingCount,
-} from '@ci/status';
+} from '@ci/status/internal';
 import { createFolder } from './create-folder.js';
 import { WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
@@ -24,9 +30,12 @@ import { assertName } from './name.js';
 import { lockWorkspace } from './run-lock.js';
 import { removeNote } from './steering.js';
 
+/** The agent's latest claim. */
 export type WorkspaceStatus = Claim & { lastUpdated: string };
+/** Changes to a workspace's own layer of configuration. */
 export type WorkspaceConfigUpdates = ConfigLayer;
 
+/** Whether the work is done, and what there is to go by. */
 export interface CompletionStatus {
   isComplete: boolean;
   hasTodo: boolean;
@@ -34,12 +43,14 @@ export interface CompletionStatus {
   remainingCount: number | null;
 }
 
+/** A workspace at a glance. */
 export interface WorkspaceInfo
   extends CompletionStatus,
     Pick<Metadata, 'name' | 'status' | 'totalIterations' | 'created' | 'lastRun'> {
   path: string;
 }
 
+/** What is wrong, or odd, in a status file. */
 export interface ValidationResult {
   valid: boolean;
   errors?: string[];

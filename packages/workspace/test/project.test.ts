@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { gitProject, plainProject, type TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { createWorkspace, listWorkspaces, openProject, workspaceConfig } from '../src/index.js';
+import { createWorkspace, openProject, readSnapshots, workspaceConfig } from '../src/internal.js';
 
 const open = (project: TempProject, folder = '.', env = {}) =>
   openProject({ cwd: project.path(folder), env: { ...project.env, ...env } });
@@ -87,14 +87,14 @@ test('workspaces do not dirty the tree, even with the longest name', async () =>
 
 test('a broken workspace is listed beside the rest', async () => {
   const project = plainProject();
-  expect([...listWorkspaces(open(project))]).toEqual([]);
+  expect([...readSnapshots(open(project))]).toEqual([]);
   await createWorkspace(open(project), 'good');
   project.write({
     'claude-iterate/workspaces/bad/.metadata.json': '{',
     'claude-iterate/workspaces/stray': '',
   });
   mkdirSync(project.path('claude-iterate/workspaces/.hidden'));
-  expect([...listWorkspaces(open(project))]).toMatchObject([
+  expect([...readSnapshots(open(project))]).toMatchObject([
     { name: 'bad', error: { code: 'INVALID_METADATA' } },
     { name: 'good', metadata: { name: 'good' } },
   ]);

@@ -17,7 +17,7 @@ import {
   useTemplate,
   workspaceConfig,
   writeSetting,
-} from '../src/index.js';
+} from '../src/internal.js';
 
 const open = ({ root: cwd, env }: TempProject) => openProject({ cwd, env });
 const sourceOf = (project: TempProject, level: Level, key: string) =>

@@ -9,7 +9,7 @@ import {
   WorkspaceExistsError,
   WorkspaceNotFoundError,
   type WorkspaceOptions,
-} from '../src/index.js';
+} from '../src/internal.js';
 
 async function created(options?: WorkspaceOptions) {
   const project = plainProject();

@@ -1,8 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { SavedArchive } from '@ci/archive';
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { deleteWorkspace } from '@ci/plan-runner';
-import { openWorkspace, readSnapshot, WorkspaceNotFoundError, workspacePath } from '@ci/workspace';
+import {
+  openWorkspace,
+  readSnapshot,
+  WorkspaceNotFoundError,
+  workspacePath,
+} from '@ci/workspace/internal';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';

@@ -1,5 +1,5 @@
-import { oneLine } from '@ci/files';
-import { configJsonSchema, configKeys, IterateError } from '@ci/schema';
+import { oneLine } from '@ci/files/internal';
+import { configJsonSchema, configKeys, IterateError } from '@ci/schema/internal';
 import {
   findKey,
   findProject,
@@ -11,7 +11,7 @@ import {
   type Setting,
   workspacePath,
   writeSetting,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { parseConfigValue } from '../flags/config-value.js';
 import { type Lines, print, printJson, printWarnings } from '../output/print.js';
 

@@ -1,6 +1,6 @@
 import { runPlan } from '@ci/plan-runner';
 import type { RunEvent } from '@ci/schema';
-import { openProject, workspacePath } from '@ci/workspace';
+import { openProject, workspacePath } from '@ci/workspace/internal';
 import { createDemoProject, demoEnv } from '../demo/project.js';
 import { scriptedAgent } from '../demo/scripted-agent.js';
 import type { OutputFlags } from '../flags/define.js';

@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { examine, type Finding } from '../doctor/examine.js';
 import type { OutputFlags } from '../flags/define.js';
 import { chooseColors, print, printJson } from '../output/print.js';

@@ -1,6 +1,6 @@
-import { decodeText, oneLine, readText, refuseIfTooLong } from '@ci/files';
-import { formatTime, IterateError } from '@ci/schema';
-import { createWorkspace, readSnapshot, type WorkspaceOptions } from '@ci/workspace';
+import { decodeText, oneLine, readText, refuseIfTooLong } from '@ci/files/internal';
+import { formatTime, IterateError } from '@ci/schema/internal';
+import { createWorkspace, readSnapshot, type WorkspaceOptions } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';
 import { workspaceJson } from '../output/workspace-facts.js';

@@ -1,12 +1,12 @@
-import { oneLine } from '@ci/files';
-import { clip, type Metadata } from '@ci/schema';
-import { hasManySteps, remainingCount } from '@ci/status';
+import { oneLine } from '@ci/files/internal';
+import { clip, type Metadata } from '@ci/schema/internal';
+import { hasManySteps, remainingCount } from '@ci/status/internal';
 import {
   type BrokenWorkspace,
-  listWorkspaces,
   type Project,
+  readSnapshots,
   type WorkspaceSnapshot,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { errorJson, type Lines, print, printJson } from '../output/print.js';
 import {
@@ -32,7 +32,7 @@ export function list({ status, json }: ListFlags): void {
     'error' in it ? brokenLines(it) : entryLines(it),
   );
   if (entries.length === 0) {
-    const isEmpty = !status || listWorkspaces(project).next().done;
+    const isEmpty = !status || readSnapshots(project).next().done;
     return print([
       isEmpty
         ? 'No workspaces found. Initialize a workspace: claude-iterate init <name>'
@@ -56,7 +56,7 @@ function select<Entry>(
   describe: (workspace: WorkspaceSnapshot | BrokenWorkspace) => Entry,
 ): Entry[] {
   const entries: Entry[] = [];
-  for (const it of listWorkspaces(project)) {
+  for (const it of readSnapshots(project)) {
     if (!status || status === ('error' in it ? 'error' : it.metadata.status))
       entries.push(describe(it));
   }

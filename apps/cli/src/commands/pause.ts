@@ -1,5 +1,4 @@
-import { IterateError } from '@ci/schema';
-import { openWorkspace, readSnapshot, request } from '@ci/workspace';
+import { openWorkspace, pauseRun, readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { printDone, printJson } from '../output/print.js';
@@ -7,13 +6,9 @@ import { livenessOf, workspaceJson } from '../output/workspace-facts.js';
 
 export async function pause(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();
-  const snapshot = readSnapshot(await openWorkspace(project, name));
-  if (snapshot.pid === undefined) {
-    throw new IterateError('NOT_RUNNING', `Workspace '${name}' is not running`, {
-      hint: `See how it stands: claude-iterate show ${name}`,
-    });
-  }
-  request(snapshot, 'pause');
+  const workspace = await openWorkspace(project, name);
+  pauseRun(workspace);
+  const snapshot = readSnapshot(workspace);
   if (json) return printJson(workspaceJson(snapshot));
   const when =
     livenessOf(snapshot) === 'running' ? 'pauses once its agents have finished' : 'is paused';

@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path';
 import type { AgentActivity } from '@ci/agent';
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { draftPlan } from '@ci/plan-runner';
-import { clip, formatUsd, plural, shellJoin } from '@ci/schema';
+import { clip, formatUsd, plural, shellJoin } from '@ci/schema/internal';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { phaseGraph } from '../output/previews.js';

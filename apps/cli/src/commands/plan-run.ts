@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { previewPlan, runPlan, workspaceNameOf } from '@ci/plan-runner';
-import { mergeConfig, type RunOptions } from '@ci/schema';
+import { mergeConfig, type RunOptions } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';

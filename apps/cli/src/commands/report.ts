@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';

@@ -1,6 +1,6 @@
-import { formatTime } from '@ci/schema';
-import { hasManySteps } from '@ci/status';
-import { openWorkspace, readSnapshot } from '@ci/workspace';
+import { formatTime } from '@ci/schema/internal';
+import { hasManySteps } from '@ci/status/internal';
+import { openWorkspace, readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { print, printDone, printJson } from '../output/print.js';

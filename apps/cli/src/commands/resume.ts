@@ -6,8 +6,8 @@ import {
   openWorkspace,
   type Project,
   readSnapshot,
-  withdraw,
-} from '@ci/workspace';
+  unpauseRun,
+} from '@ci/workspace/internal';
 import type { RunFlags, RunKind } from '../flags/define.js';
 import { flagOf, optionsToKeep, toRunOptions } from '../flags/run-options.js';
 import { printDone, printJson } from '../output/print.js';
@@ -20,7 +20,8 @@ const OF_PIPELINES = ['input', 'pipelineId', 'fromStep', 'workspace', 'isolation
 
 export async function resume(name: string, flags: RunFlags): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
-  const snapshot = readSnapshot(await openWorkspace(project, name));
+  const workspace = await openWorkspace(project, name);
+  const snapshot = readSnapshot(workspace);
   if (snapshot.pid === undefined || flags.dryRun) {
     if (snapshot.run?.start) return startAgain(project, snapshot.run.start, { ...flags, name });
     throw new IterateError('NOT_STARTED', `Workspace '${name}' has not been run yet`, {
@@ -45,7 +46,7 @@ export async function resume(name: string, flags: RunFlags): Promise<void> {
       hint: `To change them, stop it first: claude-iterate stop ${name}`,
     });
   }
-  withdraw(snapshot, 'pause');
+  unpauseRun(workspace);
   if (flags.json)
     printJson({ type: 'run.resumed', time: new Date().toISOString(), pid: snapshot.pid });
   else

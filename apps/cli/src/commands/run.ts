@@ -1,5 +1,5 @@
 import { previewGoal, runGoal } from '@ci/plan-runner';
-import { mergeConfig, type RunOptions } from '@ci/schema';
+import { mergeConfig, type RunOptions } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { oneLine } from '@ci/files';
-import { type Config, clip, formatTime, type Source } from '@ci/schema';
-import { claimWarnings, describeEnding, hasManySteps, remainingCount } from '@ci/status';
+import { oneLine } from '@ci/files/internal';
+import { type Config, clip, formatTime, type Source } from '@ci/schema/internal';
+import { claimWarnings, describeEnding, hasManySteps, remainingCount } from '@ci/status/internal';
 import {
   readSnapshot,
   type WorkspaceSnapshot,
   workspaceConfig,
   workspaceFile,
   workspacePath,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import {

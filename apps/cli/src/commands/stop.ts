@@ -1,6 +1,6 @@
 import { stopRun } from '@ci/plan-runner';
-import { plural } from '@ci/schema';
-import { openWorkspace, readSnapshot } from '@ci/workspace';
+import { plural } from '@ci/schema/internal';
+import { openWorkspace, readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { print, printDone, printJson } from '../output/print.js';

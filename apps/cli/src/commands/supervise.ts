@@ -1,11 +1,11 @@
 import { basename, resolve } from 'node:path';
 import { isatty } from 'node:tty';
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
 import { ptyTerminal } from '@ci/recovery/pty';
 import { bridgeTerminal } from '@ci/recovery/tcp';
 import { type Config, IterateError } from '@ci/schema';
-import { hideWorkspacesFromGit, type Project, supervisorPath } from '@ci/workspace';
+import { hideWorkspacesFromGit, type Project, supervisorPath } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';

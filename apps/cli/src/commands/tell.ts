@@ -1,5 +1,5 @@
-import { hasManySteps } from '@ci/status';
-import { leaveNote, openWorkspace, readSnapshot, request } from '@ci/workspace';
+import { hasManySteps } from '@ci/status/internal';
+import { openWorkspace, readSnapshot, tellRun } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';
 import { livenessOf, workspaceJson } from '../output/workspace-facts.js';
@@ -11,9 +11,8 @@ export async function tell(
 ): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
-  leaveNote(workspace, text);
+  tellRun(workspace, text, { now });
   const snapshot = readSnapshot(workspace);
-  if (now && snapshot.pid !== undefined) request(workspace, 'restart');
   if (json) return printJson(workspaceJson(snapshot));
 
   const liveness = livenessOf(snapshot);

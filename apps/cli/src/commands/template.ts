@@ -1,4 +1,4 @@
-import { oneLine, printable } from '@ci/files';
+import { oneLine, printable } from '@ci/files/internal';
 import {
   deleteTemplate,
   findTemplate,
@@ -11,7 +11,7 @@ import {
   type TemplateScope,
   useTemplate,
   type WorkspaceOptions,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { errorJson, type Lines, print, printDone, printJson } from '../output/print.js';

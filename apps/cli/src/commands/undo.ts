@@ -1,6 +1,6 @@
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { type Undo, undoRun } from '@ci/plan-runner';
-import { formatPoint, plural } from '@ci/schema';
+import { formatPoint, plural } from '@ci/schema/internal';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { type Lines, print, printDone, printError, printJson } from '../output/print.js';

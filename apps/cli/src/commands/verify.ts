@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { printable, readText } from '@ci/files';
+import { printable, readText } from '@ci/files/internal';
 import { verdictNotification } from '@ci/notify';
 import { type VerifyRequest, verifyGoal } from '@ci/plan-runner';
 import type { RunEvent } from '@ci/schema';
-import { describeEvent, type RunState } from '@ci/status';
+import { describeEvent, type RunState } from '@ci/status/internal';
 import { configOf, currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { openNotifier } from '../notify/open-notifier.js';

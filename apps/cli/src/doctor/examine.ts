@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { claudeCodeVersion } from '@ci/agent';
-import { findBubblewrapProblem, gitVersion } from '@ci/sandbox';
-import { bypassesPermissions, toIterateError } from '@ci/schema';
+import { claudeCodeVersion } from '@ci/agent/internal';
+import { findBubblewrapProblem, gitVersion } from '@ci/sandbox/internal';
+import { bypassesPermissions, toIterateError } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
 

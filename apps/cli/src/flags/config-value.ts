@@ -1,5 +1,5 @@
-import { parseJson } from '@ci/files';
-import type { ConfigKey } from '@ci/schema';
+import { parseJson } from '@ci/files/internal';
+import type { ConfigKey } from '@ci/schema/internal';
 
 const BOOLEANS: Record<string, boolean> = {
   true: true,

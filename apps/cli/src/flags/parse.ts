@@ -11,7 +11,7 @@ import {
   OUTPUT_LEVELS,
   parseDuration,
   STATUSES,
-} from '@ci/schema';
+} from '@ci/schema/internal';
 
 type Parser<Value> = (text: string) => Value;
 
@@ -63,6 +63,11 @@ export function parseNotifyUrl(text: string): string {
 
 export function parseDepth(text: string): (typeof DEPTHS)[number] {
   return oneOf(DEPTHS, text, "Invalid depth. Use 'quick', 'standard', or 'deep'.", '--depth deep');
+}
+
+export function parseIsolation(text: string): (typeof ISOLATIONS)[number] {
+  const message = "Invalid isolation. Use 'auto', 'bubblewrap', or 'copy'.";
+  return oneOf(ISOLATIONS, text, message, '--isolation bubblewrap');
 }
 
 export function parseTags(text: string): string[] {
@@ -148,9 +153,4 @@ function invalid(message: string, given: string, example: string): IterateError 
   return new IterateError('INVALID_OPTION', message, {
     hint: `You gave '${given}'. For example: ${example}`,
   });
-}
-
-export function parseIsolation(text: string): (typeof ISOLATIONS)[number] {
-  const message = "Invalid isolation. Use 'auto', 'bubblewrap', or 'copy'.";
-  return oneOf(ISOLATIONS, text, message, '--isolation bubblewrap');
 }

@@ -1,8 +1,8 @@
 import { endingNotification, notificationsFor, statusNotification } from '@ci/notify';
-import type { Host, RunResult } from '@ci/plan-runner';
-import { type Config, toIterateError } from '@ci/schema';
+import type { RunResult, StateHost } from '@ci/plan-runner/internal';
+import { type Config, toIterateError } from '@ci/schema/internal';
 import { watchStatusFile } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import { openNotifier } from './open-notifier.js';
 
 /** Someone who has pressed Ctrl+C is waiting for the prompt. */
@@ -18,8 +18,8 @@ interface Subject {
 /** Makes notifications one more listener to a run. A start that is refused notifies too. */
 export async function notifying(
   { name, path, config, warn }: Subject,
-  host: Host,
-  start: (host: Host) => Promise<RunResult>,
+  host: StateHost,
+  start: (host: StateHost) => Promise<RunResult>,
 ): Promise<RunResult> {
   const notifier = openNotifier(config, warn);
   const {
@@ -36,7 +36,7 @@ export async function notifying(
     await notifier.close(host.signal?.aborted ? PATIENCE_WHEN_INTERRUPTED_MS : undefined);
   }
 
-  const onEvent: Host['onEvent'] = (event, state) => {
+  const onEvent: StateHost['onEvent'] = (event, state) => {
     host.onEvent?.(event, state);
     // The ending is sent last, after any change of status that is still pending.
     if (event.type !== 'run.finished')

@@ -1,6 +1,6 @@
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import type { Judgement } from '@ci/plan-runner';
-import { formatUsd } from '@ci/schema';
+import { formatUsd } from '@ci/schema/internal';
 import { type Colors, print, printJson } from './print.js';
 
 /** Prints what `validate` or `verify` found, and sets the exit code. */

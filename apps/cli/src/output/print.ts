@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
-import { createRedactor, oneLine } from '@ci/files';
-import { type IterateError } from '@ci/schema';
+import { createRedactor, oneLine } from '@ci/files/internal';
+import type { IterateError } from '@ci/schema';
 import { type Descriptor, isTerminal, STDERR, STDOUT, write } from './descriptor.js';
 
 const STYLES = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const;

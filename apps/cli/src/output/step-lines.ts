@@ -1,6 +1,6 @@
-import { oneLine, printable } from '@ci/files';
-import { clip, listSome, plural } from '@ci/schema';
-import { isSettled, nameOf, type RunState, type StepState } from '@ci/status';
+import { oneLine, printable } from '@ci/files/internal';
+import { clip, listSome, plural } from '@ci/schema/internal';
+import { isSettled, nameOf, type RunState, type StepState } from '@ci/status/internal';
 import type { Colors } from './print.js';
 
 const MOST_PHASES = 12;
@@ -21,7 +21,7 @@ export const MARKS: Record<StepState['status'], [mark: string, color: keyof Colo
 };
 
 /** Whether a step was taken up, and ended as anything but done. */
-export function hasEndedBadly(step: StepState): boolean {
+function hasEndedBadly(step: StepState): boolean {
   return !isSettled(step) && step.status !== 'pending' && step.status !== 'running';
 }
 

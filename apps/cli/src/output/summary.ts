@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { oneLine, printable } from '@ci/files';
+import { oneLine, printable } from '@ci/files/internal';
 import {
   type Changes,
   clip,
@@ -9,9 +9,9 @@ import {
   listSome,
   plural,
   shellJoin,
-} from '@ci/schema';
-import { hasManySteps, type RunState } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+} from '@ci/schema/internal';
+import { allBreaches, countUnpriced, hasManySteps, type RunState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import { optionsToKeep, toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
 import { checkLines, MARKS, phaseLines, reviewLines } from './step-lines.js';
@@ -92,13 +92,11 @@ export function nextCommand({ name, path, run, end }: Subject): string {
   return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
 }
 
-export function describeCost({ costUsd, steps, ...run }: RunState): string {
-  // A call that is still open has not said what it cost either.
-  const unpricedCalls =
-    run.unpricedCalls + steps.filter(({ stage }) => stage === 'agent' || stage === 'review').length;
+export function describeCost(run: RunState): string {
+  const unpricedCalls = countUnpriced(run);
   const unknown =
     unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost` : '';
-  return `${formatUsd(costUsd)} (estimate)${unknown}`;
+  return `${formatUsd(run.costUsd)} (estimate)${unknown}`;
 }
 
 function artifactLines({ steps }: RunState): string[] {
@@ -124,7 +122,7 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
 }
 
 function breachLines(run: RunState): string[] {
-  const breaches = [run, ...Object.values(run.worktrees)].flatMap((it) => it.breaches);
+  const breaches = allBreaches(run);
   if (breaches.length === 0) return [];
   return [
     oneLine(

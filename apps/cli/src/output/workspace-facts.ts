@@ -1,7 +1,13 @@
-import { oneLine } from '@ci/files';
-import { bypassesPermissions, type Config, formatTime, type Metadata, shellJoin } from '@ci/schema';
-import { hasManySteps, remainingCount } from '@ci/status';
-import type { WorkspaceSnapshot } from '@ci/workspace';
+import { oneLine } from '@ci/files/internal';
+import {
+  bypassesPermissions,
+  type Config,
+  formatTime,
+  type Metadata,
+  shellJoin,
+} from '@ci/schema/internal';
+import { hasManySteps, remainingCount } from '@ci/status/internal';
+import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 import type { Lines } from './print.js';
 
 export const STATUS_ICONS: Record<Metadata['status'], string> = {

@@ -16,7 +16,7 @@ export function start(groups: Record<string, Definitions>): void {
 }
 
 /** If `wanted` names a command, the rest are not even defined, to save start-up time. */
-function buildProgram(groups: Record<string, Definitions>, wanted = ''): Command {
+export function buildProgram(groups: Record<string, Definitions>, wanted = ''): Command {
   const program = new Command('claude-iterate')
     .description(manifest.description)
     .version(manifest.version)

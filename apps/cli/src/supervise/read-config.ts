@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { parseJson, readText } from '@ci/files';
+import { parseJson, readText } from '@ci/files/internal';
 import {
   type Config,
   type ConfigLayer,
@@ -9,8 +9,8 @@ import {
   mergeConfig,
   parseDuration,
   unknownKeys,
-} from '@ci/schema';
-import { checkConfigLayer, type Project, unknownKeyWarnings } from '@ci/workspace';
+} from '@ci/schema/internal';
+import { checkConfigLayer, type Project, unknownKeyWarnings } from '@ci/workspace/internal';
 import { printWarnings } from '../output/print.js';
 
 const IS_READ = /^(supervise|claude|colors|notify[A-Z]\w+|\$schema)$/;

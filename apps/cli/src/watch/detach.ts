@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { appendFile } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { oneLine, PRIVATE } from '@ci/files';
-import { formatTime, IterateError, type RunEvent } from '@ci/schema';
+import { oneLine, PRIVATE } from '@ci/files/internal';
+import { formatTime, IterateError, type RunEvent } from '@ci/schema/internal';
 import { printJson, redact } from '../output/print.js';
 import type { View } from './views.js';
 

@@ -1,6 +1,12 @@
-import { oneLine } from '@ci/files';
-import { clip, formatDuration, formatUsd, unitOf } from '@ci/schema';
-import { hasManySteps, isSettled, nameOf, type RunState, type StepState } from '@ci/status';
+import { oneLine } from '@ci/files/internal';
+import { clip, formatDuration, formatUsd, unitOf } from '@ci/schema/internal';
+import {
+  hasManySteps,
+  isSettled,
+  nameOf,
+  type RunState,
+  type StepState,
+} from '@ci/status/internal';
 import type { Colors } from '../output/print.js';
 import { choosePhases, describeWait, MARKS } from '../output/step-lines.js';
 import { type Doing, describeDoing } from './doings.js';

@@ -1,5 +1,5 @@
-import { endMarkedProcesses } from '@ci/agent';
-import type { Host, RunResult } from '@ci/plan-runner';
+import { endMarkedProcesses } from '@ci/agent/internal';
+import type { RunResult, StateHost } from '@ci/plan-runner/internal';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';
 import { whenOutputCloses } from '../output/descriptor.js';
@@ -11,7 +11,7 @@ const ECHO_MS = 100;
 /** Gives a run this process's environment, signals, terminal and exit code. */
 export async function hostRun(
   view: View,
-  start: (host: Host) => Promise<RunResult>,
+  start: (host: StateHost) => Promise<RunResult>,
 ): Promise<RunResult> {
   const stop = new AbortController();
   let mark: string | undefined;

@@ -1,5 +1,5 @@
 import type { RunEvent } from '@ci/schema';
-import type { RunState } from '@ci/status';
+import type { RunState } from '@ci/status/internal';
 import truncate from 'cli-truncate';
 import { createLogUpdate } from 'log-update';
 import { type Colors, type Lines, print, printWarnings } from '../output/print.js';

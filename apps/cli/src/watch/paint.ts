@@ -1,5 +1,5 @@
-import { printable } from '@ci/files';
-import type { EventLine } from '@ci/status';
+import { printable } from '@ci/files/internal';
+import type { EventLine } from '@ci/status/internal';
 import type { Colors } from '../output/print.js';
 
 /** An event's lines for a terminal. Chatter and detail are for those who asked for them. */

@@ -1,5 +1,5 @@
 import type { Host, RunResult } from '@ci/plan-runner';
-import { type Project, workspacePath } from '@ci/workspace';
+import { type Project, workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
 import { notifying } from '../notify/notifying.js';

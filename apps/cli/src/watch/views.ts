@@ -1,6 +1,6 @@
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import type { Config, RunEvent } from '@ci/schema';
-import { describeEvent, type RunState } from '@ci/status';
+import { describeEvent, type RunState } from '@ci/status/internal';
 import type { OutputFlags } from '../flags/define.js';
 import { isTerminal, STDERR, STDOUT } from '../output/descriptor.js';
 import {

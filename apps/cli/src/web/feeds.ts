@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
 import type { Entry, Summary, Update } from '@ci/dashboard';
-import { listFolder, statIfPresent } from '@ci/files';
+import { listFolder, statIfPresent } from '@ci/files/internal';
 import { listSupervisors } from '@ci/recovery';
 import { IterateError } from '@ci/schema';
 import {
-  listWorkspaces,
   type Project,
+  readSnapshots,
   supervisorsDir,
   workspaceFile,
   workspacePath,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { FollowedWorkspace } from './followed-workspace.js';
 import { summarise } from './overview.js';
 import { readSupervised } from './supervised.js';
@@ -29,7 +29,7 @@ export function homeFeed(project: Project): Feed {
       const isSettled = !['running', 'waiting', 'paused'].includes(last?.summary?.standing ?? '');
       const stamp = stampOf(`${workspacesDir}/${name}`, isSettled ? 0 : period());
       if (last?.stamp !== stamp)
-        known.set(name, { stamp, summary: [...listWorkspaces(project, [name])].map(summarise)[0] });
+        known.set(name, { stamp, summary: [...readSnapshots(project, [name])].map(summarise)[0] });
       return known.get(name)?.summary ?? [];
     });
     const supervisors = await Promise.all(

@@ -1,7 +1,7 @@
 import { type Entry, type Overview, Story } from '@ci/dashboard';
-import { statIfPresent } from '@ci/files';
-import { followEvents } from '@ci/status';
-import { readSnapshot, workspaceFile } from '@ci/workspace';
+import { statIfPresent } from '@ci/files/internal';
+import { followEvents } from '@ci/status/internal';
+import { readSnapshot, workspaceFile } from '@ci/workspace/internal';
 import { overviewOf } from './overview.js';
 
 /** Reads a workspace for the page. Asked again, it reads only what is new in the journal. */

@@ -1,13 +1,20 @@
 import type { Overview, Standing, Summary } from '@ci/dashboard';
-import { oneLine, readText, statIfPresent } from '@ci/files';
-import { clip, formatTime } from '@ci/schema';
-import { hasManySteps, nameOf, readActivity, type StepState } from '@ci/status';
+import { oneLine, readText, statIfPresent } from '@ci/files/internal';
+import { clip, formatTime } from '@ci/schema/internal';
+import {
+  allBreaches,
+  countUnpriced,
+  hasManySteps,
+  nameOf,
+  readActivity,
+  type StepState,
+} from '@ci/status/internal';
 import {
   type BrokenWorkspace,
   isRequested,
   type WorkspaceSnapshot,
   workspaceFile,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { redact } from '../output/print.js';
 import { nextCommand } from '../output/summary.js';
 import { livenessOf } from '../output/workspace-facts.js';
@@ -44,7 +51,7 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
   const isDisproved =
     isCompleted && lastVerificationStatus === 'fail' && lastVerificationTime > end.time;
   const keys = new Map(steps.map(({ id, key }) => [id, key]));
-  const breaches = run ? [run, ...Object.values(run.worktrees)].flatMap((it) => it.breaches) : [];
+  const breaches = run ? allBreaches(run) : [];
   const standing = ({ status }: StepState): Standing =>
     status === 'running' && !isLive ? 'interrupted' : status;
   return {
@@ -64,9 +71,7 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
       ).size,
       reviews: steps.filter(({ verdict }) => verdict?.verdict === 'pass').length,
     },
-    unpricedCalls:
-      (run?.unpricedCalls ?? 0) +
-      (isLive ? 0 : steps.filter(({ stage }) => stage === 'agent' || stage === 'review').length),
+    unpricedCalls: run && !isLive ? countUnpriced(run) : (run?.unpricedCalls ?? 0),
     concerns: [
       ...steps
         .flatMap(({ report }) => report?.claim?.blockers ?? [])

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Diff, FileDiff } from '@ci/dashboard';
-import { printable } from '@ci/files';
+import { printable } from '@ci/files/internal';
 import { holdsSecrets, maskSecrets } from './secrets.js';
 
 const LONGEST_LINE = 2000;

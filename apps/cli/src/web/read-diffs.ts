@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Diff, Entry } from '@ci/dashboard';
 import { readText } from '@ci/files';
-import { streamPatches } from '@ci/sandbox';
-import { type Project, workspaceFile } from '@ci/workspace';
+import { streamPatches } from '@ci/sandbox/internal';
+import { type Project, workspaceFile } from '@ci/workspace/internal';
 import { PatchReader } from './patch-reader.js';
 
 /** The diffs of these entries, by index. One whose checkpoints are gone is left out, and so is listed by its files alone. */

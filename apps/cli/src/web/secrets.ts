@@ -1,4 +1,4 @@
-import { printable } from '@ci/files';
+import { printable } from '@ci/files/internal';
 import { redact } from '../output/print.js';
 
 // A page is made to be shared, so it goes further than the terminal does: a telling name is enough.

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Problem, renderPage, type Update } from '@ci/dashboard';
-import { errorCode, IterateError, toIterateError } from '@ci/schema';
+import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import { findRefusal, HOST, tokenFor } from './access.js';
 import { readAssets } from './assets.js';

@@ -2,15 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { control } from '@ci/recovery';
-import { IterateError, isRecord } from '@ci/schema';
+import { IterateError, isRecord } from '@ci/schema/internal';
 import {
-  leaveNote,
   openWorkspace,
   type Project,
-  readSnapshot,
-  request,
+  pauseRun,
   supervisorPath,
-} from '@ci/workspace';
+  tellRun,
+} from '@ci/workspace/internal';
 
 /** Does what the page asks of a workspace or a supervisor. */
 export async function steer(project: Project, asked: unknown): Promise<unknown> {
@@ -22,13 +21,11 @@ export async function steer(project: Project, asked: unknown): Promise<unknown> 
       return control(folder, { command: 'send', text: words });
   } else if (typeof workspace === 'string') {
     const opened = await openWorkspace(project, workspace);
-    if (action === 'pause' || action === 'stop') return runCommand(project, [action], workspace);
+    if (action === 'pause') return pauseRun(opened);
+    if (action === 'stop') return runCommand(project, [action], workspace);
     if (action === 'resume') return runCommand(project, ['resume', '--detach'], workspace);
-    if (action === 'tell' && typeof words === 'string') {
-      leaveNote(opened, words);
-      if (now === true && readSnapshot(opened).pid !== undefined) request(opened, 'restart');
-      return undefined;
-    }
+    if (action === 'tell' && typeof words === 'string')
+      return tellRun(opened, words, { now: now === true });
   }
   throw new IterateError('USAGE', 'There is no such action', {
     hint: 'Name a workspace or a supervisor, and tell, pause, resume or stop.',

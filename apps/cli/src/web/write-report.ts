@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GENERATOR, type Overview, type Report, renderPage } from '@ci/dashboard';
-import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files';
+import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import { openWorkspace, type Project } from '@ci/workspace';
 import { readAssets } from './assets.js';

@@ -1,4 +1,4 @@
-import { formatDuration } from '@ci/schema';
+import { formatDuration } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import type { Entry, Overview } from '../../src/model.js';
 import { formatClock, sentence } from '../format.js';

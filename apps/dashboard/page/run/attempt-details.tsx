@@ -1,4 +1,4 @@
-import { formatDuration, shellJoin } from '@ci/schema';
+import { formatDuration, shellJoin } from '@ci/schema/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Attempt, Diff } from '../../src/model.js';
 import { sentence } from '../format.js';

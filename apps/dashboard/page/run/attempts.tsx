@@ -1,4 +1,4 @@
-import { formatDuration, formatUsd } from '@ci/schema';
+import { formatDuration, formatUsd } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';

@@ -1,4 +1,4 @@
-import { listSome, plural } from '@ci/schema';
+import { listSome, plural } from '@ci/schema/internal';
 import { diffWordsWithSpace, parsePatch } from 'diff';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';

@@ -1,4 +1,4 @@
-import { formatDuration, formatUsd, plural } from '@ci/schema';
+import { formatDuration, formatUsd, plural } from '@ci/schema/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Overview } from '../../src/model.js';
 import { formatDate, sentence } from '../format.js';

@@ -1,4 +1,4 @@
-import { type Ending, formatDuration } from '@ci/schema';
+import { type Ending, formatDuration } from '@ci/schema/internal';
 import type { AgentRequest } from '../agent.js';
 import { describeExit, type Exit } from '../process/run-process.js';
 import { readLimitMessage } from './limit-message.js';

@@ -4,6 +4,7 @@ import { IterateError } from '@ci/schema';
 import { runProcess } from '../process/run-process.js';
 import { createTail } from '../process/tail.js';
 
+/** Which client to run, and with what environment. */
 export interface ClaudeCodeOptions {
   command: string;
   args: string[];

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { parseJson, readJson } from '@ci/files';
-import { IterateError, isRecord } from '@ci/schema';
+import { parseJson, readJson } from '@ci/files/internal';
+import { IterateError, isRecord } from '@ci/schema/internal';
 import type { Persona } from '../agent.js';
 
 /** A persona as the client's settings. */

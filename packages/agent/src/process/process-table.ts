@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { readProcStat } from '@ci/files';
+import { readProcStat } from '@ci/files/internal';
 
 export interface ProcessEntry {
   pid: number;

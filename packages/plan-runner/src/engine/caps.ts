@@ -1,5 +1,5 @@
-import { type Conclusion, formatDuration, formatUsd, plural } from '@ci/schema';
-import type { RunState, StepState } from '@ci/status';
+import { type Conclusion, formatDuration, formatUsd, plural } from '@ci/schema/internal';
+import type { RunState, StepState } from '@ci/status/internal';
 import { sleepUntil } from './clock.js';
 import type { Settings } from './job.js';
 

@@ -1,5 +1,5 @@
-import { createTail, describeExit, type Exit, runProcess } from '@ci/agent';
-import { type CheckResult, formatDuration } from '@ci/schema';
+import { createTail, describeExit, type Exit, runProcess } from '@ci/agent/internal';
+import { type CheckResult, formatDuration } from '@ci/schema/internal';
 import type { Run } from './run.js';
 import type { PlacedStep } from './site.js';
 

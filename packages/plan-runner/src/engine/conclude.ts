@@ -1,5 +1,5 @@
-import { type Conclusion, OUTCOMES, plural, type StepOutline, unitOf } from '@ci/schema';
-import { isSettled, nameOf, type RunState } from '@ci/status';
+import { type Conclusion, OUTCOMES, plural, type StepOutline, unitOf } from '@ci/schema/internal';
+import { isSettled, nameOf, type RunState } from '@ci/status/internal';
 
 /** The run's conclusion, from those of the steps that this start took up. The worst one wins. Pure. */
 export function conclude(

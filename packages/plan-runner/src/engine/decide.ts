@@ -5,8 +5,8 @@ import {
   formatDuration,
   formatTime,
   plural,
-} from '@ci/schema';
-import { describeEnding, type RunState, type StepState } from '@ci/status';
+} from '@ci/schema/internal';
+import { describeEnding, type RunState, type StepState } from '@ci/status/internal';
 import { costCap, INTERRUPTED } from './caps.js';
 import type { Settings } from './job.js';
 import { describeProof, findShortfalls, isFailure, isProven, type Surroundings } from './proof.js';

@@ -10,8 +10,8 @@ import {
   realpathSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { statIfPresent } from '@ci/files';
-import { errorCode } from '@ci/schema';
+import { statIfPresent } from '@ci/files/internal';
+import { errorCode } from '@ci/schema/internal';
 
 const chunk = Buffer.allocUnsafe(256 * 1024);
 

@@ -1,6 +1,6 @@
 import type { Agent } from '@ci/agent';
-import type { Config, Mode, RunEvent, RunOptions, Source, StepOutline } from '@ci/schema';
-import type { RunState } from '@ci/status';
+import type { Config, Mode, RunEvent, RunOptions, Source, StepOutline } from '@ci/schema/internal';
+import type { RunProgress, RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
 import type { Site, SiteParts } from './site.js';
 
@@ -84,6 +84,11 @@ export interface Host {
   env: NodeJS.ProcessEnv;
   /** Ends the run as `interrupted`. */
   signal?: AbortSignal;
-  /** Gets each event, with the run's state after it. */
-  onEvent?: (event: RunEvent, state: RunState) => void;
+  /** Gets each event, with how far the run has come after it. More types of event may be added. */
+  onEvent?(this: void, event: RunEvent, progress: RunProgress): void;
+}
+
+/** What `onEvent` really gets is the whole state. Only its progress is promised to programs. */
+export interface StateHost extends Host {
+  onEvent?(this: void, event: RunEvent, state: RunState): void;
 }

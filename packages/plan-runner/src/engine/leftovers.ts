@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
-import { endMarkedProcesses } from '@ci/agent';
+import { endMarkedProcesses } from '@ci/agent/internal';
 import { readText } from '@ci/files';
-import type { RunState } from '@ci/status';
+import type { RunState } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 
 // The mark of the run that works in the project is kept in a file until that run ends. So

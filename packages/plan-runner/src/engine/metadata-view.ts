@@ -1,5 +1,5 @@
 import type { Metadata, Outcome } from '@ci/schema';
-import { isDone } from '@ci/status';
+import { isDone } from '@ci/status/internal';
 import { InvalidMetadataError } from '@ci/workspace';
 import type { Run } from './run.js';
 

@@ -1,5 +1,5 @@
-import { type CheckResult, listSome, plural } from '@ci/schema';
-import { breachesOf, type RunState, type StepState } from '@ci/status';
+import { type CheckResult, listSome, plural } from '@ci/schema/internal';
+import { breachesOf, type RunState, type StepState } from '@ci/status/internal';
 import type { Settings } from './job.js';
 
 export type Surroundings = Pick<RunState, 'breaches' | 'worktrees' | 'start'>;

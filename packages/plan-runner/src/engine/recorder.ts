@@ -1,4 +1,4 @@
-import { type CappedLog, openCappedLog, printable, type Redact } from '@ci/files';
+import { type CappedLog, openCappedLog, printable, type Redact } from '@ci/files/internal';
 import {
   type ActivityEvent,
   clip,
@@ -7,8 +7,8 @@ import {
   type JournalEvent,
   type RunEvent,
   type Untimed,
-} from '@ci/schema';
-import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status';
+} from '@ci/schema/internal';
+import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status/internal';
 import type { Host } from './job.js';
 
 const LOG_CAP_BYTES = 16 * 1024 * 1024;

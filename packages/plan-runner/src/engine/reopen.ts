@@ -1,5 +1,5 @@
-import type { Conclusion } from '@ci/schema';
-import { isDone } from '@ci/status';
+import type { Conclusion } from '@ci/schema/internal';
+import { isDone } from '@ci/status/internal';
 import { haltOf } from './caps.js';
 import { runChecks } from './checks.js';
 import type { Step } from './job.js';

@@ -1,6 +1,6 @@
 import type { AgentResult } from '@ci/agent';
-import { oneLine } from '@ci/files';
-import { type Claim, clip, listSome, type Report } from '@ci/schema';
+import { oneLine } from '@ci/files/internal';
+import { type Claim, clip, listSome, type Report } from '@ci/schema/internal';
 import type { StatusReading } from '@ci/status';
 import type { Step } from './job.js';
 import type { Run } from './run.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { PRIVATE, writeAtomic } from '@ci/files';
+import { PRIVATE, writeAtomic } from '@ci/files/internal';
 import type { Verdict } from '@ci/schema';
 import { reviewPrompt } from '../prompts/review-prompt.js';
 import type { Step } from './job.js';

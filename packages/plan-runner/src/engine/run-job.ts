@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema';
-import { isDone, isSettled, Journal, nameOf } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema/internal';
+import { isDone, isSettled, Journal, nameOf } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import { costCap } from './caps.js';
 import { conclude } from './conclude.js';
 import type { Host, Job } from './job.js';

@@ -1,5 +1,5 @@
-import { type Conclusion, type Decision, toIterateError } from '@ci/schema';
-import { isSettled } from '@ci/status';
+import { type Conclusion, type Decision, toIterateError } from '@ci/schema/internal';
+import { isSettled } from '@ci/status/internal';
 import { capReached, haltOf } from './caps.js';
 import { decide } from './decide.js';
 import type { Step } from './job.js';

@@ -1,5 +1,5 @@
 import type { AgentContext, AgentRequest, AgentResult } from '@ci/agent';
-import type { RunState, StepState } from '@ci/status';
+import type { RunState, StepState } from '@ci/status/internal';
 import type { Workspace } from '@ci/workspace';
 import { Budget } from './budget.js';
 import type { Job, Settings, Step } from './job.js';

@@ -1,4 +1,4 @@
-import type { Conclusion, Outcome } from '@ci/schema';
+import type { Conclusion, Outcome } from '@ci/schema/internal';
 import { type GraphNode, ReadyQueue } from './graph.js';
 
 /** These would meet any other step too, so after one of them no more are started. */

@@ -1,5 +1,5 @@
-import { secretsIn } from '@ci/files';
-import type { Checkpoints, Span } from '@ci/sandbox';
+import { secretsIn } from '@ci/files/internal';
+import type { Checkpoints, Span } from '@ci/sandbox/internal';
 
 const MOST_BYTES = 8 * 1024 * 1024;
 

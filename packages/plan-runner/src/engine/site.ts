@@ -1,6 +1,6 @@
-import type { AgentRequest, Wrapper } from '@ci/agent';
-import type { Checkpoints } from '@ci/sandbox';
-import type { Changes, Conclusion } from '@ci/schema';
+import type { AgentRequest, Wrapper } from '@ci/agent/internal';
+import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Changes, Conclusion } from '@ci/schema/internal';
 import type { Guard } from '../terms/guard.js';
 import type { Job, Step } from './job.js';
 import type { Recorder } from './recorder.js';

@@ -1,5 +1,5 @@
-import { type Conclusion, listSome, plural, shellJoin } from '@ci/schema';
-import type { StepState } from '@ci/status';
+import { type Conclusion, listSome, plural, shellJoin } from '@ci/schema/internal';
+import type { StepState } from '@ci/status/internal';
 
 /** Why no work is being done: `blocked` if something stood in the agent's way, else `stalled`. */
 export function explainStagnation(

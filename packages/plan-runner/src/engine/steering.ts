@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isRequested, listNotes, readNote, type Workspace, withdraw } from '@ci/workspace';
+import { isRequested, listNotes, readNote, type Workspace, withdraw } from '@ci/workspace/internal';
 import { sleepUntil } from './clock.js';
 import type { Recorder } from './recorder.js';
 

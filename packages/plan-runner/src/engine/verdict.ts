@@ -1,5 +1,5 @@
 import type { AgentResult } from '@ci/agent';
-import { type CheckResult, formatTime, type Verdict, verdictSchema } from '@ci/schema';
+import { type CheckResult, formatTime, type Verdict, verdictSchema } from '@ci/schema/internal';
 import { fenced } from '../prompts/render.js';
 
 const MOST_ISSUES = 30;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { createRedactor, sweepDrafts } from '@ci/files';
-import { formatStamp, plural, type StepOutline } from '@ci/schema';
-import { ActivityFile } from '@ci/status';
-import { withdraw, workspaceFile } from '@ci/workspace';
+import { createRedactor, sweepDrafts } from '@ci/files/internal';
+import { formatStamp, plural, type StepOutline } from '@ci/schema/internal';
+import { ActivityFile } from '@ci/status/internal';
+import { withdraw, workspaceFile } from '@ci/workspace/internal';
 import { abortWhenTimeIsUp } from './caps.js';
 import type { Host, Job, Step } from './job.js';
 import { endLeftovers, endOwnLeftovers, newMark } from './leftovers.js';

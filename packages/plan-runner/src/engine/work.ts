@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import type { AgentResult } from '@ci/agent';
-import { statIfPresent } from '@ci/files';
+import { statIfPresent } from '@ci/files/internal';
 import { readStatusFile, type StatusReading } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import { workPrompt } from '../prompts/work-prompt.js';
 import { digestFile, digestText, filesUnder } from './digest.js';
 import { reachOf } from './reach.js';

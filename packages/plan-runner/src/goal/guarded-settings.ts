@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeAtomic } from '@ci/files';
-import { formatStamp } from '@ci/schema';
+import { formatStamp } from '@ci/schema/internal';
 import type { Workspace } from '@ci/workspace';
 import { essenceOf } from '../engine/digest.js';
 import type { GuardedSettings } from '../engine/job.js';

@@ -1,10 +1,16 @@
-import { converse } from '@ci/agent';
+import { converse } from '@ci/agent/internal';
 import { readText } from '@ci/files';
-import { lockWorkspace, type Project, type Workspace, workspaceConfig } from '@ci/workspace';
+import {
+  lockWorkspace,
+  type Project,
+  type Workspace,
+  workspaceConfig,
+} from '@ci/workspace/internal';
 import type { Host } from '../engine/job.js';
 import template from '../prompts/interview.md';
 import { render } from '../prompts/render.js';
 
+/** How an interview ended. */
 export interface InterviewResult {
   /** What became of INSTRUCTIONS.md. */
   instructions: 'written' | 'unchanged' | 'missing';

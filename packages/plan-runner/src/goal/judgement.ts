@@ -1,6 +1,5 @@
-import type { CheckResult, Ending, Verdict } from '@ci/schema';
-import { IterateError } from '@ci/schema';
-import { describeEnding } from '@ci/status';
+import { type CheckResult, type Ending, IterateError, type Verdict } from '@ci/schema';
+import { describeEnding } from '@ci/status/internal';
 
 /** What `validateGoal` and `verifyGoal` found. */
 export interface Judgement extends Verdict {

@@ -1,10 +1,11 @@
-import { readText, refuseIfTooLong } from '@ci/files';
+import { readText, refuseIfTooLong } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { isDone, type RunState } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { isDone, type RunState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import { digestText, essenceOf } from '../engine/digest.js';
 import { resolveStart, type Start, type StartRequest } from '../start/resolve-start.js';
 
+/** Which goal to run, and how. */
 export interface GoalRequest extends StartRequest {
   /** The goal. It creates the workspace if that is missing, and becomes its INSTRUCTIONS.md. */
   prompt?: string;

@@ -1,6 +1,6 @@
-import { oneLine } from '@ci/files';
+import { oneLine } from '@ci/files/internal';
 import { readStatusFile } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import { digestText, essenceOf } from '../engine/digest.js';
 import type { Host, Job, Step } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { createRedactor, PRIVATE, printable, writeAtomic } from '@ci/files';
-import { bypassesPermissions } from '@ci/schema';
+import { createRedactor, PRIVATE, printable, writeAtomic } from '@ci/files/internal';
+import { bypassesPermissions } from '@ci/schema/internal';
 import type { Host } from '../engine/job.js';
 import { newMark } from '../engine/leftovers.js';
 import { formatReport, VERDICT_JSON_SCHEMA, verdictOf } from '../engine/verdict.js';

@@ -1,9 +1,9 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { statIfPresent } from '@ci/files';
-import { type Config, IterateError, plural, type Verdict } from '@ci/schema';
-import { fold, Journal, type RunState, readRunState } from '@ci/status';
-import { workspaceFile, workspacePath } from '@ci/workspace';
+import { statIfPresent } from '@ci/files/internal';
+import { type Config, IterateError, plural, type Verdict } from '@ci/schema/internal';
+import { fold, Journal, type RunState, readRunState } from '@ci/status/internal';
+import { workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { INTERRUPTED } from '../engine/caps.js';
 import { runChecks } from '../engine/checks.js';
 import type { Host } from '../engine/job.js';
@@ -16,6 +16,7 @@ import { type Judgement, noVerdict } from './judgement.js';
 import type { GoalRequest } from './resolve-goal.js';
 import { withJob } from './run-goal.js';
 
+/** Which goal to verify, and how closely. */
 export interface VerifyRequest extends Omit<GoalRequest, 'prompt'> {
   depth?: Config['verification']['depth'];
   /** Absolute. By default the report goes into the workspace. */

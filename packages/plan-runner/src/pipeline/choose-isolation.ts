@@ -1,5 +1,5 @@
 import type { Agent } from '@ci/agent';
-import { findBubblewrapProblem } from '@ci/sandbox';
+import { findBubblewrapProblem } from '@ci/sandbox/internal';
 import { type Config, IterateError } from '@ci/schema';
 
 export type Isolation = 'bubblewrap' | 'copy';

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { isOthers, realPath } from '@ci/sandbox';
+import { realPath, resolveConfigured } from '@ci/files/internal';
+import { isOthers } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 
 const DEFAULT_ROOT = '/tmp/muzzle';
@@ -17,10 +18,7 @@ export function chooseRoot(
   configured: string | undefined,
 ): string {
   const wanted = root || env.MUZZLE_WORKSPACE_ROOT || configured || DEFAULT_ROOT;
-  const path = resolve(
-    project.root,
-    wanted.replace(/^~(?=\/|$)/, () => project.home),
-  );
+  const path = resolveConfigured(wanted, project);
   // On a shared machine, the first user to come has the default.
   if (path === DEFAULT_ROOT && isOthers(path))
     return resolve(realPath('/tmp'), `muzzle-${process.getuid?.()}`);

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { readText, refuseIfTooLong } from '@ci/files';
+import { readText, refuseIfTooLong } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { pipelineRuns, type StepState } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { pipelineRuns, type StepState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import { digestText } from '../engine/digest.js';
 import type { Start } from '../start/resolve-start.js';
 import { NAME, NAME_HELP } from './read/paths.js';

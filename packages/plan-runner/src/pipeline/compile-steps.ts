@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema';
+import { DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema/internal';
 import { digestText } from '../engine/digest.js';
 import { inRunOrder } from '../engine/graph.js';
 import type { Settings, Step } from '../engine/job.js';

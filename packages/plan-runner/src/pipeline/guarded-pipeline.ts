@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE, writeAtomic } from '@ci/files';
-import { pipelineRuns } from '@ci/status';
-import { removeNote, type Workspace } from '@ci/workspace';
+import { PRIVATE, writeAtomic } from '@ci/files/internal';
+import { pipelineRuns } from '@ci/status/internal';
+import { removeNote, type Workspace } from '@ci/workspace/internal';
 import type { GuardedSettings } from '../engine/job.js';
 import { guardedConfig } from '../start/guarded-config.js';
 import { INPUT_FILE } from './choose-run.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { refuseRunFolder } from '@ci/sandbox';
-import { IterateError, type Source } from '@ci/schema';
+import { refuseRunFolder } from '@ci/sandbox/internal';
+import { IterateError, type Source } from '@ci/schema/internal';
 import { refuseOthersWorkspace } from '../start/others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../start/resolve-start.js';
 import { projectPath, workspaceNameOf } from '../start/source-file.js';

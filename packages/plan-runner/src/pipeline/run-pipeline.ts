@@ -1,14 +1,13 @@
 import { dirname } from 'node:path';
 import type { Agent } from '@ci/agent';
-import { type Mount } from '@ci/sandbox';
+import type { Mount } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
 import type { Host, Job } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
-import { type Preview, previewStart } from '../start/preview.js';
+import { type Preview, type PreviewStep, previewStart } from '../start/preview.js';
 import { agentFor } from '../start/resolve-start.js';
 import { withWorkspace } from '../start/with-workspace.js';
 import type { Isolation } from './choose-isolation.js';
-import type { PipelineStep } from './compile-steps.js';
 import { guardedPipeline } from './guarded-pipeline.js';
 import {
   type PipelineRequest,
@@ -17,9 +16,11 @@ import {
 } from './resolve-pipeline.js';
 import { openInFolders } from './site/in-folders.js';
 
+/** What a pipeline's run would do. */
 export interface PipelinePreview
   extends Preview<
-    Pick<PipelineStep, 'id' | 'title' | 'dependsOn' | 'checks' | 'status'> & {
+    PreviewStep & {
+      status: 'pending' | 'completed';
       persona: string | null;
       mounts: Mount[];
     }

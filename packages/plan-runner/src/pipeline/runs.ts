@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
-import { lockHolder } from '@ci/files';
-import { listRunFolders, type RunFolder, removeRunFolder, survey } from '@ci/sandbox';
-import { IterateError, type Outcome, toIterateError } from '@ci/schema';
-import { pipelineRuns, readRunState } from '@ci/status';
-import { listWorkspaces, workspaceFile } from '@ci/workspace';
+import { lockHolder } from '@ci/files/internal';
+import { listRunFolders, type RunFolder, removeRunFolder, survey } from '@ci/sandbox/internal';
+import { IterateError, type Outcome, toIterateError } from '@ci/schema/internal';
+import { pipelineRuns, readRunState } from '@ci/status/internal';
+import { readSnapshots, workspaceFile } from '@ci/workspace/internal';
 import { endCrashedRun } from '../stop-run.js';
 import { chooseRoot, type RootRequest } from './choose-root.js';
 import { readWorkspaceRoot } from './read/read-pipeline.js';
@@ -18,6 +18,7 @@ export interface PipelineRun extends Omit<RunFolder, 'pid'> {
   hindrance?: string;
 }
 
+/** Which runs' folders to remove. */
 export interface CleanRequest extends RootRequest {
   /** Give one of these three. */
   pipelineId?: string;
@@ -28,6 +29,7 @@ export interface CleanRequest extends RootRequest {
   confirm?: (runs: PipelineRun[]) => Promise<void>;
 }
 
+/** Which runs were removed, or would be. */
 export interface Cleaning {
   removed: PipelineRun[];
   skipped: PipelineRun[];
@@ -78,7 +80,7 @@ function findFolders(request: RootRequest): RunFolder[] {
   const { project } = request;
   const root = request.root || request.env.MUZZLE_WORKSPACE_ROOT;
   const elsewhere = new Set<string>();
-  for (const it of root ? [] : listWorkspaces(project))
+  for (const it of root ? [] : readSnapshots(project))
     for (const { source } of pipelineRuns('run' in it ? it.run : undefined))
       elsewhere.add(dirname(source.folder));
   const usual = chooseRoot(request, root ? undefined : readWorkspaceRoot(project));

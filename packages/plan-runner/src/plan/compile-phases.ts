@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { IterateError, listSome, plural } from '@ci/schema';
-import { nameOf, type StepState } from '@ci/status';
+import { IterateError, listSome, plural } from '@ci/schema/internal';
+import { nameOf, type StepState } from '@ci/status/internal';
 import type { Step } from '../engine/job.js';
 import type { EarlierProgress } from './claudeloop.js';
 import { newKey } from './match-phases.js';

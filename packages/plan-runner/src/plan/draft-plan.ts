@@ -2,9 +2,9 @@ import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, AgentActivity } from '@ci/agent';
-import { createRedactor, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
-import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
-import { describeEnding } from '@ci/status';
+import { createRedactor, printable, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
+import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema/internal';
+import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import type { Host } from '../engine/job.js';
 import { newMark } from '../engine/leftovers.js';
@@ -15,6 +15,7 @@ import { projectPath } from '../start/source-file.js';
 import { parsePlan } from './parse/parse-plan.js';
 import { DEFAULT_PLAN } from './plan-file.js';
 
+/** What a plan is to achieve, and where it goes. */
 export interface DraftRequest extends Omit<Host, 'onEvent'> {
   project: Project;
   goal: string;
@@ -27,6 +28,7 @@ export interface DraftRequest extends Omit<Host, 'onEvent'> {
   onActivity?: (activity: AgentActivity) => void;
 }
 
+/** A plan that was drafted and saved. */
 export interface Draft {
   path: string;
   steps: { id: string; label: string; title: string; dependsOn: string[]; checks: string[] }[];

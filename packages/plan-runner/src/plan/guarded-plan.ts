@@ -1,4 +1,4 @@
-import type { RunState } from '@ci/status';
+import type { RunState } from '@ci/status/internal';
 import type { GuardedSettings } from '../engine/job.js';
 import { titleKey } from './parse/headings.js';
 import type { Plan } from './parse/parse-plan.js';

@@ -1,5 +1,5 @@
-import type { StepOutline } from '@ci/schema';
-import type { StepState } from '@ci/status';
+import type { StepOutline } from '@ci/schema/internal';
+import type { StepState } from '@ci/status/internal';
 import { digestText } from '../engine/digest.js';
 import { idKey, titleKey } from './parse/headings.js';
 

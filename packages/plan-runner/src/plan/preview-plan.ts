@@ -1,10 +1,15 @@
 import { inRounds } from '../engine/graph.js';
-import { type Preview, type PreviewRequest, previewStart } from '../start/preview.js';
-import type { PhaseStep } from './compile-phases.js';
+import {
+  type Preview,
+  type PreviewRequest,
+  type PreviewStep,
+  previewStart,
+} from '../start/preview.js';
 import { type PlanRequest, resolvePlan } from './resolve-plan.js';
 
+/** What a plan's run would do. */
 export interface PlanPreview
-  extends Preview<Pick<PhaseStep, 'id' | 'label' | 'title' | 'dependsOn' | 'checks' | 'status'>> {
+  extends Preview<PreviewStep & { label: string; status: 'pending' | 'completed' | 'skipped' }> {
   name: string;
   file: string;
   /** As it would run, and with the fewest at once that is quickest. */
@@ -13,7 +18,7 @@ export interface PlanPreview
 }
 
 /** How many rounds the pending phases take, if each is as long as the next. */
-export interface Pace {
+interface Pace {
   parallel: number;
   rounds: number;
 }

@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { oneLine, readText, writeAtomic } from '@ci/files';
-import { clip, formatTime, IterateError } from '@ci/schema';
-import { nameOf, type RunState, type StepState } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { oneLine, readText, writeAtomic } from '@ci/files/internal';
+import { clip, formatTime, IterateError } from '@ci/schema/internal';
+import { nameOf, type RunState, type StepState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 
 export const PROGRESS_HEADING = /^\s*# Progress for (.+)/;
 export const SIGNATURE =

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { type Source } from '@ci/schema';
-import { workspaceFile } from '@ci/workspace';
+import type { Source } from '@ci/schema/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import { differentFile, refuseOthersWorkspace } from '../start/others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../start/resolve-start.js';
 import { projectPath, workspaceNameOf } from '../start/source-file.js';

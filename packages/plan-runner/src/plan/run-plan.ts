@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import type { RunEvent } from '@ci/schema';
-import type { RunState } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import type { RunState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import type { Host } from '../engine/job.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
 import { openSite } from '../sites/open-site.js';

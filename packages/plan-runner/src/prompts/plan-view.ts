@@ -1,5 +1,5 @@
-import { listSome } from '@ci/schema';
-import { nameOf } from '@ci/status';
+import { listSome } from '@ci/schema/internal';
+import { nameOf } from '@ci/status/internal';
 import type { Step } from '../engine/job.js';
 import type { Run } from '../engine/run.js';
 

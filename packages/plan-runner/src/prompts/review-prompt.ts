@@ -1,4 +1,4 @@
-import { listSome } from '@ci/schema';
+import { listSome } from '@ci/schema/internal';
 import type { Run } from '../engine/run.js';
 import type { Exhibit, PlacedStep } from '../engine/site.js';
 import { planView } from './plan-view.js';

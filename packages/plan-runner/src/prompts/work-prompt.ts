@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema';
-import { breachesOf, describeEnding, nameOf, type StepState } from '@ci/status';
+import { type Breach, isCrash, listSome, shellJoin } from '@ci/schema/internal';
+import { breachesOf, describeEnding, nameOf, type StepState } from '@ci/status/internal';
 import type { Run } from '../engine/run.js';
 import type { TrackedStep } from '../engine/site.js';
 import { ownVersionsDir } from '../sites/conflicts.js';

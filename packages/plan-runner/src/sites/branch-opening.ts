@@ -1,6 +1,6 @@
-import type { Branch } from '@ci/sandbox';
+import type { Branch } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema';
-import type { RunState } from '@ci/status';
+import type { RunState } from '@ci/status/internal';
 import type { Recorder } from '../engine/recorder.js';
 
 /** Where the branch is to stand when the run starts. */

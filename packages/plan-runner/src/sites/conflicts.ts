@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { removeTree, statIfPresent } from '@ci/files';
+import { removeTree, statIfPresent } from '@ci/files/internal';
 import type { Step } from '../engine/job.js';
 import type { TrackedStep } from '../engine/site.js';
 

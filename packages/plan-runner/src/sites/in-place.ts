@@ -1,7 +1,7 @@
-import { Checkpoints } from '@ci/sandbox';
+import { Checkpoints } from '@ci/sandbox/internal';
 import type { Changes } from '@ci/schema';
-import type { RunState } from '@ci/status';
-import { type Project, type Workspace, workspaceFile } from '@ci/workspace';
+import type { RunState } from '@ci/status/internal';
+import { type Project, type Workspace, workspaceFile } from '@ci/workspace/internal';
 import { runChecks } from '../engine/checks.js';
 import type { Step } from '../engine/job.js';
 import { postMark } from '../engine/leftovers.js';
@@ -22,7 +22,7 @@ export async function openInPlace({
 }: SiteParts): Promise<Site<TrackedStep>> {
   const { project, settings } = job;
   const { root } = project;
-  const checkpoints = await openCheckpoints(job, env);
+  const checkpoints = await openProjectCheckpoints(job, env);
   const guard = new Guard({ job, recorder, root, checkpoints, protect: settings.protect });
   await guard.refuseUnacceptedChanges();
   const withdrawMark = postMark(project, mark);
@@ -51,7 +51,7 @@ export async function openInPlace({
 }
 
 /** The checkpoints of the project's own files. `ownFiles` are ours, though they may lie among them. */
-export async function openCheckpoints(
+export async function openProjectCheckpoints(
   { project, workspace, ownFiles }: { project: Project; workspace: Workspace; ownFiles: string[] },
   env: NodeJS.ProcessEnv,
 ): Promise<Checkpoints> {

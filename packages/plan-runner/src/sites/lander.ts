@@ -1,6 +1,6 @@
-import type { Branch } from '@ci/sandbox';
-import { listSome } from '@ci/schema';
-import { nameOf, type WorktreeState } from '@ci/status';
+import type { Branch } from '@ci/sandbox/internal';
+import { listSome } from '@ci/schema/internal';
+import { nameOf, type WorktreeState } from '@ci/status/internal';
 import pLimit from 'p-limit';
 import { AFTER_CHECKS, runChecks } from '../engine/checks.js';
 import { describeProof, findShortfalls } from '../engine/proof.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Worktree } from '@ci/sandbox';
+import type { Worktree } from '@ci/sandbox/internal';
 import type { Run } from '../engine/run.js';
 import type { TrackedStep } from '../engine/site.js';
 

@@ -1,5 +1,5 @@
-import { markVariable } from '@ci/agent';
-import { Branch, openRepository } from '@ci/sandbox';
+import { markVariable } from '@ci/agent/internal';
+import { Branch, openRepository } from '@ci/sandbox/internal';
 import type { Site, SiteParts, TrackedStep } from '../engine/site.js';
 import { closeAbandonedWork, work } from '../engine/work.js';
 import { Guard } from '../terms/guard.js';

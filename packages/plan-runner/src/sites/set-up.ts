@@ -1,4 +1,4 @@
-import { type Conclusion, clip } from '@ci/schema';
+import { type Conclusion, clip } from '@ci/schema/internal';
 import { haltOf } from '../engine/caps.js';
 import { runCommand } from '../engine/command.js';
 import type { Run } from '../engine/run.js';

@@ -1,5 +1,5 @@
-import type { Checkpoints, Worktree } from '@ci/sandbox';
-import { isSettled } from '@ci/status';
+import type { Checkpoints, Worktree } from '@ci/sandbox/internal';
+import { isSettled } from '@ci/status/internal';
 import type { Run } from '../engine/run.js';
 
 /** A new worktree, at the commit that was the branch's when it was made. */

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
-import { listUncommitted, type Repository } from '@ci/sandbox';
-import { listSome } from '@ci/schema';
+import { listUncommitted, type Repository } from '@ci/sandbox/internal';
+import { listSome } from '@ci/schema/internal';
 import type { Job } from '../engine/job.js';
 
 /** Points out the user's changes that worktrees will lack. The plan and config are read where they are. */

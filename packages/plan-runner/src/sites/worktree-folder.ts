@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { makePrivateFolder } from '@ci/files';
-import type { Repository } from '@ci/sandbox';
+import { makePrivateFolder } from '@ci/files/internal';
+import type { Repository } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 import { digestText } from '../engine/digest.js';
 

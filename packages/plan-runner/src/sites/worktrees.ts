@@ -6,8 +6,8 @@ import {
   removeIfEmpty,
   removeWorktree,
   Worktree,
-} from '@ci/sandbox';
-import { type Conclusion, toIterateError } from '@ci/schema';
+} from '@ci/sandbox/internal';
+import { type Conclusion, toIterateError } from '@ci/schema/internal';
 import { AFTER_CHECKS } from '../engine/checks.js';
 import type { Job, Step } from '../engine/job.js';
 import type { Recorder } from '../engine/recorder.js';

@@ -1,5 +1,5 @@
-import { type Config, IterateError, type RunOptions, type Source } from '@ci/schema';
-import type { RunState } from '@ci/status';
+import { type Config, IterateError, type RunOptions, type Source } from '@ci/schema/internal';
+import type { RunState } from '@ci/status/internal';
 import type { Settings } from '../engine/job.js';
 
 interface Facts {

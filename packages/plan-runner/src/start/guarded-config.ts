@@ -1,5 +1,5 @@
 import type { ConfigLayer, RunOptions } from '@ci/schema';
-import { readProject, type Workspace, workspaceConfig } from '@ci/workspace';
+import { readProject, type Workspace, workspaceConfig } from '@ci/workspace/internal';
 import type { GuardedSettings } from '../engine/job.js';
 import type { StartRequest } from './resolve-start.js';
 

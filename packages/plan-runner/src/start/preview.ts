@@ -1,11 +1,20 @@
-import { openRepository } from '@ci/sandbox';
-import { IterateError, type StepOutline } from '@ci/schema';
+import { openRepository } from '@ci/sandbox/internal';
+import { IterateError } from '@ci/schema/internal';
+import { allBreaches } from '@ci/status/internal';
 import type { Job } from '../engine/job.js';
 import { uncommittedWarnings } from '../sites/uncommitted.js';
 import type { Start, StartRequest } from './resolve-start.js';
 
+/** A step as a start would find it. */
+export interface PreviewStep {
+  id: string;
+  title: string;
+  dependsOn: string[];
+  checks: string[];
+}
+
 /** What a run would do. */
-export interface Preview<Step = Pick<StepOutline, 'id' | 'title' | 'dependsOn' | 'checks'>> {
+export interface Preview<Step = PreviewStep> {
   steps: Step[];
   protect: string[];
   verify: boolean;
@@ -27,13 +36,10 @@ export async function previewStart(
   files: Pick<Job, 'source' | 'ownFiles'>,
 ): Promise<Omit<Preview, 'steps'>> {
   const { protect, verify, branch = null, setup } = settings;
-  const ledgers = run && !options?.acceptChanges ? [run, ...Object.values(run.worktrees)] : [];
-  const altered = ledgers
-    .flatMap(({ breaches }) => breaches)
-    .map(
-      ({ name }) =>
-        `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
-    );
+  const altered = (run && !options?.acceptChanges ? allBreaches(run) : []).map(
+    ({ name }) =>
+      `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
+  );
   const ofRepository =
     branch && env
       ? await openRepository(project.root, env)

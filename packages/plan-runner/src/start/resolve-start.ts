@@ -11,8 +11,8 @@ import {
   runOptionsSchema,
   type Source,
   toMs,
-} from '@ci/schema';
-import { type RunState, readRunState } from '@ci/status';
+} from '@ci/schema/internal';
+import { type RunState, readRunState } from '@ci/status/internal';
 import {
   draftMetadata,
   openWorkspace,
@@ -20,7 +20,7 @@ import {
   workspaceConfig,
   workspaceFile,
   workspacePath,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import type { Host, Settings } from '../engine/job.js';
 import { normalizePattern } from '../terms/protected-files.js';
 import { chooseSite } from './choose-site.js';

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { statIfPresent } from '@ci/files';
+import { statIfPresent } from '@ci/files/internal';
 import type { Project } from '@ci/workspace';
 import { digestText } from '../engine/digest.js';
 

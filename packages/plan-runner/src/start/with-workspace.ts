@@ -1,5 +1,5 @@
-import type { Lock } from '@ci/files';
-import { gitVersion, openRepository } from '@ci/sandbox';
+import type { Lock } from '@ci/files/internal';
+import { gitVersion, openRepository } from '@ci/sandbox/internal';
 import {
   createWorkspace,
   hideWorkspacesFromGit,
@@ -7,7 +7,7 @@ import {
   lockWorkspace,
   openWorkspace,
   type Workspace,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import type { Host } from '../engine/job.js';
 import { remembered } from './guarded-config.js';
 import type { Start, StartRequest } from './resolve-start.js';

@@ -1,4 +1,4 @@
-import { type Breach, IterateError } from '@ci/schema';
+import { type Breach, IterateError } from '@ci/schema/internal';
 import { UNREADABLE } from './find-breaches.js';
 
 const MOST_LISTED = 20;

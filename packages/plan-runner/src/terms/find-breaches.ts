@@ -1,4 +1,4 @@
-import type { Breach, Terms } from '@ci/schema';
+import type { Breach, Terms } from '@ci/schema/internal';
 
 /** Stands for all of the settings, when they can no longer be read. */
 export const UNREADABLE = 'a config or plan file';

@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { oneLine, statIfPresent } from '@ci/files';
-import type { Checkpoints } from '@ci/sandbox';
-import { type Breach, clip, IterateError, type Terms } from '@ci/schema';
-import { type Ledger, NEW_LEDGER } from '@ci/status';
-import { workspaceFile } from '@ci/workspace';
+import { oneLine, statIfPresent } from '@ci/files/internal';
+import type { Checkpoints } from '@ci/sandbox/internal';
+import { type Breach, clip, IterateError, type Terms } from '@ci/schema/internal';
+import { type Ledger, NEW_LEDGER } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import { digestText } from '../engine/digest.js';
 import type { Job, Step } from '../engine/job.js';
 import type { Recorder } from '../engine/recorder.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Checkpoints } from '@ci/sandbox';
-import type { Breach, Terms } from '@ci/schema';
+import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Breach, Terms } from '@ci/schema/internal';
 import { isExecutableDigest } from '../engine/digest.js';
 
 /** Where a changed file's original is laid out. The suffix keeps test runners from finding it. */

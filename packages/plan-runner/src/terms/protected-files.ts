@@ -1,5 +1,6 @@
 import { join, relative, resolve } from 'node:path';
-import type { Checkpoints } from '@ci/sandbox';
+import { isWithin } from '@ci/files/internal';
+import type { Checkpoints } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema';
 import picomatch from 'picomatch';
 import { digestFile, filesUnder } from '../engine/digest.js';
@@ -49,8 +50,4 @@ export function digestFiles(paths: string[], root: string): Record<string, strin
     return digest ? [[path, digest] as const] : [];
   });
   return Object.fromEntries(entries);
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`);
 }

@@ -1,5 +1,5 @@
-import { IterateError, listSome } from '@ci/schema';
-import type { RunState, StepState } from '@ci/status';
+import { IterateError, listSome } from '@ci/schema/internal';
+import type { RunState, StepState } from '@ci/status/internal';
 import type { Span } from './spans.js';
 
 /** A point in a run, to which its files can be returned. */

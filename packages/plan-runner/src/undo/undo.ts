@@ -1,23 +1,24 @@
 import { dirname, join, relative } from 'node:path';
-import type { Lock } from '@ci/files';
-import { IterateError, listSome } from '@ci/schema';
-import { Journal, newRunState, type RunState, readEvents, readRunState } from '@ci/status';
+import type { Lock } from '@ci/files/internal';
+import { IterateError, listSome } from '@ci/schema/internal';
+import { Journal, newRunState, type RunState, readEvents, readRunState } from '@ci/status/internal';
 import {
   lockProjectFiles,
   lockWorkspace,
   openWorkspace,
   type Project,
   workspaceFile,
-} from '@ci/workspace';
+} from '@ci/workspace/internal';
 import { filesUnder } from '../engine/digest.js';
 import { endLeftovers } from '../engine/leftovers.js';
 import { progressPath, writeProgress } from '../plan/progress-file.js';
-import { openCheckpoints } from '../sites/in-place.js';
+import { openProjectCheckpoints } from '../sites/in-place.js';
 import { type FileUndo, planUndo } from './plan-undo.js';
 import { findAttempt, type Point, pointAfter } from './points.js';
 import { readEdits } from './read-edits.js';
 import { readPast, type Span } from './spans.js';
 
+/** Which run to undo, and how far. */
 export interface UndoRequest {
   project: Project;
   name: string;
@@ -30,11 +31,12 @@ export interface UndoRequest {
   confirm?: (undo: Undo) => Promise<void>;
 }
 
+/** What an undo changes. */
 export interface Undo {
   /** Where the files stood, and where they stand now. */
   from: Point;
   to: Point;
-  files: Pick<FileUndo, 'path' | 'action'>[];
+  files: { path: string; action: 'restore' | 'delete' }[];
   /** Left as they are. */
   kept: string[];
 }
@@ -58,7 +60,7 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     const source = run.start?.source;
     const ownFiles =
       source?.kind === 'plan' ? [progressPath(project.root, workspace.path, source.progress)] : [];
-    const checkpoints = await openCheckpoints({ project, workspace, ownFiles }, env);
+    const checkpoints = await openProjectCheckpoints({ project, workspace, ownFiles }, env);
     const now = await checkpoints.versionsAt(checkpoints.opening);
     const planned = planUndo(spans, await readEdits(spans, checkpoints), now, to);
     const chosen = planned.filter(({ isEdited }) => !isEdited || edited === 'overwrite');

@@ -5,10 +5,12 @@ import type { Tasks } from '../tasks/task-tracker.js';
 
 export const HOST = '127.0.0.1';
 
+/** What a running supervisor can be asked. */
 export type Command = { command: 'status' | 'stop' } | { command: 'send'; text: string };
 
 export type Reply = { status: Status } | { error: { code: string; message: string; hint: string } };
 
+/** What a running supervisor sees. */
 export interface Status extends Omit<Detection, 'conditions'> {
   pid: number;
   startedAt: string;

@@ -1,3 +1,4 @@
+/** Strongest first. */
 export type State =
   | 'exited'
   | 'user-active'
@@ -53,6 +54,7 @@ export type Cause = keyof typeof STATE_OF;
 /** All that holds at one moment, each with the words that show it. */
 export type Conditions = Partial<Record<Cause, string>>;
 
+/** What the client is doing at one moment. */
 export interface Detection {
   state: State;
   /** The strongest of the conditions, and its words. */

@@ -1,4 +1,4 @@
-import { IterateError, listSome } from '@ci/schema';
+import { IterateError, listSome } from '@ci/schema/internal';
 
 /** All of the client's wording that detection relies on. Each is looked for only in its own place on the screen. */
 const BUILT_IN = {
@@ -61,6 +61,7 @@ const BUILT_IN = {
   busyTitle: [/^[◐◑◒◓\u2800-\u28ff] /],
 };
 
+/** Something that wording on the screen can show. */
 export type PatternName = keyof typeof BUILT_IN;
 
 /** More wording, by the name of what it shows. A string is a regular expression that ignores case. */

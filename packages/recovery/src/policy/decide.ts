@@ -1,4 +1,4 @@
-import { formatDuration, plural } from '@ci/schema';
+import { formatDuration, plural } from '@ci/schema/internal';
 import { type Cause, hasAny } from '../detect/conditions.js';
 import { isAboutContext, relieveContext } from './context.js';
 import { afterError, afterExit, afterLimit, duringLimit, unstick } from './faults.js';

@@ -1,4 +1,4 @@
-import { formatDuration, formatTime, plural } from '@ci/schema';
+import { formatDuration, formatTime, plural } from '@ci/schema/internal';
 import { type Cause, hasAny } from '../detect/conditions.js';
 import { promptFor } from './prompts.js';
 import { type Action, backoffMs, type Deed, deedsOf, type Situation } from './situation.js';

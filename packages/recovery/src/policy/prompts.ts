@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { clip } from '@ci/schema';
+import { clip } from '@ci/schema/internal';
 import type { Situation } from './situation.js';
 
 /** All that the supervisor ever says to the agent. */

@@ -1,12 +1,13 @@
-import type { LimitMessage } from '@ci/agent';
+import type { LimitMessage } from '@ci/agent/internal';
 import type { Outcome } from '@ci/schema';
 import type { Cause, Detection } from '../detect/conditions.js';
 import type { Settings } from '../settings.js';
 import type { Tasks } from '../tasks/task-tracker.js';
 
 /** Why something is typed. `clear` and then `brief` begin a fresh conversation. */
-export type Purpose = 'compact' | 'clear' | 'brief' | 'resume' | 'retry' | 'nudge';
+type Purpose = 'compact' | 'clear' | 'brief' | 'resume' | 'retry' | 'nudge';
 
+/** What a policy can ask for. */
 export type Action =
   /** It is carried out only at an empty prompt, whatever a policy says. */
   | { kind: 'type'; purpose: Purpose; text: string; because: Cause }

@@ -5,8 +5,8 @@ import {
   locateClaudeCode,
   markVariable,
   withUsersSettings,
-} from '@ci/agent';
-import { IterateError, toIterateError } from '@ci/schema';
+} from '@ci/agent/internal';
+import { IterateError, toIterateError } from '@ci/schema/internal';
 import { AFTER_RESTART } from '../policy/prompts.js';
 import type { Size, Terminal, TerminalListener } from '../terminal.js';
 import { type ClientArguments, readArguments } from './arguments.js';
@@ -35,6 +35,7 @@ export interface PtyOptions extends ClaudeCodeOptions {
   folder?: string;
 }
 
+/** A terminal whose client this process hosts. */
 export interface PtyTerminal extends Terminal {
   /** The first message, wherever it was given. */
   readonly prompt: string | undefined;

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { endMarkedProcesses } from '@ci/agent';
-import { PRIVATE, readJson, writeAtomic } from '@ci/files';
-import { IterateError, isRecord } from '@ci/schema';
+import { endMarkedProcesses } from '@ci/agent/internal';
+import { PRIVATE, readJson, writeAtomic } from '@ci/files/internal';
+import { FORMAT_VERSION, isRecord, refuseIfNewer } from '@ci/schema/internal';
 import { SPOOL_PREFIX } from './hook-spool.js';
 
 /** What the next start needs, should this one not finish. */
@@ -18,22 +18,13 @@ export interface Session {
   spool?: string;
 }
 
-const VERSION = 1;
 const pathIn = (folder: string): string => join(folder, 'session.json');
 
 /** Ends what an unfinished start left running, and gives its session. */
 export async function takeUpSession(folder: string): Promise<Session | undefined> {
   const stored = readJson(pathIn(folder));
   if (!isRecord(stored)) return undefined;
-  if (stored.v !== VERSION) {
-    throw new IterateError(
-      'NEWER_FORMAT',
-      `${pathIn(folder)} was written by a newer claude-iterate`,
-      {
-        hint: 'Update claude-iterate, or remove that file to begin a fresh conversation.',
-      },
-    );
-  }
+  refuseIfNewer(stored, pathIn(folder));
   const session = stored as unknown as Session;
   await endMarkedProcesses(session.mark);
   if (basename(session.spool ?? '').startsWith(SPOOL_PREFIX))
@@ -43,7 +34,7 @@ export async function takeUpSession(folder: string): Promise<Session | undefined
 }
 
 export function saveSession(folder: string, session: Session): void {
-  writeAtomic(pathIn(folder), JSON.stringify({ v: VERSION, ...session }), PRIVATE);
+  writeAtomic(pathIn(folder), JSON.stringify({ v: FORMAT_VERSION, ...session }), PRIVATE);
 }
 
 export function forgetSession(folder: string): void {

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { IterateError, isRecord } from '@ci/schema';
+import { IterateError, isRecord } from '@ci/schema/internal';
 import type { Size, TerminalEvent } from '../terminal.js';
 
 export interface Header {
@@ -10,7 +10,7 @@ export interface Header {
 }
 
 /** Room for any real terminal, and none for a file that would fill the memory. */
-export const LARGEST_SIDE = 2000;
+const LARGEST_SIDE = 2000;
 
 /** The header of an asciicast of version 2 or 3, if the text begins with one. */
 export function readHeader(start: string, path: string): Header | undefined {

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
-import { statIfPresent } from '@ci/files';
+import { statIfPresent } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import type { Detection } from '../detect/conditions.js';
 import type { Rules } from '../detect/detect.js';
@@ -15,12 +15,14 @@ export interface Moment extends Omit<Detection, 'conditions'> {
   seconds: number;
 }
 
+/** What is detected at the end of a recording, and on the way there. */
 export interface Replay extends Omit<Detection, 'conditions'> {
   timeline: Moment[];
   /** The last screen. */
   screen: string[];
 }
 
+/** The size is for a raw log, which does not say its own. */
 export interface ReplayOptions extends Partial<Size> {
   settings?: Partial<Settings>;
 }

@@ -1,7 +1,13 @@
 import { relative, resolve } from 'node:path';
-import { oneLine, statIfPresent } from '@ci/files';
-import { clip, IterateError, listSome, shellJoin, toIterateError } from '@ci/schema';
-import { findTaskLists, readTaskList, tasksLeft, type Watcher, watchFiles } from '@ci/status';
+import { oneLine, statIfPresent } from '@ci/files/internal';
+import { clip, IterateError, listSome, shellJoin, toIterateError } from '@ci/schema/internal';
+import {
+  findTaskLists,
+  readTaskList,
+  tasksLeft,
+  type Watcher,
+  watchFiles,
+} from '@ci/status/internal';
 
 /** How a task list stands. Optional tasks are not counted. */
 export interface Tasks {

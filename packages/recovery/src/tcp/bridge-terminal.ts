@@ -1,12 +1,13 @@
 import { connect } from 'node:net';
 import { finished } from 'node:stream/promises';
-import { oneLine, statIfPresent } from '@ci/files';
-import { IterateError, toIterateError } from '@ci/schema';
+import { oneLine, statIfPresent } from '@ci/files/internal';
+import { IterateError, toIterateError } from '@ci/schema/internal';
 import { HOST } from '../control/protocol.js';
 import { ROOMY } from '../replay/raw-log.js';
 import type { Size, Terminal, TerminalListener } from '../terminal.js';
 import { LogFollower } from './log-follower.js';
 
+/** Where a bridge is, and the size of its terminal. */
 export interface BridgeOptions extends Partial<Size> {
   /** Where the bridge appends the terminal's raw output. */
   log: string;

@@ -1,8 +1,13 @@
 import { cpSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { removeTree, scratchPathBeside, statIfPresent } from '@ci/files';
-import { errorCode } from '@ci/schema';
-import { isWithin, realPath } from './paths.js';
+import {
+  isWithin,
+  realPath,
+  removeTree,
+  scratchPathBeside,
+  statIfPresent,
+} from '@ci/files/internal';
+import { errorCode } from '@ci/schema/internal';
 import { takeSnapshot } from './snapshot.js';
 
 /**

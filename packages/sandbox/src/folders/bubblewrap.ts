@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { errorCode } from '@ci/schema';
+import { isWithin } from '@ci/files/internal';
+import { errorCode } from '@ci/schema/internal';
 import { gitFoldersOf } from './git-folders.js';
 import { type Mount, outermostFirst } from './mount.js';
-import { isWithin } from './paths.js';
 
 /** What a step may do with the machine's files. All paths are absolute, with their links resolved. */
 export interface Confinement {

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { chmodSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { isWithin } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { isWithin } from './paths.js';
 
 export interface CopyOptions {
   /** Absolute paths that are not copied. */

@@ -1,6 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { readText, statIfPresent } from '@ci/files';
-import { realPath } from './paths.js';
+import { readText, realPath, statIfPresent } from '@ci/files/internal';
 
 /** Where the history of the repository around a path is kept. For a linked worktree, that is outside it. */
 export function gitFoldersOf(path: string): string[] {

@@ -1,4 +1,4 @@
-import { isWithin } from './paths.js';
+import { isWithin } from '@ci/files/internal';
 
 /** A file or folder of the user's that appears in a step's folder. */
 export interface Mount {

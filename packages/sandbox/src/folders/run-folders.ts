@@ -12,15 +12,15 @@ import {
   type Lock,
   listFolder,
   lockHolder,
+  realPath,
   removeTree,
   scratchPathBeside,
   statIfPresent,
   tryLock,
   writeJson,
-} from '@ci/files';
-import { IterateError } from '@ci/schema';
+} from '@ci/files/internal';
+import { FORMAT_VERSION, IterateError, refuseIfNewer } from '@ci/schema/internal';
 import * as z from 'zod/mini';
-import { realPath } from './paths.js';
 import { readEntry } from './snapshot.js';
 import { survey } from './survey.js';
 
@@ -30,7 +30,7 @@ const LOCK = '.lock';
 /** Says that we made a run's folder, and for what. */
 const labelSchema = z.lazy(() =>
   z.object({
-    version: z.literal(1),
+    v: z.literal(FORMAT_VERSION),
     pipelineId: z.string(),
     /** The workspace's name and path. */
     name: z.string(),
@@ -42,7 +42,7 @@ const labelSchema = z.lazy(() =>
 type Label = z.infer<typeof labelSchema>;
 
 /** The folder of one run of a pipeline, which holds those of its steps. */
-export interface RunFolder extends Omit<Label, 'version'> {
+export interface RunFolder extends Omit<Label, 'v'> {
   path: string;
   /** When a start last began or ended in it. */
   used: string;
@@ -68,7 +68,11 @@ export function claimRunFolder(
   if (!readEntry(path)) {
     const draft = scratchPathBeside(path);
     mkdirSync(draft, { mode: 0o700 });
-    writeJson(join(draft, LABEL), { version: 1, ...owner, created: new Date().toISOString() });
+    writeJson(join(draft, LABEL), {
+      v: FORMAT_VERSION,
+      ...owner,
+      created: new Date().toISOString(),
+    });
     writeFileSync(join(draft, '.gitignore'), '*\n');
     renameSync(draft, path);
   }
@@ -89,7 +93,9 @@ export function refuseRunFolder(path: string, workspace: string): void {
   const label = readLabel(path);
   if (label && label.workspace !== workspace)
     throw taken(path, `belongs to the workspace ${label.workspace}`);
-  if (!label && readEntry(path)) throw taken(path, "exists, and is not a run's");
+  if (label || !readEntry(path)) return;
+  refuseIfNewer(readStoredLabel(path), join(path, LABEL));
+  throw taken(path, "exists, and is not a run's");
 }
 
 /** The run folders that we made under a root. */
@@ -99,7 +105,7 @@ export function listRunFolders(root: string): RunFolder[] {
     const path = join(real, name);
     const label = readLabel(path);
     if (label?.pipelineId !== name) return [];
-    const { version: _version, ...facts } = label;
+    const { v: _version, ...facts } = label;
     const used = lstatSync(path).mtime.toISOString();
     return { ...facts, path, used, pid: lockHolder(join(path, LOCK)) };
   });
@@ -136,10 +142,14 @@ function prepareRoot(root: string): void {
 }
 
 function readLabel(path: string): Label | undefined {
+  return labelSchema.safeParse(readStoredLabel(path)).data;
+}
+
+function readStoredLabel(path: string): unknown {
   try {
     const stats = lstatSync(path);
     if (!stats.isDirectory() || stats.uid !== process.getuid?.()) return undefined;
-    return labelSchema.parse(JSON.parse(readFileSync(join(path, LABEL), 'utf8')));
+    return JSON.parse(readFileSync(join(path, LABEL), 'utf8'));
   } catch {
     return undefined;
   }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isWithin } from '@ci/files/internal';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
-import { isWithin } from './paths.js';
 import { type Change, compareSnapshots, readEntry, takeSnapshot } from './snapshot.js';
 import { type Delivery, isDelivered } from './write-back.js';
 

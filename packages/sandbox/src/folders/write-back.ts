@@ -16,10 +16,9 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { scratchPathBeside } from '@ci/files';
+import { realPath, scratchPathBeside } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import { removeIfEmpty } from '../registered-worktrees.js';
-import { realPath } from './paths.js';
 import { type Entry, readEntry } from './snapshot.js';
 
 /** A change to a copy, and the original that it is meant for. Both paths are absolute. */

@@ -1,5 +1,5 @@
-import { isRecord } from '@ci/schema';
-import { distance } from 'fastest-levenshtein';
+import { isRecord } from '@ci/schema/internal';
+import leven from 'leven';
 import type { Findings } from './findings.js';
 
 export type Path = (string | number)[];
@@ -120,7 +120,7 @@ export class Field {
     )) {
       const field = this.get(key);
       const meant = known.find(
-        (it) => it.length > 3 && distance(it, key.toLowerCase()) <= (it.length > 6 ? 2 : 1),
+        (it) => it.length > 3 && leven(it, key.toLowerCase()) <= (it.length > 6 ? 2 : 1),
       );
       if (meant) field.fail(`${field.name} is not known. Is it meant to be ${meant}?`);
       else if (grave === 'all' || grave.includes(key))

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isWithin, type Mount, mountOf, realPath, sourceOf } from '@ci/sandbox';
+import { isWithin, realPath } from '@ci/files/internal';
+import { type Mount, mountOf, sourceOf } from '@ci/sandbox/internal';
 import type { Field } from './field.js';
 import { readInnerPath } from './paths.js';
 

@@ -1,5 +1,5 @@
-import type { Persona as Role } from '@ci/agent';
-import type { Mount } from '@ci/sandbox';
+import type { Persona as Role } from '@ci/agent/internal';
+import type { Mount } from '@ci/sandbox/internal';
 
 /** A pipeline's file, with the manifest's personas and settings worked in. */
 export interface Pipeline {

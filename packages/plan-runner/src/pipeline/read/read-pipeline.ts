@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import { readText } from '@ci/files';
-import { realPath } from '@ci/sandbox';
+import { readText, realPath } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import type { Field } from './field.js';

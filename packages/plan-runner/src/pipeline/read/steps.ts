@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
-import { isWithin, mountOf } from '@ci/sandbox';
-import { isRecord, listSome } from '@ci/schema';
+import { isWithin } from '@ci/files/internal';
+import { mountOf } from '@ci/sandbox/internal';
+import { isRecord, listSome } from '@ci/schema/internal';
 import { findCycle } from '../../engine/graph.js';
 import { readContract } from './contract.js';
 import type { Field } from './field.js';

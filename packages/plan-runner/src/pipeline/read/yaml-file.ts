@@ -1,4 +1,4 @@
-import { formatBytes, isRecord } from '@ci/schema';
+import { formatBytes, isRecord } from '@ci/schema/internal';
 import {
   type Document,
   isAlias,

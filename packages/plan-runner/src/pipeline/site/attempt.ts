@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import type { AgentResult } from '@ci/agent';
-import { findArtifactProblem } from '@ci/sandbox';
-import type { Conclusion } from '@ci/schema';
+import { findArtifactProblem } from '@ci/sandbox/internal';
+import type { Conclusion } from '@ci/schema/internal';
 import { readStatusFile } from '@ci/status';
 import { haltOf } from '../../engine/caps.js';
 import { ABANDONED, recordWork } from '../../engine/report.js';

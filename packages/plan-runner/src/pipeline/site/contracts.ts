@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { readText } from '@ci/files';
-import { findArtifactProblem, mountOf, sourceOf } from '@ci/sandbox';
-import { type CheckResult, listSome, plural } from '@ci/schema';
+import { findArtifactProblem, mountOf, sourceOf } from '@ci/sandbox/internal';
+import { type CheckResult, listSome, plural } from '@ci/schema/internal';
 import { runCommand } from '../../engine/command.js';
 import type { Run } from '../../engine/run.js';
 import { fillCommand, INPUT_VARIABLE } from '../fill-input.js';

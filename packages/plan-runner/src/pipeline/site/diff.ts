@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE, readText, statIfPresent, writeAtomic } from '@ci/files';
-import { type Delivery, mountOf, realPath, sourceOf } from '@ci/sandbox';
+import { PRIVATE, readText, realPath, statIfPresent, writeAtomic } from '@ci/files/internal';
+import { type Delivery, mountOf, sourceOf } from '@ci/sandbox/internal';
 import { formatPatch, structuredPatch } from 'diff';
 import type { Run } from '../../engine/run.js';
 import type { Exhibit } from '../../engine/site.js';

@@ -1,14 +1,14 @@
 import { join, relative } from 'node:path';
+import { realPath } from '@ci/files/internal';
 import {
   type Delivery,
   deliver,
   findArtifactProblem,
   findConflicts,
   readEntry,
-  realPath,
   storeArtifacts,
-} from '@ci/sandbox';
-import { type Conclusion, listSome } from '@ci/schema';
+} from '@ci/sandbox/internal';
+import { type Conclusion, listSome } from '@ci/schema/internal';
 import type { Run } from '../../engine/run.js';
 import { countLines } from './diff.js';
 import type { StepInFolder } from './step-folder.js';

@@ -1,7 +1,7 @@
-import type { Lock } from '@ci/files';
-import { claimRunFolder } from '@ci/sandbox';
+import type { Lock } from '@ci/files/internal';
+import { claimRunFolder } from '@ci/sandbox/internal';
 import type { Changes } from '@ci/schema';
-import type { RunState } from '@ci/status';
+import type { RunState } from '@ci/status/internal';
 import type { Site, SiteParts } from '../../engine/site.js';
 import { Guard } from '../../terms/guard.js';
 import type { ResolvedPipeline } from '../resolve-pipeline.js';

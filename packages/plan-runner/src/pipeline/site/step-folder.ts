@@ -1,18 +1,17 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { markVariable, settingsOf, type Wrapper } from '@ci/agent';
-import { PRIVATE, removeTree, writeAtomic } from '@ci/files';
+import { markVariable, settingsOf, type Wrapper } from '@ci/agent/internal';
+import { isWithin, PRIVATE, realPath, removeTree, writeAtomic } from '@ci/files/internal';
 import {
   confine,
   type Harvest,
   holdsOnlyRuns,
-  isWithin,
   layOutFolder,
   listRunFolders,
-  realPath,
   setAside,
-} from '@ci/sandbox';
-import { pipelineRuns } from '@ci/status';
+} from '@ci/sandbox/internal';
+import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
+import { pipelineRuns } from '@ci/status/internal';
 import type { PlacedStep, SiteParts } from '../../engine/site.js';
 import type { PipelineStep } from '../compile-steps.js';
 import type { ResolvedPipeline } from '../resolve-pipeline.js';
@@ -82,7 +81,7 @@ export class StepFolder {
   /** Looks at what the agent did, and writes it down, so that a crash from here on does not cost its work. */
   gather(): Harvest {
     this.#harvest = this.#look?.();
-    writeAtomic(this.#harvestFile, JSON.stringify(this.harvest), PRIVATE);
+    writeAtomic(this.#harvestFile, JSON.stringify({ v: FORMAT_VERSION, ...this.harvest }), PRIVATE);
     return this.harvest;
   }
 
@@ -90,6 +89,7 @@ export class StepFolder {
   recover(): boolean {
     if (!existsSync(this.#harvestFile) || !existsSync(this.#step.root)) return false;
     this.#harvest = JSON.parse(readFileSync(this.#harvestFile, 'utf8')) as Harvest;
+    refuseIfNewer(this.#harvest, this.#harvestFile);
     return true;
   }
 

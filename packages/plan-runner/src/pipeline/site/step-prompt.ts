@@ -1,5 +1,5 @@
-import { clip, isCrash } from '@ci/schema';
-import { describeEnding } from '@ci/status';
+import { clip, isCrash } from '@ci/schema/internal';
+import { describeEnding } from '@ci/status/internal';
 import type { Run } from '../../engine/run.js';
 import { fenced, render } from '../../prompts/render.js';
 import template from '../../prompts/step.md';

@@ -1,4 +1,4 @@
-import { listSome } from '@ci/schema';
+import { listSome } from '@ci/schema/internal';
 import { idKey, type PhaseHeading, titleKey } from './headings.js';
 import { type Block, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';

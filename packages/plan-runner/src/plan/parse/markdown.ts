@@ -20,7 +20,7 @@ export interface TextLine {
   source: string;
 }
 
-export interface Verbatim {
+interface Verbatim {
   kind: 'code' | 'unclosed-code' | 'html';
   line: number;
   source: string;

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** The monorepo's folder. */
-export const root = join(import.meta.dirname, '../../..');
+export const root = join(import.meta.dirname, '..');
 
 const manifest = /** @type {unknown} */ (
   JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))

@@ -1,0 +1,17 @@
+// For the other packages and the CLI, which are released together with this one. None of it is promised.
+
+export { type CappedLog, openCappedLog } from './capped-log.js';
+export * from './index.js';
+export { listFolder } from './list-folder.js';
+export { type Lock, lockHolder, tryLock, withLock } from './lock.js';
+export { isWithin, realPath, resolveConfigured } from './paths.js';
+export { oneLine, printable } from './printable.js';
+export { makePrivateFolder } from './private-folder.js';
+export { readProcStat } from './process-birth.js';
+export { parseJson, readJson } from './read-json.js';
+export { decodeText, refuseIfTooLong, statIfPresent } from './read-text.js';
+export { secretsIn } from './redact.js';
+export { discard, removeTree } from './remove-tree.js';
+export { appendToLog } from './rotating-log.js';
+export { sweepDrafts } from './sweep-drafts.js';
+export { PRIVATE, scratchPathBeside, writeJson } from './write-atomic.js';

@@ -1,0 +1,21 @@
+import type { Changes } from '@ci/schema';
+import { type CheckpointOptions, Checkpoints, type Span } from './checkpoints.js';
+
+/** Snapshots of a folder's files, each known by an id. */
+export interface CheckpointStore {
+  /** The one that was taken when the store was opened. */
+  readonly opening: string;
+  /** Gives a checkpoint of the files as they are: the last one again, if none changed. */
+  take(label: string): Promise<string>;
+  /** The files that differ, with their added and removed lines. */
+  changes(span: Span): Promise<Changes['files']>;
+  /** The first `mostBytes` of the patch between two checkpoints. */
+  patch(span: Span, mostBytes: number): Promise<{ text: string; cut: boolean }>;
+  /** A file's content at a checkpoint, or undefined if the checkpoint does not hold it. */
+  read(checkpoint: string, path: string): Promise<Buffer | undefined>;
+}
+
+/** Opens a store and takes a first checkpoint. It touches no branch, index or file, and needs no repository. */
+export function openCheckpoints(options: CheckpointOptions): Promise<CheckpointStore> {
+  return Checkpoints.open(options);
+}

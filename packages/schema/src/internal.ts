@@ -1,0 +1,47 @@
+// For the other packages and the CLI, which are released together with this one. None of it is promised.
+
+export {
+  type Conclusion,
+  type Decision,
+  isCrash,
+  OUTCOMES,
+  type Report,
+  type Review,
+  verdictSchema,
+} from './attempt.js';
+export type { Progress } from './claim.js';
+export {
+  bypassesPermissions,
+  DEPTHS,
+  ISOLATIONS,
+  isHttpUrl,
+  mergeConfig,
+  NOTIFY_EVENTS,
+  OUTPUT_LEVELS,
+  PERMISSION_RULE,
+  type SuperviseSettings,
+  superviseSchema,
+  unknownKeys,
+} from './config.js';
+export { type ConfigKey, configKeys, suggestKey, valueAt, withValueAt } from './config-keys.js';
+export { DURATION_HELP, formatDuration, toMs } from './duration.js';
+export { errorCode, toIterateError } from './error.js';
+export type { Breach, Source, StepOutline, Terms, Untimed } from './events.js';
+export { FORMAT_VERSION, refuseIfNewer } from './format-version.js';
+export * from './index.js';
+export { MODES, STATUSES } from './metadata.js';
+export { findProblems, isRecord } from './problems.js';
+export { runOptionsSchema } from './run-options.js';
+export { archiveManifestSchema, templateManifestSchema } from './stored.js';
+export {
+  clip,
+  formatBytes,
+  formatPoint,
+  formatStamp,
+  formatTime,
+  formatUsd,
+  listSome,
+  plural,
+  shellJoin,
+  unitOf,
+} from './wording.js';

@@ -1,0 +1,27 @@
+// For the other packages and the CLI, which are released together with this one. None of it is promised.
+
+export { checkConfigLayer, unknownKeyWarnings } from './config-files.js';
+export * from './index.js';
+export { isTransient, workspaceFile } from './layout.js';
+export {
+  draftMetadata,
+  findProject,
+  hideWorkspacesFromGit,
+  readProject,
+  supervisorPath,
+  supervisorsDir,
+  workspaceConfig,
+  workspacePath,
+} from './project.js';
+export { lockProjectFiles, lockWorkspace } from './run-lock.js';
+export { findKey } from './settings.js';
+export { readSnapshot, readSnapshots, type WorkspaceSnapshot } from './snapshot.js';
+export {
+  isRequested,
+  leaveNote,
+  listNotes,
+  readNote,
+  removeNote,
+  request,
+  withdraw,
+} from './steering.js';

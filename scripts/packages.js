@@ -1,0 +1,18 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from './pnpm.js';
+
+/** @typedef {{ name: string, version: string, private?: boolean, exports?: Record<string, { types?: string }> }} Manifest */
+
+/** @returns {(Manifest & { folder: string })[]} The libraries and the CLI. */
+export function listPublished() {
+  const folders = readdirSync(join(root, 'packages')).map((name) => join(root, 'packages', name));
+  return [...folders, join(root, 'apps/cli')]
+    .map((folder) => {
+      const manifest = /** @type {unknown} */ (
+        JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
+      );
+      return { .../** @type {Manifest} */ (manifest), folder };
+    })
+    .filter((it) => !it.private);
+}

@@ -1,0 +1,126 @@
+import { execFile, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gitProject, inbox, plainProject, type TempProject } from '@ci/testkit';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { installTarballs } from './install-tarballs.js';
+
+const REPOSITORY = join(import.meta.dirname, '..');
+const LIBRARIES = readdirSync(join(REPOSITORY, 'packages')).filter((name) => name !== 'testkit');
+
+/** A project outside the checkout. install.sh names one into which npm itself has installed the tarballs. */
+const installed = process.env.LIBRARIES_UNDER_TEST;
+const consumer = installed ?? mkdtempSync(join(tmpdir(), 'iterate-consumer-'));
+let compilerSaid = '';
+
+beforeAll(() => {
+  if (!installed) installTarballs(consumer);
+  cpSync(join(REPOSITORY, 'examples/libraries'), consumer, { recursive: true });
+  for (const name of LIBRARIES) {
+    const readme = readFileSync(join(consumer, `node_modules/@ci/${name}/README.md`), 'utf8');
+    writeFileSync(
+      join(consumer, `${name}.ts`),
+      /```ts\n([^]*?)```/.exec(readme)?.[1] ?? 'No example',
+    );
+  }
+  const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', types: ['node'] };
+  writeFileSync(join(consumer, 'package.json'), '{"type": "module"}');
+  writeFileSync(join(consumer, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  const tsc = join(REPOSITORY, 'node_modules/typescript/bin/tsc');
+  compilerSaid = spawnSync(process.execPath, [tsc], { cwd: consumer, encoding: 'utf8' }).stdout;
+  return () => installed ?? rmSync(consumer, { recursive: true });
+}, 180_000);
+
+async function run({ root, env }: TempProject, script: string, ...args: string[]) {
+  const words = [join(consumer, `${script}.js`), ...args];
+  return (await promisify(execFile)(process.execPath, words, { cwd: root, env })).stdout;
+}
+
+function outputOf(recording: string) {
+  const lines = readFileSync(
+    join(REPOSITORY, `packages/recovery/test/recordings/${recording}.cast`),
+    'utf8',
+  )
+    .trim()
+    .split('\n');
+  const events = lines.slice(1).map((line) => JSON.parse(line));
+  return `\x1bc\x1b]7501;state=clear\x07${events.flatMap(([, code, data]) => (code === 'o' ? data : [])).join('')}`;
+}
+
+test('the examples, and those of the READMEs, compile against the packed types', () => {
+  expect(compilerSaid).toBe('');
+});
+
+test('a script makes and lists workspaces', async () => {
+  const project = plainProject({ 'claude-iterate/workspaces/broken/.metadata.json': '{' });
+  await run(project, 'workspace-script', 'billing');
+  expect(await run(project, 'workspace-script', 'billing', 'search')).toMatch(
+    /^billing: in_progress, 0 iterations\nbroken: Metadata validation failed.*\nsearch: in_progress/,
+  );
+  expect(project.read('claude-iterate/workspaces/search/INSTRUCTIONS.md')).toContain('src/search');
+});
+
+test('a custom supervisor compacts in its own words, resumes and completes', async () => {
+  const project = plainProject({ 'TASKS.md': '- [ ] Add the parser' });
+  const child = spawn(process.execPath, [join(consumer, 'custom-supervisor.js'), 'TASKS.md'], {
+    cwd: project.root,
+    env: project.env,
+  });
+  onTestFinished(() => void child.kill());
+  const typed = async () => String(await once(child.stdout, 'data'));
+
+  child.stdin.write(outputOf('context-limit'));
+  expect(await typed()).toBe('/compact Keep the names of the failing tests\n');
+  child.stdin.write(outputOf('compacted'));
+  expect(await typed()).toContain('Add the parser');
+  project.write({ 'TASKS.md': '- [x] Add the parser' });
+  child.stdin.write(outputOf('ready'));
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test('a plan runs from code, with a custom agent and a listener', async () => {
+  const phase = (id: number) =>
+    `## Phase ${id}: Part ${id}\n**Depends on:** none\n**Check:** \`test -s phase-${id}.md\`\n`;
+  const project = gitProject({ 'PLAN.md': phase(1) + phase(2) });
+  expect(await run(project, 'plan-from-code')).toMatch(
+    /2\/2  Phase \d: \d checks? passed\ncompleted: 2 phases done\n$/,
+  );
+  expect(project.git('ls-tree', '--name-only', 'claude-iterate/plan')).toBe(
+    'PLAN.md\nphase-1.md\nphase-2.md',
+  );
+  expect(project.calls()).toEqual([]);
+});
+
+test.for([
+  ['schema', '600000'],
+  ['status', 'tasks.md 1'],
+  ['workspace', 'hasInstructions: true'],
+  ['sandbox', "path: 'hello.txt', added: 1"],
+  ['agent', 'finished 0.25 It adds.'],
+  ['plan-runner', 'completed 1 check and the review passed'],
+] as const)("the example in %s's README prints %j", async ([name, printed]) => {
+  const project = gitProject({
+    'specs/a/tasks.md': '- [ ] Add',
+    'package.json': '{"scripts": {"test": "true"}}',
+  });
+  project.script({
+    work: name === 'agent' ? [{ say: 'It adds.' }] : [{ claim: { complete: true } }],
+  });
+  expect(await run(project, name)).toContain(printed);
+});
+
+test('the examples in the other READMEs redact, restore and notify', async () => {
+  const project = plainProject({ 'build.log': 'With open-sesame', 'notes/a': 'Kept' });
+  const server = await inbox();
+  Object.assign(project.env, { DOOR_PASSWORD: 'open-sesame', NTFY_URL: server.url });
+  for (const name of ['files', 'archive', 'notify']) await run(project, name);
+
+  expect(project.read('shared.log')).toBe('With [redacted]');
+  expect(
+    project.read(`${readdirSync(project.root).find((it) => it.startsWith('restored-'))}/a`),
+  ).toBe('Kept');
+  expect(server.posts).toMatchObject([{ body: 'All checks pass.' }]);
+});
