@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -23,6 +24,12 @@ export default defineConfig({
     testTimeout: 60_000,
     // Most tests wait on child processes, so more workers than cores pays off.
     maxWorkers: 3,
-    coverage: { include: ['packages/*/src/**/*.ts'], exclude: ['packages/testkit'] },
+    coverage: {
+      include: ['packages/*/src/**/*.ts'],
+      exclude: ['packages/testkit', '**/*.d.ts'],
+      thresholds: Object.fromEntries(
+        readdirSync(packages).map((name) => [`packages/${name}/src/**`, { lines: 80 }]),
+      ),
+    },
   },
 });

@@ -29,7 +29,7 @@ test('clean archives and deletes, and a restore under a new name is still done',
   const { code, stdout } = await cli(project, 'clean', 'task', '--force');
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /About to archive and delete workspace: task[^]*Status: completed[^]*✓ Workspace archived: task-\d{8}-\d{6}\.tar\.gz\n {2}Location: \.\/claude-iterate\/archive\/task-[^]*✓ Workspace deleted: task\n$/,
+    /About to archive and delete workspace: task[^]*Status: completed[^]*✓ Workspace archived: task-\d{8}-\d{6}\.tar\.gz\n {2}Location: \.\/claude-iterate\/archive\/task-[^]*✓ Workspace deleted: task\n {2}At: .*\n$/,
   );
   expect(project.exists(TASK)).toBe(false);
   expect(project.git('status', '--porcelain')).toBe('?? done');

@@ -73,4 +73,16 @@ const page: Options = {
   esbuildPlugins: [writeLicences('dist/page.licences.txt')],
 };
 
-export default defineConfig([cli, page]);
+// For scripts/cover-apps.sh.
+const outDir = process.env.WITH_SOURCE_MAP;
+const mapped: Options = {
+  ...cli,
+  entry: { main: 'src/main.ts' },
+  outDir,
+  sourcemap: true,
+  clean: false,
+  minifyWhitespace: false,
+  plugins: [],
+};
+
+export default defineConfig(outDir ? mapped : [cli, page]);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { SavedArchive } from '@ci/archive';
 import { oneLine } from '@ci/files/internal';
 import { deleteWorkspace } from '@ci/plan-runner';
+import { formatTime } from '@ci/schema/internal';
 import {
   openWorkspace,
   readSnapshot,
@@ -54,5 +55,8 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
   await deleteWorkspace({ project, name, env: process.env, before });
   if (flags.json) return printJson({ name, deleted: true, archive, branch: branch ?? null });
   if (flags.archive) print(['']);
-  printDone(project, `Workspace deleted: ${name}`, [branch && `  Its branch is kept: ${branch}`]);
+  printDone(project, `Workspace deleted: ${name}`, [
+    `  At: ${formatTime(Date.now())}`,
+    branch && `  Its branch is kept: ${branch}`,
+  ]);
 }

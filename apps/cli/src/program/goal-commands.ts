@@ -4,12 +4,6 @@ import { listFor, parseDepth, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
-const RUN_HELP = `
-Example:
-  claude-iterate run fix-sum --prompt "Make the tests pass" --check "npm test" --protect test
-
-${RUN_NOTES}`;
-
 const VERDICT_HELP = '\nIt exits with 0 on a pass, 2 on a fail, and 1 if there is no verdict.';
 const MODEL_FLAG = ['--model <model>', 'the model that judges', textFor('--model')] as const;
 
@@ -17,7 +11,7 @@ export const goalCommands: Definitions = {
   run: (command) =>
     addOutputFlags(addRunFlags(command.argument('<name>'), 'goal'))
       .description('work on a goal until checks and a review prove it done')
-      .addHelpText('after', RUN_HELP)
+      .addHelpText('after', `\n${RUN_NOTES}`)
       .action(async (name: string, flags: RunFlags) =>
         (await import('../commands/run.js')).run(name, flags),
       ),

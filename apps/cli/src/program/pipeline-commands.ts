@@ -14,9 +14,6 @@ A pipeline is YAML:
       exec: { type: prompt, source: "List what {{ input }} would touch" }
       output_artifacts: [{ name: survey, path: output/survey.md }]
 
-Example:
-  claude-iterate pipeline run feature.yaml --input "Add a --limit flag"
-
 The same command carries on an unfinished run. After a finished one, it begins another.
 
 ${EXIT_CODES}`;

@@ -12,10 +12,6 @@ A plan is Markdown. A phase with no dependency line depends on the one before it
   **Depends on:** Phase 1
   **Check:** \`npm test\`
 
-Examples:
-  claude-iterate plan run --dry-run
-  claude-iterate plan run docs/auth.md --parallel 4 --setup "npm ci"
-
 ${RUN_NOTES}`;
 
 export const planCommands: Definitions = {

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { STDOUT, write } from '../output/descriptor.js';
 import { reportFailure } from '../report-failure.js';
 import type { Definitions } from './definitions.js';
+import { EXAMPLES } from './examples.js';
 
 /** Runs the command line with these commands, listed in help under their headings. */
 export function start(groups: Record<string, Definitions>): void {
@@ -30,7 +31,19 @@ export function buildProgram(groups: Record<string, Definitions>, wanted = ''): 
       if (!isKnown || name === wanted) define(program.command(name).helpGroup(heading));
     }
   }
+  addExamples(program);
   return program;
+}
+
+function addExamples({ commands }: Command, above: string[] = []): void {
+  for (const command of commands) {
+    const words = [...above, command.name()];
+    const lines = EXAMPLES[words.join(' ')]?.map((it) =>
+      `  claude-iterate ${words.join(' ')} ${it}`.trimEnd(),
+    );
+    if (lines) command.addHelpText('after', ['', 'Examples:', ...lines].join('\n'));
+    addExamples(command, words);
+  }
 }
 
 /** The words that name the command that was given, as in `plan run`. */

@@ -8,10 +8,6 @@ const HELP = `
 In a terminal you use Claude Code as ever, and it is kept going when you are away. Without one it is headless.
 Nothing is typed unless the prompt is empty, and no dialog is ever answered.
 
-Examples:
-  claude-iterate supervise
-  claude-iterate supervise --tasks TASKS.md --prompt "Do the tasks" -- --permission-mode acceptEdits
-
 ${EXIT_CODES}
   In a terminal, the exit code is the client's.`;
 

@@ -4,19 +4,12 @@ import { addOutputFlags, type OutputFlags } from '../flags/define.js';
 import { listFor } from '../flags/parse.js';
 import { type Definitions, JSON_FLAG } from './definitions.js';
 
-const CONFIG_HELP = `
-Examples:
-  claude-iterate config                         every value, and where it comes from
-  claude-iterate config maxCost 10              for this project
-  claude-iterate config --global notifyUrl https://ntfy.sh/my-topic
-  claude-iterate config --workspace fix-sum checks --add "npm run lint"`;
-
 export const toolCommands: Definitions = {
   config: (command) =>
     command
       .argument('[key]')
       .argument('[value]')
-      .description('get, set and list settings')
+      .description('get or set a setting; with no key, list them all')
       .addOption(
         new Option('-g, --global', "your own config, not the project's").conflicts('workspace'),
       )
@@ -28,7 +21,6 @@ export const toolCommands: Definitions = {
       .option('--remove <value>', 'remove from a list (repeatable)', listFor('--remove'))
       .addOption(new Option('--unset', 'remove the key at this level').conflicts(['add', 'remove']))
       .option(...JSON_FLAG)
-      .addHelpText('after', CONFIG_HELP)
       .action(async (key: string | undefined, value: string | undefined, flags: ConfigFlags) =>
         (await import('../commands/config.js')).config(key, value, flags),
       ),

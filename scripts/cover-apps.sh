@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The line coverage of the CLI and of the dashboard's server side, which the end-to-end tests run as child processes.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+folder=$PWD/apps/cli/coverage
+trap 'rm -rf "$folder"' EXIT
+cp -r apps/cli/dist "$folder"
+(cd apps/cli && WITH_SOURCE_MAP=coverage npx tsup --silent)
+
+# While the tests run the bundle names no map, or every process would save a copy of it.
+sed -i '/^\/\/# sourceMappingURL/d' "$folder/main.cjs"
+CLAUDE_ITERATE_UNDER_TEST="$folder/main.cjs" NODE_V8_COVERAGE="$folder/raw" npx vitest run tests-e2e
+echo '//# sourceMappingURL=main.cjs.map' >> "$folder/main.cjs"
+node scripts/report-coverage.js "$folder"
