@@ -14,6 +14,9 @@ importers:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
         version: 0.18.5
+      '@bcoe/v8-coverage':
+        specifier: 1.0.2
+        version: 1.0.2
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
@@ -29,6 +32,9 @@ importers:
       '@vitest/coverage-v8':
         specifier: 4.1.12
         version: 4.1.12(vitest@4.1.12)
+      ast-v8-to-istanbul:
+        specifier: 1.1.1
+        version: 1.1.1
       fast-check:
         specifier: 4.11.1
         version: 4.11.1

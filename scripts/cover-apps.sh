@@ -8,8 +8,7 @@ trap 'rm -rf "$folder"' EXIT
 cp -r apps/cli/dist "$folder"
 (cd apps/cli && WITH_SOURCE_MAP=coverage npx tsup --silent)
 
-# While the tests run the bundle names no map, or every process would save a copy of it.
+# If the bundle named its map, every process would save a copy of that.
 sed -i '/^\/\/# sourceMappingURL/d' "$folder/main.cjs"
 CLAUDE_ITERATE_UNDER_TEST="$folder/main.cjs" NODE_V8_COVERAGE="$folder/raw" npx vitest run tests-e2e
-echo '//# sourceMappingURL=main.cjs.map' >> "$folder/main.cjs"
-node scripts/report-coverage.js "$folder"
+npx tsx scripts/report-coverage.ts "$folder"
