@@ -14,7 +14,9 @@ else runCached('main.cjs', ['run', 'plan', 'pipeline'].includes(name) ? name : '
  */
 function runLean(bundle: string): void {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  setFlagsFromString('--no-opt --no-maglev --gc-global --semi-space-growth-factor=1');
+  setFlagsFromString(
+    '--no-opt --no-maglev --optimize-for-size --gc-global --semi-space-growth-factor=1',
+  );
   require(join(__dirname, bundle));
 }
 
