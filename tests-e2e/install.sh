@@ -8,7 +8,9 @@ repo=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-tarball="$scratch/$(cd "$repo/apps/cli" && npm pack --silent --pack-destination "$scratch")"
+tarball=$(node "$repo/scripts/pack.js" "$scratch/tarballs" | grep '/claude-iterate-[^/]*$')
+# Without this bit, node-pty cannot start a program on macOS.
+tar tvzf "$tarball" package/dist/prebuilds/darwin-arm64/spawn-helper | grep '^-rwx'
 
 # The main job, and node-pty, on the real client, with the command that was just installed.
 prove() {
@@ -35,9 +37,8 @@ done
 
 echo "== npm install of the libraries' tarballs"
 cd "$(mktemp -d "$scratch/libraries-XXXX")"
-node "$repo/scripts/pack.js" tarballs > /dev/null
 echo '{"private": true}' > package.json
-npm install --silent --no-audit --no-fund ./tarballs/ci-*.tgz @types/node@20
+npm install --silent --no-audit --no-fund "$scratch"/tarballs/ci-*.tgz @types/node@20
 libraries=$PWD
 cd "$repo"
 LIBRARIES_UNDER_TEST="$libraries" npx vitest run tests-e2e/libraries
