@@ -12,7 +12,10 @@ const read = (...path: string[]): string => readFileSync(join(folder, ...path), 
 
 let merged: Profiler.ScriptCoverage[] = [];
 for (const name of readdirSync(join(folder, 'raw'))) {
-  const { result } = JSON.parse(read('raw', name)) as { result: Profiler.ScriptCoverage[] };
+  const text = read('raw', name);
+  // Some tests kill a process while it writes this.
+  if (!isJson(text)) continue;
+  const { result } = JSON.parse(text) as { result: Profiler.ScriptCoverage[] };
   const own = result.filter(({ url }) => url.endsWith('/coverage/main.cjs'));
   if (own.length > 0) merged = [mergeScriptCovs([...merged, ...own])];
 }
@@ -39,4 +42,12 @@ for (const app of ['apps/cli', 'apps/dashboard']) {
   const percent = (100 * [...lines.values()].filter(Boolean).length) / lines.size;
   process.stdout.write(`${app}: ${percent.toFixed(1)}% of ${lines.size} lines\n`);
   if (!(percent >= FLOOR)) process.exitCode = 1;
+}
+
+function isJson(text: string): boolean {
+  try {
+    return JSON.parse(text) !== null;
+  } catch {
+    return false;
+  }
 }
