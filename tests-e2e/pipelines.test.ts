@@ -43,7 +43,9 @@ test('the example surveys, implements and audits', async () => {
         { write: { 'output/changes.md': 'Nothing' } },
         { write: { 'output/changes.md': 'list.js', 'src/list.js': 'limit' } },
       ],
-      audit: [{ sh: 'cat CLAUDE.md src/list.js artifacts/* > output/audit.md' }],
+      audit: [
+        { sh: '(echo Verdict: pass; cat CLAUDE.md src/list.js artifacts/*) > output/audit.md' },
+      ],
     },
   });
   const { code, stdout } = await cli(
@@ -55,7 +57,7 @@ test('the example surveys, implements and audits', async () => {
     'Add a limit',
   );
   expect([code, project.read('list.js')]).toEqual([0, 'limit']);
-  expect(stdout).not.toContain('not supported');
+  expect(stdout).not.toMatch(/not supported|unverified/);
   expect(project.read(/\/\S+\/audit\.md$/m.exec(stdout)?.[0] ?? '')).toMatch(
     /# Auditor[^]*limit.*Slice the list/,
   );

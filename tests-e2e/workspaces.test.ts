@@ -193,3 +193,14 @@ test('doctor passes a sound set-up, and gives a remedy for each fault', async ()
   project.write({ '.claude-iterate.json': '{' });
   expect((await cli(project, 'doctor')).stdout).toMatch(/✗ config .*line 1/);
 });
+
+test.for([
+  [['run', 'Make the tests pass'], "claude-iterate run task --prompt 'Make the tests pass'"],
+  [['run', 'PLAN.md'], 'claude-iterate plan run PLAN.md'],
+  [['pipeline', 'feature.yaml'], 'claude-iterate pipeline run feature.yaml'],
+  [['supervise', 'TASKS.md'], 'claude-iterate supervise --tasks TASKS.md'],
+  [['supervise', '--model', 'opus'], 'go after --'],
+  [['run', 'task', '--prompt', 'Go', '--protect', 'tests', '--dry-run'], "'tests' matches no file"],
+] as const)('%j gets the hint %j', async ([words, hint]) => {
+  expect((await cli(gitProject(), ...words)).stderr).toContain(hint);
+});

@@ -5,8 +5,10 @@ import { decide, type Policy, supervise, type Terminal } from '@ci/recovery';
 
 const terminal: Terminal = {
   size: { cols: 120, rows: 40 },
-  open: (listener) =>
-    void process.stdin.on('data', (data) => void listener({ type: 'output', data })),
+  open(listener) {
+    process.stdin.on('data', (data) => void listener({ type: 'output', data }));
+    process.stdin.on('end', () => void listener({ type: 'exit', code: 0 }));
+  },
   submit: (text) => console.log(text),
   close: () => void process.stdin.destroy(),
 };

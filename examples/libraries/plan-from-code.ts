@@ -1,4 +1,4 @@
-// Runs the project's PLAN.md with an agent of our own, and follows its events.
+// Runs the project's PLAN.md with an agent of our own, and follows its events. It needs a git repository.
 //   npx tsx plan-from-code.ts
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';

@@ -16,7 +16,7 @@ personas:
   implementer:
     system_prompt_file: pipelines/personas/implementer.md
     permissions:
-      allowed_tools: ["Bash(npm test:*)"]
+      allowed_tools: ["Bash(npm --prefix src test:*)"]
       deny: ["Bash(git push:*)"]
   auditor:
     system_prompt_file: pipelines/personas/auditor.md
@@ -77,7 +77,7 @@ steps:
     handover:
       contract:
         type: test_suite
-        command: cd src && npm test
+        command: npm --prefix src test
 
   - id: audit
     persona: auditor
@@ -99,3 +99,9 @@ steps:
         artifacts/changes.md is its author's account. Audit it, and write your findings to output/audit.md.
     output_artifacts:
       - { name: audit, path: output/audit.md, type: markdown }
+    handover:
+      contract:
+        type: test_suite
+        command: head -n 1 output/audit.md | grep -qi '^[^a-z]*verdict[^a-z]*pass'
+        # Asking again would only shop for a kinder auditor. The change stays in your files.
+        on_failure: halt

@@ -1,6 +1,7 @@
 import { printable } from '@ci/files/internal';
 import { IterateError, toIterateError } from '@ci/schema/internal';
 import { CommanderError } from 'commander';
+import { guessMeaning } from './guess-meaning.js';
 import { STDERR } from './output/descriptor.js';
 import { chooseColors, printError, printJson } from './output/print.js';
 
@@ -26,7 +27,8 @@ export function reportFailure(
     thrown instanceof CommanderError ? usageError(thrown, command) : toIterateError(thrown);
   const doing = SPEAKS_FOR_ITSELF.test(error.code) ? undefined : DOING[command];
   const message = doing ? `Failed to ${doing}: ${error.message}` : error.message;
-  const { code, hint } = error;
+  const { code } = error;
+  const hint = guessMeaning(error, process.argv.slice(2)) ?? error.hint;
 
   const { red } = chooseColors(true, STDERR);
   printError([`${red('✗')} ${printable(message)}`, `  ${printable(hint)}`]);

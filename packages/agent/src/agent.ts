@@ -5,7 +5,7 @@ import type { Wrapper } from './process/run-process.js';
 export interface Agent {
   /** Whether it runs all that it does within a request's `wrapper`. If not, it is never given one. */
   readonly canBeWrapped?: boolean;
-  /** Starts afresh, and resolves once nothing that it started is left running. */
+  /** Starts afresh, and settles once nothing that it started is left running. Throwing ends the run with `error`, unless the signal has aborted. */
   run(request: AgentRequest, context: AgentContext): Promise<AgentResult>;
 }
 
@@ -17,17 +17,20 @@ export interface AgentRequest {
   /** Added to the agent's own environment. */
   env: Record<string, string>;
   access: ReadAccess | EditAccess;
-  /** A JSON Schema for the agent's answer. */
+  /** A JSON Schema for the result's `answer`. A review is asked for this way. */
   answerSchema?: Record<string, unknown>;
   model?: string;
   budgetUsd?: number;
+  /** The engine aborts the signal once this has passed. */
   timeoutMs: number;
+  /** How long it may be silent. The agent itself sees to that. */
   idleTimeoutMs: number;
-  /** Goes on every process that is started, for `endMarkedProcesses`. */
+  /** A process with `CLAUDE_ITERATE_MARK_<mark>` in its environment is ended after a crash of the runner. */
   mark: string;
 }
 
-interface ReadAccess {
+/** For a reviewer. */
+export interface ReadAccess {
   kind: 'read';
   /** Beyond `cwd`. */
   folders: string[];
@@ -35,6 +38,7 @@ interface ReadAccess {
   files?: string[];
 }
 
+/** For an agent that works. */
 export interface EditAccess {
   kind: 'edit';
   /** Beyond `cwd`. */

@@ -11,7 +11,7 @@ export { type Draft, type DraftRequest, draftPlan } from './plan/draft-plan.js';
 export { type PlanPreview, previewPlan } from './plan/preview-plan.js';
 export type { PlanRequest } from './plan/resolve-plan.js';
 export { runPlan } from './plan/run-plan.js';
-export type { Preview } from './start/preview.js';
+export type { Preview, PreviewStep } from './start/preview.js';
 export { workspaceNameOf } from './start/source-file.js';
 export { stopRun } from './stop-run.js';
 export { type Undo, type UndoRequest, undoRun } from './undo/undo.js';

@@ -5,7 +5,7 @@ export type { Cause, Conditions, Detection, State } from './detect/conditions.js
 export type { ExtraPatterns, PatternName } from './detect/patterns.js';
 export type { Ending, SupervisorEvent } from './events.js';
 export { decide } from './policy/decide.js';
-export type { Action, Deed, Policy, Situation } from './policy/situation.js';
+export type { Action, Deed, Policy, Purpose, Situation } from './policy/situation.js';
 export { type Moment, type Replay, type ReplayOptions, replay } from './replay/replay.js';
 export type { Settings } from './settings.js';
 export { type SuperviseOptions, supervise } from './supervise.js';

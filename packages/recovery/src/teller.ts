@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { appendToLog, createRedactor, oneLine } from '@ci/files/internal';
-import { toIterateError } from '@ci/schema/internal';
+import { shielded, toIterateError } from '@ci/schema/internal';
 import { LOG_FILE } from './control/folder.js';
 import type { Happening, SupervisorEvent } from './events.js';
 import type { Settings } from './settings.js';
@@ -25,14 +25,15 @@ export function createTeller(
   clean: Clean,
 ): (happening: Happening) => void {
   let isLogBroken = false;
-  return function tell({ type, ...rest }) {
+  const listener = shielded(onEvent, (message) => tell({ type: 'warning', message }));
+  function tell({ type, ...rest }: Happening): void {
     const event = clean({
       type,
       time: new Date().toISOString(),
       ...rest,
       message: oneLine(rest.message),
     }) as SupervisorEvent;
-    onEvent?.(event);
+    listener(event);
     try {
       if (folder)
         appendToLog(join(folder, LOG_FILE), JSON.stringify(event), settings.log_max_bytes);
@@ -46,5 +47,6 @@ export function createTeller(
         message: `The log cannot be written: ${toIterateError(error).message}`,
       });
     }
-  };
+  }
+  return tell;
 }

@@ -9,7 +9,7 @@ const text = z.string();
 const texts = z.array(text);
 const number = z.number();
 
-const endingSchema = z.lazy(() =>
+export const endingSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.enum(['finished', 'interrupted', 'over-budget']) }),
     z.object({
@@ -21,7 +21,7 @@ const endingSchema = z.lazy(() =>
   ]),
 );
 
-const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
+export const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
 
 /** What the runner saw of one agent's work. */
 export const reportSchema = z.lazy(() =>

@@ -35,7 +35,17 @@ export function errorCode(error: unknown): string | undefined {
 export function toIterateError(error: unknown): IterateError {
   if (error instanceof IterateError) return error;
   const code = errorCode(error) ?? 'UNEXPECTED';
-  const hint = SYSTEM_HINTS[code] ?? 'Run it again with CLAUDE_ITERATE_DEBUG=1 for a stack trace.';
+  const hint = SYSTEM_HINTS[code] ?? originOf(error);
   const message = error instanceof Error ? error.message : String(error);
   return new IterateError(code, message, { hint, cause: error });
+}
+
+/** A run ends with a value, so this is all that is left of the stack. */
+function originOf(error: unknown): string {
+  const frames = (error instanceof Error && error.stack?.match(/^ +at .*/gm)) || [];
+  const where = frames
+    .slice(0, 2)
+    .map((it) => it.trim())
+    .join(', ');
+  return where ? `It was not expected, and was thrown ${where}` : 'It was not expected.';
 }

@@ -3,6 +3,8 @@
 export {
   type Conclusion,
   type Decision,
+  denialSchema,
+  endingSchema,
   isCrash,
   OUTCOMES,
   type Report,
@@ -29,6 +31,7 @@ export { errorCode, toIterateError } from './error.js';
 export type { Breach, Source, StepOutline, Terms, Untimed } from './events.js';
 export { FORMAT_VERSION, refuseIfNewer } from './format-version.js';
 export * from './index.js';
+export { shielded } from './listener.js';
 export { MODES, STATUSES } from './metadata.js';
 export { findProblems, isRecord } from './problems.js';
 export { runOptionsSchema } from './run-options.js';

@@ -100,7 +100,11 @@ function progressLines({ metadata, claim, problem }: WorkspaceSnapshot): Lines {
   ];
 }
 
-function settingLines({ metadata }: WorkspaceSnapshot, config: Config, isGoal: boolean): Lines {
+function settingLines(
+  { metadata, run }: WorkspaceSnapshot,
+  config: Config,
+  isGoal: boolean,
+): Lines {
   const list = (label: string, values: string[]): string[] =>
     values.map((it) => `   ${label}: ${oneLine(it)}`);
   return [
@@ -108,7 +112,8 @@ function settingLines({ metadata }: WorkspaceSnapshot, config: Config, isGoal: b
     isGoal && `   Mode: ${metadata.mode}`,
     isGoal && `   Max iterations: ${metadata.maxIterations}`,
     isGoal && `   Delay: ${metadata.delay}s`,
-    `   Stagnation threshold: ${metadata.stagnationThreshold}`,
+    run?.start?.source.kind !== 'pipeline' &&
+      `   Stagnation threshold: ${metadata.stagnationThreshold}`,
     metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
     ...list('Check', config.checks),
     ...list('Protect', config.protect),

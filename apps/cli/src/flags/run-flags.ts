@@ -25,6 +25,8 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
     )
     .option('--no-verify', 'skip the review')
     .option('--accept-changes', 'accept checks or protected files that changed while an agent ran')
+    .option('--detach', 'run in the background, and outlive the terminal')
+    .addOption(new Option('--as-detached').hideHelp())
     .option('--dry-run', 'say what would run, and write nothing');
   if (hasFiles) addFileFlags(command);
   command
@@ -44,7 +46,7 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
 
 const OWN_FLAGS: Record<RunKind, (command: Command) => Command> = {
   goal: (command) =>
-    command.option('--prompt <text>', 'the goal; creates the workspace if it is missing'),
+    command.option('--prompt <text>', 'the goal; "run" creates the workspace for it'),
   plan: (command) =>
     command
       .option(
@@ -107,8 +109,6 @@ function addFileFlags(command: Command): Command {
 
 function addLimitFlags(command: Command, isGoal: boolean): Command {
   return command
-    .option('--detach', 'run in the background, and outlive the terminal')
-    .addOption(new Option('--as-detached').hideHelp())
     .option(
       '--max-attempts <number>',
       `cap each step's attempts${isGoal ? ", or a goal's crashes in a row" : ''} (default: 3)`,

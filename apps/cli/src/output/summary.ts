@@ -29,7 +29,7 @@ const MOST_FILES = 8;
 export function summaryLines({ name, path, run, end }: Subject, colors: Colors): Lines {
   const [mark, color] = MARKS[end.outcome];
   const outcome =
-    end.outcome === 'completed' && !end.verified ? 'completed, unverified' : end.outcome;
+    end.outcome === 'completed' && !end.verified ? 'completed, unverified,' : end.outcome;
   const iterations = run.steps.reduce((sum, step) => sum + step.attempts, 0);
   const hasSteps = hasManySteps(run);
   const source = run.start?.source;

@@ -54,7 +54,7 @@ export const steeringCommands: Definitions = {
       .argument('<text>')
       // A note may begin with a dash.
       .allowUnknownOption()
-      .description('give every agent from the next on a note, or answer a blocked run')
+      .description('leave the agents a note, or answer a blocked run')
       .option('--now', 'restart the agents that are at work with it')
       .option(...JSON_FLAG)
       .action(async (name: string, text: string, flags: OutputFlags & { now?: boolean }) =>

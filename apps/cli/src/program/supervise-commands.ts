@@ -88,7 +88,7 @@ function addSuperviseFlags(command: Command): Command {
     .option(...CONFIG_FLAG)
     .option('--name <name>', 'to run several in one project (default: default)', textFor('--name'))
     .option('-q, --quiet', 'print only alerts and a bad ending')
-    .option('--json', 'print one JSON event a line; it implies --headless');
+    .option('--json', 'print one JSON event a line, and do not show the client');
 }
 
 function addSizeFlags(command: Command): Command {

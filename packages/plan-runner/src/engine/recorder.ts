@@ -6,6 +6,7 @@ import {
   isRecord,
   type JournalEvent,
   type RunEvent,
+  shielded,
   type Untimed,
 } from '@ci/schema/internal';
 import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status/internal';
@@ -68,10 +69,16 @@ interface RecorderOptions {
 export class Recorder {
   readonly #options: RecorderOptions;
   readonly #noticed = new Set<string>();
+  readonly #tell: NonNullable<Host['onEvent']>;
   #log: CappedLog | undefined;
+  #isClosed = false;
 
   constructor(options: RecorderOptions) {
     this.#options = options;
+    this.#tell = shielded(options.onEvent, (message) => {
+      // Nothing may follow a run's last event.
+      if (!this.#isClosed && !this.state.end) this.warn(message);
+    });
   }
 
   get state(): RunState {
@@ -123,6 +130,7 @@ export class Recorder {
   }
 
   close(): void {
+    this.#isClosed = true;
     this.#log?.close();
     this.#options.activity.close();
   }
@@ -153,7 +161,7 @@ export class Recorder {
         if (line.detail) log.detail(indent(line.detail));
       });
     }
-    this.#options.onEvent?.(event, this.state);
+    this.#tell(event, this.state);
   }
 
   #toLog(write: (log: CappedLog) => void): void {

@@ -3,16 +3,19 @@ import type { StepState } from '@ci/status/internal';
 
 /** Why no work is being done: `blocked` if something stood in the agent's way, else `stalled`. */
 export function explainStagnation(
-  { streaks, label }: StepState,
+  { streaks, label, results }: StepState,
   shortfall: string,
   allowed: string[],
 ): Conclusion {
   const { blockers, denials, idle } = streaks;
   if (blockers.length + denials.length === 0) {
+    const isCheckMissing = results.some(({ ended }) => ended === 'exit 127');
     return {
       outcome: 'stalled',
       reason: `No work was done in ${plural(idle, label ? 'attempt' : 'iteration')} in a row: ${shortfall}`,
-      hint: `The log shows what the agent tried. Sharpen ${label ? 'the phase' : 'INSTRUCTIONS.md'} or give it a hint with "tell", then run it again.`,
+      hint: isCheckMissing
+        ? 'A check names a program that is not found. Install that, or correct the check.'
+        : `The log shows what the agent tried. Sharpen ${label ? 'the phase' : 'INSTRUCTIONS.md'} or give it a hint with "tell", then run it again.`,
     };
   }
   const blocked = (needs: string[], hint: string): Conclusion => ({

@@ -28,7 +28,7 @@ export async function resolveGoal(request: GoalRequest): Promise<Goal> {
   const kind = run?.start?.source.kind ?? 'goal';
   if (kind !== 'goal' && (run?.begun || prompt === undefined)) {
     throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' runs a ${kind}, not a goal`, {
-      hint: `Carry it on with "claude-iterate resume ${name}", or give the goal another name.`,
+      hint: `Carry it on with "claude-iterate resume ${name}", or name a workspace of a goal.`,
     });
   }
 

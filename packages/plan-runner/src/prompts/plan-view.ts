@@ -20,7 +20,7 @@ export function planView({ job, state, settings }: Run, { context = '', dependsO
     isParallel: settings.parallel > 1,
     dependencies: dependencies.map((step) => ({
       name: nameOf(step),
-      summary: step.report?.summary ?? '',
+      summary: step.report?.summary.replace(/(?<=[^.!?\u2026])$/, '.') ?? '',
       files: listSome(step.touched ?? [], MOST_FILES),
     })),
   };

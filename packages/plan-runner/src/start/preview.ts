@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { openRepository } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema/internal';
 import { allBreaches } from '@ci/status/internal';
+import picomatch from 'picomatch';
 import type { Job } from '../engine/job.js';
 import { uncommittedWarnings } from '../sites/uncommitted.js';
 import type { Start, StartRequest } from './resolve-start.js';
@@ -40,6 +43,12 @@ export async function previewStart(
     ({ name }) =>
       `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
   );
+  const unmatched = protect
+    .filter(
+      (pattern) =>
+        ![pattern, picomatch.scan(pattern).base].some((it) => existsSync(join(project.root, it))),
+    )
+    .map((pattern) => `--protect '${pattern}' matches no file`);
   const ofRepository =
     branch && env
       ? await openRepository(project.root, env)
@@ -54,6 +63,6 @@ export async function previewStart(
     verify,
     branch,
     setup: setup || null,
-    warnings: [...warnings, ...altered, ...ofRepository],
+    warnings: [...warnings, ...altered, ...unmatched, ...ofRepository],
   };
 }

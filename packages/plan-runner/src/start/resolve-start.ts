@@ -24,6 +24,7 @@ import {
 import type { Host, Settings } from '../engine/job.js';
 import { normalizePattern } from '../terms/protected-files.js';
 import { chooseSite } from './choose-site.js';
+import { withSafeguards } from './custom-agent.js';
 
 /** What every kind of run is asked with. */
 export interface StartRequest {
@@ -51,7 +52,13 @@ export async function resolveStart(
   { project, name, options = {} }: StartRequest,
   { kind, mayCreate }: { kind: Source['kind']; mayCreate: boolean },
 ): Promise<Start> {
-  const problems = findProblems(runOptionsSchema, options);
+  const { shape } = runOptionsSchema.def.getter();
+  const problems = [
+    ...findProblems(runOptionsSchema, options).map((it) => it.replace(/^(\w+)\.\d+/, '$1')),
+    ...Object.keys(options).flatMap((key) =>
+      Object.hasOwn(shape, key) ? [] : `${key}: there is no such option`,
+    ),
+  ];
   if (problems.length > 0) {
     throw new IterateError('INVALID_OPTION', `Invalid option ${problems.join('; ')}`, {
       hint: 'Correct it, or leave it out.',
@@ -102,7 +109,7 @@ export function agentFor(
   { agent, project, env }: Omit<StartRequest, 'name'> & Pick<Host, 'env'>,
   { config }: Pick<Start, 'config'>,
 ): Agent {
-  return agent ?? claudeCode({ ...config.claude, cwd: project.root, env });
+  return agent ? withSafeguards(agent) : claudeCode({ ...config.claude, cwd: project.root, env });
 }
 
 type Pace = Pick<Settings, 'mode' | 'verify' | 'maxIterations' | 'stagnationThreshold' | 'delayMs'>;

@@ -122,7 +122,7 @@ function refuseIfNothingToUndo(name: string, spans: Span[], { begun, start }: Ru
       'NOTHING_TO_UNDO',
       `'${name}' works on a branch, and has changed none of your files`,
       {
-        hint: `To be rid of its work: claude-iterate clean ${name}, and then git branch -D ${start.branch}`,
+        hint: `To be rid of its work: claude-iterate clean ${name}, and then git branch -D ${start.branch}. What you have merged needs git revert.`,
       },
     );
   }

@@ -5,7 +5,7 @@ import type { Settings } from '../settings.js';
 import type { Tasks } from '../tasks/task-tracker.js';
 
 /** Why something is typed. `clear` and then `brief` begin a fresh conversation. */
-type Purpose = 'compact' | 'clear' | 'brief' | 'resume' | 'retry' | 'nudge';
+export type Purpose = 'compact' | 'clear' | 'brief' | 'resume' | 'retry' | 'nudge';
 
 /** What a policy can ask for. */
 export type Action =

@@ -1,0 +1,25 @@
+import { type IterateError, shellJoin } from '@ci/schema/internal';
+
+/** A better hint for the mistakes that people make on their first day. */
+export function guessMeaning(
+  { code, message }: IterateError,
+  [command, word = '']: string[],
+): string | undefined {
+  const meant = (...words: string[]): string =>
+    `Did you mean: ${shellJoin(['claude-iterate', ...words])}`;
+  if (code === 'INVALID_NAME' && command === 'run') {
+    if (/\.md$/i.test(word)) return meant('plan', 'run', word);
+    if (/\.ya?ml$/i.test(word)) return meant('pipeline', 'run', word);
+    return word.includes(' ') ? meant('run', 'task', '--prompt', word) : undefined;
+  }
+  if (code !== 'USAGE' || !message.startsWith('Unknown')) return undefined;
+  if (command === 'status')
+    return 'For runs: claude-iterate list. For a supervisor: claude-iterate supervise status';
+  if ((command === 'plan' || command === 'pipeline') && word.includes('.'))
+    return meant(command, 'run', word);
+  if (command !== 'supervise') return undefined;
+  if (/^[^-].*\.md$/i.test(word)) return meant('supervise', '--tasks', word);
+  return word.startsWith('-')
+    ? 'Flags for Claude Code go after --. See: claude-iterate supervise --help'
+    : undefined;
+}
