@@ -134,6 +134,8 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await expectText(page, 'task Running');
     run.child.kill('SIGKILL');
     await expectText(page, /task Crashed[^]*claude-iterate resume task/);
+    // While the journal can still say which agent was left running.
+    await cli(project, 'stop', 'task');
 
     appendFileSync(project.path('claude-iterate/workspaces/task/events.jsonl'), 'torn\ntorn\n');
     await expectText(page, /task Unreadable[^]*events\.jsonl/);
