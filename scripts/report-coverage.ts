@@ -12,11 +12,7 @@ const read = (...path: string[]): string => readFileSync(join(folder, ...path), 
 
 let merged: Profiler.ScriptCoverage[] = [];
 for (const name of readdirSync(join(folder, 'raw'))) {
-  const text = read('raw', name);
-  // Some tests kill a process while it writes this.
-  if (!isJson(text)) continue;
-  const { result } = JSON.parse(text) as { result: Profiler.ScriptCoverage[] };
-  const own = result.filter(({ url }) => url.endsWith('/coverage/main.cjs'));
+  const own = readScripts(name).filter(({ url }) => url.endsWith('/coverage/main.cjs'));
   if (own.length > 0) merged = [mergeScriptCovs([...merged, ...own])];
 }
 
@@ -44,10 +40,11 @@ for (const app of ['apps/cli', 'apps/dashboard']) {
   if (!(percent >= FLOOR)) process.exitCode = 1;
 }
 
-function isJson(text: string): boolean {
+function readScripts(name: string): Profiler.ScriptCoverage[] {
   try {
-    return JSON.parse(text) !== null;
+    return (JSON.parse(read('raw', name)) as { result: Profiler.ScriptCoverage[] }).result;
   } catch {
-    return false;
+    // Some tests kill a process while it writes this.
+    return [];
   }
 }

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import type { TempProject } from '@ci/testkit';
+import { gitProject, type Script, type TempProject } from '@ci/testkit';
 import { onTestFinished } from 'vitest';
 
 /** The build in the checkout, unless install.sh names an installed copy. */
@@ -50,4 +50,14 @@ export async function cliJson(project: TempProject, ...args: string[]): Promise<
     .trimEnd()
     .split('\n')
     .map((line): unknown => JSON.parse(line));
+}
+
+/** A project with a scripted stand-in, whose workspace `task` is stopped when the test ends. */
+export function steerableProject(script: Script): TempProject {
+  const project = gitProject({ answer: 'wrong' });
+  project.script(script);
+  onTestFinished(async () => {
+    await cli(project, 'stop', 'task');
+  });
+  return project;
 }

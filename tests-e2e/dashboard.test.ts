@@ -1,25 +1,16 @@
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { type IncomingMessage, request } from 'node:http';
-import { gitProject, isAlive, type Script, until } from '@ci/testkit';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { gitProject, isAlive, until } from '@ci/testkit';
+import { describe, expect, test } from 'vitest';
 import { expectText, openPage, startDashboard } from './browser.js';
 import { hasBrowser } from './chromium.js';
-import { cli, start } from './cli.js';
+import { cli, start, steerableProject } from './cli.js';
 import { headless, supervised } from './supervise.js';
 
 const RUN = ['run', 'task', '--prompt', 'Do it', '--check', 'true', '--no-delay'];
 const hangs = { say: 'Thinking <b>hard</b>', hang: true, result: null };
 const finishes = { write: { answer: 'right\n' }, claim: { complete: true } };
-
-function projectWith(script: Script) {
-  const project = gitProject({ answer: 'wrong\n' });
-  project.script(script);
-  onTestFinished(async () => {
-    await cli(project, 'stop', 'task');
-  });
-  return project;
-}
 
 async function statusOf(url: string, headers = {}, body?: object) {
   const asked = request(url, { headers, method: body ? 'POST' : 'GET' }).end(
@@ -31,7 +22,7 @@ async function statusOf(url: string, headers = {}, body?: object) {
 }
 
 test('it answers only to its token, its own address and its own page', async () => {
-  const project = projectWith({ work: [hangs] });
+  const project = steerableProject({ work: [hangs] });
   const run = start(project, RUN);
   await until(() => project.calls()[0]);
   const { url, port } = await startDashboard(project);
@@ -77,7 +68,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       sh: 'while [ ! -e ../go ]; do sleep 0.05; done; echo 1 > more',
       claim: { complete: false },
     };
-    const project = projectWith({ work: [hangs, waits, hangs, finishes] });
+    const project = steerableProject({ work: [hangs, waits, hangs, finishes] });
     const page = await openPage((await startDashboard(project)).url);
     const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
     await expectText(page, 'Nothing has run here yet');
@@ -113,7 +104,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
   });
 
   test('the page says when the dashboard is gone, and finds it again', async () => {
-    const project = projectWith({ work: [finishes] });
+    const project = steerableProject({ work: [finishes] });
     const first = await startDashboard(project);
     const page = await openPage(first.url);
     await expectText(page, 'Live');
@@ -126,7 +117,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
   });
 
   test('a runner that died and a journal that is damaged are each shown for what they are', async () => {
-    const project = projectWith({ work: [hangs] });
+    const project = steerableProject({ work: [hangs] });
     const run = start(project, RUN);
     await until(() => project.calls()[0]);
     await cli(project, 'init', 'other');

@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { gitProject, inbox, plainProject, type TempProject } from '@ci/testkit';
+import { gitProject, inbox, outputOf, plainProject, type TempProject } from '@ci/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { installTarballs } from './install-tarballs.js';
 
@@ -37,17 +37,6 @@ beforeAll(() => {
 async function run({ root, env }: TempProject, script: string, ...args: string[]) {
   const words = [join(consumer, `${script}.js`), ...args];
   return (await promisify(execFile)(process.execPath, words, { cwd: root, env })).stdout;
-}
-
-function outputOf(recording: string) {
-  const lines = readFileSync(
-    join(REPOSITORY, `packages/recovery/test/recordings/${recording}.cast`),
-    'utf8',
-  )
-    .trim()
-    .split('\n');
-  const events = lines.slice(1).map((line) => JSON.parse(line));
-  return `\x1bc\x1b]7501;state=clear\x07${events.flatMap(([, code, data]) => (code === 'o' ? data : [])).join('')}`;
 }
 
 test('the examples, and those of the READMEs, compile against the packed types', () => {

@@ -201,3 +201,25 @@ test.skipIf(!canConfine)(
     expect([code, stdout.includes('unknown')]).toEqual([130, false]);
   },
 );
+
+test("the example's audit halts the run when it fails", async () => {
+  const project = projectWith({ 'package.json': '{"scripts": {"test": "true"}}' });
+  cpSync(join(import.meta.dirname, '../examples/pipelines'), project.path('pipelines'), {
+    recursive: true,
+  });
+  const survey = '{"approach": "None", "files": [{"path": "a", "why": "b"}]}';
+  const audit = '**Verdict: fail**, as the tests do not pass';
+  project.script({
+    work: [
+      {
+        write: {
+          'output/survey.json': survey,
+          'output/changes.md': 'None',
+          'output/audit.md': audit,
+        },
+      },
+    ],
+  });
+  expect((await cli(project, 'pipeline', 'run', 'pipelines/feature.yaml')).code).toBe(2);
+  expect(project.calls().map(({ step }) => step)).toEqual(['survey', 'implement', 'audit']);
+});

@@ -1,20 +1,11 @@
-import { gitProject, isAlive, type Script, type TempProject, until, usageLimit } from '@ci/testkit';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { cli, cliJson, start } from './cli.js';
+import { isAlive, type TempProject, until, usageLimit } from '@ci/testkit';
+import { expect, test, vi } from 'vitest';
+import { cli, cliJson, start, steerableProject } from './cli.js';
 import { inTerminal } from './terminal.js';
 
 const RUN = ['run', 'task', '--prompt', 'Do it', '--check', 'true', '--no-delay'];
 const hangs = { say: 'Thinking', hang: true, result: null };
 const finishes = { write: { answer: 'right' }, claim: { complete: true } };
-
-function projectWith(script: Script) {
-  const project = gitProject({ answer: 'wrong' });
-  project.script(script);
-  onTestFinished(async () => {
-    await cli(project, 'stop', 'task');
-  });
-  return project;
-}
 
 function reaches(project: TempProject, expected: object) {
   return vi.waitFor(
@@ -24,7 +15,7 @@ function reaches(project: TempProject, expected: object) {
 }
 
 test('a detached run outlives its terminal, and is followed, told, stopped and resumed from others', async () => {
-  const project = projectWith({ work: [hangs, hangs, finishes] });
+  const project = steerableProject({ work: [hangs, hangs, finishes] });
   expect(
     await inTerminal(project, ...RUN, '--model', 'mine', '--no-verify', '--detach').exitCode,
   ).toBe(0);
@@ -55,7 +46,7 @@ test('a detached run outlives its terminal, and is followed, told, stopped and r
 });
 
 test('a detached start that is refused is refused in the foreground', async () => {
-  const project = projectWith({});
+  const project = steerableProject({});
   project.write({ '.claude-iterate.json': '{"claude": {"command": "no-such-agent"}}' });
   expect(await cli(project, ...RUN, '--detach')).toMatchObject({
     code: 1,
@@ -65,7 +56,7 @@ test('a detached start that is refused is refused in the foreground', async () =
 
 test('list and show tell waiting, paused and crashed apart', async () => {
   const resetsAt = Math.floor(Date.now() / 1000) * 1000 + 3_600_000;
-  const project = projectWith({ work: [usageLimit(resetsAt), finishes] });
+  const project = steerableProject({ work: [usageLimit(resetsAt), finishes] });
   const { child, ended } = start(project, RUN);
   const listed = async () => /Run: (.+)/.exec((await cli(project, 'list')).stdout)?.[1];
 
@@ -94,14 +85,17 @@ test('list and show tell waiting, paused and crashed apart', async () => {
 });
 
 test('a terminal counts a wait down, and Ctrl+C ends it', async () => {
-  const terminal = inTerminal(projectWith({ work: [usageLimit(Date.now() + 600_000)] }), ...RUN);
+  const terminal = inTerminal(
+    steerableProject({ work: [usageLimit(Date.now() + 600_000)] }),
+    ...RUN,
+  );
   await terminal.shows('Trying again in 9m 5');
   terminal.type('\x03');
   expect(await terminal.exitCode).toBe(130);
 });
 
 test('a second signal ends the runner at once, and the agent with it', async () => {
-  const project = projectWith({
+  const project = steerableProject({
     work: [{ sh: 'trap "" TERM; echo $$ > ../pid; while :; do sleep 1; done' }],
   });
   const terminal = inTerminal(project, ...RUN);
@@ -117,7 +111,7 @@ test('a second signal ends the runner at once, and the agent with it', async () 
 });
 
 test('stop ends what a killed runner left, and undo does not guess who changed what since', async () => {
-  const project = projectWith({ work: [hangs] });
+  const project = steerableProject({ work: [hangs] });
   const { child, ended, stdout } = start(project, [...RUN, '-v']);
   await until(() => stdout().includes('Thinking'));
   child.kill('SIGKILL');
@@ -131,7 +125,7 @@ test('stop ends what a killed runner left, and undo does not guess who changed w
 });
 
 test('undo shows what will change, asks, and says how to undo that', async () => {
-  const project = projectWith({ work: [finishes] });
+  const project = steerableProject({ work: [finishes] });
   await cli(project, ...RUN);
   expect(await cli(project, 'undo', 'task')).toMatchObject({
     code: 1,

@@ -4,10 +4,10 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { printedIn } from '@ci/testkit';
 import { median, type Row } from './measure.js';
 import { bareEnv, CLI, projectWithAgent } from './projects.js';
 
-const RECORDINGS = join(import.meta.dirname, '../../packages/recovery/test/recordings');
 const FLOOD_BYTES = 100e6;
 const IDLE_MS = 20_000;
 const TICKS_A_SECOND = 100;
@@ -19,9 +19,9 @@ const CLIENT =
 export async function measureSupervisor(base: string): Promise<Row[]> {
   const root = projectWithAgent(join(base, 'project'), CLIENT);
   const [ready, dialog, turn] = [
-    outputOf('ready'),
-    outputOf('permission'),
-    outputOf('tool-running'),
+    printedIn('ready'),
+    printedIn('permission'),
+    printedIn('tool-running'),
   ];
   writeFileSync(
     join(root, 'tasks.md'),
@@ -142,17 +142,6 @@ function start(
       return once(child, 'exit');
     },
   };
-}
-
-function outputOf(recording: string): string {
-  const events = readFileSync(join(RECORDINGS, `${recording}.cast`), 'utf8')
-    .trim()
-    .split('\n')
-    .slice(1);
-  return events
-    .map((line) => JSON.parse(line) as string[])
-    .flatMap(([, code, data]) => (code === 'o' ? data : []))
-    .join('');
 }
 
 function memoryOf({ pid }: ChildProcess, field: string): number {

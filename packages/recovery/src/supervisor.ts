@@ -1,10 +1,12 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { IterateError, toIterateError } from '@ci/schema/internal';
+import { ClientLife } from './client-life.js';
 import { type Detection, hasAny } from './detect/conditions.js';
 import { Observer } from './detect/observer.js';
 import type { Ending, Happening } from './events.js';
 import { Memory } from './memory.js';
+import { Narrator } from './narrator.js';
 import { SETTLE_MS } from './policy/decide.js';
 import {
   type Action,
@@ -34,23 +36,9 @@ const TICK_MS = 500;
 const FRAME_GAP_MS = 30;
 /** A client that shows no sign of what was typed is given this long before anything more is. */
 const ECHO_PATIENCE_MS = 10_000;
-/** An exit this soon after a key is the person's doing. */
-const AT_A_KEY_MS = 2000;
 
-const NO_ECHO = {
-  kind: 'alert',
-  message:
-    'The terminal shows no sign of what was typed. Check that it is alive, and is the one being read.',
-} as const;
-
-const NAMES = {
-  compact: 'Compacting',
-  clear: 'Beginning a fresh conversation',
-  brief: 'Briefing the fresh conversation',
-  resume: 'Resuming',
-  retry: 'Trying again',
-  nudge: 'Nudging',
-};
+const NO_ECHO =
+  'The terminal shows no sign of what was typed. Check that it is alive, and is the one being read.';
 
 /** Looks, asks the policy, and acts. */
 export class Supervisor {
@@ -60,14 +48,13 @@ export class Supervisor {
   readonly #parts: Parts;
   readonly #observer: Observer;
   readonly #memory: Memory;
+  readonly #narrator: Narrator;
+  readonly #client = new ClientLife();
   #timers: { tick?: NodeJS.Timeout; frame?: NodeJS.Timeout } = {};
   #isActing = false;
   #isClosed = false;
-  #told: Detection;
-  #lastSaid = '';
   #typedAt = 0;
   #failures = { count: 0, at: 0, since: 0 };
-  #client = { hadStarted: false, wasBusy: false, isMeant: false };
 
   constructor(parts: Parts) {
     const { terminal, settings, request, tell } = parts;
@@ -78,7 +65,7 @@ export class Supervisor {
     );
     this.#memory = new Memory(now, request, tell);
     this.detection = this.#observer.look(now);
-    this.#told = this.detection;
+    this.#narrator = new Narrator(this.detection, tell);
   }
 
   get screen(): string[] {
@@ -127,12 +114,7 @@ export class Supervisor {
       });
     }
     this.#memory.userSpoke(Date.now());
-    this.#parts.tell({
-      type: 'action.taken',
-      action: 'send',
-      text,
-      message: `Sent your text: ${text}`,
-    });
+    this.#narrator.sent(text);
   }
 
   #take(event: TerminalEvent): Promise<void> {
@@ -140,12 +122,7 @@ export class Supervisor {
     if (event.type === 'warning') this.#parts.tell(event);
     return new Promise((resolve) =>
       this.#observer.take(event, now, () => {
-        if (event.type === 'restart') this.#client.hadStarted = true;
-        if (event.type === 'exit') {
-          const isAtKey = now - (this.#observer.at.key ?? 0) < AT_A_KEY_MS;
-          this.#client.isMeant = !event.signal && (event.code === 0 || isAtKey);
-          this.#client.hadStarted ||= Boolean(event.signal);
-        }
+        this.#client.took(event, now - (this.#observer.at.key ?? 0));
         if (!this.#isClosed) this.#timers.frame?.refresh();
         resolve();
       }),
@@ -157,7 +134,7 @@ export class Supervisor {
       const situation = this.#look();
       const action = this.#isActing ? undefined : this.#choose(situation);
       if (!action) return;
-      if (action.kind === 'type' && situation.isUnresponsive) this.#say(NO_ECHO);
+      if (action.kind === 'type' && situation.isUnresponsive) this.#narrator.say('alert', NO_ECHO);
       if (action.kind === 'type' || action.kind === 'restart') void this.#act(action);
       else this.#say(action);
     } catch (error) {
@@ -170,16 +147,11 @@ export class Supervisor {
     const { terminal, settings } = this.#parts;
     const now = Date.now();
     const detection = this.#observer.look(now);
-    const { conditions } = detection;
     this.detection = detection;
-    this.#tellOfChange(now);
+    // What we paste is a draft too, until its Enter arrives.
+    const isOurs = now - this.#typedAt < SETTLE_MS && (this.#observer.at.key ?? 0) < this.#typedAt;
+    if (detection.cause !== 'draft' || !isOurs) this.#narrator.saw(detection);
     this.#memory.saw(detection, this.#observer, now);
-
-    const hasExited = hasAny(conditions, 'exit');
-    this.#client.hadStarted ||= detection.safeToType || hasAny(conditions, 'turn', 'draft');
-    if (!hasExited && !hasAny(conditions, 'gone'))
-      this.#client.wasBusy = hasAny(conditions, 'turn', 'dialog');
-    const lastLines = (): string => this.screen.filter(Boolean).slice(-5).join(' ');
     return {
       ...this.#memory.recall(now),
       detection,
@@ -189,7 +161,7 @@ export class Supervisor {
         this.#failures.count === 0 &&
         this.#observer.at.output < this.#typedAt &&
         !this.#awaitsEcho(now),
-      exit: hasExited ? { ...this.#client, lastLines: lastLines() } : undefined,
+      exit: this.#client.saw(detection, this.screen),
       terminal: {
         isAttended: terminal.isAttended ?? false,
         canRestart: terminal.restart !== undefined,
@@ -197,21 +169,6 @@ export class Supervisor {
       },
       settings,
     };
-  }
-
-  #tellOfChange(now: number): void {
-    const { conditions, ...shown } = this.detection;
-    const { state, cause, detail, safeToType } = shown;
-    if (cause === this.#told.cause && safeToType === this.#told.safeToType) return;
-    // What we paste is a draft too, until its Enter arrives.
-    const isOurs = now - this.#typedAt < SETTLE_MS && (this.#observer.at.key ?? 0) < this.#typedAt;
-    if (cause === 'draft' && isOurs) return;
-    this.#told = this.detection;
-    const why = detail || (cause === state ? '' : cause);
-    const where = cause === 'keys' && safeToType ? ', at an empty prompt' : '';
-    const message = why ? `${state}: ${why}${where}` : state;
-    this.#parts.tell({ type: 'state.changed', ...shown, message });
-    if (!hasAny(conditions, 'idle')) this.#lastSaid = '';
   }
 
   #choose(situation: Situation): Action | undefined {
@@ -247,26 +204,18 @@ export class Supervisor {
       action.kind === 'finish'
         ? [action.reason, action.hint].filter(Boolean).join('. ')
         : action.message;
-    if (message !== this.#lastSaid)
-      tell({ type: action.kind === 'wait' ? 'waiting' : 'alert', message });
-    this.#lastSaid = message;
+    this.#narrator.say(action.kind === 'wait' ? 'waiting' : 'alert', message);
   }
 
   async #act(action: Extract<Action, { kind: 'type' | 'restart' }>): Promise<void> {
-    const { terminal, tell, refreshTasks } = this.#parts;
+    const { terminal, refreshTasks } = this.#parts;
     const { because } = action;
     const purpose = action.kind === 'type' ? action.purpose : 'restart';
     this.#isActing = true;
     try {
       if (action.kind === 'restart') {
-        const why = this.detection.conditions.exit ?? `is stuck (${because})`;
         this.#memory.did({ purpose, because, at: Date.now() });
-        tell({
-          type: 'action.taken',
-          action: purpose,
-          text: action.prompt,
-          message: `Restarting Claude Code, which ${why}`,
-        });
+        this.#narrator.restarts(this.detection, because, action.prompt);
         await terminal.restart?.(action);
         await new Promise<void>((resolve) => this.#observer.afterAll(resolve));
       } else {
@@ -277,12 +226,7 @@ export class Supervisor {
           isDeepStrictEqual(this.#parts.policy(situation), action);
         if (!(await this.#typeIf(text, isStillWanted))) return;
         this.#memory.did({ purpose, because, at: this.#typedAt });
-        tell({
-          type: 'action.taken',
-          action: purpose,
-          text,
-          message: `${NAMES[action.purpose]} (${because}): ${text}`,
-        });
+        this.#narrator.typed(action.purpose, because, text);
       }
       this.#failures.count = 0;
     } catch (error) {

@@ -10,7 +10,7 @@ import {
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { tempFolder, until } from '@ci/testkit';
+import { outputOf, tempFolder, until } from '@ci/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   control,
@@ -21,7 +21,6 @@ import {
 } from '../src/index.js';
 import { readArguments } from '../src/pty/arguments.js';
 import { bridgeTerminal } from '../src/tcp/index.js';
-import { outputOf } from './stage.js';
 
 /** A supervisor attached to a stand-in for the expect bridge. */
 async function attached(first: string, options: Partial<SuperviseOptions> = {}) {

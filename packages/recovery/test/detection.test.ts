@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { tempFolder } from '@ci/testkit';
+import { outputOf, recording, tempFolder } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { readKeys } from '../src/detect/keys.js';
 import { replay } from '../src/index.js';
-import { outputOf, recording } from './stage.js';
 
 /** Each recording's state, cause, and whether it is safe to type. `npm run record` makes them. */
 const ENDS: Record<string, [string, string, boolean]> = {

@@ -1,8 +1,7 @@
-import { plainProject, type TempProject, until } from '@ci/testkit';
+import { outputOf, plainProject, type TempProject, until } from '@ci/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { type SupervisorEvent, supervise } from '../src/index.js';
 import { type PtyOptions, ptyTerminal } from '../src/pty/index.js';
-import { outputOf } from './stage.js';
 
 /** A project whose client notes its arguments, shows a ready prompt, and then does `then`. */
 function projectWith(then = 'exec sleep 60') {

@@ -1,6 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tempFolder } from '@ci/testkit';
+import { outputOf, tempFolder } from '@ci/testkit';
 import { onTestFinished, vi } from 'vitest';
 import {
   type Ending,
@@ -11,17 +11,6 @@ import {
   type TerminalEvent,
   type TerminalListener,
 } from '../src/index.js';
-
-export const recording = (name: string) => join(import.meta.dirname, `recordings/${name}.cast`);
-
-/** All that the client printed in a recording, after a reset. */
-export function outputOf(name: string): string {
-  const events = readFileSync(recording(name), 'utf8').trim().split('\n').slice(1);
-  const output = events
-    .map((line) => JSON.parse(line))
-    .flatMap(([, code, data]) => (code === 'o' ? data : []));
-  return `\x1bc\x1b]7501;state=clear\x07${output.join('')}`;
-}
 
 export const OPEN = '- [x] 1. Set up\n- [ ] 2. Add the parser\n';
 export const DONE = '- [x] 1. Set up\n- [x] 2. Add the parser\n';

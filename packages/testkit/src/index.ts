@@ -1,6 +1,7 @@
 export { hasBubblewrap } from './bubblewrap.js';
 export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';
+export { outputOf, printedIn, recording } from './recordings.js';
 export { apiFailure, type Script, type Turn, usageLimit } from './script.js';
 export { type Conversation, loopbackEnv, type Move, scriptedApi } from './scripted-api.js';
 export {

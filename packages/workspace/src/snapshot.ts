@@ -58,9 +58,3 @@ function tryToRead(name: string, path: string): WorkspaceSnapshot | BrokenWorksp
     return { name, path, error: toIterateError(error) };
   }
 }
-
-export function workspaceNames({ workspacesDir }: Project): string[] {
-  return listFolder(workspacesDir).filter(
-    (name) => isName(name) && statIfPresent(`${workspacesDir}/${name}`)?.isDirectory(),
-  );
-}

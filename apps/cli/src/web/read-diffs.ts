@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Diff, Entry } from '@ci/dashboard';
+import type { Attempt, Diff, Entry } from '@ci/dashboard';
 import { readText } from '@ci/files';
 import { streamPatches } from '@ci/sandbox/internal';
 import { type Project, workspaceFile } from '@ci/workspace/internal';
@@ -35,15 +35,16 @@ export async function readDiffs(
     },
   ).catch(() => undefined);
   const diffs = new Map(reader.end().map((diff, at) => [indexes[at] ?? -1, diff]));
-  for (const [index, entry] of entries) withhold(diffs.get(index), entry);
+  for (const [index, entry] of entries)
+    if (entry.kind === 'attempt') withhold(diffs.get(index), entry);
   return Object.fromEntries(diffs);
 }
 
-function withhold(diff: Diff | undefined, entry: Entry): void {
-  const paths = (entry.kind === 'attempt' && entry.secretFiles) || [];
+function withhold(diff: Diff | undefined, { files, secretFiles = [] }: Attempt): void {
+  if (!diff || secretFiles.length === 0) return;
   // A name that was cleaned for the page may no longer be the one in the journal.
-  const isKnown = (path: string): boolean => entry.kind === 'attempt' && entry.files.includes(path);
-  for (const file of paths.length > 0 ? (diff?.files ?? []) : [])
-    if (paths.includes(file.path) || !isKnown(file.path))
-      Object.assign(file, { patch: '', omitted: 'secret' });
+  for (const file of diff.files.filter(
+    ({ path }) => secretFiles.includes(path) || !files.includes(path),
+  ))
+    Object.assign(file, { patch: '', omitted: 'secret' });
 }

@@ -2,6 +2,7 @@ import { listSome } from '@ci/schema/internal';
 import { nameOf } from '@ci/status/internal';
 import type { Step } from '../engine/job.js';
 import type { Run } from '../engine/run.js';
+import { withFullStop } from './render.js';
 
 /** About 25,000 tokens. */
 const LONGEST_CONTEXT = 100_000;
@@ -20,7 +21,7 @@ export function planView({ job, state, settings }: Run, { context = '', dependsO
     isParallel: settings.parallel > 1,
     dependencies: dependencies.map((step) => ({
       name: nameOf(step),
-      summary: step.report?.summary.replace(/(?<=[^.!?\u2026])$/, '.') ?? '',
+      summary: withFullStop(step.report?.summary),
       files: listSome(step.touched ?? [], MOST_FILES),
     })),
   };

@@ -15,3 +15,8 @@ export function fenced(text: string, language = ''): string {
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
+
+/** An agent's summary, ready to have more follow it. */
+export function withFullStop(text = ''): string {
+  return text.replace(/(?<=[^.!?\u2026])$/, '.');
+}

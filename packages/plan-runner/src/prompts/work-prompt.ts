@@ -9,7 +9,7 @@ import { originalOf } from '../terms/originals.js';
 import phase from './phase.md';
 import { planView } from './plan-view.js';
 import proof from './proof.md';
-import { fenced, render } from './render.js';
+import { fenced, render, withFullStop } from './render.js';
 import soFar from './so-far.md';
 import goal from './work.md';
 
@@ -38,7 +38,7 @@ export function workPrompt(run: Run, step: TrackedStep): string {
     merge: describeMerge(run, step),
     history: state.history.map((past) => ({
       ...past,
-      summary: past.summary.replace(/(?<=[^.!?\u2026])$/, '.') || 'No summary.',
+      summary: withFullStop(past.summary) || 'No summary.',
       files: listSome(past.files, past.files.length, past.fileCount) || 'no project file',
     })),
     ...failures,
