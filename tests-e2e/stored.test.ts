@@ -38,6 +38,19 @@ function storedProject() {
   return project;
 }
 
+/** A plan in which phase 1 has renamed the file that phase 2 edits. It was killed as the two were merged. */
+function killedInMerge() {
+  const project = plainProject();
+  const base = project.path('..');
+  spawnSync('tar', ['xzf', join(FIXTURE, 'killed-in-merge.tar.gz')], { cwd: base });
+  for (const file of readdirSync(base, { recursive: true, encoding: 'utf8' })) {
+    const path = join(base, file);
+    if (/(\.jsonl|\/gitdir|\/\.git)$/.test(file) && statSync(path).isFile())
+      project.write({ [path]: project.read(path).replaceAll('/tmp/example', base) });
+  }
+  return project;
+}
+
 const claims = (write: Record<string, string>) => ({
   work: [{ write, claim: { complete: true } }],
 });
@@ -81,6 +94,15 @@ describe('what format 1 stored', () => {
     expect(project.git('log', '--format=%s', 'claude-iterate/plan')).toBe(
       'Phase 2: Two\nPhase 1: One\nBegin',
     );
+  });
+
+  test.fails('a plan that was killed in a merge lands all of its work, with no further agent', async () => {
+    const project = killedInMerge();
+    expect([(await cli(project, 'resume', 'plan')).code, project.calls()]).toEqual([0, []]);
+    expect(project.git('ls-tree', '--name-only', 'claude-iterate/plan')).toBe(
+      'PLAN.md\nnew.txt\ntwo.txt',
+    );
+    expect(project.git('show', 'claude-iterate/plan:new.txt')).toMatch(/20\nedited$/);
   });
 
   test('a pipeline carries on from its artifacts', async () => {
