@@ -16,15 +16,34 @@ const IMPORTS: Record<string, string[]> = {
   'plan-runner': ['workspace', 'status', 'agent', 'sandbox'],
 };
 
+/** What each folder of the engine's package imports. It may also import what those may. */
+const ENGINE: Record<string, string[]> = {
+  model: [],
+  prompts: [],
+  protection: ['model'],
+  sources: ['protection', 'prompts'],
+  attempt: ['protection', 'prompts'],
+  engine: ['protection', 'prompts'],
+  places: ['sources'],
+  integrate: ['places', 'attempt'],
+  control: ['integrate', 'engine'],
+  pipeline: ['control'],
+  detached: ['control'],
+};
+
+/** The one source file that is a program, and no library. */
+const PROGRAM = 'detached/index.ts';
+
 const folder = join(import.meta.dirname, '../packages');
 const packages = readdirSync(folder).filter((name) => name !== 'testkit');
-const below = (name: string): string[] => (IMPORTS[name] ?? []).flatMap((it) => [it, ...below(it)]);
+const below = (name: string, graph = IMPORTS): string[] =>
+  (graph[name] ?? []).flatMap((it) => [it, ...below(it, graph)]);
 
-function sourceOf(name: string) {
-  const files = readdirSync(join(folder, name, 'src'), { recursive: true, encoding: 'utf8' });
+function sourceOf(name: string, part = '') {
+  const files = readdirSync(join(folder, name, 'src', part), { recursive: true, encoding: 'utf8' });
   return files
-    .filter((file) => file.endsWith('.ts'))
-    .map((file) => readFileSync(join(folder, name, 'src', file), 'utf8'))
+    .filter((file) => file.endsWith('.ts') && file !== PROGRAM)
+    .map((file) => readFileSync(join(folder, name, 'src', part, file), 'utf8'))
     .join('\n');
 }
 
@@ -40,4 +59,32 @@ test.each(packages)('%s imports downward only, and declares what it imports', (n
 
 test.each(packages)('%s never prints, exits, traps signals or reads the surroundings', (name) => {
   expect(sourceOf(name)).not.toMatch(/console\.|process\.(stdout|stderr|exit|on|once|cwd|env)\b/);
+});
+
+const engineFolders = readdirSync(join(folder, 'plan-runner/src')).filter(
+  (it) => !it.includes('.'),
+);
+
+test.each(engineFolders)("the engine's %s folder imports downward only", (name) => {
+  const imported = Array.from(
+    sourceOf('plan-runner', name).matchAll(/'(?:\.\.\/)+([\w-]+)\//g),
+    ([, it = '']) => it,
+  );
+  expect(ENGINE).toHaveProperty(name);
+  expect([name, ...below(name, ENGINE)]).toEqual(
+    expect.arrayContaining(imported.filter((it) => it in ENGINE)),
+  );
+});
+
+test.each(['model', 'engine', 'attempt', 'places', 'integrate'])(
+  '%s never asks what kind of job it runs',
+  (name) => {
+    expect(sourceOf('plan-runner', name)).not.toMatch(/source\??\.kind|\.label\b|[{,] label[ ,]/);
+  },
+);
+
+test.each(['attempt', 'places'])('%s never sees the run', (name) => {
+  expect(sourceOf('plan-runner', name)).not.toMatch(
+    /\b(RunState|Recorder|Coordinator)\b|log\.state/,
+  );
 });

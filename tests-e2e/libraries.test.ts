@@ -4,11 +4,12 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { gitProject, inbox, outputOf, plainProject, type TempProject } from '@ci/testkit';
+import { gitProject, inbox, outputOf, plainProject, type TempProject, until } from '@ci/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { installTarballs } from './install-tarballs.js';
 
 const REPOSITORY = join(import.meta.dirname, '..');
+const WORKSPACE = 'claude-iterate/workspaces/task';
 const LIBRARIES = readdirSync(join(REPOSITORY, 'packages')).filter((name) => name !== 'testkit');
 
 /** A project outside the checkout. install.sh names one into which npm itself has installed the tarballs. */
@@ -112,4 +113,34 @@ test('the examples in the other READMEs redact, restore and notify', async () =>
     project.read(`${readdirSync(project.root).find((it) => it.startsWith('restored-'))}/a`),
   ).toBe('Kept');
   expect(server.posts).toMatchObject([{ body: 'All checks pass.' }]);
+});
+
+test('a program starts a run in the background, and resumes it there, with no CLI', async () => {
+  const project = gitProject();
+  project.script({ work: [{ claim: { complete: false } }, { claim: { complete: true } }] });
+  writeFileSync(
+    join(consumer, 'detach.js'),
+    `import { detachRun } from '@ci/plan-runner';
+    import { openProject } from '@ci/workspace';
+    const { env } = process;
+    const request = { project: openProject({ cwd: process.cwd(), env }), env, ...JSON.parse(process.argv[2]) };
+    console.log(await detachRun(request).then((event) => event.type, (error) => error.code));`,
+  );
+  const detach = (request: object) =>
+    run(project, 'detach', JSON.stringify({ name: 'task', ...request }));
+  const ended = (outcome: string) =>
+    until(
+      () =>
+        !project.exists(`${WORKSPACE}/.run.lock`) &&
+        project.read(`${WORKSPACE}/events.jsonl`).includes(`"outcome":"${outcome}"`),
+    );
+
+  expect(await detach({ kind: 'goal', prompt: ' ' })).toBe('NO_INSTRUCTIONS\n');
+  expect(
+    await detach({ kind: 'goal', prompt: 'Do it', options: { maxIterations: 1, verify: false } }),
+  ).toBe('run.started\n');
+  await ended('limit');
+  expect(await detach({ options: { maxIterations: 2 } })).toBe('run.started\n');
+  await ended('completed');
+  expect(project.calls().map(({ role }) => role)).toEqual(['work', 'work']);
 });

@@ -208,3 +208,42 @@ test('what a check had written when the runner was killed does not land', async 
   await cli(project, 'plan', 'run');
   expect(project.git('ls-tree', '--name-only', BRANCH)).toBe('PLAN.md\np1\np2\np3\np4');
 });
+
+test.for(['read-tree --reset -u', 'merge-tree'])(
+  'SIGKILL at "%s", as an edit is merged with a rename, gives the same result as no kill',
+  async (command) => {
+    const lines = Array.from({ length: 20 }, (_, at) => `${at}\n`).join('');
+    const project = gitProject({
+      old: lines,
+      'PLAN.md': '## Phase 1: A\n## Phase 2: B\nDepends on: none\n',
+    });
+    const late = `until git log --format=%s ${BRANCH} | grep -q Phase; do sleep 0.05; done`;
+    const edits = {
+      sh: `${late}; echo edited >> old; touch bad "$HOME/armed"`,
+      claim: { complete: true },
+    };
+    project.script({
+      phases: { 1: [{ ...builds, sh: 'mv old new' }], 2: [edits, { ...builds, sh: 'rm bad' }] },
+    });
+    const isMerging =
+      command === 'merge-tree'
+        ? 'true'
+        : 'grep -q step.merging "$HOME"/../project/claude-iterate/*/plan/events.jsonl';
+    project.write({
+      '../bin/git': `#!/bin/sh
+PATH=\${PATH#*:}
+case "$*" in *'${command}'*) [ -f "$HOME/armed" ] && ${isMerging} && { kill -9 $(cat "$HOME/pid"); exit 1; } ;; esac
+exec git "$@"`,
+    });
+    chmodSync(project.path('../bin/git'), 0o755);
+    const args = ['plan', 'run', '--parallel', '2', '--check', 'touch coverage; ! ls new bad'];
+    const { child, ended } = start(project, args);
+    project.write({ '../home/pid': String(child.pid) });
+    expect((await ended).code).toBe(null);
+    rmSync(project.path('../bin/git'));
+
+    expect([(await cli(project, ...args)).code, called(project)]).toEqual([0, '1 2 2']);
+    expect(project.git('ls-tree', '--name-only', BRANCH)).toBe('PLAN.md\nnew');
+    expect(project.git('show', `${BRANCH}:new`)).toBe(`${lines}edited`);
+  },
+);

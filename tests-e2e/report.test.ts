@@ -194,7 +194,7 @@ test('--out writes over nothing but a report', async () => {
 
 test.each([
   ['damaged', 'not json\n', /events\.jsonl.*line \d+|line \d+.*events\.jsonl/i],
-  ['newer', '{"v":2,"type":"run.started"}\n', /newer/],
+  ['newer', '{"v":3,"type":"run.started"}\n', /newer/],
 ])('a %s journal gets a clear message, and no report', async (_, line, message) => {
   const project = gitProject();
   project.script({ work: [{ claim: complete }] });

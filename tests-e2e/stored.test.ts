@@ -96,7 +96,7 @@ describe('what format 1 stored', () => {
     );
   });
 
-  test.fails('a plan that was killed in a merge lands all of its work, with no further agent', async () => {
+  test('a plan that was killed in a merge lands all of its work, with no further agent', async () => {
     const project = killedInMerge();
     expect([(await cli(project, 'resume', 'plan')).code, project.calls()]).toEqual([0, []]);
     expect(project.git('ls-tree', '--name-only', 'claude-iterate/plan')).toBe(
@@ -143,7 +143,7 @@ function markNewer(project: TempProject, file: string) {
     .read(file)
     .replaceAll('"v":1,', '')
     .replace(/^ *"v": 1,$/m, '')
-    .replace('{', '{"v": 2,');
+    .replace('{', '{"v": 3,');
   project.write({ [file]: text });
   return text;
 }

@@ -26,6 +26,14 @@ export function withCost(
   return { costUsd: costUsd + (more ?? 0), isCostUnknown: more === null || isCostUnknown };
 }
 
+export function inStage(
+  { stages = [] }: Attempt,
+  kind: 'checking' | 'queued',
+  from: number,
+): Partial<Attempt> {
+  return { stages: stages.at(-1)?.kind === kind ? stages : [...stages, { kind, from }] };
+}
+
 function isFaulted({ checks, reviews }: Attempt): boolean {
   return (
     checks.some((it) => !it.passed && !it.isAdvisory) ||

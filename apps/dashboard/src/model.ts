@@ -71,6 +71,8 @@ export interface Attempt {
   from: number;
   /** When the agent ended, and the checks began. */
   agentUntil?: number;
+  /** What became of its work after that. Each lasts until the next, or the attempt's end. */
+  stages?: { kind: 'checking' | 'queued'; from: number }[];
   to?: number;
   result: Result;
   reason: string;

@@ -6,7 +6,7 @@ import {
   type StepOutline,
 } from '@ci/schema/internal';
 import { describeEnding, nameOf } from '@ci/status/internal';
-import { afterAgent, ended, newAttempt, resultOf, withCost } from './attempt.js';
+import { afterAgent, ended, inStage, newAttempt, resultOf, withCost } from './attempt.js';
 import type { Attempt, Entry } from './model.js';
 
 /** A run as it happened, from its journal. An entry that changes is replaced, so that a view can tell. */
@@ -101,7 +101,18 @@ export class Story {
         return this.#completeCutOff(step, event);
       case 'check.started':
         beginIfNeeded();
-        return change(() => ({ doing: `Checking: ${event.command}` }));
+        return change((attempt) => ({
+          ...inStage(attempt, 'checking', time),
+          doing: `Checking: ${event.command}`,
+        }));
+      case 'step.queued': {
+        const isWaiting = event.stage === 'waiting';
+        beginIfNeeded();
+        return change((attempt) => ({
+          ...inStage(attempt, isWaiting ? 'queued' : 'checking', time),
+          doing: isWaiting ? 'Waiting to land' : 'Being checked for landing',
+        }));
+      }
       case 'check.finished': {
         const { command, passed, isAdvisory, ended, output, durationMs } = event;
         const check = { command, passed, isAdvisory, ended, output, durationMs };
@@ -109,7 +120,10 @@ export class Story {
       }
       case 'review.started':
         beginIfNeeded();
-        return change(() => ({ doing: 'The reviewer is reading the work' }));
+        return change((attempt) => ({
+          ...inStage(attempt, 'checking', time),
+          doing: 'The reviewer is reading the work',
+        }));
       case 'review.finished':
         if (!event.answer) remark(`No verdict: the reviewer ${describeEnding(event.ending)}`);
         return change((attempt) => ({
@@ -132,8 +146,9 @@ export class Story {
         this.#end(slot, time);
         return remark(`Reopened: ${event.reason}`);
       case 'warning':
-        // Denials have a place of their own.
-        return event.message.startsWith('Denied: ') ? undefined : remark(event.message);
+        // Denials have a place of their own. A journal of format 1 has only the words to tell them by.
+        if (event.about === 'denials' || event.message.startsWith('Denied: ')) return;
+        return remark(event.message);
       case 'attempt.finished': {
         const { decision } = event;
         change((attempt) => ({

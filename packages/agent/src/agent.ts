@@ -36,6 +36,8 @@ export interface ReadAccess {
   folders: string[];
   /** Single files beyond those. */
   files?: string[];
+  /** Whether it judges work in `cwd`, and so must run none of that folder's hooks and obey none of its instruction files. */
+  distrustsProject?: boolean;
 }
 
 /** For an agent that works. */

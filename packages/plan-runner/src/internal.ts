@@ -1,5 +1,7 @@
 // For the other packages and the CLI, which are released together with this one. None of it is promised.
 
-export { inRunOrder } from './engine/graph.js';
-export type { StateHost } from './engine/job.js';
+export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
+export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
 export * from './index.js';
+export { inRunOrder } from './model/graph.js';
+export type { StateHost } from './model/job.js';

@@ -81,12 +81,22 @@ test('a conflict goes back to its agent at no cost, and markers never land', asy
   expect([project.git('show', `${BRANCH}:f`), commits(project).length]).toEqual(['both', 2]);
 });
 
-test("a check that fails only after merging goes back too, even if it is the other phase's", async () => {
-  const project = planProject(plan('A\n**Check:** `! ls bad`', 'B\nDepends on: none'), {
+test('a shared check that fails only after merging goes back too, at no cost', async () => {
+  const project = planProject(TWO, {
     phases: { 2: [late('touch bad'), { sh: 'mv bad good', claim: DONE }] },
   });
+  const checks = ['! ls p1 bad'];
+  expect((await run(project, { parallel: 2, maxAttempts: 1, checks })).outcome).toBe('completed');
+  expect(promptsOf(project, '2')[1]).toMatch(/merged in[^]*The check `! ls p1 bad` failed/);
+  expect(filesOn(project)).toEqual(['PLAN.md', 'good', 'p1']);
+});
+
+test("a landed phase's own check is left to the final proof, which reopens that phase", async () => {
+  const project = planProject(plan('A\n**Check:** `! ls bad`', 'B\nDepends on: none'), {
+    phases: { 1: [builds, { sh: 'mv bad good', claim: DONE }], 2: [late('touch bad')] },
+  });
   expect((await run(project, { parallel: 2, maxAttempts: 1 })).outcome).toBe('completed');
-  expect(promptsOf(project, '2')[1]).toMatch(/merged in[^]*The check `! ls bad` failed/);
+  expect(promptsOf(project, '1')[1]).toContain('The check `! ls bad` failed');
   expect(filesOn(project)).toEqual(['PLAN.md', 'good', 'p1']);
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../src/engine/decide.js';
-import { at, type Case, FAILED, NOW, situation } from './situation.js';
+import { at, type Case, FAILED, NOW, PASSED, situation } from './situation.js';
 
 const crash = { kind: 'crash', message: 'exit 1' } as const;
 const outage = { kind: 'outage', message: '529' } as const;
@@ -42,6 +42,63 @@ describe('an agent that finished', () => {
       'fails after too many failed reviews',
       { ...reviewed('fail'), streaks: { failedReviews: 2 } },
       stop('failed'),
+    ],
+  ]);
+});
+
+describe('what counts as proof', () => {
+  const done = { kind: 'done' };
+  const silent = { claim: undefined };
+  const progress = (completed: number) => ({
+    claim: { complete: true, progress: { completed, total: 5 } },
+  });
+  const idle = { ...silent, files: [], fileCount: 0 };
+  table([
+    [
+      'not a pass on other files',
+      { checks: [{ ...PASSED, tree: 'other' }] },
+      goesOn('files changed'),
+    ],
+    [
+      'a pass of a check that always writes',
+      { checks: [{ ...PASSED, tree: 'other', alwaysWrites: true }] },
+      done,
+    ],
+    ['not a claim that counts 2 of 5', { work: progress(2) }, goesOn('counts 2 of 5')],
+    ['a claim that counts 5 of 5', { work: progress(5) }, done],
+    [
+      'not a check that a phase had no need to fix',
+      { kind: 'phase', work: silent },
+      goesOn('no claim'),
+    ],
+    [
+      'a check that a phase has fixed',
+      { kind: 'phase', work: silent, fixedChecks: ['test'] },
+      done,
+    ],
+    ['a review of a phase', { kind: 'phase', work: silent, ...reviewed('pass') }, done],
+    ['not that check, for a goal', { work: silent, fixedChecks: ['test'] }, goesOn('no claim')],
+    ['not work in a submodule', { work: { strandedFiles: ['sub/a'] } }, stop('blocked')],
+    ["a pipeline's step with no claim", { kind: 'step', work: idle }, done],
+    [
+      'one that was denied, and worked',
+      { kind: 'step', work: { ...silent, denials: [denial] } },
+      done,
+    ],
+    [
+      'not one that was denied, and idle',
+      { kind: 'step', work: { ...idle, denials: [denial] } },
+      stop('blocked'),
+    ],
+    [
+      'not one with a blocker',
+      { kind: 'step', work: { claim: { complete: false, blockers: ['a key'] } } },
+      stop('blocked'),
+    ],
+    [
+      'not one that says that work remains',
+      { kind: 'step', work: { claim: { complete: false } } },
+      goesOn('remains'),
     ],
   ]);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parsePlan } from '../src/plan/parse/parse-plan.js';
+import { parsePlan } from '../src/sources/plan/parse/parse-plan.js';
 import { plan } from './plan.js';
 
 const parse = (...lines: string[]) => parsePlan(lines.join('\n'), 'PLAN.md');

@@ -68,14 +68,6 @@ test("a phase must pass its own checks, the plan's and the user's", async () => 
   expect(promptsOf(project, '1')[2]).toContain('The check `test -f c` failed');
 });
 
-test('a phase needs no claim only if it changed files and has something to pass', async () => {
-  const outcomeOf = async (write: Record<string, string>, checks: string[]) =>
-    (await run(planProject(plan('A'), { work: [{ write }] }), { checks })).outcome;
-  expect(await outcomeOf({ a: '' }, ['true'])).toBe('completed');
-  expect(await outcomeOf({ a: '' }, [])).toBe('failed');
-  expect(await outcomeOf({ 'PLAN.md': plan('A\nDone!') }, ['true'])).toBe('stalled');
-});
-
 test('phases are reviewed only with verify, each on its own diff', async () => {
   const project = planProject(plan('A', 'B'));
   expect(await run(project, { verify: true })).toMatchObject({ verified: true });

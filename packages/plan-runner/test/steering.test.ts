@@ -2,8 +2,8 @@ import { until } from '@ci/testkit';
 import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Budget } from '../src/engine/budget.js';
-import { sleepUntil } from '../src/engine/clock.js';
 import { stopRun } from '../src/index.js';
+import { sleepUntil } from '../src/model/clock.js';
 import {
   brokenProject,
   claimsDone,

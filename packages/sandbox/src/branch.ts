@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
+import { isWithin } from '@ci/files/internal';
 import { type Changes, IterateError, shellJoin } from '@ci/schema/internal';
 import { ask, parseNumstat, splitEntries } from './git.js';
 import type { Repository } from './repository.js';
@@ -27,12 +28,19 @@ export class Branch {
 
   /**
    * Its latest commit, or undefined if it does not exist.
-   * @throws IterateError if it is checked out, since moving it would then alter that checkout.
+   * @throws IterateError if it is checked out, since moving it would then alter that checkout,
+   * or if another branch's name keeps git from making it.
    */
   async readTip(): Promise<string | undefined> {
     const { git, inTurn } = this.#repository;
-    const format = '--format=%(objectname) %(worktreepath)';
-    return this.#tipIn((await inTurn(git, ['for-each-ref', format, this.#ref])).toString());
+    const format = '--format=%(refname) %(objectname) %(worktreepath)';
+    const related = await inTurn(git, ['for-each-ref', format, dirname(this.#ref)]);
+    for (const line of related.toString().split('\n').filter(Boolean)) {
+      const [ref = ''] = line.split(' ');
+      if (ref === this.#ref) return this.#tipIn(line.slice(ref.length + 1));
+      if (isWithin(ref, this.#ref) || isWithin(this.#ref, ref)) throw this.#nameIsTaken(ref);
+    }
+    return undefined;
   }
 
   /** Creates the branch if `from` is undefined, and otherwise moves it only from there. */
@@ -66,6 +74,10 @@ export class Branch {
     return (await ask(this.#repository.git, args)) !== undefined;
   }
 
+  async treeOf(commit: string): Promise<string> {
+    return (await this.#repository.git(['rev-parse', `${commit}^{tree}`])).toString().trim();
+  }
+
   async hasCommit(commit: string): Promise<boolean> {
     return (await ask(this.#repository.git, ['cat-file', '-e', commit])) !== undefined;
   }
@@ -77,6 +89,18 @@ export class Branch {
       parseNumstat,
     );
     return files.map((file) => ({ ...file, path: relative(`/${prefix}`, `/${file.path}`) }));
+  }
+
+  #nameIsTaken(ref: string): IterateError {
+    const other = ref.slice('refs/heads/'.length);
+    const rename = shellJoin(['git', 'branch', '-m', other, `${other.replaceAll('/', '-')}-old`]);
+    return new IterateError(
+      'BRANCH_EXISTS',
+      `Git cannot make the branch ${this.name} while there is a branch named ${other}`,
+      {
+        hint: `Rename that one (${rename}), or leave out --branch and --parallel to work in place.`,
+      },
+    );
   }
 
   #tipIn(line: string): string | undefined {

@@ -1,11 +1,18 @@
 import { rmSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Changes } from '@ci/schema';
-import { findStale } from './find-stale.js';
-import { ask, type Git, gitIn, joinEntries, parseNumstat, splitEntries } from './git.js';
+import {
+  ask,
+  type Git,
+  type GitOptions,
+  gitIn,
+  joinEntries,
+  parseNumstat,
+  splitEntries,
+  toLatin1,
+} from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
-import { openStore, type StoreOptions } from './open-store.js';
-import { putBack } from './put-back.js';
+import type { StoreOptions } from './open-store.js';
 
 /** Whose files to snapshot, and where to keep them. */
 export interface CheckpointOptions extends StoreOptions {
@@ -24,9 +31,14 @@ export interface Span {
   paths?: string[] | null;
 }
 
+interface Scope extends Pick<CheckpointOptions, 'root' | 'id' | 'exclude'> {
+  /** The project's folder within the repository, if changes outside that folder count too. */
+  prefix?: string;
+}
+
 /**
  * Stages the paths on its input and, unless the tree is still $1, commits it after $2 to the ref $3
- * with the message $4. Given $5 it also says what changed. It is one script because Node takes
+ * with the message $4. Given the flag $5 it also says what changed. It is one script because Node takes
  * longer to start a process than git takes for any of these.
  */
 const COMMIT = `
@@ -36,61 +48,58 @@ const COMMIT = `
   commit=$(git commit-tree --no-gpg-sign -m "$4" \${2:+-p "$2"} "$tree")
   git update-ref "$3" "$commit"
   printf '%s\\0' "$tree" "$commit"
-  [ -z "$5" ] || git diff-tree -r --relative --numstat -z "$2" "$commit"
+  [ -z "$5" ] || git diff-tree -r "$5" --numstat -z "$2" "$commit"
 `;
 
-/** Snapshots of a project's files. Taking one touches no branch, index or file of the user's. */
+/** Names the lock file of the ref $1, and then its commit and tree if it exists. */
+const DESCRIBE = `
+  git rev-parse --git-path "$1.lock"
+  git for-each-ref --format='%(objectname) %(tree)' "$1"
+`;
+
+/** A chain of snapshots under a hidden ref, and what can be read from it. Paths are relative to the project. */
 export class Checkpoints {
+  /** Leaves out what is not the project's. */
+  readonly pathspec: string[];
   readonly #git: Git;
-  readonly #options: CheckpointOptions;
-  readonly #pathspec: string[];
+  readonly #scope: Scope;
   readonly #ref: string;
+  readonly #relative: string;
   #openedAt = Date.now();
   #latest = '';
   #tree = '';
   #opening = '';
-  #isIndexCommitted = false;
   #lastStep: { from: string; to: string; numstat: string[] } | undefined;
 
-  private constructor(git: Git, options: CheckpointOptions) {
+  private constructor(git: Git, scope: Scope) {
     this.#git = git;
-    this.#options = options;
-    this.#ref = refOf(options.id);
-    this.#pathspec = options.exclude
-      .map((folder) => relative(options.root, folder))
+    this.#scope = scope;
+    this.#ref = refOf(scope.id);
+    this.#relative = scope.prefix === undefined ? '--relative' : '--no-relative';
+    this.pathspec = scope.exclude
+      .map((folder) => relative(scope.root, folder))
       .filter((path) => path !== '' && !path.startsWith('..') && !isAbsolute(path))
       .map((path) => `:(exclude,literal)${path}`);
   }
 
-  /** Opens the store and takes a first checkpoint. It works outside a git repository too. */
-  static async open(options: CheckpointOptions): Promise<Checkpoints> {
-    const checkpoints = new Checkpoints(await openStore(options), options);
-    const tip = await ask(checkpoints.#git, [
-      'log',
-      '-1',
-      '--format=%H %T',
-      checkpoints.#ref,
-      '--',
-    ]);
+  /** `git` works on a private index, in the project's folder. */
+  static async open(git: Git, scope: Scope): Promise<Checkpoints> {
+    const checkpoints = new Checkpoints(git, scope);
+    const answer = await git([checkpoints.#ref], { script: DESCRIBE });
+    const [refLock = '', tip] = answer.toString().split('\n');
     [checkpoints.#latest = '', checkpoints.#tree = ''] = tip?.split(' ') ?? [];
     // Git leaves this behind if it is killed, and nobody else writes to our ref.
-    const refLock = await checkpoints.#line([
-      'rev-parse',
-      '--git-path',
-      `${checkpoints.#ref}.lock`,
-    ]);
-    rmSync(resolve(options.root, refLock), { force: true });
-    await checkpoints.openAnew(options.label);
+    rmSync(resolve(scope.root, refLock), { force: true });
     return checkpoints;
   }
 
-  /** Takes the files as they are now for the opening checkpoint. */
-  async openAnew(label = 'Start'): Promise<void> {
+  /** Makes the checkpoint that `take` gives the opening one. */
+  async markOpening(take: () => Promise<string>): Promise<void> {
     this.#openedAt = Date.now();
-    this.#opening = await this.take(label);
+    this.#opening = await take();
   }
 
-  /** The checkpoint that {@link open} took. */
+  /** The files as this start first found them. */
   get opening(): string {
     return this.#opening;
   }
@@ -99,21 +108,26 @@ export class Checkpoints {
     return this.#latest;
   }
 
-  /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
-  async take(label: string): Promise<string> {
-    const stale = await findStale(this.#git, { ...this.#options, pathspec: this.#pathspec });
-    if (stale.length === 0 && this.#isIndexCommitted) return this.#latest;
+  /** The tree of the latest checkpoint. */
+  get tree(): string {
+    return this.#tree;
+  }
 
-    const args = [this.#tree, this.#latest, this.#ref, label, this.#opening];
+  /** Brings the index up to date at these Latin-1 paths, and adds a checkpoint if its tree is a new one. */
+  async commit(label: string, stale: string[]): Promise<void> {
+    const args = [this.#tree, this.#latest, this.#ref, label, this.#opening && this.#relative];
     const [tree, commit, ...numstat] = splitEntries(
       await this.#git(args, { script: COMMIT, input: joinEntries(stale) }),
     );
-    this.#isIndexCommitted = true;
-    if (!tree || !commit) return this.#latest;
+    if (!tree || !commit) return;
     this.#lastStep = { from: this.#latest, to: commit, numstat };
     this.#tree = tree;
     this.#latest = commit;
-    return commit;
+  }
+
+  /** A Latin-1 path that a diff has given, relative to the project. */
+  inProject(path: string, prefix = toLatin1(this.#scope.prefix ?? '')): string {
+    return prefix ? relative(`/${prefix}`, `/${path}`) : path;
   }
 
   /** `checkpoint` if the store still has it, and otherwise the opening one. */
@@ -123,17 +137,17 @@ export class Checkpoints {
     return found || this.#opening;
   }
 
-  /** The files that differ, with their added and removed lines. Paths are relative to the project. */
+  /** The files that differ, with their added and removed lines. */
   async changes(span: Span): Promise<Changes['files']> {
     const step = this.#lastStep;
     const isLastStep =
       step?.from === span.from && step.to === span.to && step.to !== this.#opening && !span.paths;
-    return (
-      isLastStep ? step.numstat : splitEntries(await this.#diff(span, ['--numstat', '-z']))
-    ).map(parseNumstat);
+    return (isLastStep ? step.numstat : splitEntries(await this.#diff(span, ['--numstat', '-z'])))
+      .map(parseNumstat)
+      .map((file) => ({ ...file, path: this.inProject(file.path, this.#scope.prefix) }));
   }
 
-  /** The files that changed in the checkpoints whose label begins with `label`. */
+  /** The Latin-1 paths that changed in the checkpoints whose label begins with `label`. Only format 1 needs this. */
   async changedIn(label: string, { onlyAdded = false } = {}): Promise<string[]> {
     const log = [
       'log',
@@ -149,13 +163,18 @@ export class Checkpoints {
       `--grep=^${label}`,
       ...(onlyAdded ? ['--diff-filter=A'] : []),
     ];
-    return splitEntries(await this.#git([...log, ...filter, this.#latest, '--']));
+    return splitEntries(await this.#git([...log, ...filter, this.#latest, '--']), 'latin1');
   }
 
   /** The first `mostBytes` of the patch between two checkpoints. */
   async patch(span: Span, mostBytes: number): Promise<{ text: string; cut: boolean }> {
-    const patch = await this.#diff(span, ['--patch'], mostBytes + 1);
+    const patch = await this.#diff(span, ['--patch'], { mostBytes: mostBytes + 1 });
     return { text: patch.toString('utf8', 0, mostBytes), cut: patch.length > mostBytes };
+  }
+
+  /** Hands the whole patch to `onOutput` as it comes, and holds none of it. */
+  async streamPatch(span: Span, onOutput: (chunk: Buffer) => void): Promise<void> {
+    await this.#diff(span, ['--patch'], { mostBytes: 0, onOutput });
   }
 
   /** A file's content at a checkpoint, or undefined if the checkpoint does not hold it. */
@@ -192,37 +211,29 @@ export class Checkpoints {
     });
   }
 
-  /** Writes each file as its source checkpoint has it, or with no source deletes it. */
-  async putBack(files: { path: string; source: string | null }[]): Promise<void> {
-    this.#isIndexCommitted = false;
-    await putBack(this.#git, this.#options.root, files);
-  }
-
   /** The project's files that git does not ignore, and those of the latest checkpoint. */
   async listFiles(): Promise<string[]> {
     const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-    return splitEntries(await this.#git([...list, '--', ...this.#pathspec]));
+    return splitEntries(await this.#git([...list, '--', ...this.pathspec]));
   }
 
   /** The files under a folder that git ignores only by a rule that was not there at the opening. */
   async newlyIgnored(folder: string): Promise<string[]> {
     return newlyIgnored(this.#git, folder, {
-      root: this.#options.root,
+      root: this.#scope.root,
       time: this.#openedAt,
       read: (path) => this.read(this.#opening, path),
     });
   }
 
-  async #diff({ from, to, paths }: Span, format: string[], mostBytes?: number): Promise<Buffer> {
+  async #diff({ from, to, paths }: Span, format: string[], options?: GitOptions): Promise<Buffer> {
     if (from === to || paths?.length === 0) return Buffer.alloc(0);
-    const only = paths?.map((path) => `:(literal)${path}`) ?? this.#pathspec;
-    return this.#git(['diff-tree', '-r', '--relative', ...format, from, to, '--', ...only], {
-      mostBytes,
-    });
-  }
-
-  async #line(args: string[]): Promise<string> {
-    return (await this.#git(args)).toString().trim();
+    const all = this.#scope.prefix ? [':/'] : this.pathspec;
+    const only = paths?.map((path) => `:(literal)${path}`) ?? all;
+    return this.#git(
+      ['diff-tree', '-r', this.#relative, ...format, from, to, '--', ...only],
+      options,
+    );
   }
 }
 

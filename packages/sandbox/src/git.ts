@@ -100,6 +100,19 @@ export function splitEntries(output: Buffer, encoding: 'utf8' | 'latin1' = 'utf8
   return output.toString(encoding).split('\0').slice(0, -1);
 }
 
+export function toLatin1(path: string): string {
+  return Buffer.from(path).toString('latin1');
+}
+
+export function fromLatin1(path: string): string {
+  return Buffer.from(path, 'latin1').toString();
+}
+
+/** The file at a Latin-1 path within a folder. */
+export function fileAt(folder: string, path: string): Buffer {
+  return Buffer.concat([Buffer.from(`${folder}/`), Buffer.from(path, 'latin1')]);
+}
+
 /** One entry of `--numstat -z`. A binary file has no lines. */
 export function parseNumstat(entry: string): Changes['files'][number] {
   const [added, removed, ...path] = entry.split('\t');

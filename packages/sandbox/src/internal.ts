@@ -2,8 +2,10 @@
 
 export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
+export { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
 export { findArtifactProblem, storeArtifacts } from './folders/artifacts.js';
 export { confine, findBubblewrapProblem } from './folders/bubblewrap.js';
+export { copyTree } from './folders/copy-tree.js';
 export { type Mount, mountOf, sourceOf } from './folders/mount.js';
 export {
   claimRunFolder,
@@ -15,17 +17,27 @@ export {
   removeRunFolder,
 } from './folders/run-folders.js';
 export { readEntry } from './folders/snapshot.js';
-export { type Harvest, layOutFolder, setAside } from './folders/step-folder.js';
+export {
+  type Harvest,
+  type Layout,
+  layOutFolder,
+  mountAgain,
+  setAside,
+} from './folders/step-folder.js';
 export { survey } from './folders/survey.js';
-export { type Delivery, deliver, findConflicts } from './folders/write-back.js';
-export { gitVersion } from './git.js';
+export { type Delivery, deliver, findConflicts, isDelivered } from './folders/write-back.js';
+export { fromLatin1, gitVersion, toLatin1 } from './git.js';
 export * from './index.js';
 export { streamPatches } from './patches.js';
+export { ProjectFiles } from './project-files.js';
 export {
+  forgetWorktree,
   listWorktrees,
   removeIfEmpty,
+  removeLargeTree,
   removeWorktree,
   removeWorktrees,
 } from './registered-worktrees.js';
 export { listUncommitted, openRepository, type Repository } from './repository.js';
-export { Worktree } from './worktree.js';
+export { type Merge, Worktree } from './worktree.js';
+export { WorktreeFiles } from './worktree-files.js';

@@ -1,5 +1,6 @@
 import type { Changes } from '@ci/schema';
-import { type CheckpointOptions, Checkpoints, type Span } from './checkpoints.js';
+import type { CheckpointOptions, Span } from './checkpoints.js';
+import { ProjectFiles } from './project-files.js';
 
 /** Snapshots of a folder's files, each known by an id. */
 export interface CheckpointStore {
@@ -16,6 +17,14 @@ export interface CheckpointStore {
 }
 
 /** Opens a store and takes a first checkpoint. It touches no branch, index or file, and needs no repository. */
-export function openCheckpoints(options: CheckpointOptions): Promise<CheckpointStore> {
-  return Checkpoints.open(options);
+export async function openCheckpoints(options: CheckpointOptions): Promise<CheckpointStore> {
+  const files = await ProjectFiles.open(options);
+  const { checkpoints } = files;
+  return {
+    opening: checkpoints.opening,
+    take: (label) => files.take(label),
+    changes: (span) => checkpoints.changes(span),
+    patch: (span, mostBytes) => checkpoints.patch(span, mostBytes),
+    read: (checkpoint, path) => checkpoints.read(checkpoint, path),
+  };
 }

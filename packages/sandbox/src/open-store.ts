@@ -46,13 +46,19 @@ async function findUserIndex(root: string, env: NodeJS.ProcessEnv): Promise<stri
   return resolve(root, answer.split('\n').at(-1) ?? '');
 }
 
-/** Copies the user's index, which spares hashing every file, and drops what would hide a change. */
-async function startFrom(userIndex: string, index: string, git: Git, root: string): Promise<void> {
-  const stats = statIfPresent(userIndex);
-  if (!stats) return;
-  copyFileSync(userIndex, index);
+/** Copies an index, which spares hashing every file. Gives false if there is none. */
+export function copyIndex(from: string, to: string): boolean {
+  const stats = statIfPresent(from);
+  if (!stats) return false;
+  copyFileSync(from, to);
   // Git distrusts entries as new as the index itself. A later time would vouch for them.
-  utimesSync(index, stats.atime, Math.floor(stats.mtimeMs / 1000));
+  utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
+  return true;
+}
+
+/** Starts from the user's index, and drops what would hide a change. */
+async function startFrom(userIndex: string, index: string, git: Git, root: string): Promise<void> {
+  if (!copyIndex(userIndex, index)) return;
 
   const entries = splitEntries(await git(['ls-files', '-z', '-v', '--stage', ':/']), 'latin1');
   const hiding = entries.flatMap((entry) => {

@@ -1,6 +1,7 @@
-import { readFileSync, rmdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync, rmdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { listFolder, readText, removeTree } from '@ci/files/internal';
 import pLimit from 'p-limit';
 import { ask, gitIn } from './git.js';
@@ -24,9 +25,20 @@ export function listWorktrees(registry: Registry, folderName: string): string[] 
     .filter((path) => basename(dirname(path)) === folderName);
 }
 
+/** Node's own `rm` begins on every file at once, which takes hundreds of megabytes for a large checkout. */
+export async function removeLargeTree(path: string): Promise<void> {
+  if (!existsSync(path)) return;
+  await promisify(execFile)('/bin/rm', ['-rf', path], { env: {} }).catch(() => removeTree(path));
+}
+
 /** Deletes a worktree's files, and then git's record of it. Either may be gone already. */
 export async function removeWorktree(registry: Registry, path: string): Promise<void> {
-  await rm(path, { recursive: true, force: true }).catch(() => removeTree(path));
+  await removeLargeTree(path);
+  await forgetWorktree(registry, path);
+}
+
+/** Deletes git's record of a worktree, and leaves whatever is at its path. */
+export async function forgetWorktree(registry: Registry, path: string): Promise<void> {
   await registry.inTurn(() => {
     for (const it of registered(registry)) if (it.path === path) removeTree(it.gitDir);
   });

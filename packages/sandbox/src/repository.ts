@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
-import { IterateError } from '@ci/schema';
+import { errorCode, IterateError, shellJoin, toIterateError } from '@ci/schema/internal';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { ask, type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
+import { type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
 
 /** The git repository that a project is in. */
 export interface Repository {
@@ -22,7 +22,7 @@ const LEAST_VERSION = '2.38';
 
 /** A repository further up that ignores the project, as one for dotfiles does, is not the project's. */
 const DESCRIBE = `
-  if [ ! -e .git ] && git check-ignore --quiet .; then exit 1; fi
+  if [ ! -e .git ] && git check-ignore --quiet . 2>/dev/null; then exit; fi
   git rev-parse --git-common-dir --show-prefix
   git rev-parse --quiet --verify HEAD || echo
   git var GIT_AUTHOR_IDENT && git var GIT_COMMITTER_IDENT || echo nobody
@@ -33,13 +33,10 @@ const DESCRIBE = `
  * @throws IterateError if there is none, it has no commit, or git is too old.
  */
 export async function openRepository(root: string, env: NodeJS.ProcessEnv): Promise<Repository> {
-  const [version, answer] = await Promise.all([
-    gitVersion(root, env),
-    ask(gitIn(root, env), [], { script: DESCRIBE }),
-  ]);
+  const [version, answer] = await Promise.all([gitVersion(root, env), describe(root, env)]);
   if (version.localeCompare(LEAST_VERSION, 'en', { numeric: true }) < 0)
     throw noBranch(`git ${LEAST_VERSION} or later, and this is ${version}`, 'Update git');
-  const [commonDir, prefix = '', head, ...people] = answer?.split('\n') ?? [];
+  const [commonDir, prefix = '', head, ...people] = answer.split('\n');
   if (!commonDir) throw noBranch('a git repository', 'Run "git init" and commit the files');
   if (!head) throw noBranch('a commit to start from', "Commit the project's files");
 
@@ -52,6 +49,31 @@ export async function openRepository(root: string, env: NodeJS.ProcessEnv): Prom
     head,
     inTurn: pLimit(1),
   };
+}
+
+/** Gives nothing where there is no repository. Any other refusal is passed on in git's own words. */
+async function describe(root: string, env: NodeJS.ProcessEnv): Promise<string> {
+  try {
+    return (await gitIn(root, env, { LC_ALL: 'C' })([], { script: DESCRIBE })).toString().trim();
+  } catch (cause) {
+    if (errorCode(cause) !== 'GIT_FAILED') throw cause;
+    const { message } = toIterateError(cause);
+    // A missing git is reported by the question for its version.
+    if (/not a git repository \(|not found/.test(message)) return '';
+    const top = /(?:dubious ownership in repository at|unsafe repository \() ?'(.+)'/.exec(
+      message,
+    )?.[1];
+    if (!top) throw cause;
+    const remedy = shellJoin(['git', 'config', '--global', '--add', 'safe.directory', top]);
+    throw new IterateError(
+      'NO_REPOSITORY',
+      `Git refuses the repository ${top}, because another user owns it`,
+      {
+        hint: `If you trust it, run: ${remedy}`,
+        cause,
+      },
+    );
+  }
 }
 
 /** The files that differ from the checked-out commit, relative to the project. It does not refresh the user's index. */

@@ -1,12 +1,13 @@
-import { mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { removeTree } from '@ci/files/internal';
-import { ask, type Git, gitIn, splitEntries } from './git.js';
+import { listFolder, readText, removeTree } from '@ci/files/internal';
+import { type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
 import type { Repository } from './repository.js';
+import { listSubmodules } from './submodules.js';
 
 /** What merging gave. With conflicts, the tree holds their markers. */
-interface Merge {
+export interface Merge {
   tree: string;
   /** Relative to the project. */
   conflicts: string[];
@@ -14,13 +15,13 @@ interface Merge {
   messages: string[];
 }
 
-/** The tree of the files, with the paths on its input as $1 has them. The agent may have moved HEAD. */
-const SNAPSHOT = `
-  git update-ref --no-deref HEAD "$1"
-  git add --all
-  [ -z "$2" ] || git reset --quiet "$1" --pathspec-from-file=- --pathspec-file-nul
-  git write-tree
-`;
+/** How a worktree's files differ from a commit. Paths are Latin-1, from the top of the repository. */
+export interface Differences {
+  /** The commit has these, and they have changed or are gone. */
+  modified: string[];
+  /** The commit lacks these, ignored or not. A folder stands for all that is in it. */
+  extra: string[];
+}
 
 /** Merges the tree $2 with the commit $3, as two children of $1, whatever history lies between. */
 const MERGE = `
@@ -35,6 +36,34 @@ const SWITCH = `
   git update-ref --no-deref HEAD "$2"
 `;
 
+/** Checks the tree $1 out as a commit after $2, as a clone would have it, and names that commit. */
+const CHECK_OUT = `
+  commit=$(git commit-tree --no-gpg-sign -m 'Work to be checked' -p "$2" "$1")
+  git read-tree --reset -u --no-recurse-submodules "$1"
+  git update-ref --no-deref HEAD "$commit"
+  echo "$commit"
+`;
+
+const RESET = `
+  git update-ref --no-deref HEAD "$1"
+  git reset --quiet --hard --no-recurse-submodules
+  git clean --quiet -ffdx
+`;
+
+const STATUS = `
+  git update-ref --no-deref HEAD "$1"
+  git status --porcelain -z --no-renames -unormal --ignored=matching --ignore-submodules=all
+`;
+
+/** The tree $1 with the paths on its input as the files have them. $2 is a scratch index. */
+const TREE_WITH = `
+  export GIT_INDEX_FILE="$2"
+  rm -f "$2.lock"
+  git read-tree "$1"
+  git update-index -z --remove --stdin
+  git write-tree
+`;
+
 /** A checkout of its own, on no branch, that shares the repository's objects. */
 export class Worktree {
   readonly path: string;
@@ -42,19 +71,21 @@ export class Worktree {
   readonly root: string;
   /** Git's own folder for it, which goes when it does. */
   readonly gitDir: string;
-  readonly #repository: Repository;
+  readonly repository: Repository;
+  readonly checkout: { top: string; git: Git; env: NodeJS.ProcessEnv };
   readonly #git: Git;
 
   private constructor(repository: Repository, path: string, gitDir: string) {
     this.path = path;
     this.root = resolve(path, repository.prefix);
     this.gitDir = gitDir;
-    this.#repository = repository;
+    this.repository = repository;
     // Named outright, so that git never goes looking for a repository further up.
     this.#git = gitIn(path, repository.env, { GIT_DIR: gitDir, GIT_WORK_TREE: path });
+    this.checkout = { top: path, git: this.#git, env: repository.env };
   }
 
-  /** Checks `commit` out at `path`, in place of whatever is there. */
+  /** Checks all of `commit` out at `path`, in place of whatever is there. */
   static async create(repository: Repository, path: string, commit: string): Promise<Worktree> {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const real = join(realpathSync(dirname(path)), basename(path));
@@ -62,6 +93,11 @@ export class Worktree {
     const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', real, commit];
     await repository.inTurn(repository.git, add);
     const worktree = new Worktree(repository, real, readGitDir(real));
+    // A new worktree inherits the user's sparse patterns, and git refuses to stage files outside them.
+    rmSync(join(worktree.gitDir, 'info/sparse-checkout'), { force: true });
+    // git-crypt looks for its keys in each worktree's own git folder.
+    const keys = join(repository.commonDir, 'git-crypt');
+    if (existsSync(keys)) symlinkSync(keys, join(worktree.gitDir, 'git-crypt'));
     await worktree.#git(['read-tree', '--reset', '-u', '--no-recurse-submodules', commit]);
     mkdirSync(worktree.root, { recursive: true });
     return worktree;
@@ -79,36 +115,12 @@ export class Worktree {
     }
   }
 
-  /** A tree of the files that git does not ignore. Those in `leaveOut` are as they are in `base`. */
-  async snapshot(base: string, leaveOut: string[]): Promise<string> {
-    const { prefix } = this.#repository;
-    const input = Buffer.from(leaveOut.map((path) => `:(literal)${prefix}${path}\0`).join(''));
-    const args = [base, leaveOut.length > 0 ? 'some' : ''];
-    return (await this.#git(args, { script: SNAPSHOT, input })).toString().trim();
-  }
-
-  /** Makes a plain folder of a repository within the project. Gives false if it is a submodule, and so stays. */
-  async flatten(folder: string): Promise<boolean> {
-    const path = this.#repository.prefix + folder;
-    const modules = await ask(this.#git, [
-      'config',
-      '--file',
-      '.gitmodules',
-      '--get-regexp',
-      '\\.path$',
-    ]);
-    if (modules?.split('\n').some((line) => line.endsWith(`.path ${path}`))) return false;
-    removeTree(join(this.path, path, '.git'));
-    await this.#git(['update-index', '--force-remove', '--', path]);
-    return true;
-  }
-
   /** Merges a tree that grew from `base` with the commit `tip`. It touches no file. */
   async merge(base: string, tree: string, tip: string): Promise<Merge> {
     const output = await this.#git([base, tree, tip], { script: MERGE });
     const [landed = '', own = '', merged = '', ...rest] = splitEntries(output);
     const end = rest.includes('') ? rest.indexOf('') : rest.length;
-    const top = `/${this.#repository.prefix}`;
+    const top = `/${this.repository.prefix}`;
     return {
       tree: merged,
       conflicts: [...new Set(rest.slice(0, end))].map((path) => relative(top, `/${path}`)),
@@ -120,8 +132,88 @@ export class Worktree {
     };
   }
 
-  /** Makes the files those of `tree`, as changes on top of `base`. Ignored files stay. It can be repeated. */
+  async treeOf(commit: string): Promise<string> {
+    return (await this.#git(['rev-parse', `${commit}^{tree}`])).toString().trim();
+  }
+
+  /** Makes the index that of `tree`, so that a later switch removes the files that it has and the next one lacks. */
+  async stage(tree: string): Promise<void> {
+    await this.#git(['read-tree', '--reset', tree]);
+  }
+
+  /** Makes the files those of `tree`, as changes on top of `base`. Untracked files stay. It can be repeated. */
   async switchTo(tree: string, base: string): Promise<void> {
     await this.#git([tree, base], { script: SWITCH });
+    mkdirSync(this.root, { recursive: true });
+  }
+
+  /** Takes HEAD off whatever branch or commit an agent has moved it to. The files and the index stay. */
+  async detach(commit: string): Promise<void> {
+    if (readText(join(this.gitDir, 'HEAD')) === `${commit}\n`) return;
+    await this.#git(['update-ref', '--no-deref', 'HEAD', commit]);
+  }
+
+  /** Makes the files and HEAD those of a new commit of `tree`, and gives that. Untracked files stay. */
+  async checkOut(tree: string, parent: string): Promise<string> {
+    const commit = (await this.#git([tree, parent], { script: CHECK_OUT })).toString().trim();
+    mkdirSync(this.root, { recursive: true });
+    return commit;
+  }
+
+  /** Makes it as a new checkout of `commit` would be. Only the files that differ are written. */
+  async reset(commit: string): Promise<void> {
+    for (const folder of await this.listSubmodules())
+      for (const name of listFolder(folder)) removeTree(join(folder, name));
+    await this.#git([commit], { script: RESET });
+    mkdirSync(this.root, { recursive: true });
+  }
+
+  async compareWith(commit: string): Promise<Differences> {
+    const entries = splitEntries(await this.#git([commit], { script: STATUS }), 'latin1');
+    const differences: Differences = { modified: [], extra: [] };
+    for (const entry of entries) {
+      const path = entry.slice('XY '.length).replace(/\/$/, '');
+      differences[/^([?!A]| A)/.test(entry) ? 'extra' : 'modified'].push(path);
+    }
+    return differences;
+  }
+
+  /** The tree that `tree` becomes with these Latin-1 paths as the files have them. */
+  async treeWith(tree: string, paths: string[]): Promise<string> {
+    const args = [tree, join(this.gitDir, 'scratch-index')];
+    const input = joinEntries(paths);
+    return (await this.#git(args, { script: TREE_WITH, input })).toString().trim();
+  }
+
+  /** Makes the files at these Latin-1 paths as `tree` has them, and removes those that it lacks. */
+  async restore(tree: string, paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    const script = `
+      git update-index -z --add --remove --stdin < "$2"
+      git --literal-pathspecs restore --source "$1" --staged --worktree --pathspec-from-file "$2" --pathspec-file-nul
+    `;
+    const list = join(this.gitDir, 'scratch-paths');
+    await this.#git([tree, list], { script: `cat > "$2"${script}`, input: joinEntries(paths) });
+  }
+
+  /** The files that differ between two trees, from the top of the repository. */
+  async listChanged(from: string, to: string): Promise<{ path: string; isNew: boolean }[]> {
+    const fields = splitEntries(
+      await this.#git(['diff-tree', '-r', '--name-status', '-z', from, to]),
+    );
+    return fields.flatMap((path, at) => (at % 2 ? { path, isNew: fields[at - 1] === 'A' } : []));
+  }
+
+  /** What git ignores, by absolute path. A folder stands for all that is in it. */
+  async listIgnored(): Promise<string[]> {
+    const status = ['status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching'];
+    return splitEntries(await this.#git(['--no-optional-locks', ...status]))
+      .filter((entry) => entry.startsWith('!!'))
+      .map((entry) => resolve(this.path, entry.slice('XY '.length)));
+  }
+
+  /** By absolute path. */
+  listSubmodules(): Promise<string[]> {
+    return listSubmodules(this.checkout);
   }
 }

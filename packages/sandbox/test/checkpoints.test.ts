@@ -1,11 +1,11 @@
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { gitProject, plainProject, type TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { Checkpoints, gitVersion } from '../src/internal.js';
+import { gitVersion, ProjectFiles } from '../src/internal.js';
 
 function open(project: TempProject, folder = '.') {
   const root = project.path(folder);
-  return Checkpoints.open({
+  return ProjectFiles.open({
     root,
     storeDir: project.path('../store'),
     id: 'test',
@@ -15,11 +15,12 @@ function open(project: TempProject, folder = '.') {
 }
 
 async function changedBy(project: TempProject, act: () => unknown, folder?: string) {
-  const checkpoints = await open(project, folder);
+  const files = await open(project, folder);
+  const { checkpoints } = files;
   act();
   const changes = await checkpoints.changes({
     from: checkpoints.opening,
-    to: await checkpoints.take('After'),
+    to: await files.take('After'),
   });
   return changes.map(({ path }) => path);
 }
@@ -139,13 +140,14 @@ test('a huge new file is left out', async () => {
 test('checkpoints outlast garbage collection, and give patches and old contents', async () => {
   const project = gitProject();
   project.write({ a: 'old\n', b: 'old\n' });
-  const { opening: from } = await open(project);
+  const from = (await open(project)).checkpoints.opening;
   project.write({ a: 'new\n', b: 'new\n' });
-  const checkpoints = await open(project);
+  const files = await open(project);
+  const { checkpoints } = files;
   project.git('gc', '--prune=now');
 
   const span = { from, to: checkpoints.opening, paths: ['a'] };
-  expect(await checkpoints.take('Nothing changed')).toBe(span.to);
+  expect(await files.take('Nothing changed')).toBe(span.to);
   expect(await checkpoints.changes(span)).toEqual([{ path: 'a', added: 1, removed: 1 }]);
   expect(await checkpoints.patch(span, 1000)).toEqual({
     text: expect.stringMatching(/-old\n\+new\n$/),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { claimSchema } from './claim.js';
-import { fieldsOf } from './fields.js';
+import { exact, fieldsOf } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
 
 // These are lazy, because most commands never parse an event, and building them takes time.
@@ -16,7 +16,7 @@ export const endingSchema = z.lazy(() =>
       kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage', 'spend-limit']),
       message: text,
     }),
-    z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(text) }),
+    z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(exact) }),
     z.object({ kind: z.literal('fatal'), message: text, hint: text }),
   ]),
 );
@@ -24,7 +24,7 @@ export const endingSchema = z.lazy(() =>
 export const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
 
 /** What the runner saw of one agent's work. */
-export const reportSchema = z.lazy(() =>
+export const workSchema = z.lazy(() =>
   z.object({
     ending: endingSchema,
     /** Null when the agent ended before it said what it cost. */
@@ -32,17 +32,21 @@ export const reportSchema = z.lazy(() =>
     /** Only a claim that was written during this attempt. */
     claim: z.optional(claimSchema),
     claimProblem: z.optional(text),
-    /** What keeps a pipeline's step from being done, whatever its checks say. */
+    /** What keeps the step from being done, whatever its checks say. */
     problems: z.optional(texts),
+    /** Changed files that no commit of the run can hold, because they lie in a submodule. */
+    strandedFiles: z.optional(texts),
     summary: text,
     denials: z.array(denialSchema),
     /** The first of the changed files; `fileCount` counts them all. */
     files: texts,
     fileCount: number,
-    /** Those whose diff holds a secret of the run's environment, which a later reader may not know. */
+    /** Whether a secret was masked in one of those names, so that it no longer names its file. */
+    hasMaskedNames: z.optional(z.boolean()),
+    /** The files whose diff holds a secret of the run's environment, which a later reader may not know. */
     secretFiles: z.optional(texts),
     worked: z.boolean(),
-    checkpoint: text,
+    checkpoint: exact,
   }),
 );
 
@@ -54,9 +58,17 @@ export const checkResultSchema = z.lazy(() =>
     isAdvisory: z.optional(z.boolean()),
     /** For people: `exit 1`, `timed out after 10m`. */
     ended: text,
+    /** Absent unless it exited by itself. */
+    exitCode: z.optional(number),
     /** The tail of what it printed. */
     output: text,
     durationMs: number,
+    /** The files that it was run on: a git tree, or a digest of a pipeline step's work. It proves no others. */
+    tree: z.optional(exact),
+    /** Whether it changes files every time that it runs, so that it can never see its own last change. */
+    alwaysWrites: z.optional(z.boolean()),
+    /** For a failure in a clean checkout: files of the agent's that were not there, because git ignores them. */
+    ignoredFiles: z.optional(texts),
   }),
 );
 
@@ -74,6 +86,8 @@ export const reviewSchema = z.lazy(() =>
     ending: endingSchema,
     costUsd: z.nullable(number),
     answer: z.optional(verdictSchema),
+    /** The files that were judged. */
+    tree: z.optional(exact),
   }),
 );
 
@@ -102,7 +116,7 @@ export const conclusionSchema = z.lazy(() =>
 export const decisionSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('done'), reason: text }),
-    z.object({ kind: z.enum(['continue', 'retry', 'wait']), reason: text, until: text }),
+    z.object({ kind: z.enum(['continue', 'retry', 'wait']), reason: text, until: exact }),
     z.object({ kind: z.literal('stop'), ...fieldsOf(conclusionSchema) }),
   ]),
 );
@@ -111,7 +125,7 @@ export const decisionSchema = z.lazy(() =>
 export type Ending = z.infer<typeof endingSchema>;
 /** A tool call that was refused, and the allow rules that would have let it through. */
 export type Denial = z.infer<typeof denialSchema>;
-export type Report = z.infer<typeof reportSchema>;
+export type Work = z.infer<typeof workSchema>;
 /** How one check ended. */
 export type CheckResult = z.infer<typeof checkResultSchema>;
 /** A reviewer's answer. */

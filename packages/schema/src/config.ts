@@ -56,6 +56,7 @@ export const runSettings = {
   branch: flag,
   setup: z.string(),
   parallel: positiveCount,
+  checkJobs: positiveCount,
   isolation: z.enum(ISOLATIONS),
   maxAttempts: positiveCount,
   retryDelay: duration(0),
@@ -143,6 +144,7 @@ type WithoutDefault =
   | 'notifyToken'
   | 'notifyWebhookUrl'
   | 'model'
+  | 'checkJobs'
   | 'maxCost'
   | 'maxTime';
 

@@ -3,29 +3,31 @@ import {
   checkResultSchema,
   conclusionSchema,
   decisionSchema,
-  reportSchema,
   reviewSchema,
+  workSchema,
 } from './attempt.js';
-import { fieldsOf, timestamp } from './fields.js';
+import { exact, fieldsOf, timestamp } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
 
 const text = z.string();
 const texts = z.array(text);
+const exacts = z.array(exact);
 const number = z.number();
+const flag = z.optional(z.boolean());
 
 const stepSchema = z.lazy(() =>
   z.object({
     /** As it is written. Events name their step by it. */
-    id: text,
+    id: exact,
     /** What stays the same from start to start, when the plan is renumbered. */
-    key: text,
+    key: exact,
     /** `Phase 2`, or a pipeline step's id. A goal has none. */
     label: z.optional(text),
     title: text,
-    dependsOn: texts,
+    dependsOn: exacts,
     checks: texts,
     /** Of the task's text, to tell when it was edited. */
-    digest: text,
+    digest: exact,
     /** Whether a shell command does its work, and no agent. */
     isCommand: z.optional(z.boolean()),
     /** Whether its heading says that it is done. */
@@ -41,33 +43,38 @@ const stepSchema = z.lazy(() =>
 const sourceSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('goal') }),
-    z.object({ kind: z.literal('plan'), file: text, progress: z.optional(text) }),
+    z.object({ kind: z.literal('plan'), file: exact, progress: z.optional(exact) }),
     z.object({
       kind: z.literal('pipeline'),
-      file: text,
+      file: exact,
       /** A workspace may hold several runs of its pipeline. */
-      pipelineId: text,
-      inputDigest: text,
+      pipelineId: exact,
+      inputDigest: exact,
       /** Absolute. It holds the steps' folders. */
-      folder: text,
+      folder: exact,
       isolation: z.enum(['bubblewrap', 'copy']),
     }),
   ]),
 );
 
 /** What an agent must not change on its way to done. */
-const termsSchema = z.lazy(() =>
+const protectionSchema = z.lazy(() =>
   z.object({
-    settings: z.array(z.object({ name: text, digest: text, shown: text })),
-    protect: texts,
+    settings: z.array(z.object({ name: exact, digest: exact, shown: text })),
+    protect: exacts,
     /** The digest of each protected file, by path. */
-    files: z.record(text, text),
+    files: z.record(exact, exact),
   }),
 );
 
-/** One way in which the terms are no longer as agreed. */
-const breachSchema = z.lazy(() =>
-  z.object({ kind: z.enum(['file', 'setting']), name: text, change: text }),
+/** One way in which a protected file or setting is no longer as it was agreed. */
+const violationSchema = z.lazy(() =>
+  z.object({ kind: z.enum(['file', 'setting']), name: exact, change: text }),
+);
+
+/** How long at least one step was at each activity, in milliseconds. Each instant counts once. */
+const timeSpentSchema = z.lazy(() =>
+  z.object({ agents: number, checks: number, setup: number, waiting: number, runner: number }),
 );
 
 const changesSchema = z.lazy(() =>
@@ -84,81 +91,100 @@ function event<const Type extends string, Shape extends z.core.$ZodShape>(
   return z.object({ type: z.literal(type), time: timestamp, ...shape });
 }
 
-const inAttempt = { step: text, attempt: number };
+const inAttempt = { step: exact, attempt: number };
 
 /** One line of a journal. */
 export const journalEventSchema = z.lazy(() =>
   z.discriminatedUnion('type', [
     event('run.started', {
-      name: text,
+      name: exact,
       pid: number,
       /** Marks every process that this start spawns, so that the next one can end leftovers. */
-      mark: text,
+      mark: exact,
       source: sourceSchema,
       steps: z.array(stepSchema),
       /** Absent when it works in place. */
-      branch: z.optional(text),
+      branch: z.optional(exact),
       parallel: number,
       options: runOptionsSchema,
       maxIterations: z.optional(number),
-      promptDigest: z.optional(text),
-      log: text,
+      promptDigest: z.optional(exact),
+      log: exact,
     }),
     // With a step, these are about the protected files in its worktree.
-    event('terms.agreed', { step: z.optional(text), terms: termsSchema, checkpoint: text }),
-    event('terms.checked', {
-      step: z.optional(text),
-      /** The step whose agent or checks have just ended. */
-      after: z.optional(text),
-      breaches: z.array(breachSchema),
-      byproducts: texts,
+    event('terms.agreed', {
+      step: z.optional(exact),
+      terms: protectionSchema,
+      checkpoint: exact,
+      /** If present, `terms.files` holds only what differs from the last such event, and these files are gone. */
+      removedFiles: z.optional(exacts),
     }),
-    event('branch.opened', { name: text, base: text, tip: text }),
-    event('setup.started', { step: text, command: text }),
-    event('step.placed', { step: text, path: text, base: text }),
+    event('terms.checked', {
+      step: z.optional(exact),
+      /** The step whose agent or checks have just ended. */
+      after: z.optional(exact),
+      breaches: z.array(violationSchema),
+      byproducts: exacts,
+    }),
+    event('branch.opened', { name: exact, base: exact, tip: exact }),
+    event('setup.started', {
+      step: exact,
+      command: text,
+      /** Whether the step is not waiting for it to begin work: it prepares a spare worktree or a clean checkout. */
+      inBackground: flag,
+    }),
+    event('step.placed', { step: exact, path: exact, base: exact }),
+    /** Proven work waits its turn to land, or is being checked with what lands before it. */
+    event('step.queued', { step: exact, stage: z.enum(['waiting', 'checking']) }),
     // Each of the next pairs says what is about to be done, so that a crash between them is safe.
     event('step.merging', {
-      step: text,
+      step: exact,
       /** The branch's commit, and the step's work merged with it. */
-      base: text,
-      tree: text,
+      base: exact,
+      tree: exact,
       /** The keys of the steps that landed meanwhile. */
-      mergedWith: texts,
-      conflicts: texts,
+      mergedWith: exacts,
+      conflicts: exacts,
       messages: texts,
+      /** The digests of other steps' checks that fail with this step's work, and that it must now pass too. */
+      addedChecks: z.optional(exacts),
+      /** Whether the merge is proven and about to land, so that the worktree stays as it is. */
+      isLanding: flag,
     }),
-    event('step.merged', { step: text }),
-    event('step.landing', { step: text, commit: text }),
-    event('step.landed', { step: text, commit: text, parent: text }),
+    event('step.merged', { step: exact }),
+    event('step.landing', { step: exact, commit: exact, parent: z.optional(exact) }),
+    event('step.landed', { step: exact, commit: exact, parent: exact }),
     /** With the files that still hold conflict markers. */
-    event('conflicts.checked', { step: text, conflicts: texts }),
+    event('conflicts.checked', { step: exact, conflicts: exacts }),
     /** A pipeline step's new folder, and where its last one is kept. */
     event('folder.prepared', {
-      step: text,
-      path: text,
-      kept: z.optional(text),
+      step: exact,
+      path: exact,
+      kept: z.optional(exact),
       durationMs: number,
     }),
     /** Closes an attempt that turned out not to hold. One that is not to blame is given back. */
-    event('attempt.faulted', { step: text, problem: text, isBlameless: z.boolean() }),
+    event('attempt.faulted', { step: exact, problem: text, isBlameless: z.boolean() }),
     event('step.delivered', {
-      step: text,
+      step: exact,
       changes: changesSchema,
       artifacts: z.array(z.object({ name: text, path: text })),
     }),
-    event('step.reopened', { step: text, digest: text, reason: text }),
-    event('attempt.started', { ...inAttempt, checkpoint: text }),
-    event('agent.finished', { ...inAttempt, ...fieldsOf(reportSchema) }),
+    event('step.reopened', { step: exact, digest: exact, reason: text }),
+    event('attempt.started', { ...inAttempt, checkpoint: exact }),
+    event('agent.finished', { ...inAttempt, ...fieldsOf(workSchema) }),
     /** The checks that are about to run, where they are not the step's own. */
-    event('checks.chosen', { step: text, checks: texts }),
+    event('checks.chosen', { step: exact, checks: texts }),
     event('check.started', { ...inAttempt, command: text }),
     event('check.finished', { ...inAttempt, index: number, ...fieldsOf(checkResultSchema) }),
-    event('checks.finished', { step: text, checkpoint: text }),
+    event('checks.finished', { step: exact, checkpoint: exact }),
+    /** For work with no claim: the checks that pass with it, and failed before the step began. */
+    event('checks.compared', { ...inAttempt, fixed: texts }),
     event('review.started', inAttempt),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', { ...inAttempt, decision: decisionSchema }),
-    event('step.finished', { step: text, ...fieldsOf(conclusionSchema) }),
-    event('note.received', { id: text, text }),
+    event('step.finished', { step: exact, ...fieldsOf(conclusionSchema) }),
+    event('note.received', { id: exact, text }),
     event('run.paused', {}),
     event('run.resumed', {}),
     event('run.undone', {
@@ -166,18 +192,25 @@ export const journalEventSchema = z.lazy(() =>
       to: number,
       /** In a plan: the phase of that attempt, and the keys of those whose work was undone. */
       label: z.optional(text),
-      keys: z.optional(texts),
+      keys: z.optional(exacts),
       /** Checkpoints of the files just before, and just after. */
-      before: text,
-      checkpoint: text,
+      before: exact,
+      checkpoint: exact,
     }),
-    event('warning', { step: z.optional(text), message: text }),
+    event('warning', {
+      step: z.optional(exact),
+      message: text,
+      /** Set if it only repeats that field of `agent.finished`. */
+      about: z.optional(z.literal('denials')),
+    }),
     event('run.finished', {
       ...fieldsOf(conclusionSchema),
       costUsd: number,
       /** Whether a check or a review stands behind every step of a completed run. */
       verified: z.boolean(),
       changes: z.optional(changesSchema),
+      /** Where the time of this start went. */
+      timeSpent: z.optional(timeSpentSchema),
     }),
     event('run.reset', {}),
   ]),
@@ -205,7 +238,8 @@ export type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never
 
 export type StepOutline = z.infer<typeof stepSchema>;
 export type Source = z.infer<typeof sourceSchema>;
-export type Terms = z.infer<typeof termsSchema>;
-export type Breach = z.infer<typeof breachSchema>;
+export type Protection = z.infer<typeof protectionSchema>;
+export type Violation = z.infer<typeof violationSchema>;
 /** The first of the files that changed, and how many did. */
 export type Changes = z.infer<typeof changesSchema>;
+export type TimeSpent = z.infer<typeof timeSpentSchema>;

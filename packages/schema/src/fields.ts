@@ -4,6 +4,9 @@ export const count = z.int().check(z.gte(0));
 export const positiveCount = z.int().check(z.gte(1));
 export const amount = z.number().check(z.gte(0));
 
+/** A string of an event that the engine reads back, such as an id, and that redaction must leave alone. */
+export const exact = z.string();
+
 export const timestamp = z
   .string()
   .check(z.refine((text) => !Number.isNaN(Date.parse(text)), 'expected an ISO 8601 time'));

@@ -7,9 +7,9 @@ export {
   endingSchema,
   isCrash,
   OUTCOMES,
-  type Report,
   type Review,
   verdictSchema,
+  type Work,
 } from './attempt.js';
 export type { Progress } from './claim.js';
 export {
@@ -28,13 +28,14 @@ export {
 export { type ConfigKey, configKeys, suggestKey, valueAt, withValueAt } from './config-keys.js';
 export { DURATION_HELP, formatDuration, toMs } from './duration.js';
 export { errorCode, toIterateError } from './error.js';
-export type { Breach, Source, StepOutline, Terms, Untimed } from './events.js';
-export { FORMAT_VERSION, refuseIfNewer } from './format-version.js';
+export type { Protection, Source, StepOutline, TimeSpent, Untimed, Violation } from './events.js';
+export { FORMAT_VERSION, JOURNAL_VERSION, refuseIfNewer } from './format-version.js';
+export { mapFreeText } from './free-text.js';
 export * from './index.js';
 export { shielded } from './listener.js';
 export { MODES, STATUSES } from './metadata.js';
 export { findProblems, isRecord } from './problems.js';
-export { runOptionsSchema } from './run-options.js';
+export { optionsToKeep, runOptionsSchema } from './run-options.js';
 export { archiveManifestSchema, templateManifestSchema } from './stored.js';
 export {
   clip,

@@ -19,3 +19,16 @@ export const runOptionsSchema = z.lazy(() =>
 
 /** What one start of a run may be given. Each beats the configuration. */
 export type RunOptions = z.infer<typeof runOptionsSchema>;
+
+/** The options of a start that the next should repeat. The workspace remembers the rest, or they were for once. */
+export function optionsToKeep(last: RunOptions = {}): RunOptions {
+  const {
+    checks: _checks,
+    protect: _protect,
+    allow: _allow,
+    setup: _setup,
+    acceptChanges: _once,
+    ...kept
+  } = last;
+  return kept;
+}

@@ -14,7 +14,14 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
       };
     }
     case 'setup.started':
-      return { tone: 'plain', text: `Setting up a worktree: ${event.command}` };
+      return {
+        tone: event.inBackground ? 'chatter' : 'plain',
+        text: `Setting up a worktree: ${event.command}`,
+      };
+    case 'step.queued':
+      return event.stage === 'waiting'
+        ? { tone: 'chatter', text: 'Waiting to land' }
+        : { tone: 'plain', text: 'Checking it with the work that lands before it' };
     case 'step.placed':
       return { tone: 'chatter', text: `Working in ${event.path}` };
     case 'step.merging': {

@@ -92,6 +92,14 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
             detail: event.output,
           };
     }
+    case 'checks.compared':
+      return {
+        tone: 'plain',
+        text:
+          event.fixed.length > 0
+            ? `There is no claim, but this failed before the work: ${listSome(event.fixed, 3)}`
+            : 'There is no claim, and no check is known to have failed before the work',
+      };
     case 'review.finished':
       return describeReview(event);
     case 'attempt.finished':

@@ -1,5 +1,5 @@
 import type { JournalEvent } from '@ci/schema';
-import { foldLedger, NEW_LEDGER } from './fold-ledger.js';
+import { foldProtection, NO_PROTECTION } from './fold-protection.js';
 import type { RunState, WorktreeState } from './run-state.js';
 
 /** What an event does to the run's branch, and to the worktree of the step with that key. */
@@ -11,10 +11,19 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
   switch (event.type) {
     case 'step.placed': {
       const { path, base } = event;
-      const placed = { ...NEW_LEDGER, path, base, mergedWith: [], conflicts: [], messages: [] };
+      const placed = {
+        ...NO_PROTECTION,
+        path,
+        base,
+        mergedWith: [],
+        addedChecks: [],
+        conflicts: [],
+        messages: [],
+      };
       return { ...state, worktrees: { ...others, [key]: placed } };
     }
     case 'step.merging': {
+      if (event.isLanding) return state;
       const { base, tree: pendingTree, conflicts, messages } = event;
       const mergedWith = [...(worktree?.mergedWith ?? []), ...event.mergedWith];
       return set({
@@ -23,25 +32,25 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
         conflicts,
         messages,
         mergedWith,
-        isSetupStale: true,
+        addedChecks: [...(worktree?.addedChecks ?? []), ...(event.addedChecks ?? [])],
         landing: undefined,
       });
     }
-    case 'setup.started':
-      return set({ isSetupStale: false });
     case 'step.merged':
       return set({ pendingTree: undefined });
     case 'conflicts.checked':
       return set({ conflicts: event.conflicts, messages: [] });
     case 'step.landing':
-      return set({ landing: event.commit });
+      return set({
+        landing: { commit: event.commit, parent: event.parent ?? worktree?.base ?? '' },
+      });
     case 'step.landed': {
       const branch = state.branch && { ...state.branch, tip: event.commit };
       return { ...state, branch, worktrees: others };
     }
     default: {
-      const ledger = worktree && foldLedger(worktree, event, { isWorktree: true });
-      return ledger && ledger !== worktree ? set(ledger) : state;
+      const protection = worktree && foldProtection(worktree, event, { isWorktree: true });
+      return protection && protection !== worktree ? set(protection) : state;
     }
   }
 }

@@ -30,7 +30,9 @@ export function restartStep(outline: StepOutline, known: StepState | undefined):
     isMarkedDone: outline.isMarkedDone,
     skip: outline.skip,
     status: outline.skip ? 'skipped' : 'pending',
-    review: undefined,
+    // A review that passed is not paid for twice. It says which files it holds for.
+    review: known?.review?.answer?.verdict === 'pass' ? known.review : undefined,
+    queued: undefined,
     reason: undefined,
     beforeUndo: undefined,
     streaks: NO_STREAKS,
@@ -46,9 +48,7 @@ export function restartStep(outline: StepOutline, known: StepState | undefined):
     const { digest, checks } = known;
     return { ...known, ...fresh, status: 'completed', digest, checks };
   }
-  const areSameChecks = outline.checks.every((check, index) => check === known.checks[index]);
-  const results = areSameChecks ? known.results : [];
-  const step = { ...known, ...fresh, results };
+  const step = { ...known, ...fresh, results: resultsOf(outline.checks, known) };
   if (known.stage === 'agent' || known.stage === undefined) return step;
   // Work that awaited its proof still does, unless it was done for another text.
   return { ...step, stage: known.digest === outline.digest ? 'checks' : undefined };
@@ -62,15 +62,20 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         status: 'pending',
         digest: event.digest,
         verdict: undefined,
+        review: undefined,
         doneAt: undefined,
         history: withResult(step, `Accepted, but reopened later: ${event.reason}`),
       };
     case 'setup.started':
-      return step.status === 'completed' ? step : { ...step, status: 'running' };
+      return step.status === 'completed' || event.inBackground
+        ? step
+        : { ...step, status: 'running' };
     case 'step.placed':
       return { ...step, stage: undefined, firstCheckpoint: undefined, touched: [] };
+    case 'step.queued':
+      return { ...step, status: 'running', queued: event.stage };
     case 'step.merging':
-      return afterMerge(step, event);
+      return event.isLanding ? step : afterMerge({ ...step, queued: undefined }, event);
     case 'step.landed': {
       const { commit, parent, time } = event;
       return { ...asDone(step, time), landed: { commit, parent } };
@@ -84,7 +89,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return { ...asDone(step, event.time), delivered: { changes, artifacts } };
     }
     case 'checks.chosen':
-      return { ...step, checks: event.checks, results: [] };
+      return { ...step, checks: event.checks, results: resultsOf(event.checks, step) };
     case 'attempt.started':
       return {
         ...step,
@@ -101,9 +106,10 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'agent.finished':
       return afterAgent(step, event);
     case 'check.finished': {
-      const { command, passed, isAdvisory, ended, output, durationMs } = event;
-      const result = { command, passed, isAdvisory, ended, output, durationMs };
-      return { ...step, results: step.results.toSpliced(event.index, 1, result) };
+      const { type: _type, time: _time, step: _step, attempt: _attempt, index, ...result } = event;
+      // Checks that run side by side end in any order.
+      const others = step.results.filter(({ command }) => command !== result.command);
+      return { ...step, results: others.toSpliced(index, 0, result) };
     }
     case 'review.started':
       return { ...step, status: 'running', stage: 'review' };
@@ -121,7 +127,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       // Being interrupted while its checks run again does not undo a done step.
       return step.status === 'completed'
         ? step
-        : { ...step, status: event.outcome, reason: event.reason };
+        : { ...step, status: event.outcome, reason: event.reason, queued: undefined };
     default:
       return step;
   }
@@ -129,8 +135,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
 
 /** A note may be the answer that a stuck agent needed, so it gets a fresh count. */
 export function afterNote(step: StepState): StepState {
-  // A note to a plan is for the phases that are still to come.
-  if (step.label && step.status === 'completed') return step;
+  if (step.status === 'completed') return step;
   return {
     ...step,
     hasUnreadNote: true,
@@ -148,7 +153,7 @@ export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>):
     ...step,
     status: 'pending',
     stage,
-    report: undefined,
+    work: undefined,
     results: [],
     verdict: undefined,
     history,
@@ -156,10 +161,22 @@ export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>):
   };
 }
 
+function resultsOf(checks: string[], { results }: StepState): StepState['results'] {
+  const commands = new Set(results.length > 0 ? checks : []);
+  return results.filter(({ command }) => commands.has(command));
+}
+
 function asDone(step: StepState, time: string): StepState {
   // Done without a review: the objections of an earlier one no longer stand.
   const verdict = step.verdict?.verdict === 'pass' ? step.verdict : undefined;
-  return { ...step, status: 'completed', stage: undefined, doneAt: time, verdict };
+  return {
+    ...step,
+    status: 'completed',
+    stage: undefined,
+    queued: undefined,
+    doneAt: time,
+    verdict,
+  };
 }
 
 /** Work that was proven is not to blame for what landed meanwhile, so its attempt is given back. */
@@ -177,45 +194,48 @@ function afterFault(
   step: StepState,
   { problem, isBlameless }: EventOf<'attempt.faulted'>,
 ): StepState {
-  const report = step.report && {
-    ...step.report,
-    problems: [...(step.report.problems ?? []), problem],
+  const work = step.work && {
+    ...step.work,
+    problems: [...(step.work.problems ?? []), problem],
   };
   const spent = Math.max(0, step.streaks.spent - (isBlameless ? 1 : 0));
-  return { ...step, stage: undefined, report, streaks: { ...step.streaks, spent } };
+  return { ...step, stage: undefined, work, streaks: { ...step.streaks, spent } };
 }
 
 function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepState {
-  const { type: _type, time, step: _step, attempt, ...report } = event;
-  const { ending, summary, files, fileCount } = report;
+  const { type: _type, time, step: _step, attempt, ...work } = event;
+  const { ending, summary, files, fileCount } = work;
   const counts = ending.kind === 'finished' || isCrash(ending);
   const result = counts ? undefined : 'it was cut short';
   const past = { attempt, result, summary, files: files.slice(0, MOST_FILES_OF_EACH), fileCount };
   const touched =
-    step.touched && files.length === fileCount && new Set([...step.touched, ...files]);
+    step.touched &&
+    files.length === fileCount &&
+    !work.hasMaskedNames &&
+    new Set([...step.touched, ...files]);
 
   // After a good stretch of work, a wait is a new one. A service that keeps failing is one outage.
   const wasUp =
-    report.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
+    work.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
   const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
   const streaks = countWait(earlier, ending, time);
   if (counts && !step.hasUnreadNote) streaks.spent += 1;
   if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
-  if (report.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
+  if (work.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
   else if (ending.kind === 'finished') {
     streaks.idle += 1;
-    if (report.claim?.blockers?.length) streaks.blockers = report.claim.blockers;
-    if (report.denials.length > 0) streaks.denials = report.denials;
+    if (work.claim?.blockers?.length) streaks.blockers = work.claim.blockers;
+    if (work.denials.length > 0) streaks.denials = work.denials;
   }
 
   return {
     ...step,
     attempts: step.attempts + (counts ? 1 : 0),
     stage: ending.kind === 'finished' ? 'checks' : undefined,
-    checkpoint: report.checkpoint,
+    checkpoint: work.checkpoint,
     touched: touched && touched.size <= MOST_TOUCHED ? [...touched] : null,
-    report,
-    progress: report.claim?.progress ?? step.progress,
+    work,
+    progress: work.claim?.progress ?? step.progress,
     results: ending.kind === 'finished' ? [] : step.results,
     history:
       counts || fileCount > 0 ? [...step.history, past].slice(-MOST_PAST_ATTEMPTS) : step.history,
@@ -224,12 +244,12 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
 }
 
 function afterReview(step: StepState, event: EventOf<'review.finished'>): StepState {
-  const { ending, costUsd, answer } = event;
+  const { ending, costUsd, answer, tree } = event;
   const streaks = countWait(step.streaks, ending, event.time);
   if (answer) streaks.unansweredReviews = 0;
   else if (ending.kind === 'finished' || isCrash(ending)) streaks.unansweredReviews += 1;
   if (answer?.verdict === 'fail') streaks.failedReviews += 1;
-  const review = { ending, costUsd, answer };
+  const review = { ending, costUsd, answer, tree };
   return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };
 }
 

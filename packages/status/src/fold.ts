@@ -1,15 +1,16 @@
 import { formatPoint, type JournalEvent } from '@ci/schema/internal';
 import { foldBranch } from './fold-branch.js';
-import { foldLedger } from './fold-ledger.js';
+import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
+import { switchRun } from './past-runs.js';
 import { newRunState, type RunState } from './run-state.js';
-import { switchRun } from './shelf.js';
 
 /** The state after one more event. Pure. */
-export function fold(before: RunState, event: JournalEvent): RunState {
+export function fold(before: RunState, stored: JournalEvent): RunState {
+  const event = withAllAgreedFiles(stored, before);
   const source = event.type === 'run.started' ? event.source : undefined;
   const current = source?.kind === 'pipeline' ? switchRun(before, source.pipelineId) : before;
-  const state = foldLedger(foldRun(current, event), event, { isWorktree: false });
+  const state = foldProtection(foldRun(current, event), event, { isWorktree: false });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;
@@ -55,7 +56,18 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
     case 'run.resumed':
       return { ...state, isPaused: event.type === 'run.paused' };
     case 'note.received':
-      return { ...state, notes: [...state.notes, event.id], steps: state.steps.map(afterNote) };
+      return {
+        ...state,
+        notes: [...state.notes, event.id],
+        hasUnreadNote: true,
+        steps: state.steps.map(afterNote),
+      };
+    case 'attempt.started': {
+      const isCommand = state.steps.some((it) => it.id === event.step && it.isCommand);
+      return isCommand ? state : { ...state, hasUnreadNote: false };
+    }
+    case 'terms.agreed':
+      return { ...state, lastAgreedFiles: event.terms.files };
     case 'run.undone': {
       const reason = `The user returned the files to how they were ${formatPoint({ attempt: event.to, label: event.label })}`;
       const { costUsd } = state;
@@ -73,18 +85,28 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       return { ...state, end: event };
     case 'run.reset': {
       // A reset does not make an agent's edits the user's, nor end what a crash left running.
-      const { start, terms, breaches, byproducts, uncheckedSteps, worktrees, shelved } = state;
+      const {
+        start,
+        agreed,
+        lastAgreedFiles,
+        violations,
+        byproducts,
+        uncheckedSteps,
+        worktrees,
+        pastRuns,
+      } = state;
       const branch = state.branch && { ...state.branch, isFromBeforeReset: true };
       return {
         ...newRunState(),
         start,
-        terms,
-        breaches,
+        agreed,
+        lastAgreedFiles,
+        violations,
         byproducts,
         uncheckedSteps,
         branch,
         worktrees,
-        shelved,
+        pastRuns,
       };
     }
     default:

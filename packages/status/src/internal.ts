@@ -5,24 +5,24 @@ export { describeEnding, describeEvent } from './describe-event.js';
 export type { EventLine } from './event-line.js';
 export { fold } from './fold.js';
 export { readRunState } from './fold-cache.js';
-export { NEW_LEDGER } from './fold-ledger.js';
+export { NO_PROTECTION } from './fold-protection.js';
 export * from './index.js';
 export { Journal } from './journal.js';
+export { pipelineRuns } from './past-runs.js';
 export { followEvents } from './read-journal.js';
 export {
-  allBreaches,
-  breachesOf,
+  allViolations,
   countUnpriced,
   hasManySteps,
   isDone,
   isSettled,
-  type Ledger,
   nameOf,
   newRunState,
+  type ProtectionState,
+  protectionOf,
   type RunState,
   type StepState,
   type WorktreeState,
 } from './run-state.js';
-export { pipelineRuns } from './shelf.js';
 export { claimWarnings, clearStatusFile, remainingCount } from './status-file.js';
 export { watchFiles } from './watch-files.js';

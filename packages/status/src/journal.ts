@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { FORMAT_VERSION, type JournalEvent } from '@ci/schema/internal';
+import { JOURNAL_VERSION, type JournalEvent } from '@ci/schema/internal';
 import { AppendOnlyFile } from './append-only-file.js';
 import { fold } from './fold.js';
 import { foldFromCache, saveCache } from './fold-cache.js';
@@ -42,7 +42,7 @@ export class Journal {
 
   append(event: JournalEvent): void {
     const { state, bytes, lines } = this.#position;
-    const line = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, ...event })}\n`);
+    const line = Buffer.from(`${JSON.stringify({ v: JOURNAL_VERSION, ...event })}\n`);
     this.#file ??= new AppendOnlyFile(this.#path, bytes);
     this.#file.append(line, { durable: DURABLE.has(event.type) });
     this.#position = { state: fold(state, event), bytes: bytes + line.length, lines: lines + 1 };

@@ -3,6 +3,7 @@ import {
   findProblems,
   IterateError,
   isRecord,
+  JOURNAL_VERSION,
   type JournalEvent,
   journalEventSchema,
   refuseIfNewer,
@@ -92,7 +93,7 @@ function parseLine(text: string, path: string, line: number): JournalEvent {
     throw damaged('it is not JSON');
   }
   if (!isRecord(json)) throw damaged('it is not an event');
-  refuseIfNewer(json, path);
+  refuseIfNewer(json, path, JOURNAL_VERSION);
   const { v: _version, ...event } = json;
   const [problem] = findProblems(journalEventSchema, event);
   if (problem) throw damaged(problem.startsWith('type:') ? 'its type is not known' : problem);

@@ -1,19 +1,19 @@
 import type {
-  Breach,
   CheckResult,
   Denial,
   EventOf,
   Outcome,
   Progress,
-  Report,
+  Protection,
   Review,
   StepOutline,
-  Terms,
   Verdict,
+  Violation,
+  Work,
 } from '@ci/schema/internal';
 
 /** What a journal adds up to. Its size does not grow with the number of attempts. */
-export interface RunState extends Ledger {
+export interface RunState extends ProtectionState {
   /** Whether the run has started since the last reset. */
   begun: boolean;
   /** The latest start, and how it ended if it has. */
@@ -28,42 +28,46 @@ export interface RunState extends Ledger {
   waitingUntil?: string;
   /** The ids of the user's notes, oldest first. */
   notes: string[];
+  /** Whether a note has come since the latest agent began. */
+  hasUnreadNote?: boolean;
+  /** The protected files of the latest `terms.agreed`, to which the next one may record only changes. */
+  lastAgreedFiles?: Protection['files'];
   /** The branch that this workspace made: where it began, and its last commit that we know of. */
   branch?: { name: string; base: string; tip: string; isFromBeforeReset?: boolean };
-  /** Those of the steps that have not landed, by key. Like the project's files, they outlast a reset. */
+  /** The worktrees of the steps that have not landed, by key. Like the project's files, they outlast a reset. */
   worktrees: Record<string, WorktreeState>;
   /** A pipeline's other runs, latest first. */
-  shelved: PastRun[];
+  pastRuns: PastRun[];
 }
 
 export type PastRun = Pick<RunState, 'start' | 'end' | 'costUsd' | 'unpricedCalls' | 'steps'>;
 
-/** How the terms of a run, or of one worktree, stand. */
-export interface Ledger {
-  /** With a checkpoint that holds the protected files as they were agreed. */
-  terms?: Terms & { checkpoint: string };
+/** How the protected files and settings of a run, or the protected files of one worktree, stand. */
+export interface ProtectionState {
+  /** What must not change, and a checkpoint that holds the protected files as they were then. */
+  agreed?: Protection & { checkpoint: string };
   /** Files that match a protected pattern, but that checks write. */
   byproducts: string[];
-  breaches: Breach[];
-  /** The steps whose agent or checks have run since the terms were last checked. */
+  violations: Violation[];
+  /** The steps whose agent or checks have run since the protection was last inspected. */
   uncheckedSteps: string[];
 }
 
-export interface WorktreeState extends Ledger {
+export interface WorktreeState extends ProtectionState {
   path: string;
   /** The commit that its files are changes to. */
   base: string;
   /** The keys of the steps whose work has been merged into it. */
   mergedWith: string[];
-  /** Whether anything has been merged in since the setup command ran. */
-  isSetupStale?: boolean;
+  /** The digests of other steps' checks that its work has broken, and must pass. */
+  addedChecks: string[];
   /** The tree of a merge that may not be in the files yet. */
   pendingTree?: string;
   /** The files whose conflicts are open, and git's account of them until an agent has had it. */
   conflicts: string[];
   messages: string[];
   /** A commit of its work that may be on the branch already. */
-  landing?: string;
+  landing?: { commit: string; parent: string };
 }
 
 export interface StepState extends StepOutline {
@@ -84,16 +88,18 @@ export interface StepState extends StepOutline {
   reason?: string;
   /** How far the open attempt has come, if one is open. */
   stage?: 'agent' | 'checks' | 'review';
-  /** From before the step's first attempt, and the latest one. */
+  /** Where its proven work stands in the landing queue, while it is there. */
+  queued?: EventOf<'step.queued'>['stage'];
+  /** The checkpoint from before the step's first attempt, and the latest one. */
   firstCheckpoint?: string;
   checkpoint?: string;
   /** The files that its agents changed, or null when they are too many to list. */
   touched: string[] | null;
-  /** The latest that any of its agents reported. */
+  /** The latest progress that any of its agents reported. */
   progress?: Progress;
   /** The latest agent's work. */
-  report?: Report;
-  /** The latest result of each check, in the order of `checks`. */
+  work?: Work;
+  /** The latest result of each check that has run. */
   results: CheckResult[];
   /** The open attempt's latest review, which may have no answer. */
   review?: Review;
@@ -144,11 +150,11 @@ export function newRunState(): RunState {
     steps: [],
     isPaused: false,
     notes: [],
-    breaches: [],
+    violations: [],
     byproducts: [],
     uncheckedSteps: [],
     worktrees: {},
-    shelved: [],
+    pastRuns: [],
   };
 }
 
@@ -162,12 +168,9 @@ export function isSettled({ status }: StepState): boolean {
   return status === 'completed' || status === 'skipped';
 }
 
-/** The breaches that stand in the run, and in a step's worktree. */
-export function breachesOf(
-  run: Pick<RunState, 'breaches' | 'worktrees'>,
-  { key }: { key: string },
-): Breach[] {
-  return [...run.breaches, ...(run.worktrees[key]?.breaches ?? [])];
+/** How the protected files stand where a step works: in its worktree, or else in the project. */
+export function protectionOf(run: RunState, { key }: { key: string }): ProtectionState {
+  return run.worktrees[key] ?? run;
 }
 
 /** `Phase 2: API`, or a goal's title. */
@@ -180,9 +183,9 @@ export function hasManySteps(run: Pick<RunState, 'start'> | undefined): boolean 
   return (run?.start?.source.kind ?? 'goal') !== 'goal';
 }
 
-/** The breaches that stand anywhere in a run. */
-export function allBreaches(run: RunState): Breach[] {
-  return [run, ...Object.values(run.worktrees)].flatMap((it) => it.breaches);
+/** The violations that stand anywhere in a run. */
+export function allViolations(run: RunState): Violation[] {
+  return [run, ...Object.values(run.worktrees)].flatMap((it) => it.violations);
 }
 
 /** Calls that never said what they cost, with those that are still open. */

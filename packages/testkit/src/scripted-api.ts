@@ -22,6 +22,8 @@ export interface Conversation {
   latest: { text: string; isResult: boolean };
   model: string;
   tools: string[];
+  /** Its first request as JSON, with the system prompt and all else that the client adds. */
+  request: string;
   results: { text: string; isError: boolean }[];
 }
 
@@ -67,7 +69,16 @@ export async function scriptedApi(
       const role = tools.includes('StructuredOutput') ? 'reviewer' : 'worker';
       const number = conversations.filter((other) => other.role === role).length + 1;
       const prompt = textOf(request.messages[0]?.content);
-      conversation = { role, number, prompt, latest, model: request.model, tools, results: [] };
+      conversation = {
+        role,
+        number,
+        prompt,
+        latest,
+        model: request.model,
+        tools,
+        request: JSON.stringify(request),
+        results: [],
+      };
       sessions.set(session, conversation);
       conversations.push(conversation);
     }

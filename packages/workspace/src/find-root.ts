@@ -1,5 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { constants, existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statIfPresent } from '@ci/files/internal';
+import { IterateError } from '@ci/schema';
 
 export const PROJECT_CONFIG = '.claude-iterate.json';
 
@@ -11,14 +13,36 @@ export function findProjectRoot(cwd: string, home: string): string {
   for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) {
     folders.push(dirname(folder));
   }
-  // Outside git there is no edge to stop at. Config names commands to run, and the agent may
-  // edit all that is under it, so the search stays out of the home folder and shared ones.
-  const repository = folders.findIndex((folder) => existsSync(join(folder, '.git')));
-  const end =
-    repository >= 0
-      ? repository + 1
-      : folders.findIndex((folder) => folder === home || !isPersonal(folder));
-  return folders.slice(0, end).find(isProject) ?? cwd;
+  // Config names commands to run, and the agent may edit all that is under it. So the search never enters
+  // a folder that others could have put config in. Outside git it stays out of the home folder too.
+  const top = folders.findIndex(isRepository);
+  const searched = top >= 0 ? folders.slice(0, top + 1) : folders;
+  const end = searched.findIndex(
+    (folder) => !isPersonal(folder) || (top < 0 && (folder === home || isWritableByAll(folder))),
+  );
+  return (end < 0 ? searched : searched.slice(0, end)).find(isProject) ?? cwd;
+}
+
+/** Anyone may leave a config file in a folder such as /tmp, where it would apply to whoever works there next. */
+export function refusePlantedConfig(file: string): void {
+  const owner = lstatSync(file, { throwIfNoEntry: false })?.uid;
+  const folder = dirname(file);
+  if (owner === undefined || owner === process.getuid?.()) return;
+  if ((statSync(folder).mode & STICKY) === 0) return;
+  throw new IterateError('INVALID_CONFIG', `${file} belongs to another user, in a shared folder`, {
+    hint: 'Work in a folder of your own.',
+  });
+}
+
+/** An empty `.git` folder is no repository. In a linked worktree, `.git` is a file. */
+function isRepository(folder: string): boolean {
+  const dotGit = join(folder, '.git');
+  return existsSync(join(dotGit, 'HEAD')) || statIfPresent(dotGit)?.isFile() === true;
+}
+
+/** Within a repository this says nothing, since every folder on a Windows drive under WSL looks so. */
+function isWritableByAll(folder: string): boolean {
+  return (statSync(folder).mode & constants.S_IWOTH) !== 0;
 }
 
 function isProject(folder: string): boolean {

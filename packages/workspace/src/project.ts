@@ -12,7 +12,7 @@ import {
 } from '@ci/schema/internal';
 import { readConfigFile, unknownKeyWarnings, userConfigPath } from './config-files.js';
 import { createFolder } from './create-folder.js';
-import { findProjectRoot, PROJECT_CONFIG } from './find-root.js';
+import { findProjectRoot, PROJECT_CONFIG, refusePlantedConfig } from './find-root.js';
 import { workspaceFile } from './layout.js';
 import { newMetadata, type WorkspaceOptions } from './metadata-file.js';
 import { assertName } from './name.js';
@@ -52,7 +52,9 @@ export function openProject(surroundings: Surroundings): Project {
 export function findProject({ cwd, env }: Surroundings): ProjectPlace {
   const home = env.HOME || homedir();
   const root = findProjectRoot(resolve(cwd), home);
-  return { root, home, configFiles: [userConfigPath(env, home), join(root, PROJECT_CONFIG)] };
+  const projectConfig = join(root, PROJECT_CONFIG);
+  refusePlantedConfig(projectConfig);
+  return { root, home, configFiles: [userConfigPath(env, home), projectConfig] };
 }
 
 /** Reads a project's configuration as it is now. */

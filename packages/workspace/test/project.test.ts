@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { chmodSync, chownSync, mkdirSync } from 'node:fs';
 import { gitProject, plainProject, type TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { createWorkspace, openProject, readSnapshots, workspaceConfig } from '../src/internal.js';
@@ -108,3 +108,24 @@ test("a folder of the user's is not taken over for workspaces", async () => {
   await expect(createWorkspace(open(project), 'task')).rejects.toThrow('already holds other files');
   expect(project.exists('test/.gitignore')).toBe(false);
 });
+
+test.for([
+  ['sticky, with an empty .git', 0o1777, '../.git/none'],
+  ['sticky, with a real repository', 0o1777, '../.git/HEAD'],
+  ['writable by all, with an empty .git', 0o777, '../.git/none'],
+] as const)('config is not read from a parent that is %s', ([, mode, file]) => {
+  const project = plainProject({ [file]: '', '../.claude-iterate.json': '{"model": "planted"}' });
+  chmodSync(project.path('..'), mode);
+  expect([open(project).root, open(project).config.model]).toEqual([project.root, undefined]);
+});
+
+test.runIf(process.getuid?.() === 0)(
+  "another user's config is not found above, nor read in a shared folder",
+  () => {
+    const project = gitProject({ '.claude-iterate.json': '{"model": "planted"}', 'mine/a': '' });
+    for (const path of ['.', '.claude-iterate.json']) chownSync(project.path(path), 1234, 1234);
+    expect(open(project, 'mine').config.model).toBeUndefined();
+    chmodSync(project.root, 0o1777);
+    expect(() => open(project)).toThrow('belongs to another user');
+  },
+);

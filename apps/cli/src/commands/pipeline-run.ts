@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { workspaceNameOf } from '@ci/plan-runner';
-import { previewPipeline, runPipeline } from '@ci/plan-runner/pipeline';
+import { previewPipeline } from '@ci/plan-runner/pipeline';
 import { mergeConfig, type RunOptions } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
@@ -26,10 +26,18 @@ export async function pipelineRun(
   const name = flags.name ?? workspaceNameOf(project, file);
   const options = mergeConfig(earlier, toRunOptions(flags));
   const root = flags.workspace && resolve(flags.workspace);
-  const request = { project, env, file, name, root, input, pipelineId, fromStep, options };
-  if (!flags.dryRun)
-    return startRun({ project, name, flags }, (host) => runPipeline({ ...request, ...host }));
-  const preview = await previewPipeline(request);
+  const order = {
+    kind: 'pipeline',
+    file,
+    name,
+    root,
+    input,
+    pipelineId,
+    fromStep,
+    options,
+  } as const;
+  if (!flags.dryRun) return startRun(project, order, flags);
+  const preview = await previewPipeline({ ...order, project, env });
   return flags.json
     ? printJson(preview)
     : printPipelinePreview(preview, project, chooseColors(project.config.colors));

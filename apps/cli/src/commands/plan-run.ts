@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { previewPlan, runPlan, workspaceNameOf } from '@ci/plan-runner';
+import { previewPlan, workspaceNameOf } from '@ci/plan-runner';
 import { mergeConfig, type RunOptions } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
@@ -26,10 +26,9 @@ export async function planRun(
   const name = flags.name ?? workspaceNameOf(project, file);
   const options = mergeConfig(earlier, toRunOptions(flags));
   const progress = flags.progress && resolve(flags.progress);
-  const request = { project, file, name, from: flags.from, progress, options };
-  if (!flags.dryRun)
-    return startRun({ project, name, flags }, (host) => runPlan({ ...request, ...host }));
-  const preview = await previewPlan({ ...request, env: process.env });
+  const order = { kind: 'plan', file, name, from: flags.from, progress, options } as const;
+  if (!flags.dryRun) return startRun(project, order, flags);
+  const preview = await previewPlan({ ...order, project, env: process.env });
   return flags.json
     ? printJson(preview)
     : printPlanPreview(preview, chooseColors(project.config.colors));

@@ -1,15 +1,14 @@
-import { dirname, resolve } from 'node:path';
-import { type EventOf, IterateError } from '@ci/schema';
+import { orderToResume, type RunOrder } from '@ci/plan-runner/internal';
+import { IterateError } from '@ci/schema';
 import {
   isRequested,
   openProject,
   openWorkspace,
-  type Project,
   readSnapshot,
   unpauseRun,
 } from '@ci/workspace/internal';
 import type { RunFlags, RunKind } from '../flags/define.js';
-import { flagOf, optionsToKeep, toRunOptions } from '../flags/run-options.js';
+import { flagOf, toRunOptions } from '../flags/run-options.js';
 import { printDone, printJson } from '../output/print.js';
 import { planRun } from './plan-run.js';
 import { run } from './run.js';
@@ -22,12 +21,8 @@ export async function resume(name: string, flags: RunFlags): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   const workspace = await openWorkspace(project, name);
   const snapshot = readSnapshot(workspace);
-  if (snapshot.pid === undefined || flags.dryRun) {
-    if (snapshot.run?.start) return startAgain(project, snapshot.run.start, { ...flags, name });
-    throw new IterateError('NOT_STARTED', `Workspace '${name}' has not been run yet`, {
-      hint: `Start it: claude-iterate run ${name}`,
-    });
-  }
+  if (snapshot.pid === undefined || flags.dryRun)
+    return startAgain(await orderToResume({ project, name }), { ...flags, name });
 
   if (!isRequested(snapshot, 'pause')) {
     throw new IterateError(
@@ -62,22 +57,16 @@ const NOT_FOR: Record<RunKind, (keyof RunFlags)[]> = {
   pipeline: [...OF_GOALS, ...OF_PLANS, 'stagnationThreshold'],
 };
 
-async function startAgain(
-  { root }: Project,
-  { source, options }: EventOf<'run.started'>,
-  flags: RunFlags & { name: string },
-): Promise<void> {
-  const stray = NOT_FOR[source.kind].find((key) => flags[key] !== undefined);
+async function startAgain(order: RunOrder, flags: RunFlags & { name: string }): Promise<void> {
+  const stray = NOT_FOR[order.kind].find((key) => flags[key] !== undefined);
   if (stray)
     throw new IterateError(
       'USAGE',
-      `${flagOf(stray)} is not for a ${source.kind}, which '${flags.name}' runs`,
+      `${flagOf(stray)} is not for a ${order.kind}, which '${flags.name}' runs`,
       { hint: 'Leave it out.' },
     );
-  const earlier = optionsToKeep(options);
-  if (source.kind === 'goal') return run(flags.name, flags, earlier);
-  const file = resolve(root, source.file);
-  if (source.kind === 'plan') return planRun(file, flags, earlier);
-  const sameRun = { pipelineId: source.pipelineId, workspace: dirname(source.folder), ...flags };
-  return (await import('./pipeline-run.js')).pipelineRun(file, sameRun, earlier);
+  if (order.kind === 'goal') return run(flags.name, flags, order.options);
+  if (order.kind === 'plan') return planRun(order.file, flags, order.options);
+  const sameRun = { pipelineId: order.pipelineId, workspace: order.root, ...flags };
+  return (await import('./pipeline-run.js')).pipelineRun(order.file, sameRun, order.options);
 }

@@ -1,4 +1,4 @@
-import { previewGoal, runGoal } from '@ci/plan-runner';
+import { previewGoal } from '@ci/plan-runner';
 import { mergeConfig, type RunOptions } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
@@ -11,9 +11,8 @@ import { startRun } from '../watch/start-run.js';
 export async function run(name: string, flags: RunFlags, earlier: RunOptions = {}): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   const options = mergeConfig(earlier, toRunOptions(flags));
-  const request = { project, name, prompt: flags.prompt, options };
-  if (!flags.dryRun)
-    return startRun({ project, name, flags }, (host) => runGoal({ ...request, ...host }));
-  const preview = await previewGoal({ ...request, env: process.env });
+  const order = { kind: 'goal', name, prompt: flags.prompt, options } as const;
+  if (!flags.dryRun) return startRun(project, order, flags);
+  const preview = await previewGoal({ ...order, project, env: process.env });
   return flags.json ? printJson(preview) : printGoalPreview(name, preview);
 }

@@ -143,7 +143,7 @@ function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
     ];
   const liveness = livenessOf(snapshot);
   const ending = run.steps
-    .map((step) => (step.review ?? step.report)?.ending)
+    .map((step) => (step.review ?? step.work)?.ending)
     .find((it) => it && it.kind !== 'finished');
   return [
     colors.bold(`${snapshot.pid === undefined ? '■' : '▶'} ${name}: ${describeLiveness(snapshot)}`),
@@ -160,10 +160,10 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
   const steps = run?.steps ?? [];
   return {
     checks: steps.flatMap(({ id, checks, results }) =>
-      checks.map((command, index) => ({
+      checks.map((command) => ({
         step: id,
         command,
-        passed: results[index]?.passed ?? null,
+        passed: results.find((it) => it.command === command)?.passed ?? null,
       })),
     ),
     branch: run?.start?.branch ?? null,

@@ -38,8 +38,6 @@ export interface RunFlags
   dangerouslySkipPermissions?: boolean;
   dryRun?: boolean;
   detach?: boolean;
-  /** Set on the process that `--detach` starts. */
-  asDetached?: boolean;
 }
 
 /** The settings that a workspace is created with. */

@@ -29,6 +29,7 @@ export const parseStagnationThreshold = atLeast(
   '--stagnation-threshold 2',
 );
 export const parseParallel = atLeast(1, 'The number of phases at once', '--parallel 4');
+export const parseCheckJobs = atLeast(1, 'The number of checks at once', '--check-jobs 4');
 export const parseMaxAttempts = atLeast(1, 'Max attempts', '--max-attempts 3');
 
 export function parseMode(text: string): Mode {

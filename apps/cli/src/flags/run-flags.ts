@@ -1,8 +1,9 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { addIterationFlags, addStagnationFlag, type RunKind } from './define.js';
 import {
   durationFor,
   listFor,
+  parseCheckJobs,
   parseCost,
   parseIsolation,
   parseMaxAttempts,
@@ -20,13 +21,17 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
     .option('--check <command>', 'a command that must pass (repeatable)', listFor('--check'))
     .option('--no-check', 'forget the checks')
     .option(
+      '--check-jobs <number>',
+      'run this many checks at once, each in a folder of its own (default: as --parallel)',
+      parseCheckJobs,
+    )
+    .option(
       '--verify',
       `have a read-only reviewer confirm the work${kinds.join() === 'goal' ? ' (default)' : ''}`,
     )
     .option('--no-verify', 'skip the review')
     .option('--accept-changes', 'accept checks or protected files that changed while an agent ran')
     .option('--detach', 'run in the background, and outlive the terminal')
-    .addOption(new Option('--as-detached').hideHelp())
     .option('--dry-run', 'say what would run, and write nothing');
   if (hasFiles) addFileFlags(command);
   command

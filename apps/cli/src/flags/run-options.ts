@@ -11,6 +11,7 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     branch: flags.branch,
     setup: flags.setup === false ? '' : flags.setup,
     parallel: flags.parallel,
+    checkJobs: flags.checkJobs,
     isolation: flags.isolation,
     verify: flags.verify,
     model: flags.model,
@@ -28,19 +29,6 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     skipPermissions: flags.dangerouslySkipPermissions,
     acceptChanges: flags.acceptChanges,
   };
-}
-
-/** The options of a start that the next should repeat. The workspace remembers the rest, or they were for once. */
-export function optionsToKeep(last: RunOptions = {}): RunOptions {
-  const {
-    checks: _checks,
-    protect: _protect,
-    allow: _allow,
-    setup: _setup,
-    acceptChanges: _once,
-    ...kept
-  } = last;
-  return kept;
 }
 
 /** Options as the user would type them. */

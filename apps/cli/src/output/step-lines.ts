@@ -20,6 +20,8 @@ export const MARKS: Record<StepState['status'], [mark: string, color: keyof Colo
   skipped: ['–', 'dim'],
 };
 
+const QUEUED = { waiting: 'waiting to land', checking: 'being checked for landing' };
+
 /** Whether a step was taken up, and ended as anything but done. */
 function hasEndedBadly(step: StepState): boolean {
   return !isSettled(step) && step.status !== 'pending' && step.status !== 'running';
@@ -65,9 +67,11 @@ export function phaseLines(run: RunState, colors: Colors): string[] {
     const remarks = [
       status === 'running' && run.isPaused && !step.stage
         ? 'paused'
-        : status === 'pending'
-          ? describeWait(step, run)
-          : status !== 'completed' && status,
+        : status === 'running' && step.queued
+          ? QUEUED[step.queued]
+          : status === 'pending'
+            ? describeWait(step, run)
+            : status !== 'completed' && status,
       attempts > 1 && plural(attempts, 'attempt'),
     ].filter(Boolean);
     const head = `${colors[color](mark)} ${clip(oneLine(nameOf(step)), 100)}${remarks.length > 0 ? colors.dim(` (${remarks.join(', ')})`) : ''}`;
@@ -85,9 +89,9 @@ export function phaseLines(run: RunState, colors: Colors): string[] {
 
 export function checkLines({ checks, results }: StepState, { green, red, dim }: Colors): string[] {
   if (checks.length === 0) return ['none'];
-  return checks.flatMap((check, index) => {
+  return checks.flatMap((check) => {
     const command = oneLine(check);
-    const result = results[index];
+    const result = results.find((it) => it.command === check);
     if (!result) return [`· ${command} (not run)`];
     if (result.passed) return [`${green('✓')} ${command}`];
     const output = printable(result.output)

@@ -5,14 +5,17 @@ import {
   type Changes,
   clip,
   type EventOf,
+  formatDuration,
   formatUsd,
   listSome,
+  optionsToKeep,
   plural,
   shellJoin,
+  type TimeSpent,
 } from '@ci/schema/internal';
-import { allBreaches, countUnpriced, hasManySteps, type RunState } from '@ci/status/internal';
+import { allViolations, countUnpriced, hasManySteps, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import { optionsToKeep, toFlags } from '../flags/run-options.js';
+import { toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
 import { checkLines, MARKS, phaseLines, reviewLines } from './step-lines.js';
 
@@ -24,6 +27,7 @@ interface Subject {
 }
 
 const MOST_FILES = 8;
+const LEAST_SHOWN_MS = 50;
 
 /** How a run ended, on one screen: outcome and why, checks, review, files and cost. */
 export function summaryLines({ name, path, run, end }: Subject, colors: Colors): Lines {
@@ -42,9 +46,9 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
       'Needs',
       end.outcome === 'completed'
         ? []
-        : run.steps.flatMap(({ report }) => report?.claim?.blockers ?? []).map(oneLine),
+        : run.steps.flatMap(({ work }) => work?.claim?.blockers ?? []).map(oneLine),
     ],
-    ['Altered', breachLines(run)],
+    ['Altered', violationLines(run)],
     ['Branch', branchLines(run)],
     [
       'Folder',
@@ -55,6 +59,7 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
     ['Stored', artifactLines(run)],
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
+    ['Time', end.timeSpent ? [describeTime(end.timeSpent)] : []],
     ['Log', run.start ? [oneLine(join(path, run.start.log))] : []],
     ['Report', [`claude-iterate report ${name}`]],
   ];
@@ -99,6 +104,15 @@ export function describeCost(run: RunState): string {
   return `${formatUsd(run.costUsd)} (estimate)${unknown}`;
 }
 
+/** `2m 10s: agents 1m 40s, checks 25s, runner 5s`. */
+function describeTime(spent: TimeSpent): string {
+  const total = Object.values(spent).reduce((sum, ms) => sum + ms, 0);
+  const parts = Object.entries(spent).flatMap(([name, ms]) =>
+    ms >= LEAST_SHOWN_MS ? `${name} ${formatDuration(ms)}` : [],
+  );
+  return [formatDuration(total), parts.join(', ')].filter(Boolean).join(': ');
+}
+
 function artifactLines({ steps }: RunState): string[] {
   const paths = steps
     .flatMap(({ status, delivered }) =>
@@ -121,13 +135,13 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
   ];
 }
 
-function breachLines(run: RunState): string[] {
-  const breaches = allBreaches(run);
-  if (breaches.length === 0) return [];
+function violationLines(run: RunState): string[] {
+  const violations = allViolations(run);
+  if (violations.length === 0) return [];
   return [
     oneLine(
       `${listSome(
-        breaches.map(({ name }) => name),
+        violations.map(({ name }) => name),
         5,
       )}, while an agent was running`,
     ),

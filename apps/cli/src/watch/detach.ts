@@ -1,44 +1,53 @@
-import { spawn } from 'node:child_process';
 import { appendFile } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { oneLine, PRIVATE } from '@ci/files/internal';
-import { formatTime, IterateError, type RunEvent } from '@ci/schema/internal';
+import {
+  type DetachedAnswer,
+  type DetachRequest,
+  detachInto,
+  readHandover,
+  runOrder,
+} from '@ci/plan-runner/internal';
+import { type EventOf, formatTime, toIterateError } from '@ci/schema/internal';
+import { workspacePath } from '@ci/workspace/internal';
+import { configOf } from '../current-project.js';
+import { notifying } from '../notify/notifying.js';
 import { printJson, redact } from '../output/print.js';
+import { DETACHED } from '../program/detached.js';
+import { hostRun } from './host-run.js';
 import type { View } from './views.js';
 
-/**
- * Runs this same command in a session of its own, with no terminal, and gives its first event.
- * It waits for that, so that a start which is refused is refused here.
- */
-export async function detach(): Promise<Extract<RunEvent, { type: 'run.started' }>> {
-  const args = process.argv.slice(1);
-  // After the command's name, and before any `--` that would make arguments of them.
-  const afterName = args[1] === 'plan' || args[1] === 'pipeline' ? 3 : 2;
-  const child = spawn(process.execPath, args.toSpliced(afterName, 0, '--as-detached', '--json'), {
-    detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  child.unref();
-  for await (const line of createInterface({ input: child.stdout })) {
-    child.stdout.destroy();
-    const event = JSON.parse(line) as RunEvent & { code?: string };
-    if (event.type === 'run.started') return event;
-    if (event.type === 'run.finished')
-      throw new IterateError(event.code ?? 'UNEXPECTED', event.reason, { hint: event.hint ?? '' });
-  }
-  throw new IterateError('UNEXPECTED', 'The background run ended before it began', {
-    hint: 'Run it without --detach to see why.',
-  });
+/** Starts a run in the background. Its process is this program and not the library's own, so that it notifies. */
+export function detach(request: DetachRequest): Promise<EventOf<'run.started'>> {
+  return detachInto([process.argv[1] ?? '', DETACHED], request);
 }
 
-/** The view of the process that {@link detach} starts. After one event only its log is read. */
-export function detachedView(workspacePath: string): View {
+/** The whole life of the process that {@link detach} starts. */
+export async function runDetached(): Promise<void> {
+  try {
+    const { project, order } = await readHandover(process.stdin);
+    const { name } = order;
+    const path = workspacePath(project, name);
+    const config = await configOf(project, name).catch(() => project.config);
+    const view = detachedView(path);
+    await hostRun(view, (host) =>
+      notifying({ name, path, config, warn: view.warn }, host, (it) =>
+        runOrder(order, { project, ...it }),
+      ),
+    );
+  } catch (error) {
+    const { code, message, hint } = toIterateError(error);
+    printJson({ type: 'refused', code, message, hint } satisfies DetachedAnswer);
+  }
+}
+
+/** After the first event, only the log is read. */
+function detachedView(path: string): View {
   let log: string | undefined;
   return {
     show(event) {
       if (event.type !== 'run.started') return;
-      log = join(workspacePath, event.log);
+      log = join(path, event.log);
       printJson(event);
     },
     warn(message) {

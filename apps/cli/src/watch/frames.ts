@@ -9,7 +9,7 @@ import {
 } from '@ci/status/internal';
 import type { Colors } from '../output/print.js';
 import { choosePhases, describeWait, MARKS } from '../output/step-lines.js';
-import { type Doing, describeDoing } from './doings.js';
+import { describeActivity, type StepActivity } from './step-activity.js';
 
 export const FRAME_MS = 100;
 
@@ -21,7 +21,7 @@ const LONGEST_NAME = 36;
 export interface Scene {
   run: RunState;
   /** By the step's id. */
-  doings: Map<string, Doing>;
+  activities: Map<string, StepActivity>;
   elapsedMs: number;
   isStopping: boolean;
   /** How many lines it may take. */
@@ -34,7 +34,7 @@ export function drawFrame(scene: Scene): string[] {
 }
 
 function goalFrame(scene: Scene): string[] {
-  const { run, doings, colors } = scene;
+  const { run, activities, colors } = scene;
   const { id = '', attempts = 0, stage, progress } = run.steps[0] ?? {};
   const iteration = attempts + (stage === 'agent' ? 1 : 0);
   const most = run.start?.maxIterations ?? 1;
@@ -46,7 +46,7 @@ function goalFrame(scene: Scene): string[] {
       : drawBar(iteration / most, colors);
   return [
     headline(`Iteration ${iteration}/${most}  ${bar}`, scene),
-    colors.dim(`  ${describeHold(scene) ?? describeDoing(doings.get(id))}`),
+    colors.dim(`  ${describeHold(scene) ?? describeActivity(activities.get(id))}`),
   ];
 }
 
@@ -59,7 +59,7 @@ function planFrame(scene: Scene): string[] {
   const waitLeft = Date.parse(run.waitingUntil ?? '') - Date.now();
   const wait =
     waitLeft > 0
-      ? describeDoing({ text: 'The next agent starts', until: Date.now() + waitLeft })
+      ? describeActivity({ text: 'The next agent starts', until: Date.now() + waitLeft })
       : undefined;
   return [
     headline(
@@ -75,10 +75,10 @@ function planFrame(scene: Scene): string[] {
   ];
 }
 
-function describePhase(step: StepState, { run, doings }: Scene): string {
-  if (step.status === 'pending' && !doings.has(step.id)) return describeWait(step, run);
+function describePhase(step: StepState, { run, activities }: Scene): string {
+  if (step.status === 'pending' && !activities.has(step.id)) return describeWait(step, run);
   if (step.status === 'running' || step.status === 'pending')
-    return describeDoing(doings.get(step.id));
+    return describeActivity(activities.get(step.id));
   return step.status === 'completed' ? 'done' : step.status;
 }
 

@@ -3,8 +3,8 @@ import type { RunState } from '@ci/status/internal';
 import truncate from 'cli-truncate';
 import { createLogUpdate } from 'log-update';
 import { type Colors, type Lines, print, printWarnings } from '../output/print.js';
-import { type Doing, doingAfter } from './doings.js';
 import { drawFrame, FRAME_MS } from './frames.js';
+import { activityAfter, type StepActivity } from './step-activity.js';
 import type { View } from './views.js';
 
 /** Rows that the status leaves to the lines above it. */
@@ -20,7 +20,7 @@ export function withLiveStatus(
   // A terminal that has hung up fails every write. SIGHUP ends the run.
   process.stdout.on('error', () => undefined);
   const began = Date.now();
-  const doings = new Map<string, Doing>();
+  const activities = new Map<string, StepActivity>();
   let latest: RunState | undefined;
   let isStopping = false;
   const timer = setInterval(draw, FRAME_MS).unref();
@@ -30,7 +30,7 @@ export function withLiveStatus(
     const rows = (process.stdout.rows || 24) - SPARED_ROWS;
     const lines = drawFrame({
       run: latest,
-      doings,
+      activities,
       elapsedMs: Date.now() - began,
       isStopping,
       rows,
@@ -47,8 +47,8 @@ export function withLiveStatus(
 
   return {
     show(event, state) {
-      const doing = doingAfter(event);
-      if (doing && 'step' in event) doings.set(event.step ?? '', doing);
+      const activity = activityAfter(event);
+      if (activity && 'step' in event) activities.set(event.step ?? '', activity);
       latest = state;
       const lines = linesFor(event, state);
       if (lines.length === 0) return;

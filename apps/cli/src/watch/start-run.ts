@@ -1,31 +1,35 @@
-import type { Host, RunResult } from '@ci/plan-runner';
+import { type RunOrder, runOrder } from '@ci/plan-runner/internal';
 import { type Project, workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
 import { notifying } from '../notify/notifying.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';
-import { detach, detachedView } from './detach.js';
+import { detach } from './detach.js';
 import { hostRun } from './host-run.js';
 import { chooseView } from './views.js';
 
 /** Starts a run of any kind as the flags ask: in the background, or with a view. Either notifies. */
-export async function startRun(
-  { project, name, flags }: { project: Project; name: string; flags: RunFlags },
-  run: (host: Host) => Promise<RunResult>,
-): Promise<void> {
-  if (flags.detach && !flags.asDetached) return startInBackground(project, flags);
+export async function startRun(project: Project, order: RunOrder, flags: RunFlags): Promise<void> {
+  if (flags.detach) return startInBackground(project, order, flags);
 
+  const { name } = order;
   const path = workspacePath(project, name);
   // If the workspace cannot be read, the run says so, and that is worth a notification.
   const config = await configOf(project, name).catch(() => project.config);
-  const view = flags.asDetached
-    ? detachedView(path)
-    : await chooseView({ name, path, flags, config });
-  await hostRun(view, (host) => notifying({ name, path, config, warn: view.warn }, host, run));
+  const view = await chooseView({ name, path, flags, config });
+  await hostRun(view, (host) =>
+    notifying({ name, path, config, warn: view.warn }, host, (it) =>
+      runOrder(order, { project, ...it }),
+    ),
+  );
 }
 
-async function startInBackground(project: Project, { json }: RunFlags): Promise<void> {
-  const started = await detach();
+async function startInBackground(
+  project: Project,
+  order: RunOrder,
+  { json }: RunFlags,
+): Promise<void> {
+  const started = await detach({ ...order, project, env: process.env });
   const { name, pid } = started;
   if (json) return printJson(started);
   printWarnings(project.warnings);

@@ -2,7 +2,7 @@ import type { Overview, Standing, Summary } from '@ci/dashboard';
 import { oneLine, readText, statIfPresent } from '@ci/files/internal';
 import { clip, formatTime } from '@ci/schema/internal';
 import {
-  allBreaches,
+  allViolations,
   countUnpriced,
   hasManySteps,
   nameOf,
@@ -51,7 +51,7 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
   const isDisproved =
     isCompleted && lastVerificationStatus === 'fail' && lastVerificationTime > end.time;
   const keys = new Map(steps.map(({ id, key }) => [id, key]));
-  const breaches = run ? allBreaches(run) : [];
+  const violations = run ? allViolations(run) : [];
   const standing = ({ status }: StepState): Standing =>
     status === 'running' && !isLive ? 'interrupted' : status;
   return {
@@ -74,13 +74,13 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
     unpricedCalls: run && !isLive ? countUnpriced(run) : (run?.unpricedCalls ?? 0),
     concerns: [
       ...steps
-        .flatMap(({ report }) => report?.claim?.blockers ?? [])
+        .flatMap(({ work }) => work?.claim?.blockers ?? [])
         .filter((it) => !isCompleted && !end?.reason.includes(it))
         .map((it) => `The agent needs: ${it}`),
       ...(isDisproved
         ? ['A later "claude-iterate verify" failed, so this may no longer hold.']
         : []),
-      ...breaches.map(
+      ...violations.map(
         (it) =>
           `${it.name} was altered while an agent was running. Put it back, or add --accept-changes.`,
       ),

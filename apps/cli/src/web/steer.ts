@@ -1,15 +1,17 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
+import { stopRun } from '@ci/plan-runner';
 import { control } from '@ci/recovery';
 import { IterateError, isRecord } from '@ci/schema/internal';
 import {
   openWorkspace,
   type Project,
   pauseRun,
+  readSnapshot,
   supervisorPath,
   tellRun,
+  unpauseRun,
+  type Workspace,
 } from '@ci/workspace/internal';
+import { detach } from '../watch/detach.js';
 
 /** Does what the page asks of a workspace or a supervisor. */
 export async function steer(project: Project, asked: unknown): Promise<unknown> {
@@ -22,8 +24,8 @@ export async function steer(project: Project, asked: unknown): Promise<unknown> 
   } else if (typeof workspace === 'string') {
     const opened = await openWorkspace(project, workspace);
     if (action === 'pause') return pauseRun(opened);
-    if (action === 'stop') return runCommand(project, [action], workspace);
-    if (action === 'resume') return runCommand(project, ['resume', '--detach'], workspace);
+    if (action === 'stop') return stopRun(opened);
+    if (action === 'resume') return resume(project, opened);
     if (action === 'tell' && typeof words === 'string')
       return tellRun(opened, words, { now: now === true });
   }
@@ -32,20 +34,8 @@ export async function steer(project: Project, asked: unknown): Promise<unknown> 
   });
 }
 
-/** Through the CLI itself, so that a resumed run outlives the dashboard, and is refused as it would be in a terminal. */
-async function runCommand({ root }: Project, words: string[], name: string): Promise<void> {
-  const child = spawn(process.execPath, [process.argv[1] ?? '', ...words, '--json', '--', name], {
-    cwd: root,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  const [output] = await Promise.all([text(child.stdout), once(child, 'close')]);
-  if (child.exitCode === 0) return;
-  const said = JSON.parse(output || '{}') as {
-    error?: { message: string; hint: string };
-    reason?: string;
-    hint?: string;
-  };
-  throw new IterateError('REFUSED', said.error?.message ?? said.reason ?? `${words[0]} failed`, {
-    hint: said.error?.hint ?? said.hint ?? '',
-  });
+/** A run that has ended is started in the background, so that it outlives the dashboard. */
+async function resume(project: Project, workspace: Workspace): Promise<unknown> {
+  if (readSnapshot(workspace).pid !== undefined) return unpauseRun(workspace);
+  return detach({ project, name: workspace.name, env: process.env });
 }

@@ -16,6 +16,8 @@ interface Props {
 const NARROWEST_WITH_ICON = 2;
 const NARROWEST_ALONE = 0.5;
 
+const STAGES = { checking: 'Being checked', queued: 'Waiting to land' };
+
 /** An entry or, with `last`, a row of alike ones that are each too narrow to see. */
 interface Bar {
   index: number;
@@ -31,10 +33,12 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
     [...names.keys(), undefined].map((key) => [key, []]),
   );
   const shown = new Set<string>();
+  const stages = new Set<keyof typeof STAGES>();
   for (const [index, entry] of entries.entries()) {
     if (entry.kind !== 'attempt' && entry.kind !== 'wait') continue;
     lanes.get(entry.step)?.push({ index, entry });
     shown.add(statusOf(entry));
+    if (entry.kind === 'attempt') for (const { kind } of entry.stages ?? []) stages.add(kind);
   }
   const legend = [...shown].map((status) => (
     <span key={status}>
@@ -44,8 +48,24 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
       {lookOf(status).label}
     </span>
   ));
+  const stageLegend = [...stages].map((kind) => (
+    <span key={kind}>
+      <span class="swatch done good">
+        <span class={`stage ${kind}`} />
+      </span>
+      {STAGES[kind]}
+    </span>
+  ));
   return (
-    <Section title="Timeline" aside={<span class="legend muted">{legend}</span>}>
+    <Section
+      title="Timeline"
+      aside={
+        <span class="legend muted">
+          {legend}
+          {stageLegend}
+        </span>
+      }
+    >
       <div class="card padded timeline">
         {[...lanes]
           .filter(([, bars]) => bars.length > 0)
@@ -135,6 +155,26 @@ function barOf({ index, entry, last }: Bar, scale: Scale, onPick: Props['onPick'
       onClick={() => onPick(index)}
     >
       {width >= NARROWEST_WITH_ICON && <Icon shape={shape} />}
+      {entry.kind === 'attempt' &&
+        !last &&
+        width >= NARROWEST_ALONE &&
+        stagesOf(entry, to ?? scale.to)}
     </span>
   );
+}
+
+/** Marks the parts of an attempt's bar in which its agent was no longer working. */
+function stagesOf({ stages = [], from }: Attempt, to: number): VNode[] {
+  const percent = (ms: number): string => `${(100 * ms) / (to - from)}%`;
+  return stages.map((stage, index) => {
+    const durationMs = (stages[index + 1]?.from ?? to) - stage.from;
+    return (
+      <span
+        key={index}
+        class={`stage ${stage.kind}`}
+        style={{ left: percent(stage.from - from), width: percent(durationMs) }}
+        title={`${STAGES[stage.kind]}, ${formatDuration(durationMs)}`}
+      />
+    );
+  });
 }

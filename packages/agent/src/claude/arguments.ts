@@ -32,6 +32,12 @@ export function buildArguments(
           'Read,Grep,Glob',
           '--strict-mcp-config',
           ...flag(
+            '--settings',
+            access.distrustsProject
+              ? [JSON.stringify(withUsersSettings([{ disableAllHooks: true }], userArgs, cwd))]
+              : [],
+          ),
+          ...flag(
             '--allowedTools',
             (access.files ?? []).map(readRule).filter((rule) => !wouldBeSplit(rule)),
           ),
@@ -42,6 +48,17 @@ export function buildArguments(
     ...flag('--max-budget-usd', budgetUsd === undefined ? [] : [String(budgetUsd)]),
     ...flag('--json-schema', answerSchema ? [JSON.stringify(answerSchema)] : []),
   ];
+}
+
+/**
+ * What a request adds to the client's environment. Safe mode has a flag too, but a client that is too old
+ * to know the flag refuses to start, and it passes over a variable. The second variable is for such a client.
+ */
+export function buildVariables({ access, env }: AgentRequest): NodeJS.ProcessEnv {
+  const isWary = access.kind === 'read' && access.distrustsProject;
+  const safeMode = isWary && { CLAUDE_CODE_SAFE_MODE: '1', CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1' };
+  // Older clients refuse to start while CLAUDECODE is set.
+  return { ...env, ...safeMode, CLAUDECODE: undefined };
 }
 
 /** The arguments for a conversation in the terminal, where the user answers every other request. */

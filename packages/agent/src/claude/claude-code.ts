@@ -1,7 +1,7 @@
 import type { Agent, AgentContext, AgentRequest, AgentResult } from '../agent.js';
 import { runProcess } from '../process/run-process.js';
 import { createTail } from '../process/tail.js';
-import { buildArguments } from './arguments.js';
+import { buildArguments, buildVariables } from './arguments.js';
 import { classify } from './classify.js';
 import { createLineReader } from './line-reader.js';
 import { type ClaudeCodeOptions, locateClaudeCode } from './locate.js';
@@ -50,8 +50,7 @@ async function runClient(
     args: buildArguments(client, request),
     cwd: request.cwd,
     wrapper: request.wrapper,
-    // Older clients refuse to start while CLAUDECODE is set.
-    env: { ...client.env, ...request.env, CLAUDECODE: undefined },
+    env: { ...client.env, ...buildVariables(request) },
     input: request.prompt,
     mark: request.mark,
     timeoutMs: request.timeoutMs,

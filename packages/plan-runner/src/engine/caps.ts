@@ -1,7 +1,7 @@
 import { type Conclusion, formatDuration, formatUsd, plural } from '@ci/schema/internal';
 import type { RunState, StepState } from '@ci/status/internal';
-import { sleepUntil } from './clock.js';
-import type { Settings } from './job.js';
+import { sleepUntil } from '../model/clock.js';
+import type { Settings } from '../model/job.js';
 
 export const INTERRUPTED: Conclusion = {
   outcome: 'interrupted',
@@ -11,9 +11,9 @@ export const INTERRUPTED: Conclusion = {
 
 /** The cap that forbids the step's next agent call, if any does. */
 export function capReached(
-  run: RunState,
-  step: StepState,
-  settings: Settings,
+  run: Pick<RunState, 'costUsd'>,
+  step: Pick<StepState, 'stage' | 'attempts'>,
+  settings: Pick<Settings, 'maxIterations' | 'maxCostUsd'>,
 ): Conclusion | undefined {
   const { maxIterations, maxCostUsd } = settings;
   if (maxCostUsd !== undefined && run.costUsd >= maxCostUsd) return costCap(run.costUsd, settings);
@@ -27,7 +27,10 @@ export function capReached(
   };
 }
 
-export function costCap(spentUsd: number, { maxCostUsd }: Settings): Conclusion {
+export function costCap(
+  spentUsd: number,
+  { maxCostUsd }: Pick<Settings, 'maxCostUsd'>,
+): Conclusion {
   if (maxCostUsd === undefined) {
     const hint = 'Raise or remove --max-budget-usd in claude.args.';
     return { outcome: 'limit', reason: 'The agent used up its budget', hint };

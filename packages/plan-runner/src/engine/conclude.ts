@@ -1,29 +1,51 @@
-import { type Conclusion, OUTCOMES, plural, type StepOutline, unitOf } from '@ci/schema/internal';
-import { isSettled, nameOf, type RunState } from '@ci/status/internal';
+import { type Conclusion, listSome, OUTCOMES, plural, type Violation } from '@ci/schema/internal';
+import { isSettled, type RunState } from '@ci/status/internal';
+import type { FailedCheck } from '../model/integrator.js';
+import type { Step } from '../model/step.js';
 
 /** The run's conclusion, from those of the steps that this start took up. The worst one wins. Pure. */
 export function conclude(
-  { start, steps }: RunState,
-  ended: Map<StepOutline, Conclusion>,
+  { steps }: Pick<RunState, 'steps'>,
+  ended: Map<Step, Conclusion>,
+  stepNoun: string | undefined,
 ): Conclusion {
-  const rank = ([, { outcome }]: [StepOutline, Conclusion]): number => OUTCOMES.indexOf(outcome);
+  const rank = ([, { outcome }]: [Step, Conclusion]): number => OUTCOMES.indexOf(outcome);
   const [[step, worst] = []] = [...ended].sort((a, b) => rank(a) - rank(b));
   if (!step || !worst || (worst.outcome === 'completed' && !steps.every(isSettled))) {
     const hint = 'Look for a cycle, or a dependency on a step that does not exist.';
     return { outcome: 'error', reason: 'No step can start', hint };
   }
-  if (!step.label || worst.outcome === 'interrupted') return worst;
+  if (!stepNoun || worst.outcome === 'interrupted') return worst;
 
   if (worst.outcome === 'completed') {
     const skipped = steps.filter(({ status }) => status === 'skipped').length;
-    const done = `${plural(steps.length - skipped, unitOf(start?.source))} done`;
+    const done = `${plural(steps.length - skipped, stepNoun)} done`;
     return { outcome: 'completed', reason: skipped > 0 ? `${done}, ${skipped} skipped` : done };
   }
   const allow = [...new Set([...ended.values()].flatMap(({ needs }) => needs?.allow ?? []))];
   const needs = allow.length > 0 ? { ...worst.needs, allow } : worst.needs;
+  return { ...worst, reason: `${step.heading}. ${worst.reason}`, needs };
+}
+
+/** Why a run whose steps were all done has not completed, if the final proof gives a reason. Pure. */
+export function describeBrokenResult(
+  [failure]: FailedCheck[],
+  violations: Violation[],
+  steps: Step[],
+): Conclusion | undefined {
+  if (failure) {
+    const { heading } = steps.find(({ id }) => id === failure.check.step) ?? {};
+    return {
+      outcome: 'failed',
+      reason: `The check \`${failure.check.command}\` passed when ${heading ?? 'the work'} was done, and fails on the final result`,
+      hint: 'If later work is meant to make it untrue, take that check out. Then run it again.',
+    };
+  }
+  const changed = violations.flatMap(({ kind, name }) => (kind === 'file' ? name : []));
+  if (changed.length === 0) return undefined;
   return {
-    ...worst,
-    reason: `${step.label === step.id ? 'Step ' : ''}${nameOf(step)}. ${worst.reason}`,
-    needs,
+    outcome: 'failed',
+    reason: `The protected ${listSome(changed, 5)} changed while the result was being checked`,
+    hint: 'Put that back, or run again with --accept-changes to keep it.',
   };
 }

@@ -6,20 +6,37 @@ import {
   formatTime,
   plural,
 } from '@ci/schema/internal';
-import { describeEnding, type RunState, type StepState } from '@ci/status/internal';
+import { describeEnding, type StepState } from '@ci/status/internal';
+import type { Candidate } from '../model/attempt.js';
+import type { Settings } from '../model/job.js';
+import { describeProof, findShortfalls, isFailure, isProven } from '../model/proof.js';
+import type { Step } from '../model/step.js';
 import { costCap, INTERRUPTED } from './caps.js';
-import type { Settings } from './job.js';
-import { describeProof, findShortfalls, isFailure, isProven, type Surroundings } from './proof.js';
-import { explainStagnation } from './stagnation.js';
+import {
+  explainObstacles,
+  explainStall,
+  explainStrandedWork,
+  type Obstacles,
+} from './stagnation.js';
 
 /** All that a decision rests on. The clock and the dice come in as values. */
 export interface Situation {
-  run: Surroundings & Pick<RunState, 'costUsd'>;
-  /** With the attempt that has just ended folded in. */
-  step: StepState;
-  settings: Settings;
-  /** Whether the run as a whole has been told to stop. */
-  isStopping: boolean;
+  step: Pick<Step, 'policy' | 'isCommand'>;
+  candidate: Candidate;
+  /** The streaks count the attempt that has just ended. */
+  history: { streaks: StepState['streaks']; hasUnreadNote: boolean };
+  run: { costUsd: number; isStopping: boolean };
+  limits: Pick<
+    Settings,
+    | 'allow'
+    | 'delayMs'
+    | 'maxCostUsd'
+    | 'maxWaitMs'
+    | 'parallel'
+    | 'retryDelayMs'
+    | 'stagnationThreshold'
+    | 'verification'
+  >;
   now: number;
   /** From 0 up to 1. */
   random: number;
@@ -35,12 +52,12 @@ const RESET_MARGIN_MS = 2000;
 
 /** What follows an attempt. Pure. */
 export function decide(situation: Situation): Decision {
-  const { run, step, settings } = situation;
-  const call = step.review ?? step.report;
-  const ending = call?.ending ?? { kind: 'interrupted' };
+  const { candidate, history, run, limits } = situation;
+  const { review } = candidate;
+  const { ending, costUsd } = review ?? candidate.work;
   switch (ending.kind) {
     case 'interrupted':
-      if (situation.isStopping || !step.hasUnreadNote) return stop(INTERRUPTED);
+      if (run.isStopping || !history.hasUnreadNote) return stop(INTERRUPTED);
       return {
         kind: 'continue',
         reason: 'the user restarted it with a note',
@@ -54,13 +71,13 @@ export function decide(situation: Situation): Decision {
       });
     case 'over-budget':
       // Side by side, an agent has only a share of what is left.
-      if (settings.parallel > 1 && call?.costUsd && run.costUsd < (settings.maxCostUsd ?? 0))
+      if (limits.parallel > 1 && costUsd && run.costUsd < (limits.maxCostUsd ?? 0))
         return {
           kind: 'retry',
           reason: 'it used up its share of the cost cap',
           until: at(situation.now),
         };
-      return stop(costCap(run.costUsd, settings));
+      return stop(costCap(run.costUsd, limits));
     case 'fatal':
       return stop({
         outcome: 'error',
@@ -73,85 +90,107 @@ export function decide(situation: Situation): Decision {
     case 'crash':
     case 'timeout':
     case 'context-overflow':
-      return step.review ? retryReview(ending, situation) : retryAgent(ending, situation);
+      return review ? retryReview(ending, situation) : retryAgent(ending, situation);
     case 'finished':
-      return step.review && !step.review.answer ? retryReview(ending, situation) : judge(situation);
+      return review && !review.answer ? retryReview(ending, situation) : judge(situation);
   }
 }
 
-function judge({ run, step, settings, now }: Situation): Decision {
-  if (step.status === 'completed' || (!settings.isSandboxed && isProven(run, step, settings)))
-    return { kind: 'done', reason: describeProof(step) };
+function judge(situation: Situation): Decision {
+  const { step, candidate, history, limits, now } = situation;
+  const answer = candidate.review?.answer;
+  const goOn = (reason: string): Decision => ({
+    kind: 'continue',
+    reason,
+    until: at(now + limits.delayMs),
+  });
+  if (history.hasUnreadNote) return goOn('the user has left a note since it began');
+  if (isProven(candidate, step.policy))
+    return {
+      kind: 'done',
+      reason: describeProof(step, { results: candidate.checks, verdict: answer }),
+    };
 
-  const answer = step.review?.answer;
-  const { failedReviews, idle } = step.streaks;
-  const { resumeOnFail, maxAttempts } = settings.verification;
-  if (
-    answer?.verdict === 'fail' &&
-    !step.hasUnreadNote &&
-    (!resumeOnFail || failedReviews >= maxAttempts)
-  ) {
-    return stop({
+  const reason = findShortfalls(candidate, step.policy).join('; ') || 'the review failed';
+  const conclusion = findReasonToStop(situation, reason);
+  return conclusion ? stop(conclusion) : goOn(reason);
+}
+
+/** Why unproven work gets no further attempt, if it gets none. The first reason that holds is the one given. */
+function findReasonToStop(situation: Situation, shortfall: string): Conclusion | undefined {
+  const { candidate, history, limits } = situation;
+  const { policy } = situation.step;
+  const { work, review, checks } = candidate;
+  const { failedReviews, idle } = history.streaks;
+  const { resumeOnFail, maxAttempts: maxReviews } = limits.verification;
+  if (review?.answer?.verdict === 'fail' && (!resumeOnFail || failedReviews >= maxReviews)) {
+    return {
       outcome: 'failed',
-      reason: `The work failed ${plural(failedReviews, 'review')}: ${answer.summary}`,
+      reason: `The work failed ${plural(failedReviews, 'review')}: ${review.answer.summary}`,
       hint: "Run it again, and the next agent gets the reviewer's issues.",
-    });
+    };
   }
+  if (work.strandedFiles?.length) return explainStrandedWork(work.strandedFiles);
 
-  const reason = findShortfalls(run, step).join('; ') || 'the review failed';
-  if (settings.haltsOnFailure && !step.hasUnreadNote && step.results.some(isFailure)) {
+  const isStagnant = limits.stagnationThreshold > 0 && idle >= limits.stagnationThreshold;
+  // An attempt that starts clean would meet the same obstacle again, and keep nothing that it did meanwhile.
+  const obstacles = policy.startsClean ? obstaclesOf(candidate) : isStagnant && history.streaks;
+  const blocked = obstacles && explainObstacles(obstacles, limits.allow);
+  if (blocked) return blocked;
+
+  if (policy.haltsOnFailure && checks.some(isFailure)) {
     const hint = 'Its contract says on_failure: halt. Look into its folder, then run it again.';
-    return stop({ outcome: 'failed', reason: `It was halted, since ${reason}`, hint });
+    return { outcome: 'failed', reason: `It was halted, since ${shortfall}`, hint };
   }
-  const stagnant = settings.stagnationThreshold > 0 && idle >= settings.stagnationThreshold;
-  const stagnation = stagnant ? explainStagnation(step, reason, settings.allow) : undefined;
-  if (stagnation?.outcome === 'blocked') return stop(stagnation);
-  if (isOutOfAttempts(step, settings)) {
+  if (isOutOfAttempts(situation)) {
     const hint =
       'Its work is kept. Run it again for a fresh set of attempts, with a hint from "tell" if you have one.';
-    return stop({ outcome: 'failed', reason: lastOf(step, reason), hint });
+    return { outcome: 'failed', reason: describeLast(situation, shortfall), hint };
   }
-  if (stagnation) return stop(stagnation);
-  return { kind: 'continue', reason, until: at(now + settings.delayMs) };
+  return isStagnant ? explainStall(candidate, policy, idle, shortfall) : undefined;
+}
+
+function obstaclesOf({ work: { claim, denials, fileCount } }: Candidate): Obstacles {
+  const blockers = claim?.complete === false ? (claim.blockers ?? []) : [];
+  return { blockers, denials: fileCount === 0 ? denials : [] };
 }
 
 function retryAgent(ending: Ending, situation: Situation): Decision {
-  const { step, settings } = situation;
-  const { crashes } = step.streaks;
+  const { policy, isCommand } = situation.step;
+  const { crashes } = situation.history.streaks;
   const reason =
-    step.isCommand && 'message' in ending
+    isCommand && 'message' in ending
       ? `the command failed: ${ending.message}`
       : `the agent ${describeEnding(ending)}`;
-  if (crashes < settings.maxAttempts && !isOutOfAttempts(step, settings))
-    return retry(reason, crashes, situation);
+  const isSpent = isOutOfAttempts(situation);
+  if (crashes < policy.maxCrashes && !isSpent) return retry(reason, crashes, situation);
   return stop({
     outcome: 'failed',
-    reason: step.label
-      ? lastOf(step, reason)
+    reason: isSpent
+      ? describeLast(situation, reason)
       : `${plural(crashes, 'attempt')} in a row ended badly. In the last, ${reason}`,
-    hint: hintAfterCrash(ending, step),
+    hint: hintAfterCrash(ending, isCommand),
   });
 }
 
-function hintAfterCrash({ kind }: Ending, { isCommand }: StepState): string {
+function hintAfterCrash({ kind }: Ending, isCommand = false): string {
   if (isCommand) return 'Correct the command, or what it met. Then run it again.';
   return kind === 'timeout'
     ? 'If the work needs longer, raise --timeout or --idle-timeout.'
     : 'Check the agent with "claude-iterate doctor", then run it again.';
 }
 
-/** A goal has its iterations instead. */
-function isOutOfAttempts({ label, streaks }: StepState, { maxAttempts }: Settings): boolean {
-  return label !== undefined && streaks.spent >= maxAttempts;
+function isOutOfAttempts({ step, history }: Situation): boolean {
+  return history.streaks.spent >= (step.policy.maxAttempts ?? Number.POSITIVE_INFINITY);
 }
 
-function lastOf({ streaks }: StepState, reason: string): string {
-  return `It was not done in ${plural(streaks.spent, 'attempt')}. In the last, ${reason}`;
+function describeLast({ history }: Situation, reason: string): string {
+  return `It was not done in ${plural(history.streaks.spent, 'attempt')}. In the last, ${reason}`;
 }
 
 function retryReview(ending: Ending, situation: Situation): Decision {
-  const tries = situation.step.streaks.unansweredReviews;
-  if (tries < situation.settings.maxAttempts)
+  const tries = situation.history.streaks.unansweredReviews;
+  if (tries < situation.step.policy.maxCrashes)
     return retry('the reviewer gave no verdict', tries, situation);
   return stop({
     outcome: 'failed',
@@ -161,16 +200,16 @@ function retryReview(ending: Ending, situation: Situation): Decision {
 }
 
 function waitOut(ending: Ending, situation: Situation): Decision {
-  const { step, settings, now } = situation;
+  const { history, limits, now } = situation;
   const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
-  const since = Date.parse(step.streaks.waitingSince ?? at(now));
-  const deadline = Math.min(since, now) + settings.maxWaitMs;
+  const since = Date.parse(history.streaks.waitingSince ?? at(now));
+  const deadline = Math.min(since, now) + limits.maxWaitMs;
   const reason = `the agent ${describeEnding(ending)}`;
 
-  if (resetsAt > now + settings.maxWaitMs) {
+  if (resetsAt > now + limits.maxWaitMs) {
     return stop({
       outcome: 'limit',
-      reason: `The usage limit resets at ${formatTime(resetsAt)}, which is beyond the wait cap of ${formatDuration(settings.maxWaitMs)}`,
+      reason: `The usage limit resets at ${formatTime(resetsAt)}, which is beyond the wait cap of ${formatDuration(limits.maxWaitMs)}`,
       hint: 'Come back then, or wait for it with a higher --max-wait.',
       needs: { maxWait: `${Math.ceil((resetsAt - now) / 3_600_000)}h` },
     });
@@ -179,20 +218,20 @@ function waitOut(ending: Ending, situation: Situation): Decision {
   if (now >= deadline) {
     return stop({
       outcome: 'limit',
-      reason: `Reached the wait cap of ${formatDuration(settings.maxWaitMs)}: ${reason}`,
+      reason: `Reached the wait cap of ${formatDuration(limits.maxWaitMs)}: ${reason}`,
       hint: 'Run it again once the service is back, or raise --max-wait.',
     });
   }
   const pause = backoff(
-    Math.max(settings.retryDelayMs, SHORTEST_WAIT_MS),
-    step.streaks.waits,
+    Math.max(limits.retryDelayMs, SHORTEST_WAIT_MS),
+    history.streaks.waits,
     situation,
   );
   return { kind: 'wait', reason, until: at(Math.min(now + pause, deadline)) };
 }
 
 function retry(reason: string, tries: number, situation: Situation): Decision {
-  const pause = backoff(situation.settings.retryDelayMs, tries, situation);
+  const pause = backoff(situation.limits.retryDelayMs, tries, situation);
   return { kind: 'retry', reason, until: at(situation.now + pause) };
 }
 

@@ -1,7 +1,7 @@
 import type { Metadata, Outcome } from '@ci/schema';
 import { isDone } from '@ci/status/internal';
-import { InvalidMetadataError } from '@ci/workspace';
-import type { Run } from './run.js';
+import { InvalidMetadataError, type Workspace } from '@ci/workspace';
+import type { EventLog } from '../model/event-log.js';
 
 const STATUS_AFTER: Record<Outcome, Metadata['status']> = {
   completed: 'completed',
@@ -15,9 +15,11 @@ const STATUS_AFTER: Record<Outcome, Metadata['status']> = {
 
 /** Brings the status and counters in `.metadata.json` into line with the journal. */
 export async function syncMetadata(
-  { state, workspace, recorder }: Run,
+  workspace: Workspace,
+  log: EventLog,
   outcome?: Outcome,
 ): Promise<void> {
+  const { state } = log;
   const executionIterations = state.steps.reduce((sum, step) => sum + step.attempts, 0);
   const meanwhile = isDone(state) ? 'completed' : 'in_progress';
   try {
@@ -30,6 +32,6 @@ export async function syncMetadata(
     });
   } catch (error) {
     if (!(error instanceof InvalidMetadataError)) throw error;
-    recorder.notice(`${error.message}. The run goes on; correct the file before the next start.`);
+    log.notice(`${error.message}. The run goes on; correct the file before the next start.`);
   }
 }

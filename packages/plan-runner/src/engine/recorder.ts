@@ -3,57 +3,18 @@ import {
   type ActivityEvent,
   clip,
   formatTime,
-  isRecord,
   type JournalEvent,
+  mapFreeText,
   type RunEvent,
   shielded,
   type Untimed,
 } from '@ci/schema/internal';
 import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status/internal';
-import type { Host } from './job.js';
+import { type EventLog, stateOf } from '../model/event-log.js';
+import type { Host } from '../model/job.js';
 
 const LOG_CAP_BYTES = 16 * 1024 * 1024;
 const LONGEST_TEXT = 10_000;
-
-/** Fields that the fold compares. They hold no free text, and must be stored as they are. */
-const VERBATIM = new Set([
-  'type',
-  'time',
-  'until',
-  'resetsAt',
-  'kind',
-  'outcome',
-  'verdict',
-  'mode',
-  'step',
-  'id',
-  'dependsOn',
-  'name',
-  'protect',
-  'files',
-  'secretFiles',
-  'byproducts',
-  'log',
-  'mark',
-  'digest',
-  'promptDigest',
-  'checkpoint',
-  'key',
-  'keys',
-  'after',
-  'skip',
-  'source',
-  'path',
-  'kept',
-  'branch',
-  'base',
-  'tip',
-  'tree',
-  'commit',
-  'parent',
-  'mergedWith',
-  'conflicts',
-]);
 
 export type EventSink = Pick<Journal, 'state' | 'append'>;
 
@@ -66,7 +27,7 @@ interface RecorderOptions {
 }
 
 /** The one way out for what a run has to say: redacted, then to the journal, log and listener. */
-export class Recorder {
+export class Recorder implements EventLog {
   readonly #options: RecorderOptions;
   readonly #noticed = new Set<string>();
   readonly #tell: NonNullable<Host['onEvent']>;
@@ -85,10 +46,7 @@ export class Recorder {
     return this.#options.journal.state;
   }
 
-  /** Text without secrets or terminal escapes. Do this before shortening it, or half a secret stays. */
-  clean(text: string): string {
-    return this.#options.redact(printable(text));
-  }
+  readonly clean = (text: string): string => this.#options.redact(printable(text));
 
   record(untimed: Untimed<JournalEvent>): void {
     const event = this.#prepare(untimed);
@@ -111,10 +69,16 @@ export class Recorder {
     this.recordIfPossible({ type: 'warning', step: step?.id, message });
   }
 
-  /** Warns once in a start. */
   notice(message: string): void {
     if (!this.#noticed.has(message)) this.warn(message);
     this.#noticed.add(message);
+  }
+
+  /** Records which checks a step is held to, if they are not those that the journal has. */
+  chooseChecks(step: { id: string }, checks: string[]): void {
+    const known = stateOf(this.state, step);
+    if (known.status !== 'skipped' && known.checks.join('\n') !== checks.map(this.clean).join('\n'))
+      this.record({ type: 'checks.chosen', step: step.id, checks });
   }
 
   activity(step: string, kind: ActivityEvent['kind'], text: string): void {
@@ -137,19 +101,9 @@ export class Recorder {
 
   #prepare<Event extends RunEvent = JournalEvent>(untimed: Untimed<Event>): Event {
     const { type, ...fields } = untimed as Untimed<RunEvent>;
-    return this.#scrub({ type, time: new Date().toISOString(), ...fields }) as Event;
-  }
-
-  #scrub(value: unknown): unknown {
-    if (typeof value === 'string')
-      return clip(this.clean(value.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
-    if (Array.isArray(value)) return value.map((item) => this.#scrub(item));
-    if (!isRecord(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => [
-        key,
-        VERBATIM.has(key) ? item : this.#scrub(item),
-      ]),
+    const event = { type, time: new Date().toISOString(), ...fields } as Event;
+    return mapFreeText(event, (text) =>
+      clip(this.clean(text.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT),
     );
   }
 

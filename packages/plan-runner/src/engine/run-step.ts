@@ -1,118 +1,219 @@
 import { type Conclusion, type Decision, toIterateError } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
+import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
+import { stateOf } from '../model/event-log.js';
+import type { Integrator } from '../model/integrator.js';
+import type { Job } from '../model/job.js';
+import { describeProof } from '../model/proof.js';
+import type { Step } from '../model/step.js';
+import type { TimeAccount } from '../model/time-account.js';
+import type { RunProtection } from '../protection/run-protection.js';
+import { specOf } from './attempt-spec.js';
+import { Budget } from './budget.js';
 import { capReached, haltOf } from './caps.js';
 import { decide } from './decide.js';
-import type { Step } from './job.js';
 import { syncMetadata } from './metadata-view.js';
-import { describeProof, findShortfalls, isProven } from './proof.js';
-import { review, writeReport } from './review.js';
-import type { Run } from './run.js';
-import type { PlacedStep } from './site.js';
+import type { Recorder } from './recorder.js';
+import type { Turn } from './schedule.js';
+import type { Steering } from './steering.js';
+import { writeVerdict } from './verdict-file.js';
 
-/** Takes a step from wherever the journal left it to an outcome. */
-export async function runStep(run: Run, step: Step): Promise<Conclusion> {
-  const state = run.stateOf(step);
-  if (isSettled(state))
-    return { outcome: 'completed', reason: `Already done. ${describeProof(state)}` };
-  run.underWay.add(step);
-  try {
+/** One start of a job, as the coordinator has it. Nothing outside the engine's two loops sees it whole. */
+export interface Coordinator {
+  job: Job;
+  recorder: Recorder;
+  steering: Steering;
+  protection: RunProtection;
+  executor: Executor;
+  integrator: Integrator;
+  time: TimeAccount;
+  signal: AbortSignal;
+}
+
+/** Takes steps from wherever the journal left them to an outcome: attempt, decide, land, and again. */
+export class StepRunner {
+  readonly #parts: Coordinator;
+  readonly #budget: Budget;
+  /** The steps that have been taken up, and have not ended. */
+  readonly #underWay = new Set<Step>();
+
+  constructor(parts: Coordinator) {
+    const { maxCostUsd } = parts.job.settings;
+    this.#parts = parts;
+    this.#budget = new Budget(maxCostUsd && maxCostUsd - parts.recorder.state.costUsd);
+  }
+
+  async run(step: Step, turn: Turn): Promise<Conclusion> {
+    const { recorder } = this.#parts;
+    const state = stateOf(recorder.state, step);
+    if (isSettled(state))
+      return { outcome: 'completed', reason: `Already done. ${describeProof(step, state)}` };
+    this.#underWay.add(step);
+    try {
+      const conclusion = (await this.#enter(step)) ?? (await this.#attemptUntilEnd(step, turn));
+      recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
+      return conclusion;
+    } catch (error) {
+      const { message: reason } = toIterateError(error);
+      recorder.recordIfPossible({ type: 'step.finished', step: step.id, outcome: 'error', reason });
+      throw error;
+    } finally {
+      this.#underWay.delete(step);
+    }
+  }
+
+  /** What an attempt of that step may ask of the coordinator. */
+  ioFor(step: Step): AttemptIo {
+    const { recorder, steering, protection, time, signal } = this.#parts;
+    return {
+      signal: AbortSignal.any([signal, steering.restartSignal(step.id)]),
+      emit: (event) => {
+        recorder.record(event);
+        if (event.type === 'attempt.started') this.#lookAhead();
+      },
+      onActivity: ({ kind, text }) => {
+        if (kind === 'prompt') recorder.logPrompt(text);
+        else if (kind === 'notice') recorder.notice(text);
+        else recorder.activity(step.id, kind, text);
+      },
+      onInspection: (inspection) => protection.record(step, inspection),
+      readNotes: () => steering.readNotes(),
+      mayReview: async () => {
+        // Another step may have met a usage limit meanwhile.
+        await steering.waitForService(signal);
+        return !this.#findRefusal(step) && !stateOf(recorder.state, step).hasUnreadNote;
+      },
+      spend: (call) => {
+        const agents = [...this.#underWay].filter((it) => !it.isCommand).length;
+        return this.#budget.spend(agents, (share) => time.during('agents', () => call(share)));
+      },
+    };
+  }
+
+  async #enter(step: Step): Promise<Conclusion | undefined> {
+    const { recorder, integrator, signal } = this.#parts;
+    const stage = (): string | undefined => stateOf(recorder.state, step).stage;
     // A step that could not have an agent is not worth a worktree.
-    const refusal = state.stage ? undefined : mayNotCallAgent(run, step);
-    const placed = refusal ?? (await run.site.enter(run, step));
-    const conclusion = 'outcome' in placed ? placed : await attemptUntilEnd(run, placed);
-    run.recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
-    return conclusion;
-  } catch (error) {
-    const { message: reason } = toIterateError(error);
-    run.recorder.recordIfPossible({
-      type: 'step.finished',
-      step: step.id,
-      outcome: 'error',
-      reason,
+    const refusal =
+      (stage() ? undefined : this.#findRefusal(step)) ?? (await integrator.enter(step));
+    if (refusal || stage() !== 'agent')
+      return refusal ?? (signal.aborted ? haltOf(signal) : undefined);
+    // Its runner died. Once that attempt is closed, what has landed since can be merged in.
+    await this.#attempt(step);
+    return this.#enter(step);
+  }
+
+  async #attemptUntilEnd(step: Step, turn: Turn): Promise<Conclusion> {
+    const { recorder, steering, signal } = this.#parts;
+    for (;;) {
+      await turn.reclaim();
+      await steering.rest(0, signal);
+      const refusal = stateOf(recorder.state, step).stage ? undefined : this.#findRefusal(step);
+      if (refusal) return refusal;
+      const candidate = await this.#attempt(step);
+      const halt = (!candidate || candidate.isCutShort) && this.#findRefusal(step);
+      if (halt) return halt;
+      if (!candidate) continue;
+
+      const decision = await this.#decideAndLand(step, candidate, turn);
+      if (!decision) continue;
+      if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
+      recorder.record({
+        type: 'attempt.finished',
+        step: step.id,
+        attempt: candidate.attempt,
+        decision,
+      });
+      const conclusion = await this.#obey(step, decision);
+      if (conclusion) return conclusion;
+    }
+  }
+
+  async #attempt(step: Step): Promise<Candidate | undefined> {
+    const { job, recorder, executor } = this.#parts;
+    const spec = specOf(job, recorder.state, step);
+    const commands = spec.checks.map(({ command }) => command);
+    recorder.chooseChecks(step, commands);
+    const candidate = await executor.run(spec, this.ioFor(step));
+    if (!spec.resume) await syncMetadata(job.workspace, recorder);
+    const { verdict, results } = stateOf(recorder.state, step);
+    if (verdict && candidate?.review?.answer) writeVerdict(step.verdictFile, verdict, results);
+    return candidate;
+  }
+
+  /** Work that is decided to be done must also land. Gives undefined if it came back only to be proven again. */
+  async #decideAndLand(
+    step: Step,
+    candidate: Candidate,
+    turn: Turn,
+  ): Promise<Decision | undefined> {
+    const decision = this.#decide(step, candidate);
+    if (decision.kind !== 'done') return decision;
+    const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
+    switch (landing.kind) {
+      case 'landed':
+        return decision;
+      case 'returned': {
+        const next = this.#decide(step, landing.candidate);
+        return next.kind === 'done' ? undefined : next;
+      }
+      case 'stopped':
+        return { kind: 'stop', ...landing.conclusion };
+      case 'interrupted':
+        return { kind: 'stop', outcome: 'interrupted', reason: '' };
+    }
+  }
+
+  #decide(step: Step, candidate: Candidate): Decision {
+    const { job, recorder, steering, signal } = this.#parts;
+    steering.look();
+    const { streaks, hasUnreadNote = false } = stateOf(recorder.state, step);
+    const run = { costUsd: recorder.state.costUsd, isStopping: signal.aborted };
+    const history = { streaks, hasUnreadNote };
+    const limits = job.settings;
+    return decide({
+      step,
+      candidate,
+      history,
+      run,
+      limits,
+      now: Date.now(),
+      random: Math.random(),
     });
-    throw error;
-  } finally {
-    run.underWay.delete(step);
-  }
-}
-
-async function attemptUntilEnd(run: Run, step: PlacedStep): Promise<Conclusion> {
-  for (;;) {
-    await run.steering.rest(0, run.signal);
-    const { attempts, stage } = run.stateOf(step);
-    const cutShort = await advance(run, step);
-    if (cutShort) return cutShort;
-
-    run.steering.look();
-    const { state, signal } = run;
-    const settings = run.settingsOf(step);
-    const situation = { isStopping: signal.aborted, run: state, step: run.stateOf(step), settings };
-    const decision = decide({ ...situation, now: Date.now(), random: Math.random() });
-    if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
-
-    const attempt = stage ? attempts : attempts + 1;
-    run.recorder.record({ type: 'attempt.finished', step: step.id, attempt, decision });
-    const conclusion = await obey(run, step, decision);
-    if (conclusion) return conclusion;
-  }
-}
-
-/** Does what the open attempt still lacks, or makes a new one: agent, checks, review, landing. */
-async function advance(run: Run, step: PlacedStep): Promise<Conclusion | undefined> {
-  if (!run.stateOf(step).stage) {
-    const refusal = mayNotCallAgent(run, step) ?? (await run.site.work(run, step));
-    if (refusal) return refusal;
-    await syncMetadata(run);
-  }
-  // An agent that ended badly has closed its attempt, and there is nothing to prove.
-  if (!run.stateOf(step).stage) return undefined;
-
-  const onlyReviewIsLeft = run.stateOf(step).review !== undefined;
-  // Checks are cut short by a stop, or by a note, which keeps the attempt from being done.
-  if (!onlyReviewIsLeft && !(await run.site.check(run, step)) && run.signal.aborted)
-    return haltOf(run.signal);
-  if (findShortfalls(run.state, run.stateOf(step)).length > 0) return undefined;
-  const settings = run.settingsOf(step);
-  if (settings.verify) {
-    // Another step may have met a usage limit meanwhile.
-    await run.steering.waitForService(run.signal);
-    const refusal = mayNotCallAgent(run, step);
-    if (refusal) return refusal;
-    await review(run, step);
-    const answer = run.stateOf(step).review?.answer;
-    if (answer) writeReport(run, step, answer);
   }
 
-  run.steering.look();
-  if (!isProven(run.state, run.stateOf(step), settings)) return undefined;
-  const refusal = await run.site.land?.(run, step);
-  const isCutShort =
-    run.signal.aborted && settings.isSandboxed && run.stateOf(step).status !== 'completed';
-  return refusal ?? (isCutShort ? haltOf(run.signal) : undefined);
-}
-
-async function obey(run: Run, step: Step, decision: Decision): Promise<Conclusion | undefined> {
-  switch (decision.kind) {
-    case 'done':
-      return { outcome: 'completed', reason: decision.reason };
-    case 'stop': {
+  async #obey(step: Step, decision: Decision): Promise<Conclusion | undefined> {
+    if (decision.kind === 'done') return { outcome: 'completed', reason: decision.reason };
+    if (decision.kind === 'stop') {
       const { kind: _kind, ...conclusion } = decision;
       return conclusion;
     }
-    case 'continue':
-    case 'retry':
-    case 'wait': {
-      const refusal = mayNotCallAgent(run, step);
-      if (refusal?.outcome === 'limit')
-        return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
-      await run.steering.rest(Date.parse(decision.until), run.signal);
-      return undefined;
-    }
+    const refusal = this.#findRefusal(step);
+    if (refusal?.outcome === 'limit')
+      return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
+    await this.#parts.steering.rest(Date.parse(decision.until), this.#parts.signal);
+    return undefined;
   }
-}
 
-function mayNotCallAgent(run: Run, step: Step): Conclusion | undefined {
-  return run.signal.aborted
-    ? haltOf(run.signal)
-    : capReached(run.state, run.stateOf(step), run.settings);
+  /** Why the step may not call an agent now, if it may not. */
+  #findRefusal(step: Step): Conclusion | undefined {
+    const { job, recorder, signal } = this.#parts;
+    if (signal.aborted) return haltOf(signal);
+    return capReached(recorder.state, stateOf(recorder.state, step), job.settings);
+  }
+
+  /** Once no step is being readied for its agent, has the places of the next ones prepared. */
+  #lookAhead(): void {
+    const { job, recorder, integrator } = this.#parts;
+    if (!integrator.lookAhead) return;
+    const { steps } = recorder.state;
+    const underWay = new Set([...this.#underWay].map(({ id }) => id));
+    if (steps.some(({ id, stage, attempts }) => underWay.has(id) && !stage && attempts === 0))
+      return;
+    const passed = new Set([...underWay, ...steps.filter(isSettled).map(({ id }) => id)]);
+    const next = job.steps.filter(
+      ({ id, dependsOn }) => !passed.has(id) && dependsOn.every((it) => passed.has(it)),
+    );
+    integrator.lookAhead(next.slice(0, job.settings.parallel));
+  }
 }

@@ -1,8 +1,16 @@
 import type { Conclusion, Outcome } from '@ci/schema/internal';
-import { type GraphNode, ReadyQueue } from './graph.js';
+import { type GraphNode, ReadyQueue } from '../model/graph.js';
 
 /** These would meet any other step too, so after one of them no more are started. */
 const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
+
+/** A step's claim to be one of those that work at once. It has it when it starts. */
+export interface Turn {
+  /** Lets another step start, while this one only waits. */
+  release(this: void): void;
+  /** Waits to have it again, ahead of steps that have not started. */
+  reclaim(): Promise<void>;
+}
 
 /**
  * Starts each step the moment that all it depends on is done, and gives how those that started ended.
@@ -11,17 +19,43 @@ const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 export async function schedule<Step extends GraphNode>(
   steps: Step[],
   atOnce: number,
-  runStep: (step: Step) => Promise<Conclusion>,
+  runStep: (step: Step, turn: Turn) => Promise<Conclusion>,
 ): Promise<Map<Step, Conclusion>> {
   const queue = new ReadyQueue(steps, atOnce);
   const ended = new Map<Step, Conclusion>();
   const running = new Set<Promise<void>>();
+  const working = new Set<Step>();
+  const returning: { step: Step; resume: () => void }[] = [];
   const thrown: unknown[] = [];
   let mayStart = true;
 
+  function fillTurns(): void {
+    while (working.size < atOnce) {
+      const waiting = returning.shift();
+      const step = waiting?.step ?? (mayStart ? queue.take() : undefined);
+      if (!step) return;
+      working.add(step);
+      if (waiting) waiting.resume();
+      else {
+        const task: Promise<void> = start(step).finally(() => running.delete(task));
+        running.add(task);
+      }
+    }
+  }
+
   async function start(step: Step): Promise<void> {
+    function release(): void {
+      if (working.delete(step)) fillTurns();
+    }
+    async function reclaim(): Promise<void> {
+      if (working.has(step)) return;
+      await new Promise<void>((resume) => {
+        returning.push({ step, resume });
+        fillTurns();
+      });
+    }
     try {
-      const conclusion = await runStep(step);
+      const conclusion = await runStep(step, { release, reclaim });
       ended.set(step, conclusion);
       if (conclusion.outcome === 'completed') queue.finish(step);
       if (ENDS_THE_RUN.includes(conclusion.outcome)) mayStart = false;
@@ -29,15 +63,12 @@ export async function schedule<Step extends GraphNode>(
       thrown.push(error);
       mayStart = false;
     }
+    working.delete(step);
+    fillTurns();
   }
 
-  for (;;) {
-    const step = mayStart && running.size < atOnce ? queue.take() : undefined;
-    if (step) {
-      const task: Promise<void> = start(step).finally(() => running.delete(task));
-      running.add(task);
-    } else if (running.size > 0) await Promise.race(running);
-    else if (thrown.length > 0) throw thrown[0];
-    else return ended;
-  }
+  fillTurns();
+  while (running.size > 0) await Promise.all(running);
+  if (thrown.length > 0) throw thrown[0];
+  return ended;
 }

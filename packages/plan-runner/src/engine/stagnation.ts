@@ -1,23 +1,43 @@
-import { type Conclusion, listSome, plural, shellJoin } from '@ci/schema/internal';
-import type { StepState } from '@ci/status/internal';
+import { type Conclusion, type Denial, listSome, plural, shellJoin } from '@ci/schema/internal';
+import type { Candidate } from '../model/attempt.js';
+import type { StepPolicy } from '../model/step.js';
 
-/** Why no work is being done: `blocked` if something stood in the agent's way, else `stalled`. */
-export function explainStagnation(
-  { streaks, label, results }: StepState,
+export interface Obstacles {
+  blockers: string[];
+  denials: Denial[];
+}
+
+/** Says that attempts have done no work, though nothing stood in their way. */
+export function explainStall(
+  { checks }: Candidate,
+  { words }: StepPolicy,
+  idle: number,
   shortfall: string,
-  allowed: string[],
 ): Conclusion {
-  const { blockers, denials, idle } = streaks;
-  if (blockers.length + denials.length === 0) {
-    const isCheckMissing = results.some(({ ended }) => ended === 'exit 127');
-    return {
-      outcome: 'stalled',
-      reason: `No work was done in ${plural(idle, label ? 'attempt' : 'iteration')} in a row: ${shortfall}`,
-      hint: isCheckMissing
-        ? 'A check names a program that is not found. Install that, or correct the check.'
-        : `The log shows what the agent tried. Sharpen ${label ? 'the phase' : 'INSTRUCTIONS.md'} or give it a hint with "tell", then run it again.`,
-    };
-  }
+  const isCheckMissing = checks.some(({ exitCode }) => exitCode === 127);
+  return {
+    outcome: 'stalled',
+    reason: `No work was done in ${plural(idle, words.attempt)} in a row: ${shortfall}`,
+    hint: isCheckMissing
+      ? 'A check names a program that is not found. Install that, or correct the check.'
+      : `The log shows what the agent tried. Sharpen ${words.task} or give it a hint with "tell", then run it again.`,
+  };
+}
+
+export function explainStrandedWork(files: string[]): Conclusion {
+  return {
+    outcome: 'blocked',
+    reason: `The agent changed ${listSome(files, 5)} in a submodule, which a commit on the run's branch cannot hold`,
+    hint: 'Its worktree is kept. Commit and push in the submodule there, or undo those changes, and run it again. A run in place can work in submodules.',
+  };
+}
+
+/** Says what the agent needs from a person, if anything has stood in its way. */
+export function explainObstacles(
+  { blockers, denials }: Obstacles,
+  allowed: string[],
+): Conclusion | undefined {
+  if (blockers.length + denials.length === 0) return undefined;
   const blocked = (needs: string[], hint: string): Conclusion => ({
     outcome: 'blocked',
     reason: `The agent needs a person: ${[...blockers, ...needs].join('; ')}`,

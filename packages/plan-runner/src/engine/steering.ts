@@ -1,21 +1,24 @@
 import { existsSync } from 'node:fs';
 import { isRequested, listNotes, readNote, type Workspace, withdraw } from '@ci/workspace/internal';
-import { sleepUntil } from './clock.js';
-import type { Recorder } from './recorder.js';
+import { sleepUntil } from '../model/clock.js';
+import type { EventLog } from '../model/event-log.js';
+import type { TimeAccount } from '../model/time-account.js';
 
 const POLL_MS = 200;
 
 /** Carries out what the user asks of a live run from another terminal. */
 export class Steering {
   readonly #workspace: Workspace;
-  readonly #recorder: Recorder;
+  readonly #log: EventLog;
   readonly #run: AbortController;
+  readonly #time: TimeAccount;
   readonly #restarts = new Map<string, AbortController>();
 
   /** Watches until `run` aborts, and aborts it on a request to stop. */
-  constructor(workspace: Workspace, recorder: Recorder, run: AbortController) {
+  constructor(workspace: Workspace, log: EventLog, run: AbortController, time: TimeAccount) {
+    this.#time = time;
     this.#workspace = workspace;
-    this.#recorder = recorder;
+    this.#log = log;
     this.#run = run;
     const timer = setInterval(() => this.#lookQuietly(), POLL_MS);
     run.signal.addEventListener('abort', () => clearInterval(timer));
@@ -28,23 +31,22 @@ export class Steering {
     if (isRequested(workspace, 'stop') || !existsSync(workspace.path)) this.#run.abort();
     // Seen before the notes are, so that the note which came with it is not missed.
     const mustRestart = isRequested(workspace, 'restart');
-    for (const id of listNotes(workspace).filter(
-      (it) => !this.#recorder.state.notes.includes(it),
-    )) {
-      this.#recorder.record({ type: 'note.received', id, text: readNote(workspace, id) ?? '' });
+    for (const id of listNotes(workspace).filter((it) => !this.#log.state.notes.includes(it))) {
+      this.#log.record({ type: 'note.received', id, text: readNote(workspace, id) ?? '' });
     }
     if (!mustRestart) return;
     withdraw(workspace, 'restart');
     // An attempt that began after the note has it already.
-    for (const { id } of this.#recorder.state.steps.filter((step) => step.hasUnreadNote)) {
+    for (const { id } of this.#log.state.steps.filter((step) => step.hasUnreadNote)) {
       this.#restarts.get(id)?.abort();
       this.#restarts.delete(id);
     }
   }
 
   /** The user's notes as they wrote them. The journal's copies are redacted. */
-  notes(): string[] {
-    return this.#recorder.state.notes.flatMap((id) => readNote(this.#workspace, id) ?? []);
+  readNotes(): string[] {
+    this.look();
+    return this.#log.state.notes.flatMap((id) => readNote(this.#workspace, id) ?? []);
   }
 
   /** A signal that aborts when the attempt that a step now has under way is to be begun again. */
@@ -60,23 +62,27 @@ export class Steering {
    */
   async rest(until: number, signal: AbortSignal): Promise<void> {
     for (;;) {
-      const { isPaused, waitingUntil } = this.#recorder.state;
+      const { isPaused, waitingUntil } = this.#log.state;
       const mustPause = isRequested(this.#workspace, 'pause');
       if (signal.aborted) return;
       if (mustPause !== isPaused)
-        this.#recorder.record({ type: mustPause ? 'run.paused' : 'run.resumed' });
+        this.#log.record({ type: mustPause ? 'run.paused' : 'run.resumed' });
       const end = mustPause
         ? Number.POSITIVE_INFINITY
         : Math.max(until, waitingUntil ? Date.parse(waitingUntil) : 0);
       if (Date.now() >= end) return;
-      await sleepUntil(Math.min(end, Date.now() + POLL_MS), signal);
+      await this.#wait(Math.min(end, Date.now() + POLL_MS), signal);
     }
   }
 
   /** Waits for the service alone. An attempt that is under way is not held by a pause. */
   async waitForService(signal: AbortSignal): Promise<void> {
-    const end = (): number => Date.parse(this.#recorder.state.waitingUntil ?? '');
-    while (!signal.aborted && Date.now() < end()) await sleepUntil(end(), signal);
+    const end = (): number => Date.parse(this.#log.state.waitingUntil ?? '');
+    while (!signal.aborted && Date.now() < end()) await this.#wait(end(), signal);
+  }
+
+  #wait(until: number, signal: AbortSignal): Promise<void> {
+    return this.#time.during('waiting', () => sleepUntil(until, signal));
   }
 
   #lookQuietly(): void {

@@ -9,7 +9,7 @@ export interface CopyOptions {
   /** Absolute paths that are not copied. */
   leaveOut: string[];
   env: NodeJS.ProcessEnv;
-  signal: AbortSignal;
+  signal?: AbortSignal;
 }
 
 const MOST_ARGUMENTS = 500;
@@ -37,8 +37,8 @@ async function cp(paths: string[], { env, signal }: CopyOptions): Promise<void> 
     await promisify(execFile)('/bin/cp', ['-a', ...paths], { env, signal });
   } catch (cause) {
     const [complaint] = String((cause as { stderr?: string }).stderr || cause).split('\n');
-    throw new IterateError('NOT_COPIED', `A mount could not be copied: ${complaint}`, {
-      hint: 'Check that you can read all of it and that the disk has room, or mount less.',
+    throw new IterateError('NOT_COPIED', `A folder could not be copied: ${complaint}`, {
+      hint: 'Check that you can read all of it and that the disk has room.',
       cause,
     });
   }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin, realPath } from '@ci/files/internal';
+import { removeLargeTree } from '../registered-worktrees.js';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
 import { type Change, compareSnapshots, readEntry, takeSnapshot } from './snapshot.js';
@@ -37,11 +38,35 @@ export async function layOutFolder(
   layout: Layout,
   options: Omit<CopyOptions, 'leaveOut'>,
 ): Promise<() => Harvest> {
-  const { path, mounts, hidden } = layout;
+  const { path } = layout;
   const copiedAt = Date.now();
   mkdirSync(path, { mode: 0o700 });
   for (const name of ['artifacts', 'output', '.claude']) mkdirSync(join(path, name));
 
+  await mountSources(layout, options);
+  for (const [name, from] of Object.entries(layout.copies))
+    await copyTree(from, join(path, name), { ...options, leaveOut: [] });
+  for (const [name, text] of Object.entries(layout.texts)) write(join(path, name), text);
+
+  const snapshot = takeSnapshot(path);
+  return () => sortOut(compareSnapshots(snapshot, takeSnapshot(path)), layout, copiedAt);
+}
+
+/** Replaces the mounts in a step's folder with their sources as they are now. Gives false if the folder is gone, or leads elsewhere. */
+export async function mountAgain(
+  layout: Layout,
+  options: Omit<CopyOptions, 'leaveOut'>,
+): Promise<boolean> {
+  const targets = outermostFirst(layout.mounts).map(({ target }) => join(layout.path, target));
+  if (!existsSync(layout.path) || targets.some((it) => realPath(dirname(it)) !== dirname(it)))
+    return false;
+  for (const target of targets) await removeLargeTree(target);
+  await mountSources(layout, options);
+  return true;
+}
+
+async function mountSources(layout: Layout, options: Omit<CopyOptions, 'leaveOut'>): Promise<void> {
+  const { path, mounts, hidden } = layout;
   for (const mount of outermostFirst(mounts)) {
     const target = join(path, mount.target);
     const inner = mounts.filter((it) => it !== mount && isWithin(it.target, mount.target));
@@ -54,12 +79,6 @@ export async function layOutFolder(
     else if (statSync(mount.source).isDirectory()) mkdirSync(target, { recursive: true });
     else write(target, '');
   }
-  for (const [name, from] of Object.entries(layout.copies))
-    await copyTree(from, join(path, name), { ...options, leaveOut: [] });
-  for (const [name, text] of Object.entries(layout.texts)) write(join(path, name), text);
-
-  const snapshot = takeSnapshot(path);
-  return () => sortOut(compareSnapshots(snapshot, takeSnapshot(path)), layout, copiedAt);
 }
 
 /** Moves a step's folder, if it has one, to a name beside it, and gives that. */

@@ -1,0 +1,48 @@
+import { oneLine } from '@ci/files/internal';
+import { clip, formatDuration, type RunEvent } from '@ci/schema/internal';
+
+/** What a step is doing this moment. */
+export interface StepActivity {
+  text: string;
+  /** When a pause ends. */
+  until?: number;
+}
+
+/** What a step is doing after that event of its own, if that has changed. */
+export function activityAfter(event: RunEvent): StepActivity | undefined {
+  switch (event.type) {
+    case 'setup.started':
+      return event.inBackground ? undefined : { text: `Setting up: ${event.command}` };
+    case 'step.queued':
+      return { text: event.stage === 'waiting' ? 'Waiting to land' : 'Being checked for landing' };
+    case 'attempt.started':
+      return { text: 'The agent is working' };
+    case 'activity':
+      return event.kind === 'tool' ? { text: event.text } : undefined;
+    case 'check.started':
+      return { text: `Checking: ${event.command}` };
+    case 'check.finished':
+      return { text: `Check ${event.passed ? 'passed' : 'failed'}: ${event.command}` };
+    case 'review.started':
+      return { text: 'The reviewer is reading the work' };
+    case 'review.finished':
+      return { text: 'The review has ended' };
+    case 'step.merging':
+      return { text: 'Merging' };
+    case 'attempt.finished': {
+      const { decision } = event;
+      if (!('until' in decision)) return undefined;
+      const text = decision.kind === 'continue' ? 'Going on' : 'Trying again';
+      return { text, until: Date.parse(decision.until) };
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function describeActivity({ text, until = 0 }: StepActivity = { text: 'Starting' }): string {
+  const left = until - Date.now();
+  return left > 0
+    ? `${text} in ${formatDuration(Math.ceil(left / 1000) * 1000)}`
+    : clip(oneLine(text), 300);
+}

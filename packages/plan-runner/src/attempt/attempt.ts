@@ -1,0 +1,55 @@
+import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
+import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
+import type { Place } from '../model/place.js';
+import type { Slots } from '../model/slots.js';
+import type { Step } from '../model/step.js';
+
+/** What the machine that makes attempts brings to them. */
+export interface Tools {
+  agentOf(step: Step): Agent;
+  /** Marks every process that is started, so that the next start can end leftovers. */
+  mark: string;
+  slots: Slots;
+  /** Gives text without secrets or terminal escapes. */
+  clean: (text: string) => string;
+}
+
+/** One attempt under way. */
+export interface Attempt {
+  spec: AttemptSpec;
+  io: AttemptIo;
+  place: Place;
+  tools: Tools;
+}
+
+/** Starts a fresh agent, within the run's limits, and passes on what it does. */
+export function callAgent(
+  { spec, io, place, tools }: Attempt,
+  call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
+): Promise<AgentResult> {
+  const { root, wrapper } = place;
+  const { model, timeoutMs } = spec.step.policy;
+  const { idleTimeoutMs } = spec.settings;
+  const request = {
+    ...call,
+    cwd: root,
+    wrapper,
+    model,
+    timeoutMs,
+    idleTimeoutMs,
+    mark: tools.mark,
+  };
+  io.onActivity({ kind: 'prompt', text: call.prompt });
+  return io.spend((budgetUsd) =>
+    tools.slots.hold((slot) =>
+      tools.agentOf(spec.step).run(
+        { ...request, env: { ...spec.env, ...slot }, budgetUsd },
+        {
+          signal: io.signal,
+          onActivity: ({ kind, text }) =>
+            io.onActivity({ kind, text: text.replaceAll(`${root}/`, '') }),
+        },
+      ),
+    ),
+  );
+}

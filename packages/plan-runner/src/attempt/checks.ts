@@ -1,0 +1,73 @@
+import type { CheckResult } from '@ci/schema';
+import type { Inspection } from '../model/attempt.js';
+import type { Check } from '../model/check.js';
+import type { Emit } from '../model/event-log.js';
+import type { CheckIo, Place } from '../model/place.js';
+import { holdsFor, isFailure } from '../model/proof.js';
+import type { FileWatch } from '../protection/file-watch.js';
+
+interface Options extends CheckIo {
+  watch: FileWatch;
+  emit: Emit;
+  /** Whether checks run again until they all hold for the files as the last of them leaves them. */
+  untilSettled: boolean;
+  /** Results that hold for the files as they are, and so need not be had again. */
+  known?: CheckResult[];
+}
+
+/** Runs checks in order in the place's own folder. The result is undefined if they were cut short. */
+export async function checkWhereItIs(
+  place: Place,
+  checks: Check[],
+  options: Options,
+): Promise<{ result: CheckResult[] | undefined; inspection: Inspection }> {
+  const before = place.checkpoint;
+  const outcome = await options.watch.aroundChecks(
+    () => runUntilSettled(place, checks, options),
+    () => place.look('Around the checks'),
+  );
+  // An undo tells what checks wrote from the user's later edits by this.
+  const [step, checkpoint] = [checks.at(-1)?.step, place.checkpoint];
+  if (step && checkpoint && checkpoint !== before)
+    options.emit({ type: 'checks.finished', step, checkpoint });
+  return outcome;
+}
+
+/**
+ * A check that changes files outdates the results before it, and its own. A check that does so a second
+ * time is taken to do so always. From then on it outdates only the checks that do not, and they run last.
+ */
+async function runUntilSettled(
+  place: Place,
+  checks: Check[],
+  { signal, listener, untilSettled, known = [] }: Options,
+): Promise<CheckResult[] | undefined> {
+  const results = new Map(known.map((result) => [result.command, result]));
+  const writers = new Set<string>();
+  const outdated = new Set<string>();
+  const isDue = ({ command }: Check): boolean => {
+    const result = results.get(command);
+    return !result || outdated.has(command) || !holdsFor(result, place.tree);
+  };
+
+  for (let due = checks.filter(isDue); due.length > 0; due = checks.filter(isDue)) {
+    const rank = ({ command }: Check): number => (writers.has(command) ? 0 : 1);
+    for (const check of due.sort((a, b) => rank(a) - rank(b))) {
+      const { tree } = place;
+      listener.started(check);
+      const ran = await place.check(check, signal);
+      if (!ran) return undefined;
+      const hasWritten = place.tree !== tree;
+      const alwaysWrites = (hasWritten && writers.has(check.command)) || undefined;
+      const result = { ...ran, tree, alwaysWrites };
+      listener.finished(check, result);
+      results.set(check.command, result);
+      outdated.delete(check.command);
+      if (!hasWritten || alwaysWrites) continue;
+      writers.add(check.command);
+      for (const other of results.values()) if (other.alwaysWrites) outdated.add(other.command);
+    }
+    if (!untilSettled || [...results.values()].some(isFailure)) break;
+  }
+  return checks.flatMap(({ command }) => results.get(command) ?? []);
+}

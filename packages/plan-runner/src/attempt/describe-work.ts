@@ -1,0 +1,48 @@
+import type { AgentResult } from '@ci/agent';
+import { oneLine } from '@ci/files/internal';
+import { type Claim, clip, type Work } from '@ci/schema/internal';
+import type { StatusReading } from '@ci/status';
+import type { Findings } from '../model/place.js';
+
+const MOST_FILES = 200;
+const MOST_OBSTACLES = 10;
+const LONGEST_SUMMARY = 500;
+
+/** What the journal keeps of an agent's result, and of what the runner saw for itself. Pure. */
+export function describeWork(
+  { ending, costUsd, text, denials }: AgentResult,
+  seen: Omit<Findings, 'findHiddenWork'> & StatusReading & Pick<Work, 'worked'>,
+  clean: (text: string) => string,
+): Work {
+  const { claim, worked, checkpoint, problems } = seen;
+  const brief = (words: string): string => clip(oneLine(clean(words)), LONGEST_SUMMARY);
+  const files = seen.files.slice(0, MOST_FILES);
+  return {
+    ending,
+    costUsd,
+    claim: claim && essentials(claim, brief),
+    claimProblem: seen.problem,
+    summary: brief(claim?.summary ?? (ending.kind === 'finished' ? text : '')),
+    denials: denials.slice(0, MOST_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
+    files,
+    fileCount: seen.files.length,
+    hasMaskedNames: files.some((path) => clean(path) !== path) || undefined,
+    secretFiles: seen.secretFiles?.slice(0, MOST_FILES),
+    strandedFiles: seen.strandedFiles?.slice(0, MOST_FILES),
+    worked,
+    problems,
+    checkpoint,
+  };
+}
+
+function essentials(
+  { complete, progress, worked, blockers }: Claim,
+  brief: (text: string) => string,
+): Claim {
+  return {
+    complete,
+    worked,
+    progress: progress && { completed: progress.completed, total: progress.total },
+    blockers: blockers?.slice(0, MOST_OBSTACLES).map(brief).filter(Boolean),
+  };
+}

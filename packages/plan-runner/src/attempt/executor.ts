@@ -1,0 +1,144 @@
+import { type CheckResult, listSome, type Work } from '@ci/schema/internal';
+import type { Candidate, Executor } from '../model/attempt.js';
+import { recordingChecks } from '../model/check.js';
+import type { Place } from '../model/place.js';
+import { couldBeDone, findShortfalls, isFailure, needsFixedCheck } from '../model/proof.js';
+import type { Step } from '../model/step.js';
+import { FileWatch } from '../protection/file-watch.js';
+import type { Attempt, Tools } from './attempt.js';
+import { checkWhereItIs } from './checks.js';
+import { review } from './review.js';
+import { closeAbandonedWork, doWork } from './work.js';
+
+/** The executor that makes attempts on this machine. */
+export function createExecutor(tools: Tools, placeOf: (step: Step) => Place): Executor {
+  return { run: (spec, io) => runAttempt({ spec, io, place: placeOf(spec.step), tools }) };
+}
+
+/** Agent, conflicts, checks, review: each only if all before it leaves the work a chance of being done. */
+async function runAttempt(attempt: Attempt): Promise<Candidate | undefined> {
+  const { spec, place } = attempt;
+  const watch = new FileWatch(place.protectedFolder, spec.protection);
+  const work = await obtainWork(attempt, watch);
+  if (!work) return undefined;
+  const unproven: Candidate = {
+    attempt: spec.attempt,
+    tree: place.tree,
+    work,
+    required: spec.checks.map(({ command }) => command),
+    checks: [],
+    violations: watch.violations,
+    conflicts: [],
+  };
+  if (work.ending.kind !== 'finished') return unproven;
+  const conflicts = await findConflicts(attempt, work);
+  if (conflicts.length > 0) return { ...unproven, conflicts };
+
+  const checked = await compareWithBase(attempt, await check(attempt, watch, unproven));
+  const { policy } = spec.step;
+  if (!policy.verify || checked.isCutShort || findShortfalls(checked, policy).length > 0)
+    return checked;
+  return reviewAndCheckAgain(attempt, watch, checked);
+}
+
+async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | undefined> {
+  const { spec, io, place } = attempt;
+  if (spec.resume?.stage === 'agent') return closeAbandonedWork(attempt, spec.resume.checkpoint);
+  await watch.noteUsersFiles();
+  if (spec.resume) {
+    await place.look(`Before the checks of ${spec.step.id}`);
+    return spec.resume.work;
+  }
+  const work = await doWork(attempt);
+  if (work) await io.onInspection(await watch.inspect());
+  return work;
+}
+
+async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<string[]> {
+  const earlier = spec.merge?.conflicts ?? [];
+  if (earlier.length === 0 || !place.findConflicts) return [];
+  const step = spec.step.id;
+  // The markers may have been moved to another file.
+  const suspects = new Set([...earlier, ...(spec.past.touched ?? []), ...work.files]);
+  const conflicts = await place.findConflicts([...suspects]);
+  io.emit({ type: 'conflicts.checked', step, conflicts });
+  const untouched = earlier.filter((path) => !work.files.includes(path));
+  if (conflicts.length === 0 && untouched.length > 0) {
+    const message = `The agent left ${listSome(untouched, 5)} as git's merge had it. Look at that before you merge.`;
+    io.emit({ type: 'warning', step, message });
+  }
+  return conflicts;
+}
+
+/**
+ * Work that cannot be done yet is checked once, where it is, to tell the next agent what fails.
+ * Work that could be done is checked as it would be delivered.
+ */
+async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Promise<Candidate> {
+  const { spec, io, place } = attempt;
+  const { policy, id } = spec.step;
+  const { resume, checks } = spec;
+  const earlier = resume?.stage === 'proof' && resume.review?.tree === place.tree && resume.checks;
+  if (earlier && earlier.length > 0) return { ...given, checks: earlier };
+  if (checks.length === 0) return given;
+
+  const isProof = couldBeDone(given, policy);
+  const checkIo = { signal: io.signal, listener: recordingChecks(io.emit) };
+  let results: CheckResult[] | undefined;
+  if (isProof && place.prove) {
+    results = await place.prove(spec, checkIo);
+    await io.onInspection(await watch.inspect());
+  } else {
+    const options = { ...checkIo, watch, emit: io.emit, untilSettled: isProof };
+    const { result, inspection } = await checkWhereItIs(place, checks, options);
+    await io.onInspection(inspection);
+    results = result;
+  }
+
+  const { tree } = place;
+  const { violations } = watch;
+  const candidate = { ...given, tree, violations, checks: results ?? [], isCutShort: !results };
+  const problem = results && place.findDamage?.();
+  if (problem) {
+    io.emit({ type: 'attempt.faulted', step: id, problem, isBlameless: false });
+    const problems = [...(given.work.problems ?? []), problem];
+    return { ...candidate, work: { ...given.work, problems } };
+  }
+  // What looked like a violation may have turned out to be a check's own output.
+  const isClearedNow = !isProof && couldBeDone(candidate, policy) && !results?.some(isFailure);
+  return isClearedNow && results ? check(attempt, watch, candidate) : candidate;
+}
+
+/** With no claim, passing checks prove nothing if they would have passed without the work. */
+async function compareWithBase(attempt: Attempt, candidate: Candidate): Promise<Candidate> {
+  const { spec, io, place } = attempt;
+  const { step, checks } = spec;
+  const isAllThatIsLacking =
+    needsFixedCheck(candidate, step.policy) &&
+    findShortfalls({ ...candidate, fixedChecks: candidate.required }, step.policy).length === 0;
+  if (!isAllThatIsLacking) return candidate;
+  const fixed = (await place.findFailingAt?.(spec.base, checks, io.signal)) ?? [];
+  if (io.signal.aborted) return { ...candidate, isCutShort: true };
+  io.emit({ type: 'checks.compared', step: step.id, attempt: spec.attempt, fixed });
+  return { ...candidate, fixedChecks: fixed };
+}
+
+async function reviewAndCheckAgain(
+  attempt: Attempt,
+  watch: FileWatch,
+  candidate: Candidate,
+): Promise<Candidate> {
+  const { spec, io, place } = attempt;
+  const earlier = spec.resume?.stage === 'proof' ? spec.resume.review : undefined;
+  if (earlier?.answer && earlier.tree === candidate.tree) return { ...candidate, review: earlier };
+  if (!(await io.mayReview())) return { ...candidate, isCutShort: true };
+
+  const reviewed = { ...candidate, review: await review(attempt, candidate) };
+  if (reviewed.review.answer?.verdict !== 'pass') return reviewed;
+  // A reviewer should change nothing, but a hook, another program or the user may have meanwhile.
+  await place.look(`After the review of ${spec.step.id}`);
+  await io.onInspection(await watch.inspect());
+  const now = { ...reviewed, tree: place.tree, violations: watch.violations };
+  if (now.tree === candidate.tree) return now;
+  return check({ ...attempt, spec: { ...spec, resume: undefined } }, watch, now);
+}

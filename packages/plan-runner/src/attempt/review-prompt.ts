@@ -1,0 +1,38 @@
+import { listSome } from '@ci/schema/internal';
+import type { AttemptSpec, Candidate } from '../model/attempt.js';
+import type { StepChanges } from '../model/place.js';
+import { fenced, render } from '../prompts/render.js';
+import template from '../prompts/review.md';
+import type { PatchExcerpt } from './review-patch.js';
+
+const MOST_FILES = 200;
+
+interface ReviewInput {
+  root: string;
+  notes: string[];
+  changes: StepChanges;
+  patch: PatchExcerpt;
+}
+
+/** All that a reviewer is told. The words are in `review.md`. */
+export function reviewPrompt(
+  { step, past, settings }: AttemptSpec,
+  { work, required }: Candidate,
+  { root, notes, changes, patch }: ReviewInput,
+): string {
+  return render(template, {
+    ...step.briefing.view,
+    root,
+    task: step.task,
+    notes,
+    summary: work.summary || 'It gave no summary.',
+    todoFile: !step.policy.startsClean && step.todoFile,
+    checks: required,
+    earlier: past.verdict?.verdict === 'fail' && past.verdict,
+    hasBaseline: changes.hasBaseline,
+    files: listSome(changes.files, MOST_FILES),
+    patch: fenced(patch.text, 'diff'),
+    patchFile: patch.isPartial && changes.patchFile,
+    [settings.verification.depth]: true,
+  });
+}

@@ -1,0 +1,22 @@
+import type { AgentResult } from '@ci/agent';
+import { type Verdict, verdictSchema } from '@ci/schema/internal';
+
+const MOST_ISSUES = 30;
+
+/** What a read-only agent is asked to answer with. */
+export const VERDICT_JSON_SCHEMA = {
+  type: 'object',
+  properties: {
+    verdict: { type: 'string', enum: ['pass', 'fail'] },
+    summary: { type: 'string' },
+    issues: { type: 'array', items: { type: 'string' } },
+  } satisfies Record<keyof Verdict, unknown>,
+  required: ['verdict', 'summary', 'issues'],
+  additionalProperties: false,
+};
+
+/** The agent's verdict, if it ended well and gave one. */
+export function verdictOf({ ending, answer }: AgentResult): Verdict | undefined {
+  const given = ending.kind === 'finished' ? verdictSchema.safeParse(answer).data : undefined;
+  return given && { ...given, issues: given.issues.slice(0, MOST_ISSUES) };
+}

@@ -1,0 +1,79 @@
+import type { AgentResult } from '@ci/agent';
+import { listSome, type Work } from '@ci/schema/internal';
+import type { Findings } from '../model/place.js';
+import { type Attempt, callAgent } from './attempt.js';
+import { describeWork } from './describe-work.js';
+import { type Traces, watchTraces } from './traces.js';
+import { workPrompt } from './work-prompt.js';
+
+/** Runs one fresh agent, or the step's command, and records what it really did. Gives undefined if it was stopped first. */
+export async function doWork(attempt: Attempt): Promise<Work | undefined> {
+  const { spec, io, place } = attempt;
+  const { step, settings } = spec;
+  const checkpoint = await place.beginWork(spec, io);
+  if (checkpoint === undefined) return undefined;
+  const readTraces = watchTraces(step, spec.past.progress);
+  // Nothing is awaited from here to the event, so no note can slip in unseen.
+  const notes = io.readNotes();
+  io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, checkpoint });
+
+  const result = await (step.command === undefined
+    ? callAgent(attempt, {
+        prompt: workPrompt(spec, place, notes),
+        access: {
+          kind: 'edit',
+          ...place.accessFor(spec.checks.map(({ command }) => command)),
+          rules: settings.allow,
+          skipPermissions: settings.skipPermissions,
+        },
+      })
+    : runCommand(attempt, step.command));
+  const findings = await place.endWork(spec, checkpoint);
+  return recordWork(attempt, result, findings, readTraces());
+}
+
+/** Closes an attempt whose runner died. Its changes are kept, and it costs no attempt. */
+export async function closeAbandonedWork(attempt: Attempt, from?: string): Promise<Work> {
+  const { spec, place } = attempt;
+  const costUsd = spec.step.isCommand ? 0 : null;
+  const result: AgentResult = { ending: { kind: 'interrupted' }, costUsd, text: '', denials: [] };
+  return recordWork(attempt, result, await place.endWork(spec, from), { madeHeadway: false });
+}
+
+async function runCommand({ spec, io, place }: Attempt, command: string): Promise<AgentResult> {
+  const { step, attempt, env } = spec;
+  io.onActivity({ kind: 'tool', text: command });
+  const { timeoutMs } = step.policy;
+  const result = await place.run?.({ command, step: step.id, attempt, env, timeoutMs }, io.signal);
+  const lines = result?.output.split('\n') ?? [];
+  const base = { costUsd: 0, denials: [], text: lines.at(-1) ?? '' };
+  if (!result) return { ...base, ending: { kind: 'interrupted' } };
+  if (result.output) io.onActivity({ kind: 'text', text: result.output });
+  if (result.passed) return { ...base, ending: { kind: 'finished' } };
+  const tail = lines.slice(-10).join('\n');
+  const message = tail ? `${result.ended}: ${tail}` : result.ended;
+  return { ...base, ending: { kind: 'crash', message } };
+}
+
+async function recordWork(
+  { spec, io, tools }: Attempt,
+  result: AgentResult,
+  { findHiddenWork, ...findings }: Findings,
+  traces: Traces,
+): Promise<Work> {
+  const { id: step, policy } = spec.step;
+  const hasChanges = findings.files.some((path) => !policy.bookkeepingFiles.includes(path));
+  const hidden = hasChanges ? [] : ((await findHiddenWork?.()) ?? []);
+  const worked =
+    traces.claim?.worked !== false && (hasChanges || hidden.length > 0 || traces.madeHeadway);
+  const files = [...findings.files, ...hidden];
+  const work = describeWork(result, { ...findings, ...traces, files, worked }, tools.clean);
+
+  io.emit({ type: 'agent.finished', step, attempt: spec.attempt, ...work });
+  const warn = (message: string): void => io.emit({ type: 'warning', step, message });
+  if (work.claimProblem) warn(`The agent's status file does not count: ${work.claimProblem}`);
+  const calls = work.denials.map(({ call }) => call);
+  if (calls.length > 0)
+    io.emit({ type: 'warning', step, about: 'denials', message: `Denied: ${listSome(calls, 3)}` });
+  return work;
+}

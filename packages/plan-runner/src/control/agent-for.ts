@@ -1,0 +1,86 @@
+import { type Agent, type AgentResult, claudeCode } from '@ci/agent';
+import {
+  denialSchema,
+  type Ending,
+  endingSchema,
+  findProblems,
+  formatDuration,
+  isRecord,
+  toIterateError,
+} from '@ci/schema/internal';
+import { sleepUntil } from '../model/clock.js';
+import type { Host } from '../model/job.js';
+import type { Start, StartRequest } from '../sources/resolve-start.js';
+
+const NO_RESULT = { costUsd: null, text: '', denials: [] };
+
+/** The program's own agent if it gave one, and otherwise Claude Code as the config names it. */
+export function agentFor(
+  { agent, project, env }: Omit<StartRequest, 'name'> & Pick<Host, 'env'>,
+  { config }: Pick<Start, 'config'>,
+): Agent {
+  return agent ? withSafeguards(agent) : claudeCode({ ...config.claude, cwd: project.root, env });
+}
+
+/** Holds a program's own agent to the timeout, and makes a result of whatever it gives or throws. */
+function withSafeguards(agent: Agent): Agent {
+  return {
+    canBeWrapped: agent.canBeWrapped,
+    async run(request, context) {
+      const over = new AbortController();
+      const signal = AbortSignal.any([context.signal, over.signal]);
+      void sleepUntil(Date.now() + request.timeoutMs, over.signal).then(() => over.abort());
+      const cutShort = (): Ending =>
+        context.signal.aborted
+          ? { kind: 'interrupted' }
+          : {
+              kind: 'timeout',
+              message: `still running after ${formatDuration(request.timeoutMs)}`,
+            };
+      try {
+        const result = toResult(await agent.run(request, { ...context, signal }));
+        return signal.aborted && result.ending.kind === 'interrupted'
+          ? { ...result, ending: cutShort() }
+          : result;
+      } catch (error) {
+        const { message, hint } = toIterateError(error);
+        return {
+          ...NO_RESULT,
+          ending: signal.aborted ? cutShort() : { kind: 'fatal', message, hint },
+        };
+      } finally {
+        over.abort();
+      }
+    },
+  };
+}
+
+/** It goes into the journal, which must stay readable. */
+function toResult(given: unknown): AgentResult {
+  const {
+    ending,
+    costUsd,
+    text = '',
+    denials = [],
+    answer,
+  } = (isRecord(given) ? given : {}) as Partial<AgentResult>;
+  const [problem] = [
+    ...findProblems(endingSchema, ending),
+    ...denials.flatMap((it) => findProblems(denialSchema, it)),
+  ];
+  if (!ending || problem) {
+    const hint = "Resolve with at least { ending: { kind: 'finished' } }.";
+    return {
+      ...NO_RESULT,
+      ending: { kind: 'fatal', message: `its result is not valid: ${problem}`, hint },
+    };
+  }
+  const isKnown = typeof costUsd === 'number' && Number.isFinite(costUsd) && costUsd >= 0;
+  return {
+    ending,
+    costUsd: isKnown ? costUsd : null,
+    text: typeof text === 'string' ? text : '',
+    denials,
+    answer,
+  };
+}

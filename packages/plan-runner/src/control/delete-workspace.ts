@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { discard, sweepDrafts } from '@ci/files/internal';
+import { deleteCheckpoints } from '@ci/sandbox/internal';
+import {
+  lockWorkspace,
+  openWorkspace,
+  type Project,
+  WorkspaceNotFoundError,
+  workspacePath,
+} from '@ci/workspace/internal';
+import { checkpointsIdOf } from '../places/project-place.js';
+import { deleteWorktreeFolder } from '../places/worktree-folder.js';
+import { endCrashedRun } from './stop-run.js';
+
+/** Which workspace to delete. */
+export interface DeleteRequest {
+  project: Project;
+  name: string;
+  env: NodeJS.ProcessEnv;
+  /** Runs first, under the workspace's lock. If it throws, nothing is deleted. */
+  before?: () => Promise<void>;
+}
+
+/**
+ * Deletes a workspace, its checkpoints and its worktrees, even if its metadata cannot be read. Its branch stays.
+ * @throws WorkspaceBusyError while it runs.
+ */
+export async function deleteWorkspace({
+  project,
+  name,
+  env,
+  before,
+}: DeleteRequest): Promise<void> {
+  const path = workspacePath(project, name);
+  if (!existsSync(path)) throw new WorkspaceNotFoundError(name);
+  const lock = lockWorkspace({ name, path });
+  try {
+    const id = await openWorkspace(project, name).then(checkpointsIdOf, () => undefined);
+    // An agent that outlived its runner would go on writing to the folder.
+    await endCrashedRun(path).catch(() => undefined);
+    await before?.();
+    sweepDrafts(project.workspacesDir);
+    await deleteWorktreeFolder(project, { name, path }, env);
+    discard(path);
+    if (id) await deleteCheckpoints({ root: project.root, id, env });
+  } finally {
+    lock.release();
+  }
+}

@@ -1,0 +1,144 @@
+import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Agent, AgentActivity } from '@ci/agent';
+import { createRedactor, printable, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
+import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema/internal';
+import { describeEnding } from '@ci/status/internal';
+import type { Project } from '@ci/workspace';
+import type { Host } from '../model/job.js';
+import template from '../prompts/draft.md';
+import { fenced, render } from '../prompts/render.js';
+import { parsePlan } from '../sources/plan/parse/parse-plan.js';
+import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
+import { projectPath } from '../sources/source-file.js';
+import { agentFor } from './agent-for.js';
+import { newMark } from './leftovers.js';
+
+/** What a plan is to achieve, and where it goes. */
+export interface DraftRequest extends Omit<Host, 'onEvent'> {
+  project: Project;
+  goal: string;
+  /** Absolute, or relative to the project. `PLAN.md` by default. */
+  file?: string;
+  /** Whether a file that is there may be replaced. */
+  overwrite?: boolean;
+  model?: string;
+  agent?: Agent;
+  onActivity?: (activity: AgentActivity) => void;
+}
+
+/** A plan that was drafted and saved. */
+export interface Draft {
+  path: string;
+  steps: { id: string; label: string; title: string; dependsOn: string[]; checks: string[] }[];
+  warnings: string[];
+  /** An estimate. */
+  costUsd: number;
+}
+
+const MOST_TRIES = 3;
+const SIGN_OFF = /\n\n(?:---\n\n)?(?:Let me know|Would you like|Shall I|Want me to)\b.*$/;
+
+/** Has a read-only agent study the project and propose a plan. Only a draft that parses is saved. */
+export async function draftPlan(request: DraftRequest): Promise<Draft> {
+  const { project, goal, overwrite = false } = request;
+  const file = projectPath(project, request.file ?? DEFAULT_PLAN);
+  const path = resolve(project.root, file);
+  refuseIfTooLong(Buffer.byteLength(goal), 'The goal');
+  if (goal.trim() === '')
+    throw new IterateError('NO_INSTRUCTIONS', 'The goal is empty', {
+      hint: 'Say what the plan is to achieve.',
+    });
+  // Found out before the agent is paid for.
+  prepareToWrite(path, overwrite);
+
+  let rejected: { draft: string; problem: string } | undefined;
+  for (let tries = 1, costUsd = 0; ; tries++) {
+    const answer = await ask(request, rejected);
+    const markdown = unwrap(answer.text);
+    costUsd += answer.costUsd;
+    try {
+      const { phases, checks, warnings } = parsePlan(markdown, file);
+      if (overwrite) writeAtomic(path, markdown);
+      else writeFileSync(path, markdown, { flag: 'wx' });
+      const steps = phases.map(({ id, label, title, dependsOn, checks: own }) => ({
+        id,
+        label,
+        title,
+        dependsOn,
+        checks: [...new Set([...own, ...checks])],
+      }));
+      return { path, steps, warnings, costUsd };
+    } catch (thrown) {
+      const { code, message, hint } = toIterateError(thrown);
+      if (code !== 'INVALID_PLAN' || tries === MOST_TRIES) throw notSaved(message, markdown);
+      rejected = { draft: fenced(markdown, 'markdown'), problem: `${message}\n${hint}` };
+    }
+  }
+}
+
+async function ask(
+  request: DraftRequest,
+  rejected?: object,
+): Promise<{ text: string; costUsd: number }> {
+  const { project, goal, env, signal = new AbortController().signal } = request;
+  const { root, config } = project;
+  const redact = createRedactor(env);
+  const { ending, text, costUsd } = await agentFor(request, project).run(
+    {
+      prompt: render(template, { root, goal, checks: config.checks, rejected }),
+      cwd: root,
+      env: {},
+      access: { kind: 'read', folders: [] },
+      model: request.model ?? config.model,
+      timeoutMs: toMs(config.timeout),
+      idleTimeoutMs: toMs(config.idleTimeout),
+      mark: newMark(),
+    },
+    {
+      signal,
+      onActivity: (it) => request.onActivity?.({ ...it, text: redact(printable(it.text)) }),
+    },
+  );
+  if (ending.kind !== 'finished') throw noDraft(ending);
+  return { text: redact(printable(text)), costUsd: costUsd ?? 0 };
+}
+
+/** The plan, without the greeting or the code fence that a model may put around it. */
+function unwrap(answer: string): string {
+  const opening = /^(?:(`{3,}|~{3,})(?:markdown|md)?[ \t]*|#{1,6} .*)$/m.exec(answer);
+  const [line = '', fence] = opening ?? [];
+  const from = opening?.index ?? 0;
+  const to = fence ? answer.lastIndexOf(`\n${fence}`) : -1;
+  const plan = to > from ? answer.slice(from + line.length, to) : answer.slice(from);
+  return `${plan.trim().replace(SIGN_OFF, '')}\n`;
+}
+
+function prepareToWrite(path: string, overwrite: boolean): void {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (found && (!overwrite || found.isDirectory())) {
+    throw new IterateError('FILE_EXISTS', `${path} exists already`, {
+      hint: `Name another file with --out${found.isDirectory() ? '' : ', or replace it with --force'}.`,
+    });
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  accessSync(dirname(path), constants.W_OK);
+}
+
+/** The draft was paid for, so it is kept where it can do no harm. */
+function notSaved(why: string, markdown: string): IterateError {
+  const copy = join(mkdtempSync(join(tmpdir(), 'claude-iterate-draft-')), DEFAULT_PLAN);
+  writeFileSync(copy, markdown);
+  return new IterateError('NO_DRAFT', `The draft was not saved: ${why}`, {
+    hint: `It is in ${copy}. Mend it by hand, or run the command again.`,
+  });
+}
+
+function noDraft(ending: Ending): IterateError {
+  if (ending.kind === 'interrupted')
+    return new IterateError('INTERRUPTED', 'Interrupted', { hint: 'No plan was written.' });
+  return new IterateError('NO_DRAFT', `No draft: the agent ${describeEnding(ending)}`, {
+    hint: ending.kind === 'fatal' ? ending.hint : 'No plan was written. Run the command again.',
+  });
+}

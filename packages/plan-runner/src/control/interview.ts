@@ -1,0 +1,61 @@
+import { converse } from '@ci/agent/internal';
+import { readText } from '@ci/files';
+import {
+  lockWorkspace,
+  type Project,
+  type Workspace,
+  workspaceConfig,
+} from '@ci/workspace/internal';
+import type { Host } from '../model/job.js';
+import template from '../prompts/interview.md';
+import { render } from '../prompts/render.js';
+
+/** How an interview ended. */
+export interface InterviewResult {
+  /** What became of INSTRUCTIONS.md. */
+  instructions: 'written' | 'unchanged' | 'missing';
+  /** The client's. Null if a signal ended it. */
+  exitCode: number | null;
+}
+
+/**
+ * Hands this process's terminal to Claude Code, which interviews the user and writes or revises
+ * the workspace's instructions. It counts as a setup iteration.
+ */
+export async function interview({
+  project,
+  workspace,
+  env,
+  signal,
+}: { project: Project; workspace: Workspace } & Omit<Host, 'onEvent'>): Promise<InterviewResult> {
+  const metadata = await workspace.getMetadata();
+  const { claude, checks, model } = workspaceConfig(project, metadata);
+  const { name, path } = workspace;
+  const file = workspace.getInstructionsPath();
+  const read = (): string => readText(file)?.trim() ?? '';
+
+  const lock = lockWorkspace(workspace);
+  try {
+    const before = read();
+    const revising = before !== '';
+    const exitCode = await converse(
+      { ...claude, cwd: project.root, env: { ...env, CLAUDE_ITERATE_WORKSPACE: path } },
+      {
+        brief: render(template, { name, file, checks, revising, loop: metadata.mode === 'loop' }),
+        opening: `Help me ${revising ? 'revise' : 'write'} the instructions for "${name}", in ${file}`,
+        folder: path,
+        file,
+        model,
+        signal,
+      },
+    );
+    await workspace.incrementIterations('setup');
+    const after = read();
+    return {
+      instructions: after === '' ? 'missing' : after === before ? 'unchanged' : 'written',
+      exitCode,
+    };
+  } finally {
+    lock.release();
+  }
+}

@@ -1,0 +1,61 @@
+import { resolve } from 'node:path';
+import { inRounds } from '../model/graph.js';
+import { type PlanRequest, resolvePlan } from '../sources/plan/resolve-plan.js';
+import { type Preview, type PreviewRequest, type PreviewStep, previewStart } from './preview.js';
+
+/** What a plan's run would do. */
+export interface PlanPreview
+  extends Preview<PreviewStep & { label: string; status: 'pending' | 'completed' | 'skipped' }> {
+  name: string;
+  file: string;
+  /** As it would run, and with the fewest at once that is quickest. */
+  pace: Pace;
+  quickest: Pace;
+}
+
+/** How many rounds the pending phases take, if each is as long as the next. */
+interface Pace {
+  parallel: number;
+  rounds: number;
+}
+
+/** Says what {@link runPlan} would do. It writes nothing, and needs no agent. */
+export async function previewPlan(
+  request: PlanRequest & Pick<PreviewRequest, 'env'>,
+): Promise<PlanPreview> {
+  const plan = await resolvePlan(request);
+  const { name, source, steps, settings, progressFile } = plan;
+  const roundsAt = (parallel: number): unknown[][] =>
+    inRounds(steps, parallel, ({ status }) => status !== 'pending');
+  return {
+    steps: steps.map(({ id, label, title, dependsOn, checks, status }) => ({
+      id,
+      label,
+      title,
+      dependsOn,
+      checks,
+      status,
+    })),
+    ...(await previewStart({ ...request, name }, plan, {
+      ownFiles: [progressFile],
+      sourceFiles: [resolve(request.project.root, source.file)],
+    })),
+    name,
+    file: source.file,
+    pace: { parallel: settings.parallel, rounds: roundsAt(settings.parallel).length },
+    quickest: findQuickest(roundsAt),
+  };
+}
+
+function findQuickest(roundsAt: (parallel: number) => unknown[][]): Pace {
+  const unbounded = roundsAt(Number.POSITIVE_INFINITY);
+  const rounds = unbounded.length;
+  let least = Math.ceil(unbounded.flat().length / rounds) || 1;
+  let parallel = Math.max(1, ...unbounded.map((round) => round.length));
+  while (least < parallel) {
+    const middle = (least + parallel) >>> 1;
+    if (roundsAt(middle).length <= rounds) parallel = middle;
+    else least = middle + 1;
+  }
+  return { parallel, rounds };
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Branch, openRepository } from '@ci/sandbox/internal';
+import { IterateError } from '@ci/schema/internal';
+import { allViolations } from '@ci/status/internal';
+import picomatch from 'picomatch';
+import { Uncommitted } from '../integrate/uncommitted.js';
+import type { Job } from '../model/job.js';
+import type { Start, StartRequest } from '../sources/resolve-start.js';
+
+/** A step as a start would find it. */
+export interface PreviewStep {
+  id: string;
+  title: string;
+  dependsOn: string[];
+  checks: string[];
+}
+
+/** What a run would do. */
+export interface Preview<Step = PreviewStep> {
+  steps: Step[];
+  protect: string[];
+  verify: boolean;
+  /** Null when it would work in place. */
+  branch: string | null;
+  setup: string | null;
+  warnings: string[];
+}
+
+export interface PreviewRequest extends StartRequest {
+  /** For git. Without it, the repository is not looked at. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** What every kind of dry run says. */
+export async function previewStart(
+  { project, options, env }: PreviewRequest,
+  { settings, run, warnings }: Start,
+  files: Pick<Job, 'ownFiles' | 'sourceFiles'>,
+): Promise<Omit<Preview, 'steps'>> {
+  const { protect, verify, branch = null, setup } = settings;
+  const altered = (run && !options?.acceptChanges ? allViolations(run) : []).map(
+    ({ name }) =>
+      `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
+  );
+  const unmatched = protect
+    .filter(
+      (pattern) =>
+        ![pattern, picomatch.scan(pattern).base].some((it) => existsSync(join(project.root, it))),
+    )
+    .map((pattern) => `--protect '${pattern}' matches no file`);
+  const ofRepository =
+    branch && env
+      ? await openRepository(project.root, env)
+          .then(async (repository) => {
+            await new Branch(repository, branch).readTip();
+            return (await Uncommitted.read(repository, { project, ...files })).warnings;
+          })
+          .catch((error: unknown) => {
+            if (error instanceof IterateError) return [`${error.message}. ${error.hint}`];
+            throw error;
+          })
+      : [];
+  return {
+    protect,
+    verify,
+    branch,
+    setup: setup || null,
+    warnings: [...warnings, ...altered, ...unmatched, ...ofRepository],
+  };
+}

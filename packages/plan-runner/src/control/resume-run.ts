@@ -1,0 +1,63 @@
+import { dirname, resolve } from 'node:path';
+import { IterateError, mergeConfig, optionsToKeep, type RunOptions } from '@ci/schema/internal';
+import { openWorkspace, readSnapshot } from '@ci/workspace/internal';
+import type { RunResult } from '../engine/run-job.js';
+import type { Host } from '../model/job.js';
+import type { StartRequest } from '../sources/resolve-start.js';
+import { runGoal } from './run-goal.js';
+import { runPlan } from './run-plan.js';
+
+/** A run of any kind, as plain JSON. The fields are those of `runGoal`, `runPlan` and `runPipeline`. */
+export type RunOrder = { name: string; options?: RunOptions } & (
+  | { kind: 'goal'; prompt?: string }
+  | { kind: 'plan'; file?: string; from?: string; progress?: string }
+  | {
+      kind: 'pipeline';
+      file: string;
+      root?: string;
+      input?: string;
+      pipelineId?: string;
+      fromStep?: string;
+    }
+);
+
+/**
+ * Carries on whatever a workspace last ran, with the options that it had. Those given here beat them.
+ * A run that is only paused is still live, and is carried on with `unpauseRun`.
+ * @throws IterateError if it has never run, or cannot begin. Once it has begun, every ending is a value.
+ */
+export async function resumeRun(request: StartRequest & Host): Promise<RunResult> {
+  return runOrder(await orderToResume(request), request);
+}
+
+/** The order that carries on a workspace's last run. */
+export async function orderToResume({
+  project,
+  name,
+  options,
+}: Omit<StartRequest, 'agent'>): Promise<RunOrder> {
+  const start = readSnapshot(await openWorkspace(project, name)).run?.start;
+  if (!start) {
+    throw new IterateError('NOT_STARTED', `Workspace '${name}' has not been run yet`, {
+      hint: `Start it: claude-iterate run ${name}`,
+    });
+  }
+  const { source } = start;
+  const common = { name, options: mergeConfig(optionsToKeep(start.options), options) };
+  if (source.kind === 'goal') return { kind: 'goal', ...common };
+  const file = resolve(project.root, source.file);
+  if (source.kind === 'plan') return { kind: 'plan', file, ...common };
+  const { pipelineId, folder } = source;
+  return { kind: 'pipeline', file, pipelineId, root: dirname(folder), ...common };
+}
+
+export async function runOrder(
+  order: RunOrder,
+  { project, agent, env, signal, onEvent }: Pick<StartRequest, 'project' | 'agent'> & Host,
+): Promise<RunResult> {
+  const host = { project, agent, env, signal, onEvent };
+  if (order.kind === 'goal') return runGoal({ ...order, ...host });
+  if (order.kind === 'plan') return runPlan({ ...order, ...host });
+  // Reading YAML and JSON Schema takes libraries that no other run should wait for.
+  return (await import('./run-pipeline.js')).runPipeline({ ...order, ...host });
+}

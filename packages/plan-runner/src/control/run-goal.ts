@@ -1,0 +1,51 @@
+import type { RunResult } from '../engine/run-job.js';
+import type { Host, Job } from '../model/job.js';
+import type { Step } from '../model/step.js';
+import { compileGoal } from '../sources/goal/compile-goal.js';
+import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
+import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
+import { agentFor } from './agent-for.js';
+import { type Preview, type PreviewRequest, previewStart } from './preview.js';
+import { type Launch, launch } from './with-run.js';
+import { withWorkspace } from './with-workspace.js';
+
+const FILES = { ownFiles: [], sourceFiles: [] };
+
+/**
+ * Runs a goal until it is proven done or cannot get further. Called again, it resumes.
+ * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
+ */
+export async function runGoal(request: GoalRequest & Host): Promise<RunResult> {
+  return withGoal(request, (what) => launch(what, request));
+}
+
+/** Compiles a goal to a job, and holds its locks while `body` runs. */
+export async function withGoal<Result>(
+  request: GoalRequest & Host,
+  body: (what: Launch, step: Step) => Promise<Result>,
+): Promise<Result> {
+  const { project, name, options = {} } = request;
+  const goal = await resolveGoal(request);
+  const agent = agentFor(request, goal);
+  return withWorkspace(request, goal, (workspace) => {
+    const { settings, promptDigest, warnings } = goal;
+    const step = compileGoal(name, goal);
+    const job: Job = {
+      ...{ project, workspace, settings, options, promptDigest, warnings, ...FILES },
+      source: { kind: 'goal' },
+      steps: [step],
+      protectedSettings: protectedGoalSettings(request, goal, workspace),
+    };
+    return body({ job, agentOf: () => agent }, step);
+  });
+}
+
+/** Says what {@link runGoal} would do. It writes nothing, and needs no agent. */
+export async function previewGoal(request: GoalRequest & PreviewRequest): Promise<Preview> {
+  const goal = await resolveGoal(request);
+  const { id, title, dependsOn, checks } = compileGoal(request.name, goal);
+  return {
+    steps: [{ id, title, dependsOn, checks }],
+    ...(await previewStart(request, goal, FILES)),
+  };
+}

@@ -1,0 +1,56 @@
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { RunEvent } from '@ci/schema';
+import type { RunState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
+import type { RunResult } from '../engine/run-job.js';
+import type { Host, Job } from '../model/job.js';
+import { writeProgress } from '../sources/plan/progress-file.js';
+import { protectedPlanSettings } from '../sources/plan/protected-settings.js';
+import { type PlanRequest, resolvePlan } from '../sources/plan/resolve-plan.js';
+import { protectedConfig } from '../sources/protected-config.js';
+import { agentFor } from './agent-for.js';
+import { launch } from './with-run.js';
+import { withWorkspace } from './with-workspace.js';
+
+const CHANGES_PROGRESS = new Set<RunEvent['type']>([
+  'run.started',
+  'attempt.started',
+  'attempt.finished',
+  'step.finished',
+  'run.finished',
+]);
+
+/**
+ * Runs a plan's phases, each with a fresh agent, until all are proven done or none can get further.
+ * Called again, it resumes.
+ * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
+ */
+export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
+  const { project, options = {} } = request;
+  const plan = await resolvePlan(request);
+  const { name, source, steps, settings, warnings, progressFile } = plan;
+  const agent = agentFor(request, plan);
+
+  function onEvent(event: RunEvent, state: RunState): void {
+    try {
+      if (event.type === 'run.started')
+        rmSync(workspaceFile(plan.path, 'progress'), { force: true });
+      if (CHANGES_PROGRESS.has(event.type)) writeProgress(progressFile, state);
+    } catch {
+      // It is only a view. A full disk ends the run when the journal meets it.
+    }
+    request.onEvent?.(event, state);
+  }
+
+  return withWorkspace({ ...request, name }, plan, (workspace) => {
+    const job: Job = {
+      ...{ project, workspace, source, steps, settings, options, warnings },
+      stepNoun: 'phase',
+      ownFiles: [progressFile],
+      sourceFiles: [resolve(project.root, source.file)],
+      protectedSettings: protectedPlanSettings(protectedConfig(request, workspace), plan),
+    };
+    return launch({ job, agentOf: () => agent }, { ...request, onEvent });
+  });
+}

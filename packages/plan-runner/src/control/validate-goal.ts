@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { createRedactor, printable } from '@ci/files/internal';
+import { bypassesPermissions } from '@ci/schema/internal';
+import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
+import { writeVerdict } from '../engine/verdict-file.js';
+import type { Host } from '../model/job.js';
+import { render } from '../prompts/render.js';
+import template from '../prompts/validate.md';
+import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
+import { agentFor } from './agent-for.js';
+import { type Judgement, noVerdict } from './judgement.js';
+import { newMark } from './leftovers.js';
+
+/** Has a read-only agent judge whether a goal can be carried out and checked unattended. */
+export async function validateGoal(
+  request: Omit<GoalRequest, 'prompt'> & Omit<Host, 'onEvent'>,
+): Promise<Judgement> {
+  const { project, name, env, signal = new AbortController().signal } = request;
+  const goal = await resolveGoal(request);
+  const { path, task, config, settings } = goal;
+  const prompt = render(template, {
+    ...settings,
+    root: project.root,
+    task,
+    checks: config.checks,
+    loop: settings.mode === 'loop',
+    unrestricted: bypassesPermissions(config.claude.args),
+    proofs: config.checks.length > 0 || settings.protect.length > 0 || settings.verify,
+  });
+
+  const { model, timeoutMs, idleTimeoutMs } = settings;
+  const result = await agentFor(request, goal).run(
+    {
+      prompt,
+      cwd: project.root,
+      env: { CLAUDE_ITERATE_WORKSPACE: path },
+      access: { kind: 'read', folders: [path] },
+      answerSchema: VERDICT_JSON_SCHEMA,
+      model,
+      timeoutMs,
+      idleTimeoutMs,
+      mark: newMark(),
+    },
+    { signal, onActivity: () => undefined },
+  );
+  const answer = verdictOf(result);
+  if (!answer) throw noVerdict(result.ending);
+
+  const redact = createRedactor(env);
+  const clean = (text: string): string => redact(printable(text));
+  const verdict = { ...answer, summary: clean(answer.summary), issues: answer.issues.map(clean) };
+  const reportPath = join(path, 'validation-report.md');
+  writeVerdict({ path: reportPath, title: `Validation of ${name}` }, verdict);
+  return { ...verdict, checks: [], costUsd: result.costUsd ?? 0, reportPath };
+}

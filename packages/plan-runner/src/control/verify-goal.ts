@@ -1,0 +1,135 @@
+import { accessSync, constants, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { statIfPresent } from '@ci/files/internal';
+import { type Config, IterateError, plural, type Verdict, type Work } from '@ci/schema/internal';
+import { fold, Journal, type RunState, readRunState } from '@ci/status/internal';
+import { type Workspace, workspaceFile, workspacePath } from '@ci/workspace/internal';
+import { specOf } from '../engine/attempt-spec.js';
+import type { EventSink } from '../engine/recorder.js';
+import { type Coordinator, StepRunner } from '../engine/run-step.js';
+import { writeVerdict } from '../engine/verdict-file.js';
+import type { AttemptSpec, Candidate } from '../model/attempt.js';
+import { stateOf } from '../model/event-log.js';
+import type { Host } from '../model/job.js';
+import type { Step } from '../model/step.js';
+import type { GoalRequest } from '../sources/goal/resolve-goal.js';
+import { type Judgement, noVerdict } from './judgement.js';
+import { withGoal } from './run-goal.js';
+import { withRun } from './with-run.js';
+
+/** Which goal to verify, and how closely. */
+export interface VerifyRequest extends Omit<GoalRequest, 'prompt'> {
+  depth?: Config['verification']['depth'];
+  /** Absolute. By default the report goes into the workspace. */
+  reportPath?: string;
+}
+
+/** Runs a goal's checks and its review now. It changes neither the run nor what the workspace remembers. */
+export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgement> {
+  const journal = workspaceFile(workspacePath(request.project, request.name), 'journal');
+  // Until a run has made its branch, the project's own files are all that there is to judge.
+  const branch = readRunState(journal)?.begun ? undefined : false;
+  const options = { ...request.options, verify: undefined, branch };
+  return withGoal({ ...request, options }, async ({ job: goalJob, agentOf }, goalStep) => {
+    const { settings, protectedSettings, workspace } = goalJob;
+    const depth = request.depth ?? settings.verification.depth;
+    const step = { ...goalStep, policy: { ...goalStep.policy, verify: true } };
+    const job = {
+      ...goalJob,
+      steps: [step],
+      settings: {
+        ...settings,
+        verification: { ...settings.verification, depth },
+        maxCostUsd: undefined,
+      },
+      protectedSettings: { ...protectedSettings, save: () => Promise.resolve() },
+    };
+    const scratch = inMemory(new Journal(journal).state);
+
+    return withRun(
+      { job, agentOf, journal: scratch, logName: 'verify' },
+      request,
+      async (parts) => {
+        const { reportPath = step.verdictFile.path } = request;
+        prepareToWrite(reportPath);
+        const candidate = await proveAsItStands(parts, step);
+        const { results: checks, review } = stateOf(parts.recorder.state, step);
+        const verdict = findProblems(candidate, parts.recorder.clean) ?? review?.answer;
+        if (!verdict) throw noVerdict(candidate.review?.ending ?? { kind: 'interrupted' });
+        writeVerdict({ ...step.verdictFile, path: reportPath }, verdict, checks);
+        await noteInMetadata(workspace, verdict);
+        return { ...verdict, checks, costUsd: candidate.review?.costUsd ?? 0, reportPath };
+      },
+    );
+  });
+}
+
+/** Finds out before the review is paid for, not after, that its report cannot be written. */
+function prepareToWrite(path: string): void {
+  if (statIfPresent(path)?.isDirectory()) {
+    throw new IterateError('INVALID_OPTION', `The report's path is a folder: ${path}`, {
+      hint: 'Name a file in it.',
+    });
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  accessSync(dirname(path), constants.W_OK);
+}
+
+/** A journal that starts from the run's state, and writes nothing. */
+function inMemory(state: RunState): EventSink {
+  const sink: EventSink & { state: RunState } = {
+    state,
+    append(event) {
+      sink.state = fold(sink.state, event);
+    },
+  };
+  return sink;
+}
+
+/** Makes the second half of an attempt, as if an agent had just claimed that the work is done. */
+async function proveAsItStands(parts: Coordinator, step: Step): Promise<Candidate> {
+  const { job, recorder, integrator, executor, signal } = parts;
+  const refusal = await integrator.visit?.(step);
+  if (refusal) throw new IterateError('NO_VERDICT', refusal.reason, { hint: refusal.hint ?? '' });
+  const { work: last, attempts: attempt } = stateOf(recorder.state, step);
+  const work: Work = {
+    ...{ ending: { kind: 'finished' }, claim: { complete: true }, summary: last?.summary ?? '' },
+    ...{ costUsd: 0, denials: [], files: [], fileCount: 0, worked: false, checkpoint: '' },
+  };
+  recorder.chooseChecks(step, step.checks);
+  const resume = { stage: 'proof', work, checks: [] } satisfies AttemptSpec['resume'];
+  const spec = { ...specOf(job, recorder.state, step), attempt, merge: undefined, resume };
+  const io = { ...new StepRunner(parts).ioFor(step), mayReview: async () => !signal.aborted };
+  const candidate = signal.aborted ? undefined : await executor.run(spec, io);
+  if (!candidate || candidate.isCutShort) throw noVerdict({ kind: 'interrupted' });
+  return candidate;
+}
+
+function findProblems(
+  { checks, violations, review }: Candidate,
+  clean: (text: string) => string,
+): Verdict | undefined {
+  const issues = [
+    ...checks.flatMap(({ passed, command, ended }) =>
+      passed ? [] : `The check \`${command}\` failed (${ended}).`,
+    ),
+    ...violations.map(({ name, change }) => `The protected file ${name} was ${change}.`),
+  ].map(clean);
+  if (issues.length === 0) return undefined;
+  const found = `The checks found ${plural(issues.length, 'problem')}`;
+  const summary = review ? `${found} after the review.` : `${found}, so no reviewer was paid for.`;
+  return { verdict: 'fail', summary, issues };
+}
+
+/** Keeps up the fields in which the original claude-iterate recorded this. */
+async function noteInMetadata(workspace: Workspace, { verdict }: Verdict): Promise<void> {
+  const { verification } = await workspace.getMetadata();
+  await workspace.updateMetadata({
+    verification: {
+      ...verification,
+      verificationAttempts: (verification?.verificationAttempts ?? 0) + 1,
+      lastVerificationStatus: verdict,
+      lastVerificationTime: new Date().toISOString(),
+    },
+  });
+}

@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { createRedactor, sweepDrafts } from '@ci/files/internal';
+import { formatStamp, plural, type StepOutline } from '@ci/schema/internal';
+import { ActivityFile, Journal } from '@ci/status/internal';
+import { withdraw, workspaceFile } from '@ci/workspace/internal';
+import type { Tools } from '../attempt/attempt.js';
+import { createExecutor } from '../attempt/executor.js';
+import { abortWhenTimeIsUp } from '../engine/caps.js';
+import { type EventSink, Recorder } from '../engine/recorder.js';
+import { type RunResult, runJob } from '../engine/run-job.js';
+import type { Coordinator } from '../engine/run-step.js';
+import { Steering } from '../engine/steering.js';
+import { openInPlace } from '../integrate/in-place.js';
+import { openOnBranch } from '../integrate/on-branch.js';
+import type { OpenIntegrator } from '../integrate/parts.js';
+import type { Integrator } from '../model/integrator.js';
+import type { Host, Job } from '../model/job.js';
+import { Slots } from '../model/slots.js';
+import type { Step } from '../model/step.js';
+import { TimeAccount } from '../model/time-account.js';
+import { Shell } from '../places/shell.js';
+import { RunProtection } from '../protection/run-protection.js';
+import { endLeftovers, endOwnLeftovers, newMark, postMark } from './leftovers.js';
+
+/** A job whose locks the caller holds, and what is to carry it out. */
+export interface Launch extends Pick<Tools, 'agentOf'> {
+  job: Job;
+  /** By default the job works on its branch, or with none in place. */
+  openIntegrator?: OpenIntegrator;
+}
+
+/**
+ * Starts or resumes a job, and runs it to its end.
+ * It throws if the start is refused. Once the run has begun, every ending is a value.
+ */
+export async function launch(what: Launch, host: Host): Promise<RunResult> {
+  const journal = new Journal(workspaceFile(what.job.workspace.path, 'journal'));
+  try {
+    return await withRun({ ...what, journal, logName: 'iterate' }, host, runJob);
+  } finally {
+    journal.close();
+  }
+}
+
+/** Puts the engine together, records the start, and hands over to `body`. It throws if the start is refused. */
+export async function withRun<Result>(
+  { job, agentOf, journal, logName, ...given }: Launch & { journal: EventSink; logName: string },
+  { env, onEvent, ...host }: Host,
+  body: (parts: Coordinator, finish: () => Promise<void>) => Promise<Result>,
+): Promise<Result> {
+  const { project, workspace, settings } = job;
+  const { branch, parallel, checkJobs, maxIterations } = settings;
+  const logFile = `${logName}-${formatStamp(Date.now())}.log`;
+  const recorder = new Recorder({
+    journal,
+    logPath: join(workspace.path, logFile),
+    activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
+    redact: createRedactor(env),
+    onEvent,
+  });
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
+  if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
+  const { openIntegrator = branch ? (parts) => openOnBranch(branch, parts) : openInPlace } = given;
+  let integrator: Integrator | undefined;
+  let withdrawMark: (() => void) | undefined;
+  async function finish(): Promise<void> {
+    over.abort();
+    await integrator?.close();
+    withdrawMark?.();
+  }
+
+  try {
+    const time = new TimeAccount();
+    const leftovers =
+      (await endOwnLeftovers(recorder.state)) +
+      (settings.isApart ? 0 : await endLeftovers(project));
+    for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
+    withdraw(workspace);
+    const tools = { agentOf, mark: newMark(), slots: new Slots(), clean: recorder.clean };
+    const { mark } = tools;
+    const shell = new Shell({ ...tools, env, checkJobs, time });
+    const protection = new RunProtection(job, recorder);
+    integrator = await openIntegrator({ job, log: recorder, protection, shell, env, mark, signal });
+    if (!settings.isApart) withdrawMark = postMark(project, mark);
+    await job.protectedSettings.save();
+
+    const { source, options, promptDigest } = job;
+    recorder.record({
+      type: 'run.started',
+      name: workspace.name,
+      pid: process.pid,
+      mark,
+      source,
+      steps: job.steps.map(outlineOf),
+      branch,
+      parallel,
+      options,
+      maxIterations,
+      promptDigest,
+      log: logFile,
+    });
+    for (const warning of job.warnings) recorder.warn(warning);
+    if (leftovers > 0)
+      recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
+    const steering = new Steering(workspace, recorder, over, time);
+    const executor = createExecutor(tools, integrator.placeOf);
+    return await body(
+      { job, recorder, steering, protection, executor, integrator, time, signal },
+      finish,
+    );
+  } finally {
+    await finish();
+    recorder.close();
+  }
+}
+
+function outlineOf(step: Step): StepOutline {
+  const { id, key, label, title, dependsOn, checks, digest } = step;
+  const { isCommand, isMarkedDone, skip, imported } = step;
+  return {
+    id,
+    key,
+    label,
+    title,
+    dependsOn,
+    checks,
+    digest,
+    isCommand,
+    isMarkedDone,
+    skip,
+    imported,
+  };
+}

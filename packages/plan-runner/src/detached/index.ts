@@ -1,0 +1,29 @@
+// The program that `detachRun` starts. It is the one file here that is no library, and so may use its process.
+
+import { toIterateError } from '@ci/schema/internal';
+import { type DetachedAnswer, readHandover } from '../control/detach-run.js';
+import { runOrder } from '../control/resume-run.js';
+
+function answer(line: DetachedAnswer): void {
+  process.stdout.write(`${JSON.stringify(line)}\n`);
+}
+
+const stop = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+// Whoever started it may have gone already.
+process.stdout.on('error', () => undefined);
+
+try {
+  const { project, order } = await readHandover(process.stdin);
+  await runOrder(order, {
+    project,
+    env: process.env,
+    signal: stop.signal,
+    onEvent(event) {
+      if (event.type === 'run.started') answer(event);
+    },
+  });
+} catch (error) {
+  const { code, message, hint } = toIterateError(error);
+  answer({ type: 'refused', code, message, hint });
+}

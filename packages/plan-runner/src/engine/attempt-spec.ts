@@ -1,0 +1,62 @@
+import {
+  isSettled,
+  nameOf,
+  protectionOf,
+  type RunState,
+  type StepState,
+} from '@ci/status/internal';
+import type { AttemptSpec } from '../model/attempt.js';
+import { checksOf, checksOfResult, commandOf } from '../model/check.js';
+import { stateOf } from '../model/event-log.js';
+import type { Job } from '../model/job.js';
+import type { Step } from '../model/step.js';
+
+const MOST_DEPENDENCIES = 30;
+
+/** What the step's open attempt, or its next one, is to be told. Pure. */
+export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
+  const state = stateOf(run, step);
+  const { work, results, verdict, history, progress, touched, stage } = state;
+  const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
+  const worktree = run.worktrees[step.key];
+  const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
+  const { branch, mode, protect, allow, skipPermissions, idleTimeoutMs, verification } =
+    job.settings;
+  const isLastToLand =
+    worktree !== undefined &&
+    worktree.base === run.branch?.tip &&
+    run.steps.every((it) => it === state || isSettled(it));
+  const needed = new Set(step.dependsOn);
+
+  return {
+    step,
+    attempt,
+    env: commandOf(job, step, attempt, '').env,
+    checks: checksOf(job, run, step, attempt),
+    finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
+    settings: { branch, mode, protect, allow, skipPermissions, idleTimeoutMs, verification },
+    past: { work, results, verdict, history, progress, touched },
+    base: worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,
+    dependencies: run.steps
+      .filter(({ id }) => needed.has(id))
+      .slice(-MOST_DEPENDENCIES)
+      .map((it) => ({ name: nameOf(it), summary: it.work?.summary, files: it.touched ?? [] })),
+    merge: describeMerge(run, step),
+    protection: { agreed, violations, byproducts, uncheckedSteps },
+    resume: resumeOf(state),
+  };
+}
+
+function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSpec['merge'] {
+  const { mergedWith = [], conflicts = [], messages = [] } = worktrees[key] ?? {};
+  if (mergedWith.length + conflicts.length === 0) return undefined;
+  const others = steps.filter((step) => mergedWith.includes(step.key)).map(nameOf);
+  return { others, conflicts, messages };
+}
+
+function resumeOf({ stage, checkpoint, work, review, results }: StepState): AttemptSpec['resume'] {
+  if (stage === 'agent') return { stage, checkpoint };
+  if (!stage || !work) return undefined;
+  // Only a review of this start can be without an answer, and so only this start's checks are taken as they are.
+  return { stage: 'proof', work, review, checks: review && !review.answer ? results : [] };
+}

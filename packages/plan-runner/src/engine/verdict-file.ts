@@ -1,0 +1,24 @@
+import { PRIVATE, writeAtomic } from '@ci/files/internal';
+import { type CheckResult, formatTime, type Verdict } from '@ci/schema/internal';
+import type { Step } from '../model/step.js';
+import { fenced } from '../prompts/render.js';
+
+/** Writes a verdict as Markdown, with the checks that went before it. */
+export function writeVerdict(
+  { path, title }: Step['verdictFile'],
+  { verdict, summary, issues }: Verdict,
+  checks: CheckResult[] = [],
+): void {
+  const describe = ({ passed, command, ended, output }: CheckResult): string =>
+    passed
+      ? `- Passed: \`${command}\``
+      : `- Failed: \`${command}\` (${ended})\n\n${fenced(output)}\n`;
+  const sections = [
+    `# ${title}: ${verdict}`,
+    formatTime(Date.now()),
+    summary,
+    ...(issues.length > 0 ? ['## Issues', issues.map((issue) => `- ${issue}`).join('\n')] : []),
+    ...(checks.length > 0 ? ['## Checks', checks.map(describe).join('\n')] : []),
+  ];
+  writeAtomic(path, `${sections.join('\n\n').trimEnd()}\n`, PRIVATE);
+}

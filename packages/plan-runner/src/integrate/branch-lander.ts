@@ -1,0 +1,236 @@
+import { relative } from 'node:path';
+import { digestText } from '@ci/files/internal';
+import type { Branch } from '@ci/sandbox/internal';
+import type { CheckResult } from '@ci/schema';
+import { isSettled, nameOf } from '@ci/status/internal';
+import type { Candidate } from '../model/attempt.js';
+import {
+  type Check,
+  checksOf,
+  checksOfResult,
+  recordingChecks,
+  withoutRepeats,
+} from '../model/check.js';
+import { stateOf } from '../model/event-log.js';
+import type { FailedCheck, Landing } from '../model/integrator.js';
+import { describeProof, failuresAmong } from '../model/proof.js';
+import type { Step } from '../model/step.js';
+import type { Prover } from '../places/prover.js';
+import { matcherOf } from '../protection/protected-files.js';
+import type { Lander, ProvingBatch } from './landing-queue.js';
+import type { IntegratorParts } from './parts.js';
+import { landedSince, type StepWorktrees } from './step-worktrees.js';
+
+/** A proven candidate that waits for its answer. */
+export interface Submission {
+  step: Step;
+  candidate: Candidate;
+  resolve(landing: Landing): void;
+  reject(error: unknown): void;
+}
+
+export interface MergedBatch extends ProvingBatch<Submission> {
+  /** For each member, the tree with its work and that of all before it. */
+  trees: string[];
+  checks: Check[];
+  results: CheckResult[];
+}
+
+interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'shell' | 'protection' | 'signal'> {
+  branch: Branch;
+  worktrees: StepWorktrees;
+  prover: Prover;
+  tip: () => string;
+}
+
+/** Does the landing queue's work with git. The branch moves only to a tree on which a batch's checks have passed. */
+export class BranchLander implements Lander<Submission, MergedBatch> {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async build(
+    group: { members: Submission[]; halfOf?: MergedBatch },
+    stack: MergedBatch[],
+  ): Promise<{ batch?: MergedBatch; deferred: Submission[] }> {
+    const tip = this.#parts.tip();
+    const [members, trees, deferred]: [Submission[], string[], Submission[]] = [[], [], []];
+    for (const member of group.members) {
+      const onto = trees.at(-1) ?? stack.at(-1)?.trees.at(-1) ?? tip;
+      const tree = await this.#merge(member, onto);
+      if (tree) {
+        members.push(member);
+        trees.push(tree);
+      } else if (onto !== tip && (await this.#merge(member, tip))) deferred.push(member);
+      else await this.#sendBack(member, []);
+    }
+    if (members.length === 0) return { deferred };
+    const ahead = stack.flatMap((batch) => batch.members);
+    return { batch: this.#beginProof({ members, trees, ahead, halfOf: group.halfOf }), deferred };
+  }
+
+  async land({ members, trees, results }: MergedBatch): Promise<void> {
+    const { branch, log, job, worktrees } = this.#parts;
+    const from = this.#parts.tip();
+    const commits: { commit: string; parent: string }[] = [];
+    for (const [index, { step, candidate }] of members.entries()) {
+      const parent = commits.at(-1)?.commit ?? from;
+      const commit = await branch.commit(
+        trees[index] ?? '',
+        parent,
+        this.#messageOf(step, candidate),
+      );
+      commits.push({ commit, parent });
+      log.record({ type: 'step.landing', step: step.id, commit, parent });
+    }
+    await branch.move(commits.at(-1)?.commit ?? from, from);
+
+    for (const [index, { step, candidate }] of members.entries()) {
+      const { commit = '', parent = '' } = commits[index] ?? {};
+      const { base } = worktrees.placeOf(step).files;
+      if (base !== parent) {
+        const merge = { base: parent, tree: trees[index] ?? '', conflicts: [], messages: [] };
+        const mergedWith = landedSince(log.state, base);
+        log.record({ type: 'step.merging', step: step.id, ...merge, mergedWith, isLanding: true });
+        log.record({ type: 'step.merged', step: step.id });
+      }
+      const checks = checksOf(job, log.state, step, candidate.attempt);
+      this.#recordResults(
+        checks,
+        results.filter(({ tree }) => tree !== candidate.tree),
+      );
+      log.record({ type: 'step.landed', step: step.id, commit, parent });
+    }
+    await Promise.all(members.map((member) => this.#finish(member)));
+  }
+
+  async reject({ members, checks, results }: MergedBatch): Promise<void> {
+    for (const member of members) await this.#sendBack(member, failuresAmong(checks, results));
+  }
+
+  hasRoom(): boolean {
+    return this.#parts.shell.hasRoom;
+  }
+
+  abandon(member: Submission, error?: unknown): void {
+    if (error === undefined) member.resolve({ kind: 'interrupted' });
+    else member.reject(error);
+  }
+
+  /** Gives undefined if there are conflicts. */
+  async #merge({ step, candidate }: Submission, onto: string): Promise<string | undefined> {
+    const place = this.#parts.worktrees.placeOf(step);
+    if (place.files.base === onto) return candidate.tree;
+    const { tree, conflicts } = await place.merge(candidate.tree, onto);
+    return conflicts.length === 0 ? tree : undefined;
+  }
+
+  #beginProof(built: {
+    members: Submission[];
+    trees: string[];
+    ahead: Submission[];
+    halfOf?: MergedBatch;
+  }): MergedBatch {
+    const { job, log, prover, signal } = this.#parts;
+    const { members, trees, ahead, halfOf } = built;
+    const tree = trees.at(-1) ?? '';
+    const included = new Set([...ahead, ...members].map(({ step }) => step.id));
+    const isIn = (id: string): boolean => included.has(id) || isSettled(stateOf(log.state, { id }));
+    // A check that has failed in a larger batch stays in, so that the work which broke it is found.
+    const suspect = halfOf
+      ? failuresAmong(halfOf.checks, halfOf.results).map((it) => it.check)
+      : [];
+    const checks = withoutRepeats([
+      ...suspect.filter(({ step }) => isIn(step)),
+      ...members.flatMap(({ step, candidate }) =>
+        checksOf(job, log.state, step, candidate.attempt),
+      ),
+    ]);
+
+    const cancelled = new AbortController();
+    const batch: MergedBatch = {
+      ...{ members, trees, checks, results: [], status: 'proving' },
+      proof: Promise.resolve(),
+      cancel: () => cancelled.abort(),
+    };
+    if (halfOf?.trees.at(-1) === tree)
+      return { ...batch, results: halfOf.results, status: 'failed' };
+
+    const merged = members.filter(({ candidate }) => candidate.tree !== tree);
+    for (const { step } of checks.length > 0 ? merged : [])
+      log.record({ type: 'step.queued', step: step.id, stage: 'checking' });
+    const isLast = log.state.steps.every((it) => included.has(it.id) || isSettled(it));
+    const request = {
+      tree,
+      checks,
+      finalChecks: isLast ? checksOfResult(job, log.state) : undefined,
+      installers: [...ahead, ...members].map(({ step }) => step.key),
+      mayAdopt: (written: string) => this.#leavesProtectedFiles(members, tree, written),
+    };
+    const io = { signal: AbortSignal.any([signal, cancelled.signal]) };
+    batch.proof = prover.prove(request, io).then((proof) => {
+      if (!proof) return;
+      batch.results = proof.results;
+      if (proof.results.some(({ passed }) => !passed)) batch.status = 'failed';
+      else batch.status = proof.tree === tree ? 'passed' : 'amended';
+      if (batch.status === 'amended') batch.trees = trees.with(-1, proof.tree);
+    });
+    return batch;
+  }
+
+  async #leavesProtectedFiles([member]: Submission[], from: string, to: string): Promise<boolean> {
+    const { job, worktrees } = this.#parts;
+    const matchers = job.settings.protect.map(matcherOf);
+    const worktree = member && matchers.length > 0 && worktrees.find(member.step)?.files.worktree;
+    if (!worktree) return matchers.length === 0;
+    const project = `/${worktree.repository.prefix}`;
+    const changed = await worktree.listChanged(from, to);
+    return !changed.some(({ path }) => matchers.some((it) => it(relative(project, `/${path}`))));
+  }
+
+  /** Puts what has landed into the step's worktree, so that its agent meets the conflicts or the failures there. */
+  async #sendBack(member: Submission, failures: FailedCheck[]): Promise<void> {
+    const { job, log, worktrees, protection } = this.#parts;
+    const { step, candidate } = member;
+    const added = failures
+      .map(({ check }) => check.command)
+      .filter((it) => !candidate.required.includes(it));
+    const conflicts = await worktrees.mergeTip(step, added.map(digestText));
+    const checks = checksOf(job, log.state, step, candidate.attempt);
+    const results = conflicts.length > 0 ? [] : failures.map(({ result }) => result);
+    this.#recordResults(checks, results);
+    await protection.record(step, { violations: [], byproducts: [] });
+    const required = results.map(({ command }) => command);
+    member.resolve({
+      kind: 'returned',
+      candidate: { ...candidate, conflicts, required, checks: results },
+    });
+  }
+
+  /** A batch's checks are recorded only once it is known whose results they are. */
+  #recordResults(checks: Check[], results: CheckResult[]): void {
+    const listener = recordingChecks((event) => this.#parts.log.record(event));
+    const byCommand = new Map(results.map((result) => [result.command, result]));
+    for (const check of checks) {
+      const result = byCommand.get(check.command);
+      if (!result) continue;
+      listener.started(check);
+      listener.finished(check, result);
+    }
+  }
+
+  async #finish(member: Submission): Promise<void> {
+    const { worktrees, protection, log } = this.#parts;
+    await worktrees.retire(member.step);
+    if (log.state.uncheckedSteps.includes(member.step.id)) await protection.record(member.step);
+    member.resolve({ kind: 'landed' });
+  }
+
+  #messageOf(step: Step, { work, checks, review }: Candidate): string {
+    const proof = describeProof(step, { results: checks, verdict: review?.answer });
+    const paragraphs = [nameOf(stateOf(this.#parts.log.state, step)), work.summary, `${proof}.`];
+    return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+  }
+}

@@ -1,0 +1,119 @@
+import { dirname } from 'node:path';
+import type { Lock } from '@ci/files/internal';
+import { claimRunFolder } from '@ci/sandbox/internal';
+import type { Changes } from '@ci/schema';
+import { pipelineRuns, type RunState } from '@ci/status/internal';
+import pLimit from 'p-limit';
+import { checksOf, recordingChecks } from '../model/check.js';
+import { stateOf } from '../model/event-log.js';
+import type { FailedCheck, Integrator } from '../model/integrator.js';
+import { isFailure } from '../model/proof.js';
+import type { Step } from '../model/step.js';
+import { FolderPlace } from '../places/folder-place.js';
+import type { ResolvedPipeline } from '../sources/pipeline/resolve-pipeline.js';
+import type { IntegratorParts } from './parts.js';
+import { sweepMounts, writeBack } from './write-back.js';
+
+/** Each step works in a folder of its own. The result is the stored artifacts, and the mounts' sources as written back. */
+export async function openInFolders(
+  pipeline: ResolvedPipeline,
+  parts: IntegratorParts,
+): Promise<Integrator> {
+  const { job, log, protection, shell, env, mark, signal } = parts;
+  const { source, steps, name, path, chosen } = pipeline;
+  const { project } = job;
+  await protection.refuseUnacceptedChanges();
+  let lock: Lock | undefined = claimRunFolder(source.folder, {
+    pipelineId: source.pipelineId,
+    name,
+    workspace: path,
+  });
+  const wasKilled = log.state.start !== undefined && log.state.end === undefined;
+  const folders = [source, ...pipelineRuns(log.state).map((run) => run.source)];
+  const roots = [...new Set(folders.map(({ folder }) => dirname(folder)))];
+  const setting = { project, steps, isolation: source.isolation, input: chosen.input, roots };
+  const places = new Map<string, FolderPlace>();
+
+  function placeOf({ id }: Step): FolderPlace {
+    const step = steps.find((it) => it.id === id);
+    if (!step) throw new Error(`The pipeline has no step '${id}'`);
+    const place =
+      places.get(id) ?? new FolderPlace(step, { ...setting, shell, env, mark, clean: log.clean });
+    places.set(id, place);
+    return place;
+  }
+
+  async function proveStep(step: Step): Promise<FailedCheck[] | undefined> {
+    const place = placeOf(step);
+    const listener = recordingChecks((event) => log.record(event));
+    await place.showResult(signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+    const failures: FailedCheck[] = [];
+    for (const check of checksOf(job, log.state, step, stateOf(log.state, step).attempts)) {
+      listener.started(check);
+      const result = signal.aborted ? undefined : await place.check(check, signal);
+      if (!result) return undefined;
+      listener.finished(check, result);
+      if (isFailure(result)) failures.push({ check, result });
+    }
+    return failures;
+  }
+
+  return {
+    async begin() {
+      if (wasKilled) sweepMounts(steps);
+      await protection.agree();
+    },
+    async enter(step) {
+      const { stage } = stateOf(log.state, step);
+      if (stage && stage !== 'agent' && !placeOf(step).harvest)
+        log.record({
+          type: 'attempt.faulted',
+          step: step.id,
+          problem: 'its folder is gone',
+          isBlameless: true,
+        });
+      return undefined;
+    },
+    placeOf,
+    async submit(step, candidate) {
+      const others = (): FolderPlace[] => steps.filter(({ id }) => id !== step.id).map(placeOf);
+      const landing = writeBack(placeOf(step), candidate, { root: project.root, log, others });
+      // What it wrote back may have been the pipeline itself.
+      if (landing.kind === 'landed') await protection.record(step);
+      return landing;
+    },
+
+    /** A contract passed on its own step's copies. Other steps, or the user, may have changed other files since. */
+    async prove() {
+      const writers = steps.filter(
+        (step) => step.checks.length > 0 && stateOf(log.state, step).delivered?.changes.count,
+      );
+      const inTurn = pLimit(job.settings.checkJobs);
+      const settled = await Promise.allSettled(writers.map((step) => inTurn(proveStep, step)));
+      if (writers.length > 0) await protection.recordAll();
+      const failures = settled.map((it) => {
+        if (it.status === 'rejected') throw it.reason;
+        return it.value;
+      });
+      return failures.every((it) => it !== undefined) ? failures.flat() : undefined;
+    },
+    changes: async () => changesOf(log.state),
+    async close() {
+      lock?.release();
+      lock = undefined;
+    },
+  };
+}
+
+function changesOf({ steps }: RunState): Changes['files'] {
+  const files = new Map<string, Changes['files'][number]>();
+  for (const { path, added, removed } of steps.flatMap(
+    ({ delivered }) => delivered?.changes.files ?? [],
+  )) {
+    const earlier = files.get(path) ?? { added: 0, removed: 0 };
+    files.set(path, { path, added: earlier.added + added, removed: earlier.removed + removed });
+  }
+  return [...files.values()];
+}

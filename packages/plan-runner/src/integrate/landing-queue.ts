@@ -1,0 +1,91 @@
+import { type Batch, type Move, nextMove, type Queue } from './next-move.js';
+
+/** The merging, checking and committing that the queue leaves to others. */
+export interface Lander<Member, Built> {
+  /**
+   * Merges a group onto the stack, or onto the branch if that is empty, and begins to prove it. A member that
+   * conflicts with the branch is sent back at once, and one that conflicts only with unlanded work is deferred.
+   */
+  build(
+    group: { members: Member[]; halfOf?: Built },
+    stack: Built[],
+  ): Promise<{ batch?: Built; deferred: Member[] }>;
+  land(batch: Built): Promise<void>;
+  /** Sends the one member of a failed batch back to its agent. */
+  reject(batch: Built): Promise<void>;
+  hasRoom(): boolean;
+  /** Ends the wait of a member for which no more will be done. */
+  abandon(member: Member, error?: unknown): void;
+}
+
+export interface ProvingBatch<Member> extends Batch<Member> {
+  /** Settles once `status` is final, or the proof was cut short. */
+  proof: Promise<void>;
+  cancel(): void;
+}
+
+/** Carries out the moves of {@link nextMove}, one at a time. Proofs run beside them, and hold nothing up. */
+export class LandingQueue<Member, Built extends ProvingBatch<Member>> {
+  readonly #lander: Lander<Member, Built>;
+  readonly #signal: AbortSignal;
+  #queue: Queue<Member, Built> = { stack: [], again: [], arrivals: [], deferred: [] };
+  /** Every member that has been submitted, until it has its answer. */
+  readonly #members = new Set<Member>();
+  #moves: Promise<void> = Promise.resolve();
+
+  constructor(lander: Lander<Member, Built>, signal: AbortSignal) {
+    this.#lander = lander;
+    this.#signal = signal;
+  }
+
+  get isEmpty(): boolean {
+    return this.#members.size === 0;
+  }
+
+  /** `answered` settles when the lander has given the member its answer. */
+  submit(member: Member, answered: Promise<unknown>): void {
+    this.#members.add(member);
+    const forget = (): boolean => this.#members.delete(member);
+    void answered.then(forget, forget);
+    this.#queue.arrivals.push(member);
+    this.#advance();
+  }
+
+  #advance(): void {
+    this.#moves = this.#moves.then(() => this.#makeMoves()).catch((error) => this.#giveUp(error));
+  }
+
+  async #makeMoves(): Promise<void> {
+    while (!this.#signal.aborted) {
+      const next = nextMove(this.#queue, this.#lander.hasRoom());
+      if (!next) return;
+      this.#queue = next.queue;
+      await this.#make(next.move);
+    }
+    this.#giveUp();
+  }
+
+  async #make(move: Move<Member, Built>): Promise<void> {
+    if (move.kind !== 'prove') {
+      for (const batch of move.dropped) batch.cancel();
+      if (move.kind !== 'split') await this.#lander[move.kind](move.batch);
+      return;
+    }
+    const { batch, deferred } = await this.#lander.build(move, this.#queue.stack);
+    this.#queue.deferred.push(...deferred);
+    if (!batch) return;
+    this.#queue.stack.push(batch);
+    batch.proof.then(
+      () => this.#advance(),
+      (error: unknown) => {
+        this.#moves = this.#moves.then(() => this.#giveUp(error));
+      },
+    );
+  }
+
+  #giveUp(error?: unknown): void {
+    for (const batch of this.#queue.stack) batch.cancel();
+    this.#queue = { stack: [], again: [], arrivals: [], deferred: [] };
+    for (const member of this.#members) this.#lander.abandon(member, error);
+  }
+}

@@ -1,0 +1,149 @@
+import { markVariable } from '@ci/agent/internal';
+import { Branch, openRepository } from '@ci/sandbox/internal';
+import { isSettled } from '@ci/status/internal';
+import { checksOfResult, recordingChecks } from '../model/check.js';
+import type { FailedCheck, Integrator, Landing } from '../model/integrator.js';
+import { failuresAmong } from '../model/proof.js';
+import type { Step } from '../model/step.js';
+import { openBranchPlaces } from '../places/branch-places.js';
+import { checkpointsIdOf } from '../places/project-place.js';
+import type { Prover } from '../places/prover.js';
+import { BranchLander, type Submission } from './branch-lander.js';
+import { planOpening, recoverLandings } from './branch-opening.js';
+import { LandingQueue } from './landing-queue.js';
+import type { IntegratorParts } from './parts.js';
+import { StepWorktrees } from './step-worktrees.js';
+import { Uncommitted } from './uncommitted.js';
+
+/** Each step works in a worktree of its own, and lands on the branch as one commit. The result is the branch's tip. */
+export async function openOnBranch(name: string, parts: IntegratorParts): Promise<Integrator> {
+  const { job, log, protection, shell, mark, signal } = parts;
+  // Git outlives a runner that is killed. With the mark, the next start ends it first.
+  const env = { ...parts.env, [markVariable(mark)]: 'git' };
+  const repository = await openRepository(job.project.root, env);
+  const branch = new Branch(repository, name);
+  const [found, uncommitted] = await Promise.all([
+    branch.readTip(),
+    Uncommitted.read(repository, job),
+  ]);
+  if (found) await recoverLandings(branch, found, log);
+  const { head } = repository;
+  const { acceptChanges } = job.options;
+  const opening = await planOpening(branch, {
+    found,
+    head,
+    known: log.state.branch,
+    acceptChanges,
+  });
+
+  let isOpened = false;
+  const tip = (): string => (isOpened && log.state.branch?.tip) || opening.tip;
+  const keptPaths = (): string[] =>
+    job.steps.flatMap(({ key }) => log.state.worktrees[key]?.path ?? []);
+  const id = await checkpointsIdOf(job.workspace);
+  const places = openBranchPlaces({
+    job,
+    log,
+    shell,
+    repository,
+    id,
+    tip,
+    signal,
+    kept: keptPaths(),
+  });
+  const { prover, pool, checkouts, setup, dependencies } = places;
+  function onWorkEnded(): void {
+    prover.forgetUnseenFailures();
+    uncommitted.lookForStrayEdits((message) => log.warn(message));
+  }
+  const ofPlaces = {
+    workspacePath: job.workspace.path,
+    env,
+    shell,
+    prover,
+    dependencies,
+    onWorkEnded,
+  };
+  const worktrees = new StepWorktrees({ ...parts, repository, pool, setup, ofPlaces, id, tip });
+  const queue = new LandingQueue(
+    new BranchLander({ ...parts, branch, worktrees, prover, tip }),
+    signal,
+  );
+  await protection.refuseUnacceptedChanges();
+  await worktrees.refuseUnacceptedChanges();
+
+  return {
+    async begin() {
+      for (const warning of [...opening.warnings, ...uncommitted.warnings]) log.warn(warning);
+      log.record({ type: 'branch.opened', name, base: opening.base, tip: opening.tip });
+      isOpened = true;
+      branch.clearStaleLock();
+      if (opening.tip !== found) await branch.move(opening.tip, found);
+      places.folder.removeAllBut(keptPaths());
+      await protection.agree();
+    },
+    enter: (step) => worktrees.enter(step),
+    visit: (step) => worktrees.visit(step),
+    placeOf: (step) => worktrees.placeOf(step),
+
+    lookAhead(next) {
+      const { steps, worktrees: placed } = log.state;
+      const open = steps.filter((step) => !isSettled(step));
+      const checks = checksOfResult(job, log.state);
+      const wanted = Math.min(job.settings.checkJobs, checks.length);
+      // The last step's checkouts need a setup on its own tree, so an earlier one would be wasted.
+      const forWhom = open.length > 1 ? checks[0] : undefined;
+      checkouts.warmUp(Math.min(wanted, 1), forWhom);
+      const tenants = next.filter(({ key }) => !placed[key]).map((it) => worktrees.tenantOf(it));
+      pool.prepareFor(tenants, open.filter(({ key }) => !placed[key]).length);
+      checkouts.warmUp(wanted, forWhom);
+    },
+
+    submit(step: Step, candidate, onWait) {
+      if (!queue.isEmpty || worktrees.placeOf(step).files.base !== tip()) {
+        log.record({ type: 'step.queued', step: step.id, stage: 'waiting' });
+        onWait();
+      }
+      const submission: Submission = { step, candidate, resolve: () => {}, reject: () => {} };
+      const landing = new Promise<Landing>((resolve, reject) => {
+        Object.assign(submission, { resolve, reject });
+      });
+      queue.submit(submission, landing);
+      return landing;
+    },
+
+    prove: async () => proveTip(await branch.treeOf(tip()), prover, parts),
+    changes: () => branch.changes(opening.base, tip()),
+    async close() {
+      await Promise.all([uncommitted.close(), places.close()]);
+    },
+  };
+}
+
+/** Runs every check in checkouts that hold the tip and what the setup makes of it, unless it has passed in one already. */
+async function proveTip(
+  tree: string,
+  prover: Prover,
+  { job, log, protection, signal }: IntegratorParts,
+): Promise<FailedCheck[] | undefined> {
+  const recorded = new Set(
+    log.state.steps.flatMap(({ results }) =>
+      results.flatMap((it) => (it.tree === tree ? it.command : [])),
+    ),
+  );
+  const all = checksOfResult(job, log.state);
+  const havePassed = await Promise.all(
+    all.map(
+      async ({ command }) => recorded.has(log.clean(command)) && prover.hasPassed(tree, command),
+    ),
+  );
+  const checks = all.filter((_, index) => !havePassed[index]);
+  if (checks.length === 0) return [];
+  const listener = recordingChecks((event) => log.record(event));
+  const proof = await prover.prove(
+    { tree, checks, finalChecks: checks, installers: [] },
+    { signal, listener },
+  );
+  await protection.recordAll();
+  return proof && failuresAmong(checks, proof.results);
+}

@@ -1,0 +1,20 @@
+import type { EventLog } from '../model/event-log.js';
+import type { Integrator } from '../model/integrator.js';
+import type { Job } from '../model/job.js';
+import type { Shell } from '../places/shell.js';
+import type { RunProtection } from '../protection/run-protection.js';
+
+/** What every integrator is made from. */
+export interface IntegratorParts {
+  job: Job;
+  log: EventLog;
+  protection: RunProtection;
+  shell: Shell;
+  env: NodeJS.ProcessEnv;
+  mark: string;
+  /** Aborts when the run stops. */
+  signal: AbortSignal;
+}
+
+/** @throws IterateError if the start must be refused. It has then changed nothing. */
+export type OpenIntegrator = (parts: IntegratorParts) => Promise<Integrator>;

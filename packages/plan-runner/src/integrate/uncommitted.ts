@@ -1,0 +1,81 @@
+import { lstatSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { isWithin } from '@ci/files/internal';
+import { listUncommitted, type Repository } from '@ci/sandbox/internal';
+import { listSome } from '@ci/schema/internal';
+import type { Job } from '../model/job.js';
+
+type Scope = Pick<Job, 'project' | 'ownFiles' | 'sourceFiles'>;
+
+/** The uncommitted changes in the user's own checkout, which a run on a branch neither has nor should make. */
+export class Uncommitted {
+  readonly #repository: Repository;
+  readonly #scope: Scope;
+  #stamps = new Map<string, string>();
+  #looking: Promise<unknown> = Promise.resolve();
+  #isLookDue = false;
+
+  private constructor(repository: Repository, scope: Scope) {
+    this.#repository = repository;
+    this.#scope = scope;
+  }
+
+  static async read(repository: Repository, scope: Scope): Promise<Uncommitted> {
+    const uncommitted = new Uncommitted(repository, scope);
+    await uncommitted.#findChanged();
+    return uncommitted;
+  }
+
+  /** Points out the changes that worktrees will lack. The plan and config are read where they are. */
+  get warnings(): string[] {
+    const { project, sourceFiles } = this.#scope;
+    const unneeded = [...project.configFiles, project.templatesDir, ...sourceFiles];
+    const files = this.#without([...this.#stamps.keys()], unneeded);
+    if (files.length === 0) return [];
+    return [
+      `The worktrees will lack your uncommitted changes to ${listSome(files, 5)}. Commit them first if the work needs them.`,
+    ];
+  }
+
+  /** Begins to look for what has changed since the last look, as when an agent has written there by absolute path. */
+  lookForStrayEdits(warn: (message: string) => void): void {
+    if (this.#isLookDue) return;
+    this.#isLookDue = true;
+    this.#looking = this.#looking.then(async () => {
+      this.#isLookDue = false;
+      // The user may be in the middle of anything there, and it is only a warning.
+      const changed = await this.#findChanged().catch(() => []);
+      if (changed.length > 0)
+        warn(
+          `${listSome(changed, 10)} changed in your own checkout while an agent was working. If that was the agent, the branch lacks that work.`,
+        );
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.#looking;
+  }
+
+  async #findChanged(): Promise<string[]> {
+    const { project, ownFiles } = this.#scope;
+    const ours = [project.workspacesDir, project.archiveDir, ...ownFiles];
+    const paths = this.#without(await listUncommitted(this.#repository), ours);
+    const earlier = this.#stamps;
+    this.#stamps = new Map(paths.map((path) => [path, stampOf(join(project.root, path))]));
+    return paths.filter((path) => earlier.get(path) !== this.#stamps.get(path));
+  }
+
+  #without(paths: string[], folders: string[]): string[] {
+    const excluded = folders.map((folder) => relative(this.#scope.project.root, folder));
+    return paths.filter((path) => !excluded.some((it) => isWithin(path, it)));
+  }
+}
+
+function stampOf(path: string): string {
+  try {
+    const { size, mtimeMs, ino } = lstatSync(path);
+    return `${ino} ${size} ${mtimeMs}`;
+  } catch {
+    return 'absent';
+  }
+}

@@ -1,0 +1,99 @@
+import { dirname, join, relative } from 'node:path';
+import { filesUnder, realPath, sweepDrafts } from '@ci/files/internal';
+import {
+  type Delivery,
+  deliver,
+  findArtifactProblem,
+  findConflicts,
+  isDelivered,
+  readEntry,
+  storeArtifacts,
+} from '@ci/sandbox/internal';
+import { listSome } from '@ci/schema/internal';
+import type { Candidate } from '../model/attempt.js';
+import type { EventLog } from '../model/event-log.js';
+import type { Landing } from '../model/integrator.js';
+import { countLines } from '../places/folder-diff.js';
+import type { FolderPlace } from '../places/folder-place.js';
+import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
+
+const MOST_COUNTED = 200;
+
+interface Surroundings {
+  /** The project. */
+  root: string;
+  log: EventLog;
+  /** The places of the run's other steps. */
+  others: () => FolderPlace[];
+}
+
+/** Stores a proven step's artifacts, and writes its read-write mounts back: all of that, or none. */
+export function writeBack(
+  place: FolderPlace,
+  candidate: Candidate,
+  { root, log, others }: Surroundings,
+): Landing {
+  const { step } = place;
+  const { deliveries = [], copiedAt = 0 } = place.harvest ?? {};
+  const { artifacts } = step.definition;
+  const shown = (path: string): string => relative(realPath(root), path);
+  function giveBack(problem: string, isBlameless: boolean): Landing {
+    log.record({ type: 'attempt.faulted', step: step.id, problem, isBlameless });
+    const work = { ...candidate.work, problems: [problem] };
+    return { kind: 'returned', candidate: { ...candidate, work } };
+  }
+
+  const spoilt = artifacts.find(({ path }) => findArtifactProblem(step.root, path));
+  if (spoilt) return giveBack(`its checks removed or replaced the artifact ${spoilt.name}`, false);
+  const conflicts = findConflicts(deliveries, copiedAt);
+  if (conflicts.length > 0) {
+    const problem = `${listSome(conflicts.map(shown), 5)} changed while it worked`;
+    const returned = giveBack(problem, true);
+    // What another step wrote is built on at once. What a person wrote is theirs to look at first.
+    if (areAllByOthers(conflicts, others())) return returned;
+    const reason = `Nothing was written back, because of a conflict: ${problem}`;
+    const hint = `The step's versions are in ${step.root}. Run it again, and it starts from the files as they are now.`;
+    return { kind: 'stopped', conclusion: { outcome: 'blocked', reason, hint } };
+  }
+
+  const files = deliveries.filter(isFile).map((it, index) => ({
+    path: shown(it.source),
+    ...(index < MOST_COUNTED ? countLines(it) : { added: 0, removed: 0 }),
+  }));
+  storeArtifacts(
+    step.store,
+    Object.fromEntries(artifacts.map(({ file, path }) => [file, join(step.root, path)])),
+  );
+  deliver(deliveries);
+  log.record({
+    type: 'step.delivered',
+    step: step.id,
+    changes: { files, count: files.length },
+    artifacts: artifacts.map(({ name, file }) => ({ name, path: join(step.store, file) })),
+  });
+  return { kind: 'landed' };
+}
+
+/** Removes the drafts that a runner which was killed in the middle of a write-back has left among the user's files. */
+export function sweepMounts(steps: PipelineStep[]): void {
+  const mounts = steps.flatMap(({ definition }) => definition.mounts);
+  const sources = new Set(
+    mounts.flatMap(({ mode, source }) => (mode === 'readwrite' ? source : [])),
+  );
+  const folders = new Set([...sources].flatMap((it) => filesUnder(it)).map((it) => dirname(it)));
+  for (const folder of folders) sweepDrafts(folder);
+}
+
+/** Whether each of these sources is just as another step has it. That holds across starts, and after a kill. */
+function areAllByOthers(sources: string[], others: FolderPlace[]): boolean {
+  const wanted = new Set(sources);
+  const written = others
+    .flatMap(({ harvest }) => harvest?.deliveries ?? [])
+    .filter((delivery) => wanted.has(delivery.source) && isDelivered(delivery));
+  return new Set(written.map(({ source }) => source)).size === wanted.size;
+}
+
+function isFile({ copy, before }: Delivery): boolean {
+  const entry = readEntry(copy) ?? before;
+  return entry !== undefined && entry.kind !== 'folder';
+}

@@ -1,0 +1,82 @@
+import type { AgentActivity, AgentResult } from '@ci/agent';
+import type { CheckResult, Review, Violation, Work } from '@ci/schema/internal';
+import type { ProtectionState, StepState } from '@ci/status/internal';
+import type { Check } from './check.js';
+import type { Emit } from './event-log.js';
+import type { Settings } from './job.js';
+import type { Step } from './step.js';
+
+/** Makes attempts, for every kind of step. */
+export interface Executor {
+  /** Gives undefined if it was stopped before an agent began. */
+  run(spec: AttemptSpec, io: AttemptIo): Promise<Candidate | undefined>;
+}
+
+/** All that one attempt is told. Plain JSON, with content named by git ids. */
+export interface AttemptSpec {
+  step: Step;
+  attempt: number;
+  /** The variables that tell an agent where it is. */
+  env: Record<string, string>;
+  checks: Check[];
+  /** For the last step to land: all checks of the result, which can begin as soon as its tree is known. */
+  finalChecks?: Check[];
+  settings: Pick<
+    Settings,
+    'branch' | 'mode' | 'protect' | 'allow' | 'skipPermissions' | 'idleTimeoutMs' | 'verification'
+  >;
+  /** What earlier attempts did, and why they were not the last. */
+  past: Pick<StepState, 'work' | 'results' | 'verdict' | 'history' | 'progress' | 'touched'>;
+  /** The commit or checkpoint from before the step's work, if it has begun. */
+  base?: string;
+  /** The steps that it builds on. */
+  dependencies: { name: string; summary?: string; files: string[] }[];
+  /** What has been merged into its files since it began. */
+  merge?: { others: string[]; conflicts: string[]; messages: string[] };
+  protection: ProtectionState;
+  /** How far an attempt that is already open has come. */
+  resume?:
+    | { stage: 'agent'; checkpoint?: string }
+    | { stage: 'proof'; work: Work; review?: Review; checks: CheckResult[] };
+}
+
+/** What an attempt needs from the coordinator, which JSON cannot carry. */
+export interface AttemptIo {
+  /** Aborts when the run stops, or the user restarts the attempt. */
+  signal: AbortSignal;
+  emit: Emit;
+  onActivity(this: void, activity: AgentActivity | { kind: 'prompt'; text: string }): void;
+  /** Is called after each agent and each round of checks, since both can change protected files and settings. */
+  onInspection(inspection: Inspection): Promise<void>;
+  /** The user's notes as they are this instant. */
+  readNotes(): string[];
+  /** Waits out any usage limit, and says whether a review is still wanted and can be paid for. */
+  mayReview(): Promise<boolean>;
+  /** Runs an agent with its share of the cost cap, which is undefined when there is no cap. */
+  spend(call: (shareUsd: number | undefined) => Promise<AgentResult>): Promise<AgentResult>;
+}
+
+/** How the protected files stand. */
+export interface Inspection {
+  violations: Violation[];
+  /** New files that match a protected pattern, and that a check has turned out to write. */
+  byproducts: string[];
+}
+
+/** What an attempt gives: a tree of files, with the checks and the verdict that were given on it. Plain JSON. */
+export interface Candidate {
+  attempt: number;
+  tree: string;
+  work: Work;
+  /** The commands that must pass, and the results that there are. */
+  required: string[];
+  checks: CheckResult[];
+  /** For work with no claim: the checks that failed before the step began, and pass now. */
+  fixedChecks?: string[];
+  violations: Violation[];
+  /** The files that still hold conflict markers. */
+  conflicts: string[];
+  review?: Review;
+  /** Whether its checks or its review were stopped, or never allowed to begin. */
+  isCutShort?: boolean;
+}

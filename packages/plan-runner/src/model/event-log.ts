@@ -1,0 +1,21 @@
+import type { JournalEvent, Untimed } from '@ci/schema/internal';
+import type { RunState, StepState } from '@ci/status/internal';
+
+export type Emit = (event: Untimed<JournalEvent>) => void;
+
+/** The coordinator's view of the journal. The state changes only by recording an event. */
+export interface EventLog {
+  readonly state: RunState;
+  record: Emit;
+  warn(message: string, step?: { id: string }): void;
+  /** Warns once in a start. */
+  notice(message: string): void;
+  /** Gives text without secrets or terminal escapes. Do this before shortening it, or half a secret stays. */
+  clean(this: void, text: string): string;
+}
+
+export function stateOf({ steps }: RunState, { id }: { id: string }): StepState {
+  const state = steps.find((step) => step.id === id);
+  if (!state) throw new Error(`The journal has no step '${id}'`);
+  return state;
+}

@@ -1,0 +1,79 @@
+import type { Config, Mode, RunEvent, RunOptions, Source } from '@ci/schema/internal';
+import type { RunProgress, RunState } from '@ci/status/internal';
+import type { Project, Workspace } from '@ci/workspace';
+import type { Step } from './step.js';
+
+/** What the engine runs. A goal compiles to one of these with a single step, and a plan or pipeline with many. */
+export interface Job {
+  project: Project;
+  workspace: Workspace;
+  /** For the journal. The engine does not read it. */
+  source: Source;
+  steps: Step[];
+  /** What the run's reason counts, as in "3 phases done". Without it, the reason is the one step's own. */
+  stepNoun?: string;
+  /** Files that the run itself writes, by absolute path. They may lie in the project. */
+  ownFiles: string[];
+  /** Files that the job was read from, by absolute path. A worktree does not need them. */
+  sourceFiles: string[];
+  settings: Settings;
+  /** The options as they were given, for the journal. */
+  options: RunOptions;
+  promptDigest?: string;
+  warnings: string[];
+  protectedSettings: ProtectedSettings;
+}
+
+/** The settings on disk that an agent could edit in order to get an easier next start. */
+export interface ProtectedSettings {
+  /** Gives each setting by name, as text, as the files have it now. */
+  read(state: RunState): Promise<Record<string, string>>;
+  /** The settings that the user gave anew for this start, so that what the files say is moot. */
+  replaced: string[];
+  /** Writes the replacements to disk. It is called once the start is accepted. */
+  save(): Promise<void>;
+}
+
+/** Configuration and options, merged once when the command starts. A step's policy beats these. */
+export interface Settings {
+  /** Absent for work in place. */
+  branch?: string;
+  /** Whether steps work apart from the project's own files, so that other runs may too. */
+  isApart: boolean;
+  /** Empty for none. */
+  setup: string;
+  parallel: number;
+  checkJobs: number;
+  mode: Mode;
+  protect: string[];
+  allow: string[];
+  skipPermissions: boolean;
+  model?: string;
+  verify: boolean;
+  verification: Config['verification'];
+  maxIterations?: number;
+  maxAttempts: number;
+  stagnationThreshold: number;
+  maxCostUsd?: number;
+  delayMs: number;
+  retryDelayMs: number;
+  timeoutMs: number;
+  idleTimeoutMs: number;
+  maxTimeMs?: number;
+  maxWaitMs: number;
+}
+
+/** What a run takes from the program that hosts it. */
+export interface Host {
+  /** For the agent, the checks and git. Its secrets are kept out of events and logs. */
+  env: NodeJS.ProcessEnv;
+  /** Ends the run as `interrupted`. */
+  signal?: AbortSignal;
+  /** Gets each event, with how far the run has come after it. More types of event may be added. */
+  onEvent?(this: void, event: RunEvent, progress: RunProgress): void;
+}
+
+/** What `onEvent` really gets is the whole state. Only its progress is promised to programs. */
+export interface StateHost extends Host {
+  onEvent?(this: void, event: RunEvent, state: RunState): void;
+}

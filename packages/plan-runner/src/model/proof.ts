@@ -1,0 +1,143 @@
+import { type CheckResult, type Claim, listSome, plural, type Verdict } from '@ci/schema/internal';
+import type { Candidate } from './attempt.js';
+import type { FailedCheck } from './integrator.js';
+import type { Step, StepPolicy } from './step.js';
+
+// The rules for what counts as proven. They are pure, and the executor and the engine share them.
+
+const MOST_NAMED = 5;
+
+/** What keeps a candidate from being done, its review apart. Empty when nothing does. */
+export function findShortfalls(candidate: Candidate, policy: StepPolicy): string[] {
+  const { conflicts, required, checks, tree } = candidate;
+  if (conflicts.length > 0) return [`conflicts are open in ${listSome(conflicts, MOST_NAMED)}`];
+  const results = new Map(checks.map((result) => [result.command, result]));
+  const failed = required.flatMap((command) => {
+    const result = results.get(command);
+    return result && !isFailure(result) ? [] : describeFailure(command, result);
+  });
+  const stale = failed.length === 0 ? checks.filter((result) => !holdsFor(result, tree)) : [];
+  const ofWork = findWorkShortfalls(candidate, policy);
+  const lacksClaim = needsFixedCheck(candidate, policy) && !candidate.fixedChecks?.length;
+  const ofFiles = describeViolations(candidate);
+  const shortfalls = [...ofWork, ...(lacksClaim ? [NO_CLAIM] : []), ...failed, ...ofFiles];
+  return shortfalls.length > 0
+    ? shortfalls
+    : stale.map(({ command }) => `the files changed after the check \`${command}\``);
+}
+
+/** Whether passing checks could make it done, so that they are worth running as a proof. */
+export function couldBeDone(candidate: Candidate, policy: StepPolicy): boolean {
+  return findWorkShortfalls(candidate, policy).length === 0 && candidate.violations.length === 0;
+}
+
+/** Whether a candidate has all the proof that is asked of it. */
+export function isProven(candidate: Candidate, policy: StepPolicy): boolean {
+  const isReviewed = !policy.verify || candidate.review?.answer?.verdict === 'pass';
+  return isReviewed && !candidate.isCutShort && findShortfalls(candidate, policy).length === 0;
+}
+
+/** Whether nothing but a check that turned from failing to passing can stand in for the missing claim. */
+export function needsFixedCheck(candidate: Candidate, policy: StepPolicy): boolean {
+  return !candidate.work.claim && mayOmitClaim(candidate, policy) && !policy.verify;
+}
+
+/** A result proves the tree that it was run on, and no other. */
+export function holdsFor(result: CheckResult, tree: string): boolean {
+  return result.tree === tree || result.alwaysWrites === true;
+}
+
+export function isFailure({ passed, isAdvisory }: CheckResult): boolean {
+  return !passed && !isAdvisory;
+}
+
+export function failuresAmong(
+  checks: FailedCheck['check'][],
+  results: CheckResult[],
+): FailedCheck[] {
+  const failed = new Map(results.filter(isFailure).map((result) => [result.command, result]));
+  return checks.flatMap((check) => {
+    const result = failed.get(check.command);
+    return result ? { check, result } : [];
+  });
+}
+
+/** Whether a claim says that all is done, and counts fewer items done than there are. */
+export function contradictsItself({ complete, progress }: Claim): boolean {
+  return complete && progress !== undefined && progress.completed < (progress.total ?? 0);
+}
+
+interface Evidence {
+  results: CheckResult[];
+  verdict?: Verdict;
+}
+
+/** Whether more than the agent's word stands behind a done step. */
+export function isVerified({ results, verdict }: Evidence): boolean {
+  return results.some(({ passed }) => passed) || verdict?.verdict === 'pass';
+}
+
+/** Why a step counts as done. */
+export function describeProof(
+  { isCommand, policy }: Pick<Step, 'isCommand' | 'policy'>,
+  evidence: Evidence,
+): string {
+  if (!isVerified(evidence)) {
+    if (isCommand) return 'The command succeeded';
+    return policy.doneWhen === 'artifacts'
+      ? 'Unverified: no contract, check or review passed'
+      : 'The agent claims that it is done. Unverified: no check or review ran';
+  }
+  const passed = evidence.results.filter((result) => result.passed).length;
+  const isReviewed = evidence.verdict?.verdict === 'pass';
+  if (passed === 0) return 'The review passed';
+  return `${plural(passed, 'check')}${isReviewed ? ' and the review' : ''} passed`;
+}
+
+const NO_CLAIM = 'the agent made no claim';
+
+function findWorkShortfalls(candidate: Candidate, policy: StepPolicy): string[] {
+  const { problems = [], strandedFiles = [] } = candidate.work;
+  const stranded = listSome(strandedFiles, MOST_NAMED);
+  return [
+    ...(findClaimShortfall(candidate, policy) ?? []),
+    ...problems,
+    ...(stranded ? [`a commit cannot hold the changes to ${stranded}, in a submodule`] : []),
+  ];
+}
+
+function findClaimShortfall(candidate: Candidate, policy: StepPolicy): [string] | undefined {
+  const { claim, claimProblem, denials, fileCount } = candidate.work;
+  if (claimProblem) return ['the status file could not be read'];
+  if (claim && !claim.complete) return ['the agent says that work remains'];
+  if (claim && contradictsItself(claim)) {
+    const { completed, total } = claim.progress ?? {};
+    return [`the agent claims to be done, but counts ${completed} of ${total} items`];
+  }
+  if (policy.doneWhen === 'artifacts')
+    return denials.length > 0 && fileCount === 0
+      ? ['the agent was denied a tool, and changed nothing']
+      : undefined;
+  return claim || mayOmitClaim(candidate, policy) ? undefined : [NO_CLAIM];
+}
+
+/** Work may go without a claim if it changed files unhindered, and there is more than its word to go by. */
+function mayOmitClaim({ work, required }: Candidate, policy: StepPolicy): boolean {
+  return (
+    policy.doneWhen === 'claim-or-proof' &&
+    (required.length > 0 || policy.verify) &&
+    !work.claimProblem &&
+    work.denials.length === 0 &&
+    work.files.some((path) => !policy.bookkeepingFiles.includes(path))
+  );
+}
+
+function describeFailure(command: string, result: CheckResult | undefined): string {
+  const lacking = listSome(result?.ignoredFiles ?? [], 3);
+  return `the check \`${command}\` failed${lacking && ` in a clean checkout, which lacks the ignored ${lacking}`}`;
+}
+
+function describeViolations({ violations }: Candidate): string[] {
+  const changes = violations.map(({ name, change }) => `${name} was ${change}`);
+  return changes.length > 0 ? [`the protected file ${listSome(changes, MOST_NAMED)}`] : [];
+}

@@ -1,0 +1,36 @@
+import type { TimeSpent } from '@ci/schema/internal';
+
+/** An instant at which several are going on is counted for the first. */
+const ACTIVITIES = ['agents', 'checks', 'setup', 'waiting'] as const;
+
+export type Activity = (typeof ACTIVITIES)[number];
+
+/** Shares out the time of one start among what was going on. The rest is the runner's own. */
+export class TimeAccount {
+  readonly #open = { agents: 0, checks: 0, setup: 0, waiting: 0 };
+  readonly #spent = { ...this.#open, runner: 0 };
+  #since = Date.now();
+
+  async during<Result>(activity: Activity, body: () => Promise<Result>): Promise<Result> {
+    this.#book();
+    this.#open[activity] += 1;
+    try {
+      return await body();
+    } finally {
+      this.#book();
+      this.#open[activity] -= 1;
+    }
+  }
+
+  get spent(): TimeSpent {
+    this.#book();
+    return { ...this.#spent };
+  }
+
+  #book(): void {
+    const now = Date.now();
+    const current = ACTIVITIES.find((activity) => this.#open[activity] > 0) ?? 'runner';
+    this.#spent[current] += Math.max(0, now - this.#since);
+    this.#since = now;
+  }
+}

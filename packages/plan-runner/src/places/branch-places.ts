@@ -1,0 +1,62 @@
+import type { Repository } from '@ci/sandbox/internal';
+import type { EventLog } from '../model/event-log.js';
+import type { Job } from '../model/job.js';
+import { CheckoutPool } from './checkout-pool.js';
+import { Dependencies } from './dependencies.js';
+import { Prover } from './prover.js';
+import { Setup } from './setup.js';
+import type { Shell } from './shell.js';
+import { WorktreeFolder } from './worktree-folder.js';
+import { WorktreePool } from './worktree-pool.js';
+
+interface Parts {
+  job: Pick<Job, 'project' | 'workspace' | 'settings'>;
+  log: Pick<EventLog, 'record' | 'warn' | 'notice'>;
+  shell: Shell;
+  repository: Repository;
+  /** The id of the workspace's checkpoints. */
+  id: string;
+  /** The paths of the worktrees that hold unfinished work. */
+  kept: string[];
+  tip: () => string;
+  signal: AbortSignal;
+}
+
+/** All the folders that a run on a branch works and checks in. */
+export interface BranchPlaces {
+  folder: WorktreeFolder;
+  setup: Setup;
+  /** Absent when the setup command installs them. */
+  dependencies?: Dependencies;
+  pool: WorktreePool;
+  checkouts: CheckoutPool;
+  prover: Prover;
+  /** Removes every folder that holds no unfinished work. Call this once the signal has aborted. */
+  close(): Promise<void>;
+}
+
+export function openBranchPlaces({
+  job,
+  log,
+  shell,
+  repository,
+  id,
+  kept,
+  tip,
+  signal,
+}: Parts): BranchPlaces {
+  const { setup: command, parallel } = job.settings;
+  const folder = new WorktreeFolder(job, repository, { kept, warn: (text) => log.warn(text) });
+  const setup = new Setup(command, shell, (event) => log.record(event), Math.max(2, parallel));
+  const dependencies = command
+    ? undefined
+    : new Dependencies(folder.path, repository.env, (text) => log.notice(text));
+  const pool = new WorktreePool({ folder, setup, id, size: parallel, tip, signal });
+  const checkouts = new CheckoutPool({ folder, shell, setup, dependencies, tip, signal });
+  const prover = new Prover(checkouts);
+  async function close(): Promise<void> {
+    await Promise.all([pool.close(), prover.close()]);
+    await folder.close();
+  }
+  return { folder, setup, dependencies, pool, checkouts, prover, close };
+}

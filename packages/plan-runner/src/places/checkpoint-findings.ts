@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { secretsIn } from '@ci/files/internal';
+import type { Checkpoints, Span } from '@ci/sandbox/internal';
+import { workspaceFile } from '@ci/workspace/internal';
+import type { Findings, StepChanges } from '../model/place.js';
+import type { Step } from '../model/step.js';
+
+// What the two places that take checkpoints have in common.
+
+const MOST_SEARCHED_BYTES = 8 * 1024 * 1024;
+
+/** What has changed from the checkpoint `from` to the latest. */
+export async function findingsSince(
+  checkpoints: Checkpoints,
+  from: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Findings> {
+  const span = { from, to: checkpoints.latest };
+  const files = (await checkpoints.changes(span)).map(({ path }) => path);
+  const secretFiles = await findSecretFiles(checkpoints, span, { files, env });
+  return { checkpoint: span.to, files, secretFiles };
+}
+
+export async function changesBetween(
+  checkpoints: Checkpoints,
+  span: Span,
+  step: Step,
+): Promise<Omit<StepChanges, 'hasBaseline'>> {
+  return {
+    files: (await checkpoints.changes(span)).map(({ path }) => path),
+    streamPatch: (write) => checkpoints.streamPatch(span, write),
+    patchFile: join(step.folder, 'review.diff'),
+  };
+}
+
+/** The files of the workspace that no agent may edit. */
+export function recordsOf(workspacePath: string): string[] {
+  return [
+    workspaceFile(workspacePath, 'journal'),
+    workspaceFile(workspacePath, 'metadata'),
+    `${workspaceFile(workspacePath, 'notes')}/**`,
+  ];
+}
+
+/** The changed files whose diff holds one of the environment's secrets, or was too long to search. */
+async function findSecretFiles(
+  checkpoints: Checkpoints,
+  span: Span,
+  { files, env }: { files: string[]; env: NodeJS.ProcessEnv },
+): Promise<string[] | undefined> {
+  const secrets = secretsIn(env).flatMap((it) => it.split('\n')[0] || []);
+  if (secrets.length === 0 || files.length === 0) return undefined;
+  const { text, cut } = await checkpoints.patch(span, MOST_SEARCHED_BYTES);
+  const diffs = text.split(/^diff --git /m).slice(1, cut ? -1 : undefined);
+  const isClean = (diff: string): boolean => !secrets.some((it) => diff.includes(it));
+  if (!cut && diffs.every(isClean)) return undefined;
+  const headers = new Set(diffs.filter(isClean).map((it) => it.slice(0, it.indexOf('\n'))));
+  for (const diff of diffs.filter((it) => !isClean(it)))
+    headers.delete(diff.slice(0, diff.indexOf('\n')));
+  return files.filter((path) => !headers.has(`a/${path} b/${path}`));
+}

@@ -1,0 +1,157 @@
+import { join } from 'node:path';
+import { isWithin } from '@ci/files/internal';
+import { fromLatin1, removeLargeTree, type Worktree } from '@ci/sandbox/internal';
+import type { CheckResult } from '@ci/schema';
+import type { Check, Command } from '../model/check.js';
+import type { Dependencies } from './dependencies.js';
+import type { Setup } from './setup.js';
+import type { Shell } from './shell.js';
+
+export interface CheckoutParts {
+  shell: Shell;
+  setup: Setup;
+  dependencies?: Dependencies;
+  tip: () => string;
+}
+
+/** What a checkout is to hold. */
+export interface Subject {
+  tree: string;
+  /** Whether the setup must have run on this very tree, and not on an earlier one. */
+  needsOwnSetup: boolean;
+  /** The keys of the steps whose dependency folders it gets. */
+  installers: string[];
+}
+
+export interface CheckOutcome {
+  result: CheckResult;
+  /** The tree with the check's changes to committed files, if it made any and they were asked for. */
+  written?: string;
+  hadOwnSetup: boolean;
+  /** The checks whose output was in the folder when it began. */
+  after: string[];
+}
+
+/**
+ * A checkout in which no agent ever works. When a check begins it holds a tree, what the setup made, and at
+ * most what the checks before that one in its list have made from the same tree.
+ */
+export class CleanCheckout {
+  readonly worktree: Worktree;
+  readonly #parts: CheckoutParts;
+  #tree = '';
+  #commit = '';
+  /** The tree on which the setup has succeeded, and what it did. Paths are Latin-1. */
+  #setUp: { tree: string; modified: string[]; extra: string[] } | undefined;
+  /** Whether no other tree has been here since the setup. */
+  #hasOwnSetup = true;
+  #carried = { stamp: '', paths: [] as string[] };
+  #ran: string[] = [];
+  #leftovers: string[] = [];
+
+  constructor(worktree: Worktree, parts: CheckoutParts) {
+    this.worktree = worktree;
+    this.#parts = parts;
+  }
+
+  /** How little would have to be done for it to run this check on this tree. Higher is better. */
+  fitnessFor({ tree }: Subject, earlier: string[]): number {
+    if (tree !== this.#tree) return this.#setUp ? 1 : 0;
+    return 2 + (this.#hasOnly(earlier) ? this.#ran.length : 0);
+  }
+
+  /** Runs `check`, after those of `first` that have not run here. Gives undefined if it was cut short. */
+  async run(
+    subject: Subject,
+    { first, check, wantsWrites }: { first: Check[]; check: Check; wantsWrites: boolean },
+    signal: AbortSignal,
+  ): Promise<CheckOutcome | undefined> {
+    const { tree } = subject;
+    if (!this.#hasOnly(check.list.slice(0, check.index))) await this.#removeLeftovers();
+    const failure = await this.prepare(subject, check, signal);
+    if (signal.aborted) return undefined;
+    const hadOwnSetup = this.#hasOwnSetup;
+    if (failure) {
+      const ended = `it never ran, since the setup \`${failure.command}\` failed: ${failure.ended}`;
+      const result = { ...failure, command: check.command, ended, tree };
+      return { result, hadOwnSetup, after: check.list.slice(0, check.index) };
+    }
+
+    const where = { cwd: this.worktree.root, signal, activity: 'checks' } as const;
+    for (const earlier of first.filter(({ command }) => !this.#ran.includes(command))) {
+      await this.#parts.shell.run(earlier, where);
+      this.#ran.push(earlier.command);
+    }
+    const after = [...this.#ran];
+    const result = await this.#parts.shell.run(check, where);
+    this.#ran.push(check.command);
+    const written = await this.#undoChanges(wantsWrites);
+    return result && { result: { ...result, tree }, written, hadOwnSetup, after };
+  }
+
+  /** Makes it hold the subject. Gives the setup's result if that failed. */
+  async prepare(
+    { tree, needsOwnSetup, installers }: Subject,
+    forWhom: Command,
+    signal: AbortSignal,
+  ): Promise<CheckResult | undefined> {
+    const { setup, dependencies, tip } = this.#parts;
+    const stamp = dependencies?.stampOf(installers) ?? '';
+    const isSame = tree === this.#tree && stamp === this.#carried.stamp;
+    if (!isSame) {
+      await this.#removeLeftovers();
+      for (const path of this.#carried.paths) await removeLargeTree(join(this.worktree.path, path));
+      this.#commit = await this.worktree.checkOut(tree, tip());
+      this.#tree = tree;
+      this.#hasOwnSetup = !setup.command;
+      const paths =
+        dependencies && stamp ? await dependencies.copyTo(this.worktree.path, installers) : [];
+      this.#carried = { stamp, paths };
+      // Checking a tree out undoes what the setup has done to committed files.
+      if (this.#setUp?.modified.length) this.#setUp = undefined;
+    }
+    if (!setup.command || (await this.#isSetUpFor(tree, needsOwnSetup))) return undefined;
+
+    this.#setUp = undefined;
+    this.#hasOwnSetup = true;
+    this.#ran = [];
+    this.#leftovers = [];
+    await this.worktree.reset(this.#commit);
+    const result = await setup.run(this.worktree, forWhom, { signal, inBackground: true });
+    if (!result?.passed) return result;
+    this.#setUp = { tree, ...(await this.worktree.compareWith(this.#commit)) };
+    return undefined;
+  }
+
+  async #isSetUpFor(tree: string, needsOwnSetup: boolean): Promise<boolean> {
+    const from = this.#setUp?.tree;
+    if (from === undefined || this.#hasOwnSetup) return from !== undefined;
+    return !needsOwnSetup && !(await this.#parts.setup.isOutdated(this.worktree, from, tree));
+  }
+
+  /** Whether no check but these has run here since it was last cleaned. */
+  #hasOnly(commands: string[]): boolean {
+    return this.#ran.every((command) => commands.includes(command));
+  }
+
+  /** Puts the committed files back, and notes what else the checks have made. */
+  async #undoChanges(wantsWrites: boolean): Promise<string | undefined> {
+    const { modified, extra } = await this.worktree.compareWith(this.#commit);
+    const prepared = [...(this.#setUp?.extra ?? []).map(fromLatin1), ...this.#carried.paths];
+    const isPrepared = (path: string): boolean =>
+      prepared.some((it) => isWithin(path, it) || isWithin(it, path));
+    this.#leftovers = extra.map(fromLatin1).filter((path) => !isPrepared(path));
+
+    const changed = modified.filter((path) => !this.#setUp?.modified.includes(path));
+    if (changed.length === 0) return undefined;
+    const written = wantsWrites ? await this.worktree.treeWith(this.#tree, changed) : undefined;
+    await this.worktree.restore(this.#tree, changed);
+    return written === this.#tree ? undefined : written;
+  }
+
+  async #removeLeftovers(): Promise<void> {
+    for (const path of this.#leftovers.splice(0))
+      await removeLargeTree(join(this.worktree.path, path));
+    this.#ran = [];
+  }
+}

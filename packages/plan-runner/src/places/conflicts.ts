@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeTree, statIfPresent } from '@ci/files/internal';
+import type { ProtectedFolder } from '../model/place.js';
+import { ownVersionsDir, type Step } from '../model/step.js';
+
+const MARKER = /^(?:<{7,}|\|{7,}|>{7,})(?: .*)?$/gm;
+
+/** How git names a file that it had to move out of a folder's way. */
+const SET_ASIDE = /~[0-9a-f]{40,}$/;
+
+/** The files that have conflict markers which they do not have in `base`, or git's makeshift name. */
+export async function findUnresolved(
+  { root, checkpoints }: Pick<ProtectedFolder, 'root' | 'checkpoints'>,
+  files: string[],
+  base: string,
+): Promise<string[]> {
+  const markersIn = (content?: Buffer): string[] => content?.toString('latin1').match(MARKER) ?? [];
+  const unresolved: string[] = [];
+  for (const file of files) {
+    const path = join(root, file);
+    const markers = statIfPresent(path)?.isFile() ? markersIn(readFileSync(path)) : [];
+    const old = markers.length > 0 ? markersIn(await checkpoints.read(base, file)) : [];
+    const isMakeshift = SET_ASIDE.test(file) && existsSync(path);
+    if (isMakeshift || markers.some((marker) => !old.includes(marker))) unresolved.push(file);
+  }
+  return unresolved;
+}
+
+/** Copies the step's side of these files to its notes. A merge keeps only the branch's side of a binary file. */
+export async function keepOwnVersions(
+  step: Step,
+  files: string[],
+  { checkpoints }: Pick<ProtectedFolder, 'checkpoints'>,
+): Promise<void> {
+  if (files.length > 0) removeTree(ownVersionsDir(step));
+  for (const file of files.filter((it) => !it.startsWith('../'))) {
+    const content = await checkpoints.read(checkpoints.latest, file);
+    if (!content) continue;
+    const path = join(ownVersionsDir(step), file);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+}

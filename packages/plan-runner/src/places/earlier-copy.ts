@@ -1,0 +1,90 @@
+import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { realPath, removeTree, statIfPresent } from '@ci/files/internal';
+import { type Checkpoints, copyTree, removeIfEmpty, removeLargeTree } from '@ci/sandbox/internal';
+import { errorCode } from '@ci/schema/internal';
+import type { Check } from '../model/check.js';
+import type { Shell } from './shell.js';
+
+interface Project {
+  root: string;
+  leaveOut: string[];
+  checkpoints: Checkpoints;
+  /** The checkpoint from before the work. */
+  from: string;
+}
+
+interface Io {
+  shell: Shell;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+}
+
+/**
+ * The checks that fail without a step's work, found out in a copy so that the user's files stay as they are.
+ * A check counts only if it passes in a copy with the work, since it might fail in any copy.
+ */
+export async function findFailingInCopy(
+  project: Project,
+  checks: Check[],
+  io: Io,
+): Promise<string[]> {
+  const failing = await inCopy(project, io, async (copy) => {
+    await undoWork(project, copy);
+    return findFailing(checks, copy, io);
+  });
+  if (!failing?.length) return [];
+  const failingAnyway = await inCopy(project, io, (copy) => findFailing(checks, copy, io));
+  return failing.filter((command) => failingAnyway && !failingAnyway.includes(command));
+}
+
+/** Gives undefined if the project cannot be copied. */
+async function inCopy<Result>(
+  { root, leaveOut }: Project,
+  { env, signal }: Io,
+  body: (copy: string) => Promise<Result>,
+): Promise<Result | undefined> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'claude-iterate-before-')));
+  const copy = join(folder, basename(root));
+  const dotGit = join(root, '.git');
+  // In a linked worktree this file would lead git from the copy to the user's own index.
+  const gitLink = statIfPresent(dotGit)?.isFile() ? [dotGit] : [];
+  try {
+    await copyTree(root, copy, { leaveOut: [...leaveOut, ...gitLink, folder], env, signal });
+    return await body(copy);
+  } catch (error) {
+    if (errorCode(error) === 'NOT_COPIED') return undefined;
+    throw error;
+  } finally {
+    await removeLargeTree(folder);
+  }
+}
+
+async function undoWork({ checkpoints, from }: Project, copy: string): Promise<void> {
+  const changes = await checkpoints.versionsBetween(from, checkpoints.latest);
+  // A link in the copy may lead back to the user's files, so nothing is written through one.
+  const isReal = (file: string): boolean => realPath(dirname(file)) === dirname(file);
+  for (const file of changes.map(({ path }) => join(copy, path)).filter(isReal)) {
+    removeTree(file);
+    for (let above = dirname(file); above !== copy; above = dirname(above)) removeIfEmpty(above);
+  }
+  for (const { path, before } of changes) {
+    const file = join(copy, path);
+    const content = before && isReal(file) && (await checkpoints.read(from, path));
+    if (!content) continue;
+    mkdirSync(dirname(file), { recursive: true });
+    if (before.startsWith('120')) symlinkSync(content, file);
+    else writeFileSync(file, content, { mode: before.startsWith('100755') ? 0o777 : 0o666 });
+  }
+}
+
+async function findFailing(checks: Check[], cwd: string, { shell, signal }: Io): Promise<string[]> {
+  const failing: string[] = [];
+  for (const check of checks) {
+    const inCopy = { ...check, env: { ...check.env, CLAUDE_ITERATE_PROJECT: cwd } };
+    const result = await shell.run(inCopy, { cwd, signal, activity: 'checks' });
+    if (!result?.passed) failing.push(check.command);
+  }
+  return failing;
+}

@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PRIVATE, realPath, statIfPresent, writeAtomic } from '@ci/files/internal';
+import { type Delivery, mountOf, sourceOf } from '@ci/sandbox/internal';
+import { formatPatch, structuredPatch } from 'diff';
+import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
+
+const LARGEST_COMPARED_BYTES = 512 * 1024;
+const MOST_EDITS = 2000;
+const MOST_SAVED_FILES = 200;
+const MOST_SAVED_BYTES = 120_000;
+
+/** Keeps the first of an attempt's changes as a patch in the workspace, since its folder may not last. */
+export function saveAttemptPatch(
+  step: PipelineStep,
+  attempt: number,
+  files: string[],
+  clean: (text: string) => string,
+): void {
+  let patch = '';
+  for (const path of files.slice(0, MOST_SAVED_FILES))
+    if (patch.length <= MOST_SAVED_BYTES) patch += patchOf(step, path);
+  const file = join(step.folder, `attempt-${attempt}.diff`);
+  writeAtomic(file, clean(patch), PRIVATE, { durable: false });
+}
+
+/** How a file in a step's folder differs from its source, as git would show it. */
+export function patchOf({ root, definition }: PipelineStep, path: string): string {
+  const mount = mountOf(path, definition.mounts);
+  const difference = compare(
+    { copy: join(root, path), source: mount ? sourceOf(path, mount) : '' },
+    path,
+  );
+  const body = difference
+    ? formatPatch(difference).replace(/^[^]*?(?=^--- )/m, '')
+    : `Binary files a/${path} and b/${path} differ\n`;
+  return `diff --git a/${path} b/${path}\n${body}`;
+}
+
+/** The lines that delivering would add and remove. A binary or huge file has none. */
+export function countLines(delivery: Delivery): { added: number; removed: number } {
+  const lines = compare(delivery, '')?.hunks.flatMap((hunk) => hunk.lines) ?? [];
+  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+  return { added: count('+'), removed: count('-') };
+}
+
+function compare(
+  { copy, source }: Delivery,
+  name: string,
+): ReturnType<typeof structuredPatch> | undefined {
+  const [before, after] = [source, copy].map(readIfText);
+  if (before === undefined || after === undefined) return undefined;
+  return structuredPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, {
+    context: 3,
+    maxEditLength: MOST_EDITS + (before && after ? 0 : LARGEST_COMPARED_BYTES),
+  });
+}
+
+/** Empty if there is no such file. A link is not followed. */
+function readIfText(path: string): string | undefined {
+  try {
+    const stats = statIfPresent(path);
+    if (!stats || stats.isDirectory()) return '';
+    if (!stats.isFile() || stats.size > LARGEST_COMPARED_BYTES || realPath(path) !== path)
+      return undefined;
+    const text = readFileSync(path, 'utf8');
+    return text.includes('\0') ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,53 @@
+import { cpSync, lstatSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { filesUnder } from '@ci/files/internal';
+import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
+
+/** What tools keep for themselves. No work needs these, and nobody would miss them. */
+const CACHE =
+  /(^|\/)(__pycache__|\.\w*_?cache|\.turbo|\.gradle|\.nyc_output|\.tox|coverage|\.git)(\/|$)|\.(log|pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache)$/;
+
+/** These are usually built, but an ignore rule for them can catch a folder of source too. */
+const BUILD_OUTPUT = /^(dist|build|out|target|\.next|\.nuxt)\/|\/(dist|target|\.next|\.nuxt)\//;
+
+const MOST_TOLD = 20;
+const MOST_KEPT = 200;
+const LARGEST_KEPT_BYTES = 1024 * 1024;
+
+/**
+ * The files that a step has written and that git ignores, so that its commit lacks them. They are relative
+ * to the project, with build output last. `ignored` is all that git ignores, by absolute path.
+ */
+export function findIgnoredWork(files: WorktreeFiles, ignored: string[]): string[] {
+  const { preparedAt, worktree } = files;
+  const inProject = (path: string): string => relative(worktree.root, path);
+  const written = ignored
+    .filter((path) => !isDependencyFolder(path) && !CACHE.test(inProject(path)))
+    .flatMap((path) => filesUnder(path))
+    .filter((path) => (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > preparedAt)
+    .map(inProject)
+    .filter((path) => !CACHE.test(path));
+  return [...written.filter((it) => !isBuildOutput(it)), ...written.filter(isBuildOutput)];
+}
+
+/** The ignored files that a failing check is likeliest to have missed: first those that it names. */
+export function likelyMissed(ignoredWork: string[], said: string): string[] {
+  const isNamed = (path: string): boolean => said.includes(basename(path).replace(/\.\w+$/, ''));
+  return [...new Set([...ignoredWork.filter(isNamed), ...ignoredWork])].slice(0, MOST_TOLD);
+}
+
+/** Copies ignored work into `folder` before its worktree is cleared. Gives the copies that are not build output. */
+export function keepIgnoredWork(root: string, ignoredWork: string[], folder: string): string[] {
+  const kept = ignoredWork.slice(0, MOST_KEPT).filter((path) => {
+    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= LARGEST_KEPT_BYTES;
+  });
+  // The suffix keeps test runners from finding the copies.
+  for (const path of kept)
+    cpSync(join(root, path), join(folder, `${path.replace(/^(\.\.\/)+/, '')}.ignored`));
+  return ignoredWork.filter((path) => !isBuildOutput(path));
+}
+
+function isBuildOutput(path: string): boolean {
+  return BUILD_OUTPUT.test(path);
+}

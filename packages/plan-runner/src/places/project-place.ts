@@ -1,0 +1,121 @@
+import { ProjectFiles } from '@ci/sandbox/internal';
+import type { CheckResult, Work } from '@ci/schema/internal';
+import { type Workspace, workspaceFile } from '@ci/workspace/internal';
+import type { AttemptSpec } from '../model/attempt.js';
+import type { Check } from '../model/check.js';
+import type { Job } from '../model/job.js';
+import type { Findings, Place, ProtectedFolder, StepChanges } from '../model/place.js';
+import { changesBetween, findingsSince, recordsOf } from './checkpoint-findings.js';
+import { findFailingInCopy } from './earlier-copy.js';
+import type { Shell } from './shell.js';
+
+type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
+
+/** The user's own files. Steps work on them one at a time, and nothing is committed. */
+export class ProjectPlace implements Place {
+  readonly root: string;
+  readonly protectedFolder: ProtectedFolder;
+  readonly #scope: Scope;
+  readonly #files: ProjectFiles;
+  readonly #shell: Shell;
+  readonly #env: NodeJS.ProcessEnv;
+  /** The checkpoint from before the latest agent, and when that agent began. */
+  #begun: { checkpoint: string; at: number } | undefined;
+
+  constructor(scope: Scope, files: ProjectFiles, shell: Shell, env: NodeJS.ProcessEnv) {
+    this.root = scope.project.root;
+    this.protectedFolder = {
+      root: this.root,
+      checkpoints: files.checkpoints,
+      originalsDir: workspaceFile(scope.workspace.path, 'originals'),
+    };
+    this.#scope = scope;
+    this.#files = files;
+    this.#shell = shell;
+    this.#env = env;
+  }
+
+  get tree(): string {
+    return this.#files.tree;
+  }
+
+  get checkpoint(): string {
+    return this.#files.checkpoints.latest;
+  }
+
+  accessFor(commands: string[]): ReturnType<Place['accessFor']> {
+    const { path } = this.#scope.workspace;
+    return { folders: [path], files: [], commands, readOnlyFiles: recordsOf(path) };
+  }
+
+  async beginWork({ step, attempt }: AttemptSpec): Promise<string> {
+    const at = Date.now();
+    const checkpoint = await this.#files.take(`Before attempt ${attempt} of ${step.id}`);
+    this.#begun = { checkpoint, at };
+    return checkpoint;
+  }
+
+  async endWork({ step, attempt }: AttemptSpec, from: string | undefined): Promise<Findings> {
+    const { checkpoints } = this.#files;
+    const begun = this.#begun?.checkpoint === from ? this.#begun : undefined;
+    await this.look(`After attempt ${attempt} of ${step.id}`);
+    const start = begun?.checkpoint ?? (await checkpoints.orOpening(from));
+    return {
+      ...(await findingsSince(checkpoints, start, this.#env)),
+      findHiddenWork: begun && (() => this.#files.findChangedRepositories(begun.at)),
+    };
+  }
+
+  async look(label: string): Promise<void> {
+    await this.#files.take(label);
+  }
+
+  async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
+    const result = await this.#shell.run(check, { cwd: this.root, signal, activity: 'checks' });
+    await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
+    return result;
+  }
+
+  async findFailingAt(
+    base: string | undefined,
+    checks: Check[],
+    signal: AbortSignal,
+  ): Promise<string[]> {
+    const { checkpoints } = this.#files;
+    const from = base ?? this.#begun?.checkpoint;
+    if (!from || (await checkpoints.orOpening(from)) !== from) return [];
+    const { workspacesDir, archiveDir } = this.#scope.project;
+    const project = { root: this.root, leaveOut: [workspacesDir, archiveDir], checkpoints, from };
+    return findFailingInCopy(project, checks, { shell: this.#shell, env: this.#env, signal });
+  }
+
+  async readChanges({ step, base, past }: AttemptSpec, work: Work): Promise<StepChanges> {
+    const { checkpoints } = this.#files;
+    const wanted = base ?? this.#begun?.checkpoint;
+    const from = await checkpoints.orOpening(wanted);
+    // What the checks wrote, and what the user has edited meanwhile, is not the reviewer's to judge.
+    const isListed = past.touched && work.files.length === work.fileCount && !work.hasMaskedNames;
+    const paths = isListed ? [...new Set([...(past.touched ?? []), ...work.files])] : null;
+    const span = { from, to: checkpoints.latest, paths };
+    return { ...(await changesBetween(checkpoints, span, step)), hasBaseline: from === wanted };
+  }
+}
+
+/** Opens the checkpoints of the project's own files. `ownFiles` are ours, though they may lie among them. */
+export async function openProjectFiles(
+  { project, workspace, ownFiles }: Scope,
+  env: NodeJS.ProcessEnv,
+): Promise<ProjectFiles> {
+  return ProjectFiles.open({
+    root: project.root,
+    storeDir: workspaceFile(workspace.path, 'checkpoints'),
+    id: await checkpointsIdOf(workspace),
+    exclude: [project.workspacesDir, project.archiveDir, ...ownFiles],
+    env,
+  });
+}
+
+/** The name alone would not do: two projects in one repository may each have such a workspace. */
+export async function checkpointsIdOf(workspace: Workspace): Promise<string> {
+  return `${workspace.name}/${Date.parse((await workspace.getMetadata()).created)}`;
+}

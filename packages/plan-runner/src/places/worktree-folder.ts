@@ -1,0 +1,112 @@
+import { tmpdir } from 'node:os';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { digestText, makePrivateFolder } from '@ci/files/internal';
+import {
+  listWorktrees,
+  type Repository,
+  removeIfEmpty,
+  removeLargeTree,
+  removeWorktree,
+  removeWorktrees,
+  Worktree,
+} from '@ci/sandbox/internal';
+import { toIterateError } from '@ci/schema/internal';
+import type { Project } from '@ci/workspace';
+import pLimit from 'p-limit';
+
+interface WorkspaceFolder {
+  name: string;
+  path: string;
+}
+
+/** Checking out and deleting are bound by the disk, so more at once only delays the first. */
+const AT_ONCE = 2;
+
+/** The folder that holds one workspace's worktrees. It names, makes and removes them. */
+export class WorktreeFolder {
+  readonly path: string;
+  readonly #repository: Repository;
+  readonly #warn: (message: string) => void;
+  readonly #names = new Set<string>();
+  readonly #removals = new Set<Promise<void>>();
+  readonly #making = pLimit(AT_ONCE);
+  readonly #removing = pLimit(AT_ONCE);
+
+  /** `kept` are the paths of the worktrees that hold unfinished work. */
+  constructor(
+    { project, workspace }: { project: Project; workspace: WorkspaceFolder },
+    repository: Repository,
+    { kept, warn }: { kept: string[]; warn: (message: string) => void },
+  ) {
+    const [usual, fallback] = homesOf(project, repository.env);
+    const top = resolve(project.root, repository.prefix.replace(/[^/]+/g, '..'));
+    const home = `${usual}/`.startsWith(`${top}/`) ? fallback : usual;
+    makePrivateFolder(home);
+    this.path = join(home, folderNameOf(workspace));
+    this.#repository = repository;
+    this.#warn = warn;
+    for (const path of kept) this.#names.add(basename(path));
+  }
+
+  /** The commit is asked for when its turn has come. Something that is waited for need not take turns. */
+  create(
+    kind: 'work' | 'check',
+    commit: () => string,
+    { inBackground = false } = {},
+  ): Promise<Worktree> {
+    let number = 1;
+    while (this.#names.has(`${kind}-${number}`)) number += 1;
+    const name = `${kind}-${number}`;
+    this.#names.add(name);
+    const make = (): Promise<Worktree> =>
+      Worktree.create(this.#repository, join(this.path, name), commit());
+    return inBackground ? this.#making(make) : make();
+  }
+
+  /** Begins to remove a worktree. {@link close} waits for that. */
+  remove(path: string): void {
+    this.#names.add(basename(path));
+    const removal = this.#removing(() => removeWorktree(this.#repository, path))
+      .catch((error: unknown) =>
+        this.#warn(`The worktree ${path} could not be removed: ${toIterateError(error).message}`),
+      )
+      .finally(() => this.#removals.delete(removal));
+    this.#removals.add(removal);
+  }
+
+  /** Removes what a crash left, and the worktrees of phases that are no longer in the plan. */
+  removeAllBut(kept: string[]): void {
+    for (const path of listWorktrees(this.#repository, basename(this.path)))
+      if (!kept.includes(path)) this.remove(path);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#removals);
+    removeIfEmpty(this.path);
+  }
+}
+
+/** Removes a workspace's worktrees, and all else that its runs kept beside them. */
+export async function deleteWorktreeFolder(
+  project: Project,
+  workspace: WorkspaceFolder,
+  env: NodeJS.ProcessEnv,
+): Promise<void> {
+  const name = folderNameOf(workspace);
+  await removeWorktrees({ root: project.root, env }, name);
+  for (const home of homesOf(project, env)) await removeLargeTree(join(home, name));
+}
+
+/** A copy of the project gets another name. */
+function folderNameOf({ name, path }: WorkspaceFolder): string {
+  return `${name.slice(0, 40)}-${digestText(path).slice(0, 10)}`;
+}
+
+/** Where worktrees go so as to outlast a reboot, and where they go if that lies within the repository. */
+function homesOf({ home }: Project, { XDG_STATE_HOME = '' }: NodeJS.ProcessEnv): [string, string] {
+  const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(home, '.local/state');
+  return [
+    join(state, 'claude-iterate/worktrees'),
+    join(tmpdir(), `claude-iterate-worktrees-${process.getuid?.()}`),
+  ];
+}

@@ -1,0 +1,175 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Merge, WorktreeFiles } from '@ci/sandbox/internal';
+import type { CheckResult } from '@ci/schema';
+import { workspaceFile } from '@ci/workspace/internal';
+import type { AttemptSpec } from '../model/attempt.js';
+import type { Check } from '../model/check.js';
+import type { CheckIo, Findings, Place, ProtectedFolder, StepChanges } from '../model/place.js';
+import type { Step } from '../model/step.js';
+import { changesBetween, findingsSince, recordsOf } from './checkpoint-findings.js';
+import { findUnresolved } from './conflicts.js';
+import type { Dependencies } from './dependencies.js';
+import { findIgnoredWork, likelyMissed } from './ignored-work.js';
+import type { Prover } from './prover.js';
+import type { Shell } from './shell.js';
+
+export interface WorktreeParts {
+  workspacePath: string;
+  env: NodeJS.ProcessEnv;
+  shell: Shell;
+  prover: Prover;
+  /** Absent when the setup command installs them. */
+  dependencies?: Dependencies;
+  /** Is called whenever an agent has ended. */
+  onWorkEnded(): void;
+}
+
+/** A worktree that is one step's own. Only its tree will land, so its work is proven in clean checkouts. */
+export class WorktreePlace implements Place {
+  readonly root: string;
+  readonly files: WorktreeFiles;
+  readonly protectedFolder: ProtectedFolder;
+  readonly #step: Step;
+  readonly #parts: WorktreeParts;
+  /** The latest change that checks have made to the work. */
+  #update: { from: string; to: string } | undefined;
+  /** What git ignores in it, by absolute path, as of the latest agent. */
+  #ignored: Promise<string[]> | undefined;
+
+  constructor(step: Step, files: WorktreeFiles, parts: WorktreeParts) {
+    this.root = files.worktree.root;
+    this.files = files;
+    this.protectedFolder = {
+      root: this.root,
+      checkpoints: files.checkpoints,
+      originalsDir: join(workspaceFile(parts.workspacePath, 'originals'), step.key),
+    };
+    this.#step = step;
+    this.#parts = parts;
+  }
+
+  get tree(): string {
+    return this.files.checkpoints.tree;
+  }
+
+  get checkpoint(): string {
+    return this.files.checkpoints.latest;
+  }
+
+  /** The only workspace files that the agent can reach are its status file, its notes and the originals. */
+  accessFor(commands: string[]): ReturnType<Place['accessFor']> {
+    const { folder, statusFile, todoFile } = this.#step;
+    return {
+      folders: [folder, this.protectedFolder.originalsDir].filter((it) => existsSync(it)),
+      files: [statusFile, todoFile].filter((file) => !file.startsWith(`${folder}/`)),
+      commands,
+      readOnlyFiles: recordsOf(this.#parts.workspacePath),
+    };
+  }
+
+  beginWork({ step, attempt }: AttemptSpec): Promise<string> {
+    return this.files.take(`Before attempt ${attempt} of ${step.id}`);
+  }
+
+  async endWork({ step, attempt }: AttemptSpec, from: string | undefined): Promise<Findings> {
+    const { files } = this;
+    const { checkpoints } = files;
+    const start = from === checkpoints.latest ? from : await checkpoints.orOpening(from);
+    await files.worktree.detach(files.base);
+    await this.look(`After attempt ${attempt} of ${step.id}`);
+    this.#ignored = undefined;
+    this.#parts.onWorkEnded();
+    const stranded = await files.listStranded();
+    return {
+      ...(await findingsSince(checkpoints, start, this.#parts.env)),
+      strandedFiles: stranded.length > 0 ? stranded : undefined,
+    };
+  }
+
+  async look(label: string): Promise<void> {
+    await this.files.take(label);
+  }
+
+  async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
+    const { shell } = this.#parts;
+    const where = { cwd: this.root, signal, activity: 'checks' } as const;
+    const result = await shell.inCheckTurn(() =>
+      this.files.keepingApart(() => shell.run(check, where)),
+    );
+    await this.look(`After the checks of ${check.step}`);
+    return result;
+  }
+
+  async prove(
+    { checks, finalChecks }: AttemptSpec,
+    { signal, listener }: CheckIo,
+  ): Promise<CheckResult[] | undefined> {
+    const { prover, dependencies } = this.#parts;
+    const { key, id } = this.#step;
+    const { tree } = this;
+    const ignored = await this.#listIgnored();
+    await dependencies?.offer(key, this.files.worktree, ignored);
+    const explain = (result: CheckResult): CheckResult => {
+      const work = result.passed ? [] : findIgnoredWork(this.files, ignored);
+      const ignoredFiles = likelyMissed(work, `${result.command}\n${result.output}`);
+      return ignoredFiles.length > 0 ? { ...result, ignoredFiles } : result;
+    };
+
+    const proof = await prover.prove(
+      { tree, checks, finalChecks, installers: [key], isPerStep: true, mayAdopt: async () => true },
+      {
+        signal,
+        listener: { ...listener, finished: (it, result) => listener.finished(it, explain(result)) },
+      },
+    );
+    if (proof && proof.tree !== tree) {
+      await this.files.adopt(proof.tree);
+      await this.look(`After the checks of ${id}`);
+      this.#update = { from: tree, to: proof.tree };
+    }
+    return proof?.results.map(explain);
+  }
+
+  async findFailingAt(
+    _base: string | undefined,
+    checks: Check[],
+    signal: AbortSignal,
+  ): Promise<string[]> {
+    const tree = await this.files.worktree.treeOf(this.files.base);
+    const request = { tree, checks, installers: [this.#step.key], isPerStep: true };
+    const proof = await this.#parts.prover.prove(request, { signal });
+    return proof?.results.flatMap(({ passed, command }) => (passed ? [] : command)) ?? [];
+  }
+
+  findConflicts(files: string[]): Promise<string[]> {
+    return findUnresolved(this.protectedFolder, files, this.files.base);
+  }
+
+  async readChanges({ step, base = this.files.base }: AttemptSpec): Promise<StepChanges> {
+    const span = { from: base, to: this.checkpoint };
+    return { ...(await changesBetween(this.files.checkpoints, span, step)), hasBaseline: true };
+  }
+
+  /**
+   * Merges a tree of its work with a commit or tree, and touches no file. Where only what the checks brought
+   * up to date conflicts, as with a lock file, that is left out: the checks will run on the merge.
+   */
+  async merge(tree: string, onto: string): Promise<Merge> {
+    const { worktree, base } = this.files;
+    const merge = await worktree.merge(base, tree, onto);
+    if (merge.conflicts.length === 0 || this.#update?.to !== tree) return merge;
+    const without = await worktree.merge(base, this.#update.from, onto);
+    return without.conflicts.length === 0 ? without : merge;
+  }
+
+  /** The files of the step's that git ignores, relative to the project. */
+  async listIgnoredWork(): Promise<string[]> {
+    return findIgnoredWork(this.files, await this.#listIgnored());
+  }
+
+  #listIgnored(): Promise<string[]> {
+    this.#ignored ??= this.files.worktree.listIgnored();
+    return this.#ignored;
+  }
+}

@@ -1,0 +1,137 @@
+import { type Worktree, WorktreeFiles } from '@ci/sandbox/internal';
+import type { CheckResult } from '@ci/schema';
+import type { Command } from '../model/check.js';
+import type { Setup } from './setup.js';
+import type { WorktreeFolder } from './worktree-folder.js';
+
+interface Parts {
+  folder: WorktreeFolder;
+  setup: Setup;
+  /** The id of the workspace's checkpoints. */
+  id: string;
+  /** The most worktrees to hold ready. */
+  size: number;
+  tip: () => string;
+  signal: AbortSignal;
+}
+
+/** The step that a worktree is for, and the variables for its setup. */
+export interface Tenant {
+  key: string;
+  command: Command;
+}
+
+export interface Prepared {
+  files: WorktreeFiles;
+  /** How the setup ended, if it did not succeed. */
+  failure?: CheckResult | 'interrupted';
+}
+
+/**
+ * Gives steps their worktrees. It makes them ready while agents work, and reuses those of landed steps,
+ * since checking out a large repository takes seconds and bringing a checkout up to date takes next to none.
+ */
+export class WorktreePool {
+  readonly #parts: Parts;
+  readonly #spares = new Map<string, Promise<Prepared | undefined>>();
+  readonly #taken = new Set<string>();
+  readonly #idle: Worktree[] = [];
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Begins to prepare worktrees for these steps. Idle ones beyond `stillNeeded` are removed. */
+  prepareFor(tenants: Tenant[], stillNeeded: number): void {
+    for (const tenant of tenants) {
+      const { key } = tenant;
+      if (this.#spares.size >= this.#parts.size) break;
+      if (this.#spares.has(key) || this.#taken.has(key)) continue;
+      // A fault is met again, and reported, when the step itself needs the worktree.
+      this.#spares.set(
+        key,
+        this.#prepare(tenant, { inBackground: true }).catch(() => undefined),
+      );
+    }
+    const surplus = this.#idle.splice(Math.max(0, stillNeeded - this.#spares.size));
+    for (const { path } of surplus) this.#parts.folder.remove(path);
+  }
+
+  /** A worktree at the branch's tip, in which the setup has run. */
+  async take(tenant: Tenant): Promise<Prepared> {
+    const pending = this.#spares.get(tenant.key);
+    this.#spares.delete(tenant.key);
+    this.#taken.add(tenant.key);
+    const spare = await pending;
+    if (spare && !spare.failure && (await this.#catchUp(spare.files))) return spare;
+    if (spare) this.release(spare.files.worktree);
+    return this.#prepare(tenant, { inBackground: false });
+  }
+
+  /** Takes back a worktree that holds nothing of value. */
+  release(worktree: Worktree): void {
+    this.#idle.push(worktree);
+  }
+
+  /** Call this once the signal has aborted. */
+  async close(): Promise<void> {
+    for (const spare of await Promise.all(this.#spares.values()))
+      if (spare) this.release(spare.files.worktree);
+    this.#spares.clear();
+    for (const { path } of this.#idle.splice(0)) this.#parts.folder.remove(path);
+  }
+
+  /** Brings a spare to the tip, unless its setup would not hold there. */
+  async #catchUp(files: WorktreeFiles): Promise<boolean> {
+    const { setup, tip } = this.#parts;
+    const { worktree, base } = files;
+    const commit = tip();
+    if (commit === base) return true;
+    if (await setup.isOutdated(worktree, base, commit)) return false;
+    // A switch would undo what the setup has done to tracked files.
+    if (setup.command && (await files.listUnstaged()).known.length > 0) return false;
+    await files.switchTo(commit, commit);
+    files.markPrepared();
+    return true;
+  }
+
+  async #prepare({ key, command }: Tenant, options: { inBackground: boolean }): Promise<Prepared> {
+    const { setup, id, signal } = this.#parts;
+    const { worktree, base } = await this.#obtain(options);
+    try {
+      const files = await WorktreeFiles.open(worktree, { id: `${id}-${key}`, base, isNew: true });
+      const run = (): Promise<CheckResult | undefined> =>
+        setup.run(worktree, command, { signal, inBackground: options.inBackground || undefined });
+      const inTurn = options.inBackground ? () => setup.inBackgroundTurn(run) : run;
+      const result = setup.command ? await files.keepingApart(inTurn) : { passed: true as const };
+      files.markPrepared();
+      if (!result) return { files, failure: 'interrupted' };
+      return result.passed ? { files } : { files, failure: result };
+    } catch (error) {
+      this.#parts.folder.remove(worktree.path);
+      throw error;
+    }
+  }
+
+  async #obtain(options: { inBackground: boolean }): Promise<{ worktree: Worktree; base: string }> {
+    const { folder, tip, signal } = this.#parts;
+    let base = tip();
+    const used = this.#idle.pop();
+    if (used) {
+      try {
+        await used.reset(base);
+        return { worktree: used, base };
+      } catch {
+        // Its last agent has left it in a state that git cannot clean up.
+        folder.remove(used.path);
+      }
+    }
+    const latest = (): string => {
+      if (options.inBackground) signal.throwIfAborted();
+      base = tip();
+      return base;
+    };
+    const worktree = await folder.create('work', latest, options);
+    return { worktree, base };
+  }
+}

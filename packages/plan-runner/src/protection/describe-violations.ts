@@ -1,0 +1,27 @@
+import { IterateError, type Violation } from '@ci/schema/internal';
+import { UNREADABLE } from './find-violations.js';
+
+const MOST_LISTED = 20;
+
+export function describeViolation({ kind, name, change }: Violation): string {
+  if (kind === 'setting' && name === UNREADABLE) return `${name} was ${change}`;
+  return `${kind === 'file' ? 'the protected file' : 'the setting'} ${name} was ${change}`;
+}
+
+/** The refusal of a start while these violations stand. */
+export function notAccepted(
+  violations: Violation[],
+  { worktree, originals }: { worktree?: string; originals?: string },
+): IterateError {
+  const lines = violations
+    .slice(0, MOST_LISTED)
+    .map((violation) => `  ${describeViolation(violation)}`);
+  if (violations.length > MOST_LISTED) lines.push(`  and ${violations.length - MOST_LISTED} more`);
+  const where = worktree ? ` in ${worktree}` : '';
+  const copies = originals ? ` (the originals are in ${originals})` : '';
+  return new IterateError(
+    'CHANGES_NOT_ACCEPTED',
+    ['How this run is checked changed while an agent was running:', ...lines].join('\n'),
+    { hint: `Put it back${where}${copies}, or run again with --accept-changes to keep it.` },
+  );
+}

@@ -1,0 +1,72 @@
+import { join, relative, resolve } from 'node:path';
+import { digestFile, filesUnder, isWithin } from '@ci/files/internal';
+import type { Checkpoints } from '@ci/sandbox/internal';
+import { IterateError } from '@ci/schema';
+import picomatch from 'picomatch';
+import type { ProtectedFolder } from '../model/place.js';
+
+/** A pattern as the matcher needs it: relative to the project, with no `./` or trailing slash. */
+export function normalizePattern(pattern: string, root: string): string {
+  const inside = relative(root, resolve(root, pattern));
+  if (!pattern.startsWith('!') && inside !== '..' && !inside.startsWith('../'))
+    return inside || '**';
+  throw new IterateError('INVALID_PATTERN', `Cannot protect '${pattern}'`, {
+    hint: `Give a path or glob within ${root}, without a leading "!", such as 'test/**'.`,
+  });
+}
+
+/** The digest of each protected file by its path, and the patterns that match none. `seen` files count whatever they match. */
+export async function readProtectedFiles(
+  { root, checkpoints }: ProtectedFolder,
+  patterns: string[],
+  { seen, exempt }: { seen: string[]; exempt: Set<string> },
+): Promise<{ files: Record<string, string>; unmatched: string[] }> {
+  const matches = await matchProtected(patterns, root, checkpoints);
+  const paths = [...matches.flat(), ...seen].filter((path) => !exempt.has(path));
+  return {
+    files: digestFiles(paths, root),
+    unmatched: patterns.filter((_, index) => matches[index]?.length === 0),
+  };
+}
+
+/** Tells the paths that a pattern protects. A folder's name protects all that is under it. */
+export function matcherOf(pattern: string): (path: string) => boolean {
+  const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });
+  // A real path such as `app/[id]` looks like a glob, but means itself.
+  return (path) => isWithin(path, pattern) || isGlobMatch(path);
+}
+
+/** The files that each pattern protects. */
+async function matchProtected(
+  patterns: string[],
+  root: string,
+  checkpoints: Checkpoints,
+): Promise<string[][]> {
+  const listed = patterns.length > 0 ? await checkpoints.listFiles() : [];
+  const onDisk = (path: string, depth?: number): string[] =>
+    filesUnder(join(root, path), { depth, followLinks: true }).map((file) => relative(root, file));
+
+  return Promise.all(
+    patterns.map(async (pattern) => {
+      const isMatch = matcherOf(pattern);
+      const { base } = picomatch.scan(pattern);
+
+      // Ignored files are caches and build output, unless the pattern leads straight to them.
+      if (base !== '' && !listed.some((path) => isWithin(path, base)))
+        return onDisk(base).filter(isMatch);
+      const named = pattern.includes('/') || pattern === '**' ? [] : onDisk('.', 1);
+      const hidden = base === '' ? [] : await checkpoints.newlyIgnored(base);
+      // Git lists a link to a folder as one file.
+      return [...listed, ...named, ...hidden].filter(isMatch).flatMap((path) => onDisk(path));
+    }),
+  );
+}
+
+/** The digest of each of these files that exists, by its path in the project. */
+function digestFiles(paths: string[], root: string): Record<string, string> {
+  const entries = [...new Set(paths)].sort().flatMap((path) => {
+    const digest = digestFile(join(root, path));
+    return digest ? [[path, digest] as const] : [];
+  });
+  return Object.fromEntries(entries);
+}

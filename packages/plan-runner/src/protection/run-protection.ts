@@ -1,0 +1,152 @@
+import { rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { digestText, oneLine } from '@ci/files/internal';
+import { clip, IterateError, type Protection, type Violation } from '@ci/schema/internal';
+import { NO_PROTECTION, type ProtectionState } from '@ci/status/internal';
+import type { Inspection } from '../model/attempt.js';
+import type { EventLog } from '../model/event-log.js';
+import type { Job } from '../model/job.js';
+import type { ProtectedFolder } from '../model/place.js';
+import type { Step } from '../model/step.js';
+import { describeViolation, notAccepted } from './describe-violations.js';
+import { FileWatch } from './file-watch.js';
+import { findSettingViolations } from './find-violations.js';
+import { layOutOriginals } from './originals.js';
+import { readProtectedFiles } from './protected-files.js';
+
+const LONGEST_SHOWN = 300;
+
+/** The run as a whole, with the project's folder if it works in place; or one step's worktree. */
+interface Scope {
+  folder?: ProtectedFolder;
+  worktreeOf?: Step;
+}
+
+/**
+ * Keeps an agent from editing its way to done. A run protects some files, and the settings that say how
+ * it is checked. A change while the run is stopped is the user's. A change while an agent runs is a
+ * violation, until it is put back or accepted.
+ */
+export class RunProtection {
+  readonly #job: Pick<Job, 'protectedSettings' | 'options' | 'settings'>;
+  readonly #log: EventLog;
+
+  constructor(job: Pick<Job, 'protectedSettings' | 'options' | 'settings'>, log: EventLog) {
+    this.#job = job;
+    this.#log = log;
+  }
+
+  /** Throws if a violation from the last start still stands, and the user has not accepted it. */
+  async refuseUnacceptedChanges({ folder, worktreeOf }: Scope = {}): Promise<void> {
+    const { options, protectedSettings } = this.#job;
+    const state = this.#stateOf(worktreeOf);
+    const isUnchecked = state.uncheckedSteps.length > 0;
+    if (options.acceptChanges || (state.violations.length === 0 && !isUnchecked)) return;
+    const ofSettings = worktreeOf ? [] : await this.#findSettingViolations();
+    const standing = [
+      ...ofSettings.filter(({ name }) => !protectedSettings.replaced.includes(name)),
+      ...(await new FileWatch(folder, state).find()),
+      // After a crash nobody knows who changed what, so every difference is in question.
+    ].filter((violation) => isUnchecked || isAmong(state.violations, violation));
+    if (standing.length === 0) return;
+    const hasCopies =
+      folder && state.agreed && (await layOutOriginals(standing, folder, state.agreed));
+    throw notAccepted(standing, {
+      worktree: worktreeOf && folder?.root,
+      originals: hasCopies ? folder.originalsDir : undefined,
+    });
+  }
+
+  /** Takes the files and settings as they stand now, which must be as the latest checkpoint has them. */
+  async agree({ folder, worktreeOf }: Scope = {}): Promise<void> {
+    const protect = folder ? this.#job.settings.protect : [];
+    const { agreed, violations, uncheckedSteps, byproducts } = this.#stateOf(worktreeOf);
+    if (worktreeOf && protect.length === 0 && !agreed) return;
+    const { files = {}, unmatched = [] } = folder
+      ? await readProtectedFiles(folder, protect, { seen: [], exempt: new Set(byproducts) })
+      : {};
+    const terms = { settings: worktreeOf ? [] : await this.#readSettings(), protect, files };
+    const checkpoint = folder?.checkpoints.latest ?? '';
+
+    const isSettled = violations.length === 0 && uncheckedSteps.length === 0;
+    if (!isSettled || !isDeepStrictEqual({ ...agreed, checkpoint }, { ...terms, checkpoint })) {
+      // Every worktree has much the same files, so the journal lists them once.
+      const stored = worktreeOf ? asChanges(terms, this.#log.state.lastAgreedFiles) : { terms };
+      this.#log.record({ type: 'terms.agreed', step: worktreeOf?.id, checkpoint, ...stored });
+    }
+    if (folder) rmSync(folder.originalsDir, { recursive: true, force: true });
+    for (const pattern of unmatched) {
+      const advice = pattern.includes('/') ? '' : `. To match at any depth, write '**/${pattern}'`;
+      this.#log.notice(`--protect '${pattern}' matches no file${advice}`);
+    }
+  }
+
+  /** Records how the settings stand after that step's agent or checks, and the files if they were inspected. */
+  async record(after?: Pick<Step, 'id' | 'key'>, files?: Inspection): Promise<void> {
+    const log = this.#log;
+    const ofSettings = await this.#findSettingViolations();
+    const known = log.state.violations;
+    const worktree = after && log.state.worktrees[after.key];
+    const { violations, byproducts } = (!worktree && files) || {
+      violations: known.filter(({ kind }) => kind === 'file'),
+      byproducts: [],
+    };
+    const event = { type: 'terms.checked', after: after?.id } as const;
+    log.record({ ...event, breaches: [...ofSettings, ...violations], byproducts });
+    if (worktree?.agreed && files) {
+      const { violations: breaches, byproducts } = files;
+      log.record({ ...event, step: after?.id, breaches, byproducts });
+    }
+    for (const violation of ofSettings.filter((it) => !isAmong(known, it)))
+      log.warn(
+        `During the run, ${describeViolation(violation)}. This run keeps what it began with.`,
+      );
+  }
+
+  /** Like {@link record}, after checks of any number of steps have run. */
+  async recordAll(files?: Inspection): Promise<void> {
+    await this.record(undefined, files);
+    const { uncheckedSteps, violations: breaches } = this.#log.state;
+    for (const after of uncheckedSteps)
+      this.#log.record({ type: 'terms.checked', after, breaches, byproducts: [] });
+  }
+
+  #stateOf(worktreeOf: Step | undefined): ProtectionState {
+    const { state } = this.#log;
+    return worktreeOf ? (state.worktrees[worktreeOf.key] ?? NO_PROTECTION) : state;
+  }
+
+  async #findSettingViolations(): Promise<Violation[]> {
+    const { agreed } = this.#log.state;
+    return agreed ? findSettingViolations(agreed.settings, await this.#readSettings()) : [];
+  }
+
+  async #readSettings(): Promise<Protection['settings']> {
+    const { state, clean } = this.#log;
+    const values = await this.#job.protectedSettings.read(state).catch((error: unknown) => {
+      // Settings that can no longer be read have changed, too.
+      if (error instanceof IterateError) return {};
+      throw error;
+    });
+    return Object.entries<string>(values).map(([name, value]) => ({
+      name,
+      digest: digestText(value),
+      shown: clip(oneLine(clean(value.slice(0, 10 * LONGEST_SHOWN))), LONGEST_SHOWN),
+    }));
+  }
+}
+
+function isAmong(violations: Violation[], { kind, name }: Violation): boolean {
+  return violations.some((known) => known.kind === kind && known.name === name);
+}
+
+function asChanges(
+  terms: Protection,
+  last: Protection['files'] = {},
+): { terms: Protection; removedFiles: string[] } {
+  const changed = Object.entries(terms.files).filter(([path, digest]) => last[path] !== digest);
+  return {
+    terms: { ...terms, files: Object.fromEntries(changed) },
+    removedFiles: Object.keys(last).filter((path) => !Object.hasOwn(terms.files, path)),
+  };
+}

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { digestText, oneLine } from '@ci/files/internal';
+import { readStatusFile } from '@ci/status';
+import { workspaceFile } from '@ci/workspace/internal';
+import { normalizeTask, type Step } from '../../model/step.js';
+import { basePolicy } from '../resolve-start.js';
+import type { Goal } from './resolve-goal.js';
+
+const WORDS = { subject: 'goal', ends: 'run', unit: 'iteration', Unit: 'Iteration' };
+
+/** A goal as the engine's one step. */
+export function compileGoal(name: string, goal: Goal): Step {
+  const { path, task, isNewTask, config, metadata, settings, run } = goal;
+  const statusFile = workspaceFile(path, 'status');
+  const workingDir = workspaceFile(path, 'working');
+  const claimed = readStatusFile(statusFile).claim?.complete === true;
+  const digest = digestText(normalizeTask(task));
+  const isEdited = run?.steps.some((step) => step.key === 'goal' && step.digest !== digest);
+  return {
+    id: 'goal',
+    key: 'goal',
+    title: titleOf(task),
+    dependsOn: [],
+    checks: config.checks,
+    digest,
+    imported: {
+      attempts: metadata.executionIterations,
+      done: metadata.status === 'completed' && claimed && !isNewTask,
+    },
+    task,
+    policy: {
+      ...basePolicy(settings),
+      doneWhen: 'claim',
+      words: { attempt: 'iteration', task: 'INSTRUCTIONS.md' },
+    },
+    briefing: { template: 'goal', view: WORDS },
+    redo: isEdited ? 'the instructions changed' : undefined,
+    folder: workingDir,
+    statusFile,
+    todoFile: workspaceFile(path, 'todo'),
+    workingDir,
+    verdictFile: {
+      path: join(path, settings.verification.reportFilename),
+      title: `Verification of ${name}`,
+    },
+  };
+}
+
+/** The first line that says more than `# Task`. It is cut between words, since half of a secret would not be redacted. */
+function titleOf(task: string): string {
+  const line = oneLine(
+    /[^\s#].{0,200}/.exec(task.replace(/^\s*#+ *\S+ *\r?\n(?=\s*\S)/, ''))?.[0] ?? '',
+  );
+  return line.length > 100 ? `${line.slice(0, 100).replace(/ ?\S*$/, '')}…` : line;
+}

@@ -1,0 +1,48 @@
+import { copyFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readText, writeAtomic } from '@ci/files';
+import { formatStamp } from '@ci/schema/internal';
+import type { Workspace } from '@ci/workspace';
+import type { ProtectedSettings } from '../../model/job.js';
+import { normalizeTask } from '../../model/step.js';
+import { protectedConfig } from '../protected-config.js';
+import type { Goal, GoalRequest } from './resolve-goal.js';
+
+const INSTRUCTIONS = 'INSTRUCTIONS.md';
+
+/** A goal protects its config and its instructions. */
+export function protectedGoalSettings(
+  request: GoalRequest,
+  goal: Goal,
+  workspace: Workspace,
+): ProtectedSettings {
+  const config = protectedConfig(request, workspace);
+  const readInstructions = (): string => readText(workspace.getInstructionsPath()) ?? '';
+
+  return {
+    replaced: [...config.replaced, ...(goal.isNewTask ? [INSTRUCTIONS] : [])],
+
+    async read(state) {
+      const settings = await config.read(state);
+      return { ...settings, [INSTRUCTIONS]: JSON.stringify(normalizeTask(readInstructions())) };
+    },
+
+    async save() {
+      await config.save();
+      const earlier = readInstructions();
+      if (!goal.isNewTask || earlier === goal.task) return;
+      if (earlier.trim() !== '') keepOldGoal(workspace);
+      await workspace.writeInstructions(goal.task);
+    },
+  };
+}
+
+/** Keeps the last goal's text and notes under dated names, where they cannot mislead the next. */
+function keepOldGoal(workspace: Workspace): void {
+  const dated = (name: string): string =>
+    join(workspace.path, `${name}-${formatStamp(Date.now())}.md`);
+  copyFileSync(workspace.getInstructionsPath(), dated('INSTRUCTIONS'));
+  if (!existsSync(workspace.getTodoPath())) return;
+  copyFileSync(workspace.getTodoPath(), dated('TODO'));
+  writeAtomic(workspace.getTodoPath(), `# TODO - ${workspace.name}\n`);
+}

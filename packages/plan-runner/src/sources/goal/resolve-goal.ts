@@ -1,0 +1,81 @@
+import { digestText, readText, refuseIfTooLong } from '@ci/files/internal';
+import { IterateError } from '@ci/schema';
+import { isDone, type RunState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
+import { normalizeTask } from '../../model/step.js';
+import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
+
+/** Which goal to run, and how. */
+export interface GoalRequest extends StartRequest {
+  /** The goal. It creates the workspace if that is missing, and becomes its INSTRUCTIONS.md. */
+  prompt?: string;
+}
+
+/** A goal with its workspace, config and options merged. */
+export interface Goal extends Start {
+  task: string;
+  /** Whether `task` is a prompt that INSTRUCTIONS.md does not hold yet. */
+  isNewTask: boolean;
+  /** Of the prompt that began the run, which stays good for resuming it after an edit. */
+  promptDigest?: string;
+}
+
+/** Works out what would run, and refuses what cannot. It writes nothing. */
+export async function resolveGoal(request: GoalRequest): Promise<Goal> {
+  const { name, prompt, options = {} } = request;
+  const start = await resolveStart(request, { kind: 'goal', mayCreate: prompt !== undefined });
+  const { path, config, settings, run, warnings } = start;
+  const kind = run?.start?.source.kind ?? 'goal';
+  if (kind !== 'goal' && (run?.begun || prompt === undefined)) {
+    throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' runs a ${kind}, not a goal`, {
+      hint: `Carry it on with "claude-iterate resume ${name}", or name a workspace of a goal.`,
+    });
+  }
+
+  if (config.checks.length === 0 && !settings.verify) {
+    warnings.push(
+      "There is no check and no review, so the result will rest on the agent's word. Add --check.",
+    );
+  }
+  if (options.verify && run && isDone(run) && !run.steps.every((step) => step.verdict)) {
+    warnings.push(
+      '--verify does not reopen a run that is done. Reset it to have its work reviewed.',
+    );
+  }
+  return { ...start, ...chooseTask(name, path, prompt, run) };
+}
+
+function chooseTask(
+  name: string,
+  path: string,
+  prompt: string | undefined,
+  run: RunState | undefined,
+): Pick<Goal, 'task' | 'isNewTask' | 'promptDigest'> {
+  const file = workspaceFile(path, 'instructions');
+  const written = readText(file) ?? '';
+  const asWritten = { task: written, isNewTask: false, promptDigest: run?.start?.promptDigest };
+  if (prompt === undefined) {
+    if (written.trim() !== '') return asWritten;
+    throw new IterateError('NO_INSTRUCTIONS', `Workspace '${name}' has no instructions`, {
+      hint: `Write them with "claude-iterate setup ${name}", or give them with: claude-iterate run ${name} --prompt "…"`,
+    });
+  }
+
+  refuseIfTooLong(Buffer.byteLength(prompt), 'The prompt');
+  if (prompt.trim() === '') {
+    throw new IterateError('NO_INSTRUCTIONS', 'The prompt is empty', {
+      hint: 'Say what is to be done, as in --prompt "Make the tests pass".',
+    });
+  }
+  const promptDigest = digestText(normalizeTask(prompt));
+  const isSame =
+    normalizeTask(prompt) === normalizeTask(written) || promptDigest === asWritten.promptDigest;
+  if (written.trim() !== '' && isSame) return { ...asWritten, promptDigest };
+  const wasReset = run?.start !== undefined && !run.begun;
+  if (written.trim() === '' || wasReset) return { task: prompt, isNewTask: true, promptDigest };
+
+  const startOver = run ? `, or start over with: claude-iterate reset ${name}` : '';
+  throw new IterateError('DIFFERENT_PROMPT', `Workspace '${name}' already has a different prompt`, {
+    hint: `Leave out --prompt to carry on. For a new goal, use another name, edit ${file}${startOver}`,
+  });
+}

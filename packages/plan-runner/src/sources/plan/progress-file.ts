@@ -1,0 +1,97 @@
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { oneLine, readText, writeAtomic } from '@ci/files/internal';
+import { clip, formatTime, IterateError } from '@ci/schema/internal';
+import { nameOf, type RunState, type StepState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
+
+export const PROGRESS_HEADING = /^\s*# Progress for (.+)/;
+export const SIGNATURE =
+  '<!-- claude-iterate writes this from its journal. Edits are not read. -->';
+
+const ICONS = { completed: '✅', in_progress: '🔄', pending: '⏳', failed: '❌', skipped: '⏭️' };
+
+type Status = keyof typeof ICONS;
+
+const STATUSES: Record<StepState['status'], Status> = {
+  completed: 'completed',
+  skipped: 'skipped',
+  running: 'in_progress',
+  pending: 'pending',
+  interrupted: 'pending',
+  limit: 'pending',
+  error: 'failed',
+  failed: 'failed',
+  stalled: 'failed',
+  blocked: 'failed',
+};
+
+/** Where a plan's progress is kept. `progress` is relative to the project. */
+export function progressPath(root: string, workspacePath: string, progress?: string): string {
+  return progress ? resolve(root, progress) : workspaceFile(workspacePath, 'progress');
+}
+
+/** Refuses a place for the progress that cannot be written, or that holds something else. */
+export function refuseUnfitPlace(path: string): void {
+  let folder = dirname(path);
+  while (!existsSync(folder)) folder = dirname(folder);
+  accessSync(`${folder}/.`, constants.W_OK);
+  const text = readText(path) ?? '';
+  if (text.trim() === '' || PROGRESS_HEADING.test(text)) return;
+  throw new IterateError(
+    'FILE_EXISTS',
+    `${path} is not a progress file, and would be overwritten`,
+    {
+      hint: 'Give --progress another path, or move that file.',
+    },
+  );
+}
+
+/** Writes how a plan's run stands, in claudeloop's layout. */
+export function writeProgress(path: string, state: RunState): void {
+  const source = state.start?.source;
+  // A workspace that was deleted under the run is not to come back.
+  if (source?.kind === 'plan' && source.progress) mkdirSync(dirname(path), { recursive: true });
+  writeAtomic(path, formatProgress(state), undefined, { durable: false });
+}
+
+function formatProgress({ start, steps }: RunState): string {
+  const count = (status: Status): number =>
+    steps.filter((it) => STATUSES[it.status] === status).length;
+  const marks = new Map(steps.map((it) => [it.id, `${it.label} ${ICONS[STATUSES[it.status]]}`]));
+  const lines = [
+    `# Progress for ${start?.source.kind === 'plan' ? start.source.file : ''}`,
+    `Last updated: ${formatTime(Date.now())}`,
+    '',
+    '## Status Summary',
+    `- Total phases: ${steps.length}`,
+    `- Completed: ${count('completed')}`,
+    `- In progress: ${count('in_progress')}`,
+    `- Pending: ${count('pending')}`,
+    `- Failed: ${count('failed')}`,
+    ...(count('skipped') > 0 ? [`- Skipped: ${count('skipped')}`] : []),
+    '',
+    '## Phase Details',
+    ...steps.flatMap((step) => ['', ...phaseLines(step, marks)]),
+    '',
+    SIGNATURE,
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function phaseLines(step: StepState, marks: Map<string, string>): string[] {
+  const { begunAt, doneAt, attempts, dependsOn, landed, reason, work } = step;
+  const status = STATUSES[step.status];
+  const isDone = status === 'completed';
+  return [
+    `### ${ICONS[status]} ${nameOf(step)}`,
+    `Status: ${status}`,
+    begunAt && `Started: ${formatTime(begunAt)}`,
+    isDone && doneAt && `Completed: ${formatTime(doneAt)}`,
+    attempts > 0 && `Attempts: ${attempts}`,
+    dependsOn.length > 0 && `Depends on: ${dependsOn.map((id) => marks.get(id)).join(' ')}`,
+    isDone && landed && `Commit: ${landed.commit.slice(0, 7)}`,
+    isDone && work?.summary && `Summary: ${work.summary}`,
+    status === 'failed' && reason && `Reason: ${clip(reason, 500)}`,
+  ].flatMap((line) => (line ? oneLine(line) : []));
+}

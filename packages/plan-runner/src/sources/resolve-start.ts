@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import type { Agent } from '@ci/agent';
+import {
+  bypassesPermissions,
+  type Config,
+  findProblems,
+  IterateError,
+  type Metadata,
+  mergeConfig,
+  type RunOptions,
+  runOptionsSchema,
+  type Source,
+  toMs,
+} from '@ci/schema/internal';
+import { type RunState, readRunState } from '@ci/status/internal';
+import {
+  draftMetadata,
+  openWorkspace,
+  type Project,
+  workspaceConfig,
+  workspaceFile,
+  workspacePath,
+} from '@ci/workspace/internal';
+import type { Settings } from '../model/job.js';
+import type { StepPolicy } from '../model/step.js';
+import { normalizePattern } from '../protection/protected-files.js';
+import { choosePlace } from './choose-place.js';
+
+/** What every kind of run is asked with. */
+export interface StartRequest {
+  project: Project;
+  /** The workspace. */
+  name: string;
+  options?: RunOptions;
+  /** Claude Code, as the config names it, unless another is given. */
+  agent?: Agent;
+}
+
+/** A workspace's files, its config and the options, merged. */
+export interface Start {
+  path: string;
+  exists: boolean;
+  metadata: Metadata;
+  config: Config;
+  settings: Settings;
+  run?: RunState;
+  warnings: string[];
+}
+
+/** Works out how a run would go, and refuses what cannot. It writes nothing. */
+export async function resolveStart(
+  { project, name, options = {} }: StartRequest,
+  { kind, mayCreate }: { kind: Source['kind']; mayCreate: boolean },
+): Promise<Start> {
+  const { shape } = runOptionsSchema.def.getter();
+  const problems = [
+    ...findProblems(runOptionsSchema, options).map((it) => it.replace(/^(\w+)\.\d+/, '$1')),
+    ...Object.keys(options).flatMap((key) =>
+      Object.hasOwn(shape, key) ? [] : `${key}: there is no such option`,
+    ),
+  ];
+  if (problems.length > 0) {
+    throw new IterateError('INVALID_OPTION', `Invalid option ${problems.join('; ')}`, {
+      hint: 'Correct it, or leave it out.',
+    });
+  }
+  const path = workspacePath(project, name);
+  const exists = !mayCreate || existsSync(path);
+  const metadata = exists
+    ? await (await openWorkspace(project, name)).getMetadata()
+    : draftMetadata(project, name, options);
+  const config = mergeConfig(workspaceConfig(project, metadata), options);
+  const run = readRunState(workspaceFile(path, 'journal'));
+  const { warnings, ...place } = choosePlace({ name, kind, config, options, run });
+
+  const settings: Settings = {
+    ...place,
+    checkJobs: config.checkJobs ?? place.parallel,
+    isApart: kind === 'pipeline' || place.branch !== undefined,
+    ...(kind === 'goal' ? goalPace(config, metadata, options) : planPace(metadata, options)),
+    protect: (kind === 'pipeline' ? [] : config.protect).map((pattern) =>
+      normalizePattern(pattern, project.root),
+    ),
+    allow: config.allow,
+    skipPermissions: options.skipPermissions ?? false,
+    model: config.model,
+    verification: config.verification,
+    maxAttempts: config.maxAttempts,
+    maxCostUsd: config.maxCost,
+    retryDelayMs: toMs(config.retryDelay),
+    timeoutMs: toMs(config.timeout),
+    idleTimeoutMs: toMs(config.idleTimeout),
+    maxTimeMs: config.maxTime === undefined ? undefined : toMs(config.maxTime),
+    maxWaitMs: toMs(config.maxWait),
+  };
+  if (settings.skipPermissions || bypassesPermissions(config.claude.args))
+    warnings.push('Permission prompts disabled: the agent can run any command as you.');
+  return {
+    path,
+    exists,
+    metadata,
+    config,
+    settings,
+    run,
+    warnings: [...project.warnings, ...warnings],
+  };
+}
+
+/** The part of a step's policy that the settings give. */
+export function basePolicy({
+  maxAttempts,
+  verify,
+  model,
+  timeoutMs,
+}: Settings): Omit<StepPolicy, 'doneWhen' | 'words'> {
+  return { maxCrashes: maxAttempts, verify, model, timeoutMs, bookkeepingFiles: [] };
+}
+
+type Pace = Pick<Settings, 'mode' | 'verify' | 'maxIterations' | 'stagnationThreshold' | 'delayMs'>;
+
+function goalPace(config: Config, metadata: Metadata, options: RunOptions): Pace {
+  return {
+    mode: options.mode ?? metadata.mode,
+    verify: options.verify ?? config.verification.autoVerify,
+    maxIterations: options.maxIterations ?? metadata.maxIterations,
+    stagnationThreshold: options.stagnationThreshold ?? metadata.stagnationThreshold,
+    delayMs: (options.delay ?? metadata.delay) * 1000,
+  };
+}
+
+function planPace(metadata: Metadata, options: RunOptions): Pace {
+  return {
+    mode: 'iterative',
+    verify: options.verify ?? false,
+    stagnationThreshold: options.stagnationThreshold ?? metadata.stagnationThreshold,
+    delayMs: 0,
+  };
+}

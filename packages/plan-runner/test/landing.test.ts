@@ -1,0 +1,200 @@
+import type { RunEvent } from '@ci/schema';
+import type { TempProject } from '@ci/testkit';
+import { expect, test } from 'vitest';
+import { DONE } from './goal.js';
+import {
+  BRANCH,
+  builds,
+  CHAIN,
+  called,
+  commits,
+  plan,
+  planProject,
+  promptsOf,
+  run,
+  untilLanded,
+  WORKSPACE,
+} from './plan.js';
+
+const independent = (count: number, check = (_id: number) => '') =>
+  plan(
+    ...Array.from(
+      { length: count },
+      (_, at) =>
+        `P${at + 1}\nDepends on: none\n${check(at + 1) && `**Check:** \`${check(at + 1)}\``}`,
+    ),
+  );
+const linesOf = (project: TempProject, name: string) =>
+  project.read(`../home/${name}`).trimEnd().split('\n');
+const filesOn = (project: TempProject) => project.git('ls-tree', '--name-only', BRANCH).split('\n');
+const until = (condition: string) => `until ${condition}; do sleep 0.02; done`;
+const queued = (count: number) =>
+  until(`[ $(grep -c '"stage":"waiting"' "$CLAUDE_ITERATE_WORKSPACE/events.jsonl") -ge ${count} ]`);
+
+/** Every phase but the first works on the tip from before the first has landed. */
+const afterFirst = (sh = builds.sh) => ({ sh: `${untilLanded('1')}; ${sh}`, claim: DONE });
+
+test('the culprit of a failed batch goes back with the details, and the rest land a proven commit each', async () => {
+  const shared = `! ls p3 bad || { echo clash; false; }`;
+  const project = planProject(independent(6), {
+    work: [afterFirst()],
+    phases: {
+      1: [builds],
+      5: [
+        { sh: `${queued(3)}; touch bad`, claim: DONE },
+        { sh: 'mv bad p5', claim: DONE },
+      ],
+    },
+  });
+  // The first landing proof holds the queue until all are waiting, so that the rest are one batch.
+  const gate = `[ ! -f p1 ] || [ $(ls p* | wc -l) = 1 ] || { ${queued(5)}; }`;
+  const { outcome } = await run(project, {
+    parallel: 6,
+    checkJobs: 2,
+    maxAttempts: 1,
+    checks: [`${gate}; ${shared}`],
+  });
+  expect([outcome, called(project).split(' ').sort().join('')]).toEqual(['completed', '1234556']);
+  expect(promptsOf(project, '5')[1]).toMatch(/merged in[^]*clash/);
+  expect([commits(project).length, project.git('log', '--format=', '--name-only', BRANCH)]).toEqual(
+    [6, expect.not.stringContaining('bad')],
+  );
+});
+
+test('no check runs twice on one tree, and a phase costs at most four runs', async () => {
+  const check = (id: number) =>
+    `echo ${id} $(git rev-parse HEAD^{tree}) >> "$HOME/runs"; test -f p${id}`;
+  const project = planProject(independent(12, check));
+  expect(await run(project, { parallel: 12 })).toMatchObject({
+    outcome: 'completed',
+    verified: true,
+  });
+  const runs = linesOf(project, 'runs');
+  expect(new Set(runs).size).toBe(runs.length);
+  expect(runs.length).toBeLessThanOrEqual(3 * 12);
+  const tip = project.git('rev-parse', `${BRANCH}^{tree}`);
+  expect(runs.filter((line) => line.endsWith(tip))).toHaveLength(12);
+});
+
+test.for([1, 3])(
+  '%i checks run at once, each with a folder and a slot of its own',
+  async (checkJobs) => {
+    const check = (id: number) =>
+      `mkdir "$HOME/slot-$CLAUDE_ITERATE_SLOT" busy && ls -d "$HOME"/slot-* | wc -l >> "$HOME/most" && sleep 0.${checkJobs} && rmdir "$HOME/slot-$CLAUDE_ITERATE_SLOT" busy # ${id}`;
+    const project = planProject(independent(4, check));
+    expect((await run(project, { parallel: 4, checkJobs, maxAttempts: 1 })).outcome).toBe(
+      'completed',
+    );
+    expect(Math.max(...linesOf(project, 'most').map(Number))).toBe(checkJobs);
+    expect(project.calls().map(({ env }) => env.CLAUDE_ITERATE_SLOT)).toEqual(
+      Array(4).fill(expect.stringMatching(/^\d$/)),
+    );
+  },
+);
+
+test("a phase that waits to land holds no agent's slot", async () => {
+  const holdsLanding = `[ ! -f p1 ] || ${until('[ -f "$HOME/4" ]')}`;
+  const project = planProject(
+    independent(4, (id) => (id === 2 ? holdsLanding : '')),
+    {
+      phases: {
+        2: [afterFirst()],
+        3: [{ sh: until('[ -f "$HOME/4" ]'), claim: DONE }],
+        4: [{ sh: 'touch "$HOME/4"', claim: DONE }],
+      },
+    },
+  );
+  const { outcome, events } = await run(project, { parallel: 2 });
+  const stages = events.flatMap((it) =>
+    it.type === 'step.queued' && it.step === '2' ? it.stage : [],
+  );
+  expect([outcome, stages]).toEqual(['completed', ['waiting', 'checking']]);
+});
+
+test('worktrees are reused, clean, and set up while the phase before works', async () => {
+  const project = planProject(
+    plan('A', 'B', 'C', 'D', 'E'),
+    {
+      work: [{ sh: `! ls junk && cat installed && touch junk && ${builds.sh}`, claim: DONE }],
+      phases: { 1: [{ sh: until('[ -f "$HOME/for-2" ]'), claim: DONE }] },
+    },
+    { '.gitignore': 'junk' },
+  );
+  const setup = 'touch installed "$HOME/for-$CLAUDE_ITERATE_STEP"';
+  expect((await run(project, { branch: true, setup, maxAttempts: 1 })).outcome).toBe('completed');
+  expect(new Set(project.calls().map(({ cwd }) => cwd)).size).toBe(2);
+});
+
+test('a worktree that was set up early is set up again when a manifest has changed', async () => {
+  const project = planProject(
+    CHAIN,
+    {
+      phases: {
+        1: [{ write: { 'app/package.json': 'new' }, claim: DONE }],
+        2: [{ sh: 'grep -q new installed', claim: DONE }],
+      },
+    },
+    { 'app/package.json': 'old' },
+  );
+  expect(
+    (await run(project, { branch: true, setup: 'cat */*.json > installed', maxAttempts: 1 }))
+      .outcome,
+  ).toBe('completed');
+});
+
+test('a check that fails for want of a newer setup costs no attempt', async () => {
+  const project = planProject(plan('A\n**Check:** `grep x built`', 'B'), {
+    phases: { 1: [{ write: { 'src/new': 'x' }, claim: DONE }] },
+  });
+  const setup = 'cat s*/* > built || true';
+  expect((await run(project, { branch: true, setup, maxAttempts: 1 })).outcome).toBe('completed');
+});
+
+test('a lock file that a check updates causes no conflict, and lands as it is for all the work', async () => {
+  const project = planProject(
+    independent(3),
+    { work: [afterFirst()], phases: { 1: [builds] } },
+    { lock: '' },
+  );
+  await run(project, { parallel: 3, checks: ['echo p* > lock'] });
+  expect([project.git('show', `${BRANCH}:lock`), project.calls().length]).toEqual(['p1 p2 p3', 3]);
+});
+
+test('an interrupt while phases wait to land loses none of them', async () => {
+  const project = planProject(independent(3), { work: [afterFirst()], phases: { 1: [builds] } });
+  const stopAt = (event: RunEvent) => event.type === 'step.queued' && event.stage === 'checking';
+  expect((await run(project, { parallel: 3, checks: ['sleep 0.2'], stopAt })).outcome).toBe(
+    'interrupted',
+  );
+  expect((await run(project, { parallel: 3 })).outcome).toBe('completed');
+  expect([filesOn(project), project.git('worktree', 'list')]).toEqual([
+    ['PLAN.md', 'p1', 'p2', 'p3'],
+    expect.not.stringContaining('\n'),
+  ]);
+});
+
+test('the journal lists the protected files once, however many worktrees there are', async () => {
+  const files = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`test/case-${at}`, '']));
+  const project = planProject(
+    independent(4),
+    { phases: { 4: [{ write: { 'test/case-7': 'weak' }, claim: DONE }] } },
+    files,
+  );
+  const { reason } = await run(project, { parallel: 4, protect: ['test'], maxAttempts: 1 });
+  expect(reason).toContain('test/case-7 was modified');
+  expect(project.read(`${WORKSPACE}/events.jsonl`).match(/test\/case-3"/g)).toHaveLength(1);
+});
+
+test('the run says where its time went', async () => {
+  const { timeSpent } = await run(planProject(plan('A')), {
+    branch: true,
+    setup: 'sleep 0.1',
+    checks: ['sleep 0.1'],
+  });
+  expect(Object.entries(timeSpent ?? {}).flatMap(([name, ms]) => (ms > 0 ? name : []))).toEqual([
+    'agents',
+    'checks',
+    'setup',
+    'runner',
+  ]);
+});

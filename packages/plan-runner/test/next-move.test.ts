@@ -1,0 +1,116 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { type Batch, nextMove, type Queue } from '../src/integrate/next-move.js';
+
+/** A batch, with all the members whose work its tree holds. */
+type Built = Batch<number> & { holds: number[] };
+
+const world = fc.record({
+  count: fc.integer({ min: 1, max: 12 }),
+  /** A tree fails if it holds both of a pair. A pair of one member is work that fails on the branch alone. */
+  clashes: fc.array(fc.tuple(fc.nat(11), fc.nat(11)), { maxLength: 3 }),
+  conflicts: fc.array(fc.tuple(fc.nat(11), fc.nat(11)), { maxLength: 2 }),
+  /** The checks change a tree that holds one of these. */
+  amending: fc.array(fc.nat(11), { maxLength: 2 }),
+  dice: fc.infiniteStream(fc.noBias(fc.nat(99))),
+});
+
+/** Plays the queue with arrivals, proofs and free slots in a random order. */
+function play({
+  count,
+  clashes,
+  conflicts,
+  amending,
+  dice,
+}: typeof world extends fc.Arbitrary<infer It> ? It : never) {
+  const roll = (below: number) => (dice.next().value as number) % below;
+  const holdsPair = (pairs: number[][], tree: number[]) =>
+    pairs.some((pair) => pair.every((it) => tree.includes(it)));
+  const conflictsWith = (member: number, tree: number[]) =>
+    conflicts.some(
+      (pair) =>
+        pair[0] !== pair[1] && pair.includes(member) && holdsPair([pair], [...tree, member]),
+    );
+  let queue: Queue<number, Built> = { stack: [], again: [], arrivals: [], deferred: [] };
+  const [landed, rejected]: [number[], number[]] = [[], []];
+  let [arrived, proofs] = [0, 0];
+
+  function build(members: number[]) {
+    const batch: Built = {
+      members: [],
+      status: 'proving',
+      holds: [...(queue.stack.at(-1)?.holds ?? landed)],
+    };
+    for (const member of members) {
+      if (conflictsWith(member, landed)) rejected.push(member);
+      else if (conflictsWith(member, batch.holds)) queue.deferred.push(member);
+      else for (const list of [batch.members, batch.holds]) list.push(member);
+    }
+    if (batch.members.length > 0) proofs += Number(queue.stack.push(batch) > 0);
+  }
+
+  for (let turn = 0; landed.length + rejected.length < count; turn++) {
+    expect(turn).toBeLessThan(2000);
+    const proving = queue.stack.filter(({ status }) => status === 'proving');
+    const batch = proving[roll(proving.length + 1)];
+    if (batch) {
+      const isAmended = batch.members.some((it) => amending.includes(it));
+      batch.status = holdsPair(clashes, batch.holds) ? 'failed' : isAmended ? 'amended' : 'passed';
+    } else
+      for (let more = 1 + roll(6); more > 0 && arrived < count; more--)
+        queue.arrivals.push(arrived++);
+
+    for (let next = nextMove(queue, roll(2) === 0); next; next = nextMove(queue, roll(2) === 0)) {
+      const { move } = next;
+      queue = next.queue;
+      if (move.kind === 'prove') build(move.members);
+      else {
+        // Whatever is acted on was proven on exactly the branch as it stands.
+        expect(move.batch.holds).toEqual([...landed, ...move.batch.members]);
+        expect(holdsPair(clashes, move.batch.holds)).toBe(move.kind !== 'land');
+        if (move.kind === 'reject') expect(move.batch.members).toHaveLength(1);
+        if (move.kind !== 'split')
+          (move.kind === 'land' ? landed : rejected).push(...move.batch.members);
+      }
+    }
+  }
+  return { landed, rejected, proofs, queue };
+}
+
+test('every member gets one answer, only proven trees land, and only a culprit is rejected', () => {
+  fc.assert(
+    fc.property(world, (given) => {
+      const { landed, rejected, queue } = play(given);
+      expect([...landed, ...rejected].sort((a, b) => a - b)).toEqual([
+        ...Array(given.count).keys(),
+      ]);
+      expect(Object.values(queue).flat()).toEqual([]);
+      expect([...given.clashes, ...given.conflicts].flat()).toEqual(
+        expect.arrayContaining(rejected),
+      );
+    }),
+    { seed: 14, numRuns: 1000 },
+  );
+});
+
+test('where nothing fails, members land in the order that they came, on one proof each at most', () => {
+  fc.assert(
+    fc.property(world, (given) => {
+      const { landed, proofs } = play({ ...given, clashes: [], conflicts: [], amending: [] });
+      expect(landed).toEqual([...Array(given.count).keys()]);
+      expect(proofs).toBeLessThanOrEqual(given.count);
+    }),
+    { seed: 14, numRuns: 300 },
+  );
+});
+
+test('arrivals are stacked while there is room for their checks, and otherwise gather', () => {
+  const queue = {
+    stack: [{ members: [1], status: 'proving' as const }],
+    again: [],
+    arrivals: [2, 3],
+    deferred: [],
+  };
+  expect(nextMove(queue, true)?.move).toEqual({ kind: 'prove', members: [2, 3] });
+  expect(nextMove(queue, false)).toBeUndefined();
+});

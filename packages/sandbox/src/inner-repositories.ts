@@ -1,0 +1,45 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { statIfPresent } from '@ci/files/internal';
+import { isDependencyFolder } from './dependency-folders.js';
+import { ask, gitIn, splitEntries } from './git.js';
+
+/** How far below an ignored folder a repository is looked for. */
+const DEPTH = 3;
+
+/**
+ * The repositories among the ignored entries in which a file has changed, or a commit was made, since that
+ * time. No checkpoint holds their files. All paths are relative to `root`.
+ */
+export async function findChangedRepositories(
+  ignored: string[],
+  { root, env, since }: { root: string; env: NodeJS.ProcessEnv; since: number },
+): Promise<string[]> {
+  const changed: string[] = [];
+  for (const folder of ignored.flatMap((it) => repositoriesIn(resolve(root, it), DEPTH))) {
+    const git = gitIn(folder, env);
+    const log = await ask(git, ['rev-parse', '--git-path', 'logs/HEAD']);
+    if (log === undefined) continue;
+    const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '-uall'];
+    const edited = splitEntries(await git(status)).map((entry) => entry.slice('XY '.length));
+    const isNew = (path: string): boolean =>
+      (statIfPresent(path) ?? statIfPresent(resolve(path, '..')) ?? { ctimeMs: 0 }).ctimeMs > since;
+    if ([log, ...edited].some((path) => isNew(resolve(folder, path))))
+      changed.push(relative(root, folder));
+  }
+  return changed;
+}
+
+function repositoriesIn(path: string, depth: number): string[] {
+  if (isDependencyFolder(path)) return [];
+  if (existsSync(join(path, '.git'))) return [path];
+  try {
+    const folders = depth > 0 ? readdirSync(path, { withFileTypes: true }) : [];
+    return folders.flatMap((it) =>
+      it.isDirectory() ? repositoriesIn(join(path, it.name), depth - 1) : [],
+    );
+  } catch {
+    // It is a file, or may not be read.
+    return [];
+  }
+}

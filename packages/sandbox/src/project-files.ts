@@ -1,0 +1,75 @@
+import { Byproducts } from './byproducts.js';
+import { type CheckpointOptions, Checkpoints } from './checkpoints.js';
+import { findStale, storedSize } from './find-stale.js';
+import { type Git, splitEntries } from './git.js';
+import { findChangedRepositories } from './inner-repositories.js';
+import { openStore } from './open-store.js';
+import { putBack } from './put-back.js';
+
+/** A new file past this is left out, so that a dump or a data set does not bloat the repository. */
+const LARGEST_NEW_FILE_BYTES = 50 * 1024 * 1024;
+
+/** What a check writes is stored only up to this size, since it would be stored anew after every attempt. */
+const LARGEST_CHECK_OUTPUT_BYTES = 1024 * 1024;
+
+/** Takes checkpoints of the user's own files. Taking one touches no branch, index or file of theirs. */
+export class ProjectFiles {
+  readonly checkpoints: Checkpoints;
+  readonly #git: Git;
+  readonly #options: CheckpointOptions;
+  readonly #largeOutputs: Byproducts;
+  #isIndexCommitted = false;
+
+  private constructor(git: Git, options: CheckpointOptions, checkpoints: Checkpoints) {
+    this.checkpoints = checkpoints;
+    this.#git = git;
+    this.#options = options;
+    this.#largeOutputs = new Byproducts(options.root, options.storeDir);
+  }
+
+  /** Opens the store and takes a first checkpoint. It works outside a git repository too. */
+  static async open(options: CheckpointOptions): Promise<ProjectFiles> {
+    const git = await openStore(options);
+    const files = new ProjectFiles(git, options, await Checkpoints.open(git, options));
+    await files.checkpoints.markOpening(() => files.take(options.label ?? 'Start'));
+    return files;
+  }
+
+  /** Names the files as the latest checkpoint found them: its tree, and any large outputs that it left out. */
+  get tree(): string {
+    const { tree } = this.checkpoints;
+    return this.#largeOutputs.isEmpty ? tree : `${tree}+${this.#largeOutputs.digest}`;
+  }
+
+  /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
+  async take(label: string, { isAfterCheck = false } = {}): Promise<string> {
+    const { root, env } = this.#options;
+    const { pathspec } = this.checkpoints;
+    const { known, added } = await findStale(this.#git, { root, env, pathspec });
+    const changed = [
+      ...known.filter((path) => Number.isFinite(storedSize(root, path))),
+      ...added.filter((path) => storedSize(root, path) <= LARGEST_NEW_FILE_BYTES),
+    ].filter((path) => !this.#largeOutputs.has(path));
+    const isLarge = (path: string): boolean =>
+      isAfterCheck && storedSize(root, path) > LARGEST_CHECK_OUTPUT_BYTES;
+    if (changed.some(isLarge)) this.#largeOutputs.add(changed.filter(isLarge));
+
+    const stale = changed.filter((path) => !isLarge(path));
+    if (stale.length > 0 || !this.#isIndexCommitted) await this.checkpoints.commit(label, stale);
+    this.#isIndexCommitted = true;
+    return this.checkpoints.latest;
+  }
+
+  /** Writes each file as its source checkpoint has it, or with no source deletes it. */
+  async putBack(files: { path: string; source: string | null }[]): Promise<void> {
+    this.#isIndexCommitted = false;
+    await putBack(this.#git, this.#options.root, files);
+  }
+
+  /** The repositories that the project ignores, and in which work has been done since that time. */
+  async findChangedRepositories(since: number): Promise<string[]> {
+    const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    const ignored = splitEntries(await this.#git([...list, '--', ...this.checkpoints.pathspec]));
+    return findChangedRepositories(ignored, { ...this.#options, since });
+  }
+}

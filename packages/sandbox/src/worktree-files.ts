@@ -1,0 +1,192 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { removeTree, statIfPresent } from '@ci/files/internal';
+import { Byproducts } from './byproducts.js';
+import { Checkpoints } from './checkpoints.js';
+import { findStale, type Stale, storedSize } from './find-stale.js';
+import { type Git, gitIn, IDENTITY, joinEntries, splitEntries, toLatin1 } from './git.js';
+import { copyIndex } from './open-store.js';
+import { listSubmoduleChanges } from './submodules.js';
+import type { Worktree } from './worktree.js';
+
+/**
+ * Takes checkpoints of an agent's worktree. A checkpoint's tree is exactly what would be committed: all
+ * that `git add --all` would stage anywhere in the repository, less the byproducts.
+ */
+export class WorktreeFiles {
+  readonly worktree: Worktree;
+  readonly checkpoints: Checkpoints;
+  readonly #git: Git;
+  readonly #byproducts: Byproducts;
+  #base: string;
+
+  private constructor(worktree: Worktree, git: Git, checkpoints: Checkpoints, base: string) {
+    this.worktree = worktree;
+    this.checkpoints = checkpoints;
+    this.#git = git;
+    this.#byproducts = new Byproducts(worktree.root, storeOf(worktree));
+    this.#base = base;
+  }
+
+  /** Opens the store of a worktree whose files are changes to `base`. With `isNew`, an earlier step's store is dropped. */
+  static async open(
+    worktree: Worktree,
+    { id, base, isNew }: { id: string; base: string; isNew: boolean },
+  ): Promise<WorktreeFiles> {
+    const { root, path, gitDir, repository } = worktree;
+    const { env, prefix } = repository;
+    const storeDir = storeOf(worktree);
+    if (isNew) removeTree(storeDir);
+    for (const folder of [root, storeDir]) mkdirSync(folder, { recursive: true });
+    const index = join(storeDir, 'index');
+    rmSync(`${index}.lock`, { force: true });
+    const own = { ...IDENTITY, GIT_DIR: gitDir, GIT_WORK_TREE: path, GIT_INDEX_FILE: index };
+    const git = gitIn(root, env, own);
+    const checkpoints = await Checkpoints.open(git, { root, id, exclude: [], prefix });
+    return new WorktreeFiles(worktree, git, checkpoints, base);
+  }
+
+  /** The commit that the files are changes to. */
+  get base(): string {
+    return this.#base;
+  }
+
+  /** Whether a version that kept no list of byproducts made this worktree. */
+  get isFromFormat1(): boolean {
+    return !this.#byproducts.wasStored;
+  }
+
+  /** When the setup command last ended. What git ignores and is newer than that is the step's own. */
+  get preparedAt(): number {
+    return statIfPresent(this.#marker('prepared'))?.mtimeMs ?? 0;
+  }
+
+  /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
+  async take(label: string): Promise<string> {
+    const stale = await this.#findStale();
+    await this.#unstageByproducts();
+    const { root } = this.worktree;
+    await this.checkpoints.commit(
+      label,
+      stale.filter((path) => Number.isFinite(storedSize(root, path))),
+    );
+    return this.checkpoints.latest;
+  }
+
+  setAside(paths: string[]): void {
+    this.#byproducts.add(paths);
+  }
+
+  /**
+   * Runs a setup command or a check. What it writes becomes a byproduct, unless the file is among the
+   * agent's changes, as when a formatter rewrites it. Call {@link take} first if there may be such changes.
+   */
+  async keepingApart<Result>(run: () => Promise<Result>): Promise<Result> {
+    const work = this.checkpoints.opening ? await this.#listWork() : [];
+    writeFileSync(this.#marker('command'), '');
+    try {
+      return await run();
+    } finally {
+      await this.#setAsideAllBut(work);
+    }
+  }
+
+  /** Finishes {@link keepingApart} for a command whose runner was killed. The user may have edited files since, so only new ones are set aside. */
+  async recover(): Promise<void> {
+    if (!existsSync(this.#marker('command'))) return;
+    const { known } = await this.listUnstaged();
+    await this.#setAsideAllBut([...known, ...(await this.#listWork())]);
+  }
+
+  markPrepared(): void {
+    writeFileSync(this.#marker('prepared'), '');
+    this.#byproducts.add([]);
+  }
+
+  /** The changes within submodules that no commit can hold, relative to the project. */
+  async listStranded(): Promise<string[]> {
+    const { root, checkout } = this.worktree;
+    return (await listSubmoduleChanges(checkout, this.#base))
+      .map((path) => relative(root, path))
+      .filter((path) => !this.#byproducts.has(toLatin1(path)));
+  }
+
+  /** Takes in what checks changed elsewhere, which turned the latest checkpoint's tree into `tree`. */
+  async adopt(tree: string): Promise<void> {
+    const paths = await this.#listChanged(this.checkpoints.tree, tree);
+    this.#byproducts.delete(paths.map((path) => this.checkpoints.inProject(path)));
+    await this.worktree.restore(tree, paths);
+  }
+
+  /** Makes the files those of `tree`, as changes on top of `base`. It can be repeated. */
+  async switchTo(tree: string, base: string): Promise<void> {
+    await this.worktree.switchTo(tree, base);
+    this.#base = base;
+  }
+
+  async #setAsideAllBut(work: string[]): Promise<void> {
+    const kept = new Set(work);
+    const written = [...(await this.#findStale()), ...(await this.listStranded()).map(toLatin1)];
+    const staged = await this.#listStaged();
+    this.#byproducts.add([...written, ...staged.keys()].filter((path) => !kept.has(path)));
+    rmSync(this.#marker('command'), { force: true });
+  }
+
+  async #listWork(): Promise<string[]> {
+    const changed = await this.#listChanged(this.#base, this.checkpoints.latest || this.#base);
+    const stranded = await this.listStranded();
+    return [...changed.map((path) => this.checkpoints.inProject(path)), ...stranded.map(toLatin1)];
+  }
+
+  /** Latin-1 paths from the top of the repository. */
+  async #listChanged(from: string, to: string): Promise<string[]> {
+    const diff = ['diff-tree', '-r', '-z', '--name-only', from, to];
+    return splitEntries(await this.worktree.checkout.git(diff), 'latin1');
+  }
+
+  async #findStale(): Promise<string[]> {
+    const { known, added } = await this.listUnstaged();
+    return [...known, ...added].filter((path) => !this.#byproducts.has(path));
+  }
+
+  /** It starts from the worktree's own index, so that a file which the agent added with --force counts. */
+  async listUnstaged(): Promise<Stale> {
+    const { root, gitDir, repository } = this.worktree;
+    mkdirSync(root, { recursive: true });
+    copyIndex(join(gitDir, 'index'), join(storeOf(this.worktree), 'index'));
+    const submodules = await this.worktree.listSubmodules();
+    const scope = { root, env: repository.env, pathspec: [':/'], submodules };
+    return findStale(this.#git, scope);
+  }
+
+  /** An agent that runs `git add --all` stages the byproducts too. */
+  async #unstageByproducts(): Promise<void> {
+    if (this.#byproducts.isEmpty) return;
+    const entries = [...(await this.#listStaged())].flatMap(([path, entry]) =>
+      this.#byproducts.has(path) ? entry : [],
+    );
+    if (entries.length > 0)
+      await this.#git(['update-index', '-z', '--index-info'], { input: joinEntries(entries) });
+  }
+
+  /** Each staged path, with the index entry that would make it as the base has it. */
+  async #listStaged(): Promise<Map<string, string>> {
+    const diff = ['diff-index', '--cached', '--raw', '-z', this.#base];
+    const fields = splitEntries(await this.#git(diff), 'latin1');
+    const staged = new Map<string, string>();
+    for (let at = 0; at < fields.length; at += 2) {
+      const [mode, , id] = fields[at]?.slice(1).split(' ') ?? [];
+      const path = fields[at + 1] ?? '';
+      staged.set(this.checkpoints.inProject(path), `${mode} ${id}\t${path}`);
+    }
+    return staged;
+  }
+
+  #marker(name: 'prepared' | 'command'): string {
+    return join(storeOf(this.worktree), name);
+  }
+}
+
+function storeOf({ gitDir }: Worktree): string {
+  return join(gitDir, 'claude-iterate');
+}

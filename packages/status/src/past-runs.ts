@@ -1,0 +1,34 @@
+import type { Source } from '@ci/schema/internal';
+import { newRunState, type PastRun, type RunState } from './run-state.js';
+
+const MOST_PAST_RUNS = 20;
+
+/** The runs of a workspace's pipeline that can be taken up again, latest first. */
+export function pipelineRuns(
+  state: RunState | undefined,
+): (PastRun & { source: Extract<Source, { kind: 'pipeline' }> })[] {
+  const runs = [...(state?.begun ? [state] : []), ...(state?.pastRuns ?? [])];
+  return runs.flatMap(({ start, end, costUsd, unpricedCalls, steps }) =>
+    start?.source.kind === 'pipeline'
+      ? { source: start.source, start, end, costUsd, unpricedCalls, steps }
+      : [],
+  );
+}
+
+/** Makes the run with that id the current one, and the current one a past run. */
+export function switchRun(state: RunState, pipelineId: string): RunState {
+  const runs = pipelineRuns(state).map(({ source, ...run }) => ({ id: source.pipelineId, run }));
+  if (state.begun && runs[0]?.id === pipelineId) return state;
+  const { costUsd, unpricedCalls, steps } =
+    runs.find(({ id }) => id === pipelineId)?.run ?? newRunState();
+  const pastRuns = runs.filter(({ id }) => id !== pipelineId).map(({ run }) => run);
+  return {
+    ...state,
+    costUsd,
+    unpricedCalls,
+    steps,
+    notes: [],
+    hasUnreadNote: false,
+    pastRuns: pastRuns.slice(0, MOST_PAST_RUNS),
+  };
+}
