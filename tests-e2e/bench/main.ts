@@ -5,7 +5,7 @@ import { measureAttempts, measureOutput } from './attempts.js';
 import { measureClean } from './clean.js';
 import { formatRow, type Row } from './measure.js';
 import { measureMounts } from './mounts.js';
-import { measurePlans } from './plans.js';
+import { measureGrowth, measurePlans } from './plans.js';
 import { measureStartUp } from './start-up.js';
 import { measureSupervisor } from './supervisor.js';
 import { measureWeb } from './web.js';
@@ -17,6 +17,7 @@ const BENCHMARKS: Record<
   'start-up': ['Commands against node -e 0, and library calls', measureStartUp],
   attempts: ['The runner, against node -e 0', measureAttempts],
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
+  growth: ['Large plans and repositories', measureGrowth],
   mounts: ['Preparing a step with a read-only mount', measureMounts],
   supervisor: ['A supervisor, fed recordings of the client', measureSupervisor],
   web: ['The report and the dashboard, in Chromium', measureWeb],

@@ -2,7 +2,7 @@ export interface Row {
   name: string;
   measured: number;
   limit?: number;
-  unit: '×' | ' ms' | ' MB' | '%';
+  unit: '×' | ' ms' | ' MB' | '%' | '';
 }
 
 /** The median time of each job, in milliseconds. They take turns, so that noise falls on all alike. */

@@ -1,78 +1,148 @@
-import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { medians, type Row } from './measure.js';
-import { addSources, cli, node, projectWithAgent } from './projects.js';
+import { promisify } from 'node:util';
+import { median, type Row } from './measure.js';
+import { addSources, bareEnv, CLI, cli, peakMemory, projectWithAgent } from './projects.js';
 
-const AGENT = `#!/bin/sh
-sleep 6
+const agentThat = (work: string): string => `#!/bin/sh
+${work}
 echo done > "phase-\${CLAUDE_ITERATE_STEP:-0}.txt"
 echo '{"complete": true}' > "\${CLAUDE_ITERATE_STATUS_FILE:-/dev/null}"
 echo '{"type":"result","total_cost_usd":0}'
 `;
 
-const phase = (id: number, after: string): string =>
-  `## Phase ${id}: Part ${id}\n**Depends on:** ${after}\n**Check:** \`test -f phase-${id}.txt\`\n\nBuild part ${id}.\n`;
+const CHECK = 'sleep 2';
+const SETUP = 'sleep 4';
+const ROUNDS = 3;
 
-const FAN = [
-  phase(1, 'none'),
-  ...[2, 3, 4, 5, 6, 7, 8, 9].map((id) => phase(id, 'Phase 1')),
-  phase(10, 'Phases 2-9'),
-].join('\n');
+const phase = (id: number, after: string, check?: string): string =>
+  `## Phase ${id}: Part ${id}\n**Depends on:** ${after}\n${check ? `**Check:** \`${check}; test -f phase-${id}.txt\`\n` : ''}\nBuild part ${id}.\n`;
 
-/** A plan of 1 → 8 → 1 phases against its critical path, which is the agent alone three times. */
+/** Each phase's dependencies. Both plans are three phases deep. */
+const FAN = ['none', ...Array<string>(8).fill('1'), '2-9'];
+const CHAINS = [1, 2, 3, 4].flatMap((chain) => ['none', `${3 * chain - 2}`, `${3 * chain - 1}`]);
+
+interface Shape {
+  name: string;
+  limit: number;
+  plan?: string[];
+  checks?: 'own' | 'shared';
+  hasSetup?: boolean;
+  files?: number;
+}
+
+const SHAPES: Shape[] = [
+  { name: 'A check for each phase', checks: 'own', limit: 1.3 },
+  { name: 'One shared check', checks: 'shared', limit: 1.3 },
+  { name: 'A check each, and a 4 s setup', checks: 'own', hasSetup: true, limit: 1.45 },
+  { name: 'A check each, 5,000 files', checks: 'own', files: 5000, limit: 1.45 },
+  {
+    name: 'A check each, the setup, 5,000 files',
+    checks: 'own',
+    hasSetup: true,
+    files: 5000,
+    limit: 1.45,
+  },
+  { name: 'No checks', limit: 1.15 },
+  { name: 'Four chains of three, one shared check', plan: CHAINS, checks: 'shared', limit: 1.3 },
+];
+
+/** Plans at `--parallel 8`, and one phase at a time, against their critical paths. */
 export async function measurePlans(base: string): Promise<Row[]> {
-  const small = repository(join(base, 'small'), 50);
-  writeFileSync(join(small, 'unchecked.md'), FAN.replace(/.*Check:.*\n/g, ''));
-  const large = repository(join(base, 'large'), 5000);
-  const run = (root: string, name: string, parallel: number, file = 'PLAN.md'): void =>
-    cli(
-      root,
-      'plan',
-      'run',
-      file,
-      '-q',
-      '--name',
-      name,
-      '--branch',
-      '--parallel',
-      String(parallel),
+  const prepared = SHAPES.map((shape, index) => prepare(shape, join(base, `shape-${index}`)));
+  // These only sleep, so they can run together.
+  const paths = await Promise.all(prepared.map(({ path }) => path()));
+  const serial = await Promise.all(prepared.map(({ run }) => run('serial', 1)));
+
+  const rows: Row[] = [];
+  for (const [index, { name, limit, run }] of prepared.entries()) {
+    const times: number[] = [];
+    for (let round = 0; round < ROUNDS; round += 1) times.push(await run(`round-${round}`, 8));
+    const path = paths[index] ?? 0;
+    rows.push(
+      { name, measured: median(times) / path, limit, unit: '×' },
+      { name: '  one at a time', measured: (serial[index] ?? 0) / path, unit: '×' },
     );
+  }
+  return rows;
+}
 
-  const fan = await medians(3, {
-    path: () =>
-      execFileSync('sh', ['-c', 'for _ in 1 2 3; do small/agent.sh; done'], { cwd: base }),
-    small: (round) => run(small, `fan-${round}`, 8),
-    unchecked: (round) => run(small, `unchecked-${round}`, 8, 'unchecked.md'),
-    large: (round) => run(large, `fan-${round}`, 8),
-  });
-  const { serial } = await medians(1, { serial: () => run(small, 'serial', 1) });
-
-  const long = Array.from({ length: 1000 }, (_, at) =>
-    phase(at + 1, at < 8 ? 'none' : `${at - 7}, ${at - 2}`),
-  );
-  writeFileSync(join(small, 'long.md'), long.join('\n'));
-  const dry = await medians(11, {
-    node: () => node(small, '-e', '0'),
-    preview: () => cli(small, 'plan', 'run', 'long.md', '--dry-run', '--json'),
-  });
+/** How check runs and memory grow with the plan and the repository. */
+export function measureGrowth(base: string): Row[] {
+  const independent = (count: number, check: string): string =>
+    Array.from({ length: count }, (_, at) => phase(at + 1, 'none', check)).join('\n');
+  const runsFor = (count: number, parallel: number): Row => {
+    const log = join(base, `runs-${count}`);
+    const root = repository(
+      join(base, `phases-${count}`),
+      'sleep 0.2',
+      independent(count, `echo >> ${log}`),
+      50,
+    );
+    cli(root, 'plan', 'run', '-q', '--parallel', String(parallel));
+    const measured = readFileSync(log).length / count;
+    return {
+      name: `Check runs a phase, ${count} at --parallel ${parallel}`,
+      measured,
+      limit: 4,
+      unit: '',
+    };
+  };
+  const runs = [runsFor(8, 8), runsFor(32, 32), runsFor(300, 8)];
+  const large = repository(join(base, 'large'), 'sleep 6', planOf(FAN, 'true'), 50_000);
+  const measured = peakMemory(large, 'plan', 'run', '-q', '--parallel', '8');
   return [
-    { name: '--parallel 8, 50 files', measured: fan.small / fan.path, limit: 1.15, unit: '×' },
-    { name: 'The same with no checks', measured: fan.unchecked / fan.path, limit: 1.15, unit: '×' },
-    { name: '--parallel 8, 5,000 files', measured: fan.large / fan.path, unit: '×' },
-    { name: 'One at a time, 50 files', measured: serial / fan.path, unit: '×' },
-    {
-      name: '--dry-run, 1,000 phases, against node -e 0',
-      measured: dry.preview / dry.node,
-      unit: '×',
-    },
-    { name: '--dry-run, 1,000 phases', measured: dry.preview, limit: 1000, unit: ' ms' },
+    ...runs,
+    { name: 'Peak memory, 50,000 files at --parallel 8', measured, limit: 150, unit: ' MB' },
   ];
 }
 
-function repository(root: string, files: number): string {
-  writeFileSync(join(projectWithAgent(root, AGENT), 'PLAN.md'), FAN);
-  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost'];
+function prepare(
+  shape: Shape,
+  root: string,
+): Shape & {
+  path: () => Promise<number>;
+  run: (name: string, parallel: number) => Promise<number>;
+} {
+  const { plan = FAN, checks, hasSetup, files = 50 } = shape;
+  repository(root, 'sleep 6', planOf(plan, checks === 'own' ? CHECK : undefined), files);
+  const flags = [
+    ...(checks === 'shared' ? ['--check', CHECK] : []),
+    ...(hasSetup ? ['--setup', SETUP] : []),
+  ];
+  const path = `${hasSetup ? SETUP : ':'}; for _ in 1 2 3; do (cd ..; ${root}/agent.sh); ${checks ? CHECK : ':'}; done`;
+  async function time(command: string, args: string[]): Promise<number> {
+    const began = performance.now();
+    await promisify(execFile)(command, args, { cwd: root, env: bareEnv(root) });
+    return performance.now() - began;
+  }
+  return {
+    ...shape,
+    path: () => time('sh', ['-c', path]),
+    run: (name, parallel) =>
+      time(process.execPath, [
+        CLI,
+        'plan',
+        'run',
+        '-q',
+        '--name',
+        name,
+        '--branch',
+        '--parallel',
+        String(parallel),
+        ...flags,
+      ]),
+  };
+}
+
+function planOf(dependencies: string[], check?: string): string {
+  return dependencies.map((after, at) => phase(at + 1, after, check)).join('\n');
+}
+
+function repository(root: string, work: string, plan: string, files: number): string {
+  writeFileSync(join(projectWithAgent(root, agentThat(work)), 'PLAN.md'), plan);
+  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost', '-c', 'gc.auto=0'];
   execFileSync('git', [...identity, 'commit', '--quiet', '--no-gpg-sign', '-m', 'Begin'], {
     cwd: addSources(root, files),
   });

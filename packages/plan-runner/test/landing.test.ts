@@ -34,34 +34,40 @@ const queued = (count: number) =>
 /** Every phase but the first works on the tip from before the first has landed. */
 const afterFirst = (sh = builds.sh) => ({ sh: `${untilLanded('1')}; ${sh}`, claim: DONE });
 
-test('the culprit of a failed batch goes back with the details, and the rest land a proven commit each', async () => {
-  const shared = `! ls p3 bad || { echo clash; false; }`;
-  const project = planProject(independent(6), {
-    work: [afterFirst()],
-    phases: {
-      1: [builds],
-      5: [
-        { sh: `${queued(3)}; touch bad`, claim: DONE },
-        { sh: 'mv bad p5', claim: DONE },
-      ],
-    },
-  });
-  // The first landing proof holds the queue until all are waiting, so that the rest are one batch.
-  const gate = `[ ! -f p1 ] || [ $(ls p* | wc -l) = 1 ] || { ${queued(5)}; }`;
-  const { outcome } = await run(project, {
-    parallel: 6,
-    checkJobs: 2,
-    maxAttempts: 1,
-    checks: [`${gate}; ${shared}`],
-  });
-  expect([outcome, called(project).split(' ').sort().join('')]).toEqual(['completed', '1234556']);
-  expect(promptsOf(project, '5')[1]).toMatch(/merged in[^]*clash/);
-  expect([commits(project).length, project.git('log', '--format=', '--name-only', BRANCH)]).toEqual(
-    [6, expect.not.stringContaining('bad')],
-  );
-});
+// Reviewed work has been checked by itself, and lands in batches. Other work is checked in a stack.
+test.for([true, false])(
+  'a culprit goes back with the details, and the rest land a commit each (verify: %s)',
+  async (verify) => {
+    const shared = `! ls p3 bad || { echo clash; false; }`;
+    const project = planProject(independent(6), {
+      work: [afterFirst()],
+      phases: {
+        1: [builds],
+        5: [
+          { sh: `${queued(3)}; touch bad`, claim: DONE },
+          { sh: 'mv bad p5', claim: DONE },
+        ],
+      },
+    });
+    // The first landing proof holds the queue until all are waiting, so that the rest are one batch.
+    const gate = `[ ! -f p1 ] || [ $(ls p* | wc -l) = 1 ] || { ${queued(5)}; }`;
+    const { outcome } = await run(project, {
+      parallel: 6,
+      checkJobs: 2,
+      verify,
+      maxAttempts: 1,
+      checks: [`${gate}; ${shared}`],
+    });
+    expect([outcome, called(project).split(' ').sort().join('')]).toEqual(['completed', '1234556']);
+    expect(promptsOf(project, '5')[1]).toMatch(/merged in[^]*clash/);
+    expect([
+      commits(project).length,
+      project.git('log', '--format=', '--name-only', BRANCH),
+    ]).toEqual([6, expect.not.stringContaining('bad')]);
+  },
+);
 
-test('no check runs twice on one tree, and a phase costs at most four runs', async () => {
+test('no check runs twice on one tree, and a phase costs at most two runs', async () => {
   const check = (id: number) =>
     `echo ${id} $(git rev-parse HEAD^{tree}) >> "$HOME/runs"; test -f p${id}`;
   const project = planProject(independent(12, check));
@@ -71,7 +77,7 @@ test('no check runs twice on one tree, and a phase costs at most four runs', asy
   });
   const runs = linesOf(project, 'runs');
   expect(new Set(runs).size).toBe(runs.length);
-  expect(runs.length).toBeLessThanOrEqual(3 * 12);
+  expect(runs.length).toBeLessThanOrEqual(2 * 12);
   const tip = project.git('rev-parse', `${BRANCH}^{tree}`);
   expect(runs.filter((line) => line.endsWith(tip))).toHaveLength(12);
 });
@@ -197,4 +203,15 @@ test('the run says where its time went', async () => {
     'setup',
     'runner',
   ]);
+});
+
+test('a false claim beside honest work costs its own attempt, and holds nobody back', async () => {
+  const project = planProject(independent(4), { phases: { 2: [{ claim: DONE }] } });
+  const { reason } = await run(project, {
+    parallel: 4,
+    maxAttempts: 1,
+    checks: ['sh -c "test -f p$(printenv | sed -n s/.*_STEP=//p)"'],
+  });
+  expect(reason).toMatch(/^Phase 2: P2\. It was not done in 1 attempt/);
+  expect([filesOn(project), project.calls().length]).toEqual([['PLAN.md', 'p1', 'p3', 'p4'], 4]);
 });

@@ -3,7 +3,10 @@ import { expect, test } from 'vitest';
 import { type Batch, nextMove, type Queue } from '../src/integrate/next-move.js';
 
 /** A batch, with all the members whose work its tree holds. */
-type Built = Batch<number> & { holds: number[] };
+type Built = Batch<Member> & { holds: number[] };
+type Member = { id: number; isUnchecked?: boolean };
+
+const idsOf = (members: Member[]) => members.map(({ id }) => id);
 
 const world = fc.record({
   count: fc.integer({ min: 1, max: 12 }),
@@ -12,6 +15,7 @@ const world = fc.record({
   conflicts: fc.array(fc.tuple(fc.nat(11), fc.nat(11)), { maxLength: 2 }),
   /** The checks change a tree that holds one of these. */
   amending: fc.array(fc.nat(11), { maxLength: 2 }),
+  unchecked: fc.array(fc.nat(11)),
   dice: fc.infiniteStream(fc.noBias(fc.nat(99))),
 });
 
@@ -21,6 +25,7 @@ function play({
   clashes,
   conflicts,
   amending,
+  unchecked,
   dice,
 }: typeof world extends fc.Arbitrary<infer It> ? It : never) {
   const roll = (below: number) => (dice.next().value as number) % below;
@@ -31,21 +36,25 @@ function play({
       (pair) =>
         pair[0] !== pair[1] && pair.includes(member) && holdsPair([pair], [...tree, member]),
     );
-  let queue: Queue<number, Built> = { stack: [], again: [], arrivals: [], deferred: [] };
+  let queue: Queue<Member, Built> = { stack: [], again: [], arrivals: [], deferred: [] };
   const [landed, rejected]: [number[], number[]] = [[], []];
   let [arrived, proofs] = [0, 0];
 
-  function build(members: number[]) {
+  function build(members: Member[]) {
     const batch: Built = {
       members: [],
       status: 'proving',
       holds: [...(queue.stack.at(-1)?.holds ?? landed)],
     };
     for (const member of members) {
-      if (conflictsWith(member, landed)) rejected.push(member);
-      else if (conflictsWith(member, batch.holds)) queue.deferred.push(member);
-      else for (const list of [batch.members, batch.holds]) list.push(member);
+      if (conflictsWith(member.id, landed)) rejected.push(member.id);
+      else if (conflictsWith(member.id, batch.holds)) queue.deferred.push(member);
+      else {
+        batch.members.push(member);
+        batch.holds.push(member.id);
+      }
     }
+    if (members.some((it) => it.isUnchecked)) expect(members).toHaveLength(1);
     if (batch.members.length > 0) proofs += Number(queue.stack.push(batch) > 0);
   }
 
@@ -54,11 +63,11 @@ function play({
     const proving = queue.stack.filter(({ status }) => status === 'proving');
     const batch = proving[roll(proving.length + 1)];
     if (batch) {
-      const isAmended = batch.members.some((it) => amending.includes(it));
+      const isAmended = batch.members.some((it) => amending.includes(it.id));
       batch.status = holdsPair(clashes, batch.holds) ? 'failed' : isAmended ? 'amended' : 'passed';
     } else
       for (let more = 1 + roll(6); more > 0 && arrived < count; more--)
-        queue.arrivals.push(arrived++);
+        queue.arrivals.push({ id: arrived, isUnchecked: unchecked.includes(arrived++) });
 
     for (let next = nextMove(queue, roll(2) === 0); next; next = nextMove(queue, roll(2) === 0)) {
       const { move } = next;
@@ -66,11 +75,13 @@ function play({
       if (move.kind === 'prove') build(move.members);
       else {
         // Whatever is acted on was proven on exactly the branch as it stands.
-        expect(move.batch.holds).toEqual([...landed, ...move.batch.members]);
+        expect(move.batch.holds).toEqual([...landed, ...idsOf(move.batch.members)]);
         expect(holdsPair(clashes, move.batch.holds)).toBe(move.kind !== 'land');
         if (move.kind === 'reject') expect(move.batch.members).toHaveLength(1);
-        if (move.kind !== 'split')
-          (move.kind === 'land' ? landed : rejected).push(...move.batch.members);
+        if (move.kind === 'land') landed.push(...idsOf(move.batch.members));
+        if (move.kind === 'reject') rejected.push(...idsOf(move.batch.members));
+        // A member that is recalled comes back once it has been checked by itself.
+        queue.arrivals.push(...move.recalled.map(({ id }) => ({ id })));
       }
     }
   }
@@ -105,12 +116,13 @@ test('where nothing fails, members land in the order that they came, on one proo
 });
 
 test('arrivals are stacked while there is room for their checks, and otherwise gather', () => {
+  const [first, ...arrivals]: [Member, Member, Member] = [{ id: 1 }, { id: 2 }, { id: 3 }];
   const queue = {
-    stack: [{ members: [1], status: 'proving' as const }],
+    stack: [{ members: [first], status: 'proving' as const }],
     again: [],
-    arrivals: [2, 3],
+    arrivals,
     deferred: [],
   };
-  expect(nextMove(queue, true)?.move).toEqual({ kind: 'prove', members: [2, 3] });
+  expect(nextMove(queue, true)?.move).toEqual({ kind: 'prove', members: arrivals });
   expect(nextMove(queue, false)).toBeUndefined();
 });

@@ -10,6 +10,8 @@ export interface GitOptions {
   onOutput?: (chunk: Buffer) => void;
   /** Runs this shell script instead, with the arguments as its own. It stops at the first failure. */
   script?: string;
+  /** Kills git, for work that is of no use once the run stops. */
+  signal?: AbortSignal;
 }
 
 /** Runs git in one place, and gives its output. It throws unless git exits with 0. */
@@ -44,7 +46,10 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
   const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
   const gitEnv = { ...Object.fromEntries(kept), ...own };
 
-  return async (args, { input, script, onOutput, mostBytes = Number.POSITIVE_INFINITY } = {}) => {
+  return async (
+    args,
+    { input, script, signal, onOutput, mostBytes = Number.POSITIVE_INFINITY } = {},
+  ) => {
     const [program, words] = script
       ? [
           '/bin/sh',
@@ -53,6 +58,10 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
       : ['git', [...SETTINGS, ...args]];
     // Detached, so that Ctrl+C cannot cut short the checkpoint that saves the work.
     const child = spawn(program, words, { cwd, env: gitEnv, detached: true });
+    const kill = (): void => void child.kill('SIGKILL');
+    signal?.addEventListener('abort', kill);
+    child.on('close', () => signal?.removeEventListener('abort', kill));
+    if (signal?.aborted) kill();
     const output: Buffer[] = [];
     let size = 0;
     let complaint = '';

@@ -35,9 +35,9 @@ export {
   listWorktrees,
   removeIfEmpty,
   removeLargeTree,
-  removeWorktree,
   removeWorktrees,
 } from './registered-worktrees.js';
 export { listUncommitted, openRepository, type Repository } from './repository.js';
+export { Trash } from './trash.js';
 export { type Merge, Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder, readText, removeTree } from '@ci/files/internal';
 import { type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
@@ -22,6 +23,9 @@ export interface Differences {
   /** The commit lacks these, ignored or not. A folder stands for all that is in it. */
   extra: string[];
 }
+
+/** About a thousand files. Fewer are read again in no time. */
+const LEAST_SETTLED_INDEX_BYTES = 100_000;
 
 /** Merges the tree $2 with the commit $3, as two children of $1, whatever history lies between. */
 const MERGE = `
@@ -86,7 +90,12 @@ export class Worktree {
   }
 
   /** Checks all of `commit` out at `path`, in place of whatever is there. */
-  static async create(repository: Repository, path: string, commit: string): Promise<Worktree> {
+  static async create(
+    repository: Repository,
+    path: string,
+    commit: string,
+    signal?: AbortSignal,
+  ): Promise<Worktree> {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const real = join(realpathSync(dirname(path)), basename(path));
     await removeWorktree(repository, real);
@@ -98,7 +107,9 @@ export class Worktree {
     // git-crypt looks for its keys in each worktree's own git folder.
     const keys = join(repository.commonDir, 'git-crypt');
     if (existsSync(keys)) symlinkSync(keys, join(worktree.gitDir, 'git-crypt'));
-    await worktree.#git(['read-tree', '--reset', '-u', '--no-recurse-submodules', commit]);
+    await worktree.#git(['read-tree', '--reset', '-u', '--no-recurse-submodules', commit], {
+      signal,
+    });
     mkdirSync(worktree.root, { recursive: true });
     return worktree;
   }
@@ -134,6 +145,17 @@ export class Worktree {
 
   async treeOf(commit: string): Promise<string> {
     return (await this.#git(['rev-parse', `${commit}^{tree}`])).toString().trim();
+  }
+
+  /**
+   * Git reads again every file that was written in the same second as its index, each time that it looks.
+   * Rewriting the index a second later spares it that. It takes that second, so call it only ahead of need.
+   */
+  async settleIndex(): Promise<void> {
+    const { mtimeMs, size } = statSync(join(this.gitDir, 'index'));
+    if (size < LEAST_SETTLED_INDEX_BYTES) return;
+    await sleep(Math.floor(mtimeMs / 1000) * 1000 + 1020 - Date.now());
+    await this.#git(['update-index', '-q', '--refresh', '--force-write-index']);
   }
 
   /** Makes the index that of `tree`, so that a later switch removes the files that it has and the next one lacks. */

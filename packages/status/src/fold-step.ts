@@ -105,6 +105,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       };
     case 'agent.finished':
       return afterAgent(step, event);
+    case 'check.started':
+      return step.queued ? { ...step, queued: undefined } : step;
     case 'check.finished': {
       const { type: _type, time: _time, step: _step, attempt: _attempt, index, ...result } = event;
       // Checks that run side by side end in any order.

@@ -83,6 +83,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   if (checks.length === 0) return given;
 
   const isProof = couldBeDone(given, policy);
+  if (isProof && spec.mayLeaveChecks && given.work.claim) return { ...given, isUnchecked: true };
   const checkIo = { signal: io.signal, listener: recordingChecks(io.emit) };
   let results: CheckResult[] | undefined;
   if (isProof && place.prove) {

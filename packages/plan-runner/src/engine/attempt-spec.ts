@@ -26,6 +26,9 @@ export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
     worktree !== undefined &&
     worktree.base === run.branch?.tip &&
     run.steps.every((it) => it === state || isSettled(it));
+  // Side by side, the branch has usually moved by the time that work is done, and the merge must be checked anyway.
+  const isLikelyToMerge = worktree !== undefined && job.settings.parallel > 1 && !isLastToLand;
+  const isLikelyToPass = !stage && results.every(({ passed }) => passed);
   const needed = new Set(step.dependsOn);
 
   return {
@@ -34,6 +37,7 @@ export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
     env: commandOf(job, step, attempt, '').env,
     checks: checksOf(job, run, step, attempt),
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
+    mayLeaveChecks: isLikelyToMerge && isLikelyToPass && !step.policy.verify,
     settings: { branch, mode, protect, allow, skipPermissions, idleTimeoutMs, verification },
     past: { work, results, verdict, history, progress, touched },
     base: worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,

@@ -152,7 +152,11 @@ export class StepRunner {
     const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
     switch (landing.kind) {
       case 'landed':
-        return decision;
+        return landing.checks
+          ? { kind: 'done', reason: describeProof(step, { results: landing.checks }) }
+          : decision;
+      case 'unproven':
+        return undefined;
       case 'returned': {
         const next = this.#decide(step, landing.candidate);
         return next.kind === 'done' ? undefined : next;

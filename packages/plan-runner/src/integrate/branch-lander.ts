@@ -18,11 +18,12 @@ import type { Step } from '../model/step.js';
 import type { Prover } from '../places/prover.js';
 import { matcherOf } from '../protection/protected-files.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
+import type { Entrant } from './next-move.js';
 import type { IntegratorParts } from './parts.js';
 import { landedSince, type StepWorktrees } from './step-worktrees.js';
 
 /** A proven candidate that waits for its answer. */
-export interface Submission {
+export interface Submission extends Entrant {
   step: Step;
   candidate: Candidate;
   resolve(landing: Landing): void;
@@ -58,6 +59,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const tip = this.#parts.tip();
     const [members, trees, deferred]: [Submission[], string[], Submission[]] = [[], [], []];
     for (const member of group.members) {
+      await this.#parts.worktrees.placeOf(member.step).offerDependencies();
       const onto = trees.at(-1) ?? stack.at(-1)?.trees.at(-1) ?? tip;
       const tree = await this.#merge(member, onto);
       if (tree) {
@@ -80,7 +82,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       const commit = await branch.commit(
         trees[index] ?? '',
         parent,
-        this.#messageOf(step, candidate),
+        this.#messageOf(step, candidate, results),
       );
       commits.push({ commit, parent });
       log.record({ type: 'step.landing', step: step.id, commit, parent });
@@ -99,15 +101,19 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       const checks = checksOf(job, log.state, step, candidate.attempt);
       this.#recordResults(
         checks,
-        results.filter(({ tree }) => tree !== candidate.tree),
+        results.filter(({ tree }) => candidate.isUnchecked || tree !== candidate.tree),
       );
       log.record({ type: 'step.landed', step: step.id, commit, parent });
     }
-    await Promise.all(members.map((member) => this.#finish(member)));
+    await Promise.all(members.map((member) => this.#finish(member, results)));
   }
 
   async reject({ members, checks, results }: MergedBatch): Promise<void> {
     for (const member of members) await this.#sendBack(member, failuresAmong(checks, results));
+  }
+
+  recall(member: Submission): void {
+    member.resolve({ kind: 'unproven' });
   }
 
   hasRoom(): boolean {
@@ -158,7 +164,9 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     if (halfOf?.trees.at(-1) === tree)
       return { ...batch, results: halfOf.results, status: 'failed' };
 
-    const merged = members.filter(({ candidate }) => candidate.tree !== tree);
+    const merged = members.filter(
+      ({ candidate, isUnchecked }) => isUnchecked || candidate.tree !== tree,
+    );
     for (const { step } of checks.length > 0 ? merged : [])
       log.record({ type: 'step.queued', step: step.id, stage: 'checking' });
     const isLast = log.state.steps.every((it) => included.has(it.id) || isSettled(it));
@@ -167,6 +175,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       checks,
       finalChecks: isLast ? checksOfResult(job, log.state) : undefined,
       installers: [...ahead, ...members].map(({ step }) => step.key),
+      isPerStep: members.some(({ isUnchecked }) => isUnchecked),
       mayAdopt: (written: string) => this.#leavesProtectedFiles(members, tree, written),
     };
     const io = { signal: AbortSignal.any([signal, cancelled.signal]) };
@@ -221,15 +230,22 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     }
   }
 
-  async #finish(member: Submission): Promise<void> {
+  async #finish(member: Submission, results: CheckResult[]): Promise<void> {
     const { worktrees, protection, log } = this.#parts;
     await worktrees.retire(member.step);
     if (log.state.uncheckedSteps.includes(member.step.id)) await protection.record(member.step);
-    member.resolve({ kind: 'landed' });
+    member.resolve({ kind: 'landed', checks: member.isUnchecked ? results : undefined });
   }
 
-  #messageOf(step: Step, { work, checks, review }: Candidate): string {
-    const proof = describeProof(step, { results: checks, verdict: review?.answer });
+  #messageOf(
+    step: Step,
+    { work, checks, review, isUnchecked }: Candidate,
+    ofBatch: CheckResult[],
+  ): string {
+    const proof = describeProof(step, {
+      results: isUnchecked ? ofBatch : checks,
+      verdict: review?.answer,
+    });
     const paragraphs = [nameOf(stateOf(this.#parts.log.state, step)), work.summary, `${proof}.`];
     return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
   }

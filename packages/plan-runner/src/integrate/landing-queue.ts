@@ -1,4 +1,4 @@
-import { type Batch, type Move, nextMove, type Queue } from './next-move.js';
+import { type Batch, type Entrant, type Move, nextMove, type Queue } from './next-move.js';
 
 /** The merging, checking and committing that the queue leaves to others. */
 export interface Lander<Member, Built> {
@@ -13,6 +13,8 @@ export interface Lander<Member, Built> {
   land(batch: Built): Promise<void>;
   /** Sends the one member of a failed batch back to its agent. */
   reject(batch: Built): Promise<void>;
+  /** Lets an unchecked member go, to be checked by itself. */
+  recall(member: Member): void;
   hasRoom(): boolean;
   /** Ends the wait of a member for which no more will be done. */
   abandon(member: Member, error?: unknown): void;
@@ -25,7 +27,7 @@ export interface ProvingBatch<Member> extends Batch<Member> {
 }
 
 /** Carries out the moves of {@link nextMove}, one at a time. Proofs run beside them, and hold nothing up. */
-export class LandingQueue<Member, Built extends ProvingBatch<Member>> {
+export class LandingQueue<Member extends Entrant, Built extends ProvingBatch<Member>> {
   readonly #lander: Lander<Member, Built>;
   readonly #signal: AbortSignal;
   #queue: Queue<Member, Built> = { stack: [], again: [], arrivals: [], deferred: [] };
@@ -68,7 +70,8 @@ export class LandingQueue<Member, Built extends ProvingBatch<Member>> {
   async #make(move: Move<Member, Built>): Promise<void> {
     if (move.kind !== 'prove') {
       for (const batch of move.dropped) batch.cancel();
-      if (move.kind !== 'split') await this.#lander[move.kind](move.batch);
+      for (const member of move.recalled) this.#lander.recall(member);
+      if (move.kind === 'land' || move.kind === 'reject') await this.#lander[move.kind](move.batch);
       return;
     }
     const { batch, deferred } = await this.#lander.build(move, this.#queue.stack);

@@ -1,3 +1,11 @@
+export interface Entrant {
+  /**
+   * Whether its checks were left to the landing. It is then proven in a batch of its own, and gets one try:
+   * if that batch fails or is dropped, it leaves the queue to be checked by itself.
+   */
+  isUnchecked?: boolean;
+}
+
 /** Candidates that are merged and proven together. */
 export interface Group<Member> {
   members: Member[];
@@ -21,16 +29,21 @@ export interface Queue<Member, Built extends Batch<Member> = Batch<Member>> {
   deferred: Member[];
 }
 
-/** `dropped` are the batches whose proofs are no longer of use. */
+/** `dropped` are the batches whose proofs are no longer of use, and `recalled` the members that leave unproven. */
 export type Move<Member, Built> =
   | { kind: 'prove'; members: Member[]; halfOf?: Built }
-  | { kind: 'land' | 'reject' | 'split'; batch: Built; dropped: Built[] };
+  | {
+      kind: 'land' | 'reject' | 'split' | 'recall';
+      batch: Built;
+      dropped: Built[];
+      recalled: Member[];
+    };
 
 /**
  * What the landing queue does next, and how it stands once that move has taken its members out.
  * Gives undefined if it must wait. `hasRoom` is whether another check could begin at once. Pure.
  */
-export function nextMove<Member, Built extends Batch<Member>>(
+export function nextMove<Member extends Entrant, Built extends Batch<Member>>(
   queue: Queue<Member, Built>,
   hasRoom: boolean,
 ): { move: Move<Member, Built>; queue: Queue<Member, Built> } | undefined {
@@ -39,12 +52,22 @@ export function nextMove<Member, Built extends Batch<Member>>(
   if (head && head.status !== 'proving') {
     const dropped = head.status === 'passed' ? [] : behind;
     const halves = head.status === 'failed' && head.members.length > 1 ? halve(head) : [];
-    const kind = head.status !== 'failed' ? 'land' : halves.length > 0 ? 'split' : 'reject';
+    const kind =
+      head.status !== 'failed'
+        ? 'land'
+        : halves.length > 0
+          ? 'split'
+          : isUnchecked(head)
+            ? 'recall'
+            : 'reject';
+    const undone = kind === 'recall' ? [head, ...dropped] : dropped;
+    const recalled = undone.filter(isUnchecked).flatMap(({ members }) => members);
+    const toRepeat = dropped.filter((it) => !isUnchecked(it)).map(({ members }) => ({ members }));
     return {
-      move: { kind, batch: head, dropped },
+      move: { kind, batch: head, dropped, recalled },
       queue: {
         stack: head.status === 'passed' ? behind : [],
-        again: [...halves, ...dropped.map(({ members }) => ({ members })), ...again],
+        again: [...halves, ...toRepeat, ...again],
         arrivals: [...deferred, ...arrivals],
         deferred: [],
       },
@@ -59,7 +82,16 @@ export function nextMove<Member, Built extends Batch<Member>>(
   const [group, ...later] = again;
   if (group) return { move: { kind: 'prove', ...group }, queue: { ...queue, again: later } };
   if (arrivals.length === 0) return undefined;
-  return { move: { kind: 'prove', members: arrivals }, queue: { ...queue, arrivals: [] } };
+  const firstUnchecked = arrivals.findIndex((it) => it.isUnchecked);
+  const count = firstUnchecked < 0 ? arrivals.length : Math.max(1, firstUnchecked);
+  return {
+    move: { kind: 'prove', members: arrivals.slice(0, count) },
+    queue: { ...queue, arrivals: arrivals.slice(count) },
+  };
+}
+
+function isUnchecked({ members }: Group<Entrant>): boolean {
+  return members.some((it) => it.isUnchecked);
 }
 
 function halve<Member, Built extends Batch<Member>>(

@@ -52,10 +52,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     kept: keptPaths(),
   });
   const { prover, pool, checkouts, setup, dependencies } = places;
-  function onWorkEnded(): void {
-    prover.forgetUnseenFailures();
-    uncommitted.lookForStrayEdits((message) => log.warn(message));
-  }
+  const onWorkEnded = (): void => uncommitted.lookForStrayEdits((message) => log.warn(message));
   const ofPlaces = {
     workspacePath: job.workspace.path,
     env,
@@ -100,11 +97,18 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     },
 
     submit(step: Step, candidate, onWait) {
-      if (!queue.isEmpty || worktrees.placeOf(step).files.base !== tip()) {
+      const { isUnchecked } = candidate;
+      if (isUnchecked || !queue.isEmpty || worktrees.placeOf(step).files.base !== tip()) {
         log.record({ type: 'step.queued', step: step.id, stage: 'waiting' });
         onWait();
       }
-      const submission: Submission = { step, candidate, resolve: () => {}, reject: () => {} };
+      const submission: Submission = {
+        step,
+        candidate,
+        isUnchecked,
+        resolve: () => {},
+        reject: () => {},
+      };
       const landing = new Promise<Landing>((resolve, reject) => {
         Object.assign(submission, { resolve, reject });
       });

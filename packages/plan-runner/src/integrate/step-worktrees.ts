@@ -139,8 +139,12 @@ export class StepWorktrees {
   }
 
   async #takeNew(step: Step): Promise<WorktreePlace | Conclusion | undefined> {
-    const { pool } = this.#parts;
-    const { files, failure } = await pool.take(this.tenantOf(step));
+    const { pool, signal } = this.#parts;
+    const prepared = await pool.take(this.tenantOf(step)).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+    if (!prepared) return undefined;
+    const { files, failure } = prepared;
     if (!failure) return this.#open(step, files);
     pool.release(files.worktree);
     return failure === 'interrupted' ? undefined : describeSetupFailure(failure);

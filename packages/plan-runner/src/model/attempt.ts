@@ -21,6 +21,8 @@ export interface AttemptSpec {
   checks: Check[];
   /** For the last step to land: all checks of the result, which can begin as soon as its tree is known. */
   finalChecks?: Check[];
+  /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
+  mayLeaveChecks?: boolean;
   settings: Pick<
     Settings,
     'branch' | 'mode' | 'protect' | 'allow' | 'skipPermissions' | 'idleTimeoutMs' | 'verification'
@@ -71,6 +73,8 @@ export interface Candidate {
   /** The commands that must pass, and the results that there are. */
   required: string[];
   checks: CheckResult[];
+  /** Whether its checks are left to the landing queue, so that it is proven only once it has landed. */
+  isUnchecked?: boolean;
   /** For work with no claim: the checks that failed before the step began, and pass now. */
   fixedChecks?: string[];
   violations: Violation[];

@@ -30,7 +30,10 @@ export interface Integrator {
 }
 
 export type Landing =
-  | { kind: 'landed' }
+  /** With the results of its checks, if they were left to the landing. */
+  | { kind: 'landed'; checks?: CheckResult[] }
+  /** Its checks were left to the landing, which could not prove it. It is to be checked by itself. */
+  | { kind: 'unproven' }
   /** The work no longer holds beside what has landed meanwhile. The candidate says why. */
   | { kind: 'returned'; candidate: Candidate }
   | { kind: 'stopped'; conclusion: Conclusion }

@@ -12,7 +12,7 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   const { conflicts, required, checks, tree } = candidate;
   if (conflicts.length > 0) return [`conflicts are open in ${listSome(conflicts, MOST_NAMED)}`];
   const results = new Map(checks.map((result) => [result.command, result]));
-  const failed = required.flatMap((command) => {
+  const failed = (candidate.isUnchecked ? [] : required).flatMap((command) => {
     const result = results.get(command);
     return result && !isFailure(result) ? [] : describeFailure(command, result);
   });

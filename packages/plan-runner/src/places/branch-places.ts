@@ -46,7 +46,11 @@ export function openBranchPlaces({
   signal,
 }: Parts): BranchPlaces {
   const { setup: command, parallel } = job.settings;
-  const folder = new WorktreeFolder(job, repository, { kept, warn: (text) => log.warn(text) });
+  const folder = new WorktreeFolder(job, repository, {
+    kept,
+    signal,
+    warn: (text) => log.warn(text),
+  });
   const setup = new Setup(command, shell, (event) => log.record(event), Math.max(2, parallel));
   const dependencies = command
     ? undefined

@@ -44,6 +44,7 @@ export class CheckoutPool {
     return this.#parts.shell.inCheckTurn(async () => {
       if (signal.aborted) return undefined;
       const checkout = this.#takeIdle(subject, check) ?? (await this.#obtain());
+      if (!checkout) return undefined;
       try {
         const result = await body(checkout);
         this.#idle.push(checkout);
@@ -67,24 +68,25 @@ export class CheckoutPool {
     return this.#idle.splice(fitness.indexOf(Math.max(...fitness)), 1)[0];
   }
 
-  async #obtain(): Promise<CleanCheckout> {
+  /** Gives undefined if the run stops first. */
+  async #obtain(): Promise<CleanCheckout | undefined> {
+    const { folder, tip, signal } = this.#parts;
     const warmed = await this.#warming.shift();
     if (warmed) return warmed;
     this.#count += 1;
-    return new CleanCheckout(
-      await this.#parts.folder.create('check', this.#parts.tip),
-      this.#parts,
-    );
+    try {
+      return new CleanCheckout(await folder.create('check', tip), this.#parts);
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
   }
 
   async #warm(forWhom: Command | undefined): Promise<CleanCheckout> {
     const { folder, tip, setup, signal } = this.#parts;
-    const unlessStopped = (): string => {
-      signal.throwIfAborted();
-      return tip();
-    };
-    const worktree = await folder.create('check', unlessStopped, { inBackground: true });
+    const worktree = await folder.create('check', tip, { inBackground: true });
     const checkout = new CleanCheckout(worktree, this.#parts);
+    await worktree.settleIndex().catch(() => undefined);
     if (!forWhom || !setup.command) return checkout;
     await setup
       .inBackgroundTurn(async () => {

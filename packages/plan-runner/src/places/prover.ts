@@ -25,14 +25,16 @@ interface Io {
 }
 
 /** A check that has begun on a tree. */
-interface Known {
-  step: string;
+interface Known extends Pick<Check, 'step' | 'attempt'> {
   outcome: Promise<CheckOutcome | undefined>;
-  /** Whether it was begun ahead of need, so that nobody has seen it fail yet. */
-  isAhead: boolean;
 }
 
-/** Runs checks on trees in clean checkouts, side by side. It remembers what has passed on each tree. */
+interface Wanted {
+  wantsWrites: boolean;
+  signal: AbortSignal;
+}
+
+/** Runs checks on trees in clean checkouts, side by side. It remembers how each check has ended on each tree. */
 export class Prover {
   readonly #pool: CheckoutPool;
   readonly #known = new Map<string, Known>();
@@ -76,13 +78,8 @@ export class Prover {
   /** Whether the check is known to pass on the tree, after a setup on that very tree. */
   async hasPassed(tree: string, command: string): Promise<boolean> {
     const known = this.#known.get(keyOf(tree, command));
-    const outcome = known && !known.isAhead ? await known.outcome : undefined;
+    const outcome = await known?.outcome;
     return outcome?.result.passed === true && outcome.hadOwnSetup;
-  }
-
-  /** Call this when an agent has worked: it may have mended something outside the tree. */
-  forgetUnseenFailures(): void {
-    for (const known of this.#known.values()) known.isAhead = false;
   }
 
   /** Call this once the signal has aborted. */
@@ -94,44 +91,35 @@ export class Prover {
   async #ask(
     subject: Subject,
     check: Check,
-    {
-      isPerStep,
-      wantsWrites,
-      signal,
-    }: { isPerStep?: boolean; wantsWrites: boolean; signal: AbortSignal },
+    wanted: Wanted & Pick<ProofRequest, 'isPerStep'>,
   ): Promise<CheckOutcome | undefined> {
     const known = this.#known.get(keyOf(subject.tree, check.command));
-    if (known && (!isPerStep || known.step === check.step)) {
-      const outcome = await known.outcome;
-      const isCurrent = outcome?.result.passed || known.isAhead;
-      known.isAhead = false;
-      if (isCurrent && (outcome?.hadOwnSetup || (outcome && !subject.needsOwnSetup)))
-        return outcome;
-    }
-    return this.#begin(subject, check, { wantsWrites, signal, isAhead: false });
+    const isSameStep = known?.step === check.step;
+    const outcome = known && (isSameStep || !wanted.isPerStep) ? await known.outcome : undefined;
+    // A later attempt may have mended something that is not in the tree, such as its dependencies.
+    const isCurrent = outcome?.result.passed || (isSameStep && known?.attempt === check.attempt);
+    if (outcome && isCurrent && (outcome.hadOwnSetup || !subject.needsOwnSetup)) return outcome;
+    return this.#begin(subject, check, wanted);
   }
 
   #beginAhead(subject: Subject, check: Check, signal: AbortSignal): void {
-    if (this.#known.has(keyOf(subject.tree, check.command))) return;
     // A fault is met again, and reported, by whoever asks for the outcome.
-    this.#begin(subject, check, { wantsWrites: false, signal, isAhead: true }).catch(
-      () => undefined,
-    );
+    this.#ask(subject, check, { wantsWrites: false, signal }).catch(() => undefined);
   }
 
   #begin(
     subject: Subject,
     check: Check,
-    {
-      wantsWrites,
-      signal,
-      isAhead,
-    }: { wantsWrites: boolean; signal: AbortSignal; isAhead: boolean },
+    { wantsWrites, signal }: Wanted,
   ): Promise<CheckOutcome | undefined> {
     const running = this.#runAndConfirm(subject, check, wantsWrites, signal);
     const outcome = running.catch(() => undefined).finally(() => this.#running.delete(outcome));
     this.#running.add(outcome);
-    this.#known.set(keyOf(subject.tree, check.command), { step: check.step, outcome, isAhead });
+    this.#known.set(keyOf(subject.tree, check.command), {
+      step: check.step,
+      attempt: check.attempt,
+      outcome,
+    });
     return running;
   }
 

@@ -1,13 +1,14 @@
 import { tmpdir } from 'node:os';
-import { basename, isAbsolute, join, resolve } from 'node:path';
-import { digestText, makePrivateFolder } from '@ci/files/internal';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { digestText, makePrivateFolder, realPath } from '@ci/files/internal';
 import {
+  forgetWorktree,
   listWorktrees,
   type Repository,
   removeIfEmpty,
   removeLargeTree,
-  removeWorktree,
   removeWorktrees,
+  Trash,
   Worktree,
 } from '@ci/sandbox/internal';
 import { toIterateError } from '@ci/schema/internal';
@@ -19,7 +20,7 @@ interface WorkspaceFolder {
   path: string;
 }
 
-/** Checking out and deleting are bound by the disk, so more at once only delays the first. */
+/** Checking out is bound by the disk, so more at once only delays the first. */
 const AT_ONCE = 2;
 
 /** The folder that holds one workspace's worktrees. It names, makes and removes them. */
@@ -30,13 +31,18 @@ export class WorktreeFolder {
   readonly #names = new Set<string>();
   readonly #removals = new Set<Promise<void>>();
   readonly #making = pLimit(AT_ONCE);
-  readonly #removing = pLimit(AT_ONCE);
+  readonly #trash = new Trash();
+  readonly #signal: AbortSignal;
 
   /** `kept` are the paths of the worktrees that hold unfinished work. */
   constructor(
     { project, workspace }: { project: Project; workspace: WorkspaceFolder },
     repository: Repository,
-    { kept, warn }: { kept: string[]; warn: (message: string) => void },
+    {
+      kept,
+      warn,
+      signal,
+    }: { kept: string[]; warn: (message: string) => void; signal: AbortSignal },
   ) {
     const [usual, fallback] = homesOf(project, repository.env);
     const top = resolve(project.root, repository.prefix.replace(/[^/]+/g, '..'));
@@ -45,6 +51,7 @@ export class WorktreeFolder {
     this.path = join(home, folderNameOf(workspace));
     this.#repository = repository;
     this.#warn = warn;
+    this.#signal = signal;
     for (const path of kept) this.#names.add(basename(path));
   }
 
@@ -58,15 +65,23 @@ export class WorktreeFolder {
     while (this.#names.has(`${kind}-${number}`)) number += 1;
     const name = `${kind}-${number}`;
     this.#names.add(name);
-    const make = (): Promise<Worktree> =>
-      Worktree.create(this.#repository, join(this.path, name), commit());
+    const path = join(this.path, name);
+    const make = async (): Promise<Worktree> => {
+      this.#signal.throwIfAborted();
+      try {
+        return await Worktree.create(this.#repository, path, commit(), this.#signal);
+      } catch (error) {
+        this.remove(realPath(path));
+        throw error;
+      }
+    };
     return inBackground ? this.#making(make) : make();
   }
 
-  /** Begins to remove a worktree. {@link close} waits for that. */
+  /** Takes a worktree out of the folder and out of git's records. Its files are deleted in the background. */
   remove(path: string): void {
     this.#names.add(basename(path));
-    const removal = this.#removing(() => removeWorktree(this.#repository, path))
+    const removal = this.#discard(path)
       .catch((error: unknown) =>
         this.#warn(`The worktree ${path} could not be removed: ${toIterateError(error).message}`),
       )
@@ -76,6 +91,7 @@ export class WorktreeFolder {
 
   /** Removes what a crash left, and the worktrees of phases that are no longer in the plan. */
   removeAllBut(kept: string[]): void {
+    this.#trash.sweep(dirname(this.path));
     for (const path of listWorktrees(this.#repository, basename(this.path)))
       if (!kept.includes(path)) this.remove(path);
   }
@@ -83,6 +99,12 @@ export class WorktreeFolder {
   async close(): Promise<void> {
     await Promise.all(this.#removals);
     removeIfEmpty(this.path);
+    await this.#trash.close();
+  }
+
+  async #discard(path: string): Promise<void> {
+    this.#trash.discard(path, dirname(dirname(path)));
+    await forgetWorktree(this.#repository, path);
   }
 }
 

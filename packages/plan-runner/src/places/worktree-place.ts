@@ -36,6 +36,7 @@ export class WorktreePlace implements Place {
   #update: { from: string; to: string } | undefined;
   /** What git ignores in it, by absolute path, as of the latest agent. */
   #ignored: Promise<string[]> | undefined;
+  #hasOffered = false;
 
   constructor(step: Step, files: WorktreeFiles, parts: WorktreeParts) {
     this.root = files.worktree.root;
@@ -68,8 +69,11 @@ export class WorktreePlace implements Place {
     };
   }
 
-  beginWork({ step, attempt }: AttemptSpec): Promise<string> {
-    return this.files.take(`Before attempt ${attempt} of ${step.id}`);
+  async beginWork({ step, attempt, past }: AttemptSpec): Promise<string> {
+    // A step's first agent follows straight on the opening checkpoint.
+    return !past.work
+      ? this.checkpoint
+      : this.files.take(`Before attempt ${attempt} of ${step.id}`);
   }
 
   async endWork({ step, attempt }: AttemptSpec, from: string | undefined): Promise<Findings> {
@@ -79,6 +83,7 @@ export class WorktreePlace implements Place {
     await files.worktree.detach(files.base);
     await this.look(`After attempt ${attempt} of ${step.id}`);
     this.#ignored = undefined;
+    this.#hasOffered = false;
     this.#parts.onWorkEnded();
     const stranded = await files.listStranded();
     return {
@@ -105,11 +110,11 @@ export class WorktreePlace implements Place {
     { checks, finalChecks }: AttemptSpec,
     { signal, listener }: CheckIo,
   ): Promise<CheckResult[] | undefined> {
-    const { prover, dependencies } = this.#parts;
+    const { prover } = this.#parts;
     const { key, id } = this.#step;
     const { tree } = this;
     const ignored = await this.#listIgnored();
-    await dependencies?.offer(key, this.files.worktree, ignored);
+    await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
       const work = result.passed ? [] : findIgnoredWork(this.files, ignored);
       const ignoredFiles = likelyMissed(work, `${result.command}\n${result.output}`);
@@ -161,6 +166,17 @@ export class WorktreePlace implements Place {
     if (merge.conflicts.length === 0 || this.#update?.to !== tree) return merge;
     const without = await worktree.merge(base, this.#update.from, onto);
     return without.conflicts.length === 0 ? without : merge;
+  }
+
+  /** Lets clean checkouts have the dependency folders that its agents have installed. */
+  async offerDependencies(): Promise<void> {
+    if (this.#hasOffered) return;
+    this.#hasOffered = true;
+    await this.#parts.dependencies?.offer(
+      this.#step.key,
+      this.files.worktree,
+      await this.#listIgnored(),
+    );
   }
 
   /** The files of the step's that git ignores, relative to the project. */

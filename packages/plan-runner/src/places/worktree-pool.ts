@@ -104,6 +104,7 @@ export class WorktreePool {
         setup.run(worktree, command, { signal, inBackground: options.inBackground || undefined });
       const inTurn = options.inBackground ? () => setup.inBackgroundTurn(run) : run;
       const result = setup.command ? await files.keepingApart(inTurn) : { passed: true as const };
+      if (options.inBackground && !signal.aborted) await worktree.settleIndex();
       files.markPrepared();
       if (!result) return { files, failure: 'interrupted' };
       return result.passed ? { files } : { files, failure: result };
@@ -114,7 +115,7 @@ export class WorktreePool {
   }
 
   async #obtain(options: { inBackground: boolean }): Promise<{ worktree: Worktree; base: string }> {
-    const { folder, tip, signal } = this.#parts;
+    const { folder, tip } = this.#parts;
     let base = tip();
     const used = this.#idle.pop();
     if (used) {
@@ -127,7 +128,6 @@ export class WorktreePool {
       }
     }
     const latest = (): string => {
-      if (options.inBackground) signal.throwIfAborted();
       base = tip();
       return base;
     };
