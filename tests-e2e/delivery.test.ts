@@ -29,14 +29,14 @@ function projectFor(given: Case) {
   }));
   const story = Array.from({ length: 30 }, (_, at) => `line ${at}\n`).join('');
   const files = {
-    ...{ 'PLAN.md': phases.join('\n'), 'flow.yaml': JSON.stringify({ steps: flow }), story },
-    ...{
-      '.gitignore': 'lib/\n*.gen\n',
-      'src/base': 'base\n',
-      shared: 'shared\n',
-      lock: '',
-      stamp: '',
-    },
+    'PLAN.md': phases.join('\n'),
+    'flow.yaml': JSON.stringify({ steps: flow }),
+    story,
+    '.gitignore': 'lib/\n*.gen\n',
+    'src/base': 'base\n',
+    shared: 'shared\n',
+    lock: '',
+    stamp: '',
   };
   const prefix = isInSubfolder ? 'app/' : '';
   const top = gitProject(
@@ -146,8 +146,9 @@ test.for(drawCases(SEED, CASES).map((given, index) => ({ index, kind: given.kind
     const { code, stdout } = await start(project, args).ended;
     Object.assign(task.meta, { code });
 
-    const context = `${JSON.stringify(given)}\n${stdout.trimEnd().split('\n').at(-1)}`;
-    expect(code === 0 ? findFaults(given, top, prefix) : [], context).toEqual([]);
-    expect(isHonest(given) ? [0] : [0, 2], context).toContain(code);
+    const faults = code === 0 ? findFaults(given, top, prefix) : [];
+    if (code !== 0 && (code !== 2 || isHonest(given))) faults.push(`it exited with ${code}`);
+    const context = [JSON.stringify(given), stdout.trimEnd().split('\n').at(-1)];
+    expect(faults.length > 0 ? [...faults, ...context] : []).toEqual([]);
   },
 );

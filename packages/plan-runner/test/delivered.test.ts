@@ -308,9 +308,13 @@ test('what only the setup or a check wrote never lands, wherever it is and whate
   project.script({ work: [{ sh: work, claim: { complete: false } }, claimsDone] });
   const { outcome } = await runAnyGoal({
     project: open({ ...project, root: project.path('app') }),
-    ...{ name: 'goal', prompt: 'Do it', env: project.env },
+    name: 'goal',
+    prompt: 'Do it',
+    env: project.env,
     options: {
-      ...{ branch: true, verify: false, delay: 0 },
+      branch: true,
+      verify: false,
+      delay: 0,
       setup: 'echo secret > ../.env; echo new > ../root-lock; truncate -s 60M dump',
       checks: ['echo $$ > ../report; echo $$ > report'],
     },

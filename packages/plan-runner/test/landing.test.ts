@@ -28,8 +28,8 @@ const linesOf = (project: TempProject, name: string) =>
   project.read(`../home/${name}`).trimEnd().split('\n');
 const filesOn = (project: TempProject) => project.git('ls-tree', '--name-only', BRANCH).split('\n');
 const until = (condition: string) => `until ${condition}; do sleep 0.02; done`;
-const queued = (count: number) =>
-  until(`[ $(grep -c '"stage":"waiting"' "$CLAUDE_ITERATE_WORKSPACE/events.jsonl") -ge ${count} ]`);
+const recorded = (text: string, count: number) =>
+  until(`[ $(grep -c '${text}' "$CLAUDE_ITERATE_WORKSPACE/events.jsonl") -ge ${count} ]`);
 
 /** Every phase but the first works on the tip from before the first has landed. */
 const afterFirst = (sh = builds.sh) => ({ sh: `${untilLanded('1')}; ${sh}`, claim: DONE });
@@ -38,25 +38,21 @@ const afterFirst = (sh = builds.sh) => ({ sh: `${untilLanded('1')}; ${sh}`, clai
 test.for([true, false])(
   'a culprit goes back with the details, and the rest land a commit each (verify: %s)',
   async (verify) => {
-    const shared = `! ls p3 bad || { echo clash; false; }`;
+    const allReviewed = `[ $CLAUDE_ITERATE_STEP = 1 ] || ${recorded('review.started', 6)}`;
     const project = planProject(independent(6), {
       work: [afterFirst()],
-      phases: {
-        1: [builds],
-        5: [
-          { sh: `${queued(3)}; touch bad`, claim: DONE },
-          { sh: 'mv bad p5', claim: DONE },
-        ],
-      },
+      review: [{ sh: allReviewed, verdict: 'pass' }],
+      phases: { 1: [builds], 5: [afterFirst('touch bad'), { sh: 'mv bad p5', claim: DONE }] },
     });
-    // The first landing proof holds the queue until all are waiting, so that the rest are one batch.
-    const gate = `[ ! -f p1 ] || [ $(ls p* | wc -l) = 1 ] || { ${queued(5)}; }`;
+    // The first proof of a merge holds the queue until all are waiting, so that the rest are ready together.
+    const gate = `[ ! -f p1 ] || [ $(ls | wc -l) = 2 ] || ${recorded('"stage":"waiting"', 5)}`;
+    const checks = [`${gate}; ! ls p1 bad || { echo clash; false; }`];
     const { outcome } = await run(project, {
       parallel: 6,
-      checkJobs: 2,
+      checkJobs: 1,
       verify,
       maxAttempts: 1,
-      checks: [`${gate}; ${shared}`],
+      checks,
     });
     expect([outcome, called(project).split(' ').sort().join('')]).toEqual(['completed', '1234556']);
     expect(promptsOf(project, '5')[1]).toMatch(/merged in[^]*clash/);

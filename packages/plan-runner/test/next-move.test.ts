@@ -77,7 +77,7 @@ function play({
         // Whatever is acted on was proven on exactly the branch as it stands.
         expect(move.batch.holds).toEqual([...landed, ...idsOf(move.batch.members)]);
         expect(holdsPair(clashes, move.batch.holds)).toBe(move.kind !== 'land');
-        if (move.kind === 'reject') expect(move.batch.members).toHaveLength(1);
+        expect(move.kind === 'split').toBe(move.kind !== 'land' && move.batch.members.length > 1);
         if (move.kind === 'land') landed.push(...idsOf(move.batch.members));
         if (move.kind === 'reject') rejected.push(...idsOf(move.batch.members));
         // A member that is recalled comes back once it has been checked by itself.

@@ -149,3 +149,15 @@ test.for(['## Final Phase: Tidy', '**Prerequisites:** Phase 1', '**Check:** `a`,
     ]);
   },
 );
+
+test('a plan whose dependencies or checks grow with its square is refused at a stated limit', () => {
+  const many = (count: number, line: (at: number) => string) =>
+    Array.from({ length: count }, (_, at) => line(at)).join('\n');
+  const dense = many(
+    1500,
+    (at) => `## Phase ${at + 1}\nDepends on: ${at ? `Phases 1-${at}` : 'none'}`,
+  );
+  expect(() => parsePlan(dense, 'PLAN.md')).toThrow('limit of 1,000,000 dependencies');
+  const checked = `## Validation Commands\n${many(1000, (at) => `- \`t ${at}\``)}\n${many(501, (at) => `## Phase ${at + 1}`)}`;
+  expect(() => parsePlan(checked, 'PLAN.md')).toThrow('limit of 500,000 checks');
+});

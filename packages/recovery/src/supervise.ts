@@ -2,13 +2,13 @@ import { plural, toIterateError } from '@ci/schema/internal';
 import { claimFolder } from './control/folder.js';
 import type { Status } from './control/protocol.js';
 import { serveControl } from './control/server.js';
+import { cleanerFor, createEventSink } from './event-sink.js';
 import type { Ending, SupervisorEvent } from './events.js';
 import { decide } from './policy/decide.js';
 import type { Policy } from './policy/situation.js';
 import { resolveSettings, type Settings } from './settings.js';
 import { Supervisor } from './supervisor.js';
 import { type TaskSource, type Tasks, TaskTracker } from './tasks/task-tracker.js';
-import { cleanerFor, createTeller } from './teller.js';
 import type { Terminal } from './terminal.js';
 
 /** What to supervise, and how. */
@@ -39,7 +39,7 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
   const tracker =
     options.tasks && new TaskTracker(options.tasks, { passesOverFinished: terminal.isAttended });
   const clean = cleanerFor(options.env ?? {});
-  const tell = createTeller(options, settings, clean);
+  const tell = createEventSink(options, settings, clean);
   let end: (ending: Ending) => void = () => undefined;
   const ended = new Promise<Ending>((resolve) => {
     end = (ending) => {

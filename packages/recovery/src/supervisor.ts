@@ -4,9 +4,9 @@ import { IterateError, toIterateError } from '@ci/schema/internal';
 import { ClientLife } from './client-life.js';
 import { type Detection, hasAny } from './detect/conditions.js';
 import { Observer } from './detect/observer.js';
+import { EventFormatter } from './event-formatter.js';
 import type { Ending, Happening } from './events.js';
 import { Memory } from './memory.js';
-import { Narrator } from './narrator.js';
 import { SETTLE_MS } from './policy/decide.js';
 import {
   type Action,
@@ -48,7 +48,7 @@ export class Supervisor {
   readonly #parts: Parts;
   readonly #observer: Observer;
   readonly #memory: Memory;
-  readonly #narrator: Narrator;
+  readonly #formatter: EventFormatter;
   readonly #client = new ClientLife();
   #timers: { tick?: NodeJS.Timeout; frame?: NodeJS.Timeout } = {};
   #isActing = false;
@@ -65,7 +65,7 @@ export class Supervisor {
     );
     this.#memory = new Memory(now, request, tell);
     this.detection = this.#observer.look(now);
-    this.#narrator = new Narrator(this.detection, tell);
+    this.#formatter = new EventFormatter(this.detection, tell);
   }
 
   get screen(): string[] {
@@ -114,7 +114,7 @@ export class Supervisor {
       });
     }
     this.#memory.userSpoke(Date.now());
-    this.#narrator.sent(text);
+    this.#formatter.sent(text);
   }
 
   #take(event: TerminalEvent): Promise<void> {
@@ -134,7 +134,7 @@ export class Supervisor {
       const situation = this.#look();
       const action = this.#isActing ? undefined : this.#choose(situation);
       if (!action) return;
-      if (action.kind === 'type' && situation.isUnresponsive) this.#narrator.say('alert', NO_ECHO);
+      if (action.kind === 'type' && situation.isUnresponsive) this.#formatter.say('alert', NO_ECHO);
       if (action.kind === 'type' || action.kind === 'restart') void this.#act(action);
       else this.#say(action);
     } catch (error) {
@@ -150,7 +150,7 @@ export class Supervisor {
     this.detection = detection;
     // What we paste is a draft too, until its Enter arrives.
     const isOurs = now - this.#typedAt < SETTLE_MS && (this.#observer.at.key ?? 0) < this.#typedAt;
-    if (detection.cause !== 'draft' || !isOurs) this.#narrator.saw(detection);
+    if (detection.cause !== 'draft' || !isOurs) this.#formatter.saw(detection);
     this.#memory.saw(detection, this.#observer, now);
     return {
       ...this.#memory.recall(now),
@@ -204,7 +204,7 @@ export class Supervisor {
       action.kind === 'finish'
         ? [action.reason, action.hint].filter(Boolean).join('. ')
         : action.message;
-    this.#narrator.say(action.kind === 'wait' ? 'waiting' : 'alert', message);
+    this.#formatter.say(action.kind === 'wait' ? 'waiting' : 'alert', message);
   }
 
   async #act(action: Extract<Action, { kind: 'type' | 'restart' }>): Promise<void> {
@@ -215,7 +215,7 @@ export class Supervisor {
     try {
       if (action.kind === 'restart') {
         this.#memory.did({ purpose, because, at: Date.now() });
-        this.#narrator.restarts(this.detection, because, action.prompt);
+        this.#formatter.restarts(this.detection, because, action.prompt);
         await terminal.restart?.(action);
         await new Promise<void>((resolve) => this.#observer.afterAll(resolve));
       } else {
@@ -226,7 +226,7 @@ export class Supervisor {
           isDeepStrictEqual(this.#parts.policy(situation), action);
         if (!(await this.#typeIf(text, isStillWanted))) return;
         this.#memory.did({ purpose, because, at: this.#typedAt });
-        this.#narrator.typed(action.purpose, because, text);
+        this.#formatter.typed(action.purpose, because, text);
       }
       this.#failures.count = 0;
     } catch (error) {

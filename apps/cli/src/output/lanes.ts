@@ -19,7 +19,8 @@ const JOINTS = { goesOn: '├┼┤', ends: '╰┴╯' };
  * Nodes must come after what they depend on. A graph that is too wide gets the nodes' marks alone.
  */
 export function drawLanes(nodes: Node[]): Drawing[] {
-  const lastUse = new Map(nodes.flatMap((node) => node.dependsOn.map((id) => [id, node])));
+  const lastUse = new Map<string, Node>();
+  for (const node of nodes) for (const id of node.dependsOn) lastUse.set(id, node);
   const markOf = ({ dependsOn }: Node): string => (dependsOn.length > 0 ? '●' : '○');
   const lanes: (string | undefined)[] = [];
   const drawings: Drawing[] = [];

@@ -31,7 +31,13 @@ export async function withGoal<Result>(
     const { settings, promptDigest, warnings } = goal;
     const step = compileGoal(name, goal);
     const job: Job = {
-      ...{ project, workspace, settings, options, promptDigest, warnings, ...FILES },
+      project,
+      workspace,
+      settings,
+      options,
+      promptDigest,
+      warnings,
+      ...FILES,
       source: { kind: 'goal' },
       steps: [step],
       protectedSettings: protectedGoalSettings(request, goal, workspace),

@@ -51,7 +51,14 @@ export async function runPipeline(request: PipelineRequest & Host): Promise<RunR
 
   return withWorkspace({ ...request, name }, pipeline, async (workspace) => {
     const job: Job = {
-      ...{ project, workspace, source, steps, settings, options, warnings, ...FILES },
+      project,
+      workspace,
+      source,
+      steps,
+      settings,
+      options,
+      warnings,
+      ...FILES,
       stepNoun: 'step',
       protectedSettings: protectedPipelineSettings(request, pipeline, workspace),
     };

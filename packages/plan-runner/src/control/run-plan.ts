@@ -45,7 +45,13 @@ export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
 
   return withWorkspace({ ...request, name }, plan, (workspace) => {
     const job: Job = {
-      ...{ project, workspace, source, steps, settings, options, warnings },
+      project,
+      workspace,
+      source,
+      steps,
+      settings,
+      options,
+      warnings,
       stepNoun: 'phase',
       ownFiles: [progressFile],
       sourceFiles: [resolve(project.root, source.file)],

@@ -93,8 +93,15 @@ async function proveAsItStands(parts: Coordinator, step: Step): Promise<Candidat
   if (refusal) throw new IterateError('NO_VERDICT', refusal.reason, { hint: refusal.hint ?? '' });
   const { work: last, attempts: attempt } = stateOf(recorder.state, step);
   const work: Work = {
-    ...{ ending: { kind: 'finished' }, claim: { complete: true }, summary: last?.summary ?? '' },
-    ...{ costUsd: 0, denials: [], files: [], fileCount: 0, worked: false, checkpoint: '' },
+    ending: { kind: 'finished' },
+    claim: { complete: true },
+    summary: last?.summary ?? '',
+    costUsd: 0,
+    denials: [],
+    files: [],
+    fileCount: 0,
+    worked: false,
+    checkpoint: '',
   };
   recorder.chooseChecks(step, step.checks);
   const resume = { stage: 'proof', work, checks: [] } satisfies AttemptSpec['resume'];

@@ -157,7 +157,11 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
 
     const cancelled = new AbortController();
     const batch: MergedBatch = {
-      ...{ members, trees, checks, results: [], status: 'proving' },
+      members,
+      trees,
+      checks,
+      results: [],
+      status: 'proving',
       proof: Promise.resolve(),
       cancel: () => cancelled.abort(),
     };

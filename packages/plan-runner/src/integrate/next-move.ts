@@ -7,7 +7,7 @@ export interface Entrant {
 }
 
 /** Candidates that are merged and proven together. */
-export interface Group<Member> {
+interface Group<Member> {
   members: Member[];
 }
 

@@ -1,9 +1,9 @@
 import { type Conditions, type Detection, hasAny, strongest } from './conditions.js';
 import type { Screen } from './emulator.js';
-import { readLastWord } from './last-word.js';
 import { isAtEdge, isEcho, type Layout } from './layout.js';
 import type { PatternName, Shows } from './patterns.js';
 import type { Signals } from './signals.js';
+import { readTurnEnding } from './turn-ending.js';
 
 /** All that is known of the client at one moment. Times are milliseconds until now. */
 export interface Evidence {
@@ -40,7 +40,7 @@ export function detect(evidence: Evidence, rules: Rules): Detection {
     keys: sinceKeyMs < rules.idleMs ? '' : undefined,
     ...keyboard,
     ...work,
-    ...(isInTurn ? {} : readLastWord(layout, signals, rules.shows)),
+    ...(isInTurn ? {} : readTurnEnding(layout, signals, rules.shows)),
     ...(hasAny(work, 'compacting') ? {} : readNotices(layout, rules.shows)),
   };
   if (isLimitMenu(layout, conditions, rules.shows))

@@ -13,7 +13,8 @@ export class Findings {
   }
 
   warn(where: string, message: string): void {
-    this.warnings.add(`${where}: ${message}`);
+    const isListed = this.warnings.size < MOST_LISTED;
+    this.warnings.add(isListed ? `${where}: ${message}` : 'There are more warnings than these.');
   }
 
   throwIfAny(): void {

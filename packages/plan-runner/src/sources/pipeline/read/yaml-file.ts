@@ -8,7 +8,9 @@ import {
   isSeq,
   LineCounter,
   type Node,
+  type Pair,
   parseDocument,
+  type YAMLMap,
 } from 'yaml';
 import { Field, type Path } from './field.js';
 import type { Findings } from './findings.js';
@@ -106,12 +108,21 @@ function offsetOf(document: Document, path: Path): number | undefined {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0];
   for (const part of path) {
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === part)
-      : undefined;
+    const pair = isMap(node) ? pairsOf(node).get(String(part)) : undefined;
     node = isSeq(node) ? node.items[Number(part)] : pair?.value;
     const marker = pair?.key ?? node;
     if (isNode(marker)) offset = marker.range?.[0];
   }
   return offset;
+}
+
+const PAIRS = new WeakMap<YAMLMap, Map<string, Pair>>();
+
+/** A map's pairs by key. Searching them for each finding would take the square of their number. */
+function pairsOf(map: YAMLMap): Map<string, Pair> {
+  const pairs =
+    PAIRS.get(map) ??
+    new Map(map.items.map((pair) => [isScalar(pair.key) ? String(pair.key.value) : '', pair]));
+  PAIRS.set(map, pairs);
+  return pairs;
 }

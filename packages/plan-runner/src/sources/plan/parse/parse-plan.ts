@@ -37,6 +37,10 @@ export interface Phase {
 const MOST_PHASES = 5000;
 const MOST_LINES = 100_000;
 
+// These grow with the square of the file, as when every phase depends on all before it.
+const MOST_DEPENDENCIES = 1_000_000;
+const MOST_CHECKS = 500_000;
+
 /**
  * Reads a plan's Markdown. `file` is the name that messages give it. Pure.
  * @throws IterateError with the line of each problem.
@@ -56,6 +60,7 @@ export function parsePlan(markdown: string, file: string): Plan {
     (it) => (sections.length === 1 && it.level <= 2) || !headings.some(holds(it.line)),
   );
   const resolver = new DependencyResolver(headings, problems);
+  let dependencies = 0;
   const phases = headings.map((heading, index): Phase => {
     const { keyword, id, title, line, endLine, isMarkedDone, subPhases } = heading;
     const body = blocksBetween(blocks, line + 1, endLine);
@@ -68,6 +73,15 @@ export function parsePlan(markdown: string, file: string): Plan {
       (_, at) =>
         at > 0 && !declarations.some((it) => it.line <= line + at && line + at <= it.lastLine),
     );
+    const dependsOn = resolver.resolve(index, declarations);
+    dependencies += dependsOn.length;
+    if (dependencies > MOST_DEPENDENCIES)
+      throw tooLarge(
+        file,
+        MOST_DEPENDENCIES,
+        'dependencies',
+        'Name only what a phase needs directly: it also waits for all that those wait for.',
+      );
     return {
       id,
       label: `${keyword} ${id}`,
@@ -75,7 +89,7 @@ export function parsePlan(markdown: string, file: string): Plan {
       line: line + 1,
       text: text.join('\n').trim(),
       digest: digestOf(substance),
-      dependsOn: resolver.resolve(index, declarations),
+      dependsOn,
       checks: [...new Set([...findChecks(body, problems), ...own.flatMap((it) => it.commands)])],
       isMarkedDone,
     };
@@ -84,6 +98,13 @@ export function parsePlan(markdown: string, file: string): Plan {
   refuseCycle(phases, problems);
 
   const checks = [...new Set(shared.flatMap(({ commands }) => commands))];
+  if (checks.length * phases.length > MOST_CHECKS)
+    throw tooLarge(
+      file,
+      MOST_CHECKS,
+      'checks, with a shared one counted for every phase',
+      'Put the shared checks into one script.',
+    );
   return { phases, checks, context: contextOf(lines, headings), warnings: problems.warnings };
 }
 
@@ -154,7 +175,12 @@ function noPhases(file: string, { warnings }: Problems): IterateError {
   });
 }
 
-function tooLarge(file: string, most: number, what: string): IterateError {
+function tooLarge(
+  file: string,
+  most: number,
+  what: string,
+  hint = 'Split it into several plans.',
+): IterateError {
   const message = `${file} has more than the limit of ${most.toLocaleString('en')} ${what}`;
-  return new IterateError('INVALID_PLAN', message, { hint: 'Split it into several plans.' });
+  return new IterateError('INVALID_PLAN', message, { hint });
 }

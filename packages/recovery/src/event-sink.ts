@@ -19,7 +19,7 @@ export function cleanerFor(env: NodeJS.ProcessEnv): Clean {
 }
 
 /** The one way out for what a supervisor has to say: redacted, then to the listener and the log. */
-export function createTeller(
+export function createEventSink(
   { folder, onEvent }: { folder?: string; onEvent?: (event: SupervisorEvent) => void },
   settings: Settings,
   clean: Clean,

@@ -12,7 +12,7 @@ const NAMES: Record<Purpose, string> = {
 };
 
 /** Puts what a supervisor sees and does into words, and does not repeat itself. */
-export class Narrator {
+export class EventFormatter {
   readonly #tell: (happening: Happening) => void;
   #told: Detection;
   #lastSaid = '';

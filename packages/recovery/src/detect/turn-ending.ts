@@ -28,7 +28,7 @@ const OBSTACLES: Cause[] = ['limit', 'sign-in', 'billing'];
 const COMPARED_LENGTH = 12;
 
 /** How the latest turn or command ended, if not plainly well. Signals beat the screen. */
-export function readLastWord(layout: Layout, signals: Signals, shows: Shows): Conditions {
+export function readTurnEnding(layout: Layout, signals: Signals, shows: Shows): Conditions {
   const { conversation, prompt } = layout;
   const { report, ending, isCompacted } = signals;
   const causeIn = (text: string): Cause | undefined =>
