@@ -72,17 +72,18 @@ function play({
     for (let next = nextMove(queue, roll(2) === 0); next; next = nextMove(queue, roll(2) === 0)) {
       const { move } = next;
       queue = next.queue;
-      if (move.kind === 'prove') build(move.members);
-      else {
-        // Whatever is acted on was proven on exactly the branch as it stands.
-        expect(move.batch.holds).toEqual([...landed, ...idsOf(move.batch.members)]);
-        expect(holdsPair(clashes, move.batch.holds)).toBe(move.kind !== 'land');
-        expect(move.kind === 'split').toBe(move.kind !== 'land' && move.batch.members.length > 1);
-        if (move.kind === 'land') landed.push(...idsOf(move.batch.members));
-        if (move.kind === 'reject') rejected.push(...idsOf(move.batch.members));
-        // A member that is recalled comes back once it has been checked by itself.
-        queue.arrivals.push(...move.recalled.map(({ id }) => ({ id })));
+      if (move.kind === 'prove') {
+        build(move.members);
+        continue;
       }
+      // Whatever is acted on was proven on exactly the branch as it stands.
+      expect(move.batch.holds).toEqual([...landed, ...idsOf(move.batch.members)]);
+      expect(holdsPair(clashes, move.batch.holds)).toBe(move.kind !== 'land');
+      expect(move.kind === 'split').toBe(move.kind !== 'land' && move.batch.members.length > 1);
+      if (move.kind === 'land') landed.push(...idsOf(move.batch.members));
+      if (move.kind === 'reject') rejected.push(...idsOf(move.batch.members));
+      // A member that is recalled comes back once it has been checked by itself.
+      queue.arrivals.push(...move.recalled.map(({ id }) => ({ id })));
     }
   }
   return { landed, rejected, proofs, queue };
