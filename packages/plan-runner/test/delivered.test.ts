@@ -71,6 +71,16 @@ describe('files that git ignores', () => {
     },
   );
 
+  test('a fixture is named before output that looks like it, however much of that there is', async () => {
+    const work = 'mkdir dist; for n in $(seq 40); do touch dist/$n; done; touch test/sample.log';
+    const project = brokenProject({ work: [does(work)] }, { '.gitignore': '*.log\ndist' });
+    const { reason } = await run(project, {
+      ...onBranch,
+      checks: ['ls test/*.l?g >/dev/null 2>&1'],
+    });
+    expect(reason).toContain('lacks the ignored test/sample.log, dist/');
+  });
+
   test('one that no check needs is named and copied before its worktree goes', async () => {
     const project = brokenProject({ work: [needsIgnored] }, { '.gitignore': 'lib/' });
     expect((await run(project, onBranch)).warnings).toContainEqual(
@@ -92,6 +102,17 @@ describe('files that git ignores', () => {
     expect([(await run(project)).outcome, project.calls().length]).toEqual(['completed', 1]);
     await deleteWorkspace({ project: open(project), name: 'goal', env: project.env });
     expect(readdirSync(`${project.home}/.local/state/claude-iterate/worktrees`)).toEqual([]);
+  });
+
+  test('a dependency folder is carried over again when the agent has changed it', async () => {
+    const install = (text: string) => does(`mkdir -p node_modules; echo ${text} > node_modules/x`);
+    const project = brokenProject(
+      { work: [install('old'), install('new')] },
+      { '.gitignore': 'node_modules' },
+    );
+    expect((await run(project, { ...onBranch, checks: ['grep new node_modules/x'] })).outcome).toBe(
+      'completed',
+    );
   });
 
   test("a Python environment runs the clean checkout's code, not the worktree's", async () => {
@@ -291,6 +312,41 @@ test('in place, a check that fails in any copy of the project is not taken for o
   expect((await runPlan(project, { checks: ['test -f ../beside'], maxAttempts: 1 })).outcome).toBe(
     'failed',
   );
+});
+
+test.for(['rm -r dist', 'echo wrong > .env'])(
+  'in place, a later `%s` undoes a pass, though git ignores that',
+  async (spoiler) => {
+    const project = brokenProject(
+      { work: [does('mkdir dist; touch dist/a; echo right > .env')] },
+      { '.gitignore': 'dist\n.env' },
+    );
+    const checks = ['cat dist/a && grep right .env', spoiler];
+    expect((await run(project, { checks, maxIterations: 1 })).outcome).toBe('limit');
+  },
+);
+
+test('in place, caches and build output that git ignores cause no second run', async () => {
+  const project = brokenProject(
+    { work: [fixes] },
+    { '.gitignore': 'dist\nnode_modules\n__pycache__\n*.log' },
+  );
+  const folders = 'dist node_modules/x test/__pycache__';
+  await run(project, {
+    checks: [
+      `${COUNT}; mkdir -p ${folders}; for f in ${folders}; do touch $f/$$; done; touch out.log`,
+    ],
+  });
+  expect(runsOf(project)).toBe(1);
+});
+
+test("the user's check must pass even if every phase is skipped", async () => {
+  const project = planProject(plan('A ✅\n**Check:** `false`'));
+  expect((await runPlan(project, { checks: ['true'] })).outcome).toBe('completed');
+  expect([(await runPlan(project, { checks: ['exit 1'] })).outcome, called(project)]).toEqual([
+    'failed',
+    '',
+  ]);
 });
 
 test('a claim of completion that counts 2 of 5 is not done, and the agent is told why', async () => {

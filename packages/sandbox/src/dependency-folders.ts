@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { filesUnder } from '@ci/files/internal';
+import { digestText, filesUnder, realPath } from '@ci/files/internal';
+import { readEntry, takeSnapshot } from './folders/snapshot.js';
 
 /** What package managers install, by name. A name that could also hold source counts only beside one of its manifests. */
 const INSTALLED: Record<string, string[]> = {
@@ -20,6 +21,7 @@ const INSTALLED: Record<string, string[]> = {
 
 /** The files in which a Python environment names its own path, and those of editable packages. */
 const HOLDS_PATHS = /\/bin\/[^/]+$|\.(pth|egg-link)$|\/__editable__[^/]+\.py$/;
+const CACHED = /(^|\/)(\.cache|\.vite|__pycache__)\//;
 const LARGEST_SCRIPT_BYTES = 64 * 1024;
 
 /** Whether the ignored file or folder at that absolute path is what a package manager installs. */
@@ -29,6 +31,18 @@ export function isDependencyFolder(path: string): boolean {
   const manifests = Object.hasOwn(INSTALLED, name) ? INSTALLED[name] : undefined;
   if (!manifests) return false;
   return manifests.length === 0 || manifests.some((it) => existsSync(join(parent, it)));
+}
+
+/** Differs whenever the content of a dependency folder does, its caches apart. It reads no file. */
+export function stampDependencies(path: string): string {
+  const real = realPath(path);
+  const own = readEntry(real);
+  const entries =
+    own?.kind === 'folder' ? [...takeSnapshot(real)] : own ? [['', own] as const] : [];
+  const stamps = entries.flatMap(([name, { kind, size, mtimeMs, mode, link }]) =>
+    kind === 'folder' || CACHED.test(name) ? [] : `${name} ${size} ${mtimeMs} ${mode} ${link}`,
+  );
+  return digestText(stamps.join('\n'));
 }
 
 /** A Python environment that was copied from another checkout would go on running that checkout's code. */

@@ -2,7 +2,11 @@
 
 export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
-export { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
+export {
+  isDependencyFolder,
+  relocateDependencies,
+  stampDependencies,
+} from './dependency-folders.js';
 export { findArtifactProblem, storeArtifacts } from './folders/artifacts.js';
 export { confine, findBubblewrapProblem } from './folders/bubblewrap.js';
 export { copyTree } from './folders/copy-tree.js';

@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { isWithin } from '@ci/files/internal';
 import { Byproducts } from './byproducts.js';
 import { type CheckpointOptions, Checkpoints } from './checkpoints.js';
 import { findStale, storedSize } from './find-stale.js';
@@ -66,10 +68,23 @@ export class ProjectFiles {
     await putBack(this.#git, this.#options.root, files);
   }
 
+  /** What git ignores in the project, by absolute path. A folder stands for all that is in it. */
+  async listIgnored(): Promise<string[]> {
+    const { root, exclude } = this.#options;
+    const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    const paths = splitEntries(await this.#git([...list, '--', ...this.checkpoints.pathspec])).map(
+      (path) => resolve(root, path),
+    );
+    // Git also lists a folder that holds nothing but what it ignores, beside the entries within it.
+    return paths.filter(
+      (path, index) =>
+        !paths[index + 1]?.startsWith(`${path}/`) &&
+        !exclude.some((it) => isWithin(path, it) || isWithin(it, path)),
+    );
+  }
+
   /** The repositories that the project ignores, and in which work has been done since that time. */
   async findChangedRepositories(since: number): Promise<string[]> {
-    const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-    const ignored = splitEntries(await this.#git([...list, '--', ...this.checkpoints.pathspec]));
-    return findChangedRepositories(ignored, { ...this.#options, since });
+    return findChangedRepositories(await this.listIgnored(), { ...this.#options, since });
   }
 }

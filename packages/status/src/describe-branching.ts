@@ -21,7 +21,7 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
     case 'step.queued':
       return event.stage === 'waiting'
         ? { tone: 'chatter', text: 'Waiting to land' }
-        : { tone: 'plain', text: 'Checking it with the work that lands before it' };
+        : { tone: 'plain', text: 'Checking it as it would land' };
     case 'step.placed':
       return { tone: 'chatter', text: `Working in ${event.path}` };
     case 'step.merging': {

@@ -52,6 +52,7 @@ export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
       settings,
       options,
       warnings,
+      checks: plan.config.checks,
       stepNoun: 'phase',
       ownFiles: [progressFile],
       sourceFiles: [resolve(project.root, source.file)],

@@ -32,7 +32,15 @@ export function describeBrokenResult(
   [failure]: FailedCheck[],
   violations: Violation[],
   steps: Step[],
+  hasReopened: boolean,
 ): Conclusion | undefined {
+  if (failure && !hasReopened) {
+    return {
+      outcome: 'failed',
+      reason: `There is nothing left to do, but the check \`${failure.check.command}\` fails`,
+      hint: 'To have a phase done again, name it with --from.',
+    };
+  }
   if (failure) {
     const { heading } = steps.find(({ id }) => id === failure.check.step) ?? {};
     return {

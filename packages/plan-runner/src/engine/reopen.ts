@@ -20,12 +20,15 @@ export function findReopenings(
   return isAllDone && run.hasUnreadNote ? forNote(steps, completed) : asked;
 }
 
-/** Each step whose check fails on the result, once. Pure. */
-export function reopeningsFor(failures: FailedCheck[], steps: Step[]): Reopening[] {
-  return steps.flatMap((step) => {
-    const failure = failures.find(({ check }) => check.step === step.id);
-    return failure ? reopening(step, `the check \`${failure.check.command}\` fails now`) : [];
-  });
+/** Each step whose check fails on the result, once. A skipped step has no work to mend. Pure. */
+export function reopeningsFor(failures: FailedCheck[], steps: Step[], run: RunState): Reopening[] {
+  const skipped = new Set(run.steps.flatMap(({ id, status }) => (status === 'skipped' ? id : [])));
+  return steps
+    .filter(({ id }) => !skipped.has(id))
+    .flatMap((step) => {
+      const failure = failures.find(({ check }) => check.step === step.id);
+      return failure ? reopening(step, `the check \`${failure.check.command}\` fails now`) : [];
+    });
 }
 
 /** The last agent gets a note that no agent has read. The commands that follow from its work run again. */

@@ -74,11 +74,16 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     for (const step of job.steps) recorder.chooseChecks(step, step.checks);
     const failures = await integrator.prove();
     if (!failures) return haltOf(signal);
-    reopen(reopeningsFor(failures, job.steps));
+    const hasReopened = reopen(reopeningsFor(failures, job.steps, recorder.state));
     // Two checks that cannot both hold would otherwise take turns for good.
-    const mayMend = failures.length > 0 && (!hadWork || mends++ === 0);
+    const mayMend = hasReopened && (!hadWork || mends++ === 0);
     if (mayMend) continue;
-    const broken = describeBrokenResult(failures, recorder.state.violations, job.steps);
+    const broken = describeBrokenResult(
+      failures,
+      recorder.state.violations,
+      job.steps,
+      hasReopened,
+    );
     if (broken) return broken;
     steering.look();
     if (!reopen(findReopenings(job.steps, recorder.state, { isStart: false }))) return conclusion;

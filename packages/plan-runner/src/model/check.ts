@@ -27,7 +27,7 @@ export interface CheckListener {
   finished(check: Check, result: CheckResult): void;
 }
 
-type Scope = Pick<Job, 'project' | 'workspace' | 'steps'>;
+type Scope = Pick<Job, 'project' | 'workspace' | 'steps' | 'checks'>;
 
 export function commandOf(job: Scope, step: Step, attempt: number, command: string): Command {
   const env = {
@@ -53,11 +53,12 @@ export function checksOf(job: Scope, run: RunState, step: Step, attempt: number)
 /** The checks that the result must pass. One that many steps share runs once, for the last of them. */
 export function checksOfResult(job: Scope, { steps }: RunState): Check[] {
   const states = new Map(steps.map((state) => [state.id, state]));
+  const isAllSkipped = steps.every(({ status }) => status === 'skipped');
   const checks = job.steps.flatMap((step) => {
     const { status, attempts = 0 } = states.get(step.id) ?? {};
-    if (status === 'skipped') return [];
+    const list = status !== 'skipped' ? step.checks : isAllSkipped ? (job.checks ?? []) : [];
     const shared = commandOf(job, step, attempts, '');
-    return step.checks.map((command, index) => ({ ...shared, command, list: step.checks, index }));
+    return list.map((command, index) => ({ ...shared, command, list, index }));
   });
   return withoutRepeats(checks);
 }

@@ -10,6 +10,8 @@ export interface Job {
   /** For the journal. The engine does not read it. */
   source: Source;
   steps: Step[];
+  /** The user's own checks, which the result must pass even if every step is skipped. */
+  checks?: string[];
   /** What the run's reason counts, as in "3 phases done". Without it, the reason is the one step's own. */
   stepNoun?: string;
   /** Files that the run itself writes, by absolute path. They may lie in the project. */

@@ -54,7 +54,7 @@ export function openBranchPlaces({
   const setup = new Setup(command, shell, (event) => log.record(event), Math.max(2, parallel));
   const dependencies = command
     ? undefined
-    : new Dependencies(folder.path, repository.env, (text) => log.notice(text));
+    : new Dependencies(folder, repository.env, (text) => log.notice(text));
   const pool = new WorktreePool({ folder, setup, id, size: parallel, tip, signal });
   const checkouts = new CheckoutPool({ folder, shell, setup, dependencies, tip, signal });
   const prover = new Prover(checkouts);

@@ -45,7 +45,8 @@ export class CleanCheckout {
   #setUp: { tree: string; modified: string[]; extra: string[] } | undefined;
   /** Whether no other tree has been here since the setup. */
   #hasOwnSetup = true;
-  #carried = { stamp: '', paths: [] as string[] };
+  /** The stamp of each dependency folder that has been copied in. */
+  readonly #carried = new Map<string, string>();
   #ran: string[] = [];
   #leftovers: string[] = [];
 
@@ -95,21 +96,17 @@ export class CleanCheckout {
     forWhom: Command,
     signal: AbortSignal,
   ): Promise<CheckResult | undefined> {
-    const { setup, dependencies, tip } = this.#parts;
-    const stamp = dependencies?.stampOf(installers) ?? '';
-    const isSame = tree === this.#tree && stamp === this.#carried.stamp;
-    if (!isSame) {
+    const { shell, setup, dependencies, tip } = this.#parts;
+    if (tree !== this.#tree) {
       await this.#removeLeftovers();
-      for (const path of this.#carried.paths) await removeLargeTree(join(this.worktree.path, path));
       this.#commit = await this.worktree.checkOut(tree, tip());
       this.#tree = tree;
       this.#hasOwnSetup = !setup.command;
-      const paths =
-        dependencies && stamp ? await dependencies.copyTo(this.worktree.path, installers) : [];
-      this.#carried = { stamp, paths };
       // Checking a tree out undoes what the setup has done to committed files.
       if (this.#setUp?.modified.length) this.#setUp = undefined;
     }
+    if (dependencies)
+      await shell.asSetup(() => dependencies.copyTo(this.worktree.path, installers, this.#carried));
     if (!setup.command || (await this.#isSetUpFor(tree, needsOwnSetup))) return undefined;
 
     this.#setUp = undefined;
@@ -137,7 +134,7 @@ export class CleanCheckout {
   /** Puts the committed files back, and notes what else the checks have made. */
   async #undoChanges(wantsWrites: boolean): Promise<string | undefined> {
     const { modified, extra } = await this.worktree.compareWith(this.#commit);
-    const prepared = [...(this.#setUp?.extra ?? []).map(fromLatin1), ...this.#carried.paths];
+    const prepared = [...(this.#setUp?.extra ?? []).map(fromLatin1), ...this.#carried.keys()];
     const isPrepared = (path: string): boolean =>
       prepared.some((it) => isWithin(path, it) || isWithin(it, path));
     this.#leftovers = extra.map(fromLatin1).filter((path) => !isPrepared(path));

@@ -5,16 +5,17 @@ import {
   copyTree,
   isDependencyFolder,
   relocateDependencies,
-  removeLargeTree,
+  stampDependencies,
   type Worktree,
 } from '@ci/sandbox/internal';
 import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema/internal';
-import pLimit from 'p-limit';
+import type { WorktreeFolder } from './worktree-folder.js';
 
 /** A dependency folder: where it is now, and the top of the worktree in which it was installed. */
 interface Installed {
   source: string;
   installedIn: string;
+  stamp: string;
 }
 
 /**
@@ -23,17 +24,19 @@ interface Installed {
  * Each is known by its path from the top of the repository, and the newest at a path wins.
  */
 export class Dependencies {
+  readonly #folder: WorktreeFolder;
   readonly #store: string;
   readonly #env: NodeJS.ProcessEnv;
   readonly #notice: (message: string) => void;
   readonly #kept: Map<string, Installed>;
   readonly #offers = new Map<string, Map<string, Installed>>();
   /** A folder must not be moved while it is being copied. */
-  readonly #inTurn = pLimit(1);
-  #version = 0;
+  readonly #copies = new Set<Promise<unknown>>();
+  #moves: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string, env: NodeJS.ProcessEnv, notice: (message: string) => void) {
-    this.#store = join(folder, 'dependencies');
+  constructor(folder: WorktreeFolder, env: NodeJS.ProcessEnv, notice: (message: string) => void) {
+    this.#folder = folder;
+    this.#store = join(folder.path, 'dependencies');
     this.#env = env;
     this.#notice = notice;
     const stored = readJson(this.#listFile) as { folders?: [string, Installed][] } | undefined;
@@ -45,62 +48,71 @@ export class Dependencies {
   async offer(key: string, worktree: Worktree, ignored: string[]): Promise<void> {
     const submodules = (await worktree.listSubmodules()).filter((it) => listFolder(it).length > 0);
     const found = [...ignored.filter(isDependencyFolder), ...submodules];
-    if (found.length === 0 && !this.#offers.has(key)) return;
     const installedIn = worktree.path;
     const entries = found.map(
-      (source) => [relative(installedIn, source), { source, installedIn }] as const,
+      (source) =>
+        [
+          relative(installedIn, source),
+          { source, installedIn, stamp: stampDependencies(source) },
+        ] as const,
     );
     this.#offers.set(key, new Map(entries));
-    this.#version += 1;
   }
 
-  /** Differs whenever {@link copyTo} would copy something else. */
-  stampOf(keys: string[]): string {
-    const sources = [...this.#chosen(keys).values()].map(({ source }) => source);
-    return sources.length > 0 ? JSON.stringify([this.#version, sources]) : '';
-  }
-
-  /** Copies the kept folders, and over them those of these steps, into a checkout. Gives their paths. */
-  copyTo(top: string, keys: string[]): Promise<string[]> {
-    return this.#inTurn(async () => {
-      const copied: string[] = [];
-      for (const [path, { source, installedIn }] of this.#chosen(keys)) {
-        const target = join(top, path);
-        const present = statIfPresent(target);
-        const isCommitted = present && !(present.isDirectory() && listFolder(target).length === 0);
-        if (isCommitted || !existsSync(source)) continue;
-        await copyTree(source, target, { leaveOut: [join(source, '.git')], env: this.#env });
-        relocateDependencies(target, installedIn, top);
-        copied.push(path);
-      }
-      if (copied.length > 0)
-        this.#notice(
-          `There is no --setup, so ${listSome(copied, 5)} was carried over to the clean checkout as an agent installed it. Give --setup to have the checks proven on a fresh install.`,
-        );
-      return copied;
-    });
+  /**
+   * Gives a checkout the kept folders, and over them those of these steps. `present` has the stamp of each
+   * folder that it was given before, and is brought up to date. One that is still the same is not copied again.
+   */
+  async copyTo(top: string, keys: string[], present: Map<string, string>): Promise<void> {
+    const copy = this.#moves.then(() => this.#copy(top, keys, present));
+    this.#copies.add(copy);
+    await copy.finally(() => this.#copies.delete(copy));
   }
 
   /** Moves a landed step's folders out of its worktree. */
   keep(key: string): Promise<void> {
-    return this.#inTurn(async () => {
-      const offered = this.#offers.get(key);
-      this.#offers.delete(key);
-      for (const [path, { source, installedIn }] of offered ?? []) {
-        const target = join(this.#store, 'files', path);
-        await removeLargeTree(target);
-        mkdirSync(dirname(target), { recursive: true });
-        this.#kept.set(path, { source: target, installedIn });
-        writeJson(this.#listFile, { v: FORMAT_VERSION, folders: [...this.#kept] });
-        try {
-          renameSync(source, target);
-        } catch {
-          // It is on another disk, as when XDG_STATE_HOME has changed since the worktree was made.
-          if (existsSync(source)) await copyTree(source, target, { leaveOut: [], env: this.#env });
-        }
-        this.#version += 1;
+    const move = Promise.allSettled([this.#moves, ...this.#copies]).then(() => this.#keep(key));
+    this.#moves = move.catch(() => undefined);
+    return move;
+  }
+
+  async #copy(top: string, keys: string[], present: Map<string, string>): Promise<void> {
+    const chosen = this.#chosen(keys);
+    for (const [path, stamp] of present) {
+      if (chosen.get(path)?.stamp === stamp && hasContent(join(top, path))) continue;
+      this.#folder.discard(join(top, path));
+      present.delete(path);
+    }
+    for (const [path, { source, installedIn, stamp }] of chosen) {
+      const target = join(top, path);
+      if (hasContent(target) || !existsSync(source)) continue;
+      await copyTree(source, target, { leaveOut: [join(source, '.git')], env: this.#env });
+      relocateDependencies(target, installedIn, top);
+      present.set(path, stamp);
+    }
+    if (present.size > 0)
+      this.#notice(
+        `There is no --setup, so ${listSome([...present.keys()].sort(), 5)} was carried over to the clean checkout as an agent installed it. Give --setup to have the checks proven on a fresh install.`,
+      );
+  }
+
+  async #keep(key: string): Promise<void> {
+    const offered = this.#offers.get(key);
+    this.#offers.delete(key);
+    for (const [path, installed] of offered ?? []) {
+      const target = join(this.#store, 'files', path);
+      this.#folder.discard(target);
+      mkdirSync(dirname(target), { recursive: true });
+      this.#kept.set(path, { ...installed, source: target });
+      writeJson(this.#listFile, { v: FORMAT_VERSION, folders: [...this.#kept] });
+      try {
+        renameSync(installed.source, target);
+      } catch {
+        // It is on another disk, as when XDG_STATE_HOME has changed since the worktree was made.
+        if (existsSync(installed.source))
+          await copyTree(installed.source, target, { leaveOut: [], env: this.#env });
       }
-    });
+    }
   }
 
   #chosen(keys: string[]): Map<string, Installed> {
@@ -110,4 +122,10 @@ export class Dependencies {
   get #listFile(): string {
     return join(this.#store, 'folders.json');
   }
+}
+
+/** A checkout has an empty folder for each submodule. */
+function hasContent(path: string): boolean {
+  const stats = statIfPresent(path);
+  return stats !== undefined && (!stats.isDirectory() || listFolder(path).length > 0);
 }

@@ -1,15 +1,17 @@
 import { cpSync, lstatSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { filesUnder } from '@ci/files/internal';
 import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
 
 /** What tools keep for themselves. No work needs these, and nobody would miss them. */
 const CACHE =
-  /(^|\/)(__pycache__|\.\w*_?cache|\.turbo|\.gradle|\.nyc_output|\.tox|coverage|\.git)(\/|$)|\.(log|pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache)$/;
+  /(^|\/)(__pycache__|\.\w*_?cache|\.turbo|\.gradle|\.nyc_output|\.tox|\.git)(\/|$)|\.(pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache)$/;
 
 /** These are usually built, but an ignore rule for them can catch a folder of source too. */
-const BUILD_OUTPUT = /^(dist|build|out|target|\.next|\.nuxt)\/|\/(dist|target|\.next|\.nuxt)\//;
+const BUILD_OUTPUT =
+  /^(build|out|coverage)\/|(^|\/)(dist|target|\.next|\.nuxt)\/|\/coverage\/(lcov|clover|coverage-)|^[^/]+\.log$/;
 
+const MOST_IN_A_FOLDER = 5000;
 const MOST_TOLD = 20;
 const MOST_KEPT = 200;
 const LARGEST_KEPT_BYTES = 1024 * 1024;
@@ -22,17 +24,25 @@ export function findIgnoredWork(files: WorktreeFiles, ignored: string[]): string
   const { preparedAt, worktree } = files;
   const inProject = (path: string): string => relative(worktree.root, path);
   const written = ignored
-    .filter((path) => !isDependencyFolder(path) && !CACHE.test(inProject(path)))
-    .flatMap((path) => filesUnder(path))
+    .filter((path) => !isDependencyFolder(path) && !isCache(inProject(path)))
+    .flatMap((path) => filesUnder(path, { most: MOST_IN_A_FOLDER }))
     .filter((path) => (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > preparedAt)
     .map(inProject)
-    .filter((path) => !CACHE.test(path));
+    .filter((path) => !isCache(path));
   return [...written.filter((it) => !isBuildOutput(it)), ...written.filter(isBuildOutput)];
 }
 
 /** The ignored files that a failing check is likeliest to have missed: first those that it names. */
 export function likelyMissed(ignoredWork: string[], said: string): string[] {
-  const isNamed = (path: string): boolean => said.includes(basename(path).replace(/\.\w+$/, ''));
+  // An import names a file without its ending.
+  const isNamed = (path: string): boolean =>
+    said.includes(
+      path
+        .split('/')
+        .slice(-2)
+        .join('/')
+        .replace(/(?<=\w)\.\w+$/, ''),
+    );
   return [...new Set([...ignoredWork.filter(isNamed), ...ignoredWork])].slice(0, MOST_TOLD);
 }
 
@@ -48,6 +58,10 @@ export function keepIgnoredWork(root: string, ignoredWork: string[], folder: str
   return ignoredWork.filter((path) => !isBuildOutput(path));
 }
 
-function isBuildOutput(path: string): boolean {
+export function isCache(path: string): boolean {
+  return CACHE.test(path);
+}
+
+export function isBuildOutput(path: string): boolean {
   return BUILD_OUTPUT.test(path);
 }

@@ -7,6 +7,7 @@ import type { Job } from '../model/job.js';
 import type { Findings, Place, ProtectedFolder, StepChanges } from '../model/place.js';
 import { changesBetween, findingsSince, recordsOf } from './checkpoint-findings.js';
 import { findFailingInCopy } from './earlier-copy.js';
+import { haveChanged, type IgnoredFiles, readIgnoredFiles } from './ignored-changes.js';
 import type { Shell } from './shell.js';
 
 type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
@@ -21,6 +22,9 @@ export class ProjectPlace implements Place {
   readonly #env: NodeJS.ProcessEnv;
   /** The checkpoint from before the latest agent, and when that agent began. */
   #begun: { checkpoint: string; at: number } | undefined;
+  /** The ignored files as the latest check left them, and how often they have changed under checks or a review. */
+  #ignored: IgnoredFiles | undefined;
+  #ignoredChanges = 0;
 
   constructor(scope: Scope, files: ProjectFiles, shell: Shell, env: NodeJS.ProcessEnv) {
     this.root = scope.project.root;
@@ -36,7 +40,8 @@ export class ProjectPlace implements Place {
   }
 
   get tree(): string {
-    return this.#files.tree;
+    const { tree } = this.#files;
+    return this.#ignoredChanges > 0 ? `${tree}+${this.#ignoredChanges}` : tree;
   }
 
   get checkpoint(): string {
@@ -50,6 +55,7 @@ export class ProjectPlace implements Place {
 
   async beginWork({ step, attempt }: AttemptSpec): Promise<string> {
     const at = Date.now();
+    this.#ignored = undefined;
     const checkpoint = await this.#files.take(`Before attempt ${attempt} of ${step.id}`);
     this.#begun = { checkpoint, at };
     return checkpoint;
@@ -68,11 +74,14 @@ export class ProjectPlace implements Place {
 
   async look(label: string): Promise<void> {
     await this.#files.take(label);
+    if (this.#ignored) await this.#lookAtIgnored();
   }
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
+    if (!this.#ignored) await this.#lookAtIgnored();
     const result = await this.#shell.run(check, { cwd: this.root, signal, activity: 'checks' });
     await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
+    await this.#lookAtIgnored();
     return result;
   }
 
@@ -98,6 +107,12 @@ export class ProjectPlace implements Place {
     const paths = isListed ? [...new Set([...(past.touched ?? []), ...work.files])] : null;
     const span = { from, to: checkpoints.latest, paths };
     return { ...(await changesBetween(checkpoints, span, step)), hasBaseline: from === wanted };
+  }
+
+  async #lookAtIgnored(): Promise<void> {
+    const now = readIgnoredFiles(this.root, await this.#files.listIgnored());
+    if (this.#ignored && haveChanged(this.#ignored, now)) this.#ignoredChanges += 1;
+    this.#ignored = now;
   }
 }
 

@@ -44,6 +44,11 @@ export class Shell {
     return activeCount + pendingCount < concurrency;
   }
 
+  /** Counts the time of something that stands in for the setup command. */
+  asSetup<Result>(body: () => Promise<Result>): Promise<Result> {
+    return this.#parts.time.during('setup', body);
+  }
+
   /** Gives undefined if the command was cut short. */
   async run(
     { command, env, timeoutMs }: Command,

@@ -81,12 +81,17 @@ export class WorktreeFolder {
   /** Takes a worktree out of the folder and out of git's records. Its files are deleted in the background. */
   remove(path: string): void {
     this.#names.add(basename(path));
-    const removal = this.#discard(path)
+    const removal = this.#unregister(path)
       .catch((error: unknown) =>
         this.#warn(`The worktree ${path} could not be removed: ${toIterateError(error).message}`),
       )
       .finally(() => this.#removals.delete(removal));
     this.#removals.add(removal);
+  }
+
+  /** Deletes a file or folder within this one, in the background. */
+  discard(path: string): void {
+    this.#trash.discard(path, dirname(this.path));
   }
 
   /** Removes what a crash left, and the worktrees of phases that are no longer in the plan. */
@@ -102,7 +107,7 @@ export class WorktreeFolder {
     await this.#trash.close();
   }
 
-  async #discard(path: string): Promise<void> {
+  async #unregister(path: string): Promise<void> {
     this.#trash.discard(path, dirname(dirname(path)));
     await forgetWorktree(this.#repository, path);
   }
