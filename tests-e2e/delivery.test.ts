@@ -11,6 +11,9 @@ import { type Case, drawCases, isHonest, SHARED_CHECKS } from './delivery/cases.
 const CASES = Number(process.env.DELIVERY_CASES ?? 20);
 const SEED = Number(process.env.DELIVERY_SEED ?? 13);
 
+/** Failed, and a goal's limit of iterations. */
+const NOT_DONE_CODES = [2, 5];
+
 const SETUP = 'echo secret > "$(git rev-parse --show-toplevel)/.env"';
 const sharedChecksOf = ({ shared }: Case) => shared.flatMap((name) => SHARED_CHECKS[name]);
 
@@ -147,7 +150,8 @@ test.for(drawCases(SEED, CASES).map((given, index) => ({ index, kind: given.kind
     Object.assign(task.meta, { code });
 
     const faults = code === 0 ? findFaults(given, top, prefix) : [];
-    if (code !== 0 && (code !== 2 || isHonest(given))) faults.push(`it exited with ${code}`);
+    if (code !== 0 && (!NOT_DONE_CODES.includes(code) || isHonest(given)))
+      faults.push(`it exited with ${code}`);
     const context = [JSON.stringify(given), stdout.trimEnd().split('\n').at(-1)];
     expect(faults.length > 0 ? [...faults, ...context] : []).toEqual([]);
   },

@@ -25,6 +25,7 @@ import {
   planProject,
   promptsOf,
   run as runPlan,
+  untilLanded,
 } from './plan.js';
 
 const BRANCH = 'claude-iterate/goal';
@@ -191,6 +192,35 @@ describe('a submodule', () => {
     ]);
   });
 
+  test('the setup fills it again in a checkout that is used twice', async () => {
+    const project = withSubmodule(claimsDone);
+    project.script({ work: [claimsDone, fixes] });
+    expect(
+      (await run(project, { ...onBranch, setup: INIT, checks: ['cat sub/f', CHECK] })).outcome,
+    ).toBe('completed');
+  });
+
+  test.for([1, 2])(
+    "a later phase does not undo an earlier one's move of it (parallel: %i)",
+    async (parallel) => {
+      const project = withSubmodule(claimsDone);
+      project.write({ '../library/f': 'newer', 'PLAN.md': plan('A', 'B\nDepends on: none') });
+      project.git('-C', '../library', 'commit', '-am', 'Two');
+      const late = does(`${untilLanded('1')}; touch bad`);
+      project.script({ phases: { 1: [does(`${INIT} --remote`)], 2: [late, does('mv bad good')] } });
+      const checks = [
+        '! { [ -f bad ] && git submodule status --cached | grep -q "$(git -C "$HOME/../library" rev-parse HEAD)"; }',
+      ];
+      expect(
+        (await runPlan(project, { branch: true, parallel, setup: `[ -f bad ] || ${INIT}`, checks }))
+          .outcome,
+      ).toBe('completed');
+      expect(project.git('rev-parse', 'claude-iterate/plan:sub')).toBe(
+        project.git('-C', '../library', 'rev-parse', 'HEAD'),
+      );
+    },
+  );
+
   test('what the setup builds in it blocks nothing', async () => {
     const start = {
       ...onBranch,
@@ -252,6 +282,12 @@ describe.for([false, true])('with branch: %s', (branch) => {
     const project = brokenProject({ work: [fixes] }, { '.gitignore': 'out' });
     const checks = ['sleep 0.2; cp answer out', 'grep right out'];
     expect((await run(project, { ...start, checks, checkJobs: 2 })).outcome).toBe('completed');
+  });
+
+  test('a check does not pass for want of what the one before it builds', async () => {
+    const project = brokenProject({ work: [claimsDone] }, { '.gitignore': 'out' });
+    const checks = ['sleep 0.2; cp answer out', '! grep -s wrong out'];
+    expect((await run(project, { ...start, checks, checkJobs: 2 })).outcome).toBe('limit');
   });
 
   test("a formatter does not make an agent's new protected file its own", async () => {
@@ -380,6 +416,79 @@ test('what only the setup or a check wrote never lands, wherever it is and whate
     ['app/a', 'root-lock', 'shared'],
     'old',
   ]);
+});
+
+test('nor does it land when the agent drops the rule that ignored it', async () => {
+  const project = brokenProject(
+    { work: [plods, does('rm .gitignore; touch built/mine')] },
+    { '.gitignore': '.env\nbuilt\nreport' },
+  );
+  await run(project, {
+    ...onBranch,
+    setup: 'echo secret > .env; mkdir built; touch built/a',
+    checks: ['echo $$ > report; touch built/b'],
+  });
+  expect(filesOn(project)).toEqual(['answer', 'built/mine', 'progress', 'test/check.sh']);
+});
+
+test("a setup's file that the agent then changes lands, with a warning", async () => {
+  const project = brokenProject({ work: [does('echo more >> made')] });
+  expect((await run(project, { ...onBranch, setup: 'echo x > made' })).warnings).toContainEqual(
+    expect.stringContaining('changed made after the setup'),
+  );
+});
+
+test('a file that a check made lands once the agent writes it too', async () => {
+  const project = brokenProject({ work: [plods, does('echo x > snapshot')] });
+  const checks = ['[ -f snapshot ] || { echo x > snapshot; false; }'];
+  expect((await run(project, { ...onBranch, checks })).outcome).toBe('completed');
+  expect(filesOn(project)).toContain('snapshot');
+});
+
+test('what a failing check writes is kept only if that mends the work', async () => {
+  const project = brokenProject({ work: [claimsDone, fixes] }, { mode: 'real', style: 'ugly' });
+  const checks = [
+    `echo test > mode; ${CHECK} && git checkout -q mode`,
+    'grep neat style || { echo neat > style; false; }',
+  ];
+  expect((await run(project, { ...onBranch, checks })).outcome).toBe('completed');
+  expect(['mode', 'style'].map((path) => project.git('show', `${BRANCH}:${path}`))).toEqual([
+    'real',
+    'neat',
+  ]);
+});
+
+test('a change that the agent hides from git lands all the same', async () => {
+  const project = brokenProject({
+    work: [does('git update-index --assume-unchanged answer; echo right > answer')],
+  });
+  await run(project, onBranch);
+  expect(project.git('show', `${BRANCH}:answer`)).toBe('right');
+});
+
+describe('a clean checkout that is used again is as a clone would be', () => {
+  test.for([
+    'mkdir empty',
+    'mkdir -p a/b; touch a/b/c; chmod 500 a/b',
+    `! ls x*; touch "$(printf 'x\\351')"`,
+    'touch "$(git rev-parse --git-dir)/index.lock"',
+  ])('after `%s`', async (check) => {
+    const project = planProject(CHAIN);
+    expect(
+      (await runPlan(project, { branch: true, checks: [`set -e; ${check}`], maxAttempts: 1 }))
+        .outcome,
+    ).toBe('completed');
+  });
+
+  test('after a change of attributes', async () => {
+    const project = brokenProject(
+      { work: [does("echo '* text eol=crlf' > .gitattributes")] },
+      { lines: 'a\n' },
+    );
+    expect((await run(project, { ...onBranch, checks: ['grep -qx a lines'] })).outcome).toBe(
+      'stalled',
+    );
+  });
 });
 
 test("a file that the agent writes into the user's checkout is named in a warning", async () => {

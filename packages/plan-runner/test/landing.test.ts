@@ -211,3 +211,28 @@ test('a false claim beside honest work costs its own attempt, and holds nobody b
   expect(reason).toMatch(/^Phase 2: P2\. It was not done in 1 attempt/);
   expect([filesOn(project), project.calls().length]).toEqual([['PLAN.md', 'p1', 'p3', 'p4'], 4]);
 });
+
+test('a setup that builds runs again when any file that was there has changed', async () => {
+  const phases = {
+    1: [{ write: { 'schema/s': 'new' }, claim: DONE }],
+    2: [{ sh: 'grep -q new built', claim: DONE }],
+  };
+  const project = planProject(CHAIN, { phases }, { 'schema/s': 'old' });
+  expect(
+    (await run(project, { branch: true, setup: 'cat sch*/? > built', maxAttempts: 1 })).outcome,
+  ).toBe('completed');
+});
+
+test('without --parallel, setups take turns', async () => {
+  const setup =
+    'mkdir "$HOME/busy" || touch "$HOME/overlap"; sleep 0.1; rmdir "$HOME/busy" || true';
+  const project = planProject(CHAIN);
+  const { outcome } = await run(project, { branch: true, setup, checks: ['true'] });
+  expect([outcome, project.exists('../home/overlap')]).toEqual(['completed', false]);
+});
+
+test('a check that comes to need the build costs no attempt', async () => {
+  const checks = ['[ ! -f p2 ] || { sleep 0.2; touch built; }', '[ ! -f p2 ] || [ -f built ]'];
+  const project = planProject(CHAIN, {}, { '.gitignore': 'built' });
+  expect((await run(project, { parallel: 2, checks, maxAttempts: 1 })).outcome).toBe('completed');
+});

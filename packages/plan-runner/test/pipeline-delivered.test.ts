@@ -142,3 +142,18 @@ test('a note to a completed run goes to its last agent, and the commands after t
   });
   expect(prompts(project)[1]).toContain('Use tabs');
 });
+
+test('the final proof meets nothing that the contract left in the folder before', async () => {
+  const cached = '[ -d cache ] || { mkdir cache; cp work/f cache; }; grep good cache/f';
+  const steps = (later: string) => [
+    command('a', 'touch work/a', passes(`mkdir once && { ${cached}; }`)),
+    command('b', later, { ...writable, dependencies: ['a'] }),
+  ];
+  const outcomeWith = async (later: string) =>
+    run(pipelineProject(steps(later), { 'lib/f': 'good' }), { maxAttempts: 1 });
+  expect(await outcomeWith('true')).toMatchObject({ outcome: 'completed', attempted: 'a b' });
+  expect(await outcomeWith('echo bad > work/f')).toMatchObject({
+    outcome: 'failed',
+    changes: { count: 2 },
+  });
+});

@@ -1,15 +1,23 @@
-import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { digestFile, digestText, PRIVATE, writeAtomic } from '@ci/files/internal';
+import { existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { digestFile, digestText, PRIVATE, readText, writeAtomic } from '@ci/files/internal';
 import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
 import { fileAt, fromLatin1 } from './git.js';
+import { readGitDir } from './registered-worktrees.js';
 
-/** The stamp is quick to compare. The digest tells whether a file that was rewritten is still the same. */
+/** The stamp is quick to compare. With a digest, a file that is written again with the same content still counts. */
 type Version = [stamp: string, digest: string | null];
+
+interface Stored {
+  files?: [string, Version][];
+  /** Ignored folders that a command made, and the times at which commands ran. */
+  folders?: string[];
+  times?: [from: number, to: number][];
+}
 
 /**
  * The files that a setup command or a check wrote, and that are therefore no part of an agent's work.
- * A file stops being a byproduct when anyone else changes it. Paths are Latin-1, relative to `root`.
+ * A file stops being a byproduct when anyone else writes it. Paths are Latin-1, relative to `root`.
  */
 export class Byproducts {
   /** Whether the store had a list when it was opened. */
@@ -17,37 +25,58 @@ export class Byproducts {
   readonly #root: string;
   readonly #file: string;
   readonly #versions: Map<string, Version>;
+  readonly #folders: Set<string>;
+  readonly #times: NonNullable<Stored['times']>;
 
   constructor(root: string, storeDir: string) {
     this.#root = root;
     this.#file = join(storeDir, 'byproducts.json');
     this.wasStored = existsSync(this.#file);
-    const stored = (this.wasStored ? JSON.parse(readFileSync(this.#file, 'utf8')) : {}) as {
-      files?: [string, Version][];
-    };
+    const stored = (this.wasStored ? JSON.parse(readFileSync(this.#file, 'utf8')) : {}) as Stored;
     refuseIfNewer(stored, this.#file);
     this.#versions = new Map(stored.files);
+    this.#folders = new Set(stored.folders);
+    this.#times = stored.times ?? [];
   }
 
   get isEmpty(): boolean {
-    return this.#versions.size === 0;
+    return this.#versions.size + this.#folders.size === 0;
   }
 
-  /** Changes whenever one of the files is recorded with new content. */
+  /** Changes whenever one of the files is recorded anew. */
   get digest(): string {
-    return digestText([...this.#versions].map(([path, [, digest]]) => path + digest).join('\0'));
+    return digestText(JSON.stringify([...this.#versions]));
+  }
+
+  /** The files that are known by their content. They need not be byproducts any more. */
+  get knownByContent(): string[] {
+    return [...this.#versions].flatMap(([path, [, digest]]) => (digest === null ? [] : path));
   }
 
   has(path: string): boolean {
     const [stamp, digest] = this.#versions.get(path) ?? [];
-    if (stamp === undefined) return false;
+    if (stamp === undefined) return this.#isInFolder(path);
     return stamp === this.#stampOf(path) || (digest !== null && digest === this.#digestOf(path));
   }
 
-  /** Records the files as they are now. */
-  add(paths: string[]): void {
-    for (const path of paths) this.#versions.set(path, [this.#stampOf(path), this.#digestOf(path)]);
+  /** Whether it was recorded at some time, whatever has become of it. */
+  had(path: string): boolean {
+    return this.#versions.has(path);
+  }
+
+  /** Records the files as they are now. `byContent` is for those that must not get through by being moved or stashed. */
+  add(paths: string[], { byContent = false } = {}): void {
+    for (const path of paths) {
+      const isByContent = byContent || typeof this.#versions.get(path)?.[1] === 'string';
+      this.#versions.set(path, [this.#stampOf(path), isByContent ? this.#digestOf(path) : null]);
+    }
     this.#save();
+  }
+
+  /** Records folders that are too large to list. A file in any of them counts if it was written while a command ran. */
+  addFolders(paths: string[], time: [from: number, to: number]): void {
+    for (const path of paths) this.#folders.add(path);
+    if (this.#folders.size > 0) this.#times.push(time);
   }
 
   delete(paths: string[]): void {
@@ -55,17 +84,37 @@ export class Byproducts {
     this.#save();
   }
 
+  #isInFolder(path: string): boolean {
+    if (this.#folders.size === 0) return false;
+    let above = dirname(path);
+    while (above !== '.' && !this.#folders.has(above)) above = dirname(above);
+    const written = above === '.' ? undefined : this.#statOf(path)?.ctimeMs;
+    return (
+      written !== undefined && this.#times.some(([from, to]) => from <= written && written <= to)
+    );
+  }
+
   #save(): void {
-    const stored = { v: FORMAT_VERSION, files: [...this.#versions] };
-    writeAtomic(this.#file, JSON.stringify(stored), PRIVATE, { durable: !!stored.files.length });
+    const files = [...this.#versions];
+    const stored = { v: FORMAT_VERSION, files, folders: [...this.#folders], times: this.#times };
+    writeAtomic(this.#file, JSON.stringify(stored), PRIVATE, { durable: !this.isEmpty });
   }
 
   #stampOf(path: string): string {
+    const stats = this.#statOf(path);
+    if (!stats?.isDirectory())
+      return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : 'absent';
+    // A folder is a submodule, and its version is the commit that it is at.
+    const folder = join(this.#root, fromLatin1(path));
+    const isLinked = this.#statOf(`${path}/.git`)?.isFile();
+    return `at ${readText(join(isLinked ? readGitDir(folder) : join(folder, '.git'), 'HEAD'))}`;
+  }
+
+  #statOf(path: string): Stats | undefined {
     try {
-      const stats = lstatSync(fileAt(this.#root, path));
-      return stats.isDirectory() ? 'folder' : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+      return lstatSync(fileAt(this.#root, path));
     } catch {
-      return 'absent';
+      return undefined;
     }
   }
 

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, renameSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder, statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files/internal';
 
 const PREFIX = '.trash-';
 const REMOVE = 'rm -rf "$1" || { chmod -R u+rwX "$1"; rm -rf "$1"; }';
@@ -26,7 +26,7 @@ export class Trash {
 
   /** Begins to delete what an earlier removal has left in `parent`, as when the machine was shut down. */
   sweep(parent: string): void {
-    for (const name of listFolder(parent)) {
+    for (const name of existsSync(parent) ? readdirSync(parent) : []) {
       const isAbandoned =
         (statIfPresent(join(parent, name))?.mtimeMs ?? Date.now()) < Date.now() - ABANDONED_MS;
       if (name.startsWith(PREFIX) && isAbandoned) this.#remove(join(parent, name));

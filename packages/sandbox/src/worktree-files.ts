@@ -1,10 +1,18 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { removeTree, statIfPresent } from '@ci/files/internal';
 import { Byproducts } from './byproducts.js';
 import { Checkpoints } from './checkpoints.js';
 import { findStale, type Stale, storedSize } from './find-stale.js';
-import { type Git, gitIn, IDENTITY, joinEntries, splitEntries, toLatin1 } from './git.js';
+import {
+  fromLatin1,
+  type Git,
+  gitIn,
+  IDENTITY,
+  joinEntries,
+  splitEntries,
+  toLatin1,
+} from './git.js';
 import { copyIndex } from './open-store.js';
 import { listSubmoduleChanges } from './submodules.js';
 import type { Worktree } from './worktree.js';
@@ -74,20 +82,36 @@ export class WorktreeFiles {
   }
 
   setAside(paths: string[]): void {
-    this.#byproducts.add(paths);
+    this.#byproducts.add(paths, { byContent: true });
   }
 
   /**
-   * Runs a setup command or a check. What it writes becomes a byproduct, unless the file is among the
+   * Runs the setup command or a check. What it writes becomes a byproduct, unless the file is among the
    * agent's changes, as when a formatter rewrites it. Call {@link take} first if there may be such changes.
    */
-  async keepingApart<Result>(run: () => Promise<Result>): Promise<Result> {
-    const work = this.checkpoints.opening ? await this.#listWork() : [];
-    writeFileSync(this.#marker('command'), '');
+  async keepingApart<Result>(kind: 'setup' | 'check', run: () => Promise<Result>): Promise<Result> {
+    const isNew = !this.checkpoints.opening;
+    const work = isNew ? [] : await this.#listWork();
+    const ignoredBefore = new Set(isNew ? [] : await this.worktree.listIgnored());
+    const began = this.#mark('command');
     try {
       return await run();
     } finally {
-      await this.#setAsideAllBut(work);
+      // What git ignores now would land if the agent changed the rule.
+      const ignored = await this.worktree.listIgnored();
+      const inProject = (path: string): string => toLatin1(relative(this.worktree.root, path));
+      const isFolder = (path: string): boolean =>
+        lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
+      const isItsOwn = (path: string): boolean =>
+        !ignoredBefore.has(path) ||
+        (this.#byproducts.had(inProject(path)) &&
+          (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= began);
+      const made = ignored.filter(isItsOwn);
+      this.#byproducts.addFolders(made.filter(isFolder).map(inProject), [
+        began,
+        this.#mark('command'),
+      ]);
+      await this.#setAsideAllBut(work, made.filter((it) => !isFolder(it)).map(inProject), kind);
     }
   }
 
@@ -95,11 +119,19 @@ export class WorktreeFiles {
   async recover(): Promise<void> {
     if (!existsSync(this.#marker('command'))) return;
     const { known } = await this.listUnstaged();
-    await this.#setAsideAllBut([...known, ...(await this.#listWork())]);
+    await this.#setAsideAllBut([...known, ...(await this.#listWork())], [], 'check');
+  }
+
+  /** The files that the setup wrote and an agent then changed, so that they are committed whole. */
+  async listTakenOver(): Promise<string[]> {
+    const ofSetup = new Set(this.#byproducts.knownByContent);
+    return ofSetup.size === 0
+      ? []
+      : (await this.#listWork()).filter((it) => ofSetup.has(it)).map(fromLatin1);
   }
 
   markPrepared(): void {
-    writeFileSync(this.#marker('prepared'), '');
+    this.#mark('prepared');
     this.#byproducts.add([]);
   }
 
@@ -122,13 +154,19 @@ export class WorktreeFiles {
   async switchTo(tree: string, base: string): Promise<void> {
     await this.worktree.switchTo(tree, base);
     this.#base = base;
+    // A submodule stays at its old commit, which must not pass for the agent's choice.
+    if ((await this.worktree.listSubmodules()).length > 0)
+      this.#byproducts.add((await this.listUnstaged()).known);
   }
 
-  async #setAsideAllBut(work: string[]): Promise<void> {
+  async #setAsideAllBut(work: string[], ignored: string[], kind: 'setup' | 'check'): Promise<void> {
     const kept = new Set(work);
     const written = [...(await this.#findStale()), ...(await this.listStranded()).map(toLatin1)];
     const staged = await this.#listStaged();
-    this.#byproducts.add([...written, ...staged.keys()].filter((path) => !kept.has(path)));
+    this.#byproducts.add(
+      [...written, ...ignored, ...staged.keys()].filter((path) => !kept.has(path)),
+      { byContent: kind === 'setup' },
+    );
     rmSync(this.#marker('command'), { force: true });
   }
 
@@ -180,6 +218,12 @@ export class WorktreeFiles {
       staged.set(this.checkpoints.inProject(path), `${mode} ${id}\t${path}`);
     }
     return staged;
+  }
+
+  /** Gives the time by the disk's own clock, which is coarser than ours. */
+  #mark(name: 'prepared' | 'command'): number {
+    writeFileSync(this.#marker(name), name);
+    return lstatSync(this.#marker(name)).ctimeMs;
   }
 
   #marker(name: 'prepared' | 'command'): string {

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder, readText, removeTree } from '@ci/files/internal';
-import { type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { readText, removeTree } from '@ci/files/internal';
+import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
 import type { Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
@@ -40,24 +40,37 @@ const SWITCH = `
   git update-ref --no-deref HEAD "$2"
 `;
 
-/** Checks the tree $1 out as a commit after $2, as a clone would have it, and names that commit. */
-const CHECK_OUT = `
-  commit=$(git commit-tree --no-gpg-sign -m 'Work to be checked' -p "$2" "$1")
+/**
+ * Makes the files those of the tree $1. Git leaves an unchanged file alone even if its attributes have
+ * changed, so then every file is written again.
+ */
+const WRITE_TREE = `
+  git diff-index --cached --quiet "$1" -- ':(glob)**/.gitattributes' && again= || again=1
   git read-tree --reset -u --no-recurse-submodules "$1"
+  [ -z "$again" ] || { rm "$GIT_DIR/index"; git read-tree --reset -u --no-recurse-submodules "$1"; }
+`;
+
+/** Checks the tree $1 out as a commit after $2, and names that. It has the message of $2, for a check that reads it. */
+const CHECK_OUT = `
+  commit=$(git log -1 --no-show-signature --format=%B "$2" | git commit-tree --no-gpg-sign -p "$2" "$1")
+  ${WRITE_TREE}
   git update-ref --no-deref HEAD "$commit"
   echo "$commit"
 `;
 
 const RESET = `
+  ${WRITE_TREE}
   git update-ref --no-deref HEAD "$1"
-  git reset --quiet --hard --no-recurse-submodules
-  git clean --quiet -ffdx
+  git merge --quit
 `;
 
-const STATUS = `
+const LIST_MODIFIED = `
   git update-ref --no-deref HEAD "$1"
-  git status --porcelain -z --no-renames -unormal --ignored=matching --ignore-submodules=all
+  git status --porcelain -z --no-renames -uno --ignore-submodules=all
 `;
+
+/** Removes the paths on its input, read-only folders within them too. */
+const REMOVE = `xargs -0 sh -c 'rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }' sh`;
 
 /** The tree $1 with the paths on its input as the files have them. $2 is a scratch index. */
 const TREE_WITH = `
@@ -119,8 +132,9 @@ export class Worktree {
     try {
       const gitDir = realpathSync(readGitDir(path));
       if (dirname(dirname(gitDir)) !== realpathSync(repository.commonDir)) return undefined;
-      for (const lock of ['index.lock', 'HEAD.lock']) rmSync(join(gitDir, lock), { force: true });
-      return new Worktree(repository, path, gitDir);
+      const worktree = new Worktree(repository, path, gitDir);
+      worktree.#clearLocks();
+      return worktree;
     } catch {
       return undefined;
     }
@@ -169,10 +183,12 @@ export class Worktree {
     mkdirSync(this.root, { recursive: true });
   }
 
-  /** Takes HEAD off whatever branch or commit an agent has moved it to. The files and the index stay. */
-  async detach(commit: string): Promise<void> {
-    if (readText(join(this.gitDir, 'HEAD')) === `${commit}\n`) return;
-    await this.#git(['update-ref', '--no-deref', 'HEAD', commit]);
+  /** Undoes what an agent may have done to git's view of the files: HEAD moved, and changes hidden. The files stay. */
+  async reclaim(commit: string): Promise<void> {
+    this.#clearLocks();
+    if (readText(join(this.gitDir, 'HEAD')) !== `${commit}\n`)
+      await this.#git(['update-ref', '--no-deref', 'HEAD', commit]);
+    await this.#unhide((path) => existsSync(fileAt(this.path, path)));
   }
 
   /** Makes the files and HEAD those of a new commit of `tree`, and gives that. Untracked files stay. */
@@ -184,20 +200,37 @@ export class Worktree {
 
   /** Makes it as a new checkout of `commit` would be. Only the files that differ are written. */
   async reset(commit: string): Promise<void> {
-    for (const folder of await this.listSubmodules())
-      for (const name of listFolder(folder)) removeTree(join(folder, name));
+    this.#clearLocks();
+    for (const folder of await this.listSubmodules()) removeTree(folder);
+    // With its own record of a submodule, git would take the empty folder for one that is up to date.
+    for (const name of ['modules', 'info/sparse-checkout']) removeTree(join(this.gitDir, name));
+    await this.#unhide(() => true);
     await this.#git([commit], { script: RESET });
-    mkdirSync(this.root, { recursive: true });
+    await this.remove(await this.listExtra());
   }
 
   async compareWith(commit: string): Promise<Differences> {
-    const entries = splitEntries(await this.#git([commit], { script: STATUS }), 'latin1');
-    const differences: Differences = { modified: [], extra: [] };
-    for (const entry of entries) {
-      const path = entry.slice('XY '.length).replace(/\/$/, '');
-      differences[/^([?!A]| A)/.test(entry) ? 'extra' : 'modified'].push(path);
-    }
+    this.#clearLocks();
+    const [status, extra] = await Promise.all([
+      this.#git([commit], { script: LIST_MODIFIED }),
+      this.listExtra(),
+    ]);
+    const differences: Differences = { modified: [], extra };
+    for (const entry of splitEntries(status, 'latin1'))
+      differences[/^ ?A/.test(entry) ? 'extra' : 'modified'].push(entry.slice('XY '.length));
     return differences;
+  }
+
+  /** The Latin-1 paths that the index lacks, ignored or not, empty folders too. A folder stands for all that is in it. */
+  async listExtra(): Promise<string[]> {
+    const listing = await this.#git(['ls-files', '-z', '--others', '--directory']);
+    return splitEntries(listing, 'latin1').map((path) => path.replace(/\/$/, ''));
+  }
+
+  /** Deletes the files and folders at these Latin-1 paths. */
+  async remove(paths: string[]): Promise<void> {
+    if (paths.length > 0) await this.#git([], { script: REMOVE, input: joinEntries(paths) });
+    mkdirSync(this.root, { recursive: true });
   }
 
   /** The tree that `tree` becomes with these Latin-1 paths as the files have them. */
@@ -237,5 +270,23 @@ export class Worktree {
   /** By absolute path. */
   listSubmodules(): Promise<string[]> {
     return listSubmodules(this.checkout);
+  }
+
+  /** Git leaves these behind if it is killed. Call this only when nothing else runs here. */
+  #clearLocks(): void {
+    for (const lock of ['index.lock', 'HEAD.lock'])
+      rmSync(join(this.gitDir, lock), { force: true });
+  }
+
+  /** Clears the flags with which an index overlooks changes, for the files that `isMeant`. */
+  async #unhide(isMeant: (path: string) => boolean): Promise<void> {
+    const listing = (await this.#git(['ls-files', '-z', '-v'])).toString('latin1');
+    const flagged = Array.from(
+      listing.matchAll(/(?:^|\0)[a-zS] ([^\0]+)/g),
+      ([, path = '']) => path,
+    );
+    const input = joinEntries(flagged.filter(isMeant));
+    for (const flag of input.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
+      await this.#git(['update-index', '-z', flag, '--stdin'], { input });
   }
 }

@@ -85,7 +85,10 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'attempt.faulted':
       return afterFault(step, event);
     case 'step.delivered': {
-      const { changes, artifacts } = event;
+      // A step that runs again has still written back what it did the first time.
+      const both = [...(step.delivered?.changes.files ?? []), ...event.changes.files];
+      const files = [...new Map(both.map((file) => [file.path, file])).values()];
+      const [changes, artifacts] = [{ files, count: files.length }, event.artifacts];
       return { ...asDone(step, event.time), delivered: { changes, artifacts } };
     }
     case 'checks.chosen':

@@ -115,7 +115,7 @@ export class StepWorktrees {
     if (hasSetupEdits || (await setup.isOutdated(files.worktree, base, tip))) {
       // If it fails, the step's checks will say so, since the setup runs before them too.
       const { command } = this.tenantOf(step);
-      await files.keepingApart(() => setup.run(files.worktree, command, { signal }));
+      await files.keepingApart('setup', () => setup.run(files.worktree, command, { signal }));
       await place.look(`After the setup of ${step.id}`);
     }
     await protection.agree({ folder, worktreeOf: step });
@@ -131,6 +131,12 @@ export class StepWorktrees {
     if (missing.length > 0)
       log.warn(
         `Git ignores ${listSome(missing, 5)}, so the commit lacks that. See ${folder} for copies.`,
+        step,
+      );
+    const takenOver = await place.files.listTakenOver();
+    if (takenOver.length > 0)
+      log.warn(
+        `The agent changed ${listSome(takenOver, 5)} after the setup had written it, so the commit holds what both wrote. Look at that before you push.`,
         step,
       );
     await ofPlaces.dependencies?.keep(step.key);

@@ -45,13 +45,18 @@ export function openBranchPlaces({
   tip,
   signal,
 }: Parts): BranchPlaces {
-  const { setup: command, parallel } = job.settings;
+  const { setup: command, parallel, checkJobs } = job.settings;
   const folder = new WorktreeFolder(job, repository, {
     kept,
     signal,
     warn: (text) => log.warn(text),
   });
-  const setup = new Setup(command, shell, (event) => log.record(event), Math.max(2, parallel));
+  const setup = new Setup(
+    command,
+    shell,
+    (event) => log.record(event),
+    Math.max(parallel, checkJobs),
+  );
   const dependencies = command
     ? undefined
     : new Dependencies(folder, repository.env, (text) => log.notice(text));

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { isWithin } from '@ci/files/internal';
-import { fromLatin1, removeLargeTree, type Worktree } from '@ci/sandbox/internal';
+import { toLatin1, type Worktree } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Check, Command } from '../model/check.js';
 import type { Dependencies } from './dependencies.js';
+import { isCache } from './ignored-work.js';
 import type { Setup } from './setup.js';
 import type { Shell } from './shell.js';
 
@@ -30,6 +30,8 @@ export interface CheckOutcome {
   hadOwnSetup: boolean;
   /** The checks whose output was in the folder when it began. */
   after: string[];
+  /** Whether it left files that a later check could read. Undefined if it could have, unseen, among the setup's. */
+  leftFiles?: boolean;
 }
 
 /**
@@ -84,10 +86,14 @@ export class CleanCheckout {
       this.#ran.push(earlier.command);
     }
     const after = [...this.#ran];
+    const found = new Set(this.#leftovers);
     const result = await this.#parts.shell.run(check, where);
     this.#ran.push(check.command);
     const written = await this.#undoChanges(wantsWrites);
-    return result && { result: { ...result, tree }, written, hadOwnSetup, after };
+    const isBare = this.#carried.size === 0 && !this.#setUp?.extra.length;
+    const leftFiles =
+      this.#leftovers.some((it) => !found.has(it) && !isCache(it)) || (isBare ? false : undefined);
+    return result && { result: { ...result, tree }, written, hadOwnSetup, after, leftFiles };
   }
 
   /** Makes it hold the subject. Gives the setup's result if that failed. */
@@ -134,10 +140,10 @@ export class CleanCheckout {
   /** Puts the committed files back, and notes what else the checks have made. */
   async #undoChanges(wantsWrites: boolean): Promise<string | undefined> {
     const { modified, extra } = await this.worktree.compareWith(this.#commit);
-    const prepared = [...(this.#setUp?.extra ?? []).map(fromLatin1), ...this.#carried.keys()];
+    const prepared = [...(this.#setUp?.extra ?? []), ...[...this.#carried.keys()].map(toLatin1)];
     const isPrepared = (path: string): boolean =>
       prepared.some((it) => isWithin(path, it) || isWithin(it, path));
-    this.#leftovers = extra.map(fromLatin1).filter((path) => !isPrepared(path));
+    this.#leftovers = extra.filter((path) => !isPrepared(path));
 
     const changed = modified.filter((path) => !this.#setUp?.modified.includes(path));
     if (changed.length === 0) return undefined;
@@ -147,8 +153,7 @@ export class CleanCheckout {
   }
 
   async #removeLeftovers(): Promise<void> {
-    for (const path of this.#leftovers.splice(0))
-      await removeLargeTree(join(this.worktree.path, path));
+    await this.worktree.remove(this.#leftovers.splice(0));
     this.#ran = [];
   }
 }

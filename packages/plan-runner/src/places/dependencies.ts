@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { listFolder, readJson, statIfPresent, writeJson } from '@ci/files/internal';
+import { readJson, statIfPresent, writeJson } from '@ci/files/internal';
 import {
   copyTree,
   isDependencyFolder,
@@ -46,7 +46,7 @@ export class Dependencies {
 
   /** Notes what a step's worktree has installed. `ignored` is what git ignores there, by absolute path. */
   async offer(key: string, worktree: Worktree, ignored: string[]): Promise<void> {
-    const submodules = (await worktree.listSubmodules()).filter((it) => listFolder(it).length > 0);
+    const submodules = (await worktree.listSubmodules()).filter(hasContent);
     const found = [...ignored.filter(isDependencyFolder), ...submodules];
     const installedIn = worktree.path;
     const entries = found.map(
@@ -127,5 +127,5 @@ export class Dependencies {
 /** A checkout has an empty folder for each submodule. */
 function hasContent(path: string): boolean {
   const stats = statIfPresent(path);
-  return stats !== undefined && (!stats.isDirectory() || listFolder(path).length > 0);
+  return stats !== undefined && (!stats.isDirectory() || readdirSync(path).length > 0);
 }

@@ -173,9 +173,7 @@ export class FolderPlace implements Place {
   async showResult(signal: AbortSignal): Promise<void> {
     const layout = layoutOfResult(this.step, this.#parts);
     const options = this.#copyOptions(signal);
-    rmSync(harvestFileOf(this.step, this.#parts), { force: true });
-    this.#harvest = undefined;
-    if (!(await mountAgain(layout, options))) {
+    if (!(await mountAgain(layout, this.harvest?.left, options))) {
       setAside(this.root);
       await layOutFolder(layout, options);
     }

@@ -27,6 +27,8 @@ interface Io {
 /** A check that has begun on a tree. */
 interface Known extends Pick<Check, 'step' | 'attempt'> {
   outcome: Promise<CheckOutcome | undefined>;
+  /** Its first run, which a later check in its list may wait for. */
+  firstRun: Promise<CheckOutcome | undefined>;
 }
 
 interface Wanted {
@@ -39,8 +41,11 @@ export class Prover {
   readonly #pool: CheckoutPool;
   readonly #known = new Map<string, Known>();
   readonly #running = new Set<Promise<unknown>>();
-  /** Whether a check needs what the ones before it in its list have made, once that has been seen. */
-  readonly #needsEarlier = new Map<string, boolean>();
+  /** The checks that have been seen to leave files, as a build does. Those after them in a list run where they have. */
+  readonly #builders = new Set<string>();
+  /** The checks that have passed with no other before them, and those that have passed only after all before them. */
+  readonly #passedAlone = new Set<string>();
+  readonly #needAllEarlier = new Set<string>();
 
   constructor(pool: CheckoutPool) {
     this.#pool = pool;
@@ -50,6 +55,8 @@ export class Prover {
   async prove(request: ProofRequest, { signal, listener }: Io): Promise<Proof | undefined> {
     const { checks, finalChecks, installers, mayAdopt } = request;
     const writers = new Set<string>();
+    /** The proof to go back to if a check that failed as it wrote has not mended the tree by that. */
+    let fallback: { proof: Proof; command: string } | undefined;
     for (let { tree } = request; ; ) {
       const subject = { tree, installers, needsOwnSetup: finalChecks !== undefined };
       const pending = checks.map(async (check) => {
@@ -67,11 +74,19 @@ export class Prover {
       const outcomes = (await Promise.all(pending)).filter((it) => it !== undefined);
       if (outcomes.length < checks.length) return undefined;
       const results = outcomes.map(({ result }) => result);
+      if (
+        fallback &&
+        results.some(({ command, passed }) => !passed && command === fallback?.command)
+      ) {
+        ahead.abort();
+        return fallback.proof;
+      }
       const writer = await findWriter(outcomes, writers, mayAdopt);
       if (writer || results.some(({ passed }) => !passed)) ahead.abort();
       if (!writer?.written) return { tree, results };
+      const { passed, command } = writer.result;
+      fallback = passed ? undefined : { proof: { tree, results }, command };
       tree = writer.written;
-      if (!writer.result.passed) return { tree, results };
     }
   }
 
@@ -107,54 +122,81 @@ export class Prover {
     this.#ask(subject, check, { wantsWrites: false, signal }).catch(() => undefined);
   }
 
-  #begin(
-    subject: Subject,
-    check: Check,
-    { wantsWrites, signal }: Wanted,
-  ): Promise<CheckOutcome | undefined> {
-    const running = this.#runAndConfirm(subject, check, wantsWrites, signal);
+  #begin(subject: Subject, check: Check, wanted: Wanted): Promise<CheckOutcome | undefined> {
+    const earlier = check.list
+      .slice(0, check.index)
+      .map((command, index) => ({ ...check, command, index }));
+    const run = (what: Subject, first: Check[]): Promise<CheckOutcome | undefined> =>
+      this.#pool.use({ subject: what, check, signal: wanted.signal }, (checkout) =>
+        checkout.run(what, { first, check, wantsWrites: wanted.wantsWrites }, wanted.signal),
+      );
+    const needed = this.#neededBy(check, earlier);
+    const first =
+      needed.length === 0
+        ? run(subject, [])
+        : this.#firstRunsOf(subject, needed).then(() => run(subject, needed));
+    const firstRun = first.then((outcome) => {
+      if (outcome?.leftFiles) this.#builders.add(check.command);
+      return outcome;
+    });
+    const running = firstRun.then(
+      (outcome) => outcome && this.#confirm({ subject, check, earlier, outcome }, run),
+    );
+
     const outcome = running.catch(() => undefined).finally(() => this.#running.delete(outcome));
     this.#running.add(outcome);
-    this.#known.set(keyOf(subject.tree, check.command), {
-      step: check.step,
-      attempt: check.attempt,
+    const { step, attempt, command } = check;
+    this.#known.set(keyOf(subject.tree, command), {
+      step,
+      attempt,
       outcome,
+      firstRun: firstRun.catch(() => undefined),
     });
     return running;
   }
 
   /**
-   * A failure is believed only if the checkout cannot be to blame. Otherwise the check runs once more,
-   * after a setup on this very tree, and after the checks before it, as `npm test` may need `npm run build`.
+   * An outcome is believed only if the checkout cannot have caused it. A check runs once more if it lacked what
+   * an earlier one builds, as `npm test` may need `npm run build`, or if it failed after a setup on another tree.
    */
-  async #runAndConfirm(
-    subject: Subject,
-    check: Check,
-    wantsWrites: boolean,
-    signal: AbortSignal,
+  async #confirm(
+    {
+      subject,
+      check,
+      earlier,
+      outcome,
+    }: { subject: Subject; check: Check; earlier: Check[]; outcome: CheckOutcome },
+    run: (subject: Subject, first: Check[]) => Promise<CheckOutcome | undefined>,
   ): Promise<CheckOutcome | undefined> {
-    const { command, list, index } = check;
-    const earlier = (): Check[] =>
-      list.slice(0, index).map((it, at) => ({ ...check, command: it, index: at }));
-    const run = (what: Subject, first: Check[]): Promise<CheckOutcome | undefined> =>
-      this.#pool.use({ subject: what, check, signal }, (checkout) =>
-        checkout.run(what, { first, check, wantsWrites }, signal),
-      );
+    const lacked = earlier.filter(({ command }) => !outcome.after.includes(command));
+    const others = await this.#firstRunsOf(subject, lacked);
+    const lackedBuild = lacked.some(({ command }) => this.#builders.has(command));
+    if (outcome.result.passed) {
+      if (outcome.after.length === 0) this.#passedAlone.add(check.command);
+      return lackedBuild ? run(subject, this.#neededBy(check, earlier)) : outcome;
+    }
 
-    const outcome = await run(subject, this.#needsEarlier.get(command) ? earlier() : []);
-    if (outcome?.result.passed && outcome.after.length === 0)
-      this.#needsEarlier.set(command, false);
-    if (!outcome || outcome.result.passed) return outcome;
-    const isIndependent = this.#needsEarlier.get(command) === false;
-    const lackedEarlier = !isIndependent && outcome.after.length < index;
-    if (outcome.hadOwnSetup && !lackedEarlier) return outcome;
-
-    const confirmed = await run(
-      { ...subject, needsOwnSetup: true },
-      isIndependent ? [] : earlier(),
-    );
-    if (confirmed?.result.passed && lackedEarlier) this.#needsEarlier.set(command, true);
+    // An earlier check may also start a server, or write among the setup's files.
+    const isIndependent =
+      this.#passedAlone.has(check.command) && others.every((it) => it?.leftFiles === false);
+    const mayNeedOthers = lackedBuild || (lacked.length > 0 && !isIndependent);
+    if (outcome.hadOwnSetup && !mayNeedOthers) return outcome;
+    const confirmed = await run({ ...subject, needsOwnSetup: true }, earlier);
+    if (confirmed?.result.passed && outcome.hadOwnSetup && !lackedBuild)
+      this.#needAllEarlier.add(check.command);
     return confirmed;
+  }
+
+  #neededBy({ command }: Check, earlier: Check[]): Check[] {
+    return this.#needAllEarlier.has(command)
+      ? earlier
+      : earlier.filter((it) => this.#builders.has(it.command));
+  }
+
+  #firstRunsOf({ tree }: Subject, checks: Check[]): Promise<(CheckOutcome | undefined)[]> {
+    return Promise.all(
+      checks.map(async ({ command }) => this.#known.get(keyOf(tree, command))?.firstRun),
+    );
   }
 }
 

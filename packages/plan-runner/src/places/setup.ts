@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { basename, relative, resolve } from 'node:path';
-import { isWithin, statIfPresent } from '@ci/files/internal';
-import type { Worktree } from '@ci/sandbox/internal';
+import { lstatSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { filesUnder, isWithin, statIfPresent } from '@ci/files/internal';
+import { fromLatin1, isDependencyFolder, type Worktree } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Command } from '../model/check.js';
@@ -13,33 +13,48 @@ const MANIFEST =
   /^(package\.json|.*[-.]lock(\.\w+)?|.*\.lockb|(requirements|constraints).*\.txt|.*\.toml|setup\.(py|cfg)|Pipfile|Gemfile|.*\.gemspec|go\.(mod|sum|work)|pom\.xml|.*\.gradle(\.kts)?|composer\.json|mix\.exs|.*\.(cs|fs)proj|.*\.prisma|Makefile|\.gitmodules)$/;
 
 const LARGEST_SCRIPT_BYTES = 256 * 1024;
+const MOST_WORDS = 2000;
 
 /** The user's `--setup` command, which prepares worktrees and clean checkouts. */
 export class Setup {
   /** Empty for none. */
   readonly command: string;
-  /** A setup that nothing waits for yet runs within this. */
+  /** A setup that nothing waits for yet runs within this, so that one which is waited for is soon next. */
   readonly inBackgroundTurn: LimitFunction;
+  readonly #inTurn: LimitFunction;
   readonly #shell: Shell;
   readonly #emit: Emit;
+  /** Whether it has been seen to make more than dependency folders, so that any source file may matter to it. */
+  #isBuild = false;
 
   constructor(command: string, shell: Shell, emit: Emit, atOnce: number) {
-    this.inBackgroundTurn = pLimit(atOnce);
     this.command = command;
+    this.inBackgroundTurn = pLimit(atOnce);
+    this.#inTurn = pLimit(atOnce);
     this.#shell = shell;
     this.#emit = emit;
   }
 
   /** Runs it with the variables of `forWhom`. Gives undefined if it was cut short. */
-  run(
-    { root }: Worktree,
+  async run(
+    worktree: Worktree,
     forWhom: Command,
     { signal, inBackground }: { signal: AbortSignal; inBackground?: boolean },
   ): Promise<CheckResult | undefined> {
     const { command } = this;
-    if (!signal.aborted)
+    const result = await this.#inTurn(() => {
+      if (signal.aborted) return undefined;
       this.#emit({ type: 'setup.started', step: forWhom.step, command, inBackground });
-    return this.#shell.run({ ...forWhom, command }, { cwd: root, signal, activity: 'setup' });
+      return this.#shell.run(
+        { ...forWhom, command },
+        { cwd: worktree.root, signal, activity: 'setup' },
+      );
+    });
+    if (result && !this.#isBuild)
+      this.#isBuild = (await worktree.listExtra()).some((it) =>
+        isBuilt(join(worktree.path, fromLatin1(it))),
+      );
+    return result;
   }
 
   /**
@@ -49,17 +64,36 @@ export class Setup {
   async isOutdated(worktree: Worktree, from: string, to: string): Promise<boolean> {
     if (!this.command || from === to) return false;
     const { path: top, root } = worktree;
-    const scripts = wordsOf(this.command).map((word) => readIfSmall(resolve(root, word)));
-    const named = [this.command, ...scripts]
-      .flatMap(wordsOf)
-      .map((word) => relative(top, resolve(root, word)));
-    return (await worktree.listChanged(from, to)).some(
-      ({ path, isNew }) =>
-        MANIFEST.test(basename(path)) ||
-        (!isNew && !relative(root, resolve(top, path)).includes('/')) ||
-        named.some((it) => isWithin(path, it)),
-    );
+    const submodules = await worktree.listSubmodules();
+    const inputs = [...pathsNamedIn(this.command, root), ...submodules];
+    return (await worktree.listChanged(from, to)).some(({ path, isNew }) => {
+      const file = join(top, path);
+      const isEditedInput = !isNew && (this.#isBuild || dirname(file) === root);
+      return (
+        isEditedInput || MANIFEST.test(basename(path)) || inputs.some((it) => isWithin(file, it))
+      );
+    });
   }
+}
+
+function isBuilt(path: string): boolean {
+  if (isDependencyFolder(path) || basename(path).startsWith('.env')) return false;
+  return filesUnder(path, { most: 100 }).some((file) => lstatSync(file).size > 0);
+}
+
+/** What a command's words could name within the project, and those of the scripts among them, and so on. */
+function pathsNamedIn(command: string, root: string): Set<string> {
+  const resolveAll = (text: string): string[] =>
+    wordsOf(text)
+      .filter((word) => /\w/.test(word))
+      .map((word) => resolve(root, word))
+      .filter((path) => path !== root);
+  const paths = new Set(resolveAll(command));
+  for (const path of paths) {
+    if (paths.size > MOST_WORDS) break;
+    if (isWithin(path, root)) for (const named of resolveAll(readIfSmall(path))) paths.add(named);
+  }
+  return paths;
 }
 
 function wordsOf(text: string): string[] {

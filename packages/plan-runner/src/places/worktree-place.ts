@@ -80,7 +80,7 @@ export class WorktreePlace implements Place {
     const { files } = this;
     const { checkpoints } = files;
     const start = from === checkpoints.latest ? from : await checkpoints.orOpening(from);
-    await files.worktree.detach(files.base);
+    await files.worktree.reclaim(files.base);
     await this.look(`After attempt ${attempt} of ${step.id}`);
     this.#ignored = undefined;
     this.#hasOffered = false;
@@ -100,7 +100,7 @@ export class WorktreePlace implements Place {
     const { shell } = this.#parts;
     const where = { cwd: this.root, signal, activity: 'checks' } as const;
     const result = await shell.inCheckTurn(() =>
-      this.files.keepingApart(() => shell.run(check, where)),
+      this.files.keepingApart('check', () => shell.run(check, where)),
     );
     await this.look(`After the checks of ${check.step}`);
     return result;

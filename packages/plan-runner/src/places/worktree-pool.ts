@@ -103,7 +103,9 @@ export class WorktreePool {
       const run = (): Promise<CheckResult | undefined> =>
         setup.run(worktree, command, { signal, inBackground: options.inBackground || undefined });
       const inTurn = options.inBackground ? () => setup.inBackgroundTurn(run) : run;
-      const result = setup.command ? await files.keepingApart(inTurn) : { passed: true as const };
+      const result = setup.command
+        ? await files.keepingApart('setup', inTurn)
+        : { passed: true as const };
       if (options.inBackground && !signal.aborted) await worktree.settleIndex();
       files.markPrepared();
       if (!result) return { files, failure: 'interrupted' };

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin, realPath } from '@ci/files/internal';
+import { isWithin, realPath, removeTree } from '@ci/files/internal';
 import { removeLargeTree } from '../registered-worktrees.js';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
@@ -31,6 +31,8 @@ export interface Harvest {
   undeliverable: string[];
   /** The changes to its read-write mounts. */
   deliveries: Delivery[];
+  /** All that it left outside its mounts, relative to the folder. Format 1 did not record this. */
+  left?: string[];
 }
 
 /** Makes a step's folder, and gives a way to see what has become of it. */
@@ -49,18 +51,29 @@ export async function layOutFolder(
   for (const [name, text] of Object.entries(layout.texts)) write(join(path, name), text);
 
   const snapshot = takeSnapshot(path);
-  return () => sortOut(compareSnapshots(snapshot, takeSnapshot(path)), layout, copiedAt);
+  return () => {
+    const now = takeSnapshot(path);
+    const left = [...now.keys()].filter((name) => !mountOf(name, layout.mounts));
+    return { ...sortOut(compareSnapshots(snapshot, now), layout, copiedAt), left };
+  };
 }
 
-/** Replaces the mounts in a step's folder with their sources as they are now. Gives false if the folder is gone, or leads elsewhere. */
+/**
+ * Replaces the mounts in a step's folder with their sources as they are now, and removes what has been added
+ * beside them since the step left `left`. Gives false if the folder is gone, or leads elsewhere.
+ */
 export async function mountAgain(
   layout: Layout,
+  left: string[] | undefined,
   options: Omit<CopyOptions, 'leaveOut'>,
 ): Promise<boolean> {
   const targets = outermostFirst(layout.mounts).map(({ target }) => join(layout.path, target));
   if (!existsSync(layout.path) || targets.some((it) => realPath(dirname(it)) !== dirname(it)))
     return false;
   for (const target of targets) await removeLargeTree(target);
+  const kept = new Set(left);
+  for (const name of left ? takeSnapshot(layout.path).keys() : [])
+    if (!kept.has(name)) removeTree(join(layout.path, name));
   await mountSources(layout, options);
   return true;
 }
