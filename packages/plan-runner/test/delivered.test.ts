@@ -248,7 +248,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
   const delivered = (project: TempProject, path: string) =>
     branch ? project.git('show', `${BRANCH}:${path}`) : project.read(path).trim();
 
-  test.for(['echo wrong > answer', 'rm answer', 'grep -q right answer && echo wrong > answer'])(
+  test.for(['echo wrong > answer', 'grep -q right answer && echo wrong > answer'])(
     'a later `%s` undoes a pass',
     async (spoiler) => {
       const project = brokenProject({ work: [fixes] });
@@ -256,7 +256,14 @@ describe.for([false, true])('with branch: %s', (branch) => {
     },
   );
 
-  test('so does a reviewer that changes a file', async () => {
+  test("a check that renames the agent's file loses none of its work", async () => {
+    const project = brokenProject({ work: [fixes] });
+    const checks = ['grep right answer*', '[ ! -f answer ] || mv answer answer.txt'];
+    expect((await run(project, { ...start, checks })).outcome).toBe('completed');
+    expect(delivered(project, branch ? 'answer' : 'answer.txt')).toBe('right');
+  });
+
+  test('a reviewer that changes a file undoes a pass', async () => {
     const project = brokenProject({
       work: [fixes],
       review: [{ write: { answer: 'wrong' }, verdict: 'pass' }],
@@ -350,30 +357,41 @@ test('in place, a check that fails in any copy of the project is not taken for o
   );
 });
 
-test.for(['rm -r dist', 'echo wrong > .env'])(
-  'in place, a later `%s` undoes a pass, though git ignores that',
-  async (spoiler) => {
-    const project = brokenProject(
-      { work: [does('mkdir dist; touch dist/a; echo right > .env')] },
-      { '.gitignore': 'dist\n.env' },
-    );
-    const checks = ['cat dist/a && grep right .env', spoiler];
-    expect((await run(project, { checks, maxIterations: 1 })).outcome).toBe('limit');
-  },
-);
-
-test('in place, caches and build output that git ignores cause no second run', async () => {
+test.for([
+  'rm answer',
+  'rm -r dist',
+  'echo wrong > dist/a',
+  'rm node_modules/a',
+  'echo wrong > .env',
+])('in place, a later `%s` undoes a pass, whatever git ignores', async (spoiler) => {
+  const files = 'answer dist/a node_modules/a .env';
   const project = brokenProject(
-    { work: [fixes] },
-    { '.gitignore': 'dist\nnode_modules\n__pycache__\n*.log' },
+    { work: [does(`mkdir dist node_modules; echo right | tee ${files}`)] },
+    { '.gitignore': 'dist\nnode_modules\n.env' },
   );
-  const folders = 'dist node_modules/x test/__pycache__';
-  await run(project, {
-    checks: [
-      `${COUNT}; mkdir -p ${folders}; for f in ${folders}; do touch $f/$$; done; touch out.log`,
-    ],
-  });
+  const checks = [`for f in ${files}; do grep right $f || exit; done && ${spoiler}`];
+  expect((await run(project, { checks, maxIterations: 1 })).outcome).toBe('limit');
+});
+
+test('in place, caches, reports and a build that writes the same bytes cause no second run', async () => {
+  const build = 'rm -rf dist; mkdir dist; cp answer dist';
+  const project = brokenProject(
+    { work: [does(build)] },
+    { '.gitignore': 'dist\ncoverage\nnode_modules\n__pycache__\n*.log' },
+  );
+  const folders = 'coverage node_modules/.cache test/__pycache__';
+  const litter = `mkdir -p ${folders}; for f in ${folders}; do touch $f/$$; done; touch out.log`;
+  await run(project, { checks: [`${COUNT}; ${build}; ${litter}`] });
   expect(runsOf(project)).toBe(1);
+});
+
+test.for([1, 2])('a check reads the message that lands, at --parallel %i', async (parallel) => {
+  const project = planProject(plan('A'));
+  const checks = ['git log -1 --format=%B > ~/message'];
+  await runPlan(project, { branch: true, parallel, checks });
+  const landed = project.git('log', '-1', '--format=%B', 'claude-iterate/plan');
+  expect(landed).toMatch(/^Phase 1/);
+  expect(project.read('../home/message').trim()).toBe(landed);
 });
 
 test("the user's check must pass even if every phase is skipped", async () => {

@@ -2,10 +2,20 @@ import { existsSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync } fr
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readText, removeTree } from '@ci/files/internal';
+import { readEntry } from './folders/snapshot.js';
 import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
 import type { Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
+import {
+  CHECK_OUT,
+  LIST_MODIFIED,
+  MERGE,
+  REMOVE,
+  RESET,
+  SWITCH,
+  TREE_WITH,
+} from './worktree-scripts.js';
 
 /** What merging gave. With conflicts, the tree holds their markers. */
 export interface Merge {
@@ -26,60 +36,6 @@ export interface Differences {
 
 /** About a thousand files. Fewer are read again in no time. */
 const LEAST_SETTLED_INDEX_BYTES = 100_000;
-
-/** Merges the tree $2 with the commit $3, as two children of $1, whatever history lies between. */
-const MERGE = `
-  landed=$(git commit-tree --no-gpg-sign -m landed -p "$1" "$3^{tree}")
-  own=$(git commit-tree --no-gpg-sign -m own -p "$1" "$2")
-  printf '%s\\0' "$landed" "$own"
-  git merge-tree --write-tree --name-only -z "$landed" "$own" || [ $? = 1 ]
-`;
-
-const SWITCH = `
-  git read-tree --reset -u --no-recurse-submodules "$1"
-  git update-ref --no-deref HEAD "$2"
-`;
-
-/**
- * Makes the files those of the tree $1. Git leaves an unchanged file alone even if its attributes have
- * changed, so then every file is written again.
- */
-const WRITE_TREE = `
-  git diff-index --cached --quiet "$1" -- ':(glob)**/.gitattributes' && again= || again=1
-  git read-tree --reset -u --no-recurse-submodules "$1"
-  [ -z "$again" ] || { rm "$GIT_DIR/index"; git read-tree --reset -u --no-recurse-submodules "$1"; }
-`;
-
-/** Checks the tree $1 out as a commit after $2, and names that. It has the message of $2, for a check that reads it. */
-const CHECK_OUT = `
-  commit=$(git log -1 --no-show-signature --format=%B "$2" | git commit-tree --no-gpg-sign -p "$2" "$1")
-  ${WRITE_TREE}
-  git update-ref --no-deref HEAD "$commit"
-  echo "$commit"
-`;
-
-const RESET = `
-  ${WRITE_TREE}
-  git update-ref --no-deref HEAD "$1"
-  git merge --quit
-`;
-
-const LIST_MODIFIED = `
-  git update-ref --no-deref HEAD "$1"
-  git status --porcelain -z --no-renames -uno --ignore-submodules=all
-`;
-
-/** Removes the paths on its input, read-only folders within them too. */
-const REMOVE = `xargs -0 sh -c 'rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }' sh`;
-
-/** The tree $1 with the paths on its input as the files have them. $2 is a scratch index. */
-const TREE_WITH = `
-  export GIT_INDEX_FILE="$2"
-  rm -f "$2.lock"
-  git read-tree "$1"
-  git update-index -z --remove --stdin
-  git write-tree
-`;
 
 /** A checkout of its own, on no branch, that shares the repository's objects. */
 export class Worktree {
@@ -192,8 +148,10 @@ export class Worktree {
   }
 
   /** Makes the files and HEAD those of a new commit of `tree`, and gives that. Untracked files stay. */
-  async checkOut(tree: string, parent: string): Promise<string> {
-    const commit = (await this.#git([tree, parent], { script: CHECK_OUT })).toString().trim();
+  async checkOut(tree: string, parent: string, message = ''): Promise<string> {
+    const commit = (await this.#git([tree, parent, message.trimEnd()], { script: CHECK_OUT }))
+      .toString()
+      .trim();
     mkdirSync(this.root, { recursive: true });
     return commit;
   }
@@ -233,10 +191,15 @@ export class Worktree {
     mkdirSync(this.root, { recursive: true });
   }
 
-  /** The tree that `tree` becomes with these Latin-1 paths as the files have them. */
+  /**
+   * The tree that `tree` becomes with these Latin-1 paths as the files have them. A file that is gone stays in it,
+   * since it may only have been renamed, and its new name is not taken.
+   */
   async treeWith(tree: string, paths: string[]): Promise<string> {
     const args = [tree, join(this.gitDir, 'scratch-index')];
-    const input = joinEntries(paths);
+    const isThere = (path: string): boolean =>
+      ['file', 'link'].includes(readEntry(fileAt(this.path, path))?.kind ?? '');
+    const input = joinEntries(paths.filter(isThere));
     return (await this.#git(args, { script: TREE_WITH, input })).toString().trim();
   }
 

@@ -5,6 +5,18 @@ import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
 import { newRunState, type RunState } from './run-state.js';
 
+/** A reset does not make an agent's edits the user's, nor end what a crash left running. */
+const KEPT_BY_RESET: (keyof RunState)[] = [
+  'start',
+  'agreed',
+  'lastAgreedFiles',
+  'violations',
+  'byproducts',
+  'uncheckedSteps',
+  'worktrees',
+  'pastRuns',
+];
+
 /** The state after one more event. Pure. */
 export function fold(before: RunState, stored: JournalEvent): RunState {
   const event = withAllAgreedFiles(stored, before);
@@ -84,30 +96,9 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
     case 'run.finished':
       return { ...state, end: event };
     case 'run.reset': {
-      // A reset does not make an agent's edits the user's, nor end what a crash left running.
-      const {
-        start,
-        agreed,
-        lastAgreedFiles,
-        violations,
-        byproducts,
-        uncheckedSteps,
-        worktrees,
-        pastRuns,
-      } = state;
+      const kept = Object.fromEntries(KEPT_BY_RESET.map((key) => [key, state[key]]));
       const branch = state.branch && { ...state.branch, isFromBeforeReset: true };
-      return {
-        ...newRunState(),
-        start,
-        agreed,
-        lastAgreedFiles,
-        violations,
-        byproducts,
-        uncheckedSteps,
-        branch,
-        worktrees,
-        pastRuns,
-      };
+      return { ...newRunState(), ...kept, branch };
     }
     default:
       return state;

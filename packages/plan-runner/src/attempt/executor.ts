@@ -1,6 +1,7 @@
 import { type CheckResult, listSome, type Work } from '@ci/schema/internal';
 import type { Candidate, Executor } from '../model/attempt.js';
 import { recordingChecks } from '../model/check.js';
+import { commitMessageOf } from '../model/commit-message.js';
 import type { Place } from '../model/place.js';
 import { couldBeDone, findShortfalls, isFailure, needsFixedCheck } from '../model/proof.js';
 import type { Step } from '../model/step.js';
@@ -87,7 +88,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   const checkIo = { signal: io.signal, listener: recordingChecks(io.emit) };
   let results: CheckResult[] | undefined;
   if (isProof && place.prove) {
-    results = await place.prove(spec, checkIo);
+    results = await place.prove(spec, commitMessageOf(spec.step, given), checkIo);
     await io.onInspection(await watch.inspect());
   } else {
     const options = { ...checkIo, watch, emit: io.emit, untilSettled: isProof };

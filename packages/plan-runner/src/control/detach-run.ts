@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { type EventOf, IterateError, type RunOptions } from '@ci/schema';
+import { type EventOf, IterateError, type RunOptions } from '@ci/schema/internal';
 import { type Project, readProject } from '@ci/workspace/internal';
 import { orderToResume, type RunOrder } from './resume-run.js';
 

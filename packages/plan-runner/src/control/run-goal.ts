@@ -5,6 +5,7 @@ import { compileGoal } from '../sources/goal/compile-goal.js';
 import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
 import { agentFor } from './agent-for.js';
+import { jobBasics } from './job-basics.js';
 import { type Preview, type PreviewRequest, previewStart } from './preview.js';
 import { type Launch, launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
@@ -24,20 +25,13 @@ export async function withGoal<Result>(
   request: GoalRequest & Host,
   body: (what: Launch, step: Step) => Promise<Result>,
 ): Promise<Result> {
-  const { project, name, options = {} } = request;
   const goal = await resolveGoal(request);
   const agent = agentFor(request, goal);
   return withWorkspace(request, goal, (workspace) => {
-    const { settings, promptDigest, warnings } = goal;
-    const step = compileGoal(name, goal);
+    const step = compileGoal(request.name, goal);
     const job: Job = {
-      project,
-      workspace,
-      settings,
-      options,
-      promptDigest,
-      warnings,
-      ...FILES,
+      ...jobBasics(request, goal, workspace),
+      promptDigest: goal.promptDigest,
       source: { kind: 'goal' },
       steps: [step],
       protectedSettings: protectedGoalSettings(request, goal, workspace),

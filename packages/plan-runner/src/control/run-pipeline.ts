@@ -13,6 +13,7 @@ import {
   resolvePipeline,
 } from '../sources/pipeline/resolve-pipeline.js';
 import { agentFor } from './agent-for.js';
+import { jobBasics } from './job-basics.js';
 import { type Preview, type PreviewStep, previewStart } from './preview.js';
 import { type Launch, launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
@@ -44,21 +45,15 @@ export interface PipelinePreview
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
 export async function runPipeline(request: PipelineRequest & Host): Promise<RunResult> {
-  const { project, options = {} } = request;
   const pipeline = await resolvePipeline(request);
-  const { name, source, steps, settings, warnings } = pipeline;
+  const { name, source, steps } = pipeline;
   const agentOf = findAgents(request, pipeline);
 
   return withWorkspace({ ...request, name }, pipeline, async (workspace) => {
     const job: Job = {
-      project,
-      workspace,
+      ...jobBasics(request, pipeline, workspace),
       source,
       steps,
-      settings,
-      options,
-      warnings,
-      ...FILES,
       stepNoun: 'step',
       protectedSettings: protectedPipelineSettings(request, pipeline, workspace),
     };

@@ -10,6 +10,7 @@ import { protectedPlanSettings } from '../sources/plan/protected-settings.js';
 import { type PlanRequest, resolvePlan } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
 import { agentFor } from './agent-for.js';
+import { jobBasics } from './job-basics.js';
 import { launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -27,9 +28,9 @@ const CHANGES_PROGRESS = new Set<RunEvent['type']>([
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
 export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
-  const { project, options = {} } = request;
+  const { project } = request;
   const plan = await resolvePlan(request);
-  const { name, source, steps, settings, warnings, progressFile } = plan;
+  const { name, source, steps, progressFile } = plan;
   const agent = agentFor(request, plan);
 
   function onEvent(event: RunEvent, state: RunState): void {
@@ -45,13 +46,9 @@ export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
 
   return withWorkspace({ ...request, name }, plan, (workspace) => {
     const job: Job = {
-      project,
-      workspace,
+      ...jobBasics(request, plan, workspace),
       source,
       steps,
-      settings,
-      options,
-      warnings,
       checks: plan.config.checks,
       stepNoun: 'phase',
       ownFiles: [progressFile],

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { digestText } from '@ci/files/internal';
 import type { Branch } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
-import { isSettled, nameOf } from '@ci/status/internal';
+import { isSettled } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import {
   type Check,
@@ -11,9 +11,10 @@ import {
   recordingChecks,
   withoutRepeats,
 } from '../model/check.js';
+import { commitMessageOf } from '../model/commit-message.js';
 import { stateOf } from '../model/event-log.js';
 import type { FailedCheck, Landing } from '../model/integrator.js';
-import { describeProof, failuresAmong } from '../model/proof.js';
+import { failuresAmong } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { Prover } from '../places/prover.js';
 import { matcherOf } from '../protection/protected-files.js';
@@ -77,15 +78,11 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const { branch, log, job, worktrees } = this.#parts;
     const from = this.#parts.tip();
     const commits: { commit: string; parent: string }[] = [];
-    for (const [index, { step, candidate }] of members.entries()) {
+    for (const [index, member] of members.entries()) {
       const parent = commits.at(-1)?.commit ?? from;
-      const commit = await branch.commit(
-        trees[index] ?? '',
-        parent,
-        this.#messageOf(step, candidate, results),
-      );
+      const commit = await branch.commit(trees[index] ?? '', parent, this.#messageOf(member));
       commits.push({ commit, parent });
-      log.record({ type: 'step.landing', step: step.id, commit, parent });
+      log.record({ type: 'step.landing', step: member.step.id, commit, parent });
     }
     await branch.move(commits.at(-1)?.commit ?? from, from);
 
@@ -176,6 +173,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const isLast = log.state.steps.every((it) => included.has(it.id) || isSettled(it));
     const request = {
       tree,
+      message: members.map((member) => this.#messageOf(member)).at(-1),
       checks,
       finalChecks: isLast ? checksOfResult(job, log.state) : undefined,
       installers: [...ahead, ...members].map(({ step }) => step.key),
@@ -241,16 +239,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     member.resolve({ kind: 'landed', checks: member.isUnchecked ? results : undefined });
   }
 
-  #messageOf(
-    step: Step,
-    { work, checks, review, isUnchecked }: Candidate,
-    ofBatch: CheckResult[],
-  ): string {
-    const proof = describeProof(step, {
-      results: isUnchecked ? ofBatch : checks,
-      verdict: review?.answer,
-    });
-    const paragraphs = [nameOf(stateOf(this.#parts.log.state, step)), work.summary, `${proof}.`];
-    return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
+  #messageOf({ step, candidate }: Submission): string {
+    return this.#parts.log.clean(commitMessageOf(step, candidate));
   }
 }

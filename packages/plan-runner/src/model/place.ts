@@ -35,7 +35,7 @@ export interface Place {
    * Runs the checks on `tree` away from the root, for a place whose other files will not be delivered.
    * What they bring up to date becomes part of `tree`. Gives undefined if they were cut short.
    */
-  prove?(spec: AttemptSpec, io: CheckIo): Promise<CheckResult[] | undefined>;
+  prove?(spec: AttemptSpec, commitMessage: string, io: CheckIo): Promise<CheckResult[] | undefined>;
   /** The checks that are known to fail on the files as they were before the step's work. */
   findFailingAt?(
     base: AttemptSpec['base'],

@@ -68,8 +68,8 @@ export function contradictsItself({ complete, progress }: Claim): boolean {
 }
 
 interface Evidence {
-  results: CheckResult[];
-  verdict?: Verdict;
+  results: Pick<CheckResult, 'passed'>[];
+  verdict?: Pick<Verdict, 'verdict'>;
 }
 
 /** Whether more than the agent's word stands behind a done step. */

@@ -17,6 +17,8 @@ export interface CheckoutParts {
 /** What a checkout is to hold. */
 export interface Subject {
   tree: string;
+  /** The message with which the tree would land. Without it, that is the tip's. */
+  message?: string;
   /** Whether the setup must have run on this very tree, and not on an earlier one. */
   needsOwnSetup: boolean;
   /** The keys of the steps whose dependency folders it gets. */
@@ -25,7 +27,7 @@ export interface Subject {
 
 export interface CheckOutcome {
   result: CheckResult;
-  /** The tree with the check's changes to committed files, if it made any and they were asked for. */
+  /** The tree with the check's changes to committed files, its deletions apart, if it made any and they were asked for. */
   written?: string;
   hadOwnSetup: boolean;
   /** The checks whose output was in the folder when it began. */
@@ -98,14 +100,14 @@ export class CleanCheckout {
 
   /** Makes it hold the subject. Gives the setup's result if that failed. */
   async prepare(
-    { tree, needsOwnSetup, installers }: Subject,
+    { tree, message, needsOwnSetup, installers }: Subject,
     forWhom: Command,
     signal: AbortSignal,
   ): Promise<CheckResult | undefined> {
     const { shell, setup, dependencies, tip } = this.#parts;
     if (tree !== this.#tree) {
       await this.#removeLeftovers();
-      this.#commit = await this.worktree.checkOut(tree, tip());
+      this.#commit = await this.worktree.checkOut(tree, tip(), message);
       this.#tree = tree;
       this.#hasOwnSetup = !setup.command;
       // Checking a tree out undoes what the setup has done to committed files.

@@ -1,40 +1,36 @@
 import { lstatSync } from 'node:fs';
 import { relative } from 'node:path';
-import { digestFile, filesUnder } from '@ci/files/internal';
+import { digestFile, digestText, filesUnder } from '@ci/files/internal';
 import { isDependencyFolder } from '@ci/sandbox/internal';
-import { isBuildOutput, isCache } from './ignored-work.js';
+import { isCache } from './ignored-work.js';
 
-const MOST_FILES = 5000;
-const LARGEST_HASHED_BYTES = 64 * 1024;
+/** What test runners write for people to read. Counting it would run every such suite twice. */
+const REPORT =
+  /^coverage\/|\/coverage\/(lcov|clover|coverage-)|(^|\/)(surefire-reports|test-results|playwright-report|build\/reports)\/|^[^/]+\.log$/;
 
-/** How the files that git ignores stand. No checkpoint holds them, but in place they are part of the result. */
-export interface IgnoredFiles {
-  /** The folders of dependencies and build output. Tools rewrite those all the time, so only their loss counts. */
-  folders: Set<string>;
-  /** A stamp for each of the other files. */
-  stamps: string;
-}
+const MOST_HASHED_FILES = 5000;
+const LARGEST_HASHED_BYTES = 1024 * 1024;
 
-/** `ignored` has absolute paths, in which a folder stands for all that is in it. */
-export function readIgnoredFiles(root: string, ignored: string[]): IgnoredFiles {
-  const folders = new Set<string>();
-  const files: string[][] = [];
-  for (const path of ignored) {
+/**
+ * Differs whenever the files that git ignores do, caches and reports apart. No checkpoint holds those files,
+ * but in place they are part of the result. `ignored` has absolute paths, and a folder stands for all that is in it.
+ */
+export function stampIgnoredFiles(root: string, ignored: string[]): string {
+  const counts = (path: string): boolean => {
     const name = relative(root, path);
-    if (isCache(name) || isBuildOutput(name)) continue;
-    const isBulk = isDependencyFolder(path) || isBuildOutput(`${name}/`);
-    const inside = isBulk ? undefined : filesUnder(path, { most: MOST_FILES + 1 });
-    if (!inside || inside.length > MOST_FILES) folders.add(path);
-    else files.push(inside.filter((file) => !isCache(relative(root, file))));
-  }
-  return { folders, stamps: files.flat().map(stampOf).join('\n') };
+    return !isCache(name) && !REPORT.test(name);
+  };
+  const stamps = ignored.filter(counts).flatMap((path) => {
+    const files = filesUnder(path).filter(counts);
+    // A build that writes the same bytes again has changed nothing.
+    const byContent = files.length <= MOST_HASHED_FILES && !isDependencyFolder(path);
+    return files.map((file) => stampOf(file, byContent));
+  });
+  return digestText(stamps.join('\n'));
 }
 
-export function haveChanged(before: IgnoredFiles, after: IgnoredFiles): boolean {
-  return before.stamps !== after.stamps || [...before.folders].some((it) => !after.folders.has(it));
-}
-
-function stampOf(path: string): string {
-  const { size = 0, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {};
-  return `${path} ${size > LARGEST_HASHED_BYTES ? mtimeMs : digestFile(path)}`;
+function stampOf(path: string, byContent: boolean): string {
+  const { size = 0, mode, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {};
+  const version = byContent && size <= LARGEST_HASHED_BYTES ? digestFile(path) : mtimeMs;
+  return `${path} ${mode} ${size} ${version}`;
 }

@@ -5,7 +5,7 @@ import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
 
 /** What tools keep for themselves. No work needs these, and nobody would miss them. */
 const CACHE =
-  /(^|\/)(__pycache__|\.\w*_?cache|\.turbo|\.gradle|\.nyc_output|\.tox|\.git)(\/|$)|\.(pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache)$/;
+  /(^|\/)(__pycache__|\.\w*_?cache|\.vite|\.vite-temp|\.turbo|\.gradle|\.nyc_output|\.tox|\.git)(\/|$)|\.(pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache)$/;
 
 /** These are usually built, but an ignore rule for them can catch a folder of source too. */
 const BUILD_OUTPUT =
@@ -62,6 +62,6 @@ export function isCache(path: string): boolean {
   return CACHE.test(path);
 }
 
-export function isBuildOutput(path: string): boolean {
+function isBuildOutput(path: string): boolean {
   return BUILD_OUTPUT.test(path);
 }

@@ -7,7 +7,7 @@ import type { Job } from '../model/job.js';
 import type { Findings, Place, ProtectedFolder, StepChanges } from '../model/place.js';
 import { changesBetween, findingsSince, recordsOf } from './checkpoint-findings.js';
 import { findFailingInCopy } from './earlier-copy.js';
-import { haveChanged, type IgnoredFiles, readIgnoredFiles } from './ignored-changes.js';
+import { stampIgnoredFiles } from './ignored-changes.js';
 import type { Shell } from './shell.js';
 
 type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
@@ -22,8 +22,8 @@ export class ProjectPlace implements Place {
   readonly #env: NodeJS.ProcessEnv;
   /** The checkpoint from before the latest agent, and when that agent began. */
   #begun: { checkpoint: string; at: number } | undefined;
-  /** The ignored files as the latest check left them, and how often they have changed under checks or a review. */
-  #ignored: IgnoredFiles | undefined;
+  /** The stamp of the ignored files as the latest check left them, and how often they have changed under checks or a review. */
+  #ignored: string | undefined;
   #ignoredChanges = 0;
 
   constructor(scope: Scope, files: ProjectFiles, shell: Shell, env: NodeJS.ProcessEnv) {
@@ -110,8 +110,8 @@ export class ProjectPlace implements Place {
   }
 
   async #lookAtIgnored(): Promise<void> {
-    const now = readIgnoredFiles(this.root, await this.#files.listIgnored());
-    if (this.#ignored && haveChanged(this.#ignored, now)) this.#ignoredChanges += 1;
+    const now = stampIgnoredFiles(this.root, await this.#files.listIgnored());
+    if (this.#ignored && this.#ignored !== now) this.#ignoredChanges += 1;
     this.#ignored = now;
   }
 }

@@ -53,12 +53,12 @@ export class Prover {
 
   /** Gives undefined if it was cut short. Each check may bring the tree up to date once, and then all run on that. */
   async prove(request: ProofRequest, { signal, listener }: Io): Promise<Proof | undefined> {
-    const { checks, finalChecks, installers, mayAdopt } = request;
+    const { checks, finalChecks, message, installers, mayAdopt } = request;
     const writers = new Set<string>();
     /** The proof to go back to if a check that failed as it wrote has not mended the tree by that. */
     let fallback: { proof: Proof; command: string } | undefined;
     for (let { tree } = request; ; ) {
-      const subject = { tree, installers, needsOwnSetup: finalChecks !== undefined };
+      const subject = { tree, message, installers, needsOwnSetup: finalChecks !== undefined };
       const pending = checks.map(async (check) => {
         listener?.started(check);
         const wantsWrites = mayAdopt !== undefined && !writers.has(check.command);

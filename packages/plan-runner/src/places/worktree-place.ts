@@ -108,6 +108,7 @@ export class WorktreePlace implements Place {
 
   async prove(
     { checks, finalChecks }: AttemptSpec,
+    message: string,
     { signal, listener }: CheckIo,
   ): Promise<CheckResult[] | undefined> {
     const { prover } = this.#parts;
@@ -122,7 +123,15 @@ export class WorktreePlace implements Place {
     };
 
     const proof = await prover.prove(
-      { tree, checks, finalChecks, installers: [key], isPerStep: true, mayAdopt: async () => true },
+      {
+        tree,
+        message,
+        checks,
+        finalChecks,
+        installers: [key],
+        isPerStep: true,
+        mayAdopt: async () => true,
+      },
       {
         signal,
         listener: { ...listener, finished: (it, result) => listener.finished(it, explain(result)) },

@@ -1,0 +1,56 @@
+// Shell scripts for a worktree. Each does in one process what would take several calls of git.
+
+/** Merges the tree $2 with the commit $3, as two children of $1, whatever history lies between. */
+export const MERGE = `
+  landed=$(git commit-tree --no-gpg-sign -m landed -p "$1" "$3^{tree}")
+  own=$(git commit-tree --no-gpg-sign -m own -p "$1" "$2")
+  printf '%s\\0' "$landed" "$own"
+  git merge-tree --write-tree --name-only -z "$landed" "$own" || [ $? = 1 ]
+`;
+
+export const SWITCH = `
+  git read-tree --reset -u --no-recurse-submodules "$1"
+  git update-ref --no-deref HEAD "$2"
+`;
+
+/**
+ * Makes the files those of the tree $1. Git leaves an unchanged file alone even if its attributes have
+ * changed, so then every file is written again.
+ */
+const WRITE_TREE = `
+  git diff-index --cached --quiet "$1" -- ':(glob)**/.gitattributes' && again= || again=1
+  git read-tree --reset -u --no-recurse-submodules "$1"
+  [ -z "$again" ] || { rm "$GIT_DIR/index"; git read-tree --reset -u --no-recurse-submodules "$1"; }
+`;
+
+/** Checks the tree $1 out as a commit after $2, and names that. Its message is $3, or else that of $2. */
+export const CHECK_OUT = `
+  message=\${3:-$(git log -1 --no-show-signature --format=%B "$2")}
+  commit=$(printf '%s\\n' "$message" | git commit-tree --no-gpg-sign -p "$2" "$1")
+  ${WRITE_TREE}
+  git update-ref --no-deref HEAD "$commit"
+  echo "$commit"
+`;
+
+export const RESET = `
+  ${WRITE_TREE}
+  git update-ref --no-deref HEAD "$1"
+  git merge --quit
+`;
+
+export const LIST_MODIFIED = `
+  git update-ref --no-deref HEAD "$1"
+  git status --porcelain -z --no-renames -uno --ignore-submodules=all
+`;
+
+/** Removes the paths on its input, read-only folders within them too. */
+export const REMOVE = `xargs -0 sh -c 'rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }' sh`;
+
+/** The tree $1 with the paths on its input as the files have them. $2 is a scratch index. */
+export const TREE_WITH = `
+  export GIT_INDEX_FILE="$2"
+  rm -f "$2.lock"
+  git read-tree "$1"
+  git update-index -z --stdin
+  git write-tree
+`;
