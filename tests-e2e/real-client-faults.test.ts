@@ -130,14 +130,14 @@ test('a background command does not keep the run waiting, or outlive it', async 
   expect(isAlive(Number(project.read('pid')))).toBe(false);
 });
 
-test("a tool that outlives a killed client is ended, and that call's cost is shown as unknown", async () => {
+test('a tool that outlives a killed client is ended, and that call is priced by what it streamed', async () => {
   const { project } = await once(() => bash(`echo $PPID > client; ${daemon}`));
   const { ended } = start(project, [...RUN, '--allow', 'Bash']);
   const tool = Number(await until(() => project.exists('pid') && project.read('pid')));
   process.kill(Number(project.read('client')), 'SIGKILL');
   expect(await ended).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('plus 1 call of unknown cost'),
+    stdout: expect.stringMatching(/Cost +at least \$0\.0[12]/),
   });
   expect(isAlive(tool)).toBe(false);
 });

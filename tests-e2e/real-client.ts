@@ -14,11 +14,12 @@ import { onboardedState, PINNED_CLIENT } from './pinned-client.js';
 export async function realClientIn(
   project: TempProject,
   script: (conversation: Conversation) => Move[] | Move,
+  client = PINNED_CLIENT,
 ): Promise<{ project: TempProject; conversations: Conversation[] }> {
   const api = await scriptedApi(script);
   onTestFinished(() => api.close());
   rmSync(project.path('../bin/claude'));
-  symlinkSync(PINNED_CLIENT, project.path('../bin/claude'));
+  symlinkSync(client, project.path('../bin/claude'));
   Object.assign(project.env, loopbackEnv(api));
   return { project, conversations: api.conversations };
 }

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 import { writeLicences } from './licences-plugin.js';
 
@@ -37,22 +37,7 @@ const cli: Options = {
       }),
     },
   ],
-  esbuildPlugins: [
-    writeLicences('dist/licences.txt'),
-    {
-      // Commander needs this for subcommands in other executables, of which there are none,
-      // and it would load Node's network stack into every command.
-      name: 'commander-without-child-process',
-      setup(build) {
-        build.onLoad({ filter: /commander\/lib\/command\.js$/ }, ({ path }) => ({
-          contents: readFileSync(path, 'utf8').replace(
-            "require('node:child_process')",
-            'undefined',
-          ),
-        }));
-      },
-    },
-  ],
+  esbuildPlugins: [writeLicences('dist/licences.txt')],
   esbuildOptions(options) {
     // The `main` build of jsonc-parser loads its parts in a way that cannot be bundled.
     options.mainFields = ['module', 'main'];

@@ -1,4 +1,10 @@
-import { type EventOf, isCrash, type Source, type StepOutline } from '@ci/schema/internal';
+import {
+  type EventOf,
+  isCrash,
+  type Source,
+  type Spending,
+  type StepOutline,
+} from '@ci/schema/internal';
 import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, Result } from './model.js';
 
@@ -20,10 +26,15 @@ export function newAttempt(step: StepOutline, from: number): Attempt {
 }
 
 export function withCost(
-  { costUsd, isCostUnknown }: Pick<Attempt, 'costUsd' | 'isCostUnknown'>,
-  more: number | null,
+  attempt: Attempt,
+  { costUsd, isLowerBound, usage = [] }: Spending,
 ): Partial<Attempt> {
-  return { costUsd: costUsd + (more ?? 0), isCostUnknown: more === null || isCostUnknown };
+  return {
+    costUsd: attempt.costUsd + (costUsd ?? 0),
+    isCostUnknown: costUsd === null || attempt.isCostUnknown,
+    isLowerBound: isLowerBound || attempt.isLowerBound,
+    usage: [...(attempt.usage ?? []), ...usage],
+  };
 }
 
 export function inStage(
@@ -81,7 +92,7 @@ export function afterAgent(
     source?.kind === 'pipeline' &&
     `runs/${source.pipelineId}/steps/${event.step}/attempt-${event.attempt}.diff`;
   return {
-    ...withCost(attempt, event.costUsd),
+    ...withCost(attempt, event),
     result:
       ending.kind === 'finished'
         ? attempt.result

@@ -1,4 +1,12 @@
-import type { ActivityEvent, Changes, CheckResult, Denial, Outcome, Verdict } from '@ci/schema';
+import type {
+  ActivityEvent,
+  Changes,
+  CheckResult,
+  Denial,
+  Outcome,
+  TokenUsage,
+  Verdict,
+} from '@ci/schema';
 
 // All that the page is told. Every text in it is redacted first, and times are epoch milliseconds.
 
@@ -37,6 +45,7 @@ export interface Overview extends Summary {
   /** What stands behind a completion. */
   proof: { checks: number; reviews: number };
   unpricedCalls: number;
+  isLowerBound?: boolean;
   /** What agents have said that they need, and what they changed that they must not. */
   concerns: string[];
   branch?: string;
@@ -82,6 +91,9 @@ export interface Attempt {
   claimsDone?: boolean;
   costUsd: number;
   isCostUnknown?: boolean;
+  isLowerBound?: boolean;
+  /** The tokens of each call, its reviews' too. */
+  usage?: TokenUsage[];
   /** Its runner died, so nobody knows how long it went on. */
   isTimeUnknown?: boolean;
   files: string[];

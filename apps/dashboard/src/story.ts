@@ -127,7 +127,7 @@ export class Story {
       case 'review.finished':
         if (!event.answer) remark(`No verdict: the reviewer ${describeEnding(event.ending)}`);
         return change((attempt) => ({
-          ...withCost(attempt, event.costUsd),
+          ...withCost(attempt, event),
           reviews: attempt.reviews.concat(event.answer ?? []),
           doing: undefined,
         }));

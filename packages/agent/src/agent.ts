@@ -1,10 +1,12 @@
-import type { Denial, Ending } from '@ci/schema';
+import type { Denial, Ending, TokenUsage } from '@ci/schema';
 import type { Wrapper } from './process/run-process.js';
 
 /** Anything that can work on a prompt. The engine knows agents by this interface alone. */
 export interface Agent {
   /** Whether it runs all that it does within a request's `wrapper`. If not, it is never given one. */
   readonly canBeWrapped?: boolean;
+  /** Is called once at each start, before anything is paid for. Throwing refuses the start. */
+  checkReady?(): Promise<void>;
   /** Starts afresh, and settles once nothing that it started is left running. Throwing ends the run with `error`, unless the signal has aborted. */
   run(request: AgentRequest, context: AgentContext): Promise<AgentResult>;
 }
@@ -71,6 +73,10 @@ export type Hooks = Record<string, { matcher: string; command: string }[]>;
 export interface AgentContext {
   signal: AbortSignal;
   onActivity: (activity: AgentActivity) => void;
+  /** Takes what the call has spent so far, so that this is known even if the runner is killed. */
+  onSpending?: (spending: Spending) => void;
+  /** Whether the agent has written its status file. Once it has, its background work is not waited for. */
+  hasClaimed?: () => boolean;
 }
 
 /** Something that an agent has just said or done. */
@@ -80,11 +86,19 @@ export interface AgentActivity {
   text: string;
 }
 
-/** Plain JSON, like the request. */
-export interface AgentResult {
-  ending: Ending;
-  /** An estimate. Null when the agent ended before it gave one. */
+/** What one call has spent. */
+export interface Spending {
+  /** An estimate. Null if the call cannot be priced, and under a cost cap it is then charged all of its budget. */
   costUsd: number | null;
+  /** Whether the cost counts only the requests that were seen, because the agent gave no total. */
+  isLowerBound?: boolean;
+  /** The tokens of each model that it used. */
+  usage?: TokenUsage[];
+}
+
+/** Plain JSON, like the request. */
+export interface AgentResult extends Spending {
+  ending: Ending;
   /** Its closing words. */
   text: string;
   denials: Denial[];

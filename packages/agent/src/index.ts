@@ -6,6 +6,7 @@ export type {
   AgentResult,
   EditAccess,
   ReadAccess,
+  Spending,
 } from './agent.js';
 export { claudeCode } from './claude/claude-code.js';
 export type { ClaudeCodeOptions } from './claude/locate.js';

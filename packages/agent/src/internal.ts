@@ -1,11 +1,14 @@
 // For the other packages and the CLI, which are released together with this one. None of it is promised.
 
 export type { Hooks, Persona } from './agent.js';
+export { FAILURES, type FailureKind, identifyFailure, NO_RESET_HINT } from './claude/failures.js';
 export { converse } from './claude/interactive.js';
 export { type LimitMessage, readLimitMessage } from './claude/limit-message.js';
-export { claudeCodeVersion, locateClaudeCode } from './claude/locate.js';
+export { locateClaudeCode } from './claude/locate.js';
 export { settingsOf, withUsersSettings } from './claude/settings.js';
+export { claudeCodeVersion, findVersionProblem, refuseIfTooOld } from './claude/version.js';
 export * from './index.js';
 export { endMarkedProcesses, markVariable } from './process/end-tree.js';
+export { keepAwake } from './process/keep-awake.js';
 export { describeExit, type Exit, runProcess, type Wrapper } from './process/run-process.js';
 export { createTail } from './process/tail.js';

@@ -1,7 +1,9 @@
+import { setTimeout } from 'node:timers/promises';
 import { apiFailure, isAlive, plainProject, type Turn, until, usageLimit } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import {
   type AgentActivity,
+  type AgentContext,
   type AgentRequest,
   claudeCode,
   claudeCodeVersion,
@@ -16,7 +18,12 @@ const EDIT = {
   skipPermissions: false,
 } satisfies AgentRequest['access'];
 
-function start(turn: Turn, request: Partial<AgentRequest> = {}, args: string[] = []) {
+function start(
+  turn: Turn,
+  request: Partial<AgentRequest> = {},
+  args: string[] = [],
+  context: Partial<AgentContext> = {},
+) {
   const project = plainProject();
   project.script({ work: [turn] });
   const stop = new AbortController();
@@ -38,7 +45,7 @@ function start(turn: Turn, request: Partial<AgentRequest> = {}, args: string[] =
       mark: 'test',
       ...request,
     },
-    { signal: stop.signal, onActivity: (activity) => activities.push(activity) },
+    { signal: stop.signal, onActivity: (activity) => activities.push(activity), ...context },
   );
   return { project, result, stop, activities };
 }
@@ -118,6 +125,142 @@ test.each<[string, Turn, object]>([
   expect((await start(turn).result).ending).toMatchObject(ending);
 });
 
+test.each([
+  ['oauth_org_not_allowed', 'fatal'],
+  ['account_on_hold', 'fatal'],
+  ['verification_required', 'fatal'],
+  ['model_not_found', 'fatal'],
+  ['cloud_credential_error', 'fatal'],
+  ['overloaded', 'outage'],
+  ['invalid_request', 'crash'],
+  ['max_output_tokens', 'crash'],
+])('the error %s, with no status, is %s', async (error, kind) => {
+  expect((await start(apiFailure(error, null)).result).ending.kind).toBe(kind);
+});
+
+const failsWith = (fields: object, events: object[] = []): Turn => ({
+  events,
+  result: { is_error: true, total_cost_usd: 0, ...fields },
+  exit: 1,
+});
+
+test.each([
+  ["You've reached your monthly spend limit", 'spend-limit'],
+  ["You've reached your Opus limit · resets 3pm", 'usage-limit'],
+  ["You're out of usage credits", 'spend-limit'],
+  ["You're out of usage credits · resets 3pm", 'usage-limit'],
+  ['Your org is out of usage · contact your admin', 'spend-limit'],
+  ["Your seat type doesn't include usage credits", 'spend-limit'],
+  ["Your seat type doesn't include extra usage", 'spend-limit'],
+  ['Your usage allocation has been disabled by your admin', 'spend-limit'],
+  ["Your group's usage limit is set to $0", 'spend-limit'],
+  ['Fable 5 requires usage credits', 'spend-limit'],
+  ['This service is disabled for your org', 'fatal'],
+  ['API Error: Could not load credentials from any providers', 'fatal'],
+  ['API Error: 404 {"type":"error"}', 'fatal'],
+  ['API Error: Connection error.', 'outage'],
+  ['Prompt is too long', 'context-overflow'],
+])('the message %j is %s', async (result, kind) => {
+  expect((await start(failsWith({ result })).result).ending.kind).toBe(kind);
+});
+
+test.each([
+  [{ subtype: 'error_max_turns' }, { kind: 'finished' }],
+  [{ subtype: 'error_max_structured_output_retries' }, { kind: 'crash' }],
+  [{ terminal_reason: 'blocking_limit' }, { kind: 'context-overflow' }],
+  [{ terminal_reason: 'budget_exhausted' }, { kind: 'over-budget' }],
+  [
+    { startup_failure_reason: 'proxy_invalid', errors: ['HTTPS_PROXY is no URL'] },
+    { kind: 'fatal', message: 'HTTPS_PROXY is no URL' },
+  ],
+  [{ startup_failure_reason: 'org_config_required_unavailable' }, { kind: 'outage' }],
+])('a result with %j is %j', async (fields, ending) => {
+  expect((await start(failsWith(fields)).result).ending).toMatchObject(ending);
+});
+
+const streamed = (id: string, model: string, usage: object) => ({
+  type: 'assistant',
+  message: { id, model, usage, content: [] },
+});
+const LARGE_REQUEST = { input_tokens: 100_000, cache_read_input_tokens: 0, output_tokens: 1 };
+
+test('a call with no result is priced by its requests, each once and with its final count', async () => {
+  const first = streamed('a', 'claude-haiku-4-5', LARGE_REQUEST);
+  const events = [
+    { type: 'stream_event', event: { type: 'message_start', message: first.message } },
+    first,
+    first,
+    { type: 'stream_event', event: { type: 'message_delta', usage: { output_tokens: 10_000 } } },
+    streamed('b', 'us.anthropic.claude-haiku-4-9-v1:0', { cache_read_input_tokens: 100_000 }),
+    streamed('c', '<synthetic>', { input_tokens: 0 }),
+  ];
+  expect(await start({ events, result: null, exit: 1 }).result).toMatchObject({
+    costUsd: 0.16,
+    isLowerBound: true,
+    usage: [
+      { model: 'claude-haiku-4-5', inputTokens: 100_000, outputTokens: 10_000 },
+      { cacheReadTokens: 100_000 },
+    ],
+  });
+});
+
+test.each<[string, Turn, number | null]>([
+  [
+    'a model with no price',
+    { events: [streamed('a', 'made-up', LARGE_REQUEST)], result: null },
+    null,
+  ],
+  ['a result of zero', failsWith({}, [streamed('a', 'claude-haiku-4-5', LARGE_REQUEST)]), 0.100005],
+  ['a result', { events: [streamed('a', 'made-up', LARGE_REQUEST)] }, 0.25],
+])('after %s, the tokens are kept and the cost is %s', async (_name, turn, costUsd) => {
+  expect(await start(turn).result).toMatchObject({ costUsd, usage: [{ inputTokens: 100_000 }] });
+});
+
+const inBackground = (...tasks: object[]): Turn => ({
+  events: [{ type: 'system', subtype: 'background_tasks_changed', tasks }],
+  hang: true,
+});
+
+test('background work is waited for in silence, and at the timeout the last result stands', async () => {
+  const { result } = start(inBackground({ task_id: 'a' }), {
+    timeoutMs: 7000,
+    idleTimeoutMs: 3000,
+  });
+  const first = await Promise.race([result, setTimeout(6500, 'waiting')]);
+  expect([first, (await result).ending]).toEqual(['waiting', { kind: 'finished' }]);
+});
+
+test('background work is not waited for after a claim, nor if it is only a watcher', async () => {
+  const limits = { timeoutMs: 600_000, idleTimeoutMs: 600_000 };
+  const results = await Promise.all([
+    start(inBackground({ task_id: 'a' }), limits, [], { hasClaimed: () => true }).result,
+    start(inBackground({ task_id: 'a', ambient: true }), limits).result,
+  ]);
+  expect(results.map(({ ending }) => ending.kind)).toEqual(['finished', 'finished']);
+});
+
+test.each([
+  ['2.0.14 (Claude Code)', 'needs 2.1.5 or newer'],
+  ['2.1.10 (Claude Code)', undefined],
+  ['1.0.0 (another program)', undefined],
+])('a client that calls itself %s gets the refusal: %s', async (said, refusal) => {
+  const { root: cwd, env } = plainProject();
+  const agent = claudeCode({ command: 'sh', args: ['-c', `echo '${said}'`], cwd, env });
+  const error = await agent.checkReady?.().catch((it: Error) => it.message);
+  expect(error).toEqual(refusal && expect.stringContaining(refusal));
+});
+
+test("a script of the user's own is not run to ask its version", async () => {
+  const project = plainProject({ 'agent.sh': 'touch worked' });
+  await claudeCode({
+    command: 'sh',
+    args: ['agent.sh'],
+    cwd: project.root,
+    env: project.env,
+  }).checkReady?.();
+  expect(project.exists('worked')).toBe(false);
+});
+
 test('it reports cost, words, tool calls and denials, and hides CLAUDECODE', async () => {
   const permission_denials = [
     { tool_name: 'Bash', tool_input: { command: 'npm i "a;b" 2>&1 && make' } },
@@ -148,7 +291,7 @@ test('it reports cost, words, tool calls and denials, and hides CLAUDECODE', asy
 
 test('it accepts edits unless the user sets a mode, and bypasses only when asked', async () => {
   expect(await argumentsFor({})).toBe(
-    '--print --output-format stream-json --verbose --permission-mode acceptEdits',
+    '--print --output-format stream-json --verbose --include-partial-messages --permission-mode acceptEdits',
   );
   expect(await argumentsFor({}, ['--permission-mode=plan'])).not.toContain('acceptEdits');
   expect(await argumentsFor({ access: { ...EDIT, skipPermissions: true } })).toContain(
@@ -167,7 +310,7 @@ test("a read-only agent loses the user's flags that would let it write", async (
     '--allowedTools=Bash',
   ];
   expect(await argumentsFor({ access: { kind: 'read', folders: [] } }, args)).toBe(
-    '--model m --print --output-format stream-json --verbose --tools Read,Grep,Glob --strict-mcp-config',
+    '--model m --print --output-format stream-json --verbose --include-partial-messages --tools Read,Grep,Glob --strict-mcp-config',
   );
 });
 

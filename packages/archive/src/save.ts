@@ -4,7 +4,6 @@ import {
   existsSync,
   fsyncSync,
   linkSync,
-  mkdirSync,
   openSync,
   renameSync,
   rmSync,
@@ -14,6 +13,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import {
   listFolder,
+  makeFolder,
   PRIVATE,
   scratchPathBeside,
   sweepDrafts,
@@ -135,7 +135,7 @@ function manifestEntry(manifest: ArchiveManifest): Entry {
 
 /** Creates the folder, and has it ignore itself in git unless the user keeps other things there. */
 function prepareFolder(archiveDir: string): void {
-  mkdirSync(archiveDir, { recursive: true });
+  makeFolder(archiveDir);
   sweepDrafts(archiveDir);
   const ignoreFile = join(archiveDir, '.gitignore');
   const isOurs = listFolder(archiveDir).every((name) => isArchive(join(archiveDir, name)));

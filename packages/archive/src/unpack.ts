@@ -2,7 +2,6 @@ import {
   chmodSync,
   closeSync,
   linkSync,
-  mkdirSync,
   openSync,
   statSync,
   symlinkSync,
@@ -10,6 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { makeFolder } from '@ci/files/internal';
 import { errorCode, formatBytes, IterateError } from '@ci/schema/internal';
 import { entriesOf } from './catalog.js';
 import { type Entry, MANIFEST, type OnProgress, refusal } from './entry.js';
@@ -68,7 +68,7 @@ export async function unpackArchive(
 
 async function place(entry: Entry, folder: string, signal?: AbortSignal): Promise<void> {
   const path = join(folder, entry.path);
-  mkdirSync(entry.type === 'directory' ? path : dirname(path), { recursive: true });
+  makeFolder(entry.type === 'directory' ? path : dirname(path));
   if (entry.type === 'other')
     throw refusal(`holds a sparse file, a device or a pipe: ${entry.path}`);
   if (entry.type === 'link') linkSync(join(folder, entry.target ?? ''), path);

@@ -1,9 +1,10 @@
-import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
+import { chmodSync, lstatSync } from 'node:fs';
 import { IterateError } from '@ci/schema';
+import { makeFolder } from './make-folder.js';
 
 /** Makes a folder that only this user can enter. In a shared place, another user may have got there first. */
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  makeFolder(path, 0o700);
   const stats = lstatSync(path);
   if (stats.uid !== (process.getuid?.() ?? stats.uid)) {
     throw new IterateError('NOT_PRIVATE', `${path} belongs to another user`, {

@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { errorCode, IterateError } from '@ci/schema/internal';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 const MIB = 1024 * 1024;
 
@@ -17,18 +17,16 @@ export function readText(path: string): string | undefined {
   // Reading a named pipe would hang for good.
   if (!stats.isFile()) throw unreadable(`${path} is not a file`, 'Put a text file in its place.');
   refuseIfTooLong(stats.size, path);
-  // Plain UTF-8 is the rule, and Node reads it in one call.
-  const text = readFileSync(path, 'utf8');
-  return /^\ufeff|\ufffd/.test(text) || text.includes('\0')
-    ? decodeText(readFileSync(path), path)
-    : text;
+  return decodeText(readFileSync(path), path);
 }
 
 /** Decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252. Line ends are left alone. */
 export function decodeText(bytes: Buffer, source: string): string {
-  const encoding = detectEncoding(bytes);
-  // Unless it streams, Node 20 decodes Windows-1252 as Latin-1 and loses curly quotes.
-  const text = new TextDecoder(encoding).decode(bytes, { stream: encoding === 'windows-1252' });
+  const unicode = legacyHookDecode(bytes);
+  // A stray byte in UTF-8 loses only itself. Text in which most of what is not ASCII is lost was never UTF-8.
+  const lost = unicode.split('\ufffd').length - 1;
+  const isUnicode = lost === 0 || 2 * lost <= unicode.replace(/\p{ASCII}+/gu, '').length;
+  const text = isUnicode ? unicode : legacyHookDecode(bytes, 'windows-1252');
   if (text.includes('\0')) throw unreadable(`${source} is not text`, 'Save it as UTF-8.');
   return text;
 }
@@ -50,12 +48,6 @@ export function statIfPresent(path: string): Stats | undefined {
     if (errorCode(error) === 'ENOTDIR') return undefined;
     throw error;
   }
-}
-
-function detectEncoding(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
 function unreadable(message: string, hint: string): IterateError {

@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
+import { appendFileSync, existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { makeFolder } from './make-folder.js';
 import { statIfPresent } from './read-text.js';
 import { PRIVATE } from './write-atomic.js';
 
@@ -8,7 +9,7 @@ const OLD_LOGS = 3;
 /** Adds a line to a private log, which first moves on to `.1`, `.2` and `.3` if that would outgrow it. */
 export function appendToLog(path: string, line: string, maxBytes: number): void {
   const size = statIfPresent(path)?.size ?? 0;
-  if (size === 0) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (size === 0) makeFolder(dirname(path), 0o700);
   else if (size + Buffer.byteLength(line) >= maxBytes) {
     for (let age = OLD_LOGS; age > 0; age--) {
       const newer = age === 1 ? path : `${path}.${age - 1}`;

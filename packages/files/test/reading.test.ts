@@ -16,6 +16,21 @@ test.each([
   expect(readText(plainProject({ a: bytes }).path('a'))).toBe(TEXT);
 });
 
+test.each([
+  [
+    'UTF-8 with a stray byte',
+    Buffer.concat([Buffer.from('✅ a'), Buffer.from([0x92, 0x62])]),
+    '✅ a\ufffdb',
+  ],
+  [
+    'Windows-1252 that is UTF-8 in part',
+    Buffer.from('\xab\xa0caf\xe9\xa0\xbb', 'latin1'),
+    '«\xa0café\xa0»',
+  ],
+])('%s loses no more than it must', (_name, bytes, text) => {
+  expect(readText(plainProject({ a: bytes }).path('a'))).toBe(text);
+});
+
 test('a missing file is undefined, and what is not text is refused', () => {
   const project = plainProject({
     binary: Buffer.from([1, 0, 2]),

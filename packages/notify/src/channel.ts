@@ -6,3 +6,16 @@ export interface Channel {
   name: string;
   send(notification: Notification, signal: AbortSignal): Promise<void>;
 }
+
+/** A server has answered, and not taken the notification. */
+export class RefusedError extends Error {
+  readonly status: number;
+  /** How long it has asked to be left alone. */
+  readonly retryAfterMs: number;
+
+  constructor(message: string, status: number, retryAfterMs: number) {
+    super(message);
+    this.status = status;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

@@ -3,7 +3,7 @@ import {
   type Conclusion,
   clip,
   type EventOf,
-  formatUsd,
+  formatCost,
   isCrash,
   type NOTIFY_EVENTS,
   plural,
@@ -21,6 +21,11 @@ export interface Notification {
 }
 
 const ITERATIONS_IN_A_MILESTONE = 10;
+
+/** Whether it tells how a run ended. Of all notifications, that is the one that must arrive. */
+export function isEnding({ event }: Notification): boolean {
+  return event === 'completion' || event === 'error';
+}
 
 /** What a run's event is worth telling. Pure. */
 export function notificationsFor(workspace: string, event: RunEvent): Notification[] {
@@ -57,10 +62,10 @@ export function notificationsFor(workspace: string, event: RunEvent): Notificati
 /** Every ending but a completion is an error, except an interrupt: the user was there for that. */
 export function endingNotification(
   workspace: string,
-  { outcome, reason, hint, costUsd }: Conclusion & { costUsd: number },
+  { outcome, reason, hint, ...spent }: Conclusion & { costUsd: number; isLowerBound?: boolean },
 ): Notification | undefined {
   if (outcome === 'interrupted') return undefined;
-  const cost = costUsd > 0 ? `Cost: ${formatUsd(costUsd)} (estimate)` : undefined;
+  const cost = spent.costUsd > 0 ? `Cost: ${formatCost(spent)} (estimate)` : undefined;
   return note(
     workspace,
     outcome === 'completed' ? 'completion' : 'error',

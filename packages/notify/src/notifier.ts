@@ -10,6 +10,7 @@ import type { Channel } from './channel.js';
 import { desktopChannel } from './channels/desktop.js';
 import { ntfyChannel } from './channels/ntfy.js';
 import { isChatWebhook, webhookChannel } from './channels/webhook.js';
+import { Delivery } from './delivery.js';
 import type { Notification } from './notification.js';
 
 /** Where notifications go, and which do. */
@@ -34,7 +35,6 @@ export interface Notifier {
   close(patienceMs?: number): Promise<void>;
 }
 
-const REQUEST_TIMEOUT_MS = 15_000;
 const CLOSE_PATIENCE_MS = 4000;
 
 /** Notifications keep their order, but one that hangs holds the next back no longer than this. */
@@ -55,6 +55,7 @@ export function createNotifier({
   const underWay = new Set<Promise<void>>();
   const lanes = channelsOf(config, env).map((channel) => ({
     channel,
+    delivery: new Delivery(channel),
     last: Promise.resolve(),
     warned: false,
   }));
@@ -69,14 +70,10 @@ export function createNotifier({
 
   async function deliver(lane: (typeof lanes)[number], notification: Notification): Promise<void> {
     await within(lane.last, QUEUE_PATIENCE_MS);
-    const signal = AbortSignal.any([givenUp.signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]);
     try {
-      await lane.channel.send(notification, signal);
+      await lane.delivery.send(notification, givenUp.signal);
     } catch (error) {
-      const why =
-        signal.aborted || !(error instanceof Error)
-          ? 'no answer in time'
-          : error.message || 'no connection';
+      const why = (error instanceof Error && error.message) || 'no connection';
       if (!lane.warned) onWarning?.(`Could not notify ${lane.channel.name}: ${why}`);
       lane.warned = true;
     }

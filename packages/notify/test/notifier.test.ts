@@ -137,6 +137,32 @@ test.each([
   },
 );
 
+test('progress to ntfy is thinned, and the ending still goes', async () => {
+  const [ntfy, hook] = [await inbox(), await inbox()];
+  const night = [...Array<Notification>(100).fill(note('iteration')), note('completion', 'Done')];
+  await send({ notifyUrl: ntfy.url, notifyWebhookUrl: hook.url }, night);
+  expect([ntfy.posts.length, hook.posts.length]).toEqual([41, 101]);
+  expect(ntfy.posts.at(-1)).toMatchObject({
+    body: 'Done',
+    headers: { 'user-agent': 'claude-iterate' },
+  });
+});
+
+test('an ending that is refused is sent again, and progress is not', async () => {
+  const { url, posts } = await inbox(503, { retryAfter: '1' }, 503, 200);
+  await send({ notifyUrl: url }, [note('iteration', 'Step'), note('error', 'End')]);
+  expect(posts.map(({ body }) => body)).toEqual(['Step', 'End', 'End', 'End']);
+});
+
+test.each(['3600', new Date(Date.now() + 3_600_000).toUTCString()])(
+  'nothing is sent again before Retry-After: %#',
+  async (retryAfter) => {
+    const { url, posts } = await inbox({ retryAfter });
+    const warnings = await send({ notifyUrl: url }, [note('error')], { patienceMs: 1500 });
+    expect([posts.length, warnings]).toEqual([1, [expect.stringContaining('429')]]);
+  },
+);
+
 const eventsFor = (event: object) => notificationsFor('w', event as RunEvent).map((it) => it.event);
 
 test('every ending but completed and interrupted is an error, with its reason', () => {

@@ -32,6 +32,7 @@ export interface Case {
   settings?: Partial<Settings>;
   hasUnreadNote?: boolean;
   isStopping?: boolean;
+  hasAgentWorked?: boolean;
 }
 
 const POLICIES = {
@@ -74,6 +75,7 @@ export function situation(given: Case): Situation {
         spent: 1,
         idle: 0,
         crashes: 0,
+        refusals: 0,
         failedReviews: 0,
         unansweredReviews: 0,
         waits: 0,
@@ -82,7 +84,13 @@ export function situation(given: Case): Situation {
         ...given.streaks,
       },
     },
-    run: { costUsd: 1, isStopping: given.isStopping ?? false },
+    run: {
+      name: 'goal',
+      costUsd: 1,
+      chargedUsd: 0,
+      hasAgentWorked: given.hasAgentWorked ?? false,
+      isStopping: given.isStopping ?? false,
+    },
     limits: {
       verification: DEFAULT_CONFIG.verification,
       parallel: 1,

@@ -96,7 +96,7 @@ test('calls under way at once share what is left of the budget', async () => {
   const budget = new Budget(6);
   const shares: unknown[] = [];
   const spend = (slots: number) =>
-    budget.spend(slots, async (share) => {
+    budget.spend({ slots: () => slots, isFollowUp: false }, async (share) => {
       shares.push(share);
       return { ending: { kind: 'finished' }, costUsd: 1.5, text: '', denials: [] };
     });
@@ -104,6 +104,18 @@ test('calls under way at once share what is left of the budget', async () => {
   await spend(1);
   expect(await spend(1)).toMatchObject({ ending: { kind: 'over-budget' } });
   expect(shares).toEqual([2, 2, 2, 1.5]);
+});
+
+test('a call waits until there is enough for it, and a step that has begun goes first', async () => {
+  const budget = new Budget(1);
+  const calls: string[] = [];
+  const spend = (name: string, isFollowUp = false) =>
+    budget.spend({ slots: () => 8, isFollowUp }, async (share) => {
+      calls.push(`${name} ${share}`);
+      return { ending: { kind: 'finished' }, costUsd: 0.2, text: '', denials: [] };
+    });
+  await Promise.all([spend('a'), spend('b'), spend('c'), spend('review', true)]);
+  expect(calls).toEqual(['a 1', 'review 0.4', 'b 0.4', 'c 0.4']);
 });
 
 test('a wait ends by the clock, when the machine has slept through it', async () => {

@@ -1,11 +1,9 @@
 import { join } from 'node:path';
-import { appendToLog, createRedactor, oneLine } from '@ci/files/internal';
+import { appendToLog, createRedactor, maskEmailAddresses, oneLine } from '@ci/files/internal';
 import { shielded, toIterateError } from '@ci/schema/internal';
 import { LOG_FILE } from './control/folder.js';
 import type { Happening, SupervisorEvent } from './events.js';
 import type { Settings } from './settings.js';
-
-const EMAIL = /\b[\w.+-]{1,64}@[\w-]{1,63}(\.[a-z][\w-]{1,62})+/gi;
 
 type Clean = <Value>(value: Value) => Value;
 
@@ -14,7 +12,7 @@ export function cleanerFor(env: NodeJS.ProcessEnv): Clean {
   const redact = createRedactor(env);
   return <Value>(value: Value): Value =>
     JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
-      typeof item === 'string' ? redact(item).replace(EMAIL, '[redacted]') : item,
+      typeof item === 'string' ? maskEmailAddresses(redact(item)) : item,
     ) as Value;
 }
 

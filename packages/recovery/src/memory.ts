@@ -1,5 +1,5 @@
 import { readLimitMessage } from '@ci/agent/internal';
-import { type Cause, type Detection, hasAny } from './detect/conditions.js';
+import { type Cause, type Detection, ERROR_CAUSES, hasAny } from './detect/conditions.js';
 import type { Observer } from './detect/observer.js';
 import type { Happening } from './events.js';
 import { SETTLE_MS } from './policy/decide.js';
@@ -19,10 +19,7 @@ const TROUBLES: Cause[] = [
   'context-low',
   'nothing-to-compact',
   'limit',
-  'outage',
-  'api-error',
-  'sign-in',
-  'billing',
+  ...ERROR_CAUSES,
 ];
 
 type Recalled = Omit<

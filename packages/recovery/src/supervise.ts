@@ -59,7 +59,7 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
       tracker?.watch(refreshTasks, warn);
       if (!tasks || JSON.stringify(tasks) === JSON.stringify(told)) return;
       tell({ type: 'tasks.changed', tasks, message: describeTasks(tasks) });
-      const lost = told ? countLost(told, tasks) : 0;
+      const lost = (tasks.removed ?? 0) - (told?.removed ?? 0);
       if (lost > 0)
         tell({
           type: 'alert',
@@ -135,10 +135,4 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
 function describeTasks({ file, done, total, next, problem }: Tasks): string {
   const ticked = `${done} of ${plural(total, 'task')} ticked in ${file}`;
   return problem?.message ?? (next ? `${ticked}. Next: ${next}` : ticked);
-}
-
-/** Deleting a task is a shorter way to done than doing it. */
-function countLost(before: Tasks, after: Tasks): number {
-  if (before.file !== after.file || after.problem) return 0;
-  return before.total - after.total - Math.max(before.done - after.done, 0);
 }

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { IterateError, toIterateError } from '@ci/schema/internal';
 import { ClientLife } from './client-life.js';
@@ -19,6 +19,7 @@ import { rulesOf, type Settings } from './settings.js';
 import type { Tasks } from './tasks/task-tracker.js';
 import type { Terminal, TerminalEvent } from './terminal.js';
 import { LONGEST_TEXT, toTypable } from './typing.js';
+import { Typist } from './typist.js';
 
 export interface Parts {
   terminal: Terminal;
@@ -49,11 +50,11 @@ export class Supervisor {
   readonly #observer: Observer;
   readonly #memory: Memory;
   readonly #formatter: EventFormatter;
+  readonly #typist: Typist;
   readonly #client = new ClientLife();
   #timers: { tick?: NodeJS.Timeout; frame?: NodeJS.Timeout } = {};
   #isActing = false;
   #isClosed = false;
-  #typedAt = 0;
   #failures = { count: 0, at: 0, since: 0 };
 
   constructor(parts: Parts) {
@@ -62,6 +63,9 @@ export class Supervisor {
     this.#parts = parts;
     this.#observer = new Observer(terminal.size, rulesOf(settings), now, (data) =>
       terminal.reply?.(data),
+    );
+    this.#typist = new Typist(terminal, this.#observer, () =>
+      this.#isClosed ? undefined : this.#look(),
     );
     this.#memory = new Memory(now, request, tell);
     this.detection = this.#observer.look(now);
@@ -102,7 +106,7 @@ export class Supervisor {
     if (detection.safeToType && safeMs < SETTLE_MS) await sleep(SETTLE_MS);
     const isFree = ({ now, safeMs: since }: Situation): boolean =>
       since >= SETTLE_MS && !this.#isActing && !this.#awaitsEcho(now);
-    if (!(await this.#typeIf(text, isFree))) {
+    if (!(await this.#typist.typeIf(text, isFree))) {
       const { state, cause, safeToType } = this.detection;
       const why = safeToType
         ? 'somebody has just typed to Claude Code'
@@ -132,7 +136,7 @@ export class Supervisor {
   #step(): void {
     try {
       const situation = this.#look();
-      const action = this.#isActing ? undefined : this.#choose(situation);
+      const action = this.#isActing || this.#typist.isPasting ? undefined : this.#choose(situation);
       if (!action) return;
       if (action.kind === 'type' && situation.isUnresponsive) this.#formatter.say('alert', NO_ECHO);
       if (action.kind === 'type' || action.kind === 'restart') void this.#act(action);
@@ -149,7 +153,8 @@ export class Supervisor {
     const detection = this.#observer.look(now);
     this.detection = detection;
     // What we paste is a draft too, until its Enter arrives.
-    const isOurs = now - this.#typedAt < SETTLE_MS && (this.#observer.at.key ?? 0) < this.#typedAt;
+    const { at, isPasting } = this.#typist;
+    const isOurs = (isPasting || now - at < SETTLE_MS) && (this.#observer.at.key ?? 0) < at;
     if (detection.cause !== 'draft' || !isOurs) this.#formatter.saw(detection);
     this.#memory.saw(detection, this.#observer, now);
     return {
@@ -159,7 +164,7 @@ export class Supervisor {
       stillMs: now - this.#observer.at.content,
       isUnresponsive:
         this.#failures.count === 0 &&
-        this.#observer.at.output < this.#typedAt &&
+        this.#observer.at.output < this.#typist.at &&
         !this.#awaitsEcho(now),
       exit: this.#client.saw(detection, this.screen),
       terminal: {
@@ -181,8 +186,8 @@ export class Supervisor {
   }
 
   #awaitsEcho(now: number): boolean {
-    const sinceMs = now - this.#typedAt;
-    return sinceMs < (this.#observer.at.output >= this.#typedAt ? SETTLE_MS : ECHO_PATIENCE_MS);
+    const sinceMs = now - this.#typist.at;
+    return sinceMs < (this.#observer.at.output >= this.#typist.at ? SETTLE_MS : ECHO_PATIENCE_MS);
   }
 
   #say(action: Exclude<Action, { kind: 'type' | 'restart' }>): void {
@@ -224,8 +229,8 @@ export class Supervisor {
         const isStillWanted = (situation: Situation): boolean =>
           !hasAny(situation.detection.conditions, 'keys') &&
           isDeepStrictEqual(this.#parts.policy(situation), action);
-        if (!(await this.#typeIf(text, isStillWanted))) return;
-        this.#memory.did({ purpose, because, at: this.#typedAt });
+        if (!(await this.#typist.typeIf(text, isStillWanted))) return;
+        this.#memory.did({ purpose, because, at: this.#typist.at });
         this.#formatter.typed(action.purpose, because, text);
       }
       this.#failures.count = 0;
@@ -248,24 +253,5 @@ export class Supervisor {
     if (count === 1) tell({ type: 'alert', message: `Cannot ${action}: ${message}. ${hint}` });
     if (count > settings.retry_attempts && at - since >= settings.hang_timeout * 1000)
       this.#say({ kind: 'finish', outcome: 'error', reason: message, hint });
-  }
-
-  /** The only way that anything is typed. It takes in all that has happened, looks again, and writes in the same instant. */
-  async #typeIf(text: string, isWanted: (situation: Situation) => boolean): Promise<boolean> {
-    const { terminal } = this.#parts;
-    await terminal.flush?.();
-    await nextTurn();
-    return new Promise((resolve, reject) =>
-      this.#observer.afterAll(() => {
-        (async () => {
-          const situation = this.#look();
-          if (this.#isClosed || !situation.detection.safeToType || !isWanted(situation))
-            return false;
-          this.#typedAt = situation.now;
-          await terminal.submit(text);
-          return true;
-        })().then(resolve, reject);
-      }),
-    );
   }
 }

@@ -27,6 +27,11 @@ export interface Terminal {
   open(listener: TerminalListener): void | Promise<void>;
   /** Types the text, and Enter. It is called only at an empty prompt. */
   submit(text: string): void | Promise<void>;
+  /**
+   * The two halves of `submit`, which are used in its place where a terminal has them. Older clients take an Enter
+   * that comes with a paste for part of it. The screen is looked at again before Enter is pressed.
+   */
+  keyboard?: { paste(text: string): void; pressEnter(): void };
   /** `isFinished` says that there is no conversation to come back to. */
   close(ending: { isFinished: boolean }): void | Promise<void>;
   /** The most characters that `submit` can take. The default is 780. */

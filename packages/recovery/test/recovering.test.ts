@@ -124,6 +124,44 @@ test('a dialog that opens between the decision and the write stops the write', a
   expect(run.typed).toEqual([]);
 });
 
+test.for([
+  ['the draft', 'draft', ['paste', 'enter']],
+  ['a dialog', 'permission', ['paste']],
+] as const)(
+  'after a paste, Enter waits for another look, which shows %s',
+  async ([, screen, keys]) => {
+    const pressed: string[] = [];
+    const keyboard = {
+      paste() {
+        pressed.push('paste');
+        it.show(screen);
+      },
+      pressEnter: () => void pressed.push('enter'),
+    };
+    const it = await stage('ready', { tasks: OPEN, terminal: { keyboard } });
+    await it.pass(40);
+    expect([pressed, it.typed]).toEqual([keys, []]);
+  },
+);
+
+test.for([
+  ['cloud_credential_error', 'API Error: Could not load AWS credentials', 'error', 'aws sso login'],
+  ['account_on_hold', 'Your account is on hold', 'error', 'claude.ai'],
+  ['model_not_found', 'API Error: no such model', 'error', '--model'],
+  ['rate_limit', "You're out of usage credits", 'limit', 'Add usage credits'],
+])('%s, saying %j, ends supervision at once', async ([error, message, outcome, hint = '']) => {
+  const it = await stage('ready', { tasks: OPEN });
+  it.emit({
+    type: 'hook',
+    payload: { hook_event_name: 'StopFailure', error, last_assistant_message: message },
+  });
+  await it.pass(5);
+  expect([it.typed, it.ending]).toMatchObject([
+    [],
+    { outcome, hint: expect.stringContaining(hint) },
+  ]);
+});
+
 test('a key pauses recovery, and one during a compaction cancels what would follow', async () => {
   const run = await stage('context-limit', { answer: () => 'working' });
   run.emit({ type: 'keys', data: '\x1b[A' });

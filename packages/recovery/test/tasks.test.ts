@@ -123,6 +123,24 @@ test('a task that is deleted instead of done is alerted', async () => {
   expect(run.messages('alert')).toEqual([expect.stringMatching(/^1 open task left tasks\.md/)]);
 });
 
+test.for([
+  [['- [x] A'], 'blocked'],
+  [['- [ ] A\n- [ ] B\n- [ ]* C', '- [x] A\n- [x] B\n- [ ]* C'], 'blocked'],
+  [['- [ ] A', 'half written', '- [x] A\n- [x] B\n- [x] C, reworded'], 'completed'],
+  [['- [x] A\n- [ ] B\n- [ ] C', '- [ ] B\n- [ ] C', '- [x] B\n- [x] C'], 'completed'],
+] as const)('three open tasks that become %j are %s', async ([lists, outcome]) => {
+  const it = await stage('ready', {
+    tasks: '- [ ] A\n- [ ] B\n- [ ] C',
+    settings: { task_check_interval: 1 },
+  });
+  for (const list of lists) {
+    it.setTasks(list);
+    await it.pass(2);
+  }
+  await it.pass(70);
+  expect(it.ending?.outcome).toBe(outcome);
+});
+
 test('a list that was finished long ago can be passed over, until one is open', () => {
   const project = plainProject({ 'specs/old/tasks.md': DONE });
   const tracker = new TaskTracker({ root: project.root }, { passesOverFinished: true });

@@ -1,6 +1,6 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { statIfPresent } from '@ci/files/internal';
+import { makeFolder, statIfPresent } from '@ci/files/internal';
 import { ask, type Git, gitIn, IDENTITY, joinEntries, splitEntries } from './git.js';
 
 export interface StoreOptions {
@@ -18,7 +18,7 @@ const BULKY = ['node_modules/', '.venv/', '__pycache__/'];
 export async function openStore({ root, storeDir, env }: StoreOptions): Promise<Git> {
   const index = join(storeDir, 'index');
   const repository = join(storeDir, 'git');
-  mkdirSync(storeDir, { recursive: true, mode: 0o700 });
+  makeFolder(storeDir, 0o700);
   for (const stale of [index, `${index}.lock`]) rmSync(stale, { force: true });
   const own = { ...IDENTITY, GIT_INDEX_FILE: index };
 
@@ -30,7 +30,7 @@ export async function openStore({ root, storeDir, env }: StoreOptions): Promise<
     return git;
   }
   await gitIn(root, env)(['init', '--quiet', '--bare', '--template=', repository]);
-  mkdirSync(join(repository, 'info'), { recursive: true });
+  makeFolder(join(repository, 'info'));
   writeFileSync(join(repository, 'info/exclude'), BULKY.join('\n'));
   return gitIn(root, env, { ...own, GIT_DIR: repository, GIT_WORK_TREE: root });
 }

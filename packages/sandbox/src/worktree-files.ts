@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, removeTree, statIfPresent } from '@ci/files/internal';
 import { Byproducts } from './byproducts.js';
 import { Checkpoints } from './checkpoints.js';
 import { findStale, type Stale, storedSize } from './find-stale.js';
@@ -45,7 +45,7 @@ export class WorktreeFiles {
     const { env, prefix } = repository;
     const storeDir = storeOf(worktree);
     if (isNew) removeTree(storeDir);
-    for (const folder of [root, storeDir]) mkdirSync(folder, { recursive: true });
+    for (const folder of [root, storeDir]) makeFolder(folder);
     const index = join(storeDir, 'index');
     rmSync(`${index}.lock`, { force: true });
     const own = { ...IDENTITY, GIT_DIR: gitDir, GIT_WORK_TREE: path, GIT_INDEX_FILE: index };
@@ -190,7 +190,7 @@ export class WorktreeFiles {
   /** It starts from the worktree's own index, so that a file which the agent added with --force counts. */
   async listUnstaged(): Promise<Stale> {
     const { root, gitDir, repository } = this.worktree;
-    mkdirSync(root, { recursive: true });
+    makeFolder(root);
     copyIndex(join(gitDir, 'index'), join(storeOf(this.worktree), 'index'));
     const submodules = await this.worktree.listSubmodules();
     const scope = { root, env: repository.env, pathspec: [':/'], submodules };

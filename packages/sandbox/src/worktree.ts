@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readText, removeTree } from '@ci/files/internal';
+import { makeFolder, readText, removeTree } from '@ci/files/internal';
 import { readEntry } from './folders/snapshot.js';
 import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
@@ -65,7 +65,7 @@ export class Worktree {
     commit: string,
     signal?: AbortSignal,
   ): Promise<Worktree> {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(path), 0o700);
     const real = join(realpathSync(dirname(path)), basename(path));
     await removeWorktree(repository, real);
     const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', real, commit];
@@ -79,7 +79,7 @@ export class Worktree {
     await worktree.#git(['read-tree', '--reset', '-u', '--no-recurse-submodules', commit], {
       signal,
     });
-    mkdirSync(worktree.root, { recursive: true });
+    makeFolder(worktree.root);
     return worktree;
   }
 
@@ -136,7 +136,7 @@ export class Worktree {
   /** Makes the files those of `tree`, as changes on top of `base`. Untracked files stay. It can be repeated. */
   async switchTo(tree: string, base: string): Promise<void> {
     await this.#git([tree, base], { script: SWITCH });
-    mkdirSync(this.root, { recursive: true });
+    makeFolder(this.root);
   }
 
   /** Undoes what an agent may have done to git's view of the files: HEAD moved, and changes hidden. The files stay. */
@@ -152,7 +152,7 @@ export class Worktree {
     const commit = (await this.#git([tree, parent, message.trimEnd()], { script: CHECK_OUT }))
       .toString()
       .trim();
-    mkdirSync(this.root, { recursive: true });
+    makeFolder(this.root);
     return commit;
   }
 
@@ -188,7 +188,7 @@ export class Worktree {
   /** Deletes the files and folders at these Latin-1 paths. */
   async remove(paths: string[]): Promise<void> {
     if (paths.length > 0) await this.#git([], { script: REMOVE, input: joinEntries(paths) });
-    mkdirSync(this.root, { recursive: true });
+    makeFolder(this.root);
   }
 
   /**

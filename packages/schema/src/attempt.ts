@@ -15,20 +15,51 @@ export const endingSchema = z.lazy(() =>
     z.object({
       kind: z.enum(['crash', 'timeout', 'context-overflow', 'outage', 'spend-limit']),
       message: text,
+      /** For a spend limit: what a person can do about it. */
+      hint: z.optional(text),
+      /** For a timeout: whether it was the one for silence. */
+      isIdle: z.optional(z.boolean()),
     }),
     z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(exact) }),
-    z.object({ kind: z.literal('fatal'), message: text, hint: text }),
+    z.object({
+      kind: z.literal('fatal'),
+      message: text,
+      hint: text,
+      /** Whether it is worth another try if the agent has worked before, as when it is updating itself. */
+      mayPass: z.optional(z.boolean()),
+    }),
   ]),
 );
 
 export const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
 
+export const tokenUsageSchema = z.lazy(() =>
+  z.object({
+    model: text,
+    /** Those that were neither read from the cache nor written to it. */
+    inputTokens: number,
+    outputTokens: number,
+    cacheReadTokens: number,
+    cacheWriteTokens: number,
+  }),
+);
+
+/** What one call of an agent has spent. */
+const spendingSchema = z.lazy(() =>
+  z.object({
+    /** Null when it cannot be priced. */
+    costUsd: z.nullable(number),
+    /** Whether the agent gave no total, so that only the requests which were seen are counted. */
+    isLowerBound: z.optional(z.boolean()),
+    usage: z.optional(z.array(tokenUsageSchema)),
+  }),
+);
+
 /** What the runner saw of one agent's work. */
 export const workSchema = z.lazy(() =>
   z.object({
     ending: endingSchema,
-    /** Null when the agent ended before it said what it cost. */
-    costUsd: z.nullable(number),
+    ...fieldsOf(spendingSchema),
     /** Only a claim that was written during this attempt. */
     claim: z.optional(claimSchema),
     claimProblem: z.optional(text),
@@ -58,6 +89,7 @@ export const checkResultSchema = z.lazy(() =>
     isAdvisory: z.optional(z.boolean()),
     /** For people: `exit 1`, `timed out after 10m`. */
     ended: text,
+    hasTimedOut: z.optional(z.boolean()),
     /** Absent unless it exited by itself. */
     exitCode: z.optional(number),
     /** The tail of what it printed. */
@@ -84,7 +116,7 @@ export const verdictSchema = z.lazy(() =>
 export const reviewSchema = z.lazy(() =>
   z.object({
     ending: endingSchema,
-    costUsd: z.nullable(number),
+    ...fieldsOf(spendingSchema),
     answer: z.optional(verdictSchema),
     /** The files that were judged. */
     tree: z.optional(exact),
@@ -125,6 +157,9 @@ export const decisionSchema = z.lazy(() =>
 export type Ending = z.infer<typeof endingSchema>;
 /** A tool call that was refused, and the allow rules that would have let it through. */
 export type Denial = z.infer<typeof denialSchema>;
+/** The tokens that one model has read and written. */
+export type TokenUsage = z.infer<typeof tokenUsageSchema>;
+export type Spending = z.infer<typeof spendingSchema>;
 export type Work = z.infer<typeof workSchema>;
 /** How one check ended. */
 export type CheckResult = z.infer<typeof checkResultSchema>;

@@ -66,6 +66,7 @@ const DESCRIPTIONS: Record<Paths<Config> | 'supervise.patterns', string> = {
   maxCost: 'A cap on the estimated cost, in US dollars',
   maxTime: 'A cap on the time from one start',
   maxWait: 'A cap on one wait for a usage limit or outage',
+  keepAwake: 'Whether the machine is kept from sleeping while a run is live',
 };
 
 /** Settings that only a workspace has. Each is beside its `config`, not in it. */

@@ -65,6 +65,7 @@ export const runSettings = {
   maxCost: z.number().check(z.gt(0)),
   maxTime: duration(1),
   maxWait: duration(0),
+  keepAwake: flag,
 };
 
 function within(least: number, most: number, base = z.number()): z.ZodMiniNumber {
@@ -198,6 +199,7 @@ export const DEFAULT_CONFIG: Config = {
   timeout: '60m',
   idleTimeout: '10m',
   maxWait: '6h',
+  keepAwake: true,
 };
 
 /** Lays each layer over those before it. Sections merge key by key; lists replace. */

@@ -4,6 +4,7 @@ import {
   conclusionSchema,
   decisionSchema,
   reviewSchema,
+  tokenUsageSchema,
   workSchema,
 } from './attempt.js';
 import { exact, fieldsOf, timestamp } from './fields.js';
@@ -172,6 +173,13 @@ export const journalEventSchema = z.lazy(() =>
     }),
     event('step.reopened', { step: exact, digest: exact, reason: text }),
     event('attempt.started', { ...inAttempt, checkpoint: exact }),
+    /** An open call's share of the cost cap, or what it has spent so far. It is counted by these if the runner is killed. */
+    event('call.metered', {
+      step: exact,
+      shareUsd: z.optional(number),
+      costUsd: z.optional(number),
+      usage: z.optional(z.array(tokenUsageSchema)),
+    }),
     event('agent.finished', { ...inAttempt, ...fieldsOf(workSchema) }),
     /** The checks that are about to run, where they are not the step's own. */
     event('checks.chosen', { step: exact, checks: texts }),
@@ -206,6 +214,10 @@ export const journalEventSchema = z.lazy(() =>
     event('run.finished', {
       ...fieldsOf(conclusionSchema),
       costUsd: number,
+      /** Whether more was probably spent, by calls that were killed. */
+      isLowerBound: flag,
+      /** What calls of unknown cost count for under the cost cap. It is no part of `costUsd`. */
+      chargedUsd: z.optional(number),
       /** Whether a check or a review stands behind every step of a completed run. */
       verified: z.boolean(),
       changes: z.optional(changesSchema),

@@ -8,6 +8,8 @@ export {
   isCrash,
   OUTCOMES,
   type Review,
+  type Spending,
+  tokenUsageSchema,
   verdictSchema,
   type Work,
 } from './attempt.js';
@@ -40,6 +42,7 @@ export { archiveManifestSchema, templateManifestSchema } from './stored.js';
 export {
   clip,
   formatBytes,
+  formatCost,
   formatPoint,
   formatStamp,
   formatTime,

@@ -20,6 +20,18 @@ export function formatUsd(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
 
+/** What a call or a run has cost, as far as that is known. */
+export function formatCost({
+  costUsd,
+  isLowerBound,
+}: {
+  costUsd: number | null;
+  isLowerBound?: boolean;
+}): string {
+  if (costUsd === null) return 'cost unknown';
+  return `${isLowerBound ? 'at least ' : ''}${formatUsd(costUsd)}`;
+}
+
 /** Local time as `2026-03-01 14:30:00`. */
 export function formatTime(time: Date | string | number): string {
   const date = new Date(time);

@@ -4,9 +4,9 @@ import {
   type Decision,
   type Ending,
   type EventOf,
+  formatCost,
   formatDuration,
   formatTime,
-  formatUsd,
   listSome,
   plural,
   type RunEvent,
@@ -120,10 +120,10 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
 }
 
 function describeWork(event: EventOf<'agent.finished'>): EventLine {
-  const { ending, claim, files, fileCount, costUsd } = event;
+  const { ending, claim, files, fileCount } = event;
   const facts = [
     fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed',
-    costUsd === null ? 'cost unknown' : formatUsd(costUsd),
+    formatCost(event),
   ].join('; ');
   if (ending.kind !== 'finished') {
     return { tone: 'bad', text: `Agent ${describeEnding(ending)} (${facts})` };

@@ -1,8 +1,8 @@
 import {
   clip,
   type EventOf,
+  formatCost,
   formatDuration,
-  formatUsd,
   listSome,
   plural,
   type RunEvent,
@@ -62,12 +62,12 @@ export function describeInPipeline(
 }
 
 function describeWork(
-  { ending, summary, files, fileCount, costUsd }: EventOf<'agent.finished'>,
+  { ending, summary, files, fileCount, ...spending }: EventOf<'agent.finished'>,
   isCommand = false,
 ): EventLine | undefined {
   const changed = fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed';
   if (ending.kind === 'finished') {
-    const cost = isCommand ? '' : `; ${costUsd === null ? 'cost unknown' : formatUsd(costUsd)}`;
+    const cost = isCommand ? '' : `; ${formatCost(spending)}`;
     return {
       tone: 'plain',
       text: `${isCommand ? 'Command' : 'Agent'} finished${summary && `: ${clip(summary, 160)}`} (${changed}${cost})`,

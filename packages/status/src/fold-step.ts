@@ -18,6 +18,7 @@ const NO_STREAKS: Streaks = {
   blockers: [],
   denials: [],
   crashes: 0,
+  refusals: 0,
   failedReviews: 0,
   unansweredReviews: 0,
   waits: 0,
@@ -223,9 +224,9 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
   const wasUp =
     work.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
   const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
-  const streaks = countWait(earlier, ending, time);
+  const streaks = countServiceFaults(earlier, ending, time);
   if (counts && !step.hasUnreadNote) streaks.spent += 1;
-  if (counts) streaks.crashes = isCrash(ending) ? streaks.crashes + 1 : 0;
+  if (counts) streaks.crashes = isCrash(ending) && !work.worked ? streaks.crashes + 1 : 0;
   if (work.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
   else if (ending.kind === 'finished') {
     streaks.idle += 1;
@@ -250,7 +251,7 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
 
 function afterReview(step: StepState, event: EventOf<'review.finished'>): StepState {
   const { ending, costUsd, answer, tree } = event;
-  const streaks = countWait(step.streaks, ending, event.time);
+  const streaks = countServiceFaults(step.streaks, ending, event.time);
   if (answer) streaks.unansweredReviews = 0;
   else if (ending.kind === 'finished' || isCrash(ending)) streaks.unansweredReviews += 1;
   if (answer?.verdict === 'fail') streaks.failedReviews += 1;
@@ -258,7 +259,8 @@ function afterReview(step: StepState, event: EventOf<'review.finished'>): StepSt
   return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };
 }
 
-function countWait(streaks: Streaks, ending: Ending, time: string): Streaks {
+function countServiceFaults(earlier: Streaks, ending: Ending, time: string): Streaks {
+  const streaks = { ...earlier, refusals: ending.kind === 'fatal' ? earlier.refusals + 1 : 0 };
   if (ending.kind !== 'usage-limit' && ending.kind !== 'outage')
     return { ...streaks, waits: 0, waitingSince: undefined };
   // Waiting for a known reset is a wait of its own. Whatever follows is timed from that reset.

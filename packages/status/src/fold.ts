@@ -1,5 +1,6 @@
 import { formatPoint, type JournalEvent } from '@ci/schema/internal';
 import { foldBranch } from './fold-branch.js';
+import { foldCost } from './fold-cost.js';
 import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
@@ -22,7 +23,9 @@ export function fold(before: RunState, stored: JournalEvent): RunState {
   const event = withAllAgreedFiles(stored, before);
   const source = event.type === 'run.started' ? event.source : undefined;
   const current = source?.kind === 'pipeline' ? switchRun(before, source.pipelineId) : before;
-  const state = foldProtection(foldRun(current, event), event, { isWorktree: false });
+  const state = foldProtection(foldRun(foldCost(current, event), event), event, {
+    isWorktree: false,
+  });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;
@@ -34,7 +37,6 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'run.started': {
       const known = new Map(state.steps.map((step) => [step.key, step]));
-      const cutOffReviews = state.steps.filter((step) => step.stage === 'review').length;
       return {
         ...state,
         begun: true,
@@ -44,18 +46,12 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         worktrees: event.branch ? state.worktrees : {},
         waitingUntil: undefined,
         steps: event.steps.map((outline) => restartStep(outline, known.get(outline.key))),
-        unpricedCalls: state.unpricedCalls + cutOffReviews,
       };
     }
     case 'branch.opened': {
       const { name, base, tip } = event;
       return { ...state, branch: { name, base, tip } };
     }
-    case 'agent.finished':
-    case 'review.finished':
-      return event.costUsd === null
-        ? { ...state, unpricedCalls: state.unpricedCalls + 1 }
-        : { ...state, costUsd: Number((state.costUsd + event.costUsd).toFixed(8)) };
     case 'attempt.finished': {
       const { decision } = event;
       // A limit holds back every step. A backoff is the run's only while nothing else goes on.

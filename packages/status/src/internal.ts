@@ -12,7 +12,9 @@ export { pipelineRuns } from './past-runs.js';
 export { followEvents } from './read-journal.js';
 export {
   allViolations,
-  countUnpriced,
+  type Costs,
+  costsOf,
+  countedUsd,
   hasManySteps,
   isDone,
   isSettled,

@@ -8,9 +8,9 @@ export function pipelineRuns(
   state: RunState | undefined,
 ): (PastRun & { source: Extract<Source, { kind: 'pipeline' }> })[] {
   const runs = [...(state?.begun ? [state] : []), ...(state?.pastRuns ?? [])];
-  return runs.flatMap(({ start, end, costUsd, unpricedCalls, steps }) =>
+  return runs.flatMap(({ start, end, ...run }) =>
     start?.source.kind === 'pipeline'
-      ? { source: start.source, start, end, costUsd, unpricedCalls, steps }
+      ? { source: start.source, start, end, ...ownPartOf(run) }
       : [],
   );
 }
@@ -19,16 +19,17 @@ export function pipelineRuns(
 export function switchRun(state: RunState, pipelineId: string): RunState {
   const runs = pipelineRuns(state).map(({ source, ...run }) => ({ id: source.pipelineId, run }));
   if (state.begun && runs[0]?.id === pipelineId) return state;
-  const { costUsd, unpricedCalls, steps } =
-    runs.find(({ id }) => id === pipelineId)?.run ?? newRunState();
+  const chosen = runs.find(({ id }) => id === pipelineId)?.run ?? newRunState();
   const pastRuns = runs.filter(({ id }) => id !== pipelineId).map(({ run }) => run);
   return {
     ...state,
-    costUsd,
-    unpricedCalls,
-    steps,
+    ...ownPartOf(chosen),
     notes: [],
     hasUnreadNote: false,
     pastRuns: pastRuns.slice(0, MOST_PAST_RUNS),
   };
+}
+
+function ownPartOf({ costUsd, isLowerBound, unpricedCalls, chargedUsd, steps }: PastRun): PastRun {
+  return { costUsd, isLowerBound, unpricedCalls, chargedUsd, steps };
 }

@@ -3,9 +3,9 @@ import { readRunState } from './fold-cache.js';
 
 /** How far a run has come. */
 export interface RunProgress {
-  /** The client's estimate, since the last reset. */
+  /** An estimate, since the last reset. */
   costUsd: number;
-  /** Agent calls that ended before they said what they cost. */
+  /** Agent calls that cannot be priced. */
   unpricedCalls: number;
   steps: StepProgress[];
   /** How its latest start ended. Absent while that runs, and after a crash. */

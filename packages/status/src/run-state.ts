@@ -13,15 +13,12 @@ import type {
 } from '@ci/schema/internal';
 
 /** What a journal adds up to. Its size does not grow with the number of attempts. */
-export interface RunState extends ProtectionState {
+export interface RunState extends ProtectionState, Costs {
   /** Whether the run has started since the last reset. */
   begun: boolean;
   /** The latest start, and how it ended if it has. */
   start?: EventOf<'run.started'>;
   end?: EventOf<'run.finished'>;
-  costUsd: number;
-  /** Agent calls that ended before they said what they cost. */
-  unpricedCalls: number;
   steps: StepState[];
   isPaused: boolean;
   /** When the latest wait for the service, or backoff, ends. */
@@ -40,7 +37,19 @@ export interface RunState extends ProtectionState {
   pastRuns: PastRun[];
 }
 
-export type PastRun = Pick<RunState, 'start' | 'end' | 'costUsd' | 'unpricedCalls' | 'steps'>;
+/** What a run has spent since the last reset. */
+export interface Costs {
+  costUsd: number;
+  /** Whether a call that gave no total is counted by the requests that were seen. */
+  isLowerBound?: boolean;
+  /** Calls that cannot be priced, and the shares of the cost cap that they are charged. */
+  unpricedCalls: number;
+  chargedUsd: number;
+}
+
+export type OpenCall = Omit<EventOf<'call.metered'>, 'type' | 'time' | 'step'>;
+
+export type PastRun = Pick<RunState, 'start' | 'end' | keyof Costs | 'steps'>;
 
 /** How the protected files and settings of a run, or the protected files of one worktree, stand. */
 export interface ProtectionState {
@@ -88,6 +97,7 @@ export interface StepState extends StepOutline {
   reason?: string;
   /** How far the open attempt has come, if one is open. */
   stage?: 'agent' | 'checks' | 'review';
+  openCall?: OpenCall;
   /** Where its proven work stands in the landing queue, while it is there. */
   queued?: EventOf<'step.queued'>['stage'];
   /** The checkpoint from before the step's first attempt, and the latest one. */
@@ -133,7 +143,10 @@ export interface Streaks {
   idle: number;
   blockers: string[];
   denials: Denial[];
+  /** Agents in a row that ended badly, and did no work. */
   crashes: number;
+  /** Calls in a row in which the agent could not run. */
+  refusals: number;
   failedReviews: number;
   unansweredReviews: number;
   /** Limits and outages in a row, and when the first of them came. */
@@ -147,6 +160,7 @@ export function newRunState(): RunState {
     begun: false,
     costUsd: 0,
     unpricedCalls: 0,
+    chargedUsd: 0,
     steps: [],
     isPaused: false,
     notes: [],
@@ -188,9 +202,19 @@ export function allViolations(run: RunState): Violation[] {
   return [run, ...Object.values(run.worktrees)].flatMap((it) => it.violations);
 }
 
-/** Calls that never said what they cost, with those that are still open. */
-export function countUnpriced({ unpricedCalls, steps }: RunState): number {
-  return (
-    unpricedCalls + steps.filter(({ stage }) => stage === 'agent' || stage === 'review').length
-  );
+/** The costs of a run that is not live. A call that is still open was killed with it. */
+export function costsOf(run: Costs & Pick<RunState, 'steps'>): Costs {
+  const open = run.steps.filter(({ stage }) => stage === 'agent' || stage === 'review');
+  const priced = open.filter(({ openCall }) => openCall?.costUsd !== undefined).length;
+  return {
+    costUsd: run.costUsd,
+    isLowerBound: run.isLowerBound || priced > 0,
+    unpricedCalls: run.unpricedCalls + open.length - priced,
+    chargedUsd: run.chargedUsd,
+  };
+}
+
+/** What counts towards the cost cap. */
+export function countedUsd({ costUsd, chargedUsd }: Pick<Costs, 'costUsd' | 'chargedUsd'>): number {
+  return Number((costUsd + chargedUsd).toFixed(8));
 }

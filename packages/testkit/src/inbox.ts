@@ -4,18 +4,23 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
+type Answer = number | 'never' | { retryAfter: string };
+
 interface Inbox {
   url: string;
   posts: { path: string; headers: IncomingHttpHeaders; body: string }[];
 }
 
-/** An HTTP server on loopback that keeps what is posted to it, for one test. */
-export async function inbox(answer: number | 'never' = 200): Promise<Inbox> {
+/** An HTTP server on loopback that keeps what is posted to it, for one test. The last answer repeats. */
+export async function inbox(...answers: Answer[]): Promise<Inbox> {
   const posts: Inbox['posts'] = [];
   const server = createServer((request, response) => {
     void text(request).then((body) => {
+      const answer = answers[posts.length] ?? answers.at(-1) ?? 200;
       posts.push({ path: request.url ?? '', headers: request.headers, body });
-      if (answer !== 'never') response.writeHead(answer).end();
+      if (typeof answer === 'number') response.writeHead(answer).end();
+      else if (answer !== 'never')
+        response.writeHead(429, { 'retry-after': answer.retryAfter }).end();
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,6 +1,12 @@
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { removeTree, scratchPathBeside, writeAtomic, writeJson } from '@ci/files/internal';
+import {
+  makeFolder,
+  removeTree,
+  scratchPathBeside,
+  writeAtomic,
+  writeJson,
+} from '@ci/files/internal';
 import { errorCode, type Metadata } from '@ci/schema/internal';
 import { WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
@@ -8,10 +14,10 @@ import { workspaceFile } from './layout.js';
 /** Builds a workspace's folder aside and moves it into place, so that it is whole or absent. */
 export function createFolder(path: string, metadata: Metadata, instructions?: string): void {
   if (existsSync(path)) throw new WorkspaceExistsError(metadata.name);
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const draft = scratchPathBeside(path);
   try {
-    mkdirSync(workspaceFile(draft, 'working'), { recursive: true });
+    makeFolder(workspaceFile(draft, 'working'));
     writeJson(workspaceFile(draft, 'metadata'), metadata);
     writeAtomic(workspaceFile(draft, 'todo'), `# TODO - ${metadata.name}\n\n*No notes yet.*\n`);
     if (instructions !== undefined) writeAtomic(workspaceFile(draft, 'instructions'), instructions);

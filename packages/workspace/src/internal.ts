@@ -8,6 +8,7 @@ export {
   findProject,
   hideWorkspacesFromGit,
   readProject,
+  redactorFor,
   supervisorPath,
   supervisorsDir,
   workspaceConfig,

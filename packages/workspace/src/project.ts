@@ -1,7 +1,15 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import { listFolder, refuseIfTooLong, resolveConfigured, writeAtomic } from '@ci/files/internal';
+import {
+  createRememberingRedactor,
+  listFolder,
+  makeFolder,
+  type Redact,
+  refuseIfTooLong,
+  resolveConfigured,
+  writeAtomic,
+} from '@ci/files/internal';
 import {
   type Config,
   type ConfigLayer,
@@ -106,6 +114,14 @@ export function supervisorsDir({ workspacesDir }: Project): string {
   return join(workspacesDir, '.supervisors');
 }
 
+/** A redactor that also knows the secrets which the project's runs have met before. */
+export function redactorFor(
+  { workspacesDir }: Pick<Project, 'workspacesDir'>,
+  env: NodeJS.ProcessEnv,
+): Redact {
+  return createRememberingRedactor(env, join(workspacesDir, '.seen-secrets'));
+}
+
 export function supervisorPath(project: Project, name: string): string {
   assertName(name, 'supervisor');
   return join(supervisorsDir(project), name);
@@ -149,7 +165,7 @@ export async function openWorkspace(project: Project, name: string): Promise<Wor
 /** Makes the workspaces' folder ignore itself, so that `git add -A` and `git clean` pass it by. */
 export function hideWorkspacesFromGit({ workspacesDir, config }: Project): void {
   const ignoreFile = join(workspacesDir, '.gitignore');
-  mkdirSync(workspacesDir, { recursive: true });
+  makeFolder(workspacesDir);
   if (existsSync(ignoreFile)) return;
   const entries = listFolder(workspacesDir);
   const isWorkspace = (name: string): boolean =>

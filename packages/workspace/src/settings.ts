@@ -1,6 +1,5 @@
-import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PRIVATE, readJson, withLock, writeJson } from '@ci/files/internal';
+import { makeFolder, PRIVATE, readJson, withLock, writeJson } from '@ci/files/internal';
 import {
   type ConfigKey,
   configKeys,
@@ -115,7 +114,7 @@ export async function writeSetting(
     await changeMetadata(level, (metadata) => withSetting(place, metadata, key, value));
     return file;
   }
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   await withLock(join(dirname(file), '.claude-iterate.lock'), () => {
     const before = readJson(file);
     refuseIfNewer(before, file);

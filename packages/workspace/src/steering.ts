@@ -1,6 +1,13 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder, PRIVATE, readText, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
+import {
+  listFolder,
+  makeFolder,
+  PRIVATE,
+  readText,
+  refuseIfTooLong,
+  writeAtomic,
+} from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import { workspaceFile } from './layout.js';
 
@@ -22,7 +29,7 @@ export function leaveNote({ path }: Place, text: string): void {
       hint: 'Say what the agent should know.',
     });
   }
-  mkdirSync(workspaceFile(path, 'notes'), { recursive: true });
+  makeFolder(workspaceFile(path, 'notes'));
   const id = `${Date.now()}-${process.hrtime.bigint()}`;
   writeAtomic(notePath(path, id), text, PRIVATE);
 }
@@ -43,7 +50,7 @@ export function removeNote({ path }: Place, id: string): void {
 
 /** Asks something of the workspace's live runner. The next start forgets it. */
 export function request({ path }: Place, kind: Request): void {
-  mkdirSync(workspaceFile(path, 'requests'), { recursive: true });
+  makeFolder(workspaceFile(path, 'requests'));
   writeAtomic(requestPath(path, kind), '');
 }
 

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   discard,
   listFolder,
+  makeFolder,
   readJson,
   readText,
   writeAtomic,
@@ -78,7 +79,7 @@ export async function saveTemplate(
   const created = new Date().toISOString();
 
   const earlier = readManifest(place);
-  mkdirSync(place.path, { recursive: true });
+  makeFolder(place.path);
   writeJson(join(place.path, MANIFEST), {
     ...earlier,
     name,

@@ -1,6 +1,7 @@
 import { currentProject } from '../current-project.js';
 import { SIGNALS } from '../interruptible.js';
-import { printDone, printJson } from '../output/print.js';
+import { STDOUT, write } from '../output/descriptor.js';
+import { chooseColors } from '../output/print.js';
 import { serveDashboard } from '../web/server.js';
 
 export interface DashboardFlags {
@@ -13,10 +14,10 @@ export async function dashboard(flags: DashboardFlags): Promise<void> {
   const server = await serveDashboard(project, flags.port);
   const { url, port } = server;
   for (const signal of SIGNALS) process.once(signal, () => server.close());
-  if (flags.json) return printJson({ url, port });
-  printDone(project, 'The dashboard is at', [
-    `  ${url}`,
-    '',
-    "Whoever has that address can steer this project's runs. Ctrl+C ends the dashboard, and no run.",
-  ]);
+  // The address holds a token on purpose, so it goes past the redaction that all other output gets.
+  if (flags.json) return write(STDOUT, `${JSON.stringify({ url, port })}\n`);
+  const done = `${chooseColors(project.config.colors).green('✓')} The dashboard is at`;
+  const caution =
+    "Whoever has that address can steer this project's runs. Ctrl+C ends the dashboard, and no run.";
+  write(STDOUT, `${done}\n  ${url}\n\n${caution}\n`);
 }

@@ -1,5 +1,6 @@
 import { basename, resolve } from 'node:path';
 import { isatty } from 'node:tty';
+import { keepAwake } from '@ci/agent/internal';
 import { oneLine } from '@ci/files/internal';
 import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
 import { ptyTerminal } from '@ci/recovery/pty';
@@ -20,6 +21,7 @@ interface SharedFlags {
   name?: string;
   quiet?: boolean;
   json?: boolean;
+  keepAwake?: boolean;
 }
 
 export interface SuperviseFlags extends SharedFlags {
@@ -104,6 +106,8 @@ async function host({ project, config, terminal, flags, show, request }: Hosted)
   const stop = new AbortController();
   for (const signal of SIGNALS) process.on(signal, () => stop.abort());
   hideWorkspacesFromGit(project);
+  const letSleep =
+    flags.keepAwake !== false && config.keepAwake ? keepAwake(process.env) : undefined;
 
   const ending = await supervise({
     terminal,
@@ -124,7 +128,7 @@ async function host({ project, config, terminal, flags, show, request }: Hosted)
       );
       if (notification && !isLeaving) notifier.send(notification);
     },
-  });
+  }).finally(letSleep);
   await notifier.close();
   printWarnings(heldBack);
   process.exitCode = EXIT_CODE_OF[ending.outcome];

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { claudeCodeVersion } from '@ci/agent/internal';
+import { claudeCodeVersion, findVersionProblem } from '@ci/agent/internal';
 import { findBubblewrapProblem, gitVersion } from '@ci/sandbox/internal';
 import { bypassesPermissions, toIterateError } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
@@ -43,9 +43,21 @@ export async function examine({
     claudeCodeVersion({ ...claude, cwd: project.root, env }),
   );
   return {
-    findings: [...findings, ...examineConfig(project), agent, await examineIsolation(env, project)],
+    findings: [
+      ...findings,
+      ...examineConfig(project),
+      withVersionChecked(agent),
+      await examineIsolation(env, project),
+    ],
     project,
   };
+}
+
+/** A client that is too old only for the supervisor can still do runs. */
+function withVersionChecked(agent: Finding): Finding {
+  const forRuns = findVersionProblem(agent.detail, 'run');
+  const problem = forRuns ?? findVersionProblem(agent.detail, 'supervise');
+  return problem ? { ...failure('agent', problem), status: forRuns ? 'fail' : 'warn' } : agent;
 }
 
 /** Only pipelines need it, and they can do without. */

@@ -140,5 +140,7 @@ function addLimitFlags(command: Command, isGoal: boolean): Command {
       '--max-wait <duration>',
       'cap one wait for a usage limit or outage (default: 6h)',
       durationFor('--max-wait', { orZero: true }),
-    );
+    )
+    .option('--keep-awake', 'keep the machine from sleeping during the run (default)')
+    .option('--no-keep-awake', 'let the machine sleep');
 }

@@ -26,6 +26,7 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     maxCost: flags.maxCost,
     maxTime: flags.maxTime,
     maxWait: flags.maxWait,
+    keepAwake: flags.keepAwake,
     skipPermissions: flags.dangerouslySkipPermissions,
     acceptChanges: flags.acceptChanges,
   };
@@ -35,8 +36,8 @@ export function toRunOptions(flags: RunFlags): RunOptions {
 export function toFlags(options: RunOptions = {}): string[] {
   return Object.entries(options).flatMap(([key, value]) => {
     if (value === undefined) return [];
-    if (key === 'verify' || key === 'branch') return value ? `--${key}` : `--no-${key}`;
     if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
+    if (typeof value === 'boolean') return value ? flagOf(key) : flagOf(key).replace('--', '--no-');
     return [value].flat().flatMap((item) => [flagOf(key), String(item)]);
   });
 }

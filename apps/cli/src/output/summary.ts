@@ -5,6 +5,7 @@ import {
   type Changes,
   clip,
   type EventOf,
+  formatCost,
   formatDuration,
   formatUsd,
   listSome,
@@ -13,7 +14,7 @@ import {
   shellJoin,
   type TimeSpent,
 } from '@ci/schema/internal';
-import { allViolations, countUnpriced, hasManySteps, type RunState } from '@ci/status/internal';
+import { allViolations, costsOf, hasManySteps, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
@@ -76,10 +77,13 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
 /** What to do about the ending, and the command to type. */
 export function nextLines(subject: Subject, colors: Colors): Lines {
   const { hint } = subject.end;
+  // A start is refused until a person has decided on those changes, and no command can decide for them.
+  const isHeldUp = subject.end.outcome !== 'completed' && allViolations(subject.run).length > 0;
+  const lead = isHeldUp ? 'Once what was altered is put back:' : 'Next:';
   return [
     '',
     hint && `  ${oneLine(hint.replace('<name>', subject.name))}`,
-    `  Next: ${colors.cyan(printable(nextCommand(subject)))}`,
+    `  ${lead} ${colors.cyan(printable(nextCommand(subject)))}`,
   ];
 }
 
@@ -98,10 +102,12 @@ export function nextCommand({ name, path, run, end }: Subject): string {
 }
 
 export function describeCost(run: RunState): string {
-  const unpricedCalls = countUnpriced(run);
+  const costs = costsOf(run);
+  const { unpricedCalls, chargedUsd } = costs;
+  const charged = chargedUsd > 0 ? `, charged as ${formatUsd(chargedUsd)}` : '';
   const unknown =
-    unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost` : '';
-  return `${formatUsd(run.costUsd)} (estimate)${unknown}`;
+    unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost${charged}` : '';
+  return `${formatCost(costs)} (estimate)${unknown}`;
 }
 
 /** `2m 10s: agents 1m 40s, checks 25s, runner 5s`. */

@@ -6,7 +6,7 @@ import {
   type Metadata,
   shellJoin,
 } from '@ci/schema/internal';
-import { hasManySteps, remainingCount } from '@ci/status/internal';
+import { costsOf, hasManySteps, remainingCount } from '@ci/status/internal';
 import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 import type { Lines } from './print.js';
 
@@ -69,6 +69,8 @@ export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unkno
     waitingUntil: state === 'waiting' ? run?.waitingUntil : null,
     pid: snapshot.pid ?? null,
     unpricedCalls: run?.unpricedCalls ?? 0,
+    chargedUsd: run?.chargedUsd ?? 0,
+    isLowerBound: run !== undefined && costsOf(run).isLowerBound === true,
     path,
     mode: metadata.mode,
     iterations: metadata.totalIterations,

@@ -87,6 +87,7 @@ function addSuperviseFlags(command: Command): Command {
     )
     .option(...CONFIG_FLAG)
     .option('--name <name>', 'to run several in one project (default: default)', textFor('--name'))
+    .option('--no-keep-awake', 'let the machine sleep')
     .option('-q, --quiet', 'print only alerts and a bad ending')
     .option('--json', 'print one JSON event a line, and do not show the client');
 }

@@ -3,7 +3,7 @@ import { oneLine, readText, statIfPresent } from '@ci/files/internal';
 import { clip, formatTime } from '@ci/schema/internal';
 import {
   allViolations,
-  countUnpriced,
+  costsOf,
   hasManySteps,
   nameOf,
   readActivity,
@@ -71,7 +71,8 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
       ).size,
       reviews: steps.filter(({ verdict }) => verdict?.verdict === 'pass').length,
     },
-    unpricedCalls: run && !isLive ? countUnpriced(run) : (run?.unpricedCalls ?? 0),
+    unpricedCalls: run && !isLive ? costsOf(run).unpricedCalls : (run?.unpricedCalls ?? 0),
+    isLowerBound: run && (isLive ? run : costsOf(run)).isLowerBound,
     concerns: [
       ...steps
         .flatMap(({ work }) => work?.claim?.blockers ?? [])

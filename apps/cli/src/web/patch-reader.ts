@@ -1,7 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Diff, FileDiff } from '@ci/dashboard';
-import { printable } from '@ci/files/internal';
-import { holdsSecrets, maskSecrets } from './secrets.js';
+import { holdsSecrets, printable, type Redact } from '@ci/files/internal';
 
 const LONGEST_LINE = 2000;
 const MOST_OF_A_FILE = 40_000;
@@ -13,9 +12,14 @@ const MOST_FILES = 100;
 export class PatchReader {
   readonly diffs: Diff[] = [];
   readonly #decoder = new StringDecoder();
+  readonly #redact: Redact;
   #rest = '';
   #file: FileDiff | undefined;
   #kept = { ofDiff: 0, ofAll: 0 };
+
+  constructor(redact: Redact) {
+    this.#redact = redact;
+  }
 
   /** Ends the diff that is being read, and begins another. */
   begin(): void {
@@ -65,7 +69,7 @@ export class PatchReader {
     if (holdsSecrets(file.path, file.patch)) file.omitted = 'secret';
     if (kept.ofDiff + length > MOST_OF_A_DIFF || kept.ofAll + length > MOST_OF_ALL)
       file.omitted ??= 'large';
-    const patch = file.omitted ? '' : maskSecrets(file.patch);
+    const patch = file.omitted ? '' : this.#redact(file.patch);
     // A secret of several lines, such as a private key, takes the shape of its hunk with it.
     if (patch && patch.split('\n').length !== file.patch.split('\n').length)
       file.omitted = 'secret';
@@ -73,7 +77,7 @@ export class PatchReader {
     kept.ofAll += patch.length;
     diff.files.push({
       ...file,
-      path: maskSecrets(printable(file.path)),
+      path: this.#redact(printable(file.path)),
       patch: file.omitted ? '' : patch,
     });
   }

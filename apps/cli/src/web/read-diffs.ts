@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import type { Attempt, Diff, Entry } from '@ci/dashboard';
 import { readText } from '@ci/files';
 import { streamPatches } from '@ci/sandbox/internal';
-import { type Project, workspaceFile } from '@ci/workspace/internal';
+import { type Project, redactorFor, workspaceFile } from '@ci/workspace/internal';
 import { PatchReader } from './patch-reader.js';
 
 /** The diffs of these entries, by index. One whose checkpoints are gone is left out, and so is listed by its files alone. */
 export async function readDiffs(
-  { root }: Project,
+  project: Project,
   path: string,
   entries: [index: number, entry: Entry][],
 ): Promise<Record<number, Diff>> {
@@ -15,7 +15,7 @@ export async function readDiffs(
   const places = entries
     .flatMap(([index, it]) => (it.kind === 'attempt' && it.diffAt ? { index, ...it.diffAt } : []))
     .reverse();
-  const reader = new PatchReader();
+  const reader = new PatchReader(redactorFor(project, process.env));
   const indexes: number[] = [];
   for (const place of places) {
     const patch =
@@ -25,7 +25,11 @@ export async function readDiffs(
     reader.begin();
     reader.write(Buffer.from(`${patch}\n`.replace(/\n+$/, '\n')));
   }
-  const store = { root, storeDir: workspaceFile(path, 'checkpoints'), env: process.env };
+  const store = {
+    root: project.root,
+    storeDir: workspaceFile(path, 'checkpoints'),
+    env: process.env,
+  };
   await streamPatches(
     store,
     places.filter((it) => 'to' in it),

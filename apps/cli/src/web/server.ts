@@ -4,14 +4,15 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Problem, renderPage, type Update } from '@ci/dashboard';
+import type { Redact } from '@ci/files';
 import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
-import type { Project } from '@ci/workspace';
+import { type Project, redactorFor } from '@ci/workspace/internal';
 import { findRefusal, HOST, tokenFor } from './access.js';
 import { readAssets } from './assets.js';
 import { type Feed, followWorkspace, homeFeed, supervisorFeed, workspaceFeed } from './feeds.js';
 import type { FollowedWorkspace } from './followed-workspace.js';
 import { readDiffs } from './read-diffs.js';
-import { toSafeJson } from './secrets.js';
+import { toSafeJson } from './safe-json.js';
 import { steer } from './steer.js';
 
 const USUAL_PORT = 4680;
@@ -53,7 +54,7 @@ export async function serveDashboard(
       case 'GET /':
         return send(response, 200, 'text/html', page);
       case 'GET /events':
-        return push(response, () =>
+        return push(response, redactorFor(project, process.env), () =>
           workspace
             ? workspaceFeed(follow(workspace))
             : supervisor
@@ -84,7 +85,12 @@ export async function serveDashboard(
     const refusal = findRefusal(request, url, { port, token });
     if (refusal) return send(response, 403, 'text/plain', refusal);
     route(request, url, response).catch((error: unknown) =>
-      send(response, 400, 'application/json', toSafeJson(problemOf(error))),
+      send(
+        response,
+        400,
+        'application/json',
+        toSafeJson(problemOf(error), redactorFor(project, process.env)),
+      ),
     );
   });
   return {
@@ -109,7 +115,7 @@ async function listen(server: Server, port: number | undefined): Promise<number>
 }
 
 /** Sends each change as a server-sent event, for as long as the page is open. */
-async function push(response: ServerResponse, open: () => Feed): Promise<void> {
+async function push(response: ServerResponse, redact: Redact, open: () => Feed): Promise<void> {
   response
     .writeHead(200, { ...HEADERS, 'Content-Type': 'text/event-stream' })
     .write(`retry: ${RECONNECT_MS}\n\n`);
@@ -121,7 +127,7 @@ async function push(response: ServerResponse, open: () => Feed): Promise<void> {
       (error: unknown): Update => ({ view: 'problem', problem: problemOf(error) }),
     );
     const plain = update ? JSON.stringify(update) : last;
-    if (plain !== last) response.write(`data: ${toSafeJson(update)}\n\n`);
+    if (plain !== last) response.write(`data: ${toSafeJson(update, redact)}\n\n`);
     // What was sent took its time once. Only the looking counts.
     const busyMs = plain === last ? performance.now() - began : 0;
     last = plain;

@@ -1,13 +1,13 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GENERATOR, type Overview, type Report, renderPage } from '@ci/dashboard';
-import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files/internal';
+import { makeFolder, PRIVATE, statIfPresent, writeAtomic } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { openWorkspace, type Project } from '@ci/workspace';
+import { openWorkspace, type Project, redactorFor } from '@ci/workspace/internal';
 import { readAssets } from './assets.js';
 import { FollowedWorkspace } from './followed-workspace.js';
 import { readDiffs } from './read-diffs.js';
-import { toSafeJson } from './secrets.js';
+import { toSafeJson } from './safe-json.js';
 
 /** Writes a workspace's report to `out`, or into the workspace. */
 export async function writeReport(
@@ -21,8 +21,10 @@ export async function writeReport(
 
   const { overview, entries } = new FollowedWorkspace({ name, path: workspace.path }).read();
   const diffs = await readDiffs(project, workspace.path, [...entries.entries()]);
-  const safe = JSON.parse(toSafeJson({ overview, entries })) as Omit<Report, 'diffs' | 'writtenAt'>;
-  mkdirSync(dirname(path), { recursive: true });
+  const safe = JSON.parse(
+    toSafeJson({ overview, entries }, redactorFor(project, process.env)),
+  ) as Omit<Report, 'diffs' | 'writtenAt'>;
+  makeFolder(dirname(path));
   writeAtomic(path, renderPage(readAssets(), { ...safe, diffs, writtenAt: Date.now() }), PRIVATE);
   return { path, overview };
 }

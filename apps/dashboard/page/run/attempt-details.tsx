@@ -1,4 +1,4 @@
-import { formatDuration, shellJoin } from '@ci/schema/internal';
+import { formatDuration, shellJoin, type TokenUsage } from '@ci/schema/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Attempt, Diff } from '../../src/model.js';
 import { sentence } from '../format.js';
@@ -74,6 +74,15 @@ export function AttemptDetails({
           )}
         </Part>
       ))}
+      {attempt.usage && attempt.usage.length > 0 && (
+        <Part title="Tokens">
+          {attempt.usage.map((it, index) => (
+            <p key={index}>
+              <code>{it.model}</code> <span class="muted">{describeTokens(it)}</span>
+            </p>
+          ))}
+        </Part>
+      )}
       {number !== undefined && (
         <Part title="Changes">
           {fileCount > 0 ? (
@@ -91,6 +100,18 @@ export function AttemptDetails({
       )}
     </div>
   );
+}
+
+function describeTokens(usage: TokenUsage): string {
+  const counts: [number, string][] = [
+    [usage.inputTokens, 'in'],
+    [usage.outputTokens, 'out'],
+    [usage.cacheReadTokens, 'read from the cache'],
+    [usage.cacheWriteTokens, 'written to the cache'],
+  ];
+  return counts
+    .flatMap(([count, what]) => (count > 0 ? `${count.toLocaleString('en')} ${what}` : []))
+    .join(', ');
 }
 
 function Part({ title, children }: { title: string; children: ComponentChildren }): VNode {

@@ -1,4 +1,4 @@
-import { formatDuration, formatUsd } from '@ci/schema/internal';
+import { formatCost, formatDuration } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';
@@ -140,7 +140,7 @@ const Row = memo(function Row({ index, entry, name, isOpen, isEager, loadDiff }:
     entry.number &&
     !entry.isCommand &&
     time &&
-    (entry.isCostUnknown ? 'cost unknown' : formatUsd(entry.costUsd));
+    (entry.isCostUnknown ? 'cost unknown' : formatCost(entry));
   const facts = (
     <span class="facts muted">
       <span>{[time, cost].filter(Boolean).join(' · ')}</span>

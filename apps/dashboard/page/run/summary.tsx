@@ -88,6 +88,7 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
     isVerified,
     proof,
     costUsd,
+    isLowerBound,
     unpricedCalls,
     attempts,
     stepsDone,
@@ -122,7 +123,9 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
       formatUsd(costUsd),
       unpricedCalls > 0
         ? `Plus ${plural(unpricedCalls, 'call')} of unknown cost`
-        : "The client's estimate",
+        : isLowerBound
+          ? 'At least: a killed call gave no total'
+          : "The client's estimate",
     ],
     kind === 'goal'
       ? ['Iterations', attempts.toLocaleString('en'), 'Each a fresh agent']

@@ -4,6 +4,8 @@ import { editRule, readRule, rulesForCommand } from './rules.js';
 import { settingsOf, withUsersSettings } from './settings.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
+/** Only partial messages give a request's final count of output tokens, by which a killed call is priced. */
+const WITH_FINAL_USAGE = '--include-partial-messages';
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
 
 /** The user's flags that could hand a read-only agent a way to write. */
@@ -26,6 +28,7 @@ export function buildArguments(
   return [
     ...(access.kind === 'read' ? without(userArgs, WIDENING) : userArgs),
     ...HEADLESS,
+    WITH_FINAL_USAGE,
     ...(access.kind === 'read'
       ? [
           '--tools',
@@ -58,7 +61,7 @@ export function buildVariables({ access, env }: AgentRequest): NodeJS.ProcessEnv
   const isWary = access.kind === 'read' && access.distrustsProject;
   const safeMode = isWary && { CLAUDE_CODE_SAFE_MODE: '1', CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1' };
   // Older clients refuse to start while CLAUDECODE is set.
-  return { ...env, ...safeMode, CLAUDECODE: undefined };
+  return { ...env, ...safeMode, CLAUDE_CODE_STARTUP_FAILURE_RESULTS: '1', CLAUDECODE: undefined };
 }
 
 /** The arguments for a conversation in the terminal, where the user answers every other request. */

@@ -1,91 +1,106 @@
 import { type Ending, formatDuration } from '@ci/schema/internal';
 import type { AgentRequest } from '../agent.js';
 import { describeExit, type Exit } from '../process/run-process.js';
+import { FAILURES, identifyFailure, NO_RESET_HINT } from './failures.js';
 import { readLimitMessage } from './limit-message.js';
 import { INSTALL_HINT } from './locate.js';
 import type { ResultMessage } from './messages.js';
+import { findRefusal, refusalFor } from './startup-failures.js';
 import type { Transcript } from './transcript.js';
 
-/** What the client prints, before any stream, when no second try can go better. */
-const REFUSALS: [pattern: RegExp, hint: string][] = [
-  [
-    /--dangerously-skip-permissions cannot be used with root/,
-    'Run as an ordinary user, or grant what is needed with --allow instead.',
-  ],
-  [/^error: (unknown )?option /m, 'Correct claude.args in the config, or update Claude Code.'],
-];
+const MOST_PRINTED_LINES = 15;
 
-const MOST_STDERR_LINES = 15;
+/** What a shell or a wrapper script exits with when the program that it names is not there, or cannot be run. */
+const NOT_RUN_CODES = [126, 127];
 
 interface Evidence {
   exit: Exit;
   transcript: Transcript;
-  stderr: string;
+  /** Whether the client had nothing more to do after its latest result. */
+  isOver: boolean;
+  /** The end of what it printed beside its stream. */
+  printed: string;
 }
 
 /** How the client ended, from its parsed fields. Only the text of an error is ever read. */
 export function classify(
-  { exit, transcript, stderr }: Evidence,
-  request: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
+  evidence: Evidence,
+  { timeoutMs, idleTimeoutMs }: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
 ): Ending {
-  const { result } = transcript;
-  const reported = result && classifyResult(result, transcript);
+  const { exit, transcript, isOver } = evidence;
+  const reported = transcript.result && classifyResult(transcript.result, transcript);
+  if (exit.cause === 'exited') return classifyExit(exit, reported, evidence);
   // A result that it had given stands, even if we then had to end it.
-  if (reported && exit.cause !== 'exited') return reported;
+  if (reported && (isOver || (exit.cause === 'timeout' && !transcript.isInTurn))) return reported;
   switch (exit.cause) {
     case 'aborted':
       return { kind: 'interrupted' };
     case 'timeout':
+      return { kind: 'timeout', message: `still running after ${formatDuration(timeoutMs)}` };
+    case 'idle':
       return {
         kind: 'timeout',
-        message: `still running after ${formatDuration(request.timeoutMs)}`,
+        message: `silent for ${formatDuration(idleTimeoutMs)}`,
+        isIdle: true,
       };
-    case 'idle':
-      return { kind: 'timeout', message: `silent for ${formatDuration(request.idleTimeoutMs)}` };
     case 'unstartable':
-      return { kind: 'fatal', message: exit.error.message, hint: INSTALL_HINT };
-    case 'exited': {
-      if (reported && (reported.kind !== 'finished' || exit.code === 0)) return reported;
-      const said = stderr.trim().split('\n').slice(-MOST_STDERR_LINES).join('\n');
-      const [, hint] = REFUSALS.find(([pattern]) => pattern.test(stderr)) ?? [];
-      if (hint && !result) return { kind: 'fatal', message: said, hint };
-      const how = `${describeExit(exit)}${result ? '' : ' with no result'}`;
-      return { kind: 'crash', message: said ? `${how}: ${said}` : how };
-    }
+      return { kind: 'fatal', message: exit.error.message, hint: INSTALL_HINT, mayPass: true };
   }
+}
+
+function classifyExit(
+  exit: Extract<Exit, { cause: 'exited' }>,
+  reported: Ending | undefined,
+  { transcript, printed }: Evidence,
+): Ending {
+  const isExpectedCode = exit.code === 0 || transcript.result?.subtype === 'error_max_turns';
+  if (reported && (reported.kind !== 'finished' || isExpectedCode)) return reported;
+  const refusal = !reported && findRefusal(printed);
+  if (refusal) return refusal;
+  const said = printed.trim().split('\n').slice(-MOST_PRINTED_LINES).join('\n');
+  const how = `${describeExit(exit)}${reported ? '' : ' with no result'}`;
+  const message = said ? `${how}: ${said}` : how;
+  return !transcript.hasStarted && NOT_RUN_CODES.includes(exit.code ?? 0)
+    ? { kind: 'fatal', message, hint: INSTALL_HINT, mayPass: true }
+    : { kind: 'crash', message };
 }
 
 // Neither the exit code nor `subtype` can be trusted alone: an API failure has the subtype
 // `success`, and an interrupted client exits with 0.
 function classifyResult(result: ResultMessage, { error, limit }: Transcript): Ending {
-  const { subtype = 'success', api_error_status: status = 0 } = result;
-  if (subtype === 'success' && !result.is_error) return { kind: 'finished' };
-  if (subtype === 'error_max_budget_usd') return { kind: 'over-budget' };
+  const { subtype = 'success', api_error_status: status, terminal_reason: reason } = result;
+  if (subtype === 'error_max_budget_usd' || reason === 'budget_exhausted')
+    return { kind: 'over-budget' };
+  // At the user's own --max-turns the agent has simply stopped, and its work is judged like any other.
+  if ((subtype === 'success' && !result.is_error) || subtype === 'error_max_turns')
+    return { kind: 'finished' };
 
-  const message = result.result || error || subtype;
-  if (result.terminal_reason === 'prompt_too_long') return { kind: 'context-overflow', message };
-  if (error === 'authentication_failed' || status === 401 || status === 403) {
-    const hint = 'Sign in again: run claude and type /login, or correct ANTHROPIC_API_KEY.';
-    return { kind: 'fatal', message, hint };
-  }
-  if (error === 'billing_error' || status === 402) {
-    return { kind: 'fatal', message, hint: "Add credit in the account's billing settings." };
-  }
-  if (status === 404) {
-    return { kind: 'fatal', message, hint: 'Check the name given to --model, or in the config.' };
-  }
+  const message = result.result || result.errors?.join('\n') || error || subtype;
+  if (result.startup_failure_reason) return refusalFor(result.startup_failure_reason, message);
+  const failure = identifyFailure({ names: [error, reason], status, message });
+  const hint = failure && FAILURES[failure].hint;
+  if (hint) return { kind: 'fatal', message, hint, mayPass: FAILURES[failure].mayPass };
+  if (failure === 'context-limit') return { kind: 'context-overflow', message };
+  if (failure === 'limit' || limit) return classifyLimit(message, limit);
+  const isUnreachable = !status && reason === 'api_error' && (error ?? 'unknown') === 'unknown';
+  return { kind: failure === 'outage' || isUnreachable ? 'outage' : 'crash', message };
+}
+
+function classifyLimit(message: string, limit: Transcript['limit']): Ending {
   const said = readLimitMessage(message, Date.now());
-  if (limit || said) {
-    const resetsAt = limit?.resetsAt === undefined ? said?.resetsAt : limit.resetsAt * 1000;
-    if (resetsAt === undefined && said && !said.resets) return { kind: 'spend-limit', message };
-    return {
-      kind: 'usage-limit',
-      message,
-      resetsAt: new Date(resetsAt ?? Number.NaN).toJSON() ?? undefined,
-    };
-  }
-  const unreachable = status === 0 && result.terminal_reason === 'api_error';
-  const overloaded =
-    status === 429 || status >= 500 || error === 'rate_limit' || error === 'server_error';
-  return { kind: unreachable || overloaded ? 'outage' : 'crash', message };
+  const resetsAt = limit?.resetsAt === undefined ? said?.resetsAt : limit.resetsAt * 1000;
+  const needsPerson = said
+    ? !said.resets && (resetsAt === undefined || isAboutCredits(message))
+    : limit?.needsCredits;
+  if (needsPerson) return { kind: 'spend-limit', message, hint: NO_RESET_HINT };
+  return {
+    kind: 'usage-limit',
+    message,
+    resetsAt: new Date(resetsAt ?? Number.NaN).toJSON() ?? undefined,
+  };
+}
+
+/** With these the client names a reset if one would help, so the time of another window's reset means nothing. */
+function isAboutCredits(message: string): boolean {
+  return !/limit reached|^You.ve /i.test(message);
 }

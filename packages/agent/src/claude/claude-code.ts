@@ -6,24 +6,33 @@ import { classify } from './classify.js';
 import { createLineReader } from './line-reader.js';
 import { type ClaudeCodeOptions, locateClaudeCode } from './locate.js';
 import { parseMessage } from './messages.js';
-import { toDenial } from './rules.js';
-import { activitiesOf, addToTranscript, type Transcript } from './transcript.js';
+import { Meter } from './meter.js';
+import {
+  activitiesOf,
+  addToTranscript,
+  EMPTY_TRANSCRIPT,
+  isWaiting,
+  type Transcript,
+} from './transcript.js';
+import { refuseIfTooOld } from './version.js';
 
 const LINE_LIMITS = { stringBytes: 32 * 1024, lineBytes: 4 * 1024 * 1024 };
-const STDERR_BYTES = 16 * 1024;
+const PRINTED_BYTES = 16 * 1024;
 
-/** With a background command running, the client gives its result and then stays alive. */
+/** How long a client that has nothing more to do may take to exit. */
 const LINGER_MS = 5000;
+const SPENDING_DELAY_MS = 250;
 
 /**
  * The Claude Code CLI, headless, as an agent.
  * @throws IterateError if the command is not there.
  */
 export function claudeCode(options: ClaudeCodeOptions): Agent {
-  const command = locateClaudeCode(options);
+  const client = { ...options, command: locateClaudeCode(options) };
   return {
     canBeWrapped: true,
-    run: (request, context) => runClient({ ...options, command }, request, context),
+    checkReady: () => refuseIfTooOld(client, 'run'),
+    run: (request, context) => runClient(client, request, context),
   };
 }
 
@@ -32,17 +41,29 @@ async function runClient(
   request: AgentRequest,
   context: AgentContext,
 ): Promise<AgentResult> {
-  let transcript: Transcript = {};
+  let transcript = EMPTY_TRANSCRIPT;
   let beforeInterrupt: Transcript | undefined;
+  let hasClaimed = false;
   let linger: NodeJS.Timeout | undefined;
   const overstayed = new AbortController();
-  const stderr = createTail(STDERR_BYTES);
+  const meter = new Meter();
+  const spending = reportSpending(meter, context);
+  const printed = createTail(PRINTED_BYTES);
+
+  /** With background work open, the client gives a result, stays alive, and wakes the model when that work ends. */
+  const isOver = (now: Transcript): boolean =>
+    hasClaimed || (now.result !== undefined && !now.isInTurn && !isWaiting(now));
+
   const stdout = createLineReader(LINE_LIMITS, (line) => {
+    if (!transcript.hasStarted && !line.startsWith('{')) printed.push(Buffer.from(`${line}\n`));
     const message = parseMessage(line);
     if (!message) return;
     transcript = addToTranscript(transcript, message);
+    if (meter.add(message)) spending.schedule();
     for (const activity of activitiesOf(message)) context.onActivity(activity);
-    if (transcript.result) linger ??= setTimeout(() => overstayed.abort(), LINGER_MS);
+    if (message.type === 'result') hasClaimed ||= context.hasClaimed?.() ?? false;
+    if (isOver(transcript)) linger ??= setTimeout(() => overstayed.abort(), LINGER_MS);
+    else linger = void clearTimeout(linger);
   });
 
   const exit = await runProcess({
@@ -55,23 +76,54 @@ async function runClient(
     mark: request.mark,
     timeoutMs: request.timeoutMs,
     idleTimeoutMs: request.idleTimeoutMs,
+    mayBeSilent: () => isWaiting(transcript),
+    // Left alone it would go on spending, where nothing counts it.
+    endsWithParent: request.budgetUsd !== undefined,
     signal: AbortSignal.any([context.signal, overstayed.signal]),
     // On SIGINT the client says what it has cost so far. On SIGTERM it does not.
     onInterrupt() {
       beforeInterrupt = transcript;
     },
-    onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : stderr).push(chunk),
+    onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : printed).push(chunk),
   });
   stdout.end();
   clearTimeout(linger);
+  spending.close();
 
-  const { result } = transcript;
-  const evidence = { exit, transcript: beforeInterrupt ?? transcript, stderr: stderr.text() };
+  const last = beforeInterrupt ?? transcript;
+  const evidence = { exit, transcript: last, isOver: isOver(last), printed: printed.text() };
+  const ending = classify(evidence, request);
+  // The client announces itself before its first request.
+  const isFree =
+    !transcript.hasStarted && (ending.kind === 'fatal' || ending.kind === 'interrupted');
   return {
-    ending: classify(evidence, request),
-    costUsd: exit.cause === 'unstartable' ? 0 : (result?.total_cost_usd ?? null),
-    text: result?.result ?? '',
-    denials: (result?.permission_denials ?? []).map((it) => toDenial(it.tool_name, it.tool_input)),
-    answer: result?.structured_output,
+    ending,
+    ...(isFree ? { costUsd: 0 } : await meter.read()),
+    text: (last.result ?? transcript.result)?.result ?? '',
+    denials: transcript.denials,
+    answer: last.result?.structured_output,
+  };
+}
+
+/** Tells the listener what has been spent, a moment after each request. */
+function reportSpending(
+  meter: Meter,
+  { onSpending }: AgentContext,
+): { schedule(): void; close(): void } {
+  let timer: NodeJS.Timeout | undefined;
+  let isClosed = false;
+  async function report(): Promise<void> {
+    timer = undefined;
+    const spending = await meter.read();
+    if (!isClosed) onSpending?.(spending);
+  }
+  return {
+    schedule() {
+      timer ??= onSpending && setTimeout(() => void report(), SPENDING_DELAY_MS);
+    },
+    close() {
+      isClosed = true;
+      clearTimeout(timer);
+    },
   };
 }

@@ -1,3 +1,5 @@
+import { FAILURES } from './failures.js';
+
 /** What an error message says about a usage limit. */
 export interface LimitMessage {
   /** Epoch milliseconds. Absent when no time is named, as with a monthly spend limit. */
@@ -15,8 +17,6 @@ const GRACE_MS = 1.5 * HOUR_MS;
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'];
 
-const LIMIT =
-  /you.ve hit your .{0,40}limit|(usage|session|weekly|\d+-hour) limit reached|out of extra usage/i;
 const RESET = new RegExp(
   [
     String.raw`resets?(?: at| on)?\s+`,
@@ -30,7 +30,7 @@ const RESET = new RegExp(
 
 /** Reads the client's own error text, for versions that give no structured signal. Pure. */
 export function readLimitMessage(text: string, now: number): LimitMessage | undefined {
-  if (!LIMIT.test(text)) return undefined;
+  if (!FAILURES.limit.wording.some((pattern) => pattern.test(text))) return undefined;
   const epoch = /\|(\d{10})\b/.exec(text)?.[1];
   if (epoch) return { resetsAt: Number(epoch) * 1000, resets: true };
   const fields = RESET.exec(text)?.groups;

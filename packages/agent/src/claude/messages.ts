@@ -10,29 +10,70 @@ function maybe<Schema extends z.ZodMiniType>(
 const text = maybe(z.string());
 const number = maybe(z.number());
 const toolInput = maybe(z.record(z.string(), z.unknown()));
+const flag = maybe(z.boolean());
+const amount = maybe(z.number().check(z.gte(0)));
+
+const usageSchema = z.object({
+  input_tokens: amount,
+  output_tokens: amount,
+  cache_read_input_tokens: amount,
+  cache_creation_input_tokens: amount,
+});
+
+const apiMessageSchema = z.object({
+  id: text,
+  model: text,
+  usage: maybe(usageSchema),
+  content: maybe(z.array(z.object({ type: text, text, name: text, input: toolInput }))),
+});
 
 /** The parts of Claude Code's `stream-json` output that we act on. */
 const messageSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('system'), apiKeySource: text }),
+  z.object({
+    type: z.literal('system'),
+    subtype: text,
+    apiKeySource: text,
+    tasks: maybe(z.array(z.object({ task_id: text, ambient: flag }))),
+    task_id: text,
+    ambient: flag,
+    is_backgrounded: flag,
+  }),
   z.object({
     type: z.literal('assistant'),
     error: text,
-    message: maybe(
-      z.object({ content: z.array(z.object({ type: text, text, name: text, input: toolInput })) }),
-    ),
+    parent_tool_use_id: text,
+    message: maybe(apiMessageSchema),
+  }),
+  z.object({
+    type: z.literal('stream_event'),
+    parent_tool_use_id: text,
+    event: z.object({ message: maybe(apiMessageSchema), usage: maybe(usageSchema) }),
   }),
   z.object({
     type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: text, resetsAt: number }),
+    rate_limit_info: z.object({ status: text, resetsAt: number, errorCode: text }),
   }),
   z.object({
     type: z.literal('result'),
     subtype: text,
-    is_error: maybe(z.boolean()),
+    is_error: flag,
     result: text,
+    errors: maybe(z.array(z.string())),
+    startup_failure_reason: text,
     terminal_reason: text,
     api_error_status: number,
-    total_cost_usd: maybe(z.number().check(z.gte(0))),
+    total_cost_usd: amount,
+    modelUsage: maybe(
+      z.record(
+        z.string(),
+        z.object({
+          inputTokens: amount,
+          outputTokens: amount,
+          cacheReadInputTokens: amount,
+          cacheCreationInputTokens: amount,
+        }),
+      ),
+    ),
     structured_output: z.optional(z.unknown()),
     permission_denials: maybe(z.array(z.object({ tool_name: z.string(), tool_input: toolInput }))),
   }),
@@ -40,11 +81,15 @@ const messageSchema = z.discriminatedUnion('type', [
 
 export type Message = z.infer<typeof messageSchema>;
 export type ResultMessage = Extract<Message, { type: 'result' }>;
+export type ApiMessage = z.infer<typeof apiMessageSchema>;
+export type ApiUsage = z.infer<typeof usageSchema>;
+
+/** Tool results and pieces of text are most of the stream, and nothing is ever concluded from them. */
+const OF_NO_INTEREST = /^\{"type":"(user"|stream_event","event":\{"type":"content_block)/;
 
 /** Gives undefined for a line that is not JSON, or is of no interest. */
 export function parseMessage(line: string): Message | undefined {
-  // Tool results are most of the stream by size, and nothing is ever concluded from them.
-  if (!line.startsWith('{') || line.startsWith('{"type":"user"')) return undefined;
+  if (!line.startsWith('{') || OF_NO_INTEREST.test(line)) return undefined;
   try {
     return messageSchema.safeParse(JSON.parse(line)).data;
   } catch {

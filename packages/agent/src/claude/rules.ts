@@ -1,5 +1,4 @@
 import type { Denial } from '@ci/schema';
-import { describeCall } from './transcript.js';
 
 /** One command of a shell line: quoted text, escapes, redirections, and all but `;`, `&`, `|`. */
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|&>|[^;&|\n])+/gs;
@@ -27,6 +26,14 @@ export function readRule(absolutePath: string): string {
 /** A refused tool call, with the narrowest rules that would allow it. */
 export function toDenial(tool: string, input: Record<string, unknown> = {}): Denial {
   return { call: describeCall(tool, input), rules: rulesForCall(tool, input) };
+}
+
+/** `Bash npm test`, `Edit /project/sum.js`. */
+export function describeCall(tool: string, input: Record<string, unknown> = {}): string {
+  const subject = ['command', 'file_path', 'pattern', 'url', 'query', 'description']
+    .map((key) => input[key])
+    .find((value) => typeof value === 'string');
+  return subject ? `${tool} ${subject}` : tool;
 }
 
 function rulesForCall(

@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { toIterateError } from '@ci/schema/internal';
 import { endTree, markVariable } from './end-tree.js';
 
 /** A program that runs another within it, such as bubblewrap. */
@@ -23,6 +24,10 @@ export interface ProcessRequest {
   timeoutMs: number;
   /** How long it may print nothing. */
   idleTimeoutMs?: number;
+  /** Whether it has a reason to print nothing just now. */
+  mayBeSilent?: () => boolean;
+  /** Whether it gets SIGTERM if this process is killed. Otherwise it runs on until the next start ends it. */
+  endsWithParent?: boolean;
   signal: AbortSignal;
   /** If given, a program that must be ended gets SIGINT first, and this is called just before. */
   onInterrupt?: () => void;
@@ -49,11 +54,16 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   const { words = [], depth } = request.wrapper ?? {};
   const [command = '', ...args] = [...words, request.command, ...request.args];
   // In a session of its own it has no terminal to prompt on, and Ctrl+C reaches only us.
-  const child = spawn(command, args, {
-    cwd: request.cwd,
-    env: { ...request.env, [variable]: id },
-    detached: true,
-  });
+  const options = { cwd: request.cwd, env: { ...request.env, [variable]: id }, detached: true };
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(command, args, options);
+  } catch (error) {
+    // Some failures are thrown and not emitted, such as that of a file which is still being written.
+    return { cause: 'unstartable', error: toIterateError(error) };
+  }
+  const dismissGuard =
+    request.endsWithParent && child.pid ? guardAgainstOrphan(child.pid) : undefined;
   const closed = once(child, 'close').catch(() => undefined);
   child.stdout.on('data', (chunk: Buffer) => request.onOutput(chunk, 'stdout'));
   child.stderr.on('data', (chunk: Buffer) => request.onOutput(chunk, 'stderr'));
@@ -64,6 +74,7 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   const interruptFirst = exit.cause !== 'exited' && request.onInterrupt !== undefined;
   if (interruptFirst) request.onInterrupt?.();
   await endTree({ mark: `${variable}=${id}`, session: child.pid, depth, interruptFirst });
+  dismissGuard?.();
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   return exit;
@@ -74,12 +85,27 @@ export function describeExit({ code, signal }: Extract<Exit, { cause: 'exited' }
   return code === null ? `killed by ${signal}` : `exit ${code}`;
 }
 
+/** Starts a shell that ends the process group when its input closes with no word, as it does when we die. Gives a way to dismiss it. */
+function guardAgainstOrphan(group: number): () => void {
+  const script = 'read -r word || kill -s TERM -- "-$0"';
+  const guard = spawn('/bin/sh', ['-c', script, String(group)], {
+    cwd: '/',
+    env: {},
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  guard.on('error', () => undefined).stdin.on('error', () => undefined);
+  return () => guard.stdin.end('done\n');
+}
+
 function firstEnding(child: ChildProcess, request: ProcessRequest): Promise<Exit> {
   return new Promise((resolve) => {
-    const after = (cause: 'timeout' | 'idle', ms = LONGEST_TIMER_MS): NodeJS.Timeout =>
-      setTimeout(() => end({ cause }), Math.min(ms, LONGEST_TIMER_MS));
-    const overall = after('timeout', request.timeoutMs);
-    const idle = after('idle', request.idleTimeoutMs);
+    const after = (ms: number | undefined, then: () => void): NodeJS.Timeout =>
+      setTimeout(then, Math.min(ms ?? LONGEST_TIMER_MS, LONGEST_TIMER_MS));
+    const overall = after(request.timeoutMs, () => end({ cause: 'timeout' }));
+    const idle: NodeJS.Timeout = after(request.idleTimeoutMs, () =>
+      request.mayBeSilent?.() ? void idle.refresh() : end({ cause: 'idle' }),
+    );
     const onAbort = (): void => end({ cause: 'aborted' });
     const onData = (): void => void idle.refresh();
 

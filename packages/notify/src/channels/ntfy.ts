@@ -1,5 +1,5 @@
 import type { Channel } from '../channel.js';
-import type { Notification } from '../notification.js';
+import { isEnding, type Notification } from '../notification.js';
 import { post } from './post.js';
 
 const STYLES: Record<Notification['event'], [priority: string, tags: string]> = {
@@ -13,11 +13,26 @@ const STYLES: Record<Notification['event'], [priority: string, tags: string]> = 
   error: ['urgent', 'rotating_light'],
 };
 
-/** Posts plain text to an ntfy topic. */
+// ntfy.sh takes 250 messages a day from one address, and 60 requests in a burst. At this pace a run sends
+// at most 184 in 24 hours, which leaves room for its ending.
+const BURST = 40;
+const INTERVAL_MS = 10 * 60_000;
+
+/** Posts plain text to an ntfy topic. Progress is thinned to stay within its quota. */
 export function ntfyChannel(url: string, token?: string): Channel {
+  const allowance = { left: BURST, at: Date.now() };
+  function mayTellProgress(): boolean {
+    const now = Date.now();
+    const left = Math.min(BURST, allowance.left + (now - allowance.at) / INTERVAL_MS);
+    Object.assign(allowance, { left: left >= 1 ? left - 1 : left, at: now });
+    return left >= 1;
+  }
+
   return {
     name: `ntfy at ${new URL(url).host}`,
-    send({ event, title, message }, signal) {
+    async send(notification, signal) {
+      if (!isEnding(notification) && !mayTellProgress()) return;
+      const { event, title, message } = notification;
       const [priority, tags] = STYLES[event];
       const headers = {
         'Content-Type': 'text/plain; charset=utf-8',
@@ -26,7 +41,7 @@ export function ntfyChannel(url: string, token?: string): Channel {
         Tags: `claude-iterate,${tags}`,
         ...(token ? { Authorization: `Bearer ${token}` } : {}),
       };
-      return post(url, headers, message || title, signal);
+      await post(url, headers, message || title, signal);
     },
   };
 }

@@ -1,4 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import { RefusedError } from '../channel.js';
+
+const LONGEST_WAIT_MS = 24 * 3_600_000;
 
 /** Posts a body, and throws unless the server takes it. A user and password in the URL are used. */
 export async function post(
@@ -10,12 +13,28 @@ export async function post(
   // Not `fetch`, which refuses credentials in a URL and holds its connections open.
   const { request } = process.getBuiltinModule(/^https:/i.test(url) ? 'node:https' : 'node:http');
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, { method: 'POST', headers, signal, agent: false }, resolve)
+    request(
+      url,
+      {
+        method: 'POST',
+        headers: { 'User-Agent': 'claude-iterate', ...headers },
+        signal,
+        agent: false,
+      },
+      resolve,
+    )
       .on('error', reject)
       .end(body);
   });
   response.destroy();
   const { statusCode = 0, statusMessage } = response;
-  if (statusCode < 200 || statusCode >= 300)
-    throw new Error(`it answered ${statusCode} ${statusMessage}`);
+  if (statusCode >= 200 && statusCode < 300) return;
+  const waitMs = readRetryAfter(response.headers['retry-after']);
+  throw new RefusedError(`it answered ${statusCode} ${statusMessage}`, statusCode, waitMs);
+}
+
+/** The header gives seconds, or a date. */
+function readRetryAfter(header = ''): number {
+  const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
+  return Math.min(ms || 0, LONGEST_WAIT_MS);
 }

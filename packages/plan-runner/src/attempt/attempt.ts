@@ -26,6 +26,7 @@ export interface Attempt {
 export function callAgent(
   { spec, io, place, tools }: Attempt,
   call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
+  hasClaimed?: () => boolean,
 ): Promise<AgentResult> {
   const { root, wrapper } = place;
   const { model, timeoutMs } = spec.step.policy;
@@ -40,12 +41,14 @@ export function callAgent(
     mark: tools.mark,
   };
   io.onActivity({ kind: 'prompt', text: call.prompt });
-  return io.spend((budgetUsd) =>
+  return io.spend(({ shareUsd: budgetUsd, onSpending }) =>
     tools.slots.hold((slot) =>
       tools.agentOf(spec.step).run(
         { ...request, env: { ...spec.env, ...slot }, budgetUsd },
         {
           signal: io.signal,
+          onSpending,
+          hasClaimed,
           onActivity: ({ kind, text }) =>
             io.onActivity({ kind, text: text.replaceAll(`${root}/`, '') }),
         },

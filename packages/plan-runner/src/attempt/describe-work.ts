@@ -10,7 +10,7 @@ const LONGEST_SUMMARY = 500;
 
 /** What the journal keeps of an agent's result, and of what the runner saw for itself. Pure. */
 export function describeWork(
-  { ending, costUsd, text, denials }: AgentResult,
+  { ending, costUsd, isLowerBound, usage, text, denials }: AgentResult,
   seen: Omit<Findings, 'findHiddenWork'> & StatusReading & Pick<Work, 'worked'>,
   clean: (text: string) => string,
 ): Work {
@@ -20,6 +20,8 @@ export function describeWork(
   return {
     ending,
     costUsd,
+    isLowerBound,
+    usage,
     claim: claim && essentials(claim, brief),
     claimProblem: seen.problem,
     summary: brief(claim?.summary ?? (ending.kind === 'finished' ? text : '')),

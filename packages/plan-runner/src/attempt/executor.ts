@@ -44,7 +44,7 @@ async function runAttempt(attempt: Attempt): Promise<Candidate | undefined> {
 
 async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | undefined> {
   const { spec, io, place } = attempt;
-  if (spec.resume?.stage === 'agent') return closeAbandonedWork(attempt, spec.resume.checkpoint);
+  if (spec.resume?.stage === 'agent') return closeAbandonedWork(attempt, spec.resume);
   await watch.noteUsersFiles();
   if (spec.resume) {
     await place.look(`Before the checks of ${spec.step.id}`);
@@ -76,11 +76,19 @@ async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<
  * Work that could be done is checked as it would be delivered.
  */
 async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Promise<Candidate> {
-  const { spec, io, place } = attempt;
+  const { spec, io, place, tools } = attempt;
   const { policy, id } = spec.step;
   const { resume, checks } = spec;
   const earlier = resume?.stage === 'proof' && resume.review?.tree === place.tree && resume.checks;
-  if (earlier && earlier.length > 0) return { ...given, checks: earlier };
+  if (earlier && earlier.length > 0) {
+    // The journal has each command with its secrets masked.
+    const unmasked = new Map(given.required.map((command) => [tools.clean(command), command]));
+    const results = earlier.map((it) => ({
+      ...it,
+      command: unmasked.get(it.command) ?? it.command,
+    }));
+    return { ...given, checks: results };
+  }
   if (checks.length === 0) return given;
 
   const isProof = couldBeDone(given, policy);

@@ -1,7 +1,7 @@
-import { closeSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { PRIVATE, removeTree } from '@ci/files/internal';
+import { makeFolder, PRIVATE, removeTree } from '@ci/files/internal';
 import type { StepChanges } from '../model/place.js';
 import { isGenerated } from './generated-files.js';
 
@@ -40,7 +40,7 @@ export async function savePatch(
   { streamPatch, patchFile }: StepChanges,
   clean: (text: string) => string,
 ): Promise<PatchExcerpt> {
-  mkdirSync(dirname(patchFile), { recursive: true });
+  makeFolder(dirname(patchFile));
   // The agent may have left a link there.
   removeTree(patchFile);
   const file = openSync(patchFile, 'wx+', PRIVATE);

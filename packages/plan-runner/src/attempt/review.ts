@@ -21,8 +21,15 @@ export async function review(attempt: Attempt, candidate: Candidate): Promise<Re
     access: { kind: 'read', folders, files, distrustsProject: true },
     answerSchema: VERDICT_JSON_SCHEMA,
   });
-  const { ending, costUsd } = result;
-  const given = { ending, costUsd, answer: verdictOf(result), tree: candidate.tree };
+  const { ending, costUsd, isLowerBound, usage } = result;
+  const given = {
+    ending,
+    costUsd,
+    isLowerBound,
+    usage,
+    answer: verdictOf(result),
+    tree: candidate.tree,
+  };
   io.emit({ type: 'review.finished', ...where, ...given });
   return given;
 }

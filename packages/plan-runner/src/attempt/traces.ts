@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { digestFile, digestText, filesUnder, statIfPresent } from '@ci/files/internal';
+import { rmSync } from 'node:fs';
+import { digestFile, digestText, filesUnder, makeFolder, statIfPresent } from '@ci/files/internal';
 import type { Progress } from '@ci/schema/internal';
 import { readStatusFile, type StatusReading } from '@ci/status';
 import type { Step } from '../model/step.js';
@@ -16,7 +16,7 @@ export function watchTraces(step: Step, lastProgress: Progress | undefined): () 
   const { statusFile, workingDir, policy } = step;
   if (policy.startsClean) return () => ({ ...readStatusFile(statusFile), madeHeadway: false });
 
-  mkdirSync(workingDir, { recursive: true });
+  makeFolder(workingDir);
   const { claim: earlier, problem } = readStatusFile(statusFile);
   // Touching the file, or editing another field of it, must not revive an old claim.
   if (earlier?.complete || problem) rmSync(statusFile, { force: true, recursive: true });

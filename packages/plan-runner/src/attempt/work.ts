@@ -1,4 +1,4 @@
-import type { AgentResult } from '@ci/agent';
+import type { AgentResult, Spending } from '@ci/agent';
 import { listSome, type Work } from '@ci/schema/internal';
 import type { Findings } from '../model/place.js';
 import { type Attempt, callAgent } from './attempt.js';
@@ -18,26 +18,37 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
   io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, checkpoint });
 
   const result = await (step.command === undefined
-    ? callAgent(attempt, {
-        prompt: workPrompt(spec, place, notes),
-        access: {
-          kind: 'edit',
-          ...place.accessFor(spec.checks.map(({ command }) => command)),
-          rules: settings.allow,
-          skipPermissions: settings.skipPermissions,
+    ? callAgent(
+        attempt,
+        {
+          prompt: workPrompt(spec, place, notes),
+          access: {
+            kind: 'edit',
+            ...place.accessFor(spec.checks.map(({ command }) => command)),
+            rules: settings.allow,
+            skipPermissions: settings.skipPermissions,
+          },
         },
-      })
+        () => readTraces().claim !== undefined,
+      )
     : runCommand(attempt, step.command));
   const findings = await place.endWork(spec, checkpoint);
   return recordWork(attempt, result, findings, readTraces());
 }
 
 /** Closes an attempt whose runner died. Its changes are kept, and it costs no attempt. */
-export async function closeAbandonedWork(attempt: Attempt, from?: string): Promise<Work> {
+export async function closeAbandonedWork(
+  attempt: Attempt,
+  { checkpoint, spending }: { checkpoint?: string; spending: Spending },
+): Promise<Work> {
   const { spec, place } = attempt;
-  const costUsd = spec.step.isCommand ? 0 : null;
-  const result: AgentResult = { ending: { kind: 'interrupted' }, costUsd, text: '', denials: [] };
-  return recordWork(attempt, result, await place.endWork(spec, from), { madeHeadway: false });
+  const result: AgentResult = {
+    ending: { kind: 'interrupted' },
+    ...spending,
+    text: '',
+    denials: [],
+  };
+  return recordWork(attempt, result, await place.endWork(spec, checkpoint), { madeHeadway: false });
 }
 
 async function runCommand({ spec, io, place }: Attempt, command: string): Promise<AgentResult> {
@@ -52,16 +63,18 @@ async function runCommand({ spec, io, place }: Attempt, command: string): Promis
   if (result.passed) return { ...base, ending: { kind: 'finished' } };
   const tail = lines.slice(-10).join('\n');
   const message = tail ? `${result.ended}: ${tail}` : result.ended;
-  return { ...base, ending: { kind: 'crash', message } };
+  return { ...base, ending: { kind: result.hasTimedOut ? 'timeout' : 'crash', message } };
 }
 
 async function recordWork(
   { spec, io, tools }: Attempt,
   result: AgentResult,
-  { findHiddenWork, ...findings }: Findings,
+  { findHiddenWork, secrets = [], ...findings }: Findings,
   traces: Traces,
 ): Promise<Work> {
   const { id: step, policy } = spec.step;
+  // Once the redactor has met a secret, it masks it in later starts too, which may not have the variable.
+  for (const secret of secrets) tools.clean(secret);
   const hasChanges = findings.files.some((path) => !policy.bookkeepingFiles.includes(path));
   const hidden = hasChanges ? [] : ((await findHiddenWork?.()) ?? []);
   const worked =

@@ -7,6 +7,7 @@ import {
   formatDuration,
   isRecord,
   toIterateError,
+  tokenUsageSchema,
 } from '@ci/schema/internal';
 import { sleepUntil } from '../model/clock.js';
 import type { Host } from '../model/job.js';
@@ -26,6 +27,7 @@ export function agentFor(
 function withSafeguards(agent: Agent): Agent {
   return {
     canBeWrapped: agent.canBeWrapped,
+    checkReady: async () => agent.checkReady?.(),
     async run(request, context) {
       const over = new AbortController();
       const signal = AbortSignal.any([context.signal, over.signal]);
@@ -60,12 +62,15 @@ function toResult(given: unknown): AgentResult {
   const {
     ending,
     costUsd,
+    isLowerBound,
+    usage = [],
     text = '',
     denials = [],
     answer,
   } = (isRecord(given) ? given : {}) as Partial<AgentResult>;
   const [problem] = [
     ...findProblems(endingSchema, ending),
+    ...usage.flatMap((it) => findProblems(tokenUsageSchema, it)),
     ...denials.flatMap((it) => findProblems(denialSchema, it)),
   ];
   if (!ending || problem) {
@@ -79,6 +84,8 @@ function toResult(given: unknown): AgentResult {
   return {
     ending,
     costUsd: isKnown ? costUsd : null,
+    isLowerBound: isLowerBound ? true : undefined,
+    usage: usage.length > 0 ? usage : undefined,
     text: typeof text === 'string' ? text : '',
     denials,
     answer,

@@ -1,8 +1,14 @@
-import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, lstatSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, AgentActivity } from '@ci/agent';
-import { createRedactor, printable, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
+import {
+  createRedactor,
+  makeFolder,
+  printable,
+  refuseIfTooLong,
+  writeAtomic,
+} from '@ci/files/internal';
 import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
@@ -52,6 +58,7 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
     });
   // Found out before the agent is paid for.
   prepareToWrite(path, overwrite);
+  await agentFor(request, project).checkReady?.();
 
   let rejected: { draft: string; problem: string } | undefined;
   for (let tries = 1, costUsd = 0; ; tries++) {
@@ -122,7 +129,7 @@ function prepareToWrite(path: string, overwrite: boolean): void {
       hint: `Name another file with --out${found.isDirectory() ? '' : ', or replace it with --force'}.`,
     });
   }
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   accessSync(dirname(path), constants.W_OK);
 }
 

@@ -27,7 +27,7 @@ export async function withGoal<Result>(
 ): Promise<Result> {
   const goal = await resolveGoal(request);
   const agent = agentFor(request, goal);
-  return withWorkspace(request, goal, (workspace) => {
+  return withWorkspace({ ...request, agents: [agent] }, goal, (workspace) => {
     const step = compileGoal(request.name, goal);
     const job: Job = {
       ...jobBasics(request, goal, workspace),

@@ -47,9 +47,9 @@ export interface PipelinePreview
 export async function runPipeline(request: PipelineRequest & Host): Promise<RunResult> {
   const pipeline = await resolvePipeline(request);
   const { name, source, steps } = pipeline;
-  const agentOf = findAgents(request, pipeline);
+  const { agents, agentOf } = findAgents(request, pipeline);
 
-  return withWorkspace({ ...request, name }, pipeline, async (workspace) => {
+  return withWorkspace({ ...request, name, agents }, pipeline, async (workspace) => {
     const job: Job = {
       ...jobBasics(request, pipeline, workspace),
       source,
@@ -92,17 +92,18 @@ export async function previewPipeline(request: PipelineRequest): Promise<Pipelin
 function findAgents(
   request: PipelineRequest & Host,
   { steps, config }: ResolvedPipeline,
-): Launch['agentOf'] {
+): Pick<Launch, 'agentOf'> & { agents: Agent[] } {
   const isConfigured = config.claude.command !== DEFAULT_CONFIG.claude.command;
-  const agents = new Map<string, Agent>();
-  for (const { id, definition } of steps.filter(
-    ({ isCommand, status }) => !isCommand && status === 'pending',
-  )) {
-    const command = (!isConfigured && definition.persona?.binary) || config.claude.command;
-    agents.set(
-      id,
-      agentFor(request, { config: { ...config, claude: { ...config.claude, command } } }),
-    );
+  const byCommand = new Map<string, Agent>();
+  function agentOf({ id }: { id: string }): Agent {
+    const { persona } = steps.find((step) => step.id === id)?.definition ?? {};
+    const command = (!isConfigured && persona?.binary) || config.claude.command;
+    const agent =
+      byCommand.get(command) ??
+      agentFor(request, { config: { ...config, claude: { ...config.claude, command } } });
+    byCommand.set(command, agent);
+    return agent;
   }
-  return ({ id }) => agents.get(id) ?? agentFor(request, { config });
+  const pending = steps.filter(({ isCommand, status }) => !isCommand && status === 'pending');
+  return { agents: [...new Set(pending.map(agentOf))], agentOf };
 }

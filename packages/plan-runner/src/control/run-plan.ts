@@ -44,7 +44,7 @@ export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
     request.onEvent?.(event, state);
   }
 
-  return withWorkspace({ ...request, name }, plan, (workspace) => {
+  return withWorkspace({ ...request, name, agents: [agent] }, plan, (workspace) => {
     const job: Job = {
       ...jobBasics(request, plan, workspace),
       source,

@@ -29,7 +29,9 @@ export async function validateGoal(
   });
 
   const { model, timeoutMs, idleTimeoutMs } = settings;
-  const result = await agentFor(request, goal).run(
+  const agent = agentFor(request, goal);
+  await agent.checkReady?.();
+  const result = await agent.run(
     {
       prompt,
       cwd: project.root,

@@ -1,6 +1,6 @@
-import { accessSync, constants, mkdirSync } from 'node:fs';
+import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
-import { statIfPresent } from '@ci/files/internal';
+import { makeFolder, statIfPresent } from '@ci/files/internal';
 import { type Config, IterateError, plural, type Verdict, type Work } from '@ci/schema/internal';
 import { fold, Journal, type RunState, readRunState } from '@ci/status/internal';
 import { type Workspace, workspaceFile, workspacePath } from '@ci/workspace/internal';
@@ -71,7 +71,7 @@ function prepareToWrite(path: string): void {
       hint: 'Name a file in it.',
     });
   }
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   accessSync(dirname(path), constants.W_OK);
 }
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { createRedactor, sweepDrafts } from '@ci/files/internal';
+import { keepAwake } from '@ci/agent/internal';
+import { sweepDrafts } from '@ci/files/internal';
 import { formatStamp, plural, type StepOutline } from '@ci/schema/internal';
 import { ActivityFile, Journal } from '@ci/status/internal';
-import { withdraw, workspaceFile } from '@ci/workspace/internal';
+import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
 import type { Tools } from '../attempt/attempt.js';
 import { createExecutor } from '../attempt/executor.js';
 import { abortWhenTimeIsUp } from '../engine/caps.js';
@@ -35,9 +36,11 @@ export interface Launch extends Pick<Tools, 'agentOf'> {
  */
 export async function launch(what: Launch, host: Host): Promise<RunResult> {
   const journal = new Journal(workspaceFile(what.job.workspace.path, 'journal'));
+  const letSleep = what.job.settings.keepAwake ? keepAwake(host.env) : undefined;
   try {
     return await withRun({ ...what, journal, logName: 'iterate' }, host, runJob);
   } finally {
+    letSleep?.();
     journal.close();
   }
 }
@@ -55,7 +58,7 @@ export async function withRun<Result>(
     journal,
     logPath: join(workspace.path, logFile),
     activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
-    redact: createRedactor(env),
+    redact: redactorFor(project, env),
     onEvent,
   });
   const over = new AbortController();

@@ -1,11 +1,14 @@
+import type { Agent } from '@ci/agent';
 import type { Lock } from '@ci/files/internal';
 import { gitVersion, openRepository } from '@ci/sandbox/internal';
+import { DEFAULT_CONFIG } from '@ci/schema';
 import {
   createWorkspace,
   hideWorkspacesFromGit,
   lockProjectFiles,
   lockWorkspace,
   openWorkspace,
+  type Project,
   type Workspace,
 } from '@ci/workspace/internal';
 import type { Host } from '../model/job.js';
@@ -14,12 +17,21 @@ import type { Start, StartRequest } from '../sources/resolve-start.js';
 
 /** Opens or creates a start's workspace, and holds its locks while `body` runs. */
 export async function withWorkspace<Result>(
-  { project, name, env, options = {} }: StartRequest & Pick<Host, 'env'>,
+  {
+    project,
+    name,
+    env,
+    options = {},
+    agents,
+  }: StartRequest & Pick<Host, 'env'> & { agents: Agent[] },
   { path, exists, settings, task }: Start & { task?: string },
   body: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
   // A start that cannot work leaves no workspace behind.
-  await (settings.branch && !exists ? openRepository : gitVersion)(project.root, env);
+  await Promise.all([
+    (settings.branch && !exists ? openRepository : gitVersion)(project.root, env),
+    ...agents.map(async (agent) => agent.checkReady?.()),
+  ]);
 
   const locks: Lock[] = [];
   try {
@@ -28,7 +40,7 @@ export async function withWorkspace<Result>(
     if (!settings.isApart) locks.push(lockProjectFiles(project));
     const workspace = exists
       ? await openWorkspace(project, name)
-      : await createWorkspace(project, name, {
+      : await createWorkspace(withoutNotifyKeys(project), name, {
           ...options,
           instructions: task,
           config: remembered(options),
@@ -38,4 +50,10 @@ export async function withWorkspace<Result>(
   } finally {
     for (const lock of locks) lock.release();
   }
+}
+
+/** A workspace that a run makes for itself keeps no copy of these, so that it follows the config as that changes. */
+function withoutNotifyKeys(project: Project): Project {
+  const { notifyUrl, notifyEvents } = DEFAULT_CONFIG;
+  return { ...project, config: { ...project.config, notifyUrl, notifyEvents } };
 }

@@ -58,8 +58,11 @@ function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSp
   return { others, conflicts, messages };
 }
 
-function resumeOf({ stage, checkpoint, work, review, results }: StepState): AttemptSpec['resume'] {
-  if (stage === 'agent') return { stage, checkpoint };
+function resumeOf(state: StepState): AttemptSpec['resume'] {
+  const { stage, checkpoint, work, review, results, isCommand } = state;
+  const { costUsd = isCommand ? 0 : null, usage } = state.openCall ?? {};
+  if (stage === 'agent')
+    return { stage, checkpoint, spending: { costUsd, usage, isLowerBound: usage && true } };
   if (!stage || !work) return undefined;
   // Only a review of this start can be without an answer, and so only this start's checks are taken as they are.
   return { stage: 'proof', work, review, checks: review && !review.answer ? results : [] };

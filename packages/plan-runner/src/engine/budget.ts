@@ -7,42 +7,70 @@ const NOTHING_LEFT: AgentResult = {
   denials: [],
 };
 
-/** Shares out what is left under a cost cap, so that calls under way at once cannot each spend it all. */
+/** What a call is taken to need before any has shown what calls cost. */
+const FIRST_NEED_USD = 1;
+/** After that, it is taken to need this many times the dearest call so far. */
+const MARGIN = 2;
+
+/** A call that wants its share. */
+interface Claimant {
+  /** How many calls could be under way at once. */
+  slots(): number;
+  /** Whether its step has been paid for already. Such a call goes first, so that what is begun gets finished. */
+  isFollowUp: boolean;
+}
+
+/**
+ * Shares out what is left under a cost cap, so that calls under way at once cannot each spend it all.
+ * A call waits for others to end, rather than start with too little to finish.
+ */
 export class Budget {
-  readonly #calls = new Set<Promise<unknown>>();
+  readonly #waiting: (Claimant & { grant(shareUsd: number): void })[] = [];
   #freeUsd: number | undefined;
+  #open = 0;
+  #dearestUsd = 0;
 
   constructor(leftUsd: number | undefined) {
     this.#freeUsd = leftUsd;
   }
 
-  /** Runs a call with its share, which is undefined when there is no cap. `slots` is how many could be under way. */
+  /** Runs a call with its share, which is undefined when there is no cap. One that cannot be priced has spent all of it. */
   async spend(
-    slots: number,
+    claimant: Claimant,
     call: (shareUsd: number | undefined) => Promise<AgentResult>,
   ): Promise<AgentResult> {
     if (this.#freeUsd === undefined) return call(undefined);
-    const shareOf = (free = 0): number =>
-      Number((free / Math.max(1, slots - this.#calls.size)).toFixed(8));
-    while (shareOf(this.#freeUsd) <= 0) {
-      if (this.#calls.size === 0) return NOTHING_LEFT;
-      await Promise.race(this.#calls);
-    }
+    const shareUsd = await new Promise<number>((grant) => {
+      this.#waiting.push({ ...claimant, grant });
+      this.#waiting.sort((a, b) => Number(b.isFollowUp) - Number(a.isFollowUp));
+      this.#grantShares();
+    });
 
-    const share = shareOf(this.#freeUsd);
-    this.#freeUsd -= share;
-    const result = call(share);
-    const settled = result
-      .then(
-        ({ costUsd }) => costUsd ?? 0,
-        () => 0,
-      )
-      .then((spent) => {
-        this.#freeUsd = (this.#freeUsd ?? 0) + share - spent;
-        this.#calls.delete(settled);
-      });
-    this.#calls.add(settled);
-    await settled;
-    return result;
+    let spentUsd = shareUsd;
+    try {
+      const result = shareUsd > 0 ? await call(shareUsd) : NOTHING_LEFT;
+      spentUsd = result.costUsd ?? shareUsd;
+      return result;
+    } finally {
+      this.#freeUsd += shareUsd - spentUsd;
+      this.#dearestUsd = Math.max(this.#dearestUsd, spentUsd);
+      this.#open -= 1;
+      this.#grantShares();
+    }
+  }
+
+  #grantShares(): void {
+    const needUsd = MARGIN * this.#dearestUsd || FIRST_NEED_USD;
+    for (const next of [...this.#waiting]) {
+      const freeUsd = Math.max(this.#freeUsd ?? 0, 0);
+      const affordable = Math.floor(freeUsd / needUsd);
+      if (affordable === 0 && this.#open > 0) return;
+      const shares = Math.max(1, Math.min(affordable, next.slots() - this.#open));
+      const shareUsd = Number((freeUsd / shares).toFixed(8));
+      this.#freeUsd = (this.#freeUsd ?? 0) - shareUsd;
+      this.#open += 1;
+      this.#waiting.shift();
+      next.grant(shareUsd);
+    }
   }
 }

@@ -1,5 +1,12 @@
-import { type Conclusion, formatDuration, formatUsd, plural } from '@ci/schema/internal';
-import type { RunState, StepState } from '@ci/status/internal';
+import {
+  type Conclusion,
+  formatCost,
+  formatDuration,
+  formatUsd,
+  plural,
+  type RunOptions,
+} from '@ci/schema/internal';
+import { type Costs, countedUsd, type RunState, type StepState } from '@ci/status/internal';
 import { sleepUntil } from '../model/clock.js';
 import type { Settings } from '../model/job.js';
 
@@ -9,37 +16,58 @@ export const INTERRUPTED: Conclusion = {
   hint: 'Nothing is lost. The same command carries on.',
 };
 
+type Spent = Pick<Costs, 'costUsd' | 'chargedUsd' | 'isLowerBound'>;
+type Caps = Pick<Settings, 'maxIterations' | 'maxCostUsd'>;
+
 /** The cap that forbids the step's next agent call, if any does. */
 export function capReached(
-  run: Pick<RunState, 'costUsd'>,
+  run: Spent,
   step: Pick<StepState, 'stage' | 'attempts'>,
-  settings: Pick<Settings, 'maxIterations' | 'maxCostUsd'>,
+  settings: Caps,
 ): Conclusion | undefined {
-  const { maxIterations, maxCostUsd } = settings;
-  if (maxCostUsd !== undefined && run.costUsd >= maxCostUsd) return costCap(run.costUsd, settings);
-  // An attempt that is open has been counted already, and may still be proven.
-  if (maxIterations === undefined || step.stage || step.attempts < maxIterations) return undefined;
-  return {
-    outcome: 'limit',
-    reason: `Reached the limit of ${plural(maxIterations, 'iteration')}`,
-    hint: 'Raise the limit to carry on. Iterations count from the last reset.',
-    needs: { maxIterations: step.attempts + maxIterations },
-  };
+  return isOverCostCap(run, settings) ? costCap(run, settings) : iterationCap(step, settings);
 }
 
-export function costCap(
-  spentUsd: number,
-  { maxCostUsd }: Pick<Settings, 'maxCostUsd'>,
-): Conclusion {
+/** The higher caps without which the next start could call no agent, whatever this one ended for. */
+export function capsToRaise(run: Spent & Pick<RunState, 'steps'>, settings: Caps): RunOptions[] {
+  const reached = run.steps.map(({ attempts }) => iterationCap({ attempts }, settings));
+  if (isOverCostCap(run, settings)) reached.push(costCap(run, settings));
+  return reached.flatMap((it) => it?.needs ?? []);
+}
+
+export function costCap(run: Spent, { maxCostUsd }: Caps): Conclusion {
   if (maxCostUsd === undefined) {
     const hint = 'Raise or remove --max-budget-usd in claude.args.';
     return { outcome: 'limit', reason: 'The agent used up its budget', hint };
   }
+  const spent = `${run.isLowerBound ? '' : 'an estimated '}${formatCost(run)} spent`;
+  const charged =
+    run.chargedUsd > 0
+      ? `, and ${formatUsd(run.chargedUsd)} charged for calls of unknown cost`
+      : '';
   return {
     outcome: 'limit',
-    reason: `Reached the cost cap of ${formatUsd(maxCostUsd)}, with an estimated ${formatUsd(spentUsd)} spent`,
+    reason: `Reached the cost cap of ${formatUsd(maxCostUsd)}, with ${spent}${charged}`,
     hint: 'Raise the cap to carry on. Cost counts from the last reset.',
-    needs: { maxCost: Math.ceil((spentUsd + maxCostUsd) * 100) / 100 },
+    needs: { maxCost: Math.ceil((countedUsd(run) + maxCostUsd) * 100) / 100 },
+  };
+}
+
+function isOverCostCap(run: Spent, { maxCostUsd }: Caps): boolean {
+  return maxCostUsd !== undefined && countedUsd(run) >= maxCostUsd;
+}
+
+function iterationCap(
+  { stage, attempts }: Pick<StepState, 'stage' | 'attempts'>,
+  { maxIterations }: Caps,
+): Conclusion | undefined {
+  // An attempt that is open has been counted already, and may still be proven.
+  if (maxIterations === undefined || stage || attempts < maxIterations) return undefined;
+  return {
+    outcome: 'limit',
+    reason: `Reached the limit of ${plural(maxIterations, 'iteration')}`,
+    hint: 'Raise the limit to carry on. Iterations count from the last reset.',
+    needs: { maxIterations: attempts + maxIterations },
   };
 }
 

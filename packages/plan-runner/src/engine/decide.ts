@@ -6,7 +6,7 @@ import {
   formatTime,
   plural,
 } from '@ci/schema/internal';
-import { describeEnding, type StepState } from '@ci/status/internal';
+import { type Costs, countedUsd, describeEnding, type StepState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import type { Settings } from '../model/job.js';
 import { describeProof, findShortfalls, isFailure, isProven } from '../model/proof.js';
@@ -25,7 +25,12 @@ export interface Situation {
   candidate: Candidate;
   /** The streaks count the attempt that has just ended. */
   history: { streaks: StepState['streaks']; hasUnreadNote: boolean };
-  run: { costUsd: number; isStopping: boolean };
+  run: Pick<Costs, 'costUsd' | 'chargedUsd' | 'isLowerBound'> & {
+    name: string;
+    isStopping: boolean;
+    /** Whether the agent has worked in this start, for any step. */
+    hasAgentWorked: boolean;
+  };
   limits: Pick<
     Settings,
     | 'allow'
@@ -47,6 +52,10 @@ const LONGEST_BACKOFF_MS = 5 * 60_000;
 /** Keeps a service that is down from being hammered when the retry delay is zero. */
 const SHORTEST_WAIT_MS = 100;
 
+/** Together these outlast a client's update of itself. */
+const MOST_REFUSAL_RETRIES = 3;
+const SHORTEST_REFUSAL_PAUSE_MS = 1000;
+
 /** Our clock and the service's may differ a little. */
 const RESET_MARGIN_MS = 2000;
 
@@ -67,23 +76,19 @@ export function decide(situation: Situation): Decision {
       return stop({
         outcome: 'limit',
         reason: `The agent ${describeEnding(ending)}`,
-        hint: 'Have the limit raised, then run it again.',
+        hint: ending.hint ?? 'Have the limit raised, then run it again.',
       });
     case 'over-budget':
       // Side by side, an agent has only a share of what is left.
-      if (limits.parallel > 1 && costUsd && run.costUsd < (limits.maxCostUsd ?? 0))
+      if (limits.parallel > 1 && costUsd && countedUsd(run) < (limits.maxCostUsd ?? 0))
         return {
           kind: 'retry',
           reason: 'it used up its share of the cost cap',
           until: at(situation.now),
         };
-      return stop(costCap(run.costUsd, limits));
+      return stop(costCap(run, limits));
     case 'fatal':
-      return stop({
-        outcome: 'error',
-        reason: `The agent ${describeEnding(ending)}`,
-        hint: ending.hint,
-      });
+      return afterRefusal(ending, situation);
     case 'usage-limit':
     case 'outage':
       return waitOut(ending, situation);
@@ -135,7 +140,7 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
   const isStagnant = limits.stagnationThreshold > 0 && idle >= limits.stagnationThreshold;
   // An attempt that starts clean would meet the same obstacle again, and keep nothing that it did meanwhile.
   const obstacles = policy.startsClean ? obstaclesOf(candidate) : isStagnant && history.streaks;
-  const blocked = obstacles && explainObstacles(obstacles, limits.allow);
+  const blocked = obstacles && explainObstacles(obstacles, limits.allow, situation.run.name);
   if (blocked) return blocked;
 
   if (policy.haltsOnFailure && checks.some(isFailure)) {
@@ -153,6 +158,23 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
 function obstaclesOf({ work: { claim, denials, fileCount } }: Candidate): Obstacles {
   const blockers = claim?.complete === false ? (claim.blockers ?? []) : [];
   return { blockers, denials: fileCount === 0 ? denials : [] };
+}
+
+function afterRefusal(ending: Extract<Ending, { kind: 'fatal' }>, situation: Situation): Decision {
+  const { history, run, limits, now } = situation;
+  const { refusals } = history.streaks;
+  if (!ending.mayPass || !run.hasAgentWorked || refusals > MOST_REFUSAL_RETRIES)
+    return stop({
+      outcome: 'error',
+      reason: `The agent ${describeEnding(ending)}`,
+      hint: ending.hint,
+    });
+  const pause = backoff(
+    Math.max(limits.retryDelayMs, SHORTEST_REFUSAL_PAUSE_MS),
+    refusals,
+    situation,
+  );
+  return { kind: 'retry', reason: `the agent ${describeEnding(ending)}`, until: at(now + pause) };
 }
 
 function retryAgent(ending: Ending, situation: Situation): Decision {

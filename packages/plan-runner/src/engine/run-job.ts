@@ -6,6 +6,7 @@ import { isVerified } from '../model/proof.js';
 import { costCap, haltOf } from './caps.js';
 import { conclude, describeBrokenResult } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';
+import { findNeeds } from './needs.js';
 import { findReopenings, reopeningsFor } from './reopen.js';
 import { type Coordinator, StepRunner } from './run-step.js';
 import { schedule } from './schedule.js';
@@ -17,7 +18,7 @@ const MOST_LISTED_FILES = 50;
 
 /** Runs a job that has been started to its end. Every ending is a value. `finish` stops all that is still going on. */
 export async function runJob(parts: Coordinator, finish: () => Promise<void>): Promise<RunResult> {
-  const { job, recorder, integrator, protection, time } = parts;
+  const { job, recorder, integrator, protection, time, signal } = parts;
   let conclusion: Conclusion;
   let changes: Changes | undefined;
   try {
@@ -33,15 +34,26 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     await syncMetadata(job.workspace, recorder, 'error').catch(() => undefined);
   }
 
+  const isTimeUp = haltOf(signal).outcome === 'limit';
   await finish();
-  const { costUsd, steps } = recorder.state;
+  const { costUsd, isLowerBound, chargedUsd, steps } = recorder.state;
+  const needs = findNeeds(conclusion, recorder.state, { ...job, isTimeUp });
   const done = steps.filter(({ status }) => status !== 'skipped');
   const verified =
     conclusion.outcome === 'completed' &&
     done.length > 0 &&
     done.every((step) => step.isCommand || isVerified(step));
   const reason = recorder.clean(conclusion.reason);
-  const result = { ...conclusion, reason, costUsd, verified, changes, timeSpent: time.spent };
+  const costs = { costUsd, isLowerBound, chargedUsd: chargedUsd || undefined };
+  const result = {
+    ...conclusion,
+    reason,
+    needs,
+    ...costs,
+    verified,
+    changes,
+    timeSpent: time.spent,
+  };
   recorder.recordIfPossible({ type: 'run.finished', ...result });
   return result;
 }
@@ -68,7 +80,7 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     );
     const conclusion = conclude(recorder.state, ended, job.stepNoun);
     // Others may have gone on spending after one step met the cap.
-    if (conclusion.needs?.maxCost) return costCap(recorder.state.costUsd, job.settings);
+    if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
     if (conclusion.outcome !== 'completed') return conclusion;
 
     for (const step of job.steps) recorder.chooseChecks(step, step.checks);

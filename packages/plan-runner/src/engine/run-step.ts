@@ -9,7 +9,7 @@ import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { RunProtection } from '../protection/run-protection.js';
 import { specOf } from './attempt-spec.js';
-import { Budget } from './budget.js';
+import { Calls } from './calls.js';
 import { capReached, haltOf } from './caps.js';
 import { decide } from './decide.js';
 import { syncMetadata } from './metadata-view.js';
@@ -33,14 +33,13 @@ export interface Coordinator {
 /** Takes steps from wherever the journal left them to an outcome: attempt, decide, land, and again. */
 export class StepRunner {
   readonly #parts: Coordinator;
-  readonly #budget: Budget;
+  readonly #calls: Calls;
   /** The steps that have been taken up, and have not ended. */
   readonly #underWay = new Set<Step>();
 
   constructor(parts: Coordinator) {
-    const { maxCostUsd } = parts.job.settings;
     this.#parts = parts;
-    this.#budget = new Budget(maxCostUsd && maxCostUsd - parts.recorder.state.costUsd);
+    this.#calls = new Calls(parts, () => [...this.#underWay].filter((it) => !it.isCommand).length);
   }
 
   async run(step: Step, turn: Turn): Promise<Conclusion> {
@@ -49,6 +48,7 @@ export class StepRunner {
     if (isSettled(state))
       return { outcome: 'completed', reason: `Already done. ${describeProof(step, state)}` };
     this.#underWay.add(step);
+    if (!step.isCommand && !state.stage) this.#calls.firstAnswer.expectFrom(step.id);
     try {
       const conclusion = (await this.#enter(step)) ?? (await this.#attemptUntilEnd(step, turn));
       recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
@@ -59,12 +59,13 @@ export class StepRunner {
       throw error;
     } finally {
       this.#underWay.delete(step);
+      this.#calls.firstAnswer.hearFrom(step.id, false);
     }
   }
 
   /** What an attempt of that step may ask of the coordinator. */
   ioFor(step: Step): AttemptIo {
-    const { recorder, steering, protection, time, signal } = this.#parts;
+    const { recorder, steering, protection, signal } = this.#parts;
     return {
       signal: AbortSignal.any([signal, steering.restartSignal(step.id)]),
       emit: (event) => {
@@ -72,6 +73,7 @@ export class StepRunner {
         if (event.type === 'attempt.started') this.#lookAhead();
       },
       onActivity: ({ kind, text }) => {
+        if (kind === 'tool' && !step.isCommand) this.#calls.firstAnswer.hearFrom(step.id, true);
         if (kind === 'prompt') recorder.logPrompt(text);
         else if (kind === 'notice') recorder.notice(text);
         else recorder.activity(step.id, kind, text);
@@ -83,10 +85,7 @@ export class StepRunner {
         await steering.waitForService(signal);
         return !this.#findRefusal(step) && !stateOf(recorder.state, step).hasUnreadNote;
       },
-      spend: (call) => {
-        const agents = [...this.#underWay].filter((it) => !it.isCommand).length;
-        return this.#budget.spend(agents, (share) => time.during('agents', () => call(share)));
-      },
+      spend: (call) => this.#calls.make(step, call),
     };
   }
 
@@ -147,6 +146,8 @@ export class StepRunner {
     candidate: Candidate,
     turn: Turn,
   ): Promise<Decision | undefined> {
+    const { ending } = candidate.review ?? candidate.work;
+    if (ending.kind === 'fatal' && ending.mayPass) await this.#calls.firstAnswer.settle();
     const decision = this.#decide(step, candidate);
     if (decision.kind !== 'done') return decision;
     const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
@@ -172,7 +173,15 @@ export class StepRunner {
     const { job, recorder, steering, signal } = this.#parts;
     steering.look();
     const { streaks, hasUnreadNote = false } = stateOf(recorder.state, step);
-    const run = { costUsd: recorder.state.costUsd, isStopping: signal.aborted };
+    const { costUsd, chargedUsd, isLowerBound } = recorder.state;
+    const run = {
+      costUsd,
+      chargedUsd,
+      isLowerBound,
+      name: job.workspace.name,
+      isStopping: signal.aborted,
+      hasAgentWorked: this.#calls.firstAnswer.hasCome,
+    };
     const history = { streaks, hasUnreadNote };
     const limits = job.settings;
     return decide({

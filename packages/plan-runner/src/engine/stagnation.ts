@@ -36,6 +36,7 @@ export function explainStrandedWork(files: string[]): Conclusion {
 export function explainObstacles(
   { blockers, denials }: Obstacles,
   allowed: string[],
+  name: string,
 ): Conclusion | undefined {
   if (blockers.length + denials.length === 0) return undefined;
   const blocked = (needs: string[], hint: string): Conclusion => ({
@@ -46,7 +47,7 @@ export function explainObstacles(
   if (denials.length === 0)
     return blocked(
       [],
-      'See to it, or answer with: claude-iterate tell <name> "…". Then run it again.',
+      `See to it, or answer with: claude-iterate tell ${name} "…". Then run it again.`,
     );
 
   const permission = `permission for ${listSome(

@@ -1,4 +1,4 @@
-import type { AgentActivity, AgentResult } from '@ci/agent';
+import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
 import type { CheckResult, Review, Violation, Work } from '@ci/schema/internal';
 import type { ProtectionState, StepState } from '@ci/status/internal';
 import type { Check } from './check.js';
@@ -38,7 +38,7 @@ export interface AttemptSpec {
   protection: ProtectionState;
   /** How far an attempt that is already open has come. */
   resume?:
-    | { stage: 'agent'; checkpoint?: string }
+    | { stage: 'agent'; checkpoint?: string; spending: Spending }
     | { stage: 'proof'; work: Work; review?: Review; checks: CheckResult[] };
 }
 
@@ -54,9 +54,14 @@ export interface AttemptIo {
   readNotes(): string[];
   /** Waits out any usage limit, and says whether a review is still wanted and can be paid for. */
   mayReview(): Promise<boolean>;
-  /** Runs an agent with its share of the cost cap, which is undefined when there is no cap. */
-  spend(call: (shareUsd: number | undefined) => Promise<AgentResult>): Promise<AgentResult>;
+  spend(call: PaidCall): Promise<AgentResult>;
 }
+
+/** Runs an agent with its share of the cost cap, which is undefined when there is no cap. */
+export type PaidCall = (account: {
+  shareUsd: number | undefined;
+  onSpending: (spending: Spending) => void;
+}) => Promise<AgentResult>;
 
 /** How the protected files stand. */
 export interface Inspection {

@@ -63,6 +63,7 @@ export interface Settings {
   idleTimeoutMs: number;
   maxTimeMs?: number;
   maxWaitMs: number;
+  keepAwake: boolean;
 }
 
 /** What a run takes from the program that hosts it. */

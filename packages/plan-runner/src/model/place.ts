@@ -59,6 +59,8 @@ export interface ProtectedFolder {
 /** What a place saw for itself once the agent had ended. */
 export interface Findings
   extends Pick<Work, 'checkpoint' | 'files' | 'secretFiles' | 'problems' | 'strandedFiles'> {
+  /** The secrets of the environment that the changes hold, or may hold. They are never recorded. */
+  secrets?: string[];
   /** Looks for work that no checkpoint shows. It is slow, so it is called only when there is no other. */
   findHiddenWork?(this: void): Promise<string[]>;
 }

@@ -17,8 +17,8 @@ export async function findingsSince(
 ): Promise<Findings> {
   const span = { from, to: checkpoints.latest };
   const files = (await checkpoints.changes(span)).map(({ path }) => path);
-  const secretFiles = await findSecretFiles(checkpoints, span, { files, env });
-  return { checkpoint: span.to, files, secretFiles };
+  const found = await findSecrets(checkpoints, span, { files, env });
+  return { checkpoint: span.to, files, ...found };
 }
 
 export async function changesBetween(
@@ -43,19 +43,22 @@ export function recordsOf(workspacePath: string): string[] {
 }
 
 /** The changed files whose diff holds one of the environment's secrets, or was too long to search. */
-async function findSecretFiles(
+async function findSecrets(
   checkpoints: Checkpoints,
   span: Span,
   { files, env }: { files: string[]; env: NodeJS.ProcessEnv },
-): Promise<string[] | undefined> {
-  const secrets = secretsIn(env).flatMap((it) => it.split('\n')[0] || []);
-  if (secrets.length === 0 || files.length === 0) return undefined;
+): Promise<Pick<Findings, 'secretFiles' | 'secrets'>> {
+  const secrets = secretsIn(env);
+  if (secrets.length === 0 || files.length === 0) return {};
   const { text, cut } = await checkpoints.patch(span, MOST_SEARCHED_BYTES);
   const diffs = text.split(/^diff --git /m).slice(1, cut ? -1 : undefined);
   const isClean = (diff: string): boolean => !secrets.some((it) => diff.includes(it));
-  if (!cut && diffs.every(isClean)) return undefined;
+  if (!cut && diffs.every(isClean)) return {};
   const headers = new Set(diffs.filter(isClean).map((it) => it.slice(0, it.indexOf('\n'))));
   for (const diff of diffs.filter((it) => !isClean(it)))
     headers.delete(diff.slice(0, diff.indexOf('\n')));
-  return files.filter((path) => !headers.has(`a/${path} b/${path}`));
+  return {
+    secretFiles: files.filter((path) => !headers.has(`a/${path} b/${path}`)),
+    secrets: secrets.filter((it) => cut || text.includes(it)),
+  };
 }

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, removeTree, statIfPresent } from '@ci/files/internal';
 import type { ProtectedFolder } from '../model/place.js';
 import { ownVersionsDir, type Step } from '../model/step.js';
 
@@ -38,7 +38,7 @@ export async function keepOwnVersions(
     const content = await checkpoints.read(checkpoints.latest, file);
     if (!content) continue;
     const path = join(ownVersionsDir(step), file);
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     writeFileSync(path, content);
   }
 }

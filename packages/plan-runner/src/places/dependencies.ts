@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { readJson, statIfPresent, writeJson } from '@ci/files/internal';
+import { makeFolder, readJson, statIfPresent, writeJson } from '@ci/files/internal';
 import {
   copyTree,
   isDependencyFolder,
@@ -102,7 +102,7 @@ export class Dependencies {
     for (const [path, installed] of offered ?? []) {
       const target = join(this.#store, 'files', path);
       this.#folder.discard(target);
-      mkdirSync(dirname(target), { recursive: true });
+      makeFolder(dirname(target));
       this.#kept.set(path, { ...installed, source: target });
       writeJson(this.#listFile, { v: FORMAT_VERSION, folders: [...this.#kept] });
       try {

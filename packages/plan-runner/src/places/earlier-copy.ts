@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { realPath, removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files/internal';
 import { type Checkpoints, copyTree, removeIfEmpty, removeLargeTree } from '@ci/sandbox/internal';
 import { errorCode } from '@ci/schema/internal';
 import type { Check } from '../model/check.js';
@@ -73,7 +73,7 @@ async function undoWork({ checkpoints, from }: Project, copy: string): Promise<v
     const file = join(copy, path);
     const content = before && isReal(file) && (await checkpoints.read(from, path));
     if (!content) continue;
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolder(dirname(file));
     if (before.startsWith('120')) symlinkSync(content, file);
     else writeFileSync(file, content, { mode: before.startsWith('100755') ? 0o777 : 0o666 });
   }

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { markVariable, type Wrapper } from '@ci/agent/internal';
 import {
   digestFile,
   digestText,
   filesUnder,
+  makeFolder,
   PRIVATE,
   removeTree,
   writeAtomic,
@@ -86,7 +87,7 @@ export class FolderPlace implements Place {
     const began = performance.now();
     this.#harvest = undefined;
     rmSync(harvestFileOf(step, this.#parts), { force: true });
-    mkdirSync(step.folder, { recursive: true });
+    makeFolder(step.folder);
     // A long outage would otherwise fill the disk with copies in which nothing happened.
     const { ending, fileCount } = past.work ?? {};
     if (fileCount === 0 && (ending?.kind === 'outage' || ending?.kind === 'usage-limit'))

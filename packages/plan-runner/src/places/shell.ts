@@ -77,6 +77,7 @@ export class Shell {
       command,
       passed,
       ended: describe(exit, timeoutMs),
+      hasTimedOut: exit.cause === 'timeout' || undefined,
       exitCode: (exit.cause === 'exited' ? exit.code : undefined) ?? undefined,
       output: lastLines(clean(tail.text()).trimEnd(), passed ? KEPT.passed : KEPT.failed),
       durationMs: Math.round(performance.now() - began),

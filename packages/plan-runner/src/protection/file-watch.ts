@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { makeFolder } from '@ci/files/internal';
 import type { Violation } from '@ci/schema/internal';
 import type { ProtectionState } from '@ci/status/internal';
 import type { Inspection } from '../model/attempt.js';
@@ -108,7 +109,7 @@ export class FileWatch {
     rmSync(path);
     return () => {
       if (existsSync(path)) return false;
-      mkdirSync(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       writeFileSync(path, content, { mode });
       return true;
     };

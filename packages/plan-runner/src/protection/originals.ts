@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isExecutableDigest } from '@ci/files/internal';
+import { isExecutableDigest, makeFolder } from '@ci/files/internal';
 import type { Protection, Violation } from '@ci/schema/internal';
 import type { ProtectedFolder } from '../model/place.js';
 
@@ -22,7 +22,7 @@ export async function layOutOriginals(
     const content = await checkpoints.read(agreed.checkpoint, name);
     if (!content) continue;
     const original = originalOf(originalsDir, name);
-    mkdirSync(dirname(original), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(original), 0o700);
     writeFileSync(original, content, {
       mode: isExecutableDigest(agreed.files[name]) ? 0o777 : 0o666,
     });

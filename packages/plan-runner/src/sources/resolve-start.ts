@@ -92,6 +92,7 @@ export async function resolveStart(
     idleTimeoutMs: toMs(config.idleTimeout),
     maxTimeMs: config.maxTime === undefined ? undefined : toMs(config.maxTime),
     maxWaitMs: toMs(config.maxWait),
+    keepAwake: config.keepAwake,
   };
   if (settings.skipPermissions || bypassesPermissions(config.claude.args))
     warnings.push('Permission prompts disabled: the agent can run any command as you.');

@@ -1,3 +1,5 @@
+import { FAILURES, type FailureKind } from '@ci/agent/internal';
+
 /** Strongest first. */
 export type State =
   | 'exited'
@@ -34,6 +36,10 @@ const STATE_OF = {
   limit: 'usage-limit',
   'sign-in': 'error',
   billing: 'error',
+  'cloud-credentials': 'error',
+  organization: 'error',
+  account: 'error',
+  model: 'error',
   outage: 'error',
   'api-error': 'error',
   'nothing-to-compact': 'error',
@@ -66,6 +72,14 @@ export interface Detection {
 }
 
 const CAUSES = Object.keys(STATE_OF) as Cause[];
+
+/** The failures that only a person can mend. */
+export const FATAL_CAUSES = (Object.keys(FAILURES) as FailureKind[]).filter(
+  (it) => FAILURES[it].hint,
+);
+
+/** Every failure of a request, apart from limits. */
+export const ERROR_CAUSES: FailureKind[] = [...FATAL_CAUSES, 'outage', 'api-error'];
 
 export function hasAny(conditions: Conditions, ...causes: Cause[]): boolean {
   return causes.some((cause) => conditions[cause] !== undefined);

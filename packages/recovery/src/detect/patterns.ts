@@ -1,3 +1,4 @@
+import { FAILURES } from '@ci/agent/internal';
 import { IterateError, listSome } from '@ci/schema/internal';
 
 /** All of the client's wording that detection relies on. Each is looked for only in its own place on the screen. */
@@ -20,25 +21,15 @@ const BUILT_IN = {
   footerMenu: [/\benter to \w+/i, /^ *❯ \S/],
 
   // The conversation's last entry, or a failure that the client has signalled.
-  contextLimit: [/^(Context limit reached|Prompt is too long)/i],
+  contextLimit: FAILURES['context-limit'].wording,
   compacted: [/^(Compacted|Conversation compacted)\b/],
   compactFailed: [/^(Error:? )?(Error during compaction|Compaction failed)/i],
   nothingToCompact: [/^(Error: )?Not enough messages/i],
-  usageLimit: [
-    /^You.ve hit your .{0,40}limit/i,
-    /^You.re out of extra usage/i,
-    /^(Claude (AI )?usage|Session|Weekly|\d+-hour) limit reached/i,
-  ],
-  signIn: [
-    /^(Invalid API key|Not logged in|Login expired|OAuth token|Failed to authenticate)/i,
-    /^(Please run \/login|API Error: 40[13]\b)/i,
-  ],
-  billing: [/^(Credit balance|API Error: 402\b)/i],
-  outage: [
-    /^API Error\b.{0,40}\b(408|429|5\d\d|overloaded|connect\w*|timed out|timeout)\b/i,
-    /^(Request timed out|Unable to connect|Repeated 529)/i,
-  ],
-  apiError: [/^API Error\b/i, /^There.s an issue with the selected model/i],
+  usageLimit: FAILURES.limit.wording,
+  signIn: FAILURES['sign-in'].wording,
+  billing: FAILURES.billing.wording,
+  outage: FAILURES.outage.wording,
+  apiError: [...FAILURES['api-error'].wording, ...FAILURES.model.wording],
   aside: [/^(Usage limit reached( again)? · set to continue|Automatic continue cancelled)/i],
   toolRunning: [/to run in background\)/, /^Running…/],
 

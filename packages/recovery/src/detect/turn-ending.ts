@@ -1,4 +1,5 @@
-import type { Cause, Conditions } from './conditions.js';
+import { identifyFailure } from '@ci/agent/internal';
+import { type Cause, type Conditions, FATAL_CAUSES } from './conditions.js';
 import { isEcho, type Layout } from './layout.js';
 import type { PatternName, Shows } from './patterns.js';
 import type { Signals } from './signals.js';
@@ -15,14 +16,7 @@ const BY_WORDING: [PatternName, Cause][] = [
   ['apiError', 'api-error'],
 ];
 
-const BY_ERROR: Record<string, Cause> = {
-  authentication_failed: 'sign-in',
-  billing_error: 'billing',
-  server_error: 'outage',
-  rate_limit: 'outage',
-};
-
-const OBSTACLES: Cause[] = ['limit', 'sign-in', 'billing'];
+const OBSTACLES: Cause[] = ['limit', ...FATAL_CAUSES];
 
 /** Enough of two texts to tell that they are one, though the screen has wrapped it. */
 const COMPARED_LENGTH = 12;
@@ -31,8 +25,12 @@ const COMPARED_LENGTH = 12;
 export function readTurnEnding(layout: Layout, signals: Signals, shows: Shows): Conditions {
   const { conversation, prompt } = layout;
   const { report, ending, isCompacted } = signals;
-  const causeIn = (text: string): Cause | undefined =>
-    BY_WORDING.find(([name]) => shows(name, text))?.[1];
+  const causeIn = (message: string, name?: string): Cause | undefined => {
+    const worded = BY_WORDING.find(([pattern]) => shows(pattern, message))?.[1];
+    const isVague = worded === undefined || worded === 'api-error' || worded === 'outage';
+    const known = isVague ? identifyFailure({ names: [name], message }) : undefined;
+    return known === undefined || known === 'api-error' ? (worded ?? known) : known;
+  };
   const { marker, text = '' } = layout.entries.findLast((it) => !shows('aside', it.text)) ?? {};
   // The marker of an answer is never that of a failure, except in older clients' API errors.
   const isClients = marker === '⎿' || marker === '∷' || shows('apiError', text);
@@ -54,11 +52,10 @@ export function readTurnEnding(layout: Layout, signals: Signals, shows: Shows): 
       ? report
       : undefined;
   if (failure && shown !== 'compacted') {
-    const worded = causeIn(failure.message) ?? shown;
-    const named = report?.kind === 'auth' ? 'sign-in' : BY_ERROR[ending?.error ?? ''];
-    return {
-      [(worded === 'api-error' ? undefined : worded) ?? named ?? 'api-error']: failure.message,
-    };
+    const name =
+      report?.kind === 'auth' && !ending?.error ? 'authentication_failed' : ending?.error;
+    const message = causeIn(failure.message) === undefined && shown ? text : failure.message;
+    return { [causeIn(message, name) ?? 'api-error']: failure.message };
   }
 
   const wasAnswer =

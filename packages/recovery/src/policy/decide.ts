@@ -1,14 +1,13 @@
 import { formatDuration, plural } from '@ci/schema/internal';
-import { type Cause, hasAny } from '../detect/conditions.js';
+import { ERROR_CAUSES, hasAny } from '../detect/conditions.js';
 import { isAboutContext, relieveContext } from './context.js';
 import { afterError, afterExit, afterLimit, duringLimit, unstick } from './faults.js';
+import { finishTasks } from './finish-tasks.js';
 import { promptFor } from './prompts.js';
 import { type Action, deedsOf, type Situation } from './situation.js';
 
 /** A prompt must stay empty this long to be believed: the client shows one between steps, too. */
 export const SETTLE_MS = 1000;
-
-const ERRORS: Cause[] = ['sign-in', 'billing', 'outage', 'api-error'];
 
 /** The built-in policy. Pure. */
 export function decide(situation: Situation): Action | undefined {
@@ -22,7 +21,7 @@ export function decide(situation: Situation): Action | undefined {
     return unstick(situation, 'hung', 'Claude Code does not respond to typing');
 
   if (hasAny(conditions, 'limit')) return afterLimit(situation);
-  const error = ERRORS.find((cause) => hasAny(conditions, cause));
+  const error = ERROR_CAUSES.find((cause) => hasAny(conditions, cause));
   if (error) return afterError(situation, error);
   return isAboutContext(situation) ? relieveContext(situation) : atPrompt(situation);
 }
@@ -62,7 +61,7 @@ function whileUnsafe(situation: Situation): Action | undefined {
       detection.cause,
       `Unsent text or an open view has been in the way for ${hang}`,
     );
-  if (hasAny(conditions, 'draft') && hasAny(conditions, 'context-limit', 'limit', ...ERRORS))
+  if (hasAny(conditions, 'draft') && hasAny(conditions, 'context-limit', 'limit', ...ERROR_CAUSES))
     return {
       kind: 'alert',
       message: 'Claude Code has stopped, and unsent text in its prompt holds up recovery.',
@@ -83,9 +82,7 @@ function atPrompt(situation: Situation): Action | undefined {
       tasks.total === 0
         ? `Every task in ${tasks.file} is optional`
         : `${plural(tasks.total, 'task')} of ${tasks.total} ticked in ${tasks.file}`;
-    return hasCooled && (!isBackground || isLingering)
-      ? { kind: 'finish', outcome: 'completed', reason }
-      : undefined;
+    return hasCooled && (!isBackground || isLingering) ? finishTasks(tasks, reason) : undefined;
   }
   if (isLingering) {
     const time = formatDuration(settings.hang_timeout * 1000);

@@ -1,5 +1,7 @@
+import { FAILURES, type FailureKind, NO_RESET_HINT } from '@ci/agent/internal';
 import { formatDuration, formatTime, plural } from '@ci/schema/internal';
 import { type Cause, hasAny } from '../detect/conditions.js';
+import { finishTasks } from './finish-tasks.js';
 import { promptFor } from './prompts.js';
 import { type Action, backoffMs, type Deed, deedsOf, type Situation } from './situation.js';
 
@@ -9,16 +11,11 @@ const RESET_MARGIN_MS = 60_000;
 const OVERDUE_MS = 300_000;
 const CRASH_MEMORY_MS = 3_600_000;
 
-const FATAL_HINTS: Partial<Record<Cause, string>> = {
-  'sign-in': 'Sign in again: run claude and type /login, or correct ANTHROPIC_API_KEY.',
-  billing: "Add credit in the account's billing settings.",
-};
-
 /** The client has given up on a request. An outage is waited out; anything else gets a few tries. */
-export function afterError(situation: Situation, cause: Cause): Action | undefined {
+export function afterError(situation: Situation, cause: FailureKind): Action | undefined {
   const { detection, settings, now } = situation;
   const reason = detection.conditions[cause] || 'The request failed';
-  const hint = FATAL_HINTS[cause];
+  const { hint } = FAILURES[cause];
   if (hint) return { kind: 'finish', outcome: 'error', reason, hint };
 
   const tries = retriesFor(situation, cause);
@@ -49,7 +46,7 @@ export function afterLimit(situation: Situation): Action | undefined {
       kind: 'finish',
       outcome: 'limit',
       reason,
-      hint: 'It names no reset. Have the limit raised.',
+      hint: NO_RESET_HINT,
     };
 
   const tries = retriesFor(situation, 'limit');
@@ -87,11 +84,7 @@ export function afterExit(situation: Situation): Action | undefined {
   const how = `Claude Code ${detection.conditions.exit}`;
   if (exit?.isMeant) {
     return tasks?.standing === 'done'
-      ? {
-          kind: 'finish',
-          outcome: 'completed',
-          reason: `All tasks in ${tasks.file} are ticked, and ${how}`,
-        }
+      ? finishTasks(tasks, `All tasks in ${tasks.file} are ticked, and ${how}`)
       : { kind: 'finish', outcome: 'interrupted', reason: how };
   }
   // A conversation that never had a turn cannot be resumed.

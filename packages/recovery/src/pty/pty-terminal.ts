@@ -4,6 +4,7 @@ import {
   endMarkedProcesses,
   locateClaudeCode,
   markVariable,
+  refuseIfTooOld,
   withUsersSettings,
 } from '@ci/agent/internal';
 import { IterateError, toIterateError } from '@ci/schema/internal';
@@ -68,6 +69,10 @@ class Host implements PtyTerminal {
   exit: Exit | undefined;
   readonly prompt: string | undefined;
   readonly isAttended: boolean;
+  readonly keyboard = {
+    paste: (text: string): void => this.#client?.write(`\x1b[200~${text}\x1b[201~`),
+    pressEnter: (): void => this.#client?.write('\r'),
+  };
   readonly #options: PtyOptions;
   readonly #command: string;
   readonly #arguments: ClientArguments;
@@ -103,6 +108,7 @@ class Host implements PtyTerminal {
   async open(listener: TerminalListener): Promise<void> {
     const { folder, args, cwd, job } = this.#options;
     const { flags, choosing } = this.#arguments;
+    await refuseIfTooOld({ ...this.#options, command: this.#command }, 'supervise');
     const last = folder === undefined ? undefined : await takeUpSession(folder);
     this.#listener = listener;
     this.#spool = openHookSpool(
@@ -132,7 +138,8 @@ class Host implements PtyTerminal {
   }
 
   submit(text: string): void {
-    this.#client?.write(`\x1b[200~${text}\x1b[201~\r`);
+    this.keyboard.paste(text);
+    this.keyboard.pressEnter();
   }
 
   async flush(): Promise<void> {

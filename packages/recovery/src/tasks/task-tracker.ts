@@ -19,6 +19,8 @@ export interface Tasks {
   total: number;
   /** The task to work on or, if all that are left are blocked, the first of those. */
   next?: string;
+  /** How many open tasks have gone from the lists, or become optional, without being ticked. Absent if none has. */
+  removed?: number;
   problem?: { code: string; message: string; hint: string };
 }
 
@@ -38,6 +40,8 @@ export class TaskTracker {
   readonly #source: Required<Omit<TaskSource, 'file'>> & TaskSource;
   readonly #passesOverFinished: boolean;
   #read = new Map<string, { stamp: string; tasks: Tasks }>();
+  /** For each list that has been followed: how it last stood, and how many open tasks it has lost. */
+  readonly #losses = new Map<string, { last: Tasks; count: number }>();
   #watched: { paths: string; watcher: Watcher } | undefined;
 
   /**
@@ -64,7 +68,7 @@ export class TaskTracker {
     const lists = [...this.#read.values()].map(({ tasks }) => tasks);
     const chosen = choose(lists, this.tasks);
     const isOld = this.#passesOverFinished && !this.tasks && chosen?.standing === 'done';
-    this.tasks = isOld ? undefined : chosen;
+    this.tasks = isOld || !chosen ? undefined : { ...chosen, removed: this.#countRemoved(chosen) };
     return this.tasks;
   }
 
@@ -78,6 +82,20 @@ export class TaskTracker {
 
   async close(): Promise<void> {
     await this.#watched?.watcher.close();
+  }
+
+  /** A task that is added makes up for one that went, since the agent may split or reword them. */
+  #countRemoved(now: Tasks): number | undefined {
+    if (!now.problem) {
+      const { last = now, count = 0 } = this.#losses.get(now.file) ?? {};
+      const lost = last.total - now.total - Math.max(last.done - now.done, 0);
+      const isUnticking = lost < 0 && now.total <= last.total;
+      this.#losses.set(now.file, {
+        last: now,
+        count: Math.max(count + (isUnticking ? 0 : lost), 0),
+      });
+    }
+    return [...this.#losses.values()].reduce((sum, { count }) => sum + count, 0) || undefined;
   }
 
   #readIfChanged(path: string): { stamp: string; tasks: Tasks } {

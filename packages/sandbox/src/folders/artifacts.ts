@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   isWithin,
+  makeFolder,
   realPath,
   removeTree,
   scratchPathBeside,
@@ -38,7 +39,7 @@ export function findArtifactProblem(folder: string, path: string): string | unde
 
 /** Replaces the folder `store` with copies of these files and folders, by name. */
 export function storeArtifacts(store: string, artifacts: Record<string, string>): void {
-  mkdirSync(dirname(store), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(store), 0o700);
   const draft = scratchPathBeside(store);
   mkdirSync(draft);
   for (const [name, from] of Object.entries(artifacts))

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { isWithin } from '@ci/files/internal';
+import { isWithin, makeFolder } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 
 export interface CopyOptions {
@@ -16,13 +16,13 @@ const MOST_ARGUMENTS = 500;
 
 /** Copies a file or folder with its modes, times and links. `cp` does that faster than Node can. */
 export async function copyTree(from: string, to: string, options: CopyOptions): Promise<void> {
-  mkdirSync(dirname(to), { recursive: true });
+  makeFolder(dirname(to));
   const holdsLeftOut = (path: string): boolean => options.leaveOut.some((it) => isWithin(it, path));
   const stats = statSync(from);
   if (!stats.isDirectory()) return cp([from, to], options);
   if (!holdsLeftOut(from)) return cp([`${from}/.`, to], options);
 
-  mkdirSync(to, { recursive: true });
+  makeFolder(to);
   const names = readdirSync(from).filter((name) => !options.leaveOut.includes(join(from, name)));
   const whole = names.map((name) => join(from, name)).filter((path) => !holdsLeftOut(path));
   for (let at = 0; at < whole.length; at += MOST_ARGUMENTS)

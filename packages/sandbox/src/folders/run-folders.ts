@@ -12,6 +12,7 @@ import {
   type Lock,
   listFolder,
   lockHolder,
+  makeFolder,
   realPath,
   removeTree,
   scratchPathBeside,
@@ -135,7 +136,7 @@ export function holdsOnlyRuns(root: string): boolean {
 
 /** A folder that holds other things is the user's to share or not. Each run's own is private regardless. */
 function prepareRoot(root: string): void {
-  mkdirSync(root, { recursive: true, mode: 0o700 });
+  makeFolder(root, 0o700);
   const { uid, mode } = lstatSync(root);
   if (holdsOnlyRuns(root) && uid === process.getuid?.() && (mode & 0o1000) === 0)
     chmodSync(root, 0o700);

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin, realPath, removeTree } from '@ci/files/internal';
+import { isWithin, makeFolder, realPath, removeTree } from '@ci/files/internal';
 import { removeLargeTree } from '../registered-worktrees.js';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
@@ -89,7 +89,7 @@ async function mountSources(layout: Layout, options: Omit<CopyOptions, 'leaveOut
     if (layout.copiesAll && readEntry(gitLink)?.kind === 'file') leaveOut.push(gitLink);
     if (layout.copiesAll || mount.mode === 'readwrite')
       await copyTree(mount.source, target, { ...options, leaveOut });
-    else if (statSync(mount.source).isDirectory()) mkdirSync(target, { recursive: true });
+    else if (statSync(mount.source).isDirectory()) makeFolder(target);
     else write(target, '');
   }
 }
@@ -138,6 +138,6 @@ function sortOut(
 }
 
 function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   writeFileSync(path, text);
 }

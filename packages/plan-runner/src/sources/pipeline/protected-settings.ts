@@ -1,6 +1,5 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE, writeAtomic } from '@ci/files/internal';
+import { makeFolder, PRIVATE, writeAtomic } from '@ci/files/internal';
 import { pipelineRuns } from '@ci/status/internal';
 import { removeNote, type Workspace } from '@ci/workspace/internal';
 import type { ProtectedSettings } from '../../model/job.js';
@@ -27,7 +26,7 @@ export function protectedPipelineSettings(
 
     async save() {
       await config.save();
-      mkdirSync(chosen.store, { recursive: true, mode: 0o700 });
+      makeFolder(chosen.store, 0o700);
       writeAtomic(join(chosen.store, INPUT_FILE), chosen.input, PRIVATE);
       // A note is for the run that took it in.
       const isAnotherRun = pipelineRuns(run)[0]?.source.pipelineId !== source.pipelineId;

@@ -1,6 +1,6 @@
-import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { oneLine, readText, writeAtomic } from '@ci/files/internal';
+import { makeFolder, oneLine, readText, writeAtomic } from '@ci/files/internal';
 import { clip, formatTime, IterateError } from '@ci/schema/internal';
 import { nameOf, type RunState, type StepState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
@@ -51,7 +51,7 @@ export function refuseUnfitPlace(path: string): void {
 export function writeProgress(path: string, state: RunState): void {
   const source = state.start?.source;
   // A workspace that was deleted under the run is not to come back.
-  if (source?.kind === 'plan' && source.progress) mkdirSync(dirname(path), { recursive: true });
+  if (source?.kind === 'plan' && source.progress) makeFolder(dirname(path));
   writeAtomic(path, formatProgress(state), undefined, { durable: false });
 }
 

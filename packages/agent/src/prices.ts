@@ -1,0 +1,30 @@
+import type { TokenUsage } from '@ci/schema/internal';
+
+/** The list price of one request in US dollars, or undefined if its model has none. */
+export type PriceOf = (request: TokenUsage) => number | undefined;
+
+/** The price list is large, so it is loaded only when a call needs it. It is part of the package, and nothing is fetched. */
+export async function loadPrices(): Promise<PriceOf> {
+  const { calcPrice } = await import('@pydantic/genai-prices');
+  return ({ model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }) => {
+    const usage = {
+      input_tokens: inputTokens + cacheReadTokens + cacheWriteTokens,
+      output_tokens: outputTokens,
+      cache_read_tokens: cacheReadTokens,
+      cache_write_tokens: cacheWriteTokens,
+    };
+    for (const name of [model, ...relativesOf(model)]) {
+      const price = calcPrice(usage, name);
+      if (price) return price.total_price;
+    }
+    return undefined;
+  };
+}
+
+/** The model without a cloud provider's prefix, and then its earlier point releases, since it may be newer than the list. */
+function relativesOf(model: string): string[] {
+  const [, major, minor = '0'] = /(claude-[a-z]+-\d+)(?:-(\d{1,2})\b)?/.exec(model) ?? [];
+  if (!major) return [];
+  const minors = Array.from({ length: Number(minor) + 1 }, (_, at) => Number(minor) - at);
+  return [...minors.map((it) => `${major}-${it}`), major];
+}

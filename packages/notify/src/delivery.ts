@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode } from '@ci/schema/internal';
+import { type Channel, RefusedError } from './channel.js';
+import { isEnding, type Notification } from './notification.js';
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const RETRY_PAUSES_MS = [500, 1000, 2000];
+
+/** Sends to one channel. An ending is tried again, and progress is dropped while the server asks for quiet. */
+export class Delivery {
+  readonly #channel: Channel;
+  #quietUntil = 0;
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  /** @throws Error with a reason for people, if it was not taken before `giveUp` aborted. */
+  async send(notification: Notification, giveUp: AbortSignal): Promise<void> {
+    if (!isEnding(notification)) {
+      if (Date.now() >= this.#quietUntil) await this.#sendOnce(notification, giveUp);
+      return;
+    }
+    for (const pauseMs of RETRY_PAUSES_MS) {
+      try {
+        return await this.#sendOnce(notification, giveUp);
+      } catch (error) {
+        if (!mayPass(error)) throw error;
+        const waitMs = Math.max(pauseMs, this.#quietUntil - Date.now());
+        await sleep(waitMs, undefined, { signal: giveUp }).catch(() => undefined);
+        if (giveUp.aborted) throw error;
+      }
+    }
+    return this.#sendOnce(notification, giveUp);
+  }
+
+  async #sendOnce(notification: Notification, giveUp: AbortSignal): Promise<void> {
+    const signal = AbortSignal.any([giveUp, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]);
+    try {
+      await this.#channel.send(notification, signal);
+    } catch (error) {
+      if (error instanceof RefusedError) this.#quietUntil = Date.now() + error.retryAfterMs;
+      throw signal.aborted ? new Error('no answer in time', { cause: error }) : error;
+    }
+  }
+}
+
+/** A busy server, or a fault of the network, which has a code such as ECONNRESET. */
+function mayPass(error: unknown): boolean {
+  if (error instanceof RefusedError) return error.status === 429 || error.status >= 500;
+  return errorCode(error) !== undefined;
+}

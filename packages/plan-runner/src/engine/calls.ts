@@ -1,0 +1,56 @@
+import type { AgentResult, Spending } from '@ci/agent';
+import { countedUsd } from '@ci/status/internal';
+import type { PaidCall } from '../model/attempt.js';
+import { stateOf } from '../model/event-log.js';
+import type { Job } from '../model/job.js';
+import type { Step } from '../model/step.js';
+import type { TimeAccount } from '../model/time-account.js';
+import { Budget } from './budget.js';
+import { FirstAnswer } from './first-answer.js';
+import type { Recorder } from './recorder.js';
+
+/** An open call's cost is written down again once it has grown by this factor, so that the journal stays short. */
+const GROWTH_TO_RECORD = 1.05;
+
+interface Parts {
+  job: Pick<Job, 'settings'>;
+  recorder: Pick<Recorder, 'state' | 'record' | 'recordIfPossible'>;
+  time: TimeAccount;
+}
+
+/** Every call of an agent goes through here, to get its share of the cost cap and to have its cost written down. */
+export class Calls {
+  readonly firstAnswer = new FirstAnswer();
+  readonly #parts: Parts;
+  readonly #budget: Budget;
+  readonly #slots: () => number;
+
+  /** `slots` says how many calls could be under way at once. */
+  constructor(parts: Parts, slots: () => number) {
+    const { maxCostUsd } = parts.job.settings;
+    this.#parts = parts;
+    this.#budget = new Budget(maxCostUsd && maxCostUsd - countedUsd(parts.recorder.state));
+    this.#slots = slots;
+  }
+
+  async make(step: Step, call: PaidCall): Promise<AgentResult> {
+    const { recorder, time } = this.#parts;
+    const isFollowUp = stateOf(recorder.state, step).work !== undefined;
+    const result = await this.#budget.spend({ slots: this.#slots, isFollowUp }, (shareUsd) => {
+      if (shareUsd) recorder.record({ type: 'call.metered', step: step.id, shareUsd });
+      const onSpending = (spending: Spending): void => this.#note(step, spending);
+      return time.during('agents', () => call({ shareUsd, onSpending }));
+    });
+    const hasWorked = result.ending.kind === 'finished' || Boolean(result.costUsd);
+    this.firstAnswer.hearFrom(step.id, hasWorked);
+    return result;
+  }
+
+  #note(step: Step, { costUsd, usage }: Spending): void {
+    const { recorder } = this.#parts;
+    const recordedUsd = stateOf(recorder.state, step).openCall?.costUsd ?? 0;
+    this.firstAnswer.hearFrom(step.id, true);
+    if (costUsd !== null && costUsd > recordedUsd * GROWTH_TO_RECORD)
+      recorder.recordIfPossible({ type: 'call.metered', step: step.id, costUsd, usage });
+  }
+}

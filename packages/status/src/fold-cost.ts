@@ -1,0 +1,71 @@
+import type { JournalEvent, Spending } from '@ci/schema/internal';
+import type { Costs, OpenCall, RunState } from './run-state.js';
+
+/** The run's costs after one more event. An open call counts for what it has streamed, until its end says more. */
+export function foldCost(state: RunState, event: JournalEvent): RunState {
+  switch (event.type) {
+    case 'call.metered': {
+      const { type: _type, time: _time, step, ...call } = event;
+      return withOpenCall(state, step, (known) => [
+        { ...known, ...call },
+        { costUsd: add(state.costUsd, (call.costUsd ?? 0) - (known?.costUsd ?? 0)) },
+      ]);
+    }
+    case 'agent.finished':
+    case 'review.finished':
+      return withOpenCall(state, event.step, (known) => [
+        undefined,
+        afterCall(state, event, known),
+      ]);
+    case 'run.started':
+      return state.steps.reduce(afterKill, state);
+    default:
+      return state;
+  }
+}
+
+/** A review that a kill has cut off is over. An agent's call stays open until its attempt is closed, but is charged now. */
+function afterKill(state: RunState, { id, stage, openCall }: RunState['steps'][number]): RunState {
+  if (stage === 'review') {
+    const ended = { costUsd: openCall?.costUsd ?? null, isLowerBound: true };
+    return withOpenCall(state, id, () => [undefined, afterCall(state, ended, openCall)]);
+  }
+  if (!openCall?.shareUsd) return state;
+  const chargedUsd = add(state.chargedUsd, openCall.costUsd === undefined ? openCall.shareUsd : 0);
+  return withOpenCall(state, id, () => [{ ...openCall, shareUsd: undefined }, { chargedUsd }]);
+}
+
+function afterCall(
+  costs: Costs,
+  { costUsd, isLowerBound }: Spending,
+  open: OpenCall = {},
+): Partial<Costs> {
+  const { shareUsd = 0, costUsd: streamedUsd = 0 } = open;
+  if (costUsd === null) {
+    const chargedUsd = add(costs.chargedUsd, Math.max(shareUsd - streamedUsd, 0));
+    return { chargedUsd, unpricedCalls: costs.unpricedCalls + 1 };
+  }
+  return {
+    costUsd: add(costs.costUsd, costUsd - streamedUsd),
+    isLowerBound: costs.isLowerBound || isLowerBound,
+  };
+}
+
+function withOpenCall(
+  state: RunState,
+  id: string,
+  change: (known: OpenCall | undefined) => [OpenCall | undefined, Partial<Costs>],
+): RunState {
+  const index = state.steps.findIndex((step) => step.id === id);
+  const step = index < 0 ? undefined : state.steps[index];
+  const [openCall, costs] = change(step?.openCall);
+  const steps =
+    step && openCall !== step.openCall
+      ? state.steps.with(index, { ...step, openCall })
+      : state.steps;
+  return { ...state, ...costs, steps };
+}
+
+function add(a: number, b: number): number {
+  return Number((a + b).toFixed(8));
+}
