@@ -54,7 +54,7 @@ test('under a cost cap, a client ends with a runner that is killed, and what it 
     it.number === 1 ? [bash('echo $PPID > client; sleep 100')] : [claim(it)],
   );
   const { child, stdout } = start(project, [...RUN, '--max-cost', '1', '--json']);
-  await until(() => /call\.metered.*costUsd/.test(stdout()) && project.exists('client'));
+  await until(() => /call\.counted.*costUsd/.test(stdout()) && project.exists('client'));
   child.kill('SIGKILL');
   await until(() => !isAlive(Number(project.read('client'))));
   const [shown] = (await cliJson(project, 'show', 'task')) as { costUsd: number }[];

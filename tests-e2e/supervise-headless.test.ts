@@ -13,7 +13,8 @@ const TOO_LONG = {
   message: 'prompt is too long: 250000 tokens > 200000 maximum',
 };
 const ONE_TASK = '- [ ] 1. Write tests for the parser\n';
-const tick = bash(`sed -i -e 's/\\[ \\]/[x]/' ${TASKS}`);
+// Older clients ask before any sed that edits a file, whatever the rules allow.
+const tick = bash(`perl -pi -e 's/\\[ \\]/[x]/' ${TASKS}`);
 const childOf = (pid = 0) =>
   Number(execFileSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' }));
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Conversation, type Move, plainProject, type TempProject, until } from '@ci/testkit';
 import { type Started, start } from './cli.js';
+import { OLD_CLIENT } from './pinned-client.js';
 import { realClientIn, skipOnboarding } from './real-client.js';
 
 type Event = Record<string, string>;
@@ -11,9 +12,10 @@ export const CLIENT_ARGS = [
   '--model',
   'claude-sonnet-4-5',
   '--permission-mode',
-  'manual',
+  OLD_CLIENT ? 'default' : 'manual',
   '--allowedTools',
   'Bash(sed:*)',
+  'Bash(perl:*)',
   'Bash(sleep:*)',
   'Edit',
 ];

@@ -240,14 +240,14 @@ test('background work is not waited for after a claim, nor if it is only a watch
 });
 
 test.each([
-  ['2.0.14 (Claude Code)', 'needs 2.1.5 or newer'],
+  ['2.0.14 (Claude Code)', 'Claude Code 2.0.14 is too old: "run" needs 2.1.5 or newer'],
   ['2.1.10 (Claude Code)', undefined],
   ['1.0.0 (another program)', undefined],
 ])('a client that calls itself %s gets the refusal: %s', async (said, refusal) => {
   const { root: cwd, env } = plainProject();
   const agent = claudeCode({ command: 'sh', args: ['-c', `echo '${said}'`], cwd, env });
   const error = await agent.checkReady?.().catch((it: Error) => it.message);
-  expect(error).toEqual(refusal && expect.stringContaining(refusal));
+  expect(error).toBe(refusal);
 });
 
 test("a script of the user's own is not run to ask its version", async () => {

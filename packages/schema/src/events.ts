@@ -174,7 +174,7 @@ export const journalEventSchema = z.lazy(() =>
     event('step.reopened', { step: exact, digest: exact, reason: text }),
     event('attempt.started', { ...inAttempt, checkpoint: exact }),
     /** An open call's share of the cost cap, or what it has spent so far. It is counted by these if the runner is killed. */
-    event('call.metered', {
+    event('call.counted', {
       step: exact,
       shareUsd: z.optional(number),
       costUsd: z.optional(number),

@@ -4,7 +4,7 @@ import type { Costs, OpenCall, RunState } from './run-state.js';
 /** The run's costs after one more event. An open call counts for what it has streamed, until its end says more. */
 export function foldCost(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
-    case 'call.metered': {
+    case 'call.counted': {
       const { type: _type, time: _time, step, ...call } = event;
       return withOpenCall(state, step, (known) => [
         { ...known, ...call },

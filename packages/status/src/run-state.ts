@@ -47,7 +47,7 @@ export interface Costs {
   chargedUsd: number;
 }
 
-export type OpenCall = Omit<EventOf<'call.metered'>, 'type' | 'time' | 'step'>;
+export type OpenCall = Omit<EventOf<'call.counted'>, 'type' | 'time' | 'step'>;
 
 export type PastRun = Pick<RunState, 'start' | 'end' | keyof Costs | 'steps'>;
 

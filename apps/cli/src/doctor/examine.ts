@@ -57,7 +57,9 @@ export async function examine({
 function withVersionChecked(agent: Finding): Finding {
   const forRuns = findVersionProblem(agent.detail, 'run');
   const problem = forRuns ?? findVersionProblem(agent.detail, 'supervise');
-  return problem ? { ...failure('agent', problem), status: forRuns ? 'fail' : 'warn' } : agent;
+  if (!problem) return agent;
+  const detail = `${agent.detail}. ${problem.message}`;
+  return { ...agent, status: forRuns ? 'fail' : 'warn', detail, remedy: problem.hint };
 }
 
 /** Only pipelines need it, and they can do without. */

@@ -63,7 +63,10 @@ async function runClient(
     for (const activity of activitiesOf(message)) context.onActivity(activity);
     if (message.type === 'result') hasClaimed ||= context.hasClaimed?.() ?? false;
     if (isOver(transcript)) linger ??= setTimeout(() => overstayed.abort(), LINGER_MS);
-    else linger = void clearTimeout(linger);
+    else {
+      clearTimeout(linger);
+      linger = undefined;
+    }
   });
 
   const exit = await runProcess({

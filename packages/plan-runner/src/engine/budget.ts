@@ -61,7 +61,7 @@ export class Budget {
 
   #grantShares(): void {
     const needUsd = MARGIN * this.#dearestUsd || FIRST_NEED_USD;
-    for (const next of [...this.#waiting]) {
+    for (let [next] = this.#waiting; next; [next] = this.#waiting) {
       const freeUsd = Math.max(this.#freeUsd ?? 0, 0);
       const affordable = Math.floor(freeUsd / needUsd);
       if (affordable === 0 && this.#open > 0) return;

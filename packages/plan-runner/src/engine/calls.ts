@@ -37,7 +37,7 @@ export class Calls {
     const { recorder, time } = this.#parts;
     const isFollowUp = stateOf(recorder.state, step).work !== undefined;
     const result = await this.#budget.spend({ slots: this.#slots, isFollowUp }, (shareUsd) => {
-      if (shareUsd) recorder.record({ type: 'call.metered', step: step.id, shareUsd });
+      if (shareUsd) recorder.record({ type: 'call.counted', step: step.id, shareUsd });
       const onSpending = (spending: Spending): void => this.#note(step, spending);
       return time.during('agents', () => call({ shareUsd, onSpending }));
     });
@@ -51,6 +51,6 @@ export class Calls {
     const recordedUsd = stateOf(recorder.state, step).openCall?.costUsd ?? 0;
     this.firstAnswer.hearFrom(step.id, true);
     if (costUsd !== null && costUsd > recordedUsd * GROWTH_TO_RECORD)
-      recorder.recordIfPossible({ type: 'call.metered', step: step.id, costUsd, usage });
+      recorder.recordIfPossible({ type: 'call.counted', step: step.id, costUsd, usage });
   }
 }

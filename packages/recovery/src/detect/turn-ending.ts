@@ -58,9 +58,11 @@ export function readTurnEnding(layout: Layout, signals: Signals, shows: Shows): 
     return { [causeIn(message, name) ?? 'api-error']: failure.message };
   }
 
+  // Older clients draw an answer that begins like an error just as they draw the error.
   const wasAnswer =
-    report?.state === 'done' || ending?.message.startsWith(text.slice(0, COMPARED_LENGTH));
-  if (wasAnswer && marker !== '⎿') return {};
+    ending?.message.startsWith(text.slice(0, COMPARED_LENGTH)) ||
+    (report?.state === 'done' && marker !== '⎿');
+  if (wasAnswer) return {};
   if (onScreen) return onScreen;
   return prompt?.isCaretAtStart && shows('retryPlaceholder', prompt.text) && isClients
     ? { outage: text }
