@@ -23,6 +23,8 @@ interface Entry {
 
 const RULE = /^(─{3,}( .* ─+)?|▔{3,}( .* ▔+)?)$/;
 const PROMPT_MARKER = /^[❯>]( |$)/;
+/** Older clients list the commands that a draft could become at the left edge, under the prompt. */
+const SUGGESTED_COMMAND = /^\/[\w:-]+( \(.*\))? {2}/;
 const TEXT_COLUMN = 2;
 const RIGHT_MARGIN = 3;
 
@@ -35,7 +37,7 @@ export function readLayout({ lines, dimRows, cursor }: Screen): Layout {
   const isBox =
     /^[❯>!#]( |$)/.test(box[0] ?? '') &&
     lines[bottom]?.startsWith('─') &&
-    ![...box.slice(1), ...below].some(isAtEdge);
+    ![...box.slice(1), ...below].some((line) => isAtEdge(line) && !SUGGESTED_COMMAND.test(line));
   if (!isBox) {
     const label = / (.*) /.exec(lines[bottom] ?? '')?.[1];
     const conversation = lines.slice(0, Math.max(bottom, 0)).filter(Boolean);
