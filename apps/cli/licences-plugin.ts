@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Options } from 'tsup';
 
 type Plugin = NonNullable<Options['esbuildPlugins']>[number];
@@ -14,7 +14,7 @@ export function writeLicences(path: string): Plugin {
         const folders = Object.keys(metafile?.inputs ?? {}).flatMap(
           (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
         );
-        mkdirSync('dist', { recursive: true });
+        mkdirSync(dirname(path), { recursive: true });
         writeFileSync(path, [...new Set(folders)].map(noticeOf).sort().join('\n\n'));
       });
     },

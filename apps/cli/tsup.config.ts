@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 import { writeLicences } from './licences-plugin.js';
+import { sandboxRuntime, withBundledRuntime } from './sandbox-runtime.js';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
 // ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
@@ -17,7 +18,7 @@ const cli: Options = {
   noExternal: [/./],
   loader: { '.md': 'text' },
   minifyWhitespace: true,
-  clean: ['!page.*'],
+  clean: ['!page.*', '!sandbox/**'],
   // The bundled node-pty looks for its binaries beside the bundle.
   async onSuccess() {
     cpSync('../../packages/recovery/node_modules/node-pty/prebuilds', 'dist/prebuilds', {
@@ -37,7 +38,7 @@ const cli: Options = {
       }),
     },
   ],
-  esbuildPlugins: [writeLicences('dist/licences.txt')],
+  esbuildPlugins: [writeLicences('dist/licences.txt'), withBundledRuntime],
   esbuildOptions(options) {
     // The `main` build of jsonc-parser loads its parts in a way that cannot be bundled.
     options.mainFields = ['module', 'main'];
@@ -72,4 +73,4 @@ const mapped: Options = {
   plugins: [],
 };
 
-export default defineConfig(outDir ? mapped : [cli, page]);
+export default defineConfig(outDir ? mapped : [cli, page, sandboxRuntime]);

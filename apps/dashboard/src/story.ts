@@ -99,6 +99,16 @@ export class Story {
             agentUntil: time,
           }));
         return this.#completeCutOff(step, event);
+      case 'baseline.checked':
+        if (event.passed) return;
+        return this.#remark(
+          'warning',
+          time,
+          `Before any work, ${event.command} ${event.missing ? 'could not be found' : 'already failed'} (${event.ended})`,
+        );
+      case 'concerns.found':
+        for (const { path, message } of event.concerns) remark(`Concern in ${path}: ${message}`);
+        return;
       case 'check.started':
         beginIfNeeded();
         return change((attempt) => ({

@@ -5,8 +5,10 @@ import type { Wrapper } from './process/run-process.js';
 export interface Agent {
   /** Whether it runs all that it does within a request's `wrapper`. If not, it is never given one. */
   readonly canBeWrapped?: boolean;
+  /** Whether it runs its commands in the sandbox that a request's `access` asks for. If not, the user is warned. */
+  readonly canSandbox?: boolean;
   /** Is called once at each start, before anything is paid for. Throwing refuses the start. */
-  checkReady?(): Promise<void>;
+  checkReady?(needs?: { sandbox: boolean }): Promise<void>;
   /** Starts afresh, and settles once nothing that it started is left running. Throwing ends the run with `error`, unless the signal has aborted. */
   run(request: AgentRequest, context: AgentContext): Promise<AgentResult>;
 }
@@ -49,7 +51,7 @@ export interface EditAccess {
   folders: string[];
   /** Single files beyond those. */
   files?: string[];
-  /** Shell commands that it may run as they are written. */
+  /** Shell commands that it may run as they are written, or with further arguments. */
   commands: string[];
   /** The user's own allow rules. */
   rules: string[];
@@ -57,6 +59,8 @@ export interface EditAccess {
   readOnlyFiles: string[];
   skipPermissions: boolean;
   persona?: Persona;
+  /** If given, it may run any command. Commands can write only to `cwd`, `folders` and these, and reach only these hosts. */
+  sandbox?: { folders: string[]; hosts: string[] };
 }
 
 /** The rules and hooks of a role. A deny rule beats every allow rule. */

@@ -5,6 +5,7 @@ export { FAILURES, type FailureKind, identifyFailure, NO_RESET_HINT } from './cl
 export { converse } from './claude/interactive.js';
 export { type LimitMessage, readLimitMessage } from './claude/limit-message.js';
 export { locateClaudeCode } from './claude/locate.js';
+export { isAllowedBy, rulesForCheck } from './claude/rules.js';
 export { settingsOf, withUsersSettings } from './claude/settings.js';
 export { claudeCodeVersion, findVersionProblem, refuseIfTooOld } from './claude/version.js';
 export * from './index.js';

@@ -32,3 +32,27 @@ export function digestFile(path: string): string | undefined {
 export function isExecutableDigest(digest = ''): boolean {
   return digest.endsWith('+x');
 }
+
+/** What differs between two runs of a command that fails in the same way. */
+const INCIDENTAL = new RegExp(
+  [
+    // Durations, with a unit or after a word for one.
+    /\d[\d.,]*\s?(?:[nµum]?s|secs?|seconds?|m|mins?|minutes?|milliseconds?)\b/,
+    /(?:duration|elapsed|time|took|seed|pid)\w*[\s:="]+\d[\d.]*/,
+    // Dates, times of day, timestamps, addresses and ids.
+    /\d{4}-\d\d-\d\d(?:T[\w:.+]+)?|\d\d?:\d\d:\d\d|\d{8,}|\b0x[\da-f]+|\b[\da-f-]{16,}\b/,
+    // The folders of absolute paths, which are often temporary.
+    /(?<![\w.])\/[^\s:'"]*\//,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gi',
+);
+
+/** A digest of a failed command's output that leaves out timings, and the order in which parallel tests ended. */
+export function digestFailure(output: string): string {
+  // Where long output is cut depends on its timings.
+  const whole = output.startsWith('…') ? output.split('\n').slice(-50) : output.split('\n');
+  const lines = whole.map((line) => line.replace(INCIDENTAL, '').replace(/[\s()]+/g, ''));
+  return digestText(lines.sort().join('\n'));
+}

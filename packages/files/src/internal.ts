@@ -1,7 +1,7 @@
 // For the other packages and the CLI, which are released together with this one. None of it is promised.
 
 export { type CappedLog, openCappedLog } from './capped-log.js';
-export { digestFile, digestText, isExecutableDigest } from './digest.js';
+export { digestFailure, digestFile, digestText, isExecutableDigest } from './digest.js';
 export { filesUnder } from './files-under.js';
 export * from './index.js';
 export { listFolder } from './list-folder.js';

@@ -12,6 +12,7 @@ export { stopRun } from './control/stop-run.js';
 export { type Undo, type UndoRequest, undoRun } from './control/undo/undo.js';
 export { validateGoal } from './control/validate-goal.js';
 export { type VerifyRequest, verifyGoal } from './control/verify-goal.js';
+export { type Detection, detect } from './detect/detect.js';
 export type { RunResult } from './engine/run-job.js';
 export type { Host } from './model/job.js';
 export type { GoalRequest } from './sources/goal/resolve-goal.js';

@@ -14,13 +14,15 @@ export type Happening = { message: string } & (
   | { type: 'run.started' | 'alert' | 'waiting' | 'warning' }
   | ({ type: 'state.changed' } & Omit<Detection, 'conditions'>)
   | { type: 'tasks.changed'; tasks: Tasks }
+  | { type: 'check.started'; command: string }
+  | { type: 'check.finished'; command: string; passed: boolean }
   /** `send` is the user's own text, by the control port. */
   | { type: 'action.taken'; action: Deed['purpose'] | 'send'; text?: string }
   | { type: 'action.confirmed' | 'action.failed' | 'action.cancelled'; action: Deed['purpose'] }
   /** In a person's terminal: all tasks are done, or there are new ones. */
   | { type: 'supervision.passive' | 'supervision.woke' }
   /** An interactive client reports no cost, so the conversation is one call of unknown cost. */
-  | ({ type: 'run.finished'; costUsd: 0; unpricedCalls: 1; verified: false } & Ending)
+  | ({ type: 'run.finished'; costUsd: 0; unpricedCalls: 1; verified: boolean } & Ending)
 );
 
 /** Each has a `message` for people. More types may be added. */

@@ -1,3 +1,4 @@
+export type { Checks } from './check-gate.js';
 export { control } from './control/client.js';
 export { listSupervisors } from './control/folder.js';
 export type { Command, Status } from './control/protocol.js';

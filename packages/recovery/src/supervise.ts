@@ -1,4 +1,5 @@
 import { plural, toIterateError } from '@ci/schema/internal';
+import { CheckGate, type Checks } from './check-gate.js';
 import { claimFolder } from './control/folder.js';
 import type { Status } from './control/protocol.js';
 import { serveControl } from './control/server.js';
@@ -16,6 +17,8 @@ export interface SuperviseOptions {
   terminal: Terminal;
   /** Without it there is no task list: stops are recovered from, but nothing is nudged or completed. */
   tasks?: TaskSource;
+  /** They run once every task is ticked. A failure is typed back, in place of completing. */
+  checks?: Checks;
   settings?: Partial<Settings>;
   /** The default is {@link decide}, which yours can fall back on. */
   policy?: Policy;
@@ -23,7 +26,7 @@ export interface SuperviseOptions {
   request?: string;
   /** A folder for the log, the lock and the control port's token. Without it there are none of those. */
   folder?: string;
-  /** Its secrets are taken out of events. */
+  /** The environment of the checks. Its secrets are taken out of events. */
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
   onEvent?: (event: SupervisorEvent) => void;
@@ -34,11 +37,11 @@ export interface SuperviseOptions {
  * @throws IterateError if it cannot begin. Once it has, every ending is a value.
  */
 export async function supervise(options: SuperviseOptions): Promise<Ending> {
-  const { terminal, folder, signal, request, policy = decide } = options;
+  const { terminal, folder, signal, request, checks, env = {}, policy = decide } = options;
   const settings = resolveSettings(options.settings);
   const tracker =
     options.tasks && new TaskTracker(options.tasks, { passesOverFinished: terminal.isAttended });
-  const clean = cleanerFor(options.env ?? {});
+  const clean = cleanerFor(env);
   const tell = createEventSink(options, settings, clean);
   let end: (ending: Ending) => void = () => undefined;
   const ended = new Promise<Ending>((resolve) => {
@@ -72,10 +75,13 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
     }
   }
 
+  const gate = checks?.commands.length
+    ? new CheckGate({ ...checks, env, folder, clean, tell })
+    : undefined;
   const supervisor = new Supervisor({
     terminal,
     settings,
-    policy,
+    policy: gate ? (situation) => gate.guard(policy(situation), situation) : policy,
     request,
     refreshTasks,
     tell,
@@ -98,7 +104,11 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
   }
 
   const lock = folder === undefined ? undefined : claimFolder(folder);
-  const closers: (() => unknown)[] = [() => lock?.release(), () => tracker?.close()];
+  const closers: (() => unknown)[] = [
+    () => lock?.release(),
+    () => tracker?.close(),
+    () => gate?.close(),
+  ];
   let ending: Ending | undefined;
   try {
     if (folder)
@@ -128,7 +138,8 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
     for (const close of closers.reverse()) await Promise.resolve().then(close).catch(warn);
   }
   const message = `${ending.outcome}: ${ending.reason}`;
-  tell({ type: 'run.finished', ...ending, costUsd: 0, unpricedCalls: 1, verified: false, message });
+  const verified = ending.outcome === 'completed' && gate?.isVerified === true;
+  tell({ type: 'run.finished', ...ending, costUsd: 0, unpricedCalls: 1, verified, message });
   return ending;
 }
 

@@ -2,6 +2,7 @@
 
 export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
+export { CommandSandbox, findSandboxProblem } from './commands/command-sandbox.js';
 export {
   isDependencyFolder,
   relocateDependencies,

@@ -68,7 +68,9 @@ export const workSchema = z.lazy(() =>
     /** Changed files that no commit of the run can hold, because they lie in a submodule. */
     strandedFiles: z.optional(texts),
     summary: text,
+    /** A sample of the denied calls; `denialCount` counts them all, where they are more. */
     denials: z.array(denialSchema),
+    denialCount: z.optional(number),
     /** The first of the changed files; `fileCount` counts them all. */
     files: texts,
     fileCount: number,
@@ -101,6 +103,21 @@ export const checkResultSchema = z.lazy(() =>
     alwaysWrites: z.optional(z.boolean()),
     /** For a failure in a clean checkout: files of the agent's that were not there, because git ignores them. */
     ignoredFiles: z.optional(texts),
+    /** Whether it failed, and then passed when it was run again. */
+    isFlaky: z.optional(z.boolean()),
+    /** Set if it failed because its command, or the file that its command runs, is not there. */
+    missing: z.optional(z.enum(['command', 'file'])),
+    /** Whether it is held out from the agent. The journal then has a label for its command, and a digest for its output. */
+    isHidden: z.optional(z.boolean()),
+    outputDigest: z.optional(exact),
+  }),
+);
+
+export const concernSchema = z.lazy(() =>
+  z.object({
+    kind: z.enum(['test-deleted', 'test-skipped', 'check-changed']),
+    path: text,
+    message: text,
   }),
 );
 
@@ -163,6 +180,8 @@ export type Spending = z.infer<typeof spendingSchema>;
 export type Work = z.infer<typeof workSchema>;
 /** How one check ended. */
 export type CheckResult = z.infer<typeof checkResultSchema>;
+/** A change that may have weakened the proof. */
+export type Concern = z.infer<typeof concernSchema>;
 /** A reviewer's answer. */
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Review = z.infer<typeof reviewSchema>;

@@ -34,6 +34,9 @@ const flag = z.boolean();
 /** A tool's name, and optionally what it may be used on. */
 export const PERMISSION_RULE = /^\w[\w.*-]*(\(.+\))?$/s;
 
+/** A host's name or address, or all hosts under a domain. */
+const HOST = /^(localhost|(\*\.)?[\w-]+(\.[\w-]+)+)$/;
+
 function duration(leastMs: number): z.ZodMiniType<Duration> {
   const error = `expected a duration${leastMs > 0 ? ' above zero' : ''}. ${DURATION_HELP}`;
   return z
@@ -43,8 +46,18 @@ function duration(leastMs: number): z.ZodMiniType<Duration> {
 
 /** The options of a run that are config keys too. */
 export const runSettings = {
+  auto: flag,
   checks: z.array(text),
+  hiddenChecks: z.array(text),
+  checkRetries: count,
+  maxRepeats: count,
+  baseline: flag,
   protect: z.array(text),
+  freeze: z.array(text),
+  sandbox: flag,
+  allowHosts: z.array(
+    z.string().check(z.regex(HOST, "expected a host such as example.com or '*.example.com'")),
+  ),
   allow: z.array(
     z
       .string()
@@ -139,7 +152,18 @@ type Filled<T> = T extends unknown[]
   : T extends object
     ? { [K in keyof T]-?: Filled<T[K]> }
     : T;
+/** These have defaults, but a program that builds a `Config` by hand need not give them. */
+type Optional =
+  | 'auto'
+  | 'hiddenChecks'
+  | 'checkRetries'
+  | 'maxRepeats'
+  | 'baseline'
+  | 'freeze'
+  | 'sandbox'
+  | 'allowHosts';
 type WithoutDefault =
+  | Optional
   | 'defaultMaxIterations'
   | 'notifyUrl'
   | 'notifyToken'
@@ -187,8 +211,16 @@ export const DEFAULT_CONFIG: Config = {
     log_console: true,
     patterns: {},
   },
+  auto: false,
   checks: [],
+  hiddenChecks: [],
+  checkRetries: 0,
+  maxRepeats: 0,
+  baseline: true,
   protect: [],
+  freeze: [],
+  sandbox: false,
+  allowHosts: [],
   allow: [],
   branch: false,
   setup: '',

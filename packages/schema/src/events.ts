@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import {
   checkResultSchema,
+  concernSchema,
   conclusionSchema,
   decisionSchema,
   reviewSchema,
@@ -63,7 +64,7 @@ const protectionSchema = z.lazy(() =>
   z.object({
     settings: z.array(z.object({ name: exact, digest: exact, shown: text })),
     protect: exacts,
-    /** The digest of each protected file, by path. */
+    /** The digest of each protected or frozen file, by path. */
     files: z.record(exact, exact),
   }),
 );
@@ -110,6 +111,8 @@ export const journalEventSchema = z.lazy(() =>
       options: runOptionsSchema,
       maxIterations: z.optional(number),
       promptDigest: z.optional(exact),
+      /** How many hidden checks it has. Their commands are kept outside the project. */
+      hiddenChecks: z.optional(number),
       log: exact,
     }),
     // With a step, these are about the protected files in its worktree.
@@ -172,6 +175,14 @@ export const journalEventSchema = z.lazy(() =>
       artifacts: z.array(z.object({ name: text, path: text })),
     }),
     event('step.reopened', { step: exact, digest: exact, reason: text }),
+    /** The checks run once on the files as they are before any agent. */
+    event('baseline.started', {
+      step: exact,
+      checks: texts,
+      /** The files before those checks. Absent if they run in a clean checkout, beside the agents. */
+      checkpoint: z.optional(exact),
+    }),
+    event('baseline.checked', { step: exact, ...fieldsOf(checkResultSchema) }),
     event('attempt.started', { ...inAttempt, checkpoint: exact }),
     /** An open call's share of the cost cap, or what it has spent so far. It is counted by these if the runner is killed. */
     event('call.counted', {
@@ -188,9 +199,16 @@ export const journalEventSchema = z.lazy(() =>
     event('checks.finished', { step: exact, checkpoint: exact }),
     /** For work with no claim: the checks that pass with it, and failed before the step began. */
     event('checks.compared', { ...inAttempt, fixed: texts }),
+    /** All the concerns that the step's work raises, as it stands. */
+    event('concerns.found', { step: exact, concerns: z.array(concernSchema) }),
     event('review.started', inAttempt),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
-    event('attempt.finished', { ...inAttempt, decision: decisionSchema }),
+    event('attempt.finished', {
+      ...inAttempt,
+      decision: decisionSchema,
+      /** For a claim of completion that did not hold: a digest of how it failed, timings aside. */
+      failure: z.optional(exact),
+    }),
     event('step.finished', { step: exact, ...fieldsOf(conclusionSchema) }),
     event('note.received', { id: exact, text }),
     event('run.paused', {}),
@@ -220,6 +238,8 @@ export const journalEventSchema = z.lazy(() =>
       chargedUsd: z.optional(number),
       /** Whether a check or a review stands behind every step of a completed run. */
       verified: z.boolean(),
+      /** The changes that may have weakened the proof. */
+      concerns: z.optional(z.array(concernSchema)),
       changes: z.optional(changesSchema),
       /** Where the time of this start went. */
       timeSpent: z.optional(timeSpentSchema),

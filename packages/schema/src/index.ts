@@ -1,4 +1,12 @@
-export type { CheckResult, Denial, Ending, Outcome, TokenUsage, Verdict } from './attempt.js';
+export type {
+  CheckResult,
+  Concern,
+  Denial,
+  Ending,
+  Outcome,
+  TokenUsage,
+  Verdict,
+} from './attempt.js';
 export { type Claim, claimSchema } from './claim.js';
 export { type Config, type ConfigLayer, configLayerSchema, DEFAULT_CONFIG } from './config.js';
 export { configJsonSchema } from './config-keys.js';

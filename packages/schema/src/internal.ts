@@ -37,7 +37,7 @@ export * from './index.js';
 export { shielded } from './listener.js';
 export { MODES, STATUSES } from './metadata.js';
 export { findProblems, isRecord } from './problems.js';
-export { optionsToKeep, runOptionsSchema } from './run-options.js';
+export { optionsToKeep, REMEMBERED_OPTIONS, runOptionsSchema } from './run-options.js';
 export { archiveManifestSchema, templateManifestSchema } from './stored.js';
 export {
   clip,

@@ -20,15 +20,20 @@ export const runOptionsSchema = z.lazy(() =>
 /** What one start of a run may be given. Each beats the configuration. */
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 
-/** The options of a start that the next should repeat. The workspace remembers the rest, or they were for once. */
+/** The options that a workspace keeps in its own config, so that later starts need not repeat them. */
+export const REMEMBERED_OPTIONS = [
+  'checks',
+  'protect',
+  'freeze',
+  'allow',
+  'setup',
+  'sandbox',
+  'allowHosts',
+  'maxRepeats',
+] as const;
+
+/** The options of a start that the next should repeat. The rest are remembered, or were for once. */
 export function optionsToKeep(last: RunOptions = {}): RunOptions {
-  const {
-    checks: _checks,
-    protect: _protect,
-    allow: _allow,
-    setup: _setup,
-    acceptChanges: _once,
-    ...kept
-  } = last;
-  return kept;
+  const dropped: string[] = [...REMEMBERED_OPTIONS, 'hiddenChecks', 'auto', 'acceptChanges'];
+  return Object.fromEntries(Object.entries(last).filter(([key]) => !dropped.includes(key)));
 }

@@ -82,15 +82,16 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
       return { tone: 'chatter', text: 'The agent says:', detail: event.text };
     case 'agent.finished':
       return describeWork(event);
-    case 'check.finished': {
-      const time = formatDuration(event.durationMs);
-      return event.passed
-        ? { tone: 'good', text: `Check passed: ${event.command} (${time})`, detail: event.output }
-        : {
-            tone: event.isAdvisory ? 'warning' : 'bad',
-            text: `Check failed${event.isAdvisory ? ', and need not pass' : ''}: ${event.command} (${event.ended}, ${time})`,
-            detail: event.output,
-          };
+    case 'baseline.started':
+      return event.checkpoint ? { tone: 'heading', text: 'Before the first agent' } : undefined;
+    case 'baseline.checked':
+      return describeBaseline(event);
+    case 'check.finished':
+      return describeCheck(event);
+    case 'concerns.found': {
+      const messages = event.concerns.map(({ path, message }) => `${path}: ${message}`);
+      if (messages.length === 0) return undefined;
+      return { tone: 'warning', text: `Concern: ${listSome(messages, 3)}` };
     }
     case 'checks.compared':
       return {
@@ -117,6 +118,36 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
     default:
       return undefined;
   }
+}
+
+function describeCheck(event: EventOf<'check.finished'>): EventLine {
+  const { command, passed, isAdvisory, isFlaky, output: detail } = event;
+  const time = formatDuration(event.durationMs);
+  const check = event.isHidden ? 'Hidden check' : 'Check';
+  if (isFlaky)
+    return {
+      tone: 'warning',
+      text: `${check} is flaky, and passed on a retry: ${command}`,
+      detail,
+    };
+  if (passed) return { tone: 'good', text: `${check} passed: ${command} (${time})`, detail };
+  return {
+    tone: isAdvisory ? 'warning' : 'bad',
+    text: `${check} failed${isAdvisory ? ', and need not pass' : ''}: ${command} (${event.ended}, ${time})`,
+    detail,
+  };
+}
+
+function describeBaseline(event: EventOf<'baseline.checked'>): EventLine {
+  const { command, passed, missing, isFlaky, ended, output: detail } = event;
+  const time = formatDuration(event.durationMs);
+  if (passed)
+    return {
+      tone: 'plain',
+      text: `${isFlaky ? 'Flaky' : 'Passes'} before any work: ${command} (${time})`,
+    };
+  const text = `${missing ? 'Cannot be found' : 'Already fails'} before any work: ${command} (${ended}, ${time})`;
+  return { tone: missing ? 'warning' : 'plain', text, detail };
 }
 
 function describeWork(event: EventOf<'agent.finished'>): EventLine {

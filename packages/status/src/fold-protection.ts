@@ -28,8 +28,10 @@ export function foldProtection<State extends ProtectionState>(
         byproducts: [...state.byproducts, ...event.byproducts],
         uncheckedSteps: uncheckedSteps.filter((id) => id !== event.after),
       };
+    case 'baseline.started':
     case 'check.started':
     case 'attempt.started':
+      if (event.type === 'baseline.started' && !event.checkpoint) return state;
       if (uncheckedSteps.includes(event.step)) return state;
       return { ...state, uncheckedSteps: [...uncheckedSteps, event.step] };
     default:

@@ -5,6 +5,7 @@ import {
   type JournalEvent,
   type StepOutline,
 } from '@ci/schema/internal';
+import { withConcernsLanded } from './fold-findings.js';
 import type { StepState, Streaks } from './run-state.js';
 
 const MOST_PAST_ATTEMPTS = 8;
@@ -71,6 +72,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return step.status === 'completed' || event.inBackground
         ? step
         : { ...step, status: 'running' };
+    case 'baseline.started':
+      return event.checkpoint ? { ...step, status: 'running' } : step;
     case 'step.placed':
       return { ...step, stage: undefined, firstCheckpoint: undefined, touched: [] };
     case 'step.queued':
@@ -79,7 +82,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return event.isLanding ? step : afterMerge({ ...step, queued: undefined }, event);
     case 'step.landed': {
       const { commit, parent, time } = event;
-      return { ...asDone(step, time), landed: { commit, parent } };
+      return { ...withConcernsLanded(asDone(step, time)), landed: { commit, parent } };
     }
     case 'folder.prepared':
       return { ...step, status: 'running', path: event.path };
@@ -90,7 +93,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       const both = [...(step.delivered?.changes.files ?? []), ...event.changes.files];
       const files = [...new Map(both.map((file) => [file.path, file])).values()];
       const [changes, artifacts] = [{ files, count: files.length }, event.artifacts];
-      return { ...asDone(step, event.time), delivered: { changes, artifacts } };
+      return { ...withConcernsLanded(asDone(step, event.time)), delivered: { changes, artifacts } };
     }
     case 'checks.chosen':
       return { ...step, checks: event.checks, results: resultsOf(event.checks, step) };
@@ -117,6 +120,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       const others = step.results.filter(({ command }) => command !== result.command);
       return { ...step, results: others.toSpliced(index, 0, result) };
     }
+    case 'concerns.found':
+      return { ...step, concerns: event.concerns };
     case 'review.started':
       return { ...step, status: 'running', stage: 'review' };
     case 'review.finished':
@@ -128,6 +133,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...(event.decision.kind === 'done' ? asDone(step, event.time) : step),
         stage: undefined,
         history: withResult(step, event.decision.reason, event.attempt),
+        streaks: countRepeats(step.streaks, event),
       };
     case 'step.finished':
       // Being interrupted while its checks run again does not undo a done step.
@@ -145,7 +151,7 @@ export function afterNote(step: StepState): StepState {
   return {
     ...step,
     hasUnreadNote: true,
-    streaks: { ...step.streaks, spent: 0, idle: 0, blockers: [], denials: [] },
+    streaks: { ...step.streaks, spent: 0, idle: 0, blockers: [], denials: [], repeats: undefined },
   };
 }
 
@@ -161,6 +167,7 @@ export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>):
     stage,
     work: undefined,
     results: [],
+    concerns: keys || to === 0 ? undefined : step.concerns,
     verdict: undefined,
     history,
     beforeUndo: keys && (step.beforeUndo ?? step),
@@ -231,7 +238,8 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
   else if (ending.kind === 'finished') {
     streaks.idle += 1;
     if (work.claim?.blockers?.length) streaks.blockers = work.claim.blockers;
-    if (work.denials.length > 0) streaks.denials = work.denials;
+    if (work.denials.length > 0)
+      Object.assign(streaks, { denials: work.denials, denialCount: work.denialCount });
   }
 
   return {
@@ -257,6 +265,16 @@ function afterReview(step: StepState, event: EventOf<'review.finished'>): StepSt
   if (answer?.verdict === 'fail') streaks.failedReviews += 1;
   const review = { ending, costUsd, answer, tree };
   return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };
+}
+
+/** A crash or a wait between two claims does not part them. */
+function countRepeats(
+  streaks: Streaks,
+  { decision, failure }: EventOf<'attempt.finished'>,
+): Streaks {
+  if (decision.kind === 'retry' || decision.kind === 'wait') return streaks;
+  const earlier = streaks.repeats?.failure === failure ? (streaks.repeats?.count ?? 0) : 0;
+  return { ...streaks, repeats: failure ? { count: earlier + 1, failure } : undefined };
 }
 
 function countServiceFaults(earlier: Streaks, ending: Ending, time: string): Streaks {

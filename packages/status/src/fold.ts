@@ -1,6 +1,7 @@
 import { formatPoint, type JournalEvent } from '@ci/schema/internal';
 import { foldBranch } from './fold-branch.js';
 import { foldCost } from './fold-cost.js';
+import { foldFindings } from './fold-findings.js';
 import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
@@ -23,9 +24,8 @@ export function fold(before: RunState, stored: JournalEvent): RunState {
   const event = withAllAgreedFiles(stored, before);
   const source = event.type === 'run.started' ? event.source : undefined;
   const current = source?.kind === 'pipeline' ? switchRun(before, source.pipelineId) : before;
-  const state = foldProtection(foldRun(foldCost(current, event), event), event, {
-    isWorktree: false,
-  });
+  const ofRun = foldFindings(foldRun(foldCost(current, event), event), event);
+  const state = foldProtection(ofRun, event, { isWorktree: false });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;

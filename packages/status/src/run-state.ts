@@ -1,5 +1,6 @@
 import type {
   CheckResult,
+  Concern,
   Denial,
   EventOf,
   Outcome,
@@ -33,6 +34,12 @@ export interface RunState extends ProtectionState, Costs {
   branch?: { name: string; base: string; tip: string; isFromBeforeReset?: boolean };
   /** The worktrees of the steps that have not landed, by key. Like the project's files, they outlast a reset. */
   worktrees: Record<string, WorktreeState>;
+  /** How the checks ended before the first agent. A failure is left out once that check has passed. */
+  baseline?: CheckResult[];
+  /** The checks that have passed only when they were run again. */
+  flakyChecks?: string[];
+  /** The tool calls that were denied in the latest start: how many, and a sample. */
+  denied?: { count: number; denials: Denial[] };
   /** A pipeline's other runs, latest first. */
   pastRuns: PastRun[];
 }
@@ -111,6 +118,9 @@ export interface StepState extends StepOutline {
   work?: Work;
   /** The latest result of each check that has run. */
   results: CheckResult[];
+  /** The concerns that its work raises, and those of work that it has landed before. */
+  concerns?: Concern[];
+  landedConcerns?: { concerns: Concern[]; isReviewed: boolean };
   /** The open attempt's latest review, which may have no answer. */
   review?: Review;
   /** The latest answer that still applies. */
@@ -143,10 +153,13 @@ export interface Streaks {
   idle: number;
   blockers: string[];
   denials: Denial[];
+  denialCount?: number;
   /** Agents in a row that ended badly, and did no work. */
   crashes: number;
   /** Calls in a row in which the agent could not run. */
   refusals: number;
+  /** Claims of completion in a row that failed in the same way, and a digest of that way. */
+  repeats?: { count: number; failure: string };
   failedReviews: number;
   unansweredReviews: number;
   /** Limits and outages in a row, and when the first of them came. */

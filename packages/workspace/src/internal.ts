@@ -1,6 +1,12 @@
 // For the other packages and the CLI, which are released together with this one. None of it is promised.
 
 export { checkConfigLayer, unknownKeyWarnings } from './config-files.js';
+export {
+  hiddenCheckLabel,
+  readHiddenChecks,
+  revealHiddenChecks,
+  writeHiddenChecks,
+} from './hidden-checks.js';
 export * from './index.js';
 export { isTransient, workspaceFile } from './layout.js';
 export {

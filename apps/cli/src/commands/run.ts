@@ -1,18 +1,40 @@
+import { digestText } from '@ci/files/internal';
 import { previewGoal } from '@ci/plan-runner';
-import { mergeConfig, type RunOptions } from '@ci/schema/internal';
+import { IterateError, mergeConfig, type RunOptions } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';
 import { printGoalPreview } from '../output/previews.js';
-import { printJson } from '../output/print.js';
+import { printJson, redact } from '../output/print.js';
 import { startRun } from '../watch/start-run.js';
 
+const LONGEST_NAME = 32;
+
 /** `earlier` are options of an earlier start, which the flags beat. */
-export async function run(name: string, flags: RunFlags, earlier: RunOptions = {}): Promise<void> {
+export async function run(
+  given: string | undefined,
+  flags: RunFlags,
+  earlier: RunOptions = {},
+): Promise<void> {
+  const name = given ?? nameAfter(flags.prompt);
   const project = openProject({ cwd: process.cwd(), env: process.env });
   const options = mergeConfig(earlier, toRunOptions(flags));
   const order = { kind: 'goal', name, prompt: flags.prompt, options } as const;
   if (!flags.dryRun) return startRun(project, order, flags);
   const preview = await previewGoal({ ...order, project, env: process.env });
   return flags.json ? printJson(preview) : printGoalPreview(name, preview);
+}
+
+/** The same prompt gives the same name, so that the same command resumes. A digest keeps long or similar prompts apart. */
+function nameAfter(prompt = ''): string {
+  const text = redact(prompt).trim().toLowerCase().replace(/\s+/g, ' ');
+  if (text === '')
+    throw new IterateError('USAGE', 'Give a workspace to run, or a goal with --prompt', {
+      hint: 'For example: claude-iterate run --auto --prompt "Make the tests pass"',
+    });
+  const slug = text.replace(/[^a-z\d]+/g, '-').replace(/^-|-$/g, '');
+  if (slug.length <= LONGEST_NAME && /^[a-z\d ]+\.?$/.test(text)) return slug;
+  const stem =
+    slug.length <= LONGEST_NAME ? slug : slug.slice(0, LONGEST_NAME).replace(/-[^-]*$/, '');
+  return `${stem || 'goal'}-${digestText(text).slice(0, 6)}`;
 }

@@ -1,9 +1,16 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files/internal';
 import { type Config, clip, formatTime, type Source } from '@ci/schema/internal';
-import { claimWarnings, describeEnding, hasManySteps, remainingCount } from '@ci/status/internal';
+import {
+  claimWarnings,
+  concernsOf,
+  describeEnding,
+  hasManySteps,
+  remainingCount,
+} from '@ci/status/internal';
 import {
   readSnapshot,
+  revealHiddenChecks,
   type WorkspaceSnapshot,
   workspaceConfig,
   workspaceFile,
@@ -31,7 +38,11 @@ import {
 
 export function show(name: string, { json }: OutputFlags): void {
   const project = currentProject();
-  const snapshot = readSnapshot({ name, path: workspacePath(project, name) });
+  const stored = readSnapshot({ name, path: workspacePath(project, name) });
+  const snapshot = {
+    ...stored,
+    run: stored.run && revealHiddenChecks(stored.run, project, stored.path),
+  };
   if (json) return printJson({ ...workspaceJson(snapshot), ...detailJson(snapshot) });
 
   const { path, metadata } = snapshot;
@@ -117,7 +128,9 @@ function settingLines(
     metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
     ...list('Check', config.checks),
     ...list('Protect', config.protect),
+    ...list('Freeze', config.freeze ?? []),
     ...list('Allow', config.allow),
+    config.sandbox && `   Sandbox: on, reaching ${config.allowHosts?.join(', ') || 'no host'}`,
     config.setup !== '' && `   Setup: ${oneLine(config.setup)}`,
   ];
 }
@@ -166,6 +179,8 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
         passed: results.find((it) => it.command === command)?.passed ?? null,
       })),
     ),
+    concerns: concernsOf(steps),
+    flakyChecks: run?.flakyChecks ?? [],
     branch: run?.start?.branch ?? null,
     changes: run?.end?.changes ?? null,
     next: nextFor(snapshot),

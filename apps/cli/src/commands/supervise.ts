@@ -5,7 +5,7 @@ import { oneLine } from '@ci/files/internal';
 import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
 import { ptyTerminal } from '@ci/recovery/pty';
 import { bridgeTerminal } from '@ci/recovery/tcp';
-import { type Config, IterateError } from '@ci/schema';
+import { type Config, IterateError, toMs } from '@ci/schema/internal';
 import { hideWorkspacesFromGit, type Project, supervisorPath } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
@@ -17,6 +17,7 @@ import { notificationFor, printEvent } from '../supervise/tell.js';
 
 interface SharedFlags {
   tasks?: string;
+  check?: string[];
   config?: string;
   name?: string;
   quiet?: boolean;
@@ -113,6 +114,7 @@ async function host({ project, config, terminal, flags, show, request }: Hosted)
     terminal,
     request,
     tasks: { root: project.root, cwd: process.cwd(), file: tasks && resolve(tasks) },
+    checks: { commands: flags.check ?? [], cwd: project.root, timeoutMs: toMs(config.timeout) },
     settings: config.supervise,
     folder: supervisorPath(project, name),
     env: process.env,

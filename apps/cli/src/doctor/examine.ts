@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { claudeCodeVersion, findVersionProblem } from '@ci/agent/internal';
-import { findBubblewrapProblem, gitVersion } from '@ci/sandbox/internal';
+import { detect } from '@ci/plan-runner';
+import { findBubblewrapProblem, findSandboxProblem, gitVersion } from '@ci/sandbox/internal';
 import { bypassesPermissions, toIterateError } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
 
 export interface Finding {
-  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation';
+  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks';
   status: 'ok' | 'warn' | 'fail';
   detail: string;
   remedy?: string;
@@ -48,6 +49,8 @@ export async function examine({
       ...examineConfig(project),
       withVersionChecked(agent),
       await examineIsolation(env, project),
+      await examineSandbox(env, project),
+      await examineChecks(project),
     ],
     project,
   };
@@ -77,6 +80,31 @@ async function examineIsolation(env: NodeJS.ProcessEnv, { config }: Project): Pr
     detail: `${problem}, so pipelines' mounts are copies`,
     remedy: 'For real isolation, on Linux: apt install bubblewrap, and permit user namespaces.',
   };
+}
+
+async function examineSandbox(env: NodeJS.ProcessEnv, { config }: Project): Promise<Finding> {
+  const problem = await findSandboxProblem(env);
+  if (!problem)
+    return { name: 'sandbox', status: 'ok', detail: 'It starts, so --sandbox can be used' };
+  return { ...failure('sandbox', problem), status: config.sandbox ? 'fail' : 'warn' };
+}
+
+async function examineChecks(project: Project): Promise<Finding> {
+  const name = 'checks';
+  const { checks: set, auto } = project.config;
+  if (set.length > 0) return { name, status: 'ok', detail: set.join('; ') };
+  const { checks, sources } = await detect({ project });
+  if (checks.length === 0)
+    return {
+      name,
+      status: 'warn',
+      detail: 'None is set, and none was found',
+      remedy: 'Give each run one with --check.',
+    };
+  const found = checks.map((it) => `${it} (${sources[it]})`).join('; ');
+  if (auto) return { name, status: 'ok', detail: `Found: ${found}` };
+  const remedy = 'Use them with --auto, or keep them: claude-iterate detect --save';
+  return { name, status: 'warn', detail: `None is set. Found: ${found}`, remedy };
 }
 
 export function examineNode(version: string): Finding {

@@ -22,7 +22,18 @@ export interface OutputFlags {
 /** Each `--no-…` flag gives false. */
 export interface RunFlags
   extends OutputFlags,
-    Omit<RunOptions, 'checks' | 'protect' | 'allow' | 'setup' | 'delay' | 'skipPermissions'> {
+    Omit<
+      RunOptions,
+      | 'checks'
+      | 'hiddenChecks'
+      | 'protect'
+      | 'freeze'
+      | 'allow'
+      | 'allowHosts'
+      | 'setup'
+      | 'delay'
+      | 'skipPermissions'
+    > {
   prompt?: string;
   from?: string;
   progress?: string;
@@ -31,7 +42,10 @@ export interface RunFlags
   pipelineId?: string;
   workspace?: string;
   check?: string[] | false;
+  hiddenCheck?: string[] | false;
   protect?: string[] | false;
+  freeze?: string[] | false;
+  allowHost?: string[] | false;
   allow?: string[] | false;
   setup?: string | false;
   delay?: number | false;

@@ -30,6 +30,8 @@ export const parseStagnationThreshold = atLeast(
 );
 export const parseParallel = atLeast(1, 'The number of phases at once', '--parallel 4');
 export const parseCheckJobs = atLeast(1, 'The number of checks at once', '--check-jobs 4');
+export const parseCheckRetries = atLeast(0, 'Check retries', '--check-retries 2');
+export const parseMaxRepeats = atLeast(0, 'Max repeats', '--max-repeats 5');
 export const parseMaxAttempts = atLeast(1, 'Max attempts', '--max-attempts 3');
 
 export function parseMode(text: string): Mode {

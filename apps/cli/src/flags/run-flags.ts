@@ -4,9 +4,11 @@ import {
   durationFor,
   listFor,
   parseCheckJobs,
+  parseCheckRetries,
   parseCost,
   parseIsolation,
   parseMaxAttempts,
+  parseMaxRepeats,
   parseParallel,
   textFor,
 } from './parse.js';
@@ -17,9 +19,29 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
   const hasFiles = isGoal || kinds.includes('plan');
   command.optionsGroup('The work and its proof:');
   for (const kind of kinds) OWN_FLAGS[kind](command);
+  if (hasFiles)
+    command
+      .option('--auto', 'use what "detect" finds, for whatever is not set')
+      .option('--no-auto', 'use only what is set, and do not ask');
   command
     .option('--check <command>', 'a command that must pass (repeatable)', listFor('--check'))
-    .option('--no-check', 'forget the checks')
+    .option('--no-check', 'forget the checks');
+  if (hasFiles)
+    command
+      .option(
+        '--hidden-check <command>',
+        'a check that the agent is not shown (repeatable)',
+        listFor('--hidden-check'),
+      )
+      .option('--no-hidden-check', 'forget the hidden checks')
+      .option('--baseline', 'run the checks once before the first agent (default)')
+      .option('--no-baseline', 'skip that');
+  command
+    .option(
+      '--check-retries <number>',
+      'run a failed check again; one that then passes is flaky (default: 0)',
+      parseCheckRetries,
+    )
     .option(
       '--check-jobs <number>',
       'run this many checks at once, each in a folder of its own (default: as --parallel)',
@@ -41,7 +63,18 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
       'a permission rule, such as "Bash(npm install:*)" (repeatable)',
       listFor('--allow'),
     )
-    .option('--no-allow', 'forget the permission rules')
+    .option('--no-allow', 'forget the permission rules');
+  if (hasFiles)
+    command
+      .option('--sandbox', 'let the agent run any command, and confine its commands and the checks')
+      .option('--no-sandbox', 'run commands unconfined, whatever the config says')
+      .option(
+        '--allow-host <host>',
+        'a host that the sandbox can reach (repeatable)',
+        listFor('--allow-host'),
+      )
+      .option('--no-allow-host', 'forget the hosts');
+  command
     .option('--model <model>', 'the model for the agent and the reviewer', textFor('--model'))
     .option('--dangerously-skip-permissions', 'let the agent run anything, unasked')
     .optionsGroup('Pace and limits:');
@@ -106,6 +139,12 @@ function addFileFlags(command: Command): Command {
       listFor('--protect'),
     )
     .option('--no-protect', 'forget the protected files')
+    .option(
+      '--freeze <glob>',
+      'like --protect, but new files may be added (repeatable)',
+      listFor('--freeze'),
+    )
+    .option('--no-freeze', 'forget the frozen files')
     .option('--branch', 'work in worktrees, and commit to the branch claude-iterate/<name>')
     .option('--no-branch', 'work in place, whatever the config says')
     .option('--setup <command>', 'prepare each new worktree, as with "npm ci"', textFor('--setup'))
@@ -118,6 +157,11 @@ function addLimitFlags(command: Command, isGoal: boolean): Command {
       '--max-attempts <number>',
       `cap each step's attempts${isGoal ? ", or a goal's crashes in a row" : ''} (default: 3)`,
       parseMaxAttempts,
+    )
+    .option(
+      '--max-repeats <number>',
+      'stop after this many claims in a row that fail in the same way (default: 0, never)',
+      parseMaxRepeats,
     )
     .option(
       '--retry-delay <duration>',

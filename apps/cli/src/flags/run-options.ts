@@ -5,7 +5,15 @@ import type { RunFlags } from './define.js';
 export function toRunOptions(flags: RunFlags): RunOptions {
   const list = (given?: string[] | false): string[] | undefined => (given === false ? [] : given);
   return {
+    auto: flags.auto,
     checks: list(flags.check),
+    hiddenChecks: list(flags.hiddenCheck),
+    checkRetries: flags.checkRetries,
+    maxRepeats: flags.maxRepeats,
+    baseline: flags.baseline,
+    freeze: list(flags.freeze),
+    sandbox: flags.sandbox,
+    allowHosts: list(flags.allowHost),
     protect: list(flags.protect),
     allow: list(flags.allow),
     branch: flags.branch,

@@ -12,13 +12,20 @@ export async function confirm(question: string, { force }: { force?: boolean }):
       { hint: 'Nothing was changed.' },
     );
   }
+  if (!/^y(es)?$/i.test((await ask(`${question} [y/N] `)) ?? ''))
+    throw new IterateError('USAGE', 'Cancelled', { hint: 'Nothing was changed.' });
+}
+
+/** Reads one line from the terminal. Gives undefined on Ctrl+C or Ctrl+D, or once `signal` aborts. */
+export async function ask(question: string, signal?: AbortSignal): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const closed = new Promise<undefined>((resolve) =>
+    terminal.once('close', () => resolve(undefined)),
+  );
   const answer = await Promise.race([
-    terminal.question(`${question} [y/N] `).catch(() => ''),
+    terminal.question(question, { signal }).catch(() => undefined),
     closed,
   ]);
   terminal.close();
-  if (!/^y(es)?$/i.test(answer.trim()))
-    throw new IterateError('USAGE', 'Cancelled', { hint: 'Nothing was changed.' });
+  return answer?.trim();
 }

@@ -86,9 +86,23 @@ export function phaseGraph(phases: Phase[], { dim, cyan }: Colors): string[] {
   });
 }
 
-function settingLines({ protect, verify, branch, setup }: Omit<Preview, 'steps'>): Lines {
+function settingLines(preview: Omit<Preview, 'steps'>): Lines {
+  const {
+    hiddenChecks = [],
+    protect,
+    freeze = [],
+    allow,
+    sandbox,
+    verify,
+    branch,
+    setup,
+  } = preview;
   return [
+    ...hiddenChecks.map((check) => `  Hidden check: ${oneLine(check)}`),
     ...protect.map((pattern) => `  Protect: ${oneLine(pattern)}`),
+    ...freeze.map((pattern) => `  Freeze: ${oneLine(pattern)}`),
+    allow && `  Allow: ${oneLine(allow.join(', '))}`,
+    sandbox && `  Sandbox: on, reaching ${sandbox.hosts.join(', ') || 'no host'}`,
     `  Review: ${verify ? 'on' : 'off'}`,
     `  Works: ${branch ? `on the branch ${branch}` : 'in place'}`,
     setup !== null && `  Setup: ${oneLine(setup)}`,

@@ -14,7 +14,15 @@ import {
   shellJoin,
   type TimeSpent,
 } from '@ci/schema/internal';
-import { allViolations, costsOf, hasManySteps, type RunState } from '@ci/status/internal';
+import {
+  allViolations,
+  concernsOf,
+  costsOf,
+  hasManySteps,
+  hasOpenConcerns,
+  type RunState,
+  suggestRules,
+} from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
@@ -49,6 +57,9 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
         ? []
         : run.steps.flatMap(({ work }) => work?.claim?.blockers ?? []).map(oneLine),
     ],
+    ['Concern', concernLines(run)],
+    ['Flaky', (run.flakyChecks ?? []).map((it) => `${oneLine(it)} passed only on a retry`)],
+    ['Denied', denialLines(run)],
     ['Altered', violationLines(run)],
     ['Branch', branchLines(run)],
     [
@@ -138,6 +149,34 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
   return [
     start.branch,
     ...Object.values(worktrees).map(({ path }) => `The work so far is in ${oneLine(path)}`),
+  ];
+}
+
+function concernLines({ steps }: RunState): string[] {
+  const lines = concernsOf(steps).map(({ path, message }) => oneLine(`${path}: ${message}`));
+  if (lines.length === 0) return [];
+  return [
+    ...lines.slice(0, MOST_FILES),
+    ...(lines.length > MOST_FILES ? [`and ${lines.length - MOST_FILES} more`] : []),
+    steps.some(hasOpenConcerns)
+      ? 'No reviewer has accepted this.'
+      : 'The reviewer was told, and accepted it.',
+  ];
+}
+
+function denialLines({ denied, start, end }: RunState): string[] {
+  if (!denied) return [];
+  const calls = [...new Set(denied.denials.map(({ call }) => clip(oneLine(call), 60)))];
+  const rules = suggestRules(denied.denials).flatMap((rule) => ['--allow', rule]);
+  const maySandbox = start?.source.kind !== 'pipeline' && calls.some((it) => it.startsWith('Bash'));
+  const remedies = [rules.length > 0 && shellJoin(rules), maySandbox && '--sandbox'].filter(
+    Boolean,
+  );
+  return [
+    `${plural(denied.count, 'call')}, such as ${calls.slice(0, 3).join('; ')}`,
+    ...(remedies.length > 0 && !end?.needs
+      ? [oneLine(`To let them run: ${remedies.join(', or ')}`)]
+      : []),
   ];
 }
 

@@ -9,7 +9,7 @@ export const FORCE_FLAG = ['-f, --force', 'do not ask first'] as const;
 export const EXIT_CODES = `Exit codes:
   0 completed  1 error  2 failed  3 stalled  4 blocked  5 limit  130 interrupted`;
 
-export const RUN_NOTES = `The same command resumes. The workspace remembers --check, --protect, --allow and --setup.
-Durations read 90, 90s, 10m, 2h or 7d.
+export const RUN_NOTES = `The same command resumes. The workspace remembers its checks, protected and frozen files,
+rules, sandbox, setup and --max-repeats. Durations read 90, 90s, 10m, 2h or 7d.
 
 ${EXIT_CODES}`;

@@ -1,6 +1,7 @@
 /** What each command's help ends with. Each follows the command's own words. */
 export const EXAMPLES: Record<string, string[]> = {
   run: [
+    '--auto --prompt "Make the tests pass"',
     'fix-sum --prompt "Make the tests pass" --check "npm test" --protect test',
     'fix-sum --max-cost 20 --detach',
   ],
@@ -28,6 +29,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'template use': ['fix-tests fix-parser'],
   'archive restore': ['fix-sum-20260301-143000 fix-sum-again'],
   clean: ['fix-sum --force'],
+  detect: ['', '--save'],
   config: [
     'maxCost 10',
     '--global notifyUrl https://ntfy.sh/my-topic',

@@ -9,10 +9,15 @@ const MODEL_FLAG = ['--model <model>', 'the model that judges', textFor('--model
 
 export const goalCommands: Definitions = {
   run: (command) =>
-    addOutputFlags(addRunFlags(command.argument('<name>'), 'goal'))
+    addOutputFlags(
+      addRunFlags(
+        command.argument('[name]', 'the workspace (default: named after the prompt)'),
+        'goal',
+      ),
+    )
       .description('work on a goal until checks and a review prove it done')
       .addHelpText('after', `\n${RUN_NOTES}`)
-      .action(async (name: string, flags: RunFlags) =>
+      .action(async (name: string | undefined, flags: RunFlags) =>
         (await import('../commands/run.js')).run(name, flags),
       ),
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { AttachFlags, SuperviseFlags } from '../commands/supervise.js';
 import type { ControlFlags, ReplayFlags } from '../commands/supervise-control.js';
-import { between, textFor } from '../flags/parse.js';
+import { between, listFor, textFor } from '../flags/parse.js';
 import { type Definitions, EXIT_CODES, JSON_FLAG } from './definitions.js';
 
 const HELP = `
@@ -84,6 +84,11 @@ function addSuperviseFlags(command: Command): Command {
       '--tasks <file>',
       'the task list (default: the open one in a spec folder)',
       textFor('--tasks'),
+    )
+    .option(
+      '--check <command>',
+      'a command that must pass once every task is ticked (repeatable)',
+      listFor('--check'),
     )
     .option(...CONFIG_FLAG)
     .option('--name <name>', 'to run several in one project (default: default)', textFor('--name'))

@@ -1,10 +1,20 @@
 import { Option } from 'commander';
 import type { ConfigFlags } from '../commands/config.js';
+import type { DetectFlags } from '../commands/detect.js';
 import { addOutputFlags, type OutputFlags } from '../flags/define.js';
 import { listFor } from '../flags/parse.js';
 import { type Definitions, JSON_FLAG } from './definitions.js';
 
 export const toolCommands: Definitions = {
+  detect: (command) =>
+    command
+      .description("find the project's checks, setup, tests and tools, and run none of them")
+      .option('--save', "write them to the project's config, for the keys that are not set")
+      .option(...JSON_FLAG)
+      .action(async (flags: DetectFlags) =>
+        (await import('../commands/detect.js')).detectSettings(flags),
+      ),
+
   config: (command) =>
     command
       .argument('[key]')

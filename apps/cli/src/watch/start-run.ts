@@ -6,17 +6,19 @@ import { notifying } from '../notify/notifying.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';
 import { detach } from './detach.js';
 import { hostRun } from './host-run.js';
+import { offerDetection } from './offer-detection.js';
 import { chooseView } from './views.js';
 
 /** Starts a run of any kind as the flags ask: in the background, or with a view. Either notifies. */
-export async function startRun(project: Project, order: RunOrder, flags: RunFlags): Promise<void> {
+export async function startRun(given: Project, order: RunOrder, flags: RunFlags): Promise<void> {
+  const project = flags.json ? given : await offerDetection(given, order);
   if (flags.detach) return startInBackground(project, order, flags);
 
   const { name } = order;
   const path = workspacePath(project, name);
   // If the workspace cannot be read, the run says so, and that is worth a notification.
   const config = await configOf(project, name).catch(() => project.config);
-  const view = await chooseView({ name, path, flags, config });
+  const view = await chooseView({ name, path, flags, config, project });
   await hostRun(view, (host) =>
     notifying({ name, path, config, warn: view.warn }, host, (it) =>
       runOrder(order, { project, ...it }),

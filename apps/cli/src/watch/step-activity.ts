@@ -15,6 +15,10 @@ export function activityAfter(event: RunEvent): StepActivity | undefined {
       return event.inBackground ? undefined : { text: `Setting up: ${event.command}` };
     case 'step.queued':
       return { text: event.stage === 'waiting' ? 'Waiting to land' : 'Being checked for landing' };
+    case 'baseline.started':
+      return event.checkpoint
+        ? { text: `Checking before any work: ${event.checks.join('; ')}` }
+        : undefined;
     case 'attempt.started':
       return { text: 'The agent is working' };
     case 'activity':

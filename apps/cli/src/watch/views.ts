@@ -1,6 +1,7 @@
 import { oneLine } from '@ci/files/internal';
 import type { Config, RunEvent } from '@ci/schema';
 import { describeEvent, type RunState } from '@ci/status/internal';
+import { type Project, revealHiddenChecks } from '@ci/workspace/internal';
 import type { OutputFlags } from '../flags/define.js';
 import { isTerminal, STDERR, STDOUT } from '../output/descriptor.js';
 import {
@@ -29,6 +30,8 @@ interface ViewOptions {
   path: string;
   flags: OutputFlags;
   config: Config;
+  /** With it, the summary shows hidden checks as they are. */
+  project?: Project;
   /** Replaces the closing advice and next command. */
   closing?: Lines;
   /** Adds a remark under an event. */
@@ -49,7 +52,12 @@ export async function chooseView(options: ViewOptions): Promise<View> {
   const colors = chooseColors(config.colors);
   const linesFor = (event: RunEvent, run: RunState): Lines => {
     if (event.type === 'run.finished') {
-      const subject = { ...options, run, end: event };
+      const { project, path } = options;
+      const subject = {
+        ...options,
+        run: project ? revealHiddenChecks(run, project, path) : run,
+        end: event,
+      };
       return [
         '',
         ...summaryLines(subject, colors),

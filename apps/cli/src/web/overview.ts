@@ -3,6 +3,7 @@ import { oneLine, readText, statIfPresent } from '@ci/files/internal';
 import { clip, formatTime } from '@ci/schema/internal';
 import {
   allViolations,
+  concernsOf,
   costsOf,
   hasManySteps,
   nameOf,
@@ -18,6 +19,8 @@ import {
 import { redact } from '../output/print.js';
 import { nextCommand } from '../output/summary.js';
 import { livenessOf } from '../output/workspace-facts.js';
+
+const MOST_CONCERNS = 20;
 
 export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summary {
   const { name, path } = workspace;
@@ -78,6 +81,10 @@ export function overviewOf(snapshot: WorkspaceSnapshot): Overview {
         .flatMap(({ work }) => work?.claim?.blockers ?? [])
         .filter((it) => !isCompleted && !end?.reason.includes(it))
         .map((it) => `The agent needs: ${it}`),
+      ...concernsOf(steps)
+        .slice(0, MOST_CONCERNS)
+        .map(({ path, message }) => `This may have weakened the proof. ${path}: ${message}`),
+      ...(run?.flakyChecks ?? []).map((it) => `${it} is flaky: it failed, and passed on a retry.`),
       ...(isDisproved
         ? ['A later "claude-iterate verify" failed, so this may no longer hold.']
         : []),

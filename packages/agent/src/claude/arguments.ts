@@ -1,7 +1,7 @@
 import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
 import type { ClaudeCodeOptions } from './locate.js';
-import { editRule, readRule, rulesForCommand } from './rules.js';
-import { settingsOf, withUsersSettings } from './settings.js';
+import { editRule, readRule, rulesForCheck } from './rules.js';
+import { sandboxSettings, settingsOf, withUsersSettings } from './settings.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
 /** Only partial messages give a request's final count of output tokens, by which a killed call is priced. */
@@ -85,7 +85,8 @@ export function interactiveArguments(
 function permissionArguments(userArgs: string[], access: EditAccess, cwd: string): string[] {
   const allow = [
     ...new Set([
-      ...access.commands.flatMap(rulesForCommand),
+      ...(access.sandbox ? ['Bash'] : []),
+      ...access.commands.flatMap(rulesForCheck),
       ...(access.files ?? []).flatMap((file) => [readRule(file), editRule(file)]),
       ...access.rules,
     ]),
@@ -95,6 +96,7 @@ function permissionArguments(userArgs: string[], access: EditAccess, cwd: string
   const settings: unknown[] = [
     ...(awkward.allow.length + awkward.deny.length > 0 ? [{ permissions: awkward }] : []),
     ...(access.persona ? [settingsOf(access.persona)] : []),
+    ...(access.sandbox ? [sandboxSettings(access.sandbox, access.readOnlyFiles)] : []),
   ];
   const hasMode = has(userArgs, '--permission-mode') || has(userArgs, SKIP_PERMISSIONS);
   const mode = hasMode ? [] : ['--permission-mode', 'acceptEdits'];

@@ -31,7 +31,8 @@ export function claudeCode(options: ClaudeCodeOptions): Agent {
   const client = { ...options, command: locateClaudeCode(options) };
   return {
     canBeWrapped: true,
-    checkReady: () => refuseIfTooOld(client, 'run'),
+    canSandbox: true,
+    checkReady: (needs) => refuseIfTooOld(client, needs?.sandbox ? '--sandbox' : 'run'),
     run: (request, context) => runClient(client, request, context),
   };
 }

@@ -8,10 +8,34 @@ const QUOTED = /'[^']*'|"(?:\\.|[^"\\$`])*"/gs;
 /** Expansions, here-documents and control flow, which no rule for a single command lets through. */
 const IS_SCRIPT = /[$`(]|<<|(^|[;&|\n])\s*(for|while|until|if|case)\s/;
 
-/** The rules that let a shell line through as it is written. The client judges each part of it. */
-export function rulesForCommand(line: string): string[] {
-  const parts = (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
-  return [...new Set(parts)].map((part) => `Bash(${escapeRule(part)})`);
+/** Programs that only read or move about, and that the client lets through unasked. */
+const NEEDS_NO_RULE = /^(cd|ls|cat|head|tail|grep|wc|sort|echo|pwd|true)( |$)/;
+
+/** Programs that run whatever they are given, so that a prefix rule for one would be a rule for everything. */
+const RUNS_ANYTHING = /^(\S*\/)?((ba|z|da)?sh|eval|exec|env|sudo|xargs|nohup)$/;
+
+/** What the client passes over at the front of a command. */
+const PREAMBLE = /^(\w+=\S* +|timeout +\S+ +)+/;
+
+/** The rules that let a check through as it is written, or with further arguments. The client judges each part of it. */
+export function rulesForCheck(line: string): string[] {
+  const parts = partsOf(line);
+  const last = parts.slice(-1).filter((part) => !part.includes('*'));
+  return [
+    ...parts.map((part) => `Bash(${escapeRule(part)})`),
+    ...last.map((part) => `Bash(${escapeRule(part)}:*)`),
+  ];
+}
+
+/** Whether these rules would let a call through that was denied before. */
+export function isAllowedBy({ call, rules: needed }: Denial, rules: string[]): boolean {
+  const [tool = '', ...words] = call.split(' ');
+  if (rules.includes(tool) || (needed.length > 0 && needed.every((it) => rules.includes(it))))
+    return true;
+  const line = words.join(' ');
+  if (tool !== 'Bash' || isScript(line)) return false;
+  const patterns = rules.flatMap((rule) => /^Bash\((.*)\)$/s.exec(rule)?.[1] ?? []);
+  return partsNeedingRules(line).every((part) => patterns.some((it) => matches(it, part)));
 }
 
 /** The rule for editing a path. In a rule, an absolute path begins with two slashes. */
@@ -23,7 +47,7 @@ export function readRule(absolutePath: string): string {
   return `Read(/${escapeRule(absolutePath)})`;
 }
 
-/** A refused tool call, with the narrowest rules that would allow it. */
+/** A refused tool call, with the rules that would allow it and its like. */
 export function toDenial(tool: string, input: Record<string, unknown> = {}): Denial {
   return { call: describeCall(tool, input), rules: rulesForCall(tool, input) };
 }
@@ -40,8 +64,11 @@ function rulesForCall(
   tool: string,
   { command, file_path: path, url }: Record<string, unknown>,
 ): string[] {
-  if (tool === 'Bash' && typeof command === 'string') {
-    return IS_SCRIPT.test(command.replace(QUOTED, '')) ? ['Bash'] : rulesForCommand(command);
+  if (tool === 'Bash') {
+    if (typeof command !== 'string' || isScript(command)) return [];
+    const prefixes = partsNeedingRules(command).map(prefixOf);
+    if (prefixes.some((prefix) => !prefix || RUNS_ANYTHING.test(prefix))) return [];
+    return [...new Set(prefixes)].map((prefix) => `Bash(${escapeRule(prefix)}:*)`);
   }
   if (tool === 'WebFetch' && typeof url === 'string' && URL.canParse(url)) {
     return [`WebFetch(domain:${new URL(url).hostname})`];
@@ -50,6 +77,36 @@ function rulesForCall(
     return [tool === 'Read' ? readRule(path) : editRule(path)];
   }
   return [tool];
+}
+
+function isScript(line: string): boolean {
+  return IS_SCRIPT.test(line.replace(QUOTED, ''));
+}
+
+function partsOf(line: string): string[] {
+  const parts = (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
+  return [...new Set(parts)];
+}
+
+function partsNeedingRules(line: string): string[] {
+  const parts = partsOf(line).map((part) => part.replace(PREAMBLE, ''));
+  const needing = parts.filter((part) => !NEEDS_NO_RULE.test(part));
+  return needing.length > 0 ? needing : parts;
+}
+
+/** A command's program, with its subcommand, module or script: `npm install`, `python3 -m pytest`, `chmod`. */
+function prefixOf(command: string): string {
+  const [, program = '', subject = ''] =
+    /^([\w./@+-]+)(?=\s|$)( -m [\w.]+| [\w.][\w./:@-]*(?=\s|$))?/.exec(command) ?? [];
+  return RUNS_ANYTHING.test(program) && !program.endsWith('sh') ? program : program + subject;
+}
+
+/** `npm test:*` and `npm test *` match the command with any arguments, and any other star matches any text. */
+function matches(pattern: string, command: string): boolean {
+  const stem = pattern.replace(/[: ]\*$/, '');
+  const literals = stem.replace(/\\([\\()])/g, '$1').split('*');
+  const body = literals.map((it) => it.replace(/\W/g, '\\$&')).join('.*');
+  return new RegExp(`^${body}${stem === pattern ? '' : '( .*)?'}$`, 's').test(command);
 }
 
 function escapeRule(content: string): string {

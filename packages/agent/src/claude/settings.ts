@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { parseJson, readJson } from '@ci/files/internal';
 import { IterateError, isRecord } from '@ci/schema/internal';
-import type { Persona } from '../agent.js';
+import type { EditAccess, Persona } from '../agent.js';
 
 /** A persona as the client's settings. */
 export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unknown> {
@@ -10,6 +10,23 @@ export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unkn
     list.map(({ matcher, command }) => ({ matcher, hooks: [{ type: 'command', command }] })),
   ]);
   return { permissions: { allow, deny }, hooks: Object.fromEntries(byEvent) };
+}
+
+/** The client's own sandbox, with no way around it: where it cannot start, the client does not. */
+export function sandboxSettings(
+  { folders, hosts }: NonNullable<EditAccess['sandbox']>,
+  readOnlyFiles: string[],
+): Record<string, unknown> {
+  const denyWrite = readOnlyFiles.map((path) => path.replace(/\/\*\*$/, ''));
+  return {
+    sandbox: {
+      enabled: true,
+      failIfUnavailable: true,
+      allowUnsandboxedCommands: false,
+      filesystem: { allowWrite: folders, denyWrite },
+      network: { allowedDomains: hosts, allowLocalBinding: true },
+    },
+  };
 }
 
 /** Only the client's last `--settings` counts, so ours must take in those that the user's arguments give. */

@@ -8,7 +8,7 @@ import { createTail } from '../process/tail.js';
 import { type ClaudeCodeOptions, INSTALL_HINT, locateClaudeCode } from './locate.js';
 
 /** The oldest Claude Code that each use works with. CI runs both. */
-const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112' };
+const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112', '--sandbox': '2.1.112' };
 
 type Use = keyof typeof OLDEST_VERSIONS;
 

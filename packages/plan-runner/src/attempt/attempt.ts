@@ -1,4 +1,5 @@
 import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
+import type { CommandSandbox } from '@ci/sandbox/internal';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Place } from '../model/place.js';
 import type { Slots } from '../model/slots.js';
@@ -10,6 +11,8 @@ export interface Tools {
   /** Marks every process that is started, so that the next start can end leftovers. */
   mark: string;
   slots: Slots;
+  /** Absent when commands run unconfined. */
+  sandbox?: Pick<CommandSandbox, 'tempDir' | 'env' | 'hosts'>;
   /** Gives text without secrets or terminal escapes. */
   clean: (text: string) => string;
 }
@@ -44,7 +47,7 @@ export function callAgent(
   return io.spend(({ shareUsd: budgetUsd, onSpending }) =>
     tools.slots.hold((slot) =>
       tools.agentOf(spec.step).run(
-        { ...request, env: { ...spec.env, ...slot }, budgetUsd },
+        { ...request, env: { ...tools.sandbox?.env, ...spec.env, ...slot }, budgetUsd },
         {
           signal: io.signal,
           onSpending,

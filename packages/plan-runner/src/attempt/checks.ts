@@ -1,6 +1,6 @@
 import type { CheckResult } from '@ci/schema';
 import type { Inspection } from '../model/attempt.js';
-import type { Check } from '../model/check.js';
+import { type Check, isVisible, withRetries } from '../model/check.js';
 import type { Emit } from '../model/event-log.js';
 import type { CheckIo, Place } from '../model/place.js';
 import { holdsFor, isFailure } from '../model/proof.js';
@@ -49,13 +49,18 @@ async function runUntilSettled(
     const result = results.get(command);
     return !result || outdated.has(command) || !holdsFor(result, place.tree);
   };
+  const hasFailedInView = (check: Check): boolean => {
+    const result = results.get(check.command);
+    return isVisible(check) && result !== undefined && isFailure(result);
+  };
 
   for (let due = checks.filter(isDue); due.length > 0; due = checks.filter(isDue)) {
-    const rank = ({ command }: Check): number => (writers.has(command) ? 0 : 1);
+    const rank = (check: Check): number =>
+      !isVisible(check) ? 2 : writers.has(check.command) ? 0 : 1;
     for (const check of due.sort((a, b) => rank(a) - rank(b))) {
-      const { tree } = place;
+      if (!isVisible(check) && checks.some(hasFailedInView)) break;
       listener.started(check);
-      const ran = await place.check(check, signal);
+      const { result: ran, tree } = (await checkWithRetries(place, check, signal)) ?? {};
       if (!ran) return undefined;
       const hasWritten = place.tree !== tree;
       const alwaysWrites = (hasWritten && writers.has(check.command)) || undefined;
@@ -70,4 +75,17 @@ async function runUntilSettled(
     if (!untilSettled || [...results.values()].some(isFailure)) break;
   }
   return checks.flatMap(({ command }) => results.get(command) ?? []);
+}
+
+/** With the tree on which its last try began. */
+export function checkWithRetries(
+  place: Place,
+  check: Check,
+  signal: AbortSignal,
+): Promise<{ result: CheckResult; tree: string } | undefined> {
+  return withRetries(check, async () => {
+    const { tree } = place;
+    const result = await place.check(check, signal);
+    return result && { result, tree };
+  });
 }

@@ -1,7 +1,7 @@
 import type { AgentResult } from '@ci/agent';
 import { oneLine } from '@ci/files/internal';
 import { type Claim, clip, type Work } from '@ci/schema/internal';
-import type { StatusReading } from '@ci/status';
+import { type StatusReading, sampleDenials } from '@ci/status/internal';
 import type { Findings } from '../model/place.js';
 
 const MOST_FILES = 200;
@@ -25,7 +25,8 @@ export function describeWork(
     claim: claim && essentials(claim, brief),
     claimProblem: seen.problem,
     summary: brief(claim?.summary ?? (ending.kind === 'finished' ? text : '')),
-    denials: denials.slice(0, MOST_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
+    denials: sampleDenials(denials, MOST_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
+    denialCount: denials.length > MOST_OBSTACLES ? denials.length : undefined,
     files,
     fileCount: seen.files.length,
     hasMaskedNames: files.some((path) => clean(path) !== path) || undefined,

@@ -1,12 +1,21 @@
-import { type CheckResult, listSome, type Work } from '@ci/schema/internal';
+import { isDeepStrictEqual } from 'node:util';
+import { type CheckResult, type Concern, listSome, type Work } from '@ci/schema/internal';
+import { findConcerns } from '../concerns/find-concerns.js';
 import type { Candidate, Executor } from '../model/attempt.js';
-import { recordingChecks } from '../model/check.js';
+import { isVisible, recordingChecks, visibleCommands } from '../model/check.js';
 import { commitMessageOf } from '../model/commit-message.js';
 import type { Place } from '../model/place.js';
-import { couldBeDone, findShortfalls, isFailure, needsFixedCheck } from '../model/proof.js';
+import {
+  couldBeDone,
+  findShortfalls,
+  isFailure,
+  needsFixedCheck,
+  needsReview,
+} from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import { FileWatch } from '../protection/file-watch.js';
 import type { Attempt, Tools } from './attempt.js';
+import { findStillMissing, takeBaseline } from './baseline.js';
 import { checkWhereItIs } from './checks.js';
 import { review } from './review.js';
 import { closeAbandonedWork, doWork } from './work.js';
@@ -17,9 +26,11 @@ export function createExecutor(tools: Tools, placeOf: (step: Step) => Place): Ex
 }
 
 /** Agent, conflicts, checks, review: each only if all before it leaves the work a chance of being done. */
-async function runAttempt(attempt: Attempt): Promise<Candidate | undefined> {
+async function runAttempt(given: Attempt): Promise<Candidate | undefined> {
+  const watch = new FileWatch(given.place.protectedFolder, given.spec.protection);
+  const attempt = given.spec.takesBaseline ? await takeBaseline(given, watch) : given;
+  if (!attempt) return undefined;
   const { spec, place } = attempt;
-  const watch = new FileWatch(place.protectedFolder, spec.protection);
   const work = await obtainWork(attempt, watch);
   if (!work) return undefined;
   const unproven: Candidate = {
@@ -28,6 +39,7 @@ async function runAttempt(attempt: Attempt): Promise<Candidate | undefined> {
     work,
     required: spec.checks.map(({ command }) => command),
     checks: [],
+    concerns: await raiseConcerns(attempt, work),
     violations: watch.violations,
     conflicts: [],
   };
@@ -37,8 +49,9 @@ async function runAttempt(attempt: Attempt): Promise<Candidate | undefined> {
 
   const checked = await compareWithBase(attempt, await check(attempt, watch, unproven));
   const { policy } = spec.step;
-  if (!policy.verify || checked.isCutShort || findShortfalls(checked, policy).length > 0)
-    return checked;
+  if (findShortfalls(checked, policy).length > 0)
+    return { ...checked, stillMissing: findStillMissing(attempt, checked) };
+  if (!needsReview(checked, policy) || checked.isCutShort) return checked;
   return reviewAndCheckAgain(attempt, watch, checked);
 }
 
@@ -53,6 +66,18 @@ async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | un
   const work = await doWork(attempt);
   if (work) await io.onInspection(await watch.inspect());
   return work;
+}
+
+async function raiseConcerns({ spec, io, place }: Attempt, work: Work): Promise<Concern[]> {
+  if (spec.step.isCommand) return [];
+  // A hidden check is left out, since a concern names the files that a check runs.
+  const concerns = await findConcerns(
+    await place.readVersions(spec, work),
+    visibleCommands(spec.checks),
+  );
+  if (!isDeepStrictEqual(concerns, spec.past.concerns ?? []))
+    io.emit({ type: 'concerns.found', step: spec.step.id, concerns });
+  return concerns;
 }
 
 async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<string[]> {
@@ -92,7 +117,8 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   if (checks.length === 0) return given;
 
   const isProof = couldBeDone(given, policy);
-  if (isProof && spec.mayLeaveChecks && given.work.claim) return { ...given, isUnchecked: true };
+  const mayLeave = spec.mayLeaveChecks && given.work.claim && !needsReview(given, policy);
+  if (isProof && mayLeave) return { ...given, isUnchecked: true };
   const checkIo = { signal: io.signal, listener: recordingChecks(io.emit) };
   let results: CheckResult[] | undefined;
   if (isProof && place.prove) {
@@ -100,7 +126,11 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
     await io.onInspection(await watch.inspect());
   } else {
     const options = { ...checkIo, watch, emit: io.emit, untilSettled: isProof };
-    const { result, inspection } = await checkWhereItIs(place, checks, options);
+    const { result, inspection } = await checkWhereItIs(
+      place,
+      isProof ? checks : checks.filter(isVisible),
+      options,
+    );
     await io.onInspection(inspection);
     results = result;
   }

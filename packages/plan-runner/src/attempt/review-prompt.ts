@@ -1,5 +1,6 @@
 import { listSome } from '@ci/schema/internal';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
+import { visibleCommands } from '../model/check.js';
 import type { StepChanges } from '../model/place.js';
 import { fenced, render } from '../prompts/render.js';
 import template from '../prompts/review.md';
@@ -16,8 +17,8 @@ interface ReviewInput {
 
 /** All that a reviewer is told. The words are in `review.md`. */
 export function reviewPrompt(
-  { step, past, settings }: AttemptSpec,
-  { work, required }: Candidate,
+  { step, past, settings, checks, denials }: AttemptSpec,
+  { work, concerns }: Candidate,
   { root, notes, changes, patch }: ReviewInput,
 ): string {
   return render(template, {
@@ -27,7 +28,9 @@ export function reviewPrompt(
     notes,
     summary: work.summary || 'It gave no summary.',
     todoFile: !step.policy.startsClean && step.todoFile,
-    checks: required,
+    checks: visibleCommands(checks),
+    concerns,
+    denied: [...new Set([...denials, ...work.denials].map(({ call }) => call))],
     earlier: past.verdict?.verdict === 'fail' && past.verdict,
     hasBaseline: changes.hasBaseline,
     files: listSome(changes.files, MOST_FILES),

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isCrash, listSome, shellJoin, type Violation } from '@ci/schema/internal';
+import { isAllowedBy, rulesForCheck } from '@ci/agent/internal';
+import { type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
+import { isVisible, visibleCommands } from '../model/check.js';
 import type { Place, ProtectedFolder } from '../model/place.js';
 import { contradictsItself } from '../model/proof.js';
 import { ownVersionsDir } from '../model/step.js';
+import permitted from '../prompts/permitted.md';
 import phase from '../prompts/phase.md';
 import proof from '../prompts/proof.md';
 import { fenced, render, withFullStop } from '../prompts/render.js';
@@ -24,7 +27,7 @@ const MOST_FILES = 10;
 export function workPrompt(spec: AttemptSpec, place: Place, notes: string[]): string {
   const { past, settings } = spec;
   const { task, briefing, policy, todoFile, workingDir, statusFile } = spec.step;
-  const checks = spec.checks.map(({ command }) => command);
+  const checks = visibleCommands(spec.checks);
   const failures = describeFailures(spec, place);
   const { completed, total } = past.progress ?? {};
   const view = {
@@ -52,12 +55,48 @@ export function workPrompt(spec: AttemptSpec, place: Place, notes: string[]): st
     workingDir,
     statusFile,
     checks,
+    hasHiddenChecks: !spec.checks.every(isVisible),
+    baseline: describeBaseline(spec),
+    permitted: describePermissions(spec, place),
     protect: settings.protect,
+    freeze: settings.freeze,
     verify: policy.verify,
-    proofs: checks.length > 0 || settings.protect.length > 0 || policy.verify,
+    proofs: [...spec.checks, ...settings.protect, ...settings.freeze].length > 0 || policy.verify,
     ...briefing.view,
   };
-  return render(TEMPLATES[briefing.template], view, { soFar, proof });
+  return render(TEMPLATES[briefing.template], view, { soFar, proof, permitted });
+}
+
+/** Once a step has results of its own, they say more. */
+function describeBaseline({ baseline, past }: AttemptSpec): object[] {
+  const failed = baseline.filter(({ passed }) => !passed);
+  const isNews = ({ command }: { command: string }): boolean =>
+    !past.results.some((it) => it.command === command);
+  return failed.map((it) => ({ ...it, output: isNews(it) && it.output && fenced(it.output) }));
+}
+
+function describePermissions({ settings, checks }: AttemptSpec, place: Place): object {
+  const { sandbox, skipPermissions, allow } = settings;
+  const { commands, persona } = place.accessFor(visibleCommands(checks));
+  return {
+    isSandboxed: sandbox !== undefined,
+    hosts: sandbox?.hosts.join(', '),
+    isFree: !sandbox && (skipPermissions || allow.includes('Bash')),
+    isListed: !sandbox && !skipPermissions && !allow.includes('Bash'),
+    commands,
+    rules: [...allow, ...(persona?.allow ?? [])],
+  };
+}
+
+/** The user may have allowed a call since it was denied. */
+function findStillDenied({ settings, checks, past }: AttemptSpec): Denial[] {
+  const { sandbox, skipPermissions, allow } = settings;
+  const rules = [
+    ...allow,
+    ...visibleCommands(checks).flatMap(rulesForCheck),
+    ...(sandbox ? ['Bash'] : []),
+  ];
+  return skipPermissions ? [] : (past.work?.denials ?? []).filter((it) => !isAllowedBy(it, rules));
 }
 
 function describeMerge({ merge, step }: AttemptSpec): object | undefined {
@@ -71,11 +110,12 @@ function describeMerge({ merge, step }: AttemptSpec): object | undefined {
   );
 }
 
-function describeFailures({ past, protection, step }: AttemptSpec, place: Place): object {
+function describeFailures(spec: AttemptSpec, place: Place): object {
+  const { past, protection, step } = spec;
   const { work, results, verdict } = past;
   const { ending, claim, claimProblem } = work ?? {};
   const finished = ending?.kind === 'finished';
-  const failed = results.filter(({ passed }) => !passed);
+  const failed = results.filter(({ passed, isHidden }) => !passed && !isHidden);
   return {
     crash: ending && isCrash(ending) && `${describeEnding(ending)}.`,
     claimProblem,
@@ -92,9 +132,10 @@ function describeFailures({ past, protection, step }: AttemptSpec, place: Place)
         remedy: place.protectedFolder && remedyFor(place.protectedFolder, it),
       })),
     failedChecks: failed.map((it) => ({ ...it, output: it.output && fenced(it.output) })),
+    hiddenCheckFailed: results.some(({ passed, isHidden }) => !passed && isHidden),
     ignored: [...new Set(failed.flatMap(({ ignoredFiles = [] }) => ignoredFiles))],
     review: verdict?.verdict === 'fail' && verdict,
-    denials: work?.denials,
+    denials: findStillDenied(spec),
     blockers: claim?.blockers,
   };
 }

@@ -1,5 +1,6 @@
 import type { AgentResult, Spending } from '@ci/agent';
 import { listSome, type Work } from '@ci/schema/internal';
+import { visibleCommands } from '../model/check.js';
 import type { Findings } from '../model/place.js';
 import { type Attempt, callAgent } from './attempt.js';
 import { describeWork } from './describe-work.js';
@@ -8,7 +9,12 @@ import { workPrompt } from './work-prompt.js';
 
 /** Runs one fresh agent, or the step's command, and records what it really did. Gives undefined if it was stopped first. */
 export async function doWork(attempt: Attempt): Promise<Work | undefined> {
-  const { spec, io, place } = attempt;
+  const {
+    spec,
+    io,
+    place,
+    tools: { sandbox },
+  } = attempt;
   const { step, settings } = spec;
   const checkpoint = await place.beginWork(spec, io);
   if (checkpoint === undefined) return undefined;
@@ -24,9 +30,10 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
           prompt: workPrompt(spec, place, notes),
           access: {
             kind: 'edit',
-            ...place.accessFor(spec.checks.map(({ command }) => command)),
+            ...place.accessFor(visibleCommands(spec.checks)),
             rules: settings.allow,
             skipPermissions: settings.skipPermissions,
+            sandbox: sandbox && { folders: [sandbox.tempDir], hosts: sandbox.hosts },
           },
         },
         () => readTraces().claim !== undefined,
@@ -86,7 +93,7 @@ async function recordWork(
   const warn = (message: string): void => io.emit({ type: 'warning', step, message });
   if (work.claimProblem) warn(`The agent's status file does not count: ${work.claimProblem}`);
   const calls = work.denials.map(({ call }) => call);
-  if (calls.length > 0)
-    io.emit({ type: 'warning', step, about: 'denials', message: `Denied: ${listSome(calls, 3)}` });
+  const message = `Denied: ${listSome(calls, 3, work.denialCount)}`;
+  if (calls.length > 0) io.emit({ type: 'warning', step, about: 'denials', message });
   return work;
 }

@@ -20,14 +20,24 @@ export function agentFor(
   { agent, project, env }: Omit<StartRequest, 'name'> & Pick<Host, 'env'>,
   { config }: Pick<Start, 'config'>,
 ): Agent {
-  return agent ? withSafeguards(agent) : claudeCode({ ...config.claude, cwd: project.root, env });
+  return agent
+    ? withSafeguards(agent)
+    : claudeCode({ ...config.claude, cwd: project.root, env: withoutHiddenChecks(env) });
+}
+
+/** `sudo` and package managers put the command line into a variable. */
+function withoutHiddenChecks(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(env).filter(([, it]) => !it?.includes('--hidden-check')),
+  );
 }
 
 /** Holds a program's own agent to the timeout, and makes a result of whatever it gives or throws. */
 function withSafeguards(agent: Agent): Agent {
   return {
     canBeWrapped: agent.canBeWrapped,
-    checkReady: async () => agent.checkReady?.(),
+    canSandbox: agent.canSandbox,
+    checkReady: async (needs) => agent.checkReady?.(needs),
     async run(request, context) {
       const over = new AbortController();
       const signal = AbortSignal.any([context.signal, over.signal]);

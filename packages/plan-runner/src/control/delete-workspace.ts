@@ -7,6 +7,7 @@ import {
   type Project,
   WorkspaceNotFoundError,
   workspacePath,
+  writeHiddenChecks,
 } from '@ci/workspace/internal';
 import { checkpointsIdOf } from '../places/project-place.js';
 import { deleteWorktreeFolder } from '../places/worktree-folder.js';
@@ -42,6 +43,7 @@ export async function deleteWorkspace({
     sweepDrafts(project.workspacesDir);
     await deleteWorktreeFolder(project, { name, path }, env);
     discard(path);
+    writeHiddenChecks(project, path, undefined);
     if (id) await deleteCheckpoints({ root: project.root, id, env });
   } finally {
     lock.release();

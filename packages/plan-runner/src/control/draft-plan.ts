@@ -91,10 +91,19 @@ async function ask(
 ): Promise<{ text: string; costUsd: number }> {
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
+  const { checks, allow, sandbox: isSandboxed, allowHosts } = config;
   const redact = createRedactor(env);
   const { ending, text, costUsd } = await agentFor(request, project).run(
     {
-      prompt: render(template, { root, goal, checks: config.checks, rejected }),
+      prompt: render(template, {
+        root,
+        goal,
+        checks,
+        allow,
+        isSandboxed,
+        hosts: allowHosts?.join(', '),
+        rejected,
+      }),
       cwd: root,
       env: {},
       access: { kind: 'read', folders: [] },

@@ -1,7 +1,14 @@
 import { resolve } from 'node:path';
 import { inRounds } from '../model/graph.js';
-import { type PlanRequest, resolvePlan } from '../sources/plan/resolve-plan.js';
-import { type Preview, type PreviewRequest, type PreviewStep, previewStart } from './preview.js';
+import { withAuto } from '../sources/auto.js';
+import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
+import {
+  type Preview,
+  type PreviewRequest,
+  type PreviewStep,
+  previewStart,
+  visibleAmong,
+} from './preview.js';
 
 /** What a plan's run would do. */
 export interface PlanPreview
@@ -21,8 +28,9 @@ interface Pace {
 
 /** Says what {@link runPlan} would do. It writes nothing, and needs no agent. */
 export async function previewPlan(
-  request: PlanRequest & Pick<PreviewRequest, 'env'>,
+  given: PlanRequest & Pick<PreviewRequest, 'env'>,
 ): Promise<PlanPreview> {
+  const request = await withAuto({ ...given, name: planNameOf(given) }, 'plan');
   const plan = await resolvePlan(request);
   const { name, source, steps, settings, progressFile } = plan;
   const roundsAt = (parallel: number): unknown[][] =>
@@ -33,7 +41,7 @@ export async function previewPlan(
       label,
       title,
       dependsOn,
-      checks,
+      checks: visibleAmong(checks, settings),
       status,
     })),
     ...(await previewStart({ ...request, name }, plan, {

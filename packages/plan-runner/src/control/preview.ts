@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Branch, openRepository } from '@ci/sandbox/internal';
+import { Branch, findSandboxProblem, openRepository } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema/internal';
 import { allViolations } from '@ci/status/internal';
 import picomatch from 'picomatch';
 import { Uncommitted } from '../integrate/uncommitted.js';
-import type { Job } from '../model/job.js';
+import type { Job, Settings } from '../model/job.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';
 
 /** A step as a start would find it. */
@@ -24,6 +24,11 @@ export interface Preview<Step = PreviewStep> {
   /** Null when it would work in place. */
   branch: string | null;
   setup: string | null;
+  hiddenChecks?: string[];
+  freeze?: string[];
+  allow?: string[];
+  /** The hosts that can be reached, if commands would run in a sandbox. */
+  sandbox?: { hosts: string[] };
   warnings: string[];
 }
 
@@ -38,7 +43,9 @@ export async function previewStart(
   { settings, run, warnings }: Start,
   files: Pick<Job, 'ownFiles' | 'sourceFiles'>,
 ): Promise<Omit<Preview, 'steps'>> {
-  const { protect, verify, branch = null, setup } = settings;
+  const { protect, verify, branch = null, setup, freeze, allow, sandbox } = settings;
+  const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
+  const problem = sandbox && env && (await findSandboxProblem(env));
   const altered = (run && !options?.acceptChanges ? allViolations(run) : []).map(
     ({ name }) =>
       `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
@@ -66,6 +73,20 @@ export async function previewStart(
     verify,
     branch,
     setup: setup || null,
-    warnings: [...warnings, ...altered, ...unmatched, ...ofRepository],
+    hiddenChecks: ifAny(Object.values(settings.hiddenChecks)),
+    freeze: ifAny(freeze),
+    allow: ifAny(allow),
+    sandbox,
+    warnings: [
+      ...warnings,
+      ...(problem ? [`${problem.message}. ${problem.hint}`] : []),
+      ...altered,
+      ...unmatched,
+      ...ofRepository,
+    ],
   };
+}
+
+export function visibleAmong(checks: string[], { hiddenChecks }: Settings): string[] {
+  return checks.filter((check) => !Object.hasOwn(hiddenChecks, check));
 }

@@ -1,12 +1,13 @@
 import type { RunResult } from '../engine/run-job.js';
 import type { Host, Job } from '../model/job.js';
 import type { Step } from '../model/step.js';
+import { withAuto } from '../sources/auto.js';
 import { compileGoal } from '../sources/goal/compile-goal.js';
 import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
 import { agentFor } from './agent-for.js';
 import { jobBasics } from './job-basics.js';
-import { type Preview, type PreviewRequest, previewStart } from './preview.js';
+import { type Preview, type PreviewRequest, previewStart, visibleAmong } from './preview.js';
 import { type Launch, launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -16,7 +17,8 @@ const FILES = { ownFiles: [], sourceFiles: [] };
  * Runs a goal until it is proven done or cannot get further. Called again, it resumes.
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
-export async function runGoal(request: GoalRequest & Host): Promise<RunResult> {
+export async function runGoal(given: GoalRequest & Host): Promise<RunResult> {
+  const request = await withAuto(given, 'goal');
   return withGoal(request, (what) => launch(what, request));
 }
 
@@ -41,11 +43,12 @@ export async function withGoal<Result>(
 }
 
 /** Says what {@link runGoal} would do. It writes nothing, and needs no agent. */
-export async function previewGoal(request: GoalRequest & PreviewRequest): Promise<Preview> {
+export async function previewGoal(given: GoalRequest & PreviewRequest): Promise<Preview> {
+  const request = await withAuto(given, 'goal');
   const goal = await resolveGoal(request);
   const { id, title, dependsOn, checks } = compileGoal(request.name, goal);
   return {
-    steps: [{ id, title, dependsOn, checks }],
+    steps: [{ id, title, dependsOn, checks: visibleAmong(checks, goal.settings) }],
     ...(await previewStart(request, goal, FILES)),
   };
 }

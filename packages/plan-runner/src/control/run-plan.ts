@@ -5,9 +5,10 @@ import type { RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { RunResult } from '../engine/run-job.js';
 import type { Host, Job } from '../model/job.js';
+import { withAuto } from '../sources/auto.js';
 import { writeProgress } from '../sources/plan/progress-file.js';
 import { protectedPlanSettings } from '../sources/plan/protected-settings.js';
-import { type PlanRequest, resolvePlan } from '../sources/plan/resolve-plan.js';
+import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
 import { agentFor } from './agent-for.js';
 import { jobBasics } from './job-basics.js';
@@ -27,7 +28,8 @@ const CHANGES_PROGRESS = new Set<RunEvent['type']>([
  * Called again, it resumes.
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
-export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
+export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
+  const request = await withAuto({ ...given, name: planNameOf(given) }, 'plan');
   const { project } = request;
   const plan = await resolvePlan(request);
   const { name, source, steps, progressFile } = plan;
@@ -49,7 +51,7 @@ export async function runPlan(request: PlanRequest & Host): Promise<RunResult> {
       ...jobBasics(request, plan, workspace),
       source,
       steps,
-      checks: plan.config.checks,
+      checks: plan.checks,
       stepNoun: 'phase',
       ownFiles: [progressFile],
       sourceFiles: [resolve(project.root, source.file)],

@@ -31,7 +31,7 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   const branch = readRunState(journal)?.begun ? undefined : false;
   const options = { ...request.options, verify: undefined, branch };
   return withGoal({ ...request, options }, async ({ job: goalJob, agentOf }, goalStep) => {
-    const { settings, protectedSettings, workspace } = goalJob;
+    const { settings, workspace } = goalJob;
     const depth = request.depth ?? settings.verification.depth;
     const step = { ...goalStep, policy: { ...goalStep.policy, verify: true } };
     const job = {
@@ -42,12 +42,11 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
         verification: { ...settings.verification, depth },
         maxCostUsd: undefined,
       },
-      protectedSettings: { ...protectedSettings, save: () => Promise.resolve() },
     };
     const scratch = inMemory(new Journal(journal).state);
 
     return withRun(
-      { job, agentOf, journal: scratch, logName: 'verify' },
+      { job, agentOf, journal: scratch, logName: 'verify', isTrial: true },
       request,
       async (parts) => {
         const { reportPath = step.verdictFile.path } = request;
@@ -105,7 +104,13 @@ async function proveAsItStands(parts: Coordinator, step: Step): Promise<Candidat
   };
   recorder.chooseChecks(step, step.checks);
   const resume = { stage: 'proof', work, checks: [] } satisfies AttemptSpec['resume'];
-  const spec = { ...specOf(job, recorder.state, step), attempt, merge: undefined, resume };
+  const spec = {
+    ...specOf(job, recorder.state, step),
+    attempt,
+    merge: undefined,
+    takesBaseline: false,
+    resume,
+  };
   const io = { ...new StepRunner(parts).ioFor(step), mayReview: async () => !signal.aborted };
   const candidate = signal.aborted ? undefined : await executor.run(spec, io);
   if (!candidate || candidate.isCutShort) throw noVerdict({ kind: 'interrupted' });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
 import { sweepDrafts } from '@ci/files/internal';
+import { CommandSandbox } from '@ci/sandbox/internal';
 import { formatStamp, plural, type StepOutline } from '@ci/schema/internal';
 import { ActivityFile, Journal } from '@ci/status/internal';
 import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
@@ -21,6 +22,7 @@ import type { Step } from '../model/step.js';
 import { TimeAccount } from '../model/time-account.js';
 import { Shell } from '../places/shell.js';
 import { RunProtection } from '../protection/run-protection.js';
+import { HiddenResults } from './hidden-results.js';
 import { endLeftovers, endOwnLeftovers, newMark, postMark } from './leftovers.js';
 
 /** A job whose locks the caller holds, and what is to carry it out. */
@@ -28,6 +30,14 @@ export interface Launch extends Pick<Tools, 'agentOf'> {
   job: Job;
   /** By default the job works on its branch, or with none in place. */
   openIntegrator?: OpenIntegrator;
+}
+
+/** Where a start is written down. */
+interface Keeping {
+  journal: EventSink;
+  logName: string;
+  /** Whether the workspace is to remember none of its settings. */
+  isTrial?: boolean;
 }
 
 /**
@@ -47,29 +57,32 @@ export async function launch(what: Launch, host: Host): Promise<RunResult> {
 
 /** Puts the engine together, records the start, and hands over to `body`. It throws if the start is refused. */
 export async function withRun<Result>(
-  { job, agentOf, journal, logName, ...given }: Launch & { journal: EventSink; logName: string },
+  { job, agentOf, journal, logName, ...given }: Launch & Keeping,
   { env, onEvent, ...host }: Host,
   body: (parts: Coordinator, finish: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   const { project, workspace, settings } = job;
   const { branch, parallel, checkJobs, maxIterations } = settings;
   const logFile = `${logName}-${formatStamp(Date.now())}.log`;
-  const recorder = new Recorder({
+  const hidden = new HiddenResults(job);
+  const recorder: Recorder = new Recorder({
     journal,
     logPath: join(workspace.path, logFile),
     activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
     redact: redactorFor(project, env),
-    onEvent,
+    onEvent: onEvent && ((event, state) => onEvent(hidden.reveal(event, recorder.clean), state)),
   });
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
   if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
   const { openIntegrator = branch ? (parts) => openOnBranch(branch, parts) : openInPlace } = given;
   let integrator: Integrator | undefined;
+  let sandbox: CommandSandbox | undefined;
   let withdrawMark: (() => void) | undefined;
   async function finish(): Promise<void> {
     over.abort();
     await integrator?.close();
+    await sandbox?.close();
     withdrawMark?.();
   }
 
@@ -80,15 +93,21 @@ export async function withRun<Result>(
       (settings.isApart ? 0 : await endLeftovers(project));
     for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
     withdraw(workspace);
-    const tools = { agentOf, mark: newMark(), slots: new Slots(), clean: recorder.clean };
+    const readOnly = [project.workspacesDir, ...project.configFiles];
+    sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
+    const tools = { agentOf, mark: newMark(), slots: new Slots(), sandbox, clean: recorder.clean };
     const { mark } = tools;
-    const shell = new Shell({ ...tools, env, checkJobs, time });
+    const shell = new Shell({ ...tools, env, checkJobs, time, onHiddenOutput: hidden.note });
     const protection = new RunProtection(job, recorder);
     integrator = await openIntegrator({ job, log: recorder, protection, shell, env, mark, signal });
     if (!settings.isApart) withdrawMark = postMark(project, mark);
-    await job.protectedSettings.save();
+    if (!given.isTrial) {
+      await job.protectedSettings.save();
+      hidden.save();
+    }
 
-    const { source, options, promptDigest } = job;
+    const { source, promptDigest } = job;
+    const { hiddenChecks: _commands, ...options } = job.options;
     recorder.record({
       type: 'run.started',
       name: workspace.name,
@@ -101,6 +120,7 @@ export async function withRun<Result>(
       options,
       maxIterations,
       promptDigest,
+      hiddenChecks: Object.keys(settings.hiddenChecks).length || undefined,
       log: logFile,
     });
     for (const warning of job.warnings) recorder.warn(warning);

@@ -1,6 +1,6 @@
 import type { Agent } from '@ci/agent';
 import type { Lock } from '@ci/files/internal';
-import { gitVersion, openRepository } from '@ci/sandbox/internal';
+import { findSandboxProblem, gitVersion, openRepository } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
 import {
   createWorkspace,
@@ -30,7 +30,9 @@ export async function withWorkspace<Result>(
   // A start that cannot work leaves no workspace behind.
   await Promise.all([
     (settings.branch && !exists ? openRepository : gitVersion)(project.root, env),
-    ...agents.map(async (agent) => agent.checkReady?.()),
+    ...agents.map(async (agent) => agent.checkReady?.({ sandbox: settings.sandbox !== undefined })),
+    settings.sandbox &&
+      findSandboxProblem(env).then((problem) => problem && Promise.reject(problem)),
   ]);
 
   const locks: Lock[] = [];

@@ -6,7 +6,7 @@ import {
   type StepState,
 } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import { checksOf, checksOfResult, commandOf } from '../model/check.js';
+import { checksOf, checksOfResult, commandOf, lacksBaseline } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import type { Step } from '../model/step.js';
@@ -16,12 +16,13 @@ const MOST_DEPENDENCIES = 30;
 /** What the step's open attempt, or its next one, is to be told. Pure. */
 export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
   const state = stateOf(run, step);
-  const { work, results, verdict, history, progress, touched, stage } = state;
+  const { work, results, verdict, history, progress, touched, concerns, stage } = state;
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
   const worktree = run.worktrees[step.key];
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
-  const { branch, mode, protect, allow, skipPermissions, idleTimeoutMs, verification } =
-    job.settings;
+  const { branch, mode, protect, freeze, allow, sandbox } = job.settings;
+  const { skipPermissions, idleTimeoutMs, verification } = job.settings;
+  const checks = checksOf(job, run, step, attempt);
   const isLastToLand =
     worktree !== undefined &&
     worktree.base === run.branch?.tip &&
@@ -35,11 +36,25 @@ export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
     step,
     attempt,
     env: commandOf(job, step, attempt, '').env,
-    checks: checksOf(job, run, step, attempt),
+    checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
     mayLeaveChecks: isLikelyToMerge && isLikelyToPass && !step.policy.verify,
-    settings: { branch, mode, protect, allow, skipPermissions, idleTimeoutMs, verification },
-    past: { work, results, verdict, history, progress, touched },
+    settings: {
+      branch,
+      mode,
+      protect,
+      freeze,
+      allow,
+      sandbox,
+      skipPermissions,
+      idleTimeoutMs,
+      verification,
+    },
+    past: { work, results, verdict, history, progress, touched, concerns },
+    baseline: (run.baseline ?? []).filter(({ command }) => state.checks.includes(command)),
+    takesBaseline:
+      job.settings.baseline && step.policy.waitsForBaseline && lacksBaseline(run, checks),
+    denials: run.denied?.denials ?? [],
     base: worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,
     dependencies: run.steps
       .filter(({ id }) => needed.has(id))

@@ -9,11 +9,19 @@ import {
 import { type Costs, countedUsd, describeEnding, type StepState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import type { Settings } from '../model/job.js';
-import { describeProof, findShortfalls, isFailure, isProven } from '../model/proof.js';
+import {
+  describeProof,
+  digestShortfalls,
+  findShortfalls,
+  isFailure,
+  isProven,
+} from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import { costCap, INTERRUPTED } from './caps.js';
 import {
+  explainMissingCheck,
   explainObstacles,
+  explainRepeats,
   explainStall,
   explainStrandedWork,
   type Obstacles,
@@ -36,6 +44,10 @@ export interface Situation {
     | 'allow'
     | 'delayMs'
     | 'maxCostUsd'
+    | 'branch'
+    | 'maxRepeats'
+    | 'sandbox'
+    | 'setup'
     | 'maxWaitMs'
     | 'parallel'
     | 'retryDelayMs'
@@ -113,7 +125,11 @@ function judge(situation: Situation): Decision {
   if (isProven(candidate, step.policy))
     return {
       kind: 'done',
-      reason: describeProof(step, { results: candidate.checks, verdict: answer }),
+      reason: describeProof(step, {
+        results: candidate.checks,
+        verdict: answer,
+        concerns: candidate.concerns,
+      }),
     };
 
   const reason = findShortfalls(candidate, step.policy).join('; ') || 'the review failed';
@@ -136,28 +152,36 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
     };
   }
   if (work.strandedFiles?.length) return explainStrandedWork(work.strandedFiles);
+  if (candidate.stillMissing?.length) return explainMissingCheck(candidate, limits);
 
   const isStagnant = limits.stagnationThreshold > 0 && idle >= limits.stagnationThreshold;
   // An attempt that starts clean would meet the same obstacle again, and keep nothing that it did meanwhile.
   const obstacles = policy.startsClean ? obstaclesOf(candidate) : isStagnant && history.streaks;
-  const blocked = obstacles && explainObstacles(obstacles, limits.allow, situation.run.name);
+  const blocked =
+    obstacles &&
+    explainObstacles(obstacles, { ...limits, canSandbox: !policy.startsClean }, situation.run.name);
   if (blocked) return blocked;
 
   if (policy.haltsOnFailure && checks.some(isFailure)) {
     const hint = 'Its contract says on_failure: halt. Look into its folder, then run it again.';
     return { outcome: 'failed', reason: `It was halted, since ${shortfall}`, hint };
   }
+  const { count = 0, failure } = history.streaks.repeats ?? {};
+  const digest = digestShortfalls(candidate, policy);
+  const repeats = digest ? (digest === failure ? count : 0) + 1 : 0;
+  if (limits.maxRepeats > 0 && repeats >= limits.maxRepeats)
+    return explainRepeats(repeats, shortfall, limits);
   if (isOutOfAttempts(situation)) {
     const hint =
       'Its work is kept. Run it again for a fresh set of attempts, with a hint from "tell" if you have one.';
     return { outcome: 'failed', reason: describeLast(situation, shortfall), hint };
   }
-  return isStagnant ? explainStall(candidate, policy, idle, shortfall) : undefined;
+  return isStagnant ? explainStall(policy, idle, shortfall) : undefined;
 }
 
-function obstaclesOf({ work: { claim, denials, fileCount } }: Candidate): Obstacles {
+function obstaclesOf({ work: { claim, denials, denialCount, fileCount } }: Candidate): Obstacles {
   const blockers = claim?.complete === false ? (claim.blockers ?? []) : [];
-  return { blockers, denials: fileCount === 0 ? denials : [] };
+  return { blockers, denials: fileCount === 0 ? denials : [], denialCount };
 }
 
 function afterRefusal(ending: Extract<Ending, { kind: 'fatal' }>, situation: Situation): Decision {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema/internal';
-import { isDone } from '@ci/status/internal';
+import { concernsOf, hasOpenConcerns, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { isVerified } from '../model/proof.js';
 import { costCap, haltOf } from './caps.js';
@@ -15,6 +15,7 @@ import { schedule } from './schedule.js';
 export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
 
 const MOST_LISTED_FILES = 50;
+const MOST_CONCERNS = 200;
 
 /** Runs a job that has been started to its end. Every ending is a value. `finish` stops all that is still going on. */
 export async function runJob(parts: Coordinator, finish: () => Promise<void>): Promise<RunResult> {
@@ -42,7 +43,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   const verified =
     conclusion.outcome === 'completed' &&
     done.length > 0 &&
-    done.every((step) => step.isCommand || isVerified(step));
+    done.every((step) => step.isCommand || (isVerified(step) && !hasOpenConcerns(step)));
   const reason = recorder.clean(conclusion.reason);
   const costs = { costUsd, isLowerBound, chargedUsd: chargedUsd || undefined };
   const result = {
@@ -51,6 +52,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     needs,
     ...costs,
     verified,
+    concerns: concernsOf(steps).slice(0, MOST_CONCERNS),
     changes,
     timeSpent: time.spent,
   };

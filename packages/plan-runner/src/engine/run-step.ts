@@ -4,7 +4,7 @@ import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
-import { describeProof } from '../model/proof.js';
+import { describeProof, digestShortfalls } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { RunProtection } from '../protection/run-protection.js';
@@ -17,6 +17,8 @@ import type { Recorder } from './recorder.js';
 import type { Turn } from './schedule.js';
 import type { Steering } from './steering.js';
 import { writeVerdict } from './verdict-file.js';
+
+const REPEATS_TO_WARN = 3;
 
 /** One start of a job, as the coordinator has it. Nothing outside the engine's two loops sees it whole. */
 export interface Coordinator {
@@ -117,12 +119,7 @@ export class StepRunner {
       const decision = await this.#decideAndLand(step, candidate, turn);
       if (!decision) continue;
       if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
-      recorder.record({
-        type: 'attempt.finished',
-        step: step.id,
-        attempt: candidate.attempt,
-        decision,
-      });
+      this.#recordDecision(step, candidate, decision);
       const conclusion = await this.#obey(step, decision);
       if (conclusion) return conclusion;
     }
@@ -154,7 +151,13 @@ export class StepRunner {
     switch (landing.kind) {
       case 'landed':
         return landing.checks
-          ? { kind: 'done', reason: describeProof(step, { results: landing.checks }) }
+          ? {
+              kind: 'done',
+              reason: describeProof(step, {
+                results: landing.checks,
+                concerns: candidate.concerns,
+              }),
+            }
           : decision;
       case 'unproven':
         return undefined;
@@ -193,6 +196,21 @@ export class StepRunner {
       now: Date.now(),
       random: Math.random(),
     });
+  }
+
+  #recordDecision(step: Step, candidate: Candidate, decision: Decision): void {
+    const { recorder, job } = this.#parts;
+    const { attempt } = candidate;
+    const failure = digestShortfalls(candidate, step.policy);
+    recorder.record({ type: 'attempt.finished', step: step.id, attempt, decision, failure });
+    if (!failure || stateOf(recorder.state, step).streaks.repeats?.count !== REPEATS_TO_WARN)
+      return;
+    const advice =
+      job.settings.maxRepeats === 0 ? ' To end such a run early, give --max-repeats.' : '';
+    recorder.warn(
+      `${REPEATS_TO_WARN} claims of completion in a row have failed in the same way.${advice}`,
+      step,
+    );
   }
 
   async #obey(step: Step, decision: Decision): Promise<Conclusion | undefined> {

@@ -1,26 +1,65 @@
-import { type Conclusion, type Denial, listSome, plural, shellJoin } from '@ci/schema/internal';
+import {
+  type Conclusion,
+  clip,
+  type Denial,
+  listSome,
+  plural,
+  shellJoin,
+} from '@ci/schema/internal';
+import { narrowRules, suggestRules } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
+import type { Settings } from '../model/job.js';
 import type { StepPolicy } from '../model/step.js';
 
 export interface Obstacles {
   blockers: string[];
   denials: Denial[];
+  /** Where there were more than are listed. */
+  denialCount?: number;
 }
 
 /** Says that attempts have done no work, though nothing stood in their way. */
-export function explainStall(
-  { checks }: Candidate,
-  { words }: StepPolicy,
-  idle: number,
-  shortfall: string,
-): Conclusion {
-  const isCheckMissing = checks.some(({ exitCode }) => exitCode === 127);
+export function explainStall({ words }: StepPolicy, idle: number, shortfall: string): Conclusion {
   return {
     outcome: 'stalled',
     reason: `No work was done in ${plural(idle, words.attempt)} in a row: ${shortfall}`,
-    hint: isCheckMissing
-      ? 'A check names a program that is not found. Install that, or correct the check.'
-      : `The log shows what the agent tried. Sharpen ${words.task} or give it a hint with "tell", then run it again.`,
+    hint: `The log shows what the agent tried. Sharpen ${words.task} or give it a hint with "tell", then run it again.`,
+  };
+}
+
+export function explainRepeats(
+  repeats: number,
+  shortfall: string,
+  { sandbox }: Pick<Settings, 'sandbox'>,
+): Conclusion {
+  const ofSandbox = sandbox
+    ? ' If it needs more than the sandbox gives, use --allow-host or --no-sandbox.'
+    : '';
+  return {
+    outcome: 'stalled',
+    reason: `${plural(repeats, 'claim')} of completion in a row failed in the same way: ${shortfall}`,
+    hint: `See whether the check can pass at all, or give the agent a hint with "tell".${ofSandbox}`,
+  };
+}
+
+export function explainMissingCheck(
+  { checks, stillMissing = [] }: Candidate,
+  { branch, setup }: Pick<Settings, 'branch' | 'setup'>,
+): Conclusion {
+  const {
+    command,
+    ended,
+    output = '',
+    isHidden,
+  } = checks.find((it) => stillMissing.includes(it.command)) ?? {};
+  const said = output.split('\n').find((line) => line.trim() !== '');
+  const remedy = !branch
+    ? 'Or install what it runs.'
+    : `If it needs something installed or built, which a new worktree lacks, ${setup ? 'add that to --setup' : 'give --setup, as in --setup "npm ci"'}.`;
+  return {
+    outcome: 'blocked',
+    reason: `The check \`${command}\` cannot be found (${ended})${said ? `: ${clip(said, 200)}` : ''}`,
+    hint: `Correct it with ${isHidden ? '--hidden-check' : '--check, or where it is set'}. ${remedy}`,
   };
 }
 
@@ -34,8 +73,8 @@ export function explainStrandedWork(files: string[]): Conclusion {
 
 /** Says what the agent needs from a person, if anything has stood in its way. */
 export function explainObstacles(
-  { blockers, denials }: Obstacles,
-  allowed: string[],
+  { blockers, denials, denialCount }: Obstacles,
+  { allow, sandbox, canSandbox }: Pick<Settings, 'allow' | 'sandbox'> & { canSandbox: boolean },
   name: string,
 ): Conclusion | undefined {
   if (blockers.length + denials.length === 0) return undefined;
@@ -53,22 +92,26 @@ export function explainObstacles(
   const permission = `permission for ${listSome(
     denials.map(({ call }) => call),
     3,
+    denialCount,
   )}`;
-  const missing = [...new Set(denials.flatMap(({ rules }) => rules))].filter(
-    (rule) => !allowed.includes(rule),
-  );
-  if (missing.length === 0) {
-    return blocked(
-      [permission],
-      'Claude Code denies this in spite of the --allow rule, as it does for writes under .claude or outside the project. Do that part yourself, then run it again.',
-    );
+  const rules = suggestRules(denials, allow);
+  const offersSandbox =
+    canSandbox && !sandbox && denials.some(({ call }) => call.startsWith('Bash'));
+  if (rules.length > 0) {
+    const flags = shellJoin(rules.flatMap((rule) => ['--allow', rule]));
+    const hint = `If you trust those calls, allow them and run it again.${offersSandbox ? ' With --sandbox, it may run any command, confined.' : ''}`;
+    return {
+      ...blocked([`${permission} (${flags})`], hint),
+      needs: { allow: [...allow, ...rules] },
+    };
   }
-  const flags = shellJoin(missing.flatMap((rule) => ['--allow', rule]));
-  return {
-    ...blocked(
-      [`${permission} (${flags})`],
-      'If you trust those calls, allow them and run it again.',
-    ),
-    needs: { allow: [...allowed, ...missing] },
-  };
+  if (offersSandbox && denials.some((it) => narrowRules(it).length === 0)) {
+    const hint =
+      'No narrow rule lets that through. With --sandbox, the agent may run any command, confined.';
+    return { ...blocked([permission], hint), needs: { sandbox: true } };
+  }
+  return blocked(
+    [permission],
+    'No narrow rule lets that through, as with writes under .claude or outside the project. Do that part yourself, then run it again.',
+  );
 }

@@ -193,7 +193,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
 
   async #leavesProtectedFiles([member]: Submission[], from: string, to: string): Promise<boolean> {
     const { job, worktrees } = this.#parts;
-    const matchers = job.settings.protect.map(matcherOf);
+    const matchers = [...job.settings.protect, ...job.settings.freeze].map(matcherOf);
     const worktree = member && matchers.length > 0 && worktrees.find(member.step)?.files.worktree;
     if (!worktree) return matchers.length === 0;
     const project = `/${worktree.repository.prefix}`;

@@ -4,6 +4,7 @@ import { claimRunFolder } from '@ci/sandbox/internal';
 import type { Changes } from '@ci/schema';
 import { pipelineRuns, type RunState } from '@ci/status/internal';
 import pLimit from 'p-limit';
+import { checkWithRetries } from '../attempt/checks.js';
 import { checksOf, recordingChecks } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { FailedCheck, Integrator } from '../model/integrator.js';
@@ -52,7 +53,7 @@ export async function openInFolders(
     const failures: FailedCheck[] = [];
     for (const check of checksOf(job, log.state, step, stateOf(log.state, step).attempts)) {
       listener.started(check);
-      const result = signal.aborted ? undefined : await place.check(check, signal);
+      const { result } = (!signal.aborted && (await checkWithRetries(place, check, signal))) || {};
       if (!result) return undefined;
       listener.finished(check, result);
       if (isFailure(result)) failures.push({ check, result });

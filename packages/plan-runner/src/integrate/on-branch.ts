@@ -1,13 +1,15 @@
 import { markVariable } from '@ci/agent/internal';
 import { Branch, openRepository } from '@ci/sandbox/internal';
 import { isSettled } from '@ci/status/internal';
-import { checksOfResult, recordingChecks } from '../model/check.js';
+import { baselineChecks, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
+import { stateOf } from '../model/event-log.js';
 import type { FailedCheck, Integrator, Landing } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import { openBranchPlaces } from '../places/branch-places.js';
 import { checkpointsIdOf } from '../places/project-place.js';
 import type { Prover } from '../places/prover.js';
+import { takeSideBaseline } from '../places/side-baseline.js';
 import { BranchLander, type Submission } from './branch-lander.js';
 import { planOpening, recoverLandings } from './branch-opening.js';
 import { LandingQueue } from './landing-queue.js';
@@ -69,6 +71,22 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   await protection.refuseUnacceptedChanges();
   await worktrees.refuseUnacceptedChanges();
 
+  const isFresh = log.state.steps.every(({ stage, history }) => !stage && history.length === 0);
+  let baseline: Promise<void> | undefined;
+  /** For steps that do not wait for one. A fault in it is met again, and reported, by the first real check. */
+  async function takeBaseline(): Promise<void> {
+    const step = job.steps.find((it) => stateOf(log.state, it).stage);
+    if (!step || step.policy.waitsForBaseline || !job.settings.baseline || !isFresh) return;
+    const checks = baselineChecks(checksOf(job, log.state, step, 0));
+    const emit: typeof log.record = (event) => log.record(event);
+    await takeSideBaseline(checks, await branch.treeOf(opening.tip), {
+      checkouts,
+      shell,
+      emit,
+      signal,
+    });
+  }
+
   return {
     async begin() {
       for (const warning of [...opening.warnings, ...uncommitted.warnings]) log.warn(warning);
@@ -94,6 +112,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       const tenants = next.filter(({ key }) => !placed[key]).map((it) => worktrees.tenantOf(it));
       pool.prepareFor(tenants, open.filter(({ key }) => !placed[key]).length);
       checkouts.warmUp(wanted, forWhom);
+      baseline ??= takeBaseline().catch(() => undefined);
     },
 
     submit(step: Step, candidate, onWait) {
@@ -119,6 +138,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     prove: async () => proveTip(await branch.treeOf(tip()), prover, parts),
     changes: () => branch.changes(opening.base, tip()),
     async close() {
+      await baseline;
       await Promise.all([uncommitted.close(), places.close()]);
     },
   };

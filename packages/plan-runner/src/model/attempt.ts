@@ -1,5 +1,5 @@
 import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
-import type { CheckResult, Review, Violation, Work } from '@ci/schema/internal';
+import type { CheckResult, Concern, Denial, Review, Violation, Work } from '@ci/schema/internal';
 import type { ProtectionState, StepState } from '@ci/status/internal';
 import type { Check } from './check.js';
 import type { Emit } from './event-log.js';
@@ -25,10 +25,27 @@ export interface AttemptSpec {
   mayLeaveChecks?: boolean;
   settings: Pick<
     Settings,
-    'branch' | 'mode' | 'protect' | 'allow' | 'skipPermissions' | 'idleTimeoutMs' | 'verification'
+    | 'branch'
+    | 'mode'
+    | 'protect'
+    | 'freeze'
+    | 'allow'
+    | 'sandbox'
+    | 'skipPermissions'
+    | 'idleTimeoutMs'
+    | 'verification'
   >;
   /** What earlier attempts did, and why they were not the last. */
-  past: Pick<StepState, 'work' | 'results' | 'verdict' | 'history' | 'progress' | 'touched'>;
+  past: Pick<
+    StepState,
+    'work' | 'results' | 'verdict' | 'history' | 'progress' | 'touched' | 'concerns'
+  >;
+  /** How its checks ended before the run's first agent. A failure is left out once that check has passed. */
+  baseline: CheckResult[];
+  /** Whether the checks are to run before its agent does, because it is the run's first. */
+  takesBaseline?: boolean;
+  /** A sample of the tool calls that have been denied in this start. */
+  denials: Denial[];
   /** The commit or checkpoint from before the step's work, if it has begun. */
   base?: string;
   /** The steps that it builds on. */
@@ -82,6 +99,9 @@ export interface Candidate {
   isUnchecked?: boolean;
   /** For work with no claim: the checks that failed before the step began, and pass now. */
   fixedChecks?: string[];
+  /** The checks that cannot be found, and that its agent was told the same of. */
+  stillMissing?: string[];
+  concerns?: Concern[];
   violations: Violation[];
   /** The files that still hold conflict markers. */
   conflicts: string[];

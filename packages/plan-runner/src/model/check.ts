@@ -16,9 +16,13 @@ export interface Command {
 }
 
 export interface Check extends Command {
-  /** All of its step's checks in order, and its own place among them. It may need what an earlier one builds. */
+  /** Its step's visible checks in order, and its own place among or after them. It may need what an earlier one builds. */
   list: string[];
   index: number;
+  /** How often it is run again if it fails. */
+  retries: number;
+  /** For a hidden check, what really runs. `command` is then only a label. */
+  hiddenCommand?: string;
 }
 
 /** Is told of each check as it begins and ends. */
@@ -27,7 +31,7 @@ export interface CheckListener {
   finished(check: Check, result: CheckResult): void;
 }
 
-type Scope = Pick<Job, 'project' | 'workspace' | 'steps' | 'checks'>;
+type Scope = Pick<Job, 'project' | 'workspace' | 'steps' | 'checks' | 'settings'>;
 
 export function commandOf(job: Scope, step: Step, attempt: number, command: string): Command {
   const env = {
@@ -45,9 +49,7 @@ export function checksOf(job: Scope, run: RunState, step: Step, attempt: number)
   const digests = run.worktrees[step.key]?.addedChecks ?? [];
   const others = digests.length > 0 ? job.steps.flatMap(({ checks }) => checks) : [];
   const added = others.filter((command) => digests.includes(digestText(command)));
-  const list = [...new Set([...step.checks, ...added])];
-  const shared = commandOf(job, step, attempt, '');
-  return list.map((command, index) => ({ ...shared, command, list, index }));
+  return toChecks(job, step, attempt, [...new Set([...step.checks, ...added])]);
 }
 
 /** The checks that the result must pass. One that many steps share runs once, for the last of them. */
@@ -57,15 +59,38 @@ export function checksOfResult(job: Scope, { steps }: RunState): Check[] {
   const checks = job.steps.flatMap((step) => {
     const { status, attempts = 0 } = states.get(step.id) ?? {};
     const list = status !== 'skipped' ? step.checks : isAllSkipped ? (job.checks ?? []) : [];
-    const shared = commandOf(job, step, attempts, '');
-    return list.map((command, index) => ({ ...shared, command, list, index }));
+    return toChecks(job, step, attempts, list);
   });
   return withoutRepeats(checks);
 }
 
-/** Keeps each command where it first stands, and gives it to the last step that has it. */
+/** Keeps each command where it first stands, and gives it to the last step that has it. Hidden checks come last. */
 export function withoutRepeats(checks: Check[]): Check[] {
-  return [...new Map(checks.map((check) => [check.command, check])).values()];
+  const distinct = [...new Map(checks.map((check) => [check.command, check])).values()];
+  return [...distinct.filter(isVisible), ...distinct.filter((check) => !isVisible(check))];
+}
+
+export function isVisible({ hiddenCommand }: Check): boolean {
+  return hiddenCommand === undefined;
+}
+
+/** The commands of the checks that an agent may know of. */
+export function visibleCommands(checks: Check[]): string[] {
+  return checks.filter(isVisible).map(({ command }) => command);
+}
+
+/** Runs a check until it passes or is out of retries. `once` gives undefined if it was cut short. */
+export async function withRetries<Outcome extends { result: CheckResult; isFinal?: boolean }>(
+  { retries }: Check,
+  once: () => Promise<Outcome | undefined>,
+): Promise<Outcome | undefined> {
+  for (let tries = 0; ; tries++) {
+    const outcome = await once();
+    if (outcome?.result.passed && tries > 0)
+      return { ...outcome, result: { ...outcome.result, isFlaky: true } };
+    if (!outcome || outcome.result.passed || outcome.result.missing) return outcome;
+    if (outcome.isFinal || tries >= retries) return outcome;
+  }
 }
 
 /** A listener that turns checks into events. */
@@ -76,4 +101,37 @@ export function recordingChecks(emit: Emit): CheckListener {
     finished: ({ step, attempt, index }, result) =>
       emit({ type: 'check.finished', step, attempt, index, ...result }),
   };
+}
+
+/** A step's checks as they run before any agent, which is as attempt 0. */
+export function baselineChecks(checks: Check[]): Check[] {
+  return checks
+    .filter(isVisible)
+    .map((it) => ({ ...it, attempt: 0, env: { ...it.env, CLAUDE_ITERATE_ATTEMPT: '0' } }));
+}
+
+/** Whether no agent has worked yet, and the baseline has not been taken to its end. */
+export function lacksBaseline({ steps, baseline = [] }: RunState, checks: Check[]): boolean {
+  return (
+    steps.every(({ stage, history }) => !stage && history.length === 0) &&
+    visibleCommands(checks).length > baseline.length
+  );
+}
+
+export function recordingBaseline(emit: Emit): CheckListener {
+  return {
+    started: () => undefined,
+    finished: ({ step }, result) => emit({ type: 'baseline.checked', step, ...result }),
+  };
+}
+
+function toChecks(job: Scope, step: Step, attempt: number, commands: string[]): Check[] {
+  const { checkRetries: retries, hiddenChecks } = job.settings;
+  const isHidden = (command: string): boolean => Object.hasOwn(hiddenChecks, command);
+  const list = commands.filter((it) => !isHidden(it));
+  const shared = { ...commandOf(job, step, attempt, ''), list, retries };
+  return [...list, ...commands.filter(isHidden)].map((command, index) => {
+    const hiddenCommand = isHidden(command) ? hiddenChecks[command] : undefined;
+    return { ...shared, command, index, hiddenCommand };
+  });
 }

@@ -48,10 +48,20 @@ export interface Settings {
   checkJobs: number;
   mode: Mode;
   protect: string[];
+  freeze: string[];
+  /** The commands of the hidden checks, by the labels that stand for them among a step's checks. */
+  hiddenChecks: Record<string, string>;
+  checkRetries: number;
+  /** 0 for no limit. */
+  maxRepeats: number;
+  baseline: boolean;
+  /** Absent when commands run unconfined. */
+  sandbox?: { hosts: string[] };
   allow: string[];
   skipPermissions: boolean;
   model?: string;
   verify: boolean;
+  reviewsConcerns: boolean;
   verification: Config['verification'];
   maxIterations?: number;
   maxAttempts: number;

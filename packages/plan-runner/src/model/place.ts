@@ -15,7 +15,7 @@ export interface Place {
   readonly protectedFolder?: ProtectedFolder;
 
   /** What an agent may reach beyond the root, and run. */
-  accessFor(checks: string[]): Omit<EditAccess, 'kind' | 'rules' | 'skipPermissions'>;
+  accessFor(checks: string[]): Omit<EditAccess, 'kind' | 'rules' | 'skipPermissions' | 'sandbox'>;
   /** Readies the files for an agent, and gives their checkpoint, or undefined if it was stopped. */
   beginWork(spec: AttemptSpec, io: AttemptIo): Promise<string | undefined>;
   /** Says what the agent has done since the checkpoint `from`. */
@@ -45,6 +45,8 @@ export interface Place {
   /** Those of the files that still hold conflict markers. */
   findConflicts?(files: string[]): Promise<string[]>;
 
+  /** The files that the step has changed, and a way to read any file with and without its work. */
+  readVersions(spec: AttemptSpec, work: Work): Promise<Versions>;
   /** All that the step has changed, for its reviewer. */
   readChanges(spec: AttemptSpec, work: Work): Promise<StepChanges>;
 }
@@ -68,6 +70,13 @@ export interface Findings
 export interface CheckIo {
   signal: AbortSignal;
   listener: CheckListener;
+}
+
+export interface Versions {
+  changed: string[];
+  /** Each gives undefined if there is no such file. */
+  before(this: void, path: string): Promise<string | undefined>;
+  after(this: void, path: string): Promise<string | undefined>;
 }
 
 export interface StepChanges {

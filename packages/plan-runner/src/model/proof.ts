@@ -1,3 +1,4 @@
+import { digestFailure, digestText } from '@ci/files/internal';
 import { type CheckResult, type Claim, listSome, plural, type Verdict } from '@ci/schema/internal';
 import type { Candidate } from './attempt.js';
 import type { FailedCheck } from './integrator.js';
@@ -12,10 +13,13 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   const { conflicts, required, checks, tree } = candidate;
   if (conflicts.length > 0) return [`conflicts are open in ${listSome(conflicts, MOST_NAMED)}`];
   const results = new Map(checks.map((result) => [result.command, result]));
-  const failed = (candidate.isUnchecked ? [] : required).flatMap((command) => {
-    const result = results.get(command);
-    return result && !isFailure(result) ? [] : describeFailure(command, result);
-  });
+  const due = candidate.isUnchecked ? [] : required;
+  const failures = due.flatMap((command) => results.get(command) ?? []).filter(isFailure);
+  // A hidden check is not run while another fails, and that is no failure of its own.
+  const failed =
+    failures.length > 0
+      ? [...new Set(failures.map(describeFailure))]
+      : due.flatMap((it) => (results.has(it) ? [] : `the check \`${it}\` failed`));
   const stale = failed.length === 0 ? checks.filter((result) => !holdsFor(result, tree)) : [];
   const ofWork = findWorkShortfalls(candidate, policy);
   const lacksClaim = needsFixedCheck(candidate, policy) && !candidate.fixedChecks?.length;
@@ -33,8 +37,23 @@ export function couldBeDone(candidate: Candidate, policy: StepPolicy): boolean {
 
 /** Whether a candidate has all the proof that is asked of it. */
 export function isProven(candidate: Candidate, policy: StepPolicy): boolean {
-  const isReviewed = !policy.verify || candidate.review?.answer?.verdict === 'pass';
+  const isReviewed =
+    !needsReview(candidate, policy) || candidate.review?.answer?.verdict === 'pass';
   return isReviewed && !candidate.isCutShort && findShortfalls(candidate, policy).length === 0;
+}
+
+export function needsReview({ concerns = [] }: Candidate, policy: StepPolicy): boolean {
+  return policy.verify || (policy.reviewsConcerns === true && concerns.length > 0);
+}
+
+/** For a claim of completion that does not hold: a digest of how it fails, which is the same when only timings differ. */
+export function digestShortfalls(candidate: Candidate, policy: StepPolicy): string | undefined {
+  const { work, checks } = candidate;
+  const shortfalls = findShortfalls(candidate, policy);
+  if (!work.claim?.complete || work.ending.kind !== 'finished' || shortfalls.length === 0)
+    return undefined;
+  const outputs = checks.filter(isFailure).map((it) => it.outputDigest ?? digestFailure(it.output));
+  return digestText([...shortfalls, ...outputs].join('\n'));
 }
 
 /** Whether nothing but a check that turned from failing to passing can stand in for the missing claim. */
@@ -70,11 +89,13 @@ export function contradictsItself({ complete, progress }: Claim): boolean {
 interface Evidence {
   results: Pick<CheckResult, 'passed'>[];
   verdict?: Pick<Verdict, 'verdict'>;
+  concerns?: unknown[];
 }
 
 /** Whether more than the agent's word stands behind a done step. */
-export function isVerified({ results, verdict }: Evidence): boolean {
-  return results.some(({ passed }) => passed) || verdict?.verdict === 'pass';
+export function isVerified({ results, verdict, concerns = [] }: Evidence): boolean {
+  const isChecked = results.some(({ passed }) => passed) && concerns.length === 0;
+  return isChecked || verdict?.verdict === 'pass';
 }
 
 /** Why a step counts as done. */
@@ -82,13 +103,15 @@ export function describeProof(
   { isCommand, policy }: Pick<Step, 'isCommand' | 'policy'>,
   evidence: Evidence,
 ): string {
+  const passed = evidence.results.filter((result) => result.passed).length;
   if (!isVerified(evidence)) {
     if (isCommand) return 'The command succeeded';
+    if (passed > 0)
+      return `${plural(passed, 'check')} passed. Unverified: the work may have weakened them, and was not reviewed`;
     return policy.doneWhen === 'artifacts'
       ? 'Unverified: no contract, check or review passed'
       : 'The agent claims that it is done. Unverified: no check or review ran';
   }
-  const passed = evidence.results.filter((result) => result.passed).length;
   const isReviewed = evidence.verdict?.verdict === 'pass';
   if (passed === 0) return 'The review passed';
   return `${plural(passed, 'check')}${isReviewed ? ' and the review' : ''} passed`;
@@ -132,8 +155,9 @@ function mayOmitClaim({ work, required }: Candidate, policy: StepPolicy): boolea
   );
 }
 
-function describeFailure(command: string, result: CheckResult | undefined): string {
-  const lacking = listSome(result?.ignoredFiles ?? [], 3);
+function describeFailure({ command, isHidden, ignoredFiles = [] }: CheckResult): string {
+  if (isHidden) return 'a held-out check failed';
+  const lacking = listSome(ignoredFiles, 3);
   return `the check \`${command}\` failed${lacking && ` in a clean checkout, which lacks the ignored ${lacking}`}`;
 }
 

@@ -40,6 +40,10 @@ export interface StepPolicy {
   /** A change to one of these files is not work. */
   bookkeepingFiles: string[];
   verify: boolean;
+  /** Whether work that raises a concern is reviewed even without `verify`. If not, it is unverified. */
+  reviewsConcerns?: boolean;
+  /** Whether a run's first agent waits for the checks to run on the files as they are. */
+  waitsForBaseline?: boolean;
   model?: string;
   timeoutMs: number;
   /** What messages call an attempt, and the text of the task. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { secretsIn } from '@ci/files/internal';
 import type { Checkpoints, Span } from '@ci/sandbox/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import type { Findings, StepChanges } from '../model/place.js';
+import type { Findings, StepChanges, Versions } from '../model/place.js';
 import type { Step } from '../model/step.js';
 
 // What the two places that take checkpoints have in common.
@@ -31,6 +31,21 @@ export async function changesBetween(
     streamPatch: (write) => checkpoints.streamPatch(span, write),
     patchFile: join(step.folder, 'review.diff'),
   };
+}
+
+/** With `paths`, git is not asked what changed, so a file that was put back is among them. */
+export async function versionsBetween(checkpoints: Checkpoints, span: Span): Promise<Versions> {
+  const readerAt = (checkpoint: string): Versions['before'] => {
+    const texts = new Map<string, Promise<string | undefined>>();
+    return (path) => {
+      const text =
+        texts.get(path) ?? checkpoints.read(checkpoint, path).then((it) => it?.toString());
+      texts.set(path, text);
+      return text;
+    };
+  };
+  const changed = span.paths ?? (await checkpoints.changes(span)).map(({ path }) => path);
+  return { changed, before: readerAt(span.from), after: readerAt(span.to) };
 }
 
 /** The files of the workspace that no agent may edit. */

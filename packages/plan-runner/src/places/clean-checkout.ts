@@ -1,7 +1,7 @@
 import { isWithin } from '@ci/files/internal';
 import { toLatin1, type Worktree } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
-import type { Check, Command } from '../model/check.js';
+import { type Check, type Command, withRetries } from '../model/check.js';
 import type { Dependencies } from './dependencies.js';
 import { isCache } from './ignored-work.js';
 import type { Setup } from './setup.js';
@@ -78,20 +78,34 @@ export class CleanCheckout {
     const hadOwnSetup = this.#hasOwnSetup;
     if (failure) {
       const ended = `it never ran, since the setup \`${failure.command}\` failed: ${failure.ended}`;
-      const result = { ...failure, command: check.command, ended, tree };
+      const result = { ...failure, command: check.command, ended, tree, missing: undefined };
       return { result, hadOwnSetup, after: check.list.slice(0, check.index) };
     }
 
-    const where = { cwd: this.worktree.root, signal, activity: 'checks' } as const;
+    const where = {
+      cwd: this.worktree.root,
+      writable: this.worktree.path,
+      signal,
+      activity: 'checks',
+    } as const;
     for (const earlier of first.filter(({ command }) => !this.#ran.includes(command))) {
       await this.#parts.shell.run(earlier, where);
       this.#ran.push(earlier.command);
+      if (check.retries > 0) await this.#undoChanges(false);
     }
     const after = [...this.#ran];
     const found = new Set(this.#leftovers);
-    const result = await this.#parts.shell.run(check, where);
+    let written: string | undefined;
+    const tried = await withRetries(check, async () => {
+      // A retry must not pass by what the try before it has left.
+      const left = this.#leftovers.filter((it) => !found.has(it));
+      await this.worktree.remove(left);
+      const result = await this.#parts.shell.run(check, where);
+      written = await this.#undoChanges(wantsWrites);
+      return result && { result, isFinal: written !== undefined };
+    });
+    const { result } = tried ?? {};
     this.#ran.push(check.command);
-    const written = await this.#undoChanges(wantsWrites);
     const isBare = this.#carried.size === 0 && !this.#setUp?.extra.length;
     const leftFiles =
       this.#leftovers.some((it) => !found.has(it) && !isCache(it)) || (isBare ? false : undefined);

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE, realPath, statIfPresent, writeAtomic } from '@ci/files/internal';
 import { type Delivery, mountOf, sourceOf } from '@ci/sandbox/internal';
 import { formatPatch, structuredPatch } from 'diff';
+import type { Versions } from '../model/place.js';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 
 const LARGEST_COMPARED_BYTES = 512 * 1024;
@@ -35,6 +36,20 @@ export function patchOf({ root, definition }: PipelineStep, path: string): strin
     ? formatPatch(difference).replace(/^[^]*?(?=^--- )/m, '')
     : `Binary files a/${path} and b/${path} differ\n`;
   return `diff --git a/${path} b/${path}\n${body}`;
+}
+
+/** The files of a step's mounts as their sources have them, and as its folder does. */
+export function versionsOf({ root, definition }: PipelineStep, changed: string[]): Versions {
+  const read = (path: string): string | undefined =>
+    existsSync(path) ? readIfText(path) : undefined;
+  return {
+    changed: changed.filter((path) => mountOf(path, definition.mounts)),
+    after: async (path) => read(join(root, path)),
+    async before(path) {
+      const mount = mountOf(path, definition.mounts);
+      return mount && read(sourceOf(path, mount));
+    },
+  };
 }
 
 /** The lines that delivering would add and remove. A binary or huge file has none. */

@@ -20,12 +20,12 @@ import {
 import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Check, Command } from '../model/check.js';
-import type { Findings, Place, StepChanges } from '../model/place.js';
+import type { Findings, Place, StepChanges, Versions } from '../model/place.js';
 import type { Activity } from '../model/time-account.js';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 import { fillCommand, INPUT_VARIABLE } from '../sources/pipeline/fill-input.js';
 import { describeReadOnlyChanges, findProblems, matchSchema } from './contracts.js';
-import { patchOf, saveAttemptPatch } from './folder-diff.js';
+import { patchOf, saveAttemptPatch, versionsOf } from './folder-diff.js';
 import {
   type FolderSetting,
   harvestFileOf,
@@ -154,6 +154,10 @@ export class FolderPlace implements Place {
     if (!hasCopies || this.harvest?.violations.length) return undefined;
     const problem = describeReadOnlyChanges(this.#lookAtFolder?.().violations ?? []);
     return problem && `in its checks, ${problem}`;
+  }
+
+  async readVersions(): Promise<Versions> {
+    return versionsOf(this.step, this.harvest?.files ?? []);
   }
 
   async readChanges(): Promise<StepChanges> {

@@ -4,8 +4,13 @@ import { type Workspace, workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
 import type { Job } from '../model/job.js';
-import type { Findings, Place, ProtectedFolder, StepChanges } from '../model/place.js';
-import { changesBetween, findingsSince, recordsOf } from './checkpoint-findings.js';
+import type { Findings, Place, ProtectedFolder, StepChanges, Versions } from '../model/place.js';
+import {
+  changesBetween,
+  findingsSince,
+  recordsOf,
+  versionsBetween,
+} from './checkpoint-findings.js';
 import { findFailingInCopy } from './earlier-copy.js';
 import { stampIgnoredFiles } from './ignored-changes.js';
 import type { Shell } from './shell.js';
@@ -98,14 +103,22 @@ export class ProjectPlace implements Place {
     return findFailingInCopy(project, checks, { shell: this.#shell, env: this.#env, signal });
   }
 
+  async readVersions({ base, past }: AttemptSpec, work: Work): Promise<Versions> {
+    const { checkpoints } = this.#files;
+    const from = base ?? this.#begun?.checkpoint ?? checkpoints.opening;
+    const touched = listTouched(past, work);
+    const span = { from, to: checkpoints.latest, paths: touched };
+    return versionsBetween(
+      checkpoints,
+      touched ? span : { ...span, from: await checkpoints.orOpening(from) },
+    );
+  }
+
   async readChanges({ step, base, past }: AttemptSpec, work: Work): Promise<StepChanges> {
     const { checkpoints } = this.#files;
     const wanted = base ?? this.#begun?.checkpoint;
     const from = await checkpoints.orOpening(wanted);
-    // What the checks wrote, and what the user has edited meanwhile, is not the reviewer's to judge.
-    const isListed = past.touched && work.files.length === work.fileCount && !work.hasMaskedNames;
-    const paths = isListed ? [...new Set([...(past.touched ?? []), ...work.files])] : null;
-    const span = { from, to: checkpoints.latest, paths };
+    const span = { from, to: checkpoints.latest, paths: listTouched(past, work) };
     return { ...(await changesBetween(checkpoints, span, step)), hasBaseline: from === wanted };
   }
 
@@ -114,6 +127,12 @@ export class ProjectPlace implements Place {
     if (this.#ignored && this.#ignored !== now) this.#ignoredChanges += 1;
     this.#ignored = now;
   }
+}
+
+/** The files that a step's agents changed, or null if they are not all known. What checks or the user wrote is not among them. */
+function listTouched({ touched }: AttemptSpec['past'], work: Work): string[] | null {
+  const isListed = touched && work.files.length === work.fileCount && !work.hasMaskedNames;
+  return isListed ? [...new Set([...touched, ...work.files])] : null;
 }
 
 /** Opens the checkpoints of the project's own files. `ownFiles` are ours, though they may lie among them. */

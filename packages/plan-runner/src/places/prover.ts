@@ -1,5 +1,5 @@
 import type { CheckResult } from '@ci/schema';
-import type { Check, CheckListener } from '../model/check.js';
+import { type Check, type CheckListener, isVisible } from '../model/check.js';
 import type { CheckoutPool } from './checkout-pool.js';
 import type { CheckOutcome, Subject } from './clean-checkout.js';
 
@@ -59,20 +59,23 @@ export class Prover {
     let fallback: { proof: Proof; command: string } | undefined;
     for (let { tree } = request; ; ) {
       const subject = { tree, message, installers, needsOwnSetup: finalChecks !== undefined };
-      const pending = checks.map(async (check) => {
+      const ask = async (check: Check): Promise<CheckOutcome | undefined> => {
         listener?.started(check);
-        const wantsWrites = mayAdopt !== undefined && !writers.has(check.command);
+        const wantsWrites =
+          mayAdopt !== undefined && isVisible(check) && !writers.has(check.command);
         const outcome = await this.#ask(subject, check, { ...request, wantsWrites, signal });
         if (outcome) listener?.finished(check, outcome.result);
         return outcome;
-      });
+      };
+      const pending = askInOrder(checks, ask);
       const ahead = new AbortController();
       const asked = new Set(checks.map(({ command }) => command));
-      for (const check of finalChecks?.filter(({ command }) => !asked.has(command)) ?? [])
+      for (const check of finalChecks?.filter((it) => isVisible(it) && !asked.has(it.command)) ??
+        [])
         this.#beginAhead(subject, check, AbortSignal.any([signal, ahead.signal]));
 
-      const outcomes = (await Promise.all(pending)).filter((it) => it !== undefined);
-      if (outcomes.length < checks.length) return undefined;
+      const outcomes = await pending;
+      if (!outcomes) return undefined;
       const results = outcomes.map(({ result }) => result);
       if (
         fallback &&
@@ -125,7 +128,7 @@ export class Prover {
   #begin(subject: Subject, check: Check, wanted: Wanted): Promise<CheckOutcome | undefined> {
     const earlier = check.list
       .slice(0, check.index)
-      .map((command, index) => ({ ...check, command, index }));
+      .map((command, index) => ({ ...check, command, index, hiddenCommand: undefined }));
     const run = (what: Subject, first: Check[]): Promise<CheckOutcome | undefined> =>
       this.#pool.use({ subject: what, check, signal: wanted.signal }, (checkout) =>
         checkout.run(what, { first, check, wantsWrites: wanted.wantsWrites }, wanted.signal),
@@ -198,6 +201,17 @@ export class Prover {
       checks.map(async ({ command }) => this.#known.get(keyOf(tree, command))?.firstRun),
     );
   }
+}
+
+/** The hidden checks run once the others have passed. Gives undefined if any was cut short. */
+async function askInOrder(
+  checks: Check[],
+  ask: (check: Check) => Promise<CheckOutcome | undefined>,
+): Promise<CheckOutcome[] | undefined> {
+  const outcomes = await Promise.all(checks.filter(isVisible).map(ask));
+  if (outcomes.every((it) => it?.result.passed))
+    outcomes.push(...(await Promise.all(checks.filter((it) => !isVisible(it)).map(ask))));
+  return outcomes.every((it) => it !== undefined) ? outcomes : undefined;
 }
 
 async function findWriter(

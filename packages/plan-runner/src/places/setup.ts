@@ -46,8 +46,8 @@ export class Setup {
       if (signal.aborted) return undefined;
       this.#emit({ type: 'setup.started', step: forWhom.step, command, inBackground });
       return this.#shell.run(
-        { ...forWhom, command },
-        { cwd: worktree.root, signal, activity: 'setup' },
+        { ...forWhom, command, hiddenCommand: undefined },
+        { cwd: worktree.root, writable: worktree.path, signal, activity: 'setup' },
       );
     });
     if (result && !this.#isBuild)

@@ -1,9 +1,12 @@
 import { createTail, describeExit, type Exit, runProcess, type Wrapper } from '@ci/agent/internal';
+import { digestFailure } from '@ci/files/internal';
+import type { CommandSandbox } from '@ci/sandbox/internal';
 import { type CheckResult, formatDuration } from '@ci/schema/internal';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Command } from '../model/check.js';
+import type { Check, Command } from '../model/check.js';
 import type { Slots } from '../model/slots.js';
 import type { Activity, TimeAccount } from '../model/time-account.js';
+import { findMissing } from './missing-check.js';
 
 interface Parts {
   env: NodeJS.ProcessEnv;
@@ -12,10 +15,15 @@ interface Parts {
   slots: Slots;
   time: TimeAccount;
   clean: (text: string) => string;
+  sandbox?: CommandSandbox;
+  /** Takes what a hidden check printed, which its result does not hold. */
+  onHiddenOutput(this: void, command: string, output: string): void;
 }
 
 interface Where {
   cwd: string;
+  /** What it may write in a sandbox, where that is more than `cwd`. */
+  writable?: string;
   wrapper?: Wrapper;
   signal: AbortSignal;
   activity: Activity;
@@ -29,18 +37,29 @@ const READ_BYTES = 64 * 1024;
 
 /** Runs the user's shell commands: checks, the setup, and a pipeline's command steps. */
 export class Shell {
-  /** Every check runs within this, wherever it is, so that `--check-jobs` holds for the whole run. */
-  readonly inCheckTurn: LimitFunction;
+  readonly #limit: LimitFunction;
   readonly #parts: Parts;
+  readonly #crowded = new AbortController();
 
   constructor(parts: Parts) {
-    this.inCheckTurn = pLimit(parts.checkJobs);
+    this.#limit = pLimit(parts.checkJobs);
     this.#parts = parts;
+  }
+
+  /** Aborts the first time that a check has to wait for its turn. */
+  get crowded(): AbortSignal {
+    return this.#crowded.signal;
+  }
+
+  /** Every check runs within this, wherever it is, so that `--check-jobs` holds for the whole run. */
+  inCheckTurn<Result>(body: () => Promise<Result>): Promise<Result> {
+    if (!this.hasRoom) this.#crowded.abort();
+    return this.#limit(body);
   }
 
   /** Whether one more check could begin at once. */
   get hasRoom(): boolean {
-    const { activeCount, pendingCount, concurrency } = this.inCheckTurn;
+    const { activeCount, pendingCount, concurrency } = this.#limit;
     return activeCount + pendingCount < concurrency;
   }
 
@@ -50,38 +69,60 @@ export class Shell {
   }
 
   /** Gives undefined if the command was cut short. */
-  async run(
-    { command, env, timeoutMs }: Command,
-    { activity, ...where }: Where,
-  ): Promise<CheckResult | undefined> {
-    const { slots, time, mark, clean } = this.#parts;
+  async run(given: Command & Partial<Check>, where: Where): Promise<CheckResult | undefined> {
+    const { command: label, hiddenCommand } = given;
+    const result = await this.#run({ ...given, command: hiddenCommand ?? label }, where);
+    if (!result || hiddenCommand === undefined) return result;
+    this.#parts.onHiddenOutput(hiddenCommand, result.output);
+    const outputDigest = digestFailure(result.output);
+    return { ...result, command: label, output: '', outputDigest, isHidden: true };
+  }
+
+  async #run({ command, env, timeoutMs }: Command, where: Where): Promise<CheckResult | undefined> {
+    const { slots, time, clean } = this.#parts;
     const tail = createTail(READ_BYTES);
     const began = performance.now();
-    const exit = await time.during(activity, () =>
+    const exit = await time.during(where.activity, () =>
       slots.hold((slot) =>
-        runProcess({
-          ...where,
-          command: '/bin/sh',
-          args: ['-c', command],
-          env: { ...this.#parts.env, ...env, ...slot },
-          mark,
-          timeoutMs,
-          onOutput: (chunk) => tail.push(chunk),
-        }),
+        this.#spawn(
+          command,
+          { ...where, env: { ...this.#parts.env, ...env, ...slot } },
+          {
+            timeoutMs,
+            onOutput: (chunk) => tail.push(chunk),
+          },
+        ),
       ),
     );
     if (exit.cause === 'aborted') return undefined;
 
-    const passed = exit.cause === 'exited' && exit.code === 0;
+    const exitCode = (exit.cause === 'exited' ? exit.code : undefined) ?? undefined;
+    const passed = exitCode === 0;
+    const output = lastLines(clean(tail.text()).trimEnd(), passed ? KEPT.passed : KEPT.failed);
     return {
       command,
       passed,
       ended: describe(exit, timeoutMs),
       hasTimedOut: exit.cause === 'timeout' || undefined,
-      exitCode: (exit.cause === 'exited' ? exit.code : undefined) ?? undefined,
-      output: lastLines(clean(tail.text()).trimEnd(), passed ? KEPT.passed : KEPT.failed),
+      exitCode,
+      missing: findMissing(exitCode, output),
+      output,
       durationMs: Math.round(performance.now() - began),
     };
+  }
+
+  async #spawn(
+    command: string,
+    { cwd, writable, env, wrapper, signal }: Where & { env: NodeJS.ProcessEnv },
+    io: { timeoutMs: number; onOutput: (chunk: Buffer) => void },
+  ): Promise<Exit> {
+    const { sandbox, mark } = this.#parts;
+    const confined = sandbox?.prepare(command, { cwd, writable, env });
+    const program = confined ?? { command: '/bin/sh', args: ['-c', command], cwd, env };
+    const exit = await runProcess({ ...program, ...io, wrapper, signal, mark });
+    const wasEnded =
+      confined?.finish().hasPassed === false && exit.cause === 'exited' && exit.code === 0;
+    return wasEnded ? { cause: 'exited', code: null, signal: 'SIGTERM' } : exit;
   }
 }
 

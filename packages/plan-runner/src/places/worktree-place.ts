@@ -5,9 +5,21 @@ import type { CheckResult } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
-import type { CheckIo, Findings, Place, ProtectedFolder, StepChanges } from '../model/place.js';
+import type {
+  CheckIo,
+  Findings,
+  Place,
+  ProtectedFolder,
+  StepChanges,
+  Versions,
+} from '../model/place.js';
 import type { Step } from '../model/step.js';
-import { changesBetween, findingsSince, recordsOf } from './checkpoint-findings.js';
+import {
+  changesBetween,
+  findingsSince,
+  recordsOf,
+  versionsBetween,
+} from './checkpoint-findings.js';
 import { findUnresolved } from './conflicts.js';
 import type { Dependencies } from './dependencies.js';
 import { findIgnoredWork, likelyMissed } from './ignored-work.js';
@@ -98,7 +110,12 @@ export class WorktreePlace implements Place {
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
     const { shell } = this.#parts;
-    const where = { cwd: this.root, signal, activity: 'checks' } as const;
+    const where = {
+      cwd: this.root,
+      writable: this.files.worktree.path,
+      signal,
+      activity: 'checks',
+    } as const;
     const result = await shell.inCheckTurn(() =>
       this.files.keepingApart('check', () => shell.run(check, where)),
     );
@@ -117,7 +134,7 @@ export class WorktreePlace implements Place {
     const ignored = await this.#listIgnored();
     await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
-      const work = result.passed ? [] : findIgnoredWork(this.files, ignored);
+      const work = result.passed || result.isHidden ? [] : findIgnoredWork(this.files, ignored);
       const ignoredFiles = likelyMissed(work, `${result.command}\n${result.output}`);
       return ignoredFiles.length > 0 ? { ...result, ignoredFiles } : result;
     };
@@ -158,6 +175,10 @@ export class WorktreePlace implements Place {
 
   findConflicts(files: string[]): Promise<string[]> {
     return findUnresolved(this.protectedFolder, files, this.files.base);
+  }
+
+  readVersions({ base = this.files.base }: AttemptSpec): Promise<Versions> {
+    return versionsBetween(this.files.checkpoints, { from: base, to: this.checkpoint });
   }
 
   async readChanges({ step, base = this.files.base }: AttemptSpec): Promise<StepChanges> {

@@ -76,8 +76,8 @@ export class FileWatch {
   /** How the files differ now from what was agreed. */
   async find(): Promise<Violation[]> {
     const agreed = this.#agreed;
-    if (!agreed || !this.#folder || agreed.protect.length === 0) return [];
-    // A file stays in view once it has been seen, whatever git is told to ignore afterwards.
+    if (!agreed || !this.#folder) return [];
+    // A file stays in view once it has been seen, whatever git is told to ignore afterwards. So do frozen files.
     const seen = [...Object.keys(agreed.files), ...this.#violations.map(({ name }) => name)];
     const exempt = this.#exempt;
     const { files } = await readProtectedFiles(this.#folder, agreed.protect, { seen, exempt });

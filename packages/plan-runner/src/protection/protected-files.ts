@@ -29,6 +29,19 @@ export async function readProtectedFiles(
   };
 }
 
+/** The files that these patterns freeze: all that match, apart from those for which `isNew` holds. */
+export async function listFrozenFiles(
+  { root, checkpoints }: ProtectedFolder,
+  patterns: string[],
+  isNew: (path: string) => boolean,
+): Promise<{ files: string[]; unmatched: string[] }> {
+  const matches = await matchProtected(patterns, root, checkpoints);
+  return {
+    files: matches.flat().filter((path) => !isNew(path)),
+    unmatched: patterns.filter((_, index) => matches[index]?.length === 0),
+  };
+}
+
 /** Tells the paths that a pattern protects. A folder's name protects all that is under it. */
 export function matcherOf(pattern: string): (path: string) => boolean {
   const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });

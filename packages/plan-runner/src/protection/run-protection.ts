@@ -11,8 +11,9 @@ import type { Step } from '../model/step.js';
 import { describeViolation, notAccepted } from './describe-violations.js';
 import { FileWatch } from './file-watch.js';
 import { findSettingViolations } from './find-violations.js';
+import { findNewFiles } from './new-files.js';
 import { layOutOriginals } from './originals.js';
-import { readProtectedFiles } from './protected-files.js';
+import { listFrozenFiles, readProtectedFiles } from './protected-files.js';
 
 const LONGEST_SHOWN = 300;
 
@@ -59,11 +60,18 @@ export class RunProtection {
 
   /** Takes the files and settings as they stand now, which must be as the latest checkpoint has them. */
   async agree({ folder, worktreeOf }: Scope = {}): Promise<void> {
-    const protect = folder ? this.#job.settings.protect : [];
+    const { protect = [], freeze = [] } = folder ? this.#job.settings : {};
     const { agreed, violations, uncheckedSteps, byproducts } = this.#stateOf(worktreeOf);
-    if (worktreeOf && protect.length === 0 && !agreed) return;
+    if (worktreeOf && protect.length + freeze.length === 0 && !agreed) return;
+    const frozen =
+      folder && freeze.length > 0
+        ? await listFrozenFiles(folder, freeze, await findNewFiles(folder, this.#log.state, agreed))
+        : { files: [], unmatched: [] };
     const { files = {}, unmatched = [] } = folder
-      ? await readProtectedFiles(folder, protect, { seen: [], exempt: new Set(byproducts) })
+      ? await readProtectedFiles(folder, protect, {
+          seen: frozen.files,
+          exempt: new Set(byproducts),
+        })
       : {};
     const terms = { settings: worktreeOf ? [] : await this.#readSettings(), protect, files };
     const checkpoint = folder?.checkpoints.latest ?? '';
@@ -75,10 +83,9 @@ export class RunProtection {
       this.#log.record({ type: 'terms.agreed', step: worktreeOf?.id, checkpoint, ...stored });
     }
     if (folder) rmSync(folder.originalsDir, { recursive: true, force: true });
-    for (const pattern of unmatched) {
-      const advice = pattern.includes('/') ? '' : `. To match at any depth, write '**/${pattern}'`;
-      this.#log.notice(`--protect '${pattern}' matches no file${advice}`);
-    }
+    for (const pattern of unmatched) this.#log.notice(describeUnmatched('--protect', pattern));
+    for (const pattern of frozen.unmatched)
+      this.#log.notice(describeUnmatched('--freeze', pattern));
   }
 
   /** Records how the settings stand after that step's agent or checks, and the files if they were inspected. */
@@ -134,6 +141,11 @@ export class RunProtection {
       shown: clip(oneLine(clean(value.slice(0, 10 * LONGEST_SHOWN))), LONGEST_SHOWN),
     }));
   }
+}
+
+function describeUnmatched(flag: string, pattern: string): string {
+  const advice = pattern.includes('/') ? '' : `. To match at any depth, write '**/${pattern}'`;
+  return `${flag} '${pattern}' matches no file${advice}`;
 }
 
 function isAmong(violations: Violation[], { kind, name }: Violation): boolean {

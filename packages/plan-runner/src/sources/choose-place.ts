@@ -11,6 +11,19 @@ interface Facts {
   run?: RunState;
 }
 
+const NOT_FOR_PIPELINES: { [Key in keyof RunOptions]?: string } = {
+  branch: '--branch',
+  setup: '--setup',
+  protect: '--protect',
+  parallel: '--parallel',
+  auto: '--auto',
+  freeze: '--freeze',
+  hiddenChecks: '--hidden-check',
+  baseline: '--baseline',
+  sandbox: '--sandbox',
+  allowHosts: '--allow-host',
+};
+
 /** Whether a start works in place or on a branch. A run that has begun stays as it is. Pure. */
 export function choosePlace({
   name,
@@ -20,15 +33,20 @@ export function choosePlace({
   run,
 }: Facts): Pick<Settings, 'branch' | 'parallel' | 'setup'> & { warnings: string[] } {
   if (kind === 'pipeline') {
-    const stray = (['branch', 'setup', 'protect', 'parallel'] as const).find(
-      (key) => options[key] !== undefined,
-    );
+    const [, stray] =
+      Object.entries(NOT_FOR_PIPELINES).find(
+        ([key]) => options[key as keyof RunOptions] !== undefined,
+      ) ?? [];
     if (stray)
       throw invalid(
-        `--${stray} is not for pipelines`,
-        'Their file says what is mounted, and how many steps run at once.',
+        `${stray} is not for pipelines`,
+        'Their file says what is mounted and checked, and how many steps run at once.',
       );
-    return { parallel: 1, setup: '', warnings: [] };
+    const unused = [config.sandbox && 'sandbox', config.hiddenChecks?.length && 'hiddenChecks'];
+    const warnings = unused.flatMap((key) =>
+      key ? `The setting ${key} is not for pipelines.` : [],
+    );
+    return { parallel: 1, setup: '', warnings };
   }
   const parallel = kind === 'plan' ? config.parallel : 1;
   const isAskedParallel = parallel > 1 && options.parallel !== undefined;

@@ -1,25 +1,48 @@
-import type { ConfigLayer, RunOptions } from '@ci/schema';
+import { digestText } from '@ci/files/internal';
+import {
+  type ConfigLayer,
+  DEFAULT_CONFIG,
+  REMEMBERED_OPTIONS,
+  type RunOptions,
+} from '@ci/schema/internal';
 import { readProject, type Workspace, workspaceConfig } from '@ci/workspace/internal';
 import type { ProtectedSettings } from '../model/job.js';
 import type { StartRequest } from './resolve-start.js';
 
-/** The options that a workspace keeps in its own config, so that later starts need not repeat them. */
-const REMEMBERED = ['checks', 'protect', 'allow', 'setup'] as const;
+const ALWAYS_LISTED = ['checks', 'protect', 'allow', 'setup'] as const;
+
+/** A journal from before these existed does not list them, so each is listed only while it is set. */
+const LISTED_IF_SET = [
+  'freeze',
+  'sandbox',
+  'allowHosts',
+  'checkRetries',
+  'auto',
+  'hiddenChecks',
+] as const;
 
 /** The part of the config that says how any run is checked. */
 export function protectedConfig(
   { project, options = {} }: Omit<StartRequest, 'name'>,
   workspace: Workspace,
 ): ProtectedSettings {
-  const given = REMEMBERED.filter((key) => options[key] !== undefined);
+  const given = REMEMBERED_OPTIONS.filter((key) => options[key] !== undefined);
   return {
     replaced: given,
 
     async read() {
       const config = workspaceConfig(readProject(project), await workspace.getMetadata());
+      const textOf = (key: keyof typeof config): string => JSON.stringify(config[key]);
+      const set = LISTED_IF_SET.filter(
+        (key) => textOf(key) !== JSON.stringify(DEFAULT_CONFIG[key]),
+      );
+      const listed = [...ALWAYS_LISTED, ...set].map((key): [string, string] => [
+        key,
+        key === 'hiddenChecks' ? digestText(textOf(key)) : textOf(key),
+      ]);
       return {
-        ...Object.fromEntries(REMEMBERED.map((key) => [key, JSON.stringify(config[key])])),
-        workspacesDir: JSON.stringify(config.workspacesDir),
+        ...Object.fromEntries(listed),
+        workspacesDir: textOf('workspacesDir'),
         'claude.command': JSON.stringify(config.claude.command),
         'claude.args': JSON.stringify(config.claude.args),
         'verification.autoVerify': String(config.verification.autoVerify),
@@ -33,6 +56,6 @@ export function protectedConfig(
 }
 
 /** Those of the options that a workspace keeps. */
-export function remembered({ checks, protect, allow, setup }: RunOptions): ConfigLayer {
-  return { checks, protect, allow, setup };
+export function remembered(options: RunOptions): ConfigLayer {
+  return Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]]));
 }

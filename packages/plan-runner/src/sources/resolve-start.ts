@@ -25,6 +25,7 @@ import type { Settings } from '../model/job.js';
 import type { StepPolicy } from '../model/step.js';
 import { normalizePattern } from '../protection/protected-files.js';
 import { choosePlace } from './choose-place.js';
+import { resolveHiddenChecks } from './hidden-checks.js';
 
 /** What every kind of run is asked with. */
 export interface StartRequest {
@@ -49,7 +50,7 @@ export interface Start {
 
 /** Works out how a run would go, and refuses what cannot. It writes nothing. */
 export async function resolveStart(
-  { project, name, options = {} }: StartRequest,
+  { project, name, options = {}, agent }: StartRequest,
   { kind, mayCreate }: { kind: Source['kind']; mayCreate: boolean },
 ): Promise<Start> {
   const { shape } = runOptionsSchema.def.getter();
@@ -73,14 +74,24 @@ export async function resolveStart(
   const run = readRunState(workspaceFile(path, 'journal'));
   const { warnings, ...place } = choosePlace({ name, kind, config, options, run });
 
+  const hidden = resolveHiddenChecks({ project, name, path, kind, exists, options, config, run });
+  const hasFiles = kind !== 'pipeline';
+  const patterns = (given: string[] = []): string[] =>
+    hasFiles ? given.map((pattern) => normalizePattern(pattern, project.root)) : [];
+
   const settings: Settings = {
     ...place,
     checkJobs: config.checkJobs ?? place.parallel,
     isApart: kind === 'pipeline' || place.branch !== undefined,
     ...(kind === 'goal' ? goalPace(config, metadata, options) : planPace(metadata, options)),
-    protect: (kind === 'pipeline' ? [] : config.protect).map((pattern) =>
-      normalizePattern(pattern, project.root),
-    ),
+    protect: patterns(config.protect),
+    freeze: patterns(config.freeze),
+    hiddenChecks: hidden.byLabel,
+    checkRetries: config.checkRetries ?? 0,
+    maxRepeats: config.maxRepeats ?? 0,
+    baseline: config.baseline ?? true,
+    sandbox: hasFiles && config.sandbox ? { hosts: config.allowHosts ?? [] } : undefined,
+    reviewsConcerns: !agent && (options.verify ?? config.verification.autoVerify),
     allow: config.allow,
     skipPermissions: options.skipPermissions ?? false,
     model: config.model,
@@ -96,6 +107,12 @@ export async function resolveStart(
   };
   if (settings.skipPermissions || bypassesPermissions(config.claude.args))
     warnings.push('Permission prompts disabled: the agent can run any command as you.');
+  if (settings.sandbox && agent && !agent.canSandbox)
+    warnings.push(
+      "The sandbox confines the checks and the setup, but not this program's own agent.",
+    );
+  if (!settings.sandbox && options.allowHosts?.length)
+    warnings.push('--allow-host has no effect without --sandbox.');
   return {
     path,
     exists,
@@ -103,7 +120,7 @@ export async function resolveStart(
     config,
     settings,
     run,
-    warnings: [...project.warnings, ...warnings],
+    warnings: [...project.warnings, ...warnings, ...hidden.warnings],
   };
 }
 
@@ -111,10 +128,18 @@ export async function resolveStart(
 export function basePolicy({
   maxAttempts,
   verify,
+  reviewsConcerns,
   model,
   timeoutMs,
 }: Settings): Omit<StepPolicy, 'doneWhen' | 'words'> {
-  return { maxCrashes: maxAttempts, verify, model, timeoutMs, bookkeepingFiles: [] };
+  return {
+    maxCrashes: maxAttempts,
+    verify,
+    reviewsConcerns,
+    model,
+    timeoutMs,
+    bookkeepingFiles: [],
+  };
 }
 
 type Pace = Pick<Settings, 'mode' | 'verify' | 'maxIterations' | 'stagnationThreshold' | 'delayMs'>;

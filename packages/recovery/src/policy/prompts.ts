@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { oneLine } from '@ci/files/internal';
 import { clip } from '@ci/schema/internal';
 import type { Situation } from './situation.js';
 
@@ -19,6 +20,7 @@ const WHY = {
 const NEXT = (file: string, task: string): string =>
   `The next open task in ${file} is: "${task}". Mark each task [x] there once it is done, and go on to the next. Mark one that needs a person [~].`;
 const ASKED = (request: string): string => `The user had asked: "${request}"`;
+const CHECK_FAILED = 'This check fails:';
 
 /** For a client that is resumed before there is a situation to go by. */
 export const AFTER_RESTART = `Continue where you left off. ${WHY.restart}`;
@@ -71,11 +73,34 @@ export function promptFor(purpose: keyof typeof WHY, situation: Situation): stri
   return candidates.find((it) => it.length <= most);
 }
 
+export interface CheckFailure {
+  command: string;
+  ended: string;
+  output: string;
+  /** Where the whole output is. */
+  file?: string;
+}
+
+/** One line, with as much of the end of the output as fits. */
+export function promptForFailure(
+  { command, ended, output, file }: CheckFailure,
+  most: number,
+): string {
+  const head = `${CHECK_FAILED} \`${clip(oneLine(command), 200)}\` (${ended}). Fix the cause, and never weaken the check.${file ? ` Its output is in ${file}.` : ''}`;
+  const lead = `${head} It ends: `;
+  const end = oneLine(output).slice(lead.length - most);
+  return lead.length < most && end ? lead + end : clip(head, most);
+}
+
 /** Whether a request on the screen is one of these, and so says nothing of what the user wants. */
 export function isOwnPrompt(text: string): boolean {
-  return [...Object.values(OPENINGS), 'Continue analysis', 'Do the tasks in', AFTER_RESTART].some(
-    (it) => text.startsWith(it),
-  );
+  return [
+    ...Object.values(OPENINGS),
+    'Continue analysis',
+    'Do the tasks in',
+    CHECK_FAILED,
+    AFTER_RESTART,
+  ].some((it) => text.startsWith(it));
 }
 
 function kindOfWork({ tasks, request, lastActivity }: Situation): Kind {

@@ -26,17 +26,22 @@ export function readPast(events: Iterable<JournalEvent>): RunPast {
   let past: RunPast = { spans: [], position: 0 };
   // The attempt that this start made. Only its own checks count as its doing.
   let current: Span | undefined;
+  // What the checks wrote before this start's first agent is undone with that agent's work.
+  let beforeBaseline: string | undefined;
   let phases = new Map<string, string>();
   for (const event of events) {
     const last = past.spans.at(-1);
     if (event.type === 'run.reset') past = { spans: [], position: 0 };
     else if (event.type === 'run.started') {
       current = undefined;
+      beforeBaseline = undefined;
       phases = new Map(event.steps.filter(({ label }) => label).map(({ id, key }) => [id, key]));
-    } else if (event.type === 'attempt.started') {
+    } else if (event.type === 'baseline.started') beforeBaseline = event.checkpoint;
+    else if (event.type === 'attempt.started') {
       const key = phases.get(event.step);
       const attempt = key ? past.spans.length + 1 : event.attempt;
-      current = { attempt, key, from: event.checkpoint, isOpenEnded: true };
+      current = { attempt, key, from: beforeBaseline ?? event.checkpoint, isOpenEnded: true };
+      beforeBaseline = undefined;
       past.spans.push(current);
       past = { spans: past.spans, position: attempt };
     } else if (event.type === 'agent.finished' || event.type === 'checks.finished') {

@@ -21,7 +21,7 @@ export function compileGoal(name: string, goal: Goal): Step {
     key: 'goal',
     title: titleOf(task),
     dependsOn: [],
-    checks: config.checks,
+    checks: [...config.checks, ...Object.keys(settings.hiddenChecks)],
     digest,
     imported: {
       attempts: metadata.executionIterations,
@@ -31,6 +31,7 @@ export function compileGoal(name: string, goal: Goal): Step {
     policy: {
       ...basePolicy(settings),
       doneWhen: 'claim',
+      waitsForBaseline: true,
       words: { attempt: 'iteration', task: 'INSTRUCTIONS.md' },
     },
     briefing: { template: 'goal', view: WORDS },

@@ -3,6 +3,7 @@ import { IterateError } from '@ci/schema';
 import { isDone, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { normalizeTask } from '../../model/step.js';
+import { hintAtChecks } from '../auto.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 
 /** Which goal to run, and how. */
@@ -32,11 +33,13 @@ export async function resolveGoal(request: GoalRequest): Promise<Goal> {
     });
   }
 
-  if (config.checks.length === 0 && !settings.verify) {
+  const checks = [...config.checks, ...Object.keys(settings.hiddenChecks)];
+  if (checks.length === 0 && !settings.verify) {
     warnings.push(
       "There is no check and no review, so the result will rest on the agent's word. Add --check.",
     );
   }
+  warnings.push(...hintAtChecks(request, [{ checks }]));
   if (options.verify && run && isDone(run) && !run.steps.every((step) => step.verdict)) {
     warnings.push(
       '--verify does not reopen a run that is done. Reset it to have its work reviewed.',

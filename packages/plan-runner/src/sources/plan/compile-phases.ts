@@ -47,6 +47,7 @@ export function compilePhases(facts: Facts): { steps: PhaseStep[]; warnings: str
     doneWhen: 'claim-or-proof',
     maxAttempts: settings.maxAttempts,
     bookkeepingFiles: [file],
+    waitsForBaseline: !settings.branch,
     words: { attempt: 'attempt', task: 'the phase' },
   };
   const view = {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Source } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
+import { hintAtChecks } from '../auto.js';
 import { differentFile, refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath, workspaceNameOf } from '../source-file.js';
@@ -28,6 +29,8 @@ export interface ResolvedPlan extends Start {
   name: string;
   source: Extract<Source, { kind: 'plan' }>;
   steps: PhaseStep[];
+  /** The user's own checks, which are for every phase. */
+  checks: string[];
   progressFile: string;
   readPlan: () => Plan;
 }
@@ -36,7 +39,7 @@ export interface ResolvedPlan extends Start {
 export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
   const { project, from } = request;
   const file = projectPath(project, request.file ?? DEFAULT_PLAN);
-  const name = request.name ?? workspaceNameOf(project, file);
+  const name = planNameOf(request);
   const readPlan = planReader(project, file);
   const plan = readPlan();
   const start = await resolveStart({ ...request, name }, { kind: 'plan', mayCreate: true });
@@ -59,6 +62,7 @@ export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
   if (progress !== undefined) refuseUnfitPlace(resolve(project.root, progress));
 
   const earlier = run?.start ? undefined : findEarlierProgress(project.root, source, plan.phases);
+  const checks = [...config.checks, ...Object.keys(settings.hiddenChecks)];
   const stepsDir = workspaceFile(path, 'steps');
   const { steps, warnings } = compilePhases({
     plan,
@@ -68,7 +72,7 @@ export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
     from,
     file,
     settings,
-    checks: config.checks,
+    checks,
     stepsDir,
   });
   return {
@@ -76,6 +80,7 @@ export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
     name,
     source,
     steps,
+    checks,
     progressFile,
     readPlan,
     warnings: [
@@ -83,8 +88,16 @@ export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
       ...plan.warnings,
       ...warnings,
       ...(settings.verify ? [] : describeUnproven(steps)),
+      ...hintAtChecks(
+        request,
+        steps.filter(({ status }) => status === 'pending'),
+      ),
     ],
   };
+}
+
+export function planNameOf({ project, name, file = DEFAULT_PLAN }: PlanRequest): string {
+  return name ?? workspaceNameOf(project, projectPath(project, file));
 }
 
 function describeUnproven(steps: PhaseStep[]): string[] {

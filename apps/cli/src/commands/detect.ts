@@ -1,0 +1,24 @@
+import { detect, saveDetection } from '@ci/plan-runner/internal';
+import { currentProject } from '../current-project.js';
+import { describeSaved, detectionLines } from '../output/detection.js';
+import { chooseColors, print, printJson } from '../output/print.js';
+
+export interface DetectFlags {
+  save?: boolean;
+  json?: boolean;
+}
+
+export async function detectSettings({ save, json }: DetectFlags): Promise<void> {
+  const project = currentProject();
+  const found = await detect({ project, env: process.env });
+  const saved = save ? await saveDetection(project, found) : undefined;
+  if (json) return printJson({ ...found, saved });
+  print([
+    ...detectionLines(found, chooseColors(project.config.colors)),
+    '',
+    saved
+      ? describeSaved(saved, project.configFiles[1])
+      : 'Use these with --auto, or keep them: claude-iterate detect --save',
+    found.checks.length === 0 && 'Give a run the command that proves its work, with --check.',
+  ]);
+}

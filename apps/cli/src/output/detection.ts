@@ -1,0 +1,32 @@
+import { oneLine } from '@ci/files/internal';
+import type { Detection } from '@ci/plan-runner';
+import type { Colors } from './print.js';
+
+/** What was found in the project, with the file that each part came from. */
+export function detectionLines(found: Detection, { dim }: Colors): string[] {
+  const { checks, setup, freeze, allow, sandbox, allowHosts, maxRepeats, sources } = found;
+  const withSource = (text: string, file = ''): string => `${oneLine(text)}  ${dim(`(${file})`)}`;
+  const each = (values: string[]): string[] => values.map((it) => withSource(it, sources[it]));
+  const byFile = (values: string[]): string[] =>
+    [...new Set(values.map((it) => sources[it]))].map((file) =>
+      withSource(values.filter((it) => sources[it] === file).join(', '), file),
+    );
+  const rows: [label: string, lines: string[]][] = [
+    ['Checks', checks.length > 0 ? each(checks) : ['none found']],
+    ['Setup', each(setup ? [setup] : [])],
+    ['Freeze', byFile(freeze)],
+    ['Sandbox', [sandbox ? 'on: any command, writing only to the project' : 'off']],
+    ['Hosts', sandbox ? byFile(allowHosts) : []],
+    ['Allow', byFile(allow)],
+    ['Repeats', [`stop after ${maxRepeats} claims that fail in the same way`]],
+  ];
+  return rows.flatMap(([label, lines]) =>
+    lines.map((line, index) => `  ${dim((index === 0 ? label : '').padEnd(9))}${line}`),
+  );
+}
+
+export function describeSaved(keys: string[], file: string): string {
+  return keys.length > 0
+    ? `Saved ${keys.join(', ')} in ${oneLine(file)}`
+    : 'Nothing was saved, since the config sets all of that already';
+}

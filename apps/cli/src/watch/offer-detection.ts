@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { isatty } from 'node:tty';
+import { readText } from '@ci/files/internal';
+import {
+  detect,
+  previewGoal,
+  previewPlan,
+  type RunOrder,
+  saveDetection,
+} from '@ci/plan-runner/internal';
+import { readRunState } from '@ci/status/internal';
+import { openProject, type Project, workspaceFile, workspacePath } from '@ci/workspace/internal';
+import { EXIT_CODE_OF } from '../exit-codes.js';
+import { ask } from '../output/confirm.js';
+import { describeSaved, detectionLines } from '../output/detection.js';
+import { chooseColors, printError } from '../output/print.js';
+
+const PATIENCE_S = 30;
+
+/** Asks a person whether a first start with no check should use what is found. Gives the project, with the answer saved. */
+export async function offerDetection(project: Project, order: RunOrder): Promise<Project> {
+  if (!isatty(0) || !isatty(2) || !(await isFirstWithoutCheck(project, order))) return project;
+  const { sandbox, skipPermissions } = order.options ?? {};
+  const found = await detect({
+    project,
+    env: sandbox === false || skipPermissions ? undefined : process.env,
+  });
+  if (found.checks.length === 0 || !isInForeground()) return project;
+
+  printError([
+    'No check is set, so nothing would prove the work. This was found in the project:',
+    '',
+    ...detectionLines(found, chooseColors(project.config.colors, 2)),
+    '',
+  ]);
+  const patience = AbortSignal.timeout(PATIENCE_S * 1000);
+  const answer = await ask(
+    `Use it, and save it in the project's config? (no after ${PATIENCE_S}s) [Y/n] `,
+    patience,
+  );
+  if (answer === undefined && !patience.aborted) {
+    printError(['']);
+    process.exit(EXIT_CODE_OF.interrupted);
+  }
+  if (!/^(y|yes|)$/i.test(answer ?? 'no')) return project;
+  printError([describeSaved(await saveDetection(project, found), project.configFiles[1]), '']);
+  return openProject({ cwd: process.cwd(), env: process.env });
+}
+
+async function isFirstWithoutCheck(project: Project, order: RunOrder): Promise<boolean> {
+  const { name, options = {} } = order;
+  const isDecided = options.checks ?? options.auto ?? (project.config.auto || undefined);
+  if (order.kind === 'pipeline' || isDecided !== undefined || project.config.checks.length > 0)
+    return false;
+  try {
+    if (readRunState(workspaceFile(workspacePath(project, name), 'journal'))?.start) return false;
+    const request = { ...order, project };
+    const { steps, hiddenChecks } = await (order.kind === 'goal'
+      ? previewGoal(request)
+      : previewPlan(request));
+    return !hiddenChecks && steps.every(({ checks }) => checks.length === 0);
+  } catch {
+    // The start meets the same fault, and reports it.
+    return false;
+  }
+}
+
+/** A background job that reads its terminal is stopped, and would stay so all night. */
+function isInForeground(): boolean {
+  if (process.platform !== 'linux')
+    return String(spawnSync('ps', ['-o', 'stat=', '-p', String(process.pid)]).stdout).includes('+');
+  const [, , group, , , foreground] =
+    readText('/proc/self/stat')?.split(') ').at(-1)?.split(' ') ?? [];
+  return group === foreground;
+}

@@ -1,0 +1,209 @@
+import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Concern } from '@ci/schema';
+import type { Versions } from '../model/place.js';
+import {
+  commandsIn,
+  definitionsIn,
+  parseManifest,
+  scriptsCalledBy,
+  scriptsOf,
+} from '../model/scripts.js';
+import type { FileChange } from './tests.js';
+
+/** What the checks ran before the work, as far as their text tells. */
+export interface Definitions {
+  words: Set<string>;
+  /** The files that are run as scripts. */
+  files: Set<string>;
+  scripts: Set<string>;
+  /** The names of Make's rules and variables. */
+  targets: Set<string>;
+}
+
+interface ToolConfig {
+  file: RegExp;
+  /** The tools that read it. */
+  tool: RegExp;
+  /** The parts that matter, where the file holds other things too. */
+  part?: RegExp;
+}
+
+const ANY = /./;
+const JS_TESTS = /^(vitest|jest|mocha|ava|tap|karma|playwright|turbo|nx|lerna|-r|--workspaces)$/;
+
+const CONFIGS: ToolConfig[] = [
+  {
+    file: /^((vitest|jest|ava|playwright)\.(config|workspace)|karma\.conf|\.mocharc)\b/,
+    tool: JS_TESTS,
+  },
+  { file: /^vite\.config\./, tool: JS_TESTS, part: /\btest\s*:[^]*/g },
+  { file: /^\.(nycrc|c8rc)/, tool: /^(nyc|c8)$/ },
+  { file: /^\.npmrc$/, tool: /^p?npm$/, part: /^(script-shell|node-options|if-present).*/gm },
+  { file: /^bunfig\.toml$/, tool: /^bun$/ },
+  { file: /^tsconfig.*\.json$/, tool: /^(vue-)?tsc$/ },
+  { file: /^(eslint\.config\.|\.eslint(rc|ignore))/, tool: /^eslint$/ },
+  { file: /^biome\.jsonc?$/, tool: /^biome$/ },
+  { file: /^(\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py)$/, tool: /^(pytest|tox|nox)$/ },
+  {
+    file: /^(pyproject\.toml|setup\.cfg)$/,
+    tool: /^(pytest|tox|ruff|mypy)$/,
+    part: /^\[tool[.:](pytest|tox|ruff|mypy).*(\r?\n[^[\r\n].*|\r?\n(?=\r?\n))*/gm,
+  },
+  { file: /^\.?(ruff\.toml|mypy\.ini)$/, tool: /^(ruff|mypy)$/ },
+  { file: /^Cargo\.toml$/, tool: /^cargo$/, part: /^(autotests|(doc)?test|harness) *= *false/gm },
+  {
+    file: /^pom\.xml$/,
+    tool: /^mvnw?$/,
+    part: /<(skipTests|maven\.test\.\w+|testFailureIgnore)>[^<]*|maven-surefire-plugin[^]*?<\/plugin>/g,
+  },
+  {
+    file: /^build\.gradle(\.kts)?$/,
+    tool: /^gradlew?$/,
+    part: /^(tasks\.)?(test|named\S*test\S*|withType\S*Test\S*)(\..*| *\{[^]*?^\})/gm,
+  },
+  { file: /^(\.rspec|phpunit\.xml(\.dist)?)$/, tool: ANY },
+];
+
+/** The keys of package.json that configure the tool of that name. */
+const MANIFEST_KEYS = ['jest', 'mocha', 'ava', 'tap', 'nyc', 'c8'];
+
+const INTERPRETER = /^((ba|z|da)?sh|node|tsx|bun|python[\d.]*|ruby|perl|source|\.)$/;
+const PREAMBLE = /^(\w+=.*|[@-]|exec|env|time|timeout|npx|\d+[smh]?)$/;
+const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+const MOST_LINES = 200;
+
+/** Follows the checks through package scripts, Makefiles and shell scripts, as those were before the work. */
+export async function traceChecks(
+  checks: string[],
+  before: Versions['before'],
+): Promise<Definitions> {
+  const found: Definitions = {
+    words: new Set(),
+    files: new Set(),
+    scripts: new Set(),
+    targets: new Set(),
+  };
+  const queue = checks.map((line) => ({ line, folder: '.' }));
+  const seen = new Set<string>();
+  function follow(line: string | undefined, folder: string): void {
+    if (line && !seen.has(`${folder} ${line}`) && seen.size < MOST_LINES)
+      queue.push({ line, folder });
+    seen.add(`${folder} ${line}`);
+  }
+
+  async function followScripts(words: string[], folder: string): Promise<void> {
+    if (scriptsCalledBy(words, []).length === 0) return;
+    const scripts = scriptsOf(parseManifest(await before(join(folder, 'package.json'))));
+    for (const name of scriptsCalledBy(words, [...scripts.keys()])) {
+      found.scripts.add(name);
+      for (const prefix of ['pre', '', 'post']) follow(scripts.get(prefix + name), folder);
+    }
+  }
+
+  async function followMake(args: string[], folder: string): Promise<void> {
+    const texts = await Promise.all(MAKEFILES.map((name) => before(join(folder, name))));
+    const definitions = definitionsIn(texts.find(Boolean));
+    const asked = args.filter((it) => definitions.has(it));
+    const names = new Set(asked.length > 0 ? asked : ['all']);
+    for (const name of names) {
+      const text = definitions.get(name) ?? '';
+      found.targets.add(name);
+      for (const [word] of text.matchAll(/[\w.-]+/g)) if (definitions.has(word)) names.add(word);
+      follow(text.match(/(?<=^\t[@-]*)[^@-].*/gm)?.join('\n'), folder);
+    }
+  }
+
+  for (const entry of queue) {
+    let { folder } = entry;
+    for (const command of commandsIn(entry.line)) {
+      const words = command.slice(
+        Math.max(
+          0,
+          command.findIndex((it) => !PREAMBLE.test(it)),
+        ),
+      );
+      const [program = '', ...args] = words;
+      for (const word of words) found.words.add(basename(word));
+      if (program === 'cd') folder = join(folder, args[0] ?? '');
+      if (program === 'make') await followMake(args, folder);
+      await followScripts(words, folder);
+      const script = scriptRunBy(program, args);
+      if (!script) continue;
+      found.files.add(join(folder, script));
+      if (program.endsWith('sh') || program === script)
+        follow(await before(join(folder, script)), folder);
+    }
+  }
+  return found;
+}
+
+/** Whether a change to this file could change what the checks are. */
+export function mayDefineChecks(path: string, { files }: Definitions): boolean {
+  const name = basename(path);
+  return (
+    files.has(path) ||
+    name === 'package.json' ||
+    MAKEFILES.includes(name) ||
+    CONFIGS.some(({ file }) => file.test(name))
+  );
+}
+
+/** The concern that a change to what defines a check raises. To define a check that was not there is none. Pure. */
+export function findChangedDefinition(change: FileChange, found: Definitions): Concern[] {
+  const what = describeChanged(change, found);
+  const verb =
+    change.after === undefined ? 'deleted' : change.before === undefined ? 'added' : 'edited';
+  return what ? [{ kind: 'check-changed', path: change.path, message: `${what} was ${verb}` }] : [];
+}
+
+function describeChanged(
+  { path, before, after }: FileChange,
+  found: Definitions,
+): string | undefined {
+  const name = basename(path);
+  if (found.files.has(path) && before !== undefined) return 'The script that a check runs';
+  if (name === 'package.json')
+    return describeManifest(parseManifest(before), parseManifest(after), found);
+  if (MAKEFILES.includes(name)) {
+    const [was, is] = [definitionsIn(before), definitionsIn(after)];
+    const target = [...found.targets].find((it) => was.has(it) && was.get(it) !== is.get(it));
+    return target && `"${target}", which a check uses,`;
+  }
+  const config = CONFIGS.find(({ file }) => file.test(name));
+  if (!config || ![...found.words].some((word) => config.tool.test(word))) return undefined;
+  const partOf = (text = ''): string =>
+    config.part ? (text.match(config.part) ?? []).join().trim() : text;
+  return partOf(before) === partOf(after) ? undefined : 'The config of a tool that a check runs';
+}
+
+function describeManifest(
+  before: Record<string, unknown>,
+  after: Record<string, unknown>,
+  found: Definitions,
+): string | undefined {
+  const [was, is] = [scriptsOf(before), scriptsOf(after)];
+  const script = [...found.scripts]
+    .filter((name) => was.has(name))
+    .flatMap((name) => [name, `pre${name}`, `post${name}`])
+    .find((name) => was.get(name) !== is.get(name));
+  if (script) return `The script "${script}", which a check runs,`;
+  const key = MANIFEST_KEYS.find(
+    (it) => found.words.has(it) && !isDeepStrictEqual(before[it], after[it]),
+  );
+  return key && `The config of ${key}, which a check runs,`;
+}
+
+/** The file in `./check.sh` or `node check.js`. With `--test` or `-m`, the files that follow are only its input. */
+function scriptRunBy(program: string, args: string[]): string | undefined {
+  if (!INTERPRETER.test(basename(program)))
+    return program.includes('/') && !program.startsWith('/') ? program : undefined;
+  if (
+    args.some(
+      (it) =>
+        /^(--test|-[cemp]|--check|test|run)$/.test(it) && !(it === '-e' && program.endsWith('sh')),
+    )
+  )
+    return undefined;
+  return args.find((it) => !it.startsWith('-'));
+}

@@ -1,0 +1,47 @@
+import type { RunEvent } from '@ci/schema';
+import { readHiddenChecks, writeHiddenChecks } from '@ci/workspace/internal';
+import type { Job } from '../model/job.js';
+
+/** Keeps a start's hidden checks, and what they print, outside the project. Only the host's listener is told of them. */
+export class HiddenResults {
+  readonly #job: Pick<Job, 'project' | 'workspace' | 'settings' | 'options'>;
+  readonly #outputs: Record<string, string> = {};
+  #isSaved = false;
+
+  constructor(job: Pick<Job, 'project' | 'workspace' | 'settings' | 'options'>) {
+    this.#job = job;
+  }
+
+  /** Call this once the start is accepted, and only if it is to be remembered. */
+  save(): void {
+    const { project, workspace, settings, options } = this.#job;
+    const commands = Object.values(settings.hiddenChecks);
+    const stored = readHiddenChecks(project, workspace.path);
+    const wereGiven = options.hiddenChecks !== undefined || stored?.wereGiven === true;
+    const isNeeded =
+      commands.length > 0 || (wereGiven && Boolean(project.config.hiddenChecks?.length));
+    if (!isNeeded && !stored) return;
+    this.#isSaved = true;
+    const outputs = { ...stored?.outputs, ...this.#outputs };
+    writeHiddenChecks(
+      project,
+      workspace.path,
+      isNeeded ? { commands, wereGiven, outputs } : undefined,
+    );
+  }
+
+  readonly note = (command: string, output: string): void => {
+    this.#outputs[command] = output;
+    if (this.#isSaved) this.save();
+  };
+
+  /** The event as the user may see it. */
+  reveal(event: RunEvent, clean: (text: string) => string): RunEvent {
+    if (event.type !== 'check.started' && event.type !== 'check.finished') return event;
+    const { hiddenChecks } = this.#job.settings;
+    const command = Object.hasOwn(hiddenChecks, event.command) && hiddenChecks[event.command];
+    if (!command) return event;
+    const output = event.type === 'check.finished' && { output: this.#outputs[command] ?? '' };
+    return { ...event, ...output, command: clean(command) };
+  }
+}

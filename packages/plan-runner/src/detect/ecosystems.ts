@@ -1,0 +1,136 @@
+import { definitionsIn } from '../model/scripts.js';
+import { readJavaScript } from './javascript.js';
+import type { ProjectFiles } from './project-files.js';
+
+/** What one ecosystem's files say of a project. */
+export interface Toolchain {
+  checks: string[];
+  /** With the file that decides it, where that is not the marker. */
+  setup?: { command: string; file?: string };
+  /** Where its tests usually are. Only the patterns that match a file are proposed. */
+  tests: string[];
+  /** The commands that an agent needs, with any arguments. */
+  tools: string[];
+  /** Where it downloads dependencies from. */
+  hosts?: string[];
+  /** Whether it cannot run without writing to the home folder, and so not in the sandbox. */
+  writesHome?: boolean;
+}
+
+interface Ecosystem {
+  /** The first of these that exists is where the findings come from. */
+  markers: string[];
+  /** Whether its checks count only if no other ecosystem has any, since it usually wraps those. */
+  isFallback?: boolean;
+  read(files: ProjectFiles, marker: string): Toolchain;
+}
+
+const PYTHON_FILES = [
+  'pyproject.toml',
+  'pytest.ini',
+  'setup.cfg',
+  'tox.ini',
+  'setup.py',
+  'requirements.txt',
+  'conftest.py',
+];
+const PYTHON_TESTS = ['tests/**/*.py', 'test/**/*.py', '**/test_*.py', '**/*_test.py'];
+
+export const ECOSYSTEMS: Ecosystem[] = [
+  { markers: ['package.json'], read: readJavaScript },
+  {
+    markers: PYTHON_FILES,
+    read({ has, read, glob }) {
+      const manifest = read('pyproject.toml');
+      const manager = [
+        { run: 'uv run pytest', command: 'uv sync', file: 'uv.lock', section: '[tool.uv' },
+        {
+          run: 'poetry run pytest',
+          command: 'poetry install',
+          file: 'poetry.lock',
+          section: '[tool.poetry',
+        },
+      ].find(({ file, section }) => has(file) || manifest.includes(section));
+      const python = has('.venv/bin/python') ? '.venv/bin/python' : 'python3';
+      const hasTests =
+        PYTHON_FILES.some((it) => read(it).includes('pytest')) || glob(PYTHON_TESTS).length > 0;
+      return {
+        checks: hasTests ? [manager?.run ?? `${python} -m pytest`] : [],
+        setup: manager && {
+          command: manager.command,
+          file: has(manager.file) ? manager.file : undefined,
+        },
+        tests: PYTHON_TESTS,
+        tools: [
+          ...(manager ? [manager.command.replace(/ .*/, '')] : []),
+          python,
+          'python3',
+          'python',
+          'pytest',
+        ],
+        hosts: ['pypi.org', 'files.pythonhosted.org'],
+        writesHome: manager?.file === 'poetry.lock',
+      };
+    },
+  },
+  {
+    markers: ['go.mod'],
+    read: () => ({
+      checks: ['go vet ./...', 'go test ./...'],
+      setup: { command: 'go mod download' },
+      tests: ['**/*_test.go'],
+      tools: ['go', 'gofmt'],
+    }),
+  },
+  {
+    markers: ['Cargo.toml'],
+    read: ({ read }) => ({
+      checks: [
+        /^\[workspace\]/m.test(read('Cargo.toml')) ? 'cargo test --workspace' : 'cargo test',
+      ],
+      setup: { command: 'cargo fetch' },
+      tests: ['**/tests/**/*.rs'],
+      tools: ['cargo'],
+    }),
+  },
+  {
+    markers: ['pom.xml'],
+    read({ has }) {
+      const maven = has('mvnw') ? './mvnw' : 'mvn';
+      return {
+        checks: [`${maven} -B test`],
+        tests: ['**/src/test/**'],
+        tools: [maven],
+        writesHome: true,
+      };
+    },
+  },
+  {
+    markers: ['build.gradle.kts', 'build.gradle', 'settings.gradle.kts', 'settings.gradle'],
+    read({ has }) {
+      const gradle = has('gradlew') ? './gradlew' : 'gradle';
+      return {
+        checks: [`${gradle} test`],
+        tests: ['**/src/test/**'],
+        tools: [gradle],
+        writesHome: true,
+      };
+    },
+  },
+  {
+    markers: ['GNUmakefile', 'Makefile', 'makefile'],
+    isFallback: true,
+    read({ read }, marker) {
+      const rules = definitionsIn(read(marker));
+      const doesWork = (rule = ''): boolean =>
+        /^[^=\n]*:[ \t]*[\w$./]|^\t(?![@-]*(echo|printf|true|exit|#)\b)\S/m.test(rule) &&
+        !/\b(watch\w*|entr)\b/.test(rule);
+      const target = ['test', 'check', 'tests'].find((it) => doesWork(rules.get(it)));
+      return {
+        checks: target ? [`make ${target}`] : [],
+        tests: target ? ['test/**', 'tests/**'] : [],
+        tools: ['make'],
+      };
+    },
+  },
+];

@@ -1,0 +1,51 @@
+import { isRecord } from '@ci/schema/internal';
+
+// How shell lines, package scripts and Makefiles are read. None of them is ever run here.
+
+const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
+const TASK_RUNNERS = ['turbo', 'nx', 'lerna', 'run-s', 'run-p', 'npm-run-all', 'concurrently'];
+
+/** The words of each command in a shell line. */
+export function commandsIn(line: string): string[][] {
+  return line
+    .split(/[;&|\n()]+/)
+    .map((part) => part.split(/[\s'"]+/).filter(Boolean))
+    .filter((words) => words.length > 0);
+}
+
+/** A package.json's fields. One that cannot be read has none. */
+export function parseManifest(text = ''): Record<string, unknown> {
+  try {
+    const manifest: unknown = JSON.parse(text.trim());
+    return isRecord(manifest) ? manifest : {};
+  } catch {
+    return {};
+  }
+}
+
+export function scriptsOf({ scripts }: Record<string, unknown>): Map<string, string> {
+  const entries = Object.entries(isRecord(scripts) ? scripts : {});
+  return new Map(entries.flatMap(([name, it]) => (typeof it === 'string' ? [[name, it]] : [])));
+}
+
+/** The names that a command could be asking a package manager to run. `test:*` stands for those of `known` that fit. */
+export function scriptsCalledBy(words: string[], known: string[]): string[] {
+  const at = words.findIndex((it) => PACKAGE_MANAGERS.includes(it) || TASK_RUNNERS.includes(it));
+  if (at < 0) return [];
+  return words.slice(at + 1).flatMap((word) => {
+    const name = word === 't' ? 'test' : word.replace(/^npm:/, '');
+    const [stem = name, ...stars] = name.split('*');
+    if (stars.length > 0) return known.filter((it) => it.startsWith(stem));
+    return name.startsWith('-') || name === 'run' ? [] : name;
+  });
+}
+
+/** A Makefile's rules and variables by name, each with its text. */
+export function definitionsIn(makefile = ''): Map<string, string> {
+  const definitions = new Map<string, string>();
+  const joined = makefile.replace(/\\?\r?\n/g, (end) => (end.startsWith('\\') ? ' ' : '\n'));
+  for (const [text, names = ''] of joined.matchAll(/^([^\s#:=][^#:=\n]*)[:=].*(?:\n+\t.*)*/gm))
+    for (const name of names.split(/[\s?+]+/).filter(Boolean))
+      definitions.set(name, `${definitions.get(name) ?? ''}${text}\n`);
+  return definitions;
+}

@@ -1,0 +1,21 @@
+import type { CheckResult } from '@ci/schema';
+
+/** How package managers and build tools say that they have no script, target or subcommand of that name. */
+const NO_SUCH_COMMAND =
+  /^(npm (error|ERR!) Missing script|Unknown command: "|\s*\[?ERR_PNPM_NO_SCRIPT|.*Command "[^"]+" not found|.*Couldn't find a script named|error: Script not found|make: \*\*\* No rule to make target [^,]+$|error: no such (sub)?command|go \S+: unknown command|Task '.+' not found in|.*Unknown lifecycle phase|\S*python[\d.]*: No module named|error: Failed to spawn)/m;
+
+/** How shells and interpreters say that the file which they are to run is not there. */
+const NO_SUCH_FILE =
+  /^(\S*sh: \d+: (cannot|Can't) open|\S*python[\d.]*: can't open file|\s*requireStack: \[\]|Could not find '|npm (error|ERR!) enoent Could not read package\.json)/m;
+
+/** Longer output is that of tests which did run, and which may quote any of this. */
+const LONGEST_COMPLAINT = 2000;
+
+/** Whether a command failed only because it cannot be found. Pure. */
+export function findMissing(exitCode: number | undefined, output: string): CheckResult['missing'] {
+  if (!exitCode) return undefined;
+  if (exitCode === 127) return 'command';
+  if (output.length > LONGEST_COMPLAINT) return undefined;
+  if (NO_SUCH_COMMAND.test(output)) return 'command';
+  return NO_SUCH_FILE.test(output) ? 'file' : undefined;
+}

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { listSome, type RunOptions, type Source } from '@ci/schema/internal';
+import { readSettings, workspacePath } from '@ci/workspace/internal';
+import { type Detection, detect, detectChecks } from '../detect/detect.js';
+import { resolveStart, type StartRequest } from './resolve-start.js';
+
+type Request = StartRequest & { env?: NodeJS.ProcessEnv };
+
+/** With `auto`, the request with what `detect` finds for whatever neither its options nor any config sets. */
+export async function withAuto<Given extends Request>(
+  request: Given,
+  kind: Source['kind'],
+): Promise<Given> {
+  const { project, name, options = {}, env } = request;
+  const path = workspacePath(project, name);
+  if (options.auto === false || !(options.auto || project.config.auto || existsSync(path)))
+    return request;
+  const { config, settings, exists, run } = await resolveStart(request, { kind, mayCreate: true });
+  // A setting that an agent may have removed must be answered for, and not filled in again.
+  const isInQuestion = run && run.violations.length + run.uncheckedSteps.length > 0;
+  if (!config.auto || isInQuestion) return request;
+
+  const unset = readSettings(project, exists ? { name, path } : 'project')
+    .filter(
+      ({ key, source }) => source === 'default' && options[key as keyof RunOptions] === undefined,
+    )
+    .map(({ key }) => key);
+  // Whoever turns the permission checks off, or brings an agent that cannot be confined, has asked for no sandbox.
+  const wantsSandbox =
+    unset.includes('sandbox') &&
+    !settings.skipPermissions &&
+    (request.agent?.canSandbox ?? !request.agent);
+  const found = toOptions(await detect({ project, env: wantsSandbox ? env : undefined }));
+  if (!settings.branch) delete found.setup;
+  if (!(config.sandbox || found.sandbox)) delete found.allowHosts;
+  const filled = Object.entries(found).filter(([key]) => unset.includes(key));
+  return { ...request, options: { ...options, ...Object.fromEntries(filled) } };
+}
+
+/** The findings as settings. What was not found is left out, so that it stays unset. */
+export function toOptions(found: Detection): RunOptions {
+  const { checks, setup, freeze, allow, sandbox, allowHosts, maxRepeats } = found;
+  const all = Object.entries({ checks, setup, freeze, allow, sandbox, allowHosts, maxRepeats });
+  return Object.fromEntries(all.filter(([, it]) => (Array.isArray(it) ? it.length > 0 : it)));
+}
+
+/** For steps that have no check, a warning that names those of the project. */
+export function hintAtChecks(
+  { project, options = {} }: Omit<StartRequest, 'name'>,
+  steps: { checks: string[] }[],
+): string[] {
+  if (options.checks || steps.length === 0 || steps.some(({ checks }) => checks.length > 0))
+    return [];
+  const found = detectChecks(project.root).map((check) => `\`${check}\``);
+  if (found.length === 0) return [];
+  return [
+    `No check is set, so nothing runs ${listSome(found, 3)}, and the agent may not either. Add --auto to use what "claude-iterate detect" finds.`,
+  ];
+}

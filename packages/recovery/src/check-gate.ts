@@ -1,0 +1,161 @@
+import { join } from 'node:path';
+import { createTail, describeExit, runProcess } from '@ci/agent/internal';
+import { digestFailure, PRIVATE, printable, writeAtomic } from '@ci/files/internal';
+import { formatDuration, plural, toIterateError } from '@ci/schema/internal';
+import type { Happening } from './events.js';
+import { type CheckFailure, promptForFailure } from './policy/prompts.js';
+import type { Action, Situation } from './policy/situation.js';
+
+/** Shell commands that must pass before supervision completes. */
+export interface Checks {
+  commands: string[];
+  cwd: string;
+  /** For each command. The default is an hour. */
+  timeoutMs?: number;
+}
+
+interface Parts extends Checks {
+  env: NodeJS.ProcessEnv;
+  folder?: string;
+  clean: (text: string) => string;
+  tell: (happening: Happening) => void;
+}
+
+/** One run of the checks. It holds only for as long as the client and the task list stand still. */
+interface Round {
+  moment: string;
+  stop: AbortController;
+  ended?: Promise<void>;
+  result?: 'passed' | CheckFailure;
+}
+
+const HOUR_MS = 3_600_000;
+const READ_BYTES = 64 * 1024;
+/** An agent whose every try fails in a new way must not go on for ever either. */
+const MOST_FAILURES = 20;
+
+/** Stands between a policy and completion. */
+export class CheckGate {
+  readonly #parts: Parts;
+  #round: Round | undefined;
+  /** A digest of each failure since the checks last passed. */
+  #failures: string[] = [];
+  #isVerified = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Whether the latest completion rested on the checks. */
+  get isVerified(): boolean {
+    return this.#isVerified;
+  }
+
+  /** Gives what to do instead of completing, until the checks have passed. Any other action goes through. */
+  guard(action: Action | undefined, situation: Situation): Action | undefined {
+    const { now, safeMs, tasksHeldMs, exit, terminal } = situation;
+    if (action?.kind !== 'finish' || action.outcome !== 'completed') return action;
+    this.#isVerified = false;
+    // A person who has left the client is not kept waiting.
+    if (exit && terminal.isAttended) return action;
+
+    const moment = `${exit ? 'exited' : now - safeMs} ${now - tasksHeldMs}`;
+    if (this.#round?.moment !== moment) this.#begin(moment);
+    const result = this.#round?.result;
+    if (result !== 'passed') return result && this.#answer(result, situation);
+    this.#isVerified = true;
+    return {
+      ...action,
+      reason: `${action.reason}, and ${plural(this.#parts.commands.length, 'check')} passed`,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#round?.stop.abort();
+    await this.#round?.ended;
+  }
+
+  #answer(failure: CheckFailure, { exit, settings, terminal }: Situation): Action {
+    const repeats = this.#failures.filter((it) => it === this.#failures.at(-1)).length;
+    if (!exit && repeats <= settings.retry_attempts && this.#failures.length < MOST_FAILURES)
+      return {
+        kind: 'type',
+        purpose: 'nudge',
+        because: 'idle',
+        text: promptForFailure(failure, terminal.longestText),
+      };
+    return {
+      kind: 'finish',
+      outcome: exit ? 'failed' : 'stalled',
+      reason: `No task is open, but the check \`${failure.command}\` fails (${failure.ended})`,
+      hint: failure.file ? `Its output is in ${failure.file}` : 'Run it to see why.',
+    };
+  }
+
+  #begin(moment: string): void {
+    const earlier = this.close();
+    const round: Round = { moment, stop: new AbortController() };
+    this.#round = round;
+    round.ended = earlier.then(() => this.#runAll(round));
+  }
+
+  async #runAll(round: Round): Promise<void> {
+    const { commands, tell } = this.#parts;
+    const { signal } = round.stop;
+    for (const command of commands) {
+      if (signal.aborted) return;
+      tell({ type: 'check.started', command, message: `Checking: ${command}` });
+      const failure = await this.#run(command, signal);
+      if (signal.aborted) return;
+      const message = failure
+        ? `Check failed: ${command} (${failure.ended})`
+        : `Check passed: ${command}`;
+      tell({ type: 'check.finished', command, passed: !failure, message });
+      if (!failure) continue;
+      this.#failures.push(digestFailure(`${command}\n${failure.output}`));
+      round.result = failure;
+      return;
+    }
+    this.#failures = [];
+    round.result = 'passed';
+  }
+
+  async #run(command: string, signal: AbortSignal): Promise<CheckFailure | undefined> {
+    const { cwd, env, clean, timeoutMs = HOUR_MS } = this.#parts;
+    const tail = createTail(READ_BYTES);
+    const exit = await runProcess({
+      command: '/bin/sh',
+      args: ['-c', command],
+      cwd,
+      env,
+      mark: `supervise${process.pid}`,
+      timeoutMs,
+      endsWithParent: true,
+      signal,
+      onOutput: (chunk) => tail.push(chunk),
+    });
+    if (exit.cause === 'exited' && exit.code === 0) return undefined;
+    const ended =
+      exit.cause === 'exited'
+        ? describeExit(exit)
+        : exit.cause === 'unstartable'
+          ? exit.error.message
+          : `timed out after ${formatDuration(timeoutMs)}`;
+    const output = clean(printable(tail.text()));
+    return { command: clean(command), ended, output, file: this.#keep(output) };
+  }
+
+  /** Little can be typed, so the whole output goes to a file that the agent can read. */
+  #keep(output: string): string | undefined {
+    const { folder, tell } = this.#parts;
+    if (!folder) return undefined;
+    const file = join(folder, 'check.log');
+    try {
+      writeAtomic(file, output, PRIVATE);
+      return file;
+    } catch (error) {
+      tell({ type: 'warning', message: toIterateError(error).message });
+      return undefined;
+    }
+  }
+}

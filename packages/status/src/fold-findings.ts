@@ -1,0 +1,66 @@
+import type { CheckResult, Concern, JournalEvent } from '@ci/schema/internal';
+import { sampleDenials } from './denials.js';
+import type { RunState, StepState } from './run-state.js';
+
+const MOST_DENIALS = 30;
+
+/** What a run has learnt of its checks and its permissions, after one more event. */
+export function foldFindings(state: RunState, event: JournalEvent): RunState {
+  switch (event.type) {
+    case 'run.started':
+      return { ...state, denied: undefined };
+    case 'baseline.started':
+      return { ...state, baseline: [] };
+    case 'baseline.checked': {
+      const { type: _type, time: _time, step: _step, ...result } = event;
+      return { ...noteIfFlaky(state, event), baseline: [...(state.baseline ?? []), result] };
+    }
+    case 'check.finished': {
+      const isOutdated = ({ command, passed }: CheckResult): boolean =>
+        event.passed && !passed && command === event.command;
+      const baseline = state.baseline?.filter((it) => !isOutdated(it));
+      return { ...noteIfFlaky(state, event), baseline };
+    }
+    case 'agent.finished': {
+      if (event.denials.length === 0) return state;
+      const { count = 0, denials = [] } = state.denied ?? {};
+      const denied = {
+        count: count + (event.denialCount ?? event.denials.length),
+        denials: sampleDenials([...denials, ...event.denials], MOST_DENIALS),
+      };
+      return { ...state, denied };
+    }
+    default:
+      return state;
+  }
+}
+
+/** The changes of these steps that may have weakened the proof. */
+export function concernsOf(steps: StepState[]): Concern[] {
+  return steps.flatMap(({ landedConcerns, concerns = [] }) => [
+    ...(landedConcerns?.concerns ?? []),
+    ...concerns,
+  ]);
+}
+
+/** Whether a step has raised a concern that no reviewer has passed. */
+export function hasOpenConcerns({ concerns = [], landedConcerns, verdict }: StepState): boolean {
+  return (
+    landedConcerns?.isReviewed === false || (concerns.length > 0 && verdict?.verdict !== 'pass')
+  );
+}
+
+/** A step that is reopened after it has landed begins from the branch, so its next change does not show these. */
+export function withConcernsLanded(step: StepState): StepState {
+  if (!step.concerns?.length) return step;
+  const landedConcerns = { concerns: concernsOf([step]), isReviewed: !hasOpenConcerns(step) };
+  return { ...step, concerns: undefined, landedConcerns };
+}
+
+function noteIfFlaky(
+  state: RunState,
+  { command, isFlaky }: { command: string; isFlaky?: boolean },
+): RunState {
+  if (!isFlaky) return state;
+  return { ...state, flakyChecks: [...new Set([...(state.flakyChecks ?? []), command])] };
+}
