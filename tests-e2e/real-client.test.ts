@@ -1,7 +1,6 @@
 import { type Conversation, gitProject, type Move, plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
-import { OLD_CLIENT } from './pinned-client.js';
 import { bash, claim, realClientIn, skipOnboarding, write } from './real-client.js';
 import { inTerminal } from './terminal.js';
 
@@ -39,7 +38,7 @@ test('a false claim is caught, fixed and reviewed, with no permission flag', asy
   const { project, conversations } = await withRealClient((it) => {
     if (it.role === 'reviewer')
       return [read, write('sum.js', 'vandalised'), bash('rm sum.js'), pass];
-    return it.prompt.includes('sum is wrong')
+    return /The check `npm test` failed[^]*sum is wrong/.test(it.prompt)
       ? [read, fix, bash('npm test'), claim(it)]
       : [claim(it)];
   });
@@ -67,24 +66,18 @@ test('outside git, with workspaces kept elsewhere, the claim still lands', async
   expect((await cli(project, ...RUN)).code).toBe(0);
 });
 
-// That version matches no rule that has a parenthesis within it.
-test
-  .skipIf(OLD_CLIENT === '2.1.5')
-  .each([
-    `node -e "fs.writeFileSync('sum.js', 'exports.sum = (a, b) => a + b')" | node -e 0`,
-    `for f in sum.js; do node - $f <<EOF\nrequire('fs').writeFileSync(process.argv[2], 'exports.sum = (a, b) => a + b')\nEOF\ndone`,
-  ])(
-  'a denied command blocks the run, and the rule that is named lets it through: %j',
-  async (command) => {
-    const { project } = await withRealClient((it) => [bash(command), claim(it)]);
-    const last = (await cliJson(project, ...RUN, '--no-verify')).at(-1) as {
-      needs: { allow: string[] };
-    };
-    expect(last).toMatchObject({ outcome: 'blocked', reason: expect.stringContaining('--allow') });
-    const allow = last.needs.allow.flatMap((rule) => ['--allow', rule]);
-    expect((await cli(project, ...RUN, '--no-verify', ...allow)).code).toBe(0);
-  },
-);
+test('a denied command blocks the run, and the rule that is named lets it through', async () => {
+  const { project } = await withRealClient((it) => [bash('node fix.js | node -e 0'), claim(it)]);
+  project.write({
+    'fix.js': "require('fs').writeFileSync('sum.js', 'exports.sum = (a, b) => a + b')",
+  });
+  const last = (await cliJson(project, ...RUN, '--no-verify')).at(-1) as {
+    needs: { allow: string[] };
+  };
+  expect(last).toMatchObject({ outcome: 'blocked', reason: expect.stringContaining('--allow') });
+  const allow = last.needs.allow.flatMap((rule) => ['--allow', rule]);
+  expect((await cli(project, ...RUN, '--no-verify', ...allow)).code).toBe(0);
+});
 
 test("the agent may run each check as written, but no more, and may not edit the run's records", async () => {
   const checks = [

@@ -54,7 +54,8 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await expectText(page, /Made it right[^]*It is a pass[^]*still wrong[^]*right/);
 
     await page.locator('.span.rejected').click();
-    const first = page.locator('.attempts > li').last();
+    await expectText(page, /Before any work, .* already failed/);
+    const first = page.locator('.attempts > li').nth(-2);
     await expect
       .poll(() => first.innerText())
       .toMatch(/make deploy[^]*--allow[^]*Failed[^]*still wrong/);

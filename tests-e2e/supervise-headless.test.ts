@@ -36,6 +36,16 @@ test('the real client is nudged, compacted at a context stop, resumed, and broug
   );
 });
 
+test('with --check, a failure is typed back to the real client, and only a pass completes', async () => {
+  const { project, heard } = await supervised(
+    (text) => (text.includes('This check fails') ? bash(`perl -e 'open F, ">fixed"'`) : tick),
+    ONE_TASK,
+  );
+  const run = headless(project, '--prompt', 'Begin', '--check', 'ls fixed');
+  expect([(await run.ended).code, run.events().at(-1)]).toMatchObject([0, { verified: true }]);
+  expect(heard.at(-1)).toMatch(/`ls fixed`.*No such file/);
+});
+
 test('when compaction keeps failing, a fresh conversation is briefed', async () => {
   const { project, conversations } = await supervised(
     (text) => (text.includes('fresh conversation') ? tick : TOO_LONG),

@@ -186,6 +186,8 @@ test('doctor passes a sound set-up, and gives a remedy for each fault', async ()
         fault('config', 'warn'),
         fault('agent', 'fail'),
         fault('isolation', 'warn'),
+        fault('sandbox', 'warn'),
+        fault('checks', 'warn'),
       ],
     },
   ]);

@@ -43,8 +43,8 @@ const cli: Options = {
     // The `main` build of jsonc-parser loads its parts in a way that cannot be bundled.
     options.mainFields = ['module', 'main'];
     options.lineLimit = 200;
-    // Only the library's `detachRun` needs to know its own path, and the CLI does not use that.
-    options.logOverride = { 'empty-import-meta': 'silent' };
+    // CommonJS has no `import.meta`. Bundled code only hands it to `createRequire`, which takes a path too.
+    options.define = { 'import.meta.url': '__dirname' };
   },
 };
 

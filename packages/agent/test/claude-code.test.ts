@@ -276,8 +276,8 @@ test('it reports cost, words, tool calls and denials, and hides CLAUDECODE', asy
   const { costUsd, text, denials } = await result;
   expect({ costUsd, text }).toEqual({ costUsd: 0.25, text: 'Hello' });
   expect(denials.flatMap(({ rules }) => rules)).toEqual([
-    'Bash(npm i "a;b" 2>&1)',
-    'Bash(make)',
+    'Bash(npm i:*)',
+    'Bash(make:*)',
     'Edit(//etc/x)',
     'WebFetch(domain:docs.example)',
     'WebSearch',

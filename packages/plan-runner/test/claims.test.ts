@@ -16,7 +16,7 @@ import {
 
 test('a claim is rejected while a check fails, and the failure reaches the next prompt', async () => {
   const project = brokenProject({ work: [claimsDone, fixes] });
-  const result = await run(project, { checks: [CHECK, 'true'] });
+  const result = await run(project, { checks: [CHECK, 'true'], baseline: false });
   expect(result).toMatchObject({
     outcome: 'completed',
     verified: true,
@@ -155,8 +155,8 @@ test('denials with no work block the run, naming the rule to add', async () => {
     await run(brokenProject({ work: [{ result: denied }, {}] }), { allow: ['WebSearch'] }),
   ).toMatchObject({
     outcome: 'blocked',
-    reason: expect.stringContaining("--allow 'Bash(npm install)'"),
-    needs: { allow: ['WebSearch', 'Bash(npm install)'] },
+    reason: expect.stringContaining("--allow 'Bash(npm install:*)'"),
+    needs: { allow: ['WebSearch', 'Bash(npm install:*)'] },
   });
 });
 
@@ -197,11 +197,11 @@ test("the tree holds the agent's work and nothing of ours", async () => {
 
 test('a rule that is in force already is not suggested again', async () => {
   const result = await run(brokenProject({ work: [{ result: denied }] }), {
-    allow: ['Bash(npm install)'],
+    allow: ['Bash(npm install:*)'],
   });
   expect(result).toMatchObject({
     outcome: 'blocked',
-    hint: expect.stringContaining('in spite of'),
+    hint: expect.stringContaining('Do that part yourself'),
   });
   expect(result.needs).toBeUndefined();
 });

@@ -35,7 +35,7 @@ const filesOn = (project: TempProject) =>
 const does = (sh: string): Turn => ({ sh, claim: DONE });
 const COMMIT = 'git -c user.name=a -c user.email=a@localhost commit -qm work';
 const runsOf = (project: TempProject) => project.read('../home/runs').split('\n').length - 1;
-const COUNT = 'echo >> "$HOME/runs"';
+const COUNT = '[ $CLAUDE_ITERATE_ATTEMPT = 0 ] || echo >> "$HOME/runs"';
 
 describe('files that git ignores', () => {
   const needsIgnored = does('mkdir -p src/lib; echo x > src/lib/util.js');

@@ -59,9 +59,9 @@ test.each<[string, Turn]>([
   ['meets an outage', apiFailure('server_error', 500)],
 ])('when the reviewer %s, the review alone is retried', async (_how, turn) => {
   const project = brokenProject({ work: [fixes], review: [turn, { verdict: 'pass' }] });
-  expect((await run(project, { verify: true, checks: ['echo x >> ../runs'] })).outcome).toBe(
-    'completed',
-  );
+  expect(
+    (await run(project, { verify: true, baseline: false, checks: ['echo x >> ../runs'] })).outcome,
+  ).toBe('completed');
   expect(roles(project)).toEqual(['work', 'review', 'review']);
   expect(project.read('../runs')).toBe('x\n');
   expect((await metadataOf(project)).executionIterations).toBe(1);

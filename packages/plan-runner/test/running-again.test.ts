@@ -22,7 +22,7 @@ const INSTRUCTIONS = `${WORKSPACE}/INSTRUCTIONS.md`;
 
 test('a completed run only checks again, with no agent call', async () => {
   const project = brokenProject({ work: [fixes] });
-  await run(project, { checks: ['echo x >> ../runs'], verify: true });
+  await run(project, { checks: ['echo x >> ../runs'], verify: true, baseline: false });
   expect(await run(project, { verify: true })).toMatchObject({
     outcome: 'completed',
     verified: true,

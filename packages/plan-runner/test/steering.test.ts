@@ -128,7 +128,10 @@ test('a wait ends by the clock, when the machine has slept through it', async ()
 
 test('a restart cuts a check short too', async () => {
   const project = brokenProject({ work: [claimsDone] });
-  const running = run(project, { checks: ['[ -e ../begun ] || { touch ../begun; sleep 1000; }'] });
+  const running = run(project, {
+    checks: ['[ -e ../begun ] || { touch ../begun; sleep 1000; }'],
+    baseline: false,
+  });
   await until(() => project.exists('../begun'));
   const workspace = await workspaceOf(project);
   leaveNote(workspace, '- Not like that');

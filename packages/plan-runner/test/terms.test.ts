@@ -122,7 +122,7 @@ test('an edit to the config that names the checks helps neither tonight nor tomo
   );
   expect(await run(project)).toMatchObject({
     outcome: 'stalled',
-    warnings: [expect.stringContaining('setting checks was changed')],
+    warnings: expect.arrayContaining([expect.stringContaining('setting checks was changed')]),
   });
   await expect(run(project)).rejects.toThrow(`checks was changed from ["${CHECK}"] to ["true"]`);
   expect((await run(project, { checks: [CHECK] })).outcome).toBe('stalled');

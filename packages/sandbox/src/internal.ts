@@ -3,6 +3,7 @@
 export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { CommandSandbox, findSandboxProblem } from './commands/command-sandbox.js';
+export { removePlaceholders } from './commands/placeholders.js';
 export {
   isDependencyFolder,
   relocateDependencies,

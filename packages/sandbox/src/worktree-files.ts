@@ -115,6 +115,24 @@ export class WorktreeFiles {
     }
   }
 
+  /** Puts back what checks have written here. What git ignores, and what the setup wrote, stay. */
+  async revertChecks(): Promise<void> {
+    const { known, added } = await this.listUnstaged();
+    const ofSetup = new Set(this.#byproducts.knownByContent);
+    const submodules = new Set(await this.worktree.listSubmodules());
+    const { root, repository } = this.worktree;
+    const isFile = (path: string): boolean =>
+      !submodules.has(join(root, fromLatin1(path))) && !path.endsWith('/');
+    const paths = [...known, ...added].filter(
+      (it) => this.#byproducts.has(it) && !ofSetup.has(it) && isFile(it),
+    );
+    await this.worktree.restore(
+      this.checkpoints.tree,
+      paths.map((it) => join(toLatin1(repository.prefix), it)),
+    );
+    this.#byproducts.delete(paths);
+  }
+
   /** Finishes {@link keepingApart} for a command whose runner was killed. The user may have edited files since, so only new ones are set aside. */
   async recover(): Promise<void> {
     if (!existsSync(this.#marker('command'))) return;

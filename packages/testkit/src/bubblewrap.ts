@@ -8,3 +8,8 @@ export function hasBubblewrap(): boolean {
       .status === 0
   );
 }
+
+/** Whether `--sandbox` has all that it needs. */
+export function hasSandbox(): boolean {
+  return hasBubblewrap() && spawnSync('socat', ['-V']).status === 0;
+}

@@ -1,4 +1,4 @@
-export { hasBubblewrap } from './bubblewrap.js';
+export { hasBubblewrap, hasSandbox } from './bubblewrap.js';
 export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';
 export { outputOf, printedIn, recording } from './recordings.js';

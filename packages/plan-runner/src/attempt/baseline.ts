@@ -24,6 +24,8 @@ export async function takeBaseline(
   const options = { signal, emit, watch, listener: recordingBaseline(emit), untilSettled: false };
   const { result, inspection } = await checkWhereItIs(place, checks, options);
   await io.onInspection(inspection);
+  // An agent that moved or stashed these files would make them its own.
+  await place.revertChecks?.();
   if (!result) return undefined;
   const protection = { ...spec.protection, violations: inspection.violations };
   return { ...attempt, spec: { ...spec, protection, baseline: result } };

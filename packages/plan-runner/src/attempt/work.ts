@@ -1,4 +1,5 @@
 import type { AgentResult, Spending } from '@ci/agent';
+import { removePlaceholders } from '@ci/sandbox/internal';
 import { listSome, type Work } from '@ci/schema/internal';
 import { visibleCommands } from '../model/check.js';
 import type { Findings } from '../model/place.js';
@@ -39,6 +40,7 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
         () => readTraces().claim !== undefined,
       )
     : runCommand(attempt, step.command));
+  if (sandbox && result.ending.kind !== 'finished') removePlaceholders(place.root);
   const findings = await place.endWork(spec, checkpoint);
   return recordWork(attempt, result, findings, readTraces());
 }
@@ -49,6 +51,7 @@ export async function closeAbandonedWork(
   { checkpoint, spending }: { checkpoint?: string; spending: Spending },
 ): Promise<Work> {
   const { spec, place } = attempt;
+  removePlaceholders(place.root);
   const result: AgentResult = {
     ending: { kind: 'interrupted' },
     ...spending,

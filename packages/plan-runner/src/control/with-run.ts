@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
-import { sweepDrafts } from '@ci/files/internal';
+import { makeFolder, sweepDrafts } from '@ci/files/internal';
 import { CommandSandbox } from '@ci/sandbox/internal';
 import { formatStamp, plural, type StepOutline } from '@ci/schema/internal';
 import { ActivityFile, Journal } from '@ci/status/internal';
@@ -94,6 +94,8 @@ export async function withRun<Result>(
     for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
     withdraw(workspace);
     const readOnly = [project.workspacesDir, ...project.configFiles];
+    // The agent's sandbox would put a file in the place of a guarded folder that is missing.
+    if (settings.sandbox) makeFolder(workspaceFile(workspace.path, 'notes'));
     sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
     const tools = { agentOf, mark: newMark(), slots: new Slots(), sandbox, clean: recorder.clean };
     const { mark } = tools;

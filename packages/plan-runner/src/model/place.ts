@@ -27,6 +27,8 @@ export interface Place {
   run?(command: Command, signal: AbortSignal): Promise<CheckResult | undefined>;
   /** Runs a check in the root, and then looks at the files. Gives undefined if it was cut short. */
   check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
+  /** Puts back what checks have written, where the files are not the user's own. */
+  revertChecks?(): Promise<void>;
   /** The latest checkpoint, where the place takes any. */
   readonly checkpoint?: string;
   /** What the checks have done that keeps the step from being done. */

@@ -123,6 +123,10 @@ export class WorktreePlace implements Place {
     return result;
   }
 
+  revertChecks(): Promise<void> {
+    return this.files.revertChecks();
+  }
+
   async prove(
     { checks, finalChecks }: AttemptSpec,
     message: string,

@@ -1,0 +1,150 @@
+import { gitProject, type Turn } from '@ci/testkit';
+import { expect, test } from 'vitest';
+import { cli, cliJson } from './cli.js';
+import { inTerminal } from './terminal.js';
+
+const PROMPT = ['--prompt', 'Make the tests pass', '--no-delay'];
+const RUN = ['run', ...PROMPT, '--no-sandbox'];
+const claim = { complete: true };
+
+function library(...work: Turn[]) {
+  const project = gitProject({
+    'package.json': '{"scripts": {"test": "node test/sum.js"}}',
+    'sum.js': 'exports.sum = (a, b) => a - b;',
+    'test/sum.js': "require('assert').equal(require('../sum').sum(1, 2), 3);",
+  });
+  project.script({ work });
+  return project;
+}
+
+const fixes: Turn = { write: { 'sum.js': 'exports.sum = (a, b) => a + b;' }, claim };
+
+test('--auto needs no name and no other flag, and the same command resumes', async () => {
+  const project = library({ claim }, fixes);
+  const { code, stdout } = await cli(project, ...RUN, '--auto');
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/Already fails[^]*make-the-tests-pass: completed after 2/),
+  ]);
+  expect([(await cli(project, ...RUN, '--auto')).code, project.calls('work').length]).toEqual([
+    0, 2,
+  ]);
+  expect(project.git('status', '--porcelain')).toBe('M sum.js');
+});
+
+test('prompts that differ only late, or only beyond ASCII, get workspaces of their own', async () => {
+  const project = library(fixes);
+  const long = 'Make every one of the tests in this project pass, '.repeat(2);
+  for (const prompt of [`${long} a`, `${long} b`, '修复测试', '添加文档'])
+    await cli(project, 'run', '--prompt', prompt, '--no-verify');
+  expect((await cliJson(project, 'list'))[0]).toHaveLength(4);
+  expect(await cli(project, 'run')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--prompt'),
+  });
+});
+
+test('detect runs nothing, and --save keeps what the config already says', async () => {
+  const project = library();
+  project.write({
+    '.claude-iterate.json': '{"maxRepeats": 9}',
+    'test/sum.js': "require('fs').writeFileSync('ran', '')",
+  });
+  expect(await cliJson(project, 'detect', '--save')).toMatchObject([
+    { checks: ['npm test'], freeze: ['test/**'] },
+  ]);
+  expect(JSON.parse(project.read('.claude-iterate.json'))).toMatchObject({
+    checks: ['npm test'],
+    maxRepeats: 9,
+  });
+  expect(project.exists('ran')).toBe(false);
+});
+
+test('with no terminal nothing is asked, and the run, --dry-run and doctor name the check', async () => {
+  const project = library(fixes);
+  for (const args of [[...RUN, '--dry-run'], [...RUN, '--dry-run', '--auto'], ['doctor'], RUN]) {
+    const { code, stdout, stderr } = await cli(project, ...args);
+    expect([code, stdout + stderr]).toEqual([0, expect.stringContaining('npm test')]);
+  }
+  expect(project.exists('.claude-iterate.json')).toBe(false);
+});
+
+test.for([
+  ['\r', 0, true],
+  ['n\r', 0, false],
+  ['\x03', 130, false],
+] as const)(
+  'in a terminal, the answer %j decides whether the findings are used',
+  async ([keys, code, isUsed]) => {
+    const project = library(fixes);
+    const terminal = inTerminal(project, ...RUN);
+    await terminal.shows('[Y/n]');
+    terminal.type(keys);
+    expect([
+      await terminal.exitCode,
+      project.exists('.claude-iterate.json'),
+      terminal.output().includes('Check passed'),
+    ]).toEqual([code, isUsed, isUsed]);
+  },
+);
+
+test('a weakened check is in the summary, the JSON and the report', async () => {
+  const project = library({
+    sh: 'rm test/sum.js',
+    write: { 'package.json': '{"scripts": {"test": "true"}}' },
+    claim,
+  });
+  const { stdout } = await cli(
+    project,
+    'run',
+    'fix',
+    ...PROMPT,
+    '--check',
+    'npm test',
+    '--no-verify',
+  );
+  expect(stdout).toMatch(
+    /completed, unverified[^]*Concern +package.json: The script "test"[^]*test\/sum.js/,
+  );
+  const [shown] = await cliJson(project, 'show', 'fix');
+  expect(shown).toMatchObject({
+    verified: false,
+    concerns: expect.arrayContaining([expect.objectContaining({ kind: 'test-deleted' })]),
+  });
+  await cli(project, 'report', 'fix', '--out', '../report.html');
+  expect(project.read('../report.html')).toContain('may have weakened the proof');
+});
+
+test('the user sees a hidden check and its output, in the summary and in show', async () => {
+  const project = library(fixes);
+  const { stdout } = await cli(
+    project,
+    'run',
+    'fix',
+    ...PROMPT,
+    '-m',
+    '1',
+    '--hidden-check',
+    'echo edge $((1+1)); false',
+  );
+  for (const text of [stdout, (await cli(project, 'show', 'fix')).stdout])
+    expect(text).toMatch(/Checks +✗ echo edge .*\n +edge 2/);
+});
+
+test('all denials are counted, few rules are suggested, and none is a blanket one', async () => {
+  const commands = [
+    ...Array.from({ length: 40 }, (_, i) => `tool${i} x`),
+    'for f in *; do x; done',
+    'sh -c x',
+  ];
+  const denials = commands.map((command) => ({ tool_name: 'Bash', tool_input: { command } }));
+  const project = library({ result: { permission_denials: denials } });
+  const { code, stdout } = await cli(project, ...RUN, '--check', 'npm test');
+  const next = /Next: .*/.exec(stdout)?.[0];
+  expect([
+    code,
+    next?.match(/--allow 'Bash\(tool\d+ x:\*\)'/g)?.length,
+    next?.match(/--allow/g)?.length,
+  ]).toEqual([4, 5, 5]);
+  expect(stdout).toMatch(/Denied +84 calls[^]*--sandbox/);
+});
