@@ -128,6 +128,25 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
     },
   );
 
+  test('a check that must write to the home folder blocks the run, with the remedy', async () => {
+    const project = gitProject(FILES);
+    project.script({ work: [{ sh: 'echo x >> a.txt', claim: { complete: true } }] });
+    const { code, stdout } = await cli(
+      project,
+      ...RUN,
+      '-m',
+      '9',
+      '--sandbox',
+      '--check',
+      'touch ~/x',
+    );
+    expect([code, project.calls().length, stdout]).toEqual([
+      4,
+      2,
+      expect.stringContaining('--no-sandbox'),
+    ]);
+  });
+
   test('a check reaches only the hosts that are allowed', async () => {
     const server = await inbox();
     const project = gitProject(FILES);

@@ -104,7 +104,7 @@ export class Story {
         return this.#remark(
           'warning',
           time,
-          `Before any work, ${event.command} ${event.missing ? 'could not be found' : 'already failed'} (${event.ended})`,
+          `Before any work, ${event.command} ${event.missing ? 'could not run' : 'already failed'} (${event.ended})`,
         );
       case 'concerns.found':
         for (const { path, message } of event.concerns) remark(`Concern in ${path}: ${message}`);

@@ -105,8 +105,8 @@ export const checkResultSchema = z.lazy(() =>
     ignoredFiles: z.optional(texts),
     /** Whether it failed, and then passed when it was run again. */
     isFlaky: z.optional(z.boolean()),
-    /** Set if it failed because its command, or the file that its command runs, is not there. */
-    missing: z.optional(z.enum(['command', 'file'])),
+    /** Set if it failed because its command, or the file that its command runs, is not there, or the sandbox denied it a write. */
+    missing: z.optional(z.enum(['command', 'file', 'access'])),
     /** Whether it is held out from the agent. The journal then has a label for its command, and a digest for its output. */
     isHidden: z.optional(z.boolean()),
     outputDigest: z.optional(exact),

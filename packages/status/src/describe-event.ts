@@ -146,7 +146,13 @@ function describeBaseline(event: EventOf<'baseline.checked'>): EventLine {
       tone: 'plain',
       text: `${isFlaky ? 'Flaky' : 'Passes'} before any work: ${command} (${time})`,
     };
-  const text = `${missing ? 'Cannot be found' : 'Already fails'} before any work: ${command} (${ended}, ${time})`;
+  const how =
+    missing === 'access'
+      ? 'Is denied a write by the sandbox'
+      : missing
+        ? 'Cannot be found'
+        : 'Already fails';
+  const text = `${how} before any work: ${command} (${ended}, ${time})`;
   return { tone: missing ? 'warning' : 'plain', text, detail };
 }
 

@@ -72,7 +72,11 @@ function describeBaseline({ baseline, past }: AttemptSpec): object[] {
   const failed = baseline.filter(({ passed }) => !passed);
   const isNews = ({ command }: { command: string }): boolean =>
     !past.results.some((it) => it.command === command);
-  return failed.map((it) => ({ ...it, output: isNews(it) && it.output && fenced(it.output) }));
+  return failed.map((it) => ({
+    ...it,
+    missing: it.missing && it.missing !== 'access',
+    output: isNews(it) && it.output && fenced(it.output),
+  }));
 }
 
 function describePermissions({ settings, checks }: AttemptSpec, place: Place): object {

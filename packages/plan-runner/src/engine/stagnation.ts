@@ -51,7 +51,14 @@ export function explainMissingCheck(
     ended,
     output = '',
     isHidden,
+    missing,
   } = checks.find((it) => stillMissing.includes(it.command)) ?? {};
+  if (missing === 'access')
+    return {
+      outcome: 'blocked',
+      reason: `The check \`${command}\` needs to write outside the sandbox`,
+      hint: 'Have it write to the project or $TMPDIR, or run it again with --no-sandbox.',
+    };
   const said = output.split('\n').find((line) => line.trim() !== '');
   const remedy = !branch
     ? 'Or install what it runs.'

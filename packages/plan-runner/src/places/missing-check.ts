@@ -11,10 +11,17 @@ const NO_SUCH_FILE =
 /** Longer output is that of tests which did run, and which may quote any of this. */
 const LONGEST_COMPLAINT = 2000;
 
-/** Whether a command failed only because it cannot be found. Pure. */
-export function findMissing(exitCode: number | undefined, output: string): CheckResult['missing'] {
+const WRITE_DENIED = /read-only file system|\bEROFS\b|\bEPERM: operation not permitted/i;
+
+/** Whether a command failed only because it cannot be found, or cannot work in the sandbox. Pure. */
+export function findMissing(
+  exitCode: number | undefined,
+  output: string,
+  isSandboxed: boolean,
+): CheckResult['missing'] {
   if (!exitCode) return undefined;
   if (exitCode === 127) return 'command';
+  if (isSandboxed && WRITE_DENIED.test(output)) return 'access';
   if (output.length > LONGEST_COMPLAINT) return undefined;
   if (NO_SUCH_COMMAND.test(output)) return 'command';
   return NO_SUCH_FILE.test(output) ? 'file' : undefined;

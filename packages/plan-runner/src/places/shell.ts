@@ -105,7 +105,7 @@ export class Shell {
       ended: describe(exit, timeoutMs),
       hasTimedOut: exit.cause === 'timeout' || undefined,
       exitCode,
-      missing: findMissing(exitCode, output),
+      missing: findMissing(exitCode, output, this.#parts.sandbox !== undefined),
       output,
       durationMs: Math.round(performance.now() - began),
     };

@@ -26,6 +26,7 @@ const CACHES = [
   'PIP_CACHE_DIR',
   'UV_CACHE_DIR',
   'GOCACHE',
+  'SPAWN_WRAP_SHIM_ROOT',
 ];
 
 /** What later runs outside the sandbox, as git's hooks and an agent's do. */
