@@ -225,6 +225,9 @@ importers:
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       leven:
         specifier: ^4.0.0
         version: 4.1.0
@@ -246,6 +249,9 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@ci/testkit':
         specifier: workspace:*

@@ -247,3 +247,36 @@ exec git "$@"`,
     expect(project.git('show', `${BRANCH}:new`)).toBe(`${lines}edited`);
   },
 );
+
+test('a backlog is previewed with its format and its skips, ticked, and summed up with what is left', async () => {
+  const text =
+    '## Fase 1: Carro\n- [x] Uno\n## Fase 2: Caja\n- [ ] Dos\n## A mano\n- [ ] Mirarlo\n';
+  const project = gitProject({ 'docs/plan.md': text });
+  project.script({ work: [builds] });
+  expect((await cli(project, 'plan', 'run')).stderr).toContain(
+    'docs/plan.md: Markdown phases, 1 of 2 open',
+  );
+  expect((await cli(project, 'plan', 'run', 'docs/plan.md', '--dry-run')).stdout).toMatch(
+    /Fase 1: Carro.*skipped: all its boxes are ticked[^]*Format: Markdown phases/,
+  );
+  const { code, stdout } = await cli(project, 'plan', 'run', 'docs/plan.md', '--tick');
+  expect([code, project.read('docs/plan.md')]).toEqual([0, text.replace('[ ] Dos', '[x] Dos')]);
+  expect(stdout).toMatch(/By hand +\[ \] Mirarlo/);
+  await cli(project, 'resume', 'docs-plan', '--redo', '1');
+  expect(project.calls('work').map(({ step }) => step)).toEqual(['2', '1']);
+});
+
+test('--each runs side by side on a branch, and is resumed by name', async () => {
+  const project = gitProject({ 'a b.txt': '', 'c.txt': '' });
+  project.script({ work: [builds] });
+  const flags = ['--each', '*.txt', '--prompt', 'Fill {{file}}', '--check', 'test -f {{file}}'];
+  expect(
+    (await cli(project, 'plan', 'run', ...flags, '--name', 'fill', '--parallel', '2')).code,
+  ).toBe(0);
+  expect(project.git('log', '--format=%s', 'main..claude-iterate/fill')).toContain(
+    'File 1: a b.txt',
+  );
+  expect((await cli(project, 'resume', 'fill')).code).toBe(0);
+  expect(project.calls('work')).toHaveLength(2);
+  expect((await cli(project, 'plan', 'run', '--each', '*.txt')).stderr).toContain('go together');
+});

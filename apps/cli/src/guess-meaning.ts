@@ -8,7 +8,7 @@ export function guessMeaning(
   const meant = (...words: string[]): string =>
     `Did you mean: ${shellJoin(['claude-iterate', ...words])}`;
   if (code === 'INVALID_NAME' && command === 'run') {
-    if (/\.md$/i.test(word)) return meant('plan', 'run', word);
+    if (/\.(md|jsonl?)$/i.test(word)) return meant('plan', 'run', word);
     if (/\.ya?ml$/i.test(word)) return meant('pipeline', 'run', word);
     return word.includes(' ') ? meant('run', 'task', '--prompt', word) : undefined;
   }

@@ -6,3 +6,4 @@ export { saveDetection } from './control/save-detection.js';
 export * from './index.js';
 export { inRunOrder } from './model/graph.js';
 export type { StateHost } from './model/job.js';
+export { planNameOf } from './sources/plan/resolve-plan.js';

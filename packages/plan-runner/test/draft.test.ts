@@ -53,3 +53,24 @@ test('a file is not overwritten unasked, and that is found out before an agent i
   await draft(project, { overwrite: true });
   expect(project.read('PLAN.md')).toBe(GOOD);
 });
+
+test('a draft from a document keeps its text and its marks, though the agent drops them', async () => {
+  const project = projectSaying(
+    plan('Cart\n**Check:** `a`', 'Till\n**Depends on:** none\nUse cents.'),
+  );
+  project.write({ 'TODO.md': '- [x] Cart\n- [ ] Till\n  Use cents.\n  Never round up.\n' });
+  const { warnings, steps } = await draft(project, { goal: '', from: 'TODO.md' });
+  expect(project.calls()[0]?.prompt).toMatch(/word for word/);
+  expect(project.calls()[0]?.prompt).toContain('- [ ] Till');
+  expect(steps).toMatchObject([{ checks: ['a'] }, { dependsOn: [] }]);
+  expect(project.read('PLAN.md')).toMatch(
+    /Cart ✅[^]*Use cents[^]*More from TODO.md[^]*Never round up/,
+  );
+  expect(warnings).toEqual([expect.stringContaining('1 line of TODO.md')]);
+});
+
+test('a missing document is refused before an agent is paid for', async () => {
+  const project = projectSaying(GOOD);
+  await expect(draft(project, { from: 'NOTES.md' })).rejects.toThrow('NOTES.md is missing');
+  expect(project.calls()).toEqual([]);
+});

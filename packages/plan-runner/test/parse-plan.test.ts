@@ -63,13 +63,7 @@ describe('headings', () => {
       '## Phase 4: Show a ✅ badge',
       '## Phase 5: E ✅ PARTIAL',
     );
-    expect(phases.map(({ isMarkedDone }) => isMarkedDone)).toEqual([
-      true,
-      true,
-      false,
-      false,
-      false,
-    ]);
+    expect(phases.map(({ mark }) => mark !== undefined)).toEqual([true, true, false, false, false]);
   });
 });
 

@@ -26,21 +26,25 @@ export function planProject(markdown: string, script: Script = {}, files: FileTr
 interface Start extends RunOptions {
   file?: string;
   name?: string;
+  each?: { glob: string; prompt: string };
   from?: string;
+  redo?: string;
   progress?: string;
   /** Interrupts the run at the first event that this holds for. */
   stopAt?: (event: RunEvent) => boolean | undefined;
 }
 
 export async function run(project: TempProject, start: Start = {}) {
-  const { file, name, from, progress, stopAt, ...options } = start;
+  const { file, name, each, from, redo, progress, stopAt, ...options } = start;
   const events: RunEvent[] = [];
   const stop = new AbortController();
   const result = await runPlan({
     project: open(project),
     file,
     name,
+    each,
     from,
+    redo,
     progress,
     options: { retryDelay: 0, ...options },
     env: project.env,

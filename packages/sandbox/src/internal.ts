@@ -43,7 +43,8 @@ export {
   removeLargeTree,
   removeWorktrees,
 } from './registered-worktrees.js';
-export { listUncommitted, openRepository, type Repository } from './repository.js';
+export { listUncommitted, openRepository, type Repository, withoutIgnored } from './repository.js';
 export { Trash } from './trash.js';
+export { TreeFile } from './tree-file.js';
 export { type Merge, Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';

@@ -83,6 +83,19 @@ export async function listUncommitted({ git, prefix }: Repository): Promise<stri
   return entries.map((entry) => relative(`/${prefix}`, `/${entry.slice('XY '.length)}`));
 }
 
+/** Those of some files that git does not ignore. Outside a repository, that is all of them. */
+export async function withoutIgnored(
+  root: string,
+  files: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<string[]> {
+  const git = gitIn(root, env);
+  if ((await describe(root, env)) === '') return files;
+  const listed = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const seen = new Set(splitEntries(listed));
+  return files.filter((file) => seen.has(file));
+}
+
 function noBranch(need: string, remedy: string): IterateError {
   return new IterateError('NO_REPOSITORY', `Work on a branch needs ${need}`, {
     hint: `${remedy}, or leave out --branch and --parallel to work in place.`,

@@ -66,6 +66,8 @@ const DESCRIPTIONS: Record<Paths<Config> | 'supervise.patterns', string> = {
   isolation: "How a pipeline's steps are kept apart; auto is bubblewrap where it works",
   setup: 'A command that prepares each new worktree',
   parallel: "How many of a plan's phases may run at once; above 1 implies branch",
+  independent: 'Whether a step that states no dependency has none, or follows the one before it',
+  tick: 'Whether each proven step is marked as done in its plan',
   checkJobs: 'How many checks may run at once; by default as many as parallel',
   maxAttempts: 'Attempts for a phase; crashes in a row for a goal',
   retryDelay: 'The first pause after a crash',

@@ -69,6 +69,8 @@ export const runSettings = {
   branch: flag,
   setup: z.string(),
   parallel: positiveCount,
+  independent: flag,
+  tick: flag,
   checkJobs: positiveCount,
   isolation: z.enum(ISOLATIONS),
   maxAttempts: positiveCount,
@@ -159,6 +161,8 @@ type Optional =
   | 'checkRetries'
   | 'maxRepeats'
   | 'baseline'
+  | 'independent'
+  | 'tick'
   | 'freeze'
   | 'sandbox'
   | 'allowHosts';
@@ -217,6 +221,8 @@ export const DEFAULT_CONFIG: Config = {
   checkRetries: 0,
   maxRepeats: 0,
   baseline: true,
+  independent: false,
+  tick: false,
   protect: [],
   freeze: [],
   sandbox: false,

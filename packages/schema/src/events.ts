@@ -32,7 +32,7 @@ const stepSchema = z.lazy(() =>
     digest: exact,
     /** Whether a shell command does its work, and no agent. */
     isCommand: z.optional(z.boolean()),
-    /** Whether its heading says that it is done. */
+    /** Whether its plan marks it as done, or as not wanted. */
     isMarkedDone: z.optional(z.boolean()),
     /** Why it is passed over, unless it is done: that mark, or `--from`. */
     skip: z.optional(z.enum(['marked', 'from'])),
@@ -45,7 +45,16 @@ const stepSchema = z.lazy(() =>
 const sourceSchema = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('goal') }),
-    z.object({ kind: z.literal('plan'), file: exact, progress: z.optional(exact) }),
+    z.object({
+      kind: z.literal('plan'),
+      /** With `isEach`, the glob. */
+      file: exact,
+      progress: z.optional(exact),
+      /** Whether the steps are files, which the workspace lists, and not those of a plan. */
+      isEach: flag,
+      /** The first of the open boxes that belong to no step, and how many there are. */
+      openBoxes: z.optional(z.object({ titles: texts, count: number })),
+    }),
     z.object({
       kind: z.literal('pipeline'),
       file: exact,
@@ -174,6 +183,8 @@ export const journalEventSchema = z.lazy(() =>
       changes: changesSchema,
       artifacts: z.array(z.object({ name: text, path: text })),
     }),
+    /** The run or its agent has marked the step in the plan, so that the mark is no reason to skip it. */
+    event('step.marked', { step: exact, checkpoint: z.optional(exact) }),
     event('step.reopened', { step: exact, digest: exact, reason: text }),
     /** The checks run once on the files as they are before any agent. */
     event('baseline.started', {

@@ -68,6 +68,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         doneAt: undefined,
         history: withResult(step, `Accepted, but reopened later: ${event.reason}`),
       };
+    case 'step.marked':
+      return { ...step, isMarkedDone: true };
     case 'setup.started':
       return step.status === 'completed' || event.inBackground
         ? step

@@ -29,4 +29,5 @@ export {
   type WorktreeState,
 } from './run-state.js';
 export { claimWarnings, clearStatusFile, remainingCount } from './status-file.js';
+export { type Box, findBoxes } from './task-list.js';
 export { watchFiles } from './watch-files.js';

@@ -13,6 +13,14 @@ export interface Task {
   indent: number;
 }
 
+/** A task, and where its box is. Lines and columns count from 0. */
+export interface Box extends Task {
+  line: number;
+  /** Where what stands between the brackets begins. */
+  column: number;
+  sign: string;
+}
+
 const SPEC_FOLDERS = ['.spec-workflow/specs', '.claude/specs', '.kiro/specs', 'specs'];
 
 const BULLET = String.raw`(?:[-*+•]|\d+[.)])\s+`;
@@ -51,7 +59,12 @@ export function readTaskList(path: string): Task[] {
     throw new IterateError('TASKS_NOT_FOUND', `There is no task list at ${path}`, {
       hint: 'Name a Markdown file that lists them.',
     });
-  const tasks = withoutCode(text).flatMap(toTask);
+  const tasks = findBoxes(text).map(({ title, status, isOptional, indent }) => ({
+    title,
+    status,
+    isOptional,
+    indent,
+  }));
   if (tasks.length > 0) return tasks;
   throw new IterateError('NO_TASKS', `No task is recognised in ${path}`, {
     hint: 'Write each as a list item with a box, such as "- [ ] Add the parser".',
@@ -69,8 +82,13 @@ export function tasksLeft(tasks: Task[]): Task[] {
   });
 }
 
-function toTask(line: string): Task[] {
-  const [, indent, bullet, blank, sign = '', star, title = ''] = TASK.exec(line) ?? [];
+/** The boxes of a Markdown text, apart from those in code and comments. Pure. */
+export function findBoxes(text: string): Box[] {
+  return withoutCode(text).flatMap(toBox);
+}
+
+function toBox(source: string, line: number): Box[] {
+  const [, indent, bullet, blank, sign = '', star, title = ''] = TASK.exec(source) ?? [];
   const mark = sign.trim().toLowerCase();
   // Outside a list, only a plain box is sure to be one.
   if (indent === undefined || (!bullet && !blank && mark !== 'x' && mark !== '-')) return [];
@@ -80,6 +98,9 @@ function toTask(line: string): Task[] {
       status: STATUSES[mark] ?? 'pending',
       isOptional: star !== undefined,
       indent: indent.replaceAll('\t', '    ').length,
+      line,
+      column: source.indexOf('[') + 1,
+      sign: blank ?? sign,
     },
   ];
 }

@@ -13,6 +13,7 @@ const FILES = {
   steps: 'steps',
   runs: 'runs',
   progress: 'PROGRESS.md',
+  each: '.each.json',
   notes: '.notes',
   requests: '.requests',
 } as const;

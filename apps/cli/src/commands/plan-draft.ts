@@ -2,13 +2,14 @@ import { relative, resolve } from 'node:path';
 import type { AgentActivity } from '@ci/agent';
 import { oneLine } from '@ci/files/internal';
 import { draftPlan } from '@ci/plan-runner';
-import { clip, formatUsd, plural, shellJoin } from '@ci/schema/internal';
+import { clip, formatUsd, IterateError, plural, shellJoin } from '@ci/schema/internal';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { phaseGraph } from '../output/previews.js';
 import { chooseColors, print, printDone, printJson, printWarnings } from '../output/print.js';
 
 export interface DraftFlags {
+  from?: string;
   out?: string;
   force?: boolean;
   model?: string;
@@ -16,9 +17,13 @@ export interface DraftFlags {
 }
 
 export async function planDraft(
-  goal: string,
-  { out, force, model, json }: DraftFlags,
+  goal: string | undefined,
+  { from, out, force, model, json }: DraftFlags,
 ): Promise<void> {
+  if (goal === undefined && from === undefined)
+    throw new IterateError('USAGE', 'There is nothing to make a plan of', {
+      hint: 'Give a goal in quotes, or a document with --from FILE.',
+    });
   const project = currentProject();
   const colors = chooseColors(project.config.colors);
   function onActivity({ kind, text }: AgentActivity): void {
@@ -27,7 +32,15 @@ export async function planDraft(
     if (kind === 'tool' && !json) print([colors.dim(`  → ${call}`)]);
   }
 
-  const request = { project, goal, file: out && resolve(out), overwrite: force, model, onActivity };
+  const request = {
+    project,
+    goal: goal ?? '',
+    from: from && resolve(from),
+    file: out && resolve(out),
+    overwrite: force,
+    model,
+    onActivity,
+  };
   const draft = await interruptible((signal) =>
     draftPlan({ ...request, env: process.env, signal }),
   );

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { previewPlan, workspaceNameOf } from '@ci/plan-runner';
-import { mergeConfig, type RunOptions } from '@ci/schema/internal';
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { type PlanRequest, planNameOf, previewPlan } from '@ci/plan-runner/internal';
+import { IterateError, mergeConfig } from '@ci/schema/internal';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';
@@ -11,25 +11,39 @@ import { startRun } from '../watch/start-run.js';
 
 export interface PlanFlags extends RunFlags {
   name?: string;
+  each?: string;
 }
 
-/** `earlier` are options of an earlier start, which the flags beat. */
+/** `earlier` is from an earlier start. The flags beat its options. */
 export async function planRun(
   given: string | undefined,
   flags: PlanFlags,
-  earlier: RunOptions = {},
+  earlier: Pick<PlanRequest, 'each' | 'options'> = {},
 ): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
+  const each = earlier.each ?? eachOf(flags, project.root);
   // With no file named, the PLAN.md in this folder comes before the project's.
   const nearby = resolve(given ?? 'PLAN.md');
-  const file = given !== undefined || existsSync(nearby) ? nearby : 'PLAN.md';
-  const name = flags.name ?? workspaceNameOf(project, file);
-  const options = mergeConfig(earlier, toRunOptions(flags));
+  const file = given !== undefined || (!each && existsSync(nearby)) ? nearby : undefined;
+  const name = planNameOf({ project, name: flags.name, file, each });
+  const options = mergeConfig(earlier.options ?? {}, toRunOptions(flags));
   const progress = flags.progress && resolve(flags.progress);
-  const order = { kind: 'plan', file, name, from: flags.from, progress, options } as const;
+  const { from, redo } = flags;
+  const order = { kind: 'plan', file, each, name, from, redo, progress, options } as const;
   if (!flags.dryRun) return startRun(project, order, flags);
   const preview = await previewPlan({ ...order, project, env: process.env });
   return flags.json
     ? printJson(preview)
     : printPlanPreview(preview, chooseColors(project.config.colors));
+}
+
+function eachOf({ each, prompt }: PlanFlags, root: string): PlanRequest['each'] {
+  if (each === undefined && prompt === undefined) return undefined;
+  if (each === undefined || prompt === undefined)
+    throw new IterateError('USAGE', '--each and --prompt go together', {
+      hint: `For example: claude-iterate plan run --each 'src/**/*.js' --prompt 'Add types to {{file}}'`,
+    });
+  // The glob is typed in this folder, whose own name is no pattern.
+  const folder = relative(root, process.cwd()).replace(/[()[\]{}*?!+@|\\]/g, '\\$&');
+  return { glob: isAbsolute(each) ? relative(root, each) : join(folder, each), prompt };
 }

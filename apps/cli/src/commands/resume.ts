@@ -14,7 +14,7 @@ import { planRun } from './plan-run.js';
 import { run } from './run.js';
 
 const OF_GOALS = ['prompt', 'mode', 'maxIterations', 'delay'] as const;
-const OF_PLANS = ['from', 'progress', 'parallel'] as const;
+const OF_PLANS = ['from', 'redo', 'progress', 'parallel', 'independent', 'tick'] as const;
 const OF_PIPELINES = ['input', 'pipelineId', 'fromStep', 'workspace', 'isolation'] as const;
 
 export async function resume(name: string, flags: RunFlags): Promise<void> {
@@ -66,7 +66,7 @@ async function startAgain(order: RunOrder, flags: RunFlags & { name: string }): 
       { hint: 'Leave it out.' },
     );
   if (order.kind === 'goal') return run(flags.name, flags, order.options);
-  if (order.kind === 'plan') return planRun(order.file, flags, order.options);
+  if (order.kind === 'plan') return planRun(order.file, flags, order);
   const sameRun = { pipelineId: order.pipelineId, workspace: order.root, ...flags };
   return (await import('./pipeline-run.js')).pipelineRun(order.file, sameRun, order.options);
 }

@@ -36,6 +36,7 @@ export interface RunFlags
     > {
   prompt?: string;
   from?: string;
+  redo?: string;
   progress?: string;
   input?: string;
   fromStep?: string;

@@ -97,6 +97,11 @@ const OWN_FLAGS: Record<RunKind, (command: Command) => Command> = {
         'run this phase and those after it, finished or not',
         textFor('--from'),
       )
+      .option('--redo <id>', 'run this one phase again', textFor('--redo'))
+      .option('--independent', 'a phase that states no dependency has none')
+      .option('--no-independent', 'it waits for the one before it (default)')
+      .option('--tick', 'mark each proven phase as done in the file')
+      .option('--no-tick', 'leave the file as it is (default)')
       .option(
         '--progress <file>',
         'keep PROGRESS.md here, not in the workspace',

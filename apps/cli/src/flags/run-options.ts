@@ -19,6 +19,8 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     branch: flags.branch,
     setup: flags.setup === false ? '' : flags.setup,
     parallel: flags.parallel,
+    independent: flags.independent,
+    tick: flags.tick,
     checkJobs: flags.checkJobs,
     isolation: flags.isolation,
     verify: flags.verify,

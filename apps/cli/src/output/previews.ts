@@ -10,6 +10,7 @@ import { type Colors, type Lines, print, printWarnings } from './print.js';
 type Phase = Omit<Draft['steps'][number], 'label'> & {
   label?: string;
   status?: string;
+  skipReason?: string;
   details?: [label: string, text: string][];
 };
 
@@ -26,12 +27,13 @@ export function printGoalPreview(name: string, preview: Preview): void {
 }
 
 export function printPlanPreview(preview: PlanPreview, colors: Colors): void {
-  const { name, file, steps, warnings } = preview;
+  const { name, file, format, steps, warnings } = preview;
   print([
     `Dry run of ${oneLine(file)}, as the workspace ${name}. Nothing was written.`,
     '',
     ...phaseGraph(steps, colors),
     '',
+    `  Format: ${format}`,
     ...settingLines(preview),
     ...paceLines(preview),
   ]);
@@ -72,10 +74,10 @@ export function phaseGraph(phases: Phase[], { dim, cyan }: Colors): string[] {
   const drawings = drawLanes(ordered);
   return ordered.flatMap((phase, index) => {
     const { head = '', below = '' } = drawings[index] ?? {};
-    const { dependsOn, checks, status = 'pending', details = [] } = phase;
+    const { dependsOn, checks, status = 'pending', skipReason, details = [] } = phase;
     const remarks = [
       dependsOn.length > 0 && `after ${listSome(dependsOn, 12)}`,
-      status !== 'pending' && status,
+      status !== 'pending' && oneLine([status, skipReason].filter(Boolean).join(': ')),
     ].filter(Boolean);
     return [
       `  ${cyan(head)}  ${oneLine(nameOf(phase))}${remarks.length > 0 ? dim(`  (${remarks.join('; ')})`) : ''}`,
@@ -121,6 +123,6 @@ function paceLines({ steps, pace, quickest }: PlanPreview): Lines {
     ];
   return [
     pending > 1 &&
-      `  --parallel would save nothing: each phase waits for another. "**Depends on:**" lines say which need not.`,
+      `  --parallel would save nothing: each phase waits for another. "**Depends on:**" lines say which need not, and --independent that none does.`,
   ];
 }

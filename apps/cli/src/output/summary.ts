@@ -57,6 +57,7 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
         ? []
         : run.steps.flatMap(({ work }) => work?.claim?.blockers ?? []).map(oneLine),
     ],
+    ['By hand', openBoxLines(run)],
     ['Concern', concernLines(run)],
     ['Flaky', (run.flakyChecks ?? []).map((it) => `${oneLine(it)} passed only on a retry`)],
     ['Denied', denialLines(run)],
@@ -150,6 +151,14 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
     start.branch,
     ...Object.values(worktrees).map(({ path }) => `The work so far is in ${oneLine(path)}`),
   ];
+}
+
+/** The open boxes that are in no phase of the plan. */
+function openBoxLines({ start }: RunState): string[] {
+  const { titles = [], count = 0 } =
+    (start?.source.kind === 'plan' && start.source.openBoxes) || {};
+  const lines = titles.slice(0, MOST_FILES).map((title) => `[ ] ${oneLine(title)}`);
+  return count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines;
 }
 
 function concernLines({ steps }: RunState): string[] {

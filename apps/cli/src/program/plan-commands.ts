@@ -6,7 +6,8 @@ import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
 const RUN_HELP = `
-A plan is Markdown. A phase with no dependency line depends on the one before it.
+The file may be a Markdown plan in any language, a checklist, or the tasks of spec-kit, Kiro, OpenSpec, BMAD,
+GSD, Task Master, Ralph or Beads. A phase with no dependency line depends on the one before it.
 
   ## Phase 2: Add the API
   **Depends on:** Phase 1
@@ -16,11 +17,13 @@ ${RUN_NOTES}`;
 
 export const planCommands: Definitions = {
   plan(plan) {
-    plan.description('run a PLAN.md with a fresh agent a phase, or have one drafted');
+    plan.description('run a plan or a backlog with a fresh agent a phase, or have one drafted');
 
     const run = plan
       .command('run')
-      .argument('[file]', 'the plan (default: PLAN.md)')
+      .argument('[file]', 'the plan or backlog (default: PLAN.md)')
+      .option('--each <glob>', 'instead of a plan: one phase for each file', textFor('--each'))
+      .option('--prompt <text>', 'with --each: what to do; {{file}} is filled in, in checks too')
       .option('--name <name>', 'the workspace (default: named after the file)', textFor('--name'));
     addOutputFlags(addRunFlags(run, 'plan'))
       .description("work through a plan's phases until each is proven done")
@@ -31,13 +34,18 @@ export const planCommands: Definitions = {
 
     plan
       .command('draft')
-      .argument('<goal>')
+      .argument('[goal]')
       .description('have a read-only agent study the project and propose a plan')
+      .option(
+        '--from <file>',
+        'make the plan of this document, and keep its text',
+        textFor('--from'),
+      )
       .option('-o, --out <file>', 'where to write it (default: PLAN.md)', textFor('--out'))
       .option('-f, --force', 'replace that file if it exists')
       .option('--model <model>', 'the model that drafts', textFor('--model'))
       .option(...JSON_FLAG)
-      .action(async (goal: string, flags: DraftFlags) =>
+      .action(async (goal: string | undefined, flags: DraftFlags) =>
         (await import('../commands/plan-draft.js')).planDraft(goal, flags),
       );
   },

@@ -15,7 +15,13 @@ import type { Project } from '@ci/workspace';
 import type { Host } from '../model/job.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
-import { parsePlan } from '../sources/plan/parse/parse-plan.js';
+import {
+  keepOriginal,
+  type Original,
+  parseDraft,
+  readOriginal,
+} from '../sources/plan/draft-original.js';
+import { offerDraft } from '../sources/plan/parse/problems.js';
 import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
 import { projectPath } from '../sources/source-file.js';
 import { agentFor } from './agent-for.js';
@@ -24,7 +30,10 @@ import { newMark } from './leftovers.js';
 /** What a plan is to achieve, and where it goes. */
 export interface DraftRequest extends Omit<Host, 'onEvent'> {
   project: Project;
+  /** With `from`, it may be empty, and otherwise says what to heed. */
   goal: string;
+  /** A document to make the plan of, absolute or relative to the project. Its text is kept. */
+  from?: string;
   /** Absolute, or relative to the project. `PLAN.md` by default. */
   file?: string;
   /** Whether a file that is there may be replaced. */
@@ -52,7 +61,8 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
   const file = projectPath(project, request.file ?? DEFAULT_PLAN);
   const path = resolve(project.root, file);
   refuseIfTooLong(Buffer.byteLength(goal), 'The goal');
-  if (goal.trim() === '')
+  const original = request.from === undefined ? undefined : readOriginal(project, request.from);
+  if (goal.trim() === '' && !original)
     throw new IterateError('NO_INSTRUCTIONS', 'The goal is empty', {
       hint: 'Say what the plan is to achieve.',
     });
@@ -62,11 +72,13 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
 
   let rejected: { draft: string; problem: string } | undefined;
   for (let tries = 1, costUsd = 0; ; tries++) {
-    const answer = await ask(request, rejected);
-    const markdown = unwrap(answer.text);
+    const answer = await ask(request, { original, rejected });
+    let markdown = unwrap(answer.text);
     costUsd += answer.costUsd;
     try {
-      const { phases, checks, warnings } = parsePlan(markdown, file);
+      const kept = original ? keepOriginal(markdown, file, original) : { markdown, warnings: [] };
+      markdown = kept.markdown;
+      const { phases, checks, warnings } = parseDraft(markdown, file);
       if (overwrite) writeAtomic(path, markdown);
       else writeFileSync(path, markdown, { flag: 'wx' });
       const steps = phases.map(({ id, label, title, dependsOn, checks: own }) => ({
@@ -76,18 +88,21 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
         dependsOn,
         checks: [...new Set([...own, ...checks])],
       }));
-      return { path, steps, warnings, costUsd };
+      return { path, steps, warnings: [...warnings, ...kept.warnings], costUsd };
     } catch (thrown) {
       const { code, message, hint } = toIterateError(thrown);
       if (code !== 'INVALID_PLAN' || tries === MOST_TRIES) throw notSaved(message, markdown);
-      rejected = { draft: fenced(markdown, 'markdown'), problem: `${message}\n${hint}` };
+      rejected = {
+        draft: fenced(markdown, 'markdown'),
+        problem: `${message}\n${hint.replace(offerDraft(file), '')}`,
+      };
     }
   }
 }
 
 async function ask(
   request: DraftRequest,
-  rejected?: object,
+  { original, rejected }: { original?: Original; rejected?: object },
 ): Promise<{ text: string; costUsd: number }> {
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
@@ -103,6 +118,7 @@ async function ask(
         isSandboxed,
         hosts: allowHosts?.join(', '),
         rejected,
+        original: original && { file: original.file, text: fenced(original.text, '') },
       }),
       cwd: root,
       env: {},

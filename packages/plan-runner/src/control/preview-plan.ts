@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { inRounds } from '../model/graph.js';
 import { withAuto } from '../sources/auto.js';
 import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
@@ -12,9 +11,17 @@ import {
 
 /** What a plan's run would do. */
 export interface PlanPreview
-  extends Preview<PreviewStep & { label: string; status: 'pending' | 'completed' | 'skipped' }> {
+  extends Preview<
+    PreviewStep & {
+      label: string;
+      status: 'pending' | 'completed' | 'skipped';
+      skipReason?: string;
+    }
+  > {
   name: string;
   file: string;
+  /** The name of the format that the file was read as. */
+  format?: string;
   /** As it would run, and with the fewest at once that is quickest. */
   pace: Pace;
   quickest: Pace;
@@ -36,20 +43,22 @@ export async function previewPlan(
   const roundsAt = (parallel: number): unknown[][] =>
     inRounds(steps, parallel, ({ status }) => status !== 'pending');
   return {
-    steps: steps.map(({ id, label, title, dependsOn, checks, status }) => ({
+    steps: steps.map(({ id, label, title, dependsOn, checks, status, skipReason }) => ({
       id,
       label,
       title,
       dependsOn,
       checks: visibleAmong(checks, settings),
       status,
+      skipReason,
     })),
     ...(await previewStart({ ...request, name }, plan, {
       ownFiles: [progressFile],
-      sourceFiles: [resolve(request.project.root, source.file)],
+      sourceFiles: plan.sourceFiles,
     })),
     name,
     file: source.file,
+    format: plan.plan.format,
     pace: { parallel: settings.parallel, rounds: roundsAt(settings.parallel).length },
     quickest: findQuickest(roundsAt),
   };

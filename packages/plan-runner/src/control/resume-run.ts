@@ -3,6 +3,8 @@ import { IterateError, mergeConfig, optionsToKeep, type RunOptions } from '@ci/s
 import { openWorkspace, readSnapshot } from '@ci/workspace/internal';
 import type { RunResult } from '../engine/run-job.js';
 import type { Host } from '../model/job.js';
+import { readFileList } from '../sources/plan/each-file.js';
+import type { PlanRequest } from '../sources/plan/resolve-plan.js';
 import type { StartRequest } from '../sources/resolve-start.js';
 import { runGoal } from './run-goal.js';
 import { runPlan } from './run-plan.js';
@@ -10,7 +12,7 @@ import { runPlan } from './run-plan.js';
 /** A run of any kind, as plain JSON. The fields are those of `runGoal`, `runPlan` and `runPipeline`. */
 export type RunOrder = { name: string; options?: RunOptions } & (
   | { kind: 'goal'; prompt?: string }
-  | { kind: 'plan'; file?: string; from?: string; progress?: string }
+  | ({ kind: 'plan' } & Pick<PlanRequest, 'file' | 'each' | 'from' | 'redo' | 'progress'>)
   | {
       kind: 'pipeline';
       file: string;
@@ -36,7 +38,8 @@ export async function orderToResume({
   name,
   options,
 }: Omit<StartRequest, 'agent'>): Promise<RunOrder> {
-  const start = readSnapshot(await openWorkspace(project, name)).run?.start;
+  const workspace = await openWorkspace(project, name);
+  const start = readSnapshot(workspace).run?.start;
   if (!start) {
     throw new IterateError('NOT_STARTED', `Workspace '${name}' has not been run yet`, {
       hint: `Start it: claude-iterate run ${name}`,
@@ -45,6 +48,10 @@ export async function orderToResume({
   const { source } = start;
   const common = { name, options: mergeConfig(optionsToKeep(start.options), options) };
   if (source.kind === 'goal') return { kind: 'goal', ...common };
+  if (source.kind === 'plan' && source.isEach) {
+    const { glob = source.file, prompt = '' } = readFileList(workspace.path) ?? {};
+    return { kind: 'plan', each: { glob, prompt }, ...common };
+  }
   const file = resolve(project.root, source.file);
   if (source.kind === 'plan') return { kind: 'plan', file, ...common };
   const { pipelineId, folder } = source;

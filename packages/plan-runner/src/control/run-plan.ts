@@ -1,5 +1,4 @@
 import { rmSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { RunEvent } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
@@ -7,7 +6,6 @@ import type { RunResult } from '../engine/run-job.js';
 import type { Host, Job } from '../model/job.js';
 import { withAuto } from '../sources/auto.js';
 import { writeProgress } from '../sources/plan/progress-file.js';
-import { protectedPlanSettings } from '../sources/plan/protected-settings.js';
 import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
 import { agentFor } from './agent-for.js';
@@ -30,7 +28,6 @@ const CHANGES_PROGRESS = new Set<RunEvent['type']>([
  */
 export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
   const request = await withAuto({ ...given, name: planNameOf(given) }, 'plan');
-  const { project } = request;
   const plan = await resolvePlan(request);
   const { name, source, steps, progressFile } = plan;
   const agent = agentFor(request, plan);
@@ -54,8 +51,9 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
       checks: plan.checks,
       stepNoun: 'phase',
       ownFiles: [progressFile],
-      sourceFiles: [resolve(project.root, source.file)],
-      protectedSettings: protectedPlanSettings(protectedConfig(request, workspace), plan),
+      sourceFiles: plan.sourceFiles,
+      protectedSettings: plan.protect(protectedConfig(request, workspace)),
+      ticker: plan.ticker,
     };
     return launch({ job, agentOf: () => agent }, { ...request, onEvent });
   });

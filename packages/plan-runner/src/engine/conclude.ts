@@ -1,4 +1,11 @@
-import { type Conclusion, listSome, OUTCOMES, plural, type Violation } from '@ci/schema/internal';
+import {
+  type Conclusion,
+  listSome,
+  OUTCOMES,
+  plural,
+  shellJoin,
+  type Violation,
+} from '@ci/schema/internal';
 import { isSettled, type RunState } from '@ci/status/internal';
 import type { FailedCheck } from '../model/integrator.js';
 import type { Step } from '../model/step.js';
@@ -55,5 +62,29 @@ export function describeBrokenResult(
     outcome: 'failed',
     reason: `The protected ${listSome(changed, 5)} changed while the result was being checked`,
     hint: 'Put that back, or run again with --accept-changes to keep it.',
+  };
+}
+
+/** Why a run stops after one step has failed: the others would spend their attempts on what it broke. Pure. */
+export function describeDamage(
+  step: Step,
+  ending: Conclusion,
+  broken: string[],
+  { steps }: Pick<RunState, 'steps'>,
+  name: string,
+): Conclusion {
+  const begunAt = steps.find(({ id }) => id === step.id)?.begunAt ?? '';
+  const [previous] = steps
+    .filter((it) => it.id !== step.id && it.begunAt && (it.doneAt ?? it.begunAt) <= begunAt)
+    .sort((a, b) => (b.begunAt ?? '').localeCompare(a.begunAt ?? ''));
+  const undo = shellJoin(['claude-iterate', 'undo', name, '--to', previous?.id ?? 'start']);
+  const checks = listSome(
+    broken.map((command) => `\`${command}\``),
+    3,
+  );
+  return {
+    ...ending,
+    reason: `${step.heading}. ${ending.reason}`,
+    hint: `Its work has broken ${checks}, which passed before it, so no other step was started. Mend that, or take the work back: ${undo}`,
   };
 }

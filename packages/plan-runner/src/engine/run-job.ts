@@ -3,13 +3,14 @@ import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci
 import { concernsOf, hasOpenConcerns, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { isVerified } from '../model/proof.js';
+import type { Step } from '../model/step.js';
 import { costCap, haltOf } from './caps.js';
-import { conclude, describeBrokenResult } from './conclude.js';
+import { conclude, describeBrokenResult, describeDamage } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';
 import { findNeeds } from './needs.js';
 import { findReopenings, reopeningsFor } from './reopen.js';
 import { type Coordinator, StepRunner } from './run-step.js';
-import { schedule } from './schedule.js';
+import { ENDS_THE_RUN, schedule } from './schedule.js';
 
 /** How a run ended, why, and what it cost. */
 export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
@@ -77,9 +78,8 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
   for (let mends = 0; ; ) {
     const hadWork = !isDone(recorder.state);
     await syncMetadata(job.workspace, recorder);
-    const ended = await schedule(job.steps, job.settings.parallel, (step, turn) =>
-      runner.run(step, turn),
-    );
+    const { ended, damage } = await runSteps(runner, parts);
+    if (damage) return damage;
     const conclusion = conclude(recorder.state, ended, job.stepNoun);
     // Others may have gone on spending after one step met the cap.
     if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
@@ -102,6 +102,24 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     steering.look();
     if (!reopen(findReopenings(job.steps, recorder.state, { isStart: false }))) return conclusion;
   }
+}
+
+/** Runs each step that can be. One that fails and leaves a shared check broken ends the run, with `damage`. */
+async function runSteps(
+  runner: StepRunner,
+  { job, recorder, integrator }: Coordinator,
+): Promise<{ ended: Map<Step, Conclusion>; damage?: Conclusion }> {
+  let damage: Conclusion | undefined;
+  const ended = await schedule(job.steps, job.settings.parallel, async (step, turn) => {
+    const conclusion = await runner.run(step, turn);
+    if (['completed', ...ENDS_THE_RUN].includes(conclusion.outcome)) return conclusion;
+    const broken = (await integrator.findDamage?.(step)) ?? [];
+    if (broken.length === 0) return conclusion;
+    damage = describeDamage(step, conclusion, broken, recorder.state, job.workspace.name);
+    turn.endRun();
+    return conclusion;
+  });
+  return { ended, damage };
 }
 
 function explainError(error: unknown, workspacePath: string): Conclusion {

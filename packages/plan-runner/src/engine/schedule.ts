@@ -2,7 +2,7 @@ import type { Conclusion, Outcome } from '@ci/schema/internal';
 import { type GraphNode, ReadyQueue } from '../model/graph.js';
 
 /** These would meet any other step too, so after one of them no more are started. */
-const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
+export const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 
 /** A step's claim to be one of those that work at once. It has it when it starts. */
 export interface Turn {
@@ -10,6 +10,8 @@ export interface Turn {
   release(this: void): void;
   /** Waits to have it again, ahead of steps that have not started. */
   reclaim(): Promise<void>;
+  /** Keeps any other step from starting. */
+  endRun(): void;
 }
 
 /**
@@ -54,8 +56,11 @@ export async function schedule<Step extends GraphNode>(
         fillTurns();
       });
     }
+    function endRun(): void {
+      mayStart = false;
+    }
     try {
-      const conclusion = await runStep(step, { release, reclaim });
+      const conclusion = await runStep(step, { release, reclaim, endRun });
       ended.set(step, conclusion);
       if (conclusion.outcome === 'completed') queue.finish(step);
       if (ENDS_THE_RUN.includes(conclusion.outcome)) mayStart = false;

@@ -1,13 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { writeAtomic } from '@ci/files/internal';
 import type { Checkpoints } from '@ci/sandbox/internal';
-import type { Changes } from '@ci/schema';
+import { type Changes, toIterateError } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import { checkWhereItIs } from '../attempt/checks.js';
 import type { Candidate } from '../model/attempt.js';
 import { checksOfResult, recordingChecks } from '../model/check.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
+import type { Step } from '../model/step.js';
 import { openProjectFiles, ProjectPlace } from '../places/project-place.js';
 import { FileWatch } from '../protection/file-watch.js';
+import { findDamage } from './damage.js';
 import type { IntegratorParts } from './parts.js';
 
 const MOST_PATHS = 1000;
@@ -21,6 +26,19 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   await protection.refuseUnacceptedChanges({ folder });
   let latest: Candidate | undefined;
 
+  /** A tick changes the files, so the final proof runs after it. */
+  function tick(steps: Step[]): void {
+    if (!job.ticker || steps.length === 0) return;
+    const path = resolve(job.project.root, job.ticker.file);
+    // Said first, so that a crash cannot leave a mark that passes for the user's.
+    for (const { id } of steps) log.record({ type: 'step.marked', step: id });
+    try {
+      writeAtomic(path, job.ticker.tick(readFileSync(path), steps));
+    } catch (error) {
+      log.warn(`A step that is done could not be ticked: ${toIterateError(error).message}`);
+    }
+  }
+
   return {
     begin: () => protection.agree({ folder }),
     enter: async () => undefined,
@@ -29,12 +47,23 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
       return undefined;
     },
     placeOf: () => place,
-    async submit(_step, candidate) {
+    async submit(step, candidate) {
       latest = candidate;
+      if (job.ticker) {
+        tick([step]);
+        await place.look(`After the tick of ${step.id}`);
+        log.record({ type: 'step.marked', step: step.id, checkpoint: place.checkpoint });
+      }
       return { kind: 'landed' };
     },
+    findDamage: (step) => findDamage(step, place, parts),
 
     async prove() {
+      // Steps that an earlier start finished without --tick.
+      const unmarked = log.state.steps.filter(
+        (it) => it.status === 'completed' && !it.isMarkedDone,
+      );
+      tick(job.steps.filter((step) => unmarked.some(({ id }) => id === step.id)));
       const checks = checksOfResult(job, log.state);
       if (checks.length === 0) return [];
       await place.look('Before the final checks');
@@ -57,17 +86,26 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
 
     async changes() {
       await place.look('End');
-      return changesOf(log.state, files.checkpoints);
+      return changesOf(log.state, files.checkpoints, job.ticker?.file);
     },
     close: async () => undefined,
   };
 }
 
-async function changesOf({ steps }: RunState, checkpoints: Checkpoints): Promise<Changes['files']> {
+async function changesOf(
+  { steps }: RunState,
+  checkpoints: Checkpoints,
+  ticked?: string,
+): Promise<Changes['files']> {
   const worked = steps
     .filter((step) => step.firstCheckpoint)
     .sort((a, b) => Date.parse(a.begunAt ?? '') - Date.parse(b.begunAt ?? ''));
-  const paths = [...new Set(worked.flatMap((step) => step.touched ?? []))];
+  const paths = [
+    ...new Set([
+      ...worked.flatMap((step) => step.touched ?? []),
+      ...(ticked && !ticked.startsWith('../') ? [ticked] : []),
+    ]),
+  ];
   return checkpoints.changes({
     from: await checkpoints.orOpening(worked[0]?.firstCheckpoint),
     to: checkpoints.latest,

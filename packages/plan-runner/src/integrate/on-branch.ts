@@ -12,6 +12,7 @@ import type { Prover } from '../places/prover.js';
 import { takeSideBaseline } from '../places/side-baseline.js';
 import { BranchLander, type Submission } from './branch-lander.js';
 import { planOpening, recoverLandings } from './branch-opening.js';
+import { BranchTicks } from './branch-ticks.js';
 import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
 import { StepWorktrees } from './step-worktrees.js';
@@ -37,6 +38,12 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     known: log.state.branch,
     acceptChanges,
   });
+
+  const ticks = job.ticker && new BranchTicks(job.ticker, repository, log);
+  await ticks?.refuseIfUncommitted(
+    opening.tip,
+    job.steps.filter(({ skip }) => !skip),
+  );
 
   let isOpened = false;
   const tip = (): string => (isOpened && log.state.branch?.tip) || opening.tip;
@@ -65,7 +72,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   };
   const worktrees = new StepWorktrees({ ...parts, repository, pool, setup, ofPlaces, id, tip });
   const queue = new LandingQueue(
-    new BranchLander({ ...parts, branch, worktrees, prover, tip }),
+    new BranchLander({ ...parts, branch, worktrees, prover, ticks, tip }),
     signal,
   );
   await protection.refuseUnacceptedChanges();

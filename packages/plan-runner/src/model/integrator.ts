@@ -21,6 +21,8 @@ export interface Integrator {
   lookAhead?(next: Step[]): void;
   /** Adds a proven candidate to the result. `onWait` is called if it must wait for others. */
   submit(step: Step, candidate: Candidate, onWait: () => void): Promise<Landing>;
+  /** The checks that a step which has ended badly leaves broken for the steps after it, though they passed before it. */
+  findDamage?(step: Step): Promise<string[]>;
   /** Runs the checks on exactly what is delivered, and gives those that fail. Gives undefined if it was cut short. */
   prove(): Promise<FailedCheck[] | undefined>;
   /** What the run has changed on balance, over all of its starts. */

@@ -24,12 +24,26 @@ export interface Job {
   promptDigest?: string;
   warnings: string[];
   protectedSettings: ProtectedSettings;
+  /** Present if proven steps are to be marked as done in the file that the job was read from. */
+  ticker?: Ticker;
+}
+
+export interface Ticker {
+  /** Relative to the project. */
+  file: string;
+  /**
+   * A version of that file with the steps marked, or without `steps` with all that it holds. Pure.
+   * @throws IterateError if it cannot be read, or lacks one of them.
+   */
+  tick(content: Buffer, steps?: Step[]): string;
 }
 
 /** The settings on disk that an agent could edit in order to get an easier next start. */
 export interface ProtectedSettings {
   /** Gives each setting by name, as text, as the files have it now. */
   read(state: RunState): Promise<Record<string, string>>;
+  /** The ids of the steps whose boxes or status line now say that they are done. Agents may change those. */
+  readTicked?(): string[];
   /** The settings that the user gave anew for this start, so that what the files say is moot. */
   replaced: string[];
   /** Writes the replacements to disk. It is called once the start is accepted. */

@@ -92,6 +92,7 @@ export class RunProtection {
   async record(after?: Pick<Step, 'id' | 'key'>, files?: Inspection): Promise<void> {
     const log = this.#log;
     const ofSettings = await this.#findSettingViolations();
+    this.#recordTicks();
     const known = log.state.violations;
     const worktree = after && log.state.worktrees[after.key];
     const { violations, byproducts } = (!worktree && files) || {
@@ -116,6 +117,13 @@ export class RunProtection {
     const { uncheckedSteps, violations: breaches } = this.#log.state;
     for (const after of uncheckedSteps)
       this.#log.record({ type: 'terms.checked', after, breaches, byproducts: [] });
+  }
+
+  /** A tick that appears while an agent runs is no violation, but it proves nothing. */
+  #recordTicks(): void {
+    const ticked = new Set(this.#job.protectedSettings.readTicked?.());
+    for (const { id, isMarkedDone } of this.#log.state.steps)
+      if (ticked.has(id) && !isMarkedDone) this.#log.record({ type: 'step.marked', step: id });
   }
 
   #stateOf(worktreeOf: Step | undefined): ProtectionState {

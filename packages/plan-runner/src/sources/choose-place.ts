@@ -16,6 +16,8 @@ const NOT_FOR_PIPELINES: { [Key in keyof RunOptions]?: string } = {
   setup: '--setup',
   protect: '--protect',
   parallel: '--parallel',
+  independent: '--independent',
+  tick: '--tick',
   auto: '--auto',
   freeze: '--freeze',
   hiddenChecks: '--hidden-check',

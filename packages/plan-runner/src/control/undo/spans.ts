@@ -47,6 +47,9 @@ export function readPast(events: Iterable<JournalEvent>): RunPast {
     } else if (event.type === 'agent.finished' || event.type === 'checks.finished') {
       if (current) Object.assign(current, { to: event.checkpoint, isOpenEnded: false });
       else if (last) last.to ??= event.checkpoint;
+    } else if (event.type === 'step.marked' && event.checkpoint && current) {
+      // A step's tick is undone with its work.
+      current.to = event.checkpoint;
     } else if (event.type === 'run.undone' && last) {
       last.to ??= event.before;
       past.spans.push({ from: event.before, to: event.checkpoint, isOpenEnded: false });

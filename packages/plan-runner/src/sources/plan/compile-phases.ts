@@ -1,18 +1,20 @@
 import { join } from 'node:path';
-import { IterateError, listSome, plural } from '@ci/schema/internal';
+import { IterateError, listSome } from '@ci/schema/internal';
 import { nameOf, type StepState } from '@ci/status/internal';
 import type { Settings } from '../../model/job.js';
 import type { Step, StepPolicy } from '../../model/step.js';
 import { basePolicy } from '../resolve-start.js';
 import type { EarlierProgress } from './claudeloop.js';
 import { newKey } from './match-phases.js';
-import { idKey } from './parse/headings.js';
+import { idKey } from './parse/ids.js';
 import type { Phase, Plan } from './parse/parse-plan.js';
 
 export interface PhaseStep extends Step {
   label: string;
   /** What this start finds it as. */
   status: 'pending' | 'completed' | 'skipped';
+  /** Why it is skipped, if it is. */
+  skipReason?: string;
 }
 
 interface Facts {
@@ -22,31 +24,33 @@ interface Facts {
   matches: Map<Phase, StepState>;
   earlier?: EarlierProgress;
   from?: string;
-  /** The plan's path in the project. */
-  file: string;
+  redo?: string;
+  /** Whether the last start died while an agent ran, so that nobody knows who has ticked what since. */
+  hasCrashed: boolean;
+  /** The plan's path in the project, if it has one. */
+  file?: string;
   settings: Settings;
   /** The config's checks, which are for every phase. */
   checks: string[];
   stepsDir: string;
 }
 
-const MOST_NAMED = 5;
-
 /** About 25,000 tokens. */
 const LONGEST_CONTEXT = 100_000;
 
 const WORDS = { subject: 'phase', ends: 'phase', unit: 'attempt', Unit: 'Attempt' };
 
-/** A plan's phases as steps, and what the user should know of how they stand. Pure. */
-export function compilePhases(facts: Facts): { steps: PhaseStep[]; warnings: string[] } {
-  const { plan, known, matches, earlier, from, file, settings } = facts;
-  const first = from === undefined ? undefined : indexOfPhase(plan.phases, from);
+/** A plan's phases as steps, each as this start finds it. Pure. */
+export function compilePhases(facts: Facts): PhaseStep[] {
+  const { plan, known, matches, earlier, from, redo, file, settings } = facts;
+  const first = from === undefined ? undefined : indexOfPhase(plan.phases, from, '--from');
+  const redone = redo === undefined ? undefined : indexOfPhase(plan.phases, redo, '--redo');
   const taken = new Set(known.map(({ key }) => key));
   const policy: StepPolicy = {
     ...basePolicy(settings),
     doneWhen: 'claim-or-proof',
     maxAttempts: settings.maxAttempts,
-    bookkeepingFiles: [file],
+    bookkeepingFiles: file === undefined ? [] : [file],
     waitsForBaseline: !settings.branch,
     words: { attempt: 'attempt', task: 'the phase' },
   };
@@ -58,15 +62,17 @@ export function compilePhases(facts: Facts): { steps: PhaseStep[]; warnings: str
     isParallel: settings.parallel > 1,
   };
 
-  const steps = plan.phases.map((phase, index): PhaseStep => {
-    const { id, label, title, digest, dependsOn, isMarkedDone } = phase;
+  return plan.phases.map((phase, index): PhaseStep => {
+    const { id, label, title, digest, dependsOn, mark } = phase;
     const before = matches.get(phase);
     const imported = earlier?.phases.get(phase);
     const key = before?.key ?? newKey(phase, taken);
     const folder = join(facts.stepsDir, key);
-    const isAskedFor = first === undefined ? undefined : index >= first;
-    const skip = skipOf(phase, before, isAskedFor);
+    const isAskedFor = index === redone || (first === undefined ? undefined : index >= first);
+    const skip = skipOf(phase, before, isAskedFor, facts.hasCrashed);
     const isDone = !isAskedFor && (before?.status === 'completed' || imported?.done);
+    const flag = index === redone ? `--redo ${redo}` : `--from ${from}`;
+    const skipReason = skip === 'from' ? 'passed over by --from' : mark?.reason;
     return {
       id,
       key,
@@ -74,16 +80,17 @@ export function compilePhases(facts: Facts): { steps: PhaseStep[]; warnings: str
       title,
       digest,
       dependsOn,
-      isMarkedDone,
+      isMarkedDone: mark !== undefined,
       imported,
       skip,
+      skipReason: skip && !isDone ? skipReason : undefined,
       status: isDone ? 'completed' : skip ? 'skipped' : 'pending',
       checks: [...new Set([...phase.checks, ...plan.checks, ...facts.checks])],
       task: phase.text,
       policy,
       briefing: { template: 'phase', view },
       heading: nameOf(phase),
-      redo: isAskedFor ? `--from ${from} asks for it again` : undefined,
+      redo: isAskedFor ? `${flag} asks for it again` : undefined,
       folder,
       statusFile: join(folder, '.status.json'),
       todoFile: join(folder, 'TODO.md'),
@@ -94,72 +101,36 @@ export function compilePhases(facts: Facts): { steps: PhaseStep[]; warnings: str
       },
     };
   });
-  return {
-    steps,
-    warnings: [...describeImport(earlier), ...describeSkips(steps), ...describeEdits(steps, known)],
-  };
 }
 
-/** What `--from` settled holds for later starts too, so that they carry on where it began. */
+/** What `--from` and `--redo` settled holds for later starts too, so that they carry on where it began. */
 function skipOf(
-  { isMarkedDone }: Phase,
+  { mark }: Phase,
   before: StepState | undefined,
-  isAskedFor?: boolean,
+  isAskedFor: boolean | undefined,
+  hasCrashed: boolean,
 ): Step['skip'] {
   if (isAskedFor) return undefined;
-  const wasAskedFor = before?.isMarkedDone && !before.skip;
-  if (isMarkedDone && !wasAskedFor) return 'marked';
+  // The run has seen this mark and not obeyed it, or an agent may have made it.
+  const isDistrusted =
+    before &&
+    !before.skip &&
+    (before.isMarkedDone || (mark?.isImplied && (hasCrashed || before.attempts > 0)));
+  if (mark && !isDistrusted) return 'marked';
   return isAskedFor === false || before?.skip === 'from' ? 'from' : undefined;
 }
 
-function indexOfPhase(phases: Phase[], from: string): number {
-  const wanted = idKey(from.trim().replace(/^(phase|task|step)\s*/i, ''));
-  const index = phases.findIndex(({ id }) => idKey(id) === wanted);
-  if (index >= 0) return index;
-  const ids = phases.map(({ id }) => id);
-  throw new IterateError('INVALID_OPTION', `The plan has no phase '${from}'`, {
-    hint: `Give --from one of: ${listSome(ids, 30)}`,
-  });
-}
-
-function describeImport(earlier: EarlierProgress | undefined): string[] {
-  const done = [...(earlier?.phases ?? [])].filter(([, { done }]) => done).map(([phase]) => phase);
-  if (!earlier || done.length === 0) return [];
-  return [
-    `Taking ${plural(done.length, 'phase')} as done, from claudeloop's ${earlier.file}: ${labelsOf(done)}`,
-  ];
-}
-
-function describeSkips(steps: PhaseStep[]): string[] {
-  const reasons = { marked: 'marked as done in the plan', from: 'passed over by --from' };
-  return Object.entries(reasons).flatMap(([skip, reason]) => {
-    const skipped = steps.filter((step) => step.status === 'skipped' && step.skip === skip);
-    const [first] = skipped;
-    return first
-      ? `Skipping ${labelsOf(skipped)}: ${reason}. To run from there, use --from ${first.id}`
-      : [];
-  });
-}
-
-function describeEdits(steps: PhaseStep[], known: StepState[]): string[] {
-  const digests = new Map(known.map(({ key, digest }) => [key, digest]));
-  const keys = new Set(steps.map(({ key }) => key));
-  const edited = steps.filter(
-    ({ key, status, digest }) => status === 'completed' && digest !== (digests.get(key) ?? digest),
-  );
-  const dropped = known.filter(({ key, attempts }) => !keys.has(key) && attempts > 0);
-  return [
-    ...edited.map(
-      (step) =>
-        `The text of ${nameOf(step)} has changed since it was done. It is not redone unless you give --from ${step.id}`,
+function indexOfPhase(phases: Phase[], given: string, flag: string): number {
+  const wanted = [given.trim(), given.trim().replace(/^(phase|task|step)\s*/i, '')].map(idKey);
+  const index = [
+    phases.findIndex(({ id }) => id === given),
+    phases.findIndex(
+      ({ id, label }) => wanted.includes(idKey(id)) || wanted.includes(idKey(label)),
     ),
-    ...dropped.map((step) => `'${step.title}' was worked on, and is no longer in the plan.`),
-  ];
-}
-
-export function labelsOf(phases: { label: string }[]): string {
-  return listSome(
-    phases.map(({ label }) => label),
-    MOST_NAMED,
-  );
+  ].find((it) => it >= 0);
+  if (index !== undefined) return index;
+  const ids = phases.map(({ id }) => id);
+  throw new IterateError('INVALID_OPTION', `The plan has no phase '${given}'`, {
+    hint: `Give ${flag} one of: ${listSome(ids, 30)}`,
+  });
 }

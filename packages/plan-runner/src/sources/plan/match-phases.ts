@@ -1,7 +1,7 @@
 import { digestText } from '@ci/files/internal';
 import type { StepOutline } from '@ci/schema/internal';
 import type { StepState } from '@ci/status/internal';
-import { idKey, titleKey } from './parse/headings.js';
+import { idKey, titleKey } from './parse/ids.js';
 
 type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest'>;
 

@@ -1,20 +1,30 @@
+import { IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedSettings } from '../../model/job.js';
-import { titleKey } from './parse/headings.js';
+import { titleKey } from './parse/ids.js';
 import type { Plan } from './parse/parse-plan.js';
-import type { ResolvedPlan } from './resolve-plan.js';
 
 /** A plan protects its config, its phases and their checks. It does not protect their prose. */
 export function protectedPlanSettings(
   config: ProtectedSettings,
-  { source, readPlan }: ResolvedPlan,
+  file: string,
+  readPlan: () => Plan,
 ): ProtectedSettings {
   return {
     ...config,
     read: async (state) => ({
       ...(await config.read(state)),
-      ...settingsOf(readPlan(), source.file, state),
+      ...settingsOf(readPlan(), file, state),
     }),
+    readTicked() {
+      try {
+        return readPlan().phases.flatMap(({ id, mark }) => (mark?.isImplied ? id : []));
+      } catch (error) {
+        // A plan that cannot be read is a violation already.
+        if (error instanceof IterateError) return [];
+        throw error;
+      }
+    },
   };
 }
 
@@ -27,9 +37,13 @@ function settingsOf(
   const mayBeMarked = new Set(
     steps.filter((step) => step.isMarkedDone || step.status === 'completed').map(({ id }) => id),
   );
-  const ofPhases = phases.map((phase): [string, string] => {
-    const mark = phase.isMarkedDone && !mayBeMarked.has(phase.id) ? 'marked done, ' : '';
-    const after = phase.dependsOn.length > 0 ? ` after ${phase.dependsOn.join(', ')}` : '';
+  const ofPhases = phases.map((phase, index): [string, string] => {
+    const isMarked = phase.mark && !phase.mark.isImplied && !mayBeMarked.has(phase.id);
+    const mark = isMarked ? 'marked done, ' : '';
+    // What `--independent` changes is no change to the file.
+    const previous = phases.slice(Math.max(0, index - 1), index).map(({ id }) => id);
+    const needed = phase.hasStatedDependencies ? phase.dependsOn : previous;
+    const after = needed.length > 0 ? ` after ${needed.join(', ')}` : '';
     return [
       `${phase.label} of ${file}`,
       `'${titleKey(phase.title)}', ${mark}checks ${JSON.stringify(phase.checks)}${after}`,

@@ -1,55 +1,74 @@
 import { resolve } from 'node:path';
-import type { Source } from '@ci/schema/internal';
+import { clip, IterateError, type Source } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { hintAtChecks } from '../auto.js';
 import { differentFile, refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath, workspaceNameOf } from '../source-file.js';
 import { findEarlierProgress } from './claudeloop.js';
-import { compilePhases, labelsOf, type PhaseStep } from './compile-phases.js';
+import { compilePhases, type PhaseStep } from './compile-phases.js';
+import { describeStart } from './describe-start.js';
+import { eachNameOf } from './each-file.js';
 import { isDifferentPlan, matchPhases } from './match-phases.js';
-import type { Plan } from './parse/parse-plan.js';
-import { DEFAULT_PLAN, planReader } from './plan-file.js';
+import { type OpenedPlan, openEach, openPlanFile } from './open-plan.js';
+import { DEFAULT_PLAN } from './plan-file.js';
 import { progressPath, refuseUnfitPlace } from './progress-file.js';
 
 /** Paths are absolute, or relative to the project. */
 export interface PlanRequest extends Omit<StartRequest, 'name'> {
-  /** `PLAN.md` by default. */
+  /** A plan or a backlog. `PLAN.md` by default. */
   file?: string;
+  /** Instead of a file: one independent step for each file that `glob` matches. `{{file}}` is filled into `prompt`, and into checks. */
+  each?: { glob: string; prompt: string };
   /** The workspace. By default it is named after the file. */
   name?: string;
   /** The id of a phase. It and those after it in the file run, done or not, and those before it do not. */
   from?: string;
+  /** The id of one phase that is to run, even if it is done. */
+  redo?: string;
   /** Where to keep PROGRESS.md, instead of in the workspace. The run remembers it. */
   progress?: string;
 }
 
 /** A plan with its workspace, config and options merged. */
-export interface ResolvedPlan extends Start {
+export interface ResolvedPlan extends Start, OpenedPlan {
   name: string;
   source: Extract<Source, { kind: 'plan' }>;
   steps: PhaseStep[];
-  /** The user's own checks, which are for every phase. */
-  checks: string[];
   progressFile: string;
-  readPlan: () => Plan;
+  /** By absolute path. */
+  sourceFiles: string[];
 }
 
+const MOST_BOXES = 20;
+
 /** Works out what would run, and refuses what cannot. It writes nothing. */
-export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
-  const { project, from } = request;
-  const file = projectPath(project, request.file ?? DEFAULT_PLAN);
+export async function resolvePlan(
+  request: PlanRequest & { env?: NodeJS.ProcessEnv },
+): Promise<ResolvedPlan> {
+  const { project, each, from, redo } = request;
+  if (each && request.file !== undefined)
+    throw new IterateError(
+      'INVALID_OPTION',
+      'The steps come from a plan or from --each, not both',
+      {
+        hint: 'Leave one out. Put the glob in quotes, or the shell makes a list of it.',
+      },
+    );
+  const file = each?.glob ?? projectPath(project, request.file ?? DEFAULT_PLAN);
   const name = planNameOf(request);
-  const readPlan = planReader(project, file);
-  const plan = readPlan();
   const start = await resolveStart({ ...request, name }, { kind: 'plan', mayCreate: true });
-  const { path, config, settings, run } = start;
+  const { path, settings, run } = start;
+  const opened = each
+    ? await openEach(each, { ...request, name }, start)
+    : openPlanFile(file, { ...request, name }, start);
+  const { plan } = opened;
   refuseOthersWorkspace({ project, name }, start, { kind: 'plan', file });
   const last = run?.begun && run.start?.source.kind === 'plan' ? run.start.source : undefined;
 
   const known = run?.steps ?? [];
   const matches = matchPhases(plan.phases, known);
-  if (last && isDifferentPlan(plan.phases, known, matches))
+  if (last && !(each && last.isEach) && isDifferentPlan(plan.phases, known, matches))
     throw differentFile(
       name,
       `${file} is a different plan from the one that workspace '${name}' has begun`,
@@ -57,55 +76,42 @@ export async function resolvePlan(request: PlanRequest): Promise<ResolvedPlan> {
 
   const progress =
     request.progress === undefined ? last?.progress : projectPath(project, request.progress);
-  const source = { kind: 'plan', file, progress } as const;
-  const progressFile = progressPath(project.root, path, progress);
+  const titles = plan.openBoxes.slice(0, MOST_BOXES).map((title) => clip(title, 200));
+  const openBoxes = titles.length > 0 ? { titles, count: plan.openBoxes.length } : undefined;
+  const source = { kind: 'plan', file, progress, isEach: each && true, openBoxes } as const;
   if (progress !== undefined) refuseUnfitPlace(resolve(project.root, progress));
 
-  const earlier = run?.start ? undefined : findEarlierProgress(project.root, source, plan.phases);
-  const checks = [...config.checks, ...Object.keys(settings.hiddenChecks)];
-  const stepsDir = workspaceFile(path, 'steps');
-  const { steps, warnings } = compilePhases({
-    plan,
+  const earlier =
+    run?.start || each ? undefined : findEarlierProgress(project.root, source, plan.phases);
+  const steps = compilePhases({
+    ...opened,
     known,
     matches,
     earlier,
     from,
-    file,
+    redo,
     settings,
-    checks,
-    stepsDir,
+    hasCrashed: (run?.uncheckedSteps.length ?? 0) > 0,
+    stepsDir: workspaceFile(path, 'steps'),
   });
+  const pending = steps.filter(({ status }) => status === 'pending');
   return {
     ...start,
+    ...opened,
     name,
     source,
     steps,
-    checks,
-    progressFile,
-    readPlan,
+    progressFile: progressPath(project.root, path, progress),
+    sourceFiles: each ? [] : [resolve(project.root, file)],
     warnings: [
       ...start.warnings,
-      ...plan.warnings,
-      ...warnings,
-      ...(settings.verify ? [] : describeUnproven(steps)),
-      ...hintAtChecks(
-        request,
-        steps.filter(({ status }) => status === 'pending'),
-      ),
+      ...opened.warnings,
+      ...describeStart({ plan, file, steps, known, earlier, settings }),
+      ...hintAtChecks(request, pending),
     ],
   };
 }
 
-export function planNameOf({ project, name, file = DEFAULT_PLAN }: PlanRequest): string {
-  return name ?? workspaceNameOf(project, projectPath(project, file));
-}
-
-function describeUnproven(steps: PhaseStep[]): string[] {
-  const unproven = steps.filter(
-    ({ status, checks }) => status === 'pending' && checks.length === 0,
-  );
-  if (unproven.length === 0) return [];
-  return [
-    `There is no check and no review for ${labelsOf(unproven)}, so the result will rest on the agent's word. Add --check or --verify.`,
-  ];
+export function planNameOf({ project, name, each, file = DEFAULT_PLAN }: PlanRequest): string {
+  return name ?? (each ? eachNameOf(each) : workspaceNameOf(project, projectPath(project, file)));
 }

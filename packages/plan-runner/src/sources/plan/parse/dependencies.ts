@@ -1,8 +1,16 @@
 import { listSome } from '@ci/schema/internal';
-import { idKey, type PhaseHeading, titleKey } from './headings.js';
+import { idKey, titleKey } from './ids.js';
 import { type Block, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';
-import { type Reference, readReferences } from './references.js';
+import { inEnglish, type Reference, readReferences } from './references.js';
+
+/** A phase, as far as a dependency line can name it. */
+interface Named {
+  keyword: string;
+  id: string;
+  title: string;
+  subPhases: { keyword: string; id: string }[];
+}
 
 /** A line, or a label with a list under it, that says what a phase depends on. */
 export interface Declaration {
@@ -14,12 +22,13 @@ export interface Declaration {
 }
 
 const LABEL =
-  /(?:^[^\p{L}\p{N}]*|[|·•] ?)(depends(?: (?:up)?on)?|dependenc(?:y|ies))(?: ?[:：|] ?|$| (?=(?:phase|task|step)s? ))([^|·•]*)/iu;
+  /(?:^[^\p{L}\p{N}]*|[|·•] ?)(depends(?: (?:up)?on)?|dependenc(?:y|ies)|depende de|depend[eê]ncias|dépend de|abhängig von|зависит от|зависимости|依赖|依存)(?: ?[:：|] ?|$| (?=(?:phase|task|step)s? ))([^|·•]*)/iu;
 
 /** The dependency lines among a phase's blocks. */
 export function findDeclarations(blocks: Block[]): Declaration[] {
   return blocks.flatMap(({ kind, line, source }, index) => {
-    if ((kind !== 'text' && kind !== 'heading') || !/depend/i.test(source)) return [];
+    if ((kind !== 'text' && kind !== 'heading') || !/d[eé]pend|abhängig|зависи|依/i.test(source))
+      return [];
     // In bold, the label counts in the middle of a line too.
     const text = plainText(source.slice(Math.max(0, source.search(/\*\*depends on:?\*\*/i))));
     const [, label, inline = ''] = LABEL.exec(text) ?? [];
@@ -61,17 +70,17 @@ export function warnOfOtherLabels(blocks: Block[], problems: Problems): void {
 
 /** Turns what phases declare into the ids that they wait for. */
 export class DependencyResolver {
-  readonly #phases: PhaseHeading[];
+  readonly #phases: Named[];
   readonly #problems: Problems;
   readonly #keywords: Set<string>;
   readonly #byId = new Map<string, number>();
   readonly #bySubPhase = new Map<string, number>();
   readonly #byTitle = new Map<string, number>();
 
-  constructor(phases: PhaseHeading[], problems: Problems) {
+  constructor(phases: Named[], problems: Problems) {
     this.#phases = phases;
     this.#problems = problems;
-    this.#keywords = new Set(phases.map(({ keyword }) => keyword.toLowerCase()));
+    this.#keywords = new Set(phases.map(({ keyword }) => inEnglish(keyword)));
     for (const [index, { id, title, subPhases }] of phases.entries()) {
       this.#byId.set(idKey(id), index);
       if (titleKey(title) !== '') this.#byTitle.set(titleKey(title), index);
@@ -79,18 +88,18 @@ export class DependencyResolver {
     }
   }
 
-  /** With nothing declared, a phase depends on the one before it. */
-  resolve(index: number, declarations: Declaration[]): string[] {
+  /** Gives undefined if the declarations name no phase. */
+  resolve(index: number, declarations: Declaration[]): string[] | undefined {
     const declared = declarations.flatMap(({ line, value, expectsPhases }) => {
-      const found = readReferences(value)
+      const found = readReferences(value, this.#phases[index]?.keyword)
         .map((reference) => this.#find(reference, index, line))
         .filter((it) => it !== undefined);
       if (found.length === 0 && expectsPhases)
         this.#problems.warn(line, `"${value}" names no phase, so it does not change the order`);
       return found;
     });
-    const positions = declared.length > 0 ? new Set(declared.flat()) : [index - 1];
-    return [...positions].flatMap((position) => this.#phases[position]?.id ?? []);
+    if (declared.length === 0) return undefined;
+    return [...new Set(declared.flat())].flatMap((position) => this.#phases[position]?.id ?? []);
   }
 
   /** The positions of the phases that are meant, or undefined if something else is. */
@@ -120,7 +129,7 @@ export class DependencyResolver {
     const hyphenated = this.#byId.get(idKey(`${id}-${upTo}`));
     if (isOurs && hyphenated !== undefined) return [hyphenated];
     if (!isOurs || !this.#byId.has(idKey(id))) {
-      const owner = this.#bySubPhase.get(idKey(`${keyword} ${id}`));
+      const owner = this.#bySubPhase.get(idKey(`${keyword ?? 'task'} ${id}`));
       if (owner !== undefined && owner !== index && (isOurs || id.includes('.'))) return [owner];
       if (!isOurs || !isSure || owner === index) return undefined;
     }

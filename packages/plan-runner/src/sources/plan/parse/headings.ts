@@ -1,105 +1,86 @@
-import { type Block, type Heading, plainText } from './markdown.js';
-import type { Problems } from './problems.js';
+import leven from 'leven';
+import { idKey, titleKey } from './ids.js';
+import type { Heading } from './markdown.js';
+import type { Lines, PlanText } from './plan-text.js';
+import { type HeadingWords, readHeading } from './read-heading.js';
 
-/** A heading that reads like a phase's, and the blocks under it. */
-export interface PhaseHeading {
-  /** `Phase`, `Task` or `Step`. */
-  keyword: string;
-  id: string;
-  /** Empty if the heading has only an id. */
-  title: string;
-  isMarkedDone: boolean;
-  level: number;
-  line: number;
-  /** The line of the next heading of its level or above. */
-  endLine: number;
-  /** The line of the heading that it is under. */
-  parentLine: number;
+/** A heading that reads like a phase's, and the lines under it. */
+export interface PhaseHeading extends HeadingWords, Lines {
+  heading: Heading;
   subPhases: PhaseHeading[];
+  /** Where the file lists the same phase again, as in a record of progress. */
+  repeats: PhaseHeading[];
 }
 
-/** `2`, `2.5`, `3b`, `A`, `T01`, `IV` or `One`. */
-export const ID = String.raw`(?:\d+(?:\.\d+)*[a-z]?|[a-z](?:\.?\d+)*|[ivx]{2,4}|one|two|three|four|five|six|seven|eight|nine|ten)(?![\p{L}\p{N}])`;
-
-/** From the strongest. Beside phases, a `Step 1` elsewhere is an aside. */
-const KEYWORDS = ['Phase', 'Task', 'Step'];
-
-const OPENING = new RegExp(
-  String.raw`^(?:\[x\]|:\w+:|\P{L})*?(phase|task|step)(?: #?|(?=\d))(\d+-\d+(?=:)|${ID})(.*)$`,
-  'iu',
-);
-const AFTER_ID = /^((?:\([^)]*\)|\[[^\]]*\]|[^\p{L}\p{N}:：.–—([-])*)(?:[:：.–—-]+(.*))?$/u;
-const DONE_MARK = /✅|[([](?:done|completed?)[)\]]|^\[x\]/giu;
-/** A tick that is a word of the title, or that says how far it has come. */
-const NO_MARK =
-  /(?<=\p{Ll} )✅(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP)/gu;
-const LONGEST_HEADING = 500;
-
-/** The headings that are phases, in file order. */
-export function findPhaseHeadings(blocks: Block[], problems: Problems): PhaseHeading[] {
-  const headings = blocks.filter((block) => block.kind === 'heading');
-  const outermost = nest(withoutTitle(findCandidates(headings), headings));
-  const phases = withoutEchoes(ofStrongestKeyword(outermost));
-  warnOfNearMisses(blocks, phases, problems);
-  return phases;
+/** Each heading of a word and a number. */
+export function findCandidates(headings: Heading[]): PhaseHeading[] {
+  return headings.flatMap((heading) => {
+    const words = readHeading(heading.source);
+    const { line, endLine } = heading;
+    return words ? { ...words, line, endLine, heading, subPhases: [], repeats: [] } : [];
+  });
 }
 
-/** Ids are the same whatever their case or leading zeros. */
-export function idKey(id: string): string {
-  return id.toLowerCase().replace(/(?<!\d)0+(?=\d)(?<!\.0+)/g, '');
-}
-
-/** A title less the marks of progress that come and go. */
-export function titleKey(title: string): string {
-  return title
-    .replace(DONE_MARK, '')
-    .replace(/\((?:in progress|not started|pending)\)/gi, '')
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim()
-    .toLowerCase();
-}
-
-function findCandidates(headings: Heading[]): PhaseHeading[] {
-  const candidates: PhaseHeading[] = [];
-  const open: { level: number; line: number; endLine?: number }[] = [];
-  for (const { level, line, source } of headings) {
-    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-      last.endLine = line;
-      open.pop();
-    }
-    const words = readHeading(source);
-    const parentLine = open.at(-1)?.line ?? -1;
-    const endLine = Number.POSITIVE_INFINITY;
-    const candidate = words && { ...words, level, line, endLine, parentLine, subPhases: [] };
-    if (candidate) candidates.push(candidate);
-    open.push(candidate ?? { level, line });
+/** Lines that are all in bold, as the headings that their authors take them for. */
+export function findBoldHeadings({ blocks, lines }: PlanText): Heading[] {
+  const found: Heading[] = [];
+  let parent: Heading | undefined;
+  for (const block of blocks) {
+    const { kind, line, source } = block;
+    const isBold =
+      kind === 'text' && block.depth === 0 && /^\P{L}*\*\*[^*]+\*\*(?:$|:| [(–—✅-])/u.test(source);
+    if (kind !== 'heading' && !(isBold && readHeading(source)?.isLoose === false)) continue;
+    const last = found.at(-1);
+    if (last) last.endLine = Math.min(last.endLine, line);
+    if (kind === 'heading') parent = block;
+    else found.push({ kind: 'heading', line, endLine: lines.length, level: 7, source, parent });
   }
-  return candidates;
+  return found;
 }
 
-function readHeading(
-  source: string,
-): Pick<PhaseHeading, 'keyword' | 'id' | 'title' | 'isMarkedDone'> | undefined {
-  const opening = readOpening(source);
-  const [matched, remark = '', title = ''] = AFTER_ID.exec(opening?.rest ?? 'no') ?? [];
-  if (!opening || matched === undefined) return undefined;
-  return {
-    keyword: opening.keyword,
-    id: opening.id,
-    title: `${title.trim()} ${remark.trim()}`.trim(),
-    isMarkedDone:
-      opening.text.replace(NO_MARK, '').search(DONE_MARK) >= 0 || /^~~.*~~$/.test(source),
-  };
+/** The outermost of some candidates, with the rest as their sub-phases. It changes none of them. */
+export function arrange(candidates: PhaseHeading[], headings: Heading[]): PhaseHeading[] {
+  const copies = candidates.map((it) => ({ ...it, subPhases: [], repeats: [] }));
+  return nest(withoutTitle(copies, headings));
 }
 
-function readOpening(
-  source: string,
-): { text: string; keyword: string; id: string; rest: string } | undefined {
-  if (!/phase|task|step/i.test(source)) return undefined;
-  const text = plainText(source.slice(0, LONGEST_HEADING));
-  const [, word = '', id = '', rest = ''] = OPENING.exec(text) ?? [];
-  const keyword = KEYWORDS.find((it) => it.toLowerCase() === word.toLowerCase());
-  return keyword === undefined ? undefined : { text, keyword, id, rest };
+/** Leaves each phase once. Two that have one id and are not alike both stay, which is an error. */
+export function withoutEchoes(candidates: PhaseHeading[]): PhaseHeading[] {
+  // A section on risks or dates may name the phases again, deeper down or without their titles.
+  const rankOf = (it: PhaseHeading): number => it.heading.level + (it.title === '' ? 0.5 : 0);
+  const best = new Map<string, number>();
+  for (const it of candidates)
+    best.set(idKey(it.id), Math.min(rankOf(it), best.get(idKey(it.id)) ?? rankOf(it)));
+
+  const firsts = new Map<string, PhaseHeading>();
+  const again = new Map<PhaseHeading, PhaseHeading>();
+  const ranked = candidates.filter((it) => rankOf(it) === best.get(idKey(it.id)));
+  for (const it of ranked) {
+    const first = firsts.get(idKey(it.id));
+    if (first) again.set(it, first);
+    else firsts.set(idKey(it.id), it);
+  }
+  // A section that lists the phases again may reword some of their titles, but not most.
+  const votes = new Map<Heading | undefined, number>();
+  for (const [it, first] of again)
+    votes.set(
+      it.heading.parent,
+      (votes.get(it.heading.parent) ?? 0) + (isAlike(it, first) ? 1 : -1),
+    );
+  for (const [it, first] of again) {
+    const isRepeat =
+      it.heading.parent === first.heading.parent
+        ? it.title !== '' && titleKey(it.title) === titleKey(first.title)
+        : (votes.get(it.heading.parent) ?? 0) > 0;
+    if (isRepeat) first.repeats.push(it);
+  }
+  const repeats = new Set([...firsts.values()].flatMap((it) => it.repeats));
+  return ranked.filter((it) => !repeats.has(it));
+}
+
+function isAlike(...pair: PhaseHeading[]): boolean {
+  const [a = '', b = ''] = pair.map(({ title }) => titleKey(title.replace(/[(（].*/, '')));
+  return a.includes(b) || b.includes(a) || leven(a, b) <= Math.min(a.length, b.length) / 3;
 }
 
 /** In a file headed `# Phase 3: Auth`, the phases are the tasks within. */
@@ -135,49 +116,4 @@ function nest(candidates: PhaseHeading[]): PhaseHeading[] {
 
 function isNextOf(heading: PhaseHeading, earlier: PhaseHeading): boolean {
   return heading.keyword === earlier.keyword && Number(heading.id) === Number(earlier.id) + 1;
-}
-
-function ofStrongestKeyword(candidates: PhaseHeading[]): PhaseHeading[] {
-  const keyword = KEYWORDS.find((it) => candidates.some((other) => other.keyword === it));
-  const strongest = candidates.filter((it) => it.keyword === keyword);
-  const rowOf = ({ level, parentLine }: PhaseHeading): string => `${level} ${parentLine}`;
-  const rows = new Set(strongest.map(rowOf));
-  return candidates.filter((it) => it.keyword === keyword || rows.has(rowOf(it)));
-}
-
-/** A section on risks or dates may name the phases again, deeper down or without their titles. */
-function withoutEchoes(candidates: PhaseHeading[]): PhaseHeading[] {
-  const rankOf = ({ level, title }: PhaseHeading): number => level + (title === '' ? 0.5 : 0);
-  const best = new Map<string, number>();
-  for (const it of candidates)
-    best.set(idKey(it.id), Math.min(rankOf(it), best.get(idKey(it.id)) ?? rankOf(it)));
-  return candidates.filter((it) => rankOf(it) === best.get(idKey(it.id)));
-}
-
-/** A phase that is silently passed over would leave a run completed with work undone. */
-function warnOfNearMisses(blocks: Block[], phases: PhaseHeading[], problems: Problems): void {
-  const ids = new Set(phases.flatMap((it) => [it, ...it.subPhases]).map(({ id }) => idKey(id)));
-  const missed = (source = ''): string | undefined => {
-    const { keyword, id = '' } = readOpening(source) ?? {};
-    const isOurs = keyword !== undefined && keyword === (phases[0]?.keyword ?? keyword);
-    return isOurs && !ids.has(idKey(id)) ? `${keyword} ${id}` : undefined;
-  };
-
-  for (const { kind, line, source } of blocks) {
-    if (kind === 'code' || source.startsWith('<!--')) continue;
-    const lookalikes = kind === 'heading' ? [source] : (source.match(/^#+.*/gm) ?? []);
-    const unnumbered =
-      kind === 'heading'
-        ? /^\W*((?:final|last|bonus|extra|optional) phase)\b/i.exec(source)?.[1]
-        : undefined;
-    const name = unnumbered ?? lookalikes.map(missed).find(Boolean);
-    if (!name || (kind === 'heading' && readHeading(source))) continue;
-    const remedy = {
-      heading: `Put a colon after its id: "${name}: Title"`,
-      text: `Begin its line with "## ${name}: Title"`,
-      'unclosed-code': 'Close the code fence that opens here',
-      html: 'Put a blank line after the HTML that begins here',
-    }[kind];
-    problems.warn(line, `${name} is not read as a phase. ${remedy}`);
-  }
 }

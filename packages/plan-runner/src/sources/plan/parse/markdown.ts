@@ -8,6 +8,9 @@ export interface Heading {
   line: number;
   level: number;
   source: string;
+  /** The line of the next heading of its level or above. */
+  endLine: number;
+  parent?: Heading;
 }
 
 /** One line of a paragraph. */
@@ -23,6 +26,7 @@ export interface TextLine {
 interface Verbatim {
   kind: 'code' | 'unclosed-code' | 'html';
   line: number;
+  endLine: number;
   source: string;
 }
 
@@ -39,22 +43,26 @@ export function readBlocks(text: string): Block[] {
   const tokens = blockParser.parse(body, {});
   const blocks: Block[] = [];
   let depth = 0;
+  let open: Heading | undefined;
   for (const [index, { type, content: source, map, markup }] of tokens.entries()) {
     const [line = 0, end = 0] = map ?? [];
     const opener = tokens[index - 1];
     if (type === 'list_item_open') depth += 1;
     else if (type === 'list_item_close') depth -= 1;
-    else if (type === 'html_block') blocks.push({ kind: 'html', line, source });
+    else if (type === 'html_block') blocks.push({ kind: 'html', line, endLine: end, source });
     else if (type === 'fence') {
       const isClosed = end - line > 1 && lines[end - 1]?.includes(markup);
-      blocks.push({ kind: isClosed ? 'code' : 'unclosed-code', line, source });
+      blocks.push({ kind: isClosed ? 'code' : 'unclosed-code', line, endLine: end, source });
     } else if (type !== 'inline') continue;
     else if (
       opener?.type === 'heading_open' &&
       opener.level === 0 &&
       !(opener.markup === '-' && isMeantAsRule(source, lines[end]))
     ) {
-      blocks.push({ kind: 'heading', line, level: Number(opener.tag.slice(1)), source });
+      const level = Number(opener.tag.slice(1));
+      for (; open && open.level >= level; open = open.parent) open.endLine = line;
+      open = { kind: 'heading', line, endLine: lines.length, level, source, parent: open };
+      blocks.push(open);
     } else {
       const opensItem = tokens[index - 2]?.type === 'list_item_open';
       for (const [at, part] of source.split('\n').entries()) {
@@ -69,7 +77,10 @@ export function readBlocks(text: string): Block[] {
 /** Markdown makes a heading of any paragraph above `---`. People mostly mean a dividing line. */
 function isMeantAsRule(paragraph: string, underline = ''): boolean {
   if (paragraph.includes('\n') || paragraph.includes(':**')) return true;
-  return underline.trim() === '---' && !/^\W*(phase|task|step) /i.test(paragraph);
+  return (
+    underline.trim() === '---' &&
+    !/^\W*(?:(?:phase|task|step) |\p{L}+ \d+ ?[:–—-])/iu.test(paragraph)
+  );
 }
 
 /** A line as it reads, without emphasis, links or HTML. Code keeps its backticks. */
@@ -83,6 +94,12 @@ export function plainText(source: string): string {
     return keepsUnderscores && markup.startsWith('_') ? markup : '';
   });
   return parts.join('').replace(/\s+/g, ' ').trim();
+}
+
+/** Whether the pattern matches the words of a heading, or of one that it is under. */
+export function isUnder(heading: Heading | undefined, pattern: RegExp): boolean {
+  if (!heading) return false;
+  return pattern.test(plainText(heading.source)) || isUnder(heading.parent, pattern);
 }
 
 /** Each piece of code in a line, with the words that come before it. */

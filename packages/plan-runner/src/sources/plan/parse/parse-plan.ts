@@ -1,169 +1,157 @@
-import { digestText } from '@ci/files/internal';
-import { IterateError } from '@ci/schema';
+import { digestText, oneLine } from '@ci/files/internal';
+import { clip, IterateError, listSome } from '@ci/schema/internal';
 import { findCycle } from '../../../model/graph.js';
 import { normalizeTask } from '../../../model/step.js';
-import { findChecks, findValidationSections } from './check-commands.js';
-import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './dependencies.js';
-import { findPhaseHeadings, idKey, type PhaseHeading } from './headings.js';
-import { type Block, readBlocks } from './markdown.js';
-import { Problems } from './problems.js';
+import { beads } from '../formats/beads.js';
+import { bmadStory, checklist, kiro } from '../formats/checklist.js';
+import type { Backlog, Format, Item } from '../formats/format.js';
+import { gsd } from '../formats/gsd.js';
+import { looksLikeJson } from '../formats/json.js';
+import { numberedSections, openSpec } from '../formats/numbered-sections.js';
+import { phases as markdownPhases } from '../formats/phases.js';
+import { ralph } from '../formats/ralph.js';
+import { specKit } from '../formats/spec-kit.js';
+import { taskMaster } from '../formats/task-master.js';
+import { PlanText } from './plan-text.js';
+import { MOST_CHECKS, MOST_LINES, MOST_PHASES, offerDraft, Problems } from './problems.js';
 
 export interface Plan {
+  /** The name of the format that it was read as. */
+  format: string;
   phases: Phase[];
   /** The checks that it lists for every phase. */
   checks: string[];
   /** All of the file that is in no phase. */
   context: string;
+  /** The open boxes that are in no phase. */
+  openBoxes: string[];
   warnings: string[];
 }
 
-export interface Phase {
-  /** As it is written. */
-  id: string;
-  /** `Phase 2`, `Task 2` or `Step 2`. */
-  label: string;
-  title: string;
-  /** Of its heading, from 1. */
+export interface Phase extends Pick<Item, 'id' | 'label' | 'title' | 'text' | 'mark' | 'tick'> {
+  /** Where it begins, from 1. */
   line: number;
-  /** From its heading on. */
-  text: string;
   /** Of its text, less what renumbering, retitling or ticking a box changes. Empty if that is all. */
   digest: string;
   dependsOn: string[];
+  /** Whether the file says what it depends on. */
+  hasStatedDependencies: boolean;
   checks: string[];
-  isMarkedDone: boolean;
 }
 
-const MOST_PHASES = 5000;
-const MOST_LINES = 100_000;
+// The first format that takes a file reads it, so each comes before those that would also take its files.
+const JSON_FORMATS = [beads, ralph, taskMaster];
+const MARKDOWN_FORMATS = [
+  gsd,
+  specKit,
+  markdownPhases,
+  bmadStory,
+  openSpec,
+  numberedSections,
+  kiro,
+  checklist,
+];
 
-// These grow with the square of the file, as when every phase depends on all before it.
-const MOST_DEPENDENCIES = 1_000_000;
-const MOST_CHECKS = 500_000;
+const LONGEST_TITLE = 500;
 
 /**
- * Reads a plan's Markdown. `file` is the name that messages give it. Pure.
+ * Reads a plan or a backlog, in whichever format it is. `file` is the name that messages give it. Pure.
  * @throws IterateError with the line of each problem.
  */
-export function parsePlan(markdown: string, file: string): Plan {
-  const lines = markdown.split(/\r\n?|\n/);
-  if (lines.length > MOST_LINES) throw tooLarge(file, MOST_LINES, 'lines');
+export function parsePlan(source: string, file: string, { independent = false } = {}): Plan {
   const problems = new Problems(file);
-  const blocks = readBlocks(lines.join('\n'));
-  const headings = findPhaseHeadings(blocks, problems);
-  if (headings.length > MOST_PHASES) throw tooLarge(file, MOST_PHASES, 'phases');
-  if (headings.length === 0) throw noPhases(file, problems);
-  findDuplicates(headings, problems);
+  const text = new PlanText(source);
+  problems.refuseIfPast(MOST_LINES, text.lines.length, 'lines');
+  const found = readFirst(looksLikeJson(text) ? JSON_FORMATS : MARKDOWN_FORMATS, text, problems);
+  problems.throwIfAny();
+  if (!found || found.items.length === 0) throw noPhases(file, problems);
+  const { format, items, context = '', openBoxes = [] } = found;
+  problems.refuseIfPast(MOST_PHASES, items.length, 'phases');
 
-  const sections = findValidationSections(blocks, problems);
-  const shared = sections.filter(
-    (it) => (sections.length === 1 && it.level <= 2) || !headings.some(holds(it.line)),
-  );
-  const resolver = new DependencyResolver(headings, problems);
-  let dependencies = 0;
-  const phases = headings.map((heading, index): Phase => {
-    const { keyword, id, title, line, endLine, isMarkedDone, subPhases } = heading;
-    const body = blocksBetween(blocks, line + 1, endLine);
-    // What a sub-phase depends on is a matter within its phase.
-    const declarations = findDeclarations(body).filter((it) => !subPhases.some(holds(it.line)));
-    if (declarations.length === 0) warnOfOtherLabels(body, problems);
-    const own = sections.filter((it) => holds(it.line)(heading) && !shared.includes(it));
-    const text = lines.slice(line, endLine);
-    const substance = text.filter(
-      (_, at) =>
-        at > 0 && !declarations.some((it) => it.line <= line + at && line + at <= it.lastLine),
-    );
-    const dependsOn = resolver.resolve(index, declarations);
-    dependencies += dependsOn.length;
-    if (dependencies > MOST_DEPENDENCIES)
-      throw tooLarge(
-        file,
-        MOST_DEPENDENCIES,
-        'dependencies',
-        'Name only what a phase needs directly: it also waits for all that those wait for.',
-      );
-    return {
-      id,
-      label: `${keyword} ${id}`,
-      title: title || `${keyword} ${id}`,
-      line: line + 1,
-      text: text.join('\n').trim(),
-      digest: digestOf(substance),
-      dependsOn,
-      checks: [...new Set([...findChecks(body, problems), ...own.flatMap((it) => it.commands)])],
-      isMarkedDone,
-    };
-  });
+  const phases = toPhases(items, independent, problems);
   problems.throwIfAny();
   refuseCycle(phases, problems);
-
-  const checks = [...new Set(shared.flatMap(({ commands }) => commands))];
-  if (checks.length * phases.length > MOST_CHECKS)
-    throw tooLarge(
-      file,
-      MOST_CHECKS,
-      'checks, with a shared one counted for every phase',
-      'Put the shared checks into one script.',
-    );
-  return { phases, checks, context: contextOf(lines, headings), warnings: problems.warnings };
-}
-
-function holds(line: number): (heading: PhaseHeading) => boolean {
-  return (heading) => heading.line <= line && line < heading.endLine;
-}
-
-function blocksBetween(blocks: Block[], from: number, to: number): Block[] {
-  const firstAt = (line: number): number => {
-    let [low, high] = [0, blocks.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((blocks[middle]?.line ?? line) < line) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return blocks.slice(firstAt(from), firstAt(to));
-}
-
-function digestOf(lines: string[]): string {
-  const words = normalizeTask(
-    lines.filter((line) => !/^\s*([-*_=])\1{2,}\s*$/.test(line)).join('\n'),
+  const checks = [...new Set(found.checks)];
+  problems.refuseIfPast(
+    MOST_CHECKS,
+    checks.length * phases.length,
+    'checks, with a shared one counted for every phase',
+    'Put the shared checks into one script.',
   );
-  return words === '' ? '' : digestText(words.replace(/\s+/g, ' '));
+  return { format, phases, checks, context, openBoxes, warnings: problems.warnings };
 }
 
-function contextOf(lines: string[], headings: PhaseHeading[]): string {
-  const starts = [0, ...headings.map(({ endLine }) => endLine)];
-  return starts
-    .map((start, index) => lines.slice(start, headings[index]?.line).join('\n').trim())
-    .filter(Boolean)
-    .join('\n\n');
+function readFirst(
+  formats: Format[],
+  text: PlanText,
+  problems: Problems,
+): (Backlog & { format: string }) | undefined {
+  for (const format of formats) {
+    const backlog = format.read(text, problems);
+    if (backlog) return { ...backlog, format: format.name };
+  }
+  return undefined;
 }
 
-function findDuplicates(headings: PhaseHeading[], problems: Problems): void {
-  const seen = new Map<string, number>();
-  for (const { keyword, id, line } of headings) {
-    const first = seen.get(idKey(id));
-    if (first === undefined) seen.set(idKey(id), line);
-    else {
+/** An item that states no dependency depends on the one before it, unless they are all independent. */
+function toPhases(items: Item[], independent: boolean, problems: Problems): Phase[] {
+  const firsts = new Map(items.toReversed().map((item) => [item.id, item]));
+  return items.map((item, index) => {
+    const { id, label, line, text, mark, tick } = item;
+    const first = firsts.get(id);
+    if (first && first !== item)
       problems.add(
         line,
-        `${keyword} ${id} has the same id as the one on line ${first + 1}`,
-        'Give each phase an id of its own, or reword a heading that is no phase.',
+        `${label} has the same id as the one on line ${first.line + 1}`,
+        'Give each an id of its own.',
       );
-    }
-  }
+    // What finished work once waited for may have been deleted since.
+    for (const unknown of mark ? [] : (item.dependsOn ?? []).filter((it) => !firsts.has(it)))
+      problems.add(
+        line,
+        `${label} depends on ${unknown}, which is not in the file`,
+        `Remove that dependency, or name one that is there: ${listSome(
+          items.map((it) => it.id),
+          12,
+        )}.`,
+      );
+    const implied = independent
+      ? []
+      : items.slice(Math.max(0, index - 1), index).map((it) => it.id);
+    return {
+      id,
+      label,
+      title: clip(oneLine(item.title), LONGEST_TITLE) || label,
+      line: line + 1,
+      text,
+      digest: digestOf(item.substance),
+      dependsOn: [...new Set(item.dependsOn ?? implied)].filter((it) => firsts.has(it)),
+      hasStatedDependencies: item.dependsOn !== undefined,
+      checks: [...new Set(item.checks)],
+      mark,
+      tick,
+    };
+  });
+}
+
+function digestOf(substance: string): string {
+  const lines = substance.split('\n').filter((line) => !/^\s*([-*_=])\1{2,}\s*$/.test(line));
+  const words = normalizeTask(lines.join('\n'));
+  return words === '' ? '' : digestText(words.replace(/\s+/g, ' '));
 }
 
 function refuseCycle(phases: Phase[], problems: Problems): void {
   const cycle = findCycle(phases);
   const [first] = cycle;
   if (!first) return;
-  const chain = cycle.map(({ label, line }) => `${label} (line ${line})`).join(' → ');
+  const chain = cycle.map(({ label, line }) => `${label} (line ${line})`);
+  const implied = cycle.every((it) => it.hasStatedDependencies)
+    ? ''
+    : ' A phase with no dependency line depends on the one before it, unless it says "Depends on: none".';
   problems.add(
     first.line - 1,
-    `The dependencies form a cycle: ${chain} → ${first.label}`,
-    'Remove one of them. A phase with no dependency line depends on the one before it, unless it says "Depends on: none".',
+    `The dependencies form a cycle: ${clip(chain.join(' → '), 1000)} → ${first.label}`,
+    `Remove one of them.${implied}`,
   );
   problems.throwIfAny();
 }
@@ -171,16 +159,6 @@ function refuseCycle(phases: Phase[], problems: Problems): void {
 function noPhases(file: string, { warnings }: Problems): IterateError {
   const message = [`${file} has no phases`, ...warnings.slice(0, 3)].join('\n  ');
   return new IterateError('INVALID_PLAN', message, {
-    hint: 'Begin each with a heading such as "## Phase 1: Set up", or have a plan written: claude-iterate plan draft "<goal>"',
+    hint: `Begin each with a heading such as "## Phase 1: Set up", or with a box, "- [ ]". ${offerDraft(file)}`,
   });
-}
-
-function tooLarge(
-  file: string,
-  most: number,
-  what: string,
-  hint = 'Split it into several plans.',
-): IterateError {
-  const message = `${file} has more than the limit of ${most.toLocaleString('en')} ${what}`;
-  return new IterateError('INVALID_PLAN', message, { hint });
 }

@@ -1,6 +1,13 @@
-import { IterateError } from '@ci/schema';
+import { IterateError, shellJoin } from '@ci/schema/internal';
 
 const MOST_LISTED = 10;
+
+export const MOST_PHASES = 5000;
+export const MOST_LINES = 100_000;
+
+// These grow with the square of the file, as when every phase depends on all before it.
+export const MOST_DEPENDENCIES = 1_000_000;
+export const MOST_CHECKS = 500_000;
 
 /** Gathers what is wrong with a plan, so that all of it can be said at once. Lines count from 0. */
 export class Problems {
@@ -20,12 +27,30 @@ export class Problems {
     this.#errors.push({ message: `${this.#file}:${line + 1}: ${message}`, remedy });
   }
 
+  refuseIfPast(
+    most: number,
+    count: number,
+    what: string,
+    hint = 'Split it into several plans.',
+  ): void {
+    if (count <= most) return;
+    const message = `${this.#file} has more than the limit of ${most.toLocaleString('en')} ${what}`;
+    throw new IterateError('INVALID_PLAN', message, { hint });
+  }
+
   throwIfAny(): void {
     if (this.#errors.length === 0) return;
     const listed = this.#errors.slice(0, MOST_LISTED);
     const more = this.#errors.length - listed.length;
     const lines = [...listed.map((it) => it.message), ...(more > 0 ? [`and ${more} more`] : [])];
-    const hint = [...new Set(listed.map(({ remedy }) => remedy))].join(' ');
+    const hint = [...new Set(listed.map(({ remedy }) => remedy)), offerDraft(this.#file)].join(' ');
     throw new IterateError('INVALID_PLAN', lines.join('\n  '), { hint });
   }
+}
+
+/** The way out of any file that cannot be read as it is. */
+export function offerDraft(file: string): string {
+  const out = file === 'PLAN.md' ? ['--out', 'PLAN.draft.md'] : [];
+  const command = shellJoin(['claude-iterate', 'plan', 'draft', '--from', file, ...out]);
+  return `Or have a plan made of it: ${command}`;
 }

@@ -1,4 +1,4 @@
-import { ID } from './headings.js';
+import { HAN_NUMBER, ID, inDigits } from './ids.js';
 
 /** What a dependency line names. */
 export type Reference =
@@ -12,7 +12,8 @@ const SPAN = String.raw`(${ID})(?: ?(?:--?|[–—]|\.\.+|to|through) ?(?:(?:pha
 const NAMED = new RegExp(KEYWORD + SPAN, 'giu');
 const BARE = new RegExp(`^#?${SPAN}(.*)$`, 'iu');
 
-const NONE = /^(?:(?:none|nothing|n\/a)\b|no (?:dependencies|other phases?)\b|(?:no|[-–—])\.?$)/i;
+const NONE =
+  /^(?:(?:none|nothing|n\/a|ningun[ao]|nenhuma?|aucune?|keine)\b|нет\.?$|[无無]$|なし|no (?:dependencies|other phases?)\b|(?:no|[-–—])\.?$)/i;
 const ALL_BEFORE =
   /^all(?: (?:of )?(?:the )?(?:previous|prior|earlier|preceding|above)\b|(?: phases| tasks| steps)?$)/i;
 const PREVIOUS = /^(?:the )?(?:previous|prior|preceding)(?: phase| task| step|$)/i;
@@ -20,9 +21,23 @@ const PREVIOUS = /^(?:the )?(?:previous|prior|preceding)(?: phase| task| step|$)
 /** From a clause with one of these on, the line is about what the phase does not wait for. */
 const REMARK = /\b(?:parallel|concurrently|alongside|independent(?:ly)? of|blocks|enables|not)\b/i;
 
-/** Reads what follows `Depends on:`. Pure. */
-export function readReferences(value: string): Reference[] {
-  const text = withoutParentheses(value).trim();
+/** The word by which references know phases. Those of any other word or language count as `phase`. */
+export function inEnglish(keyword: string): string {
+  return /^(?:task|step)$/i.test(keyword) ? keyword.toLowerCase() : 'phase';
+}
+
+/** Reads what follows `Depends on:`, in a plan whose phases have that word. Pure. */
+export function readReferences(value: string, word = 'phase'): Reference[] {
+  const ownWord = new RegExp(
+    String.raw`(?<![\p{sc=Latin}\p{sc=Cyrillic}])${word}(?:e?s)? ?(\d|${HAN_NUMBER}|(?<= )[A-Z]\b)`,
+    'giu',
+  );
+  // In `M1`, the letter is part of the id.
+  const isInId = /^[a-z]{1,3}$/i.test(word) && !value.includes(`${word} `);
+  const translated = isInId
+    ? value
+    : value.replace(ownWord, (_, id: string) => `${inEnglish(word)} ${inDigits(id)}`);
+  const text = withoutParentheses(translated.replace(/[、，]/g, ', ')).trim();
   if (NONE.test(text.replace(/^[^\p{L}\p{N}–—-]+/u, ''))) return [{ kind: 'none' }];
 
   const references: Reference[] = [];

@@ -1,0 +1,116 @@
+import { clip, listSome, plural, shellJoin } from '@ci/schema/internal';
+import { nameOf, type StepState } from '@ci/status/internal';
+import { inRounds } from '../../model/graph.js';
+import type { Settings } from '../../model/job.js';
+import type { EarlierProgress } from './claudeloop.js';
+import type { PhaseStep } from './compile-phases.js';
+import type { Plan } from './parse/parse-plan.js';
+import { offerDraft } from './parse/problems.js';
+
+interface Facts {
+  plan: Plan;
+  file: string;
+  steps: PhaseStep[];
+  /** The steps of the last start. */
+  known: StepState[];
+  earlier?: EarlierProgress;
+  settings: Settings;
+}
+
+const MOST_NAMED = 5;
+
+/** What the user should know of how a plan stands, before it runs. Pure. */
+export function describeStart(facts: Facts): string[] {
+  const { plan, steps, known, earlier, settings } = facts;
+  return [
+    ...describeImport(earlier),
+    ...describeSkips(steps),
+    ...describeDistrustedMarks(steps, known),
+    ...describeEdits(steps, known),
+    ...describeOpenBoxes(plan),
+    ...describeChain(facts),
+    ...(settings.verify ? [] : describeUnproven(steps)),
+  ];
+}
+
+function describeImport(earlier: EarlierProgress | undefined): string[] {
+  const done = [...(earlier?.phases ?? [])].filter(([, { done }]) => done).map(([phase]) => phase);
+  if (!earlier || done.length === 0) return [];
+  return [
+    `Taking ${plural(done.length, 'phase')} as done, from claudeloop's ${earlier.file}: ${labelsOf(done)}`,
+  ];
+}
+
+function describeSkips(steps: PhaseStep[]): string[] {
+  const reasons = new Set(steps.flatMap(({ skipReason }) => skipReason ?? []));
+  return [...reasons].map((reason) => {
+    const skipped = steps.filter(({ skipReason }) => skipReason === reason);
+    const id = shellJoin([skipped[0]?.id ?? '']);
+    return `Skipping ${labelsOf(skipped)}: ${reason}. To run from there, use --from ${id}, or for one alone --redo`;
+  });
+}
+
+function describeDistrustedMarks(steps: PhaseStep[], known: StepState[]): string[] {
+  const skipped = new Set(known.flatMap(({ key, skip }) => (skip ? key : [])));
+  const marked = steps.filter(
+    (it) => it.status === 'pending' && it.isMarkedDone && !it.redo && !skipped.has(it.key),
+  );
+  if (marked.length === 0) return [];
+  return [
+    `Running ${labelsOf(marked)} in spite of the plan's mark: once a run has taken a phase on, only its proof finishes it.`,
+  ];
+}
+
+function describeEdits(steps: PhaseStep[], known: StepState[]): string[] {
+  const digests = new Map(known.map(({ key, digest }) => [key, digest]));
+  const keys = new Set(steps.map(({ key }) => key));
+  // To mark a phase may change its text.
+  const edited = steps.filter(
+    ({ key, status, digest, isMarkedDone }) =>
+      status === 'completed' && !isMarkedDone && digest !== (digests.get(key) ?? digest),
+  );
+  const dropped = known.filter(({ key, attempts }) => !keys.has(key) && attempts > 0);
+  return [
+    ...edited.map(
+      (step) =>
+        `The text of ${nameOf(step)} has changed since it was done. It is not redone unless you give --from ${shellJoin([step.id])}, or --redo for it alone`,
+    ),
+    ...dropped.map((step) => `'${step.title}' was worked on, and is no longer in the plan.`),
+  ];
+}
+
+function describeOpenBoxes({ openBoxes }: Plan): string[] {
+  if (openBoxes.length === 0) return [];
+  const titles = openBoxes.slice(0, 3).map((title) => `"${clip(title, 80)}"`);
+  return [
+    `These open boxes are in no phase, so they are left to you: ${listSome(titles, 3, openBoxes.length)}`,
+  ];
+}
+
+function describeChain({ plan, file, steps, settings }: Facts): string[] {
+  if (settings.parallel === 1) return [];
+  const rounds = inRounds(steps, settings.parallel, ({ status }) => status !== 'pending');
+  if (rounds.length < 2 || rounds.some((round) => round.length > 1)) return [];
+  const isImplied = plan.phases.some((it) => !it.hasStatedDependencies && it.dependsOn.length > 0);
+  if (!isImplied) return ['--parallel does nothing here: each phase depends on the one before it.'];
+  return [
+    `--parallel does nothing here: a phase that states no dependency waits for the one before it. If none needs another, add --independent. ${offerDraft(file)}`,
+  ];
+}
+
+function describeUnproven(steps: PhaseStep[]): string[] {
+  const unproven = steps.filter(
+    ({ status, checks }) => status === 'pending' && checks.length === 0,
+  );
+  if (unproven.length === 0) return [];
+  return [
+    `There is no check and no review for ${labelsOf(unproven)}, so the result will rest on the agent's word. Add --check or --verify.`,
+  ];
+}
+
+function labelsOf(phases: { label: string }[]): string {
+  return listSome(
+    phases.map(({ label }) => label),
+    MOST_NAMED,
+  );
+}

@@ -1,0 +1,98 @@
+import { resolve } from 'node:path';
+import { readText } from '@ci/files';
+import { IterateError, plural } from '@ci/schema/internal';
+import type { Project } from '@ci/workspace';
+import { projectPath } from '../source-file.js';
+import { matchPhases } from './match-phases.js';
+import { titleKey } from './parse/ids.js';
+import { type Plan, parsePlan } from './parse/parse-plan.js';
+import { tickPlan } from './tick.js';
+
+/** The document that a plan is drafted from. */
+export interface Original {
+  file: string;
+  text: string;
+  /** Absent if it cannot be run as it is. */
+  plan?: Plan;
+}
+
+/** The agent must write all of it out again, in one answer. */
+const LONGEST = 100_000;
+
+export function readOriginal(project: Project, from: string): Original {
+  const file = projectPath(project, from);
+  const source = readText(resolve(project.root, file));
+  if (source === undefined || source.trim() === '')
+    throw new IterateError(
+      'PLAN_NOT_FOUND',
+      `${file} is ${source === undefined ? 'missing' : 'empty'}`,
+      {
+        hint: 'Give --from the document that the plan is to be made of.',
+      },
+    );
+  const plan = parseIfPossible(source, file);
+  const text = plan && /^\s*[[{]\s*["{]/.test(source) ? inMarkdown(plan) : source;
+  if (text.length > LONGEST)
+    throw new IterateError(
+      'INVALID_PLAN',
+      `${file} is longer than the limit of ${LONGEST.toLocaleString('en')} characters for a draft`,
+      { hint: 'Split it, and draft a plan from each part.' },
+    );
+  return { file, text, plan };
+}
+
+/** A draft must have phases. A list of boxes would be read too, but holds no dependency or check. */
+export function parseDraft(markdown: string, file: string): Plan {
+  const plan = parsePlan(markdown, file);
+  if (plan.phases.every(({ text }) => !/^\s*(?:[-*+]|\d+[.)]) /.test(text))) return plan;
+  throw new IterateError('INVALID_PLAN', `${file} has no phases`, {
+    hint: 'Begin each with a heading such as "## Phase 1: Set up".',
+  });
+}
+
+/** Puts back what a model has left out: the author's marks on finished work, and any line of the text. Pure. */
+export function keepOriginal(
+  draft: string,
+  file: string,
+  original: Original,
+): { markdown: string; warnings: string[] } {
+  const pairs = [...matchPhases(parseDraft(draft, file).phases, original.plan?.phases ?? [])];
+  const unmarked = pairs.flatMap(([now, then]) => (then.mark && !now.mark ? now : []));
+  const markdown = tickPlan(draft, file, unmarked);
+
+  const words = ` ${titleKey(markdown)} `;
+  const lost = original.text.split(/\r\n?|\n/).filter((line) => {
+    // A bullet, a box or a number may have made way for a heading.
+    const own = titleKey(
+      line.replace(/^[\s#>*+-]*(?:\[.\] )?(?:(?:\p{L}+ )?[\w.-]*\d[.:)] )?/u, ''),
+    );
+    return own !== '' && !own.startsWith('depends on ') && !words.includes(` ${own} `);
+  });
+  if (lost.length === 0) return { markdown, warnings: [] };
+  const quote = lost.map((line) => `    ${line}`).join('\n');
+  return {
+    markdown: `${markdown}\n# More from ${original.file}\n\nThe phases above do not repeat these lines of it.\n\n${quote}\n`,
+    warnings: [
+      `The draft left out or reworded ${plural(lost.length, 'line')} of ${original.file}. They are kept at its end: see that a phase covers each.`,
+    ],
+  };
+}
+
+function parseIfPossible(text: string, file: string): Plan | undefined {
+  try {
+    return parsePlan(text, file, { independent: true });
+  } catch (error) {
+    if (error instanceof IterateError) return undefined;
+    throw error;
+  }
+}
+
+/** A JSON backlog is shown to the agent as its items' agents would see it. */
+function inMarkdown({ context, phases }: Plan): string {
+  const texts = phases.map(({ text, mark, dependsOn }) => {
+    const [heading, ...rest] = text.split('\n');
+    const after = dependsOn.length > 0 ? [`Depends on: ${dependsOn.join(', ')}`] : [];
+    return [`${heading}${mark ? ' ✅' : ''}`, ...after, ...rest].join('\n');
+  });
+  return [context, ...texts].filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod/mini';
+import { findBlockers, type LinkedIssue } from './beads-order.js';
+import type { Format, Item, Mark } from './format.js';
+import { describeFields, idSchema, JsonValue, optionalText } from './json.js';
+
+const linkSchema = z.object({ depends_on_id: idSchema, type: optionalText });
+
+const issueSchema = z.object({
+  id: idSchema,
+  title: z.string(),
+  description: optionalText,
+  design: optionalText,
+  acceptance_criteria: optionalText,
+  notes: optionalText,
+  status: optionalText,
+  issue_type: optionalText,
+  type: optionalText,
+  dependencies: z.nullish(
+    z.array(z.union([idSchema, linkSchema], 'expected an object with depends_on_id and type')),
+  ),
+});
+
+type Fields = z.infer<typeof issueSchema>;
+type Issue = Omit<Fields, 'id'> & LinkedIssue & { json: JsonValue };
+
+/** An epic only groups issues, and the rest of these are not work either. */
+const NOT_WORK = [
+  'epic',
+  'milestone',
+  'molecule',
+  'message',
+  'gate',
+  'agent',
+  'role',
+  'event',
+  'deleted',
+];
+const SKIPPED_STATUSES = ['closed', 'done', 'deferred', 'pinned'];
+
+/** The `issues.jsonl` of Beads: one issue a line. */
+export const beads: Format = {
+  name: 'Beads',
+  read(text, problems) {
+    const lines = [...text.lines.keys()].filter((line) => text.lines[line]?.trim());
+    const first = text.lines[lines[0] ?? 0] ?? '';
+    const isIssue = /^\s*\{[^[]*"(?:id|title|_type)" *:.*\}\s*$/.test(first);
+    if (!isIssue || /"(?:userStories|tasks)" *: *\[/.test(first)) return undefined;
+
+    const issues = lines.flatMap((line): Issue[] => {
+      const json = JsonValue.parse(text, problems, line);
+      // An export may hold other records, such as memories.
+      if ((json?.get('_type')?.as(z.string()) ?? 'issue') !== 'issue') return [];
+      const issue = json?.as(issueSchema);
+      return json && issue ? [toIssue(issue, json)] : [];
+    });
+    for (const epic of findEmptyEpics(issues).filter(({ status }) => !markOf(status)))
+      problems.warn(epic.json.line, `The epic ${epic.id} holds no issue, so nothing is run for it`);
+    const blockers = findBlockers(issues, problems);
+    const work = issues.filter(({ isWork }) => isWork);
+    return { items: work.map((issue) => toItem(issue, blockers.get(issue.id) ?? [])) };
+  },
+};
+
+function toIssue(fields: Fields, json: JsonValue): Issue {
+  const linksOf = (type: string): string[] =>
+    (fields.dependencies ?? []).flatMap((it) => {
+      const link = typeof it === 'object' ? it : { depends_on_id: it, type: 'blocks' };
+      return (link.type ?? 'blocks') === type ? String(link.depends_on_id) : [];
+    });
+  const type = fields.status === 'tombstone' ? 'deleted' : (fields.issue_type ?? fields.type);
+  return {
+    ...fields,
+    json,
+    type,
+    id: String(fields.id),
+    isWork: !NOT_WORK.includes(type ?? ''),
+    blockedBy: linksOf('blocks'),
+    parents: linksOf('parent-child'),
+  };
+}
+
+function findEmptyEpics(issues: Issue[]): Issue[] {
+  const parents = new Set(issues.flatMap((it) => it.parents));
+  return issues.filter(
+    (it) => it.type === 'epic' && !parents.has(it.id) && it.blockedBy.length === 0,
+  );
+}
+
+function markOf(status: Fields['status']): Mark | undefined {
+  return SKIPPED_STATUSES.includes(status ?? '')
+    ? { reason: `its status is "${status}"` }
+    : undefined;
+}
+
+function toItem(issue: Issue, dependsOn: string[]): Item {
+  const { id, title, json } = issue;
+  const substance = describeFields({
+    Description: issue.description,
+    Design: issue.design,
+    'Acceptance criteria': issue.acceptance_criteria,
+    Notes: issue.notes,
+  });
+  return {
+    id,
+    label: id,
+    title,
+    line: json.line,
+    text: `## ${id}: ${title}\n\n${substance}`,
+    substance,
+    dependsOn,
+    mark: markOf(issue.status),
+    tick: [json.set('status', 'closed')],
+  };
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod/mini';
+import type { Format, Item } from './format.js';
+import { describeFields, idSchema, JsonValue, looksLikeJson, optionalText } from './json.js';
+
+const storySchema = z.looseObject({
+  id: z.optional(idSchema),
+  title: optionalText,
+  description: optionalText,
+  priority: z.nullish(z.union([z.number(), z.string()], 'expected a number')),
+  passes: z.optional(z.boolean()),
+  dependsOn: z.optional(z.array(idSchema)),
+});
+
+type Story = z.infer<typeof storySchema>;
+
+/** Other loops have taken over this file, and some give the flag another name. */
+const FLAGS = ['passes', 'completed', 'complete', 'done'];
+
+/** Ralph's `prd.json`: stories that are done by priority, until each `passes`. */
+export const ralph: Format = {
+  name: 'Ralph',
+  read(text, problems) {
+    const root = looksLikeJson(text) ? JsonValue.parse(text, problems) : undefined;
+    const key = root?.keys.find((it) => it === 'userStories' || holdsStories(root.get(it)));
+    const list = key === undefined ? root : root?.get(key);
+    if (!list || (key === undefined && !holdsStories(list))) return undefined;
+    list.as(z.array(z.unknown()));
+    const stories = list.elements.flatMap((json, index) => {
+      const story = json.as(storySchema);
+      return story ? { rank: rankOf(story), item: toItem(story, json, index) } : [];
+    });
+    const { [key ?? '']: _stories, ...about } = (key && root?.as(z.looseObject({}))) || {};
+    return {
+      items: stories.sort((a, b) => a.rank - b.rank).map(({ item }) => item),
+      context: describeFields(about),
+    };
+  },
+};
+
+function holdsStories(list: JsonValue | undefined): boolean {
+  return list?.elements.some(({ keys }) => FLAGS.some((flag) => keys.includes(flag))) ?? false;
+}
+
+/** A priority that is no number, such as `high`, leaves the stories in file order. */
+function rankOf({ priority }: Story): number {
+  const rank = Number(/^P?(-?[\d.]+)$/i.exec(String(priority))?.[1]);
+  return Number.isNaN(rank) ? Number.MAX_SAFE_INTEGER : rank;
+}
+
+function toItem(story: Story, json: JsonValue, index: number): Item {
+  const { id: given, title, priority: _priority, dependsOn, ...fields } = story;
+  const id = String(given ?? index + 1);
+  const label = /^\d/.test(id) ? `Story ${id}` : id;
+  const hasStatus = typeof fields.status === 'string';
+  const flag = FLAGS.find((it) => it in story) ?? (hasStatus ? 'status' : 'passes');
+  const { [flag]: value, ...rest } = fields;
+  const isDone = value === true || /^(?:done|completed?|passed)$/i.test(String(value));
+  const name = title ?? (typeof fields.name === 'string' ? fields.name : story.description) ?? '';
+  const substance = describeFields(rest);
+  return {
+    id,
+    label,
+    title: name,
+    line: json.line,
+    text: `## ${label}: ${name}\n\n${substance}`,
+    substance,
+    dependsOn: dependsOn?.map(String),
+    mark: isDone ? { reason: `"${flag}" is ${JSON.stringify(value)}` } : undefined,
+    tick: [json.set(flag, flag === 'status' ? 'done' : true)],
+  };
+}

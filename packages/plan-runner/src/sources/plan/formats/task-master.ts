@@ -1,0 +1,96 @@
+import * as z from 'zod/mini';
+import type { Problems } from '../parse/problems.js';
+import type { Format, Item, Mark } from './format.js';
+import { describeFields, idSchema, JsonValue, looksLikeJson, optionalText } from './json.js';
+
+/** Models that write this file sometimes give a list of lines. */
+const prose = z.nullish(z.union([z.string(), z.array(z.string())], 'expected text'));
+
+const fields = {
+  title: z.string(),
+  description: prose,
+  details: prose,
+  status: optionalText,
+};
+
+const taskSchema = z.object({
+  ...fields,
+  id: idSchema,
+  testStrategy: prose,
+  dependencies: z.nullish(z.array(idSchema)),
+  subtasks: z.nullish(z.array(z.union([z.string(), z.partial(z.object(fields))]))),
+});
+
+type Task = z.infer<typeof taskSchema>;
+
+const DONE_STATUSES = ['done', 'completed'];
+const SET_ASIDE_STATUSES = ['deferred', 'cancelled'];
+
+/** Task Master's `tasks.json`. Of several tags, `master` is read. */
+export const taskMaster: Format = {
+  name: 'Task Master',
+  read(text, problems) {
+    const root = looksLikeJson(text) ? JsonValue.parse(text, problems) : undefined;
+    const list = root && (root.get('tasks') ?? chooseTag(root, problems));
+    if (!list) return undefined;
+    list.as(z.array(z.unknown()));
+    const tasks = list.elements.flatMap((json) => {
+      const task = json.as(taskSchema);
+      return task ? { task, json } : [];
+    });
+    const ids = new Set(tasks.map(({ task }) => String(task.id)));
+    return { items: tasks.map(({ task, json }) => toItem(task, json, ids)) };
+  },
+};
+
+function chooseTag(root: JsonValue, problems: Problems): JsonValue | undefined {
+  const tags = root.keys.flatMap((name) => {
+    const tasks = root.get(name)?.get('tasks');
+    return tasks ? { name, tasks } : [];
+  });
+  const used = tags.filter(({ tasks }) => tasks.elements.length > 0);
+  const chosen = used.find(({ name }) => name === 'master') ?? used[0] ?? tags[0];
+  for (const { name, tasks } of used.filter((it) => it !== chosen))
+    problems.warn(tasks.line, `The tag "${name}" is not run. Only "${chosen?.name}" is`);
+  return chosen?.tasks;
+}
+
+function toItem(task: Task, json: JsonValue, ids: Set<string>): Item {
+  const id = String(task.id);
+  const substance = describeFields({
+    Description: task.description,
+    Details: task.details,
+    'Test strategy': task.testStrategy,
+    Subtasks: task.subtasks?.map(describeSubtask),
+  });
+  // To depend on the subtask 3.2 is to depend on the task 3.
+  const dependsOn = task.dependencies
+    ?.map(String)
+    .flatMap((it) => (ids.has(it) ? it : [it.replace(/\.\d+$/, '')].filter((task) => task !== id)));
+  return {
+    id,
+    label: `Task ${id}`,
+    title: task.title,
+    line: json.line,
+    text: `## Task ${id}: ${task.title}\n\n${substance}`,
+    substance,
+    dependsOn,
+    mark: markOf(task.status),
+    tick: [json.set('status', 'done')],
+  };
+}
+
+function describeSubtask(subtask: NonNullable<Task['subtasks']>[number]): string {
+  if (typeof subtask === 'string') return `[ ] ${subtask}`;
+  const { title, description, details, status } = subtask;
+  const box = DONE_STATUSES.includes(status ?? '') ? '[x]' : '[ ]';
+  const remark = SET_ASIDE_STATUSES.includes(status ?? '') ? ` (${status}: leave it)` : '';
+  const lines = [`${box} ${title ?? ''}${remark}`, description, details].flat().filter(Boolean);
+  return lines.join('\n').replaceAll('\n', '\n  ');
+}
+
+function markOf(given: Task['status']): Mark | undefined {
+  const status = given?.toLowerCase() ?? '';
+  const isSkipped = [...DONE_STATUSES, ...SET_ASIDE_STATUSES].includes(status);
+  return isSkipped ? { reason: `its status is "${status}"` } : undefined;
+}

@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { IterateError } from '@ci/schema';
+import type { ProtectedSettings, Ticker } from '../../model/job.js';
+import { matcherOf } from '../../protection/protected-files.js';
+import type { Start, StartRequest } from '../resolve-start.js';
+import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
+import type { Plan } from './parse/parse-plan.js';
+import { planReader } from './plan-file.js';
+import { protectedPlanSettings } from './protected-settings.js';
+import { tickerOf } from './tick.js';
+
+/** A plan, whether it was read from a file or made from a glob. */
+export interface OpenedPlan {
+  plan: Plan;
+  /** Relative to the project. A plan that was made from a glob has none. */
+  file?: string;
+  /** The user's own checks, which are for every phase. */
+  checks: string[];
+  /** Adds what an agent could edit in the plan to what it could edit in the config. */
+  protect(this: void, config: ProtectedSettings): ProtectedSettings;
+  ticker?: Ticker;
+  warnings: string[];
+}
+
+export function openPlanFile(file: string, { project }: StartRequest, start: Start): OpenedPlan {
+  const { config, settings } = start;
+  const readPlan = planReader(project, file, config.independent ?? false);
+  const plan = readPlan();
+  const hasMarks = plan.phases.some(({ tick }) => tick);
+  const ticker = config.tick && hasMarks ? tickerOf(file) : undefined;
+  if (ticker && [...settings.protect, ...settings.freeze].some((it) => matcherOf(it)(file)))
+    throw new IterateError('INVALID_OPTION', `--tick would change ${file}, which is protected`, {
+      hint: 'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
+    });
+  // A file that cannot be ticked is refused before any work is paid for.
+  ticker?.tick(readFileSync(resolve(project.root, file)), []);
+  const unticked = `--tick changes nothing: the ${plan.format} format has no mark for a finished step.`;
+  return {
+    plan,
+    file,
+    checks: [...config.checks, ...Object.keys(settings.hiddenChecks)],
+    protect: (ofConfig) => protectedPlanSettings(ofConfig, file, readPlan),
+    ticker,
+    warnings: [...plan.warnings, ...(config.tick && !hasMarks ? [unticked] : [])],
+  };
+}
+
+export async function openEach(
+  each: Each,
+  request: StartRequest & { env?: NodeJS.ProcessEnv },
+  start: Start,
+): Promise<OpenedPlan> {
+  const { config, settings, path } = start;
+  if (request.options?.tick)
+    throw new IterateError('INVALID_OPTION', '--tick marks steps in a plan, and --each has none', {
+      hint: 'Leave out --tick.',
+    });
+  if (Object.values(settings.hiddenChecks).some(mentionsFile))
+    throw new IterateError('INVALID_OPTION', '{{file}} is not filled into a hidden check', {
+      hint: 'Give it with --check, or have it look at all the files.',
+    });
+  const list = await listFiles(each, request, start);
+  return {
+    plan: planOf(list, config.checks),
+    checks: [
+      ...config.checks.filter((it) => !mentionsFile(it)),
+      ...Object.keys(settings.hiddenChecks),
+    ],
+    protect: (ofConfig) => protectedFileList(ofConfig, list, path),
+    warnings: [],
+  };
+}

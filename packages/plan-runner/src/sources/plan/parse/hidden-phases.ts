@@ -1,0 +1,72 @@
+import type { PhaseHeading } from './headings.js';
+import { idKey } from './ids.js';
+import type { Block } from './markdown.js';
+import type { PlanText } from './plan-text.js';
+import type { Problems } from './problems.js';
+import { KEYWORDS, readHeading } from './read-heading.js';
+
+/** A line that is meant as a heading: with `#` after anything or before no space, in HTML, or all in bold. */
+const LOOKALIKE =
+  /^[\s>*+-]*(?:<!--\s*)?#+\s*(.*)|^\s*<(?:h\d|summary)\b[^>]*>(.*)|^(\*\*[^*]+\*\*):?\s*$/;
+/** An item of a list, or a row of a table. */
+const LISTED = /^(?:[-*+] (?:\[ \] )?|\| *)([^|]*)/;
+const UNNUMBERED = /^\W*((?:final|last|bonus|extra|optional) phase)\b/i;
+
+/** A phase that is silently passed over would leave a run completed with work undone. */
+export function warnOfHiddenPhases(
+  text: PlanText,
+  phases: PhaseHeading[],
+  problems: Problems,
+): void {
+  const all = phases.flatMap((it) => [it, ...it.subPhases]);
+  const ids = new Set(all.map(({ id }) => idKey(id)));
+  const read = new Set(all.map(({ line }) => line));
+  const words = (phases[0] ? [phases[0].keyword] : KEYWORDS).map((it) => it.toLowerCase());
+  const numbers = new Set(phases.map(({ id }) => Number(id)));
+  const { blocks } = text;
+  let next = 0;
+
+  for (const [line, source] of text.lines.entries()) {
+    while ((blocks[next]?.line ?? Number.POSITIVE_INFINITY) <= line) next += 1;
+    const last = blocks[next - 1];
+    const block = last && covers(last, line) ? last : undefined;
+    const [, ...forms] = LOOKALIKE.exec(source.slice(0, 1000)) ?? [];
+    const entry =
+      phases.length > 0 && block?.kind === 'text' ? LISTED.exec(source)?.[1] : undefined;
+    const heading = block?.kind === 'heading' ? block.source : (forms.find(Boolean) ?? entry);
+    if (!heading || read.has(line)) continue;
+
+    const { keyword = '', id = '', label, isLoose } = readHeading(heading) ?? {};
+    const isMissed = words.includes(keyword.toLowerCase()) && !ids.has(idKey(id));
+    const name = isMissed ? label : block?.kind === 'heading' && UNNUMBERED.exec(heading)?.[1];
+    if (!name || (block?.kind === 'heading' && isMissed && !isLoose)) continue;
+    // Code may quote a plan, and a list may speak of another. Each is suspect where it has the very phase that would come next.
+    const isMention = block?.kind === 'code' || heading === entry;
+    if (isMention && (isLoose || !numbers.has(Number(id) - 1))) continue;
+    numbers.add(Number(id));
+    problems.warn(line, `${name} is not read as a phase. ${remedyFor(name, block)}`);
+  }
+}
+
+function covers(block: Block, line: number): boolean {
+  return block.kind === 'heading' || block.kind === 'text'
+    ? block.line === line
+    : line < block.endLine;
+}
+
+function remedyFor(name: string, block: Block | undefined): string {
+  const opening = `line ${(block?.line ?? 0) + 1}`;
+  switch (block?.kind) {
+    case 'heading':
+      return `Put a colon after its id: "${name}: Title"`;
+    case 'code':
+    case 'unclosed-code':
+      return `If it is one, close the code fence that opens on ${opening} before it`;
+    case 'html':
+      return block.source.trimStart().startsWith('<!--')
+        ? `If it is one, close the comment that opens on ${opening} before it`
+        : `Write it as "## ${name}: Title", after a blank line and outside the HTML on ${opening}`;
+    default:
+      return `Begin its line with "## ${name}: Title"`;
+  }
+}

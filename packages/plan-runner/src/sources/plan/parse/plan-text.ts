@@ -1,0 +1,70 @@
+import { type Box, findBoxes } from '@ci/status/internal';
+import { type Block, type Heading, readBlocks } from './markdown.js';
+
+/** A plan's text, with the views of it that readers share. Each view is made when it is first needed. */
+export class PlanText {
+  readonly source: string;
+  readonly lines: string[];
+  readonly #lineStarts: number[];
+  #blocks: Block[] | undefined;
+  #boxes: Box[] | undefined;
+
+  constructor(source: string) {
+    this.source = source;
+    this.lines = source.split(/\r\n?|\n/);
+    const breaks = [...source.matchAll(/\r\n?|\n/g)];
+    this.#lineStarts = [0, ...breaks.map((it) => it.index + it[0].length)];
+  }
+
+  get blocks(): Block[] {
+    this.#blocks ??= readBlocks(this.lines.join('\n'));
+    return this.#blocks;
+  }
+
+  get headings(): Heading[] {
+    return this.blocks.filter((block) => block.kind === 'heading');
+  }
+
+  get boxes(): Box[] {
+    this.#boxes ??= findBoxes(this.source);
+    return this.#boxes;
+  }
+
+  offsetOf(line: number, column: number): number {
+    return (this.#lineStarts[line] ?? 0) + column;
+  }
+
+  lineAt(offset: number): number {
+    return countWhile(this.#lineStarts, (start) => start <= offset) - 1;
+  }
+}
+
+/** Lines from `line` up to, and without, `endLine`. */
+export interface Lines {
+  line: number;
+  endLine: number;
+}
+
+/** Those of some blocks or boxes, in file order, that begin within the lines. */
+export function within<Part extends { line: number }>(parts: Part[], lines: Lines): Part[] {
+  return parts.slice(
+    countWhile(parts, ({ line }) => line < lines.line),
+    countWhile(parts, ({ line }) => line < lines.endLine),
+  );
+}
+
+export function holds(line: number): (lines: Lines) => boolean {
+  return (lines) => lines.line <= line && line < lines.endLine;
+}
+
+/** A binary search for the end of the first part of a sorted list. */
+function countWhile<Part>(parts: Part[], isBefore: (part: Part) => boolean): number {
+  let [low, high] = [0, parts.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const part = parts[middle];
+    if (part !== undefined && isBefore(part)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

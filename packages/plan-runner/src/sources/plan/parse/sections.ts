@@ -1,0 +1,125 @@
+import type { Box } from '@ci/status/internal';
+import type { Backlog, Edit, Item } from '../formats/format.js';
+import { findChecks, findValidationSections } from './check-commands.js';
+import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './dependencies.js';
+import { idKey } from './ids.js';
+import { plainText } from './markdown.js';
+import { isOpen } from './marks.js';
+import { holds, type Lines, type PlanText, within } from './plan-text.js';
+import { MOST_DEPENDENCIES, MOST_PHASES, type Problems } from './problems.js';
+
+/** The part of a Markdown file that is one item: a heading or a box, and what is under it. */
+export interface Section extends Lines, Pick<Item, 'id' | 'label' | 'title' | 'mark' | 'tick'> {
+  /** The word by which a dependency line names it. */
+  keyword: string;
+  subPhases: (Lines & { keyword: string; id: string })[];
+  /** Other parts of the file that are about it. */
+  repeats?: Lines[];
+  /** What its agent is told after its own text. */
+  postscript?: string;
+}
+
+/** Reads what every Markdown format shares: dependency lines, checks, and the text around the items. */
+export function readSections(text: PlanText, sections: Section[], problems: Problems): Backlog {
+  problems.refuseIfPast(MOST_PHASES, sections.length, 'phases');
+  findDuplicates(sections, problems);
+  const validations = findValidationSections(text.blocks, problems);
+  const shared = validations.filter(
+    (it) => (validations.length === 1 && it.level <= 2) || !sections.some(holds(it.line)),
+  );
+  const resolver = new DependencyResolver(sections, problems);
+  let dependencies = 0;
+
+  const items = sections.map((section, index): Item => {
+    const { id, label, title, line, endLine, mark, tick, subPhases, repeats = [] } = section;
+    const body = within(text.blocks, { line: line + 1, endLine });
+    // What a sub-phase depends on is a matter within its phase.
+    const declarations = findDeclarations(body).filter((it) => !subPhases.some(holds(it.line)));
+    if (declarations.length === 0) warnOfOtherLabels(body, problems);
+    const dependsOn = resolver.resolve(index, declarations);
+    dependencies += dependsOn?.length ?? 0;
+    problems.refuseIfPast(
+      MOST_DEPENDENCIES,
+      dependencies,
+      'dependencies',
+      'Name only what a phase needs directly: it also waits for all that those wait for.',
+    );
+
+    const own = validations.filter((it) => holds(it.line)(section) && !shared.includes(it));
+    const blocks = [...body, ...repeats.flatMap((it) => within(text.blocks, it))];
+    const substance = text.lines
+      .slice(line, endLine)
+      .filter(
+        (_, at) =>
+          at > 0 && !declarations.some((it) => it.line <= line + at && line + at <= it.lastLine),
+      );
+    return {
+      id,
+      label,
+      title,
+      line,
+      text: [...[section, ...repeats].map((it) => textOf(text, it)), section.postscript]
+        .filter(Boolean)
+        .join('\n\n'),
+      substance: substance.join('\n'),
+      dependsOn,
+      checks: [...findChecks(blocks, problems), ...own.flatMap((it) => it.commands)],
+      mark,
+      tick,
+    };
+  });
+
+  const rest = outside(sections.flatMap((it) => [it, ...(it.repeats ?? [])]));
+  return {
+    items,
+    checks: shared.flatMap(({ commands }) => commands),
+    context: rest
+      .map((it) => textOf(text, it))
+      .filter(Boolean)
+      .join('\n\n'),
+    openBoxes: rest
+      .flatMap((it) => within(text.boxes, it))
+      .filter(isOpen)
+      .map(({ title }) => plainText(title))
+      .filter((title) => title !== '' && !isIndexEntry(title, sections)),
+  };
+}
+
+export function tickBox(text: PlanText, { line, column, sign }: Box): Edit {
+  return { offset: text.offsetOf(line, column), length: sign.length, content: 'x' };
+}
+
+function textOf({ lines }: PlanText, { line, endLine }: Lines): string {
+  return lines.slice(line, endLine).join('\n').trim();
+}
+
+function outside(parts: Lines[]): Lines[] {
+  const sorted = parts.toSorted((a, b) => a.line - b.line);
+  return [0, ...sorted.map(({ endLine }) => endLine)].map((line, index) => ({
+    line,
+    endLine: sorted[index]?.line ?? Number.POSITIVE_INFINITY,
+  }));
+}
+
+/** A box such as `Phase 2: Cart` only points to its phase. */
+function isIndexEntry(title: string, sections: Section[]): boolean {
+  return sections.some(
+    ({ label }) =>
+      title.startsWith(label) && /^(?:$|[:：]| [-–—(])/.test(title.slice(label.length)),
+  );
+}
+
+function findDuplicates(sections: Section[], problems: Problems): void {
+  const seen = new Map<string, number>();
+  for (const { label, id, line } of sections) {
+    const first = seen.get(idKey(id));
+    if (first === undefined) seen.set(idKey(id), line);
+    else {
+      problems.add(
+        line,
+        `${label} has the same id as the one on line ${first + 1}`,
+        'Give each phase an id of its own, or reword a heading that is no phase.',
+      );
+    }
+  }
+}

@@ -1,0 +1,353 @@
+import { describe, expect, test } from 'vitest';
+import { parsePlan } from '../src/sources/plan/parse/parse-plan.js';
+import { tickerOf, tickPlan } from '../src/sources/plan/tick.js';
+import { beads, ralph, SHOP, task, taskMaster } from './backlogs.js';
+
+const parse = (...lines: string[]) => parsePlan(lines.join('\n'), 'PLAN.md');
+/** Each step's id, with a star if it is skipped. */
+const ids = (...lines: string[]) =>
+  parse(...lines)
+    .phases.map(({ id, mark }) => id + (mark ? '*' : ''))
+    .join(' ');
+const order = (...lines: string[]) =>
+  parse(...lines).phases.map(({ id, dependsOn }) => `${id}<${dependsOn.join()}`);
+
+describe.for(Object.entries(SHOP))('%s', ([format, text]) => {
+  test.for(['\n', '\r\n'])('is read, with %j as its line end', (end) => {
+    const plan = parse(text.replaceAll('\n', end));
+    expect(plan.format).toBe(format);
+    expect(
+      plan.phases.map(({ id, title, mark, dependsOn }) => [
+        id,
+        title.slice(0, 4),
+        !!mark,
+        dependsOn,
+      ]),
+    ).toEqual([
+      ['1', 'Cart', true, []],
+      ['2', 'Till', false, ['1']],
+      ['3', 'Rece', false, ['2']],
+    ]);
+  });
+
+  test('a tick marks its step alone, and keeps the lines and their ends', () => {
+    const saved = text.replaceAll('\n', '\r\n');
+    const { phases } = parse(saved);
+    const ticked = tickPlan(saved, 'PLAN.md', phases.slice(2));
+    expect(ids(ticked)).toBe('1* 2 3*');
+    const before = saved.split('\r\n');
+    expect(ticked.split('\r\n').filter((line, at) => line !== before[at])).toHaveLength(1);
+    const all = tickPlan(ticked, 'PLAN.md');
+    expect(ids(all)).toBe('1* 2* 3*');
+    expect(tickPlan(all, 'PLAN.md')).toBe(all);
+  });
+});
+
+test('a tick keeps a byte order mark, and other encodings are refused', () => {
+  const { tick } = tickerOf('TODO.md');
+  expect(tick(Buffer.from('\ufeff- [ ] Café\n'))).toBe('\ufeff- [x] Café\n');
+  expect(() => tick(Buffer.from('- [ ] Café\n', 'latin1'))).toThrow('not UTF-8');
+});
+
+describe('a run of headings', () => {
+  test.for([
+    ['Stage 1: A', 'Stage 2: B'],
+    ['Etapa 1 — A', 'Etapa 2 — B'],
+    ['Фаза 1. A', 'Фаза 2. B'],
+    ['阶段一：A', '阶段二：B'],
+    ['第一阶段：A', '第二阶段：B'],
+    ['フェーズ1: A', 'フェーズ2: B'],
+    ['1단계: A', '2단계: B'],
+    ['🚀 Vaihe 1: A', '🚀 Vaihe 2: B'],
+    ['Work package 1: A', 'Work package 2: B'],
+    ['Sprint 1 A', 'Sprint 2 B'],
+  ])('%s is a phase', (headings) => {
+    const { phases } = parse('# Plan', ...headings.map((it) => `## ${it}\nWork.`));
+    expect(phases.map(({ id, title }) => id + title)).toEqual(['1A', '2B']);
+  });
+
+  test('bold lines stand in where there is no heading', () => {
+    expect(ids('## Plan', '**Phase 1: A** ✅', '', '**Phase 2: B**', 'Work.')).toBe('1* 2');
+  });
+
+  test.for(['Phase', 'Fase', 'Vaihe'])('asides beside %s are no steps', (word) => {
+    const asides = ['Risk 1: X', 'Risk 2: X', 'Risk 3: X', 'Alternative 2: X', '3. Background'];
+    const lines = [`${word} 1: A\n1\n2\n3`, `${word} 2: B\n1\n2\n3`, ...asides].map(
+      (it) => `## ${it}`,
+    );
+    expect(parse(...lines).phases.map(({ title }) => title)).toEqual(['A', 'B']);
+  });
+
+  test.for([
+    ['## Risk 1: A', '## Risk 2: B'],
+    ['## Error 404: A', '## Error 500: B'],
+    ['# Design', '## 1. Overview', '## 2. Storage'],
+    ['# Design', '## Acceptance Criteria', '- [ ] It works'],
+    ['# Design', 'Prose.\n'.repeat(30), '## Testing', '- [ ] It works'],
+    ['{ "name": "shop" }'],
+  ])('%s is no plan, and the refusal offers a draft', (lines) => {
+    expect(() => parse(...lines)).toThrow(
+      expect.objectContaining({
+        hint: expect.stringContaining('plan draft --from PLAN.md') as string,
+      }),
+    );
+  });
+
+  test('steps that begin again in each stage are its details', () => {
+    expect(
+      ids('## Stage 1: A', '### Step 1: X', '### Step 2: Y', '## Stage 2: B', '### Step 1: Z'),
+    ).toBe('1 2');
+  });
+
+  test('phases in one chapter of many stay the phases', () => {
+    const plan = parse(
+      '## Part 1: Why',
+      '## Part 2: How',
+      '### Phase 1: A',
+      '### Phase 2: B',
+      '## Part 3: End',
+    );
+    expect(plan.phases.map(({ label }) => label)).toEqual(['Phase 1', 'Phase 2']);
+  });
+
+  test('a second run that is passed over is pointed out', () => {
+    const plan = parse(
+      '## Vaihe 1: A',
+      'x',
+      '## Vaihe 2: B',
+      'y',
+      '## Fase 2: Later',
+      '## Fase 3: Later still',
+    );
+    expect(plan.phases.map(({ title }) => title)).toEqual(['A', 'B']);
+    expect(plan.warnings).toEqual([expect.stringContaining('PLAN.md:5: Fase 2')]);
+  });
+
+  test('a record of progress repeats the phases, and its marks count', () => {
+    expect(
+      ids(
+        '## Work',
+        '### Phase 1: A',
+        '### Phase 2: B',
+        '## Progress',
+        '### Phase 1: A',
+        '- [x] Built',
+        '### Phase 2: B',
+      ),
+    ).toBe('1* 2');
+  });
+
+  test('numbered headings are steps under a heading that says so', () => {
+    expect(
+      ids(
+        '## Files',
+        '### 1. a.js',
+        '### 2. b.js',
+        '## Implementation Steps',
+        '### 1. A',
+        '### 2. B',
+        '### 3. C',
+      ),
+    ).toBe('1 2 3');
+  });
+
+  test('numbered headings are steps if some are marked as done, and ids may be letters', () => {
+    expect(ids('# Notes', '## 1. A — DONE', '## 2. B')).toBe('1* 2');
+    expect(ids('## Phase BS — A', '- [x] One', '## Phase BXa — B', '- [ ] Two')).toBe('BS* BXa');
+  });
+
+  test('a dependency may be written in the language of the plan', () => {
+    expect(
+      order(
+        '## Fase 1: A',
+        '## Fase 2: B',
+        'Depende de: ninguna',
+        '## Fase 3: C',
+        '**Depends on:** Fases 1-2',
+      ),
+    ).toEqual(['1<', '2<', '3<1,2']);
+    expect(order('## 阶段一：A', '## 阶段二：B', '## 阶段三：C', '依赖：阶段一')[2]).toBe('3<1');
+    expect(order('## M1: A', '## M2: B', '## M3: C', 'Depends on: M1')[2]).toBe('M3<M1');
+  });
+});
+
+test.for([
+  ['Cart (Completed)', 'marked as done'],
+  ['Cart — COMPLETE', 'marked as done'],
+  ['Cart [x]', 'marked as done'],
+  ['Cart（已完成）', 'marked as done'],
+  ['Cart\n**Status:** Complete', 'status'],
+  ['Cart\n- [x] Add\n- [ ]* Polish', 'boxes are ticked'],
+  ['Cart (some day, out of scope for now)', 'some day'],
+  ['Cart — deferred to v2', 'deferred'],
+  ['Cart (deferred loading)', undefined],
+  ['Cart NOT DONE', undefined],
+  ['Orders - completed', undefined],
+  ['Cart\n**Status:** Not Started | In Progress | Complete', undefined],
+  ['Cart\n**Status:** In progress\n- [x] Add', undefined],
+  ['Cart\n- [x] Add\n- [~] Pay', undefined],
+  ['Cart\n```\n- [x] Add\n```', undefined],
+  ['Cart\n### Part\n**Status:** Complete\n### Other part', undefined],
+])('the mark of %j', ([phase, reason]) => {
+  const { mark } = parse(`## Phase 1: ${phase}`).phases[0] ?? {};
+  expect(mark?.reason).toEqual(reason && expect.stringContaining(reason));
+});
+
+test.for([
+  '<!-- todo\n## Phase 2: B',
+  '<!-- todo\n## Phase 2: B\n<!-- note -->',
+  '```sh\nmake\n## Phase 2: B\n```sh\nmake\n```',
+  '```\n## Phase 2: B',
+  '<div>\n## Phase 2: B',
+  '\n    ## Phase 2: B',
+  '> ## Phase 2: B',
+  '##Phase 2: B',
+  '\n**Phase 2: B**',
+  '<h2>Phase 2: B</h2>',
+  '| Phase 2 | B |',
+])('a phase that is hidden by %j is named', (text) => {
+  expect(parse('## Phase 1: A', text).warnings).toEqual([
+    expect.stringContaining('Phase 2 is not read'),
+  ]);
+});
+
+test('open boxes outside the phases are listed, apart from an index of them', () => {
+  const plan = parse(
+    '- [ ] Phase 1: A',
+    '## Phase 1: A',
+    '## By hand',
+    '- [ ] Look at it',
+    '- [x] Ask',
+  );
+  expect(plan.openBoxes).toEqual(['Look at it']);
+});
+
+test('a box holds its indented lines, its checks and its dependencies', () => {
+  const { phases } = parse(
+    '## Now',
+    '- [ ] A',
+    '  Detail',
+    '  **Check:** `a`',
+    '- [ ] B',
+    '  Depends on: none',
+    '',
+    'Prose',
+    '## Out of scope',
+    '- [ ] C',
+  );
+  expect(phases).toMatchObject([
+    { text: expect.stringMatching(/Detail[^]*under "Now"/) as string, checks: ['a'] },
+    { text: expect.not.stringContaining('Prose') as string, dependsOn: [] },
+    { mark: { reason: 'marked "out of scope"' } },
+  ]);
+});
+
+test("spec-kit's closing section gives the order where it is plain", () => {
+  const titles = [
+    'Setup',
+    'Foundational',
+    'User Story 1 - A',
+    'User Story 2 - B',
+    'User Story 3 - C',
+    'Polish',
+  ];
+  expect(
+    order(
+      ...titles.map((title, at) => `## Phase ${at + 1}: ${title}\n- [ ] T00${at} Do`),
+      '## Dependencies & Execution Order',
+      '- **Setup (Phase 1)**: No dependencies - can start immediately',
+      '- **Foundational (Phase 2)**: Depends on Setup completion - BLOCKS all user stories',
+      '- **User Stories (Phase 3+)**: All depend on Foundational phase completion',
+      '- **Polish (Final Phase)**: Depends on all desired user stories being complete',
+      '- **User Story 2 (P2)**: Can start after Foundational (Phase 2) - May integrate with US1',
+      '- **User Story 3 (P3)**: Depends on US1',
+    ),
+  ).toEqual(['1<', '2<1', '3<2', '4<2', '5<2,3', '6<1,2,3,4,5']);
+});
+
+test('a GSD task is a step, its verify is no check, and a checkpoint is left to a person', () => {
+  const plan = parse(
+    '<objective>A shop</objective>\n<tasks>',
+    '<task type="auto">\n  <name>Task 1: Cart</name>\n  <action>If a < b & c</action>\n  <verify>`npm test`</verify>\n</task>',
+    '<task type="checkpoint:human-verify">\n  <what-built>The cart</what-built>\n</task>\n</tasks>',
+  );
+  expect(plan).toMatchObject({
+    format: 'GSD',
+    context: expect.stringContaining('A shop') as string,
+    phases: [
+      { id: '1', title: 'Cart', checks: [], text: expect.stringContaining('a < b & c') as string },
+      { mark: { reason: expect.stringContaining('person') as string } },
+    ],
+  });
+});
+
+test('a Task Master task tells its agent everything, and other tags are pointed out', () => {
+  const subtasks = [{ id: 1, title: 'Coins', status: 'done' }];
+  const tasks = [
+    task(1, 'Till', { details: ['Use cents.'], testStrategy: 'Pay twice.', subtasks }),
+  ];
+  const plan = parse(JSON.stringify({ next: { tasks }, master: { tasks } }));
+  expect(plan.phases[0]?.text).toMatch(/Build the Till[^]*Use cents[^]*Pay twice[^]*\[x\] Coins/);
+  expect(plan.warnings).toEqual([expect.stringContaining('"next" is not run')]);
+  expect(
+    ids(JSON.stringify({ tasks: [task(1, 'A', { status: 'cancelled' }), task(2, 'B')] })),
+  ).toBe('1* 2');
+});
+
+test('in Beads, what blocks an epic blocks its issues, unless that would close a cycle', () => {
+  const issue = (id: string, links: Record<string, string> = {}, issue_type = 'task') => ({
+    id,
+    title: id,
+    issue_type,
+    dependencies: Object.entries(links).map(([depends_on_id, type]) => ({ depends_on_id, type })),
+  });
+  expect(
+    order(
+      beads(
+        issue('one', {}, 'epic'),
+        issue('two', { one: 'blocks' }, 'epic'),
+        issue('a', { one: 'parent-child' }),
+        issue('b', { one: 'parent-child', 'c d': 'blocks' }),
+        issue('c d', { two: 'parent-child' }),
+      ),
+    ),
+  ).toEqual(['a<', 'b<c d', 'c d<a']);
+});
+
+test.for([
+  [
+    taskMaster(task(1, 'A', { dependencies: [2] }), task(2, 'B', { dependencies: [1] })),
+    /:4: .*cycle: Task 1 \(line 4\) → Task 2/,
+    /Remove one/,
+  ],
+  [
+    taskMaster(task(1, 'A', { dependencies: [9] })),
+    /:4: Task 1 depends on 9/,
+    /name one that is there: 1/,
+  ],
+  [
+    taskMaster(task(1, 'A'), task(1, 'B')),
+    /:11: Task 1 has the same id as the one on line 4/,
+    /id of its own/,
+  ],
+  [
+    taskMaster(task(1, 'A', { dependencies: 'none' })),
+    /:9: master.tasks\[0\].dependencies: expected array/,
+    /type/,
+  ],
+  ['{ "tasks": {} }', /:1: tasks: expected array/, /type/],
+  [ralph({ id: 'a', passes: 'false' }), /:6: userStories\[0\].passes: expected boolean/, /type/],
+  [`${beads({ id: 'a', title: 'A' })}{"id": "b",\n`, /:2: This is not valid JSON/, /Correct/],
+  [beads({ id: 'a\0', title: 'A' }), /:1: id: /, /type/],
+  [`{ "tasks": ${'['.repeat(100_000)}`, /nested too deeply/, /Correct/],
+  [
+    taskMaster(...Array.from({ length: 5001 }, (_, at) => task(at, 'A'))),
+    /limit of 5,000/,
+    /Split/,
+  ],
+] as const)('bad JSON %# is refused with the place and the fix', ([text, message, hint]) => {
+  expect(() => parse(text)).toThrow(message);
+  expect(() => parse(text)).toThrow(
+    expect.objectContaining({ hint: expect.stringMatching(hint) as string }),
+  );
+});
