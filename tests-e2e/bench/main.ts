@@ -5,7 +5,7 @@ import { measureAttempts, measureOutput } from './attempts.js';
 import { measureClean } from './clean.js';
 import { formatRow, type Row } from './measure.js';
 import { measureMounts } from './mounts.js';
-import { measureGrowth, measurePlans } from './plans.js';
+import { measureEach, measureGrowth, measurePlans } from './plans.js';
 import { measureStartUp } from './start-up.js';
 import { measureSupervisor } from './supervisor.js';
 import { measureWeb } from './web.js';

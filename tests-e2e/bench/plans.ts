@@ -148,3 +148,33 @@ function repository(root: string, work: string, plan: string, files: number): st
   });
   return root;
 }
+
+/** An agent that takes no time leaves only the runner's own work, which must not grow faster than the list. */
+export function measureEach(base: string): Row[] {
+  const each = [
+    '--each',
+    'src/**/*.js',
+    '--prompt',
+    'Type {{file}}',
+    '--check',
+    'test -f {{file}}',
+  ];
+  const places = { 'in place': [], 'at --parallel 4': ['--parallel', '4'] };
+  return Object.entries(places).flatMap(([place, flags]) => {
+    const [few = 0, many = 0] = [100, 1000].map((files) => {
+      const root = repository(join(base, `each-${flags.length}-${files}`), '', '', files);
+      const began = performance.now();
+      cli(root, 'plan', 'run', '-q', ...each, ...flags);
+      return (performance.now() - began) / files;
+    });
+    return [
+      {
+        name: `A file of 1,000 against one of 100, ${place}`,
+        measured: many / few,
+        limit: 2,
+        unit: '×',
+      },
+      { name: `A file of 1,000, ${place}`, measured: many, unit: ' ms' },
+    ];
+  });
+}

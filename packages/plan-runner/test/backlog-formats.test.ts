@@ -190,7 +190,7 @@ test.for([
   ['Cart\n### Part\n**Status:** Complete\n### Other part', undefined],
 ])('the mark of %j', ([phase, reason]) => {
   const { mark } = parse(`## Phase 1: ${phase}`).phases[0] ?? {};
-  expect(mark?.reason).toEqual(reason && expect.stringContaining(reason));
+  expect(mark?.reason ?? 'no mark').toContain(reason ?? 'no mark');
 });
 
 test.for([
@@ -350,4 +350,20 @@ test.for([
   expect(() => parse(text)).toThrow(
     expect.objectContaining({ hint: expect.stringMatching(hint) as string }),
   );
+});
+
+test('a status is read in any case, and one that is not known is open, with a warning', () => {
+  const text = beads(
+    { id: 'a', title: 'A', status: ' Closed' },
+    { id: 'b', title: 'B', status: 'shipped' },
+  );
+  expect([ids(text), parse(text).warnings]).toEqual([
+    'a* b',
+    [expect.stringContaining(':2: The status "shipped"')],
+  ]);
+});
+
+test('a no-break space after the marks of a heading, and a comment above JSON, change nothing', () => {
+  expect(ids('##\u00a0Phase 1: A', '## Phase 2: B')).toBe('1 2');
+  expect(ids('// Edited by hand', SHOP.Ralph)).toBe('1* 2 3');
 });

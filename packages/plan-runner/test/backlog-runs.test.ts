@@ -260,8 +260,6 @@ describe('--each', () => {
     [{ each, tick: true }, '--each has none'],
     [{ each, hiddenChecks: ['test -f {{file}}'] }, 'hidden check'],
   ])('%j is refused', async ([start, message]) => {
-    await expect(run(gitProject({ 'src/a.js': '' }), start as object)).rejects.toThrow(
-      message as string,
-    );
+    await expect(run(gitProject({ 'src/a.js': '' }), start as object)).rejects.toThrow(message);
   });
 });

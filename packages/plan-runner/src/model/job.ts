@@ -35,7 +35,7 @@ export interface Ticker {
    * A version of that file with the steps marked, or without `steps` with all that it holds. Pure.
    * @throws IterateError if it cannot be read, or lacks one of them.
    */
-  tick(content: Buffer, steps?: Step[]): string;
+  tick(this: void, content: Buffer, steps?: Step[]): string;
 }
 
 /** The settings on disk that an agent could edit in order to get an easier next start. */

@@ -3,6 +3,7 @@ import { readText } from '@ci/files';
 import { IterateError, plural } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import { projectPath } from '../source-file.js';
+import { looksLikeJson } from './formats/json.js';
 import { matchPhases } from './match-phases.js';
 import { titleKey } from './parse/ids.js';
 import { type Plan, parsePlan } from './parse/parse-plan.js';
@@ -31,7 +32,7 @@ export function readOriginal(project: Project, from: string): Original {
       },
     );
   const plan = parseIfPossible(source, file);
-  const text = plan && /^\s*[[{]\s*["{]/.test(source) ? inMarkdown(plan) : source;
+  const text = plan && looksLikeJson({ source }) ? inMarkdown(plan) : source;
   if (text.length > LONGEST)
     throw new IterateError(
       'INVALID_PLAN',

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import type { Problems } from '../parse/problems.js';
 import { findBlockers, type LinkedIssue } from './beads-order.js';
 import type { Format, Item, Mark } from './format.js';
-import { describeFields, idSchema, JsonValue, optionalText } from './json.js';
+import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
 const linkSchema = z.object({ depends_on_id: idSchema, type: optionalText });
 
@@ -21,7 +22,7 @@ const issueSchema = z.object({
 });
 
 type Fields = z.infer<typeof issueSchema>;
-type Issue = Omit<Fields, 'id'> & LinkedIssue & { json: JsonValue };
+type Issue = Omit<Fields, 'id'> & LinkedIssue & { json: JsonValue; mark?: Mark };
 
 /** An epic only groups issues, and the rest of these are not work either. */
 const NOT_WORK = [
@@ -35,7 +36,10 @@ const NOT_WORK = [
   'event',
   'deleted',
 ];
-const SKIPPED_STATUSES = ['closed', 'done', 'deferred', 'pinned'];
+const STATUSES = {
+  open: ['open', 'in_progress', 'blocked', 'hooked'],
+  skipped: ['closed', 'done', 'deferred', 'pinned', 'tombstone'],
+};
 
 /** The `issues.jsonl` of Beads: one issue a line. */
 export const beads: Format = {
@@ -51,9 +55,9 @@ export const beads: Format = {
       // An export may hold other records, such as memories.
       if ((json?.get('_type')?.as(z.string()) ?? 'issue') !== 'issue') return [];
       const issue = json?.as(issueSchema);
-      return json && issue ? [toIssue(issue, json)] : [];
+      return json && issue ? [toIssue(issue, json, problems)] : [];
     });
-    for (const epic of findEmptyEpics(issues).filter(({ status }) => !markOf(status)))
+    for (const epic of findEmptyEpics(issues).filter(({ mark }) => !mark))
       problems.warn(epic.json.line, `The epic ${epic.id} holds no issue, so nothing is run for it`);
     const blockers = findBlockers(issues, problems);
     const work = issues.filter(({ isWork }) => isWork);
@@ -61,7 +65,7 @@ export const beads: Format = {
   },
 };
 
-function toIssue(fields: Fields, json: JsonValue): Issue {
+function toIssue(fields: Fields, json: JsonValue, problems: Problems): Issue {
   const linksOf = (type: string): string[] =>
     (fields.dependencies ?? []).flatMap((it) => {
       const link = typeof it === 'object' ? it : { depends_on_id: it, type: 'blocks' };
@@ -72,6 +76,7 @@ function toIssue(fields: Fields, json: JsonValue): Issue {
     ...fields,
     json,
     type,
+    mark: markOfStatus(fields.status, STATUSES, (message) => problems.warn(json.line, message)),
     id: String(fields.id),
     isWork: !NOT_WORK.includes(type ?? ''),
     blockedBy: linksOf('blocks'),
@@ -84,12 +89,6 @@ function findEmptyEpics(issues: Issue[]): Issue[] {
   return issues.filter(
     (it) => it.type === 'epic' && !parents.has(it.id) && it.blockedBy.length === 0,
   );
-}
-
-function markOf(status: Fields['status']): Mark | undefined {
-  return SKIPPED_STATUSES.includes(status ?? '')
-    ? { reason: `its status is "${status}"` }
-    : undefined;
 }
 
 function toItem(issue: Issue, dependsOn: string[]): Item {
@@ -108,7 +107,7 @@ function toItem(issue: Issue, dependsOn: string[]): Item {
     text: `## ${id}: ${title}\n\n${substance}`,
     substance,
     dependsOn,
-    mark: markOf(issue.status),
+    mark: issue.mark,
     tick: [json.set('status', 'closed')],
   };
 }

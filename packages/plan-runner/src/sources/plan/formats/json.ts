@@ -10,7 +10,7 @@ import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import type { PlanText } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
-import type { Edit } from './format.js';
+import type { Edit, Mark } from './format.js';
 
 /** An id as backlogs write it. It goes into a variable and onto a terminal, so it is one line of text. */
 export const idSchema = z.union(
@@ -113,8 +113,8 @@ export class JsonValue {
 }
 
 /** Markdown may begin with a bracket too, but not with one of these pairs. */
-export function looksLikeJson({ source }: PlanText): boolean {
-  return /^\s*(?:\[\s*)?\{\s*["}]/.test(source);
+export function looksLikeJson({ source }: Pick<PlanText, 'source'>): boolean {
+  return /^\s*(?:\/\/.*\s+)*(?:\[\s*)?\{\s*["}/]/.test(source.slice(0, 10_000));
 }
 
 /** The fields that say something, as Markdown for an agent. */
@@ -129,4 +129,25 @@ export function describeFields(fields: Record<string, unknown>): string {
       return body.trim() === '' ? [] : `**${name}:**${body}`;
     })
     .join('\n\n');
+}
+
+/** What a format's statuses mean. */
+export interface Statuses {
+  open: string[];
+  skipped: string[];
+}
+
+/** A status that is not known counts as open, so that it can never pass for done. */
+export function markOfStatus(
+  given: string | null | undefined,
+  { open, skipped }: Statuses,
+  warn: (message: string) => void,
+): Mark | undefined {
+  const status = given?.trim().toLowerCase() ?? '';
+  if (skipped.includes(status)) return { reason: `its status is "${status}"` };
+  if (status !== '' && !open.includes(status))
+    warn(
+      `The status "${given}" is not known, so it counts as open. These are skipped: ${skipped.join(', ')}`,
+    );
+  return undefined;
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Format, Item } from './format.js';
-import { describeFields, idSchema, JsonValue, looksLikeJson, optionalText } from './json.js';
+import { describeFields, idSchema, JsonValue, optionalText } from './json.js';
 
 const storySchema = z.looseObject({
   id: z.optional(idSchema),
@@ -20,7 +20,7 @@ const FLAGS = ['passes', 'completed', 'complete', 'done'];
 export const ralph: Format = {
   name: 'Ralph',
   read(text, problems) {
-    const root = looksLikeJson(text) ? JsonValue.parse(text, problems) : undefined;
+    const root = JsonValue.parse(text, problems);
     const key = root?.keys.find((it) => it === 'userStories' || holdsStories(root.get(it)));
     const list = key === undefined ? root : root?.get(key);
     if (!list || (key === undefined && !holdsStories(list))) return undefined;

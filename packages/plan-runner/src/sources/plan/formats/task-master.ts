@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Problems } from '../parse/problems.js';
-import type { Format, Item, Mark } from './format.js';
-import { describeFields, idSchema, JsonValue, looksLikeJson, optionalText } from './json.js';
+import type { Format, Item } from './format.js';
+import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
 /** Models that write this file sometimes give a list of lines. */
 const prose = z.nullish(z.union([z.string(), z.array(z.string())], 'expected text'));
@@ -25,12 +25,16 @@ type Task = z.infer<typeof taskSchema>;
 
 const DONE_STATUSES = ['done', 'completed'];
 const SET_ASIDE_STATUSES = ['deferred', 'cancelled'];
+const STATUSES = {
+  open: ['pending', 'in-progress', 'review', 'blocked'],
+  skipped: [...DONE_STATUSES, ...SET_ASIDE_STATUSES],
+};
 
 /** Task Master's `tasks.json`. Of several tags, `master` is read. */
 export const taskMaster: Format = {
   name: 'Task Master',
   read(text, problems) {
-    const root = looksLikeJson(text) ? JsonValue.parse(text, problems) : undefined;
+    const root = JsonValue.parse(text, problems);
     const list = root && (root.get('tasks') ?? chooseTag(root, problems));
     if (!list) return undefined;
     list.as(z.array(z.unknown()));
@@ -39,7 +43,7 @@ export const taskMaster: Format = {
       return task ? { task, json } : [];
     });
     const ids = new Set(tasks.map(({ task }) => String(task.id)));
-    return { items: tasks.map(({ task, json }) => toItem(task, json, ids)) };
+    return { items: tasks.map(({ task, json }) => toItem(task, json, ids, problems)) };
   },
 };
 
@@ -55,7 +59,7 @@ function chooseTag(root: JsonValue, problems: Problems): JsonValue | undefined {
   return chosen?.tasks;
 }
 
-function toItem(task: Task, json: JsonValue, ids: Set<string>): Item {
+function toItem(task: Task, json: JsonValue, ids: Set<string>, problems: Problems): Item {
   const id = String(task.id);
   const substance = describeFields({
     Description: task.description,
@@ -75,7 +79,7 @@ function toItem(task: Task, json: JsonValue, ids: Set<string>): Item {
     text: `## Task ${id}: ${task.title}\n\n${substance}`,
     substance,
     dependsOn,
-    mark: markOf(task.status),
+    mark: markOfStatus(task.status, STATUSES, (message) => problems.warn(json.line, message)),
     tick: [json.set('status', 'done')],
   };
 }
@@ -87,10 +91,4 @@ function describeSubtask(subtask: NonNullable<Task['subtasks']>[number]): string
   const remark = SET_ASIDE_STATUSES.includes(status ?? '') ? ` (${status}: leave it)` : '';
   const lines = [`${box} ${title ?? ''}${remark}`, description, details].flat().filter(Boolean);
   return lines.join('\n').replaceAll('\n', '\n  ');
-}
-
-function markOf(given: Task['status']): Mark | undefined {
-  const status = given?.toLowerCase() ?? '';
-  const isSkipped = [...DONE_STATUSES, ...SET_ASIDE_STATUSES].includes(status);
-  return isSkipped ? { reason: `its status is "${status}"` } : undefined;
 }

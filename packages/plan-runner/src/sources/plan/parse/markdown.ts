@@ -38,7 +38,10 @@ const inlineParser = new MarkdownIt({ html: true });
 
 /** The blocks of a text whose lines end in LF. A heading in a quote or a list is just text. */
 export function readBlocks(text: string): Block[] {
-  const body = text.replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''));
+  const body = text
+    .replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]/g, ''))
+    // On a Mac, the key that types `#` also makes the next space a no-break one.
+    .replace(/^(#{1,6})\u00a0/gm, '$1 ');
   const lines = body.split('\n');
   const tokens = blockParser.parse(body, {});
   const blocks: Block[] = [];
