@@ -18,6 +18,7 @@ const BENCHMARKS: Record<
   attempts: ['The runner, against node -e 0', measureAttempts],
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
   growth: ['Large plans and repositories', measureGrowth],
+  each: ['One step for each of many files', measureEach],
   mounts: ['Preparing a step with a read-only mount', measureMounts],
   supervisor: ['A supervisor, fed recordings of the client', measureSupervisor],
   web: ['The report and the dashboard, in Chromium', measureWeb],

@@ -1,11 +1,9 @@
-import { rmSync } from 'node:fs';
 import type { RunEvent } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import { workspaceFile } from '@ci/workspace/internal';
 import type { RunResult } from '../engine/run-job.js';
 import type { Host, Job } from '../model/job.js';
 import { withAuto } from '../sources/auto.js';
-import { writeProgress } from '../sources/plan/progress-file.js';
+import { progressWriter } from '../sources/plan/progress-file.js';
 import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
 import { agentFor } from './agent-for.js';
@@ -32,14 +30,10 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
   const { name, source, steps, progressFile } = plan;
   const agent = agentFor(request, plan);
 
+  const progress = progressWriter(progressFile, plan.path);
+
   function onEvent(event: RunEvent, state: RunState): void {
-    try {
-      if (event.type === 'run.started')
-        rmSync(workspaceFile(plan.path, 'progress'), { force: true });
-      if (CHANGES_PROGRESS.has(event.type)) writeProgress(progressFile, state);
-    } catch {
-      // It is only a view. A full disk ends the run when the journal meets it.
-    }
+    if (CHANGES_PROGRESS.has(event.type)) progress(state, event.type === 'run.finished');
     request.onEvent?.(event, state);
   }
 

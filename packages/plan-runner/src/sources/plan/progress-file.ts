@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { makeFolder, oneLine, readText, writeAtomic } from '@ci/files/internal';
 import { clip, formatTime, IterateError } from '@ci/schema/internal';
@@ -45,6 +45,36 @@ export function refuseUnfitPlace(path: string): void {
       hint: 'Give --progress another path, or move that file.',
     },
   );
+}
+
+// Each write goes through every phase, so with more than a few, writes are spaced by their number.
+const MS_A_PHASE = 5;
+const FEW_PHASES = 50;
+
+/** Gives a function that keeps the file up to date during one start. */
+export function progressWriter(
+  path: string,
+  workspacePath: string,
+): (state: RunState, isLast: boolean) => void {
+  let timer: NodeJS.Timeout | undefined;
+  let latest: RunState | undefined;
+  function write(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    try {
+      const usual = workspaceFile(workspacePath, 'progress');
+      if (path !== usual) rmSync(usual, { force: true });
+      if (latest) writeProgress(path, latest);
+    } catch {
+      // It is only a view. A full disk ends the run when the journal meets it.
+    }
+  }
+  return (state, isLast) => {
+    const isFirst = !latest;
+    latest = state;
+    if (isFirst || isLast || state.steps.length <= FEW_PHASES) write();
+    else timer ??= setTimeout(write, MS_A_PHASE * state.steps.length).unref();
+  };
 }
 
 /** Writes how a plan's run stands, in claudeloop's layout. */
