@@ -74,9 +74,6 @@ importers:
       '@ci/archive':
         specifier: workspace:^
         version: link:../../packages/archive
-      '@ci/dashboard':
-        specifier: workspace:^
-        version: link:../dashboard
       '@ci/files':
         specifier: workspace:^
         version: link:../../packages/files
@@ -89,6 +86,9 @@ importers:
       '@ci/recovery':
         specifier: workspace:^
         version: link:../../packages/recovery
+      '@ci/report':
+        specifier: workspace:^
+        version: link:../../packages/report
       '@ci/sandbox':
         specifier: workspace:^
         version: link:../../packages/sandbox
@@ -113,24 +113,6 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
-
-  apps/dashboard:
-    dependencies:
-      '@ci/schema':
-        specifier: workspace:^
-        version: link:../../packages/schema
-      '@ci/status':
-        specifier: workspace:^
-        version: link:../../packages/status
-      '@dagrejs/dagre':
-        specifier: ^3.1.5
-        version: 3.1.5
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
-      preact:
-        specifier: ^11.3.0
-        version: 11.3.0
 
   packages/agent:
     dependencies:
@@ -289,6 +271,40 @@ importers:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
 
+  packages/report:
+    dependencies:
+      '@ci/files':
+        specifier: workspace:*
+        version: link:../files
+      '@ci/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@ci/schema':
+        specifier: workspace:*
+        version: link:../schema
+      '@ci/status':
+        specifier: workspace:*
+        version: link:../status
+      '@ci/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+    devDependencies:
+      '@dagrejs/dagre':
+        specifier: ^3.1.5
+        version: 3.1.5
+      '@types/prismjs':
+        specifier: ^1.26.5
+        version: 1.26.6
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      preact:
+        specifier: ^11.3.0
+        version: 11.3.0
+      prismjs:
+        specifier: ^1.30.0
+        version: 1.30.0
+
   packages/sandbox:
     dependencies:
       '@anthropic-ai/sandbox-runtime':
@@ -368,6 +384,9 @@ importers:
       claude-code-2.1.5:
         specifier: npm:@anthropic-ai/claude-code@2.1.5
         version: '@anthropic-ai/claude-code@2.1.5'
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
       node-pty:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
@@ -1945,6 +1964,9 @@ packages:
   '@types/picomatch@4.0.3':
     resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
+  '@types/prismjs@1.26.6':
+    resolution: {integrity: sha512-vqlvI7qlMvcCBbVe0AKAb4f97//Hy0EBTaiW8AalRnG/xAN5zOiWWyrNqNXeq8+KAuvRewjCVY1+IPxk4RdNYw==}
+
   '@vitest/coverage-v8@4.1.12':
     resolution: {integrity: sha512-6S7/iVknKglLAxMFxQGNppBI0iqJS2NgM6FBxavitj7KaDq/vywOWGf6dGu7F2L1Qy0G6S3uTp7aGshHrzK8JA==}
     peerDependencies:
@@ -2890,6 +2912,10 @@ packages:
     resolution: {integrity: sha512-tdN8qQGvNjw4CHbY+XXk0JgCXn9QiF21a55rBe5LJAU+kDyC4WQn4+awm2Xfk2lQMk5fKup9XgzTZtGkjBdP9Q==}
     engines: {node: '>=10.13.0'}
     hasBin: true
+
+  prismjs@1.30.0:
+    resolution: {integrity: sha512-DEvV2ZF2r2/63V+tK8hQvrR2ZGn10srHbXviTlcv7Kpzw8jWiNTqbVgjO3IY8RxrrOUF8VPMQQFysYYYv0YZxw==}
+    engines: {node: '>=6'}
 
   publint@0.3.25:
     resolution: {integrity: sha512-WMMbn/d7JqRlfXQL/JUI4n5skC8cJ5WVr8/wT5mmiYWkUdENkZr1I5rgs2+dQPVRgoJd+JRYtB46MTsuDylw9g==}
@@ -4465,6 +4491,8 @@ snapshots:
 
   '@types/picomatch@4.0.3': {}
 
+  '@types/prismjs@1.26.6': {}
+
   '@vitest/coverage-v8@4.1.12(vitest@4.1.12)':
     dependencies:
       '@bcoe/v8-coverage': 1.0.2
@@ -5386,6 +5414,8 @@ snapshots:
   preact@11.3.0: {}
 
   prettier@2.8.8: {}
+
+  prismjs@1.30.0: {}
 
   publint@0.3.25:
     dependencies:

@@ -7,7 +7,6 @@ const packages = fileURLToPath(new URL('packages', import.meta.url));
 export default defineConfig({
   resolve: {
     alias: [
-      { find: '@ci/dashboard', replacement: `${packages}/../apps/dashboard/src/index.ts` },
       { find: /^@ci\/([^/]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
       { find: /^@ci\/([^/]+)(\/.+)?$/, replacement: `${packages}/$1/src$2/index.ts` },
     ],

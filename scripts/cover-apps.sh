@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The line coverage of the CLI and of the dashboard's server side, which the end-to-end tests run as child processes.
+# The line coverage of the CLI and of @ci/report, which the end-to-end tests run as child processes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -25,7 +25,7 @@ const files = await convert({
   coverage: mergeScriptCovs(merged),
 });
 
-for (const app of ['apps/cli', 'apps/dashboard']) {
+for (const app of ['apps/cli', 'packages/report']) {
   const lines = new Map<string, boolean>();
   for (const { path, statementMap, s: counts } of Object.values(files)) {
     for (const [id, { start }] of path.includes(`/${app}/src/`)

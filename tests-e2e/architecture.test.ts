@@ -13,6 +13,7 @@ const IMPORTS: Record<string, string[]> = {
   notify: ['schema'],
   workspace: ['status'],
   recovery: ['status', 'agent'],
+  report: ['workspace', 'sandbox'],
   'plan-runner': ['workspace', 'status', 'agent', 'sandbox'],
 };
 

@@ -30,7 +30,7 @@ test('it answers only to its token, its own address and its own page', async () 
   const stop = { workspace: 'task', action: 'stop' };
   expect(origin).toBe(`http://127.0.0.1:${port}`);
 
-  for (const path of ['/', '/events', '/diff', '/steer']) {
+  for (const path of ['/', '/events', '/diff', '/deliverables', '/file', '/steer']) {
     const body = path === '/steer' ? stop : undefined;
     const refusals = await Promise.all([
       statusOf(origin + path, {}, body),

@@ -1,7 +1,7 @@
 import { cpSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Options } from 'tsup';
-import { writeLicences } from './licences-plugin.js';
+import { writeLicences } from '../../tsup.licences.js';
 
 const SOURCE = realpathSync('../../packages/sandbox/node_modules/@anthropic-ai/sandbox-runtime');
 

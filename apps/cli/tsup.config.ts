@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
-import { writeLicences } from './licences-plugin.js';
+import { writeLicences } from '../../tsup.licences.js';
+import page from '../../tsup.page.js';
 import { sandboxRuntime, withBundledRuntime } from './sandbox-runtime.js';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
@@ -44,21 +45,8 @@ const cli: Options = {
     options.mainFields = ['module', 'main'];
     options.lineLimit = 200;
     // CommonJS has no `import.meta`. Bundled code only hands it to `createRequire`, which takes a path too.
-    options.define = { 'import.meta.url': '__dirname' };
+    options.define = { 'import.meta.url': '__dirname', 'import.meta.dirname': '__dirname' };
   },
-};
-
-// The page is a file of its own, which only `report` and `dashboard` read.
-const page: Options = {
-  entry: { page: '../dashboard/page/main.tsx' },
-  format: 'iife',
-  outExtension: () => ({ js: '.js' }),
-  platform: 'browser',
-  target: 'es2022',
-  tsconfig: '../dashboard/page/tsconfig.json',
-  noExternal: [/./],
-  minify: true,
-  esbuildPlugins: [writeLicences('dist/page.licences.txt')],
 };
 
 // For scripts/cover-apps.sh.

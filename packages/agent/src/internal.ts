@@ -9,7 +9,7 @@ export { isAllowedBy, rulesForCheck } from './claude/rules.js';
 export { settingsOf, withUsersSettings } from './claude/settings.js';
 export { claudeCodeVersion, findVersionProblem, refuseIfTooOld } from './claude/version.js';
 export * from './index.js';
-export { endMarkedProcesses, markVariable } from './process/end-tree.js';
+export { endMarkedProcesses, hasMarkedProcesses, markVariable } from './process/end-tree.js';
 export { keepAwake } from './process/keep-awake.js';
 export { describeExit, type Exit, runProcess, type Wrapper } from './process/run-process.js';
 export { createTail } from './process/tail.js';

@@ -3,6 +3,7 @@
 export { type CappedLog, openCappedLog } from './capped-log.js';
 export { digestFailure, digestFile, digestText, isExecutableDigest } from './digest.js';
 export { filesUnder } from './files-under.js';
+export { isGenerated } from './generated-files.js';
 export * from './index.js';
 export { listFolder } from './list-folder.js';
 export { type Lock, lockHolder, tryLock, withLock } from './lock.js';

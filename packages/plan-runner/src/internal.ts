@@ -3,6 +3,7 @@
 export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
 export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
 export { saveDetection } from './control/save-detection.js';
+export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export * from './index.js';
 export { inRunOrder } from './model/graph.js';
 export type { StateHost } from './model/job.js';

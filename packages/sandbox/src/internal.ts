@@ -12,6 +12,7 @@ export {
 export { findArtifactProblem, storeArtifacts } from './folders/artifacts.js';
 export { confine, findBubblewrapProblem } from './folders/bubblewrap.js';
 export { copyTree } from './folders/copy-tree.js';
+export { compareKept, keepVersions, listKept } from './folders/kept-versions.js';
 export { type Mount, mountOf, sourceOf } from './folders/mount.js';
 export {
   claimRunFolder,
@@ -34,7 +35,7 @@ export { survey } from './folders/survey.js';
 export { type Delivery, deliver, findConflicts, isDelivered } from './folders/write-back.js';
 export { fromLatin1, gitVersion, toLatin1 } from './git.js';
 export * from './index.js';
-export { streamPatches } from './patches.js';
+export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
 export { ProjectFiles } from './project-files.js';
 export {
   forgetWorktree,

@@ -1,51 +1,112 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Span } from './checkpoints.js';
-import { gitIn } from './git.js';
+import { ask, type Git, gitIn, splitEntries } from './git.js';
 import type { StoreOptions } from './open-store.js';
+
+// Nothing here writes to the store, so a run may be live.
 
 const ID = /^[0-9a-f]{40,64}$/;
 
-/** Git takes a larger file for binary, and so spends nothing on comparing it. */
-const LARGEST_COMPARED = '1m';
+/** Two trees, and the git that has them. */
+export interface Comparison {
+  git: Git;
+  from: string;
+  to: string;
+  /** The project's folder within the trees: empty, or ending in a slash. */
+  prefix: string;
+  /** Which files are compared. By default all are. */
+  pathspec?: string[];
+}
+
+export interface PatchOptions {
+  /** Git takes a larger file for binary, and so spends nothing on comparing it. */
+  largestBytes?: number;
+  /** Whether binary files are given in full, so that the patch can be applied. */
+  binary?: boolean;
+}
 
 /**
  * Streams the patches of many spans of checkpoints from one git. Each follows a line that holds only its `to`.
- * `reader` is given the spans that the store still has, in that order. It writes nothing, so a run may be live.
+ * `reader` is given the spans that the store still has, in that order.
  */
 export async function streamPatches<Wanted extends Span>(
-  { root, storeDir, env }: StoreOptions,
+  store: StoreOptions & PatchOptions,
   spans: Wanted[],
   reader: (found: Wanted[]) => (chunk: Buffer) => void,
 ): Promise<void> {
+  const git = gitOf(store);
+  const found = await keepPresent(git, spans);
+  if (found.length === 0) return;
+  await git([...diffTree(store), '--stdin', '--always', '--relative'], {
+    input: lines(found.map(({ from, to }) => `${to} ${from}`)),
+    mostBytes: 0,
+    onOutput: reader(found),
+  });
+}
+
+/**
+ * What some spans have changed on balance. A file that changed only between two of them is the user's, and
+ * is left out. Gives undefined if the store no longer has them.
+ */
+export async function compareSpans(
+  store: StoreOptions,
+  spans: Span[],
+): Promise<Comparison | undefined> {
+  const git = gitOf(store);
+  const [from, to] = [spans[0]?.from, spans.at(-1)?.to];
+  if (!from || !to || (await keepPresent(git, spans)).length < spans.length) return undefined;
+  const answer = await ask(git, ['rev-parse', '--show-prefix']);
+  const comparison = { git, from, to, prefix: answer ?? '' };
+  if (spans.length === 1) return comparison;
+
+  const changedIn = async (some: Span[]): Promise<string[]> =>
+    splitEntries(
+      await git(['diff-tree', '--stdin', '--no-commit-id', '-r', '--name-only', '-z'], {
+        input: lines(some.map((span) => `${span.to} ${span.from}`)),
+      }),
+    );
+  const [all, touched] = [await changedIn([{ from, to }]), new Set(await changedIn(spans))];
+  const [ours, users] = [all.filter((it) => touched.has(it)), all.filter((it) => !touched.has(it))];
+  // The shorter list, since a command line has its limit.
+  const pathspec =
+    ours.length > 0 && ours.length < users.length
+      ? ours.map((path) => `:(top,literal)${path}`)
+      : users.map((path) => `:(top,literal,exclude)${path}`);
+  return { ...comparison, pathspec };
+}
+
+/** Streams one patch, with its renames, and with paths as the repository has them. */
+export async function streamPatch(
+  { git, from, to, pathspec = [] }: Comparison,
+  options: PatchOptions,
+  onOutput: (chunk: Buffer) => void,
+): Promise<void> {
+  const paths = pathspec.every((it) => it.includes('exclude)')) ? [':/', ...pathspec] : pathspec;
+  await git([...diffTree(options), '--no-relative', from, to, '--', ...paths], {
+    mostBytes: 0,
+    onOutput,
+  });
+}
+
+function diffTree({ largestBytes, binary }: PatchOptions): string[] {
+  const limit = largestBytes ? ['-c', `core.bigFileThreshold=${largestBytes}`] : [];
+  return [...limit, 'diff-tree', '-r', '--find-renames', binary ? '--binary' : '--patch'];
+}
+
+function gitOf({ root, storeDir, env }: StoreOptions): Git {
   const own = join(storeDir, 'git');
-  const git = gitIn(root, env, existsSync(own) ? { GIT_DIR: own, GIT_WORK_TREE: root } : {});
-  const lines = (items: string[]): Buffer => Buffer.from(items.map((it) => `${it}\n`).join(''));
+  return gitIn(root, env, existsSync(own) ? { GIT_DIR: own, GIT_WORK_TREE: root } : {});
+}
+
+async function keepPresent<Wanted extends Span>(git: Git, spans: Wanted[]): Promise<Wanted[]> {
   const ids = spans.flatMap(({ from, to }) => [from, to]).filter((id) => ID.test(id));
-  if (ids.length === 0) return;
-  const answers = new Set(
-    (await git(['cat-file', '--batch-check=%(objectname)'], { input: lines(ids) }))
-      .toString()
-      .split('\n'),
-  );
-  const found = spans.filter(({ from, to }) =>
-    [from, to].every((id) => ID.test(id) && answers.has(id)),
-  );
-  await git(
-    [
-      '-c',
-      `core.bigFileThreshold=${LARGEST_COMPARED}`,
-      'diff-tree',
-      '--stdin',
-      '--always',
-      '-r',
-      '--relative',
-      '--patch',
-    ],
-    {
-      input: lines(found.map(({ from, to }) => `${to} ${from}`)),
-      mostBytes: 0,
-      onOutput: reader(found),
-    },
-  );
+  if (ids.length === 0) return [];
+  const answer = await ask(git, ['cat-file', '--batch-check=%(objectname)'], { input: lines(ids) });
+  const present = new Set(answer?.split('\n'));
+  return spans.filter(({ from, to }) => [from, to].every((id) => ID.test(id) && present.has(id)));
+}
+
+function lines(items: string[]): Buffer {
+  return Buffer.from(items.map((it) => `${it}\n`).join(''));
 }

@@ -78,6 +78,8 @@ export const workSchema = z.lazy(() =>
     hasMaskedNames: z.optional(z.boolean()),
     /** The files whose diff holds a secret of the run's environment, which a later reader may not know. */
     secretFiles: z.optional(texts),
+    /** The end of what a command printed, if it failed. */
+    output: z.optional(text),
     worked: z.boolean(),
     checkpoint: exact,
   }),

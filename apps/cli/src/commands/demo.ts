@@ -1,4 +1,5 @@
 import { runPlan } from '@ci/plan-runner';
+import { writeReport } from '@ci/report';
 import type { RunEvent } from '@ci/schema';
 import { openProject, workspacePath } from '@ci/workspace/internal';
 import { createDemoProject, demoEnv } from '../demo/project.js';
@@ -7,7 +8,6 @@ import type { OutputFlags } from '../flags/define.js';
 import { chooseColors, print, printError } from '../output/print.js';
 import { hostRun } from '../watch/host-run.js';
 import { chooseView } from '../watch/views.js';
-import { writeReport } from '../web/write-report.js';
 
 const name = 'plan';
 
@@ -36,7 +36,7 @@ export async function demo(flags: OutputFlags): Promise<void> {
   await hostRun(view, (host) =>
     runPlan({ ...host, env, project, name, options, agent: scriptedAgent() }),
   );
-  const report = await writeReport(project, name);
+  const report = await writeReport({ project, name, env });
   (flags.json ? printError : print)(['', `Open its report in a browser: ${report.path}`]);
 }
 

@@ -1,8 +1,9 @@
+import { livenessOf } from '@ci/report/internal';
 import { openWorkspace, pauseRun, readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { printDone, printJson } from '../output/print.js';
-import { livenessOf, workspaceJson } from '../output/workspace-facts.js';
+import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function pause(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();

@@ -1,22 +1,25 @@
 import { resolve } from 'node:path';
 import { oneLine } from '@ci/files/internal';
+import { type ReportRequest, renderReport, writeReport } from '@ci/report';
 import { IterateError } from '@ci/schema';
 import { currentProject } from '../current-project.js';
+import { STDOUT, write } from '../output/descriptor.js';
 import { printDone, printJson } from '../output/print.js';
-import { writeReport } from '../web/write-report.js';
 
-export interface ReportFlags {
+export interface ReportFlags extends Pick<ReportRequest, 'format'> {
   out?: string;
   json?: boolean;
 }
 
-export async function report(name: string, { out, json }: ReportFlags): Promise<void> {
-  if (out === '-' || out?.endsWith('/'))
+export async function report(name: string, { out, format, json }: ReportFlags): Promise<void> {
+  if ((out === '-' && json) || out?.endsWith('/'))
     throw new IterateError('INVALID_OPTION', `--out must name a file, not '${out}'`, {
       hint: 'For example: --out report.html',
     });
   const project = currentProject();
-  const { path, overview } = await writeReport(project, name, out && resolve(out));
-  if (json) return printJson({ name, path, standing: overview.standing });
+  const request = { project, name, format, env: process.env };
+  if (out === '-') return write(STDOUT, await renderReport(request));
+  const { path, standing } = await writeReport({ ...request, out: out && resolve(out) });
+  if (json) return printJson({ name, path, standing });
   printDone(project, `Wrote the report of ${name}`, [`  ${oneLine(path)}`]);
 }

@@ -1,4 +1,5 @@
 import { orderToResume, type RunOrder } from '@ci/plan-runner/internal';
+import { flagOf } from '@ci/report/internal';
 import { IterateError } from '@ci/schema';
 import {
   isRequested,
@@ -8,7 +9,7 @@ import {
   unpauseRun,
 } from '@ci/workspace/internal';
 import type { RunFlags, RunKind } from '../flags/define.js';
-import { flagOf, toRunOptions } from '../flags/run-options.js';
+import { toRunOptions } from '../flags/run-options.js';
 import { printDone, printJson } from '../output/print.js';
 import { planRun } from './plan-run.js';
 import { run } from './run.js';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files/internal';
+import { livenessOf, nextCommand, readWaitingNotes } from '@ci/report/internal';
 import { type Config, clip, formatTime, type Source } from '@ci/schema/internal';
 import {
   claimWarnings,
@@ -27,11 +28,10 @@ import {
   redact,
 } from '../output/print.js';
 import { phaseLines } from '../output/step-lines.js';
-import { describeCost, nextCommand, nextLines, summaryLines } from '../output/summary.js';
+import { describeCost, nextLines, summaryLines } from '../output/summary.js';
 import {
   claudeConfigLines,
   describeLiveness,
-  livenessOf,
   STATUS_ICONS,
   workspaceJson,
 } from '../output/workspace-facts.js';
@@ -68,6 +68,9 @@ export function show(name: string, { json }: OutputFlags): void {
     !isGoal
       ? ['Available actions:', `  • Run: claude-iterate resume ${name}`]
       : actionLines(name, hasInstructions),
+    readWaitingNotes(snapshot).map(
+      (note) => `📝 A note waits for the next agent: ${clip(oneLine(note), 200)}`,
+    ),
     // Last, so that it is what stays in view on a short screen.
     runLines(snapshot, chooseColors(config.colors)),
   ];

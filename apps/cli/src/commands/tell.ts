@@ -1,8 +1,9 @@
+import { livenessOf } from '@ci/report/internal';
 import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace, readSnapshot, tellRun } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';
-import { livenessOf, workspaceJson } from '../output/workspace-facts.js';
+import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function tell(
   name: string,

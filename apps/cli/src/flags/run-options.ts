@@ -41,17 +41,3 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     acceptChanges: flags.acceptChanges,
   };
 }
-
-/** Options as the user would type them. */
-export function toFlags(options: RunOptions = {}): string[] {
-  return Object.entries(options).flatMap(([key, value]) => {
-    if (value === undefined) return [];
-    if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
-    if (typeof value === 'boolean') return value ? flagOf(key) : flagOf(key).replace('--', '--no-');
-    return [value].flat().flatMap((item) => [flagOf(key), String(item)]);
-  });
-}
-
-export function flagOf(key: string): string {
-  return `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-}

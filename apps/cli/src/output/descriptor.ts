@@ -22,8 +22,8 @@ export function isTerminal(descriptor: Descriptor): boolean {
 }
 
 /** Writes all of the text before it returns. A reader that has gone away is not an error. */
-export function write(descriptor: Descriptor, text: string): void {
-  const bytes = Buffer.from(text);
+export function write(descriptor: Descriptor, text: string | Buffer): void {
+  const bytes = typeof text === 'string' ? Buffer.from(text) : text;
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);

@@ -1,15 +1,13 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { oneLine, printable } from '@ci/files/internal';
+import { type EndedRun, nextCommand } from '@ci/report/internal';
 import {
   type Changes,
   clip,
-  type EventOf,
   formatCost,
   formatDuration,
   formatUsd,
   listSome,
-  optionsToKeep,
   plural,
   shellJoin,
   type TimeSpent,
@@ -23,23 +21,14 @@ import {
   type RunState,
   suggestRules,
 } from '@ci/status/internal';
-import { workspaceFile } from '@ci/workspace/internal';
-import { toFlags } from '../flags/run-options.js';
 import type { Colors, Lines } from './print.js';
 import { checkLines, MARKS, phaseLines, reviewLines } from './step-lines.js';
-
-interface Subject {
-  name: string;
-  path: string;
-  run: RunState;
-  end: EventOf<'run.finished'>;
-}
 
 const MOST_FILES = 8;
 const LEAST_SHOWN_MS = 50;
 
 /** How a run ended, on one screen: outcome and why, checks, review, files and cost. */
-export function summaryLines({ name, path, run, end }: Subject, colors: Colors): Lines {
+export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors): Lines {
   const [mark, color] = MARKS[end.outcome];
   const outcome =
     end.outcome === 'completed' && !end.verified ? 'completed, unverified,' : end.outcome;
@@ -87,7 +76,7 @@ export function summaryLines({ name, path, run, end }: Subject, colors: Colors):
 }
 
 /** What to do about the ending, and the command to type. */
-export function nextLines(subject: Subject, colors: Colors): Lines {
+export function nextLines(subject: EndedRun, colors: Colors): Lines {
   const { hint } = subject.end;
   // A start is refused until a person has decided on those changes, and no command can decide for them.
   const isHeldUp = subject.end.outcome !== 'completed' && allViolations(subject.run).length > 0;
@@ -97,20 +86,6 @@ export function nextLines(subject: Subject, colors: Colors): Lines {
     hint && `  ${oneLine(hint.replace('<name>', subject.name))}`,
     `  ${lead} ${colors.cyan(printable(nextCommand(subject)))}`,
   ];
-}
-
-export function nextCommand({ name, path, run, end }: Subject): string {
-  const { source, options, branch } = run.start ?? {};
-  if (end.outcome !== 'completed') {
-    const words = hasManySteps(run)
-      ? ['resume', name, ...toFlags(end.needs)]
-      : ['run', name, ...toFlags({ ...optionsToKeep(options), ...end.needs })];
-    return shellJoin(['claude-iterate', ...words]);
-  }
-  if (branch && run.branch?.tip !== run.branch?.base) return `git merge ${branch}`;
-  if (source?.kind === 'pipeline' && !end.changes?.count) return 'claude-iterate pipeline list';
-  const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));
-  return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
 }
 
 export function describeCost(run: RunState): string {

@@ -1,4 +1,5 @@
 import { oneLine } from '@ci/files/internal';
+import { livenessOf } from '@ci/report/internal';
 import {
   bypassesPermissions,
   type Config,
@@ -16,17 +17,7 @@ export const STATUS_ICONS: Record<Metadata['status'], string> = {
   error: '❌',
 };
 
-/** How a run that has not ended stands. */
-export function livenessOf({
-  run,
-  pid,
-}: WorkspaceSnapshot): 'running' | 'waiting' | 'paused' | 'crashed' | null {
-  if (pid === undefined) return run?.begun && !run.end ? 'crashed' : null;
-  if (run?.isPaused) return 'paused';
-  return Date.parse(run?.waitingUntil ?? '') > Date.now() ? 'waiting' : 'running';
-}
-
-/** The same in words: `waiting until 2026-03-01 14:30:00 (pid 123)`. */
+/** How a run that has not ended stands, in words: `waiting until 2026-03-01 14:30:00 (pid 123)`. */
 export function describeLiveness(snapshot: WorkspaceSnapshot): string | undefined {
   const liveness = livenessOf(snapshot);
   if (liveness === null || liveness === 'crashed') return liveness ?? undefined;

@@ -21,13 +21,28 @@ export const steeringCommands: Definitions = {
         (await import('../commands/logs.js')).logs(name, flags),
       ),
 
+  diff: (command) =>
+    command
+      .argument('<name>')
+      .description("print a run's net change, as a patch that git apply takes")
+      .option(...JSON_FLAG)
+      .action(async (name: string, flags: OutputFlags) =>
+        (await import('../commands/diff.js')).diff(name, flags),
+      ),
+
   report: (command) =>
     command
       .argument('<name>')
-      .description('write the story of a run as one HTML file')
+      .description('write the story of a run as one HTML file, or as Markdown')
+      .addOption(
+        new Option('--format <format>', 'markdown suits a pull request (default: html)').choices([
+          'html',
+          'markdown',
+        ]),
+      )
       .option(
         '-o, --out <file>',
-        'where to write it (default: report.html in the workspace)',
+        'where to write it, or - to print it (default: in the workspace)',
         textFor('--out'),
       )
       .option(...JSON_FLAG)

@@ -1,7 +1,17 @@
 import { basename } from 'node:path';
-import type { Entry, Summary, Update } from '@ci/dashboard';
+import { hasMarkedProcesses } from '@ci/agent/internal';
 import { listFolder, statIfPresent } from '@ci/files/internal';
+import { findUnacceptedChanges } from '@ci/plan-runner/internal';
 import { listSupervisors } from '@ci/recovery';
+import {
+  type Entry,
+  FollowedWorkspace,
+  type Overview,
+  type Reading,
+  type Summary,
+  summarise,
+  type Update,
+} from '@ci/report/internal';
 import { IterateError } from '@ci/schema';
 import {
   type Project,
@@ -10,8 +20,6 @@ import {
   workspaceFile,
   workspacePath,
 } from '@ci/workspace/internal';
-import { FollowedWorkspace } from './followed-workspace.js';
-import { summarise } from './overview.js';
 import { readSupervised } from './supervised.js';
 
 /** Gives what one open page should show now, or undefined if nothing can have changed. */
@@ -44,7 +52,7 @@ export function homeFeed(project: Project): Feed {
   };
 }
 
-export function workspaceFeed(workspace: FollowedWorkspace): Feed {
+export function workspaceFeed(project: Project, workspace: FollowedWorkspace): Feed {
   let sent: Entry[] = [];
   let lastStamp: string | undefined;
   return async () => {
@@ -54,11 +62,29 @@ export function workspaceFeed(workspace: FollowedWorkspace): Feed {
     const before = sent;
     // After a failure the page has nothing.
     sent = [];
-    const { overview, entries } = workspace.read();
+    const reading = workspace.read();
+    const { entries } = reading;
+    const overview = await withRemains(project, reading);
     sent = entries;
     const changed = [...entries.entries()].filter(([index, entry]) => entry !== before[index]);
     return { view: 'workspace', overview, length: entries.length, changed };
   };
+}
+
+/** What can be asked of a run that has no runner depends on what it has left behind, which its journal cannot say. */
+async function withRemains(project: Project, { overview, snapshot }: Reading): Promise<Overview> {
+  const { name, run } = snapshot;
+  if (overview.isLive || !run?.begun || !run.start) return overview;
+  const altered = await findUnacceptedChanges({ project, name }, run);
+  const can = {
+    pause: false,
+    resume: overview.can.resume && altered.length === 0,
+    stop: !run.end && hasMarkedProcesses(run.start.mark),
+  };
+  const warnings = can.stop
+    ? ['An agent or a check has outlived the runner, and may still be spending. Stop ends it.']
+    : [];
+  return { ...overview, altered, can, warnings: [...warnings, ...overview.warnings] };
 }
 
 export function supervisorFeed(project: Project, name: string): Feed {
@@ -82,6 +108,9 @@ function period(): number {
 /** Files are replaced by renaming, which changes their folder's time. Only the journal is written in place. */
 function stampOf(path: string, extra: number): string {
   if (!statIfPresent(path)?.isDirectory()) return '';
-  const paths = [path, workspaceFile(path, 'journal'), workspaceFile(path, 'requests')];
+  const paths = [
+    path,
+    ...(['journal', 'requests', 'notes'] as const).map((it) => workspaceFile(path, it)),
+  ];
   return [extra, ...paths.map(statIfPresent).map((it) => `${it?.mtimeMs} ${it?.size}`)].join();
 }

@@ -3,16 +3,23 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Problem, renderPage, type Update } from '@ci/dashboard';
 import type { Redact } from '@ci/files';
+import {
+  type FileRequest,
+  type FollowedWorkspace,
+  type Problem,
+  readAssets,
+  readDeliverables,
+  readDiffs,
+  readLargeFile,
+  renderPage,
+  toSafeJson,
+  type Update,
+} from '@ci/report/internal';
 import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
 import { type Project, redactorFor } from '@ci/workspace/internal';
 import { findRefusal, HOST, tokenFor } from './access.js';
-import { readAssets } from './assets.js';
 import { type Feed, followWorkspace, homeFeed, supervisorFeed, workspaceFeed } from './feeds.js';
-import type { FollowedWorkspace } from './followed-workspace.js';
-import { readDiffs } from './read-diffs.js';
-import { toSafeJson } from './safe-json.js';
 import { steer } from './steer.js';
 
 const USUAL_PORT = 4680;
@@ -56,17 +63,16 @@ export async function serveDashboard(
       case 'GET /events':
         return push(response, redactorFor(project, process.env), () =>
           workspace
-            ? workspaceFeed(follow(workspace))
+            ? workspaceFeed(project, follow(workspace))
             : supervisor
               ? supervisorFeed(project, supervisor)
               : homeFeed(project),
         );
-      case 'GET /diff': {
-        const followed = follow(workspace ?? '');
-        const index = Number(searchParams.get('entry'));
-        const entry = followed.read().entries[index];
-        const diffs = await readDiffs(project, followed.path, entry ? [[index, entry]] : []);
-        return send(response, 200, 'application/json', JSON.stringify(diffs[index] ?? null));
+      case 'GET /diff':
+      case 'GET /deliverables':
+      case 'GET /file': {
+        const found = await readChanges(project, follow(workspace ?? ''), pathname, searchParams);
+        return send(response, 200, 'application/json', JSON.stringify(found ?? null));
       }
       case 'POST /steer':
         if (!(Number(request.headers['content-length']) <= LONGEST_BODY_BYTES))
@@ -98,6 +104,33 @@ export async function serveDashboard(
     port,
     close: () => server.close().closeAllConnections(),
   };
+}
+
+async function readChanges(
+  project: Project,
+  workspace: FollowedWorkspace,
+  route: string,
+  query: URLSearchParams,
+): Promise<object | undefined> {
+  const source = { project, path: workspace.path, env: process.env };
+  const reading = workspace.read();
+  if (route === '/deliverables') return readDeliverables(source, reading);
+  const [index, artifactOf, path] = [
+    query.get('entry'),
+    query.get('artifactOf'),
+    query.get('path') ?? '',
+  ];
+  if (route === '/diff') {
+    const entry = reading.entries[Number(index)];
+    return (await readDiffs(source, entry ? [[0, entry]] : []))[0];
+  }
+  const request: FileRequest =
+    index !== null
+      ? { path, entry: Number(index) }
+      : artifactOf !== null
+        ? { path, artifactOf }
+        : { path, net: true };
+  return readLargeFile(source, reading, request);
 }
 
 async function listen(server: Server, port: number | undefined): Promise<number> {

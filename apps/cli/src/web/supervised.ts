@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
-import type { Supervised } from '@ci/dashboard';
 import { control, type listSupervisors, type SupervisorEvent } from '@ci/recovery';
+import type { Supervised } from '@ci/report/internal';
 
 const TAIL_BYTES = 64 * 1024;
 /** A supervisor that is suspended must not hold up the page. */

@@ -20,6 +20,10 @@ export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Prom
   return endTree({ mark: `${markVariable(mark)}=`, graceMs });
 }
 
+export function hasMarkedProcesses(mark: string): boolean {
+  return readProcessTable(`${markVariable(mark)}=`).some(({ marked }) => marked);
+}
+
 interface Tree {
   mark: string;
   /** The pid of the process that we started, which leads its session. */

@@ -10,7 +10,15 @@ const LONGEST_SUMMARY = 500;
 
 /** What the journal keeps of an agent's result, and of what the runner saw for itself. Pure. */
 export function describeWork(
-  { ending, costUsd, isLowerBound, usage, text, denials }: AgentResult,
+  {
+    ending,
+    costUsd,
+    isLowerBound,
+    usage,
+    text,
+    denials,
+    output,
+  }: AgentResult & Pick<Work, 'output'>,
   seen: Omit<Findings, 'findHiddenWork'> & StatusReading & Pick<Work, 'worked'>,
   clean: (text: string) => string,
 ): Work {
@@ -32,6 +40,7 @@ export function describeWork(
     hasMaskedNames: files.some((path) => clean(path) !== path) || undefined,
     secretFiles: seen.secretFiles?.slice(0, MOST_FILES),
     strandedFiles: seen.strandedFiles?.slice(0, MOST_FILES),
+    output,
     worked,
     problems,
     checkpoint,

@@ -1,9 +1,8 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { makeFolder, PRIVATE, removeTree } from '@ci/files/internal';
+import { isGenerated, makeFolder, PRIVATE, removeTree } from '@ci/files/internal';
 import type { StepChanges } from '../model/place.js';
-import { isGenerated } from './generated-files.js';
 
 /** About 30,000 tokens. */
 const MOST_SHOWN_BYTES = 120_000;

@@ -61,7 +61,10 @@ export async function closeAbandonedWork(
   return recordWork(attempt, result, await place.endWork(spec, checkpoint), { madeHeadway: false });
 }
 
-async function runCommand({ spec, io, place }: Attempt, command: string): Promise<AgentResult> {
+async function runCommand(
+  { spec, io, place }: Attempt,
+  command: string,
+): Promise<AgentResult & Pick<Work, 'output'>> {
   const { step, attempt, env } = spec;
   io.onActivity({ kind: 'tool', text: command });
   const { timeoutMs } = step.policy;
@@ -73,7 +76,11 @@ async function runCommand({ spec, io, place }: Attempt, command: string): Promis
   if (result.passed) return { ...base, ending: { kind: 'finished' } };
   const tail = lines.slice(-10).join('\n');
   const message = tail ? `${result.ended}: ${tail}` : result.ended;
-  return { ...base, ending: { kind: result.hasTimedOut ? 'timeout' : 'crash', message } };
+  return {
+    ...base,
+    output: result.output,
+    ending: { kind: result.hasTimedOut ? 'timeout' : 'crash', message },
+  };
 }
 
 async function recordWork(

@@ -255,7 +255,7 @@ function waitOut(ending: Ending, situation: Situation): Decision {
   if (resetsAt > now + limits.maxWaitMs) {
     return stop({
       outcome: 'limit',
-      reason: `The usage limit resets at ${formatTime(resetsAt)}, which is beyond the wait cap of ${formatDuration(limits.maxWaitMs)}`,
+      reason: `The usage limit resets at ${formatTime(resetsAt)} ${zoneAt(resetsAt)}, which is beyond the wait cap of ${formatDuration(limits.maxWaitMs)}`,
       hint: 'Come back then, or wait for it with a higher --max-wait.',
       needs: { maxWait: `${Math.ceil((resetsAt - now) / 3_600_000)}h` },
     });
@@ -293,4 +293,10 @@ function stop(conclusion: Conclusion): Decision {
 
 function at(instant: number): string {
   return new Date(instant).toISOString();
+}
+
+/** A reason may be read in another time zone, as in a report. */
+function zoneAt(time: number): string {
+  const parts = new Intl.DateTimeFormat('en', { timeZoneName: 'short' }).formatToParts(time);
+  return parts.find(({ type }) => type === 'timeZoneName')?.value ?? '';
 }

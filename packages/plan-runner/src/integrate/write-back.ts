@@ -6,6 +6,7 @@ import {
   findArtifactProblem,
   findConflicts,
   isDelivered,
+  keepVersions,
   readEntry,
   storeArtifacts,
 } from '@ci/sandbox/internal';
@@ -63,6 +64,10 @@ export function writeBack(
   storeArtifacts(
     step.store,
     Object.fromEntries(artifacts.map(({ file, path }) => [file, join(step.root, path)])),
+  );
+  keepVersions(
+    join(step.folder, '../../delivered'),
+    deliveries.filter(isFile).map((it) => ({ ...it, path: shown(it.source) })),
   );
   deliver(deliveries);
   log.record({

@@ -76,7 +76,7 @@ async function matchProtected(
 }
 
 /** The digest of each of these files that exists, by its path in the project. */
-function digestFiles(paths: string[], root: string): Record<string, string> {
+export function digestFiles(paths: string[], root: string): Record<string, string> {
   const entries = [...new Set(paths)].sort().flatMap((path) => {
     const digest = digestFile(join(root, path));
     return digest ? [[path, digest] as const] : [];

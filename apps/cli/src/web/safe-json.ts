@@ -1,8 +1,0 @@
-import { printable, type Redact } from '@ci/files/internal';
-
-/** JSON in which no text holds a secret, or a character that would make it read otherwise than it is. */
-export function toSafeJson(value: unknown, redact: Redact): string {
-  return JSON.stringify(value, (_key, item: unknown) =>
-    typeof item === 'string' ? redact(printable(item)) : item,
-  );
-}

@@ -1,3 +1,0 @@
-export { type Assets, GENERATOR, renderPage } from './html.js';
-export type * from './model.js';
-export { Story } from './story.js';

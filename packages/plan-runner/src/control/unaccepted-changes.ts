@@ -1,0 +1,65 @@
+import { digestText } from '@ci/files/internal';
+import { allViolations, type ProtectionState, type RunState } from '@ci/status/internal';
+import { openWorkspace, type Project } from '@ci/workspace';
+import type { ProtectedSettings } from '../model/job.js';
+import { findFileViolations, findSettingViolations } from '../protection/find-violations.js';
+import { digestFiles } from '../protection/protected-files.js';
+import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
+import { resolveGoal } from '../sources/goal/resolve-goal.js';
+import { resolvePlan } from '../sources/plan/resolve-plan.js';
+import { protectedConfig } from '../sources/protected-config.js';
+import { orderToResume } from './resume-run.js';
+
+interface Request {
+  project: Project;
+  name: string;
+}
+
+/**
+ * The protected files and settings over which a start of this stopped run would be refused. The journal
+ * alone cannot say: the user may have put them back, and after a crash nobody has looked. It writes nothing.
+ */
+export async function findUnacceptedChanges(request: Request, run: RunState): Promise<string[]> {
+  const places = [{ ...run, path: request.project.root }, ...Object.values(run.worktrees)];
+  const inQuestion = places.filter((it) => it.violations.length + it.uncheckedSteps.length > 0);
+  if (inQuestion.length === 0) return [];
+  const values = await readSettings(request, run).catch(() => undefined);
+  if (!values) return allViolations(run).map(({ name }) => name);
+
+  const now = Object.entries(values).map(([name, it]) => ({
+    name,
+    digest: digestText(it),
+    shown: '',
+  }));
+  const ofSettings = findSettingViolations(run.agreed?.settings ?? now, now);
+  return inQuestion.flatMap((place) => {
+    const known = place.violations.map(({ name }) => name);
+    const changed = [...(place === places[0] ? ofSettings : []), ...findChangedFiles(place)];
+    return changed
+      .map(({ name }) => name)
+      .filter((name) => place.uncheckedSteps.length > 0 || known.includes(name));
+  });
+}
+
+function findChangedFiles({
+  agreed,
+  violations,
+  path,
+}: ProtectionState & { path: string }): { name: string }[] {
+  const added = violations.flatMap(({ kind, name }) => (kind === 'file' ? name : []));
+  const files = agreed?.files ?? {};
+  return findFileViolations(files, digestFiles([...Object.keys(files), ...added], path));
+}
+
+async function readSettings(
+  request: Request,
+  run: RunState,
+): Promise<Awaited<ReturnType<ProtectedSettings['read']>> | undefined> {
+  const order = { ...(await orderToResume(request)), project: request.project };
+  const workspace = await openWorkspace(request.project, request.name);
+  if (order.kind === 'goal')
+    return protectedGoalSettings(order, await resolveGoal(order), workspace).read(run);
+  if (order.kind === 'plan')
+    return (await resolvePlan(order)).protect(protectedConfig(order, workspace)).read(run);
+  return undefined;
+}

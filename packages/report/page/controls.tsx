@@ -1,0 +1,126 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Overview } from '../src/model.js';
+import { type Subject, steer } from './server.js';
+import { Icon } from './status.js';
+
+const DONE: Record<string, string> = {
+  pause: 'It pauses once its agents have finished.',
+  resume: 'Resumed.',
+  stop: 'Stopped. It can be resumed.',
+};
+
+const ANSWER_MS = 5000;
+/** Another button takes the place of the one that was pressed. It waits out the rest of a double click. */
+const SETTLE_MS = 700;
+
+interface Props {
+  subject: Subject;
+  can: Overview['can'];
+  isLive: boolean;
+  /** When this changes, a refusal no longer stands. */
+  moment: string;
+}
+
+export function Controls({ subject, can, isLive, moment }: Props): VNode {
+  const [text, setText] = useState('');
+  const [isNow, setNow] = useState(false);
+  const [isBusy, setBusy] = useState(false);
+  const [isSettling, setSettling] = useState(false);
+  const [answer, setAnswer] = useState<{ text: string; isBad?: boolean }>();
+  const isTerminal = subject.supervisor !== undefined;
+  const now = isNow && isLive;
+
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => setAnswer((last) => (last?.isBad ? undefined : last)), [moment]);
+  useEffect(() => {
+    const timer = answer?.isBad ? undefined : setTimeout(() => setAnswer(undefined), ANSWER_MS);
+    return () => clearTimeout(timer);
+  }, [answer]);
+
+  async function ask(action: string): Promise<void> {
+    if (isBusy) return;
+    setBusy(true);
+    setAnswer(undefined);
+    // A note that is typed beside Resume is meant for the attempts that it starts.
+    const hasNote = action === 'tell' || (action === 'resume' && text.trim() !== '');
+    let problem = hasNote ? await steer(subject, { action: 'tell', text, now }) : undefined;
+    if (hasNote && !problem) setText('');
+    if (action !== 'tell') problem ??= await steer(subject, { action });
+    setAnswer(
+      problem
+        ? { text: `${problem.message}. ${problem.hint}`, isBad: true }
+        : { text: describe(action, hasNote) },
+    );
+    // Its button may be about to go.
+    if (!problem && action === 'stop') input.current?.focus();
+    setBusy(false);
+  }
+
+  function describe(action: string, hasNote: boolean): string {
+    if (action === 'resume' && hasNote) return 'Resumed, with your note.';
+    if (action !== 'tell') return DONE[action] ?? '';
+    if (isTerminal) return 'Sent.';
+    if (now) return 'Noted. A new attempt begins with it.';
+    return isLive ? 'Noted. The next attempt gets it.' : 'Noted. The next start gets it.';
+  }
+
+  function press(action: string, { detail }: MouseEvent): void {
+    if (isSettling || detail > 1) return;
+    setSettling(true);
+    setTimeout(() => setSettling(false), SETTLE_MS);
+    void ask(action);
+  }
+
+  const label = isTerminal ? 'A message for Claude Code' : 'A note for the agent';
+  return (
+    <form
+      class="controls"
+      aria-busy={isBusy}
+      onSubmit={(event) => {
+        event.preventDefault();
+        void ask('tell');
+      }}
+    >
+      <input
+        ref={input}
+        type="text"
+        required
+        aria-label={label}
+        placeholder={label}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <button type="submit" class="primary">
+        Tell
+      </button>
+      {isLive && !isTerminal && (
+        <label class="muted">
+          <input type="checkbox" checked={isNow} onChange={() => setNow(!isNow)} /> Restart the
+          attempt
+        </label>
+      )}
+      <span class="buttons">
+        {(can.pause || can.resume) && (
+          <button
+            type="button"
+            aria-disabled={isSettling || isBusy}
+            onClick={(event) => press(can.pause ? 'pause' : 'resume', event)}
+          >
+            <Icon shape={can.pause ? 'pause' : 'play'} /> {can.pause ? 'Pause' : 'Resume'}
+          </button>
+        )}
+        {can.stop && (
+          <button
+            type="button"
+            aria-disabled={isSettling || isBusy}
+            onClick={(event) => press('stop', event)}
+          >
+            <Icon shape="stop" /> Stop
+          </button>
+        )}
+      </span>
+      <output class={answer?.isBad ? 'bad' : 'muted'}>{answer?.text}</output>
+    </form>
+  );
+}

@@ -1,0 +1,98 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Controls } from './controls.js';
+import { Frame } from './frame.js';
+import { Home } from './home.js';
+import { useScrollPosition } from './remembered.js';
+import { RunView } from './run/run-view.js';
+import { type Connection, loadersOf, type Subject, useUpdates } from './server.js';
+import { Headline, Icon } from './status.js';
+import { SupervisorView } from './supervisor-view.js';
+
+const BANNERS: Partial<Record<Connection, string>> = {
+  lost: 'The dashboard does not answer, so this may be out of date. The page reconnects by itself.',
+  refused: 'The dashboard has a new address. Open the one that it printed.',
+};
+
+export function Dashboard(): VNode {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => addEventListener('hashchange', () => setHash(location.hash)), []);
+  const [, kind, name] = /^#\/(workspace|supervisor)\/([\w-]+)$/.exec(hash) ?? [];
+  const lastVisited = useRef('');
+  if (kind) lastVisited.current = hash;
+  return (
+    <Live
+      key={hash}
+      subject={kind ? { [kind]: name } : {}}
+      cameFrom={kind ? '' : lastVisited.current}
+    />
+  );
+}
+
+/** `cameFrom` is the address of the row that the reader has come back from. */
+function Live({ subject, cameFrom }: { subject: Subject; cameFrom: string }): VNode {
+  const { update, entries, connection } = useUpdates(subject);
+  const { workspace = '', supervisor } = subject;
+  const isLive = update?.view === 'workspace' && update.overview.isLive;
+  const now = useNow(isLive);
+  const loaders = useMemo(() => loadersOf(workspace), [workspace]);
+  const hasArrived = update !== undefined;
+  useEffect(() => {
+    document.title = [workspace || supervisor, 'claude-iterate'].filter(Boolean).join(' · ');
+    const row = cameFrom && document.querySelector<HTMLElement>(`a.row[href="${cameFrom}"]`);
+    if (location.hash || row) (row || document.querySelector('h1'))?.focus({ preventScroll: true });
+  }, [hasArrived, workspace, supervisor]);
+  useScrollPosition(JSON.stringify(subject), hasArrived);
+
+  const aside = (
+    <span class={`badge ${connection === 'live' ? 'good' : 'warn'}`}>
+      <Icon shape={connection === 'live' ? 'bolt' : 'clock'} />
+      {connection === 'live' ? 'Live' : connection === 'connecting' ? 'Connecting' : 'Reconnecting'}
+    </span>
+  );
+  return (
+    <Frame home="#/" aside={aside}>
+      {BANNERS[connection] && (
+        <p class="banner warn" role="alert">
+          {BANNERS[connection]}
+        </p>
+      )}
+      {(workspace || supervisor) && (
+        <a class="back" href="#/">
+          ← All runs
+        </a>
+      )}
+      {update?.view === 'home' && <Home {...update} />}
+      {update?.view === 'supervisor' && <SupervisorView supervisor={update.supervisor} />}
+      {update?.view === 'workspace' && (
+        <RunView overview={update.overview} entries={entries} now={now} loaders={loaders}>
+          <Controls
+            subject={subject}
+            can={update.overview.can}
+            isLive={isLive}
+            moment={`${update.overview.standing} ${connection}`}
+          />
+        </RunView>
+      )}
+      {update?.view === 'problem' && (
+        <div class="card padded">
+          <Headline
+            status={update.problem.isMissing ? 'missing' : 'unreadable'}
+            name={workspace || (supervisor ?? '')}
+            reason={update.problem.message}
+          />
+          <p>{update.problem.hint}</p>
+        </div>
+      )}
+    </Frame>
+  );
+}
+
+function useNow(isTicking: boolean): number {
+  const [, setTick] = useState(0);
+  useEffect(() => {
+    const timer = isTicking ? window.setInterval(() => setTick(Date.now()), 1000) : undefined;
+    return () => clearInterval(timer);
+  }, [isTicking]);
+  return Date.now();
+}

@@ -1,0 +1,173 @@
+import type { Concern } from '@ci/schema';
+import { plural } from '@ci/schema/internal';
+import type { VNode } from 'preact';
+import { memo } from 'preact/compat';
+import { useMemo, useState } from 'preact/hooks';
+import type { Deliverables, Diff, FileDiff } from '../../src/model.js';
+import { sentence } from '../format.js';
+import { Section } from '../frame.js';
+import type { Loaders } from '../loaders.js';
+import { FileList } from './file-list.js';
+import { countLines, FileView, LineCounts } from './file-view.js';
+
+interface Props {
+  deliverables: Deliverables;
+  concerns: Concern[];
+  largeFile: Loaders['largeFile'];
+  /** Present while a live run has changed more than is shown. */
+  onRefresh?: () => void;
+}
+
+/** This many lines are in the page from the start, where the browser's search finds them. */
+const MOST_EAGER_LINES = 1500;
+
+/** Everything that the run has changed, file by file. Files with a concern come first, and generated ones last. */
+export function NetChange({ deliverables, concerns, largeFile, onRefresh }: Props): VNode {
+  const { change, isUnlanded } = deliverables;
+  const [search, setSearch] = useState('');
+  if (!change)
+    return (
+      <Section title="The whole change" id="change">
+        <p class="card padded muted">Git no longer has the checkpoints that this is read from.</p>
+      </Section>
+    );
+  const aside = (
+    <span class="filters muted">
+      {onRefresh && (
+        <button type="button" onClick={onRefresh}>
+          More has changed. Show it
+        </button>
+      )}
+      <Totals change={change} />
+    </span>
+  );
+  return (
+    <Section title="The whole change" id="change" aside={aside}>
+      <div class="review">
+        {isUnlanded && (
+          <p class="banner plain">
+            This is the work so far. It is not proven, and not on the branch.
+          </p>
+        )}
+        <Concerns concerns={concerns} />
+        {change.files.length === 0 ? (
+          <p class="card padded muted">On balance, no file has changed.</p>
+        ) : (
+          <Files
+            {...{ change, search, largeFile }}
+            onSearch={setSearch}
+            concerns={JSON.stringify(concerns)}
+          />
+        )}
+      </div>
+    </Section>
+  );
+}
+
+export function Totals({ change: { files, moreFiles } }: { change: Diff }): VNode {
+  const sum = (count: 'added' | 'removed'): number => files.reduce((all, it) => all + it[count], 0);
+  return (
+    <span>
+      {plural(files.length + moreFiles, 'file')} changed{' '}
+      <LineCounts added={sum('added')} removed={sum('removed')} />
+    </span>
+  );
+}
+
+export function Concerns({ concerns }: { concerns: Concern[] }): VNode | null {
+  if (concerns.length === 0) return null;
+  return (
+    <div class="banner warn">
+      <strong>This may have weakened the proof</strong>
+      <ul class="concerns">
+        {concerns.map(({ path, message }) => (
+          <li key={path + message}>
+            <button type="button" class="link" onClick={() => showInChange(path)}>
+              <code>{path}</code>
+            </button>
+            : {message}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+/** Takes the reader, and the keyboard's focus, to the whole change or to one file of it. */
+export function showInChange(path?: string): void {
+  const section = document.getElementById('change');
+  const panel = [...(section?.querySelectorAll('details') ?? [])].find(
+    (it) => it.dataset.path === path,
+  );
+  if (panel) panel.open = true;
+  (panel ?? section)?.querySelector<HTMLElement>('summary, h2')?.focus({ preventScroll: true });
+  (panel ?? section)?.scrollIntoView({ block: 'start' });
+}
+
+interface FilesProps extends Pick<Props, 'largeFile'> {
+  change: Diff;
+  /** As JSON, so that a live page does not draw every file again with each update. */
+  concerns: string;
+  search: string;
+  onSearch: (search: string) => void;
+}
+
+const Files = memo(function Files({
+  change,
+  search,
+  onSearch,
+  largeFile,
+  ...props
+}: FilesProps): VNode {
+  const concerns = useMemo(() => JSON.parse(props.concerns) as Concern[], [props.concerns]);
+  const flagged = new Set(concerns.map(({ path }) => path));
+  const rank = (file: FileDiff): number => (flagged.has(file.path) ? 0 : file.isGenerated ? 2 : 1);
+  const files = change.files
+    .filter(({ path, from = '' }) =>
+      `${path}\n${from}`.toLowerCase().includes(search.trim().toLowerCase()),
+    )
+    .sort((a, b) => rank(a) - rank(b));
+  let lines = 0;
+  return (
+    <div class="files">
+      <nav class="card" aria-label="Files">
+        <input
+          type="search"
+          aria-label="Filter the files"
+          placeholder="Filter the files"
+          value={search}
+          onInput={(event) => onSearch(event.currentTarget.value)}
+        />
+        <FileList files={files} flagged={flagged} onPick={showInChange} />
+      </nav>
+      <div class="diffs">
+        {files.map((file) => {
+          lines += file.isGenerated ? 0 : countLines(file);
+          return (
+            <FileView
+              key={file.path}
+              file={file}
+              isOpen={!file.isGenerated || flagged.has(file.path)}
+              isLazy={lines > MOST_EAGER_LINES}
+              loadLarge={largeFile && ((path) => largeFile({ path, net: true }))}
+            >
+              {concerns
+                .filter(({ path }) => path === file.path)
+                .map(({ message }) => (
+                  <p key={message} class="warn concern">
+                    {sentence(message)}
+                  </p>
+                ))}
+            </FileView>
+          );
+        })}
+        {files.length === 0 && <p class="muted">No file has that in its name.</p>}
+        {change.moreFiles > 0 && (
+          <p class="muted">
+            and {plural(change.moreFiles, 'more file')}, which "claude-iterate diff" prints
+          </p>
+        )}
+      </div>
+    </div>
+  );
+});

@@ -1,0 +1,52 @@
+const DATE = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
+const CLOCK = new Intl.DateTimeFormat(undefined, {
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+  hourCycle: 'h23',
+});
+
+const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+
+export function isOverDays(from: number | string, to: number): boolean {
+  return new Date(from).toDateString() !== new Date(to).toDateString();
+}
+
+export function formatDayAndClock(time: number | string): string {
+  return `${DAY.format(new Date(time).getTime() || 0)}, ${formatClock(time)}`;
+}
+
+/** A time with its day, unless that is today. */
+export function formatRecent(time: number | string): string {
+  return (isOverDays(time, Date.now()) ? formatDayAndClock : formatClock)(time);
+}
+
+/** Why a run stands as it does. The end of a wait is in the reader's own time zone, like every other time. */
+export function reasonOf({
+  reason,
+  waitingUntil,
+}: {
+  reason: string;
+  waitingUntil?: number;
+}): string {
+  return waitingUntil ? `${reason} until ${formatRecent(waitingUntil)}` : reason;
+}
+
+export function formatDate(time: number): string {
+  return DATE.format(time);
+}
+
+export function formatClock(time: number | string): string {
+  return CLOCK.format(new Date(time).getTime() || 0);
+}
+
+export function sentence(text: string): string {
+  // A file's name keeps its case.
+  return /^\S*\.\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,100 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useRemembered } from './remembered.js';
+import { Icon } from './status.js';
+
+interface Props {
+  /** Where the name leads, if anywhere. */
+  home?: string;
+  aside: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Frame({ home, aside, children }: Props): VNode {
+  const name = (
+    <>
+      <span class="logo">
+        <Icon shape="check" />
+      </span>
+      claude-iterate
+    </>
+  );
+  return (
+    <>
+      <header class="bar">
+        {home ? (
+          <a class="brand" href={home}>
+            {name}
+          </a>
+        ) : (
+          <span class="brand">{name}</span>
+        )}
+        {aside}
+        <ThemeSwitch />
+      </header>
+      <main>{children}</main>
+    </>
+  );
+}
+
+export function Section({
+  title,
+  id,
+  aside,
+  children,
+}: {
+  title: string;
+  id?: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <section aria-label={title} id={id}>
+      <div class="heading">
+        <h2 tabIndex={-1}>{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** A command, with a way to copy it. */
+export function Command({ text }: { text: string }): VNode {
+  const [isCopied, setCopied] = useState(false);
+  useEffect(() => setCopied(false), [text]);
+  const copy = (): void =>
+    void navigator.clipboard?.writeText(text).then(
+      () => setCopied(true),
+      () => undefined,
+    );
+  return (
+    <div class="command">
+      <code>{text}</code>
+      <button type="button" onClick={copy}>
+        {isCopied ? 'Copied' : 'Copy'}
+      </button>
+    </div>
+  );
+}
+
+/** The page follows the system until this is used. */
+function ThemeSwitch(): VNode {
+  const [theme, setTheme] = useRemembered('theme', 'localStorage');
+  const isDark = theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  const other = isDark ? 'light' : 'dark';
+  useLayoutEffect(() => {
+    if (theme) document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  return (
+    <button
+      type="button"
+      class="quiet"
+      aria-label={`Use the ${other} theme`}
+      title={`Use the ${other} theme`}
+      onClick={() => setTheme(other)}
+    >
+      <Icon shape="half" />
+    </button>
+  );
+}

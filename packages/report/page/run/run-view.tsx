@@ -1,0 +1,103 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Deliverables, Entry, Overview } from '../../src/model.js';
+import { NetChange } from '../diff/net-change.js';
+import { isOverDays } from '../format.js';
+import type { Loaders } from '../loaders.js';
+import { Activity } from './activity.js';
+import { Attempts, type Focus } from './attempts.js';
+import { CostChart } from './cost-chart.js';
+import { Graph } from './graph.js';
+import { scaleOf } from './scale.js';
+import { StepResults } from './step-results.js';
+import { Summary } from './summary.js';
+import { Timeline } from './timeline.js';
+
+interface Props {
+  overview: Overview;
+  entries: Entry[];
+  now: number;
+  loaders: Loaders;
+  /** The controls of a live page. */
+  children?: ComponentChildren;
+}
+
+/** One run, as the report and the dashboard both show it. */
+export function RunView({ overview, entries, now, loaders, children }: Props): VNode {
+  const [focus, setFocus] = useState<Focus>({});
+  const { steps } = overview;
+  const { deliverables, refresh } = useDeliverables(overview, loaders);
+  const scale = scaleOf(entries, now);
+  const hasAttempts = entries.some(({ kind }) => kind === 'attempt');
+  // Those of a phase that has left the plan were paid for too.
+  const counted = entries.filter(
+    (it) => it.kind === 'attempt' && it.number && !['running', 'cut-short'].includes(it.result),
+  );
+  const attempts = Math.max(overview.attempts, counted.length);
+  return (
+    <>
+      <Summary overview={{ ...overview, attempts }} scale={scale} change={deliverables?.change}>
+        {children}
+      </Summary>
+      {overview.isLive && <Activity overview={overview} entries={entries} now={now} />}
+      {hasAttempts && (
+        <Timeline
+          steps={steps}
+          entries={entries}
+          scale={scale}
+          onPick={(index) => setFocus({ index })}
+        />
+      )}
+      {overview.kind !== 'goal' && <Graph steps={steps} onPick={(step) => setFocus({ step })} />}
+      {overview.kind === 'pipeline' && deliverables && (
+        <StepResults
+          steps={steps}
+          artifacts={deliverables.artifacts}
+          largeFile={loaders.largeFile}
+        />
+      )}
+      {hasAttempts && <CostChart entries={entries} scale={scale} />}
+      {entries.length > 1 && (
+        <Attempts
+          overview={overview}
+          entries={entries}
+          focus={focus}
+          onFocus={setFocus}
+          loaders={loaders}
+          hasDates={isOverDays(scale.from, overview.isLive ? now : scale.to)}
+        />
+      )}
+      {deliverables && overview.changeStamp !== '' && (
+        <NetChange
+          deliverables={deliverables}
+          concerns={overview.concerns}
+          largeFile={loaders.largeFile}
+          onRefresh={refresh}
+        />
+      )}
+    </>
+  );
+}
+
+/** While a run is live, files that are being read do not change under the reader. `refresh` is then offered instead. */
+function useDeliverables(
+  { changeStamp, isLive, kind }: Overview,
+  loaders: Loaders,
+): { deliverables?: Deliverables; refresh?: () => void } {
+  const [deliverables, setDeliverables] = useState<Deliverables>();
+  const [pinned, setPinned] = useState(changeStamp);
+  const stamp =
+    isLive && kind !== 'pipeline' && deliverables?.change?.files.length ? pinned : changeStamp;
+  useEffect(() => {
+    let isCurrent = true;
+    setPinned(stamp);
+    void loaders.deliverables().then((it) => isCurrent && it && setDeliverables(it));
+    return () => {
+      isCurrent = false;
+    };
+  }, [stamp, loaders]);
+  return {
+    deliverables,
+    refresh: stamp === changeStamp ? undefined : () => setPinned(changeStamp),
+  };
+}

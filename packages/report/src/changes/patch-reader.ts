@@ -1,0 +1,135 @@
+import { StringDecoder } from 'node:string_decoder';
+import { holdsSecrets, isGenerated, printable, type Redact } from '@ci/files/internal';
+import type { Diff, FileDiff } from '../model.js';
+
+/** How much of the patches is kept, in characters. */
+export interface Limits {
+  ofFile: number;
+  /** A lock file is folded in any case, and must not use up the room of the rest. */
+  ofGeneratedFile: number;
+  ofDiff: number;
+  ofAll: number;
+  /** How many files of a diff are listed. */
+  files: number;
+}
+
+const ESCAPES: Record<string, string> = { t: '\t', n: '\n', '"': '"', '\\': '\\' };
+
+/** Reads git's patches as they stream by, and keeps only what a page can show. */
+export class PatchReader {
+  readonly #diffs: Diff[] = [];
+  readonly #decoder = new StringDecoder();
+  readonly #redact: Redact;
+  readonly #limits: Limits;
+  readonly #shownPath: (path: string) => string;
+  readonly #only: string | undefined;
+  #rest = '';
+  #file: FileDiff | undefined;
+  #isInHunks = false;
+  #kept = { ofDiff: 0, ofAll: 0 };
+
+  /** With `only`, no other file is kept. `inProject` turns git's paths into the project's. */
+  constructor(options: {
+    redact: Redact;
+    limits: Limits;
+    only?: string;
+    inProject?: (path: string) => string;
+  }) {
+    const { redact, limits, only, inProject = (path) => path } = options;
+    this.#redact = redact;
+    this.#limits = limits;
+    this.#only = only;
+    this.#shownPath = (path) => redact(printable(inProject(path)));
+  }
+
+  /** Ends the diff that is being read, and begins another. */
+  begin(): void {
+    this.#endFile();
+    this.#diffs.push({ files: [], moreFiles: 0 });
+    this.#kept.ofDiff = 0;
+  }
+
+  write(chunk: Buffer): void {
+    const lines = this.#decoder.write(chunk).split('\n');
+    lines[0] = this.#rest + lines[0];
+    this.#rest = lines.pop() ?? '';
+    if (this.#rest.length > this.#longest) this.#rest = this.#rest.slice(0, this.#longest);
+    for (const line of lines) this.#read(line);
+  }
+
+  end(): Diff[] {
+    this.#endFile();
+    return this.#diffs;
+  }
+
+  /** Enough of a line to tell that it is too long, and for any header. */
+  get #longest(): number {
+    return this.#limits.ofFile + 20_000;
+  }
+
+  #read(line: string): void {
+    const file = this.#file;
+    if (/^[0-9a-f]{40,64}$/.test(line)) this.begin();
+    else if (line.startsWith('diff --git ')) {
+      this.#endFile();
+      this.#file = { path: pathIn(line), status: 'modified', added: 0, removed: 0, patch: '' };
+    } else if (file && (this.#isInHunks || line.startsWith('@@'))) this.#readHunk(file, line);
+    else if (file) readHeader(file, line);
+  }
+
+  #readHunk(file: FileDiff, line: string): void {
+    if (!this.#isInHunks) file.isGenerated = isGenerated(`/${file.path}`) || undefined;
+    this.#isInHunks = true;
+    if (line.startsWith('+')) file.added += 1;
+    if (line.startsWith('-')) file.removed += 1;
+    const most = file.isGenerated ? this.#limits.ofGeneratedFile : this.#limits.ofFile;
+    if (file.patch.length + line.length > most) file.omitted ??= 'large';
+    if (!file.omitted) file.patch += `${printable(line.replaceAll('\r', '')) || ' '}\n`;
+  }
+
+  #endFile(): void {
+    const [file, diff, kept, limits] = [this.#file, this.#diffs.at(-1), this.#kept, this.#limits];
+    this.#file = undefined;
+    this.#isInHunks = false;
+    if (!file || !diff) return;
+    const path = this.#shownPath(file.path);
+    if (this.#only !== undefined && path !== this.#only) return;
+    if (diff.files.length >= limits.files) {
+      diff.moreFiles += 1;
+      return;
+    }
+    const { length } = file.patch;
+    if ([file.path, file.from ?? file.path].some((it) => holdsSecrets(it, file.patch)))
+      file.omitted = 'secret';
+    if (kept.ofDiff + length > limits.ofDiff || kept.ofAll + length > limits.ofAll)
+      file.omitted ??= 'large';
+    const patch = file.omitted ? '' : this.#redact(file.patch);
+    // A secret of several lines, such as a private key, takes the shape of its hunk with it.
+    if (patch && patch.split('\n').length !== file.patch.split('\n').length)
+      file.omitted = 'secret';
+    kept.ofDiff += patch.length;
+    kept.ofAll += patch.length;
+    const from = file.from && this.#shownPath(file.from);
+    diff.files.push({ ...file, path, from, patch: file.omitted ? '' : patch });
+  }
+}
+
+function readHeader(file: FileDiff, line: string): void {
+  const [, side, name = ''] = /^rename (from|to) (.*)/s.exec(line) ?? [];
+  if (side === 'from') Object.assign(file, { status: 'renamed', from: unquote(name) });
+  else if (side === 'to') file.path = unquote(name);
+  else if (line.startsWith('new file mode')) file.status = 'added';
+  else if (line.startsWith('deleted file mode')) file.status = 'deleted';
+  else if (/^(?:Binary files |GIT binary patch)/.test(line)) file.omitted = 'binary';
+}
+
+/** Both halves of the header name the same file, unless a later line says that it was renamed. */
+function pathIn(header: string): string {
+  const both = header.slice('diff --git '.length);
+  return unquote(both.slice((both.length + 1) / 2)).slice('b/'.length);
+}
+
+function unquote(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name.slice(1, -1).replace(/\\(\d{3}|.)/g, (_, escape: string) => ESCAPES[escape] ?? '');
+}

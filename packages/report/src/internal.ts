@@ -1,0 +1,14 @@
+// For the CLI, which is released together with this package. None of it is promised.
+
+export { readAssets } from './assets.js';
+export { readDeliverables, readLargeFile } from './changes/deliverables.js';
+export { readDiffs } from './changes/read-diffs.js';
+export { FollowedWorkspace, type Reading } from './followed-workspace.js';
+export { renderPage } from './html.js';
+export * from './index.js';
+export { livenessOf } from './liveness.js';
+export type * from './model.js';
+export { type EndedRun, flagOf, nextCommand } from './next-command.js';
+export { readWaitingNotes } from './notes.js';
+export { summarise } from './overview.js';
+export { toSafeJson } from './safe-json.js';

@@ -1,0 +1,128 @@
+import { type CheckResult, formatCost, plural } from '@ci/schema/internal';
+import { hasOpenConcerns, nameOf, type StepState } from '@ci/status/internal';
+import type { Diff, Overview } from '../model.js';
+import { code, codeBlock, reason, text } from './escape.js';
+
+/** Tells a report from any other file. */
+export const SIGNATURE = '<!-- A report of claude-iterate. -->';
+
+/** With these, the whole stays within the 65,536 characters of a pull request's description. */
+const MOST_OF_A_LIST = 10_000;
+const MOST_OUTPUTS = 3;
+const LONGEST_OUTPUT = 1500;
+
+const MARKS: Partial<Record<Overview['standing'], string>> = {
+  completed: '✅',
+  error: '❌',
+  failed: '❌',
+  crashed: '❌',
+  running: '🔄',
+  pending: '⏳',
+  skipped: '⏭️',
+};
+
+/** A run's outcome, concerns, steps, checks and cost, as Markdown for a pull request or a CI summary. Pure. */
+export function renderMarkdown(overview: Overview, steps: StepState[], change?: Diff): string {
+  const sections = [
+    ...outcomeOf(overview, change),
+    ...concernsOf(overview, steps),
+    ...stepsOf(overview, steps),
+    ...checksOf(steps),
+    SIGNATURE,
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function outcomeOf(overview: Overview, change: Diff | undefined): string[] {
+  const { name, kind, standing, isVerified, subject, branch, attempts, unpricedCalls } = overview;
+  const isUnverified = standing === 'completed' && !isVerified;
+  const files = change?.files ?? [];
+  const sum = (count: 'added' | 'removed'): number => files.reduce((all, it) => all + it[count], 0);
+  const unknown =
+    unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost` : '';
+  const facts = [
+    subject &&
+      `**${kind === 'goal' ? 'Goal' : 'From'}:** ${kind === 'goal' ? text(subject) : code(subject)}`,
+    branch && `**Branch:** ${code(branch)}`,
+    files.length > 0 &&
+      `**Changed:** ${plural(files.length + (change?.moreFiles ?? 0), 'file')}, +${sum('added')} −${sum('removed')}`,
+    `**Cost:** ${formatCost(overview)} (estimate)${unknown}, in ${plural(attempts, kind === 'goal' ? 'iteration' : 'attempt')}`,
+  ];
+  return [
+    `## ${isUnverified ? '☑️' : (MARKS[standing] ?? '⚠️')} ${text(name)}: ${standing}${isUnverified ? ', unverified' : ''}`,
+    reason(overview.reason),
+    listOf(facts.filter((it) => typeof it === 'string' && it !== '').map(String)),
+  ];
+}
+
+function concernsOf({ concerns, warnings, altered }: Overview, steps: StepState[]): string[] {
+  const items = [
+    ...concerns.map(({ path, message }) => `${code(path)}: ${text(message)}`),
+    ...altered.map((name) => `${code(name)} was altered while an agent was running.`),
+    ...warnings.map((it) => text(it)),
+  ];
+  if (items.length === 0) return [];
+  const review = steps.some(hasOpenConcerns)
+    ? 'No reviewer has accepted these changes.'
+    : 'The reviewer was told of these changes, and accepted them.';
+  return ['### Concerns', listOf(items), concerns.length > 0 ? review : ''];
+}
+
+function stepsOf(overview: Overview, steps: StepState[]): string[] {
+  const items = steps.map((step, index) => {
+    const { attempts, work, verdict, landed } = step;
+    const standing = overview.steps[index]?.standing ?? step.status;
+    const facts = [
+      standing,
+      attempts > 1 && plural(attempts, 'attempt'),
+      landed?.commit.slice(0, 7),
+    ];
+    const said =
+      standing === 'completed'
+        ? work?.summary && text(work.summary)
+        : step.reason && reason(step.reason);
+    return [
+      `${MARKS[standing] ?? '⚠️'} **${text(nameOf(step), 120)}** (${facts.filter(Boolean).join(', ')})`,
+      said,
+      verdict &&
+        `Review ${verdict.verdict === 'pass' ? 'passed' : 'failed'}: ${text(verdict.summary)}`,
+    ]
+      .filter(Boolean)
+      .join('\n  - ');
+  });
+  return items.length > 0 ? ['### Steps', listOf(items, 3 * MOST_OF_A_LIST)] : [];
+}
+
+function checksOf(steps: StepState[]): string[] {
+  // A check that several steps share stands as it was left by the last that ran it, unless one of them failed it.
+  const latest = new Map<string, CheckResult | undefined>();
+  for (const { checks, results, status } of steps)
+    for (const command of status === 'skipped' ? [] : checks) {
+      const [known, own] = [latest.get(command), results.find((it) => it.command === command)];
+      latest.set(command, known?.passed === false ? known : (own ?? known));
+    }
+  if (steps.length === 0) return [];
+  if (latest.size === 0) return ['### Checks', 'There were none.'];
+
+  const failed = [...latest.values()].flatMap((it) => (it && !it.passed ? it : []));
+  const items = [...latest]
+    .sort(([, a], [, b]) => Number(a?.passed ?? true) - Number(b?.passed ?? true))
+    .map(([command, result]) => {
+      if (!result) return `⏳ ${code(command)} was not run`;
+      return result.passed
+        ? `✅ ${code(command)} passed`
+        : `❌ ${code(command)} failed (${text(result.ended)})`;
+    });
+  const outputs = failed
+    .filter(({ output }) => output !== '')
+    .slice(0, MOST_OUTPUTS)
+    .flatMap((it) => [`${code(it.command)} printed:`, codeBlock(it.output.slice(-LONGEST_OUTPUT))]);
+  return ['### Checks', listOf(items), ...outputs];
+}
+
+function listOf(items: string[], most = MOST_OF_A_LIST): string {
+  let length = 0;
+  const shown = items.filter((item) => (length += item.length + 3) <= most);
+  const more = shown.length < items.length ? [`and ${items.length - shown.length} more`] : [];
+  return [...shown, ...more].map((item) => `- ${item}`).join('\n');
+}

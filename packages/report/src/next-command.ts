@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type EventOf, optionsToKeep, type RunOptions, shellJoin } from '@ci/schema/internal';
+import { hasManySteps, type RunState } from '@ci/status/internal';
+import { workspaceFile } from '@ci/workspace/internal';
+
+/** A run that has ended, and its workspace. */
+export interface EndedRun {
+  name: string;
+  path: string;
+  run: RunState;
+  end: EventOf<'run.finished'>;
+}
+
+/** The command to type after a run has ended. */
+export function nextCommand({ name, path, run, end }: EndedRun): string {
+  const { source, options, branch } = run.start ?? {};
+  if (end.outcome !== 'completed') {
+    const words = hasManySteps(run)
+      ? ['resume', name, ...toFlags(end.needs)]
+      : ['run', name, ...toFlags({ ...optionsToKeep(options), ...end.needs })];
+    return shellJoin(['claude-iterate', ...words]);
+  }
+  if (branch && run.branch?.tip !== run.branch?.base) return `git merge ${branch}`;
+  if (source?.kind === 'pipeline' && !end.changes?.count) return 'claude-iterate pipeline list';
+  const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));
+  return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';
+}
+
+/** Options as the user would type them. */
+function toFlags(options: RunOptions = {}): string[] {
+  return Object.entries(options).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
+    if (typeof value === 'boolean') return value ? flagOf(key) : flagOf(key).replace('--', '--no-');
+    return [value].flat().flatMap((item) => [flagOf(key), String(item)]);
+  });
+}
+
+export function flagOf(key: string): string {
+  return `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+}

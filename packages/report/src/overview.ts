@@ -1,0 +1,181 @@
+import { oneLine, readText, statIfPresent } from '@ci/files/internal';
+import { listSome } from '@ci/schema/internal';
+import {
+  allViolations,
+  concernsOf,
+  costsOf,
+  hasManySteps,
+  nameOf,
+  readActivity,
+  type StepState,
+} from '@ci/status/internal';
+import {
+  type BrokenWorkspace,
+  isRequested,
+  type WorkspaceSnapshot,
+  workspaceFile,
+} from '@ci/workspace/internal';
+import { type Subject, stampOf } from './changes/subject.js';
+import { livenessOf } from './liveness.js';
+import type { Entry, Overview, Standing, Summary } from './model.js';
+import { nextCommand } from './next-command.js';
+import { readWaitingNotes } from './notes.js';
+
+const MOST_CONCERNS = 200;
+
+export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summary {
+  const { name, path } = workspace;
+  const run = 'run' in workspace && workspace.run?.begun ? workspace.run : undefined;
+  const steps = run?.steps ?? [];
+  return {
+    name,
+    kind: run?.start?.source.kind ?? 'goal',
+    ...('error' in workspace
+      ? { standing: 'unreadable', reason: workspace.error.message.replaceAll(`${path}/`, '') }
+      : standingOf(workspace)),
+    isVerified: run?.end?.verified ?? false,
+    costUsd: run?.costUsd ?? 0,
+    stepsDone: steps.filter(({ status }) => status === 'completed').length,
+    stepsSkipped: steps.filter(({ status }) => status === 'skipped').length,
+    stepCount: steps.length,
+    attempts: steps.reduce((sum, step) => sum + step.attempts, 0),
+    updatedAt: (statIfPresent(workspaceFile(path, 'journal')) ?? statIfPresent(path))?.mtimeMs ?? 0,
+  };
+}
+
+export function overviewOf(
+  snapshot: WorkspaceSnapshot,
+  entries: Entry[],
+  subject: Subject,
+): Overview {
+  const { name, path, pid } = snapshot;
+  const run = snapshot.run?.begun ? snapshot.run : undefined;
+  const { start, end, steps = [] } = run ?? {};
+  const isLive = pid !== undefined;
+  const isPausing = isLive && isRequested(snapshot, 'pause');
+  const notes = readWaitingNotes(snapshot);
+  const isFinished = end?.outcome === 'completed' && notes.length === 0;
+  const startAgain = `claude-iterate ${run || hasManySteps(snapshot.run) ? 'resume' : 'run'} ${name}`;
+  const isForNote = end?.outcome === 'completed' && !isFinished;
+  return {
+    ...summarise(snapshot),
+    subject: subjectOf(snapshot),
+    pipelineId: start?.source.kind === 'pipeline' ? start.source.pipelineId : undefined,
+    hint: end?.hint?.replace('<name>', name),
+    next: isLive
+      ? undefined
+      : run && end && !isForNote
+        ? nextCommand({ name, path, run, end })
+        : startAgain,
+    proof: {
+      checks: new Set(
+        steps.flatMap(({ results }) => results.filter((it) => it.passed).map((it) => it.command)),
+      ).size,
+      reviews: steps.filter(({ verdict }) => verdict?.verdict === 'pass').length,
+    },
+    unpricedCalls: run && !isLive ? costsOf(run).unpricedCalls : (run?.unpricedCalls ?? 0),
+    isLowerBound: run && (isLive ? run : costsOf(run)).isLowerBound,
+    warnings: warningsOf(snapshot),
+    concerns: concernsOf(steps).slice(0, MOST_CONCERNS),
+    altered: run ? allViolations(run).map((it) => it.name) : [],
+    notes,
+    isLive,
+    changeStamp: stampOf(subject),
+    branch: start?.branch,
+    steps: stepsOf(snapshot, entries),
+    // A run that needs other options is resumed from a terminal, where they can be read first.
+    can: {
+      pause: isLive && !isPausing,
+      resume: isPausing || (!isLive && !!run && !isFinished && !end?.needs),
+      stop: isLive,
+    },
+    activity: isLive
+      ? readActivity(workspaceFile(path, 'activity')).filter(
+          ({ time }) => time >= (start?.time ?? ''),
+        )
+      : [],
+  };
+}
+
+function warningsOf({ run, metadata }: WorkspaceSnapshot): string[] {
+  if (!run?.begun) return [];
+  const { end, steps, start, flakyChecks = [] } = run;
+  const isCompleted = end?.outcome === 'completed';
+  const { lastVerificationStatus, lastVerificationTime = '' } = metadata.verification ?? {};
+  const isDisproved =
+    isCompleted && lastVerificationStatus === 'fail' && lastVerificationTime > end.time;
+  const boxes = start?.source.kind === 'plan' ? start.source.openBoxes : undefined;
+  return [
+    ...steps
+      .flatMap(({ work }) => work?.claim?.blockers ?? [])
+      .filter((it) => !isCompleted && !end?.reason.includes(it))
+      .map((it) => `The agent needs: ${it}`),
+    ...flakyChecks.map((it) => `${it} is flaky: it failed, and passed on a retry.`),
+    ...(isDisproved ? ['A later "claude-iterate verify" failed, so this may no longer hold.'] : []),
+    ...(boxes
+      ? [
+          `These open boxes are in no phase, and are left to you: ${listSome(boxes.titles, 5, boxes.count)}`,
+        ]
+      : []),
+  ];
+}
+
+function stepsOf({ run, pid }: WorkspaceSnapshot, entries: Entry[]): Overview['steps'] {
+  if (!run?.begun) return [];
+  const keys = new Map(run.steps.map(({ id, key }) => [id, key]));
+  const waiting = new Set(
+    entries.flatMap((it) => (it.kind === 'wait' && !it.to ? (it.step ?? []) : [])),
+  );
+  function standingOfStep({ key, status, stage, queued }: StepState): Standing {
+    if (pid === undefined) return status === 'running' ? 'interrupted' : status;
+    if (waiting.has(key)) return 'waiting';
+    return status === 'running' && run?.isPaused && !stage && !queued ? 'paused' : status;
+  }
+  return run.steps.map((step) => ({
+    key: step.key,
+    name: nameOf(step),
+    standing: standingOfStep(step),
+    attempts: step.attempts,
+    dependsOn: step.dependsOn.flatMap((id) => keys.get(id) ?? []),
+    folder: run.worktrees[step.key]?.path ?? step.path,
+  }));
+}
+
+function standingOf(
+  snapshot: WorkspaceSnapshot,
+): Pick<Summary, 'standing' | 'reason' | 'waitingUntil'> {
+  const { run, metadata } = snapshot;
+  const liveness = livenessOf(snapshot);
+  if (run?.begun && run.end) return { standing: run.end.outcome, reason: run.end.reason };
+  if (!liveness) {
+    return metadata.status === 'completed'
+      ? { standing: 'completed', reason: 'It was completed before it had a journal' }
+      : {
+          standing: 'pending',
+          reason: run?.start ? 'It was reset, and has not run since' : 'It has not been run yet',
+        };
+  }
+  const running = run?.steps.filter(({ status }) => status === 'running').map(nameOf) ?? [];
+  const reasons = {
+    running: isRequested(snapshot, 'pause')
+      ? 'It pauses once its agents have finished'
+      : `Working on ${running.join(', ') || 'its start'}`,
+    waiting: 'Waiting',
+    paused: 'No agent starts until you resume it',
+    crashed: 'Its runner died. Finished work is kept',
+  };
+  const waitingUntil = liveness === 'waiting' ? Date.parse(run?.waitingUntil ?? '') : undefined;
+  return { standing: liveness, reason: reasons[liveness], waitingUntil };
+}
+
+/** The goal as it was run, which may not be what INSTRUCTIONS.md says by now. */
+function subjectOf({ path, run }: WorkspaceSnapshot): string {
+  const { source, steps } = run?.start ?? {};
+  if (source && source.kind !== 'goal') return source.file;
+  if (run?.begun) return steps?.[0]?.title ?? '';
+  // It is cut at a space, since half of a secret could no longer be told for one.
+  const words = oneLine(
+    (readText(workspaceFile(path, 'instructions')) ?? '').replace(/^#+ /gm, ''),
+  );
+  return words.length > 240 ? `${words.slice(0, 240).replace(/\S*$/, '')}…` : words;
+}

@@ -1,0 +1,57 @@
+import { IterateError } from '@ci/schema';
+import { openWorkspace, type Project, redactorFor } from '@ci/workspace/internal';
+import { readAssets } from './assets.js';
+import { readDeliverables } from './changes/deliverables.js';
+import { readDiffs } from './changes/read-diffs.js';
+import { FollowedWorkspace } from './followed-workspace.js';
+import { renderPage } from './html.js';
+import { renderMarkdown } from './markdown/render-markdown.js';
+import type { Overview } from './model.js';
+import { madeSafe } from './safe-json.js';
+
+/** Names a workspace's run. */
+export interface RunRequest {
+  project: Project;
+  name: string;
+  /** For git. Its secrets are kept out of a report. */
+  env: NodeJS.ProcessEnv;
+}
+
+export interface ReportRequest extends RunRequest {
+  /** `html` by default. */
+  format?: 'html' | 'markdown';
+}
+
+/**
+ * Tells the story of a run: as a page that needs no other file, or as Markdown for a pull request.
+ * @throws IterateError if there is no such workspace, or its journal cannot be read.
+ */
+export async function renderReport(request: ReportRequest): Promise<string> {
+  return (await compose(request)).text;
+}
+
+export async function compose({
+  project,
+  name,
+  env,
+  format = 'html',
+}: ReportRequest): Promise<{ text: string; overview: Overview }> {
+  if (!['html', 'markdown'].includes(format))
+    throw new IterateError('INVALID_OPTION', `There is no report format '${format}'`, {
+      hint: 'Give html or markdown.',
+    });
+  const { path } = await openWorkspace(project, name);
+  const reading = new FollowedWorkspace({ name, path }).read();
+  const source = { project, path, env };
+  const redact = redactorFor(project, env);
+  const overview = madeSafe(reading.overview, redact);
+  const deliverables = await readDeliverables(source, reading);
+  if (format === 'markdown') {
+    const steps = madeSafe(reading.snapshot.run?.steps ?? [], redact);
+    return { text: renderMarkdown(overview, steps, deliverables.change), overview };
+  }
+  const entries = madeSafe(reading.entries, redact);
+  const diffs = await readDiffs(source, [...reading.entries.entries()]);
+  const report = { overview, entries, diffs, deliverables, writtenAt: Date.now() };
+  return { text: renderPage(readAssets(), report), overview };
+}

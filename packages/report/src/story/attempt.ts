@@ -1,0 +1,130 @@
+import {
+  type EventOf,
+  isCrash,
+  type Source,
+  type Spending,
+  type StepOutline,
+} from '@ci/schema/internal';
+import { describeEnding, nameOf } from '@ci/status/internal';
+import type { Attempt, Result } from '../model.js';
+
+export function newAttempt(step: StepOutline, from: number): Attempt {
+  const lists = { files: [], denials: [], checks: [], reviews: [], remarks: [] };
+  return {
+    kind: 'attempt',
+    step: step.key,
+    name: nameOf(step),
+    isCommand: step.isCommand,
+    from,
+    result: 'running',
+    reason: '',
+    summary: '',
+    costUsd: 0,
+    fileCount: 0,
+    ...lists,
+  };
+}
+
+export function withCost(
+  attempt: Attempt,
+  { costUsd, isLowerBound, usage = [] }: Spending,
+): Partial<Attempt> {
+  return {
+    costUsd: attempt.costUsd + (costUsd ?? 0),
+    isCostUnknown: costUsd === null || attempt.isCostUnknown,
+    isLowerBound: isLowerBound || attempt.isLowerBound,
+    usage: [...(attempt.usage ?? []), ...usage],
+  };
+}
+
+export function inStage(
+  { stages = [] }: Attempt,
+  kind: 'checking' | 'queued',
+  from: number,
+): Partial<Attempt> {
+  return { stages: stages.at(-1)?.kind === kind ? stages : [...stages, { kind, from }] };
+}
+
+function isFaulted({ checks, reviews }: Attempt): boolean {
+  return (
+    checks.some((it) => !it.passed && !it.isAdvisory) ||
+    reviews.some(({ verdict }) => verdict === 'fail')
+  );
+}
+
+export function resultOf(attempt: Attempt, isDone: boolean): Result {
+  if (isDone) return 'done';
+  if (attempt.result !== 'running') return attempt.result;
+  return attempt.claimsDone || (attempt.number === undefined && isFaulted(attempt))
+    ? 'rejected'
+    : 'progress';
+}
+
+/** One that no decision has closed was cut short, unless it was only the checks, and they all ran. */
+export function ended(attempt: Attempt, to: number): Attempt {
+  const { result, number, doing, checks, from } = attempt;
+  if (result !== 'running') return { ...attempt, to, doing: undefined };
+  const unknowns = attempt.agentUntil === undefined && { isCostUnknown: true, isTimeUnknown: true };
+  if (number !== undefined || doing)
+    return {
+      ...attempt,
+      to,
+      doing: undefined,
+      result: 'cut-short',
+      reason: 'the run stopped',
+      ...unknowns,
+    };
+  const until = Math.min(to, from + checks.reduce((sum, it) => sum + it.durationMs, 0));
+  return isFaulted(attempt)
+    ? { ...attempt, to: until, result: 'rejected', reason: 'a check no longer passes' }
+    : { ...attempt, to: until, result: 'done', reason: 'the checks still pass' };
+}
+
+export function afterAgent(
+  { diffAt, ...attempt }: Attempt,
+  event: EventOf<'agent.finished'>,
+  source: Source | undefined,
+): Partial<Attempt> {
+  const { ending, summary, claim, files, fileCount, denials, problems = [], checkpoint } = event;
+  const isCounted = ending.kind === 'finished' || isCrash(ending);
+  const from = diffAt && 'from' in diffAt ? diffAt.from : '';
+  const file =
+    source?.kind === 'pipeline' &&
+    `runs/${source.pipelineId}/steps/${event.step}/attempt-${event.attempt}.diff`;
+  return {
+    ...withCost(attempt, event),
+    result:
+      ending.kind === 'finished'
+        ? attempt.result
+        : !isCounted
+          ? 'cut-short'
+          : attempt.isCommand
+            ? 'failed'
+            : 'crashed',
+    reason:
+      ending.kind === 'finished'
+        ? ''
+        : `the ${attempt.isCommand ? 'command' : 'agent'} ${describeEnding(ending)}`,
+    claimsDone: source?.kind === 'pipeline' || claim?.complete,
+    summary: attempt.isCommand && 'message' in ending ? ending.message : summary,
+    output: event.output,
+    secretFiles: event.secretFiles,
+    files,
+    fileCount,
+    denials,
+    remarks: [
+      ...attempt.remarks,
+      ...problems,
+      ...(claim?.blockers ?? []).map((it) => `It needs: ${it}`),
+    ],
+    // A pipeline's next attempt, with the same number, writes over the diff of one that did not count.
+    diffAt:
+      fileCount === 0
+        ? undefined
+        : file
+          ? isCounted
+            ? { file }
+            : undefined
+          : { from, to: checkpoint },
+  };
+}

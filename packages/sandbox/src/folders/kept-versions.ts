@@ -1,0 +1,77 @@
+import { cpSync, lstatSync, mkdtempSync, rmSync, type Stats } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { makeFolder, readJson, writeJson } from '@ci/files/internal';
+import { gitIn } from '../git.js';
+import type { Comparison } from '../patches.js';
+import type { Delivery } from './write-back.js';
+
+// A write-back takes no checkpoint. So each file that it changes is copied as it first was, and as it
+// last was left, and the two folders are compared when a diff is asked for.
+
+const LARGEST_KEPT_BYTES = 32 * 1024 * 1024;
+
+const WRITE_TREES = `
+  git init --quiet --bare --template= "$GIT_DIR"
+  mkdir "$GIT_DIR/info"
+  echo '* -text -filter -ident -working-tree-encoding' > "$GIT_DIR/info/attributes"
+  for side in before after; do
+    (cd "$side" && export GIT_INDEX_FILE="$GIT_DIR/$side" GIT_WORK_TREE=. && git add --all --force && git write-tree)
+  done
+`;
+
+/** Call this before the deliveries are made. A file outside the project, or a huge one, is not kept. */
+export function keepVersions(folder: string, files: (Delivery & { path: string })[]): void {
+  if (files.length === 0) return;
+  const kept = listKept(folder);
+  for (const side of ['before', 'after']) makeFolder(join(folder, side), 0o700);
+  const inProject = files.filter((it) => !it.path.startsWith('../'));
+  // Deletions come first, since a folder may take the place of a file.
+  inProject.sort((a, b) => Number(!!statOf(a.copy)?.isFile()) - Number(!!statOf(b.copy)?.isFile()));
+  for (const { path, source, copy } of inProject) {
+    const isHuge = [source, copy].some((it) => (statOf(it)?.size ?? 0) > LARGEST_KEPT_BYTES);
+    if (!kept.has(path)) replace(join(folder, 'before', path), isHuge ? undefined : source);
+    const isKept = !isHuge && kept.get(path) !== false;
+    replace(join(folder, 'after', path), isKept ? copy : undefined);
+    if (!isKept) replace(join(folder, 'before', path), undefined);
+    kept.set(path, isKept);
+  }
+  writeJson(join(folder, 'files.json'), [...kept]);
+}
+
+/** Each file that was delivered, and whether its versions were kept. */
+export function listKept(folder: string): Map<string, boolean> {
+  return new Map(readJson(join(folder, 'files.json')) as [string, boolean][] | undefined);
+}
+
+/** Gives `body` the two folders as trees of a repository that lasts as long as it does. */
+export async function compareKept<Result>(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  body: (comparison: Comparison) => Promise<Result>,
+): Promise<Result> {
+  const repository = mkdtempSync(join(tmpdir(), 'claude-iterate-diff-'));
+  try {
+    const git = gitIn(folder, env, { GIT_DIR: repository });
+    const [from = '', to = ''] = (await git([], { script: WRITE_TREES })).toString().split('\n');
+    return await body({ git, from, to, prefix: '' });
+  } finally {
+    rmSync(repository, { recursive: true, force: true });
+  }
+}
+
+function replace(target: string, source: string | undefined): void {
+  const stats = source === undefined ? undefined : statOf(source);
+  // A file may have become a folder, or a folder a file.
+  if (statOf(target)) rmSync(target, { recursive: true });
+  if (source && (stats?.isFile() || stats?.isSymbolicLink()))
+    cpSync(source, target, { verbatimSymlinks: true });
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
