@@ -25,7 +25,8 @@ export default defineConfig({
     maxWorkers: 3,
     coverage: {
       include: ['packages/*/src/**/*.ts'],
-      exclude: ['packages/testkit', '**/*.d.ts'],
+      // @ci/report is tested through the CLI and a browser, which scripts/cover-apps.sh measures.
+      exclude: ['packages/testkit', 'packages/report', '**/*.d.ts'],
       thresholds: Object.fromEntries(
         readdirSync(packages).map((name) => [`packages/${name}/src/**`, { lines: 80 }]),
       ),

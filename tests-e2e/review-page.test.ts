@@ -265,7 +265,7 @@ describe.skipIf(!hasBrowser)('times and waits', () => {
     });
     project.script({
       phases: {
-        1: [usageLimit(resetsAt)],
+        1: [usageLimit(resetsAt * 1000)],
         2: slow({ exit: 1, result: null }),
         3: slow({ claim: { complete: false } }),
       },

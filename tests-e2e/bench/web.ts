@@ -7,7 +7,7 @@ import { readEvents } from '@ci/status';
 import type { Browser } from 'playwright-core';
 import { launchBrowser } from '../chromium.js';
 import { median, medians, type Row } from './measure.js';
-import { bareEnv, CLI, cli, node, projectWithAgent } from './projects.js';
+import { addSources, bareEnv, CLI, cli, node, projectWithAgent } from './projects.js';
 
 const ATTEMPTS = 1000;
 const LIVE_ATTEMPTS = 30;
@@ -22,6 +22,15 @@ seq -f "export const value%g = $n;" 40 > "part-$((n % 20)).js"
 echo "{\\"complete\\": $complete, \\"summary\\": \\"Did item $n\\"}" > "$CLAUDE_ITERATE_STATUS_FILE"
 echo '{"type":"assistant","message":{"content":[{"type":"text","text":"Said at '$(date +%s%3N)'"}]}}'
 ${pause}
+echo '{"type":"result","total_cost_usd":0.1}'
+`;
+
+const WIDE_FILES = 500;
+
+/** Rewrites every source file, with 60 lines. */
+const REWRITER = `#!/bin/sh
+for file in src/*/*.js; do seq -f "export const value%g = { name: 'a value', file: '$file' };" 60 > "$file"; done
+echo '{"complete": true}' > "\${CLAUDE_ITERATE_STATUS_FILE:-/dev/null}"
 echo '{"type":"result","total_cost_usd":0.1}'
 `;
 
@@ -45,11 +54,16 @@ export async function measureWeb(base: string): Promise<Row[]> {
     short: () => write(short),
   });
 
+  const wide = addSources(projectWithAgent(join(base, 'wide'), REWRITER), WIDE_FILES);
+  cli(wide, ...RUN, '--prompt', 'Go');
+  write(wide);
+
   const browser = await launchBrowser();
   try {
     const opened = await medians(7, {
       long: () => open(browser, `${long}.html`),
       short: () => open(browser, `${short}.html`),
+      wide: () => review(browser, `${wide}.html`),
     });
     const delays = await watchLive(browser, long);
     return [
@@ -64,6 +78,13 @@ export async function measureWeb(base: string): Promise<Row[]> {
       { name: '  size', measured: statSync(`${long}.html`).size / 1e6, unit: ' MB' },
       { name: 'Opened, until it is painted', measured: opened.long, limit: 2000, unit: ' ms' },
       { name: '  against one of 1 attempt', measured: opened.long / opened.short, unit: '×' },
+      {
+        name: 'A net change of 500 files, opened to its last',
+        measured: opened.wide,
+        limit: 2000,
+        unit: ' ms',
+      },
+      { name: '  against a report of 1 attempt', measured: opened.wide / opened.short, unit: '×' },
       ...Object.entries(delays).flatMap(([name, times]): Row[] => [
         { name: `${name} reaches the live page`, measured: median(times), limit: 250, unit: ' ms' },
         { name: `  the slowest of ${times.length}`, measured: Math.max(...times), unit: ' ms' },
@@ -78,6 +99,16 @@ async function open(browser: Browser, path: string): Promise<void> {
   const page = await browser.newPage();
   await page.goto(pathToFileURL(path).href);
   await page.waitForSelector('.diff');
+  await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
+  await page.close();
+}
+
+async function review(browser: Browser, path: string): Promise<void> {
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(path).href);
+  await page.waitForSelector('#change .diff');
+  await page.evaluate('document.querySelector(".file-list li:last-child button").click()');
+  await page.waitForSelector('#change .file:last-child .diff');
   await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
   await page.close();
 }

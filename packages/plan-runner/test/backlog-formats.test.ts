@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parsePlan } from '../src/sources/plan/parse/parse-plan.js';
-import { tickerOf, tickPlan } from '../src/sources/plan/tick.js';
+import { tickFile, tickPlan } from '../src/sources/plan/tick.js';
 import { beads, ralph, SHOP, task, taskMaster } from './backlogs.js';
 
 const parse = (...lines: string[]) => parsePlan(lines.join('\n'), 'PLAN.md');
@@ -44,7 +44,7 @@ describe.for(Object.entries(SHOP))('%s', ([format, text]) => {
 });
 
 test('a tick keeps a byte order mark, and other encodings are refused', () => {
-  const { tick } = tickerOf('TODO.md');
+  const tick = (content: Buffer) => tickFile(content, 'TODO.md');
   expect(tick(Buffer.from('\ufeff- [ ] Café\n'))).toBe('\ufeff- [x] Café\n');
   expect(() => tick(Buffer.from('- [ ] Café\n', 'latin1'))).toThrow('not UTF-8');
 });
@@ -181,6 +181,20 @@ test.for([
   ['Cart (some day, out of scope for now)', 'some day'],
   ['Cart — deferred to v2', 'deferred'],
   ['Cart (deferred loading)', undefined],
+  ['Cart (Done in PR #12)', 'marked as done'],
+  ['Cart - Complete', 'marked as done'],
+  ['Cart ❌ Cancelled', 'cancelled'],
+  ['Cart\n**Status:** ✅ Done (2030-01-05)', 'status'],
+  ['Cart\n## Progress\n- [x] Phase 1: Cart', 'list of phases'],
+  ['Cart\n## Progress\n| Phase | Status |\n|---|---|\n| 1 | ✅ Done |', 'list of phases'],
+  ['Cart\n## Needs\n| Phase | Tests |\n|---|---|\n| 1 | ✅ |', undefined],
+  ['Cart (Complete rewrite)', undefined],
+  ['Show ✓ icon', undefined],
+  ['States (queued, skipped, failed)', undefined],
+  ['Cart\n**Status:** ✅ Ready to start', undefined],
+  ['Cart\n**Status:** Done except for tests', undefined],
+  ['Cart\n- status: completed', undefined],
+  ['Cart\nBuild it.\n### Prerequisites\n- [x] Node', undefined],
   ['Cart NOT DONE', undefined],
   ['Orders - completed', undefined],
   ['Cart\n**Status:** Not Started | In Progress | Complete', undefined],
@@ -205,6 +219,8 @@ test.for([
   '\n**Phase 2: B**',
   '<h2>Phase 2: B</h2>',
   '| Phase 2 | B |',
+  '## After the launch, Phase 2: B',
+  '\n<details><summary>Phase 2: B</summary>',
 ])('a phase that is hidden by %j is named', (text) => {
   expect(parse('## Phase 1: A', text).warnings).toEqual([
     expect.stringContaining('Phase 2 is not read'),
@@ -366,4 +382,33 @@ test('a status is read in any case, and one that is not known is open, with a wa
 test('a no-break space after the marks of a heading, and a comment above JSON, change nothing', () => {
   expect(ids('##\u00a0Phase 1: A', '## Phase 2: B')).toBe('1 2');
   expect(ids('// Edited by hand', SHOP.Ralph)).toBe('1* 2 3');
+});
+
+test.for([
+  [
+    '**Status:** Not started | **Owner:** Ann',
+    '## Phase 1: A\n**Status:** Complete | **Owner:** Ann',
+  ],
+  ['- status: 201', '## Phase 1: A ✅\n- status: 201'],
+  ['**Status:** Pending a talk with Ann', '## Phase 1: A ✅\n**Status:** Pending a talk with Ann'],
+  ['- [ ] Build\n- [ ] Deploy (deferred)', '## Phase 1: A\n- [x] Build\n- [ ] Deploy (deferred)'],
+  [
+    '- [ ] Build\n### Manual Verification\n- [ ] Look',
+    '## Phase 1: A ✅\n- [x] Build\n### Manual Verification\n- [ ] Look',
+  ],
+  ['## Progress\n- [ ] Phase 1: A', '## Phase 1: A\n## Progress\n- [x] Phase 1: A'],
+])('a tick of a phase with %j loses no text, and claims only what was done', ([body, ticked]) => {
+  expect(tickPlan(`## Phase 1: A\n${body}`, 'PLAN.md')).toBe(ticked);
+  expect(ids(ticked ?? '')).toBe('1*');
+});
+
+test('a tag may stand before a phase, and a section above may mark it', () => {
+  expect(
+    ids('## Completed', '### Phase 1: A', '## Open', '### [WIP] Phase 2: B', '### NEW: Phase 3: C'),
+  ).toBe('1* 2 3');
+  expect(ids('-[ ] A', '## Out of scope', '### Mobile', '- [ ] B')).toBe('1 2*');
+});
+
+test('an open box under a ticked one is listed', () => {
+  expect(parse('- [x] Auth', '  - [ ] Log out', '- [ ] Cart').openBoxes).toEqual(['Log out']);
 });

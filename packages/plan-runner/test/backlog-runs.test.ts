@@ -37,6 +37,26 @@ describe('--tick', () => {
     expect(project.read('PLAN.md')).toBe(TODO.replaceAll('[ ]', '[x]'));
   });
 
+  test('a task that the user has unticked is pointed out, and one that is added again runs', async () => {
+    const project = planProject('- [ ] Update\n- [ ] Till\n');
+    await run(project, { tick: true });
+    project.write({ 'PLAN.md': '- [ ] Update\n- [x] Update\n- [ ] Till\n' });
+    expect((await run(project, { tick: true })).warnings).toMatch(
+      /Till is done, and has lost its mark.*--redo 3/,
+    );
+    expect([called(project), project.read('PLAN.md')]).toEqual([
+      '1 2 1',
+      '- [x] Update\n- [x] Update\n- [ ] Till\n',
+    ]);
+  });
+
+  test('it marks what an earlier start finished without it', async () => {
+    const project = planProject('- [ ] Cart\n');
+    await run(project);
+    await run(project, { tick: true });
+    expect([called(project), project.read('PLAN.md')]).toEqual(['1', '- [x] Cart\n']);
+  });
+
   test('an undo takes the ticks back with the work', async () => {
     const project = planProject(TODO);
     await run(project, { tick: true });
@@ -106,6 +126,18 @@ describe('an agent cannot finish by editing the file', () => {
     await expect(run(project)).rejects.toMatchObject({
       hint: expect.stringContaining('--accept-changes') as string,
     });
+  });
+
+  test.for([tickAll, edit('- \\[ \\] Till', '')])('on a branch, %s does not land', async (sh) => {
+    const project = planProject('- [ ] Cart\n- [ ] Till\n', {
+      work: [{ sh: `${builds.sh}; ${sh}`, claim: DONE }],
+    });
+    const options = { branch: true, checks: ['! test -f p2'], maxAttempts: 1 };
+    expect((await run(project, options)).warnings).toContain(
+      'The edit of PLAN.md by Task 1: Cart does not land',
+    );
+    project.git('merge', BRANCH);
+    expect((await run(project, options)).outcome).not.toBe('completed');
   });
 
   test("the boxes that it ticks in phases prove nothing, and the user's ticks count", async () => {
@@ -257,9 +289,10 @@ describe('--each', () => {
     [{ each: { ...each, glob: '*.rs' } }, 'matches no file'],
     [{ each: { ...each, prompt: ' ' } }, 'prompt is empty'],
     [{ each, file: 'PLAN.md' }, 'not both'],
+    [{ each, checks: ["sh -c 'cat {{file}}'"] }, 'another shell'],
     [{ each, tick: true }, '--each has none'],
     [{ each, hiddenChecks: ['test -f {{file}}'] }, 'hidden check'],
   ])('%j is refused', async ([start, message]) => {
-    await expect(run(gitProject({ 'src/a.js': '' }), start as object)).rejects.toThrow(message);
+    await expect(run(gitProject({ 'src/a b.js': '' }), start as object)).rejects.toThrow(message);
   });
 });

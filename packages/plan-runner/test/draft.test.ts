@@ -74,3 +74,15 @@ test('a missing document is refused before an agent is paid for', async () => {
   await expect(draft(project, { from: 'NOTES.md' })).rejects.toThrow('NOTES.md is missing');
   expect(project.calls()).toEqual([]);
 });
+
+test('a draft that marks open work goes back, and one that retitles finished work keeps its mark', async () => {
+  const project = projectSaying(
+    plan('Hex\nParse hex', 'Binary ✅\nParse binary'),
+    plan('Hex\nParse hex', 'Binary\nParse binary'),
+  );
+  project.write({ 'TODO.md': '- [x] Parse hex\n- [ ] Parse binary\n  **Check:** `b`\n' });
+  const { warnings } = await draft(project, { goal: '', from: 'TODO.md' });
+  expect(project.calls()[1]?.prompt).toContain('Phase 2 is marked, and is open in TODO.md');
+  expect(project.read('PLAN.md')).toMatch(/Hex ✅[^]*Binary\n/);
+  expect(warnings).toContain('Phase 2 has lost its check `b`.');
+});

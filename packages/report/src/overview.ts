@@ -114,7 +114,7 @@ function warningsOf({ run, metadata }: WorkspaceSnapshot): string[] {
     ...(isDisproved ? ['A later "claude-iterate verify" failed, so this may no longer hold.'] : []),
     ...(boxes
       ? [
-          `These open boxes are in no phase, and are left to you: ${listSome(boxes.titles, 5, boxes.count)}`,
+          `These open boxes are in no phase that was run, and are left to you: ${listSome(boxes.titles, 5, boxes.count)}`,
         ]
       : []),
   ];

@@ -1,5 +1,6 @@
 import { IterateError } from '@ci/schema';
-import { openWorkspace, type Project, redactorFor } from '@ci/workspace/internal';
+import { openWorkspace, type Project } from '@ci/workspace';
+import { redactorFor } from '@ci/workspace/internal';
 import { readAssets } from './assets.js';
 import { readDeliverables } from './changes/deliverables.js';
 import { readDiffs } from './changes/read-diffs.js';
@@ -17,6 +18,7 @@ export interface RunRequest {
   env: NodeJS.ProcessEnv;
 }
 
+/** A run, and how to tell of it. */
 export interface ReportRequest extends RunRequest {
   /** `html` by default. */
   format?: 'html' | 'markdown';

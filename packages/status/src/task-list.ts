@@ -23,7 +23,7 @@ export interface Box extends Task {
 
 const SPEC_FOLDERS = ['.spec-workflow/specs', '.claude/specs', '.kiro/specs', 'specs'];
 
-const BULLET = String.raw`(?:[-*+•]|\d+[.)])\s+`;
+const BULLET = String.raw`(?:(?:[-*+•]|\d+[.)])\s+|[-*+](?=\[[ x]\] ))`;
 /** A heading's marks, an id, or emphasis. */
 const LEAD = String.raw`(?:#{1,6}\s+)?(?:\*\*|__)?(?:\d[\d.]*\)?\s+)?`;
 /** A sign that is not known counts as pending, so that it can never pass for done. A letter such as `[P]` is a tag. */

@@ -157,3 +157,10 @@ function invalid(message: string, given: string, example: string): IterateError 
     hint: `You gave '${given}'. For example: ${example}`,
   });
 }
+
+export function parseEach(value: string, earlier?: string): string {
+  if (earlier === undefined) return textFor('--each')(value);
+  throw new IterateError('USAGE', '--each is given twice', {
+    hint: `Join the globs in one: --each '{${earlier},${value}}'`,
+  });
+}

@@ -1,7 +1,7 @@
 import type { DraftFlags } from '../commands/plan-draft.js';
 import type { PlanFlags } from '../commands/plan-run.js';
 import { addOutputFlags } from '../flags/define.js';
-import { textFor } from '../flags/parse.js';
+import { parseEach, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
@@ -22,7 +22,7 @@ export const planCommands: Definitions = {
     const run = plan
       .command('run')
       .argument('[file]', 'the plan or backlog (default: PLAN.md)')
-      .option('--each <glob>', 'instead of a plan: one phase for each file', textFor('--each'))
+      .option('--each <glob>', 'instead of a plan: one phase for each file', parseEach)
       .option('--prompt <text>', 'with --each: what to do; {{file}} is filled in, in checks too')
       .option('--name <name>', 'the workspace (default: named after the file)', textFor('--name'));
     addOutputFlags(addRunFlags(run, 'plan'))

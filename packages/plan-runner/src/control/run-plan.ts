@@ -47,7 +47,7 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
       ownFiles: [progressFile],
       sourceFiles: plan.sourceFiles,
       protectedSettings: plan.protect(protectedConfig(request, workspace)),
-      ticker: plan.ticker,
+      planFile: plan.planFile,
     };
     return launch({ job, agentOf: () => agent }, { ...request, onEvent });
   });

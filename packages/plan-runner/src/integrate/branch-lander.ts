@@ -18,7 +18,7 @@ import { failuresAmong } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { Prover } from '../places/prover.js';
 import { matcherOf } from '../protection/protected-files.js';
-import type { BranchTicks } from './branch-ticks.js';
+import type { BranchPlan } from './branch-plan.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
 import type { Entrant } from './next-move.js';
 import type { IntegratorParts } from './parts.js';
@@ -43,7 +43,7 @@ interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'shell' | 'protect
   branch: Branch;
   worktrees: StepWorktrees;
   prover: Prover;
-  ticks?: BranchTicks;
+  plan?: BranchPlan;
   tip: () => string;
 }
 
@@ -108,11 +108,11 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
   }
 
   async reject({ members, checks, results }: MergedBatch): Promise<void> {
-    const { ticks, worktrees } = this.#parts;
+    const { plan, worktrees } = this.#parts;
     const failures = failuresAmong(checks, results);
     for (const member of members) {
       const isUnmerged = worktrees.placeOf(member.step).files.base === this.#parts.tip();
-      const conclusion = isUnmerged && ticks?.explain(failures, member.candidate);
+      const conclusion = isUnmerged && plan?.explain(failures, member.step, member.candidate);
       if (conclusion) member.resolve({ kind: 'stopped', conclusion });
       else await this.#sendBack(member, failures);
     }
@@ -133,14 +133,14 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
 
   /** Gives undefined if there are conflicts. */
   async #merge({ step, candidate }: Submission, onto: string): Promise<string | undefined> {
-    const { worktrees, ticks } = this.#parts;
+    const { worktrees, plan } = this.#parts;
     const place = worktrees.placeOf(step);
     const { base } = place.files;
-    const own = (await ticks?.withoutAgentsTicks(candidate.tree, base)) ?? candidate.tree;
+    const own = (await plan?.withoutAgentsMarks(candidate.tree, base, step)) ?? candidate.tree;
     const { tree, conflicts } =
       base === onto ? { tree: own, conflicts: [] } : await place.merge(own, onto);
     if (conflicts.length > 0) return undefined;
-    return ticks ? ticks.withTick(tree, step) : tree;
+    return plan ? plan.withTick(tree, step) : tree;
   }
 
   #beginProof(built: {

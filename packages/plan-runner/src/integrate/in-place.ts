@@ -7,6 +7,7 @@ import type { RunState } from '@ci/status/internal';
 import { checkWhereItIs } from '../attempt/checks.js';
 import type { Candidate } from '../model/attempt.js';
 import { checksOfResult, recordingChecks } from '../model/check.js';
+import { stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Step } from '../model/step.js';
@@ -25,15 +26,16 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   const folder = place.protectedFolder;
   await protection.refuseUnacceptedChanges({ folder });
   let latest: Candidate | undefined;
+  const ticked = job.planFile?.isTicked ? job.planFile : undefined;
 
   /** A tick changes the files, so the final proof runs after it. */
   function tick(steps: Step[]): void {
-    if (!job.ticker || steps.length === 0) return;
-    const path = resolve(job.project.root, job.ticker.file);
+    if (!ticked || steps.length === 0) return;
+    const path = resolve(job.project.root, ticked.path);
     // Said first, so that a crash cannot leave a mark that passes for the user's.
     for (const { id } of steps) log.record({ type: 'step.marked', step: id });
     try {
-      writeAtomic(path, job.ticker.tick(readFileSync(path), steps));
+      writeAtomic(path, ticked.tick(readFileSync(path), steps));
     } catch (error) {
       log.warn(`A step that is done could not be ticked: ${toIterateError(error).message}`);
     }
@@ -49,7 +51,7 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
     placeOf: () => place,
     async submit(step, candidate) {
       latest = candidate;
-      if (job.ticker) {
+      if (ticked) {
         tick([step]);
         await place.look(`After the tick of ${step.id}`);
         log.record({ type: 'step.marked', step: step.id, checkpoint: place.checkpoint });
@@ -59,11 +61,8 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
     findDamage: (step) => findDamage(step, place, parts),
 
     async prove() {
-      // Steps that an earlier start finished without --tick.
-      const unmarked = log.state.steps.filter(
-        (it) => it.status === 'completed' && !it.isMarkedDone,
-      );
-      tick(job.steps.filter((step) => unmarked.some(({ id }) => id === step.id)));
+      const overdue = job.steps.filter(({ key }) => ticked?.overdue.includes(key));
+      tick(overdue.filter((step) => !stateOf(log.state, step).isMarkedDone));
       const checks = checksOfResult(job, log.state);
       if (checks.length === 0) return [];
       await place.look('Before the final checks');
@@ -86,7 +85,7 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
 
     async changes() {
       await place.look('End');
-      return changesOf(log.state, files.checkpoints, job.ticker?.file);
+      return changesOf(log.state, files.checkpoints, ticked?.path);
     },
     close: async () => undefined,
   };

@@ -12,7 +12,7 @@ import type { Prover } from '../places/prover.js';
 import { takeSideBaseline } from '../places/side-baseline.js';
 import { BranchLander, type Submission } from './branch-lander.js';
 import { planOpening, recoverLandings } from './branch-opening.js';
-import { BranchTicks } from './branch-ticks.js';
+import { BranchPlan } from './branch-plan.js';
 import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
 import { StepWorktrees } from './step-worktrees.js';
@@ -39,8 +39,8 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     acceptChanges,
   });
 
-  const ticks = job.ticker && new BranchTicks(job.ticker, repository, log);
-  await ticks?.refuseIfUncommitted(
+  const plan = job.planFile && new BranchPlan(job.planFile, repository, log);
+  await plan?.refuseIfUncommitted(
     opening.tip,
     job.steps.filter(({ skip }) => !skip),
   );
@@ -72,7 +72,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   };
   const worktrees = new StepWorktrees({ ...parts, repository, pool, setup, ofPlaces, id, tip });
   const queue = new LandingQueue(
-    new BranchLander({ ...parts, branch, worktrees, prover, ticks, tip }),
+    new BranchLander({ ...parts, branch, worktrees, prover, plan, tip }),
     signal,
   );
   await protection.refuseUnacceptedChanges();

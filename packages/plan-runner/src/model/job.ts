@@ -24,18 +24,24 @@ export interface Job {
   promptDigest?: string;
   warnings: string[];
   protectedSettings: ProtectedSettings;
-  /** Present if proven steps are to be marked as done in the file that the job was read from. */
-  ticker?: Ticker;
+  /** Present if the job was read from a file that lists its steps, and may mark them as done. */
+  planFile?: PlanFile;
 }
 
-export interface Ticker {
+export interface PlanFile {
   /** Relative to the project. */
-  file: string;
+  path: string;
+  /** Whether each proven step is to be marked in it. */
+  isTicked: boolean;
+  /** The keys of the steps that earlier starts finished without marking them, and that this one is to mark. */
+  overdue: string[];
   /**
-   * A version of that file with the steps marked, or without `steps` with all that it holds. Pure.
+   * A version of the file with the steps marked, or without `steps` with all that it holds. Pure.
    * @throws IterateError if it cannot be read, or lacks one of them.
    */
   tick(this: void, content: Buffer, steps?: Step[]): string;
+  /** Whether an edit by that step's agent would let a later start off any other step or any check. Pure. */
+  weakens(this: void, before: Buffer, after: Buffer, step: Step): boolean;
 }
 
 /** The settings on disk that an agent could edit in order to get an easier next start. */

@@ -111,11 +111,13 @@ function skipOf(
   hasCrashed: boolean,
 ): Step['skip'] {
   if (isAskedFor) return undefined;
-  // The run has seen this mark and not obeyed it, or an agent may have made it.
+  // The run has seen this mark and not obeyed it, or the run or an agent may have made it.
   const isDistrusted =
     before &&
     !before.skip &&
-    (before.isMarkedDone || (mark?.isImplied && (hasCrashed || before.attempts > 0)));
+    (before.isMarkedDone ||
+      before.landed ||
+      (mark?.isImplied && (hasCrashed || before.attempts > 0)));
   if (mark && !isDistrusted) return 'marked';
   return isAskedFor === false || before?.skip === 'from' ? 'from' : undefined;
 }

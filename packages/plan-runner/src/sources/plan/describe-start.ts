@@ -69,11 +69,20 @@ function describeEdits(steps: PhaseStep[], known: StepState[]): string[] {
     ({ key, status, digest, isMarkedDone }) =>
       status === 'completed' && !isMarkedDone && digest !== (digests.get(key) ?? digest),
   );
+  const wereMarked = new Set(known.flatMap(({ key, isMarkedDone }) => (isMarkedDone ? key : [])));
+  const unticked = steps.filter(
+    ({ key, status, isMarkedDone }) =>
+      status === 'completed' && !isMarkedDone && wereMarked.has(key),
+  );
   const dropped = known.filter(({ key, attempts }) => !keys.has(key) && attempts > 0);
   return [
     ...edited.map(
       (step) =>
         `The text of ${nameOf(step)} has changed since it was done. It is not redone unless you give --from ${shellJoin([step.id])}, or --redo for it alone`,
+    ),
+    ...unticked.map(
+      (step) =>
+        `${nameOf(step)} is done, and has lost its mark. It is not redone unless you give --redo ${shellJoin([step.id])}`,
     ),
     ...dropped.map((step) => `'${step.title}' was worked on, and is no longer in the plan.`),
   ];
@@ -83,7 +92,7 @@ function describeOpenBoxes({ openBoxes }: Plan): string[] {
   if (openBoxes.length === 0) return [];
   const titles = openBoxes.slice(0, 3).map((title) => `"${clip(title, 80)}"`);
   return [
-    `These open boxes are in no phase, so they are left to you: ${listSome(titles, 3, openBoxes.length)}`,
+    `These open boxes are in no phase that will run, so they are left to you: ${listSome(titles, 3, openBoxes.length)}`,
   ];
 }
 

@@ -6,7 +6,7 @@ import { projectPath } from '../source-file.js';
 import { looksLikeJson } from './formats/json.js';
 import { matchPhases } from './match-phases.js';
 import { titleKey } from './parse/ids.js';
-import { type Plan, parsePlan } from './parse/parse-plan.js';
+import { type Phase, type Plan, parsePlan } from './parse/parse-plan.js';
 import { tickPlan } from './tick.js';
 
 /** The document that a plan is drafted from. */
@@ -57,9 +57,37 @@ export function keepOriginal(
   file: string,
   original: Original,
 ): { markdown: string; warnings: string[] } {
-  const pairs = [...matchPhases(parseDraft(draft, file).phases, original.plan?.phases ?? [])];
-  const unmarked = pairs.flatMap(([now, then]) => (then.mark && !now.mark ? now : []));
-  const markdown = tickPlan(draft, file, unmarked);
+  const { phases, checks } = parseDraft(draft, file);
+  const sources = findSources(phases, original.plan?.phases ?? []);
+  const forged = phases.find((it) => it.mark && sources.get(it)?.some(({ mark }) => !mark));
+  if (forged)
+    throw new IterateError(
+      'INVALID_PLAN',
+      `${file}:${forged.line}: ${forged.label} is marked, and is open in ${original.file}`,
+      {
+        hint: 'Take the mark away.',
+      },
+    );
+  const unmarked = phases.filter((it) => !it.mark && sources.get(it)?.every(({ mark }) => mark));
+  const done = unmarked.filter((it) => !sources.get(it)?.some(({ mark }) => mark?.isSetAside));
+  const markdown = tickPlan(draft, file, done);
+  const marksIn = (text: string): number => text.match(/^.*(?:✅|\[x\])/gimu)?.length ?? 0;
+  const warnings = [
+    ...unmarked
+      .filter((it) => !done.includes(it))
+      .map(({ label }) => `${label} will run, though ${original.file} sets it aside.`),
+    ...[...sources].flatMap(([phase, from]) =>
+      from
+        .flatMap((it) => it.checks)
+        .filter((it) => ![...phase.checks, ...checks].includes(it))
+        .map((it) => `${phase.label} has lost its check \`${it}\`.`),
+    ),
+    ...(!original.plan && marksIn(markdown) < marksIn(original.text)
+      ? [
+          `${original.file} has more marks of finished work than the draft. See that nothing is done twice.`,
+        ]
+      : []),
+  ];
 
   const words = ` ${titleKey(markdown)} `;
   const lost = original.text.split(/\r\n?|\n/).filter((line) => {
@@ -69,14 +97,29 @@ export function keepOriginal(
     );
     return own !== '' && !own.startsWith('depends on ') && !words.includes(` ${own} `);
   });
-  if (lost.length === 0) return { markdown, warnings: [] };
+  if (lost.length === 0) return { markdown, warnings };
   const quote = lost.map((line) => `    ${line}`).join('\n');
   return {
     markdown: `${markdown}\n# More from ${original.file}\n\nThe phases above do not repeat these lines of it.\n\n${quote}\n`,
     warnings: [
+      ...warnings,
       `The draft left out or reworded ${plural(lost.length, 'line')} of ${original.file}. They are kept at its end: see that a phase covers each.`,
     ],
   };
+}
+
+/** For each phase of a draft, the author's items that it is made of: by title, or else by its text. */
+function findSources(drafted: Phase[], items: Phase[]): Map<Phase, Phase[]> {
+  const matches = matchPhases(items, drafted);
+  const texts = drafted.map(({ text }) => ` ${titleKey(text)} `);
+  const sources = new Map<Phase, Phase[]>();
+  for (const item of items) {
+    const phase =
+      matches.get(item) ??
+      drafted.find((_, at) => texts[at]?.includes(` ${titleKey(item.title)} `));
+    if (phase) sources.set(phase, [...(sources.get(phase) ?? []), item]);
+  }
+  return sources;
 }
 
 function parseIfPossible(text: string, file: string): Plan | undefined {

@@ -28,6 +28,7 @@ const listSchema = z.lazy(() =>
 export type FileList = z.infer<typeof listSchema>;
 
 const FILE = placeholderOf('file');
+const IN_INNER_SHELL = /(?:sh\s+-\w*c|\beval)\s+(?:'[^']*|"[^"]*)\{\{\s*file/;
 const FILE_VARIABLE = 'CLAUDE_ITERATE_FILE';
 
 export function eachNameOf({ glob, prompt }: Each): string {
@@ -144,6 +145,11 @@ function fillCheck(check: string, file: string): string {
   if (!mentionsFile(check)) return check;
   const path = file.startsWith('-') ? `./${file}` : file;
   if (/^[\w@+,./-]+$/.test(path)) return check.replace(FILE, path);
+  if (IN_INNER_SHELL.test(check))
+    throw invalid(
+      `A check puts {{file}} into the script of another shell, which would read the name ${shellJoin([file])} as code`,
+      `Pass it as an argument, as in: sh -c 'test -f "$1"' sh {{file}}`,
+    );
   return `${FILE_VARIABLE}=${shellJoin([path])}; ${withVariable(check, 'file', FILE_VARIABLE)}`;
 }
 

@@ -3,13 +3,18 @@ import type { StepOutline } from '@ci/schema/internal';
 import type { StepState } from '@ci/status/internal';
 import { idKey, titleKey } from './parse/ids.js';
 
-type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest'>;
+type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest' | 'isMarkedDone'> & {
+  mark?: object;
+};
 
 /** A phase that has no title is called by its label, which renumbering changes. */
 const titleOf = ({ label, title }: Identity): string => (title === label ? '' : titleKey(title));
 
 /** What makes a phase the same as an earlier one, surest first. Nothing matches the empty string. */
 const LIKENESSES: ((phase: Identity) => string)[] = [
+  // A backlog may hold one task twice: once done, and once to do again.
+  (it) => ((it.mark ?? it.isMarkedDone) && titleOf(it) ? `${titleOf(it)}\n${it.digest}` : ''),
+  (it) => it.digest && titleOf(it) && `${titleOf(it)}\n${it.digest}\n${idKey(it.id)}`,
   (it) => it.digest && `${titleOf(it)}\n${it.digest}`,
   (it) => `${titleOf(it)}\n${idKey(it.id)}`,
   titleOf,

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { IterateError } from '@ci/schema';
-import type { ProtectedSettings, Ticker } from '../../model/job.js';
+import type { PlanFile, ProtectedSettings } from '../../model/job.js';
 import { matcherOf } from '../../protection/protected-files.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
 import type { Plan } from './parse/parse-plan.js';
 import { planReader } from './plan-file.js';
-import { protectedPlanSettings } from './protected-settings.js';
-import { tickerOf } from './tick.js';
+import { protectedPlanSettings, weakensPlan } from './protected-settings.js';
+import { tickFile } from './tick.js';
 
 /** A plan, whether it was read from a file or made from a glob. */
 export interface OpenedPlan {
@@ -19,7 +19,7 @@ export interface OpenedPlan {
   checks: string[];
   /** Adds what an agent could edit in the plan to what it could edit in the config. */
   protect(this: void, config: ProtectedSettings): ProtectedSettings;
-  ticker?: Ticker;
+  planFile?: PlanFile;
   warnings: string[];
 }
 
@@ -28,20 +28,29 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
   const readPlan = planReader(project, file, config.independent ?? false);
   const plan = readPlan();
   const hasMarks = plan.phases.some(({ tick }) => tick);
-  const ticker = config.tick && hasMarks ? tickerOf(file) : undefined;
-  if (ticker && [...settings.protect, ...settings.freeze].some((it) => matcherOf(it)(file)))
+  const isTicked = config.tick === true && hasMarks;
+  if (isTicked && [...settings.protect, ...settings.freeze].some((it) => matcherOf(it)(file)))
     throw new IterateError('INVALID_OPTION', `--tick would change ${file}, which is protected`, {
       hint: 'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
     });
   // A file that cannot be ticked is refused before any work is paid for.
-  ticker?.tick(readFileSync(resolve(project.root, file)), []);
+  if (isTicked) tickFile(readFileSync(resolve(project.root, file)), file, []);
+  // Where some finished steps have their marks, one that lacks it has been unticked by the user.
+  const done = start.run?.steps.filter(({ status }) => status === 'completed') ?? [];
+  const overdue = done.some(({ isMarkedDone }) => isMarkedDone) ? [] : done.map(({ key }) => key);
   const unticked = `--tick changes nothing: the ${plan.format} format has no mark for a finished step.`;
   return {
     plan,
     file,
     checks: [...config.checks, ...Object.keys(settings.hiddenChecks)],
     protect: (ofConfig) => protectedPlanSettings(ofConfig, file, readPlan),
-    ticker,
+    planFile: {
+      path: file,
+      isTicked,
+      overdue,
+      tick: (content, steps) => tickFile(content, file, steps),
+      weakens: (before, after, step) => weakensPlan(before, after, step, file),
+    },
     warnings: [...plan.warnings, ...(config.tick && !hasMarks ? [unticked] : [])],
   };
 }

@@ -1,8 +1,11 @@
+import { decodeText } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedSettings } from '../../model/job.js';
+import type { Step } from '../../model/step.js';
+import { matchPhases } from './match-phases.js';
 import { titleKey } from './parse/ids.js';
-import type { Plan } from './parse/parse-plan.js';
+import { type Plan, parsePlan } from './parse/parse-plan.js';
 
 /** A plan protects its config, its phases and their checks. It does not protect their prose. */
 export function protectedPlanSettings(
@@ -26,6 +29,32 @@ export function protectedPlanSettings(
       }
     },
   };
+}
+
+/** On a branch, an agent edits a copy of the plan. Once that is merged, a start could not tell its edit from the user's. */
+export function weakensPlan(before: Buffer, after: Buffer, step: Step, file: string): boolean {
+  const [was, is] = [before, after].map((content) => {
+    try {
+      return parsePlan(decodeText(content, file), file, { independent: true });
+    } catch (error) {
+      // No start takes a plan that cannot be read for a finished one.
+      if (error instanceof IterateError) return undefined;
+      throw error;
+    }
+  });
+  if (!was || !is) return false;
+  const own = matchPhases([step], was.phases).get(step);
+  const matches = matchPhases(was.phases, is.phases);
+  const lacks = (checks: string[], wanted: string[]): boolean =>
+    wanted.some((it) => !checks.includes(it));
+  return (
+    lacks(is.checks, was.checks) ||
+    was.phases.some((phase) => {
+      const now = matches.get(phase);
+      if (phase.mark) return false;
+      return !now || lacks(now.checks, phase.checks) || (phase !== own && now.mark !== undefined);
+    })
+  );
 }
 
 function settingsOf(

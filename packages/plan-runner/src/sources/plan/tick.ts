@@ -2,29 +2,19 @@ import { isUtf8 } from 'node:buffer';
 import { IterateError } from '@ci/schema';
 import type { StepOutline } from '@ci/schema/internal';
 import { applyEdits } from 'jsonc-parser';
-import type { Ticker } from '../../model/job.js';
 import { matchPhases } from './match-phases.js';
 import { parsePlan } from './parse/parse-plan.js';
 
 type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest'>;
 
 /** Marks steps in a plan, and changes no other byte of it. */
-export function tickerOf(file: string): Ticker {
-  return {
-    file,
-    tick(content, steps) {
-      if (!isUtf8(content))
-        throw new IterateError(
-          'INVALID_PLAN',
-          `--tick cannot write to ${file}, which is not UTF-8`,
-          {
-            hint: 'Save it as UTF-8, or leave out --tick.',
-          },
-        );
-      const [, byteOrderMark = '', text = ''] = /^(\ufeff?)(.*)/s.exec(content.toString()) ?? [];
-      return byteOrderMark + tickPlan(text, file, steps);
-    },
-  };
+export function tickFile(content: Buffer, file: string, steps?: Identity[]): string {
+  if (!isUtf8(content))
+    throw new IterateError('INVALID_PLAN', `--tick cannot write to ${file}, which is not UTF-8`, {
+      hint: 'Save it as UTF-8, or leave out --tick.',
+    });
+  const [, byteOrderMark = '', text = ''] = /^(\ufeff?)(.*)/s.exec(content.toString()) ?? [];
+  return byteOrderMark + tickPlan(text, file, steps);
 }
 
 /** @throws IterateError if the plan lacks one of the steps. */
@@ -37,5 +27,6 @@ export function tickPlan(text: string, file: string, steps?: Identity[]): string
       hint: 'Put it back.',
     });
   const edits = [...(matches?.values() ?? phases)].flatMap(({ tick = [] }) => tick);
-  return applyEdits(text, edits);
+  // Two phases may share the line of a record of progress.
+  return applyEdits(text, [...new Map(edits.map((it) => [it.offset, it])).values()]);
 }

@@ -1,6 +1,6 @@
 import type { Box } from '@ci/status/internal';
 import { type Heading, isUnder, plainText } from '../parse/markdown.js';
-import { findDropped, isOpen, isTicked, markOfRemark } from '../parse/marks.js';
+import { findDropped, findDroppedAbove, isOpen, isTicked } from '../parse/marks.js';
 import { type Lines, type PlanText, within } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 import { readSections, type Section, tickBox } from '../parse/sections.js';
@@ -92,10 +92,9 @@ function read(text: PlanText, entries: Entry[], problems: Problems): Backlog | u
 
 function markOf({ box, title, heading }: Entry): Mark | undefined {
   if (isTicked(box)) return { reason: 'ticked in the plan' };
-  if (box.isOptional) return { reason: 'marked as optional' };
-  if (/^~~.*~~$/.test(box.title)) return { reason: 'struck out' };
-  const above = plainText(heading?.source ?? '');
-  return findDropped(title) ?? markOfRemark(above) ?? findDropped(above);
+  if (box.isOptional) return { reason: 'marked as optional', isSetAside: true };
+  if (/^~~.*~~$/.test(box.title)) return { reason: 'struck out', isSetAside: true };
+  return findDropped(title) ?? findDroppedAbove(heading);
 }
 
 /** The boxes that are under no other box. `2.1` is under `2`, however it is indented. */

@@ -46,6 +46,8 @@ export interface Item {
 export interface Mark {
   /** It completes "skipped: …". */
   reason: string;
+  /** Whether it says that the work is not wanted now, and not that it is done. */
+  isSetAside?: boolean;
   /** Whether it follows from what agents keep up to date as they work, such as the boxes in a phase. */
   isImplied?: boolean;
 }

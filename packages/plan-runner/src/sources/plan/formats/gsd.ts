@@ -35,7 +35,9 @@ export const gsd: Format = {
         line,
         text: element.trim(),
         substance: element.replace(named, ''),
-        mark: isForPerson ? { reason: 'a checkpoint that needs a person' } : undefined,
+        mark: isForPerson
+          ? { reason: 'a checkpoint that needs a person', isSetAside: true }
+          : undefined,
       };
     });
     return { items, context: context.replace(/\s*\n\s*\n/g, '\n\n').trim() };

@@ -144,7 +144,11 @@ export function markOfStatus(
   warn: (message: string) => void,
 ): Mark | undefined {
   const status = given?.trim().toLowerCase() ?? '';
-  if (skipped.includes(status)) return { reason: `its status is "${status}"` };
+  if (skipped.includes(status))
+    return {
+      reason: `its status is "${status}"`,
+      isSetAside: !['done', 'completed', 'closed'].includes(status),
+    };
   if (status !== '' && !open.includes(status))
     warn(
       `The status "${given}" is not known, so it counts as open. These are skipped: ${skipped.join(', ')}`,

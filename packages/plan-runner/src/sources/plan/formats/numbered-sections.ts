@@ -1,4 +1,4 @@
-import { toSection } from '../parse/heading-section.js';
+import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
@@ -53,11 +53,7 @@ export const numberedSections: Format = {
 };
 
 function read(text: PlanText, headings: PhaseHeading[], problems: Problems): Backlog {
-  return readSections(
-    text,
-    headings.map((it) => toSection(text, it)),
-    problems,
-  );
+  return readSections(text, toSections(text, headings), problems);
 }
 
 function withBoxes(text: PlanText, run: PhaseHeading[]): PhaseHeading[] {

@@ -1,5 +1,5 @@
 import { choosePhases } from '../parse/choose-phases.js';
-import { toSection } from '../parse/heading-section.js';
+import { toSections } from '../parse/heading-section.js';
 import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
 import { readSections } from '../parse/sections.js';
 import type { Format } from './format.js';
@@ -11,10 +11,6 @@ export const phases: Format = {
     const headings = choosePhases(text, problems);
     warnOfHiddenPhases(text, headings, problems);
     if (headings.length === 0) return undefined;
-    return readSections(
-      text,
-      headings.map((it) => toSection(text, it)),
-      problems,
-    );
+    return readSections(text, toSections(text, headings), problems);
   },
 };

@@ -20,6 +20,7 @@ const FLAGS = ['passes', 'completed', 'complete', 'done'];
 export const ralph: Format = {
   name: 'Ralph',
   read(text, problems) {
+    if (!/"(?:userStories|passes|completed?|done)"\s*:/.test(text.source)) return undefined;
     const root = JsonValue.parse(text, problems);
     const key = root?.keys.find((it) => it === 'userStories' || holdsStories(root.get(it)));
     const list = key === undefined ? root : root?.get(key);

@@ -1,5 +1,5 @@
 import { choosePhases } from '../parse/choose-phases.js';
-import { toSection } from '../parse/heading-section.js';
+import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
 import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
 import { titleKey } from '../parse/ids.js';
@@ -27,7 +27,7 @@ export const specKit: Format = {
     const numbered = choosePhases(text, problems);
     const headings = [...numbered, ...findFinalPhase(text, numbered)];
     warnOfHiddenPhases(text, headings, problems);
-    const sections = headings.map((it) => toSection(text, it));
+    const sections = toSections(text, headings);
     const backlog = readSections(text, sections, problems);
     const stated = readClosingSection(text, backlog.items);
     const items = backlog.items.map((it) => ({ ...it, dependsOn: it.dependsOn ?? stated.get(it) }));

@@ -68,8 +68,8 @@ function toItem(task: Task, json: JsonValue, ids: Set<string>, problems: Problem
     Subtasks: task.subtasks?.map(describeSubtask),
   });
   // To depend on the subtask 3.2 is to depend on the task 3.
-  const dependsOn = task.dependencies
-    ?.map(String)
+  const dependsOn = (task.dependencies ?? [])
+    .map(String)
     .flatMap((it) => (ids.has(it) ? it : [it.replace(/\.\d+$/, '')].filter((task) => task !== id)));
   return {
     id,

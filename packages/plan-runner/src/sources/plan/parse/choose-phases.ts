@@ -7,7 +7,7 @@ import {
 } from './headings.js';
 import { idKey } from './ids.js';
 import { holds, type PlanText, within } from './plan-text.js';
-import type { Problems } from './problems.js';
+import { MOST_PHASES, type Problems } from './problems.js';
 import { KEYWORDS } from './read-heading.js';
 
 /** Headings that share a word, and whose numbers count up. */
@@ -34,6 +34,7 @@ export function choosePhases(text: PlanText, problems: Problems): PhaseHeading[]
   if (!best) return named.length > 0 ? named : findBoldPhases(text);
   const chosen = named.length > 0 && !standsAbove(best, named) ? named : best.phases;
 
+  problems.refuseIfPast(MOST_PHASES, chosen.length, 'phases');
   const isCovered = (it: PhaseHeading): boolean =>
     chosen.some((phase) => holds(it.line)(phase) || holds(phase.line)(it));
   for (const run of runs.filter((it) => it.isUsualWord || chosen !== named)) {
@@ -67,12 +68,13 @@ function findBoldPhases(text: PlanText): PhaseHeading[] {
 
 /** Whether named phases are only the details of a run: they begin again in each of its phases, or are the steps of one. */
 function standsAbove({ phases, isUsualWord }: Run, named: PhaseHeading[]): boolean {
-  const holders = phases.filter((phase) => named.some(({ line }) => holds(line)(phase)));
+  if (!isUsualWord && !hasDuplicates(named)) return false;
+  const holders = phases.filter((phase) => within(named, phase).length > 0);
   if (hasDuplicates(named)) return holders.length > 1;
   const isOfOne = named.every(
     ({ keyword, line }) => keyword === 'Step' && holders[0] && holds(line)(holders[0]),
   );
-  return isUsualWord && isOfOne && phases.length > 1 && !/^part/i.test(phases[0]?.keyword ?? '');
+  return isOfOne && phases.length > 1 && !/^part/i.test(phases[0]?.keyword ?? '');
 }
 
 /** The runs that could be the phases, the likeliest first. */

@@ -1,37 +1,71 @@
+import type { Box } from '@ci/status/internal';
 import { DONE, type Edit, type Mark } from '../formats/format.js';
 import type { PhaseHeading } from './headings.js';
 import { plainText } from './markdown.js';
-import { isOpen, isTicked, markOfRemark, markOfTitle, readStatus } from './marks.js';
+import { findDroppedAbove, isOpen, isTicked, markOfTitle, readStatus, saysDone } from './marks.js';
+import { type IndexEntry, readIndex } from './phase-index.js';
 import { type PlanText, within } from './plan-text.js';
 import { type Section, tickBox } from './sections.js';
 
 type Status = NonNullable<ReturnType<typeof readStatus>> & { line: number };
 
-/** A phase with its mark, and the edits that would mark it. Its heading, its status line and its boxes each have a say. */
-export function toSection(text: PlanText, phase: PhaseHeading): Section {
+/** The boxes under such a heading within a phase are not its agent's work. */
+const OF_PREREQUISITES = /^\W*pre-?req/i;
+const OF_PEOPLE = /\bmanual (?:verif|test|check|step|qa)|\bby hand\b/i;
+
+/** Phases with their marks, and the edits that would mark them. A heading, a status line, boxes and an index each have a say. */
+export function toSections(text: PlanText, phases: PhaseHeading[]): Section[] {
+  const index = readIndex(text, phases);
+  return phases.map((phase) => toSection(text, phase, index.get(phase)));
+}
+
+function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Section {
   const parts = [phase, ...phase.repeats];
-  const boxes = parts.flatMap((it) => within(text.boxes, it));
+  const below = parts.flatMap(({ line, endLine }) =>
+    within(text.blocks, { line: line + 1, endLine }),
+  );
+  const boxesUnder = (pattern: RegExp): Set<Box> =>
+    new Set(
+      below.flatMap((it) =>
+        it.kind === 'heading' && pattern.test(it.source) ? within(text.boxes, it) : [],
+      ),
+    );
+  const [prerequisites, ofPeople] = [boxesUnder(OF_PREREQUISITES), boxesUnder(OF_PEOPLE)];
+  const boxes = parts
+    .flatMap((it) => within(text.boxes, it))
+    .filter((it) => !prerequisites.has(it));
   const open = boxes.filter(isOpen);
+  const byHand = open.filter((it) => ofPeople.has(it));
   const status = findStatus(text, phase);
+
   const isAllTicked = open.length === 0 && boxes.some((it) => isTicked(it) && !it.isOptional);
   const ofBoxes = isAllTicked ? { reason: 'all its boxes are ticked', isImplied: true } : undefined;
-  const mark = parts.map(markOfHeading).find(Boolean) ?? (status ? status.mark : ofBoxes);
+  const ofIndex = entry?.isDone
+    ? { reason: "done by the plan's list of phases", isImplied: true }
+    : undefined;
+  const mark =
+    parts.map(markOfHeading).find(Boolean) ?? (status ? status.mark : (ofBoxes ?? ofIndex));
 
-  const ticks = open.map((box) => tickBox(text, box));
-  if (status && !status.mark) ticks.push(completeStatus(text, status));
-  return {
-    ...phase,
-    mark:
-      mark === DONE && open.length > 0
-        ? { reason: `${mark.reason}, though not all its boxes are ticked` }
-        : mark,
-    tick: ticks.length > 0 || mark ? ticks : [tickHeading(text, phase)],
-  };
+  const own = [
+    ...open.filter((it) => !ofPeople.has(it)),
+    ...(entry?.box && !entry.isDone ? [entry.box] : []),
+  ];
+  const tick = own.map((box) => tickBox(text, box));
+  if (status?.column !== undefined) tick.push(completeStatus(text, status, status.column));
+  const isEnough = status
+    ? status.column !== undefined
+    : entry?.box || (own.length > 0 && byHand.length === 0);
+  if (!mark && !isEnough) tick.push(tickHeading(text, phase));
+  return { ...phase, mark, tick, byHand };
 }
 
 function markOfHeading({ heading: { source, parent } }: PhaseHeading): Mark | undefined {
-  if (/^~~.*~~$/.test(source)) return DONE;
-  return markOfTitle(plainText(source)) ?? (parent && markOfRemark(plainText(parent.source)));
+  if (
+    /^~~.*~~$/.test(source) ||
+    saysDone(plainText(parent?.source ?? '').replace(/ (?:phases|work|tasks)$/i, ''))
+  )
+    return DONE;
+  return markOfTitle(plainText(source)) ?? findDroppedAbove(parent);
 }
 
 /** The phase's own status line. Where it has several, or one under a heading of its own, they are those of its parts. */
@@ -46,7 +80,7 @@ function findStatus(text: PlanText, phase: PhaseHeading): Status | undefined {
   return found.length === 1 ? found[0] : undefined;
 }
 
-function completeStatus(text: PlanText, { line, column, value }: Status): Edit {
+function completeStatus(text: PlanText, { line, value }: Status, column: number): Edit {
   const isEnglish = /status/i.test(text.lines[line] ?? '');
   const offset = text.offsetOf(line, column);
   return { offset, length: value.length, content: isEnglish ? 'Complete' : '✅' };

@@ -1,13 +1,13 @@
 import type { PhaseHeading } from './headings.js';
 import { idKey } from './ids.js';
-import type { Block } from './markdown.js';
+import { type Block, plainText } from './markdown.js';
 import type { PlanText } from './plan-text.js';
 import type { Problems } from './problems.js';
 import { KEYWORDS, readHeading } from './read-heading.js';
 
 /** A line that is meant as a heading: with `#` after anything or before no space, in HTML, or all in bold. */
 const LOOKALIKE =
-  /^[\s>*+-]*(?:<!--\s*)?#+\s*(.*)|^\s*<(?:h\d|summary)\b[^>]*>(.*)|^(\*\*[^*]+\*\*):?\s*$/;
+  /^[\s>*+-]*(?:<!--\s*)?#+\s*(.*)|^\s*(?:<details\b[^>]*>\s*)?<(?:h\d|summary)\b[^>]*>(.*)|^(\*\*[^*]+\*\*):?\s*$/;
 /** An item of a list, or a row of a table. */
 const LISTED = /^(?:[-*+] (?:\[ \] )?|\| *)([^|]*)/;
 const UNNUMBERED = /^\W*((?:final|last|bonus|extra|optional) phase)\b/i;
@@ -23,6 +23,8 @@ export function warnOfHiddenPhases(
   const read = new Set(all.map(({ line }) => line));
   const words = (phases[0] ? [phases[0].keyword] : KEYWORDS).map((it) => it.toLowerCase());
   const numbers = new Set(phases.map(({ id }) => Number(id)));
+  // Any words may stand before a phase's name, if a colon follows it.
+  const prefix = new RegExp(String.raw`^.*?\P{L}(?=(?:${words.join('|')}) \d[\w.]*:)`, 'iu');
   const { blocks } = text;
   let next = 0;
 
@@ -36,10 +38,18 @@ export function warnOfHiddenPhases(
     const heading = block?.kind === 'heading' ? block.source : (forms.find(Boolean) ?? entry);
     if (!heading || read.has(line)) continue;
 
-    const { keyword = '', id = '', label, isLoose } = readHeading(heading) ?? {};
+    const {
+      keyword = '',
+      id = '',
+      label,
+      isLoose,
+    } = readHeading(block?.kind === 'heading' ? plainText(heading).replace(prefix, '') : heading) ??
+    {};
     const isMissed = words.includes(keyword.toLowerCase()) && !ids.has(idKey(id));
     const name = isMissed ? label : block?.kind === 'heading' && UNNUMBERED.exec(heading)?.[1];
-    if (!name || (block?.kind === 'heading' && isMissed && !isLoose)) continue;
+    const isAside =
+      block?.kind === 'heading' && isMissed && !isLoose && !prefix.test(plainText(heading));
+    if (!name || isAside) continue;
     // Code may quote a plan, and a list may speak of another. Each is suspect where it has the very phase that would come next.
     const isMention = block?.kind === 'code' || heading === entry;
     if (isMention && (isLoose || !numbers.has(Number(id) - 1))) continue;
@@ -58,7 +68,7 @@ function remedyFor(name: string, block: Block | undefined): string {
   const opening = `line ${(block?.line ?? 0) + 1}`;
   switch (block?.kind) {
     case 'heading':
-      return `Put a colon after its id: "${name}: Title"`;
+      return 'Begin its heading with the word, one id and a colon, as in "Phase 7: Title"';
     case 'code':
     case 'unclosed-code':
       return `If it is one, close the code fence that opens on ${opening} before it`;

@@ -1,32 +1,39 @@
 import type { Box } from '@ci/status/internal';
 import { DONE, type Mark } from '../formats/format.js';
+import { type Heading, plainText } from './markdown.js';
 
 const DONE_WORD =
   '(?:done|completed?|finished|shipped|complet(?:ad)?[ao]|conclu[ií]d[ao]|hech[ao]|feit[ao]|termin(?:ée?|ad[ao])|erledigt|fertig|abgeschlossen|готово|выполнен[оа]?|заверш[её]н[оа]?|已?完成|完了|완료)';
 const TICK = '[✅✔✓☑]';
 
-/** A tick, `[x]`, or a word such as "done" in brackets, where a date may follow it. */
+/** A tick, `[x]`, or a word such as "done" in brackets, where a date or a reference may follow it. */
 const DONE_MARK = new RegExp(
-  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:[ ,:–—-]+(?:on )?\d[\d ./-]*)?[)\]）】]|^\[x\]|\[x\]$`,
+  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|^\[x\]|\[x\]$`,
   'giu',
 );
 /** `Cart — DONE`. In lower case it may be the title itself, as in `Orders - completed`. */
 const CLOSING_WORD =
-  /(?<=\S)(?: [-–—|:]+ | )(?:DONE|COMPLETED?)\W*$|(?<=\S) [–—] (?:Done|Completed?)\W*$/u;
+  /(?<=\S)(?:(?: [-–—|:]+ | )(?:DONE|COMPLETED?)| [-–—] (?:Done|Completed?))\W*$/u;
 /** A tick that is a word of the title, or that says how far it has come. */
 const NO_MARK =
-  /(?<=\p{Ll} )✅(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
+  /(?<=\p{L} )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
 
 const DROPPED =
   /^(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
 
+/** A label in lower case is more likely a field of some API. The value ends where another field begins. */
 const STATUS_LINE =
-  /^([^\p{L}\p{N}]*(?:status|statut|estado|stato|статус|状态|狀態|状態|ステータス|상태)[*_ ]*[:：][*_ ]*)(.*?)[*_ ]*$/iu;
+  /^([^\p{L}\p{N}]*(?:Status|STATUS|Statut|Estado|Stato|Статус|状态|狀態|状態|ステータス|상태)[*_ ]*[:：][*_ ]*)(.*?)[*_ ]*(?:$| [|·•] )/u;
+/** What may follow a status without taking anything back: a date, or a remark that is set off from it. */
+const AFTER_STATUS = String.raw`[^\p{L}]*(?:$|[(\d–—,.-].*|(?<= )(?:on|in|as of) .*)`;
 const DONE_STATUS = new RegExp(
-  String.raw`^[^\p{L}\p{N}✅✔✓☑]*(?:${TICK}|\[?x\]|(?:100% )?${DONE_WORD}(?!\p{L}))`,
+  String.raw`^(?:\P{L}*(?:100% )?${DONE_WORD}|${TICK}|\[x\])${AFTER_STATUS}$`,
   'iu',
 );
-const NOT_QUITE = /partial|mostly|in[ -]progress|pending|remaining|not started|\bwip\b|\b\d\d?%/i;
+const NOT_QUITE =
+  /partial|mostly|in[ -]progress|pending|remaining|not started|except|\bbut\b|\bwip\b|\b\d\d?%/i;
+const OPEN_STATUS =
+  /^\P{L}*(?:not started|in[ -]progress|to ?do|planned|pending|pendi?ente|en (?:progreso|cours|curso)|à faire|offen|в работе|не начат[оа]?|进行中|未开始|待开始|blocked|ready|open|wip)\P{L}*$/iu;
 
 /** What a heading, or a title, says of whether its step is to be run. */
 export function markOfTitle(title: string): Mark | undefined {
@@ -36,15 +43,38 @@ export function markOfTitle(title: string): Mark | undefined {
 
 /** A remark such as `(out of scope for now)`. In `Deferred loading`, the word is no remark. */
 export function findDropped(title: string): Mark | undefined {
-  const remarks = [...title.matchAll(/[([]([^)\]]*)[)\]]|(?<=\S) [–—-] (.*)$/g)];
-  const clauses = remarks.flatMap(([, inner, closing = '']) => (inner ?? closing).split(/[,;] */));
+  const remarks = [
+    ...title.matchAll(/[([]([^)\]]*)[)\]]|(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu),
+  ];
+  const clauses = remarks.flatMap(([, inner, closing = '']) =>
+    // A single word further on may be one of a list, as in `(queued, skipped, failed)`.
+    (inner ?? closing).split(/[,;] */).filter((clause, at) => at === 0 || clause.includes(' ')),
+  );
   return clauses.map(markOfRemark).find(Boolean);
 }
 
+/** The mark of a section that is headed "Out of scope", or of one within such a section. */
+export function findDroppedAbove(heading: Heading | undefined): Mark | undefined {
+  if (!heading) return undefined;
+  const words = plainText(heading.source);
+  return (
+    markOfRemark(words) ??
+    (heading.level > 1 ? findDropped(words) : undefined) ??
+    findDroppedAbove(heading.parent)
+  );
+}
+
 /** Whether some words say, and say only, that work is not wanted now. */
-export function markOfRemark(remark: string): Mark | undefined {
+function markOfRemark(remark: string): Mark | undefined {
   const words = remark.replace(/^\P{L}+|[^\p{L}\p{N}]+$/gu, '');
-  return DROPPED.test(words) ? { reason: `marked "${words.toLowerCase()}"` } : undefined;
+  return DROPPED.test(words)
+    ? { reason: `marked "${words.toLowerCase()}"`, isSetAside: true }
+    : undefined;
+}
+
+/** Whether some words say, and say only, that work is done. */
+export function saysDone(words: string): boolean {
+  return DONE_STATUS.test(words.trim()) && !NOT_QUITE.test(words);
 }
 
 export function withoutMarks(title: string): string {
@@ -54,15 +84,18 @@ export function withoutMarks(title: string): string {
     .replace(/\((?:in progress|not started|pending)\)/gi, '');
 }
 
-/** Reads a line such as `**Status:** Complete`. `column` is where its value begins. */
+/** Reads a line such as `**Status:** Complete`. `column` is where its value begins, if that may be replaced. */
 export function readStatus(
   line: string,
-): { column: number; value: string; mark?: Mark } | undefined {
+): { column?: number; value: string; mark?: Mark } | undefined {
   const [, label, value = ''] = STATUS_LINE.exec(line.slice(0, 1000)) ?? [];
-  if (label === undefined || value === '') return undefined;
-  const isDone = DONE_STATUS.test(value) && !NOT_QUITE.test(value);
-  const mark = isDone ? { reason: 'its status says that it is done' } : markOfRemark(value);
-  return { column: label.length, value, mark: mark && { ...mark, isImplied: true } };
+  if (label === undefined) return undefined;
+  const mark = saysDone(value)
+    ? { reason: 'its status says that it is done' }
+    : markOfRemark(value);
+  if (mark) return { value, mark: { ...mark, isImplied: true } };
+  if (OPEN_STATUS.test(value)) return { column: label.length, value };
+  return NOT_QUITE.test(value) ? { value } : undefined;
 }
 
 export function isTicked({ status, sign }: Box): boolean {
@@ -71,5 +104,5 @@ export function isTicked({ status, sign }: Box): boolean {
 
 /** Whether a box stands for work that is still to be done. */
 export function isOpen(box: Box): boolean {
-  return !isTicked(box) && !box.isOptional;
+  return !isTicked(box) && !box.isOptional && !findDropped(box.title);
 }

@@ -16,7 +16,8 @@ export interface HeadingWords {
 /** Plans that use these words are read by them before any other. From the strongest. */
 export const KEYWORDS = ['Phase', 'Task', 'Step'];
 
-const LEAD = String.raw`^(?:\[x\]|:\w+:|\P{L})*?`;
+/** Signs, emoji and tags such as `[WIP]` or `NEW:` may come first. */
+const LEAD = String.raw`^(?:\[[\w ]{1,12}\]|\([\w ]{1,12}\)|(?:new|todo|wip|next):|:\w+:|\P{L})*?`;
 const SPAN = String.raw`\d+[-–]\d+(?= ?[:：])`;
 const HAN = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 

@@ -15,6 +15,8 @@ export interface Section extends Lines, Pick<Item, 'id' | 'label' | 'title' | 'm
   subPhases: (Lines & { keyword: string; id: string })[];
   /** Other parts of the file that are about it. */
   repeats?: Lines[];
+  /** Its open boxes that only a person can tick. */
+  byHand?: Box[];
   /** What its agent is told after its own text. */
   postscript?: string;
 }
@@ -69,6 +71,10 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
     };
   });
 
+  // A box such as `Phase 2: Cart` only points to its phase.
+  const labels = new Set(sections.map(({ label }) => label));
+  const isIndexEntry = (title: string): boolean =>
+    labels.has(title.split(/[:：]| [-–—(]/)[0] ?? '');
   const rest = outside(sections.flatMap((it) => [it, ...(it.repeats ?? [])]));
   return {
     items,
@@ -77,16 +83,24 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
       .map((it) => textOf(text, it))
       .filter(Boolean)
       .join('\n\n'),
-    openBoxes: rest
-      .flatMap((it) => within(text.boxes, it))
+    openBoxes: [
+      ...rest.flatMap((it) => within(text.boxes, it)),
+      ...sections.flatMap((it) => leftIn(text, it)),
+    ]
       .filter(isOpen)
       .map(({ title }) => plainText(title))
-      .filter((title) => title !== '' && !isIndexEntry(title, sections)),
+      .filter((title) => title !== '' && !isIndexEntry(title)),
   };
 }
 
 export function tickBox(text: PlanText, { line, column, sign }: Box): Edit {
   return { offset: text.offsetOf(line, column), length: sign.length, content: 'x' };
+}
+
+/** The boxes of a section that no agent will see to. */
+function leftIn(text: PlanText, { mark, byHand = [], ...lines }: Section): Box[] {
+  if (!mark) return byHand;
+  return mark.isSetAside ? [] : within(text.boxes, lines);
 }
 
 function textOf({ lines }: PlanText, { line, endLine }: Lines): string {
@@ -99,14 +113,6 @@ function outside(parts: Lines[]): Lines[] {
     line,
     endLine: sorted[index]?.line ?? Number.POSITIVE_INFINITY,
   }));
-}
-
-/** A box such as `Phase 2: Cart` only points to its phase. */
-function isIndexEntry(title: string, sections: Section[]): boolean {
-  return sections.some(
-    ({ label }) =>
-      title.startsWith(label) && /^(?:$|[:：]| [-–—(])/.test(title.slice(label.length)),
-  );
 }
 
 function findDuplicates(sections: Section[], problems: Problems): void {

@@ -1,0 +1,81 @@
+import { type Repository, TreeFile } from '@ci/sandbox/internal';
+import { type Conclusion, IterateError } from '@ci/schema/internal';
+import type { Candidate } from '../model/attempt.js';
+import { type EventLog, stateOf } from '../model/event-log.js';
+import type { FailedCheck } from '../model/integrator.js';
+import type { PlanFile } from '../model/job.js';
+import type { Step } from '../model/step.js';
+
+/** The plan as the branch has it. A step is ticked in the tree that its work has been merged into, so no two ticks are ever merged. */
+export class BranchPlan {
+  readonly #plan: PlanFile;
+  readonly #file: TreeFile;
+  readonly #log: EventLog;
+  /** The keys of the steps whose edits of the plan have been left out. */
+  readonly #overruled = new Set<string>();
+
+  constructor(plan: PlanFile, repository: Repository, log: EventLog) {
+    this.#plan = plan;
+    this.#file = new TreeFile(repository, plan.path);
+    this.#log = log;
+  }
+
+  /** @throws IterateError if steps are to be ticked, and the commit that the work builds on has no plan with them in it. */
+  async refuseIfUncommitted(commit: string, steps: Step[]): Promise<void> {
+    if (!this.#plan.isTicked || this.#tick(await this.#file.read(commit), steps) !== undefined)
+      return;
+    throw new IterateError(
+      'INVALID_OPTION',
+      `--tick marks ${this.#plan.path} on the branch, which lacks that file or some of its steps`,
+      { hint: 'Commit the file before the run begins, or leave out --tick.' },
+    );
+  }
+
+  /** Takes an agent's edit of the plan out of its work, if that would weaken the plan, or only makes marks that are ours to make. */
+  async withoutAgentsMarks(tree: string, base: string, step: Step): Promise<string> {
+    const { path, isTicked, weakens } = this.#plan;
+    if (stateOf(this.#log.state, step).touched?.includes(path) === false) return tree;
+    const [now, before] = await Promise.all([this.#file.read(tree), this.#file.read(base)]);
+    if (!now || !before || now.equals(before)) return tree;
+    const isWeaker = weakens(before, now, step);
+    if (!isWeaker && !(isTicked && this.#tick(now) === this.#tick(before))) return tree;
+    if (isWeaker && !this.#overruled.has(step.key))
+      this.#log.warn(
+        `The edit of ${path} by ${step.heading} does not land: it marks or removes other steps, or removes a check`,
+      );
+    this.#overruled.add(step.key);
+    return this.#file.write(tree, before);
+  }
+
+  async withTick(tree: string, step: Step): Promise<string> {
+    if (!this.#plan.isTicked) return tree;
+    const ticked = this.#tick(await this.#file.read(tree), [step]);
+    if (ticked !== undefined) return this.#file.write(tree, Buffer.from(ticked));
+    this.#log.warn(`${step.heading} is not ticked: ${this.#plan.path} no longer has it`);
+    return tree;
+  }
+
+  /** For work that was merged with nothing, a check that passed on it and fails now has failed for our change to the plan. */
+  explain(failures: FailedCheck[], step: Step, { checks }: Candidate): Conclusion | undefined {
+    const broken = failures.find(({ check }) =>
+      checks.some(({ command, passed }) => passed && command === check.command),
+    );
+    const { path, isTicked } = this.#plan;
+    if (!broken || !(isTicked || this.#overruled.has(step.key))) return undefined;
+    return {
+      outcome: 'blocked',
+      reason: `The check \`${broken.check.command}\` passes on the work, and fails ${isTicked ? `once ${path} is ticked` : `without its edit of ${path}`}`,
+      hint: 'Have the check pass over that file.',
+      needs: isTicked ? { tick: false } : undefined,
+    };
+  }
+
+  #tick(content: Buffer | undefined, steps?: Step[]): string | undefined {
+    try {
+      return content && this.#plan.tick(content, steps);
+    } catch (error) {
+      if (error instanceof IterateError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Box } from '@ci/status/internal';
+import type { PhaseHeading } from './headings.js';
+import { idKey } from './ids.js';
+import { plainText } from './markdown.js';
+import { isTicked, readStatus, saysDone } from './marks.js';
+import { type PlanText, within } from './plan-text.js';
+import { readHeading } from './read-heading.js';
+
+export interface IndexEntry {
+  isDone: boolean;
+  /** Absent for a row of a table. */
+  box?: Box;
+}
+
+/** What a list of boxes or a table outside the phases says of each. */
+export function readIndex(text: PlanText, phases: PhaseHeading[]): Map<PhaseHeading, IndexEntry> {
+  const byId = new Map(phases.map((phase) => [idKey(phase.id), phase]));
+  const named = (words: string): PhaseHeading | undefined => {
+    const { keyword, id = '', isLoose } = readHeading(words) ?? {};
+    const phase = byId.get(idKey(id));
+    return phase?.keyword === keyword && !isLoose ? phase : undefined;
+  };
+  const index = new Map<PhaseHeading, IndexEntry>();
+  const rest = [0, ...phases.map(({ endLine }) => endLine)].map((line, at) => ({
+    line,
+    endLine: phases[at]?.line ?? text.lines.length,
+  }));
+  let header: string[] = [];
+  for (const { kind, source } of rest.flatMap((it) => within(text.blocks, it))) {
+    const cells =
+      kind === 'text' && source.startsWith('|') ? source.split('|').slice(1).map(plainText) : [];
+    if (cells.length === 0 || header.length === 0) header = cells;
+    const [first = ''] = cells;
+    const isOfPhases = header[0]?.toLowerCase() === phases[0]?.keyword.toLowerCase();
+    const phase = first && (named(first) ?? (isOfPhases ? byId.get(idKey(first)) : undefined));
+    const status = cells[header.findIndex((it) => readStatus(`${it}: Complete`))];
+    if (phase && status) index.set(phase, { isDone: saysDone(status) });
+  }
+  for (const box of rest.flatMap((it) => within(text.boxes, it))) {
+    const phase = named(box.title);
+    // Several boxes for one phase are its parts, and an open one outweighs the rest.
+    if (phase && !(index.get(phase)?.box && isTicked(box)))
+      index.set(phase, { isDone: isTicked(box), box });
+  }
+  return index;
+}
