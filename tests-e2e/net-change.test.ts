@@ -112,8 +112,13 @@ describe('diff', () => {
     dependencies: [${after}]
     workspace: { mount: [{ source: ./src, target: /code, mode: readwrite }] }
     exec: { type: command, source: "cd code; ${source}" }`;
-    const flow = `steps:${step('one', 'echo 1 >> a; echo x > temp; rm b', '')}${step('two', 'echo 2 >> a; rm temp; mkdir b; echo c > b/c', 'one')}\n`;
-    const project = gitProject({ 'flow.yaml': flow, 'src/a': '0\n', 'src/b': 'b\n' });
+    const flow = `steps:${step('one', 'echo 1 >> a; echo x > temp; rm -r b d; echo d > d; mkdir b; echo b > b/b', '')}${step('two', 'echo 2 >> a; rm temp; echo c > b/c', 'one')}\n`;
+    const project = gitProject({
+      'flow.yaml': flow,
+      'src/a': '0\n',
+      'src/b': 'b\n',
+      'src/d/e': 'e\n',
+    });
     expect(
       (await cli(project, 'pipeline', 'run', 'flow.yaml', '--workspace', '../runs')).code,
     ).toBe(0);

@@ -67,7 +67,7 @@ export function writeBack(
   );
   keepVersions(
     join(step.folder, '../../delivered'),
-    deliveries.filter(isFile).map((it) => ({ ...it, path: shown(it.source) })),
+    deliveries.map((it) => ({ ...it, path: shown(it.source) })),
   );
   deliver(deliveries);
   log.record({

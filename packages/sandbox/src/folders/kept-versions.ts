@@ -22,12 +22,14 @@ const WRITE_TREES = `
 
 /** Call this before the deliveries are made. A file outside the project, or a huge one, is not kept. */
 export function keepVersions(folder: string, files: (Delivery & { path: string })[]): void {
-  if (files.length === 0) return;
+  const inProject = files.filter(
+    ({ path, source, copy }) => !path.startsWith('../') && [source, copy].some(isFileOrLink),
+  );
+  if (inProject.length === 0) return;
   const kept = listKept(folder);
   for (const side of ['before', 'after']) makeFolder(join(folder, side), 0o700);
-  const inProject = files.filter((it) => !it.path.startsWith('../'));
   // Deletions come first, since a folder may take the place of a file.
-  inProject.sort((a, b) => Number(!!statOf(a.copy)?.isFile()) - Number(!!statOf(b.copy)?.isFile()));
+  inProject.sort((a, b) => Number(isFileOrLink(a.copy)) - Number(isFileOrLink(b.copy)));
   for (const { path, source, copy } of inProject) {
     const isHuge = [source, copy].some((it) => (statOf(it)?.size ?? 0) > LARGEST_KEPT_BYTES);
     if (!kept.has(path)) replace(join(folder, 'before', path), isHuge ? undefined : source);
@@ -61,11 +63,15 @@ export async function compareKept<Result>(
 }
 
 function replace(target: string, source: string | undefined): void {
-  const stats = source === undefined ? undefined : statOf(source);
-  // A file may have become a folder, or a folder a file.
-  if (statOf(target)) rmSync(target, { recursive: true });
-  if (source && (stats?.isFile() || stats?.isSymbolicLink()))
-    cpSync(source, target, { verbatimSymlinks: true });
+  const isThere = source !== undefined && isFileOrLink(source);
+  // A folder at that path holds other files that are kept, unless a file is to take its place.
+  if (isThere ? statOf(target) : isFileOrLink(target)) rmSync(target, { recursive: true });
+  if (isThere) cpSync(source, target, { verbatimSymlinks: true });
+}
+
+function isFileOrLink(path: string): boolean {
+  const stats = statOf(path);
+  return stats !== undefined && (stats.isFile() || stats.isSymbolicLink());
 }
 
 function statOf(path: string): Stats | undefined {
