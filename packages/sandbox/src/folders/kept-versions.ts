@@ -1,10 +1,10 @@
-import { cpSync, lstatSync, mkdtempSync, rmSync, type Stats } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { makeFolder, readJson, writeJson } from '@ci/files/internal';
+import { dirname, join } from 'node:path';
+import { makeFolder, readJson, realPath, writeJson } from '@ci/files/internal';
 import { gitIn } from '../git.js';
 import type { Comparison } from '../patches.js';
-import type { Delivery } from './write-back.js';
+import { type Delivery, isPlainFolder, readDirectly } from './write-back.js';
 
 // A write-back takes no checkpoint. So each file that it changes is copied as it first was, and as it
 // last was left, and the two folders are compared when a diff is asked for.
@@ -27,15 +27,16 @@ export function keepVersions(folder: string, files: (Delivery & { path: string }
   );
   if (inProject.length === 0) return;
   const kept = listKept(folder);
-  for (const side of ['before', 'after']) makeFolder(join(folder, side), 0o700);
+  const [before, after] = [join(realPath(folder), 'before'), join(realPath(folder), 'after')];
+  for (const side of [before, after]) makeFolder(side, 0o700);
   // Deletions come first, since a folder may take the place of a file.
   inProject.sort((a, b) => Number(isFileOrLink(a.copy)) - Number(isFileOrLink(b.copy)));
   for (const { path, source, copy } of inProject) {
-    const isHuge = [source, copy].some((it) => (statOf(it)?.size ?? 0) > LARGEST_KEPT_BYTES);
-    if (!kept.has(path)) replace(join(folder, 'before', path), isHuge ? undefined : source);
+    const isHuge = [source, copy].some((it) => (readDirectly(it)?.size ?? 0) > LARGEST_KEPT_BYTES);
+    if (!kept.has(path)) replace(join(before, path), isHuge ? undefined : source);
     const isKept = !isHuge && kept.get(path) !== false;
-    replace(join(folder, 'after', path), isKept ? copy : undefined);
-    if (!isKept) replace(join(folder, 'before', path), undefined);
+    replace(join(after, path), isKept ? copy : undefined);
+    if (!isKept) replace(join(before, path), undefined);
     kept.set(path, isKept);
   }
   writeJson(join(folder, 'files.json'), [...kept]);
@@ -63,21 +64,22 @@ export async function compareKept<Result>(
 }
 
 function replace(target: string, source: string | undefined): void {
-  const isThere = source !== undefined && isFileOrLink(source);
-  // A folder at that path holds other files that are kept, unless a file is to take its place.
-  if (isThere ? statOf(target) : isFileOrLink(target)) rmSync(target, { recursive: true });
-  if (isThere) cpSync(source, target, { verbatimSymlinks: true });
+  if (source !== undefined && isFileOrLink(source)) {
+    makeWay(dirname(target));
+    rmSync(target, { recursive: true, force: true });
+    cpSync(source, target, { verbatimSymlinks: true });
+  } else if (isFileOrLink(target)) rmSync(target);
+}
+
+/** A kept link may lead to the user's own files, so a folder takes its place before anything is put under it. */
+function makeWay(folder: string): void {
+  if (isPlainFolder(folder)) return;
+  makeWay(dirname(folder));
+  rmSync(folder, { force: true });
+  mkdirSync(folder);
 }
 
 function isFileOrLink(path: string): boolean {
-  const stats = statOf(path);
-  return stats !== undefined && (stats.isFile() || stats.isSymbolicLink());
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
+  const kind = readDirectly(path)?.kind;
+  return kind === 'file' || kind === 'link';
 }

@@ -33,7 +33,7 @@ const CHUNK_BYTES = 256 * 1024;
 
 /** Whether the source already is as the copy is. */
 export function isDelivered({ copy, source }: Delivery): boolean {
-  const [ours, theirs] = [readCopy(copy), readEntry(source)];
+  const [ours, theirs] = [readDirectly(copy), readEntry(source)];
   if (!ours || !theirs) return ours === theirs;
   if (ours.kind !== theirs.kind || ours.link !== theirs.link) return false;
   if (ours.kind === 'link') return true;
@@ -46,7 +46,7 @@ export function findConflicts(deliveries: Delivery[], copiedAt: number): string[
   const own = new Set(deliveries.map(({ source }) => source));
   const isConflict = (delivery: Delivery): boolean => {
     const { copy, source, before } = delivery;
-    const [ours, theirs, parent] = [readCopy(copy), readEntry(source), dirname(source)];
+    const [ours, theirs, parent] = [readDirectly(copy), readEntry(source), dirname(source)];
     // What stands under a link or a file that is to be replaced is no concern of this path's.
     if (!isPlainFolder(parent)) return ours !== undefined && !own.has(parent);
     if (isDelivered(delivery)) return false;
@@ -68,7 +68,10 @@ export function deliver(deliveries: Delivery[]): void {
     refuseUnwritable(dirname(source));
 
   for (const { copy, source } of due.toReversed()) {
-    const [ours, theirs] = [readCopy(copy), isPlainFolder(dirname(source)) && readEntry(source)];
+    const [ours, theirs] = [
+      readDirectly(copy),
+      isPlainFolder(dirname(source)) && readEntry(source),
+    ];
     if (!theirs || (ours && (ours.kind === 'folder') === (theirs.kind === 'folder'))) continue;
     // A folder stays if someone has put something new in it.
     if (theirs.kind === 'folder') removeIfEmpty(source);
@@ -76,7 +79,7 @@ export function deliver(deliveries: Delivery[]): void {
   }
   const folders: [path: string, mode: number][] = [];
   for (const { copy, source } of due) {
-    const ours = readCopy(copy);
+    const ours = readDirectly(copy);
     if (ours?.kind === 'folder') {
       if (!existsSync(source)) {
         mkdirSync(source);
@@ -124,13 +127,13 @@ function ownLike(model: string, path: string): void {
   lchownSync(path, uid, gid);
 }
 
-/** A copy that is reached through a link is not the step's, and a pipe or socket is not work. */
-function readCopy(path: string): Entry | undefined {
+/** What is reached through a link belongs elsewhere, and a pipe or socket is not work. Both count as absent. */
+export function readDirectly(path: string): Entry | undefined {
   const entry = isPlainFolder(dirname(path)) ? readEntry(path) : undefined;
   return entry?.kind === 'other' ? undefined : entry;
 }
 
-function isPlainFolder(path: string): boolean {
+export function isPlainFolder(path: string): boolean {
   return readEntry(path)?.kind === 'folder' && realPath(path) === path;
 }
 
