@@ -44,6 +44,16 @@ test('prompts that differ only late, or only beyond ASCII, get workspaces of the
   });
 });
 
+test('detect names the mistake in a package.json, and saves nothing', async () => {
+  const project = library();
+  project.write({ 'package.json': '{\n"scripts": {"test": "node test/sum.js",}}' });
+  expect(await cli(project, 'detect', '--save')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/package.json is not valid JSON: .* line 2/),
+  });
+  expect(project.exists('.claude-iterate.json')).toBe(false);
+});
+
 test('detect runs nothing, and --save keeps what the config already says', async () => {
   const project = library();
   project.write({

@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { readJson } from '@ci/files/internal';
 import { detect, saveDetection } from '@ci/plan-runner/internal';
 import { currentProject } from '../current-project.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
@@ -10,6 +12,8 @@ export interface DetectFlags {
 
 export async function detectSettings({ save, json }: DetectFlags): Promise<void> {
   const project = currentProject();
+  // Detection passes over a broken manifest, since mending it may be a run's goal. Here it is the answer.
+  readJson(join(project.root, 'package.json'));
   const found = await detect({ project, env: process.env });
   const saved = save ? await saveDetection(project, found) : undefined;
   if (json) return printJson({ ...found, saved });
