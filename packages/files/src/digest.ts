@@ -1,12 +1,17 @@
-import { createHash } from 'node:crypto';
+import type { Hash } from 'node:crypto';
 import { closeSync, constants, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
 import { errorCode } from '@ci/schema/internal';
 import { statIfPresent } from './read-text.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
+/** Loading `node:crypto` takes a tenth of a short command's time, so it waits until it is needed. */
+function sha256(): Hash {
+  return process.getBuiltinModule('node:crypto').createHash('sha256');
+}
+
 export function digestText(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
+  return sha256().update(text).digest('hex').slice(0, 32);
 }
 
 /** A digest of a file's content, execute bit and link target. Undefined if there is no file. */
@@ -15,7 +20,7 @@ export function digestFile(path: string): string | undefined {
     const isLink = lstatSync(path).isSymbolicLink();
     const stats = statIfPresent(path);
     if (!stats?.isFile()) return isLink ? digestText(readlinkSync(path)) : undefined;
-    const hash = createHash('sha256').update(isLink ? readlinkSync(path) : '');
+    const hash = sha256().update(isLink ? readlinkSync(path) : '');
     const chunk = Buffer.allocUnsafe(Math.min(stats.size + 1, CHUNK_BYTES));
     const file = openSync(path, 'r');
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) {
