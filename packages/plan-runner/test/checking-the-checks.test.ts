@@ -107,6 +107,21 @@ test("on a branch, a plan's agents do not wait for the baseline", async () => {
   );
 });
 
+test('a slow baseline gives up its checkout to a check that would wait for a setup', async () => {
+  const waitFor = (file: string) => `until [ -e ~/${file} ]; do sleep 0.05; done`;
+  const sh = `${waitFor('baseline')}; touch begun; ${builds.sh}`;
+  const project = planProject(CHAIN, { work: [{ ...builds, sh }] });
+  const result = await runPlan(project, {
+    branch: true,
+    checks: ['if [ -e begun ]; then touch ~/checked; else touch ~/baseline; sleep 60; fi', 'true'],
+    checkJobs: 4,
+    // Only the first clean checkout gets through its setup before the work has been checked.
+    setup: `case \${PWD##*/} in check*) mkdir ~/first || ${waitFor('checked')};; esac`,
+    timeout: '20s',
+  });
+  expect([result.outcome, ofType(result.events, 'baseline.checked')]).toEqual(['completed', []]);
+});
+
 test('a phase on a branch is blocked by a missing check once its agent has been told', async () => {
   const project = planProject(plan('A\n**Check:** `npm run tset`'), {}, { 'package.json': '{}' });
   const result = await runPlan(project, { branch: true, maxAttempts: 5 });

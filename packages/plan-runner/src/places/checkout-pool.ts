@@ -11,28 +11,32 @@ interface Parts extends CheckoutParts {
 export class CheckoutPool {
   readonly #parts: Parts;
   readonly #idle: CleanCheckout[] = [];
-  /** Those that are being made ahead of need, oldest first. One that fails gives undefined. */
-  readonly #warming: Promise<CleanCheckout | undefined>[] = [];
+  /** One for each checkout that is being made ahead of need. */
+  readonly #warming = new Set<Promise<void>>();
+  /** The checks that wait for one of those, or for a lent one if it comes back sooner. */
+  readonly #waiting: (() => void)[] = [];
+  readonly #scarce = new AbortController();
   #count = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
+  /** Aborts the first time that a check waits for a setup while a checkout is lent out. */
+  get scarce(): AbortSignal {
+    return this.#scarce.signal;
+  }
+
   /** Begins to make checkouts until there are that many. With `forWhom`, the setup runs in them too. */
   warmUp(count: number, forWhom?: Command): void {
     for (; this.#count < count; this.#count += 1) {
-      const warming: Promise<CleanCheckout | undefined> = this.#warm(forWhom)
+      const warming: Promise<void> = this.#warm(forWhom)
         .catch(() => undefined)
         .then((checkout) => {
-          const index = this.#warming.indexOf(warming);
-          // A check has claimed it meanwhile.
-          if (index < 0) return checkout;
-          void this.#warming.splice(index, 1);
-          if (checkout) this.#idle.push(checkout);
-          return undefined;
+          this.#warming.delete(warming);
+          this.#offer(checkout);
         });
-      this.#warming.push(warming);
+      this.#warming.add(warming);
     }
   }
 
@@ -43,11 +47,11 @@ export class CheckoutPool {
   ): Promise<Result | undefined> {
     return this.#parts.shell.inCheckTurn(async () => {
       if (signal.aborted) return undefined;
-      const checkout = this.#takeIdle(subject, check) ?? (await this.#obtain());
+      const checkout = await this.#obtain(subject, check);
       if (!checkout) return undefined;
       try {
         const result = await body(checkout);
-        this.#idle.push(checkout);
+        this.#offer(checkout);
         return result;
       } catch (error) {
         this.#parts.folder.remove(checkout.worktree.path);
@@ -62,6 +66,12 @@ export class CheckoutPool {
     for (const { worktree } of this.#idle.splice(0)) this.#parts.folder.remove(worktree.path);
   }
 
+  /** A checkout that could not be made is undefined. A check that waited for it then makes its own. */
+  #offer(checkout: CleanCheckout | undefined): void {
+    if (checkout) this.#idle.push(checkout);
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+
   #takeIdle(subject: Subject, { list, index }: Check): CleanCheckout | undefined {
     const earlier = list.slice(0, index);
     const fitness = this.#idle.map((checkout) => checkout.fitnessFor(subject, earlier));
@@ -69,10 +79,14 @@ export class CheckoutPool {
   }
 
   /** Gives undefined if the run stops first. */
-  async #obtain(): Promise<CleanCheckout | undefined> {
-    const { folder, tip, signal } = this.#parts;
-    const warmed = await this.#warming.shift();
-    if (warmed) return warmed;
+  async #obtain(subject: Subject, check: Check): Promise<CleanCheckout | undefined> {
+    const { folder, tip, setup, signal } = this.#parts;
+    while (this.#idle.length === 0 && this.#warming.size > this.#waiting.length) {
+      if (setup.command && this.#count > this.#warming.size) this.#scarce.abort();
+      await new Promise<void>((wake) => this.#waiting.push(wake));
+    }
+    const idle = this.#takeIdle(subject, check);
+    if (idle) return idle;
     this.#count += 1;
     try {
       return new CleanCheckout(await folder.create('check', tip), this.#parts);

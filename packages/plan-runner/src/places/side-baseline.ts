@@ -22,9 +22,8 @@ export async function takeSideBaseline(
   const [first] = checks;
   if (!first) return;
   const givingWay = new AbortController();
-  shell.crowded.addEventListener('abort', () =>
-    setTimeout(() => givingWay.abort(), GRACE_MS).unref(),
-  );
+  for (const need of [shell.crowded, checkouts.scarce])
+    need.addEventListener('abort', () => setTimeout(() => givingWay.abort(), GRACE_MS).unref());
   const untilCrowded = AbortSignal.any([signal, givingWay.signal]);
   const subject = { tree, needsOwnSetup: false, installers: [] };
   emit({
