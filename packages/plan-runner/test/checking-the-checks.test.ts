@@ -67,6 +67,17 @@ describe.for([false, true])('with branch: %s', (branch) => {
     expect(ofType(events, 'check.finished')[0]).toMatchObject({ passed: true, isFlaky: true });
   });
 
+  test.for([
+    ['makes no claim', { sh: 'echo 1 > new' }, 'no claim'],
+    ['deletes a frozen test', { sh: 'rm test/old', claim: DONE }, 'test/old was deleted'],
+  ] as const)('a hidden check is not blamed when the agent %s', async ([, turn, cause]) => {
+    const project = brokenProject({ work: [turn] }, { 'test/old': '' });
+    const options = { checks: ['true'], hiddenChecks: ['true # hidden'], freeze: ['test'] };
+    const { reason } = await run(project, { branch, ...options, maxIterations: 1 });
+    expect(reason).toContain(cause);
+    expect(reason).not.toContain('held-out');
+  });
+
   test('a hidden check runs after the visible ones, and only the user learns what it is', async () => {
     const project = brokenProject({
       work: [claimsDone, fixes, { write: { edge: '' }, claim: DONE }],

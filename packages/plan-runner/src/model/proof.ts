@@ -15,19 +15,19 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   const results = new Map(checks.map((result) => [result.command, result]));
   const due = candidate.isUnchecked ? [] : required;
   const failures = due.flatMap((command) => results.get(command) ?? []).filter(isFailure);
-  // A hidden check is not run while another fails, and that is no failure of its own.
-  const failed =
-    failures.length > 0
-      ? [...new Set(failures.map(describeFailure))]
-      : due.flatMap((it) => (results.has(it) ? [] : `the check \`${it}\` failed`));
-  const stale = failed.length === 0 ? checks.filter((result) => !holdsFor(result, tree)) : [];
+  const failed = new Set(failures.map(describeFailure));
   const ofWork = findWorkShortfalls(candidate, policy);
   const lacksClaim = needsFixedCheck(candidate, policy) && !candidate.fixedChecks?.length;
   const ofFiles = describeViolations(candidate);
   const shortfalls = [...ofWork, ...(lacksClaim ? [NO_CLAIM] : []), ...failed, ...ofFiles];
-  return shortfalls.length > 0
-    ? shortfalls
-    : stale.map(({ command }) => `the files changed after the check \`${command}\``);
+  if (shortfalls.length > 0) return shortfalls;
+  // A hidden check is not run while anything else falls short, and that is no failure of its own.
+  const notRun = due.filter((command) => !results.has(command));
+  const stale = checks.filter((result) => !holdsFor(result, tree));
+  return [
+    ...notRun.map((command) => `the check \`${command}\` has not run`),
+    ...stale.map(({ command }) => `the files changed after the check \`${command}\``),
+  ];
 }
 
 /** Whether passing checks could make it done, so that they are worth running as a proof. */
