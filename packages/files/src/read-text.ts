@@ -24,6 +24,7 @@ export function readText(path: string): string | undefined {
 export function decodeText(bytes: Buffer, source: string): string {
   const unicode = legacyHookDecode(bytes);
   // A stray byte in UTF-8 loses only itself. Text in which most of what is not ASCII is lost was never UTF-8.
+  // A detector cannot make this choice: jschardet takes short UTF-8 with a stray byte for a legacy encoding.
   const lost = unicode.split('\ufffd').length - 1;
   const isUnicode = lost === 0 || 2 * lost <= unicode.replace(/\p{ASCII}+/gu, '').length;
   const text = isUnicode ? unicode : legacyHookDecode(bytes, 'windows-1252');

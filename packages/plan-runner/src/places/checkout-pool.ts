@@ -82,7 +82,8 @@ export class CheckoutPool {
   async #obtain(subject: Subject, check: Check): Promise<CleanCheckout | undefined> {
     const { folder, tip, setup, signal } = this.#parts;
     while (this.#idle.length === 0 && this.#warming.size > this.#waiting.length) {
-      if (setup.command && this.#count > this.#warming.size) this.#scarce.abort();
+      const isOneLent = this.#count > this.#warming.size;
+      if (setup.command && isOneLent) this.#scarce.abort();
       await new Promise<void>((wake) => this.#waiting.push(wake));
     }
     const idle = this.#takeIdle(subject, check);
