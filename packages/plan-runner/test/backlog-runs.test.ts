@@ -101,6 +101,17 @@ describe('--tick', () => {
     expect((await run(project)).outcome).toBe('completed');
   });
 
+  test('in place, such a tick is taken back, and costs no later step an attempt', async () => {
+    const project = planProject(TODO);
+    const options = { tick: true, checks: ['! grep -q x PLAN.md'] };
+    expect(await run(project, options)).toMatchObject({
+      outcome: 'blocked',
+      needs: { tick: false },
+    });
+    expect([called(project), project.read('PLAN.md')]).toEqual(['1', TODO]);
+    expect((await run(project, { ...options, tick: false })).outcome).toBe('completed');
+  });
+
   test('what cannot be ticked is refused before any work', async () => {
     const project = planProject(TODO, {}, {});
     project.write({ 'NEW.md': TODO });

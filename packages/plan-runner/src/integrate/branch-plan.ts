@@ -5,6 +5,7 @@ import { type EventLog, stateOf } from '../model/event-log.js';
 import type { FailedCheck } from '../model/integrator.js';
 import type { PlanFile } from '../model/job.js';
 import type { Step } from '../model/step.js';
+import { explainBrokenByTick } from './tick-failure.js';
 
 /** The plan as the branch has it. A step is ticked in the tree that its work has been merged into, so no two ticks are ever merged. */
 export class BranchPlan {
@@ -61,12 +62,12 @@ export class BranchPlan {
       checks.some(({ command, passed }) => passed && command === check.command),
     );
     const { path, isTicked } = this.#plan;
-    if (!broken || !(isTicked || this.#overruled.has(step.key))) return undefined;
+    if (broken && isTicked) return explainBrokenByTick(broken.check.command, path);
+    if (!broken || !this.#overruled.has(step.key)) return undefined;
     return {
       outcome: 'blocked',
-      reason: `The check \`${broken.check.command}\` passes on the work, and fails ${isTicked ? `once ${path} is ticked` : `without its edit of ${path}`}`,
+      reason: `The check \`${broken.check.command}\` passes on the work, and fails without its edit of ${path}`,
       hint: 'Have the check pass over that file.',
-      needs: isTicked ? { tick: false } : undefined,
     };
   }
 

@@ -1,19 +1,19 @@
 import { isSettled } from '@ci/status/internal';
-import { checkWhereItIs } from '../attempt/checks.js';
-import { type Check, checksOf, isVisible, recordingChecks } from '../model/check.js';
+import { type Check, checksOf, isVisible } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { ProjectPlace } from '../places/project-place.js';
-import { FileWatch } from '../protection/file-watch.js';
+import { checkProject } from './check-project.js';
 import type { IntegratorParts } from './parts.js';
 
 /** In place, a failed step's work stays in the files. These are the checks of other steps that it has broken. */
 export async function findDamage(
   step: Step,
   place: ProjectPlace,
-  { job, log, protection, signal }: IntegratorParts,
+  parts: IntegratorParts,
 ): Promise<string[]> {
+  const { job, log, protection, signal } = parts;
   const { attempts, results, touched, firstCheckpoint } = stateOf(log.state, step);
   const waiting = log.state.steps.filter((it) => it.id !== step.id && !isSettled(it));
   const wanted = new Set(waiting.flatMap(({ checks }) => checks));
@@ -23,12 +23,8 @@ export async function findDamage(
   if (shared.length === 0 || touched?.length === 0) return [];
 
   await place.look(`After ${step.id} ended`);
-  const watch = new FileWatch(place.protectedFolder, log.state);
-  await watch.noteUsersFiles();
-  const emit: typeof log.record = (event) => log.record(event);
-  const listener = recordingChecks(emit);
-  const options = { signal, emit, listener, watch, known: results, untilSettled: false };
-  const { result = [], inspection } = await checkWhereItIs(place, shared, options);
+  const options = { known: results, untilSettled: false };
+  const { result = [], inspection } = await checkProject(place, shared, parts, options);
   await protection.record(step, inspection);
   const failing = failuresAmong(shared, result).map(({ check }) => check);
 

@@ -1,0 +1,11 @@
+import type { Conclusion } from '@ci/schema/internal';
+
+/** The end of a step whose work passes a check that then fails for our own tick in the plan. */
+export function explainBrokenByTick(command: string, planPath: string): Conclusion {
+  return {
+    outcome: 'blocked',
+    reason: `The check \`${command}\` passes on the work, and fails once ${planPath} is ticked`,
+    hint: 'Have the check pass over that file.',
+    needs: { tick: false },
+  };
+}
