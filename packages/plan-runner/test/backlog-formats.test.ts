@@ -412,3 +412,64 @@ test('a tag may stand before a phase, and a section above may mark it', () => {
 test('an open box under a ticked one is listed', () => {
   expect(parse('- [x] Auth', '  - [ ] Log out', '- [ ] Cart').openBoxes).toEqual(['Log out']);
 });
+
+describe('steps with no phase headings and no boxes', () => {
+  const prose = 'Prose.\n'.repeat(30);
+  const table =
+    '| Phase | Work | Status |\n|---|---|---|\n| 1 | Cart | Done |\n| **2** | Till | Pending |';
+
+  test.for([
+    [
+      'a list under its heading',
+      `# Shop\n## 1. Goals\n${prose}## 2. Implementation order\n1. Cart ✅\n2. Till\n   - Coins`,
+    ],
+    [
+      'a list beside tests',
+      '## Steps\n1. ~~Cart~~\n\nMind the tax.\n\n2. Till\n## Verification\n- [ ] It sells',
+    ],
+    [
+      'a list beside a lesser run',
+      `## Design\n${prose}### Layer 1: A\n### Layer 2: B\n## Tasks\n- Cart (done)\n- Till`,
+    ],
+    [
+      'a table',
+      `## Design\n${prose}## Schedule\n${table}\n## Week 0 — first\n## Criteria\n- [ ] It sells`,
+    ],
+    [
+      'a table with no status',
+      '## Tasks\n| # | What | Who |\n|---|---|---|\n| 1 | Cart | ✅ A |\n| 2 | Till | B |',
+    ],
+    ['a plain list', '# To do\n* Cart ✅\n* Till'],
+    ['a list that Markdown would not see', 'Done:\n- Cart ✅\n\nSoon:\n5. Till'],
+    [
+      'numbered headings',
+      '# Plan\n## 1. Cart\n**Status:** Done\n### Changes\n- a\n- b\n## 2. Till',
+    ],
+    [
+      'stories within epics',
+      JSON.stringify({
+        epics: [{ stories: [{ title: 'Cart', status: 'done' }] }, { stories: [{ name: 'Till' }] }],
+      }),
+    ],
+  ])('%s is read, said to be a guess, and ticked', ([, text = '']) => {
+    const { phases, warnings } = parse(text);
+    expect(phases.map(({ id, title }) => id + title.slice(0, 4))).toEqual(['1Cart', '2Till']);
+    expect([ids(text), ids(tickPlan(text, 'PLAN.md'))]).toEqual(['1* 2', '1* 2*']);
+    expect(warnings).toEqual([expect.stringContaining('plan draft --from')]);
+  });
+
+  test('steps to reproduce or to verify are not the work', () => {
+    expect(() => parse('# Bug', '## Reproduction steps', '1. Open', '2. Pay')).toThrow('no phases');
+  });
+
+  test('an item keeps the text between it and the next', () => {
+    expect(parse('## Steps', '1. A', '', 'Mind the tax.', '', '2. B').phases[0]?.text).toContain(
+      'tax',
+    );
+  });
+
+  test('a small run with an unusual word is said to be a guess, and ids may count in tens', () => {
+    const plan = parse('### BUILD-010 — A', prose, '### BUILD-020 — B', '## Notes', prose, prose);
+    expect(plan.warnings).toEqual([expect.stringContaining('BUILD-010 and any headings like it')]);
+  });
+});

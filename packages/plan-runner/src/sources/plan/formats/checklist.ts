@@ -1,10 +1,12 @@
 import type { Box } from '@ci/status/internal';
+import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, isUnder, plainText } from '../parse/markdown.js';
-import { findDropped, findDroppedAbove, isOpen, isTicked } from '../parse/marks.js';
+import { findDropped, findDroppedAbove, findStruckOut, isOpen, isTicked } from '../parse/marks.js';
 import { type Lines, type PlanText, within } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 import { readSections, type Section, tickBox } from '../parse/sections.js';
 import type { Backlog, Format, Mark } from './format.js';
+import { findListedSteps } from './listed-steps.js';
 
 /** A top-level box, and the lines that belong to it. */
 interface Entry extends Lines {
@@ -49,13 +51,17 @@ export const checklist: Format = {
     const listed = entries.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
     const rest = text.lines.filter((line) => !/^\s*(?:#|$)/.test(line)).length - listed;
     const [first] = entries;
-    if (!first || rest < Math.max(LONG_PROSE, 3 * listed)) return read(text, entries, problems);
-    // In a long document, a few boxes under "Testing" are how its work is to be judged.
-    if (entries.every(({ heading }) => OF_TESTING.test(heading?.source ?? ''))) return undefined;
-    problems.warn(
-      first.line,
-      `Only the boxes are read as steps. If the other ${rest} lines ask for more work, have a plan made of them with "plan draft --from"`,
-    );
+    if (!first) return undefined;
+    const isMostlyProse = rest >= Math.max(LONG_PROSE, 3 * listed);
+    // Beside a long text or a list of steps, boxes under "Testing" are how the work is to be judged.
+    const areTests = entries.every(({ heading }) => OF_TESTING.test(heading?.source ?? ''));
+    if (isMostlyProse && areTests) return undefined;
+    if ((isMostlyProse || areTests) && findListedSteps(text)) return undefined;
+    if (isMostlyProse)
+      problems.warnOfGuess(
+        first.line,
+        `Only the boxes are read as steps, and not the other ${rest} lines`,
+      );
     return read(text, entries, problems);
   },
 };
@@ -79,8 +85,7 @@ function read(text: PlanText, entries: Entry[], problems: Problems): Backlog | u
         const { id: sub } = readTitle(it);
         return sub ? { keyword: 'Task', id: sub, line: it.line, endLine } : [];
       }),
-      postscript:
-        heading && heading.level > 1 ? `It is listed under "${plainText(heading.source)}".` : '',
+      postscript: describeListing(heading),
       mark: markOf(entry),
       tick: boxes
         .filter((it) => (it === box ? !isTicked(it) : isOpen(it)))
@@ -93,14 +98,12 @@ function read(text: PlanText, entries: Entry[], problems: Problems): Backlog | u
 function markOf({ box, title, heading }: Entry): Mark | undefined {
   if (isTicked(box)) return { reason: 'ticked in the plan' };
   if (box.isOptional) return { reason: 'marked as optional', isSetAside: true };
-  if (/^~~.*~~$/.test(box.title)) return { reason: 'struck out', isSetAside: true };
-  return findDropped(title) ?? findDroppedAbove(heading);
+  return findStruckOut(box.title) ?? findDropped(title) ?? findDroppedAbove(heading);
 }
 
 /** The boxes that are under no other box. `2.1` is under `2`, however it is indented. */
 function findEntries(text: PlanText): Entry[] {
   const entries: Entry[] = [];
-  const headings = text.headings;
   for (const box of text.boxes) {
     const last = entries.at(-1);
     if (last && box.line < last.endLine) continue;
@@ -108,7 +111,7 @@ function findEntries(text: PlanText): Entry[] {
     const endLine = findEnd(text, box);
     if (last?.id && id?.startsWith(`${last.id}.`)) last.endLine = endLine;
     else if (title !== '') {
-      const heading = within(headings, { line: 0, endLine: box.line }).at(-1);
+      const heading = text.headingAbove(box.line);
       entries.push({ box, id, title, line: box.line, endLine, heading });
     }
   }
@@ -119,19 +122,4 @@ function readTitle(box: Box): { id?: string; title: string } {
   const words = plainText(box.title);
   const [, id, title = words] = OWN_ID.exec(words) ?? [];
   return { id, title };
-}
-
-/** A box takes in the lines that are indented further, and those that only carry on its sentence. */
-function findEnd(text: PlanText, { line, indent }: Box): number {
-  const [first] = within(text.blocks, { line, endLine: line + 1 });
-  if (first?.kind === 'heading') return first.endLine;
-  let end = line + 1;
-  for (let at = end; at < text.lines.length; at++) {
-    const source = (text.lines[at] ?? '').replaceAll('\t', '    ');
-    if (source.trim() === '') continue;
-    const isCarriedOn = at === end && !/^[\s>]*(?:[-*+•#[]|\d+[.)]|```)/.test(source);
-    if (source.search(/[^\s>]/) <= indent && !isCarriedOn) break;
-    end = at + 1;
-  }
-  return end;
 }

@@ -2,14 +2,17 @@ import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
-import { type PlanText, within } from '../parse/plan-text.js';
+import { holds, type PlanText, within } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 import { readSections } from '../parse/sections.js';
+import { namesSteps } from '../parse/steps-heading.js';
 import type { Backlog, Format } from './format.js';
+import { findListedSteps } from './listed-steps.js';
 
 const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)[.):]? +(.*)/u;
-const OF_STEPS =
-  /^\P{L}*(?:(?:proposed|implementation|execution|detailed) )?(?:steps|tasks|phases|changes|implementation|plan|order|to-?do)\P{L}*$/iu;
+/** A run with one of these titles is the chapters of a document. */
+const CHAPTER =
+  /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
 
 /** OpenSpec's `tasks.md`: `## 2. Title`, holding `- [ ] 2.1`. */
 export const openSpec: Format = {
@@ -38,12 +41,10 @@ export const numberedSections: Format = {
     });
     if (ticked) return read(text, withBoxes(text, ticked), problems);
     const [named, ...others] = runs.filter((run) => {
-      const parent = run[1]?.heading.parent;
       const isMarked = text.boxes.length === 0 && run.some(({ title }) => markOfTitle(title));
-      // A file's title may be "Plan" whatever its chapters are.
-      const words = plainText(parent?.source ?? '');
-      const isNamed = OF_STEPS.test(words) && (parent?.level !== 1 || !/plan/i.test(words));
-      return run.length > 1 && (isMarked || isNamed);
+      return (
+        run.length > 1 && ((isMarked && !hasChapter(run)) || namesSteps(run[1]?.heading.parent))
+      );
     });
     if (named && others.length === 0) return read(text, named, problems);
     const all = runs.flat();
@@ -51,6 +52,29 @@ export const numberedSections: Format = {
     return isOneList && text.boxes.length === 0 ? read(text, all, problems) : undefined;
   },
 };
+
+/** The file's outermost numbered headings, if none has the title of a chapter and no steps are listed elsewhere. */
+export const bareSections: Format = {
+  name: 'numbered sections',
+  read(text, problems) {
+    const [run = []] = findRuns(text).sort((a, b) => lengthOf(b) - lengthOf(a));
+    const [first, second] = run;
+    if (!first || !second || hasChapter(run) || lengthOf(run) < text.lines.length / 3)
+      return undefined;
+    const [listed] = findListedSteps(text) ?? [];
+    if (listed && !run.some(holds(listed.line))) return undefined;
+    problems.warnOfGuess(first.line, 'The numbered headings are read as the steps');
+    return read(text, run, problems);
+  },
+};
+
+function hasChapter(run: PhaseHeading[]): boolean {
+  return run.some(({ title, heading }) => CHAPTER.test(title) || namesSteps(heading));
+}
+
+function lengthOf(run: PhaseHeading[]): number {
+  return run.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+}
 
 function read(text: PlanText, headings: PhaseHeading[], problems: Problems): Backlog {
   return readSections(text, toSections(text, headings), problems);

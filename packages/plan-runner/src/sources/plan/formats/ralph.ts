@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Format, Item } from './format.js';
+import type { Backlog, Format, Item } from './format.js';
 import { describeFields, idSchema, JsonValue, optionalText } from './json.js';
 
 const storySchema = z.looseObject({
@@ -15,6 +15,8 @@ type Story = z.infer<typeof storySchema>;
 
 /** Other loops have taken over this file, and some give the flag another name. */
 const FLAGS = ['passes', 'completed', 'complete', 'done'];
+const OF_STORIES = /^(?:(?:user[_-]?)?stories|features|tasks|items|backlog|tickets|issues)$/i;
+const DEEPEST = 3;
 
 /** Ralph's `prd.json`: stories that are done by priority, until each `passes`. */
 export const ralph: Format = {
@@ -26,17 +28,50 @@ export const ralph: Format = {
     const list = key === undefined ? root : root?.get(key);
     if (!list || (key === undefined && !holdsStories(list))) return undefined;
     list.as(z.array(z.unknown()));
-    const stories = list.elements.flatMap((json, index) => {
-      const story = json.as(storySchema);
-      return story ? { rank: rankOf(story), item: toItem(story, json, index) } : [];
-    });
-    const { [key ?? '']: _stories, ...about } = (key && root?.as(z.looseObject({}))) || {};
-    return {
-      items: stories.sort((a, b) => a.rank - b.rank).map(({ item }) => item),
-      context: describeFields(about),
-    };
+    return readStories(list.elements, root, key);
   },
 };
+
+/** Any other JSON that lists stories or features, at its top or within epics. */
+export const otherStories: Format = {
+  name: 'JSON stories',
+  read(text, problems) {
+    const root = JsonValue.parse(text, problems);
+    const lists = root?.keys.map((key) => ({ key, stories: findStories(root.get(key), key) }));
+    const [most] = lists?.sort((a, b) => b.stories.length - a.stories.length) ?? [];
+    const [first] = most?.stories ?? [];
+    if (!most || !first) return undefined;
+    problems.warnOfGuess(
+      first.line,
+      `The ${most.stories.length} items under "${most.key}" are read as the steps`,
+    );
+    return readStories(most.stories, root, most.key);
+  },
+};
+
+/** The innermost lists of stories within a value. */
+function findStories(value: JsonValue | undefined, key: string, depth = 0): JsonValue[] {
+  if (!value || depth > DEEPEST) return [];
+  const objects = value.elements.filter(({ keys }) => keys.length > 0);
+  const inner = [value, ...objects].flatMap((it) =>
+    it.keys.flatMap((name) => findStories(it.get(name), name, depth + 1)),
+  );
+  if (inner.length > 0) return inner;
+  return OF_STORIES.test(key) ? objects : [];
+}
+
+/** `key` names the part of `root` that holds the stories. The rest of it goes to every agent. */
+function readStories(list: JsonValue[], root: JsonValue | undefined, key?: string): Backlog {
+  const stories = list.flatMap((json, index) => {
+    const story = json.as(storySchema);
+    return story ? { rank: rankOf(story), item: toItem(story, json, index) } : [];
+  });
+  const { [key ?? '']: _stories, ...about } = (key && root?.as(z.looseObject({}))) || {};
+  return {
+    items: stories.sort((a, b) => a.rank - b.rank).map(({ item }) => item),
+    context: describeFields(about),
+  };
+}
 
 function holdsStories(list: JsonValue | undefined): boolean {
   return list?.elements.some(({ keys }) => FLAGS.some((flag) => keys.includes(flag))) ?? false;

@@ -14,7 +14,7 @@ import { KEYWORDS } from './read-heading.js';
 interface Run {
   phases: PhaseHeading[];
   /** What the word suggests: that they are phases, or nothing. */
-  isUsualWord: boolean;
+  hasUsualWord: boolean;
   boxes: number;
   lines: number;
 }
@@ -37,7 +37,7 @@ export function choosePhases(text: PlanText, problems: Problems): PhaseHeading[]
   problems.refuseIfPast(MOST_PHASES, chosen.length, 'phases');
   const isCovered = (it: PhaseHeading): boolean =>
     chosen.some((phase) => holds(it.line)(phase) || holds(phase.line)(it));
-  for (const run of runs.filter((it) => it.isUsualWord || chosen !== named)) {
+  for (const run of runs.filter((it) => it.hasUsualWord || chosen !== named)) {
     const missed = run.phases.find((it) => !isCovered(it));
     if (missed)
       problems.warn(
@@ -46,6 +46,11 @@ export function choosePhases(text: PlanText, problems: Problems): PhaseHeading[]
       );
   }
   return chosen;
+}
+
+/** Whether plans commonly call their phases by that word. */
+export function isUsualWord(word: string): boolean {
+  return USUAL_WORD.test(word);
 }
 
 /** Headings such as `Phase 2: Title` are phases even if they stand alone. Beside them, a `Step 1` elsewhere is an aside. */
@@ -60,15 +65,15 @@ function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): Ph
 
 /** Bold lines are weaker than headings, so they need a usual word, and the boxes of the file must not lie elsewhere. */
 function findBoldPhases(text: PlanText): PhaseHeading[] {
-  const bold = findCandidates(findBoldHeadings(text)).filter((it) => USUAL_WORD.test(it.keyword));
+  const bold = findCandidates(findBoldHeadings(text)).filter((it) => isUsualWord(it.keyword));
   const phases = bold.filter(({ keyword }) => keyword === bold[0]?.keyword);
   const boxes = phases.flatMap((it) => within(text.boxes, it));
   return countsUp(phases) && boxes.length >= text.boxes.length / 2 ? phases : [];
 }
 
 /** Whether named phases are only the details of a run: they begin again in each of its phases, or are the steps of one. */
-function standsAbove({ phases, isUsualWord }: Run, named: PhaseHeading[]): boolean {
-  if (!isUsualWord && !hasDuplicates(named)) return false;
+function standsAbove({ phases, hasUsualWord }: Run, named: PhaseHeading[]): boolean {
+  if (!hasUsualWord && !hasDuplicates(named)) return false;
   const holders = phases.filter((phase) => within(named, phase).length > 0);
   if (hasDuplicates(named)) return holders.length > 1;
   const isOfOne = named.every(
@@ -88,36 +93,37 @@ function findRuns(candidates: PhaseHeading[], text: PlanText): Run[] {
     const strict = all.filter(({ isLoose }) => !isLoose);
     const chosen = strict.length > 0 ? strict : all;
     const phases = withoutEchoes(arrange(chosen, text.headings));
-    const isUsualWord = USUAL_WORD.test(word);
+    const hasUsualWord = isUsualWord(word);
     const parts = phases.flatMap((it) => [it, ...it.repeats]);
     const boxes = parts.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
     const lines = parts.reduce((sum, it) => sum + it.endLine - it.line, 0);
     // With an unusual word, a run must hold most of the boxes, or where there are none, much of the file.
     const isBulk =
       text.boxes.length > 0 ? boxes >= text.boxes.length / 2 : lines >= text.lines.length / 3;
-    const isRun = isUsualWord
+    const isRun = hasUsualWord
       ? (strict.length > 0 && phases[0]?.heading.level !== 1) || phases.length > 1
       : countsUp(phases) && isBulk;
     const isRead = KEYWORDS.includes(all[0]?.keyword ?? '') && strict.length > 0;
-    return isRun && !isRead ? [{ phases, isUsualWord, boxes, lines }] : [];
+    return isRun && !isRead ? [{ phases, hasUsualWord, boxes, lines }] : [];
   });
   return runs.sort(
     (a, b) =>
-      Number(b.isUsualWord && isFirst(b.phases[0])) -
-        Number(a.isUsualWord && isFirst(a.phases[0])) ||
+      Number(b.hasUsualWord && isFirst(b.phases[0])) -
+        Number(a.hasUsualWord && isFirst(a.phases[0])) ||
       Number(hasDuplicates(a.phases)) - Number(hasDuplicates(b.phases)) ||
       b.boxes - a.boxes ||
       b.lines - a.lines,
   );
 }
 
-/** `Bloc 1`, `Bloc 2` count up from the start. `Error 404` and `Error 500` do not. */
+/** `Bloc 1`, `Bloc 2` count up from the start, and `T-010`, `T-020` do in tens. `Error 404` and `Error 500` do not. */
 function countsUp(phases: PhaseHeading[]): boolean {
   const numbers = phases.map(({ id }) =>
     /\d/.test(id) ? Number(/\d+/.exec(id)?.[0]) : Number.parseInt(id, 36) - 9,
   );
+  const stride = numbers.every((number) => number % 10 === 0) ? 10 : 1;
   const isSteady = numbers.every((number, at) => {
-    const rise = number - (numbers[at - 1] ?? 0);
+    const rise = (number - (numbers[at - 1] ?? 0)) / stride;
     return rise >= 0 && rise <= (at === 0 ? 1 : 2);
   });
   return phases.length > 1 && isSteady && !hasDuplicates(phases);

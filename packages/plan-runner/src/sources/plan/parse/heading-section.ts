@@ -2,7 +2,15 @@ import type { Box } from '@ci/status/internal';
 import { DONE, type Edit, type Mark } from '../formats/format.js';
 import type { PhaseHeading } from './headings.js';
 import { plainText } from './markdown.js';
-import { findDroppedAbove, isOpen, isTicked, markOfTitle, readStatus, saysDone } from './marks.js';
+import {
+  findDoneAbove,
+  findDroppedAbove,
+  findStruckOut,
+  isOpen,
+  isTicked,
+  markOfTitle,
+  readStatus,
+} from './marks.js';
 import { type IndexEntry, readIndex } from './phase-index.js';
 import { type PlanText, within } from './plan-text.js';
 import { type Section, tickBox } from './sections.js';
@@ -60,12 +68,8 @@ function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Sec
 }
 
 function markOfHeading({ heading: { source, parent } }: PhaseHeading): Mark | undefined {
-  if (
-    /^~~.*~~$/.test(source) ||
-    saysDone(plainText(parent?.source ?? '').replace(/ (?:phases|work|tasks)$/i, ''))
-  )
-    return DONE;
-  return markOfTitle(plainText(source)) ?? findDroppedAbove(parent);
+  if (findStruckOut(source)) return DONE;
+  return findDoneAbove(parent) ?? markOfTitle(plainText(source)) ?? findDroppedAbove(parent);
 }
 
 /** The phase's own status line. Where it has several, or one under a heading of its own, they are those of its parts. */

@@ -41,6 +41,10 @@ export function markOfTitle(title: string): Mark | undefined {
   return text.search(DONE_MARK) >= 0 || CLOSING_WORD.test(text) ? DONE : findDropped(title);
 }
 
+export function findStruckOut(source: string): Mark | undefined {
+  return /^~~.*~~$/.test(source) ? { reason: 'struck out', isSetAside: true } : undefined;
+}
+
 /** A remark such as `(out of scope for now)`. In `Deferred loading`, the word is no remark. */
 export function findDropped(title: string): Mark | undefined {
   const remarks = [
@@ -62,6 +66,12 @@ export function findDroppedAbove(heading: Heading | undefined): Mark | undefined
     (heading.level > 1 ? findDropped(words) : undefined) ??
     findDroppedAbove(heading.parent)
   );
+}
+
+/** The mark of what stands directly under a heading such as "Completed tasks". */
+export function findDoneAbove(heading: Heading | undefined): Mark | undefined {
+  const words = plainText(heading?.source ?? '').replace(/ (?:phases|work|tasks)$/i, '');
+  return saysDone(words) ? DONE : undefined;
 }
 
 /** Whether some words say, and say only, that work is not wanted now. */

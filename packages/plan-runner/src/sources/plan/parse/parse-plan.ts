@@ -7,9 +7,10 @@ import { bmadStory, checklist, kiro } from '../formats/checklist.js';
 import type { Backlog, Format, Item } from '../formats/format.js';
 import { gsd } from '../formats/gsd.js';
 import { looksLikeJson } from '../formats/json.js';
-import { numberedSections, openSpec } from '../formats/numbered-sections.js';
+import { listedSteps, plainList } from '../formats/listed-steps.js';
+import { bareSections, numberedSections, openSpec } from '../formats/numbered-sections.js';
 import { phases as markdownPhases } from '../formats/phases.js';
-import { ralph } from '../formats/ralph.js';
+import { otherStories, ralph } from '../formats/ralph.js';
 import { specKit } from '../formats/spec-kit.js';
 import { taskMaster } from '../formats/task-master.js';
 import { PlanText } from './plan-text.js';
@@ -40,7 +41,7 @@ export interface Phase extends Pick<Item, 'id' | 'label' | 'title' | 'text' | 'm
 }
 
 // The first format that takes a file reads it, so each comes before those that would also take its files.
-const JSON_FORMATS = [beads, ralph, taskMaster];
+const JSON_FORMATS = [beads, ralph, taskMaster, otherStories];
 const MARKDOWN_FORMATS = [
   gsd,
   specKit,
@@ -50,6 +51,9 @@ const MARKDOWN_FORMATS = [
   numberedSections,
   kiro,
   checklist,
+  bareSections,
+  listedSteps,
+  plainList,
 ];
 
 const LONGEST_TITLE = 500;

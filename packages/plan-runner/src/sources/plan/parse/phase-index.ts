@@ -2,9 +2,10 @@ import type { Box } from '@ci/status/internal';
 import type { PhaseHeading } from './headings.js';
 import { idKey } from './ids.js';
 import { plainText } from './markdown.js';
-import { isTicked, readStatus, saysDone } from './marks.js';
+import { isTicked, saysDone } from './marks.js';
 import { type PlanText, within } from './plan-text.js';
 import { readHeading } from './read-heading.js';
+import { findStatusColumn, findTables } from './tables.js';
 
 export interface IndexEntry {
   isDone: boolean;
@@ -25,16 +26,15 @@ export function readIndex(text: PlanText, phases: PhaseHeading[]): Map<PhaseHead
     line,
     endLine: phases[at]?.line ?? text.lines.length,
   }));
-  let header: string[] = [];
-  for (const { kind, source } of rest.flatMap((it) => within(text.blocks, it))) {
-    const cells =
-      kind === 'text' && source.startsWith('|') ? source.split('|').slice(1).map(plainText) : [];
-    if (cells.length === 0 || header.length === 0) header = cells;
-    const [first = ''] = cells;
-    const isOfPhases = header[0]?.toLowerCase() === phases[0]?.keyword.toLowerCase();
-    const phase = first && (named(first) ?? (isOfPhases ? byId.get(idKey(first)) : undefined));
-    const status = cells[header.findIndex((it) => readStatus(`${it}: Complete`))];
-    if (phase && status) index.set(phase, { isDone: saysDone(status) });
+  for (const { header, rows } of findTables(rest.flatMap((it) => within(text.blocks, it)))) {
+    const keyword = plainText(header.cells[0] ?? '').toLowerCase();
+    const isOfPhases = keyword === phases[0]?.keyword.toLowerCase();
+    const statusAt = findStatusColumn(header);
+    for (const { cells } of rows) {
+      const [first = '', status] = [cells[0], cells[statusAt]].map((it) => plainText(it ?? ''));
+      const phase = named(first) ?? (isOfPhases ? byId.get(idKey(first)) : undefined);
+      if (phase && status) index.set(phase, { isDone: saysDone(status) });
+    }
   }
   for (const box of rest.flatMap((it) => within(text.boxes, it))) {
     const phase = named(box.title);

@@ -7,6 +7,7 @@ export class PlanText {
   readonly lines: string[];
   readonly #lineStarts: number[];
   #blocks: Block[] | undefined;
+  #headings: Heading[] | undefined;
   #boxes: Box[] | undefined;
 
   constructor(source: string) {
@@ -22,12 +23,18 @@ export class PlanText {
   }
 
   get headings(): Heading[] {
-    return this.blocks.filter((block) => block.kind === 'heading');
+    this.#headings ??= this.blocks.filter((block) => block.kind === 'heading');
+    return this.#headings;
   }
 
   get boxes(): Box[] {
     this.#boxes ??= findBoxes(this.source);
     return this.#boxes;
+  }
+
+  /** The nearest heading before a line. */
+  headingAbove(line: number): Heading | undefined {
+    return this.headings[countWhile(this.headings, (it) => it.line < line) - 1];
   }
 
   offsetOf(line: number, column: number): number {

@@ -23,6 +23,14 @@ export class Problems {
     this.warnings.push(`${this.#file}:${line + 1}: ${message}`);
   }
 
+  /** For a reading that rests on the file's shape alone, and that its author may not mean. */
+  warnOfGuess(line: number, reading: string): void {
+    this.warn(
+      line,
+      `${reading}. If that is not the work, have a plan made with "plan draft --from"`,
+    );
+  }
+
   add(line: number, message: string, remedy: string): void {
     this.#errors.push({ message: `${this.#file}:${line + 1}: ${message}`, remedy });
   }
