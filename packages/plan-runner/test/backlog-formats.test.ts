@@ -188,6 +188,9 @@ test.for([
   ['Cart\n## Progress\n- [x] Phase 1: Cart', 'list of phases'],
   ['Cart\n## Progress\n| Phase | Status |\n|---|---|\n| 1 | ✅ Done |', 'list of phases'],
   ['Cart\n## Needs\n| Phase | Tests |\n|---|---|\n| 1 | ✅ |', undefined],
+  ['Cart（実装済み）', 'marked as done'],
+  ['Cart\n- [Done] Add', 'boxes are ticked'],
+  ['Cart\n# Success criteria\n## Phase 1: Cart ✅\n- [ ] It sells', undefined],
   ['Cart (Complete rewrite)', undefined],
   ['Show ✓ icon', undefined],
   ['States (queued, skipped, failed)', undefined],
@@ -440,7 +443,11 @@ describe('steps with no phase headings and no boxes', () => {
       '## Tasks\n| # | What | Who |\n|---|---|---|\n| 1 | Cart | ✅ A |\n| 2 | Till | B |',
     ],
     ['a plain list', '# To do\n* Cart ✅\n* Till'],
-    ['a list that Markdown would not see', 'Done:\n- Cart ✅\n\nSoon:\n5. Till'],
+    ['a list that Markdown would not see', '## Steps\n1. Cart ✅\n\nThen:\n2. Till'],
+    [
+      'tasks under any name',
+      JSON.stringify({ master: [task(1, 'Cart', { status: 'done' }), task(2, 'Till')] }),
+    ],
     [
       'numbered headings',
       '# Plan\n## 1. Cart\n**Status:** Done\n### Changes\n- a\n- b\n## 2. Till',
@@ -460,6 +467,13 @@ describe('steps with no phase headings and no boxes', () => {
 
   test('steps to reproduce or to verify are not the work', () => {
     expect(() => parse('# Bug', '## Reproduction steps', '1. Open', '2. Pay')).toThrow('no phases');
+  });
+
+  test('the numbered list of a short note is its work, and its bullets are not', () => {
+    expect(ids('# Lint', '## Errors', '1. A ✅', '2. B', '3. C', '## Remarks', '- D')).toBe(
+      '1* 2 3',
+    );
+    expect(() => parse('# Notes', '- A', '- B', '- C')).toThrow('no phases');
   });
 
   test('an item keeps the text between it and the next', () => {

@@ -27,13 +27,14 @@ const BULLET = String.raw`(?:(?:[-*+•]|\d+[.)])\s+|[-*+](?=\[[ x]\] ))`;
 /** A heading's marks, an id, or emphasis. */
 const LEAD = String.raw`(?:#{1,6}\s+)?(?:\*\*|__)?(?:\d[\d.]*\)?\s+)?`;
 /** A sign that is not known counts as pending, so that it can never pass for done. A letter such as `[P]` is a tag. */
-const MARK = String.raw` *(?:[xo]|wip|todo|doing|in progress|blocked|[^\p{L}\d\]\\ ]{0,3}) *`;
+const MARK = String.raw` *(?:[xo]|done|wip|todo|doing|in progress|blocked|[^\p{L}\d\]\\ ]{0,3}) *`;
 /** An empty box is a task even where a link would follow it. */
 const BOX = String.raw`\\?\[(?:( +)\\?\]|(${MARK})\\?\](?![([]))`;
 const OPTIONAL = String.raw`\\?\*(?=[\s\d]|$)`;
 const TASK = new RegExp(String.raw`^([\s>]*)(${BULLET})?${LEAD}${BOX}(${OPTIONAL})?\s*(.*)`, 'iu');
 const STATUSES: Record<string, Task['status']> = {
   x: 'done',
+  done: 'done',
   '-': 'in-progress',
   '~': 'blocked',
   blocked: 'blocked',

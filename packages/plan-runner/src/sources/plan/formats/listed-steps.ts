@@ -3,11 +3,12 @@ import { type Heading, plainText, type TextLine } from '../parse/markdown.js';
 import { findDoneAbove, findDroppedAbove, findStruckOut, markOfTitle } from '../parse/marks.js';
 import { type Lines, type PlanText, within } from '../parse/plan-text.js';
 import { readSections, type Section } from '../parse/sections.js';
-import { namesSteps } from '../parse/steps-heading.js';
+import { namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
 import type { Format } from './format.js';
 import { findPhaseTables } from './phase-table.js';
 
 const NUMBER = /^\s*(\d+)[.)]\s/;
+const FEWEST_NUMBERED = 3;
 
 /** A document that gives its steps in a table, or in a list under a heading such as "Implementation order". */
 export const listedSteps: Format = {
@@ -23,16 +24,22 @@ export const listedSteps: Format = {
   },
 };
 
-/** A file that is mostly a list with no boxes, under one heading at most. */
+/** A short file with no boxes: its numbered items, or if its title is such as "To do", its bullets. */
 export const plainList: Format = {
   name: 'a plain list',
   read(text, problems) {
-    const sections = toSections(text, findItems(text, { line: 0, endLine: text.lines.length }));
-    const filled = (lines: string[]): number => lines.filter((it) => it.trim() !== '').length;
-    const listed = filled(sections.flatMap(({ line, endLine }) => text.lines.slice(line, endLine)));
-    const isList = text.headings.length <= 1 && listed >= filled(text.lines) / 2;
-    if (!isList || !sections[0] || sections.length < 2) return undefined;
-    problems.warnOfGuess(sections[0].line, 'Each item of this list is read as a step');
+    const items = findItems(text, { line: 0, endLine: text.lines.length });
+    const isToDo = /\bto[ -]?dos?\b|\btasks\b|\bbacklog\b/i.test(text.lines[0] ?? '');
+    const numbered = items.filter(
+      ({ line }) =>
+        NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
+    );
+    const isNumbered = numbered.length >= FEWEST_NUMBERED;
+    const sections = toSections(text, isNumbered ? numbered : isToDo ? items : []);
+    const listed = sections.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+    if (!sections[0] || listed < text.lines.length / 4) return undefined;
+    const reading = `Each ${isNumbered ? 'numbered item' : 'item'} from here on is read as a step`;
+    problems.warnOfGuess(sections[0].line, reading);
     return readSections(text, sections, problems);
   },
 };

@@ -57,7 +57,8 @@ function findStories(value: JsonValue | undefined, key: string, depth = 0): Json
     it.keys.flatMap((name) => findStories(it.get(name), name, depth + 1)),
   );
   if (inner.length > 0) return inner;
-  return OF_STORIES.test(key) ? objects : [];
+  const areTasks = objects.every(({ keys }) => keys.includes('title') && keys.includes('status'));
+  return areTasks || OF_STORIES.test(key) ? objects : [];
 }
 
 /** `key` names the part of `root` that holds the stories. The rest of it goes to every agent. */

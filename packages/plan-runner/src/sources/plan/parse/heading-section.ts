@@ -51,8 +51,11 @@ function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Sec
   const ofIndex = entry?.isDone
     ? { reason: "done by the plan's list of phases", isImplied: true }
     : undefined;
+  // Over open boxes, as in a list of success criteria, a tick in a repeated heading is only an ornament.
+  const records = phase.repeats.filter((it) => !within(text.boxes, it).some(isOpen));
   const mark =
-    parts.map(markOfHeading).find(Boolean) ?? (status ? status.mark : (ofBoxes ?? ofIndex));
+    [phase, ...records].map(markOfHeading).find(Boolean) ??
+    (status ? status.mark : (ofBoxes ?? ofIndex));
 
   const own = [
     ...open.filter((it) => !ofPeople.has(it)),

@@ -3,7 +3,7 @@ import { DONE, type Mark } from '../formats/format.js';
 import { type Heading, plainText } from './markdown.js';
 
 const DONE_WORD =
-  '(?:done|completed?|finished|shipped|complet(?:ad)?[ao]|conclu[ií]d[ao]|hech[ao]|feit[ao]|termin(?:ée?|ad[ao])|erledigt|fertig|abgeschlossen|готово|выполнен[оа]?|заверш[её]н[оа]?|已?完成|完了|완료)';
+  '(?:done|completed?|finished|shipped|implemented|complet(?:ad)?[ao]|conclu[ií]d[ao]|hech[ao]|feit[ao]|termin(?:ée?|ad[ao])|erledigt|fertig|abgeschlossen|готово|выполнен[оа]?|заверш[её]н[оа]?|已?完成|已实现|完了|(?:実装|対応)?済み?|완료)';
 const TICK = '[✅✔✓☑]';
 
 /** A tick, `[x]`, or a word such as "done" in brackets, where a date or a reference may follow it. */

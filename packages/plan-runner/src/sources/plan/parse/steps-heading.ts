@@ -7,13 +7,12 @@ const STEPS = new RegExp(
     String.raw`^(?:[\w-]+ ){0,2}?(?:steps|tasks|phases|milestones|roadmap|to-?dos?|backlog)$`,
     `^(?:(?:proposed|planned|detailed|suggested|recommended|phased|step-by-step) )*(?:changes|implementation|plan|order|${OF_WORK} (?:plan|order|sequence|list|items|breakdown))$`,
     `^(?:order|sequence) of (?:${OF_WORK}|operations)$`,
-    '^(?:pasos|passos|étapes|schritte|tareas|tarefas|шаги|задачи|(?:实施|实现|执行)?步骤|(?:実装)?(?:手順|ステップ)|구현 순서)$',
+    '^(?:pasos|passos|etapas|fases|étapes|schritte|tareas|tarefas|шаги|этапы|задачи|(?:实施|实现|执行)?步骤|(?:実装)?(?:手順|ステップ)|구현 순서)$',
   ].join('|'),
   'iu',
 );
-/** These are steps of something else than the work. */
 const OTHER_STEPS =
-  /verif|test|valid|repro|manual|user|rollback|install|complete|done|future|later/i;
+  /verif|test|valid|repro|manual|user|rollback|install|usage|how to|questions|complete|done|future|later/i;
 
 /** Whether a heading says that what follows is the work, as "7. Implementation order (3 days)" does. */
 export function namesSteps(heading: Heading | undefined): boolean {
@@ -22,5 +21,10 @@ export function namesSteps(heading: Heading | undefined): boolean {
     .trim();
   // A file's title may be "Plan" whatever its chapters are.
   const isTitle = heading?.level === 1 && /plan/i.test(words);
-  return STEPS.test(words) && !OTHER_STEPS.test(words) && !isTitle;
+  return STEPS.test(words) && !namesOtherSteps(heading) && !isTitle;
+}
+
+/** Whether a heading is about steps of something else than the work, such as those that reproduce a bug. */
+export function namesOtherSteps(heading: Heading | undefined): boolean {
+  return OTHER_STEPS.test(heading?.source ?? '');
 }
