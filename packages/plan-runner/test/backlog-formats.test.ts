@@ -123,6 +123,21 @@ describe('a run of headings', () => {
     expect(plan.warnings).toEqual([expect.stringContaining('PLAN.md:5: Fase 2')]);
   });
 
+  test('numbers that begin again under another heading are a second run', () => {
+    const work = [
+      '## Work',
+      '### 1단계: Cart',
+      'x',
+      '### 2단계: Till',
+      'y',
+      '### 3단계: Receipt',
+      'z',
+    ];
+    const plan = parse(...work, '## How to log in', '### 1단계: Open', '### 2단계: Type');
+    expect(plan.phases.map(({ title }) => title)).toEqual(['Cart', 'Till', 'Receipt']);
+    expect(plan.warnings).toEqual([expect.stringContaining('PLAN.md:9: 1단계')]);
+  });
+
   test('a record of progress repeats the phases, and its marks count', () => {
     expect(
       ids(
@@ -193,6 +208,7 @@ test.for([
   ['Cart\n# Success criteria\n## Phase 1: Cart ✅\n- [ ] It sells', undefined],
   ['Cart (Complete rewrite)', undefined],
   ['Show ✓ icon', undefined],
+  ['Cart (local) ✓ validate first', undefined],
   ['States (queued, skipped, failed)', undefined],
   ['Cart\n**Status:** ✅ Ready to start', undefined],
   ['Cart\n**Status:** Done except for tests', undefined],

@@ -21,7 +21,7 @@ interface Run {
 
 // Any word can make a run. These two lists only settle what its shape leaves open.
 const USUAL_WORD =
-  /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|tahap|giai đoạn|фаза|этап|етап|шаг|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
+  /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
 const ASIDE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;
 
@@ -89,10 +89,12 @@ function findRuns(candidates: PhaseHeading[], text: PlanText): Run[] {
     const word = it.keyword.toLowerCase();
     if (!byWord.get(word)?.push(it)) byWord.set(word, [it]);
   }
-  const runs = [...byWord].flatMap(([word, all]): Run[] => {
+  const groups = [...byWord].flatMap(([word, all]) => {
     const strict = all.filter(({ isLoose }) => !isLoose);
-    const chosen = strict.length > 0 ? strict : all;
-    const phases = withoutEchoes(arrange(chosen, text.headings));
+    const outermost = withoutEchoes(arrange(strict.length > 0 ? strict : all, text.headings));
+    return splitAtRestarts(outermost).map((phases) => ({ word, all, strict, phases }));
+  });
+  const runs = groups.flatMap(({ word, all, strict, phases }): Run[] => {
     const hasUsualWord = isUsualWord(word);
     const parts = phases.flatMap((it) => [it, ...it.repeats]);
     const boxes = parts.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
@@ -114,6 +116,17 @@ function findRuns(candidates: PhaseHeading[], text: PlanText): Run[] {
       b.boxes - a.boxes ||
       b.lines - a.lines,
   );
+}
+
+/** Numbers that begin again under another heading, as those of a how-to do, are another run. */
+function splitAtRestarts(phases: PhaseHeading[]): PhaseHeading[][] {
+  const runs: PhaseHeading[][] = [];
+  for (const [at, phase] of phases.entries()) {
+    const hasMoved = phase.heading.parent !== phases[at - 1]?.heading.parent;
+    if (at === 0 || (hasMoved && phase.id === phases[0]?.id)) runs.push([]);
+    runs.at(-1)?.push(phase);
+  }
+  return runs;
 }
 
 /** `Bloc 1`, `Bloc 2` count up from the start, and `T-010`, `T-020` do in tens. `Error 404` and `Error 500` do not. */

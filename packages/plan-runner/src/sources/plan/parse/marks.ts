@@ -16,7 +16,7 @@ const CLOSING_WORD =
   /(?<=\S)(?:(?: [-–—|:]+ | )(?:DONE|COMPLETED?)| [-–—] (?:Done|Completed?))\W*$/u;
 /** A tick that is a word of the title, or that says how far it has come. */
 const NO_MARK =
-  /(?<=\p{L} )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
+  /(?<=[\p{L})] )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
 
 const DROPPED =
   /^(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
