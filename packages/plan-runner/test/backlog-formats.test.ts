@@ -398,6 +398,14 @@ test('a status is read in any case, and one that is not known is open, with a wa
   ]);
 });
 
+test("a story's status is read in the same way", () => {
+  const text = ralph({ status: ' Done' }, { status: 'cancelled' }, { status: 'done.' });
+  expect([ids(text), parse(text).warnings]).toEqual([
+    '1* 2* 3',
+    [expect.stringContaining('"done."')],
+  ]);
+});
+
 test('a no-break space after the marks of a heading, and a comment above JSON, change nothing', () => {
   expect(ids('##\u00a0Phase 1: A', '## Phase 2: B')).toBe('1 2');
   expect(ids('// Edited by hand', SHOP.Ralph)).toBe('1* 2 3');

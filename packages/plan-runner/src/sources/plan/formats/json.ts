@@ -147,7 +147,7 @@ export function markOfStatus(
   if (skipped.includes(status))
     return {
       reason: `its status is "${status}"`,
-      isSetAside: !['done', 'completed', 'closed'].includes(status),
+      isSetAside: !['done', 'complete', 'completed', 'passed', 'closed'].includes(status),
     };
   if (status !== '' && !open.includes(status))
     warn(

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import type { Problems } from '../parse/problems.js';
 import type { Backlog, Format, Item } from './format.js';
-import { describeFields, idSchema, JsonValue, optionalText } from './json.js';
+import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
 const storySchema = z.looseObject({
   id: z.optional(idSchema),
@@ -15,6 +16,10 @@ type Story = z.infer<typeof storySchema>;
 
 /** Other loops have taken over this file, and some give the flag another name. */
 const FLAGS = ['passes', 'completed', 'complete', 'done'];
+const STATUSES = {
+  open: ['open', 'todo', 'pending', 'ready', 'in-progress', 'in_progress', 'blocked'],
+  skipped: ['done', 'complete', 'completed', 'passed', 'deferred', 'cancelled', 'skipped'],
+};
 const OF_STORIES = /^(?:(?:user[_-]?)?stories|features|tasks|items|backlog|tickets|issues)$/i;
 const DEEPEST = 3;
 
@@ -28,7 +33,7 @@ export const ralph: Format = {
     const list = key === undefined ? root : root?.get(key);
     if (!list || (key === undefined && !holdsStories(list))) return undefined;
     list.as(z.array(z.unknown()));
-    return readStories(list.elements, root, key);
+    return readStories(list.elements, root, key, problems);
   },
 };
 
@@ -45,7 +50,7 @@ export const otherStories: Format = {
       first.line,
       `The ${most.stories.length} items under "${most.key}" are read as the steps`,
     );
-    return readStories(most.stories, root, most.key);
+    return readStories(most.stories, root, most.key, problems);
   },
 };
 
@@ -62,10 +67,15 @@ function findStories(value: JsonValue | undefined, key: string, depth = 0): Json
 }
 
 /** `key` names the part of `root` that holds the stories. The rest of it goes to every agent. */
-function readStories(list: JsonValue[], root: JsonValue | undefined, key?: string): Backlog {
+function readStories(
+  list: JsonValue[],
+  root: JsonValue | undefined,
+  key: string | undefined,
+  problems: Problems,
+): Backlog {
   const stories = list.flatMap((json, index) => {
     const story = json.as(storySchema);
-    return story ? { rank: rankOf(story), item: toItem(story, json, index) } : [];
+    return story ? { rank: rankOf(story), item: toItem(story, json, index, problems) } : [];
   });
   const { [key ?? '']: _stories, ...about } = (key && root?.as(z.looseObject({}))) || {};
   return {
@@ -84,14 +94,17 @@ function rankOf({ priority }: Story): number {
   return Number.isNaN(rank) ? Number.MAX_SAFE_INTEGER : rank;
 }
 
-function toItem(story: Story, json: JsonValue, index: number): Item {
+function toItem(story: Story, json: JsonValue, index: number, problems: Problems): Item {
   const { id: given, title, priority: _priority, dependsOn, ...fields } = story;
   const id = String(given ?? index + 1);
   const label = /^\d/.test(id) ? `Story ${id}` : id;
   const hasStatus = typeof fields.status === 'string';
   const flag = FLAGS.find((it) => it in story) ?? (hasStatus ? 'status' : 'passes');
   const { [flag]: value, ...rest } = fields;
-  const isDone = value === true || /^(?:done|completed?|passed)$/i.test(String(value));
+  const mark =
+    typeof value === 'string'
+      ? markOfStatus(value, STATUSES, (message) => problems.warn(json.line, message))
+      : undefined;
   const name = title ?? (typeof fields.name === 'string' ? fields.name : story.description) ?? '';
   const substance = describeFields(rest);
   return {
@@ -102,7 +115,7 @@ function toItem(story: Story, json: JsonValue, index: number): Item {
     text: `## ${label}: ${name}\n\n${substance}`,
     substance,
     dependsOn: dependsOn?.map(String),
-    mark: isDone ? { reason: `"${flag}" is ${JSON.stringify(value)}` } : undefined,
+    mark: value === true ? { reason: `"${flag}" is true` } : mark,
     tick: [json.set(flag, flag === 'status' ? 'done' : true)],
   };
 }
