@@ -8,7 +8,7 @@ export interface Agent {
   /** Whether it runs its commands in the sandbox that a request's `access` asks for. If not, the user is warned. */
   readonly canSandbox?: boolean;
   /** Is called once at each start, before anything is paid for. Throwing refuses the start. */
-  checkReady?(needs?: { sandbox: boolean }): Promise<void>;
+  checkReady?(needs?: { sandbox: boolean; isUnconfined?: boolean }): Promise<void>;
   /** Starts afresh, and settles once nothing that it started is left running. Throwing ends the run with `error`, unless the signal has aborted. */
   run(request: AgentRequest, context: AgentContext): Promise<AgentResult>;
 }
@@ -68,6 +68,8 @@ export interface Persona {
   allow: string[];
   deny: string[];
   hooks: Hooks;
+  /** Who the agent is to be. The working folder's CLAUDE.md says the same. */
+  instructions?: string;
 }
 
 /** By event, such as `PreToolUse`. */

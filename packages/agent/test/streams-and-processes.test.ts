@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { isAlive } from '@ci/testkit';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { createLineReader } from '../src/claude/line-reader.js';
 import { createTail, endMarkedProcesses } from '../src/internal.js';
 import { markVariable } from '../src/process/end-tree.js';
+import { createLineReader } from '../src/process/line-reader.js';
 import { readFromPs } from '../src/process/process-table.js';
 
 function readInPieces(

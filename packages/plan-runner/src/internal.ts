@@ -2,6 +2,7 @@
 
 export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
 export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
+export { describeAgent } from './control/roster.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export * from './index.js';

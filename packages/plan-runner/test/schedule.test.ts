@@ -9,10 +9,10 @@ const nodes = (graph: Record<string, string[]>) =>
 
 /** The ids as their steps start. */
 async function play(graph: Record<string, string[]>, outcomes: Record<string, Outcome> = {}) {
-  const ended = await schedule(nodes(graph), 1, async ({ id }) => ({
-    outcome: outcomes[id] ?? 'completed',
-    reason: id,
-  }));
+  const ended = await schedule(nodes(graph), 1, async ({ id }, turn) => {
+    if (outcomes[id] === 'interrupted') turn.endRun();
+    return { outcome: outcomes[id] ?? 'completed', reason: id };
+  });
   return [...ended.keys()].map(({ id }) => id).join('');
 }
 
@@ -24,7 +24,7 @@ test('a step that ends badly holds back its dependents only', async () => {
   expect(await play({ a: [], b: ['a'], c: [], d: [] }, { a: 'stalled', c: 'blocked' })).toBe('acd');
 });
 
-test('an interrupt starts nothing more', async () => {
+test('once a step has ended the run, nothing more starts', async () => {
   expect(await play({ a: [], b: [] }, { a: 'interrupted' })).toBe('a');
 });
 

@@ -2,6 +2,7 @@ import { type CheckResult, DEFAULT_CONFIG, type Review, type Work } from '@ci/sc
 import type { StepState } from '@ci/status/internal';
 import type { Situation } from '../src/engine/decide.js';
 import type { Settings } from '../src/model/job.js';
+import type { Agents } from '../src/model/step.js';
 
 export const NOW = Date.UTC(2030, 0, 1);
 export const at = (ms: number) => new Date(NOW + ms).toISOString();
@@ -27,6 +28,7 @@ export interface Case {
   changed?: string;
   conflicts?: string[];
   verify?: boolean;
+  agents?: Partial<Agents>;
   halts?: boolean;
   streaks?: Partial<StepState['streaks']>;
   settings?: Partial<Settings>;
@@ -44,7 +46,15 @@ const POLICIES = {
 export function situation(given: Case): Situation {
   const { kind = 'goal', checks = [PASSED], changed, conflicts = [], verify = false } = given;
   const words = { attempt: 'attempt', task: 'the task' };
-  const common = { maxCrashes: 3, timeoutMs: 1, bookkeepingFiles: ['PLAN.md'], words, verify };
+  const agents = { work: [{ name: 'claude' }], review: [], escalate: [], ...given.agents };
+  const common = {
+    maxCrashes: 3,
+    timeoutMs: 1,
+    bookkeepingFiles: ['PLAN.md'],
+    words,
+    verify,
+    agents,
+  };
   return {
     step: { policy: { ...common, ...POLICIES[kind], haltsOnFailure: given.halts } },
     candidate: {

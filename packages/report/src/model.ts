@@ -46,6 +46,8 @@ export interface Overview extends Summary {
   next?: string;
   /** What stands behind a completion. */
   proof: { checks: number; reviews: number };
+  /** What each agent has done, and what that has cost. */
+  agents: { name: string; record: string }[];
   unpricedCalls: number;
   isLowerBound?: boolean;
   /** What the reader must know: what agents need, flaky checks, and a later review that failed. */
@@ -87,6 +89,8 @@ export interface Attempt {
   /** Its step's name at the time. The plan may have lost it since. */
   name: string;
   isCommand?: boolean;
+  /** Who worked, with the model if that is known. */
+  agent?: string;
   /** Absent when the checks ran again with no agent. */
   number?: number;
   from: number;
@@ -115,7 +119,7 @@ export interface Attempt {
   secretFiles?: string[];
   denials: Denial[];
   checks: CheckResult[];
-  reviews: Verdict[];
+  reviews: (Verdict & { agent?: string })[];
   remarks: string[];
   /** Where its diff is: between two checkpoints, or in a file of the workspace. */
   diffAt?: { from: string; to: string } | { file: string };

@@ -55,10 +55,20 @@ const spendingSchema = z.lazy(() =>
   }),
 );
 
+/** Who made a call. A command has neither, and nor has a journal of format 1. */
+export const callerSchema = z.lazy(() =>
+  z.object({
+    agent: z.optional(exact),
+    /** The model that was asked for. Once the call has ended, it is otherwise the one that wrote most. */
+    model: z.optional(text),
+  }),
+);
+
 /** What the runner saw of one agent's work. */
 export const workSchema = z.lazy(() =>
   z.object({
     ending: endingSchema,
+    ...fieldsOf(callerSchema),
     ...fieldsOf(spendingSchema),
     /** Only a claim that was written during this attempt. */
     claim: z.optional(claimSchema),
@@ -135,6 +145,7 @@ export const verdictSchema = z.lazy(() =>
 export const reviewSchema = z.lazy(() =>
   z.object({
     ending: endingSchema,
+    ...fieldsOf(callerSchema),
     ...fieldsOf(spendingSchema),
     answer: z.optional(verdictSchema),
     /** The files that were judged. */
@@ -178,6 +189,7 @@ export type Ending = z.infer<typeof endingSchema>;
 export type Denial = z.infer<typeof denialSchema>;
 /** The tokens that one model has read and written. */
 export type TokenUsage = z.infer<typeof tokenUsageSchema>;
+export type Caller = z.infer<typeof callerSchema>;
 export type Spending = z.infer<typeof spendingSchema>;
 export type Work = z.infer<typeof workSchema>;
 /** How one check ended. */

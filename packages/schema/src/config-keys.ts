@@ -1,5 +1,6 @@
 import leven from 'leven';
 import * as z from 'zod/mini';
+import { agentSchema } from './agents.js';
 import { type Config, configLayerSchema, DEFAULT_CONFIG } from './config.js';
 import { metadataSchema } from './metadata.js';
 import { isRecord } from './problems.js';
@@ -10,7 +11,13 @@ type Paths<T> = {
     : `${Key}.${Paths<NonNullable<T[Key]>>}`;
 }[keyof T & string];
 
-const DESCRIPTIONS: Record<Paths<Config> | 'supervise.patterns', string> = {
+type Described =
+  | Paths<Omit<Config, 'agents'>>
+  | 'supervise.patterns'
+  | 'agents'
+  | `agents.NAME.${keyof typeof agentSchema.shape}`;
+
+const DESCRIPTIONS: Record<Described, string> = {
   workspacesDir: 'Where workspaces are kept',
   templatesDir: "Where the project's templates are kept",
   archiveDir: 'Where archives are kept',
@@ -27,6 +34,12 @@ const DESCRIPTIONS: Record<Paths<Config> | 'supervise.patterns', string> = {
   notifyEvents: 'Which events notify',
   'claude.command': "The agent's program",
   'claude.args': "More arguments for the agent's program",
+  agents: 'Agents by name. claude, codex, opencode and gemini are built in',
+  'agents.NAME.type': 'Which adapter drives the agent',
+  'agents.NAME.command': "The agent's program",
+  'agents.NAME.args': "More arguments for the agent's program",
+  'agents.NAME.env': 'More variables for the agent. Set each as agents.NAME.env.VARIABLE',
+  'agents.NAME.model': "The agent's model, unless NAME:MODEL or --model names one",
   'verification.autoVerify': "Whether a goal's work is reviewed before it counts as done",
   'verification.resumeOnFail': 'Whether a failed review leads to another iteration',
   'verification.maxAttempts': 'Failed reviews before the run fails',
@@ -61,7 +74,10 @@ const DESCRIPTIONS: Record<Paths<Config> | 'supervise.patterns', string> = {
   sandbox: "Whether the agent's commands, the checks and the setup run in an OS sandbox",
   allowHosts: 'The hosts that can be reached from the sandbox',
   allow: 'Permission rules for the agent',
-  model: 'The model for the agent and the reviewer',
+  model: 'The model of the first agent, as worker and as reviewer',
+  agent: 'Who works, in order of preference: claude, or a list such as codex,claude:opus',
+  reviewer: 'Who reviews; by default the same as agent',
+  escalate: 'Who takes a step over once two attempts have been rejected',
   branch: 'Whether a new run works on a branch of its own, in worktrees',
   isolation: "How a pipeline's steps are kept apart; auto is bubblewrap where it works",
   setup: 'A command that prepares each new worktree',
@@ -107,7 +123,7 @@ export function configJsonSchema(): Node {
   const schema: Node = z.toJSONSchema(configLayerSchema);
   for (const [key, node] of leaves(schema)) {
     Object.assign(node, {
-      description: DESCRIPTIONS[key as Paths<Config>],
+      description: DESCRIPTIONS[key as Described],
       default: valueAt(DEFAULT_CONFIG, key),
     });
   }
@@ -121,7 +137,7 @@ export function configJsonSchema(): Node {
 /** Every setting. */
 export function configKeys(): ConfigKey[] {
   const inFiles = leaves(configJsonSchema()).filter(
-    ([key, { type }]) => key !== '$schema' && type !== 'object',
+    ([key, { type }]) => key !== '$schema' && (type !== 'object' || key === 'agents.NAME.env'),
   );
   const inWorkspace = Object.entries(WORKSPACE_DESCRIPTIONS).map(
     ([key, description]): ConfigKey => {
@@ -130,6 +146,13 @@ export function configKeys(): ConfigKey[] {
     },
   );
   return [...inFiles.map(([key, node]) => toKey(key, node)), ...inWorkspace];
+}
+
+/** The key under which a setting is listed: `agents.NAME.env` for `agents.codex.env.KEY`. */
+export function listedKey(key: string): string {
+  return key
+    .replace(/^agents\.[^.]+\./, 'agents.NAME.')
+    .replace(/(?<=^agents\.NAME\.env)\.[^.]+$/, '');
 }
 
 /** The setting that was probably meant by a key that is none. */
@@ -162,9 +185,11 @@ export function withValueAt(layer: unknown, key: string, value: unknown): Record
 }
 
 function leaves({ properties = {} }: Node, prefix = ''): [key: string, node: Node][] {
-  return Object.entries(properties as Record<string, Node>).flatMap(([name, node]) =>
-    node.properties ? leaves(node, `${prefix}${name}.`) : [[prefix + name, node]],
-  );
+  return Object.entries(properties as Record<string, Node>).flatMap(([name, node]) => {
+    if (node.properties) return leaves(node, `${prefix}${name}.`);
+    const ofEach = leaves((node.additionalProperties || {}) as Node, `${prefix}${name}.NAME.`);
+    return [[prefix + name, node], ...ofEach];
+  });
 }
 
 function toKey(key: string, node: Node): ConfigKey {
@@ -173,11 +198,13 @@ function toKey(key: string, node: Node): ConfigKey {
     boolean: 'boolean',
     integer: 'number',
     number: 'number',
+    object: 'string',
     string: 'string',
   };
+  const isAgentList = node.anyOf?.some(({ type }) => type === 'array');
   return {
     key,
-    type: types[String(node.type)] ?? 'duration',
+    type: types[String(node.type)] ?? (isAgentList ? 'string' : 'duration'),
     choices: (node.enum ?? (node.items as Node | undefined)?.enum)?.map(String),
     default: node.default,
     description: node.description ?? '',

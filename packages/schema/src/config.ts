@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { agentListSchema, agentSchema, agentsSchema } from './agents.js';
 import { DURATION_HELP, type Duration, parseDuration } from './duration.js';
 import { amount, count, positiveCount, section } from './fields.js';
 import { isRecord } from './problems.js';
@@ -66,6 +67,9 @@ export const runSettings = {
       ),
   ),
   model: text,
+  agent: agentListSchema,
+  reviewer: agentListSchema,
+  escalate: agentListSchema,
   branch: flag,
   setup: z.string(),
   parallel: positiveCount,
@@ -124,6 +128,7 @@ export const configLayerSchema = section({
   notifyDesktop: flag,
   notifyEvents,
   claude: section({ command: text, args: z.array(z.string()) }),
+  agents: agentsSchema,
   verification: section({
     autoVerify: flag,
     resumeOnFail: flag,
@@ -173,6 +178,10 @@ type WithoutDefault =
   | 'notifyToken'
   | 'notifyWebhookUrl'
   | 'model'
+  | 'agents'
+  | 'agent'
+  | 'reviewer'
+  | 'escalate'
   | 'checkJobs'
   | 'maxCost'
   | 'maxTime';
@@ -259,12 +268,19 @@ export function unknownKeys(layer: unknown, schema: z.ZodMiniObject = configLaye
   return Object.entries(isRecord(layer) ? layer : {}).flatMap(([key, value]) => {
     if (!Object.hasOwn(schema.shape, key)) return key === '$schema' ? [] : [key];
     const inner = (schema.shape[key] as z.ZodMiniOptional).def.innerType;
+    if (inner === agentsSchema && isRecord(value))
+      return Object.entries(value).flatMap(([name, agent]) =>
+        unknownKeys(agent, agentSchema).map((child) => `${key}.${name}.${child}`),
+      );
     if (!(inner instanceof z.ZodMiniObject)) return [];
     return unknownKeys(value, inner).map((child) => `${key}.${child}`);
   });
 }
 
-/** Whether `claude.args` turns the client's permission checks off. */
+const BYPASS =
+  /^--dangerously-(skip-permissions|bypass-approvals-and-sandbox)$|(^|=|^--)(bypassPermissions|danger-full-access|yolo)$/;
+
+/** Whether an agent's arguments turn its permission checks off. */
 export function bypassesPermissions(args: string[]): boolean {
-  return args.some((arg) => /^--dangerously-skip-permissions$|(^|=)bypassPermissions$/.test(arg));
+  return args.some((arg) => BYPASS.test(arg));
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import {
+  callerSchema,
   checkResultSchema,
   concernSchema,
   conclusionSchema,
@@ -194,7 +195,7 @@ export const journalEventSchema = z.lazy(() =>
       checkpoint: z.optional(exact),
     }),
     event('baseline.checked', { step: exact, ...fieldsOf(checkResultSchema) }),
-    event('attempt.started', { ...inAttempt, checkpoint: exact }),
+    event('attempt.started', { ...inAttempt, ...fieldsOf(callerSchema), checkpoint: exact }),
     /** An open call's share of the cost cap, or what it has spent so far. It is counted by these if the runner is killed. */
     event('call.counted', {
       step: exact,
@@ -212,14 +213,22 @@ export const journalEventSchema = z.lazy(() =>
     event('checks.compared', { ...inAttempt, fixed: texts }),
     /** All the concerns that the step's work raises, as it stands. */
     event('concerns.found', { step: exact, concerns: z.array(concernSchema) }),
-    event('review.started', inAttempt),
+    event('review.started', { ...inAttempt, ...fieldsOf(callerSchema) }),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', {
       ...inAttempt,
       decision: decisionSchema,
       /** For a claim of completion that did not hold: a digest of how it failed, timings aside. */
       failure: z.optional(exact),
+      /** Whether the work was judged, and fell short. */
+      isRejected: flag,
+      /** An agent, as `NAME` or `NAME:MODEL`, that no step is to call until then, or with no time in this start. */
+      unavailable: z.optional(z.object({ agent: exact, until: z.optional(exact) })),
+      /** The other agent that takes the step, or its review, over. */
+      nextAgent: z.optional(exact),
     }),
+    /** Another step has found this one's agent unavailable, so it waits without calling it. */
+    event('step.held', { step: exact, agent: exact, until: exact }),
     event('step.finished', { step: exact, ...fieldsOf(conclusionSchema) }),
     event('note.received', { id: exact, text }),
     event('run.paused', {}),

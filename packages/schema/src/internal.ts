@@ -1,6 +1,18 @@
 // For the other packages and the CLI, which are released together with this one. None of it is promised.
 
 export {
+  type AgentChoice,
+  type AgentDefinition,
+  type AgentType,
+  agentListSchema,
+  claudeOf,
+  defineAgents,
+  labelOfAgent,
+  parseAgentList,
+  withAgentVariables,
+} from './agents.js';
+export {
+  type Caller,
   type Conclusion,
   type Decision,
   denialSchema,
@@ -27,7 +39,14 @@ export {
   superviseSchema,
   unknownKeys,
 } from './config.js';
-export { type ConfigKey, configKeys, suggestKey, valueAt, withValueAt } from './config-keys.js';
+export {
+  type ConfigKey,
+  configKeys,
+  listedKey,
+  suggestKey,
+  valueAt,
+  withValueAt,
+} from './config-keys.js';
 export { DURATION_HELP, formatDuration, toMs } from './duration.js';
 export { errorCode, toIterateError } from './error.js';
 export type { Protection, Source, StepOutline, TimeSpent, Untimed, Violation } from './events.js';

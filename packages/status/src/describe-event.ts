@@ -1,12 +1,13 @@
 import { oneLine } from '@ci/files/internal';
 import {
+  type Caller,
   clip,
-  type Decision,
   type Ending,
   type EventOf,
   formatCost,
   formatDuration,
   formatTime,
+  labelOfAgent,
   listSome,
   plural,
   type RunEvent,
@@ -57,10 +58,16 @@ export function describeEnding(ending: Ending): string {
   }
 }
 
+/** `, by codex:gpt-5`. The default agent goes without saying. */
+function byWhom({ agent = 'claude', model }: Caller): string {
+  const isDefault = ['claude', 'custom'].includes(agent) && !model;
+  return isDefault ? '' : `, by ${labelOfAgent({ name: agent, model })}`;
+}
+
 function describeAmongOthers(event: RunEvent, step: StepState): EventLine | undefined {
   if (event.type === 'attempt.started') {
     const again = event.attempt > 1 ? `, attempt ${event.attempt}` : '';
-    return { tone: 'heading', text: `${nameOf(step)}${again}` };
+    return { tone: 'heading', text: `${nameOf(step)}${again}${byWhom(event)}` };
   }
   if (event.type !== 'step.finished' || event.outcome === 'interrupted') return undefined;
   if (event.outcome === 'completed') return { tone: 'good', text: `Done: ${event.reason}` };
@@ -75,7 +82,7 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
       return { tone: 'warning', text: `Reopened: ${event.reason}` };
     case 'attempt.started': {
       const cap = maxIterations === undefined ? '' : ` of ${maxIterations}`;
-      return { tone: 'heading', text: `Iteration ${event.attempt}${cap}` };
+      return { tone: 'heading', text: `Iteration ${event.attempt}${cap}${byWhom(event)}` };
     }
     case 'activity':
       if (event.kind === 'tool') return { tone: 'chatter', text: `→ ${event.text}` };
@@ -104,7 +111,7 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
     case 'review.finished':
       return describeReview(event);
     case 'attempt.finished':
-      return describeDecision(event.decision, event.time);
+      return describeDecision(event);
     case 'note.received':
       return { tone: 'plain', text: `Your note: ${clip(event.text, 200)}` };
     case 'run.paused':
@@ -173,27 +180,39 @@ function describeWork(event: EventOf<'agent.finished'>): EventLine {
   return { tone: 'plain', text: `Agent ${stance}${summary} (${facts})${blockers}` };
 }
 
-function describeReview({ answer, ending }: EventOf<'review.finished'>): EventLine {
-  if (!answer) return { tone: 'bad', text: `No verdict: the reviewer ${describeEnding(ending)}` };
+function describeReview({ answer, ending, agent }: EventOf<'review.finished'>): EventLine {
+  const by = byWhom({ agent });
+  if (!answer)
+    return { tone: 'bad', text: `No verdict${by}: the reviewer ${describeEnding(ending)}` };
   const summary = clip(answer.summary, 240);
-  if (answer.verdict === 'pass') return { tone: 'good', text: `Review passed: ${summary}` };
+  if (answer.verdict === 'pass') return { tone: 'good', text: `Review passed${by}: ${summary}` };
   return {
     tone: 'bad',
-    text: `Review failed with ${plural(answer.issues.length, 'issue')}: ${summary}`,
+    text: `Review failed with ${plural(answer.issues.length, 'issue')}${by}: ${summary}`,
     detail: answer.issues.map((issue) => `- ${issue}`).join('\n'),
   };
 }
 
-function describeDecision(decision: Decision, time: string): EventLine | undefined {
+function describeDecision(event: EventOf<'attempt.finished'>): EventLine | undefined {
+  const { decision, time, nextAgent, unavailable } = event;
   switch (decision.kind) {
-    case 'continue':
-      return { tone: 'plain', text: `Not done: ${decision.reason}` };
+    case 'continue': {
+      const takeover = nextAgent ? `. ${nextAgent} takes over` : '';
+      return { tone: 'plain', text: `Not done: ${decision.reason}${takeover}` };
+    }
     case 'retry': {
+      if (nextAgent && unavailable) {
+        const { agent, until } = unavailable;
+        const out = until ? `until ${formatTime(until)}` : 'until the next start';
+        return { tone: 'warning', text: `${agent} is out ${out}, so ${nextAgent} takes over` };
+      }
       const pause = formatDuration(Date.parse(decision.until) - Date.parse(time));
       return { tone: 'plain', text: `Trying again in ${pause}` };
     }
-    case 'wait':
-      return { tone: 'plain', text: `Waiting until ${formatTime(decision.until)}` };
+    case 'wait': {
+      const whom = nextAgent ? `, for ${nextAgent}` : '';
+      return { tone: 'plain', text: `Waiting until ${formatTime(decision.until)}${whom}` };
+    }
     default:
       return undefined;
   }

@@ -1,29 +1,12 @@
-import {
-  type Ending,
-  type EventOf,
-  isCrash,
-  type JournalEvent,
-  type StepOutline,
-} from '@ci/schema/internal';
+import { type EventOf, isCrash, type JournalEvent, type StepOutline } from '@ci/schema/internal';
 import { withConcernsLanded } from './fold-findings.js';
-import type { StepState, Streaks } from './run-state.js';
+import type { StepState } from './run-state.js';
+import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';
 
 const MOST_PAST_ATTEMPTS = 8;
 const MOST_FILES_OF_EACH = 8;
 const MOST_TOUCHED = 1000;
 const GOOD_STRETCH_MS = 5 * 60_000;
-
-const NO_STREAKS: Streaks = {
-  spent: 0,
-  idle: 0,
-  blockers: [],
-  denials: [],
-  crashes: 0,
-  refusals: 0,
-  failedReviews: 0,
-  unansweredReviews: 0,
-  waits: 0,
-};
 
 /** A step as a new start finds it: still done if it was, and with a fresh budget if not. */
 export function restartStep(outline: StepOutline, known: StepState | undefined): StepState {
@@ -36,6 +19,7 @@ export function restartStep(outline: StepOutline, known: StepState | undefined):
     review: known?.review?.answer?.verdict === 'pass' ? known.review : undefined,
     queued: undefined,
     reason: undefined,
+    waitingUntil: undefined,
     beforeUndo: undefined,
     streaks: NO_STREAKS,
   } as const;
@@ -104,6 +88,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'running',
         stage: 'agent',
+        worker: { agent: event.agent, model: event.model },
+        caller: { agent: event.agent, model: event.model },
         startedAt: event.time,
         begunAt: step.begunAt ?? event.time,
         hasUnreadNote: false,
@@ -125,18 +111,18 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'concerns.found':
       return { ...step, concerns: event.concerns };
     case 'review.started':
-      return { ...step, status: 'running', stage: 'review' };
+      return {
+        ...step,
+        status: 'running',
+        stage: 'review',
+        caller: { agent: event.agent, model: event.model },
+      };
     case 'review.finished':
       return afterReview(step, event);
     case 'attempt.finished':
-      // The work is not repeated for the sake of a reviewer that gave no answer.
-      if (step.review && !step.review.answer && event.decision.kind !== 'continue') return step;
-      return {
-        ...(event.decision.kind === 'done' ? asDone(step, event.time) : step),
-        stage: undefined,
-        history: withResult(step, event.decision.reason, event.attempt),
-        streaks: countRepeats(step.streaks, event),
-      };
+      return afterDecision(step, event);
+    case 'step.held':
+      return { ...step, waitingUntil: event.until };
     case 'step.finished':
       // Being interrupted while its checks run again does not undo a done step.
       return step.status === 'completed'
@@ -190,6 +176,7 @@ function asDone(step: StepState, time: string): StepState {
     stage: undefined,
     queued: undefined,
     doneAt: time,
+    rejections: undefined,
     verdict,
   };
 }
@@ -215,6 +202,21 @@ function afterFault(
   };
   const spent = Math.max(0, step.streaks.spent - (isBlameless ? 1 : 0));
   return { ...step, stage: undefined, work, streaks: { ...step.streaks, spent } };
+}
+
+function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): StepState {
+  const { decision, time } = event;
+  const waitingUntil = decision.kind === 'wait' ? decision.until : undefined;
+  const step = { ...before, waitingUntil, streaks: afterHandOver(before.streaks, event) };
+  // The work is not repeated for the sake of a reviewer that gave no answer.
+  if (step.review && !step.review.answer && decision.kind !== 'continue') return step;
+  const rejections = event.isRejected ? (step.rejections ?? 0) + 1 : step.rejections;
+  return {
+    ...(decision.kind === 'done' ? asDone(step, time) : { ...step, rejections }),
+    stage: undefined,
+    history: withResult(step, decision.reason, event.attempt),
+    streaks: countRepeats(step.streaks, event),
+  };
 }
 
 function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepState {
@@ -260,33 +262,13 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
 }
 
 function afterReview(step: StepState, event: EventOf<'review.finished'>): StepState {
-  const { ending, costUsd, answer, tree } = event;
+  const { ending, agent, model, costUsd, answer, tree } = event;
   const streaks = countServiceFaults(step.streaks, ending, event.time);
   if (answer) streaks.unansweredReviews = 0;
   else if (ending.kind === 'finished' || isCrash(ending)) streaks.unansweredReviews += 1;
   if (answer?.verdict === 'fail') streaks.failedReviews += 1;
-  const review = { ending, costUsd, answer, tree };
+  const review = { ending, agent, model, costUsd, answer, tree };
   return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };
-}
-
-/** A crash or a wait between two claims does not part them. */
-function countRepeats(
-  streaks: Streaks,
-  { decision, failure }: EventOf<'attempt.finished'>,
-): Streaks {
-  if (decision.kind === 'retry' || decision.kind === 'wait') return streaks;
-  const earlier = streaks.repeats?.failure === failure ? (streaks.repeats?.count ?? 0) : 0;
-  return { ...streaks, repeats: failure ? { count: earlier + 1, failure } : undefined };
-}
-
-function countServiceFaults(earlier: Streaks, ending: Ending, time: string): Streaks {
-  const streaks = { ...earlier, refusals: ending.kind === 'fatal' ? earlier.refusals + 1 : 0 };
-  if (ending.kind !== 'usage-limit' && ending.kind !== 'outage')
-    return { ...streaks, waits: 0, waitingSince: undefined };
-  // Waiting for a known reset is a wait of its own. Whatever follows is timed from that reset.
-  const resetsAt = ending.kind === 'usage-limit' ? ending.resetsAt : undefined;
-  if (resetsAt && resetsAt > time) return { ...streaks, waits: 0, waitingSince: resetsAt };
-  return { ...streaks, waits: streaks.waits + 1, waitingSince: streaks.waitingSince ?? time };
 }
 
 function withResult(

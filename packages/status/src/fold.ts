@@ -1,4 +1,5 @@
 import { formatPoint, type JournalEvent } from '@ci/schema/internal';
+import { foldAgents } from './fold-agents.js';
 import { foldBranch } from './fold-branch.js';
 import { foldCost } from './fold-cost.js';
 import { foldFindings } from './fold-findings.js';
@@ -30,7 +31,8 @@ export function fold(before: RunState, stored: JournalEvent): RunState {
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;
   const steps = state.steps.with(index, foldStep(step, event));
-  return foldBranch({ ...state, steps }, event, step.key);
+  const withAgents = foldAgents({ ...state, steps }, event, { before: current, step });
+  return foldBranch(foldWait(withAgents, event), event, step.key);
 }
 
 function foldRun(state: RunState, event: JournalEvent): RunState {
@@ -45,20 +47,13 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
         isPaused: false,
         worktrees: event.branch ? state.worktrees : {},
         waitingUntil: undefined,
+        unavailable: {},
         steps: event.steps.map((outline) => restartStep(outline, known.get(outline.key))),
       };
     }
     case 'branch.opened': {
       const { name, base, tip } = event;
       return { ...state, branch: { name, base, tip } };
-    }
-    case 'attempt.finished': {
-      const { decision } = event;
-      // A limit holds back every step. A backoff is the run's only while nothing else goes on.
-      const isAlone = state.steps.every((it) => it.id === event.step || it.status !== 'running');
-      const isWait = decision.kind === 'wait' || (decision.kind === 'retry' && isAlone);
-      const isLater = isWait && decision.until > (state.waitingUntil ?? '');
-      return isLater ? { ...state, waitingUntil: decision.until } : state;
     }
     case 'run.paused':
     case 'run.resumed':
@@ -95,6 +90,36 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       const kept = Object.fromEntries(KEPT_BY_RESET.map((key) => [key, state[key]]));
       const branch = state.branch && { ...state.branch, isFromBeforeReset: true };
       return { ...newRunState(), ...kept, branch };
+    }
+    default:
+      return state;
+  }
+}
+
+/** Whether the run counts as waiting, after an event of a step. */
+function foldWait(state: RunState, event: JournalEvent): RunState {
+  switch (event.type) {
+    case 'attempt.started':
+    case 'review.started':
+      return state.waitingUntil ? { ...state, waitingUntil: undefined } : state;
+    case 'attempt.finished': {
+      const { decision } = event;
+      // A backoff is the run's only while nothing else goes on.
+      const isAlone = state.steps.every((it) => it.id === event.step || it.status !== 'running');
+      const isWait = decision.kind === 'wait' || (decision.kind === 'retry' && isAlone);
+      const isLater = isWait && decision.until > (state.waitingUntil ?? '');
+      return isLater ? { ...state, waitingUntil: decision.until } : state;
+    }
+    case 'step.held':
+    case 'step.finished': {
+      // Only steps that wait for their agents may be left.
+      const [first = ''] = state.steps
+        .filter(
+          ({ status, waitingUntil = '' }) => status === 'running' || waitingUntil > event.time,
+        )
+        .map(({ waitingUntil = '' }) => waitingUntil)
+        .sort();
+      return first > event.time ? { ...state, waitingUntil: first } : state;
     }
     default:
       return state;

@@ -2,6 +2,7 @@
 
 export { ActivityFile, readActivity } from './activity.js';
 export { narrowRules, sampleDenials, suggestRules } from './denials.js';
+export { describeTotals } from './describe-agents.js';
 export { describeEnding, describeEvent } from './describe-event.js';
 export type { EventLine } from './event-line.js';
 export { fold } from './fold.js';

@@ -30,6 +30,7 @@ export function switchRun(state: RunState, pipelineId: string): RunState {
   };
 }
 
-function ownPartOf({ costUsd, isLowerBound, unpricedCalls, chargedUsd, steps }: PastRun): PastRun {
-  return { costUsd, isLowerBound, unpricedCalls, chargedUsd, steps };
+function ownPartOf(run: PastRun): PastRun {
+  const { costUsd, isLowerBound, unpricedCalls, chargedUsd, steps, agents } = run;
+  return { costUsd, isLowerBound, unpricedCalls, chargedUsd, steps, agents };
 }

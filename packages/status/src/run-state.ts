@@ -1,4 +1,5 @@
 import type {
+  Caller,
   CheckResult,
   Concern,
   Denial,
@@ -21,9 +22,12 @@ export interface RunState extends ProtectionState, Costs {
   start?: EventOf<'run.started'>;
   end?: EventOf<'run.finished'>;
   steps: StepState[];
+  agents: AgentTotals[];
   isPaused: boolean;
-  /** When the latest wait for the service, or backoff, ends. */
+  /** When the latest wait for the service, or backoff, ends, unless a call has begun since. */
   waitingUntil?: string;
+  /** The agents whose latest call in this start met a limit, an outage or a refusal, by `NAME` or `NAME:MODEL`. */
+  unavailable: Record<string, { until?: string } | undefined>;
   /** The ids of the user's notes, oldest first. */
   notes: string[];
   /** Whether a note has come since the latest agent began. */
@@ -54,9 +58,22 @@ export interface Costs {
   chargedUsd: number;
 }
 
+/** What one agent has done since the last reset. Each model that it was asked to use has totals of its own. */
+export interface AgentTotals extends Caller {
+  agent: string;
+  /** The models that it says it has used. */
+  models: string[];
+  /** Attempts that counted, and those of them that were accepted. */
+  attempts: number;
+  accepted: number;
+  reviews: number;
+  costUsd: number;
+  unpricedCalls: number;
+}
+
 export type OpenCall = Omit<EventOf<'call.counted'>, 'type' | 'time' | 'step'>;
 
-export type PastRun = Pick<RunState, 'start' | 'end' | keyof Costs | 'steps'>;
+export type PastRun = Pick<RunState, 'start' | 'end' | keyof Costs | 'steps' | 'agents'>;
 
 /** How the protected files and settings of a run, or the protected files of one worktree, stand. */
 export interface ProtectionState {
@@ -90,6 +107,13 @@ export interface StepState extends StepOutline {
   status: 'pending' | 'running' | 'skipped' | Outcome;
   /** Attempts that counted. */
   attempts: number;
+  /** How many of them were judged and fell short, since it was last done. */
+  rejections?: number;
+  /** Who made its latest attempt, and who made its latest call, which may be a review. */
+  worker?: Caller;
+  caller?: Caller;
+  /** When its wait for an agent ends. */
+  waitingUntil?: string;
   /** When its latest attempt began. */
   startedAt?: string;
   /** When this start or an earlier one first worked on it, and when it was done. */
@@ -175,6 +199,8 @@ export function newRunState(): RunState {
     unpricedCalls: 0,
     chargedUsd: 0,
     steps: [],
+    agents: [],
+    unavailable: {},
     isPaused: false,
     notes: [],
     violations: [],

@@ -17,6 +17,7 @@ import {
   IterateError,
   type Metadata,
   mergeConfig,
+  withAgentVariables,
 } from '@ci/schema/internal';
 import { readConfigFile, unknownKeyWarnings, userConfigPath } from './config-files.js';
 import { createFolder } from './create-folder.js';
@@ -116,10 +117,13 @@ export function supervisorsDir({ workspacesDir }: Project): string {
 
 /** A redactor that also knows the secrets which the project's runs have met before. */
 export function redactorFor(
-  { workspacesDir }: Pick<Project, 'workspacesDir'>,
+  { workspacesDir, config }: Pick<Project, 'workspacesDir' | 'config'>,
   env: NodeJS.ProcessEnv,
 ): Redact {
-  return createRememberingRedactor(env, join(workspacesDir, '.seen-secrets'));
+  return createRememberingRedactor(
+    withAgentVariables(env, config),
+    join(workspacesDir, '.seen-secrets'),
+  );
 }
 
 export function supervisorPath(project: Project, name: string): string {

@@ -7,6 +7,7 @@ import {
   findProblems,
   IterateError,
   isRecord,
+  listedKey,
   type Metadata,
   refuseIfNewer,
   suggestKey,
@@ -53,7 +54,10 @@ export function readSettings(place: ProjectPlace, level: Level): Setting[] {
     const values = { ...workspaceLayer(metadata), mode, maxIterations, delay, stagnationThreshold };
     layers.push({ source: 'workspace', file: workspaceFile(level.path, 'metadata'), values });
   }
-  return keysAt(level).map(({ key, default: fallback }) => {
+  const keys = keysAt(level).flatMap((it) =>
+    it.key.startsWith('agents.') ? agentKeys(it.key, layers).map((key) => ({ ...it, key })) : it,
+  );
+  return keys.map(({ key, default: fallback }) => {
     const layer = layers.findLast(({ values }) => valueAt(values, key) !== undefined);
     return {
       key,
@@ -66,12 +70,14 @@ export function readSettings(place: ProjectPlace, level: Level): Setting[] {
 
 /** The setting of that name. It throws, with a suggestion, if there is none at that level. */
 export function findKey(key: string, level: Level): ConfigKey {
-  const found = keysAt(level).find((it) => it.key === key);
+  const found = keysAt(level).find((it) => it.key === listedKey(key));
+  if (/^agents\.[^.]+\.env$/.test(key))
+    throw unknownKey(`'${key}' holds variables`, `Name one, as in ${key}.OPENAI_API_KEY`);
   if (found) return found;
   const only = configKeys().find((it) => it.key === key)?.only;
   if (only === 'files')
     throw unknownKey(`'${key}' is not a setting of one workspace`, 'Leave out --workspace.');
-  const meant = suggestKey(key, { inWorkspace: typeof level === 'object' });
+  const meant = suggestKey(listedKey(key), { inWorkspace: typeof level === 'object' });
   if (only === 'workspace') {
     const forNew = meant?.startsWith('default') ? `, or set ${meant} for new ones` : '';
     throw unknownKey(`'${key}' is a setting of one workspace`, `Add --workspace <name>${forNew}.`);
@@ -121,7 +127,8 @@ export async function writeSetting(
     if (before === undefined && value === undefined) return;
     if (before !== undefined && !isRecord(before)) readConfigFile(file);
     const after = withValueAt(before, key, value);
-    writeJson(file, after, after.notifyToken === undefined ? undefined : PRIVATE);
+    const hasSecrets = after.notifyToken ?? agentKeys('agents.NAME.env', [{ values: after }])[0];
+    writeJson(file, after, hasSecrets === undefined ? undefined : PRIVATE);
   });
   return file;
 }
@@ -143,6 +150,20 @@ function withSetting(
     config,
     [key]: valueAt(draftMetadata(readProject(place), metadata.name, { mode }), key),
   };
+}
+
+/** The keys of that kind, such as `agents.NAME.model`, that any of the layers sets. */
+function agentKeys(listed: string, layers: { values: unknown }[]): string[] {
+  const namesIn = (value: unknown): string[] => (isRecord(value) ? Object.keys(value) : []);
+  const keys = layers.flatMap(({ values }) =>
+    namesIn(valueAt(values, 'agents')).flatMap((name) => {
+      const key = listed.replace('NAME', name);
+      const value = valueAt(values, key);
+      if (isRecord(value)) return namesIn(value).map((variable) => `${key}.${variable}`);
+      return value === undefined ? [] : key;
+    }),
+  );
+  return [...new Set(keys)];
 }
 
 function keysAt(level: Level): ConfigKey[] {

@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine, secretsIn } from '@ci/files/internal';
 import { configJsonSchema, configKeys, IterateError } from '@ci/schema/internal';
 import {
   findKey,
@@ -92,9 +92,9 @@ async function change(
 
   const source = typeof level === 'object' ? 'workspace' : level;
   const setting = masked({ key, value, source, file });
-  if (key === 'notifyToken' && level === 'project' && value) {
+  if (isSecret({ key, value }) && level === 'project') {
     printWarnings([
-      'The token is now in a file that is usually committed. --global keeps it to yourself.',
+      `The ${key === 'notifyToken' ? 'token' : 'secret'} is now in a file that is usually committed. --global keeps it to yourself.`,
     ]);
   }
   if (flags.json) printJson(setting);
@@ -105,7 +105,10 @@ async function change(
 }
 
 /** It starts from the list in force, so that adding a check does not drop those that were inherited. */
-function editList({ key, value }: Setting, { add = [], remove = [] }: ConfigFlags): string[] {
+function editList(
+  { key, value = key.endsWith('.args') ? [] : undefined }: Setting,
+  { add = [], remove = [] }: ConfigFlags,
+): string[] {
   if (!Array.isArray(value))
     throw usage(`${key} is not a list, so it takes a value instead of --add or --remove`);
   const items = value as string[];
@@ -116,7 +119,7 @@ function editList({ key, value }: Setting, { add = [], remove = [] }: ConfigFlag
     });
   }
   // Arguments may rightly repeat. A check or a rule need be there only once.
-  const fresh = key === 'claude.args' ? add : add.filter((item) => !items.includes(item));
+  const fresh = key.endsWith('.args') ? add : add.filter((item) => !items.includes(item));
   return [...items.filter((item) => !remove.includes(item)), ...fresh];
 }
 
@@ -132,8 +135,16 @@ function keyLines(): Lines {
 }
 
 function masked(setting: Setting): Setting {
-  const { key, value = null } = setting;
-  return { ...setting, value: key === 'notifyToken' && value ? '[redacted]' : value };
+  const { value = null } = setting;
+  return { ...setting, value: isSecret(setting) ? '[redacted]' : value };
+}
+
+function isSecret({ key, value }: Pick<Setting, 'key' | 'value'>): boolean {
+  const variable = /^agents\.[^.]+\.env\.(.*)/.exec(key)?.[1];
+  if (typeof value !== 'string') return false;
+  return (
+    key === 'notifyToken' || (variable !== undefined && secretsIn({ [variable]: value }).length > 0)
+  );
 }
 
 function describe({ value, source }: Setting): string {

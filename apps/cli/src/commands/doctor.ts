@@ -1,5 +1,6 @@
 import { oneLine } from '@ci/files/internal';
-import { examine, type Finding } from '../doctor/examine.js';
+import { examine } from '../doctor/examine.js';
+import type { Finding } from '../doctor/finding.js';
 import type { OutputFlags } from '../flags/define.js';
 import { chooseColors, print, printJson } from '../output/print.js';
 

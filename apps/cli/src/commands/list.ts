@@ -1,5 +1,5 @@
 import { oneLine } from '@ci/files/internal';
-import { clip, type Metadata } from '@ci/schema/internal';
+import { claudeOf, clip, type Metadata } from '@ci/schema/internal';
 import { hasManySteps, remainingCount } from '@ci/status/internal';
 import {
   type BrokenWorkspace,
@@ -45,7 +45,7 @@ export function list({ status, json }: ListFlags): void {
     ...entries.flatMap((lines) => [...lines, '']),
     `Total: ${entries.length} workspace(s)`,
     '',
-    ...claudeConfigLines(project.config.claude),
+    ...claudeConfigLines(claudeOf(project.config)),
   ]);
 }
 

@@ -12,13 +12,14 @@ export interface DraftFlags {
   from?: string;
   out?: string;
   force?: boolean;
+  agent?: string;
   model?: string;
   json?: boolean;
 }
 
 export async function planDraft(
   goal: string | undefined,
-  { from, out, force, model, json }: DraftFlags,
+  { from, out, force, agent, model, json }: DraftFlags,
 ): Promise<void> {
   if (goal === undefined && from === undefined)
     throw new IterateError('USAGE', 'There is nothing to make a plan of', {
@@ -38,6 +39,7 @@ export async function planDraft(
     from: from && resolve(from),
     file: out && resolve(out),
     overwrite: force,
+    agents: agent?.split(','),
     model,
     onActivity,
   };

@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files/internal';
 import { livenessOf, nextCommand, readWaitingNotes } from '@ci/report/internal';
-import { type Config, clip, formatTime, type Source } from '@ci/schema/internal';
+import {
+  type Config,
+  claudeOf,
+  clip,
+  formatTime,
+  labelOfAgent,
+  parseAgentList,
+  type Source,
+} from '@ci/schema/internal';
 import {
   claimWarnings,
   concernsOf,
@@ -28,7 +36,7 @@ import {
   redact,
 } from '../output/print.js';
 import { phaseLines } from '../output/step-lines.js';
-import { describeCost, nextLines, summaryLines } from '../output/summary.js';
+import { agentLines, describeCost, nextLines, summaryLines } from '../output/summary.js';
 import {
   claudeConfigLines,
   describeLiveness,
@@ -57,7 +65,7 @@ export function show(name: string, { json }: OutputFlags): void {
     progressLines(snapshot),
     ['📁 Files:', `   Path: ${oneLine(path)}`, ...fileLines(path, source)],
     settingLines(snapshot, config, isGoal),
-    claudeConfigLines(config.claude),
+    claudeConfigLines(claudeOf(config)),
     [
       '🕐 Timestamps:',
       `   Created: ${formatTime(metadata.created)}`,
@@ -129,6 +137,9 @@ function settingLines(
     run?.start?.source.kind !== 'pipeline' &&
       `   Stagnation threshold: ${metadata.stagnationThreshold}`,
     metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
+    ...list('Agent', parseAgentList(config.agent).map(labelOfAgent)),
+    ...list('Reviewer', parseAgentList(config.reviewer).map(labelOfAgent)),
+    ...list('Escalate', parseAgentList(config.escalate).map(labelOfAgent)),
     ...list('Check', config.checks),
     ...list('Protect', config.protect),
     ...list('Freeze', config.freeze ?? []),
@@ -166,6 +177,7 @@ function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
     liveness === 'crashed' && '  Its runner died. Finished work is kept.',
     liveness === 'waiting' && ending && `  The agent ${clip(oneLine(describeEnding(ending)), 300)}`,
     ...(hasManySteps(run) ? phaseLines(run, colors).map((line) => `  ${line}`) : []),
+    ...agentLines(run).map((line) => `  ${line}`),
     `  Cost so far: ${describeCost(run)}`,
     `  Next: ${colors.cyan(nextFor(snapshot))}`,
   ];
@@ -182,6 +194,7 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
         passed: results.find((it) => it.command === command)?.passed ?? null,
       })),
     ),
+    agents: run?.agents ?? [],
     concerns: concernsOf(steps),
     flakyChecks: run?.flakyChecks ?? [],
     branch: run?.start?.branch ?? null,

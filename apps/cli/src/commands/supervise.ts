@@ -5,7 +5,7 @@ import { oneLine } from '@ci/files/internal';
 import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
 import { ptyTerminal } from '@ci/recovery/pty';
 import { bridgeTerminal } from '@ci/recovery/tcp';
-import { type Config, IterateError, toMs } from '@ci/schema/internal';
+import { type Config, claudeOf, IterateError, toMs } from '@ci/schema/internal';
 import { hideWorkspacesFromGit, type Project, supervisorPath } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
@@ -43,14 +43,14 @@ export async function superviseHosted(clientArgs: string[], flags: SuperviseFlag
   refuseStrayWord(clientArgs);
   const project = currentProject();
   const config = await readConfig(project, flags.config);
-  const { command, args } = config.claude;
+  const { command, args, env } = claudeOf(config);
   const isAttended = !flags.json && !flags.headless && isatty(0) && isatty(1);
   const terminal = ptyTerminal({
     command: command.includes('/') ? resolve(project.root, command) : command,
     args,
     clientArgs,
     cwd: process.cwd(),
-    env: process.env,
+    env: { ...process.env, ...env },
     prompt: flags.prompt,
     job: flags.tasks && resolve(flags.tasks),
     tty: isAttended ? { input: process.stdin, output: process.stdout } : undefined,

@@ -7,12 +7,12 @@ import { chooseColors, print } from '../output/print.js';
 
 export async function validate(
   name: string,
-  { json, model }: { json?: boolean; model?: string },
+  { json, reviewer, model }: { json?: boolean; reviewer?: string; model?: string },
 ): Promise<void> {
   const project = currentProject();
   if (!json) print([`Having a read-only agent judge the instructions of ${oneLine(name)}`]);
   const judgement = await interruptible((signal) =>
-    validateGoal({ project, name, options: { model }, env: process.env, signal }),
+    validateGoal({ project, name, options: { reviewer, model }, env: process.env, signal }),
   );
   const next = `claude-iterate ${judgement.verdict === 'pass' ? 'run' : 'edit'} ${name}`;
   reportJudgement(name, judgement, { json, colors: chooseColors(project.config.colors), next });

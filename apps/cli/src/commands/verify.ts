@@ -13,6 +13,7 @@ import { paint } from '../watch/paint.js';
 
 export interface VerifyFlags extends Pick<VerifyRequest, 'depth' | 'reportPath'> {
   check?: string[];
+  reviewer?: string;
   model?: string;
   acceptChanges?: boolean;
   showReport?: boolean;
@@ -20,7 +21,7 @@ export interface VerifyFlags extends Pick<VerifyRequest, 'depth' | 'reportPath'>
 }
 
 export async function verify(name: string, flags: VerifyFlags): Promise<void> {
-  const { depth, check: checks, model, acceptChanges, json } = flags;
+  const { depth, check: checks, reviewer, model, acceptChanges, json } = flags;
   const project = currentProject();
   const config = await configOf(project, name);
   const colors = chooseColors(config.colors);
@@ -36,7 +37,13 @@ export async function verify(name: string, flags: VerifyFlags): Promise<void> {
   }
 
   const reportPath = flags.reportPath && resolve(flags.reportPath);
-  const request = { project, name, depth, reportPath, options: { checks, model, acceptChanges } };
+  const request = {
+    project,
+    name,
+    depth,
+    reportPath,
+    options: { checks, reviewer, model, acceptChanges },
+  };
   const judgement = await interruptible((signal) =>
     verifyGoal({ ...request, env: process.env, signal, onEvent }),
   );

@@ -1,17 +1,11 @@
 import { existsSync } from 'node:fs';
-import { claudeCodeVersion, findVersionProblem } from '@ci/agent/internal';
 import { detect } from '@ci/plan-runner';
 import { findBubblewrapProblem, findSandboxProblem, gitVersion } from '@ci/sandbox/internal';
-import { bypassesPermissions, toIterateError } from '@ci/schema/internal';
+import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
-
-export interface Finding {
-  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks';
-  status: 'ok' | 'warn' | 'fail';
-  detail: string;
-  remedy?: string;
-}
+import { examineAgents } from './agents.js';
+import { type Finding, failure, probe } from './finding.js';
 
 /** Looks at all that a run needs. One failure does not keep the rest from being looked at. */
 export async function examine({
@@ -39,30 +33,17 @@ export async function examine({
     });
     return { findings };
   }
-  const { claude } = project.config;
-  const agent = await probe('agent', () =>
-    claudeCodeVersion({ ...claude, cwd: project.root, env }),
-  );
   return {
     findings: [
       ...findings,
       ...examineConfig(project),
-      withVersionChecked(agent),
+      ...(await examineAgents(project, env)),
       await examineIsolation(env, project),
       await examineSandbox(env, project),
       await examineChecks(project),
     ],
     project,
   };
-}
-
-/** A client that is too old only for the supervisor can still do runs. */
-function withVersionChecked(agent: Finding): Finding {
-  const forRuns = findVersionProblem(agent.detail, 'run');
-  const problem = forRuns ?? findVersionProblem(agent.detail, 'supervise');
-  if (!problem) return agent;
-  const detail = `${agent.detail}. ${problem.message}`;
-  return { ...agent, status: forRuns ? 'fail' : 'warn', detail, remedy: problem.hint };
 }
 
 /** Only pipelines need it, and they can do without. */
@@ -127,27 +108,16 @@ function examineConfig({ configFiles, warnings, config }: Project): Finding[] {
   ];
   for (const detail of warnings)
     findings.push({ name, status: 'warn', detail, remedy: 'Correct the key, or remove it.' });
-  if (bypassesPermissions(config.claude.args)) {
+  for (const [agent, { args }] of defineAgents(config)) {
+    if (!bypassesPermissions(args)) continue;
+    const key = config.agents?.[agent]?.args ? `agents.${agent}.args` : 'claude.args';
     const remedy = 'Remove the flag, and grant what is needed with --allow.';
     findings.push({
       name,
       status: 'warn',
-      detail: 'claude.args turns permission prompts off',
+      detail: `${key} turns permission prompts off`,
       remedy,
     });
   }
   return findings;
-}
-
-async function probe(name: Finding['name'], describe: () => Promise<string>): Promise<Finding> {
-  try {
-    return { name, status: 'ok', detail: await describe() };
-  } catch (error) {
-    return failure(name, error);
-  }
-}
-
-function failure(name: Finding['name'], error: unknown): Finding {
-  const { message, hint } = toIterateError(error);
-  return { name, status: 'fail', detail: message, remedy: hint };
 }

@@ -1,4 +1,5 @@
 import {
+  agentListSchema,
   DEPTHS,
   DURATION_HELP,
   ISOLATIONS,
@@ -33,6 +34,18 @@ export const parseCheckJobs = atLeast(1, 'The number of checks at once', '--chec
 export const parseCheckRetries = atLeast(0, 'Check retries', '--check-retries 2');
 export const parseMaxRepeats = atLeast(0, 'Max repeats', '--max-repeats 5');
 export const parseMaxAttempts = atLeast(1, 'Max attempts', '--max-attempts 3');
+
+/** A flag that is given again adds to the list. */
+export function agentsFor(flag: string): (text: string, earlier?: string) => string {
+  return (text, earlier) => {
+    if (agentListSchema.safeParse(text).success) return earlier ? `${earlier},${text}` : text;
+    throw invalid(
+      `${flag} takes agents' names, each with an optional model`,
+      text,
+      `${flag} codex,claude:opus`,
+    );
+  };
+}
 
 export function parseMode(text: string): Mode {
   return oneOf(MODES, text, "Invalid mode. Use 'loop' or 'iterative'.", '--mode loop');

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addIterationFlags, addStagnationFlag, type RunKind } from './define.js';
 import {
+  agentsFor,
   durationFor,
   listFor,
   parseCheckJobs,
@@ -59,6 +60,17 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
   command
     .optionsGroup('The agent:')
     .option(
+      '--agent <names>',
+      'who works, in order of preference, such as codex,claude:opus (default: claude)',
+      agentsFor('--agent'),
+    )
+    .option('--reviewer <names>', 'who reviews (default: as --agent)', agentsFor('--reviewer'))
+    .option(
+      '--escalate <names>',
+      'who takes a step over once two attempts have been rejected',
+      agentsFor('--escalate'),
+    )
+    .option(
       '--allow <rule>',
       'a permission rule, such as "Bash(npm install:*)" (repeatable)',
       listFor('--allow'),
@@ -75,7 +87,11 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
       )
       .option('--no-allow-host', 'forget the hosts');
   command
-    .option('--model <model>', 'the model for the agent and the reviewer', textFor('--model'))
+    .option(
+      '--model <model>',
+      'the model of the first agent, as worker and as reviewer',
+      textFor('--model'),
+    )
     .option('--dangerously-skip-permissions', 'let the agent run anything, unasked')
     .optionsGroup('Pace and limits:');
   if (isGoal) addIterationFlags(command).option('--no-delay', 'no pause between iterations');

@@ -11,6 +11,7 @@ type Phase = Omit<Draft['steps'][number], 'label'> & {
   label?: string;
   status?: string;
   skipReason?: string;
+  agents?: string[];
   details?: [label: string, text: string][];
 };
 
@@ -63,6 +64,7 @@ export function printPipelinePreview(
     '',
     `  Run: ${pipelineId ? `carries on ${pipelineId}` : 'a new one'}, in ${oneLine(preview.root)}, up to ${plural(parallel, 'step')} at once`,
     `  Isolation: ${isolation}`,
+    ...agentLines(preview),
     `  Review: ${preview.verify ? 'on' : 'off'}`,
   ]);
   printWarnings(preview.warnings);
@@ -77,6 +79,7 @@ export function phaseGraph(phases: Phase[], { dim, cyan }: Colors): string[] {
     const { dependsOn, checks, status = 'pending', skipReason, details = [] } = phase;
     const remarks = [
       dependsOn.length > 0 && `after ${listSome(dependsOn, 12)}`,
+      phase.agents && oneLine(`by ${phase.agents.join(', ')}`),
       status !== 'pending' && oneLine([status, skipReason].filter(Boolean).join(': ')),
     ].filter(Boolean);
     return [
@@ -105,9 +108,20 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     ...freeze.map((pattern) => `  Freeze: ${oneLine(pattern)}`),
     allow && `  Allow: ${oneLine(allow.join(', '))}`,
     sandbox && `  Sandbox: on, reaching ${sandbox.hosts.join(', ') || 'no host'}`,
+    ...agentLines(preview),
     `  Review: ${verify ? 'on' : 'off'}`,
     `  Works: ${branch ? `on the branch ${branch}` : 'in place'}`,
     setup !== null && `  Setup: ${oneLine(setup)}`,
+  ];
+}
+
+function agentLines({ agents }: Pick<Preview, 'agents'>): Lines {
+  const line = (label: string, names: string[] = []): string | false =>
+    names.length > 0 && `  ${label}: ${oneLine(names.join(', then '))}`;
+  return [
+    line('Agent', agents?.work),
+    line('Reviewer', agents?.review),
+    line('Escalate', agents?.escalate),
   ];
 }
 

@@ -16,6 +16,7 @@ import {
   allViolations,
   concernsOf,
   costsOf,
+  describeTotals,
   hasManySteps,
   hasOpenConcerns,
   type RunState,
@@ -61,6 +62,7 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
     ['Stored', artifactLines(run)],
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
+    [run.agents.length > 1 ? 'Agents' : 'Agent', agentLines(run)],
     ['Time', end.timeSpent ? [describeTime(end.timeSpent)] : []],
     ['Log', run.start ? [oneLine(join(path, run.start.log))] : []],
     ['Report', [`claude-iterate report ${name}`]],
@@ -86,6 +88,10 @@ export function nextLines(subject: EndedRun, colors: Colors): Lines {
     hint && `  ${oneLine(hint.replace('<name>', subject.name))}`,
     `  ${lead} ${colors.cyan(printable(nextCommand(subject)))}`,
   ];
+}
+
+export function agentLines({ agents }: RunState): string[] {
+  return agents.map(describeTotals).map(({ name, record }) => oneLine(`${name}: ${record}`));
 }
 
 export function describeCost(run: RunState): string {
@@ -148,11 +154,14 @@ function concernLines({ steps }: RunState): string[] {
   ];
 }
 
-function denialLines({ denied, start, end }: RunState): string[] {
+function denialLines({ denied, start, end, agents }: RunState): string[] {
   if (!denied) return [];
   const calls = [...new Set(denied.denials.map(({ call }) => clip(oneLine(call), 60)))];
   const rules = suggestRules(denied.denials).flatMap((rule) => ['--allow', rule]);
-  const maySandbox = start?.source.kind !== 'pipeline' && calls.some((it) => it.startsWith('Bash'));
+  const maySandbox =
+    start?.source.kind !== 'pipeline' &&
+    agents.every(({ agent }) => agent === 'claude') &&
+    calls.some((it) => it.startsWith('Bash'));
   const remedies = [rules.length > 0 && shellJoin(rules), maySandbox && '--sandbox'].filter(
     Boolean,
   );

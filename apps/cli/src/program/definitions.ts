@@ -13,3 +13,6 @@ export const RUN_NOTES = `The same command resumes. The workspace remembers its 
 rules, sandbox, setup and --max-repeats. Durations read 90, 90s, 10m, 2h or 7d.
 
 ${EXIT_CODES}`;
+
+export const CLAUDE_ONLY =
+  '\nThis command works with Claude Code only, whichever agent the config names for runs.';

@@ -1,11 +1,16 @@
 import type { VerifyFlags } from '../commands/verify.js';
 import { addOutputFlags, type RunFlags } from '../flags/define.js';
-import { listFor, parseDepth, textFor } from '../flags/parse.js';
+import { agentsFor, listFor, parseDepth, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
-import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
+import { CLAUDE_ONLY, type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
 const VERDICT_HELP = '\nIt exits with 0 on a pass, 2 on a fail, and 1 if there is no verdict.';
 const MODEL_FLAG = ['--model <model>', 'the model that judges', textFor('--model')] as const;
+const REVIEWER_FLAG = [
+  '--reviewer <names>',
+  'who judges, in order of preference',
+  agentsFor('--reviewer'),
+] as const;
 
 export const goalCommands: Definitions = {
   run: (command) =>
@@ -25,18 +30,21 @@ export const goalCommands: Definitions = {
     command
       .argument('<name>')
       .description('have Claude Code interview you and write the instructions')
+      .addHelpText('after', CLAUDE_ONLY)
       .action(async (name: string) => (await import('../commands/setup.js')).setup(name, 'setup')),
 
   edit: (command) =>
     command
       .argument('<name>')
       .description('revise the instructions with Claude Code')
+      .addHelpText('after', CLAUDE_ONLY)
       .action(async (name: string) => (await import('../commands/setup.js')).setup(name, 'edit')),
 
   validate: (command) =>
     command
       .argument('<name>')
       .description('judge whether the instructions can be carried out and checked unattended')
+      .option(...REVIEWER_FLAG)
       .option(...MODEL_FLAG)
       .option(...JSON_FLAG)
       .addHelpText('after', VERDICT_HELP)
@@ -60,6 +68,7 @@ export const goalCommands: Definitions = {
         '--accept-changes',
         'verify although checks or protected files changed while an agent ran',
       )
+      .option(...REVIEWER_FLAG)
       .option(...MODEL_FLAG)
       .option(...JSON_FLAG)
       .addHelpText('after', VERDICT_HELP)

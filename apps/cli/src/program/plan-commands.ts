@@ -1,7 +1,7 @@
 import type { DraftFlags } from '../commands/plan-draft.js';
 import type { PlanFlags } from '../commands/plan-run.js';
 import { addOutputFlags } from '../flags/define.js';
-import { parseEach, textFor } from '../flags/parse.js';
+import { agentsFor, parseEach, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
@@ -43,6 +43,7 @@ export const planCommands: Definitions = {
       )
       .option('-o, --out <file>', 'where to write it (default: PLAN.md)', textFor('--out'))
       .option('-f, --force', 'replace that file if it exists')
+      .option('--agent <names>', 'who drafts, in order of preference', agentsFor('--agent'))
       .option('--model <model>', 'the model that drafts', textFor('--model'))
       .option(...JSON_FLAG)
       .action(async (goal: string | undefined, flags: DraftFlags) =>

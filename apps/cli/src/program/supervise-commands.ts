@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import type { AttachFlags, SuperviseFlags } from '../commands/supervise.js';
 import type { ControlFlags, ReplayFlags } from '../commands/supervise-control.js';
 import { between, listFor, textFor } from '../flags/parse.js';
-import { type Definitions, EXIT_CODES, JSON_FLAG } from './definitions.js';
+import { CLAUDE_ONLY, type Definitions, EXIT_CODES, JSON_FLAG } from './definitions.js';
 
 const HELP = `
 In a terminal you use Claude Code as ever, and it is kept going when you are away. Without one it is headless.
-Nothing is typed unless the prompt is empty, and no dialog is ever answered.
+Nothing is typed unless the prompt is empty, and no dialog is ever answered.${CLAUDE_ONLY}
 
 ${EXIT_CODES}
   In a terminal, the exit code is the client's.`;

@@ -1,6 +1,7 @@
 import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
+import { flag, has, without } from '../flags.js';
+import { editRule, readRule, rulesForCheck } from '../rules.js';
 import type { ClaudeCodeOptions } from './locate.js';
-import { editRule, readRule, rulesForCheck } from './rules.js';
 import { sandboxSettings, settingsOf, withUsersSettings } from './settings.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
@@ -121,21 +122,4 @@ function permissionArguments(userArgs: string[], access: EditAccess, cwd: string
 // and takes what follows a space or comma for more rules.
 function wouldBeSplit(rule: string): boolean {
   return /\([^)]*(\(|\\\)).*[\s,]/s.test(rule);
-}
-
-function flag(name: string, values: string[]): string[] {
-  return values.length > 0 ? [name, ...values] : [];
-}
-
-function has(args: string[], name: string): boolean {
-  return args.some((arg) => arg.split('=')[0] === name);
-}
-
-/** Drops the named flags, each with the values that follow it. */
-function without(args: string[], names: string[]): string[] {
-  let dropping = false;
-  return args.filter((arg) => {
-    if (arg.startsWith('-')) dropping = names.some((name) => has([arg], name));
-    return !dropping;
-  });
 }

@@ -1,17 +1,13 @@
-import { type Ending, formatDuration } from '@ci/schema/internal';
+import type { Ending } from '@ci/schema';
 import type { AgentRequest } from '../agent.js';
-import { describeExit, type Exit } from '../process/run-process.js';
+import { endingOfExit } from '../process/ending.js';
+import type { Exit } from '../process/run-process.js';
 import { FAILURES, identifyFailure, NO_RESET_HINT } from './failures.js';
 import { readLimitMessage } from './limit-message.js';
 import { INSTALL_HINT } from './locate.js';
 import type { ResultMessage } from './messages.js';
 import { findRefusal, refusalFor } from './startup-failures.js';
 import type { Transcript } from './transcript.js';
-
-const MOST_PRINTED_LINES = 15;
-
-/** What a shell or a wrapper script exits with when the program that it names is not there, or cannot be run. */
-const NOT_RUN_CODES = [126, 127];
 
 interface Evidence {
   exit: Exit;
@@ -27,42 +23,25 @@ export function classify(
   evidence: Evidence,
   { timeoutMs, idleTimeoutMs }: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
 ): Ending {
-  const { exit, transcript, isOver } = evidence;
+  const { exit, transcript, isOver, printed } = evidence;
   const reported = transcript.result && classifyResult(transcript.result, transcript);
-  if (exit.cause === 'exited') return classifyExit(exit, reported, evidence);
-  // A result that it had given stands, even if we then had to end it.
-  if (reported && (isOver || (exit.cause === 'timeout' && !transcript.isInTurn))) return reported;
-  switch (exit.cause) {
-    case 'aborted':
-      return { kind: 'interrupted' };
-    case 'timeout':
-      return { kind: 'timeout', message: `still running after ${formatDuration(timeoutMs)}` };
-    case 'idle':
-      return {
-        kind: 'timeout',
-        message: `silent for ${formatDuration(idleTimeoutMs)}`,
-        isIdle: true,
-      };
-    case 'unstartable':
-      return { kind: 'fatal', message: exit.error.message, hint: INSTALL_HINT, mayPass: true };
+  if (exit.cause === 'exited') {
+    const isExpectedCode = exit.code === 0 || transcript.result?.subtype === 'error_max_turns';
+    if (reported && (reported.kind !== 'finished' || isExpectedCode)) return reported;
+    const refusal = !reported && findRefusal(printed);
+    if (refusal) return refusal;
   }
-}
-
-function classifyExit(
-  exit: Extract<Exit, { cause: 'exited' }>,
-  reported: Ending | undefined,
-  { transcript, printed }: Evidence,
-): Ending {
-  const isExpectedCode = exit.code === 0 || transcript.result?.subtype === 'error_max_turns';
-  if (reported && (reported.kind !== 'finished' || isExpectedCode)) return reported;
-  const refusal = !reported && findRefusal(printed);
-  if (refusal) return refusal;
-  const said = printed.trim().split('\n').slice(-MOST_PRINTED_LINES).join('\n');
-  const how = `${describeExit(exit)}${reported ? '' : ' with no result'}`;
-  const message = said ? `${how}: ${said}` : how;
-  return !transcript.hasStarted && NOT_RUN_CODES.includes(exit.code ?? 0)
-    ? { kind: 'fatal', message, hint: INSTALL_HINT, mayPass: true }
-    : { kind: 'crash', message };
+  // A result that it had given stands, even if we then had to end it.
+  else if (reported && (isOver || (exit.cause === 'timeout' && !transcript.isInTurn)))
+    return reported;
+  return endingOfExit(exit, {
+    timeoutMs,
+    idleTimeoutMs,
+    printed,
+    hasStarted: transcript.hasStarted,
+    hasResult: reported !== undefined,
+    installHint: INSTALL_HINT,
+  });
 }
 
 // Neither the exit code nor `subtype` can be trusted alone: an API failure has the subtype

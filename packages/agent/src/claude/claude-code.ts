@@ -1,10 +1,12 @@
+import { ABILITIES } from '../abilities.js';
 import type { Agent, AgentContext, AgentRequest, AgentResult } from '../agent.js';
+import { type Client, type ClientOptions, locate } from '../client.js';
+import { createLineReader } from '../process/line-reader.js';
 import { runProcess } from '../process/run-process.js';
 import { createTail } from '../process/tail.js';
 import { buildArguments, buildVariables } from './arguments.js';
 import { classify } from './classify.js';
-import { createLineReader } from './line-reader.js';
-import { type ClaudeCodeOptions, locateClaudeCode } from './locate.js';
+import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 import { parseMessage } from './messages.js';
 import { Meter } from './meter.js';
 import {
@@ -14,7 +16,7 @@ import {
   isWaiting,
   type Transcript,
 } from './transcript.js';
-import { refuseIfTooOld } from './version.js';
+import { claudeCodeVersion, refuseIfTooOld } from './version.js';
 
 const LINE_LIMITS = { stringBytes: 32 * 1024, lineBytes: 4 * 1024 * 1024 };
 const PRINTED_BYTES = 16 * 1024;
@@ -28,10 +30,16 @@ const SPENDING_DELAY_MS = 250;
  * @throws IterateError if the command is not there.
  */
 export function claudeCode(options: ClaudeCodeOptions): Agent {
-  const client = { ...options, command: locateClaudeCode(options) };
+  const { canBeWrapped, canSandbox } = ABILITIES.claude;
+  return { canBeWrapped, canSandbox, ...claudeClient({ ...options, name: 'claude' }) };
+}
+
+export function claudeClient(options: ClientOptions): Client {
+  const client = locate(options, options.name === 'claude' ? INSTALL_HINT : undefined);
   return {
-    canBeWrapped: true,
-    canSandbox: true,
+    describe: () => claudeCodeVersion(client),
+    // It prices every model, and keeps to a budget, by itself.
+    checkPriced: async () => undefined,
     checkReady: (needs) => refuseIfTooOld(client, needs?.sandbox ? '--sandbox' : 'run'),
     run: (request, context) => runClient(client, request, context),
   };

@@ -1,17 +1,9 @@
 import * as z from 'zod/mini';
+import { amount, maybe, parseLine, text } from '../fields.js';
 
-/** Fields come and go between versions, so one that is missing or odd reads as absent. */
-function maybe<Schema extends z.ZodMiniType>(
-  schema: Schema,
-): z.ZodMiniCatch<z.ZodMiniOptional<Schema>> {
-  return z.catch(z.optional(schema), undefined);
-}
-
-const text = maybe(z.string());
 const number = maybe(z.number());
 const toolInput = maybe(z.record(z.string(), z.unknown()));
 const flag = maybe(z.boolean());
-const amount = maybe(z.number().check(z.gte(0)));
 
 const usageSchema = z.object({
   input_tokens: amount,
@@ -90,9 +82,5 @@ const OF_NO_INTEREST = /^\{"type":"(user"|stream_event","event":\{"type":"conten
 /** Gives undefined for a line that is not JSON, or is of no interest. */
 export function parseMessage(line: string): Message | undefined {
   if (!line.startsWith('{') || OF_NO_INTEREST.test(line)) return undefined;
-  try {
-    return messageSchema.safeParse(JSON.parse(line)).data;
-  } catch {
-    return undefined;
-  }
+  return parseLine(messageSchema, line);
 }

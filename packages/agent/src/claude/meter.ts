@@ -1,9 +1,7 @@
 import type { TokenUsage } from '@ci/schema/internal';
 import type { Spending } from '../agent.js';
-import { loadPrices } from '../prices.js';
+import { COUNTS, loadPrices, sumByModel } from '../prices.js';
 import type { ApiMessage, ApiUsage, Message, ResultMessage } from './messages.js';
-
-const COUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens'] as const;
 
 /**
  * Adds up what one call has spent. A result gives the client's own total. The requests that have been streamed
@@ -81,14 +79,4 @@ function toTokenUsage(model: string, usage: ApiUsage): TokenUsage {
     cacheReadTokens: usage.cache_read_input_tokens ?? 0,
     cacheWriteTokens: usage.cache_creation_input_tokens ?? 0,
   };
-}
-
-function sumByModel(usages: TokenUsage[]): TokenUsage[] {
-  const sums = new Map<string, TokenUsage>();
-  for (const usage of usages) {
-    const sum = sums.get(usage.model);
-    if (sum) for (const count of COUNTS) sum[count] += usage[count];
-    else sums.set(usage.model, { ...usage });
-  }
-  return [...sums.values()];
 }

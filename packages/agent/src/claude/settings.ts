@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { parseJson, readJson } from '@ci/files/internal';
 import { IterateError, isRecord } from '@ci/schema/internal';
 import type { EditAccess, Persona } from '../agent.js';
+import { has, valueOf } from '../flags.js';
 
 /** A persona as the client's settings. */
 export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unknown> {
@@ -35,9 +36,8 @@ export function withUsersSettings(ours: unknown[], args: string[], cwd: string):
 }
 
 function readUsersSettings(args: string[], cwd: string): unknown {
-  const at = args.findLastIndex((arg) => arg.split('=')[0] === '--settings');
-  if (at < 0) return {};
-  const value = args[at]?.slice('--settings='.length) || (args[at + 1] ?? '');
+  if (!has(args, '--settings')) return {};
+  const value = valueOf(args, ['--settings']) ?? '';
   const settings = value.trimStart().startsWith('{')
     ? parseJson(value, 'claude.args')
     : readJson(resolve(cwd, value));

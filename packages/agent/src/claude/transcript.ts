@@ -1,7 +1,7 @@
 import type { Denial } from '@ci/schema';
 import type { AgentActivity } from '../agent.js';
+import { describeCall, toDenial } from '../rules.js';
 import type { Message, ResultMessage } from './messages.js';
-import { describeCall, toDenial } from './rules.js';
 
 /** What the stream has said so far that bears on how the agent ended. */
 export interface Transcript {

@@ -3,8 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { readJson, statIfPresent } from '@ci/files/internal';
 import { IterateError, isRecord } from '@ci/schema/internal';
-import { runProcess } from '../process/run-process.js';
-import { createTail } from '../process/tail.js';
+import { ask } from '../client.js';
 import { type ClaudeCodeOptions, INSTALL_HINT, locateClaudeCode } from './locate.js';
 
 /** The oldest Claude Code that each use works with. CI runs both. */
@@ -74,16 +73,11 @@ async function askVersion(
   client: ClaudeCodeOptions,
   timeoutMs: number,
 ): Promise<{ said: string; hasAnswered: boolean }> {
-  const output = createTail(500);
-  const exit = await runProcess({
-    ...client,
-    args: [...client.args, '--version'],
-    env: { ...client.env, CLAUDECODE: undefined },
-    mark: 'version',
+  const env = { ...client.env, CLAUDECODE: undefined };
+  const { isAnswer, printed } = await ask(
+    { ...client, env },
+    [...client.args, '--version'],
     timeoutMs,
-    signal: new AbortController().signal,
-    onOutput: (chunk) => output.push(chunk),
-  });
-  const hasAnswered = exit.cause === 'exited' && exit.code === 0;
-  return { said: output.text().trim() || exit.cause, hasAnswered };
+  );
+  return { said: printed, hasAnswered: isAnswer };
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { toIterateError } from '@ci/schema/internal';
 import { endTree, markVariable } from './end-tree.js';
@@ -19,7 +20,7 @@ export interface ProcessRequest {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  input?: string;
+  input?: string | Readable;
   mark: string;
   timeoutMs: number;
   /** How long it may print nothing. */
@@ -68,7 +69,9 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   child.stdout.on('data', (chunk: Buffer) => request.onOutput(chunk, 'stdout'));
   child.stderr.on('data', (chunk: Buffer) => request.onOutput(chunk, 'stderr'));
   // A program may end without reading its input.
-  child.stdin.on('error', () => undefined).end(request.input);
+  child.stdin.on('error', () => undefined);
+  if (typeof request.input === 'object') request.input.pipe(child.stdin);
+  else child.stdin.end(request.input);
 
   const exit = await firstEnding(child, request);
   const interruptFirst = exit.cause !== 'exited' && request.onInterrupt !== undefined;

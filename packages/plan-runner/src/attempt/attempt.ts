@@ -1,13 +1,14 @@
-import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
+import type { Abilities, Agent, AgentRequest, AgentResult } from '@ci/agent/internal';
 import type { CommandSandbox } from '@ci/sandbox/internal';
+import type { Caller } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Place } from '../model/place.js';
 import type { Slots } from '../model/slots.js';
-import type { Step } from '../model/step.js';
+import type { AgentRef } from '../model/step.js';
 
 /** What the machine that makes attempts brings to them. */
 export interface Tools {
-  agentOf(step: Step): Agent;
+  agentOf(this: void, agent: AgentRef): Agent & { abilities: Abilities };
   /** Marks every process that is started, so that the next start can end leftovers. */
   mark: string;
   slots: Slots;
@@ -28,17 +29,18 @@ export interface Attempt {
 /** Starts a fresh agent, within the run's limits, and passes on what it does. */
 export function callAgent(
   { spec, io, place, tools }: Attempt,
+  agent: AgentRef,
   call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
   hasClaimed?: () => boolean,
 ): Promise<AgentResult> {
   const { root, wrapper } = place;
-  const { model, timeoutMs } = spec.step.policy;
+  const { timeoutMs } = spec.step.policy;
   const { idleTimeoutMs } = spec.settings;
   const request = {
     ...call,
     cwd: root,
     wrapper,
-    model,
+    model: agent.model,
     timeoutMs,
     idleTimeoutMs,
     mark: tools.mark,
@@ -46,7 +48,7 @@ export function callAgent(
   io.onActivity({ kind: 'prompt', text: call.prompt });
   return io.spend(({ shareUsd: budgetUsd, onSpending }) =>
     tools.slots.hold((slot) =>
-      tools.agentOf(spec.step).run(
+      tools.agentOf(agent).run(
         { ...request, env: { ...tools.sandbox?.env, ...spec.env, ...slot }, budgetUsd },
         {
           signal: io.signal,
@@ -58,4 +60,13 @@ export function callAgent(
       ),
     ),
   );
+}
+
+/** Who has made a call, for its events. With no model asked for, the call's result may say which it used. */
+export function callerOf(
+  { name, model }: AgentRef,
+  { usage = [] }: Pick<AgentResult, 'usage'> = {},
+): Caller {
+  const [main] = usage.toSorted((a, b) => b.outputTokens - a.outputTokens);
+  return { agent: name, model: model ?? main?.model };
 }

@@ -12,13 +12,15 @@ const LONGEST_SUMMARY = 500;
 export function describeWork(
   {
     ending,
+    agent,
+    model,
     costUsd,
     isLowerBound,
     usage,
     text,
     denials,
     output,
-  }: AgentResult & Pick<Work, 'output'>,
+  }: AgentResult & Pick<Work, 'output' | 'agent' | 'model'>,
   seen: Omit<Findings, 'findHiddenWork'> & StatusReading & Pick<Work, 'worked'>,
   clean: (text: string) => string,
 ): Work {
@@ -27,6 +29,8 @@ export function describeWork(
   const files = seen.files.slice(0, MOST_FILES);
   return {
     ending,
+    agent,
+    model,
     costUsd,
     isLowerBound,
     usage,

@@ -102,7 +102,7 @@ async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<
  */
 async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Promise<Candidate> {
   const { spec, io, place, tools } = attempt;
-  const { policy, id } = spec.step;
+  const { policy } = spec.step;
   const { resume, checks } = spec;
   const earlier = resume?.stage === 'proof' && resume.review?.tree === place.tree && resume.checks;
   if (earlier && earlier.length > 0) {
@@ -139,14 +139,16 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   const { violations } = watch;
   const candidate = { ...given, tree, violations, checks: results ?? [], isCutShort: !results };
   const problem = results && place.findDamage?.();
-  if (problem) {
-    io.emit({ type: 'attempt.faulted', step: id, problem, isBlameless: false });
-    const problems = [...(given.work.problems ?? []), problem];
-    return { ...candidate, work: { ...given.work, problems } };
-  }
+  if (problem) return withProblem(attempt, candidate, problem);
   // What looked like a violation may have turned out to be a check's own output.
   const isClearedNow = !isProof && couldBeDone(candidate, policy) && !results?.some(isFailure);
   return isClearedNow && results ? check(attempt, watch, candidate) : candidate;
+}
+
+function withProblem({ spec, io }: Attempt, candidate: Candidate, problem: string): Candidate {
+  const { work } = candidate;
+  io.emit({ type: 'attempt.faulted', step: spec.step.id, problem, isBlameless: false });
+  return { ...candidate, work: { ...work, problems: [...(work.problems ?? []), problem] } };
 }
 
 /** With no claim, passing checks prove nothing if they would have passed without the work. */
@@ -168,12 +170,19 @@ async function reviewAndCheckAgain(
   watch: FileWatch,
   candidate: Candidate,
 ): Promise<Candidate> {
-  const { spec, io, place } = attempt;
+  const { spec, io, place, tools } = attempt;
   const earlier = spec.resume?.stage === 'proof' ? spec.resume.review : undefined;
   if (earlier?.answer && earlier.tree === candidate.tree) return { ...candidate, review: earlier };
-  if (!(await io.mayReview())) return { ...candidate, isCutShort: true };
+  const reviewer = await io.chooseReviewer();
+  if (!reviewer) return { ...candidate, isCutShort: true };
 
-  const reviewed = { ...candidate, review: await review(attempt, candidate) };
+  const reviewed = { ...candidate, review: await review(attempt, candidate, reviewer) };
+  if (!tools.agentOf(reviewer).abilities.isReviewReadOnly && !place.takeBack) {
+    // A step folder has no checkpoint to go back to, so its step begins again in a clean one.
+    await place.look(`After the review of ${spec.step.id}`);
+    if (place.tree !== candidate.tree)
+      return withProblem(attempt, candidate, 'its reviewer changed what it hands on');
+  }
   if (reviewed.review.answer?.verdict !== 'pass') return reviewed;
   // A reviewer should change nothing, but a hook, another program or the user may have meanwhile.
   await place.look(`After the review of ${spec.step.id}`);

@@ -36,7 +36,7 @@ export interface PatchExcerpt {
  * summarised, and the others share the room, so that no large file can push the rest out.
  */
 export async function savePatch(
-  { streamPatch, patchFile }: StepChanges,
+  { streamPatch, patchFile }: Pick<StepChanges, 'streamPatch' | 'patchFile'>,
   clean: (text: string) => string,
 ): Promise<PatchExcerpt> {
   makeFolder(dirname(patchFile));

@@ -1,29 +1,41 @@
-import type { Review } from '@ci/schema/internal';
+import { join } from 'node:path';
+import type { AgentResult } from '@ci/agent';
+import { listSome, type Review } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
-import { type Attempt, callAgent } from './attempt.js';
+import type { AgentRef } from '../model/step.js';
+import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { savePatch } from './review-patch.js';
 import { reviewPrompt } from './review-prompt.js';
 import { VERDICT_JSON_SCHEMA, verdictOf } from './verdict.js';
 
 /** Has a second, read-only agent judge a candidate. */
-export async function review(attempt: Attempt, candidate: Candidate): Promise<Review> {
+export async function review(
+  attempt: Attempt,
+  candidate: Candidate,
+  reviewer: AgentRef,
+): Promise<Review> {
   const { spec, io, place, tools } = attempt;
   const changes = await place.readChanges(spec, candidate.work);
   const patch = await savePatch(changes, tools.clean);
   const notes = io.readNotes();
   const prompt = reviewPrompt(spec, candidate, { root: place.root, notes, changes, patch });
+  const { isReviewReadOnly } = tools.agentOf(reviewer).abilities;
+  if (!isReviewReadOnly) await place.look(`Before the review of ${spec.step.id}`);
+  const { checkpoint } = place;
   const where = { step: spec.step.id, attempt: spec.attempt };
-  io.emit({ type: 'review.started', ...where });
+  io.emit({ type: 'review.started', ...where, ...callerOf(reviewer) });
 
   const { folders, files } = place.accessFor([]);
-  const result = await callAgent(attempt, {
+  const answered = await callAgent(attempt, reviewer, {
     prompt,
     access: { kind: 'read', folders, files, distrustsProject: true },
     answerSchema: VERDICT_JSON_SCHEMA,
   });
+  const result = isReviewReadOnly ? answered : await withoutChanges(attempt, answered, checkpoint);
   const { ending, costUsd, isLowerBound, usage } = result;
   const given = {
     ending,
+    ...callerOf(reviewer, result),
     costUsd,
     isLowerBound,
     usage,
@@ -32,4 +44,28 @@ export async function review(attempt: Attempt, candidate: Candidate): Promise<Re
   };
   io.emit({ type: 'review.finished', ...where, ...given });
   return given;
+}
+
+/**
+ * Takes back what has changed during a review. The verdict may be one on the reviewer's own changes, so it is dropped.
+ * They are kept as a patch, since in place the user may have made them.
+ */
+async function withoutChanges(
+  { spec, io, place, tools }: Attempt,
+  result: AgentResult,
+  checkpoint = '',
+): Promise<AgentResult> {
+  const patch = await place.takeBack?.(checkpoint);
+  if (!patch?.files.length) return result;
+  const patchFile = join(spec.step.folder, `taken-back-${Date.now()}.diff`);
+  await savePatch({ ...patch, patchFile }, tools.clean);
+  const files = listSome(patch.files, 5);
+  const message = `${files} changed during the review, and was put back. The change is in ${patchFile}`;
+  io.emit({ type: 'warning', step: spec.step.id, message });
+  if (result.ending.kind !== 'finished') return result;
+  return {
+    ...result,
+    answer: undefined,
+    ending: { kind: 'crash', message: `it changed ${files}` },
+  };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isAllowedBy, rulesForCheck } from '@ci/agent/internal';
+import { type Abilities, isAllowedBy, rulesForCheck } from '@ci/agent/internal';
 import { type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
@@ -24,7 +24,12 @@ const MOST_CONFLICTS = 50;
 const MOST_FILES = 10;
 
 /** All that a fresh agent is told. The words are in the step's template. */
-export function workPrompt(spec: AttemptSpec, place: Place, notes: string[]): string {
+export function workPrompt(
+  spec: AttemptSpec,
+  place: Place,
+  notes: string[],
+  abilities: Abilities,
+): string {
   const { past, settings } = spec;
   const { task, briefing, policy, todoFile, workingDir, statusFile } = spec.step;
   const checks = visibleCommands(spec.checks);
@@ -57,7 +62,7 @@ export function workPrompt(spec: AttemptSpec, place: Place, notes: string[]): st
     checks,
     hasHiddenChecks: !spec.checks.every(isVisible),
     baseline: describeBaseline(spec),
-    permitted: describePermissions(spec, place),
+    permitted: describePermissions(spec, place, abilities),
     protect: settings.protect,
     freeze: settings.freeze,
     verify: policy.verify,
@@ -79,14 +84,23 @@ function describeBaseline({ baseline, past }: AttemptSpec): object[] {
   }));
 }
 
-function describePermissions({ settings, checks }: AttemptSpec, place: Place): object {
+function describePermissions(
+  { settings, checks }: AttemptSpec,
+  place: Place,
+  abilities: Abilities,
+): object {
   const { sandbox, skipPermissions, allow } = settings;
   const { commands, persona } = place.accessFor(visibleCommands(checks));
+  const isSandboxed =
+    sandbox !== undefined || (abilities.commands === 'confined' && !skipPermissions);
+  const isFree = !isSandboxed && (skipPermissions || allow.includes('Bash'));
   return {
-    isSandboxed: sandbox !== undefined,
+    isSandboxed,
+    areChecksSandboxed: sandbox !== undefined,
     hosts: sandbox?.hosts.join(', '),
-    isFree: !sandbox && (skipPermissions || allow.includes('Bash')),
-    isListed: !sandbox && !skipPermissions && !allow.includes('Bash'),
+    isFree,
+    isListed: !isSandboxed && !isFree,
+    hasFileCommands: abilities.hasFileCommands,
     commands,
     rules: [...allow, ...(persona?.allow ?? [])],
   };

@@ -1,34 +1,32 @@
 import type { AgentResult, Spending } from '@ci/agent';
 import { removePlaceholders } from '@ci/sandbox/internal';
-import { listSome, type Work } from '@ci/schema/internal';
+import { type Caller, listSome, type Work } from '@ci/schema/internal';
 import { visibleCommands } from '../model/check.js';
 import type { Findings } from '../model/place.js';
-import { type Attempt, callAgent } from './attempt.js';
+import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { describeWork } from './describe-work.js';
 import { type Traces, watchTraces } from './traces.js';
 import { workPrompt } from './work-prompt.js';
 
 /** Runs one fresh agent, or the step's command, and records what it really did. Gives undefined if it was stopped first. */
 export async function doWork(attempt: Attempt): Promise<Work | undefined> {
-  const {
-    spec,
-    io,
-    place,
-    tools: { sandbox },
-  } = attempt;
-  const { step, settings } = spec;
+  const { spec, io, place, tools } = attempt;
+  const { step, settings, agent } = spec;
+  const { sandbox } = tools;
   const checkpoint = await place.beginWork(spec, io);
   if (checkpoint === undefined) return undefined;
   const readTraces = watchTraces(step, spec.past.progress);
   // Nothing is awaited from here to the event, so no note can slip in unseen.
   const notes = io.readNotes();
-  io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, checkpoint });
+  const caller = step.isCommand ? {} : callerOf(agent);
+  io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, ...caller, checkpoint });
 
   const result = await (step.command === undefined
     ? callAgent(
         attempt,
+        agent,
         {
-          prompt: workPrompt(spec, place, notes),
+          prompt: workPrompt(spec, place, notes, tools.agentOf(agent).abilities),
           access: {
             kind: 'edit',
             ...place.accessFor(visibleCommands(spec.checks)),
@@ -42,18 +40,20 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
     : runCommand(attempt, step.command));
   if (sandbox && result.ending.kind !== 'finished') removePlaceholders(place.root);
   const findings = await place.endWork(spec, checkpoint);
-  return recordWork(attempt, result, findings, readTraces());
+  const named = step.isCommand ? result : { ...result, ...callerOf(agent, result) };
+  return recordWork(attempt, named, findings, readTraces());
 }
 
 /** Closes an attempt whose runner died. Its changes are kept, and it costs no attempt. */
 export async function closeAbandonedWork(
   attempt: Attempt,
-  { checkpoint, spending }: { checkpoint?: string; spending: Spending },
+  { checkpoint, spending, caller }: { checkpoint?: string; spending: Spending; caller?: Caller },
 ): Promise<Work> {
   const { spec, place } = attempt;
   removePlaceholders(place.root);
-  const result: AgentResult = {
+  const result: AgentResult & Caller = {
     ending: { kind: 'interrupted' },
+    ...caller,
     ...spending,
     text: '',
     denials: [],
@@ -85,7 +85,7 @@ async function runCommand(
 
 async function recordWork(
   { spec, io, tools }: Attempt,
-  result: AgentResult,
+  result: AgentResult & Caller,
   { findHiddenWork, secrets = [], ...findings }: Findings,
   traces: Traces,
 ): Promise<Work> {

@@ -9,12 +9,20 @@ import {
   refuseIfTooLong,
   writeAtomic,
 } from '@ci/files/internal';
-import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema/internal';
+import {
+  type Ending,
+  IterateError,
+  toIterateError,
+  toMs,
+  withAgentVariables,
+} from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import type { Host } from '../model/job.js';
+import type { AgentRef } from '../model/step.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
+import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import {
   keepOriginal,
   type Original,
@@ -24,8 +32,8 @@ import {
 import { offerDraft } from '../sources/plan/parse/problems.js';
 import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
 import { projectPath } from '../sources/source-file.js';
-import { agentFor } from './agent-for.js';
 import { newMark } from './leftovers.js';
+import { Roster } from './roster.js';
 
 /** What a plan is to achieve, and where it goes. */
 export interface DraftRequest extends Omit<Host, 'onEvent'> {
@@ -39,6 +47,9 @@ export interface DraftRequest extends Omit<Host, 'onEvent'> {
   /** Whether a file that is there may be replaced. */
   overwrite?: boolean;
   model?: string;
+  /** Who drafts, in order of preference, each as `NAME` or `NAME:MODEL`. By default the config's `agent`. */
+  agents?: string[];
+  /** An agent of the program's own. */
   agent?: Agent;
   onActivity?: (activity: AgentActivity) => void;
 }
@@ -68,11 +79,17 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
     });
   // Found out before the agent is paid for.
   prepareToWrite(path, overwrite);
-  await agentFor(request, project).checkReady?.();
+  const { work: drafters } = resolveAgents({
+    config: project.config,
+    options: { agent: request.agents, model: request.model },
+    hasCustom: request.agent !== undefined,
+  });
+  const roster = new Roster(request, project.config);
+  await roster.checkReady({ workers: [], reviewers: drafters });
 
   let rejected: { draft: string; problem: string } | undefined;
   for (let tries = 1, costUsd = 0; ; tries++) {
-    const answer = await ask(request, { original, rejected });
+    const answer = await ask(request, { roster, drafters }, { original, rejected });
     let markdown = unwrap(answer.text);
     costUsd += answer.costUsd;
     try {
@@ -102,36 +119,39 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
 
 async function ask(
   request: DraftRequest,
+  { roster, drafters }: { roster: Roster; drafters: AgentRef[] },
   { original, rejected }: { original?: Original; rejected?: object },
 ): Promise<{ text: string; costUsd: number }> {
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
   const { checks, allow, sandbox: isSandboxed, allowHosts } = config;
-  const redact = createRedactor(env);
-  const { ending, text, costUsd } = await agentFor(request, project).run(
-    {
-      prompt: render(template, {
-        root,
-        goal,
-        checks,
-        allow,
-        isSandboxed,
-        hosts: allowHosts?.join(', '),
-        rejected,
-        original: original && { file: original.file, text: fenced(original.text, '') },
-      }),
-      cwd: root,
-      env: {},
-      access: { kind: 'read', folders: [] },
-      model: request.model ?? config.model,
-      timeoutMs: toMs(config.timeout),
-      idleTimeoutMs: toMs(config.idleTimeout),
-      mark: newMark(),
-    },
-    {
-      signal,
-      onActivity: (it) => request.onActivity?.({ ...it, text: redact(printable(it.text)) }),
-    },
+  const redact = createRedactor(withAgentVariables(env, config));
+  const { ending, text, costUsd } = await roster.ask(drafters, (agent, model) =>
+    agent.run(
+      {
+        prompt: render(template, {
+          root,
+          goal,
+          checks,
+          allow,
+          isSandboxed,
+          hosts: allowHosts?.join(', '),
+          rejected,
+          original: original && { file: original.file, text: fenced(original.text, '') },
+        }),
+        cwd: root,
+        env: {},
+        access: { kind: 'read', folders: [] },
+        model,
+        timeoutMs: toMs(config.timeout),
+        idleTimeoutMs: toMs(config.idleTimeout),
+        mark: newMark(),
+      },
+      {
+        signal,
+        onActivity: (it) => request.onActivity?.({ ...it, text: redact(printable(it.text)) }),
+      },
+    ),
   );
   if (ending.kind !== 'finished') throw noDraft(ending);
   return { text: redact(printable(text)), costUsd: costUsd ?? 0 };

@@ -1,5 +1,6 @@
 import { converse } from '@ci/agent/internal';
 import { readText } from '@ci/files';
+import { claudeOf } from '@ci/schema/internal';
 import {
   lockWorkspace,
   type Project,
@@ -9,6 +10,7 @@ import {
 import type { Host } from '../model/job.js';
 import template from '../prompts/interview.md';
 import { render } from '../prompts/render.js';
+import { resolveAgents } from '../sources/agents/resolve-agents.js';
 
 /** How an interview ended. */
 export interface InterviewResult {
@@ -29,7 +31,14 @@ export async function interview({
   signal,
 }: { project: Project; workspace: Workspace } & Omit<Host, 'onEvent'>): Promise<InterviewResult> {
   const metadata = await workspace.getMetadata();
-  const { claude, checks, model } = workspaceConfig(project, metadata);
+  const config = workspaceConfig(project, metadata);
+  const { checks } = config;
+  const claude = claudeOf(config);
+  const [{ model } = {}] = resolveAgents({
+    config,
+    options: { agent: 'claude' },
+    hasCustom: false,
+  }).work;
   const { name, path } = workspace;
   const file = workspace.getInstructionsPath();
   const read = (): string => readText(file)?.trim() ?? '';
@@ -39,7 +48,11 @@ export async function interview({
     const before = read();
     const revising = before !== '';
     const exitCode = await converse(
-      { ...claude, cwd: project.root, env: { ...env, CLAUDE_ITERATE_WORKSPACE: path } },
+      {
+        ...claude,
+        cwd: project.root,
+        env: { ...env, ...claude.env, CLAUDE_ITERATE_WORKSPACE: path },
+      },
       {
         brief: render(template, { name, file, checks, revising, loop: metadata.mode === 'loop' }),
         opening: `Help me ${revising ? 'revise' : 'write'} the instructions for "${name}", in ${file}`,

@@ -1,7 +1,7 @@
 import { inRounds } from '../model/graph.js';
-import { withAuto } from '../sources/auto.js';
-import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
+import { type PlanRequest, resolvePlan, withPlanDefaults } from '../sources/plan/resolve-plan.js';
 import {
+  ownWorkers,
   type Preview,
   type PreviewRequest,
   type PreviewStep,
@@ -37,18 +37,19 @@ interface Pace {
 export async function previewPlan(
   given: PlanRequest & Pick<PreviewRequest, 'env'>,
 ): Promise<PlanPreview> {
-  const request = await withAuto({ ...given, name: planNameOf(given) }, 'plan');
+  const request = await withPlanDefaults(given);
   const plan = await resolvePlan(request);
   const { name, source, steps, settings, progressFile } = plan;
   const roundsAt = (parallel: number): unknown[][] =>
     inRounds(steps, parallel, ({ status }) => status !== 'pending');
   return {
-    steps: steps.map(({ id, label, title, dependsOn, checks, status, skipReason }) => ({
+    steps: steps.map(({ id, label, title, dependsOn, checks, status, skipReason, policy }) => ({
       id,
       label,
       title,
       dependsOn,
       checks: visibleAmong(checks, settings),
+      agents: ownWorkers(policy.agents, settings),
       status,
       skipReason,
     })),

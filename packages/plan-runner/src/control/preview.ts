@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Branch, findSandboxProblem, openRepository } from '@ci/sandbox/internal';
-import { IterateError } from '@ci/schema/internal';
+import { IterateError, labelOfAgent } from '@ci/schema/internal';
 import { allViolations } from '@ci/status/internal';
 import picomatch from 'picomatch';
 import { Uncommitted } from '../integrate/uncommitted.js';
 import type { Job, Settings } from '../model/job.js';
+import type { Agents } from '../model/step.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';
 
 /** A step as a start would find it. */
@@ -14,11 +15,15 @@ export interface PreviewStep {
   title: string;
   dependsOn: string[];
   checks: string[];
+  /** Who would work on it, if not the run's agents. */
+  agents?: string[];
 }
 
 /** What a run would do. */
 export interface Preview<Step = PreviewStep> {
   steps: Step[];
+  /** Who would work, review and take over, each as `NAME` or `NAME:MODEL`. Absent if that is Claude Code alone. */
+  agents?: { work: string[]; review: string[]; escalate: string[] };
   protect: string[];
   verify: boolean;
   /** Null when it would work in place. */
@@ -68,7 +73,18 @@ export async function previewStart(
             throw error;
           })
       : [];
+  const { work, review, escalate } = settings.agents;
+  const isDefault = [...work, ...review, ...escalate].every(
+    (it) => !it.type || labelOfAgent(it) === 'claude',
+  );
   return {
+    agents: isDefault
+      ? undefined
+      : {
+          work: work.map(labelOfAgent),
+          review: review.map(labelOfAgent),
+          escalate: escalate.map(labelOfAgent),
+        },
     protect,
     verify,
     branch,
@@ -89,4 +105,9 @@ export async function previewStart(
 
 export function visibleAmong(checks: string[], { hiddenChecks }: Settings): string[] {
   return checks.filter((check) => !Object.hasOwn(hiddenChecks, check));
+}
+
+export function ownWorkers({ work }: Agents, { agents }: Settings): string[] | undefined {
+  const labels = work.map(labelOfAgent);
+  return labels.join() === agents.work.map(labelOfAgent).join() ? undefined : labels;
 }

@@ -46,7 +46,9 @@ export async function orderToResume({
     });
   }
   const { source } = start;
-  const common = { name, options: mergeConfig(optionsToKeep(start.options), options) };
+  // The last start's model was for its agent.
+  const kept = { ...optionsToKeep(start.options), ...(options?.agent && { model: undefined }) };
+  const common = { name, options: mergeConfig(kept, options) };
   if (source.kind === 'goal') return { kind: 'goal', ...common };
   if (source.kind === 'plan' && source.isEach) {
     const { glob = source.file, prompt = '' } = readFileList(workspace.path) ?? {};

@@ -4,10 +4,10 @@ import type { Step } from '../model/step.js';
 import { withAuto } from '../sources/auto.js';
 import { compileGoal } from '../sources/goal/compile-goal.js';
 import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
-import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
-import { agentFor } from './agent-for.js';
+import { type Goal, type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
 import { jobBasics } from './job-basics.js';
 import { type Preview, type PreviewRequest, previewStart, visibleAmong } from './preview.js';
+import { type Lineup, lineupOf } from './roster.js';
 import { type Launch, launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -19,17 +19,17 @@ const FILES = { ownFiles: [], sourceFiles: [] };
  */
 export async function runGoal(given: GoalRequest & Host): Promise<RunResult> {
   const request = await withAuto(given, 'goal');
-  return withGoal(request, (what) => launch(what, request));
+  return withGoal(request, await resolveGoal(request), (what) => launch(what, request));
 }
 
 /** Compiles a goal to a job, and holds its locks while `body` runs. */
 export async function withGoal<Result>(
-  request: GoalRequest & Host,
+  request: GoalRequest & Host & { lineup?: Lineup },
+  goal: Goal,
   body: (what: Launch, step: Step) => Promise<Result>,
 ): Promise<Result> {
-  const goal = await resolveGoal(request);
-  const agent = agentFor(request, goal);
-  return withWorkspace({ ...request, agents: [agent] }, goal, (workspace) => {
+  const { lineup = lineupOf([{ policy: goal.settings }]) } = request;
+  return withWorkspace({ ...request, lineup }, goal, (workspace, agentOf) => {
     const step = compileGoal(request.name, goal);
     const job: Job = {
       ...jobBasics(request, goal, workspace),
@@ -38,7 +38,7 @@ export async function withGoal<Result>(
       steps: [step],
       protectedSettings: protectedGoalSettings(request, goal, workspace),
     };
-    return body({ job, agentOf: () => agent }, step);
+    return body({ job, agentOf }, step);
   });
 }
 

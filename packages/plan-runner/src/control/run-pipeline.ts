@@ -1,21 +1,15 @@
 import { dirname } from 'node:path';
-import type { Agent } from '@ci/agent';
 import type { Mount } from '@ci/sandbox/internal';
-import { DEFAULT_CONFIG } from '@ci/schema';
 import type { RunResult } from '../engine/run-job.js';
 import { openInFolders } from '../integrate/in-folders.js';
 import type { Host, Job } from '../model/job.js';
 import type { Isolation } from '../sources/pipeline/choose-isolation.js';
 import { protectedPipelineSettings } from '../sources/pipeline/protected-settings.js';
-import {
-  type PipelineRequest,
-  type ResolvedPipeline,
-  resolvePipeline,
-} from '../sources/pipeline/resolve-pipeline.js';
-import { agentFor } from './agent-for.js';
+import { type PipelineRequest, resolvePipeline } from '../sources/pipeline/resolve-pipeline.js';
 import { jobBasics } from './job-basics.js';
-import { type Preview, type PreviewStep, previewStart } from './preview.js';
-import { type Launch, launch } from './with-run.js';
+import { ownWorkers, type Preview, type PreviewStep, previewStart } from './preview.js';
+import { lineupOf } from './roster.js';
+import { launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
 const FILES = { ownFiles: [], sourceFiles: [] };
@@ -47,9 +41,9 @@ export interface PipelinePreview
 export async function runPipeline(request: PipelineRequest & Host): Promise<RunResult> {
   const pipeline = await resolvePipeline(request);
   const { name, source, steps } = pipeline;
-  const { agents, agentOf } = findAgents(request, pipeline);
+  const lineup = lineupOf(steps.filter(({ status }) => status === 'pending'));
 
-  return withWorkspace({ ...request, name, agents }, pipeline, async (workspace) => {
+  return withWorkspace({ ...request, name, lineup }, pipeline, async (workspace, agentOf) => {
     const job: Job = {
       ...jobBasics(request, pipeline, workspace),
       source,
@@ -69,11 +63,12 @@ export async function previewPipeline(request: PipelineRequest): Promise<Pipelin
   const pipeline = await resolvePipeline(request);
   const { name, source, steps, settings, chosen } = pipeline;
   return {
-    steps: steps.map(({ id, title, dependsOn, checks, status, definition }) => ({
+    steps: steps.map(({ id, title, dependsOn, checks, status, definition, policy }) => ({
       id,
       title,
       dependsOn,
       checks,
+      agents: ownWorkers(policy.agents, settings),
       status,
       persona: definition.persona?.name ?? null,
       mounts: definition.mounts,
@@ -86,24 +81,4 @@ export async function previewPipeline(request: PipelineRequest): Promise<Pipelin
     isolation: source.isolation,
     parallel: settings.parallel,
   };
-}
-
-/** Finds every agent now, so that none is found missing in the night. Commands need none. */
-function findAgents(
-  request: PipelineRequest & Host,
-  { steps, config }: ResolvedPipeline,
-): Pick<Launch, 'agentOf'> & { agents: Agent[] } {
-  const isConfigured = config.claude.command !== DEFAULT_CONFIG.claude.command;
-  const byCommand = new Map<string, Agent>();
-  function agentOf({ id }: { id: string }): Agent {
-    const { persona } = steps.find((step) => step.id === id)?.definition ?? {};
-    const command = (!isConfigured && persona?.binary) || config.claude.command;
-    const agent =
-      byCommand.get(command) ??
-      agentFor(request, { config: { ...config, claude: { ...config.claude, command } } });
-    byCommand.set(command, agent);
-    return agent;
-  }
-  const pending = steps.filter(({ isCommand, status }) => !isCommand && status === 'pending');
-  return { agents: [...new Set(pending.map(agentOf))], agentOf };
 }

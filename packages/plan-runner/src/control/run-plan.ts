@@ -2,12 +2,11 @@ import type { RunEvent } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { RunResult } from '../engine/run-job.js';
 import type { Host, Job } from '../model/job.js';
-import { withAuto } from '../sources/auto.js';
 import { progressWriter } from '../sources/plan/progress-file.js';
-import { type PlanRequest, planNameOf, resolvePlan } from '../sources/plan/resolve-plan.js';
+import { type PlanRequest, resolvePlan, withPlanDefaults } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
-import { agentFor } from './agent-for.js';
 import { jobBasics } from './job-basics.js';
+import { lineupOf } from './roster.js';
 import { launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -25,11 +24,11 @@ const CHANGES_PROGRESS = new Set<RunEvent['type']>([
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
 export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
-  const request = await withAuto({ ...given, name: planNameOf(given) }, 'plan');
+  const request = await withPlanDefaults(given);
   const plan = await resolvePlan(request);
   const { name, source, steps, progressFile } = plan;
-  const agent = agentFor(request, plan);
-
+  // A phase that is done is reopened if its check fails on the result.
+  const lineup = lineupOf(steps.filter(({ status }) => status !== 'skipped'));
   const progress = progressWriter(progressFile, plan.path);
 
   function onEvent(event: RunEvent, state: RunState): void {
@@ -37,7 +36,7 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
     request.onEvent?.(event, state);
   }
 
-  return withWorkspace({ ...request, name, agents: [agent] }, plan, (workspace) => {
+  return withWorkspace({ ...request, name, lineup }, plan, (workspace, agentOf) => {
     const job: Job = {
       ...jobBasics(request, plan, workspace),
       source,
@@ -49,6 +48,6 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
       protectedSettings: plan.protect(protectedConfig(request, workspace)),
       planFile: plan.planFile,
     };
-    return launch({ job, agentOf: () => agent }, { ...request, onEvent });
+    return launch({ job, agentOf }, { ...request, onEvent });
   });
 }

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { createRedactor, printable } from '@ci/files/internal';
-import { bypassesPermissions } from '@ci/schema/internal';
+import { bypassesPermissions, defineAgents, withAgentVariables } from '@ci/schema/internal';
 import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
 import { writeVerdict } from '../engine/verdict-file.js';
 import type { Host } from '../model/job.js';
 import { render } from '../prompts/render.js';
 import template from '../prompts/validate.md';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
-import { agentFor } from './agent-for.js';
-import { type Judgement, noVerdict } from './judgement.js';
+import { type Judgement, judgesOf, noVerdict } from './judgement.js';
 import { newMark } from './leftovers.js';
+import { Roster } from './roster.js';
 
 /** Has a read-only agent judge whether a goal can be carried out and checked unattended. */
 export async function validateGoal(
@@ -24,31 +24,36 @@ export async function validateGoal(
     task,
     checks: config.checks,
     loop: settings.mode === 'loop',
-    unrestricted: bypassesPermissions(config.claude.args),
+    unrestricted: bypassesPermissions(
+      defineAgents(config).get(settings.agents.work[0]?.name ?? '')?.args ?? [],
+    ),
     proofs: config.checks.length > 0 || settings.protect.length > 0 || settings.verify,
   });
 
-  const { model, timeoutMs, idleTimeoutMs } = settings;
-  const agent = agentFor(request, goal);
-  await agent.checkReady?.();
-  const result = await agent.run(
-    {
-      prompt,
-      cwd: project.root,
-      env: { CLAUDE_ITERATE_WORKSPACE: path },
-      access: { kind: 'read', folders: [path] },
-      answerSchema: VERDICT_JSON_SCHEMA,
-      model,
-      timeoutMs,
-      idleTimeoutMs,
-      mark: newMark(),
-    },
-    { signal, onActivity: () => undefined },
+  const { timeoutMs, idleTimeoutMs } = settings;
+  const reviewers = judgesOf(settings, request.options);
+  const roster = new Roster(request, config);
+  await roster.checkReady({ workers: [], reviewers });
+  const result = await roster.ask(reviewers, (agent, model) =>
+    agent.run(
+      {
+        prompt,
+        cwd: project.root,
+        env: { CLAUDE_ITERATE_WORKSPACE: path },
+        access: { kind: 'read', folders: [path] },
+        answerSchema: VERDICT_JSON_SCHEMA,
+        model,
+        timeoutMs,
+        idleTimeoutMs,
+        mark: newMark(),
+      },
+      { signal, onActivity: () => undefined },
+    ),
   );
   const answer = verdictOf(result);
   if (!answer) throw noVerdict(result.ending);
 
-  const redact = createRedactor(env);
+  const redact = createRedactor(withAgentVariables(env, config));
   const clean = (text: string): string => redact(printable(text));
   const verdict = { ...answer, summary: clean(answer.summary), issues: answer.issues.map(clean) };
   const reportPath = join(path, 'validation-report.md');

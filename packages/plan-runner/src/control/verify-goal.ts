@@ -5,15 +5,16 @@ import { type Config, IterateError, plural, type Verdict, type Work } from '@ci/
 import { fold, Journal, type RunState, readRunState } from '@ci/status/internal';
 import { type Workspace, workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { specOf } from '../engine/attempt-spec.js';
+import { isOut } from '../engine/hand-over.js';
 import type { EventSink } from '../engine/recorder.js';
 import { type Coordinator, StepRunner } from '../engine/run-step.js';
 import { writeVerdict } from '../engine/verdict-file.js';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { stateOf } from '../model/event-log.js';
 import type { Host } from '../model/job.js';
-import type { Step } from '../model/step.js';
-import type { GoalRequest } from '../sources/goal/resolve-goal.js';
-import { type Judgement, noVerdict } from './judgement.js';
+import type { AgentRef, Step } from '../model/step.js';
+import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
+import { type Judgement, judgesOf, noVerdict } from './judgement.js';
 import { withGoal } from './run-goal.js';
 import { withRun } from './with-run.js';
 
@@ -30,37 +31,40 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   // Until a run has made its branch, the project's own files are all that there is to judge.
   const branch = readRunState(journal)?.begun ? undefined : false;
   const options = { ...request.options, verify: undefined, branch };
-  return withGoal({ ...request, options }, async ({ job: goalJob, agentOf }, goalStep) => {
-    const { settings, workspace } = goalJob;
-    const depth = request.depth ?? settings.verification.depth;
-    const step = { ...goalStep, policy: { ...goalStep.policy, verify: true } };
-    const job = {
-      ...goalJob,
-      steps: [step],
-      settings: {
-        ...settings,
-        verification: { ...settings.verification, depth },
-        maxCostUsd: undefined,
-      },
-    };
-    const scratch = inMemory(new Journal(journal).state);
+  const goal = await resolveGoal({ ...request, options });
+  const lineup = { workers: [], reviewers: judgesOf(goal.settings, options) };
+  const uncapped = { ...goal, settings: { ...goal.settings, maxCostUsd: undefined } };
+  return withGoal(
+    { ...request, options, lineup },
+    uncapped,
+    async ({ job: goalJob, agentOf }, goalStep) => {
+      const { settings, workspace } = goalJob;
+      const depth = request.depth ?? settings.verification.depth;
+      const step = { ...goalStep, policy: { ...goalStep.policy, verify: true } };
+      const job = {
+        ...goalJob,
+        steps: [step],
+        settings: { ...settings, verification: { ...settings.verification, depth } },
+      };
+      const scratch = inMemory(new Journal(journal).state);
 
-    return withRun(
-      { job, agentOf, journal: scratch, logName: 'verify', isTrial: true },
-      request,
-      async (parts) => {
-        const { reportPath = step.verdictFile.path } = request;
-        prepareToWrite(reportPath);
-        const candidate = await proveAsItStands(parts, step);
-        const { results: checks, review } = stateOf(parts.recorder.state, step);
-        const verdict = findProblems(candidate, parts.recorder.clean) ?? review?.answer;
-        if (!verdict) throw noVerdict(candidate.review?.ending ?? { kind: 'interrupted' });
-        writeVerdict({ ...step.verdictFile, path: reportPath }, verdict, checks);
-        await noteInMetadata(workspace, verdict);
-        return { ...verdict, checks, costUsd: candidate.review?.costUsd ?? 0, reportPath };
-      },
-    );
-  });
+      return withRun(
+        { job, agentOf, journal: scratch, logName: 'verify', isTrial: true },
+        request,
+        async (parts) => {
+          const { reportPath = step.verdictFile.path } = request;
+          prepareToWrite(reportPath);
+          const candidate = await proveAsItStands(parts, step, lineup.reviewers);
+          const { results: checks, review } = stateOf(parts.recorder.state, step);
+          const verdict = findProblems(candidate, parts.recorder.clean) ?? review?.answer;
+          if (!verdict) throw noVerdict(candidate.review?.ending ?? { kind: 'interrupted' });
+          writeVerdict({ ...step.verdictFile, path: reportPath }, verdict, checks);
+          await noteInMetadata(workspace, verdict);
+          return { ...verdict, checks, costUsd: candidate.review?.costUsd ?? 0, reportPath };
+        },
+      );
+    },
+  );
 }
 
 /** Finds out before the review is paid for, not after, that its report cannot be written. */
@@ -86,7 +90,11 @@ function inMemory(state: RunState): EventSink {
 }
 
 /** Makes the second half of an attempt, as if an agent had just claimed that the work is done. */
-async function proveAsItStands(parts: Coordinator, step: Step): Promise<Candidate> {
+async function proveAsItStands(
+  parts: Coordinator,
+  step: Step,
+  reviewers: AgentRef[],
+): Promise<Candidate> {
   const { job, recorder, integrator, executor, signal } = parts;
   const refusal = await integrator.visit?.(step);
   if (refusal) throw new IterateError('NO_VERDICT', refusal.reason, { hint: refusal.hint ?? '' });
@@ -103,16 +111,23 @@ async function proveAsItStands(parts: Coordinator, step: Step): Promise<Candidat
     checkpoint: '',
   };
   recorder.chooseChecks(step, step.checks);
-  const resume = { stage: 'proof', work, checks: [] } satisfies AttemptSpec['resume'];
-  const spec = {
-    ...specOf(job, recorder.state, step),
-    attempt,
-    merge: undefined,
-    takesBaseline: false,
-    resume,
-  };
-  const io = { ...new StepRunner(parts).ioFor(step), mayReview: async () => !signal.aborted };
-  const candidate = signal.aborted ? undefined : await executor.run(spec, io);
+  let candidate: Candidate | undefined;
+  // A person is waiting, so a reviewer that is out is followed at once by the next.
+  for (const reviewer of reviewers) {
+    const { checks = [], review } = candidate ?? {};
+    const spec: AttemptSpec = {
+      ...specOf(job, recorder.state, step, reviewer),
+      attempt,
+      merge: undefined,
+      takesBaseline: false,
+      resume: { stage: 'proof', work, checks, review },
+    };
+    const chooseReviewer = async (): Promise<AgentRef | undefined> =>
+      signal.aborted ? undefined : reviewer;
+    const io = { ...new StepRunner(parts).ioFor(step), chooseReviewer };
+    candidate = signal.aborted ? undefined : await executor.run(spec, io);
+    if (!candidate?.review || !isOut(candidate.review.ending)) break;
+  }
   if (!candidate || candidate.isCutShort) throw noVerdict({ kind: 'interrupted' });
   return candidate;
 }

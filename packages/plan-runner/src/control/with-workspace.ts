@@ -1,4 +1,3 @@
-import type { Agent } from '@ci/agent';
 import type { Lock } from '@ci/files/internal';
 import { findSandboxProblem, gitVersion, openRepository } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
@@ -14,23 +13,20 @@ import {
 import type { Host } from '../model/job.js';
 import { remembered } from '../sources/protected-config.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';
+import { type Lineup, Roster } from './roster.js';
 
 /** Opens or creates a start's workspace, and holds its locks while `body` runs. */
 export async function withWorkspace<Result>(
-  {
-    project,
-    name,
-    env,
-    options = {},
-    agents,
-  }: StartRequest & Pick<Host, 'env'> & { agents: Agent[] },
-  { path, exists, settings, task }: Start & { task?: string },
-  body: (workspace: Workspace) => Promise<Result>,
+  request: StartRequest & Pick<Host, 'env'> & { lineup: Lineup },
+  { path, exists, config, settings, task }: Start & { task?: string },
+  body: (workspace: Workspace, agentOf: Roster['agentOf']) => Promise<Result>,
 ): Promise<Result> {
+  const { project, name, env, options = {}, lineup } = request;
+  const roster = new Roster(request, config);
   // A start that cannot work leaves no workspace behind.
   await Promise.all([
+    roster.checkReady(lineup, settings),
     (settings.branch && !exists ? openRepository : gitVersion)(project.root, env),
-    ...agents.map(async (agent) => agent.checkReady?.({ sandbox: settings.sandbox !== undefined })),
     settings.sandbox &&
       findSandboxProblem(env).then((problem) => problem && Promise.reject(problem)),
   ]);
@@ -48,7 +44,7 @@ export async function withWorkspace<Result>(
           config: remembered(options),
         });
     if (!exists) locks.push(lockWorkspace(workspace));
-    return await body(workspace);
+    return await body(workspace, roster.agentOf);
   } finally {
     for (const lock of locks) lock.release();
   }

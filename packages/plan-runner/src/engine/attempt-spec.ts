@@ -9,12 +9,12 @@ import type { AttemptSpec } from '../model/attempt.js';
 import { checksOf, checksOfResult, commandOf, lacksBaseline } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
-import type { Step } from '../model/step.js';
+import type { AgentRef, Step } from '../model/step.js';
 
 const MOST_DEPENDENCIES = 30;
 
 /** What the step's open attempt, or its next one, is to be told. Pure. */
-export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
+export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
   const state = stateOf(run, step);
   const { work, results, verdict, history, progress, touched, concerns, stage } = state;
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
@@ -35,6 +35,7 @@ export function specOf(job: Job, run: RunState, step: Step): AttemptSpec {
   return {
     step,
     attempt,
+    agent,
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
@@ -77,7 +78,12 @@ function resumeOf(state: StepState): AttemptSpec['resume'] {
   const { stage, checkpoint, work, review, results, isCommand } = state;
   const { costUsd = isCommand ? 0 : null, usage } = state.openCall ?? {};
   if (stage === 'agent')
-    return { stage, checkpoint, spending: { costUsd, usage, isLowerBound: usage && true } };
+    return {
+      stage,
+      checkpoint,
+      spending: { costUsd, usage, isLowerBound: usage && true },
+      caller: state.worker,
+    };
   if (!stage || !work) return undefined;
   // Only a review of this start can be without an answer, and so only this start's checks are taken as they are.
   return { stage: 'proof', work, review, checks: review && !review.answer ? results : [] };

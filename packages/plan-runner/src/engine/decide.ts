@@ -1,3 +1,4 @@
+import { gainsBySandbox } from '@ci/agent/internal';
 import {
   type Conclusion,
   type Decision,
@@ -54,6 +55,8 @@ export interface Situation {
     | 'stagnationThreshold'
     | 'verification'
   >;
+  /** Whether a stronger agent is to take the step over, if this attempt is not its last. */
+  escalates?: boolean;
   now: number;
   /** From 0 up to 1. */
   random: number;
@@ -69,7 +72,7 @@ const MOST_REFUSAL_RETRIES = 3;
 const SHORTEST_REFUSAL_PAUSE_MS = 1000;
 
 /** Our clock and the service's may differ a little. */
-const RESET_MARGIN_MS = 2000;
+export const RESET_MARGIN_MS = 2000;
 
 /** What follows an attempt. Pure. */
 export function decide(situation: Situation): Decision {
@@ -139,12 +142,13 @@ function judge(situation: Situation): Decision {
 
 /** Why unproven work gets no further attempt, if it gets none. The first reason that holds is the one given. */
 function findReasonToStop(situation: Situation, shortfall: string): Conclusion | undefined {
-  const { candidate, history, limits } = situation;
+  const { candidate, history, limits, escalates } = situation;
   const { policy } = situation.step;
   const { work, review, checks } = candidate;
   const { failedReviews, idle } = history.streaks;
   const { resumeOnFail, maxAttempts: maxReviews } = limits.verification;
-  if (review?.answer?.verdict === 'fail' && (!resumeOnFail || failedReviews >= maxReviews)) {
+  const isOutOfReviews = !resumeOnFail || (failedReviews >= maxReviews && !escalates);
+  if (review?.answer?.verdict === 'fail' && isOutOfReviews) {
     return {
       outcome: 'failed',
       reason: `The work failed ${plural(failedReviews, 'review')}: ${review.answer.summary}`,
@@ -157,9 +161,10 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
   const isStagnant = limits.stagnationThreshold > 0 && idle >= limits.stagnationThreshold;
   // An attempt that starts clean would meet the same obstacle again, and keep nothing that it did meanwhile.
   const obstacles = policy.startsClean ? obstaclesOf(candidate) : isStagnant && history.streaks;
+  const canSandbox =
+    !policy.startsClean && policy.agents.work.every(({ type }) => gainsBySandbox(type));
   const blocked =
-    obstacles &&
-    explainObstacles(obstacles, { ...limits, canSandbox: !policy.startsClean }, situation.run.name);
+    obstacles && explainObstacles(obstacles, { ...limits, canSandbox }, situation.run.name);
   if (blocked) return blocked;
 
   if (policy.haltsOnFailure && checks.some(isFailure)) {
@@ -169,14 +174,14 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
   const { count = 0, failure } = history.streaks.repeats ?? {};
   const digest = digestShortfalls(candidate, policy);
   const repeats = digest ? (digest === failure ? count : 0) + 1 : 0;
-  if (limits.maxRepeats > 0 && repeats >= limits.maxRepeats)
+  if (limits.maxRepeats > 0 && repeats >= limits.maxRepeats && !escalates)
     return explainRepeats(repeats, shortfall, limits);
   if (isOutOfAttempts(situation)) {
     const hint =
       'Its work is kept. Run it again for a fresh set of attempts, with a hint from "tell" if you have one.';
     return { outcome: 'failed', reason: describeLast(situation, shortfall), hint };
   }
-  return isStagnant ? explainStall(policy, idle, shortfall) : undefined;
+  return isStagnant && !escalates ? explainStall(policy, idle, shortfall) : undefined;
 }
 
 function obstaclesOf({ work: { claim, denials, denialCount, fileCount } }: Candidate): Obstacles {

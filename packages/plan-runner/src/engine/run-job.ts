@@ -1,5 +1,11 @@
 import { existsSync } from 'node:fs';
-import { type Changes, type Conclusion, type EventOf, toIterateError } from '@ci/schema/internal';
+import {
+  type Changes,
+  type Conclusion,
+  type EventOf,
+  type Outcome,
+  toIterateError,
+} from '@ci/schema/internal';
 import { concernsOf, hasOpenConcerns, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { isVerified } from '../model/proof.js';
@@ -10,10 +16,13 @@ import { syncMetadata } from './metadata-view.js';
 import { findNeeds } from './needs.js';
 import { findReopenings, reopeningsFor } from './reopen.js';
 import { type Coordinator, StepRunner } from './run-step.js';
-import { ENDS_THE_RUN, schedule } from './schedule.js';
+import { schedule } from './schedule.js';
 
 /** How a run ended, why, and what it cost. */
 export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
+
+/** These would meet any other step too, so after one of them no more are started. */
+const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 
 const MOST_LISTED_FILES = 50;
 const MOST_CONCERNS = 200;
@@ -112,7 +121,11 @@ async function runSteps(
   let damage: Conclusion | undefined;
   const ended = await schedule(job.steps, job.settings.parallel, async (step, turn) => {
     const conclusion = await runner.run(step, turn);
-    if (['completed', ...ENDS_THE_RUN].includes(conclusion.outcome)) return conclusion;
+    if (conclusion.outcome === 'completed') return conclusion;
+    if (ENDS_THE_RUN.includes(conclusion.outcome) && !runner.waits.hasOtherAgents(step)) {
+      turn.endRun();
+      return conclusion;
+    }
     const broken = (await integrator.findDamage?.(step)) ?? [];
     if (broken.length === 0) return conclusion;
     damage = describeDamage(step, conclusion, broken, recorder.state, job.workspace.name);

@@ -8,10 +8,11 @@ import { describeProof, digestShortfalls } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { RunProtection } from '../protection/run-protection.js';
+import { AgentWaits } from './agent-waits.js';
 import { specOf } from './attempt-spec.js';
 import { Calls } from './calls.js';
 import { capReached, haltOf } from './caps.js';
-import { decide } from './decide.js';
+import { type Ruling, rule } from './hand-over.js';
 import { syncMetadata } from './metadata-view.js';
 import type { Recorder } from './recorder.js';
 import type { Turn } from './schedule.js';
@@ -35,13 +36,16 @@ export interface Coordinator {
 /** Takes steps from wherever the journal left them to an outcome: attempt, decide, land, and again. */
 export class StepRunner {
   readonly #parts: Coordinator;
+  readonly waits: AgentWaits;
   readonly #calls: Calls;
   /** The steps that have been taken up, and have not ended. */
   readonly #underWay = new Set<Step>();
 
   constructor(parts: Coordinator) {
     this.#parts = parts;
-    this.#calls = new Calls(parts, () => [...this.#underWay].filter((it) => !it.isCommand).length);
+    this.waits = new AgentWaits(parts);
+    const mayCall = (step: Step): boolean => !step.isCommand && !this.waits.aside.has(step);
+    this.#calls = new Calls(parts, () => [...this.#underWay].filter(mayCall).length);
   }
 
   async run(step: Step, turn: Turn): Promise<Conclusion> {
@@ -49,6 +53,8 @@ export class StepRunner {
     const state = stateOf(recorder.state, step);
     if (isSettled(state))
       return { outcome: 'completed', reason: `Already done. ${describeProof(step, state)}` };
+    // A step that must wait for its agent needs no worktree yet.
+    await this.waits.awaitWorker(step, turn);
     this.#underWay.add(step);
     if (!step.isCommand && !state.stage) this.#calls.firstAnswer.expectFrom(step.id);
     try {
@@ -82,10 +88,10 @@ export class StepRunner {
       },
       onInspection: (inspection) => protection.record(step, inspection),
       readNotes: () => steering.readNotes(),
-      mayReview: async () => {
-        // Another step may have met a usage limit meanwhile.
-        await steering.waitForService(signal);
-        return !this.#findRefusal(step) && !stateOf(recorder.state, step).hasUnreadNote;
+      chooseReviewer: async () => {
+        const reviewer = await this.waits.awaitReviewer(step);
+        const isMoot = this.#findRefusal(step) ?? stateOf(recorder.state, step).hasUnreadNote;
+        return isMoot ? undefined : reviewer;
       },
       spend: (call) => this.#calls.make(step, call),
     };
@@ -105,10 +111,9 @@ export class StepRunner {
   }
 
   async #attemptUntilEnd(step: Step, turn: Turn): Promise<Conclusion> {
-    const { recorder, steering, signal } = this.#parts;
+    const { recorder, signal } = this.#parts;
     for (;;) {
-      await turn.reclaim();
-      await steering.rest(0, signal);
+      await this.waits.awaitWorker(step, turn);
       const refusal = stateOf(recorder.state, step).stage ? undefined : this.#findRefusal(step);
       if (refusal) return refusal;
       const candidate = await this.#attempt(step);
@@ -116,18 +121,19 @@ export class StepRunner {
       if (halt) return halt;
       if (!candidate) continue;
 
-      const decision = await this.#decideAndLand(step, candidate, turn);
-      if (!decision) continue;
+      const ruling = await this.#decideAndLand(step, candidate, turn);
+      if (!ruling) continue;
+      const { decision } = ruling;
       if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
-      this.#recordDecision(step, candidate, decision);
-      const conclusion = await this.#obey(step, decision);
+      this.#record(step, candidate, ruling);
+      const conclusion = await this.#obey(step, decision, turn);
       if (conclusion) return conclusion;
     }
   }
 
   async #attempt(step: Step): Promise<Candidate | undefined> {
     const { job, recorder, executor } = this.#parts;
-    const spec = specOf(job, recorder.state, step);
+    const spec = specOf(job, recorder.state, step, this.waits.workerOf(step));
     const commands = spec.checks.map(({ command }) => command);
     recorder.chooseChecks(step, commands);
     const candidate = await executor.run(spec, this.ioFor(step));
@@ -138,45 +144,37 @@ export class StepRunner {
   }
 
   /** Work that is decided to be done must also land. Gives undefined if it came back only to be proven again. */
-  async #decideAndLand(
-    step: Step,
-    candidate: Candidate,
-    turn: Turn,
-  ): Promise<Decision | undefined> {
+  async #decideAndLand(step: Step, candidate: Candidate, turn: Turn): Promise<Ruling | undefined> {
     const { ending } = candidate.review ?? candidate.work;
     if (ending.kind === 'fatal' && ending.mayPass) await this.#calls.firstAnswer.settle();
-    const decision = this.#decide(step, candidate);
-    if (decision.kind !== 'done') return decision;
+    const ruling = this.#rule(step, candidate);
+    if (ruling.decision.kind !== 'done') return ruling;
     const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
     switch (landing.kind) {
-      case 'landed':
-        return landing.checks
-          ? {
-              kind: 'done',
-              reason: describeProof(step, {
-                results: landing.checks,
-                concerns: candidate.concerns,
-              }),
-            }
-          : decision;
+      case 'landed': {
+        if (!landing.checks) return ruling;
+        const evidence = { results: landing.checks, concerns: candidate.concerns };
+        return { decision: { kind: 'done', reason: describeProof(step, evidence) } };
+      }
       case 'unproven':
         return undefined;
       case 'returned': {
-        const next = this.#decide(step, landing.candidate);
-        return next.kind === 'done' ? undefined : next;
+        // What has landed meanwhile is not this agent's fault, so it counts as no rejection.
+        const { decision } = this.#rule(step, landing.candidate);
+        return decision.kind === 'done' ? undefined : { decision };
       }
       case 'stopped':
-        return { kind: 'stop', ...landing.conclusion };
+        return { decision: { kind: 'stop', ...landing.conclusion } };
       case 'interrupted':
-        return { kind: 'stop', outcome: 'interrupted', reason: '' };
+        return { decision: { kind: 'stop', outcome: 'interrupted', reason: '' } };
     }
   }
 
-  #decide(step: Step, candidate: Candidate): Decision {
+  #rule(step: Step, candidate: Candidate): Ruling {
     const { job, recorder, steering, signal } = this.#parts;
     steering.look();
-    const { streaks, hasUnreadNote = false } = stateOf(recorder.state, step);
-    const { costUsd, chargedUsd, isLowerBound } = recorder.state;
+    const { streaks, hasUnreadNote = false, caller, rejections } = stateOf(recorder.state, step);
+    const { costUsd, chargedUsd, isLowerBound, unavailable } = recorder.state;
     const run = {
       costUsd,
       chargedUsd,
@@ -185,24 +183,23 @@ export class StepRunner {
       isStopping: signal.aborted,
       hasAgentWorked: this.#calls.firstAnswer.hasCome,
     };
-    const history = { streaks, hasUnreadNote };
-    const limits = job.settings;
-    return decide({
+    return rule({
       step,
       candidate,
-      history,
+      history: { streaks, hasUnreadNote, caller, rejections },
       run,
-      limits,
+      unavailable,
+      limits: job.settings,
       now: Date.now(),
       random: Math.random(),
     });
   }
 
-  #recordDecision(step: Step, candidate: Candidate, decision: Decision): void {
+  #record(step: Step, candidate: Candidate, ruling: Ruling): void {
     const { recorder, job } = this.#parts;
     const { attempt } = candidate;
     const failure = digestShortfalls(candidate, step.policy);
-    recorder.record({ type: 'attempt.finished', step: step.id, attempt, decision, failure });
+    recorder.record({ type: 'attempt.finished', step: step.id, attempt, ...ruling, failure });
     if (!failure || stateOf(recorder.state, step).streaks.repeats?.count !== REPEATS_TO_WARN)
       return;
     const advice =
@@ -213,7 +210,7 @@ export class StepRunner {
     );
   }
 
-  async #obey(step: Step, decision: Decision): Promise<Conclusion | undefined> {
+  async #obey(step: Step, decision: Decision, turn: Turn): Promise<Conclusion | undefined> {
     if (decision.kind === 'done') return { outcome: 'completed', reason: decision.reason };
     if (decision.kind === 'stop') {
       const { kind: _kind, ...conclusion } = decision;
@@ -222,6 +219,7 @@ export class StepRunner {
     const refusal = this.#findRefusal(step);
     if (refusal?.outcome === 'limit')
       return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
+    if (decision.kind === 'wait') this.waits.stepAside(step, turn);
     await this.#parts.steering.rest(Date.parse(decision.until), this.#parts.signal);
     return undefined;
   }

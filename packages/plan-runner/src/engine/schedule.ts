@@ -1,8 +1,5 @@
-import type { Conclusion, Outcome } from '@ci/schema/internal';
+import type { Conclusion } from '@ci/schema/internal';
 import { type GraphNode, ReadyQueue } from '../model/graph.js';
-
-/** These would meet any other step too, so after one of them no more are started. */
-export const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 
 /** A step's claim to be one of those that work at once. It has it when it starts. */
 export interface Turn {
@@ -63,7 +60,6 @@ export async function schedule<Step extends GraphNode>(
       const conclusion = await runStep(step, { release, reclaim, endRun });
       ended.set(step, conclusion);
       if (conclusion.outcome === 'completed') queue.finish(step);
-      if (ENDS_THE_RUN.includes(conclusion.outcome)) mayStart = false;
     } catch (error) {
       thrown.push(error);
       mayStart = false;

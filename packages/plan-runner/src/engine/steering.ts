@@ -56,32 +56,21 @@ export class Steering {
     return restart.signal;
   }
 
-  /**
-   * Rests until that instant, and for as long as the run is paused or must wait for the service.
-   * The wait is the run's, so one step's usage limit holds back every step.
-   */
+  /** Rests until that instant, and for as long as the run is paused. */
   async rest(until: number, signal: AbortSignal): Promise<void> {
     for (;;) {
-      const { isPaused, waitingUntil } = this.#log.state;
       const mustPause = isRequested(this.#workspace, 'pause');
       if (signal.aborted) return;
-      if (mustPause !== isPaused)
+      if (mustPause !== this.#log.state.isPaused)
         this.#log.record({ type: mustPause ? 'run.paused' : 'run.resumed' });
-      const end = mustPause
-        ? Number.POSITIVE_INFINITY
-        : Math.max(until, waitingUntil ? Date.parse(waitingUntil) : 0);
+      const end = mustPause ? Number.POSITIVE_INFINITY : until;
       if (Date.now() >= end) return;
-      await this.#wait(Math.min(end, Date.now() + POLL_MS), signal);
+      await this.wait(Math.min(end, Date.now() + POLL_MS), signal);
     }
   }
 
-  /** Waits for the service alone. An attempt that is under way is not held by a pause. */
-  async waitForService(signal: AbortSignal): Promise<void> {
-    const end = (): number => Date.parse(this.#log.state.waitingUntil ?? '');
-    while (!signal.aborted && Date.now() < end()) await this.#wait(end(), signal);
-  }
-
-  #wait(until: number, signal: AbortSignal): Promise<void> {
+  /** Waits until that instant, paused or not. */
+  wait(until: number, signal: AbortSignal): Promise<void> {
     return this.#time.during('waiting', () => sleepUntil(until, signal));
   }
 

@@ -1,10 +1,18 @@
 import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
-import type { CheckResult, Concern, Denial, Review, Violation, Work } from '@ci/schema/internal';
+import type {
+  Caller,
+  CheckResult,
+  Concern,
+  Denial,
+  Review,
+  Violation,
+  Work,
+} from '@ci/schema/internal';
 import type { ProtectionState, StepState } from '@ci/status/internal';
 import type { Check } from './check.js';
 import type { Emit } from './event-log.js';
 import type { Settings } from './job.js';
-import type { Step } from './step.js';
+import type { AgentRef, Step } from './step.js';
 
 /** Makes attempts, for every kind of step. */
 export interface Executor {
@@ -16,6 +24,8 @@ export interface Executor {
 export interface AttemptSpec {
   step: Step;
   attempt: number;
+  /** Who works, if work is still to be done. */
+  agent: AgentRef;
   /** The variables that tell an agent where it is. */
   env: Record<string, string>;
   checks: Check[];
@@ -55,7 +65,7 @@ export interface AttemptSpec {
   protection: ProtectionState;
   /** How far an attempt that is already open has come. */
   resume?:
-    | { stage: 'agent'; checkpoint?: string; spending: Spending }
+    | { stage: 'agent'; checkpoint?: string; spending: Spending; caller?: Caller }
     | { stage: 'proof'; work: Work; review?: Review; checks: CheckResult[] };
 }
 
@@ -69,8 +79,8 @@ export interface AttemptIo {
   onInspection(inspection: Inspection): Promise<void>;
   /** The user's notes as they are this instant. */
   readNotes(): string[];
-  /** Waits out any usage limit, and says whether a review is still wanted and can be paid for. */
-  mayReview(): Promise<boolean>;
+  /** Waits until a reviewer is available. Gives undefined if a review is no longer wanted, or cannot be paid for. */
+  chooseReviewer(): Promise<AgentRef | undefined>;
   spend(call: PaidCall): Promise<AgentResult>;
 }
 

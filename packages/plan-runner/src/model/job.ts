@@ -1,7 +1,7 @@
 import type { Config, Mode, RunEvent, RunOptions, Source } from '@ci/schema/internal';
 import type { RunProgress, RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
-import type { Step } from './step.js';
+import type { Agents, Step } from './step.js';
 
 /** What the engine runs. A goal compiles to one of these with a single step, and a plan or pipeline with many. */
 export interface Job {
@@ -79,7 +79,7 @@ export interface Settings {
   sandbox?: { hosts: string[] };
   allow: string[];
   skipPermissions: boolean;
-  model?: string;
+  agents: Agents;
   verify: boolean;
   reviewsConcerns: boolean;
   verification: Config['verification'];

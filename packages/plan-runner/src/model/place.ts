@@ -29,6 +29,8 @@ export interface Place {
   check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
   /** Puts back what checks have written, where the files are not the user's own. */
   revertChecks?(): Promise<void>;
+  /** Puts back the files that have changed since that checkpoint, where the place takes any. */
+  takeBack?(checkpoint: string): Promise<Patch>;
   /** The latest checkpoint, where the place takes any. */
   readonly checkpoint?: string;
   /** What the checks have done that keeps the step from being done. */
@@ -81,12 +83,15 @@ export interface Versions {
   after(this: void, path: string): Promise<string | undefined>;
 }
 
-export interface StepChanges {
+export interface Patch {
   files: string[];
-  /** Whether it is known what the files were before. */
-  hasBaseline: boolean;
   /** Hands over the whole patch, piece by piece. */
   streamPatch(this: void, write: (chunk: Buffer) => void): Promise<void>;
+}
+
+export interface StepChanges extends Patch {
+  /** Whether it is known what the files were before. */
+  hasBaseline: boolean;
   /** A path that the reviewer can read, and that is no part of the work. */
   patchFile: string;
 }

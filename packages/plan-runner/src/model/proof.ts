@@ -42,6 +42,15 @@ export function isProven(candidate: Candidate, policy: StepPolicy): boolean {
   return isReviewed && !candidate.isCutShort && findShortfalls(candidate, policy).length === 0;
 }
 
+/** Whether work was judged and fell short. Where attempts are not counted, honest progress towards a goal is no failure. */
+export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
+  const { work, review, conflicts } = candidate;
+  const wasJudged = work.ending.kind === 'finished' && (!review || review.answer !== undefined);
+  const isProgress =
+    policy.maxAttempts === undefined && work.claim?.complete === false && work.worked;
+  return wasJudged && !isProgress && conflicts.length === 0 && !isProven(candidate, policy);
+}
+
 export function needsReview({ concerns = [] }: Candidate, policy: StepPolicy): boolean {
   return policy.verify || (policy.reviewsConcerns === true && concerns.length > 0);
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { StepOutline } from '@ci/schema/internal';
+import type { AgentChoice, AgentType, StepOutline } from '@ci/schema/internal';
 
 /** A goal, a phase or a pipeline's step, as the engine runs it. Plain JSON. */
 export interface Step extends StepOutline {
@@ -44,10 +44,21 @@ export interface StepPolicy {
   reviewsConcerns?: boolean;
   /** Whether a run's first agent waits for the checks to run on the files as they are. */
   waitsForBaseline?: boolean;
-  model?: string;
+  agents: Agents;
   timeoutMs: number;
   /** What messages call an attempt, and the text of the task. */
   words: { attempt: string; task: string };
+}
+
+/** Who works on a step, who reviews it, and who takes it over after two rejections. Each list is in order of preference. */
+export type Agents = Record<'work' | 'review' | 'escalate', AgentRef[]>;
+
+/** An agent of the config, with the model that it is to use. */
+export interface AgentRef extends AgentChoice {
+  /** Absent for a program's own agent. */
+  type?: AgentType;
+  /** A program that a pipeline names instead of the usual one. */
+  command?: string;
 }
 
 /** The text of a task, less what does not alter it: line ends, outer space and ticked boxes. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { secretsIn } from '@ci/files/internal';
 import type { Checkpoints, Span } from '@ci/sandbox/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import type { Findings, StepChanges, Versions } from '../model/place.js';
+import type { Findings, Patch, StepChanges, Versions } from '../model/place.js';
 import type { Step } from '../model/step.js';
 
 // What the two places that take checkpoints have in common.
@@ -27,9 +27,15 @@ export async function changesBetween(
   step: Step,
 ): Promise<Omit<StepChanges, 'hasBaseline'>> {
   return {
+    ...(await patchBetween(checkpoints, span)),
+    patchFile: join(step.folder, 'review.diff'),
+  };
+}
+
+export async function patchBetween(checkpoints: Checkpoints, span: Span): Promise<Patch> {
+  return {
     files: (await checkpoints.changes(span)).map(({ path }) => path),
     streamPatch: (write) => checkpoints.streamPatch(span, write),
-    patchFile: join(step.folder, 'review.diff'),
   };
 }
 

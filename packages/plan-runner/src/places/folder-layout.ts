@@ -16,6 +16,15 @@ export interface FolderSetting {
   roots: string[];
 }
 
+/** A client cannot run without writing its own state, which it keeps here in the user's home. */
+const CLIENT_STATE = [
+  '.claude',
+  '.claude.json',
+  '.codex',
+  '.gemini',
+  ...['.cache', '.config', '.local/share', '.local/state'].map((it) => `${it}/opencode`),
+];
+
 /** What a step's folder holds when an attempt begins. */
 export function layoutOf(step: PipelineStep, setting: FolderSetting): Layout {
   const { persona, mounts, injections } = step.definition;
@@ -54,8 +63,7 @@ export function wrapperFor(layout: Layout, setting: FolderSetting): Wrapper | un
   const home = realPath(project.home);
   const sources = steps.flatMap(({ definition }) => definition.mounts.map(({ source }) => source));
   const readOnly = [realPath(project.root), ...sources];
-  // The client cannot run without writing its own state.
-  const clientState = ['.claude', '.claude.json'].map((name) => join(home, name));
+  const clientState = CLIENT_STATE.map((name) => join(home, name));
   const writable = readOnly.some((path) => isWithin(home, path)) ? clientState : [];
   const { path: folder, mounts, hidden } = layout;
   return confine({ folder, mounts, readOnly, writable, hidden });

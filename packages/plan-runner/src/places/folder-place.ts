@@ -77,7 +77,12 @@ export class FolderPlace implements Place {
       folders: [],
       commands: checks.slice(contract?.type === 'json_schema' ? 1 : 0),
       readOnlyFiles: [],
-      persona: persona && { allow: persona.allow, deny: persona.deny, hooks: persona.hooks },
+      persona: persona && {
+        allow: persona.allow,
+        deny: persona.deny,
+        hooks: persona.hooks,
+        instructions: persona.systemPrompt,
+      },
     };
   }
 

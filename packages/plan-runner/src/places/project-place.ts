@@ -4,10 +4,18 @@ import { type Workspace, workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
 import type { Job } from '../model/job.js';
-import type { Findings, Place, ProtectedFolder, StepChanges, Versions } from '../model/place.js';
+import type {
+  Findings,
+  Patch,
+  Place,
+  ProtectedFolder,
+  StepChanges,
+  Versions,
+} from '../model/place.js';
 import {
   changesBetween,
   findingsSince,
+  patchBetween,
   recordsOf,
   versionsBetween,
 } from './checkpoint-findings.js';
@@ -88,6 +96,18 @@ export class ProjectPlace implements Place {
     await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
     await this.#lookAtIgnored();
     return result;
+  }
+
+  async takeBack(from: string): Promise<Patch> {
+    const { checkpoints } = this.#files;
+    const to = await this.#files.take('Before a change is taken back');
+    const changed = from === to ? [] : await checkpoints.versionsBetween(from, to);
+    if (changed.length > 0)
+      await this.#files.putBack(
+        changed.map(({ path, before }) => ({ path, source: before ? from : null })),
+      );
+    await this.look('After a change was taken back');
+    return patchBetween(checkpoints, { from, to });
   }
 
   async findFailingAt(

@@ -8,6 +8,7 @@ import type { Check } from '../model/check.js';
 import type {
   CheckIo,
   Findings,
+  Patch,
   Place,
   ProtectedFolder,
   StepChanges,
@@ -17,6 +18,7 @@ import type { Step } from '../model/step.js';
 import {
   changesBetween,
   findingsSince,
+  patchBetween,
   recordsOf,
   versionsBetween,
 } from './checkpoint-findings.js';
@@ -125,6 +127,15 @@ export class WorktreePlace implements Place {
 
   revertChecks(): Promise<void> {
     return this.files.revertChecks();
+  }
+
+  async takeBack(from: string): Promise<Patch> {
+    const { files } = this;
+    await files.worktree.reclaim(files.base);
+    const to = await files.take('Before a change is taken back');
+    if (from !== to) await files.adopt(await files.worktree.treeOf(from));
+    await this.look('After a change was taken back');
+    return patchBetween(files.checkpoints, { from, to });
   }
 
   async prove(

@@ -1,15 +1,22 @@
 import { existsSync } from 'node:fs';
+import { ABILITIES } from '@ci/agent/internal';
 import { listSome, type RunOptions, type Source } from '@ci/schema/internal';
 import { readSettings, workspacePath } from '@ci/workspace/internal';
 import { type Detection, detect, detectChecks } from '../detect/detect.js';
+import type { AgentRef } from '../model/step.js';
+import { workersOf } from './agents/vet-agents.js';
 import { resolveStart, type StartRequest } from './resolve-start.js';
 
 type Request = StartRequest & { env?: NodeJS.ProcessEnv };
 
-/** With `auto`, the request with what `detect` finds for whatever neither its options nor any config sets. */
+/**
+ * With `auto`, the request with what `detect` finds for whatever neither its options nor any config sets.
+ * `findWorkers` is for steps that may name agents of their own.
+ */
 export async function withAuto<Given extends Request>(
   request: Given,
   kind: Source['kind'],
+  findWorkers?: (request: Given) => Promise<AgentRef[]>,
 ): Promise<Given> {
   const { project, name, options = {}, env } = request;
   const path = workspacePath(project, name);
@@ -29,7 +36,9 @@ export async function withAuto<Given extends Request>(
   const wantsSandbox =
     unset.includes('sandbox') &&
     !settings.skipPermissions &&
-    (request.agent?.canSandbox ?? !request.agent);
+    ((await findWorkers?.(request)) ?? workersOf({ policy: { agents: settings.agents } })).every(
+      ({ type }) => (type ? ABILITIES[type].canSandbox : request.agent?.canSandbox),
+    );
   const found = toOptions(await detect({ project, env: wantsSandbox ? env : undefined }));
   if (!settings.branch) delete found.setup;
   if (!(config.sandbox || found.sandbox)) delete found.allowHosts;

@@ -19,7 +19,14 @@ const LISTED_IF_SET = [
   'checkRetries',
   'auto',
   'hiddenChecks',
+  'agents',
+  'agent',
+  'reviewer',
+  'escalate',
 ] as const;
+
+/** These may hold what an agent must not read, so only their digests are recorded. */
+const SECRET: string[] = ['hiddenChecks', 'agents'];
 
 /** The part of the config that says how any run is checked. */
 export function protectedConfig(
@@ -38,7 +45,7 @@ export function protectedConfig(
       );
       const listed = [...ALWAYS_LISTED, ...set].map((key): [string, string] => [
         key,
-        key === 'hiddenChecks' ? digestText(textOf(key)) : textOf(key),
+        SECRET.includes(key) ? digestText(textOf(key)) : textOf(key),
       ]);
       return {
         ...Object.fromEntries(listed),

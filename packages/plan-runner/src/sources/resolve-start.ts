@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Agent } from '@ci/agent';
 import {
-  bypassesPermissions,
   type Config,
   findProblems,
   IterateError,
@@ -24,6 +23,8 @@ import {
 import type { Settings } from '../model/job.js';
 import type { StepPolicy } from '../model/step.js';
 import { normalizePattern } from '../protection/protected-files.js';
+import { type AgentSources, resolveAgents } from './agents/resolve-agents.js';
+import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
 import { resolveHiddenChecks } from './hidden-checks.js';
 
@@ -33,7 +34,7 @@ export interface StartRequest {
   /** The workspace. */
   name: string;
   options?: RunOptions;
-  /** Claude Code, as the config names it, unless another is given. */
+  /** An agent of the program's own. It works instead of those that the config, a plan or a pipeline names. */
   agent?: Agent;
 }
 
@@ -44,6 +45,7 @@ export interface Start {
   metadata: Metadata;
   config: Config;
   settings: Settings;
+  agentSources: AgentSources;
   run?: RunState;
   warnings: string[];
 }
@@ -70,7 +72,12 @@ export async function resolveStart(
   const metadata = exists
     ? await (await openWorkspace(project, name)).getMetadata()
     : draftMetadata(project, name, options);
-  const config = mergeConfig(workspaceConfig(project, metadata), options);
+  const agentSources = {
+    config: workspaceConfig(project, metadata),
+    options,
+    hasCustom: agent !== undefined,
+  };
+  const config = mergeConfig(agentSources.config, options);
   const run = readRunState(workspaceFile(path, 'journal'));
   const { warnings, ...place } = choosePlace({ name, kind, config, options, run });
 
@@ -94,7 +101,7 @@ export async function resolveStart(
     reviewsConcerns: !agent && (options.verify ?? config.verification.autoVerify),
     allow: config.allow,
     skipPermissions: options.skipPermissions ?? false,
-    model: config.model,
+    agents: resolveAgents(agentSources),
     verification: config.verification,
     maxAttempts: config.maxAttempts,
     maxCostUsd: config.maxCost,
@@ -105,8 +112,7 @@ export async function resolveStart(
     maxWaitMs: toMs(config.maxWait),
     keepAwake: config.keepAwake,
   };
-  if (settings.skipPermissions || bypassesPermissions(config.claude.args))
-    warnings.push('Permission prompts disabled: the agent can run any command as you.');
+  if (settings.skipPermissions) warnings.push(PROMPTS_DISABLED);
   if (settings.sandbox && agent && !agent.canSandbox)
     warnings.push(
       "The sandbox confines the checks and the setup, but not this program's own agent.",
@@ -119,6 +125,7 @@ export async function resolveStart(
     metadata,
     config,
     settings,
+    agentSources,
     run,
     warnings: [...project.warnings, ...warnings, ...hidden.warnings],
   };
@@ -129,14 +136,14 @@ export function basePolicy({
   maxAttempts,
   verify,
   reviewsConcerns,
-  model,
+  agents,
   timeoutMs,
 }: Settings): Omit<StepPolicy, 'doneWhen' | 'words'> {
   return {
     maxCrashes: maxAttempts,
     verify,
     reviewsConcerns,
-    model,
+    agents,
     timeoutMs,
     bookkeepingFiles: [],
   };

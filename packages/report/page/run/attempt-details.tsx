@@ -19,6 +19,13 @@ export function AttemptDetails({
     attempt;
   return (
     <div class="inside">
+      {attempt.agent && (
+        <Part title="Agent">
+          <p>
+            <code>{attempt.agent}</code>
+          </p>
+        </Part>
+      )}
       {attempt.output && (
         <Part title="It printed">
           <div class="panel">
@@ -68,10 +75,15 @@ export function AttemptDetails({
           ))}
         </Part>
       )}
-      {reviews.map(({ verdict, summary: said, issues }, index) => (
+      {reviews.map(({ verdict, summary: said, issues, agent }, index) => (
         <Part key={index} title="Review">
           <p class="prose">
             <Badge status={verdict === 'pass' ? 'passed' : 'failed'} /> {said}
+            {agent && (
+              <span class="muted block">
+                By <code>{agent}</code>
+              </span>
+            )}
           </p>
           {issues.length > 0 && (
             <ul>

@@ -44,6 +44,15 @@ export function Summary({
         </p>
       )}
       {stepCount > 0 && <Figures overview={overview} scale={scale} />}
+      {overview.agents.length > 0 && (
+        <ul class="agents" aria-label="Agents">
+          {overview.agents.map((it) => (
+            <li key={it.name}>
+              <code>{it.name}</code> <span class="muted">{it.record}</span>
+            </li>
+          ))}
+        </ul>
+      )}
       <Concerns concerns={concerns} />
       {warnings.map((it) => (
         <p key={it} class="banner warn">

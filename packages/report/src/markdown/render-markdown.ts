@@ -47,6 +47,7 @@ function outcomeOf(overview: Overview, change: Diff | undefined): string[] {
     files.length > 0 &&
       `**Changed:** ${plural(files.length + (change?.moreFiles ?? 0), 'file')}, +${sum('added')} −${sum('removed')}`,
     `**Cost:** ${formatCost(overview)} (estimate)${unknown}, in ${plural(attempts, kind === 'goal' ? 'iteration' : 'attempt')}`,
+    ...overview.agents.map((it) => `**Agent:** ${code(it.name)}, ${it.record}`),
   ];
   return [
     `## ${isUnverified ? '☑️' : (MARKS[standing] ?? '⚠️')} ${text(name)}: ${standing}${isUnverified ? ', unverified' : ''}`,

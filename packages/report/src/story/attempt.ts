@@ -1,6 +1,8 @@
 import {
+  type Caller,
   type EventOf,
   isCrash,
+  labelOfAgent,
   type Source,
   type Spending,
   type StepOutline,
@@ -23,6 +25,10 @@ export function newAttempt(step: StepOutline, from: number): Attempt {
     fileCount: 0,
     ...lists,
   };
+}
+
+export function nameOfCaller({ agent, model }: Caller): string | undefined {
+  return agent && labelOfAgent({ name: agent, model });
 }
 
 export function withCost(
@@ -93,6 +99,7 @@ export function afterAgent(
     `runs/${source.pipelineId}/steps/${event.step}/attempt-${event.attempt}.diff`;
   return {
     ...withCost(attempt, event),
+    agent: nameOfCaller(event),
     result:
       ending.kind === 'finished'
         ? attempt.result

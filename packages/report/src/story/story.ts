@@ -7,8 +7,15 @@ import {
 } from '@ci/schema/internal';
 import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, Entry } from '../model.js';
-import { afterAgent, ended, inStage, newAttempt, resultOf, withCost } from './attempt.js';
-import { Holds } from './holds.js';
+import {
+  afterAgent,
+  ended,
+  inStage,
+  nameOfCaller,
+  newAttempt,
+  resultOf,
+  withCost,
+} from './attempt.js';
 
 /** A run as it happened, from its journal. An entry that changes is replaced, so that a view can tell. */
 export class Story {
@@ -20,18 +27,14 @@ export class Story {
   readonly #open = new Map<string, number>();
   #steps = new Map<string, StepOutline>();
   #lastTime = 0;
-  readonly #holds = new Holds();
+  /** Why each agent was last found unavailable, for the steps that then wait for it. */
+  readonly #absences = new Map<string, string>();
 
   add(event: JournalEvent): void {
     const time = Date.parse(event.time);
     const step = 'step' in event ? this.#steps.get(event.step ?? '') : undefined;
     if (step === undefined) this.#addToRun(event, time);
     else this.#addToStep(event, step, time);
-    for (const { id, reason } of this.#holds.add(event)) {
-      const key = this.#steps.get(id)?.key;
-      this.#end(`wait ${key}`, time);
-      this.#begin(`wait ${key}`, { kind: 'wait', step: key, from: time, reason });
-    }
     this.#lastTime = time;
   }
 
@@ -96,7 +99,12 @@ export class Story {
         this.#end(slot, time);
         this.#end(`wait ${step}`, time);
         const diffAt = { from: event.checkpoint, to: '' };
-        return this.#begin(slot, { ...newAttempt(outline, time), number: event.attempt, diffAt });
+        return this.#begin(slot, {
+          ...newAttempt(outline, time),
+          number: event.attempt,
+          agent: nameOfCaller(event),
+          diffAt,
+        });
       }
       case 'agent.finished':
         // After a crash, the next start reports the attempt that was cut off.
@@ -145,7 +153,9 @@ export class Story {
         if (!event.answer) remark(`No verdict: the reviewer ${describeEnding(event.ending)}`);
         return change((attempt) => ({
           ...withCost(attempt, event),
-          reviews: attempt.reviews.concat(event.answer ?? []),
+          reviews: attempt.reviews.concat(
+            event.answer ? { ...event.answer, agent: nameOfCaller(event) } : [],
+          ),
           doing: undefined,
         }));
       case 'step.merging':
@@ -167,16 +177,30 @@ export class Story {
         if (event.about === 'denials' || event.message.startsWith('Denied: ')) return;
         return remark(event.message);
       case 'attempt.finished': {
-        const { decision } = event;
+        const { decision, nextAgent, unavailable } = event;
+        if (unavailable)
+          this.#absences.set(
+            unavailable.agent,
+            `held back by ${nameOf(outline)}, where ${decision.reason}`,
+          );
+        if (nextAgent) remark(`Handed over to ${nextAgent}`);
         change((attempt) => ({
           result: resultOf(attempt, decision.kind === 'done'),
           reason: decision.reason,
         }));
         this.#end(slot, time);
-        if (decision.kind === 'wait' || decision.kind === 'retry')
+        if (decision.kind === 'wait' || (decision.kind === 'retry' && !nextAgent))
           this.#begin(`wait ${step}`, { kind: 'wait', step, from: time, reason: decision.reason });
         return;
       }
+      case 'step.held':
+        this.#end(`wait ${step}`, time);
+        return this.#begin(`wait ${step}`, {
+          kind: 'wait',
+          step,
+          from: time,
+          reason: this.#absences.get(event.agent) ?? '',
+        });
       case 'step.finished':
         this.#end(slot, time);
         return this.#end(`wait ${step}`, time);

@@ -3,6 +3,7 @@ import { IterateError } from '@ci/schema';
 import { isDone, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { normalizeTask } from '../../model/step.js';
+import { vetAgents } from '../agents/vet-agents.js';
 import { hintAtChecks } from '../auto.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 
@@ -33,6 +34,7 @@ export async function resolveGoal(request: GoalRequest): Promise<Goal> {
     });
   }
 
+  warnings.push(...vetAgents([{ policy: { agents: settings.agents } }], { ...start, options }));
   const checks = [...config.checks, ...Object.keys(settings.hiddenChecks)];
   if (checks.length === 0 && !settings.verify) {
     warnings.push(

@@ -1,6 +1,7 @@
-import type { Agent } from '@ci/agent';
+import { ABILITIES, type Agent } from '@ci/agent/internal';
 import { findBubblewrapProblem } from '@ci/sandbox/internal';
 import { type Config, IterateError } from '@ci/schema';
+import type { AgentRef } from '../../model/step.js';
 
 export type Isolation = 'bubblewrap' | 'copy';
 
@@ -8,12 +9,13 @@ export type Isolation = 'bubblewrap' | 'copy';
 export async function chooseIsolation(
   wanted: Config['isolation'],
   { env, agent }: { env: NodeJS.ProcessEnv; agent?: Agent },
+  agents: AgentRef[],
 ): Promise<{ isolation: Isolation; warnings: string[] }> {
   if (wanted === 'copy') return { isolation: 'copy', warnings: [] };
-  const problem =
-    agent && !agent.canBeWrapped
-      ? 'this agent cannot run within bubblewrap'
-      : await findBubblewrapProblem(env);
+  const unfit = agents.find(({ type }) => !(type ? ABILITIES[type] : agent)?.canBeWrapped);
+  const problem = unfit
+    ? `${unfit.type ? `${unfit.name}, as root,` : 'this agent'} cannot run within bubblewrap`
+    : await findBubblewrapProblem(env);
   if (!problem) return { isolation: 'bubblewrap', warnings: [] };
   if (wanted === 'bubblewrap') {
     throw new IterateError('NO_ISOLATION', `Isolation by bubblewrap is demanded, but ${problem}`, {

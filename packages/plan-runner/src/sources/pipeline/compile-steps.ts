@@ -1,10 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestText } from '@ci/files/internal';
-import { clip, DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema/internal';
+import {
+  clip,
+  DEFAULT_CONFIG,
+  defineAgents,
+  IterateError,
+  listSome,
+  type RunOptions,
+} from '@ci/schema/internal';
 import { inRunOrder } from '../../model/graph.js';
-import type { Step, StepPolicy } from '../../model/step.js';
+import type { Agents, Step, StepPolicy } from '../../model/step.js';
 import { fenced } from '../../prompts/render.js';
+import { resolveAgents } from '../agents/resolve-agents.js';
 import { basePolicy, type Start } from '../resolve-start.js';
 import type { ChosenRun } from './choose-run.js';
 import { fillPrompt } from './fill-input.js';
@@ -97,10 +105,8 @@ export function compileSteps(facts: Facts): { steps: PipelineStep[]; warnings: s
 }
 
 /** A flag beats the step's own value, which beats the manifest's, which beats the config. */
-function policyOf(
-  { model, persona, timeoutMs, contract, exec }: StepDefinition,
-  { pipeline, start, options }: Facts,
-): StepPolicy {
+function policyOf(definition: StepDefinition, { pipeline, start, options }: Facts): StepPolicy {
+  const { timeoutMs, contract, exec } = definition;
   const { settings, config } = start;
   const usualMs =
     config.timeout === DEFAULT_CONFIG.timeout ? DEFAULT_TIMEOUT_MS : settings.timeoutMs;
@@ -112,7 +118,7 @@ function policyOf(
     doneWhen: 'artifacts',
     startsClean: true,
     words: { attempt: 'attempt', task: 'its prompt' },
-    model: options.model ?? model ?? persona?.model ?? settings.model,
+    agents: agentsOf(definition, start),
     timeoutMs:
       options.timeout === undefined
         ? (timeoutMs ?? pipeline.runtime.timeoutMs ?? usualMs)
@@ -122,6 +128,18 @@ function policyOf(
     haltsOnFailure: contract?.halts,
     verify: settings.verify && exec.type === 'prompt',
   };
+}
+
+/** A program that the user's config names beats the adapter's. */
+function agentsOf({ id, model, persona }: StepDefinition, { agentSources, config }: Start): Agents {
+  const { agent: name = '', binary } = persona ?? {};
+  const isConfigured =
+    defineAgents(config).get(name)?.command !== defineAgents(DEFAULT_CONFIG).get(name)?.command;
+  return resolveAgents(agentSources, {
+    agents: name ? [{ name, command: isConfigured ? undefined : binary }] : undefined,
+    model: model ?? persona?.model,
+    origin: `the step ${id}`,
+  });
 }
 
 /** What `step.md` shows of a step's definition. */

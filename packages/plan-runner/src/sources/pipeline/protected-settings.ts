@@ -45,6 +45,7 @@ function settingsOf({
   persona,
 }: StepDefinition): [string, string][] {
   const { binary, allow, deny, hooks } = persona ?? {};
+  const agent = persona?.agent === 'claude' ? undefined : persona?.agent;
   const command = exec.type === 'command' ? exec.source : undefined;
   return [
     [
@@ -52,6 +53,6 @@ function settingsOf({
       JSON.stringify({ dependsOn, command, artifacts: artifacts.map(({ path }) => path), mounts }),
     ],
     [`contract of '${id}'`, JSON.stringify(contract ?? 'none')],
-    [`persona of '${id}'`, JSON.stringify({ binary, allow, deny, hooks })],
+    [`persona of '${id}'`, JSON.stringify({ agent, binary, allow, deny, hooks })],
   ];
 }

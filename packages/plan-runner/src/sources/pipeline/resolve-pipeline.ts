@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuseRunFolder } from '@ci/sandbox/internal';
 import { IterateError, type Source } from '@ci/schema/internal';
+import { vetAgents } from '../agents/vet-agents.js';
 import { refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath, workspaceNameOf } from '../source-file.js';
@@ -47,10 +48,6 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
   const { pipelineId, inputDigest } = chosen;
   const folder = join(chooseRoot(request, pipeline.runtime.workspaceRoot), pipelineId);
   refuseRunFolder(folder, start.path);
-  const { isolation, warnings: ofIsolation } = await chooseIsolation(
-    start.config.isolation,
-    request,
-  );
   const { steps, warnings } = compileSteps({
     pipeline,
     start,
@@ -59,6 +56,14 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
     options,
     fromStep,
   });
+  const { isolation, warnings: ofIsolation } = await chooseIsolation(
+    start.config.isolation,
+    request,
+    steps.flatMap(({ policy }) => Object.values(policy.agents).flat()),
+  );
+  const pending = steps
+    .filter(({ status, isCommand }) => status === 'pending' && !isCommand)
+    .map(({ policy, definition }) => ({ policy, persona: definition.persona }));
   const parallel = pipeline.runtime.maxConcurrent ?? DEFAULT_WORKERS;
   return {
     ...start,
@@ -76,6 +81,7 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
       ...start.warnings,
       ...findings.warnings,
       ...ofIsolation,
+      ...vetAgents(pending, { ...start, options }),
       ...checkInput(pipeline.steps, chosen.input),
       ...describeNewRun(request, chosen),
       ...warnings,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { IterateError, listSome } from '@ci/schema/internal';
 import { nameOf, type StepState } from '@ci/status/internal';
 import type { Settings } from '../../model/job.js';
-import type { Step, StepPolicy } from '../../model/step.js';
+import type { Agents, Step, StepPolicy } from '../../model/step.js';
 import { basePolicy } from '../resolve-start.js';
 import type { EarlierProgress } from './claudeloop.js';
 import { newKey } from './match-phases.js';
@@ -30,6 +30,8 @@ interface Facts {
   /** The plan's path in the project, if it has one. */
   file?: string;
   settings: Settings;
+  /** The agents of a phase that is to run, if it names its own. */
+  agentsOf(this: void, phase: Phase): Agents | undefined;
   /** The config's checks, which are for every phase. */
   checks: string[];
   stepsDir: string;
@@ -73,6 +75,7 @@ export function compilePhases(facts: Facts): PhaseStep[] {
     const isDone = !isAskedFor && (before?.status === 'completed' || imported?.done);
     const flag = index === redone ? `--redo ${redo}` : `--from ${from}`;
     const skipReason = skip === 'from' ? 'passed over by --from' : mark?.reason;
+    const agents = isDone || skip ? undefined : facts.agentsOf(phase);
     return {
       id,
       key,
@@ -87,7 +90,7 @@ export function compilePhases(facts: Facts): PhaseStep[] {
       status: isDone ? 'completed' : skip ? 'skipped' : 'pending',
       checks: [...new Set([...phase.checks, ...plan.checks, ...facts.checks])],
       task: phase.text,
-      policy,
+      policy: agents ? { ...policy, agents } : policy,
       briefing: { template: 'phase', view },
       heading: nameOf(phase),
       redo: isAskedFor ? `${flag} asks for it again` : undefined,

@@ -73,9 +73,10 @@ function settingsOf(
     const previous = phases.slice(Math.max(0, index - 1), index).map(({ id }) => id);
     const needed = phase.hasStatedDependencies ? phase.dependsOn : previous;
     const after = needed.length > 0 ? ` after ${needed.join(', ')}` : '';
+    const agent = phase.agent ? `, by ${phase.agent.value}` : '';
     return [
       `${phase.label} of ${file}`,
-      `'${titleKey(phase.title)}', ${mark}checks ${JSON.stringify(phase.checks)}${after}`,
+      `'${titleKey(phase.title)}', ${mark}checks ${JSON.stringify(phase.checks)}${after}${agent}`,
     ];
   });
   return {

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { clip, IterateError, type Source } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import { hintAtChecks } from '../auto.js';
+import { vetAgents, workersOf } from '../agents/vet-agents.js';
+import { hintAtChecks, withAuto } from '../auto.js';
 import { differentFile, refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath, workspaceNameOf } from '../source-file.js';
@@ -11,6 +12,7 @@ import { describeStart } from './describe-start.js';
 import { eachNameOf } from './each-file.js';
 import { isDifferentPlan, matchPhases } from './match-phases.js';
 import { type OpenedPlan, openEach, openPlanFile } from './open-plan.js';
+import { readPhaseAgents } from './phase-agents.js';
 import { DEFAULT_PLAN } from './plan-file.js';
 import { progressPath, refuseUnfitPlace } from './progress-file.js';
 
@@ -41,6 +43,7 @@ export interface ResolvedPlan extends Start, OpenedPlan {
 }
 
 const MOST_BOXES = 20;
+const MOST_AGENT_WARNINGS = 3;
 
 /** Works out what would run, and refuses what cannot. It writes nothing. */
 export async function resolvePlan(
@@ -83,8 +86,18 @@ export async function resolvePlan(
 
   const earlier =
     run?.start || each ? undefined : findEarlierProgress(project.root, source, plan.phases);
+  const ofAgents: string[] = [];
   const steps = compilePhases({
     ...opened,
+    agentsOf(phase) {
+      const { agents, warning } = readPhaseAgents(phase, {
+        project,
+        file,
+        sources: start.agentSources,
+      });
+      if (warning) ofAgents.push(warning);
+      return agents;
+    },
     known,
     matches,
     earlier,
@@ -106,10 +119,21 @@ export async function resolvePlan(
     warnings: [
       ...start.warnings,
       ...opened.warnings,
+      ...ofAgents.slice(0, MOST_AGENT_WARNINGS),
+      ...vetAgents(pending, { ...start, options: request.options ?? {} }),
       ...describeStart({ plan, file, steps, known, earlier, settings }),
       ...hintAtChecks(request, pending),
     ],
   };
+}
+
+/** The request with its workspace's name, and with what `auto` adds. */
+export function withPlanDefaults<Given extends PlanRequest & { env?: NodeJS.ProcessEnv }>(
+  given: Given,
+): Promise<Given & { name: string }> {
+  return withAuto({ ...given, name: planNameOf(given) }, 'plan', async (request) =>
+    (await resolvePlan(request)).steps.flatMap(workersOf),
+  );
 }
 
 export function planNameOf({ project, name, each, file = DEFAULT_PLAN }: PlanRequest): string {

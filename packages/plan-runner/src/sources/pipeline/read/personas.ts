@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Hooks } from '@ci/agent/internal';
 import { statIfPresent } from '@ci/files/internal';
 import { listSome, PERMISSION_RULE, shellJoin } from '@ci/schema/internal';
@@ -6,12 +6,16 @@ import type { Field } from './field.js';
 import { readNamedFile } from './paths.js';
 import type { Persona } from './pipeline.js';
 
-type Adapter = Pick<Persona, 'binary' | 'allow' | 'deny'>;
+type Adapter = Pick<Persona, 'agent' | 'binary' | 'allow' | 'deny'>;
 
 const HOOK_EVENTS = ['PreToolUse', 'PostToolUse'];
 
 /** Gives a way to read the persona that a field names. Earlier files beat later ones, and only what is used is read. */
-export function personaReader(files: Field[], root: string): (name: Field) => Persona | undefined {
+export function personaReader(
+  files: Field[],
+  root: string,
+  agents: string[],
+): (name: Field) => Persona | undefined {
   const personas = files.map((file) => file.get('personas'));
   const adapters = files.map((file) => file.get('adapters'));
   const read = new Map<string, Persona>();
@@ -21,10 +25,11 @@ export function personaReader(files: Field[], root: string): (name: Field) => Pe
     if (name === undefined || read.has(name)) return read.get(name ?? '');
     const persona = lookUp(field, personas, 'personas');
     if (!persona) return undefined;
-    const adapter = readAdapter(persona.get('adapter'), adapters);
+    const adapter = readAdapter(persona.get('adapter'), adapters, agents);
     const own = readPermissions(persona.get('permissions'));
     read.set(name, {
       name,
+      agent: adapter.agent,
       binary: adapter.binary,
       systemPrompt:
         readNamedFile(persona.get('system_prompt_file'), root) ??
@@ -43,30 +48,35 @@ export function personaReader(files: Field[], root: string): (name: Field) => Pe
   };
 }
 
-function lookUp(field: Field, sections: Field[], what: string): Field | undefined {
+function lookUp(
+  field: Field,
+  sections: Field[],
+  what: string,
+  others: string[] = [],
+): Field | undefined {
   const name = field.text() ?? '';
   const section = sections.find((it) => it.keys().includes(name));
   if (section) return section.get(name);
-  const known = listSome(
-    sections.flatMap((it) => it.keys()),
-    10,
-  );
+  const known = listSome([...new Set([...sections.flatMap((it) => it.keys()), ...others])], 10);
   return field.fail(
     `The ${what.slice(0, -1)} '${name}' is not defined. Add it under "${what}:" in this file or in muzzle.yaml${known && `, or use one of: ${known}`}.`,
   );
 }
 
-function readAdapter(name: Field, adapters: Field[]): Adapter {
-  const isBuiltIn =
-    name.text() === 'claude' && !adapters.some((it) => it.keys().includes('claude'));
-  const adapter = name.isGiven && !isBuiltIn ? lookUp(name, adapters, 'adapters') : undefined;
-  if (!adapter) return { allow: [], deny: [] };
+/** An adapter is the agent of its name, or else of its program's name. Any other program is run as Claude Code. */
+function readAdapter(field: Field, adapters: Field[], agents: string[]): Adapter {
+  const name = field.text() ?? '';
+  const isAgent = agents.includes(name) && !adapters.some((it) => it.keys().includes(name));
+  const adapter =
+    field.isGiven && !isAgent ? lookUp(field, adapters, 'adapters', agents) : undefined;
+  if (!adapter) return { agent: isAgent ? name : undefined, allow: [], deny: [] };
   const binary = adapter.get('binary').text();
   adapter.get('mode').oneOf('headless');
   adapter.get('output_format').oneOf('json', 'stream-json');
   const permissions = readPermissions(adapter.get('default_permissions'));
   adapter.finish();
-  return { ...permissions, binary: binary === 'claude' ? undefined : binary };
+  const agent = [name, basename(binary ?? '')].find((it) => agents.includes(it)) ?? 'claude';
+  return { ...permissions, agent, binary: binary === agent ? undefined : binary };
 }
 
 function readPermissions(permissions: Field): Pick<Persona, 'allow' | 'deny'> {

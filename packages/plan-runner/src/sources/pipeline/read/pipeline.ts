@@ -30,7 +30,8 @@ export interface StepDefinition {
 
 export interface Persona extends Role {
   name: string;
-  /** Its adapter's program, if that is not the usual one. */
+  /** The agent that its adapter names, and that agent's program, if it is not the usual one. */
+  agent?: string;
   binary?: string;
   systemPrompt: string;
   model?: string;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readText, realPath } from '@ci/files/internal';
-import { IterateError } from '@ci/schema';
+import { defineAgents, IterateError } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import type { Field } from './field.js';
 import { Findings } from './findings.js';
@@ -38,7 +38,7 @@ export function readPipeline(project: Project, file: string): Pipeline & { findi
   const steps = readSteps(top.get('steps'), {
     root,
     hidden,
-    readPersona: personaReader(files, root),
+    readPersona: personaReader(files, root, [...defineAgents(project.config).keys()]),
   });
   const runtime = readRuntime(files);
   top.finish({ harmless: DESCRIPTIVE });

@@ -1,3 +1,4 @@
+import type { AgentLine } from '../parse/agent-line.js';
 import type { PlanText } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 
@@ -37,6 +38,7 @@ export interface Item {
   /** Absent if the file does not say. */
   dependsOn?: string[];
   checks?: string[];
+  agent?: AgentLine;
   mark?: Mark;
   /** The edits that mark it as done. It is absent if the format has no mark. */
   tick?: Edit[];

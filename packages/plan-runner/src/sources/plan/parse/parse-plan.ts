@@ -29,7 +29,8 @@ export interface Plan {
   warnings: string[];
 }
 
-export interface Phase extends Pick<Item, 'id' | 'label' | 'title' | 'text' | 'mark' | 'tick'> {
+export interface Phase
+  extends Pick<Item, 'id' | 'label' | 'title' | 'text' | 'agent' | 'mark' | 'tick'> {
   /** Where it begins, from 1. */
   line: number;
   /** Of its text, less what renumbering, retitling or ticking a box changes. Empty if that is all. */
@@ -101,7 +102,7 @@ function readFirst(
 function toPhases(items: Item[], independent: boolean, problems: Problems): Phase[] {
   const firsts = new Map(items.toReversed().map((item) => [item.id, item]));
   return items.map((item, index) => {
-    const { id, label, line, text, mark, tick } = item;
+    const { id, label, line, text, agent, mark, tick } = item;
     const first = firsts.get(id);
     if (first && first !== item)
       problems.add(
@@ -132,6 +133,7 @@ function toPhases(items: Item[], independent: boolean, problems: Problems): Phas
       dependsOn: [...new Set(item.dependsOn ?? implied)].filter((it) => firsts.has(it)),
       hasStatedDependencies: item.dependsOn !== undefined,
       checks: [...new Set(item.checks)],
+      agent,
       mark,
       tick,
     };

@@ -1,5 +1,6 @@
 import type { Box } from '@ci/status/internal';
 import type { Backlog, Edit, Item } from '../formats/format.js';
+import { findAgentLine } from './agent-line.js';
 import { findChecks, findValidationSections } from './check-commands.js';
 import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './dependencies.js';
 import { idKey } from './ids.js';
@@ -66,6 +67,7 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
       substance: substance.join('\n'),
       dependsOn,
       checks: [...findChecks(blocks, problems), ...own.flatMap((it) => it.commands)],
+      agent: findAgentLine(body),
       mark,
       tick,
     };

@@ -3,7 +3,7 @@ import type { Denial } from '@ci/schema';
 /** One command of a shell line: quoted text, escapes, redirections, and all but `;`, `&`, `|`. */
 const SIMPLE_COMMAND = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|&>|[^;&|\n])+/gs;
 
-const QUOTED = /'[^']*'|"(?:\\.|[^"\\$`])*"/gs;
+const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 
 /** Expansions, here-documents and control flow, which no rule for a single command lets through. */
 const IS_SCRIPT = /[$`(]|<<|(^|[;&|\n])\s*(for|while|until|if|case)\s/;
@@ -16,6 +16,25 @@ const RUNS_ANYTHING = /^(\S*\/)?((ba|z|da)?sh|eval|exec|env|sudo|xargs|nohup)$/;
 
 /** What the client passes over at the front of a command. */
 const PREAMBLE = /^(\w+=\S* +|timeout +\S+ +)+/;
+
+/** What the rules of each tool are about. */
+const SUBJECTS: Record<string, Subject | undefined> = {
+  Bash: 'commands',
+  Edit: 'edits',
+  Write: 'edits',
+  MultiEdit: 'edits',
+  NotebookEdit: 'edits',
+  Read: 'reads',
+  Grep: 'reads',
+  Glob: 'reads',
+};
+
+export type Subject = 'commands' | 'edits' | 'reads';
+
+/** Gives undefined for a rule about any other tool. */
+export function subjectOf(rule: string): Subject | undefined {
+  return SUBJECTS[rule.split('(')[0] ?? ''];
+}
 
 /** The rules that let a check through as it is written, or with further arguments. The client judges each part of it. */
 export function rulesForCheck(line: string): string[] {
@@ -80,10 +99,22 @@ function rulesForCall(
 }
 
 function isScript(line: string): boolean {
-  return IS_SCRIPT.test(line.replace(QUOTED, ''));
+  return IS_SCRIPT.test(withoutQuoted(line));
 }
 
-function partsOf(line: string): string[] {
+/** Whether a line does only what its parts seem to: it has no expansion, comment or redirection to a file. */
+export function isPlainCommand(line: string): boolean {
+  const bare = withoutQuoted(line).replace(/2>&1(?=[\s|;&]|$)/g, '');
+  return !IS_SCRIPT.test(bare) && !/[<>#'"]/.test(bare);
+}
+
+/** A line less what the shell takes as text. Within double quotes, expansions are still made. */
+function withoutQuoted(line: string): string {
+  return line.replace(QUOTED, (it) => (it.startsWith('"') ? it.replace(/\\.|[^$`]/gs, '') : ''));
+}
+
+/** The simple commands of a shell line. */
+export function partsOf(line: string): string[] {
   const parts = (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
   return [...new Set(parts)];
 }
@@ -102,7 +133,7 @@ function prefixOf(command: string): string {
 }
 
 /** `npm test:*` and `npm test *` match the command with any arguments, and any other star matches any text. */
-function matches(pattern: string, command: string): boolean {
+export function matches(pattern: string, command: string): boolean {
   const stem = pattern.replace(/[: ]\*$/, '');
   const literals = stem.replace(/\\([\\()])/g, '$1').split('*');
   const body = literals.map((it) => it.replace(/\W/g, '\\$&')).join('.*');

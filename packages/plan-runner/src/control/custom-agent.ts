@@ -1,4 +1,4 @@
-import { type Agent, type AgentResult, claudeCode } from '@ci/agent';
+import type { Agent, AgentResult } from '@ci/agent';
 import {
   denialSchema,
   type Ending,
@@ -10,30 +10,11 @@ import {
   tokenUsageSchema,
 } from '@ci/schema/internal';
 import { sleepUntil } from '../model/clock.js';
-import type { Host } from '../model/job.js';
-import type { Start, StartRequest } from '../sources/resolve-start.js';
 
 const NO_RESULT = { costUsd: null, text: '', denials: [] };
 
-/** The program's own agent if it gave one, and otherwise Claude Code as the config names it. */
-export function agentFor(
-  { agent, project, env }: Omit<StartRequest, 'name'> & Pick<Host, 'env'>,
-  { config }: Pick<Start, 'config'>,
-): Agent {
-  return agent
-    ? withSafeguards(agent)
-    : claudeCode({ ...config.claude, cwd: project.root, env: withoutHiddenChecks(env) });
-}
-
-/** `sudo` and package managers put the command line into a variable. */
-function withoutHiddenChecks(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(
-    Object.entries(env).filter(([, it]) => !it?.includes('--hidden-check')),
-  );
-}
-
 /** Holds a program's own agent to the timeout, and makes a result of whatever it gives or throws. */
-function withSafeguards(agent: Agent): Agent {
+export function withSafeguards(agent: Agent): Agent {
   return {
     canBeWrapped: agent.canBeWrapped,
     canSandbox: agent.canSandbox,

@@ -1,0 +1,82 @@
+import type { ClientContext } from '@agentclientprotocol/sdk';
+import { IterateError } from '@ci/schema';
+import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
+import { fullPrompt } from '../call/answer.js';
+import { Call } from '../call/call.js';
+import { rightsOf } from '../call/rights.js';
+import { type Client, type ClientOptions, installHint, locate, noPrice } from '../client.js';
+import { hasListPrice } from '../prices.js';
+import { connect } from './connect.js';
+import { argumentsFor } from './gemini.js';
+import { greet, openSession } from './session.js';
+import { Turn } from './turn.js';
+
+const PATIENCE_MS = 90_000;
+
+/** Any agent that speaks the Agent Client Protocol on its standard input and output. */
+export function acpClient(options: ClientOptions): Client {
+  const client = locate(options);
+  return {
+    async describe() {
+      const { agentInfo } = await inquire(client, greet);
+      const version = agentInfo ? `${agentInfo.name} ${agentInfo.version}` : 'An ACP agent';
+      return `${version} at ${client.command}`;
+    },
+    async checkPriced(given) {
+      const model = given ?? (await inquire(client, openSession)).model;
+      if (!model || !(await hasListPrice(model))) throw noPrice(client.name, model);
+    },
+    run: (request, context) => runTurn(client, request, context),
+  };
+}
+
+async function runTurn(
+  client: ClientOptions,
+  request: AgentRequest,
+  context: AgentContext,
+): Promise<AgentResult> {
+  const call = await Call.open(client, request, context);
+  const rights = rightsOf(request, client.env.HOME ?? '');
+  const turn = new Turn(call, { client, rights, cwd: request.cwd });
+  const args = argumentsFor(client, request);
+  const exit = await connect(call, { client, args, turn }, async (agent) => {
+    const { sessionId, model = turn.model } = await openSession(agent, request);
+    turn.model = model;
+    const prompt = [{ type: 'text' as const, text: fullPrompt(request) }];
+    return turn.end(await agent.request('session/prompt', { sessionId, prompt }));
+  });
+  return call.result(exit);
+}
+
+/** Starts the agent for an answer that costs nothing. */
+async function inquire<Answer>(
+  client: ClientOptions,
+  question: (agent: ClientContext, request: AgentRequest) => Promise<Answer>,
+): Promise<Answer> {
+  const request: AgentRequest = {
+    prompt: '',
+    cwd: client.cwd,
+    env: {},
+    access: { kind: 'read', folders: [], distrustsProject: true },
+    timeoutMs: PATIENCE_MS,
+    idleTimeoutMs: PATIENCE_MS,
+    mark: 'version',
+  };
+  const context = { signal: new AbortController().signal, onActivity: () => undefined };
+  const call = await Call.open(client, request, context);
+  let answer: Answer | undefined;
+  const exit = await connect(
+    call,
+    { client, args: argumentsFor(client, request) },
+    async (agent) => {
+      answer = await question(agent, request);
+      return { kind: 'finished' };
+    },
+  );
+  if (answer) return answer;
+  const { ending } = call.result(exit);
+  const why = 'message' in ending ? ending.message : ending.kind;
+  throw new IterateError('AGENT_BROKEN', `${client.name} does not answer: ${why}`, {
+    hint: ending.kind === 'fatal' ? ending.hint : installHint(client),
+  });
+}

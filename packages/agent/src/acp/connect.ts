@@ -1,0 +1,76 @@
+import { PassThrough, Readable, Writable } from 'node:stream';
+import type { ClientContext } from '@agentclientprotocol/sdk';
+import { type Ending, isRecord } from '@ci/schema/internal';
+import type { Call } from '../call/call.js';
+import { endingOfFailure } from '../call/failure.js';
+import type { ClientOptions } from '../client.js';
+import type { Exit } from '../process/run-process.js';
+import type { Turn } from './turn.js';
+
+/** The protocol's code for a missing sign-in. */
+const AUTH_REQUIRED = -32_000;
+const METHOD_NOT_FOUND = -32_601;
+
+interface Connection {
+  client: ClientOptions;
+  args: string[];
+  turn?: Turn;
+}
+
+/** Starts an ACP agent, and ends it once `converse` has said how the call has ended. */
+export async function connect(
+  call: Call,
+  { client, args, turn }: Connection,
+  converse: (agent: ClientContext) => Promise<Ending>,
+): Promise<Exit> {
+  // The SDK is large, so it is loaded only when a call needs it.
+  const sdk = await import('@agentclientprotocol/sdk');
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const stream = sdk.ndJsonStream(Writable.toWeb(input), Readable.toWeb(output));
+  const app = sdk
+    .client({ name: 'claude-iterate' })
+    .onNotification('session/update', ({ params }) => turn?.takeUpdate(params.update))
+    .onRequest(
+      'session/request_permission',
+      ({ params }) => turn?.answer(params) ?? { outcome: { outcome: 'cancelled' } },
+    );
+  let hasExited = false;
+  const conversation = app.connectWith(stream, converse).then(
+    (ending) => call.stop(ending),
+    (error: unknown) => {
+      if (error instanceof sdk.RequestError) call.stop(endingOfError(error, client));
+      // Otherwise the connection has closed, and the way in which the process ended says why.
+      else if (!hasExited) call.stop({ kind: 'crash', message: String(error) });
+    },
+  );
+  const exit = await call.run({
+    args,
+    input,
+    onOutput(chunk, from) {
+      call.hasStarted ||= from === 'stdout';
+      if (from === 'stdout') output.write(chunk);
+      else call.printed.push(chunk);
+    },
+  });
+  hasExited = true;
+  output.end();
+  await conversation;
+  return exit;
+}
+
+/** Agents give an HTTP status as the error's code, or in its text, and some give the service's whole answer as the text. */
+function endingOfError(
+  { code, message, data }: { code: number; message: string; data?: unknown },
+  client: ClientOptions,
+): Ending {
+  if (code === METHOD_NOT_FOUND) {
+    const hint = `If it takes its model as a flag, give that in agents.${client.name}.args instead.`;
+    return { kind: 'fatal', message, hint };
+  }
+  const detail = isRecord(data) ? (data.message ?? data.details) : data;
+  const whole = typeof detail === 'string' ? `${message}: ${detail}` : message;
+  const inner = /"message": ?"((?:\\.|[^"\\])*)"/.exec(whole)?.[1];
+  const status = code === AUTH_REQUIRED ? 401 : code > 0 ? code : undefined;
+  const body = `${whole} ${JSON.stringify(data ?? '')}`;
+  return endingOfFailure({ message: inner ?? whole, status, body }, client);
+}

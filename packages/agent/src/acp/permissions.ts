@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { realPath } from '@ci/files/internal';
+import { type Denial, isRecord, shellJoin } from '@ci/schema/internal';
+import type { Rights } from '../call/rights.js';
+import { isPlainCommand, matches, partsOf, toDenial } from '../rules.js';
+
+/** A tool call in our terms, with the rules that would allow it. */
+export function describeToolCall(toolCall: ToolCallUpdate, cwd: string): Denial {
+  const [file_path] = pathsOf(toolCall, cwd);
+  switch (toolCall.kind) {
+    case 'execute':
+      return toDenial('Bash', { command: commandOf(toolCall) });
+    case 'edit':
+    case 'delete':
+    case 'move':
+      return file_path ? toDenial('Edit', { file_path }) : { call: 'Edit', rules: [] };
+    case 'fetch':
+      return { call: `WebFetch ${toolCall.title}`, rules: ['WebFetch'] };
+    default:
+      return file_path && toolCall.kind === 'read'
+        ? toDenial('Read', { file_path })
+        : { call: toolCall.title ?? toolCall.toolCallId, rules: [] };
+  }
+}
+
+/** Whether the rights cover a call that an agent asks about. What cannot be made out is not covered. */
+export function isPermitted(toolCall: ToolCallUpdate, rights: Rights, cwd: string): boolean {
+  const { isUnlimited, allowed, denied, tools } = rights;
+  const paths = pathsOf(toolCall, cwd).map(realPath);
+  const isAmong = (patterns: string[]) => (path: string) =>
+    patterns.some((it) => matches(it, path) || (it !== '*' && matches(realPath(it), path)));
+  switch (toolCall.kind) {
+    case 'execute':
+      return mayRun(commandOf(toolCall), rights);
+    case 'edit':
+    case 'delete':
+    case 'move':
+      if (paths.some(isAmong(denied.edits))) return false;
+      return isUnlimited || (paths.length > 0 && paths.every(isAmong(allowed.edits)));
+    case 'read':
+    case 'search':
+      // A search with no path may be one of the web.
+      if (paths.length === 0) return isUnlimited || tools.includes('WebSearch');
+      return (
+        isUnlimited ||
+        paths.every((path) => isAmong(allowed.reads)(`${path}/`) || isAmong(allowed.reads)(path))
+      );
+    case 'fetch':
+      return isUnlimited || tools.includes('WebFetch');
+    case 'think':
+      return true;
+    default:
+      return isUnlimited;
+  }
+}
+
+function mayRun(line: string, { isUnlimited, checks, allowed, denied }: Rights): boolean {
+  const parts = partsOf(line);
+  const isAmong = (patterns: string[]) => (part: string) =>
+    patterns.some((it) => matches(it, part));
+  if (parts.some(isAmong(denied.commands))) return false;
+  if (checks.includes(line)) return true;
+  // A script could hide a command that is denied.
+  if (isUnlimited || allowed.commands.includes('*'))
+    return denied.commands.length === 0 || isPlainCommand(line);
+  const ofChecks = checks.flatMap((it) => [...partsOf(it), `${partsOf(it).at(-1)} *`]);
+  const isAllowed = isAmong([...allowed.commands, ...ofChecks]);
+  return (
+    parts.length > 0 &&
+    isPlainCommand(line) &&
+    parts.every((part) => isAllowed(part.replace(/ 2>&1$/, '')))
+  );
+}
+
+/** Some agents give the command only as the call's title. */
+function commandOf({ rawInput, title }: ToolCallUpdate): string {
+  const command = isRecord(rawInput) ? rawInput.command : undefined;
+  if (!Array.isArray(command)) return typeof command === 'string' ? command : (title ?? '');
+  const words = command.map(String);
+  const isInShell =
+    words.length === 3 && /^(\S*\/)?(ba|z)?sh -l?c$/.test(words.slice(0, 2).join(' '));
+  return isInShell ? (words[2] ?? '') : shellJoin(words);
+}
+
+function pathsOf({ locations, content }: ToolCallUpdate, cwd: string): string[] {
+  const diffs = content?.flatMap((it) => (it.type === 'diff' ? it : [])) ?? [];
+  return [...(locations ?? []), ...diffs].map(({ path }) => resolve(cwd, path));
+}

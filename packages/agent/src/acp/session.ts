@@ -1,0 +1,48 @@
+import { dirname } from 'node:path';
+import type { ClientContext, InitializeResponse } from '@agentclientprotocol/sdk';
+import * as z from 'zod/mini';
+import type { AgentRequest } from '../agent.js';
+import { maybe, text } from '../fields.js';
+
+/** The version of the protocol that we speak. */
+const PROTOCOL_VERSION = 1;
+
+/** Agents from before config options give their model in this way. */
+const modelsSchema = z.object({ models: maybe(z.object({ currentModelId: text })) });
+
+export function greet(agent: ClientContext): Promise<InitializeResponse> {
+  return agent.request('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
+}
+
+/** Opens a session with the request's folders and model. Nothing is paid for until it is prompted. */
+export async function openSession(
+  agent: ClientContext,
+  { cwd, access, model }: Pick<AgentRequest, 'cwd' | 'access' | 'model'>,
+): Promise<{ sessionId: string; model?: string }> {
+  const { agentCapabilities } = await greet(agent);
+  const folders = [...new Set([...access.folders, ...(access.files ?? []).map(dirname)])];
+  const takesFolders = agentCapabilities?.sessionCapabilities?.additionalDirectories;
+  const session = await agent.request('session/new', {
+    cwd,
+    mcpServers: [],
+    additionalDirectories: takesFolders ? folders : undefined,
+  });
+  const { sessionId, modes, configOptions } = session;
+
+  // The user's own settings may begin it in a mode that asks nothing.
+  const asking = ['read-only', 'default'].find((id) =>
+    modes?.availableModes.some((it) => it.id === id),
+  );
+  if (access.kind === 'read' && asking && asking !== modes?.currentModeId)
+    await agent.request('session/set_mode', { sessionId, modeId: asking });
+
+  const option = configOptions?.find(({ category, id }) => category === 'model' || id === 'model');
+  const current = option
+    ? String(option.currentValue)
+    : modelsSchema.parse(session).models?.currentModelId;
+  if (!model || model === current) return { sessionId, model: current };
+  await (option
+    ? agent.request('session/set_config_option', { sessionId, configId: option.id, value: model })
+    : agent.request('session/set_model', { sessionId, modelId: model }));
+  return { sessionId, model };
+}

@@ -1,0 +1,158 @@
+import type { Denial, Ending, TokenUsage } from '@ci/schema/internal';
+import type { AgentContext, AgentRequest, AgentResult, Spending } from '../agent.js';
+import { type ClientOptions, installHint } from '../client.js';
+import { loadPrices, type PriceOf, sumByModel } from '../prices.js';
+import { endingOfExit } from '../process/ending.js';
+import { type Exit, type ProcessRequest, runProcess } from '../process/run-process.js';
+import { createTail } from '../process/tail.js';
+import { findAnswer } from './answer.js';
+
+const PRINTED_BYTES = 16 * 1024;
+
+/** A draft of a plan comes as one string. */
+export const LINE_LIMITS = { stringBytes: 512 * 1024, lineBytes: 4 * 1024 * 1024 };
+
+/** One request of a model. It is priced here unless the client says what it cost. */
+export interface Charge {
+  usage?: TokenUsage;
+  costUsd?: number;
+}
+
+type Launch = Pick<ProcessRequest, 'args' | 'input' | 'onOutput'> & { env?: NodeJS.ProcessEnv };
+
+/** One call of a client that has no budget of its own. It gathers what the client does, and ends it at the cap. */
+export class Call {
+  /** Whether the client has sent any event. */
+  hasStarted = false;
+  /** Its closing words so far. */
+  text = '';
+  /** Whether it has spent something that was not seen. */
+  isLowerBound = false;
+  /** The end of what it printed beside its events. */
+  readonly printed = createTail(PRINTED_BYTES);
+  readonly #client: ClientOptions;
+  readonly #request: AgentRequest;
+  readonly #context: AgentContext;
+  readonly #priceOf: PriceOf;
+  readonly #denials = new Map<string, Denial>();
+  readonly #stop = new AbortController();
+  #ending: Ending | undefined;
+  #spent: { costUsd: number | null; usage: TokenUsage[] } = { costUsd: 0, usage: [] };
+
+  private constructor(
+    client: ClientOptions,
+    request: AgentRequest,
+    context: AgentContext,
+    priceOf: PriceOf,
+  ) {
+    this.#client = client;
+    this.#request = request;
+    this.#context = context;
+    this.#priceOf = priceOf;
+  }
+
+  static async open(
+    client: ClientOptions,
+    request: AgentRequest,
+    context: AgentContext,
+  ): Promise<Call> {
+    return new Call(client, request, context, await loadPrices());
+  }
+
+  say(text: string): void {
+    this.text = text;
+    if (text.trim() !== '') this.#context.onActivity({ kind: 'text', text });
+  }
+
+  useTool(text: string): void {
+    this.#context.onActivity({ kind: 'tool', text });
+  }
+
+  deny(denial: Denial): void {
+    this.#denials.set(denial.call, denial);
+  }
+
+  /** Adds to what has been spent. A call that has used up its budget, or cannot be priced, is ended unless it is over anyway. */
+  charge(charge: Charge, { isLast = false } = {}): void {
+    this.#add(charge);
+    const { costUsd } = this.#spent;
+    const { budgetUsd } = this.#request;
+    this.#context.onSpending?.(this.#spending(true));
+    if (!isLast && budgetUsd !== undefined && (costUsd ?? budgetUsd) >= budgetUsd)
+      this.stop({ kind: 'over-budget' });
+  }
+
+  /** Replaces the charges so far with the client's own account of the whole call. */
+  settle(charges: Charge[]): void {
+    this.#spent = { costUsd: 0, usage: [] };
+    this.isLowerBound = false;
+    for (const charge of charges) this.#add(charge);
+  }
+
+  /** Says how the call has ended, if nothing has yet. The client may still exit by itself. */
+  conclude(ending: Ending): void {
+    this.#ending ??= ending;
+  }
+
+  /** Like `conclude`, and ends the client's processes. */
+  stop(ending: Ending): void {
+    this.conclude(ending);
+    this.#stop.abort();
+  }
+
+  run({ env, ...launch }: Launch): Promise<Exit> {
+    const { cwd, wrapper, mark, timeoutMs, idleTimeoutMs, budgetUsd } = this.#request;
+    return runProcess({
+      ...launch,
+      command: this.#client.command,
+      env: { ...this.#client.env, ...this.#request.env, PWD: cwd, ...env },
+      cwd,
+      wrapper,
+      mark,
+      timeoutMs,
+      idleTimeoutMs,
+      // Left alone it would go on spending, where nothing counts it.
+      endsWithParent: budgetUsd !== undefined,
+      signal: AbortSignal.any([this.#context.signal, this.#stop.signal]),
+    });
+  }
+
+  result(exit: Exit): AgentResult {
+    const { answerSchema, timeoutMs, idleTimeoutMs } = this.#request;
+    const ending =
+      this.#ending ??
+      endingOfExit(exit, {
+        timeoutMs,
+        idleTimeoutMs,
+        printed: this.printed.text(),
+        hasStarted: this.hasStarted,
+        installHint: installHint(this.#client),
+      });
+    // A request that was under way when the client was ended may be billed too.
+    const wasCutOff = this.hasStarted && ['interrupted', 'timeout', 'crash'].includes(ending.kind);
+    return {
+      ending,
+      ...this.#spending(this.isLowerBound || wasCutOff),
+      text: this.text,
+      denials: [...this.#denials.values()],
+      answer: answerSchema && findAnswer(this.text),
+    };
+  }
+
+  #add({ usage, costUsd = usage && this.#priceOf(usage) }: Charge): void {
+    const before = this.#spent;
+    this.#spent = {
+      costUsd: before.costUsd === null || costUsd === undefined ? null : before.costUsd + costUsd,
+      usage: sumByModel([...before.usage, ...(usage ? [usage] : [])]),
+    };
+  }
+
+  #spending(isLowerBound: boolean): Spending {
+    const { costUsd, usage } = this.#spent;
+    return {
+      costUsd: costUsd && Number(costUsd.toFixed(8)),
+      isLowerBound: (isLowerBound && costUsd !== null) || undefined,
+      usage: usage.length > 0 ? usage : undefined,
+    };
+  }
+}

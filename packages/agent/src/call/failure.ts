@@ -1,0 +1,75 @@
+import type { Ending } from '@ci/schema';
+import { NO_RESET_HINT } from '../claude/failures.js';
+import { findResetTime } from '../reset-time.js';
+
+/** What a client has said of a failed request. Only the text of an error is ever given. */
+export interface FailureSigns {
+  message: string;
+  /** The HTTP status. */
+  status?: number;
+  /** The body of the service's answer, which is searched as the message is. */
+  body?: string;
+  /** Epoch milliseconds, where the client gives the reset as data. */
+  resetsAt?: number;
+}
+
+const OVERFLOW =
+  /context (?:window|length)|context_length|ContextOverflow|token count exceeds|prompt is too long/i;
+const USAGE_LIMIT = /usage.?limit|daily quota|quota will reset/i;
+const NO_CREDIT = /insufficient.quota|credit balance|out of credits|billing|^quota exceeded\b/i;
+const SIGN_IN =
+  /unauthori[sz]ed|unauthenticated|authentication|api.?key|not logged in|sign in again|missing environment variable/i;
+const NO_MODEL = /model.{0,80}(?:not.?found|does not exist|not supported)/i;
+const OUTAGE =
+  /high demand|at capacity|overloaded|rate.?limit|too many requests|stream disconnected|connection|unable to connect|cannot connect|fetch failed|error sending request|timed out|ECONN|ENOTFOUND|EAI_AGAIN/i;
+
+/** A service that asks for a longer pause than this has a usage limit, and is not merely busy. */
+const LONGEST_BUSY_MS = 2 * 60_000;
+const MINUTE_MS = 60_000;
+
+/** The ending that a failed request of Codex, OpenCode or an ACP agent amounts to. Pure. */
+export function endingOfFailure(
+  { message, body = '', ...signs }: FailureSigns,
+  { name, env }: { name: string; env: NodeJS.ProcessEnv },
+  now = Date.now(),
+): Ending {
+  const said = `${message}\n${body}`;
+  const status = signs.status ?? Number(/\bstatus:? (\d{3})\b/i.exec(message)?.[1]);
+  const resetsAt = signs.resetsAt ?? findReset(said, now, env.TZ);
+  const refusal = (hint: string, mayPass?: true): Ending => ({
+    kind: 'fatal',
+    message,
+    hint,
+    mayPass,
+  });
+  const signIn = `Sign in to ${name} again, or correct its API key.`;
+
+  if (status === 401 || status === 403) return refusal(signIn, true);
+  if (OVERFLOW.test(said)) return { kind: 'context-overflow', message };
+  if (USAGE_LIMIT.test(said) || (status === 429 && (resetsAt ?? 0) > now + LONGEST_BUSY_MS))
+    return {
+      kind: 'usage-limit',
+      message,
+      resetsAt: new Date(resetsAt ?? NaN).toJSON() ?? undefined,
+    };
+  if (status === 402 || (NO_CREDIT.test(said) && resetsAt === undefined))
+    return { kind: 'spend-limit', message, hint: NO_RESET_HINT };
+  if (status === 408 || status === 429 || status >= 500) return { kind: 'outage', message };
+  if (status === 404 || NO_MODEL.test(said))
+    return refusal(`Check the name of the model in --agent ${name}:MODEL, or in the config.`);
+  if (SIGN_IN.test(said)) return refusal(signIn, true);
+  return { kind: OUTAGE.test(said) ? 'outage' : 'crash', message };
+}
+
+function findReset(said: string, now: number, zone: string | undefined): number | undefined {
+  const epoch = /"resets_at": ?(\d{10})\b/.exec(said)?.[1];
+  if (epoch) return Number(epoch) * 1000;
+  const delay = /(?:retry|reset) (?:after|in) (?:(\d+)h)?(?:(\d+)m)?(?:([\d.]+)s)/i.exec(said);
+  if (delay) {
+    const [hours = 0, minutes = 0, seconds = 0] = delay.slice(1).map((it) => Number(it ?? 0));
+    return now + ((hours * 60 + minutes) * 60 + seconds) * 1000;
+  }
+  // Codex gives the local time, and drops its seconds.
+  const time = findResetTime(said, now, zone);
+  return time && time + MINUTE_MS;
+}

@@ -1,0 +1,126 @@
+import { basename } from 'node:path';
+import { type AgentType, IterateError } from '@ci/schema/internal';
+import type { Agent } from './agent.js';
+import { findExecutable } from './process/find-executable.js';
+import { runProcess } from './process/run-process.js';
+import { createTail } from './process/tail.js';
+
+/** Which program to run, and with what environment. */
+export interface ClientOptions {
+  /** What the config calls it, for messages. */
+  name: string;
+  command: string;
+  args: string[];
+  /** What a relative `command` is relative to. */
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** One of our adapters: an agent that can be asked about before it is paid for. */
+export interface Client extends Agent {
+  /** Its version and its path, for people. Throws if it does not start. */
+  describe(): Promise<string>;
+  /** Throws if the calls of that model, or of its default one, cannot be priced. */
+  checkPriced(model: string | undefined): Promise<void>;
+}
+
+const PACKAGES: Record<string, string | undefined> = {
+  codex: '@openai/codex',
+  opencode: 'opencode-ai',
+  gemini: '@google/gemini-cli',
+};
+
+const PATIENCE_MS = 90_000;
+const MOST_ANSWER_BYTES = 8 * 1024 * 1024;
+
+export function installHint({ name, command }: Pick<ClientOptions, 'name' | 'command'>): string {
+  const known = PACKAGES[basename(command)];
+  return `Install it${known ? ` (npm install -g ${known})` : ''}, or set agents.${name}.command to its path.`;
+}
+
+/**
+ * The options with the absolute path of the program.
+ * @throws IterateError if it is not there.
+ */
+export function locate(options: ClientOptions, hint = installHint(options)): ClientOptions {
+  const { name, command } = options;
+  const path = findExecutable(command, options);
+  if (path) return { ...options, command: path };
+  const problem = command.includes('/') ? 'is not an executable file' : 'is not on PATH';
+  const key = name === 'claude' ? name : `agents.${name}`;
+  throw new IterateError('AGENT_NOT_FOUND', `Agent not found: '${command}' ${problem}`, {
+    hint: /\s/.test(command)
+      ? `${key}.command names the program alone. Put its arguments in ${key}.args.`
+      : hint,
+  });
+}
+
+/**
+ * Parts the user's arguments, for a client with subcommands. If the command is the client itself they are
+ * its flags. Otherwise they start it, as those of `npx` do, and come before the subcommand.
+ */
+export function splitArguments(
+  { command, args }: ClientOptions,
+  type: AgentType,
+): { launcher: string[]; flags: string[] } {
+  const isClient = basename(command).includes(type);
+  const named = args.findIndex(
+    (it) => !it.startsWith('-') && (it.includes(type) || /\.\w*[js]s?h?$/.test(it)),
+  );
+  const end = isClient ? 0 : named + 1;
+  return { launcher: args.slice(0, end), flags: args.slice(end) };
+}
+
+/** Runs the program for an answer that costs nothing, such as its version. */
+export async function ask(
+  client: Pick<ClientOptions, 'command' | 'cwd' | 'env'>,
+  args: string[],
+  timeoutMs = PATIENCE_MS,
+): Promise<{ isAnswer: boolean; stdout: string; printed: string }> {
+  const [stdout, printed] = [createTail(MOST_ANSWER_BYTES), createTail(500)];
+  const exit = await runProcess({
+    ...client,
+    args,
+    mark: 'version',
+    timeoutMs,
+    signal: new AbortController().signal,
+    onOutput(chunk, stream) {
+      if (stream === 'stdout') stdout.push(chunk);
+      printed.push(chunk);
+    },
+  });
+  const isAnswer = exit.cause === 'exited' && exit.code === 0;
+  return { isAnswer, stdout: stdout.text().trim(), printed: printed.text().trim() || exit.cause };
+}
+
+/**
+ * The version that the program gives, and its path.
+ * @throws IterateError if it does not start, or is older than `oldest`.
+ */
+export async function describeVersion(
+  client: ClientOptions,
+  launcher: string[],
+  oldest: string,
+): Promise<string> {
+  const { isAnswer, stdout, printed } = await ask(client, [...launcher, '--version']);
+  if (!isAnswer)
+    throw new IterateError('AGENT_BROKEN', `${client.command} --version failed: ${printed}`, {
+      hint: installHint(client),
+    });
+  const [version] = /\d+\.\d+\.\d+/.exec(stdout) ?? [];
+  if (version && version.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+    const message = `${client.name} ${version} is too old: it needs ${oldest} or newer`;
+    throw new IterateError('AGENT_TOO_OLD', message, { hint: 'Update it.' });
+  }
+  return `${stdout} at ${client.command}`;
+}
+
+/** The refusal of a cost cap that could not be kept. */
+export function noPrice(name: string, model: string | undefined, otherRemedy = ''): IterateError {
+  const cause = model
+    ? `no price is known for ${name}'s model ${model}`
+    : `it is not known which model ${name} uses`;
+  return new IterateError('NO_PRICE', `--max-cost cannot be kept, since ${cause}`, {
+    hint: `Name a model that has a list price, as in --agent ${name}:MODEL${otherRemedy}. Or cap the run with --max-time instead.`,
+  });
+}

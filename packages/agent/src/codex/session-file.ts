@@ -1,0 +1,69 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFolder } from '@ci/files/internal';
+import type { TokenUsage } from '@ci/schema';
+import { parseLine } from '../fields.js';
+import { createLineReader } from '../process/line-reader.js';
+import { recordSchema, toUsage } from './events.js';
+
+const LINE_LIMITS = { stringBytes: 1024, lineBytes: 1024 * 1024 };
+const CHUNK_BYTES = 64 * 1024;
+
+/** Follows the file in which Codex keeps a session. Only there does it give each request's tokens, and the second of a reset. */
+export class SessionFile {
+  /** Set once Codex has announced the session. */
+  threadId: string | undefined;
+  hasCounted = false;
+  /** Epoch milliseconds at which the last of the exhausted windows resets. */
+  resetsAt: number | undefined;
+  readonly #folder: string;
+  readonly #onRequest: (usage: TokenUsage) => void;
+  readonly #lines = createLineReader(LINE_LIMITS, (line) => this.#take(line));
+  #file: number | undefined;
+
+  constructor(codexHome: string, onRequest: (usage: TokenUsage) => void) {
+    this.#folder = join(codexHome, 'sessions');
+    this.#onRequest = onRequest;
+  }
+
+  /** Takes in what has been written since the last time. */
+  read(): void {
+    this.#file ??= this.#open();
+    if (this.#file === undefined) return;
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (let size = readSync(this.#file, chunk); size > 0; size = readSync(this.#file, chunk))
+      this.#lines.push(chunk.subarray(0, size));
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+  }
+
+  /** Sessions are kept by year, month and day, and this one may have begun just before midnight. */
+  #open(): number | undefined {
+    if (!this.threadId) return undefined;
+    const latest = (folder: string): string[] =>
+      listFolder(folder)
+        .filter((name) => /^\d+$/.test(name))
+        .slice(-2)
+        .map((name) => join(folder, name));
+    const days = latest(this.#folder).flatMap(latest).flatMap(latest).slice(-2);
+    const path = days
+      .flatMap((day) => listFolder(day).map((name) => join(day, name)))
+      .find((it) => it.endsWith(`${this.threadId}.jsonl`));
+    return path === undefined ? undefined : openSync(path, 'r');
+  }
+
+  #take(line: string): void {
+    const { type, payload } = parseLine(recordSchema, line) ?? {};
+    if (type === 'token_usage_record' && payload?.usage) {
+      this.hasCounted = true;
+      this.#onRequest(toUsage(payload.model ?? 'unknown', payload.usage));
+    }
+    if (!payload?.rate_limits) return;
+    const resets = Object.values(payload.rate_limits).flatMap((window) =>
+      window?.resets_at && (window.used_percent ?? 0) >= 100 ? window.resets_at * 1000 : [],
+    );
+    this.resetsAt = resets.length > 0 ? Math.max(...resets) : undefined;
+  }
+}

@@ -1,0 +1,96 @@
+import { ABILITIES, type Persona, subjectOf } from '@ci/agent/internal';
+import {
+  bypassesPermissions,
+  type Config,
+  defineAgents,
+  IterateError,
+  type RunOptions,
+} from '@ci/schema/internal';
+import type { Settings } from '../../model/job.js';
+import type { AgentRef, StepPolicy } from '../../model/step.js';
+
+export const PROMPTS_DISABLED =
+  'Permission prompts disabled: the agent can run any command as you.';
+
+/** A step that an agent is to work on. */
+export interface AgentStep {
+  policy: Pick<StepPolicy, 'agents' | 'maxAttempts'>;
+  persona?: Persona & { name: string };
+}
+
+interface Run {
+  settings: Settings;
+  config: Config;
+  options: RunOptions;
+}
+
+/**
+ * What the user should know of how far the steps' agents keep to the run's rules. Pure.
+ * @throws IterateError if one of them would have wider rights than the user gave.
+ */
+export function vetAgents(steps: AgentStep[], run: Run): string[] {
+  const warnings = steps.flatMap((step) => [
+    ...workersOf(step).flatMap((agent) => vetWorker(agent, step, run)),
+    ...describeEscalation(step),
+  ]);
+  const { agent } = run.options;
+  const isUsed = (it: AgentRef): boolean =>
+    steps.some(({ policy }) => policy.agents.work[0]?.name === it.name);
+  const isMoot =
+    agent && steps.length > 0 && !run.settings.agents.work.some((it) => it.type && isUsed(it));
+  return [
+    ...new Set(warnings),
+    ...(isMoot ? ['--agent chooses no worker: every step has an agent of its own.'] : []),
+  ];
+}
+
+export function workersOf({ policy: { agents } }: AgentStep): AgentRef[] {
+  return [...agents.work, ...agents.escalate];
+}
+
+function vetWorker(
+  { name, type }: AgentRef,
+  { persona }: AgentStep,
+  { settings, config }: Run,
+): string[] {
+  if (!type) return [];
+  const { canSandbox, denies, hasHooks, caveat } = ABILITIES[type];
+  if (settings.sandbox && !canSandbox)
+    throw cannotEnforce(
+      `${name} has no sandbox, so --sandbox cannot confine it`,
+      'Give --no-sandbox, and allow commands with --allow.',
+    );
+  const { deny = [], hooks = {} } = persona ?? {};
+  // Web tools are off unless they are allowed, and a deny rule takes that away.
+  const rule = deny.find((it) => {
+    const subject = subjectOf(it);
+    return subject && !denies.includes(subject);
+  });
+  if (rule)
+    throw cannotEnforce(
+      `${name} cannot be held to the rule that denies ${rule}, of the persona ${persona?.name}`,
+      'Remove that rule.',
+    );
+  if (!hasHooks && Object.keys(hooks).length > 0)
+    throw cannotEnforce(
+      `${name} cannot run the hooks of the persona ${persona?.name}`,
+      'Remove them.',
+    );
+
+  if (settings.skipPermissions) return [];
+  if (bypassesPermissions(defineAgents(config).get(name)?.args ?? [])) return [PROMPTS_DISABLED];
+  return caveat && !settings.sandbox ? [`${name} ${caveat}`] : [];
+}
+
+function describeEscalation({ policy: { agents, maxAttempts = 3 } }: AgentStep): string[] {
+  if (agents.escalate.length === 0 || maxAttempts > 2) return [];
+  return [
+    '--escalate begins with a third attempt, which a step does not get. Raise --max-attempts.',
+  ];
+}
+
+function cannotEnforce(problem: string, remedy: string): IterateError {
+  return new IterateError('CANNOT_ENFORCE', problem, {
+    hint: `${remedy} Or use an agent that can, such as claude.`,
+  });
+}

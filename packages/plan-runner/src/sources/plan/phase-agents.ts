@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { agentListSchema, clip, defineAgents, parseAgentList } from '@ci/schema/internal';
+import type { Project } from '@ci/workspace';
+import type { Agents } from '../../model/step.js';
+import { type AgentSources, resolveAgents } from '../agents/resolve-agents.js';
+import type { Phase } from './parse/parse-plan.js';
+
+/** Plans that were written for Claude Code use the same line for its subagents. These are built into it. */
+const SUBAGENTS = ['general-purpose', 'explore', 'plan'];
+
+/**
+ * The agents of a phase that has an `Agent:` line, or why that line is left to the agent to read.
+ * @throws IterateError if it names an agent that is not defined.
+ */
+export function readPhaseAgents(
+  { agent, label }: Phase,
+  { project, file, sources }: { project: Project; file?: string; sources: AgentSources },
+): { agents?: Agents; warning?: string } {
+  if (!agent) return {};
+  const origin = `${label} (${file}:${agent.line + 1})`;
+  const value = agent.value.replace(/^claude code$/i, 'claude');
+  if (!agentListSchema.safeParse(value).success)
+    return {
+      warning: `${origin}: "${clip(value, 60)}" is not an agent's name, so the run's own agent does that phase.`,
+    };
+
+  const defined = [...defineAgents(sources.config).keys()];
+  const agents = parseAgentList(value).map(({ name, model }) => ({
+    name: defined.includes(name) ? name : (defined.find((it) => it === name.toLowerCase()) ?? name),
+    model,
+  }));
+  const isSubagent = ({ name }: { name: string }): boolean =>
+    !defined.includes(name) &&
+    (SUBAGENTS.includes(name.toLowerCase()) ||
+      [project.root, project.home].some((it) =>
+        existsSync(join(it, '.claude/agents', `${name}.md`)),
+      ));
+  return agents.every(isSubagent) ? {} : { agents: resolveAgents(sources, { agents, origin }) };
+}

@@ -1,0 +1,106 @@
+import * as z from 'zod/mini';
+import type { Config } from './config.js';
+import { section } from './fields.js';
+
+export const AGENT_TYPES = ['claude', 'codex', 'opencode', 'acp'] as const;
+
+/** Which adapter drives an agent's program. */
+export type AgentType = (typeof AGENT_TYPES)[number];
+
+const NAME = String.raw`[A-Za-z][\w-]*`;
+const CHOICE = String.raw` *${NAME}(?::[^\s,]+)? *`;
+
+const text = z.string().check(z.regex(/\S/, 'must not be empty'));
+
+export const agentSchema = section({
+  type: z.enum(AGENT_TYPES),
+  command: text,
+  args: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+  model: text,
+});
+
+export const agentsSchema = z.record(
+  z.string().check(z.regex(new RegExp(`^${NAME}$`))),
+  agentSchema,
+  {
+    error: (issue) =>
+      issue.code === 'invalid_key' ? 'expected a name of letters, digits, - and _' : undefined,
+  },
+);
+
+const CHOICES_HELP = 'expected agents such as codex,claude or claude:opus';
+const choices = z.string().check(z.regex(new RegExp(`^${CHOICE}(?:,${CHOICE})*$`), CHOICES_HELP));
+
+/** Agents in order of preference: `A,B`, or a list. A name may be `NAME:MODEL`. */
+export const agentListSchema = z.union(
+  [choices, z.array(choices).check(z.minLength(1))],
+  CHOICES_HELP,
+);
+
+/** An agent that is asked for. */
+export interface AgentChoice {
+  name: string;
+  model?: string;
+}
+
+/** An agent as the config and the built-in defaults describe it. */
+export interface AgentDefinition extends z.infer<typeof agentSchema> {
+  command: string;
+  args: string[];
+}
+
+const BUILT_IN: Record<string, AgentDefinition> = {
+  codex: { type: 'codex', command: 'codex', args: [] },
+  opencode: { type: 'opencode', command: 'opencode', args: [] },
+  gemini: { type: 'acp', command: 'gemini', args: ['--acp'] },
+};
+
+/** Every agent by name. One of the user's own takes the program of its type's built-in agent, unless it names one. */
+export function defineAgents({
+  claude,
+  agents = {},
+}: Pick<Config, 'claude' | 'agents'>): Map<string, AgentDefinition> {
+  const builtIn = Object.entries({ claude: { type: 'claude' as const, ...claude }, ...BUILT_IN });
+  const defined = new Map<string, AgentDefinition>(builtIn);
+  for (const name of new Set([...defined.keys(), ...Object.keys(agents)])) {
+    const given = agents[name];
+    const { command = '', args = [] } = defined.get(given?.type ?? '') ?? {};
+    defined.set(name, { ...(defined.get(name) ?? { command, args }), ...given });
+  }
+  return defined;
+}
+
+/** Claude Code's program, for the commands that work with no other agent. */
+export function claudeOf({ claude, agents }: Pick<Config, 'claude' | 'agents'>): AgentDefinition {
+  return { ...claude, ...agents?.claude };
+}
+
+/** An environment with the variables of every configured agent beside its own, for finding secrets. */
+export function withAgentVariables(
+  env: Record<string, string | undefined>,
+  { agents = {} }: Pick<Config, 'agents'>,
+): Record<string, string | undefined> {
+  const added = Object.values(agents).flatMap((agent, index) =>
+    Object.entries(agent.env ?? {}).map(([key, value]): [string, string] => [
+      `${index}_${key}`,
+      value,
+    ]),
+  );
+  return { ...env, ...Object.fromEntries(added) };
+}
+
+export function parseAgentList(list: z.infer<typeof agentListSchema> = []): AgentChoice[] {
+  return [list]
+    .flat()
+    .flatMap((it) => it.split(','))
+    .map((it) => {
+      const [, name = '', model] = /^([^:]*)(?::(.*))?/s.exec(it.trim()) ?? [];
+      return { name, model };
+    });
+}
+
+/** `codex`, or `codex:gpt-5`. */
+export function labelOfAgent({ name, model }: AgentChoice): string {
+  return model ? `${name}:${model}` : name;
+}

@@ -1,0 +1,19 @@
+import { formatUsd, labelOfAgent, plural } from '@ci/schema/internal';
+import type { AgentTotals } from './run-state.js';
+
+/** One agent's totals for people: its name with its models, and `1 of 3 attempts accepted, 2 reviews, $0.40`. */
+export function describeTotals(totals: AgentTotals): { name: string; record: string } {
+  const { agent, model, models, attempts, accepted, reviews, costUsd, unpricedCalls } = totals;
+  const used = !model && models.length > 0 ? ` (${models.join(', ')})` : '';
+  const record = [
+    attempts > 0 && `${accepted} of ${plural(attempts, 'attempt')} accepted`,
+    reviews > 0 && plural(reviews, 'review'),
+    attempts + reviews === 0 && 'no call finished',
+    (costUsd > 0 || unpricedCalls === 0) && formatUsd(costUsd),
+    unpricedCalls > 0 && `${plural(unpricedCalls, 'call')} of unknown cost`,
+  ];
+  return {
+    name: labelOfAgent({ name: agent, model }) + used,
+    record: record.filter(Boolean).join(', '),
+  };
+}

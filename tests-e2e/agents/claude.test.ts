@@ -1,0 +1,4 @@
+import { claude } from './claude.js';
+import { testConformance } from './conformance.js';
+
+testConformance(claude);

@@ -1,0 +1,4 @@
+import { codex } from './codex.js';
+import { testConformance } from './conformance.js';
+
+testConformance(codex);

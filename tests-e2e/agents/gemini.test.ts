@@ -1,0 +1,4 @@
+import { testConformance } from './conformance.js';
+import { gemini } from './gemini.js';
+
+testConformance(gemini);

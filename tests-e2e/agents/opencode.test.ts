@@ -1,0 +1,4 @@
+import { testConformance } from './conformance.js';
+import { opencode } from './opencode.js';
+
+testConformance(opencode);
