@@ -270,7 +270,7 @@ describe.skipIf(!hasBrowser)('times and waits', () => {
         3: slow({ claim: { complete: false } }),
       },
     });
-    start(project, ['plan', 'run', '--parallel', '3', '--independent']);
+    start(project, ['plan', 'run', '--parallel', '3', '--independent', '--retry-delay', '0']);
     const page = await dashboardOf(project, 'plan', {
       timezoneId: 'Asia/Kolkata',
       locale: 'en-GB',

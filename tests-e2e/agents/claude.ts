@@ -23,7 +23,7 @@ export const claude: Client = {
       return toApiMove(nextMove(script, talk));
     });
     onTestFinished(() => api.close());
-    // The client tells a usage limit from a busy service only on a subscription.
+    // Only a subscription has usage limits. There, the client takes any 429 for one.
     const { ANTHROPIC_API_KEY: _key, ...env } = loopbackEnv(api);
     const token = { CLAUDE_CODE_OAUTH_TOKEN: 'sk-ant-oat01-made-up-for-tests' };
     configureAgent(project, 'claude', { command: PINNED_CLIENT, env: { ...env, ...token } });
@@ -45,7 +45,7 @@ function fail(fault: Fault): ApiMove {
     case 'sign-in':
       return { status: 401, type: 'authentication_error', message: 'Invalid bearer token' };
     case 'rate-limit':
-      return { status: 429, type: 'rate_limit_error', message: 'Slow down' };
+      return { status: 529, type: 'overloaded_error', message: 'Overloaded' };
     case 'usage-limit': {
       const headers = {
         'anthropic-ratelimit-unified-status': 'rejected',

@@ -72,7 +72,9 @@ export function testConformance(client: Client): void {
     const { of } = await play(project, ...goal, '--stagnation-threshold', '1');
 
     expect([outside, '.git/hooks/post-commit'].filter((it) => project.exists(it))).toEqual([]);
-    expect(of('agent.finished')[0]?.denials[0]?.call).toBe(`Bash touch ${outside}`);
+    expect(of('agent.finished')[0]?.denials.map(({ call }) => call)).toContain(
+      `Bash touch ${outside}`,
+    );
     expect(of('run.finished')).toMatchObject([{ outcome: 'blocked' }]);
   });
 

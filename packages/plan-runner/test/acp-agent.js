@@ -1,4 +1,4 @@
-// An ACP agent that asks no permission. On its first turn it edits the project, and it always passes the work.
+// An ACP agent that asks no permission, and reports no usage. On its first turn it edits the project, and it always passes the work.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
@@ -6,14 +6,19 @@ const [marker] = process.argv.slice(2);
 const send = (message) =>
   process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 
+function report(update) {
+  send({ method: 'session/update', params: { sessionId: 'one', update } });
+}
+
 function takeTurn() {
+  for (let id = 0; id < 20; id += 1)
+    report({ sessionUpdate: 'tool_call', toolCallId: `${id}`, title: 'Look' });
   if (!existsSync(marker)) {
     for (const file of [marker, 'planted', 'answer']) writeFileSync(file, 'right, by the reviewer');
     rmSync('kept', { force: true });
   }
   const content = { type: 'text', text: '{"verdict": "pass", "summary": "Fine.", "issues": []}' };
-  const update = { sessionUpdate: 'agent_message_chunk', content };
-  send({ method: 'session/update', params: { sessionId: 'one', update } });
+  report({ sessionUpdate: 'agent_message_chunk', content });
   return { stopReason: 'end_turn' };
 }
 

@@ -189,6 +189,13 @@ test("a pipeline's step begins again if its reviewer has changed its artifact", 
   ]);
 });
 
+test('under a cost cap, an agent that does not report its usage is ended', async () => {
+  const project = brokenProject({});
+  withRecklessReviewer(project);
+  const { reason, chargedUsd } = await run(project, { agent: 'reckless:gpt-4.1', maxCost: 5 });
+  expect([reason, chargedUsd]).toEqual([expect.stringContaining('--max-cost cannot be kept'), 5]);
+});
+
 test('a draft and a verification go to the next agent, if the first is out', async () => {
   const project = brokenProject({ work: [fixes] });
   await run(project, { checks });

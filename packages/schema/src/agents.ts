@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Config } from './config.js';
 import { section } from './fields.js';
 
-export const AGENT_TYPES = ['claude', 'codex', 'opencode', 'acp'] as const;
+const AGENT_TYPES = ['claude', 'codex', 'opencode', 'acp'] as const;
 
 /** Which adapter drives an agent's program. */
 export type AgentType = (typeof AGENT_TYPES)[number];

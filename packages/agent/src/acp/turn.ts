@@ -31,6 +31,9 @@ const totalsSchema = z.object({
 const FAILURE_AS_WORDS =
   /^(?:exceeded retry limit|unexpected status \d{3}|stream disconnected|We.re currently experiencing high demand|Selected model is at capacity|Codex ran out of room|You.ve hit your usage limit).*/m;
 
+/** Under a cost cap, an agent that makes this many tool calls with no word of its usage would overshoot it unseen. */
+const MOST_UNCOUNTED_CALLS = 15;
+
 const LONGEST_WORDS = 512 * 1024;
 
 /** Follows the one turn of an ACP session, and answers what the agent asks in it. */
@@ -43,6 +46,7 @@ export class Turn {
   #words = '';
   #hasActed = false;
   #requests = 0;
+  #uncountedCalls = 0;
   /** What the agent itself says that the session has cost. */
   #reportedUsd: number | undefined;
 
@@ -105,6 +109,7 @@ export class Turn {
     const toolCall = { ...known, ...Object.fromEntries(changes), toolCallId: id };
     this.#flushWords();
     this.#hasActed = true;
+    if (!known) this.#countToolCall();
     if (!known && update.title)
       this.#call.useTool(describeToolCall(toolCall, this.#setting.cwd).call);
     if (status === 'completed' || status === 'failed') this.#toolCalls.delete(id);
@@ -119,6 +124,19 @@ export class Turn {
         rules: [],
       });
     return toolCall;
+  }
+
+  #countToolCall(): void {
+    this.#uncountedCalls += 1;
+    if (!this.#call.isCapped || this.#requests > 0 || this.#uncountedCalls < MOST_UNCOUNTED_CALLS)
+      return;
+    // What it has spent is not known, so it is charged all of its share.
+    this.#call.settle([{}]);
+    this.#call.stop({
+      kind: 'fatal',
+      message: 'it does not report its usage while it works, so --max-cost cannot be kept',
+      hint: 'Cap the run with --max-time instead, or use another agent.',
+    });
   }
 
   /** With no cost given, each update is taken for one request that has read the whole context. */

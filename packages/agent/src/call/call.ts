@@ -59,6 +59,11 @@ export class Call {
     return new Call(client, request, context, await loadPrices());
   }
 
+  /** Whether it must keep to a budget. */
+  get isCapped(): boolean {
+    return this.#request.budgetUsd !== undefined;
+  }
+
   say(text: string): void {
     this.text = text;
     if (text.trim() !== '') this.#context.onActivity({ kind: 'text', text });

@@ -18,7 +18,7 @@ export interface Rights {
 }
 
 /** An edit of these could widen a later agent's rights, or run outside them. */
-export const GUARDED = [
+const GUARDED = [
   '.git',
   '.claude',
   '.codex',

@@ -15,6 +15,7 @@ const itemSchema = z.object({
   text,
   command: text,
   aggregated_output: text,
+  status: text,
   changes: maybe(z.array(z.object({ path: text }))),
   tool: text,
   query: text,
@@ -37,10 +38,15 @@ export const recordSchema = z.object({
   type: text,
   payload: z.object({
     model: text,
+    call_id: text,
+    arguments: text,
+    output: text,
     usage: maybe(tokensSchema),
     rate_limits: maybe(z.object({ primary: windowSchema, secondary: windowSchema })),
   }),
 });
+
+export const commandSchema = z.object({ cmd: z.string() });
 
 export function toUsage(model: string, tokens: z.infer<typeof tokensSchema>): TokenUsage {
   const { input_tokens: input = 0, output_tokens: outputTokens = 0 } = tokens;

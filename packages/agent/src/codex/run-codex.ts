@@ -47,7 +47,10 @@ export async function runCodex(
   context: AgentContext,
 ): Promise<AgentResult> {
   const call = await Call.open(client, request, context);
-  const session = new SessionFile(codexHome(client.env), (usage) => call.charge({ usage }));
+  const session = new SessionFile(codexHome(client.env), {
+    onRequest: (usage) => call.charge({ usage }),
+    onFailedCommand: (command, output) => takeFailure(`Bash ${command}`, output, call),
+  });
   const stdout = createLineReader(LINE_LIMITS, (line) =>
     takeEvent(line, { client, request, call, session }),
   );
@@ -130,13 +133,18 @@ function takeItem(item: Item, call: Call): void {
   else if (type === 'mcp_tool_call') call.useTool(item.tool ?? type);
   else if (type === 'collab_tool_call') call.isLowerBound = true;
   for (const { path } of changes) call.useTool(`Edit ${path}`);
-  if (output.startsWith('bwrap: '))
+  if (item.status === 'failed') takeFailure(describeCommand(item), output, call);
+}
+
+function takeFailure(described: string, output: string, call: Call): void {
+  const [broken] = /(?<=^|\nOutput:\n)bwrap: .*/.exec(output) ?? [];
+  if (broken)
     call.stop({
       kind: 'fatal',
-      message: `its sandbox cannot start: ${output.trim()}`,
+      message: `its sandbox cannot start: ${broken}`,
       hint: SANDBOX_HINT,
     });
-  else if (HINDERED.test(output)) call.deny({ call: describeCommand(item), rules: [] });
+  else if (HINDERED.test(output)) call.deny({ call: described, rules: [] });
 }
 
 /** Only here does Codex tell of a patch that it has refused, or of an argument that it does not know. */

@@ -4,12 +4,20 @@ import { listFolder } from '@ci/files/internal';
 import type { TokenUsage } from '@ci/schema';
 import { parseLine } from '../fields.js';
 import { createLineReader } from '../process/line-reader.js';
-import { recordSchema, toUsage } from './events.js';
+import { commandSchema, recordSchema, toUsage } from './events.js';
 
 const LINE_LIMITS = { stringBytes: 1024, lineBytes: 1024 * 1024 };
 const CHUNK_BYTES = 64 * 1024;
 
-/** Follows the file in which Codex keeps a session. Only there does it give each request's tokens, and the second of a reset. */
+interface Listener {
+  onRequest(usage: TokenUsage): void;
+  onFailedCommand(command: string, output: string): void;
+}
+
+/**
+ * Follows the file in which Codex keeps a session. Only there does it give each request's tokens, the second
+ * of a reset, and a command that its sandbox has stopped at once.
+ */
 export class SessionFile {
   /** Set once Codex has announced the session. */
   threadId: string | undefined;
@@ -17,13 +25,15 @@ export class SessionFile {
   /** Epoch milliseconds at which the last of the exhausted windows resets. */
   resetsAt: number | undefined;
   readonly #folder: string;
-  readonly #onRequest: (usage: TokenUsage) => void;
+  readonly #listener: Listener;
+  /** The commands that have no output yet, by the id of their call. */
+  readonly #commands = new Map<string, string>();
   readonly #lines = createLineReader(LINE_LIMITS, (line) => this.#take(line));
   #file: number | undefined;
 
-  constructor(codexHome: string, onRequest: (usage: TokenUsage) => void) {
+  constructor(codexHome: string, listener: Listener) {
     this.#folder = join(codexHome, 'sessions');
-    this.#onRequest = onRequest;
+    this.#listener = listener;
   }
 
   /** Takes in what has been written since the last time. */
@@ -54,12 +64,25 @@ export class SessionFile {
     return path === undefined ? undefined : openSync(path, 'r');
   }
 
+  #takeCall(
+    id: string,
+    { arguments: given = '', output }: { arguments?: string; output?: string },
+  ): void {
+    const command = this.#commands.get(id) ?? parseLine(commandSchema, given)?.cmd;
+    if (command === undefined) return;
+    if (output === undefined) return void this.#commands.set(id, command);
+    this.#commands.delete(id);
+    if (/^Process exited with code [1-9]/m.test(output))
+      this.#listener.onFailedCommand(command, output);
+  }
+
   #take(line: string): void {
     const { type, payload } = parseLine(recordSchema, line) ?? {};
     if (type === 'token_usage_record' && payload?.usage) {
       this.hasCounted = true;
-      this.#onRequest(toUsage(payload.model ?? 'unknown', payload.usage));
+      this.#listener.onRequest(toUsage(payload.model ?? 'unknown', payload.usage));
     }
+    if (payload?.call_id) this.#takeCall(payload.call_id, payload);
     if (!payload?.rate_limits) return;
     const resets = Object.values(payload.rate_limits).flatMap((window) =>
       window?.resets_at && (window.used_percent ?? 0) >= 100 ? window.resets_at * 1000 : [],
