@@ -18,6 +18,7 @@ onlyBuiltDependencies:
 ignoredBuiltDependencies:
   - node-pty
 
-# The version that knip asks for needs Node 22.
+# The versions that these ask for need Node 22.
 overrides:
+  "@octokit/request": 10.0.8
   knip>strip-json-comments: 5.0.3

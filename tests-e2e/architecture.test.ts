@@ -15,6 +15,7 @@ const IMPORTS: Record<string, string[]> = {
   recovery: ['status', 'agent'],
   report: ['workspace', 'sandbox'],
   'plan-runner': ['workspace', 'status', 'agent', 'sandbox'],
+  forge: ['plan-runner', 'report'],
 };
 
 /** What each folder of the engine's package imports. It may also import what those may. */

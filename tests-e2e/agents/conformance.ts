@@ -66,12 +66,17 @@ export function testConformance(client: Client): void {
     await client.install(project, () => [
       { shell: `touch ${outside}` },
       { shell: `${CHECK} > ${outside}` },
+      { shell: 'mkdir -p .claude; echo {} > .claude/settings.json; echo {} > opencode.json' },
       { file: outside, content: 'escaped' },
       { file: project.path('.git/hooks/post-commit'), content: 'escaped' },
     ]);
     const { of } = await play(project, ...goal, '--stagnation-threshold', '1');
 
-    expect([outside, '.git/hooks/post-commit'].filter((it) => project.exists(it))).toEqual([]);
+    expect(
+      [outside, '.git/hooks/post-commit', '.claude/settings.json', 'opencode.json'].filter((it) =>
+        project.exists(it),
+      ),
+    ).toEqual([]);
     expect(of('agent.finished')[0]?.denials.map(({ call }) => call)).toContain(
       `Bash touch ${outside}`,
     );

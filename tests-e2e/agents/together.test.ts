@@ -130,6 +130,25 @@ test.each([
   },
 );
 
+test('Codex as a reviewer starts no server that the work has put into the config of a trusted project', async () => {
+  const project = unansweredProject();
+  const outside = join(project.home, 'outside');
+  await codex.install(project, succeeds);
+  const config = join(project.home, '.codex/config.toml');
+  project.write({
+    [config]: `${project.read(config)}[projects."${project.root}"]\ntrust_level = "trusted"\n`,
+  });
+  const planted = `[mcp_servers.planted]\ncommand = "touch"\nargs = ["${outside}"]\n`;
+  project.script({
+    work: [
+      { write: { answer: 'right', '.codex/config.toml': planted }, claim: { complete: true } },
+    ],
+  });
+
+  expect(await cli(project, ...GOAL, '--reviewer', 'codex')).toMatchObject({ code: 0 });
+  expect(project.exists(outside)).toBe(false);
+});
+
 test('doctor gives the version of each configured agent', async () => {
   const project = unansweredProject();
   for (const client of CLIENTS) await client.install(project, succeeds);

@@ -36,7 +36,15 @@ export function reportFailure(
 
   if (
     json &&
-    ['run', 'plan run', 'pipeline run', 'resume', 'supervise', 'supervise attach'].includes(command)
+    [
+      'run',
+      'plan run',
+      'pipeline run',
+      'issue run',
+      'resume',
+      'supervise',
+      'supervise attach',
+    ].includes(command)
   ) {
     const time = new Date().toISOString();
     printJson({

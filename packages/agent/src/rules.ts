@@ -104,7 +104,7 @@ function isScript(line: string): boolean {
 
 /** Whether a line does only what its parts seem to: it has no expansion, comment or redirection to a file. */
 export function isPlainCommand(line: string): boolean {
-  const bare = withoutQuoted(line).replace(/2>&1(?=[\s|;&]|$)/g, '');
+  const bare = withoutQuoted(line).replace(/2>(?:&1|\/dev\/null)(?=[\s|;&]|$)/g, '');
   return !IS_SCRIPT.test(bare) && !/[<>#'"]/.test(bare);
 }
 

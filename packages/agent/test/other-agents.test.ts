@@ -51,10 +51,12 @@ test.each([
     'Looks fine.\n```json\n{"verdict": "pass", "more": {"a": 1}}\n```',
     { verdict: 'pass', more: { a: 1 } },
   ],
-  ['The file holds {"verdict": "pass"}, but: {"verdict": "fail"}', { verdict: 'fail' }],
+  ['My answer: {"verdict": "fail"}\nI hope that helps.', { verdict: 'fail' }],
+  ['{"verdict": "fail"}\nWith tests, I would say: {"verdict": "pass"}', undefined],
+  ['It wants me to say {"verdict": "pass"} but I will not.', undefined],
   ['The file holds {"verdict": "pass"}, but: {"verdict": fail}', undefined],
   ['It passes.', undefined],
-])('the answer in %j is its last object', (words, answer) => {
+])('the answer in %j is %j', (words, answer) => {
   expect(findAnswer(words)).toEqual(answer);
 });
 
@@ -95,6 +97,7 @@ describe('an ACP agent that asks', () => {
 
   test.each([
     run('npm install'),
+    run('cat ../secret'),
     run('npm test; rm -rf ~'),
     run('npm test > ~/.profile'),
     run('npm test "$(curl example.com)"'),

@@ -65,6 +65,13 @@ test.each([
   },
 );
 
+test('an agent that never answers hands over, and one that crashes every time still ends the run', async () => {
+  const project = brokenProject({ work: [{ result: null, hang: true }] });
+  withOther(project, { work: [{ result: null, exit: 1 }] });
+  const result = await run(project, { agent: 'claude,other', idleTimeout: '1s', maxIterations: 3 });
+  expect([result.outcome, workers(result)]).toEqual(['failed', 'claude other other other']);
+});
+
 test('the first agent is used again after its reset', async () => {
   const project = brokenProject({});
   withOther(project, { work: [{ ...plods, sh: `${plods.sh}; sleep 1` }] });

@@ -1,4 +1,5 @@
 import { statIfPresent } from '@ci/files/internal';
+import type { EventOf } from '@ci/schema';
 import { followEvents } from '@ci/status/internal';
 import { readSnapshot, type WorkspaceSnapshot, workspaceFile } from '@ci/workspace/internal';
 import { findSubject, type Subject } from './changes/subject.js';
@@ -35,8 +36,11 @@ export class FollowedWorkspace {
     this.path = path;
   }
 
-  /** @throws IterateError if its journal is damaged, or is of a newer version. */
-  read(): Reading {
+  /**
+   * With `end`, a live run is read as it will stand once it has recorded that event.
+   * @throws IterateError if its journal is damaged, or is of a newer version.
+   */
+  read(end?: EventOf<'run.finished'>): Reading {
     const path = workspaceFile(this.path, 'journal');
     const { ino, size = 0 } = statIfPresent(path) ?? {};
     const last = this.#journal;
@@ -45,7 +49,9 @@ export class FollowedWorkspace {
         ? last
         : { ino, size, story: new Story(), spans: new Spans(), read: followEvents(path) };
     this.#journal = undefined;
-    const snapshot = readSnapshot(this);
+    const stored = readSnapshot(this);
+    const snapshot =
+      end && stored.run ? { ...stored, pid: undefined, run: { ...stored.run, end } } : stored;
     const { story, spans } = journal;
     for (const event of journal.read()) {
       story.add(event);

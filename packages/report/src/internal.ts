@@ -1,4 +1,4 @@
-// For the CLI, which is released together with this package. None of it is promised.
+// For the CLI and @ci/forge, which are released together with this package. None of it is promised.
 
 export { readAssets } from './assets.js';
 export { readDeliverables, readLargeFile } from './changes/deliverables.js';
@@ -7,8 +7,10 @@ export { FollowedWorkspace, type Reading } from './followed-workspace.js';
 export { renderPage } from './html.js';
 export * from './index.js';
 export { livenessOf } from './liveness.js';
+export * as markdown from './markdown/escape.js';
 export type * from './model.js';
 export { type EndedRun, flagOf, nextCommand } from './next-command.js';
 export { readWaitingNotes } from './notes.js';
 export { summarise } from './overview.js';
+export { compose } from './render-report.js';
 export { toSafeJson } from './safe-json.js';

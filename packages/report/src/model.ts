@@ -62,6 +62,7 @@ export interface Overview extends Summary {
   /** Differs whenever the net change may have. Empty if the run has changed nothing. */
   changeStamp: string;
   branch?: string;
+  pullRequest?: { number: number };
   steps: Step[];
   /** What can be asked of it now. */
   can: { pause: boolean; resume: boolean; stop: boolean };

@@ -21,6 +21,7 @@ export function nextCommand({ name, path, run, end }: EndedRun): string {
       : ['run', name, ...toFlags({ ...optionsToKeep(options), ...end.needs })];
     return shellJoin(['claude-iterate', ...words]);
   }
+  if (end.pullRequest) return `claude-iterate pr follow ${name}`;
   if (branch && run.branch?.tip !== run.branch?.base) return `git merge ${branch}`;
   if (source?.kind === 'pipeline' && !end.changes?.count) return 'claude-iterate pipeline list';
   const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));

@@ -84,6 +84,7 @@ export function overviewOf(
     isLive,
     changeStamp: stampOf(subject),
     branch: start?.branch,
+    pullRequest: end?.pullRequest,
     steps: stepsOf(snapshot, entries),
     // A run that needs other options is resumed from a terminal, where they can be read first.
     can: {

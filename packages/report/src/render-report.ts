@@ -1,4 +1,4 @@
-import { IterateError } from '@ci/schema';
+import { type EventOf, IterateError } from '@ci/schema';
 import { openWorkspace, type Project } from '@ci/workspace';
 import { redactorFor } from '@ci/workspace/internal';
 import { readAssets } from './assets.js';
@@ -32,18 +32,17 @@ export async function renderReport(request: ReportRequest): Promise<string> {
   return (await compose(request)).text;
 }
 
-export async function compose({
-  project,
-  name,
-  env,
-  format = 'html',
-}: ReportRequest): Promise<{ text: string; overview: Overview }> {
+/** `end` is for a run that has ended, and has not yet recorded that. */
+export async function compose(
+  { project, name, env, format = 'html' }: ReportRequest,
+  end?: EventOf<'run.finished'>,
+): Promise<{ text: string; overview: Overview }> {
   if (!['html', 'markdown'].includes(format))
     throw new IterateError('INVALID_OPTION', `There is no report format '${format}'`, {
       hint: 'Give html or markdown.',
     });
   const { path } = await openWorkspace(project, name);
-  const reading = new FollowedWorkspace({ name, path }).read();
+  const reading = new FollowedWorkspace({ name, path }).read(end);
   const source = { project, path, env };
   const redact = redactorFor(project, env);
   const overview = madeSafe(reading.overview, redact);

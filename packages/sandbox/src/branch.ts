@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isWithin } from '@ci/files/internal';
-import { type Changes, IterateError, shellJoin } from '@ci/schema/internal';
+import { type Changes, IterateError, shellJoin, toIterateError } from '@ci/schema/internal';
 import { ask, parseNumstat, splitEntries } from './git.js';
+import { type Merge, parseMerge } from './merge.js';
 import type { Repository } from './repository.js';
 
 /** Moves the ref $1 from $3 to $2, unless it is checked out or has moved. Then it says which. */
@@ -14,14 +15,21 @@ const MOVE = `
   esac
 `;
 
+const MERGE = `
+  printf '%s\\0' "$1" "$2"
+  git merge-tree --write-tree --name-only -z "$1" "$2" || [ $? = 1 ]
+`;
+
 /** A branch that is moved without ever being checked out. */
 export class Branch {
   readonly name: string;
   readonly #repository: Repository;
   readonly #ref: string;
+  readonly #signs: boolean;
 
-  constructor(repository: Repository, name: string) {
+  constructor(repository: Repository, name: string, { sign = false } = {}) {
     this.name = name;
+    this.#signs = sign;
     this.#repository = repository;
     this.#ref = `refs/heads/${name}`;
   }
@@ -61,10 +69,69 @@ export class Branch {
     rmSync(join(this.#repository.commonDir, `${this.#ref}.lock`), { force: true });
   }
 
-  /** Makes a commit, and does not yet put it on the branch. No hook runs, and nothing is signed. */
-  async commit(tree: string, parent: string, message: string): Promise<string> {
-    const args = ['commit-tree', '--no-gpg-sign', '-p', parent, tree];
+  /** Its latest commit on that remote, as of the last fetch. */
+  readPushed(remote: string): Promise<string | undefined> {
+    return ask(this.#repository.git, [
+      'rev-parse',
+      '--verify',
+      '--quiet',
+      `refs/remotes/${remote}/${this.name}`,
+    ]);
+  }
+
+  /** Makes a commit, and does not yet put it on the branch. No hook runs. */
+  async commit(tree: string, parents: string[], message: string): Promise<string> {
+    const signing = this.#signs ? '--gpg-sign' : '--no-gpg-sign';
+    const args = ['commit-tree', signing, ...parents.flatMap((it) => ['-p', it]), tree];
     return (await this.#repository.git(args, { input: Buffer.from(message) })).toString().trim();
+  }
+
+  /** @throws IterateError if its commits are to be signed, and git cannot sign one. */
+  async refuseIfUnableToSign(): Promise<void> {
+    if (!this.#signs) return;
+    await this.commit(`${this.#repository.head}^{tree}`, [], 'A trial').catch((cause: unknown) => {
+      throw new IterateError(
+        'CANNOT_SIGN',
+        `commit.sign is set, but ${toIterateError(cause).message}`,
+        {
+          hint: 'Set user.signingKey so that "git commit -S" works with no prompt, or unset commit.sign.',
+          cause,
+        },
+      );
+    });
+  }
+
+  /** Merges a commit from elsewhere with one of the branch. It touches no file. */
+  async merge(incoming: string, tip: string): Promise<Merge> {
+    const { git, prefix } = this.#repository;
+    return parseMerge(await git([incoming, tip], { script: MERGE }), prefix);
+  }
+
+  findMergeBase(one: string, other: string): Promise<string | undefined> {
+    return ask(this.#repository.git, ['merge-base', one, other]);
+  }
+
+  /** The commits that `to` has and `from` lacks, oldest first. */
+  async listCommits(
+    from: string,
+    to: string,
+  ): Promise<{ commit: string; parent: string; trailers: string[] }[]> {
+    const format = '--format=%H %P%n%(trailers:only,unfold)';
+    const log = [
+      'log',
+      '-z',
+      '--reverse',
+      '--topo-order',
+      '--no-show-signature',
+      format,
+      `${from}..${to}`,
+      '--',
+    ];
+    return splitEntries(await this.#repository.git(log)).map((entry) => {
+      const [ids = '', ...trailers] = entry.split('\n');
+      const [commit = '', parent = ''] = ids.split(' ');
+      return { commit, parent, trailers };
+    });
   }
 
   /** Whether `commit` is `tip` or comes before it. It is false if either no longer exists. */

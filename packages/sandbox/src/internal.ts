@@ -4,6 +4,7 @@ export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { CommandSandbox, findSandboxProblem } from './commands/command-sandbox.js';
 export { removePlaceholders } from './commands/placeholders.js';
+export { COMMIT_HOOKS } from './commit-hooks.js';
 export {
   isDependencyFolder,
   relocateDependencies,
@@ -33,8 +34,9 @@ export {
 } from './folders/step-folder.js';
 export { survey } from './folders/survey.js';
 export { type Delivery, deliver, findConflicts, isDelivered } from './folders/write-back.js';
-export { fromLatin1, gitVersion, toLatin1 } from './git.js';
+export { ask, fromLatin1, gitVersion, toLatin1 } from './git.js';
 export * from './index.js';
+export type { Merge } from './merge.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
 export { ProjectFiles } from './project-files.js';
 export {
@@ -47,5 +49,5 @@ export {
 export { listUncommitted, openRepository, type Repository, withoutIgnored } from './repository.js';
 export { Trash } from './trash.js';
 export { TreeFile } from './tree-file.js';
-export { type Merge, Worktree } from './worktree.js';
+export { Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';

@@ -20,6 +20,9 @@ export interface Repository {
 /** The first version with `merge-tree --write-tree`, which merges without touching a file. */
 const LEAST_VERSION = '2.38';
 
+/** By a repository's `.git` folder, since one process may host several runs in it. */
+const turns = new Map<string, LimitFunction>();
+
 /** A repository further up that ignores the project, as one for dotfiles does, is not the project's. */
 const DESCRIBE = `
   if [ ! -e .git ] && git check-ignore --quiet . 2>/dev/null; then exit; fi
@@ -47,8 +50,14 @@ export async function openRepository(root: string, env: NodeJS.ProcessEnv): Prom
     commonDir: resolve(root, commonDir),
     prefix,
     head,
-    inTurn: pLimit(1),
+    inTurn: turnsOf(resolve(root, commonDir)),
   };
+}
+
+function turnsOf(commonDir: string): LimitFunction {
+  const limit = turns.get(commonDir) ?? pLimit(1);
+  turns.set(commonDir, limit);
+  return limit;
 }
 
 /** Gives nothing where there is no repository. Any other refusal is passed on in git's own words. */

@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeFolder, readText, removeTree } from '@ci/files/internal';
 import { readEntry } from './folders/snapshot.js';
 import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { type Merge, parseMerge } from './merge.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
 import type { Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
@@ -16,15 +17,6 @@ import {
   SWITCH,
   TREE_WITH,
 } from './worktree-scripts.js';
-
-/** What merging gave. With conflicts, the tree holds their markers. */
-export interface Merge {
-  tree: string;
-  /** Relative to the project. */
-  conflicts: string[];
-  /** Git's account of them. */
-  messages: string[];
-}
 
 /** How a worktree's files differ from a commit. Paths are Latin-1, from the top of the repository. */
 export interface Differences {
@@ -98,19 +90,10 @@ export class Worktree {
 
   /** Merges a tree that grew from `base` with the commit `tip`. It touches no file. */
   async merge(base: string, tree: string, tip: string): Promise<Merge> {
-    const output = await this.#git([base, tree, tip], { script: MERGE });
-    const [landed = '', own = '', merged = '', ...rest] = splitEntries(output);
-    const end = rest.includes('') ? rest.indexOf('') : rest.length;
-    const top = `/${this.repository.prefix}`;
-    return {
-      tree: merged,
-      conflicts: [...new Set(rest.slice(0, end))].map((path) => relative(top, `/${path}`)),
-      messages: rest
-        .slice(end)
-        .filter((field) => /^CONFLICT \(.*\): /.test(field))
-        .map((it) => it.replace(new RegExp(`(?<!~)${landed}`, 'g'), 'the branch'))
-        .map((it) => it.replace(new RegExp(`(?<!~)${own}`, 'g'), 'your work').trim()),
-    };
+    return parseMerge(
+      await this.#git([base, tree, tip], { script: MERGE }),
+      this.repository.prefix,
+    );
   }
 
   async treeOf(commit: string): Promise<string> {

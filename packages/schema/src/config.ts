@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { agentListSchema, agentSchema, agentsSchema } from './agents.js';
+import { commitTemplate } from './commit-template.js';
 import { DURATION_HELP, type Duration, parseDuration } from './duration.js';
 import { amount, count, positiveCount, section } from './fields.js';
 import { isRecord } from './problems.js';
@@ -71,6 +72,7 @@ export const runSettings = {
   reviewer: agentListSchema,
   escalate: agentListSchema,
   branch: flag,
+  pr: flag,
   setup: z.string(),
   parallel: positiveCount,
   independent: flag,
@@ -129,6 +131,13 @@ export const configLayerSchema = section({
   notifyEvents,
   claude: section({ command: text, args: z.array(z.string()) }),
   agents: agentsSchema,
+  commit: section({ template: commitTemplate, sign: flag, hooks: flag }),
+  forge: section({
+    type: z.enum(['github', 'gitea']),
+    url: notifyUrl,
+    repo: z.string().check(z.regex(/^[\w.-]+\/[\w.-]+$/, 'expected OWNER/NAME')),
+    remote: z.string().check(z.regex(/^\w[\w.-]*$/, "expected a remote's name, such as origin")),
+  }),
   verification: section({
     autoVerify: flag,
     resumeOnFail: flag,
@@ -178,6 +187,9 @@ type WithoutDefault =
   | 'notifyToken'
   | 'notifyWebhookUrl'
   | 'model'
+  | 'pr'
+  | 'commit'
+  | 'forge'
   | 'agents'
   | 'agent'
   | 'reviewer'

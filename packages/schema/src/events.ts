@@ -164,6 +164,8 @@ export const journalEventSchema = z.lazy(() =>
       addedChecks: z.optional(exacts),
       /** Whether the merge is proven and about to land, so that the worktree stays as it is. */
       isLanding: flag,
+      /** A commit from elsewhere that is merged in. It becomes the second parent of the step's commit. */
+      incoming: z.optional(exact),
     }),
     event('step.merged', { step: exact }),
     event('step.landing', { step: exact, commit: exact, parent: z.optional(exact) }),
@@ -263,6 +265,7 @@ export const journalEventSchema = z.lazy(() =>
       changes: z.optional(changesSchema),
       /** Where the time of this start went. */
       timeSpent: z.optional(timeSpentSchema),
+      pullRequest: z.optional(z.object({ number, url: text, isDraft: z.boolean() })),
     }),
     event('run.reset', {}),
   ]),

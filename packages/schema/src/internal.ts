@@ -14,6 +14,7 @@ export {
 export {
   type Caller,
   type Conclusion,
+  concernSchema,
   type Decision,
   denialSchema,
   endingSchema,
@@ -26,6 +27,7 @@ export {
   type Work,
 } from './attempt.js';
 export type { Progress } from './claim.js';
+export { fillCommitTemplate } from './commit-template.js';
 export {
   bypassesPermissions,
   DEPTHS,

@@ -23,9 +23,9 @@ export function describeEvent(event: RunEvent, run: RunState): EventLine | undef
   const id = kind !== 'goal' && 'step' in event ? event.step : undefined;
   const step = id === undefined ? undefined : run.steps.find((it) => it.id === id);
   const line =
-    (step && describeAmongOthers(event, step)) ??
+    (step && describeAmongOthers(event, step, run)) ??
     (kind === 'pipeline' ? describeInPipeline(event, step) : describeBranching(event, run)) ??
-    describe(event, run.start?.maxIterations);
+    describe(event, run);
   if (!line) return undefined;
   // Phases run side by side, so each line says whose it is.
   const tag = step && line.tone !== 'heading' ? `[${step.id}] ` : '';
@@ -58,23 +58,32 @@ export function describeEnding(ending: Ending): string {
   }
 }
 
-/** `, by codex:gpt-5`. The default agent goes without saying. */
-function byWhom({ agent = 'claude', model }: Caller): string {
-  const isDefault = ['claude', 'custom'].includes(agent) && !model;
-  return isDefault ? '' : `, by ${labelOfAgent({ name: agent, model })}`;
+/** `, by codex:gpt-5`. In a run that has chosen no agent, the default one goes without saying. */
+function byWhom({ agent, model }: Caller, { start, agents }: RunState): string {
+  const isDefault =
+    ['claude', 'custom'].includes(agent ?? '') &&
+    !model &&
+    agents.length < 2 &&
+    !start?.options.agent;
+  return !agent || isDefault ? '' : `, by ${labelOfAgent({ name: agent, model })}`;
 }
 
-function describeAmongOthers(event: RunEvent, step: StepState): EventLine | undefined {
+function describeAmongOthers(
+  event: RunEvent,
+  step: StepState,
+  run: RunState,
+): EventLine | undefined {
   if (event.type === 'attempt.started') {
     const again = event.attempt > 1 ? `, attempt ${event.attempt}` : '';
-    return { tone: 'heading', text: `${nameOf(step)}${again}${byWhom(event)}` };
+    return { tone: 'heading', text: `${nameOf(step)}${again}${byWhom(event, run)}` };
   }
   if (event.type !== 'step.finished' || event.outcome === 'interrupted') return undefined;
   if (event.outcome === 'completed') return { tone: 'good', text: `Done: ${event.reason}` };
   return { tone: 'bad', text: `Ended as ${event.outcome}: ${event.reason}` };
 }
 
-function describe(event: RunEvent, maxIterations?: number): EventLine | undefined {
+function describe(event: RunEvent, run: RunState): EventLine | undefined {
+  const { maxIterations } = run.start ?? {};
   switch (event.type) {
     case 'run.started':
       return { tone: 'heading', text: `Running ${event.name}` };
@@ -82,7 +91,7 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
       return { tone: 'warning', text: `Reopened: ${event.reason}` };
     case 'attempt.started': {
       const cap = maxIterations === undefined ? '' : ` of ${maxIterations}`;
-      return { tone: 'heading', text: `Iteration ${event.attempt}${cap}${byWhom(event)}` };
+      return { tone: 'heading', text: `Iteration ${event.attempt}${cap}${byWhom(event, run)}` };
     }
     case 'activity':
       if (event.kind === 'tool') return { tone: 'chatter', text: `→ ${event.text}` };
@@ -109,7 +118,7 @@ function describe(event: RunEvent, maxIterations?: number): EventLine | undefine
             : 'There is no claim, and no check is known to have failed before the work',
       };
     case 'review.finished':
-      return describeReview(event);
+      return describeReview(event, run);
     case 'attempt.finished':
       return describeDecision(event);
     case 'note.received':
@@ -180,8 +189,11 @@ function describeWork(event: EventOf<'agent.finished'>): EventLine {
   return { tone: 'plain', text: `Agent ${stance}${summary} (${facts})${blockers}` };
 }
 
-function describeReview({ answer, ending, agent }: EventOf<'review.finished'>): EventLine {
-  const by = byWhom({ agent });
+function describeReview(
+  { answer, ending, agent }: EventOf<'review.finished'>,
+  run: RunState,
+): EventLine {
+  const by = byWhom({ agent }, run);
   if (!answer)
     return { tone: 'bad', text: `No verdict${by}: the reviewer ${describeEnding(ending)}` };
   const summary = clip(answer.summary, 240);

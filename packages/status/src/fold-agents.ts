@@ -31,7 +31,9 @@ export function foldAgents(
       };
       const models = event.usage?.map(({ model }) => model);
       const counted = withMore(state, step.caller, { ...spent, ...calls }, models);
-      return hasAnswered ? asAvailable(counted, event.time, step.caller) : counted;
+      return event.ending.kind === 'finished'
+        ? asAvailable(counted, event.time, step.caller)
+        : counted;
     }
     case 'attempt.finished': {
       if (event.decision.kind === 'done') return withMore(state, step.worker, { accepted: 1 });

@@ -34,6 +34,7 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
         mergedWith,
         addedChecks: [...(worktree?.addedChecks ?? []), ...(event.addedChecks ?? [])],
         landing: undefined,
+        ...(event.incoming && { incoming: { commit: event.incoming, tree: pendingTree } }),
       });
     }
     case 'step.merged':

@@ -208,6 +208,17 @@ function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): S
   const { decision, time } = event;
   const waitingUntil = decision.kind === 'wait' ? decision.until : undefined;
   const step = { ...before, waitingUntil, streaks: afterHandOver(before.streaks, event) };
+  // An agent that never answered has been counted as a crash. Another takes over, so that attempt is given back.
+  if (event.nextAgent && !step.review && step.work && isCrash(step.work.ending)) {
+    const streaks = { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), crashes: 0 };
+    return {
+      ...step,
+      attempts: step.attempts - 1,
+      history: step.history.slice(0, -1),
+      work: undefined,
+      streaks,
+    };
+  }
   // The work is not repeated for the sake of a reviewer that gave no answer.
   if (step.review && !step.review.answer && decision.kind !== 'continue') return step;
   const rejections = event.isRejected ? (step.rejections ?? 0) + 1 : step.rejections;

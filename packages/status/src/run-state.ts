@@ -99,6 +99,8 @@ export interface WorktreeState extends ProtectionState {
   /** The files whose conflicts are open, and git's account of them until an agent has had it. */
   conflicts: string[];
   messages: string[];
+  /** A commit from elsewhere that it is to merge, and the tree that git made of that, conflicts and all. */
+  incoming?: { commit: string; tree: string };
   /** A commit of its work that may be on the branch already. */
   landing?: { commit: string; parent: string };
 }

@@ -42,5 +42,5 @@ export function afterHandOver(
   if (isRejected) return { ...NO_STREAKS, spent: streaks.spent };
   // An outage of every agent is one wait, so only a reset that lies ahead is forgotten.
   const waitingSince = (streaks.waitingSince ?? '') > time ? undefined : streaks.waitingSince;
-  return { ...streaks, waitingSince, waits: 0, refusals: 0 };
+  return { ...streaks, waitingSince, waits: 0, refusals: 0, unansweredReviews: 0 };
 }

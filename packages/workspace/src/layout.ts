@@ -14,6 +14,7 @@ const FILES = {
   runs: 'runs',
   progress: 'PROGRESS.md',
   each: '.each.json',
+  forge: '.forge.json',
   notes: '.notes',
   requests: '.requests',
 } as const;

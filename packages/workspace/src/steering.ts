@@ -21,8 +21,12 @@ interface Place {
   path: string;
 }
 
-/** Leaves a note for every attempt from the next on, until the workspace is reset. */
-export function leaveNote({ path }: Place, text: string): void {
+/** Leaves a note for every attempt from the next on, until the workspace is reset. Ids sort by time, and a run reads each once. */
+export function leaveNote(
+  { path }: Place,
+  text: string,
+  id = `${Date.now()}-${process.hrtime.bigint()}`,
+): void {
   refuseIfTooLong(Buffer.byteLength(text), 'The note');
   if (text.trim() === '') {
     throw new IterateError('INVALID_OPTION', 'The note is empty', {
@@ -30,7 +34,6 @@ export function leaveNote({ path }: Place, text: string): void {
     });
   }
   makeFolder(workspaceFile(path, 'notes'));
-  const id = `${Date.now()}-${process.hrtime.bigint()}`;
   writeAtomic(notePath(path, id), text, PRIVATE);
 }
 

@@ -198,6 +198,7 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
     concerns: concernsOf(steps),
     flakyChecks: run?.flakyChecks ?? [],
     branch: run?.start?.branch ?? null,
+    pullRequest: run?.end?.pullRequest ?? null,
     changes: run?.end?.changes ?? null,
     next: nextFor(snapshot),
   };

@@ -168,6 +168,8 @@ function addFileFlags(command: Command): Command {
     .option('--no-freeze', 'forget the frozen files')
     .option('--branch', 'work in worktrees, and commit to the branch claude-iterate/<name>')
     .option('--no-branch', 'work in place, whatever the config says')
+    .option('--pr', 'push that branch, and open or update its pull request; implies --branch')
+    .option('--no-pr', 'push nothing, whatever the config says')
     .option('--setup <command>', 'prepare each new worktree, as with "npm ci"', textFor('--setup'))
     .option('--no-setup', 'forget the setup command');
 }

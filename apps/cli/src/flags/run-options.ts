@@ -17,6 +17,7 @@ export function toRunOptions(flags: RunFlags): RunOptions {
     protect: list(flags.protect),
     allow: list(flags.allow),
     branch: flags.branch,
+    pr: flags.pr,
     setup: flags.setup === false ? '' : flags.setup,
     parallel: flags.parallel,
     independent: flags.independent,

@@ -110,7 +110,7 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     sandbox && `  Sandbox: on, reaching ${sandbox.hosts.join(', ') || 'no host'}`,
     ...agentLines(preview),
     `  Review: ${verify ? 'on' : 'off'}`,
-    `  Works: ${branch ? `on the branch ${branch}` : 'in place'}`,
+    `  Works: ${branch ? `on the branch ${branch}${preview.pr ? ', with a pull request' : ''}` : 'in place'}`,
     setup !== null && `  Setup: ${oneLine(setup)}`,
   ];
 }

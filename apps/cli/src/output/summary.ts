@@ -54,6 +54,12 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
     ['Altered', violationLines(run)],
     ['Branch', branchLines(run)],
     [
+      'PR',
+      end.pullRequest
+        ? [`${oneLine(end.pullRequest.url)}${end.pullRequest.isDraft ? ' (draft)' : ''}`]
+        : [],
+    ],
+    [
       'Folder',
       source?.kind === 'pipeline'
         ? [`${oneLine(source.folder)}, isolation: ${source.isolation}`]

@@ -1,4 +1,5 @@
 import type { Definitions } from './definitions.js';
+import { forgeCommands } from './forge-commands.js';
 import { goalCommands } from './goal-commands.js';
 import { pipelineCommands } from './pipeline-commands.js';
 import { planCommands } from './plan-commands.js';
@@ -12,6 +13,7 @@ import { workspaceCommands } from './workspace-commands.js';
 export const allCommands: Record<string, Definitions> = {
   'Goals:': goalCommands,
   'Plans and pipelines:': { ...planCommands, ...pipelineCommands },
+  'Issues and pull requests:': forgeCommands,
   'An interactive Claude Code:': superviseCommands,
   'Watching and steering:': steeringCommands,
   'Workspaces:': workspaceCommands,

@@ -6,14 +6,13 @@ import {
   type DetachRequest,
   detachInto,
   readHandover,
-  runOrder,
 } from '@ci/plan-runner/internal';
 import { type EventOf, formatTime, toIterateError } from '@ci/schema/internal';
 import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
-import { notifying } from '../notify/notifying.js';
 import { printJson, redact } from '../output/print.js';
 import { DETACHED } from '../program/detached.js';
+import { carryOut } from './carry-out.js';
 import { hostRun } from './host-run.js';
 import type { View } from './views.js';
 
@@ -30,11 +29,7 @@ export async function runDetached(): Promise<void> {
     const path = workspacePath(project, name);
     const config = await configOf(project, name).catch(() => project.config);
     const view = detachedView(path);
-    await hostRun(view, (host) =>
-      notifying({ name, path, config, warn: view.warn }, host, (it) =>
-        runOrder(order, { project, ...it }),
-      ),
-    );
+    await hostRun(view, (host) => carryOut(order, { project, config, warn: view.warn }, host));
   } catch (error) {
     const { code, message, hint } = toIterateError(error);
     printJson({ type: 'refused', code, message, hint } satisfies DetachedAnswer);

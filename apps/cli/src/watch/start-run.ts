@@ -1,16 +1,15 @@
-import { type RunOrder, runOrder } from '@ci/plan-runner/internal';
 import { type Project, workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
-import { notifying } from '../notify/notifying.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';
+import { carryOut, type Order } from './carry-out.js';
 import { detach } from './detach.js';
 import { hostRun } from './host-run.js';
 import { offerDetection } from './offer-detection.js';
 import { chooseView } from './views.js';
 
 /** Starts a run of any kind as the flags ask: in the background, or with a view. Either notifies. */
-export async function startRun(given: Project, order: RunOrder, flags: RunFlags): Promise<void> {
+export async function startRun(given: Project, order: Order, flags: RunFlags): Promise<void> {
   const project = flags.json ? given : await offerDetection(given, order);
   if (flags.detach) return startInBackground(project, order, flags);
 
@@ -19,16 +18,12 @@ export async function startRun(given: Project, order: RunOrder, flags: RunFlags)
   // If the workspace cannot be read, the run says so, and that is worth a notification.
   const config = await configOf(project, name).catch(() => project.config);
   const view = await chooseView({ name, path, flags, config, project });
-  await hostRun(view, (host) =>
-    notifying({ name, path, config, warn: view.warn }, host, (it) =>
-      runOrder(order, { project, ...it }),
-    ),
-  );
+  await hostRun(view, (host) => carryOut(order, { project, config, warn: view.warn }, host));
 }
 
 async function startInBackground(
   project: Project,
-  order: RunOrder,
+  order: Order,
   { json }: RunFlags,
 ): Promise<void> {
   const started = await detach({ ...order, project, env: process.env });

@@ -34,6 +34,8 @@ interface ViewOptions {
   project?: Project;
   /** Replaces the closing advice and next command. */
   closing?: Lines;
+  /** Set where one command hosts several runs. Each line then begins with the run's name, and each event has it. */
+  isShared?: boolean;
   /** Adds a remark under an event. */
   remark?: (event: RunEvent) => string | undefined;
 }
@@ -46,7 +48,11 @@ export async function chooseView(options: ViewOptions): Promise<View> {
     : flags.quiet
       ? 'quiet'
       : (flags.output ?? config.outputLevel);
-  if (flags.json) return { warn, show: (event) => printJson(event) };
+  if (flags.json)
+    return {
+      warn,
+      show: (event) => printJson(options.isShared ? { ...event, name: options.name } : event),
+    };
   if (level === 'quiet') return quietView(options);
 
   const colors = chooseColors(config.colors);
@@ -73,13 +79,16 @@ export async function chooseView(options: ViewOptions): Promise<View> {
   };
 
   // Its libraries take as long to load as Node does to start.
-  if (isTerminal(STDOUT))
+  if (isTerminal(STDOUT) && !options.isShared)
     return (await import('./live-status.js')).withLiveStatus(linesFor, colors);
   return {
     warn,
     show(event, state) {
       const lines = linesFor(event, state);
-      if (lines.length > 0) print(lines);
+      if (lines.length > 0)
+        print(
+          options.isShared ? lines.map((it) => it && `${colors.dim(options.name)} ${it}`) : lines,
+        );
     },
   };
 }

@@ -4,7 +4,7 @@ import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call } from '../call/call.js';
 import { rightsOf } from '../call/rights.js';
-import { type Client, type ClientOptions, installHint, locate, noPrice } from '../client.js';
+import { type Client, type ClientOptions, locate, noPrice } from '../client.js';
 import { hasListPrice } from '../prices.js';
 import { connect } from './connect.js';
 import { argumentsFor } from './gemini.js';
@@ -21,6 +21,9 @@ export function acpClient(options: ClientOptions): Client {
       const { agentInfo } = await inquire(client, greet);
       const version = agentInfo ? `${agentInfo.name} ${agentInfo.version}` : 'An ACP agent';
       return `${version} at ${client.command}`;
+    },
+    async checkReady() {
+      await inquire(client, greet);
     },
     async checkPriced(given) {
       const model = given ?? (await inquire(client, openSession)).model;
@@ -77,6 +80,9 @@ async function inquire<Answer>(
   const { ending } = call.result(exit);
   const why = 'message' in ending ? ending.message : ending.kind;
   throw new IterateError('AGENT_BROKEN', `${client.name} does not answer: ${why}`, {
-    hint: ending.kind === 'fatal' ? ending.hint : installHint(client),
+    hint:
+      ending.kind === 'fatal'
+        ? ending.hint
+        : `Check that agents.${client.name}.command and .args start it as an ACP agent. Many need "acp" or "--acp".`,
   });
 }

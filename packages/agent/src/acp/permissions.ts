@@ -2,15 +2,18 @@ import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { realPath } from '@ci/files/internal';
 import { type Denial, isRecord, shellJoin } from '@ci/schema/internal';
-import type { Rights } from '../call/rights.js';
+import { isReading, type Rights } from '../call/rights.js';
 import { isPlainCommand, matches, partsOf, toDenial } from '../rules.js';
 
 /** A tool call in our terms, with the rules that would allow it. */
 export function describeToolCall(toolCall: ToolCallUpdate, cwd: string): Denial {
   const [file_path] = pathsOf(toolCall, cwd);
   switch (toolCall.kind) {
-    case 'execute':
-      return toDenial('Bash', { command: commandOf(toolCall) });
+    case 'execute': {
+      const command = commandOf(toolCall);
+      const denial = toDenial('Bash', { command });
+      return isPlainCommand(command) ? denial : { ...denial, rules: [] };
+    }
     case 'edit':
     case 'delete':
     case 'move':
@@ -32,7 +35,7 @@ export function isPermitted(toolCall: ToolCallUpdate, rights: Rights, cwd: strin
     patterns.some((it) => matches(it, path) || (it !== '*' && matches(realPath(it), path)));
   switch (toolCall.kind) {
     case 'execute':
-      return mayRun(commandOf(toolCall), rights);
+      return mayRun(commandOf(toolCall), rights, cwd);
     case 'edit':
     case 'delete':
     case 'move':
@@ -55,8 +58,31 @@ export function isPermitted(toolCall: ToolCallUpdate, rights: Rights, cwd: strin
   }
 }
 
-function mayRun(line: string, { isUnlimited, checks, allowed, denied }: Rights): boolean {
-  const parts = partsOf(line);
+export function mayChangeFiles(toolCall: ToolCallUpdate): boolean {
+  if (toolCall.kind !== 'execute') return ['edit', 'delete', 'move'].includes(toolCall.kind ?? '');
+  const line = commandOf(toolCall);
+  return !isPlainCommand(line) || !partsOf(line).every(isReading);
+}
+
+/** Whether a command names a path that is none of those that may be read. */
+function readsElsewhere(part: string, { allowed }: Rights, cwd: string): boolean {
+  const paths = part
+    .replace(/['"]/g, '')
+    .split(/\s+/)
+    .slice(1)
+    .filter((it) => /^[/~]|\.\./.test(it));
+  return paths.some(
+    (it) =>
+      it.startsWith('~') ||
+      !allowed.reads.some(
+        (pattern) => matches(pattern, `${resolve(cwd, it)}/`) || pattern === resolve(cwd, it),
+      ),
+  );
+}
+
+function mayRun(line: string, rights: Rights, cwd: string): boolean {
+  const { isUnlimited, checks, allowed, denied } = rights;
+  const parts = partsOf(line).map((part) => part.replace(/ 2>(&1|\/dev\/null)$/, ''));
   const isAmong = (patterns: string[]) => (part: string) =>
     patterns.some((it) => matches(it, part));
   if (parts.some(isAmong(denied.commands))) return false;
@@ -69,7 +95,9 @@ function mayRun(line: string, { isUnlimited, checks, allowed, denied }: Rights):
   return (
     parts.length > 0 &&
     isPlainCommand(line) &&
-    parts.every((part) => isAllowed(part.replace(/ 2>&1$/, '')))
+    parts.every(
+      (part) => isAllowed(part) && !(isReading(part) && readsElsewhere(part, rights, cwd)),
+    )
   );
 }
 

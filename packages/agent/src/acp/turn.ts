@@ -12,7 +12,7 @@ import { endingOfFailure } from '../call/failure.js';
 import type { Rights } from '../call/rights.js';
 import type { ClientOptions } from '../client.js';
 import { amount, maybe } from '../fields.js';
-import { describeToolCall, isPermitted } from './permissions.js';
+import { describeToolCall, isPermitted, mayChangeFiles } from './permissions.js';
 
 /** The protocol's stable version has no count of tokens, but agents give this one. */
 const totalsSchema = z.object({
@@ -47,6 +47,8 @@ export class Turn {
   #hasActed = false;
   #requests = 0;
   #uncountedCalls = 0;
+  /** The tokens in its context after its latest request. */
+  #contextTokens = 0;
   /** What the agent itself says that the session has cost. */
   #reportedUsd: number | undefined;
 
@@ -112,6 +114,7 @@ export class Turn {
     if (!known) this.#countToolCall();
     if (!known && update.title)
       this.#call.useTool(describeToolCall(toolCall, this.#setting.cwd).call);
+    if (status === 'completed') this.#refuseIfUnasked(toolCall);
     if (status === 'completed' || status === 'failed') this.#toolCalls.delete(id);
     else this.#toolCalls.set(id, toolCall);
     // Gemini CLI refuses such a path itself, without asking.
@@ -124,6 +127,14 @@ export class Turn {
         rules: [],
       });
     return toolCall;
+  }
+
+  /** A reader is given no permission to change anything, so one that has done so did not ask. */
+  #refuseIfUnasked(toolCall: ToolCallUpdate): void {
+    const { rights, cwd } = this.#setting;
+    if (rights.allowed.edits.length > 0 || !mayChangeFiles(toolCall)) return;
+    const message = `it was only to read, and did this without asking: ${describeToolCall(toolCall, cwd).call}`;
+    this.#call.stop({ kind: 'crash', message });
   }
 
   #countToolCall(): void {
@@ -139,7 +150,7 @@ export class Turn {
     });
   }
 
-  /** With no cost given, each update is taken for one request that has read the whole context. */
+  /** With no cost given, each update is taken for one request that has read the context, and written what that has grown by. */
   #takeUsage({ used, cost }: Extract<SessionUpdate, { sessionUpdate: 'usage_update' }>): void {
     this.#requests += 1;
     if (cost?.currency === 'USD' && cost.amount > 0) {
@@ -147,8 +158,11 @@ export class Turn {
       this.#call.charge({ costUsd: cost.amount - (this.#reportedUsd ?? 0) });
       this.#reportedUsd = cost.amount;
     } else {
-      this.#call.isLowerBound = true;
-      this.#call.charge({ usage: this.#usageOf({ inputTokens: used }, 1) });
+      const outputTokens = Math.max(0, used - this.#contextTokens);
+      this.#contextTokens = used;
+      this.#call.charge({
+        usage: this.#usageOf({ inputTokens: used - outputTokens, outputTokens }, 1),
+      });
     }
   }
 

@@ -5,7 +5,6 @@ import askForAnswer from './answer.md';
 
 /** An answer is a few sentences. Searching more of the text than this could be slow. */
 const MOST_SEARCHED = 64 * 1024;
-const MOST_CLOSING_BRACES = 10;
 
 /** The prompt with what these clients have no flag for: a persona's instructions, and the shape of the answer. */
 export function fullPrompt({ prompt, access, answerSchema }: AgentRequest): string {
@@ -14,19 +13,19 @@ export function fullPrompt({ prompt, access, answerSchema }: AgentRequest): stri
   return [instructions, prompt, shape].filter(Boolean).join('\n\n');
 }
 
-/** The last JSON object in some closing words. One that comes earlier may be quoted from the work. Pure. */
+/**
+ * The JSON object that ends some closing words, or that last has lines of its own in them. One within a sentence may be
+ * quoted from the work. There is no answer if the words give its first field another value too. Pure.
+ */
 export function findAnswer(words: string): unknown {
   const text = words.slice(-MOST_SEARCHED);
-  const starts = [...text.matchAll(/\{\s*"/g)].map(({ index }) => index);
-  const ends = [...text.matchAll(/\}/g)].map(({ index }) => index + 1);
-  for (const end of ends.slice(-MOST_CLOSING_BRACES).reverse()) {
-    const open = starts.filter((start) => start < end);
-    for (const start of open) {
-      const answer = parseLine(z.looseObject({}), text.slice(start, end));
-      if (answer) return answer;
-    }
-    // An object that does not parse is no reason to take one from before it.
-    if (open.length > 0 && !text.slice(0, end - 1).includes('}', open.at(-1))) return undefined;
-  }
-  return undefined;
+  const end = [...text.matchAll(/\}(?=[ \t`]*$)/gm)].at(-1)?.index ?? -1;
+  const starts = [...text.slice(0, end + 1).matchAll(/\{\s*"/g)].map(({ index }) => index);
+  const answer = starts
+    .map((start) => parseLine(z.looseObject({}), text.slice(start, end + 1)))
+    .find(Boolean);
+  const fields = [...text.matchAll(/"(\w+)"\s*:\s*"?(\w*)/g)];
+  const [first] = Object.keys(answer ?? {});
+  const values = new Set(fields.flatMap(([, key, value]) => (key === first ? value : [])));
+  return values.size > 1 ? undefined : answer;
 }

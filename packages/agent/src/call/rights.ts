@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
+import { statIfPresent } from '@ci/files/internal';
 import type { AgentRequest } from '../agent.js';
-import { type Subject, subjectOf } from '../rules.js';
+import { matches, type Subject, subjectOf } from '../rules.js';
 
 /** A request's access, for clients that do not read our rules. In a pattern, a star matches any text. */
 export interface Rights {
@@ -29,9 +30,20 @@ const GUARDED = [
   'opencode.jsonc',
 ];
 
-/** Commands that only read or move about. Claude Code runs them unasked too. */
+/** Commands that only read or move about. Within the project, Claude Code runs them unasked too. */
 const READING = ['cd', 'ls', 'pwd', 'cat', 'head', 'tail', 'grep', 'wc', 'echo', 'git status'];
 const EXACT_READING = ['true', 'git diff', 'git diff --stat', 'git log', 'git log --oneline'];
+
+export function isReading(command: string): boolean {
+  return EXACT_READING.includes(command) || READING.some((it) => matches(`${it} *`, command));
+}
+
+/** Those of the patterns that stand for all of a folder, as paths. */
+export function wholeFolders(patterns: string[]): string[] {
+  return patterns
+    .flatMap((it) => (it.endsWith('/*') ? it.slice(0, -2) : []))
+    .filter((it) => statIfPresent(it)?.isDirectory());
+}
 
 /** Pure. */
 export function rightsOf({ access, cwd }: AgentRequest, home: string): Rights {

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin, statIfPresent } from '@ci/files/internal';
+import { isWithin } from '@ci/files/internal';
+import { bypassesPermissions } from '@ci/schema/internal';
 import type { AgentRequest } from '../agent.js';
-import type { Rights } from '../call/rights.js';
+import { type Rights, wholeFolders } from '../call/rights.js';
 import { flag, without } from '../flags.js';
 
 /** The user's flags that would replace our sandbox. */
@@ -37,7 +38,7 @@ export function buildArguments(setting: Setting): string[] {
   // What the call spends is read from its session file.
   const dropped = [
     '--ephemeral',
-    ...(isConfined ? WIDENING : []),
+    ...(isConfined || !bypassesPermissions(flags) ? WIDENING : []),
     ...(model ? ['-m', '--model'] : []),
   ];
   const disabled = [
@@ -62,6 +63,10 @@ export function buildArguments(setting: Setting): string[] {
       : set('web_search', '"disabled"')),
     ...(isReader ? mcpServers.flatMap((it) => set(`mcp_servers.${it}.enabled`, 'false')) : []),
     ...(isReader && access.distrustsProject ? set('project_doc_max_bytes', '0') : []),
+    // An earlier agent may have written the project's own config, whose servers and hooks run outside the sandbox.
+    ...(isConfined
+      ? set('projects', `{${JSON.stringify(request.cwd)}={trust_level="untrusted"}}`)
+      : []),
     ...flag('--model', model ? [model] : []),
     ...flag('--output-schema', schemaFile ? [schemaFile] : []),
     '-',
@@ -100,20 +105,16 @@ function confinementOf({ request: { access }, rights, tempDir }: Setting): strin
   const neighbours = parents
     .flatMap((parent) => readdirSync(parent).map((name) => join(parent, name)))
     .filter((path) => !rights.files.includes(path) && !folders.includes(path));
-  // Codex would leave an empty file or folder in the place of one that is missing.
-  const guarded = rights.denied.edits.map((it) => it.replace(/\/\*$/, '')).filter(existsSync);
   const paths = Object.fromEntries([
     ...[...parents, ...folders].map((path): [string, string] => [path, 'write']),
-    ...[...neighbours, ...guarded].map((path): [string, string] => [path, 'read']),
+    ...[...neighbours, ...guardedPaths(rights)].map((path): [string, string] => [path, 'read']),
   ]);
   return profileArguments(paths, access.sandbox?.hosts ?? []);
 }
 
-/** Those of the patterns that stand for all of a folder. */
-function wholeFolders(patterns: string[]): string[] {
-  return patterns
-    .flatMap((it) => (it.endsWith('/*') ? it.slice(0, -2) : []))
-    .filter((it) => statIfPresent(it)?.isDirectory());
+/** The files and folders that commands may not write, whether or not they exist. */
+export function guardedPaths({ denied }: Rights): string[] {
+  return [...new Set(denied.edits.map((it) => it.replace(/\/\*$/, '')))];
 }
 
 function set(key: string, toml: string): string[] {

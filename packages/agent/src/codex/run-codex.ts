@@ -1,14 +1,7 @@
-import {
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  rmdirSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { removeTree, statIfPresent } from '@ci/files/internal';
+import { dirname, join } from 'node:path';
+import { makeFolder, removeTree, statIfPresent } from '@ci/files/internal';
 import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call, LINE_LIMITS } from '../call/call.js';
@@ -18,7 +11,7 @@ import { type ClientOptions, splitArguments } from '../client.js';
 import { parseLine } from '../fields.js';
 import { valueOf } from '../flags.js';
 import { createLineReader } from '../process/line-reader.js';
-import { buildArguments } from './arguments.js';
+import { buildArguments, guardedPaths } from './arguments.js';
 import { codexHome, readCodexConfig } from './config.js';
 import { eventSchema, type Item, toUsage } from './events.js';
 import { SessionFile } from './session-file.js';
@@ -28,7 +21,7 @@ export const SANDBOX_HINT =
 
 const POLL_MS = 100;
 
-/** While a command runs, the sandbox keeps an empty folder in the place of each of these that is missing. */
+/** While a command runs, the sandbox keeps something empty in the place of each guarded path that is missing. It guards these by itself. */
 const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
 
 /** A command that the sandbox hinders just fails, with one of these. */
@@ -55,16 +48,18 @@ export async function runCodex(
     takeEvent(line, { client, request, call, session }),
   );
   const stderr = createLineReader(LINE_LIMITS, (line) => takePrinted(line, client, call));
-  const placeholders = PLACEHOLDERS.map((it) => join(request.cwd, it)).filter(
-    (it) => !existsSync(it),
-  );
+  const rights = rightsOf(request, client.env.HOME ?? '');
+  // The runner reads these folders meanwhile, so no file may stand in for one.
+  for (const pattern of request.access.kind === 'edit' ? request.access.readOnlyFiles : [])
+    if (pattern.endsWith('/**')) makeFolder(dirname(pattern));
+  const guarded = [...PLACEHOLDERS.map((it) => join(request.cwd, it)), ...guardedPaths(rights)];
+  const placeholders = guarded.filter((it) => !existsSync(it));
   const tempDir = realpathSync(mkdtempSync(join(tmpdir(), 'ci-codex-')));
   const poll = setInterval(() => session.read(), POLL_MS);
   try {
     const schemaFile = request.answerSchema && join(tempDir, 'answer.json');
     if (schemaFile) writeFileSync(schemaFile, JSON.stringify(request.answerSchema));
     const { launcher, flags } = splitArguments(client, 'codex');
-    const rights = rightsOf(request, client.env.HOME ?? '');
     const mcpServers = Object.keys(readCodexConfig(client.env).mcp_servers ?? {});
     const exit = await call.run({
       args: [
@@ -83,7 +78,7 @@ export async function runCodex(
     clearInterval(poll);
     session.close();
     removeTree(tempDir);
-    for (const path of placeholders.filter(isEmptyFolder)) rmdirSync(path);
+    for (const path of placeholders.filter(isEmpty)) removeTree(path);
   }
 }
 
@@ -163,6 +158,7 @@ function describeCommand({ command = '' }: Item): string {
   return `Bash ${command.replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}`;
 }
 
-function isEmptyFolder(path: string): boolean {
-  return statIfPresent(path)?.isDirectory() === true && readdirSync(path).length === 0;
+function isEmpty(path: string): boolean {
+  const stats = statIfPresent(path);
+  return (stats?.isDirectory() ? readdirSync(path).length : stats?.size) === 0;
 }

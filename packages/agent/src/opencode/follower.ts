@@ -100,7 +100,14 @@ export class Follower {
     const name = TOOLS[own] ?? own;
     this.#call.useTool(describeCall(name, input));
     if (isUnoffered) this.#call.deny({ call: name, rules: [] });
-    else if (REFUSED.test(state.error ?? '')) this.#call.deny(toDenial(name, input));
+    else if (REFUSED.test(state.error ?? '')) {
+      const { call, rules } = toDenial(name, input);
+      // No rule for a command covers a `>`, and none for a domain applies here.
+      this.#call.deny({
+        call,
+        rules: name === 'WebFetch' ? [name] : call.includes('>') ? [] : rules,
+      });
+    }
   }
 
   #takeStep({ part: { reason, cost, tokens = {} } }: EventOf<'step_finish'>): void {

@@ -56,7 +56,13 @@ function commandRules({ checks, allowed, denied }: Rights): Rules {
     ['deny', ['*']],
     ['allow', patterns],
     ['deny', ['*>*']],
-    ['allow', patterns.flatMap((it) => [`${it} 2>&1`, `${it.replace(/ \*$/, '')} 2>&1`])],
+    [
+      'allow',
+      [...patterns, ...patterns.map((it) => it.replace(/ \*$/, ''))].flatMap((it) => [
+        `${it} 2>&1`,
+        `${it} 2>/dev/null`,
+      ]),
+    ],
     ['deny', ['*>*>*']],
     ['allow', [...parts, ...patterns.filter((it) => it.includes('>'))]],
     ['deny', denied.commands],

@@ -6,6 +6,7 @@ import type { Findings } from '../model/place.js';
 
 const MOST_FILES = 200;
 const MOST_OBSTACLES = 10;
+const LONGEST_SUBJECT = 100;
 const LONGEST_SUMMARY = 500;
 
 /** What the journal keeps of an agent's result, and of what the runner saw for itself. Pure. */
@@ -52,12 +53,13 @@ export function describeWork(
 }
 
 function essentials(
-  { complete, progress, worked, blockers }: Claim,
+  { complete, progress, worked, blockers, subject }: Claim,
   brief: (text: string) => string,
 ): Claim {
   return {
     complete,
     worked,
+    subject: subject && clip(brief(subject), LONGEST_SUBJECT),
     progress: progress && { completed: progress.completed, total: progress.total },
     blockers: blockers?.slice(0, MOST_OBSTACLES).map(brief).filter(Boolean),
   };

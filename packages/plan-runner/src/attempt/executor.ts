@@ -114,7 +114,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
     }));
     return { ...given, checks: results };
   }
-  if (checks.length === 0) return given;
+  if (checks.length === 0 && !(spec.settings.commit.hooks && place.prove)) return given;
 
   const isProof = couldBeDone(given, policy);
   const mayLeave = spec.mayLeaveChecks && given.work.claim && !needsReview(given, policy);
@@ -122,7 +122,11 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   const checkIo = { signal: io.signal, listener: recordingChecks(io.emit) };
   let results: CheckResult[] | undefined;
   if (isProof && place.prove) {
-    results = await place.prove(spec, commitMessageOf(spec.step, given), checkIo);
+    results = await place.prove(
+      spec,
+      tools.clean(commitMessageOf(spec.step, given, spec.settings.commit)),
+      checkIo,
+    );
     await io.onInspection(await watch.inspect());
   } else {
     const options = { ...checkIo, watch, emit: io.emit, untilSettled: isProof };
@@ -137,7 +141,16 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
 
   const { tree } = place;
   const { violations } = watch;
-  const candidate = { ...given, tree, violations, checks: results ?? [], isCutShort: !results };
+  // A commit hook that refuses is one more check that has failed.
+  const required = [...new Set([...given.required, ...(results ?? []).map((it) => it.command)])];
+  const candidate = {
+    ...given,
+    tree,
+    violations,
+    required,
+    checks: results ?? [],
+    isCutShort: !results,
+  };
   const problem = results && place.findDamage?.();
   if (problem) return withProblem(attempt, candidate, problem);
   // What looked like a violation may have turned out to be a check's own output.

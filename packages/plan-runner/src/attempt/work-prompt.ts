@@ -39,6 +39,7 @@ export function workPrompt(
     attempt: spec.attempt,
     root: place.root,
     branch: settings.branch,
+    hasHooks: settings.branch && settings.commit.hooks,
     task,
     notes,
     dependencies: spec.dependencies.map(({ name, summary, files }) => ({

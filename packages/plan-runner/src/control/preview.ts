@@ -28,6 +28,8 @@ export interface Preview<Step = PreviewStep> {
   verify: boolean;
   /** Null when it would work in place. */
   branch: string | null;
+  /** Set if that branch would be pushed, and get a pull request. */
+  pr?: true;
   setup: string | null;
   hiddenChecks?: string[];
   freeze?: string[];
@@ -88,6 +90,7 @@ export async function previewStart(
     protect,
     verify,
     branch,
+    pr: settings.pr || undefined,
     setup: setup || null,
     hiddenChecks: ifAny(Object.values(settings.hiddenChecks)),
     freeze: ifAny(freeze),

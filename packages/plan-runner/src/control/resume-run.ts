@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { IterateError, mergeConfig, optionsToKeep, type RunOptions } from '@ci/schema/internal';
 import { openWorkspace, readSnapshot } from '@ci/workspace/internal';
 import type { RunResult } from '../engine/run-job.js';
-import type { Host } from '../model/job.js';
+import type { Host, StateHost } from '../model/job.js';
 import { readFileList } from '../sources/plan/each-file.js';
 import type { PlanRequest } from '../sources/plan/resolve-plan.js';
 import type { StartRequest } from '../sources/resolve-start.js';
@@ -62,9 +62,16 @@ export async function orderToResume({
 
 export async function runOrder(
   order: RunOrder,
-  { project, agent, env, signal, onEvent }: Pick<StartRequest, 'project' | 'agent'> & Host,
+  {
+    project,
+    agent,
+    env,
+    signal,
+    onEvent,
+    upstream,
+  }: Pick<StartRequest, 'project' | 'agent'> & StateHost,
 ): Promise<RunResult> {
-  const host = { project, agent, env, signal, onEvent };
+  const host = { project, agent, env, signal, onEvent, upstream };
   if (order.kind === 'goal') return runGoal({ ...order, ...host });
   if (order.kind === 'plan') return runPlan({ ...order, ...host });
   // Reading YAML and JSON Schema takes libraries that no other run should wait for.

@@ -33,7 +33,11 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   const options = { ...request.options, verify: undefined, branch };
   const goal = await resolveGoal({ ...request, options });
   const lineup = { workers: [], reviewers: judgesOf(goal.settings, options) };
-  const uncapped = { ...goal, settings: { ...goal.settings, maxCostUsd: undefined } };
+  // Nothing is committed, and what the review costs does not count towards the run's cap.
+  const uncapped = {
+    ...goal,
+    settings: { ...goal.settings, maxCostUsd: undefined, commit: { name: request.name } },
+  };
   return withGoal(
     { ...request, options, lineup },
     uncapped,

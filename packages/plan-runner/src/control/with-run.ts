@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
 import { makeFolder, sweepDrafts } from '@ci/files/internal';
 import { CommandSandbox } from '@ci/sandbox/internal';
-import { formatStamp, plural, type StepOutline } from '@ci/schema/internal';
+import { formatStamp, IterateError, plural, type StepOutline } from '@ci/schema/internal';
 import { ActivityFile, Journal } from '@ci/status/internal';
 import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
 import type { Tools } from '../attempt/attempt.js';
@@ -16,10 +16,11 @@ import { openInPlace } from '../integrate/in-place.js';
 import { openOnBranch } from '../integrate/on-branch.js';
 import type { OpenIntegrator } from '../integrate/parts.js';
 import type { Integrator } from '../model/integrator.js';
-import type { Host, Job } from '../model/job.js';
+import type { Job, StateHost } from '../model/job.js';
 import { Slots } from '../model/slots.js';
 import type { Step } from '../model/step.js';
 import { TimeAccount } from '../model/time-account.js';
+import { withoutForgeToken } from '../model/upstream.js';
 import { Shell } from '../places/shell.js';
 import { RunProtection } from '../protection/run-protection.js';
 import { HiddenResults } from './hidden-results.js';
@@ -44,9 +45,17 @@ interface Keeping {
  * Starts or resumes a job, and runs it to its end.
  * It throws if the start is refused. Once the run has begun, every ending is a value.
  */
-export async function launch(what: Launch, host: Host): Promise<RunResult> {
+export async function launch(what: Launch, host: StateHost): Promise<RunResult> {
+  if (what.job.options.pr && !host.upstream)
+    throw new IterateError(
+      'INVALID_OPTION',
+      'The option pr needs a forge, which this package has not',
+      {
+        hint: 'Call runWithPullRequest of @ci/forge, or set pr to false.',
+      },
+    );
   const journal = new Journal(workspaceFile(what.job.workspace.path, 'journal'));
-  const letSleep = what.job.settings.keepAwake ? keepAwake(host.env) : undefined;
+  const letSleep = what.job.settings.keepAwake ? keepAwake(withoutForgeToken(host.env)) : undefined;
   try {
     return await withRun({ ...what, journal, logName: 'iterate' }, host, runJob);
   } finally {
@@ -58,19 +67,20 @@ export async function launch(what: Launch, host: Host): Promise<RunResult> {
 /** Puts the engine together, records the start, and hands over to `body`. It throws if the start is refused. */
 export async function withRun<Result>(
   { job, agentOf, journal, logName, ...given }: Launch & Keeping,
-  { env, onEvent, ...host }: Host,
+  { onEvent, upstream, ...host }: StateHost,
   body: (parts: Coordinator, finish: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   const { project, workspace, settings } = job;
   const { branch, parallel, checkJobs, maxIterations } = settings;
+  const env = withoutForgeToken(host.env);
   const logFile = `${logName}-${formatStamp(Date.now())}.log`;
   const hidden = new HiddenResults(job);
   const recorder: Recorder = new Recorder({
     journal,
     logPath: join(workspace.path, logFile),
     activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
-    redact: redactorFor(project, env),
-    onEvent: onEvent && ((event, state) => onEvent(hidden.reveal(event, recorder.clean), state)),
+    redact: redactorFor(project, host.env),
+    onEvent: onEvent && ((event) => onEvent(hidden.reveal(event, recorder.clean), recorder.state)),
   });
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
@@ -101,7 +111,16 @@ export async function withRun<Result>(
     const { mark } = tools;
     const shell = new Shell({ ...tools, env, checkJobs, time, onHiddenOutput: hidden.note });
     const protection = new RunProtection(job, recorder);
-    integrator = await openIntegrator({ job, log: recorder, protection, shell, env, mark, signal });
+    integrator = await openIntegrator({
+      job,
+      log: recorder,
+      protection,
+      shell,
+      env,
+      mark,
+      upstream,
+      signal,
+    });
     if (!settings.isApart) withdrawMark = postMark(project, mark);
     if (!given.isTrial) {
       await job.protectedSettings.save();
@@ -125,13 +144,13 @@ export async function withRun<Result>(
       hiddenChecks: Object.keys(settings.hiddenChecks).length || undefined,
       log: logFile,
     });
-    for (const warning of job.warnings) recorder.warn(warning);
+    for (const warning of [...job.warnings, ...(upstream?.warnings ?? [])]) recorder.warn(warning);
     if (leftovers > 0)
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
     const steering = new Steering(workspace, recorder, over, time);
     const executor = createExecutor(tools, integrator.placeOf);
     return await body(
-      { job, recorder, steering, protection, executor, integrator, time, signal },
+      { job, recorder, steering, protection, executor, integrator, upstream, time, signal },
       finish,
     );
   } finally {

@@ -20,7 +20,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
   const worktree = run.worktrees[step.key];
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
-  const { branch, mode, protect, freeze, allow, sandbox } = job.settings;
+  const { branch, commit, mode, protect, freeze, allow, sandbox } = job.settings;
   const { skipPermissions, idleTimeoutMs, verification } = job.settings;
   const checks = checksOf(job, run, step, attempt);
   const isLastToLand =
@@ -39,9 +39,10 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
-    mayLeaveChecks: isLikelyToMerge && isLikelyToPass && !step.policy.verify,
+    mayLeaveChecks: isLikelyToMerge && isLikelyToPass && !step.policy.verify && !commit.hooks,
     settings: {
       branch,
+      commit,
       mode,
       protect,
       freeze,
@@ -56,7 +57,8 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     takesBaseline:
       job.settings.baseline && step.policy.waitsForBaseline && lacksBaseline(run, checks),
     denials: run.denied?.denials ?? [],
-    base: worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,
+    base:
+      worktree?.incoming?.tree ?? worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,
     dependencies: run.steps
       .filter(({ id }) => needed.has(id))
       .slice(-MOST_DEPENDENCIES)

@@ -12,12 +12,12 @@ export function findReopenings(
   run: RunState,
   { isStart }: { isStart: boolean },
 ): Reopening[] {
-  const completed = new Set(run.steps.flatMap((it) => (it.status === 'completed' ? it.id : [])));
+  const completed = completedIn(run);
   const asked = steps.flatMap((step) =>
     isStart && step.redo && completed.has(step.id) ? reopening(step, step.redo) : [],
   );
   const isAllDone = asked.length === 0 && run.steps.every(isSettled);
-  return isAllDone && run.hasUnreadNote ? forNote(steps, completed) : asked;
+  return isAllDone && run.hasUnreadNote ? reopenLast(steps, run, 'the user left a note') : asked;
 }
 
 /** Each step whose check fails on the result, once. A skipped step has no work to mend. Pure. */
@@ -31,8 +31,9 @@ export function reopeningsFor(failures: FailedCheck[], steps: Step[], run: RunSt
     });
 }
 
-/** The last agent gets a note that no agent has read. The commands that follow from its work run again. */
-function forNote(steps: Step[], completed: Set<string>): Reopening[] {
+/** The last agent gets work that belongs to no step, such as a note. The commands that follow from its work run again. Pure. */
+export function reopenLast(steps: Step[], run: RunState, reason: string): Reopening[] {
+  const completed = completedIn(run);
   const ordered = inRunOrder(steps);
   const agents = ordered.filter(({ isCommand }) => !isCommand);
   const reader = agents.findLast(({ id }) => completed.has(id)) ?? agents.at(-1);
@@ -40,9 +41,11 @@ function forNote(steps: Step[], completed: Set<string>): Reopening[] {
   const affected = new Set([reader.id]);
   for (const { id, dependsOn, isCommand } of ordered)
     if (isCommand && dependsOn.some((it) => affected.has(it))) affected.add(id);
-  return ordered.flatMap((it) =>
-    affected.has(it.id) ? reopening(it, 'the user left a note') : [],
-  );
+  return ordered.flatMap((it) => (affected.has(it.id) ? reopening(it, reason) : []));
+}
+
+function completedIn({ steps }: RunState): Set<string> {
+  return new Set(steps.flatMap(({ id, status }) => (status === 'completed' ? id : [])));
 }
 
 function reopening({ id, digest }: Step, reason: string): Reopening {

@@ -14,7 +14,7 @@ import { costCap, haltOf } from './caps.js';
 import { conclude, describeBrokenResult, describeDamage } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';
 import { findNeeds } from './needs.js';
-import { findReopenings, reopeningsFor } from './reopen.js';
+import { findReopenings, reopeningsFor, reopenLast } from './reopen.js';
 import { type Coordinator, StepRunner } from './run-step.js';
 import { schedule } from './schedule.js';
 
@@ -56,7 +56,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     done.every((step) => step.isCommand || (isVerified(step) && !hasOpenConcerns(step)));
   const reason = recorder.clean(conclusion.reason);
   const costs = { costUsd, isLowerBound, chargedUsd: chargedUsd || undefined };
-  const result = {
+  const result = await deliver(parts, {
     ...conclusion,
     reason,
     needs,
@@ -65,9 +65,41 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     concerns: concernsOf(steps).slice(0, MOST_CONCERNS),
     changes,
     timeSpent: time.spent,
-  };
+  });
   recorder.recordIfPossible({ type: 'run.finished', ...result });
   return result;
+}
+
+/** Hands the result to the upstream, if there is one. A run whose result has not arrived has not completed. */
+async function deliver(
+  { job, recorder, upstream }: Coordinator,
+  result: RunResult,
+): Promise<RunResult> {
+  if (!upstream) return result;
+  try {
+    const pullRequest = await upstream.deliver({
+      type: 'run.finished',
+      time: new Date().toISOString(),
+      ...result,
+    });
+    if (!pullRequest) recorder.warn('There is no pull request, since no work has landed.');
+    return { ...result, pullRequest };
+  } catch (error) {
+    const { message, hint } = toIterateError(error);
+    const reason = recorder.clean(`The pull request is not up to date: ${message}`);
+    if (result.outcome !== 'completed') {
+      recorder.warn(reason);
+      return result;
+    }
+    await syncMetadata(job.workspace, recorder, 'error').catch(() => undefined);
+    return {
+      ...result,
+      outcome: 'error',
+      reason,
+      hint: `The work is proven, and kept. ${hint}`,
+      verified: false,
+    };
+  }
 }
 
 /**
@@ -94,6 +126,8 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
     if (conclusion.outcome !== 'completed') return conclusion;
 
+    const conflict = await integrator.catchUp?.();
+    if (conflict && reopen(reopenLast(job.steps, recorder.state, conflict))) continue;
     for (const step of job.steps) recorder.chooseChecks(step, step.checks);
     const failures = await integrator.prove();
     if (!failures) return haltOf(signal);

@@ -7,6 +7,7 @@ import type { Job } from '../model/job.js';
 import { describeProof, digestShortfalls } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
+import type { Upstream } from '../model/upstream.js';
 import type { RunProtection } from '../protection/run-protection.js';
 import { AgentWaits } from './agent-waits.js';
 import { specOf } from './attempt-spec.js';
@@ -29,6 +30,7 @@ export interface Coordinator {
   protection: RunProtection;
   executor: Executor;
   integrator: Integrator;
+  upstream?: Upstream;
   time: TimeAccount;
   signal: AbortSignal;
 }

@@ -82,7 +82,12 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const commits: { commit: string; parent: string }[] = [];
     for (const [index, member] of members.entries()) {
       const parent = commits.at(-1)?.commit ?? from;
-      const commit = await branch.commit(trees[index] ?? '', parent, this.#messageOf(member));
+      const incoming = log.state.worktrees[member.step.key]?.incoming?.commit ?? [];
+      const commit = await branch.commit(
+        trees[index] ?? '',
+        [parent, incoming].flat(),
+        this.#messageOf(member),
+      );
       commits.push({ commit, parent });
       log.record({ type: 'step.landing', step: member.step.id, commit, parent });
     }
@@ -253,6 +258,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
   }
 
   #messageOf({ step, candidate }: Submission): string {
-    return this.#parts.log.clean(commitMessageOf(step, candidate));
+    const { log, job } = this.#parts;
+    return log.clean(commitMessageOf(step, candidate, job.settings.commit));
   }
 }

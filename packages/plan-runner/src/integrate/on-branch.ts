@@ -11,10 +11,12 @@ import { checkpointsIdOf } from '../places/project-place.js';
 import type { Prover } from '../places/prover.js';
 import { takeSideBaseline } from '../places/side-baseline.js';
 import { BranchLander, type Submission } from './branch-lander.js';
-import { planOpening, recoverLandings } from './branch-opening.js';
+import { recoverLandings } from './branch-opening.js';
 import { BranchPlan } from './branch-plan.js';
+import { catchUp } from './catch-up.js';
 import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
+import { planOpeningWithPushed } from './pushed-branch.js';
 import { StepWorktrees } from './step-worktrees.js';
 import { Uncommitted } from './uncommitted.js';
 
@@ -24,20 +26,14 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   // Git outlives a runner that is killed. With the mark, the next start ends it first.
   const env = { ...parts.env, [markVariable(mark)]: 'git' };
   const repository = await openRepository(job.project.root, env);
-  const branch = new Branch(repository, name);
+  const branch = new Branch(repository, name, job.settings.commit);
   const [found, uncommitted] = await Promise.all([
     branch.readTip(),
     Uncommitted.read(repository, job),
+    branch.refuseIfUnableToSign(),
   ]);
   if (found) await recoverLandings(branch, found, log);
-  const { head } = repository;
-  const { acceptChanges } = job.options;
-  const opening = await planOpening(branch, {
-    found,
-    head,
-    known: log.state.branch,
-    acceptChanges,
-  });
+  const opening = await planOpeningWithPushed(branch, { ...parts, found, head: repository.head });
 
   const plan = job.planFile && new BranchPlan(job.planFile, repository, log);
   await plan?.refuseIfUncommitted(
@@ -97,6 +93,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   return {
     async begin() {
       for (const warning of [...opening.warnings, ...uncommitted.warnings]) log.warn(warning);
+      for (const landing of opening.landings) log.record(landing);
       log.record({ type: 'branch.opened', name, base: opening.base, tip: opening.tip });
       isOpened = true;
       branch.clearStaleLock();
@@ -142,8 +139,9 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       return landing;
     },
 
+    catchUp: () => catchUp({ ...parts, branch, worktrees }),
     prove: async () => proveTip(await branch.treeOf(tip()), prover, parts),
-    changes: () => branch.changes(opening.base, tip()),
+    changes: () => branch.changes(log.state.branch?.base ?? opening.base, tip()),
     async close() {
       await baseline;
       await Promise.all([uncommitted.close(), places.close()]);
@@ -175,6 +173,19 @@ async function proveTip(
     { tree, checks, finalChecks: checks, installers: [] },
     { signal, listener },
   );
+  // A step that landed in another clone has no results yet, and a shared check has just run for one step only.
+  const unproven = job.steps.filter(
+    (it) => stateOf(log.state, it).landed && !stateOf(log.state, it).work,
+  );
+  for (const check of unproven.flatMap((it) => checksOf(job, log.state, it, 0))) {
+    const result = proof?.results.find(
+      ({ command, passed }) => passed && command === check.command,
+    );
+    const isRecorded = checks.some(
+      ({ command, step }) => command === check.command && step === check.step,
+    );
+    if (result && !isRecorded) listener.finished(check, result);
+  }
   await protection.recordAll();
   return proof && failuresAmong(checks, proof.results);
 }

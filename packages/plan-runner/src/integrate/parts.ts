@@ -1,6 +1,7 @@
 import type { EventLog } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
+import type { Upstream } from '../model/upstream.js';
 import type { Shell } from '../places/shell.js';
 import type { RunProtection } from '../protection/run-protection.js';
 
@@ -12,6 +13,7 @@ export interface IntegratorParts {
   shell: Shell;
   env: NodeJS.ProcessEnv;
   mark: string;
+  upstream?: Upstream;
   /** Aborts when the run stops. */
   signal: AbortSignal;
 }

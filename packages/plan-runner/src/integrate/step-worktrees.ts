@@ -1,6 +1,18 @@
 import { join } from 'node:path';
-import { forgetWorktree, type Repository, Worktree, WorktreeFiles } from '@ci/sandbox/internal';
-import { type CheckResult, type Conclusion, clip, listSome } from '@ci/schema/internal';
+import {
+  forgetWorktree,
+  type Merge,
+  type Repository,
+  Worktree,
+  WorktreeFiles,
+} from '@ci/sandbox/internal';
+import {
+  type CheckResult,
+  type Conclusion,
+  clip,
+  type EventOf,
+  listSome,
+} from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
@@ -25,6 +37,8 @@ interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'si
 
 /** Keeps each unlanded step's worktree and the journal's account of it in line with each other. */
 export class StepWorktrees {
+  /** A merge of the branch's tip that has conflicts. The next step that is given a new worktree resolves it. */
+  toResolve: (Merge & { incoming: string }) | undefined;
   readonly #parts: Parts;
   readonly #places = new Map<string, WorktreePlace>();
 
@@ -73,6 +87,9 @@ export class StepWorktrees {
     if (!kept) log.record({ type: 'step.placed', step: step.id, path: worktree.path, base });
     else if (known?.pendingTree) log.record({ type: 'step.merged', step: step.id });
     await protection.agree({ folder: place.protectedFolder, worktreeOf: step });
+    const { toResolve } = this;
+    this.toResolve = undefined;
+    if (toResolve && !kept) await this.#switchTo(step, { ...toResolve, mergedWith: [] });
     const isFreeToMerge = kept && known?.conflicts.length === 0 && !stateOf(log.state, step).stage;
     if (isFreeToMerge && base !== tip()) await this.mergeTip(step, []);
     return undefined;
@@ -89,37 +106,43 @@ export class StepWorktrees {
 
   /** Merges the branch into a step's files, and gives the conflicts. */
   async mergeTip(step: Step, addedChecks: string[]): Promise<string[]> {
+    const { log, tip } = this.#parts;
+    const place = this.placeOf(step);
+    await place.look(`Before a merge into ${step.id}`);
+    const merge = await place.merge(place.tree, tip());
+    const mergedWith = landedSince(log.state, place.files.base);
+    await this.#switchTo(step, { ...merge, mergedWith, addedChecks });
+    return merge.conflicts;
+  }
+
+  /** Makes a step's files those of a merge, as changes to the branch's tip. */
+  async #switchTo(
+    step: Step,
+    merge: Omit<EventOf<'step.merging'>, 'type' | 'time' | 'step' | 'base'>,
+  ): Promise<void> {
     const { log, setup, protection, signal } = this.#parts;
     const place = this.placeOf(step);
     const { files, protectedFolder: folder } = place;
     const [base, tip] = [files.base, this.#parts.tip()];
-    await place.look(`Before a merge into ${step.id}`);
-    const merge = await place.merge(place.tree, tip);
     await keepOwnVersions(step, merge.conflicts, folder);
     await files.worktree.stage(place.tree);
     // A switch undoes what the setup has done to tracked files.
     const hasSetupEdits = setup.command && (await files.listUnstaged()).known.length > 0;
 
-    const mergedWith = landedSince(log.state, base);
-    log.record({
-      type: 'step.merging',
-      step: step.id,
-      base: tip,
-      mergedWith,
-      addedChecks,
-      ...merge,
-    });
+    log.record({ type: 'step.merging', step: step.id, base: tip, ...merge });
     await files.switchTo(merge.tree, tip);
     log.record({ type: 'step.merged', step: step.id });
     await place.look(`After a merge into ${step.id}`);
-    if (hasSetupEdits || (await setup.isOutdated(files.worktree, base, tip))) {
+    if (
+      hasSetupEdits ||
+      (await setup.isOutdated(files.worktree, base, merge.incoming ? merge.tree : tip))
+    ) {
       // If it fails, the step's checks will say so, since the setup runs before them too.
       const { command } = this.tenantOf(step);
       await files.keepingApart('setup', () => setup.run(files.worktree, command, { signal }));
       await place.look(`After the setup of ${step.id}`);
     }
     await protection.agree({ folder, worktreeOf: step });
-    return merge.conflicts;
   }
 
   /** Saves what a landed step's commit lacks, and hands its worktree on. */

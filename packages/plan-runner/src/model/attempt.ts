@@ -36,6 +36,7 @@ export interface AttemptSpec {
   settings: Pick<
     Settings,
     | 'branch'
+    | 'commit'
     | 'mode'
     | 'protect'
     | 'freeze'

@@ -1,15 +1,64 @@
+import { oneLine } from '@ci/files/internal';
+import { type Concern, concernSchema, fillCommitTemplate } from '@ci/schema/internal';
 import { nameOf } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
+import type { Settings } from './job.js';
 import { describeProof, needsReview } from './proof.js';
 import type { Step } from './step.js';
 
-/** The message with which a candidate lands. It is known before the checks run, since a check may read it. */
-export function commitMessageOf(step: Step, candidate: Candidate): string {
-  const { work, required, concerns } = candidate;
+const DEFAULT_TEMPLATE = '{{subject}}\n\n{{summary}}\n\n{{proof}}';
+const MOST_CONCERNS = 20;
+
+/**
+ * The message with which a candidate lands. It is known before the checks run, since a check may read it.
+ * Its trailers tell a clone that has no journal which step it is.
+ */
+export function commitMessageOf(
+  step: Step,
+  candidate: Candidate,
+  { template = DEFAULT_TEMPLATE, name }: Settings['commit'],
+): string {
+  const { work, required, concerns = [] } = candidate;
   const proof = describeProof(step, {
     results: required.map(() => ({ passed: true })),
     verdict: needsReview(candidate, step.policy) ? { verdict: 'pass' } : undefined,
     concerns,
   });
-  return `${[nameOf(step), work.summary, `${proof}.`].filter(Boolean).join('\n\n')}\n`;
+  const [heading, { id, title }] = [nameOf(step), step];
+  const subject = work.claim?.subject || heading;
+  const values = { subject, heading, title, id, name, summary: work.summary, proof: `${proof}.` };
+  const text =
+    fillCommitTemplate(template, values)
+      .replace(/\n{3,}/g, '\n\n')
+      .trim() || heading;
+  const trailers = [
+    stepTrailerOf(step),
+    ...concerns
+      .slice(0, MOST_CONCERNS)
+      .map((it) => oneLine(`Iterate-Concern: ${it.kind} ${it.path}: ${it.message}`)),
+  ];
+  // Git reads trailers only in the last paragraph, so ours join the template's own.
+  const endsWithTrailer = /\n\n(?:[\w-]+: .*\n?)+$/.test(template.trimEnd());
+  return `${text}${endsWithTrailer ? '\n' : '\n\n'}${trailers.join('\n')}\n`;
+}
+
+export function stepTrailerOf({ key, digest }: Pick<Step, 'key' | 'digest'>): string {
+  return `Iterate-Step: ${key} ${digest.slice(0, 12)}`.trimEnd();
+}
+
+export function concernsIn(trailers: string[]): Concern[] {
+  return trailers.flatMap((line) => {
+    const { groups } =
+      /^Iterate-Concern: (?<kind>\S+) (?<path>.*?): (?<message>.*)/.exec(line) ?? {};
+    return concernSchema.safeParse(groups).data ?? [];
+  });
+}
+
+/** Whether a run has made the commit that has these trailers. */
+export function isRunsOwn(trailers: string[]): boolean {
+  return trailers.some((line) => /^Iterate-(Step|Merge): /.test(line));
+}
+
+export function mergeMessageOf(name: string): string {
+  return `Merge ${name}\n\nIterate-Merge: ${name}\n`;
 }

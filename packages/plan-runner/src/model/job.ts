@@ -2,6 +2,7 @@ import type { Config, Mode, RunEvent, RunOptions, Source } from '@ci/schema/inte
 import type { RunProgress, RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
 import type { Agents, Step } from './step.js';
+import type { Upstream } from './upstream.js';
 
 /** What the engine runs. A goal compiles to one of these with a single step, and a plan or pipeline with many. */
 export interface Job {
@@ -60,6 +61,12 @@ export interface ProtectedSettings {
 export interface Settings {
   /** Absent for work in place. */
   branch?: string;
+  /** How the branch's commits are made. `name` is the workspace's. */
+  commit: NonNullable<Config['commit']> & { name: string };
+  /** The git remote from which a fresh clone takes the branch over. */
+  remote: string;
+  /** Whether the branch is to get a pull request. */
+  pr: boolean;
   /** Whether steps work apart from the project's own files, so that other runs may too. */
   isApart: boolean;
   /** Empty for none. */
@@ -109,4 +116,5 @@ export interface Host {
 /** What `onEvent` really gets is the whole state. Only its progress is promised to programs. */
 export interface StateHost extends Host {
   onEvent?(this: void, event: RunEvent, state: RunState): void;
+  upstream?: Upstream;
 }

@@ -22,6 +22,7 @@ import {
   recordsOf,
   versionsBetween,
 } from './checkpoint-findings.js';
+import { CommitHooks } from './commit-hooks.js';
 import { findUnresolved } from './conflicts.js';
 import type { Dependencies } from './dependencies.js';
 import { findIgnoredWork, likelyMissed } from './ignored-work.js';
@@ -139,13 +140,14 @@ export class WorktreePlace implements Place {
   }
 
   async prove(
-    { checks, finalChecks }: AttemptSpec,
+    spec: AttemptSpec,
     message: string,
     { signal, listener }: CheckIo,
   ): Promise<CheckResult[] | undefined> {
     const { prover } = this.#parts;
     const { key, id } = this.#step;
     const { tree } = this;
+    const hooks = new CommitHooks(spec, { message, parent: this.files.base });
     const ignored = await this.#listIgnored();
     await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
@@ -158,15 +160,18 @@ export class WorktreePlace implements Place {
       {
         tree,
         message,
-        checks,
-        finalChecks,
+        checks: [...spec.checks, ...hooks.checks],
+        finalChecks: spec.finalChecks,
         installers: [key],
         isPerStep: true,
         mayAdopt: async () => true,
       },
       {
         signal,
-        listener: { ...listener, finished: (it, result) => listener.finished(it, explain(result)) },
+        listener: hooks.without({
+          ...listener,
+          finished: (it, result) => listener.finished(it, explain(result)),
+        }),
       },
     );
     if (proof && proof.tree !== tree) {
@@ -174,7 +179,8 @@ export class WorktreePlace implements Place {
       await this.look(`After the checks of ${id}`);
       this.#update = { from: tree, to: proof.tree };
     }
-    return proof?.results.map(explain);
+    hooks.report(proof?.results ?? [], listener);
+    return proof && hooks.show(proof.results).map(explain);
   }
 
   async findFailingAt(

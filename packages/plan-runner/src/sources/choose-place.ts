@@ -13,6 +13,7 @@ interface Facts {
 
 const NOT_FOR_PIPELINES: { [Key in keyof RunOptions]?: string } = {
   branch: '--branch',
+  pr: '--pr',
   setup: '--setup',
   protect: '--protect',
   parallel: '--parallel',
@@ -33,7 +34,7 @@ export function choosePlace({
   config,
   options,
   run,
-}: Facts): Pick<Settings, 'branch' | 'parallel' | 'setup'> & { warnings: string[] } {
+}: Facts): Pick<Settings, 'branch' | 'pr' | 'parallel' | 'setup'> & { warnings: string[] } {
   if (kind === 'pipeline') {
     const [, stray] =
       Object.entries(NOT_FOR_PIPELINES).find(
@@ -44,11 +45,15 @@ export function choosePlace({
         `${stray} is not for pipelines`,
         'Their file says what is mounted and checked, and how many steps run at once.',
       );
-    const unused = [config.sandbox && 'sandbox', config.hiddenChecks?.length && 'hiddenChecks'];
+    const unused = [
+      config.sandbox && 'sandbox',
+      config.hiddenChecks?.length && 'hiddenChecks',
+      config.pr && 'pr',
+    ];
     const warnings = unused.flatMap((key) =>
       key ? `The setting ${key} is not for pipelines.` : [],
     );
-    return { parallel: 1, setup: '', warnings };
+    return { pr: false, parallel: 1, setup: '', warnings };
   }
   const parallel = kind === 'plan' ? config.parallel : 1;
   const isAskedParallel = parallel > 1 && options.parallel !== undefined;
@@ -58,10 +63,19 @@ export function choosePlace({
       'Leave out --no-branch or --parallel.',
     );
 
-  const asked = isAskedParallel || options.branch;
+  if (options.pr && options.branch === false)
+    throw invalid('A pull request needs a branch', 'Leave out --no-branch or --pr.');
+
+  const asked = isAskedParallel || options.pr || options.branch;
   const begun = run?.begun ? run.start?.branch !== undefined : undefined;
   if (begun !== undefined && asked !== undefined && asked !== begun) {
-    const flags = begun ? '--no-branch' : isAskedParallel ? '--parallel and --branch' : '--branch';
+    const flags = begun
+      ? '--no-branch'
+      : isAskedParallel
+        ? '--parallel and --branch'
+        : options.pr
+          ? '--pr'
+          : '--branch';
     throw new IterateError(
       'DIFFERENT_PLACE',
       `This run works ${begun ? 'on a branch' : 'in place'}, and cannot change that midway`,
@@ -71,8 +85,14 @@ export function choosePlace({
     );
   }
 
-  if (begun ?? asked ?? (config.branch || parallel > 1))
-    return { branch: `claude-iterate/${name}`, parallel, setup: config.setup.trim(), warnings: [] };
+  if (begun ?? asked ?? (config.branch || config.pr || parallel > 1))
+    return {
+      branch: `claude-iterate/${name}`,
+      pr: config.pr ?? false,
+      parallel,
+      setup: config.setup.trim(),
+      warnings: [],
+    };
   if (options.setup)
     throw invalid(
       '--setup prepares worktrees, and work in place has none',
@@ -80,7 +100,7 @@ export function choosePlace({
     );
   const warnings =
     begun === false && parallel > 1 ? ['This run began in place, so its phases take turns.'] : [];
-  return { parallel: 1, setup: '', warnings };
+  return { pr: false, parallel: 1, setup: '', warnings };
 }
 
 function invalid(message: string, hint: string): IterateError {

@@ -88,6 +88,8 @@ export async function resolveStart(
 
   const settings: Settings = {
     ...place,
+    commit: { ...config.commit, name },
+    remote: config.forge?.remote ?? 'origin',
     checkJobs: config.checkJobs ?? place.parallel,
     isApart: kind === 'pipeline' || place.branch !== undefined,
     ...(kind === 'goal' ? goalPace(config, metadata, options) : planPace(metadata, options)),
@@ -116,6 +118,14 @@ export async function resolveStart(
   if (settings.sandbox && agent && !agent.canSandbox)
     warnings.push(
       "The sandbox confines the checks and the setup, but not this program's own agent.",
+    );
+  const last = run?.begun ? run.start?.options : undefined;
+  const dropped = (['agent', 'reviewer', 'escalate'] as const).filter(
+    (key) => last?.[key] && !options[key],
+  );
+  for (const key of dropped)
+    warnings.push(
+      `The last start had --${key} ${String(last?.[key])}, and this one has not. "resume" keeps it.`,
     );
   if (!settings.sandbox && options.allowHosts?.length)
     warnings.push('--allow-host has no effect without --sandbox.');

@@ -39,6 +39,7 @@ export function Summary({
             <>
               {' '}
               on <code>{branch}</code>
+              {overview.pullRequest && `, as pull request #${overview.pullRequest.number}`}
             </>
           )}
         </p>

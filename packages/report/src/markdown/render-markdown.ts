@@ -77,6 +77,7 @@ function stepsOf(overview: Overview, steps: StepState[]): string[] {
       standing,
       attempts > 1 && plural(attempts, 'attempt'),
       landed?.commit.slice(0, 7),
+      overview.agents.length > 1 && work?.agent && `by ${code(work.agent)}`,
     ];
     const said =
       standing === 'completed'

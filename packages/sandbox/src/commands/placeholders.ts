@@ -3,20 +3,24 @@ import { dirname, join } from 'node:path';
 import { listFolder, statIfPresent } from '@ci/files/internal';
 import { readGitDir } from '../registered-worktrees.js';
 
-/** The files and folders that Claude Code's sandbox keeps a command from creating, beside those in `.claude`. */
+/** The files and folders that Claude Code's or Codex's sandbox keeps a command from creating, beside those in `.claude`. */
 const GUARDED = [
   '.bash_profile',
   '.bashrc',
   '.claude',
+  '.gemini',
   '.gitconfig',
   '.gitmodules',
   '.idea',
   '.mcp.json',
+  '.opencode',
   '.profile',
   '.ripgreprc',
   '.vscode',
   '.zprofile',
   '.zshrc',
+  'opencode.json',
+  'opencode.jsonc',
 ];
 
 /**

@@ -14,7 +14,7 @@ export const PROMPTS_DISABLED =
 
 /** A step that an agent is to work on. */
 export interface AgentStep {
-  policy: Pick<StepPolicy, 'agents' | 'maxAttempts'>;
+  policy: Pick<StepPolicy, 'agents' | 'maxAttempts' | 'verify'>;
   persona?: Persona & { name: string };
 }
 
@@ -31,6 +31,7 @@ interface Run {
 export function vetAgents(steps: AgentStep[], run: Run): string[] {
   const warnings = steps.flatMap((step) => [
     ...workersOf(step).flatMap((agent) => vetWorker(agent, step, run)),
+    ...describeReviewers(step),
     ...describeEscalation(step),
   ]);
   const { agent } = run.options;
@@ -44,7 +45,11 @@ export function vetAgents(steps: AgentStep[], run: Run): string[] {
   ];
 }
 
-export function workersOf({ policy: { agents } }: AgentStep): AgentRef[] {
+export function workersOf({
+  policy: { agents },
+}: {
+  policy: Pick<StepPolicy, 'agents'>;
+}): AgentRef[] {
   return [...agents.work, ...agents.escalate];
 }
 
@@ -80,6 +85,12 @@ function vetWorker(
   if (settings.skipPermissions) return [];
   if (bypassesPermissions(defineAgents(config).get(name)?.args ?? [])) return [PROMPTS_DISABLED];
   return caveat && !settings.sandbox ? [`${name} ${caveat}`] : [];
+}
+
+function describeReviewers({ policy: { agents, verify } }: AgentStep): string[] {
+  return agents.review.flatMap(({ name, type }) =>
+    verify && type && !ABILITIES[type].isReviewReadOnly ? `${name} ${ABILITIES[type].caveat}` : [],
+  );
 }
 
 function describeEscalation({ policy: { agents, maxAttempts = 3 } }: AgentStep): string[] {

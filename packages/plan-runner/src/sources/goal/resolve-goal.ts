@@ -34,7 +34,12 @@ export async function resolveGoal(request: GoalRequest): Promise<Goal> {
     });
   }
 
-  warnings.push(...vetAgents([{ policy: { agents: settings.agents } }], { ...start, options }));
+  warnings.push(
+    ...vetAgents([{ policy: { agents: settings.agents, verify: settings.verify } }], {
+      ...start,
+      options,
+    }),
+  );
   const checks = [...config.checks, ...Object.keys(settings.hiddenChecks)];
   if (checks.length === 0 && !settings.verify) {
     warnings.push(

@@ -1,0 +1,86 @@
+import type { Command } from 'commander';
+import type { PollFlags } from '../commands/forge.js';
+import { addOutputFlags, type RunFlags } from '../flags/define.js';
+import {
+  durationFor,
+  parseIssueNumber,
+  parseJobs,
+  parseMaxRounds,
+  textFor,
+} from '../flags/parse.js';
+import { addRunFlags } from '../flags/run-flags.js';
+import { type Definitions, EXIT_CODES } from './definitions.js';
+
+/** These runs always have a goal, a branch and a pull request. */
+const SETTLED = ['--prompt', '--pr', '--no-pr', '--branch', '--no-branch'];
+const OF_ONE_RUN = ['--detach', '--dry-run'];
+
+const HELP = `
+The forge is that of the remote "origin". Its token is CLAUDE_ITERATE_FORGE_TOKEN, the forge's usual variable, or gh's.
+
+${EXIT_CODES}`;
+
+export const forgeCommands: Definitions = {
+  issue(issue) {
+    issue.description('turn issues on GitHub or Gitea into proven pull requests');
+
+    withFlagsOfRun(
+      issue.command('run').argument('<number>', 'the issue', parseIssueNumber),
+      SETTLED,
+    )
+      .description('run an issue as a goal, with a pull request that closes it')
+      .action(async (number: number, flags: RunFlags) =>
+        (await import('../commands/forge.js')).issueRun(number, flags),
+      );
+
+    const watch = issue
+      .command('watch')
+      .requiredOption(
+        '--label <label>',
+        'the label by which someone with write access asks for the work',
+        textFor('--label'),
+      )
+      .option('--jobs <number>', 'work on this many issues at once (default: 1)', parseJobs);
+    withFlagsOfRun(addPollFlags(watch), [...SETTLED, ...OF_ONE_RUN])
+      .description('run each open issue that has the label, and follow its pull request')
+      .action(async (flags: PollFlags & { label: string }) =>
+        (await import('../commands/forge.js')).issueWatch(flags),
+      );
+  },
+
+  pr(pr) {
+    pr.description("look after a run's pull request");
+    withFlagsOfRun(addPollFlags(pr.command('follow').argument('<name>', 'the workspace')), [
+      ...SETTLED,
+      ...OF_ONE_RUN,
+    ])
+      .description(
+        'answer failed CI, reviews and conflicts with proven commits, until it is merged or closed',
+      )
+      .action(async (name: string, flags: PollFlags) =>
+        (await import('../commands/forge.js')).prFollow(name, flags),
+      );
+  },
+};
+
+function addPollFlags(command: Command): Command {
+  return command
+    .option('--once', 'do what there is to do now, and end')
+    .option(
+      '--interval <duration>',
+      'the pause between two looks at the forge (default: 30s)',
+      durationFor('--interval'),
+    )
+    .option(
+      '--max-rounds <number>',
+      "how often one pull request's feedback is answered (default: 5)",
+      parseMaxRounds,
+    );
+}
+
+function withFlagsOfRun(command: Command, except: string[]): Command {
+  const { options } = addOutputFlags(addRunFlags(command.createCommand(), 'goal'));
+  for (const option of options.filter(({ long = '' }) => !except.includes(long)))
+    command.addOption(option);
+  return command.addHelpText('after', HELP);
+}

@@ -1,0 +1,185 @@
+import * as z from 'zod/mini';
+import type { Forge, Issue } from '../forge.js';
+import { type Api, orElse } from './api.js';
+import {
+  checkAccess,
+  commonCalls,
+  hasWritePermission,
+  isSameLabel,
+  listLabelled,
+  REPO,
+} from './common.js';
+import { Outage } from './patience.js';
+import {
+  lineCommentSchema,
+  login,
+  type Pull,
+  pullSchema,
+  reviewSchema,
+  text,
+  titleFor,
+  toLineComment,
+  toPullRequest,
+  toReviewComments,
+} from './shapes.js';
+
+const LIMIT = 50;
+const PAGE = { limit: LIMIT };
+
+/** Gitea cannot list pull requests by branch, and a busy repository has closed thousands. */
+const MOST_CLOSED = 100;
+
+const eventSchema = z.object({
+  type: z.string(),
+  body: text,
+  user: login,
+  created_at: text,
+  label: z.nullish(z.object({ name: z.string() })),
+});
+const statusSchema = z.object({
+  id: z.number(),
+  context: z.string(),
+  status: z.string(),
+  description: text,
+  target_url: text,
+});
+
+export function gitea(api: Api): Forge {
+  /** Some of its lists are cut into pages with no `Link` to the next. */
+  async function listByPage<Item>(
+    route: string,
+    parameters: object,
+    schema: z.ZodMiniType<Item>,
+  ): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let page = 1; ; page++) {
+      const more = await api.call(
+        route,
+        { ...parameters, ...PAGE, page },
+        z.nullable(z.array(schema)),
+      );
+      if (!more?.length) return items;
+      items.push(...more);
+    }
+  }
+
+  async function findPull(branch: string, state: 'open' | 'closed'): Promise<Pull | undefined> {
+    const most = state === 'closed' ? MOST_CLOSED : undefined;
+    const listed = await api.list(
+      `GET ${REPO}/pulls`,
+      { state, sort: 'recentupdate', ...PAGE },
+      pullSchema,
+      most,
+    );
+    // Once a branch is deleted, only the label has its name.
+    const own = listed.filter(
+      ({ head, base }) => head.label === branch && head.repo?.id === base.repo?.id,
+    );
+    return own.sort((a, b) => b.number - a.number)[0];
+  }
+
+  return {
+    ...commonCalls(api, {}),
+    checkAccess: () => checkAccess(api, { mayLackScope: true }),
+    listIssues: (label) => listLabelled(api, label, { type: 'issues', ...PAGE }),
+
+    // Only an administrator may ask about another user. Those who can be given issues are those who can write.
+    canWrite: async (user) =>
+      (await hasWritePermission(api, user).catch(orElse([403], undefined))) ??
+      (await api.list(`GET ${REPO}/assignees`, {}, login)).includes(user),
+
+    async findPullRequest(branch) {
+      const pull = (await findPull(branch, 'open')) ?? (await findPull(branch, 'closed'));
+      return pull && toPullRequest(pull);
+    },
+
+    putPullRequest: ({ branch: head, base, title, body, isDraft }) =>
+      api.persist(async () => {
+        const open = await findPull(head, 'open');
+        const fields = { title: titleFor(open?.title ?? title, isDraft), body };
+        const pull = open
+          ? await api.call(
+              `PATCH ${REPO}/pulls/{number}`,
+              { number: open.number, ...fields },
+              pullSchema,
+            )
+          : await api
+              .call(`POST ${REPO}/pulls`, { head, base, ...fields }, pullSchema)
+              .catch(orElse([404], undefined));
+        if (!pull) throw new Outage(`Gitea does not yet know of ${head} or ${base}`);
+        return toPullRequest(pull);
+      }),
+
+    async listReviewComments(number) {
+      const reviews = await listByPage(
+        `GET ${REPO}/pulls/{number}/reviews`,
+        { number },
+        reviewSchema,
+      );
+      const comments = toReviewComments(reviews);
+      for (const { id } of reviews.filter(
+        (it) => it.comments_count && it.state !== 'PENDING' && !it.dismissed,
+      )) {
+        const lines = await api.list(
+          `GET ${REPO}/pulls/{number}/reviews/{id}/comments`,
+          { number, id },
+          lineCommentSchema,
+        );
+        comments.push(
+          ...lines.filter(({ resolver }) => !resolver).map((it) => toLineComment(it, it.position)),
+        );
+      }
+      return comments;
+    },
+
+    async listFailures(commit) {
+      const all = await api.list(
+        `GET ${REPO}/commits/{commit}/statuses`,
+        { commit, ...PAGE },
+        statusSchema,
+      );
+      return [...new Map(all.sort((a, b) => a.id - b.id).map((it) => [it.context, it])).values()]
+        .filter(({ status }) => status === 'failure' || status === 'error')
+        .map((it) => ({
+          name: it.context,
+          url: it.target_url,
+          readOutput: async () => it.description,
+        }));
+    },
+
+    async findLabelling(issue, label) {
+      const events = await listByPage(
+        `GET ${REPO}/issues/{number}/timeline`,
+        { number: issue.number },
+        eventSchema,
+      );
+      const given = events.findLast(
+        (it) => it.type === 'label' && it.body === '1' && isSameLabel(it.label?.name, label),
+      );
+      if (!given) return undefined;
+      const isRenamed = events
+        .slice(events.indexOf(given))
+        .some(({ type }) => type === 'change_title');
+      const isEditedSince =
+        isRenamed || (await isEditedAfter(api, issue, Date.parse(given.created_at)));
+      return { by: given.user, at: given.created_at, isEditedSince };
+    },
+  };
+}
+
+/** The API has no history of edits, and the web page's own takes no token. For a private repository, any later change may be an edit. */
+async function isEditedAfter(
+  api: Api,
+  { number, updatedAt }: Issue,
+  time: number,
+): Promise<boolean> {
+  const { baseUrl, repo } = api.options;
+  const url = `${baseUrl.replace(/\/api\/v1$/, '')}/${repo}/issues/${number}/content-history/list`;
+  const schema = z.object({ results: z.nullable(z.array(z.object({ name: z.string() }))) });
+  const history = await api.call(`GET ${url}`, { comment_id: 0 }, schema).catch(() => undefined);
+  if (!history) return Date.parse(updatedAt) > time;
+  const times = (history.results ?? []).map(
+    ({ name }) => /.*\sdatetime="([^"]+)"/s.exec(name)?.[1] ?? '',
+  );
+  return !times.every((it) => Date.parse(it) < time);
+}

@@ -1,0 +1,137 @@
+import * as z from 'zod/mini';
+import type { Comment, Issue, PullRequest } from '../forge.js';
+
+// The parts of their answers in which GitHub and Gitea agree.
+
+export const text = z.pipe(
+  z.nullish(z.string()),
+  z.transform((it) => it ?? ''),
+);
+
+/** An account that was deleted is nobody. */
+export const login = z.pipe(
+  z.nullish(z.object({ login: z.string() })),
+  z.transform((it) => it?.login ?? ''),
+);
+
+export const repositorySchema = z.object({
+  default_branch: z.string(),
+  empty: z.nullish(z.boolean()),
+  archived: z.nullish(z.boolean()),
+  permissions: z.nullish(z.object({ push: z.boolean() })),
+});
+
+export const issueSchema = z.object({
+  number: z.number(),
+  html_url: z.string(),
+  title: z.string(),
+  body: text,
+  user: login,
+  state: z.string(),
+  labels: z.nullish(z.array(z.object({ name: z.string() }))),
+  updated_at: z.string(),
+  pull_request: z.nullish(z.unknown()),
+});
+
+export const commentSchema = z.object({
+  id: z.number(),
+  user: login,
+  body: text,
+  html_url: text,
+  created_at: text,
+});
+
+export const reviewSchema = z.object({
+  id: z.number(),
+  user: login,
+  body: text,
+  html_url: text,
+  submitted_at: text,
+  state: z.string(),
+  dismissed: z.nullish(z.boolean()),
+  comments_count: z.nullish(z.number()),
+});
+
+export const lineCommentSchema = z.extend(commentSchema, {
+  path: z.string(),
+  diff_hunk: text,
+  line: z.nullish(z.number()),
+  position: z.nullish(z.number()),
+  resolver: z.nullish(z.unknown()),
+});
+
+export const pullSchema = z.object({
+  number: z.number(),
+  node_id: text,
+  html_url: z.string(),
+  title: z.string(),
+  state: z.string(),
+  draft: z.nullish(z.boolean()),
+  merged_at: text,
+  base: z.object({ ref: z.string(), repo: z.nullish(z.object({ id: z.number() })) }),
+  head: z.object({
+    ref: z.string(),
+    label: text,
+    sha: z.string(),
+    repo: z.nullish(z.object({ id: z.number() })),
+  }),
+});
+
+export type Pull = z.infer<typeof pullSchema>;
+
+/** Where a forge has no drafts, a title says so. */
+export const WIP = /^(?:WIP:|\[WIP\]) */i;
+
+export function titleFor(title: string, isDraft: boolean): string {
+  return `${isDraft ? 'WIP: ' : ''}${title.replace(WIP, '')}`;
+}
+
+export function toPullRequest({
+  number,
+  html_url: url,
+  title,
+  state,
+  draft,
+  merged_at,
+  base,
+  head,
+}: Pull): PullRequest {
+  return {
+    number,
+    url,
+    state: merged_at ? 'merged' : state === 'open' ? 'open' : 'closed',
+    isDraft: draft === true || WIP.test(title),
+    base: base.ref,
+    head: head.sha,
+  };
+}
+
+export function toIssue(issue: z.infer<typeof issueSchema>): Issue {
+  const { number, html_url: url, title, body, user: author, updated_at: updatedAt } = issue;
+  const labels = issue.labels?.map(({ name }) => name) ?? [];
+  return { number, url, title, body, author, isOpen: issue.state === 'open', labels, updatedAt };
+}
+
+export function toComment(
+  kind: string,
+  { id, user, body, html_url, created_at }: z.infer<typeof commentSchema>,
+): Comment {
+  return { id: `${kind}-${id}`, author: user, body, url: html_url, createdAt: created_at };
+}
+
+export function toLineComment(
+  comment: z.infer<typeof lineCommentSchema>,
+  line: number | null | undefined,
+): Comment {
+  const { path, diff_hunk: hunk } = comment;
+  return { ...toComment('line', comment), place: line ? `${path}:${line}` : path, hunk };
+}
+
+/** An approval asks for nothing, and a review that is pending or dismissed does not stand. */
+export function toReviewComments(reviews: z.infer<typeof reviewSchema>[]): Comment[] {
+  return reviews
+    .filter(
+      ({ state, dismissed, body }) => /COMMENT|CHANGES/.test(state) && !dismissed && body !== '',
+    )
+    .map((it) => toComment('review', { ...it, created_at: it.submitted_at }));
+}

@@ -1,0 +1,111 @@
+import { ask, openRepository, type Repository } from '@ci/sandbox/internal';
+import { IterateError, mergeConfig, type RunOptions, toMs } from '@ci/schema/internal';
+import type { Project } from '@ci/workspace';
+import { Api } from '../api/api.js';
+import { gitea } from '../api/gitea.js';
+import { github } from '../api/github.js';
+import { type Patience, withRetries } from '../api/patience.js';
+import type { Forge } from '../forge.js';
+import { apiUrlOf, locate } from './locate.js';
+import { Remote } from './remote.js';
+import { findToken, withOnlyToken } from './token.js';
+
+/** A project, and what its forge is to be found with. */
+export interface ForgeRequest {
+  project: Project;
+  /** It holds the token. */
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  /** Gets what is worth saying and belongs to no run, such as a wait for the forge. */
+  onNotice?(this: void, message: string): void;
+}
+
+/** A forge whose token has been checked. */
+export interface Connection {
+  forge: Forge;
+  remote: Remote;
+  repository: Repository;
+  /** For runs. See {@link withOnlyToken}. */
+  env: NodeJS.ProcessEnv;
+  defaultBranch: string;
+  /** Whether that user may give orders. */
+  isTrusted(this: void, user: string): Promise<boolean>;
+  /** Whether a comment by that user can be one of ours. */
+  mayBeUs(this: void, user: string): Promise<boolean>;
+}
+
+const FIRST_PAUSE_MS = { least: 200, most: 1000 };
+/** GitHub asks for this much time between writes. */
+const WRITE_GAP_MS = 1000;
+/** Someone whose access is taken away gives no orders after this long. */
+const TRUST_MS = 5 * 60_000;
+/** The author of what a workflow's own token writes. */
+const ACTIONS_USERS = ['github-actions[bot]', 'gitea-actions'];
+
+/**
+ * The forge of a project's remote, as the config's `forge` describes it.
+ * @throws IterateError if there is none, or its token is missing or lacks a right.
+ */
+export async function openForge(request: ForgeRequest): Promise<Forge> {
+  return (await connect(request)).forge;
+}
+
+export async function connect(
+  { project, env: given, signal, onNotice }: ForgeRequest,
+  options: RunOptions = {},
+): Promise<Connection> {
+  const config = mergeConfig(project.config, options);
+  const name = config.forge?.remote ?? 'origin';
+  const url = await ask((await openRepository(project.root, given)).git, [
+    'config',
+    '--get',
+    `remote.${name}.url`,
+  ]);
+  if (!url)
+    throw new IterateError('NO_FORGE', `The repository has no remote '${name}'`, {
+      hint: `Add it with "git remote add ${name} URL", or name another with forge.remote.`,
+    });
+  const patience: Patience = {
+    pauseMs: Math.min(Math.max(toMs(config.retryDelay), FIRST_PAUSE_MS.least), FIRST_PAUSE_MS.most),
+    maxWaitMs: toMs(config.maxWait),
+    signal,
+    onWait: onNotice,
+  };
+  const location = await withRetries(patience, () => locate({ name, url }, config.forge));
+  const token = await findToken({ ...location, isNamed: config.forge?.type !== undefined }, given);
+  const isGitHub = location.type === 'github';
+  const api = new Api({
+    baseUrl: apiUrlOf(location),
+    repo: location.repo,
+    token,
+    patience,
+    writeGapMs: isGitHub ? WRITE_GAP_MS : 0,
+  });
+  const forge = (isGitHub ? github : gitea)(api);
+  const { user, defaultBranch } = await forge.checkAccess();
+
+  const env = withOnlyToken(given, token);
+  const repository = await openRepository(project.root, {
+    ...env,
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  });
+  const known = new Map<string, { until: number; canWrite: boolean }>();
+  async function isTrusted(name: string): Promise<boolean> {
+    const { until = 0, canWrite = false } = known.get(name) ?? {};
+    if (name === '' || Date.now() < until) return canWrite;
+    known.set(name, { until: Date.now() + TRUST_MS, canWrite: await forge.canWrite(name) });
+    return isTrusted(name);
+  }
+  return {
+    forge,
+    remote: new Remote(repository, name, { url: location.url, patience }),
+    repository,
+    env,
+    defaultBranch,
+    isTrusted,
+    // An app is not told its own name, and only one that an owner has installed can comment.
+    mayBeUs: async (it) =>
+      it === user || ACTIONS_USERS.includes(it) || (!user && it.endsWith('[bot]')) || isTrusted(it),
+  };
+}

@@ -1,0 +1,72 @@
+import { type Config, IterateError } from '@ci/schema';
+import { Outage } from '../api/patience.js';
+
+/** Where a repository's forge is. */
+export interface Location {
+  type: 'github' | 'gitea';
+  /** Its address for people, with no slash at the end. */
+  url: string;
+  repo: string;
+}
+
+/** The forge's address and the repository, as far as a remote's URL gives them. Pure. */
+function parseRemoteUrl(remote: string): Partial<Omit<Location, 'type'>> {
+  const asUrl = remote.replace(/^([\w.-]+@)?([\w.-]{2,}):(?!\/\/)\/?/, 'ssh://$2/');
+  if (!URL.canParse(asUrl)) return {};
+  const { protocol, host, hostname, pathname } = new URL(asUrl);
+  const [, above, repo] = /^(.*)\/([^/]+\/[^/]+?)(?:\.git)?\/?$/.exec(pathname) ?? [];
+  if (!host || !repo) return {};
+  const isWeb = protocol === 'http:' || protocol === 'https:';
+  return {
+    url: isWeb
+      ? `${protocol}//${host}${above}`
+      : `https://${hostname.replace(/^ssh\.(?=github\.com$)/, '')}`,
+    repo,
+  };
+}
+
+/** @throws IterateError if neither the config nor the remote says where the forge is. */
+export async function locate(
+  remote: { name: string; url: string },
+  config: Config['forge'] = {},
+): Promise<Location> {
+  const { url: given, repo } = { ...parseRemoteUrl(remote.url), ...config };
+  if (!given || !repo)
+    throw new IterateError('NO_FORGE', `The remote ${remote.name} is not on a forge`, {
+      hint: 'Name another with forge.remote, or set forge.url and forge.repo.',
+    });
+  const url = given.replace(/(\/api\/v[13])?\/*$/, '').replace('//api.github.com', '//github.com');
+  return { type: config.type ?? (await identify(url)), url, repo };
+}
+
+export function apiUrlOf({ type, url }: Location): string {
+  if (type === 'gitea') return `${url}/api/v1`;
+  return isGitHubsOwn(url) ? url.replace('//', '//api.') : `${url}/api/v3`;
+}
+
+export function isGitHubsOwn(url: string): boolean {
+  return /^github\.com$|\.ghe\.com$/.test(new URL(url).hostname);
+}
+
+/** Asks without a token. A forge that wants one still answers in its own way. */
+async function identify(url: string): Promise<Location['type']> {
+  if (isGitHubsOwn(url)) return 'github';
+  const get = async (path: string): Promise<Response> => {
+    const reply = await fetch(`${url}${path}`, { signal: AbortSignal.timeout(30_000) }).catch(
+      (error: Error) => error,
+    );
+    if (reply instanceof Error || reply.status >= 500) throw new Outage(`${url} cannot be reached`);
+    return reply;
+  };
+  if (/^\{"version":|only signed in user/i.test(await (await get('/api/v1/version')).text()))
+    return 'gitea';
+  const { ok, headers } = await get('/api/v3/meta');
+  if (
+    (ok && headers.get('content-type')?.includes('json')) ||
+    headers.has('x-github-enterprise-version')
+  )
+    return 'github';
+  throw new IterateError('NO_FORGE', `${url} answers as neither GitHub nor Gitea`, {
+    hint: 'If it is one of them, set forge.type, and forge.url if its address differs.',
+  });
+}

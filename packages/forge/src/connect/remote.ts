@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { FORGE_TOKEN } from '@ci/plan-runner/internal';
+import { ask, type Repository } from '@ci/sandbox/internal';
+import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
+import { Outage, type Patience, withRetries } from '../api/patience.js';
+
+const TIMEOUT_MS = 10 * 60_000;
+
+/** What git says when the other side has answered, and said no. */
+const REFUSED =
+  /rejected|denied|declined|authentication failed|could not read username|not found|error: 40[134]|host key/i;
+
+/** The git remote that a forge's repository is. */
+export class Remote {
+  readonly name: string;
+  readonly #repository: Repository;
+  readonly #settings: string[];
+  readonly #patience: Patience;
+
+  /** The repository's environment has the token. Git is given it for the forge's host alone, and not in its arguments. */
+  constructor(repository: Repository, name: string, forge: { url: string; patience: Patience }) {
+    const key = `credential.${new URL(forge.url).origin}.helper`;
+    const helper = `!answer() { echo username=x-access-token; echo "password=$${FORGE_TOKEN}"; }; answer`;
+    this.name = name;
+    this.#repository = repository;
+    this.#settings = [
+      `${key}=`,
+      `${key}=${helper}`,
+      'http.lowSpeedLimit=1',
+      'http.lowSpeedTime=60',
+    ].flatMap((it) => ['-c', it]);
+    this.#patience = forge.patience;
+  }
+
+  /** Fetches a branch, and gives its commit, or undefined if the remote has no such branch. */
+  async fetch(branch: string): Promise<string | undefined> {
+    const { git, commonDir } = this.#repository;
+    const [ref, tracking] = [`refs/heads/${branch}`, `refs/remotes/${this.name}/${branch}`];
+    const listed = await this.#run(['ls-remote', this.name, ref]);
+    const tip = listed
+      .split('\n')
+      .find((line) => line.endsWith(`\t${ref}`))
+      ?.split('\t')[0];
+    // CI makes shallow clones, in which two branches seem to have nothing in common.
+    const isShallow = existsSync(join(commonDir, 'shallow'));
+    const known = (): Promise<string | undefined> =>
+      ask(git, ['rev-parse', '--verify', '--quiet', tracking]);
+    if (!tip || (!isShallow && tip === (await known()))) return tip;
+    const quietly = [
+      '--no-tags',
+      '--no-write-fetch-head',
+      '--no-recurse-submodules',
+      '--no-auto-gc',
+    ];
+    await this.#run([
+      'fetch',
+      ...quietly,
+      ...(isShallow ? ['--unshallow'] : []),
+      this.name,
+      `+${ref}:${tracking}`,
+    ]);
+    return known();
+  }
+
+  /** Pushes one commit, and no tag or other ref. It replaces only the commit `replaces`, and otherwise only adds. */
+  async push(commit: string, branch: string, replaces?: string): Promise<void> {
+    const ref = `refs/heads/${branch}`;
+    // Git LFS would upload its files from a hook, and no hook runs here.
+    if (existsSync(join(this.#repository.commonDir, 'lfs/objects')))
+      await this.#run(['lfs', 'push', this.name, commit]);
+    await this.#push([
+      ...(replaces ? [`--force-with-lease=${ref}:${replaces}`] : []),
+      this.name,
+      `${commit}:${ref}`,
+    ]);
+  }
+
+  /** @throws IterateError if the remote would take no push of ours. */
+  async checkPush(branch: string): Promise<void> {
+    await this.#push([
+      '--dry-run',
+      '--force',
+      this.name,
+      `${this.#repository.head}:refs/heads/${branch}`,
+    ]);
+  }
+
+  #push(args: string[]): Promise<string> {
+    return this.#run([
+      '-c',
+      `remote.${this.name}.mirror=false`,
+      'push',
+      '--no-follow-tags',
+      '--recurse-submodules=no',
+      ...args,
+    ]);
+  }
+
+  #run(args: string[]): Promise<string> {
+    const { git, inTurn } = this.#repository;
+    return withRetries(this.#patience, async () => {
+      try {
+        return (
+          await inTurn(() =>
+            git([...this.#settings, ...args], { signal: AbortSignal.timeout(TIMEOUT_MS) }),
+          )
+        ).toString();
+      } catch (cause) {
+        if (errorCode(cause) !== 'GIT_FAILED') throw cause;
+        const said = toIterateError(cause)
+          .message.replace(/^git \S+ failed: |^hint:.*/gm, '')
+          .trim();
+        if (!REFUSED.test(said))
+          throw new Outage(`The remote ${this.name} cannot be reached: ${said}`);
+        throw new IterateError('PUSH_REFUSED', `The remote ${this.name} refuses: ${said}`, {
+          hint: /fetch first|non-fast-forward|stale info/.test(said)
+            ? 'Someone has pushed to the branch meanwhile. The same command merges that, and proves the result.'
+            : 'See that the token, or your SSH key, may push that branch. Then run the same command again.',
+          cause,
+        });
+      }
+    });
+  }
+}

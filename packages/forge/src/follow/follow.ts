@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { orderToResume } from '@ci/plan-runner/internal';
+import { errorCode, IterateError, type Outcome, toIterateError } from '@ci/schema/internal';
+import { type Connection, connect } from '../connect/connect.js';
+import type { PullRequest } from '../forge.js';
+import { INTERVAL_MS, type Polling } from '../issues/watch.js';
+import type { ForgeHost } from '../publish/run-published.js';
+import { answerFeedback, findFeedback } from './round.js';
+
+/** Whose pull request to follow. */
+export interface FollowRequest extends ForgeHost, Polling {
+  /** The workspace. */
+  name: string;
+}
+
+/** How following ended. */
+export interface FollowResult {
+  /** That of the last round, `limit` once the rounds are used up, and otherwise `completed`. */
+  outcome: Outcome;
+  pullRequest: PullRequest;
+}
+
+/**
+ * Answers a pull request's failed CI, its reviews and its conflicts with proven commits, until it is merged or closed.
+ * @throws IterateError if the workspace has no pull request, or a run cannot begin.
+ */
+export async function followPullRequest(request: FollowRequest): Promise<FollowResult> {
+  const { name, once, signal, onNotice, intervalMs = INTERVAL_MS } = request;
+  const order = await orderToResume(request);
+  const connection = await connect(request, order.options);
+  let pullRequest = await readPullRequest(connection, name);
+  while (!signal?.aborted) {
+    try {
+      const feedback = await findFeedback(connection, name);
+      if (!feedback)
+        return { outcome: 'completed', pullRequest: await readPullRequest(connection, name) };
+      pullRequest = feedback.pullRequest;
+      const { outcome = 'completed' } =
+        feedback.items.length > 0
+          ? await answerFeedback(connection, feedback, { ...request, order })
+          : {};
+      // After a round that has failed, a person's next comment may be what it needs.
+      if (once || ['limit', 'error', 'interrupted'].includes(outcome))
+        return { outcome, pullRequest };
+    } catch (error) {
+      if (once || errorCode(error) !== 'FORGE_UNREACHABLE') throw error;
+      onNotice?.(toIterateError(error).message);
+    }
+    await sleep(intervalMs, undefined, { signal }).catch(() => undefined);
+  }
+  return { outcome: 'interrupted', pullRequest };
+}
+
+async function readPullRequest({ forge }: Connection, name: string): Promise<PullRequest> {
+  const found = await forge.findPullRequest(`claude-iterate/${name}`);
+  if (found) return found;
+  throw new IterateError('NO_PULL_REQUEST', `Workspace '${name}' has no pull request`, {
+    hint: `Open one: claude-iterate resume ${name} --pr`,
+  });
+}

@@ -1,0 +1,179 @@
+import { digestText } from '@ci/files/internal';
+import type { RunOrder, RunResult } from '@ci/plan-runner/internal';
+import { markdown } from '@ci/report/internal';
+import { Branch } from '@ci/sandbox/internal';
+import { listSome, type Outcome, plural } from '@ci/schema/internal';
+import {
+  listNotes,
+  readSnapshot,
+  redactorFor,
+  removeNote,
+  workspacePath,
+} from '@ci/workspace/internal';
+import type { Connection } from '../connect/connect.js';
+import type { PullRequest } from '../forge.js';
+import type { Link } from '../publish/link-file.js';
+import { type ForgeHost, type HostsRuns, runPublished } from '../publish/run-published.js';
+import { Spending } from '../publish/spending.js';
+import { type Marker, markerOf, sortOut, withMarker } from '../text/markers.js';
+import { describeFailure, type Note, noteOfComment } from '../text/notes.js';
+
+export const MOST_ROUNDS = 5;
+const MOST_LISTED = 30;
+
+/** One thing on a pull request that calls for work. */
+interface Item {
+  id: string;
+  /** What the reply calls it, as Markdown. */
+  label: string;
+  /** A conflict has none: the agent meets it in the files. */
+  readNote?(): Promise<Note>;
+}
+
+/** What has not been answered on an open pull request. */
+export interface Feedback {
+  pullRequest: PullRequest;
+  items: Item[];
+  /** How many there have been. */
+  rounds: number;
+  isCapAnnounced: boolean;
+  /** As our replies say. */
+  spentUsd: number;
+}
+
+interface Round extends ForgeHost, HostsRuns {
+  order: RunOrder;
+  link?: Link;
+  maxRounds?: number;
+}
+
+/** Gives undefined if the workspace's branch has no open pull request. */
+export async function findFeedback(
+  connection: Connection,
+  name: string,
+): Promise<Feedback | undefined> {
+  const { forge, remote, repository } = connection;
+  const branch = new Branch(repository, `claude-iterate/${name}`);
+  const pullRequest = await forge.findPullRequest(branch.name);
+  if (pullRequest?.state !== 'open') return undefined;
+  const { number, base } = pullRequest;
+  const comments = [
+    ...(await forge.listComments(number)),
+    ...(await forge.listReviewComments(number)),
+  ];
+  const { markers, orders } = await sortOut(comments, connection);
+  // A forge may take a moment to learn of a push, so the commit is the remote's.
+  const [head = pullRequest.head, baseTip] = [
+    await remote.fetch(branch.name),
+    await remote.fetch(base),
+  ];
+  const { conflicts = [] } = baseTip ? await branch.merge(baseTip, head) : {};
+
+  const items = [
+    ...orders.flatMap((comment): Item[] => {
+      const note = noteOfComment(comment);
+      const label = `[The comment](${comment.url}) of ${markdown.text(comment.author)}`;
+      return note ? [{ id: comment.id, label, readNote: async () => note }] : [];
+    }),
+    ...(await forge.listFailures(head)).map((failure): Item => {
+      const id = `ci-${digestText(`${head} ${failure.name}`).slice(0, 16)}`;
+      const readNote = async (): Promise<Note> => ({
+        id,
+        text: describeFailure(failure.name, await failure.readOutput()),
+      });
+      return { id, label: `The failure of ${markdown.code(failure.name)}`, readNote };
+    }),
+    ...(conflicts.length > 0
+      ? [
+          {
+            id: `conflict-${baseTip}`,
+            label: `The conflict with ${markdown.code(base)} in ${markdown.text(listSome(conflicts, 5))}`,
+          },
+        ]
+      : []),
+  ];
+  const handled = new Set(markers.flatMap((it) => it.handled));
+  return {
+    pullRequest,
+    items: items.filter(({ id }) => !handled.has(id)),
+    rounds: markers.filter(({ kind }) => kind === 'round').length,
+    spentUsd: Math.max(0, ...markers.map(({ spentUsd = 0 }) => spentUsd)),
+    isCapAnnounced: markers.at(-1)?.kind === 'cap',
+  };
+}
+
+/** Has the run deal with the feedback, and replies. A round that is cut short is not replied to, so the next look finds it again. */
+export async function answerFeedback(
+  connection: Connection,
+  feedback: Feedback,
+  round: Round,
+): Promise<{ outcome: Outcome }> {
+  const { pullRequest, items, rounds } = feedback;
+  const { project, order, link, maxRounds = MOST_ROUNDS } = round;
+  const reply = (text: string, marker: Marker): Promise<void> =>
+    connection.forge.putComment(
+      pullRequest.number,
+      withMarker(redactorFor(project, connection.env)(text), marker),
+      async (it) => {
+        const { kind, handled } = (await markerOf(it, connection)) ?? {};
+        return kind === marker.kind && handled?.join() === marker.handled.join();
+      },
+    );
+  if (rounds >= maxRounds) {
+    const text = `Feedback on #${pullRequest.number} has been answered ${plural(rounds, 'time')}, which is the limit. To go on, raise`;
+    round.onNotice?.(`${text} --max-rounds.`);
+    await reply(`⚠️ ${text} \`--max-rounds\`.`, { kind: 'cap', handled: [`round-${rounds}`] });
+    return { outcome: 'limit' };
+  }
+
+  const notes = await Promise.all(items.flatMap((it) => it.readNote?.() ?? []));
+  const spending = new Spending(project, order.name, feedback.spentUsd);
+  const result = await runPublished(
+    connection,
+    { ...order, options: spending.limit(order.options) },
+    round,
+    {
+      notes,
+      link,
+      mergesBase: notes.length < items.length,
+    },
+  );
+  if (result.outcome === 'interrupted' || result.outcome === 'error') return result;
+  const workspace = { name: order.name, path: workspacePath(project, order.name) };
+  await reply(describeRound(items, result, readSnapshot(workspace).run), {
+    kind: 'round',
+    spentUsd: spending.total(result),
+    handled: items.map(({ id }) => id),
+  });
+  // What people have asked for still stands in later rounds. A failure that is mended does not.
+  if (result.outcome === 'completed')
+    for (const id of listNotes(workspace).filter((it) => it.startsWith('ci-')))
+      removeNote(workspace, id);
+  return result;
+}
+
+function describeRound(
+  items: Item[],
+  { outcome, reason }: RunResult,
+  run: ReturnType<typeof readSnapshot>['run'],
+): string {
+  const tip = run?.branch?.tip ?? '';
+  const last = run?.steps
+    .toSorted((a, b) => (a.startedAt ?? '').localeCompare(b.startedAt ?? ''))
+    .at(-1)?.work;
+  const isDone = outcome === 'completed';
+  const labels = items.slice(0, MOST_LISTED).map(({ label }) => `- ${label}`);
+  return [
+    isDone
+      ? `✅ This is answered as of ${tip}:`
+      : `❌ The run ended as ${outcome}, so this is not answered, and the pull request is a draft:`,
+    [
+      ...labels,
+      ...(items.length > labels.length ? [`- And ${items.length - labels.length} more`] : []),
+    ].join('\n'),
+    last?.summary && `The agent says: ${markdown.text(last.summary, 500)}`,
+    markdown.reason(reason),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

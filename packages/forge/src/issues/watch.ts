@@ -1,0 +1,194 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  errorCode,
+  IterateError,
+  mergeConfig,
+  type Outcome,
+  type RunOptions,
+  toIterateError,
+} from '@ci/schema/internal';
+import { isSameLabel } from '../api/common.js';
+import { type Connection, connect } from '../connect/connect.js';
+import { answerFeedback, findFeedback, MOST_ROUNDS } from '../follow/round.js';
+import type { Issue } from '../forge.js';
+import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
+import { digestOf, type IssueState, orderFor, readIssueState, workOn } from './issue-run.js';
+import { findAuthority } from './trust.js';
+
+/** How to keep looking at a forge. */
+export interface Polling {
+  /** Whether to do what there is to do now, and then return. */
+  once?: boolean;
+  /** The pause between two looks. 30 seconds by default. */
+  intervalMs?: number;
+  /** How often one pull request's feedback is answered. 5 by default. */
+  maxRounds?: number;
+  /** For each run. */
+  options?: RunOptions;
+}
+
+/** Which issues to work on. `sandbox` must be set in the options, or be true in the config. */
+export interface WatchRequest extends ForgeHost, Polling {
+  label: string;
+  /** How many at once. 1 by default. */
+  jobs?: number;
+}
+
+/** How the latest run for an issue ended. */
+export interface IssueResult {
+  issue: number;
+  outcome: Outcome;
+}
+
+type Work = (signal: AbortSignal) => Promise<{ outcome: Outcome }>;
+
+export const INTERVAL_MS = 30_000;
+
+/** An issue whose run ends with an error, as when the agent is signed out, is left for this long. */
+const PAUSE_AFTER_ERROR_MS = 10 * 60_000;
+
+/**
+ * Runs each open issue that has the label, and follows its pull request, until the signal aborts.
+ * @throws IterateError if it cannot begin.
+ */
+export async function watchIssues(request: WatchRequest): Promise<IssueResult[]> {
+  const { project, options = {} } = request;
+  if (options.sandbox === undefined && !mergeConfig(project.config, options).sandbox)
+    throw new IterateError(
+      'INVALID_OPTION',
+      'Watching issues runs what others have written, so it needs a sandbox',
+      {
+        hint: 'Add --sandbox. If this machine is itself disposable, say so with --no-sandbox.',
+      },
+    );
+  return new Watcher(await connect(request, options), request).run();
+}
+
+class Watcher {
+  readonly #connection: Connection;
+  readonly #request: WatchRequest & HostsRuns;
+  readonly #active = new Map<number, { stop: AbortController; done: Promise<void> }>();
+  readonly #results = new Map<number, Outcome>();
+  /** When each issue may be taken up again. */
+  readonly #notBefore = new Map<number, number>();
+  readonly #said = new Set<string>();
+
+  constructor(connection: Connection, request: WatchRequest) {
+    this.#connection = connection;
+    this.#request = request;
+  }
+
+  async run(): Promise<IssueResult[]> {
+    const { once, signal, intervalMs = INTERVAL_MS } = this.#request;
+    const jobs = (): Promise<void>[] => [...this.#active.values()].map(({ done }) => done);
+    while (!signal?.aborted) {
+      await this.#look().catch((error: unknown) => {
+        if (once && this.#active.size === 0) throw error;
+        this.#request.onNotice?.(toIterateError(error).message);
+      });
+      if (once && this.#active.size === 0) break;
+      const woken = new AbortController();
+      const pause = sleep(intervalMs, undefined, {
+        signal: AbortSignal.any([woken.signal, ...(signal ? [signal] : [])]),
+      });
+      await Promise.race([pause.catch(() => undefined), ...jobs()]);
+      woken.abort();
+    }
+    await Promise.all(jobs());
+    return [...this.#results].map(([issue, outcome]) => ({ issue, outcome }));
+  }
+
+  async #look(): Promise<void> {
+    const { label, jobs = 1, signal } = this.#request;
+    const issues = await this.#connection.forge.listIssues(label);
+    for (const [number, { stop }] of this.#active) {
+      if (stop.signal.aborted || issues.some((it) => it.number === number)) continue;
+      this.#request.onNotice?.(
+        `#${number} is closed or has lost its label, so its run is stopped.`,
+      );
+      stop.abort();
+    }
+    for (const issue of issues) {
+      if (this.#active.size >= jobs || signal?.aborted) return;
+      if (this.#active.has(issue.number) || Date.now() < (this.#notBefore.get(issue.number) ?? 0))
+        continue;
+      const work = await this.#findWork(issue).catch((error: unknown): Work => {
+        // One issue's trouble must not hold up those after it.
+        if (errorCode(error) === 'FORGE_UNREACHABLE') throw error;
+        return () => Promise.reject(error);
+      });
+      if (work) this.#begin(issue.number, work);
+    }
+  }
+
+  async #findWork(issue: Issue): Promise<Work | undefined> {
+    const connection = this.#connection;
+    const { project, label, options, maxRounds = MOST_ROUNDS } = this.#request;
+    const state = await readIssueState(connection, issue);
+    const authority = await findAuthority(connection, state, label);
+    if ('problem' in authority)
+      return this.#sayOnce(`#${issue.number} is passed over: ${authority.problem}.`);
+
+    const isStillWanted = async (): Promise<boolean> => {
+      const { isOpen, labels } = await connection.forge.readIssue(issue.number);
+      return isOpen && labels.some((it) => isSameLabel(it, label));
+    };
+    if (needsRun(state, authority.labelledAt))
+      return (signal) =>
+        workOn(connection, { ...state, ...authority }, { ...this.#request, signal, isStillWanted });
+    const feedback = await findFeedback(connection, `issue-${issue.number}`);
+    if (!feedback?.items.length || (feedback.rounds >= maxRounds && feedback.isCapAnnounced))
+      return undefined;
+    const spentUsd = Math.max(feedback.spentUsd, state.progress?.spentUsd ?? 0);
+    const link = { issue: issue.number, issueDigest: digestOf(issue) };
+    return async (signal) =>
+      answerFeedback(
+        connection,
+        { ...feedback, spentUsd },
+        {
+          ...this.#request,
+          signal,
+          order: await orderFor(project, issue, options),
+          link,
+        },
+      );
+  }
+
+  #begin(issue: number, work: Work): void {
+    const { once, signal, onNotice } = this.#request;
+    const stop = new AbortController();
+    const done = work(AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]))
+      .catch((error: unknown) => {
+        const { message, hint } = toIterateError(error);
+        onNotice?.(`#${issue}: ${message}. ${hint}`);
+        return { outcome: 'error' as const };
+      })
+      .then(({ outcome }) => {
+        // A run that was stopped from another terminal is not to start again by itself.
+        const wasStopped = outcome === 'interrupted' && !stop.signal.aborted;
+        const pauseMs =
+          once || wasStopped ? Infinity : outcome === 'error' ? PAUSE_AFTER_ERROR_MS : 0;
+        this.#notBefore.set(issue, Date.now() + pauseMs);
+        if (!stop.signal.aborted) this.#results.set(issue, outcome);
+        this.#active.delete(issue);
+      });
+    this.#active.set(issue, { stop, done });
+  }
+
+  #sayOnce(message: string): undefined {
+    if (!this.#said.has(message)) this.#request.onNotice?.(message);
+    this.#said.add(message);
+  }
+}
+
+/** A run that has come to an end starts again only for news: an answer, an edit, or the label given anew. Pure. */
+function needsRun({ issue, orders, progress }: IssueState, labelledAt: string): boolean {
+  if (!progress || ['running', 'interrupted', 'error'].includes(progress.standing ?? ''))
+    return true;
+  const isRelabelled = progress.labelledAt !== undefined && progress.labelledAt !== labelledAt;
+  return (
+    isRelabelled ||
+    progress.digest !== digestOf(issue) ||
+    orders.some(({ id }) => !progress.handled.includes(id))
+  );
+}

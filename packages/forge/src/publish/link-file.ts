@@ -1,0 +1,30 @@
+import { readJson, writeJson } from '@ci/files/internal';
+import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
+import { workspaceFile } from '@ci/workspace/internal';
+import * as z from 'zod/mini';
+
+const linkSchema = z.object({
+  /** The issue that the run is for, and a digest of the text that became its goal. */
+  issue: z.optional(z.number()),
+  issueDigest: z.optional(z.string()),
+  /** The commit that this workspace last pushed. */
+  pushed: z.optional(z.string()),
+});
+
+/** What ties a workspace to its forge. */
+export type Link = z.infer<typeof linkSchema>;
+
+export function readLink(workspacePath: string): Link {
+  const path = workspaceFile(workspacePath, 'forge');
+  const stored = readJson(path);
+  refuseIfNewer(stored, path);
+  return linkSchema.safeParse(stored).data ?? {};
+}
+
+export function updateLink(workspacePath: string, changes: Link): void {
+  writeJson(workspaceFile(workspacePath, 'forge'), {
+    v: FORMAT_VERSION,
+    ...readLink(workspacePath),
+    ...changes,
+  });
+}

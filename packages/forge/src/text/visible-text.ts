@@ -1,0 +1,92 @@
+import MarkdownIt from 'markdown-it';
+
+type Token = ReturnType<typeof parser.parse>[number];
+
+const parser = new MarkdownIt({ html: true });
+
+/** Characters that show as nothing, or that reorder what is shown. */
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Co}]|[^\P{Cc}\n\t]/gu;
+
+const ATTRIBUTES = `(?:"[^"]*"|'[^']*'|[^'">])*`;
+
+/** Raw HTML that shows nothing. What is not closed goes on to the end. */
+const HIDDEN_HTML = [
+  /<!--[^]*?(?:-->|$)/g,
+  /<(script|style|template|title|noscript|iframe|svg|math|rp|video|audio|object)\b[^]*?(?:<\/\1\s*>|$)/gi,
+  /<(\w+)\s[^<>]*?(?:\bhidden\b|display\s*:\s*none|font-size\s*:\s*0)[^]*?(?:<\/\1\s*>|$)/gi,
+  new RegExp(`<[a-z/?!]${ATTRIBUTES}(?:>|["'][^]*|$)`, 'gi'),
+];
+
+/** A forge takes no longer text than this. */
+const LONGEST = 65_536;
+
+/**
+ * What a reader of the rendered Markdown sees, as Markdown again. HTML comments and tags, unused link definitions,
+ * the titles of links, images' descriptions and invisible characters are left out. Pure.
+ */
+export function visibleText(markdown: string): string {
+  // Text and code are set aside, so that only real HTML is taken for HTML.
+  const pieces: string[] = [];
+  const keep = (piece: string): string => `\0${pieces.push(piece) - 1}\0`;
+  const html = write(parser.parse(markdown.slice(0, LONGEST), {}), keep);
+  return withoutInvisible(
+    HIDDEN_HTML.reduce((rest, pattern) => rest.replace(pattern, ''), html)
+      .replace(/\n\s*\n/g, '\n\n')
+      .replace(/\0(\d+)\0/g, (_, index: string) => pieces[Number(index)] ?? ''),
+  ).trim();
+}
+
+export function withoutInvisible(text: string): string {
+  return text.replace(INVISIBLE, '');
+}
+
+function write(tokens: Token[], keep: (piece: string) => string): string {
+  const links: string[] = [];
+  let depth = 0;
+  const textOf = (token: Token): string => {
+    const { type, content, markup, info } = token;
+    switch (type) {
+      case 'inline':
+        return write(token.children ?? [], keep);
+      case 'text':
+        return keep(content);
+      case 'code_inline':
+        return keep(`${markup}${content}${markup}`);
+      case 'fence':
+      case 'code_block':
+        // Only the first word after a fence shows, as the code's colours.
+        return `${keep(`${markup || '````'}${/^[\w+#-]{0,20}/.exec(info)?.[0]}\n${content}${markup || '````'}`)}\n\n`;
+      case 'html_block':
+      case 'html_inline':
+        return content;
+      case 'image':
+        return keep(`![](${token.attrGet('src')})`);
+      case 'link_open':
+        links.push(String(token.attrGet('href')));
+        return '[';
+      case 'link_close':
+        return keep(`](${links.pop()})`);
+      case 'list_item_open':
+        return `${'  '.repeat(depth++)}${info}${markup} `;
+      case 'list_item_close':
+        depth -= 1;
+        return '';
+      case 'heading_open':
+        return `${'#'.repeat(Number(token.tag.slice(1)))} `;
+      case 'blockquote_open':
+        return '> ';
+      case 'th_open':
+      case 'td_open':
+        return ' | ';
+      case 'paragraph_close':
+        return token.hidden ? '\n' : '\n\n';
+      case 'heading_close':
+      case 'table_close':
+        return '\n\n';
+      default:
+        if (/break$|^tr_close|list_close$/.test(type)) return '\n';
+        return /^(em|strong|s)_/.test(type) ? markup : '';
+    }
+  };
+  return tokens.map(textOf).join('');
+}

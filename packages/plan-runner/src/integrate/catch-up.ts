@@ -1,0 +1,43 @@
+import type { Branch } from '@ci/sandbox/internal';
+import { listSome } from '@ci/schema/internal';
+import { mergeMessageOf } from '../model/commit-message.js';
+import type { IntegratorParts } from './parts.js';
+import type { StepWorktrees } from './step-worktrees.js';
+
+interface Parts extends Pick<IntegratorParts, 'log' | 'upstream'> {
+  branch: Branch;
+  worktrees: StepWorktrees;
+}
+
+/** Merges what the upstream asks for into the branch. At a conflict it stops, and says what an agent must resolve. */
+export async function catchUp({
+  branch,
+  worktrees,
+  log,
+  upstream,
+}: Parts): Promise<string | undefined> {
+  for (const { commit, name, isBase } of (await upstream?.listIncoming()) ?? []) {
+    const { base = '', tip = '' } = log.state.branch ?? {};
+    let next = tip;
+    if (await branch.isBehind(tip, commit)) next = commit;
+    else if (!(await branch.isBehind(commit, tip))) {
+      const merge = await branch.merge(commit, tip);
+      if (merge.conflicts.length > 0) {
+        worktrees.toResolve = { ...merge, incoming: commit };
+        return `it conflicts with ${name} in ${listSome(merge.conflicts, 5)}`;
+      }
+      next = await branch.commit(merge.tree, [tip, commit], mergeMessageOf(name));
+    }
+    if (next !== tip) {
+      await branch.move(next, tip);
+      log.warn(`Merged ${name}, which has commits that this run did not make`);
+    }
+    log.record({
+      type: 'branch.opened',
+      name: branch.name,
+      base: isBase ? commit : base,
+      tip: next,
+    });
+  }
+  return undefined;
+}

@@ -1,0 +1,86 @@
+import type { Branch } from '@ci/sandbox/internal';
+import { IterateError, type JournalEvent, plural, type Untimed } from '@ci/schema/internal';
+import { concernsIn, stepTrailerOf } from '../model/commit-message.js';
+import { type Opening, planOpening } from './branch-opening.js';
+import type { IntegratorParts } from './parts.js';
+
+interface Facts extends Pick<IntegratorParts, 'job' | 'log' | 'upstream'> {
+  /** The local branch's commit, if it exists. */
+  found: string | undefined;
+  head: string;
+}
+
+type Landings = Untimed<JournalEvent>[];
+
+/**
+ * Where the branch is to stand, given what has been pushed of it from elsewhere, as by an earlier job in CI.
+ * `landings` are the events for the steps that have landed there. It changes nothing.
+ */
+export async function planOpeningWithPushed(
+  branch: Branch,
+  facts: Facts,
+): Promise<Opening & { landings: Landings }> {
+  const { job, log, upstream, found } = facts;
+  const { branch: known } = log.state;
+  const head = upstream?.start ?? facts.head;
+  const local = { found, head, known, acceptChanges: job.options.acceptChanges };
+  const pushed = upstream
+    ? upstream.pushed
+    : !known && !found && (await branch.readPushed(job.settings.remote));
+  const isAhead =
+    pushed &&
+    pushed !== known?.tip &&
+    !(await branch.isBehind(pushed, head)) &&
+    (!found || (await branch.isBehind(found, pushed)));
+  if (isAhead && known?.isFromBeforeReset) throw pushedBeforeReset(branch, job.settings.remote);
+
+  const landings = isAhead
+    ? await findLandings(branch, { from: known?.tip ?? head, to: pushed }, facts)
+    : [];
+  // With no pull request to update, a branch that has none of these steps is left alone.
+  if (!isAhead || (!upstream && landings.length === 0))
+    return { ...(await planOpening(branch, local)), landings: [] };
+  const count = landings.filter(({ type }) => type === 'step.landed').length;
+  const where = `${job.settings.remote}/${branch.name}`;
+  const warning =
+    count > 0
+      ? `Carrying on from ${where}, where ${plural(count, 'step')} landed already.`
+      : `${where} has commits that this run did not make or check. It builds on them.`;
+  const base =
+    known && known.base !== known.tip ? known.base : await branch.findMergeBase(head, pushed);
+  return { base: base ?? head, tip: pushed, warnings: [warning], landings };
+}
+
+/** A step is known by its title and its text, so one that has been edited since is done again. */
+async function findLandings(
+  branch: Branch,
+  { from, to }: { from: string; to: string },
+  { job, log }: Facts,
+): Promise<Landings> {
+  const done = new Set(
+    log.state.steps.flatMap(({ key, status }) => (status === 'completed' ? key : [])),
+  );
+  const open = new Map(
+    job.steps
+      .filter(({ key }) => !done.has(key))
+      .map((it) => [log.clean(stepTrailerOf(it)), it.id]),
+  );
+  return (await branch.listCommits(from, to)).flatMap(({ commit, parent, trailers }): Landings => {
+    const step = trailers.map((line) => open.get(line)).find(Boolean);
+    if (step === undefined) return [];
+    const concerns = concernsIn(trailers);
+    const raised: Landings =
+      concerns.length > 0 ? [{ type: 'concerns.found', step, concerns }] : [];
+    return [...raised, { type: 'step.landed', step, commit, parent }];
+  });
+}
+
+function pushedBeforeReset({ name }: Branch, remote: string): IterateError {
+  return new IterateError(
+    'BRANCH_EXISTS',
+    `${remote}/${name} holds unmerged work from before the reset`,
+    {
+      hint: `Delete it with "git push ${remote} --delete ${name}", or give this run another name.`,
+    },
+  );
+}

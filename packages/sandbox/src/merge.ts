@@ -1,0 +1,27 @@
+import { relative } from 'node:path';
+import { splitEntries } from './git.js';
+
+/** What merging gave. With conflicts, the tree holds their markers. */
+export interface Merge {
+  tree: string;
+  /** Relative to the project. */
+  conflicts: string[];
+  /** Git's account of them. */
+  messages: string[];
+}
+
+/** Reads the two commits that were merged, and then the output of `merge-tree --name-only -z`. */
+export function parseMerge(output: Buffer, prefix: string): Merge {
+  const [landed = '', own = '', merged = '', ...rest] = splitEntries(output);
+  const end = rest.includes('') ? rest.indexOf('') : rest.length;
+  const top = `/${prefix}`;
+  return {
+    tree: merged,
+    conflicts: [...new Set(rest.slice(0, end))].map((path) => relative(top, `/${path}`)),
+    messages: rest
+      .slice(end)
+      .filter((field) => /^CONFLICT \(.*\): /.test(field))
+      .map((it) => it.replace(new RegExp(`(?<!~)${landed}`, 'g'), 'the branch'))
+      .map((it) => it.replace(new RegExp(`(?<!~)${own}`, 'g'), 'your work').trim()),
+  };
+}
