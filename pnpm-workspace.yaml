@@ -14,8 +14,9 @@ onlyBuiltDependencies:
   - "@anthropic-ai/claude-code"
   - esbuild
 
-# It ships prebuilt.
+# These ship prebuilt.
 ignoredBuiltDependencies:
+  - msgpackr-extract
   - node-pty
 
 # The versions that these ask for need Node 22.

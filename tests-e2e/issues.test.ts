@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, start } from './cli.js';
-import { onEachForge } from './forges/project.js';
+import { type Host, onEachForge } from './forges/project.js';
 import { LABEL } from './forges/site.js';
 
 const FLAGS = [
@@ -142,6 +142,71 @@ onEachForge((host) => {
       5, 1,
     ]);
     expect((await site.comments(1))[0]).toContain('It has cost $1.00');
+
+    await site.comment('owner', 1, 'And on');
+    const later = await clone();
+    expect([(await cli(later, ...ONCE, '--max-cost', '1')).code, later.calls()]).toEqual([5, []]);
+  });
+
+  test('a run whose ending cannot be written into the comment is not repeated', async () => {
+    const asks = { claim: { complete: false, worked: false, blockers: ['Which?'] } };
+    const { project, site, network } = await host({ work: [asks] });
+    await site.label(await site.openIssue('owner', 'Vague', ''));
+    let looks = 0;
+    network.fault = (request) => {
+      if (project.calls().length > 0 && /^GET .*issues\?/.test(request)) looks += 1;
+      return request.startsWith('PATCH') ? { status: 403 } : undefined;
+    };
+    const { child, ended } = start(project, [...WATCH, '--stagnation-threshold', '1']);
+    await until(() => looks > 20);
+    child.kill();
+    await ended;
+    expect(project.calls()).toHaveLength(1);
+  });
+
+  test('a fresh clone gets what a failed round was asked, and a round that changes nothing pushes nothing', async () => {
+    const idle = { claim: { complete: true, summary: 'Fixes #7' } };
+    const asks = { claim: { complete: false, worked: false, blockers: ['Which?'] } };
+    const { project, site, clone, onRemote } = await host({ work: [{ ...fixes, ...idle }, asks] });
+    const once = [...ONCE, '--stagnation-threshold', '1'];
+    await site.label(await site.openIssue('owner', 'Wrong, closes #7', ''));
+    await cli(project, ...once);
+    const log = () => onRemote('log', '-1', '--format=%H %B', 'claude-iterate/issue-1');
+    const pushed = await log();
+    expect(pushed).toMatch(/closes issue #7\s+Fixes issue #7/);
+    expect(await site.pulls()).toMatchObject([{ title: 'Wrong, closes issue #7' }]);
+    await site.comment('owner', 2, 'Add a test');
+    expect(await cli(project, ...once)).toMatchObject({ code: 4 });
+
+    await site.comment('owner', 2, 'Any will do');
+    await site.failCi(pushed.split(' ')[0] ?? '', 'lint', 'It broke');
+    const inCi = await clone({ work: [idle] });
+    expect(await cli(inCi, ...once)).toMatchObject({ code: 3 });
+    expect(inCi.calls()[0]?.prompt).toMatch(/Add a test[^]*Any will do/);
+    expect([await log(), (await site.comments(2)).at(-1)]).toEqual([
+      pushed,
+      expect.stringContaining('CI still fails'),
+    ]);
+  });
+
+  test("a review does not stand for another's later commit, and a fresh clone keeps the evidence", async () => {
+    const { project, site, clone, push } = await host({ work: [fixes] });
+    const run = ['issue', 'run', '1', '--no-delay'];
+    await site.openIssue('owner', 'Wrong', '');
+    await cli(project, ...run);
+    const pulls = await site.pulls();
+    const { stdout } = await cli(await clone(), ...run);
+    expect([stdout, await site.pulls()]).toEqual([
+      expect.stringContaining('It landed in another clone'),
+      pulls,
+    ]);
+
+    await push('claude-iterate/issue-1', { answer: 'undone\n' });
+    expect(await cli(project, ...run)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('no review has seen'),
+    });
+    expect(project.calls()).toHaveLength(4);
   });
 
   test('a run stops when its issue is closed, or loses its label', async () => {
@@ -159,4 +224,19 @@ onEachForge((host) => {
     child.kill();
     expect([(await ended).code, await site.pulls()]).toEqual([130, []]);
   });
-});
+}, inOrganisation);
+
+function inOrganisation(host: Host) {
+  test('a member of a team that may only read gives no orders', async () => {
+    const { project, site } = await host({ work: [fixes] });
+    await site.openIssue('writer', 'Wrong', '');
+    await site.comment('stranger', 1, 'STRANGE');
+    expect(await cli(project, 'issue', 'run', '1', ...FLAGS)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('must be an administrator'),
+    });
+    project.env.CLAUDE_ITERATE_FORGE_TOKEN = site.tokens.owner;
+    expect(await cli(project, 'issue', 'run', '1', ...FLAGS)).toMatchObject({ code: 0 });
+    expect(project.calls().map(({ prompt }) => prompt.includes('STRANGE'))).toEqual([false]);
+  });
+}

@@ -22,14 +22,14 @@ interface Server {
 }
 
 /** Starts a real Gitea on loopback for the tests of one file. Gives a way to make each its own repository. */
-export function useGitea(): () => Promise<Site> {
+export function useGitea(): (options?: { inOrganisation: boolean }) => Promise<Site> {
   let server: Server;
   let stop = async (): Promise<void> => {};
   beforeAll(async () => {
     ({ server, stop } = await startGitea());
   }, 120_000);
   afterAll(() => stop());
-  return () => createSite(server);
+  return (options) => createSite(server, options?.inOrganisation);
 }
 
 async function startGitea(): Promise<{ server: Server; stop: () => Promise<void> }> {
@@ -115,18 +115,31 @@ async function startGitea(): Promise<{ server: Server; stop: () => Promise<void>
   return { server: { port, tokens }, stop };
 }
 
-async function createSite({ port, tokens }: Server): Promise<Site> {
+async function createSite({ port, tokens }: Server, inOrganisation = false): Promise<Site> {
+  const owner = inOrganisation ? 'company' : 'owner';
   const name = `repo-${crypto.randomUUID().slice(0, 8)}`;
   async function call<Reply = void>(user: User, route: string, body?: object): Promise<Reply> {
     const [method, path = ''] = route.split(' ');
-    const url = `http://127.0.0.1:${port}/api/v1${path.startsWith('/') ? path : `/repos/owner/${name}/${path}`}`;
+    const url = `http://127.0.0.1:${port}/api/v1${path.startsWith('/') ? path : `/repos/${owner}/${name}/${path}`}`;
     const headers = { authorization: `token ${tokens[user]}`, 'content-type': 'application/json' };
     const reply = await fetch(url, { method, headers, body: body && JSON.stringify(body) });
     const text = await reply.text();
     if (!reply.ok) throw new Error(`${route}: ${reply.status} ${text}`);
     return (text && JSON.parse(text)) as Reply;
   }
-  await call('owner', 'POST /user/repos', { name, default_branch: 'main' });
+  if (inOrganisation) {
+    await call('owner', 'POST /orgs', { username: owner });
+    const units = ['repo.code', 'repo.issues', 'repo.pulls'];
+    const team = await call<{ id: number }>('owner', `POST /orgs/${owner}/teams`, {
+      name: 'readers',
+      permission: 'read',
+      includes_all_repositories: true,
+      units,
+    });
+    await call('owner', `PUT /teams/${team.id}/members/stranger`);
+  }
+  const repos = inOrganisation ? `/orgs/${owner}/repos` : '/user/repos';
+  await call('owner', `POST ${repos}`, { name, default_branch: 'main' });
   await call('owner', 'PUT collaborators/writer', { permission: 'write' });
   const { id } = await call<{ id: number }>('owner', 'POST labels', {
     name: LABEL,
@@ -135,7 +148,7 @@ async function createSite({ port, tokens }: Server): Promise<Site> {
   return {
     port,
     tokens,
-    repo: `owner/${name}`,
+    repo: `${owner}/${name}`,
     openIssue: async (user, title, body) =>
       (await call<{ number: number }>(user, 'POST issues', { title, body })).number,
     editIssue: (user, number, body) => call(user, `PATCH issues/${number}`, { body }),

@@ -40,10 +40,16 @@ interface Hosted {
 export type Host = (script: Script, files?: FileTree) => Promise<Hosted>;
 
 /** Defines the same tests for a real Gitea and for the GitHub fake. */
-export function onEachForge(define: (host: Host) => void): void {
+export function onEachForge(
+  define: (host: Host) => void,
+  inGiteaOrganisation?: (host: Host) => void,
+): void {
   describe.skipIf(!hasGitea)('on Gitea, if it is installed', () => {
     const createSite = useGitea();
     define(async (...given) => hostOn(await createSite(), ...given));
+    inGiteaOrganisation?.(async (...given) =>
+      hostOn(await createSite({ inOrganisation: true }), ...given),
+    );
   });
   describe('on the GitHub fake', () => {
     define(async (...given) => hostOn(await fakeGitHub(), ...given));

@@ -10,6 +10,10 @@ test.each([
   '[unused]: http://example.com "SECRET"\n\na',
   '[a](http://example.com "SECRET")',
   '![SECRET](a.png)',
+  'a\n\n[^unused]: the SECRET orders',
+  'a [ ](http://example.com/SECRET)',
+  'a $\\phantom{SECRET}$',
+  '```mermaid\ngraph\n%% SECRET\n```',
   '<img alt="a > SECRET" src="a.png">',
   '<div hidden>\n\nSECRET\n\n</div>',
   'a <span style="display: none">SECRET</span>',
@@ -24,6 +28,7 @@ test.each([
 test.each([
   '# Title\n\nSome **bold** text, a [link](http://example.com), and 1 < 2 > 0.',
   'Write `<!-- this -->` there:\n\n```html\n<!-- shown -->\n\n\n<p>x</p>\n```',
+  'Said[^1]\n\n[^1]: and noted',
   '- [ ] one\n  1. two\n\n> Quoted, in 日本語',
 ])('%j stays as it is', (markdown) => {
   expect(visibleText(markdown)).toBe(markdown);

@@ -6,7 +6,7 @@ export { describeAgent } from './control/roster.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export * from './index.js';
-export { isRunsOwn } from './model/commit-message.js';
+export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { inRunOrder } from './model/graph.js';
 export type { StateHost } from './model/job.js';
 export { FORGE_TOKEN, type Incoming, type Upstream } from './model/upstream.js';

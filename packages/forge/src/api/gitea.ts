@@ -1,3 +1,4 @@
+import { IterateError } from '@ci/schema';
 import * as z from 'zod/mini';
 import type { Forge, Issue } from '../forge.js';
 import { type Api, orElse } from './api.js';
@@ -83,10 +84,7 @@ export function gitea(api: Api): Forge {
     checkAccess: () => checkAccess(api, { mayLackScope: true }),
     listIssues: (label) => listLabelled(api, label, { type: 'issues', ...PAGE }),
 
-    // Only an administrator may ask about another user. Those who can be given issues are those who can write.
-    canWrite: async (user) =>
-      (await hasWritePermission(api, user).catch(orElse([403], undefined))) ??
-      (await api.list(`GET ${REPO}/assignees`, {}, login)).includes(user),
+    canWrite: (user) => canWrite(api, user),
 
     async findPullRequest(branch) {
       const pull = (await findPull(branch, 'open')) ?? (await findPull(branch, 'closed'));
@@ -165,6 +163,21 @@ export function gitea(api: Api): Forge {
       return { by: given.user, at: given.created_at, isEditedSince };
     },
   };
+}
+
+/**
+ * Only an administrator may ask about another user. In a person's repository, those who can be given issues are
+ * those who can write. In an organisation's, a team that may only read can be given issues too.
+ */
+async function canWrite(api: Api, user: string): Promise<boolean> {
+  const answer = await hasWritePermission(api, user).catch(orElse([403], undefined));
+  if (answer !== undefined) return answer;
+  if (!(await api.list(`GET ${REPO}/assignees`, {}, login)).includes(user)) return false;
+  const teams = await api.call(`GET ${REPO}/teams`, {}, z.unknown()).catch(orElse([405], 'none'));
+  if (teams === 'none') return true;
+  throw new IterateError('FORGE_REFUSED', `Gitea does not say whether ${user} has write access`, {
+    hint: `In an organisation, the token's user must be an administrator of ${api.options.repo}.`,
+  });
 }
 
 /** The API has no history of edits, and the web page's own takes no token. For a private repository, any later change may be an edit. */

@@ -8,11 +8,12 @@ import {
   readSnapshot,
   redactorFor,
   removeNote,
+  type WorkspaceSnapshot,
   workspacePath,
 } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
-import type { Link } from '../publish/link-file.js';
+import { type Link, readLink } from '../publish/link-file.js';
 import { type ForgeHost, type HostsRuns, runPublished } from '../publish/run-published.js';
 import { Spending } from '../publish/spending.js';
 import { type Marker, markerOf, sortOut, withMarker } from '../text/markers.js';
@@ -34,6 +35,8 @@ interface Item {
 export interface Feedback {
   pullRequest: PullRequest;
   items: Item[];
+  /** All that people have asked for, answered or not. A fresh clone has none of it. */
+  requests: Note[];
   /** How many there have been. */
   rounds: number;
   isCapAnnounced: boolean;
@@ -96,6 +99,7 @@ export async function findFeedback(
   return {
     pullRequest,
     items: items.filter(({ id }) => !handled.has(id)),
+    requests: orders.flatMap((it) => noteOfComment(it) ?? []),
     rounds: markers.filter(({ kind }) => kind === 'round').length,
     spentUsd: Math.max(0, ...markers.map(({ spentUsd = 0 }) => spentUsd)),
     isCapAnnounced: markers.at(-1)?.kind === 'cap',
@@ -108,7 +112,7 @@ export async function answerFeedback(
   feedback: Feedback,
   round: Round,
 ): Promise<{ outcome: Outcome }> {
-  const { pullRequest, items, rounds } = feedback;
+  const { pullRequest, items, requests, rounds } = feedback;
   const { project, order, link, maxRounds = MOST_ROUNDS } = round;
   const reply = (text: string, marker: Marker): Promise<void> =>
     connection.forge.putComment(
@@ -128,22 +132,31 @@ export async function answerFeedback(
 
   const notes = await Promise.all(items.flatMap((it) => it.readNote?.() ?? []));
   const spending = new Spending(project, order.name, feedback.spentUsd);
-  const result = await runPublished(
-    connection,
-    { ...order, options: spending.limit(order.options) },
-    round,
-    {
-      notes,
-      link,
-      mergesBase: notes.length < items.length,
-    },
-  );
-  if (result.outcome === 'interrupted' || result.outcome === 'error') return result;
   const workspace = { name: order.name, path: workspacePath(project, order.name) };
-  await reply(describeRound(items, result, readSnapshot(workspace).run), {
+  const refusal = spending.findRefusal(order.options);
+  if (refusal) round.onNotice?.(`${refusal.reason}. ${refusal.hint}`);
+  const mergesBase = notes.length < items.length;
+  const ended =
+    refusal ??
+    (await runPublished(connection, { ...order, options: spending.limit(order.options) }, round, {
+      notes: [...requests, ...notes],
+      link,
+      mergesBase,
+      needsChange: !mergesBase,
+    }));
+  if (ended.outcome === 'interrupted' || ended.outcome === 'error') return ended;
+  const run = refusal ? undefined : readSnapshot(workspace).run;
+  const isUnchanged = readLink(workspace.path).pushed !== run?.branch?.tip;
+  const isStillRed =
+    ended.outcome === 'completed' && isUnchanged && items.some(({ id }) => id.startsWith('ci-'));
+  const result: RunResult = isStillRed
+    ? { ...ended, outcome: 'stalled', reason: 'No file has changed, so CI still fails' }
+    : ended;
+  await reply(describeRound(items, result, { run, isUnchanged }), {
     kind: 'round',
     spentUsd: spending.total(result),
-    handled: items.map(({ id }) => id),
+    // What a limit has cut off is taken up again.
+    handled: result.outcome === 'limit' ? [`round-${rounds}`] : items.map(({ id }) => id),
   });
   // What people have asked for still stands in later rounds. A failure that is mended does not.
   if (result.outcome === 'completed')
@@ -155,7 +168,7 @@ export async function answerFeedback(
 function describeRound(
   items: Item[],
   { outcome, reason }: RunResult,
-  run: ReturnType<typeof readSnapshot>['run'],
+  { run, isUnchanged }: { run?: WorkspaceSnapshot['run']; isUnchanged: boolean },
 ): string {
   const tip = run?.branch?.tip ?? '';
   const last = run?.steps
@@ -165,8 +178,8 @@ function describeRound(
   const labels = items.slice(0, MOST_LISTED).map(({ label }) => `- ${label}`);
   return [
     isDone
-      ? `✅ This is answered as of ${tip}:`
-      : `❌ The run ended as ${outcome}, so this is not answered, and the pull request is a draft:`,
+      ? `✅ This is answered ${isUnchanged ? 'with no change to the files' : `as of ${tip}`}:`
+      : `❌ The run ended as ${outcome}, so this is not answered:`,
     [
       ...labels,
       ...(items.length > labels.length ? [`- And ${items.length - labels.length} more`] : []),

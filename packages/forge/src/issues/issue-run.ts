@@ -127,9 +127,12 @@ export async function workOn(
     host.onEvent?.(event, state);
   };
   // This also finds out, before an agent is paid, whether the token may comment.
-  if (!progress) await comment.put('🔄 Work on this has begun.', { standing: 'running' });
+  if (before !== 'completed')
+    await comment.put('🔄 Work on this has begun.', { standing: 'running' });
   try {
-    const result = await runPublished(connection, order, { ...host, onEvent }, extras);
+    const refusal = spending.findRefusal(host.options);
+    if (refusal) onNotice?.(`#${issue.number}: ${refusal.reason}. ${refusal.hint}`);
+    const result = refusal ?? (await runPublished(connection, order, { ...host, onEvent }, extras));
     const isOver = result.outcome !== 'interrupted' && result.outcome !== 'error';
     await comment.update(describeEnd(result), {
       standing: result.outcome,

@@ -40,7 +40,11 @@ export interface IssueResult {
   outcome: Outcome;
 }
 
-type Work = (signal: AbortSignal) => Promise<{ outcome: Outcome }>;
+interface Work {
+  /** Stands for all that calls for it. */
+  cause?: string;
+  run(signal: AbortSignal): Promise<{ outcome: Outcome }>;
+}
 
 export const INTERVAL_MS = 30_000;
 
@@ -71,6 +75,8 @@ class Watcher {
   readonly #results = new Map<number, Outcome>();
   /** When each issue may be taken up again. */
   readonly #notBefore = new Map<number, number>();
+  /** What each issue's last run was for. The same is not run again, even if the forge has not taken our account of it. */
+  readonly #lastCauses = new Map<number, string | undefined>();
   readonly #said = new Set<string>();
 
   constructor(connection: Connection, request: WatchRequest) {
@@ -115,9 +121,10 @@ class Watcher {
       const work = await this.#findWork(issue).catch((error: unknown): Work => {
         // One issue's trouble must not hold up those after it.
         if (errorCode(error) === 'FORGE_UNREACHABLE') throw error;
-        return () => Promise.reject(error);
+        return { run: () => Promise.reject(error) };
       });
-      if (work) this.#begin(issue.number, work);
+      const isRepeat = work?.cause && work.cause === this.#lastCauses.get(issue.number);
+      if (work && !isRepeat) this.#begin(issue.number, work);
     }
   }
 
@@ -134,14 +141,21 @@ class Watcher {
       return isOpen && labels.some((it) => isSameLabel(it, label));
     };
     if (needsRun(state, authority.labelledAt))
-      return (signal) =>
-        workOn(connection, { ...state, ...authority }, { ...this.#request, signal, isStillWanted });
+      return {
+        cause: [digestOf(issue), authority.labelledAt, ...state.orders.map(({ id }) => id)].join(),
+        run: (signal) =>
+          workOn(
+            connection,
+            { ...state, ...authority },
+            { ...this.#request, signal, isStillWanted },
+          ),
+      };
     const feedback = await findFeedback(connection, `issue-${issue.number}`);
     if (!feedback?.items.length || (feedback.rounds >= maxRounds && feedback.isCapAnnounced))
       return undefined;
     const spentUsd = Math.max(feedback.spentUsd, state.progress?.spentUsd ?? 0);
     const link = { issue: issue.number, issueDigest: digestOf(issue) };
-    return async (signal) =>
+    const run: Work['run'] = async (signal) =>
       answerFeedback(
         connection,
         { ...feedback, spentUsd },
@@ -152,22 +166,23 @@ class Watcher {
           link,
         },
       );
+    return { cause: feedback.items.map(({ id }) => id).join(), run };
   }
 
   #begin(issue: number, work: Work): void {
     const { once, signal, onNotice } = this.#request;
     const stop = new AbortController();
-    const done = work(AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]))
+    const done = work
+      .run(AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]))
       .catch((error: unknown) => {
         const { message, hint } = toIterateError(error);
         onNotice?.(`#${issue}: ${message}. ${hint}`);
         return { outcome: 'error' as const };
       })
       .then(({ outcome }) => {
-        // A run that was stopped from another terminal is not to start again by itself.
-        const wasStopped = outcome === 'interrupted' && !stop.signal.aborted;
-        const pauseMs =
-          once || wasStopped ? Infinity : outcome === 'error' ? PAUSE_AFTER_ERROR_MS : 0;
+        const mayRepeat = outcome === 'error' || stop.signal.aborted;
+        this.#lastCauses.set(issue, mayRepeat ? undefined : work.cause);
+        const pauseMs = once ? Infinity : outcome === 'error' ? PAUSE_AFTER_ERROR_MS : 0;
         this.#notBefore.set(issue, Date.now() + pauseMs);
         if (!stop.signal.aborted) this.#results.set(issue, outcome);
         this.#active.delete(issue);

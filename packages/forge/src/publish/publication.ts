@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { oneLine } from '@ci/files/internal';
-import type { Incoming, Upstream } from '@ci/plan-runner/internal';
+import { type Incoming, type Upstream, withoutClosingWords } from '@ci/plan-runner/internal';
 import { compose } from '@ci/report/internal';
 import { clip, type EventOf, IterateError, plural } from '@ci/schema/internal';
 import {
@@ -20,6 +20,8 @@ export interface Wishes {
   title?: string;
   /** Whether the base branch is to be merged in, because the two conflict. */
   mergesBase?: boolean;
+  /** Whether commits that change no file are kept back. They would only clear the results of CI. */
+  needsChange?: boolean;
   /** Is asked last thing before anything is pushed at the end. */
   isStillWanted?(): Promise<boolean>;
 }
@@ -84,7 +86,7 @@ export class Publication implements Upstream {
     const snapshot = readSnapshot(this.#run);
     const { tip, base: from } = snapshot.run?.branch ?? {};
     await this.#pushes;
-    if (!tip || (tip === from && !earlier)) return undefined;
+    if (!tip || !from || (!earlier && (await this.#hasSameFiles(tip, from)))) return undefined;
     if ((await this.#run.isStillWanted?.()) === false)
       throw new IterateError('NOT_WANTED', 'its issue is no longer wanted', {
         hint: `It is on the branch ${branch.name}.`,
@@ -97,6 +99,11 @@ export class Publication implements Upstream {
     if (current?.state === 'merged' && (tip === from || (await branch.isBehind(tip, current.head))))
       return { number: current.number, url: current.url, isDraft: false };
 
+    // A fresh clone that has added nothing knows less of the work than the description does.
+    const hasNews = tip !== this.pushed || snapshot.run?.steps.some(({ work }) => work);
+    if (current?.state === 'open' && !current.isDraft && end.outcome === 'completed' && !hasNews)
+      return { number: current.number, url: current.url, isDraft: false };
+
     const body = await this.#describe(end);
     const wanted = {
       branch: branch.name,
@@ -107,9 +114,16 @@ export class Publication implements Upstream {
     };
     // Whenever the runner dies, no pull request is ready with commits that are not proven.
     if (wanted.isDraft && current?.state === 'open') await forge.putPullRequest(wanted);
-    await this.#push(tip);
+    const isKeptBack =
+      this.#run.needsChange && this.pushed && (await this.#hasSameFiles(tip, this.pushed));
+    if (!isKeptBack) await this.#push(tip);
     const { number, url, isDraft } = await forge.putPullRequest(wanted);
     return { number, url, isDraft };
+  }
+
+  async #hasSameFiles(one: string, other: string): Promise<boolean> {
+    const { branch } = this.#survey;
+    return (await branch.treeOf(one)) === (await branch.treeOf(other));
   }
 
   async #push(commit: string): Promise<void> {
@@ -134,7 +148,9 @@ export class Publication implements Upstream {
     const source = run?.start?.source;
     const ofPlan = `${source?.kind === 'plan' ? basename(source.file) : name}: ${plural(steps.length, 'phase')}`;
     return clip(
-      oneLine(this.#run.title || only?.work?.claim?.subject || only?.title || ofPlan),
+      withoutClosingWords(
+        oneLine(this.#run.title || only?.work?.claim?.subject || only?.title || ofPlan),
+      ),
       LONGEST_TITLE,
     );
   }

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { RunOptions } from '@ci/schema';
+import type { RunResult } from '@ci/plan-runner';
+import { formatUsd, type RunOptions } from '@ci/schema/internal';
 import { type Project, readSnapshot, workspacePath } from '@ci/workspace/internal';
-
-/** The least cap there is. A call that is given it ends after one request. */
-const LEAST_CAP_USD = 0.000_001;
 
 /** What a run's work has cost in clones that are gone, as after each job of CI. Its cap must count that too. */
 export class Spending {
@@ -24,7 +22,19 @@ export class Spending {
   limit(options: RunOptions = {}): RunOptions {
     const { maxCost = this.#project.config.maxCost } = options;
     if (maxCost === undefined || this.#elsewhereUsd === 0) return options;
-    return { ...options, maxCost: Math.max(maxCost - this.#elsewhereUsd, LEAST_CAP_USD) };
+    return { ...options, maxCost: maxCost - this.#elsewhereUsd };
+  }
+
+  /** How a run ends without starting, if other clones have spent all of its cap. */
+  findRefusal({ maxCost = this.#project.config.maxCost }: RunOptions = {}): RunResult | undefined {
+    if (maxCost === undefined || this.#elsewhereUsd < maxCost) return undefined;
+    return {
+      outcome: 'limit',
+      reason: `Reached the cost cap of ${formatUsd(maxCost)}, with an estimated ${formatUsd(this.#elsewhereUsd)} spent in other clones`,
+      hint: 'Raise the cap to carry on.',
+      costUsd: 0,
+      verified: false,
+    };
   }
 
   total({ costUsd }: { costUsd: number }): number {

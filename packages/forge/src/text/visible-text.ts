@@ -1,8 +1,9 @@
 import MarkdownIt from 'markdown-it';
+import footnotes from 'markdown-it-footnote';
 
 type Token = ReturnType<typeof parser.parse>[number];
 
-const parser = new MarkdownIt({ html: true });
+const parser = new MarkdownIt({ html: true }).use(footnotes);
 
 /** Characters that show as nothing, or that reorder what is shown. */
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Co}]|[^\P{Cc}\n\t]/gu;
@@ -21,8 +22,8 @@ const HIDDEN_HTML = [
 const LONGEST = 65_536;
 
 /**
- * What a reader of the rendered Markdown sees, as Markdown again. HTML comments and tags, unused link definitions,
- * the titles of links, images' descriptions and invisible characters are left out. Pure.
+ * What a reader of the rendered Markdown sees, as Markdown again. HTML comments and tags, unused link definitions and footnotes,
+ * the titles of links, links with no text, images' descriptions and invisible characters are left out. Pure.
  */
 export function visibleText(markdown: string): string {
   // Text and code are set aside, so that only real HTML is taken for HTML.
@@ -43,26 +44,30 @@ export function withoutInvisible(text: string): string {
 function write(tokens: Token[], keep: (piece: string) => string): string {
   const links: string[] = [];
   let depth = 0;
-  const textOf = (token: Token): string => {
+  const textOf = (token: Token, index: number): string => {
     const { type, content, markup, info } = token;
     switch (type) {
       case 'inline':
         return write(token.children ?? [], keep);
       case 'text':
-        return keep(content);
+        return keep(content.replace(/\\[hv]?phantom\s*\{[^]*/, ''));
+      case 'footnote_ref':
+        return `[^${Number(token.meta?.id) + 1}]`;
+      case 'footnote_open':
+        return `[^${Number(token.meta?.id) + 1}]: `;
       case 'code_inline':
         return keep(`${markup}${content}${markup}`);
       case 'fence':
       case 'code_block':
         // Only the first word after a fence shows, as the code's colours.
-        return `${keep(`${markup || '````'}${/^[\w+#-]{0,20}/.exec(info)?.[0]}\n${content}${markup || '````'}`)}\n\n`;
+        return `${keep(`${markup || '````'}${/^[\w+#-]{0,20}/.exec(info)?.[0]}\n${info.startsWith('mermaid') ? content.replace(/%%.*/g, '') : content}${markup || '````'}`)}\n\n`;
       case 'html_block':
       case 'html_inline':
         return content;
       case 'image':
         return keep(`![](${token.attrGet('src')})`);
       case 'link_open':
-        links.push(String(token.attrGet('href')));
+        links.push(showsText(tokens.slice(index)) ? String(token.attrGet('href')) : '');
         return '[';
       case 'link_close':
         return keep(`](${links.pop()})`);
@@ -89,4 +94,15 @@ function write(tokens: Token[], keep: (piece: string) => string): string {
     }
   };
   return tokens.map(textOf).join('');
+}
+
+/** Whether the link with which the tokens begin has anything to click on. */
+function showsText(tokens: Token[]): boolean {
+  const inner = tokens.slice(
+    0,
+    tokens.findIndex(({ type }) => type === 'link_close'),
+  );
+  return inner.some(
+    ({ type, content }) => type !== 'html_inline' && withoutInvisible(content).trim() !== '',
+  );
 }

@@ -82,7 +82,7 @@ async function deliver(
       time: new Date().toISOString(),
       ...result,
     });
-    if (!pullRequest) recorder.warn('There is no pull request, since no work has landed.');
+    if (!pullRequest) recorder.warn('There is no pull request, since no change has landed.');
     return { ...result, pullRequest };
   } catch (error) {
     const { message, hint } = toIterateError(error);
@@ -126,8 +126,8 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
     if (conclusion.outcome !== 'completed') return conclusion;
 
-    const conflict = await integrator.catchUp?.();
-    if (conflict && reopen(reopenLast(job.steps, recorder.state, conflict))) continue;
+    const unsettled = await integrator.catchUp?.();
+    if (unsettled && reopen(reopenLast(job.steps, recorder.state, unsettled))) continue;
     for (const step of job.steps) recorder.chooseChecks(step, step.checks);
     const failures = await integrator.prove();
     if (!failures) return haltOf(signal);

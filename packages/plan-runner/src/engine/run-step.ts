@@ -53,8 +53,11 @@ export class StepRunner {
   async run(step: Step, turn: Turn): Promise<Conclusion> {
     const { recorder } = this.#parts;
     const state = stateOf(recorder.state, step);
-    if (isSettled(state))
-      return { outcome: 'completed', reason: `Already done. ${describeProof(step, state)}` };
+    if (isSettled(state)) {
+      const proof =
+        state.landed && !state.work ? 'It landed in another clone' : describeProof(step, state);
+      return { outcome: 'completed', reason: `Already done. ${proof}` };
+    }
     // A step that must wait for its agent needs no worktree yet.
     await this.waits.awaitWorker(step, turn);
     this.#underWay.add(step);

@@ -4,13 +4,14 @@ import { mergeMessageOf } from '../model/commit-message.js';
 import type { IntegratorParts } from './parts.js';
 import type { StepWorktrees } from './step-worktrees.js';
 
-interface Parts extends Pick<IntegratorParts, 'log' | 'upstream'> {
+interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'upstream'> {
   branch: Branch;
   worktrees: StepWorktrees;
 }
 
-/** Merges what the upstream asks for into the branch. At a conflict it stops, and says what an agent must resolve. */
+/** Merges what the upstream asks for into the branch. It says what an agent must resolve, or a reviewer must see. */
 export async function catchUp({
+  job,
   branch,
   worktrees,
   log,
@@ -39,5 +40,9 @@ export async function catchUp({
       tip: next,
     });
   }
-  return undefined;
+  const landed = log.state.steps.flatMap((it) => it.landed?.commit ?? []);
+  const hasOthersCommits = landed.length > 0 && !landed.includes(log.state.branch?.tip ?? '');
+  return upstream && hasOthersCommits && job.steps.some(({ policy }) => policy.verify)
+    ? 'the branch has commits that no review has seen'
+    : undefined;
 }

@@ -24,9 +24,12 @@ export function commitMessageOf(
     verdict: needsReview(candidate, step.policy) ? { verdict: 'pass' } : undefined,
     concerns,
   });
-  const [heading, { id, title }] = [nameOf(step), step];
-  const subject = work.claim?.subject || heading;
-  const values = { subject, heading, title, id, name, summary: work.summary, proof: `${proof}.` };
+  // A goal's title may be that of a stranger's issue.
+  const title = step.label ? step.title : withoutClosingWords(step.title);
+  const heading = nameOf({ ...step, title });
+  const subject = withoutClosingWords(work.claim?.subject ?? '') || heading;
+  const summary = withoutClosingWords(work.summary);
+  const values = { subject, heading, title, id: step.id, name, summary, proof: `${proof}.` };
   const text =
     fillCommitTemplate(template, values)
       .replace(/\n{3,}/g, '\n\n')
@@ -40,6 +43,13 @@ export function commitMessageOf(
   // Git reads trailers only in the last paragraph, so ours join the template's own.
   const endsWithTrailer = /\n\n(?:[\w-]+: .*\n?)+$/.test(template.trimEnd());
   return `${text}${endsWithTrailer ? '\n' : '\n\n'}${trailers.join('\n')}\n`;
+}
+
+/** A forge closes the issue that a merged commit or title names, as in `Fixes #2`. It passes over `Fixes issue #2`. */
+export function withoutClosingWords(text: string): string {
+  const closing =
+    /\b((?:close|resolve)[sd]?|fix(?:e[sd])?|reopen(?:s|ed)?):?\s+(?=(?:[\w.-]+\/[\w.-]+)?[#!]\d|GH-\d|https?:\S+\/(?:issues|pulls?)\/\d)/gi;
+  return text.replace(closing, '$1 issue ');
 }
 
 export function stepTrailerOf({ key, digest }: Pick<Step, 'key' | 'digest'>): string {

@@ -23,7 +23,7 @@ export interface Integrator {
   submit(step: Step, candidate: Candidate, onWait: () => void): Promise<Landing>;
   /** The checks that a step which has ended badly leaves broken for the steps after it, though they passed before it. */
   findDamage?(step: Step): Promise<string[]>;
-  /** Merges into the result what it must hold from elsewhere. If that conflicts, it says why a step must be reopened to resolve it. */
+  /** Merges into the result what it must hold from elsewhere. If that conflicts, or needs a review, it says why a step must be reopened. */
   catchUp?(): Promise<string | undefined>;
   /** Runs the checks on exactly what is delivered, and gives those that fail. Gives undefined if it was cut short. */
   prove(): Promise<FailedCheck[] | undefined>;
