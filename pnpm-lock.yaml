@@ -429,6 +429,9 @@ importers:
       '@ci/schema':
         specifier: workspace:*
         version: link:../schema
+      '@ci/status':
+        specifier: workspace:*
+        version: link:../status
       '@ci/workspace':
         specifier: workspace:*
         version: link:../workspace

@@ -16,6 +16,7 @@ const IMPORTS: Record<string, string[]> = {
   report: ['workspace', 'sandbox'],
   'plan-runner': ['workspace', 'status', 'agent', 'sandbox'],
   forge: ['plan-runner', 'report'],
+  worker: ['plan-runner'],
 };
 
 /** What each folder of the engine's package imports. It may also import what those may. */

@@ -2,6 +2,7 @@ import { cpSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 import { writeLicences } from '../../tsup.licences.js';
 import page from '../../tsup.page.js';
+import { queueLibraries, withQueueLibraries } from './queue-libraries.js';
 import { sandboxRuntime, withBundledRuntime } from './sandbox-runtime.js';
 
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
@@ -12,6 +13,8 @@ const cli: Options = {
     main: 'src/main.ts',
     quick: 'src/quick.ts',
     supervisor: 'src/supervisor.ts',
+    watchdog: 'src/watchdog.ts',
+    ...queueLibraries,
   },
   format: 'cjs',
   target: 'node20',
@@ -39,7 +42,7 @@ const cli: Options = {
       }),
     },
   ],
-  esbuildPlugins: [writeLicences('dist/licences.txt'), withBundledRuntime],
+  esbuildPlugins: [writeLicences('dist/licences.txt'), withBundledRuntime, withQueueLibraries],
   esbuildOptions(options) {
     // The `main` build of jsonc-parser loads its parts in a way that cannot be bundled.
     options.mainFields = ['module', 'main'];

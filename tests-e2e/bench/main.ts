@@ -9,6 +9,7 @@ import { measureEach, measureGrowth, measurePlans } from './plans.js';
 import { measureStartUp } from './start-up.js';
 import { measureSupervisor } from './supervisor.js';
 import { measureWeb } from './web.js';
+import { measureCoordinator, measureWorkers } from './workers.js';
 
 const BENCHMARKS: Record<
   string,
@@ -19,6 +20,8 @@ const BENCHMARKS: Record<
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
   growth: ['Large plans and repositories', measureGrowth],
   each: ['One step for each of many files', measureEach],
+  workers: ['16 phases on workers, against the ideal 16 s', measureWorkers],
+  coordinator: ['A coordinator of simulated workers', measureCoordinator],
   mounts: ['Preparing a step with a read-only mount', measureMounts],
   supervisor: ['A supervisor, fed recordings of the client', measureSupervisor],
   web: ['The report and the dashboard, in Chromium', measureWeb],

@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, vi } from 'vitest';
+import { findFreePort } from '../free-port.js';
 import { LABEL, type Site, type User } from './site.js';
 
 const PROGRAM = [
@@ -189,12 +189,4 @@ async function createSite({ port, tokens }: Server, inOrganisation = false): Pro
         ({ body }) => body,
       ),
   };
-}
-
-async function findFreePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }

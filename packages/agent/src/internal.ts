@@ -15,4 +15,5 @@ export { endMarkedProcesses, hasMarkedProcesses, markVariable } from './process/
 export { keepAwake } from './process/keep-awake.js';
 export { describeExit, type Exit, runProcess, type Wrapper } from './process/run-process.js';
 export { createTail } from './process/tail.js';
+export { guardMarkedProcesses, startWatchdog, type Watchdog } from './process/watchdog.js';
 export { isAllowedBy, rulesForCheck, subjectOf } from './rules.js';

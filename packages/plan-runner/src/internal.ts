@@ -5,9 +5,24 @@ export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js'
 export { describeAgent } from './control/roster.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
+export { NOTHING_LEFT } from './engine/budget.js';
 export * from './index.js';
+export type { AttemptIo, AttemptSpec, Candidate, Executor, PaidCall } from './model/attempt.js';
+export type { CheckOutcome, CheckRunner, CheckTask, Subject } from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
+export { stateOf } from './model/event-log.js';
 export { inRunOrder } from './model/graph.js';
 export type { StateHost } from './model/job.js';
+export type { Place } from './model/place.js';
+export { Slots } from './model/slots.js';
+export type { AgentRef, Step } from './model/step.js';
 export { FORGE_TOKEN, type Incoming, type Upstream } from './model/upstream.js';
+export {
+  type OpenWorkers,
+  QUEUE_PASSWORD,
+  type WorkersParts,
+  withoutPassword,
+} from './model/workers.js';
+export { type JobIo, type SlotParts, SlotPlaces } from './remote/slot-places.js';
+export { WorkerAgents } from './remote/worker-agents.js';
 export { planNameOf } from './sources/plan/resolve-plan.js';

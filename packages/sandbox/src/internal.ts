@@ -34,7 +34,7 @@ export {
 } from './folders/step-folder.js';
 export { survey } from './folders/survey.js';
 export { type Delivery, deliver, findConflicts, isDelivered } from './folders/write-back.js';
-export { ask, fromLatin1, gitVersion, toLatin1 } from './git.js';
+export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
 export * from './index.js';
 export type { Merge } from './merge.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';

@@ -45,7 +45,7 @@ export const tokenUsageSchema = z.lazy(() =>
 );
 
 /** What one call of an agent has spent. */
-const spendingSchema = z.lazy(() =>
+export const spendingSchema = z.lazy(() =>
   z.object({
     /** Null when it cannot be priced. */
     costUsd: z.nullable(number),
@@ -61,6 +61,8 @@ export const callerSchema = z.lazy(() =>
     agent: z.optional(exact),
     /** The model that was asked for. Once the call has ended, it is otherwise the one that wrote most. */
     model: z.optional(text),
+    /** The name of the worker that made it, if the run has workers. */
+    worker: z.optional(text),
   }),
 );
 
@@ -122,6 +124,8 @@ export const checkResultSchema = z.lazy(() =>
     /** Whether it is held out from the agent. The journal then has a label for its command, and a digest for its output. */
     isHidden: z.optional(z.boolean()),
     outputDigest: z.optional(exact),
+    /** The name of the worker that ran it, if the run has workers. */
+    worker: z.optional(text),
   }),
 );
 

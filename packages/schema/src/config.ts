@@ -39,7 +39,7 @@ export const PERMISSION_RULE = /^\w[\w.*-]*(\(.+\))?$/s;
 /** A host's name or address, or all hosts under a domain. */
 const HOST = /^(localhost|(\*\.)?[\w-]+(\.[\w-]+)+)$/;
 
-function duration(leastMs: number): z.ZodMiniType<Duration> {
+export function duration(leastMs: number): z.ZodMiniType<Duration> {
   const error = `expected a duration${leastMs > 0 ? ' above zero' : ''}. ${DURATION_HELP}`;
   return z
     .union([z.number(), z.string()], error)

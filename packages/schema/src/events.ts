@@ -18,7 +18,7 @@ const exacts = z.array(exact);
 const number = z.number();
 const flag = z.optional(z.boolean());
 
-const stepSchema = z.lazy(() =>
+export const stepSchema = z.lazy(() =>
   z.object({
     /** As it is written. Events name their step by it. */
     id: exact,
@@ -70,7 +70,7 @@ const sourceSchema = z.lazy(() =>
 );
 
 /** What an agent must not change on its way to done. */
-const protectionSchema = z.lazy(() =>
+export const protectionSchema = z.lazy(() =>
   z.object({
     settings: z.array(z.object({ name: exact, digest: exact, shown: text })),
     protect: exacts,
@@ -80,7 +80,7 @@ const protectionSchema = z.lazy(() =>
 );
 
 /** One way in which a protected file or setting is no longer as it was agreed. */
-const violationSchema = z.lazy(() =>
+export const violationSchema = z.lazy(() =>
   z.object({ kind: z.enum(['file', 'setting']), name: exact, change: text }),
 );
 
@@ -140,6 +140,9 @@ export const journalEventSchema = z.lazy(() =>
       breaches: z.array(violationSchema),
       byproducts: exacts,
     }),
+    /** The step's attempt, review or checks are a job for a worker, to which a later start can attach. */
+    event('job.queued', { step: exact, id: exact, kind: z.enum(['work', 'review', 'checks']) }),
+    event('job.ended', { step: exact }),
     event('branch.opened', { name: exact, base: exact, tip: exact }),
     event('setup.started', {
       step: exact,

@@ -14,6 +14,7 @@ export {
 export {
   type Caller,
   type Conclusion,
+  checkResultSchema,
   concernSchema,
   type Decision,
   denialSchema,
@@ -21,10 +22,13 @@ export {
   isCrash,
   OUTCOMES,
   type Review,
+  reviewSchema,
   type Spending,
+  spendingSchema,
   tokenUsageSchema,
   verdictSchema,
   type Work,
+  workSchema,
 } from './attempt.js';
 export type { Progress } from './claim.js';
 export { fillCommitTemplate } from './commit-template.js';
@@ -52,6 +56,7 @@ export {
 export { DURATION_HELP, formatDuration, toMs } from './duration.js';
 export { errorCode, toIterateError } from './error.js';
 export type { Protection, Source, StepOutline, TimeSpent, Untimed, Violation } from './events.js';
+export { protectionSchema, stepSchema, violationSchema } from './events.js';
 export { FORMAT_VERSION, JOURNAL_VERSION, refuseIfNewer } from './format-version.js';
 export { mapFreeText } from './free-text.js';
 export * from './index.js';

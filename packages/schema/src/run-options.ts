@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { runSettings } from './config.js';
+import { duration, runSettings } from './config.js';
 import { amount, count, positiveCount, section } from './fields.js';
 import { MODES } from './metadata.js';
 
@@ -14,6 +14,11 @@ export const runOptionsSchema = z.lazy(() =>
     verify: z.boolean(),
     skipPermissions: z.boolean(),
     acceptChanges: z.boolean(),
+    /** A Redis URL, through which the work goes to workers. Empty for none. */
+    queue: z.string(),
+    /** The git remote that those workers share, and how long a silent one keeps its job. */
+    remote: z.string(),
+    lease: duration(1),
   }),
 );
 

@@ -59,13 +59,18 @@ export function describeEnding(ending: Ending): string {
 }
 
 /** `, by codex:gpt-5`. In a run that has chosen no agent, the default one goes without saying. */
-function byWhom({ agent, model }: Caller, { start, agents }: RunState): string {
+function byWhom({ agent, model, worker }: Caller, { start, agents }: RunState): string {
   const isDefault =
     ['claude', 'custom'].includes(agent ?? '') &&
     !model &&
     agents.length < 2 &&
     !start?.options.agent;
-  return !agent || isDefault ? '' : `, by ${labelOfAgent({ name: agent, model })}`;
+  const by = !agent || isDefault ? '' : `, by ${labelOfAgent({ name: agent, model })}`;
+  return `${by}${onWorker(worker)}`;
+}
+
+function onWorker(name: string | undefined): string {
+  return name ? `, on ${name}` : '';
 }
 
 function describeAmongOthers(
@@ -138,7 +143,7 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
 
 function describeCheck(event: EventOf<'check.finished'>): EventLine {
   const { command, passed, isAdvisory, isFlaky, output: detail } = event;
-  const time = formatDuration(event.durationMs);
+  const time = `${formatDuration(event.durationMs)}${onWorker(event.worker)}`;
   const check = event.isHidden ? 'Hidden check' : 'Check';
   if (isFlaky)
     return {
@@ -190,10 +195,10 @@ function describeWork(event: EventOf<'agent.finished'>): EventLine {
 }
 
 function describeReview(
-  { answer, ending, agent }: EventOf<'review.finished'>,
+  { answer, ending, agent, worker }: EventOf<'review.finished'>,
   run: RunState,
 ): EventLine {
-  const by = byWhom({ agent }, run);
+  const by = byWhom({ agent, worker }, run);
   if (!answer)
     return { tone: 'bad', text: `No verdict${by}: the reviewer ${describeEnding(ending)}` };
   const summary = clip(answer.summary, 240);

@@ -8,7 +8,7 @@ import type { RunState } from './run-state.js';
 // The runner never does: it acts on the journal alone.
 
 /** Raise this when `RunState` or the fold changes. A cache of another version is ignored. */
-const CACHE_VERSION = 7;
+const CACHE_VERSION = 8;
 
 interface Cache extends Position {
   version: number;

@@ -25,7 +25,12 @@ export function foldCost(state: RunState, event: JournalEvent): RunState {
 }
 
 /** A review that a kill has cut off is over. An agent's call stays open until its attempt is closed, but is charged now. */
-function afterKill(state: RunState, { id, stage, openCall }: RunState['steps'][number]): RunState {
+function afterKill(
+  state: RunState,
+  { id, stage, openCall, job }: RunState['steps'][number],
+): RunState {
+  // A worker's call outlives the runner.
+  if (job) return state;
   if (stage === 'review') {
     const ended = { costUsd: openCall?.costUsd ?? null, isLowerBound: true };
     return withOpenCall(state, id, () => [undefined, afterCall(state, ended, openCall)]);

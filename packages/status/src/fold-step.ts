@@ -35,7 +35,7 @@ export function restartStep(outline: StepOutline, known: StepState | undefined):
     return { ...known, ...fresh, status: 'completed', digest, checks };
   }
   const step = { ...known, ...fresh, results: resultsOf(outline.checks, known) };
-  if (known.stage === 'agent' || known.stage === undefined) return step;
+  if (known.stage === 'agent' || known.stage === undefined || known.job) return step;
   // Work that awaited its proof still does, unless it was done for another text.
   return { ...step, stage: known.digest === outline.digest ? 'checks' : undefined };
 }
@@ -89,10 +89,10 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         status: 'running',
         stage: 'agent',
         worker: { agent: event.agent, model: event.model },
-        caller: { agent: event.agent, model: event.model },
+        caller: { agent: event.agent, model: event.model, worker: event.worker },
         startedAt: event.time,
         begunAt: step.begunAt ?? event.time,
-        hasUnreadNote: false,
+        hasUnreadNote: step.job?.lacksNote ?? false,
         firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
         checkpoint: event.checkpoint,
         review: undefined,
@@ -115,7 +115,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'running',
         stage: 'review',
-        caller: { agent: event.agent, model: event.model },
+        caller: { agent: event.agent, model: event.model, worker: event.worker },
       };
     case 'review.finished':
       return afterReview(step, event);
@@ -139,6 +139,7 @@ export function afterNote(step: StepState): StepState {
   return {
     ...step,
     hasUnreadNote: true,
+    job: step.job && { ...step.job, lacksNote: true },
     streaks: { ...step.streaks, spent: 0, idle: 0, blockers: [], denials: [], repeats: undefined },
   };
 }

@@ -3,6 +3,7 @@ import { foldAgents } from './fold-agents.js';
 import { foldBranch } from './fold-branch.js';
 import { foldCost } from './fold-cost.js';
 import { foldFindings } from './fold-findings.js';
+import { foldJob, withoutStaleJobs } from './fold-job.js';
 import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
@@ -24,13 +25,16 @@ const KEPT_BY_RESET: (keyof RunState)[] = [
 export function fold(before: RunState, stored: JournalEvent): RunState {
   const event = withAllAgreedFiles(stored, before);
   const source = event.type === 'run.started' ? event.source : undefined;
-  const current = source?.kind === 'pipeline' ? switchRun(before, source.pipelineId) : before;
+  const current =
+    source?.kind === 'pipeline'
+      ? switchRun(before, source.pipelineId)
+      : withoutStaleJobs(before, event);
   const ofRun = foldFindings(foldRun(foldCost(current, event), event), event);
   const state = foldProtection(ofRun, event, { isWorktree: false });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;
-  const steps = state.steps.with(index, foldStep(step, event));
+  const steps = state.steps.with(index, foldJob(foldStep(step, event), event));
   const withAgents = foldAgents({ ...state, steps }, event, { before: current, step });
   return foldBranch(foldWait(withAgents, event), event, step.key);
 }

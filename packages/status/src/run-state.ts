@@ -131,6 +131,8 @@ export interface StepState extends StepOutline {
   /** How far the open attempt has come, if one is open. */
   stage?: 'agent' | 'checks' | 'review';
   openCall?: OpenCall;
+  /** What a worker is doing for it, or is about to. */
+  job?: JobState;
   /** Where its proven work stands in the landing queue, while it is there. */
   queued?: EventOf<'step.queued'>['stage'];
   /** The checkpoint from before the step's first attempt, and the latest one. */
@@ -158,6 +160,13 @@ export interface StepState extends StepOutline {
   streaks: Streaks;
   /** A phase as it was before an undo. Until the next start, undoing that undo brings it back. */
   beforeUndo?: StepState;
+}
+
+export interface JobState extends Pick<EventOf<'job.queued'>, 'id' | 'kind'> {
+  /** The last of the job's events that must not be recorded twice. */
+  reached?: 'attempt.started' | 'agent.finished' | 'review.started' | 'review.finished';
+  /** Whether a note has come since the job was queued, so that its agent lacks it. */
+  lacksNote?: boolean;
 }
 
 /** What a later agent is told of an earlier one. */

@@ -18,7 +18,7 @@ import { toRunOptions } from '../flags/run-options.js';
 import { interruptible } from '../interruptible.js';
 import { printGoalPreview } from '../output/previews.js';
 import { print, printJson, printWarnings } from '../output/print.js';
-import { withListeners } from '../watch/carry-out.js';
+import { openWorkers, withListeners } from '../watch/carry-out.js';
 import { startRun } from '../watch/start-run.js';
 import { chooseView } from '../watch/views.js';
 
@@ -93,6 +93,7 @@ function hostOf(project: Project, flags: PollFlags): Omit<WatchRequest, 'label'>
     options: toRunOptions(flags),
     once,
     maxRounds,
+    openWorkers,
     intervalMs: interval === undefined ? undefined : toMs(interval),
     onNotice: (message) => printWarnings([message]),
     async around(name, host, start) {

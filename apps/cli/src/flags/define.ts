@@ -31,6 +31,7 @@ export interface RunFlags
       | 'allow'
       | 'allowHosts'
       | 'setup'
+      | 'queue'
       | 'delay'
       | 'skipPermissions'
     > {
@@ -49,6 +50,7 @@ export interface RunFlags
   allowHost?: string[] | false;
   allow?: string[] | false;
   setup?: string | false;
+  queue?: string | false;
   delay?: number | false;
   dangerouslySkipPermissions?: boolean;
   dryRun?: boolean;

@@ -33,6 +33,7 @@ export const parseParallel = atLeast(1, 'The number of phases at once', '--paral
 export const parseCheckJobs = atLeast(1, 'The number of checks at once', '--check-jobs 4');
 export const parseCheckRetries = atLeast(0, 'Check retries', '--check-retries 2');
 export const parseJobs = atLeast(1, 'The number of issues at once', '--jobs 2');
+export const parseSlots = atLeast(1, 'The number of slots', '--slots 2');
 export const parseMaxRounds = atLeast(0, 'Max rounds', '--max-rounds 5');
 export const parseIssueNumber: Parser<number> = (text) =>
   atLeast(1, "An issue's number", 'issue run 12')(text.replace(/^#/, ''));

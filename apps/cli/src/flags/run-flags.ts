@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { addIterationFlags, addStagnationFlag, type RunKind } from './define.js';
 import {
   agentsFor,
@@ -20,6 +20,9 @@ export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
   const hasFiles = isGoal || kinds.includes('plan');
   command.optionsGroup('The work and its proof:');
   for (const kind of kinds) OWN_FLAGS[kind](command);
+  // The engine says why a pipeline cannot have these.
+  for (const flag of hasFiles ? [] : ['--queue', '--remote', '--lease'])
+    command.addOption(new Option(`${flag} <value>`).hideHelp());
   if (hasFiles)
     command
       .option('--auto', 'use what "detect" finds, for whatever is not set')
@@ -170,6 +173,22 @@ function addFileFlags(command: Command): Command {
     .option('--no-branch', 'work in place, whatever the config says')
     .option('--pr', 'push that branch, and open or update its pull request; implies --branch')
     .option('--no-pr', 'push nothing, whatever the config says')
+    .option(
+      '--queue <url>',
+      'have workers do the work, through this Redis; implies --branch',
+      textFor('--queue'),
+    )
+    .option('--no-queue', 'work on this machine')
+    .option(
+      '--remote <url>',
+      'the git remote that the workers share; unfinished work is pushed there',
+      textFor('--remote'),
+    )
+    .option(
+      '--lease <duration>',
+      'how long a silent worker keeps its job (default: 60s)',
+      durationFor('--lease'),
+    )
     .option('--setup <command>', 'prepare each new worktree, as with "npm ci"', textFor('--setup'))
     .option('--no-setup', 'forget the setup command');
 }

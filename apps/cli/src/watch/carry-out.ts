@@ -1,5 +1,11 @@
 import { appendFileSync, existsSync } from 'node:fs';
-import { type RunOrder, type RunResult, runOrder, type StateHost } from '@ci/plan-runner/internal';
+import {
+  type OpenWorkers,
+  type RunOrder,
+  type RunResult,
+  runOrder,
+  type StateHost,
+} from '@ci/plan-runner/internal';
 import { type Config, toIterateError } from '@ci/schema/internal';
 import { type Project, readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { notifying } from '../notify/notifying.js';
@@ -13,6 +19,10 @@ interface Surroundings {
   warn: (message: string) => void;
 }
 
+/** BullMQ is loaded only for a run that has a queue. */
+export const openWorkers: OpenWorkers = async (parts) =>
+  (await import('@ci/worker/internal')).openWorkers(parts);
+
 /** Runs an order of any kind, with its pull request if it is to have one. */
 export function carryOut(
   order: Order,
@@ -22,10 +32,10 @@ export function carryOut(
   const { project, warn: onNotice } = surroundings;
   return withListeners(order.name, surroundings, host, async (given) => {
     if (order.kind === 'pipeline' || !wantsPullRequest(order, surroundings))
-      return runOrder(order, { project, ...given });
+      return runOrder(order, { project, ...given, openWorkers });
     const { runIssue, runWithPullRequest } = await import('@ci/forge');
     const { issue, options } = order;
-    const forgeHost = { ...given, project, onNotice };
+    const forgeHost = { ...given, project, onNotice, openWorkers };
     return issue === undefined
       ? runWithPullRequest(order, forgeHost)
       : runIssue({ ...forgeHost, issue, options });

@@ -46,7 +46,7 @@ function goalFrame(scene: Scene): string[] {
       : drawBar(iteration / most, colors);
   return [
     headline(`Iteration ${iteration}/${most}  ${bar}`, scene),
-    colors.dim(`  ${describeHold(scene) ?? describeActivity(activities.get(id))}`),
+    colors.dim(`  ${describeHold(scene) ?? describeWork(id, scene)}`),
   ];
 }
 
@@ -75,11 +75,17 @@ function planFrame(scene: Scene): string[] {
   ];
 }
 
-function describePhase(step: StepState, { run, activities }: Scene): string {
+function describePhase(step: StepState, scene: Scene): string {
+  const { run, activities } = scene;
   if (step.status === 'pending' && !activities.has(step.id)) return describeWait(step, run);
-  if (step.status === 'running' || step.status === 'pending')
-    return describeActivity(activities.get(step.id));
+  if (step.status === 'running' || step.status === 'pending') return describeWork(step.id, scene);
   return step.status === 'completed' ? 'done' : step.status;
+}
+
+function describeWork(id: string, { run, activities }: Scene): string {
+  const { job, caller } = run.steps.find((it) => it.id === id) ?? {};
+  const worker = job?.reached && caller?.worker;
+  return `${worker ? `${oneLine(worker)}: ` : ''}${describeActivity(activities.get(id))}`;
 }
 
 function describeHold({ run, isStopping }: Scene): string | undefined {

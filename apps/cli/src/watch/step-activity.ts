@@ -19,6 +19,8 @@ export function activityAfter(event: RunEvent): StepActivity | undefined {
       return event.checkpoint
         ? { text: `Checking before any work: ${event.checks.join('; ')}` }
         : undefined;
+    case 'job.queued':
+      return { text: 'Waiting for a worker' };
     case 'attempt.started':
       return { text: 'The agent is working' };
     case 'activity':

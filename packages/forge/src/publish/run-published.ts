@@ -22,7 +22,7 @@ export interface ForgeHost extends ForgeRequest, Host, Pick<GoalRequest, 'agent'
 export type PublishedOrder = Exclude<RunOrder, { kind: 'pipeline' }>;
 
 /** For the CLI, which shows each run and notifies of it. */
-export interface HostsRuns {
+export interface HostsRuns extends Pick<StateHost, 'openWorkers'> {
   around?(
     this: void,
     name: string,
@@ -53,7 +53,13 @@ export async function runPublished(
   host: ForgeHost & HostsRuns,
   extras: Extras = {},
 ): Promise<RunResult> {
-  const { project, agent, signal, around = (_name, given, start) => start(given) } = host;
+  const {
+    project,
+    agent,
+    signal,
+    openWorkers,
+    around = (_name, given, start) => start(given),
+  } = host;
   const { name } = order;
   const path = workspacePath(project, name);
   const options = { ...order.options, pr: true };
@@ -98,7 +104,7 @@ export async function runPublished(
     };
     return runOrder(
       { ...order, options },
-      { ...shown, env: connection.env, project, agent, onEvent, upstream },
+      { ...shown, env: connection.env, project, agent, onEvent, upstream, openWorkers },
     );
   });
 }

@@ -8,7 +8,7 @@ import {
   workspaceConfig,
 } from '@ci/workspace/internal';
 import type { Host } from '../model/job.js';
-import { withoutForgeToken } from '../model/upstream.js';
+import { withoutOwnSecrets } from '../model/upstream.js';
 import template from '../prompts/interview.md';
 import { render } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
@@ -52,7 +52,7 @@ export async function interview({
       {
         ...claude,
         cwd: project.root,
-        env: { ...withoutForgeToken(env), ...claude.env, CLAUDE_ITERATE_WORKSPACE: path },
+        env: { ...withoutOwnSecrets(env), ...claude.env, CLAUDE_ITERATE_WORKSPACE: path },
       },
       {
         brief: render(template, { name, file, checks, revising, loop: metadata.mode === 'loop' }),

@@ -69,9 +69,10 @@ export async function runOrder(
     signal,
     onEvent,
     upstream,
+    openWorkers,
   }: Pick<StartRequest, 'project' | 'agent'> & StateHost,
 ): Promise<RunResult> {
-  const host = { project, agent, env, signal, onEvent, upstream };
+  const host = { project, agent, env, signal, onEvent, upstream, openWorkers };
   if (order.kind === 'goal') return runGoal({ ...order, ...host });
   if (order.kind === 'plan') return runPlan({ ...order, ...host });
   // Reading YAML and JSON Schema takes libraries that no other run should wait for.

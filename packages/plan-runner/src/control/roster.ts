@@ -10,7 +10,7 @@ import { type Config, defineAgents, labelOfAgent } from '@ci/schema/internal';
 import { isOut } from '../engine/hand-over.js';
 import type { Host, Settings } from '../model/job.js';
 import type { AgentRef, StepPolicy } from '../model/step.js';
-import { withoutForgeToken } from '../model/upstream.js';
+import { withoutOwnSecrets } from '../model/upstream.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import type { StartRequest } from '../sources/resolve-start.js';
 import { withSafeguards } from './custom-agent.js';
@@ -89,7 +89,7 @@ export class Roster {
       command: command ?? defined?.command ?? name,
       args: defined?.args ?? [],
       cwd: project.root,
-      env: { ...withoutHiddenChecks(withoutForgeToken(env)), ...defined?.env },
+      env: { ...withoutHiddenChecks(withoutOwnSecrets(env)), ...defined?.env },
     });
     return { ...client, abilities: ABILITIES[type ?? 'claude'] };
   }

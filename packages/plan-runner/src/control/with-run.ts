@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
-import { makeFolder, sweepDrafts } from '@ci/files/internal';
+import { digestText, makeFolder, sweepDrafts } from '@ci/files/internal';
 import { CommandSandbox } from '@ci/sandbox/internal';
 import { formatStamp, IterateError, plural, type StepOutline } from '@ci/schema/internal';
 import { ActivityFile, Journal } from '@ci/status/internal';
 import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
 import type { Tools } from '../attempt/attempt.js';
 import { createExecutor } from '../attempt/executor.js';
-import { abortWhenTimeIsUp } from '../engine/caps.js';
+import { abortWhenTimeIsUp, Halt } from '../engine/caps.js';
 import { type EventSink, Recorder } from '../engine/recorder.js';
 import { type RunResult, runJob } from '../engine/run-job.js';
 import type { Coordinator } from '../engine/run-step.js';
@@ -20,7 +20,9 @@ import type { Job, StateHost } from '../model/job.js';
 import { Slots } from '../model/slots.js';
 import type { Step } from '../model/step.js';
 import { TimeAccount } from '../model/time-account.js';
-import { withoutForgeToken } from '../model/upstream.js';
+import { withoutOwnSecrets } from '../model/upstream.js';
+import { type Workers, withoutPassword } from '../model/workers.js';
+import { checkpointsIdOf } from '../places/project-place.js';
 import { Shell } from '../places/shell.js';
 import { RunProtection } from '../protection/run-protection.js';
 import { HiddenResults } from './hidden-results.js';
@@ -54,8 +56,12 @@ export async function launch(what: Launch, host: StateHost): Promise<RunResult> 
         hint: 'Call runWithPullRequest of @ci/forge, or set pr to false.',
       },
     );
+  if (what.job.options.queue && !host.openWorkers)
+    throw new IterateError('INVALID_OPTION', 'The option queue needs @ci/worker', {
+      hint: 'Call its runOnWorkers, or set queue to the empty string.',
+    });
   const journal = new Journal(workspaceFile(what.job.workspace.path, 'journal'));
-  const letSleep = what.job.settings.keepAwake ? keepAwake(withoutForgeToken(host.env)) : undefined;
+  const letSleep = what.job.settings.keepAwake ? keepAwake(withoutOwnSecrets(host.env)) : undefined;
   try {
     return await withRun({ ...what, journal, logName: 'iterate' }, host, runJob);
   } finally {
@@ -67,12 +73,12 @@ export async function launch(what: Launch, host: StateHost): Promise<RunResult> 
 /** Puts the engine together, records the start, and hands over to `body`. It throws if the start is refused. */
 export async function withRun<Result>(
   { job, agentOf, journal, logName, ...given }: Launch & Keeping,
-  { onEvent, upstream, ...host }: StateHost,
+  { onEvent, upstream, openWorkers, ...host }: StateHost,
   body: (parts: Coordinator, finish: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   const { project, workspace, settings } = job;
   const { branch, parallel, checkJobs, maxIterations } = settings;
-  const env = withoutForgeToken(host.env);
+  const env = withoutOwnSecrets(host.env);
   const logFile = `${logName}-${formatStamp(Date.now())}.log`;
   const hidden = new HiddenResults(job);
   const recorder: Recorder = new Recorder({
@@ -87,11 +93,13 @@ export async function withRun<Result>(
   if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
   const { openIntegrator = branch ? (parts) => openOnBranch(branch, parts) : openInPlace } = given;
   let integrator: Integrator | undefined;
+  let workers: Workers | undefined;
   let sandbox: CommandSandbox | undefined;
   let withdrawMark: (() => void) | undefined;
   async function finish(): Promise<void> {
     over.abort();
     await integrator?.close();
+    await workers?.close();
     await sandbox?.close();
     withdrawMark?.();
   }
@@ -106,7 +114,18 @@ export async function withRun<Result>(
     const readOnly = [project.workspacesDir, ...project.configFiles];
     // The agent's sandbox would put a file in the place of a guarded folder that is missing.
     if (settings.sandbox) makeFolder(workspaceFile(workspace.path, 'notes'));
-    sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
+    if (job.options.queue)
+      workers = await openWorkers?.({
+        job,
+        runId: digestText(await checkpointsIdOf(workspace)).slice(0, 16),
+        log: recorder,
+        env: host.env,
+        time,
+        signal,
+        halt: (conclusion) => over.abort(new Halt(conclusion)),
+        onHiddenOutput: hidden.note,
+      });
+    else sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
     const tools = { agentOf, mark: newMark(), slots: new Slots(), sandbox, clean: recorder.clean };
     const { mark } = tools;
     const shell = new Shell({ ...tools, env, checkJobs, time, onHiddenOutput: hidden.note });
@@ -119,6 +138,7 @@ export async function withRun<Result>(
       env,
       mark,
       upstream,
+      workers,
       signal,
     });
     if (!settings.isApart) withdrawMark = postMark(project, mark);
@@ -138,7 +158,7 @@ export async function withRun<Result>(
       steps: job.steps.map(outlineOf),
       branch,
       parallel,
-      options,
+      options: { ...options, queue: options.queue && withoutPassword(options.queue) },
       maxIterations,
       promptDigest,
       hiddenChecks: Object.keys(settings.hiddenChecks).length || undefined,
@@ -148,7 +168,8 @@ export async function withRun<Result>(
     if (leftovers > 0)
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
     const steering = new Steering(workspace, recorder, over, time);
-    const executor = createExecutor(tools, integrator.placeOf);
+    const local = createExecutor(tools, integrator.placeOf);
+    const executor = workers?.createExecutor(local, integrator.placeOf) ?? local;
     return await body(
       { job, recorder, steering, protection, executor, integrator, upstream, time, signal },
       finish,

@@ -25,9 +25,10 @@ export async function withWorkspace<Result>(
   const roster = new Roster(request, config);
   // A start that cannot work leaves no workspace behind.
   await Promise.all([
-    roster.checkReady(lineup, settings),
+    !options.queue && roster.checkReady(lineup, settings),
     (settings.branch && !exists ? openRepository : gitVersion)(project.root, env),
     settings.sandbox &&
+      !options.queue &&
       findSandboxProblem(env).then((problem) => problem && Promise.reject(problem)),
   ]);
 

@@ -1,6 +1,6 @@
 import type { AgentResult } from '@ci/agent';
 
-const NOTHING_LEFT: AgentResult = {
+export const NOTHING_LEFT: AgentResult = {
   ending: { kind: 'over-budget' },
   costUsd: 0,
   text: '',

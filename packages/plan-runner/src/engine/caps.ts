@@ -71,9 +71,9 @@ function iterationCap(
   };
 }
 
-/** Why the run's signal aborted. The time cap gives its conclusion as the reason. */
+/** Why the run's signal aborted. A {@link Halt} has its own conclusion. */
 export function haltOf(signal: AbortSignal): Conclusion {
-  return signal.reason instanceof TimeIsUp ? signal.reason.conclusion : INTERRUPTED;
+  return signal.reason instanceof Halt ? signal.reason.conclusion : INTERRUPTED;
 }
 
 /** Aborts with the time cap's conclusion, unless the controller has aborted by then. */
@@ -82,15 +82,17 @@ export async function abortWhenTimeIsUp(
   maxTimeMs: number,
 ): Promise<void> {
   await sleepUntil(Date.now() + maxTimeMs, controller.signal);
-  controller.abort(new TimeIsUp(maxTimeMs));
+  const reason = `Reached the time cap of ${formatDuration(maxTimeMs)}`;
+  const hint = 'The same command carries on, with the full time again.';
+  controller.abort(new Halt({ outcome: 'limit', reason, hint }));
 }
 
-class TimeIsUp extends Error {
+/** A reason to abort a run, other than that the user has stopped it. */
+export class Halt extends Error {
   readonly conclusion: Conclusion;
 
-  constructor(maxTimeMs: number) {
-    super(`Reached the time cap of ${formatDuration(maxTimeMs)}`);
-    const hint = 'The same command carries on, with the full time again.';
-    this.conclusion = { outcome: 'limit', reason: this.message, hint };
+  constructor(conclusion: Conclusion) {
+    super(conclusion.reason);
+    this.conclusion = conclusion;
   }
 }

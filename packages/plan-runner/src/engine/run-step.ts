@@ -1,7 +1,7 @@
 import { type Conclusion, type Decision, toIterateError } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
-import { stateOf } from '../model/event-log.js';
+import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import { describeProof, digestShortfalls } from '../model/proof.js';
@@ -104,11 +104,12 @@ export class StepRunner {
 
   async #enter(step: Step): Promise<Conclusion | undefined> {
     const { recorder, integrator, signal } = this.#parts;
-    const stage = (): string | undefined => stateOf(recorder.state, step).stage;
     // A step that could not have an agent is not worth a worktree.
     const refusal =
-      (stage() ? undefined : this.#findRefusal(step)) ?? (await integrator.enter(step));
-    if (refusal || stage() !== 'agent')
+      (hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step)) ??
+      (await integrator.enter(step));
+    const { stage, job } = stateOf(recorder.state, step);
+    if (refusal || stage !== 'agent' || job)
       return refusal ?? (signal.aborted ? haltOf(signal) : undefined);
     // Its runner died. Once that attempt is closed, what has landed since can be merged in.
     await this.#attempt(step);
@@ -119,7 +120,7 @@ export class StepRunner {
     const { recorder, signal } = this.#parts;
     for (;;) {
       await this.waits.awaitWorker(step, turn);
-      const refusal = stateOf(recorder.state, step).stage ? undefined : this.#findRefusal(step);
+      const refusal = hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step);
       if (refusal) return refusal;
       const candidate = await this.#attempt(step);
       const halt = (!candidate || candidate.isCutShort) && this.#findRefusal(step);

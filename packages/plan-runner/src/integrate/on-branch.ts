@@ -22,7 +22,7 @@ import { Uncommitted } from './uncommitted.js';
 
 /** Each step works in a worktree of its own, and lands on the branch as one commit. The result is the branch's tip. */
 export async function openOnBranch(name: string, parts: IntegratorParts): Promise<Integrator> {
-  const { job, log, protection, shell, mark, signal } = parts;
+  const { job, log, protection, shell, mark, workers, signal } = parts;
   // Git outlives a runner that is killed. With the mark, the next start ends it first.
   const env = { ...parts.env, [markVariable(mark)]: 'git' };
   const repository = await openRepository(job.project.root, env);
@@ -55,6 +55,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     tip,
     signal,
     kept: keptPaths(),
+    runElsewhere: workers?.runCheck,
   });
   const { prover, pool, checkouts, setup, dependencies } = places;
   const onWorkEnded = (): void => uncommitted.lookForStrayEdits((message) => log.warn(message));
@@ -100,6 +101,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       if (opening.tip !== found) await branch.move(opening.tip, found);
       places.folder.removeAllBut(keptPaths());
       await protection.agree();
+      await workers?.begin(opening.tip);
     },
     enter: (step) => worktrees.enter(step),
     visit: (step) => worktrees.visit(step),
@@ -109,14 +111,14 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       const { steps, worktrees: placed } = log.state;
       const open = steps.filter((step) => !isSettled(step));
       const checks = checksOfResult(job, log.state);
-      const wanted = Math.min(job.settings.checkJobs, checks.length);
+      const wanted = workers ? 0 : Math.min(job.settings.checkJobs, checks.length);
       // The last step's checkouts need a setup on its own tree, so an earlier one would be wasted.
       const forWhom = open.length > 1 ? checks[0] : undefined;
       checkouts.warmUp(Math.min(wanted, 1), forWhom);
       const tenants = next.filter(({ key }) => !placed[key]).map((it) => worktrees.tenantOf(it));
       pool.prepareFor(tenants, open.filter(({ key }) => !placed[key]).length);
       checkouts.warmUp(wanted, forWhom);
-      baseline ??= takeBaseline().catch(() => undefined);
+      if (!workers) baseline ??= takeBaseline().catch(() => undefined);
     },
 
     submit(step: Step, candidate, onWait) {

@@ -2,6 +2,7 @@ import type { EventLog } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import type { Upstream } from '../model/upstream.js';
+import type { Workers } from '../model/workers.js';
 import type { Shell } from '../places/shell.js';
 import type { RunProtection } from '../protection/run-protection.js';
 
@@ -14,6 +15,7 @@ export interface IntegratorParts {
   env: NodeJS.ProcessEnv;
   mark: string;
   upstream?: Upstream;
+  workers?: Workers;
   /** Aborts when the run stops. */
   signal: AbortSignal;
 }

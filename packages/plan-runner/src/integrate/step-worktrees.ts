@@ -15,7 +15,7 @@ import {
 } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';
-import { stateOf } from '../model/event-log.js';
+import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import type { Step } from '../model/step.js';
 import { keepOwnVersions } from '../places/conflicts.js';
 import { migrateWorktree } from '../places/format-1-worktree.js';
@@ -90,7 +90,7 @@ export class StepWorktrees {
     const { toResolve } = this;
     this.toResolve = undefined;
     if (toResolve && !kept) await this.#switchTo(step, { ...toResolve, mergedWith: [] });
-    const isFreeToMerge = kept && known?.conflicts.length === 0 && !stateOf(log.state, step).stage;
+    const isFreeToMerge = kept && known?.conflicts.length === 0 && !hasOpenAttempt(log.state, step);
     if (isFreeToMerge && base !== tip()) await this.mergeTip(step, []);
     return undefined;
   }
@@ -216,7 +216,7 @@ export function landedSince({ steps, branch }: RunState, base: string): string[]
   return keys.reverse();
 }
 
-function describeSetupFailure({ command, ended, output }: CheckResult): Conclusion {
+export function describeSetupFailure({ command, ended, output }: CheckResult): Conclusion {
   const tail = clip(output.split('\n').slice(-5).join('\n'), 1000);
   return {
     outcome: 'error',

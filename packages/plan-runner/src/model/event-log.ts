@@ -19,3 +19,9 @@ export function stateOf({ steps }: RunState, { id }: { id: string }): StepState 
   if (!state) throw new Error(`The journal has no step '${id}'`);
   return state;
 }
+
+/** Whether an attempt of the step has begun and has not been decided. On a worker, it may have begun unseen. */
+export function hasOpenAttempt(run: RunState, step: { id: string }): boolean {
+  const { stage, job } = stateOf(run, step);
+  return stage !== undefined || job !== undefined;
+}

@@ -3,6 +3,7 @@ import type { RunProgress, RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
 import type { Agents, Step } from './step.js';
 import type { Upstream } from './upstream.js';
+import type { OpenWorkers } from './workers.js';
 
 /** What the engine runs. A goal compiles to one of these with a single step, and a plan or pipeline with many. */
 export interface Job {
@@ -117,4 +118,5 @@ export interface Host {
 export interface StateHost extends Host {
   onEvent?(this: void, event: RunEvent, state: RunState): void;
   upstream?: Upstream;
+  openWorkers?: OpenWorkers;
 }

@@ -3,6 +3,7 @@ import type { Checkpoints } from '@ci/sandbox/internal';
 import type { CheckResult, Work } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
 import type { Check, CheckListener, Command } from './check.js';
+import type { CheckOutcome } from './check-runner.js';
 
 /** Where one step works: in the project, in a worktree, or in a step folder. A place never sees the run. */
 export interface Place {
@@ -22,6 +23,9 @@ export interface Place {
   endWork(spec: AttemptSpec, from: string | undefined): Promise<Findings>;
   /** Looks at the files again, so that `tree` is up to date. */
   look(label: string): Promise<void>;
+
+  /** Takes over the files that a worker has made of these, and the checks that have passed on them there. */
+  receive?(tree: string, proof?: { attempt: number; passes: CheckOutcome[] }): Promise<void>;
 
   /** Runs a step's own command, where steps can have one. Gives undefined if it was cut short. */
   run?(command: Command, signal: AbortSignal): Promise<CheckResult | undefined>;

@@ -1,4 +1,5 @@
 import type { EventOf } from '@ci/schema';
+import { QUEUE_PASSWORD } from './workers.js';
 
 /** The variable in which a host has a forge's token. It is masked, and given to no agent or command. */
 export const FORGE_TOKEN = 'CLAUDE_ITERATE_FORGE_TOKEN';
@@ -24,8 +25,10 @@ export interface Incoming {
   isBase?: boolean;
 }
 
-export function withoutForgeToken({
+/** The environment for agents and commands, which lacks the runner's own secrets. */
+export function withoutOwnSecrets({
   [FORGE_TOKEN]: _token,
+  [QUEUE_PASSWORD]: _password,
   ...env
 }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return env;

@@ -1,4 +1,5 @@
 import type { Repository } from '@ci/sandbox/internal';
+import type { CheckRunner } from '../model/check-runner.js';
 import type { EventLog } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import { CheckoutPool } from './checkout-pool.js';
@@ -10,7 +11,12 @@ import { WorktreeFolder } from './worktree-folder.js';
 import { WorktreePool } from './worktree-pool.js';
 
 interface Parts {
-  job: Pick<Job, 'project' | 'workspace' | 'settings'>;
+  job: Pick<Job, 'project'> & {
+    workspace: Pick<Job['workspace'], 'name' | 'path'>;
+    settings: Pick<Job['settings'], 'setup' | 'parallel' | 'checkJobs'>;
+  };
+  /** Runs the checks on other machines. Nothing is then installed here. */
+  runElsewhere?: CheckRunner;
   log: Pick<EventLog, 'record' | 'warn' | 'notice'>;
   shell: Shell;
   repository: Repository;
@@ -26,7 +32,7 @@ interface Parts {
 export interface BranchPlaces {
   folder: WorktreeFolder;
   setup: Setup;
-  /** Absent when the setup command installs them. */
+  /** Absent when the setup command installs them, or workers do. */
   dependencies?: Dependencies;
   pool: WorktreePool;
   checkouts: CheckoutPool;
@@ -37,6 +43,7 @@ export interface BranchPlaces {
 
 export function openBranchPlaces({
   job,
+  runElsewhere,
   log,
   shell,
   repository,
@@ -45,7 +52,8 @@ export function openBranchPlaces({
   tip,
   signal,
 }: Parts): BranchPlaces {
-  const { setup: command, parallel, checkJobs } = job.settings;
+  const { parallel, checkJobs } = job.settings;
+  const command = runElsewhere ? '' : job.settings.setup;
   const folder = new WorktreeFolder(job, repository, {
     kept,
     signal,
@@ -57,14 +65,17 @@ export function openBranchPlaces({
     (event) => log.record(event),
     Math.max(parallel, checkJobs),
   );
-  const dependencies = command
-    ? undefined
-    : new Dependencies(folder, repository.env, (text) => log.notice(text));
+  const dependencies =
+    command || runElsewhere
+      ? undefined
+      : new Dependencies(folder, repository.env, (text) => log.notice(text));
   const pool = new WorktreePool({ folder, setup, id, size: parallel, tip, signal });
   const checkouts = new CheckoutPool({ folder, shell, setup, dependencies, tip, signal });
-  const prover = new Prover(checkouts);
+  const prover = new Prover(
+    runElsewhere ? (...task) => shell.inCheckTurn(() => runElsewhere(...task)) : checkouts.run,
+  );
   async function close(): Promise<void> {
-    await Promise.all([pool.close(), prover.close()]);
+    await Promise.all([pool.close(), prover.close().then(() => checkouts.close())]);
     await folder.close();
   }
   return { folder, setup, dependencies, pool, checkouts, prover, close };

@@ -1,5 +1,6 @@
 import type { Check, Command } from '../model/check.js';
-import { type CheckoutParts, CleanCheckout, type Subject } from './clean-checkout.js';
+import type { CheckRunner, Subject } from '../model/check-runner.js';
+import { type CheckoutParts, CleanCheckout } from './clean-checkout.js';
 import type { WorktreeFolder } from './worktree-folder.js';
 
 interface Parts extends CheckoutParts {
@@ -39,6 +40,9 @@ export class CheckoutPool {
       this.#warming.add(warming);
     }
   }
+
+  readonly run: CheckRunner = (subject, task, signal) =>
+    this.use({ subject, check: task.check, signal }, (it) => it.run(subject, task, signal));
 
   /** Lends the checkout that suits the check best, once it is the check's turn. Gives undefined if the signal aborts first. */
   use<Result>(

@@ -1,7 +1,8 @@
 import { isWithin } from '@ci/files/internal';
 import { toLatin1, type Worktree } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
-import { type Check, type Command, withRetries } from '../model/check.js';
+import { type Command, withRetries } from '../model/check.js';
+import type { CheckOutcome, CheckTask, Subject } from '../model/check-runner.js';
 import type { Dependencies } from './dependencies.js';
 import { isCache } from './ignored-work.js';
 import type { Setup } from './setup.js';
@@ -12,28 +13,6 @@ export interface CheckoutParts {
   setup: Setup;
   dependencies?: Dependencies;
   tip: () => string;
-}
-
-/** What a checkout is to hold. */
-export interface Subject {
-  tree: string;
-  /** The message with which the tree would land. Without it, that is the tip's. */
-  message?: string;
-  /** Whether the setup must have run on this very tree, and not on an earlier one. */
-  needsOwnSetup: boolean;
-  /** The keys of the steps whose dependency folders it gets. */
-  installers: string[];
-}
-
-export interface CheckOutcome {
-  result: CheckResult;
-  /** The tree with the check's changes to committed files, its deletions apart, if it made any and they were asked for. */
-  written?: string;
-  hadOwnSetup: boolean;
-  /** The checks whose output was in the folder when it began. */
-  after: string[];
-  /** Whether it left files that a later check could read. Undefined if it could have, unseen, among the setup's. */
-  leftFiles?: boolean;
 }
 
 /**
@@ -68,7 +47,7 @@ export class CleanCheckout {
   /** Runs `check`, after those of `first` that have not run here. Gives undefined if it was cut short. */
   async run(
     subject: Subject,
-    { first, check, wantsWrites }: { first: Check[]; check: Check; wantsWrites: boolean },
+    { first, check, wantsWrites }: CheckTask,
     signal: AbortSignal,
   ): Promise<CheckOutcome | undefined> {
     const { tree } = subject;

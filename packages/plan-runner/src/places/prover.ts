@@ -1,7 +1,6 @@
 import type { CheckResult } from '@ci/schema';
 import { type Check, type CheckListener, isVisible } from '../model/check.js';
-import type { CheckoutPool } from './checkout-pool.js';
-import type { CheckOutcome, Subject } from './clean-checkout.js';
+import type { CheckOutcome, CheckRunner, Subject } from '../model/check-runner.js';
 
 export interface ProofRequest extends Omit<Subject, 'needsOwnSetup'> {
   checks: Check[];
@@ -38,7 +37,7 @@ interface Wanted {
 
 /** Runs checks on trees in clean checkouts, side by side. It remembers how each check has ended on each tree. */
 export class Prover {
-  readonly #pool: CheckoutPool;
+  readonly #run: CheckRunner;
   readonly #known = new Map<string, Known>();
   readonly #running = new Set<Promise<unknown>>();
   /** The checks that have been seen to leave files, as a build does. Those after them in a list run where they have. */
@@ -47,8 +46,8 @@ export class Prover {
   readonly #passedAlone = new Set<string>();
   readonly #needAllEarlier = new Set<string>();
 
-  constructor(pool: CheckoutPool) {
-    this.#pool = pool;
+  constructor(run: CheckRunner) {
+    this.#run = run;
   }
 
   /** Gives undefined if it was cut short. Each check may bring the tree up to date once, and then all run on that. */
@@ -100,10 +99,26 @@ export class Prover {
     return outcome?.result.passed === true && outcome.hadOwnSetup;
   }
 
+  /** The outcomes of those of the checks that have passed on the tree. */
+  async listPasses(tree: string, checks: Check[]): Promise<CheckOutcome[]> {
+    const outcomes = await Promise.all(
+      checks.map(async ({ command }) => this.#known.get(keyOf(tree, command))?.outcome),
+    );
+    return outcomes.flatMap((it) => (it?.result.passed ? it : []));
+  }
+
+  /** Takes in what another prover's {@link listPasses} has given. */
+  notePasses(tree: string, passes: CheckOutcome[], by: Pick<Check, 'step' | 'attempt'>): void {
+    for (const pass of passes) {
+      const outcome = Promise.resolve(pass);
+      if (pass.leftFiles) this.#builders.add(pass.result.command);
+      this.#known.set(keyOf(tree, pass.result.command), { ...by, outcome, firstRun: outcome });
+    }
+  }
+
   /** Call this once the signal has aborted. */
   async close(): Promise<void> {
     await Promise.allSettled(this.#running);
-    await this.#pool.close();
   }
 
   async #ask(
@@ -130,9 +145,7 @@ export class Prover {
       .slice(0, check.index)
       .map((command, index) => ({ ...check, command, index, hiddenCommand: undefined }));
     const run = (what: Subject, first: Check[]): Promise<CheckOutcome | undefined> =>
-      this.#pool.use({ subject: what, check, signal: wanted.signal }, (checkout) =>
-        checkout.run(what, { first, check, wantsWrites: wanted.wantsWrites }, wanted.signal),
-      );
+      this.#run(what, { first, check, wantsWrites: wanted.wantsWrites }, wanted.signal);
     const needed = this.#neededBy(check, earlier);
     const first =
       needed.length === 0

@@ -5,6 +5,7 @@ import type { CheckResult } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
+import type { CheckOutcome } from '../model/check-runner.js';
 import type {
   CheckIo,
   Findings,
@@ -109,6 +110,14 @@ export class WorktreePlace implements Place {
 
   async look(label: string): Promise<void> {
     await this.files.take(label);
+  }
+
+  async receive(tree: string, proof?: { attempt: number; passes: CheckOutcome[] }): Promise<void> {
+    const { id: step } = this.#step;
+    if (proof) this.#parts.prover.notePasses(tree, proof.passes, { step, attempt: proof.attempt });
+    if (tree === this.tree) return;
+    await this.files.adopt(tree);
+    await this.look(`After work on ${step} elsewhere`);
   }
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {

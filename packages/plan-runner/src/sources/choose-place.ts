@@ -14,6 +14,9 @@ interface Facts {
 const NOT_FOR_PIPELINES: { [Key in keyof RunOptions]?: string } = {
   branch: '--branch',
   pr: '--pr',
+  queue: '--queue',
+  remote: '--remote',
+  lease: '--lease',
   setup: '--setup',
   protect: '--protect',
   parallel: '--parallel',
@@ -26,6 +29,9 @@ const NOT_FOR_PIPELINES: { [Key in keyof RunOptions]?: string } = {
   sandbox: '--sandbox',
   allowHosts: '--allow-host',
 };
+
+/** Workers have their own limits, so by default a plan keeps many of them busy. */
+const PARALLEL_ON_WORKERS = 16;
 
 /** Whether a start works in place or on a branch. A run that has begun stays as it is. Pure. */
 export function choosePlace({
@@ -55,7 +61,10 @@ export function choosePlace({
     );
     return { pr: false, parallel: 1, setup: '', warnings };
   }
-  const parallel = kind === 'plan' ? config.parallel : 1;
+  refuseUnfitForWorkers(options, config);
+  const isUnset = options.parallel === undefined && config.parallel === 1;
+  const parallel =
+    kind !== 'plan' ? 1 : options.queue && isUnset ? PARALLEL_ON_WORKERS : config.parallel;
   const isAskedParallel = parallel > 1 && options.parallel !== undefined;
   if (isAskedParallel && options.branch === false)
     throw invalid(
@@ -66,7 +75,7 @@ export function choosePlace({
   if (options.pr && options.branch === false)
     throw invalid('A pull request needs a branch', 'Leave out --no-branch or --pr.');
 
-  const asked = isAskedParallel || options.pr || options.branch;
+  const asked = isAskedParallel || options.pr || Boolean(options.queue) || options.branch;
   const begun = run?.begun ? run.start?.branch !== undefined : undefined;
   if (begun !== undefined && asked !== undefined && asked !== begun) {
     const flags = begun
@@ -75,7 +84,9 @@ export function choosePlace({
         ? '--parallel and --branch'
         : options.pr
           ? '--pr'
-          : '--branch';
+          : options.queue
+            ? '--queue'
+            : '--branch';
     throw new IterateError(
       'DIFFERENT_PLACE',
       `This run works ${begun ? 'on a branch' : 'in place'}, and cannot change that midway`,
@@ -101,6 +112,27 @@ export function choosePlace({
   const warnings =
     begun === false && parallel > 1 ? ['This run began in place, so its phases take turns.'] : [];
   return { pr: false, parallel: 1, setup: '', warnings };
+}
+
+function refuseUnfitForWorkers({ queue, remote, lease, branch }: RunOptions, config: Config): void {
+  if (queue === undefined && (remote ?? lease) !== undefined)
+    throw invalid(
+      '--remote and --lease are for work on workers',
+      'Add --queue, or leave them out.',
+    );
+  if (!queue) return;
+  if (!remote)
+    throw invalid(
+      '--queue needs --remote, the git remote that the workers share',
+      'Unfinished work is pushed there, under hidden refs, so name a private one.',
+    );
+  if (branch === false)
+    throw invalid('Work on workers needs a branch', 'Leave out --no-branch or --queue.');
+  if (config.commit?.hooks)
+    throw invalid(
+      'commit.hooks runs the hooks of this checkout, which workers lack',
+      'Turn it off, and give what the hooks run as --check.',
+    );
 }
 
 function invalid(message: string, hint: string): IterateError {

@@ -67,6 +67,10 @@ export async function resolveStart(
       hint: 'Correct it, or leave it out.',
     });
   }
+  if (agent && options.queue)
+    throw new IterateError('INVALID_OPTION', "A program's own agent cannot be sent to workers", {
+      hint: 'Leave out agent or queue.',
+    });
   const path = workspacePath(project, name);
   const exists = !mayCreate || existsSync(path);
   const metadata = exists

@@ -27,8 +27,8 @@ export function newAttempt(step: StepOutline, from: number): Attempt {
   };
 }
 
-export function nameOfCaller({ agent, model }: Caller): string | undefined {
-  return agent && labelOfAgent({ name: agent, model });
+export function nameOfCaller({ agent, model, worker }: Caller): string | undefined {
+  return agent && `${labelOfAgent({ name: agent, model })}${worker ? ` on ${worker}` : ''}`;
 }
 
 export function withCost(

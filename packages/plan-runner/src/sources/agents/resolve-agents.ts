@@ -49,7 +49,11 @@ export function resolveAgents(
   const resolve = (list: AgentChoice[], origin: string): AgentRef[] =>
     list.map((choice) => ({
       ...choice,
-      type: typeOf(choice.name, definitions, origin),
+      // Workers define their own agents.
+      type:
+        options.queue && !definitions.has(choice.name)
+          ? undefined
+          : typeOf(choice.name, definitions, origin),
       model: choice.model ?? modelOf(choice.name),
     }));
   const listOf = (key: 'agent' | 'reviewer' | 'escalate'): AgentRef[] => {

@@ -53,18 +53,22 @@ export function workersOf({
   return [...agents.work, ...agents.escalate];
 }
 
+export function refuseIfNoSandbox({ name, type }: AgentRef): void {
+  if (type && !ABILITIES[type].canSandbox)
+    throw cannotEnforce(
+      `${name} has no sandbox, so --sandbox cannot confine it`,
+      'Give --no-sandbox, and allow commands with --allow.',
+    );
+}
+
 function vetWorker(
   { name, type }: AgentRef,
   { persona }: AgentStep,
   { settings, config }: Run,
 ): string[] {
   if (!type) return [];
-  const { canSandbox, denies, hasHooks, caveat } = ABILITIES[type];
-  if (settings.sandbox && !canSandbox)
-    throw cannotEnforce(
-      `${name} has no sandbox, so --sandbox cannot confine it`,
-      'Give --no-sandbox, and allow commands with --allow.',
-    );
+  const { denies, hasHooks, caveat } = ABILITIES[type];
+  if (settings.sandbox) refuseIfNoSandbox({ name, type });
   const { deny = [], hooks = {} } = persona ?? {};
   // Web tools are off unless they are allowed, and a deny rule takes that away.
   const rule = deny.find((it) => {

@@ -1,0 +1,43 @@
+import type { Conclusion } from '@ci/schema/internal';
+import type { Executor } from './attempt.js';
+import type { CheckRunner } from './check-runner.js';
+import type { EventLog } from './event-log.js';
+import type { Job } from './job.js';
+import type { Place } from './place.js';
+import type { Step } from './step.js';
+import type { TimeAccount } from './time-account.js';
+
+/** The variable that may hold the queue's password. It is masked, and given to no agent or command. */
+export const QUEUE_PASSWORD = 'CLAUDE_ITERATE_QUEUE_PASSWORD';
+
+/** Other machines, which make a run's attempts and run its checks. */
+export interface Workers {
+  /** Call this once the start is recorded, with the branch's commit. */
+  begin(tip: string): Promise<void>;
+  runCheck: CheckRunner;
+  /** `local` is only for closing an attempt whose worker is lost. */
+  createExecutor(local: Executor, placeOf: (step: Step) => Place): Executor;
+  /** Call this once the signal has aborted. It may be called again. */
+  close(): Promise<void>;
+}
+
+export interface WorkersParts {
+  job: Job;
+  /** Stays the same over all starts of the workspace. */
+  runId: string;
+  log: EventLog;
+  env: NodeJS.ProcessEnv;
+  time: TimeAccount;
+  signal: AbortSignal;
+  /** Ends the run. */
+  halt(this: void, conclusion: Conclusion): void;
+  onHiddenOutput(this: void, command: string, output: string): void;
+}
+
+/** @throws IterateError if the queue or the remote cannot be used. */
+export type OpenWorkers = (parts: WorkersParts) => Promise<Workers>;
+
+/** A queue's URL as it may be shown and stored. */
+export function withoutPassword(url: string): string {
+  return url.replace(/^(\w+:\/\/[^:/@]*):.*@/s, '$1@').replace('://@', '://');
+}

@@ -1,0 +1,201 @@
+import { join } from 'node:path';
+import {
+  CommandSandbox,
+  deleteCheckpoints,
+  findSandboxProblem,
+  type Repository,
+  type WorktreeFiles,
+} from '@ci/sandbox/internal';
+import { IterateError, listSome } from '@ci/schema/internal';
+import type { Project } from '@ci/workspace';
+import type { Tools } from '../attempt/attempt.js';
+import { createExecutor } from '../attempt/executor.js';
+import { describeSetupFailure } from '../integrate/step-worktrees.js';
+import type { AttemptIo, AttemptSpec, Candidate } from '../model/attempt.js';
+import type { CheckOutcome, CheckTask, Subject } from '../model/check-runner.js';
+import type { Settings } from '../model/job.js';
+import { TimeAccount } from '../model/time-account.js';
+import { withoutOwnSecrets } from '../model/upstream.js';
+import { type BranchPlaces, openBranchPlaces } from '../places/branch-places.js';
+import { keepIgnoredWork } from '../places/ignored-work.js';
+import { Prover } from '../places/prover.js';
+import { Shell } from '../places/shell.js';
+import { deleteWorktreeFolder } from '../places/worktree-folder.js';
+import { WorktreePlace } from '../places/worktree-place.js';
+import type { Tenant } from '../places/worktree-pool.js';
+import { layOutOriginals } from '../protection/originals.js';
+
+/** What a worker gives one of its slots. */
+export interface SlotParts {
+  /** Its root is the worker's clone. */
+  project: Project;
+  repository: Repository;
+  /** Stands in for the run's workspace. */
+  workspace: { name: string; path: string };
+  /** Where files are kept that an agent has made, and that git ignores. */
+  ignoredDir: string;
+  env: NodeJS.ProcessEnv;
+  tools: Omit<Tools, 'sandbox'>;
+}
+
+/** Where what a job's commands have to say goes. */
+export interface JobIo extends Pick<AttemptIo, 'signal' | 'emit' | 'onActivity'> {
+  onHiddenOutput(this: void, command: string, output: string): void;
+}
+
+/** The worktree and the clean checkout that one slot of a worker keeps for one run, from job to job. */
+export class SlotPlaces {
+  readonly #parts: SlotParts;
+  readonly #over = new AbortController();
+  readonly #sandbox: CommandSandbox | undefined;
+  readonly #shell: Shell;
+  readonly #places: BranchPlaces;
+  #job: { base: string; io?: JobIo } = { base: '' };
+  #kept: { key: string; files: WorktreeFiles } | undefined;
+
+  /** @throws IterateError if the run wants a sandbox, and this machine has none. */
+  static async open(
+    parts: SlotParts,
+    run: Pick<Settings, 'setup' | 'sandbox'>,
+  ): Promise<SlotPlaces> {
+    const problem = run.sandbox && (await findSandboxProblem(parts.env));
+    if (problem) throw problem;
+    await deleteWorktreeFolder(parts.project, parts.workspace, parts.env);
+    return new SlotPlaces(parts, run);
+  }
+
+  private constructor(parts: SlotParts, { setup, sandbox }: Pick<Settings, 'setup' | 'sandbox'>) {
+    const { project, workspace, repository, tools } = parts;
+    const notice = (text: string): void => this.#job.io?.onActivity({ kind: 'notice', text });
+    this.#parts = parts;
+    this.#sandbox = sandbox && new CommandSandbox({ ...sandbox, readOnly: project.configFiles });
+    this.#shell = new Shell({
+      ...tools,
+      sandbox: this.#sandbox,
+      env: withoutOwnSecrets(parts.env),
+      checkJobs: 1,
+      time: new TimeAccount(),
+      onHiddenOutput: (command, output) => this.#job.io?.onHiddenOutput(command, output),
+    });
+    this.#places = openBranchPlaces({
+      job: { project, workspace, settings: { setup, parallel: 1, checkJobs: 1 } },
+      log: { record: (event) => this.#job.io?.emit(event), warn: notice, notice },
+      shell: this.#shell,
+      repository,
+      id: workspace.name,
+      kept: [],
+      tip: () => this.#job.base,
+      signal: this.#over.signal,
+    });
+  }
+
+  /** Whether a job was stopped while a worktree was being made for it, so that no other can follow. */
+  get isSpent(): boolean {
+    return this.#over.signal.aborted;
+  }
+
+  /** The files of the latest attempt, as they were last looked at. */
+  get tree(): string | undefined {
+    return this.#kept?.files.checkpoints.tree;
+  }
+
+  check(
+    { base, subject, task }: { base: string; subject: Subject; task: CheckTask },
+    io: JobIo,
+  ): Promise<CheckOutcome | undefined> {
+    this.#job = { base, io };
+    return this.#places.checkouts.run(subject, task, io.signal);
+  }
+
+  /** Makes an attempt on the files of `tree`, which are changes to `base`. Gives undefined if it was stopped before an agent began. */
+  async attempt(
+    { base, tree, spec }: { base: string; tree: string; spec: AttemptSpec },
+    io: AttemptIo & JobIo,
+  ): Promise<{ candidate: Candidate; passes: CheckOutcome[] } | undefined> {
+    this.#job = { base, io };
+    const { workspace, env, tools } = this.#parts;
+    const { checkouts, dependencies } = this.#places;
+    const files = await this.#prepare(spec, tree, io.signal);
+    if (!files) return undefined;
+    const prover = new Prover(checkouts.run);
+    const ofPlace = {
+      workspacePath: workspace.path,
+      env,
+      shell: this.#shell,
+      prover,
+      dependencies,
+    };
+    const place = new WorktreePlace(spec.step, files, { ...ofPlace, onWorkEnded: () => {} });
+    const { agreed, violations } = spec.protection;
+    if (agreed) await layOutOriginals(violations, place.protectedFolder, agreed);
+
+    const executor = createExecutor({ ...tools, sandbox: this.#sandbox }, () => place);
+    const candidate = await executor.run(spec, io);
+    if (!candidate) return undefined;
+    if (!spec.resume) await this.#keepIgnored(place, spec, io);
+    return { candidate, passes: await prover.listPasses(candidate.tree, spec.checks) };
+  }
+
+  async close(): Promise<void> {
+    const { project, workspace, env } = this.#parts;
+    this.#over.abort();
+    if (this.#kept) this.#places.pool.release(this.#kept.files.worktree);
+    await Promise.all([this.#places.close(), this.#sandbox?.close()]);
+    await deleteCheckpoints({ root: project.root, id: workspace.name, env });
+    await deleteWorktreeFolder(project, workspace, env);
+  }
+
+  /** The next attempt of the same step finds its worktree as it was, with what git ignores. */
+  async #prepare(
+    { step, attempt, env }: AttemptSpec,
+    tree: string,
+    signal: AbortSignal,
+  ): Promise<WorktreeFiles | undefined> {
+    const { pool, setup, dependencies } = this.#places;
+    const { key, id } = step;
+    const command = { command: '', step: id, attempt, env, timeoutMs: step.policy.timeoutMs };
+    if (this.#kept && (this.#kept.key !== key || this.#kept.files.base !== this.#job.base)) {
+      await dependencies?.keep(this.#kept.key);
+      pool.release(this.#kept.files.worktree);
+      this.#kept = undefined;
+    }
+    const files = this.#kept?.files ?? (await this.#takeNew({ key, command }, signal));
+    if (!files) return undefined;
+    this.#kept = { key, files };
+    await files.checkpoints.markOpening(() => files.take('Start'));
+    const found = files.checkpoints.tree;
+    if (found === tree) return files;
+    await files.adopt(tree);
+    await files.take('As the job has it');
+    if (await setup.isOutdated(files.worktree, found, tree)) {
+      // If it fails, the step's checks will say so, since the setup runs before them too.
+      await files.keepingApart('setup', () => setup.run(files.worktree, command, { signal }));
+      await files.take('After the setup');
+    }
+    return files;
+  }
+
+  async #takeNew(tenant: Tenant, signal: AbortSignal): Promise<WorktreeFiles | undefined> {
+    const { pool } = this.#places;
+    const stop = (): void => this.#over.abort();
+    signal.addEventListener('abort', stop);
+    try {
+      const { files, failure } = await pool.take(tenant);
+      if (!failure) return files;
+      pool.release(files.worktree);
+      if (failure === 'interrupted') return undefined;
+      const { reason, hint = '' } = describeSetupFailure(failure);
+      throw new IterateError('SETUP_FAILED', reason, { hint });
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  /** These may hold secrets, so they do not go through the remote. */
+  async #keepIgnored(place: WorktreePlace, { step }: AttemptSpec, io: JobIo): Promise<void> {
+    const folder = join(this.#parts.ignoredDir, step.key);
+    const kept = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
+    const message = `Git ignores ${listSome(kept, 5)}, so no commit or other worker has that. See ${folder} on the worker for copies.`;
+    if (kept.length > 0) io.emit({ type: 'warning', step: step.id, message });
+  }
+}

@@ -1,0 +1,33 @@
+import type { JournalEvent } from '@ci/schema/internal';
+import type { RunState, StepState } from './run-state.js';
+
+/** How a step's job stands after one of its events. */
+export function foldJob(step: StepState, event: JournalEvent): StepState {
+  switch (event.type) {
+    case 'job.queued':
+      return { ...step, status: 'running', job: { id: event.id, kind: event.kind } };
+    case 'job.ended':
+    case 'step.placed':
+    case 'step.finished':
+      return step.job && (event.type !== 'step.finished' || event.outcome !== 'interrupted')
+        ? { ...step, job: undefined }
+        : step;
+    case 'attempt.started':
+    case 'agent.finished':
+    case 'review.started':
+    case 'review.finished':
+      return step.job ? { ...step, job: { ...step.job, reached: event.type } } : step;
+    default:
+      return step;
+  }
+}
+
+/** A start attaches to a job only if it has workers, and the step's text is the same. */
+export function withoutStaleJobs(state: RunState, event: JournalEvent): RunState {
+  if (event.type !== 'run.started') return state;
+  const digests = new Map(event.options.queue ? event.steps.map((it) => [it.key, it.digest]) : []);
+  const steps = state.steps.map((step) =>
+    step.job && digests.get(step.key) !== step.digest ? { ...step, job: undefined } : step,
+  );
+  return { ...state, steps };
+}

@@ -1,0 +1,70 @@
+import type { AgentResult, Spending } from '@ci/agent';
+import type { AttemptIo, Place, Step } from '@ci/plan-runner/internal';
+import type { Git } from '@ci/sandbox/internal';
+import type { JournalEvent } from '@ci/schema';
+import { unpack, writeStepFiles } from '../git/parcel.js';
+import type { Message } from '../protocol/message.js';
+import { wrongResult } from './remote-checks.js';
+
+interface Parts {
+  step: Step;
+  io: AttemptIo;
+  place: Place;
+  git: Git;
+  /** The event up to which an earlier start has recorded the job's messages. */
+  reached?: JournalEvent['type'];
+  onSpending(this: void, spending: Spending): void;
+  onCallEnded(this: void, result: Pick<AgentResult, 'ending' | 'costUsd'>): void;
+}
+
+/** Does with each message of a job what the attempt would have done on this machine. */
+export class AttemptListener {
+  /** The tree of the latest parcel. */
+  tree: string | undefined;
+  readonly #parts: Parts;
+  #skipsUntil: JournalEvent['type'] | undefined;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#skipsUntil = parts.reached;
+  }
+
+  readonly onMessages = async (messages: Message[]): Promise<void> => {
+    for (const message of messages) {
+      if (message.kind === 'parcel') this.tree = message.tree;
+      if (!this.#skipsUntil) await this.#take(message);
+      else if (message.kind === 'event' && message.event.type === this.#skipsUntil)
+        this.#skipsUntil = undefined;
+    }
+  };
+
+  async #take(message: Message): Promise<void> {
+    const { step, io, place, git, onSpending } = this.#parts;
+    switch (message.kind) {
+      case 'event':
+        return this.#record(message.event);
+      case 'activity':
+        return io.onActivity(message.activity);
+      case 'spending':
+        return onSpending(message.spending);
+      case 'inspection':
+        return io.onInspection(message.inspection);
+      case 'parcel': {
+        const [files] = await Promise.all([
+          unpack(git, message.commit),
+          place.receive?.(message.tree),
+        ]);
+        return writeStepFiles(step, files);
+      }
+      default:
+    }
+  }
+
+  #record({ time: _time, ...event }: JournalEvent): void {
+    const { step, io, place, onCallEnded } = this.#parts;
+    if (!('step' in event) || event.step !== step.id) throw wrongResult('A worker');
+    // The worker's checkpoints are in its own clone.
+    io.emit('checkpoint' in event ? { ...event, checkpoint: place.checkpoint ?? '' } : event);
+    if (event.type === 'agent.finished' || event.type === 'review.finished') onCallEnded(event);
+  }
+}

@@ -1,0 +1,107 @@
+import { type OpenWorkers, withoutPassword } from '@ci/plan-runner/internal';
+import { ask, openRepository, type Repository } from '@ci/sandbox/internal';
+import { IterateError, listSome, toIterateError } from '@ci/schema/internal';
+import { resolveRemote, SharedRemote } from '../git/shared-remote.js';
+import { refsOf } from '../protocol/keys.js';
+import { connect, findWarnings, leaseOf } from '../redis.js';
+import { Dispatcher, findMismatch } from './dispatcher.js';
+import { Fleet } from './fleet.js';
+import { JobQueues } from './job-queues.js';
+import { remoteChecks } from './remote-checks.js';
+import { RemoteExecutor } from './remote-executor.js';
+import { RemoteJobs } from './remote-jobs.js';
+
+const NO_SETUP =
+  'There is no --setup, so a check that needs installed dependencies may lack them on another worker.';
+
+/** Connects a start to its queue and its remote. */
+export const openWorkers: OpenWorkers = async (parts) => {
+  const { job, runId, log, env, signal } = parts;
+  const { queue = '', remote: given = '', lease } = job.options;
+  const { root } = job.project;
+  const leaseMs = leaseOf(lease);
+  const repository = await openRepository(root, env);
+  const url = await resolveRemote(given, root, env);
+  const remote = new SharedRemote(url, { root, env, signal, onNotice: (it) => log.notice(it) });
+  const baseRef = `${refsOf(runId)}/base`;
+  await Promise.all([
+    refuseFilters(repository),
+    remote.checkPush({ ref: baseRef, commit: repository.head }, '--dry-run'),
+  ]);
+  const redis = await connect(queue, env);
+  const fleet = new Fleet(redis, remote.name);
+  const problem = await fleet.look(0).then(() => findMismatch(fleet), toIterateError);
+  if (problem) {
+    redis.disconnect();
+    throw problem;
+  }
+
+  const queues = new JobQueues(redis, { remoteId: remote.id, runId });
+  const dispatcher = new Dispatcher({ ...parts, redis, fleet, queues, leaseMs });
+  const jobs = new RemoteJobs({ ...parts, repository, remote, dispatcher, leaseMs });
+  const listAttached = (): string[] => log.state.steps.flatMap((step) => step.job?.id ?? []);
+  async function dropStrays(): Promise<void> {
+    const attached = listAttached();
+    const strays = (await queues.list()).filter((id) => !attached.includes(id));
+    await Promise.all(strays.map((id) => dispatcher.drop(id)));
+  }
+  /** A job that the journal still has is stopped, and keeps its refs for the next start. */
+  async function clearAway(): Promise<void> {
+    const attached = listAttached();
+    const isStray = (ref: string): boolean => !attached.some((id) => ref.includes(id));
+    const deletion = remote.list(refsOf(runId)).then((refs) => remote.delete(refs.filter(isStray)));
+    await Promise.allSettled([
+      deletion.catch(() =>
+        log.warn(`${refsOf(runId)}/ is left on the remote until the next start.`),
+      ),
+      dropStrays(),
+      ...attached.map(async (id) => (await queues.withdraw(id)) || queues.stop(id)),
+    ]);
+  }
+  let hasBegun = false;
+  let closed: Promise<void> | undefined;
+
+  return {
+    async begin(tip) {
+      hasBegun = true;
+      const others = listSome(
+        fleet.mismatched.map((it) => `${it.name} (${it.version})`),
+        5,
+      );
+      const hasChecks = job.steps.some(({ checks }) => checks.length > 0);
+      for (const warning of await findWarnings(redis, withoutPassword(queue))) log.warn(warning);
+      if (others) log.warn(`These workers have another version, and get no jobs: ${others}`);
+      if (hasChecks && !job.settings.setup) log.warn(NO_SETUP);
+      // While this ref is there, no push sends the history again.
+      await Promise.all([
+        remote.checkPush({ ref: baseRef, commit: tip }),
+        dropStrays().catch(() => {}),
+      ]);
+    },
+    runCheck: remoteChecks(jobs, parts),
+    createExecutor: (local, placeOf) =>
+      new RemoteExecutor({ ...parts, jobs, fleet, git: repository.git, local, placeOf }),
+    close() {
+      closed ??= (async () => {
+        dispatcher.close();
+        if (hasBegun) await clearAway();
+        await queues.close();
+        redis.disconnect();
+      })();
+      return closed;
+    },
+  };
+};
+
+/** The content of such files is not in git's objects, or not in the clear. */
+async function refuseFilters({ git, head }: Repository): Promise<void> {
+  const pattern = '^[^#]*[[:space:]]filter=(lfs|git-crypt)';
+  if (await ask(git, ['grep', '-lE', pattern, head, '--', ':(top,glob)**/.gitattributes']))
+    throw new IterateError(
+      'INVALID_OPTION',
+      'Files under Git LFS or git-crypt cannot be sent to workers',
+      {
+        hint: 'Leave out --queue, and use --parallel on one machine.',
+      },
+    );
+}

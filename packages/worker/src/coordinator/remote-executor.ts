@@ -1,0 +1,253 @@
+import type { AgentResult } from '@ci/agent';
+import {
+  type AgentRef,
+  type AttemptIo,
+  type AttemptSpec,
+  type Candidate,
+  type Executor,
+  type PaidCall,
+  type Place,
+  type Step,
+  stateOf,
+  type WorkersParts,
+} from '@ci/plan-runner/internal';
+import type { Git } from '@ci/sandbox/internal';
+import { labelOfAgent, listSome } from '@ci/schema/internal';
+import { protectionOf } from '@ci/status/internal';
+import { isRequested } from '@ci/workspace/internal';
+import { readStepFiles } from '../git/parcel.js';
+import { NO_AGENT } from '../protocol/keys.js';
+import type { Result } from '../protocol/message.js';
+import { agentOf, type Order } from '../protocol/order.js';
+import { isOut } from '../worker/lent-agents.js';
+import { AttemptListener } from './attempt-listener.js';
+import type { Fleet } from './fleet.js';
+import { wrongResult } from './remote-checks.js';
+import type { RemoteJobs } from './remote-jobs.js';
+
+interface Parts extends Pick<WorkersParts, 'job' | 'log' | 'time'> {
+  jobs: RemoteJobs;
+  fleet: Fleet;
+  git: Git;
+  local: Executor;
+  placeOf(this: void, step: Step): Place;
+}
+
+/** One job of an attempt. With `reviewer`, it is the review. */
+interface Request {
+  spec: AttemptSpec;
+  io: AttemptIo;
+  reviewer?: AgentRef;
+}
+
+type Attempted = Extract<Result, { kind: 'attempted' }> & { worker: string };
+type Account = Parameters<PaidCall>[0] & {
+  close(this: void, call: Pick<AgentResult, 'ending' | 'costUsd'>): void;
+};
+
+const INTERRUPTED = { kind: 'interrupted' } as const;
+
+/** Has workers make attempts. Whatever befalls a worker gives undefined, so that the engine asks again at no cost. */
+export class RemoteExecutor implements Executor {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async run(spec: AttemptSpec, io: AttemptIo): Promise<Candidate | undefined> {
+    const { log, local, fleet } = this.#parts;
+    if (spec.resume?.stage === 'agent' && !stateOf(log.state, spec.step).job) {
+      await local.run(spec, io);
+      return undefined;
+    }
+    let attempted = await this.#pay({ spec, io });
+    if (attempted?.wantsReview) {
+      const reviewer = await io.chooseReviewer();
+      if (!reviewer) return attempted.candidate;
+      attempted = await this.#pay({ spec: toReview(spec, attempted.candidate), io, reviewer });
+    }
+    if (!attempted || io.signal.aborted) return attempted?.candidate;
+    const { candidate, worker } = attempted;
+    const { ending, agent = '' } = candidate.review ?? candidate.work;
+    if (candidate.isCutShort || ending.kind === 'interrupted') return undefined;
+    if (!isOut(ending) || !fleet.offers(agent, worker)) return candidate;
+    log.warn(`${agent} is out on ${worker}, so another worker takes over`, spec.step);
+    return undefined;
+  }
+
+  /** A job holds its share of the cost cap from when it is queued until its call has ended. */
+  async #pay(request: Request): Promise<Attempted | undefined> {
+    const { spec, io, reviewer } = request;
+    const { log, time } = this.#parts;
+    const { job, openCall } = stateOf(log.state, spec.step);
+    const hasCall = job
+      ? job.kind !== 'checks' && !job.reached?.endsWith('.finished')
+      : reviewer || !spec.resume;
+    const countedUsd = (job && openCall?.costUsd) || 0;
+    let sent: Promise<Attempted | undefined> | undefined;
+    const call: PaidCall = (account) =>
+      new Promise((resolve) => {
+        const close: Account['close'] = ({ ending, costUsd }) =>
+          resolve({ ending, costUsd: costUsd && costUsd - countedUsd, text: '', denials: [] });
+        sent = this.#send(request, { ...account, close });
+        const closeUnended = (): void => {
+          const { stage, openCall: open } = stateOf(log.state, spec.step);
+          const hasBegun = stage === 'agent' || open?.costUsd !== undefined;
+          close({ ending: INTERRUPTED, costUsd: hasBegun ? (open?.costUsd ?? null) : 0 });
+        };
+        sent.then(closeUnended, closeUnended);
+      });
+    if (hasCall) await io.spend(call);
+    const unpaid = { shareUsd: 0, onSpending: () => {}, close: () => {} };
+    return time.during('checks', () => sent ?? this.#send(request, unpaid));
+  }
+
+  async #send(request: Request, account: Account): Promise<Attempted | undefined> {
+    const { spec, io } = request;
+    const { step } = spec;
+    const { log, job, jobs, git, placeOf } = this.#parts;
+    const { job: known, openCall } = stateOf(log.state, step);
+    if (!known && io.signal.aborted) return undefined;
+    const order = known ? undefined : await this.#queue(request, account.shareUsd);
+    const agent = order ? agentOf(order) : NO_AGENT;
+    const place = placeOf(step);
+    // A call that an earlier start began knows only the share that it had then.
+    const mostUsd =
+      known && account.shareUsd !== undefined
+        ? (openCall?.costUsd ?? 0) + account.shareUsd
+        : Infinity;
+    const listener = new AttemptListener({
+      step,
+      io,
+      place,
+      git,
+      reached: known?.reached,
+      onSpending: account.onSpending,
+      onCallEnded: account.close,
+    });
+    const ended = await jobs.follow(
+      {
+        id: known?.id ?? order?.id ?? '',
+        agent,
+        order,
+        mustStop: () =>
+          io.signal.aborted || (stateOf(log.state, step).openCall?.costUsd ?? 0) > mostUsd,
+        isUnwanted: () =>
+          (!spec.resume && isRequested(job.workspace, 'pause')) ||
+          (agent !== NO_AGENT &&
+            !this.#parts.fleet.offers(agent) &&
+            this.#parts.fleet.offers(this.#choose(request).name)),
+        onMessages: listener.onMessages,
+      },
+      { step: step.id, onEnd: () => this.#end(request) },
+    );
+    if (ended.kind !== 'attempted') return undefined;
+
+    const { candidate, passes } = ended;
+    const isForTree = passes.every(({ result }) => result.tree === candidate.tree);
+    const hasChecks =
+      known || spec.checks.every(({ command }) => candidate.required.includes(command));
+    if (candidate.tree !== listener.tree || !isForTree || !hasChecks)
+      throw wrongResult(ended.worker);
+    // An earlier start's job was held to that start's checks.
+    if (spec.checks.some(({ command }) => !candidate.required.includes(command))) return undefined;
+    await place.receive?.(candidate.tree, { attempt: candidate.attempt, passes });
+    return ended;
+  }
+
+  async #queue(request: Request, shareUsd: number | undefined): Promise<Order> {
+    const { spec, io, reviewer } = request;
+    const { step } = spec;
+    const { log, jobs, git, placeOf } = this.#parts;
+    const { base = '', incoming } = log.state.worktrees[step.key] ?? {};
+    const place = placeOf(step);
+    if (spec.past.work) await place.look(`Before a job of ${step.id}`);
+    const { tree } = place;
+    const { files, left } = readStepFiles(step);
+    if (left.length > 0)
+      log.notice(`Workers lack ${listSome(left, 3)}: a step's notes may have 16 MB.`);
+    // A review's job comes after the attempt's, which may have put a protected file back.
+    const { byproducts, violations, uncheckedSteps, ...protection } = protectionOf(log.state, step);
+    // A worker has no checkpoint of this clone, so it is sent that checkpoint's tree.
+    const agreed = protection.agreed && {
+      ...protection.agreed,
+      checkpoint: (await git(['rev-parse', `${protection.agreed.checkpoint}^{tree}`]))
+        .toString()
+        .trim(),
+    };
+    const common = await jobs.prepare(
+      base,
+      [tree, incoming?.tree ?? tree, agreed?.checkpoint ?? tree],
+      files,
+    );
+
+    const chosen = this.#choose(request);
+    // Nothing is awaited from here to the event, so no note can slip in unseen.
+    const notes = io.readNotes();
+    const kind = reviewer ? 'review' : spec.resume ? 'checks' : 'work';
+    io.emit({ type: 'job.queued', step: step.id, id: common.id, kind });
+    return {
+      ...common,
+      kind: 'attempt',
+      tree,
+      notes,
+      shareUsd,
+      reviewer: reviewer && chosen,
+      spec: {
+        ...spec,
+        agent: reviewer ? spec.agent : chosen,
+        // The result's other checks are jobs of their own.
+        finalChecks: spec.finalChecks && spec.checks,
+        protection: { agreed, byproducts, violations, uncheckedSteps },
+      },
+    };
+  }
+
+  /** The engine's choice, unless no worker has that agent and one has another of the same list. */
+  #choose({ spec, reviewer }: Request): AgentRef {
+    const { fleet, log } = this.#parts;
+    const { agents } = spec.step.policy;
+    const wanted = reviewer ?? spec.agent;
+    const isWanted = (it: AgentRef): boolean => labelOfAgent(it) === labelOfAgent(wanted);
+    const list = reviewer
+      ? agents.review
+      : agents.escalate.some(isWanted)
+        ? agents.escalate
+        : agents.work;
+    const others = list.filter((it) => !log.state.unavailable[labelOfAgent(it)]);
+    return [wanted, ...others].find(({ name }) => fleet.offers(name)) ?? wanted;
+  }
+
+  /** A review whose worker is lost is over. An agent's attempt stays open, and is closed when the engine asks again. */
+  #end({ spec: { step, attempt }, io }: Request): void {
+    const { stage, caller, openCall } = stateOf(this.#parts.log.state, step);
+    const { costUsd = null, usage } = openCall ?? {};
+    const spending = { costUsd, usage, isLowerBound: true };
+    if (stage === 'review')
+      io.emit({
+        type: 'review.finished',
+        step: step.id,
+        attempt,
+        ending: INTERRUPTED,
+        ...caller,
+        ...spending,
+      });
+    io.emit({ type: 'job.ended', step: step.id });
+  }
+}
+
+/** An attempt whose checks have passed, as the executor resumes it after a review that gave no answer. */
+function toReview(
+  spec: AttemptSpec,
+  { attempt, tree, work, checks, concerns }: Candidate,
+): AttemptSpec {
+  const review = { ending: INTERRUPTED, costUsd: 0, tree };
+  return {
+    ...spec,
+    attempt,
+    takesBaseline: false,
+    past: { ...spec.past, work, concerns },
+    resume: { stage: 'proof', work, review, checks },
+  };
+}

@@ -1,0 +1,90 @@
+import { randomBytes } from 'node:crypto';
+import type { WorkersParts } from '@ci/plan-runner/internal';
+import type { Repository } from '@ci/sandbox/internal';
+import { IterateError } from '@ci/schema';
+import { pack, type StepFiles } from '../git/parcel.js';
+import type { SharedRemote } from '../git/shared-remote.js';
+import { refsOf } from '../protocol/keys.js';
+import type { Message, Result } from '../protocol/message.js';
+import type { Order } from '../protocol/order.js';
+import type { Dispatch, Dispatcher, Ending } from './dispatcher.js';
+
+interface Parts extends Pick<WorkersParts, 'job' | 'runId' | 'log' | 'onHiddenOutput'> {
+  repository: Repository;
+  remote: SharedRemote;
+  dispatcher: Dispatcher;
+  leaseMs: number;
+}
+
+/** A job that keeps killing its worker, as by using up its memory, must not go round for good. */
+const MOST_LOSSES = 10;
+
+/** What attempts and checks have in common as jobs: their files go out and come back, and they may be lost. */
+export class RemoteJobs {
+  readonly #parts: Parts;
+  readonly #losses = new Map<string, number>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Pushes a new job's files, and gives the part of its order that every job has. */
+  async prepare(
+    base: string,
+    trees: string[],
+    files?: StepFiles,
+  ): Promise<Pick<Order, 'id' | 'run' | 'base' | 'parcel'>> {
+    const { job, runId, repository, remote, leaseMs } = this.#parts;
+    const id = `job-${randomBytes(10).toString('hex')}`;
+    const commit = await pack(repository.git, { parent: base, trees, files });
+    const parcel = { ref: `${refsOf(runId)}/${id}/in`, commit };
+    await remote.push(parcel);
+    const { setup, sandbox } = job.settings;
+    const { prefix } = repository;
+    const run = { id: runId, prefix, workspace: job.workspace.path, setup, sandbox, leaseMs };
+    return { id, run, base, parcel };
+  }
+
+  /**
+   * Follows a job, and clears it away after `onEnd`. Each parcel has been fetched by the time its message is given.
+   * @throws IterateError if its worker cannot do it, or the step has lost too many.
+   */
+  async follow(
+    dispatch: Dispatch,
+    { step, onEnd }: { step: string; onEnd?: () => void },
+  ): Promise<Exclude<Ending, { kind: 'result' }> | (Result & { worker: string })> {
+    const { runId, remote, dispatcher, log, onHiddenOutput } = this.#parts;
+    const refs = [`${refsOf(runId)}/${dispatch.id}/in`];
+    const onMessages = async (messages: Message[]): Promise<void> => {
+      const parcels = messages.flatMap((it) => (it.kind === 'parcel' ? it.ref : []));
+      refs.push(...parcels);
+      await Promise.all(parcels.map((ref) => remote.fetch(ref)));
+      for (const it of messages) if (it.kind === 'hidden') onHiddenOutput(it.command, it.output);
+      await dispatch.onMessages(messages);
+    };
+    let ending: Ending | undefined;
+    try {
+      ending = await dispatcher.follow({ ...dispatch, onMessages });
+    } finally {
+      if (ending?.kind !== 'left') {
+        onEnd?.();
+        void dispatcher.drop(dispatch.id);
+        remote.deleteLater(refs);
+      }
+    }
+
+    const losses = ending.kind === 'lost' ? (this.#losses.get(step) ?? 0) + 1 : 0;
+    if (ending.kind !== 'withdrawn') this.#losses.set(step, losses);
+    if (ending.kind === 'lost') {
+      if (losses >= MOST_LOSSES)
+        throw new IterateError('JOB_LOST', `${losses} jobs in a row were lost. ${ending.reason}`, {
+          hint: "Look at the workers' output, or give a longer --lease.",
+        });
+      log.warn(`${ending.reason}, so that job is queued again. It costs no attempt.`, { id: step });
+    }
+    if (ending.kind !== 'result') return ending;
+    const { result, worker } = ending;
+    if (result.kind !== 'failed') return { ...result, worker };
+    throw new IterateError(result.code, `On ${worker}: ${result.message}`, { hint: result.hint });
+  }
+}

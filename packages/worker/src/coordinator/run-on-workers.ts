@@ -1,0 +1,14 @@
+import { type Host, type RunOrder, type RunResult, runOrder } from '@ci/plan-runner/internal';
+import type { Project } from '@ci/workspace';
+import { openWorkers } from './open-workers.js';
+
+/**
+ * Runs a goal or a plan, with the fields of `runGoal` or `runPlan`, on the workers that its options `queue` and `remote` name.
+ * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
+ */
+export function runOnWorkers(
+  order: Exclude<RunOrder, { kind: 'pipeline' }>,
+  host: Host & { project: Project },
+): Promise<RunResult> {
+  return runOrder(order, { ...host, openWorkers });
+}

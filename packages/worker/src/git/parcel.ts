@@ -1,0 +1,85 @@
+import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { filesUnder, makeFolder } from '@ci/files/internal';
+import type { Step } from '@ci/plan-runner/internal';
+import type { Git } from '@ci/sandbox/internal';
+import { IterateError } from '@ci/schema';
+import * as z from 'zod/mini';
+import { parse, relativePath, text } from '../protocol/fields.js';
+
+// A parcel is a commit that only carries things: some trees, and the files that a step keeps in the workspace.
+
+/** A step's status file, TODO.md and working folder, in base64. Null stands for a file that is to go. */
+export type StepFiles = Record<string, string | null>;
+
+const stepFilesSchema = z.record(relativePath, z.nullable(text));
+
+const MOST_BYTES = 16 * 1024 * 1024;
+
+/** Commits its input and the trees after $1, with the parent $1. */
+const PACK = `
+  parent=$1; shift
+  entries="100644 blob $(git hash-object -w --stdin)\tstep.json"
+  for tree in $(printf '%s\\n' "$@" | sort -u); do entries="$entries
+040000 tree $tree\t$tree"; done
+  git commit-tree --no-gpg-sign -m 'Files for a job' -p "$parent" "$(printf '%s\\n' "$entries" | git mktree)"
+`;
+
+export async function pack(
+  git: Git,
+  { parent, trees, files = {} }: { parent: string; trees: string[]; files?: StepFiles },
+): Promise<string> {
+  const input = Buffer.from(JSON.stringify(files));
+  return (await git([parent, ...trees], { script: PACK, input })).toString().trim();
+}
+
+export async function unpack(git: Git, commit: string): Promise<StepFiles> {
+  const json = await git(['cat-file', 'blob', `${commit}:step.json`]);
+  const files = parse(stepFilesSchema, json.toString());
+  if (!(files instanceof Error)) return files;
+  throw new IterateError('INVALID_JOB', `The parcel ${commit} is damaged: ${files.message}`, {
+    hint: 'Check who can push to the remote.',
+  });
+}
+
+/** `left` names the files that are too large to be sent. */
+export function readStepFiles(step: Step): { files: StepFiles; left: string[] } {
+  const inWorking = filesUnder(step.workingDir)
+    .map((path) => `working/${relative(step.workingDir, path)}`)
+    // Git ignores these, so they may hold secrets.
+    .filter((name) => !name.startsWith('working/ignored/'));
+  const files: StepFiles = {};
+  const left: string[] = [];
+  let bytes = 0;
+  for (const name of ['status', 'todo', ...inWorking]) {
+    const stats = lstatSync(pathOf(step, name), { throwIfNoEntry: false });
+    if (!stats?.isFile()) continue;
+    if (bytes + stats.size > MOST_BYTES) left.push(name);
+    else {
+      bytes += stats.size;
+      files[name] = readFileSync(pathOf(step, name), 'base64');
+    }
+  }
+  return { files, left };
+}
+
+export function writeStepFiles(step: Step, files: StepFiles): void {
+  for (const [name, content] of Object.entries(files)) {
+    const path = pathOf(step, name);
+    rmSync(path, { force: true, recursive: true });
+    if (content === null) continue;
+    makeFolder(dirname(path));
+    writeFileSync(path, content, 'base64');
+  }
+}
+
+/** What turns one set of files into another. */
+export function changesBetween(from: StepFiles, to: StepFiles): StepFiles {
+  const changed = Object.keys({ ...from, ...to }).filter((name) => from[name] !== to[name]);
+  return Object.fromEntries(changed.map((name) => [name, to[name] ?? null]));
+}
+
+function pathOf({ statusFile, todoFile, workingDir }: Step, name: string): string {
+  if (name === 'status') return statusFile;
+  return name === 'todo' ? todoFile : join(workingDir, name.replace(/^working\//, ''));
+}

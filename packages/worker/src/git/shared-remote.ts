@@ -1,0 +1,161 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { digestText } from '@ci/files/internal';
+import { type Git, gitIn } from '@ci/sandbox/internal';
+import { IterateError, toIterateError } from '@ci/schema/internal';
+import { batched } from './batch.js';
+
+/** A commit under a hidden ref. */
+export interface Pushed {
+  ref: string;
+  commit: string;
+}
+
+interface Parts {
+  /** A folder of the repository. */
+  root: string;
+  env: NodeJS.ProcessEnv;
+  /** Once it aborts, nothing is tried twice. */
+  signal: AbortSignal;
+  onNotice(this: void, message: string): void;
+}
+
+const PATIENCE_MS = 5 * 60_000;
+const LONGEST_PAUSE_MS = 10_000;
+const TIMEOUT_MS = 30 * 60_000;
+
+const PUSH = [
+  'push',
+  '--quiet',
+  '--force',
+  '--no-follow-tags',
+  '--no-signed',
+  '--recurse-submodules=no',
+];
+const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+  '--no-auto-gc',
+];
+
+/** The git remote through which a coordinator and its workers pass files. */
+export class SharedRemote {
+  readonly url: string;
+  /** The same for all ways of writing its URL, such as by SSH and by HTTPS. */
+  readonly name: string;
+  readonly id: string;
+  readonly #git: Git;
+  readonly #parts: Parts;
+  readonly #unwanted = new Set<string>();
+
+  constructor(url: string, parts: Parts) {
+    this.url = url;
+    this.name = nameOf(url);
+    this.id = idOf(url);
+    this.#git = gitIn(parts.root, parts.env, { GIT_TERMINAL_PROMPT: '0' });
+    this.#parts = parts;
+  }
+
+  readonly push = batched<Pushed>((all) =>
+    this.#persist(async () => {
+      const deletions = [...this.#unwanted].map((ref) => `:${ref}`);
+      this.#unwanted.clear();
+      await this.#ask(PUSH, [...all.map(({ ref, commit }) => `${commit}:${ref}`), ...deletions]);
+    }),
+  );
+
+  readonly #fetchTogether = batched<string>((refs) => this.#ask(FETCH, refs).then(() => {}));
+
+  /** One ref that is gone fails all that are fetched with it, so each is then fetched by itself. */
+  async fetch(ref: string, isWanted = (): boolean => true): Promise<void> {
+    await this.#fetchTogether(ref).catch(() =>
+      this.#persist(async () => void (isWanted() && (await this.#ask(FETCH, [ref])))),
+    );
+  }
+
+  /** @throws IterateError at once, if the remote cannot be written. */
+  async checkPush({ ref, commit }: Pushed, ...flags: string[]): Promise<void> {
+    await this.#ask([...PUSH, ...flags], [`${commit}:${ref}`]);
+  }
+
+  async list(folder: string): Promise<string[]> {
+    const listing = await this.#ask(['ls-remote'], [`${folder}/*`]);
+    return listing.split('\n').flatMap((line) => line.split('\t')[1] ?? []);
+  }
+
+  /** They go with the next push. */
+  deleteLater(refs: string[]): void {
+    for (const ref of refs) this.#unwanted.add(ref);
+  }
+
+  async delete(refs: string[]): Promise<void> {
+    if (refs.length > 0)
+      await this.#ask(
+        PUSH,
+        refs.map((ref) => `:${ref}`),
+      );
+  }
+
+  async #ask(command: string[], refs: string[]): Promise<string> {
+    try {
+      const options = { signal: AbortSignal.timeout(TIMEOUT_MS) };
+      return (await this.#git([...command, '--', this.url, ...refs], options)).toString();
+    } catch (cause) {
+      throw new IterateError(
+        'NO_REMOTE',
+        `The remote ${this.name} cannot be used: ${toIterateError(cause).message}`,
+        {
+          hint: 'Check that git can fetch from it and push to it with no prompt, on every machine.',
+          cause,
+        },
+      );
+    }
+  }
+
+  async #persist(call: () => Promise<void>): Promise<void> {
+    const { signal, onNotice } = this.#parts;
+    const began = Date.now();
+    for (let pauseMs = 250; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+      try {
+        return await call();
+      } catch (error) {
+        if (signal.aborted || Date.now() - began > PATIENCE_MS) throw error;
+        if (pauseMs === 1000)
+          onNotice(`${toIterateError(error).message}. It is tried for five minutes.`);
+        await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
+      }
+    }
+  }
+}
+
+/**
+ * A remote's URL, given that, a path, or its name in the repository at `root`.
+ * @throws IterateError if it is given with a password, which the journal would keep.
+ */
+export async function resolveRemote(
+  given: string,
+  root: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string> {
+  if (/^\w+:\/\/[^/]*:[^/]*@|^https?:\/\/[^/]*@/.test(given))
+    throw new IterateError('INVALID_OPTION', '--remote holds credentials', {
+      hint: "Leave them to git's credential helper, or give the name of a remote that has them.",
+    });
+  const answer = await gitIn(root, env)(['ls-remote', '--get-url', '--', given]);
+  const url = answer.toString().trim();
+  return /^[^/]+:/.test(url) ? url : resolve(root, url);
+}
+
+export function idOf(url: string): string {
+  return digestText(nameOf(url)).slice(0, 12);
+}
+
+function nameOf(url: string): string {
+  return url
+    .replace(/^\w+:\/\/([^/]*@)?([^/:]*)(:\d+)?/, '$2')
+    .replace(/^([^/]*@)?([^/:]+):\/?/, '$2/')
+    .replace(/(\/?\.git)?\/*$/, '');
+}

@@ -1,0 +1,7 @@
+export { runOnWorkers } from './coordinator/run-on-workers.js';
+export {
+  listWorkers,
+  runWorker,
+  type WorkerRequest,
+  type WorkerStatus,
+} from './worker/run-worker.js';

@@ -1,0 +1,5 @@
+// For the other packages and the CLI, which are released together with this one. None of it is promised.
+
+export { openWorkers } from './coordinator/open-workers.js';
+export * from './index.js';
+export { runWorkerWith } from './worker/run-worker.js';

@@ -1,0 +1,93 @@
+import {
+  checkResultSchema,
+  concernSchema,
+  type JournalEvent,
+  journalEventSchema,
+  reviewSchema,
+  spendingSchema,
+  violationSchema,
+  workSchema,
+} from '@ci/schema/internal';
+import * as z from 'zod/mini';
+import { flag, gitId, hiddenRef, number, text, texts } from './fields.js';
+
+/** The events that an attempt has. All others are the coordinator's alone to record. */
+const OF_ATTEMPTS = new Set<JournalEvent['type']>([
+  'setup.started',
+  'baseline.started',
+  'baseline.checked',
+  'attempt.started',
+  'agent.finished',
+  'conflicts.checked',
+  'concerns.found',
+  'check.started',
+  'check.finished',
+  'checks.finished',
+  'checks.compared',
+  'review.started',
+  'review.finished',
+  'warning',
+]);
+
+const outcome = z.object({
+  result: checkResultSchema,
+  written: z.optional(gitId),
+  hadOwnSetup: z.boolean(),
+  after: texts,
+  leftFiles: flag,
+});
+
+const candidate = z.object({
+  attempt: number,
+  tree: gitId,
+  work: workSchema,
+  required: texts,
+  checks: z.array(checkResultSchema),
+  isUnchecked: flag,
+  fixedChecks: z.optional(texts),
+  stillMissing: z.optional(texts),
+  concerns: z.optional(z.array(concernSchema)),
+  violations: z.array(violationSchema),
+  conflicts: texts,
+  review: z.optional(reviewSchema),
+  isCutShort: flag,
+});
+
+const result = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('attempted'),
+    candidate,
+    /** The checks that have passed on its tree in a clean checkout. */
+    passes: z.array(outcome),
+    wantsReview: z.boolean(),
+  }),
+  z.object({ kind: z.literal('checked'), outcome }),
+  z.object({ kind: z.literal('stopped') }),
+  z.object({ kind: z.literal('failed'), code: text, message: text, hint: text }),
+]);
+
+/** One thing that a worker says about a job. The first is `taken`, and the last `result`. */
+export const messageSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('taken'), worker: text }),
+  z.object({
+    kind: z.literal('event'),
+    event: journalEventSchema.check(
+      z.refine(({ type }) => OF_ATTEMPTS.has(type), 'expected an event of an attempt'),
+    ),
+  }),
+  z.object({
+    kind: z.literal('activity'),
+    activity: z.object({ kind: z.enum(['text', 'tool', 'notice', 'prompt']), text }),
+  }),
+  z.object({ kind: z.literal('spending'), spending: spendingSchema }),
+  z.object({
+    kind: z.literal('inspection'),
+    inspection: z.object({ violations: z.array(violationSchema), byproducts: texts }),
+  }),
+  z.object({ kind: z.literal('hidden'), command: text, output: text }),
+  z.object({ kind: z.literal('parcel'), ref: hiddenRef, commit: gitId, tree: gitId }),
+  z.object({ kind: z.literal('result'), result }),
+]);
+
+export type Message = z.infer<typeof messageSchema>;
+export type Result = z.infer<typeof result>;

@@ -1,0 +1,3 @@
+import { guardMarkedProcesses } from '@ci/agent/internal';
+
+await guardMarkedProcesses(process.stdin);

@@ -1,0 +1,76 @@
+import { isAbsolute, join } from 'node:path';
+import { type Lock, makeFolder, makePrivateFolder, tryLock } from '@ci/files/internal';
+import { ask, gitIn, openRepository, type Repository } from '@ci/sandbox/internal';
+import { idOf, SharedRemote } from '../git/shared-remote.js';
+import type { Order } from '../protocol/order.js';
+
+interface Parts {
+  home: string;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  onNotice(this: void, message: string): void;
+}
+
+/** A worker's folder, with its copy of the repository. It stays for the next worker of that remote on this machine. */
+export class Clone {
+  readonly folder: string;
+  readonly root: string;
+  readonly remote: SharedRemote;
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #lock: Lock;
+  #repository: Repository | undefined;
+  #base = '';
+  #moved: Promise<unknown> = Promise.resolve();
+
+  /** @throws IterateError if the remote cannot be read. */
+  static async open(url: string, parts: Parts): Promise<Clone> {
+    const { XDG_STATE_HOME = '' } = parts.env;
+    const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(parts.home, '.local/state');
+    const all = join(state, 'claude-iterate/workers');
+    makePrivateFolder(all);
+    for (let number = 1; ; number++) {
+      const folder = join(all, `${idOf(url)}-${number}`);
+      makeFolder(join(folder, 'repository'));
+      const lock = tryLock(join(folder, 'lock'));
+      if ('heldBy' in lock) continue;
+      const clone = new Clone(url, folder, lock, parts);
+      try {
+        await gitIn(clone.root, parts.env)([url], {
+          script: 'git init --quiet; git config remote.origin.url "$1"',
+        });
+        await clone.remote.list('refs/claude-iterate/none');
+        return clone;
+      } catch (error) {
+        lock.release();
+        throw error;
+      }
+    }
+  }
+
+  private constructor(url: string, folder: string, lock: Lock, parts: Parts) {
+    this.folder = folder;
+    this.root = join(folder, 'repository');
+    this.remote = new SharedRemote(url, { ...parts, root: this.root });
+    this.#env = parts.env;
+    this.#lock = lock;
+  }
+
+  /** Brings in a job's files. */
+  async fetch({ parcel, base, run }: Order, signal: AbortSignal): Promise<Repository | undefined> {
+    await this.remote.fetch(parcel.ref, () => !signal.aborted);
+    if (signal.aborted) return undefined;
+    // With a ref to it, the next fetch brings only what is new.
+    if (base !== this.#base)
+      this.#moved = this.#moved.then(() =>
+        ask(gitIn(this.root, this.#env), ['update-ref', 'HEAD', base]),
+      );
+    this.#base = base;
+    await this.#moved;
+    this.#repository ??= await openRepository(this.root, this.#env);
+    return { ...this.#repository, prefix: run.prefix };
+  }
+
+  close(): void {
+    this.#lock.release();
+  }
+}

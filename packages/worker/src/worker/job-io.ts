@@ -1,0 +1,37 @@
+import type { JobIo } from '@ci/plan-runner/internal';
+import { clip, type JournalEvent, mapFreeText } from '@ci/schema/internal';
+import type { HeldJob } from './held-job.js';
+
+const LONGEST_ACTIVITY = 10_000;
+
+const NAMES_ITS_WORKER = new Set<JournalEvent['type']>([
+  'baseline.checked',
+  'attempt.started',
+  'agent.finished',
+  'check.finished',
+  'review.started',
+  'review.finished',
+]);
+
+/** Sends what a job has to say. The coordinator does not know this machine's secrets, so they are masked here. */
+export function ioOf(
+  job: HeldJob,
+  { name, clean }: { name: string; clean: (text: string) => string },
+): JobIo {
+  return {
+    signal: job.signal,
+    emit(untimed) {
+      const worker = NAMES_ITS_WORKER.has(untimed.type) ? { worker: name } : {};
+      const event = { ...untimed, ...worker, time: new Date().toISOString() } as JournalEvent;
+      job.send({ kind: 'event', event: mapFreeText(event, clean) });
+    },
+    onActivity({ kind, text }) {
+      const cleaned =
+        kind === 'prompt'
+          ? clean(text)
+          : clip(clean(text.slice(0, 2 * LONGEST_ACTIVITY)), LONGEST_ACTIVITY);
+      job.send({ kind: 'activity', activity: { kind, text: cleaned } });
+    },
+    onHiddenOutput: (command, output) => job.send({ kind: 'hidden', command, output }),
+  };
+}

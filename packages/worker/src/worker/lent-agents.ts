@@ -1,0 +1,32 @@
+import type { Ending } from '@ci/schema/internal';
+import type { Presence } from '../protocol/presence.js';
+
+/** How long an agent is left alone if it gives no time for its return. */
+const REST_MS = { 'usage-limit': 5 * 60_000, 'spend-limit': 60 * 60_000, fatal: 60_000 };
+
+/** Whether a call has failed for a reason that the same agent may not meet on another worker. */
+export function isOut(ending: Ending): ending is Ending & { kind: keyof typeof REST_MS } {
+  return Object.hasOwn(REST_MS, ending.kind);
+}
+
+/** Which of a worker's agents can be called now. */
+export class LentAgents {
+  readonly #outUntil: Map<string, number>;
+
+  constructor(names: string[]) {
+    this.#outUntil = new Map(names.map((name) => [name, 0]));
+  }
+
+  list(): Presence['agents'] {
+    return [...this.#outUntil].map(([name, until]) => ({
+      name,
+      outUntil: until > Date.now() ? new Date(until).toISOString() : undefined,
+    }));
+  }
+
+  noteEnding(name: string, ending: Ending): void {
+    if (!isOut(ending)) return;
+    const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
+    this.#outUntil.set(name, resetsAt > Date.now() ? resetsAt : Date.now() + REST_MS[ending.kind]);
+  }
+}

@@ -1,0 +1,205 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Watchdog } from '@ci/agent/internal';
+import { type Ending, formatTime, IterateError, toIterateError } from '@ci/schema/internal';
+import { nameOf } from '@ci/status/internal';
+import type { Redis } from 'ioredis';
+import { parse } from '../protocol/fields.js';
+import { KEYS, NO_AGENT, VERSION } from '../protocol/keys.js';
+import { agentOf, type Order, orderSchema } from '../protocol/order.js';
+import { announce } from '../protocol/presence.js';
+import { BEAT_MS } from '../redis.js';
+import { failure, HeldJob } from './held-job.js';
+import { JobSource, type Taken } from './job-source.js';
+import { isOut, LentAgents } from './lent-agents.js';
+import { invalidJob } from './localize.js';
+import { type Slot, tenantOf } from './slot.js';
+
+interface Parts {
+  name: string;
+  redis: Redis;
+  remote: { id: string; name: string };
+  agents: string[];
+  slots: Slot[];
+  leaseMs: number;
+  watchdog?: Watchdog;
+  signal: AbortSignal;
+  clean(this: void, text: string): string;
+  onNotice(this: void, message: string): void;
+}
+
+/** How long a result is kept for a coordinator that has not come for it, in case Redis loses it. */
+const KEEP_RESULT_MS = 24 * 3_600_000;
+/** How long a worker that is leaving waits for Redis to take its last messages. */
+const PARTING_MS = 10_000;
+
+/** Takes jobs for free slots, and keeps saying that it lives, until the signal aborts. */
+export class Server {
+  readonly #parts: Parts;
+  readonly #id = randomUUID();
+  readonly #agents: LentAgents;
+  readonly #free: Slot[];
+  readonly #jobs = new Set<HeldJob>();
+  readonly #running = new Set<Promise<void>>();
+  readonly #wakes = new EventEmitter();
+  #beats = 0;
+  /** When it last fed the watchdog and for how long, and when it sent the last beat that Redis has taken. */
+  #fed = { at: Date.now(), forMs: Infinity };
+  #heardAt = Date.now();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#agents = new LentAgents(parts.agents);
+    this.#free = [...parts.slots];
+  }
+
+  async run(): Promise<void> {
+    const { redis, remote, agents, slots, signal } = this.#parts;
+    const source = new JobSource(redis, {
+      workerId: this.#id,
+      remoteId: remote.id,
+      agents: [NO_AGENT, ...agents],
+    });
+    const subscriber = redis.duplicate({ lazyConnect: false });
+    subscriber
+      .on('error', () => undefined)
+      .on('ready', () => void subscriber.subscribe(KEYS.jobAdded(remote.id)).catch(() => {}))
+      .on('message', () => this.#wakes.emit('wake'));
+    const timer = setInterval(() => void this.#beat(), BEAT_MS);
+    await this.#beat();
+
+    while (!signal.aborted) {
+      const woken = once(this.#wakes, 'wake');
+      await this.#fillSlots(source).catch(() => undefined);
+      await woken;
+    }
+
+    for (const job of this.#jobs) job.stop();
+    await Promise.all(this.#running);
+    const until = Date.now() + PARTING_MS;
+    while (Date.now() < until && [...this.#jobs].some((it) => !it.isFlushed)) await sleep(50);
+    clearInterval(timer);
+    await Promise.allSettled([redis.del(KEYS.worker(this.#id)), ...slots.map((it) => it.close())]);
+    await source.close();
+    subscriber.disconnect();
+  }
+
+  /** Checks come first, since they let finished work land. */
+  async #fillSlots(source: JobSource): Promise<void> {
+    while (this.#free.length > 0 && !this.#parts.signal.aborted) {
+      const available = this.#agents.list().flatMap(({ name, outUntil }) => (outUntil ? [] : name));
+      const taken = await source.take([NO_AGENT, ...available]);
+      if (!taken) return;
+      const running: Promise<void> = this.#do(taken).finally(() => this.#running.delete(running));
+      this.#running.add(running);
+    }
+  }
+
+  async #do({ id, json }: Taken): Promise<void> {
+    const { redis, name, leaseMs, onNotice } = this.#parts;
+    const order = parse(orderSchema, json);
+    const run = order instanceof Error ? { id: '', leaseMs } : order.run;
+    const job = new HeldJob(redis, {
+      id,
+      runId: run.id,
+      leaseMs: Math.min(leaseMs, run.leaseMs),
+      isLapsed: () => this.#wasFrozen(),
+    });
+    this.#feed();
+    this.#jobs.add(job);
+    job.send({ kind: 'taken', worker: name });
+    if (order instanceof Error) return this.#fail(job, invalidJob(order.message));
+
+    const fitting = this.#free.findIndex(({ tenant }) => tenant && tenant === tenantOf(order));
+    const [slot] = this.#free.splice(Math.max(fitting, 0), 1) as [Slot];
+    job.doing = this.#parts.clean(describeOrder(order));
+    onNotice(`Began ${job.doing}`);
+    try {
+      const result = await slot.run(order, job, (ending) =>
+        this.#noteEnding(agentOf(order), ending),
+      );
+      onNotice(`${job.signal.aborted ? 'Gave up' : 'Finished'} ${job.doing}`);
+      job.send({ kind: 'result', result });
+    } catch (error) {
+      if (job.signal.aborted) job.send({ kind: 'result', result: { kind: 'stopped' } });
+      else this.#fail(job, error);
+    }
+    this.#free.push(slot);
+    this.#wakes.emit('wake');
+    await job.settle();
+  }
+
+  #fail(job: HeldJob, error: unknown): void {
+    const { clean, onNotice } = this.#parts;
+    const { code, message, hint } = toIterateError(error);
+    onNotice(`Could not do ${job.doing || 'a job'}: ${clean(message)}`);
+    job.send(failure(new IterateError(code, clean(message), { hint })));
+  }
+
+  #noteEnding(agent: string, ending: Ending): void {
+    if (!isOut(ending)) return;
+    this.#agents.noteEnding(agent, ending);
+    const { outUntil = '' } = this.#agents.list().find(({ name }) => name === agent) ?? {};
+    this.#parts.onNotice(
+      `${agent} is out, so no job for it is taken until ${formatTime(outUntil)}`,
+    );
+    void this.#beat();
+  }
+
+  #wasFrozen(): boolean {
+    return Date.now() - this.#fed.at >= this.#fed.forMs;
+  }
+
+  /** After a freeze, the watchdog has ended all that was running, and the coordinator has given it to others. */
+  #feed(): void {
+    const { leaseMs, watchdog } = this.#parts;
+    if (this.#wasFrozen()) for (const job of this.#jobs) if (!job.isDone) job.drop();
+    this.#fed = {
+      at: Date.now(),
+      forMs: Math.min(leaseMs, ...[...this.#jobs].map((it) => it.leaseMs)),
+    };
+    watchdog?.feed(this.#fed.forMs);
+  }
+
+  async #beat(): Promise<void> {
+    const { redis, name, remote, slots, leaseMs } = this.#parts;
+    const now = Date.now();
+    this.#feed();
+    for (const job of this.#jobs) {
+      // Cut off for that long, it must expect that another worker has the job.
+      if (now - Math.max(this.#heardAt, job.since.getTime()) > job.leaseMs) job.stop();
+      if (job.isDropped || (job.isDone && now - job.since.getTime() > KEEP_RESULT_MS))
+        this.#jobs.delete(job);
+      else void job.flush();
+    }
+    const jobs = [...this.#jobs].map(({ id, doing, since, isDone }) => ({
+      id,
+      doing,
+      since: since.toISOString(),
+      isDone,
+    }));
+    const own = {
+      id: this.#id,
+      name,
+      version: VERSION,
+      remote: remote.name,
+      slots: slots.length,
+      leaseMs,
+    };
+    this.#wakes.emit('wake');
+    await announce(redis, { ...own, beat: ++this.#beats, agents: this.#agents.list(), jobs }).then(
+      () => {
+        this.#heardAt = Math.max(this.#heardAt, now);
+      },
+      () => undefined,
+    );
+  }
+}
+
+function describeOrder(order: Order): string {
+  if (order.kind === 'check') return `the check ${order.task.check.command}`;
+  const { step, attempt, resume } = order.spec;
+  const what = order.reviewer ? 'the review' : resume ? 'the checks' : `attempt ${attempt}`;
+  return `${what} of ${nameOf(step)}`;
+}

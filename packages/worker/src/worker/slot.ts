@@ -1,0 +1,208 @@
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { makeFolder, removeTree } from '@ci/files/internal';
+import {
+  type AttemptIo,
+  type CheckOutcome,
+  NOTHING_LEFT,
+  type SlotParts,
+  SlotPlaces,
+  type WorkerAgents,
+} from '@ci/plan-runner/internal';
+import type { Git, Repository } from '@ci/sandbox/internal';
+import { type Ending, listSome, mapFreeText, type Review } from '@ci/schema/internal';
+import type { Project } from '@ci/workspace';
+import {
+  changesBetween,
+  pack,
+  readStepFiles,
+  type StepFiles,
+  unpack,
+  writeStepFiles,
+} from '../git/parcel.js';
+import { NO_AGENT } from '../protocol/keys.js';
+import type { Result } from '../protocol/message.js';
+import { agentOf, type Order, type OrderOf } from '../protocol/order.js';
+import type { Clone } from './clone.js';
+import type { HeldJob } from './held-job.js';
+import { ioOf } from './job-io.js';
+import { localize } from './localize.js';
+
+/** Does one job at a time. */
+export interface Slot {
+  /** The step whose files it has, as {@link tenantOf} names it. */
+  readonly tenant?: string;
+  run(order: Order, job: HeldJob, onCallEnded: (ending: Ending) => void): Promise<Result>;
+  close(): Promise<void>;
+}
+
+interface Parts extends Pick<SlotParts, 'env' | 'tools'> {
+  /** The worker's name, and the folder whose config it has. */
+  name: string;
+  project: Project;
+  clone: Clone;
+  agents: WorkerAgents;
+}
+
+/** A job with its files at hand. */
+interface Fetched {
+  job: HeldJob;
+  git: Git;
+  places: SlotPlaces;
+}
+
+export function tenantOf(order: Order): string | undefined {
+  return order.kind === 'attempt' ? `${order.run.id} ${order.spec.step.key}` : undefined;
+}
+
+/** A slot that runs the engine's own executor, in worktrees that it keeps until a job of another run comes. */
+export class WorktreeSlot implements Slot {
+  tenant: string | undefined;
+  readonly #parts: Parts;
+  readonly #workspace: SlotParts['workspace'];
+  #open: { run: Order['run']; places: SlotPlaces } | undefined;
+  #parcels = 0;
+
+  constructor(number: number, parts: Parts) {
+    const name = `slot${number}`;
+    this.#parts = parts;
+    this.#workspace = { name, path: join(parts.clone.folder, name) };
+  }
+
+  async run(given: Order, job: HeldJob, onCallEnded: (ending: Ending) => void): Promise<Result> {
+    const { clone, project } = this.#parts;
+    const order = localize(given, { workspace: this.#workspace.path, project: project.root });
+    const repository = await clone.fetch(order, job.signal);
+    if (!repository) return { kind: 'stopped' };
+    const fetched = {
+      job,
+      git: repository.git,
+      places: await this.#placesFor(order.run, repository),
+    };
+    this.tenant = tenantOf(order) ?? this.tenant;
+    removeTree(this.#workspace.path);
+    makeFolder(this.#workspace.path);
+    try {
+      return await (order.kind === 'check'
+        ? this.#check(order, fetched)
+        : this.#attempt(order, fetched, onCallEnded));
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    const open = this.#open;
+    this.#open = undefined;
+    await open?.places.close();
+  }
+
+  async #placesFor(run: Order['run'], repository: Repository): Promise<SlotPlaces> {
+    const { clone, project, env, tools } = this.#parts;
+    if (this.#open && !this.#open.places.isSpent && isDeepStrictEqual(this.#open.run, run))
+      return this.#open.places;
+    await this.close();
+    const parts = {
+      project: { ...project, root: clone.root },
+      workspace: this.#workspace,
+      ignoredDir: join(clone.folder, 'ignored', run.id),
+      repository,
+      env,
+      tools,
+    };
+    this.#open = { run, places: await SlotPlaces.open(parts, run) };
+    return this.#open.places;
+  }
+
+  async #check(order: OrderOf<'check'>, fetched: Fetched): Promise<Result> {
+    const { name, tools } = this.#parts;
+    const outcome = await fetched.places.check(order, ioOf(fetched.job, { name, ...tools }));
+    if (outcome?.written) this.#ship(order, fetched, outcome.written);
+    return outcome ? { kind: 'checked', outcome: this.#signed(outcome) } : { kind: 'stopped' };
+  }
+
+  async #attempt(
+    order: OrderOf<'attempt'>,
+    fetched: Fetched,
+    onCallEnded: (ending: Ending) => void,
+  ): Promise<Result> {
+    const { name, tools, agents } = this.#parts;
+    const { job, git, places } = fetched;
+    const { spec, shareUsd } = order;
+    const rules = {
+      ...spec.settings,
+      maxCostUsd: shareUsd,
+      isReview: order.reviewer !== undefined,
+    };
+    const agent =
+      agentOf(order) === NO_AGENT
+        ? spec.agent
+        : await agents.vet(order.reviewer ?? spec.agent, rules);
+    let stepFiles = await unpack(git, order.parcel.commit);
+    writeStepFiles(spec.step, stepFiles);
+    const plain = ioOf(job, { name, ...tools });
+    let shipped: string | undefined;
+    const ship = (tree = places.tree ?? order.tree): void => {
+      const { files, left } = readStepFiles(spec.step);
+      const changes = changesBetween(stepFiles, files);
+      if (tree === shipped && Object.keys(changes).length === 0) return;
+      const text = `${listSome(left, 3)} stays on ${name} until its next job: a step's notes may have 16 MB.`;
+      if (left.length > 0) plain.onActivity({ kind: 'notice', text });
+      [stepFiles, shipped] = [files, tree];
+      this.#ship(order, fetched, tree, changes);
+    };
+    let wantsReview = false;
+    const io: AttemptIo & typeof plain = {
+      ...plain,
+      emit(event) {
+        // Work is on the remote before the coordinator hears that it is finished.
+        if (event.type === 'agent.finished') ship();
+        if (event.type === 'agent.finished' || event.type === 'review.finished')
+          onCallEnded(event.ending);
+        plain.emit(event);
+      },
+      onInspection: async (inspection) => job.send({ kind: 'inspection', inspection }),
+      readNotes: () => order.notes,
+      async chooseReviewer() {
+        wantsReview = !order.reviewer;
+        return order.reviewer && agent;
+      },
+      spend: async (call) =>
+        shareUsd === 0
+          ? NOTHING_LEFT
+          : call({ shareUsd, onSpending: (spending) => job.send({ kind: 'spending', spending }) }),
+    };
+
+    const attempted = await places.attempt({ ...order, spec: { ...spec, agent } }, io);
+    if (!attempted) return { kind: 'stopped' };
+    const { candidate, passes } = attempted;
+    ship(candidate.tree);
+    return {
+      kind: 'attempted',
+      candidate: {
+        ...candidate,
+        review: candidate.review && masked(candidate.review, tools.clean),
+      },
+      passes: passes.map((it) => this.#signed(it)),
+      wantsReview,
+    };
+  }
+
+  #ship({ base, parcel }: Order, { job, git }: Fetched, tree: string, files?: StepFiles): void {
+    const ref = parcel.ref.replace(/[^/]+$/, `out-${++this.#parcels}`);
+    job.send(async () => {
+      const commit = await pack(git, { parent: base, trees: [tree], files });
+      await this.#parts.clone.remote.push({ ref, commit });
+      return { kind: 'parcel', ref, commit, tree };
+    });
+  }
+
+  #signed(outcome: CheckOutcome): CheckOutcome {
+    return { ...outcome, result: { ...outcome.result, worker: this.#parts.name } };
+  }
+}
+
+function masked(review: Review, clean: (text: string) => string): Review {
+  return mapFreeText({ type: 'review.finished', time: '', step: '', attempt: 0, ...review }, clean);
+}

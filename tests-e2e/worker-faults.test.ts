@@ -1,0 +1,186 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isAlive, tempFolder, until } from '@ci/testkit';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { cli, start } from './cli.js';
+import { type Cluster, fixes, GOAL, hangs, PLAN, planOf, startCluster } from './workers/cluster.js';
+import { hasRedis } from './workers/redis.js';
+
+const attemptsOf = ({ events }: Cluster) =>
+  events().flatMap((it) => (it.type === 'attempt.started' ? `${it.attempt} on ${it.worker}` : []));
+
+/** An agent that finishes only once the test lets it. */
+function gated() {
+  const gate = `${tempFolder()}/open`;
+  return {
+    turn: { ...fixes, sh: `until [ -e ${gate} ]; do sleep 0.1; done` },
+    open: () => writeFileSync(gate, ''),
+  };
+}
+
+/** A way to Redis that can be made to swallow everything. */
+async function startProxy(port: number) {
+  const sockets: Socket[] = [];
+  const proxy = { url: '', isCut: false };
+  const server = createServer((near) => {
+    const far = connect(port, '127.0.0.1');
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ] as const) {
+      sockets.push(from);
+      from
+        .on('data', (data) => proxy.isCut || to.write(data))
+        .on('error', () => {})
+        .on('close', () => to.destroy());
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  proxy.url = `redis://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return proxy;
+}
+
+describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
+  test.each(['SIGKILL', 'SIGSTOP', 'SIGTERM', 'a cut'] as const)(
+    'after %s, the agent is ended and another worker has the job at no cost',
+    async (fault) => {
+      const cluster = await startCluster();
+      const { project, redis, flags, addWorker, events } = cluster;
+      const proxy = await startProxy(redis.port);
+      const first = await addWorker(
+        'first',
+        { work: [{ ...hangs, write: { begun: '' } }] },
+        '--queue',
+        proxy.url,
+      );
+      const run = start(project, [...GOAL, ...flags, '--no-verify', '-m', '1']);
+      await until(() => first.machine.calls().length === 1 && attemptsOf(cluster).length === 1);
+      const next = gated();
+      await addWorker('second', { work: [next.turn] });
+      if (fault === 'a cut') proxy.isCut = true;
+      else first.child.kill(fault);
+      await until(
+        () => attemptsOf(cluster).length === 2 && !isAlive(first.machine.calls()[0]?.pid ?? 0),
+      );
+      // It comes back, and what it has to say is too late.
+      proxy.isCut = false;
+      first.child.kill('SIGCONT');
+      await until(() => fault === 'SIGKILL' || first.stdout().includes('Gave up'));
+      next.open();
+
+      expect([(await run.ended).code, attemptsOf(cluster)]).toEqual([
+        0,
+        ['1 on first', '1 on second'],
+      ]);
+      expect(events().filter(({ type }) => type === 'agent.finished')).toHaveLength(2);
+      const landed = project.git('diff', '--name-only', 'main', 'claude-iterate/task');
+      expect(landed).toBe(fault === 'SIGTERM' ? 'answer\nbegun' : 'answer');
+    },
+  );
+
+  test('a coordinator that is killed attaches to the attempt and to the review, and pays for each once', async () => {
+    const { project, remote, flags, addWorker, events } = await startCluster();
+    const [work, review] = [gated(), gated()];
+    const { machine, stdout } = await addWorker('one', {
+      work: [work.turn],
+      review: [{ sh: review.turn.sh, verdict: 'pass' }],
+    });
+    const args = [...GOAL, ...flags, '--max-cost', '5'];
+    for (const type of ['attempt.started', 'review.started']) {
+      const { child, ended } = start(project, args);
+      await until(() => events().some((it) => it.type === type));
+      child.kill('SIGKILL');
+      await ended;
+      work.open();
+      await until(() => stdout().includes('Finished attempt 1'));
+    }
+    const last = start(project, args);
+    await until(() => events().filter(({ type }) => type === 'run.started').length === 3);
+    review.open();
+
+    expect([(await last.ended).code, machine.calls().length]).toEqual([0, 2]);
+    expect(events().filter(({ type }) => /^(attempt|agent|review)\./.test(type))).toHaveLength(5);
+    expect(events().at(-1)).toMatchObject({ costUsd: 0.5, verified: true });
+    expect([events().at(-1), project.git('ls-remote', remote)]).toEqual([
+      expect.not.objectContaining({ chargedUsd: expect.anything() }),
+      '',
+    ]);
+  });
+
+  test('work that is finished while Redis is away is kept, though Redis comes back empty', async () => {
+    const cluster = await startCluster({}, () => []);
+    const { project, redis, flags, addWorker } = cluster;
+    const work = gated();
+    const { machine, stdout } = await addWorker('one', { work: [work.turn] });
+    const run = start(project, [...GOAL, ...flags, '--no-verify']);
+    await until(() => machine.calls().length === 1);
+    await redis.kill();
+    work.open();
+    await until(() => stdout().includes('attempt 1 of Mend it', stdout().indexOf('Began') + 20));
+    await sleep(6000);
+    await redis.start();
+    expect([(await run.ended).code, machine.calls().length]).toEqual([0, 1]);
+  });
+
+  test('a job that Redis has lost is queued again', async () => {
+    const { project, redis, flags, addWorker } = await startCluster({}, () => []);
+    const run = start(project, [...GOAL, ...flags, '--no-verify']);
+    await until(() => run.stdout().includes('Waiting for a worker'));
+    await redis.kill();
+    await redis.start();
+    await addWorker('one', { work: [fixes] });
+    expect(await run.ended).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('The queue has lost a job'),
+    });
+  });
+
+  test('a plan lands each phase once, whatever is killed', { timeout: 300_000 }, async () => {
+    const { project, redis, remote, flags, addWorker, events } = await startCluster({
+      'PLAN.md': planOf(8),
+    });
+    const script = {
+      work: [{ sh: 'sleep 1; touch part-$CLAUDE_ITERATE_STEP', claim: { complete: true } }],
+    };
+    const args = [...PLAN, ...flags, '--max-attempts', '1'];
+    const workers = [await addWorker('w0', script), await addWorker('w1', script)];
+    let run = start(project, args);
+    let seed = Number(process.env.CHAOS_SEED ?? 7);
+    const random = (below: number) => {
+      seed = (seed * 48_271) % 2_147_483_647;
+      return seed % below;
+    };
+    await until(() => events('plan').some(({ type }) => type === 'attempt.started'));
+    for (let fault = 0; fault < 9; fault++) {
+      await sleep(200 + random(1500));
+      const victim = random(4);
+      if (victim === 2) await redis.kill().then(redis.start);
+      else if (victim === 3) {
+        run.child.kill('SIGKILL');
+        await run.ended;
+        run = start(project, args);
+        await until(() => run.stdout().includes('Running'));
+      } else {
+        workers[victim]?.child.kill('SIGKILL');
+        workers[victim] = await addWorker(`w${victim}`, script);
+      }
+    }
+
+    expect(await run.ended).toMatchObject({ code: 0 });
+    const subjects = project.git('log', '--format=%s', 'main..claude-iterate/plan').split('\n');
+    expect(subjects.sort()).toEqual(
+      Array.from({ length: 8 }, (_, at) => `Phase ${at + 1}: Part ${at + 1}`),
+    );
+    const finished = events('plan').filter(
+      (it) => it.type === 'agent.finished' && it.ending.kind === 'finished',
+    );
+    expect([finished.length, project.git('ls-remote', remote)]).toEqual([8, '']);
+    expect((await cli(project, 'show', 'plan')).stdout).not.toContain('2 attempts');
+  });
+});
