@@ -25,7 +25,7 @@ const ROUNDS = 3;
 interface Cluster {
   queue: string;
   remote: string;
-  addWorker(this: void, home: string, args: string[]): Promise<void>;
+  addWorker(this: void, home: string, args: string[], cwd?: string): Promise<void>;
   /** Gives what the coordinator has printed, and how long it took. */
   run(this: void, name: string, parallel: number): Promise<{ stdout: string; ms: number }>;
 }
@@ -50,11 +50,7 @@ export function measureWorkers(base: string): Promise<Row[]> {
 
 /** What a coordinator uses and gets done, with two phases for each simulated slot. */
 export async function measureCoordinator(base: string): Promise<Row[]> {
-  const program = [
-    '--import',
-    import.meta.resolve('tsx'),
-    `${import.meta.dirname}/simulated-worker.ts`,
-  ];
+  const program = ['--import', 'tsx', join(import.meta.dirname, 'simulated-worker.ts')];
   const rows: Row[] = [];
   for (const slots of [10, 100, 500]) {
     const folder = join(base, `slots-${slots}`);
@@ -62,7 +58,7 @@ export async function measureCoordinator(base: string): Promise<Row[]> {
     const phases = 2 * slots;
     const { stdout, ms } = await withCluster(folder, phases, async (cluster) => {
       const args = [...program, cluster.queue, cluster.remote, String(slots / 5)];
-      await Promise.all(Array.from({ length: 5 }, () => cluster.addWorker(folder, args)));
+      await Promise.all(Array.from({ length: 5 }, () => cluster.addWorker(folder, args, process.cwd())));
       return cluster.run('plan', phases);
     });
     // The times of the process and of its children, in hundredths of a second.
@@ -103,14 +99,14 @@ async function withCluster<Result>(
     return await body({
       queue: redis.url,
       remote,
-      async addWorker(home, args) {
+      async addWorker(home, args, cwd = home) {
         const child = spawn(process.execPath, args, {
-          cwd: home,
+          cwd,
           env: bareEnv(home),
           stdio: ['ignore', 'pipe', 'inherit'],
         });
         workers.push(child);
-        await once(child.stdout.resume(), 'data');
+        await once(child.stdout.resume(), 'data', { signal: AbortSignal.timeout(60_000) });
       },
       async run(name, parallel) {
         const args = [

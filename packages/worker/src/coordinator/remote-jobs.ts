@@ -35,7 +35,8 @@ export class RemoteJobs {
     files?: StepFiles,
   ): Promise<Pick<Order, 'id' | 'run' | 'base' | 'parcel'>> {
     const { job, runId, repository, remote, leaseMs } = this.#parts;
-    const id = `job-${randomBytes(10).toString('hex')}`;
+    // Ids sort by age, and workers take the oldest first.
+    const id = `job-${Date.now()}-${randomBytes(6).toString('hex')}`;
     const commit = await pack(repository.git, { parent: base, trees, files });
     const parcel = { ref: `${refsOf(runId)}/${id}/in`, commit };
     await remote.push(parcel);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Worker } from 'bullmq';
+import { Queue, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { KEYS, PREFIX, queueName } from '../protocol/keys.js';
 
@@ -9,6 +9,11 @@ export interface Taken {
   json: string;
 }
 
+interface Ends {
+  queue: Queue;
+  worker: Worker;
+}
+
 /**
  * Takes jobs from several queues for one set of slots. BullMQ only hands each job to one worker. From then on the
  * coordinator watches it, since BullMQ neither stops a worker that has lost its lock nor notices when the only one dies.
@@ -16,7 +21,7 @@ export interface Taken {
 export class JobSource {
   readonly #redis: Redis;
   readonly #workerId: string;
-  readonly #queues: Map<string, Worker>;
+  readonly #queues: Map<string, Ends>;
 
   constructor(
     redis: Redis,
@@ -26,29 +31,39 @@ export class JobSource {
       connection: redis,
       prefix: PREFIX,
       skipVersionCheck: true,
-      lockDuration: 2000,
     };
-    const open = (agent: string): Worker =>
-      new Worker(queueName(remoteId, agent), null, options).on('error', () => undefined);
+    const ignore = (): void => {};
+    const open = (name: string): Ends => ({
+      queue: new Queue(name, options).on('error', ignore),
+      worker: new Worker(name, null, { ...options, lockDuration: 2000 }).on('error', ignore),
+    });
     this.#redis = redis;
     this.#workerId = workerId;
-    this.#queues = new Map(agents.map((agent) => [agent, open(agent)]));
+    this.#queues = new Map(agents.map((agent) => [agent, open(queueName(remoteId, agent))]));
   }
 
-  /** The next job for the first of these agents that has one. */
+  /** The job that has waited longest for any of these agents, so that neither checks nor attempts can starve. */
   async take(agents: string[]): Promise<Taken | undefined> {
-    for (const agent of agents) {
-      const token = randomUUID();
-      const job = await this.#queues.get(agent)?.getNextJob(token, { block: false });
-      if (!job?.id) continue;
-      const isOurs = await this.#redis.hsetnx(KEYS.job(job.id), 'holder', this.#workerId);
-      await job.moveToCompleted(null, token, false).catch(() => undefined);
-      return isOurs ? { id: job.id, json: JSON.stringify(job.data) } : this.take(agents);
-    }
-    return undefined;
+    const heads = await Promise.all(
+      agents
+        .flatMap((agent) => this.#queues.get(agent) ?? [])
+        .map(async ({ queue, worker }) => {
+          const ids = await queue.getRanges(['waiting'], 0, 0, true);
+          return ids.map((id) => ({ id, worker }));
+        }),
+    );
+    const [oldest] = heads.flat().sort((a, b) => (a.id < b.id ? -1 : 1));
+    const token = randomUUID();
+    const job = await oldest?.worker.getNextJob(token, { block: false });
+    if (!job?.id) return undefined;
+    const isOurs = await this.#redis.hsetnx(KEYS.job(job.id), 'holder', this.#workerId);
+    await job.moveToCompleted(null, token, false).catch(() => undefined);
+    return isOurs ? { id: job.id, json: JSON.stringify(job.data) } : this.take(agents);
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([...this.#queues.values()].map((queue) => queue.close(true)));
+    await Promise.allSettled(
+      [...this.#queues.values()].flatMap(({ queue, worker }) => [queue.close(), worker.close(true)]),
+    );
   }
 }

@@ -85,7 +85,6 @@ export class Server {
     subscriber.disconnect();
   }
 
-  /** Checks come first, since they let finished work land. */
   async #fillSlots(source: JobSource): Promise<void> {
     while (this.#free.length > 0 && !this.#parts.signal.aborted) {
       const available = this.#agents.list().flatMap(({ name, outUntil }) => (outUntil ? [] : name));
