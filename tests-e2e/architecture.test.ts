@@ -32,6 +32,7 @@ const ENGINE: Record<string, string[]> = {
   places: ['sources'],
   integrate: ['places', 'attempt'],
   control: ['integrate', 'engine'],
+  remote: ['control'],
   pipeline: ['control'],
   detached: ['control'],
 };

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, tempFolder, until } from '@ci/testkit';
@@ -83,6 +83,34 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       expect(landed).toBe(fault === 'SIGTERM' ? 'answer\nbegun' : 'answer');
     },
   );
+
+  test('a worker whose work comes too late takes it off the remote again', async () => {
+    const cluster = await startCluster();
+    const { project, redis, remote, flags, addWorker } = cluster;
+    const [proxy, push] = [await startProxy(redis.port), gated()];
+    const first = await addWorker(
+      'first',
+      { work: [{ ...hangs, write: { late: '' } }] },
+      '--queue',
+      proxy.url,
+    );
+    // The hook holds up the first worker's pushes, as a partition would.
+    const hook = `#!/bin/sh\n[ "$HOME" != ${first.machine.home} ] || ${push.turn.sh}`;
+    writeFileSync(`${remote}/hooks/pre-receive`, hook, { mode: 0o755 });
+    writeFileSync(`${remote}/hooks/post-receive`, '#!/bin/sh\ncat >> log', { mode: 0o755 });
+    const run = start(project, [...GOAL, ...flags, '--no-verify']);
+    await until(() => attemptsOf(cluster).length === 1);
+    proxy.isCut = true;
+    await addWorker('second', { work: [fixes] });
+    expect((await run.ended).code).toBe(0);
+
+    writeFileSync(`${remote}/log`, '');
+    push.open();
+    await until(() => readFileSync(`${remote}/log`, 'utf8').includes('/out-'));
+    proxy.isCut = false;
+    await until(() => project.git('ls-remote', remote) === '');
+    expect(project.git('diff', '--name-only', 'main', 'claude-iterate/task')).toBe('answer');
+  });
 
   test('a coordinator that is killed attaches to the attempt and to the review, and pays for each once', async () => {
     const { project, remote, flags, addWorker, events } = await startCluster();

@@ -2,6 +2,7 @@ import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_pro
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { startRedis } from '../workers/redis.js';
 import { median, type Row } from './measure.js';
@@ -19,13 +20,20 @@ echo '{"type":"result","total_cost_usd":0}'
 const ACCOUNT = `process.on('exit', () => ['status', 'stat'].forEach((it) =>
   require('fs').writeSync(1, require('fs').readFileSync('/proc/self/' + it))));`;
 
+/** With the libraries' settings, it imports the other packages as they are built. */
+const SIMULATED = [
+  fileURLToPath(import.meta.resolve('tsx/cli')),
+  ...['--tsconfig', join(import.meta.dirname, '../../tsconfig.library.json')],
+  join(import.meta.dirname, '../../packages/worker/bench/simulated-worker.ts'),
+];
+
 const IDEAL_MS = 16_000;
 const ROUNDS = 3;
 
 interface Cluster {
   queue: string;
   remote: string;
-  addWorker(this: void, home: string, args: string[], cwd?: string): Promise<void>;
+  addWorker(this: void, home: string, args: string[]): Promise<void>;
   /** Gives what the coordinator has printed, and how long it took. */
   run(this: void, name: string, parallel: number): Promise<{ stdout: string; ms: number }>;
 }
@@ -50,15 +58,14 @@ export function measureWorkers(base: string): Promise<Row[]> {
 
 /** What a coordinator uses and gets done, with two phases for each simulated slot. */
 export async function measureCoordinator(base: string): Promise<Row[]> {
-  const program = ['--import', 'tsx', join(import.meta.dirname, 'simulated-worker.ts')];
   const rows: Row[] = [];
   for (const slots of [10, 100, 500]) {
     const folder = join(base, `slots-${slots}`);
     mkdirSync(folder);
     const phases = 2 * slots;
     const { stdout, ms } = await withCluster(folder, phases, async (cluster) => {
-      const args = [...program, cluster.queue, cluster.remote, String(slots / 5)];
-      await Promise.all(Array.from({ length: 5 }, () => cluster.addWorker(folder, args, process.cwd())));
+      const args = [...SIMULATED, cluster.queue, cluster.remote, String(slots / 5)];
+      await Promise.all(Array.from({ length: 5 }, () => cluster.addWorker(folder, args)));
       return cluster.run('plan', phases);
     });
     // The times of the process and of its children, in hundredths of a second.
@@ -90,8 +97,8 @@ async function withCluster<Result>(
     Array.from({ length: phases }, (_, at) => phase(at + 1)).join('\n'),
   );
   writeFileSync(join(base, 'account.cjs'), ACCOUNT);
-  const prepare = `git config user.name Bench; git config user.email bench@example.com
-    git add -A; git commit -qm Start; git clone -q --bare . "$1"`;
+  const prepare = `named() { git config user.name Bench; git config user.email bench@example.com; }
+    named; git add -A; git commit -qm Start; git clone -q --bare . "$1"; cd "$1"; named`;
   execFileSync('sh', ['-ec', prepare, 'sh', remote], { cwd: root, env: bareEnv(root) });
   const redis = await startRedis(base, () => ['--appendonly', 'yes']);
   const workers: ChildProcess[] = [];
@@ -99,9 +106,9 @@ async function withCluster<Result>(
     return await body({
       queue: redis.url,
       remote,
-      async addWorker(home, args, cwd = home) {
+      async addWorker(home, args) {
         const child = spawn(process.execPath, args, {
-          cwd,
+          cwd: home,
           env: bareEnv(home),
           stdio: ['ignore', 'pipe', 'inherit'],
         });

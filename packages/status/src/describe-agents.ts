@@ -8,7 +8,7 @@ export function describeTotals(totals: AgentTotals): { name: string; record: str
   const record = [
     attempts > 0 && `${accepted} of ${plural(attempts, 'attempt')} accepted`,
     reviews > 0 && plural(reviews, 'review'),
-    attempts + reviews === 0 && 'cut short',
+    attempts + reviews === 0 && 'no finished call',
     (costUsd > 0 || unpricedCalls === 0) && formatUsd(costUsd),
     unpricedCalls > 0 && `${plural(unpricedCalls, 'call')} of unknown cost`,
   ];

@@ -16,6 +16,8 @@ export const EXAMPLES: Record<string, string[]> = {
   'issue run': ['12 --auto'],
   'issue watch': ['--label agent --sandbox --auto --max-cost 10'],
   'pr follow': ['fix-sum'],
+  worker: ['--queue redis://hub:6379 --remote git@hub:project.git --slots 2'],
+  'worker list': ['--queue redis://hub:6379'],
   supervise: ['', '--tasks TASKS.md --prompt "Do the tasks" -- --permission-mode acceptEdits'],
   'supervise attach': ['--log terminal.log --port 9999'],
   'supervise send': ['"Skip the docs task"'],

@@ -31,7 +31,9 @@ export function Activity({
               <span class="what">
                 <strong>{steps.find(({ key }) => key === it.step)?.name ?? 'The whole run'}</strong>
                 <span class="muted">
-                  {it.kind === 'wait' ? sentence(it.reason) : (it.doing ?? 'The agent is working')}
+                  {it.kind === 'wait'
+                    ? sentence(it.reason)
+                    : (it.doing ?? `${it.agent ?? 'The agent'} is working`)}
                 </span>
               </span>
               <span class="facts muted">

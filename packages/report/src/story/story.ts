@@ -147,7 +147,7 @@ export class Story {
         beginIfNeeded();
         return change((attempt) => ({
           ...inStage(attempt, 'checking', time),
-          doing: 'The reviewer is reading the work',
+          doing: `The reviewer is reading the work${event.worker ? `, on ${event.worker}` : ''}`,
         }));
       case 'review.finished':
         if (!event.answer) remark(`No verdict: the reviewer ${describeEnding(event.ending)}`);

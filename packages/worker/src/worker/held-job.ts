@@ -38,6 +38,7 @@ export class HeldJob {
   readonly #redis: Redis;
   readonly #runId: string;
   readonly #isLapsed: () => boolean;
+  readonly #undoings = new Map<number, () => void>();
   readonly #stop = new AbortController();
   readonly #messages: string[] = [];
   #bytes = 0;
@@ -75,11 +76,15 @@ export class HeldJob {
     this.stop();
   }
 
-  /** Messages go out in the order of these calls, even where one takes time to make. If that fails, the job has. */
-  send(message: Message | (() => Promise<Message>)): void {
+  /**
+   * Messages go out in the order of these calls, even where one takes time to make. If making one fails, the job has failed.
+   * `undo` is called if the message was made, and the coordinator has dropped the job without it.
+   */
+  send(message: Message | (() => Promise<Message>), undo?: () => void): void {
     if (this.#isLapsed()) this.drop();
     this.#queued = this.#queued.then(async () => {
       if (this.isDropped || this.isDone) return;
+      if (undo) this.#undoings.set(this.#messages.length, undo);
       this.#add(typeof message === 'function' ? await message().catch(failure) : message);
     });
   }
@@ -121,10 +126,18 @@ export class HeldJob {
         number,
         string,
       ];
+      if (wish === 'drop') return this.#abandon();
       this.#stored = length;
       if (wish === 'stop') this.stop();
-      if (wish === 'drop' || length > this.#messages.length) this.drop();
+      if (length > this.#messages.length) this.drop();
     } while (!this.isFlushed);
+  }
+
+  async #abandon(): Promise<void> {
+    this.drop();
+    await this.#queued;
+    for (const [number, undo] of this.#undoings) if (number >= this.#stored) undo();
+    this.#undoings.clear();
   }
 }
 

@@ -63,7 +63,10 @@ export class JobSource {
 
   async close(): Promise<void> {
     await Promise.allSettled(
-      [...this.#queues.values()].flatMap(({ queue, worker }) => [queue.close(), worker.close(true)]),
+      [...this.#queues.values()].flatMap(({ queue, worker }) => [
+        queue.close(),
+        worker.close(true),
+      ]),
     );
   }
 }

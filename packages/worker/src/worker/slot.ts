@@ -21,7 +21,7 @@ import {
   writeStepFiles,
 } from '../git/parcel.js';
 import { NO_AGENT } from '../protocol/keys.js';
-import type { Result } from '../protocol/message.js';
+import type { Message, Result } from '../protocol/message.js';
 import { agentOf, type Order, type OrderOf } from '../protocol/order.js';
 import type { Clone } from './clone.js';
 import type { HeldJob } from './held-job.js';
@@ -191,11 +191,14 @@ export class WorktreeSlot implements Slot {
 
   #ship({ base, parcel }: Order, { job, git }: Fetched, tree: string, files?: StepFiles): void {
     const ref = parcel.ref.replace(/[^/]+$/, `out-${++this.#parcels}`);
-    job.send(async () => {
+    const { remote } = this.#parts.clone;
+    const push = async (): Promise<Message> => {
       const commit = await pack(git, { parent: base, trees: [tree], files });
-      await this.#parts.clone.remote.push({ ref, commit });
+      await remote.push({ ref, commit });
       return { kind: 'parcel', ref, commit, tree };
-    });
+    };
+    // A coordinator cannot delete a ref that it has never heard of, once its run is over.
+    job.send(push, () => void remote.delete([ref]).catch(() => undefined));
   }
 
   #signed(outcome: CheckOutcome): CheckOutcome {

@@ -4,14 +4,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gitIn } from '@ci/sandbox/internal';
 import type { CheckResult, Work } from '@ci/schema/internal';
-import { pack } from '../../packages/worker/src/git/parcel.js';
-import { SharedRemote } from '../../packages/worker/src/git/shared-remote.js';
-import type { Result } from '../../packages/worker/src/protocol/message.js';
-import type { OrderOf } from '../../packages/worker/src/protocol/order.js';
-import { connect } from '../../packages/worker/src/redis.js';
-import type { HeldJob } from '../../packages/worker/src/worker/held-job.js';
-import { Server } from '../../packages/worker/src/worker/serve.js';
-import type { Slot } from '../../packages/worker/src/worker/slot.js';
+import { pack } from '../src/git/parcel.js';
+import { SharedRemote } from '../src/git/shared-remote.js';
+import type { Result } from '../src/protocol/message.js';
+import type { OrderOf } from '../src/protocol/order.js';
+import { connect } from '../src/redis.js';
+import type { HeldJob } from '../src/worker/held-job.js';
+import { Server } from '../src/worker/serve.js';
+import type { Slot } from '../src/worker/slot.js';
 
 const ADD_FILE = `blob=$(echo done | git hash-object -w --stdin)
   (git ls-tree "$1"; printf '100644 blob %s\\t%s\\n' "$blob" "$2") | git mktree`;
@@ -53,7 +53,7 @@ async function attempt(order: OrderOf<'attempt'>, job: HeldJob): Promise<Result>
 async function check({ subject, task }: OrderOf<'check'>): Promise<Result> {
   await sleep(2000);
   const { command } = task.check;
-  const ran = { passed: true, exitCode: 0, durationMs: 2000, output: '' };
+  const ran = { passed: true, ended: 'exit 0', durationMs: 2000, output: '' };
   const result: CheckResult = { command, tree: subject.tree, ...ran };
   return { kind: 'checked', outcome: { result, hadOwnSetup: false, after: [] } };
 }
