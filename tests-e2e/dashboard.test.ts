@@ -75,7 +75,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
 
     const run = start(project, RUN);
     await page.getByRole('link', { name: /Running\s+task/ }).press('Enter');
-    await expectText(page, /The agent is working[^]*Thinking <b>hard<\/b>/);
+    await expectText(page, /claude is working[^]*Thinking <b>hard<\/b>/);
 
     await page.getByLabel('Restart the attempt').check();
     await page.getByLabel('A note for the agent').fill('Try the other way');

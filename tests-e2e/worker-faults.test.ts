@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isAlive, tempFolder, until } from '@ci/testkit';
+import { isAlive, plainProject, tempFolder, until } from '@ci/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cli, start } from './cli.js';
 import { type Cluster, fixes, GOAL, hangs, PLAN, planOf, startCluster } from './workers/cluster.js';
@@ -139,6 +139,100 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       expect.not.objectContaining({ chargedUsd: expect.anything() }),
       '',
     ]);
+  });
+
+  test('work that an earlier start has had proven is held to the hidden checks of this one', async () => {
+    const { project, flags, addWorker } = await startCluster();
+    const work = gated();
+    const { machine } = await addWorker('one', { work: [work.turn] });
+    const args = [
+      ...GOAL,
+      ...flags,
+      '--no-verify',
+      '-m',
+      '1',
+      '--accept-changes',
+      '--hidden-check',
+    ];
+    const { child, ended, stdout } = start(project, [...args, 'true']);
+    await until(() => stdout().includes('Iteration 1'));
+    child.kill('SIGKILL');
+    await ended;
+    work.open();
+    const { code } = await cli(project, ...args, 'test -f more');
+    expect([code, machine.calls().length]).toEqual([5, 1]);
+  });
+
+  test('a protected file that comes with a job is not taken for one of the user', async () => {
+    const { project, flags, addWorker, events } = await startCluster({ 'tests/a': '' });
+    const first = gated();
+    await addWorker('one', { work: [{ ...first.turn, claim: { complete: false } }, fixes] });
+    const run = start(project, [...GOAL, ...flags, '--no-verify', '-m', '2', '--protect', 'tests']);
+    await until(() => run.stdout().includes('Iteration 1'));
+    await cli(project, 'pause', 'task');
+    first.open();
+    await until(() => events().some(({ type }) => type === 'run.paused'));
+    // The same comes about when a worker's files have arrived, and its inspection of them has not.
+    const placed = events().find((it) => it.type === 'step.placed');
+    writeFileSync(`${placed?.path}/tests/added`, '');
+    await cli(project, 'resume', 'task');
+    expect(await run.ended).toMatchObject({
+      stdout: expect.stringContaining('tests/added was added'),
+    });
+  });
+
+  test.each(['Redis', 'the remote'])(
+    'finished work is kept for the next start if %s is away to the end',
+    async (lost) => {
+      const { project, redis, remote, flags, addWorker } = await startCluster();
+      const work = gated();
+      const { machine, stdout } = await addWorker('one', { work: [work.turn] }, '--lease', '1m');
+      const args = [...GOAL, ...flags, '--no-verify', '--lease', '1m'];
+      const run = start(project, [...args, '--max-wait', '1s']);
+      await until(() => run.stdout().includes('Iteration 1'));
+      if (lost === 'Redis') await redis.kill();
+      else project.git('config', `url.${remote}/gone.insteadOf`, remote);
+      work.open();
+      await until(() => stdout().includes('Finished attempt 1'));
+      if (lost !== 'Redis')
+        await until(() => run.stdout().includes('five minutes') && run.child.kill());
+      expect((await run.ended).code).not.toBe(0);
+
+      if (lost === 'Redis') await redis.start();
+      else project.git('config', '--remove-section', `url.${remote}/gone`);
+      expect([(await cli(project, ...args)).code, machine.calls().length]).toEqual([0, 1]);
+    },
+  );
+
+  test('a job of an earlier start waits for its agent within --max-wait', async () => {
+    const { project, flags, addWorker } = await startCluster();
+    const { child, ended, stdout } = start(project, [...GOAL, ...flags]);
+    await until(() => stdout().includes('Waiting for a worker'));
+    child.kill('SIGKILL');
+    await ended;
+    const machine = plainProject();
+    await cli(machine, 'config', 'agents.special.type', 'claude');
+    await addWorker('other', machine, '--agent', 'special');
+    expect(await cli(project, ...GOAL, ...flags, '--max-wait', '1s')).toMatchObject({
+      code: 5,
+      stdout: expect.stringContaining('no worker with claude'),
+    });
+  });
+
+  test('stop ends the agent of a coordinator that was killed, and its files are kept', async () => {
+    const { project, flags, addWorker } = await startCluster();
+    const { machine } = await addWorker('one', {
+      work: [{ ...hangs, write: { begun: '' } }, fixes],
+    });
+    const { child, ended, stdout } = start(project, [...GOAL, ...flags, '--no-verify', '-m', '1']);
+    await until(() => stdout().includes('Iteration 1') && machine.calls().length === 1);
+    child.kill('SIGKILL');
+    await ended;
+    expect((await cli(project, 'stop', 'task')).stdout).toContain('stop 1 job of task');
+    await until(() => !isAlive(machine.calls()[0]?.pid ?? 0));
+
+    expect((await cli(project, 'resume', 'task')).code).toBe(0);
+    expect(project.git('diff', '--name-only', 'main', 'claude-iterate/task')).toBe('answer\nbegun');
   });
 
   test('work that is finished while Redis is away is kept, though Redis comes back empty', async () => {

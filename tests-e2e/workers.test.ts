@@ -193,8 +193,18 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       { stdio: 'ignore' },
     );
     const { project, redis, flags, addWorker } = await startCluster({}, (port) => [
-      ...['--port', '0', '--tls-port', String(port), '--tls-auth-clients', 'no'],
-      ...['--tls-cert-file', cert, '--tls-key-file', key, '--requirepass', 'sesame'],
+      '--port',
+      '0',
+      '--tls-port',
+      String(port),
+      '--tls-auth-clients',
+      'no',
+      '--tls-cert-file',
+      cert,
+      '--tls-key-file',
+      key,
+      '--requirepass',
+      'sesame',
     ]);
     const machine = plainProject();
     machine.script({ work: [fixes] });
@@ -217,7 +227,7 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     expect(JSON.stringify([untrusting, trusting, resumed, machine.calls()])).not.toContain(
       'sesame',
     );
-    expect(() => project.git('grep', '--no-index', 'sesame')).toThrow();
+    expect(() => project.git('grep', '--no-index', 'sesame')).toThrow('Command failed');
   });
 
   test('what cannot go to workers is refused before any work', async () => {

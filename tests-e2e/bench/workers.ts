@@ -23,7 +23,8 @@ const ACCOUNT = `process.on('exit', () => ['status', 'stat'].forEach((it) =>
 /** With the libraries' settings, it imports the other packages as they are built. */
 const SIMULATED = [
   fileURLToPath(import.meta.resolve('tsx/cli')),
-  ...['--tsconfig', join(import.meta.dirname, '../../tsconfig.library.json')],
+  '--tsconfig',
+  join(import.meta.dirname, '../../tsconfig.library.json'),
   join(import.meta.dirname, '../../packages/worker/bench/simulated-worker.ts'),
 ];
 
@@ -117,9 +118,22 @@ async function withCluster<Result>(
       },
       async run(name, parallel) {
         const args = [
-          ...['--require', join(base, 'account.cjs'), CLI, 'plan', 'run', '--name', name],
-          ...['--independent', '--parallel', String(parallel), '--check', 'sleep 2'],
-          ...['--queue', redis.url, '--remote', remote],
+          '--require',
+          join(base, 'account.cjs'),
+          CLI,
+          'plan',
+          'run',
+          '--name',
+          name,
+          '--independent',
+          '--parallel',
+          String(parallel),
+          '--check',
+          'sleep 2',
+          '--queue',
+          redis.url,
+          '--remote',
+          remote,
         ];
         const began = performance.now();
         const options = { cwd: root, env: bareEnv(root), maxBuffer: Infinity };

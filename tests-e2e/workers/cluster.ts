@@ -13,7 +13,7 @@ import { onTestFinished } from 'vitest';
 import { type Started, start } from '../cli.js';
 import { type RedisServer, startRedis } from './redis.js';
 
-export type Worker = Started & { machine: TempProject };
+type Worker = Started & { machine: TempProject };
 
 /** A project, a Redis and a bare remote. Each worker has a home of its own, and shares no folder but that remote. */
 export interface Cluster {

@@ -139,3 +139,16 @@ test('a restart cuts a check short too', async () => {
   expect((await running).outcome).toBe('completed');
   expect(project.calls()).toHaveLength(2);
 });
+
+test('what is set aside for a call under way goes to no other', async () => {
+  const budget = new Budget(4);
+  const reserved = [budget.reserve(3), budget.reserve(3)];
+  const shares: (number | undefined)[] = [];
+  const spend = (reservedUsd?: number) =>
+    budget.spend({ slots: () => 3, isFollowUp: true, reservedUsd }, async (shareUsd) => {
+      shares.push(shareUsd);
+      return { ending: { kind: 'finished' }, costUsd: 1, text: '', denials: [] };
+    });
+  await Promise.all([spend(reserved[0]), spend(), spend(reserved[1])]);
+  expect(shares).toEqual([3, 1, 2]);
+});

@@ -141,7 +141,15 @@ export const journalEventSchema = z.lazy(() =>
       byproducts: exacts,
     }),
     /** The step's attempt, review or checks are a job for a worker, to which a later start can attach. */
-    event('job.queued', { step: exact, id: exact, kind: z.enum(['work', 'review', 'checks']) }),
+    event('job.queued', {
+      step: exact,
+      id: exact,
+      kind: z.enum(['work', 'review', 'checks']),
+      /** The agent that its worker must have, if any. */
+      agent: exact,
+      /** A digest of the checks and settings that its proof is made with. */
+      rules: exact,
+    }),
     event('job.ended', { step: exact }),
     event('branch.opened', { name: exact, base: exact, tip: exact }),
     event('setup.started', {

@@ -4,14 +4,13 @@ import type { RunState, StepState } from './run-state.js';
 /** How a step's job stands after one of its events. */
 export function foldJob(step: StepState, event: JournalEvent): StepState {
   switch (event.type) {
-    case 'job.queued':
-      return { ...step, status: 'running', job: { id: event.id, kind: event.kind } };
+    case 'job.queued': {
+      const { id, kind, agent, rules } = event;
+      return { ...step, status: 'running', job: { id, kind, agent, rules } };
+    }
     case 'job.ended':
     case 'step.placed':
-    case 'step.finished':
-      return step.job && (event.type !== 'step.finished' || event.outcome !== 'interrupted')
-        ? { ...step, job: undefined }
-        : step;
+      return step.job ? { ...step, job: undefined } : step;
     case 'attempt.started':
     case 'agent.finished':
     case 'review.started':

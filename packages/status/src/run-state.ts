@@ -162,7 +162,7 @@ export interface StepState extends StepOutline {
   beforeUndo?: StepState;
 }
 
-export interface JobState extends Pick<EventOf<'job.queued'>, 'id' | 'kind'> {
+interface JobState extends Pick<EventOf<'job.queued'>, 'id' | 'kind' | 'agent' | 'rules'> {
   /** The last of the job's events that must not be recorded twice. */
   reached?: 'attempt.started' | 'agent.finished' | 'review.started' | 'review.finished';
   /** Whether a note has come since the job was queued, so that its agent lacks it. */

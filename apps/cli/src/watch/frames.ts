@@ -34,7 +34,7 @@ export function drawFrame(scene: Scene): string[] {
 }
 
 function goalFrame(scene: Scene): string[] {
-  const { run, activities, colors } = scene;
+  const { run, colors } = scene;
   const { id = '', attempts = 0, stage, progress } = run.steps[0] ?? {};
   const iteration = attempts + (stage === 'agent' ? 1 : 0);
   const most = run.start?.maxIterations ?? 1;

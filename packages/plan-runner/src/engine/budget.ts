@@ -18,6 +18,8 @@ interface Claimant {
   slots(): number;
   /** Whether its step has been paid for already. Such a call goes first, so that what is begun gets finished. */
   isFollowUp: boolean;
+  /** What {@link Budget.reserve} has set aside for it. */
+  reservedUsd?: number;
 }
 
 /**
@@ -34,6 +36,13 @@ export class Budget {
     this.#freeUsd = leftUsd;
   }
 
+  /** Sets money aside for a call that is under way already, and gives how much of it there was. */
+  reserve(wantedUsd: number): number {
+    const reservedUsd = Math.max(0, Math.min(wantedUsd, this.#freeUsd ?? 0));
+    if (this.#freeUsd !== undefined) this.#freeUsd -= reservedUsd;
+    return reservedUsd;
+  }
+
   /** Runs a call with its share, which is undefined when there is no cap. One that cannot be priced has spent all of it. */
   async spend(
     claimant: Claimant,
@@ -41,6 +50,10 @@ export class Budget {
   ): Promise<AgentResult> {
     if (this.#freeUsd === undefined) return call(undefined);
     const shareUsd = await new Promise<number>((grant) => {
+      if (claimant.reservedUsd !== undefined) {
+        this.#open += 1;
+        return grant(claimant.reservedUsd);
+      }
       this.#waiting.push({ ...claimant, grant });
       this.#waiting.sort((a, b) => Number(b.isFollowUp) - Number(a.isFollowUp));
       this.#grantShares();

@@ -24,6 +24,8 @@ export class Calls {
   readonly #parts: Parts;
   readonly #budget: Budget;
   readonly #slots: () => number;
+  /** By step, what is left of the shares of calls that workers have carried on with since the last start. */
+  readonly #reserved = new Map<string, number>();
 
   /** `slots` says how many calls could be under way at once. */
   constructor(parts: Parts, slots: () => number) {
@@ -31,13 +33,19 @@ export class Calls {
     this.#parts = parts;
     this.#budget = new Budget(maxCostUsd && maxCostUsd - countedUsd(parts.recorder.state));
     this.#slots = slots;
+    for (const { id, job, openCall: { shareUsd, costUsd = 0 } = {} } of parts.recorder.state.steps)
+      if (job && shareUsd) this.#reserved.set(id, this.#budget.reserve(shareUsd - costUsd));
   }
 
   async make(step: Step, call: PaidCall): Promise<AgentResult> {
     const { recorder, time } = this.#parts;
     const isFollowUp = stateOf(recorder.state, step).work !== undefined;
-    const result = await this.#budget.spend({ slots: this.#slots, isFollowUp }, (shareUsd) => {
-      if (shareUsd) recorder.record({ type: 'call.counted', step: step.id, shareUsd });
+    const reservedUsd = this.#reserved.get(step.id);
+    this.#reserved.delete(step.id);
+    const claimant = { slots: this.#slots, isFollowUp, reservedUsd };
+    const result = await this.#budget.spend(claimant, (shareUsd) => {
+      if (shareUsd && reservedUsd === undefined)
+        recorder.record({ type: 'call.counted', step: step.id, shareUsd });
       const onSpending = (spending: Spending): void => this.#note(step, spending);
       return time.during('agents', () => call({ shareUsd, onSpending }));
     });

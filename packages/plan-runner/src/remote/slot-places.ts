@@ -23,6 +23,7 @@ import { Shell } from '../places/shell.js';
 import { deleteWorktreeFolder } from '../places/worktree-folder.js';
 import { WorktreePlace } from '../places/worktree-place.js';
 import type { Tenant } from '../places/worktree-pool.js';
+import { FileWatch } from '../protection/file-watch.js';
 import { layOutOriginals } from '../protection/originals.js';
 
 /** What a worker gives one of its slots. */
@@ -109,13 +110,13 @@ export class SlotPlaces {
 
   /** Makes an attempt on the files of `tree`, which are changes to `base`. Gives undefined if it was stopped before an agent began. */
   async attempt(
-    { base, tree, spec }: { base: string; tree: string; spec: AttemptSpec },
+    { base, tree, spec: given }: { base: string; tree: string; spec: AttemptSpec },
     io: AttemptIo & JobIo,
   ): Promise<{ candidate: Candidate; passes: CheckOutcome[] } | undefined> {
     this.#job = { base, io };
     const { workspace, env, tools } = this.#parts;
     const { checkouts, dependencies } = this.#places;
-    const files = await this.#prepare(spec, tree, io.signal);
+    const files = await this.#prepare(given, tree, io.signal);
     if (!files) return undefined;
     const prover = new Prover(checkouts.run);
     const ofPlace = {
@@ -125,7 +126,8 @@ export class SlotPlaces {
       prover,
       dependencies,
     };
-    const place = new WorktreePlace(spec.step, files, { ...ofPlace, onWorkEnded: () => {} });
+    const place = new WorktreePlace(given.step, files, { ...ofPlace, onWorkEnded: () => {} });
+    const spec = { ...given, protection: await withAddedFiles(given.protection, place, tree) };
     const { agreed, violations } = spec.protection;
     if (agreed) await layOutOriginals(violations, place.protectedFolder, agreed);
 
@@ -198,4 +200,21 @@ export class SlotPlaces {
     const message = `Git ignores ${listSome(kept, 5)}, so no commit or other worker has that. See ${folder} on the worker for copies.`;
     if (kept.length > 0) io.emit({ type: 'warning', step: step.id, message });
   }
+}
+
+/**
+ * An attempt takes a new protected file that it finds at its start for the user's. One that has come with the job
+ * is an agent's, whose worker was lost before it could say so.
+ */
+async function withAddedFiles(
+  protection: AttemptSpec['protection'],
+  { protectedFolder: folder }: WorktreePlace,
+  tree: string,
+): Promise<AttemptSpec['protection']> {
+  const violations = [...protection.violations];
+  for (const found of await new FileWatch(folder, protection).find()) {
+    const isNews = found.change === 'added' && !violations.some(({ name }) => name === found.name);
+    if (isNews && (await folder.checkpoints.read(tree, found.name))) violations.push(found);
+  }
+  return { ...protection, violations };
 }

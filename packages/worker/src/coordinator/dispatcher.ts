@@ -8,7 +8,7 @@ import { type Message, messageSchema, type Result } from '../protocol/message.js
 import type { Order } from '../protocol/order.js';
 import { BEAT_MS } from '../redis.js';
 import type { Fleet } from './fleet.js';
-import type { JobQueues } from './job-queues.js';
+import { type JobQueues, stopJob } from './job-queues.js';
 
 interface Parts extends Pick<WorkersParts, 'job' | 'runId' | 'log' | 'signal' | 'halt'> {
   redis: Redis;
@@ -156,7 +156,7 @@ export class Dispatcher {
     const mustStop = dispatch.mustStop();
     if (!worker && (mustStop || dispatch.isUnwanted?.()) && (await queues.withdraw(id)))
       return { kind: 'withdrawn' };
-    if (mustStop) await queues.stop(id);
+    if (mustStop) await stopJob(this.#parts.redis, id);
     if (order && !job.isAdded) {
       await queues.add(order, agent);
       job.isAdded = true;

@@ -46,11 +46,6 @@ export class JobQueues {
     return (await this.#redis.hget(KEYS.job(id), 'holder')) === '';
   }
 
-  /** Has the job's worker end its agent, and hand over what is done. */
-  async stop(id: string): Promise<void> {
-    await this.#redis.hsetnx(KEYS.job(id), 'wish', 'stop');
-  }
-
   /** From now on no worker can take the job, or say more about it. One that has it ends its agent. */
   async drop(id: string): Promise<void> {
     const key = KEYS.job(id);
@@ -79,4 +74,13 @@ export class JobQueues {
     this.#queues.set(name, queue);
     return queue;
   }
+}
+
+/** Has the job's worker end its agent and hand over what is done. If no worker has the job, none can take it. */
+export async function stopJob(redis: Redis, id: string): Promise<void> {
+  await redis
+    .multi()
+    .hsetnx(KEYS.job(id), 'holder', '')
+    .hsetnx(KEYS.job(id), 'wish', 'stop')
+    .exec();
 }

@@ -6,7 +6,7 @@ import { refsOf } from '../protocol/keys.js';
 import { connect, findWarnings, leaseOf } from '../redis.js';
 import { Dispatcher, findMismatch } from './dispatcher.js';
 import { Fleet } from './fleet.js';
-import { JobQueues } from './job-queues.js';
+import { JobQueues, stopJob } from './job-queues.js';
 import { remoteChecks } from './remote-checks.js';
 import { RemoteExecutor } from './remote-executor.js';
 import { RemoteJobs } from './remote-jobs.js';
@@ -55,7 +55,7 @@ export const openWorkers: OpenWorkers = async (parts) => {
         log.warn(`${refsOf(runId)}/ is left on the remote until the next start.`),
       ),
       dropStrays(),
-      ...attached.map(async (id) => (await queues.withdraw(id)) || queues.stop(id)),
+      ...attached.map((id) => stopJob(redis, id)),
     ]);
   }
   let hasBegun = false;

@@ -1,4 +1,5 @@
 import type { AgentResult } from '@ci/agent';
+import { digestText } from '@ci/files/internal';
 import {
   type AgentRef,
   type AttemptIo,
@@ -110,7 +111,7 @@ export class RemoteExecutor implements Executor {
     const { job: known, openCall } = stateOf(log.state, step);
     if (!known && io.signal.aborted) return undefined;
     const order = known ? undefined : await this.#queue(request, account.shareUsd);
-    const agent = order ? agentOf(order) : NO_AGENT;
+    const agent = order ? agentOf(order) : (known?.agent ?? NO_AGENT);
     const place = placeOf(step);
     // A call that an earlier start began knows only the share that it had then.
     const mostUsd =
@@ -150,8 +151,8 @@ export class RemoteExecutor implements Executor {
       known || spec.checks.every(({ command }) => candidate.required.includes(command));
     if (candidate.tree !== listener.tree || !isForTree || !hasChecks)
       throw wrongResult(ended.worker);
-    // An earlier start's job was held to that start's checks.
-    if (spec.checks.some(({ command }) => !candidate.required.includes(command))) return undefined;
+    // An earlier start's job was held to that start's rules. Its work is kept, and is proven again.
+    if (known && known.rules !== digestRules(spec, job.settings.setup)) return undefined;
     await place.receive?.(candidate.tree, { attempt: candidate.attempt, passes });
     return ended;
   }
@@ -159,7 +160,7 @@ export class RemoteExecutor implements Executor {
   async #queue(request: Request, shareUsd: number | undefined): Promise<Order> {
     const { spec, io, reviewer } = request;
     const { step } = spec;
-    const { log, jobs, git, placeOf } = this.#parts;
+    const { log, job, jobs, git, placeOf } = this.#parts;
     const { base = '', incoming } = log.state.worktrees[step.key] ?? {};
     const place = placeOf(step);
     if (spec.past.work) await place.look(`Before a job of ${step.id}`);
@@ -184,9 +185,11 @@ export class RemoteExecutor implements Executor {
 
     const chosen = this.#choose(request);
     // Nothing is awaited from here to the event, so no note can slip in unseen.
-    const notes = io.readNotes();
+    const notes = io.readNotes().map(log.clean);
     const kind = reviewer ? 'review' : spec.resume ? 'checks' : 'work';
-    io.emit({ type: 'job.queued', step: step.id, id: common.id, kind });
+    const agent = kind === 'checks' ? NO_AGENT : chosen.name;
+    const rules = digestRules(spec, job.settings.setup);
+    io.emit({ type: 'job.queued', step: step.id, id: common.id, kind, agent, rules });
     return {
       ...common,
       kind: 'attempt',
@@ -235,6 +238,14 @@ export class RemoteExecutor implements Executor {
       });
     io.emit({ type: 'job.ended', step: step.id });
   }
+}
+
+function digestRules({ checks, settings, step }: AttemptSpec, setup: string): string {
+  const { protect, freeze, sandbox } = settings;
+  const commands = checks.map(({ command, hiddenCommand }) => hiddenCommand ?? command);
+  return digestText(
+    JSON.stringify([commands, setup, protect, freeze, sandbox, step.policy.verify]),
+  );
 }
 
 /** An attempt whose checks have passed, as the executor resumes it after a review that gave no answer. */

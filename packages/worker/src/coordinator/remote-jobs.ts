@@ -63,16 +63,19 @@ export class RemoteJobs {
       for (const it of messages) if (it.kind === 'hidden') onHiddenOutput(it.command, it.output);
       await dispatch.onMessages(messages);
     };
-    let ending: Ending | undefined;
-    try {
-      ending = await dispatcher.follow({ ...dispatch, onMessages });
-    } finally {
-      if (ending?.kind !== 'left') {
-        onEnd?.();
-        void dispatcher.drop(dispatch.id);
-        remote.deleteLater(refs);
-      }
-    }
+    const clearAway = (): void => {
+      onEnd?.();
+      void dispatcher.drop(dispatch.id);
+      remote.deleteLater(refs);
+    };
+    const ending = await dispatcher
+      .follow({ ...dispatch, onMessages })
+      .catch(async (error: unknown) => {
+        // While the remote is away, the job may hold finished work, which the next start can fetch.
+        await remote.list(refsOf(runId)).then(clearAway, () => undefined);
+        throw error;
+      });
+    if (ending.kind !== 'left') clearAway();
 
     const losses = ending.kind === 'lost' ? (this.#losses.get(step) ?? 0) + 1 : 0;
     if (ending.kind !== 'withdrawn') this.#losses.set(step, losses);

@@ -72,7 +72,9 @@ export class SharedRemote {
   /** One ref that is gone fails all that are fetched with it, so each is then fetched by itself. */
   async fetch(ref: string, isWanted = (): boolean => true): Promise<void> {
     await this.#fetchTogether(ref).catch(() =>
-      this.#persist(async () => void (isWanted() && (await this.#ask(FETCH, [ref])))),
+      this.#persist(async () => {
+        if (isWanted()) await this.#ask(FETCH, [ref]);
+      }),
     );
   }
 

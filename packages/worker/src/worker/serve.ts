@@ -33,6 +33,8 @@ interface Parts {
 const KEEP_RESULT_MS = 24 * 3_600_000;
 /** How long a worker that is leaving waits for Redis to take its last messages. */
 const PARTING_MS = 10_000;
+/** Under a cost cap an agent is not left to work unheard for long, since nobody counts what it spends then. */
+const CAPPED_LEASE_MS = 10_000;
 
 /** Takes jobs for free slots, and keeps saying that it lives, until the signal aborts. */
 export class Server {
@@ -99,10 +101,11 @@ export class Server {
     const { redis, name, leaseMs, onNotice } = this.#parts;
     const order = parse(orderSchema, json);
     const run = order instanceof Error ? { id: '', leaseMs } : order.run;
+    const isCapped = 'shareUsd' in order && Boolean(order.shareUsd);
     const job = new HeldJob(redis, {
       id,
       runId: run.id,
-      leaseMs: Math.min(leaseMs, run.leaseMs),
+      leaseMs: Math.min(leaseMs, run.leaseMs, isCapped ? CAPPED_LEASE_MS : Infinity),
       isLapsed: () => this.#wasFrozen(),
     });
     this.#feed();
