@@ -149,10 +149,10 @@ importers:
   packages/archive:
     dependencies:
       '@ci/files':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../files
       '@ci/schema':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../schema
       tar-stream:
         specifier: ^3.3.0
@@ -165,7 +165,7 @@ importers:
   packages/files:
     dependencies:
       '@ci/schema':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../schema
       '@exodus/bytes':
         specifier: ^1.16.0
@@ -181,7 +181,7 @@ importers:
   packages/forge:
     dependencies:
       '@ci/files':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../files
       '@ci/plan-runner':
         specifier: workspace:*
@@ -193,7 +193,7 @@ importers:
         specifier: workspace:*
         version: link:../sandbox
       '@ci/schema':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../schema
       '@ci/workspace':
         specifier: workspace:*
@@ -223,7 +223,7 @@ importers:
   packages/notify:
     dependencies:
       '@ci/schema':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../schema
     devDependencies:
       '@ci/testkit':
@@ -366,10 +366,10 @@ importers:
         specifier: 0.0.78
         version: 0.0.78
       '@ci/files':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../files
       '@ci/schema':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../schema
       p-limit:
         specifier: ^6.2.0
@@ -394,7 +394,7 @@ importers:
   packages/status:
     dependencies:
       '@ci/files':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../files
       '@ci/schema':
         specifier: workspace:*
@@ -418,7 +418,7 @@ importers:
         specifier: workspace:*
         version: link:../agent
       '@ci/files':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../files
       '@ci/plan-runner':
         specifier: workspace:*

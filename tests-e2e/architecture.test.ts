@@ -63,6 +63,15 @@ test.each(packages)('%s imports downward only, and declares what it imports', (n
   expect(new Set(declared)).toEqual(imported);
 });
 
+test.each(packages)('%s pins exactly the packages whose internals it imports', (name) => {
+  const { dependencies } = JSON.parse(readFileSync(join(folder, name, 'package.json'), 'utf8'));
+  const siblings = Object.keys(dependencies).filter((it) => it.startsWith('@ci/'));
+  const isPinned = (it: string) => sourceOf(name).includes(`'${it}/internal'`);
+  expect(dependencies).toMatchObject(
+    Object.fromEntries(siblings.map((it) => [it, isPinned(it) ? 'workspace:*' : 'workspace:^'])),
+  );
+});
+
 test.each(packages)('%s never prints, exits, traps signals or reads the surroundings', (name) => {
   expect(sourceOf(name)).not.toMatch(/console\.|process\.(stdout|stderr|exit|on|once|cwd|env)\b/);
 });

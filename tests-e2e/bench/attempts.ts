@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Journal, readEvents } from '@ci/status/internal';
+import { readEvents } from '@ci/status';
+import { Journal } from '@ci/status/internal';
 import { median, medians, type Row } from './measure.js';
 import { addSources, cli, node, peakMemory, projectWithAgent } from './projects.js';
 

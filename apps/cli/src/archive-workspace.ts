@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { type SavedArchive, saveArchive } from '@ci/archive';
-import { isWithin, oneLine, realPath } from '@ci/files/internal';
-import { IterateError, listSome, toIterateError } from '@ci/schema/internal';
-import {
-  isTransient,
-  type Project,
-  WorkspaceNotFoundError,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { isWithin, oneLine, realPath } from '@ci/files';
+import { IterateError, listSome, toIterateError } from '@ci/schema';
+import { type Project, WorkspaceNotFoundError } from '@ci/workspace';
+import { isTransient, workspacePath } from '@ci/workspace/internal';
 import { interruptible } from './interruptible.js';
 import { print, printDone, printWarnings } from './output/print.js';
 import { withProgress } from './output/progress.js';

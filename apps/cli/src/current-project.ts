@@ -1,12 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '@ci/schema';
-import {
-  openProject,
-  openWorkspace,
-  type Project,
-  workspaceConfig,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { openProject, openWorkspace, type Project } from '@ci/workspace';
+import { workspaceConfig, workspacePath } from '@ci/workspace/internal';
 import { printWarnings } from './output/print.js';
 
 /** The project that the command was typed in. It warns of what is odd in the config. */

@@ -1,4 +1,4 @@
-import { type IterateError, shellJoin } from '@ci/schema/internal';
+import { type IterateError, shellJoin } from '@ci/schema';
 
 /** A better hint for the mistakes that people make on their first day. */
 export function guessMeaning(

@@ -1,5 +1,5 @@
-import { printable } from '@ci/files/internal';
-import { IterateError, toIterateError } from '@ci/schema/internal';
+import { printable } from '@ci/files';
+import { IterateError, toIterateError } from '@ci/schema';
 import { CommanderError } from 'commander';
 import { guessMeaning } from './guess-meaning.js';
 import { STDERR } from './output/descriptor.js';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { type AgentType, IterateError } from '@ci/schema/internal';
+import { IterateError } from '@ci/schema';
+import { type AgentType } from '@ci/schema/internal';
 import type { Agent } from './agent.js';
 import { findExecutable } from './process/find-executable.js';
 import { runProcess } from './process/run-process.js';

@@ -1,16 +1,15 @@
-// For the other packages and the CLI, which are released together with this one. None of it is promised.
+// For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { ABILITIES, type Abilities, gainsBySandbox } from './abilities.js';
-export type { Hooks, Persona } from './agent.js';
+export { type Hooks, type Persona } from './agent.js';
 export { FAILURES, type FailureKind, identifyFailure, NO_RESET_HINT } from './claude/failures.js';
 export { converse } from './claude/interactive.js';
 export { type LimitMessage, readLimitMessage } from './claude/limit-message.js';
 export { locateClaudeCode } from './claude/locate.js';
 export { settingsOf, withUsersSettings } from './claude/settings.js';
 export { claudeCodeVersion, findVersionProblem, refuseIfTooOld } from './claude/version.js';
-export type { Client } from './client.js';
+export { type Client } from './client.js';
 export { createClient } from './create-client.js';
-export * from './index.js';
 export { endMarkedProcesses, hasMarkedProcesses, markVariable } from './process/end-tree.js';
 export { keepAwake } from './process/keep-awake.js';
 export { describeExit, type Exit, runProcess, type Wrapper } from './process/run-process.js';

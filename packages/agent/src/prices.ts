@@ -1,4 +1,4 @@
-import type { TokenUsage } from '@ci/schema/internal';
+import type { TokenUsage } from '@ci/schema';
 
 /** The list price of one request in US dollars, or undefined if its model has none. */
 export type PriceOf = (request: TokenUsage) => number | undefined;

@@ -6,8 +6,8 @@ import {
   type AgentContext,
   type AgentRequest,
   claudeCode,
-  claudeCodeVersion,
-} from '../src/internal.js';
+} from '../src/index.js';
+import { claudeCodeVersion } from '../src/internal.js';
 
 const EDIT = {
   kind: 'edit',

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { decodeText, discard, listFolder, parseJson, refuseIfTooLong } from '@ci/files/internal';
+import { decodeText, discard, listFolder, parseJson, refuseIfTooLong } from '@ci/files';
 import {
   type ArchiveManifest,
   archiveManifestSchema,
@@ -10,7 +10,7 @@ import {
   IterateError,
   refuseIfNewer,
   toIterateError,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { type Entry, MANIFEST, refusal } from './entry.js';
 import { folderEntries } from './folder-entries.js';
 import { tarEntries } from './tar-entries.js';

@@ -18,8 +18,8 @@ import {
   scratchPathBeside,
   sweepDrafts,
   writeAtomic,
-} from '@ci/files/internal';
-import { type ArchiveManifest, errorCode, formatStamp, IterateError } from '@ci/schema/internal';
+} from '@ci/files';
+import { type ArchiveManifest, errorCode, formatStamp, IterateError } from '@ci/schema';
 import { type Pack, pack } from 'tar-stream';
 import { type Archive, isArchive, SUFFIX } from './catalog.js';
 import { type Entry, MANIFEST, type OnProgress } from './entry.js';

@@ -9,8 +9,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { makeFolder } from '@ci/files/internal';
-import { errorCode, formatBytes, IterateError } from '@ci/schema/internal';
+import { makeFolder } from '@ci/files';
+import { errorCode, formatBytes, IterateError } from '@ci/schema';
 import { entriesOf } from './catalog.js';
 import { type Entry, MANIFEST, type OnProgress, refusal } from './entry.js';
 

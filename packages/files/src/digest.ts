@@ -1,6 +1,6 @@
 import type { Hash } from 'node:crypto';
 import { closeSync, constants, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 import { statIfPresent } from './read-text.js';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -10,6 +10,7 @@ function sha256(): Hash {
   return process.getBuiltinModule('node:crypto').createHash('sha256');
 }
 
+/** A short hash of the text, in hexadecimal. */
 export function digestText(text: string): string {
   return sha256().update(text).digest('hex').slice(0, 32);
 }

@@ -1,3 +1,14 @@
-export { readText } from './read-text.js';
+export { digestFile, digestText } from './digest.js';
+export { filesUnder } from './files-under.js';
+export { listFolder } from './list-folder.js';
+export { type Lock, lockHolder, tryLock, withLock } from './lock.js';
+export { makeFolder } from './make-folder.js';
+export { isWithin, realPath, resolveConfigured } from './paths.js';
+export { oneLine, printable } from './printable.js';
+export { makePrivateFolder } from './private-folder.js';
+export { parseJson, readJson } from './read-json.js';
+export { decodeText, readText, refuseIfTooLong, statIfPresent } from './read-text.js';
 export { createRedactor, type Redact } from './redact.js';
-export { writeAtomic } from './write-atomic.js';
+export { discard, removeTree } from './remove-tree.js';
+export { sweepDrafts } from './sweep-drafts.js';
+export { PRIVATE, scratchPathBeside, writeAtomic, writeJson } from './write-atomic.js';

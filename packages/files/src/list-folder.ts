@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 
 /** The names in a folder that are not hidden, sorted. A missing folder has none. */
 export function listFolder(path: string): string[] {

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, IterateError } from '@ci/schema/internal';
+import { errorCode, IterateError } from '@ci/schema';
 import { processBirth } from './process-birth.js';
 import { scratchPathBeside } from './write-atomic.js';
 
@@ -8,6 +8,7 @@ import { scratchPathBeside } from './write-atomic.js';
 // nothing or an empty folder, and a dead holder is removed by its own name. So two processes
 // that find the same stale lock cannot both take it, and no timer has to guess who is alive.
 
+/** A lock that this process holds. */
 export interface Lock {
   release(): void;
 }

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 import { statIfPresent } from './read-text.js';
 
 /**

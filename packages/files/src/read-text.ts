@@ -1,5 +1,5 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
-import { errorCode, IterateError } from '@ci/schema/internal';
+import { errorCode, IterateError } from '@ci/schema';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 const MIB = 1024 * 1024;

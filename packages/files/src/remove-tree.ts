@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { scratchPathBeside } from './write-atomic.js';
 
 /** Deletes a file or folder, read-only folders within it too. Links are not followed. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRedactor, oneLine, printable } from '../src/internal.js';
+import { createRedactor, oneLine, printable } from '../src/index.js';
 
 test('the values of secret variables are masked, and ordinary ones are not', () => {
   const redact = createRedactor({

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { readJson, readText } from '../src/internal.js';
+import { readJson, readText } from '../src/index.js';
 
 const TEXT = 'café “déjà”\r\nvu';
 const utf16 = () => Buffer.from(`\ufeff${TEXT}`, 'utf16le');

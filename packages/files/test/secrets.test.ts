@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { tempFolder } from '@ci/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { createRedactor, createRememberingRedactor } from '../src/internal.js';
+import { createRedactor } from '../src/index.js';
+import { createRememberingRedactor } from '../src/internal.js';
 
 test.each([
   'tokenType = "identifier"',

@@ -1,14 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import {
-  type Lock,
-  lockHolder,
-  openCappedLog,
-  tryLock,
-  withLock,
-  writeAtomic,
-} from '../src/internal.js';
+import { type Lock, lockHolder, tryLock, withLock, writeAtomic } from '../src/index.js';
 
 test('an atomic write follows a link and keeps the mode', () => {
   const project = plainProject({ real: 'old' });
@@ -52,14 +45,4 @@ test('withLock waits its turn', async () => {
   lock.release();
   await waiting;
   expect(order).toEqual(['first', 'second']);
-});
-
-test('a full log drops detail, keeps its outline, and is private', () => {
-  const project = plainProject();
-  const log = openCappedLog(project.path('log'), 20);
-  for (const text of ['fits', 'x'.repeat(50), 'late']) log.detail(text);
-  log.write('outcome');
-  log.close();
-  expect(project.read('log')).toMatch(/^fits\n\[This log is full.*\]\noutcome\n$/);
-  expect(statSync(project.path('log')).mode & 0o777).toBe(0o600);
 });

@@ -1,5 +1,4 @@
 // For the CLI, which is released together with this package. None of it is promised.
 
-export * from './index.js';
 export { goalOf } from './issues/issue-run.js';
-export type { HostsRuns } from './publish/run-published.js';
+export { type HostsRuns } from './publish/run-published.js';

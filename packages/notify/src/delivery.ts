@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 import { type Channel, RefusedError } from './channel.js';
 import { isEnding, type Notification } from './notification.js';
 

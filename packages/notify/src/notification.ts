@@ -9,7 +9,7 @@ import {
   plural,
   type RunEvent,
   type Verdict,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 
 /** Something to tell the user, whichever way it goes. */
 export interface Notification {

@@ -1,11 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  type Config,
-  type ConfigLayer,
-  clip,
-  DEFAULT_CONFIG,
-  mergeConfig,
-} from '@ci/schema/internal';
+import { type Config, type ConfigLayer, clip, DEFAULT_CONFIG, mergeConfig } from '@ci/schema';
 import type { Channel } from './channel.js';
 import { desktopChannel } from './channels/desktop.js';
 import { ntfyChannel } from './channels/ntfy.js';

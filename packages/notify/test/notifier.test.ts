@@ -5,7 +5,7 @@ import {
   mergeConfig,
   type Outcome,
   type RunEvent,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { inbox, plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { isChatWebhook } from '../src/channels/webhook.js';

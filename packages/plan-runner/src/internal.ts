@@ -1,4 +1,4 @@
-// For the other packages and the CLI, which are released together with this one. None of it is promised.
+// For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
 export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
@@ -6,16 +6,26 @@ export { describeAgent } from './control/roster.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export { NOTHING_LEFT } from './engine/budget.js';
-export * from './index.js';
-export type { AttemptIo, AttemptSpec, Candidate, Executor, PaidCall } from './model/attempt.js';
-export type { CheckOutcome, CheckRunner, CheckTask, Subject } from './model/check-runner.js';
+export {
+  type AttemptIo,
+  type AttemptSpec,
+  type Candidate,
+  type Executor,
+  type PaidCall,
+} from './model/attempt.js';
+export {
+  type CheckOutcome,
+  type CheckRunner,
+  type CheckTask,
+  type Subject,
+} from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
 export { inRunOrder } from './model/graph.js';
-export type { StateHost } from './model/job.js';
-export type { Place } from './model/place.js';
+export { type StateHost } from './model/job.js';
+export { type Place } from './model/place.js';
 export { Slots } from './model/slots.js';
-export type { AgentRef, Step } from './model/step.js';
+export { type AgentRef, type Step } from './model/step.js';
 export { FORGE_TOKEN, type Incoming, type Upstream } from './model/upstream.js';
 export {
   type OpenWorkers,

@@ -1,4 +1,5 @@
-import { DEFAULT_CONFIG, type Ending, labelOfAgent, parseAgentList } from '@ci/schema/internal';
+import { DEFAULT_CONFIG, type Ending, labelOfAgent } from '@ci/schema';
+import { parseAgentList } from '@ci/schema/internal';
 import { describe, expect, test } from 'vitest';
 import { chooseAgent } from '../src/engine/choose-agent.js';
 import { rule } from '../src/engine/hand-over.js';

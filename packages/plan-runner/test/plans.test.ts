@@ -1,6 +1,7 @@
 import type { RunEvent } from '@ci/schema';
 import { plainProject, usageLimit } from '@ci/testkit';
-import { leaveNote, openWorkspace } from '@ci/workspace/internal';
+import { openWorkspace } from '@ci/workspace';
+import { leaveNote } from '@ci/workspace/internal';
 import { expect, test } from 'vitest';
 import { previewPlan, undoRun, workspaceNameOf } from '../src/index.js';
 import { DONE, open, plods } from './goal.js';

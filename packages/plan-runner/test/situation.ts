@@ -1,4 +1,4 @@
-import { type CheckResult, DEFAULT_CONFIG, type Review, type Work } from '@ci/schema/internal';
+import { type CheckResult, DEFAULT_CONFIG, type Review, type Work } from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
 import type { Situation } from '../src/engine/decide.js';
 import type { Settings } from '../src/model/job.js';

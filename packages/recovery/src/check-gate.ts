@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { createTail, describeExit, runProcess } from '@ci/agent/internal';
-import { digestFailure, PRIVATE, printable, writeAtomic } from '@ci/files/internal';
-import { formatDuration, plural, toIterateError } from '@ci/schema/internal';
+import { PRIVATE, printable, writeAtomic } from '@ci/files';
+import { digestFailure } from '@ci/files/internal';
+import { formatDuration, plural, toIterateError } from '@ci/schema';
 import type { Happening } from './events.js';
 import { type CheckFailure, promptForFailure } from './policy/prompts.js';
 import type { Action, Situation } from './policy/situation.js';

@@ -1,8 +1,11 @@
 import { join } from 'node:path';
-import { appendToLog, createRedactor, maskEmailAddresses, oneLine } from '@ci/files/internal';
-import { shielded, toIterateError } from '@ci/schema/internal';
+import { createRedactor, oneLine } from '@ci/files';
+import { maskEmailAddresses } from '@ci/files/internal';
+import { toIterateError } from '@ci/schema';
+import { shielded } from '@ci/schema/internal';
 import { LOG_FILE } from './control/folder.js';
 import type { Happening, SupervisorEvent } from './events.js';
+import { appendToLog } from './rotating-log.js';
 import type { Settings } from './settings.js';
 
 type Clean = <Value>(value: Value) => Value;

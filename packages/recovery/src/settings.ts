@@ -1,10 +1,5 @@
-import {
-  DEFAULT_CONFIG,
-  findProblems,
-  IterateError,
-  type SuperviseSettings,
-  superviseSchema,
-} from '@ci/schema/internal';
+import { DEFAULT_CONFIG, findProblems, IterateError } from '@ci/schema';
+import { type SuperviseSettings, superviseSchema } from '@ci/schema/internal';
 import type { Rules } from './detect/detect.js';
 import { compilePatterns, type ExtraPatterns } from './detect/patterns.js';
 

@@ -1,4 +1,4 @@
-import { plural, toIterateError } from '@ci/schema/internal';
+import { plural, toIterateError } from '@ci/schema';
 import { CheckGate, type Checks } from './check-gate.js';
 import { claimFolder } from './control/folder.js';
 import type { Status } from './control/protocol.js';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { IterateError, toIterateError } from '@ci/schema/internal';
+import { IterateError, toIterateError } from '@ci/schema';
 import { ClientLife } from './client-life.js';
 import { type Detection, hasAny } from './detect/conditions.js';
 import { Observer } from './detect/observer.js';

@@ -1,4 +1,4 @@
-import { printable } from '@ci/files/internal';
+import { printable } from '@ci/files';
 import { IterateError } from '@ci/schema';
 
 /** Beyond these, the client hands text to the model as pasted material, and not as a request. */

@@ -1,4 +1,4 @@
-import { formatUsd, plural } from '@ci/schema/internal';
+import { formatUsd, plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Standing, Summary, Supervised, Update } from '../src/model.js';
 import { formatDate, reasonOf } from './format.js';

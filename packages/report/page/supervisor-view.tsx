@@ -1,4 +1,4 @@
-import { plural } from '@ci/schema/internal';
+import { plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Supervised } from '../src/model.js';
 import { Controls } from './controls.js';

@@ -1,4 +1,4 @@
-import { statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files';
 import type { EventOf } from '@ci/schema';
 import { followEvents } from '@ci/status/internal';
 import { readSnapshot, type WorkspaceSnapshot, workspaceFile } from '@ci/workspace/internal';

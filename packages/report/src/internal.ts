@@ -5,7 +5,6 @@ export { readDeliverables, readLargeFile } from './changes/deliverables.js';
 export { readDiffs } from './changes/read-diffs.js';
 export { FollowedWorkspace, type Reading } from './followed-workspace.js';
 export { renderPage } from './html.js';
-export * from './index.js';
 export { livenessOf } from './liveness.js';
 export * as markdown from './markdown/escape.js';
 export type * from './model.js';

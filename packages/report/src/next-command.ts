@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type EventOf, optionsToKeep, type RunOptions, shellJoin } from '@ci/schema/internal';
+import { type EventOf, type RunOptions, shellJoin } from '@ci/schema';
+import { optionsToKeep } from '@ci/schema/internal';
 import { hasManySteps, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 

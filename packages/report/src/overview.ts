@@ -1,5 +1,5 @@
-import { oneLine, readText, statIfPresent } from '@ci/files/internal';
-import { listSome } from '@ci/schema/internal';
+import { oneLine, readText, statIfPresent } from '@ci/files';
+import { listSome } from '@ci/schema';
 import {
   allViolations,
   concernsOf,
@@ -10,12 +10,8 @@ import {
   readActivity,
   type StepState,
 } from '@ci/status/internal';
-import {
-  type BrokenWorkspace,
-  isRequested,
-  type WorkspaceSnapshot,
-  workspaceFile,
-} from '@ci/workspace/internal';
+import { type BrokenWorkspace } from '@ci/workspace';
+import { isRequested, type WorkspaceSnapshot, workspaceFile } from '@ci/workspace/internal';
 import { type Subject, stampOf } from './changes/subject.js';
 import { livenessOf } from './liveness.js';
 import type { Entry, Overview, Standing, Summary } from './model.js';

@@ -1,5 +1,5 @@
 import { streamPatch } from '@ci/sandbox/internal';
-import { IterateError, listSome } from '@ci/schema/internal';
+import { IterateError, listSome } from '@ci/schema';
 import { openWorkspace } from '@ci/workspace';
 import { OF_NET_CHANGE } from './changes/limits.js';
 import { compare, inProjectOf, listUnkept } from './changes/net-change.js';

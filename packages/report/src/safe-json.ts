@@ -1,4 +1,4 @@
-import { printable, type Redact } from '@ci/files/internal';
+import { printable, type Redact } from '@ci/files';
 
 /** JSON in which no text holds a secret, or a character that would make it read otherwise than it is. */
 export function toSafeJson(value: unknown, redact: Redact): string {

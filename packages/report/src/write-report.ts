@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { makeFolder, PRIVATE, statIfPresent, writeAtomic } from '@ci/files/internal';
+import { makeFolder, PRIVATE, statIfPresent, writeAtomic } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { workspacePath } from '@ci/workspace/internal';
 import { GENERATOR } from './html.js';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isWithin } from '@ci/files/internal';
-import { type Changes, IterateError, shellJoin, toIterateError } from '@ci/schema/internal';
+import { isWithin } from '@ci/files';
+import { type Changes, IterateError, shellJoin, toIterateError } from '@ci/schema';
 import { ask, parseNumstat, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
 import type { Repository } from './repository.js';

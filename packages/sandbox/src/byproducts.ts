@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digestFile, digestText, PRIVATE, readText, writeAtomic } from '@ci/files/internal';
-import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
+import { digestFile, digestText, PRIVATE, readText, writeAtomic } from '@ci/files';
+import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import { fileAt, fromLatin1 } from './git.js';
 import { readGitDir } from './registered-worktrees.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { digestText, filesUnder, realPath } from '@ci/files/internal';
+import { digestText, filesUnder, realPath } from '@ci/files';
 import { readEntry, takeSnapshot } from './folders/snapshot.js';
 
 /** What package managers install, by name. A name that could also hold source counts only beside one of its manifests. */

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { type Changes, errorCode, IterateError } from '@ci/schema/internal';
+import { type Changes, errorCode, IterateError } from '@ci/schema';
 
 export interface GitOptions {
   input?: Buffer;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files';
 import { isDependencyFolder } from './dependency-folders.js';
 import { ask, gitIn, splitEntries } from './git.js';
 

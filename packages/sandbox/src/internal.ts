@@ -1,4 +1,4 @@
-// For the other packages and the CLI, which are released together with this one. None of it is promised.
+// For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
@@ -35,8 +35,7 @@ export {
 export { survey } from './folders/survey.js';
 export { type Delivery, deliver, findConflicts, isDelivered } from './folders/write-back.js';
 export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
-export * from './index.js';
-export type { Merge } from './merge.js';
+export { type Merge } from './merge.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
 export { ProjectFiles } from './project-files.js';
 export {

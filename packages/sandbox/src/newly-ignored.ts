@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join, posix } from 'node:path';
-import { readText, statIfPresent } from '@ci/files/internal';
+import { readText, statIfPresent } from '@ci/files';
 import { type Git, splitEntries } from './git.js';
 
 /** The project as it was. */

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { makeFolder, statIfPresent } from '@ci/files/internal';
+import { makeFolder, statIfPresent } from '@ci/files';
 import { ask, type Git, gitIn, IDENTITY, joinEntries, splitEntries } from './git.js';
 
 export interface StoreOptions {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import { Byproducts } from './byproducts.js';
 import { type CheckpointOptions, Checkpoints } from './checkpoints.js';
 import { findStale, storedSize } from './find-stale.js';

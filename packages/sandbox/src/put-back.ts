@@ -1,6 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files';
 import type { Git } from './git.js';
 
 export async function putBack(

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, rmdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { listFolder, readText, removeTree } from '@ci/files/internal';
+import { listFolder, readText, removeTree } from '@ci/files';
 import pLimit from 'p-limit';
 import { ask, gitIn } from './git.js';
 import type { Repository } from './repository.js';

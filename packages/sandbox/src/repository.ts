@@ -1,5 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { errorCode, IterateError, shellJoin, toIterateError } from '@ci/schema/internal';
+import { errorCode, IterateError, shellJoin, toIterateError } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { filesUnder } from '@ci/files/internal';
+import { filesUnder } from '@ci/files';
 import { ask, type Git, gitIn, splitEntries } from './git.js';
 
 /** A checkout, by its top folder, and a git that works on it. */

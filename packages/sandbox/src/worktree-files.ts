@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { makeFolder, removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, removeTree, statIfPresent } from '@ci/files';
 import { Byproducts } from './byproducts.js';
 import { Checkpoints } from './checkpoints.js';
 import { findStale, type Stale, storedSize } from './find-stale.js';

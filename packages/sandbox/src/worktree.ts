@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { makeFolder, readText, removeTree } from '@ci/files/internal';
+import { makeFolder, readText, removeTree } from '@ci/files';
 import { readEntry } from './folders/snapshot.js';
 import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';

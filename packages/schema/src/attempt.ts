@@ -193,8 +193,11 @@ export type Ending = z.infer<typeof endingSchema>;
 export type Denial = z.infer<typeof denialSchema>;
 /** The tokens that one model has read and written. */
 export type TokenUsage = z.infer<typeof tokenUsageSchema>;
+/** The agent and model that made a call, and the worker that it ran on. */
 export type Caller = z.infer<typeof callerSchema>;
+/** What a call has cost, and the tokens that it used. */
 export type Spending = z.infer<typeof spendingSchema>;
+/** A working agent's call: how it ended, what it claimed, and which files it changed. */
 export type Work = z.infer<typeof workSchema>;
 /** How one check ended. */
 export type CheckResult = z.infer<typeof checkResultSchema>;
@@ -202,9 +205,11 @@ export type CheckResult = z.infer<typeof checkResultSchema>;
 export type Concern = z.infer<typeof concernSchema>;
 /** A reviewer's answer. */
 export type Verdict = z.infer<typeof verdictSchema>;
+/** A reviewer's call, with its verdict if it gave one. */
 export type Review = z.infer<typeof reviewSchema>;
 /** How a step or a run ended. Only `completed` is success. */
 export type Outcome = (typeof OUTCOMES)[number];
+/** How a step or a run has ended, and why. */
 export type Conclusion = z.infer<typeof conclusionSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
 

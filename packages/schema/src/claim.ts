@@ -16,4 +16,5 @@ export const claimSchema = z.object({
 
 /** What an agent says of its work. It proves nothing. */
 export type Claim = z.infer<typeof claimSchema>;
+/** How many items of the goal an agent says are done. */
 export type Progress = NonNullable<Claim['progress']>;

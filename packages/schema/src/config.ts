@@ -9,6 +9,7 @@ export const OUTPUT_LEVELS = ['quiet', 'progress', 'verbose'] as const;
 
 export const DEPTHS = ['quick', 'standard', 'deep'] as const;
 
+/** The values that `notifyEvents` takes. */
 export const NOTIFY_EVENTS = [
   'setup_complete',
   'execution_start',

@@ -1,3 +1,5 @@
+const BRAND = Symbol.for('claude-iterate.error');
+
 /** The base of every error that claude-iterate throws on purpose. */
 export class IterateError extends Error {
   /** Stable, for programs to switch on. */
@@ -10,6 +12,13 @@ export class IterateError extends Error {
     this.name = new.target.name;
     this.code = code;
     this.hint = options.hint;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  /** Packages may have brought different versions of this one. `instanceof IterateError` holds for the errors of all. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    if (this === IterateError) return value instanceof Error && BRAND in value;
+    return Function.prototype[Symbol.hasInstance].call(this, value);
   }
 }
 

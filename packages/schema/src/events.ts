@@ -302,10 +302,15 @@ export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: T
 /** An event before it is given its time. */
 export type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
 
+/** What the journal records about a step at each start. */
 export type StepOutline = z.infer<typeof stepSchema>;
+/** The goal, plan or pipeline that a run was made from. */
 export type Source = z.infer<typeof sourceSchema>;
+/** The protected files and settings, as they were when the user last agreed to them. */
 export type Protection = z.infer<typeof protectionSchema>;
+/** A protected file or setting that changed while an agent ran. */
 export type Violation = z.infer<typeof violationSchema>;
 /** The first of the files that changed, and how many did. */
 export type Changes = z.infer<typeof changesSchema>;
+/** Where the time of one start went, in milliseconds. */
 export type TimeSpent = z.infer<typeof timeSpentSchema>;

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
-  bypassesPermissions,
   clip,
   configLayerSchema,
   DEFAULT_CONFIG,
@@ -15,8 +14,8 @@ import {
   shellJoin,
   toIterateError,
   toMs,
-  unknownKeys,
-} from '../src/internal.js';
+} from '../src/index.js';
+import { bypassesPermissions, unknownKeys } from '../src/internal.js';
 
 test.each([
   ['90', 90_000],

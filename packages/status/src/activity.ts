@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { PRIVATE, readJson, writeAtomic } from '@ci/files/internal';
-import { type ActivityEvent, clip } from '@ci/schema/internal';
+import { PRIVATE, readJson, writeAtomic } from '@ci/files';
+import { type ActivityEvent, clip } from '@ci/schema';
 
 const MOST_EVENTS = 30;
 const LONGEST_TEXT = 400;

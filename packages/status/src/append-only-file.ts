@@ -10,7 +10,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { PRIVATE, scratchPathBeside, statIfPresent } from '@ci/files/internal';
+import { PRIVATE, scratchPathBeside, statIfPresent } from '@ci/files';
 
 const CHUNK_BYTES = 1024 * 1024;
 

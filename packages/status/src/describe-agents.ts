@@ -1,4 +1,4 @@
-import { formatUsd, labelOfAgent, plural } from '@ci/schema/internal';
+import { formatUsd, labelOfAgent, plural } from '@ci/schema';
 import type { AgentTotals } from './run-state.js';
 
 /** One agent's totals for people: its name with its models, and `1 of 3 attempts accepted, 2 reviews, $0.40`. */

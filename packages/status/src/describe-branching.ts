@@ -1,4 +1,4 @@
-import { listSome, type RunEvent } from '@ci/schema/internal';
+import { listSome, type RunEvent } from '@ci/schema';
 import type { EventLine } from './event-line.js';
 import type { RunState } from './run-state.js';
 

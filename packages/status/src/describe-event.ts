@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import {
   type Caller,
   clip,
@@ -11,7 +11,7 @@ import {
   listSome,
   plural,
   type RunEvent,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { describeBranching } from './describe-branching.js';
 import { describeInPipeline } from './describe-pipeline.js';
 import type { EventLine } from './event-line.js';

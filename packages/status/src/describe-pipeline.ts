@@ -6,7 +6,7 @@ import {
   listSome,
   plural,
   type RunEvent,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import type { EventLine } from './event-line.js';
 import type { StepState } from './run-state.js';
 

@@ -1,4 +1,4 @@
-import { type Caller, isCrash, type JournalEvent, labelOfAgent } from '@ci/schema/internal';
+import { type Caller, isCrash, type JournalEvent, labelOfAgent } from '@ci/schema';
 import type { AgentTotals, RunState, StepState } from './run-state.js';
 
 const MOST_MODELS = 8;

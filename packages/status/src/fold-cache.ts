@@ -1,6 +1,6 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files/internal';
+import { PRIVATE, statIfPresent, writeAtomic } from '@ci/files';
 import { foldJournal, type Position, startOfJournal } from './read-journal.js';
 import type { RunState } from './run-state.js';
 

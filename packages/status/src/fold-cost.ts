@@ -1,4 +1,4 @@
-import type { JournalEvent, Spending } from '@ci/schema/internal';
+import type { JournalEvent, Spending } from '@ci/schema';
 import type { Costs, OpenCall, RunState } from './run-state.js';
 
 /** The run's costs after one more event. An open call counts for what it has streamed, until its end says more. */

@@ -1,4 +1,4 @@
-import type { CheckResult, Concern, JournalEvent } from '@ci/schema/internal';
+import type { CheckResult, Concern, JournalEvent } from '@ci/schema';
 import { sampleDenials } from './denials.js';
 import type { RunState, StepState } from './run-state.js';
 

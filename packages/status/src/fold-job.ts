@@ -1,4 +1,4 @@
-import type { JournalEvent } from '@ci/schema/internal';
+import type { JournalEvent } from '@ci/schema';
 import type { RunState, StepState } from './run-state.js';
 
 /** How a step's job stands after one of its events. */

@@ -1,4 +1,4 @@
-import { type EventOf, isCrash, type JournalEvent, type StepOutline } from '@ci/schema/internal';
+import { type EventOf, isCrash, type JournalEvent, type StepOutline } from '@ci/schema';
 import { withConcernsLanded } from './fold-findings.js';
 import type { StepState } from './run-state.js';
 import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';

@@ -1,4 +1,5 @@
-import { formatPoint, type JournalEvent } from '@ci/schema/internal';
+import { type JournalEvent } from '@ci/schema';
+import { formatPoint } from '@ci/schema/internal';
 import { foldAgents } from './fold-agents.js';
 import { foldBranch } from './fold-branch.js';
 import { foldCost } from './fold-cost.js';

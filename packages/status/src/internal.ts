@@ -1,15 +1,14 @@
-// For the other packages and the CLI, which are released together with this one. None of it is promised.
+// For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { ActivityFile, readActivity } from './activity.js';
 export { narrowRules, sampleDenials, suggestRules } from './denials.js';
 export { describeTotals } from './describe-agents.js';
 export { describeEnding, describeEvent } from './describe-event.js';
-export type { EventLine } from './event-line.js';
+export { type EventLine } from './event-line.js';
 export { fold } from './fold.js';
 export { readRunState } from './fold-cache.js';
 export { concernsOf, hasOpenConcerns } from './fold-findings.js';
 export { NO_PROTECTION } from './fold-protection.js';
-export * from './index.js';
 export { Journal } from './journal.js';
 export { pipelineRuns } from './past-runs.js';
 export { followEvents } from './read-journal.js';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { JOURNAL_VERSION, type JournalEvent } from '@ci/schema/internal';
+import { type JournalEvent } from '@ci/schema';
+import { JOURNAL_VERSION } from '@ci/schema/internal';
 import { AppendOnlyFile } from './append-only-file.js';
 import { fold } from './fold.js';
 import { foldFromCache, saveCache } from './fold-cache.js';

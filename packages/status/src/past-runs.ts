@@ -1,4 +1,4 @@
-import type { Source } from '@ci/schema/internal';
+import type { Source } from '@ci/schema';
 import { newRunState, type PastRun, type RunState } from './run-state.js';
 
 const MOST_PAST_RUNS = 20;

@@ -3,11 +3,11 @@ import {
   findProblems,
   IterateError,
   isRecord,
-  JOURNAL_VERSION,
   type JournalEvent,
   journalEventSchema,
   refuseIfNewer,
-} from '@ci/schema/internal';
+} from '@ci/schema';
+import { JOURNAL_VERSION } from '@ci/schema/internal';
 import { fold } from './fold.js';
 import { newRunState, type RunState } from './run-state.js';
 

@@ -12,7 +12,7 @@ import type {
   Verdict,
   Violation,
   Work,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 
 /** What a journal adds up to. Its size does not grow with the number of attempts. */
 export interface RunState extends ProtectionState, Costs {

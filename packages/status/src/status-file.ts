@@ -1,11 +1,5 @@
-import { readJson, writeAtomic } from '@ci/files/internal';
-import {
-  type Claim,
-  claimSchema,
-  findProblems,
-  isRecord,
-  toIterateError,
-} from '@ci/schema/internal';
+import { readJson, writeAtomic } from '@ci/files';
+import { type Claim, claimSchema, findProblems, isRecord, toIterateError } from '@ci/schema';
 
 /** A status file's claim, or why it has none. Both are absent when there is no file. */
 export interface StatusReading {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder, readText, statIfPresent } from '@ci/files/internal';
+import { listFolder, readText, statIfPresent } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import MarkdownIt from 'markdown-it';
 

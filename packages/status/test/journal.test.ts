@@ -1,5 +1,6 @@
 import { appendFileSync, rmSync, statSync } from 'node:fs';
-import type { JournalEvent, Untimed } from '@ci/schema/internal';
+import type { JournalEvent } from '@ci/schema';
+import type { Untimed } from '@ci/schema/internal';
 import { plainProject } from '@ci/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';

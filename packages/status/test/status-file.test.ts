@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { plainProject, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { claimWarnings, readStatusFile, remainingCount, watchStatusFile } from '../src/internal.js';
+import { readStatusFile, watchStatusFile } from '../src/index.js';
+import { claimWarnings, remainingCount } from '../src/internal.js';
 
 const read = (text: string) => readStatusFile(plainProject({ s: text }).path('s'));
 

@@ -3,7 +3,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gitIn } from '@ci/sandbox/internal';
-import type { CheckResult, Work } from '@ci/schema/internal';
+import type { CheckResult, Work } from '@ci/schema';
 import { pack } from '../src/git/parcel.js';
 import { SharedRemote } from '../src/git/shared-remote.js';
 import type { Result } from '../src/protocol/message.js';

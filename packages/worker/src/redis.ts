@@ -1,5 +1,5 @@
 import { QUEUE_PASSWORD, withoutPassword } from '@ci/plan-runner/internal';
-import { type Duration, IterateError, toIterateError, toMs } from '@ci/schema/internal';
+import { type Duration, IterateError, toIterateError, toMs } from '@ci/schema';
 import { Redis } from 'ioredis';
 
 /** How often each side looks at Redis, whatever it has been told. */

@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { readJson } from '@ci/files/internal';
+import { readJson } from '@ci/files';
 import {
   type ConfigLayer,
   configLayerSchema,
   findProblems,
   IterateError,
   refuseIfNewer,
-  suggestKey,
-  unknownKeys,
-} from '@ci/schema/internal';
+} from '@ci/schema';
+import { suggestKey, unknownKeys } from '@ci/schema/internal';
 
 /** Where the user's own config is, or would be. */
 export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {

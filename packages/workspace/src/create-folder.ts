@@ -1,13 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import {
-  makeFolder,
-  removeTree,
-  scratchPathBeside,
-  writeAtomic,
-  writeJson,
-} from '@ci/files/internal';
-import { errorCode, type Metadata } from '@ci/schema/internal';
+import { makeFolder, removeTree, scratchPathBeside, writeAtomic, writeJson } from '@ci/files';
+import { errorCode, type Metadata } from '@ci/schema';
 import { WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
 

@@ -1,6 +1,6 @@
 import { constants, existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files';
 import { IterateError } from '@ci/schema';
 
 export const PROJECT_CONFIG = '.claude-iterate.json';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digestText, makeFolder, PRIVATE, readJson, writeJson } from '@ci/files/internal';
-import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
+import { digestText, makeFolder, PRIVATE, readJson, writeJson } from '@ci/files';
+import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProjectPlace } from './project.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree, scratchPathBeside, writeJson } from '@ci/files/internal';
-import { IterateError, type Metadata, toIterateError } from '@ci/schema/internal';
+import { removeTree, scratchPathBeside, writeJson } from '@ci/files';
+import { IterateError, type Metadata, toIterateError } from '@ci/schema';
 import { moveIntoPlace } from './create-folder.js';
 import { InvalidMetadataError, WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';

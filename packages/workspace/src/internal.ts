@@ -1,4 +1,4 @@
-// For the other packages and the CLI, which are released together with this one. None of it is promised.
+// For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { checkConfigLayer, unknownKeyWarnings } from './config-files.js';
 export {
@@ -7,7 +7,6 @@ export {
   revealHiddenChecks,
   writeHiddenChecks,
 } from './hidden-checks.js';
-export * from './index.js';
 export { isTransient, workspaceFile } from './layout.js';
 export {
   draftMetadata,

@@ -1,4 +1,4 @@
-import { PRIVATE, readJson, withLock, writeJson } from '@ci/files/internal';
+import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
 import {
   DEFAULT_CONFIG,
   findProblems,
@@ -7,7 +7,7 @@ import {
   type Metadata,
   metadataSchema,
   refuseIfNewer,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import {
-  createRememberingRedactor,
   listFolder,
   makeFolder,
   type Redact,
   refuseIfTooLong,
   resolveConfigured,
   writeAtomic,
-} from '@ci/files/internal';
+} from '@ci/files';
+import { createRememberingRedactor } from '@ci/files/internal';
 import {
   type Config,
   type ConfigLayer,
@@ -17,8 +17,8 @@ import {
   IterateError,
   type Metadata,
   mergeConfig,
-  withAgentVariables,
-} from '@ci/schema/internal';
+} from '@ci/schema';
+import { withAgentVariables } from '@ci/schema/internal';
 import { readConfigFile, unknownKeyWarnings, userConfigPath } from './config-files.js';
 import { createFolder } from './create-folder.js';
 import { findProjectRoot, PROJECT_CONFIG, refusePlantedConfig } from './find-root.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Lock, tryLock } from '@ci/files/internal';
+import { type Lock, tryLock } from '@ci/files';
 import { WorkspaceBusyError } from './errors.js';
 import { workspaceFile } from './layout.js';
 

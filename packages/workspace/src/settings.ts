@@ -1,15 +1,17 @@
 import { dirname, join } from 'node:path';
-import { makeFolder, PRIVATE, readJson, withLock, writeJson } from '@ci/files/internal';
+import { makeFolder, PRIVATE, readJson, withLock, writeJson } from '@ci/files';
 import {
-  type ConfigKey,
-  configKeys,
   configLayerSchema,
   findProblems,
   IterateError,
   isRecord,
-  listedKey,
   type Metadata,
   refuseIfNewer,
+} from '@ci/schema';
+import {
+  type ConfigKey,
+  configKeys,
+  listedKey,
   suggestKey,
   valueAt,
   withValueAt,

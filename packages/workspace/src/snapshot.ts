@@ -1,11 +1,7 @@
-import { listFolder, lockHolder, statIfPresent } from '@ci/files/internal';
-import { type IterateError, type Metadata, toIterateError } from '@ci/schema/internal';
-import {
-  type RunState,
-  readRunState,
-  readStatusFile,
-  type StatusReading,
-} from '@ci/status/internal';
+import { listFolder, lockHolder, statIfPresent } from '@ci/files';
+import { type IterateError, type Metadata, toIterateError } from '@ci/schema';
+import { readStatusFile, type StatusReading } from '@ci/status';
+import { type RunState, readRunState } from '@ci/status/internal';
 import { workspaceFile } from './layout.js';
 import { readMetadata } from './metadata-file.js';
 import { isName } from './name.js';

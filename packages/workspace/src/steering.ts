@@ -1,13 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  listFolder,
-  makeFolder,
-  PRIVATE,
-  readText,
-  refuseIfTooLong,
-  writeAtomic,
-} from '@ci/files/internal';
+import { listFolder, makeFolder, PRIVATE, readText, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { workspaceFile } from './layout.js';
 

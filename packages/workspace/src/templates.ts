@@ -8,16 +8,16 @@ import {
   readText,
   writeAtomic,
   writeJson,
-} from '@ci/files/internal';
+} from '@ci/files';
 import {
   type ConfigLayer,
   findProblems,
   IterateError,
   refuseIfNewer,
   type TemplateManifest,
-  templateManifestSchema,
   toIterateError,
-} from '@ci/schema/internal';
+} from '@ci/schema';
+import { templateManifestSchema } from '@ci/schema/internal';
 import type { WorkspaceOptions } from './metadata-file.js';
 import { assertName, isName } from './name.js';
 import { createWorkspace, type Project, workspaceConfig } from './project.js';

@@ -1,20 +1,14 @@
 import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readText, refuseIfTooLong, writeAtomic } from '@ci/files/internal';
-import {
-  type Claim,
-  type ConfigLayer,
-  IterateError,
-  type Metadata,
-  mergeConfig,
-} from '@ci/schema/internal';
+import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
+import { readStatusFile } from '@ci/status';
 import {
   claimWarnings,
   clearStatusFile,
   isDone,
   Journal,
   readRunState,
-  readStatusFile,
   remainingCount,
 } from '@ci/status/internal';
 import { createFolder } from './create-folder.js';

@@ -1,7 +1,8 @@
 import { chmodSync, chownSync, mkdirSync } from 'node:fs';
 import { gitProject, plainProject, type TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { createWorkspace, openProject, readSnapshots, workspaceConfig } from '../src/internal.js';
+import { createWorkspace, openProject } from '../src/index.js';
+import { readSnapshots, workspaceConfig } from '../src/internal.js';
 
 const open = (project: TempProject, folder = '.', env = {}) =>
   openProject({ cwd: project.path(folder), env: { ...project.env, ...env } });

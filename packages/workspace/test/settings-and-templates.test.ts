@@ -4,8 +4,6 @@ import { expect, test } from 'vitest';
 import {
   createWorkspace,
   deleteTemplate,
-  findKey,
-  findProject,
   findTemplate,
   importWorkspace,
   type Level,
@@ -15,9 +13,9 @@ import {
   readTemplate,
   saveTemplate,
   useTemplate,
-  workspaceConfig,
   writeSetting,
-} from '../src/internal.js';
+} from '../src/index.js';
+import { findKey, findProject, workspaceConfig } from '../src/internal.js';
 
 const open = ({ root: cwd, env }: TempProject) => openProject({ cwd, env });
 const sourceOf = (project: TempProject, level: Level, key: string) =>

@@ -3,13 +3,13 @@ import { plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import {
   InvalidMetadataError,
-  lockWorkspace,
   Workspace,
   WorkspaceBusyError,
   WorkspaceExistsError,
   WorkspaceNotFoundError,
   type WorkspaceOptions,
-} from '../src/internal.js';
+} from '../src/index.js';
+import { lockWorkspace } from '../src/internal.js';
 
 async function created(options?: WorkspaceOptions) {
   const project = plainProject();

@@ -8,21 +8,10 @@ import {
   readArchive,
   unpackArchive,
 } from '@ci/archive';
-import { oneLine } from '@ci/files/internal';
-import {
-  formatBytes,
-  formatTime,
-  IterateError,
-  listSome,
-  plural,
-  shellJoin,
-} from '@ci/schema/internal';
-import {
-  importWorkspace,
-  type Project,
-  readSnapshot,
-  WorkspaceExistsError,
-} from '@ci/workspace/internal';
+import { oneLine } from '@ci/files';
+import { formatBytes, formatTime, IterateError, listSome, plural, shellJoin } from '@ci/schema';
+import { importWorkspace, type Project, WorkspaceExistsError } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';

@@ -1,14 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { SavedArchive } from '@ci/archive';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { deleteWorkspace } from '@ci/plan-runner';
-import { formatTime } from '@ci/schema/internal';
-import {
-  openWorkspace,
-  readSnapshot,
-  WorkspaceNotFoundError,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { formatTime } from '@ci/schema';
+import { openWorkspace, WorkspaceNotFoundError } from '@ci/workspace';
+import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';

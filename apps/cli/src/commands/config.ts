@@ -1,16 +1,20 @@
-import { oneLine, secretsIn } from '@ci/files/internal';
-import { configJsonSchema, configKeys, IterateError } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { secretsIn } from '@ci/files/internal';
+import { configJsonSchema, IterateError } from '@ci/schema';
+import { configKeys } from '@ci/schema/internal';
+import {
+  type Level,
+  type ProjectPlace,
+  readSettings,
+  type Setting,
+  writeSetting,
+} from '@ci/workspace';
 import {
   findKey,
   findProject,
-  type Level,
-  type ProjectPlace,
   readProject,
-  readSettings,
   readSnapshot,
-  type Setting,
   workspacePath,
-  writeSetting,
 } from '@ci/workspace/internal';
 import { parseConfigValue } from '../flags/config-value.js';
 import { type Lines, print, printJson, printWarnings } from '../output/print.js';

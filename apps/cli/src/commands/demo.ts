@@ -1,7 +1,8 @@
 import { runPlan } from '@ci/plan-runner';
 import { writeReport } from '@ci/report';
 import type { RunEvent } from '@ci/schema';
-import { openProject, workspacePath } from '@ci/workspace/internal';
+import { openProject } from '@ci/workspace';
+import { workspacePath } from '@ci/workspace/internal';
 import { createDemoProject, demoEnv } from '../demo/project.js';
 import { scriptedAgent } from '../demo/scripted-agent.js';
 import type { OutputFlags } from '../flags/define.js';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { readJson } from '@ci/files/internal';
-import { detect, saveDetection } from '@ci/plan-runner/internal';
+import { readJson } from '@ci/files';
+import { detect } from '@ci/plan-runner';
+import { saveDetection } from '@ci/plan-runner/internal';
 import { currentProject } from '../current-project.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
 import { chooseColors, print, printJson } from '../output/print.js';

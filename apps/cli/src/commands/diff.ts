@@ -1,4 +1,4 @@
-import { printable } from '@ci/files/internal';
+import { printable } from '@ci/files';
 import { readPatch } from '@ci/report';
 import { currentProject } from '../current-project.js';
 import { isTerminal, STDOUT, write } from '../output/descriptor.js';

@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { examine } from '../doctor/examine.js';
 import type { Finding } from '../doctor/finding.js';
 import type { OutputFlags } from '../flags/define.js';

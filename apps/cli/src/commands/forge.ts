@@ -1,16 +1,12 @@
 import { existsSync } from 'node:fs';
-import { oneLine } from '@ci/files/internal';
-import {
-  followPullRequest,
-  goalOf,
-  type HostsRuns,
-  openForge,
-  type WatchRequest,
-  watchIssues,
-} from '@ci/forge/internal';
+import { oneLine } from '@ci/files';
+import { followPullRequest, openForge, type WatchRequest, watchIssues } from '@ci/forge';
+import { goalOf, type HostsRuns } from '@ci/forge/internal';
 import { previewGoal } from '@ci/plan-runner';
-import { OUTCOMES, toMs } from '@ci/schema/internal';
-import { type Project, workspacePath } from '@ci/workspace/internal';
+import { toMs } from '@ci/schema';
+import { OUTCOMES } from '@ci/schema/internal';
+import { type Project } from '@ci/workspace';
+import { workspacePath } from '@ci/workspace/internal';
 import { configOf, currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import type { RunFlags } from '../flags/define.js';

@@ -1,6 +1,7 @@
-import { decodeText, oneLine, readText, refuseIfTooLong } from '@ci/files/internal';
-import { formatTime, IterateError } from '@ci/schema/internal';
-import { createWorkspace, readSnapshot, type WorkspaceOptions } from '@ci/workspace/internal';
+import { decodeText, oneLine, readText, refuseIfTooLong } from '@ci/files';
+import { formatTime, IterateError } from '@ci/schema';
+import { createWorkspace, type WorkspaceOptions } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';
 import { workspaceJson } from '../output/workspace-facts.js';

@@ -1,12 +1,9 @@
-import { oneLine } from '@ci/files/internal';
-import { claudeOf, clip, type Metadata } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { clip, type Metadata } from '@ci/schema';
+import { claudeOf } from '@ci/schema/internal';
 import { hasManySteps, remainingCount } from '@ci/status/internal';
-import {
-  type BrokenWorkspace,
-  type Project,
-  readSnapshots,
-  type WorkspaceSnapshot,
-} from '@ci/workspace/internal';
+import { type BrokenWorkspace, type Project } from '@ci/workspace';
+import { readSnapshots, type WorkspaceSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { errorJson, type Lines, print, printJson } from '../output/print.js';
 import {

@@ -1,8 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFolder, lockHolder, printable, statIfPresent } from '@ci/files/internal';
-import { openWorkspace, workspaceFile } from '@ci/workspace/internal';
+import { listFolder, lockHolder, printable, statIfPresent } from '@ci/files';
+import { openWorkspace } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { whenOutputCloses } from '../output/descriptor.js';
 import { print } from '../output/print.js';

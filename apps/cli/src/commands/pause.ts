@@ -1,5 +1,6 @@
 import { livenessOf } from '@ci/report/internal';
-import { openWorkspace, pauseRun, readSnapshot } from '@ci/workspace/internal';
+import { openWorkspace, pauseRun } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { printDone, printJson } from '../output/print.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { workspaceNameOf } from '@ci/plan-runner';
 import { previewPipeline } from '@ci/plan-runner/pipeline';
-import { mergeConfig, type RunOptions } from '@ci/schema/internal';
+import { mergeConfig, type RunOptions } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';

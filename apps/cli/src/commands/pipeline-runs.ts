@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { cleanPipelineRuns, listPipelineRuns, type PipelineRun } from '@ci/plan-runner/pipeline';
-import { formatBytes, formatTime, plural, shellJoin, toMs } from '@ci/schema/internal';
+import { formatBytes, formatTime, plural, shellJoin, toMs } from '@ci/schema';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson, printWarnings } from '../output/print.js';

@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path';
 import type { AgentActivity } from '@ci/agent';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { draftPlan } from '@ci/plan-runner';
-import { clip, formatUsd, IterateError, plural, shellJoin } from '@ci/schema/internal';
+import { clip, formatUsd, IterateError, plural, shellJoin } from '@ci/schema';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { phaseGraph } from '../output/previews.js';

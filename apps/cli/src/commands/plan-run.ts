@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { type PlanRequest, planNameOf, previewPlan } from '@ci/plan-runner/internal';
-import { IterateError, mergeConfig } from '@ci/schema/internal';
+import { type PlanRequest, previewPlan } from '@ci/plan-runner';
+import { planNameOf } from '@ci/plan-runner/internal';
+import { IterateError, mergeConfig } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';

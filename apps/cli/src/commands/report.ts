@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { type ReportRequest, renderReport, writeReport } from '@ci/report';
 import { IterateError } from '@ci/schema';
 import { currentProject } from '../current-project.js';

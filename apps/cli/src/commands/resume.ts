@@ -1,13 +1,8 @@
 import { orderToResume, type RunOrder } from '@ci/plan-runner/internal';
 import { flagOf } from '@ci/report/internal';
 import { IterateError } from '@ci/schema';
-import {
-  isRequested,
-  openProject,
-  openWorkspace,
-  readSnapshot,
-  unpauseRun,
-} from '@ci/workspace/internal';
+import { openProject, openWorkspace, unpauseRun } from '@ci/workspace';
+import { isRequested, readSnapshot } from '@ci/workspace/internal';
 import type { RunFlags, RunKind } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';
 import { printDone, printJson } from '../output/print.js';

@@ -1,6 +1,6 @@
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import { previewGoal } from '@ci/plan-runner';
-import { IterateError, mergeConfig, type RunOptions } from '@ci/schema/internal';
+import { IterateError, mergeConfig, type RunOptions } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/run-options.js';

@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { interview } from '@ci/plan-runner';
 import { IterateError } from '@ci/schema';
 import { openWorkspace } from '@ci/workspace';

@@ -1,15 +1,8 @@
 import { existsSync } from 'node:fs';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { livenessOf, nextCommand, readWaitingNotes } from '@ci/report/internal';
-import {
-  type Config,
-  claudeOf,
-  clip,
-  formatTime,
-  labelOfAgent,
-  parseAgentList,
-  type Source,
-} from '@ci/schema/internal';
+import { type Config, clip, formatTime, labelOfAgent, type Source } from '@ci/schema';
+import { claudeOf, parseAgentList } from '@ci/schema/internal';
 import {
   claimWarnings,
   concernsOf,

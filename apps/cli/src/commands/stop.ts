@@ -1,6 +1,7 @@
 import { stopRun } from '@ci/plan-runner';
-import { plural } from '@ci/schema/internal';
-import { openWorkspace, readSnapshot, type Workspace } from '@ci/workspace/internal';
+import { plural } from '@ci/schema';
+import { openWorkspace, type Workspace } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { print, printDone, printJson } from '../output/print.js';

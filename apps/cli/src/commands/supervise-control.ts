@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { control, listSupervisors, replay, type Status } from '@ci/recovery';
-import { formatTime, IterateError, listSome } from '@ci/schema/internal';
-import { type Project, supervisorPath, supervisorsDir } from '@ci/workspace/internal';
+import { formatTime, IterateError, listSome } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { supervisorPath, supervisorsDir } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { type Lines, print, printDone, printJson } from '../output/print.js';
 import { readConfig } from '../supervise/read-config.js';

@@ -1,12 +1,14 @@
 import { basename, resolve } from 'node:path';
 import { isatty } from 'node:tty';
 import { keepAwake } from '@ci/agent/internal';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
 import { ptyTerminal } from '@ci/recovery/pty';
 import { bridgeTerminal } from '@ci/recovery/tcp';
-import { type Config, claudeOf, IterateError, toMs } from '@ci/schema/internal';
-import { hideWorkspacesFromGit, type Project, supervisorPath } from '@ci/workspace/internal';
+import { type Config, IterateError, toMs } from '@ci/schema';
+import { claudeOf } from '@ci/schema/internal';
+import { type Project } from '@ci/workspace';
+import { hideWorkspacesFromGit, supervisorPath } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';

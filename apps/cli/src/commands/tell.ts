@@ -1,6 +1,7 @@
 import { livenessOf } from '@ci/report/internal';
 import { hasManySteps } from '@ci/status/internal';
-import { openWorkspace, readSnapshot, tellRun } from '@ci/workspace/internal';
+import { openWorkspace, tellRun } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { printDone, printJson } from '../output/print.js';
 import { workspaceJson } from '../output/workspace-facts.js';

@@ -1,17 +1,17 @@
-import { oneLine, printable } from '@ci/files/internal';
+import { oneLine, printable } from '@ci/files';
 import {
   deleteTemplate,
   findTemplate,
   listTemplates,
   openWorkspace,
-  readSnapshot,
   readTemplate,
   saveTemplate,
   type Template,
   type TemplateScope,
   useTemplate,
   type WorkspaceOptions,
-} from '@ci/workspace/internal';
+} from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { errorJson, type Lines, print, printDone, printJson } from '../output/print.js';

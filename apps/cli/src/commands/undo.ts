@@ -1,6 +1,7 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { type Undo, undoRun } from '@ci/plan-runner';
-import { formatPoint, plural } from '@ci/schema/internal';
+import { plural } from '@ci/schema';
+import { formatPoint } from '@ci/schema/internal';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { type Lines, print, printDone, printError, printJson } from '../output/print.js';

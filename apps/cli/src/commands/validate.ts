@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { validateGoal } from '@ci/plan-runner';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';

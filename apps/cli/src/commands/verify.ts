@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { printable, readText } from '@ci/files/internal';
+import { printable, readText } from '@ci/files';
 import { verdictNotification } from '@ci/notify';
 import { type VerifyRequest, verifyGoal } from '@ci/plan-runner';
 import type { RunEvent } from '@ci/schema';

@@ -1,13 +1,9 @@
 import { join } from 'node:path';
-import { oneLine } from '@ci/files/internal';
-import {
-  formatDuration,
-  formatTime,
-  IterateError,
-  parseAgentList,
-  plural,
-} from '@ci/schema/internal';
-import { listWorkers, runWorkerWith, type WorkerStatus } from '@ci/worker/internal';
+import { oneLine } from '@ci/files';
+import { formatDuration, formatTime, IterateError, plural } from '@ci/schema';
+import { parseAgentList } from '@ci/schema/internal';
+import { listWorkers, type WorkerStatus } from '@ci/worker';
+import { runWorkerWith } from '@ci/worker/internal';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { print, printJson } from '../output/print.js';

@@ -1,4 +1,4 @@
-import { toIterateError } from '@ci/schema/internal';
+import { toIterateError } from '@ci/schema';
 
 export interface Finding {
   name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks';

@@ -1,4 +1,4 @@
-import { parseJson } from '@ci/files/internal';
+import { parseJson } from '@ci/files';
 import type { ConfigKey } from '@ci/schema/internal';
 
 const BOOLEANS: Record<string, boolean> = {

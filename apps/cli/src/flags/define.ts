@@ -1,4 +1,4 @@
-import type { Config, RunOptions, Source } from '@ci/schema/internal';
+import type { Config, RunOptions, Source } from '@ci/schema';
 import { type Command, Option } from 'commander';
 import {
   parseDelay,

@@ -1,16 +1,12 @@
+import { IterateError, type Metadata, type Mode, NOTIFY_EVENTS, parseDuration } from '@ci/schema';
 import {
   agentListSchema,
   DEPTHS,
   DURATION_HELP,
   ISOLATIONS,
-  IterateError,
   isHttpUrl,
-  type Metadata,
   MODES,
-  type Mode,
-  NOTIFY_EVENTS,
   OUTPUT_LEVELS,
-  parseDuration,
   STATUSES,
 } from '@ci/schema/internal';
 

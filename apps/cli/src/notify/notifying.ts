@@ -1,6 +1,7 @@
 import { endingNotification, notificationsFor, statusNotification } from '@ci/notify';
-import type { RunResult, StateHost } from '@ci/plan-runner/internal';
-import { type Config, toIterateError } from '@ci/schema/internal';
+import type { RunResult } from '@ci/plan-runner';
+import type { StateHost } from '@ci/plan-runner/internal';
+import { type Config, toIterateError } from '@ci/schema';
 import { watchStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
 import { openNotifier } from './open-notifier.js';

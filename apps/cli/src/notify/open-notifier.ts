@@ -1,4 +1,4 @@
-import { printable } from '@ci/files/internal';
+import { printable } from '@ci/files';
 import { createNotifier, type Notifier } from '@ci/notify';
 import type { Config } from '@ci/schema';
 import { printWarnings, redact } from '../output/print.js';

@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 
 // Merely touching `process.stdout` loads Node's network stack, a tenth of a short command's time.
 

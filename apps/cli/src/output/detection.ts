@@ -1,4 +1,4 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import type { Detection } from '@ci/plan-runner';
 import type { Colors } from './print.js';
 

@@ -1,6 +1,6 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import type { Judgement } from '@ci/plan-runner';
-import { formatUsd } from '@ci/schema/internal';
+import { formatUsd } from '@ci/schema';
 import { type Colors, print, printJson } from './print.js';
 
 /** Prints what `validate` or `verify` found, and sets the exit code. */

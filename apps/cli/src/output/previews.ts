@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
-import { oneLine } from '@ci/files/internal';
-import { type Draft, inRunOrder, type PlanPreview, type Preview } from '@ci/plan-runner/internal';
+import { oneLine } from '@ci/files';
+import { type Draft, type PlanPreview, type Preview } from '@ci/plan-runner';
+import { inRunOrder } from '@ci/plan-runner/internal';
 import type { PipelinePreview } from '@ci/plan-runner/pipeline';
-import { listSome, plural } from '@ci/schema/internal';
+import { listSome, plural } from '@ci/schema';
 import { nameOf } from '@ci/status/internal';
 import { drawLanes } from './lanes.js';
 import { type Colors, type Lines, print, printWarnings } from './print.js';

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { createRedactor, oneLine } from '@ci/files/internal';
+import { createRedactor, oneLine } from '@ci/files';
 import type { IterateError } from '@ci/schema';
 import { type Descriptor, isTerminal, STDERR, STDOUT, write } from './descriptor.js';
 

@@ -1,5 +1,5 @@
 import type { OnProgress } from '@ci/archive';
-import { formatBytes } from '@ci/schema/internal';
+import { formatBytes } from '@ci/schema';
 import { isTerminal, STDERR, write } from './descriptor.js';
 
 const CLEAR_LINE = '\r\x1b[K';

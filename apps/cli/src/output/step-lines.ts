@@ -1,5 +1,5 @@
-import { oneLine, printable } from '@ci/files/internal';
-import { clip, listSome, plural } from '@ci/schema/internal';
+import { oneLine, printable } from '@ci/files';
+import { clip, listSome, plural } from '@ci/schema';
 import { isSettled, nameOf, type RunState, type StepState } from '@ci/status/internal';
 import type { Colors } from './print.js';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { oneLine, printable } from '@ci/files/internal';
+import { oneLine, printable } from '@ci/files';
 import { type EndedRun, nextCommand } from '@ci/report/internal';
 import {
   type Changes,
@@ -11,7 +11,7 @@ import {
   plural,
   shellJoin,
   type TimeSpent,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import {
   allViolations,
   concernsOf,

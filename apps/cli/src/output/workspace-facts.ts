@@ -1,12 +1,7 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { livenessOf } from '@ci/report/internal';
-import {
-  bypassesPermissions,
-  type Config,
-  formatTime,
-  type Metadata,
-  shellJoin,
-} from '@ci/schema/internal';
+import { type Config, formatTime, type Metadata, shellJoin } from '@ci/schema';
+import { bypassesPermissions } from '@ci/schema/internal';
 import { costsOf, hasManySteps, remainingCount } from '@ci/status/internal';
 import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 import type { Lines } from './print.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { parseJson, readText } from '@ci/files/internal';
+import { parseJson, readText } from '@ci/files';
 import {
   type Config,
   type ConfigLayer,
@@ -8,9 +8,10 @@ import {
   isRecord,
   mergeConfig,
   parseDuration,
-  unknownKeys,
-} from '@ci/schema/internal';
-import { checkConfigLayer, type Project, unknownKeyWarnings } from '@ci/workspace/internal';
+} from '@ci/schema';
+import { unknownKeys } from '@ci/schema/internal';
+import { type Project } from '@ci/workspace';
+import { checkConfigLayer, unknownKeyWarnings } from '@ci/workspace/internal';
 import { printWarnings } from '../output/print.js';
 
 const IS_READ = /^(supervise|claude|colors|notify[A-Z]\w+|\$schema)$/;

@@ -1,6 +1,6 @@
 import type { Notification } from '@ci/notify';
 import type { SupervisorEvent } from '@ci/recovery';
-import { type Config, formatTime } from '@ci/schema/internal';
+import { type Config, formatTime } from '@ci/schema';
 import { chooseColors, print, printJson } from '../output/print.js';
 
 /** What a supervisor's event is worth telling, if anything. */

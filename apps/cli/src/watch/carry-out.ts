@@ -1,13 +1,14 @@
 import { appendFileSync, existsSync } from 'node:fs';
+import { type RunResult } from '@ci/plan-runner';
 import {
   type OpenWorkers,
   type RunOrder,
-  type RunResult,
   runOrder,
   type StateHost,
 } from '@ci/plan-runner/internal';
-import { type Config, toIterateError } from '@ci/schema/internal';
-import { type Project, readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { type Config, toIterateError } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { notifying } from '../notify/notifying.js';
 
 /** With `issue`, the goal is that issue's text. */

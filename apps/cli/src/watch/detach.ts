@@ -1,13 +1,9 @@
 import { appendFile } from 'node:fs';
 import { join } from 'node:path';
-import { oneLine, PRIVATE } from '@ci/files/internal';
-import {
-  type DetachedAnswer,
-  type DetachRequest,
-  detachInto,
-  readHandover,
-} from '@ci/plan-runner/internal';
-import { type EventOf, formatTime, toIterateError } from '@ci/schema/internal';
+import { oneLine, PRIVATE } from '@ci/files';
+import { type DetachRequest } from '@ci/plan-runner';
+import { type DetachedAnswer, detachInto, readHandover } from '@ci/plan-runner/internal';
+import { type EventOf, formatTime, toIterateError } from '@ci/schema';
 import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import { printJson, redact } from '../output/print.js';

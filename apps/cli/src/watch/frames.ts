@@ -1,5 +1,6 @@
-import { oneLine } from '@ci/files/internal';
-import { clip, formatDuration, formatUsd, unitOf } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { clip, formatDuration, formatUsd } from '@ci/schema';
+import { unitOf } from '@ci/schema/internal';
 import {
   hasManySteps,
   isSettled,

@@ -1,5 +1,6 @@
 import { endMarkedProcesses } from '@ci/agent/internal';
-import type { RunResult, StateHost } from '@ci/plan-runner/internal';
+import type { RunResult } from '@ci/plan-runner';
+import type { StateHost } from '@ci/plan-runner/internal';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';
 import { whenOutputCloses } from '../output/descriptor.js';

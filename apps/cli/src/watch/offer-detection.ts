@@ -1,15 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { readText } from '@ci/files/internal';
-import {
-  detect,
-  previewGoal,
-  previewPlan,
-  type RunOrder,
-  saveDetection,
-} from '@ci/plan-runner/internal';
+import { readText } from '@ci/files';
+import { detect, previewGoal, previewPlan } from '@ci/plan-runner';
+import { type RunOrder, saveDetection } from '@ci/plan-runner/internal';
 import { readRunState } from '@ci/status/internal';
-import { openProject, type Project, workspaceFile, workspacePath } from '@ci/workspace/internal';
+import { openProject, type Project } from '@ci/workspace';
+import { workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { ask } from '../output/confirm.js';
 import { describeSaved, detectionLines } from '../output/detection.js';

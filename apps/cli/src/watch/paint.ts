@@ -1,4 +1,4 @@
-import { printable } from '@ci/files/internal';
+import { printable } from '@ci/files';
 import type { EventLine } from '@ci/status/internal';
 import type { Colors } from '../output/print.js';
 

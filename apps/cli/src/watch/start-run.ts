@@ -1,4 +1,5 @@
-import { type Project, workspacePath } from '@ci/workspace/internal';
+import { type Project } from '@ci/workspace';
+import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';

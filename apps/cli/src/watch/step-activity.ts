@@ -1,5 +1,5 @@
-import { oneLine } from '@ci/files/internal';
-import { clip, formatDuration, type RunEvent } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { clip, formatDuration, type RunEvent } from '@ci/schema';
 
 /** What a step is doing this moment. */
 export interface StepActivity {

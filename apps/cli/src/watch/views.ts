@@ -1,7 +1,8 @@
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import type { Config, RunEvent } from '@ci/schema';
 import { describeEvent, type RunState } from '@ci/status/internal';
-import { type Project, revealHiddenChecks } from '@ci/workspace/internal';
+import { type Project } from '@ci/workspace';
+import { revealHiddenChecks } from '@ci/workspace/internal';
 import type { OutputFlags } from '../flags/define.js';
 import { isTerminal, STDERR, STDOUT } from '../output/descriptor.js';
 import {

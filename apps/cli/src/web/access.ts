@@ -1,8 +1,9 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
-import { PRIVATE, readText, writeAtomic } from '@ci/files/internal';
-import { hideWorkspacesFromGit, type Project } from '@ci/workspace/internal';
+import { PRIVATE, readText, writeAtomic } from '@ci/files';
+import { type Project } from '@ci/workspace';
+import { hideWorkspacesFromGit } from '@ci/workspace/internal';
 
 export const HOST = '127.0.0.1';
 const MOST_PORTS = 8;

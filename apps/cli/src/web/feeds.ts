@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { hasMarkedProcesses } from '@ci/agent/internal';
-import { listFolder, statIfPresent } from '@ci/files/internal';
+import { listFolder, statIfPresent } from '@ci/files';
 import { findUnacceptedChanges } from '@ci/plan-runner/internal';
 import { listSupervisors } from '@ci/recovery';
 import {
@@ -13,8 +13,8 @@ import {
   type Update,
 } from '@ci/report/internal';
 import { IterateError } from '@ci/schema';
+import { type Project } from '@ci/workspace';
 import {
-  type Project,
   readSnapshots,
   supervisorsDir,
   workspaceFile,

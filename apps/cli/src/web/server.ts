@@ -16,8 +16,9 @@ import {
   toSafeJson,
   type Update,
 } from '@ci/report/internal';
-import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
-import { type Project, redactorFor } from '@ci/workspace/internal';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { redactorFor } from '@ci/workspace/internal';
 import { findRefusal, HOST, tokenFor } from './access.js';
 import { type Feed, followWorkspace, homeFeed, supervisorFeed, workspaceFeed } from './feeds.js';
 import { steer } from './steer.js';

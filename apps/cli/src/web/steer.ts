@@ -1,16 +1,15 @@
 import { stopRun } from '@ci/plan-runner';
 import { control } from '@ci/recovery';
-import { IterateError, isRecord } from '@ci/schema/internal';
+import { IterateError, isRecord } from '@ci/schema';
 import {
   openWorkspace,
   type Project,
   pauseRun,
-  readSnapshot,
-  supervisorPath,
   tellRun,
   unpauseRun,
   type Workspace,
-} from '@ci/workspace/internal';
+} from '@ci/workspace';
+import { readSnapshot, supervisorPath } from '@ci/workspace/internal';
 import { detach } from '../watch/detach.js';
 
 /** Does what the page asks of a workspace or a supervisor. */

@@ -1,6 +1,6 @@
 import { PassThrough, Readable, Writable } from 'node:stream';
 import type { ClientContext } from '@agentclientprotocol/sdk';
-import { type Ending, isRecord } from '@ci/schema/internal';
+import { type Ending, isRecord } from '@ci/schema';
 import type { Call } from '../call/call.js';
 import { endingOfFailure } from '../call/failure.js';
 import type { ClientOptions } from '../client.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { realPath } from '@ci/files/internal';
-import { type Denial, isRecord, shellJoin } from '@ci/schema/internal';
+import { realPath } from '@ci/files';
+import { type Denial, isRecord, shellJoin } from '@ci/schema';
 import { isReading, type Rights } from '../call/rights.js';
 import { isPlainCommand, matches, partsOf, toDenial } from '../rules.js';
 

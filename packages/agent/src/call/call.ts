@@ -1,4 +1,4 @@
-import type { Denial, Ending, TokenUsage } from '@ci/schema/internal';
+import type { Denial, Ending, TokenUsage } from '@ci/schema';
 import type { AgentContext, AgentRequest, AgentResult, Spending } from '../agent.js';
 import { type ClientOptions, installHint } from '../client.js';
 import { loadPrices, type PriceOf, sumByModel } from '../prices.js';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files';
 import type { AgentRequest } from '../agent.js';
 import { matches, type Subject, subjectOf } from '../rules.js';
 

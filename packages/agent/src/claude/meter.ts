@@ -1,4 +1,4 @@
-import type { TokenUsage } from '@ci/schema/internal';
+import type { TokenUsage } from '@ci/schema';
 import type { Spending } from '../agent.js';
 import { COUNTS, loadPrices, sumByModel } from '../prices.js';
 import type { ApiMessage, ApiUsage, Message, ResultMessage } from './messages.js';

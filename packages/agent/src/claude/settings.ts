@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { parseJson, readJson } from '@ci/files/internal';
-import { IterateError, isRecord } from '@ci/schema/internal';
+import { parseJson, readJson } from '@ci/files';
+import { IterateError, isRecord } from '@ci/schema';
 import type { EditAccess, Persona } from '../agent.js';
 import { has, valueOf } from '../flags.js';
 

@@ -1,8 +1,8 @@
 import { createReadStream, realpathSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { readJson, statIfPresent } from '@ci/files/internal';
-import { IterateError, isRecord } from '@ci/schema/internal';
+import { readJson, statIfPresent } from '@ci/files';
+import { IterateError, isRecord } from '@ci/schema';
 import { ask } from '../client.js';
 import { type ClaudeCodeOptions, INSTALL_HINT, locateClaudeCode } from './locate.js';
 

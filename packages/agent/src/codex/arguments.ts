@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import { bypassesPermissions } from '@ci/schema/internal';
 import type { AgentRequest } from '../agent.js';
 import { type Rights, wholeFolders } from '../call/rights.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readText } from '@ci/files/internal';
+import { readText } from '@ci/files';
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod/mini';
 import { maybe, text } from '../fields.js';

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { makeFolder, removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, removeTree, statIfPresent } from '@ci/files';
 import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call, LINE_LIMITS } from '../call/call.js';

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder } from '@ci/files/internal';
+import { listFolder } from '@ci/files';
 import type { TokenUsage } from '@ci/schema';
 import { parseLine } from '../fields.js';
 import { createLineReader } from '../process/line-reader.js';

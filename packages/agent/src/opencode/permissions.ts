@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import type { Rights } from '../call/rights.js';
 import { partsOf } from '../rules.js';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { parseJson } from '@ci/files/internal';
-import { isRecord } from '@ci/schema/internal';
+import { parseJson } from '@ci/files';
+import { isRecord } from '@ci/schema';
 import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call, LINE_LIMITS } from '../call/call.js';

@@ -1,4 +1,4 @@
-import { type Ending, formatDuration } from '@ci/schema/internal';
+import { type Ending, formatDuration } from '@ci/schema';
 import { describeExit, type Exit } from './run-process.js';
 
 const MOST_PRINTED_LINES = 15;

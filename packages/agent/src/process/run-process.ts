@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toIterateError } from '@ci/schema/internal';
+import { toIterateError } from '@ci/schema';
 import { endTree, markVariable } from './end-tree.js';
 
 /** A program that runs another within it, such as bubblewrap. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { oneLine } from '@ci/files/internal';
-import { clip, findProblems, formatTime, IterateError } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { clip, findProblems, formatTime, IterateError } from '@ci/schema';
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { request } from '@octokit/request';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatDuration, IterateError } from '@ci/schema/internal';
+import { formatDuration, IterateError } from '@ci/schema';
 
 /** How long to bear with a forge. */
 export interface Patience {

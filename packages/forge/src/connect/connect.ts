@@ -1,5 +1,5 @@
 import { ask, openRepository, type Repository } from '@ci/sandbox/internal';
-import { IterateError, mergeConfig, type RunOptions, toMs } from '@ci/schema/internal';
+import { IterateError, mergeConfig, type RunOptions, toMs } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { Api } from '../api/api.js';
 import { gitea } from '../api/gitea.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import { ask, type Repository } from '@ci/sandbox/internal';
-import { errorCode, IterateError, toIterateError } from '@ci/schema/internal';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { Outage, type Patience, withRetries } from '../api/patience.js';
 
 const TIMEOUT_MS = 10 * 60_000;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { orderToResume } from '@ci/plan-runner/internal';
-import { errorCode, IterateError, type Outcome, toIterateError } from '@ci/schema/internal';
+import { errorCode, IterateError, type Outcome, toIterateError } from '@ci/schema';
 import { type Connection, connect } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 import { INTERVAL_MS, type Polling } from '../issues/watch.js';

@@ -1,8 +1,9 @@
-import { digestText } from '@ci/files/internal';
-import type { RunOrder, RunResult } from '@ci/plan-runner/internal';
+import { digestText } from '@ci/files';
+import type { RunResult } from '@ci/plan-runner';
+import type { RunOrder } from '@ci/plan-runner/internal';
 import { markdown } from '@ci/report/internal';
 import { Branch } from '@ci/sandbox/internal';
-import { listSome, type Outcome, plural } from '@ci/schema/internal';
+import { listSome, type Outcome, plural } from '@ci/schema';
 import {
   listNotes,
   readSnapshot,

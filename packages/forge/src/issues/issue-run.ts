@@ -1,15 +1,10 @@
 import { existsSync } from 'node:fs';
-import { digestText, oneLine } from '@ci/files/internal';
+import { digestText, oneLine } from '@ci/files';
 import type { RunResult } from '@ci/plan-runner';
 import { markdown } from '@ci/report/internal';
-import { IterateError, type RunOptions, toIterateError } from '@ci/schema/internal';
-import {
-  openWorkspace,
-  type Project,
-  readSnapshot,
-  redactorFor,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { IterateError, type RunOptions, toIterateError } from '@ci/schema';
+import { openWorkspace, type Project } from '@ci/workspace';
+import { readSnapshot, redactorFor, workspacePath } from '@ci/workspace/internal';
 import { type Connection, connect } from '../connect/connect.js';
 import type { Issue } from '../forge.js';
 import { readLink } from '../publish/link-file.js';

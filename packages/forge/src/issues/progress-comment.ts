@@ -1,7 +1,7 @@
 import type { Redact } from '@ci/files';
 import type { RunResult } from '@ci/plan-runner';
 import { markdown } from '@ci/report/internal';
-import { formatUsd, toIterateError } from '@ci/schema/internal';
+import { formatUsd, toIterateError } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
 import { type Marker, markerOf, withMarker } from '../text/markers.js';
 

@@ -6,7 +6,7 @@ import {
   type Outcome,
   type RunOptions,
   toIterateError,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { isSameLabel } from '../api/common.js';
 import { type Connection, connect } from '../connect/connect.js';
 import { answerFeedback, findFeedback, MOST_ROUNDS } from '../follow/round.js';

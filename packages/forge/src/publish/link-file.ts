@@ -1,5 +1,5 @@
-import { readJson, writeJson } from '@ci/files/internal';
-import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
+import { readJson, writeJson } from '@ci/files';
+import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import * as z from 'zod/mini';
 

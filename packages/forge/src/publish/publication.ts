@@ -1,14 +1,10 @@
 import { basename } from 'node:path';
-import { oneLine } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
 import { type Incoming, type Upstream, withoutClosingWords } from '@ci/plan-runner/internal';
 import { compose } from '@ci/report/internal';
-import { clip, type EventOf, IterateError, plural } from '@ci/schema/internal';
-import {
-  type Project,
-  readSnapshot,
-  type WorkspaceSnapshot,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { clip, type EventOf, IterateError, plural } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { readSnapshot, type WorkspaceSnapshot, workspacePath } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
 import { readLink, updateLink } from './link-file.js';
 import type { Survey } from './survey.js';

@@ -1,12 +1,6 @@
 import { existsSync } from 'node:fs';
-import {
-  type GoalRequest,
-  type Host,
-  type RunOrder,
-  type RunResult,
-  runOrder,
-  type StateHost,
-} from '@ci/plan-runner/internal';
+import { type GoalRequest, type Host, type RunResult } from '@ci/plan-runner';
+import { type RunOrder, runOrder, type StateHost } from '@ci/plan-runner/internal';
 import { IterateError } from '@ci/schema';
 import { leaveNote, readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { type Connection, connect, type ForgeRequest } from '../connect/connect.js';

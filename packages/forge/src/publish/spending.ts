@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { RunResult } from '@ci/plan-runner';
-import { formatUsd, type RunOptions } from '@ci/schema/internal';
-import { type Project, readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { formatUsd, type RunOptions } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 
 /** What a run's work has cost in clones that are gone, as after each job of CI. Its cap must count that too. */
 export class Spending {

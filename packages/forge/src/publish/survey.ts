@@ -1,6 +1,6 @@
 import { isRunsOwn } from '@ci/plan-runner/internal';
 import { ask, Branch } from '@ci/sandbox/internal';
-import { IterateError, plural } from '@ci/schema/internal';
+import { IterateError, plural } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 

@@ -1,4 +1,4 @@
-import { printable } from '@ci/files/internal';
+import { printable } from '@ci/files';
 import { markdown } from '@ci/report/internal';
 import type { Comment } from '../forge.js';
 import { visibleText, withoutInvisible } from './visible-text.js';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 import type { Channel } from '../channel.js';
 import type { Notification } from '../notification.js';
 import { escapeMarkup } from './escape-markup.js';

@@ -1,6 +1,7 @@
-import type { Abilities, Agent, AgentRequest, AgentResult } from '@ci/agent/internal';
+import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
+import type { Abilities } from '@ci/agent/internal';
 import type { CommandSandbox } from '@ci/sandbox/internal';
-import type { Caller } from '@ci/schema/internal';
+import type { Caller } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Place } from '../model/place.js';
 import type { Slots } from '../model/slots.js';

@@ -1,7 +1,8 @@
 import type { AgentResult } from '@ci/agent';
-import { oneLine } from '@ci/files/internal';
-import { type Claim, clip, type Work } from '@ci/schema/internal';
-import { type StatusReading, sampleDenials } from '@ci/status/internal';
+import { oneLine } from '@ci/files';
+import { type Claim, clip, type Work } from '@ci/schema';
+import { type StatusReading } from '@ci/status';
+import { sampleDenials } from '@ci/status/internal';
 import type { Findings } from '../model/place.js';
 
 const MOST_FILES = 200;

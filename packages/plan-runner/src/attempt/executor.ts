@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type CheckResult, type Concern, listSome, type Work } from '@ci/schema/internal';
+import { type CheckResult, type Concern, listSome, type Work } from '@ci/schema';
 import { findConcerns } from '../concerns/find-concerns.js';
 import type { Candidate, Executor } from '../model/attempt.js';
 import { isVisible, recordingChecks, visibleCommands } from '../model/check.js';

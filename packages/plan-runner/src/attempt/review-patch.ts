@@ -1,7 +1,8 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { isGenerated, makeFolder, PRIVATE, removeTree } from '@ci/files/internal';
+import { makeFolder, PRIVATE, removeTree } from '@ci/files';
+import { isGenerated } from '@ci/files/internal';
 import type { StepChanges } from '../model/place.js';
 
 /** About 30,000 tokens. */

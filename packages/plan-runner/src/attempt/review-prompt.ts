@@ -1,4 +1,4 @@
-import { listSome } from '@ci/schema/internal';
+import { listSome } from '@ci/schema';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { visibleCommands } from '../model/check.js';
 import type { StepChanges } from '../model/place.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AgentResult } from '@ci/agent';
-import { listSome, type Review } from '@ci/schema/internal';
+import { listSome, type Review } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import type { AgentRef } from '../model/step.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';

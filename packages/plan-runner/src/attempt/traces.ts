@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { digestFile, digestText, filesUnder, makeFolder, statIfPresent } from '@ci/files/internal';
-import type { Progress } from '@ci/schema/internal';
+import { digestFile, digestText, filesUnder, makeFolder, statIfPresent } from '@ci/files';
+import type { Progress } from '@ci/schema';
 import { readStatusFile, type StatusReading } from '@ci/status';
 import type { Step } from '../model/step.js';
 

@@ -1,5 +1,6 @@
 import type { AgentResult } from '@ci/agent';
-import { type Verdict, verdictSchema } from '@ci/schema/internal';
+import { type Verdict } from '@ci/schema';
+import { verdictSchema } from '@ci/schema/internal';
 
 const MOST_ISSUES = 30;
 

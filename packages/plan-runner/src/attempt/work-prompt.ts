@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Abilities, isAllowedBy, rulesForCheck } from '@ci/agent/internal';
-import { type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema/internal';
+import { type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema';
 import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import { isVisible, visibleCommands } from '../model/check.js';

@@ -1,6 +1,6 @@
 import type { AgentResult, Spending } from '@ci/agent';
 import { removePlaceholders } from '@ci/sandbox/internal';
-import { type Caller, listSome, type Work } from '@ci/schema/internal';
+import { type Caller, listSome, type Work } from '@ci/schema';
 import { visibleCommands } from '../model/check.js';
 import type { Findings } from '../model/place.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';

@@ -1,14 +1,6 @@
 import type { Agent, AgentResult } from '@ci/agent';
-import {
-  denialSchema,
-  type Ending,
-  endingSchema,
-  findProblems,
-  formatDuration,
-  isRecord,
-  toIterateError,
-  tokenUsageSchema,
-} from '@ci/schema/internal';
+import { type Ending, findProblems, formatDuration, isRecord, toIterateError } from '@ci/schema';
+import { denialSchema, endingSchema, tokenUsageSchema } from '@ci/schema/internal';
 import { sleepUntil } from '../model/clock.js';
 
 const NO_RESULT = { costUsd: null, text: '', denials: [] };

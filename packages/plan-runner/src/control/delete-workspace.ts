@@ -1,14 +1,8 @@
 import { existsSync } from 'node:fs';
-import { discard, sweepDrafts } from '@ci/files/internal';
-import { deleteCheckpoints } from '@ci/sandbox/internal';
-import {
-  lockWorkspace,
-  openWorkspace,
-  type Project,
-  WorkspaceNotFoundError,
-  workspacePath,
-  writeHiddenChecks,
-} from '@ci/workspace/internal';
+import { discard, sweepDrafts } from '@ci/files';
+import { deleteCheckpoints } from '@ci/sandbox';
+import { openWorkspace, type Project, WorkspaceNotFoundError } from '@ci/workspace';
+import { lockWorkspace, workspacePath, writeHiddenChecks } from '@ci/workspace/internal';
 import { checkpointsIdOf } from '../places/project-place.js';
 import { deleteWorktreeFolder } from '../places/worktree-folder.js';
 import { endCrashedRun } from './stop-run.js';

@@ -3,8 +3,9 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { type EventOf, IterateError, type RunOptions } from '@ci/schema/internal';
-import { type Project, readProject } from '@ci/workspace/internal';
+import { type EventOf, IterateError, type RunOptions } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { readProject } from '@ci/workspace/internal';
 import { orderToResume, type RunOrder } from './resume-run.js';
 
 /** Which run to start in the background. With no `kind`, the workspace's last run is resumed. */

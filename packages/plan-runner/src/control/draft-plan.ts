@@ -2,20 +2,9 @@ import { accessSync, constants, lstatSync, mkdtempSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, AgentActivity } from '@ci/agent';
-import {
-  createRedactor,
-  makeFolder,
-  printable,
-  refuseIfTooLong,
-  writeAtomic,
-} from '@ci/files/internal';
-import {
-  type Ending,
-  IterateError,
-  toIterateError,
-  toMs,
-  withAgentVariables,
-} from '@ci/schema/internal';
+import { createRedactor, makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
+import { withAgentVariables } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import type { Host } from '../model/job.js';

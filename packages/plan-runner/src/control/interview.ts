@@ -1,12 +1,8 @@
 import { converse } from '@ci/agent/internal';
 import { readText } from '@ci/files';
 import { claudeOf } from '@ci/schema/internal';
-import {
-  lockWorkspace,
-  type Project,
-  type Workspace,
-  workspaceConfig,
-} from '@ci/workspace/internal';
+import { type Project, type Workspace } from '@ci/workspace';
+import { lockWorkspace, workspaceConfig } from '@ci/workspace/internal';
 import type { Host } from '../model/job.js';
 import { withoutOwnSecrets } from '../model/upstream.js';
 import template from '../prompts/interview.md';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
-import { lockHolder } from '@ci/files/internal';
+import { lockHolder } from '@ci/files';
 import { listRunFolders, type RunFolder, removeRunFolder, survey } from '@ci/sandbox/internal';
-import { IterateError, type Outcome, toIterateError } from '@ci/schema/internal';
+import { IterateError, type Outcome, toIterateError } from '@ci/schema';
 import { pipelineRuns, readRunState } from '@ci/status/internal';
 import { readSnapshots, workspaceFile } from '@ci/workspace/internal';
 import { chooseRoot, type RootRequest } from '../sources/pipeline/choose-root.js';

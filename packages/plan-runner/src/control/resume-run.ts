@@ -1,6 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import { IterateError, mergeConfig, optionsToKeep, type RunOptions } from '@ci/schema/internal';
-import { openWorkspace, readSnapshot } from '@ci/workspace/internal';
+import { IterateError, mergeConfig, type RunOptions } from '@ci/schema';
+import { optionsToKeep } from '@ci/schema/internal';
+import { openWorkspace } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import type { RunResult } from '../engine/run-job.js';
 import type { Host, StateHost } from '../model/job.js';
 import { readFileList } from '../sources/plan/each-file.js';

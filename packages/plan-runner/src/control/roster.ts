@@ -1,12 +1,7 @@
-import {
-  ABILITIES,
-  type Abilities,
-  type Agent,
-  type AgentResult,
-  type Client,
-  createClient,
-} from '@ci/agent/internal';
-import { type Config, defineAgents, labelOfAgent } from '@ci/schema/internal';
+import { type Agent, type AgentResult } from '@ci/agent';
+import { ABILITIES, type Abilities, type Client, createClient } from '@ci/agent/internal';
+import { type Config, labelOfAgent } from '@ci/schema';
+import { defineAgents } from '@ci/schema/internal';
 import { isOut } from '../engine/hand-over.js';
 import type { Host, Settings } from '../model/job.js';
 import type { AgentRef, StepPolicy } from '../model/step.js';

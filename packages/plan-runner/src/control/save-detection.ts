@@ -1,4 +1,4 @@
-import { type ProjectPlace, readSettings, writeSetting } from '@ci/workspace/internal';
+import { type ProjectPlace, readSettings, writeSetting } from '@ci/workspace';
 import type { Detection } from '../detect/detect.js';
 import { toOptions } from '../sources/auto.js';
 

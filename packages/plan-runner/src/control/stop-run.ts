@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lockHolder } from '@ci/files/internal';
+import { lockHolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { readRunState } from '@ci/status/internal';
-import { readSnapshot, request, type Workspace, workspaceFile } from '@ci/workspace/internal';
+import { type Workspace } from '@ci/workspace';
+import { readSnapshot, request, workspaceFile } from '@ci/workspace/internal';
 import { endOwnLeftovers } from './leftovers.js';
 
 const PATIENCE_MS = 20_000;

@@ -1,4 +1,4 @@
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import { allViolations, type ProtectionState, type RunState } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
 import type { ProtectedSettings } from '../model/job.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { createRedactor, printable } from '@ci/files/internal';
+import { createRedactor, printable } from '@ci/files';
 import { bypassesPermissions, defineAgents, withAgentVariables } from '@ci/schema/internal';
 import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
 import { writeVerdict } from '../engine/verdict-file.js';

@@ -1,9 +1,10 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeFolder, statIfPresent } from '@ci/files/internal';
-import { type Config, IterateError, plural, type Verdict, type Work } from '@ci/schema/internal';
+import { makeFolder, statIfPresent } from '@ci/files';
+import { type Config, IterateError, plural, type Verdict, type Work } from '@ci/schema';
 import { fold, Journal, type RunState, readRunState } from '@ci/status/internal';
-import { type Workspace, workspaceFile, workspacePath } from '@ci/workspace/internal';
+import { type Workspace } from '@ci/workspace';
+import { workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { specOf } from '../engine/attempt-spec.js';
 import { isOut } from '../engine/hand-over.js';
 import type { EventSink } from '../engine/recorder.js';

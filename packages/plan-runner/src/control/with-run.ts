@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
-import { digestText, makeFolder, sweepDrafts } from '@ci/files/internal';
+import { digestText, makeFolder, sweepDrafts } from '@ci/files';
 import { CommandSandbox } from '@ci/sandbox/internal';
-import { formatStamp, IterateError, plural, type StepOutline } from '@ci/schema/internal';
+import { formatStamp, IterateError, plural, type StepOutline } from '@ci/schema';
 import { ActivityFile, Journal } from '@ci/status/internal';
 import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
 import type { Tools } from '../attempt/attempt.js';

@@ -1,15 +1,8 @@
-import type { Lock } from '@ci/files/internal';
+import type { Lock } from '@ci/files';
 import { findSandboxProblem, gitVersion, openRepository } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
-import {
-  createWorkspace,
-  hideWorkspacesFromGit,
-  lockProjectFiles,
-  lockWorkspace,
-  openWorkspace,
-  type Project,
-  type Workspace,
-} from '@ci/workspace/internal';
+import { createWorkspace, openWorkspace, type Project, type Workspace } from '@ci/workspace';
+import { hideWorkspacesFromGit, lockProjectFiles, lockWorkspace } from '@ci/workspace/internal';
 import type { Host } from '../model/job.js';
 import { remembered } from '../sources/protected-config.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';

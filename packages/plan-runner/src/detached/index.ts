@@ -1,6 +1,6 @@
 // The program that `detachRun` starts. It is the one file here that is no library, and so may use its process.
 
-import { toIterateError } from '@ci/schema/internal';
+import { toIterateError } from '@ci/schema';
 import { type DetachedAnswer, readHandover } from '../control/detach-run.js';
 import { runOrder } from '../control/resume-run.js';
 

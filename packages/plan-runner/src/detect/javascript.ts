@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isRecord, shellJoin } from '@ci/schema/internal';
+import { isRecord, shellJoin } from '@ci/schema';
 import { commandsIn, parseManifest, scriptsCalledBy, scriptsOf } from '../model/scripts.js';
 import type { Toolchain } from './ecosystems.js';
 import type { ProjectFiles } from './project-files.js';

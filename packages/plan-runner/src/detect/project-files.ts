@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readText, statIfPresent } from '@ci/files/internal';
+import { readText, statIfPresent } from '@ci/files';
 import { globSync } from 'tinyglobby';
 
 const NOT_THE_PROJECTS = [

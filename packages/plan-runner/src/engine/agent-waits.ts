@@ -1,4 +1,4 @@
-import { labelOfAgent } from '@ci/schema/internal';
+import { labelOfAgent } from '@ci/schema';
 import { isSettled } from '@ci/status/internal';
 import { type EventLog, stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';

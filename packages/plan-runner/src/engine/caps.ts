@@ -5,7 +5,7 @@ import {
   formatUsd,
   plural,
   type RunOptions,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { type Costs, countedUsd, type RunState, type StepState } from '@ci/status/internal';
 import { sleepUntil } from '../model/clock.js';
 import type { Settings } from '../model/job.js';

@@ -1,4 +1,4 @@
-import { labelOfAgent } from '@ci/schema/internal';
+import { labelOfAgent } from '@ci/schema';
 import type { RunState, StepState } from '@ci/status/internal';
 import type { AgentRef, Agents } from '../model/step.js';
 

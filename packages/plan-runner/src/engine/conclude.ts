@@ -1,11 +1,5 @@
-import {
-  type Conclusion,
-  listSome,
-  OUTCOMES,
-  plural,
-  shellJoin,
-  type Violation,
-} from '@ci/schema/internal';
+import { type Conclusion, listSome, plural, shellJoin, type Violation } from '@ci/schema';
+import { OUTCOMES } from '@ci/schema/internal';
 import { isSettled, type RunState } from '@ci/status/internal';
 import type { FailedCheck } from '../model/integrator.js';
 import type { Step } from '../model/step.js';

@@ -1,12 +1,6 @@
 import { gainsBySandbox } from '@ci/agent/internal';
-import {
-  type Conclusion,
-  type Decision,
-  type Ending,
-  formatDuration,
-  formatTime,
-  plural,
-} from '@ci/schema/internal';
+import { type Conclusion, type Ending, formatDuration, formatTime, plural } from '@ci/schema';
+import { type Decision } from '@ci/schema/internal';
 import { type Costs, countedUsd, describeEnding, type StepState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import type { Settings } from '../model/job.js';

@@ -1,4 +1,5 @@
-import { type Decision, type Ending, type EventOf, labelOfAgent } from '@ci/schema/internal';
+import { type Ending, type EventOf, labelOfAgent } from '@ci/schema';
+import { type Decision } from '@ci/schema/internal';
 import { describeEnding, type RunState, type StepState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import { isRejected } from '../model/proof.js';

@@ -1,4 +1,4 @@
-import type { Conclusion, RunOptions } from '@ci/schema/internal';
+import type { Conclusion, RunOptions } from '@ci/schema';
 import { isSettled, type RunState, type StepState } from '@ci/status/internal';
 import type { Job } from '../model/job.js';
 import { capsToRaise } from './caps.js';

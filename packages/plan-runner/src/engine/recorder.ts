@@ -1,17 +1,10 @@
-import { type CappedLog, openCappedLog, printable, type Redact } from '@ci/files/internal';
-import {
-  type ActivityEvent,
-  clip,
-  formatTime,
-  type JournalEvent,
-  mapFreeText,
-  type RunEvent,
-  shielded,
-  type Untimed,
-} from '@ci/schema/internal';
+import { printable, type Redact } from '@ci/files';
+import { type ActivityEvent, clip, formatTime, type JournalEvent, type RunEvent } from '@ci/schema';
+import { mapFreeText, shielded, type Untimed } from '@ci/schema/internal';
 import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status/internal';
 import { type EventLog, stateOf } from '../model/event-log.js';
 import type { Host } from '../model/job.js';
+import { type CappedLog, openCappedLog } from './capped-log.js';
 
 const LOG_CAP_BYTES = 16 * 1024 * 1024;
 const LONGEST_TEXT = 10_000;

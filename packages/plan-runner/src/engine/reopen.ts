@@ -1,4 +1,5 @@
-import type { EventOf, Untimed } from '@ci/schema/internal';
+import type { EventOf } from '@ci/schema';
+import type { Untimed } from '@ci/schema/internal';
 import { isSettled, type RunState } from '@ci/status/internal';
 import { inRunOrder } from '../model/graph.js';
 import type { FailedCheck } from '../model/integrator.js';

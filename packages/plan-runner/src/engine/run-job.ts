@@ -5,7 +5,7 @@ import {
   type EventOf,
   type Outcome,
   toIterateError,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { concernsOf, hasOpenConcerns, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { isVerified } from '../model/proof.js';

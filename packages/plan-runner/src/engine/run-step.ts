@@ -1,4 +1,5 @@
-import { type Conclusion, type Decision, toIterateError } from '@ci/schema/internal';
+import { type Conclusion, toIterateError } from '@ci/schema';
+import { type Decision } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';

@@ -1,4 +1,4 @@
-import type { Conclusion } from '@ci/schema/internal';
+import type { Conclusion } from '@ci/schema';
 import { type GraphNode, ReadyQueue } from '../model/graph.js';
 
 /** A step's claim to be one of those that work at once. It has it when it starts. */

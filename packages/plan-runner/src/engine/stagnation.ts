@@ -1,11 +1,4 @@
-import {
-  type Conclusion,
-  clip,
-  type Denial,
-  listSome,
-  plural,
-  shellJoin,
-} from '@ci/schema/internal';
+import { type Conclusion, clip, type Denial, listSome, plural, shellJoin } from '@ci/schema';
 import { narrowRules, suggestRules } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import type { Settings } from '../model/job.js';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { isRequested, listNotes, readNote, type Workspace, withdraw } from '@ci/workspace/internal';
+import { type Workspace } from '@ci/workspace';
+import { isRequested, listNotes, readNote, withdraw } from '@ci/workspace/internal';
 import { sleepUntil } from '../model/clock.js';
 import type { EventLog } from '../model/event-log.js';
 import type { TimeAccount } from '../model/time-account.js';

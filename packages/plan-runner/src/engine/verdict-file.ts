@@ -1,5 +1,5 @@
-import { PRIVATE, writeAtomic } from '@ci/files/internal';
-import { type CheckResult, formatTime, type Verdict } from '@ci/schema/internal';
+import { PRIVATE, writeAtomic } from '@ci/files';
+import { type CheckResult, formatTime, type Verdict } from '@ci/schema';
 import type { Step } from '../model/step.js';
 import { fenced } from '../prompts/render.js';
 

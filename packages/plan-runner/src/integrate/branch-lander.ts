@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import type { Branch } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
 import { isSettled } from '@ci/status/internal';

@@ -1,5 +1,5 @@
 import { type Repository, TreeFile } from '@ci/sandbox/internal';
-import { type Conclusion, IterateError } from '@ci/schema/internal';
+import { type Conclusion, IterateError } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import { type EventLog, stateOf } from '../model/event-log.js';
 import type { FailedCheck } from '../model/integrator.js';

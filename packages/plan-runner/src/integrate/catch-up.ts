@@ -1,5 +1,5 @@
 import type { Branch } from '@ci/sandbox/internal';
-import { listSome } from '@ci/schema/internal';
+import { listSome } from '@ci/schema';
 import { mergeMessageOf } from '../model/commit-message.js';
 import type { IntegratorParts } from './parts.js';
 import type { StepWorktrees } from './step-worktrees.js';

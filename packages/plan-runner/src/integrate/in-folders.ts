@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { Lock } from '@ci/files/internal';
+import type { Lock } from '@ci/files';
 import { claimRunFolder } from '@ci/sandbox/internal';
 import type { Changes } from '@ci/schema';
 import { pipelineRuns, type RunState } from '@ci/status/internal';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { writeAtomic } from '@ci/files/internal';
-import { toIterateError } from '@ci/schema/internal';
+import { writeAtomic } from '@ci/files';
+import { toIterateError } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import { checksOf } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';

@@ -1,5 +1,5 @@
 import type { Checkpoints } from '@ci/sandbox/internal';
-import type { Changes } from '@ci/schema/internal';
+import type { Changes } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import { checksOfResult } from '../model/check.js';

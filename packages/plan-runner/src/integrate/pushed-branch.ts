@@ -1,5 +1,6 @@
 import type { Branch } from '@ci/sandbox/internal';
-import { IterateError, type JournalEvent, plural, type Untimed } from '@ci/schema/internal';
+import { IterateError, type JournalEvent, plural } from '@ci/schema';
+import { type Untimed } from '@ci/schema/internal';
 import { concernsIn, stepTrailerOf } from '../model/commit-message.js';
 import { type Opening, planOpening } from './branch-opening.js';
 import type { IntegratorParts } from './parts.js';

@@ -6,13 +6,7 @@ import {
   Worktree,
   WorktreeFiles,
 } from '@ci/sandbox/internal';
-import {
-  type CheckResult,
-  type Conclusion,
-  clip,
-  type EventOf,
-  listSome,
-} from '@ci/schema/internal';
+import { type CheckResult, type Conclusion, clip, type EventOf, listSome } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';

@@ -1,4 +1,4 @@
-import type { Conclusion } from '@ci/schema/internal';
+import type { Conclusion } from '@ci/schema';
 
 /** The end of a step whose work passes a check that then fails for our own tick in the plan. */
 export function explainBrokenByTick(command: string, planPath: string): Conclusion {

@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import { listUncommitted, type Repository } from '@ci/sandbox/internal';
-import { listSome } from '@ci/schema/internal';
+import { listSome } from '@ci/schema';
 import type { Job } from '../model/job.js';
 
 type Scope = Pick<Job, 'project' | 'ownFiles' | 'sourceFiles'>;

@@ -1,5 +1,5 @@
 import { dirname, join, relative } from 'node:path';
-import { filesUnder, realPath, sweepDrafts } from '@ci/files/internal';
+import { filesUnder, realPath, sweepDrafts } from '@ci/files';
 import {
   type Delivery,
   deliver,
@@ -10,7 +10,7 @@ import {
   readEntry,
   storeArtifacts,
 } from '@ci/sandbox/internal';
-import { listSome } from '@ci/schema/internal';
+import { listSome } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import type { EventLog } from '../model/event-log.js';
 import type { Landing } from '../model/integrator.js';

@@ -1,13 +1,5 @@
 import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
-import type {
-  Caller,
-  CheckResult,
-  Concern,
-  Denial,
-  Review,
-  Violation,
-  Work,
-} from '@ci/schema/internal';
+import type { Caller, CheckResult, Concern, Denial, Review, Violation, Work } from '@ci/schema';
 import type { ProtectionState, StepState } from '@ci/status/internal';
 import type { Check } from './check.js';
 import type { Emit } from './event-log.js';

@@ -1,4 +1,4 @@
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import type { CheckResult } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { Emit } from './event-log.js';

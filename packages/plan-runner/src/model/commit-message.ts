@@ -1,5 +1,6 @@
-import { oneLine } from '@ci/files/internal';
-import { type Concern, concernSchema, fillCommitTemplate } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { type Concern } from '@ci/schema';
+import { concernSchema, fillCommitTemplate } from '@ci/schema/internal';
 import { nameOf } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
 import type { Settings } from './job.js';

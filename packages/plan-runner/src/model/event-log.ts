@@ -1,4 +1,5 @@
-import type { JournalEvent, Untimed } from '@ci/schema/internal';
+import type { JournalEvent } from '@ci/schema';
+import type { Untimed } from '@ci/schema/internal';
 import type { RunState, StepState } from '@ci/status/internal';
 
 export type Emit = (event: Untimed<JournalEvent>) => void;

@@ -1,4 +1,4 @@
-import type { Changes, CheckResult, Conclusion } from '@ci/schema/internal';
+import type { Changes, CheckResult, Conclusion } from '@ci/schema';
 import type { Candidate } from './attempt.js';
 import type { Check } from './check.js';
 import type { Place } from './place.js';

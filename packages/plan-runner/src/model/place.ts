@@ -1,6 +1,7 @@
-import type { EditAccess, Wrapper } from '@ci/agent/internal';
+import type { EditAccess } from '@ci/agent';
+import type { Wrapper } from '@ci/agent/internal';
 import type { Checkpoints } from '@ci/sandbox/internal';
-import type { CheckResult, Work } from '@ci/schema/internal';
+import type { CheckResult, Work } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
 import type { Check, CheckListener, Command } from './check.js';
 import type { CheckOutcome } from './check-runner.js';

@@ -1,5 +1,6 @@
-import { digestFailure, digestText } from '@ci/files/internal';
-import { type CheckResult, type Claim, listSome, plural, type Verdict } from '@ci/schema/internal';
+import { digestText } from '@ci/files';
+import { digestFailure } from '@ci/files/internal';
+import { type CheckResult, type Claim, listSome, plural, type Verdict } from '@ci/schema';
 import type { Candidate } from './attempt.js';
 import type { FailedCheck } from './integrator.js';
 import type { Step, StepPolicy } from './step.js';

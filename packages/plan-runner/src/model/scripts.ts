@@ -1,4 +1,4 @@
-import { isRecord } from '@ci/schema/internal';
+import { isRecord } from '@ci/schema';
 
 // How shell lines, package scripts and Makefiles are read. None of them is ever run here.
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { AgentChoice, AgentType, StepOutline } from '@ci/schema/internal';
+import type { StepOutline } from '@ci/schema';
+import type { AgentChoice, AgentType } from '@ci/schema/internal';
 
 /** A goal, a phase or a pipeline's step, as the engine runs it. Plain JSON. */
 export interface Step extends StepOutline {

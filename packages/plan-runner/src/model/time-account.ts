@@ -1,4 +1,4 @@
-import type { TimeSpent } from '@ci/schema/internal';
+import type { TimeSpent } from '@ci/schema';
 
 /** An instant at which several are going on is counted for the first. */
 const ACTIVITIES = ['agents', 'checks', 'setup', 'waiting'] as const;

@@ -1,4 +1,4 @@
-import type { Conclusion } from '@ci/schema/internal';
+import type { Conclusion } from '@ci/schema';
 import type { Executor } from './attempt.js';
 import type { CheckRunner } from './check-runner.js';
 import type { EventLog } from './event-log.js';

@@ -1,4 +1,4 @@
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import { toLatin1, type Worktree } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
 import { type Command, withRetries } from '../model/check.js';

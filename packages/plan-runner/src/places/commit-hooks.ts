@@ -1,4 +1,4 @@
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import { COMMIT_HOOKS } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
 import type { AttemptSpec } from '../model/attempt.js';

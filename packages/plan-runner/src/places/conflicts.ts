@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makeFolder, removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, removeTree, statIfPresent } from '@ci/files';
 import type { ProtectedFolder } from '../model/place.js';
 import { ownVersionsDir, type Step } from '../model/step.js';
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { readText } from '@ci/files';
 import { findArtifactProblem, type Harvest, mountOf, sourceOf } from '@ci/sandbox/internal';
-import { type CheckResult, listSome, plural } from '@ci/schema/internal';
+import { type CheckResult, listSome, plural } from '@ci/schema';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 import { compileSchema } from '../sources/pipeline/json-schema.js';
 

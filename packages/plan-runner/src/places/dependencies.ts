@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { makeFolder, readJson, statIfPresent, writeJson } from '@ci/files/internal';
+import { makeFolder, readJson, statIfPresent, writeJson } from '@ci/files';
 import {
   copyTree,
   isDependencyFolder,
@@ -8,7 +8,7 @@ import {
   stampDependencies,
   type Worktree,
 } from '@ci/sandbox/internal';
-import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema/internal';
+import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema';
 import type { WorktreeFolder } from './worktree-folder.js';
 
 /** A dependency folder: where it is now, and the top of the worktree in which it was installed. */

@@ -1,9 +1,9 @@
 import { mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files/internal';
+import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files';
 import { type Checkpoints, copyTree, removeIfEmpty, removeLargeTree } from '@ci/sandbox/internal';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 import type { Check } from '../model/check.js';
 import type { Shell } from './shell.js';
 

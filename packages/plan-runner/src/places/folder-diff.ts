@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE, realPath, statIfPresent, writeAtomic } from '@ci/files/internal';
+import { PRIVATE, realPath, statIfPresent, writeAtomic } from '@ci/files';
 import { type Delivery, mountOf, sourceOf } from '@ci/sandbox/internal';
 import { formatPatch, structuredPatch } from 'diff';
 import type { Versions } from '../model/place.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { settingsOf, type Wrapper } from '@ci/agent/internal';
-import { isWithin, realPath } from '@ci/files/internal';
+import { isWithin, realPath } from '@ci/files';
 import { confine, holdsOnlyRuns, type Layout, listRunFolders } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';

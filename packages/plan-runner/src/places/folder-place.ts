@@ -9,7 +9,7 @@ import {
   PRIVATE,
   removeTree,
   writeAtomic,
-} from '@ci/files/internal';
+} from '@ci/files';
 import {
   findArtifactProblem,
   type Harvest,
@@ -17,7 +17,7 @@ import {
   mountAgain,
   setAside,
 } from '@ci/sandbox/internal';
-import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema/internal';
+import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Check, Command } from '../model/check.js';
 import type { Findings, Place, StepChanges, Versions } from '../model/place.js';

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { relative } from 'node:path';
-import { digestFile, digestText, filesUnder } from '@ci/files/internal';
+import { digestFile, digestText, filesUnder } from '@ci/files';
 import { isDependencyFolder } from '@ci/sandbox/internal';
 import { isCache } from './ignored-work.js';
 

@@ -1,6 +1,6 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { filesUnder } from '@ci/files/internal';
+import { filesUnder } from '@ci/files';
 import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
 
 /** What tools keep for themselves. No work needs these, and nobody would miss them. */

@@ -1,6 +1,7 @@
 import { ProjectFiles } from '@ci/sandbox/internal';
-import type { CheckResult, Work } from '@ci/schema/internal';
-import { type Workspace, workspaceFile } from '@ci/workspace/internal';
+import type { CheckResult, Work } from '@ci/schema';
+import { type Workspace } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
 import type { Job } from '../model/job.js';

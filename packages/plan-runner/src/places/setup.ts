@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { filesUnder, isWithin, statIfPresent } from '@ci/files/internal';
+import { filesUnder, isWithin, statIfPresent } from '@ci/files';
 import { fromLatin1, isDependencyFolder, type Worktree } from '@ci/sandbox/internal';
 import type { CheckResult } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';

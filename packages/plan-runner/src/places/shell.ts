@@ -1,7 +1,7 @@
 import { createTail, describeExit, type Exit, runProcess, type Wrapper } from '@ci/agent/internal';
 import { digestFailure } from '@ci/files/internal';
 import type { CommandSandbox } from '@ci/sandbox/internal';
-import { type CheckResult, formatDuration } from '@ci/schema/internal';
+import { type CheckResult, formatDuration } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Check, Command } from '../model/check.js';
 import type { Slots } from '../model/slots.js';

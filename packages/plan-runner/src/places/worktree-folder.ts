@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { digestText, makePrivateFolder, realPath } from '@ci/files/internal';
+import { digestText, makePrivateFolder, realPath } from '@ci/files';
 import {
   forgetWorktree,
   listWorktrees,
@@ -11,7 +11,7 @@ import {
   Trash,
   Worktree,
 } from '@ci/sandbox/internal';
-import { toIterateError } from '@ci/schema/internal';
+import { toIterateError } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import pLimit from 'p-limit';
 

@@ -1,4 +1,4 @@
-import { IterateError, type Violation } from '@ci/schema/internal';
+import { IterateError, type Violation } from '@ci/schema';
 import { UNREADABLE } from './find-violations.js';
 
 const MOST_LISTED = 20;

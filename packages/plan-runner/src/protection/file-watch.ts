@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makeFolder } from '@ci/files/internal';
-import type { Violation } from '@ci/schema/internal';
+import { makeFolder } from '@ci/files';
+import type { Violation } from '@ci/schema';
 import type { ProtectionState } from '@ci/status/internal';
 import type { Inspection } from '../model/attempt.js';
 import type { ProtectedFolder } from '../model/place.js';

@@ -1,4 +1,4 @@
-import type { Protection, Violation } from '@ci/schema/internal';
+import type { Protection, Violation } from '@ci/schema';
 
 /** Stands for all of the settings, when they can no longer be read. */
 export const UNREADABLE = 'a config or plan file';

@@ -1,4 +1,4 @@
-import type { Protection } from '@ci/schema/internal';
+import type { Protection } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedFolder } from '../model/place.js';
 

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isExecutableDigest, makeFolder } from '@ci/files/internal';
-import type { Protection, Violation } from '@ci/schema/internal';
+import { makeFolder } from '@ci/files';
+import { isExecutableDigest } from '@ci/files/internal';
+import type { Protection, Violation } from '@ci/schema';
 import type { ProtectedFolder } from '../model/place.js';
 
 /** Where a changed file's original is laid out. The suffix keeps test runners from finding it. */

@@ -1,5 +1,5 @@
 import { join, relative, resolve } from 'node:path';
-import { digestFile, filesUnder, isWithin } from '@ci/files/internal';
+import { digestFile, filesUnder, isWithin } from '@ci/files';
 import type { Checkpoints } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema';
 import picomatch from 'picomatch';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { digestText, oneLine } from '@ci/files/internal';
-import { clip, IterateError, type Protection, type Violation } from '@ci/schema/internal';
+import { digestText, oneLine } from '@ci/files';
+import { clip, IterateError, type Protection, type Violation } from '@ci/schema';
 import { NO_PROTECTION, type ProtectionState } from '@ci/status/internal';
 import type { Inspection } from '../model/attempt.js';
 import type { EventLog } from '../model/event-log.js';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import { deleteCheckpoints } from '@ci/sandbox';
 import {
   CommandSandbox,
-  deleteCheckpoints,
   findSandboxProblem,
   type Repository,
   type WorktreeFiles,
 } from '@ci/sandbox/internal';
-import { IterateError, listSome } from '@ci/schema/internal';
+import { IterateError, listSome } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import type { Tools } from '../attempt/attempt.js';
 import { createExecutor } from '../attempt/executor.js';

@@ -1,4 +1,5 @@
-import { type Config, IterateError, parseAgentList } from '@ci/schema/internal';
+import { type Config, IterateError } from '@ci/schema';
+import { parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import { Roster } from '../control/roster.js';
 import type { AttemptSpec } from '../model/attempt.js';

@@ -1,4 +1,4 @@
-import { type Config, IterateError, type RunOptions, type Source } from '@ci/schema/internal';
+import { type Config, IterateError, type RunOptions, type Source } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { Settings } from '../model/job.js';
 

@@ -1,17 +1,7 @@
-import {
-  type Config,
-  IterateError,
-  plural,
-  type RunOptions,
-  type Source,
-} from '@ci/schema/internal';
+import { type Config, IterateError, plural, type RunOptions, type Source } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import {
-  hiddenCheckLabel,
-  type Project,
-  readHiddenChecks,
-  readSettings,
-} from '@ci/workspace/internal';
+import { type Project, readSettings } from '@ci/workspace';
+import { hiddenCheckLabel, readHiddenChecks } from '@ci/workspace/internal';
 
 interface Facts {
   project: Project;

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { IterateError, type Source } from '@ci/schema/internal';
-import { type Project, workspaceFile } from '@ci/workspace/internal';
+import { IterateError, type Source } from '@ci/schema';
+import { type Project } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import type { Start } from './resolve-start.js';
 
 /** Refuses a workspace that holds another kind of job, or another file that is still there. */

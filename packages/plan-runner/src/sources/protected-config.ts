@@ -1,11 +1,8 @@
-import { digestText } from '@ci/files/internal';
-import {
-  type ConfigLayer,
-  DEFAULT_CONFIG,
-  REMEMBERED_OPTIONS,
-  type RunOptions,
-} from '@ci/schema/internal';
-import { readProject, type Workspace, workspaceConfig } from '@ci/workspace/internal';
+import { digestText } from '@ci/files';
+import { type ConfigLayer, DEFAULT_CONFIG, type RunOptions } from '@ci/schema';
+import { REMEMBERED_OPTIONS } from '@ci/schema/internal';
+import { type Workspace } from '@ci/workspace';
+import { readProject, workspaceConfig } from '@ci/workspace/internal';
 import type { ProtectedSettings } from '../model/job.js';
 import type { StartRequest } from './resolve-start.js';
 

@@ -7,15 +7,14 @@ import {
   type Metadata,
   mergeConfig,
   type RunOptions,
-  runOptionsSchema,
   type Source,
   toMs,
-} from '@ci/schema/internal';
+} from '@ci/schema';
+import { runOptionsSchema } from '@ci/schema/internal';
 import { type RunState, readRunState } from '@ci/status/internal';
+import { openWorkspace, type Project } from '@ci/workspace';
 import {
   draftMetadata,
-  openWorkspace,
-  type Project,
   workspaceConfig,
   workspaceFile,
   workspacePath,

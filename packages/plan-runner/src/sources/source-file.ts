@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { digestText, statIfPresent } from '@ci/files/internal';
+import { digestText, statIfPresent } from '@ci/files';
 import type { Project } from '@ci/workspace';
 
 const LONGEST_NAME = 80;

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { readJson } from '@ci/files/internal';
+import { readJson } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { LONGEST_TEXT, toTypable } from '../typing.js';
 import { ADDRESS_FILE, isLive } from './folder.js';

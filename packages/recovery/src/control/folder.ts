@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { type Lock, listFolder, lockHolder, makePrivateFolder, tryLock } from '@ci/files/internal';
+import { type Lock, listFolder, lockHolder, makePrivateFolder, tryLock } from '@ci/files';
 import { IterateError } from '@ci/schema';
 
 export const LOG_FILE = 'supervisor.log';

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { PRIVATE, writeAtomic } from '@ci/files/internal';
-import { IterateError, isRecord, toIterateError } from '@ci/schema/internal';
+import { PRIVATE, writeAtomic } from '@ci/files';
+import { IterateError, isRecord, toIterateError } from '@ci/schema';
 import { ADDRESS_FILE } from './folder.js';
 import { type Address, HOST, type Reply, type Status } from './protocol.js';
 

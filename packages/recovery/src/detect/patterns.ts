@@ -1,5 +1,5 @@
 import { FAILURES } from '@ci/agent/internal';
-import { IterateError, listSome } from '@ci/schema/internal';
+import { IterateError, listSome } from '@ci/schema';
 
 /** All of the client's wording that detection relies on. Each is looked for only in its own place on the screen. */
 const BUILT_IN = {

@@ -1,4 +1,4 @@
-import { isRecord } from '@ci/schema/internal';
+import { isRecord } from '@ci/schema';
 
 /** What the client has said of itself, through its hooks and OSC 7501. Either may be missing. */
 export interface Signals {

@@ -1,4 +1,4 @@
-import { plural } from '@ci/schema/internal';
+import { plural } from '@ci/schema';
 import { type Cause, hasAny } from '../detect/conditions.js';
 import { promptFor } from './prompts.js';
 import { type Action, backoffMs, deedsOf, type Situation } from './situation.js';

@@ -1,4 +1,4 @@
-import { formatDuration, plural } from '@ci/schema/internal';
+import { formatDuration, plural } from '@ci/schema';
 import { ERROR_CAUSES, hasAny } from '../detect/conditions.js';
 import { isAboutContext, relieveContext } from './context.js';
 import { afterError, afterExit, afterLimit, duringLimit, unstick } from './faults.js';

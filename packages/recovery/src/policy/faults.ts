@@ -1,5 +1,5 @@
 import { FAILURES, type FailureKind, NO_RESET_HINT } from '@ci/agent/internal';
-import { formatDuration, formatTime, plural } from '@ci/schema/internal';
+import { formatDuration, formatTime, plural } from '@ci/schema';
 import { type Cause, hasAny } from '../detect/conditions.js';
 import { finishTasks } from './finish-tasks.js';
 import { promptFor } from './prompts.js';

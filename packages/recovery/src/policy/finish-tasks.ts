@@ -1,4 +1,4 @@
-import { plural } from '@ci/schema/internal';
+import { plural } from '@ci/schema';
 import type { Tasks } from '../tasks/task-tracker.js';
 import type { Action } from './situation.js';
 

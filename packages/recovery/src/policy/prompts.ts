@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { oneLine } from '@ci/files/internal';
-import { clip } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { clip } from '@ci/schema';
 import type { Situation } from './situation.js';
 
 /** All that the supervisor ever says to the agent. */

@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, watch, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { listFolder } from '@ci/files/internal';
-import { shellJoin } from '@ci/schema/internal';
+import { listFolder } from '@ci/files';
+import { shellJoin } from '@ci/schema';
 import { HOOKS } from '../detect/signals.js';
 
 export interface HookSpool {

@@ -1,13 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { type ClaudeCodeOptions } from '@ci/agent';
 import {
-  type ClaudeCodeOptions,
   endMarkedProcesses,
   locateClaudeCode,
   markVariable,
   refuseIfTooOld,
   withUsersSettings,
 } from '@ci/agent/internal';
-import { IterateError, toIterateError } from '@ci/schema/internal';
+import { IterateError, toIterateError } from '@ci/schema';
 import { AFTER_RESTART } from '../policy/prompts.js';
 import type { Size, Terminal, TerminalListener } from '../terminal.js';
 import { type ClientArguments, readArguments } from './arguments.js';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { endMarkedProcesses } from '@ci/agent/internal';
-import { PRIVATE, readJson, writeAtomic } from '@ci/files/internal';
-import { FORMAT_VERSION, isRecord, refuseIfNewer } from '@ci/schema/internal';
+import { PRIVATE, readJson, writeAtomic } from '@ci/files';
+import { FORMAT_VERSION, isRecord, refuseIfNewer } from '@ci/schema';
 import { SPOOL_PREFIX } from './hook-spool.js';
 
 /** What the next start needs, should this one not finish. */

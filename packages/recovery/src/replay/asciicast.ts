@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { IterateError, isRecord } from '@ci/schema/internal';
+import { IterateError, isRecord } from '@ci/schema';
 import type { Size, TerminalEvent } from '../terminal.js';
 
 export interface Header {

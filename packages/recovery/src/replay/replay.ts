@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
-import { statIfPresent } from '@ci/files/internal';
+import { statIfPresent } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import type { Detection } from '../detect/conditions.js';
 import type { Rules } from '../detect/detect.js';

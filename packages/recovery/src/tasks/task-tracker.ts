@@ -1,13 +1,8 @@
 import { relative, resolve } from 'node:path';
-import { oneLine, statIfPresent } from '@ci/files/internal';
-import { clip, IterateError, listSome, shellJoin, toIterateError } from '@ci/schema/internal';
-import {
-  findTaskLists,
-  readTaskList,
-  tasksLeft,
-  type Watcher,
-  watchFiles,
-} from '@ci/status/internal';
+import { oneLine, statIfPresent } from '@ci/files';
+import { clip, IterateError, listSome, shellJoin, toIterateError } from '@ci/schema';
+import { findTaskLists, readTaskList, tasksLeft, type Watcher } from '@ci/status';
+import { watchFiles } from '@ci/status/internal';
 
 /** How a task list stands. Optional tasks are not counted. */
 export interface Tasks {

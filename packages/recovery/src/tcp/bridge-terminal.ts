@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { finished } from 'node:stream/promises';
-import { oneLine, statIfPresent } from '@ci/files/internal';
-import { IterateError, toIterateError } from '@ci/schema/internal';
+import { oneLine, statIfPresent } from '@ci/files';
+import { IterateError, toIterateError } from '@ci/schema';
 import { HOST } from '../control/protocol.js';
 import { ROOMY } from '../replay/raw-log.js';
 import type { Size, Terminal, TerminalListener } from '../terminal.js';

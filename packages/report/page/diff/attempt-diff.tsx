@@ -1,4 +1,4 @@
-import { listSome, plural } from '@ci/schema/internal';
+import { listSome, plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Attempt, Diff } from '../../src/model.js';

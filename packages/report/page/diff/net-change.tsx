@@ -1,5 +1,5 @@
 import type { Concern } from '@ci/schema';
-import { plural } from '@ci/schema/internal';
+import { plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useMemo, useState } from 'preact/hooks';

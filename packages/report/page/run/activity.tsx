@@ -1,4 +1,4 @@
-import { formatDuration } from '@ci/schema/internal';
+import { formatDuration } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Entry, Overview } from '../../src/model.js';
 import { formatRecent, sentence } from '../format.js';

@@ -1,4 +1,4 @@
-import { formatDuration, shellJoin, type TokenUsage } from '@ci/schema/internal';
+import { formatDuration, shellJoin, type TokenUsage } from '@ci/schema';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Attempt } from '../../src/model.js';
 import { AttemptDiff } from '../diff/attempt-diff.js';

@@ -1,4 +1,4 @@
-import { formatCost, formatDuration } from '@ci/schema/internal';
+import { formatCost, formatDuration } from '@ci/schema';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';

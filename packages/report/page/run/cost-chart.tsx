@@ -1,4 +1,4 @@
-import { formatUsd } from '@ci/schema/internal';
+import { formatUsd } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Entry } from '../../src/model.js';
 import { Section } from '../frame.js';

@@ -1,4 +1,4 @@
-import { formatDuration, formatUsd, listSome, plural } from '@ci/schema/internal';
+import { formatDuration, formatUsd, listSome, plural } from '@ci/schema';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Diff, Overview } from '../../src/model.js';
 import { Concerns, showInChange, Totals } from '../diff/net-change.js';

@@ -1,4 +1,4 @@
-import { formatDuration } from '@ci/schema/internal';
+import { formatDuration } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Attempt, Entry, Step, Wait } from '../../src/model.js';
 import { Section } from '../frame.js';

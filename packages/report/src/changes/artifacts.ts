@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
-import { filesUnder, isWithin, realPath, statIfPresent } from '@ci/files/internal';
+import { filesUnder, isWithin, realPath, statIfPresent } from '@ci/files';
 import type { StepState } from '@ci/status/internal';
 import { redactorFor } from '@ci/workspace/internal';
 import type { FileDiff } from '../model.js';

@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import { holdsSecrets, isGenerated, printable, type Redact } from '@ci/files/internal';
+import { printable, type Redact } from '@ci/files';
+import { holdsSecrets, isGenerated } from '@ci/files/internal';
 import type { Diff, FileDiff } from '../model.js';
 
 /** How much of the patches is kept, in characters. */

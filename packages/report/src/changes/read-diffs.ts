@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { readText } from '@ci/files';
 import { streamPatches } from '@ci/sandbox/internal';
-import { type Project, redactorFor, workspaceFile } from '@ci/workspace/internal';
+import { type Project } from '@ci/workspace';
+import { redactorFor, workspaceFile } from '@ci/workspace/internal';
 import type { Attempt, Diff, Entry } from '../model.js';
 import { LARGEST_COMPARED_BYTES, OF_ATTEMPTS, ON_REQUEST } from './limits.js';
 import { PatchReader } from './patch-reader.js';

@@ -1,5 +1,5 @@
-import { oneLine } from '@ci/files/internal';
-import { clip } from '@ci/schema/internal';
+import { oneLine } from '@ci/files';
+import { clip } from '@ci/schema';
 
 /** A forge sees no mention, reference or link where this stands within one, and a reader sees nothing. */
 const JOINER = '\u2060';

@@ -1,4 +1,4 @@
-import { type CheckResult, formatCost, plural } from '@ci/schema/internal';
+import { type CheckResult, formatCost, plural } from '@ci/schema';
 import { hasOpenConcerns, nameOf, type StepState } from '@ci/status/internal';
 import type { Diff, Overview } from '../model.js';
 import { code, codeBlock, reason, text } from './escape.js';

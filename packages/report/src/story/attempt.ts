@@ -6,7 +6,7 @@ import {
   type Source,
   type Spending,
   type StepOutline,
-} from '@ci/schema/internal';
+} from '@ci/schema';
 import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, Result } from '../model.js';
 

@@ -1,10 +1,5 @@
-import {
-  type EventOf,
-  formatPoint,
-  type JournalEvent,
-  listSome,
-  type StepOutline,
-} from '@ci/schema/internal';
+import { type EventOf, type JournalEvent, listSome, type StepOutline } from '@ci/schema';
+import { formatPoint } from '@ci/schema/internal';
 import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, Entry } from '../model.js';
 import {

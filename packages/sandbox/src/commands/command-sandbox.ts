@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { makeFolder, removeTree } from '@ci/files/internal';
+import { makeFolder, removeTree } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { removeLargeTree } from '../registered-worktrees.js';
 import { findRuntime } from './runtime-files.js';

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { listFolder, statIfPresent } from '@ci/files/internal';
+import { listFolder, statIfPresent } from '@ci/files';
 import { readGitDir } from '../registered-worktrees.js';
 
 /** The files and folders that Claude Code's or Codex's sandbox keeps a command from creating, beside those in `.claude`. */

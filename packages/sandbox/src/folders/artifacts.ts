@@ -7,8 +7,8 @@ import {
   removeTree,
   scratchPathBeside,
   statIfPresent,
-} from '@ci/files/internal';
-import { errorCode } from '@ci/schema/internal';
+} from '@ci/files';
+import { errorCode } from '@ci/schema';
 import { takeSnapshot } from './snapshot.js';
 
 /**

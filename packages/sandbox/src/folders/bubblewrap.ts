@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { isWithin } from '@ci/files/internal';
-import { errorCode } from '@ci/schema/internal';
+import { isWithin } from '@ci/files';
+import { errorCode } from '@ci/schema';
 import { gitFoldersOf } from './git-folders.js';
 import { type Mount, outermostFirst } from './mount.js';
 

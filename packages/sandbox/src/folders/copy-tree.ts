@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { isWithin, makeFolder } from '@ci/files/internal';
+import { isWithin, makeFolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
 
 export interface CopyOptions {

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { readText, realPath, statIfPresent } from '@ci/files/internal';
+import { readText, realPath, statIfPresent } from '@ci/files';
 
 /** Where the history of the repository around a path is kept. For a linked worktree, that is outside it. */
 export function gitFoldersOf(path: string): string[] {

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { makeFolder, readJson, realPath, writeJson } from '@ci/files/internal';
+import { makeFolder, readJson, realPath, writeJson } from '@ci/files';
 import { gitIn } from '../git.js';
 import type { Comparison } from '../patches.js';
 import { type Delivery, isPlainFolder, readDirectly } from './write-back.js';

@@ -1,4 +1,4 @@
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 
 /** A file or folder of the user's that appears in a step's folder. */
 export interface Mount {

@@ -19,8 +19,8 @@ import {
   statIfPresent,
   tryLock,
   writeJson,
-} from '@ci/files/internal';
-import { FORMAT_VERSION, IterateError, refuseIfNewer } from '@ci/schema/internal';
+} from '@ci/files';
+import { FORMAT_VERSION, IterateError, refuseIfNewer } from '@ci/schema';
 import * as z from 'zod/mini';
 import { readEntry } from './snapshot.js';
 import { survey } from './survey.js';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { chmodSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
-import { errorCode } from '@ci/schema/internal';
+import { errorCode } from '@ci/schema';
 
 /** What is known of a file, folder or link without reading it. */
 export interface Entry {

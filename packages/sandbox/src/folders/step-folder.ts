@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin, makeFolder, realPath, removeTree } from '@ci/files/internal';
+import { isWithin, makeFolder, realPath, removeTree } from '@ci/files';
 import { removeLargeTree } from '../registered-worktrees.js';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 
 /** The bytes of disk that a folder takes, and the first mount in it. It enters no mount and follows no link. */
 export function survey(path: string): { bytes: number; mountPoint?: string } {

@@ -16,7 +16,7 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { realPath, scratchPathBeside } from '@ci/files/internal';
+import { realPath, scratchPathBeside } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { removeIfEmpty } from '../registered-worktrees.js';
 import { type Entry, readEntry } from './snapshot.js';

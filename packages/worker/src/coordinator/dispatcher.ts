@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { WorkersParts } from '@ci/plan-runner/internal';
-import { formatDuration, IterateError, listSome } from '@ci/schema/internal';
+import { formatDuration, IterateError, listSome } from '@ci/schema';
 import type { Redis } from 'ioredis';
 import { parse } from '../protocol/fields.js';
 import { KEYS, NO_AGENT, VERSION } from '../protocol/keys.js';

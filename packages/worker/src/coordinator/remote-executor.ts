@@ -1,5 +1,5 @@
 import type { AgentResult } from '@ci/agent';
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import {
   type AgentRef,
   type AttemptIo,
@@ -13,7 +13,7 @@ import {
   type WorkersParts,
 } from '@ci/plan-runner/internal';
 import type { Git } from '@ci/sandbox/internal';
-import { labelOfAgent, listSome } from '@ci/schema/internal';
+import { labelOfAgent, listSome } from '@ci/schema';
 import { protectionOf } from '@ci/status/internal';
 import { isRequested } from '@ci/workspace/internal';
 import { readStepFiles } from '../git/parcel.js';

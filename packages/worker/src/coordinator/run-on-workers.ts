@@ -1,4 +1,5 @@
-import { type Host, type RunOrder, type RunResult, runOrder } from '@ci/plan-runner/internal';
+import { type Host, type RunResult } from '@ci/plan-runner';
+import { type RunOrder, runOrder } from '@ci/plan-runner/internal';
 import type { Project } from '@ci/workspace';
 import { openWorkers } from './open-workers.js';
 

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { filesUnder, makeFolder } from '@ci/files/internal';
+import { filesUnder, makeFolder } from '@ci/files';
 import type { Step } from '@ci/plan-runner/internal';
 import type { Git } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema';

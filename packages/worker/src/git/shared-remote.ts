@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digestText } from '@ci/files/internal';
+import { digestText } from '@ci/files';
 import { type Git, gitIn } from '@ci/sandbox/internal';
-import { IterateError, toIterateError } from '@ci/schema/internal';
+import { IterateError, toIterateError } from '@ci/schema';
 import { batched } from './batch.js';
 
 /** A commit under a hidden ref. */

@@ -1,8 +1,7 @@
+import { type JournalEvent, journalEventSchema } from '@ci/schema';
 import {
   checkResultSchema,
   concernSchema,
-  type JournalEvent,
-  journalEventSchema,
   reviewSchema,
   spendingSchema,
   violationSchema,

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { type Lock, makeFolder, makePrivateFolder, tryLock } from '@ci/files/internal';
+import { type Lock, makeFolder, makePrivateFolder, tryLock } from '@ci/files';
 import { ask, gitIn, openRepository, type Repository } from '@ci/sandbox/internal';
 import { idOf, SharedRemote } from '../git/shared-remote.js';
 import type { Order } from '../protocol/order.js';

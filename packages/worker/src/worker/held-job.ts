@@ -1,4 +1,4 @@
-import { toIterateError } from '@ci/schema/internal';
+import { toIterateError } from '@ci/schema';
 import type { Redis } from 'ioredis';
 import { KEEP_MS, KEYS } from '../protocol/keys.js';
 import type { Message } from '../protocol/message.js';

@@ -1,5 +1,6 @@
 import type { JobIo } from '@ci/plan-runner/internal';
-import { clip, type JournalEvent, mapFreeText } from '@ci/schema/internal';
+import { clip, type JournalEvent } from '@ci/schema';
+import { mapFreeText } from '@ci/schema/internal';
 import type { HeldJob } from './held-job.js';
 
 const LONGEST_ACTIVITY = 10_000;

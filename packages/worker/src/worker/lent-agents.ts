@@ -1,4 +1,4 @@
-import type { Ending } from '@ci/schema/internal';
+import type { Ending } from '@ci/schema';
 import type { Presence } from '../protocol/presence.js';
 
 /** How long an agent is left alone if it gives no time for its return. */

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import type { Order } from '../protocol/order.js';
 

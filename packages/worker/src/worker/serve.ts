@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Watchdog } from '@ci/agent/internal';
-import { type Ending, formatTime, IterateError, toIterateError } from '@ci/schema/internal';
+import { type Ending, formatTime, IterateError, toIterateError } from '@ci/schema';
 import { nameOf } from '@ci/status/internal';
 import type { Redis } from 'ioredis';
 import { parse } from '../protocol/fields.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { makeFolder, removeTree } from '@ci/files/internal';
+import { makeFolder, removeTree } from '@ci/files';
 import {
   type AttemptIo,
   type CheckOutcome,
@@ -10,7 +10,8 @@ import {
   type WorkerAgents,
 } from '@ci/plan-runner/internal';
 import type { Git, Repository } from '@ci/sandbox/internal';
-import { type Ending, listSome, mapFreeText, type Review } from '@ci/schema/internal';
+import { type Ending, listSome, type Review } from '@ci/schema';
+import { mapFreeText } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import {
   changesBetween,

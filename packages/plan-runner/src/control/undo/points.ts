@@ -1,4 +1,4 @@
-import { IterateError, listSome } from '@ci/schema/internal';
+import { IterateError, listSome } from '@ci/schema';
 import type { RunState, StepState } from '@ci/status/internal';
 import type { Span } from './spans.js';
 

@@ -1,14 +1,10 @@
 import { dirname, join, relative } from 'node:path';
-import { filesUnder, type Lock } from '@ci/files/internal';
-import { IterateError, listSome } from '@ci/schema/internal';
-import { Journal, newRunState, type RunState, readEvents, readRunState } from '@ci/status/internal';
-import {
-  lockProjectFiles,
-  lockWorkspace,
-  openWorkspace,
-  type Project,
-  workspaceFile,
-} from '@ci/workspace/internal';
+import { filesUnder, type Lock } from '@ci/files';
+import { IterateError, listSome } from '@ci/schema';
+import { readEvents } from '@ci/status';
+import { Journal, newRunState, type RunState, readRunState } from '@ci/status/internal';
+import { openWorkspace, type Project } from '@ci/workspace';
+import { lockProjectFiles, lockWorkspace, workspaceFile } from '@ci/workspace/internal';
 import { openProjectFiles } from '../../places/project-place.js';
 import { progressPath, writeProgress } from '../../sources/plan/progress-file.js';
 import { endLeftovers } from '../leftovers.js';

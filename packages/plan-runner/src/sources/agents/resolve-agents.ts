@@ -1,12 +1,5 @@
-import {
-  type AgentChoice,
-  type Config,
-  defineAgents,
-  IterateError,
-  listSome,
-  parseAgentList,
-  type RunOptions,
-} from '@ci/schema/internal';
+import { type Config, IterateError, listSome, type RunOptions } from '@ci/schema';
+import { type AgentChoice, defineAgents, parseAgentList } from '@ci/schema/internal';
 import type { AgentRef, Agents } from '../../model/step.js';
 
 /** What the events call a program's own agent. */

@@ -1,11 +1,6 @@
 import { ABILITIES, type Persona, subjectOf } from '@ci/agent/internal';
-import {
-  bypassesPermissions,
-  type Config,
-  defineAgents,
-  IterateError,
-  type RunOptions,
-} from '@ci/schema/internal';
+import { type Config, IterateError, type RunOptions } from '@ci/schema';
+import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
 import type { Settings } from '../../model/job.js';
 import type { AgentRef, StepPolicy } from '../../model/step.js';
 

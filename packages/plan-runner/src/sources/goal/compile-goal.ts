@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { digestText, oneLine } from '@ci/files/internal';
+import { digestText, oneLine } from '@ci/files';
 import { readStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
 import { normalizeTask, type Step } from '../../model/step.js';

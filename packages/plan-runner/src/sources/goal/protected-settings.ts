@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readText, writeAtomic } from '@ci/files';
-import { formatStamp } from '@ci/schema/internal';
+import { formatStamp } from '@ci/schema';
 import type { Workspace } from '@ci/workspace';
 import type { ProtectedSettings } from '../../model/job.js';
 import { normalizeTask } from '../../model/step.js';

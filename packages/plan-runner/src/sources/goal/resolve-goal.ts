@@ -1,4 +1,4 @@
-import { digestText, readText, refuseIfTooLong } from '@ci/files/internal';
+import { digestText, readText, refuseIfTooLong } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { isDone, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';

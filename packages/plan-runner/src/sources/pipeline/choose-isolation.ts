@@ -1,4 +1,5 @@
-import { ABILITIES, type Agent } from '@ci/agent/internal';
+import { type Agent } from '@ci/agent';
+import { ABILITIES } from '@ci/agent/internal';
 import { findBubblewrapProblem } from '@ci/sandbox/internal';
 import { type Config, IterateError } from '@ci/schema';
 import type { AgentRef } from '../../model/step.js';

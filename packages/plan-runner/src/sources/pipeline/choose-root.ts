@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { realPath, resolveConfigured } from '@ci/files/internal';
+import { realPath, resolveConfigured } from '@ci/files';
 import { isOthers } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 

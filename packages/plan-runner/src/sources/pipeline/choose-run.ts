@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { digestText, readText, refuseIfTooLong } from '@ci/files/internal';
+import { digestText, readText, refuseIfTooLong } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { pipelineRuns, type StepState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';

@@ -1,14 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestText } from '@ci/files/internal';
-import {
-  clip,
-  DEFAULT_CONFIG,
-  defineAgents,
-  IterateError,
-  listSome,
-  type RunOptions,
-} from '@ci/schema/internal';
+import { digestText } from '@ci/files';
+import { clip, DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema';
+import { defineAgents } from '@ci/schema/internal';
 import { inRunOrder } from '../../model/graph.js';
 import type { Agents, Step, StepPolicy } from '../../model/step.js';
 import { fenced } from '../../prompts/render.js';

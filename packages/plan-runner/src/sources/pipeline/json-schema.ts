@@ -1,4 +1,4 @@
-import { isRecord } from '@ci/schema/internal';
+import { isRecord } from '@ci/schema';
 import { Ajv, type ErrorObject } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';

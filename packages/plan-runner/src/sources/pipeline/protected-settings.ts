@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { makeFolder, PRIVATE, writeAtomic } from '@ci/files/internal';
+import { makeFolder, PRIVATE, writeAtomic } from '@ci/files';
 import { pipelineRuns } from '@ci/status/internal';
-import { removeNote, type Workspace } from '@ci/workspace/internal';
+import { type Workspace } from '@ci/workspace';
+import { removeNote } from '@ci/workspace/internal';
 import type { ProtectedSettings } from '../../model/job.js';
 import { protectedConfig } from '../protected-config.js';
 import { INPUT_FILE } from './choose-run.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuseRunFolder } from '@ci/sandbox/internal';
-import { IterateError, type Source } from '@ci/schema/internal';
+import { IterateError, type Source } from '@ci/schema';
 import { vetAgents } from '../agents/vet-agents.js';
 import { refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';

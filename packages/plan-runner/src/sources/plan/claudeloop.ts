@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText } from '@ci/files';
-import { IterateError, type StepOutline } from '@ci/schema/internal';
+import { IterateError, type StepOutline } from '@ci/schema';
 import { matchPhases } from './match-phases.js';
 import type { Phase } from './parse/parse-plan.js';
 import { PROGRESS_HEADING, SIGNATURE } from './progress-file.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { IterateError, listSome } from '@ci/schema/internal';
+import { IterateError, listSome } from '@ci/schema';
 import { nameOf, type StepState } from '@ci/status/internal';
 import type { Settings } from '../../model/job.js';
 import type { Agents, Step, StepPolicy } from '../../model/step.js';

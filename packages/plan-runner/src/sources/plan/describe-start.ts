@@ -1,4 +1,4 @@
-import { clip, listSome, plural, shellJoin } from '@ci/schema/internal';
+import { clip, listSome, plural, shellJoin } from '@ci/schema';
 import { nameOf, type StepState } from '@ci/status/internal';
 import { inRounds } from '../../model/graph.js';
 import type { Settings } from '../../model/job.js';

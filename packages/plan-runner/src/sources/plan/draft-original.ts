@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readText } from '@ci/files';
-import { IterateError, plural } from '@ci/schema/internal';
+import { IterateError, plural } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { projectPath } from '../source-file.js';
 import { looksLikeJson } from './formats/json.js';

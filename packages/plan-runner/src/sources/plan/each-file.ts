@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { digestText, oneLine, readJson, refuseIfTooLong, writeJson } from '@ci/files/internal';
+import { digestText, oneLine, readJson, refuseIfTooLong, writeJson } from '@ci/files';
 import { withoutIgnored } from '@ci/sandbox/internal';
-import { findProblems, IterateError, shellJoin } from '@ci/schema/internal';
+import { findProblems, IterateError, shellJoin } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import { type Project, workspaceFile } from '@ci/workspace/internal';
+import { type Project } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import { escapePath, glob as findFiles } from 'tinyglobby';
 import * as z from 'zod/mini';
 import type { ProtectedSettings } from '../../model/job.js';

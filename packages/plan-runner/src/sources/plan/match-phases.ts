@@ -1,5 +1,5 @@
-import { digestText } from '@ci/files/internal';
-import type { StepOutline } from '@ci/schema/internal';
+import { digestText } from '@ci/files';
+import type { StepOutline } from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
 import { idKey, titleKey } from './parse/ids.js';
 

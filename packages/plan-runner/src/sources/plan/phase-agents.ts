@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentListSchema, clip, defineAgents, parseAgentList } from '@ci/schema/internal';
+import { clip } from '@ci/schema';
+import { agentListSchema, defineAgents, parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import type { Agents } from '../../model/step.js';
 import { type AgentSources, resolveAgents } from '../agents/resolve-agents.js';

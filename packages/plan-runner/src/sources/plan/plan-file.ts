@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readText } from '@ci/files';
-import { IterateError, shellJoin } from '@ci/schema/internal';
+import { IterateError, shellJoin } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { findBacklogs } from './find-backlogs.js';
 import { type Plan, parsePlan } from './parse/parse-plan.js';

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { makeFolder, oneLine, readText, writeAtomic } from '@ci/files/internal';
-import { clip, formatTime, IterateError } from '@ci/schema/internal';
+import { makeFolder, oneLine, readText, writeAtomic } from '@ci/files';
+import { clip, formatTime, IterateError } from '@ci/schema';
 import { nameOf, type RunState, type StepState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 

@@ -1,4 +1,4 @@
-import { decodeText } from '@ci/files/internal';
+import { decodeText } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedSettings } from '../../model/job.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { clip, IterateError, type Source } from '@ci/schema/internal';
+import { clip, IterateError, type Source } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import { vetAgents, workersOf } from '../agents/vet-agents.js';
 import { hintAtChecks, withAuto } from '../auto.js';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import type { StepOutline } from '@ci/schema';
 import { IterateError } from '@ci/schema';
-import type { StepOutline } from '@ci/schema/internal';
 import { applyEdits } from 'jsonc-parser';
 import { matchPhases } from './match-phases.js';
 import { parsePlan } from './parse/parse-plan.js';

@@ -1,4 +1,4 @@
-import { isRecord } from '@ci/schema/internal';
+import { isRecord } from '@ci/schema';
 import leven from 'leven';
 import type { Findings } from './findings.js';
 

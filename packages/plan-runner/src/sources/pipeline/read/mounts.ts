@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isWithin, realPath } from '@ci/files/internal';
+import { isWithin, realPath } from '@ci/files';
 import { type Mount, mountOf, sourceOf } from '@ci/sandbox/internal';
 import type { Field } from './field.js';
 import { readInnerPath } from './paths.js';

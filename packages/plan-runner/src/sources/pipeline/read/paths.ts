@@ -1,6 +1,6 @@
 import { posix, resolve } from 'node:path';
 import { readText } from '@ci/files';
-import { toIterateError } from '@ci/schema/internal';
+import { toIterateError } from '@ci/schema';
 import type { Field } from './field.js';
 
 /** What ids and artifacts' names may be, since they name folders and files. */

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
 import type { Hooks } from '@ci/agent/internal';
-import { statIfPresent } from '@ci/files/internal';
-import { listSome, PERMISSION_RULE, shellJoin } from '@ci/schema/internal';
+import { statIfPresent } from '@ci/files';
+import { listSome, shellJoin } from '@ci/schema';
+import { PERMISSION_RULE } from '@ci/schema/internal';
 import type { Field } from './field.js';
 import { readNamedFile } from './paths.js';
 import type { Persona } from './pipeline.js';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import { readText, realPath } from '@ci/files/internal';
-import { defineAgents, IterateError } from '@ci/schema/internal';
+import { readText, realPath } from '@ci/files';
+import { IterateError } from '@ci/schema';
+import { defineAgents } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import type { Field } from './field.js';
 import { Findings } from './findings.js';

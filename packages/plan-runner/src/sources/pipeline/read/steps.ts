@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
-import { isWithin } from '@ci/files/internal';
+import { isWithin } from '@ci/files';
 import { mountOf } from '@ci/sandbox/internal';
-import { isRecord, listSome } from '@ci/schema/internal';
+import { isRecord, listSome } from '@ci/schema';
 import { findCycle } from '../../../model/graph.js';
 import { readContract } from './contract.js';
 import type { Field } from './field.js';

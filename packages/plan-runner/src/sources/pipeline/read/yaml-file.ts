@@ -1,4 +1,4 @@
-import { formatBytes, isRecord } from '@ci/schema/internal';
+import { formatBytes, isRecord } from '@ci/schema';
 import {
   type Document,
   isAlias,

@@ -1,4 +1,4 @@
-import { shellJoin } from '@ci/schema/internal';
+import { shellJoin } from '@ci/schema';
 import { type Block, codeSpans, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';
 

@@ -1,4 +1,4 @@
-import { listSome } from '@ci/schema/internal';
+import { listSome } from '@ci/schema';
 import { idKey, titleKey } from './ids.js';
 import { type Block, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';

@@ -1,5 +1,5 @@
-import { digestText, oneLine } from '@ci/files/internal';
-import { clip, IterateError, listSome } from '@ci/schema/internal';
+import { digestText, oneLine } from '@ci/files';
+import { clip, IterateError, listSome } from '@ci/schema';
 import { findCycle } from '../../../model/graph.js';
 import { normalizeTask } from '../../../model/step.js';
 import { beads } from '../formats/beads.js';

@@ -1,4 +1,4 @@
-import { IterateError, shellJoin } from '@ci/schema/internal';
+import { IterateError, shellJoin } from '@ci/schema';
 
 const MOST_LISTED = 10;
 

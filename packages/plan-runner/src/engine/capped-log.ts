@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { PRIVATE } from './write-atomic.js';
+import { PRIVATE } from '@ci/files';
 
 export interface CappedLog {
   /** Always written. */

@@ -1,8 +1,6 @@
 import { appendFileSync, existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeFolder } from './make-folder.js';
-import { statIfPresent } from './read-text.js';
-import { PRIVATE } from './write-atomic.js';
+import { makeFolder, PRIVATE, statIfPresent } from '@ci/files';
 
 const OLD_LOGS = 3;
 
