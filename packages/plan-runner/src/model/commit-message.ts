@@ -25,8 +25,7 @@ export function commitMessageOf(
     verdict: needsReview(candidate, step.policy) ? { verdict: 'pass' } : undefined,
     concerns,
   });
-  // A goal's title may be that of a stranger's issue.
-  const title = step.label ? step.title : withoutClosingWords(step.title);
+  const title = step.policy.hasUntrustedTitle ? withoutClosingWords(step.title) : step.title;
   const heading = nameOf({ ...step, title });
   const subject = withoutClosingWords(work.claim?.subject ?? '') || heading;
   const summary = withoutClosingWords(work.summary);

@@ -45,6 +45,8 @@ export interface StepPolicy {
   reviewsConcerns?: boolean;
   /** Whether a run's first agent waits for the checks to run on the files as they are. */
   waitsForBaseline?: boolean;
+  /** Whether a stranger may have written the title, as with an issue's. Such a title must close no issue. */
+  hasUntrustedTitle?: boolean;
   agents: Agents;
   timeoutMs: number;
   /** What messages call an attempt, and the text of the task. */

@@ -42,6 +42,7 @@ const step = z.extend(stepSchema.def.getter(), {
     bookkeepingFiles: texts,
     verify: z.boolean(),
     reviewsConcerns: flag,
+    hasUntrustedTitle: flag,
     agents: z.object({ work: z.array(agent), review: z.array(agent), escalate: z.array(agent) }),
     timeoutMs: number,
     words: z.object({ attempt: text, task: text }),

@@ -32,6 +32,7 @@ export function compileGoal(name: string, goal: Goal): Step {
       ...basePolicy(settings),
       doneWhen: 'claim',
       waitsForBaseline: true,
+      hasUntrustedTitle: true,
       words: { attempt: 'iteration', task: 'INSTRUCTIONS.md' },
     },
     briefing: { template: 'goal', view: WORDS },
