@@ -5,7 +5,7 @@ import { statIfPresent } from './read-text.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
-/** Loading `node:crypto` takes a tenth of a short command's time, so it waits until it is needed. */
+/** Loading `node:crypto` takes a tenth of a short command's time, so it is loaded only when needed. */
 function sha256(): Hash {
   return process.getBuiltinModule('node:crypto').createHash('sha256');
 }
@@ -39,7 +39,7 @@ export function isExecutableDigest(digest = ''): boolean {
   return digest.endsWith('+x');
 }
 
-/** What differs between two runs of a command that fails in the same way. */
+/** Matches the parts of output that differ between two runs of a command that fails in the same way. */
 const INCIDENTAL = new RegExp(
   [
     // Durations, with a unit or after a word for one.
@@ -57,7 +57,7 @@ const INCIDENTAL = new RegExp(
 
 /** A digest of a failed command's output that leaves out timings, and the order in which parallel tests ended. */
 export function digestFailure(output: string): string {
-  // Where long output is cut depends on its timings.
+  // Where long output is cut off depends on the timings in it, so only its last lines are used.
   const whole = output.startsWith('…') ? output.split('\n').slice(-50) : output.split('\n');
   const lines = whole.map((line) => line.replace(INCIDENTAL, '').replace(/[\s()]+/g, ''));
   return digestText(lines.sort().join('\n'));

@@ -5,7 +5,7 @@ import { statIfPresent } from './read-text.js';
 interface Options {
   depth?: number;
   followLinks?: boolean;
-  /** It stops once it has found this many. */
+  /** The search stops once it has found this many files. */
   most?: number;
 }
 
@@ -29,7 +29,7 @@ export function filesUnder(path: string, options: Options = {}): string[] {
       if (above.length >= depth || above.includes(real)) return;
       for (const name of readdirSync(current)) visit(join(current, name), [...above, real]);
     } catch {
-      // It is gone, or may not be read.
+      // The path is gone, or may not be read.
     }
   }
   visit(path, []);

@@ -2,6 +2,6 @@
 
 export { digestFailure, isExecutableDigest } from './digest.js';
 export { isGenerated } from './generated-files.js';
-export { readProcStat } from './process-birth.js';
+export { readProcStat } from './process-start-time.js';
 export { holdsSecrets, maskEmailAddresses, secretsIn } from './secret-rules.js';
 export { createRememberingRedactor } from './seen-secrets.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, IterateError } from '@ci/schema';
-import { processBirth } from './process-birth.js';
+import { processStartTime } from './process-start-time.js';
 import { scratchPathBeside } from './write-atomic.js';
 
 // A lock is a folder with one file, named after its holder. Renaming a folder succeeds only onto
@@ -13,13 +13,13 @@ export interface Lock {
   release(): void;
 }
 
-const PATIENCE_MS = 30_000;
+const WAIT_TIMEOUT_MS = 30_000;
 
 /** Takes the lock, or gives the pid of the live process that holds it. */
 export function tryLock(path: string): Lock | { heldBy: number } {
-  const holder = `${process.pid}.${processBirth(process.pid)}`;
+  const holder = `${process.pid}.${processStartTime(process.pid)}`;
   for (;;) {
-    if (place(path, holder)) return { release: () => release(path, holder) };
+    if (tryCreateLock(path, holder)) return { release: () => release(path, holder) };
     const holders = readHolders(path);
     const alive = holders.find(isAlive);
     if (alive) return { heldBy: Number.parseInt(alive, 10) };
@@ -33,9 +33,9 @@ export function lockHolder(path: string): number | undefined {
   return alive ? Number.parseInt(alive, 10) : undefined;
 }
 
-/** Waits for the lock, and holds it while `work` runs. For short, synchronous work. */
+/** Waits for the lock, and holds it while `work` runs. Use it only for short, synchronous work. */
 export async function withLock<Result>(path: string, work: () => Result): Promise<Result> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + WAIT_TIMEOUT_MS;
   let lock = tryLock(path);
   while ('heldBy' in lock) {
     if (Date.now() > deadline) {
@@ -53,7 +53,7 @@ export async function withLock<Result>(path: string, work: () => Result): Promis
   }
 }
 
-function place(path: string, holder: string): boolean {
+function tryCreateLock(path: string, holder: string): boolean {
   const draft = scratchPathBeside(path);
   mkdirSync(draft);
   try {
@@ -72,7 +72,7 @@ function release(path: string, holder: string): void {
   try {
     rmdirSync(path);
   } catch {
-    // The next holder has already moved in.
+    // Another process has already taken the lock.
   }
 }
 
@@ -86,6 +86,6 @@ function readHolders(path: string): string[] {
 }
 
 function isAlive(holder: string): boolean {
-  const [, pid, birth] = /^(\d+)\.(\w+)$/.exec(holder) ?? [];
-  return pid !== undefined && processBirth(Number(pid)) === birth;
+  const [, pid, startTime] = /^(\d+)\.(\w+)$/.exec(holder) ?? [];
+  return pid !== undefined && processStartTime(Number(pid)) === startTime;
 }

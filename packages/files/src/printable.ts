@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Takes out whatever a terminal would obey instead of show. Line breaks and tabs stay. */
+/** Removes escape sequences and control characters. Line breaks and tabs stay. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').replace(CONTROLS, '');
 }

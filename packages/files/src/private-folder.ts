@@ -2,7 +2,10 @@ import { chmodSync, lstatSync } from 'node:fs';
 import { IterateError } from '@ci/schema';
 import { makeFolder } from './make-folder.js';
 
-/** Makes a folder that only this user can enter. In a shared place, another user may have got there first. */
+/**
+ * Makes a folder that only this user can enter. It throws if another user has made that folder
+ * first, as can happen in /tmp.
+ */
 export function makePrivateFolder(path: string): void {
   makeFolder(path, 0o700);
   const stats = lstatSync(path);

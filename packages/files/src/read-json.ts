@@ -13,15 +13,20 @@ export function parseJson(text: string, source: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw new IterateError('INVALID_JSON', `${source} is not valid JSON: ${locateMistake(text)}`, {
-      hint: 'Correct the file. JSON needs double quotes, and has no comments or trailing commas.',
-      cause,
-    });
+    throw new IterateError(
+      'INVALID_JSON',
+      `${source} is not valid JSON: ${describeSyntaxError(text)}`,
+      {
+        hint: 'Correct the file. JSON needs double quotes, and has no comments or trailing commas.',
+        cause,
+      },
+    );
   }
 }
 
-// `JSON.parse` often gives no position, and quotes text that may hold a secret.
-function locateMistake(text: string): string {
+// The error of `JSON.parse` is not used: it often has no position, and quotes text that may hold a
+// secret.
+function describeSyntaxError(text: string): string {
   if (text.trim() === '') return 'it is empty';
   const errors: ParseError[] = [];
   parse(text, errors, { disallowComments: true });

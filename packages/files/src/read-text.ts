@@ -4,7 +4,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 const MIB = 1024 * 1024;
 
-/** The most that is read of a file that a person or an agent wrote. */
+/** The size limit for a file that a person or an agent wrote. */
 const MAX_TEXT_BYTES = 4 * MIB;
 
 /**
@@ -23,8 +23,9 @@ export function readText(path: string): string | undefined {
 /** Decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252. Line ends are left alone. */
 export function decodeText(bytes: Buffer, source: string): string {
   const unicode = legacyHookDecode(bytes);
-  // A stray byte in UTF-8 loses only itself. Text in which most of what is not ASCII is lost was never UTF-8.
-  // A detector cannot make this choice: jschardet takes short UTF-8 with a stray byte for a legacy encoding.
+  // A stray byte in UTF-8 spoils only one character. If most non-ASCII characters are spoilt, the
+  // text was never UTF-8. An encoding detector cannot make this choice: jschardet takes short UTF-8
+  // with a stray byte for a legacy encoding.
   const lost = unicode.split('\ufffd').length - 1;
   const isUnicode = lost === 0 || 2 * lost <= unicode.replace(/\p{ASCII}+/gu, '').length;
   const text = isUnicode ? unicode : legacyHookDecode(bytes, 'windows-1252');
@@ -32,7 +33,7 @@ export function decodeText(bytes: Buffer, source: string): string {
   return text;
 }
 
-/** Refuses text past {@link MAX_TEXT_BYTES}. */
+/** Throws if a text is larger than {@link MAX_TEXT_BYTES}. */
 export function refuseIfTooLong(bytes: number, source: string): void {
   if (bytes <= MAX_TEXT_BYTES) return;
   throw unreadable(

@@ -16,13 +16,13 @@ export function removeTree(path: string): void {
 
 /** Like {@link removeTree}, but the path is gone in one step, so that nothing is left half deleted. */
 export function discard(path: string): void {
-  const doomed = scratchPathBeside(path);
-  renameSync(path, doomed);
+  const renamed = scratchPathBeside(path);
+  renameSync(path, renamed);
   try {
-    removeTree(doomed);
+    removeTree(renamed);
   } catch (cause) {
-    renameSync(doomed, path);
-    const problem = toIterateError(cause).message.replaceAll(doomed, path);
+    renameSync(renamed, path);
+    const problem = toIterateError(cause).message.replaceAll(renamed, path);
     throw new IterateError('NOT_DELETED', `Could not delete all of ${path}: ${problem}`, {
       hint: 'Delete what is left as the user who owns it.',
       cause,

@@ -4,22 +4,26 @@ import { readText } from './read-text.js';
 import { createRedactor, type Redact } from './redact.js';
 import { MASK, secretsIn } from './secret-rules.js';
 
-/** What recognises a secret in text, and cannot give it back. */
+/** A fingerprint recognises a secret in text, but the secret cannot be recovered from it. */
 interface Fingerprint {
   length: number;
-  /** A few bits of a rolling hash, so that only a rare stretch of text needs its digest taken. */
-  sieve: number;
+  /**
+   * A few bits of a rolling hash. Only the rare stretch of text that matches them needs a full
+   * digest.
+   */
+  hashBits: number;
   salt: string;
   digest: string;
 }
 
 const LINE = /^(\d+) (\d+) (\w+) (\S+)$/gm;
 const BASE = 0x01000193;
-const SIEVE_BITS = 12;
+const KEPT_HASH_BITS = 12;
 
 /**
- * Like {@link createRedactor}, but a secret of `env` that it meets in text stays masked for every later
- * redactor of the same file, whatever its environment. The file holds a fingerprint of each, one a line.
+ * Like {@link createRedactor}, but it remembers each secret of `env` that it finds in text.
+ * Every later redactor with the same `path` masks that secret too, whatever its own environment.
+ * The file holds one fingerprint a line.
  */
 export function createRememberingRedactor(env: NodeJS.ProcessEnv, path: string): Redact {
   const redact = createRedactor(env);
@@ -40,9 +44,9 @@ export function createRememberingRedactor(env: NodeJS.ProcessEnv, path: string):
 function readFingerprints(path: string): Fingerprint[] {
   return Array.from(
     (readText(path) ?? '').matchAll(LINE),
-    ([, length, sieve, salt = '', digest = '']) => ({
+    ([, length, hashBits, salt = '', digest = '']) => ({
       length: Number(length),
-      sieve: Number(sieve),
+      hashBits: Number(hashBits),
       salt,
       digest,
     }),
@@ -55,13 +59,14 @@ function remember(secret: string, path: string): void {
   try {
     appendFileSync(
       path,
-      `${secret.length} ${sieveOf(hash)} ${salt} ${digestText(salt + secret)}\n`,
+      `${secret.length} ${topBitsOf(hash)} ${salt} ${digestText(salt + secret)}\n`,
       {
         mode: 0o600,
       },
     );
   } catch {
-    // This text is masked all the same. A full disk ends a run when its journal meets it.
+    // The current text is masked anyway. If the disk is full, the next write to the journal ends
+    // the run.
   }
 }
 
@@ -71,13 +76,13 @@ function matches({ length, salt, digest }: Fingerprint, text: string): boolean {
 
 /** A Rabin-Karp search, with the digest in place of the final comparison. */
 function maskMatches(text: string, fingerprint: Fingerprint): string {
-  const { length, sieve } = fingerprint;
+  const { length, hashBits } = fingerprint;
   let weight = 1;
   for (let count = 0; count < length; count += 1) weight = Math.imul(weight, BASE);
   for (let end = 1, hash = 0; end <= text.length; end += 1) {
     hash = roll(hash, text.charCodeAt(end - 1));
     if (end > length) hash = (hash - Math.imul(weight, text.charCodeAt(end - length - 1))) | 0;
-    if (end < length || sieveOf(hash) !== sieve) continue;
+    if (end < length || topBitsOf(hash) !== hashBits) continue;
     const found = text.slice(end - length, end);
     if (matches(fingerprint, found)) return text.replaceAll(found, MASK);
   }
@@ -88,6 +93,6 @@ function roll(hash: number, unit: number): number {
   return (Math.imul(hash, BASE) + unit) | 0;
 }
 
-function sieveOf(hash: number): number {
-  return hash >>> (32 - SIEVE_BITS);
+function topBitsOf(hash: number): number {
+  return hash >>> (32 - KEPT_HASH_BITS);
 }

@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { PRIVATE, readJson, writeAtomic } from '@ci/files';
 import { type ActivityEvent, clip } from '@ci/schema';
 
-const MOST_EVENTS = 30;
-const LONGEST_TEXT = 400;
+const MAX_EVENTS = 30;
+const MAX_TEXT_LENGTH = 400;
 const DELAY_MS = 50;
 
 /** The last things that a live run's agents have said and done, for other processes to show. The journal keeps none of it. */
@@ -18,8 +18,8 @@ export class ActivityFile {
 
   add(event: ActivityEvent): void {
     this.#events = [
-      ...this.#events.slice(1 - MOST_EVENTS),
-      { ...event, text: clip(event.text, LONGEST_TEXT) },
+      ...this.#events.slice(1 - MAX_EVENTS),
+      { ...event, text: clip(event.text, MAX_TEXT_LENGTH) },
     ];
     this.#timer ??= setTimeout(() => this.#write(), DELAY_MS).unref();
   }
@@ -34,7 +34,7 @@ export class ActivityFile {
     try {
       writeAtomic(this.#path, JSON.stringify(this.#events), PRIVATE, { durable: false });
     } catch {
-      // It is only a view.
+      // The file is only for display, so a failed write must not end the run.
     }
   }
 }

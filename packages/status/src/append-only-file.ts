@@ -15,17 +15,21 @@ import { PRIVATE, scratchPathBeside, statIfPresent } from '@ci/files';
 const CHUNK_BYTES = 1024 * 1024;
 
 /**
- * A file that holds what we appended and nothing else. It lies within an agent's reach, so a
- * nameless copy is kept, and the file is put back from it if anything else has written to it.
+ * A file that holds only what this process appended. An agent can reach the file, so an
+ * unlinked copy is kept open, and the file is restored from that copy if anything else has written
+ * to it.
  */
 export class AppendOnlyFile {
   readonly #path: string;
   readonly #copy: number;
   #file: number;
   #size: number;
-  #stamp: string;
+  #fingerprint: string;
 
-  /** Opens the file, and cuts it to `size`: what lies beyond was torn by a crash. */
+  /**
+   * Opens the file, and truncates it to `size`. Any bytes beyond that are a write that a crash cut
+   * off.
+   */
   constructor(path: string, size: number) {
     this.#path = path;
     this.#size = size;
@@ -38,22 +42,22 @@ export class AppendOnlyFile {
     } finally {
       rmSync(copyPath, { force: true });
     }
-    this.#stamp = stampOf(path);
+    this.#fingerprint = fingerprintOf(path);
   }
 
   append(bytes: Buffer, { durable }: { durable: boolean }): void {
-    if (stampOf(this.#path) !== this.#stamp) this.#putBack();
+    if (fingerprintOf(this.#path) !== this.#fingerprint) this.#restore();
     try {
       writeFileSync(this.#copy, bytes);
       writeFileSync(this.#file, bytes);
       if (durable) fdatasyncSync(this.#file);
       this.#size += bytes.length;
     } catch (error) {
-      // A full disk takes part of a write.
+      // A full disk may have taken only part of the write.
       for (const file of [this.#copy, this.#file]) ftruncateSync(file, this.#size);
       throw error;
     } finally {
-      this.#stamp = stampOf(this.#path);
+      this.#fingerprint = fingerprintOf(this.#path);
     }
   }
 
@@ -62,7 +66,7 @@ export class AppendOnlyFile {
     closeSync(this.#file);
   }
 
-  #putBack(): void {
+  #restore(): void {
     const draft = scratchPathBeside(this.#path);
     const file = openSync(draft, 'ax', PRIVATE);
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
@@ -75,7 +79,7 @@ export class AppendOnlyFile {
   }
 }
 
-function stampOf(path: string): string {
+function fingerprintOf(path: string): string {
   const stats = statIfPresent(path);
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }

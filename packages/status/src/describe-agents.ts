@@ -1,7 +1,10 @@
 import { formatUsd, labelOfAgent, plural } from '@ci/schema';
 import type { AgentTotals } from './run-state.js';
 
-/** One agent's totals for people: its name with its models, and `1 of 3 attempts accepted, 2 reviews, $0.40`. */
+/**
+ * Describes one agent's totals: its name with its models, and a line such as `1 of 3 attempts
+ * accepted, 2 reviews, $0.40`.
+ */
 export function describeTotals(totals: AgentTotals): { name: string; record: string } {
   const { agent, model, models, attempts, accepted, reviews, costUsd, unpricedCalls } = totals;
   const used = !model && models.length > 0 ? ` (${models.join(', ')})` : '';

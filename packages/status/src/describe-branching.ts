@@ -2,7 +2,7 @@ import { listSome, type RunEvent } from '@ci/schema';
 import type { EventLine } from './event-line.js';
 import type { RunState } from './run-state.js';
 
-/** The events of worktrees and merges in words. */
+/** Describes the events of worktrees and merges. */
 export function describeBranching(event: RunEvent, { steps }: RunState): EventLine | undefined {
   switch (event.type) {
     case 'run.started': {

@@ -17,17 +17,17 @@ import { describeInPipeline } from './describe-pipeline.js';
 import type { EventLine } from './event-line.js';
 import { nameOf, type RunState, type StepState } from './run-state.js';
 
-/** Puts an event into words, for a terminal or a log. Bookkeeping gives undefined. */
+/** Describes an event, for a terminal or a log. Returns undefined for a bookkeeping event. */
 export function describeEvent(event: RunEvent, run: RunState): EventLine | undefined {
   const kind = run.start?.source.kind ?? 'goal';
   const id = kind !== 'goal' && 'step' in event ? event.step : undefined;
   const step = id === undefined ? undefined : run.steps.find((it) => it.id === id);
   const line =
-    (step && describeAmongOthers(event, step, run)) ??
+    (step && describeStepEvent(event, step, run)) ??
     (kind === 'pipeline' ? describeInPipeline(event, step) : describeBranching(event, run)) ??
     describe(event, run);
   if (!line) return undefined;
-  // Phases run side by side, so each line says whose it is.
+  // Steps can run side by side, so each line is tagged with its step.
   const tag = step && line.tone !== 'heading' ? `[${step.id}] ` : '';
   return { ...line, text: oneLine(tag + line.text) };
 }
@@ -58,8 +58,11 @@ export function describeEnding(ending: Ending): string {
   }
 }
 
-/** `, by codex:gpt-5`. In a run that has chosen no agent, the default one goes without saying. */
-function byWhom({ agent, model, worker }: Caller, { start, agents }: RunState): string {
+/**
+ * A suffix such as `, by codex:gpt-5`. The default agent is not named, unless the run chose an
+ * agent or has used several.
+ */
+function describeCaller({ agent, model, worker }: Caller, { start, agents }: RunState): string {
   const isDefault =
     ['claude', 'custom'].includes(agent ?? '') &&
     !model &&
@@ -73,14 +76,10 @@ function onWorker(name: string | undefined): string {
   return name ? `, on ${name}` : '';
 }
 
-function describeAmongOthers(
-  event: RunEvent,
-  step: StepState,
-  run: RunState,
-): EventLine | undefined {
+function describeStepEvent(event: RunEvent, step: StepState, run: RunState): EventLine | undefined {
   if (event.type === 'attempt.started') {
     const again = event.attempt > 1 ? `, attempt ${event.attempt}` : '';
-    return { tone: 'heading', text: `${nameOf(step)}${again}${byWhom(event, run)}` };
+    return { tone: 'heading', text: `${nameOf(step)}${again}${describeCaller(event, run)}` };
   }
   if (event.type !== 'step.finished' || event.outcome === 'interrupted') return undefined;
   if (event.outcome === 'completed') return { tone: 'good', text: `Done: ${event.reason}` };
@@ -96,7 +95,10 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
       return { tone: 'warning', text: `Reopened: ${event.reason}` };
     case 'attempt.started': {
       const cap = maxIterations === undefined ? '' : ` of ${maxIterations}`;
-      return { tone: 'heading', text: `Iteration ${event.attempt}${cap}${byWhom(event, run)}` };
+      return {
+        tone: 'heading',
+        text: `Iteration ${event.attempt}${cap}${describeCaller(event, run)}`,
+      };
     }
     case 'activity':
       if (event.kind === 'tool') return { tone: 'chatter', text: `→ ${event.text}` };
@@ -198,7 +200,7 @@ function describeReview(
   { answer, ending, agent, worker }: EventOf<'review.finished'>,
   run: RunState,
 ): EventLine {
-  const by = byWhom({ agent, worker }, run);
+  const by = describeCaller({ agent, worker }, run);
   if (!answer)
     return { tone: 'bad', text: `No verdict${by}: the reviewer ${describeEnding(ending)}` };
   const summary = clip(answer.summary, 240);

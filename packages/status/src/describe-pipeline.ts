@@ -12,7 +12,7 @@ import type { StepState } from './run-state.js';
 
 const ISOLATION = { bubblewrap: 'isolated by bubblewrap', copy: 'with mounts as copies' };
 
-/** The events that only a pipeline has, or that read differently in one. */
+/** Describes the events that only a pipeline has, or that read differently in one. */
 export function describeInPipeline(
   event: RunEvent,
   step: StepState | undefined,

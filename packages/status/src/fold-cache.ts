@@ -16,7 +16,7 @@ interface Cache extends Position {
   mtimeMs: number;
 }
 
-/** What a journal adds up to, or undefined if there is no journal. */
+/** The run state that a journal's events fold to, or undefined if there is no journal. */
 export function readRunState(journalPath: string): RunState | undefined {
   return foldFromCache(journalPath)?.state;
 }
@@ -34,7 +34,7 @@ export function saveCache(journalPath: string, position: Position): void {
     const cache: Cache = { version: CACHE_VERSION, inode, mtimeMs, ...position };
     writeAtomic(cachePath(journalPath), JSON.stringify(cache), PRIVATE, { durable: false });
   } catch {
-    // Readers do without it.
+    // Without the cache, readers fold the journal from its start.
   }
 }
 

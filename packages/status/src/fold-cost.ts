@@ -1,7 +1,10 @@
 import type { JournalEvent, Spending } from '@ci/schema';
 import type { Costs, OpenCall, RunState } from './run-state.js';
 
-/** The run's costs after one more event. An open call counts for what it has streamed, until its end says more. */
+/**
+ * The run's costs after one more event. A call in progress counts for the cost that it has streamed
+ * so far, until its final event gives the total.
+ */
 export function foldCost(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'call.counted': {
@@ -24,12 +27,15 @@ export function foldCost(state: RunState, event: JournalEvent): RunState {
   }
 }
 
-/** A review that a kill has cut off is over. An agent's call stays open until its attempt is closed, but is charged now. */
+/**
+ * Accounts for a call that was in progress when the runner was killed. A review is closed. An
+ * agent's call stays open until its attempt is closed, but is charged now.
+ */
 function afterKill(
   state: RunState,
   { id, stage, openCall, job }: RunState['steps'][number],
 ): RunState {
-  // A worker's call outlives the runner.
+  // A call on a worker keeps running when the runner is killed.
   if (job) return state;
   if (stage === 'review') {
     const ended = { costUsd: openCall?.costUsd ?? null, isLowerBound: true };

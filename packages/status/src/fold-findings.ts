@@ -2,9 +2,9 @@ import type { CheckResult, Concern, JournalEvent } from '@ci/schema';
 import { sampleDenials } from './denials.js';
 import type { RunState, StepState } from './run-state.js';
 
-const MOST_DENIALS = 30;
+const MAX_DENIALS = 30;
 
-/** What a run has learnt of its checks and its permissions, after one more event. */
+/** Updates the run's baseline, its flaky checks and its denied tool calls after one more event. */
 export function foldFindings(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'run.started':
@@ -26,7 +26,7 @@ export function foldFindings(state: RunState, event: JournalEvent): RunState {
       const { count = 0, denials = [] } = state.denied ?? {};
       const denied = {
         count: count + (event.denialCount ?? event.denials.length),
-        denials: sampleDenials([...denials, ...event.denials], MOST_DENIALS),
+        denials: sampleDenials([...denials, ...event.denials], MAX_DENIALS),
       };
       return { ...state, denied };
     }
@@ -35,7 +35,7 @@ export function foldFindings(state: RunState, event: JournalEvent): RunState {
   }
 }
 
-/** The changes of these steps that may have weakened the proof. */
+/** The concerns of these steps: their changes that may have weakened the checks. */
 export function concernsOf(steps: StepState[]): Concern[] {
   return steps.flatMap(({ landedConcerns, concerns = [] }) => [
     ...(landedConcerns?.concerns ?? []),
@@ -50,7 +50,10 @@ export function hasOpenConcerns({ concerns = [], landedConcerns, verdict }: Step
   );
 }
 
-/** A step that is reopened after it has landed begins from the branch, so its next change does not show these. */
+/**
+ * Moves a step's concerns to `landedConcerns`. If the step is reopened, it begins from the branch,
+ * so its next diff would no longer raise them.
+ */
 export function withConcernsLanded(step: StepState): StepState {
   if (!step.concerns?.length) return step;
   const landedConcerns = { concerns: concernsOf([step]), isReviewed: !hasOpenConcerns(step) };

@@ -1,7 +1,7 @@
 import type { JournalEvent } from '@ci/schema';
 import type { RunState, StepState } from './run-state.js';
 
-/** How a step's job stands after one of its events. */
+/** Updates a step's job after one of the step's events. */
 export function foldJob(step: StepState, event: JournalEvent): StepState {
   switch (event.type) {
     case 'job.queued': {
@@ -21,7 +21,10 @@ export function foldJob(step: StepState, event: JournalEvent): StepState {
   }
 }
 
-/** A start attaches to a job only if it has workers, and the step's text is the same. */
+/**
+ * Forgets the jobs that a new start cannot attach to. It attaches to a job only if it has workers
+ * and the step's text is unchanged.
+ */
 export function withoutStaleJobs(state: RunState, event: JournalEvent): RunState {
   if (event.type !== 'run.started') return state;
   const digests = new Map(event.options.queue ? event.steps.map((it) => [it.key, it.digest]) : []);

@@ -7,7 +7,7 @@ export const NO_PROTECTION: ProtectionState = {
   uncheckedSteps: [],
 };
 
-/** How the protection stands after an event: the run's own, or those of the event's worktree. */
+/** Updates the protection state after an event: that of the run, or that of the event's worktree. */
 export function foldProtection<State extends ProtectionState>(
   state: State,
   event: JournalEvent,

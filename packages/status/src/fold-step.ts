@@ -3,19 +3,19 @@ import { withConcernsLanded } from './fold-findings.js';
 import type { StepState } from './run-state.js';
 import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';
 
-const MOST_PAST_ATTEMPTS = 8;
-const MOST_FILES_OF_EACH = 8;
-const MOST_TOUCHED = 1000;
-const GOOD_STRETCH_MS = 5 * 60_000;
+const MAX_PAST_ATTEMPTS = 8;
+const MAX_FILES_PER_ATTEMPT = 8;
+const MAX_TOUCHED = 1000;
+const LONG_WORK_MS = 5 * 60_000;
 
-/** A step as a new start finds it: still done if it was, and with a fresh budget if not. */
+/** A step's state at a new start. A done step stays done, and any other gets a fresh budget. */
 export function restartStep(outline: StepOutline, known: StepState | undefined): StepState {
   const fresh = {
     ...outline,
     isMarkedDone: outline.isMarkedDone,
     skip: outline.skip,
     status: outline.skip ? 'skipped' : 'pending',
-    // A review that passed is not paid for twice. It says which files it holds for.
+    // A review that passed is kept, so that it is not paid for twice. It names the tree that it covers.
     review: known?.review?.answer?.verdict === 'pass' ? known.review : undefined,
     queued: undefined,
     reason: undefined,
@@ -36,7 +36,7 @@ export function restartStep(outline: StepOutline, known: StepState | undefined):
   }
   const step = { ...known, ...fresh, results: resultsOf(outline.checks, known) };
   if (known.stage === 'agent' || known.stage === undefined || known.job) return step;
-  // Work that awaited its proof still does, unless it was done for another text.
+  // Work that was waiting for its checks still is, unless the step's text has changed.
   return { ...step, stage: known.digest === outline.digest ? 'checks' : undefined };
 }
 
@@ -75,7 +75,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'attempt.faulted':
       return afterFault(step, event);
     case 'step.delivered': {
-      // A step that runs again has still written back what it did the first time.
+      // A step that runs again keeps the record of the files that it wrote back the first time.
       const both = [...(step.delivered?.changes.files ?? []), ...event.changes.files];
       const files = [...new Map(both.map((file) => [file.path, file])).values()];
       const [changes, artifacts] = [{ files, count: files.length }, event.artifacts];
@@ -133,7 +133,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
   }
 }
 
-/** A note may be the answer that a stuck agent needed, so it gets a fresh count. */
+/** A note may be the answer that a stuck agent needed, so the step's budget and streaks start again. */
 export function afterNote(step: StepState): StepState {
   if (step.status === 'completed') return step;
   return {
@@ -144,7 +144,10 @@ export function afterNote(step: StepState): StepState {
   };
 }
 
-/** What was known of the files no longer holds, and the next agent must not think that it does. */
+/**
+ * After an undo, earlier results no longer describe the files. They are dropped, so that the next
+ * agent is not misled.
+ */
 export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>): StepState {
   if (keys && !keys.includes(step.key)) return step.beforeUndo ?? step;
   const isUndone = (attempt: number): boolean => keys !== undefined || attempt > to;
@@ -169,7 +172,7 @@ function resultsOf(checks: string[], { results }: StepState): StepState['results
 }
 
 function asDone(step: StepState, time: string): StepState {
-  // Done without a review: the objections of an earlier one no longer stand.
+  // If the step is done without a passing review, an earlier review's objections no longer apply.
   const verdict = step.verdict?.verdict === 'pass' ? step.verdict : undefined;
   return {
     ...step,
@@ -182,7 +185,7 @@ function asDone(step: StepState, time: string): StepState {
   };
 }
 
-/** Work that was proven is not to blame for what landed meanwhile, so its attempt is given back. */
+/** Proven work is not at fault for what landed meanwhile, so a merge refunds its attempt. */
 function afterMerge(step: StepState, { conflicts }: EventOf<'step.merging'>): StepState {
   if (!step.stage) return step;
   return {
@@ -209,7 +212,8 @@ function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): S
   const { decision, time } = event;
   const waitingUntil = decision.kind === 'wait' ? decision.until : undefined;
   const step = { ...before, waitingUntil, streaks: afterHandOver(before.streaks, event) };
-  // An agent that never answered has been counted as a crash. Another takes over, so that attempt is given back.
+  // An agent that never answered was counted as a crash. Another agent takes over, so that attempt
+  // is refunded.
   if (event.nextAgent && !step.review && step.work && isCrash(step.work.ending)) {
     const streaks = { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), crashes: 0 };
     return {
@@ -220,7 +224,7 @@ function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): S
       streaks,
     };
   }
-  // The work is not repeated for the sake of a reviewer that gave no answer.
+  // If the reviewer gave no answer, the attempt stays open, so that the agent's work is not repeated.
   if (step.review && !step.review.answer && decision.kind !== 'continue') return step;
   const rejections = event.isRejected ? (step.rejections ?? 0) + 1 : step.rejections;
   return {
@@ -236,16 +240,22 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
   const { ending, summary, files, fileCount } = work;
   const counts = ending.kind === 'finished' || isCrash(ending);
   const result = counts ? undefined : 'it was cut short';
-  const past = { attempt, result, summary, files: files.slice(0, MOST_FILES_OF_EACH), fileCount };
+  const past = {
+    attempt,
+    result,
+    summary,
+    files: files.slice(0, MAX_FILES_PER_ATTEMPT),
+    fileCount,
+  };
   const touched =
     step.touched &&
     files.length === fileCount &&
     !work.hasMaskedNames &&
     new Set([...step.touched, ...files]);
 
-  // After a good stretch of work, a wait is a new one. A service that keeps failing is one outage.
+  // A fault after a long stretch of work begins a new wait. Faults in quick succession are one outage.
   const wasUp =
-    work.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= GOOD_STRETCH_MS;
+    work.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= LONG_WORK_MS;
   const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
   const streaks = countServiceFaults(earlier, ending, time);
   if (counts && !step.hasUnreadNote) streaks.spent += 1;
@@ -263,12 +273,12 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
     attempts: step.attempts + (counts ? 1 : 0),
     stage: ending.kind === 'finished' ? 'checks' : undefined,
     checkpoint: work.checkpoint,
-    touched: touched && touched.size <= MOST_TOUCHED ? [...touched] : null,
+    touched: touched && touched.size <= MAX_TOUCHED ? [...touched] : null,
     work,
     progress: work.claim?.progress ?? step.progress,
     results: ending.kind === 'finished' ? [] : step.results,
     history:
-      counts || fileCount > 0 ? [...step.history, past].slice(-MOST_PAST_ATTEMPTS) : step.history,
+      counts || fileCount > 0 ? [...step.history, past].slice(-MAX_PAST_ATTEMPTS) : step.history,
     streaks,
   };
 }

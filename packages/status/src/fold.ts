@@ -10,7 +10,10 @@ import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
 import { newRunState, type RunState } from './run-state.js';
 
-/** A reset does not make an agent's edits the user's, nor end what a crash left running. */
+/**
+ * A reset keeps these fields. It must not accept an agent's edits as the user's, nor forget what a
+ * crash left running.
+ */
 const KEPT_BY_RESET: (keyof RunState)[] = [
   'start',
   'agreed',
@@ -101,7 +104,7 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
   }
 }
 
-/** Whether the run counts as waiting, after an event of a step. */
+/** Updates whether the whole run counts as waiting, after an event of a step. */
 function foldWait(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'attempt.started':
@@ -109,7 +112,7 @@ function foldWait(state: RunState, event: JournalEvent): RunState {
       return state.waitingUntil ? { ...state, waitingUntil: undefined } : state;
     case 'attempt.finished': {
       const { decision } = event;
-      // A backoff is the run's only while nothing else goes on.
+      // A step's backoff counts as a wait of the whole run only while no other step is running.
       const isAlone = state.steps.every((it) => it.id === event.step || it.status !== 'running');
       const isWait = decision.kind === 'wait' || (decision.kind === 'retry' && isAlone);
       const isLater = isWait && decision.until > (state.waitingUntil ?? '');
@@ -117,7 +120,8 @@ function foldWait(state: RunState, event: JournalEvent): RunState {
     }
     case 'step.held':
     case 'step.finished': {
-      // Only steps that wait for their agents may be left.
+      // If every remaining step is waiting for an agent, the run waits until the earliest of those
+      // times.
       const [first = ''] = state.steps
         .filter(
           ({ status, waitingUntil = '' }) => status === 'running' || waitingUntil > event.time,

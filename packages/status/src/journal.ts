@@ -9,7 +9,7 @@ import type { RunState } from './run-state.js';
 
 const LINES_BETWEEN_CACHES = 200;
 
-/** Events that stand for money spent or an outcome, and so must outlast a power cut. */
+/** These events record money spent or an outcome, so they are synced to survive a power cut. */
 const DURABLE = new Set<JournalEvent['type']>([
   'agent.finished',
   'review.finished',
@@ -28,7 +28,7 @@ export class Journal {
 
   /**
    * Reads the journal at `path`. The file is created by the first event, not before.
-   * `trustCache` is quicker, and is for a caller that starts no agent on the strength of the state.
+   * `trustCache` is quicker. Use it only if no agent will be started on the basis of the state.
    */
   constructor(path: string, { trustCache = false } = {}) {
     const start = startOfJournal();

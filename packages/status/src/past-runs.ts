@@ -1,16 +1,16 @@
 import type { Source } from '@ci/schema';
 import { newRunState, type PastRun, type RunState } from './run-state.js';
 
-const MOST_PAST_RUNS = 20;
+const MAX_PAST_RUNS = 20;
 
-/** The runs of a workspace's pipeline that can be taken up again, latest first. */
+/** The runs of a workspace's pipeline that can be resumed, latest first. */
 export function pipelineRuns(
   state: RunState | undefined,
 ): (PastRun & { source: Extract<Source, { kind: 'pipeline' }> })[] {
   const runs = [...(state?.begun ? [state] : []), ...(state?.pastRuns ?? [])];
   return runs.flatMap(({ start, end, ...run }) =>
     start?.source.kind === 'pipeline'
-      ? { source: start.source, start, end, ...ownPartOf(run) }
+      ? { source: start.source, start, end, ...perRunFields(run) }
       : [],
   );
 }
@@ -23,14 +23,14 @@ export function switchRun(state: RunState, pipelineId: string): RunState {
   const pastRuns = runs.filter(({ id }) => id !== pipelineId).map(({ run }) => run);
   return {
     ...state,
-    ...ownPartOf(chosen),
+    ...perRunFields(chosen),
     notes: [],
     hasUnreadNote: false,
-    pastRuns: pastRuns.slice(0, MOST_PAST_RUNS),
+    pastRuns: pastRuns.slice(0, MAX_PAST_RUNS),
   };
 }
 
-function ownPartOf(run: PastRun): PastRun {
+function perRunFields(run: PastRun): PastRun {
   const { costUsd, isLowerBound, unpricedCalls, chargedUsd, steps, agents } = run;
   return { costUsd, isLowerBound, unpricedCalls, chargedUsd, steps, agents };
 }

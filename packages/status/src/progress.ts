@@ -3,12 +3,12 @@ import { readRunState } from './fold-cache.js';
 
 /** How far a run has come. */
 export interface RunProgress {
-  /** An estimate, since the last reset. */
+  /** The estimated cost since the last reset. */
   costUsd: number;
-  /** Agent calls that cannot be priced. */
+  /** The number of agent calls that cannot be priced. */
   unpricedCalls: number;
   steps: StepProgress[];
-  /** How its latest start ended. Absent while that runs, and after a crash. */
+  /** How the latest start ended. It is absent while that start is running, and after a crash. */
   end?: EventOf<'run.finished'>;
 }
 
@@ -21,8 +21,8 @@ export interface StepProgress {
 }
 
 /**
- * What a journal adds up to, or undefined if there is none.
- * @throws IterateError if it is damaged, or of a newer version.
+ * Reads a run's progress from its journal. Returns undefined if there is no journal.
+ * @throws IterateError if the journal is damaged, or of a newer version.
  */
 export function readProgress(journalPath: string): RunProgress | undefined {
   const run = readRunState(journalPath);

@@ -39,7 +39,7 @@ export function readEvents(path: string): Generator<JournalEvent> {
   return followEvents(path)();
 }
 
-/** Gives a way to read a journal's events as they come: each call yields those that are new. */
+/** Returns a function that follows a journal: each call yields the events added since the last call. */
 export function followEvents(path: string): () => Generator<JournalEvent> {
   let position = { bytes: 0, lines: 0 };
   return function* () {
@@ -51,7 +51,7 @@ export function followEvents(path: string): () => Generator<JournalEvent> {
   };
 }
 
-/** A last line with no end was torn by a crash, and is left out. */
+/** A last line with no newline was cut off by a crash, and is left out. */
 function* readLines(
   path: string,
   { bytes, lines }: Omit<Position, 'state'>,

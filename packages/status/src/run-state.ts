@@ -14,7 +14,7 @@ import type {
   Work,
 } from '@ci/schema';
 
-/** What a journal adds up to. Its size does not grow with the number of attempts. */
+/** The state that a journal's events fold to. Its size does not grow with the number of attempts. */
 export interface RunState extends ProtectionState, Costs {
   /** Whether the run has started since the last reset. */
   begun: boolean;
@@ -24,7 +24,7 @@ export interface RunState extends ProtectionState, Costs {
   steps: StepState[];
   agents: AgentTotals[];
   isPaused: boolean;
-  /** When the latest wait for the service, or backoff, ends, unless a call has begun since. */
+  /** When the latest wait for the service, or backoff, ends. It is cleared when a call begins. */
   waitingUntil?: string;
   /** The agents whose latest call in this start met a limit, an outage or a refusal, by `NAME` or `NAME:MODEL`. */
   unavailable: Record<string, { until?: string } | undefined>;
@@ -32,11 +32,14 @@ export interface RunState extends ProtectionState, Costs {
   notes: string[];
   /** Whether a note has come since the latest agent began. */
   hasUnreadNote?: boolean;
-  /** The protected files of the latest `terms.agreed`, to which the next one may record only changes. */
+  /**
+   * The protected files of the latest `terms.agreed`. The next such event may record only how its
+   * files differ from these.
+   */
   lastAgreedFiles?: Protection['files'];
-  /** The branch that this workspace made: where it began, and its last commit that we know of. */
+  /** The branch that this workspace made, the commit that it began at, and its last known commit. */
   branch?: { name: string; base: string; tip: string; isFromBeforeReset?: boolean };
-  /** The worktrees of the steps that have not landed, by key. Like the project's files, they outlast a reset. */
+  /** The worktrees of the steps that have not landed, by step key. A reset keeps them. */
   worktrees: Record<string, WorktreeState>;
   /** How the checks ended before the first agent. A failure is left out once that check has passed. */
   baseline?: CheckResult[];
@@ -51,9 +54,12 @@ export interface RunState extends ProtectionState, Costs {
 /** What a run has spent since the last reset. */
 export interface Costs {
   costUsd: number;
-  /** Whether a call that gave no total is counted by the requests that were seen. */
+  /**
+   * Whether `costUsd` may be too low, because a call reported no total and was priced from the
+   * requests seen.
+   */
   isLowerBound?: boolean;
-  /** Calls that cannot be priced, and the shares of the cost cap that they are charged. */
+  /** The number of calls that cannot be priced, and what they are charged against the cost cap. */
   unpricedCalls: number;
   chargedUsd: number;
 }
@@ -61,7 +67,7 @@ export interface Costs {
 /** What one agent has done since the last reset. Each model that it was asked to use has totals of its own. */
 export interface AgentTotals extends Caller {
   agent: string;
-  /** The models that it says it has used. */
+  /** The models that the agent says it has used. */
   models: string[];
   /** Attempts that counted, and those of them that were accepted. */
   attempts: number;
@@ -75,116 +81,122 @@ export type OpenCall = Omit<EventOf<'call.counted'>, 'type' | 'time' | 'step'>;
 
 export type PastRun = Pick<RunState, 'start' | 'end' | keyof Costs | 'steps' | 'agents'>;
 
-/** How the protected files and settings of a run, or the protected files of one worktree, stand. */
+/** The state of a run's protected files and settings, or of one worktree's protected files. */
 export interface ProtectionState {
   /** What must not change, and a checkpoint that holds the protected files as they were then. */
   agreed?: Protection & { checkpoint: string };
   /** Files that match a protected pattern, but that checks write. */
   byproducts: string[];
   violations: Violation[];
-  /** The steps whose agent or checks have run since the protection was last inspected. */
+  /** The ids of the steps whose agent or checks have run since the protection was last inspected. */
   uncheckedSteps: string[];
 }
 
 export interface WorktreeState extends ProtectionState {
   path: string;
-  /** The commit that its files are changes to. */
+  /** The commit that the worktree's changes are based on. */
   base: string;
-  /** The keys of the steps whose work has been merged into it. */
+  /** The keys of the steps whose work has been merged into the worktree. */
   mergedWith: string[];
-  /** The digests of other steps' checks that its work has broken, and must pass. */
+  /** The digests of other steps' checks that this step's work has broken, and must now pass. */
   addedChecks: string[];
-  /** The tree of a merge that may not be in the files yet. */
+  /** The tree of a merge that may not have been written to the worktree's files yet. */
   pendingTree?: string;
-  /** The files whose conflicts are open, and git's account of them until an agent has had it. */
+  /**
+   * The files with unresolved conflicts, and git's messages about them until an agent has seen
+   * those.
+   */
   conflicts: string[];
   messages: string[];
-  /** A commit from elsewhere that it is to merge, and the tree that git made of that, conflicts and all. */
+  /** An outside commit that is being merged, and the tree that git made of it, conflicts included. */
   incoming?: { commit: string; tree: string };
-  /** A commit of its work that may be on the branch already. */
+  /** A commit of the step's work that is being landed, and may be on the branch already. */
   landing?: { commit: string; parent: string };
 }
 
 export interface StepState extends StepOutline {
   status: 'pending' | 'running' | 'skipped' | Outcome;
-  /** Attempts that counted. */
+  /** The number of attempts that counted. */
   attempts: number;
-  /** How many of them were judged and fell short, since it was last done. */
+  /** How many attempts were judged and rejected since the step was last done. */
   rejections?: number;
-  /** Who made its latest attempt, and who made its latest call, which may be a review. */
+  /** The agent of the latest attempt, and the agent of the latest call, which may be a review. */
   worker?: Caller;
   caller?: Caller;
-  /** When its wait for an agent ends. */
+  /** When the step's wait for an agent ends. */
   waitingUntil?: string;
-  /** When its latest attempt began. */
+  /** When the latest attempt began. */
   startedAt?: string;
-  /** When this start or an earlier one first worked on it, and when it was done. */
+  /** When the step's first attempt began, in this start or an earlier one, and when it was done. */
   begunAt?: string;
   doneAt?: string;
-  /** The commit that it landed as. */
+  /** The commit that the step landed as. */
   landed?: { commit: string; parent: string };
-  /** For a pipeline's step: its folder, and what it handed on. */
+  /** For a pipeline's step: its folder, and the changes and artifacts that it delivered. */
   path?: string;
   delivered?: Pick<EventOf<'step.delivered'>, 'changes' | 'artifacts'>;
-  /** Why it last ended, if it ended badly. */
+  /** Why the step last ended, if it ended badly. */
   reason?: string;
   /** How far the open attempt has come, if one is open. */
   stage?: 'agent' | 'checks' | 'review';
   openCall?: OpenCall;
-  /** What a worker is doing for it, or is about to. */
+  /** The step's job, while that is queued or a worker is doing it. */
   job?: JobState;
-  /** Where its proven work stands in the landing queue, while it is there. */
+  /** The step's stage in the landing queue, while its proven work is there. */
   queued?: EventOf<'step.queued'>['stage'];
   /** The checkpoint from before the step's first attempt, and the latest one. */
   firstCheckpoint?: string;
   checkpoint?: string;
-  /** The files that its agents changed, or null when they are too many to list. */
+  /** The files that the step's agents changed, or null when they cannot all be listed. */
   touched: string[] | null;
-  /** The latest progress that any of its agents reported. */
+  /** The latest progress that any of the step's agents reported. */
   progress?: Progress;
   /** The latest agent's work. */
   work?: Work;
   /** The latest result of each check that has run. */
   results: CheckResult[];
-  /** The concerns that its work raises, and those of work that it has landed before. */
+  /** The concerns that the step's current work raises, and those of work that it landed earlier. */
   concerns?: Concern[];
   landedConcerns?: { concerns: Concern[]; isReviewed: boolean };
   /** The open attempt's latest review, which may have no answer. */
   review?: Review;
-  /** The latest answer that still applies. */
+  /** The latest verdict that still applies. */
   verdict?: Verdict;
   /** The last few attempts, oldest first. */
   history: PastAttempt[];
-  /** Whether a note of the user's has come since its latest attempt began. */
+  /** Whether a note from the user has come since the latest attempt began. */
   hasUnreadNote?: boolean;
   streaks: Streaks;
-  /** A phase as it was before an undo. Until the next start, undoing that undo brings it back. */
+  /** A phase's state before an undo. Until the next start, a redo restores it. */
   beforeUndo?: StepState;
 }
 
 interface JobState extends Pick<EventOf<'job.queued'>, 'id' | 'kind' | 'agent' | 'rules'> {
-  /** The last of the job's events that must not be recorded twice. */
+  /** The latest of these events that the job has recorded. None of them may be recorded twice. */
   reached?: 'attempt.started' | 'agent.finished' | 'review.started' | 'review.finished';
-  /** Whether a note has come since the job was queued, so that its agent lacks it. */
+  /** Whether a note has come since the job was queued, so that the job's agent has not seen it. */
   lacksNote?: boolean;
 }
 
-/** What a later agent is told of an earlier one. */
+/** What a later agent is told about an earlier attempt. */
 interface PastAttempt {
   attempt: number;
   summary: string;
   files: string[];
   fileCount: number;
-  /** Why it was not the last. */
+  /** Why the attempt did not finish the step. */
   result?: string;
   isUndone?: boolean;
 }
 
-/** What counts towards giving up. Every start begins these afresh. */
+/** The counters that decide when to give up on a step. Every start resets them. */
 export interface Streaks {
-  /** Attempts that count towards a phase's budget. One whose work was then merged does not. */
+  /** Attempts that count towards a phase's budget. A merge with other work refunds an attempt. */
   spent: number;
-  /** Error-free attempts in a row without work, and what they said stood in their way. */
+  /**
+   * Attempts in a row that ended well but did no work, and the blockers and denials that they
+   * reported.
+   */
   idle: number;
   blockers: string[];
   denials: Denial[];
@@ -193,7 +205,7 @@ export interface Streaks {
   crashes: number;
   /** Calls in a row in which the agent could not run. */
   refusals: number;
-  /** Claims of completion in a row that failed in the same way, and a digest of that way. */
+  /** Claims of completion in a row that failed in the same way, and a digest of that failure. */
   repeats?: { count: number; failure: string };
   failedReviews: number;
   unansweredReviews: number;
@@ -222,7 +234,7 @@ export function newRunState(): RunState {
   };
 }
 
-/** Whether every step is done, in the engine's sense. */
+/** Whether every step is completed or skipped. */
 export function isDone({ steps }: RunState): boolean {
   return steps.length > 0 && steps.every(isSettled);
 }
@@ -232,7 +244,7 @@ export function isSettled({ status }: StepState): boolean {
   return status === 'completed' || status === 'skipped';
 }
 
-/** How the protected files stand where a step works: in its worktree, or else in the project. */
+/** The protection state of the place where a step works: its worktree, or else the project. */
 export function protectionOf(run: RunState, { key }: { key: string }): ProtectionState {
   return run.worktrees[key] ?? run;
 }
@@ -247,12 +259,12 @@ export function hasManySteps(run: Pick<RunState, 'start'> | undefined): boolean 
   return (run?.start?.source.kind ?? 'goal') !== 'goal';
 }
 
-/** The violations that stand anywhere in a run. */
+/** The current violations of a run and of all its worktrees. */
 export function allViolations(run: RunState): Violation[] {
   return [run, ...Object.values(run.worktrees)].flatMap((it) => it.violations);
 }
 
-/** The costs of a run that is not live. A call that is still open was killed with it. */
+/** The costs of a run that is not live. A call that is still open was killed with the runner. */
 export function costsOf(run: Costs & Pick<RunState, 'steps'>): Costs {
   const open = run.steps.filter(({ stage }) => stage === 'agent' || stage === 'review');
   const priced = open.filter(({ openCall }) => openCall?.costUsd !== undefined).length;

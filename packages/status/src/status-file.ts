@@ -1,7 +1,7 @@
 import { readJson, writeAtomic } from '@ci/files';
 import { type Claim, claimSchema, findProblems, isRecord, toIterateError } from '@ci/schema';
 
-/** A status file's claim, or why it has none. Both are absent when there is no file. */
+/** A status file's claim, or the problem with it. Both are absent when there is no file. */
 export interface StatusReading {
   claim?: Claim;
   problem?: string;
@@ -31,7 +31,7 @@ export function remainingCount(claim: Claim | undefined): number | null {
   return progress?.total === undefined ? null : Math.max(0, progress.total - progress.completed);
 }
 
-/** What is odd about a claim that can be read. */
+/** Warnings about a claim that is valid but inconsistent. */
 export function claimWarnings(claim: Claim): string[] {
   const { completed = 0, total = completed } = claim.progress ?? {};
   if (completed > total) return [`Progress is past its total: ${completed}/${total}`];
@@ -39,7 +39,7 @@ export function claimWarnings(claim: Claim): string[] {
   return [];
 }
 
-/** Replaces a status file's claim with one that says nothing. */
+/** Replaces a status file's claim with an empty, incomplete one. */
 export function clearStatusFile(path: string): void {
   const claim: Claim = { complete: false, lastUpdated: new Date().toISOString() };
   writeAtomic(path, `${JSON.stringify(claim, null, 2)}\n`, undefined, { durable: false });

@@ -13,7 +13,10 @@ export const NO_STREAKS: Streaks = {
   waits: 0,
 };
 
-/** A crash or a wait between two claims does not part them. */
+/**
+ * Counts the claims in a row that failed in the same way. A crash or a wait between two claims does
+ * not break the streak.
+ */
 export function countRepeats(
   streaks: Streaks,
   { decision, failure, nextAgent }: EventOf<'attempt.finished'>,
@@ -27,20 +30,24 @@ export function countServiceFaults(earlier: Streaks, ending: Ending, time: strin
   const streaks = { ...earlier, refusals: ending.kind === 'fatal' ? earlier.refusals + 1 : 0 };
   if (ending.kind !== 'usage-limit' && ending.kind !== 'outage')
     return { ...streaks, waits: 0, waitingSince: undefined };
-  // Waiting for a known reset is a wait of its own. Whatever follows is timed from that reset.
+  // Waiting for a known reset time is a separate wait. Any later wait is timed from that reset.
   const resetsAt = ending.kind === 'usage-limit' ? ending.resetsAt : undefined;
   if (resetsAt && resetsAt > time) return { ...streaks, waits: 0, waitingSince: resetsAt };
   return { ...streaks, waits: streaks.waits + 1, waitingSince: streaks.waitingSince ?? time };
 }
 
-/** An agent that takes a step over is not held to what the last one did or waited for. The step's attempts stay spent. */
+/**
+ * Clears the previous agent's streaks when another agent takes a step over. The step's attempts
+ * stay spent.
+ */
 export function afterHandOver(
   streaks: Streaks,
   { nextAgent, isRejected, time }: EventOf<'attempt.finished'>,
 ): Streaks {
   if (!nextAgent) return streaks;
   if (isRejected) return { ...NO_STREAKS, spent: streaks.spent };
-  // An outage of every agent is one wait, so only a reset that lies ahead is forgotten.
+  // An outage that hits every agent is one wait, so `waitingSince` is cleared only if it is a
+  // future reset time.
   const waitingSince = (streaks.waitingSince ?? '') > time ? undefined : streaks.waitingSince;
   return { ...streaks, waitingSince, waits: 0, refusals: 0, unansweredReviews: 0 };
 }

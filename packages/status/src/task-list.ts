@@ -5,18 +5,18 @@ import MarkdownIt from 'markdown-it';
 
 /** One box of a task list. */
 export interface Task {
-  /** As written, with its id. */
+  /** The title as written, with its id. */
   title: string;
   status: 'pending' | 'in-progress' | 'done' | 'blocked';
   isOptional: boolean;
-  /** Its indentation, which puts it under the last task that has less. */
+  /** The task's indentation. It is a subtask of the last task that has less. */
   indent: number;
 }
 
 /** A task, and where its box is. Lines and columns count from 0. */
 export interface Box extends Task {
   line: number;
-  /** Where what stands between the brackets begins. */
+  /** The column just after the opening bracket. */
   column: number;
   sign: string;
 }
@@ -24,9 +24,12 @@ export interface Box extends Task {
 const SPEC_FOLDERS = ['.spec-workflow/specs', '.claude/specs', '.kiro/specs', 'specs'];
 
 const BULLET = String.raw`(?:(?:[-*+•]|\d+[.)])\s+|[-*+](?=\[[ x]\] ))`;
-/** A heading's marks, an id, or emphasis. */
+/** What may come before a box: a heading's marks, emphasis, or an id. */
 const LEAD = String.raw`(?:#{1,6}\s+)?(?:\*\*|__)?(?:\d[\d.]*\)?\s+)?`;
-/** A sign that is not known counts as pending, so that it can never pass for done. A letter such as `[P]` is a tag. */
+/**
+ * The sign in a box. An unknown sign counts as pending, so that it is never taken for done. A
+ * letter such as `[P]` is a tag, not a box.
+ */
 const MARK = String.raw` *(?:[xo]|done|wip|todo|doing|in progress|blocked|[^\p{L}\d\]\\ ]{0,3}) *`;
 /** An empty box is a task even where a link would follow it. */
 const BOX = String.raw`\\?\[(?:( +)\\?\]|(${MARK})\\?\](?![([]))`;
@@ -52,7 +55,7 @@ export function findTaskLists(root: string): string[] {
 
 /**
  * Reads the boxes of a Markdown task list.
- * @throws IterateError if the file is missing or has no task, which must never pass for all done.
+ * @throws IterateError if the file is missing or has no task. Neither may be taken for "all done".
  */
 export function readTaskList(path: string): Task[] {
   const text = statIfPresent(path)?.isDirectory() ? undefined : readText(path);
@@ -91,7 +94,7 @@ export function findBoxes(text: string): Box[] {
 function toBox(source: string, line: number): Box[] {
   const [, indent, bullet, blank, sign = '', star, title = ''] = TASK.exec(source) ?? [];
   const mark = sign.trim().toLowerCase();
-  // Outside a list, only a plain box is sure to be one.
+  // Outside a list, only `[ ]`, `[x]` and `[-]` are sure to be boxes.
   if (indent === undefined || (!bullet && !blank && mark !== 'x' && mark !== '-')) return [];
   return [
     {
@@ -106,7 +109,10 @@ function toBox(source: string, line: number): Box[] {
   ];
 }
 
-/** Code and comments hold no tasks. But a fence that is never closed hides none, nor does too deep an indent in a list. */
+/**
+ * Blanks the lines of code blocks and comments, which hold no tasks. An unclosed fence is not
+ * treated as code, and neither is a list item that is indented too deeply.
+ */
 function withoutCode(text: string): string[] {
   const lines = text.split(/\r\n?|\n/);
   const parser = new MarkdownIt({ html: true }).disable(['table', 'inline', 'text_join']);

@@ -1,11 +1,14 @@
 import { dirname } from 'node:path';
 
-/** It keeps the process alive until it is closed. */
+/** A file watcher. It keeps the process alive until it is closed. */
 export interface Watcher {
   close(): Promise<void>;
 }
 
-/** Tells of any change to these files. Their folders are watched, since files come and go. */
+/**
+ * Calls `onChange` when any of these files changes. Their folders are watched, since files come and
+ * go.
+ */
 export function watchFiles(
   paths: string[],
   onChange: () => void,
@@ -13,7 +16,7 @@ export function watchFiles(
 ): Watcher {
   const folders = [...new Set(paths.map(dirname))];
   const wanted = new Set([...folders, ...paths]);
-  // Most commands never need chokidar.
+  // The import is lazy, because most commands never need chokidar.
   const watcher = import('chokidar').then(({ watch }) =>
     watch(folders, { depth: 0, ignored: (it) => !wanted.has(it) })
       .on('all', onChange)

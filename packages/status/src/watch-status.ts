@@ -2,48 +2,48 @@ import type { Claim } from '@ci/schema';
 import { readStatusFile } from './status-file.js';
 import { type Watcher, watchFiles } from './watch-files.js';
 
-/** Which changes to tell of, and whom. */
+/** Which changes of a status file to report, and the callbacks that receive them. */
 export interface WatchOptions {
-  /** How long the file must rest before a change is told. */
+  /** How long the file must stay unchanged before a change is reported. */
   debounceMs: number;
-  /** Passes over a change that leaves what the claim says as it was. */
+  /** Whether to ignore a change that leaves the claim's content the same, such as a new timestamp. */
   onlyMeaningful: boolean;
   onChange: (claim: Claim) => void;
   onError: (error: unknown) => void;
 }
 
-/** Watches a status file from this moment on. `close` tells of a change that is still pending. */
+/** Watches a status file from this moment on. `close` reports a change that is still pending. */
 export function watchStatusFile(path: string, options: WatchOptions): Watcher {
-  const gistOf = (claim: Claim | undefined): string => {
+  const contentKeyOf = (claim: Claim | undefined): string => {
     const { complete, progress, summary, phase, blockers } = claim ?? {};
     return JSON.stringify(
       options.onlyMeaningful ? [complete, progress, summary, phase, blockers] : [claim],
     );
   };
   let latest = readStatusFile(path).claim;
-  let told = gistOf(latest);
+  let lastReported = contentKeyOf(latest);
   let timer: NodeJS.Timeout | undefined;
 
-  // It is read at once, because the runner removes a spent claim before the next attempt.
-  function look(): void {
+  // The file is read at once, because the runner removes a used claim before the next attempt.
+  function readLatest(): void {
     latest = readStatusFile(path).claim ?? latest;
     clearTimeout(timer);
-    timer = setTimeout(tell, options.debounceMs);
+    timer = setTimeout(reportChange, options.debounceMs);
   }
 
-  function tell(): void {
+  function reportChange(): void {
     clearTimeout(timer);
-    if (!latest || gistOf(latest) === told) return;
-    told = gistOf(latest);
+    if (!latest || contentKeyOf(latest) === lastReported) return;
+    lastReported = contentKeyOf(latest);
     options.onChange(latest);
   }
 
-  const watcher = watchFiles([path], look, options.onError);
+  const watcher = watchFiles([path], readLatest, options.onError);
   return {
     async close() {
       await watcher.close();
-      look();
-      tell();
+      readLatest();
+      reportChange();
     },
   };
 }

@@ -10,7 +10,7 @@ import {
 } from '@ci/schema';
 import { suggestKey, unknownKeys } from '@ci/schema/internal';
 
-/** Where the user's own config is, or would be. */
+/** The path of the user's config file, whether or not it exists. */
 export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {
   const xdg = env.XDG_CONFIG_HOME;
   const usual = join(
@@ -27,7 +27,7 @@ export function readConfigFile(path: string): ConfigLayer {
   return json === undefined ? {} : checkConfigLayer(json, path);
 }
 
-/** @throws IterateError, naming `source`, if a value is not of its key's kind or range. */
+/** @throws IterateError, naming `source`, if a value has the wrong type or is out of range. */
 export function checkConfigLayer(json: unknown, source: string): ConfigLayer {
   refuseIfNewer(json, source);
   const problems = findProblems(configLayerSchema, json);

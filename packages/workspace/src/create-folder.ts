@@ -5,7 +5,10 @@ import { errorCode, type Metadata } from '@ci/schema';
 import { WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
-/** Builds a workspace's folder aside and moves it into place, so that it is whole or absent. */
+/**
+ * Builds a workspace's folder under a temporary name and then renames it, so that it is never half
+ * made.
+ */
 export function createFolder(path: string, metadata: Metadata, instructions?: string): void {
   if (existsSync(path)) throw new WorkspaceExistsError(metadata.name);
   makeFolder(dirname(path));
@@ -21,7 +24,7 @@ export function createFolder(path: string, metadata: Metadata, instructions?: st
   }
 }
 
-/** Gives a finished draft its name, unless another process has just taken that. */
+/** Renames a finished draft to `path`. It throws if another process has just taken that name. */
 export function moveIntoPlace(draft: string, path: string, name: string): void {
   try {
     renameSync(draft, path);

@@ -13,17 +13,22 @@ export function findProjectRoot(cwd: string, home: string): string {
   for (let folder = cwd; dirname(folder) !== folder; folder = dirname(folder)) {
     folders.push(dirname(folder));
   }
-  // Config names commands to run, and the agent may edit all that is under it. So the search never enters
-  // a folder that others could have put config in. Outside git it stays out of the home folder too.
+  // Config names commands to run, and the agent may edit everything under the root. So the search
+  // never enters a folder in which other users could have put config. Outside git it stays out of
+  // the home folder too.
   const top = folders.findIndex(isRepository);
   const searched = top >= 0 ? folders.slice(0, top + 1) : folders;
   const end = searched.findIndex(
-    (folder) => !isPersonal(folder) || (top < 0 && (folder === home || isWritableByAll(folder))),
+    (folder) =>
+      !isOwnedAndUnshared(folder) || (top < 0 && (folder === home || isWritableByAll(folder))),
   );
   return (end < 0 ? searched : searched.slice(0, end)).find(isProject) ?? cwd;
 }
 
-/** Anyone may leave a config file in a folder such as /tmp, where it would apply to whoever works there next. */
+/**
+ * Refuses another user's config file in a shared folder such as /tmp, where it would apply to
+ * whoever works there next.
+ */
 export function refusePlantedConfig(file: string): void {
   const owner = lstatSync(file, { throwIfNoEntry: false })?.uid;
   const folder = dirname(file);
@@ -40,7 +45,10 @@ function isRepository(folder: string): boolean {
   return existsSync(join(dotGit, 'HEAD')) || statIfPresent(dotGit)?.isFile() === true;
 }
 
-/** Within a repository this says nothing, since every folder on a Windows drive under WSL looks so. */
+/**
+ * This is not asked within a repository, since every folder on a Windows drive under WSL looks
+ * world-writable.
+ */
 function isWritableByAll(folder: string): boolean {
   return (statSync(folder).mode & constants.S_IWOTH) !== 0;
 }
@@ -49,7 +57,7 @@ function isProject(folder: string): boolean {
   return [PROJECT_CONFIG, 'claude-iterate/workspaces'].some((it) => existsSync(join(folder, it)));
 }
 
-function isPersonal(folder: string): boolean {
+function isOwnedAndUnshared(folder: string): boolean {
   const { uid, mode } = statSync(folder);
   return uid === process.getuid?.() && (mode & STICKY) === 0;
 }

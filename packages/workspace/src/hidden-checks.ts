@@ -8,13 +8,19 @@ import type { ProjectPlace } from './project.js';
 /** A workspace's hidden checks, and what each last printed. They are kept outside the project, where no agent looks. */
 export interface HiddenChecks {
   commands: string[];
-  /** Whether they were given as an option, and so hold for later starts whatever the config says. */
+  /**
+   * Whether the commands were given as an option. If so, later starts keep them, whatever the
+   * config says.
+   */
   wereGiven: boolean;
-  /** By command. */
+  /** The latest output of each check, by command. */
   outputs: Record<string, string>;
 }
 
-/** What stands for the hidden check at that index in the journal, and in all else within the project. */
+/**
+ * The label that replaces a hidden check's command in the journal, and everywhere else in the
+ * project.
+ */
 export function hiddenCheckLabel(index: number): string {
   return `held-out check ${index + 1}`;
 }
@@ -29,7 +35,7 @@ export function readHiddenChecks(
   return stored as HiddenChecks | undefined;
 }
 
-/** With undefined, it forgets them. */
+/** Stores a workspace's hidden checks, or deletes them if `checks` is undefined. */
 export function writeHiddenChecks(
   project: ProjectPlace,
   workspacePath: string,

@@ -9,10 +9,16 @@ import { readMetadata } from './metadata-file.js';
 import { hideWorkspacesFromGit, type Project, workspacePath } from './project.js';
 import { Workspace } from './workspace.js';
 
-/** What claude-iterate itself writes in a workspace. A link there would lead those writes elsewhere. */
-const WRITTEN = /^\.|\.(md|log|jsonl)$|^(working|originals)$/;
+/**
+ * Matches the files that claude-iterate itself writes in a workspace. A link there would redirect
+ * those writes.
+ */
+const WRITTEN_BY_RUNNER = /^\.|\.(md|log|jsonl)$|^(working|originals)$/;
 
-/** Makes a workspace of whatever `fill` puts into an empty folder, under this name. All or nothing. */
+/**
+ * Creates a workspace from whatever `fill` puts into an empty folder. If anything fails, no
+ * workspace is left.
+ */
 export async function importWorkspace(
   project: Project,
   name: string,
@@ -27,7 +33,7 @@ export async function importWorkspace(
     mkdirSync(draft);
     await fill(draft);
     const file = workspaceFile(draft, 'metadata');
-    // It is about to be rewritten, and a link would lead that write elsewhere.
+    // The metadata is about to be rewritten, and a link would redirect that write.
     if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) {
       throw new InvalidMetadataError('.metadata.json is missing, or is not a plain file', {
         hint: 'This is not a workspace. Nothing was written.',
@@ -71,5 +77,5 @@ function refuseOutwardLinks(draft: string): void {
       },
     );
   };
-  for (const name of readdirSync(draft).filter((it) => WRITTEN.test(it))) inspect(name);
+  for (const name of readdirSync(draft).filter((it) => WRITTEN_BY_RUNNER.test(it))) inspect(name);
 }

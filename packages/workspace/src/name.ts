@@ -1,10 +1,13 @@
 import { IterateError } from '@ci/schema';
 
-const LONGEST_NAME = 255;
+const MAX_NAME_LENGTH = 255;
 
-/** Whether a workspace or a template may have this name. Such a name cannot lead out of its folder. */
+/**
+ * Whether a workspace or a template may have this name. A valid name cannot escape its parent
+ * folder.
+ */
 export function isName(name: string): boolean {
-  return /^[\w-]+$/.test(name) && name.length <= LONGEST_NAME;
+  return /^[\w-]+$/.test(name) && name.length <= MAX_NAME_LENGTH;
 }
 
 export function assertName(
@@ -18,8 +21,8 @@ export function assertName(
     `Invalid ${of} name. Use only letters, numbers, hyphens, and underscores.`,
     {
       hint:
-        name.length > LONGEST_NAME
-          ? `Keep it within ${LONGEST_NAME} characters.`
+        name.length > MAX_NAME_LENGTH
+          ? `Keep it within ${MAX_NAME_LENGTH} characters.`
           : `For example: ${example}`,
     },
   );

@@ -27,11 +27,11 @@ import { newMetadata, type WorkspaceOptions } from './metadata-file.js';
 import { assertName } from './name.js';
 import { Workspace } from './workspace.js';
 
-/** Where a project and its config files are. Finding that out reads none of them. */
+/** Where a project and its config files are. Finding this out does not read the config files. */
 export interface ProjectPlace {
   root: string;
   home: string;
-  /** Whether or not they exist. */
+  /** The paths of the config files, whether or not they exist. */
   configFiles: [user: string, project: string];
 }
 
@@ -47,18 +47,18 @@ export interface Project extends ProjectPlace {
   warnings: string[];
 }
 
-interface Surroundings {
+interface ProcessContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
 /** Finds the project that `cwd` is in, and reads its configuration. */
-export function openProject(surroundings: Surroundings): Project {
+export function openProject(surroundings: ProcessContext): Project {
   return readProject(findProject(surroundings));
 }
 
 /** Finds the project that `cwd` is in. */
-export function findProject({ cwd, env }: Surroundings): ProjectPlace {
+export function findProject({ cwd, env }: ProcessContext): ProjectPlace {
   const home = env.HOME || homedir();
   const root = findProjectRoot(resolve(cwd), home);
   const projectConfig = join(root, PROJECT_CONFIG);
@@ -96,7 +96,8 @@ export function workspaceConfig(project: Project, metadata: Metadata): Config {
 }
 
 export function workspaceLayer({ config, notifyUrl, notifyEvents }: Metadata): ConfigLayer {
-  // The metadata always lists events. Without a URL of its own, `all` is no choice of the user's.
+  // The metadata always has `notifyEvents`. If it has no `notifyUrl`, then `all` is only the
+  // default, and not the user's choice.
   const isChosen = notifyUrl !== undefined || notifyEvents.join() !== 'all';
   return mergeConfig<ConfigLayer>(
     { notifyUrl, notifyEvents: isChosen ? notifyEvents : undefined },
@@ -115,7 +116,7 @@ export function supervisorsDir({ workspacesDir }: Project): string {
   return join(workspacesDir, '.supervisors');
 }
 
-/** A redactor that also knows the secrets which the project's runs have met before. */
+/** A redactor that also masks the secrets that the project's earlier runs have seen. */
 export function redactorFor(
   { workspacesDir, config }: Pick<Project, 'workspacesDir' | 'config'>,
   env: NodeJS.ProcessEnv,
@@ -166,7 +167,7 @@ export async function openWorkspace(project: Project, name: string): Promise<Wor
   return Workspace.load(name, workspacePath(project, name));
 }
 
-/** Makes the workspaces' folder ignore itself, so that `git add -A` and `git clean` pass it by. */
+/** Makes the workspaces' folder ignore itself, so that `git add -A` and `git clean` skip it. */
 export function hideWorkspacesFromGit({ workspacesDir, config }: Project): void {
   const ignoreFile = join(workspacesDir, '.gitignore');
   makeFolder(workspacesDir);

@@ -21,7 +21,7 @@ import { workspaceFile } from './layout.js';
 import { changeMetadata, readMetadata } from './metadata-file.js';
 import { draftMetadata, type ProjectPlace, readProject, workspaceLayer } from './project.js';
 
-/** Where a setting is read up to, or written. */
+/** A layer of configuration: the one to write a setting to, or the strongest one to read. */
 export type Level = 'user' | 'project' | { name: string; path: string };
 
 /** A setting's value, and the strongest layer that gives it. */
@@ -32,8 +32,11 @@ export interface Setting {
   file?: string;
 }
 
-/** Fields of the metadata itself. All other settings of a workspace are in its `config`. */
-const OWN_FIELDS = [
+/**
+ * These settings are fields of the metadata itself. A workspace's other settings are in its
+ * `config`.
+ */
+const METADATA_FIELDS = [
   'mode',
   'maxIterations',
   'delay',
@@ -42,7 +45,7 @@ const OWN_FIELDS = [
   'notifyEvents',
 ];
 
-/** Every setting as seen from a level, with the layers above it left out. */
+/** Every setting as seen from a level. Stronger layers are left out. */
 export function readSettings(place: ProjectPlace, level: Level): Setting[] {
   const [userFile, projectFile] = place.configFiles;
   const layers: (Omit<Setting, 'key' | 'value'> & { values: unknown })[] = [
@@ -105,7 +108,7 @@ export async function writeSetting(
     typeof level === 'object'
       ? workspaceFile(level.path, 'metadata')
       : place.configFiles[level === 'user' ? 0 : 1];
-  // A key that is no setting can still be taken out.
+  // An unknown key that is in a config file can still be removed from it.
   if (
     value !== undefined ||
     valueAt(readJson(file), key) === undefined ||
@@ -141,12 +144,14 @@ function withSetting(
   key: string,
   value: unknown,
 ): Partial<Metadata> {
-  if (!OWN_FIELDS.includes(key)) return { config: withValueAt(metadata.config, key, value) };
-  // In the field alone, `all` cannot be told from the default, so the choice goes into `config` too.
+  if (!METADATA_FIELDS.includes(key)) return { config: withValueAt(metadata.config, key, value) };
+  // In the metadata's field, `all` cannot be told from the default, so the choice is stored in
+  // `config` too.
   const config =
     key === 'notifyEvents' ? withValueAt(metadata.config, key, value) : metadata.config;
   if (value !== undefined || key === 'notifyUrl') return { [key]: value, config };
-  // These cannot be absent, so removing one gives it the value that a new workspace would get.
+  // The remaining fields are required, so removing one gives it the value that a new workspace
+  // would get.
   const mode = key === 'mode' ? undefined : metadata.mode;
   return {
     config,
@@ -154,7 +159,7 @@ function withSetting(
   };
 }
 
-/** The keys of that kind, such as `agents.NAME.model`, that any of the layers sets. */
+/** The keys that match a pattern such as `agents.NAME.model`, and that any of the layers sets. */
 function agentKeys(listed: string, layers: { values: unknown }[]): string[] {
   const namesIn = (value: unknown): string[] => (isRecord(value) ? Object.keys(value) : []);
   const keys = layers.flatMap(({ values }) =>

@@ -7,14 +7,14 @@ import { readMetadata } from './metadata-file.js';
 import { isName } from './name.js';
 import type { Project } from './project.js';
 
-/** All that a workspace's files say at one moment. */
+/** The contents of a workspace's files at one moment. */
 export interface WorkspaceSnapshot extends StatusReading {
   name: string;
   path: string;
   metadata: Metadata;
-  /** Absent until the workspace has a journal. */
+  /** The run's state. It is absent until the workspace has a journal. */
   run?: RunState;
-  /** The process that is running it now. */
+  /** The pid of the runner, while the workspace is running. */
   pid?: number;
 }
 
@@ -29,7 +29,8 @@ export interface BrokenWorkspace {
 export function readSnapshot({ name, path }: { name: string; path: string }): WorkspaceSnapshot {
   const metadata = readMetadata({ name, path });
   const run = readRunState(workspaceFile(path, 'journal'));
-  // Others take the lock too, such as `undo`. Only the process that began this start is its runner.
+  // Other commands, such as `undo`, take the lock too. Only the process that began this start is
+  // the runner.
   const runner = run?.begun && !run.end ? run.start?.pid : undefined;
   const pid = runner && lockHolder(workspaceFile(path, 'runLock')) === runner ? runner : undefined;
   return { name, path, metadata, run, pid, ...readStatusFile(workspaceFile(path, 'status')) };

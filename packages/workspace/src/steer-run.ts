@@ -3,7 +3,10 @@ import { readSnapshot } from './snapshot.js';
 import { leaveNote, request, withdraw } from './steering.js';
 import type { Workspace } from './workspace.js';
 
-/** Gives every agent from the next on a note. With `now`, those that are at work begin again with it. */
+/**
+ * Leaves a note for every later agent. With `now`, the running agents are restarted so that they
+ * get it too.
+ */
 export function tellRun(
   workspace: Workspace,
   text: string,
@@ -14,8 +17,8 @@ export function tellRun(
 }
 
 /**
- * Holds a live run once the agents that are at work have finished.
- * @throws IterateError if it is not running.
+ * Pauses a live run once its running agents have finished.
+ * @throws IterateError if the workspace is not running.
  */
 export function pauseRun(workspace: Workspace): void {
   const { name, pid } = readSnapshot(workspace);
@@ -27,7 +30,7 @@ export function pauseRun(workspace: Workspace): void {
   request(workspace, 'pause');
 }
 
-/** Lets a paused run carry on. One that has ended is resumed by running it again. */
+/** Lets a paused run carry on. To resume a run that has ended, run it again instead. */
 export function unpauseRun(workspace: Workspace): void {
   withdraw(workspace, 'pause');
 }

@@ -4,8 +4,9 @@ import { listFolder, makeFolder, PRIVATE, readText, refuseIfTooLong, writeAtomic
 import { IterateError } from '@ci/schema';
 import { workspaceFile } from './layout.js';
 
-// A run is steered through files, which its runner watches. They need no pid to be trusted,
-// reach a runner that is part of a larger program, and wait for one that has not started.
+// A run is steered through files that its runner watches. Unlike signals, files need no trusted
+// pid, reach a runner that is part of a larger program, and wait for a runner that has not started
+// yet.
 
 /** `restart` asks for the current attempt to be begun again. */
 type Request = 'pause' | 'stop' | 'restart';
@@ -14,7 +15,10 @@ interface Place {
   path: string;
 }
 
-/** Leaves a note for every attempt from the next on, until the workspace is reset. Ids sort by time, and a run reads each once. */
+/**
+ * Leaves a note for every later attempt, until the workspace is reset. Ids sort by time, and a run
+ * records each id only once.
+ */
 export function leaveNote(
   { path }: Place,
   text: string,
@@ -30,7 +34,7 @@ export function leaveNote(
   writeAtomic(notePath(path, id), text, PRIVATE);
 }
 
-/** Oldest first. */
+/** The ids of a workspace's notes, oldest first. */
 export function listNotes({ path }: Place): string[] {
   const folder = workspaceFile(path, 'notes');
   return existsSync(folder) ? listFolder(folder) : [];
@@ -44,7 +48,7 @@ export function removeNote({ path }: Place, id: string): void {
   rmSync(notePath(path, id), { force: true });
 }
 
-/** Asks something of the workspace's live runner. The next start forgets it. */
+/** Sends a request to the workspace's live runner. The next start clears any request that is left. */
 export function request({ path }: Place, kind: Request): void {
   makeFolder(workspaceFile(path, 'requests'));
   writeAtomic(requestPath(path, kind), '');

@@ -26,7 +26,7 @@ import type { Workspace } from './workspace.js';
 /** Strongest first: a project's template shadows a global one of its name. */
 const SCOPES = ['project', 'global'] as const;
 
-/** The project's, or the user's own. */
+/** Whether a template belongs to the project or to the user. */
 export type TemplateScope = (typeof SCOPES)[number];
 
 /** Where a template is. */
@@ -43,7 +43,7 @@ export interface Template extends TemplatePlace, Omit<TemplateManifest, 'name'> 
 
 /** How a template is named and described. */
 export interface SaveTemplateOptions extends Pick<TemplateManifest, 'description' | 'tags'> {
-  /** The workspace's, unless given. */
+  /** The template's name. The default is the workspace's name. */
   name?: string;
   scope?: TemplateScope;
   /** Replaces a template of that name. */
@@ -53,7 +53,10 @@ export interface SaveTemplateOptions extends Pick<TemplateManifest, 'description
 const INSTRUCTIONS = 'INSTRUCTIONS.md';
 const MANIFEST = '.template.json';
 
-/** Saves a workspace's instructions and settings. Its progress and notification targets stay behind. */
+/**
+ * Saves a workspace's instructions and settings as a template. Its progress and notification
+ * targets are left out.
+ */
 export async function saveTemplate(
   project: Project,
   workspace: Workspace,
@@ -72,7 +75,7 @@ export async function saveTemplate(
   const { mode, maxIterations, delay, stagnationThreshold } = metadata;
   // Templates get committed and shared, and a notification URL or token is a secret.
   const own = Object.entries(metadata.config ?? {}).filter(([key]) => !/^notify[A-Z]/.test(key));
-  // The proof belongs to the goal, so it goes along wherever it was configured.
+  // The checks and protected files belong to the goal, so they are saved whichever layer set them.
   const { checks, protect } = workspaceConfig(project, metadata);
   const proof = Object.entries({ checks, protect }).filter(([, list]) => list.length > 0);
   const config: ConfigLayer = Object.fromEntries([...own, ...proof]);
@@ -96,7 +99,7 @@ export async function saveTemplate(
   return readTemplate(place);
 }
 
-/** Creates a workspace from a template. `options` beat the template's settings. */
+/** Creates a workspace from a template. `options` override the template's settings. */
 export async function useTemplate(
   project: Project,
   template: Template,

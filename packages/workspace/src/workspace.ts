@@ -29,7 +29,7 @@ export type WorkspaceStatus = Claim & { lastUpdated: string };
 /** Changes to a workspace's own layer of configuration. */
 export type WorkspaceConfigUpdates = ConfigLayer;
 
-/** Whether the work is done, and what there is to go by. */
+/** Whether the work is done, which of its files exist, and how many items remain. */
 export interface CompletionStatus {
   isComplete: boolean;
   hasTodo: boolean;
@@ -37,14 +37,14 @@ export interface CompletionStatus {
   remainingCount: number | null;
 }
 
-/** A workspace at a glance. */
+/** A summary of a workspace. */
 export interface WorkspaceInfo
   extends CompletionStatus,
     Pick<Metadata, 'name' | 'status' | 'totalIterations' | 'created' | 'lastRun'> {
   path: string;
 }
 
-/** What is wrong, or odd, in a status file. */
+/** The errors and warnings about a status file. */
 export interface ValidationResult {
   valid: boolean;
   errors?: string[];
@@ -54,7 +54,7 @@ export interface ValidationResult {
 /** A named folder with one job's settings, state and logs. It caches nothing. */
 export class Workspace {
   readonly name: string;
-  /** Absolute. */
+  /** The absolute path of the workspace's folder. */
   readonly path: string;
 
   private constructor(name: string, path: string) {
@@ -129,7 +129,7 @@ export class Workspace {
       const statusFile = workspaceFile(this.path, 'status');
       if (existsSync(statusFile)) clearStatusFile(statusFile);
       rmSync(workspaceFile(this.path, 'progress'), { force: true });
-      // A note that no run has taken in yet is meant for the next.
+      // A note that no run has read yet is kept for the next run.
       for (const id of journal.state.notes) removeNote(this, id);
       if (journal.state.begun)
         journal.append({ type: 'run.reset', time: new Date().toISOString() });
@@ -173,7 +173,7 @@ export class Workspace {
     return { ...claim, lastUpdated: claim.lastUpdated ?? new Date().toISOString() };
   }
 
-  /** Says what is wrong, or odd, in the status file. Having none yet is valid. */
+  /** Checks the status file for errors and inconsistencies. A missing file is valid. */
   async validateStatus(): Promise<ValidationResult> {
     const { claim, problem } = readStatusFile(workspaceFile(this.path, 'status'));
     if (problem) return { valid: false, errors: [problem] };

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 
 /**
- * When a live process began, as an opaque token; undefined if there is no such process.
- * The system hands a pid out again, but never with the same birth.
+ * The start time of a live process, as an opaque token, or undefined if there is no such process.
+ * The system reuses pids, but never with the same start time.
  */
-export function processBirth(pid: number): string | undefined {
+export function processStartTime(pid: number): string | undefined {
   if (process.platform === 'linux') return readProcStat(pid)?.birth;
-  // Loaded here, since it would cost every command's start-up a few milliseconds.
+  // The module is loaded here, since it would add a few milliseconds to every command's start-up.
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout } = spawnSync('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], {
     encoding: 'utf8',
@@ -15,7 +15,7 @@ export function processBirth(pid: number): string | undefined {
   return stdout.replace(/\W/g, '') || undefined;
 }
 
-/** What Linux knows of a live process. A zombie is not alive. */
+/** Reads a live process's parent, session and start time (`birth`) from /proc. A zombie is dead. */
 export function readProcStat(
   pid: number,
 ): { parent: number; session: number; birth: string } | undefined {
