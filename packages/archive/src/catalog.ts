@@ -11,7 +11,7 @@ import {
   refuseIfNewer,
   toIterateError,
 } from '@ci/schema';
-import { type Entry, MANIFEST, refusal } from './entry.js';
+import { badArchive, type Entry, MANIFEST } from './entry.js';
 import { folderEntries } from './folder-entries.js';
 import { tarEntries } from './tar-entries.js';
 
@@ -20,7 +20,7 @@ export const SUFFIX = '.tar.gz';
 /** A `.tar.gz` with one top folder or, from the original claude-iterate, a plain folder. */
 export interface Archive extends ArchiveManifest {
   path: string;
-  /** On disk. Null for a plain folder. */
+  /** The archive's size on disk, or null for a plain folder. */
   bytes: number | null;
 }
 
@@ -76,7 +76,7 @@ export async function readArchive(path: string): Promise<Archive> {
     );
     refuseIfNewer(json, path);
     const problems = findProblems(archiveManifestSchema, json);
-    if (problems.length > 0) throw refusal(`has an invalid ${MANIFEST}: ${problems.join('; ')}`);
+    if (problems.length > 0) throw badArchive(`has an invalid ${MANIFEST}: ${problems.join('; ')}`);
     const { originalName, archivedAt, archivedFrom } = json as ArchiveManifest;
     const bytes = path.endsWith(SUFFIX) ? statSync(path).size : null;
     return {
@@ -88,10 +88,13 @@ export async function readArchive(path: string): Promise<Archive> {
       bytes,
     };
   }
-  throw refusal(`has no ${MANIFEST}`);
+  throw badArchive(`has no ${MANIFEST}`);
 }
 
-/** Reads a whole archive, and so also finds out whether it is whole. */
+/**
+ * Lists an archive's entries. It reads the whole archive, so it throws if that is cut off or
+ * damaged.
+ */
 export async function listContents(path: string): Promise<Pick<Entry, 'path' | 'type' | 'size'>[]> {
   const contents: Pick<Entry, 'path' | 'type' | 'size'>[] = [];
   for await (const { path: inside, type, size } of entriesOf(path)) {

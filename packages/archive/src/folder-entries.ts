@@ -45,7 +45,7 @@ function typeOf(stats: Stats): Entry['type'] {
   return stats.isSymbolicLink() ? 'symlink' : 'other';
 }
 
-/** Exactly `size` bytes, since that has been promised in the entry's header. */
+/** Reads exactly `size` bytes, since the entry's header has already declared that size. */
 function* read(path: string, size: number): Generator<Buffer> {
   const file = openSync(path, 'r');
   try {

@@ -7,12 +7,12 @@ const MEMBER_BYTES = 1024 * 1024;
 const SAMPLE_BYTES = 2048;
 const SAMPLES = 4;
 
-/** As many as Node's thread pool has threads. */
+/** The number of members that are compressed at once, which is the size of Node's thread pool. */
 const AT_ONCE = 4;
 
 /**
- * Gzips a stream as a row of members, several at a time, and stores those that would not shrink.
- * Every gzip reader takes the row for one stream.
+ * Gzips a stream as a series of members, several at a time. A member that would not shrink is
+ * stored uncompressed. Every gzip reader treats such a series as one stream.
  */
 export async function* parallelGzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
   const pending: Promise<Buffer>[] = [];

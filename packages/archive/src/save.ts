@@ -29,14 +29,14 @@ import { parallelGzip } from './parallel-gzip.js';
 /** What to pack, and where to. */
 export interface SaveOptions {
   folder: string;
-  /** The name of the archive's top folder, and the start of its own. */
+  /** The name of the archive's top folder. The archive's file name begins with it too. */
   name: string;
   archiveDir: string;
   /** For the manifest: where the folder was, relative to its project. */
   archivedFrom?: string;
   /** Paths within the folder to leave out. */
   exclude?: (path: string) => boolean;
-  /** Fails if the folder changes meanwhile. For a caller that is about to delete it. */
+  /** Whether to fail if the folder changes while it is packed. Set it before deleting the folder. */
   mustBeStill?: boolean;
   signal?: AbortSignal;
   onProgress?: OnProgress;
@@ -44,14 +44,17 @@ export interface SaveOptions {
 
 /** An archive that has just been written. */
 export interface SavedArchive extends Archive {
-  /** Sockets, pipes and devices, which hold no data. */
+  /** The paths of the sockets, pipes and devices that were left out, since they hold no data. */
   skipped: string[];
 }
 
 /** Leaves room, in a file name of 255 bytes, for a stamp, a counter and the suffix. */
-const LONGEST_STEM = 220;
+const MAX_STEM_LENGTH = 220;
 
-/** Packs a folder into a new `.tar.gz`. It resolves once that is whole on disk, and overwrites nothing. */
+/**
+ * Packs a folder into a new `.tar.gz`, and never overwrites one. It resolves once the archive is
+ * safely on disk.
+ */
 export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
   const { folder, name, archiveDir, archivedFrom, exclude, signal } = options;
   const scan = (): Entry[] =>
@@ -61,7 +64,7 @@ export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
   prepareFolder(archiveDir);
 
   const now = new Date();
-  const stem = `${name.slice(0, LONGEST_STEM)}-${formatStamp(now)}`;
+  const stem = `${name.slice(0, MAX_STEM_LENGTH)}-${formatStamp(now)}`;
   const manifest = {
     originalName: name,
     archiveName: freeName(archiveDir, stem),
@@ -75,7 +78,7 @@ export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
   try {
     const tar = pack();
     const file = createWriteStream(draft, { flags: 'wx', mode: PRIVATE, flush: true });
-    fill(tar, entries, options).catch((error: Error) => tar.destroy(error));
+    packEntries(tar, entries, options).catch((error: Error) => tar.destroy(error));
     await pipeline(parallelGzip(tar as AsyncIterable<Uint8Array>), file, { signal });
     if (options.mustBeStill) refuseIfChanged(found, scan());
     const archiveName = publish(draft, archiveDir, stem);
@@ -87,7 +90,11 @@ export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
   }
 }
 
-async function fill(tar: Pack, entries: Entry[], { name, onProgress }: SaveOptions): Promise<void> {
+async function packEntries(
+  tar: Pack,
+  entries: Entry[],
+  { name, onProgress }: SaveOptions,
+): Promise<void> {
   const total = entries.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   async function* counted(entry: Entry): AsyncGenerator<Uint8Array> {
@@ -149,7 +156,10 @@ function freeName(archiveDir: string, stem: string): string {
   }
 }
 
-/** Gives the draft a name. A hard link, unlike a rename, fails if another process just took it. */
+/**
+ * Gives the draft its final name. A hard link, unlike a rename, fails if another process has just
+ * taken that name.
+ */
 function publish(draft: string, archiveDir: string, stem: string): string {
   const name = freeName(archiveDir, stem);
   try {

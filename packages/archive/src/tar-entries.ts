@@ -3,13 +3,16 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { IterateError } from '@ci/schema';
 import { extract, type Header } from 'tar-stream';
-import { type Entry, refusal } from './entry.js';
+import { badArchive, type Entry } from './entry.js';
 
 const BLOCK = 512;
 const CHUNK_BYTES = 256 * 1024;
 
-/** More than any tar pads its end with. Past this, it is a bomb made of zeros. */
-const MOST_SLACK_BYTES = 64 * 1024 * 1024;
+/**
+ * No tar program adds this much padding at the end. More than this is a decompression bomb of
+ * zeros.
+ */
+const MAX_PADDING_BYTES = 64 * 1024 * 1024;
 
 const TYPES: Record<string, Entry['type']> = {
   file: 'file',
@@ -19,7 +22,10 @@ const TYPES: Record<string, Entry['type']> = {
   link: 'link',
 };
 
-/** The entries of a `.tar.gz` with one top folder. It throws if that is cut off or leads outside. */
+/**
+ * The entries of a `.tar.gz` with one top folder. It throws if the file is cut off, or if an entry
+ * leads outside that folder.
+ */
 export async function* tarEntries(
   path: string,
   onRead?: (bytes: number) => void,
@@ -31,7 +37,7 @@ export async function* tarEntries(
   async function* count(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     for await (const chunk of chunks) {
       unpacked += chunk.length;
-      if (unpacked > endOfEntries + MOST_SLACK_BYTES) throw refusal('is padded beyond reason');
+      if (unpacked > endOfEntries + MAX_PADDING_BYTES) throw badArchive('is padded beyond reason');
       onRead?.(source.bytesRead);
       yield chunk;
     }
@@ -41,18 +47,18 @@ export async function* tarEntries(
     () => undefined,
     (error: unknown) => error,
   );
-  const damage = async (error: unknown): Promise<IterateError> => {
+  const toDamageError = async (error: unknown): Promise<IterateError> => {
     source.destroy();
     const cause = error instanceof IterateError ? error : ((await piped) ?? error);
     if (cause instanceof IterateError) return cause;
-    return refusal(
+    return badArchive(
       `is cut off or damaged: ${cause instanceof Error ? cause.message : 'no end'}`,
       cause,
     );
   };
 
   try {
-    const inside = pathsInOneFolder();
+    const stripTopFolder = topFolderStripper();
     for await (const stream of tar) {
       const { header } = stream;
       endOfEntries = stream.offset + BLOCK + Math.ceil(header.size / BLOCK) * BLOCK;
@@ -60,46 +66,57 @@ export async function* tarEntries(
         try {
           yield* stream as AsyncIterable<Uint8Array>;
         } catch (error) {
-          throw await damage(error);
+          throw await toDamageError(error);
         }
       }
-      if (!isNoise(header)) yield { ...describe(header, inside), content };
+      if (!isNoise(header)) yield { ...toEntry(header, stripTopFolder), content };
       stream.resume();
     }
-    // A file cut between two gzip members and two entries shows only by its missing end blocks.
-    if ((await piped) || unpacked < endOfEntries + 2 * BLOCK) throw await damage(undefined);
+    // If a file is cut exactly between two gzip members and two entries, only its missing end
+    // blocks reveal that.
+    if ((await piped) || unpacked < endOfEntries + 2 * BLOCK) throw await toDamageError(undefined);
   } catch (error) {
-    throw await damage(error);
+    throw await toDamageError(error);
   } finally {
     source.destroy();
   }
 }
 
-/** `./`, and the attributes that macOS keeps beside the top folder. */
+/** Whether an entry is `./`, or the attributes file that macOS adds beside the top folder. */
 function isNoise({ name }: Header): boolean {
   return /^\.\/?$|^(\.\/)?\._[^/]*$/.test(name);
 }
 
-function describe(header: Header, inside: (name: string) => string): Omit<Entry, 'content'> {
+function toEntry(header: Header, stripTopFolder: (name: string) => string): Omit<Entry, 'content'> {
   const { mode, mtime, size, linkname } = header;
   const isSparse = Object.keys(header.pax ?? {}).some((key) => key.startsWith('GNU.sparse'));
   const type = isSparse ? 'other' : (TYPES[header.type] ?? 'other');
-  const path = inside(header.name);
+  const path = stripTopFolder(header.name);
   if (path === '' && type !== 'directory')
-    throw refusal(`holds '${header.name}' outside any folder`);
-  return { path, type, mode, mtime, size, target: type === 'link' ? inside(linkname) : linkname };
+    throw badArchive(`holds '${header.name}' outside any folder`);
+  return {
+    path,
+    type,
+    mode,
+    mtime,
+    size,
+    target: type === 'link' ? stripTopFolder(linkname) : linkname,
+  };
 }
 
-/** Gives a function that takes the top folder off each name, and refuses one that is not under it. */
-function pathsInOneFolder(): (name: string) => string {
+/**
+ * Returns a function that strips the top folder from a name, and refuses a name that is not under
+ * that folder.
+ */
+function topFolderStripper(): (name: string) => string {
   let top: string | undefined;
   return (name) => {
     const [first, ...rest] = name.split('/').filter((part) => part !== '' && part !== '.');
     if (name.startsWith('/') || first === '..' || rest.includes('..')) {
-      throw refusal(`has an entry that leads outside it: ${name}`);
+      throw badArchive(`has an entry that leads outside it: ${name}`);
     }
     top ??= first;
-    if (first !== top) throw refusal(`has more than one top folder: ${top} and ${first}`);
+    if (first !== top) throw badArchive(`has more than one top folder: ${top} and ${first}`);
     return rest.join('/');
   };
 }

@@ -12,9 +12,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { makeFolder } from '@ci/files';
 import { errorCode, formatBytes, IterateError } from '@ci/schema';
 import { entriesOf } from './catalog.js';
-import { type Entry, MANIFEST, type OnProgress, refusal } from './entry.js';
+import { badArchive, type Entry, MANIFEST, type OnProgress } from './entry.js';
 
-/** Bounds on unpacking, and a way to follow it. */
+/** The size limit, abort signal and progress callback for unpacking. */
 export interface UnpackOptions {
   /** The most that the files may add up to. The default is 4 GiB. */
   maxBytes?: number;
@@ -25,7 +25,7 @@ export interface UnpackOptions {
 const MAX_BYTES = 4 * 1024 ** 3;
 const MAX_ENTRIES = 500_000;
 
-/** Set-user-id and its kin are not restored. */
+/** The set-user-id, set-group-id and sticky bits are not restored. */
 const PERMISSIONS = 0o777;
 
 /**
@@ -49,28 +49,28 @@ export async function unpackArchive(
     bytes += entry.size;
     count += 1;
     if (bytes > maxBytes) throw tooLarge(maxBytes);
-    if (count > MAX_ENTRIES) throw refusal(`has more than the limit of ${MAX_ENTRIES} entries`);
+    if (count > MAX_ENTRIES) throw badArchive(`has more than the limit of ${MAX_ENTRIES} entries`);
     if (entry.path === '' || entry.path === MANIFEST) continue;
 
     const { content: _content, ...header } = entry;
-    await naming(entry.path, () => place(entry, folder, signal));
+    await refuseOnClash(entry.path, () => writeEntry(entry, folder, signal));
     if (entry.type === 'symlink') links.push(header);
     if (entry.type === 'directory') folders.push(header);
   }
 
-  // No link exists until all else is written, so nothing can be written through one. An entry
-  // that tried has made a real folder in the link's place, and the link is then refused.
+  // Symbolic links are made last, so that nothing can be written through one. An entry that tried
+  // has made a real folder in the link's place, and the link is then refused.
   for (const link of links)
-    await naming(link.path, () => symlinkSync(link.target ?? '', join(folder, link.path)));
+    await refuseOnClash(link.path, () => symlinkSync(link.target ?? '', join(folder, link.path)));
   for (const entry of folders.reverse()) setAttributes(join(folder, entry.path), entry);
   return { outwardLinks: links.filter(leadsOutside).map((link) => link.path) };
 }
 
-async function place(entry: Entry, folder: string, signal?: AbortSignal): Promise<void> {
+async function writeEntry(entry: Entry, folder: string, signal?: AbortSignal): Promise<void> {
   const path = join(folder, entry.path);
   makeFolder(entry.type === 'directory' ? path : dirname(path));
   if (entry.type === 'other')
-    throw refusal(`holds a sparse file, a device or a pipe: ${entry.path}`);
+    throw badArchive(`holds a sparse file, a device or a pipe: ${entry.path}`);
   if (entry.type === 'link') linkSync(join(folder, entry.target ?? ''), path);
   if (entry.type !== 'file') return;
 
@@ -91,13 +91,13 @@ function setAttributes(path: string, { mode, mtime }: Pick<Entry, 'mode' | 'mtim
   chmodSync(path, mode & PERMISSIONS);
 }
 
-/** Turns a clash on disk into a refusal that names the entry. */
-async function naming(path: string, write: () => Promise<void> | void): Promise<void> {
+/** Runs a write, and turns a clash on disk into an error that names the entry. */
+async function refuseOnClash(path: string, write: () => Promise<void> | void): Promise<void> {
   try {
     await write();
   } catch (error) {
     if (!['EEXIST', 'ENOTDIR', 'ENOENT'].includes(errorCode(error) ?? '')) throw error;
-    throw refusal(
+    throw badArchive(
       `holds '${path}' twice, or would write through a link there to outside it`,
       error,
     );

@@ -1,27 +1,33 @@
 /** One repository on GitHub or Gitea. Every call can be repeated, and none of them merges. */
 export interface Forge {
   /**
-   * Finds out whom the token stands for. An app's token stands for no user.
-   * @throws IterateError if it is refused, or may not push and open pull requests.
+   * Finds out which user the token belongs to. An app's token belongs to no user.
+   * @throws IterateError if the token is refused, or may not push and open pull requests.
    */
   checkAccess(): Promise<{ user?: string; defaultBranch: string }>;
   canWrite(user: string): Promise<boolean>;
 
-  /** The open pull request of one of the repository's own branches, or else its latest. */
+  /**
+   * The open pull request of one of the repository's own branches, or else that branch's latest
+   * one.
+   */
   findPullRequest(branch: string): Promise<PullRequest | undefined>;
-  /** Opens a pull request for the branch, or updates the open one. That keeps its title and its base. */
+  /**
+   * Opens a pull request for the branch, or updates the open one. An update keeps the title and the
+   * base.
+   */
   putPullRequest(wanted: PullRequestDraft): Promise<PullRequest>;
-  /** What a pull request's reviews say, as a whole and on its lines. Approvals and pending reviews are left out. */
+  /** A pull request's reviews and line comments. Approvals and pending reviews are left out. */
   listReviewComments(pullRequest: number): Promise<Comment[]>;
   listFailures(commit: string): Promise<Failure[]>;
 
-  /** @throws IterateError if there is none, or it is a pull request. */
+  /** @throws IterateError if there is no such issue, or the number is a pull request's. */
   readIssue(number: number): Promise<Issue>;
   /** The open issues that have the label, oldest first. */
   listIssues(label: string): Promise<Issue[]>;
   /** Who last gave an issue that label. */
   findLabelling(issue: Issue, label: string): Promise<Labelling | undefined>;
-  /** Of an issue or a pull request, oldest first. */
+  /** The comments on an issue or a pull request, oldest first. */
   listComments(number: number): Promise<Comment[]>;
   /** Edits the comment that `isIt` picks, or adds one if there is none. */
   putComment(
@@ -31,7 +37,7 @@ export interface Forge {
   ): Promise<void>;
 }
 
-/** What a pull request is to be. */
+/** The wanted state of a pull request. */
 export interface PullRequestDraft {
   branch: string;
   base: string;
@@ -46,13 +52,13 @@ export interface PullRequest {
   url: string;
   state: 'open' | 'closed' | 'merged';
   isDraft: boolean;
-  /** The branch that it is to be merged into. */
+  /** The branch that the pull request is to be merged into. */
   base: string;
-  /** Its latest commit. */
+  /** The pull request's latest commit. */
   head: string;
 }
 
-/** An issue as the forge has it, hidden text and all. */
+/** An issue as the forge has it, including any hidden text. */
 export interface Issue {
   number: number;
   url: string;
@@ -64,7 +70,7 @@ export interface Issue {
   updatedAt: string;
 }
 
-/** A comment or a review, hidden text and all. */
+/** A comment or a review, including any hidden text. */
 export interface Comment {
   /** Unique among the comments and the reviews of one issue or pull request. */
   id: string;
@@ -81,11 +87,11 @@ export interface Comment {
 export interface Failure {
   name: string;
   url?: string;
-  /** Fetches what it has said, and the end of its log where the forge has that. */
+  /** Fetches the job's summary, and the end of its log if the forge has that. */
   readOutput(): Promise<string>;
 }
 
-/** The giving of a label. */
+/** Who added a label to an issue, and when. */
 interface Labelling {
   by: string;
   at: string;

@@ -6,7 +6,10 @@ import { isEnding, type Notification } from './notification.js';
 const REQUEST_TIMEOUT_MS = 15_000;
 const RETRY_PAUSES_MS = [500, 1000, 2000];
 
-/** Sends to one channel. An ending is tried again, and progress is dropped while the server asks for quiet. */
+/**
+ * Sends to one channel. A notification of an ending is retried. One of progress is dropped while
+ * the server has asked us to wait.
+ */
 export class Delivery {
   readonly #channel: Channel;
   #quietUntil = 0;
@@ -15,7 +18,10 @@ export class Delivery {
     this.#channel = channel;
   }
 
-  /** @throws Error with a reason for people, if it was not taken before `giveUp` aborted. */
+  /**
+   * @throws Error with a readable reason, if the notification was not accepted before `giveUp`
+   * aborted.
+   */
   async send(notification: Notification, giveUp: AbortSignal): Promise<void> {
     if (!isEnding(notification)) {
       if (Date.now() >= this.#quietUntil) await this.#sendOnce(notification, giveUp);
@@ -25,7 +31,7 @@ export class Delivery {
       try {
         return await this.#sendOnce(notification, giveUp);
       } catch (error) {
-        if (!mayPass(error)) throw error;
+        if (!isTransient(error)) throw error;
         const waitMs = Math.max(pauseMs, this.#quietUntil - Date.now());
         await sleep(waitMs, undefined, { signal: giveUp }).catch(() => undefined);
         if (giveUp.aborted) throw error;
@@ -45,8 +51,11 @@ export class Delivery {
   }
 }
 
-/** A busy server, or a fault of the network, which has a code such as ECONNRESET. */
-function mayPass(error: unknown): boolean {
+/**
+ * Whether a retry may help: the server is busy, or the network failed with a code such as
+ * ECONNRESET.
+ */
+function isTransient(error: unknown): boolean {
   if (error instanceof RefusedError) return error.status === 429 || error.status >= 500;
   return errorCode(error) !== undefined;
 }

@@ -11,9 +11,12 @@ import {
   type Verdict,
 } from '@ci/schema';
 
-/** Something to tell the user, whichever way it goes. */
+/** Something to tell the user, through any channel. */
 export interface Notification {
-  /** `verification` is not one to filter by: it is sent when all events are. */
+  /**
+   * The kind of event. `notifyEvents` cannot name `verification`, which is sent only when it has
+   * `all`.
+   */
   event: Exclude<(typeof NOTIFY_EVENTS)[number], 'all'> | 'verification';
   workspace: string;
   title: string;
@@ -22,17 +25,17 @@ export interface Notification {
 
 const ITERATIONS_IN_A_MILESTONE = 10;
 
-/** Whether it tells how a run ended. Of all notifications, that is the one that must arrive. */
+/** Whether a notification says how a run ended. That is the one notification that must arrive. */
 export function isEnding({ event }: Notification): boolean {
   return event === 'completion' || event === 'error';
 }
 
-/** What a run's event is worth telling. Pure. */
+/** The notifications for one event of a run. Pure. */
 export function notificationsFor(workspace: string, event: RunEvent): Notification[] {
   switch (event.type) {
     case 'run.started':
       return [
-        note(
+        notificationOf(
           workspace,
           'execution_start',
           'started',
@@ -43,11 +46,21 @@ export function notificationsFor(workspace: string, event: RunEvent): Notificati
       if (event.ending.kind !== 'finished' && !isCrash(event.ending)) return [];
       const lines = describeIteration(event);
       const unit = event.step === 'goal' ? 'iteration' : `step ${event.step}, attempt`;
-      const iteration = note(workspace, 'iteration', `${unit} ${event.attempt}`, ...lines);
+      const iteration = notificationOf(
+        workspace,
+        'iteration',
+        `${unit} ${event.attempt}`,
+        ...lines,
+      );
       if (event.attempt % ITERATIONS_IN_A_MILESTONE !== 0) return [iteration];
       return [
         iteration,
-        note(workspace, 'iteration_milestone', `${event.attempt} iterations so far`, ...lines),
+        notificationOf(
+          workspace,
+          'iteration_milestone',
+          `${event.attempt} iterations so far`,
+          ...lines,
+        ),
       ];
     }
     case 'review.finished':
@@ -59,14 +72,17 @@ export function notificationsFor(workspace: string, event: RunEvent): Notificati
   }
 }
 
-/** Every ending but a completion is an error, except an interrupt: the user was there for that. */
+/**
+ * The notification of a run's ending. Every outcome but `completed` is an error. An interrupt gets
+ * none, since the user was there for it.
+ */
 export function endingNotification(
   workspace: string,
   { outcome, reason, hint, ...spent }: Conclusion & { costUsd: number; isLowerBound?: boolean },
 ): Notification | undefined {
   if (outcome === 'interrupted') return undefined;
   const cost = spent.costUsd > 0 ? `Cost: ${formatCost(spent)} (estimate)` : undefined;
-  return note(
+  return notificationOf(
     workspace,
     outcome === 'completed' ? 'completion' : 'error',
     outcome,
@@ -81,7 +97,7 @@ export function verdictNotification(
   workspace: string,
   { verdict, summary, issues }: Verdict,
 ): Notification {
-  return note(
+  return notificationOf(
     workspace,
     'verification',
     `review ${verdict}ed`,
@@ -90,12 +106,15 @@ export function verdictNotification(
   );
 }
 
-/** A change of the status file. It is the agent's word, and is worded as such. */
+/**
+ * The notification of a change to the status file. It is worded as the agent's claim, and not as a
+ * fact.
+ */
 export function statusNotification(workspace: string, claim: Claim): Notification {
   const { complete, phase, summary, blockers = [] } = claim;
   const stance = complete ? 'The agent claims that it is done.' : undefined;
   const needs = blockers.map((it) => `Needs: ${it}`);
-  return note(
+  return notificationOf(
     workspace,
     'status_update',
     'status',
@@ -107,7 +126,7 @@ export function statusNotification(workspace: string, claim: Claim): Notificatio
   );
 }
 
-function note(
+function notificationOf(
   workspace: string,
   event: Notification['event'],
   title: string,

@@ -7,15 +7,15 @@ import { isChatWebhook, webhookChannel } from './channels/webhook.js';
 import { Delivery } from './delivery.js';
 import type { Notification } from './notification.js';
 
-/** Where notifications go, and which do. */
+/** Which notifications to send, and where. */
 export interface NotifierOptions {
   /** The `notify…` keys, and `verification.notifyOnVerification`. A project's config will do. */
   config: ConfigLayer;
-  /** For the desktop's helper program. */
+  /** The environment for the program that shows desktop notifications. */
   env?: NodeJS.ProcessEnv;
   /** Takes secrets out of what is sent. */
   clean?: (text: string) => string;
-  /** Is told that a channel has failed, at most once for each. */
+  /** Is called when a channel fails, at most once for each channel. */
   onWarning?: (message: string) => void;
 }
 
@@ -25,17 +25,17 @@ export interface Notifier {
   wants(event: Notification['event']): boolean;
   /** Returns at once, and never throws. */
   send(notification: Notification): void;
-  /** Waits for what is under way, up to `patienceMs`, and then gives up on it. */
+  /** Waits up to `patienceMs` for the notifications that are being sent, and then abandons them. */
   close(patienceMs?: number): Promise<void>;
 }
 
-const CLOSE_PATIENCE_MS = 4000;
+const CLOSE_TIMEOUT_MS = 4000;
 
 /** Notifications keep their order, but one that hangs holds the next back no longer than this. */
-const QUEUE_PATIENCE_MS = 1000;
+const QUEUE_TIMEOUT_MS = 1000;
 
-/** Within ntfy's 4,096 bytes and Discord's 2,000 characters. */
-const LONGEST_MESSAGE = 1000;
+/** This length fits within ntfy's 4,096 bytes and Discord's 2,000 characters. */
+const MAX_MESSAGE_LENGTH = 1000;
 
 /** Sends to every channel that the config names. */
 export function createNotifier({
@@ -63,7 +63,7 @@ export function createNotifier({
   }
 
   async function deliver(lane: (typeof lanes)[number], notification: Notification): Promise<void> {
-    await within(lane.last, QUEUE_PATIENCE_MS);
+    await waitAtMost(lane.last, QUEUE_TIMEOUT_MS);
     try {
       await lane.delivery.send(notification, givenUp.signal);
     } catch (error) {
@@ -77,7 +77,7 @@ export function createNotifier({
     wants,
     send(notification) {
       if (!wants(notification.event)) return;
-      const message = clip(clean(notification.message), LONGEST_MESSAGE);
+      const message = clip(clean(notification.message), MAX_MESSAGE_LENGTH);
       for (const lane of lanes) {
         const sending = deliver(lane, {
           ...notification,
@@ -89,8 +89,8 @@ export function createNotifier({
         void sending.then(() => underWay.delete(sending));
       }
     },
-    async close(patienceMs = CLOSE_PATIENCE_MS) {
-      await within(Promise.all(underWay), patienceMs);
+    async close(patienceMs = CLOSE_TIMEOUT_MS) {
+      await waitAtMost(Promise.all(underWay), patienceMs);
       givenUp.abort();
       await Promise.all(underWay);
     },
@@ -106,6 +106,6 @@ function channelsOf(config: Config, env: NodeJS.ProcessEnv): Channel[] {
   ];
 }
 
-async function within(work: Promise<unknown>, ms: number): Promise<void> {
+async function waitAtMost(work: Promise<unknown>, ms: number): Promise<void> {
   await Promise.race([work, sleep(ms, undefined, { ref: false })]);
 }

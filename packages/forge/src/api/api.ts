@@ -6,7 +6,7 @@ import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { request } from '@octokit/request';
 import pLimit from 'p-limit';
 import type * as z from 'zod/mini';
-import { Outage, type Patience, wait, withRetries } from './patience.js';
+import { Outage, type RetryPolicy, wait, withRetries } from './retry.js';
 
 // Octokit's own plugins for retries and rate limits would send a POST twice, and cannot be interrupted.
 
@@ -22,12 +22,12 @@ export interface ApiOptions {
   baseUrl: string;
   repo: string;
   token: string;
-  patience: Patience;
-  /** The least time between two writes. */
+  retryPolicy: RetryPolicy;
+  /** The minimum time between two writes. */
   writeGapMs: number;
 }
 
-/** An answer of the forge that a retry would not change. */
+/** An error response from the forge that a retry would not change. */
 export class Refusal extends IterateError {
   readonly status: number;
 
@@ -43,9 +43,9 @@ export class Refusal extends IterateError {
 }
 
 const TIMEOUT_MS = 30_000;
-const MOST_CACHED = 500;
-const LEAST_FULL_PAGE = 100;
-const MOST_LIMITS_IN_A_ROW = 5;
+const MAX_CACHED = 500;
+const FULL_PAGE_SIZE = 100;
+const MAX_LIMITS_IN_A_ROW = 5;
 
 /** A forge's REST API. It follows paging, obeys rate limits, and checks the shape of each answer. */
 export class Api {
@@ -53,7 +53,10 @@ export class Api {
   readonly #octokit: Octokit & ReturnType<typeof paginateRest>;
   readonly #repository: Parameters;
   readonly #inTurn = pLimit(1);
-  /** An answer that has not changed does not count towards GitHub's limit. */
+  /**
+   * Responses by URL, for conditional requests. An unchanged one does not count towards GitHub's
+   * rate limit.
+   */
   readonly #cache = new Map<string, Reply>();
   #wroteAt = 0;
 
@@ -72,19 +75,23 @@ export class Api {
       given.url = given.url.replace(/^https?:\/\/[^/]+/, new URL(baseUrl).origin);
       const { method, url } = request.endpoint.parse(given);
       const once = (headers: object): Promise<Reply> => {
-        // Octokit's later hooks hold this very object.
+        // The headers are changed in place, because Octokit's later hooks hold this same object.
         Object.assign(given.headers, headers);
         given.request = { ...given.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
         return Promise.resolve(send(given));
       };
-      const call = (): Promise<Reply> => this.#inTurn(() => this.#obeyLimits(method, url, once));
-      return (method === 'GET' ? withRetries(options.patience, call) : call()) as ReturnType<
+      const call = (): Promise<Reply> =>
+        this.#inTurn(() => this.#sendWithinRateLimits(method, url, once));
+      return (method === 'GET' ? withRetries(options.retryPolicy, call) : call()) as ReturnType<
         typeof send
       >;
     });
   }
 
-  /** `{owner}` and `{repo}` in the route are filled in. An outage of a write is thrown, for {@link persist}. */
+  /**
+   * Makes one call, with `{owner}` and `{repo}` filled in. Only reads are retried after an outage:
+   * wrap a write in {@link retryOnOutage}.
+   */
   async call<Value>(
     route: string,
     parameters: Parameters,
@@ -94,7 +101,7 @@ export class Api {
     return parse(schema, data, route);
   }
 
-  /** All pages of a list, or as many as hold `most`. */
+  /** Reads all pages of a list, or only as many pages as it takes to get `most` items. */
   async list<Item>(
     route: string,
     parameters: Parameters,
@@ -112,21 +119,24 @@ export class Api {
     return items;
   }
 
-  /** Runs something that looks before it writes, and all of it again after an outage, since a write may have arrived unanswered. */
-  persist<Result>(operation: () => Promise<Result>): Promise<Result> {
-    return withRetries(this.options.patience, operation);
+  /**
+   * Repeats a whole operation after an outage. The operation must read before it writes, since an
+   * earlier write may have arrived without an answer.
+   */
+  retryOnOutage<Result>(operation: () => Promise<Result>): Promise<Result> {
+    return withRetries(this.options.retryPolicy, operation);
   }
 
   #with(route: string, parameters: Parameters): Parameters {
     return route.includes('{repo}') ? { ...this.#repository, ...parameters } : parameters;
   }
 
-  async #obeyLimits(
+  async #sendWithinRateLimits(
     method: string,
     url: string,
     send: (headers: object) => Promise<Reply>,
   ): Promise<Reply> {
-    const { patience, writeGapMs } = this.options;
+    const { retryPolicy, writeGapMs } = this.options;
     const { origin, pathname } = new URL(url);
     for (let limits = 1; ; limits++) {
       if (method !== 'GET') await sleep(Math.max(0, this.#wroteAt + writeGapMs - Date.now()));
@@ -143,12 +153,14 @@ export class Api {
             headers: { ...cached.headers, ...response.headers },
           });
         if (!response) throw new Outage(`${origin} cannot be reached: ${message}`);
-        const said = `${origin} answers ${method} ${pathname} with ${response.status}: ${clip(oneLine(message), 300)}`;
-        const pauseMs = pauseFor(response, message, limits);
+        const problem = `${origin} answers ${method} ${pathname} with ${response.status}: ${clip(oneLine(message), 300)}`;
+        const pauseMs = rateLimitWaitMs(response, message, limits);
         if (pauseMs === undefined)
-          throw response.status >= 500 ? new Outage(said) : new Refusal(response.status, said);
-        const mayWait = pauseMs <= patience.maxWaitMs && limits <= MOST_LIMITS_IN_A_ROW;
-        if (!mayWait || !(await wait(patience, pauseMs, `${origin} has a rate limit`)))
+          throw response.status >= 500
+            ? new Outage(problem)
+            : new Refusal(response.status, problem);
+        const mayWait = pauseMs <= retryPolicy.maxWaitMs && limits <= MAX_LIMITS_IN_A_ROW;
+        if (!mayWait || !(await wait(retryPolicy, pauseMs, `${origin} has a rate limit`)))
           throw new IterateError(
             'FORGE_UNREACHABLE',
             `${origin} has a rate limit until ${formatTime(Date.now() + pauseMs)}`,
@@ -163,14 +175,14 @@ export class Api {
   }
 
   #remember(url: string, reply: Reply): void {
-    // A full page stays the same when another comes after it.
-    if (Array.isArray(reply.data) && reply.data.length >= LEAST_FULL_PAGE) return;
-    if (this.#cache.size >= MOST_CACHED) this.#cache.clear();
+    // A full page is not cached, because it would look unchanged even after a next page had appeared.
+    if (Array.isArray(reply.data) && reply.data.length >= FULL_PAGE_SIZE) return;
+    if (this.#cache.size >= MAX_CACHED) this.#cache.clear();
     this.#cache.set(url, structuredClone(reply));
   }
 }
 
-/** Gives a fallback for a refusal with one of these statuses. */
+/** Returns a `catch` handler that gives `fallback` for a refusal with one of these statuses. */
 export function orElse<Value>(statuses: number[], fallback: Value): (error: unknown) => Value {
   return (error) => {
     if (error instanceof Refusal && statuses.includes(error.status)) return fallback;
@@ -178,8 +190,8 @@ export function orElse<Value>(statuses: number[], fallback: Value): (error: unkn
   };
 }
 
-/** How long a rate limit asks to be waited out. Gives undefined for any other answer. */
-function pauseFor(
+/** How long to wait for a rate limit, or undefined if the response is not a rate limit. */
+function rateLimitWaitMs(
   { status, headers }: Reply,
   message: string,
   limitsInARow: number,

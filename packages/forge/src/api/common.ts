@@ -2,7 +2,7 @@ import { IterateError } from '@ci/schema';
 import * as z from 'zod/mini';
 import type { Forge, Issue } from '../forge.js';
 import { type Api, orElse } from './api.js';
-import { Outage } from './patience.js';
+import { Outage } from './retry.js';
 import {
   commentSchema,
   issueSchema,
@@ -10,13 +10,16 @@ import {
   repositorySchema,
   toComment,
   toIssue,
-} from './shapes.js';
+} from './schemas.js';
 
 export const REPO = '/repos/{owner}/{repo}';
 
 const permissionSchema = z.object({ permission: z.string() });
 
-/** The calls that are the same on both forges. `page` asks for the largest pages that this one gives. */
+/**
+ * The calls that are the same on both forges. `page` holds the parameters that ask for this forge's
+ * largest pages.
+ */
 export function commonCalls(
   api: Api,
   page: object,
@@ -42,7 +45,7 @@ export function commonCalls(
     },
 
     putComment: (number, body, isIt) =>
-      api.persist(async () => {
+      api.retryOnOutage(async () => {
         for (const comment of await listComments(number)) {
           if (!(await isIt(comment))) continue;
           const id = comment.id.replace('comment-', '');
@@ -55,7 +58,10 @@ export function commonCalls(
   };
 }
 
-/** With `mayLackScope`, it also asks for a pull request that cannot be made, to learn whether the token may make any. */
+/**
+ * Checks the token's rights. With `mayLackScope`, it also requests an impossible pull request, to
+ * learn whether the token may open any.
+ */
 export async function checkAccess(
   api: Api,
   { mayLackScope }: { mayLackScope: boolean },
@@ -64,14 +70,14 @@ export async function checkAccess(
     default_branch: defaultBranch,
     archived,
     permissions,
-  } = await api.persist(async () => {
+  } = await api.retryOnOutage(async () => {
     const repository = await api.call(`GET ${REPO}`, {}, repositorySchema);
-    // Gitea takes a moment to learn of a first push, and has no pull requests until then.
+    // Gitea takes a moment to notice a first push, and accepts no pull requests until then.
     if (repository.empty) throw new Outage(`${api.options.repo} has no commits`);
     return repository;
   });
   const user = await api.call('GET /user', {}, login).catch(orElse([403], undefined));
-  // What the repository says of an app's token is not what that may do.
+  // An app's token has no user, and the repository's `permissions` do not reflect what it may do.
   if (archived || (user && permissions?.push === false))
     throw new IterateError(
       'FORGE_REFUSED',
@@ -82,7 +88,7 @@ export async function checkAccess(
     );
   const empty = { title: 'A test of rights', head: defaultBranch, base: defaultBranch };
   if (mayLackScope)
-    await api.persist(() =>
+    await api.retryOnOutage(() =>
       api
         .call(`POST ${REPO}/pulls`, empty, z.unknown())
         .catch(orElse([400, 404, 409, 422], undefined)),
@@ -97,7 +103,10 @@ export async function hasWritePermission(api: Api, user: string): Promise<boolea
   return ['write', 'maintain', 'admin', 'owner'].includes(permission);
 }
 
-/** GitHub lists pull requests too, and Gitea lists every issue for a label that does not exist. */
+/**
+ * The open issues with a label. They are filtered again here, because GitHub lists pull requests
+ * too, and Gitea lists every issue if the label does not exist.
+ */
 export async function listLabelled(api: Api, label: string, parameters: object): Promise<Issue[]> {
   const listed = await api.list(
     `GET ${REPO}/issues`,

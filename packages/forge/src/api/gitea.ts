@@ -10,7 +10,7 @@ import {
   listLabelled,
   REPO,
 } from './common.js';
-import { Outage } from './patience.js';
+import { Outage } from './retry.js';
 import {
   lineCommentSchema,
   login,
@@ -22,13 +22,13 @@ import {
   toLineComment,
   toPullRequest,
   toReviewComments,
-} from './shapes.js';
+} from './schemas.js';
 
 const LIMIT = 50;
 const PAGE = { limit: LIMIT };
 
-/** Gitea cannot list pull requests by branch, and a busy repository has closed thousands. */
-const MOST_CLOSED = 100;
+/** Gitea cannot list pull requests by branch, and a busy repository has thousands of closed ones. */
+const MAX_CLOSED = 100;
 
 const eventSchema = z.object({
   type: z.string(),
@@ -46,7 +46,10 @@ const statusSchema = z.object({
 });
 
 export function gitea(api: Api): Forge {
-  /** Some of its lists are cut into pages with no `Link` to the next. */
+  /**
+   * Some of Gitea's lists are cut into pages with no `Link` header, so the pages are requested by
+   * number.
+   */
   async function listByPage<Item>(
     route: string,
     parameters: object,
@@ -65,14 +68,14 @@ export function gitea(api: Api): Forge {
   }
 
   async function findPull(branch: string, state: 'open' | 'closed'): Promise<Pull | undefined> {
-    const most = state === 'closed' ? MOST_CLOSED : undefined;
+    const most = state === 'closed' ? MAX_CLOSED : undefined;
     const listed = await api.list(
       `GET ${REPO}/pulls`,
       { state, sort: 'recentupdate', ...PAGE },
       pullSchema,
       most,
     );
-    // Once a branch is deleted, only the label has its name.
+    // Once a branch is deleted, only `head.label` still has its name.
     const own = listed.filter(
       ({ head, base }) => head.label === branch && head.repo?.id === base.repo?.id,
     );
@@ -92,7 +95,7 @@ export function gitea(api: Api): Forge {
     },
 
     putPullRequest: ({ branch: head, base, title, body, isDraft }) =>
-      api.persist(async () => {
+      api.retryOnOutage(async () => {
         const open = await findPull(head, 'open');
         const fields = { title: titleFor(open?.title ?? title, isDraft), body };
         const pull = open
@@ -166,8 +169,9 @@ export function gitea(api: Api): Forge {
 }
 
 /**
- * Only an administrator may ask about another user. In a person's repository, those who can be given issues are
- * those who can write. In an organisation's, a team that may only read can be given issues too.
+ * Whether a user has write access. Only an administrator may ask Gitea that about another user, so
+ * the fallback is the list of assignees. In a personal repository, those are the users who can
+ * write. In an organisation's, a read-only team can be assigned issues too.
  */
 async function canWrite(api: Api, user: string): Promise<boolean> {
   const answer = await hasWritePermission(api, user).catch(orElse([403], undefined));
@@ -180,7 +184,10 @@ async function canWrite(api: Api, user: string): Promise<boolean> {
   });
 }
 
-/** The API has no history of edits, and the web page's own takes no token. For a private repository, any later change may be an edit. */
+/**
+ * Whether an issue was edited after `time`. The API has no edit history, and the web page's history
+ * accepts no token. So in a private repository, any later update counts as an edit.
+ */
 async function isEditedAfter(
   api: Api,
   { number, updatedAt }: Issue,

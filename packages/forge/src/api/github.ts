@@ -21,7 +21,7 @@ import {
   toPullRequest,
   toReviewComments,
   WIP,
-} from './shapes.js';
+} from './schemas.js';
 
 const PAGE = { per_page: 100 };
 
@@ -73,14 +73,15 @@ export function github(api: Api): Forge {
 
   return {
     ...commonCalls(api, PAGE),
-    // Fine-grained tokens and those of apps may push, and yet have no right to pull requests.
+    // A fine-grained token or an app's token may be able to push, and still have no right to open
+    // pull requests.
     checkAccess: () =>
       checkAccess(api, { mayLackScope: /^(github_pat|ghs)_/.test(api.options.token) }),
     canWrite: (user) => hasWritePermission(api, user),
     listIssues: (label) => listLabelled(api, label, PAGE),
     findPullRequest: (branch) => findPull(branch).then((pull) => pull && toPullRequest(pull)),
     putPullRequest: (wanted) =>
-      api.persist(async () => {
+      api.retryOnOutage(async () => {
         const found = await findPull(wanted.branch);
         return toPullRequest(
           await (found?.state === 'open' ? update(api, found, wanted) : create(api, wanted)),
@@ -119,7 +120,9 @@ export function github(api: Api): Forge {
       const isRenamed = events
         .slice(events.indexOf(given))
         .some(({ event }) => event === 'renamed');
-      const answer = await api.persist(() => askGraph(api, LAST_EDIT, { owner, name, number }));
+      const answer = await api.retryOnOutage(() =>
+        queryGraphQL(api, LAST_EDIT, { owner, name, number }),
+      );
       const { lastEditedAt } = editSchema.parse(answer).repository.issue;
       return {
         by: given.actor,
@@ -146,7 +149,7 @@ async function create(
 
 async function update(api: Api, pull: Pull, { body, isDraft }: PullRequestDraft): Promise<Pull> {
   const change = (mutation: string): Promise<unknown> =>
-    askGraph(
+    queryGraphQL(
       api,
       `mutation ($id: ID!) { ${mutation}(input: {pullRequestId: $id}) { clientMutationId } }`,
       { id: pull.node_id },
@@ -164,8 +167,11 @@ async function update(api: Api, pull: Pull, { body, isDraft }: PullRequestDraft)
   return { ...updated, draft: draft && isDraft };
 }
 
-/** Only GraphQL knows of drafts and edits. Enterprise has it beside `/api/v3`, and not within. */
-async function askGraph(api: Api, query: string, variables: object): Promise<unknown> {
+/**
+ * Only GraphQL can change a draft's state or tell when an issue was edited. On Enterprise its
+ * endpoint is beside `/api/v3`, not under it.
+ */
+async function queryGraphQL(api: Api, query: string, variables: object): Promise<unknown> {
   const url = `${api.options.baseUrl.replace(/\/v3$/, '')}/graphql`;
   const { data, errors: [error] = [] } = await api.call(
     `POST ${url}`,
@@ -176,7 +182,7 @@ async function askGraph(api: Api, query: string, variables: object): Promise<unk
   return data;
 }
 
-/** Statuses are listed latest first, with all that each job has ever said. */
+/** The jobs whose latest status is a failure. GitHub lists every status of each job, latest first. */
 async function listFailedStatuses(api: Api, commit: string): Promise<Failure[]> {
   const all = await api
     .list(`GET ${REPO}/commits/{commit}/statuses`, { commit, ...PAGE }, statusSchema)
@@ -212,7 +218,7 @@ async function listFailedRuns(api: Api, commit: string): Promise<Failure[]> {
     }));
 }
 
-/** A job's log without its times, and without the clearing up that follows its failure. */
+/** A job's log without its timestamps, and without the clean-up that follows its last error. */
 function upToLastError(log: string): string {
   const end = log.indexOf('\n', log.lastIndexOf('##[error]'));
   return (log.includes('##[error]') && end > 0 ? log.slice(0, end) : log).replace(/^\S+Z /gm, '');

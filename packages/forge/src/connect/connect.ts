@@ -4,19 +4,19 @@ import type { Project } from '@ci/workspace';
 import { Api } from '../api/api.js';
 import { gitea } from '../api/gitea.js';
 import { github } from '../api/github.js';
-import { type Patience, withRetries } from '../api/patience.js';
+import { type RetryPolicy, withRetries } from '../api/retry.js';
 import type { Forge } from '../forge.js';
 import { apiUrlOf, locate } from './locate.js';
 import { Remote } from './remote.js';
 import { findToken, withOnlyToken } from './token.js';
 
-/** A project, and what its forge is to be found with. */
+/** A project, and what is needed to connect to its forge. */
 export interface ForgeRequest {
   project: Project;
-  /** It holds the token. */
+  /** The environment, which holds the forge's token. */
   env: NodeJS.ProcessEnv;
   signal?: AbortSignal;
-  /** Gets what is worth saying and belongs to no run, such as a wait for the forge. */
+  /** Receives the messages that belong to no run, such as a wait for the forge. */
   onNotice?(this: void, message: string): void;
 }
 
@@ -25,21 +25,22 @@ export interface Connection {
   forge: Forge;
   remote: Remote;
   repository: Repository;
-  /** For runs. See {@link withOnlyToken}. */
+  /** The environment to give to runs. See {@link withOnlyToken}. */
   env: NodeJS.ProcessEnv;
   defaultBranch: string;
-  /** Whether that user may give orders. */
+  /** Whether that user has write access, and so may instruct the agent. */
   isTrusted(this: void, user: string): Promise<boolean>;
   /** Whether a comment by that user can be one of ours. */
   mayBeUs(this: void, user: string): Promise<boolean>;
 }
 
+/** The bounds on the first pause before a retry. */
 const FIRST_PAUSE_MS = { least: 200, most: 1000 };
 /** GitHub asks for this much time between writes. */
 const WRITE_GAP_MS = 1000;
-/** Someone whose access is taken away gives no orders after this long. */
+/** How long a user's write access is cached. A user who loses it is trusted for at most this long. */
 const TRUST_MS = 5 * 60_000;
-/** The author of what a workflow's own token writes. */
+/** The accounts that appear as the author of what a workflow's own token writes. */
 const ACTIONS_USERS = ['github-actions[bot]', 'gitea-actions'];
 
 /**
@@ -65,20 +66,20 @@ export async function connect(
     throw new IterateError('NO_FORGE', `The repository has no remote '${name}'`, {
       hint: `Add it with "git remote add ${name} URL", or name another with forge.remote.`,
     });
-  const patience: Patience = {
+  const retryPolicy: RetryPolicy = {
     pauseMs: Math.min(Math.max(toMs(config.retryDelay), FIRST_PAUSE_MS.least), FIRST_PAUSE_MS.most),
     maxWaitMs: toMs(config.maxWait),
     signal,
     onWait: onNotice,
   };
-  const location = await withRetries(patience, () => locate({ name, url }, config.forge));
+  const location = await withRetries(retryPolicy, () => locate({ name, url }, config.forge));
   const token = await findToken({ ...location, isNamed: config.forge?.type !== undefined }, given);
   const isGitHub = location.type === 'github';
   const api = new Api({
     baseUrl: apiUrlOf(location),
     repo: location.repo,
     token,
-    patience,
+    retryPolicy,
     writeGapMs: isGitHub ? WRITE_GAP_MS : 0,
   });
   const forge = (isGitHub ? github : gitea)(api);
@@ -99,12 +100,13 @@ export async function connect(
   }
   return {
     forge,
-    remote: new Remote(repository, name, { url: location.url, patience }),
+    remote: new Remote(repository, name, { url: location.url, retryPolicy }),
     repository,
     env,
     defaultBranch,
     isTrusted,
-    // An app is not told its own name, and only one that an owner has installed can comment.
+    // An app cannot learn its own name, so any bot may be us. Only an app that an owner has
+    // installed can comment.
     mayBeUs: async (it) =>
       it === user || ACTIONS_USERS.includes(it) || (!user && it.endsWith('[bot]')) || isTrusted(it),
   };

@@ -1,10 +1,10 @@
 import { type Config, IterateError } from '@ci/schema';
-import { Outage } from '../api/patience.js';
+import { Outage } from '../api/retry.js';
 
 /** Where a repository's forge is. */
 export interface Location {
   type: 'github' | 'gitea';
-  /** Its address for people, with no slash at the end. */
+  /** The forge's web address, with no slash at the end. */
   url: string;
   repo: string;
 }
@@ -41,16 +41,19 @@ export async function locate(
 
 export function apiUrlOf({ type, url }: Location): string {
   if (type === 'gitea') return `${url}/api/v1`;
-  return isGitHubsOwn(url) ? url.replace('//', '//api.') : `${url}/api/v3`;
+  return isHostedByGitHub(url) ? url.replace('//', '//api.') : `${url}/api/v3`;
 }
 
-export function isGitHubsOwn(url: string): boolean {
+export function isHostedByGitHub(url: string): boolean {
   return /^github\.com$|\.ghe\.com$/.test(new URL(url).hostname);
 }
 
-/** Asks without a token. A forge that wants one still answers in its own way. */
+/**
+ * Finds out which kind of forge is at a URL, without sending a token. A forge that requires one can
+ * still be recognised by its refusal.
+ */
 async function identify(url: string): Promise<Location['type']> {
-  if (isGitHubsOwn(url)) return 'github';
+  if (isHostedByGitHub(url)) return 'github';
   const get = async (path: string): Promise<Response> => {
     const reply = await fetch(`${url}${path}`, { signal: AbortSignal.timeout(30_000) }).catch(
       (error: Error) => error,

@@ -3,23 +3,30 @@ import { join } from 'node:path';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import { ask, type Repository } from '@ci/sandbox/internal';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
-import { Outage, type Patience, withRetries } from '../api/patience.js';
+import { Outage, type RetryPolicy, withRetries } from '../api/retry.js';
 
 const TIMEOUT_MS = 10 * 60_000;
 
-/** What git says when the other side has answered, and said no. */
+/** Matches git's message when the remote was reached and refused the request. */
 const REFUSED =
   /rejected|denied|declined|authentication failed|could not read username|not found|error: 40[134]|host key/i;
 
-/** The git remote that a forge's repository is. */
+/** The git remote that points at the forge's repository. */
 export class Remote {
   readonly name: string;
   readonly #repository: Repository;
   readonly #settings: string[];
-  readonly #patience: Patience;
+  readonly #retryPolicy: RetryPolicy;
 
-  /** The repository's environment has the token. Git is given it for the forge's host alone, and not in its arguments. */
-  constructor(repository: Repository, name: string, forge: { url: string; patience: Patience }) {
+  /**
+   * The token is in the repository's environment. A credential helper gives it to git for the
+   * forge's host alone, so that it never appears in git's arguments.
+   */
+  constructor(
+    repository: Repository,
+    name: string,
+    forge: { url: string; retryPolicy: RetryPolicy },
+  ) {
     const key = `credential.${new URL(forge.url).origin}.helper`;
     const helper = `!answer() { echo username=x-access-token; echo "password=$${FORGE_TOKEN}"; }; answer`;
     this.name = name;
@@ -30,7 +37,7 @@ export class Remote {
       'http.lowSpeedLimit=1',
       'http.lowSpeedTime=60',
     ].flatMap((it) => ['-c', it]);
-    this.#patience = forge.patience;
+    this.#retryPolicy = forge.retryPolicy;
   }
 
   /** Fetches a branch, and gives its commit, or undefined if the remote has no such branch. */
@@ -63,7 +70,10 @@ export class Remote {
     return known();
   }
 
-  /** Pushes one commit, and no tag or other ref. It replaces only the commit `replaces`, and otherwise only adds. */
+  /**
+   * Pushes one commit, and no tag or other ref. The push must be a fast-forward, unless the branch
+   * is at the commit `replaces`.
+   */
   async push(commit: string, branch: string, replaces?: string): Promise<void> {
     const ref = `refs/heads/${branch}`;
     // Git LFS would upload its files from a hook, and no hook runs here.
@@ -76,7 +86,7 @@ export class Remote {
     ]);
   }
 
-  /** @throws IterateError if the remote would take no push of ours. */
+  /** @throws IterateError if the remote would refuse a push to this branch. */
   async checkPush(branch: string): Promise<void> {
     await this.#push([
       '--dry-run',
@@ -99,7 +109,7 @@ export class Remote {
 
   #run(args: string[]): Promise<string> {
     const { git, inTurn } = this.#repository;
-    return withRetries(this.#patience, async () => {
+    return withRetries(this.#retryPolicy, async () => {
       try {
         return (
           await inTurn(() =>
@@ -108,13 +118,13 @@ export class Remote {
         ).toString();
       } catch (cause) {
         if (errorCode(cause) !== 'GIT_FAILED') throw cause;
-        const said = toIterateError(cause)
+        const gitMessage = toIterateError(cause)
           .message.replace(/^git \S+ failed: |^hint:.*/gm, '')
           .trim();
-        if (!REFUSED.test(said))
-          throw new Outage(`The remote ${this.name} cannot be reached: ${said}`);
-        throw new IterateError('PUSH_REFUSED', `The remote ${this.name} refuses: ${said}`, {
-          hint: /fetch first|non-fast-forward|stale info/.test(said)
+        if (!REFUSED.test(gitMessage))
+          throw new Outage(`The remote ${this.name} cannot be reached: ${gitMessage}`);
+        throw new IterateError('PUSH_REFUSED', `The remote ${this.name} refuses: ${gitMessage}`, {
+          hint: /fetch first|non-fast-forward|stale info/.test(gitMessage)
             ? 'Someone has pushed to the branch meanwhile. The same command merges that, and proves the result.'
             : 'See that the token, or your SSH key, may push that branch. Then run the same command again.',
           cause,

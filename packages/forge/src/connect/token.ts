@@ -2,30 +2,31 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import { IterateError } from '@ci/schema';
-import { isGitHubsOwn, type Location } from './locate.js';
+import { isHostedByGitHub, type Location } from './locate.js';
 
-const OF_GITHUB = ['GH_TOKEN', 'GITHUB_TOKEN'];
-const OF_ENTERPRISE = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
-const OF_GITEA = ['GITEA_TOKEN', 'GITEA_SERVER_TOKEN'];
+const GITHUB_VARIABLES = ['GH_TOKEN', 'GITHUB_TOKEN'];
+const ENTERPRISE_VARIABLES = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
+const GITEA_VARIABLES = ['GITEA_TOKEN', 'GITEA_SERVER_TOKEN'];
 
 /**
- * A token for github.com goes to another host only if the user or the CI job has said what that host is.
+ * Finds the forge's token. A token for github.com is sent to another host only if the user or the
+ * CI job has said what that host is.
  * @throws IterateError if there is no token.
  */
 export async function findToken(
   { type, url, isNamed }: Location & { isNamed: boolean },
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
-  const isJobsOwn = env.GITHUB_SERVER_URL === url;
+  const isCiJobsForge = env.GITHUB_SERVER_URL === url;
   const usual =
     type === 'gitea'
-      ? [...OF_GITEA, ...(isJobsOwn ? OF_GITHUB : [])]
-      : isGitHubsOwn(url)
-        ? OF_GITHUB
-        : [...OF_ENTERPRISE, ...(isJobsOwn || isNamed ? OF_GITHUB : [])];
+      ? [...GITEA_VARIABLES, ...(isCiJobsForge ? GITHUB_VARIABLES : [])]
+      : isHostedByGitHub(url)
+        ? GITHUB_VARIABLES
+        : [...ENTERPRISE_VARIABLES, ...(isCiJobsForge || isNamed ? GITHUB_VARIABLES : [])];
   const token =
     [FORGE_TOKEN, ...usual].map((name) => env[name]?.trim()).find(Boolean) ??
-    (type === 'github' ? await askGh(url, env) : '');
+    (type === 'github' ? await readGhToken(url, env) : '');
   if (/^[!-~]+$/.test(token)) return token;
   throw new IterateError(
     'NO_TOKEN',
@@ -38,16 +39,19 @@ export async function findToken(
   );
 }
 
-/** The environment for a run. Of all forge tokens it has only this one, in the variable that the engine masks and keeps to itself. */
+/**
+ * The environment for a run. It has no forge token but this one, in the variable that the engine
+ * masks and hides from agents.
+ */
 export function withOnlyToken(env: NodeJS.ProcessEnv, token: string): NodeJS.ProcessEnv {
-  const names = [...OF_GITHUB, ...OF_ENTERPRISE, ...OF_GITEA];
+  const names = [...GITHUB_VARIABLES, ...ENTERPRISE_VARIABLES, ...GITEA_VARIABLES];
   const others = Object.entries(env).filter(
     ([name, value]) => !names.includes(name) && !value?.includes(token),
   );
   return { ...Object.fromEntries(others), [FORGE_TOKEN]: token };
 }
 
-async function askGh(url: string, env: NodeJS.ProcessEnv): Promise<string> {
+async function readGhToken(url: string, env: NodeJS.ProcessEnv): Promise<string> {
   const args = ['auth', 'token', '--hostname', new URL(url).host];
   const { stdout } = await promisify(execFile)('gh', args, { env, timeout: 10_000 }).catch(() => ({
     stdout: '',

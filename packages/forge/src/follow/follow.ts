@@ -7,15 +7,15 @@ import { INTERVAL_MS, type Polling } from '../issues/watch.js';
 import type { ForgeHost } from '../publish/run-published.js';
 import { answerFeedback, findFeedback } from './round.js';
 
-/** Whose pull request to follow. */
+/** The workspace whose pull request to follow, and how to poll it. */
 export interface FollowRequest extends ForgeHost, Polling {
-  /** The workspace. */
+  /** The workspace's name. */
   name: string;
 }
 
 /** How following ended. */
 export interface FollowResult {
-  /** That of the last round, `limit` once the rounds are used up, and otherwise `completed`. */
+  /** The last round's outcome, `limit` once the rounds are used up, and otherwise `completed`. */
   outcome: Outcome;
   pullRequest: PullRequest;
 }
@@ -39,7 +39,8 @@ export async function followPullRequest(request: FollowRequest): Promise<FollowR
         feedback.items.length > 0
           ? await answerFeedback(connection, feedback, { ...request, order })
           : {};
-      // After a round that has failed, a person's next comment may be what it needs.
+      // Following goes on after a failed round, since a person's next comment may be what the agent
+      // needs.
       if (once || ['limit', 'error', 'interrupted'].includes(outcome))
         return { outcome, pullRequest };
     } catch (error) {

@@ -17,18 +17,18 @@ import type { PullRequest } from '../forge.js';
 import { type Link, readLink } from '../publish/link-file.js';
 import { type ForgeHost, type HostsRuns, runPublished } from '../publish/run-published.js';
 import { Spending } from '../publish/spending.js';
-import { type Marker, markerOf, sortOut, withMarker } from '../text/markers.js';
+import { type Marker, markerOf, splitComments, withMarker } from '../text/markers.js';
 import { describeFailure, type Note, noteOfComment } from '../text/notes.js';
 
-export const MOST_ROUNDS = 5;
-const MOST_LISTED = 30;
+export const MAX_ROUNDS = 5;
+const MAX_LISTED = 30;
 
 /** One thing on a pull request that calls for work. */
 interface Item {
   id: string;
-  /** What the reply calls it, as Markdown. */
+  /** How the reply names this item, in Markdown. */
   label: string;
-  /** A conflict has none: the agent meets it in the files. */
+  /** Reads the note for the agent. A conflict has no note, because the agent sees it in the files. */
   readNote?(): Promise<Note>;
 }
 
@@ -36,12 +36,12 @@ interface Item {
 export interface Feedback {
   pullRequest: PullRequest;
   items: Item[];
-  /** All that people have asked for, answered or not. A fresh clone has none of it. */
+  /** Everything that people have asked for, answered or not. A fresh clone has none of these notes. */
   requests: Note[];
-  /** How many there have been. */
+  /** The number of rounds so far. */
   rounds: number;
   isCapAnnounced: boolean;
-  /** As our replies say. */
+  /** The cost so far, according to the markers in our replies. */
   spentUsd: number;
 }
 
@@ -51,7 +51,10 @@ interface Round extends ForgeHost, HostsRuns {
   maxRounds?: number;
 }
 
-/** Gives undefined if the workspace's branch has no open pull request. */
+/**
+ * Collects the unanswered feedback. Returns undefined if the workspace's branch has no open pull
+ * request.
+ */
 export async function findFeedback(
   connection: Connection,
   name: string,
@@ -65,8 +68,8 @@ export async function findFeedback(
     ...(await forge.listComments(number)),
     ...(await forge.listReviewComments(number)),
   ];
-  const { markers, orders } = await sortOut(comments, connection);
-  // A forge may take a moment to learn of a push, so the commit is the remote's.
+  const { markers, trustedComments } = await splitComments(comments, connection);
+  // The forge's API may take a moment to notice a push, so the head commit is read from the git remote.
   const [head = pullRequest.head, baseTip] = [
     await remote.fetch(branch.name),
     await remote.fetch(base),
@@ -74,7 +77,7 @@ export async function findFeedback(
   const { conflicts = [] } = baseTip ? await branch.merge(baseTip, head) : {};
 
   const items = [
-    ...orders.flatMap((comment): Item[] => {
+    ...trustedComments.flatMap((comment): Item[] => {
       const note = noteOfComment(comment);
       const label = `[The comment](${comment.url}) of ${markdown.text(comment.author)}`;
       return note ? [{ id: comment.id, label, readNote: async () => note }] : [];
@@ -100,21 +103,24 @@ export async function findFeedback(
   return {
     pullRequest,
     items: items.filter(({ id }) => !handled.has(id)),
-    requests: orders.flatMap((it) => noteOfComment(it) ?? []),
+    requests: trustedComments.flatMap((it) => noteOfComment(it) ?? []),
     rounds: markers.filter(({ kind }) => kind === 'round').length,
     spentUsd: Math.max(0, ...markers.map(({ spentUsd = 0 }) => spentUsd)),
     isCapAnnounced: markers.at(-1)?.kind === 'cap',
   };
 }
 
-/** Has the run deal with the feedback, and replies. A round that is cut short is not replied to, so the next look finds it again. */
+/**
+ * Runs the agent on the feedback, and replies. A round that is cut short gets no reply, so the next
+ * poll finds the same feedback again.
+ */
 export async function answerFeedback(
   connection: Connection,
   feedback: Feedback,
   round: Round,
 ): Promise<{ outcome: Outcome }> {
   const { pullRequest, items, requests, rounds } = feedback;
-  const { project, order, link, maxRounds = MOST_ROUNDS } = round;
+  const { project, order, link, maxRounds = MAX_ROUNDS } = round;
   const reply = (text: string, marker: Marker): Promise<void> =>
     connection.forge.putComment(
       pullRequest.number,
@@ -156,10 +162,10 @@ export async function answerFeedback(
   await reply(describeRound(items, result, { run, isUnchanged }), {
     kind: 'round',
     spentUsd: spending.total(result),
-    // What a limit has cut off is taken up again.
+    // Feedback that a limit has cut off is not marked as handled, so a later round picks it up.
     handled: result.outcome === 'limit' ? [`round-${rounds}`] : items.map(({ id }) => id),
   });
-  // What people have asked for still stands in later rounds. A failure that is mended does not.
+  // People's requests still apply in later rounds, but the note about a fixed CI failure does not.
   if (result.outcome === 'completed')
     for (const id of listNotes(workspace).filter((it) => it.startsWith('ci-')))
       removeNote(workspace, id);
@@ -176,7 +182,7 @@ function describeRound(
     .toSorted((a, b) => (a.startedAt ?? '').localeCompare(b.startedAt ?? ''))
     .at(-1)?.work;
   const isDone = outcome === 'completed';
-  const labels = items.slice(0, MOST_LISTED).map(({ label }) => `- ${label}`);
+  const labels = items.slice(0, MAX_LISTED).map(({ label }) => `- ${label}`);
   return [
     isDone
       ? `✅ This is answered ${isUnchanged ? 'with no change to the files' : `as of ${tip}`}:`

@@ -15,7 +15,7 @@ import {
   runPublished,
 } from '../publish/run-published.js';
 import { Spending } from '../publish/spending.js';
-import { type Conversation, type Marker, sortOut } from '../text/markers.js';
+import { type Conversation, type Marker, splitComments } from '../text/markers.js';
 import { noteOfComment } from '../text/notes.js';
 import { visibleText, withoutInvisible } from '../text/visible-text.js';
 import { describeEnd, ProgressComment } from './progress-comment.js';
@@ -26,10 +26,10 @@ export interface IssueRequest extends ForgeHost {
   options?: RunOptions;
 }
 
-/** An issue, with what has been said on it. */
-export interface IssueState extends Pick<Conversation, 'orders'> {
+/** An issue, with the trusted comments on it. */
+export interface IssueState extends Pick<Conversation, 'trustedComments'> {
   issue: Issue;
-  /** Of our comment on it. */
+  /** The marker of our progress comment on the issue. */
   progress?: Marker;
   labelledAt?: string;
 }
@@ -50,16 +50,16 @@ export async function runIssue(request: IssueRequest): Promise<RunResult> {
     request.onNotice?.(
       `#${issue.number} was written by ${issue.author}, who has no write access. Its text becomes the goal.`,
     );
-  return workOn(connection, await readIssueState(connection, issue), request);
+  return workOnIssue(connection, await readIssueState(connection, issue), request);
 }
 
 export async function readIssueState(connection: Connection, issue: Issue): Promise<IssueState> {
-  const { markers, orders } = await sortOut(
+  const { markers, trustedComments } = await splitComments(
     await connection.forge.listComments(issue.number),
     connection,
   );
   const progress = markers.find(({ kind }) => kind === 'progress');
-  return { issue, orders, progress, labelledAt: progress?.labelledAt };
+  return { issue, trustedComments, progress, labelledAt: progress?.labelledAt };
 }
 
 export function goalOf({ title, body }: Issue): string {
@@ -70,7 +70,10 @@ export function digestOf(issue: Issue): string {
   return digestText(goalOf(issue));
 }
 
-/** The order that runs an issue. If its text has changed since its workspace was made, so do the instructions. */
+/**
+ * The order that runs an issue. If the issue's text has changed since its workspace was made, the
+ * instructions are rewritten.
+ */
 export async function orderFor(
   project: Project,
   issue: Issue,
@@ -87,9 +90,9 @@ export async function orderFor(
 }
 
 /** Runs an issue, and keeps its one progress comment up to date. */
-export async function workOn(
+export async function workOnIssue(
   connection: Connection,
-  { issue, orders, progress, labelledAt }: IssueState,
+  { issue, trustedComments, progress, labelledAt }: IssueState,
   host: ForgeHost &
     HostsRuns & { options?: RunOptions; isStillWanted?(this: void): Promise<boolean> },
 ): Promise<RunResult> {
@@ -105,8 +108,11 @@ export async function workOn(
   const spending = new Spending(project, `issue-${issue.number}`, spentUsd);
   const order = await orderFor(project, issue, spending.limit(host.options));
 
-  // A clone that has no journal needs every comment again, unless the work that heeded them has landed.
-  const toTell = orders.filter(({ id }) => before !== 'completed' || !handled.includes(id));
+  // A clone that has no journal needs every comment again, unless the work that answered them has
+  // completed.
+  const toTell = trustedComments.filter(
+    ({ id }) => before !== 'completed' || !handled.includes(id),
+  );
   const extras = {
     title: withoutInvisible(issue.title),
     notes: toTell.flatMap((it) => noteOfComment(it) ?? []),
@@ -121,7 +127,7 @@ export async function workOn(
       });
     host.onEvent?.(event, state);
   };
-  // This also finds out, before an agent is paid, whether the token may comment.
+  // Posting now also finds out whether the token may comment, before any money is spent on an agent.
   if (before !== 'completed')
     await comment.put('🔄 Work on this has begun.', { standing: 'running' });
   try {
@@ -132,7 +138,7 @@ export async function workOn(
     await comment.update(describeEnd(result), {
       standing: result.outcome,
       spentUsd: spending.total(result),
-      handled: isOver ? orders.map(({ id }) => id) : handled,
+      handled: isOver ? trustedComments.map(({ id }) => id) : handled,
     });
     return result;
   } catch (error) {

@@ -5,27 +5,27 @@ import { formatUsd, toIterateError } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
 import { type Marker, markerOf, withMarker } from '../text/markers.js';
 
-interface Parts {
+interface Dependencies {
   connection: Connection;
   redact: Redact;
   onNotice?(this: void, message: string): void;
 }
 
-/** Our one comment on an issue. It is edited in place, and its marker says how the work stands. */
+/** Our one comment on an issue. It is edited in place, and its marker records the state of the work. */
 export class ProgressComment {
   readonly #issue: number;
-  readonly #parts: Parts;
+  readonly #dependencies: Dependencies;
   #marker: Marker;
   #edits = Promise.resolve();
 
-  constructor(issue: number, marker: Omit<Marker, 'kind'>, parts: Parts) {
+  constructor(issue: number, marker: Omit<Marker, 'kind'>, dependencies: Dependencies) {
     this.#issue = issue;
-    this.#parts = parts;
+    this.#dependencies = dependencies;
     this.#marker = { ...marker, kind: 'progress' };
   }
 
   async put(text: string, changes: Partial<Marker>): Promise<void> {
-    const { connection, redact } = this.#parts;
+    const { connection, redact } = this.#dependencies;
     this.#marker = { ...this.#marker, ...changes };
     const { spentUsd } = this.#marker;
     const body = `${redact(text)}${spentUsd ? `\n\nIt has cost ${formatUsd(spentUsd)} (estimate).` : ''}`;
@@ -36,12 +36,15 @@ export class ProgressComment {
     );
   }
 
-  /** Like {@link put}, after the edits before it. A failure is only a notice. */
+  /**
+   * Like {@link put}, but queued after earlier edits. A failure is reported as a notice, and not
+   * thrown.
+   */
   update(text: string, changes: Partial<Marker>): Promise<void> {
     this.#edits = this.#edits
       .then(() => this.put(text, changes))
       .catch((error: unknown) =>
-        this.#parts.onNotice?.(
+        this.#dependencies.onNotice?.(
           `The comment on #${this.#issue} is not up to date: ${toIterateError(error).message}`,
         ),
       );

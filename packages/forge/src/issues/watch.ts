@@ -9,28 +9,28 @@ import {
 } from '@ci/schema';
 import { isSameLabel } from '../api/common.js';
 import { type Connection, connect } from '../connect/connect.js';
-import { answerFeedback, findFeedback, MOST_ROUNDS } from '../follow/round.js';
+import { answerFeedback, findFeedback, MAX_ROUNDS } from '../follow/round.js';
 import type { Issue } from '../forge.js';
 import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
-import { digestOf, type IssueState, orderFor, readIssueState, workOn } from './issue-run.js';
-import { findAuthority } from './trust.js';
+import { digestOf, type IssueState, orderFor, readIssueState, workOnIssue } from './issue-run.js';
+import { authorizeIssue } from './trust.js';
 
-/** How to keep looking at a forge. */
+/** How to poll a forge. */
 export interface Polling {
   /** Whether to do what there is to do now, and then return. */
   once?: boolean;
-  /** The pause between two looks. 30 seconds by default. */
+  /** The pause between two polls. 30 seconds by default. */
   intervalMs?: number;
-  /** How often one pull request's feedback is answered. 5 by default. */
+  /** How many times one pull request's feedback is answered. 5 by default. */
   maxRounds?: number;
-  /** For each run. */
+  /** The options for each run. */
   options?: RunOptions;
 }
 
 /** Which issues to work on. `sandbox` must be set in the options, or be true in the config. */
 export interface WatchRequest extends ForgeHost, Polling {
   label: string;
-  /** How many at once. 1 by default. */
+  /** How many issues to work on at once. 1 by default. */
   jobs?: number;
 }
 
@@ -41,14 +41,17 @@ export interface IssueResult {
 }
 
 interface Work {
-  /** Stands for all that calls for it. */
+  /** A key for everything that calls for this work, by which a repeat is recognised. */
   cause?: string;
   run(signal: AbortSignal): Promise<{ outcome: Outcome }>;
 }
 
 export const INTERVAL_MS = 30_000;
 
-/** An issue whose run ends with an error, as when the agent is signed out, is left for this long. */
+/**
+ * After a run ends with an error, as when the agent is signed out, its issue is skipped for this
+ * long.
+ */
 const PAUSE_AFTER_ERROR_MS = 10 * 60_000;
 
 /**
@@ -73,11 +76,14 @@ class Watcher {
   readonly #request: WatchRequest & HostsRuns;
   readonly #active = new Map<number, { stop: AbortController; done: Promise<void> }>();
   readonly #results = new Map<number, Outcome>();
-  /** When each issue may be taken up again. */
+  /** When each issue may be worked on again. */
   readonly #notBefore = new Map<number, number>();
-  /** What each issue's last run was for. The same is not run again, even if the forge has not taken our account of it. */
+  /**
+   * The cause of each issue's last run. The same cause is not run twice, even if our comment about
+   * it never reached the forge.
+   */
   readonly #lastCauses = new Map<number, string | undefined>();
-  readonly #said = new Set<string>();
+  readonly #noticed = new Set<string>();
 
   constructor(connection: Connection, request: WatchRequest) {
     this.#connection = connection;
@@ -88,7 +94,7 @@ class Watcher {
     const { once, signal, intervalMs = INTERVAL_MS } = this.#request;
     const jobs = (): Promise<void>[] => [...this.#active.values()].map(({ done }) => done);
     while (!signal?.aborted) {
-      await this.#look().catch((error: unknown) => {
+      await this.#poll().catch((error: unknown) => {
         if (once && this.#active.size === 0) throw error;
         this.#request.onNotice?.(toIterateError(error).message);
       });
@@ -104,7 +110,7 @@ class Watcher {
     return [...this.#results].map(([issue, outcome]) => ({ issue, outcome }));
   }
 
-  async #look(): Promise<void> {
+  async #poll(): Promise<void> {
     const { label, jobs = 1, signal } = this.#request;
     const issues = await this.#connection.forge.listIssues(label);
     for (const [number, { stop }] of this.#active) {
@@ -119,7 +125,7 @@ class Watcher {
       if (this.#active.has(issue.number) || Date.now() < (this.#notBefore.get(issue.number) ?? 0))
         continue;
       const work = await this.#findWork(issue).catch((error: unknown): Work => {
-        // One issue's trouble must not hold up those after it.
+        // An error in one issue must not hold up the issues after it.
         if (errorCode(error) === 'FORGE_UNREACHABLE') throw error;
         return { run: () => Promise.reject(error) };
       });
@@ -130,23 +136,27 @@ class Watcher {
 
   async #findWork(issue: Issue): Promise<Work | undefined> {
     const connection = this.#connection;
-    const { project, label, options, maxRounds = MOST_ROUNDS } = this.#request;
+    const { project, label, options, maxRounds = MAX_ROUNDS } = this.#request;
     const state = await readIssueState(connection, issue);
-    const authority = await findAuthority(connection, state, label);
-    if ('problem' in authority)
-      return this.#sayOnce(`#${issue.number} is passed over: ${authority.problem}.`);
+    const authorization = await authorizeIssue(connection, state, label);
+    if ('problem' in authorization)
+      return this.#noticeOnce(`#${issue.number} is passed over: ${authorization.problem}.`);
 
     const isStillWanted = async (): Promise<boolean> => {
       const { isOpen, labels } = await connection.forge.readIssue(issue.number);
       return isOpen && labels.some((it) => isSameLabel(it, label));
     };
-    if (needsRun(state, authority.labelledAt))
+    if (needsRun(state, authorization.labelledAt))
       return {
-        cause: [digestOf(issue), authority.labelledAt, ...state.orders.map(({ id }) => id)].join(),
+        cause: [
+          digestOf(issue),
+          authorization.labelledAt,
+          ...state.trustedComments.map(({ id }) => id),
+        ].join(),
         run: (signal) =>
-          workOn(
+          workOnIssue(
             connection,
-            { ...state, ...authority },
+            { ...state, ...authorization },
             { ...this.#request, signal, isStillWanted },
           ),
       };
@@ -190,20 +200,23 @@ class Watcher {
     this.#active.set(issue, { stop, done });
   }
 
-  #sayOnce(message: string): undefined {
-    if (!this.#said.has(message)) this.#request.onNotice?.(message);
-    this.#said.add(message);
+  #noticeOnce(message: string): undefined {
+    if (!this.#noticed.has(message)) this.#request.onNotice?.(message);
+    this.#noticed.add(message);
   }
 }
 
-/** A run that has come to an end starts again only for news: an answer, an edit, or the label given anew. Pure. */
-function needsRun({ issue, orders, progress }: IssueState, labelledAt: string): boolean {
+/**
+ * A run that has ended starts again only for something new: a comment, an edit, or the label being
+ * added again. Pure.
+ */
+function needsRun({ issue, trustedComments, progress }: IssueState, labelledAt: string): boolean {
   if (!progress || ['running', 'interrupted', 'error'].includes(progress.standing ?? ''))
     return true;
   const isRelabelled = progress.labelledAt !== undefined && progress.labelledAt !== labelledAt;
   return (
     isRelabelled ||
     progress.digest !== digestOf(issue) ||
-    orders.some(({ id }) => !progress.handled.includes(id))
+    trustedComments.some(({ id }) => !progress.handled.includes(id))
   );
 }

@@ -7,61 +7,67 @@ import { type Project } from '@ci/workspace';
 import { readSnapshot, type WorkspaceSnapshot, workspacePath } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
 import { readLink, updateLink } from './link-file.js';
-import type { Survey } from './survey.js';
+import type { RemoteState } from './remote-state.js';
 
 type End = EventOf<'run.finished'>;
 
-/** What a caller may ask beyond the run itself. */
-export interface Wishes {
+/** Options for publishing a run. */
+export interface PublishOptions {
   title?: string;
   /** Whether the base branch is to be merged in, because the two conflict. */
   mergesBase?: boolean;
-  /** Whether commits that change no file are kept back. They would only clear the results of CI. */
+  /**
+   * Whether to skip the push if no file has changed. Such commits would only clear the results of
+   * CI.
+   */
   needsChange?: boolean;
-  /** Is asked last thing before anything is pushed at the end. */
+  /** Is called just before the final push. If it returns false, that push does not happen. */
   isStillWanted?(): Promise<boolean>;
 }
 
-const LONGEST_BODY = 65_536;
-const LONGEST_TITLE = 200;
+const MAX_BODY_LENGTH = 65_536;
+const MAX_TITLE_LENGTH = 200;
 
-/** Takes one start's branch to the forge, and keeps its one pull request in line with it. */
+/** Pushes one start's branch to the forge, and keeps the branch's one pull request up to date. */
 export class Publication implements Upstream {
   readonly start: string | undefined;
   readonly pushed: string | undefined;
   readonly warnings: string[];
   readonly #connection: Connection;
-  readonly #survey: Survey;
-  readonly #run: Wishes & { project: Project; name: string; path: string };
+  readonly #remoteState: RemoteState;
+  readonly #run: PublishOptions & { project: Project; name: string; path: string };
   #pushes: Promise<void> = Promise.resolve();
   #replaces: string | undefined;
 
   constructor(
     connection: Connection,
-    survey: Survey,
-    run: Wishes & { project: Project; name: string; start?: string },
+    remoteState: RemoteState,
+    run: PublishOptions & { project: Project; name: string; start?: string },
   ) {
     this.start = run.start;
-    this.pushed = survey.pushed;
-    this.warnings = survey.warnings;
+    this.pushed = remoteState.pushed;
+    this.warnings = remoteState.warnings;
     this.#connection = connection;
-    this.#survey = survey;
-    this.#replaces = survey.leftover;
+    this.#remoteState = remoteState;
+    this.#replaces = remoteState.leftover;
     this.#run = { ...run, path: workspacePath(run.project, run.name) };
   }
 
-  /** Pushes what has landed so far, so that it outlives a machine of CI. A pull request that is ready gets only a whole result. */
+  /**
+   * Pushes what has landed so far, so that it survives the loss of a CI machine. A pull request
+   * that is ready for review gets only the final result.
+   */
   save(commit: string): void {
-    const { pullRequest } = this.#survey;
+    const { pullRequest } = this.#remoteState;
     if (!pullRequest || pullRequest.isDraft)
       this.#pushes = this.#pushes.then(() => this.#push(commit)).catch(() => undefined);
   }
 
   async listIncoming(): Promise<Incoming[]> {
     const { remote } = this.#connection;
-    const { branch, base, baseTip, pullRequest } = this.#survey;
+    const { branch, base, baseTip, pullRequest } = this.#remoteState;
     await this.#pushes;
-    // If the remote is down, the push says so.
+    // A failed fetch is ignored here. If the remote is down, the push reports it.
     const pushed =
       pullRequest?.state === 'merged'
         ? undefined
@@ -78,7 +84,7 @@ export class Publication implements Upstream {
 
   async deliver(end: End): Promise<End['pullRequest']> {
     const { forge } = this.#connection;
-    const { branch, base, pullRequest: earlier } = this.#survey;
+    const { branch, base, pullRequest: earlier } = this.#remoteState;
     const snapshot = readSnapshot(this.#run);
     const { tip, base: from } = snapshot.run?.branch ?? {};
     await this.#pushes;
@@ -95,7 +101,8 @@ export class Publication implements Upstream {
     if (current?.state === 'merged' && (tip === from || (await branch.isBehind(tip, current.head))))
       return { number: current.number, url: current.url, isDraft: false };
 
-    // A fresh clone that has added nothing knows less of the work than the description does.
+    // A fresh clone that has added nothing knows less about the work than the existing description
+    // does, so that is kept.
     const hasNews = tip !== this.pushed || snapshot.run?.steps.some(({ work }) => work);
     if (current?.state === 'open' && !current.isDraft && end.outcome === 'completed' && !hasNews)
       return { number: current.number, url: current.url, isDraft: false };
@@ -108,7 +115,8 @@ export class Publication implements Upstream {
       body,
       isDraft: end.outcome !== 'completed',
     };
-    // Whenever the runner dies, no pull request is ready with commits that are not proven.
+    // The pull request becomes a draft before the push, so that a crash never leaves it ready with
+    // unproven commits.
     if (wanted.isDraft && current?.state === 'open') await forge.putPullRequest(wanted);
     const isKeptBack =
       this.#run.needsChange && this.pushed && (await this.#hasSameFiles(tip, this.pushed));
@@ -118,12 +126,12 @@ export class Publication implements Upstream {
   }
 
   async #hasSameFiles(one: string, other: string): Promise<boolean> {
-    const { branch } = this.#survey;
+    const { branch } = this.#remoteState;
     return (await branch.treeOf(one)) === (await branch.treeOf(other));
   }
 
   async #push(commit: string): Promise<void> {
-    await this.#connection.remote.push(commit, this.#survey.branch.name, this.#replaces);
+    await this.#connection.remote.push(commit, this.#remoteState.branch.name, this.#replaces);
     this.#replaces = undefined;
     updateLink(this.#run.path, { pushed: commit });
   }
@@ -135,7 +143,7 @@ export class Publication implements Upstream {
       end,
     );
     const { issue } = readLink(path);
-    return clip(`${issue ? `Closes #${issue}\n\n` : ''}${text}`, LONGEST_BODY);
+    return clip(`${issue ? `Closes #${issue}\n\n` : ''}${text}`, MAX_BODY_LENGTH);
   }
 
   #titleOf({ name, run }: WorkspaceSnapshot): string {
@@ -147,7 +155,7 @@ export class Publication implements Upstream {
       withoutClosingWords(
         oneLine(this.#run.title || only?.work?.claim?.subject || only?.title || ofPlan),
       ),
-      LONGEST_TITLE,
+      MAX_TITLE_LENGTH,
     );
   }
 }

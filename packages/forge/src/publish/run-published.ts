@@ -6,16 +6,16 @@ import { leaveNote, readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { type Connection, connect, type ForgeRequest } from '../connect/connect.js';
 import type { Note } from '../text/notes.js';
 import { type Link, readLink, updateLink } from './link-file.js';
-import { Publication, type Wishes } from './publication.js';
-import { survey } from './survey.js';
+import { Publication, type PublishOptions } from './publication.js';
+import { readRemoteState } from './remote-state.js';
 
-/** What runs that end on a forge take from the program that hosts them. */
+/** What a run that is published to a forge needs from the program that hosts it. */
 export interface ForgeHost extends ForgeRequest, Host, Pick<GoalRequest, 'agent'> {}
 
 /** A goal or a plan, with the fields of `runGoal` or `runPlan`. */
 export type PublishedOrder = Exclude<RunOrder, { kind: 'pipeline' }>;
 
-/** For the CLI, which shows each run and notifies of it. */
+/** Hooks for the CLI, which displays each run and sends its notifications. */
 export interface HostsRuns extends Pick<StateHost, 'openWorkers'> {
   around?(
     this: void,
@@ -25,13 +25,14 @@ export interface HostsRuns extends Pick<StateHost, 'openWorkers'> {
   ): Promise<RunResult>;
 }
 
-interface Extras extends Wishes {
+interface Extras extends PublishOptions {
   notes?: Note[];
   link?: Link;
 }
 
 /**
- * Runs a goal or a plan on a branch, pushes that, and opens or updates its one pull request. That is a draft unless the run completes.
+ * Runs a goal or a plan on a branch, pushes the branch, and opens or updates its one pull request.
+ * The pull request is a draft unless the run completes.
  * @throws IterateError if the run cannot begin, or could not be published. Once it has begun, every ending is a value.
  */
 export async function runWithPullRequest(
@@ -68,13 +69,13 @@ export async function runPublished(
         },
       );
     const { pushed: lastPushed, issue } = { ...readLink(path), ...extras.link };
-    const found = await survey(connection, {
+    const found = await readRemoteState(connection, {
       name,
       hasBegun: run?.begun === true,
       lastPushed,
       acceptChanges: options.acceptChanges,
     });
-    // A watcher's own checkout grows stale, so work on an issue begins at what the remote has.
+    // A watcher's own checkout grows stale, so work on an issue begins at the remote's base branch.
     const isStale =
       issue !== undefined &&
       (await found.branch.isBehind(connection.repository.head, found.baseTip));

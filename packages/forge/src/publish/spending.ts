@@ -4,16 +4,19 @@ import { formatUsd, type RunOptions } from '@ci/schema';
 import { type Project } from '@ci/workspace';
 import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 
-/** What a run's work has cost in clones that are gone, as after each job of CI. Its cap must count that too. */
+/**
+ * Tracks what a run's work has cost in other clones, such as those of earlier CI jobs. The cost cap
+ * must count that too.
+ */
 export class Spending {
   readonly #elsewhereUsd: number;
   readonly #project: Project;
 
-  /** `totalUsd` is what our comments on the forge say. */
+  /** `totalUsd` is the cost in all clones, according to our comments on the forge. */
   constructor(project: Project, name: string, totalUsd = 0) {
     const path = workspacePath(project, name);
     const run = existsSync(path) ? readSnapshot({ name, path }).run : undefined;
-    // A reset is how the user begins the count again.
+    // A reset starts the count again from zero.
     const wasReset = run?.start !== undefined && !run.begun;
     this.#project = project;
     this.#elsewhereUsd = wasReset ? 0 : Math.max(0, totalUsd - (run?.costUsd ?? 0));
@@ -26,7 +29,10 @@ export class Spending {
     return { ...options, maxCost: maxCost - this.#elsewhereUsd };
   }
 
-  /** How a run ends without starting, if other clones have spent all of its cap. */
+  /**
+   * The result of a run that may not start, because other clones have spent its whole cap.
+   * Otherwise undefined.
+   */
   findRefusal({ maxCost = this.#project.config.maxCost }: RunOptions = {}): RunResult | undefined {
     if (maxCost === undefined || this.#elsewhereUsd < maxCost) return undefined;
     return {

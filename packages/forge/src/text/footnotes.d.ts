@@ -1,4 +1,4 @@
-// Its published types are for an older markdown-it.
+// The package's published types are for an older markdown-it.
 declare module 'markdown-it-footnote' {
   export default function footnotes(parser: unknown): void;
 }

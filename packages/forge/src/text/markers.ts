@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import type { Connection } from '../connect/connect.js';
 import type { Comment } from '../forge.js';
 
-// What has been handled is written on the forge, in the last line of our own comments. So a fresh clone knows it too.
+// The last line of each of our comments is a marker that records what has been handled. It is on
+// the forge, so a fresh clone can read it too.
 
 const MARKER = /\n<!-- claude-iterate (\{.*\}) -->\s*$/;
 
@@ -13,7 +14,10 @@ const markerSchema = z.object({
   handled: z.array(z.string()),
   /** What the work has cost so far, in all clones. */
   spentUsd: z.optional(z.number()),
-  /** For an issue: `running` or an outcome, a digest of its text, and when it was given its label. */
+  /**
+   * For an issue: `running` or the run's outcome, a digest of the issue's text, and when it was
+   * labelled.
+   */
   standing: z.optional(z.string()),
   digest: z.optional(z.string()),
   labelledAt: z.optional(z.string()),
@@ -23,17 +27,20 @@ export type Marker = z.infer<typeof markerSchema>;
 
 /** What has been said on an issue or a pull request. */
 export interface Conversation {
-  /** Of our own comments, oldest first. */
+  /** The markers of our own comments, oldest first. */
   markers: Marker[];
-  /** The comments of people who may give orders. */
-  orders: Comment[];
+  /** The comments of people with write access. */
+  trustedComments: Comment[];
 }
 
 export function withMarker(body: string, marker: Marker): string {
   return `${body}\n\n<!-- claude-iterate ${JSON.stringify(marker).replaceAll('--', '-\\u002d')} -->`;
 }
 
-/** Gives undefined unless the comment is one of ours. Anyone can write a marker, so its author is looked at too. */
+/**
+ * A comment's marker, or undefined unless the comment is one of ours. Anyone can write a marker, so
+ * the author is checked too.
+ */
 export async function markerOf(
   { body, author }: Comment,
   { mayBeUs }: Connection,
@@ -47,14 +54,20 @@ export async function markerOf(
   }
 }
 
-/** The token's user may also be a person who gives orders, so our comments are told by their markers. */
-export async function sortOut(comments: Comment[], connection: Connection): Promise<Conversation> {
-  const conversation: Conversation = { markers: [], orders: [] };
+/**
+ * Splits comments into ours and those of trusted people. The token's user may also comment in
+ * person, so ours are recognised by their markers.
+ */
+export async function splitComments(
+  comments: Comment[],
+  connection: Connection,
+): Promise<Conversation> {
+  const conversation: Conversation = { markers: [], trustedComments: [] };
   for (const comment of comments) {
     const marker = await markerOf(comment, connection);
     if (marker) conversation.markers.push(marker);
     else if (!MARKER.test(comment.body) && (await connection.isTrusted(comment.author)))
-      conversation.orders.push(comment);
+      conversation.trustedComments.push(comment);
   }
   return conversation;
 }

@@ -10,7 +10,7 @@ const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Co}]|[^\P{Cc}\n\t]/
 
 const ATTRIBUTES = `(?:"[^"]*"|'[^']*'|[^'">])*`;
 
-/** Raw HTML that shows nothing. What is not closed goes on to the end. */
+/** Matches raw HTML that renders as nothing. An unclosed element runs to the end of the text. */
 const HIDDEN_HTML = [
   /<!--[^]*?(?:-->|$)/g,
   /<(script|style|template|title|noscript|iframe|svg|math|rp|video|audio|object)\b[^]*?(?:<\/\1\s*>|$)/gi,
@@ -18,8 +18,8 @@ const HIDDEN_HTML = [
   new RegExp(`<[a-z/?!]${ATTRIBUTES}(?:>|["'][^]*|$)`, 'gi'),
 ];
 
-/** A forge takes no longer text than this. */
-const LONGEST = 65_536;
+/** No forge accepts a longer text than this. */
+const MAX_TEXT_LENGTH = 65_536;
 
 /**
  * What a reader of the rendered Markdown sees, as Markdown again. HTML comments and tags, unused link definitions and footnotes,
@@ -29,7 +29,7 @@ export function visibleText(markdown: string): string {
   // Text and code are set aside, so that only real HTML is taken for HTML.
   const pieces: string[] = [];
   const keep = (piece: string): string => `\0${pieces.push(piece) - 1}\0`;
-  const html = write(parser.parse(markdown.slice(0, LONGEST), {}), keep);
+  const html = write(parser.parse(markdown.slice(0, MAX_TEXT_LENGTH), {}), keep);
   return withoutInvisible(
     HIDDEN_HTML.reduce((rest, pattern) => rest.replace(pattern, ''), html)
       .replace(/\n\s*\n/g, '\n\n')
@@ -59,7 +59,7 @@ function write(tokens: Token[], keep: (piece: string) => string): string {
         return keep(`${markup}${content}${markup}`);
       case 'fence':
       case 'code_block':
-        // Only the first word after a fence shows, as the code's colours.
+        // Only the first word after a fence has a visible effect: it chooses the highlighting.
         return `${keep(`${markup || '````'}${/^[\w+#-]{0,20}/.exec(info)?.[0]}\n${info.startsWith('mermaid') ? content.replace(/%%.*/g, '') : content}${markup || '````'}`)}\n\n`;
       case 'html_block':
       case 'html_inline':

@@ -1,4 +1,4 @@
-/** For Slack and desktop notifications, which both read these three characters as markup. */
+/** Escapes the three characters that both Slack and desktop notifications read as markup. */
 export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }

@@ -18,10 +18,13 @@ const STYLES: Record<Notification['event'], [priority: string, tags: string]> = 
 const BURST = 40;
 const INTERVAL_MS = 10 * 60_000;
 
-/** Posts plain text to an ntfy topic. Progress is thinned to stay within its quota. */
+/**
+ * Posts plain text to an ntfy topic. Some progress notifications are dropped, to stay within ntfy's
+ * quota.
+ */
 export function ntfyChannel(url: string, token?: string): Channel {
   const allowance = { left: BURST, at: Date.now() };
-  function mayTellProgress(): boolean {
+  function maySendProgress(): boolean {
     const now = Date.now();
     const left = Math.min(BURST, allowance.left + (now - allowance.at) / INTERVAL_MS);
     Object.assign(allowance, { left: left >= 1 ? left - 1 : left, at: now });
@@ -31,7 +34,7 @@ export function ntfyChannel(url: string, token?: string): Channel {
   return {
     name: `ntfy at ${new URL(url).host}`,
     async send(notification, signal) {
-      if (!isEnding(notification) && !mayTellProgress()) return;
+      if (!isEnding(notification) && !maySendProgress()) return;
       const { event, title, message } = notification;
       const [priority, tags] = STYLES[event];
       const headers = {
@@ -46,7 +49,7 @@ export function ntfyChannel(url: string, token?: string): Channel {
   };
 }
 
-/** Plain ASCII as it is, and anything else as an RFC 2047 word. */
+/** Leaves plain ASCII as it is, and encodes anything else as an RFC 2047 word. */
 function toHeader(text: string): string {
   const isPlain = /^[ -~]*$/.test(text) && !text.includes('=?');
   return isPlain ? text : `=?UTF-8?B?${Buffer.from(text).toString('base64')}?=`;

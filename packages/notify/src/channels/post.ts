@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { RefusedError } from '../channel.js';
 
-const LONGEST_WAIT_MS = 24 * 3_600_000;
+const MAX_WAIT_MS = 24 * 3_600_000;
 
 /** Posts a body, and throws unless the server takes it. A user and password in the URL are used. */
 export async function post(
@@ -10,7 +10,7 @@ export async function post(
   body: string,
   signal: AbortSignal,
 ): Promise<void> {
-  // Not `fetch`, which refuses credentials in a URL and holds its connections open.
+  // `fetch` is not used, because it refuses credentials in a URL and keeps its connections open.
   const { request } = process.getBuiltinModule(/^https:/i.test(url) ? 'node:https' : 'node:http');
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     request(
@@ -36,5 +36,5 @@ export async function post(
 /** The header gives seconds, or a date. */
 function readRetryAfter(header = ''): number {
   const ms = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
-  return Math.min(ms || 0, LONGEST_WAIT_MS);
+  return Math.min(ms || 0, MAX_WAIT_MS);
 }

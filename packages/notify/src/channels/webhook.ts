@@ -11,7 +11,8 @@ export function webhookChannel(url: string): Channel {
       const body = {
         ...notification,
         time: new Date().toISOString(),
-        // Slack shows `text` and Discord `content`. In neither may an agent's words ping a channel.
+        // Slack shows `text` and Discord shows `content`. An agent's words must not ping a channel
+        // in either.
         text: escapeMarkup(whole),
         content: whole,
         allowed_mentions: { parse: [] },

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, IterateError } from '@ci/schema';
 
-/** How long to bear with a forge. */
-export interface Patience {
-  /** The first pause after a failure. Each is twice the last. */
+/** How to retry when a forge is down or has a rate limit. */
+export interface RetryPolicy {
+  /** The first pause after a failure. Each later pause is twice as long as the last. */
   pauseMs: number;
   /** The longest wait for a rate limit. */
   maxWaitMs: number;
@@ -12,14 +12,14 @@ export interface Patience {
   onWait?(this: void, message: string): void;
 }
 
-/** A failure that may pass. */
+/** A temporary failure, which is worth a retry. */
 export class Outage extends Error {}
 
-const MOST_RETRIES = 5;
+const MAX_RETRIES = 5;
 
-/** Does something that can be repeated, and again after each outage, for a while. */
+/** Runs an operation that is safe to repeat, and retries it a few times after an outage. */
 export async function withRetries<Result>(
-  patience: Patience,
+  retryPolicy: RetryPolicy,
   operation: () => Promise<Result>,
 ): Promise<Result> {
   for (let tries = 0; ; tries++) {
@@ -27,8 +27,8 @@ export async function withRetries<Result>(
       return await operation();
     } catch (error) {
       if (!(error instanceof Outage)) throw error;
-      const pauseMs = Math.min(patience.pauseMs * 2 ** tries, patience.maxWaitMs);
-      if (tries < MOST_RETRIES && (await wait(patience, pauseMs, error.message))) continue;
+      const pauseMs = Math.min(retryPolicy.pauseMs * 2 ** tries, retryPolicy.maxWaitMs);
+      if (tries < MAX_RETRIES && (await wait(retryPolicy, pauseMs, error.message))) continue;
       throw new IterateError('FORGE_UNREACHABLE', error.message, {
         hint: 'Run the same command again once the forge is back.',
         cause: error,
@@ -37,9 +37,9 @@ export async function withRetries<Result>(
   }
 }
 
-/** Gives false if the wait was cut short. */
+/** Announces a wait, and waits. Returns false if the signal cut the wait short. */
 export async function wait(
-  { signal, onWait }: Patience,
+  { signal, onWait }: RetryPolicy,
   ms: number,
   why: string,
 ): Promise<boolean> {

@@ -4,14 +4,17 @@ import { IterateError, plural } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 
-/** How a run's branch stands on the forge, before the run starts. */
-export interface Survey {
+/** The state of a run's branch on the forge, before the run starts. */
+export interface RemoteState {
   branch: Branch;
   pullRequest?: PullRequest;
   /** The branch that the pull request is for, and its commit. */
   base: string;
   baseTip: string;
-  /** The run's branch on the remote. What is left there of a merged pull request is `leftover` instead. */
+  /**
+   * The tip of the run's branch on the remote. If that branch is only left over from a merged pull
+   * request, its tip is in `leftover` instead.
+   */
   pushed?: string;
   leftover?: string;
   warnings: string[];
@@ -26,13 +29,13 @@ interface Local {
 }
 
 /** @throws IterateError if the run's result could not be published. */
-export async function survey(connection: Connection, local: Local): Promise<Survey> {
+export async function readRemoteState(connection: Connection, local: Local): Promise<RemoteState> {
   const { forge, remote, repository } = connection;
   const branch = new Branch(repository, `claude-iterate/${local.name}`);
   await remote.checkPush(branch.name);
   const found = await remote.fetch(branch.name);
   const latest = await forge.findPullRequest(branch.name);
-  // A pull request that has ended is an earlier run's, unless this one has pushed.
+  // A pull request that has ended belongs to an earlier run, unless this run has pushed.
   const isOurs = latest?.state === 'open' || (local.hasBegun && local.lastPushed !== undefined);
   if (latest?.state === 'closed' && (isOurs || found))
     throw new IterateError(
@@ -46,7 +49,8 @@ export async function survey(connection: Connection, local: Local): Promise<Surv
   const pullRequest = isOurs ? latest : undefined;
   const { base, baseTip } = await findBase(connection, pullRequest);
   const isLeftover = found !== undefined && !isOurs && latest?.head === found;
-  if (isLeftover) await refuseIfOthers(branch, { from: baseTip, to: found, remote: remote.name });
+  if (isLeftover)
+    await refuseForeignCommits(branch, { from: baseTip, to: found, remote: remote.name });
   const pushed = isLeftover ? undefined : found;
   if (pushed && local.hasBegun) await followRewrite(branch, pushed, local);
 
@@ -67,7 +71,7 @@ export async function survey(connection: Connection, local: Local): Promise<Surv
 async function findBase(
   { remote, repository, defaultBranch }: Connection,
   pullRequest: PullRequest | undefined,
-): Promise<Pick<Survey, 'base' | 'baseTip'>> {
+): Promise<Pick<RemoteState, 'base' | 'baseTip'>> {
   const current = await ask(repository.git, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
   for (const base of [pullRequest?.base, current, defaultBranch]) {
     const baseTip = base && (await remote.fetch(base));
@@ -82,8 +86,11 @@ async function findBase(
   );
 }
 
-/** A squashed pull request leaves its commits on the branch, and the next run of that name must replace them. */
-async function refuseIfOthers(
+/**
+ * A squashed pull request leaves its commits on the branch, and the next run of that name replaces
+ * them. That is refused if any of them was not made by a run.
+ */
+async function refuseForeignCommits(
   branch: Branch,
   { from, to, remote }: { from: string; to: string; remote: string },
 ): Promise<void> {
@@ -97,7 +104,10 @@ async function refuseIfOthers(
   );
 }
 
-/** Merging a branch that someone has rebased would bring back the commits that they replaced. */
+/**
+ * If someone has rebased the remote branch, moves the local one to it, or refuses. A merge would
+ * bring back the commits that the rebase replaced.
+ */
 async function followRewrite(
   branch: Branch,
   pushed: string,

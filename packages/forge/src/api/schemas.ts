@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 import type { Comment, Issue, PullRequest } from '../forge.js';
 
-// The parts of their answers in which GitHub and Gitea agree.
+// The schemas and converters for the responses that are the same on GitHub and Gitea.
 
 export const text = z.pipe(
   z.nullish(z.string()),
   z.transform((it) => it ?? ''),
 );
 
-/** An account that was deleted is nobody. */
+/** A user's login. A deleted account becomes the empty string. */
 export const login = z.pipe(
   z.nullish(z.object({ login: z.string() })),
   z.transform((it) => it?.login ?? ''),
@@ -79,7 +79,7 @@ export const pullSchema = z.object({
 
 export type Pull = z.infer<typeof pullSchema>;
 
-/** Where a forge has no drafts, a title says so. */
+/** Where a forge has no drafts, this prefix in the title marks a pull request as one. */
 export const WIP = /^(?:WIP:|\[WIP\]) */i;
 
 export function titleFor(title: string, isDraft: boolean): string {
@@ -127,7 +127,10 @@ export function toLineComment(
   return { ...toComment('line', comment), place: line ? `${path}:${line}` : path, hunk };
 }
 
-/** An approval asks for nothing, and a review that is pending or dismissed does not stand. */
+/**
+ * The reviews that call for work. An approval asks for nothing, and a pending or dismissed review
+ * does not count.
+ */
 export function toReviewComments(reviews: z.infer<typeof reviewSchema>[]): Comment[] {
   return reviews
     .filter(
