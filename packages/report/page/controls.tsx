@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../src/model.js';
-import { type Subject, steer } from './server.js';
+import { steer, type Target } from './server.js';
 import { Icon } from './status.js';
 
 const DONE: Record<string, string> = {
@@ -11,28 +11,31 @@ const DONE: Record<string, string> = {
 };
 
 const ANSWER_MS = 5000;
-/** Another button takes the place of the one that was pressed. It waits out the rest of a double click. */
+/**
+ * Another button may replace the one that was pressed. Presses are ignored for this long, so that a
+ * double click does not hit the new button.
+ */
 const SETTLE_MS = 700;
 
 interface Props {
-  subject: Subject;
+  target: Target;
   can: Overview['can'];
   isLive: boolean;
-  /** When this changes, a refusal no longer stands. */
-  moment: string;
+  /** When this value changes, the last error message is cleared. */
+  statusKey: string;
 }
 
-export function Controls({ subject, can, isLive, moment }: Props): VNode {
+export function Controls({ target, can, isLive, statusKey }: Props): VNode {
   const [text, setText] = useState('');
   const [isNow, setNow] = useState(false);
   const [isBusy, setBusy] = useState(false);
   const [isSettling, setSettling] = useState(false);
   const [answer, setAnswer] = useState<{ text: string; isBad?: boolean }>();
-  const isTerminal = subject.supervisor !== undefined;
+  const isTerminal = target.supervisor !== undefined;
   const now = isNow && isLive;
 
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => setAnswer((last) => (last?.isBad ? undefined : last)), [moment]);
+  useEffect(() => setAnswer((last) => (last?.isBad ? undefined : last)), [statusKey]);
   useEffect(() => {
     const timer = answer?.isBad ? undefined : setTimeout(() => setAnswer(undefined), ANSWER_MS);
     return () => clearTimeout(timer);
@@ -42,17 +45,18 @@ export function Controls({ subject, can, isLive, moment }: Props): VNode {
     if (isBusy) return;
     setBusy(true);
     setAnswer(undefined);
-    // A note that is typed beside Resume is meant for the attempts that it starts.
+    // A note that has been typed when Resume is pressed is meant for the resumed run, so it is sent
+    // first.
     const hasNote = action === 'tell' || (action === 'resume' && text.trim() !== '');
-    let problem = hasNote ? await steer(subject, { action: 'tell', text, now }) : undefined;
+    let problem = hasNote ? await steer(target, { action: 'tell', text, now }) : undefined;
     if (hasNote && !problem) setText('');
-    if (action !== 'tell') problem ??= await steer(subject, { action });
+    if (action !== 'tell') problem ??= await steer(target, { action });
     setAnswer(
       problem
         ? { text: `${problem.message}. ${problem.hint}`, isBad: true }
         : { text: describe(action, hasNote) },
     );
-    // Its button may be about to go.
+    // The Stop button may be about to disappear, so the focus moves to the input.
     if (!problem && action === 'stop') input.current?.focus();
     setBusy(false);
   }

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useScrollPosition } from './browser-state.js';
 import { Controls } from './controls.js';
 import { Frame } from './frame.js';
 import { Home } from './home.js';
-import { useScrollPosition } from './remembered.js';
 import { RunView } from './run/run-view.js';
-import { type Connection, loadersOf, type Subject, useUpdates } from './server.js';
+import { type Connection, loadersOf, type Target, useUpdates } from './server.js';
 import { Headline, Icon } from './status.js';
 import { SupervisorView } from './supervisor-view.js';
 
@@ -23,16 +23,16 @@ export function Dashboard(): VNode {
   return (
     <Live
       key={hash}
-      subject={kind ? { [kind]: name } : {}}
+      target={kind ? { [kind]: name } : {}}
       cameFrom={kind ? '' : lastVisited.current}
     />
   );
 }
 
-/** `cameFrom` is the address of the row that the reader has come back from. */
-function Live({ subject, cameFrom }: { subject: Subject; cameFrom: string }): VNode {
-  const { update, entries, connection } = useUpdates(subject);
-  const { workspace = '', supervisor } = subject;
+/** `cameFrom` is the address of the run that the user has just left. Its row gets the focus. */
+function Live({ target, cameFrom }: { target: Target; cameFrom: string }): VNode {
+  const { update, entries, connection } = useUpdates(target);
+  const { workspace = '', supervisor } = target;
   const isLive = update?.view === 'workspace' && update.overview.isLive;
   const now = useNow(isLive);
   const loaders = useMemo(() => loadersOf(workspace), [workspace]);
@@ -42,7 +42,7 @@ function Live({ subject, cameFrom }: { subject: Subject; cameFrom: string }): VN
     const row = cameFrom && document.querySelector<HTMLElement>(`a.row[href="${cameFrom}"]`);
     if (location.hash || row) (row || document.querySelector('h1'))?.focus({ preventScroll: true });
   }, [hasArrived, workspace, supervisor]);
-  useScrollPosition(JSON.stringify(subject), hasArrived);
+  useScrollPosition(JSON.stringify(target), hasArrived);
 
   const aside = (
     <span class={`badge ${connection === 'live' ? 'good' : 'warn'}`}>
@@ -67,10 +67,10 @@ function Live({ subject, cameFrom }: { subject: Subject; cameFrom: string }): VN
       {update?.view === 'workspace' && (
         <RunView overview={update.overview} entries={entries} now={now} loaders={loaders}>
           <Controls
-            subject={subject}
+            target={target}
             can={update.overview.can}
             isLive={isLive}
-            moment={`${update.overview.standing} ${connection}`}
+            statusKey={`${update.overview.standing} ${connection}`}
           />
         </RunView>
       )}

@@ -14,7 +14,7 @@ const CLOCK = new Intl.DateTimeFormat(undefined, {
 
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
 
-export function isOverDays(from: number | string, to: number): boolean {
+export function spansDays(from: number | string, to: number): boolean {
   return new Date(from).toDateString() !== new Date(to).toDateString();
 }
 
@@ -22,12 +22,15 @@ export function formatDayAndClock(time: number | string): string {
   return `${DAY.format(new Date(time).getTime() || 0)}, ${formatClock(time)}`;
 }
 
-/** A time with its day, unless that is today. */
+/** Formats a time, with its day unless that is today. */
 export function formatRecent(time: number | string): string {
-  return (isOverDays(time, Date.now()) ? formatDayAndClock : formatClock)(time);
+  return (spansDays(time, Date.now()) ? formatDayAndClock : formatClock)(time);
 }
 
-/** Why a run stands as it does. The end of a wait is in the reader's own time zone, like every other time. */
+/**
+ * The reason for a run's status. The end of a wait is added here, so that it is in the browser's
+ * time zone like every other time.
+ */
 export function reasonOf({
   reason,
   waitingUntil,

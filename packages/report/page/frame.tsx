@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import { useRemembered } from './remembered.js';
+import { useStoredState } from './browser-state.js';
 import { Icon } from './status.js';
 
 interface Props {
-  /** Where the name leads, if anywhere. */
+  /** The address that the product's name links to, if any. */
   home?: string;
   aside: ComponentChildren;
   children: ComponentChildren;
@@ -78,9 +78,11 @@ export function Command({ text }: { text: string }): VNode {
   );
 }
 
-/** The page follows the system until this is used. */
+/**
+ * A button for the light or dark theme. Until it is pressed, the page follows the system's theme.
+ */
 function ThemeSwitch(): VNode {
-  const [theme, setTheme] = useRemembered('theme', 'localStorage');
+  const [theme, setTheme] = useStoredState('theme', 'localStorage');
   const isDark = theme ? theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   const other = isDark ? 'light' : 'dark';
   useLayoutEffect(() => {

@@ -1,19 +1,19 @@
 import { formatUsd, plural } from '@ci/schema';
 import type { VNode } from 'preact';
-import type { Standing, Summary, Supervised, Update } from '../src/model.js';
+import type { Standing, Summary, SupervisorInfo, Update } from '../src/model.js';
+import { useStoredState } from './browser-state.js';
 import { formatDate, reasonOf } from './format.js';
 import { Command, Section } from './frame.js';
-import { useRemembered } from './remembered.js';
-import { Badge, lookOf, Reason, statusOf } from './status.js';
+import { appearanceOf, Badge, Reason, statusOf } from './status.js';
 
 const GROUPS = { stuck: 'Needs you', live: 'Live', rest: 'Done or not run' };
 
 type Group = keyof typeof GROUPS;
 
 /** One row of the list. */
-interface Listed {
+interface ListItem {
   group: Group;
-  /** What a search looks through. */
+  /** The text that the search box matches. */
   words: string[];
   row: VNode;
 }
@@ -26,9 +26,10 @@ export function Home({
   workspaces,
   supervisors,
 }: Extract<Update, { view: 'home' }>): VNode {
-  const [filter, setFilter] = useRemembered('filter');
-  const [search, setSearch] = useRemembered('search');
-  // Live runs keep their places, so that none moves away from under the pointer.
+  const [filter, setFilter] = useStoredState('filter');
+  const [search, setSearch] = useStoredState('search');
+  // Live runs are sorted by name instead of by time, so that a row does not move away from under
+  // the pointer.
   const live = workspaces
     .filter((it) => LIVE.includes(it.standing))
     .sort((a, b) => a.name.localeCompare(b.name));
@@ -99,17 +100,17 @@ export function Home({
   );
 }
 
-function listWorkspace(summary: Summary): Listed {
+function listWorkspace(summary: Summary): ListItem {
   const { name, kind, standing, reason } = summary;
   return {
     group: LIVE.includes(standing) ? 'live' : AT_REST.includes(standing) ? 'rest' : 'stuck',
-    words: [name, kind, reason, lookOf(statusOf(summary)).label],
+    words: [name, kind, reason, appearanceOf(statusOf(summary)).label],
     row: <WorkspaceRow key={name} {...summary} />,
   };
 }
 
-function listSupervisor({ name, isLive, state, detail, tasks, events }: Supervised): Listed {
-  // Whoever works in a terminal ends it themselves, so that alone is no call for help.
+function listSupervisor({ name, isLive, state, detail, tasks, events }: SupervisorInfo): ListItem {
+  // Users end their own terminal sessions, so a session that has merely ended needs no attention.
   const isStuck = isLive
     ? state === 'input-waiting'
     : !['completed', 'exited', 'interrupted'].includes(state);
@@ -130,7 +131,7 @@ function listSupervisor({ name, isLive, state, detail, tasks, events }: Supervis
       </a>
     </li>
   );
-  const words = [name, 'supervised terminal', detail, lookOf(state).label];
+  const words = [name, 'supervised terminal', detail, appearanceOf(state).label];
   return { group: isStuck ? 'stuck' : isLive ? 'live' : 'rest', words, row };
 }
 

@@ -2,8 +2,11 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Entry, Problem, Update } from '../src/model.js';
 import type { Loaders } from './loaders.js';
 
-/** Which of the project's things the page shows. Empty for all of them. */
-export type Subject = { workspace?: string; supervisor?: string };
+/**
+ * The workspace or supervisor that the page shows. It is empty on the home page, which lists them
+ * all.
+ */
+export type Target = { workspace?: string; supervisor?: string };
 
 export type Connection = 'connecting' | 'live' | 'lost' | 'refused';
 
@@ -14,15 +17,17 @@ function address(path: string, parameters: Record<string, string> = {}): string 
   return `${path}?${new URLSearchParams({ ...parameters, token }).toString()}`;
 }
 
-/** The subject as the server has it now. The last of it stays while the connection is lost. */
-export function useUpdates(subject: Subject): {
+/**
+ * Follows the server's updates for a target. The last update stays while the connection is lost.
+ */
+export function useUpdates(target: Target): {
   update?: Update;
   entries: Entry[];
   connection: Connection;
 } {
   const [shown, setShown] = useState<{ update?: Update; entries: Entry[] }>({ entries: [] });
   const [connection, setConnection] = useState<Connection>('connecting');
-  const url = address('/events', subject);
+  const url = address('/events', target);
 
   useEffect(() => {
     let source: EventSource;
@@ -35,7 +40,7 @@ export function useUpdates(subject: Subject): {
         setShown(({ entries }) => ({ update, entries: withChanges(entries, update) }));
       };
       source.onerror = () => {
-        // The browser tries again by itself, unless it was given an answer that is no stream.
+        // The browser reconnects by itself, unless the server's response was not an event stream.
         const isRefused = source.readyState === EventSource.CLOSED;
         setConnection(isRefused ? 'refused' : 'lost');
         if (isRefused) timer = window.setTimeout(connect, RETRY_MS);
@@ -82,15 +87,15 @@ export function loadersOf(workspace: string): Loaders {
   };
 }
 
-/** Gives what went wrong, if anything did. */
+/** Sends an action to the server. Returns the problem, if there was one. */
 export async function steer(
-  subject: Subject,
+  target: Target,
   request: { action: string; text?: string; now?: boolean },
 ): Promise<Problem | undefined> {
   try {
     const response = await fetch(address('/steer'), {
       method: 'POST',
-      body: JSON.stringify({ ...subject, ...request }),
+      body: JSON.stringify({ ...target, ...request }),
     });
     return response.ok ? undefined : ((await response.json()) as Problem);
   } catch {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Summary } from '../src/model.js';
+import type { Attempt, Summary, Wait } from '../src/model.js';
 import { sentence } from './format.js';
 
 const SHAPES = {
@@ -21,8 +21,8 @@ const SHAPES = {
 type Shape = keyof typeof SHAPES;
 type Tone = 'good' | 'bad' | 'warn' | 'live' | 'plain' | 'unproven';
 
-/** Every status has a word and a shape, so that none is told by colour alone. */
-const LOOKS: Record<string, [label: string, shape: Shape, tone: Tone]> = {
+/** Every status has a label and a shape, so that none is shown by colour alone. */
+const APPEARANCES: Record<string, [label: string, shape: Shape, tone: Tone]> = {
   completed: ['Completed', 'check', 'good'],
   unverified: ['Completed, unverified', 'check', 'unproven'],
   missing: ['Not found', 'dash', 'plain'],
@@ -59,8 +59,8 @@ const LOOKS: Record<string, [label: string, shape: Shape, tone: Tone]> = {
   exited: ['Exited', 'stop', 'plain'],
 };
 
-export function lookOf(status: string): { label: string; shape: Shape; tone: Tone } {
-  const [label, shape, tone] = LOOKS[status] ?? [status, 'circle', 'plain'];
+export function appearanceOf(status: string): { label: string; shape: Shape; tone: Tone } {
+  const [label, shape, tone] = APPEARANCES[status] ?? [status, 'circle', 'plain'];
   return { label, shape, tone };
 }
 
@@ -71,7 +71,11 @@ export function statusOf({
   return standing === 'completed' && !isVerified ? 'unverified' : standing;
 }
 
-/** The runner's words, which put commands in backticks. */
+export function statusOfEntry(entry: Attempt | Wait): string {
+  return entry.kind === 'attempt' ? entry.result : entry.step ? 'waiting' : 'paused';
+}
+
+/** Shows a reason from the runner, with the commands that it puts in backticks set as code. */
 export function Reason({ text }: { text: string }): VNode {
   const parts = sentence(text).split(/`([^`]+)`/);
   return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
@@ -86,7 +90,7 @@ export function Icon({ shape }: { shape: Shape }): VNode {
 }
 
 export function Badge({ status }: { status: string }): VNode {
-  const { label, shape, tone } = lookOf(status);
+  const { label, shape, tone } = appearanceOf(status);
   return (
     <span class={`badge ${tone}`}>
       <Icon shape={shape} />
@@ -95,7 +99,7 @@ export function Badge({ status }: { status: string }): VNode {
   );
 }
 
-/** The top of a page: how its subject stands, and why. */
+/** The top of a page: the status of a run or a supervisor, and the reason for it. */
 export function Headline({
   status,
   name,
@@ -105,7 +109,7 @@ export function Headline({
   name: string;
   reason: ComponentChildren;
 }): VNode {
-  const { label, shape, tone } = lookOf(status);
+  const { label, shape, tone } = appearanceOf(status);
   return (
     <div class={`headline ${tone}`}>
       <span class="emblem">

@@ -1,12 +1,12 @@
 import { plural } from '@ci/schema';
 import type { VNode } from 'preact';
-import type { Supervised } from '../src/model.js';
+import type { SupervisorInfo } from '../src/model.js';
 import { Controls } from './controls.js';
 import { formatRecent, sentence } from './format.js';
 import { Section } from './frame.js';
 import { Headline } from './status.js';
 
-export function SupervisorView({ supervisor }: { supervisor: Supervised }): VNode {
+export function SupervisorView({ supervisor }: { supervisor: SupervisorInfo }): VNode {
   const { name, isLive, state, detail, safeToType, tasks, screen, events } = supervisor;
   const typing = safeToType
     ? 'Its prompt is empty, so it can be sent a message.'
@@ -29,8 +29,8 @@ export function SupervisorView({ supervisor }: { supervisor: Supervised }): VNod
         {isLive && (
           <Controls
             isLive
-            moment={state}
-            subject={{ supervisor: name }}
+            statusKey={state}
+            target={{ supervisor: name }}
             can={{ pause: false, resume: false, stop: true }}
           />
         )}

@@ -7,14 +7,17 @@ export interface Assets {
   styles: string;
 }
 
-/** Tells a report from any other file. */
+/** Marks a file as a report, so that `writeReport` may replace it. */
 export const GENERATOR = '<meta name="generator" content="claude-iterate">';
 
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#c2552d"/><path d="M4 8.5l3 3 5-6" fill="none" stroke="#fff" stroke-width="2"/></svg>',
 )}`;
 
-/** One file with all that it needs: a report or, without one, the dashboard. Its policy lets nothing else load or run. */
+/**
+ * Renders a self-contained page: the report if one is given, or else the dashboard. Its content
+ * security policy lets nothing else load or run.
+ */
 export function renderPage({ script, styles }: Assets, report?: Report): string {
   const hashOf = (text: string): string =>
     `'sha256-${createHash('sha256').update(text).digest('base64')}'`;

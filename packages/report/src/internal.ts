@@ -3,7 +3,7 @@
 export { readAssets } from './assets.js';
 export { readDeliverables, readLargeFile } from './changes/deliverables.js';
 export { readDiffs } from './changes/read-diffs.js';
-export { FollowedWorkspace, type Reading } from './followed-workspace.js';
+export { FollowedWorkspace, type WorkspaceReading } from './followed-workspace.js';
 export { renderPage } from './html.js';
 export { livenessOf } from './liveness.js';
 export * as markdown from './markdown/escape.js';
@@ -11,5 +11,5 @@ export type * from './model.js';
 export { type EndedRun, flagOf, nextCommand } from './next-command.js';
 export { readWaitingNotes } from './notes.js';
 export { summarise } from './overview.js';
-export { compose } from './render-report.js';
+export { composeReport } from './render-report.js';
 export { toSafeJson } from './safe-json.js';

@@ -1,6 +1,6 @@
 import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 
-/** How a run that has not ended stands. */
+/** The state of a run that has not ended, or null if the run has ended or has never begun. */
 export function livenessOf({
   run,
   pid,

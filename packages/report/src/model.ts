@@ -8,7 +8,7 @@ import type {
   Verdict,
 } from '@ci/schema';
 
-// All that the page is told. Every text in it is redacted first, and times are epoch milliseconds.
+// The data that the page receives. All text is redacted first, and times are epoch milliseconds.
 
 export type Standing =
   Outcome | 'running' | 'waiting' | 'paused' | 'crashed' | 'pending' | 'skipped' | 'unreadable';
@@ -24,9 +24,9 @@ export interface Summary {
   name: string;
   kind: 'goal' | 'plan' | 'pipeline';
   standing: Standing;
-  /** Why it ended, or what it is doing. */
+  /** Why the run ended, or what it is doing. */
   reason: string;
-  /** When a wait ends. The page says it in the reader's time zone. */
+  /** When the run's wait ends. The page formats it in the browser's time zone. */
   waitingUntil?: number;
   isVerified: boolean;
   costUsd: number;
@@ -42,29 +42,33 @@ export interface Overview extends Summary {
   subject: string;
   pipelineId?: string;
   hint?: string;
-  /** The command to type. */
+  /** The command to type next. */
   next?: string;
-  /** What stands behind a completion. */
+  /** The numbers of checks and reviews that have passed. */
   proof: { checks: number; reviews: number };
   /** What each agent has done, and what that has cost. */
   agents: { name: string; record: string }[];
   unpricedCalls: number;
   isLowerBound?: boolean;
-  /** What the reader must know: what agents need, flaky checks, and a later review that failed. */
+  /** Warnings such as what an agent needs, flaky checks, and a later review that failed. */
   warnings: string[];
   /** The changes that may have weakened the proof. */
   concerns: Concern[];
-  /** The protected files and settings that changed while an agent ran. They hold up the next start. */
+  /**
+   * The protected files and settings that changed while an agent ran. They block the next start.
+   */
   altered: string[];
   /** The user's notes that no agent has been given yet. */
   notes: string[];
   isLive: boolean;
-  /** Differs whenever the net change may have. Empty if the run has changed nothing. */
+  /**
+   * Changes whenever the net change may have changed. It is empty if the run has changed nothing.
+   */
   changeStamp: string;
   branch?: string;
   pullRequest?: { number: number };
   steps: Step[];
-  /** What can be asked of it now. */
+  /** The actions that the run accepts now. */
   can: { pause: boolean; resume: boolean; stop: boolean };
   activity: ActivityEvent[];
 }
@@ -74,46 +78,49 @@ export interface Step {
   name: string;
   standing: Standing;
   attempts: number;
-  /** Keys. */
+  /** The keys of the steps that this step depends on. */
   dependsOn: string[];
-  /** Where its work lies: a pipeline step's folder, or the worktree of a step that has not landed. */
+  /**
+   * Where the step's work is: a pipeline step's folder, or the worktree of a step that has not
+   * landed.
+   */
   folder?: string;
 }
 
-export type Result =
+export type AttemptResult =
   'running' | 'done' | 'progress' | 'rejected' | 'failed' | 'crashed' | 'cut-short';
 
 export interface Attempt {
   kind: 'attempt';
-  /** Its step's key. */
+  /** The key of the attempt's step. */
   step: string;
-  /** Its step's name at the time. The plan may have lost it since. */
+  /** The step's name at the time. The step may since have been removed from the plan. */
   name: string;
   isCommand?: boolean;
-  /** Who worked, with the model if that is known. */
+  /** The agent that did the work, with its model if that is known. */
   agent?: string;
   /** Absent when the checks ran again with no agent. */
   number?: number;
   from: number;
   /** When the agent ended, and the checks began. */
   agentUntil?: number;
-  /** What became of its work after that. Each lasts until the next, or the attempt's end. */
+  /** The stages after the agent ended. Each lasts until the next one, or until the attempt ends. */
   stages?: { kind: 'checking' | 'queued'; from: number }[];
   to?: number;
-  result: Result;
+  result: AttemptResult;
   reason: string;
   /** The check or review that is under way. */
   doing?: string;
   summary: string;
-  /** All that is kept of what a failed command printed. */
+  /** The end of a failed command's output. */
   output?: string;
   claimsDone?: boolean;
   costUsd: number;
   isCostUnknown?: boolean;
   isLowerBound?: boolean;
-  /** The tokens of each call, its reviews' too. */
+  /** The tokens of each agent call, including the reviews. */
   usage?: TokenUsage[];
-  /** Its runner died, so nobody knows how long it went on. */
+  /** Set if the runner died during the attempt, so that its duration is unknown. */
   isTimeUnknown?: boolean;
   files: string[];
   fileCount: number;
@@ -122,11 +129,11 @@ export interface Attempt {
   checks: CheckResult[];
   reviews: (Verdict & { agent?: string })[];
   remarks: string[];
-  /** Where its diff is: between two checkpoints, or in a file of the workspace. */
+  /** Where the attempt's diff is: between two checkpoints, or in a file of the workspace. */
   diffAt?: { from: string; to: string } | { file: string };
 }
 
-/** A time in which nothing was done, on purpose. Without a step, it held back the whole run. */
+/** A deliberate wait. If it has no step, the whole run waited. */
 export interface Wait {
   kind: 'wait';
   step?: string;
@@ -157,7 +164,7 @@ export interface FileDiff {
   from?: string;
   added: number;
   removed: number;
-  /** Its hunks. */
+  /** The hunks of the file's patch. */
   patch: string;
   omitted?: 'binary' | 'large' | 'secret' | 'gone';
   isGenerated?: boolean;
@@ -165,17 +172,19 @@ export interface FileDiff {
 
 export interface Diff {
   files: FileDiff[];
-  /** Files past those listed. */
+  /** The number of changed files that are not listed. */
   moreFiles: number;
 }
 
-/** What a run hands over. */
+/** What a run has produced. */
 export interface Deliverables {
-  /** Its net change. Absent if the checkpoints are gone. */
+  /** The run's net change. It is absent if the checkpoints are gone. */
   change?: Diff;
-  /** Whether that is a goal's work in its worktree, which is not on the branch. */
+  /** Whether the change is a goal's work in its worktree, which is not yet on the branch. */
   isUnlanded?: boolean;
-  /** By the key of a pipeline's step. Each is given as one hunk in which nothing changes. */
+  /**
+   * The artifacts of a pipeline, by step key. Each file's content is one hunk of unchanged lines.
+   */
   artifacts: Record<string, FileDiff[]>;
 }
 
@@ -186,20 +195,20 @@ export type FileRequest = { path: string } & (
   | { net: true }
 );
 
-export interface Supervised {
+export interface SupervisorInfo {
   name: string;
   isLive: boolean;
-  /** Its state while it runs, and otherwise its outcome. */
+  /** The supervisor's state while it runs, and otherwise its outcome. */
   state: string;
   detail: string;
   safeToType: boolean;
   tasks?: { file: string; done: number; total: number; next?: string };
   screen: string[];
-  /** The latest of its log, oldest first. */
+  /** The latest events of the supervisor's log, oldest first. */
   events: { type: string; time: string; message: string }[];
 }
 
-/** What a report holds. Diffs are by the index of their entry. */
+/** The data of a saved report. `diffs` is keyed by the index of each attempt's entry. */
 export interface Report {
   overview: Overview;
   entries: Entry[];
@@ -210,7 +219,7 @@ export interface Report {
 
 /** What the dashboard's server pushes. */
 export type Update =
-  | { view: 'home'; project: string; workspaces: Summary[]; supervisors: Supervised[] }
+  | { view: 'home'; project: string; workspaces: Summary[]; supervisors: SupervisorInfo[] }
   /** `changed` holds only the entries that the page lacks. */
   | {
       view: 'workspace';
@@ -218,5 +227,5 @@ export type Update =
       length: number;
       changed: [index: number, entry: Entry][];
     }
-  | { view: 'supervisor'; supervisor: Supervised }
+  | { view: 'supervisor'; supervisor: SupervisorInfo }
   | { view: 'problem'; problem: Problem };

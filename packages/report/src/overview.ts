@@ -12,13 +12,13 @@ import {
 } from '@ci/status/internal';
 import { type BrokenWorkspace } from '@ci/workspace';
 import { isRequested, type WorkspaceSnapshot, workspaceFile } from '@ci/workspace/internal';
-import { type Subject, stampOf } from './changes/subject.js';
+import { type ChangeLocation, changeStampOf } from './changes/change-location.js';
 import { livenessOf } from './liveness.js';
 import type { Entry, Overview, Standing, Summary } from './model.js';
 import { nextCommand } from './next-command.js';
 import { readWaitingNotes } from './notes.js';
 
-const MOST_CONCERNS = 200;
+const MAX_CONCERNS = 200;
 
 export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summary {
   const { name, path } = workspace;
@@ -43,7 +43,7 @@ export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summa
 export function overviewOf(
   snapshot: WorkspaceSnapshot,
   entries: Entry[],
-  subject: Subject,
+  changeLocation: ChangeLocation,
 ): Overview {
   const { name, path, pid } = snapshot;
   const run = snapshot.run?.begun ? snapshot.run : undefined;
@@ -53,7 +53,7 @@ export function overviewOf(
   const notes = readWaitingNotes(snapshot);
   const isFinished = end?.outcome === 'completed' && notes.length === 0;
   const startAgain = `claude-iterate ${run || hasManySteps(snapshot.run) ? 'resume' : 'run'} ${name}`;
-  const isForNote = end?.outcome === 'completed' && !isFinished;
+  const hasNoteToResume = end?.outcome === 'completed' && !isFinished;
   return {
     ...summarise(snapshot),
     subject: subjectOf(snapshot),
@@ -61,7 +61,7 @@ export function overviewOf(
     hint: end?.hint?.replace('<name>', name),
     next: isLive
       ? undefined
-      : run && end && !isForNote
+      : run && end && !hasNoteToResume
         ? nextCommand({ name, path, run, end })
         : startAgain,
     proof: {
@@ -74,11 +74,11 @@ export function overviewOf(
     unpricedCalls: run && !isLive ? costsOf(run).unpricedCalls : (run?.unpricedCalls ?? 0),
     isLowerBound: run && (isLive ? run : costsOf(run)).isLowerBound,
     warnings: warningsOf(snapshot),
-    concerns: concernsOf(steps).slice(0, MOST_CONCERNS),
+    concerns: concernsOf(steps).slice(0, MAX_CONCERNS),
     altered: run ? allViolations(run).map((it) => it.name) : [],
     notes,
     isLive,
-    changeStamp: stampOf(subject),
+    changeStamp: changeStampOf(changeLocation),
     branch: start?.branch,
     pullRequest: end?.pullRequest,
     steps: stepsOf(snapshot, entries),
@@ -172,7 +172,7 @@ function subjectOf({ path, run }: WorkspaceSnapshot): string {
   const { source, steps } = run?.start ?? {};
   if (source && source.kind !== 'goal') return source.file;
   if (run?.begun) return steps?.[0]?.title ?? '';
-  // It is cut at a space, since half of a secret could no longer be told for one.
+  // The text is cut at a space, because redaction would not recognise half of a secret.
   const words = oneLine(
     (readText(workspaceFile(path, 'instructions')) ?? '').replace(/^#+ /gm, ''),
   );

@@ -8,32 +8,35 @@ import { FollowedWorkspace } from './followed-workspace.js';
 import { renderPage } from './html.js';
 import { renderMarkdown } from './markdown/render-markdown.js';
 import type { Overview } from './model.js';
-import { madeSafe } from './safe-json.js';
+import { toSafeValue } from './safe-json.js';
 
 /** Names a workspace's run. */
 export interface RunRequest {
   project: Project;
   name: string;
-  /** For git. Its secrets are kept out of a report. */
+  /** The environment in which git runs. Its secrets are redacted from a report. */
   env: NodeJS.ProcessEnv;
 }
 
-/** A run, and how to tell of it. */
+/** A run, and the format of its report. */
 export interface ReportRequest extends RunRequest {
   /** `html` by default. */
   format?: 'html' | 'markdown';
 }
 
 /**
- * Tells the story of a run: as a page that needs no other file, or as Markdown for a pull request.
+ * Renders a run's report: as a self-contained HTML page, or as Markdown for a pull request.
  * @throws IterateError if there is no such workspace, or its journal cannot be read.
  */
 export async function renderReport(request: ReportRequest): Promise<string> {
-  return (await compose(request)).text;
+  return (await composeReport(request)).text;
 }
 
-/** `end` is for a run that has ended, and has not yet recorded that. */
-export async function compose(
+/**
+ * Renders a report, and also returns its overview. Pass `end` for a run that has ended but has not
+ * yet recorded its `run.finished` event.
+ */
+export async function composeReport(
   { project, name, env, format = 'html' }: ReportRequest,
   end?: EventOf<'run.finished'>,
 ): Promise<{ text: string; overview: Overview }> {
@@ -45,13 +48,13 @@ export async function compose(
   const reading = new FollowedWorkspace({ name, path }).read(end);
   const source = { project, path, env };
   const redact = redactorFor(project, env);
-  const overview = madeSafe(reading.overview, redact);
+  const overview = toSafeValue(reading.overview, redact);
   const deliverables = await readDeliverables(source, reading);
   if (format === 'markdown') {
-    const steps = madeSafe(reading.snapshot.run?.steps ?? [], redact);
+    const steps = toSafeValue(reading.snapshot.run?.steps ?? [], redact);
     return { text: renderMarkdown(overview, steps, deliverables.change), overview };
   }
-  const entries = madeSafe(reading.entries, redact);
+  const entries = toSafeValue(reading.entries, redact);
   const diffs = await readDiffs(source, [...reading.entries.entries()]);
   const report = { overview, entries, diffs, deliverables, writtenAt: Date.now() };
   return { text: renderPage(readAssets(), report), overview };

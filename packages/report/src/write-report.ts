@@ -5,22 +5,23 @@ import { IterateError } from '@ci/schema';
 import { workspacePath } from '@ci/workspace/internal';
 import { GENERATOR } from './html.js';
 import { SIGNATURE } from './markdown/render-markdown.js';
-import { compose, type ReportRequest } from './render-report.js';
+import { composeReport, type ReportRequest } from './render-report.js';
 
 /**
- * Saves a report where only the user can read it: at `out`, which is absolute or relative to the project, or
- * else in the workspace. `standing` is the run's outcome, or a word such as `running`.
- * @throws IterateError if a file is there that is no report.
+ * Saves a report in a file that only the user can read. The file is `out`, which is absolute or
+ * relative to the project, or else is in the workspace. The returned `standing` is the run's
+ * outcome, or a word such as `running`.
+ * @throws IterateError if the file exists and is not a report.
  */
 export async function writeReport(
   request: ReportRequest & { out?: string },
 ): Promise<{ path: string; standing: string }> {
   const { project, name, format, out } = request;
-  const usual = format === 'markdown' ? 'report.md' : 'report.html';
-  const path = out ? resolve(project.root, out) : join(workspacePath(project, name), usual);
+  const defaultName = format === 'markdown' ? 'report.md' : 'report.html';
+  const path = out ? resolve(project.root, out) : join(workspacePath(project, name), defaultName);
   // A reviewer's verdict may be configured to go to report.md.
   if (out || format === 'markdown') refuseToReplace(path);
-  const { text, overview } = await compose(request);
+  const { text, overview } = await composeReport(request);
   makeFolder(dirname(path));
   writeAtomic(path, text, PRIVATE);
   return { path, standing: overview.standing };

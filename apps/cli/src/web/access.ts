@@ -6,26 +6,31 @@ import { type Project } from '@ci/workspace';
 import { hideWorkspacesFromGit } from '@ci/workspace/internal';
 
 export const HOST = '127.0.0.1';
-const MOST_PORTS = 8;
+const MAX_PORTS = 8;
 
-/** A dashboard that starts again on the same port keeps its token, so that an open page finds its way back. */
+/**
+ * A dashboard that restarts on the same port keeps its token, so that an open page can reconnect.
+ */
 export function tokenFor(project: Project, port: number): string {
   const path = join(project.workspacesDir, '.dashboard-tokens');
   const lines = readText(path)?.match(/^\d+ [\w-]{43}$/gm) ?? [];
   const own =
     lines.find((line) => line.startsWith(`${port} `)) ??
     `${port} ${randomBytes(32).toString('base64url')}`;
-  const kept = [own, ...lines.filter((line) => line !== own)].slice(0, MOST_PORTS);
+  const kept = [own, ...lines.filter((line) => line !== own)].slice(0, MAX_PORTS);
   try {
     hideWorkspacesFromGit(project);
     writeAtomic(path, kept.join('\n'), PRIVATE);
   } catch {
-    // A project that cannot be written can still be looked at.
+    // The dashboard must also work in a read-only project. The token is then not saved.
   }
   return own.slice(own.indexOf(' ') + 1);
 }
 
-/** Why a request is refused, if it is. The Host keeps out a name that was rebound to us, and the Origin another site's page. */
+/**
+ * Returns the reason to refuse a request, if there is one. The Host check prevents DNS rebinding,
+ * and the Origin check keeps out the pages of other sites.
+ */
 export function findRefusal(
   { headers: { host, origin } }: IncomingMessage,
   url: URL,

@@ -7,10 +7,10 @@ import {
   type Entry,
   FollowedWorkspace,
   type Overview,
-  type Reading,
   type Summary,
   summarise,
   type Update,
+  type WorkspaceReading,
 } from '@ci/report/internal';
 import { IterateError } from '@ci/schema';
 import { type Project } from '@ci/workspace';
@@ -20,12 +20,12 @@ import {
   workspaceFile,
   workspacePath,
 } from '@ci/workspace/internal';
-import { readSupervised } from './supervised.js';
+import { readSupervisorInfo } from './supervisor-info.js';
 
-/** Gives what one open page should show now, or undefined if nothing can have changed. */
+/** Returns what one open page should show now, or undefined if nothing can have changed. */
 export type Feed = () => Promise<Update | undefined>;
 
-/** A runner's death, or the end of a wait, touches no file. So all is read anew this often. */
+/** No file changes when a runner dies or a wait ends, so runs are also read again this often. */
 const REFRESH_MS = 2000;
 
 export function homeFeed(project: Project): Feed {
@@ -35,13 +35,13 @@ export function homeFeed(project: Project): Feed {
     const workspaces = listFolder(workspacesDir).flatMap((name) => {
       const last = known.get(name);
       const isSettled = !['running', 'waiting', 'paused'].includes(last?.summary?.standing ?? '');
-      const stamp = stampOf(`${workspacesDir}/${name}`, isSettled ? 0 : period());
+      const stamp = stampOf(`${workspacesDir}/${name}`, isSettled ? 0 : refreshPeriod());
       if (last?.stamp !== stamp)
         known.set(name, { stamp, summary: [...readSnapshots(project, [name])].map(summarise)[0] });
       return known.get(name)?.summary ?? [];
     });
     const supervisors = await Promise.all(
-      listSupervisors(supervisorsDir(project)).map(readSupervised),
+      listSupervisors(supervisorsDir(project)).map(readSupervisorInfo),
     );
     return {
       view: 'home',
@@ -56,23 +56,29 @@ export function workspaceFeed(project: Project, workspace: FollowedWorkspace): F
   let sent: Entry[] = [];
   let lastStamp: string | undefined;
   return async () => {
-    const stamp = stampOf(workspace.path, period());
+    const stamp = stampOf(workspace.path, refreshPeriod());
     if (stamp === lastStamp) return undefined;
     lastStamp = stamp;
     const before = sent;
-    // After a failure the page has nothing.
+    // If reading throws, the page drops its entries, so the next update must send all of them.
     sent = [];
     const reading = workspace.read();
     const { entries } = reading;
-    const overview = await withRemains(project, reading);
+    const overview = await withLeftovers(project, reading);
     sent = entries;
     const changed = [...entries.entries()].filter(([index, entry]) => entry !== before[index]);
     return { view: 'workspace', overview, length: entries.length, changed };
   };
 }
 
-/** What can be asked of a run that has no runner depends on what it has left behind, which its journal cannot say. */
-async function withRemains(project: Project, { overview, snapshot }: Reading): Promise<Overview> {
+/**
+ * Corrects the actions that are offered for a run with no runner. They depend on leftover processes
+ * and altered files, which the journal does not record.
+ */
+async function withLeftovers(
+  project: Project,
+  { overview, snapshot }: WorkspaceReading,
+): Promise<Overview> {
   const { name, run } = snapshot;
   if (overview.isLive || !run?.begun || !run.start) return overview;
   const altered = await findUnacceptedChanges({ project, name }, run);
@@ -90,7 +96,7 @@ async function withRemains(project: Project, { overview, snapshot }: Reading): P
 export function supervisorFeed(project: Project, name: string): Feed {
   return async () => {
     const found = listSupervisors(supervisorsDir(project)).find((it) => it.name === name);
-    if (found) return { view: 'supervisor', supervisor: await readSupervised(found) };
+    if (found) return { view: 'supervisor', supervisor: await readSupervisorInfo(found) };
     throw new IterateError('NOT_RUNNING', `There is no supervisor named '${name}'`, {
       hint: 'Start one: claude-iterate supervise',
     });
@@ -101,11 +107,14 @@ export function followWorkspace(project: Project, name: string): FollowedWorkspa
   return new FollowedWorkspace({ name, path: workspacePath(project, name) });
 }
 
-function period(): number {
+function refreshPeriod(): number {
   return Math.floor(Date.now() / REFRESH_MS);
 }
 
-/** Files are replaced by renaming, which changes their folder's time. Only the journal is written in place. */
+/**
+ * Returns a value that changes whenever a workspace does. Files are replaced by renaming, which
+ * changes their folder's time. Only the journal is written in place.
+ */
 function stampOf(path: string, extra: number): string {
   if (!statIfPresent(path)?.isDirectory()) return '';
   const paths = [

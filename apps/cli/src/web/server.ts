@@ -23,13 +23,13 @@ import { findRefusal, HOST, tokenFor } from './access.js';
 import { type Feed, followWorkspace, homeFeed, supervisorFeed, workspaceFeed } from './feeds.js';
 import { steer } from './steer.js';
 
-const USUAL_PORT = 4680;
+const DEFAULT_PORT = 4680;
 
 const POLL_MS = 40;
 /** In a project with very many workspaces, polling slows down so as to keep to this share of a core. */
-const MOST_BUSY = 0.1;
+const MAX_CPU_SHARE = 0.1;
 const RECONNECT_MS = 1000;
-const LONGEST_BODY_BYTES = 256 * 1024;
+const MAX_BODY_BYTES = 256 * 1024;
 
 const HEADERS = {
   'Cache-Control': 'no-store',
@@ -38,7 +38,10 @@ const HEADERS = {
   'Content-Security-Policy': "frame-ancestors 'none'",
 };
 
-/** Serves the dashboard on loopback. With no `port` it takes the usual one or, failing that, any. */
+/**
+ * Serves the dashboard on loopback. If no port is given, it tries the default and then any free
+ * port.
+ */
 export async function serveDashboard(
   project: Project,
   wanted?: number,
@@ -47,7 +50,7 @@ export async function serveDashboard(
   const server = createServer();
   const port = await listen(server, wanted);
   const token = tokenFor(project, port);
-  // The workspace that was last asked for, since a page asks for its diffs one by one.
+  // The last workspace that was requested is cached, because a page asks for its diffs one by one.
   let recent: FollowedWorkspace | undefined;
   const follow = (name: string): FollowedWorkspace =>
     (recent = recent?.name === name ? recent : followWorkspace(project, name));
@@ -62,7 +65,7 @@ export async function serveDashboard(
       case 'GET /':
         return send(response, 200, 'text/html', page);
       case 'GET /events':
-        return push(response, redactorFor(project, process.env), () =>
+        return streamUpdates(response, redactorFor(project, process.env), () =>
           workspace
             ? workspaceFeed(project, follow(workspace))
             : supervisor
@@ -76,7 +79,7 @@ export async function serveDashboard(
         return send(response, 200, 'application/json', JSON.stringify(found ?? null));
       }
       case 'POST /steer':
-        if (!(Number(request.headers['content-length']) <= LONGEST_BODY_BYTES))
+        if (!(Number(request.headers['content-length']) <= MAX_BODY_BYTES))
           throw new IterateError('USAGE', 'The note is too long', {
             hint: 'Put it in a file, and name that.',
           });
@@ -136,7 +139,7 @@ async function readChanges(
 
 async function listen(server: Server, port: number | undefined): Promise<number> {
   try {
-    await once(server.listen(port ?? USUAL_PORT, HOST), 'listening');
+    await once(server.listen(port ?? DEFAULT_PORT, HOST), 'listening');
     return (server.address() as AddressInfo).port;
   } catch (cause) {
     if (port === undefined) return listen(server, 0);
@@ -149,7 +152,11 @@ async function listen(server: Server, port: number | undefined): Promise<number>
 }
 
 /** Sends each change as a server-sent event, for as long as the page is open. */
-async function push(response: ServerResponse, redact: Redact, open: () => Feed): Promise<void> {
+async function streamUpdates(
+  response: ServerResponse,
+  redact: Redact,
+  open: () => Feed,
+): Promise<void> {
   response
     .writeHead(200, { ...HEADERS, 'Content-Type': 'text/event-stream' })
     .write(`retry: ${RECONNECT_MS}\n\n`);
@@ -162,10 +169,10 @@ async function push(response: ServerResponse, redact: Redact, open: () => Feed):
     );
     const plain = update ? JSON.stringify(update) : last;
     if (plain !== last) response.write(`data: ${toSafeJson(update, redact)}\n\n`);
-    // What was sent took its time once. Only the looking counts.
+    // Only polls that find no change slow the polling down. Sending an update is a one-off cost.
     const busyMs = plain === last ? performance.now() - began : 0;
     last = plain;
-    do await sleep(Math.min(Math.max(POLL_MS, busyMs / MOST_BUSY), RECONNECT_MS));
+    do await sleep(Math.min(Math.max(POLL_MS, busyMs / MAX_CPU_SHARE), RECONNECT_MS));
     while (response.writableNeedDrain && !response.closed);
   }
 }

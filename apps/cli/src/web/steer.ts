@@ -12,7 +12,7 @@ import {
 import { readSnapshot, supervisorPath } from '@ci/workspace/internal';
 import { detach } from '../watch/detach.js';
 
-/** Does what the page asks of a workspace or a supervisor. */
+/** Performs the action that the page has requested on a workspace or a supervisor. */
 export async function steer(project: Project, asked: unknown): Promise<unknown> {
   const { workspace, supervisor, action, text: words, now } = isRecord(asked) ? asked : {};
   if (typeof supervisor === 'string') {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { oneLine } from '@ci/files';
 import { type Incoming, type Upstream, withoutClosingWords } from '@ci/plan-runner/internal';
-import { compose } from '@ci/report/internal';
+import { composeReport } from '@ci/report/internal';
 import { clip, type EventOf, IterateError, plural } from '@ci/schema';
 import { type Project } from '@ci/workspace';
 import { readSnapshot, type WorkspaceSnapshot, workspacePath } from '@ci/workspace/internal';
@@ -138,7 +138,7 @@ export class Publication implements Upstream {
 
   async #describe(end: End): Promise<string> {
     const { project, name, path } = this.#run;
-    const { text } = await compose(
+    const { text } = await composeReport(
       { project, name, env: this.#connection.env, format: 'markdown' },
       end,
     );

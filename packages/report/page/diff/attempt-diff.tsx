@@ -3,10 +3,9 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Attempt, Diff } from '../../src/model.js';
 import type { Loaders } from '../loaders.js';
-import { countLines, FileView } from './file-view.js';
+import { countLines, FileView, MAX_EAGER_LINES } from './file-view.js';
 
-const MOST_OPEN_FILES = 5;
-const MOST_EAGER_LINES = 1500;
+const MAX_OPEN_FILES = 5;
 
 export function AttemptDiff({
   attempt: { files, fileCount },
@@ -37,8 +36,8 @@ export function AttemptDiff({
         <FileView
           key={file.path}
           file={file}
-          isOpen={diff.files.length <= MOST_OPEN_FILES && !file.isGenerated}
-          isLazy={countLines(file) > MOST_EAGER_LINES}
+          isOpen={diff.files.length <= MAX_OPEN_FILES && !file.isGenerated}
+          isLazy={countLines(file) > MAX_EAGER_LINES}
           loadLarge={largeFile && ((path) => largeFile({ path, entry: index }))}
         />
       ))}

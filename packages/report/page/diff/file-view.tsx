@@ -6,13 +6,13 @@ import { Hunks } from './hunks.js';
 interface Props {
   file: FileDiff;
   isOpen: boolean;
-  /** Whether its lines are drawn only once it comes near the screen. */
+  /** Whether the file's lines are drawn only once the file comes near the viewport. */
   isLazy?: boolean;
-  /** An artifact has no old version, and so no counts. */
+  /** Set for an artifact, which has no old version and so no counts of added and removed lines. */
   isWhole?: boolean;
-  /** Absent in a report, which has all that it will ever have. */
+  /** Loads a file that was too large to send. A saved report has no server, and so lacks this. */
   loadLarge?: (path: string) => Promise<FileDiff | undefined>;
-  /** Stands above its lines. */
+  /** Content to show above the file's lines. */
   children?: ComponentChildren;
 }
 
@@ -22,6 +22,9 @@ const OMITTED = {
   secret: 'This file looks as if it holds secrets, so it is not shown.',
   gone: 'No copy of this file was kept.',
 };
+
+/** This many lines are rendered at once, so that the browser's search finds them. */
+export const MAX_EAGER_LINES = 1500;
 
 const LINE_HEIGHT = 20;
 
@@ -43,12 +46,12 @@ export function FileView({
 
   async function load(): Promise<void> {
     setLoaded('loading');
-    // Its button is about to go.
+    // The button is about to disappear, so the focus moves to the file's header.
     panel.current?.querySelector('summary')?.focus();
     setLoaded((await loadLarge?.(path)) ?? 'failed');
   }
 
-  const isUnchanged = useMemo(() => !isWhole && isOnlyLineEnds(patch), [patch, isWhole]);
+  const isUnchanged = useMemo(() => !isWhole && changesOnlyLineEnds(patch), [patch, isWhole]);
   const empty =
     status === 'renamed' ? 'Its content is the same.' : 'It is empty, or only its mode changed.';
   return (
@@ -110,7 +113,7 @@ export function countLines({ patch }: FileDiff): number {
   return Math.max(0, patch.split('\n').length - 2);
 }
 
-/** Once true, it stays so. */
+/** Whether the element has come near the viewport. Once true, the result stays true. */
 function useIsNear(element: { current: Element | null }, isWatching: boolean): boolean {
   const [isNear, setNear] = useState(false);
   useEffect(() => {
@@ -125,7 +128,7 @@ function useIsNear(element: { current: Element | null }, isWatching: boolean): b
   return isNear || !isWatching;
 }
 
-function isOnlyLineEnds(patch: string): boolean {
+function changesOnlyLineEnds(patch: string): boolean {
   const without = (sign: string): string =>
     patch
       .split('\n')

@@ -1,9 +1,9 @@
 import { diffWordsWithSpace, parsePatch } from 'diff';
 import type { ComponentChildren, VNode } from 'preact';
 import { memo } from 'preact/compat';
-import { colour, type Token } from './colours.js';
+import { highlight, type Token } from './highlight.js';
 
-const MOST_WORD_EDITS = 12;
+const MAX_WORD_EDITS = 12;
 
 /** The kinds of token that have a colour, by the class that gives it. */
 const CLASSES = Object.entries({
@@ -41,7 +41,7 @@ function rowsOf(
 ): VNode[] {
   const lines = hunk.lines.filter((line) => !line.startsWith('\\'));
   const [old = [], now = []] = ['+', '-'].map((sign) =>
-    colour(
+    highlight(
       lines.filter((line) => !line.startsWith(sign)).map((line) => line.slice(1)),
       path,
     ),
@@ -55,13 +55,16 @@ function rowsOf(
         <td>{sign !== '+' && hunk.oldStart + before++}</td>
         <td>{sign !== '-' && hunk.newStart + after++}</td>
         <td>{sign}</td>
-        <td>{paint(tokens, findChangedWords(lines, index))}</td>
+        <td>{renderTokens(tokens, findChangedWords(lines, index))}</td>
       </tr>
     );
   });
 }
 
-/** Where one line has replaced one other, its parts, and whether each differs. */
+/**
+ * Splits a line that has replaced exactly one other into changed and unchanged parts. Any other
+ * line is one unchanged part.
+ */
 function findChangedWords(
   lines: string[],
   index: number,
@@ -71,14 +74,14 @@ function findChangedWords(
   const signs = [-1, 0, 1, 2].map((step) => lines[first + step]?.charAt(0) ?? ' ').join('');
   const [old = '', now = ''] = lines.slice(first, first + 2).map((line) => line.slice(1));
   const parts =
-    /^[^-]-\+[^+]$/.test(signs) && diffWordsWithSpace(old, now, { maxEditLength: MOST_WORD_EDITS });
+    /^[^-]-\+[^+]$/.test(signs) && diffWordsWithSpace(old, now, { maxEditLength: MAX_WORD_EDITS });
   if (!parts) return [{ length: Number.POSITIVE_INFINITY, isChanged: false }];
   return parts
     .filter((it) => (isNew ? !it.removed : !it.added))
     .map((it) => ({ length: it.value.length, isChanged: it.added || it.removed }));
 }
 
-function paint(
+function renderTokens(
   tokens: Token[],
   parts: { length: number; isChanged: boolean }[],
 ): ComponentChildren {

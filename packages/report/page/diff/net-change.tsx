@@ -8,18 +8,15 @@ import { sentence } from '../format.js';
 import { Section } from '../frame.js';
 import type { Loaders } from '../loaders.js';
 import { FileList } from './file-list.js';
-import { countLines, FileView, LineCounts } from './file-view.js';
+import { countLines, FileView, LineCounts, MAX_EAGER_LINES } from './file-view.js';
 
 interface Props {
   deliverables: Deliverables;
   concerns: Concern[];
   largeFile: Loaders['largeFile'];
-  /** Present while a live run has changed more than is shown. */
+  /** Loads the latest changes. It is set only while a live run has changed more than is shown. */
   onRefresh?: () => void;
 }
-
-/** This many lines are in the page from the start, where the browser's search finds them. */
-const MOST_EAGER_LINES = 1500;
 
 /** Everything that the run has changed, file by file. Files with a concern come first, and generated ones last. */
 export function NetChange({ deliverables, concerns, largeFile, onRefresh }: Props): VNode {
@@ -93,7 +90,7 @@ export function Concerns({ concerns }: { concerns: Concern[] }): VNode | null {
   );
 }
 
-/** Takes the reader, and the keyboard's focus, to the whole change or to one file of it. */
+/** Scrolls to the whole change or to one of its files, and moves the keyboard's focus there. */
 export function showInChange(path?: string): void {
   const section = document.getElementById('change');
   const panel = [...(section?.querySelectorAll('details') ?? [])].find(
@@ -106,7 +103,10 @@ export function showInChange(path?: string): void {
 
 interface FilesProps extends Pick<Props, 'largeFile'> {
   change: Diff;
-  /** As JSON, so that a live page does not draw every file again with each update. */
+  /**
+   * The concerns as JSON, so that `memo` compares them by value and an update does not redraw every
+   * file.
+   */
   concerns: string;
   search: string;
   onSearch: (search: string) => void;
@@ -148,7 +148,7 @@ const Files = memo(function Files({
               key={file.path}
               file={file}
               isOpen={!file.isGenerated || flagged.has(file.path)}
-              isLazy={lines > MOST_EAGER_LINES}
+              isLazy={lines > MAX_EAGER_LINES}
               loadLarge={largeFile && ((path) => largeFile({ path, net: true }))}
             >
               {concerns

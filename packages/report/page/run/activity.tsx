@@ -3,9 +3,9 @@ import type { VNode } from 'preact';
 import type { Entry, Overview } from '../../src/model.js';
 import { formatRecent, sentence } from '../format.js';
 import { Section } from '../frame.js';
-import { Badge } from '../status.js';
+import { Badge, statusOfEntry } from '../status.js';
 
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 
 /** What a live run is doing this moment. */
 export function Activity({
@@ -27,7 +27,7 @@ export function Activity({
         <ul class="rows">
           {open.map((it) => (
             <li class="row" key={`${it.kind} ${it.step}`}>
-              <Badge status={it.kind === 'attempt' ? 'running' : it.step ? 'waiting' : 'paused'} />
+              <Badge status={it.kind === 'attempt' ? 'running' : statusOfEntry(it)} />
               <span class="what">
                 <strong>{steps.find(({ key }) => key === it.step)?.name ?? 'The whole run'}</strong>
                 <span class="muted">
@@ -44,7 +44,7 @@ export function Activity({
         </ul>
         {activity.length > 0 && (
           <ol class="feed" aria-label="Latest activity">
-            {activity.slice(-MOST_LINES).map(({ time, step, kind: sort, text }, index) => (
+            {activity.slice(-MAX_LINES).map(({ time, step, kind: sort, text }, index) => (
               <li key={index}>
                 <time>{formatRecent(time)}</time>
                 <span>

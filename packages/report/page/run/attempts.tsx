@@ -6,7 +6,7 @@ import type { Attempt, Entry, Overview, Remark, Wait } from '../../src/model.js'
 import { formatClock, formatDayAndClock, sentence } from '../format.js';
 import { Section } from '../frame.js';
 import type { Loaders } from '../loaders.js';
-import { Badge, Reason } from '../status.js';
+import { Badge, Reason, statusOfEntry } from '../status.js';
 import { AttemptDetails } from './attempt-details.js';
 
 /** What the reader has picked: one entry, or the step to list. */
@@ -25,10 +25,13 @@ interface Props {
   hasDates: boolean;
 }
 
-/** Up to this many entries, all is in the page from the start, where the browser's search finds it. */
-const MOST_EAGER = 40;
-/** Earlier rows wait for a button. */
-const MOST_AT_FIRST = 100;
+/**
+ * Up to this many entries, all details are rendered at once, so that the browser's search finds
+ * them.
+ */
+const MAX_EAGER_ENTRIES = 40;
+/** Only this many rows are shown at first. A button shows the earlier ones. */
+const INITIAL_ROWS = 100;
 
 export function Attempts({
   overview: { steps, kind },
@@ -39,7 +42,7 @@ export function Attempts({
   hasDates,
 }: Props): VNode {
   const [onlyTrouble, setOnlyTrouble] = useState(false);
-  const [isWhole, setWhole] = useState(false);
+  const [showsAll, setShowsAll] = useState(false);
   const [latest] = useState(() =>
     entries.findLastIndex((it) => it.kind === 'attempt' && it.number && it.to),
   );
@@ -65,7 +68,7 @@ export function Attempts({
     )
     .reverse();
   const shown = wanted.filter(
-    ({ index }, at) => isWhole || at < MOST_AT_FIRST || index === focus.index,
+    ({ index }, at) => showsAll || at < INITIAL_ROWS || index === focus.index,
   );
   const rows = shown.map(({ entry, index }) => {
     const name =
@@ -77,7 +80,7 @@ export function Attempts({
         key={`${index} ${entry.from}`}
         {...{ index, entry, name, loaders, hasDates }}
         isOpen={index === latest}
-        isEager={entries.length <= MOST_EAGER}
+        isEager={entries.length <= MAX_EAGER_ENTRIES}
       />
     );
   });
@@ -105,7 +108,7 @@ export function Attempts({
         {rows.length > 0 ? rows : <li class="row muted">There are none.</li>}
       </ol>
       {shown.length < wanted.length && (
-        <button type="button" class="more" onClick={() => setWhole(true)}>
+        <button type="button" class="more" onClick={() => setShowsAll(true)}>
           Show {wanted.length - shown.length} earlier
         </button>
       )}
@@ -125,7 +128,7 @@ function isTrouble(entry: Entry): boolean {
 interface RowProps extends Pick<Props, 'loaders' | 'hasDates'> {
   index: number;
   entry: Attempt | Wait | Remark;
-  /** Of its step, where there are several. */
+  /** The name of the entry's step, if the run has several steps. */
   name?: string;
   isOpen: boolean;
   isEager: boolean;
@@ -162,7 +165,7 @@ const Row = memo(function Row({
   if (entry.kind !== 'attempt') {
     return (
       <li class="row aside" data-index={index}>
-        <Badge status={entry.kind === 'wait' ? (entry.step ? 'waiting' : 'paused') : entry.kind} />
+        <Badge status={entry.kind === 'wait' ? statusOfEntry(entry) : entry.kind} />
         <span class="what prose">
           {entry.kind !== 'wait'
             ? entry.text

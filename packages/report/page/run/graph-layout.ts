@@ -13,28 +13,30 @@ const MARGIN = 4;
 export function layOut(steps: Step[]): {
   width: number;
   height: number;
-  places: Point[];
+  positions: Point[];
   edges: string[];
 } {
-  const { places, routes } = arrange(steps);
+  const { positions, routes } = arrange(steps);
   // Dagre's own size leaves out an edge that goes around the nodes.
   const ys = [
-    ...places.flatMap(({ y }) => [y - NODE.height / 2, y + NODE.height / 2]),
+    ...positions.flatMap(({ y }) => [y - NODE.height / 2, y + NODE.height / 2]),
     ...routes.flat().map(({ y }) => y),
   ];
   const [top, bottom] = [Math.min(...ys) - MARGIN, Math.max(...ys) + MARGIN];
-  const isMirrored = isUpsideDown(places);
+  const isMirrored = isUpsideDown(positions);
   const fit = ({ x, y }: Point): Point => ({ x, y: isMirrored ? bottom - y : y - top });
   return {
-    width: Math.max(...places.map(({ x }) => x)) + NODE.width / 2 + MARGIN,
+    width: Math.max(...positions.map(({ x }) => x)) + NODE.width / 2 + MARGIN,
     height: bottom - top,
-    places: places.map(fit),
+    positions: positions.map(fit),
     edges: routes.map((route) => curveThrough(route.map(fit))),
   };
 }
 
-/** Nodes are known by their place in the list, since a key is the user's text. */
-function arrange(steps: Step[]): { places: Point[]; routes: Point[][] } {
+/**
+ * Nodes get ids from their index in the list, because a step's key is arbitrary text from the user.
+ */
+function arrange(steps: Step[]): { positions: Point[]; routes: Point[][] } {
   const graph = new dagre.graphlib.Graph();
   graph
     .setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 44, marginx: MARGIN })
@@ -45,12 +47,12 @@ function arrange(steps: Step[]): { places: Point[]; routes: Point[][] } {
     for (const other of dependsOn) graph.setEdge(ids.get(other) ?? '', ids.get(key) ?? '');
   dagre.layout(graph);
 
-  const placeOf = (id: string): Point => graph.node(id) as Point;
+  const positionOf = (id: string): Point => graph.node(id) as Point;
   const routes = graph.edges().map((edge) => {
-    const [from, to] = [placeOf(edge.v), placeOf(edge.w)];
+    const [from, to] = [positionOf(edge.v), positionOf(edge.w)];
     return [
       { x: from.x + NODE.width / 2, y: from.y },
-      // Each node that it passes, it passes level, so as not to cut a corner.
+      // An edge runs level past each node on its way, so that it does not cut across a corner.
       ...(graph.edge(edge) as { points: Point[] }).points
         .slice(2, -2)
         .filter((_, index) => index % 2 === 0)
@@ -58,13 +60,15 @@ function arrange(steps: Step[]): { places: Point[]; routes: Point[][] } {
       { x: to.x - NODE.width / 2, y: to.y },
     ];
   });
-  return { places: [...ids.values()].map(placeOf), routes };
+  return { positions: [...ids.values()].map(positionOf), routes };
 }
 
-/** To dagre a drawing and its mirror image are alike. A reader wants earlier steps above later ones. */
-function isUpsideDown(places: Point[]): boolean {
-  const turns = places.flatMap((place, index) =>
-    places.slice(index + 1).map(({ x, y }) => (x === place.x ? Math.sign(y - place.y) : 0)),
+/** Dagre may return a layout or its mirror image. Earlier steps should be above later ones. */
+function isUpsideDown(positions: Point[]): boolean {
+  const turns = positions.flatMap((position, index) =>
+    positions
+      .slice(index + 1)
+      .map(({ x, y }) => (x === position.x ? Math.sign(y - position.y) : 0)),
   );
   return turns.reduce((sum, turn) => sum + turn, 0) < 0;
 }

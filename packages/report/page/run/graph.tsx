@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Step } from '../../src/model.js';
 import { Section } from '../frame.js';
-import { Badge, Icon, lookOf } from '../status.js';
+import { appearanceOf, Badge, Icon } from '../status.js';
 import { layOut, NODE } from './graph-layout.js';
 
 interface Props {
@@ -10,13 +10,15 @@ interface Props {
   onPick: (key: string) => void;
 }
 
-/** Past these, a drawing takes seconds to lay out, and nobody could read it. */
-const MOST_STEPS = 120;
-const MOST_EDGES = 300;
+/**
+ * A larger graph is shown as a list: a drawing would take seconds to lay out, and be unreadable.
+ */
+const MAX_STEPS = 120;
+const MAX_EDGES = 300;
 
 export function Graph({ steps, onPick }: Props): VNode {
   const edges = steps.reduce((sum, step) => sum + step.dependsOn.length, 0);
-  const View = steps.length > MOST_STEPS || edges > MOST_EDGES ? List : Drawing;
+  const View = steps.length > MAX_STEPS || edges > MAX_EDGES ? List : Drawing;
   return (
     <Section title="Dependencies">
       <View steps={steps} onPick={onPick} />
@@ -26,7 +28,7 @@ export function Graph({ steps, onPick }: Props): VNode {
 
 function Drawing({ steps, onPick }: Props): VNode {
   const shape = JSON.stringify(steps.map(({ key, dependsOn }) => [key, dependsOn]));
-  const { width, height, places, edges } = useMemo(() => layOut(steps), [shape]);
+  const { width, height, positions, edges } = useMemo(() => layOut(steps), [shape]);
   return (
     <div class="card padded scrolls">
       <div class="graph" style={{ width: `${width}px`, height: `${height}px` }}>
@@ -47,8 +49,8 @@ function Drawing({ steps, onPick }: Props): VNode {
           ))}
         </svg>
         {steps.map((step, index) => {
-          const { label, shape: icon, tone } = lookOf(step.standing);
-          const { x = 0, y = 0 } = places[index] ?? {};
+          const { label, shape: icon, tone } = appearanceOf(step.standing);
+          const { x = 0, y = 0 } = positions[index] ?? {};
           const style = {
             left: `${x - NODE.width / 2}px`,
             top: `${y - NODE.height / 2}px`,
@@ -61,7 +63,7 @@ function Drawing({ steps, onPick }: Props): VNode {
               key={step.key}
               class={`node ${tone}`}
               style={style}
-              title={`${step.name}\n${afterWhat(step, steps)}`}
+              title={`${step.name}\n${describeDependencies(step, steps)}`}
               onClick={() => onPick(step.key)}
             >
               <strong>{step.name}</strong>
@@ -85,7 +87,7 @@ function List({ steps }: Props): VNode {
           <Badge status={step.standing} />
           <span class="what">
             <strong>{step.name}</strong>
-            <span class="muted">{afterWhat(step, steps)}</span>
+            <span class="muted">{describeDependencies(step, steps)}</span>
           </span>
         </li>
       ))}
@@ -93,7 +95,7 @@ function List({ steps }: Props): VNode {
   );
 }
 
-function afterWhat({ dependsOn }: Step, steps: Step[]): string {
+function describeDependencies({ dependsOn }: Step, steps: Step[]): string {
   const names = dependsOn.slice(0, 10).map((key) => steps.find((it) => it.key === key)?.name);
   return names.length > 0
     ? `After ${names.join(', ')}${dependsOn.length > names.length ? ' and more' : ''}`

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Deliverables, Entry, Overview } from '../../src/model.js';
 import { NetChange } from '../diff/net-change.js';
-import { isOverDays } from '../format.js';
+import { spansDays } from '../format.js';
 import type { Loaders } from '../loaders.js';
 import { Activity } from './activity.js';
 import { Attempts, type Focus } from './attempts.js';
@@ -29,7 +29,7 @@ export function RunView({ overview, entries, now, loaders, children }: Props): V
   const { deliverables, refresh } = useDeliverables(overview, loaders);
   const scale = scaleOf(entries, now);
   const hasAttempts = entries.some(({ kind }) => kind === 'attempt');
-  // Those of a phase that has left the plan were paid for too.
+  // The attempts of a phase that was removed from the plan were paid for too, so they are counted.
   const counted = entries.filter(
     (it) => it.kind === 'attempt' && it.number && !['running', 'cut-short'].includes(it.result),
   );
@@ -64,7 +64,7 @@ export function RunView({ overview, entries, now, loaders, children }: Props): V
           focus={focus}
           onFocus={setFocus}
           loaders={loaders}
-          hasDates={isOverDays(scale.from, overview.isLive ? now : scale.to)}
+          hasDates={spansDays(scale.from, overview.isLive ? now : scale.to)}
         />
       )}
       {deliverables && overview.changeStamp !== '' && (
@@ -79,7 +79,10 @@ export function RunView({ overview, entries, now, loaders, children }: Props): V
   );
 }
 
-/** While a run is live, files that are being read do not change under the reader. `refresh` is then offered instead. */
+/**
+ * Loads the run's changes and artifacts. While a run is live, the files on screen are not replaced
+ * as the user reads them. `refresh` is returned instead, to load the latest.
+ */
 function useDeliverables(
   { changeStamp, isLive, kind }: Overview,
   loaders: Loaders,

@@ -1,14 +1,14 @@
 import type { Entry } from '../../src/model.js';
 
-/** The run's own time: the hours in which no runner was alive are left out. */
+/** The time axis of a run. It leaves out the time in which no runner was alive. */
 export interface Scale {
-  /** When the run began, and how far it has come. */
+  /** When the run began, and the latest time that it has reached. */
   from: number;
   to: number;
   durationMs: number;
-  /** From 0 to 100. With no time, the end. */
+  /** The position of a time on the axis, from 0 to 100. The default is the end of the run. */
   percentAt(time?: number): number;
-  /** Where a later start takes over. */
+  /** The position on the axis of each start after the first. */
   restarts: number[];
 }
 

@@ -5,9 +5,9 @@ import { Section } from '../frame.js';
 import type { Loaders } from '../loaders.js';
 import { Badge } from '../status.js';
 
-const MOST_OPEN_LINES = 40;
+const MAX_OPEN_LINES = 40;
 
-/** Each step of a pipeline that has begun, with its folder and what it handed on. */
+/** Lists each pipeline step that has begun, with its folder and its artifacts. */
 export function StepResults({
   steps,
   artifacts,
@@ -32,7 +32,7 @@ export function StepResults({
                 key={file.path}
                 file={file}
                 isWhole
-                isOpen={countLines(file) <= MOST_OPEN_LINES}
+                isOpen={countLines(file) <= MAX_OPEN_LINES}
                 loadLarge={largeFile && ((path) => largeFile({ path, artifactOf: key }))}
               />
             ))}

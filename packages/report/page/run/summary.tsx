@@ -2,7 +2,7 @@ import { formatDuration, formatUsd, listSome, plural } from '@ci/schema';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Diff, Overview } from '../../src/model.js';
 import { Concerns, showInChange, Totals } from '../diff/net-change.js';
-import { formatDate, isOverDays, reasonOf, sentence } from '../format.js';
+import { formatDate, reasonOf, sentence, spansDays } from '../format.js';
 import { Command } from '../frame.js';
 import { Headline, Reason, statusOf } from '../status.js';
 import type { Scale } from './scale.js';
@@ -123,7 +123,7 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
     [
       'Time',
       formatDuration(scale.durationMs),
-      `From ${formatDate(scale.from)}${isOverDays(scale.from, scale.to) ? ` to ${formatDate(scale.to)}` : ''}${starts > 1 ? `, in ${starts} starts` : ''}`,
+      `From ${formatDate(scale.from)}${spansDays(scale.from, scale.to) ? ` to ${formatDate(scale.to)}` : ''}${starts > 1 ? `, in ${starts} starts` : ''}`,
     ],
     [
       'Cost',

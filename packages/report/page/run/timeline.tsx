@@ -2,7 +2,7 @@ import { formatDuration } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Attempt, Entry, Step, Wait } from '../../src/model.js';
 import { Section } from '../frame.js';
-import { Icon, lookOf } from '../status.js';
+import { appearanceOf, Icon, statusOfEntry } from '../status.js';
 import type { Scale } from './scale.js';
 
 interface Props {
@@ -12,13 +12,19 @@ interface Props {
   onPick: (index: number) => void;
 }
 
-/** In per cent of the width. A narrower bar has only its pattern. */
-const NARROWEST_WITH_ICON = 2;
-const NARROWEST_ALONE = 0.5;
+/**
+ * Bar widths, in per cent of the timeline. A bar below the first has no icon, and bars below the
+ * second are merged with their neighbours.
+ */
+const MIN_ICON_WIDTH = 2;
+const MIN_BAR_WIDTH = 0.5;
 
 const STAGES = { checking: 'Being checked', queued: 'Waiting to land' };
 
-/** An entry or, with `last`, a row of alike ones that are each too narrow to see. */
+/**
+ * One entry or, with `last`, a series of entries that share a status and are each too narrow to
+ * see.
+ */
 interface Bar {
   index: number;
   entry: Attempt | Wait;
@@ -37,15 +43,15 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
   for (const [index, entry] of entries.entries()) {
     if (entry.kind !== 'attempt' && entry.kind !== 'wait') continue;
     lanes.get(entry.step)?.push({ index, entry });
-    shown.add(statusOf(entry));
+    shown.add(statusOfEntry(entry));
     if (entry.kind === 'attempt') for (const { kind } of entry.stages ?? []) stages.add(kind);
   }
   const legend = [...shown].map((status) => (
     <span key={status}>
-      <span class={`swatch ${status} ${lookOf(status).tone}`}>
-        <Icon shape={lookOf(status).shape} />
+      <span class={`swatch ${status} ${appearanceOf(status).tone}`}>
+        <Icon shape={appearanceOf(status).shape} />
       </span>
-      {lookOf(status).label}
+      {appearanceOf(status).label}
     </span>
   ));
   const stageLegend = [...stages].map((kind) => (
@@ -81,7 +87,7 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
                   role="img"
                   aria-label={`${name}: ${bars
                     .slice(-20)
-                    .map(({ entry }) => lookOf(statusOf(entry)).label)
+                    .map(({ entry }) => appearanceOf(statusOfEntry(entry)).label)
                     .join(', ')}`}
                 >
                   {scale.restarts.map((left) => (
@@ -92,7 +98,7 @@ export function Timeline({ steps, entries, scale, onPick }: Props): VNode {
                       style={{ left: `${left}%` }}
                     />
                   ))}
-                  {joinSlivers(bars, scale).map((bar) => barOf(bar, scale, onPick))}
+                  {mergeNarrowBars(bars, scale).map((bar) => barOf(bar, scale, onPick))}
                 </div>
               </div>
             );
@@ -116,28 +122,31 @@ export function Axis({ scale }: { scale: Scale }): VNode {
   );
 }
 
-function statusOf(entry: Attempt | Wait): string {
-  return entry.kind === 'attempt' ? entry.result : entry.step ? 'waiting' : 'paused';
-}
-
-function joinSlivers(bars: Bar[], scale: Scale): Bar[] {
+function mergeNarrowBars(bars: Bar[], scale: Scale): Bar[] {
   const isNear = (from?: number, to?: number): boolean =>
-    scale.percentAt(to) - scale.percentAt(from) < NARROWEST_ALONE;
+    scale.percentAt(to) - scale.percentAt(from) < MIN_BAR_WIDTH;
   const joined: Bar[] = [];
   for (const { index, entry } of bars) {
     const bar = joined.at(-1);
     const before = bar?.last ?? bar?.entry;
-    if (bar && before && statusOf(before) === statusOf(entry) && isNear(before.from, entry.to))
+    if (
+      bar &&
+      before &&
+      statusOfEntry(before) === statusOfEntry(entry) &&
+      isNear(before.from, entry.to)
+    )
       bar.last = entry;
     else joined.push({ index, entry });
   }
   return joined;
 }
 
-/** The list of attempts is the keyboard's way to the same things, so the bars are no tab stops. */
+/**
+ * The bars are not tab stops, because the list of attempts offers the same things to the keyboard.
+ */
 function barOf({ index, entry, last }: Bar, scale: Scale, onPick: Props['onPick']): VNode {
-  const status = statusOf(entry);
-  const { label, shape, tone } = lookOf(status);
+  const status = statusOfEntry(entry);
+  const { label, shape, tone } = appearanceOf(status);
   const { to } = last ?? entry;
   const left = scale.percentAt(entry.from);
   const width = scale.percentAt(to) - left;
@@ -154,10 +163,10 @@ function barOf({ index, entry, last }: Bar, scale: Scale, onPick: Props['onPick'
       title={title}
       onClick={() => onPick(index)}
     >
-      {width >= NARROWEST_WITH_ICON && <Icon shape={shape} />}
+      {width >= MIN_ICON_WIDTH && <Icon shape={shape} />}
       {entry.kind === 'attempt' &&
         !last &&
-        width >= NARROWEST_ALONE &&
+        width >= MIN_BAR_WIDTH &&
         stagesOf(entry, to ?? scale.to)}
     </span>
   );

@@ -4,23 +4,27 @@ import { filesUnder, isWithin, realPath, statIfPresent } from '@ci/files';
 import type { StepState } from '@ci/status/internal';
 import { redactorFor } from '@ci/workspace/internal';
 import type { FileDiff } from '../model.js';
-import { LARGEST_COMPARED_BYTES, OF_ATTEMPTS, ON_REQUEST } from './limits.js';
+import { ATTEMPT_LIMITS, MAX_COMPARED_BYTES, SINGLE_FILE_LIMITS } from './limits.js';
 import { PatchReader } from './patch-reader.js';
 import type { DiffSource } from './read-diffs.js';
 
-/** The artifacts of a pipeline's steps, by key. They go through the reader of patches, for its limits and its care with secrets. */
+/**
+ * Reads the artifacts of a pipeline's steps, by step key. Each file is turned into a patch, so that
+ * `PatchReader` applies its size limits and hides secrets.
+ */
 export function readArtifacts(
   { project, path, env, only }: DiffSource,
   steps: StepState[],
 ): Record<string, FileDiff[]> {
-  const limits = only === undefined ? OF_ATTEMPTS : ON_REQUEST;
+  const limits = only === undefined ? ATTEMPT_LIMITS : SINGLE_FILE_LIMITS;
   const reader = new PatchReader({ redact: redactorFor(project, env), limits, only });
   const delivering = steps.filter(({ delivered }) => delivered?.artifacts.length);
   for (const { delivered } of delivering) {
     reader.begin();
     for (const artifact of delivered?.artifacts ?? []) {
-      const files = filesUnder(artifact.path, { most: OF_ATTEMPTS.files });
-      // The journal names the path, and a workspace may have come from anywhere.
+      const files = filesUnder(artifact.path, { most: ATTEMPT_LIMITS.files });
+      // The path comes from the journal, and a workspace may have come from anywhere, so only files
+      // inside the workspace are read.
       const own = files.filter((file) => isWithin(realPath(file), realPath(path)));
       for (const file of own)
         reader.write(Buffer.from(asPatch(relative(dirname(artifact.path), file), file)));
@@ -33,7 +37,7 @@ export function readArtifacts(
 
 function asPatch(name: string, file: string): string {
   const stats = statIfPresent(file);
-  const bytes = stats?.isFile() && stats.size <= LARGEST_COMPARED_BYTES && readFileSync(file);
+  const bytes = stats?.isFile() && stats.size <= MAX_COMPARED_BYTES && readFileSync(file);
   if (!bytes || bytes.includes(0)) return `${headerOf(name)}Binary files differ\n`;
   if (bytes.length === 0) return headerOf(name);
   const lines = bytes.toString().replace(/\n$/, '').split('\n');

@@ -1,4 +1,4 @@
-import type { Reading } from '../followed-workspace.js';
+import type { WorkspaceReading } from '../followed-workspace.js';
 import type { Deliverables, FileDiff, FileRequest } from '../model.js';
 import { readArtifacts } from './artifacts.js';
 import { readNetChange } from './net-change.js';
@@ -6,20 +6,23 @@ import { type DiffSource, readDiffs } from './read-diffs.js';
 
 export async function readDeliverables(
   source: DiffSource,
-  reading: Reading,
+  reading: WorkspaceReading,
 ): Promise<Deliverables> {
-  const { subject, snapshot } = reading;
+  const { changeLocation, snapshot } = reading;
   return {
     change: await readNetChange(source, reading),
-    isUnlanded: subject.kind === 'spans' && subject.isUnlanded,
+    isUnlanded: changeLocation.kind === 'spans' && changeLocation.isUnlanded,
     artifacts: readArtifacts(source, snapshot.run?.steps ?? []),
   };
 }
 
-/** One file of an attempt, of the net change or of a step's artifacts, though it was too large to come with the rest. */
+/**
+ * Reads one file that was too large to send with the rest: from an attempt, from the net change or
+ * from a step's artifacts.
+ */
 export async function readLargeFile(
   whole: DiffSource,
-  reading: Reading,
+  reading: WorkspaceReading,
   request: FileRequest,
 ): Promise<FileDiff | undefined> {
   const source = { ...whole, only: request.path };

@@ -2,24 +2,29 @@ import type { Limits } from './patch-reader.js';
 
 const MB = 1_000_000;
 
-export const OF_ATTEMPTS: Limits = {
-  ofFile: 0.2 * MB,
-  ofGeneratedFile: 0.04 * MB,
-  ofDiff: MB,
-  ofAll: 6 * MB,
+export const ATTEMPT_LIMITS: Limits = {
+  perFile: 0.2 * MB,
+  perGeneratedFile: 0.04 * MB,
+  perDiff: MB,
+  total: 6 * MB,
   files: 100,
 };
 
-export const OF_NET_CHANGE: Limits = { ...OF_ATTEMPTS, ofDiff: 8 * MB, ofAll: 8 * MB, files: 5000 };
+export const NET_CHANGE_LIMITS: Limits = {
+  ...ATTEMPT_LIMITS,
+  perDiff: 8 * MB,
+  total: 8 * MB,
+  files: 5000,
+};
 
-/** For one file that the reader has asked for. */
-export const ON_REQUEST: Limits = {
-  ofFile: 20 * MB,
-  ofGeneratedFile: 20 * MB,
-  ofDiff: 20 * MB,
-  ofAll: 20 * MB,
+/** The limits for one file that the user has asked to load. */
+export const SINGLE_FILE_LIMITS: Limits = {
+  perFile: 20 * MB,
+  perGeneratedFile: 20 * MB,
+  perDiff: 20 * MB,
+  total: 20 * MB,
   files: 2,
 };
 
 /** Git does not compare a larger file. */
-export const LARGEST_COMPARED_BYTES = 20 * MB;
+export const MAX_COMPARED_BYTES = 20 * MB;

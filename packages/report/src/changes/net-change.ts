@@ -8,30 +8,32 @@ import {
 } from '@ci/sandbox/internal';
 import { redactorFor, workspaceFile } from '@ci/workspace/internal';
 import type { Diff, Entry, FileDiff } from '../model.js';
-import { LARGEST_COMPARED_BYTES, OF_NET_CHANGE, ON_REQUEST } from './limits.js';
+import type { ChangeLocation } from './change-location.js';
+import { MAX_COMPARED_BYTES, NET_CHANGE_LIMITS, SINGLE_FILE_LIMITS } from './limits.js';
 import { PatchReader } from './patch-reader.js';
 import { type DiffSource, withholdSecrets } from './read-diffs.js';
-import type { Subject } from './subject.js';
 
-/** All that a run has changed on balance, as a page may show it. Gives undefined if git no longer has that. */
+/**
+ * Reads a run's net change for the page. Returns undefined if git no longer has the checkpoints.
+ */
 export async function readNetChange(
   source: DiffSource,
-  { subject, entries }: { subject: Subject; entries: Entry[] },
+  { changeLocation, entries }: { changeLocation: ChangeLocation; entries: Entry[] },
 ): Promise<Diff | undefined> {
   const { project, env, only } = source;
-  const diff = await compare(
+  const diff = await withComparison(
     source,
-    subject,
+    changeLocation,
     { files: [], moreFiles: 0 },
     async (comparison): Promise<Diff | undefined> => {
       const reader = new PatchReader({
         redact: redactorFor(project, env),
-        limits: only === undefined ? OF_NET_CHANGE : ON_REQUEST,
+        limits: only === undefined ? NET_CHANGE_LIMITS : SINGLE_FILE_LIMITS,
         only,
-        inProject: inProjectOf(comparison),
+        inProject: toProjectPath(comparison),
       });
       reader.begin();
-      const options = { largestBytes: LARGEST_COMPARED_BYTES };
+      const options = { largestBytes: MAX_COMPARED_BYTES };
       await streamPatch(comparison, options, (chunk) => reader.write(chunk));
       return reader.end()[0];
     },
@@ -40,7 +42,7 @@ export async function readNetChange(
     diff,
     entries.filter((it) => it.kind === 'attempt'),
   );
-  const unkept = listUnkept(subject).map(
+  const withoutCopy = listFilesWithoutCopy(changeLocation).map(
     (path): FileDiff => ({
       path,
       status: 'modified',
@@ -50,31 +52,36 @@ export async function readNetChange(
       omitted: 'gone',
     }),
   );
-  return diff && { ...diff, files: [...diff.files, ...unkept] };
+  return diff && { ...diff, files: [...diff.files, ...withoutCopy] };
 }
 
-/** Hands `body` the two trees. Gives `ifNothing` if nothing has changed, and undefined if git no longer has them. */
-export async function compare<Result>(
+/**
+ * Calls `body` with the two trees to compare. Returns `ifNothing` if nothing has changed, and
+ * undefined if git no longer has the trees.
+ */
+export async function withComparison<Result>(
   { project, path, env }: DiffSource,
-  subject: Subject,
+  changeLocation: ChangeLocation,
   ifNothing: Result,
   body: (comparison: Comparison) => Promise<Result>,
 ): Promise<Result | undefined> {
-  if (subject.kind === 'nothing') return ifNothing;
-  if (subject.kind === 'delivered')
-    return listKept(subject.folder).size > 0 ? compareKept(subject.folder, env, body) : ifNothing;
+  if (changeLocation.kind === 'nothing') return ifNothing;
+  if (changeLocation.kind === 'delivered')
+    return listKept(changeLocation.folder).size > 0
+      ? compareKept(changeLocation.folder, env, body)
+      : ifNothing;
   const store = { root: project.root, storeDir: workspaceFile(path, 'checkpoints'), env };
-  const comparison = await compareSpans(store, subject.spans);
+  const comparison = await compareSpans(store, changeLocation.spans);
   return comparison && body(comparison);
 }
 
-/** The files that a pipeline has written back, and of which no copies were kept. */
-export function listUnkept(subject: Subject): string[] {
-  if (subject.kind !== 'delivered') return [];
-  const kept = listKept(subject.folder);
-  return subject.paths.filter((path) => !kept.get(path));
+/** The files that a pipeline has written back without keeping a copy. */
+export function listFilesWithoutCopy(changeLocation: ChangeLocation): string[] {
+  if (changeLocation.kind !== 'delivered') return [];
+  const kept = listKept(changeLocation.folder);
+  return changeLocation.paths.filter((path) => !kept.get(path));
 }
 
-export function inProjectOf({ prefix }: Comparison): (path: string) => string {
+export function toProjectPath({ prefix }: Comparison): (path: string) => string {
   return (path) => (prefix ? relative(`/${prefix}`, `/${path}`) : path);
 }

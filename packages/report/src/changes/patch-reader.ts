@@ -5,11 +5,14 @@ import type { Diff, FileDiff } from '../model.js';
 
 /** How much of the patches is kept, in characters. */
 export interface Limits {
-  ofFile: number;
-  /** A lock file is folded in any case, and must not use up the room of the rest. */
-  ofGeneratedFile: number;
-  ofDiff: number;
-  ofAll: number;
+  perFile: number;
+  /**
+   * A generated file, such as a lock file, is shown collapsed, and must not use up the other files'
+   * room.
+   */
+  perGeneratedFile: number;
+  perDiff: number;
+  total: number;
   /** How many files of a diff are listed. */
   files: number;
 }
@@ -27,7 +30,7 @@ export class PatchReader {
   #rest = '';
   #file: FileDiff | undefined;
   #isInHunks = false;
-  #kept = { ofDiff: 0, ofAll: 0 };
+  #kept = { perDiff: 0, total: 0 };
 
   /** With `only`, no other file is kept. `inProject` turns git's paths into the project's. */
   constructor(options: {
@@ -47,14 +50,15 @@ export class PatchReader {
   begin(): void {
     this.#endFile();
     this.#diffs.push({ files: [], moreFiles: 0 });
-    this.#kept.ofDiff = 0;
+    this.#kept.perDiff = 0;
   }
 
   write(chunk: Buffer): void {
     const lines = this.#decoder.write(chunk).split('\n');
     lines[0] = this.#rest + lines[0];
     this.#rest = lines.pop() ?? '';
-    if (this.#rest.length > this.#longest) this.#rest = this.#rest.slice(0, this.#longest);
+    if (this.#rest.length > this.#maxLineLength)
+      this.#rest = this.#rest.slice(0, this.#maxLineLength);
     for (const line of lines) this.#read(line);
   }
 
@@ -63,9 +67,12 @@ export class PatchReader {
     return this.#diffs;
   }
 
-  /** Enough of a line to tell that it is too long, and for any header. */
-  get #longest(): number {
-    return this.#limits.ofFile + 20_000;
+  /**
+   * How much of an unfinished line is buffered: enough for any header, and to tell that a line is
+   * too long.
+   */
+  get #maxLineLength(): number {
+    return this.#limits.perFile + 20_000;
   }
 
   #read(line: string): void {
@@ -83,8 +90,8 @@ export class PatchReader {
     this.#isInHunks = true;
     if (line.startsWith('+')) file.added += 1;
     if (line.startsWith('-')) file.removed += 1;
-    const most = file.isGenerated ? this.#limits.ofGeneratedFile : this.#limits.ofFile;
-    if (file.patch.length + line.length > most) file.omitted ??= 'large';
+    const limit = file.isGenerated ? this.#limits.perGeneratedFile : this.#limits.perFile;
+    if (file.patch.length + line.length > limit) file.omitted ??= 'large';
     if (!file.omitted) file.patch += `${printable(line.replaceAll('\r', '')) || ' '}\n`;
   }
 
@@ -102,14 +109,15 @@ export class PatchReader {
     const { length } = file.patch;
     if ([file.path, file.from ?? file.path].some((it) => holdsSecrets(it, file.patch)))
       file.omitted = 'secret';
-    if (kept.ofDiff + length > limits.ofDiff || kept.ofAll + length > limits.ofAll)
+    if (kept.perDiff + length > limits.perDiff || kept.total + length > limits.total)
       file.omitted ??= 'large';
     const patch = file.omitted ? '' : this.#redact(file.patch);
-    // A secret of several lines, such as a private key, takes the shape of its hunk with it.
+    // Redacting a secret of several lines, such as a private key, breaks the hunk's line counts, so
+    // the whole file is left out.
     if (patch && patch.split('\n').length !== file.patch.split('\n').length)
       file.omitted = 'secret';
-    kept.ofDiff += patch.length;
-    kept.ofAll += patch.length;
+    kept.perDiff += patch.length;
+    kept.total += patch.length;
     const from = file.from && this.#shownPath(file.from);
     diff.files.push({ ...file, path, from, patch: file.omitted ? '' : patch });
   }

@@ -4,28 +4,35 @@ import { streamPatches } from '@ci/sandbox/internal';
 import { type Project } from '@ci/workspace';
 import { redactorFor, workspaceFile } from '@ci/workspace/internal';
 import type { Attempt, Diff, Entry } from '../model.js';
-import { LARGEST_COMPARED_BYTES, OF_ATTEMPTS, ON_REQUEST } from './limits.js';
+import { ATTEMPT_LIMITS, MAX_COMPARED_BYTES, SINGLE_FILE_LIMITS } from './limits.js';
 import { PatchReader } from './patch-reader.js';
 
-/** Whose changes to read. `only` is the path of one file, which is then read whatever its size. */
+/**
+ * The workspace whose changes are read. `only` names one file, which is then read under the much
+ * larger limits of a single file.
+ */
 export interface DiffSource {
   project: Project;
-  /** Of the workspace. */
+  /** The workspace's folder. */
   path: string;
   env: NodeJS.ProcessEnv;
   only?: string;
 }
 
-/** The diffs of these entries, by index. One whose checkpoints are gone is left out, and so is listed by its files alone. */
+/**
+ * Reads the diffs of these entries, by index. An entry whose checkpoints are gone is left out, and
+ * the page then lists only the names of its files.
+ */
 export async function readDiffs(
   { project, path, env, only }: DiffSource,
   entries: [index: number, entry: Entry][],
 ): Promise<Record<number, Diff>> {
-  // The latest come first, so that it is the earliest that are summarised once there is too much.
+  // The latest attempts are read first, so that the earliest lose their patches if the size limit
+  // is reached.
   const places = entries
     .flatMap(([index, it]) => (it.kind === 'attempt' && it.diffAt ? { index, ...it.diffAt } : []))
     .reverse();
-  const limits = only === undefined ? OF_ATTEMPTS : ON_REQUEST;
+  const limits = only === undefined ? ATTEMPT_LIMITS : SINGLE_FILE_LIMITS;
   const reader = new PatchReader({ redact: redactorFor(project, env), limits, only });
   const indexes: number[] = [];
   for (const place of places) {
@@ -38,7 +45,7 @@ export async function readDiffs(
   }
   const storeDir = workspaceFile(path, 'checkpoints');
   await streamPatches(
-    { root: project.root, storeDir, env, largestBytes: LARGEST_COMPARED_BYTES },
+    { root: project.root, storeDir, env, largestBytes: MAX_COMPARED_BYTES },
     places.filter((it) => 'to' in it),
     (found) => {
       indexes.push(...found.map(({ index }) => index));
@@ -55,7 +62,8 @@ export async function readDiffs(
 export function withholdSecrets(diff: Diff | undefined, attempts: Attempt[]): void {
   const secret = new Set(attempts.flatMap(({ secretFiles = [] }) => secretFiles));
   if (!diff || secret.size === 0) return;
-  // A name that was cleaned for the page may no longer be the one in the journal.
+  // A path that was redacted for the page may no longer match the journal's, so a file that the
+  // journal does not list is left out too.
   const listed = new Set(attempts.flatMap(({ files }) => files));
   for (const file of diff.files)
     if (secret.has(file.path) || secret.has(file.from ?? '') || !listed.has(file.path))

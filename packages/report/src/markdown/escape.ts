@@ -1,12 +1,15 @@
 import { oneLine } from '@ci/files';
 import { clip } from '@ci/schema';
 
-/** A forge sees no mention, reference or link where this stands within one, and a reader sees nothing. */
+/** An invisible character that stops a forge from recognising a mention, a reference or a link. */
 const JOINER = '\u2060';
 
 const REFERENCE = /[@#](?=\S)|:(?=\/\/)|\bwww(?=\.)|\bGH(?=-\d)/gi;
 
-/** Anyone's words, on one line, as text that a forge neither renders nor acts on. */
+/**
+ * Escapes untrusted text onto one line, so that a forge neither renders it as Markdown nor acts on
+ * it.
+ */
 export function text(words: string, most = 300): string {
   return clip(oneLine(words), most)
     .replace(REFERENCE, `$&${JOINER}`)
@@ -14,7 +17,7 @@ export function text(words: string, most = 300): string {
     .replace(/^(\d*)([-+=.)])/, '$1\\$2');
 }
 
-/** The runner's words, which put commands in backticks. */
+/** Escapes a reason from the runner, but keeps the commands that it puts in backticks as code. */
 export function reason(words: string): string {
   const parts = clip(oneLine(words), 1000).split(/`([^`]+)`/);
   const shown = parts.map((part, index) =>
@@ -25,7 +28,7 @@ export function reason(words: string): string {
   return shown.join('');
 }
 
-/** A command or a path. A forge acts on nothing in code. */
+/** Formats a command or a path as inline code, in which a forge acts on nothing. */
 export function code(words: string): string {
   const content = clip(oneLine(words), 300);
   const marks = fenceFor(content, 1);
@@ -37,7 +40,7 @@ export function codeBlock(content: string): string {
   return `${fence}text\n${content}\n${fence}`;
 }
 
-function fenceFor(content: string, least: number): string {
+function fenceFor(content: string, minLength: number): string {
   const runs = content.match(/`+/g) ?? [];
-  return '`'.repeat(runs.reduce((most, { length }) => Math.max(most, length + 1), least));
+  return '`'.repeat(runs.reduce((most, { length }) => Math.max(most, length + 1), minLength));
 }

@@ -3,13 +3,13 @@ import { hasOpenConcerns, nameOf, type StepState } from '@ci/status/internal';
 import type { Diff, Overview } from '../model.js';
 import { code, codeBlock, reason, text } from './escape.js';
 
-/** Tells a report from any other file. */
+/** Marks a file as a report, so that `writeReport` may replace it. */
 export const SIGNATURE = '<!-- A report of claude-iterate. -->';
 
-/** With these, the whole stays within the 65,536 characters of a pull request's description. */
-const MOST_OF_A_LIST = 10_000;
-const MOST_OUTPUTS = 3;
-const LONGEST_OUTPUT = 1500;
+/** These limits keep a report within the 65,536 characters of a pull request's description. */
+const MAX_LIST_LENGTH = 10_000;
+const MAX_OUTPUTS = 3;
+const MAX_OUTPUT_LENGTH = 1500;
 
 const MARKS: Partial<Record<Overview['standing'], string>> = {
   completed: '✅',
@@ -92,11 +92,12 @@ function stepsOf(overview: Overview, steps: StepState[]): string[] {
       .filter(Boolean)
       .join('\n  - ');
   });
-  return items.length > 0 ? ['### Steps', listOf(items, 3 * MOST_OF_A_LIST)] : [];
+  return items.length > 0 ? ['### Steps', listOf(items, 3 * MAX_LIST_LENGTH)] : [];
 }
 
 function checksOf(steps: StepState[]): string[] {
-  // A check that several steps share stands as it was left by the last that ran it, unless one of them failed it.
+  // A check that several steps share shows its result from the last step that ran it, unless it
+  // failed in any of them.
   const latest = new Map<string, CheckResult | undefined>();
   for (const { checks, results, status } of steps)
     for (const command of status === 'skipped' ? [] : checks) {
@@ -117,12 +118,15 @@ function checksOf(steps: StepState[]): string[] {
     });
   const outputs = failed
     .filter(({ output }) => output !== '')
-    .slice(0, MOST_OUTPUTS)
-    .flatMap((it) => [`${code(it.command)} printed:`, codeBlock(it.output.slice(-LONGEST_OUTPUT))]);
+    .slice(0, MAX_OUTPUTS)
+    .flatMap((it) => [
+      `${code(it.command)} printed:`,
+      codeBlock(it.output.slice(-MAX_OUTPUT_LENGTH)),
+    ]);
   return ['### Checks', listOf(items), ...outputs];
 }
 
-function listOf(items: string[], most = MOST_OF_A_LIST): string {
+function listOf(items: string[], most = MAX_LIST_LENGTH): string {
   let length = 0;
   const shown = items.filter((item) => (length += item.length + 3) <= most);
   const more = shown.length < items.length ? [`and ${items.length - shown.length} more`] : [];

@@ -4,7 +4,7 @@ import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, Entry } from '../model.js';
 import {
   afterAgent,
-  ended,
+  endAttempt,
   inStage,
   nameOfCaller,
   newAttempt,
@@ -12,18 +12,21 @@ import {
   withCost,
 } from './attempt.js';
 
-/** A run as it happened, from its journal. An entry that changes is replaced, so that a view can tell. */
-export class Story {
+/**
+ * Folds a run's journal into a list of entries. An entry that changes is replaced by a new object,
+ * so that a view can detect the change.
+ */
+export class RunHistory {
   entries: Entry[] = [];
   #start: EventOf<'run.started'> | undefined;
-  /** A pipeline's runs, by id. */
+  /** The entries of each of a pipeline's runs, by the run's id. */
   readonly #pastRuns = new Map<string, Entry[]>();
   /** The index of each entry that has not ended: the start, a pause, and each step's attempt and wait. */
   readonly #open = new Map<string, number>();
   #steps = new Map<string, StepOutline>();
   #lastTime = 0;
   /** Why each agent was last found unavailable, for the steps that then wait for it. */
-  readonly #absences = new Map<string, string>();
+  readonly #unavailableReasons = new Map<string, string>();
 
   add(event: JournalEvent): void {
     const time = Date.parse(event.time);
@@ -36,7 +39,7 @@ export class Story {
   #addToRun(event: JournalEvent, time: number): void {
     switch (event.type) {
       case 'run.started': {
-        // What is still open was cut off by a crash.
+        // Any entry that is still open was cut off by a crash.
         this.#endAll(this.#lastTime);
         const { source, steps } = event;
         if (source.kind === 'pipeline') {
@@ -168,13 +171,14 @@ export class Story {
         this.#end(slot, time);
         return remark(`Reopened: ${event.reason}`);
       case 'warning':
-        // Denials have a place of their own. A journal of format 1 has only the words to tell them by.
+        // Denials are shown in a section of their own. A journal of format 1 has no `about`, so
+        // there they can be recognised only by their text.
         if (event.about === 'denials' || event.message.startsWith('Denied: ')) return;
         return remark(event.message);
       case 'attempt.finished': {
         const { decision, nextAgent, unavailable } = event;
         if (unavailable)
-          this.#absences.set(
+          this.#unavailableReasons.set(
             unavailable.agent,
             `held back by ${nameOf(outline)}, where ${decision.reason}`,
           );
@@ -194,7 +198,7 @@ export class Story {
           kind: 'wait',
           step,
           from: time,
-          reason: this.#absences.get(event.agent) ?? '',
+          reason: this.#unavailableReasons.get(event.agent) ?? '',
         });
       case 'step.finished':
         this.#end(slot, time);
@@ -218,7 +222,7 @@ export class Story {
     const index = this.#open.get(slot) ?? -1;
     const entry = this.entries[index];
     this.#open.delete(slot);
-    if (entry?.kind === 'attempt') this.entries[index] = ended(entry, to);
+    if (entry?.kind === 'attempt') this.entries[index] = endAttempt(entry, to);
     else if (entry?.kind === 'wait' || entry?.kind === 'start')
       this.entries[index] = { ...entry, to };
   }
@@ -231,12 +235,12 @@ export class Story {
     this.entries.push({ kind, from, text });
   }
 
-  /** The entries, with whatever a runner that died has left open ended. */
+  /** Returns the entries, and closes those that a dead runner has left open. */
   afterCrash(): Entry[] {
     const open = new Set(this.#open.values());
     const to = this.#lastTime;
     return this.entries.map((it, index) =>
-      !open.has(index) ? it : it.kind === 'attempt' ? ended(it, to) : { ...it, to },
+      !open.has(index) ? it : it.kind === 'attempt' ? endAttempt(it, to) : { ...it, to },
     );
   }
 }

@@ -1,6 +1,8 @@
 import type { JournalEvent } from '@ci/schema';
 
-/** The stretches in which a run, its checks or an undo changed the files where it works, each between two checkpoints. */
+/**
+ * Collects the pairs of checkpoints between which a run, its checks or an undo changed the files.
+ */
 export class Spans {
   #spans: { from: string; to: string }[] = [];
 

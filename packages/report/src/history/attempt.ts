@@ -8,7 +8,7 @@ import {
   type StepOutline,
 } from '@ci/schema';
 import { describeEnding, nameOf } from '@ci/status/internal';
-import type { Attempt, Result } from '../model.js';
+import type { Attempt, AttemptResult } from '../model.js';
 
 export function newAttempt(step: StepOutline, from: number): Attempt {
   const lists = { files: [], denials: [], checks: [], reviews: [], remarks: [] };
@@ -51,23 +51,26 @@ export function inStage(
   return { stages: stages.at(-1)?.kind === kind ? stages : [...stages, { kind, from }] };
 }
 
-function isFaulted({ checks, reviews }: Attempt): boolean {
+function hasFailedCheckOrReview({ checks, reviews }: Attempt): boolean {
   return (
     checks.some((it) => !it.passed && !it.isAdvisory) ||
     reviews.some(({ verdict }) => verdict === 'fail')
   );
 }
 
-export function resultOf(attempt: Attempt, isDone: boolean): Result {
+export function resultOf(attempt: Attempt, isDone: boolean): AttemptResult {
   if (isDone) return 'done';
   if (attempt.result !== 'running') return attempt.result;
-  return attempt.claimsDone || (attempt.number === undefined && isFaulted(attempt))
+  return attempt.claimsDone || (attempt.number === undefined && hasFailedCheckOrReview(attempt))
     ? 'rejected'
     : 'progress';
 }
 
-/** One that no decision has closed was cut short, unless it was only the checks, and they all ran. */
-export function ended(attempt: Attempt, to: number): Attempt {
+/**
+ * Closes an attempt. One that has no decision was cut short, unless it only ran the checks again
+ * and they all finished.
+ */
+export function endAttempt(attempt: Attempt, to: number): Attempt {
   const { result, number, doing, checks, from } = attempt;
   if (result !== 'running') return { ...attempt, to, doing: undefined };
   const unknowns = attempt.agentUntil === undefined && { isCostUnknown: true, isTimeUnknown: true };
@@ -81,7 +84,7 @@ export function ended(attempt: Attempt, to: number): Attempt {
       ...unknowns,
     };
   const until = Math.min(to, from + checks.reduce((sum, it) => sum + it.durationMs, 0));
-  return isFaulted(attempt)
+  return hasFailedCheckOrReview(attempt)
     ? { ...attempt, to: until, result: 'rejected', reason: 'a check no longer passes' }
     : { ...attempt, to: until, result: 'done', reason: 'the checks still pass' };
 }
@@ -124,7 +127,8 @@ export function afterAgent(
       ...problems,
       ...(claim?.blockers ?? []).map((it) => `It needs: ${it}`),
     ],
-    // A pipeline's next attempt, with the same number, writes over the diff of one that did not count.
+    // An attempt of a pipeline that did not count has no diff: the next one has the same number,
+    // and overwrites the file.
     diffAt:
       fileCount === 0
         ? undefined

@@ -1,22 +1,22 @@
 import { open } from 'node:fs/promises';
 import { control, type listSupervisors, type SupervisorEvent } from '@ci/recovery';
-import type { Supervised } from '@ci/report/internal';
+import type { SupervisorInfo } from '@ci/report/internal';
 
 const TAIL_BYTES = 64 * 1024;
 /** A supervisor that is suspended must not hold up the page. */
-const PATIENCE_MS = 500;
+const STATUS_TIMEOUT_MS = 500;
 
-/** A supervisor as its port and its log have it. */
-export async function readSupervised({
+/** Reads a supervisor's state from its control port and its log. */
+export async function readSupervisorInfo({
   name,
   folder,
   log,
   isLive,
-}: ReturnType<typeof listSupervisors>[number]): Promise<Supervised> {
+}: ReturnType<typeof listSupervisors>[number]): Promise<SupervisorInfo> {
   const [events, status] = await Promise.all([
     readTail(log).catch((): SupervisorEvent[] => []),
     isLive
-      ? control(folder, { command: 'status' }, AbortSignal.timeout(PATIENCE_MS)).catch(
+      ? control(folder, { command: 'status' }, AbortSignal.timeout(STATUS_TIMEOUT_MS)).catch(
           () => undefined,
         )
       : undefined,
@@ -54,7 +54,7 @@ async function readTail(path: string): Promise<SupervisorEvent[]> {
         try {
           return JSON.parse(line) as SupervisorEvent;
         } catch {
-          // The first line of a tail is cut, and the last may be.
+          // The first line of the tail may be cut off, and the last may be only partly written.
           return [];
         }
       });

@@ -2,18 +2,21 @@ import { join } from 'node:path';
 import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 
 /** Where a run's net change is to be found. */
-export type Subject =
+export type ChangeLocation =
   | { kind: 'nothing' }
-  /** Between checkpoints, or the ends of a branch. */
+  /** The change is between checkpoints, or between the base and the tip of a branch. */
   | { kind: 'spans'; spans: { from: string; to: string }[]; isUnlanded?: boolean }
-  /** In the copies that a pipeline keeps of the files that it has written back. */
+  /** The change is in the copies that a pipeline keeps of the files that it has written back. */
   | { kind: 'delivered'; folder: string; paths: string[]; stamp: string };
 
-/** `spans` are those in which the run changed the files where it works. Pure. */
-export function findSubject(
+/**
+ * Finds where a run's net change is stored, without any I/O. `spans` are the pairs of checkpoints
+ * between which the run changed its files.
+ */
+export function locateNetChange(
   { path, run }: WorkspaceSnapshot,
   spans: { from: string; to: string }[],
-): Subject {
+): ChangeLocation {
   if (!run?.begun || !run.start) return { kind: 'nothing' };
   const { start, steps, branch, worktrees } = run;
   if (start.source.kind === 'pipeline') {
@@ -36,7 +39,9 @@ export function findSubject(
     : { kind: 'nothing' };
 }
 
-export function stampOf(subject: Subject): string {
-  if (subject.kind === 'nothing') return '';
-  return subject.kind === 'delivered' ? subject.stamp : (subject.spans.at(-1)?.to ?? '');
+export function changeStampOf(changeLocation: ChangeLocation): string {
+  if (changeLocation.kind === 'nothing') return '';
+  return changeLocation.kind === 'delivered'
+    ? changeLocation.stamp
+    : (changeLocation.spans.at(-1)?.to ?? '');
 }

@@ -18,14 +18,14 @@ import 'prismjs/components/prism-json.js';
 import 'prismjs/components/prism-yaml.js';
 import 'prismjs/components/prism-toml.js';
 
-/** A stretch of a line, and what kind of token it is. */
+/** A part of a line, with its kind of token. */
 export interface Token {
   text: string;
   kind?: string;
 }
 
-/** The endings of files, by grammar. Where a language has none of its own here, that of a relative will do. */
-const ENDINGS = {
+/** File extensions, by grammar. A language with no grammar here uses that of a similar language. */
+const EXTENSIONS = {
   markup: 'html htm xml svg vue svelte',
   css: 'css scss less',
   javascript: 'js mjs cjs jsx',
@@ -45,29 +45,35 @@ const ENDINGS = {
   toml: 'toml',
 };
 
-/** Grammars are regular expressions, which a very long line or file could keep busy. */
-const LONGEST_LINE = 5000;
-const MOST_CHARACTERS = 300_000;
+/**
+ * Longer lines and files are not highlighted, because the grammars' regular expressions could hang
+ * the page.
+ */
+const MAX_LINE_LENGTH = 5000;
+const MAX_CHARACTERS = 300_000;
 
-/** The tokens of each line. The lines are read together, so that a comment may span them. */
-export function colour(lines: string[], path: string): Token[][] {
-  const ending = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
+/**
+ * Returns the tokens of each line. The lines are tokenized together, since a comment may span
+ * several.
+ */
+export function highlight(lines: string[], path: string): Token[][] {
+  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
   const [name = ''] =
-    Object.entries(ENDINGS).find(([, it]) => it.split(' ').includes(ending)) ?? [];
+    Object.entries(EXTENSIONS).find(([, it]) => it.split(' ').includes(extension)) ?? [];
   const [grammar, text] = [Prism.languages[name], lines.join('\n')];
-  if (!grammar || text.length > MOST_CHARACTERS || lines.some((it) => it.length > LONGEST_LINE))
+  if (!grammar || text.length > MAX_CHARACTERS || lines.some((it) => it.length > MAX_LINE_LENGTH))
     return lines.map((line) => [{ text: line }]);
 
-  const coloured: Token[][] = [[]];
+  const tokenLines: Token[][] = [[]];
   function add(part: string | Prism.Token | (string | Prism.Token)[], kind?: string): void {
     if (Array.isArray(part)) for (const it of part) add(it, kind);
     else if (typeof part !== 'string') add(part.content, part.type);
     else
       for (const [index, piece] of part.split('\n').entries()) {
-        if (index > 0) coloured.push([]);
-        coloured.at(-1)?.push({ text: piece, kind });
+        if (index > 0) tokenLines.push([]);
+        tokenLines.at(-1)?.push({ text: piece, kind });
       }
   }
   add(Prism.tokenize(text, grammar));
-  return coloured;
+  return tokenLines;
 }
