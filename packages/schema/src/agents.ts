@@ -38,7 +38,7 @@ export const agentListSchema = z.union(
   CHOICES_HELP,
 );
 
-/** An agent that is asked for. */
+/** An agent that the user has named, with its model if one was given. */
 export interface AgentChoice {
   name: string;
   model?: string;
@@ -56,7 +56,10 @@ const BUILT_IN: Record<string, AgentDefinition> = {
   gemini: { type: 'acp', command: 'gemini', args: ['--acp'] },
 };
 
-/** Every agent by name. One of the user's own takes the program of its type's built-in agent, unless it names one. */
+/**
+ * Returns every agent, by name. A user's own agent runs the program of the built-in agent of its
+ * type, unless it names another.
+ */
 export function defineAgents({
   claude,
   agents = {},
@@ -71,12 +74,15 @@ export function defineAgents({
   return defined;
 }
 
-/** Claude Code's program, for the commands that work with no other agent. */
+/** The definition of Claude Code, for the commands that support no other agent. */
 export function claudeOf({ claude, agents }: Pick<Config, 'claude' | 'agents'>): AgentDefinition {
   return { ...claude, ...agents?.claude };
 }
 
-/** An environment with the variables of every configured agent beside its own, for finding secrets. */
+/**
+ * Adds the variables of every configured agent to an environment, so that their secrets are found
+ * too.
+ */
 export function withAgentVariables(
   env: Record<string, string | undefined>,
   { agents = {} }: Pick<Config, 'agents'>,
@@ -100,7 +106,7 @@ export function parseAgentList(list: z.infer<typeof agentListSchema> = []): Agen
     });
 }
 
-/** `codex`, or `codex:gpt-5`. */
+/** Formats an agent as `codex`, or with its model as `codex:gpt-5`. */
 export function labelOfAgent({ name, model }: AgentChoice): string {
   return model ? `${name}:${model}` : name;
 }

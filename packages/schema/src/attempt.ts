@@ -3,7 +3,7 @@ import { claimSchema } from './claim.js';
 import { exact, fieldsOf } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
 
-// These are lazy, because most commands never parse an event, and building them takes time.
+// These schemas are lazy, because building them takes time and most commands never parse an event.
 
 const text = z.string();
 const texts = z.array(text);
@@ -17,7 +17,7 @@ export const endingSchema = z.lazy(() =>
       message: text,
       /** For a spend limit: what a person can do about it. */
       hint: z.optional(text),
-      /** For a timeout: whether it was the one for silence. */
+      /** For a timeout: whether the agent was stopped for being silent too long. */
       isIdle: z.optional(z.boolean()),
     }),
     z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(exact) }),
@@ -25,7 +25,10 @@ export const endingSchema = z.lazy(() =>
       kind: z.literal('fatal'),
       message: text,
       hint: text,
-      /** Whether it is worth another try if the agent has worked before, as when it is updating itself. */
+      /**
+       * Whether the error may be temporary, as when the agent is updating itself. It is then
+       * retried if the agent has worked before.
+       */
       mayPass: z.optional(z.boolean()),
     }),
   ]),
@@ -36,7 +39,7 @@ export const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }))
 export const tokenUsageSchema = z.lazy(() =>
   z.object({
     model: text,
-    /** Those that were neither read from the cache nor written to it. */
+    /** The input tokens that were neither read from the cache nor written to it. */
     inputTokens: number,
     outputTokens: number,
     cacheReadTokens: number,
@@ -47,7 +50,7 @@ export const tokenUsageSchema = z.lazy(() =>
 /** What one call of an agent has spent. */
 export const spendingSchema = z.lazy(() =>
   z.object({
-    /** Null when it cannot be priced. */
+    /** The cost, or null if the call cannot be priced. */
     costUsd: z.nullable(number),
     /** Whether the agent gave no total, so that only the requests which were seen are counted. */
     isLowerBound: z.optional(z.boolean()),
@@ -55,13 +58,18 @@ export const spendingSchema = z.lazy(() =>
   }),
 );
 
-/** Who made a call. A command has neither, and nor has a journal of format 1. */
+/**
+ * The agent that made a call. A shell command has no agent or model, and a journal of format 1
+ * records neither.
+ */
 export const callerSchema = z.lazy(() =>
   z.object({
     agent: z.optional(exact),
-    /** The model that was asked for. Once the call has ended, it is otherwise the one that wrote most. */
+    /**
+     * The model that was asked for. If none was, an ended call has the model that wrote the most.
+     */
     model: z.optional(text),
-    /** The name of the worker that made it, if the run has workers. */
+    /** The name of the worker that made the call, if the run has workers. */
     worker: z.optional(text),
   }),
 );
@@ -72,7 +80,7 @@ export const workSchema = z.lazy(() =>
     ending: endingSchema,
     ...fieldsOf(callerSchema),
     ...fieldsOf(spendingSchema),
-    /** Only a claim that was written during this attempt. */
+    /** The agent's claim, but only if it was written during this attempt. */
     claim: z.optional(claimSchema),
     claimProblem: z.optional(text),
     /** What keeps the step from being done, whatever its checks say. */
@@ -80,15 +88,20 @@ export const workSchema = z.lazy(() =>
     /** Changed files that no commit of the run can hold, because they lie in a submodule. */
     strandedFiles: z.optional(texts),
     summary: text,
-    /** A sample of the denied calls; `denialCount` counts them all, where they are more. */
+    /** A sample of the denied calls. If there were more, `denialCount` is the total. */
     denials: z.array(denialSchema),
     denialCount: z.optional(number),
-    /** The first of the changed files; `fileCount` counts them all. */
+    /** The first few of the changed files. `fileCount` is the total. */
     files: texts,
     fileCount: number,
-    /** Whether a secret was masked in one of those names, so that it no longer names its file. */
+    /**
+     * Whether a secret was masked in one of `files`, so that the name no longer matches its file.
+     */
     hasMaskedNames: z.optional(z.boolean()),
-    /** The files whose diff holds a secret of the run's environment, which a later reader may not know. */
+    /**
+     * The files whose diff holds a secret from the run's environment. A later process may not have
+     * that secret, and so could not redact it.
+     */
     secretFiles: z.optional(texts),
     /** The end of what a command printed, if it failed. */
     output: z.optional(text),
@@ -101,30 +114,45 @@ export const checkResultSchema = z.lazy(() =>
   z.object({
     command: text,
     passed: z.boolean(),
-    /** Whether its failure is only a warning. */
+    /** Whether a failure of this check is only a warning. */
     isAdvisory: z.optional(z.boolean()),
-    /** For people: `exit 1`, `timed out after 10m`. */
+    /** How the check ended, as text for people: `exit 1`, `timed out after 10m`. */
     ended: text,
     hasTimedOut: z.optional(z.boolean()),
-    /** Absent unless it exited by itself. */
+    /** The exit code, which is absent unless the command exited by itself. */
     exitCode: z.optional(number),
-    /** The tail of what it printed. */
+    /** The end of the check's output. */
     output: text,
     durationMs: number,
-    /** The files that it was run on: a git tree, or a digest of a pipeline step's work. It proves no others. */
+    /**
+     * The files that the check ran on: a git tree, or a digest of a pipeline step's work. The
+     * result proves no other files.
+     */
     tree: z.optional(exact),
-    /** Whether it changes files every time that it runs, so that it can never see its own last change. */
+    /**
+     * Whether the check changes files every time that it runs, so that it can never be run on the
+     * final files.
+     */
     alwaysWrites: z.optional(z.boolean()),
-    /** For a failure in a clean checkout: files of the agent's that were not there, because git ignores them. */
+    /**
+     * For a failure in a clean checkout: the agent's files that were missing there, because git
+     * ignores them.
+     */
     ignoredFiles: z.optional(texts),
-    /** Whether it failed, and then passed when it was run again. */
+    /** Whether the check failed, and then passed when it was run again. */
     isFlaky: z.optional(z.boolean()),
-    /** Set if it failed because its command, or the file that its command runs, is not there, or the sandbox denied it a write. */
+    /**
+     * Why the check could not run: its command is missing, the file that the command runs is
+     * missing, or the sandbox denied it a write.
+     */
     missing: z.optional(z.enum(['command', 'file', 'access'])),
-    /** Whether it is held out from the agent. The journal then has a label for its command, and a digest for its output. */
+    /**
+     * Whether the check is hidden from the agent. The journal then has a label in place of its
+     * command, and a digest in place of its output.
+     */
     isHidden: z.optional(z.boolean()),
     outputDigest: z.optional(exact),
-    /** The name of the worker that ran it, if the run has workers. */
+    /** The name of the worker that ran the check, if the run has workers. */
     worker: z.optional(text),
   }),
 );
@@ -152,12 +180,12 @@ export const reviewSchema = z.lazy(() =>
     ...fieldsOf(callerSchema),
     ...fieldsOf(spendingSchema),
     answer: z.optional(verdictSchema),
-    /** The files that were judged. */
+    /** The tree of files that the reviewer judged. */
     tree: z.optional(exact),
   }),
 );
 
-/** From worst to best: a run takes the first outcome that any of its steps has. */
+/** The outcomes from worst to best. A run's outcome is the worst that any of its steps has. */
 export const OUTCOMES = [
   'error',
   'interrupted',
@@ -213,7 +241,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 export type Conclusion = z.infer<typeof conclusionSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
 
-/** Whether an agent went wrong in a way that costs an attempt, and is retried after a backoff. */
+/** Whether an agent failed in a way that uses up an attempt, and is retried after a backoff. */
 export function isCrash({ kind }: Ending): boolean {
   return kind === 'crash' || kind === 'timeout' || kind === 'context-overflow';
 }

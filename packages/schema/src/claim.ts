@@ -7,7 +7,7 @@ export const claimSchema = z.object({
   progress: z.optional(z.object({ completed: amount, total: z.optional(amount) })),
   worked: z.optional(z.boolean()),
   summary: z.optional(z.string()),
-  /** A first line for the commit. */
+  /** The subject line that the agent suggests for the commit. */
   subject: z.optional(z.string()),
   phase: z.optional(z.string()),
   blockers: z.optional(z.array(z.string())),

@@ -13,7 +13,7 @@ export const commitTemplate = z.string().check(
   ),
 );
 
-/** Values go in as they are, and are never read as templates. */
+/** Fills in a commit template. A placeholder inside a value is not expanded. */
 export function fillCommitTemplate(template: string, values: Record<Field, string>): string {
   return template.replace(PLACEHOLDER, (_, field: Field) => values[field]);
 }

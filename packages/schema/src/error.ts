@@ -2,9 +2,9 @@ const BRAND = Symbol.for('claude-iterate.error');
 
 /** The base of every error that claude-iterate throws on purpose. */
 export class IterateError extends Error {
-  /** Stable, for programs to switch on. */
+  /** A stable code for programs to switch on. */
   readonly code: string;
-  /** The way out, for people. */
+  /** What a person can do about the error. */
   readonly hint: string;
 
   constructor(code: string, message: string, options: { hint: string; cause?: unknown }) {
@@ -15,7 +15,10 @@ export class IterateError extends Error {
     Object.defineProperty(this, BRAND, { value: true });
   }
 
-  /** Packages may have brought different versions of this one. `instanceof IterateError` holds for the errors of all. */
+  /**
+   * Several versions of this package may be installed at once. This makes `instanceof IterateError`
+   * true for the errors of all of them.
+   */
   static override [Symbol.hasInstance](value: unknown): boolean {
     if (this === IterateError) return value instanceof Error && BRAND in value;
     return Function.prototype[Symbol.hasInstance].call(this, value);
@@ -40,7 +43,7 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
-/** Gives anything that was thrown a code and a way out. */
+/** Converts anything that was thrown into an error with a code and a hint. */
 export function toIterateError(error: unknown): IterateError {
   if (error instanceof IterateError) return error;
   const code = errorCode(error) ?? 'UNEXPECTED';
@@ -49,7 +52,10 @@ export function toIterateError(error: unknown): IterateError {
   return new IterateError(code, message, { hint, cause: error });
 }
 
-/** A run ends with a value, so this is all that is left of the stack. */
+/**
+ * Says where an unexpected error was thrown. A run returns its error as a value, so this hint is
+ * all that remains of the stack.
+ */
 function originOf(error: unknown): string {
   const frames = (error instanceof Error && error.stack?.match(/^ +at .*/gm)) || [];
   const where = frames

@@ -20,24 +20,27 @@ const flag = z.optional(z.boolean());
 
 export const stepSchema = z.lazy(() =>
   z.object({
-    /** As it is written. Events name their step by it. */
+    /** The step's id as its plan or pipeline writes it. Events name their step by this id. */
     id: exact,
-    /** What stays the same from start to start, when the plan is renumbered. */
+    /** An identity that stays the same from start to start, even if the plan is renumbered. */
     key: exact,
     /** `Phase 2`, or a pipeline step's id. A goal has none. */
     label: z.optional(text),
     title: text,
     dependsOn: exacts,
     checks: texts,
-    /** Of the task's text, to tell when it was edited. */
+    /** A digest of the task's text, which shows whether the task has been edited. */
     digest: exact,
-    /** Whether a shell command does its work, and no agent. */
+    /** Whether a shell command does the step's work, instead of an agent. */
     isCommand: z.optional(z.boolean()),
-    /** Whether its plan marks it as done, or as not wanted. */
+    /** Whether the plan marks the step as done, or as not wanted. */
     isMarkedDone: z.optional(z.boolean()),
-    /** Why it is passed over, unless it is done: that mark, or `--from`. */
+    /** Why the step is skipped if it is not already done: the plan's mark, or `--from`. */
     skip: z.optional(z.enum(['marked', 'from'])),
-    /** How far another tool had come. It applies only the first time that a run meets the step. */
+    /**
+     * The progress that another tool had made on the step. It applies only the first time that a
+     * run sees the step.
+     */
     imported: z.optional(z.object({ attempts: number, done: z.boolean() })),
   }),
 );
@@ -48,28 +51,31 @@ const sourceSchema = z.lazy(() =>
     z.object({ kind: z.literal('goal') }),
     z.object({
       kind: z.literal('plan'),
-      /** With `isEach`, the glob. */
+      /** The plan's file or, with `isEach`, the glob. */
       file: exact,
       progress: z.optional(exact),
-      /** Whether the steps are files, which the workspace lists, and not those of a plan. */
+      /**
+       * Whether each step is a file that matched the glob, instead of a phase of a plan. The
+       * workspace keeps the list of files.
+       */
       isEach: flag,
-      /** The first of the open boxes that belong to no step, and how many there are. */
+      /** The titles of the first few unticked boxes that belong to no step, and the total. */
       openBoxes: z.optional(z.object({ titles: texts, count: number })),
     }),
     z.object({
       kind: z.literal('pipeline'),
       file: exact,
-      /** A workspace may hold several runs of its pipeline. */
+      /** The id of this run. A workspace may hold several runs of its pipeline. */
       pipelineId: exact,
       inputDigest: exact,
-      /** Absolute. It holds the steps' folders. */
+      /** The absolute path of the parent folder of the step folders. */
       folder: exact,
       isolation: z.enum(['bubblewrap', 'copy']),
     }),
   ]),
 );
 
-/** What an agent must not change on its way to done. */
+/** The files and settings that an agent must not change. */
 export const protectionSchema = z.lazy(() =>
   z.object({
     settings: z.array(z.object({ name: exact, digest: exact, shown: text })),
@@ -79,12 +85,14 @@ export const protectionSchema = z.lazy(() =>
   }),
 );
 
-/** One way in which a protected file or setting is no longer as it was agreed. */
+/** A change to a protected file or setting since the user agreed to it. */
 export const violationSchema = z.lazy(() =>
   z.object({ kind: z.enum(['file', 'setting']), name: exact, change: text }),
 );
 
-/** How long at least one step was at each activity, in milliseconds. Each instant counts once. */
+/**
+ * The milliseconds in which at least one step was at each activity. Each instant counts only once.
+ */
 const timeSpentSchema = z.lazy(() =>
   z.object({ agents: number, checks: number, setup: number, waiting: number, runner: number }),
 );
@@ -111,21 +119,25 @@ export const journalEventSchema = z.lazy(() =>
     event('run.started', {
       name: exact,
       pid: number,
-      /** Marks every process that this start spawns, so that the next one can end leftovers. */
+      /**
+       * A mark on every process that this start spawns, so that the next start can end any
+       * leftovers.
+       */
       mark: exact,
       source: sourceSchema,
       steps: z.array(stepSchema),
-      /** Absent when it works in place. */
+      /** The run's branch, which is absent if the run works in place. */
       branch: z.optional(exact),
       parallel: number,
       options: runOptionsSchema,
       maxIterations: z.optional(number),
       promptDigest: z.optional(exact),
-      /** How many hidden checks it has. Their commands are kept outside the project. */
+      /** The number of hidden checks. Their commands are kept outside the project. */
       hiddenChecks: z.optional(number),
       log: exact,
     }),
-    // With a step, these are about the protected files in its worktree.
+    // If one of the next two events has a step, it is about the protected files in that step's
+    // worktree.
     event('terms.agreed', {
       step: z.optional(exact),
       terms: protectionSchema,
@@ -145,9 +157,9 @@ export const journalEventSchema = z.lazy(() =>
       step: exact,
       id: exact,
       kind: z.enum(['work', 'review', 'checks']),
-      /** The agent that its worker must have, if any. */
+      /** The agent that the job's worker must have, if any. */
       agent: exact,
-      /** A digest of the checks and settings that its proof is made with. */
+      /** A digest of the checks and settings that the job's work is proven with. */
       rules: exact,
     }),
     event('job.ended', { step: exact }),
@@ -155,13 +167,20 @@ export const journalEventSchema = z.lazy(() =>
     event('setup.started', {
       step: exact,
       command: text,
-      /** Whether the step is not waiting for it to begin work: it prepares a spare worktree or a clean checkout. */
+      /**
+       * Whether the step goes on meanwhile, because this setup prepares a spare worktree or a clean
+       * checkout.
+       */
       inBackground: flag,
     }),
     event('step.placed', { step: exact, path: exact, base: exact }),
-    /** Proven work waits its turn to land, or is being checked with what lands before it. */
+    /**
+     * The step's work is waiting for its turn to land, or is being checked together with the work
+     * that lands before it.
+     */
     event('step.queued', { step: exact, stage: z.enum(['waiting', 'checking']) }),
-    // Each of the next pairs says what is about to be done, so that a crash between them is safe.
+    // In each of the next two pairs, the first event is written before the action and the second
+    // after it, so that a run can recover from a crash between them.
     event('step.merging', {
       step: exact,
       /** The branch's commit, and the step's work merged with it. */
@@ -181,35 +200,47 @@ export const journalEventSchema = z.lazy(() =>
     event('step.merged', { step: exact }),
     event('step.landing', { step: exact, commit: exact, parent: z.optional(exact) }),
     event('step.landed', { step: exact, commit: exact, parent: exact }),
-    /** With the files that still hold conflict markers. */
+    /** Lists the files that still hold conflict markers. */
     event('conflicts.checked', { step: exact, conflicts: exacts }),
-    /** A pipeline step's new folder, and where its last one is kept. */
+    /** A pipeline step has a new folder. `kept` is where its previous folder is kept. */
     event('folder.prepared', {
       step: exact,
       path: exact,
       kept: z.optional(exact),
       durationMs: number,
     }),
-    /** Closes an attempt that turned out not to hold. One that is not to blame is given back. */
+    /**
+     * Closes an attempt whose work failed later on. A blameless attempt does not count towards the
+     * limit.
+     */
     event('attempt.faulted', { step: exact, problem: text, isBlameless: z.boolean() }),
     event('step.delivered', {
       step: exact,
       changes: changesSchema,
       artifacts: z.array(z.object({ name: text, path: text })),
     }),
-    /** The run or its agent has marked the step in the plan, so that the mark is no reason to skip it. */
+    /**
+     * The run or its agent has ticked the step in the plan, so a later start must not skip the step
+     * because of that mark.
+     */
     event('step.marked', { step: exact, checkpoint: z.optional(exact) }),
     event('step.reopened', { step: exact, digest: exact, reason: text }),
     /** The checks run once on the files as they are before any agent. */
     event('baseline.started', {
       step: exact,
       checks: texts,
-      /** The files before those checks. Absent if they run in a clean checkout, beside the agents. */
+      /**
+       * The files before those checks. It is absent if the checks run in a clean checkout, while
+       * the agents work.
+       */
       checkpoint: z.optional(exact),
     }),
     event('baseline.checked', { step: exact, ...fieldsOf(checkResultSchema) }),
     event('attempt.started', { ...inAttempt, ...fieldsOf(callerSchema), checkpoint: exact }),
-    /** An open call's share of the cost cap, or what it has spent so far. It is counted by these if the runner is killed. */
+    /**
+     * A running call's share of the cost cap, or what it has spent so far. These figures stand in
+     * for the call's cost if the runner is killed.
+     */
     event('call.counted', {
       step: exact,
       shareUsd: z.optional(number),
@@ -217,39 +248,45 @@ export const journalEventSchema = z.lazy(() =>
       usage: z.optional(z.array(tokenUsageSchema)),
     }),
     event('agent.finished', { ...inAttempt, ...fieldsOf(workSchema) }),
-    /** The checks that are about to run, where they are not the step's own. */
+    /** The checks that are about to run, if they differ from the step's current list. */
     event('checks.chosen', { step: exact, checks: texts }),
     event('check.started', { ...inAttempt, command: text }),
     event('check.finished', { ...inAttempt, index: number, ...fieldsOf(checkResultSchema) }),
     event('checks.finished', { step: exact, checkpoint: exact }),
     /** For work with no claim: the checks that pass with it, and failed before the step began. */
     event('checks.compared', { ...inAttempt, fixed: texts }),
-    /** All the concerns that the step's work raises, as it stands. */
+    /** All the concerns that the step's work now raises. */
     event('concerns.found', { step: exact, concerns: z.array(concernSchema) }),
     event('review.started', { ...inAttempt, ...fieldsOf(callerSchema) }),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', {
       ...inAttempt,
       decision: decisionSchema,
-      /** For a claim of completion that did not hold: a digest of how it failed, timings aside. */
+      /** For a claim of completion that was rejected: a digest of the failure, without timings. */
       failure: z.optional(exact),
-      /** Whether the work was judged, and fell short. */
+      /** Whether the work was judged, and did not pass. */
       isRejected: flag,
-      /** An agent, as `NAME` or `NAME:MODEL`, that no step is to call until then, or with no time in this start. */
+      /**
+       * An agent, as `NAME` or `NAME:MODEL`, that no step may call before `until`. With no `until`,
+       * it is unavailable for the rest of this start.
+       */
       unavailable: z.optional(z.object({ agent: exact, until: z.optional(exact) })),
-      /** The other agent that takes the step, or its review, over. */
+      /** The other agent that takes over the step or its review. */
       nextAgent: z.optional(exact),
     }),
-    /** Another step has found this one's agent unavailable, so it waits without calling it. */
+    /**
+     * This step waits without calling its agent, because another step has found that agent
+     * unavailable.
+     */
     event('step.held', { step: exact, agent: exact, until: exact }),
     event('step.finished', { step: exact, ...fieldsOf(conclusionSchema) }),
     event('note.received', { id: exact, text }),
     event('run.paused', {}),
     event('run.resumed', {}),
     event('run.undone', {
-      /** The attempt that the files were returned to the end of; 0 is the start. */
+      /** The files were returned to how they were after this attempt. 0 is the start of the run. */
       to: number,
-      /** In a plan: the phase of that attempt, and the keys of those whose work was undone. */
+      /** In a plan: the phase of that attempt, and the keys of the phases whose work was undone. */
       label: z.optional(text),
       keys: z.optional(exacts),
       /** Checkpoints of the files just before, and just after. */
@@ -259,7 +296,7 @@ export const journalEventSchema = z.lazy(() =>
     event('warning', {
       step: z.optional(exact),
       message: text,
-      /** Set if it only repeats that field of `agent.finished`. */
+      /** Set if the warning only repeats this field of `agent.finished`. */
       about: z.optional(z.literal('denials')),
     }),
     event('run.finished', {
@@ -267,9 +304,12 @@ export const journalEventSchema = z.lazy(() =>
       costUsd: number,
       /** Whether more was probably spent, by calls that were killed. */
       isLowerBound: flag,
-      /** What calls of unknown cost count for under the cost cap. It is no part of `costUsd`. */
+      /**
+       * The amount that calls of unknown cost are charged against the cost cap. It is not part of
+       * `costUsd`.
+       */
       chargedUsd: z.optional(number),
-      /** Whether a check or a review stands behind every step of a completed run. */
+      /** Whether every step of a completed run was proven by a check or a review. */
       verified: z.boolean(),
       /** The changes that may have weakened the proof. */
       concerns: z.optional(z.array(concernSchema)),
@@ -285,7 +325,10 @@ export const journalEventSchema = z.lazy(() =>
 /** An event that the journal keeps. */
 export type JournalEvent = z.infer<typeof journalEventSchema>;
 
-/** What is going on this moment. Listeners and the log get it; the journal does not. */
+/**
+ * What an agent is doing at this moment. Listeners and the log get these events, but the journal
+ * does not.
+ */
 export interface ActivityEvent {
   type: 'activity';
   time: string;
@@ -294,7 +337,7 @@ export interface ActivityEvent {
   text: string;
 }
 
-/** Anything that a listener is told. More types may be added. */
+/** Any event that a listener receives. More types may be added. */
 export type RunEvent = JournalEvent | ActivityEvent;
 /** The event of that type. */
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
@@ -310,7 +353,7 @@ export type Source = z.infer<typeof sourceSchema>;
 export type Protection = z.infer<typeof protectionSchema>;
 /** A protected file or setting that changed while an agent ran. */
 export type Violation = z.infer<typeof violationSchema>;
-/** The first of the files that changed, and how many did. */
+/** The first few of the files that changed, and the total. */
 export type Changes = z.infer<typeof changesSchema>;
 /** Where the time of one start went, in milliseconds. */
 export type TimeSpent = z.infer<typeof timeSpentSchema>;

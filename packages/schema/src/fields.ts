@@ -4,7 +4,7 @@ export const count = z.int().check(z.gte(0));
 export const positiveCount = z.int().check(z.gte(1));
 export const amount = z.number().check(z.gte(0));
 
-/** A string of an event that the engine reads back, such as an id, and that redaction must leave alone. */
+/** A string in an event that the engine reads back, such as an id. Redaction must not change it. */
 export const exact = z.string();
 
 export const timestamp = z

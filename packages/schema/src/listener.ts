@@ -1,6 +1,9 @@
 import { toIterateError } from './error.js';
 
-/** A listener whose failures, even later ones, cannot end what it listens to. `warn` hears of the first. */
+/**
+ * Wraps a listener so that neither a throw nor a rejected promise can end the work that it listens
+ * to. `warn` is called for the first failure only.
+ */
 export function shielded<Args extends unknown[]>(
   listener: ((...args: Args) => unknown) | undefined,
   warn: (message: string) => void,

@@ -1,21 +1,23 @@
-/** `1 file`, `2 files`. */
+/** Formats a count with its noun: `1 file`, `2 files`. */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** `a, b, c and 4 more`. `total` is for a list that was already cut short. */
+/**
+ * Lists at most `most` items: `a, b, c and 4 more`. Pass `total` if the list was already cut short.
+ */
 export function listSome(items: string[], most: number, total = items.length): string {
   const shown = items.slice(0, most);
   const more = total - shown.length;
   return more > 0 ? `${shown.join(', ')} and ${more} more` : shown.join(', ');
 }
 
-/** Shortens text to `most` characters, and shows that it did. */
+/** Shortens text to `most` characters, with an ellipsis if anything was cut. */
 export function clip(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }
 
-/** Dollars and cents, with more digits where cents alone would read as nothing. */
+/** Formats dollars and cents, with more digits for an amount below one cent. */
 export function formatUsd(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
@@ -51,7 +53,7 @@ export function shellJoin(words: string[]): string {
     .join(' ');
 }
 
-/** `512 B`, `1.5 KiB`, `4 GiB`. */
+/** Formats a size: `512 B`, `1.5 KiB`, `4 GiB`. */
 export function formatBytes(bytes: number): string {
   const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
@@ -63,7 +65,7 @@ export function formatPoint({ attempt, label }: { attempt: number; label?: strin
   return attempt === 0 ? 'before the run' : `after ${label ?? `iteration ${attempt}`}`;
 }
 
-/** What a run of that kind calls its parts. */
+/** The word for a step in a run of that kind. */
 export function unitOf({ kind }: { kind: string } = { kind: 'goal' }): 'phase' | 'step' {
   return kind === 'plan' ? 'phase' : 'step';
 }

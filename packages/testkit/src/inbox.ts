@@ -11,7 +11,10 @@ interface Inbox {
   posts: { path: string; headers: IncomingHttpHeaders; body: string }[];
 }
 
-/** An HTTP server on loopback that keeps what is posted to it, for one test. The last answer repeats. */
+/**
+ * Starts an HTTP server on loopback for one test, and keeps what is posted to it. It gives the
+ * answers in order, and repeats the last.
+ */
 export async function inbox(...answers: Answer[]): Promise<Inbox> {
   const posts: Inbox['posts'] = [];
   const server = createServer((request, response) => {

@@ -15,7 +15,10 @@ export function printedIn(name: string): string {
     .join('');
 }
 
-/** The same after a reset, so that it can follow another recording. */
+/**
+ * What the client printed in a recording, after a terminal reset, so that it can follow another
+ * recording.
+ */
 export function outputOf(name: string): string {
   return `\x1bc\x1b]7501;state=clear\x07${printedIn(name)}`;
 }

@@ -1,6 +1,6 @@
 /** What the stand-in does in one call, in this order. */
 export interface Turn {
-  /** Files by path, relative to the project. */
+  /** The files to write, by their path relative to the project. */
   write?: Record<string, string>;
   sh?: string;
   /** Written to the status file: an object as JSON, a string as it is. */
@@ -9,7 +9,10 @@ export interface Turn {
   events?: object[];
   verdict?: 'pass' | 'fail';
   issues?: string[];
-  /** Laid over a successful result that cost $0.25. With null there is no result. */
+  /**
+   * Fields that override those of a successful result that cost $0.25. With null, no result is
+   * printed.
+   */
   result?: object | null;
   hang?: boolean;
   exit?: number;
@@ -19,14 +22,17 @@ export interface Turn {
 export interface Script {
   work?: Turn[];
   review?: Turn[];
-  /** By the id of a phase or step, in place of `work`. Each one's calls are counted apart. */
+  /**
+   * Turns by the id of a phase or step, used instead of `work`. Each step's calls are counted
+   * separately.
+   */
   phases?: Record<string, Turn[]>;
 }
 
 /** How the stand-in was called. */
 export interface Call {
   role: 'work' | 'review';
-  /** Its id. Empty outside a run. */
+  /** The id of the step, which is empty outside a run. */
   step: string;
   args: string[];
   prompt: string;

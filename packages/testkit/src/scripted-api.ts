@@ -5,7 +5,10 @@ import { text } from 'node:stream/consumers';
 
 /** One move of the scripted model. */
 export type Move =
-  /** `tokens` is how full it says that the context is. */
+  /**
+   * `tokens` is the number of input tokens to report, which tells the client how full its context
+   * is.
+   */
   | { say: string; tokens?: number }
   | { hangUp: true }
   | { hang: true }
@@ -15,14 +18,14 @@ export type Move =
 /** What one client process has told the model so far. */
 export interface Conversation {
   role: 'worker' | 'reviewer';
-  /** From 1, counted for each role. */
+  /** The conversation's number, counted from 1 for each role. */
   number: number;
   prompt: string;
   /** The latest request's last message, and whether that is the result of a tool. */
   latest: { text: string; isResult: boolean };
   model: string;
   tools: string[];
-  /** Its first request as JSON, with the system prompt and all else that the client adds. */
+  /** The first request as JSON, with the system prompt and everything else that the client adds. */
   request: string;
   results: { text: string; isError: boolean }[];
 }

@@ -19,7 +19,10 @@ export type FileTree = Record<string, string | Buffer>;
 export interface TempProject {
   root: string;
   home: string;
-  /** Built from nothing. `claude` on its PATH is the stand-in, ahead of any that is installed. */
+  /**
+   * An environment built from nothing. `claude` on its PATH is the stand-in, ahead of any that is
+   * installed.
+   */
   env: Record<string, string>;
   path(relative: string): string;
   write(files: FileTree): void;

@@ -2,7 +2,10 @@ import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** A line for each thing under a folder, with its mode and content, to compare two trees by. */
+/**
+ * Lists everything under a folder with its mode and a digest of its content, for comparing two
+ * trees.
+ */
 export function describeTree(folder: string, inside = ''): string[] {
   return readdirSync(join(folder, inside))
     .sort()
