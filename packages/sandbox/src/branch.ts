@@ -6,7 +6,10 @@ import { ask, parseNumstat, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
 import type { Repository } from './repository.js';
 
-/** Moves the ref $1 from $3 to $2, unless it is checked out or has moved. Then it says which. */
+/**
+ * Moves the ref $1 from $3 to $2. If the ref is checked out or has moved, prints "refused" and the
+ * ref's state.
+ */
 const MOVE = `
   found=$(git for-each-ref --format='%(objectname) %(worktreepath)' "$1")
   case "$found" in
@@ -35,9 +38,9 @@ export class Branch {
   }
 
   /**
-   * Its latest commit, or undefined if it does not exist.
-   * @throws IterateError if it is checked out, since moving it would then alter that checkout,
-   * or if another branch's name keeps git from making it.
+   * Returns the branch's latest commit, or undefined if the branch does not exist.
+   * @throws IterateError if the branch is checked out, since moving it would then alter that
+   * checkout, or if another branch's name keeps git from creating it.
    */
   async readTip(): Promise<string | undefined> {
     const { git, inTurn } = this.#repository;
@@ -45,18 +48,21 @@ export class Branch {
     const related = await inTurn(git, ['for-each-ref', format, dirname(this.#ref)]);
     for (const line of related.toString().split('\n').filter(Boolean)) {
       const [ref = ''] = line.split(' ');
-      if (ref === this.#ref) return this.#tipIn(line.slice(ref.length + 1));
-      if (isWithin(ref, this.#ref) || isWithin(this.#ref, ref)) throw this.#nameIsTaken(ref);
+      if (ref === this.#ref) return this.#parseTip(line.slice(ref.length + 1));
+      if (isWithin(ref, this.#ref) || isWithin(this.#ref, ref)) throw this.#nameConflictError(ref);
     }
     return undefined;
   }
 
-  /** Creates the branch if `from` is undefined, and otherwise moves it only from there. */
+  /**
+   * Creates the branch if `from` is undefined. Otherwise moves it, but only if it is still at
+   * `from`.
+   */
   async move(to: string, from: string | undefined): Promise<void> {
     const { git, inTurn } = this.#repository;
     const answer = (await inTurn(git, [this.#ref, to, from ?? ''], { script: MOVE })).toString();
     if (answer === '') return;
-    const tip = this.#tipIn(answer.slice('refused '.length));
+    const tip = this.#parseTip(answer.slice('refused '.length));
     throw new IterateError(
       'BRANCH_MOVED',
       `The branch ${this.name} was ${tip ? 'moved' : 'deleted'} during the run, and not by it`,
@@ -69,7 +75,7 @@ export class Branch {
     rmSync(join(this.#repository.commonDir, `${this.#ref}.lock`), { force: true });
   }
 
-  /** Its latest commit on that remote, as of the last fetch. */
+  /** Returns the branch's latest commit on that remote, as of the last fetch. */
   readPushed(remote: string): Promise<string | undefined> {
     return ask(this.#repository.git, [
       'rev-parse',
@@ -86,7 +92,7 @@ export class Branch {
     return (await this.#repository.git(args, { input: Buffer.from(message) })).toString().trim();
   }
 
-  /** @throws IterateError if its commits are to be signed, and git cannot sign one. */
+  /** @throws IterateError if commits are to be signed, and git cannot sign one. */
   async refuseIfUnableToSign(): Promise<void> {
     if (!this.#signs) return;
     await this.commit(`${this.#repository.head}^{tree}`, [], 'A trial').catch((cause: unknown) => {
@@ -101,7 +107,7 @@ export class Branch {
     });
   }
 
-  /** Merges a commit from elsewhere with one of the branch. It touches no file. */
+  /** Merges a commit from elsewhere with a commit of the branch, without touching any file. */
   async merge(incoming: string, tip: string): Promise<Merge> {
     const { git, prefix } = this.#repository;
     return parseMerge(await git([incoming, tip], { script: MERGE }), prefix);
@@ -134,7 +140,7 @@ export class Branch {
     });
   }
 
-  /** Whether `commit` is `tip` or comes before it. It is false if either no longer exists. */
+  /** Whether `commit` is `tip` or one of its ancestors. It is false if either no longer exists. */
   async isBehind(commit: string, tip: string): Promise<boolean> {
     if (commit === tip) return true;
     const args = ['merge-base', '--is-ancestor', commit, tip];
@@ -158,7 +164,7 @@ export class Branch {
     return files.map((file) => ({ ...file, path: relative(`/${prefix}`, `/${file.path}`) }));
   }
 
-  #nameIsTaken(ref: string): IterateError {
+  #nameConflictError(ref: string): IterateError {
     const other = ref.slice('refs/heads/'.length);
     const rename = shellJoin(['git', 'branch', '-m', other, `${other.replaceAll('/', '-')}-old`]);
     return new IterateError(
@@ -170,7 +176,7 @@ export class Branch {
     );
   }
 
-  #tipIn(line: string): string | undefined {
+  #parseTip(line: string): string | undefined {
     const [, tip, checkout] = /^(\w+) (.*)/.exec(line) ?? [];
     if (!checkout) return tip;
     throw new IterateError(

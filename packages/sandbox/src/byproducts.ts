@@ -5,7 +5,10 @@ import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import { fileAt, fromLatin1 } from './git.js';
 import { readGitDir } from './registered-worktrees.js';
 
-/** The stamp is quick to compare. With a digest, a file that is written again with the same content still counts. */
+/**
+ * The stamp is quick to compare. The digest keeps a file a byproduct when it is rewritten with the
+ * same content.
+ */
 type Version = [stamp: string, digest: string | null];
 
 interface Stored {
@@ -43,12 +46,12 @@ export class Byproducts {
     return this.#versions.size + this.#folders.size === 0;
   }
 
-  /** Changes whenever one of the files is recorded anew. */
+  /** A digest of the list, which changes whenever one of the files is recorded again. */
   get digest(): string {
     return digestText(JSON.stringify([...this.#versions]));
   }
 
-  /** The files that are known by their content. They need not be byproducts any more. */
+  /** The files that were recorded with a content digest. They may no longer be byproducts. */
   get knownByContent(): string[] {
     return [...this.#versions].flatMap(([path, [, digest]]) => (digest === null ? [] : path));
   }
@@ -59,12 +62,15 @@ export class Byproducts {
     return stamp === this.#stampOf(path) || (digest !== null && digest === this.#digestOf(path));
   }
 
-  /** Whether it was recorded at some time, whatever has become of it. */
+  /** Whether the file was ever recorded, even if it has changed since. */
   had(path: string): boolean {
     return this.#versions.has(path);
   }
 
-  /** Records the files as they are now. `byContent` is for those that must not get through by being moved or stashed. */
+  /**
+   * Records the files as they are now. With `byContent`, a file stays a byproduct even if it is
+   * moved away and back, or stashed.
+   */
   add(paths: string[], { byContent = false } = {}): void {
     for (const path of paths) {
       const isByContent = byContent || typeof this.#versions.get(path)?.[1] === 'string';
@@ -104,7 +110,7 @@ export class Byproducts {
     const stats = this.#statOf(path);
     if (!stats?.isDirectory())
       return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : 'absent';
-    // A folder is a submodule, and its version is the commit that it is at.
+    // A recorded folder is a submodule, and its version is the commit that it has checked out.
     const folder = join(this.#root, fromLatin1(path));
     const isLinked = this.#statOf(`${path}/.git`)?.isFile();
     return `at ${readText(join(isLinked ? readGitDir(folder) : join(folder, '.git'), 'HEAD'))}`;

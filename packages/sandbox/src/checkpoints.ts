@@ -16,11 +16,11 @@ import type { StoreOptions } from './open-store.js';
 
 /** Whose files to snapshot, and where to keep them. */
 export interface CheckpointOptions extends StoreOptions {
-  /** Keeps the checkpoints reachable, as `refs/claude-iterate/<id>`. */
+  /** Names the ref that keeps the checkpoints reachable: `refs/claude-iterate/<id>`. */
   id: string;
-  /** Files and folders that are not the project's, by absolute path. */
+  /** The absolute paths of files and folders to leave out of the checkpoints. */
   exclude: string[];
-  /** Of the first checkpoint. */
+  /** The label of the first checkpoint. */
   label?: string;
 }
 
@@ -37,9 +37,9 @@ interface Scope extends Pick<CheckpointOptions, 'root' | 'id' | 'exclude'> {
 }
 
 /**
- * Stages the paths on its input and, unless the tree is still $1, commits it after $2 to the ref $3
- * with the message $4. Given the flag $5 it also says what changed. It is one script because Node takes
- * longer to start a process than git takes for any of these.
+ * Stages the paths on stdin. Unless the tree is still $1, commits it with the parent $2 and the
+ * message $4 to the ref $3. If the diff flag $5 is given, also prints what changed. This is one
+ * script because Node takes longer to start a process than git takes for any of these steps.
  */
 const COMMIT = `
   git update-index -z --add --remove --replace --stdin
@@ -51,7 +51,7 @@ const COMMIT = `
   [ -z "$5" ] || git diff-tree -r "$5" --numstat -z "$2" "$commit"
 `;
 
-/** Names the lock file of the ref $1, and then its commit and tree if it exists. */
+/** Prints the lock file of the ref $1, and then the ref's commit and tree if it exists. */
 const DESCRIBE = `
   git rev-parse --git-path "$1.lock"
   git for-each-ref --format='%(objectname) %(tree)' "$1"
@@ -59,7 +59,7 @@ const DESCRIBE = `
 
 /** A chain of snapshots under a hidden ref, and what can be read from it. Paths are relative to the project. */
 export class Checkpoints {
-  /** Leaves out what is not the project's. */
+  /** A git pathspec that leaves out the excluded files and folders. */
   readonly pathspec: string[];
   readonly #git: Git;
   readonly #scope: Scope;
@@ -88,18 +88,19 @@ export class Checkpoints {
     const answer = await git([checkpoints.#ref], { script: DESCRIBE });
     const [refLock = '', tip] = answer.toString().split('\n');
     [checkpoints.#latest = '', checkpoints.#tree = ''] = tip?.split(' ') ?? [];
-    // Git leaves this behind if it is killed, and nobody else writes to our ref.
+    // Git leaves the lock behind if it is killed. Nobody else writes to our ref, so the lock is
+    // stale.
     rmSync(resolve(scope.root, refLock), { force: true });
     return checkpoints;
   }
 
-  /** Makes the checkpoint that `take` gives the opening one. */
+  /** Calls `take`, and records the checkpoint that it returns as the opening checkpoint. */
   async markOpening(take: () => Promise<string>): Promise<void> {
     this.#openedAt = Date.now();
     this.#opening = await take();
   }
 
-  /** The files as this start first found them. */
+  /** The checkpoint of the files as this start of the run first found them. */
   get opening(): string {
     return this.#opening;
   }
@@ -125,12 +126,12 @@ export class Checkpoints {
     this.#latest = commit;
   }
 
-  /** A Latin-1 path that a diff has given, relative to the project. */
+  /** Converts a Latin-1 path from a diff to a path relative to the project. */
   inProject(path: string, prefix = toLatin1(this.#scope.prefix ?? '')): string {
     return prefix ? relative(`/${prefix}`, `/${path}`) : path;
   }
 
-  /** `checkpoint` if the store still has it, and otherwise the opening one. */
+  /** Returns `checkpoint` if the store still has it, and otherwise the opening checkpoint. */
   async orOpening(checkpoint: string | undefined): Promise<string> {
     const found =
       checkpoint && (await ask(this.#git, ['rev-parse', '--verify', `${checkpoint}^{commit}`]));
@@ -172,7 +173,7 @@ export class Checkpoints {
     return { text: patch.toString('utf8', 0, mostBytes), cut: patch.length > mostBytes };
   }
 
-  /** Hands the whole patch to `onOutput` as it comes, and holds none of it. */
+  /** Streams the whole patch to `onOutput`, without holding it in memory. */
   async streamPatch(span: Span, onOutput: (chunk: Buffer) => void): Promise<void> {
     await this.#diff(span, ['--patch'], { mostBytes: 0, onOutput });
   }
@@ -237,7 +238,10 @@ export class Checkpoints {
   }
 }
 
-/** Lets go of the checkpoints with that id, and with ids that add `-…` to it. Git removes them when it next collects garbage. */
+/**
+ * Deletes the refs of the checkpoints with that id, and with ids that add `-…` to it. Git removes
+ * the checkpoints when it next collects garbage.
+ */
 export async function deleteCheckpoints({
   root,
   id,

@@ -1,7 +1,8 @@
 /**
- * Runs a repository's pre-commit and commit-msg hooks in a clean checkout, as if its files were about to be committed.
- * The hooks are those of the user's own checkout, so an agent cannot edit them. They get a git folder of their own,
- * since they stage and stash, and a sandbox keeps the real one read-only.
+ * Runs a repository's pre-commit and commit-msg hooks in a clean checkout, as if its files were
+ * about to be committed. The hooks come from the user's own checkout, so an agent cannot edit them.
+ * They get a scratch git folder, because hooks stage and stash files while a sandbox keeps the real
+ * git folder read-only.
  */
 export const COMMIT_HOOKS = `
   set -e

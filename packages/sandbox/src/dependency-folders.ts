@@ -3,7 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { digestText, filesUnder, realPath } from '@ci/files';
 import { readEntry, takeSnapshot } from './folders/snapshot.js';
 
-/** What package managers install, by name. A name that could also hold source counts only beside one of its manifests. */
+/**
+ * The names of what package managers install. A name that could also be a source folder counts only
+ * next to one of the listed manifests.
+ */
 const INSTALLED: Record<string, string[]> = {
   node_modules: [],
   bower_components: [],
@@ -33,7 +36,10 @@ export function isDependencyFolder(path: string): boolean {
   return manifests.length === 0 || manifests.some((it) => existsSync(join(parent, it)));
 }
 
-/** Differs whenever the content of a dependency folder does, its caches apart. It reads no file. */
+/**
+ * Returns a digest that changes whenever a dependency folder's content does, ignoring its caches.
+ * It uses only file metadata.
+ */
 export function stampDependencies(path: string): string {
   const real = realPath(path);
   const own = readEntry(real);
@@ -45,7 +51,10 @@ export function stampDependencies(path: string): string {
   return digestText(stamps.join('\n'));
 }
 
-/** A Python environment that was copied from another checkout would go on running that checkout's code. */
+/**
+ * Rewrites the paths in a copied Python environment, which would otherwise go on running the
+ * original checkout's code.
+ */
 export function relocateDependencies(folder: string, from: string, to: string): void {
   if (!isPythonEnvironment(folder)) return;
   for (const file of filesUnder(folder, { depth: 4 })) {

@@ -4,7 +4,7 @@ import { fileAt, fromLatin1, type Git, gitIn, splitEntries } from './git.js';
 
 /** The paths at which an index is out of date, as Latin-1. */
 export interface Stale {
-  /** The index has these, and they have changed or are gone. */
+  /** Paths that are in the index, and have changed or are gone. */
   known: string[];
   added: string[];
 }
@@ -13,7 +13,10 @@ interface Scope {
   root: string;
   env: NodeJS.ProcessEnv;
   pathspec: string[];
-  /** Absolute. Any other repository within the project counts as a plain folder. */
+  /**
+   * The absolute paths of the submodules. Any other repository within the project counts as a plain
+   * folder.
+   */
   submodules?: string[];
 }
 
@@ -25,10 +28,10 @@ export async function findStale(git: Git, scope: Scope): Promise<Stale> {
   const added: string[] = [];
   for (const entry of splitEntries(listing, 'latin1'))
     (entry.startsWith('?') ? added : known).push(entry.slice(2));
-  return { known, added: await openNested(added, scope) };
+  return { known, added: await expandNested(added, scope) };
 }
 
-/** The size of a file that git could store: 0 for one that is gone, and Infinity for one that may not be read. */
+/** The size of a file that git would store: 0 if the file is gone, and Infinity if it is unreadable. */
 export function storedSize(root: string, path: string): number {
   const file = fileAt(root, path);
   let isFile = false;
@@ -42,8 +45,11 @@ export function storedSize(root: string, path: string): number {
   }
 }
 
-/** Git lists a repository within the project as one entry. Work in it counts, so list its files. */
-async function openNested(paths: string[], scope: Scope): Promise<string[]> {
+/**
+ * Replaces each nested repository, which git lists as one entry, with its files, since work in it
+ * counts too.
+ */
+async function expandNested(paths: string[], scope: Scope): Promise<string[]> {
   const files = paths.filter((path) => !path.endsWith('/'));
   for (const folder of paths.filter((path) => path.endsWith('/'))) {
     const absolute = join(scope.root, fromLatin1(folder.slice(0, -1)));
@@ -56,7 +62,7 @@ async function openNested(paths: string[], scope: Scope): Promise<string[]> {
       scope.env,
     )([...LIST, '--cached']).catch(() => Buffer.alloc(0));
     const inside = splitEntries(listing, 'latin1').map((path) => folder + path);
-    for (const file of await openNested(inside, scope)) files.push(file);
+    for (const file of await expandNested(inside, scope)) files.push(file);
   }
   return files;
 }

@@ -6,15 +6,15 @@ export interface GitOptions {
   input?: Buffer;
   /** Output past this is dropped. */
   mostBytes?: number;
-  /** Takes the output as it comes. With `mostBytes: 0`, none of it is held. */
+  /** Receives the output as it comes. With `mostBytes: 0`, none of it is held in memory. */
   onOutput?: (chunk: Buffer) => void;
-  /** Runs this shell script instead, with the arguments as its own. It stops at the first failure. */
+  /** A shell script to run instead of git, which gets the arguments. It stops at the first failure. */
   script?: string;
   /** Kills git, for work that is of no use once the run stops. */
   signal?: AbortSignal;
 }
 
-/** Runs git in one place, and gives its output. It throws unless git exits with 0. */
+/** Runs git in a fixed folder, and returns its output. It throws unless git exits with 0. */
 export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
 
 const GIT_HINT = 'Install git. It records what each iteration changed, in any folder.';
@@ -27,7 +27,8 @@ export const IDENTITY = {
   GIT_COMMITTER_EMAIL: 'claude-iterate@localhost',
 };
 
-// The user's hooks, file monitor and index tuning are for the user's own index.
+// These turn off the user's hooks, file monitor and index tuning, which are meant for the user's
+// own index.
 const SETTINGS = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
@@ -39,7 +40,10 @@ const SETTINGS = [
   'index.sparse=false',
 ].flatMap((setting) => ['-c', setting]);
 
-/** Set when we are started from a git hook, and meant for that hook's repository. */
+/**
+ * These variables are set when a git hook starts us. They describe that hook's repository, so they
+ * are dropped.
+ */
 const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|\w+_PATHSPECS)$/;
 
 export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, string> = {}): Git {
@@ -64,14 +68,14 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
     if (signal?.aborted) kill();
     const output: Buffer[] = [];
     let size = 0;
-    let complaint = '';
+    let stderr = '';
     child.stdout.on('data', (chunk: Buffer) => {
       if (size < mostBytes) output.push(chunk);
       size += chunk.length;
       onOutput?.(chunk);
     });
     child.stderr.on('data', (chunk: Buffer) => {
-      complaint = `${complaint}${chunk.toString()}`.slice(-2000);
+      stderr = `${stderr}${chunk.toString()}`.slice(-2000);
     });
     child.stdin.on('error', () => undefined).end(input);
 
@@ -82,7 +86,7 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
     if (child.exitCode === 0) return Buffer.concat(output, Math.min(size, mostBytes));
     throw new IterateError(
       'GIT_FAILED',
-      `git${script ? '' : ` ${args[0]}`} failed: ${complaint.trim()}`,
+      `git${script ? '' : ` ${args[0]}`} failed: ${stderr.trim()}`,
       {
         hint: `Check that "git status" works in ${cwd}, and that the disk has room.`,
       },
@@ -90,7 +94,7 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
   };
 }
 
-/** The trimmed answer to a question, or undefined when git says no. */
+/** Runs a git query, and returns its trimmed output, or undefined if git fails. */
 export async function ask(
   git: Git,
   args: string[],
@@ -135,7 +139,7 @@ export function joinEntries(entries: string[]): Buffer {
 
 /**
  * The version of the git on PATH.
- * @throws IterateError if there is none.
+ * @throws IterateError if git is not on PATH.
  */
 export async function gitVersion(cwd: string, env: NodeJS.ProcessEnv): Promise<string> {
   return (await gitIn(cwd, env)(['version'])).toString().replace('git version', '').trim();

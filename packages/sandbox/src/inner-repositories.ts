@@ -8,8 +8,8 @@ import { ask, gitIn, splitEntries } from './git.js';
 const DEPTH = 3;
 
 /**
- * The repositories among the ignored entries in which a file has changed, or a commit was made, since that
- * time. No checkpoint holds their files. All paths are relative to `root`.
+ * Finds the git repositories among the ignored entries in which a file changed, or a commit was
+ * made, after `since`. No checkpoint holds their files. The returned paths are relative to `root`.
  */
 export async function findChangedRepositories(
   ignored: string[],
@@ -39,7 +39,7 @@ function repositoriesIn(path: string, depth: number): string[] {
       it.isDirectory() ? repositoriesIn(join(path, it.name), depth - 1) : [],
     );
   } catch {
-    // It is a file, or may not be read.
+    // The path is a file, or is unreadable.
     return [];
   }
 }

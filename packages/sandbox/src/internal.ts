@@ -14,11 +14,12 @@ export { findArtifactProblem, storeArtifacts } from './folders/artifacts.js';
 export { confine, findBubblewrapProblem } from './folders/bubblewrap.js';
 export { copyTree } from './folders/copy-tree.js';
 export { compareKept, keepVersions, listKept } from './folders/kept-versions.js';
+export { measureFolder } from './folders/measure-folder.js';
 export { type Mount, mountOf, sourceOf } from './folders/mount.js';
 export {
+  belongsToOtherUser,
   claimRunFolder,
   holdsOnlyRuns,
-  isOthers,
   listRunFolders,
   type RunFolder,
   refuseRunFolder,
@@ -32,7 +33,6 @@ export {
   mountAgain,
   setAside,
 } from './folders/step-folder.js';
-export { survey } from './folders/survey.js';
 export { type Delivery, deliver, findConflicts, isDelivered } from './folders/write-back.js';
 export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
 export { type Merge } from './merge.js';

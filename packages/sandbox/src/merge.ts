@@ -1,12 +1,12 @@
 import { relative } from 'node:path';
 import { splitEntries } from './git.js';
 
-/** What merging gave. With conflicts, the tree holds their markers. */
+/** The result of a merge. If there are conflicts, the tree contains their markers. */
 export interface Merge {
   tree: string;
-  /** Relative to the project. */
+  /** The conflicted paths, relative to the project. */
   conflicts: string[];
-  /** Git's account of them. */
+  /** Git's messages about the conflicts. */
   messages: string[];
 }
 

@@ -2,7 +2,7 @@ import { basename, isAbsolute, join, posix } from 'node:path';
 import { readText, statIfPresent } from '@ci/files';
 import { type Git, splitEntries } from './git.js';
 
-/** The project as it was. */
+/** The project as it was at an earlier time. */
 interface Earlier {
   root: string;
   time: number;
@@ -28,7 +28,8 @@ export async function newlyIgnored(git: Git, folder: string, earlier: Earlier): 
   const files: string[] = [];
   for (let at = 0; at < fields.length; at += 4) {
     const [source = '', , rule = '', path = ''] = fields.slice(at, at + 4);
-    // The repository's and the user's own exclude files are out of an agent's way.
+    // Rules from the repository's and the user's own exclude files are trusted, since an agent
+    // cannot reach those files.
     if (basename(source) !== '.gitignore' || isAbsolute(source)) continue;
     if (!oldRules.has(source)) {
       const file = posix.relative(`/${prefix}`, `/${source}`);

@@ -4,9 +4,12 @@ import { ProjectFiles } from './project-files.js';
 
 /** Snapshots of a folder's files, each known by an id. */
 export interface CheckpointStore {
-  /** The one that was taken when the store was opened. */
+  /** The checkpoint that was taken when the store was opened. */
   readonly opening: string;
-  /** Gives a checkpoint of the files as they are: the last one again, if none changed. */
+  /**
+   * Takes a checkpoint of the files and returns its id. If no file changed, that is the previous
+   * id.
+   */
   take(label: string): Promise<string>;
   /** The files that differ, with their added and removed lines. */
   changes(span: Span): Promise<Changes['files']>;

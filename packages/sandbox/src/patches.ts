@@ -8,7 +8,7 @@ import type { StoreOptions } from './open-store.js';
 
 const ID = /^[0-9a-f]{40,64}$/;
 
-/** Two trees, and the git that has them. */
+/** Two trees to compare, and a git that can read them. */
 export interface Comparison {
   git: Git;
   from: string;
@@ -20,15 +20,16 @@ export interface Comparison {
 }
 
 export interface PatchOptions {
-  /** Git takes a larger file for binary, and so spends nothing on comparing it. */
+  /** Git treats a larger file as binary, and so spends no time comparing it. */
   largestBytes?: number;
   /** Whether binary files are given in full, so that the patch can be applied. */
   binary?: boolean;
 }
 
 /**
- * Streams the patches of many spans of checkpoints from one git. Each follows a line that holds only its `to`.
- * `reader` is given the spans that the store still has, in that order.
+ * Streams the patches of many spans of checkpoints from one git process. Each patch follows a line
+ * that holds only its span's `to`. `reader` receives the spans that the store still has, in the
+ * order of their patches.
  */
 export async function streamPatches<Wanted extends Span>(
   store: StoreOptions & PatchOptions,
@@ -46,8 +47,8 @@ export async function streamPatches<Wanted extends Span>(
 }
 
 /**
- * What some spans have changed on balance. A file that changed only between two of them is the user's, and
- * is left out. Gives undefined if the store no longer has them.
+ * Describes the net change of several spans. A file that changed only between spans was changed by
+ * the user, and is left out. Returns undefined if the store no longer has all of the spans.
  */
 export async function compareSpans(
   store: StoreOptions,
@@ -68,7 +69,7 @@ export async function compareSpans(
     );
   const [all, touched] = [await changedIn([{ from, to }]), new Set(await changedIn(spans))];
   const [ours, users] = [all.filter((it) => touched.has(it)), all.filter((it) => !touched.has(it))];
-  // The shorter list, since a command line has its limit.
+  // The pathspec uses the shorter list, since the length of a command line is limited.
   const pathspec =
     ours.length > 0 && ours.length < users.length
       ? ours.map((path) => `:(top,literal)${path}`)
@@ -76,7 +77,7 @@ export async function compareSpans(
   return { ...comparison, pathspec };
 }
 
-/** Streams one patch, with its renames, and with paths as the repository has them. */
+/** Streams one patch, with renames detected and with paths relative to the top of the repository. */
 export async function streamPatch(
   { git, from, to, pathspec = [] }: Comparison,
   options: PatchOptions,

@@ -8,7 +8,10 @@ import { findChangedRepositories } from './inner-repositories.js';
 import { openStore } from './open-store.js';
 import { putBack } from './put-back.js';
 
-/** A new file past this is left out, so that a dump or a data set does not bloat the repository. */
+/**
+ * A new file larger than this is left out, so that a dump or a data set does not bloat the
+ * repository.
+ */
 const LARGEST_NEW_FILE_BYTES = 50 * 1024 * 1024;
 
 /** What a check writes is stored only up to this size, since it would be stored anew after every attempt. */
@@ -37,13 +40,19 @@ export class ProjectFiles {
     return files;
   }
 
-  /** Names the files as the latest checkpoint found them: its tree, and any large outputs that it left out. */
+  /**
+   * Identifies the files at the latest checkpoint: its tree id, plus a digest of any large outputs
+   * that it left out.
+   */
   get tree(): string {
     const { tree } = this.checkpoints;
     return this.#largeOutputs.isEmpty ? tree : `${tree}+${this.#largeOutputs.digest}`;
   }
 
-  /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
+  /**
+   * Takes a checkpoint of the files and returns its id. If no file changed, that is the previous
+   * id.
+   */
   async take(label: string, { isAfterCheck = false } = {}): Promise<string> {
     const { root, env } = this.#options;
     const { pathspec } = this.checkpoints;
@@ -62,7 +71,7 @@ export class ProjectFiles {
     return this.checkpoints.latest;
   }
 
-  /** Writes each file as its source checkpoint has it, or with no source deletes it. */
+  /** Restores each file from its source checkpoint. A file with no source is deleted. */
   async putBack(files: { path: string; source: string | null }[]): Promise<void> {
     this.#isIndexCommitted = false;
     await putBack(this.#git, this.#options.root, files);
@@ -75,7 +84,8 @@ export class ProjectFiles {
     const paths = splitEntries(await this.#git([...list, '--', ...this.checkpoints.pathspec])).map(
       (path) => resolve(root, path),
     );
-    // Git also lists a folder that holds nothing but what it ignores, beside the entries within it.
+    // Git lists a folder that holds only ignored entries as well as those entries, so such a folder
+    // is dropped.
     return paths.filter(
       (path, index) =>
         !paths[index + 1]?.startsWith(`${path}/`) &&

@@ -7,8 +7,8 @@ import pLimit from 'p-limit';
 import { ask, gitIn } from './git.js';
 import type { Repository } from './repository.js';
 
-// `git worktree prune` would also forget the user's own worktrees on a disk that is not mounted,
-// and `git worktree remove` refuses one that is damaged. So ours are removed by hand.
+// We remove our worktrees by hand. `git worktree prune` would also forget the user's own worktrees
+// on an unmounted disk, and `git worktree remove` refuses a damaged worktree.
 
 type Registry = Pick<Repository, 'commonDir' | 'inTurn'>;
 
@@ -20,12 +20,15 @@ export function readGitDir(path: string): string {
 
 /** The paths of the repository's worktrees that lie in a folder of that name. */
 export function listWorktrees(registry: Registry, folderName: string): string[] {
-  return registered(registry)
+  return readRegistered(registry)
     .map(({ path }) => path)
     .filter((path) => basename(dirname(path)) === folderName);
 }
 
-/** Node's own `rm` begins on every file at once, which takes hundreds of megabytes for a large checkout. */
+/**
+ * Removes a folder with `/bin/rm`. Node's own `rm` starts on every file at once, which takes
+ * hundreds of megabytes for a large checkout.
+ */
 export async function removeLargeTree(path: string): Promise<void> {
   if (!existsSync(path)) return;
   await promisify(execFile)('/bin/rm', ['-rf', path], { env: {} }).catch(() => removeTree(path));
@@ -40,11 +43,14 @@ export async function removeWorktree(registry: Registry, path: string): Promise<
 /** Deletes git's record of a worktree, and leaves whatever is at its path. */
 export async function forgetWorktree(registry: Registry, path: string): Promise<void> {
   await registry.inTurn(() => {
-    for (const it of registered(registry)) if (it.path === path) removeTree(it.gitDir);
+    for (const it of readRegistered(registry)) if (it.path === path) removeTree(it.gitDir);
   });
 }
 
-/** Removes every worktree in a folder of that name, and the folder. Gives how many there were. */
+/**
+ * Removes every worktree in a folder of that name, and then the folder. Returns how many there
+ * were.
+ */
 export async function removeWorktrees(
   { root, env }: { root: string; env: NodeJS.ProcessEnv },
   folderName: string,
@@ -62,11 +68,11 @@ export function removeIfEmpty(folder: string): void {
   try {
     rmdirSync(folder);
   } catch {
-    // It is in use, or gone.
+    // The folder is not empty, or is already gone.
   }
 }
 
-function registered({ commonDir }: Registry): { gitDir: string; path: string }[] {
+function readRegistered({ commonDir }: Registry): { gitDir: string; path: string }[] {
   return listFolder(join(commonDir, 'worktrees')).flatMap((name) => {
     const gitDir = join(commonDir, 'worktrees', name);
     const pointer = readText(join(gitDir, 'gitdir'))?.replace(/\n$/, '');

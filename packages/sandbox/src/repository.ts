@@ -9,21 +9,30 @@ export interface Repository {
   env: NodeJS.ProcessEnv;
   /** The `.git` folder that all of its worktrees share. */
   commonDir: string;
-  /** The project's folder within it: empty, or ending in a slash. */
+  /** The project's folder within the repository: empty, or ending in a slash. */
   prefix: string;
   /** The commit that the user has checked out. */
   head: string;
-  /** Git fails on a worktree that is half made, so whatever makes, removes or lists them takes turns. */
+  /**
+   * Runs one task at a time. Git fails on a half-made worktree, so everything that creates, removes
+   * or lists worktrees goes through this.
+   */
   inTurn: LimitFunction;
 }
 
 /** The first version with `merge-tree --write-tree`, which merges without touching a file. */
-const LEAST_VERSION = '2.38';
+const OLDEST_VERSION = '2.38';
 
-/** By a repository's `.git` folder, since one process may host several runs in it. */
-const turns = new Map<string, LimitFunction>();
+/**
+ * The worktree queues, keyed by `.git` folder, since one process may host several runs in a
+ * repository.
+ */
+const worktreeQueues = new Map<string, LimitFunction>();
 
-/** A repository further up that ignores the project, as one for dotfiles does, is not the project's. */
+/**
+ * Prints the facts about the project's repository. It prints nothing for a parent repository that
+ * ignores the project, as a dotfiles repository does.
+ */
 const DESCRIBE = `
   if [ ! -e .git ] && git check-ignore --quiet . 2>/dev/null; then exit; fi
   git rev-parse --git-common-dir --show-prefix
@@ -33,15 +42,16 @@ const DESCRIBE = `
 
 /**
  * Opens the repository for work on a branch. Commits carry the user's name, if git knows it.
- * @throws IterateError if there is none, it has no commit, or git is too old.
+ * @throws IterateError if there is no repository, it has no commit, or git is too old.
  */
 export async function openRepository(root: string, env: NodeJS.ProcessEnv): Promise<Repository> {
   const [version, answer] = await Promise.all([gitVersion(root, env), describe(root, env)]);
-  if (version.localeCompare(LEAST_VERSION, 'en', { numeric: true }) < 0)
-    throw noBranch(`git ${LEAST_VERSION} or later, and this is ${version}`, 'Update git');
+  if (version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0)
+    throw noRepositoryError(`git ${OLDEST_VERSION} or later, and this is ${version}`, 'Update git');
   const [commonDir, prefix = '', head, ...people] = answer.split('\n');
-  if (!commonDir) throw noBranch('a git repository', 'Run "git init" and commit the files');
-  if (!head) throw noBranch('a commit to start from', "Commit the project's files");
+  if (!commonDir)
+    throw noRepositoryError('a git repository', 'Run "git init" and commit the files');
+  if (!head) throw noRepositoryError('a commit to start from', "Commit the project's files");
 
   const withIdentity = people.includes('nobody') ? { ...env, ...IDENTITY } : env;
   return {
@@ -50,24 +60,27 @@ export async function openRepository(root: string, env: NodeJS.ProcessEnv): Prom
     commonDir: resolve(root, commonDir),
     prefix,
     head,
-    inTurn: turnsOf(resolve(root, commonDir)),
+    inTurn: worktreeQueueOf(resolve(root, commonDir)),
   };
 }
 
-function turnsOf(commonDir: string): LimitFunction {
-  const limit = turns.get(commonDir) ?? pLimit(1);
-  turns.set(commonDir, limit);
+function worktreeQueueOf(commonDir: string): LimitFunction {
+  const limit = worktreeQueues.get(commonDir) ?? pLimit(1);
+  worktreeQueues.set(commonDir, limit);
   return limit;
 }
 
-/** Gives nothing where there is no repository. Any other refusal is passed on in git's own words. */
+/**
+ * Runs `DESCRIBE`. Returns an empty string if there is no repository, and throws for git's other
+ * refusals.
+ */
 async function describe(root: string, env: NodeJS.ProcessEnv): Promise<string> {
   try {
     return (await gitIn(root, env, { LC_ALL: 'C' })([], { script: DESCRIBE })).toString().trim();
   } catch (cause) {
     if (errorCode(cause) !== 'GIT_FAILED') throw cause;
     const { message } = toIterateError(cause);
-    // A missing git is reported by the question for its version.
+    // If git is missing, the version check reports that.
     if (/not a git repository \(|not found/.test(message)) return '';
     const top = /(?:dubious ownership in repository at|unsafe repository \() ?'(.+)'/.exec(
       message,
@@ -92,7 +105,7 @@ export async function listUncommitted({ git, prefix }: Repository): Promise<stri
   return entries.map((entry) => relative(`/${prefix}`, `/${entry.slice('XY '.length)}`));
 }
 
-/** Those of some files that git does not ignore. Outside a repository, that is all of them. */
+/** Filters out the files that git ignores. Outside a repository, every file is kept. */
 export async function withoutIgnored(
   root: string,
   files: string[],
@@ -105,7 +118,7 @@ export async function withoutIgnored(
   return files.filter((file) => seen.has(file));
 }
 
-function noBranch(need: string, remedy: string): IterateError {
+function noRepositoryError(need: string, remedy: string): IterateError {
   return new IterateError('NO_REPOSITORY', `Work on a branch needs ${need}`, {
     hint: `${remedy}, or leave out --branch and --parallel to work in place.`,
   });

@@ -21,8 +21,9 @@ export async function listSubmodules({ top, git }: Checkout): Promise<string[]> 
 }
 
 /**
- * What has changed in submodules in a way that a commit of the outer repository cannot hold, by absolute
- * path: edited files, and a submodule itself if it is at a commit that nobody else could fetch.
+ * Lists the changes in submodules that a commit of the outer repository cannot hold, by absolute
+ * path. These are edited files, and any submodule that is at a commit which nobody else could
+ * fetch.
  */
 export async function listSubmoduleChanges(checkout: Checkout, base: string): Promise<string[]> {
   const changes: string[][] = [];

@@ -8,8 +8,8 @@ import { statIfPresent } from '@ci/files';
 const PREFIX = '.trash-';
 const REMOVE = 'rm -rf "$1" || { chmod -R u+rwX "$1"; rm -rf "$1"; }';
 
-/** Long enough for a small repository, and short enough not to be noticed. */
-const PATIENCE_MS = 250;
+/** How long `close` waits. This is enough for a small repository, and too short to be noticed. */
+const CLOSE_WAIT_MS = 250;
 const ABANDONED_MS = 10 * 60_000;
 
 /** Deletes folders without making anyone wait, since deleting a large checkout takes many seconds. */
@@ -24,7 +24,7 @@ export class Trash {
     this.#remove(bin);
   }
 
-  /** Begins to delete what an earlier removal has left in `parent`, as when the machine was shut down. */
+  /** Begins to delete what an interrupted removal left in `parent`, for example after a shutdown. */
   sweep(parent: string): void {
     for (const name of existsSync(parent) ? readdirSync(parent) : []) {
       const isAbandoned =
@@ -33,13 +33,16 @@ export class Trash {
     }
   }
 
-  /** Waits a moment for the removals. One that takes longer ends by itself, after this process if need be. */
+  /**
+   * Waits briefly for the removals. A slower removal continues by itself, even after this process
+   * exits.
+   */
   async close(): Promise<void> {
     const waiting = new AbortController();
-    const patience = sleep(PATIENCE_MS, undefined, { signal: waiting.signal }).catch(
+    const timeout = sleep(CLOSE_WAIT_MS, undefined, { signal: waiting.signal }).catch(
       () => undefined,
     );
-    await Promise.race([Promise.all(this.#removals), patience]);
+    await Promise.race([Promise.all(this.#removals), timeout]);
     waiting.abort();
   }
 

@@ -12,14 +12,17 @@ export class TreeFile {
     this.#path = `${prefix}${path}`;
   }
 
-  /** Gives undefined if the tree or commit has no such file. */
+  /** Returns undefined if the tree or commit has no such file. */
   async read(tree: string): Promise<Buffer | undefined> {
     const name = `${tree}:${this.#path}`;
     const isFile = (await ask(this.#git, ['cat-file', '-t', name])) === 'blob';
     return isFile ? this.#git(['cat-file', 'blob', name]) : undefined;
   }
 
-  /** Gives a tree that differs only in this file's content. The tree must have the file. */
+  /**
+   * Returns a tree that differs from `tree` only in this file's content. `tree` must contain the
+   * file.
+   */
   async write(tree: string, content: Buffer): Promise<string> {
     const blob = await this.#git(['hash-object', '-w', '--stdin'], { input: content });
     return this.#replace(tree, toLatin1(this.#path).split('/'), blob.toString().trim());

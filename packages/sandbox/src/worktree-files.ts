@@ -18,8 +18,8 @@ import { listSubmoduleChanges } from './submodules.js';
 import type { Worktree } from './worktree.js';
 
 /**
- * Takes checkpoints of an agent's worktree. A checkpoint's tree is exactly what would be committed: all
- * that `git add --all` would stage anywhere in the repository, less the byproducts.
+ * Takes checkpoints of an agent's worktree. A checkpoint's tree is exactly what would be committed:
+ * all that `git add --all` would stage anywhere in the repository, except the byproducts.
  */
 export class WorktreeFiles {
   readonly worktree: Worktree;
@@ -54,12 +54,12 @@ export class WorktreeFiles {
     return new WorktreeFiles(worktree, git, checkpoints, base);
   }
 
-  /** The commit that the files are changes to. */
+  /** The commit that the worktree's changes are based on. */
   get base(): string {
     return this.#base;
   }
 
-  /** Whether a version that kept no list of byproducts made this worktree. */
+  /** Whether this worktree was made by an older version, which kept no list of byproducts. */
   get isFromFormat1(): boolean {
     return !this.#byproducts.wasStored;
   }
@@ -69,7 +69,10 @@ export class WorktreeFiles {
     return statIfPresent(this.#marker('prepared'))?.mtimeMs ?? 0;
   }
 
-  /** Gives the id of a checkpoint of the files as they are: the last one again, if none changed. */
+  /**
+   * Takes a checkpoint of the files and returns its id. If no file changed, that is the previous
+   * id.
+   */
   async take(label: string): Promise<string> {
     const stale = await this.#findStale();
     await this.#unstageByproducts();
@@ -81,7 +84,7 @@ export class WorktreeFiles {
     return this.checkpoints.latest;
   }
 
-  setAside(paths: string[]): void {
+  markAsByproducts(paths: string[]): void {
     this.#byproducts.add(paths, { byContent: true });
   }
 
@@ -89,7 +92,10 @@ export class WorktreeFiles {
    * Runs the setup command or a check. What it writes becomes a byproduct, unless the file is among the
    * agent's changes, as when a formatter rewrites it. Call {@link take} first if there may be such changes.
    */
-  async keepingApart<Result>(kind: 'setup' | 'check', run: () => Promise<Result>): Promise<Result> {
+  async trackByproducts<Result>(
+    kind: 'setup' | 'check',
+    run: () => Promise<Result>,
+  ): Promise<Result> {
     const isNew = !this.checkpoints.opening;
     const work = isNew ? [] : await this.#listWork();
     const ignoredBefore = new Set(isNew ? [] : await this.worktree.listIgnored());
@@ -97,7 +103,8 @@ export class WorktreeFiles {
     try {
       return await run();
     } finally {
-      // What git ignores now would land if the agent changed the rule.
+      // Ignored files are recorded too, since they would be committed if the agent changed the
+      // ignore rule.
       const ignored = await this.worktree.listIgnored();
       const inProject = (path: string): string => toLatin1(relative(this.worktree.root, path));
       const isFolder = (path: string): boolean =>
@@ -111,11 +118,18 @@ export class WorktreeFiles {
         began,
         this.#mark('command'),
       ]);
-      await this.#setAsideAllBut(work, made.filter((it) => !isFolder(it)).map(inProject), kind);
+      await this.#recordByproductsExcept(
+        work,
+        made.filter((it) => !isFolder(it)).map(inProject),
+        kind,
+      );
     }
   }
 
-  /** Puts back what checks have written here. What git ignores, and what the setup wrote, stay. */
+  /**
+   * Reverts what checks have written here. Ignored files, and files that the setup command wrote,
+   * stay.
+   */
   async revertChecks(): Promise<void> {
     const { known, added } = await this.listUnstaged();
     const ofSetup = new Set(this.#byproducts.knownByContent);
@@ -133,14 +147,17 @@ export class WorktreeFiles {
     this.#byproducts.delete(paths);
   }
 
-  /** Finishes {@link keepingApart} for a command whose runner was killed. The user may have edited files since, so only new ones are set aside. */
+  /**
+   * Finishes {@link trackByproducts} for a command whose runner was killed. The user may have edited
+   * files since then, so only new files become byproducts.
+   */
   async recover(): Promise<void> {
     if (!existsSync(this.#marker('command'))) return;
     const { known } = await this.listUnstaged();
-    await this.#setAsideAllBut([...known, ...(await this.#listWork())], [], 'check');
+    await this.#recordByproductsExcept([...known, ...(await this.#listWork())], [], 'check');
   }
 
-  /** The files that the setup wrote and an agent then changed, so that they are committed whole. */
+  /** The files that the setup command wrote and an agent then changed. These are committed whole. */
   async listTakenOver(): Promise<string[]> {
     const ofSetup = new Set(this.#byproducts.knownByContent);
     return ofSetup.size === 0
@@ -154,32 +171,43 @@ export class WorktreeFiles {
   }
 
   /** The changes within submodules that no commit can hold, relative to the project. */
-  async listStranded(): Promise<string[]> {
+  async listUncommittable(): Promise<string[]> {
     const { root, checkout } = this.worktree;
     return (await listSubmoduleChanges(checkout, this.#base))
       .map((path) => relative(root, path))
       .filter((path) => !this.#byproducts.has(toLatin1(path)));
   }
 
-  /** Takes in what checks changed elsewhere, which turned the latest checkpoint's tree into `tree`. */
+  /**
+   * Applies the changes that checks made in another checkout, where they turned the latest
+   * checkpoint's tree into `tree`.
+   */
   async adopt(tree: string): Promise<void> {
     const paths = await this.#listChanged(this.checkpoints.tree, tree);
     this.#byproducts.delete(paths.map((path) => this.checkpoints.inProject(path)));
     await this.worktree.restore(tree, paths);
   }
 
-  /** Makes the files those of `tree`, as changes on top of `base`. It can be repeated. */
+  /** Makes the files match `tree`, as changes on top of `base`. It is safe to repeat. */
   async switchTo(tree: string, base: string): Promise<void> {
     await this.worktree.switchTo(tree, base);
     this.#base = base;
-    // A submodule stays at its old commit, which must not pass for the agent's choice.
+    // The switch leaves each submodule at its old commit, which must not count as a change by the
+    // agent.
     if ((await this.worktree.listSubmodules()).length > 0)
       this.#byproducts.add((await this.listUnstaged()).known);
   }
 
-  async #setAsideAllBut(work: string[], ignored: string[], kind: 'setup' | 'check'): Promise<void> {
+  async #recordByproductsExcept(
+    work: string[],
+    ignored: string[],
+    kind: 'setup' | 'check',
+  ): Promise<void> {
     const kept = new Set(work);
-    const written = [...(await this.#findStale()), ...(await this.listStranded()).map(toLatin1)];
+    const written = [
+      ...(await this.#findStale()),
+      ...(await this.listUncommittable()).map(toLatin1),
+    ];
     const staged = await this.#listStaged();
     this.#byproducts.add(
       [...written, ...ignored, ...staged.keys()].filter((path) => !kept.has(path)),
@@ -190,11 +218,17 @@ export class WorktreeFiles {
 
   async #listWork(): Promise<string[]> {
     const changed = await this.#listChanged(this.#base, this.checkpoints.latest || this.#base);
-    const stranded = await this.listStranded();
-    return [...changed.map((path) => this.checkpoints.inProject(path)), ...stranded.map(toLatin1)];
+    const uncommittable = await this.listUncommittable();
+    return [
+      ...changed.map((path) => this.checkpoints.inProject(path)),
+      ...uncommittable.map(toLatin1),
+    ];
   }
 
-  /** Latin-1 paths from the top of the repository. */
+  /**
+   * Lists the paths that differ between two trees, in Latin-1 and relative to the top of the
+   * repository.
+   */
   async #listChanged(from: string, to: string): Promise<string[]> {
     const diff = ['diff-tree', '-r', '-z', '--name-only', from, to];
     return splitEntries(await this.worktree.checkout.git(diff), 'latin1');
@@ -205,7 +239,10 @@ export class WorktreeFiles {
     return [...known, ...added].filter((path) => !this.#byproducts.has(path));
   }
 
-  /** It starts from the worktree's own index, so that a file which the agent added with --force counts. */
+  /**
+   * Lists the changed and new files. It starts from the worktree's own index, so that a file which
+   * the agent added with --force counts.
+   */
   async listUnstaged(): Promise<Stale> {
     const { root, gitDir, repository } = this.worktree;
     makeFolder(root);
@@ -225,7 +262,7 @@ export class WorktreeFiles {
       await this.#git(['update-index', '-z', '--index-info'], { input: joinEntries(entries) });
   }
 
-  /** Each staged path, with the index entry that would make it as the base has it. */
+  /** Maps each staged path to the index entry that would restore the base's version. */
   async #listStaged(): Promise<Map<string, string>> {
     const diff = ['diff-index', '--cached', '--raw', '-z', this.#base];
     const fields = splitEntries(await this.#git(diff), 'latin1');
@@ -238,7 +275,10 @@ export class WorktreeFiles {
     return staged;
   }
 
-  /** Gives the time by the disk's own clock, which is coarser than ours. */
+  /**
+   * Writes a marker file, and returns its time by the file system's clock, which is coarser than
+   * ours.
+   */
   #mark(name: 'prepared' | 'command'): number {
     writeFileSync(this.#marker(name), name);
     return lstatSync(this.#marker(name)).ctimeMs;

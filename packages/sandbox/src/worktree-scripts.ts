@@ -14,8 +14,8 @@ export const SWITCH = `
 `;
 
 /**
- * Makes the files those of the tree $1. Git leaves an unchanged file alone even if its attributes have
- * changed, so then every file is written again.
+ * Makes the files match the tree $1. Git leaves an unchanged file alone even if its attributes have
+ * changed, so every file is rewritten when a `.gitattributes` differs.
  */
 const WRITE_TREE = `
   git diff-index --cached --quiet "$1" -- ':(glob)**/.gitattributes' && again= || again=1
@@ -23,7 +23,10 @@ const WRITE_TREE = `
   [ -z "$again" ] || { rm "$GIT_DIR/index"; git read-tree --reset -u --no-recurse-submodules "$1"; }
 `;
 
-/** Checks the tree $1 out as a commit after $2, and names that. Its message is $3, or else that of $2. */
+/**
+ * Checks out the tree $1 as a new commit with the parent $2, and prints the commit. Its message is
+ * $3, or else that of $2.
+ */
 export const CHECK_OUT = `
   message=\${3:-$(git log -1 --no-show-signature --format=%B "$2")}
   commit=$(printf '%s\\n' "$message" | git commit-tree --no-gpg-sign -p "$2" "$1")
@@ -43,10 +46,10 @@ export const LIST_MODIFIED = `
   git status --porcelain -z --no-renames -uno --ignore-submodules=all
 `;
 
-/** Removes the paths on its input, read-only folders within them too. */
+/** Removes the paths on stdin, including any read-only folders within them. */
 export const REMOVE = `xargs -0 sh -c 'rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }' sh`;
 
-/** The tree $1 with the paths on its input as the files have them. $2 is a scratch index. */
+/** Prints the tree $1 with the paths on stdin updated from the files on disk. $2 is a scratch index. */
 export const TREE_WITH = `
   export GIT_INDEX_FILE="$2"
   rm -f "$2.lock"

@@ -20,21 +20,24 @@ import {
 
 /** How a worktree's files differ from a commit. Paths are Latin-1, from the top of the repository. */
 export interface Differences {
-  /** The commit has these, and they have changed or are gone. */
+  /** Paths that are in the commit, and have changed or are gone. */
   modified: string[];
-  /** The commit lacks these, ignored or not. A folder stands for all that is in it. */
+  /** Paths that are not in the commit, ignored or not. A folder stands for all that is in it. */
   extra: string[];
 }
 
-/** About a thousand files. Fewer are read again in no time. */
+/**
+ * An index of this size has about a thousand files. Git rereads fewer files too quickly to be worth
+ * settling.
+ */
 const LEAST_SETTLED_INDEX_BYTES = 100_000;
 
-/** A checkout of its own, on no branch, that shares the repository's objects. */
+/** A separate checkout with a detached HEAD, which shares the repository's objects. */
 export class Worktree {
   readonly path: string;
-  /** The project's folder within it. */
+  /** The project's folder within the worktree. */
   readonly root: string;
-  /** Git's own folder for it, which goes when it does. */
+  /** Git's own folder for this worktree, which is deleted along with it. */
   readonly gitDir: string;
   readonly repository: Repository;
   readonly checkout: { top: string; git: Git; env: NodeJS.ProcessEnv };
@@ -45,12 +48,13 @@ export class Worktree {
     this.root = resolve(path, repository.prefix);
     this.gitDir = gitDir;
     this.repository = repository;
-    // Named outright, so that git never goes looking for a repository further up.
+    // The git folder is named explicitly, so that git never searches the parent folders for a
+    // repository.
     this.#git = gitIn(path, repository.env, { GIT_DIR: gitDir, GIT_WORK_TREE: path });
     this.checkout = { top: path, git: this.#git, env: repository.env };
   }
 
-  /** Checks all of `commit` out at `path`, in place of whatever is there. */
+  /** Checks out all of `commit` at `path`, replacing whatever is there. */
   static async create(
     repository: Repository,
     path: string,
@@ -75,7 +79,10 @@ export class Worktree {
     return worktree;
   }
 
-  /** Opens a worktree that nothing else is using, or gives undefined if it is gone or not this repository's. */
+  /**
+   * Opens a worktree that nothing else is using. Returns undefined if it is gone, or belongs to
+   * another repository.
+   */
   static open(repository: Repository, path: string): Worktree | undefined {
     try {
       const gitDir = realpathSync(readGitDir(path));
@@ -88,7 +95,7 @@ export class Worktree {
     }
   }
 
-  /** Merges a tree that grew from `base` with the commit `tip`. It touches no file. */
+  /** Merges a tree that is based on `base` with the commit `tip`, without touching any file. */
   async merge(base: string, tree: string, tip: string): Promise<Merge> {
     return parseMerge(
       await this.#git([base, tree, tip], { script: MERGE }),
@@ -101,8 +108,9 @@ export class Worktree {
   }
 
   /**
-   * Git reads again every file that was written in the same second as its index, each time that it looks.
-   * Rewriting the index a second later spares it that. It takes that second, so call it only ahead of need.
+   * Rewrites the index a second after it was written. Until then, every git command rereads each
+   * file that was written in the same second as the index. This can wait a whole second, so call it
+   * only on a worktree that is not needed yet.
    */
   async settleIndex(): Promise<void> {
     const { mtimeMs, size } = statSync(join(this.gitDir, 'index'));
@@ -111,26 +119,32 @@ export class Worktree {
     await this.#git(['update-index', '-q', '--refresh', '--force-write-index']);
   }
 
-  /** Makes the index that of `tree`, so that a later switch removes the files that it has and the next one lacks. */
+  /** Loads `tree` into the index, so that a later switch removes the files that the next tree lacks. */
   async stage(tree: string): Promise<void> {
     await this.#git(['read-tree', '--reset', tree]);
   }
 
-  /** Makes the files those of `tree`, as changes on top of `base`. Untracked files stay. It can be repeated. */
+  /**
+   * Makes the files match `tree`, as changes on top of `base`. Untracked files stay. It is safe to
+   * repeat.
+   */
   async switchTo(tree: string, base: string): Promise<void> {
     await this.#git([tree, base], { script: SWITCH });
     makeFolder(this.root);
   }
 
-  /** Undoes what an agent may have done to git's view of the files: HEAD moved, and changes hidden. The files stay. */
+  /**
+   * Moves HEAD back to `commit` and clears the index flags that hide changes, in case an agent has
+   * altered either. The files are not touched.
+   */
   async reclaim(commit: string): Promise<void> {
     this.#clearLocks();
     if (readText(join(this.gitDir, 'HEAD')) !== `${commit}\n`)
       await this.#git(['update-ref', '--no-deref', 'HEAD', commit]);
-    await this.#unhide((path) => existsSync(fileAt(this.path, path)));
+    await this.#clearHidingFlags((path) => existsSync(fileAt(this.path, path)));
   }
 
-  /** Makes the files and HEAD those of a new commit of `tree`, and gives that. Untracked files stay. */
+  /** Commits `tree`, checks that commit out, and returns its id. Untracked files stay. */
   async checkOut(tree: string, parent: string, message = ''): Promise<string> {
     const commit = (await this.#git([tree, parent, message.trimEnd()], { script: CHECK_OUT }))
       .toString()
@@ -139,13 +153,13 @@ export class Worktree {
     return commit;
   }
 
-  /** Makes it as a new checkout of `commit` would be. Only the files that differ are written. */
+  /** Makes the worktree match a fresh checkout of `commit`. Only the files that differ are written. */
   async reset(commit: string): Promise<void> {
     this.#clearLocks();
     for (const folder of await this.listSubmodules()) removeTree(folder);
-    // With its own record of a submodule, git would take the empty folder for one that is up to date.
+    // If git kept its record of a submodule, it would treat the emptied folder as up to date.
     for (const name of ['modules', 'info/sparse-checkout']) removeTree(join(this.gitDir, name));
-    await this.#unhide(() => true);
+    await this.#clearHidingFlags(() => true);
     await this.#git([commit], { script: RESET });
     await this.remove(await this.listExtra());
   }
@@ -175,8 +189,8 @@ export class Worktree {
   }
 
   /**
-   * The tree that `tree` becomes with these Latin-1 paths as the files have them. A file that is gone stays in it,
-   * since it may only have been renamed, and its new name is not taken.
+   * Returns `tree` with these Latin-1 paths updated from the files on disk. A missing file stays in
+   * the tree, since it may only have been renamed, and its new name would not be added.
    */
   async treeWith(tree: string, paths: string[]): Promise<string> {
     const args = [tree, join(this.gitDir, 'scratch-index')];
@@ -186,7 +200,7 @@ export class Worktree {
     return (await this.#git(args, { script: TREE_WITH, input })).toString().trim();
   }
 
-  /** Makes the files at these Latin-1 paths as `tree` has them, and removes those that it lacks. */
+  /** Restores the files at these Latin-1 paths from `tree`, and removes those that `tree` lacks. */
   async restore(tree: string, paths: string[]): Promise<void> {
     if (paths.length === 0) return;
     const script = `
@@ -213,25 +227,31 @@ export class Worktree {
       .map((entry) => resolve(this.path, entry.slice('XY '.length)));
   }
 
-  /** By absolute path. */
+  /** The absolute paths of the worktree's submodules. */
   listSubmodules(): Promise<string[]> {
     return listSubmodules(this.checkout);
   }
 
-  /** Git leaves these behind if it is killed. Call this only when nothing else runs here. */
+  /**
+   * Removes the locks that git leaves behind if it is killed. Call this only when nothing else runs
+   * here.
+   */
   #clearLocks(): void {
     for (const lock of ['index.lock', 'HEAD.lock'])
       rmSync(join(this.gitDir, lock), { force: true });
   }
 
-  /** Clears the flags with which an index overlooks changes, for the files that `isMeant`. */
-  async #unhide(isMeant: (path: string) => boolean): Promise<void> {
+  /**
+   * Clears the assume-unchanged and skip-worktree flags, which hide changes, on the paths that
+   * `shouldClear` accepts.
+   */
+  async #clearHidingFlags(shouldClear: (path: string) => boolean): Promise<void> {
     const listing = (await this.#git(['ls-files', '-z', '-v'])).toString('latin1');
     const flagged = Array.from(
       listing.matchAll(/(?:^|\0)[a-zS] ([^\0]+)/g),
       ([, path = '']) => path,
     );
-    const input = joinEntries(flagged.filter(isMeant));
+    const input = joinEntries(flagged.filter(shouldClear));
     for (const flag of input.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
       await this.#git(['update-index', '-z', flag, '--stdin'], { input });
   }

@@ -1,6 +1,11 @@
 import { dirname } from 'node:path';
 import { lockHolder } from '@ci/files';
-import { listRunFolders, type RunFolder, removeRunFolder, survey } from '@ci/sandbox/internal';
+import {
+  listRunFolders,
+  measureFolder,
+  type RunFolder,
+  removeRunFolder,
+} from '@ci/sandbox/internal';
 import { IterateError, type Outcome, toIterateError } from '@ci/schema';
 import { pipelineRuns, readRunState } from '@ci/status/internal';
 import { readSnapshots, workspaceFile } from '@ci/workspace/internal';
@@ -8,24 +13,24 @@ import { chooseRoot, type RootRequest } from '../sources/pipeline/choose-root.js
 import { readWorkspaceRoot } from '../sources/pipeline/read/read-pipeline.js';
 import { endCrashedRun } from './stop-run.js';
 
-/** A run that has a folder. */
+/** A pipeline run that still has a folder. */
 export interface PipelineRun extends Omit<RunFolder, 'pid'> {
-  /** It is `unknown` once its workspace has forgotten it. */
+  /** The status is `unknown` if the workspace's journal no longer has the run. */
   status: Outcome | 'running' | 'crashed' | 'unknown';
   /** Disk usage in bytes. */
   bytes: number;
-  /** Why it cannot be removed now, if it cannot. */
+  /** Why the folder cannot be removed now. Absent if it can be removed. */
   hindrance?: string;
 }
 
 /** Which runs' folders to remove. */
 export interface CleanRequest extends RootRequest {
-  /** Give one of these three. */
+  /** Give exactly one of `pipelineId`, `olderThanMs` and `all`. */
   pipelineId?: string;
   olderThanMs?: number;
   all?: boolean;
   dryRun?: boolean;
-  /** Is shown what would be removed. If it throws, nothing is. */
+  /** Called with the runs that would be removed. If it throws, nothing is removed. */
   confirm?: (runs: PipelineRun[]) => Promise<void>;
 }
 
@@ -36,7 +41,10 @@ export interface Cleaning {
   freedBytes: number;
 }
 
-/** The runs under the root, latest first. Unless a root is named, those that the project has elsewhere are among them. */
+/**
+ * Lists the runs under the root, latest first. If no root is named, the project's runs in other
+ * roots are listed too.
+ */
 export async function listPipelineRuns(request: RootRequest): Promise<PipelineRun[]> {
   return findFolders(request).map(describe);
 }
@@ -58,10 +66,10 @@ export async function cleanPipelineRuns(request: CleanRequest): Promise<Cleaning
       hint: 'See those that do: claude-iterate pipeline list',
     });
 
-  const doomed = runs.filter(({ hindrance }) => !hindrance);
-  if (doomed.length > 0 && !request.dryRun) {
-    await request.confirm?.(doomed);
-    for (const run of doomed)
+  const removable = runs.filter(({ hindrance }) => !hindrance);
+  if (removable.length > 0 && !request.dryRun) {
+    await request.confirm?.(removable);
+    for (const run of removable)
       run.hindrance = await remove(run).catch((error: unknown) => toIterateError(error).message);
   }
   const removed = runs.filter(({ hindrance }) => !hindrance);
@@ -92,7 +100,7 @@ function findFolders(request: RootRequest): RunFolder[] {
 }
 
 function describe({ pid, ...folder }: RunFolder): PipelineRun {
-  const { bytes, mountPoint } = survey(folder.path);
+  const { bytes, mountPoint } = measureFolder(folder.path);
   if (pid !== undefined)
     return { ...folder, bytes, status: 'running', hindrance: `it is running (pid ${pid})` };
   return {
@@ -109,7 +117,7 @@ function statusOf({ workspace, pipelineId }: RunFolder): PipelineRun['status'] {
     const run = runs.find(({ source }) => source.pipelineId === pipelineId);
     return run ? (run.end?.outcome ?? 'crashed') : 'unknown';
   } catch {
-    // A damaged journal must not keep a disk full.
+    // A damaged journal must not keep the user from freeing disk space.
     return 'unknown';
   }
 }

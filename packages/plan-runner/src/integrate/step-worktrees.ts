@@ -16,7 +16,7 @@ import { migrateWorktree } from '../places/format-1-worktree.js';
 import { keepIgnoredWork } from '../places/ignored-work.js';
 import type { Setup } from '../places/setup.js';
 import { type WorktreeParts, WorktreePlace } from '../places/worktree-place.js';
-import type { Tenant, WorktreePool } from '../places/worktree-pool.js';
+import type { WorktreePool, WorktreeRequest } from '../places/worktree-pool.js';
 import type { IntegratorParts } from './parts.js';
 
 interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'signal'> {
@@ -29,7 +29,7 @@ interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'si
   tip: () => string;
 }
 
-/** Keeps each unlanded step's worktree and the journal's account of it in line with each other. */
+/** Manages the worktree of each step that has not landed, and keeps the journal's record of it up to date. */
 export class StepWorktrees {
   /** A merge of the branch's tip that has conflicts. The next step that is given a new worktree resolves it. */
   toResolve: (Merge & { incoming: string }) | undefined;
@@ -50,7 +50,7 @@ export class StepWorktrees {
     return place;
   }
 
-  tenantOf(step: Step): Tenant {
+  requestFor(step: Step): WorktreeRequest {
     const { job, log } = this.#parts;
     const attempt = stateOf(log.state, step).attempts + 1;
     return { key: step.key, command: commandOf(job, step, attempt, '') };
@@ -89,8 +89,8 @@ export class StepWorktrees {
     return undefined;
   }
 
-  /** A step's own worktree while it has one, and otherwise one of the branch, which is not kept. */
-  async visit(step: Step): Promise<Conclusion | undefined> {
+  /** Opens a step's own worktree if it has one, and otherwise a temporary worktree at the branch's tip. */
+  async openForChecks(step: Step): Promise<Conclusion | undefined> {
     const kept = await this.#reopen(step);
     const place = kept ?? (await this.#takeNew(step));
     if (!(place instanceof WorktreePlace)) return place;
@@ -98,18 +98,18 @@ export class StepWorktrees {
     return undefined;
   }
 
-  /** Merges the branch into a step's files, and gives the conflicts. */
+  /** Merges the branch into a step's files, and returns the conflicts. */
   async mergeTip(step: Step, addedChecks: string[]): Promise<string[]> {
     const { log, tip } = this.#parts;
     const place = this.placeOf(step);
-    await place.look(`Before a merge into ${step.id}`);
+    await place.snapshot(`Before a merge into ${step.id}`);
     const merge = await place.merge(place.tree, tip());
     const mergedWith = landedSince(log.state, place.files.base);
     await this.#switchTo(step, { ...merge, mergedWith, addedChecks });
     return merge.conflicts;
   }
 
-  /** Makes a step's files those of a merge, as changes to the branch's tip. */
+  /** Replaces a step's files with the result of a merge. The branch's tip becomes their new base. */
   async #switchTo(
     step: Step,
     merge: Omit<EventOf<'step.merging'>, 'type' | 'time' | 'step' | 'base'>,
@@ -126,20 +126,20 @@ export class StepWorktrees {
     log.record({ type: 'step.merging', step: step.id, base: tip, ...merge });
     await files.switchTo(merge.tree, tip);
     log.record({ type: 'step.merged', step: step.id });
-    await place.look(`After a merge into ${step.id}`);
+    await place.snapshot(`After a merge into ${step.id}`);
     if (
       hasSetupEdits ||
       (await setup.isOutdated(files.worktree, base, merge.incoming ? merge.tree : tip))
     ) {
-      // If it fails, the step's checks will say so, since the setup runs before them too.
-      const { command } = this.tenantOf(step);
-      await files.keepingApart('setup', () => setup.run(files.worktree, command, { signal }));
-      await place.look(`After the setup of ${step.id}`);
+      // A failure is ignored here. The setup also runs before the step's checks, which will report it.
+      const { command } = this.requestFor(step);
+      await files.trackByproducts('setup', () => setup.run(files.worktree, command, { signal }));
+      await place.snapshot(`After the setup of ${step.id}`);
     }
     await protection.agree({ folder, worktreeOf: step });
   }
 
-  /** Saves what a landed step's commit lacks, and hands its worktree on. */
+  /** Saves the ignored files that a landed step's commit lacks, and returns its worktree to the pool. */
   async retire(step: Step): Promise<void> {
     const { log, pool, ofPlaces } = this.#parts;
     const place = this.placeOf(step);
@@ -163,7 +163,7 @@ export class StepWorktrees {
 
   async #takeNew(step: Step): Promise<WorktreePlace | Conclusion | undefined> {
     const { pool, signal } = this.#parts;
-    const prepared = await pool.take(this.tenantOf(step)).catch((error: unknown) => {
+    const prepared = await pool.take(this.requestFor(step)).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
     if (!prepared) return undefined;

@@ -4,8 +4,9 @@ import { fromLatin1, type WorktreeFiles } from '@ci/sandbox/internal';
 import type { StepState } from '@ci/status/internal';
 
 /**
- * Lists the byproducts of a worktree that format 1 has left. That version kept no list, and told who had
- * written a file by the titles of its checkpoints, which covered only the project's own folder.
+ * Lists the byproducts in a worktree that was left by a release with format 1. That release kept no
+ * list. It told who wrote a file by the titles of its checkpoints, which covered only the project's
+ * own folder.
  */
 export async function migrateWorktree(
   files: WorktreeFiles,
@@ -32,5 +33,5 @@ export async function migrateWorktree(
         (path.startsWith('../') && isOlderThanWork(path)),
     ),
   ];
-  files.setAside(byproducts.filter((path) => !ofAgents.has(path)));
+  files.markAsByproducts(byproducts.filter((path) => !ofAgents.has(path)));
 }

@@ -20,13 +20,13 @@ import {
   changesBetween,
   findingsSince,
   patchBetween,
-  recordsOf,
+  readOnlyWorkspaceFiles,
   versionsBetween,
 } from './checkpoint-findings.js';
 import { CommitHooks } from './commit-hooks.js';
 import { findUnresolved } from './conflicts.js';
 import type { Dependencies } from './dependencies.js';
-import { findIgnoredWork, likelyMissed } from './ignored-work.js';
+import { findIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
 import type { Prover } from './prover.js';
 import type { Shell } from './shell.js';
 
@@ -35,13 +35,13 @@ export interface WorktreeParts {
   env: NodeJS.ProcessEnv;
   shell: Shell;
   prover: Prover;
-  /** Absent when the setup command installs them. */
+  /** Absent when the setup command installs the dependencies. */
   dependencies?: Dependencies;
-  /** Is called whenever an agent has ended. */
+  /** Called whenever an agent has ended. */
   onWorkEnded(): void;
 }
 
-/** A worktree that is one step's own. Only its tree will land, so its work is proven in clean checkouts. */
+/** One step's own worktree. Only its tree will land, so the work is proven in clean checkouts. */
 export class WorktreePlace implements Place {
   readonly root: string;
   readonly files: WorktreeFiles;
@@ -50,7 +50,7 @@ export class WorktreePlace implements Place {
   readonly #parts: WorktreeParts;
   /** The latest change that checks have made to the work. */
   #update: { from: string; to: string } | undefined;
-  /** What git ignores in it, by absolute path, as of the latest agent. */
+  /** The absolute paths that git ignores in the worktree, as of the end of the latest agent. */
   #ignored: Promise<string[]> | undefined;
   #hasOffered = false;
 
@@ -81,12 +81,12 @@ export class WorktreePlace implements Place {
       folders: [folder, this.protectedFolder.originalsDir].filter((it) => existsSync(it)),
       files: [statusFile, todoFile].filter((file) => !file.startsWith(`${folder}/`)),
       commands,
-      readOnlyFiles: recordsOf(this.#parts.workspacePath),
+      readOnlyFiles: readOnlyWorkspaceFiles(this.#parts.workspacePath),
     };
   }
 
   async beginWork({ step, attempt, past }: AttemptSpec): Promise<string> {
-    // A step's first agent follows straight on the opening checkpoint.
+    // Nothing changes between the opening checkpoint and a step's first agent, so no new checkpoint is needed.
     return !past.work
       ? this.checkpoint
       : this.files.take(`Before attempt ${attempt} of ${step.id}`);
@@ -97,18 +97,18 @@ export class WorktreePlace implements Place {
     const { checkpoints } = files;
     const start = from === checkpoints.latest ? from : await checkpoints.orOpening(from);
     await files.worktree.reclaim(files.base);
-    await this.look(`After attempt ${attempt} of ${step.id}`);
+    await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     this.#ignored = undefined;
     this.#hasOffered = false;
     this.#parts.onWorkEnded();
-    const stranded = await files.listStranded();
+    const stranded = await files.listUncommittable();
     return {
       ...(await findingsSince(checkpoints, start, this.#parts.env)),
       strandedFiles: stranded.length > 0 ? stranded : undefined,
     };
   }
 
-  async look(label: string): Promise<void> {
+  async snapshot(label: string): Promise<void> {
     await this.files.take(label);
   }
 
@@ -117,7 +117,7 @@ export class WorktreePlace implements Place {
     if (proof) this.#parts.prover.notePasses(tree, proof.passes, { step, attempt: proof.attempt });
     if (tree === this.tree) return;
     await this.files.adopt(tree);
-    await this.look(`After work on ${step} elsewhere`);
+    await this.snapshot(`After work on ${step} elsewhere`);
   }
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
@@ -129,9 +129,9 @@ export class WorktreePlace implements Place {
       activity: 'checks',
     } as const;
     const result = await shell.inCheckTurn(() =>
-      this.files.keepingApart('check', () => shell.run(check, where)),
+      this.files.trackByproducts('check', () => shell.run(check, where)),
     );
-    await this.look(`After the checks of ${check.step}`);
+    await this.snapshot(`After the checks of ${check.step}`);
     return result;
   }
 
@@ -139,12 +139,12 @@ export class WorktreePlace implements Place {
     return this.files.revertChecks();
   }
 
-  async takeBack(from: string): Promise<Patch> {
+  async revertTo(from: string): Promise<Patch> {
     const { files } = this;
     await files.worktree.reclaim(files.base);
     const to = await files.take('Before a change is taken back');
     if (from !== to) await files.adopt(await files.worktree.treeOf(from));
-    await this.look('After a change was taken back');
+    await this.snapshot('After a change was taken back');
     return patchBetween(files.checkpoints, { from, to });
   }
 
@@ -161,7 +161,7 @@ export class WorktreePlace implements Place {
     await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
       const work = result.passed || result.isHidden ? [] : findIgnoredWork(this.files, ignored);
-      const ignoredFiles = likelyMissed(work, `${result.command}\n${result.output}`);
+      const ignoredFiles = rankLikelyNeeded(work, `${result.command}\n${result.output}`);
       return ignoredFiles.length > 0 ? { ...result, ignoredFiles } : result;
     };
 
@@ -185,7 +185,7 @@ export class WorktreePlace implements Place {
     );
     if (proof && proof.tree !== tree) {
       await this.files.adopt(proof.tree);
-      await this.look(`After the checks of ${id}`);
+      await this.snapshot(`After the checks of ${id}`);
       this.#update = { from: tree, to: proof.tree };
     }
     hooks.report(proof?.results ?? [], listener);
@@ -217,8 +217,9 @@ export class WorktreePlace implements Place {
   }
 
   /**
-   * Merges a tree of its work with a commit or tree, and touches no file. Where only what the checks brought
-   * up to date conflicts, as with a lock file, that is left out: the checks will run on the merge.
+   * Merges a tree of the step's work with a commit or tree, without touching any file. If the only
+   * conflicts come from updates that the checks made, as to a lock file, those updates are dropped.
+   * The checks will run on the merge anyway.
    */
   async merge(tree: string, onto: string): Promise<Merge> {
     const { worktree, base } = this.files;
@@ -228,7 +229,7 @@ export class WorktreePlace implements Place {
     return without.conflicts.length === 0 ? without : merge;
   }
 
-  /** Lets clean checkouts have the dependency folders that its agents have installed. */
+  /** Makes the dependency folders that the step's agents installed available to clean checkouts. */
   async offerDependencies(): Promise<void> {
     if (this.#hasOffered) return;
     this.#hasOffered = true;
@@ -239,7 +240,7 @@ export class WorktreePlace implements Place {
     );
   }
 
-  /** The files of the step's that git ignores, relative to the project. */
+  /** The files that the step has written and that git ignores, relative to the project. */
   async listIgnoredWork(): Promise<string[]> {
     return findIgnoredWork(this.files, await this.#listIgnored());
   }

@@ -16,7 +16,7 @@ interface Parts {
 }
 
 /** The step that a worktree is for, and the variables for its setup. */
-export interface Tenant {
+export interface WorktreeRequest {
   key: string;
   command: Command;
 }
@@ -28,8 +28,9 @@ export interface Prepared {
 }
 
 /**
- * Gives steps their worktrees. It makes them ready while agents work, and reuses those of landed steps,
- * since checking out a large repository takes seconds and bringing a checkout up to date takes next to none.
+ * Gives steps their worktrees. It prepares them while agents work, and reuses those of landed
+ * steps, since checking out a large repository takes seconds and updating a checkout takes almost
+ * no time.
  */
 export class WorktreePool {
   readonly #parts: Parts;
@@ -41,16 +42,16 @@ export class WorktreePool {
     this.#parts = parts;
   }
 
-  /** Begins to prepare worktrees for these steps. Idle ones beyond `stillNeeded` are removed. */
-  prepareFor(tenants: Tenant[], stillNeeded: number): void {
-    for (const tenant of tenants) {
-      const { key } = tenant;
+  /** Begins to prepare worktrees for these steps. Idle worktrees beyond `stillNeeded` are removed. */
+  prepareFor(requests: WorktreeRequest[], stillNeeded: number): void {
+    for (const request of requests) {
+      const { key } = request;
       if (this.#spares.size >= this.#parts.size) break;
       if (this.#spares.has(key) || this.#taken.has(key)) continue;
-      // A fault is met again, and reported, when the step itself needs the worktree.
+      // The error is ignored here. The step will hit it again, and report it, when it needs the worktree.
       this.#spares.set(
         key,
-        this.#prepare(tenant, { inBackground: true }).catch(() => undefined),
+        this.#prepare(request, { inBackground: true }).catch(() => undefined),
       );
     }
     const surplus = this.#idle.splice(Math.max(0, stillNeeded - this.#spares.size));
@@ -58,14 +59,14 @@ export class WorktreePool {
   }
 
   /** A worktree at the branch's tip, in which the setup has run. */
-  async take(tenant: Tenant): Promise<Prepared> {
-    const pending = this.#spares.get(tenant.key);
-    this.#spares.delete(tenant.key);
-    this.#taken.add(tenant.key);
+  async take(request: WorktreeRequest): Promise<Prepared> {
+    const pending = this.#spares.get(request.key);
+    this.#spares.delete(request.key);
+    this.#taken.add(request.key);
     const spare = await pending;
     if (spare && !spare.failure && (await this.#catchUp(spare.files))) return spare;
     if (spare) this.release(spare.files.worktree);
-    return this.#prepare(tenant, { inBackground: false });
+    return this.#prepare(request, { inBackground: false });
   }
 
   /** Takes back a worktree that holds nothing of value. */
@@ -81,7 +82,7 @@ export class WorktreePool {
     for (const { path } of this.#idle.splice(0)) this.#parts.folder.remove(path);
   }
 
-  /** Brings a spare to the tip, unless its setup would not hold there. */
+  /** Moves a spare worktree to the branch's tip. Returns false instead if its setup would be outdated there. */
   async #catchUp(files: WorktreeFiles): Promise<boolean> {
     const { setup, tip } = this.#parts;
     const { worktree, base } = files;
@@ -95,7 +96,10 @@ export class WorktreePool {
     return true;
   }
 
-  async #prepare({ key, command }: Tenant, options: { inBackground: boolean }): Promise<Prepared> {
+  async #prepare(
+    { key, command }: WorktreeRequest,
+    options: { inBackground: boolean },
+  ): Promise<Prepared> {
     const { setup, id, signal } = this.#parts;
     const { worktree, base } = await this.#obtain(options);
     try {
@@ -104,7 +108,7 @@ export class WorktreePool {
         setup.run(worktree, command, { signal, inBackground: options.inBackground || undefined });
       const inTurn = options.inBackground ? () => setup.inBackgroundTurn(run) : run;
       const result = setup.command
-        ? await files.keepingApart('setup', inTurn)
+        ? await files.trackByproducts('setup', inTurn)
         : { passed: true as const };
       if (options.inBackground && !signal.aborted) await worktree.settleIndex();
       files.markPrepared();
@@ -125,7 +129,7 @@ export class WorktreePool {
         await used.reset(base);
         return { worktree: used, base };
       } catch {
-        // Its last agent has left it in a state that git cannot clean up.
+        // The worktree's last agent left it in a state that git cannot clean up.
         folder.remove(used.path);
       }
     }

@@ -22,24 +22,24 @@ import { Prover } from '../places/prover.js';
 import { Shell } from '../places/shell.js';
 import { deleteWorktreeFolder } from '../places/worktree-folder.js';
 import { WorktreePlace } from '../places/worktree-place.js';
-import type { Tenant } from '../places/worktree-pool.js';
+import type { WorktreeRequest } from '../places/worktree-pool.js';
 import { FileWatch } from '../protection/file-watch.js';
-import { layOutOriginals } from '../protection/originals.js';
+import { writeOriginals } from '../protection/originals.js';
 
 /** What a worker gives one of its slots. */
 export interface SlotParts {
-  /** Its root is the worker's clone. */
+  /** The project, whose root is the worker's clone. */
   project: Project;
   repository: Repository;
-  /** Stands in for the run's workspace. */
+  /** A local folder that stands in for the run's workspace. */
   workspace: { name: string; path: string };
-  /** Where files are kept that an agent has made, and that git ignores. */
+  /** The folder for copies of the git-ignored files that agents have made. */
   ignoredDir: string;
   env: NodeJS.ProcessEnv;
   tools: Omit<Tools, 'sandbox'>;
 }
 
-/** Where what a job's commands have to say goes. */
+/** Receives the events and output of a job. */
 export interface JobIo extends Pick<AttemptIo, 'signal' | 'emit' | 'onActivity'> {
   onHiddenOutput(this: void, command: string, output: string): void;
 }
@@ -47,7 +47,7 @@ export interface JobIo extends Pick<AttemptIo, 'signal' | 'emit' | 'onActivity'>
 /** The worktree and the clean checkout that one slot of a worker keeps for one run, from job to job. */
 export class SlotPlaces {
   readonly #parts: SlotParts;
-  readonly #over = new AbortController();
+  readonly #controller = new AbortController();
   readonly #sandbox: CommandSandbox | undefined;
   readonly #shell: Shell;
   readonly #places: BranchPlaces;
@@ -86,16 +86,19 @@ export class SlotPlaces {
       id: workspace.name,
       kept: [],
       tip: () => this.#job.base,
-      signal: this.#over.signal,
+      signal: this.#controller.signal,
     });
   }
 
-  /** Whether a job was stopped while a worktree was being made for it, so that no other can follow. */
-  get isSpent(): boolean {
-    return this.#over.signal.aborted;
+  /**
+   * Whether these places are closed, as after a job was stopped while its worktree was being made.
+   * No other job can use them.
+   */
+  get isClosed(): boolean {
+    return this.#controller.signal.aborted;
   }
 
-  /** The files of the latest attempt, as they were last looked at. */
+  /** The tree of the latest attempt's files, as of their last checkpoint. */
   get tree(): string | undefined {
     return this.#kept?.files.checkpoints.tree;
   }
@@ -108,7 +111,10 @@ export class SlotPlaces {
     return this.#places.checkouts.run(subject, task, io.signal);
   }
 
-  /** Makes an attempt on the files of `tree`, which are changes to `base`. Gives undefined if it was stopped before an agent began. */
+  /**
+   * Runs an attempt on the files of `tree`, which are changes to `base`. Returns undefined if it
+   * was stopped before an agent began.
+   */
   async attempt(
     { base, tree, spec: given }: { base: string; tree: string; spec: AttemptSpec },
     io: AttemptIo & JobIo,
@@ -129,7 +135,7 @@ export class SlotPlaces {
     const place = new WorktreePlace(given.step, files, { ...ofPlace, onWorkEnded: () => {} });
     const spec = { ...given, protection: await withAddedFiles(given.protection, place, tree) };
     const { agreed, violations } = spec.protection;
-    if (agreed) await layOutOriginals(violations, place.protectedFolder, agreed);
+    if (agreed) await writeOriginals(violations, place.protectedFolder, agreed);
 
     const executor = createExecutor({ ...tools, sandbox: this.#sandbox }, () => place);
     const candidate = await executor.run(spec, io);
@@ -140,14 +146,17 @@ export class SlotPlaces {
 
   async close(): Promise<void> {
     const { project, workspace, env } = this.#parts;
-    this.#over.abort();
+    this.#controller.abort();
     if (this.#kept) this.#places.pool.release(this.#kept.files.worktree);
     await Promise.all([this.#places.close(), this.#sandbox?.close()]);
     await deleteCheckpoints({ root: project.root, id: workspace.name, env });
     await deleteWorktreeFolder(project, workspace, env);
   }
 
-  /** The next attempt of the same step finds its worktree as it was, with what git ignores. */
+  /**
+   * Prepares a worktree that holds `tree`. A further attempt of the same step reuses the worktree,
+   * with its ignored files.
+   */
   async #prepare(
     { step, attempt, env }: AttemptSpec,
     tree: string,
@@ -170,19 +179,22 @@ export class SlotPlaces {
     await files.adopt(tree);
     await files.take('As the job has it');
     if (await setup.isOutdated(files.worktree, found, tree)) {
-      // If it fails, the step's checks will say so, since the setup runs before them too.
-      await files.keepingApart('setup', () => setup.run(files.worktree, command, { signal }));
+      // A failure is ignored here. The setup also runs before the step's checks, which will report it.
+      await files.trackByproducts('setup', () => setup.run(files.worktree, command, { signal }));
       await files.take('After the setup');
     }
     return files;
   }
 
-  async #takeNew(tenant: Tenant, signal: AbortSignal): Promise<WorktreeFiles | undefined> {
+  async #takeNew(
+    request: WorktreeRequest,
+    signal: AbortSignal,
+  ): Promise<WorktreeFiles | undefined> {
     const { pool } = this.#places;
-    const stop = (): void => this.#over.abort();
+    const stop = (): void => this.#controller.abort();
     signal.addEventListener('abort', stop);
     try {
-      const { files, failure } = await pool.take(tenant);
+      const { files, failure } = await pool.take(request);
       if (!failure) return files;
       pool.release(files.worktree);
       if (failure === 'interrupted') return undefined;
@@ -193,7 +205,10 @@ export class SlotPlaces {
     }
   }
 
-  /** These may hold secrets, so they do not go through the remote. */
+  /**
+   * Keeps copies of ignored files on this worker. They may hold secrets, so they do not go through
+   * the remote.
+   */
   async #keepIgnored(place: WorktreePlace, { step }: AttemptSpec, io: JobIo): Promise<void> {
     const folder = join(this.#parts.ignoredDir, step.key);
     const kept = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
@@ -203,8 +218,9 @@ export class SlotPlaces {
 }
 
 /**
- * An attempt takes a new protected file that it finds at its start for the user's. One that has come with the job
- * is an agent's, whose worker was lost before it could say so.
+ * Adds a violation for each new protected file that came with the job. Such a file was made by an
+ * agent whose worker was lost before reporting it. The attempt would otherwise take the file for
+ * the user's.
  */
 async function withAddedFiles(
   protection: AttemptSpec['protection'],

@@ -14,7 +14,10 @@ export interface SandboxedCommand {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  /** Call this once it has ended. The runtime exits with 0 when it is signalled, so only this says that it passed. */
+  /**
+   * Call this once the command has ended. The runtime exits with 0 when it is signalled, so only
+   * this result shows whether the command passed.
+   */
   finish(): { hasPassed: boolean };
 }
 
@@ -29,28 +32,32 @@ const CACHES = [
   'SPAWN_WRAP_SHIM_ROOT',
 ];
 
-/** What later runs outside the sandbox, as git's hooks and an agent's do. */
-const RUNS_LATER = ['.git', '.claude', '.mcp.json'];
+/**
+ * These paths stay read-only, because they hold git hooks and agent hooks that later run outside
+ * the sandbox.
+ */
+const RUNS_OUTSIDE_SANDBOX = ['.git', '.claude', '.mcp.json'];
 
 const SCRIPT = 'cd "$1" && /bin/sh -c "$2" && : > "$3"';
 const PROBE_MS = 20_000;
 
-const REMEDY =
+const SANDBOX_HINT =
   'On Linux, install bubblewrap and socat, and permit user namespaces: Ubuntu 24.04 needs an AppArmor profile for bwrap. Or run with --no-sandbox.';
 
 /** Confines shell commands with the runtime that Claude Code's own sandbox is built on. */
 export class CommandSandbox {
   /** The one temp folder that every command can write. */
   readonly tempDir: string;
-  /** Variables that lead tools' caches into that folder. */
+  /** Environment variables that point tools' caches into `tempDir`. */
   readonly env: Record<string, string>;
   readonly hosts: string[];
   readonly #folder: string;
   readonly #readOnly: string[];
 
-  /** `readOnly` are absolute paths that stay so even in a command's own folder. */
+  /** `readOnly` lists absolute paths that stay read-only even inside a command's writable folder. */
   constructor({ hosts, readOnly }: { hosts: string[]; readOnly: string[] }) {
-    // The name is short, because sockets are made in it.
+    // The folder's name is short, because sockets are created in it and their paths have a length
+    // limit.
     this.#folder = realpathSync(mkdtempSync(join(tmpdir(), 'ci-box-')));
     this.#readOnly = readOnly;
     this.hosts = hosts;
@@ -59,7 +66,10 @@ export class CommandSandbox {
     makeFolder(this.tempDir);
   }
 
-  /** The command can write `writable`, of which `cwd` is a part, and the temp folder. */
+  /**
+   * Prepares a command that can write only to the temp folder and to `writable`, which contains
+   * `cwd`.
+   */
   prepare(
     command: string,
     { cwd, writable = cwd, env }: { cwd: string; writable?: string; env: NodeJS.ProcessEnv },
@@ -68,17 +78,20 @@ export class CommandSandbox {
     const out = join(own, 'out');
     const [settingsFile, passedFile] = [join(own, 'settings.json'), join(out, 'passed')];
     const { folder, program } = findRuntime();
-    const guarded = [cwd, writable].flatMap((top) => RUNS_LATER.map((name) => join(top, name)));
+    const guarded = [cwd, writable].flatMap((top) =>
+      RUNS_OUTSIDE_SANDBOX.map((name) => join(top, name)),
+    );
     const settings = {
       network: { allowedDomains: this.hosts, deniedDomains: [], allowLocalBinding: true },
       filesystem: {
         denyRead: [],
         allowWrite: [writable, this.tempDir, out],
-        // The runtime would leave an empty file in the place of one that is missing.
+        // Missing paths are left out, since the runtime would leave an empty file at each of them.
         denyWrite: [...new Set([...guarded, ...this.#readOnly])].filter((it) => existsSync(it)),
       },
       seccomp: { applyPath: join(folder, 'vendor/seccomp', process.arch, 'apply-seccomp') },
-      // The runtime searches its own working folder for files to guard, and that one holds none.
+      // The runtime would search its working folder for files to guard. That folder has none, so
+      // the search is skipped.
       ripgrep: { command: 'true' },
     };
     makeFolder(out);
@@ -102,7 +115,10 @@ export class CommandSandbox {
   }
 }
 
-/** Tries a command in the sandbox, and gives the error with which to refuse a run if that fails. */
+/**
+ * Runs a trial command in the sandbox. If that fails, returns the error with which to refuse the
+ * run.
+ */
 export async function findSandboxProblem(
   env: NodeJS.ProcessEnv,
 ): Promise<IterateError | undefined> {
@@ -115,10 +131,12 @@ export async function findSandboxProblem(
   const { hasPassed } = probe.finish();
   await sandbox.close();
   if (hasPassed) return undefined;
-  const said =
+  const reason =
     stderr
       .trim()
       .split('\n')[0]
       ?.replace(/^Error: /, '') || 'it gave no reason';
-  return new IterateError('NO_SANDBOX', `The sandbox cannot start here: ${said}`, { hint: REMEDY });
+  return new IterateError('NO_SANDBOX', `The sandbox cannot start here: ${reason}`, {
+    hint: SANDBOX_HINT,
+  });
 }

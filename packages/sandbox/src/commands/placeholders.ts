@@ -3,7 +3,10 @@ import { dirname, join } from 'node:path';
 import { listFolder, statIfPresent } from '@ci/files';
 import { readGitDir } from '../registered-worktrees.js';
 
-/** The files and folders that Claude Code's or Codex's sandbox keeps a command from creating, beside those in `.claude`. */
+/**
+ * The files and folders that Claude Code's or Codex's sandbox keeps a command from creating, in
+ * addition to those in `.claude`.
+ */
 const GUARDED = [
   '.bash_profile',
   '.bashrc',
@@ -24,8 +27,9 @@ const GUARDED = [
 ];
 
 /**
- * While a command runs, bubblewrap keeps an empty, read-only file in the place of each guarded one that is missing.
- * A client that is killed leaves those behind, where they would pass for its work.
+ * Removes the placeholders that a killed client left behind, which would otherwise count as its
+ * work. While a command runs, bubblewrap keeps an empty, read-only file at each guarded path that
+ * is missing.
  */
 export function removePlaceholders(root: string): void {
   const own = join(root, '.claude');

@@ -1,7 +1,10 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 
-/** Where the sandbox runtime is installed, and its program. The CLI's build puts its own copy of this file in its place. */
+/**
+ * Finds the sandbox runtime's folder and program. The CLI's build replaces this module with its own
+ * version.
+ */
 export function findRuntime(): { folder: string; program: string } {
   const program = createRequire(import.meta.url).resolve(
     '@anthropic-ai/sandbox-runtime/dist/cli.js',

@@ -12,8 +12,9 @@ import { errorCode } from '@ci/schema';
 import { takeSnapshot } from './snapshot.js';
 
 /**
- * Why what a step left at that path cannot be handed on, in words that follow its name.
- * The runner is not confined, so it must not be led by a link to something that the step could not see.
+ * Explains why a step's artifact cannot be handed on, as a phrase to follow the artifact's name.
+ * The runner is not confined, so it must not follow a link to something that the step could not
+ * see.
  */
 export function findArtifactProblem(folder: string, path: string): string | undefined {
   const kindOf = (it: string): 'file' | 'folder' | 'missing' | 'foreign' => {

@@ -11,16 +11,19 @@ import { type Mount, outermostFirst } from './mount.js';
 export interface Confinement {
   folder: string;
   mounts: Mount[];
-  /** Cannot be written by their real paths, and nor can their history. */
+  /**
+   * Paths that cannot be written at their real location. Their git folders cannot be written
+   * either.
+   */
   readOnly: string[];
-  /** Can be, though they lie in one of those. */
+  /** Paths that can be written even though they lie within a read-only path. */
   writable: string[];
   /** Folders that look empty, by whichever path they are reached. */
   hidden: string[];
 }
 
-// Without its own /proc a step could reach any file through another process's root, and with
-// root's capabilities it could take the mounts down again.
+// Without its own /proc, a step could reach any file through another process's root. With root's
+// capabilities, it could undo the mounts.
 const BASE = [
   '--bind',
   '/',
@@ -32,7 +35,8 @@ const BASE = [
   '/proc',
   '--cap-drop',
   'ALL',
-  // Root stays able to use other users' files, which gets it past no read-only mount.
+  // Root keeps its access to other users' files. These capabilities cannot bypass a read-only
+  // mount.
   ...(process.getuid?.() === 0 ? ['DAC_OVERRIDE', 'FOWNER', 'CHOWN'] : []).flatMap((it) => [
     '--cap-add',
     `CAP_${it}`,
@@ -50,12 +54,15 @@ export async function findBubblewrapProblem(env: NodeJS.ProcessEnv): Promise<str
     return undefined;
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return 'bubblewrap (bwrap) is not installed';
-    const said = (error as { stderr?: string }).stderr?.trim().split('\n')[0];
-    return `bubblewrap is not permitted to run${said ? ` (${said})` : ''}`;
+    const reason = (error as { stderr?: string }).stderr?.trim().split('\n')[0];
+    return `bubblewrap is not permitted to run${reason ? ` (${reason})` : ''}`;
   }
 }
 
-/** What to put before a command to confine it. Read-write mounts must be in the folder, as copies. */
+/**
+ * Returns the wrapper that confines a command. Read-write mounts must already be copied into the
+ * folder.
+ */
 export function confine({ folder, mounts, readOnly, writable, hidden }: Confinement): {
   words: string[];
   depth: number;
@@ -96,7 +103,7 @@ export function confine({ folder, mounts, readOnly, writable, hidden }: Confinem
     folder,
     '--',
   ];
-  // It stays as the parent of an init process, whose child the command is.
+  // Two processes are above the command: bubblewrap itself, and the init process that it starts.
   return { words, depth: 2 };
 }
 

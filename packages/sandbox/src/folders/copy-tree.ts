@@ -36,8 +36,8 @@ async function cp(paths: string[], { env, signal }: CopyOptions): Promise<void> 
   try {
     await promisify(execFile)('/bin/cp', ['-a', ...paths], { env, signal });
   } catch (cause) {
-    const [complaint] = String((cause as { stderr?: string }).stderr || cause).split('\n');
-    throw new IterateError('NOT_COPIED', `A folder could not be copied: ${complaint}`, {
+    const [stderr] = String((cause as { stderr?: string }).stderr || cause).split('\n');
+    throw new IterateError('NOT_COPIED', `A folder could not be copied: ${stderr}`, {
       hint: 'Check that you can read all of it and that the disk has room.',
       cause,
     });

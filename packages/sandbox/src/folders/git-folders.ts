@@ -1,7 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
 import { readText, realPath, statIfPresent } from '@ci/files';
 
-/** Where the history of the repository around a path is kept. For a linked worktree, that is outside it. */
+/**
+ * The git folders of the repository that contains a path. A linked worktree's git folders are
+ * outside it.
+ */
 export function gitFoldersOf(path: string): string[] {
   const dotGit = join(path, '.git');
   const stats = statIfPresent(path)?.isDirectory() ? statIfPresent(dotGit) : undefined;

@@ -6,8 +6,9 @@ import { gitIn } from '../git.js';
 import type { Comparison } from '../patches.js';
 import { type Delivery, isPlainFolder, readDirectly } from './write-back.js';
 
-// A write-back takes no checkpoint. So each file that it changes is copied as it first was, and as it
-// last was left, and the two folders are compared when a diff is asked for.
+// A write-back takes no checkpoint. Instead, each file that it changes is copied twice: into
+// `before` as it first was, and into `after` as it was last written. A diff compares those two
+// folders.
 
 const LARGEST_KEPT_BYTES = 32 * 1024 * 1024;
 
@@ -20,7 +21,10 @@ const WRITE_TREES = `
   done
 `;
 
-/** Call this before the deliveries are made. A file outside the project, or a huge one, is not kept. */
+/**
+ * Saves both versions of each file. Call this before the deliveries are made. Huge files, and files
+ * outside the project, are not kept.
+ */
 export function keepVersions(folder: string, files: (Delivery & { path: string })[]): void {
   const inProject = files.filter(
     ({ path, source, copy }) => !path.startsWith('../') && [source, copy].some(isFileOrLink),
@@ -47,7 +51,7 @@ export function listKept(folder: string): Map<string, boolean> {
   return new Map(readJson(join(folder, 'files.json')) as [string, boolean][] | undefined);
 }
 
-/** Gives `body` the two folders as trees of a repository that lasts as long as it does. */
+/** Calls `body` with the `before` and `after` folders as trees of a temporary repository. */
 export async function compareKept<Result>(
   folder: string,
   env: NodeJS.ProcessEnv,
@@ -65,16 +69,19 @@ export async function compareKept<Result>(
 
 function replace(target: string, source: string | undefined): void {
   if (source !== undefined && isFileOrLink(source)) {
-    makeWay(dirname(target));
+    ensurePlainFolder(dirname(target));
     rmSync(target, { recursive: true, force: true });
     cpSync(source, target, { verbatimSymlinks: true });
   } else if (isFileOrLink(target)) rmSync(target);
 }
 
-/** A kept link may lead to the user's own files, so a folder takes its place before anything is put under it. */
-function makeWay(folder: string): void {
+/**
+ * Makes a path a real folder. A kept link there may lead to the user's own files, so it is replaced
+ * before anything is written under it.
+ */
+function ensurePlainFolder(folder: string): void {
   if (isPlainFolder(folder)) return;
-  makeWay(dirname(folder));
+  ensurePlainFolder(dirname(folder));
   rmSync(folder, { force: true });
   mkdirSync(folder);
 }

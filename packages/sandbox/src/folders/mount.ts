@@ -2,7 +2,7 @@ import { isWithin } from '@ci/files';
 
 /** A file or folder of the user's that appears in a step's folder. */
 export interface Mount {
-  /** Absolute, with its links resolved. */
+  /** An absolute path, with its links resolved. */
   source: string;
   /** Relative to the step's folder. */
   target: string;
@@ -18,7 +18,7 @@ export function outermostFirst(mounts: Mount[]): Mount[] {
   return mounts.toSorted((a, b) => a.target.length - b.target.length);
 }
 
-/** Where a path in a mount came from. */
+/** Maps a path within a mount to the original path that it came from. */
 export function sourceOf(path: string, { source, target }: Mount): string {
   return source + path.slice(target.length);
 }

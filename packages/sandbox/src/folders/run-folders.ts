@@ -22,13 +22,13 @@ import {
 } from '@ci/files';
 import { FORMAT_VERSION, IterateError, refuseIfNewer } from '@ci/schema';
 import * as z from 'zod/mini';
+import { measureFolder } from './measure-folder.js';
 import { readEntry } from './snapshot.js';
-import { survey } from './survey.js';
 
 const LABEL = '.run.json';
 const LOCK = '.lock';
 
-/** Says that we made a run's folder, and for what. */
+/** The label file marks a run's folder as ours, and records which run it is for. */
 const labelSchema = z.lazy(() =>
   z.object({
     v: z.literal(FORMAT_VERSION),
@@ -42,24 +42,24 @@ const labelSchema = z.lazy(() =>
 
 type Label = z.infer<typeof labelSchema>;
 
-/** The folder of one run of a pipeline, which holds those of its steps. */
+/** The folder of one run of a pipeline. It is the parent of the step folders. */
 export interface RunFolder extends Omit<Label, 'v'> {
   path: string;
-  /** When a start last began or ended in it. */
+  /** When the run was last started or stopped. */
   used: string;
-  /** Of the process that is running it, if one is. */
+  /** The pid of the process that is running the run, if there is one. */
   pid?: number;
 }
 
-/** Whether another user could put something else in the place of what this folder holds. */
-export function isOthers(root: string): boolean {
+/** Whether this folder belongs to another user, who could then replace what it holds. */
+export function belongsToOtherUser(root: string): boolean {
   const stats = lstatSync(root, { throwIfNoEntry: false });
   if (!stats) return false;
   const isShared = (stats.mode & 0o1000) !== 0 && stats.uid === 0;
   return !isShared && stats.uid !== process.getuid?.();
 }
 
-/** Makes or reopens a run's folder, which only the user can enter, and holds it until the lock is released. */
+/** Creates or reopens a run's folder, which only the user can enter, and locks it. */
 export function claimRunFolder(
   path: string,
   owner: Pick<Label, 'pipelineId' | 'name' | 'workspace'>,
@@ -79,30 +79,30 @@ export function claimRunFolder(
   }
 
   const lock = tryLock(join(path, LOCK));
-  if ('heldBy' in lock) throw taken(path, `is in use by process ${lock.heldBy}`);
+  if ('heldBy' in lock) throw folderTakenError(path, `is in use by process ${lock.heldBy}`);
   return lock;
 }
 
-/** Throws if the run could not have that folder. It writes nothing. */
+/** Throws if the run cannot use that folder. It writes nothing. */
 export function refuseRunFolder(path: string, workspace: string): void {
   const root = dirname(path);
-  if (isOthers(root) || statIfPresent(root)?.isDirectory() === false) {
+  if (belongsToOtherUser(root) || statIfPresent(root)?.isDirectory() === false) {
     throw new IterateError('NOT_PRIVATE', `${root} is not a folder of yours`, {
       hint: 'Name one that is with --workspace.',
     });
   }
   const label = readLabel(path);
   if (label && label.workspace !== workspace)
-    throw taken(path, `belongs to the workspace ${label.workspace}`);
+    throw folderTakenError(path, `belongs to the workspace ${label.workspace}`);
   if (label || !readEntry(path)) return;
   refuseIfNewer(readStoredLabel(path), join(path, LABEL));
-  throw taken(path, "exists, and is not a run's");
+  throw folderTakenError(path, "exists, and is not a run's");
 }
 
 /** The run folders that we made under a root. */
 export function listRunFolders(root: string): RunFolder[] {
   const real = realPath(root);
-  return (isOthers(real) ? [] : listFolder(real)).flatMap((name) => {
+  return (belongsToOtherUser(real) ? [] : listFolder(real)).flatMap((name) => {
     const path = join(real, name);
     const label = readLabel(path);
     if (label?.pipelineId !== name) return [];
@@ -112,14 +112,14 @@ export function listRunFolders(root: string): RunFolder[] {
   });
 }
 
-/** Removes a run's folder, or says why not. */
+/** Removes a run's folder, or returns the reason why it cannot be removed. */
 export function removeRunFolder(path: string): string | undefined {
-  const { mountPoint } = survey(path);
+  const { mountPoint } = measureFolder(path);
   if (mountPoint) return `something is mounted at ${mountPoint}`;
   const lock = tryLock(join(path, LOCK));
   if ('heldBy' in lock) return `it is running (pid ${lock.heldBy})`;
   try {
-    // The label goes last, so that a removal that is cut short can be finished.
+    // The label is removed last, so that an interrupted removal can be finished later.
     for (const name of listFolder(path)) removeTree(join(path, name));
     removeTree(path);
   } finally {
@@ -128,13 +128,16 @@ export function removeRunFolder(path: string): string | undefined {
   return undefined;
 }
 
-/** Whether a root is given over to run folders. */
+/** Whether a root contains nothing but run folders. */
 export function holdsOnlyRuns(root: string): boolean {
   const names = statIfPresent(root) ? readdirSync(root) : [];
   return names.every((name) => name.startsWith('.tmp-') || readLabel(join(root, name)));
 }
 
-/** A folder that holds other things is the user's to share or not. Each run's own is private regardless. */
+/**
+ * Creates the root, and makes it private unless it also holds other things. Each run's own folder
+ * is private either way.
+ */
 function prepareRoot(root: string): void {
   makeFolder(root, 0o700);
   const { uid, mode } = lstatSync(root);
@@ -156,7 +159,7 @@ function readStoredLabel(path: string): unknown {
   }
 }
 
-function taken(path: string, why: string): IterateError {
+function folderTakenError(path: string, why: string): IterateError {
   return new IterateError('FOLDER_TAKEN', `${path} ${why}`, {
     hint: 'Give another --pipeline-id, or another --workspace.',
   });

@@ -8,11 +8,11 @@ export interface Entry {
   mode: number;
   size: number;
   mtimeMs: number;
-  /** No program can set this back, so with the inode it tells of any change. */
+  /** No program can set the ctime back, so together with the inode it reveals any change. */
   ctimeMs: number;
   ino: number;
   link?: string;
-  /** Its path is not UTF-8, so no string names it. */
+  /** Whether the entry's path is invalid UTF-8, so that no string can name it. */
   isMisnamed?: boolean;
 }
 
@@ -28,13 +28,16 @@ export interface Change {
   after?: Entry;
 }
 
-/** It follows no link. What its owner has made unreadable, it makes readable. */
+/**
+ * Lists everything under a folder, following no links. An entry that its owner has made unreadable
+ * is made readable.
+ */
 export function takeSnapshot(root: string): Snapshot {
   const snapshot: Snapshot = new Map();
   const folders: [string, Path][] = [['', root]];
   for (const [prefix, folder] of folders) {
     for (const [name, path] of listWithPaths(folder)) {
-      const entry = readOpened(path);
+      const entry = readMakingReadable(path);
       if (entry)
         snapshot.set(
           prefix + name,
@@ -85,7 +88,7 @@ export function readEntry(path: Path): Entry | undefined {
   }
 }
 
-function readOpened(path: Path): Entry | undefined {
+function readMakingReadable(path: Path): Entry | undefined {
   const entry = readEntry(path);
   const needed = entry?.kind === 'folder' ? 0o500 : 0o400;
   if (!entry || (entry.mode & needed) === needed || process.getuid?.() === 0) return entry;

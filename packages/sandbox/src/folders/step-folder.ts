@@ -10,32 +10,35 @@ import { type Delivery, isDelivered } from './write-back.js';
 export interface Layout {
   path: string;
   mounts: Mount[];
-  /** Whether read-only mounts are copies too. If not, they are empty until bubblewrap fills them. */
+  /** Whether read-only mounts are copied too. If not, they stay empty until bubblewrap mounts them. */
   copiesAll: boolean;
   /** Folders that no mount may show. */
   hidden: string[];
-  /** Files and folders to copy in, and files to write, by their place in the step's folder. */
+  /** Files and folders to copy in, and texts to write, keyed by their path in the step's folder. */
   copies: Record<string, string>;
   texts: Record<string, string>;
 }
 
-/** What a step did in its folder. Plain JSON. */
+/** What a step changed in its folder, as plain JSON. */
 export interface Harvest {
-  /** When the copying of its mounts began. */
+  /** When the copying of the step's mounts began. */
   copiedAt: number;
-  /** The files that it changed, relative to the folder. */
+  /** The files that the step changed, relative to the folder. */
   files: string[];
-  /** What it changed in a read-only mount. */
+  /** The paths that the step changed in a read-only mount. */
   violations: string[];
   /** Changes that cannot be written back: a whole mount removed, or a name that is not UTF-8. */
   undeliverable: string[];
-  /** The changes to its read-write mounts. */
+  /** The changes to the step's read-write mounts. */
   deliveries: Delivery[];
-  /** All that it left outside its mounts, relative to the folder. Format 1 did not record this. */
+  /**
+   * Every path that the step left outside its mounts, relative to the folder. Format 1 did not
+   * record this.
+   */
   left?: string[];
 }
 
-/** Makes a step's folder, and gives a way to see what has become of it. */
+/** Creates a step's folder. Returns a function that lists what has changed in it since. */
 export async function layOutFolder(
   layout: Layout,
   options: Omit<CopyOptions, 'leaveOut'>,
@@ -54,13 +57,14 @@ export async function layOutFolder(
   return () => {
     const now = takeSnapshot(path);
     const left = [...now.keys()].filter((name) => !mountOf(name, layout.mounts));
-    return { ...sortOut(compareSnapshots(snapshot, now), layout, copiedAt), left };
+    return { ...classifyChanges(compareSnapshots(snapshot, now), layout, copiedAt), left };
   };
 }
 
 /**
- * Replaces the mounts in a step's folder with their sources as they are now, and removes what has been added
- * beside them since the step left `left`. Gives false if the folder is gone, or leads elsewhere.
+ * Replaces the mounts in a step's folder with their sources as they are now. If `left` is given,
+ * everything outside the mounts that it does not list is removed. Returns false if the folder is
+ * gone, or a link leads out of it.
  */
 export async function mountAgain(
   layout: Layout,
@@ -84,7 +88,8 @@ async function mountSources(layout: Layout, options: Omit<CopyOptions, 'leaveOut
     const target = join(path, mount.target);
     const inner = mounts.filter((it) => it !== mount && isWithin(it.target, mount.target));
     const leaveOut = [...hidden, ...inner.map((it) => sourceOf(it.target, mount))];
-    // In a linked worktree this file leads git to the real branch, which nothing here would guard.
+    // In a linked worktree, this file would lead git to the user's real branch, which nothing
+    // protects without bubblewrap.
     const gitLink = join(mount.source, '.git');
     if (layout.copiesAll && readEntry(gitLink)?.kind === 'file') leaveOut.push(gitLink);
     if (layout.copiesAll || mount.mode === 'readwrite')
@@ -94,7 +99,7 @@ async function mountSources(layout: Layout, options: Omit<CopyOptions, 'leaveOut
   }
 }
 
-/** Moves a step's folder, if it has one, to a name beside it, and gives that. */
+/** Renames a step's folder, if it exists, to `<path>~attempt-<number>`, and returns the new path. */
 export function setAside(path: string): string | undefined {
   if (!existsSync(path)) return undefined;
   for (let number = 1; ; number++) {
@@ -105,7 +110,7 @@ export function setAside(path: string): string | undefined {
   }
 }
 
-function sortOut(
+function classifyChanges(
   changes: Change[],
   { path: folder, mounts, hidden }: Layout,
   copiedAt: number,
@@ -122,13 +127,14 @@ function sortOut(
     const mount = mountOf(path, mounts);
     if (mount) {
       const delivery = { copy: join(folder, path), source: sourceOf(path, mount), before };
-      // The user's history is never written to, and merely looking at it rewrites its index.
+      // Changes to `.git` are never written back. In a read-only mount, a changed index is no
+      // violation, since even `git status` rewrites it.
       const isIgnored = mount.mode === 'readonly' ? /(^|\/)\.git\/index$/ : /(^|\/)\.git(\/|$)/;
       const isMisnamed = (before ?? after)?.isMisnamed;
       if (isIgnored.test(path) || (before && !isMisnamed && isDelivered(delivery))) continue;
-      const isUprooted = path === mount.target && before?.kind !== after?.kind;
+      const isMountReplaced = path === mount.target && before?.kind !== after?.kind;
       if (mount.mode === 'readonly') harvest.violations.push(path);
-      else if (isUprooted || isMisnamed) harvest.undeliverable.push(path);
+      else if (isMountReplaced || isMisnamed) harvest.undeliverable.push(path);
       else if (!hidden.some((it) => isWithin(delivery.source, it)))
         harvest.deliveries.push(delivery);
     }

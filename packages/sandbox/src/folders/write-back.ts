@@ -25,13 +25,13 @@ import { type Entry, readEntry } from './snapshot.js';
 export interface Delivery {
   copy: string;
   source: string;
-  /** The copy as it was made. Absent for something new. */
+  /** The copy's metadata when it was made. It is absent for a new path. */
   before?: Entry;
 }
 
 const CHUNK_BYTES = 256 * 1024;
 
-/** Whether the source already is as the copy is. */
+/** Whether the source already matches the copy. */
 export function isDelivered({ copy, source }: Delivery): boolean {
   const [ours, theirs] = [readDirectly(copy), readEntry(source)];
   if (!ours || !theirs) return ours === theirs;
@@ -47,19 +47,23 @@ export function findConflicts(deliveries: Delivery[], copiedAt: number): string[
   const isConflict = (delivery: Delivery): boolean => {
     const { copy, source, before } = delivery;
     const [ours, theirs, parent] = [readDirectly(copy), readEntry(source), dirname(source)];
-    // What stands under a link or a file that is to be replaced is no concern of this path's.
+    // The source's parent is not a real folder. That is a conflict only if there is something to
+    // write and no delivery replaces the parent.
     if (!isPlainFolder(parent)) return ours !== undefined && !own.has(parent);
     if (isDelivered(delivery)) return false;
     if (theirs?.kind === 'folder' && before?.kind === 'folder') {
       const wouldBeLost = ours !== undefined && ours.kind !== 'folder';
       return wouldBeLost && readdirSync(source).some((name) => !own.has(`${source}/${name}`));
     }
-    return !isAsCopied(theirs, before, copiedAt);
+    return !isUnchangedSinceCopy(theirs, before, copiedAt);
   };
   return deliveries.filter(isConflict).map(({ source }) => source);
 }
 
-/** Makes each source as its copy is, each in one step and through no link. It can be repeated. */
+/**
+ * Makes each source match its copy. Each file is replaced atomically, and no link is followed. It
+ * is safe to repeat.
+ */
 export function deliver(deliveries: Delivery[]): void {
   const due = deliveries
     .filter((it) => !isPlainFolder(dirname(it.source)) || !isDelivered(it))
@@ -83,7 +87,7 @@ export function deliver(deliveries: Delivery[]): void {
     if (ours?.kind === 'folder') {
       if (!existsSync(source)) {
         mkdirSync(source);
-        ownLike(dirname(source), source);
+        copyOwner(dirname(source), source);
       }
       folders.unshift([source, ours.mode]);
     } else if (ours) replace(source, copy, ours);
@@ -98,7 +102,7 @@ function replace(source: string, copy: string, { link, mode }: Entry): void {
       copyFileSync(copy, draft, constants.COPYFILE_FICLONE);
       chmodSync(draft, mode);
     } else symlinkSync(link, draft);
-    ownLike(readEntry(source) ? source : dirname(source), draft);
+    copyOwner(readEntry(source) ? source : dirname(source), draft);
     renameSync(draft, source);
   } finally {
     rmSync(draft, { force: true });
@@ -120,14 +124,20 @@ function refuseUnwritable(folder: string): void {
   }
 }
 
-/** Root would otherwise take over the files that it writes back. */
-function ownLike(model: string, path: string): void {
+/**
+ * Gives `path` the owner of `model` when we run as root, so that root does not take over the files
+ * it writes back.
+ */
+function copyOwner(model: string, path: string): void {
   if (process.getuid?.() !== 0) return;
   const { uid, gid } = lstatSync(model);
   lchownSync(path, uid, gid);
 }
 
-/** What is reached through a link belongs elsewhere, and a pipe or socket is not work. Both count as absent. */
+/**
+ * Reads an entry, but treats as absent a pipe, a socket, and anything that is reached through a
+ * link.
+ */
 export function readDirectly(path: string): Entry | undefined {
   const entry = isPlainFolder(dirname(path)) ? readEntry(path) : undefined;
   return entry?.kind === 'other' ? undefined : entry;
@@ -138,7 +148,11 @@ export function isPlainFolder(path: string): boolean {
 }
 
 /** Whether an original has been left alone since its copy was made. */
-function isAsCopied(now: Entry | undefined, copy: Entry | undefined, copiedAt: number): boolean {
+function isUnchangedSinceCopy(
+  now: Entry | undefined,
+  copy: Entry | undefined,
+  copiedAt: number,
+): boolean {
   if (!now || !copy) return now === copy;
   if (now.kind !== copy.kind || now.link !== copy.link) return false;
   const isSameAge = Math.abs(now.mtimeMs - copy.mtimeMs) < 1 && now.ctimeMs < copiedAt + 1;

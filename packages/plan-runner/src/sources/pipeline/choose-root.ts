@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { realPath, resolveConfigured } from '@ci/files';
-import { isOthers } from '@ci/sandbox/internal';
+import { belongsToOtherUser } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 
 const DEFAULT_ROOT = '/tmp/muzzle';
@@ -20,7 +20,7 @@ export function chooseRoot(
   const wanted = root || env.MUZZLE_WORKSPACE_ROOT || configured || DEFAULT_ROOT;
   const path = resolveConfigured(wanted, project);
   // On a shared machine, the first user to come has the default.
-  if (path === DEFAULT_ROOT && isOthers(path))
+  if (path === DEFAULT_ROOT && belongsToOtherUser(path))
     return resolve(realPath('/tmp'), `muzzle-${process.getuid?.()}`);
   return realPath(path);
 }

@@ -2,8 +2,11 @@ import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '@ci/files';
 
-/** The bytes of disk that a folder takes, and the first mount in it. It enters no mount and follows no link. */
-export function survey(path: string): { bytes: number; mountPoint?: string } {
+/**
+ * Measures a folder's disk usage in bytes, and finds the first mount point in it. It enters no
+ * mount and follows no link.
+ */
+export function measureFolder(path: string): { bytes: number; mountPoint?: string } {
   const device = lstatSync(dirname(path)).dev;
   const bound = new Set(readMountPoints().filter((it) => isWithin(it, path)));
   const found = { bytes: 0, mountPoint: [...bound][0] };
@@ -19,7 +22,7 @@ export function survey(path: string): { bytes: number; mountPoint?: string } {
   return found;
 }
 
-/** A bind mount of the same disk shows nowhere else. */
+/** Reads the mount table, the only place that reveals a bind mount from the same device. */
 function readMountPoints(): string[] {
   if (process.platform !== 'linux') return [];
   return readFileSync('/proc/self/mountinfo', 'utf8')
