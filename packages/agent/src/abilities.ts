@@ -2,19 +2,28 @@ import type { AgentType } from '@ci/schema/internal';
 import type { Agent } from './agent.js';
 import type { Subject } from './rules.js';
 
-/** How much of a request's `access` an adapter can hold its client to. */
+/** Which parts of a request's `access` an adapter can enforce on its client. */
 export interface Abilities extends Required<Pick<Agent, 'canBeWrapped' | 'canSandbox'>> {
-  /** `rules`: it runs the commands that are allowed. `confined`: it runs any, in a sandbox. */
+  /**
+   * With `rules`, the client runs only allowed commands. With `confined`, it runs any command in a
+   * sandbox.
+   */
   commands: 'rules' | 'confined';
   /** Whether commands such as `mkdir` and `rm` need no rule within the project. */
   hasFileCommands: boolean;
-  /** Whether a reviewer is unable to change a file. If not, the engine takes back what it changes. */
+  /**
+   * Whether a reviewer is unable to change a file. If not, the engine reverts the reviewer's
+   * changes.
+   */
   isReviewReadOnly: boolean;
   /** What a persona's deny rules can take away. */
   denies: Subject[];
   /** Whether a persona's hooks run. */
   hasHooks: boolean;
-  /** What is weaker than the user's rules suggest. It follows the agent's name in a warning. */
+  /**
+   * Where enforcement is weaker than the user's rules suggest. A warning prints this after the
+   * agent's name.
+   */
   caveat?: string;
 }
 
@@ -29,7 +38,7 @@ export const ABILITIES: Record<AgentType, Abilities> = {
     hasHooks: true,
   },
   codex: {
-    // Its own sandbox cannot start for root within ours, which drops root's capabilities.
+    // Under root, Codex's own sandbox cannot start inside ours, which drops root's capabilities.
     canBeWrapped: process.getuid?.() !== 0,
     canSandbox: true,
     commands: 'confined',
@@ -62,7 +71,10 @@ export const ABILITIES: Record<AgentType, Abilities> = {
   },
 };
 
-/** Whether `--sandbox` would let an agent run commands that its rules do not. A program's own agent has no type. */
+/**
+ * Whether `--sandbox` would let an agent run commands that its rules do not allow. An agent that a
+ * library user supplies has no type, and is treated like Claude Code.
+ */
 export function gainsBySandbox(type: AgentType = 'claude'): boolean {
   return ABILITIES[type].canSandbox && ABILITIES[type].commands === 'rules';
 }

@@ -8,20 +8,20 @@ import { createTail } from './process/tail.js';
 
 /** Which program to run, and with what environment. */
 export interface ClientOptions {
-  /** What the config calls it, for messages. */
+  /** The agent's name in the config, for use in messages. */
   name: string;
   command: string;
   args: string[];
-  /** What a relative `command` is relative to. */
+  /** The folder against which a relative `command` is resolved. */
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
-/** One of our adapters: an agent that can be asked about before it is paid for. */
+/** One of our adapters: an agent whose version and prices can be checked before any paid call. */
 export interface Client extends Agent {
-  /** Its version and its path, for people. Throws if it does not start. */
+  /** Describes the client's version and path for display. Throws if the client does not start. */
   describe(): Promise<string>;
-  /** Throws if the calls of that model, or of its default one, cannot be priced. */
+  /** Throws if calls of that model, or of the client's default model, cannot be priced. */
   checkPriced(model: string | undefined): Promise<void>;
 }
 
@@ -31,7 +31,7 @@ const PACKAGES: Record<string, string | undefined> = {
   gemini: '@google/gemini-cli',
 };
 
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 const MOST_ANSWER_BYTES = 8 * 1024 * 1024;
 
 export function installHint({ name, command }: Pick<ClientOptions, 'name' | 'command'>): string {
@@ -40,8 +40,8 @@ export function installHint({ name, command }: Pick<ClientOptions, 'name' | 'com
 }
 
 /**
- * The options with the absolute path of the program.
- * @throws IterateError if it is not there.
+ * Returns the options with `command` resolved to an absolute path.
+ * @throws IterateError if the program is not found.
  */
 export function locate(options: ClientOptions, hint = installHint(options)): ClientOptions {
   const { name, command } = options;
@@ -57,8 +57,9 @@ export function locate(options: ClientOptions, hint = installHint(options)): Cli
 }
 
 /**
- * Parts the user's arguments, for a client with subcommands. If the command is the client itself they are
- * its flags. Otherwise they start it, as those of `npx` do, and come before the subcommand.
+ * Splits the user's arguments for a client that has subcommands. If the command is the client
+ * itself, they are all flags. If it is a launcher such as `npx`, the arguments up to the client's
+ * name or script must come before the subcommand.
  */
 export function splitArguments(
   { command, args }: ClientOptions,
@@ -72,12 +73,12 @@ export function splitArguments(
   return { launcher: args.slice(0, end), flags: args.slice(end) };
 }
 
-/** Runs the program for an answer that costs nothing, such as its version. */
-export async function ask(
+/** Runs the program to ask a question that costs nothing, such as its version. */
+export async function queryClient(
   client: Pick<ClientOptions, 'command' | 'cwd' | 'env'>,
   args: string[],
-  timeoutMs = PATIENCE_MS,
-): Promise<{ isAnswer: boolean; stdout: string; printed: string }> {
+  timeoutMs = TIMEOUT_MS,
+): Promise<{ hasSucceeded: boolean; stdout: string; printed: string }> {
   const [stdout, printed] = [createTail(MOST_ANSWER_BYTES), createTail(500)];
   const exit = await runProcess({
     ...client,
@@ -90,21 +91,25 @@ export async function ask(
       printed.push(chunk);
     },
   });
-  const isAnswer = exit.cause === 'exited' && exit.code === 0;
-  return { isAnswer, stdout: stdout.text().trim(), printed: printed.text().trim() || exit.cause };
+  const hasSucceeded = exit.cause === 'exited' && exit.code === 0;
+  return {
+    hasSucceeded,
+    stdout: stdout.text().trim(),
+    printed: printed.text().trim() || exit.cause,
+  };
 }
 
 /**
- * The version that the program gives, and its path.
- * @throws IterateError if it does not start, or is older than `oldest`.
+ * Describes the program's version and path for display.
+ * @throws IterateError if the program does not start, or is older than `oldest`.
  */
 export async function describeVersion(
   client: ClientOptions,
   launcher: string[],
   oldest: string,
 ): Promise<string> {
-  const { isAnswer, stdout, printed } = await ask(client, [...launcher, '--version']);
-  if (!isAnswer)
+  const { hasSucceeded, stdout, printed } = await queryClient(client, [...launcher, '--version']);
+  if (!hasSucceeded)
     throw new IterateError('AGENT_BROKEN', `${client.command} --version failed: ${printed}`, {
       hint: installHint(client),
     });
@@ -116,8 +121,12 @@ export async function describeVersion(
   return `${stdout} at ${client.command}`;
 }
 
-/** The refusal of a cost cap that could not be kept. */
-export function noPrice(name: string, model: string | undefined, otherRemedy = ''): IterateError {
+/** The error for a cost cap that cannot be enforced, because the model has no known price. */
+export function noPriceError(
+  name: string,
+  model: string | undefined,
+  otherRemedy = '',
+): IterateError {
   const cause = model
     ? `no price is known for ${name}'s model ${model}`
     : `it is not known which model ${name} uses`;

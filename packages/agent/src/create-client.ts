@@ -12,7 +12,10 @@ const ADAPTERS: Record<AgentType, (options: ClientOptions) => Client> = {
   acp: acpClient,
 };
 
-/** @throws IterateError if its program is not there. */
+/**
+ * Creates the adapter for an agent type.
+ * @throws IterateError if the agent's program is not found.
+ */
 export function createClient(type: AgentType, options: ClientOptions): Client {
   return ADAPTERS[type](options);
 }

@@ -3,7 +3,7 @@ import type { TokenUsage } from '@ci/schema';
 /** The list price of one request in US dollars, or undefined if its model has none. */
 export type PriceOf = (request: TokenUsage) => number | undefined;
 
-export const COUNTS = [
+export const TOKEN_FIELDS = [
   'inputTokens',
   'outputTokens',
   'cacheReadTokens',
@@ -20,7 +20,7 @@ export async function loadPrices(): Promise<PriceOf> {
       cache_read_tokens: cacheReadTokens,
       cache_write_tokens: cacheWriteTokens,
     };
-    for (const name of new Set([model, model.replace(/^.*\//, ''), ...relativesOf(model)])) {
+    for (const name of new Set([model, model.replace(/^.*\//, ''), ...fallbackNamesOf(model)])) {
       const price = calcPrice(usage, name);
       if (price) return price.total_price;
     }
@@ -33,8 +33,11 @@ export async function hasListPrice(model: string): Promise<boolean> {
   return (await loadPrices())({ model, ...tokens }) !== undefined;
 }
 
-/** The model without a cloud provider's prefix, and then its earlier point releases, since it may be newer than the list. */
-function relativesOf(model: string): string[] {
+/**
+ * Fallback names to price a model by: its name without a cloud provider's prefix, and then its
+ * earlier point releases, since the model may be newer than the price list.
+ */
+function fallbackNamesOf(model: string): string[] {
   const [, major, minor = '0'] = /(claude-[a-z]+-\d+)(?:-(\d{1,2})\b)?/.exec(model) ?? [];
   if (!major) return [];
   const minors = Array.from({ length: Number(minor) + 1 }, (_, at) => Number(minor) - at);
@@ -45,7 +48,7 @@ export function sumByModel(usages: TokenUsage[]): TokenUsage[] {
   const sums = new Map<string, TokenUsage>();
   for (const usage of usages) {
     const sum = sums.get(usage.model);
-    if (sum) for (const count of COUNTS) sum[count] += usage[count];
+    if (sum) for (const count of TOKEN_FIELDS) sum[count] += usage[count];
     else sums.set(usage.model, { ...usage });
   }
   return [...sums.values()];

@@ -1,7 +1,10 @@
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 
-/** A limit can outlast its stated reset. For this long, "3pm" still means the one just gone. */
+/**
+ * A limit can outlast its stated reset. For this long after 3pm, "3pm" still means today and not
+ * tomorrow.
+ */
 const GRACE_MS = 1.5 * HOUR_MS;
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
@@ -18,7 +21,10 @@ const RESET = new RegExp(
   'i',
 );
 
-/** The instant that a text such as "resets 3pm (Europe/Paris)" names, in epoch milliseconds. `zone` is for one that names none. Pure. */
+/**
+ * Finds the instant that a text such as "resets 3pm (Europe/Paris)" names, in epoch milliseconds.
+ * `zone` applies if the text names no time zone. Pure.
+ */
 export function findResetTime(text: string, now: number, zone?: string): number | undefined {
   const fields = RESET.exec(text)?.groups;
   return fields && nearest(candidates({ ...fields, zone: fields.zone ?? zone }, now), now);
@@ -33,7 +39,7 @@ function candidates(
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour);
   if (!offsetAt || hours > 23) return [];
 
-  // Days, and times of day, are reckoned as if the zone were UTC.
+  // Days and times of day are computed as if the zone were UTC.
   const today = Math.floor((now + offsetAt(now)) / DAY_MS) * DAY_MS;
   const year = new Date(today).getUTCFullYear();
   const days = month
@@ -61,7 +67,10 @@ function nearest(instants: number[], now: number): number | undefined {
   return isJustGone && (next === undefined || next - now > GRACE_MS) ? last : next;
 }
 
-/** How far a zone is ahead of UTC at each instant. Undefined for a zone that does not exist. */
+/**
+ * Returns a function that gives a zone's offset from UTC at an instant, or undefined for an unknown
+ * zone.
+ */
 function offsetsIn(timeZone: string | undefined): ((instant: number) => number) | undefined {
   try {
     const format = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });

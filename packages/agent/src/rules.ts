@@ -8,13 +8,16 @@ const QUOTED = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 /** Expansions, here-documents and control flow, which no rule for a single command lets through. */
 const IS_SCRIPT = /[$`(]|<<|(^|[;&|\n])\s*(for|while|until|if|case)\s/;
 
-/** Programs that only read or move about, and that the client lets through unasked. */
+/** Programs that only read or change folder, which Claude Code runs without asking. */
 const NEEDS_NO_RULE = /^(cd|ls|cat|head|tail|grep|wc|sort|echo|pwd|true)( |$)/;
 
 /** Programs that run whatever they are given, so that a prefix rule for one would be a rule for everything. */
 const RUNS_ANYTHING = /^(\S*\/)?((ba|z|da)?sh|eval|exec|env|sudo|xargs|nohup)$/;
 
-/** What the client passes over at the front of a command. */
+/**
+ * Variable assignments and `timeout`, which Claude Code skips at the front of a command when it
+ * matches rules.
+ */
 const PREAMBLE = /^(\w+=\S* +|timeout +\S+ +)+/;
 
 /** What the rules of each tool are about. */
@@ -31,14 +34,17 @@ const SUBJECTS: Record<string, Subject | undefined> = {
 
 export type Subject = 'commands' | 'edits' | 'reads';
 
-/** Gives undefined for a rule about any other tool. */
+/** What a rule is about. Returns undefined for a tool that is not in `SUBJECTS`. */
 export function subjectOf(rule: string): Subject | undefined {
   return SUBJECTS[rule.split('(')[0] ?? ''];
 }
 
-/** The rules that let a check through as it is written, or with further arguments. The client judges each part of it. */
+/**
+ * The rules that allow a check as it is written, or with further arguments. Claude Code judges each
+ * command of the line separately.
+ */
 export function rulesForCheck(line: string): string[] {
-  const parts = partsOf(line);
+  const parts = splitCommands(line);
   const last = parts.slice(-1).filter((part) => !part.includes('*'));
   return [
     ...parts.map((part) => `Bash(${escapeRule(part)})`),
@@ -66,12 +72,12 @@ export function readRule(absolutePath: string): string {
   return `Read(/${escapeRule(absolutePath)})`;
 }
 
-/** A refused tool call, with the rules that would allow it and its like. */
+/** Describes a refused tool call, with the rules that would allow it and similar calls. */
 export function toDenial(tool: string, input: Record<string, unknown> = {}): Denial {
   return { call: describeCall(tool, input), rules: rulesForCall(tool, input) };
 }
 
-/** `Bash npm test`, `Edit /project/sum.js`. */
+/** Describes a tool call, as in `Bash npm test` or `Edit /project/sum.js`. */
 export function describeCall(tool: string, input: Record<string, unknown> = {}): string {
   const subject = ['command', 'file_path', 'pattern', 'url', 'query', 'description']
     .map((key) => input[key])
@@ -108,19 +114,19 @@ export function isPlainCommand(line: string): boolean {
   return !IS_SCRIPT.test(bare) && !/[<>#'"]/.test(bare);
 }
 
-/** A line less what the shell takes as text. Within double quotes, expansions are still made. */
+/** Removes the quoted text from a line. `$` and backticks stay where double quotes expand them. */
 function withoutQuoted(line: string): string {
   return line.replace(QUOTED, (it) => (it.startsWith('"') ? it.replace(/\\.|[^$`]/gs, '') : ''));
 }
 
 /** The simple commands of a shell line. */
-export function partsOf(line: string): string[] {
+export function splitCommands(line: string): string[] {
   const parts = (line.match(SIMPLE_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
   return [...new Set(parts)];
 }
 
 function partsNeedingRules(line: string): string[] {
-  const parts = partsOf(line).map((part) => part.replace(PREAMBLE, ''));
+  const parts = splitCommands(line).map((part) => part.replace(PREAMBLE, ''));
   const needing = parts.filter((part) => !NEEDS_NO_RULE.test(part));
   return needing.length > 0 ? needing : parts;
 }

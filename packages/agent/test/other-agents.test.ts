@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { isPermitted } from '../src/acp/permissions.js';
 import type { AgentRequest, EditAccess } from '../src/agent.js';
 import { findAnswer } from '../src/call/answer.js';
-import { endingOfFailure, type FailureSigns } from '../src/call/failure.js';
+import { endingOfFailure, type FailureDetails } from '../src/call/failure.js';
 import { rightsOf } from '../src/call/rights.js';
 import { buildArguments } from '../src/codex/arguments.js';
 
@@ -10,7 +10,7 @@ import { buildArguments } from '../src/codex/arguments.js';
 
 const NOW = Date.UTC(2030, 0, 1, 1);
 
-test.each<[FailureSigns, string, string?]>([
+test.each<[FailureDetails, string, string?]>([
   [{ message: 'unexpected status 401 Unauthorized: no key' }, 'fatal'],
   [{ message: 'exceeded retry limit, last status: 429 Too Many Requests' }, 'outage'],
   [{ message: 'Quota exceeded. Check your plan and billing details.' }, 'spend-limit'],

@@ -4,30 +4,30 @@ import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call } from '../call/call.js';
 import { rightsOf } from '../call/rights.js';
-import { type Client, type ClientOptions, locate, noPrice } from '../client.js';
+import { type Client, type ClientOptions, locate, noPriceError } from '../client.js';
 import { hasListPrice } from '../prices.js';
 import { connect } from './connect.js';
 import { argumentsFor } from './gemini.js';
-import { greet, openSession } from './session.js';
+import { initialize, openSession } from './session.js';
 import { Turn } from './turn.js';
 
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 
 /** Any agent that speaks the Agent Client Protocol on its standard input and output. */
 export function acpClient(options: ClientOptions): Client {
   const client = locate(options);
   return {
     async describe() {
-      const { agentInfo } = await inquire(client, greet);
+      const { agentInfo } = await queryAgent(client, initialize);
       const version = agentInfo ? `${agentInfo.name} ${agentInfo.version}` : 'An ACP agent';
       return `${version} at ${client.command}`;
     },
     async checkReady() {
-      await inquire(client, greet);
+      await queryAgent(client, initialize);
     },
     async checkPriced(given) {
-      const model = given ?? (await inquire(client, openSession)).model;
-      if (!model || !(await hasListPrice(model))) throw noPrice(client.name, model);
+      const model = given ?? (await queryAgent(client, openSession)).model;
+      if (!model || !(await hasListPrice(model))) throw noPriceError(client.name, model);
     },
     run: (request, context) => runTurn(client, request, context),
   };
@@ -51,8 +51,8 @@ async function runTurn(
   return call.result(exit);
 }
 
-/** Starts the agent for an answer that costs nothing. */
-async function inquire<Answer>(
+/** Starts the agent only to ask a question that costs nothing, such as its version. */
+async function queryAgent<Answer>(
   client: ClientOptions,
   question: (agent: ClientContext, request: AgentRequest) => Promise<Answer>,
 ): Promise<Answer> {
@@ -61,8 +61,8 @@ async function inquire<Answer>(
     cwd: client.cwd,
     env: {},
     access: { kind: 'read', folders: [], distrustsProject: true },
-    timeoutMs: PATIENCE_MS,
-    idleTimeoutMs: PATIENCE_MS,
+    timeoutMs: TIMEOUT_MS,
+    idleTimeoutMs: TIMEOUT_MS,
     mark: 'version',
   };
   const context = { signal: new AbortController().signal, onActivity: () => undefined };

@@ -17,7 +17,10 @@ interface Connection {
   turn?: Turn;
 }
 
-/** Starts an ACP agent, and ends it once `converse` has said how the call has ended. */
+/**
+ * Starts an ACP agent and runs `converse` against it. The agent is ended once `converse` returns an
+ * ending.
+ */
 export async function connect(
   call: Call,
   { client, args, turn }: Connection,
@@ -29,7 +32,7 @@ export async function connect(
   const stream = sdk.ndJsonStream(Writable.toWeb(input), Readable.toWeb(output));
   const app = sdk
     .client({ name: 'claude-iterate' })
-    .onNotification('session/update', ({ params }) => turn?.takeUpdate(params.update))
+    .onNotification('session/update', ({ params }) => turn?.handleUpdate(params.update))
     .onRequest(
       'session/request_permission',
       ({ params }) => turn?.answer(params) ?? { outcome: { outcome: 'cancelled' } },
@@ -58,7 +61,10 @@ export async function connect(
   return exit;
 }
 
-/** Agents give an HTTP status as the error's code, or in its text, and some give the service's whole answer as the text. */
+/**
+ * Classifies a protocol error. Agents put the HTTP status either in the error's code or in its
+ * text, and some use the service's whole response as the text.
+ */
 function endingOfError(
   { code, message, data }: { code: number; message: string; data?: unknown },
   client: ClientOptions,

@@ -2,12 +2,19 @@ import { basename, dirname } from 'node:path';
 import type { AgentRequest } from '../agent.js';
 import { rightsOf, wholeFolders } from '../call/rights.js';
 import type { ClientOptions } from '../client.js';
-import { without } from '../flags.js';
+import { withoutFlags } from '../flags.js';
 
-/** The user's flags with which it would act without asking. */
-const WIDENING = ['-y', '--yolo', '--approval-mode', '--allowed-tools', '--policy', '--skip-trust'];
+/** The user's flags that would let Gemini CLI act without asking. */
+const WIDENING_FLAGS = [
+  '-y',
+  '--yolo',
+  '--approval-mode',
+  '--allowed-tools',
+  '--policy',
+  '--skip-trust',
+];
 
-/** An agent's arguments. Gemini CLI takes as flags what the protocol cannot tell it. */
+/** Builds an ACP agent's arguments. Gemini CLI needs flags for what the protocol cannot tell it. */
 export function argumentsFor(
   { name, command, args, env }: ClientOptions,
   request: AgentRequest,
@@ -22,12 +29,12 @@ export function argumentsFor(
     ...wholeFolders(allowed.reads).filter((it) => it !== cwd),
     ...files.map(dirname),
   ]);
-  // In a folder that it does not trust, it runs no hooks and reads no GEMINI.md.
-  const isWary = access.kind === 'read' && access.distrustsProject;
+  // Without `--skip-trust`, Gemini CLI runs no hooks and reads no GEMINI.md in an untrusted folder.
+  const distrustsProject = access.kind === 'read' && access.distrustsProject;
   return [
-    ...(access.kind === 'read' ? without(args, WIDENING) : args),
+    ...(access.kind === 'read' ? withoutFlags(args, WIDENING_FLAGS) : args),
     ...(args.some((it) => it.endsWith('-acp')) ? [] : ['--acp']),
-    ...(isWary ? [] : ['--skip-trust']),
+    ...(distrustsProject ? [] : ['--skip-trust']),
     ...[...folders].flatMap((folder) => ['--include-directories', folder]),
   ];
 }

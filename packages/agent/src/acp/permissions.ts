@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { realPath } from '@ci/files';
 import { type Denial, isRecord, shellJoin } from '@ci/schema';
-import { isReading, type Rights } from '../call/rights.js';
-import { isPlainCommand, matches, partsOf, toDenial } from '../rules.js';
+import { isReadOnlyCommand, type Rights } from '../call/rights.js';
+import { isPlainCommand, matches, splitCommands, toDenial } from '../rules.js';
 
-/** A tool call in our terms, with the rules that would allow it. */
+/** Describes an ACP tool call with our tool names, and lists the rules that would allow it. */
 export function describeToolCall(toolCall: ToolCallUpdate, cwd: string): Denial {
   const [file_path] = pathsOf(toolCall, cwd);
   switch (toolCall.kind) {
@@ -27,7 +27,10 @@ export function describeToolCall(toolCall: ToolCallUpdate, cwd: string): Denial 
   }
 }
 
-/** Whether the rights cover a call that an agent asks about. What cannot be made out is not covered. */
+/**
+ * Whether the rights cover a call that an agent asks to make. A call that we cannot interpret is
+ * refused.
+ */
 export function isPermitted(toolCall: ToolCallUpdate, rights: Rights, cwd: string): boolean {
   const { isUnlimited, allowed, denied, tools } = rights;
   const paths = pathsOf(toolCall, cwd).map(realPath);
@@ -43,7 +46,7 @@ export function isPermitted(toolCall: ToolCallUpdate, rights: Rights, cwd: strin
       return isUnlimited || (paths.length > 0 && paths.every(isAmong(allowed.edits)));
     case 'read':
     case 'search':
-      // A search with no path may be one of the web.
+      // A search with no path may be a web search.
       if (paths.length === 0) return isUnlimited || tools.includes('WebSearch');
       return (
         isUnlimited ||
@@ -61,10 +64,10 @@ export function isPermitted(toolCall: ToolCallUpdate, rights: Rights, cwd: strin
 export function mayChangeFiles(toolCall: ToolCallUpdate): boolean {
   if (toolCall.kind !== 'execute') return ['edit', 'delete', 'move'].includes(toolCall.kind ?? '');
   const line = commandOf(toolCall);
-  return !isPlainCommand(line) || !partsOf(line).every(isReading);
+  return !isPlainCommand(line) || !splitCommands(line).every(isReadOnlyCommand);
 }
 
-/** Whether a command names a path that is none of those that may be read. */
+/** Whether a command names a path outside those that the agent may read. */
 function readsElsewhere(part: string, { allowed }: Rights, cwd: string): boolean {
   const paths = part
     .replace(/['"]/g, '')
@@ -82,7 +85,7 @@ function readsElsewhere(part: string, { allowed }: Rights, cwd: string): boolean
 
 function mayRun(line: string, rights: Rights, cwd: string): boolean {
   const { isUnlimited, checks, allowed, denied } = rights;
-  const parts = partsOf(line).map((part) => part.replace(/ 2>(&1|\/dev\/null)$/, ''));
+  const parts = splitCommands(line).map((part) => part.replace(/ 2>(&1|\/dev\/null)$/, ''));
   const isAmong = (patterns: string[]) => (part: string) =>
     patterns.some((it) => matches(it, part));
   if (parts.some(isAmong(denied.commands))) return false;
@@ -90,13 +93,13 @@ function mayRun(line: string, rights: Rights, cwd: string): boolean {
   // A script could hide a command that is denied.
   if (isUnlimited || allowed.commands.includes('*'))
     return denied.commands.length === 0 || isPlainCommand(line);
-  const ofChecks = checks.flatMap((it) => [...partsOf(it), `${partsOf(it).at(-1)} *`]);
+  const ofChecks = checks.flatMap((it) => [...splitCommands(it), `${splitCommands(it).at(-1)} *`]);
   const isAllowed = isAmong([...allowed.commands, ...ofChecks]);
   return (
     parts.length > 0 &&
     isPlainCommand(line) &&
     parts.every(
-      (part) => isAllowed(part) && !(isReading(part) && readsElsewhere(part, rights, cwd)),
+      (part) => isAllowed(part) && !(isReadOnlyCommand(part) && readsElsewhere(part, rights, cwd)),
     )
   );
 }

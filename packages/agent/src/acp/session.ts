@@ -7,19 +7,22 @@ import { maybe, text } from '../fields.js';
 /** The version of the protocol that we speak. */
 const PROTOCOL_VERSION = 1;
 
-/** Agents from before config options give their model in this way. */
+/** Agents that predate the protocol's config options report their model in this field. */
 const modelsSchema = z.object({ models: maybe(z.object({ currentModelId: text })) });
 
-export function greet(agent: ClientContext): Promise<InitializeResponse> {
+export function initialize(agent: ClientContext): Promise<InitializeResponse> {
   return agent.request('initialize', { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
 }
 
-/** Opens a session with the request's folders and model. Nothing is paid for until it is prompted. */
+/**
+ * Opens a session with the request's folders and model. A session costs nothing until it is
+ * prompted.
+ */
 export async function openSession(
   agent: ClientContext,
   { cwd, access, model }: Pick<AgentRequest, 'cwd' | 'access' | 'model'>,
 ): Promise<{ sessionId: string; model?: string }> {
-  const { agentCapabilities } = await greet(agent);
+  const { agentCapabilities } = await initialize(agent);
   const folders = [...new Set([...access.folders, ...(access.files ?? []).map(dirname)])];
   const takesFolders = agentCapabilities?.sessionCapabilities?.additionalDirectories;
   const session = await agent.request('session/new', {
@@ -29,7 +32,7 @@ export async function openSession(
   });
   const { sessionId, modes, configOptions } = session;
 
-  // The user's own settings may begin it in a mode that asks nothing.
+  // The user's own settings may start the session in a mode that never asks for permission.
   const asking = ['read-only', 'default'].find((id) =>
     modes?.availableModes.some((it) => it.id === id),
   );

@@ -14,7 +14,7 @@ import type { ClientOptions } from '../client.js';
 import { amount, maybe } from '../fields.js';
 import { describeToolCall, isPermitted, mayChangeFiles } from './permissions.js';
 
-/** The protocol's stable version has no count of tokens, but agents give this one. */
+/** The protocol's stable version has no token counts, but agents add this field to their response. */
 const totalsSchema = z.object({
   usage: maybe(
     z.object({
@@ -27,52 +27,55 @@ const totalsSchema = z.object({
   ),
 });
 
-/** Through the protocol, Codex gives a failed request as its own closing words, and ends its turn as usual. */
-const FAILURE_AS_WORDS =
+/** Over ACP, Codex reports a failed request as its final message, and then ends its turn normally. */
+const FAILURE_AS_MESSAGE =
   /^(?:exceeded retry limit|unexpected status \d{3}|stream disconnected|We.re currently experiencing high demand|Selected model is at capacity|Codex ran out of room|You.ve hit your usage limit).*/m;
 
-/** Under a cost cap, an agent that makes this many tool calls with no word of its usage would overshoot it unseen. */
+/**
+ * Under a cost cap, an agent is stopped after this many tool calls without any usage report, since
+ * it could overshoot the cap unnoticed.
+ */
 const MOST_UNCOUNTED_CALLS = 15;
 
-const LONGEST_WORDS = 512 * 1024;
+const LONGEST_MESSAGE = 512 * 1024;
 
-/** Follows the one turn of an ACP session, and answers what the agent asks in it. */
+/** Follows the single turn of an ACP session, and answers the agent's requests for permission. */
 export class Turn {
   model = 'unknown';
   readonly #call: Call;
-  readonly #setting: { client: ClientOptions; rights: Rights; cwd: string };
-  /** The tool calls that are open. A request for permission may give only what has changed. */
+  readonly #options: { client: ClientOptions; rights: Rights; cwd: string };
+  /** The open tool calls, by id. A request for permission may carry only the fields that changed. */
   readonly #toolCalls = new Map<string, ToolCallUpdate>();
-  #words = '';
+  #pendingText = '';
   #hasActed = false;
   #requests = 0;
   #uncountedCalls = 0;
-  /** The tokens in its context after its latest request. */
+  /** The number of tokens in the agent's context after its latest request. */
   #contextTokens = 0;
-  /** What the agent itself says that the session has cost. */
+  /** The session's cost as the agent itself reports it. */
   #reportedUsd: number | undefined;
 
-  constructor(call: Call, setting: { client: ClientOptions; rights: Rights; cwd: string }) {
+  constructor(call: Call, options: { client: ClientOptions; rights: Rights; cwd: string }) {
     this.#call = call;
-    this.#setting = setting;
+    this.#options = options;
   }
 
-  takeUpdate(update: SessionUpdate): void {
+  handleUpdate(update: SessionUpdate): void {
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text')
-      this.#words = (this.#words + update.content.text).slice(-LONGEST_WORDS);
-    else if (update.sessionUpdate === 'usage_update') this.#takeUsage(update);
+      this.#pendingText = (this.#pendingText + update.content.text).slice(-LONGEST_MESSAGE);
+    else if (update.sessionUpdate === 'usage_update') this.#handleUsage(update);
     else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update')
-      this.#takeToolCall(update);
+      this.#handleToolCall(update);
   }
 
   answer({ toolCall: given, options }: RequestPermissionRequest): RequestPermissionResponse {
-    const { rights, cwd } = this.#setting;
-    const toolCall = this.#takeToolCall(given);
-    // A lasting permission would let later calls through unasked.
-    const yes =
+    const { rights, cwd } = this.#options;
+    const toolCall = this.#handleToolCall(given);
+    // "Allow always" would let later calls through without a request for permission.
+    const allowOption =
       isPermitted(toolCall, rights, cwd) && options.find(({ kind }) => kind === 'allow_once');
-    if (!yes) this.#call.deny(describeToolCall(toolCall, cwd));
-    const choice = yes || options.find(({ kind }) => kind === 'reject_once');
+    if (!allowOption) this.#call.deny(describeToolCall(toolCall, cwd));
+    const choice = allowOption || options.find(({ kind }) => kind === 'reject_once');
     return {
       outcome: choice
         ? { outcome: 'selected', optionId: choice.optionId }
@@ -82,8 +85,8 @@ export class Turn {
 
   /** How the turn has ended, given the agent's answer to the prompt. */
   end(response: PromptResponse): Ending {
-    this.#flushWords();
-    this.#settle(totalsSchema.parse(response).usage);
+    this.#flushText();
+    this.#chargeTotals(totalsSchema.parse(response).usage);
     switch (response.stopReason) {
       case 'max_tokens':
         return { kind: 'context-overflow', message: 'it reached its limit of tokens' };
@@ -93,8 +96,8 @@ export class Turn {
         return { kind: 'crash', message: 'it cancelled its turn' };
       default: {
         const last = this.#call.text.trim().split('\n').at(-1) ?? '';
-        if (FAILURE_AS_WORDS.test(last))
-          return endingOfFailure({ message: last }, this.#setting.client);
+        if (FAILURE_AS_MESSAGE.test(last))
+          return endingOfFailure({ message: last }, this.#options.client);
         return this.#hasActed
           ? { kind: 'finished' }
           : { kind: 'crash', message: 'it gave no answer' };
@@ -102,19 +105,19 @@ export class Turn {
     }
   }
 
-  #takeToolCall(update: ToolCallUpdate): ToolCallUpdate {
+  #handleToolCall(update: ToolCallUpdate): ToolCallUpdate {
     const { toolCallId: id, status } = update;
     const known = this.#toolCalls.get(id);
     const changes = Object.entries(update).filter(
       ([, value]) => value !== null && value !== undefined,
     );
     const toolCall = { ...known, ...Object.fromEntries(changes), toolCallId: id };
-    this.#flushWords();
+    this.#flushText();
     this.#hasActed = true;
     if (!known) this.#countToolCall();
     if (!known && update.title)
-      this.#call.useTool(describeToolCall(toolCall, this.#setting.cwd).call);
-    if (status === 'completed') this.#refuseIfUnasked(toolCall);
+      this.#call.reportTool(describeToolCall(toolCall, this.#options.cwd).call);
+    if (status === 'completed') this.#stopIfReaderWrote(toolCall);
     if (status === 'completed' || status === 'failed') this.#toolCalls.delete(id);
     else this.#toolCalls.set(id, toolCall);
     // Gemini CLI refuses such a path itself, without asking.
@@ -129,9 +132,12 @@ export class Turn {
     return toolCall;
   }
 
-  /** A reader is given no permission to change anything, so one that has done so did not ask. */
-  #refuseIfUnasked(toolCall: ToolCallUpdate): void {
-    const { rights, cwd } = this.#setting;
+  /**
+   * Stops a read-only agent that has changed something. We never permit that, so it acted without
+   * asking.
+   */
+  #stopIfReaderWrote(toolCall: ToolCallUpdate): void {
+    const { rights, cwd } = this.#options;
     if (rights.allowed.edits.length > 0 || !mayChangeFiles(toolCall)) return;
     const message = `it was only to read, and did this without asking: ${describeToolCall(toolCall, cwd).call}`;
     this.#call.stop({ kind: 'crash', message });
@@ -141,8 +147,8 @@ export class Turn {
     this.#uncountedCalls += 1;
     if (!this.#call.isCapped || this.#requests > 0 || this.#uncountedCalls < MOST_UNCOUNTED_CALLS)
       return;
-    // What it has spent is not known, so it is charged all of its share.
-    this.#call.settle([{}]);
+    // The agent's spending is unknown, so the call is charged its whole budget.
+    this.#call.replaceCharges([{}]);
     this.#call.stop({
       kind: 'fatal',
       message: 'it does not report its usage while it works, so --max-cost cannot be kept',
@@ -150,11 +156,14 @@ export class Turn {
     });
   }
 
-  /** With no cost given, each update is taken for one request that has read the context, and written what that has grown by. */
-  #takeUsage({ used, cost }: Extract<SessionUpdate, { sessionUpdate: 'usage_update' }>): void {
+  /**
+   * Charges for a usage update. An update without a cost is counted as one request, whose input is
+   * the earlier context and whose output is the context's growth.
+   */
+  #handleUsage({ used, cost }: Extract<SessionUpdate, { sessionUpdate: 'usage_update' }>): void {
     this.#requests += 1;
     if (cost?.currency === 'USD' && cost.amount > 0) {
-      if (this.#reportedUsd === undefined) this.#call.settle([]);
+      if (this.#reportedUsd === undefined) this.#call.replaceCharges([]);
       this.#call.charge({ costUsd: cost.amount - (this.#reportedUsd ?? 0) });
       this.#reportedUsd = cost.amount;
     } else {
@@ -166,13 +175,14 @@ export class Turn {
     }
   }
 
-  #settle(totals: z.infer<typeof totalsSchema>['usage']): void {
+  #chargeTotals(totals: z.infer<typeof totalsSchema>['usage']): void {
     const whole: Charge = { usage: totals && this.#usageOf(totals, 1), costUsd: this.#reportedUsd };
-    if (whole.costUsd !== undefined || this.#requests === 0) this.#call.settle([whole]);
-    // Long prompts have a higher price, which the sum of several short ones must not be given.
+    if (whole.costUsd !== undefined || this.#requests === 0) this.#call.replaceCharges([whole]);
+    // Long prompts cost more per token, so the totals are split evenly over the requests and not
+    // priced as one long prompt.
     else if (totals) {
       const share = { usage: this.#usageOf(totals, this.#requests) };
-      this.#call.settle(Array.from({ length: this.#requests }, () => share));
+      this.#call.replaceCharges(Array.from({ length: this.#requests }, () => share));
     }
   }
 
@@ -187,10 +197,10 @@ export class Turn {
     };
   }
 
-  #flushWords(): void {
-    if (this.#words.trim() === '') return;
+  #flushText(): void {
+    if (this.#pendingText.trim() === '') return;
     this.#hasActed = true;
-    this.#call.say(this.#words);
-    this.#words = '';
+    this.#call.reportText(this.#pendingText);
+    this.#pendingText = '';
   }
 }

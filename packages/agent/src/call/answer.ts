@@ -3,10 +3,13 @@ import type { AgentRequest } from '../agent.js';
 import { parseLine } from '../fields.js';
 import askForAnswer from './answer.md';
 
-/** An answer is a few sentences. Searching more of the text than this could be slow. */
+/** Only this many characters are searched. An answer is short, and a longer search could be slow. */
 const MOST_SEARCHED = 64 * 1024;
 
-/** The prompt with what these clients have no flag for: a persona's instructions, and the shape of the answer. */
+/**
+ * Adds a persona's instructions and the answer's schema to the prompt, for clients with no flag for
+ * them.
+ */
 export function fullPrompt({ prompt, access, answerSchema }: AgentRequest): string {
   const instructions = access.kind === 'edit' ? access.persona?.instructions : undefined;
   const shape = answerSchema && `${askForAnswer}\n${JSON.stringify(answerSchema)}`;
@@ -14,11 +17,12 @@ export function fullPrompt({ prompt, access, answerSchema }: AgentRequest): stri
 }
 
 /**
- * The JSON object that ends some closing words, or that last has lines of its own in them. One within a sentence may be
- * quoted from the work. There is no answer if the words give its first field another value too. Pure.
+ * Finds the JSON answer in an agent's final message: the last object that ends at the end of a
+ * line. An object in the middle of a sentence is ignored, since it may be quoted from the work. If
+ * the message also gives the object's first field a different value, there is no answer. Pure.
  */
-export function findAnswer(words: string): unknown {
-  const text = words.slice(-MOST_SEARCHED);
+export function findAnswer(message: string): unknown {
+  const text = message.slice(-MOST_SEARCHED);
   const end = [...text.matchAll(/\}(?=[ \t`]*$)/gm)].at(-1)?.index ?? -1;
   const starts = [...text.slice(0, end + 1).matchAll(/\{\s*"/g)].map(({ index }) => index);
   const answer = starts

@@ -9,10 +9,10 @@ import { findAnswer } from './answer.js';
 
 const PRINTED_BYTES = 16 * 1024;
 
-/** A draft of a plan comes as one string. */
+/** The limits are generous, because a drafted plan arrives as one JSON string. */
 export const LINE_LIMITS = { stringBytes: 512 * 1024, lineBytes: 4 * 1024 * 1024 };
 
-/** One request of a model. It is priced here unless the client says what it cost. */
+/** The cost of one model request. It is priced from `usage` unless the client reports `costUsd`. */
 export interface Charge {
   usage?: TokenUsage;
   costUsd?: number;
@@ -20,15 +20,18 @@ export interface Charge {
 
 type Launch = Pick<ProcessRequest, 'args' | 'input' | 'onOutput'> & { env?: NodeJS.ProcessEnv };
 
-/** One call of a client that has no budget of its own. It gathers what the client does, and ends it at the cap. */
+/**
+ * One call of a client that cannot enforce a budget itself. It collects what the client does and
+ * spends, and ends the client at the cost cap.
+ */
 export class Call {
   /** Whether the client has sent any event. */
   hasStarted = false;
-  /** Its closing words so far. */
+  /** The client's latest message, which becomes the result's `text`. */
   text = '';
-  /** Whether it has spent something that was not seen. */
+  /** Whether the client has spent something that was not counted. */
   isLowerBound = false;
-  /** The end of what it printed beside its events. */
+  /** The tail of the client's output other than its events. */
   readonly printed = createTail(PRINTED_BYTES);
   readonly #client: ClientOptions;
   readonly #request: AgentRequest;
@@ -59,17 +62,17 @@ export class Call {
     return new Call(client, request, context, await loadPrices());
   }
 
-  /** Whether it must keep to a budget. */
+  /** Whether the call has a budget. */
   get isCapped(): boolean {
     return this.#request.budgetUsd !== undefined;
   }
 
-  say(text: string): void {
+  reportText(text: string): void {
     this.text = text;
     if (text.trim() !== '') this.#context.onActivity({ kind: 'text', text });
   }
 
-  useTool(text: string): void {
+  reportTool(text: string): void {
     this.#context.onActivity({ kind: 'tool', text });
   }
 
@@ -77,7 +80,10 @@ export class Call {
     this.#denials.set(denial.call, denial);
   }
 
-  /** Adds to what has been spent. A call that has used up its budget, or cannot be priced, is ended unless it is over anyway. */
+  /**
+   * Adds a charge. If the call has a budget, and has used it up or cannot be priced, the client is
+   * ended. `isLast` skips that, since the client is about to finish anyway.
+   */
   charge(charge: Charge, { isLast = false } = {}): void {
     this.#add(charge);
     const { costUsd } = this.#spent;
@@ -88,20 +94,23 @@ export class Call {
   }
 
   /** Replaces the charges so far with the client's own account of the whole call. */
-  settle(charges: Charge[]): void {
+  replaceCharges(charges: Charge[]): void {
     this.#spent = { costUsd: 0, usage: [] };
     this.isLowerBound = false;
     for (const charge of charges) this.#add(charge);
   }
 
-  /** Says how the call has ended, if nothing has yet. The client may still exit by itself. */
-  conclude(ending: Ending): void {
+  /**
+   * Records how the call ended, unless an ending is already recorded. The client is left to exit by
+   * itself.
+   */
+  recordEnding(ending: Ending): void {
     this.#ending ??= ending;
   }
 
-  /** Like `conclude`, and ends the client's processes. */
+  /** Records the ending like `recordEnding`, and also ends the client's processes. */
   stop(ending: Ending): void {
-    this.conclude(ending);
+    this.recordEnding(ending);
     this.#stop.abort();
   }
 
@@ -116,7 +125,7 @@ export class Call {
       mark,
       timeoutMs,
       idleTimeoutMs,
-      // Left alone it would go on spending, where nothing counts it.
+      // An orphaned client would go on spending, with nothing to count the cost.
       endsWithParent: budgetUsd !== undefined,
       signal: AbortSignal.any([this.#context.signal, this.#stop.signal]),
     });

@@ -2,14 +2,14 @@ import type { Ending } from '@ci/schema';
 import { NO_RESET_HINT } from '../claude/failures.js';
 import { findResetTime } from '../reset-time.js';
 
-/** What a client has said of a failed request. Only the text of an error is ever given. */
-export interface FailureSigns {
+/** What a client reported about a failed request. Pass only error text, never the agent's own words. */
+export interface FailureDetails {
   message: string;
   /** The HTTP status. */
   status?: number;
-  /** The body of the service's answer, which is searched as the message is. */
+  /** The body of the service's response, which is searched along with the message. */
   body?: string;
-  /** Epoch milliseconds, where the client gives the reset as data. */
+  /** When the limit resets, in epoch milliseconds, if the client reports that as data. */
   resetsAt?: number;
 }
 
@@ -27,15 +27,15 @@ const OUTAGE =
 const LONGEST_BUSY_MS = 2 * 60_000;
 const MINUTE_MS = 60_000;
 
-/** The ending that a failed request of Codex, OpenCode or an ACP agent amounts to. Pure. */
+/** Classifies a failed request of Codex, OpenCode or an ACP agent as an ending. Pure. */
 export function endingOfFailure(
-  { message, body = '', ...signs }: FailureSigns,
+  { message, body = '', ...details }: FailureDetails,
   { name, env }: { name: string; env: NodeJS.ProcessEnv },
   now = Date.now(),
 ): Ending {
-  const said = `${message}\n${body}`;
-  const status = signs.status ?? Number(/\bstatus:? (\d{3})\b/i.exec(message)?.[1]);
-  const resetsAt = signs.resetsAt ?? findReset(said, now, env.TZ);
+  const text = `${message}\n${body}`;
+  const status = details.status ?? Number(/\bstatus:? (\d{3})\b/i.exec(message)?.[1]);
+  const resetsAt = details.resetsAt ?? findReset(text, now, env.TZ);
   const refusal = (hint: string, mayPass?: true): Ending => ({
     kind: 'fatal',
     message,
@@ -45,31 +45,31 @@ export function endingOfFailure(
   const signIn = `Sign in to ${name} again, or correct its API key.`;
 
   if (status === 401 || status === 403) return refusal(signIn, true);
-  if (OVERFLOW.test(said)) return { kind: 'context-overflow', message };
-  if (USAGE_LIMIT.test(said) || (status === 429 && (resetsAt ?? 0) > now + LONGEST_BUSY_MS))
+  if (OVERFLOW.test(text)) return { kind: 'context-overflow', message };
+  if (USAGE_LIMIT.test(text) || (status === 429 && (resetsAt ?? 0) > now + LONGEST_BUSY_MS))
     return {
       kind: 'usage-limit',
       message,
       resetsAt: new Date(resetsAt ?? NaN).toJSON() ?? undefined,
     };
-  if (status === 402 || (NO_CREDIT.test(said) && resetsAt === undefined))
+  if (status === 402 || (NO_CREDIT.test(text) && resetsAt === undefined))
     return { kind: 'spend-limit', message, hint: NO_RESET_HINT };
   if (status === 408 || status === 429 || status >= 500) return { kind: 'outage', message };
-  if (status === 404 || NO_MODEL.test(said))
+  if (status === 404 || NO_MODEL.test(text))
     return refusal(`Check the name of the model in --agent ${name}:MODEL, or in the config.`);
-  if (SIGN_IN.test(said)) return refusal(signIn, true);
-  return { kind: OUTAGE.test(said) ? 'outage' : 'crash', message };
+  if (SIGN_IN.test(text)) return refusal(signIn, true);
+  return { kind: OUTAGE.test(text) ? 'outage' : 'crash', message };
 }
 
-function findReset(said: string, now: number, zone: string | undefined): number | undefined {
-  const epoch = /"resets_at": ?(\d{10})\b/.exec(said)?.[1];
+function findReset(text: string, now: number, zone: string | undefined): number | undefined {
+  const epoch = /"resets_at": ?(\d{10})\b/.exec(text)?.[1];
   if (epoch) return Number(epoch) * 1000;
-  const delay = /(?:retry|reset) (?:after|in) (?:(\d+)h)?(?:(\d+)m)?(?:([\d.]+)s)/i.exec(said);
+  const delay = /(?:retry|reset) (?:after|in) (?:(\d+)h)?(?:(\d+)m)?(?:([\d.]+)s)/i.exec(text);
   if (delay) {
     const [hours = 0, minutes = 0, seconds = 0] = delay.slice(1).map((it) => Number(it ?? 0));
     return now + ((hours * 60 + minutes) * 60 + seconds) * 1000;
   }
   // Codex gives the local time, and drops its seconds.
-  const time = findResetTime(said, now, zone);
+  const time = findResetTime(text, now, zone);
   return time && time + MINUTE_MS;
 }

@@ -3,22 +3,25 @@ import { statIfPresent } from '@ci/files';
 import type { AgentRequest } from '../agent.js';
 import { matches, type Subject, subjectOf } from '../rules.js';
 
-/** A request's access, for clients that do not read our rules. In a pattern, a star matches any text. */
+/**
+ * A request's access as lists of patterns, for clients that cannot read Claude Code's rules. In a
+ * pattern, a star matches any text.
+ */
 export interface Rights {
-  /** Whether the user has turned the permission checks off. `denied` still holds. */
+  /** Whether the user has turned the permission checks off. `denied` still applies. */
   isUnlimited: boolean;
-  /** Folders and single files beyond the working folder. */
+  /** Folders and single files that the agent may use outside the working folder. */
   folders: string[];
   files: string[];
-  /** The checks, which may be run as they are written whatever they hold. */
+  /** The check commands. The agent may run them exactly as written, whatever shell syntax they use. */
   checks: string[];
   allowed: Record<Subject, string[]>;
   denied: Record<Subject, string[]>;
-  /** The allowed tools that take no pattern of ours, such as `WebSearch`. */
+  /** The allowed tools whose rules are not about commands or paths, such as `WebSearch`. */
   tools: string[];
 }
 
-/** An edit of these could widen a later agent's rights, or run outside them. */
+/** Editing these paths could widen a later agent's rights, or run code that the rights do not limit. */
 const GUARDED = [
   '.git',
   '.claude',
@@ -30,22 +33,45 @@ const GUARDED = [
   'opencode.jsonc',
 ];
 
-/** Commands that only read or move about. Within the project, Claude Code runs them unasked too. */
-const READING = ['cd', 'ls', 'pwd', 'cat', 'head', 'tail', 'grep', 'wc', 'echo', 'git status'];
-const EXACT_READING = ['true', 'git diff', 'git diff --stat', 'git log', 'git log --oneline'];
+/**
+ * Commands that only read or change folder. Claude Code also runs them in the project without
+ * asking.
+ */
+const READ_ONLY_COMMANDS = [
+  'cd',
+  'ls',
+  'pwd',
+  'cat',
+  'head',
+  'tail',
+  'grep',
+  'wc',
+  'echo',
+  'git status',
+];
+const EXACT_READ_ONLY_COMMANDS = [
+  'true',
+  'git diff',
+  'git diff --stat',
+  'git log',
+  'git log --oneline',
+];
 
-export function isReading(command: string): boolean {
-  return EXACT_READING.includes(command) || READING.some((it) => matches(`${it} *`, command));
+export function isReadOnlyCommand(command: string): boolean {
+  return (
+    EXACT_READ_ONLY_COMMANDS.includes(command) ||
+    READ_ONLY_COMMANDS.some((it) => matches(`${it} *`, command))
+  );
 }
 
-/** Those of the patterns that stand for all of a folder, as paths. */
+/** The paths of the existing folders that these patterns cover entirely. */
 export function wholeFolders(patterns: string[]): string[] {
   return patterns
     .flatMap((it) => (it.endsWith('/*') ? it.slice(0, -2) : []))
     .filter((it) => statIfPresent(it)?.isDirectory());
 }
 
-/** Pure. */
+/** Translates a request's access into patterns. Pure. */
 export function rightsOf({ access, cwd }: AgentRequest, home: string): Rights {
   const { folders, files = [] } = access;
   const own = [...[cwd, ...folders].map((it) => join(it, '*')), ...files];
@@ -67,7 +93,11 @@ export function rightsOf({ access, cwd }: AgentRequest, home: string): Rights {
     files,
     checks,
     allowed: {
-      commands: [...READING.map((it) => `${it} *`), ...EXACT_READING, ...allowed.commands],
+      commands: [
+        ...READ_ONLY_COMMANDS.map((it) => `${it} *`),
+        ...EXACT_READ_ONLY_COMMANDS,
+        ...allowed.commands,
+      ],
       edits: [...own, ...allowed.edits],
       reads: [...own, ...allowed.edits, ...allowed.reads],
     },
@@ -83,7 +113,10 @@ export function rightsOf({ access, cwd }: AgentRequest, home: string): Rights {
   };
 }
 
-/** `everywhere` is what a rule for files with no path of its own stands for. */
+/**
+ * Sorts rules into patterns by subject. A file rule that names no path gets the pattern
+ * `everywhere`.
+ */
 function patternsOf(
   rules: string[],
   { cwd, home, everywhere }: { cwd: string; home: string; everywhere: string },

@@ -1,16 +1,19 @@
 import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
-import { flag, has, without } from '../flags.js';
+import { flag, hasFlag, withoutFlags } from '../flags.js';
 import { editRule, readRule, rulesForCheck } from '../rules.js';
 import type { ClaudeCodeOptions } from './locate.js';
 import { sandboxSettings, settingsOf, withUsersSettings } from './settings.js';
 
 const HEADLESS = ['--print', '--output-format', 'stream-json', '--verbose'];
-/** Only partial messages give a request's final count of output tokens, by which a killed call is priced. */
+/**
+ * Only partial messages give a request's final count of output tokens, which is needed to price a
+ * killed call.
+ */
 const WITH_FINAL_USAGE = '--include-partial-messages';
 const SKIP_PERMISSIONS = '--dangerously-skip-permissions';
 
 /** The user's flags that could hand a read-only agent a way to write. */
-const WIDENING = [
+const WIDENING_FLAGS = [
   SKIP_PERMISSIONS,
   '--allow-dangerously-skip-permissions',
   '--permission-mode',
@@ -20,14 +23,17 @@ const WIDENING = [
   '--mcp-config',
 ];
 
-/** The client's arguments. The user's come first, since they may name a script for the command. */
+/**
+ * Builds the client's arguments. The user's arguments come first, since they may name a script for
+ * the command to run.
+ */
 export function buildArguments(
   { args: userArgs, cwd }: Pick<ClaudeCodeOptions, 'args' | 'cwd'>,
   request: AgentRequest,
 ): string[] {
   const { access, model, budgetUsd, answerSchema } = request;
   return [
-    ...(access.kind === 'read' ? without(userArgs, WIDENING) : userArgs),
+    ...(access.kind === 'read' ? withoutFlags(userArgs, WIDENING_FLAGS) : userArgs),
     ...HEADLESS,
     WITH_FINAL_USAGE,
     ...(access.kind === 'read'
@@ -55,17 +61,24 @@ export function buildArguments(
 }
 
 /**
- * What a request adds to the client's environment. Safe mode has a flag too, but a client that is too old
- * to know the flag refuses to start, and it passes over a variable. The second variable is for such a client.
+ * The variables that a request adds to the client's environment. Safe mode is set by variable,
+ * because an old client ignores an unknown variable but refuses an unknown flag.
+ * `CLAUDE_CODE_DISABLE_CLAUDE_MDS` is for clients that have no safe mode.
  */
 export function buildVariables({ access, env }: AgentRequest): NodeJS.ProcessEnv {
-  const isWary = access.kind === 'read' && access.distrustsProject;
-  const safeMode = isWary && { CLAUDE_CODE_SAFE_MODE: '1', CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1' };
+  const distrustsProject = access.kind === 'read' && access.distrustsProject;
+  const safeMode = distrustsProject && {
+    CLAUDE_CODE_SAFE_MODE: '1',
+    CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
+  };
   // Older clients refuse to start while CLAUDECODE is set.
   return { ...env, ...safeMode, CLAUDE_CODE_STARTUP_FAILURE_RESULTS: '1', CLAUDECODE: undefined };
 }
 
-/** The arguments for a conversation in the terminal, where the user answers every other request. */
+/**
+ * The arguments for a conversation in the terminal, where the user answers all other permission
+ * prompts.
+ */
 export function interactiveArguments(
   userArgs: string[],
   { brief, opening, folder, file, model }: Conversation,
@@ -93,13 +106,15 @@ function permissionArguments(userArgs: string[], access: EditAccess, cwd: string
     ]),
   ];
   const deny = access.readOnlyFiles.map(editRule);
-  const awkward = { allow: allow.filter(wouldBeSplit), deny: deny.filter(wouldBeSplit) };
+  const viaSettings = { allow: allow.filter(wouldBeSplit), deny: deny.filter(wouldBeSplit) };
   const settings: unknown[] = [
-    ...(awkward.allow.length + awkward.deny.length > 0 ? [{ permissions: awkward }] : []),
+    ...(viaSettings.allow.length + viaSettings.deny.length > 0
+      ? [{ permissions: viaSettings }]
+      : []),
     ...(access.persona ? [settingsOf(access.persona)] : []),
     ...(access.sandbox ? [sandboxSettings(access.sandbox, access.readOnlyFiles)] : []),
   ];
-  const hasMode = has(userArgs, '--permission-mode') || has(userArgs, SKIP_PERMISSIONS);
+  const hasMode = hasFlag(userArgs, '--permission-mode') || hasFlag(userArgs, SKIP_PERMISSIONS);
   const mode = hasMode ? [] : ['--permission-mode', 'acceptEdits'];
   return [
     ...(access.skipPermissions ? [SKIP_PERMISSIONS] : mode),
@@ -118,8 +133,8 @@ function permissionArguments(userArgs: string[], access: EditAccess, cwd: string
   ];
 }
 
-// On the command line the client ends a rule at its first closing parenthesis, escaped or not,
-// and takes what follows a space or comma for more rules.
+// Whether the client would misread a rule on its command line. There it ends a rule at the first
+// closing parenthesis, escaped or not, and reads what follows a space or comma as more rules.
 function wouldBeSplit(rule: string): boolean {
   return /\([^)]*(\(|\\\)).*[\s,]/s.test(rule);
 }

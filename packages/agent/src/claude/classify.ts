@@ -14,11 +14,14 @@ interface Evidence {
   transcript: Transcript;
   /** Whether the client had nothing more to do after its latest result. */
   isOver: boolean;
-  /** The end of what it printed beside its stream. */
+  /** The tail of the client's output other than its JSON messages. */
   printed: string;
 }
 
-/** How the client ended, from its parsed fields. Only the text of an error is ever read. */
+/**
+ * Decides how the client ended from its parsed fields. Error text is read, but never the agent's
+ * own words.
+ */
 export function classify(
   evidence: Evidence,
   { timeoutMs, idleTimeoutMs }: Pick<AgentRequest, 'timeoutMs' | 'idleTimeoutMs'>,
@@ -31,7 +34,7 @@ export function classify(
     const refusal = !reported && findRefusal(printed);
     if (refusal) return refusal;
   }
-  // A result that it had given stands, even if we then had to end it.
+  // A result that the client had already given still counts, even if we then had to end the client.
   else if (reported && (isOver || (exit.cause === 'timeout' && !transcript.isInTurn)))
     return reported;
   return endingOfExit(exit, {
@@ -66,10 +69,10 @@ function classifyResult(result: ResultMessage, { error, limit }: Transcript): En
 }
 
 function classifyLimit(message: string, limit: Transcript['limit']): Ending {
-  const said = readLimitMessage(message, Date.now());
-  const resetsAt = limit?.resetsAt === undefined ? said?.resetsAt : limit.resetsAt * 1000;
-  const needsPerson = said
-    ? !said.resets && (resetsAt === undefined || isAboutCredits(message))
+  const parsed = readLimitMessage(message, Date.now());
+  const resetsAt = limit?.resetsAt === undefined ? parsed?.resetsAt : limit.resetsAt * 1000;
+  const needsPerson = parsed
+    ? !parsed.resets && (resetsAt === undefined || isAboutCredits(message))
     : limit?.needsCredits;
   if (needsPerson) return { kind: 'spend-limit', message, hint: NO_RESET_HINT };
   return {
@@ -79,7 +82,10 @@ function classifyLimit(message: string, limit: Transcript['limit']): Ending {
   };
 }
 
-/** With these the client names a reset if one would help, so the time of another window's reset means nothing. */
+/**
+ * Whether a limit message is about credits. Such a message names a reset if waiting would help, so
+ * a reset time from a rate-limit event, which is about another window, must be ignored.
+ */
 function isAboutCredits(message: string): boolean {
   return !/limit reached|^You.ve /i.test(message);
 }

@@ -6,9 +6,9 @@ import { runProcess } from '../process/run-process.js';
 import { createTail } from '../process/tail.js';
 import { buildArguments, buildVariables } from './arguments.js';
 import { classify } from './classify.js';
+import { CostMeter } from './cost-meter.js';
 import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 import { parseMessage } from './messages.js';
-import { Meter } from './meter.js';
 import {
   activitiesOf,
   addToTranscript,
@@ -38,7 +38,7 @@ export function claudeClient(options: ClientOptions): Client {
   const client = locate(options, options.name === 'claude' ? INSTALL_HINT : undefined);
   return {
     describe: () => claudeCodeVersion(client),
-    // It prices every model, and keeps to a budget, by itself.
+    // Claude Code prices every model and enforces the budget itself.
     checkPriced: async () => undefined,
     checkReady: (needs) => refuseIfTooOld(client, needs?.sandbox ? '--sandbox' : 'run'),
     run: (request, context) => runClient(client, request, context),
@@ -54,12 +54,15 @@ async function runClient(
   let beforeInterrupt: Transcript | undefined;
   let hasClaimed = false;
   let linger: NodeJS.Timeout | undefined;
-  const overstayed = new AbortController();
-  const meter = new Meter();
+  const lingerTimeout = new AbortController();
+  const meter = new CostMeter();
   const spending = reportSpending(meter, context);
   const printed = createTail(PRINTED_BYTES);
 
-  /** With background work open, the client gives a result, stays alive, and wakes the model when that work ends. */
+  /**
+   * Whether the client has nothing more to do. A result alone does not show that: with background
+   * work open, the client stays alive and wakes the model when that work ends.
+   */
   const isOver = (now: Transcript): boolean =>
     hasClaimed || (now.result !== undefined && !now.isInTurn && !isWaiting(now));
 
@@ -71,7 +74,7 @@ async function runClient(
     if (meter.add(message)) spending.schedule();
     for (const activity of activitiesOf(message)) context.onActivity(activity);
     if (message.type === 'result') hasClaimed ||= context.hasClaimed?.() ?? false;
-    if (isOver(transcript)) linger ??= setTimeout(() => overstayed.abort(), LINGER_MS);
+    if (isOver(transcript)) linger ??= setTimeout(() => lingerTimeout.abort(), LINGER_MS);
     else {
       clearTimeout(linger);
       linger = undefined;
@@ -89,10 +92,10 @@ async function runClient(
     timeoutMs: request.timeoutMs,
     idleTimeoutMs: request.idleTimeoutMs,
     mayBeSilent: () => isWaiting(transcript),
-    // Left alone it would go on spending, where nothing counts it.
+    // An orphaned client would go on spending, with nothing to count the cost.
     endsWithParent: request.budgetUsd !== undefined,
-    signal: AbortSignal.any([context.signal, overstayed.signal]),
-    // On SIGINT the client says what it has cost so far. On SIGTERM it does not.
+    signal: AbortSignal.any([context.signal, lingerTimeout.signal]),
+    // On SIGINT the client reports its cost so far. On SIGTERM it does not.
     onInterrupt() {
       beforeInterrupt = transcript;
     },
@@ -119,7 +122,7 @@ async function runClient(
 
 /** Tells the listener what has been spent, a moment after each request. */
 function reportSpending(
-  meter: Meter,
+  meter: CostMeter,
   { onSpending }: AgentContext,
 ): { schedule(): void; close(): void } {
   let timer: NodeJS.Timeout | undefined;

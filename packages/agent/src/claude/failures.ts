@@ -2,14 +2,17 @@
 // The names and the limit messages are those of the Claude Agent SDK's `sdk.d.ts`.
 
 export interface Failure {
-  /** The client's names for it, in a message's `error` or a result's `terminal_reason`. */
+  /** The client's names for the failure, in a message's `error` or a result's `terminal_reason`. */
   names: string[];
   statuses?: (status: number) => boolean;
-  /** How the client words it, for versions that give no name. Only the text of an error is ever matched. */
+  /**
+   * The failure's wording, for client versions that give no name. Only error text is matched
+   * against it.
+   */
   wording: RegExp[];
-  /** What a person must do. Waiting does not help with a failure that has one. */
+  /** What a person must do. A failure that has a hint cannot be fixed by waiting. */
   hint?: string;
-  /** Whether it is sometimes met once by a client that is otherwise well, as while a token is renewed. */
+  /** Whether a healthy client can hit this failure once, for example while a token is renewed. */
   mayPass?: true;
 }
 
@@ -18,7 +21,7 @@ const TABLE = {
     names: ['prompt_too_long', 'blocking_limit', 'rapid_refill_breaker'],
     wording: [/^(Context limit reached|Prompt is too long)/i],
   },
-  /** It may name a reset, and otherwise only a person can lift it. */
+  /** A usage or spend limit. If its message names no reset, only a person can lift it. */
   limit: {
     names: ['five_hour_line_reached'],
     wording: [
@@ -77,7 +80,7 @@ const TABLE = {
       /^(Request timed out|Unable to connect|Repeated 529)/i,
     ],
   },
-  /** This conversation went wrong, and a fresh one may not. */
+  /** Something went wrong in this conversation, and a fresh one may succeed. */
   'api-error': {
     names: [
       'invalid_request',
@@ -94,24 +97,24 @@ const TABLE = {
 
 export type FailureKind = keyof typeof TABLE;
 
-/** Where the signs point to several, the first is meant. */
+/** The known failures, in order of precedence: when several match, the first wins. */
 export const FAILURES: Record<FailureKind, Failure> = TABLE;
 
 const KINDS = Object.keys(FAILURES) as FailureKind[];
 
-/** What the client has said of a failure. Any of it may be missing. */
-export interface FailureSigns {
+/** What the client reported about a failure. Any part may be missing. */
+export interface FailureDetails {
   names?: (string | undefined)[];
   status?: number;
   message: string;
 }
 
-/** Which failure the signs point to. Pure. */
+/** Which failure the details describe. Pure. */
 export function identifyFailure({
   names = [],
   status,
   message,
-}: FailureSigns): FailureKind | undefined {
+}: FailureDetails): FailureKind | undefined {
   // Older clients give the status only in the text.
   const code = status ?? Number(/^API Error: (\d{3})\b/.exec(message)?.[1]);
   return KINDS.find((kind) => {
@@ -124,6 +127,6 @@ export function identifyFailure({
   });
 }
 
-/** For a limit that names no reset. */
+/** The hint for a limit that names no reset. */
 export const NO_RESET_HINT =
   'Waiting will not lift it. Add usage credits, have the limit raised, or choose another model. Then run it again.';

@@ -4,7 +4,7 @@ import { type Conversation } from '../agent.js';
 import { interactiveArguments } from './arguments.js';
 import { type ClaudeCodeOptions, locateClaudeCode } from './locate.js';
 
-/** Hands this process's terminal to Claude Code, and gives its exit code once the user has left. */
+/** Hands this process's terminal to Claude Code, and returns its exit code once the user has left. */
 export async function converse(
   client: ClaudeCodeOptions,
   conversation: Conversation,

@@ -3,9 +3,12 @@ import { FAILURES } from './failures.js';
 
 /** What an error message says about a usage limit. */
 export interface LimitMessage {
-  /** Epoch milliseconds. Absent when no time is named, as with a monthly spend limit. */
+  /**
+   * The reset time in epoch milliseconds. It is absent if none is named, as with a monthly spend
+   * limit.
+   */
   resetsAt?: number;
-  /** Whether it speaks of a reset at all, even one whose time we could not read. */
+  /** Whether the message mentions a reset at all, even one whose time we could not read. */
   resets: boolean;
 }
 

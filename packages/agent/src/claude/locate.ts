@@ -4,7 +4,7 @@ import { locate } from '../client.js';
 export interface ClaudeCodeOptions {
   command: string;
   args: string[];
-  /** What a relative `command` is relative to. */
+  /** The folder against which a relative `command` is resolved. */
   cwd: string;
   env: NodeJS.ProcessEnv;
 }

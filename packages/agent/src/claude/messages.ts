@@ -76,11 +76,14 @@ export type ResultMessage = Extract<Message, { type: 'result' }>;
 export type ApiMessage = z.infer<typeof apiMessageSchema>;
 export type ApiUsage = z.infer<typeof usageSchema>;
 
-/** Tool results and pieces of text are most of the stream, and nothing is ever concluded from them. */
-const OF_NO_INTEREST = /^\{"type":"(user"|stream_event","event":\{"type":"content_block)/;
+/**
+ * Tool results and text deltas make up most of the stream. Nothing uses them, so they are not
+ * parsed.
+ */
+const IGNORED_LINE = /^\{"type":"(user"|stream_event","event":\{"type":"content_block)/;
 
-/** Gives undefined for a line that is not JSON, or is of no interest. */
+/** Returns undefined for a line that is not JSON, or that holds a message we do not use. */
 export function parseMessage(line: string): Message | undefined {
-  if (!line.startsWith('{') || OF_NO_INTEREST.test(line)) return undefined;
+  if (!line.startsWith('{') || IGNORED_LINE.test(line)) return undefined;
   return parseLine(messageSchema, line);
 }

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { parseJson, readJson } from '@ci/files';
 import { IterateError, isRecord } from '@ci/schema';
 import type { EditAccess, Persona } from '../agent.js';
-import { has, valueOf } from '../flags.js';
+import { flagValue, hasFlag } from '../flags.js';
 
-/** A persona as the client's settings. */
+/** Converts a persona to Claude Code's settings. */
 export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unknown> {
   const byEvent = Object.entries(hooks).map(([event, list]): [string, unknown] => [
     event,
@@ -13,7 +13,10 @@ export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unkn
   return { permissions: { allow, deny }, hooks: Object.fromEntries(byEvent) };
 }
 
-/** The client's own sandbox, with no way around it: where it cannot start, the client does not. */
+/**
+ * Settings that turn on Claude Code's own sandbox with no way around it. If the sandbox cannot
+ * start, the client refuses to start.
+ */
 export function sandboxSettings(
   { folders, hosts }: NonNullable<EditAccess['sandbox']>,
   readOnlyFiles: string[],
@@ -30,14 +33,17 @@ export function sandboxSettings(
   };
 }
 
-/** Only the client's last `--settings` counts, so ours must take in those that the user's arguments give. */
+/**
+ * Merges our settings with those in the user's arguments, since the client reads only its last
+ * `--settings`.
+ */
 export function withUsersSettings(ours: unknown[], args: string[], cwd: string): unknown {
   return ours.reduce(mergeSettings, readUsersSettings(args, cwd));
 }
 
 function readUsersSettings(args: string[], cwd: string): unknown {
-  if (!has(args, '--settings')) return {};
-  const value = valueOf(args, ['--settings']) ?? '';
+  if (!hasFlag(args, '--settings')) return {};
+  const value = flagValue(args, ['--settings']) ?? '';
   const settings = value.trimStart().startsWith('{')
     ? parseJson(value, 'claude.args')
     : readJson(resolve(cwd, value));
@@ -47,7 +53,7 @@ function readUsersSettings(args: string[], cwd: string): unknown {
   });
 }
 
-/** Lists are joined, and otherwise the later value stands. */
+/** Merges settings deeply. Lists are joined, and otherwise the later value wins. */
 function mergeSettings(earlier: unknown, later: unknown): unknown {
   if (Array.isArray(earlier) && Array.isArray(later)) return [earlier, later].flat();
   if (!isRecord(earlier) || !isRecord(later)) return later;

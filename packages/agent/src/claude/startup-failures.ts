@@ -3,7 +3,7 @@ import { FAILURES } from './failures.js';
 import { UPDATE_HINT } from './version.js';
 
 /** The values of a result's `startup_failure_reason` for which the client says that a retry may succeed. */
-const PASSING = [
+const TRANSIENT_REASONS = [
   'org_verify_failed',
   'remote_settings_required_unavailable',
   'org_config_required_unavailable',
@@ -22,20 +22,20 @@ const HINTS: Record<string, string | undefined> = {
 /** For the other reasons, the client's own message says what is wrong. */
 const OTHER_HINT = 'Run claude in a terminal, and see to what it says. Then run it again.';
 
-/** How clients that give no reason word the same failures. */
+/** The wording of the same failures in clients that give no `startup_failure_reason`. */
 const WORDING: [reason: string, pattern: RegExp][] = [
   ['bypass_root', /--dangerously-skip-permissions cannot be used with root.*/],
   ['unknown_option', /^error: (unknown )?option .*/m],
   ['config_file_invalid', /^(Configuration error in|Claude configuration file at) .*/m],
 ];
 
-/** The ending of a client that has refused to start, for that reason. */
+/** The ending of a client that refused to start for the given reason. */
 export function refusalFor(reason: string, message: string): Ending {
-  if (PASSING.includes(reason)) return { kind: 'outage', message };
+  if (TRANSIENT_REASONS.includes(reason)) return { kind: 'outage', message };
   return { kind: 'fatal', message, hint: HINTS[reason] ?? OTHER_HINT };
 }
 
-/** The refusal that a client has printed in place of a result, if it has printed one. */
+/** Finds a refusal to start that the client printed in place of a result. */
 export function findRefusal(printed: string): Ending | undefined {
   for (const [reason, pattern] of WORDING) {
     const line = pattern.exec(printed)?.[0];

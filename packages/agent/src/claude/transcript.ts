@@ -11,11 +11,11 @@ export interface Transcript {
   isInTurn: boolean;
   /** The ids of the background tasks that are open. */
   tasks: string[];
-  /** Those of every turn. */
+  /** The denials of all turns so far. */
   denials: Denial[];
   /** The `error` field of the main agent's latest message, such as `billing_error`. */
   error?: string;
-  /** Set while the latest word on usage is a refusal. */
+  /** Set while the latest rate-limit event is a rejection. */
   limit?: { resetsAt?: number; needsCredits: boolean };
 }
 
@@ -58,7 +58,7 @@ export function addToTranscript(before: Transcript, message: Message): Transcrip
   }
 }
 
-/** Whether the agent has ended a turn well, and background work is open that will wake it. */
+/** Whether the agent has ended a turn without error, and open background work will wake it again. */
 export function isWaiting({ result, isInTurn, tasks }: Transcript): boolean {
   return result !== undefined && !result.is_error && !isInTurn && tasks.length > 0;
 }
@@ -68,7 +68,7 @@ function tasksAfter(open: string[], message: Extract<Message, { type: 'system' }
   switch (subtype) {
     case 'background_tasks_changed':
       return tasks.flatMap((task) => (task.ambient ? [] : (task.task_id ?? '')));
-    // Older clients tell only of each task's start and end.
+    // Older clients report only each task's start and end.
     case 'task_started':
       return ambient || is_backgrounded === false ? open : [...open, id];
     case 'task_notification':
@@ -78,7 +78,7 @@ function tasksAfter(open: string[], message: Extract<Message, { type: 'system' }
   }
 }
 
-/** What a watcher would want to see of a message. */
+/** Extracts the activities to show the user from a message. */
 export function activitiesOf(message: Message): AgentActivity[] {
   if (message.type === 'system' && message.apiKeySource === 'ANTHROPIC_API_KEY') {
     const text =

@@ -3,10 +3,10 @@ import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { readJson, statIfPresent } from '@ci/files';
 import { IterateError, isRecord } from '@ci/schema';
-import { ask } from '../client.js';
+import { queryClient } from '../client.js';
 import { type ClaudeCodeOptions, INSTALL_HINT, locateClaudeCode } from './locate.js';
 
-/** The oldest Claude Code that each use works with. CI runs both. */
+/** The oldest Claude Code that each use works with. CI runs both versions. */
 const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112', '--sandbox': '2.1.112' };
 
 type Use = keyof typeof OLDEST_VERSIONS;
@@ -15,24 +15,24 @@ export const UPDATE_HINT = 'Update it: claude update';
 
 const PACKAGE = '@anthropic-ai/claude-code';
 const HEAD_BYTES = 64 * 1024;
-const MAY_ANSWER = /--version|claude(?![_-]iterate)|^\s*exec .*\$@/im;
-const PATIENCE_MS = { doctor: 20_000, start: 5000 };
+const MAY_PRINT_VERSION = /--version|claude(?![_-]iterate)|^\s*exec .*\$@/im;
+const TIMEOUT_MS = { doctor: 20_000, start: 5000 };
 
 /**
- * What the client says of its version, and its path, for people.
- * @throws IterateError if it is not there, or does not start.
+ * Describes the client's version and path for display.
+ * @throws IterateError if the client is missing, or does not start.
  */
 export async function claudeCodeVersion(options: ClaudeCodeOptions): Promise<string> {
   const command = locateClaudeCode(options);
-  const { said, hasAnswered } = await askVersion({ ...options, command }, PATIENCE_MS.doctor);
-  if (hasAnswered) return `${said} at ${command}`;
-  const message = `${command} --version failed: ${said}`;
+  const { printed, hasSucceeded } = await askVersion({ ...options, command }, TIMEOUT_MS.doctor);
+  if (hasSucceeded) return `${printed} at ${command}`;
+  const message = `${command} --version failed: ${printed}`;
   throw new IterateError('AGENT_BROKEN', message, { hint: INSTALL_HINT });
 }
 
-/** The error for a client that has said this of its version, if it is Claude Code and too old for that use. */
-export function findVersionProblem(said: string, use: Use): IterateError | undefined {
-  const version = /(\d+\.\d+\.\d+)\S* \(Claude Code\)/.exec(said)?.[1];
+/** Returns an error if this `--version` output is from a Claude Code that is too old for that use. */
+export function findVersionProblem(printed: string, use: Use): IterateError | undefined {
+  const version = /(\d+\.\d+\.\d+)\S* \(Claude Code\)/.exec(printed)?.[1];
   const oldest = OLDEST_VERSIONS[use];
   if (!version || version.localeCompare(oldest, 'en', { numeric: true }) >= 0) return undefined;
   const message = `Claude Code ${version} is too old: "${use}" needs ${oldest} or newer`;
@@ -40,18 +40,23 @@ export function findVersionProblem(said: string, use: Use): IterateError | undef
 }
 
 /**
- * A client that does not give its version is let through, since its first call says more of what is wrong.
- * @throws IterateError if the client is too old for that use. `command` is its path.
+ * Checks the version of the client, whose `command` must be its path. A client that reports no
+ * version is let through, since its first call will explain the problem better.
+ * @throws IterateError if the client is too old for that use.
  */
 export async function refuseIfTooOld(client: ClaudeCodeOptions, use: Use): Promise<void> {
-  if (await isOwnScript(client)) return;
-  const said = readManifest(client.command) ?? (await askVersion(client, PATIENCE_MS.start)).said;
-  const problem = findVersionProblem(said, use);
+  if (await isStandInScript(client)) return;
+  const printed =
+    readManifest(client.command) ?? (await askVersion(client, TIMEOUT_MS.start)).printed;
+  const problem = findVersionProblem(printed, use);
   if (problem) throw problem;
 }
 
-/** A script that stands in for the client, and does not hand on to it, could take `--version` for a call to work. */
-async function isOwnScript({
+/**
+ * Whether the command is a script that replaces the client and does not forward to it. Such a
+ * script could ignore `--version` and start real work.
+ */
+async function isStandInScript({
   command,
   args: [first = ''],
   cwd,
@@ -59,25 +64,20 @@ async function isOwnScript({
   const script = resolve(cwd, first);
   const program = statIfPresent(script)?.isFile() ? script : command;
   const head = await text(createReadStream(program, { end: HEAD_BYTES })).catch(() => '\0');
-  return !head.includes('\0') && !MAY_ANSWER.test(head);
+  return !head.includes('\0') && !MAY_PRINT_VERSION.test(head);
 }
 
-/** The clients that are written in JavaScript take a second to answer, and their package says the same. */
+/**
+ * Reads the version from the client's package.json, since JavaScript clients take a second to
+ * answer `--version`.
+ */
 function readManifest(command: string): string | undefined {
   const folder = dirname(realpathSync(command));
   const manifest = folder.endsWith(PACKAGE) && readJson(join(folder, 'package.json'));
   return isRecord(manifest) ? `${String(manifest.version)} (Claude Code)` : undefined;
 }
 
-async function askVersion(
-  client: ClaudeCodeOptions,
-  timeoutMs: number,
-): Promise<{ said: string; hasAnswered: boolean }> {
+function askVersion(client: ClaudeCodeOptions, timeoutMs: number): ReturnType<typeof queryClient> {
   const env = { ...client.env, CLAUDECODE: undefined };
-  const { isAnswer, printed } = await ask(
-    { ...client, env },
-    [...client.args, '--version'],
-    timeoutMs,
-  );
-  return { said: printed, hasAnswered: isAnswer };
+  return queryClient({ ...client, env }, [...client.args, '--version'], timeoutMs);
 }

@@ -4,10 +4,10 @@ import { isWithin } from '@ci/files';
 import { bypassesPermissions } from '@ci/schema/internal';
 import type { AgentRequest } from '../agent.js';
 import { type Rights, wholeFolders } from '../call/rights.js';
-import { flag, without } from '../flags.js';
+import { flag, withoutFlags } from '../flags.js';
 
 /** The user's flags that would replace our sandbox. */
-const WIDENING = [
+const WIDENING_FLAGS = [
   '-s',
   '--sandbox',
   '--add-dir',
@@ -18,10 +18,10 @@ const WIDENING = [
   '--dangerously-bypass-hook-trust',
 ];
 
-interface Setting {
+interface ArgumentInputs {
   request: AgentRequest;
   rights: Rights;
-  /** The user's own. */
+  /** The user's own flags. */
   flags: string[];
   mcpServers: string[];
   /** The one temp folder that commands can write. */
@@ -29,35 +29,36 @@ interface Setting {
   schemaFile?: string;
 }
 
-/** The arguments of `codex exec`. Pure, but for looking at which files are there. */
-export function buildArguments(setting: Setting): string[] {
-  const { request, rights, flags, mcpServers, schemaFile } = setting;
+/** Builds the arguments of `codex exec`. It looks at which files exist, and does no other I/O. */
+export function buildArguments(inputs: ArgumentInputs): string[] {
+  const { request, rights, flags, mcpServers, schemaFile } = inputs;
   const { access, model, budgetUsd } = request;
   const isReader = access.kind === 'read';
   const isConfined = isReader || access.sandbox !== undefined;
-  // What the call spends is read from its session file.
+  // `--ephemeral` would turn off the session file, from which the call's spending is read.
   const dropped = [
     '--ephemeral',
-    ...(isConfined || !bypassesPermissions(flags) ? WIDENING : []),
+    ...(isConfined || !bypassesPermissions(flags) ? WIDENING_FLAGS : []),
     ...(model ? ['-m', '--model'] : []),
   ];
   const disabled = [
-    // With the service unreachable, it would print "Reconnecting" for good, and so never be idle.
+    // With the service unreachable, Codex would print "Reconnecting" forever and never time out as
+    // idle.
     'unbounded_connection_retries',
-    // Subagents spend in session files of their own.
+    // Subagents record their spending in separate session files, which we do not count.
     ...(budgetUsd === undefined ? [] : ['multi_agent', 'multi_agent_v2']),
     ...(isReader ? ['hooks', 'apps', 'plugins'] : []),
   ];
   return [
     'exec',
-    ...without(flags, dropped),
+    ...withoutFlags(flags, dropped),
     '--json',
     '--skip-git-repo-check',
     // A command that one of the user's rules allows would run outside the sandbox.
     '--ignore-rules',
     ...set('approval_policy', '"never"'),
     ...disabled.flatMap((feature) => ['--disable', feature]),
-    ...(rights.isUnlimited && !isConfined ? ['-s', 'danger-full-access'] : confinementOf(setting)),
+    ...(rights.isUnlimited && !isConfined ? ['-s', 'danger-full-access'] : confinementOf(inputs)),
     ...(rights.isUnlimited || rights.tools.includes('WebSearch')
       ? []
       : set('web_search', '"disabled"')),
@@ -74,8 +75,9 @@ export function buildArguments(setting: Setting): string[] {
 }
 
 /**
- * A profile in which commands can read everything, write the paths given, and reach the hosts given.
- * With the network plainly off, test suites could not listen on loopback. The proxy gives them a loopback of their own.
+ * Arguments for a permission profile in which commands can read everything, write the given paths,
+ * and reach the given hosts. The network goes through a proxy that gives commands their own
+ * loopback, because with the network simply off, test suites could not listen on loopback.
  */
 export function profileArguments(paths: Record<string, string>, hosts: string[]): string[] {
   const table = (entries: [string, string][]): string =>
@@ -91,14 +93,15 @@ export function profileArguments(paths: Record<string, string>, hosts: string[])
   ];
 }
 
-function confinementOf({ request: { access }, rights, tempDir }: Setting): string[] {
+function confinementOf({ request: { access }, rights, tempDir }: ArgumentInputs): string[] {
   if (access.kind === 'read') return profileArguments({}, []);
   const folders = [
     ...wholeFolders(rights.allowed.edits),
     tempDir,
     ...(access.sandbox?.folders ?? []),
   ];
-  // Only a folder can be made writable. So that of a single file is, less all else that it holds.
+  // Only a folder can be made writable. To open a single file, its folder is made writable and
+  // everything else in that folder read-only.
   const parents = rights.files
     .map(dirname)
     .filter((it) => !folders.some((top) => isWithin(it, top)));

@@ -1,18 +1,21 @@
 import { IterateError } from '@ci/schema';
 import {
-  ask,
   type Client,
   type ClientOptions,
   describeVersion,
   locate,
-  noPrice,
+  noPriceError,
+  queryClient,
   splitArguments,
 } from '../client.js';
 import { hasListPrice } from '../prices.js';
 import { profileArguments } from './arguments.js';
 import { modelOf, runCodex, SANDBOX_HINT } from './run-codex.js';
 
-/** Its sandbox is set up through permission profiles, which older versions read in other ways. */
+/**
+ * We set up Codex's sandbox through permission profiles, which older versions interpret
+ * differently.
+ */
 const OLDEST_VERSION = '0.177.0';
 
 /** OpenAI's Codex CLI, headless. */
@@ -35,14 +38,14 @@ export function codexClient(options: ClientOptions): Client {
         '-c',
         ':',
       ];
-      const { isAnswer, printed } = await ask(client, probe);
-      if (isAnswer) return;
+      const { hasSucceeded, printed } = await queryClient(client, probe);
+      if (hasSucceeded) return;
       const message = `The sandbox of ${client.name} cannot start here: ${printed.split('\n').at(-1)}`;
       throw new IterateError('NO_SANDBOX', message, { hint: SANDBOX_HINT });
     },
     async checkPriced(given) {
       const model = modelOf(client, given);
-      if (!model || !(await hasListPrice(model))) throw noPrice(client.name, model);
+      if (!model || !(await hasListPrice(model))) throw noPriceError(client.name, model);
     },
     run: (request, context) => runCodex(client, request, context),
   };

@@ -13,7 +13,10 @@ export function codexHome(env: NodeJS.ProcessEnv): string {
   return env.CODEX_HOME || join(env.HOME ?? '', '.codex');
 }
 
-/** What we need of the user's config. Codex itself says what is wrong with one that does not parse. */
+/**
+ * Reads the parts of the user's config that we need. Invalid TOML is left for Codex itself to
+ * report.
+ */
 export function readCodexConfig(env: NodeJS.ProcessEnv): z.infer<typeof configSchema> {
   try {
     return configSchema.parse(parse(readText(join(codexHome(env), 'config.toml')) ?? ''));

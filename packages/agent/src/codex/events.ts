@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { amount, maybe, text } from '../fields.js';
 
 const tokensSchema = z.object({
-  /** With those of the cache. */
+  /** This count includes the cached tokens. */
   input_tokens: amount,
   cached_input_tokens: amount,
   cache_write_input_tokens: amount,
@@ -23,7 +23,10 @@ const itemSchema = z.object({
 
 export type Item = z.infer<typeof itemSchema>;
 
-/** The parts of `codex exec --json` that we act on. Events of the type `error` come on good runs too. */
+/**
+ * The parts of `codex exec --json` that we act on. `error` events are left out, since successful
+ * runs have them too.
+ */
 export const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
   z.object({ type: z.enum(['item.started', 'item.completed']), item: itemSchema }),

@@ -9,7 +9,7 @@ import { endingOfFailure } from '../call/failure.js';
 import { rightsOf } from '../call/rights.js';
 import { type ClientOptions, splitArguments } from '../client.js';
 import { parseLine } from '../fields.js';
-import { valueOf } from '../flags.js';
+import { flagValue } from '../flags.js';
 import { createLineReader } from '../process/line-reader.js';
 import { buildArguments, guardedPaths } from './arguments.js';
 import { codexHome, readCodexConfig } from './config.js';
@@ -21,17 +21,20 @@ export const SANDBOX_HINT =
 
 const POLL_MS = 100;
 
-/** While a command runs, the sandbox keeps something empty in the place of each guarded path that is missing. It guards these by itself. */
+/**
+ * While a command runs, Codex's sandbox puts an empty placeholder at each guarded path that is
+ * missing. It guards these paths in addition to ours.
+ */
 const PLACEHOLDERS = ['.agents', '.aws', '.codex', '.git'];
 
-/** A command that the sandbox hinders just fails, with one of these. */
-const HINDERED =
+/** The sandbox does not report what it blocks. The command just fails with one of these messages. */
+const BLOCKED_BY_SANDBOX =
   /Read-only file system|\bEROFS\b|Operation not permitted|blocked-by-allowlist|not in the allowlist/;
 
 /** The model that a call would use, if the user has named one anywhere. */
 export function modelOf(client: ClientOptions, given: string | undefined): string | undefined {
   const { flags } = splitArguments(client, 'codex');
-  return given ?? valueOf(flags, ['-m', '--model']) ?? readCodexConfig(client.env).model;
+  return given ?? flagValue(flags, ['-m', '--model']) ?? readCodexConfig(client.env).model;
 }
 
 export async function runCodex(
@@ -42,14 +45,15 @@ export async function runCodex(
   const call = await Call.open(client, request, context);
   const session = new SessionFile(codexHome(client.env), {
     onRequest: (usage) => call.charge({ usage }),
-    onFailedCommand: (command, output) => takeFailure(`Bash ${command}`, output, call),
+    onFailedCommand: (command, output) => handleFailedCommand(`Bash ${command}`, output, call),
   });
   const stdout = createLineReader(LINE_LIMITS, (line) =>
-    takeEvent(line, { client, request, call, session }),
+    handleEvent(line, { client, request, call, session }),
   );
-  const stderr = createLineReader(LINE_LIMITS, (line) => takePrinted(line, client, call));
+  const stderr = createLineReader(LINE_LIMITS, (line) => handleStderr(line, client, call));
   const rights = rightsOf(request, client.env.HOME ?? '');
-  // The runner reads these folders meanwhile, so no file may stand in for one.
+  // The runner reads these folders during the call, so they must exist, or the sandbox could put a
+  // placeholder file there.
   for (const pattern of request.access.kind === 'edit' ? request.access.readOnlyFiles : [])
     if (pattern.endsWith('/**')) makeFolder(dirname(pattern));
   const guarded = [...PLACEHOLDERS.map((it) => join(request.cwd, it)), ...guardedPaths(rights)];
@@ -82,14 +86,14 @@ export async function runCodex(
   }
 }
 
-interface Parts {
+interface EventContext {
   client: ClientOptions;
   request: AgentRequest;
   call: Call;
   session: SessionFile;
 }
 
-function takeEvent(line: string, { client, request, call, session }: Parts): void {
+function handleEvent(line: string, { client, request, call, session }: EventContext): void {
   const event = parseLine(eventSchema, line);
   call.hasStarted ||= event !== undefined;
   switch (event?.type) {
@@ -97,23 +101,23 @@ function takeEvent(line: string, { client, request, call, session }: Parts): voi
       session.threadId = event.thread_id;
       break;
     case 'item.started':
-      if (event.item.command) call.useTool(describeCommand(event.item));
+      if (event.item.command) call.reportTool(describeCommand(event.item));
       break;
     case 'item.completed':
-      takeItem(event.item, call);
+      handleItem(event.item, call);
       break;
     case 'turn.completed':
-      call.conclude({ kind: 'finished' });
+      call.recordEnding({ kind: 'finished' });
       session.read();
       if (!session.hasCounted) {
         const model = modelOf(client, request.model) ?? 'unknown';
-        call.settle([{ usage: event.usage && toUsage(model, event.usage) }]);
+        call.replaceCharges([{ usage: event.usage && toUsage(model, event.usage) }]);
       }
       break;
     case 'turn.failed': {
       session.read();
       const message = event.error?.message ?? 'the turn failed';
-      call.conclude(endingOfFailure({ message, resetsAt: session.resetsAt }, client));
+      call.recordEnding(endingOfFailure({ message, resetsAt: session.resetsAt }, client));
       break;
     }
     case undefined:
@@ -121,17 +125,17 @@ function takeEvent(line: string, { client, request, call, session }: Parts): voi
   session.read();
 }
 
-function takeItem(item: Item, call: Call): void {
+function handleItem(item: Item, call: Call): void {
   const { type, text = '', aggregated_output: output = '', changes = [] } = item;
-  if (type === 'agent_message') call.say(text);
-  else if (type === 'web_search') call.useTool(`WebSearch ${item.query}`);
-  else if (type === 'mcp_tool_call') call.useTool(item.tool ?? type);
+  if (type === 'agent_message') call.reportText(text);
+  else if (type === 'web_search') call.reportTool(`WebSearch ${item.query}`);
+  else if (type === 'mcp_tool_call') call.reportTool(item.tool ?? type);
   else if (type === 'collab_tool_call') call.isLowerBound = true;
-  for (const { path } of changes) call.useTool(`Edit ${path}`);
-  if (item.status === 'failed') takeFailure(describeCommand(item), output, call);
+  for (const { path } of changes) call.reportTool(`Edit ${path}`);
+  if (item.status === 'failed') handleFailedCommand(describeCommand(item), output, call);
 }
 
-function takeFailure(described: string, output: string, call: Call): void {
+function handleFailedCommand(described: string, output: string, call: Call): void {
   const [broken] = /(?<=^|\nOutput:\n)bwrap: .*/.exec(output) ?? [];
   if (broken)
     call.stop({
@@ -139,21 +143,24 @@ function takeFailure(described: string, output: string, call: Call): void {
       message: `its sandbox cannot start: ${broken}`,
       hint: SANDBOX_HINT,
     });
-  else if (HINDERED.test(output)) call.deny({ call: described, rules: [] });
+  else if (BLOCKED_BY_SANDBOX.test(output)) call.deny({ call: described, rules: [] });
 }
 
-/** Only here does Codex tell of a patch that it has refused, or of an argument that it does not know. */
-function takePrinted(line: string, { name }: ClientOptions, call: Call): void {
+/**
+ * Handles a line of stderr, the only place where Codex reports a refused patch or an unknown
+ * argument.
+ */
+function handleStderr(line: string, { name }: ClientOptions, call: Call): void {
   call.printed.push(Buffer.from(`${line}\n`));
   const refused = /\bpatch rejected: ([^;]*)/.exec(line)?.[1];
   if (refused) call.deny({ call: `Edit (${refused})`, rules: [] });
   if (!call.hasStarted && /^error\b/i.test(line)) {
     const hint = `Correct agents.${name}.args, or Codex's own config.`;
-    call.conclude({ kind: 'fatal', message: line, hint });
+    call.recordEnding({ kind: 'fatal', message: line, hint });
   }
 }
 
-/** Codex gives the command with the shell that runs it. */
+/** Describes a command without the `sh -c` wrapper that Codex reports it in. */
 function describeCommand({ command = '' }: Item): string {
   return `Bash ${command.replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}`;
 }

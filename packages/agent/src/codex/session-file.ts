@@ -15,20 +15,20 @@ interface Listener {
 }
 
 /**
- * Follows the file in which Codex keeps a session. Only there does it give each request's tokens, the second
- * of a reset, and a command that its sandbox has stopped at once.
+ * Follows the file in which Codex records a session. Only that file has each request's tokens, a
+ * limit's reset time to the second, and commands that the sandbox stopped immediately.
  */
 export class SessionFile {
   /** Set once Codex has announced the session. */
   threadId: string | undefined;
   hasCounted = false;
-  /** Epoch milliseconds at which the last of the exhausted windows resets. */
+  /** When the last of the exhausted rate-limit windows resets, in epoch milliseconds. */
   resetsAt: number | undefined;
   readonly #folder: string;
   readonly #listener: Listener;
   /** The commands that have no output yet, by the id of their call. */
   readonly #commands = new Map<string, string>();
-  readonly #lines = createLineReader(LINE_LIMITS, (line) => this.#take(line));
+  readonly #lines = createLineReader(LINE_LIMITS, (line) => this.#handleLine(line));
   #file: number | undefined;
 
   constructor(codexHome: string, listener: Listener) {
@@ -36,7 +36,7 @@ export class SessionFile {
     this.#listener = listener;
   }
 
-  /** Takes in what has been written since the last time. */
+  /** Reads whatever has been appended since the last read. */
   read(): void {
     this.#file ??= this.#open();
     if (this.#file === undefined) return;
@@ -49,7 +49,10 @@ export class SessionFile {
     if (this.#file !== undefined) closeSync(this.#file);
   }
 
-  /** Sessions are kept by year, month and day, and this one may have begun just before midnight. */
+  /**
+   * Codex files sessions by year, month and day. The last two days are searched, since this session
+   * may have begun just before midnight.
+   */
   #open(): number | undefined {
     if (!this.threadId) return undefined;
     const latest = (folder: string): string[] =>
@@ -64,7 +67,7 @@ export class SessionFile {
     return path === undefined ? undefined : openSync(path, 'r');
   }
 
-  #takeCall(
+  #handleCall(
     id: string,
     { arguments: given = '', output }: { arguments?: string; output?: string },
   ): void {
@@ -76,13 +79,13 @@ export class SessionFile {
       this.#listener.onFailedCommand(command, output);
   }
 
-  #take(line: string): void {
+  #handleLine(line: string): void {
     const { type, payload } = parseLine(recordSchema, line) ?? {};
     if (type === 'token_usage_record' && payload?.usage) {
       this.hasCounted = true;
       this.#listener.onRequest(toUsage(payload.model ?? 'unknown', payload.usage));
     }
-    if (payload?.call_id) this.#takeCall(payload.call_id, payload);
+    if (payload?.call_id) this.#handleCall(payload.call_id, payload);
     if (!payload?.rate_limits) return;
     const resets = Object.values(payload.rate_limits).flatMap((window) =>
       window?.resets_at && (window.used_percent ?? 0) >= 100 ? window.resets_at * 1000 : [],

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { amount, maybe, text } from '../fields.js';
 
 const tokensSchema = z.object({
-  /** Without those of the cache. */
+  /** This count excludes the cached tokens. */
   input: amount,
   output: amount,
   reasoning: amount,
@@ -42,7 +42,7 @@ export const eventSchema = z.discriminatedUnion('type', [
 
 export type OpenCodeEvent = z.infer<typeof eventSchema>;
 
-/** The fields of a line of its log, or undefined if the line is something else. */
+/** Parses a line of OpenCode's log into fields. Returns undefined for any other line. */
 export function parseLogLine(line: string): Partial<Record<string, string>> | undefined {
   if (!line.startsWith('timestamp=')) return undefined;
   const fields = [...line.matchAll(/ ([\w.]+)=(?:"((?:\\.|[^"\\])*)"|(\S*))/g)];

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isWithin } from '@ci/files';
 import type { Rights } from '../call/rights.js';
-import { partsOf } from '../rules.js';
+import { splitCommands } from '../rules.js';
 
 type Action = 'allow' | 'deny';
 type Rules = Record<string, Action>;
@@ -11,8 +11,9 @@ type Rules = Record<string, Action>;
 const HARMLESS = ['read', 'grep', 'glob', 'list', 'todowrite', 'todoread'];
 
 /**
- * The rights as OpenCode's `permission`, in which the last match wins. Nothing is left to ask, since it would stop there.
- * Subagents are denied: they have rights of their own, and what they spend is not reported.
+ * Converts the rights to OpenCode's `permission` setting, in which the last match wins. No rule
+ * says `ask`, since OpenCode would stop there. Subagents are denied, because they have rights of
+ * their own and their spending is not reported.
  */
 export function permissionOf(rights: Rights, cwd: string): Record<string, Action | Rules> {
   const { isUnlimited, allowed, denied, tools } = rights;
@@ -29,9 +30,12 @@ export function permissionOf(rights: Rights, cwd: string): Record<string, Action
   };
 }
 
-/** It matches the path of an edit relative to the top of the repository, or outside one to `/`. */
+/**
+ * OpenCode matches an edit's path relative to the top of the repository, or to `/` outside a
+ * repository.
+ */
 function editRules({ isUnlimited, allowed, denied }: Rights, cwd: string): Rules {
-  const top = findTop(cwd);
+  const top = findRepositoryRoot(cwd);
   const fromTop = (it: string): string => (it === '*' ? it : relative(top, it));
   const within = allowed.edits.filter((it) => isWithin(it, top));
   const beyond = allowed.edits.filter((it) => !isWithin(it, top));
@@ -46,10 +50,16 @@ function editRules({ isUnlimited, allowed, denied }: Rights, cwd: string): Rules
   );
 }
 
-/** It judges each part of a line, but takes a redirection for one more argument, by which any command could write anywhere. */
+/**
+ * OpenCode judges each command of a line, but treats a redirection as one more argument.
+ * Redirections are therefore denied, or any allowed command could write anywhere.
+ */
 function commandRules({ checks, allowed, denied }: Rights): Rules {
-  const parts = checks.flatMap(partsOf);
-  const patterns = [...allowed.commands, ...checks.flatMap((it) => `${partsOf(it).at(-1)} *`)];
+  const parts = checks.flatMap(splitCommands);
+  const patterns = [
+    ...allowed.commands,
+    ...checks.flatMap((it) => `${splitCommands(it).at(-1)} *`),
+  ];
   if (allowed.commands.length === 0) return { '*': 'deny' };
   if (patterns.includes('*')) return inOrder(['allow', ['*']], ['deny', denied.commands]);
   return inOrder(
@@ -69,7 +79,7 @@ function commandRules({ checks, allowed, denied }: Rights): Rules {
   );
 }
 
-/** A pattern that comes again moves to its later place. */
+/** Builds rules in the given order. A repeated pattern moves to its later position. */
 function inOrder(...groups: [Action, string[]][]): Rules {
   const rules = new Map<string, Action>();
   for (const [action, patterns] of groups)
@@ -80,7 +90,7 @@ function inOrder(...groups: [Action, string[]][]): Rules {
   return Object.fromEntries(rules);
 }
 
-function findTop(folder: string): string {
+function findRepositoryRoot(folder: string): string {
   const isTop = existsSync(join(folder, '.git')) || dirname(folder) === folder;
-  return isTop ? folder : findTop(dirname(folder));
+  return isTop ? folder : findRepositoryRoot(dirname(folder));
 }

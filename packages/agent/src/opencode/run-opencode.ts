@@ -6,13 +6,13 @@ import { fullPrompt } from '../call/answer.js';
 import { Call, LINE_LIMITS } from '../call/call.js';
 import { rightsOf } from '../call/rights.js';
 import { type ClientOptions, splitArguments } from '../client.js';
-import { flag, without } from '../flags.js';
+import { flag, withoutFlags } from '../flags.js';
 import { createLineReader } from '../process/line-reader.js';
-import { Follower } from './follower.js';
+import { EventTracker } from './event-tracker.js';
 import { permissionOf } from './permissions.js';
 
 /** The user's flags that would replace our permissions, or hide the log. */
-const OVERRULED = ['--agent', '--attach', '--format', '--log-level', '--dir', '--title'];
+const OVERRIDDEN_FLAGS = ['--agent', '--attach', '--format', '--log-level', '--dir', '--title'];
 
 export async function runOpenCode(
   client: ClientOptions,
@@ -21,22 +21,22 @@ export async function runOpenCode(
 ): Promise<AgentResult> {
   const { access, cwd, model } = request;
   const call = await Call.open(client, request, context);
-  const follower = new Follower(call, client, model);
-  const stdout = createLineReader(LINE_LIMITS, (line) => follower.takeEvent(line));
-  const stderr = createLineReader(LINE_LIMITS, (line) => follower.takePrinted(line));
+  const tracker = new EventTracker(call, client, model);
+  const stdout = createLineReader(LINE_LIMITS, (line) => tracker.handleEvent(line));
+  const stderr = createLineReader(LINE_LIMITS, (line) => tracker.handleStderr(line));
   const { launcher, flags } = splitArguments(client, 'opencode');
-  const isWary = access.kind === 'read' && access.distrustsProject;
+  const distrustsProject = access.kind === 'read' && access.distrustsProject;
   // A project's own config can change the permissions of any agent whose name it knows.
   const agent = `claude-iterate-${randomUUID()}`;
   const exit = await call.run({
     args: [
       ...launcher,
       'run',
-      ...without(flags, [...OVERRULED, ...(model ? ['-m', '--model'] : [])]),
+      ...withoutFlags(flags, [...OVERRIDDEN_FLAGS, ...(model ? ['-m', '--model'] : [])]),
       ...flag('--format', ['json']),
       ...flag('--dir', [cwd]),
       ...flag('--agent', [agent]),
-      // With no title, it would pay for a request to make one.
+      // Without a title, OpenCode would pay for a request to make one up.
       ...flag('--title', ['claude-iterate']),
       '--print-logs',
       ...flag('--log-level', ['INFO']),
@@ -44,24 +44,25 @@ export async function runOpenCode(
     ],
     env: {
       OPENCODE_CONFIG_CONTENT: configFor(agent, client, request),
-      ...(isWary && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
+      ...(distrustsProject && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
     },
     input: fullPrompt(request),
     onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : stderr).push(chunk),
   });
   stdout.end();
   stderr.end();
-  follower.conclude(exit);
+  tracker.recordEnding(exit);
   return call.result(exit);
 }
 
-/** The user's own inline config, with an agent of ours added. */
+/** Returns the user's inline config, with our own OpenCode agent added. */
 function configFor(agent: string, { env }: ClientOptions, request: AgentRequest): string {
   const given = parseJson(env.OPENCODE_CONFIG_CONTENT || '{}', 'OPENCODE_CONFIG_CONTENT');
   const users = isRecord(given) ? given : {};
   const permission = permissionOf(rightsOf(request, env.HOME ?? ''), request.cwd);
   const agents = { ...(isRecord(users.agent) && users.agent), [agent]: agent };
-  // OpenCode fills in `{env:…}` and `{file:…}` before it parses, and a check must stay text.
+  // OpenCode substitutes `{env:…}` and `{file:…}` before it parses the config. The brace is escaped
+  // so that a check which contains them stays literal.
   const ours = JSON.stringify({ mode: 'primary', permission }).replace(
     /\{(?=env:|file:)/g,
     '\\u007b',

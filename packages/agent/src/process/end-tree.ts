@@ -7,7 +7,7 @@ import { type ProcessEntry, readProcessTable } from './process-table.js';
 /** Claude Code takes about two seconds to end its tools after SIGTERM. */
 const GRACE_MS = 3000;
 const WIND_UP_MS = 1000;
-const KILL_PATIENCE_MS = 1000;
+const KILL_TIMEOUT_MS = 1000;
 const POLL_MS = 20;
 
 /** The mark is in the variable's name, so that a run within a run carries both marks. */
@@ -15,7 +15,7 @@ export function markVariable(mark: string): string {
   return `CLAUDE_ITERATE_MARK_${mark}`;
 }
 
-/** Ends every process that carries the mark, and their descendants. Gives how many there were. */
+/** Ends every process that carries the mark, and their descendants. Returns how many there were. */
 export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Promise<number> {
   return endTree({ mark: `${markVariable(mark)}=`, graceMs });
 }
@@ -28,14 +28,20 @@ interface Tree {
   mark: string;
   /** The pid of the process that we started, which leads its session. */
   session?: number;
-  /** How many wrappers stand above the program, that process first. They would take it down with them. */
+  /**
+   * How many wrapper processes are above the program, starting with the one that we started. They
+   * are not sent SIGTERM, since they would take the program down with them.
+   */
   depth?: number;
-  /** Gives the program SIGINT, and a moment to wind up, before the rest are ended. */
+  /** Whether the program gets SIGINT, and a moment to finish, before the other processes are ended. */
   interruptFirst?: boolean;
   graceMs?: number;
 }
 
-/** Asks with SIGTERM, and after the grace insists with SIGKILL. */
+/**
+ * Sends SIGTERM to the tree, and SIGKILL after the grace period. Returns how many processes it
+ * found.
+ */
 export async function endTree({
   mark,
   session,
@@ -44,7 +50,7 @@ export async function endTree({
   graceMs = GRACE_MS,
 }: Tree): Promise<number> {
   const began = Date.now();
-  // With a session, the tree is one that we started, so nothing in it is older than we are.
+  // If a session is given, this process started the tree, so no member is older than this process.
   const bornAfter = session && process.pid;
   const lastSent = new Map<string, NodeJS.Signals | undefined>();
   const isRoot = (entry: ProcessEntry): boolean =>
@@ -53,7 +59,7 @@ export async function endTree({
   for (;;) {
     const members = withDescendants(readProcessTable(mark, bornAfter), isRoot);
     const elapsed = Date.now() - began;
-    if (members.length === 0 || elapsed > graceMs + KILL_PATIENCE_MS) return lastSent.size;
+    if (members.length === 0 || elapsed > graceMs + KILL_TIMEOUT_MS) return lastSent.size;
     const generations = generationsOf(members, session ?? -1, depth);
     const isProgram = (member: ProcessEntry): boolean => generations.get(member.pid) === depth;
     const isWindingUp = interruptFirst && elapsed < WIND_UP_MS && members.some(isProgram);
@@ -98,6 +104,6 @@ function send({ pid }: ProcessEntry, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {
-    // It has just ended, or runs as another user.
+    // The process has just ended, or runs as another user.
   }
 }

@@ -1,13 +1,13 @@
 export interface LineReader {
   push(chunk: Buffer): void;
-  /** Hands over a last line that has no end. */
+  /** Emits the last line, if it has no trailing newline. */
   end(): void;
 }
 
 interface Limits {
   /** A JSON string is cut off after about this many bytes. */
   stringBytes: number;
-  /** A line that is longer than this even so is skipped whole. */
+  /** A line that is still longer than this after its strings are cut is skipped entirely. */
   lineBytes: number;
 }
 
@@ -17,8 +17,9 @@ const BACKSLASH = 0x5c;
 const LETTER_U = 0x75;
 
 /**
- * Cuts bytes into lines of JSON, wherever the reads fell. Long strings are shortened as they
- * stream by, so that a huge line costs no memory and still parses to the same structure.
+ * Splits a byte stream into lines of JSON, wherever its chunks begin and end. Long strings are
+ * shortened as they stream by, so that a huge line costs no memory and still parses to the same
+ * structure.
  */
 export function createLineReader(
   { stringBytes, lineBytes }: Limits,

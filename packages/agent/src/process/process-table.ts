@@ -5,14 +5,17 @@ import { readProcStat } from '@ci/files/internal';
 export interface ProcessEntry {
   pid: number;
   parent: number;
-  /** Its session or, where `ps` does not tell that, its process group. */
+  /** The process's session, or its process group where `ps` does not report sessions. */
   session: number;
   birth: string;
-  /** Whether its environment holds the text that was asked for. */
+  /** Whether the process's environment contains the mark. */
   marked: boolean;
 }
 
-/** Every live process. One that is older than the process `bornAfter` is taken to have no mark. */
+/**
+ * Lists every live process. A process older than the one with the pid `bornAfter` is assumed to
+ * have no mark.
+ */
 export function readProcessTable(mark: string, bornAfter = 0): ProcessEntry[] {
   return process.platform === 'linux' ? readFromProc(mark, bornAfter) : readFromPs(mark);
 }
@@ -32,7 +35,7 @@ function hasInEnvironment(pid: number, mark: string): boolean {
   try {
     return readFileSync(`/proc/${pid}/environ`).includes(mark);
   } catch {
-    // It has just ended, or is another user's.
+    // The process has just ended, or belongs to another user.
     return false;
   }
 }

@@ -6,11 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { toIterateError } from '@ci/schema';
 import { endTree, markVariable } from './end-tree.js';
 
-/** A program that runs another within it, such as bubblewrap. */
+/** A program that runs another program inside it, such as bubblewrap. */
 export interface Wrapper {
-  /** Its command and arguments, which the other's follow. */
+  /** The wrapper's command and arguments. The wrapped program's command line is appended to them. */
   words: string[];
-  /** How many of its processes stand above the other. */
+  /** How many of the wrapper's processes are above the wrapped program. */
   depth: number;
 }
 
@@ -23,11 +23,14 @@ export interface ProcessRequest {
   input?: string | Readable;
   mark: string;
   timeoutMs: number;
-  /** How long it may print nothing. */
+  /** How long the program may print nothing to stdout. */
   idleTimeoutMs?: number;
-  /** Whether it has a reason to print nothing just now. */
+  /** Whether the program currently has a reason to be silent, which suspends the idle timeout. */
   mayBeSilent?: () => boolean;
-  /** Whether it gets SIGTERM if this process is killed. Otherwise it runs on until the next start ends it. */
+  /**
+   * Whether the program gets SIGTERM if this process is killed. Otherwise it runs on until the next
+   * start ends it.
+   */
   endsWithParent?: boolean;
   signal: AbortSignal;
   /** If given, a program that must be ended gets SIGINT first, and this is called just before. */
@@ -35,7 +38,7 @@ export interface ProcessRequest {
   onOutput(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
 }
 
-/** The first reason that a process ended for. */
+/** How a process ended. When there are several reasons, the first one wins. */
 export type Exit =
   | { cause: 'exited'; code: number | null; signal: NodeJS.Signals | null }
   | { cause: 'unstartable'; error: Error }
@@ -54,13 +57,14 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   const id = randomUUID();
   const { words = [], depth } = request.wrapper ?? {};
   const [command = '', ...args] = [...words, request.command, ...request.args];
-  // In a session of its own it has no terminal to prompt on, and Ctrl+C reaches only us.
+  // In its own session the program has no terminal to prompt on, and Ctrl+C reaches only us.
   const options = { cwd: request.cwd, env: { ...request.env, [variable]: id }, detached: true };
   let child: ChildProcessWithoutNullStreams;
   try {
     child = spawn(command, args, options);
   } catch (error) {
-    // Some failures are thrown and not emitted, such as that of a file which is still being written.
+    // `spawn` throws some failures instead of emitting them, such as when the program's file is
+    // still being written.
     return { cause: 'unstartable', error: toIterateError(error) };
   }
   const dismissGuard =
@@ -83,12 +87,15 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   return exit;
 }
 
-/** `exit 1`, `killed by SIGKILL`. */
+/** Describes an exit, as in `exit 1` or `killed by SIGKILL`. */
 export function describeExit({ code, signal }: Extract<Exit, { cause: 'exited' }>): string {
   return code === null ? `killed by ${signal}` : `exit ${code}`;
 }
 
-/** Starts a shell that ends the process group when its input closes with no word, as it does when we die. Gives a way to dismiss it. */
+/**
+ * Starts a shell that ends the process group if its input closes before any line arrives, as
+ * happens when this process dies. Returns a function that dismisses the shell.
+ */
 function guardAgainstOrphan(group: number): () => void {
   const script = 'read -r word || kill -s TERM -- "-$0"';
   const guard = spawn('/bin/sh', ['-c', script, String(group)], {

@@ -3,14 +3,17 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { endMarkedProcesses } from './end-tree.js';
 
-/** A process beside this one, which ends all that has a mark if this one is killed or frozen. */
+/** A separate process that ends all marked processes if this process is killed or frozen. */
 export interface Watchdog {
-  /** Promises the next sign of life within that time. */
+  /** Resets the watchdog, which must be fed again within the given time. */
   feed(withinMs: number): void;
   close(): void;
 }
 
-/** `args` are Node's, for a program that calls {@link guardMarkedProcesses}. */
+/**
+ * Starts the watchdog. `args` are Node's arguments for a program that calls {@link
+ * guardMarkedProcesses}.
+ */
 export function startWatchdog(args: string[], mark: string, env: NodeJS.ProcessEnv): Watchdog {
   const child = spawn(process.execPath, args, {
     cwd: '/',
@@ -27,7 +30,10 @@ export function startWatchdog(args: string[], mark: string, env: NodeJS.ProcessE
   };
 }
 
-/** The whole life of the watchdog. Its first line is the mark, and each later one the time until the next. */
+/**
+ * The watchdog's main loop. The first line of input is the mark, and each later line is the number
+ * of milliseconds within which the next must arrive.
+ */
 export async function guardMarkedProcesses(input: Readable): Promise<void> {
   let mark = '';
   let timer: NodeJS.Timeout | undefined;

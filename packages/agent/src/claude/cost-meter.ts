@@ -1,20 +1,23 @@
 import type { TokenUsage } from '@ci/schema';
 import type { Spending } from '../agent.js';
-import { COUNTS, loadPrices, sumByModel } from '../prices.js';
+import { loadPrices, sumByModel, TOKEN_FIELDS } from '../prices.js';
 import type { ApiMessage, ApiUsage, Message, ResultMessage } from './messages.js';
 
 /**
- * Adds up what one call has spent. A result gives the client's own total. The requests that have been streamed
- * since the last one are priced here, which gives a lower bound.
+ * Adds up what one call has spent. Each result carries the client's own total. Requests streamed
+ * since the latest result are priced here, which gives a lower bound.
  */
-export class Meter {
+export class CostMeter {
   #reported: { costUsd: number; usage: TokenUsage[] } | undefined;
-  /** By message id, since a message comes once for each of its blocks. */
+  /**
+   * The requests since the latest result, keyed by message id, since a message repeats for each of
+   * its blocks.
+   */
   readonly #requests = new Map<string, TokenUsage>();
   /** The id of the message that each agent or subagent is streaming. */
   readonly #streaming = new Map<string | undefined, string | undefined>();
 
-  /** Says whether the message told of more tokens. */
+  /** Counts a message, and returns whether it reported new tokens. */
   add(message: Message): boolean {
     switch (message.type) {
       case 'assistant':
@@ -25,7 +28,7 @@ export class Meter {
         return this.#count(event.message ?? { id: this.#streaming.get(agent), usage: event.usage });
       }
       case 'result':
-        this.#takeTotal(message);
+        this.#handleTotal(message);
         return false;
       default:
         return false;
@@ -47,14 +50,15 @@ export class Meter {
     if (!id || !usage) return false;
     const known = this.#requests.get(id);
     const request = toTokenUsage(known?.model ?? model ?? 'unknown', usage);
-    for (const count of COUNTS) request[count] = Math.max(request[count], known?.[count] ?? 0);
-    // The client's own error messages have a usage too, of nothing.
-    const hasGrown = COUNTS.some((count) => request[count] > (known?.[count] ?? 0));
+    for (const count of TOKEN_FIELDS)
+      request[count] = Math.max(request[count], known?.[count] ?? 0);
+    // The client's own error messages also carry a usage, with every count at zero.
+    const hasGrown = TOKEN_FIELDS.some((count) => request[count] > (known?.[count] ?? 0));
     if (hasGrown) this.#requests.set(id, request);
     return hasGrown;
   }
 
-  #takeTotal({ total_cost_usd: costUsd, modelUsage = {} }: ResultMessage): void {
+  #handleTotal({ total_cost_usd: costUsd, modelUsage = {} }: ResultMessage): void {
     // The result of a crash may be all zeros, whatever came before it.
     if (costUsd === undefined || (costUsd === 0 && (this.#reported || this.#requests.size > 0)))
       return;

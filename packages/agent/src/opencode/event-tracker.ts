@@ -9,7 +9,7 @@ import { eventSchema, type OpenCodeEvent, parseLogLine } from './events.js';
 
 type EventOf<Type> = Extract<OpenCodeEvent, { type: Type }>;
 
-/** Our names for its tools. */
+/** Maps OpenCode's tool names to ours. */
 const TOOLS: Record<string, string | undefined> = {
   bash: 'Bash',
   read: 'Read',
@@ -24,25 +24,34 @@ const TOOLS: Record<string, string | undefined> = {
 
 const REFUSED = /specified a rule which prevents|rejected permission/;
 
-/** Its own pauses between retries are up to 30 s. After a longer one, it is waiting for as long as the service has asked. */
+/**
+ * OpenCode's own pauses between retries last up to 30 s. A longer pause means that it is waiting as
+ * long as the service asked.
+ */
 const LONGEST_PAUSE_MS = 35_000;
-/** A usage limit is not worth that wait, but an error event that follows at once gives its reset. */
+/** After a usage limit we wait only briefly, for an error event that may give the reset time. */
 const LIMIT_PAUSE_MS = 1500;
-/** It compacts after each overflow, at a cost, and never gives up. */
+/**
+ * OpenCode pays to compact after each context overflow and never gives up, so we stop it after this
+ * many.
+ */
 const MOST_OVERFLOWS = 3;
 
-/** Follows one run of OpenCode. It has no last event, so how it stands is worked out from all of them and from its log. */
-export class Follower {
+/**
+ * Follows one run of OpenCode. OpenCode sends no final event, so the ending is worked out from all
+ * of its events and its log.
+ */
+export class EventTracker {
   readonly #call: Call;
   readonly #client: ClientOptions;
   #model: string;
-  /** How the call has ended, if it ends now. */
+  /** The ending that the call would have if the process ended now. */
   #ending: Ending | undefined;
-  /** The failure of a request that it means to try again. */
+  /** The failure of a request that OpenCode is about to retry. */
   #retried: Ending | undefined;
   #overflows = 0;
   #isCompacting = false;
-  /** The cause that the log has given of an error whose event gives none. */
+  /** An error's cause from the log, for error events that name no cause. */
   #cause: string | undefined;
   #pause: NodeJS.Timeout | undefined;
 
@@ -52,20 +61,21 @@ export class Follower {
     this.#model = model;
   }
 
-  takeEvent(line: string): void {
+  handleEvent(line: string): void {
     const event = parseLine(eventSchema, line);
     if (!event) return;
     this.#call.hasStarted = true;
     clearTimeout(this.#pause);
     this.#retried = undefined;
     if (event.type === 'step_start') this.#ending = undefined;
-    else if (event.type === 'tool_use') this.#takeTool(event);
-    else if (event.type === 'step_finish') this.#takeStep(event);
-    else if (event.type === 'error') this.#takeError(event);
-    else if (!event.part.synthetic && !this.#isCompacting) this.#call.say(event.part.text ?? '');
+    else if (event.type === 'tool_use') this.#handleTool(event);
+    else if (event.type === 'step_finish') this.#handleStep(event);
+    else if (event.type === 'error') this.#handleError(event);
+    else if (!event.part.synthetic && !this.#isCompacting)
+      this.#call.reportText(event.part.text ?? '');
   }
 
-  takePrinted(line: string): void {
+  handleStderr(line: string): void {
     const log = parseLogLine(line);
     if (!log) {
       this.#call.printed.push(Buffer.from(`${line}\n`));
@@ -82,27 +92,28 @@ export class Follower {
   }
 
   /** Call this once the process has ended. */
-  conclude({ cause }: Exit): void {
+  recordEnding({ cause }: Exit): void {
     clearTimeout(this.#pause);
     const logged = this.#ending?.kind === 'crash' && this.#cause;
     const ending = logged ? endingOfFailure({ message: logged }, this.#client) : this.#ending;
-    // Silence while it waits to try again is the service's fault.
+    // If OpenCode went silent while waiting to retry, the service is at fault and not the agent.
     const known = cause === 'idle' ? (ending ?? this.#retried) : ending;
-    if (known && (cause !== 'aborted' || known.kind === 'finished')) this.#call.conclude(known);
+    if (known && (cause !== 'aborted' || known.kind === 'finished')) this.#call.recordEnding(known);
   }
 
-  #takeTool({ part: { tool, state } }: EventOf<'tool_use'>): void {
+  #handleTool({ part: { tool, state } }: EventOf<'tool_use'>): void {
     this.#overflows = 0;
     const input: Record<string, unknown> = { ...state.input, file_path: state.input?.filePath };
-    // A tool that is denied outright is not offered, and a call of it comes as this one.
+    // OpenCode does not offer a tool that is denied outright, and reports a call of it as the tool
+    // `invalid`.
     const isUnoffered = tool === 'invalid' && /unavailable tool/i.test(String(input.error));
     const own = isUnoffered ? String(input.tool) : tool;
     const name = TOOLS[own] ?? own;
-    this.#call.useTool(describeCall(name, input));
+    this.#call.reportTool(describeCall(name, input));
     if (isUnoffered) this.#call.deny({ call: name, rules: [] });
     else if (REFUSED.test(state.error ?? '')) {
       const { call, rules } = toDenial(name, input);
-      // No rule for a command covers a `>`, and none for a domain applies here.
+      // No command rule can allow a `>`, and OpenCode has no rules for single domains.
       this.#call.deny({
         call,
         rules: name === 'WebFetch' ? [name] : call.includes('>') ? [] : rules,
@@ -110,7 +121,7 @@ export class Follower {
     }
   }
 
-  #takeStep({ part: { reason, cost, tokens = {} } }: EventOf<'step_finish'>): void {
+  #handleStep({ part: { reason, cost, tokens = {} } }: EventOf<'step_finish'>): void {
     const usage = {
       model: this.#model,
       inputTokens: tokens.input ?? 0,
@@ -123,11 +134,11 @@ export class Follower {
     else if (reason !== 'tool-calls' && !this.#isCompacting)
       this.#ending = { kind: 'crash', message: `its answer was cut short (${reason})` };
     this.#isCompacting = false;
-    // It gives a cost of 0 for a model whose price it does not know.
+    // OpenCode reports a cost of 0 for a model whose price it does not know.
     this.#call.charge({ usage, costUsd: cost || undefined }, { isLast });
   }
 
-  #takeError({ error: { name = 'Error', data = {} } }: EventOf<'error'>): void {
+  #handleError({ error: { name = 'Error', data = {} } }: EventOf<'error'>): void {
     const { message = name, statusCode: status, responseBody = '' } = data;
     const seconds = Number(data.responseHeaders?.['retry-after']);
     const body = `${name} ${responseBody}${seconds ? ` retry after ${seconds}s` : ''}`;
@@ -138,15 +149,19 @@ export class Follower {
     if (this.#overflows >= MOST_OVERFLOWS) this.#call.stop(this.#ending);
   }
 
-  /** Only the log tells of a failed request that it means to try again. */
+  /**
+   * Stops the call unless OpenCode retries a failed request soon. Only the log reports such
+   * failures.
+   */
   #awaitRetry(error: string): void {
     const message = error.replace(/^\w+Error: /, '');
     const known = endingOfFailure({ message }, this.#client);
     const isLimit = known.kind === 'usage-limit' || known.kind === 'spend-limit';
     const ending: Ending = isLimit ? known : { kind: 'outage', message };
     this.#retried = ending;
-    const patienceMs = isLimit ? LIMIT_PAUSE_MS : LONGEST_PAUSE_MS;
-    // Its log and its events come through two pipes, so this line may be later than the event that settles it.
-    this.#pause = setTimeout(() => this.#call.stop(this.#ending ?? ending), patienceMs);
+    const waitMs = isLimit ? LIMIT_PAUSE_MS : LONGEST_PAUSE_MS;
+    // The log and the events come through separate pipes, so the event that gives the real ending
+    // may have arrived before this line.
+    this.#pause = setTimeout(() => this.#call.stop(this.#ending ?? ending), waitMs);
   }
 }
