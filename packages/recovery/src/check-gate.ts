@@ -11,18 +11,18 @@ import type { Action, Situation } from './policy/situation.js';
 export interface Checks {
   commands: string[];
   cwd: string;
-  /** For each command. The default is an hour. */
+  /** The time limit of each command. The default is an hour. */
   timeoutMs?: number;
 }
 
-interface Parts extends Checks {
+interface CheckGateOptions extends Checks {
   env: NodeJS.ProcessEnv;
   folder?: string;
-  clean: (text: string) => string;
-  tell: (happening: Happening) => void;
+  redactValue: (text: string) => string;
+  emit: (happening: Happening) => void;
 }
 
-/** One run of the checks. It holds only for as long as the client and the task list stand still. */
+/** One run of the checks. Its result is valid only until the client or the task list changes. */
 interface Round {
   moment: string;
   stop: AbortController;
@@ -32,42 +32,45 @@ interface Round {
 
 const HOUR_MS = 3_600_000;
 const READ_BYTES = 64 * 1024;
-/** An agent whose every try fails in a new way must not go on for ever either. */
+/** The cap on failures of any kind, so that an agent whose every try fails in a new way still stops. */
 const MOST_FAILURES = 20;
 
-/** Stands between a policy and completion. */
+/** Holds back a policy's decision to complete until the checks have passed. */
 export class CheckGate {
-  readonly #parts: Parts;
+  readonly #options: CheckGateOptions;
   #round: Round | undefined;
   /** A digest of each failure since the checks last passed. */
   #failures: string[] = [];
   #isVerified = false;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(options: CheckGateOptions) {
+    this.#options = options;
   }
 
-  /** Whether the latest completion rested on the checks. */
+  /** Whether the checks passed for the latest completion. */
   get isVerified(): boolean {
     return this.#isVerified;
   }
 
-  /** Gives what to do instead of completing, until the checks have passed. Any other action goes through. */
+  /**
+   * Replaces a completing action with what to do instead, until the checks have passed. Any other
+   * action is returned unchanged.
+   */
   guard(action: Action | undefined, situation: Situation): Action | undefined {
     const { now, safeMs, tasksHeldMs, exit, terminal } = situation;
     if (action?.kind !== 'finish' || action.outcome !== 'completed') return action;
     this.#isVerified = false;
-    // A person who has left the client is not kept waiting.
+    // A person who has quit the client is not kept waiting for the checks.
     if (exit && terminal.isAttended) return action;
 
     const moment = `${exit ? 'exited' : now - safeMs} ${now - tasksHeldMs}`;
     if (this.#round?.moment !== moment) this.#begin(moment);
     const result = this.#round?.result;
-    if (result !== 'passed') return result && this.#answer(result, situation);
+    if (result !== 'passed') return result && this.#respondToFailure(result, situation);
     this.#isVerified = true;
     return {
       ...action,
-      reason: `${action.reason}, and ${plural(this.#parts.commands.length, 'check')} passed`,
+      reason: `${action.reason}, and ${plural(this.#options.commands.length, 'check')} passed`,
     };
   }
 
@@ -76,7 +79,7 @@ export class CheckGate {
     await this.#round?.ended;
   }
 
-  #answer(failure: CheckFailure, { exit, settings, terminal }: Situation): Action {
+  #respondToFailure(failure: CheckFailure, { exit, settings, terminal }: Situation): Action {
     const repeats = this.#failures.filter((it) => it === this.#failures.at(-1)).length;
     if (!exit && repeats <= settings.retry_attempts && this.#failures.length < MOST_FAILURES)
       return {
@@ -101,17 +104,17 @@ export class CheckGate {
   }
 
   async #runAll(round: Round): Promise<void> {
-    const { commands, tell } = this.#parts;
+    const { commands, emit } = this.#options;
     const { signal } = round.stop;
     for (const command of commands) {
       if (signal.aborted) return;
-      tell({ type: 'check.started', command, message: `Checking: ${command}` });
+      emit({ type: 'check.started', command, message: `Checking: ${command}` });
       const failure = await this.#run(command, signal);
       if (signal.aborted) return;
       const message = failure
         ? `Check failed: ${command} (${failure.ended})`
         : `Check passed: ${command}`;
-      tell({ type: 'check.finished', command, passed: !failure, message });
+      emit({ type: 'check.finished', command, passed: !failure, message });
       if (!failure) continue;
       this.#failures.push(digestFailure(`${command}\n${failure.output}`));
       round.result = failure;
@@ -122,7 +125,7 @@ export class CheckGate {
   }
 
   async #run(command: string, signal: AbortSignal): Promise<CheckFailure | undefined> {
-    const { cwd, env, clean, timeoutMs = HOUR_MS } = this.#parts;
+    const { cwd, env, redactValue, timeoutMs = HOUR_MS } = this.#options;
     const tail = createTail(READ_BYTES);
     const exit = await runProcess({
       command: '/bin/sh',
@@ -142,20 +145,23 @@ export class CheckGate {
         : exit.cause === 'unstartable'
           ? exit.error.message
           : `timed out after ${formatDuration(timeoutMs)}`;
-    const output = clean(printable(tail.text()));
-    return { command: clean(command), ended, output, file: this.#keep(output) };
+    const output = redactValue(printable(tail.text()));
+    return { command: redactValue(command), ended, output, file: this.#saveOutput(output) };
   }
 
-  /** Little can be typed, so the whole output goes to a file that the agent can read. */
-  #keep(output: string): string | undefined {
-    const { folder, tell } = this.#parts;
+  /**
+   * Saves the whole output to a file that the agent can read, since only a little text can be
+   * typed.
+   */
+  #saveOutput(output: string): string | undefined {
+    const { folder, emit } = this.#options;
     if (!folder) return undefined;
     const file = join(folder, 'check.log');
     try {
       writeAtomic(file, output, PRIVATE);
       return file;
     } catch (error) {
-      tell({ type: 'warning', message: toIterateError(error).message });
+      emit({ type: 'warning', message: toIterateError(error).message });
       return undefined;
     }
   }

@@ -11,40 +11,40 @@ const NAMES: Record<Purpose, string> = {
   nudge: 'Nudging',
 };
 
-/** Puts what a supervisor sees and does into words, and does not repeat itself. */
+/** Turns what a supervisor sees and does into events with messages, and drops repeats. */
 export class EventFormatter {
-  readonly #tell: (happening: Happening) => void;
-  #told: Detection;
-  #lastSaid = '';
+  readonly #emit: (happening: Happening) => void;
+  #lastReported: Detection;
+  #lastMessage = '';
 
-  constructor(first: Detection, tell: (happening: Happening) => void) {
-    this.#told = first;
-    this.#tell = tell;
+  constructor(first: Detection, emit: (happening: Happening) => void) {
+    this.#lastReported = first;
+    this.#emit = emit;
   }
 
-  saw(detection: Detection): void {
+  onDetection(detection: Detection): void {
     const { conditions, ...shown } = detection;
     const { state, cause, detail, safeToType } = shown;
-    if (cause === this.#told.cause && safeToType === this.#told.safeToType) return;
-    this.#told = detection;
+    if (cause === this.#lastReported.cause && safeToType === this.#lastReported.safeToType) return;
+    this.#lastReported = detection;
     const why = detail || (cause === state ? '' : cause);
     const where = cause === 'keys' && safeToType ? ', at an empty prompt' : '';
-    this.#tell({
+    this.#emit({
       type: 'state.changed',
       ...shown,
       message: why ? `${state}: ${why}${where}` : state,
     });
-    if (!hasAny(conditions, 'idle')) this.#lastSaid = '';
+    if (!hasAny(conditions, 'idle')) this.#lastMessage = '';
   }
 
-  /** Once, until the state changes or something else is said. */
-  say(type: 'alert' | 'waiting', message: string): void {
-    if (message !== this.#lastSaid) this.#tell({ type, message });
-    this.#lastSaid = message;
+  /** Emits a message, unless it repeats the previous one and the state has not changed since. */
+  emitOnce(type: 'alert' | 'waiting', message: string): void {
+    if (message !== this.#lastMessage) this.#emit({ type, message });
+    this.#lastMessage = message;
   }
 
-  typed(action: Purpose, because: Cause, text: string): void {
-    this.#tell({
+  onTyped(action: Purpose, because: Cause, text: string): void {
+    this.#emit({
       type: 'action.taken',
       action,
       text,
@@ -52,12 +52,12 @@ export class EventFormatter {
     });
   }
 
-  sent(text: string): void {
-    this.#tell({ type: 'action.taken', action: 'send', text, message: `Sent your text: ${text}` });
+  onSent(text: string): void {
+    this.#emit({ type: 'action.taken', action: 'send', text, message: `Sent your text: ${text}` });
   }
 
-  restarts({ conditions }: Detection, because: Cause, text: string | undefined): void {
+  onRestart({ conditions }: Detection, because: Cause, text: string | undefined): void {
     const message = `Restarting Claude Code, which ${conditions.exit ?? `is stuck (${because})`}`;
-    this.#tell({ type: 'action.taken', action: 'restart', text, message });
+    this.#emit({ type: 'action.taken', action: 'restart', text, message });
   }
 }

@@ -8,10 +8,13 @@ import type { Happening, SupervisorEvent } from './events.js';
 import { appendToLog } from './rotating-log.js';
 import type { Settings } from './settings.js';
 
-type Clean = <Value>(value: Value) => Value;
+type Redact = <Value>(value: Value) => Value;
 
-/** Redacts every text in a value. The screen shows the account's address, so those go too. */
-export function cleanerFor(env: NodeJS.ProcessEnv): Clean {
+/**
+ * Returns a function that redacts every string in a value. It masks email addresses too, since the
+ * screen shows the account's address.
+ */
+export function createValueRedactor(env: NodeJS.ProcessEnv): Redact {
   const redact = createRedactor(env);
   return <Value>(value: Value): Value =>
     JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
@@ -19,16 +22,19 @@ export function cleanerFor(env: NodeJS.ProcessEnv): Clean {
     ) as Value;
 }
 
-/** The one way out for what a supervisor has to say: redacted, then to the listener and the log. */
+/**
+ * Creates the function through which all of a supervisor's events pass. Each is redacted, and then
+ * goes to the listener and the log.
+ */
 export function createEventSink(
   { folder, onEvent }: { folder?: string; onEvent?: (event: SupervisorEvent) => void },
   settings: Settings,
-  clean: Clean,
+  redactValue: Redact,
 ): (happening: Happening) => void {
   let isLogBroken = false;
-  const listener = shielded(onEvent, (message) => tell({ type: 'warning', message }));
-  function tell({ type, ...rest }: Happening): void {
-    const event = clean({
+  const listener = shielded(onEvent, (message) => emit({ type: 'warning', message }));
+  function emit({ type, ...rest }: Happening): void {
+    const event = redactValue({
       type,
       time: new Date().toISOString(),
       ...rest,
@@ -43,11 +49,11 @@ export function createEventSink(
       // A full disk is no reason to stop supervising.
       if (isLogBroken) return;
       isLogBroken = true;
-      tell({
+      emit({
         type: 'warning',
         message: `The log cannot be written: ${toIterateError(error).message}`,
       });
     }
   }
-  return tell;
+  return emit;
 }

@@ -16,14 +16,14 @@ export type Happening = { message: string } & (
   | { type: 'tasks.changed'; tasks: Tasks }
   | { type: 'check.started'; command: string }
   | { type: 'check.finished'; command: string; passed: boolean }
-  /** `send` is the user's own text, by the control port. */
+  /** The action `send` is the user's own text, sent through the control port. */
   | { type: 'action.taken'; action: Deed['purpose'] | 'send'; text?: string }
   | { type: 'action.confirmed' | 'action.failed' | 'action.cancelled'; action: Deed['purpose'] }
-  /** In a person's terminal: all tasks are done, or there are new ones. */
+  /** In a person's terminal, supervision goes passive when all tasks are done, and wakes for new ones. */
   | { type: 'supervision.passive' | 'supervision.woke' }
   /** An interactive client reports no cost, so the conversation is one call of unknown cost. */
   | ({ type: 'run.finished'; costUsd: 0; unpricedCalls: 1; verified: boolean } & Ending)
 );
 
-/** Each has a `message` for people. More types may be added. */
+/** An event of a supervisor. Each has a `message` for people. More types may be added. */
 export type SupervisorEvent = Happening & { time: string };

@@ -4,7 +4,10 @@ import { makeFolder, PRIVATE, statIfPresent } from '@ci/files';
 
 const OLD_LOGS = 3;
 
-/** Adds a line to a private log, which first moves on to `.1`, `.2` and `.3` if that would outgrow it. */
+/**
+ * Appends a line to a private log. If the log would outgrow `maxBytes`, it is first rotated to
+ * `.1`, `.2` and `.3`.
+ */
 export function appendToLog(path: string, line: string, maxBytes: number): void {
   const size = statIfPresent(path)?.size ?? 0;
   if (size === 0) makeFolder(dirname(path), 0o700);

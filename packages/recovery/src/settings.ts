@@ -3,12 +3,12 @@ import { type SuperviseSettings, superviseSchema } from '@ci/schema/internal';
 import type { Rules } from './detect/detect.js';
 import { compilePatterns, type ExtraPatterns } from './detect/patterns.js';
 
-/** As the `supervise` section of the config has them. Times are in seconds. */
+/** The settings of the config's `supervise` section. Times are in seconds. */
 export interface Settings extends Omit<SuperviseSettings, 'patterns' | 'log_console'> {
   patterns: ExtraPatterns;
 }
 
-/** @throws IterateError if one is out of range. */
+/** @throws IterateError if a setting is out of range. */
 export function resolveSettings({ patterns = {}, ...given }: Partial<Settings> = {}): Settings {
   const problems = findProblems(superviseSchema, given);
   if (problems.length > 0) {
@@ -22,7 +22,7 @@ export function resolveSettings({ patterns = {}, ...given }: Partial<Settings> =
 
 export function rulesOf({ patterns, idle_timeout, hang_timeout }: Settings): Rules {
   return {
-    shows: compilePatterns(patterns),
+    matches: compilePatterns(patterns),
     idleMs: idle_timeout * 1000,
     hangMs: hang_timeout * 1000,
   };

@@ -3,7 +3,7 @@ import { CheckGate, type Checks } from './check-gate.js';
 import { claimFolder } from './control/folder.js';
 import type { Status } from './control/protocol.js';
 import { serveControl } from './control/server.js';
-import { cleanerFor, createEventSink } from './event-sink.js';
+import { createEventSink, createValueRedactor } from './event-sink.js';
 import type { Ending, SupervisorEvent } from './events.js';
 import { decide } from './policy/decide.js';
 import type { Policy } from './policy/situation.js';
@@ -15,34 +15,44 @@ import type { Terminal } from './terminal.js';
 /** What to supervise, and how. */
 export interface SuperviseOptions {
   terminal: Terminal;
-  /** Without it there is no task list: stops are recovered from, but nothing is nudged or completed. */
+  /**
+   * Where the task list is. Without one, the supervisor recovers from stops, but never nudges or
+   * completes.
+   */
   tasks?: TaskSource;
-  /** They run once every task is ticked. A failure is typed back, in place of completing. */
+  /**
+   * Checks to run once every task is ticked. If one fails, the failure is typed to the agent and
+   * supervision goes on.
+   */
   checks?: Checks;
   settings?: Partial<Settings>;
   /** The default is {@link decide}, which yours can fall back on. */
   policy?: Policy;
   /** What the client was asked at its start. */
   request?: string;
-  /** A folder for the log, the lock and the control port's token. Without it there are none of those. */
+  /**
+   * A folder for the log, the lock and the control port's token. Without a folder, none of those
+   * exist.
+   */
   folder?: string;
-  /** The environment of the checks. Its secrets are taken out of events. */
+  /** The environment of the checks. Its secrets are redacted from events. */
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
   onEvent?: (event: SupervisorEvent) => void;
 }
 
 /**
- * Keeps an interactive Claude Code working until its tasks are done, or nothing more can be.
- * @throws IterateError if it cannot begin. Once it has, every ending is a value.
+ * Keeps an interactive Claude Code working until its tasks are done, or nothing more can be done.
+ * @throws IterateError if supervision cannot begin. After that, every ending is returned as a
+ * value.
  */
 export async function supervise(options: SuperviseOptions): Promise<Ending> {
   const { terminal, folder, signal, request, checks, env = {}, policy = decide } = options;
   const settings = resolveSettings(options.settings);
   const tracker =
-    options.tasks && new TaskTracker(options.tasks, { passesOverFinished: terminal.isAttended });
-  const clean = cleanerFor(env);
-  const tell = createEventSink(options, settings, clean);
+    options.tasks && new TaskTracker(options.tasks, { skipsFinished: terminal.isAttended });
+  const redactValue = createValueRedactor(env);
+  const emit = createEventSink(options, settings, redactValue);
   let end: (ending: Ending) => void = () => undefined;
   const ended = new Promise<Ending>((resolve) => {
     end = (ending) => {
@@ -53,30 +63,30 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
   const stop = (): void =>
     end({ outcome: 'interrupted', reason: 'Stopped', hint: 'The same command carries on.' });
   const warn = (error: unknown): void =>
-    tell({ type: 'warning', message: toIterateError(error).message });
+    emit({ type: 'warning', message: toIterateError(error).message });
 
-  let told: Tasks | undefined;
+  let reportedTasks: Tasks | undefined;
   function refreshTasks(): void {
     try {
       const tasks = tracker?.refresh();
       tracker?.watch(refreshTasks, warn);
-      if (!tasks || JSON.stringify(tasks) === JSON.stringify(told)) return;
-      tell({ type: 'tasks.changed', tasks, message: describeTasks(tasks) });
-      const lost = (tasks.removed ?? 0) - (told?.removed ?? 0);
+      if (!tasks || JSON.stringify(tasks) === JSON.stringify(reportedTasks)) return;
+      emit({ type: 'tasks.changed', tasks, message: describeTasks(tasks) });
+      const lost = (tasks.removed ?? 0) - (reportedTasks?.removed ?? 0);
       if (lost > 0)
-        tell({
+        emit({
           type: 'alert',
           message: `${plural(lost, 'open task')} left ${tasks.file}, or became optional, without being ticked`,
         });
-      told = tasks;
-      supervisor.sawTasks(tasks);
+      reportedTasks = tasks;
+      supervisor.onTasks(tasks);
     } catch (error) {
       warn(error);
     }
   }
 
   const gate = checks?.commands.length
-    ? new CheckGate({ ...checks, env, folder, clean, tell })
+    ? new CheckGate({ ...checks, env, folder, redactValue, emit })
     : undefined;
   const supervisor = new Supervisor({
     terminal,
@@ -84,7 +94,7 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
     policy: gate ? (situation) => gate.guard(policy(situation), situation) : policy,
     request,
     refreshTasks,
-    tell,
+    emit,
     end,
   });
   const startedAt = new Date().toISOString();
@@ -92,13 +102,13 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
     const { conditions: _conditions, ...detection } = supervisor.detection;
     const { isPassive, screen } = supervisor;
     const isAttended = terminal.isAttended ?? false;
-    return clean({
+    return redactValue({
       ...detection,
       pid: process.pid,
       startedAt,
       isAttended,
       isPassive,
-      tasks: told ?? null,
+      tasks: reportedTasks ?? null,
       screen,
     });
   }
@@ -115,13 +125,13 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
       closers.push(
         await serveControl(folder, { status, stop, send: (text) => supervisor.send(text) }),
       );
-    tell({
+    emit({
       type: 'run.started',
       message: tracker?.tasks
         ? 'Supervising'
         : 'Supervising, with no task list: stops are recovered from, and nothing is nudged',
     });
-    for (const message of tracker?.warnings ?? []) tell({ type: 'warning', message });
+    for (const message of tracker?.warnings ?? []) emit({ type: 'warning', message });
     refreshTasks();
     const poll = setInterval(refreshTasks, settings.task_check_interval * 1000);
     closers.push(
@@ -132,14 +142,14 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
     signal?.addEventListener('abort', stop);
     if (signal?.aborted) stop();
     else await supervisor.open();
-    ending = clean(await ended);
+    ending = redactValue(await ended);
   } finally {
     supervisor.close();
     for (const close of closers.reverse()) await Promise.resolve().then(close).catch(warn);
   }
   const message = `${ending.outcome}: ${ending.reason}`;
   const verified = ending.outcome === 'completed' && gate?.isVerified === true;
-  tell({ type: 'run.finished', ...ending, costUsd: 0, unpricedCalls: 1, verified, message });
+  emit({ type: 'run.finished', ...ending, costUsd: 0, unpricedCalls: 1, verified, message });
   return ending;
 }
 

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { IterateError, toIterateError } from '@ci/schema';
-import { ClientLife } from './client-life.js';
 import { type Detection, hasAny } from './detect/conditions.js';
 import { Observer } from './detect/observer.js';
 import { EventFormatter } from './event-formatter.js';
 import type { Ending, Happening } from './events.js';
-import { Memory } from './memory.js';
+import { ExitTracker } from './exit-tracker.js';
 import { SETTLE_MS } from './policy/decide.js';
 import {
   type Action,
@@ -15,61 +14,62 @@ import {
   type Policy,
   type Situation,
 } from './policy/situation.js';
+import { RecoveryHistory } from './recovery-history.js';
+import { SafeTyper } from './safe-typer.js';
 import { rulesOf, type Settings } from './settings.js';
 import type { Tasks } from './tasks/task-tracker.js';
 import type { Terminal, TerminalEvent } from './terminal.js';
 import { LONGEST_TEXT, toTypable } from './typing.js';
-import { Typist } from './typist.js';
 
-export interface Parts {
+export interface SupervisorOptions {
   terminal: Terminal;
   settings: Settings;
   policy: Policy;
   request?: string;
-  /** Reads the task list anew, and calls `sawTasks` if it has changed. */
+  /** Reads the task list anew, and calls `onTasks` if it has changed. */
   refreshTasks: () => void;
-  tell: (happening: Happening) => void;
+  emit: (happening: Happening) => void;
   end: (ending: Ending) => void;
 }
 
 const TICK_MS = 500;
-/** Output is looked at once it pauses this long, so that half a frame is seldom seen. */
+/** The screen is read once output pauses this long, so that half a frame is seldom seen. */
 const FRAME_GAP_MS = 30;
-/** A client that shows no sign of what was typed is given this long before anything more is. */
-const ECHO_PATIENCE_MS = 10_000;
+/** If the client shows no sign of what was typed, nothing more is typed for this long. */
+const ECHO_TIMEOUT_MS = 10_000;
 
 const NO_ECHO =
   'The terminal shows no sign of what was typed. Check that it is alive, and is the one being read.';
 
-/** Looks, asks the policy, and acts. */
+/** The supervision loop: it reads the screen, asks the policy what to do, and does it. */
 export class Supervisor {
   detection: Detection;
-  /** In a person's terminal, once all tasks are done. */
+  /** Whether supervision is paused, as it is in a person's terminal once all tasks are done. */
   isPassive = false;
-  readonly #parts: Parts;
+  readonly #options: SupervisorOptions;
   readonly #observer: Observer;
-  readonly #memory: Memory;
+  readonly #history: RecoveryHistory;
   readonly #formatter: EventFormatter;
-  readonly #typist: Typist;
-  readonly #client = new ClientLife();
+  readonly #typer: SafeTyper;
+  readonly #exitTracker = new ExitTracker();
   #timers: { tick?: NodeJS.Timeout; frame?: NodeJS.Timeout } = {};
   #isActing = false;
   #isClosed = false;
   #failures = { count: 0, at: 0, since: 0 };
 
-  constructor(parts: Parts) {
-    const { terminal, settings, request, tell } = parts;
+  constructor(options: SupervisorOptions) {
+    const { terminal, settings, request, emit } = options;
     const now = Date.now();
-    this.#parts = parts;
+    this.#options = options;
     this.#observer = new Observer(terminal.size, rulesOf(settings), now, (data) =>
       terminal.reply?.(data),
     );
-    this.#typist = new Typist(terminal, this.#observer, () =>
-      this.#isClosed ? undefined : this.#look(),
+    this.#typer = new SafeTyper(terminal, this.#observer, () =>
+      this.#isClosed ? undefined : this.#readSituation(),
     );
-    this.#memory = new Memory(now, request, tell);
-    this.detection = this.#observer.look(now);
-    this.#formatter = new EventFormatter(this.detection, tell);
+    this.#history = new RecoveryHistory(now, request, emit);
+    this.detection = this.#observer.detectAt(now);
+    this.#formatter = new EventFormatter(this.detection, emit);
   }
 
   get screen(): string[] {
@@ -77,7 +77,7 @@ export class Supervisor {
   }
 
   async open(): Promise<void> {
-    await this.#parts.terminal.open((event) => this.#take(event));
+    await this.#options.terminal.open((event) => this.#handleEvent(event));
     if (this.#isClosed) return;
     this.#timers.tick = setInterval(() => this.#step(), TICK_MS);
     this.#timers.frame = setTimeout(() => this.#step(), FRAME_GAP_MS);
@@ -89,11 +89,11 @@ export class Supervisor {
     clearTimeout(this.#timers.frame);
   }
 
-  sawTasks(tasks: Tasks | undefined): void {
-    this.#memory.sawTasks(tasks, Date.now());
+  onTasks(tasks: Tasks | undefined): void {
+    this.#history.onTasks(tasks, Date.now());
     if (!this.isPassive || tasks?.standing !== 'open') return;
     this.isPassive = false;
-    this.#parts.tell({
+    this.#options.emit({
       type: 'supervision.woke',
       message: `There are open tasks again. The next is: ${tasks.next}`,
     });
@@ -101,12 +101,12 @@ export class Supervisor {
 
   /** Types the user's own text. @throws IterateError if that is not safe now. */
   async send(given: string): Promise<void> {
-    const text = toTypable(given, this.#parts.terminal.longestText ?? LONGEST_TEXT);
-    const { safeMs, detection } = this.#look();
+    const text = toTypable(given, this.#options.terminal.longestText ?? LONGEST_TEXT);
+    const { safeMs, detection } = this.#readSituation();
     if (detection.safeToType && safeMs < SETTLE_MS) await sleep(SETTLE_MS);
     const isFree = ({ now, safeMs: since }: Situation): boolean =>
       since >= SETTLE_MS && !this.#isActing && !this.#awaitsEcho(now);
-    if (!(await this.#typist.typeIf(text, isFree))) {
+    if (!(await this.#typer.typeIf(text, isFree))) {
       const { state, cause, safeToType } = this.detection;
       const why = safeToType
         ? 'somebody has just typed to Claude Code'
@@ -117,16 +117,16 @@ export class Supervisor {
           : 'Text goes only to an empty prompt. A dialog is never answered this way.',
       });
     }
-    this.#memory.userSpoke(Date.now());
-    this.#formatter.sent(text);
+    this.#history.onUserMessage(Date.now());
+    this.#formatter.onSent(text);
   }
 
-  #take(event: TerminalEvent): Promise<void> {
+  #handleEvent(event: TerminalEvent): Promise<void> {
     const now = Date.now();
-    if (event.type === 'warning') this.#parts.tell(event);
+    if (event.type === 'warning') this.#options.emit(event);
     return new Promise((resolve) =>
-      this.#observer.take(event, now, () => {
-        this.#client.took(event, now - (this.#observer.at.key ?? 0));
+      this.#observer.enqueue(event, now, () => {
+        this.#exitTracker.onEvent(event, now - (this.#observer.at.key ?? 0));
         if (!this.#isClosed) this.#timers.frame?.refresh();
         resolve();
       }),
@@ -135,38 +135,39 @@ export class Supervisor {
 
   #step(): void {
     try {
-      const situation = this.#look();
-      const action = this.#isActing || this.#typist.isPasting ? undefined : this.#choose(situation);
+      const situation = this.#readSituation();
+      const action = this.#isActing || this.#typer.isPasting ? undefined : this.#choose(situation);
       if (!action) return;
-      if (action.kind === 'type' && situation.isUnresponsive) this.#formatter.say('alert', NO_ECHO);
+      if (action.kind === 'type' && situation.isUnresponsive)
+        this.#formatter.emitOnce('alert', NO_ECHO);
       if (action.kind === 'type' || action.kind === 'restart') void this.#act(action);
-      else this.#say(action);
+      else this.#finishOrReport(action);
     } catch (error) {
       const { message: reason, hint } = toIterateError(error);
-      this.#say({ kind: 'finish', outcome: 'error', reason, hint });
+      this.#finishOrReport({ kind: 'finish', outcome: 'error', reason, hint });
     }
   }
 
-  #look(): Situation {
-    const { terminal, settings } = this.#parts;
+  #readSituation(): Situation {
+    const { terminal, settings } = this.#options;
     const now = Date.now();
-    const detection = this.#observer.look(now);
+    const detection = this.#observer.detectAt(now);
     this.detection = detection;
-    // What we paste is a draft too, until its Enter arrives.
-    const { at, isPasting } = this.#typist;
+    // Our own pasted text looks like a draft until its Enter arrives, and is not reported as one.
+    const { at, isPasting } = this.#typer;
     const isOurs = (isPasting || now - at < SETTLE_MS) && (this.#observer.at.key ?? 0) < at;
-    if (detection.cause !== 'draft' || !isOurs) this.#formatter.saw(detection);
-    this.#memory.saw(detection, this.#observer, now);
+    if (detection.cause !== 'draft' || !isOurs) this.#formatter.onDetection(detection);
+    this.#history.onDetection(detection, this.#observer, now);
     return {
-      ...this.#memory.recall(now),
+      ...this.#history.snapshot(now),
       detection,
       lastActivity: this.#observer.lastActivity,
       stillMs: now - this.#observer.at.content,
       isUnresponsive:
         this.#failures.count === 0 &&
-        this.#observer.at.output < this.#typist.at &&
+        this.#observer.at.output < this.#typer.at &&
         !this.#awaitsEcho(now),
-      exit: this.#client.saw(detection, this.screen),
+      exit: this.#exitTracker.onDetection(detection, this.screen),
       terminal: {
         isAttended: terminal.isAttended ?? false,
         canRestart: terminal.restart !== undefined,
@@ -182,25 +183,25 @@ export class Supervisor {
     if (this.#isClosed || now - at < Math.max(backoffMs(count, settings), count && SETTLE_MS))
       return undefined;
     if (!exit && (this.isPassive || this.#awaitsEcho(now))) return undefined;
-    return this.#parts.policy(situation);
+    return this.#options.policy(situation);
   }
 
   #awaitsEcho(now: number): boolean {
-    const sinceMs = now - this.#typist.at;
-    return sinceMs < (this.#observer.at.output >= this.#typist.at ? SETTLE_MS : ECHO_PATIENCE_MS);
+    const sinceMs = now - this.#typer.at;
+    return sinceMs < (this.#observer.at.output >= this.#typer.at ? SETTLE_MS : ECHO_TIMEOUT_MS);
   }
 
-  #say(action: Exclude<Action, { kind: 'type' | 'restart' }>): void {
-    const { terminal, tell, end, refreshTasks } = this.#parts;
+  #finishOrReport(action: Exclude<Action, { kind: 'type' | 'restart' }>): void {
+    const { terminal, emit, end, refreshTasks } = this.#options;
     if (action.kind === 'finish') {
       const { kind: _kind, ...ending } = action;
-      const before = this.#memory.recall(0).tasks;
+      const before = this.#history.snapshot(0).tasks;
       refreshTasks();
-      if (this.#memory.recall(0).tasks !== before) return;
+      if (this.#history.snapshot(0).tasks !== before) return;
       if (!terminal.isAttended || hasAny(this.detection.conditions, 'exit')) return end(ending);
       this.isPassive = action.outcome === 'completed';
       if (this.isPassive)
-        return tell({
+        return emit({
           type: 'supervision.passive',
           message: `${action.reason}. Nothing more is done unless tasks are added.`,
         });
@@ -209,18 +210,18 @@ export class Supervisor {
       action.kind === 'finish'
         ? [action.reason, action.hint].filter(Boolean).join('. ')
         : action.message;
-    this.#formatter.say(action.kind === 'wait' ? 'waiting' : 'alert', message);
+    this.#formatter.emitOnce(action.kind === 'wait' ? 'waiting' : 'alert', message);
   }
 
   async #act(action: Extract<Action, { kind: 'type' | 'restart' }>): Promise<void> {
-    const { terminal, refreshTasks } = this.#parts;
+    const { terminal, refreshTasks } = this.#options;
     const { because } = action;
     const purpose = action.kind === 'type' ? action.purpose : 'restart';
     this.#isActing = true;
     try {
       if (action.kind === 'restart') {
-        this.#memory.did({ purpose, because, at: Date.now() });
-        this.#formatter.restarts(this.detection, because, action.prompt);
+        this.#history.recordAction({ purpose, because, at: Date.now() });
+        this.#formatter.onRestart(this.detection, because, action.prompt);
         await terminal.restart?.(action);
         await new Promise<void>((resolve) => this.#observer.afterAll(resolve));
       } else {
@@ -228,10 +229,10 @@ export class Supervisor {
         refreshTasks();
         const isStillWanted = (situation: Situation): boolean =>
           !hasAny(situation.detection.conditions, 'keys') &&
-          isDeepStrictEqual(this.#parts.policy(situation), action);
-        if (!(await this.#typist.typeIf(text, isStillWanted))) return;
-        this.#memory.did({ purpose, because, at: this.#typist.at });
-        this.#formatter.typed(action.purpose, because, text);
+          isDeepStrictEqual(this.#options.policy(situation), action);
+        if (!(await this.#typer.typeIf(text, isStillWanted))) return;
+        this.#history.recordAction({ purpose, because, at: this.#typer.at });
+        this.#formatter.onTyped(action.purpose, because, text);
       }
       this.#failures.count = 0;
     } catch (error) {
@@ -241,17 +242,20 @@ export class Supervisor {
     }
   }
 
-  /** The terminal itself has failed. That may pass, so it is tried again until it has lasted as long as a hang. */
+  /**
+   * Handles a failure of the terminal itself. It may be temporary, so the action is retried until
+   * the failures have lasted for `hang_timeout`.
+   */
   #fail(action: Deed['purpose'], error: unknown): void {
-    const { tell, settings } = this.#parts;
+    const { emit, settings } = this.#options;
     const { message, hint } = toIterateError(error);
     const at = Date.now();
     const count = this.#failures.count + 1;
     const since = count === 1 ? at : this.#failures.since;
     this.#failures = { count, at, since };
-    tell({ type: 'action.failed', action, message: `The ${action} failed: ${message}` });
-    if (count === 1) tell({ type: 'alert', message: `Cannot ${action}: ${message}. ${hint}` });
+    emit({ type: 'action.failed', action, message: `The ${action} failed: ${message}` });
+    if (count === 1) emit({ type: 'alert', message: `Cannot ${action}: ${message}. ${hint}` });
     if (count > settings.retry_attempts && at - since >= settings.hang_timeout * 1000)
-      this.#say({ kind: 'finish', outcome: 'error', reason: message, hint });
+      this.#finishOrReport({ kind: 'finish', outcome: 'error', reason: message, hint });
   }
 }

@@ -1,13 +1,18 @@
 import { printable } from '@ci/files';
 import { IterateError } from '@ci/schema';
 
-/** Beyond these, the client hands text to the model as pasted material, and not as a request. */
+/**
+ * Beyond this length or number of lines, the client hands text to the model as pasted material, and
+ * not as a request.
+ */
 export const LONGEST_TEXT = 780;
 const MOST_LINES = 3;
 
 /**
- * Text as it is safe to type: no control characters, and no ending that would keep Enter from submitting it.
- * @throws IterateError if the client would take it for something other than a message or its own command.
+ * Makes text safe to type: it has no control characters, and no ending that would keep Enter from
+ * submitting it.
+ * @throws IterateError if the client would treat the text as something other than a message or a
+ * slash command.
  */
 export function toTypable(text: string, longest: number): string {
   const clean = printable(text).replaceAll('\t', ' ').trim();

@@ -144,11 +144,14 @@ test('the log rotates, is private, and holds no secret or address', async () => 
 });
 
 test.for([
-  ['--model opus Go', { flags: ['--model', 'opus'], choosing: [], prompt: 'Go' }],
-  ['-c Go --add-dir a b', { flags: ['--add-dir', 'a', 'b'], choosing: ['-c'], prompt: 'Go' }],
+  ['--model opus Go', { flags: ['--model', 'opus'], conversationFlags: [], prompt: 'Go' }],
+  [
+    '-c Go --add-dir a b',
+    { flags: ['--add-dir', 'a', 'b'], conversationFlags: ['-c'], prompt: 'Go' },
+  ],
   [
     '--resume abc --verbose -- -x y',
-    { flags: ['--verbose'], choosing: ['--resume', 'abc'], prompt: '-x y' },
+    { flags: ['--verbose'], conversationFlags: ['--resume', 'abc'], prompt: '-x y' },
   ],
 ] as const)(
   "the client's arguments %s are taken apart, so that a restart repeats only its flags",

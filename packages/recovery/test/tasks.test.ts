@@ -143,7 +143,7 @@ test.for([
 
 test('a list that was finished long ago can be passed over, until one is open', () => {
   const project = plainProject({ 'specs/old/tasks.md': DONE });
-  const tracker = new TaskTracker({ root: project.root }, { passesOverFinished: true });
+  const tracker = new TaskTracker({ root: project.root }, { skipsFinished: true });
   expect(tracker.tasks).toBeUndefined();
   project.write({ 'specs/new/tasks.md': OPEN });
   expect(tracker.refresh()?.standing).toBe('open');

@@ -7,19 +7,20 @@ import { LONGEST_TEXT, toTypable } from '../typing.js';
 import { ADDRESS_FILE, isLive } from './folder.js';
 import { type Address, type Command, HOST, type Reply, type Status } from './protocol.js';
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /**
- * Gives a command to the supervisor that has this folder.
- * @throws IterateError if none is running, or it refuses.
+ * Sends a command to the supervisor that owns this folder.
+ * @throws IterateError if that supervisor is not running, or refuses the command.
  */
 export async function control(
   folder: string,
   command: Command,
-  signal = AbortSignal.timeout(PATIENCE_MS),
+  signal = AbortSignal.timeout(TIMEOUT_MS),
 ): Promise<Status> {
   if (command.command === 'send') toTypable(command.text, LONGEST_TEXT);
-  // A dead supervisor's port may be anyone's by now, so it is not told the token.
+  // Another program may have a dead supervisor's port by now, so the token is sent only to a live
+  // supervisor.
   const address = isLive(folder)
     ? (readJson(join(folder, ADDRESS_FILE)) as Address | undefined)
     : undefined;

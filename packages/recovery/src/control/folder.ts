@@ -24,7 +24,7 @@ export function isLive(folder: string): boolean {
   return lockHolder(join(folder, LOCK)) !== undefined;
 }
 
-/** The supervisors that have a folder in this one, running or not. */
+/** Lists the supervisors that have a folder in `parent`, running or not. */
 export function listSupervisors(
   parent: string,
 ): { name: string; folder: string; log: string; isLive: boolean }[] {

@@ -15,13 +15,13 @@ export interface Status extends Omit<Detection, 'conditions'> {
   pid: number;
   startedAt: string;
   isAttended: boolean;
-  /** In a person's terminal, once all tasks are done. */
+  /** Whether supervision is paused, as it is in a person's terminal once all tasks are done. */
   isPassive: boolean;
   tasks: Tasks | null;
   screen: string[];
 }
 
-/** What a supervisor's folder says of its control port. */
+/** The control port and its token, as stored in the supervisor's folder. */
 export interface Address {
   port: number;
   token: string;

@@ -18,12 +18,15 @@ const LONGEST_LINE_BYTES = 8192;
 const MOST_CONNECTIONS = 16;
 const LIFETIME_MS = 10_000;
 
-/** Listens on loopback for those who can read the folder's token. Gives a way to close it. */
+/**
+ * Serves commands on loopback to callers that can read the folder's token. Returns a function that
+ * closes the server.
+ */
 export async function serveControl(folder: string, controls: Controls): Promise<() => void> {
   const token = randomBytes(32).toString('hex');
   const waiting = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (socket) => {
-    // The oldest gives way, so that silent connections cannot lock the user out.
+    // The oldest connection is dropped, so that silent connections cannot lock the user out.
     const [oldest] = waiting;
     if (waiting.size >= MOST_CONNECTIONS && oldest && waiting.delete(oldest)) oldest.destroy();
     waiting.add(socket);
@@ -96,7 +99,7 @@ function readRequest(line: string, token: string): Record<string, unknown> {
     )
       return request;
   } catch {
-    // It is not JSON, or its token has another length.
+    // The line is not JSON, or its token has the wrong length.
   }
   throw new IterateError('UNAUTHORIZED', 'The token is missing or wrong', {
     hint: `Send the one in ${ADDRESS_FILE}.`,

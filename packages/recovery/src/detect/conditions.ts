@@ -1,6 +1,6 @@
 import { FAILURES, type FailureKind } from '@ci/agent/internal';
 
-/** Strongest first. */
+/** The client's states, in order of precedence. */
 export type State =
   | 'exited'
   | 'user-active'
@@ -12,11 +12,11 @@ export type State =
   | 'working'
   | 'ready';
 
-/** Strongest first. */
+/** The state that each cause implies, in order of precedence. */
 const STATE_OF = {
   exit: 'exited',
   'no-conversation': 'exited',
-  /** It has left the screen, though no exit has been reported. */
+  /** The client has left the screen, though no exit has been reported. */
   gone: 'exited',
   suspended: 'user-active',
   overlay: 'user-active',
@@ -31,7 +31,7 @@ const STATE_OF = {
   'unknown-screen': 'input-waiting',
   /** The client has opened a menu of what to do about a limit. */
   'limit-menu': 'usage-limit',
-  /** The client will carry on by itself. */
+  /** The client is waiting for the limit to reset, and will carry on by itself. */
   'limit-wait': 'usage-limit',
   limit: 'usage-limit',
   'sign-in': 'error',
@@ -57,13 +57,13 @@ const STATE_OF = {
 /** Why the client is in a state. More may be added. */
 export type Cause = keyof typeof STATE_OF;
 
-/** All that holds at one moment, each with the words that show it. */
+/** All the causes that apply at one moment, each with the text that shows it. */
 export type Conditions = Partial<Record<Cause, string>>;
 
 /** What the client is doing at one moment. */
 export interface Detection {
   state: State;
-  /** The strongest of the conditions, and its words. */
+  /** The condition with the highest precedence. `detail` is its text. */
   cause: Cause;
   detail: string;
   /** True only at an empty prompt, with no dialog, draft or turn under way. */
@@ -73,7 +73,7 @@ export interface Detection {
 
 const CAUSES = Object.keys(STATE_OF) as Cause[];
 
-/** The failures that only a person can mend. */
+/** The failures that only a person can fix. */
 export const FATAL_CAUSES = (Object.keys(FAILURES) as FailureKind[]).filter(
   (it) => FAILURES[it].hint,
 );

@@ -1,37 +1,40 @@
 import { type Conditions, type Detection, hasAny, strongest } from './conditions.js';
 import type { Screen } from './emulator.js';
 import { isAtEdge, isEcho, type Layout } from './layout.js';
-import type { PatternName, Shows } from './patterns.js';
+import type { PatternMatcher, PatternName } from './patterns.js';
 import type { Signals } from './signals.js';
 import { readTurnEnding } from './turn-ending.js';
 
-/** All that is known of the client at one moment. Times are milliseconds until now. */
+/** All that is known about the client at one moment. */
 export interface Evidence {
   screen: Screen;
   layout: Layout;
   signals: Signals;
-  /** How its process ended. */
+  /** How the client's process ended, if it has. */
   exit?: string;
-  /** Since a person's last key, unless that was Enter, which hands control back. */
+  /**
+   * The time since a person's last key. It is absent if that key was Enter, which hands control
+   * back.
+   */
   sinceKeyMs?: number;
-  /** Since the conversation, or the count of tokens, last changed. */
+  /** The time since the conversation, or the token count, last changed. */
   sinceContentMs: number;
-  /** Since the client last worked, or a person was at it. */
+  /** The time since the client last worked, or a person last used it. */
   sinceActiveMs: number;
 }
 
 export interface Rules {
-  shows: Shows;
+  matches: PatternMatcher;
   idleMs: number;
   hangMs: number;
 }
 
 const DIALOG_LINES = 3;
 
-/** The client's state. Pure. */
+/** Works out the client's state from the evidence. Pure. */
 export function detect(evidence: Evidence, rules: Rules): Detection {
   const { layout, signals, exit, sinceKeyMs = Number.POSITIVE_INFINITY } = evidence;
-  const keyboard = readKeyboard(layout, evidence, rules.shows);
+  const keyboard = readKeyboard(layout, evidence, rules.matches);
   const work =
     layout.prompt || hasAny(keyboard, 'starting') ? readWork(layout, evidence, rules) : {};
   const isInTurn = hasAny(work, 'turn');
@@ -40,10 +43,10 @@ export function detect(evidence: Evidence, rules: Rules): Detection {
     keys: sinceKeyMs < rules.idleMs ? '' : undefined,
     ...keyboard,
     ...work,
-    ...(isInTurn ? {} : readTurnEnding(layout, signals, rules.shows)),
-    ...(hasAny(work, 'compacting') ? {} : readNotices(layout, rules.shows)),
+    ...(isInTurn ? {} : readTurnEnding(layout, signals, rules.matches)),
+    ...(hasAny(work, 'compacting') ? {} : readNotices(layout, rules.matches)),
   };
-  if (isLimitMenu(layout, conditions, rules.shows))
+  if (isLimitMenu(layout, conditions, rules.matches))
     Object.assign(conditions, { 'limit-menu': conditions.limit, dialog: undefined });
   if (
     !hasAny(conditions, 'turn', 'background', 'starting') &&
@@ -51,7 +54,8 @@ export function detect(evidence: Evidence, rules: Rules): Detection {
   )
     conditions.idle = '';
 
-  // Typing ahead does not stop a turn, nor does a key lift a limit. Both still pause recovery.
+  // Typing ahead does not stop a turn, and a key does not lift a limit, so neither sets the state.
+  // Both stay among the conditions, and so still pause recovery.
   const passedOver = isInTurn
     ? { keys: undefined, draft: undefined }
     : hasAny(conditions, 'limit') && { keys: undefined };
@@ -62,20 +66,21 @@ export function detect(evidence: Evidence, rules: Rules): Detection {
   };
 }
 
-/** What has the keyboard, if an empty prompt does not. */
+/** Finds what would receive typed keys instead of an empty prompt, such as a dialog or a draft. */
 function readKeyboard(
   layout: Layout,
   { screen, signals, sinceKeyMs }: Evidence,
-  shows: Shows,
+  matches: PatternMatcher,
 ): Conditions {
   const { prompt, below } = layout;
   const { report } = signals;
-  const isBelow = (name: PatternName): boolean => below.some((line) => shows(name, line));
+  const isBelow = (name: PatternName): boolean => below.some((line) => matches(name, line));
   const isBlocked = report?.state === 'blocked' && report.kind !== 'auth';
   if (!prompt) {
-    if (screen.hasLetGo && isBelow('suspended')) return { suspended: '' };
+    if (screen.hasReleasedTerminal && isBelow('suspended')) return { suspended: '' };
     if (isBelow('noConversation')) return { 'no-conversation': '' };
-    if (isBelow('farewell') || (screen.hasLetGo && sinceKeyMs === undefined)) return { gone: '' };
+    if (isBelow('farewell') || (screen.hasReleasedTerminal && sinceKeyMs === undefined))
+      return { gone: '' };
     if (isBelow('overlay')) return { overlay: '' };
     const words = below.filter((line) => /[\p{L}\d]/u.test(line)).map((line) => line.trim());
     const gist = words.slice(0, DIALOG_LINES).join(' · ');
@@ -83,10 +88,10 @@ function readKeyboard(
     return screen.lines.some(Boolean) ? { 'unknown-screen': gist } : { starting: '' };
   }
 
-  if (screen.hasLetGo) return sinceKeyMs === undefined ? { gone: '' } : { overlay: '' };
+  if (screen.hasReleasedTerminal) return sinceKeyMs === undefined ? { gone: '' } : { overlay: '' };
   if (isBlocked) return { dialog: report.message };
   const isPlaceholder =
-    prompt.isDim || shows('placeholder', prompt.text) || shows('retryPlaceholder', prompt.text);
+    prompt.isDim || matches('placeholder', prompt.text) || matches('retryPlaceholder', prompt.text);
   if (!prompt.isCaretAtStart || (prompt.text !== '' && !isPlaceholder)) return { draft: '' };
   // Typing would cancel the client's own wait.
   if (isBelow('limitWait'))
@@ -99,7 +104,7 @@ function readKeyboard(
   return isBelow('footerMenu') ? { overlay: '' } : {};
 }
 
-function readWork(layout: Layout, evidence: Evidence, { shows, hangMs }: Rules): Conditions {
+function readWork(layout: Layout, evidence: Evidence, { matches, hangMs }: Rules): Conditions {
   const { conversation, below, prompt } = layout;
   const { screen, signals, sinceContentMs } = evidence;
   const hung = sinceContentMs >= hangMs ? { hung: '' } : {};
@@ -109,17 +114,17 @@ function readWork(layout: Layout, evidence: Evidence, { shows, hangMs }: Rules):
   const isLatest = status === conversation.findLast(isAtEdge);
   const isBackground =
     signals.hasBackgroundWork ||
-    [isLatest ? status : undefined, ...below].some((line) => shows('background', line));
+    [isLatest ? status : undefined, ...below].some((line) => matches('background', line));
   const background = isBackground ? { background: '' } : {};
-  if (shows('retrying', status)) return { turn: '', retrying: status?.slice(2) };
+  if (matches('retrying', status)) return { turn: '', retrying: status?.slice(2) };
 
   // The client signals work for as long as anything runs in the background.
-  const isSignalled = signals.report?.state === 'working' || shows('busyTitle', screen.title);
+  const isSignalled = signals.report?.state === 'working' || matches('busyTitle', screen.title);
   const isSpinning =
-    shows('spinner', status) && !shows('turnDone', status) && !shows('background', status);
+    matches('spinner', status) && !matches('turnDone', status) && !matches('background', status);
   const isInTurn =
     isSpinning ||
-    below.some((line) => shows('interruptHint', line)) ||
+    below.some((line) => matches('interruptHint', line)) ||
     (isSignalled && !isBackground);
   if (!isInTurn) return background;
 
@@ -127,26 +132,26 @@ function readWork(layout: Layout, evidence: Evidence, { shows, hangMs }: Rules):
     Object.values(signals.tools ?? {}).includes(true) ||
     layout.entries
       .slice(-3)
-      .some(({ marker, text }) => marker === '⎿' && shows('toolRunning', text));
+      .some(({ marker, text }) => marker === '⎿' && matches('toolRunning', text));
   return {
     turn: '',
-    compacting: shows('compacting', status) ? '' : undefined,
+    compacting: matches('compacting', status) ? '' : undefined,
     ...(isToolRunning ? {} : hung),
   };
 }
 
-function readNotices({ notices }: Layout, shows: Shows): Conditions {
+function readNotices({ notices }: Layout, matches: PatternMatcher): Conditions {
   return {
-    'context-low': notices.find((it) => shows('contextLow', it)),
-    'auto-compact-next': notices.find((it) => shows('autoCompactNext', it)),
+    'context-low': notices.find((it) => matches('contextLow', it)),
+    'auto-compact-next': notices.find((it) => matches('autoCompactNext', it)),
   };
 }
 
 /** A menu that comes straight after a limit is the client's own question about it. */
-function isLimitMenu(layout: Layout, conditions: Conditions, shows: Shows): boolean {
+function isLimitMenu(layout: Layout, conditions: Conditions, matches: PatternMatcher): boolean {
   return (
     hasAny(conditions, 'dialog') &&
     hasAny(conditions, 'limit') &&
-    shows('usageLimit', layout.entries.at(-1)?.text)
+    matches('usageLimit', layout.entries.at(-1)?.text)
   );
 }

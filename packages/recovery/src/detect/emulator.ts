@@ -4,12 +4,15 @@ import type { Size } from '../terminal.js';
 /** What a person would see. */
 export interface Screen {
   lines: string[];
-  /** The rows whose text, after a two-cell marker, is dim: a placeholder, and nobody's draft. */
+  /**
+   * The rows whose text after the two-cell marker is dim. Dim text is a placeholder, and not a
+   * draft.
+   */
   dimRows: number[];
   cursor: { x: number; y: number };
   title: string;
   /** Whether the client has given the terminal back, as it does to exit or to run an editor. */
-  hasLetGo: boolean;
+  hasReleasedTerminal: boolean;
 }
 
 interface Listeners {
@@ -25,7 +28,7 @@ const BRACKETED_PASTE = 2004;
 export class Emulator {
   readonly #terminal: xterm.Terminal;
   #title = '';
-  #hasLetGo = false;
+  #hasReleasedTerminal = false;
 
   constructor({ cols, rows }: Size, { onReport, onReply }: Listeners) {
     const options = { cols, rows, scrollback: 0, allowProposedApi: true, logLevel: 'off' } as const;
@@ -42,13 +45,16 @@ export class Emulator {
     });
     for (const final of ['h', 'l']) {
       parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
-        if (modes.includes(BRACKETED_PASTE)) this.#hasLetGo = final === 'l';
+        if (modes.includes(BRACKETED_PASTE)) this.#hasReleasedTerminal = final === 'l';
         return false;
       });
     }
   }
 
-  /** Parsing is deferred. `then` is called when this has been parsed, and nothing after it has. */
+  /**
+   * Queues data for parsing. `then` is called once this data is parsed, and before any later data
+   * is.
+   */
   write(data: string | Uint8Array, then: () => void): void {
     this.#terminal.write(data, then);
   }
@@ -60,7 +66,7 @@ export class Emulator {
   reset(): void {
     this.#terminal.reset();
     this.#title = '';
-    this.#hasLetGo = false;
+    this.#hasReleasedTerminal = false;
   }
 
   read(): Screen {
@@ -76,7 +82,7 @@ export class Emulator {
       dimRows: rows.flatMap((row, y) => (row && lines[y] && isPlaceholder(row) ? y : [])),
       cursor: { x: buffer.cursorX, y: buffer.cursorY },
       title: this.#title,
-      hasLetGo: this.#hasLetGo,
+      hasReleasedTerminal: this.#hasReleasedTerminal,
     };
   }
 

@@ -1,6 +1,6 @@
 /* oxlint-disable no-control-regex -- These are a terminal's control sequences. */
 
-/** What a terminal sends by itself. Each follows an escape. */
+/** The sequences that a terminal sends by itself. Each follows an escape character. */
 const NOT_TYPING = [
   /\[[IO]/, // Focus.
   /\[<[\d;]+[Mm]|\[M.../, // The mouse.
@@ -12,7 +12,10 @@ const REPORTS = new RegExp(`\x1b(?:${NOT_TYPING.map(({ source }) => source).join
 
 const ENTER = /(?:(?<!\x1b)\r|\x1b\[13(?:;1(?::1)?)?u)$/;
 
-/** What a person did, if anything, to send this to the client. */
+/**
+ * Classifies input to the client as a person's typing or Enter, or as neither if the terminal sent
+ * it by itself.
+ */
 export function readKeys(data: string): 'typing' | 'enter' | undefined {
   const keys = data.replace(REPORTS, '');
   if (keys === '') return undefined;

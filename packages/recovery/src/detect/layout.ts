@@ -1,21 +1,22 @@
 import type { Screen } from './emulator.js';
 
 /**
- * The screen, taken apart. The client indents all that the model and its tools say, so only the client
- * itself can draw at the left edge. That is how a real prompt or spinner is told from a quoted one.
+ * The screen, split into its parts. The client indents everything that the model and its tools say,
+ * so only the client itself draws at the left edge. That distinguishes a real prompt or spinner
+ * from a quoted one.
  */
 export interface Layout {
   /** What is above the prompt or dialog, without blank lines. */
   conversation: string[];
   entries: Entry[];
-  /** Absent while something else has the keyboard. */
+  /** The prompt box. It is absent while something else, such as a dialog, has the keyboard. */
   prompt?: { text: string; isDim: boolean; isCaretAtStart: boolean };
   /** What is under the prompt, or the dialog itself. */
   below: string[];
   notices: string[];
 }
 
-/** One thing said, on one line. A result, marked `⎿`, is an entry of its own. */
+/** One item of the conversation, joined into one line. A result, marked `⎿`, is an entry of its own. */
 interface Entry {
   marker: string;
   text: string;
@@ -23,7 +24,7 @@ interface Entry {
 
 const RULE = /^(─{3,}( .* ─+)?|▔{3,}( .* ▔+)?)$/;
 const PROMPT_MARKER = /^[❯>]( |$)/;
-/** Older clients list the commands that a draft could become at the left edge, under the prompt. */
+/** Older clients list suggested slash commands under the prompt, at the left edge. */
 const SUGGESTED_COMMAND = /^\/[\w:-]+( \(.*\))? {2}/;
 const TEXT_COLUMN = 2;
 const RIGHT_MARGIN = 3;

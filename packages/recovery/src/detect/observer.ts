@@ -9,7 +9,7 @@ import { type Signals, withHook, withReport } from './signals.js';
 
 /** Gathers the evidence that detection needs. It has no clock, so a recording can be played through it. */
 export class Observer {
-  /** When each last happened. */
+  /** When each kind of event last happened. */
   readonly at: Record<'output' | 'content' | 'active', number> & { key?: number; enter?: number };
   /** What was last asked of the agent, as far as the screen shows it. */
   lastRequest = '';
@@ -23,7 +23,7 @@ export class Observer {
   #signals: Signals = {};
   #exit: string | undefined;
   #tokens: string | undefined;
-  #taken = 0;
+  #eventCount = 0;
 
   constructor(size: Size, rules: Rules, now: number, onReply?: (data: string) => void) {
     this.at = { output: now, content: now, active: now };
@@ -36,9 +36,9 @@ export class Observer {
     });
   }
 
-  /** Events take effect in order, each just before its `then` is called. */
-  take(event: TerminalEvent, now: number, then: () => void): void {
-    this.#taken += 1;
+  /** Queues an event. Events take effect in order, each just before its `then` is called. */
+  enqueue(event: TerminalEvent, now: number, then: () => void): void {
+    this.#eventCount += 1;
     this.#emulator.write(event.type === 'output' ? event.data : '', () => {
       this.#apply(event, now);
       then();
@@ -47,12 +47,14 @@ export class Observer {
 
   /** Calls `then` at a moment when no event is waiting to take effect. */
   afterAll(then: () => void): void {
-    const taken = this.#taken;
-    this.#emulator.write('', () => (taken === this.#taken ? then() : this.afterAll(then)));
+    const eventCount = this.#eventCount;
+    this.#emulator.write('', () =>
+      eventCount === this.#eventCount ? then() : this.afterAll(then),
+    );
   }
 
-  /** Calls `then` between the events so far and the next. */
-  inTurn(then: () => void): void {
+  /** Calls `then` after the events queued so far have taken effect, and before any later event does. */
+  afterQueued(then: () => void): void {
     this.#emulator.write('', then);
   }
 
@@ -60,7 +62,7 @@ export class Observer {
     return (this.#screen ??= this.#readScreen()).screen;
   }
 
-  look(now: number): Detection {
+  detectAt(now: number): Detection {
     const { at } = this;
     this.#screen ??= this.#readScreen();
     const isTyping = at.key !== undefined && at.key !== at.enter;
@@ -76,7 +78,8 @@ export class Observer {
       this.#rules,
     );
     const { conditions, safeToType } = detection;
-    // Time at a prompt, in a dialog or in the client's own retries is no part of a hang.
+    // Time spent at a prompt, in a dialog or in the client's own retries does not count towards a
+    // hang.
     if (!hasAny(conditions, 'turn', 'starting', 'background') || hasAny(conditions, 'retrying'))
       at.content = now;
     if (safeToType && !hasAny(conditions, 'keys', 'background')) return detection;
@@ -123,16 +126,17 @@ export class Observer {
 
   #readScreen(): { screen: Screen; layout: Layout } {
     const screen = this.#emulator.read();
-    const { shows } = this.#rules;
+    const { matches } = this.#rules;
     const layout = readLayout(screen);
     const { conversation: lines, entries } = layout;
-    // A spinner turns, and its tips change, even when the request has hung.
+    // The spinner and its tips keep changing even when the request has hung, so they do not count
+    // as content.
     const spinnerAt = lines.findLastIndex(
-      (line) => shows('spinner', line) || shows('retrying', line),
+      (line) => matches('spinner', line) || matches('retrying', line),
     );
-    const said = spinnerAt < 0 ? lines : lines.slice(0, spinnerAt);
+    const content = spinnerAt < 0 ? lines : lines.slice(0, spinnerAt);
     const tokens = /[\d.]+k? tokens/.exec(lines[spinnerAt] ?? '')?.[0];
-    const conversation = said.join('\n');
+    const conversation = content.join('\n');
     if (conversation !== this.conversation || tokens !== this.#tokens)
       this.at.content = this.at.output;
     [this.conversation, this.#tokens] = [conversation, tokens];

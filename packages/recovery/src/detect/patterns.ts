@@ -52,17 +52,20 @@ const BUILT_IN = {
   busyTitle: [/^[◐◑◒◓\u2800-\u28ff] /],
 };
 
-/** Something that wording on the screen can show. */
+/** The name of something that wording on the screen can indicate. */
 export type PatternName = keyof typeof BUILT_IN;
 
-/** More wording, by the name of what it shows. A string is a regular expression that ignores case. */
+/**
+ * Extra wording to detect, keyed by pattern name. A string is a regular expression that ignores
+ * case.
+ */
 export type ExtraPatterns = Partial<Record<PatternName, (string | RegExp)[]>>;
 
-/** Whether a text shows that thing. */
-export type Shows = (name: PatternName, text: string | undefined) => boolean;
+/** Whether a text matches any pattern of that name. */
+export type PatternMatcher = (name: PatternName, text: string | undefined) => boolean;
 
-/** @throws IterateError if one of `extra` has no such name, or is no regular expression. */
-export function compilePatterns(extra: ExtraPatterns = {}): Shows {
+/** @throws IterateError if `extra` has an unknown name, or an invalid regular expression. */
+export function compilePatterns(extra: ExtraPatterns = {}): PatternMatcher {
   const table: Record<string, RegExp[]> = { ...BUILT_IN };
   for (const [name, sources] of Object.entries(extra)) {
     if (!Object.hasOwn(BUILT_IN, name)) {

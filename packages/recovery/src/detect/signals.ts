@@ -1,6 +1,9 @@
 import { isRecord } from '@ci/schema';
 
-/** What the client has said of itself, through its hooks and OSC 7501. Either may be missing. */
+/**
+ * What the client has reported about itself, through its hooks and OSC 7501. Either source may be
+ * missing.
+ */
 export interface Signals {
   /** The latest OSC report. */
   report?: { state: string; kind?: string; message: string };
@@ -9,11 +12,11 @@ export interface Signals {
   hasBackgroundWork?: boolean;
   /** Whether the conversation has been compacted since its latest turn. */
   isCompacted?: boolean;
-  /** By id, whether each of this turn's tool calls is still running. */
+  /** Whether each of this turn's tool calls is still running, keyed by the call's id. */
   tools?: Record<string, boolean>;
 }
 
-/** The hooks that are listened to. Those for compaction are not, since they print on the screen. */
+/** The hooks that we listen to. The compaction hooks are left out, since they print on the screen. */
 export const HOOKS = [
   'SessionStart',
   'UserPromptSubmit',
@@ -53,7 +56,7 @@ export function withHook(signals: Signals, payload: unknown): Signals {
     case 'UserPromptSubmit':
       return { report };
     case 'PreToolUse':
-      // Hooks run side by side, so a quick tool's end can be told first.
+      // Hooks run concurrently, so a quick tool's end can arrive before its start.
       return { ...signals, tools: { [tool]: true, ...tools } };
     case 'PostToolUse':
     case 'PostToolUseFailure':

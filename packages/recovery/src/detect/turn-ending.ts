@@ -1,7 +1,7 @@
 import { identifyFailure } from '@ci/agent/internal';
 import { type Cause, type Conditions, FATAL_CAUSES } from './conditions.js';
 import { isEcho, type Layout } from './layout.js';
-import type { PatternName, Shows } from './patterns.js';
+import type { PatternMatcher, PatternName } from './patterns.js';
 import type { Signals } from './signals.js';
 
 const BY_WORDING: [PatternName, Cause][] = [
@@ -18,30 +18,38 @@ const BY_WORDING: [PatternName, Cause][] = [
 
 const OBSTACLES: Cause[] = ['limit', ...FATAL_CAUSES];
 
-/** Enough of two texts to tell that they are one, though the screen has wrapped it. */
+/** Only this many characters of two texts are compared, since the screen may have wrapped the rest. */
 const COMPARED_LENGTH = 12;
 
-/** How the latest turn or command ended, if not plainly well. Signals beat the screen. */
-export function readTurnEnding(layout: Layout, signals: Signals, shows: Shows): Conditions {
+/**
+ * Reads how the latest turn or command ended, unless it simply succeeded. The client's signals take
+ * precedence over the screen.
+ */
+export function readTurnEnding(
+  layout: Layout,
+  signals: Signals,
+  matches: PatternMatcher,
+): Conditions {
   const { conversation, prompt } = layout;
   const { report, ending, isCompacted } = signals;
   const causeIn = (message: string, name?: string): Cause | undefined => {
-    const worded = BY_WORDING.find(([pattern]) => shows(pattern, message))?.[1];
+    const worded = BY_WORDING.find(([pattern]) => matches(pattern, message))?.[1];
     const isVague = worded === undefined || worded === 'api-error' || worded === 'outage';
     const known = isVague ? identifyFailure({ names: [name], message }) : undefined;
     return known === undefined || known === 'api-error' ? (worded ?? known) : known;
   };
-  const { marker, text = '' } = layout.entries.findLast((it) => !shows('aside', it.text)) ?? {};
-  // The marker of an answer is never that of a failure, except in older clients' API errors.
-  const isClients = marker === '⎿' || marker === '∷' || shows('apiError', text);
+  const { marker, text = '' } = layout.entries.findLast((it) => !matches('aside', it.text)) ?? {};
+  // Failures have different markers from answers, except for API errors in older clients.
+  const isClients = marker === '⎿' || marker === '∷' || matches('apiError', text);
   const shown = isClients && !isEcho(`${marker} `) ? causeIn(text) : undefined;
-  // No fresh conversation would get past what stopped such a compaction.
+  // If a limit or a fatal error stopped the compaction, that is the cause, since a fresh
+  // conversation would hit it too.
   const reason = text.replace(/^.*?compaction: /, '');
   const obstacle =
     shown === 'compact-failed' ? OBSTACLES.find((it) => it === causeIn(reason)) : undefined;
   const onScreen = obstacle ? { [obstacle]: reason } : shown && { [shown]: text };
 
-  // What the client signals after a command is left over from the turn before it.
+  // After a slash command, the client's signals still describe the turn before that command.
   if (/^. \/\w+( |$)/.test(conversation.findLast(isEcho) ?? ''))
     return onScreen ?? (isCompacted ? { compacted: '' } : {});
   if (isCompacted && !shown) return { compacted: '' };
@@ -58,13 +66,13 @@ export function readTurnEnding(layout: Layout, signals: Signals, shows: Shows): 
     return { [causeIn(message, name) ?? 'api-error']: failure.message };
   }
 
-  // Older clients draw an answer that begins like an error just as they draw the error.
+  // Older clients draw an answer that begins like an error exactly as they draw a real error.
   const wasAnswer =
     ending?.message.startsWith(text.slice(0, COMPARED_LENGTH)) ||
     (report?.state === 'done' && marker !== '⎿');
   if (wasAnswer) return {};
   if (onScreen) return onScreen;
-  return prompt?.isCaretAtStart && shows('retryPlaceholder', prompt.text) && isClients
+  return prompt?.isCaretAtStart && matches('retryPlaceholder', prompt.text) && isClients
     ? { outage: text }
     : {};
 }

@@ -3,22 +3,30 @@ import { type Cause, hasAny } from '../detect/conditions.js';
 import { promptFor } from './prompts.js';
 import { type Action, backoffMs, deedsOf, type Situation } from './situation.js';
 
-/** Whether the context needs relief, or has just had it and the work must be taken up again. */
-export function isAboutContext({ detection: { conditions }, underWay, tasks }: Situation): boolean {
+/** Whether the context must be freed, or has just been freed and the work must now be resumed. */
+export function needsContextRecovery({
+  detection: { conditions },
+  underWay,
+  tasks,
+}: Situation): boolean {
   const isWorthIt = tasks === undefined || tasks.standing === 'open';
   if (hasAny(conditions, 'context-limit', 'compact-failed')) return true;
   if (hasAny(conditions, 'context-low') && isWorthIt) return true;
   if (underWay?.purpose !== 'compact' && underWay?.purpose !== 'clear') return false;
-  // A turn that had ended by itself is taken up again only for open tasks.
+  // After a mere low-context warning the turn had ended by itself, so work resumes only if tasks
+  // are open.
   return underWay.because !== 'context-low' || tasks?.standing === 'open';
 }
 
-/** Compacts, and once that is confirmed, resumes. If it keeps failing, begins a fresh conversation. */
-export function relieveContext(situation: Situation): Action | undefined {
+/**
+ * Compacts the conversation, and resumes once that is confirmed. If compaction keeps failing,
+ * begins a fresh conversation.
+ */
+export function recoverContext(situation: Situation): Action | undefined {
   const { detection, underWay, safeMs, settings, deeds } = situation;
   const { conditions, cause } = detection;
-  const isRelieving = underWay?.purpose === 'compact' || underWay?.purpose === 'clear';
-  const because = isRelieving ? underWay.because : cause;
+  const isRecovering = underWay?.purpose === 'compact' || underWay?.purpose === 'clear';
+  const because = isRecovering ? underWay.because : cause;
 
   if (!hasAny(conditions, 'context-limit', 'context-low', 'compact-failed')) {
     const purpose =
@@ -33,18 +41,19 @@ export function relieveContext(situation: Situation): Action | undefined {
 
   const cleared = deeds.findLastIndex(({ purpose }) => purpose === 'clear');
   const tries = deeds.slice(cleared + 1).filter(({ purpose }) => purpose === 'compact').length;
-  // A mere warning gives a person a moment to act first.
-  const patienceMs = because === 'context-low' && !isRelieving ? settings.input_timeout * 1000 : 0;
-  if (safeMs < Math.max(patienceMs, backoffMs(tries, settings))) return undefined;
+  // After a mere warning, a person gets a moment to act first.
+  const graceMs = because === 'context-low' && !isRecovering ? settings.input_timeout * 1000 : 0;
+  if (safeMs < Math.max(graceMs, backoffMs(tries, settings))) return undefined;
   if (tries <= settings.retry_attempts)
     return { kind: 'type', purpose: 'compact', text: '/compact', because };
-  return beginAfresh(situation, because, tries);
+  return clearConversation(situation, because, tries);
 }
 
-function beginAfresh(situation: Situation, because: Cause, tries: number): Action {
+function clearConversation(situation: Situation, because: Cause, tries: number): Action {
   const { detection, terminal, settings } = situation;
   const failure = `${plural(tries, 'compaction')} did not free the context`;
-  // A person's own /compact has failed, and nothing says that their conversation must go.
+  // If only a person's own /compact has failed and the context is not low, their conversation is
+  // not cleared.
   const isUnforced =
     because === 'compact-failed' &&
     terminal.isAttended &&

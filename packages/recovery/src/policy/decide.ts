@@ -1,12 +1,15 @@
 import { formatDuration, plural } from '@ci/schema';
 import { ERROR_CAUSES, hasAny } from '../detect/conditions.js';
-import { isAboutContext, relieveContext } from './context.js';
-import { afterError, afterExit, afterLimit, duringLimit, unstick } from './faults.js';
+import { needsContextRecovery, recoverContext } from './context.js';
+import { afterError, afterExit, afterLimit, duringLimit, restartOrAlert } from './faults.js';
 import { finishTasks } from './finish-tasks.js';
 import { promptFor } from './prompts.js';
 import { type Action, deedsOf, type Situation } from './situation.js';
 
-/** A prompt must stay empty this long to be believed: the client shows one between steps, too. */
+/**
+ * A prompt must stay empty this long before it counts, since the client also shows an empty prompt
+ * between steps.
+ */
 export const SETTLE_MS = 1000;
 
 /** The built-in policy. Pure. */
@@ -18,12 +21,12 @@ export function decide(situation: Situation): Action | undefined {
   if (situation.safeMs < SETTLE_MS) return undefined;
   const { isUnresponsive, terminal } = situation;
   if (isUnresponsive && terminal.canRestart)
-    return unstick(situation, 'hung', 'Claude Code does not respond to typing');
+    return restartOrAlert(situation, 'hung', 'Claude Code does not respond to typing');
 
   if (hasAny(conditions, 'limit')) return afterLimit(situation);
   const error = ERROR_CAUSES.find((cause) => hasAny(conditions, cause));
   if (error) return afterError(situation, error);
-  return isAboutContext(situation) ? relieveContext(situation) : atPrompt(situation);
+  return needsContextRecovery(situation) ? recoverContext(situation) : atPrompt(situation);
 }
 
 function whileUnsafe(situation: Situation): Action | undefined {
@@ -33,7 +36,7 @@ function whileUnsafe(situation: Situation): Action | undefined {
   const hang = formatDuration(settings.hang_timeout * 1000);
 
   if (hasAny(conditions, 'hung'))
-    return unstick(
+    return restartOrAlert(
       situation,
       'hung',
       `Claude Code has shown nothing new for ${hang}, with no tool running`,
@@ -56,7 +59,7 @@ function whileUnsafe(situation: Situation): Action | undefined {
   if (hasAny(conditions, 'gone') && !terminal.isAttended)
     return { kind: 'finish', outcome: 'interrupted', reason: 'Claude Code has left the terminal' };
   if (hasAny(conditions, 'draft', 'overlay') && hasHeld(settings.hang_timeout))
-    return unstick(
+    return restartOrAlert(
       situation,
       detection.cause,
       `Unsent text or an open view has been in the way for ${hang}`,
@@ -69,7 +72,7 @@ function whileUnsafe(situation: Situation): Action | undefined {
   return undefined;
 }
 
-/** Nothing is wrong, so only the task list can call for anything. */
+/** Decides at an empty prompt with nothing wrong, where only the task list can call for an action. */
 function atPrompt(situation: Situation): Action | undefined {
   const { detection, tasks, settings, safeMs, tasksHeldMs, stillMs } = situation;
   if (!tasks) return undefined;
@@ -95,7 +98,7 @@ function atPrompt(situation: Situation): Action | undefined {
     return undefined;
 
   if (tasks.problem) {
-    // An editor may be half way through saving it.
+    // An editor may be halfway through saving the task list.
     if (tasksHeldMs < settings.idle_timeout * 1000) return undefined;
     return {
       kind: 'finish',

@@ -5,9 +5,9 @@ import { finishTasks } from './finish-tasks.js';
 import { promptFor } from './prompts.js';
 import { type Action, backoffMs, type Deed, deedsOf, type Situation } from './situation.js';
 
-/** A reset is named to the minute, so it may come that much later. */
+/** A reset time is given to the minute, so the real reset may come up to a minute later. */
 const RESET_MARGIN_MS = 60_000;
-/** The client carries on about a minute after a reset. Past this, it has failed to. */
+/** The client normally carries on about a minute after a reset. After this long, it counts as stuck. */
 const OVERDUE_MS = 300_000;
 const CRASH_MEMORY_MS = 3_600_000;
 
@@ -37,7 +37,7 @@ export function afterError(situation: Situation, cause: FailureKind): Action | u
   };
 }
 
-/** A usage limit that the client is not waiting out by itself. */
+/** Decides what to do about a usage limit that the client is not waiting out by itself. */
 export function afterLimit(situation: Situation): Action | undefined {
   const { detection, limit, settings, now, safeMs } = situation;
   const reason = detection.conditions.limit ?? '';
@@ -69,7 +69,11 @@ export function duringLimit(
   const { resetsAt, since = now } = limit ?? {};
   const reason = detection.conditions.limit ?? detection.detail;
   if (resetsAt !== undefined && Math.min(now - resetsAt, heldMs) > OVERDUE_MS)
-    return unstick(situation, cause, 'The limit has reset, and Claude Code has not carried on');
+    return restartOrAlert(
+      situation,
+      cause,
+      'The limit has reset, and Claude Code has not carried on',
+    );
   if (cause === 'limit-menu')
     return {
       kind: 'alert',
@@ -104,8 +108,11 @@ export function afterExit(situation: Situation): Action | undefined {
   return restart(situation, how, { kind: 'restart', prompt, isFresh: isLost, because: 'exit' });
 }
 
-/** Only a client that nobody sits at is restarted. */
-export function unstick(situation: Situation, because: Cause, trouble: string): Action {
+/**
+ * Restarts a stuck client. If a person is at the terminal, or it cannot restart, raises an alert
+ * instead.
+ */
+export function restartOrAlert(situation: Situation, because: Cause, trouble: string): Action {
   const { isAttended, canRestart } = situation.terminal;
   if (isAttended || !canRestart)
     return { kind: 'alert', message: `${trouble}. Look at its terminal.` };

@@ -2,7 +2,10 @@ import { plural } from '@ci/schema';
 import type { Tasks } from '../tasks/task-tracker.js';
 import type { Action } from './situation.js';
 
-/** How supervision ends once no task is open. Deleting a task is a shorter way there than doing it, and does not count. */
+/**
+ * Ends supervision once no task is open. If open tasks were removed without being ticked, the
+ * outcome is `blocked` and not `completed`.
+ */
 export function finishTasks({ file, removed }: Tasks, reason: string): Action {
   if (!removed) return { kind: 'finish', outcome: 'completed', reason };
   return {

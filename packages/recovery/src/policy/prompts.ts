@@ -3,7 +3,7 @@ import { oneLine } from '@ci/files';
 import { clip } from '@ci/schema';
 import type { Situation } from './situation.js';
 
-/** All that the supervisor ever says to the agent. */
+/** The constants below hold everything that the supervisor ever says to the agent. */
 const OPENINGS = {
   implementation: 'Continue implementation',
   analysis: 'Continue analysis from the last checkpoint',
@@ -22,12 +22,18 @@ const NEXT = (file: string, task: string): string =>
 const ASKED = (request: string): string => `The user had asked: "${request}"`;
 const CHECK_FAILED = 'This check fails:';
 
-/** For a client that is resumed before there is a situation to go by. */
+/**
+ * The prompt for a conversation that is resumed at startup, before there is a `Situation` to build
+ * one from.
+ */
 export const AFTER_RESTART = `Continue where you left off. ${WHY.restart}`;
 
 type Kind = keyof typeof OPENINGS;
 
-/** The word that comes first in a text decides, and in a tie the first of these. */
+/**
+ * The words that indicate each kind of work. The earliest match in a text wins, and a tie goes to
+ * the first kind listed.
+ */
 const KINDS: [Kind, RegExp][] = [
   [
     'testing',
@@ -45,7 +51,10 @@ const KINDS: [Kind, RegExp][] = [
 
 const LONGEST_REQUEST = 400;
 
-/** The fullest prompt that the terminal can take. Undefined if a brief would have nothing to say. */
+/**
+ * Builds the longest prompt that the terminal can take. Returns undefined if a brief would have
+ * nothing to say.
+ */
 export function promptFor(purpose: keyof typeof WHY, situation: Situation): string | undefined {
   const { tasks, request, terminal } = situation;
   const { file = '', next } = tasks?.standing === 'open' ? tasks : {};
@@ -77,11 +86,11 @@ export interface CheckFailure {
   command: string;
   ended: string;
   output: string;
-  /** Where the whole output is. */
+  /** The file that holds the whole output. */
   file?: string;
 }
 
-/** One line, with as much of the end of the output as fits. */
+/** Builds a one-line prompt about a failed check, with as much of the end of its output as fits. */
 export function promptForFailure(
   { command, ended, output, file }: CheckFailure,
   most: number,
@@ -92,7 +101,10 @@ export function promptForFailure(
   return lead.length < most && end ? lead + end : clip(head, most);
 }
 
-/** Whether a request on the screen is one of these, and so says nothing of what the user wants. */
+/**
+ * Whether a request on the screen is one of our own prompts, and so says nothing about what the
+ * user wants.
+ */
 export function isOwnPrompt(text: string): boolean {
   return [
     ...Object.values(OPENINGS),

@@ -9,10 +9,10 @@ export type Purpose = 'compact' | 'clear' | 'brief' | 'resume' | 'retry' | 'nudg
 
 /** What a policy can ask for. */
 export type Action =
-  /** It is carried out only at an empty prompt, whatever a policy says. */
+  /** Text is typed only at an empty prompt, whatever a policy says. */
   | { kind: 'type'; purpose: Purpose; text: string; because: Cause }
   | { kind: 'restart'; prompt?: string; isFresh?: boolean; because: Cause }
-  /** Each is told once, however often it is asked for in a row. */
+  /** A message is emitted once, however many times in a row a policy returns it. */
   | { kind: 'alert' | 'wait'; message: string }
   /** Where a person sits at the terminal, supervision goes on until the client exits. */
   | { kind: 'finish'; outcome: Outcome; reason: string; hint?: string };
@@ -24,7 +24,7 @@ export interface Deed {
   at: number;
 }
 
-/** All that a policy decides from. Plain data. */
+/** Everything that a policy decides from, as plain data. */
 export interface Situation {
   now: number;
   detection: Detection;
@@ -34,33 +34,36 @@ export interface Situation {
   safeMs: number;
   /** How long the conversation has stood still, while the client works. */
   stillMs: number;
-  /** Whether the client has printed nothing since it was last typed to, some time ago. */
+  /** Whether the client has printed nothing since we last typed to it, although it has had time to. */
   isUnresponsive: boolean;
-  /** Absent when there is no task list. */
+  /** The state of the task list, or undefined if there is none. */
   tasks?: Tasks;
   tasksHeldMs: number;
   /** What has been done since the last progress, oldest first. */
   deeds: Deed[];
   /** The latest step of the recovery that is under way. A person stepping in cancels it. */
   underWay?: Deed;
-  /** What the user last asked for, if that is known. `isOvertaken` once a task has been done since. */
+  /**
+   * What the user last asked for, if that is known. `isOvertaken` is true once a task has been done
+   * since.
+   */
   request?: { text: string; isOvertaken: boolean };
   /** What the agent last said or ran. */
   lastActivity: string;
-  /** What a usage limit says of its reset, and when it was met. */
+  /** What the current usage limit says about its reset. `since` is when the limit was hit. */
   limit?: LimitMessage & { since: number };
-  /** How the client ended. It was meant if it exited with 0, or at a person's key. */
+  /** How the client ended. `isMeant` is true if it exited with 0, or just after a person's key. */
   exit?: { isMeant: boolean; hadStarted: boolean; wasBusy: boolean; lastLines: string };
   terminal: { isAttended: boolean; canRestart: boolean; longestText: number };
   settings: Settings;
 }
 
-/** What to do now, if anything. It is asked about twice a second. */
+/** Decides what to do now, if anything. The supervisor calls it about twice a second. */
 export type Policy = (situation: Situation) => Action | undefined;
 
 const LONGEST_BACKOFF_MS = 300_000;
 
-/** The pause before the next try, after so many. */
+/** The pause before the next try, given the number of tries so far. */
 export function backoffMs(tries: number, { retry_delay }: Settings): number {
   const first = retry_delay * 1000;
   return tries === 0 ? 0 : Math.min(first * 2 ** (tries - 1), Math.max(first, LONGEST_BACKOFF_MS));

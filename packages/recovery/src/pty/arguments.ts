@@ -1,21 +1,22 @@
 import { IterateError } from '@ci/schema';
 
-/** The user's arguments for the client, taken apart. */
+/** The user's arguments for the client, sorted by kind. */
 export interface ClientArguments {
   flags: string[];
   /** The flags that choose a conversation, which a restart must not repeat. */
-  choosing: string[];
+  conversationFlags: string[];
   prompt?: string;
 }
 
-const CHOOSING = /^(-[cr]|--(continue|resume|session-id|fork-session|from-pr|teleport))(=|$)/;
-const TAKES_NOTHING =
+const CONVERSATION_FLAG =
+  /^(-[cr]|--(continue|resume|session-id|fork-session|from-pr|teleport))(=|$)/;
+const TAKES_NO_VALUE =
   /^(-c|--(continue|fork-session|verbose|ide|bare|(no-)?chrome|strict-mcp-config|disable-slash-commands|(allow-)?dangerously-skip-permissions))$|=/;
-const TAKES_MANY = /^--(add-dir|(dis)?allowed(Tools|-tools)|tools|mcp-config|betas|file)$/;
+const TAKES_MANY_VALUES = /^--(add-dir|(dis)?allowed(Tools|-tools)|tools|mcp-config|betas|file)$/;
 
-/** @throws IterateError if they would not start an interactive client. */
+/** @throws IterateError if the arguments would not start an interactive client. */
 export function readArguments(args: string[]): ClientArguments {
-  const read: ClientArguments = { flags: [], choosing: [] };
+  const read: ClientArguments = { flags: [], conversationFlags: [] };
   let open: string | undefined;
   for (const [index, arg] of args.entries()) {
     if (arg === '--') return { ...read, prompt: args.slice(index + 1).join(' ') };
@@ -31,8 +32,10 @@ export function readArguments(args: string[]): ClientArguments {
     const isFlag = arg.startsWith('-');
     const owner = isFlag ? arg : open;
     if (owner === undefined && read.prompt === undefined) read.prompt = arg;
-    else (CHOOSING.test(owner ?? '') ? read.choosing : read.flags).push(arg);
-    open = (isFlag ? !TAKES_NOTHING.test(arg) : TAKES_MANY.test(open ?? '')) ? owner : undefined;
+    else (CONVERSATION_FLAG.test(owner ?? '') ? read.conversationFlags : read.flags).push(arg);
+    open = (isFlag ? !TAKES_NO_VALUE.test(arg) : TAKES_MANY_VALUES.test(open ?? ''))
+      ? owner
+      : undefined;
   }
   return read;
 }

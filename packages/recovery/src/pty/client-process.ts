@@ -13,7 +13,7 @@ export interface Launch extends Size {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
-  /** The client is held back while too much of its output waits on these promises. */
+  /** The client is paused while too much of its output is waiting on the promises that this returns. */
   onOutput: (data: Buffer) => Promise<void>;
 }
 
@@ -74,7 +74,7 @@ export class ClientProcess {
     try {
       this.#pty.resize(cols, rows);
     } catch {
-      // It has just exited.
+      // The client has just exited.
     }
   }
 
@@ -82,7 +82,7 @@ export class ClientProcess {
     if (!this.exit) this.#pty.kill(name);
   }
 
-  /** Asks, and after the grace insists. */
+  /** Sends SIGTERM, and SIGKILL after the grace period. */
   async end(): Promise<void> {
     this.signal('SIGTERM');
     this.signal('SIGCONT');

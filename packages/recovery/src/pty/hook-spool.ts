@@ -9,7 +9,7 @@ export interface HookSpool {
   folder: string;
   /** For the client's `--settings`. */
   settingsFile: string;
-  /** Tells of the hooks that have run and are not yet told. */
+  /** Reports the hooks that have run and have not been reported yet. */
   drain(): void;
   close(): void;
 }
@@ -17,8 +17,9 @@ export interface HookSpool {
 export const SPOOL_PREFIX = 'claude-iterate-hooks-';
 
 /**
- * Each hook leaves its JSON as a file in a private folder. Unlike an http hook, that misses no event, puts no
- * token on a command line, and never holds up the client. `withUsers` merges in the user's own settings.
+ * Sets up hooks that each write their JSON to a file in a private folder. Unlike an http hook, this
+ * misses no event, puts no token on a command line, and never holds up the client. `withUsers`
+ * merges in the user's own settings.
  */
 export function openHookSpool(
   withUsers: (settings: object) => unknown,
@@ -39,7 +40,7 @@ export function openHookSpool(
       try {
         onHook(JSON.parse(readFileSync(path, 'utf8')));
       } catch {
-        // The client was killed as it wrote. The screen still tells.
+        // The client was killed while the hook was writing. Detection falls back on the screen.
       }
       rmSync(path, { force: true });
     }

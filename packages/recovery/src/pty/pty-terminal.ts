@@ -13,22 +13,28 @@ import type { Size, Terminal, TerminalListener } from '../terminal.js';
 import { type ClientArguments, readArguments } from './arguments.js';
 import { ClientProcess, type Exit } from './client-process.js';
 import { type HookSpool, openHookSpool } from './hook-spool.js';
-import { MODES_OFF, sizeOf, type Tty, takeOver } from './person.js';
 import {
   afterHook,
   forgetSession,
+  recoverSession,
   type Session,
   saveSession,
-  takeUpSession,
 } from './session-file.js';
+import { attachTty, MODES_OFF, sizeOf, type Tty } from './tty.js';
 
-/** `args` come first and are passed as they are, since they may name a script for the command. */
+/**
+ * How to start the client. `args` come first and are passed unchanged, since they may name a script
+ * for the command.
+ */
 export interface PtyOptions extends ClaudeCodeOptions {
-  /** As one would type them after `claude`. */
+  /** The client's arguments, as one would type them after `claude`. */
   clientArgs?: string[];
   /** The first message. */
   prompt?: string;
-  /** Names the work, as a task list's path does. An unfinished conversation about other work is not resumed. */
+  /**
+   * Identifies the work, for example by a task list's path. An unfinished conversation about other
+   * work is not resumed.
+   */
   job?: string;
   /** A person's terminal, to connect the client to. Without it, the client is headless. */
   tty?: Tty;
@@ -42,18 +48,21 @@ export interface PtyTerminal extends Terminal {
   readonly prompt: string | undefined;
   /** How the client ended, if it did so by itself. */
   readonly exit: Exit | undefined;
-  /** For a client that has suspended itself: hands the terminal back while `stop` runs, then wakes the client. */
+  /**
+   * Handles a client that has suspended itself: restores the terminal while `stop` runs, and then
+   * wakes the client.
+   */
   suspend(stop: () => void): void;
-  /** Rings the person's bell. */
+  /** Rings the bell of the person's terminal. */
   ring(): void;
 }
 
 const HEADLESS_SIZE: Size = { cols: 120, rows: 40 };
 
 const BELL_PAUSE_MS = 25;
-const AT_ONCE_MS = 5000;
+const IMMEDIATE_EXIT_MS = 5000;
 
-/** Linux takes no more in one argument. */
+/** The prompt is passed as one argument, and Linux allows little more than this in one. */
 const LONGEST_PROMPT_BYTES = 120 * 1024;
 
 /**
@@ -61,10 +70,10 @@ const LONGEST_PROMPT_BYTES = 120 * 1024;
  * @throws IterateError if the client is not found, or would not be interactive.
  */
 export function ptyTerminal(options: PtyOptions): PtyTerminal {
-  return new Host(options);
+  return new PtyHost(options);
 }
 
-class Host implements PtyTerminal {
+class PtyHost implements PtyTerminal {
   size: Size;
   exit: Exit | undefined;
   readonly prompt: string | undefined;
@@ -80,9 +89,12 @@ class Host implements PtyTerminal {
   #listener: TerminalListener = async () => undefined;
   #spool: HookSpool | undefined;
   #client: ClientProcess | undefined;
-  #handBack: (() => void) | undefined;
-  /** Whether the client ended at once, as over a bad flag, and so left no conversation. */
-  #wasRefused = false;
+  #restoreTty: (() => void) | undefined;
+  /**
+   * Whether the client exited immediately, for example over a bad flag, and so left no
+   * conversation.
+   */
+  #exitedImmediately = false;
   #bell: NodeJS.Timeout | undefined;
   #busy: Promise<unknown> = Promise.resolve();
 
@@ -107,21 +119,21 @@ class Host implements PtyTerminal {
 
   async open(listener: TerminalListener): Promise<void> {
     const { folder, args, cwd, job } = this.#options;
-    const { flags, choosing } = this.#arguments;
+    const { flags, conversationFlags } = this.#arguments;
     await refuseIfTooOld({ ...this.#options, command: this.#command }, 'supervise');
-    const last = folder === undefined ? undefined : await takeUpSession(folder);
+    const last = folder === undefined ? undefined : await recoverSession(folder);
     this.#listener = listener;
     this.#spool = openHookSpool(
       (ours) => withUsersSettings([ours], [...args, ...flags], cwd),
       (payload) => {
-        this.#remember(afterHook(this.#session, payload));
+        this.#updateSession(afterHook(this.#session, payload));
         void listener({ type: 'hook', payload });
       },
     );
 
     const promptDigest = this.prompt && createHash('sha256').update(this.prompt).digest('hex');
     const isSameJob =
-      choosing.length === 0 &&
+      conversationFlags.length === 0 &&
       (!promptDigest || promptDigest === last?.promptDigest) &&
       (!job || job === (last?.job ?? job));
     this.#session = { ...this.#session, spool: this.#spool.folder, promptDigest, job };
@@ -133,8 +145,8 @@ class Host implements PtyTerminal {
       void listener({ type: 'restart' });
       this.#session = { ...this.#session, promptDigest: last.promptDigest, job: job ?? last.job };
       await this.#launch({ id: last.id, prompt: last.isInTurn ? AFTER_RESTART : undefined });
-    } else await this.#launch({ prompt: this.prompt, choosing });
-    this.#takeOver();
+    } else await this.#launch({ prompt: this.prompt, conversationFlags });
+    this.#attachTty();
   }
 
   submit(text: string): void {
@@ -162,13 +174,16 @@ class Host implements PtyTerminal {
   }
 
   suspend(stop: () => void): void {
-    this.#handBack?.();
+    this.#restoreTty?.();
     stop();
-    this.#takeOver();
+    this.#attachTty();
     this.#client?.signal('SIGCONT');
   }
 
-  /** In the middle of the client's output a bell could end one of its sequences, so it waits for a pause. */
+  /**
+   * The bell waits for a pause in the client's output, since it could otherwise end one of the
+   * client's escape sequences.
+   */
   ring(): void {
     this.#bell ??= setTimeout(() => {
       this.#bell = undefined;
@@ -181,28 +196,36 @@ class Host implements PtyTerminal {
     await this.#busy;
     const hadClient = this.#client !== undefined;
     const isLeft = this.exit?.code === 0 && !this.exit.signal;
-    // What a person's client leaves running, it would leave without us.
+    // In a person's terminal, the client's leftover processes stay, just as they would without
+    // supervision.
     await this.#endClient({ andLeftovers: !this.isAttended });
-    this.#handBack?.();
+    this.#restoreTty?.();
     this.#spool?.close();
-    if (folder && hadClient && (isFinished || isLeft || this.isAttended || this.#wasRefused))
+    if (folder && hadClient && (isFinished || isLeft || this.isAttended || this.#exitedImmediately))
       forgetSession(folder);
   }
 
-  /** With no `id` and nothing `choosing` one, the conversation is new, and is given an id now in case hooks are off. */
+  /**
+   * Starts the client. If neither `id` nor a flag chooses a conversation, a new one gets its id
+   * here, since hooks may be off and never report it.
+   */
   async #launch({
     id,
     prompt,
-    choosing = [],
+    conversationFlags = [],
   }: {
     id?: string;
     prompt?: string;
-    choosing?: string[];
+    conversationFlags?: string[];
   }): Promise<void> {
     const { args, cwd, env, tty } = this.#options;
-    const newId = id || choosing.length > 0 ? undefined : randomUUID();
-    const conversation = id ? ['--resume', id] : newId ? ['--session-id', newId] : choosing;
-    this.#remember({ ...this.#session, id: id ?? newId, isInTurn: prompt !== undefined });
+    const newId = id || conversationFlags.length > 0 ? undefined : randomUUID();
+    const conversation = id
+      ? ['--resume', id]
+      : newId
+        ? ['--session-id', newId]
+        : conversationFlags;
+    this.#updateSession({ ...this.#session, id: id ?? newId, isInTurn: prompt !== undefined });
     const { CLAUDECODE: _nested, ...inherited } = env;
     // Without colour, a placeholder in the prompt looks like a draft.
     const { NO_COLOR: _noColor, ...colourful } = inherited;
@@ -228,13 +251,14 @@ class Host implements PtyTerminal {
         return this.#listener({ type: 'output', data });
       },
     });
-    [this.#client, this.exit, this.#wasRefused] = [client, undefined, false];
+    [this.#client, this.exit, this.#exitedImmediately] = [client, undefined, false];
     const began = Date.now();
     void client.exited.then((exit) => {
       if (exit.signal) tty?.output.write(MODES_OFF);
       if (this.#client !== client) return;
       this.exit = exit;
-      this.#wasRefused = newId !== undefined && !exit.signal && Date.now() - began < AT_ONCE_MS;
+      this.#exitedImmediately =
+        newId !== undefined && !exit.signal && Date.now() - began < IMMEDIATE_EXIT_MS;
       this.#spool?.drain();
       void this.#listener({ type: 'exit', ...exit });
     });
@@ -248,7 +272,7 @@ class Host implements PtyTerminal {
     this.#spool?.drain();
   }
 
-  #takeOver(): void {
+  #attachTty(): void {
     const { tty } = this.#options;
     if (!tty) return;
     const resize = (): void => {
@@ -260,11 +284,11 @@ class Host implements PtyTerminal {
       void this.#listener({ type: 'keys', data: data.toString('latin1') });
       this.#client?.write(data);
     };
-    this.#handBack = takeOver(tty, pass, resize);
+    this.#restoreTty = attachTty(tty, pass, resize);
     resize();
   }
 
-  #remember(session: Session): void {
+  #updateSession(session: Session): void {
     const { folder } = this.#options;
     const isChanged = session !== this.#session;
     this.#session = session;

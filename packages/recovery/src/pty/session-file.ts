@@ -5,23 +5,23 @@ import { PRIVATE, readJson, writeAtomic } from '@ci/files';
 import { FORMAT_VERSION, isRecord, refuseIfNewer } from '@ci/schema';
 import { SPOOL_PREFIX } from './hook-spool.js';
 
-/** What the next start needs, should this one not finish. */
+/** What the next start needs in order to resume, if this start does not finish. */
 export interface Session {
-  /** The conversation's. */
+  /** The conversation's id. */
   id?: string;
   isInTurn: boolean;
-  /** Of the prompt that it began with. */
+  /** A digest of the prompt that the conversation began with. */
   promptDigest?: string;
   job?: string;
-  /** In the environment of the client, and so of all that it starts. */
+  /** The mark in the client's environment, which every process that the client starts inherits. */
   mark: string;
   spool?: string;
 }
 
 const pathIn = (folder: string): string => join(folder, 'session.json');
 
-/** Ends what an unfinished start left running, and gives its session. */
-export async function takeUpSession(folder: string): Promise<Session | undefined> {
+/** Ends the processes that an unfinished start left running, and returns its session. */
+export async function recoverSession(folder: string): Promise<Session | undefined> {
   const stored = readJson(pathIn(folder));
   if (!isRecord(stored)) return undefined;
   refuseIfNewer(stored, pathIn(folder));
@@ -29,7 +29,7 @@ export async function takeUpSession(folder: string): Promise<Session | undefined
   await endMarkedProcesses(session.mark);
   if (basename(session.spool ?? '').startsWith(SPOOL_PREFIX))
     rmSync(session.spool ?? '', { recursive: true, force: true });
-  // It goes on a command line.
+  // The id goes on a command line, so it must not look like a flag.
   return /^\w[\w-]*$/.test(session.id ?? '') ? session : undefined;
 }
 
@@ -41,7 +41,7 @@ export function forgetSession(folder: string): void {
   rmSync(pathIn(folder), { force: true });
 }
 
-/** The session as a hook leaves it. */
+/** Returns the session updated from a hook's payload. */
 export function afterHook(session: Session, payload: unknown): Session {
   if (!isRecord(payload) || typeof payload.session_id !== 'string' || payload.agent_id)
     return session;

@@ -9,7 +9,10 @@ export interface Header {
   durationMs: number;
 }
 
-/** Room for any real terminal, and none for a file that would fill the memory. */
+/**
+ * The cap on columns and rows. It fits any real terminal, and keeps a bad file from filling the
+ * memory.
+ */
 const LARGEST_SIDE = 2000;
 
 /** The header of an asciicast of version 2 or 3, if the text begins with one. */
@@ -29,7 +32,10 @@ export function readHeader(start: string, path: string): Header | undefined {
   );
 }
 
-/** Its events, each with its time from the start. A torn last line is dropped. */
+/**
+ * Yields an asciicast's events, each with its time from the start. A truncated last line is
+ * dropped.
+ */
 export async function* readCast(
   path: string,
   { version }: Header,

@@ -1,8 +1,11 @@
 import { readSync } from 'node:fs';
 import type { Size } from '../terminal.js';
 
-/** A log does not say its terminal's size. The client places all text itself, so any larger one shows the same. */
-export const ROOMY: Size = { cols: 400, rows: 150 };
+/**
+ * The size used for a raw log, which does not record its terminal's size. The client positions all
+ * text itself, so a larger terminal shows the same screen.
+ */
+export const RAW_LOG_SIZE: Size = { cols: 400, rows: 150 };
 
 const TAIL_BYTES = 256 * 1024;
 const AROUND_BOX_BYTES = 32 * 1024;
@@ -11,8 +14,9 @@ const CLEAR = '\x1b[2J';
 const ESCAPE = 0x1b;
 
 /**
- * As much of a raw log as it takes to draw its last screen. The client redraws only what changes, so
- * if the prompt's box was last drawn before the tail, that part comes first.
+ * Reads as much of a raw log as is needed to draw its last screen. The client redraws only what
+ * changes, so if the prompt box was last drawn before the log's tail, that earlier part is returned
+ * first.
  */
 export function readLastScreen(file: number, size: number): Buffer[] {
   const start = Math.max(size - TAIL_BYTES, 0);

@@ -7,11 +7,11 @@ import { Observer } from '../detect/observer.js';
 import { resolveSettings, rulesOf, type Settings } from '../settings.js';
 import type { Size } from '../terminal.js';
 import { type Header, readCast, readHeader } from './asciicast.js';
-import { ROOMY, readLastScreen, readRange } from './raw-log.js';
+import { RAW_LOG_SIZE, readLastScreen, readRange } from './raw-log.js';
 
 /** A change of state. */
 export interface Moment extends Omit<Detection, 'conditions'> {
-  /** From the start of the recording. A raw log has no times, so its one moment is at 0. */
+  /** The time from the start of the recording. A raw log has no times, so its only moment is at 0. */
   seconds: number;
 }
 
@@ -22,14 +22,14 @@ export interface Replay extends Omit<Detection, 'conditions'> {
   screen: string[];
 }
 
-/** The size is for a raw log, which does not say its own. */
+/** How to replay a recording. The size applies to a raw log, which does not record its own. */
 export interface ReplayOptions extends Partial<Size> {
   settings?: Partial<Settings>;
 }
 
 const HEADER_BYTES = 16 * 1024;
 
-/** Output with less than this between its parts is one frame. */
+/** Pieces of output that are closer together than this count as one frame. */
 const FRAME_GAP_MS = 30;
 const TICK_MS = 500;
 const MOST_TICKS = 10_000;
@@ -53,10 +53,10 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
         hint: 'An asciicast is UTF-8 and not compressed, and its first line is a header such as {"version": 2, "width": 80, "height": 24}.',
       });
     }
-    const { cols = ROOMY.cols, rows = ROOMY.rows } = options;
+    const { cols = RAW_LOG_SIZE.cols, rows = RAW_LOG_SIZE.rows } = options;
     const player = createPlayer({ cols, rows }, rules);
     for (const data of readLastScreen(file, fstatSync(file).size))
-      player.observer.take({ type: 'output', data }, 0, () => undefined);
+      player.observer.enqueue({ type: 'output', data }, 0, () => undefined);
     return await player.finish(0, 0);
   } finally {
     closeSync(file);
@@ -74,8 +74,8 @@ async function playCast(path: string, header: Header, rules: Rules): Promise<Rep
   let [last, count] = [0, 0];
   for await (const [time, event] of readCast(path, header)) {
     const from = last;
-    if (time - from >= FRAME_GAP_MS) observer.inTurn(() => lookBetween(from, time));
-    if (event) observer.take(event, time, () => undefined);
+    if (time - from >= FRAME_GAP_MS) observer.afterQueued(() => lookBetween(from, time));
+    if (event) observer.enqueue(event, time, () => undefined);
     last = time;
     if (++count % EVENTS_AT_ONCE === 0)
       await new Promise<void>((resolve) => observer.afterAll(resolve));
@@ -95,7 +95,7 @@ function createPlayer(
   const timeline: Moment[] = [];
 
   function look(time: number): Omit<Detection, 'conditions'> {
-    const { conditions: _conditions, ...detection } = observer.look(time);
+    const { conditions: _conditions, ...detection } = observer.detectAt(time);
     const { cause, safeToType } = timeline.at(-1) ?? {};
     if (cause !== detection.cause || safeToType !== detection.safeToType)
       timeline.push({ seconds: Math.round(time / 100) / 10, ...detection });

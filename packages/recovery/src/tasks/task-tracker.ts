@@ -4,9 +4,9 @@ import { clip, IterateError, listSome, shellJoin, toIterateError } from '@ci/sch
 import { findTaskLists, readTaskList, tasksLeft, type Watcher } from '@ci/status';
 import { watchFiles } from '@ci/status/internal';
 
-/** How a task list stands. Optional tasks are not counted. */
+/** The state of a task list. Optional tasks are not counted. */
 export interface Tasks {
-  /** Relative to where the client runs. */
+  /** The list's path, relative to where the client runs. */
   file: string;
   standing: 'open' | 'blocked' | 'done' | 'unreadable';
   done: number;
@@ -14,12 +14,15 @@ export interface Tasks {
   total: number;
   /** The task to work on or, if all that are left are blocked, the first of those. */
   next?: string;
-  /** How many open tasks have gone from the lists, or become optional, without being ticked. Absent if none has. */
+  /**
+   * How many open tasks have left the lists, or become optional, without being ticked. It is absent
+   * if none has.
+   */
   removed?: number;
   problem?: { code: string; message: string; hint: string };
 }
 
-/** Where the task list is. Without `file`, it is looked for in the spec folders under `root`. */
+/** Where the task list is. Without `file`, the spec folders under `root` are searched. */
 export interface TaskSource {
   root: string;
   file?: string;
@@ -29,28 +32,34 @@ export interface TaskSource {
 
 const LONGEST_TITLE = 200;
 
-/** Follows one task list at a time. When that is done and another is open, it follows that. */
+/**
+ * Follows one task list at a time. When that list is done and another has open tasks, it switches
+ * to the other.
+ */
 export class TaskTracker {
   tasks: Tasks | undefined;
   readonly #source: Required<Omit<TaskSource, 'file'>> & TaskSource;
-  readonly #passesOverFinished: boolean;
+  readonly #skipsFinished: boolean;
   #read = new Map<string, { stamp: string; tasks: Tasks }>();
-  /** For each list that has been followed: how it last stood, and how many open tasks it has lost. */
+  /**
+   * For each list that has been followed, its last state and the number of open tasks that it has
+   * lost.
+   */
   readonly #losses = new Map<string, { last: Tasks; count: number }>();
   #watched: { paths: string; watcher: Watcher } | undefined;
 
   /**
-   * With `passesOverFinished`, a list that is merely found, and is done already, is no list.
-   * @throws IterateError if it is not clear which list to follow, or that cannot be read.
+   * With `skipsFinished`, a list that was found by searching and is already done is ignored.
+   * @throws IterateError if it is not clear which list to follow, or the list cannot be read.
    */
-  constructor({ root, file, cwd = root }: TaskSource, { passesOverFinished = false } = {}) {
-    this.#passesOverFinished = passesOverFinished && !file;
+  constructor({ root, file, cwd = root }: TaskSource, { skipsFinished = false } = {}) {
+    this.#skipsFinished = skipsFinished && !file;
     this.#source = { root, cwd, file: file && resolve(root, file) };
     const { problem } = this.refresh() ?? {};
     if (problem) throw new IterateError(problem.code, problem.message, problem);
   }
 
-  /** The lists that were passed over, because they cannot be read. */
+  /** A message for each list that was skipped because it cannot be read. */
   get warnings(): string[] {
     return [...this.#read.values()].flatMap(({ tasks }) => tasks.problem?.message ?? []);
   }
@@ -62,7 +71,7 @@ export class TaskTracker {
     this.#read = new Map([...paths].map((path) => [path, this.#readIfChanged(path)]));
     const lists = [...this.#read.values()].map(({ tasks }) => tasks);
     const chosen = choose(lists, this.tasks);
-    const isOld = this.#passesOverFinished && !this.tasks && chosen?.standing === 'done';
+    const isOld = this.#skipsFinished && !this.tasks && chosen?.standing === 'done';
     this.tasks = isOld || !chosen ? undefined : { ...chosen, removed: this.#countRemoved(chosen) };
     return this.tasks;
   }
@@ -79,7 +88,10 @@ export class TaskTracker {
     await this.#watched?.watcher.close();
   }
 
-  /** A task that is added makes up for one that went, since the agent may split or reword them. */
+  /**
+   * Counts the removed tasks. An added task makes up for a removed one, since the agent may split
+   * or reword tasks.
+   */
   #countRemoved(now: Tasks): number | undefined {
     if (!now.problem) {
       const { last = now, count = 0 } = this.#losses.get(now.file) ?? {};
@@ -129,7 +141,8 @@ function choose(lists: Tasks[], last: Tasks | undefined): Tasks | undefined {
     lists.filter((it) => it.standing === standing);
   const followed = lists.find(({ file }) => file === last?.file);
   const open = those('open');
-  // A list that is done may be moved to an archive. One that is not may be only half written.
+  // A finished list that is missing may have been archived. An unfinished one may only be half
+  // written, so it is still followed.
   const isArchived = last?.standing === 'done' && followed?.problem?.code === 'TASKS_NOT_FOUND';
   if (followed && followed.standing !== 'done' && !isArchived) return followed;
   if (open.length <= 1)

@@ -3,7 +3,7 @@ import { finished } from 'node:stream/promises';
 import { oneLine, statIfPresent } from '@ci/files';
 import { IterateError, toIterateError } from '@ci/schema';
 import { HOST } from '../control/protocol.js';
-import { ROOMY } from '../replay/raw-log.js';
+import { RAW_LOG_SIZE } from '../replay/raw-log.js';
 import type { Size, Terminal, TerminalListener } from '../terminal.js';
 import { LogFollower } from './log-follower.js';
 
@@ -11,24 +11,28 @@ import { LogFollower } from './log-follower.js';
 export interface BridgeOptions extends Partial<Size> {
   /** Where the bridge appends the terminal's raw output. */
   log: string;
-  /** On 127.0.0.1. */
+  /** The bridge's port on 127.0.0.1. */
   port: number;
 }
 
-/** The bridge types text and Enter together, and the client submits no more than this so. */
+/**
+ * The bridge sends text and Enter together, and the client submits such input only up to this
+ * length.
+ */
 const LONGEST_TEXT = 58;
 const POLL_MS = 200;
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /**
- * A terminal that an expect bridge hosts: its output is in a log, and `send <text>` on its port types.
- * @throws IterateError if there is no such log.
+ * A terminal that an expect bridge hosts. Its output is read from a log, and `send <text>` on its
+ * port types the text.
+ * @throws IterateError if the log does not exist.
  */
 export function bridgeTerminal({
   log,
   port,
-  cols = ROOMY.cols,
-  rows = ROOMY.rows,
+  cols = RAW_LOG_SIZE.cols,
+  rows = RAW_LOG_SIZE.rows,
 }: BridgeOptions): Terminal {
   if (!statIfPresent(log)?.isFile()) {
     throw new IterateError('LOG_NOT_FOUND', `There is no log at ${log}`, {
@@ -40,7 +44,7 @@ export function bridgeTerminal({
   let timer: NodeJS.Timeout | undefined;
   let lastProblem = '';
 
-  async function readOn(): Promise<void> {
+  async function readMore(): Promise<void> {
     if (!following) return;
     const { follower, listener } = following;
     try {
@@ -54,7 +58,7 @@ export function bridgeTerminal({
   }
 
   function flush(): Promise<void> {
-    reading = reading.then(readOn);
+    reading = reading.then(readMore);
     return reading;
   }
 
@@ -68,8 +72,9 @@ export function bridgeTerminal({
       await flush();
     },
     async submit(text) {
-      const socket = connect({ host: HOST, port, signal: AbortSignal.timeout(PATIENCE_MS) });
-      // A second line would be a second command, and the bridge trims the space that guards a backslash.
+      const socket = connect({ host: HOST, port, signal: AbortSignal.timeout(TIMEOUT_MS) });
+      // A second line would be a second command. A trailing backslash gets a dot after it, since
+      // the bridge would trim a space.
       const line = `send ${oneLine(text).replace(/\\$/, '\\.')}\n`;
       await finished(socket.resume().end(line), { readable: false }).catch((cause: unknown) => {
         throw new IterateError(

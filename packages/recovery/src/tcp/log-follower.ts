@@ -11,7 +11,10 @@ export class LogFollower {
   readonly #path: string;
   #file: number;
   #offset = 0;
-  /** The bytes before the offset. If they differ, the log was emptied and has grown again. */
+  /**
+   * The last bytes read before the offset. If the file now differs there, it was emptied and has
+   * grown again.
+   */
   #lastRead: Buffer = Buffer.alloc(0);
 
   constructor(path: string) {
@@ -19,23 +22,24 @@ export class LogFollower {
     this.#file = openSync(path, 'r');
   }
 
-  /** What has been written since the last call. */
+  /** Yields what has been written since the last call. */
   *read(): Generator<Buffer> {
-    yield* this.#readOn();
-    // The writer may keep to a log that was moved, so the new one is taken up only once it has text.
+    yield* this.#readMore();
+    // The writer may keep writing to a log that was moved, so the new file is followed only once it
+    // has content.
     const named = statSync(this.#path, { throwIfNoEntry: false });
     if (!named?.size || named.ino === fstatSync(this.#file).ino) return;
     const next = openSync(this.#path, 'r');
     closeSync(this.#file);
     [this.#file, this.#offset, this.#lastRead] = [next, 0, Buffer.alloc(0)];
-    yield* this.#readOn();
+    yield* this.#readMore();
   }
 
   close(): void {
     closeSync(this.#file);
   }
 
-  *#readOn(): Generator<Buffer> {
+  *#readMore(): Generator<Buffer> {
     const { size } = fstatSync(this.#file);
     const before = (end: number): Buffer =>
       readRange(this.#file, Math.max(end - REMEMBERED_BYTES, 0), end);

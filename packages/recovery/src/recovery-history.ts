@@ -7,13 +7,16 @@ import { isOwnPrompt } from './policy/prompts.js';
 import type { Deed, Situation } from './policy/situation.js';
 import type { Tasks } from './tasks/task-tracker.js';
 
-/** A conversation that still moves this long after a recovery has recovered. */
+/** A conversation that is still making progress this long after a recovery step counts as recovered. */
 const RECOVERED_MS = 60_000;
 
-/** Our own text stands in the prompt for a moment, where a bridge types it key by key. */
+/**
+ * A bridge types key by key, so a draft this soon after we typed is our own text and not a
+ * person's.
+ */
 const OWN_DRAFT_MS = 3000;
 
-const TROUBLES: Cause[] = [
+const FAILURE_CAUSES: Cause[] = [
   'compact-failed',
   'context-limit',
   'context-low',
@@ -22,17 +25,17 @@ const TROUBLES: Cause[] = [
   ...ERROR_CAUSES,
 ];
 
-type Recalled = Omit<
+type HistoryFields = Omit<
   Situation,
   'detection' | 'exit' | 'terminal' | 'settings' | 'stillMs' | 'lastActivity' | 'isUnresponsive'
 >;
 
 /** What the supervisor knows that the screen does not show: what it has done, and what has come of that. */
-export class Memory {
-  readonly #tell: (happening: Happening) => void;
+export class RecoveryHistory {
+  readonly #emit: (happening: Happening) => void;
   #deeds: Deed[] = [];
   #underWay: Deed | undefined;
-  #isJudged = false;
+  #isResultReported = false;
   #cause: Cause | undefined;
   #limit: (Situation['limit'] & { text: string }) | undefined;
   #request: Situation['request'];
@@ -41,13 +44,13 @@ export class Memory {
   #bestScore = 0;
   readonly #since: Record<'cause' | 'safe' | 'tasks', number>;
 
-  constructor(now: number, request: string | undefined, tell: (happening: Happening) => void) {
+  constructor(now: number, request: string | undefined, emit: (happening: Happening) => void) {
     this.#since = { cause: now, safe: now, tasks: now };
     this.#request = request ? { text: request, isOvertaken: false } : undefined;
-    this.#tell = tell;
+    this.#emit = emit;
   }
 
-  recall(now: number): Recalled {
+  snapshot(now: number): HistoryFields {
     const since = this.#since;
     return {
       now,
@@ -62,28 +65,31 @@ export class Memory {
     };
   }
 
-  did(deed: Deed): void {
+  recordAction(deed: Deed): void {
     this.#deeds = [...this.#deeds, deed];
     this.#underWay = deed;
-    this.#isJudged = false;
+    this.#isResultReported = false;
     this.#since.safe = deed.at;
     this.#since.cause = deed.at;
     this.#limit = undefined;
   }
 
-  /** The user has spoken, so whatever was tried before no longer counts. */
-  userSpoke(now: number): void {
+  /**
+   * Records that the user has sent a message, after which earlier recovery attempts no longer
+   * count.
+   */
+  onUserMessage(now: number): void {
     this.#cancel();
     this.#deeds = [];
     this.#since.safe = now;
   }
 
-  sawTasks(tasks: Tasks | undefined, now: number): void {
+  onTasks(tasks: Tasks | undefined, now: number): void {
     const last = this.#tasks;
     this.#tasks = tasks;
     if (tasks?.standing !== last?.standing) this.#since.tasks = now;
     if (!tasks || tasks.problem) return;
-    // Ticking and unticking one task is not progress, so only a new best is.
+    // Only a new best score counts as progress, so that ticking and unticking one task does not.
     const score = 2 * tasks.done + tasks.inProgress;
     const isNewWork = tasks.file !== last?.file || last.standing === 'done';
     if (score <= this.#bestScore && !isNewWork) return;
@@ -93,7 +99,7 @@ export class Memory {
     this.#deeds = [];
   }
 
-  saw(detection: Detection, observer: Observer, now: number): void {
+  onDetection(detection: Detection, observer: Observer, now: number): void {
     const { conditions, cause, safeToType } = detection;
     const { at, lastRequest, conversation } = observer;
     const seen = this.#seen;
@@ -115,39 +121,42 @@ export class Memory {
 
     const deed = this.#underWay;
     const sinceDeedMs = now - (deed?.at ?? now);
-    if (this.#seen.enter !== seen.enter) this.userSpoke(now);
+    if (this.#seen.enter !== seen.enter) this.onUserMessage(now);
     else if (
       hasAny(conditions, 'keys') ||
       (hasAny(conditions, 'draft') && sinceDeedMs > OWN_DRAFT_MS)
     )
       this.#cancel();
     else if (deed && now - this.#since.safe >= SETTLE_MS && at.output >= deed.at)
-      this.#judge(deed, detection);
+      this.#reportResult(deed, detection);
     else if (cause === 'turn' && conversation !== seen.conversation && sinceDeedMs > RECOVERED_MS)
       this.#recovered();
   }
 
-  /** Says once what came of a deed. */
-  #judge({ purpose: action }: Deed, { conditions }: Detection): void {
-    if (this.#isJudged) return;
-    this.#isJudged = true;
+  /** Reports, once, whether an action helped. */
+  #reportResult({ purpose: action }: Deed, { conditions }: Detection): void {
+    if (this.#isResultReported) return;
+    this.#isResultReported = true;
     const isPrompt = action !== 'compact' && action !== 'clear';
-    const trouble = TROUBLES.find(
+    const trouble = FAILURE_CAUSES.find(
       (it) => hasAny(conditions, it) && !(isPrompt && it === 'context-low'),
     );
     if (trouble || (action === 'compact' && !hasAny(conditions, 'compacted'))) {
       const why = (trouble && conditions[trouble]) || 'it was not confirmed';
-      this.#tell({ type: 'action.failed', action, message: `The ${action} did not help: ${why}` });
+      this.#emit({ type: 'action.failed', action, message: `The ${action} did not help: ${why}` });
       return;
     }
     const message = isPrompt
       ? `Claude Code is back at its prompt after the ${action}`
       : `The ${action} is confirmed`;
-    this.#tell({ type: 'action.confirmed', action, message });
+    this.#emit({ type: 'action.confirmed', action, message });
     if (isPrompt && !hasAny(conditions, 'context-low')) this.#recovered();
   }
 
-  /** Nudges and restarts are forgiven only by progress in the task list, or they could go on for ever. */
+  /**
+   * Forgets the recovery attempts, except for nudges and restarts. Only progress in the task list
+   * clears those, or they could go on forever.
+   */
   #recovered(): void {
     this.#underWay = undefined;
     this.#deeds = this.#deeds.filter(({ purpose }) => purpose === 'nudge' || purpose === 'restart');
@@ -157,7 +166,7 @@ export class Memory {
     const action = this.#underWay?.purpose;
     this.#underWay = undefined;
     if (action)
-      this.#tell({
+      this.#emit({
         type: 'action.cancelled',
         action,
         message: `You stepped in, so nothing follows the ${action}`,

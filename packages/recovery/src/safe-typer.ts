@@ -5,34 +5,37 @@ import type { Observer } from './detect/observer.js';
 import type { Situation } from './policy/situation.js';
 import type { Terminal } from './terminal.js';
 
-/** Older clients need this long to take a paste for finished. */
+/** Older clients need this long to treat a paste as finished. */
 const ENTER_DELAY_MS = 300;
 const MOST_LOOKS = 10;
 
-/** The only way that anything is typed. Before each write it takes in all that has happened, and looks again. */
-export class Typist {
-  /** When it last began to type. */
+/**
+ * Does all of the supervisor's typing. Before each write it processes all pending events, and
+ * checks the screen again.
+ */
+export class SafeTyper {
+  /** When typing last began. */
   at = 0;
-  /** Whether its text is in the prompt, and awaits Enter. */
+  /** Whether our text is in the prompt, waiting for Enter. */
   isPasting = false;
   readonly #terminal: Terminal;
   readonly #observer: Observer;
-  readonly #look: () => Situation | undefined;
+  readonly #readSituation: () => Situation | undefined;
 
-  /** `look` gives undefined once supervision is over. */
-  constructor(terminal: Terminal, observer: Observer, look: () => Situation | undefined) {
+  /** `readSituation` returns undefined once supervision is over. */
+  constructor(terminal: Terminal, observer: Observer, readSituation: () => Situation | undefined) {
     this.#terminal = terminal;
     this.#observer = observer;
-    this.#look = look;
+    this.#readSituation = readSituation;
   }
 
   /**
-   * Types the text if the prompt is empty and it is still wanted, and says whether it did.
+   * Types the text if the prompt is empty and `isWanted` agrees. Returns whether it typed.
    * @throws IterateError if the text had to be left in the prompt.
    */
   async typeIf(text: string, isWanted: (situation: Situation) => boolean): Promise<boolean> {
     const { keyboard } = this.#terminal;
-    const hasTyped = await this.#onFreshLook(async (situation) => {
+    const hasTyped = await this.#withFreshSituation(async (situation) => {
       if (this.isPasting || !situation.detection.safeToType || !isWanted(situation)) return false;
       this.at = situation.now;
       this.isPasting = keyboard !== undefined;
@@ -48,14 +51,17 @@ export class Typist {
     return true;
   }
 
-  /** Enter would answer a dialog that has opened meanwhile, or send what a person has added. */
+  /**
+   * Presses Enter only while our untouched draft is showing. Otherwise Enter could answer a dialog
+   * that has just opened, or send what a person has added.
+   */
   async #pressEnterOnDraft(keyboard: NonNullable<Terminal['keyboard']>): Promise<void> {
     for (let looks = 0; looks < MOST_LOOKS; looks += 1) {
       await new Promise((resolve) => setTimeout(resolve, ENTER_DELAY_MS));
-      const isStillEmpty = await this.#onFreshLook(async ({ detection }) => {
+      const isStillEmpty = await this.#withFreshSituation(async ({ detection }) => {
         const isUntouched = (this.#observer.at.key ?? 0) < this.at;
         if (detection.safeToType) return true;
-        if (!isUntouched || !hasAny(detection.conditions, 'draft')) throw leftInPrompt();
+        if (!isUntouched || !hasAny(detection.conditions, 'draft')) throw leftInPromptError();
         keyboard.pressEnter();
         return false;
       });
@@ -63,8 +69,8 @@ export class Typist {
     }
   }
 
-  /** Calls `act` in the same instant as the look, so that nothing can come between them. */
-  async #onFreshLook(
+  /** Reads the screen and calls `act` in the same tick, so that no event can come between the two. */
+  async #withFreshSituation(
     act: (situation: Situation) => Promise<boolean>,
   ): Promise<boolean | undefined> {
     await this.#terminal.flush?.();
@@ -72,7 +78,7 @@ export class Typist {
     return new Promise((resolve, reject) =>
       this.#observer.afterAll(() => {
         (async () => {
-          const situation = this.#look();
+          const situation = this.#readSituation();
           return situation && act(situation);
         })().then(resolve, reject);
       }),
@@ -80,7 +86,7 @@ export class Typist {
   }
 }
 
-function leftInPrompt(): IterateError {
+function leftInPromptError(): IterateError {
   const message =
     'The text was pasted, but Enter was not pressed, since a dialog or a person had the keyboard';
   return new IterateError('NOT_SAFE_TO_TYPE', message, { hint: 'Look at its terminal.' });
