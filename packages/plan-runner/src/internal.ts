@@ -1,8 +1,8 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
+export { describeAgent } from './control/agent-registry.js';
 export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
 export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
-export { describeAgent } from './control/roster.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export { NOTHING_LEFT } from './engine/budget.js';

@@ -2,7 +2,7 @@ import { DEFAULT_CONFIG, type Ending, labelOfAgent } from '@ci/schema';
 import { parseAgentList } from '@ci/schema/internal';
 import { describe, expect, test } from 'vitest';
 import { chooseAgent } from '../src/engine/choose-agent.js';
-import { rule } from '../src/engine/hand-over.js';
+import { decideWithFailover } from '../src/engine/failover.js';
 import { resolveAgents } from '../src/sources/agents/resolve-agents.js';
 import { at, type Case, FAILED, NOW, situation } from './situation.js';
 
@@ -28,7 +28,7 @@ function ruled(given: Case & { unavailable?: object; rejections?: number }) {
   const { unavailable = {}, rejections } = given;
   const agents = { work: parseAgentList('a,b'), review: parseAgentList('a,r'), ...given.agents };
   const base = situation({ ...given, agents });
-  return rule({
+  return decideWithFailover({
     ...base,
     unavailable,
     history: { ...base.history, caller: { agent: 'a' }, rejections },

@@ -1,16 +1,17 @@
 import { QUEUE_PASSWORD, withoutPassword } from '@ci/plan-runner/internal';
 import { type Duration, IterateError, toIterateError, toMs } from '@ci/schema';
+import { RUN_OPTIONS } from '@ci/schema/internal';
 import { Redis } from 'ioredis';
 
-/** How often each side looks at Redis, whatever it has been told. */
+/** How often coordinators and workers poll Redis, in addition to being woken by pub/sub. */
 export const BEAT_MS = 500;
 
 const LEAST_LEASE_MS = 2000;
 const TIMEOUT_MS = 5000;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** @throws IterateError if it is too short to tell a silent worker from a busy one. */
-export function leaseOf(lease: Duration = '60s'): number {
+/** @throws IterateError if the lease is too short to tell a silent worker from a busy one. */
+export function leaseOf(lease: Duration = RUN_OPTIONS.lease.default): number {
   if (toMs(lease) >= LEAST_LEASE_MS) return toMs(lease);
   throw new IterateError('INVALID_OPTION', 'A lease must be 2s or longer', {
     hint: 'Make it longer than the outages that you expect, as with --lease 60s.',
@@ -18,7 +19,8 @@ export function leaseOf(lease: Duration = '60s'): number {
 }
 
 /**
- * A client that reconnects for good. While Redis is away its commands fail, so that no caller hangs.
+ * Connects a client that keeps reconnecting. While Redis is unreachable its commands fail, so that
+ * no caller hangs.
  * @throws IterateError if the URL is wrong, or Redis cannot be reached now.
  */
 export async function connect(url: string, env: NodeJS.ProcessEnv): Promise<Redis> {
@@ -62,7 +64,10 @@ export async function connect(url: string, env: NodeJS.ProcessEnv): Promise<Redi
   }
 }
 
-/** What the user should know of this Redis. One that forbids the questions is taken to be well kept. */
+/**
+ * Warnings about how this Redis is set up. If Redis forbids the INFO command, its persistence is
+ * assumed to be on.
+ */
 export async function findWarnings(redis: Redis, url: string): Promise<string[]> {
   const { tls, password } = redis.options;
   const info = await redis.info('persistence').catch(() => '');

@@ -7,7 +7,7 @@ import type { Place } from '../model/place.js';
 import type { Slots } from '../model/slots.js';
 import type { AgentRef } from '../model/step.js';
 
-/** What the machine that makes attempts brings to them. */
+/** What an attempt needs from the machine that it runs on. */
 export interface Tools {
   agentOf(this: void, agent: AgentRef): Agent & { abilities: Abilities };
   /** Marks every process that is started, so that the next start can end leftovers. */
@@ -15,7 +15,7 @@ export interface Tools {
   slots: Slots;
   /** Absent when commands run unconfined. */
   sandbox?: Pick<CommandSandbox, 'tempDir' | 'env' | 'hosts'>;
-  /** Gives text without secrets or terminal escapes. */
+  /** Returns the text without secrets or terminal escapes. */
   clean: (text: string) => string;
 }
 
@@ -27,7 +27,7 @@ export interface Attempt {
   tools: Tools;
 }
 
-/** Starts a fresh agent, within the run's limits, and passes on what it does. */
+/** Starts a fresh agent within the run's limits, and forwards its activity and spending. */
 export function callAgent(
   { spec, io, place, tools }: Attempt,
   agent: AgentRef,
@@ -63,7 +63,10 @@ export function callAgent(
   );
 }
 
-/** Who has made a call, for its events. With no model asked for, the call's result may say which it used. */
+/**
+ * The agent and model to record for a call. If no model was requested, the one with the most output
+ * is named.
+ */
 export function callerOf(
   { name, model }: AgentRef,
   { usage = [] }: Pick<AgentResult, 'usage'> = {},

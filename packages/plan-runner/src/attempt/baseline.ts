@@ -3,9 +3,12 @@ import type { Candidate } from '../model/attempt.js';
 import { baselineChecks, recordingBaseline } from '../model/check.js';
 import type { FileWatch } from '../protection/file-watch.js';
 import type { Attempt } from './attempt.js';
-import { checkWhereItIs } from './checks.js';
+import { runChecksInRoot } from './checks.js';
 
-/** Runs the checks where the agent is about to work. Gives the attempt with what they found, or undefined if it was stopped. */
+/**
+ * Runs the checks in the folder where the agent is about to work. Returns the attempt with their
+ * results as its baseline, or undefined if the checks were stopped.
+ */
 export async function takeBaseline(
   attempt: Attempt,
   watch: FileWatch,
@@ -22,9 +25,9 @@ export async function takeBaseline(
     checkpoint: place.checkpoint,
   });
   const options = { signal, emit, watch, listener: recordingBaseline(emit), untilSettled: false };
-  const { result, inspection } = await checkWhereItIs(place, checks, options);
+  const { result, inspection } = await runChecksInRoot(place, checks, options);
   await io.onInspection(inspection);
-  // An agent that moved or stashed these files would make them its own.
+  // Undo what the checks wrote. If an agent moved or stashed those files, they would count as its work.
   await place.revertChecks?.();
   if (!result) return undefined;
   const protection = { ...spec.protection, violations: inspection.violations };
@@ -32,8 +35,9 @@ export async function takeBaseline(
 }
 
 /**
- * The checks that a claim of completion leaves missing, though its agent was told that they were. A missing file
- * may be what the agent is to write, so for one of those it gets a second try.
+ * The checks that still cannot be found after a claim of completion, although the agent was told
+ * that they were missing. A missing file may be what the agent is meant to write, so it is listed
+ * only after a second attempt.
  */
 export function findStillMissing({ spec, tools }: Attempt, { work, checks }: Candidate): string[] {
   if (!work.claim?.complete) return [];
@@ -43,7 +47,7 @@ export function findStillMissing({ spec, tools }: Attempt, { work, checks }: Can
   ];
   const isAmong = (results: CheckResult[], command: string): boolean =>
     results.some((it) => tools.clean(it.command) === tools.clean(command));
-  // A check that was there before the work is the agent's to bring back.
+  // If a check could be found before the work, the agent broke it and can repair it.
   const wereFound = spec.baseline.filter(({ missing }) => !missing);
   return checks.flatMap(({ command, missing }) =>
     missing && isAmong(told, command) && !isAmong(wereFound, command) ? command : [],

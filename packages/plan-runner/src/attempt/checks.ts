@@ -9,14 +9,14 @@ import type { FileWatch } from '../protection/file-watch.js';
 interface Options extends CheckIo {
   watch: FileWatch;
   emit: Emit;
-  /** Whether checks run again until they all hold for the files as the last of them leaves them. */
+  /** Whether to rerun checks until every result holds for the files as the last check leaves them. */
   untilSettled: boolean;
-  /** Results that hold for the files as they are, and so need not be had again. */
+  /** Results that already hold for the current files. Their checks need not run again. */
   known?: CheckResult[];
 }
 
-/** Runs checks in order in the place's own folder. The result is undefined if they were cut short. */
-export async function checkWhereItIs(
+/** Runs checks in order in the place's own folder. The result is undefined if the checks were cut short. */
+export async function runChecksInRoot(
   place: Place,
   checks: Check[],
   options: Options,
@@ -24,9 +24,9 @@ export async function checkWhereItIs(
   const before = place.checkpoint;
   const outcome = await options.watch.aroundChecks(
     () => runUntilSettled(place, checks, options),
-    () => place.look('Around the checks'),
+    () => place.snapshot('Around the checks'),
   );
-  // An undo tells what checks wrote from the user's later edits by this.
+  // This checkpoint lets an undo tell what the checks wrote from the user's later edits.
   const [step, checkpoint] = [checks.at(-1)?.step, place.checkpoint];
   if (step && checkpoint && checkpoint !== before)
     options.emit({ type: 'checks.finished', step, checkpoint });
@@ -34,8 +34,9 @@ export async function checkWhereItIs(
 }
 
 /**
- * A check that changes files outdates the results before it, and its own. A check that does so a second
- * time is taken to do so always. From then on it outdates only the checks that do not, and they run last.
+ * A check that changes files outdates its own result and all earlier ones. If it changes files a
+ * second time, it is assumed to write on every run. From then on it outdates only the other checks,
+ * so those run after it.
  */
 async function runUntilSettled(
   place: Place,
@@ -77,7 +78,7 @@ async function runUntilSettled(
   return checks.flatMap(({ command }) => results.get(command) ?? []);
 }
 
-/** With the tree on which its last try began. */
+/** Runs a check with its retries. Returns the result, and the tree on which the last try began. */
 export function checkWithRetries(
   place: Place,
   check: Check,

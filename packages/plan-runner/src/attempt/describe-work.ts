@@ -10,7 +10,7 @@ const MOST_OBSTACLES = 10;
 const LONGEST_SUBJECT = 100;
 const LONGEST_SUMMARY = 500;
 
-/** What the journal keeps of an agent's result, and of what the runner saw for itself. Pure. */
+/** Builds the journal's record of an agent's work, from its result and from what the runner observed. Pure. */
 export function describeWork(
   {
     ending,
@@ -36,7 +36,7 @@ export function describeWork(
     costUsd,
     isLowerBound,
     usage,
-    claim: claim && essentials(claim, brief),
+    claim: claim && trimClaim(claim, brief),
     claimProblem: seen.problem,
     summary: brief(claim?.summary ?? (ending.kind === 'finished' ? text : '')),
     denials: sampleDenials(denials, MOST_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
@@ -53,7 +53,7 @@ export function describeWork(
   };
 }
 
-function essentials(
+function trimClaim(
   { complete, progress, worked, blockers, subject }: Claim,
   brief: (text: string) => string,
 ): Claim {

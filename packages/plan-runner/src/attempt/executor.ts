@@ -16,7 +16,7 @@ import type { Step } from '../model/step.js';
 import { FileWatch } from '../protection/file-watch.js';
 import type { Attempt, Tools } from './attempt.js';
 import { findStillMissing, takeBaseline } from './baseline.js';
-import { checkWhereItIs } from './checks.js';
+import { runChecksInRoot } from './checks.js';
 import { review } from './review.js';
 import { closeAbandonedWork, doWork } from './work.js';
 
@@ -25,7 +25,10 @@ export function createExecutor(tools: Tools, placeOf: (step: Step) => Place): Ex
   return { run: (spec, io) => runAttempt({ spec, io, place: placeOf(spec.step), tools }) };
 }
 
-/** Agent, conflicts, checks, review: each only if all before it leaves the work a chance of being done. */
+/**
+ * Runs the agent, the search for conflicts, the checks and the review. Each stage runs only if the
+ * work can still be done after the stages before it.
+ */
 async function runAttempt(given: Attempt): Promise<Candidate | undefined> {
   const watch = new FileWatch(given.place.protectedFolder, given.spec.protection);
   const attempt = given.spec.takesBaseline ? await takeBaseline(given, watch) : given;
@@ -60,7 +63,7 @@ async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | un
   if (spec.resume?.stage === 'agent') return closeAbandonedWork(attempt, spec.resume);
   await watch.noteUsersFiles();
   if (spec.resume) {
-    await place.look(`Before the checks of ${spec.step.id}`);
+    await place.snapshot(`Before the checks of ${spec.step.id}`);
     return spec.resume.work;
   }
   const work = await doWork(attempt);
@@ -84,7 +87,7 @@ async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<
   const earlier = spec.merge?.conflicts ?? [];
   if (earlier.length === 0 || !place.findConflicts) return [];
   const step = spec.step.id;
-  // The markers may have been moved to another file.
+  // The agent may have moved the conflict markers to another file.
   const suspects = new Set([...earlier, ...(spec.past.touched ?? []), ...work.files]);
   const conflicts = await place.findConflicts([...suspects]);
   io.emit({ type: 'conflicts.checked', step, conflicts });
@@ -97,8 +100,8 @@ async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<
 }
 
 /**
- * Work that cannot be done yet is checked once, where it is, to tell the next agent what fails.
- * Work that could be done is checked as it would be delivered.
+ * Work that cannot be done yet is checked once in its own folder, to tell the next agent what
+ * fails. Work that could be done is checked as it would be delivered.
  */
 async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Promise<Candidate> {
   const { spec, io, place, tools } = attempt;
@@ -130,7 +133,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
     await io.onInspection(await watch.inspect());
   } else {
     const options = { ...checkIo, watch, emit: io.emit, untilSettled: isProof };
-    const { result, inspection } = await checkWhereItIs(
+    const { result, inspection } = await runChecksInRoot(
       place,
       isProof ? checks : checks.filter(isVisible),
       options,
@@ -151,7 +154,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
     checks: results ?? [],
     isCutShort: !results,
   };
-  const problem = results && place.findDamage?.();
+  const problem = results && place.findProblemAfterChecks?.();
   if (problem) return withProblem(attempt, candidate, problem);
   // What looked like a violation may have turned out to be a check's own output.
   const isClearedNow = !isProof && couldBeDone(candidate, policy) && !results?.some(isFailure);
@@ -164,7 +167,7 @@ function withProblem({ spec, io }: Attempt, candidate: Candidate, problem: strin
   return { ...candidate, work: { ...work, problems: [...(work.problems ?? []), problem] } };
 }
 
-/** With no claim, passing checks prove nothing if they would have passed without the work. */
+/** If the agent made no claim, passing checks prove nothing unless one of them failed before the work. */
 async function compareWithBase(attempt: Attempt, candidate: Candidate): Promise<Candidate> {
   const { spec, io, place } = attempt;
   const { step, checks } = spec;
@@ -190,15 +193,15 @@ async function reviewAndCheckAgain(
   if (!reviewer) return { ...candidate, isCutShort: true };
 
   const reviewed = { ...candidate, review: await review(attempt, candidate, reviewer) };
-  if (!tools.agentOf(reviewer).abilities.isReviewReadOnly && !place.takeBack) {
-    // A step folder has no checkpoint to go back to, so its step begins again in a clean one.
-    await place.look(`After the review of ${spec.step.id}`);
+  if (!tools.agentOf(reviewer).abilities.isReviewReadOnly && !place.revertTo) {
+    // A step folder has no checkpoint to go back to, so the step starts again in a clean folder.
+    await place.snapshot(`After the review of ${spec.step.id}`);
     if (place.tree !== candidate.tree)
       return withProblem(attempt, candidate, 'its reviewer changed what it hands on');
   }
   if (reviewed.review.answer?.verdict !== 'pass') return reviewed;
-  // A reviewer should change nothing, but a hook, another program or the user may have meanwhile.
-  await place.look(`After the review of ${spec.step.id}`);
+  // A reviewer should change nothing, but a hook, another program or the user may have changed files meanwhile.
+  await place.snapshot(`After the review of ${spec.step.id}`);
   await io.onInspection(await watch.inspect());
   const now = { ...reviewed, tree: place.tree, violations: watch.violations };
   if (now.tree === candidate.tree) return now;

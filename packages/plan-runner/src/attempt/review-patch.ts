@@ -33,15 +33,16 @@ export interface PatchExcerpt {
 }
 
 /**
- * Writes the whole patch to its file, without secrets, and gives an excerpt of it. Generated files are
- * summarised, and the others share the room, so that no large file can push the rest out.
+ * Writes the whole patch to its file, without secrets, and returns an excerpt. Generated files are
+ * only summarised. The other files share the excerpt's space, so that no large file can push the
+ * rest out.
  */
 export async function savePatch(
   { streamPatch, patchFile }: Pick<StepChanges, 'streamPatch' | 'patchFile'>,
   clean: (text: string) => string,
 ): Promise<PatchExcerpt> {
   makeFolder(dirname(patchFile));
-  // The agent may have left a link there.
+  // The agent may have left a symbolic link at this path.
   removeTree(patchFile);
   const file = openSync(patchFile, 'wx+', PRIVATE);
   try {
@@ -109,7 +110,10 @@ function excerptOf(file: number, sections: Section[]): PatchExcerpt {
   };
 }
 
-/** The most that each may have, once the smaller ones have had all that they need. */
+/**
+ * The most bytes that one file may take in the excerpt, once the smaller files have been given all
+ * they need.
+ */
 function fairShare(sizes: number[]): number {
   let room = MOST_SHOWN_BYTES;
   for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {

@@ -15,7 +15,7 @@ interface ReviewInput {
   patch: PatchExcerpt;
 }
 
-/** All that a reviewer is told. The words are in `review.md`. */
+/** Builds the reviewer's prompt from the template `review.md`. */
 export function reviewPrompt(
   { step, past, settings, checks, denials }: AttemptSpec,
   { work, concerns }: Candidate,

@@ -20,7 +20,7 @@ export async function review(
   const notes = io.readNotes();
   const prompt = reviewPrompt(spec, candidate, { root: place.root, notes, changes, patch });
   const { isReviewReadOnly } = tools.agentOf(reviewer).abilities;
-  if (!isReviewReadOnly) await place.look(`Before the review of ${spec.step.id}`);
+  if (!isReviewReadOnly) await place.snapshot(`Before the review of ${spec.step.id}`);
   const { checkpoint } = place;
   const where = { step: spec.step.id, attempt: spec.attempt };
   io.emit({ type: 'review.started', ...where, ...callerOf(reviewer) });
@@ -47,15 +47,16 @@ export async function review(
 }
 
 /**
- * Takes back what has changed during a review. The verdict may be one on the reviewer's own changes, so it is dropped.
- * They are kept as a patch, since in place the user may have made them.
+ * Reverts the files that changed during a review, and drops the verdict, which may be about the
+ * reviewer's own changes. The changes are saved as a patch, because in a run in place the user may
+ * have made them.
  */
 async function withoutChanges(
   { spec, io, place, tools }: Attempt,
   result: AgentResult,
   checkpoint = '',
 ): Promise<AgentResult> {
-  const patch = await place.takeBack?.(checkpoint);
+  const patch = await place.revertTo?.(checkpoint);
   if (!patch?.files.length) return result;
   const patchFile = join(spec.step.folder, `taken-back-${Date.now()}.diff`);
   await savePatch({ ...patch, patchFile }, tools.clean);

@@ -16,7 +16,7 @@ export const VERDICT_JSON_SCHEMA = {
   additionalProperties: false,
 };
 
-/** The agent's verdict, if it ended well and gave one. */
+/** The agent's verdict, if the agent finished normally and gave one. */
 export function verdictOf({ ending, answer }: AgentResult): Verdict | undefined {
   const given = ending.kind === 'finished' ? verdictSchema.safeParse(answer).data : undefined;
   return given && { ...given, issues: given.issues.slice(0, MOST_ISSUES) };

@@ -23,7 +23,7 @@ const MOST_VIOLATIONS = 20;
 const MOST_CONFLICTS = 50;
 const MOST_FILES = 10;
 
-/** All that a fresh agent is told. The words are in the step's template. */
+/** Builds the prompt for a fresh agent from the step's template. */
 export function workPrompt(
   spec: AttemptSpec,
   place: Place,
@@ -73,7 +73,7 @@ export function workPrompt(
   return render(TEMPLATES[briefing.template], view, { soFar, proof, permitted });
 }
 
-/** Once a step has results of its own, they say more. */
+/** The baseline's failures. A failure's output is left out once the step has a newer result for that check. */
 function describeBaseline({ baseline, past }: AttemptSpec): object[] {
   const failed = baseline.filter(({ passed }) => !passed);
   const isNews = ({ command }: { command: string }): boolean =>
@@ -107,7 +107,7 @@ function describePermissions(
   };
 }
 
-/** The user may have allowed a call since it was denied. */
+/** The last attempt's denied calls, except those that the user has allowed since. */
 function findStillDenied({ settings, checks, past }: AttemptSpec): Denial[] {
   const { sandbox, skipPermissions, allow } = settings;
   const rules = [

@@ -5,18 +5,21 @@ import { visibleCommands } from '../model/check.js';
 import type { Findings } from '../model/place.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { describeWork } from './describe-work.js';
-import { type Traces, watchTraces } from './traces.js';
+import { type StepFilesReading, watchStepFiles } from './step-files.js';
 import { workPrompt } from './work-prompt.js';
 
-/** Runs one fresh agent, or the step's command, and records what it really did. Gives undefined if it was stopped first. */
+/**
+ * Runs one fresh agent, or the step's command, and records what it did. Returns undefined if it was
+ * stopped before it began.
+ */
 export async function doWork(attempt: Attempt): Promise<Work | undefined> {
   const { spec, io, place, tools } = attempt;
   const { step, settings, agent } = spec;
   const { sandbox } = tools;
   const checkpoint = await place.beginWork(spec, io);
   if (checkpoint === undefined) return undefined;
-  const readTraces = watchTraces(step, spec.past.progress);
-  // Nothing is awaited from here to the event, so no note can slip in unseen.
+  const readStepFiles = watchStepFiles(step, spec.past.progress);
+  // Nothing is awaited between here and the event, so no note can arrive unseen.
   const notes = io.readNotes();
   const caller = step.isCommand ? {} : callerOf(agent);
   io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, ...caller, checkpoint });
@@ -35,16 +38,16 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
             sandbox: sandbox && { folders: [sandbox.tempDir], hosts: sandbox.hosts },
           },
         },
-        () => readTraces().claim !== undefined,
+        () => readStepFiles().claim !== undefined,
       )
     : runCommand(attempt, step.command));
   if (sandbox && result.ending.kind !== 'finished') removePlaceholders(place.root);
   const findings = await place.endWork(spec, checkpoint);
   const named = step.isCommand ? result : { ...result, ...callerOf(agent, result) };
-  return recordWork(attempt, named, findings, readTraces());
+  return recordWork(attempt, named, findings, readStepFiles());
 }
 
-/** Closes an attempt whose runner died. Its changes are kept, and it costs no attempt. */
+/** Closes an attempt whose runner died. The agent's changes are kept, and the attempt is not counted. */
 export async function closeAbandonedWork(
   attempt: Attempt,
   { checkpoint, spending, caller }: { checkpoint?: string; spending: Spending; caller?: Caller },
@@ -58,7 +61,9 @@ export async function closeAbandonedWork(
     text: '',
     denials: [],
   };
-  return recordWork(attempt, result, await place.endWork(spec, checkpoint), { madeHeadway: false });
+  return recordWork(attempt, result, await place.endWork(spec, checkpoint), {
+    madeProgress: false,
+  });
 }
 
 async function runCommand(
@@ -87,17 +92,19 @@ async function recordWork(
   { spec, io, tools }: Attempt,
   result: AgentResult & Caller,
   { findHiddenWork, secrets = [], ...findings }: Findings,
-  traces: Traces,
+  stepFiles: StepFilesReading,
 ): Promise<Work> {
   const { id: step, policy } = spec.step;
-  // Once the redactor has met a secret, it masks it in later starts too, which may not have the variable.
+  // The redactor remembers each secret that it meets, and masks it in later starts, which may lack
+  // the variable.
   for (const secret of secrets) tools.clean(secret);
   const hasChanges = findings.files.some((path) => !policy.bookkeepingFiles.includes(path));
   const hidden = hasChanges ? [] : ((await findHiddenWork?.()) ?? []);
   const worked =
-    traces.claim?.worked !== false && (hasChanges || hidden.length > 0 || traces.madeHeadway);
+    stepFiles.claim?.worked !== false &&
+    (hasChanges || hidden.length > 0 || stepFiles.madeProgress);
   const files = [...findings.files, ...hidden];
-  const work = describeWork(result, { ...findings, ...traces, files, worked }, tools.clean);
+  const work = describeWork(result, { ...findings, ...stepFiles, files, worked }, tools.clean);
 
   io.emit({ type: 'agent.finished', step, attempt: spec.attempt, ...work });
   const warn = (message: string): void => io.emit({ type: 'warning', step, message });

@@ -5,16 +5,21 @@ import { sleepUntil } from '../model/clock.js';
 
 const NO_RESULT = { costUsd: null, text: '', denials: [] };
 
-/** Holds a program's own agent to the timeout, and makes a result of whatever it gives or throws. */
+/**
+ * Wraps an agent that the host program supplies: it enforces the timeout, and turns anything
+ * returned or thrown into a valid result.
+ */
 export function withSafeguards(agent: Agent): Agent {
   return {
     canBeWrapped: agent.canBeWrapped,
     canSandbox: agent.canSandbox,
     checkReady: async (needs) => agent.checkReady?.(needs),
     async run(request, context) {
-      const over = new AbortController();
-      const signal = AbortSignal.any([context.signal, over.signal]);
-      void sleepUntil(Date.now() + request.timeoutMs, over.signal).then(() => over.abort());
+      const controller = new AbortController();
+      const signal = AbortSignal.any([context.signal, controller.signal]);
+      void sleepUntil(Date.now() + request.timeoutMs, controller.signal).then(() =>
+        controller.abort(),
+      );
       const cutShort = (): Ending =>
         context.signal.aborted
           ? { kind: 'interrupted' }
@@ -34,13 +39,13 @@ export function withSafeguards(agent: Agent): Agent {
           ending: signal.aborted ? cutShort() : { kind: 'fatal', message, hint },
         };
       } finally {
-        over.abort();
+        controller.abort();
       }
     },
   };
 }
 
-/** It goes into the journal, which must stay readable. */
+/** Validates a custom agent's result. The result goes into the journal, which must stay readable. */
 function toResult(given: unknown): AgentResult {
   const {
     ending,

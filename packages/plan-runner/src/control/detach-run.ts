@@ -34,7 +34,7 @@ export async function detachRun(request: DetachRequest): Promise<EventOf<'run.st
   return detachInto([fileURLToPath(new URL('detached/index.js', import.meta.url))], request);
 }
 
-/** Like {@link detachRun}, with Node's arguments for a program that reads the order with {@link readHandover}. */
+/** Like {@link detachRun}, but `args` are Node's arguments for a program that calls {@link readHandover}. */
 export async function detachInto(
   args: string[],
   { project, env, ...wanted }: DetachRequest,
@@ -62,7 +62,7 @@ export async function detachInto(
   });
 }
 
-/** In the background process: reads what it is to run. */
+/** Reads what to run from the parent process. Called in the background process. */
 export async function readHandover(
   input: Readable,
 ): Promise<{ project: Project; order: RunOrder }> {

@@ -21,24 +21,30 @@ import {
 import { offerDraft } from '../sources/plan/parse/problems.js';
 import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
 import { projectPath } from '../sources/source-file.js';
+import { AgentRegistry } from './agent-registry.js';
 import { newMark } from './leftovers.js';
-import { Roster } from './roster.js';
 
 /** What a plan is to achieve, and where it goes. */
 export interface DraftRequest extends Omit<Host, 'onEvent'> {
   project: Project;
-  /** With `from`, it may be empty, and otherwise says what to heed. */
+  /** What the plan is to achieve. With `from`, it holds extra guidance and may be empty. */
   goal: string;
-  /** A document to make the plan of, absolute or relative to the project. Its text is kept. */
+  /**
+   * A document to turn into the plan, absolute or relative to the project. The plan keeps the
+   * document's text.
+   */
   from?: string;
-  /** Absolute, or relative to the project. `PLAN.md` by default. */
+  /** Where to save the plan, absolute or relative to the project. The default is `PLAN.md`. */
   file?: string;
-  /** Whether a file that is there may be replaced. */
+  /** Whether an existing file may be replaced. */
   overwrite?: boolean;
   model?: string;
-  /** Who drafts, in order of preference, each as `NAME` or `NAME:MODEL`. By default the config's `agent`. */
+  /**
+   * The agents that may draft, in order of preference, each as `NAME` or `NAME:MODEL`. The default
+   * is the config's `agent`.
+   */
   agents?: string[];
-  /** An agent of the program's own. */
+  /** A custom agent that the calling program supplies. */
   agent?: Agent;
   onActivity?: (activity: AgentActivity) => void;
 }
@@ -48,7 +54,7 @@ export interface Draft {
   path: string;
   steps: { id: string; label: string; title: string; dependsOn: string[]; checks: string[] }[];
   warnings: string[];
-  /** An estimate. */
+  /** The estimated cost of drafting. */
   costUsd: number;
 }
 
@@ -66,19 +72,19 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
     throw new IterateError('NO_INSTRUCTIONS', 'The goal is empty', {
       hint: 'Say what the plan is to achieve.',
     });
-  // Found out before the agent is paid for.
+  // Find out whether the file can be written before the agent is paid for.
   prepareToWrite(path, overwrite);
   const { work: drafters } = resolveAgents({
     config: project.config,
     options: { agent: request.agents, model: request.model },
     hasCustom: request.agent !== undefined,
   });
-  const roster = new Roster(request, project.config);
-  await roster.checkReady({ workers: [], reviewers: drafters });
+  const registry = new AgentRegistry(request, project.config);
+  await registry.checkReady({ workAgents: [], reviewers: drafters });
 
   let rejected: { draft: string; problem: string } | undefined;
   for (let tries = 1, costUsd = 0; ; tries++) {
-    const answer = await ask(request, { roster, drafters }, { original, rejected });
+    const answer = await ask(request, { registry, drafters }, { original, rejected });
     let markdown = unwrap(answer.text);
     costUsd += answer.costUsd;
     try {
@@ -108,14 +114,14 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
 
 async function ask(
   request: DraftRequest,
-  { roster, drafters }: { roster: Roster; drafters: AgentRef[] },
+  { registry, drafters }: { registry: AgentRegistry; drafters: AgentRef[] },
   { original, rejected }: { original?: Original; rejected?: object },
 ): Promise<{ text: string; costUsd: number }> {
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
   const { checks, allow, sandbox: isSandboxed, allowHosts } = config;
   const redact = createRedactor(withAgentVariables(env, config));
-  const { ending, text, costUsd } = await roster.ask(drafters, (agent, model) =>
+  const { ending, text, costUsd } = await registry.ask(drafters, (agent, model) =>
     agent.run(
       {
         prompt: render(template, {
@@ -167,7 +173,10 @@ function prepareToWrite(path: string, overwrite: boolean): void {
   accessSync(dirname(path), constants.W_OK);
 }
 
-/** The draft was paid for, so it is kept where it can do no harm. */
+/**
+ * The error for a draft that could not be saved. The draft was paid for, so a copy is kept in a
+ * temp folder.
+ */
 function notSaved(why: string, markdown: string): IterateError {
   const copy = join(mkdtempSync(join(tmpdir(), 'claude-iterate-draft-')), DEFAULT_PLAN);
   writeFileSync(copy, markdown);

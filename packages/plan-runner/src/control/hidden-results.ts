@@ -2,7 +2,10 @@ import type { RunEvent } from '@ci/schema';
 import { readHiddenChecks, writeHiddenChecks } from '@ci/workspace/internal';
 import type { Job } from '../model/job.js';
 
-/** Keeps a start's hidden checks, and what they print, outside the project. Only the host's listener is told of them. */
+/**
+ * Stores a start's hidden checks and their output outside the project. Only the host's listener is
+ * shown them.
+ */
 export class HiddenResults {
   readonly #job: Pick<Job, 'project' | 'workspace' | 'settings' | 'options'>;
   readonly #outputs: Record<string, string> = {};
@@ -12,7 +15,7 @@ export class HiddenResults {
     this.#job = job;
   }
 
-  /** Call this once the start is accepted, and only if it is to be remembered. */
+  /** Call this once the start is accepted, and only if the workspace is to remember the start's settings. */
   save(): void {
     const { project, workspace, settings, options } = this.#job;
     const commands = Object.values(settings.hiddenChecks);
@@ -35,7 +38,7 @@ export class HiddenResults {
     if (this.#isSaved) this.save();
   };
 
-  /** The event as the user may see it. */
+  /** Returns the event for the user's eyes, with a hidden check's real command and output filled in. */
   reveal(event: RunEvent, clean: (text: string) => string): RunEvent {
     if (event.type !== 'check.started' && event.type !== 'check.finished') return event;
     const { hiddenChecks } = this.#job.settings;

@@ -13,7 +13,7 @@ import { resolveAgents } from '../sources/agents/resolve-agents.js';
 export interface InterviewResult {
   /** What became of INSTRUCTIONS.md. */
   instructions: 'written' | 'unchanged' | 'missing';
-  /** The client's. Null if a signal ended it. */
+  /** The exit code of Claude Code, or null if a signal ended it. */
   exitCode: number | null;
 }
 

@@ -12,17 +12,23 @@ import type { AgentRef } from '../model/step.js';
 /** What `validateGoal` and `verifyGoal` found. */
 export interface Judgement extends Verdict {
   checks: CheckResult[];
-  /** An estimate. It does not count towards the run's cap. */
+  /** The estimated cost. It does not count towards the run's cost cap. */
   costUsd: number;
   reportPath: string;
 }
 
-/** The run's reviewers. Nobody works in these commands, so their `--model` is for the first of those. */
-export function judgesOf({ agents }: Settings, { model }: RunOptions = {}): AgentRef[] {
+/**
+ * The reviewers for `validate` and `verify`. No agent works in those commands, so `--model` applies
+ * to the first reviewer.
+ */
+export function reviewersOf({ agents }: Settings, { model }: RunOptions = {}): AgentRef[] {
   return agents.review.map((it, index) => (index === 0 && model ? { ...it, model } : it));
 }
 
-/** No verdict is neither a pass nor a fail. Nobody waits for a limit here, since a person is waiting. */
+/**
+ * The error for a review that gave no verdict, which is neither a pass nor a fail. A person is
+ * waiting, so these commands do not wait for a usage limit to reset.
+ */
 export function noVerdict(ending: Ending): IterateError {
   if (ending.kind === 'interrupted')
     return new IterateError('INTERRUPTED', 'Interrupted', { hint: 'No report was written.' });

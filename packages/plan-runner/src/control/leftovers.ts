@@ -5,24 +5,24 @@ import { readText } from '@ci/files';
 import type { RunState } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 
-// The mark of the run that works in the project is kept in a file until that run ends. So
-// whichever workspace starts next can end what a killed runner left editing the same files.
+// A run in place keeps its process mark in a file until it ends. If its runner is killed, the next
+// workspace to start can then end the leftover processes, which would be editing the same files.
 
 const markFile = ({ workspacesDir }: Project): string => `${workspacesDir}/.in-place.mark`;
 
-/** Ends what a killed run left in the project, and gives how many processes that was. */
+/** Ends the processes that a killed run left in the project, and returns their number. */
 export async function endLeftovers(project: Project): Promise<number> {
   const mark = readText(markFile(project));
   return mark ? endMarkedProcesses(mark) : 0;
 }
 
-/** Ends what the last start of this run left, if it was killed. */
+/** Ends the processes that this run's last start left, if that start was killed. */
 export async function endOwnLeftovers({ start, end }: RunState): Promise<number> {
   return start && !end ? endMarkedProcesses(start.mark) : 0;
 }
 
-/** Notes that processes with this mark work in the project, and gives a way to take that back. */
-export function postMark(project: Project, mark: string): () => void {
+/** Records that processes with this mark work in the project. Returns a function that removes the record. */
+export function writeMarkFile(project: Project, mark: string): () => void {
   writeFileSync(markFile(project), mark);
   return () => rmSync(markFile(project), { force: true });
 }

@@ -1,7 +1,7 @@
 import { inRounds } from '../model/graph.js';
 import { type PlanRequest, resolvePlan, withPlanDefaults } from '../sources/plan/resolve-plan.js';
 import {
-  ownWorkers,
+  ownAgentsOf,
   type Preview,
   type PreviewRequest,
   type PreviewStep,
@@ -22,12 +22,12 @@ export interface PlanPreview
   file: string;
   /** The name of the format that the file was read as. */
   format?: string;
-  /** As it would run, and with the fewest at once that is quickest. */
+  /** `pace` is for the current `--parallel`, and `quickest` for the lowest one that takes the fewest rounds. */
   pace: Pace;
   quickest: Pace;
 }
 
-/** How many rounds the pending phases take, if each is as long as the next. */
+/** How many rounds the pending phases take, if all phases take equally long. */
 interface Pace {
   parallel: number;
   rounds: number;
@@ -49,7 +49,7 @@ export async function previewPlan(
       title,
       dependsOn,
       checks: visibleAmong(checks, settings),
-      agents: ownWorkers(policy.agents, settings),
+      agents: ownAgentsOf(policy.agents, settings),
       status,
       skipReason,
     })),

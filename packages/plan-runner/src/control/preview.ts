@@ -15,18 +15,21 @@ export interface PreviewStep {
   title: string;
   dependsOn: string[];
   checks: string[];
-  /** Who would work on it, if not the run's agents. */
+  /** The agents that would work on the step, if they differ from the run's agents. */
   agents?: string[];
 }
 
 /** What a run would do. */
 export interface Preview<Step = PreviewStep> {
   steps: Step[];
-  /** Who would work, review and take over, each as `NAME` or `NAME:MODEL`. Absent if that is Claude Code alone. */
+  /**
+   * The agents that would work, review and take over, each as `NAME` or `NAME:MODEL`. Absent if all
+   * are plain `claude`.
+   */
   agents?: { work: string[]; review: string[]; escalate: string[] };
   protect: string[];
   verify: boolean;
-  /** Null when it would work in place. */
+  /** The run's branch, or null if the run would work in place. */
   branch: string | null;
   /** Set if that branch would be pushed, and get a pull request. */
   pr?: true;
@@ -40,11 +43,11 @@ export interface Preview<Step = PreviewStep> {
 }
 
 export interface PreviewRequest extends StartRequest {
-  /** For git. Without it, the repository is not looked at. */
+  /** The environment for git. Without it, the repository is not inspected. */
   env?: NodeJS.ProcessEnv;
 }
 
-/** What every kind of dry run says. */
+/** The part of a preview that is the same for a goal, a plan and a pipeline. */
 export async function previewStart(
   { project, options, env }: PreviewRequest,
   { settings, run, warnings }: Start,
@@ -110,7 +113,7 @@ export function visibleAmong(checks: string[], { hiddenChecks }: Settings): stri
   return checks.filter((check) => !Object.hasOwn(hiddenChecks, check));
 }
 
-export function ownWorkers({ work }: Agents, { agents }: Settings): string[] | undefined {
+export function ownAgentsOf({ work }: Agents, { agents }: Settings): string[] | undefined {
   const labels = work.map(labelOfAgent);
   return labels.join() === agents.work.map(labelOfAgent).join() ? undefined : labels;
 }

@@ -26,9 +26,10 @@ export type RunOrder = { name: string; options?: RunOptions } & (
 );
 
 /**
- * Carries on whatever a workspace last ran, with the options that it had. Those given here beat them.
- * A run that is only paused is still live, and is carried on with `unpauseRun`.
- * @throws IterateError if it has never run, or cannot begin. Once it has begun, every ending is a value.
+ * Resumes whatever a workspace last ran, with the options that it had. Options given here override
+ * those. A paused run is still live, so use `unpauseRun` for it instead.
+ * @throws IterateError if the workspace has never run, or the run cannot begin. Once it has begun,
+ * every ending is a value.
  */
 export async function resumeRun(request: StartRequest & Host): Promise<RunResult> {
   return runOrder(await orderToResume(request), request);
@@ -48,7 +49,7 @@ export async function orderToResume({
     });
   }
   const { source } = start;
-  // The last start's model was for its agent.
+  // The last start's model was chosen for that start's agent, so it is dropped if the agent changes.
   const kept = { ...optionsToKeep(start.options), ...(options?.agent && { model: undefined }) };
   const common = { name, options: mergeConfig(kept, options) };
   if (source.kind === 'goal') return { kind: 'goal', ...common };
@@ -77,6 +78,6 @@ export async function runOrder(
   const host = { project, agent, env, signal, onEvent, upstream, openWorkers };
   if (order.kind === 'goal') return runGoal({ ...order, ...host });
   if (order.kind === 'plan') return runPlan({ ...order, ...host });
-  // Reading YAML and JSON Schema takes libraries that no other run should wait for.
+  // This is imported lazily, so that other runs do not wait for the YAML and JSON Schema libraries to load.
   return (await import('./run-pipeline.js')).runPipeline({ ...order, ...host });
 }

@@ -5,9 +5,9 @@ import { withAuto } from '../sources/auto.js';
 import { compileGoal } from '../sources/goal/compile-goal.js';
 import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
 import { type Goal, type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
+import { agentsNeededBy, type NeededAgents } from './agent-registry.js';
 import { jobBasics } from './job-basics.js';
 import { type Preview, type PreviewRequest, previewStart, visibleAmong } from './preview.js';
-import { type Lineup, lineupOf } from './roster.js';
 import { type Launch, launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -24,12 +24,12 @@ export async function runGoal(given: GoalRequest & Host): Promise<RunResult> {
 
 /** Compiles a goal to a job, and holds its locks while `body` runs. */
 export async function withGoal<Result>(
-  request: GoalRequest & Host & { lineup?: Lineup },
+  request: GoalRequest & Host & { neededAgents?: NeededAgents },
   goal: Goal,
   body: (what: Launch, step: Step) => Promise<Result>,
 ): Promise<Result> {
-  const { lineup = lineupOf([{ policy: goal.settings }]) } = request;
-  return withWorkspace({ ...request, lineup }, goal, (workspace, agentOf) => {
+  const { neededAgents = agentsNeededBy([{ policy: goal.settings }]) } = request;
+  return withWorkspace({ ...request, neededAgents }, goal, (workspace, agentOf) => {
     const step = compileGoal(request.name, goal);
     const job: Job = {
       ...jobBasics(request, goal, workspace),

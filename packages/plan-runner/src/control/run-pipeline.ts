@@ -6,9 +6,9 @@ import type { Host, Job } from '../model/job.js';
 import type { Isolation } from '../sources/pipeline/choose-isolation.js';
 import { protectedPipelineSettings } from '../sources/pipeline/protected-settings.js';
 import { type PipelineRequest, resolvePipeline } from '../sources/pipeline/resolve-pipeline.js';
+import { agentsNeededBy } from './agent-registry.js';
 import { jobBasics } from './job-basics.js';
-import { ownWorkers, type Preview, type PreviewStep, previewStart } from './preview.js';
-import { lineupOf } from './roster.js';
+import { ownAgentsOf, type Preview, type PreviewStep, previewStart } from './preview.js';
 import { launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -25,9 +25,9 @@ export interface PipelinePreview
   > {
   name: string;
   file: string;
-  /** Of the run that would be carried on. Null for a new one. */
+  /** The id of the run that would be resumed, or null for a new run. */
   pipelineId: string | null;
-  /** The folder that runs' folders go in. */
+  /** The parent folder of the runs' folders. */
   root: string;
   isolation: Isolation;
   parallel: number;
@@ -41,9 +41,9 @@ export interface PipelinePreview
 export async function runPipeline(request: PipelineRequest & Host): Promise<RunResult> {
   const pipeline = await resolvePipeline(request);
   const { name, source, steps } = pipeline;
-  const lineup = lineupOf(steps.filter(({ status }) => status === 'pending'));
+  const neededAgents = agentsNeededBy(steps.filter(({ status }) => status === 'pending'));
 
-  return withWorkspace({ ...request, name, lineup }, pipeline, async (workspace, agentOf) => {
+  return withWorkspace({ ...request, name, neededAgents }, pipeline, async (workspace, agentOf) => {
     const job: Job = {
       ...jobBasics(request, pipeline, workspace),
       source,
@@ -68,7 +68,7 @@ export async function previewPipeline(request: PipelineRequest): Promise<Pipelin
       title,
       dependsOn,
       checks,
-      agents: ownWorkers(policy.agents, settings),
+      agents: ownAgentsOf(policy.agents, settings),
       status,
       persona: definition.persona?.name ?? null,
       mounts: definition.mounts,

@@ -5,8 +5,8 @@ import type { Host, Job } from '../model/job.js';
 import { progressWriter } from '../sources/plan/progress-file.js';
 import { type PlanRequest, resolvePlan, withPlanDefaults } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
+import { agentsNeededBy } from './agent-registry.js';
 import { jobBasics } from './job-basics.js';
-import { lineupOf } from './roster.js';
 import { launch } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -27,8 +27,8 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
   const request = await withPlanDefaults(given);
   const plan = await resolvePlan(request);
   const { name, source, steps, progressFile } = plan;
-  // A phase that is done is reopened if its check fails on the result.
-  const lineup = lineupOf(steps.filter(({ status }) => status !== 'skipped'));
+  // Done phases count too, since a phase is reopened if its check fails on the result.
+  const neededAgents = agentsNeededBy(steps.filter(({ status }) => status !== 'skipped'));
   const progress = progressWriter(progressFile, plan.path);
 
   function onEvent(event: RunEvent, state: RunState): void {
@@ -36,7 +36,7 @@ export async function runPlan(given: PlanRequest & Host): Promise<RunResult> {
     request.onEvent?.(event, state);
   }
 
-  return withWorkspace({ ...request, name, lineup }, plan, (workspace, agentOf) => {
+  return withWorkspace({ ...request, name, neededAgents }, plan, (workspace, agentOf) => {
     const job: Job = {
       ...jobBasics(request, plan, workspace),
       source,

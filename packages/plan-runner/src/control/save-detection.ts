@@ -2,7 +2,10 @@ import { type ProjectPlace, readSettings, writeSetting } from '@ci/workspace';
 import type { Detection } from '../detect/detect.js';
 import { toOptions } from '../sources/auto.js';
 
-/** Writes findings to the project's config, for the keys that no config sets. Gives the keys that it wrote. */
+/**
+ * Writes what was detected to the project's config, for the keys that no config sets. Returns the
+ * keys written.
+ */
 export async function saveDetection(project: ProjectPlace, found: Detection): Promise<string[]> {
   const unset = readSettings(project, 'project').flatMap(({ key, source }) =>
     source === 'default' ? key : [],

@@ -6,14 +6,14 @@ import { type Workspace } from '@ci/workspace';
 import { readSnapshot, request, workspaceFile } from '@ci/workspace/internal';
 import { endOwnLeftovers } from './leftovers.js';
 
-const PATIENCE_MS = 20_000;
+const STOP_TIMEOUT_MS = 20_000;
 const POLL_MS = 50;
 
-/** Stops a live run and waits until it has ended. After a crash, it ends what was left running. */
+/** Stops a live run and waits until it has ended. If the run has crashed, its leftover processes are ended. */
 export async function stopRun(
   workspace: Workspace,
 ): Promise<{ wasRunning: boolean; leftovers: number }> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + STOP_TIMEOUT_MS;
   const { pid } = readSnapshot(workspace);
   const wasRunning = pid !== undefined;
   while (wasRunning && lockHolder(workspaceFile(workspace.path, 'runLock')) === pid) {
@@ -28,7 +28,10 @@ export async function stopRun(
   return { wasRunning, leftovers: await endCrashedRun(workspace.path) };
 }
 
-/** For a workspace that has no live runner: ends what its last start left, and gives how many that was. */
+/**
+ * Ends the processes left by the last start of a workspace that has no live runner, and returns
+ * their number.
+ */
 export async function endCrashedRun(path: string): Promise<number> {
   const run = readRunState(workspaceFile(path, 'journal'));
   const hasNewRunner = run?.start && run.start.pid === lockHolder(workspaceFile(path, 'runLock'));

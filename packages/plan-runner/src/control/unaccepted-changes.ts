@@ -16,8 +16,9 @@ interface Request {
 }
 
 /**
- * The protected files and settings over which a start of this stopped run would be refused. The journal
- * alone cannot say: the user may have put them back, and after a crash nobody has looked. It writes nothing.
+ * The changed protected files and settings for which a new start of this stopped run would be
+ * refused. The journal alone cannot tell: the user may have restored them, and after a crash they
+ * were never inspected. Writes nothing.
  */
 export async function findUnacceptedChanges(request: Request, run: RunState): Promise<string[]> {
   const places = [{ ...run, path: request.project.root }, ...Object.values(run.worktrees)];

@@ -7,9 +7,9 @@ import type { Host } from '../model/job.js';
 import { render } from '../prompts/render.js';
 import template from '../prompts/validate.md';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
-import { type Judgement, judgesOf, noVerdict } from './judgement.js';
+import { AgentRegistry } from './agent-registry.js';
+import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
 import { newMark } from './leftovers.js';
-import { Roster } from './roster.js';
 
 /** Has a read-only agent judge whether a goal can be carried out and checked unattended. */
 export async function validateGoal(
@@ -31,10 +31,10 @@ export async function validateGoal(
   });
 
   const { timeoutMs, idleTimeoutMs } = settings;
-  const reviewers = judgesOf(settings, request.options);
-  const roster = new Roster(request, config);
-  await roster.checkReady({ workers: [], reviewers });
-  const result = await roster.ask(reviewers, (agent, model) =>
+  const reviewers = reviewersOf(settings, request.options);
+  const registry = new AgentRegistry(request, config);
+  await registry.checkReady({ workAgents: [], reviewers });
+  const result = await registry.ask(reviewers, (agent, model) =>
     agent.run(
       {
         prompt,

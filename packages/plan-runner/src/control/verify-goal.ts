@@ -6,7 +6,7 @@ import { fold, Journal, type RunState, readRunState } from '@ci/status/internal'
 import { type Workspace } from '@ci/workspace';
 import { workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { specOf } from '../engine/attempt-spec.js';
-import { isOut } from '../engine/hand-over.js';
+import { isUnavailable } from '../engine/failover.js';
 import type { EventSink } from '../engine/recorder.js';
 import { type Coordinator, StepRunner } from '../engine/run-step.js';
 import { writeVerdict } from '../engine/verdict-file.js';
@@ -15,14 +15,14 @@ import { stateOf } from '../model/event-log.js';
 import type { Host } from '../model/job.js';
 import type { AgentRef, Step } from '../model/step.js';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
-import { type Judgement, judgesOf, noVerdict } from './judgement.js';
+import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
 import { withGoal } from './run-goal.js';
 import { withRun } from './with-run.js';
 
 /** Which goal to verify, and how closely. */
 export interface VerifyRequest extends Omit<GoalRequest, 'prompt'> {
   depth?: Config['verification']['depth'];
-  /** Absolute. By default the report goes into the workspace. */
+  /** An absolute path for the report. By default the report goes into the workspace. */
   reportPath?: string;
 }
 
@@ -33,14 +33,14 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   const branch = readRunState(journal)?.begun ? undefined : false;
   const options = { ...request.options, verify: undefined, branch };
   const goal = await resolveGoal({ ...request, options });
-  const lineup = { workers: [], reviewers: judgesOf(goal.settings, options) };
+  const neededAgents = { workAgents: [], reviewers: reviewersOf(goal.settings, options) };
   // Nothing is committed, and what the review costs does not count towards the run's cap.
   const uncapped = {
     ...goal,
     settings: { ...goal.settings, maxCostUsd: undefined, commit: { name: request.name } },
   };
   return withGoal(
-    { ...request, options, lineup },
+    { ...request, options, neededAgents },
     uncapped,
     async ({ job: goalJob, agentOf }, goalStep) => {
       const { settings, workspace } = goalJob;
@@ -59,7 +59,7 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
         async (parts) => {
           const { reportPath = step.verdictFile.path } = request;
           prepareToWrite(reportPath);
-          const candidate = await proveAsItStands(parts, step, lineup.reviewers);
+          const candidate = await proveAsItStands(parts, step, neededAgents.reviewers);
           const { results: checks, review } = stateOf(parts.recorder.state, step);
           const verdict = findProblems(candidate, parts.recorder.clean) ?? review?.answer;
           if (!verdict) throw noVerdict(candidate.review?.ending ?? { kind: 'interrupted' });
@@ -72,7 +72,7 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   );
 }
 
-/** Finds out before the review is paid for, not after, that its report cannot be written. */
+/** Throws if the report cannot be written, so that this is known before the review is paid for. */
 function prepareToWrite(path: string): void {
   if (statIfPresent(path)?.isDirectory()) {
     throw new IterateError('INVALID_OPTION', `The report's path is a folder: ${path}`, {
@@ -94,14 +94,14 @@ function inMemory(state: RunState): EventSink {
   return sink;
 }
 
-/** Makes the second half of an attempt, as if an agent had just claimed that the work is done. */
+/** Runs the checks and the review of an attempt, as if an agent had just claimed that the work is done. */
 async function proveAsItStands(
   parts: Coordinator,
   step: Step,
   reviewers: AgentRef[],
 ): Promise<Candidate> {
   const { job, recorder, integrator, executor, signal } = parts;
-  const refusal = await integrator.visit?.(step);
+  const refusal = await integrator.openForChecks?.(step);
   if (refusal) throw new IterateError('NO_VERDICT', refusal.reason, { hint: refusal.hint ?? '' });
   const { work: last, attempts: attempt } = stateOf(recorder.state, step);
   const work: Work = {
@@ -117,7 +117,7 @@ async function proveAsItStands(
   };
   recorder.chooseChecks(step, step.checks);
   let candidate: Candidate | undefined;
-  // A person is waiting, so a reviewer that is out is followed at once by the next.
+  // A person is waiting, so if a reviewer is unavailable, the next one is tried at once.
   for (const reviewer of reviewers) {
     const { checks = [], review } = candidate ?? {};
     const spec: AttemptSpec = {
@@ -131,7 +131,7 @@ async function proveAsItStands(
       signal.aborted ? undefined : reviewer;
     const io = { ...new StepRunner(parts).ioFor(step), chooseReviewer };
     candidate = signal.aborted ? undefined : await executor.run(spec, io);
-    if (!candidate?.review || !isOut(candidate.review.ending)) break;
+    if (!candidate?.review || !isUnavailable(candidate.review.ending)) break;
   }
   if (!candidate || candidate.isCutShort) throw noVerdict({ kind: 'interrupted' });
   return candidate;
@@ -153,7 +153,7 @@ function findProblems(
   return { verdict: 'fail', summary, issues };
 }
 
-/** Keeps up the fields in which the original claude-iterate recorded this. */
+/** Updates the metadata fields in which the original claude-iterate recorded a verification. */
 async function noteInMetadata(workspace: Workspace, { verdict }: Verdict): Promise<void> {
   const { verification } = await workspace.getMetadata();
   await workspace.updateMetadata({

@@ -26,20 +26,20 @@ import { checkpointsIdOf } from '../places/project-place.js';
 import { Shell } from '../places/shell.js';
 import { RunProtection } from '../protection/run-protection.js';
 import { HiddenResults } from './hidden-results.js';
-import { endLeftovers, endOwnLeftovers, newMark, postMark } from './leftovers.js';
+import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from './leftovers.js';
 
-/** A job whose locks the caller holds, and what is to carry it out. */
+/** A job whose locks the caller holds, with the agents and the integrator that carry it out. */
 export interface Launch extends Pick<Tools, 'agentOf'> {
   job: Job;
-  /** By default the job works on its branch, or with none in place. */
+  /** By default the job works on its branch, or in place if it has no branch. */
   openIntegrator?: OpenIntegrator;
 }
 
-/** Where a start is written down. */
-interface Keeping {
+/** Where a start is recorded. */
+interface Recording {
   journal: EventSink;
   logName: string;
-  /** Whether the workspace is to remember none of its settings. */
+  /** Whether the workspace is to remember none of this start's settings. */
   isTrial?: boolean;
 }
 
@@ -72,7 +72,7 @@ export async function launch(what: Launch, host: StateHost): Promise<RunResult> 
 
 /** Puts the engine together, records the start, and hands over to `body`. It throws if the start is refused. */
 export async function withRun<Result>(
-  { job, agentOf, journal, logName, ...given }: Launch & Keeping,
+  { job, agentOf, journal, logName, ...given }: Launch & Recording,
   { onEvent, upstream, openWorkers, ...host }: StateHost,
   body: (parts: Coordinator, finish: () => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
@@ -88,20 +88,20 @@ export async function withRun<Result>(
     redact: redactorFor(project, host.env),
     onEvent: onEvent && ((event) => onEvent(hidden.reveal(event, recorder.clean), recorder.state)),
   });
-  const over = new AbortController();
-  const signal = AbortSignal.any([over.signal, ...(host.signal ? [host.signal] : [])]);
-  if (settings.maxTimeMs) void abortWhenTimeIsUp(over, settings.maxTimeMs);
+  const controller = new AbortController();
+  const signal = AbortSignal.any([controller.signal, ...(host.signal ? [host.signal] : [])]);
+  if (settings.maxTimeMs) void abortWhenTimeIsUp(controller, settings.maxTimeMs);
   const { openIntegrator = branch ? (parts) => openOnBranch(branch, parts) : openInPlace } = given;
   let integrator: Integrator | undefined;
   let workers: Workers | undefined;
   let sandbox: CommandSandbox | undefined;
-  let withdrawMark: (() => void) | undefined;
+  let removeMarkFile: (() => void) | undefined;
   async function finish(): Promise<void> {
-    over.abort();
+    controller.abort();
     await integrator?.close();
     await workers?.close();
     await sandbox?.close();
-    withdrawMark?.();
+    removeMarkFile?.();
   }
 
   try {
@@ -112,7 +112,7 @@ export async function withRun<Result>(
     for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
     withdraw(workspace);
     const readOnly = [project.workspacesDir, ...project.configFiles];
-    // The agent's sandbox would put a file in the place of a guarded folder that is missing.
+    // If a read-only folder is missing, the agent's sandbox would create a file at its path.
     if (settings.sandbox) makeFolder(workspaceFile(workspace.path, 'notes'));
     if (job.options.queue)
       workers = await openWorkers?.({
@@ -122,7 +122,7 @@ export async function withRun<Result>(
         env: host.env,
         time,
         signal,
-        halt: (conclusion) => over.abort(new Halt(conclusion)),
+        halt: (conclusion) => controller.abort(new Halt(conclusion)),
         onHiddenOutput: hidden.note,
       });
     else sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
@@ -141,7 +141,7 @@ export async function withRun<Result>(
       workers,
       signal,
     });
-    if (!settings.isApart) withdrawMark = postMark(project, mark);
+    if (!settings.isApart) removeMarkFile = writeMarkFile(project, mark);
     if (!given.isTrial) {
       await job.protectedSettings.save();
       hidden.save();
@@ -167,7 +167,7 @@ export async function withRun<Result>(
     for (const warning of [...job.warnings, ...(upstream?.warnings ?? [])]) recorder.warn(warning);
     if (leftovers > 0)
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
-    const steering = new Steering(workspace, recorder, over, time);
+    const steering = new Steering(workspace, recorder, controller, time);
     const local = createExecutor(tools, integrator.placeOf);
     const executor = workers?.createExecutor(local, integrator.placeOf) ?? local;
     return await body(

@@ -6,19 +6,19 @@ import { hideWorkspacesFromGit, lockProjectFiles, lockWorkspace } from '@ci/work
 import type { Host } from '../model/job.js';
 import { remembered } from '../sources/protected-config.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';
-import { type Lineup, Roster } from './roster.js';
+import { AgentRegistry, type NeededAgents } from './agent-registry.js';
 
 /** Opens or creates a start's workspace, and holds its locks while `body` runs. */
 export async function withWorkspace<Result>(
-  request: StartRequest & Pick<Host, 'env'> & { lineup: Lineup },
+  request: StartRequest & Pick<Host, 'env'> & { neededAgents: NeededAgents },
   { path, exists, config, settings, task }: Start & { task?: string },
-  body: (workspace: Workspace, agentOf: Roster['agentOf']) => Promise<Result>,
+  body: (workspace: Workspace, agentOf: AgentRegistry['agentOf']) => Promise<Result>,
 ): Promise<Result> {
-  const { project, name, env, options = {}, lineup } = request;
-  const roster = new Roster(request, config);
+  const { project, name, env, options = {}, neededAgents } = request;
+  const registry = new AgentRegistry(request, config);
   // A start that cannot work leaves no workspace behind.
   await Promise.all([
-    !options.queue && roster.checkReady(lineup, settings),
+    !options.queue && registry.checkReady(neededAgents, settings),
     (settings.branch && !exists ? openRepository : gitVersion)(project.root, env),
     settings.sandbox &&
       !options.queue &&
@@ -38,13 +38,16 @@ export async function withWorkspace<Result>(
           config: remembered(options),
         });
     if (!exists) locks.push(lockWorkspace(workspace));
-    return await body(workspace, roster.agentOf);
+    return await body(workspace, registry.agentOf);
   } finally {
     for (const lock of locks) lock.release();
   }
 }
 
-/** A workspace that a run makes for itself keeps no copy of these, so that it follows the config as that changes. */
+/**
+ * A workspace that a run creates stores no copy of the notify settings, so that it follows later
+ * changes to the config.
+ */
 function withoutNotifyKeys(project: Project): Project {
   const { notifyUrl, notifyEvents } = DEFAULT_CONFIG;
   return { ...project, config: { ...project.config, notifyUrl, notifyEvents } };

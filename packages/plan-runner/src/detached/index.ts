@@ -1,4 +1,5 @@
-// The program that `detachRun` starts. It is the one file here that is no library, and so may use its process.
+// The program that `detachRun` starts. It is the only file in this package that may use its
+// process's signals and streams.
 
 import { toIterateError } from '@ci/schema';
 import { type DetachedAnswer, readHandover } from '../control/detach-run.js';
@@ -10,7 +11,7 @@ function answer(line: DetachedAnswer): void {
 
 const stop = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
-// Whoever started it may have gone already.
+// The parent process may have exited already, which closes this pipe.
 process.stdout.on('error', () => undefined);
 
 try {

@@ -8,7 +8,7 @@ import {
   type Choice,
   chooseAgent,
   findAvailable,
-  workersOf,
+  workAgentsOf,
 } from './choose-agent.js';
 import type { Turn } from './schedule.js';
 import type { Steering } from './steering.js';
@@ -20,44 +20,50 @@ interface Parts {
   signal: AbortSignal;
 }
 
-/** Has steps wait for their own agents. A wait for one agent holds back no step that has another. */
+/**
+ * Makes each step wait until one of its agents is available, without holding back steps that use
+ * other agents.
+ */
 export class AgentWaits {
-  /** The steps that have let others have their turn while they wait. */
-  readonly aside = new Set<Step>();
+  /** The steps that have given their turn to other steps while they wait. */
+  readonly yielded = new Set<Step>();
   readonly #parts: Parts;
-  /** In place, steps share the files, so one that waits keeps its turn. */
-  readonly #mayStepAside: boolean;
+  /** In place, all steps share the same files, so a step that waits keeps its turn. */
+  readonly #mayYieldTurn: boolean;
 
   constructor(parts: Parts) {
     const { steps, settings } = parts.job;
-    const teams = steps.map((it) =>
+    const agentLists = steps.map((it) =>
       it.isCommand ? '' : it.policy.agents.work.map(labelOfAgent).join(),
     );
     this.#parts = parts;
-    this.#mayStepAside = settings.isApart && new Set(teams).size > 1;
+    this.#mayYieldTurn = settings.isApart && new Set(agentLists).size > 1;
   }
 
   /** The agent that would work on the step now. */
-  workerOf(step: Step): AgentRef {
-    return chooseAgent(this.#workersOf(step), this.#availability()).agent;
+  agentFor(step: Step): AgentRef {
+    return chooseAgent(this.#workAgentsOf(step), this.#availability()).agent;
   }
 
   /** Waits until the step has its turn, the run is not paused, and, if there is work to do, an agent is available. */
-  async awaitWorker(step: Step, turn: Turn): Promise<void> {
+  async awaitWorkAgent(step: Step, turn: Turn): Promise<void> {
     const { recorder, steering, signal } = this.#parts;
     for (;;) {
       await turn.reclaim();
-      this.aside.delete(step);
-      await steering.rest(0, signal);
+      this.yielded.delete(step);
+      await steering.waitAndObeyPause(0, signal);
       if (signal.aborted || step.isCommand || stateOf(recorder.state, step).stage) return;
-      const choice = chooseAgent(this.#workersOf(step), this.#availability());
+      const choice = chooseAgent(this.#workAgentsOf(step), this.#availability());
       if (choice.readyAt <= Date.now()) return;
-      this.stepAside(step, turn);
+      this.yieldTurn(step, turn);
       await this.#hold(step, choice);
     }
   }
 
-  /** An attempt that is under way keeps its turn, and is not held by a pause. */
+  /**
+   * Waits until a reviewer is available. The attempt is under way, so it keeps its turn and ignores
+   * a pause.
+   */
   async awaitReviewer(step: Step): Promise<AgentRef> {
     for (;;) {
       const choice = chooseAgent(step.policy.agents.review, this.#availability());
@@ -67,21 +73,22 @@ export class AgentWaits {
   }
 
   /** Lets steps that have other agents work while this one waits. */
-  stepAside(step: Step, turn: Turn): void {
-    if (!this.#mayStepAside) return;
-    this.aside.add(step);
+  yieldTurn(step: Step, turn: Turn): void {
+    if (!this.#mayYieldTurn) return;
+    this.yielded.add(step);
     turn.release();
   }
 
-  /** Whether the step has ended because its agents are out, and another that is not done has one that is not. */
+  /**
+   * Whether all of this step's agents are unavailable, while another unfinished step still has an
+   * available agent.
+   */
   hasOtherAgents(step: Step): boolean {
     const { job, recorder, signal } = this.#parts;
-    const hasWorker = (it: Step): boolean =>
-      findAvailable(this.#workersOf(it), this.#availability()) !== undefined;
+    const hasAgent = (it: Step): boolean =>
+      findAvailable(this.#workAgentsOf(it), this.#availability()) !== undefined;
     const isOpen = (it: Step): boolean => !it.isCommand && !isSettled(stateOf(recorder.state, it));
-    return (
-      !signal.aborted && !hasWorker(step) && job.steps.some((it) => isOpen(it) && hasWorker(it))
-    );
+    return !signal.aborted && !hasAgent(step) && job.steps.some((it) => isOpen(it) && hasAgent(it));
   }
 
   #hold({ id }: Step, { agent, readyAt }: Choice): Promise<void> {
@@ -91,8 +98,8 @@ export class AgentWaits {
     return steering.wait(readyAt, signal);
   }
 
-  #workersOf(step: Step): AgentRef[] {
-    return workersOf(step.policy.agents, stateOf(this.#parts.recorder.state, step));
+  #workAgentsOf(step: Step): AgentRef[] {
+    return workAgentsOf(step.policy.agents, stateOf(this.#parts.recorder.state, step));
   }
 
   #availability(): Availability {

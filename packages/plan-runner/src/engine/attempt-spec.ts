@@ -13,7 +13,7 @@ import type { AgentRef, Step } from '../model/step.js';
 
 const MOST_DEPENDENCIES = 30;
 
-/** What the step's open attempt, or its next one, is to be told. Pure. */
+/** Builds the input of the step's open attempt, or of its next one. Pure. */
 export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
   const state = stateOf(run, step);
   const { work, results, verdict, history, progress, touched, concerns, stage } = state;
@@ -27,7 +27,8 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     worktree !== undefined &&
     worktree.base === run.branch?.tip &&
     run.steps.every((it) => it === state || isSettled(it));
-  // Side by side, the branch has usually moved by the time that work is done, and the merge must be checked anyway.
+  // In a parallel run, the branch has usually moved by the time the work is done, and the merge
+  // must be checked anyway.
   const isLikelyToMerge = worktree !== undefined && job.settings.parallel > 1 && !isLastToLand;
   const isLikelyToPass = !stage && results.every(({ passed }) => passed);
   const needed = new Set(step.dependsOn);
@@ -87,6 +88,6 @@ function resumeOf(state: StepState): AttemptSpec['resume'] {
       caller: state.worker,
     };
   if (!stage || !work) return undefined;
-  // Only a review of this start can be without an answer, and so only this start's checks are taken as they are.
+  // A review without an answer can only come from this start, so only this start's check results are reused.
   return { stage: 'proof', work, review, checks: review && !review.answer ? results : [] };
 }

@@ -7,54 +7,63 @@ export const NOTHING_LEFT: AgentResult = {
   denials: [],
 };
 
-/** What a call is taken to need before any has shown what calls cost. */
+/** The assumed cost of a call, until the first call has ended. */
 const FIRST_NEED_USD = 1;
-/** After that, it is taken to need this many times the dearest call so far. */
+/** After the first call, a call is assumed to cost this many times as much as the costliest so far. */
 const MARGIN = 2;
 
-/** A call that wants its share. */
-interface Claimant {
+/** A call's request for a share of the cost cap. */
+interface ShareRequest {
   /** How many calls could be under way at once. */
   slots(): number;
-  /** Whether its step has been paid for already. Such a call goes first, so that what is begun gets finished. */
+  /**
+   * Whether money has been spent on the call's step already. Such a call goes first, so that begun
+   * work gets finished.
+   */
   isFollowUp: boolean;
-  /** What {@link Budget.reserve} has set aside for it. */
+  /** What {@link Budget.reserve} has set aside for the call. */
   reservedUsd?: number;
 }
 
 /**
- * Shares out what is left under a cost cap, so that calls under way at once cannot each spend it all.
- * A call waits for others to end, rather than start with too little to finish.
+ * Divides what is left under a cost cap, so that concurrent calls cannot each spend all of it. A
+ * call waits for others to end, rather than start with too little to finish.
  */
 export class Budget {
-  readonly #waiting: (Claimant & { grant(shareUsd: number): void })[] = [];
+  readonly #waiting: (ShareRequest & { grant(shareUsd: number): void })[] = [];
   #freeUsd: number | undefined;
   #open = 0;
-  #dearestUsd = 0;
+  #costliestUsd = 0;
 
   constructor(leftUsd: number | undefined) {
     this.#freeUsd = leftUsd;
   }
 
-  /** Sets money aside for a call that is under way already, and gives how much of it there was. */
+  /**
+   * Sets money aside for a call that is already under way. Returns the amount, which may be less
+   * than was wanted.
+   */
   reserve(wantedUsd: number): number {
     const reservedUsd = Math.max(0, Math.min(wantedUsd, this.#freeUsd ?? 0));
     if (this.#freeUsd !== undefined) this.#freeUsd -= reservedUsd;
     return reservedUsd;
   }
 
-  /** Runs a call with its share, which is undefined when there is no cap. One that cannot be priced has spent all of it. */
+  /**
+   * Runs a call with its share, which is undefined when there is no cap. A call of unknown cost is
+   * charged its whole share.
+   */
   async spend(
-    claimant: Claimant,
+    request: ShareRequest,
     call: (shareUsd: number | undefined) => Promise<AgentResult>,
   ): Promise<AgentResult> {
     if (this.#freeUsd === undefined) return call(undefined);
     const shareUsd = await new Promise<number>((grant) => {
-      if (claimant.reservedUsd !== undefined) {
+      if (request.reservedUsd !== undefined) {
         this.#open += 1;
-        return grant(claimant.reservedUsd);
+        return grant(request.reservedUsd);
       }
-      this.#waiting.push({ ...claimant, grant });
+      this.#waiting.push({ ...request, grant });
       this.#waiting.sort((a, b) => Number(b.isFollowUp) - Number(a.isFollowUp));
       this.#grantShares();
     });
@@ -66,14 +75,14 @@ export class Budget {
       return result;
     } finally {
       this.#freeUsd += shareUsd - spentUsd;
-      this.#dearestUsd = Math.max(this.#dearestUsd, spentUsd);
+      this.#costliestUsd = Math.max(this.#costliestUsd, spentUsd);
       this.#open -= 1;
       this.#grantShares();
     }
   }
 
   #grantShares(): void {
-    const needUsd = MARGIN * this.#dearestUsd || FIRST_NEED_USD;
+    const needUsd = MARGIN * this.#costliestUsd || FIRST_NEED_USD;
     for (let [next] = this.#waiting; next; [next] = this.#waiting) {
       const freeUsd = Math.max(this.#freeUsd ?? 0, 0);
       const affordable = Math.floor(freeUsd / needUsd);

@@ -5,11 +5,14 @@ import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
+import { AgentHealth } from './agent-health.js';
 import { Budget } from './budget.js';
-import { FirstAnswer } from './first-answer.js';
 import type { Recorder } from './recorder.js';
 
-/** An open call's cost is written down again once it has grown by this factor, so that the journal stays short. */
+/**
+ * An open call's cost is recorded again only once it has grown by this factor, so that the journal
+ * stays short.
+ */
 const GROWTH_TO_RECORD = 1.05;
 
 interface Parts {
@@ -18,13 +21,16 @@ interface Parts {
   time: TimeAccount;
 }
 
-/** Every call of an agent goes through here, to get its share of the cost cap and to have its cost written down. */
+/** Every call of an agent goes through here, to get its share of the cost cap and to have its cost recorded. */
 export class Calls {
-  readonly firstAnswer = new FirstAnswer();
+  readonly health = new AgentHealth();
   readonly #parts: Parts;
   readonly #budget: Budget;
   readonly #slots: () => number;
-  /** By step, what is left of the shares of calls that workers have carried on with since the last start. */
+  /**
+   * By step id, the unspent shares of the calls that an earlier start began and that workers are
+   * still running.
+   */
   readonly #reserved = new Map<string, number>();
 
   /** `slots` says how many calls could be under way at once. */
@@ -42,22 +48,22 @@ export class Calls {
     const isFollowUp = stateOf(recorder.state, step).work !== undefined;
     const reservedUsd = this.#reserved.get(step.id);
     this.#reserved.delete(step.id);
-    const claimant = { slots: this.#slots, isFollowUp, reservedUsd };
-    const result = await this.#budget.spend(claimant, (shareUsd) => {
+    const request = { slots: this.#slots, isFollowUp, reservedUsd };
+    const result = await this.#budget.spend(request, (shareUsd) => {
       if (shareUsd && reservedUsd === undefined)
         recorder.record({ type: 'call.counted', step: step.id, shareUsd });
       const onSpending = (spending: Spending): void => this.#note(step, spending);
       return time.during('agents', () => call({ shareUsd, onSpending }));
     });
     const hasWorked = result.ending.kind === 'finished' || Boolean(result.costUsd);
-    this.firstAnswer.hearFrom(step.id, hasWorked);
+    this.health.noteResult(step.id, hasWorked);
     return result;
   }
 
   #note(step: Step, { costUsd, usage }: Spending): void {
     const { recorder } = this.#parts;
     const recordedUsd = stateOf(recorder.state, step).openCall?.costUsd ?? 0;
-    this.firstAnswer.hearFrom(step.id, true);
+    this.health.noteResult(step.id, true);
     if (costUsd !== null && costUsd > recordedUsd * GROWTH_TO_RECORD)
       recorder.recordIfPossible({ type: 'call.counted', step: step.id, costUsd, usage });
   }

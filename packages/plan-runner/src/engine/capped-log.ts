@@ -2,9 +2,9 @@ import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { PRIVATE } from '@ci/files';
 
 export interface CappedLog {
-  /** Always written. */
+  /** Writes a line, even if the log is over its cap. */
   write(text: string): void;
-  /** Written until the log holds its cap in bytes, so that the outline of a long run survives. */
+  /** Writes a line only while the log is under its cap, so that the outline of a long run always fits. */
   detail(text: string): void;
   close(): void;
 }

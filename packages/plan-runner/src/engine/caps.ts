@@ -28,7 +28,10 @@ export function capReached(
   return isOverCostCap(run, settings) ? costCap(run, settings) : iterationCap(step, settings);
 }
 
-/** The higher caps without which the next start could call no agent, whatever this one ended for. */
+/**
+ * The caps that the next start must raise before it can call any agent, whatever the reason that
+ * this start ended.
+ */
 export function capsToRaise(run: Spent & Pick<RunState, 'steps'>, settings: Caps): RunOptions[] {
   const reached = run.steps.map(({ attempts }) => iterationCap({ attempts }, settings));
   if (isOverCostCap(run, settings)) reached.push(costCap(run, settings));
@@ -61,7 +64,7 @@ function iterationCap(
   { stage, attempts }: Pick<StepState, 'stage' | 'attempts'>,
   { maxIterations }: Caps,
 ): Conclusion | undefined {
-  // An attempt that is open has been counted already, and may still be proven.
+  // An open attempt has been counted already, and may still be proven.
   if (maxIterations === undefined || stage || attempts < maxIterations) return undefined;
   return {
     outcome: 'limit',
@@ -71,8 +74,8 @@ function iterationCap(
   };
 }
 
-/** Why the run's signal aborted. A {@link Halt} has its own conclusion. */
-export function haltOf(signal: AbortSignal): Conclusion {
+/** The conclusion for an aborted run: that of its {@link Halt}, or else `interrupted`. */
+export function conclusionOfAbort(signal: AbortSignal): Conclusion {
   return signal.reason instanceof Halt ? signal.reason.conclusion : INTERRUPTED;
 }
 

@@ -4,7 +4,7 @@ import type { AgentRef, Agents } from '../model/step.js';
 
 export const REJECTIONS_TO_ESCALATE = 2;
 
-/** What is known of the agents, and how long the run would wait for one. */
+/** Which agents are unavailable, and how long the run would wait for one. */
 export interface Availability {
   unavailable: RunState['unavailable'];
   now: number;
@@ -17,15 +17,18 @@ export interface Choice {
   readyAt: number;
 }
 
-/** Who may do a step's work, in order of preference. Pure. */
-export function workersOf(
+/** The agents that may do a step's work, in order of preference. Pure. */
+export function workAgentsOf(
   agents: Agents,
   { rejections = 0 }: Pick<StepState, 'rejections'>,
 ): AgentRef[] {
   return rejections >= REJECTIONS_TO_ESCALATE ? [...agents.escalate, ...agents.work] : agents.work;
 }
 
-/** The first agent that is available, or else the one that is back soonest. Gives undefined if none is back in time. Pure. */
+/**
+ * The first agent that is available, or else the one that is back soonest. Undefined if none is
+ * back in time. Pure.
+ */
 export function findAvailable(
   agents: AgentRef[],
   { unavailable, now, maxWaitMs }: Availability,
@@ -41,7 +44,10 @@ export function findAvailable(
     .sort((a, b) => a.readyAt - b.readyAt)[0];
 }
 
-/** Who is called next. If all are out, the first is tried once more, and its answer says why the step ends. Pure. */
+/**
+ * The agent to call next. If all are unavailable, the first is tried once more, and its error ends
+ * the step. Pure.
+ */
 export function chooseAgent(agents: AgentRef[], availability: Availability): Choice {
   const [first = { name: '' }] = agents;
   return findAvailable(agents, availability) ?? { agent: first, readyAt: availability.now };

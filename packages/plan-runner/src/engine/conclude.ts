@@ -4,7 +4,7 @@ import { isSettled, type RunState } from '@ci/status/internal';
 import type { FailedCheck } from '../model/integrator.js';
 import type { Step } from '../model/step.js';
 
-/** The run's conclusion, from those of the steps that this start took up. The worst one wins. Pure. */
+/** The run's conclusion, which is the worst among the conclusions of the steps that this start ran. Pure. */
 export function conclude(
   { steps }: Pick<RunState, 'steps'>,
   ended: Map<Step, Conclusion>,
@@ -28,7 +28,7 @@ export function conclude(
   return { ...worst, reason: `${step.heading}. ${worst.reason}`, needs };
 }
 
-/** Why a run whose steps were all done has not completed, if the final proof gives a reason. Pure. */
+/** Why the run has not completed although all steps were done. Undefined if the final proof passed. Pure. */
 export function describeBrokenResult(
   [failure]: FailedCheck[],
   violations: Violation[],
@@ -59,8 +59,11 @@ export function describeBrokenResult(
   };
 }
 
-/** Why a run stops after one step has failed: the others would spend their attempts on what it broke. Pure. */
-export function describeDamage(
+/**
+ * The conclusion for a run that stops at one failed step, because other steps would spend their
+ * attempts on the checks that it broke. Pure.
+ */
+export function describeBrokenChecks(
   step: Step,
   ending: Conclusion,
   broken: string[],

@@ -22,7 +22,7 @@ import {
   type Obstacles,
 } from './stagnation.js';
 
-/** All that a decision rests on. The clock and the dice come in as values. */
+/** Everything that a decision depends on. The time and the random number are passed in as values. */
 export interface Situation {
   step: Pick<Step, 'policy' | 'isCommand'>;
   candidate: Candidate;
@@ -49,10 +49,10 @@ export interface Situation {
     | 'stagnationThreshold'
     | 'verification'
   >;
-  /** Whether a stronger agent is to take the step over, if this attempt is not its last. */
+  /** Whether a stronger agent takes over the step if there is another attempt. */
   escalates?: boolean;
   now: number;
-  /** From 0 up to 1. */
+  /** A random number from 0 up to 1, for jitter. */
   random: number;
 }
 
@@ -61,14 +61,14 @@ const LONGEST_BACKOFF_MS = 5 * 60_000;
 /** Keeps a service that is down from being hammered when the retry delay is zero. */
 const SHORTEST_WAIT_MS = 100;
 
-/** Together these outlast a client's update of itself. */
+/** Together, these retries last longer than a client takes to update itself. */
 const MOST_REFUSAL_RETRIES = 3;
 const SHORTEST_REFUSAL_PAUSE_MS = 1000;
 
 /** Our clock and the service's may differ a little. */
 export const RESET_MARGIN_MS = 2000;
 
-/** What follows an attempt. Pure. */
+/** Decides what follows an attempt. Pure. */
 export function decide(situation: Situation): Decision {
   const { candidate, history, run, limits } = situation;
   const { review } = candidate;
@@ -88,7 +88,7 @@ export function decide(situation: Situation): Decision {
         hint: ending.hint ?? 'Have the limit raised, then run it again.',
       });
     case 'over-budget':
-      // Side by side, an agent has only a share of what is left.
+      // In a parallel run, an agent has only a share of what is left, so the run may still have money.
       if (limits.parallel > 1 && costUsd && countedUsd(run) < (limits.maxCostUsd ?? 0))
         return {
           kind: 'retry',
@@ -134,7 +134,10 @@ function judge(situation: Situation): Decision {
   return conclusion ? stop(conclusion) : goOn(reason);
 }
 
-/** Why unproven work gets no further attempt, if it gets none. The first reason that holds is the one given. */
+/**
+ * Why unproven work gets no further attempt, or undefined if it gets one. The first reason that
+ * applies wins.
+ */
 function findReasonToStop(situation: Situation, shortfall: string): Conclusion | undefined {
   const { candidate, history, limits, escalates } = situation;
   const { policy } = situation.step;
@@ -246,7 +249,7 @@ function retryReview(ending: Ending, situation: Situation): Decision {
 
 function waitOut(ending: Ending, situation: Situation): Decision {
   const { history, limits, now } = situation;
-  const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
+  const resetsAt = resetTimeOf(ending);
   const since = Date.parse(history.streaks.waitingSince ?? at(now));
   const deadline = Math.min(since, now) + limits.maxWaitMs;
   const reason = `the agent ${describeEnding(ending)}`;
@@ -275,12 +278,20 @@ function waitOut(ending: Ending, situation: Situation): Decision {
   return { kind: 'wait', reason, until: at(Math.min(now + pause, deadline)) };
 }
 
+/** When the usage limit resets, or NaN if the ending does not say. */
+export function resetTimeOf(ending: Ending): number {
+  return Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
+}
+
 function retry(reason: string, tries: number, situation: Situation): Decision {
   const pause = backoff(situation.limits.retryDelayMs, tries, situation);
   return { kind: 'retry', reason, until: at(situation.now + pause) };
 }
 
-/** Doubles with each try, up to a cap, with up to a quarter more so that runs do not march in step. */
+/**
+ * The delay doubles with each try, up to a cap. Up to a quarter is added at random, so that runs do
+ * not retry together.
+ */
 function backoff(baseMs: number, tries: number, { random }: Situation): number {
   const doubled = baseMs * 2 ** Math.min(Math.max(tries - 1, 0), 20);
   return Math.min(doubled, Math.max(baseMs, LONGEST_BACKOFF_MS)) * (1 + random / 4);
@@ -294,7 +305,7 @@ function at(instant: number): string {
   return new Date(instant).toISOString();
 }
 
-/** A reason may be read in another time zone, as in a report. */
+/** The name of the local time zone. A reason may be read in another zone, as in a report. */
 function zoneAt(time: number): string {
   const parts = new Intl.DateTimeFormat('en', { timeZoneName: 'short' }).formatToParts(time);
   return parts.find(({ type }) => type === 'timeZoneName')?.value ?? '';

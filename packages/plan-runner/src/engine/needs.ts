@@ -3,7 +3,10 @@ import { isSettled, type RunState, type StepState } from '@ci/status/internal';
 import type { Job } from '../model/job.js';
 import { capsToRaise } from './caps.js';
 
-/** The options with which the next start gets further than this one did: every limit that it met, raised. Pure. */
+/**
+ * The options that let the next start get further: each limit that this start reached, with a
+ * higher value. Pure.
+ */
 export function findNeeds(
   { outcome, needs }: Conclusion,
   run: RunState,
@@ -11,14 +14,14 @@ export function findNeeds(
 ): RunOptions | undefined {
   if (outcome === 'completed') return undefined;
   const open = run.steps.filter((step) => !isSettled(step));
-  // A pipeline's steps may each have their own, and --timeout beats them all.
+  // Each step of a pipeline may have its own timeout, and --timeout overrides them all.
   const timeoutMs = steps.reduce((most, { policy }) => Math.max(most, policy.timeoutMs), 0);
   const all = [
     ...capsToRaise(run, settings),
     ...(outcome === 'interrupted'
       ? []
       : open.flatMap((step) => timeoutsToRaise(step, { ...settings, timeoutMs }))),
-    // With no attempt or proof finished, the same time would end at the same point.
+    // If no attempt or proof has finished, a start with the same time cap would end at the same point.
     ...(isTimeUp && settings.maxTimeMs && !hasMovedOn(run)
       ? [{ maxTime: twice(settings.maxTimeMs) }]
       : []),

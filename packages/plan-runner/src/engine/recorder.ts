@@ -19,17 +19,20 @@ interface RecorderOptions {
   onEvent: Host['onEvent'];
 }
 
-/** The one way out for what a run has to say: redacted, then to the journal, log and listener. */
+/**
+ * All of a run's events pass through here. Each is redacted, and then sent to the journal, the log
+ * and the listener.
+ */
 export class Recorder implements EventLog {
   readonly #options: RecorderOptions;
   readonly #noticed = new Set<string>();
-  readonly #tell: NonNullable<Host['onEvent']>;
+  readonly #notify: NonNullable<Host['onEvent']>;
   #log: CappedLog | undefined;
   #isClosed = false;
 
   constructor(options: RecorderOptions) {
     this.#options = options;
-    this.#tell = shielded(options.onEvent, (message) => {
+    this.#notify = shielded(options.onEvent, (message) => {
       // Nothing may follow a run's last event.
       if (!this.#isClosed && !this.state.end) this.warn(message);
     });
@@ -47,13 +50,13 @@ export class Recorder implements EventLog {
     this.#publish(event);
   }
 
-  /** Like {@link record}, but the listener hears of it even if the journal cannot be written. */
+  /** Like {@link record}, but the listener gets the event even if the journal cannot be written. */
   recordIfPossible(untimed: Untimed<JournalEvent>): void {
     const event = this.#prepare(untimed);
     try {
       this.#options.journal.append(event);
     } catch {
-      // The next event that matters meets the same fault, and ends the run with it.
+      // The next call of `record` will hit the same error, and end the run with it.
     }
     this.#publish(event);
   }
@@ -67,7 +70,7 @@ export class Recorder implements EventLog {
     this.#noticed.add(message);
   }
 
-  /** Records which checks a step is held to, if they are not those that the journal has. */
+  /** Records which checks a step must pass, if they differ from those in the journal. */
   chooseChecks(step: { id: string }, checks: string[]): void {
     const known = stateOf(this.state, step);
     if (known.status !== 'skipped' && known.checks.join('\n') !== checks.map(this.clean).join('\n'))
@@ -108,7 +111,7 @@ export class Recorder implements EventLog {
         if (line.detail) log.detail(indent(line.detail));
       });
     }
-    this.#tell(event, this.state);
+    this.#notify(event, this.state);
   }
 
   #toLog(write: (log: CappedLog) => void): void {
@@ -116,7 +119,7 @@ export class Recorder implements EventLog {
       this.#log ??= openCappedLog(this.#options.logPath, LOG_CAP_BYTES);
       write(this.#log);
     } catch {
-      // The log is only a view. A full disk ends the run when the journal meets it.
+      // The log is only a view. A full disk ends the run when a write to the journal fails.
     }
   }
 }

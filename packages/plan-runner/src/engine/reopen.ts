@@ -7,7 +7,10 @@ import type { Step } from '../model/step.js';
 
 type Reopening = Untimed<EventOf<'step.reopened'>>;
 
-/** The done steps that are to be done again: at the start those that the user asks for, and any for a note. Pure. */
+/**
+ * The done steps to reopen: those that the user asked to redo at this start, or else the last step
+ * if a note is unread. Pure.
+ */
 export function findReopenings(
   steps: Step[],
   run: RunState,
@@ -21,7 +24,7 @@ export function findReopenings(
   return isAllDone && run.hasUnreadNote ? reopenLast(steps, run, 'the user left a note') : asked;
 }
 
-/** Each step whose check fails on the result, once. A skipped step has no work to mend. Pure. */
+/** Reopens each step that has a check which fails on the result. A skipped step has no work to repair. Pure. */
 export function reopeningsFor(failures: FailedCheck[], steps: Step[], run: RunState): Reopening[] {
   const skipped = new Set(run.steps.flatMap(({ id, status }) => (status === 'skipped' ? id : [])));
   return steps
@@ -32,7 +35,10 @@ export function reopeningsFor(failures: FailedCheck[], steps: Step[], run: RunSt
     });
 }
 
-/** The last agent gets work that belongs to no step, such as a note. The commands that follow from its work run again. Pure. */
+/**
+ * Reopens the last agent's step, for work that belongs to no step, such as a note. The command
+ * steps that depend on it are reopened too. Pure.
+ */
 export function reopenLast(steps: Step[], run: RunState, reason: string): Reopening[] {
   const completed = completedIn(run);
   const ordered = inRunOrder(steps);

@@ -10,8 +10,8 @@ import { concernsOf, hasOpenConcerns, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { isVerified } from '../model/proof.js';
 import type { Step } from '../model/step.js';
-import { costCap, haltOf } from './caps.js';
-import { conclude, describeBrokenResult, describeDamage } from './conclude.js';
+import { conclusionOfAbort, costCap } from './caps.js';
+import { conclude, describeBrokenChecks, describeBrokenResult } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';
 import { findNeeds } from './needs.js';
 import { findReopenings, reopeningsFor, reopenLast } from './reopen.js';
@@ -21,13 +21,13 @@ import { schedule } from './schedule.js';
 /** How a run ended, why, and what it cost. */
 export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
 
-/** These would meet any other step too, so after one of them no more are started. */
+/** Any other step would end with these outcomes too, so no more steps are started after one of them. */
 const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 
 const MOST_LISTED_FILES = 50;
 const MOST_CONCERNS = 200;
 
-/** Runs a job that has been started to its end. Every ending is a value. `finish` stops all that is still going on. */
+/** Runs a started job to its end. Every ending is a value. `finish` stops everything that is still running. */
 export async function runJob(parts: Coordinator, finish: () => Promise<void>): Promise<RunResult> {
   const { job, recorder, integrator, protection, time, signal } = parts;
   let conclusion: Conclusion;
@@ -45,7 +45,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     await syncMetadata(job.workspace, recorder, 'error').catch(() => undefined);
   }
 
-  const isTimeUp = haltOf(signal).outcome === 'limit';
+  const isTimeUp = conclusionOfAbort(signal).outcome === 'limit';
   await finish();
   const { costUsd, isLowerBound, chargedUsd, steps } = recorder.state;
   const needs = findNeeds(conclusion, recorder.state, { ...job, isTimeUp });
@@ -70,7 +70,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   return result;
 }
 
-/** Hands the result to the upstream, if there is one. A run whose result has not arrived has not completed. */
+/** Hands the result to the upstream, if there is one. If that fails, the run has not completed. */
 async function deliver(
   { job, recorder, upstream }: Coordinator,
   result: RunResult,
@@ -103,8 +103,8 @@ async function deliver(
 }
 
 /**
- * Runs the steps, and then every check on the result, since a later step may have broken an earlier one's.
- * It completes only if they all pass, and no note of the user's is left unread.
+ * Runs the steps, and then every check on the result, since a later step may have broken an earlier
+ * step's check. The run completes only if all checks pass and no note is left unread.
  */
 async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
   const { job, recorder, integrator, steering, signal } = parts;
@@ -113,16 +113,16 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     for (const event of events) recorder.record(event);
     return events.length > 0;
   };
-  steering.look();
+  steering.poll();
   reopen(findReopenings(job.steps, recorder.state, { isStart: true }));
 
-  for (let mends = 0; ; ) {
+  for (let repairs = 0; ; ) {
     const hadWork = !isDone(recorder.state);
     await syncMetadata(job.workspace, recorder);
-    const { ended, damage } = await runSteps(runner, parts);
-    if (damage) return damage;
+    const { ended, halt } = await runSteps(runner, parts);
+    if (halt) return halt;
     const conclusion = conclude(recorder.state, ended, job.stepNoun);
-    // Others may have gone on spending after one step met the cap.
+    // Other steps may have gone on spending after one step reached the cap.
     if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
     if (conclusion.outcome !== 'completed') return conclusion;
 
@@ -130,11 +130,11 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     if (unsettled && reopen(reopenLast(job.steps, recorder.state, unsettled))) continue;
     for (const step of job.steps) recorder.chooseChecks(step, step.checks);
     const failures = await integrator.prove();
-    if (!failures) return haltOf(signal);
+    if (!failures) return conclusionOfAbort(signal);
     const hasReopened = reopen(reopeningsFor(failures, job.steps, recorder.state));
-    // Two checks that cannot both hold would otherwise take turns for good.
-    const mayMend = hasReopened && (!hadWork || mends++ === 0);
-    if (mayMend) continue;
+    // Repairs are limited, or two checks that cannot both pass would reopen each other's steps forever.
+    const mayRepair = hasReopened && (!hadWork || repairs++ === 0);
+    if (mayRepair) continue;
     const broken = describeBrokenResult(
       failures,
       recorder.state.violations,
@@ -142,17 +142,17 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
       hasReopened,
     );
     if (broken) return broken;
-    steering.look();
+    steering.poll();
     if (!reopen(findReopenings(job.steps, recorder.state, { isStart: false }))) return conclusion;
   }
 }
 
-/** Runs each step that can be. One that fails and leaves a shared check broken ends the run, with `damage`. */
+/** Runs every step that can run. If a step fails and leaves a shared check broken, the run ends with `halt`. */
 async function runSteps(
   runner: StepRunner,
   { job, recorder, integrator }: Coordinator,
-): Promise<{ ended: Map<Step, Conclusion>; damage?: Conclusion }> {
-  let damage: Conclusion | undefined;
+): Promise<{ ended: Map<Step, Conclusion>; halt?: Conclusion }> {
+  let halt: Conclusion | undefined;
   const ended = await schedule(job.steps, job.settings.parallel, async (step, turn) => {
     const conclusion = await runner.run(step, turn);
     if (conclusion.outcome === 'completed') return conclusion;
@@ -160,13 +160,13 @@ async function runSteps(
       turn.endRun();
       return conclusion;
     }
-    const broken = (await integrator.findDamage?.(step)) ?? [];
+    const broken = (await integrator.findBrokenChecks?.(step)) ?? [];
     if (broken.length === 0) return conclusion;
-    damage = describeDamage(step, conclusion, broken, recorder.state, job.workspace.name);
+    halt = describeBrokenChecks(step, conclusion, broken, recorder.state, job.workspace.name);
     turn.endRun();
     return conclusion;
   });
-  return { ended, damage };
+  return { ended, halt };
 }
 
 function explainError(error: unknown, workspacePath: string): Conclusion {

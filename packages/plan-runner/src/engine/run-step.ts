@@ -13,8 +13,8 @@ import type { RunProtection } from '../protection/run-protection.js';
 import { AgentWaits } from './agent-waits.js';
 import { specOf } from './attempt-spec.js';
 import { Calls } from './calls.js';
-import { capReached, haltOf } from './caps.js';
-import { type Ruling, rule } from './hand-over.js';
+import { capReached, conclusionOfAbort } from './caps.js';
+import { type AttemptDecision, decideWithFailover } from './failover.js';
 import { syncMetadata } from './metadata-view.js';
 import type { Recorder } from './recorder.js';
 import type { Turn } from './schedule.js';
@@ -23,7 +23,7 @@ import { writeVerdict } from './verdict-file.js';
 
 const REPEATS_TO_WARN = 3;
 
-/** One start of a job, as the coordinator has it. Nothing outside the engine's two loops sees it whole. */
+/** The parts of one start of a job. Only `runJob` and `StepRunner` use all of them. */
 export interface Coordinator {
   job: Job;
   recorder: Recorder;
@@ -36,18 +36,18 @@ export interface Coordinator {
   signal: AbortSignal;
 }
 
-/** Takes steps from wherever the journal left them to an outcome: attempt, decide, land, and again. */
+/** Takes each step from its state in the journal to an outcome, by repeating attempt, decide and land. */
 export class StepRunner {
   readonly #parts: Coordinator;
   readonly waits: AgentWaits;
   readonly #calls: Calls;
-  /** The steps that have been taken up, and have not ended. */
+  /** The steps that have started and not yet ended. */
   readonly #underWay = new Set<Step>();
 
   constructor(parts: Coordinator) {
     this.#parts = parts;
     this.waits = new AgentWaits(parts);
-    const mayCall = (step: Step): boolean => !step.isCommand && !this.waits.aside.has(step);
+    const mayCall = (step: Step): boolean => !step.isCommand && !this.waits.yielded.has(step);
     this.#calls = new Calls(parts, () => [...this.#underWay].filter(mayCall).length);
   }
 
@@ -60,9 +60,9 @@ export class StepRunner {
       return { outcome: 'completed', reason: `Already done. ${proof}` };
     }
     // A step that must wait for its agent needs no worktree yet.
-    await this.waits.awaitWorker(step, turn);
+    await this.waits.awaitWorkAgent(step, turn);
     this.#underWay.add(step);
-    if (!step.isCommand && !state.stage) this.#calls.firstAnswer.expectFrom(step.id);
+    if (!step.isCommand && !state.stage) this.#calls.health.expectResult(step.id);
     try {
       const conclusion = (await this.#enter(step)) ?? (await this.#attemptUntilEnd(step, turn));
       recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
@@ -73,7 +73,7 @@ export class StepRunner {
       throw error;
     } finally {
       this.#underWay.delete(step);
-      this.#calls.firstAnswer.hearFrom(step.id, false);
+      this.#calls.health.noteResult(step.id, false);
     }
   }
 
@@ -87,7 +87,7 @@ export class StepRunner {
         if (event.type === 'attempt.started') this.#lookAhead();
       },
       onActivity: ({ kind, text }) => {
-        if (kind === 'tool' && !step.isCommand) this.#calls.firstAnswer.hearFrom(step.id, true);
+        if (kind === 'tool' && !step.isCommand) this.#calls.health.noteResult(step.id, true);
         if (kind === 'prompt') recorder.logPrompt(text);
         else if (kind === 'notice') recorder.notice(text);
         else recorder.activity(step.id, kind, text);
@@ -105,14 +105,15 @@ export class StepRunner {
 
   async #enter(step: Step): Promise<Conclusion | undefined> {
     const { recorder, integrator, signal } = this.#parts;
-    // A step that could not have an agent is not worth a worktree.
+    // A step that may not call an agent does not need a worktree.
     const refusal =
       (hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step)) ??
       (await integrator.enter(step));
     const { stage, job } = stateOf(recorder.state, step);
     if (refusal || stage !== 'agent' || job)
-      return refusal ?? (signal.aborted ? haltOf(signal) : undefined);
-    // Its runner died. Once that attempt is closed, what has landed since can be merged in.
+      return refusal ?? (signal.aborted ? conclusionOfAbort(signal) : undefined);
+    // The last runner died during this attempt. Once the attempt is closed, what has landed since
+    // can be merged in.
     await this.#attempt(step);
     return this.#enter(step);
   }
@@ -120,7 +121,7 @@ export class StepRunner {
   async #attemptUntilEnd(step: Step, turn: Turn): Promise<Conclusion> {
     const { recorder, signal } = this.#parts;
     for (;;) {
-      await this.waits.awaitWorker(step, turn);
+      await this.waits.awaitWorkAgent(step, turn);
       const refusal = hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step);
       if (refusal) return refusal;
       const candidate = await this.#attempt(step);
@@ -128,19 +129,20 @@ export class StepRunner {
       if (halt) return halt;
       if (!candidate) continue;
 
-      const ruling = await this.#decideAndLand(step, candidate, turn);
-      if (!ruling) continue;
-      const { decision } = ruling;
-      if (decision.kind === 'stop' && decision.outcome === 'interrupted') return haltOf(signal);
-      this.#record(step, candidate, ruling);
-      const conclusion = await this.#obey(step, decision, turn);
+      const decided = await this.#decideAndLand(step, candidate, turn);
+      if (!decided) continue;
+      const { decision } = decided;
+      if (decision.kind === 'stop' && decision.outcome === 'interrupted')
+        return conclusionOfAbort(signal);
+      this.#record(step, candidate, decided);
+      const conclusion = await this.#applyDecision(step, decision, turn);
       if (conclusion) return conclusion;
     }
   }
 
   async #attempt(step: Step): Promise<Candidate | undefined> {
     const { job, recorder, executor } = this.#parts;
-    const spec = specOf(job, recorder.state, step, this.waits.workerOf(step));
+    const spec = specOf(job, recorder.state, step, this.waits.agentFor(step));
     const commands = spec.checks.map(({ command }) => command);
     recorder.chooseChecks(step, commands);
     const candidate = await executor.run(spec, this.ioFor(step));
@@ -150,16 +152,23 @@ export class StepRunner {
     return candidate;
   }
 
-  /** Work that is decided to be done must also land. Gives undefined if it came back only to be proven again. */
-  async #decideAndLand(step: Step, candidate: Candidate, turn: Turn): Promise<Ruling | undefined> {
+  /**
+   * Decides on a candidate, and lands it if it is done. Returns undefined if the candidate only
+   * needs to be proven again.
+   */
+  async #decideAndLand(
+    step: Step,
+    candidate: Candidate,
+    turn: Turn,
+  ): Promise<AttemptDecision | undefined> {
     const { ending } = candidate.review ?? candidate.work;
-    if (ending.kind === 'fatal' && ending.mayPass) await this.#calls.firstAnswer.settle();
-    const ruling = this.#rule(step, candidate);
-    if (ruling.decision.kind !== 'done') return ruling;
+    if (ending.kind === 'fatal' && ending.mayPass) await this.#calls.health.waitUntilKnown();
+    const decided = this.#decide(step, candidate);
+    if (decided.decision.kind !== 'done') return decided;
     const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
     switch (landing.kind) {
       case 'landed': {
-        if (!landing.checks) return ruling;
+        if (!landing.checks) return decided;
         const evidence = { results: landing.checks, concerns: candidate.concerns };
         return { decision: { kind: 'done', reason: describeProof(step, evidence) } };
       }
@@ -167,7 +176,7 @@ export class StepRunner {
         return undefined;
       case 'returned': {
         // What has landed meanwhile is not this agent's fault, so it counts as no rejection.
-        const { decision } = this.#rule(step, landing.candidate);
+        const { decision } = this.#decide(step, landing.candidate);
         return decision.kind === 'done' ? undefined : { decision };
       }
       case 'stopped':
@@ -177,9 +186,9 @@ export class StepRunner {
     }
   }
 
-  #rule(step: Step, candidate: Candidate): Ruling {
+  #decide(step: Step, candidate: Candidate): AttemptDecision {
     const { job, recorder, steering, signal } = this.#parts;
-    steering.look();
+    steering.poll();
     const { streaks, hasUnreadNote = false, caller, rejections } = stateOf(recorder.state, step);
     const { costUsd, chargedUsd, isLowerBound, unavailable } = recorder.state;
     const run = {
@@ -188,9 +197,9 @@ export class StepRunner {
       isLowerBound,
       name: job.workspace.name,
       isStopping: signal.aborted,
-      hasAgentWorked: this.#calls.firstAnswer.hasCome,
+      hasAgentWorked: this.#calls.health.hasAgentWorked,
     };
-    return rule({
+    return decideWithFailover({
       step,
       candidate,
       history: { streaks, hasUnreadNote, caller, rejections },
@@ -202,11 +211,11 @@ export class StepRunner {
     });
   }
 
-  #record(step: Step, candidate: Candidate, ruling: Ruling): void {
+  #record(step: Step, candidate: Candidate, decided: AttemptDecision): void {
     const { recorder, job } = this.#parts;
     const { attempt } = candidate;
     const failure = digestShortfalls(candidate, step.policy);
-    recorder.record({ type: 'attempt.finished', step: step.id, attempt, ...ruling, failure });
+    recorder.record({ type: 'attempt.finished', step: step.id, attempt, ...decided, failure });
     if (!failure || stateOf(recorder.state, step).streaks.repeats?.count !== REPEATS_TO_WARN)
       return;
     const advice =
@@ -217,7 +226,11 @@ export class StepRunner {
     );
   }
 
-  async #obey(step: Step, decision: Decision, turn: Turn): Promise<Conclusion | undefined> {
+  async #applyDecision(
+    step: Step,
+    decision: Decision,
+    turn: Turn,
+  ): Promise<Conclusion | undefined> {
     if (decision.kind === 'done') return { outcome: 'completed', reason: decision.reason };
     if (decision.kind === 'stop') {
       const { kind: _kind, ...conclusion } = decision;
@@ -226,19 +239,22 @@ export class StepRunner {
     const refusal = this.#findRefusal(step);
     if (refusal?.outcome === 'limit')
       return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
-    if (decision.kind === 'wait') this.waits.stepAside(step, turn);
-    await this.#parts.steering.rest(Date.parse(decision.until), this.#parts.signal);
+    if (decision.kind === 'wait') this.waits.yieldTurn(step, turn);
+    await this.#parts.steering.waitAndObeyPause(Date.parse(decision.until), this.#parts.signal);
     return undefined;
   }
 
-  /** Why the step may not call an agent now, if it may not. */
+  /** Why the step may not call an agent now, or undefined if it may. */
   #findRefusal(step: Step): Conclusion | undefined {
     const { job, recorder, signal } = this.#parts;
-    if (signal.aborted) return haltOf(signal);
+    if (signal.aborted) return conclusionOfAbort(signal);
     return capReached(recorder.state, stateOf(recorder.state, step), job.settings);
   }
 
-  /** Once no step is being readied for its agent, has the places of the next ones prepared. */
+  /**
+   * Prepares the places of the next steps, once no current step is still waiting for its first
+   * agent to start.
+   */
   #lookAhead(): void {
     const { job, recorder, integrator } = this.#parts;
     if (!integrator.lookAhead) return;

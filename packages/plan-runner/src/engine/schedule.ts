@@ -1,19 +1,20 @@
 import type { Conclusion } from '@ci/schema';
 import { type GraphNode, ReadyQueue } from '../model/graph.js';
 
-/** A step's claim to be one of those that work at once. It has it when it starts. */
+/** A step's right to be one of the steps that work at once. A step holds its turn when it starts. */
 export interface Turn {
-  /** Lets another step start, while this one only waits. */
+  /** Gives the turn to another step while this step only waits. */
   release(this: void): void;
-  /** Waits to have it again, ahead of steps that have not started. */
+  /** Waits to get a turn back, ahead of the steps that have not started. */
   reclaim(): Promise<void>;
   /** Keeps any other step from starting. */
   endRun(): void;
 }
 
 /**
- * Starts each step the moment that all it depends on is done, and gives how those that started ended.
- * A step that ends badly holds back its dependents only. If one throws, the others finish first.
+ * Starts each step as soon as its dependencies are done, and returns the conclusions of the steps
+ * that started. A step that ends badly holds back only its dependents. If a step throws, the
+ * running steps finish first.
  */
 export async function schedule<Step extends GraphNode>(
   steps: Step[],

@@ -7,11 +7,11 @@ import type { StepPolicy } from '../model/step.js';
 export interface Obstacles {
   blockers: string[];
   denials: Denial[];
-  /** Where there were more than are listed. */
+  /** The number of denials, if there were more than `denials` lists. */
   denialCount?: number;
 }
 
-/** Says that attempts have done no work, though nothing stood in their way. */
+/** The conclusion for attempts that did no work, although nothing blocked them. */
 export function explainStall({ words }: StepPolicy, idle: number, shortfall: string): Conclusion {
   return {
     outcome: 'stalled',
@@ -71,7 +71,7 @@ export function explainStrandedWork(files: string[]): Conclusion {
   };
 }
 
-/** Says what the agent needs from a person, if anything has stood in its way. */
+/** The conclusion that says what the agent needs from a person. Undefined if nothing blocked the agent. */
 export function explainObstacles(
   { blockers, denials, denialCount }: Obstacles,
   { allow, sandbox, canSandbox }: Pick<Settings, 'allow' | 'sandbox'> & { canSandbox: boolean },

@@ -15,29 +15,29 @@ export class Steering {
   readonly #time: TimeAccount;
   readonly #restarts = new Map<string, AbortController>();
 
-  /** Watches until `run` aborts, and aborts it on a request to stop. */
+  /** Polls for requests until `run` aborts, and aborts `run` on a request to stop. */
   constructor(workspace: Workspace, log: EventLog, run: AbortController, time: TimeAccount) {
     this.#time = time;
     this.#workspace = workspace;
     this.#log = log;
     this.#run = run;
-    const timer = setInterval(() => this.#lookQuietly(), POLL_MS);
+    const timer = setInterval(() => this.#pollQuietly(), POLL_MS);
     run.signal.addEventListener('abort', () => clearInterval(timer));
   }
 
-  /** Takes in whatever has come since the last look. */
-  look(): void {
+  /** Handles the notes and requests that have arrived since the last poll. */
+  poll(): void {
     const workspace = this.#workspace;
     // A run whose workspace is gone could no longer be seen or stopped.
     if (isRequested(workspace, 'stop') || !existsSync(workspace.path)) this.#run.abort();
-    // Seen before the notes are, so that the note which came with it is not missed.
+    // The request is read before the notes, so that the note which came with it is not missed.
     const mustRestart = isRequested(workspace, 'restart');
     for (const id of listNotes(workspace).filter((it) => !this.#log.state.notes.includes(it))) {
       this.#log.record({ type: 'note.received', id, text: readNote(workspace, id) ?? '' });
     }
     if (!mustRestart) return;
     withdraw(workspace, 'restart');
-    // An attempt that began after the note has it already.
+    // An attempt that began after the note has read it already, and is not restarted.
     for (const { id } of this.#log.state.steps.filter((step) => step.hasUnreadNote)) {
       this.#restarts.get(id)?.abort();
       this.#restarts.delete(id);
@@ -46,19 +46,19 @@ export class Steering {
 
   /** The user's notes as they wrote them. The journal's copies are redacted. */
   readNotes(): string[] {
-    this.look();
+    this.poll();
     return this.#log.state.notes.flatMap((id) => readNote(this.#workspace, id) ?? []);
   }
 
-  /** A signal that aborts when the attempt that a step now has under way is to be begun again. */
+  /** A signal that aborts when the step's current attempt must be restarted. */
   restartSignal(stepId: string): AbortSignal {
     const restart = this.#restarts.get(stepId) ?? new AbortController();
     this.#restarts.set(stepId, restart);
     return restart.signal;
   }
 
-  /** Rests until that instant, and for as long as the run is paused. */
-  async rest(until: number, signal: AbortSignal): Promise<void> {
+  /** Waits until that instant, and then for as long as the run is paused. */
+  async waitAndObeyPause(until: number, signal: AbortSignal): Promise<void> {
     for (;;) {
       const mustPause = isRequested(this.#workspace, 'pause');
       if (signal.aborted) return;
@@ -70,16 +70,16 @@ export class Steering {
     }
   }
 
-  /** Waits until that instant, paused or not. */
+  /** Waits until that instant, whether or not the run is paused. */
   wait(until: number, signal: AbortSignal): Promise<void> {
     return this.#time.during('waiting', () => sleepUntil(until, signal));
   }
 
-  #lookQuietly(): void {
+  #pollQuietly(): void {
     try {
-      this.look();
+      this.poll();
     } catch {
-      // The look before the next attempt meets the same fault, and ends the run with it.
+      // The poll before the next attempt will hit the same error, and end the run with it.
     }
   }
 }

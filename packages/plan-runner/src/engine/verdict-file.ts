@@ -3,7 +3,7 @@ import { type CheckResult, formatTime, type Verdict } from '@ci/schema';
 import type { Step } from '../model/step.js';
 import { fenced } from '../prompts/render.js';
 
-/** Writes a verdict as Markdown, with the checks that went before it. */
+/** Writes a verdict as Markdown, with the results of the checks that ran before the review. */
 export function writeVerdict(
   { path, title }: Step['verdictFile'],
   { verdict, summary, issues }: Verdict,

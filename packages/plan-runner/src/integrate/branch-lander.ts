@@ -20,12 +20,12 @@ import type { Prover } from '../places/prover.js';
 import { matcherOf } from '../protection/protected-files.js';
 import type { BranchPlan } from './branch-plan.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
-import type { Entrant } from './next-move.js';
+import type { QueueMember } from './next-move.js';
 import type { IntegratorParts } from './parts.js';
 import { landedSince, type StepWorktrees } from './step-worktrees.js';
 
-/** A proven candidate that waits for its answer. */
-export interface Submission extends Entrant {
+/** A candidate in the landing queue, with the callbacks that tell its step how the landing ended. */
+export interface Submission extends QueueMember {
   step: Step;
   candidate: Candidate;
   resolve(landing: Landing): void;
@@ -33,7 +33,7 @@ export interface Submission extends Entrant {
 }
 
 export interface MergedBatch extends ProvingBatch<Submission> {
-  /** For each member, the tree with its work and that of all before it. */
+  /** For each member, the tree that holds its work and the work of all members before it. */
   trees: string[];
   checks: Check[];
   results: CheckResult[];
@@ -136,7 +136,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     else member.reject(error);
   }
 
-  /** Gives undefined if there are conflicts. */
+  /** Merges a candidate onto a commit or tree. Returns the merged tree, or undefined if there are conflicts. */
   async #merge({ step, candidate }: Submission, onto: string): Promise<string | undefined> {
     const { worktrees, plan } = this.#parts;
     const place = worktrees.placeOf(step);
@@ -159,7 +159,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const tree = trees.at(-1) ?? '';
     const included = new Set([...ahead, ...members].map(({ step }) => step.id));
     const isIn = (id: string): boolean => included.has(id) || isSettled(stateOf(log.state, { id }));
-    // A check that has failed in a larger batch stays in, so that the work which broke it is found.
+    // A check that failed in the larger batch runs on its halves too, so that the work which broke it is found.
     const suspect = halfOf
       ? failuresAmong(halfOf.checks, halfOf.results).map((it) => it.check)
       : [];
@@ -219,7 +219,10 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     return !changed.some(({ path }) => matchers.some((it) => it(relative(project, `/${path}`))));
   }
 
-  /** Puts what has landed into the step's worktree, so that its agent meets the conflicts or the failures there. */
+  /**
+   * Merges what has landed into the step's worktree, so that its agent sees the conflicts or the
+   * failures there.
+   */
   async #sendBack(member: Submission, failures: FailedCheck[]): Promise<void> {
     const { job, log, worktrees, protection } = this.#parts;
     const { step, candidate } = member;
@@ -238,7 +241,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     });
   }
 
-  /** A batch's checks are recorded only once it is known whose results they are. */
+  /** A batch's results are recorded only once it is known which step they belong to. */
   #recordResults(checks: Check[], results: CheckResult[]): void {
     const listener = recordingChecks((event) => this.#parts.log.record(event));
     const byCommand = new Map(results.map((result) => [result.command, result]));

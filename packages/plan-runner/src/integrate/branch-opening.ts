@@ -14,15 +14,15 @@ export interface Opening {
 interface Facts {
   /** The branch's commit, if it exists. */
   found: string | undefined;
-  /** The user's. */
+  /** The commit that the user has checked out. */
   head: string;
   known: RunState['branch'];
   acceptChanges?: boolean;
 }
 
 /**
- * Works out what to do with the branch as the user has left it. It changes nothing.
- * @throws IterateError rather than take over a branch, or build on one that has lost work.
+ * Decides where the branch starts, given the state in which the user has left it. Changes nothing.
+ * @throws IterateError if the branch is not this run's, or has lost work that had landed.
  */
 export async function planOpening(branch: Branch, facts: Facts): Promise<Opening> {
   const { found, head, known } = facts;
@@ -32,13 +32,14 @@ export async function planOpening(branch: Branch, facts: Facts): Promise<Opening
     throw notOurs(branch, known !== undefined);
   }
 
-  // Until something has landed, the run follows the user, who may have committed what it lacked.
+  // Until something has landed, the branch follows the user's HEAD. The user may have committed
+  // files that the run lacked.
   const isEmpty = known.base === known.tip;
   if (isEmpty && (!found || found === known.tip || (await branch.isBehind(found, known.tip))))
     return atHead;
   if (!found) return afterDeletion(branch, known, head);
 
-  // Once the user has merged it, their commits are the newer.
+  // Once the user has merged the branch, their HEAD is ahead of it, so the run continues from there.
   if ((await branch.isBehind(known.tip, found)) && (await branch.isBehind(found, head)))
     return atHead;
 
@@ -50,7 +51,10 @@ export async function planOpening(branch: Branch, facts: Facts): Promise<Opening
   return { base: known.base, tip: found, warnings };
 }
 
-/** A runner may die after it has moved the branch, and before it has said so. */
+/**
+ * Records the landings of a runner that died after moving the branch and before writing that to the
+ * journal.
+ */
 export async function recoverLandings(branch: Branch, tip: string, log: EventLog): Promise<void> {
   const { steps, worktrees } = log.state;
   const landed: { step: string; commit: string; parent: string }[] = [];

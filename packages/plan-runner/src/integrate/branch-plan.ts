@@ -7,12 +7,15 @@ import type { PlanFile } from '../model/job.js';
 import type { Step } from '../model/step.js';
 import { explainBrokenByTick } from './tick-failure.js';
 
-/** The plan as the branch has it. A step is ticked in the tree that its work has been merged into, so no two ticks are ever merged. */
+/**
+ * The plan file on the run's branch. A step is ticked after its work has been merged, so two ticks
+ * never conflict.
+ */
 export class BranchPlan {
   readonly #plan: PlanFile;
   readonly #file: TreeFile;
   readonly #log: EventLog;
-  /** The keys of the steps whose edits of the plan have been left out. */
+  /** The keys of the steps whose edits to the plan have been dropped. */
   readonly #overruled = new Set<string>();
 
   constructor(plan: PlanFile, repository: Repository, log: EventLog) {
@@ -21,7 +24,10 @@ export class BranchPlan {
     this.#log = log;
   }
 
-  /** @throws IterateError if steps are to be ticked, and the commit that the work builds on has no plan with them in it. */
+  /**
+   * @throws IterateError if steps are to be ticked, but the plan in that commit is missing or lacks
+   * one of them.
+   */
   async refuseIfUncommitted(commit: string, steps: Step[]): Promise<void> {
     if (!this.#plan.isTicked || this.#tick(await this.#file.read(commit), steps) !== undefined)
       return;
@@ -32,7 +38,10 @@ export class BranchPlan {
     );
   }
 
-  /** Takes an agent's edit of the plan out of its work, if that would weaken the plan, or only makes marks that are ours to make. */
+  /**
+   * Drops an agent's edit of the plan from its work, if the edit weakens the plan or only adds
+   * ticks that the runner would add.
+   */
   async withoutAgentsMarks(tree: string, base: string, step: Step): Promise<string> {
     const { path, isTicked, weakens } = this.#plan;
     if (stateOf(this.#log.state, step).touched?.includes(path) === false) return tree;
@@ -56,7 +65,10 @@ export class BranchPlan {
     return tree;
   }
 
-  /** For work that was merged with nothing, a check that passed on it and fails now has failed for our change to the plan. */
+  /**
+   * Explains a check that passed on the candidate and fails on landing. Call it only for work that
+   * was merged with nothing, since the cause must then be the runner's own change to the plan.
+   */
   explain(failures: FailedCheck[], step: Step, { checks }: Candidate): Conclusion | undefined {
     const broken = failures.find(({ check }) =>
       checks.some(({ command, passed }) => passed && command === check.command),

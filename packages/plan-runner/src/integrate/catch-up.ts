@@ -9,7 +9,10 @@ interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'upstream'> {
   worktrees: StepWorktrees;
 }
 
-/** Merges what the upstream asks for into the branch. It says what an agent must resolve, or a reviewer must see. */
+/**
+ * Merges the upstream's incoming commits into the branch. Returns a reason to reopen a step, if an
+ * agent must resolve conflicts or a reviewer must see new commits.
+ */
 export async function catchUp({
   job,
   branch,

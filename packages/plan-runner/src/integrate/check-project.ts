@@ -1,11 +1,11 @@
-import { checkWhereItIs } from '../attempt/checks.js';
+import { runChecksInRoot } from '../attempt/checks.js';
 import { type Check, recordingChecks } from '../model/check.js';
 import type { Emit } from '../model/event-log.js';
 import type { ProjectPlace } from '../places/project-place.js';
 import { FileWatch } from '../protection/file-watch.js';
 import type { IntegratorParts } from './parts.js';
 
-type Options = Pick<Parameters<typeof checkWhereItIs>[2], 'known' | 'untilSettled'>;
+type Options = Pick<Parameters<typeof runChecksInRoot>[2], 'known' | 'untilSettled'>;
 
 /** Runs checks on the user's files between attempts, and records them. */
 export async function checkProject(
@@ -13,10 +13,10 @@ export async function checkProject(
   checks: Check[],
   { log, signal }: IntegratorParts,
   options: Options,
-): ReturnType<typeof checkWhereItIs> {
+): ReturnType<typeof runChecksInRoot> {
   const watch = new FileWatch(place.protectedFolder, log.state);
   await watch.noteUsersFiles();
   const emit: Emit = (event) => log.record(event);
   const listener = recordingChecks(emit);
-  return checkWhereItIs(place, checks, { ...options, signal, emit, listener, watch });
+  return runChecksInRoot(place, checks, { ...options, signal, emit, listener, watch });
 }

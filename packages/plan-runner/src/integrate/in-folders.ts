@@ -15,7 +15,10 @@ import type { ResolvedPipeline } from '../sources/pipeline/resolve-pipeline.js';
 import type { IntegratorParts } from './parts.js';
 import { sweepMounts, writeBack } from './write-back.js';
 
-/** Each step works in a folder of its own. The result is the stored artifacts, and the mounts' sources as written back. */
+/**
+ * The integrator for pipelines. Each step works in a folder of its own. The result is the stored
+ * artifacts, and the changes that are written back to the mounts' sources.
+ */
 export async function openInFolders(
   pipeline: ResolvedPipeline,
   parts: IntegratorParts,
@@ -32,14 +35,14 @@ export async function openInFolders(
   const wasKilled = log.state.start !== undefined && log.state.end === undefined;
   const folders = [source, ...pipelineRuns(log.state).map((run) => run.source)];
   const roots = [...new Set(folders.map(({ folder }) => dirname(folder)))];
-  const setting = { project, steps, isolation: source.isolation, input: chosen.input, roots };
+  const context = { project, steps, isolation: source.isolation, input: chosen.input, roots };
   const places = new Map<string, FolderPlace>();
 
   function placeOf({ id }: Step): FolderPlace {
     const step = steps.find((it) => it.id === id);
     if (!step) throw new Error(`The pipeline has no step '${id}'`);
     const place =
-      places.get(id) ?? new FolderPlace(step, { ...setting, shell, env, mark, clean: log.clean });
+      places.get(id) ?? new FolderPlace(step, { ...context, shell, env, mark, clean: log.clean });
     places.set(id, place);
     return place;
   }
@@ -81,12 +84,15 @@ export async function openInFolders(
     async submit(step, candidate) {
       const others = (): FolderPlace[] => steps.filter(({ id }) => id !== step.id).map(placeOf);
       const landing = writeBack(placeOf(step), candidate, { root: project.root, log, others });
-      // What it wrote back may have been the pipeline itself.
+      // The step may have written back a change to the pipeline file itself.
       if (landing.kind === 'landed') await protection.record(step);
       return landing;
     },
 
-    /** A contract passed on its own step's copies. Other steps, or the user, may have changed other files since. */
+    /**
+     * Runs the checks again, since they passed on a step's own copies, and other steps or the user
+     * may have changed files since.
+     */
     async prove() {
       const writers = steps.filter(
         (step) => step.checks.length > 0 && stateOf(log.state, step).delivered?.changes.count,

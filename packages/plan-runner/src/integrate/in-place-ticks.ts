@@ -20,7 +20,10 @@ export class InPlaceTicks {
   readonly #path: string;
   readonly #place: ProjectPlace;
   readonly #parts: IntegratorParts;
-  /** The checks that have passed after a tick. Each is tried once, so that a slow one does not run twice for every step. */
+  /**
+   * The checks that have passed after a tick. Each is tried only once, so that a slow check does
+   * not run twice for every step.
+   */
   readonly #tried = new Set<string>();
 
   constructor(plan: PlanFile, place: ProjectPlace, parts: IntegratorParts) {
@@ -30,7 +33,10 @@ export class InPlaceTicks {
     this.#parts = parts;
   }
 
-  /** Ticks a step. A tick that breaks a check is taken back, since later agents would spend their attempts on it. */
+  /**
+   * Ticks a step. A tick that breaks a check is undone, since later agents would spend their
+   * attempts on that check.
+   */
   async land(step: Step, candidate: Candidate): Promise<Landing> {
     const before = this.#tick([step]);
     await this.#noteFiles(step);
@@ -50,10 +56,10 @@ export class InPlaceTicks {
     if (overdue.length > 0) this.#tick(overdue);
   }
 
-  /** Gives the file as it was, or undefined if it could not be ticked. */
+  /** Ticks the steps. Returns the file's earlier text, or undefined if the file could not be ticked. */
   #tick(steps: Step[]): string | undefined {
     const { log } = this.#parts;
-    // Said first, so that a crash cannot leave a mark that passes for the user's.
+    // The event comes first, so that a crash cannot leave a tick that looks like the user's.
     for (const { id } of steps) log.record({ type: 'step.marked', step: id });
     try {
       const before = readFileSync(this.#path);
@@ -66,7 +72,7 @@ export class InPlaceTicks {
   }
 
   async #noteFiles({ id }: Step): Promise<void> {
-    await this.#place.look(`After the tick of ${id}`);
+    await this.#place.snapshot(`After the tick of ${id}`);
     this.#parts.log.record({ type: 'step.marked', step: id, checkpoint: this.#place.checkpoint });
   }
 

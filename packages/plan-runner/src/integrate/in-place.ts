@@ -6,14 +6,14 @@ import { checksOfResult } from '../model/check.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import { openProjectFiles, ProjectPlace } from '../places/project-place.js';
+import { findBrokenChecks } from './broken-checks.js';
 import { checkProject } from './check-project.js';
-import { findDamage } from './damage.js';
 import { InPlaceTicks } from './in-place-ticks.js';
 import type { IntegratorParts } from './parts.js';
 
 const MOST_PATHS = 1000;
 
-/** The result is the user's own files, so proven work is where it belongs already. */
+/** The integrator for a run in place. The result is the user's own files, so proven work needs no delivery. */
 export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   const { job, log, protection, shell, env } = parts;
   const files = await openProjectFiles(job, env);
@@ -27,7 +27,7 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   return {
     begin: () => protection.agree({ folder }),
     enter: async () => undefined,
-    visit: async () => {
+    openForChecks: async () => {
       await protection.agree({ folder });
       return undefined;
     },
@@ -36,13 +36,13 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
       latest = candidate;
       return (await ticks?.land(step, candidate)) ?? { kind: 'landed' };
     },
-    findDamage: (step) => findDamage(step, place, parts),
+    findBrokenChecks: (step) => findBrokenChecks(step, place, parts),
 
     async prove() {
       ticks?.catchUp();
       const checks = checksOfResult(job, log.state);
       if (checks.length === 0) return [];
-      await place.look('Before the final checks');
+      await place.snapshot('Before the final checks');
       const known = latest?.tree === place.tree ? latest.checks : [];
       const commands = new Set(known.map(({ command }) => command));
       if (checks.every(({ command }) => commands.has(command))) return [];
@@ -54,7 +54,7 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
     },
 
     async changes() {
-      await place.look('End');
+      await place.snapshot('End');
       return changesOf(log.state, files.checkpoints, ticked?.path);
     },
     close: async () => undefined,

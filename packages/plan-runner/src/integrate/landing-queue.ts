@@ -1,10 +1,11 @@
-import { type Batch, type Entrant, type Move, nextMove, type Queue } from './next-move.js';
+import { type Batch, type Move, nextMove, type Queue, type QueueMember } from './next-move.js';
 
-/** The merging, checking and committing that the queue leaves to others. */
+/** Does the merging, checking and committing that the queue asks for. */
 export interface Lander<Member, Built> {
   /**
-   * Merges a group onto the stack, or onto the branch if that is empty, and begins to prove it. A member that
-   * conflicts with the branch is sent back at once, and one that conflicts only with unlanded work is deferred.
+   * Merges a group onto the stack, or onto the branch if the stack is empty, and begins to prove
+   * it. A member that conflicts with the branch is sent back at once. A member that conflicts only
+   * with unlanded work is deferred.
    */
   build(
     group: { members: Member[]; halfOf?: Built },
@@ -13,10 +14,10 @@ export interface Lander<Member, Built> {
   land(batch: Built): Promise<void>;
   /** Sends the one member of a failed batch back to its agent. */
   reject(batch: Built): Promise<void>;
-  /** Lets an unchecked member go, to be checked by itself. */
+  /** Takes an unchecked member out of the queue, to be checked by itself. */
   recall(member: Member): void;
   hasRoom(): boolean;
-  /** Ends the wait of a member for which no more will be done. */
+  /** Ends a member's wait without landing it, because the run has stopped or the queue has hit an error. */
   abandon(member: Member, error?: unknown): void;
 }
 
@@ -26,12 +27,15 @@ export interface ProvingBatch<Member> extends Batch<Member> {
   cancel(): void;
 }
 
-/** Carries out the moves of {@link nextMove}, one at a time. Proofs run beside them, and hold nothing up. */
-export class LandingQueue<Member extends Entrant, Built extends ProvingBatch<Member>> {
+/**
+ * Carries out the moves of {@link nextMove}, one at a time. Proofs run concurrently, and do not
+ * block the moves.
+ */
+export class LandingQueue<Member extends QueueMember, Built extends ProvingBatch<Member>> {
   readonly #lander: Lander<Member, Built>;
   readonly #signal: AbortSignal;
   #queue: Queue<Member, Built> = { stack: [], again: [], arrivals: [], deferred: [] };
-  /** Every member that has been submitted, until it has its answer. */
+  /** The members that have been submitted and have no answer yet. */
   readonly #members = new Set<Member>();
   #moves: Promise<void> = Promise.resolve();
 

@@ -1,7 +1,8 @@
-export interface Entrant {
+export interface QueueMember {
   /**
-   * Whether its checks were left to the landing. It is then proven in a batch of its own, and gets one try:
-   * if that batch fails or is dropped, it leaves the queue to be checked by itself.
+   * Whether the member's checks were left to the landing queue. Such a member is proven in a batch
+   * of its own, and gets one try. If that batch fails or is dropped, the member leaves the queue to
+   * be checked by itself.
    */
   isUnchecked?: boolean;
 }
@@ -12,20 +13,21 @@ interface Group<Member> {
 }
 
 /**
- * A group that has been merged onto the batch before it, or onto the branch. A batch is `amended` if it
- * has passed with a change that its checks made, so that the batches behind it were built on another tree.
+ * A group that has been merged onto the batch before it, or onto the branch. A batch is `amended`
+ * if it passed but its checks changed the tree, so that the batches behind it were built on an
+ * outdated tree.
  */
 export interface Batch<Member> extends Group<Member> {
   status: 'proving' | 'passed' | 'amended' | 'failed';
 }
 
 export interface Queue<Member, Built extends Batch<Member> = Batch<Member>> {
-  /** The first is the next to land. Each is proven on the assumption that those before it will. */
+  /** The batches in landing order. Each is proven on the assumption that those before it will land. */
   stack: Built[];
-  /** Groups that must be built again, in order, each with the failed batch that it is a half of. */
+  /** Groups that must be built again, in order. For half of a failed batch, `halfOf` is that batch. */
   again: (Group<Member> & { halfOf?: Built })[];
   arrivals: Member[];
-  /** Those that conflict with a batch of the stack. They wait to see whether it lands. */
+  /** The members that conflict with a batch in the stack. They wait to see whether that batch lands. */
   deferred: Member[];
 }
 
@@ -40,10 +42,10 @@ export type Move<Member, Built> =
     };
 
 /**
- * What the landing queue does next, and how it stands once that move has taken its members out.
- * Gives undefined if it must wait. `hasRoom` is whether another check could begin at once. Pure.
+ * Returns the landing queue's next move and the queue after that move, or undefined if the queue
+ * must wait. `hasRoom` is whether another check could begin at once. Pure.
  */
-export function nextMove<Member extends Entrant, Built extends Batch<Member>>(
+export function nextMove<Member extends QueueMember, Built extends Batch<Member>>(
   queue: Queue<Member, Built>,
   hasRoom: boolean,
 ): { move: Move<Member, Built>; queue: Queue<Member, Built> } | undefined {
@@ -90,7 +92,7 @@ export function nextMove<Member extends Entrant, Built extends Batch<Member>>(
   };
 }
 
-function isUnchecked({ members }: Group<Entrant>): boolean {
+function isUnchecked({ members }: Group<QueueMember>): boolean {
   return members.some((it) => it.isUnchecked);
 }
 

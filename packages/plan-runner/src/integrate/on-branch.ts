@@ -2,7 +2,7 @@ import { markVariable } from '@ci/agent/internal';
 import { Branch, openRepository } from '@ci/sandbox/internal';
 import { isSettled } from '@ci/status/internal';
 import { baselineChecks, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
-import { stateOf } from '../model/event-log.js';
+import { hasNoAttempts, stateOf } from '../model/event-log.js';
 import type { FailedCheck, Integrator, Landing } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Step } from '../model/step.js';
@@ -20,10 +20,13 @@ import { planOpeningWithPushed } from './pushed-branch.js';
 import { StepWorktrees } from './step-worktrees.js';
 import { Uncommitted } from './uncommitted.js';
 
-/** Each step works in a worktree of its own, and lands on the branch as one commit. The result is the branch's tip. */
+/**
+ * The integrator for a run on a branch. Each step works in its own worktree and lands as one
+ * commit. The result is the branch's tip.
+ */
 export async function openOnBranch(name: string, parts: IntegratorParts): Promise<Integrator> {
   const { job, log, protection, shell, mark, workers, signal } = parts;
-  // Git outlives a runner that is killed. With the mark, the next start ends it first.
+  // A git process outlives a killed runner. The mark lets the next start find it and end it.
   const env = { ...parts.env, [markVariable(mark)]: 'git' };
   const repository = await openRepository(job.project.root, env);
   const branch = new Branch(repository, name, job.settings.commit);
@@ -75,9 +78,12 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   await protection.refuseUnacceptedChanges();
   await worktrees.refuseUnacceptedChanges();
 
-  const isFresh = log.state.steps.every(({ stage, history }) => !stage && history.length === 0);
+  const isFresh = hasNoAttempts(log.state);
   let baseline: Promise<void> | undefined;
-  /** For steps that do not wait for one. A fault in it is met again, and reported, by the first real check. */
+  /**
+   * Takes the baseline in the background, for steps that do not wait for one. Errors are ignored,
+   * since the first real check will hit and report them.
+   */
   async function takeBaseline(): Promise<void> {
     const step = job.steps.find((it) => stateOf(log.state, it).stage);
     if (!step || step.policy.waitsForBaseline || !job.settings.baseline || !isFresh) return;
@@ -104,7 +110,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       await workers?.begin(opening.tip);
     },
     enter: (step) => worktrees.enter(step),
-    visit: (step) => worktrees.visit(step),
+    openForChecks: (step) => worktrees.openForChecks(step),
     placeOf: (step) => worktrees.placeOf(step),
 
     lookAhead(next) {
@@ -112,12 +118,13 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       const open = steps.filter((step) => !isSettled(step));
       const checks = checksOfResult(job, log.state);
       const wanted = workers ? 0 : Math.min(job.settings.checkJobs, checks.length);
-      // The last step's checkouts need a setup on its own tree, so an earlier one would be wasted.
-      const forWhom = open.length > 1 ? checks[0] : undefined;
-      checkouts.warmUp(Math.min(wanted, 1), forWhom);
-      const tenants = next.filter(({ key }) => !placed[key]).map((it) => worktrees.tenantOf(it));
-      pool.prepareFor(tenants, open.filter(({ key }) => !placed[key]).length);
-      checkouts.warmUp(wanted, forWhom);
+      // The last step's checkouts need a setup on that step's own tree, so running the setup
+      // earlier would be wasted.
+      const context = open.length > 1 ? checks[0] : undefined;
+      checkouts.warmUp(Math.min(wanted, 1), context);
+      const requests = next.filter(({ key }) => !placed[key]).map((it) => worktrees.requestFor(it));
+      pool.prepareFor(requests, open.filter(({ key }) => !placed[key]).length);
+      checkouts.warmUp(wanted, context);
       if (!workers) baseline ??= takeBaseline().catch(() => undefined);
     },
 
@@ -151,7 +158,10 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   };
 }
 
-/** Runs every check in checkouts that hold the tip and what the setup makes of it, unless it has passed in one already. */
+/**
+ * Runs the result's checks on the tip, in clean checkouts with a fresh setup. Checks that have
+ * already passed that way are skipped.
+ */
 async function proveTip(
   tree: string,
   prover: Prover,
@@ -175,7 +185,8 @@ async function proveTip(
     { tree, checks, finalChecks: checks, installers: [] },
     { signal, listener },
   );
-  // A step that landed in another clone has no results yet, and a shared check has just run for one step only.
+  // A step that landed in another clone has no results yet. A shared check has just run for only
+  // one step, so its pass is recorded for those steps too.
   const unproven = job.steps.filter(
     (it) => stateOf(log.state, it).landed && !stateOf(log.state, it).work,
   );

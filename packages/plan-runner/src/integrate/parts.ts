@@ -20,5 +20,5 @@ export interface IntegratorParts {
   signal: AbortSignal;
 }
 
-/** @throws IterateError if the start must be refused. It has then changed nothing. */
+/** @throws IterateError if the start must be refused. In that case nothing has been changed. */
 export type OpenIntegrator = (parts: IntegratorParts) => Promise<Integrator>;

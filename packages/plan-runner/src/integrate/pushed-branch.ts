@@ -14,8 +14,8 @@ interface Facts extends Pick<IntegratorParts, 'job' | 'log' | 'upstream'> {
 type Landings = Untimed<JournalEvent>[];
 
 /**
- * Where the branch is to stand, given what has been pushed of it from elsewhere, as by an earlier job in CI.
- * `landings` are the events for the steps that have landed there. It changes nothing.
+ * Decides where the branch starts, given any commits pushed to it from elsewhere, as by an earlier
+ * CI job. `landings` are the events for the steps that landed there. Changes nothing.
  */
 export async function planOpeningWithPushed(
   branch: Branch,
@@ -38,7 +38,7 @@ export async function planOpeningWithPushed(
   const landings = isAhead
     ? await findLandings(branch, { from: known?.tip ?? head, to: pushed }, facts)
     : [];
-  // With no pull request to update, a branch that has none of these steps is left alone.
+  // If there is no pull request to update, a pushed branch that has none of this run's steps is ignored.
   if (!isAhead || (!upstream && landings.length === 0))
     return { ...(await planOpening(branch, local)), landings: [] };
   const count = landings.filter(({ type }) => type === 'step.landed').length;
@@ -52,7 +52,10 @@ export async function planOpeningWithPushed(
   return { base: base ?? head, tip: pushed, warnings: [warning], landings };
 }
 
-/** A step is known by its title and its text, so one that has been edited since is done again. */
+/**
+ * Finds the steps that landed in these commits. A step is identified by its title and text, so an
+ * edited step is done again.
+ */
 async function findLandings(
   branch: Branch,
   { from, to }: { from: string; to: string },

@@ -1,6 +1,9 @@
 import type { Conclusion } from '@ci/schema';
 
-/** The end of a step whose work passes a check that then fails for our own tick in the plan. */
+/**
+ * The conclusion for a step whose work passes a check that then fails because of the runner's tick
+ * in the plan.
+ */
 export function explainBrokenByTick(command: string, planPath: string): Conclusion {
   return {
     outcome: 'blocked',

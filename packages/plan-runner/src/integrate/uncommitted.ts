@@ -7,7 +7,10 @@ import type { Job } from '../model/job.js';
 
 type Scope = Pick<Job, 'project' | 'ownFiles' | 'sourceFiles'>;
 
-/** The uncommitted changes in the user's own checkout, which a run on a branch neither has nor should make. */
+/**
+ * Tracks the uncommitted changes in the user's checkout. A run on a branch lacks those changes, and
+ * should not add to them.
+ */
 export class Uncommitted {
   readonly #repository: Repository;
   readonly #scope: Scope;
@@ -26,7 +29,10 @@ export class Uncommitted {
     return uncommitted;
   }
 
-  /** Points out the changes that worktrees will lack. The plan and config are read where they are. */
+  /**
+   * Warns of the changes that worktrees will lack. The plan and config are left out, since they are
+   * read from the user's checkout.
+   */
   get warnings(): string[] {
     const { project, sourceFiles } = this.#scope;
     const unneeded = [...project.configFiles, project.templatesDir, ...sourceFiles];
@@ -37,13 +43,16 @@ export class Uncommitted {
     ];
   }
 
-  /** Begins to look for what has changed since the last look, as when an agent has written there by absolute path. */
+  /**
+   * Starts a background search for files that changed since the last search, as when an agent
+   * writes to the user's checkout by absolute path.
+   */
   lookForStrayEdits(warn: (message: string) => void): void {
     if (this.#isLookDue) return;
     this.#isLookDue = true;
     this.#looking = this.#looking.then(async () => {
       this.#isLookDue = false;
-      // The user may be in the middle of anything there, and it is only a warning.
+      // Errors are ignored: the user may be in the middle of a git operation, and the result is only a warning.
       const changed = await this.#findChanged().catch(() => []);
       if (changed.length > 0)
         warn(

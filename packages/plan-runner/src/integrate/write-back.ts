@@ -20,37 +20,41 @@ import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 
 const MOST_COUNTED = 200;
 
-interface Surroundings {
-  /** The project. */
+interface Parts {
+  /** The project's root folder. */
   root: string;
   log: EventLog;
   /** The places of the run's other steps. */
   others: () => FolderPlace[];
 }
 
-/** Stores a proven step's artifacts, and writes its read-write mounts back: all of that, or none. */
+/**
+ * Stores a proven step's artifacts, and writes its read-write mounts back. It does all of that or
+ * none of it.
+ */
 export function writeBack(
   place: FolderPlace,
   candidate: Candidate,
-  { root, log, others }: Surroundings,
+  { root, log, others }: Parts,
 ): Landing {
   const { step } = place;
   const { deliveries = [], copiedAt = 0 } = place.harvest ?? {};
   const { artifacts } = step.definition;
   const shown = (path: string): string => relative(realPath(root), path);
-  function giveBack(problem: string, isBlameless: boolean): Landing {
+  function sendBack(problem: string, isBlameless: boolean): Landing {
     log.record({ type: 'attempt.faulted', step: step.id, problem, isBlameless });
     const work = { ...candidate.work, problems: [problem] };
     return { kind: 'returned', candidate: { ...candidate, work } };
   }
 
-  const spoilt = artifacts.find(({ path }) => findArtifactProblem(step.root, path));
-  if (spoilt) return giveBack(`its checks removed or replaced the artifact ${spoilt.name}`, false);
+  const broken = artifacts.find(({ path }) => findArtifactProblem(step.root, path));
+  if (broken) return sendBack(`its checks removed or replaced the artifact ${broken.name}`, false);
   const conflicts = findConflicts(deliveries, copiedAt);
   if (conflicts.length > 0) {
     const problem = `${listSome(conflicts.map(shown), 5)} changed while it worked`;
-    const returned = giveBack(problem, true);
-    // What another step wrote is built on at once. What a person wrote is theirs to look at first.
+    const returned = sendBack(problem, true);
+    // If other steps made the changes, this step runs again at once. If a person did, the run stops
+    // so that they can look.
     if (areAllByOthers(conflicts, others())) return returned;
     const reason = `Nothing was written back, because of a conflict: ${problem}`;
     const hint = `The step's versions are in ${step.root}. Run it again, and it starts from the files as they are now.`;
@@ -79,7 +83,7 @@ export function writeBack(
   return { kind: 'landed' };
 }
 
-/** Removes the drafts that a runner which was killed in the middle of a write-back has left among the user's files. */
+/** Removes the temp files that a runner left among the user's files if it was killed during a write-back. */
 export function sweepMounts(steps: PipelineStep[]): void {
   const mounts = steps.flatMap(({ definition }) => definition.mounts);
   const sources = new Set(
@@ -89,7 +93,10 @@ export function sweepMounts(steps: PipelineStep[]): void {
   for (const folder of folders) sweepDrafts(folder);
 }
 
-/** Whether each of these sources is just as another step has it. That holds across starts, and after a kill. */
+/**
+ * Whether each of these source files matches another step's copy. Comparing contents works across
+ * starts and after a kill.
+ */
 function areAllByOthers(sources: string[], others: FolderPlace[]): boolean {
   const wanted = new Set(sources);
   const written = others

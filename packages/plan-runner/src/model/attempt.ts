@@ -6,22 +6,25 @@ import type { Emit } from './event-log.js';
 import type { Settings } from './job.js';
 import type { AgentRef, Step } from './step.js';
 
-/** Makes attempts, for every kind of step. */
+/** Runs attempts, for every kind of step. */
 export interface Executor {
-  /** Gives undefined if it was stopped before an agent began. */
+  /** Returns undefined if the attempt was stopped before an agent began. */
   run(spec: AttemptSpec, io: AttemptIo): Promise<Candidate | undefined>;
 }
 
-/** All that one attempt is told. Plain JSON, with content named by git ids. */
+/** The whole input of one attempt. It is plain JSON, and refers to file contents by git ids. */
 export interface AttemptSpec {
   step: Step;
   attempt: number;
-  /** Who works, if work is still to be done. */
+  /** The agent that does the work, unless the attempt resumes after its work. */
   agent: AgentRef;
-  /** The variables that tell an agent where it is. */
+  /** The environment variables that tell an agent its workspace, step and attempt. */
   env: Record<string, string>;
   checks: Check[];
-  /** For the last step to land: all checks of the result, which can begin as soon as its tree is known. */
+  /**
+   * Set for the last step to land: all checks of the run's result. They can begin as soon as its
+   * tree is known.
+   */
   finalChecks?: Check[];
   /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
   mayLeaveChecks?: boolean;
@@ -38,25 +41,28 @@ export interface AttemptSpec {
     | 'idleTimeoutMs'
     | 'verification'
   >;
-  /** What earlier attempts did, and why they were not the last. */
+  /** What earlier attempts did, and why they did not finish the step. */
   past: Pick<
     StepState,
     'work' | 'results' | 'verdict' | 'history' | 'progress' | 'touched' | 'concerns'
   >;
-  /** How its checks ended before the run's first agent. A failure is left out once that check has passed. */
+  /**
+   * The results of the step's checks before the run's first agent. A failure is left out once that
+   * check has passed.
+   */
   baseline: CheckResult[];
-  /** Whether the checks are to run before its agent does, because it is the run's first. */
+  /** Whether to run the checks before the agent, because this is the run's first attempt. */
   takesBaseline?: boolean;
   /** A sample of the tool calls that have been denied in this start. */
   denials: Denial[];
-  /** The commit or checkpoint from before the step's work, if it has begun. */
+  /** The commit or checkpoint from before the step's work. Absent if that work has not begun. */
   base?: string;
-  /** The steps that it builds on. */
+  /** The steps that this step depends on. */
   dependencies: { name: string; summary?: string; files: string[] }[];
-  /** What has been merged into its files since it began. */
+  /** What has been merged into the step's files since the step began. */
   merge?: { others: string[]; conflicts: string[]; messages: string[] };
   protection: ProtectionState;
-  /** How far an attempt that is already open has come. */
+  /** Set when an open attempt is resumed: the stage that it had reached. */
   resume?:
     | { stage: 'agent'; checkpoint?: string; spending: Spending; caller?: Caller }
     | { stage: 'proof'; work: Work; review?: Review; checks: CheckResult[] };
@@ -68,11 +74,14 @@ export interface AttemptIo {
   signal: AbortSignal;
   emit: Emit;
   onActivity(this: void, activity: AgentActivity | { kind: 'prompt'; text: string }): void;
-  /** Is called after each agent and each round of checks, since both can change protected files and settings. */
+  /** Called after each agent and each round of checks, since both can change protected files and settings. */
   onInspection(inspection: Inspection): Promise<void>;
-  /** The user's notes as they are this instant. */
+  /** Reads the user's current notes. */
   readNotes(): string[];
-  /** Waits until a reviewer is available. Gives undefined if a review is no longer wanted, or cannot be paid for. */
+  /**
+   * Waits until a reviewer is available. Returns undefined if a review is no longer wanted, or
+   * cannot be paid for.
+   */
   chooseReviewer(): Promise<AgentRef | undefined>;
   spend(call: PaidCall): Promise<AgentResult>;
 }
@@ -83,32 +92,35 @@ export type PaidCall = (account: {
   onSpending: (spending: Spending) => void;
 }) => Promise<AgentResult>;
 
-/** How the protected files stand. */
+/** The result of comparing the protected files with what was agreed. */
 export interface Inspection {
   violations: Violation[];
   /** New files that match a protected pattern, and that a check has turned out to write. */
   byproducts: string[];
 }
 
-/** What an attempt gives: a tree of files, with the checks and the verdict that were given on it. Plain JSON. */
+/**
+ * What an attempt returns: a tree of files, with the checks and the verdict that were given on it.
+ * Plain JSON.
+ */
 export interface Candidate {
   attempt: number;
   tree: string;
   work: Work;
-  /** The commands that must pass, and the results that there are. */
+  /** The commands that must pass. `checks` holds the results of those that have run. */
   required: string[];
   checks: CheckResult[];
-  /** Whether its checks are left to the landing queue, so that it is proven only once it has landed. */
+  /** Whether the checks are left to the landing queue. The candidate is then proven only once it has landed. */
   isUnchecked?: boolean;
   /** For work with no claim: the checks that failed before the step began, and pass now. */
   fixedChecks?: string[];
-  /** The checks that cannot be found, and that its agent was told the same of. */
+  /** The checks that still cannot be found, although the agent was told that they were missing. */
   stillMissing?: string[];
   concerns?: Concern[];
   violations: Violation[];
   /** The files that still hold conflict markers. */
   conflicts: string[];
   review?: Review;
-  /** Whether its checks or its review were stopped, or never allowed to begin. */
+  /** Whether the checks or the review were stopped, or never allowed to begin. */
   isCutShort?: boolean;
 }

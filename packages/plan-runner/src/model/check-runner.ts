@@ -1,7 +1,7 @@
 import type { CheckResult } from '@ci/schema';
 import type { Check } from './check.js';
 
-/** Runs one check in a clean checkout, here or on a worker. Gives undefined if it was cut short. */
+/** Runs one check in a clean checkout, here or on a worker. Returns undefined if the check was cut short. */
 export type CheckRunner = (
   subject: Subject,
   task: CheckTask,
@@ -9,30 +9,36 @@ export type CheckRunner = (
 ) => Promise<CheckOutcome | undefined>;
 
 export interface CheckTask {
-  /** The checks that must have run in the same checkout before it. */
+  /** The checks that must have run in the same checkout before `check`. */
   first: Check[];
   check: Check;
   wantsWrites: boolean;
 }
 
-/** What a checkout is to hold. */
+/** What a clean checkout must hold when a check runs in it. */
 export interface Subject {
   tree: string;
-  /** The message with which the tree would land. Without it, that is the tip's. */
+  /** The commit message with which the tree would land. By default it is the message of the branch's tip. */
   message?: string;
   /** Whether the setup must have run on this very tree, and not on an earlier one. */
   needsOwnSetup: boolean;
-  /** The keys of the steps whose dependency folders it gets. */
+  /** The keys of the steps whose dependency folders are copied into the checkout. */
   installers: string[];
 }
 
 export interface CheckOutcome {
   result: CheckResult;
-  /** The tree with the check's changes to committed files, its deletions apart, if it made any and they were asked for. */
+  /**
+   * The tree with the check's changes to committed files, except for deletions. Present only if
+   * `wantsWrites` was set and the check changed something.
+   */
   written?: string;
   hadOwnSetup: boolean;
-  /** The checks whose output was in the folder when it began. */
+  /** The checks whose output was already in the checkout when this check began. */
   after: string[];
-  /** Whether it left files that a later check could read. Undefined if it could have, unseen, among the setup's. */
+  /**
+   * Whether the check left files that a later check could read. Undefined if that is unknown,
+   * because the files could be hidden among those that the setup made.
+   */
   leftFiles?: boolean;
 }

@@ -1,7 +1,7 @@
 import { digestText } from '@ci/files';
 import type { CheckResult } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import type { Emit } from './event-log.js';
+import { type Emit, hasNoAttempts } from './event-log.js';
 import type { Job } from './job.js';
 import type { Step } from './step.js';
 
@@ -10,22 +10,25 @@ export interface Command {
   command: string;
   step: string;
   attempt: number;
-  /** The variables that tell it where it is. */
+  /** The environment variables that tell the command its workspace, step and attempt. */
   env: Record<string, string>;
   timeoutMs: number;
 }
 
 export interface Check extends Command {
-  /** Its step's visible checks in order, and its own place among or after them. It may need what an earlier one builds. */
+  /**
+   * The visible checks of its step, in order. `index` is this check's position, which for a hidden
+   * check is past the end. A check may need what an earlier one in the list builds.
+   */
   list: string[];
   index: number;
-  /** How often it is run again if it fails. */
+  /** How many times the check is run again if it fails. */
   retries: number;
-  /** For a hidden check, what really runs. `command` is then only a label. */
+  /** For a hidden check, the command that really runs. `command` is then only a label. */
   hiddenCommand?: string;
 }
 
-/** Is told of each check as it begins and ends. */
+/** Called as each check begins and ends. */
 export interface CheckListener {
   started(check: Check): void;
   finished(check: Check, result: CheckResult): void;
@@ -52,7 +55,10 @@ export function checksOf(job: Scope, run: RunState, step: Step, attempt: number)
   return toChecks(job, step, attempt, [...new Set([...step.checks, ...added])]);
 }
 
-/** The checks that the result must pass. One that many steps share runs once, for the last of them. */
+/**
+ * The checks that the run's result must pass. A check that several steps share runs once, for the
+ * last of them.
+ */
 export function checksOfResult(job: Scope, { steps }: RunState): Check[] {
   const states = new Map(steps.map((state) => [state.id, state]));
   const isAllSkipped = steps.every(({ status }) => status === 'skipped');
@@ -64,7 +70,10 @@ export function checksOfResult(job: Scope, { steps }: RunState): Check[] {
   return withoutRepeats(checks);
 }
 
-/** Keeps each command where it first stands, and gives it to the last step that has it. Hidden checks come last. */
+/**
+ * Removes repeated commands. Each keeps its first position, and belongs to the last step that has
+ * it. Hidden checks come last.
+ */
 export function withoutRepeats(checks: Check[]): Check[] {
   const distinct = [...new Map(checks.map((check) => [check.command, check])).values()];
   return [...distinct.filter(isVisible), ...distinct.filter((check) => !isVisible(check))];
@@ -79,7 +88,7 @@ export function visibleCommands(checks: Check[]): string[] {
   return checks.filter(isVisible).map(({ command }) => command);
 }
 
-/** Runs a check until it passes or is out of retries. `once` gives undefined if it was cut short. */
+/** Runs a check until it passes or is out of retries. `once` returns undefined if the check was cut short. */
 export async function withRetries<Outcome extends { result: CheckResult; isFinal?: boolean }>(
   { retries }: Check,
   once: () => Promise<Outcome | undefined>,
@@ -103,19 +112,16 @@ export function recordingChecks(emit: Emit): CheckListener {
   };
 }
 
-/** A step's checks as they run before any agent, which is as attempt 0. */
+/** A step's visible checks as they run for the baseline, which counts as attempt 0. */
 export function baselineChecks(checks: Check[]): Check[] {
   return checks
     .filter(isVisible)
     .map((it) => ({ ...it, attempt: 0, env: { ...it.env, CLAUDE_ITERATE_ATTEMPT: '0' } }));
 }
 
-/** Whether no agent has worked yet, and the baseline has not been taken to its end. */
-export function lacksBaseline({ steps, baseline = [] }: RunState, checks: Check[]): boolean {
-  return (
-    steps.every(({ stage, history }) => !stage && history.length === 0) &&
-    visibleCommands(checks).length > baseline.length
-  );
+/** Whether no agent has worked yet, and some check still has no baseline result. */
+export function lacksBaseline(run: RunState, checks: Check[]): boolean {
+  return hasNoAttempts(run) && visibleCommands(checks).length > (run.baseline?.length ?? 0);
 }
 
 export function recordingBaseline(emit: Emit): CheckListener {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-// Timers stand still while the machine sleeps, so a long wait looks at the clock again and again.
+// Timers stand still while the machine sleeps, so a long wait reads the clock at this interval.
 const TICK_MS = 1000;
 
 /** Resolves at that instant by the wall clock, or as soon as the signal aborts. */

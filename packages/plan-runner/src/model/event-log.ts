@@ -9,9 +9,12 @@ export interface EventLog {
   readonly state: RunState;
   record: Emit;
   warn(message: string, step?: { id: string }): void;
-  /** Warns once in a start. */
+  /** Like `warn`, but each message is recorded only once in a start. */
   notice(message: string): void;
-  /** Gives text without secrets or terminal escapes. Do this before shortening it, or half a secret stays. */
+  /**
+   * Returns the text without secrets or terminal escapes. Clean text before shortening it, or half
+   * a secret may stay.
+   */
   clean(this: void, text: string): string;
 }
 
@@ -21,8 +24,16 @@ export function stateOf({ steps }: RunState, { id }: { id: string }): StepState 
   return state;
 }
 
-/** Whether an attempt of the step has begun and has not been decided. On a worker, it may have begun unseen. */
+/**
+ * Whether an attempt of the step has begun and has not been decided. A queued job counts, since a
+ * worker may have begun it without the coordinator knowing.
+ */
 export function hasOpenAttempt(run: RunState, step: { id: string }): boolean {
   const { stage, job } = stateOf(run, step);
   return stage !== undefined || job !== undefined;
+}
+
+/** Whether no step of the run has begun an attempt yet. */
+export function hasNoAttempts({ steps }: RunState): boolean {
+  return steps.every(({ stage, history }) => !stage && history.length === 0);
 }

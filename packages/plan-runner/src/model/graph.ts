@@ -1,10 +1,10 @@
-/** A step, as far as its order goes. */
+/** The part of a step that decides its order. */
 export interface GraphNode {
   id: string;
   dependsOn: string[];
 }
 
-/** Hands out steps as what they depend on gets done. */
+/** Hands out each step once all the steps that it depends on are done. */
 export class ReadyQueue<Node extends GraphNode> {
   readonly #dependents: Map<string, Node[]>;
   readonly #unmet: Map<Node, number>;
@@ -13,8 +13,8 @@ export class ReadyQueue<Node extends GraphNode> {
   #isSorted = false;
 
   /**
-   * One at a time, steps go in the order given. Side by side, the step with the longest chain
-   * behind it goes first, since that chain decides when the run ends.
+   * In a serial run, steps go in the order given. In a parallel run, the step with the longest
+   * chain of dependents goes first, since that chain decides when the run ends.
    */
   constructor(nodes: Node[], atOnce: number) {
     this.#dependents = new Map(nodes.map(({ id }) => [id, []]));
@@ -49,12 +49,15 @@ export class ReadyQueue<Node extends GraphNode> {
   }
 }
 
-/** The steps as they would run one at a time. Those in or behind a cycle are left out. */
+/** The steps in the order of a serial run. Steps that are in a cycle, or that depend on one, are left out. */
 export function inRunOrder<Node extends GraphNode>(nodes: Node[]): Node[] {
   return inRounds(nodes, 1).flat();
 }
 
-/** The steps that would run together, if each took as long as the next. Idle ones take no time. */
+/**
+ * Groups the steps that would run together if all took equally long. Idle steps take no time, and
+ * are left out.
+ */
 export function inRounds<Node extends GraphNode>(
   nodes: Node[],
   atOnce: number,
@@ -74,7 +77,7 @@ export function inRounds<Node extends GraphNode>(
   }
 }
 
-/** Steps that each depend on the next, and the last on the first. Empty if there are none. */
+/** A dependency cycle: each step depends on the next, and the last on the first. Empty if there is no cycle. */
 export function findCycle<Node extends GraphNode>(nodes: Node[]): Node[] {
   const stuck = new Map(nodes.map((node) => [node.id, node]));
   for (const { id } of inRunOrder(nodes)) stuck.delete(id);

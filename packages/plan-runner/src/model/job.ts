@@ -6,16 +6,19 @@ import type { Agents, Step } from './step.js';
 import type { Upstream } from './upstream.js';
 import type { OpenWorkers } from './workers.js';
 
-/** What the engine runs. A goal compiles to one of these with a single step, and a plan or pipeline with many. */
+/** What the engine runs. A goal compiles to a job with one step, and a plan or pipeline to a job with many. */
 export interface Job {
   project: Project;
   workspace: Workspace;
-  /** For the journal. The engine does not read it. */
+  /** The source is only recorded in the journal. The engine does not read it. */
   source: Source;
   steps: Step[];
   /** The user's own checks, which the result must pass even if every step is skipped. */
   checks?: string[];
-  /** What the run's reason counts, as in "3 phases done". Without it, the reason is the one step's own. */
+  /**
+   * What the run's reason calls a step, as in "3 phases done". Without it, the run takes the reason
+   * of its only step.
+   */
   stepNoun?: string;
   /** Files that the run itself writes, by absolute path. They may lie in the project. */
   ownFiles: string[];
@@ -32,46 +35,50 @@ export interface Job {
 }
 
 export interface PlanFile {
-  /** Relative to the project. */
+  /** The file's path, relative to the project. */
   path: string;
-  /** Whether each proven step is to be marked in it. */
+  /** Whether each proven step is to be ticked in the file. */
   isTicked: boolean;
-  /** The keys of the steps that earlier starts finished without marking them, and that this one is to mark. */
+  /** The keys of the steps that earlier starts finished without ticking them. This start ticks them. */
   overdue: string[];
   /**
-   * A version of the file with the steps marked, or without `steps` with all that it holds. Pure.
-   * @throws IterateError if it cannot be read, or lacks one of them.
+   * Returns the file's text with these steps ticked, or with every step ticked if `steps` is
+   * absent. Pure.
+   * @throws IterateError if the content cannot be parsed, or lacks one of the steps.
    */
   tick(this: void, content: Buffer, steps?: Step[]): string;
-  /** Whether an edit by that step's agent would let a later start off any other step or any check. Pure. */
+  /** Whether an edit by that step's agent would let a later start skip any other step or any check. Pure. */
   weakens(this: void, before: Buffer, after: Buffer, step: Step): boolean;
 }
 
 /** The settings on disk that an agent could edit in order to get an easier next start. */
 export interface ProtectedSettings {
-  /** Gives each setting by name, as text, as the files have it now. */
+  /** Reads each setting's current value from the files, as text by name. */
   read(state: RunState): Promise<Record<string, string>>;
-  /** The ids of the steps whose boxes or status line now say that they are done. Agents may change those. */
+  /**
+   * The ids of the steps whose checkboxes or status line now say that they are done. Agents may
+   * edit those marks.
+   */
   readTicked?(): string[];
-  /** The settings that the user gave anew for this start, so that what the files say is moot. */
+  /** The settings that the user gave again for this start, so that their values on disk do not matter. */
   replaced: string[];
-  /** Writes the replacements to disk. It is called once the start is accepted. */
+  /** Writes the replaced settings to disk. Called once the start is accepted. */
   save(): Promise<void>;
 }
 
-/** Configuration and options, merged once when the command starts. A step's policy beats these. */
+/** Configuration and options, merged once when the command starts. A step's policy overrides them. */
 export interface Settings {
-  /** Absent for work in place. */
+  /** The run's branch. Absent for a run in place. */
   branch?: string;
-  /** How the branch's commits are made. `name` is the workspace's. */
+  /** How the branch's commits are made. `name` is the workspace's name. */
   commit: NonNullable<Config['commit']> & { name: string };
-  /** The git remote from which a fresh clone takes the branch over. */
+  /** The git remote from which a fresh clone picks up the run's branch. */
   remote: string;
   /** Whether the branch is to get a pull request. */
   pr: boolean;
-  /** Whether steps work apart from the project's own files, so that other runs may too. */
+  /** Whether steps work outside the project's own files, so that other runs may go on at the same time. */
   isApart: boolean;
-  /** Empty for none. */
+  /** The setup command, or the empty string if there is none. */
   setup: string;
   parallel: number;
   checkJobs: number;
@@ -81,7 +88,7 @@ export interface Settings {
   /** The commands of the hidden checks, by the labels that stand for them among a step's checks. */
   hiddenChecks: Record<string, string>;
   checkRetries: number;
-  /** 0 for no limit. */
+  /** How many claims in a row may fail in the same way. 0 means no limit. */
   maxRepeats: number;
   baseline: boolean;
   /** Absent when commands run unconfined. */
@@ -107,7 +114,7 @@ export interface Settings {
 
 /** What a run takes from the program that hosts it. */
 export interface Host {
-  /** For the agent, the checks and git. Its secrets are kept out of events and logs. */
+  /** The environment for the agent, the checks and git. Its secrets are kept out of events and logs. */
   env: NodeJS.ProcessEnv;
   /** Ends the run as `interrupted`. */
   signal?: AbortSignal;
@@ -115,7 +122,10 @@ export interface Host {
   onEvent?(this: void, event: RunEvent, progress: RunProgress): void;
 }
 
-/** What `onEvent` really gets is the whole state. Only its progress is promised to programs. */
+/**
+ * A host as the engine sees it. `onEvent` gets the whole state, though the public API promises only
+ * the progress.
+ */
 export interface StateHost extends Host {
   onEvent?(this: void, event: RunEvent, state: RunState): void;
   upstream?: Upstream;

@@ -9,40 +9,50 @@ import type { CheckOutcome } from './check-runner.js';
 /** Where one step works: in the project, in a worktree, or in a step folder. A place never sees the run. */
 export interface Place {
   readonly root: string;
-  /** Names the files as the place last looked at them. */
+  /** Identifies the content of the files as of the last snapshot. */
   readonly tree: string;
   /** Confines agents and commands. */
   readonly wrapper?: Wrapper;
   /** Absent where no file can be protected. */
   readonly protectedFolder?: ProtectedFolder;
 
-  /** What an agent may reach beyond the root, and run. */
+  /** What an agent may reach outside the root, and which commands it may run. */
   accessFor(checks: string[]): Omit<EditAccess, 'kind' | 'rules' | 'skipPermissions' | 'sandbox'>;
-  /** Readies the files for an agent, and gives their checkpoint, or undefined if it was stopped. */
+  /** Prepares the files for an agent. Returns their checkpoint, or undefined if the attempt was stopped. */
   beginWork(spec: AttemptSpec, io: AttemptIo): Promise<string | undefined>;
   /** Says what the agent has done since the checkpoint `from`. */
   endWork(spec: AttemptSpec, from: string | undefined): Promise<Findings>;
-  /** Looks at the files again, so that `tree` is up to date. */
-  look(label: string): Promise<void>;
+  /**
+   * Reads the files again, so that `tree` is up to date. `label` titles the checkpoint, if the
+   * place takes one.
+   */
+  snapshot(label: string): Promise<void>;
 
-  /** Takes over the files that a worker has made of these, and the checks that have passed on them there. */
+  /**
+   * Replaces the files with a tree that a worker has made from them, and notes the checks that
+   * passed on it there.
+   */
   receive?(tree: string, proof?: { attempt: number; passes: CheckOutcome[] }): Promise<void>;
 
-  /** Runs a step's own command, where steps can have one. Gives undefined if it was cut short. */
+  /** Runs a step's own command, where steps can have one. Returns undefined if the command was cut short. */
   run?(command: Command, signal: AbortSignal): Promise<CheckResult | undefined>;
-  /** Runs a check in the root, and then looks at the files. Gives undefined if it was cut short. */
+  /** Runs a check in the root, and then takes a snapshot. Returns undefined if the check was cut short. */
   check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
-  /** Puts back what checks have written, where the files are not the user's own. */
+  /** Undoes what checks have written. Absent where the files are the user's own. */
   revertChecks?(): Promise<void>;
-  /** Puts back the files that have changed since that checkpoint, where the place takes any. */
-  takeBack?(checkpoint: string): Promise<Patch>;
-  /** The latest checkpoint, where the place takes any. */
-  readonly checkpoint?: string;
-  /** What the checks have done that keeps the step from being done. */
-  findDamage?(): string | undefined;
   /**
-   * Runs the checks on `tree` away from the root, for a place whose other files will not be delivered.
-   * What they bring up to date becomes part of `tree`. Gives undefined if they were cut short.
+   * Undoes the changes made since that checkpoint, and returns them. Absent if the place takes no
+   * checkpoints.
+   */
+  revertTo?(checkpoint: string): Promise<Patch>;
+  /** The latest checkpoint. Absent if the place takes no checkpoints. */
+  readonly checkpoint?: string;
+  /** Describes a side effect of the checks that keeps the step from being done, if there is one. */
+  findProblemAfterChecks?(): string | undefined;
+  /**
+   * Runs the checks on `tree` in clean checkouts, for a place whose other files will not be
+   * delivered. Files that the checks update become part of `tree`. Returns undefined if the checks
+   * were cut short.
    */
   prove?(spec: AttemptSpec, commitMessage: string, io: CheckIo): Promise<CheckResult[] | undefined>;
   /** The checks that are known to fail on the files as they were before the step's work. */
@@ -63,16 +73,16 @@ export interface Place {
 export interface ProtectedFolder {
   root: string;
   checkpoints: Checkpoints;
-  /** Where the originals of changed files are laid out. */
+  /** The folder in which the originals of changed protected files are written. */
   originalsDir: string;
 }
 
-/** What a place saw for itself once the agent had ended. */
+/** What a place observed in its files after the agent had ended. */
 export interface Findings
   extends Pick<Work, 'checkpoint' | 'files' | 'secretFiles' | 'problems' | 'strandedFiles'> {
   /** The secrets of the environment that the changes hold, or may hold. They are never recorded. */
   secrets?: string[];
-  /** Looks for work that no checkpoint shows. It is slow, so it is called only when there is no other. */
+  /** Looks for work that no checkpoint shows. It is slow, so it is called only when no other work was found. */
   findHiddenWork?(this: void): Promise<string[]>;
 }
 
@@ -83,20 +93,20 @@ export interface CheckIo {
 
 export interface Versions {
   changed: string[];
-  /** Each gives undefined if there is no such file. */
+  /** `before` and `after` return undefined if there is no such file. */
   before(this: void, path: string): Promise<string | undefined>;
   after(this: void, path: string): Promise<string | undefined>;
 }
 
 export interface Patch {
   files: string[];
-  /** Hands over the whole patch, piece by piece. */
+  /** Streams the whole patch in chunks. */
   streamPatch(this: void, write: (chunk: Buffer) => void): Promise<void>;
 }
 
 export interface StepChanges extends Patch {
-  /** Whether it is known what the files were before. */
+  /** Whether the state of the files before the work is known. */
   hasBaseline: boolean;
-  /** A path that the reviewer can read, and that is no part of the work. */
+  /** Where to save the patch: a path that the reviewer can read, and that is not part of the work. */
   patchFile: string;
 }

@@ -9,7 +9,7 @@ import type { Step, StepPolicy } from './step.js';
 
 const MOST_NAMED = 5;
 
-/** What keeps a candidate from being done, its review apart. Empty when nothing does. */
+/** The reasons why a candidate is not done, leaving its review aside. Empty if there are none. */
 export function findShortfalls(candidate: Candidate, policy: StepPolicy): string[] {
   const { conflicts, required, checks, tree } = candidate;
   if (conflicts.length > 0) return [`conflicts are open in ${listSome(conflicts, MOST_NAMED)}`];
@@ -22,7 +22,7 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   const ofFiles = describeViolations(candidate);
   const shortfalls = [...ofWork, ...(lacksClaim ? [NO_CLAIM] : []), ...failed, ...ofFiles];
   if (shortfalls.length > 0) return shortfalls;
-  // A hidden check is not run while anything else falls short, and that is no failure of its own.
+  // A hidden check is skipped while anything else falls short, so checks that have not run are reported last.
   const notRun = due.filter((command) => !results.has(command));
   const stale = checks.filter((result) => !holdsFor(result, tree));
   return [
@@ -31,7 +31,7 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   ];
 }
 
-/** Whether passing checks could make it done, so that they are worth running as a proof. */
+/** Whether passing checks could make the candidate done, so that they are worth running as a proof. */
 export function couldBeDone(candidate: Candidate, policy: StepPolicy): boolean {
   return findWorkShortfalls(candidate, policy).length === 0 && candidate.violations.length === 0;
 }
@@ -43,7 +43,7 @@ export function isProven(candidate: Candidate, policy: StepPolicy): boolean {
   return isReviewed && !candidate.isCutShort && findShortfalls(candidate, policy).length === 0;
 }
 
-/** Whether work was judged and fell short. Where attempts are not counted, honest progress towards a goal is no failure. */
+/** Whether work was judged and fell short. If attempts are not limited, honest progress is not a rejection. */
 export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
   const { work, review, conflicts } = candidate;
   const wasJudged = work.ending.kind === 'finished' && (!review || review.answer !== undefined);
@@ -56,7 +56,10 @@ export function needsReview({ concerns = [] }: Candidate, policy: StepPolicy): b
   return policy.verify || (policy.reviewsConcerns === true && concerns.length > 0);
 }
 
-/** For a claim of completion that does not hold: a digest of how it fails, which is the same when only timings differ. */
+/**
+ * A digest of how a claim of completion fails, which ignores timings. Undefined unless there is
+ * such a claim.
+ */
 export function digestShortfalls(candidate: Candidate, policy: StepPolicy): string | undefined {
   const { work, checks } = candidate;
   const shortfalls = findShortfalls(candidate, policy);
@@ -66,7 +69,7 @@ export function digestShortfalls(candidate: Candidate, policy: StepPolicy): stri
   return digestText([...shortfalls, ...outputs].join('\n'));
 }
 
-/** Whether nothing but a check that turned from failing to passing can stand in for the missing claim. */
+/** Whether the agent made no claim, and only a check that went from failing to passing can take its place. */
 export function needsFixedCheck(candidate: Candidate, policy: StepPolicy): boolean {
   return !candidate.work.claim && mayOmitClaim(candidate, policy) && !policy.verify;
 }
@@ -102,7 +105,7 @@ interface Evidence {
   concerns?: unknown[];
 }
 
-/** Whether more than the agent's word stands behind a done step. */
+/** Whether a done step is backed by checks or a review, and not only by the agent's claim. */
 export function isVerified({ results, verdict, concerns = [] }: Evidence): boolean {
   const isChecked = results.some(({ passed }) => passed) && concerns.length === 0;
   return isChecked || verdict?.verdict === 'pass';
@@ -154,7 +157,10 @@ function findClaimShortfall(candidate: Candidate, policy: StepPolicy): [string] 
   return claim || mayOmitClaim(candidate, policy) ? undefined : [NO_CLAIM];
 }
 
-/** Work may go without a claim if it changed files unhindered, and there is more than its word to go by. */
+/**
+ * An agent may omit its claim if it changed files, was denied nothing, and checks or a review can
+ * judge the work.
+ */
 function mayOmitClaim({ work, required }: Candidate, policy: StepPolicy): boolean {
   return (
     policy.doneWhen === 'claim-or-proof' &&

@@ -1,6 +1,6 @@
 import { isRecord } from '@ci/schema';
 
-// How shell lines, package scripts and Makefiles are read. None of them is ever run here.
+// Parsers for shell lines, package scripts and Makefiles. Nothing here runs them.
 
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const TASK_RUNNERS = ['turbo', 'nx', 'lerna', 'run-s', 'run-p', 'npm-run-all', 'concurrently'];
@@ -13,7 +13,7 @@ export function commandsIn(line: string): string[][] {
     .filter((words) => words.length > 0);
 }
 
-/** A package.json's fields. One that cannot be read has none. */
+/** The fields of a package.json, or no fields if it cannot be parsed. */
 export function parseManifest(text = ''): Record<string, unknown> {
   try {
     const manifest: unknown = JSON.parse(text.trim());
@@ -28,7 +28,10 @@ export function scriptsOf({ scripts }: Record<string, unknown>): Map<string, str
   return new Map(entries.flatMap(([name, it]) => (typeof it === 'string' ? [[name, it]] : [])));
 }
 
-/** The names that a command could be asking a package manager to run. `test:*` stands for those of `known` that fit. */
+/**
+ * The script names that a command may be asking a package manager to run. A pattern such as
+ * `test:*` is matched against `known`.
+ */
 export function scriptsCalledBy(words: string[], known: string[]): string[] {
   const at = words.findIndex((it) => PACKAGE_MANAGERS.includes(it) || TASK_RUNNERS.includes(it));
   if (at < 0) return [];

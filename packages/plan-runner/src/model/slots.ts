@@ -1,4 +1,7 @@
-/** Gives each running agent and command a small number that no other has, from which to derive a port or a database name. */
+/**
+ * Gives each running agent and command a small unique number, from which it can derive a port or a
+ * database name.
+ */
 export class Slots {
   readonly #taken = new Set<number>();
 

@@ -1,11 +1,11 @@
 import type { TimeSpent } from '@ci/schema';
 
-/** An instant at which several are going on is counted for the first. */
+/** When several activities overlap, the time counts for the one that is listed first. */
 const ACTIVITIES = ['agents', 'checks', 'setup', 'waiting'] as const;
 
 export type Activity = (typeof ACTIVITIES)[number];
 
-/** Shares out the time of one start among what was going on. The rest is the runner's own. */
+/** Divides the time of one start among the activities. Time with no activity counts as the runner's own. */
 export class TimeAccount {
   readonly #open = { agents: 0, checks: 0, setup: 0, waiting: 0 };
   readonly #spent = { ...this.#open, runner: 0 };

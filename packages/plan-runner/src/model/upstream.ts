@@ -1,31 +1,37 @@
 import type { EventOf } from '@ci/schema';
 import { QUEUE_PASSWORD } from './workers.js';
 
-/** The variable in which a host has a forge's token. It is masked, and given to no agent or command. */
+/** The variable that holds a forge's token. The token is masked, and given to no agent or command. */
 export const FORGE_TOKEN = 'CLAUDE_ITERATE_FORGE_TOKEN';
 
-/** Where a run's branch goes once the run has ended. Every commit that it names has been fetched. */
+/** Where a run's branch goes once the run has ended. Every commit named here has already been fetched. */
 export interface Upstream {
-  /** The commit at which a new branch begins, if that is not the user's. */
+  /** The commit at which a new branch begins. By default that is the user's HEAD. */
   start?: string;
-  /** The branch's tip there, if it has one. */
+  /** The tip of the run's branch on the upstream, if the branch has been pushed. */
   pushed?: string;
   warnings: string[];
-  /** The commits that the branch must hold before it is proven. It is asked once all steps are done. */
+  /** The commits that the branch must contain before it is proven. Called once all steps are done. */
   listIncoming(): Promise<Incoming[]>;
-  /** Is given the run's last event before that is recorded. If it throws, the run has not completed. */
+  /**
+   * Called with the run's last event, before that event is recorded. If it throws, the run has not
+   * completed.
+   */
   deliver(end: EventOf<'run.finished'>): Promise<EventOf<'run.finished'>['pullRequest']>;
 }
 
 export interface Incoming {
   commit: string;
-  /** For people: `origin/main`. */
+  /** The name to show to people, such as `origin/main`. */
   name: string;
-  /** Whether it is of the branch that the work is meant for, and so no part of that work. */
+  /**
+   * Whether the commit is on the base branch that the work will be merged into, and so is not part
+   * of the work.
+   */
   isBase?: boolean;
 }
 
-/** The environment for agents and commands, which lacks the runner's own secrets. */
+/** Removes the runner's own secrets from an environment that is meant for agents and commands. */
 export function withoutOwnSecrets({
   [FORGE_TOKEN]: _token,
   [QUEUE_PASSWORD]: _password,

@@ -7,23 +7,26 @@ import type { Place } from './place.js';
 import type { Step } from './step.js';
 import type { TimeAccount } from './time-account.js';
 
-/** The variable that may hold the queue's password. It is masked, and given to no agent or command. */
+/**
+ * The variable that may hold the queue's password. The password is masked, and given to no agent or
+ * command.
+ */
 export const QUEUE_PASSWORD = 'CLAUDE_ITERATE_QUEUE_PASSWORD';
 
-/** Other machines, which make a run's attempts and run its checks. */
+/** The other machines that run a run's attempts and checks. */
 export interface Workers {
   /** Call this once the start is recorded, with the branch's commit. */
   begin(tip: string): Promise<void>;
   runCheck: CheckRunner;
-  /** `local` is only for closing an attempt whose worker is lost. */
+  /** The `local` executor is used only to close an attempt whose worker is lost. */
   createExecutor(local: Executor, placeOf: (step: Step) => Place): Executor;
-  /** Call this once the signal has aborted. It may be called again. */
+  /** Call this once the signal has aborted. It is safe to call twice. */
   close(): Promise<void>;
 }
 
 export interface WorkersParts {
   job: Job;
-  /** Stays the same over all starts of the workspace. */
+  /** An id that stays the same over all starts of the workspace. */
   runId: string;
   log: EventLog;
   env: NodeJS.ProcessEnv;

@@ -32,7 +32,7 @@ interface Parts {
 export interface BranchPlaces {
   folder: WorktreeFolder;
   setup: Setup;
-  /** Absent when the setup command installs them, or workers do. */
+  /** Absent when the setup command or the workers install the dependencies. */
   dependencies?: Dependencies;
   pool: WorktreePool;
   checkouts: CheckoutPool;

@@ -12,26 +12,35 @@ interface Parts extends CheckoutParts {
 export class CheckoutPool {
   readonly #parts: Parts;
   readonly #idle: CleanCheckout[] = [];
-  /** One for each checkout that is being made ahead of need. */
+  /** One promise for each checkout that is being made in advance. */
   readonly #warming = new Set<Promise<void>>();
-  /** The checks that wait for one of those, or for a lent one if it comes back sooner. */
+  /**
+   * Wakes the checks that wait for a checkout, whether one made in advance or one that another
+   * check returns.
+   */
   readonly #waiting: (() => void)[] = [];
-  readonly #scarce = new AbortController();
+  readonly #contention = new AbortController();
   #count = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  /** Aborts the first time that a check waits for a setup while a checkout is lent out. */
-  get scarce(): AbortSignal {
-    return this.#scarce.signal;
+  /**
+   * Aborts the first time that a check must wait for a new checkout's setup while another checkout
+   * is in use.
+   */
+  get contention(): AbortSignal {
+    return this.#contention.signal;
   }
 
-  /** Begins to make checkouts until there are that many. With `forWhom`, the setup runs in them too. */
-  warmUp(count: number, forWhom?: Command): void {
+  /**
+   * Begins to make checkouts until there are `count`. If `context` is given, the setup runs in them
+   * with its variables.
+   */
+  warmUp(count: number, context?: Command): void {
     for (; this.#count < count; this.#count += 1) {
-      const warming: Promise<void> = this.#warm(forWhom)
+      const warming: Promise<void> = this.#warm(context)
         .catch(() => undefined)
         .then((checkout) => {
           this.#warming.delete(warming);
@@ -44,7 +53,10 @@ export class CheckoutPool {
   readonly run: CheckRunner = (subject, task, signal) =>
     this.use({ subject, check: task.check, signal }, (it) => it.run(subject, task, signal));
 
-  /** Lends the checkout that suits the check best, once it is the check's turn. Gives undefined if the signal aborts first. */
+  /**
+   * Waits for the check's turn, and runs `body` with the checkout that suits it best. Returns
+   * undefined if the signal aborts first.
+   */
   use<Result>(
     { subject, check, signal }: { subject: Subject; check: Check; signal: AbortSignal },
     body: (checkout: CleanCheckout) => Promise<Result>,
@@ -70,7 +82,10 @@ export class CheckoutPool {
     for (const { worktree } of this.#idle.splice(0)) this.#parts.folder.remove(worktree.path);
   }
 
-  /** A checkout that could not be made is undefined. A check that waited for it then makes its own. */
+  /**
+   * Adds a checkout to the idle ones. It is undefined if it could not be made, and a waiting check
+   * then makes its own.
+   */
   #offer(checkout: CleanCheckout | undefined): void {
     if (checkout) this.#idle.push(checkout);
     for (const wake of this.#waiting.splice(0)) wake();
@@ -82,12 +97,12 @@ export class CheckoutPool {
     return this.#idle.splice(fitness.indexOf(Math.max(...fitness)), 1)[0];
   }
 
-  /** Gives undefined if the run stops first. */
+  /** Takes an idle checkout or makes a new one. Returns undefined if the run stops first. */
   async #obtain(subject: Subject, check: Check): Promise<CleanCheckout | undefined> {
     const { folder, tip, setup, signal } = this.#parts;
     while (this.#idle.length === 0 && this.#warming.size > this.#waiting.length) {
       const isOneLent = this.#count > this.#warming.size;
-      if (setup.command && isOneLent) this.#scarce.abort();
+      if (setup.command && isOneLent) this.#contention.abort();
       await new Promise<void>((wake) => this.#waiting.push(wake));
     }
     const idle = this.#takeIdle(subject, check);
@@ -101,12 +116,12 @@ export class CheckoutPool {
     }
   }
 
-  async #warm(forWhom: Command | undefined): Promise<CleanCheckout> {
+  async #warm(context: Command | undefined): Promise<CleanCheckout> {
     const { folder, tip, setup, signal } = this.#parts;
     const worktree = await folder.create('check', tip, { inBackground: true });
     const checkout = new CleanCheckout(worktree, this.#parts);
     await worktree.settleIndex().catch(() => undefined);
-    if (!forWhom || !setup.command) return checkout;
+    if (!context || !setup.command) return checkout;
     await setup
       .inBackgroundTurn(async () => {
         const subject = {
@@ -114,7 +129,7 @@ export class CheckoutPool {
           needsOwnSetup: false,
           installers: [],
         };
-        if (!signal.aborted) await checkout.prepare(subject, forWhom, signal);
+        if (!signal.aborted) await checkout.prepare(subject, context, signal);
       })
       .catch(() => undefined);
     return checkout;

@@ -6,7 +6,7 @@ import { workspaceFile } from '@ci/workspace/internal';
 import type { Findings, Patch, StepChanges, Versions } from '../model/place.js';
 import type { Step } from '../model/step.js';
 
-// What the two places that take checkpoints have in common.
+// Helpers shared by the two places that take checkpoints: the project and a worktree.
 
 const MOST_SEARCHED_BYTES = 8 * 1024 * 1024;
 
@@ -40,7 +40,7 @@ export async function patchBetween(checkpoints: Checkpoints, span: Span): Promis
   };
 }
 
-/** With `paths`, git is not asked what changed, so a file that was put back is among them. */
+/** If the span has `paths`, they all count as changed, even a file that has been restored since. */
 export async function versionsBetween(checkpoints: Checkpoints, span: Span): Promise<Versions> {
   const readerAt = (checkpoint: string): Versions['before'] => {
     const texts = new Map<string, Promise<string | undefined>>();
@@ -55,8 +55,8 @@ export async function versionsBetween(checkpoints: Checkpoints, span: Span): Pro
   return { changed, before: readerAt(span.from), after: readerAt(span.to) };
 }
 
-/** The files of the workspace that no agent may edit. */
-export function recordsOf(workspacePath: string): string[] {
+/** The workspace files that no agent may edit. */
+export function readOnlyWorkspaceFiles(workspacePath: string): string[] {
   return [
     workspaceFile(workspacePath, 'journal'),
     workspaceFile(workspacePath, 'metadata'),

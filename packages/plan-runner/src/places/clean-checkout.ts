@@ -16,17 +16,21 @@ export interface CheckoutParts {
 }
 
 /**
- * A checkout in which no agent ever works. When a check begins it holds a tree, what the setup made, and at
- * most what the checks before that one in its list have made from the same tree.
+ * A checkout in which no agent ever works. When a check begins, the checkout holds a tree and what
+ * the setup made. It may also hold what earlier checks in the same list made from the same tree,
+ * but nothing else.
  */
 export class CleanCheckout {
   readonly worktree: Worktree;
   readonly #parts: CheckoutParts;
   #tree = '';
   #commit = '';
-  /** The tree on which the setup has succeeded, and what it did. Paths are Latin-1. */
+  /**
+   * The tree on which the setup last succeeded, and the files that the setup changed or added.
+   * Paths are Latin-1.
+   */
   #setUp: { tree: string; modified: string[]; extra: string[] } | undefined;
-  /** Whether no other tree has been here since the setup. */
+  /** Whether the setup ran on the current tree, and not on an earlier one. */
   #hasOwnSetup = true;
   /** The stamp of each dependency folder that has been copied in. */
   readonly #carried = new Map<string, string>();
@@ -38,13 +42,19 @@ export class CleanCheckout {
     this.#parts = parts;
   }
 
-  /** How little would have to be done for it to run this check on this tree. Higher is better. */
+  /**
+   * Scores how ready this checkout is to run a check on this tree, after the `earlier` checks.
+   * Higher is better.
+   */
   fitnessFor({ tree }: Subject, earlier: string[]): number {
     if (tree !== this.#tree) return this.#setUp ? 1 : 0;
     return 2 + (this.#hasOnly(earlier) ? this.#ran.length : 0);
   }
 
-  /** Runs `check`, after those of `first` that have not run here. Gives undefined if it was cut short. */
+  /**
+   * Runs the checks in `first` that have not run here yet, and then `check`. Returns undefined if
+   * it was cut short.
+   */
   async run(
     subject: Subject,
     { first, check, wantsWrites }: CheckTask,
@@ -76,7 +86,7 @@ export class CleanCheckout {
     const found = new Set(this.#leftovers);
     let written: string | undefined;
     const tried = await withRetries(check, async () => {
-      // A retry must not pass by what the try before it has left.
+      // A retry must not pass thanks to files that the previous try left.
       const left = this.#leftovers.filter((it) => !found.has(it));
       await this.worktree.remove(left);
       const result = await this.#parts.shell.run(check, where);
@@ -91,10 +101,13 @@ export class CleanCheckout {
     return result && { result: { ...result, tree }, written, hadOwnSetup, after, leftFiles };
   }
 
-  /** Makes it hold the subject. Gives the setup's result if that failed. */
+  /**
+   * Checks out the subject's tree, and runs the setup if needed. Returns the setup's result if the
+   * setup failed.
+   */
   async prepare(
     { tree, message, needsOwnSetup, installers }: Subject,
-    forWhom: Command,
+    context: Command,
     signal: AbortSignal,
   ): Promise<CheckResult | undefined> {
     const { shell, setup, dependencies, tip } = this.#parts;
@@ -115,7 +128,7 @@ export class CleanCheckout {
     this.#ran = [];
     this.#leftovers = [];
     await this.worktree.reset(this.#commit);
-    const result = await setup.run(this.worktree, forWhom, { signal, inBackground: true });
+    const result = await setup.run(this.worktree, context, { signal, inBackground: true });
     if (!result?.passed) return result;
     this.#setUp = { tree, ...(await this.worktree.compareWith(this.#commit)) };
     return undefined;
@@ -132,7 +145,10 @@ export class CleanCheckout {
     return this.#ran.every((command) => commands.includes(command));
   }
 
-  /** Puts the committed files back, and notes what else the checks have made. */
+  /**
+   * Restores the committed files, and notes which other files the checks made. With `wantsWrites`,
+   * it returns the tree with the checks' changes.
+   */
   async #undoChanges(wantsWrites: boolean): Promise<string | undefined> {
     const { modified, extra } = await this.worktree.compareWith(this.#commit);
     const prepared = [...(this.#setUp?.extra ?? []), ...[...this.#carried.keys()].map(toLatin1)];

@@ -6,9 +6,12 @@ import type { Check, CheckListener } from '../model/check.js';
 
 const LABEL = 'commit hooks';
 
-/** The repository's commit hooks, as one more check of a proof. They prove nothing, so they are seen only if they refuse. */
+/**
+ * Runs the repository's commit hooks as one more check of a proof. Passing hooks prove nothing, so
+ * only a failure is reported.
+ */
 export class CommitHooks {
-  /** Empty unless the user has asked for them. */
+  /** The check that runs the hooks. Empty unless the user has turned hooks on. */
   readonly checks: Check[];
 
   constructor(
@@ -16,7 +19,8 @@ export class CommitHooks {
     commit: { message: string; parent: string },
   ) {
     const check = {
-      // A result is remembered by its tree and its command, and this one depends on the message too.
+      // Results are cached by tree and command. This result also depends on the message, so its
+      // digest is in the command.
       command: `${COMMIT_HOOKS}# ${digestText(commit.message)}`,
       step: step.id,
       attempt,
@@ -34,14 +38,17 @@ export class CommitHooks {
     this.checks = settings.commit.hooks ? [check] : [];
   }
 
-  /** A proof's results, as the run is to know them. */
+  /**
+   * A proof's results as the run records them: passing hooks are left out, and failing hooks get a
+   * readable label.
+   */
   show(results: CheckResult[]): CheckResult[] {
     return results.flatMap((it) =>
       !this.#isOwn(it) ? it : it.passed ? [] : { ...it, command: LABEL },
     );
   }
 
-  /** A listener that hears nothing of the hooks while they run. */
+  /** Wraps a listener so that it is not called for the hooks. */
   without(listener: CheckListener): CheckListener {
     return {
       started: (check) => (this.#isOwn(check) ? undefined : listener.started(check)),
@@ -50,7 +57,10 @@ export class CommitHooks {
     };
   }
 
-  /** Tells the listener if the hooks have refused in the end. They may first have failed by rewriting a file. */
+  /**
+   * Tells the listener if the hooks failed in the final results. An earlier failure may only have
+   * rewritten a file.
+   */
   report(results: CheckResult[], listener: CheckListener): void {
     const [check] = this.checks;
     const [refusal] = this.show(results.filter((it) => this.#isOwn(it)));

@@ -9,7 +9,10 @@ const MARKER = /^(?:<{7,}|\|{7,}|>{7,})(?: .*)?$/gm;
 /** How git names a file that it had to move out of a folder's way. */
 const SET_ASIDE = /~[0-9a-f]{40,}$/;
 
-/** The files that have conflict markers which they do not have in `base`, or git's makeshift name. */
+/**
+ * The files that have conflict markers which `base` lacks, or that still have the temporary name
+ * that git gave them.
+ */
 export async function findUnresolved(
   { root, checkpoints }: Pick<ProtectedFolder, 'root' | 'checkpoints'>,
   files: string[],
@@ -21,13 +24,16 @@ export async function findUnresolved(
     const path = join(root, file);
     const markers = statIfPresent(path)?.isFile() ? markersIn(readFileSync(path)) : [];
     const old = markers.length > 0 ? markersIn(await checkpoints.read(base, file)) : [];
-    const isMakeshift = SET_ASIDE.test(file) && existsSync(path);
-    if (isMakeshift || markers.some((marker) => !old.includes(marker))) unresolved.push(file);
+    const hasTemporaryName = SET_ASIDE.test(file) && existsSync(path);
+    if (hasTemporaryName || markers.some((marker) => !old.includes(marker))) unresolved.push(file);
   }
   return unresolved;
 }
 
-/** Copies the step's side of these files to its notes. A merge keeps only the branch's side of a binary file. */
+/**
+ * Copies the step's side of these files to its working folder, since a merge keeps only the
+ * branch's side of a binary file.
+ */
 export async function keepOwnVersions(
   step: Step,
   files: string[],

@@ -5,7 +5,7 @@ import { type CheckResult, listSome, plural } from '@ci/schema';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 import { compileSchema } from '../sources/pipeline/json-schema.js';
 
-/** What keeps a step's work from being handed on, whatever its checks say. */
+/** The problems that keep a step's work from being delivered, even if its checks pass. */
 export function findProblems({ root, definition }: PipelineStep, harvest: Harvest): string[] {
   return [
     describeReadOnlyChanges(harvest.violations) ?? [],
@@ -32,7 +32,8 @@ export function matchSchema(
   { schema, source }: { schema: unknown; source: string },
 ): Omit<CheckResult, 'command'> {
   const began = performance.now();
-  // Outside bubblewrap, a read-only mount is an empty folder.
+  // The runner is outside bubblewrap, where a read-only mount is an empty folder, so it reads the
+  // mount's source.
   const mount = mountOf(source, definition.mounts);
   const original = mount?.mode === 'readonly' ? sourceOf(source, mount) : undefined;
   const problems = original

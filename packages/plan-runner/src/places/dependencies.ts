@@ -19,9 +19,10 @@ interface Installed {
 }
 
 /**
- * With no setup command, agents install dependencies themselves, and a clean checkout would lack them.
- * So the well-known folders are copied over, and those of landed steps are kept for later proofs.
- * Each is known by its path from the top of the repository, and the newest at a path wins.
+ * Carries dependency folders over to clean checkouts. With no setup command, agents install
+ * dependencies themselves, and a clean checkout would lack them. The folders of landed steps are
+ * kept for later proofs. Each folder is identified by its path in the repository, and the newest
+ * folder at a path wins.
  */
 export class Dependencies {
   readonly #folder: WorktreeFolder;
@@ -30,7 +31,7 @@ export class Dependencies {
   readonly #notice: (message: string) => void;
   readonly #kept: Map<string, Installed>;
   readonly #offers = new Map<string, Map<string, Installed>>();
-  /** A folder must not be moved while it is being copied. */
+  /** The copies in progress. A folder must not be moved while it is being copied. */
   readonly #copies = new Set<Promise<unknown>>();
   #moves: Promise<unknown> = Promise.resolve();
 
@@ -60,8 +61,9 @@ export class Dependencies {
   }
 
   /**
-   * Gives a checkout the kept folders, and over them those of these steps. `present` has the stamp of each
-   * folder that it was given before, and is brought up to date. One that is still the same is not copied again.
+   * Copies the kept folders into a checkout, preferring those that the steps in `keys` offer.
+   * `present` holds the stamp of each folder that the checkout already has, and is updated. An
+   * unchanged folder is not copied again.
    */
   async copyTo(top: string, keys: string[], present: Map<string, string>): Promise<void> {
     const copy = this.#moves.then(() => this.#copy(top, keys, present));
@@ -108,7 +110,7 @@ export class Dependencies {
       try {
         renameSync(installed.source, target);
       } catch {
-        // It is on another disk, as when XDG_STATE_HOME has changed since the worktree was made.
+        // The source is on another disk, as when XDG_STATE_HOME has changed since the worktree was made.
         if (existsSync(installed.source))
           await copyTree(installed.source, target, { leaveOut: [], env: this.#env });
       }
@@ -124,7 +126,7 @@ export class Dependencies {
   }
 }
 
-/** A checkout has an empty folder for each submodule. */
+/** An empty folder counts as absent, since a checkout has one for each submodule. */
 function hasContent(path: string): boolean {
   const stats = statIfPresent(path);
   return stats !== undefined && (!stats.isDirectory() || readdirSync(path).length > 0);

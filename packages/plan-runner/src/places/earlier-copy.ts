@@ -22,8 +22,9 @@ interface Io {
 }
 
 /**
- * The checks that fail without a step's work, found out in a copy so that the user's files stay as they are.
- * A check counts only if it passes in a copy with the work, since it might fail in any copy.
+ * Finds the checks that fail without a step's work. They run in a copy, so that the user's files
+ * stay as they are. A check counts only if it passes in a second copy with the work, since some
+ * checks fail in any copy.
  */
 export async function findFailingInCopy(
   project: Project,
@@ -39,7 +40,7 @@ export async function findFailingInCopy(
   return failing.filter((command) => failingAnyway && !failingAnyway.includes(command));
 }
 
-/** Gives undefined if the project cannot be copied. */
+/** Runs `body` in a temporary copy of the project. Returns undefined if the project cannot be copied. */
 async function inCopy<Result>(
   { root, leaveOut }: Project,
   { env, signal }: Io,

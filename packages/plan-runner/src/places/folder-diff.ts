@@ -11,7 +11,10 @@ const MOST_EDITS = 2000;
 const MOST_SAVED_FILES = 200;
 const MOST_SAVED_BYTES = 120_000;
 
-/** Keeps the first of an attempt's changes as a patch in the workspace, since its folder may not last. */
+/**
+ * Saves an attempt's changes, up to a size limit, as a patch in the workspace. The step folder may
+ * be removed later.
+ */
 export function saveAttemptPatch(
   step: PipelineStep,
   attempt: number,
@@ -38,7 +41,7 @@ export function patchOf({ root, definition }: PipelineStep, path: string): strin
   return `diff --git a/${path} b/${path}\n${body}`;
 }
 
-/** The files of a step's mounts as their sources have them, and as its folder does. */
+/** Reads the files of a step's mounts: `before` from the mounts' sources, and `after` from the step folder. */
 export function versionsOf({ root, definition }: PipelineStep, changed: string[]): Versions {
   const read = (path: string): string | undefined =>
     existsSync(path) ? readIfText(path) : undefined;
@@ -52,7 +55,7 @@ export function versionsOf({ root, definition }: PipelineStep, changed: string[]
   };
 }
 
-/** The lines that delivering would add and remove. A binary or huge file has none. */
+/** Counts the lines that a delivery would add and remove. A binary or huge file counts as 0. */
 export function countLines(delivery: Delivery): { added: number; removed: number } {
   const lines = compare(delivery, '')?.hunks.flatMap((hunk) => hunk.lines) ?? [];
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
@@ -71,7 +74,7 @@ function compare(
   });
 }
 
-/** Empty if there is no such file. A link is not followed. */
+/** Returns the empty string if there is no such file, and undefined for a link or for a binary or huge file. */
 function readIfText(path: string): string | undefined {
   try {
     const stats = statIfPresent(path);

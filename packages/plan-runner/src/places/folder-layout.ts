@@ -7,16 +7,19 @@ import type { Project } from '@ci/workspace';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 
 /** What every step folder of one pipeline run has in common. */
-export interface FolderSetting {
+export interface FolderContext {
   project: Project;
   steps: PipelineStep[];
   isolation: 'bubblewrap' | 'copy';
   input: string;
-  /** The folders in which this pipeline's runs have their folders. */
+  /** The parent folders of this pipeline's run folders. */
   roots: string[];
 }
 
-/** A client cannot run without writing its own state, which it keeps here in the user's home. */
+/**
+ * The paths in the user's home where agent clients keep their state. A client cannot run unless it
+ * can write there.
+ */
 const CLIENT_STATE = [
   '.claude',
   '.claude.json',
@@ -26,19 +29,19 @@ const CLIENT_STATE = [
 ];
 
 /** What a step's folder holds when an attempt begins. */
-export function layoutOf(step: PipelineStep, setting: FolderSetting): Layout {
+export function layoutOf(step: PipelineStep, context: FolderContext): Layout {
   const { persona, mounts, injections } = step.definition;
   const settings = settingsOf(persona ?? { allow: [], deny: [], hooks: {} });
   const copies = injections.map(({ step: id, artifact, path }): [string, string] => {
-    const { store = '', definition } = setting.steps.find((it) => it.id === id) ?? {};
+    const { store = '', definition } = context.steps.find((it) => it.id === id) ?? {};
     const file = definition?.artifacts.find(({ name }) => name === artifact)?.file ?? '';
     return [path, join(store, file)];
   });
   return {
     path: step.root,
     mounts,
-    copiesAll: setting.isolation === 'copy',
-    hidden: hiddenFolders(setting),
+    copiesAll: context.isolation === 'copy',
+    hidden: hiddenFolders(context),
     copies: Object.fromEntries(copies),
     texts: {
       'CLAUDE.md': persona?.systemPrompt ?? '',
@@ -48,8 +51,8 @@ export function layoutOf(step: PipelineStep, setting: FolderSetting): Layout {
 }
 
 /** What a done step's folder holds for the final proof: its mounts as they are now, and its stored artifacts. */
-export function layoutOfResult(step: PipelineStep, setting: FolderSetting): Layout {
-  const layout = layoutOf(step, setting);
+export function layoutOfResult(step: PipelineStep, context: FolderContext): Layout {
+  const layout = layoutOf(step, context);
   const mounts = layout.mounts.filter(({ source }) => existsSync(source));
   const artifacts = step.definition.artifacts
     .filter(({ path }) => !mounts.some(({ target }) => isWithin(path, target)))
@@ -57,9 +60,9 @@ export function layoutOfResult(step: PipelineStep, setting: FolderSetting): Layo
   return { ...layout, mounts, copies: { ...layout.copies, ...Object.fromEntries(artifacts) } };
 }
 
-export function wrapperFor(layout: Layout, setting: FolderSetting): Wrapper | undefined {
-  if (setting.isolation !== 'bubblewrap') return undefined;
-  const { project, steps } = setting;
+export function wrapperFor(layout: Layout, context: FolderContext): Wrapper | undefined {
+  if (context.isolation !== 'bubblewrap') return undefined;
+  const { project, steps } = context;
   const home = realPath(project.home);
   const sources = steps.flatMap(({ definition }) => definition.mounts.map(({ source }) => source));
   const readOnly = [realPath(project.root), ...sources];
@@ -69,13 +72,17 @@ export function wrapperFor(layout: Layout, setting: FolderSetting): Wrapper | un
   return confine({ folder, mounts, readOnly, writable, hidden });
 }
 
-/** Where a step's changes are written down. It is beside the step's folder, where the step cannot reach it. */
-export function harvestFileOf({ root, id }: PipelineStep, { isolation }: FolderSetting): string {
+/** The file that records a step's changes. It lies beside the step folder, where the step cannot reach it. */
+export function harvestFileOf({ root, id }: PipelineStep, { isolation }: FolderContext): string {
   return join(dirname(root), `.${id}.${isolation}.json`);
 }
 
-/** The workspaces, with their stored artifacts, and every run's folder. A root that holds more than those stays in view. */
-function hiddenFolders({ project, roots }: FolderSetting): string[] {
+/**
+ * The folders that a step must not see: the workspaces, with their stored artifacts, and every
+ * run's folder. A root that holds other things too stays visible, and only its run folders are
+ * hidden.
+ */
+function hiddenFolders({ project, roots }: FolderContext): string[] {
   return [
     ...[project.workspacesDir, project.archiveDir].map(realPath),
     ...roots.flatMap((root) =>

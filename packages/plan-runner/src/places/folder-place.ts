@@ -27,7 +27,7 @@ import { fillCommand, INPUT_VARIABLE } from '../sources/pipeline/fill-input.js';
 import { describeReadOnlyChanges, findProblems, matchSchema } from './contracts.js';
 import { patchOf, saveAttemptPatch, versionsOf } from './folder-diff.js';
 import {
-  type FolderSetting,
+  type FolderContext,
   harvestFileOf,
   layoutOf,
   layoutOfResult,
@@ -35,19 +35,19 @@ import {
 } from './folder-layout.js';
 import type { Shell } from './shell.js';
 
-export interface FolderParts extends FolderSetting {
+export interface FolderParts extends FolderContext {
   shell: Shell;
   env: NodeJS.ProcessEnv;
   mark: string;
   clean: (text: string) => string;
 }
 
-/** A pipeline step's own folder. It hands on only its artifacts, and its changes to read-write mounts. */
+/** A pipeline step's own folder. Only its artifacts and its changes to read-write mounts are delivered. */
 export class FolderPlace implements Place {
   readonly step: PipelineStep;
   readonly root: string;
   wrapper: Wrapper | undefined;
-  /** A digest of what it would hand on. */
+  /** A digest of the files that the step would deliver. */
   tree = '';
   readonly #parts: FolderParts;
   #lookAtFolder: (() => Harvest) | undefined;
@@ -60,7 +60,10 @@ export class FolderPlace implements Place {
     this.#parts = parts;
   }
 
-  /** What its latest agent did, in this start or an earlier one. Undefined if its folder is gone. */
+  /**
+   * What the step's latest agent did, in this start or an earlier one. Undefined if the step folder
+   * is gone.
+   */
   get harvest(): Harvest | undefined {
     const file = harvestFileOf(this.step, this.#parts);
     if (!this.#harvest && existsSync(file) && existsSync(this.root)) {
@@ -86,7 +89,7 @@ export class FolderPlace implements Place {
     };
   }
 
-  /** Makes a clean folder, and keeps the last one beside it. */
+  /** Makes a clean step folder, and keeps the previous one beside it. */
   async beginWork({ past }: AttemptSpec, { signal, emit }: AttemptIo): Promise<string | undefined> {
     const { root, step } = this;
     const began = performance.now();
@@ -112,7 +115,7 @@ export class FolderPlace implements Place {
     return '';
   }
 
-  /** It writes down what the agent did, so that a crash from here on does not cost the work. */
+  /** Saves a record of what the agent did, so that a crash from here on does not lose the work. */
   async endWork({ attempt }: AttemptSpec): Promise<Findings> {
     const { root, step } = this;
     const harvest = this.#lookAtFolder?.();
@@ -126,11 +129,11 @@ export class FolderPlace implements Place {
     if (findArtifactProblem(root, statusName)) removeTree(step.statusFile);
     const files = harvest.files.filter((path) => path !== statusName);
     saveAttemptPatch(step, attempt, files, this.#parts.clean);
-    await this.look();
+    await this.snapshot();
     return { checkpoint: '', files, problems: findProblems(step, harvest) };
   }
 
-  async look(): Promise<void> {
+  async snapshot(): Promise<void> {
     const { root, step } = this;
     const artifacts = step.definition.artifacts.flatMap(({ path }) => filesUnder(join(root, path)));
     const handedOn = [...(this.harvest?.deliveries ?? []).map(({ copy }) => copy), ...artifacts];
@@ -147,12 +150,12 @@ export class FolderPlace implements Place {
       contract?.type === 'json_schema'
         ? matchSchema(this.step, contract)
         : await this.#parts.shell.inCheckTurn(() => this.#runFilled(check, signal, 'checks'));
-    await this.look();
+    await this.snapshot();
     const isAdvisory = contract?.mustPass === false || undefined;
     return result && { ...result, command: check.command, isAdvisory };
   }
 
-  findDamage(): string | undefined {
+  findProblemAfterChecks(): string | undefined {
     const { isolation } = this.#parts;
     const hasCopies =
       isolation === 'copy' && this.step.definition.mounts.some(({ mode }) => mode === 'readonly');
@@ -179,7 +182,10 @@ export class FolderPlace implements Place {
     };
   }
 
-  /** Puts the pipeline's result in place of the mounts of this done step, so that its checks run on that. */
+  /**
+   * Refills this done step's mounts with the pipeline's result, so that the step's checks run on
+   * that result.
+   */
   async showResult(signal: AbortSignal): Promise<void> {
     const layout = layoutOfResult(this.step, this.#parts);
     const options = this.#copyOptions(signal);

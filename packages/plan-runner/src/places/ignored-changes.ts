@@ -4,7 +4,7 @@ import { digestFile, digestText, filesUnder } from '@ci/files';
 import { isDependencyFolder } from '@ci/sandbox/internal';
 import { isCache } from './ignored-work.js';
 
-/** What test runners write for people to read. Counting it would run every such suite twice. */
+/** Reports that test runners write for people. If they counted as changes, every such suite would run twice. */
 const REPORT =
   /^coverage\/|\/coverage\/(lcov|clover|coverage-)|(^|\/)(surefire-reports|test-results|playwright-report|build\/reports)\/|^[^/]+\.log$/;
 
@@ -12,8 +12,9 @@ const MOST_HASHED_FILES = 5000;
 const LARGEST_HASHED_BYTES = 1024 * 1024;
 
 /**
- * Differs whenever the files that git ignores do, caches and reports apart. No checkpoint holds those files,
- * but in place they are part of the result. `ignored` has absolute paths, and a folder stands for all that is in it.
+ * A digest of the files that git ignores, except for caches and reports. No checkpoint holds those
+ * files, but in place they are part of the result. `ignored` has absolute paths, and a folder
+ * stands for everything in it.
  */
 export function stampIgnoredFiles(root: string, ignored: string[]): string {
   const counts = (path: string): boolean => {

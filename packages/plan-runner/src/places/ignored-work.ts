@@ -3,16 +3,16 @@ import { join, relative } from 'node:path';
 import { filesUnder } from '@ci/files';
 import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
 
-/** What tools keep for themselves. No work needs these, and nobody would miss them. */
+/** Caches that tools keep for themselves. No work needs them. */
 const CACHE =
   /(^|\/)(__pycache__|\.\w*_?cache|\.vite|\.vite-temp|\.turbo|\.gradle|\.nyc_output|\.tox|\.git)(\/|$)|\.(pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache)$/;
 
-/** These are usually built, but an ignore rule for them can catch a folder of source too. */
+/** These folders usually hold build output, but an ignore rule for them can match a source folder too. */
 const BUILD_OUTPUT =
   /^(build|out|coverage)\/|(^|\/)(dist|target|\.next|\.nuxt)\/|\/coverage\/(lcov|clover|coverage-)|^[^/]+\.log$/;
 
 const MOST_IN_A_FOLDER = 5000;
-const MOST_TOLD = 20;
+const MOST_LISTED = 20;
 const MOST_KEPT = 200;
 const LARGEST_KEPT_BYTES = 1024 * 1024;
 
@@ -32,9 +32,12 @@ export function findIgnoredWork(files: WorktreeFiles, ignored: string[]): string
   return [...written.filter((it) => !isBuildOutput(it)), ...written.filter(isBuildOutput)];
 }
 
-/** The ignored files that a failing check is likeliest to have missed: first those that it names. */
-export function likelyMissed(ignoredWork: string[], said: string): string[] {
-  // An import names a file without its ending.
+/**
+ * The ignored files that a failing check most likely needed. Files that its command or output names
+ * come first.
+ */
+export function rankLikelyNeeded(ignoredWork: string[], said: string): string[] {
+  // An import names a file without its extension.
   const isNamed = (path: string): boolean =>
     said.includes(
       path
@@ -43,10 +46,13 @@ export function likelyMissed(ignoredWork: string[], said: string): string[] {
         .join('/')
         .replace(/(?<=\w)\.\w+$/, ''),
     );
-  return [...new Set([...ignoredWork.filter(isNamed), ...ignoredWork])].slice(0, MOST_TOLD);
+  return [...new Set([...ignoredWork.filter(isNamed), ...ignoredWork])].slice(0, MOST_LISTED);
 }
 
-/** Copies ignored work into `folder` before its worktree is cleared. Gives the copies that are not build output. */
+/**
+ * Copies ignored work into `folder`, within limits of size and number, before the worktree is
+ * cleared. Returns all of the ignored work that is not build output.
+ */
 export function keepIgnoredWork(root: string, ignoredWork: string[], folder: string): string[] {
   const kept = ignoredWork.slice(0, MOST_KEPT).filter((path) => {
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false });

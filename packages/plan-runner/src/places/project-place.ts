@@ -17,7 +17,7 @@ import {
   changesBetween,
   findingsSince,
   patchBetween,
-  recordsOf,
+  readOnlyWorkspaceFiles,
   versionsBetween,
 } from './checkpoint-findings.js';
 import { findFailingInCopy } from './earlier-copy.js';
@@ -36,7 +36,10 @@ export class ProjectPlace implements Place {
   readonly #env: NodeJS.ProcessEnv;
   /** The checkpoint from before the latest agent, and when that agent began. */
   #begun: { checkpoint: string; at: number } | undefined;
-  /** The stamp of the ignored files as the latest check left them, and how often they have changed under checks or a review. */
+  /**
+   * The latest stamp of the ignored files. `#ignoredChanges` counts how often it has changed during
+   * checks or a review.
+   */
   #ignored: string | undefined;
   #ignoredChanges = 0;
 
@@ -64,7 +67,7 @@ export class ProjectPlace implements Place {
 
   accessFor(commands: string[]): ReturnType<Place['accessFor']> {
     const { path } = this.#scope.workspace;
-    return { folders: [path], files: [], commands, readOnlyFiles: recordsOf(path) };
+    return { folders: [path], files: [], commands, readOnlyFiles: readOnlyWorkspaceFiles(path) };
   }
 
   async beginWork({ step, attempt }: AttemptSpec): Promise<string> {
@@ -78,7 +81,7 @@ export class ProjectPlace implements Place {
   async endWork({ step, attempt }: AttemptSpec, from: string | undefined): Promise<Findings> {
     const { checkpoints } = this.#files;
     const begun = this.#begun?.checkpoint === from ? this.#begun : undefined;
-    await this.look(`After attempt ${attempt} of ${step.id}`);
+    await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     const start = begun?.checkpoint ?? (await checkpoints.orOpening(from));
     return {
       ...(await findingsSince(checkpoints, start, this.#env)),
@@ -86,7 +89,7 @@ export class ProjectPlace implements Place {
     };
   }
 
-  async look(label: string): Promise<void> {
+  async snapshot(label: string): Promise<void> {
     await this.#files.take(label);
     if (this.#ignored) await this.#lookAtIgnored();
   }
@@ -99,7 +102,7 @@ export class ProjectPlace implements Place {
     return result;
   }
 
-  async takeBack(from: string): Promise<Patch> {
+  async revertTo(from: string): Promise<Patch> {
     const { checkpoints } = this.#files;
     const to = await this.#files.take('Before a change is taken back');
     const changed = from === to ? [] : await checkpoints.versionsBetween(from, to);
@@ -107,7 +110,7 @@ export class ProjectPlace implements Place {
       await this.#files.putBack(
         changed.map(({ path, before }) => ({ path, source: before ? from : null })),
       );
-    await this.look('After a change was taken back');
+    await this.snapshot('After a change was taken back');
     return patchBetween(checkpoints, { from, to });
   }
 
@@ -150,13 +153,19 @@ export class ProjectPlace implements Place {
   }
 }
 
-/** The files that a step's agents changed, or null if they are not all known. What checks or the user wrote is not among them. */
+/**
+ * The files that a step's agents changed, or null if some are unknown. Files that only checks or
+ * the user wrote are left out.
+ */
 function listTouched({ touched }: AttemptSpec['past'], work: Work): string[] | null {
   const isListed = touched && work.files.length === work.fileCount && !work.hasMaskedNames;
   return isListed ? [...new Set([...touched, ...work.files])] : null;
 }
 
-/** Opens the checkpoints of the project's own files. `ownFiles` are ours, though they may lie among them. */
+/**
+ * Opens the checkpoints of the project's files. The run's `ownFiles` are excluded, even if they lie
+ * in the project.
+ */
 export async function openProjectFiles(
   { project, workspace, ownFiles }: Scope,
   env: NodeJS.ProcessEnv,
@@ -170,7 +179,10 @@ export async function openProjectFiles(
   });
 }
 
-/** The name alone would not do: two projects in one repository may each have such a workspace. */
+/**
+ * The id of a workspace's checkpoints. It includes the creation time, since two projects in one
+ * repository may each have a workspace of this name.
+ */
 export async function checkpointsIdOf(workspace: Workspace): Promise<string> {
   return `${workspace.name}/${Date.parse((await workspace.getMetadata()).created)}`;
 }

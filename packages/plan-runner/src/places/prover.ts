@@ -4,16 +4,19 @@ import type { CheckOutcome, CheckRunner, Subject } from '../model/check-runner.j
 
 export interface ProofRequest extends Omit<Subject, 'needsOwnSetup'> {
   checks: Check[];
-  /** If the tree is to be the result: all of the result's checks. Those beyond `checks` are begun, and not waited for. */
+  /**
+   * All checks of the run's result, if this tree will be that result. Those not in `checks` are
+   * started, but not awaited.
+   */
   finalChecks?: Check[];
-  /** Whether the tree that a check has changed this one into may take its place. */
+  /** Called when a check has changed files. Says whether the changed tree may replace the requested one. */
   mayAdopt?: (written: string) => Promise<boolean>;
   /** Whether a pass counts only if it was for the same step, since a check may ask which step it runs for. */
   isPerStep?: boolean;
 }
 
 export interface Proof {
-  /** The tree that was asked for, with what the checks have brought up to date. */
+  /** The requested tree, with any files that the checks have updated. */
   tree: string;
   results: CheckResult[];
 }
@@ -24,25 +27,31 @@ interface Io {
 }
 
 /** A check that has begun on a tree. */
-interface Known extends Pick<Check, 'step' | 'attempt'> {
+interface StartedCheck extends Pick<Check, 'step' | 'attempt'> {
   outcome: Promise<CheckOutcome | undefined>;
-  /** Its first run, which a later check in its list may wait for. */
+  /** The check's first run, before any confirming rerun. A later check in its list may wait for this. */
   firstRun: Promise<CheckOutcome | undefined>;
 }
 
-interface Wanted {
+interface AskOptions {
   wantsWrites: boolean;
   signal: AbortSignal;
 }
 
-/** Runs checks on trees in clean checkouts, side by side. It remembers how each check has ended on each tree. */
+/** Runs checks on trees in clean checkouts, in parallel. It caches the outcome of each check on each tree. */
 export class Prover {
   readonly #run: CheckRunner;
-  readonly #known = new Map<string, Known>();
+  readonly #known = new Map<string, StartedCheck>();
   readonly #running = new Set<Promise<unknown>>();
-  /** The checks that have been seen to leave files, as a build does. Those after them in a list run where they have. */
+  /**
+   * The checks that have been seen to leave files, as a build does. Later checks in a list need
+   * them to run first in the same checkout.
+   */
   readonly #builders = new Set<string>();
-  /** The checks that have passed with no other before them, and those that have passed only after all before them. */
+  /**
+   * The checks that have passed with no check before them. `#needAllEarlier` has those that passed
+   * only after all earlier checks.
+   */
   readonly #passedAlone = new Set<string>();
   readonly #needAllEarlier = new Set<string>();
 
@@ -50,11 +59,14 @@ export class Prover {
     this.#run = run;
   }
 
-  /** Gives undefined if it was cut short. Each check may bring the tree up to date once, and then all run on that. */
+  /**
+   * Runs the checks on a tree. Each check may update the tree once, and then all checks run again
+   * on the new tree. Returns undefined if the proof was cut short.
+   */
   async prove(request: ProofRequest, { signal, listener }: Io): Promise<Proof | undefined> {
     const { checks, finalChecks, message, installers, mayAdopt } = request;
     const writers = new Set<string>();
-    /** The proof to go back to if a check that failed as it wrote has not mended the tree by that. */
+    /** The proof to return if a check failed while changing files, and still fails on the changed tree. */
     let fallback: { proof: Proof; command: string } | undefined;
     for (let { tree } = request; ; ) {
       const subject = { tree, message, installers, needsOwnSetup: finalChecks !== undefined };
@@ -99,7 +111,7 @@ export class Prover {
     return outcome?.result.passed === true && outcome.hadOwnSetup;
   }
 
-  /** The outcomes of those of the checks that have passed on the tree. */
+  /** The outcomes of the given checks that have passed on the tree. */
   async listPasses(tree: string, checks: Check[]): Promise<CheckOutcome[]> {
     const outcomes = await Promise.all(
       checks.map(async ({ command }) => this.#known.get(keyOf(tree, command))?.outcome),
@@ -107,7 +119,7 @@ export class Prover {
     return outcomes.flatMap((it) => (it?.result.passed ? it : []));
   }
 
-  /** Takes in what another prover's {@link listPasses} has given. */
+  /** Caches the passes that another prover's {@link listPasses} returned. */
   notePasses(tree: string, passes: CheckOutcome[], by: Pick<Check, 'step' | 'attempt'>): void {
     for (const pass of passes) {
       const outcome = Promise.resolve(pass);
@@ -124,28 +136,29 @@ export class Prover {
   async #ask(
     subject: Subject,
     check: Check,
-    wanted: Wanted & Pick<ProofRequest, 'isPerStep'>,
+    options: AskOptions & Pick<ProofRequest, 'isPerStep'>,
   ): Promise<CheckOutcome | undefined> {
     const known = this.#known.get(keyOf(subject.tree, check.command));
     const isSameStep = known?.step === check.step;
-    const outcome = known && (isSameStep || !wanted.isPerStep) ? await known.outcome : undefined;
-    // A later attempt may have mended something that is not in the tree, such as its dependencies.
+    const outcome = known && (isSameStep || !options.isPerStep) ? await known.outcome : undefined;
+    // A failure counts only for its own attempt. A later one may have fixed something outside the
+    // tree, such as dependencies.
     const isCurrent = outcome?.result.passed || (isSameStep && known?.attempt === check.attempt);
     if (outcome && isCurrent && (outcome.hadOwnSetup || !subject.needsOwnSetup)) return outcome;
-    return this.#begin(subject, check, wanted);
+    return this.#begin(subject, check, options);
   }
 
   #beginAhead(subject: Subject, check: Check, signal: AbortSignal): void {
-    // A fault is met again, and reported, by whoever asks for the outcome.
+    // The error is ignored here. Whoever asks for the outcome later will hit it again, and report it.
     this.#ask(subject, check, { wantsWrites: false, signal }).catch(() => undefined);
   }
 
-  #begin(subject: Subject, check: Check, wanted: Wanted): Promise<CheckOutcome | undefined> {
+  #begin(subject: Subject, check: Check, options: AskOptions): Promise<CheckOutcome | undefined> {
     const earlier = check.list
       .slice(0, check.index)
       .map((command, index) => ({ ...check, command, index, hiddenCommand: undefined }));
     const run = (what: Subject, first: Check[]): Promise<CheckOutcome | undefined> =>
-      this.#run(what, { first, check, wantsWrites: wanted.wantsWrites }, wanted.signal);
+      this.#run(what, { first, check, wantsWrites: options.wantsWrites }, options.signal);
     const needed = this.#neededBy(check, earlier);
     const first =
       needed.length === 0
@@ -172,8 +185,9 @@ export class Prover {
   }
 
   /**
-   * An outcome is believed only if the checkout cannot have caused it. A check runs once more if it lacked what
-   * an earlier one builds, as `npm test` may need `npm run build`, or if it failed after a setup on another tree.
+   * An outcome is trusted only if the state of the checkout cannot have caused it. A check runs
+   * once more if it lacked what an earlier check builds, as `npm test` may need `npm run build`, or
+   * if it failed after a setup on another tree.
    */
   async #confirm(
     {
@@ -216,7 +230,10 @@ export class Prover {
   }
 }
 
-/** The hidden checks run once the others have passed. Gives undefined if any was cut short. */
+/**
+ * Runs the visible checks, and then the hidden ones if those have all passed. Returns undefined if
+ * any check was cut short.
+ */
 async function askInOrder(
   checks: Check[],
   ask: (check: Check) => Promise<CheckOutcome | undefined>,

@@ -17,14 +17,20 @@ const MOST_WORDS = 2000;
 
 /** The user's `--setup` command, which prepares worktrees and clean checkouts. */
 export class Setup {
-  /** Empty for none. */
+  /** The command, or the empty string if there is none. */
   readonly command: string;
-  /** A setup that nothing waits for yet runs within this, so that one which is waited for is soon next. */
+  /**
+   * Limits the setups that nothing waits for yet, so that a setup which is needed now never queues
+   * behind many of them.
+   */
   readonly inBackgroundTurn: LimitFunction;
   readonly #inTurn: LimitFunction;
   readonly #shell: Shell;
   readonly #emit: Emit;
-  /** Whether it has been seen to make more than dependency folders, so that any source file may matter to it. */
+  /**
+   * Whether the setup has been seen to make more than dependency folders. Any source file may then
+   * affect it.
+   */
   #isBuild = false;
 
   constructor(command: string, shell: Shell, emit: Emit, atOnce: number) {
@@ -35,18 +41,18 @@ export class Setup {
     this.#emit = emit;
   }
 
-  /** Runs it with the variables of `forWhom`. Gives undefined if it was cut short. */
+  /** Runs the setup with the step and variables of `context`. Returns undefined if it was cut short. */
   async run(
     worktree: Worktree,
-    forWhom: Command,
+    context: Command,
     { signal, inBackground }: { signal: AbortSignal; inBackground?: boolean },
   ): Promise<CheckResult | undefined> {
     const { command } = this;
     const result = await this.#inTurn(() => {
       if (signal.aborted) return undefined;
-      this.#emit({ type: 'setup.started', step: forWhom.step, command, inBackground });
+      this.#emit({ type: 'setup.started', step: context.step, command, inBackground });
       return this.#shell.run(
-        { ...forWhom, command, hiddenCommand: undefined },
+        { ...context, command, hiddenCommand: undefined },
         { cwd: worktree.root, writable: worktree.path, signal, activity: 'setup' },
       );
     });
@@ -58,8 +64,9 @@ export class Setup {
   }
 
   /**
-   * Whether it would probably do something else on the tree `to` than it did on `from`. This is a guess, made
-   * to save time. No proof rests on it: a failure is confirmed, and the result proven, after a new setup.
+   * Whether the setup would probably give another result on the tree `to` than it did on `from`.
+   * This is a guess that saves time. No proof depends on it: failures are confirmed, and the run's
+   * result is proven, after a new setup.
    */
   async isOutdated(worktree: Worktree, from: string, to: string): Promise<boolean> {
     if (!this.command || from === to) return false;
@@ -81,7 +88,10 @@ function isBuilt(path: string): boolean {
   return filesUnder(path, { most: 100 }).some((file) => lstatSync(file).size > 0);
 }
 
-/** What a command's words could name within the project, and those of the scripts among them, and so on. */
+/**
+ * The paths that a command's words could name. The words of any project file among them are
+ * followed too, recursively.
+ */
 function pathsNamedIn(command: string, root: string): Set<string> {
   const resolveAll = (text: string): string[] =>
     wordsOf(text)

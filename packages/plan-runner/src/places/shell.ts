@@ -16,20 +16,20 @@ interface Parts {
   time: TimeAccount;
   clean: (text: string) => string;
   sandbox?: CommandSandbox;
-  /** Takes what a hidden check printed, which its result does not hold. */
+  /** Receives a hidden check's output, which is left out of its result. */
   onHiddenOutput(this: void, command: string, output: string): void;
 }
 
 interface Where {
   cwd: string;
-  /** What it may write in a sandbox, where that is more than `cwd`. */
+  /** The folder that the command may write to in a sandbox, if that is wider than `cwd`. */
   writable?: string;
   wrapper?: Wrapper;
   signal: AbortSignal;
   activity: Activity;
 }
 
-/** How much of a command's output is kept, in characters. A failure's goes into the next prompt. */
+/** How many characters of a command's output are kept. The output of a failure goes into the next prompt. */
 const KEPT = { failed: 8000, passed: 1000 };
 
 /** More is read than kept, so that a secret at the cut is still seen whole and redacted. */
@@ -39,7 +39,7 @@ const READ_BYTES = 64 * 1024;
 export class Shell {
   readonly #limit: LimitFunction;
   readonly #parts: Parts;
-  readonly #crowded = new AbortController();
+  readonly #contention = new AbortController();
 
   constructor(parts: Parts) {
     this.#limit = pLimit(parts.checkJobs);
@@ -47,13 +47,16 @@ export class Shell {
   }
 
   /** Aborts the first time that a check has to wait for its turn. */
-  get crowded(): AbortSignal {
-    return this.#crowded.signal;
+  get contention(): AbortSignal {
+    return this.#contention.signal;
   }
 
-  /** Every check runs within this, wherever it is, so that `--check-jobs` holds for the whole run. */
+  /**
+   * Runs `body` once a check slot is free. Every check goes through here, so that `--check-jobs`
+   * holds for the whole run.
+   */
   inCheckTurn<Result>(body: () => Promise<Result>): Promise<Result> {
-    if (!this.hasRoom) this.#crowded.abort();
+    if (!this.hasRoom) this.#contention.abort();
     return this.#limit(body);
   }
 
@@ -63,12 +66,12 @@ export class Shell {
     return activeCount + pendingCount < concurrency;
   }
 
-  /** Counts the time of something that stands in for the setup command. */
+  /** Runs `body`, and counts its time as setup time. */
   asSetup<Result>(body: () => Promise<Result>): Promise<Result> {
     return this.#parts.time.during('setup', body);
   }
 
-  /** Gives undefined if the command was cut short. */
+  /** Runs a command, and returns its result. Returns undefined if the command was cut short. */
   async run(given: Command & Partial<Check>, where: Where): Promise<CheckResult | undefined> {
     const { command: label, hiddenCommand } = given;
     const result = await this.#run({ ...given, command: hiddenCommand ?? label }, where);

@@ -10,10 +10,16 @@ interface Parts {
   signal: AbortSignal;
 }
 
-/** Long enough for a check that cannot be found to say so. */
+/**
+ * How long the baseline goes on after a real check needs its turn. It is long enough for a missing
+ * check to fail.
+ */
 const GRACE_MS = 250;
 
-/** Runs checks on a tree in one clean checkout, while the first agents work. It gives way to any check of their work. */
+/**
+ * Runs the baseline checks in one clean checkout while the first agents work. It stops when a check
+ * of their work has to wait.
+ */
 export async function takeSideBaseline(
   checks: Check[],
   tree: string,
@@ -21,10 +27,10 @@ export async function takeSideBaseline(
 ): Promise<void> {
   const [first] = checks;
   if (!first) return;
-  const givingWay = new AbortController();
-  for (const need of [shell.crowded, checkouts.scarce])
-    need.addEventListener('abort', () => setTimeout(() => givingWay.abort(), GRACE_MS).unref());
-  const untilCrowded = AbortSignal.any([signal, givingWay.signal]);
+  const preempted = new AbortController();
+  for (const need of [shell.contention, checkouts.contention])
+    need.addEventListener('abort', () => setTimeout(() => preempted.abort(), GRACE_MS).unref());
+  const untilPreempted = AbortSignal.any([signal, preempted.signal]);
   const subject = { tree, needsOwnSetup: false, installers: [] };
   emit({
     type: 'baseline.started',
@@ -37,7 +43,7 @@ export async function takeSideBaseline(
       const outcome = await checkout.run(
         subject,
         { first: [], check, wantsWrites: false },
-        untilCrowded,
+        untilPreempted,
       );
       if (!outcome || signal.aborted) return;
       recordingBaseline(emit).finished(check, outcome.result);

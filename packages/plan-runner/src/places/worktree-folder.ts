@@ -20,7 +20,7 @@ interface WorkspaceFolder {
   path: string;
 }
 
-/** Checking out is bound by the disk, so more at once only delays the first. */
+/** Checking out is limited by the disk, so more checkouts at once would only delay the first. */
 const AT_ONCE = 2;
 
 /** The folder that holds one workspace's worktrees. It names, makes and removes them. */
@@ -55,7 +55,10 @@ export class WorktreeFolder {
     for (const path of kept) this.#names.add(basename(path));
   }
 
-  /** The commit is asked for when its turn has come. Something that is waited for need not take turns. */
+  /**
+   * Creates a worktree. Background requests queue, and others start at once. `commit` is called
+   * when the checkout begins.
+   */
   create(
     kind: 'work' | 'check',
     commit: () => string,
@@ -124,12 +127,15 @@ export async function deleteWorktreeFolder(
   for (const home of homesOf(project, env)) await removeLargeTree(join(home, name));
 }
 
-/** A copy of the project gets another name. */
+/** The name includes a digest of the workspace's path, so that a copy of the project gets another folder. */
 function folderNameOf({ name, path }: WorkspaceFolder): string {
   return `${name.slice(0, 40)}-${digestText(path).slice(0, 10)}`;
 }
 
-/** Where worktrees go so as to outlast a reboot, and where they go if that lies within the repository. */
+/**
+ * The usual parent folder for worktrees, which survives a reboot, and a fallback for when that
+ * folder lies within the repository.
+ */
 function homesOf({ home }: Project, { XDG_STATE_HOME = '' }: NodeJS.ProcessEnv): [string, string] {
   const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(home, '.local/state');
   return [

@@ -8,7 +8,7 @@ export function describeViolation({ kind, name, change }: Violation): string {
   return `${kind === 'file' ? 'the protected file' : 'the setting'} ${name} was ${change}`;
 }
 
-/** The refusal of a start while these violations stand. */
+/** The error that refuses a start because of these violations. */
 export function notAccepted(
   violations: Violation[],
   { worktree, originals }: { worktree?: string; originals?: string },

@@ -6,7 +6,7 @@ import type { ProtectionState } from '@ci/status/internal';
 import type { Inspection } from '../model/attempt.js';
 import type { ProtectedFolder } from '../model/place.js';
 import { findFileViolations } from './find-violations.js';
-import { layOutOriginals } from './originals.js';
+import { writeOriginals } from './originals.js';
 import { readProtectedFiles } from './protected-files.js';
 
 /** Watches the protected files of one folder through one attempt. */
@@ -39,13 +39,14 @@ export class FileWatch {
   }
 
   /**
-   * Checks run the agent's code, so they may not change protected files either. But a new file that they
-   * make, such as a cache or a log, is their byproduct, and is left out from then on.
-   * `look` is called whenever this has moved a file.
+   * Runs checks, and then inspects the protected files. Checks run the agent's code, so they may
+   * not change those files either. But a new file that they make, such as a cache or a log, is a
+   * byproduct and is exempt from then on. `snapshot` is called whenever this method has removed or
+   * restored a file.
    */
   async aroundChecks<Result>(
     runChecks: () => Promise<Result | undefined>,
-    look: () => Promise<void>,
+    snapshot: () => Promise<void>,
   ): Promise<{ result: Result | undefined; inspection: Inspection }> {
     const added = this.#violations.filter(({ change }) => change === 'added');
     const stamps = added.map(({ name }) => this.#stampOf(name));
@@ -55,18 +56,18 @@ export class FileWatch {
       return result && stamp && stamp !== stamps[index];
     });
 
-    // The agent may have run the check itself, or the check may be a formatter. Only a file that the
-    // checks make anew when it is missing is theirs.
-    const putBack = rewritten.map(({ name }) => this.#takeAway(name));
+    // The agent may have run the check itself, or the check may be a formatter. So the file is
+    // removed, and it counts as a byproduct only if the checks create it again.
+    const putBack = rewritten.map(({ name }) => this.#removeForNow(name));
     const remade: Violation[] = [];
     if (rewritten.length > 0) {
       try {
-        await look();
+        await snapshot();
         result = await runChecks();
       } finally {
         remade.push(...rewritten.filter((_, index) => !putBack[index]?.()));
       }
-      await look();
+      await snapshot();
     }
     const found = await this.find();
     const byproducts = [...remade, ...this.#newlyAdded(found)].map(({ name }) => name);
@@ -77,7 +78,8 @@ export class FileWatch {
   async find(): Promise<Violation[]> {
     const agreed = this.#agreed;
     if (!agreed || !this.#folder) return [];
-    // A file stays in view once it has been seen, whatever git is told to ignore afterwards. So do frozen files.
+    // A file stays protected once it has been seen, even if git is later told to ignore it. That
+    // includes frozen files.
     const seen = [...Object.keys(agreed.files), ...this.#violations.map(({ name }) => name)];
     const exempt = this.#exempt;
     const { files } = await readProtectedFiles(this.#folder, agreed.protect, { seen, exempt });
@@ -88,7 +90,7 @@ export class FileWatch {
     for (const name of byproducts) this.#exempt.add(name);
     const violations = found.filter(({ name }) => !this.#exempt.has(name));
     if (this.#folder && this.#agreed)
-      await layOutOriginals(this.#unknown(violations), this.#folder, this.#agreed);
+      await writeOriginals(this.#unknown(violations), this.#folder, this.#agreed);
     this.#violations = violations;
     return { violations, byproducts };
   }
@@ -102,8 +104,11 @@ export class FileWatch {
     return this.#unknown(violations).filter(({ change }) => change === 'added');
   }
 
-  /** Removes a file, and gives a way to put it back that says whether it was still missing. */
-  #takeAway(name: string): () => boolean {
+  /**
+   * Removes a file. Returns a function that restores the file if it is still missing, and says
+   * whether it did.
+   */
+  #removeForNow(name: string): () => boolean {
     const path = join(this.#folder?.root ?? '', name);
     const [content, { mode }] = [readFileSync(path), lstatSync(path)];
     rmSync(path);
@@ -115,7 +120,7 @@ export class FileWatch {
     };
   }
 
-  /** Undefined unless it is a plain file. */
+  /** The file's modification time, or undefined if it is not a regular file. */
   #stampOf(name: string): number | undefined {
     const path = join(this.#folder?.root ?? '', name);
     const stats = existsSync(path) ? lstatSync(path) : undefined;

@@ -1,6 +1,6 @@
 import type { Protection, Violation } from '@ci/schema';
 
-/** Stands for all of the settings, when they can no longer be read. */
+/** The name in the one violation that stands for all settings, when they can no longer be read. */
 export const UNREADABLE = 'a config or plan file';
 
 /** The ways in which the settings differ from what was agreed. Pure. */

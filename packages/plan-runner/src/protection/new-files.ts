@@ -2,7 +2,10 @@ import type { Protection } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedFolder } from '../model/place.js';
 
-/** Tells the files that a run's agents may have added, which stay theirs to edit however often it is started. */
+/**
+ * Returns a test for the files that the run's agents may have added. Agents may go on editing those
+ * in every later start.
+ */
 export async function findNewFiles(
   { checkpoints }: ProtectedFolder,
   { steps, start, branch }: RunState,

@@ -5,13 +5,16 @@ import { isExecutableDigest } from '@ci/files/internal';
 import type { Protection, Violation } from '@ci/schema';
 import type { ProtectedFolder } from '../model/place.js';
 
-/** Where a changed file's original is laid out. The suffix keeps test runners from finding it. */
+/** The path for the copy of a changed file's original. The suffix keeps test runners from finding the copy. */
 export function originalOf(folder: string, path: string): string {
   return join(folder, `${path}.orig`);
 }
 
-/** Copies changed protected files out of the checkpoint that was agreed. Says whether there were any. */
-export async function layOutOriginals(
+/**
+ * Writes the originals of changed protected files, from the agreed checkpoint. Returns whether any
+ * were written.
+ */
+export async function writeOriginals(
   violations: Violation[],
   { originalsDir, checkpoints }: ProtectedFolder,
   agreed: Protection & { checkpoint: string },

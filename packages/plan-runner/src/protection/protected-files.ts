@@ -15,7 +15,10 @@ export function normalizePattern(pattern: string, root: string): string {
   });
 }
 
-/** The digest of each protected file by its path, and the patterns that match none. `seen` files count whatever they match. */
+/**
+ * The digest of each protected file by path, and the patterns that match no file. Files in `seen`
+ * are included even if no pattern matches them.
+ */
 export async function readProtectedFiles(
   { root, checkpoints }: ProtectedFolder,
   patterns: string[],
@@ -42,10 +45,10 @@ export async function listFrozenFiles(
   };
 }
 
-/** Tells the paths that a pattern protects. A folder's name protects all that is under it. */
+/** Returns a test for the paths that a pattern protects. A folder's name protects everything under it. */
 export function matcherOf(pattern: string): (path: string) => boolean {
   const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });
-  // A real path such as `app/[id]` looks like a glob, but means itself.
+  // A real path such as `app/[id]` looks like a glob, so the pattern is also matched literally.
   return (path) => isWithin(path, pattern) || isGlobMatch(path);
 }
 
@@ -64,7 +67,7 @@ async function matchProtected(
       const isMatch = matcherOf(pattern);
       const { base } = picomatch.scan(pattern);
 
-      // Ignored files are caches and build output, unless the pattern leads straight to them.
+      // Ignored files are taken to be caches and build output, unless the pattern names their folder directly.
       if (base !== '' && !listed.some((path) => isWithin(path, base)))
         return onDisk(base).filter(isMatch);
       const named = pattern.includes('/') || pattern === '**' ? [] : onDisk('.', 1);

@@ -12,21 +12,24 @@ import { describeViolation, notAccepted } from './describe-violations.js';
 import { FileWatch } from './file-watch.js';
 import { findSettingViolations } from './find-violations.js';
 import { findNewFiles } from './new-files.js';
-import { layOutOriginals } from './originals.js';
+import { writeOriginals } from './originals.js';
 import { listFrozenFiles, readProtectedFiles } from './protected-files.js';
 
 const LONGEST_SHOWN = 300;
 
-/** The run as a whole, with the project's folder if it works in place; or one step's worktree. */
+/**
+ * What is protected: the whole run, with the project's folder if it works in place, or else one
+ * step's worktree.
+ */
 interface Scope {
   folder?: ProtectedFolder;
   worktreeOf?: Step;
 }
 
 /**
- * Keeps an agent from editing its way to done. A run protects some files, and the settings that say how
- * it is checked. A change while the run is stopped is the user's. A change while an agent runs is a
- * violation, until it is put back or accepted.
+ * Keeps an agent from passing by editing what checks it. A run protects some files, and the
+ * settings that say how it is checked. A change while the run is stopped is taken to be the user's.
+ * A change while an agent runs is a violation, until it is undone or accepted.
  */
 export class RunProtection {
   readonly #job: Pick<Job, 'protectedSettings' | 'options' | 'settings'>;
@@ -51,14 +54,14 @@ export class RunProtection {
     ].filter((violation) => isUnchecked || isAmong(state.violations, violation));
     if (standing.length === 0) return;
     const hasCopies =
-      folder && state.agreed && (await layOutOriginals(standing, folder, state.agreed));
+      folder && state.agreed && (await writeOriginals(standing, folder, state.agreed));
     throw notAccepted(standing, {
       worktree: worktreeOf && folder?.root,
       originals: hasCopies ? folder.originalsDir : undefined,
     });
   }
 
-  /** Takes the files and settings as they stand now, which must be as the latest checkpoint has them. */
+  /** Records the current files and settings as the agreed state. The files must match the latest checkpoint. */
   async agree({ folder, worktreeOf }: Scope = {}): Promise<void> {
     const { protect = [], freeze = [] } = folder ? this.#job.settings : {};
     const { agreed, violations, uncheckedSteps, byproducts } = this.#stateOf(worktreeOf);
@@ -73,13 +76,16 @@ export class RunProtection {
           exempt: new Set(byproducts),
         })
       : {};
-    const terms = { settings: worktreeOf ? [] : await this.#readSettings(), protect, files };
+    const current = { settings: worktreeOf ? [] : await this.#readSettings(), protect, files };
     const checkpoint = folder?.checkpoints.latest ?? '';
 
     const isSettled = violations.length === 0 && uncheckedSteps.length === 0;
-    if (!isSettled || !isDeepStrictEqual({ ...agreed, checkpoint }, { ...terms, checkpoint })) {
-      // Every worktree has much the same files, so the journal lists them once.
-      const stored = worktreeOf ? asChanges(terms, this.#log.state.lastAgreedFiles) : { terms };
+    if (!isSettled || !isDeepStrictEqual({ ...agreed, checkpoint }, { ...current, checkpoint })) {
+      // All worktrees have nearly the same files, so the journal stores only the differences from
+      // the last list.
+      const stored = worktreeOf
+        ? asChanges(current, this.#log.state.lastAgreedFiles)
+        : { terms: current };
       this.#log.record({ type: 'terms.agreed', step: worktreeOf?.id, checkpoint, ...stored });
     }
     if (folder) rmSync(folder.originalsDir, { recursive: true, force: true });
@@ -88,7 +94,10 @@ export class RunProtection {
       this.#log.notice(describeUnmatched('--freeze', pattern));
   }
 
-  /** Records how the settings stand after that step's agent or checks, and the files if they were inspected. */
+  /**
+   * Records the violations after that step's agent or checks: those of the settings, and those in
+   * `files` if given.
+   */
   async record(after?: Pick<Step, 'id' | 'key'>, files?: Inspection): Promise<void> {
     const log = this.#log;
     const ofSettings = await this.#findSettingViolations();
@@ -119,7 +128,10 @@ export class RunProtection {
       this.#log.record({ type: 'terms.checked', after, breaches, byproducts: [] });
   }
 
-  /** A tick that appears while an agent runs is no violation, but it proves nothing. */
+  /**
+   * Records the ticks that appeared while an agent ran. Such a tick is not a violation, but it
+   * proves nothing.
+   */
   #recordTicks(): void {
     const ticked = new Set(this.#job.protectedSettings.readTicked?.());
     for (const { id, isMarkedDone } of this.#log.state.steps)
@@ -161,12 +173,12 @@ function isAmong(violations: Violation[], { kind, name }: Violation): boolean {
 }
 
 function asChanges(
-  terms: Protection,
+  current: Protection,
   last: Protection['files'] = {},
 ): { terms: Protection; removedFiles: string[] } {
-  const changed = Object.entries(terms.files).filter(([path, digest]) => last[path] !== digest);
+  const changed = Object.entries(current.files).filter(([path, digest]) => last[path] !== digest);
   return {
-    terms: { ...terms, files: Object.fromEntries(changed) },
-    removedFiles: Object.keys(last).filter((path) => !Object.hasOwn(terms.files, path)),
+    terms: { ...current, files: Object.fromEntries(changed) },
+    removedFiles: Object.keys(last).filter((path) => !Object.hasOwn(current.files, path)),
   };
 }

@@ -1,46 +1,47 @@
 import { type Config, IterateError } from '@ci/schema';
 import { parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
-import { Roster } from '../control/roster.js';
+import { AgentRegistry } from '../control/agent-registry.js';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { AgentRef } from '../model/step.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import { refuseIfNoSandbox } from '../sources/agents/vet-agents.js';
 
-/** The agents that a worker lends, as its own config defines them. */
+/** The agents that a worker offers, as the worker's own config defines them. */
 export class WorkerAgents {
-  readonly agentOf: Roster['agentOf'];
-  readonly #roster: Roster;
-  readonly #lent: AgentRef[];
+  readonly agentOf: AgentRegistry['agentOf'];
+  readonly #registry: AgentRegistry;
+  readonly #offered: AgentRef[];
   readonly #vetted = new Set<string>();
 
-  /** By default it lends those that its config names. */
+  /** By default the worker offers the agents that its config names. */
   constructor(request: { project: Project; env: NodeJS.ProcessEnv; agents?: string[] }) {
     const { config } = request.project;
     const agent = request.agents ?? namedIn(config);
-    this.#lent = resolveAgents({ config, options: { agent }, hasCustom: false }).work;
-    this.#roster = new Roster(request, config);
-    this.agentOf = this.#roster.agentOf;
+    this.#offered = resolveAgents({ config, options: { agent }, hasCustom: false }).work;
+    this.#registry = new AgentRegistry(request, config);
+    this.agentOf = this.#registry.agentOf;
   }
 
   get names(): string[] {
-    return [...new Set(this.#lent.map(({ name }) => name))];
+    return [...new Set(this.#offered.map(({ name }) => name))];
   }
 
-  /** @throws IterateError if one of them is missing, or cannot start. */
+  /** @throws IterateError if one of the agents is missing, or cannot start. */
   checkReady(): Promise<void> {
-    return this.#roster.checkReady({ workers: this.#lent, reviewers: [] });
+    return this.#registry.checkReady({ workAgents: this.#offered, reviewers: [] });
   }
 
   /**
-   * The worker's own agent of that name.
-   * @throws IterateError if it cannot be held to the run's rules.
+   * Returns the worker's own agent of that name.
+   * @throws IterateError if the worker lacks that agent, or the agent cannot be held to the run's
+   * rules.
    */
   async vet(
     { name, model }: AgentRef,
     run: AttemptSpec['settings'] & { maxCostUsd?: number; isReview: boolean },
   ): Promise<AgentRef> {
-    const own = this.#lent.find((it) => it.name === name);
+    const own = this.#offered.find((it) => it.name === name);
     if (!own)
       throw new IterateError('UNKNOWN_AGENT', `The worker has no agent '${name}'`, {
         hint: `Start it with --agent ${name}.`,
@@ -50,8 +51,11 @@ export class WorkerAgents {
     const key = JSON.stringify([agent, sandbox, skipPermissions, Boolean(maxCostUsd), isReview]);
     if (this.#vetted.has(key)) return agent;
     if (sandbox && !isReview) refuseIfNoSandbox(agent);
-    const lineup = { workers: isReview ? [] : [agent], reviewers: isReview ? [agent] : [] };
-    await this.#roster.checkReady(lineup, { sandbox, skipPermissions, maxCostUsd });
+    const neededAgents = {
+      workAgents: isReview ? [] : [agent],
+      reviewers: isReview ? [agent] : [],
+    };
+    await this.#registry.checkReady(neededAgents, { sandbox, skipPermissions, maxCostUsd });
     this.#vetted.add(key);
     return agent;
   }

@@ -11,13 +11,13 @@ interface Parts {
   io: AttemptIo;
   place: Place;
   git: Git;
-  /** The event up to which an earlier start has recorded the job's messages. */
+  /** The type of the job's last event that an earlier start recorded. Messages up to that event are skipped. */
   reached?: JournalEvent['type'];
   onSpending(this: void, spending: Spending): void;
   onCallEnded(this: void, result: Pick<AgentResult, 'ending' | 'costUsd'>): void;
 }
 
-/** Does with each message of a job what the attempt would have done on this machine. */
+/** Replays a job's messages as if the attempt were running on this machine. */
 export class AttemptListener {
   /** The tree of the latest parcel. */
   tree: string | undefined;
@@ -63,7 +63,7 @@ export class AttemptListener {
   #record({ time: _time, ...event }: JournalEvent): void {
     const { step, io, place, onCallEnded } = this.#parts;
     if (!('step' in event) || event.step !== step.id) throw wrongResult('A worker');
-    // The worker's checkpoints are in its own clone.
+    // The worker's checkpoints exist only in its clone, so the event gets this machine's checkpoint instead.
     io.emit('checkpoint' in event ? { ...event, checkpoint: place.checkpoint ?? '' } : event);
     if (event.type === 'agent.finished' || event.type === 'review.finished') onCallEnded(event);
   }

@@ -17,19 +17,25 @@ interface Parts extends Pick<WorkersParts, 'job' | 'runId' | 'log' | 'signal' | 
   leaseMs: number;
 }
 
-/** A job to follow. Without an order, an earlier start has queued it. */
+/** A job to follow. `order` is absent if an earlier start has already queued the job. */
 export interface Dispatch {
   id: string;
   agent: string;
   order?: Order;
-  /** Whether its worker is to stop, and whether it is to be taken back if none has it yet. */
+  /**
+   * `mustStop` says whether to stop the job, and `isUnwanted` whether to withdraw it if no worker
+   * has taken it yet.
+   */
   mustStop(): boolean;
   isUnwanted?(): boolean;
-  /** Gets each batch of messages in order, and no more once the job is lost. */
+  /** Called with each batch of messages in order. It is not called again once the job is lost. */
   onMessages(messages: Message[]): Promise<void>;
 }
 
-/** `left`: the run has stopped, and the job's worker could not be told. */
+/**
+ * How a job ended. `left` means that the run stopped, and the job's worker could not be reached or
+ * did not answer in time.
+ */
 export type Ending =
   | { kind: 'result'; result: Result; worker: string }
   | { kind: 'lost'; reason: string }
@@ -40,23 +46,23 @@ interface Following {
   isAdded: boolean;
   read: number;
   worker?: string;
-  /** Since when no worker could have taken it. */
+  /** The time since which no worker has been able to take the job. */
   unservedSince?: number;
 }
 
-/** How long a run that has stopped waits for its workers' last word. */
-const PARTING_MS = 15_000;
-const LONGEST_BLINK_MS = 3 * BEAT_MS;
+/** How long a stopped run waits for its workers' last messages. */
+const SHUTDOWN_WAIT_MS = 15_000;
+const LONGEST_GAP_MS = 3 * BEAT_MS;
 
-/** Puts jobs on the queue, and follows each to its end through whatever befalls Redis and the workers. */
+/** Puts jobs on the queue, and follows each to its end, through failures of Redis and of workers. */
 export class Dispatcher {
   readonly #parts: Parts;
   readonly #subscriber: Redis;
   readonly #wakes = new EventEmitter().setMaxListeners(0);
   readonly #following = new Set<string>();
-  readonly #undropped = new Set<string>();
+  readonly #pendingDrops = new Set<string>();
   readonly #timer: NodeJS.Timeout;
-  #isLooking = false;
+  #isRefreshing = false;
   #stoppedAt = Infinity;
 
   constructor(parts: Parts) {
@@ -73,21 +79,24 @@ export class Dispatcher {
     });
   }
 
-  /** Unless the job is `left`, the caller must {@link drop} it once the journal has its end. */
+  /**
+   * Follows a job until it ends. Unless the ending is `left`, the caller must {@link drop} the job
+   * once the journal has recorded its end.
+   */
   async follow(dispatch: Dispatch): Promise<Ending> {
     const { id, order } = dispatch;
     const job: Following = { dispatch, isAdded: !order, read: 0 };
-    this.#parts.fleet.hear(id);
+    this.#parts.fleet.markAlive(id);
     this.#following.add(id);
     try {
       for (;;) {
         const woken = once(this.#wakes, id);
         const ending =
-          (await this.#readMessages(job)) ?? (await this.#judge(job).catch(() => undefined));
+          (await this.#readMessages(job)) ?? (await this.#supervise(job).catch(() => undefined));
         if (ending) return ending;
         if (
           Date.now() - this.#stoppedAt >
-          (this.#parts.fleet.blindForMs > LONGEST_BLINK_MS ? 0 : PARTING_MS)
+          (this.#parts.fleet.unreachableForMs > LONGEST_GAP_MS ? 0 : SHUTDOWN_WAIT_MS)
         )
           return { kind: 'left' };
         await woken;
@@ -99,10 +108,10 @@ export class Dispatcher {
     }
   }
 
-  /** It is tried again until Redis has it. */
+  /** Drops a job in Redis. If Redis is unreachable, the drop is retried on every heartbeat. */
   async drop(id: string): Promise<void> {
-    this.#undropped.delete(id);
-    await this.#parts.queues.drop(id).catch(() => this.#undropped.add(id));
+    this.#pendingDrops.delete(id);
+    await this.#parts.queues.drop(id).catch(() => this.#pendingDrops.add(id));
   }
 
   close(): void {
@@ -113,15 +122,15 @@ export class Dispatcher {
   async #beat(): Promise<void> {
     const { fleet, log } = this.#parts;
     for (const id of this.#following) this.#wakes.emit(id);
-    if (fleet.blindForMs > 2 * LONGEST_BLINK_MS) {
+    if (fleet.unreachableForMs > 2 * LONGEST_GAP_MS) {
       log.notice('Redis does not answer, so the run waits for it.');
-      this.#haltAfter(fleet.blindForMs, 'Redis has not answered', 'Start it again.');
+      this.#haltAfter(fleet.unreachableForMs, 'Redis has not answered', 'Start it again.');
     }
-    if (this.#isLooking) return;
-    this.#isLooking = true;
-    await fleet.look(LONGEST_BLINK_MS).catch(() => undefined);
-    await Promise.all([...this.#undropped].map((id) => this.drop(id)));
-    this.#isLooking = false;
+    if (this.#isRefreshing) return;
+    this.#isRefreshing = true;
+    await fleet.refresh(LONGEST_GAP_MS).catch(() => undefined);
+    await Promise.all([...this.#pendingDrops].map((id) => this.drop(id)));
+    this.#isRefreshing = false;
   }
 
   async #readMessages(job: Following): Promise<Ending | undefined> {
@@ -141,15 +150,18 @@ export class Dispatcher {
     if (messages.length === 0) return undefined;
     job.read += messages.length;
     await dispatch.onMessages(messages);
-    this.#parts.fleet.hear(dispatch.id);
+    this.#parts.fleet.markAlive(dispatch.id);
     const last = messages.at(-1);
     return last?.kind === 'result'
       ? { kind: 'result', result: last.result, worker: job.worker ?? '' }
       : undefined;
   }
 
-  /** A job lives while it waits in its queue, or a worker lists it. */
-  async #judge(job: Following): Promise<Ending | undefined> {
+  /**
+   * Queues, stops or withdraws the job as needed, and detects its loss. A job is alive while it
+   * waits in its queue or a worker lists it.
+   */
+  async #supervise(job: Following): Promise<Ending | undefined> {
     const { queues, fleet, leaseMs } = this.#parts;
     const { dispatch, worker } = job;
     const { id, agent, order } = dispatch;
@@ -160,10 +172,10 @@ export class Dispatcher {
     if (order && !job.isAdded) {
       await queues.add(order, agent);
       job.isAdded = true;
-      fleet.hear(id);
+      fleet.markAlive(id);
     }
     if (fleet.isSilent(id, leaseMs)) {
-      if (!worker && (await queues.isWaiting(id))) fleet.hear(id);
+      if (!worker && (await queues.isWaiting(id))) fleet.markAlive(id);
       else if ((await queues.read(id, job.read)).length === 0)
         return {
           kind: 'lost',
@@ -202,7 +214,7 @@ export class Dispatcher {
   }
 }
 
-/** Gives undefined unless all workers have another version. */
+/** The error to report if there are workers for this remote and all have another version. */
 export function findMismatch({ usable, mismatched: [other] }: Fleet): IterateError | undefined {
   if (!other || usable.length > 0) return undefined;
   return new IterateError(

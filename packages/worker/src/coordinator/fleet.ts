@@ -2,14 +2,17 @@ import type { Redis } from 'ioredis';
 import { NO_AGENT, VERSION } from '../protocol/keys.js';
 import { type Presence, readPresences } from '../protocol/presence.js';
 
-/** What a coordinator knows of the workers. It goes by its own clock alone. */
+/**
+ * What a coordinator knows of the workers. It uses only this machine's clock, so other clocks need
+ * not agree.
+ */
 export class Fleet {
   readonly #redis: Redis;
   readonly #remote: string;
   #all: Presence[] = [];
-  /** When each job's worker last showed that it lives, and that worker's lease. */
+  /** By job id, when the job's worker last showed that it is alive, and that worker's lease. */
   #holders = new Map<string, { heardAt: number; leaseMs: number }>();
-  #lookedAt = 0;
+  #refreshedAt = 0;
   #watchingSince = 0;
 
   constructor(redis: Redis, remote: string) {
@@ -17,9 +20,9 @@ export class Fleet {
     this.#remote = remote;
   }
 
-  /** For how long Redis has not answered. */
-  get blindForMs(): number {
-    return Date.now() - this.#lookedAt;
+  /** The time since Redis last answered a refresh. */
+  get unreachableForMs(): number {
+    return Date.now() - this.#refreshedAt;
   }
 
   /** The workers for this remote that have another version. */
@@ -44,20 +47,21 @@ export class Fleet {
     );
   }
 
-  async look(longestGapMs: number): Promise<void> {
+  async refresh(longestGapMs: number): Promise<void> {
     const beats = new Map(this.#all.map(({ id, beat }) => [id, beat]));
     this.#all = await readPresences(this.#redis);
     const now = Date.now();
-    // While Redis was away, or this machine asleep, no worker could be heard.
-    if (now - this.#lookedAt > longestGapMs) this.#watchingSince = now;
-    this.#lookedAt = now;
+    // While Redis was unreachable or this machine was asleep, no heartbeat could be seen, so that
+    // time does not count.
+    if (now - this.#refreshedAt > longestGapMs) this.#watchingSince = now;
+    this.#refreshedAt = now;
     for (const { jobs, leaseMs } of this.#all.filter(({ id, beat }) => beats.get(id) !== beat))
       for (const { id } of jobs)
         if (this.#holders.has(id)) this.#holders.set(id, { heardAt: now, leaseMs });
   }
 
-  /** Counts a job's silence from now. */
-  hear(job: string): void {
+  /** Counts the job as alive now, which restarts its lease. */
+  markAlive(job: string): void {
     const { leaseMs = Infinity } = this.#holders.get(job) ?? {};
     this.#holders.set(job, { heardAt: Date.now(), leaseMs });
   }
@@ -66,9 +70,11 @@ export class Fleet {
     this.#holders.delete(job);
   }
 
-  /** Whether nothing has been heard of the job for the shorter of the two leases, though it could have been. */
+  /** Whether the job has shown no sign of life for the shorter of the two leases, while Redis was reachable. */
   isSilent(job: string, runsLeaseMs: number): boolean {
     const { heardAt = 0, leaseMs = Infinity } = this.#holders.get(job) ?? {};
-    return this.#lookedAt - Math.max(heardAt, this.#watchingSince) > Math.min(leaseMs, runsLeaseMs);
+    return (
+      this.#refreshedAt - Math.max(heardAt, this.#watchingSince) > Math.min(leaseMs, runsLeaseMs)
+    );
   }
 }

@@ -3,7 +3,10 @@ import type { Redis } from 'ioredis';
 import { KEEP_MS, KEYS, PREFIX, queueName } from '../protocol/keys.js';
 import type { Order } from '../protocol/order.js';
 
-/** All that a coordinator writes to Redis about its jobs. Each call can be repeated, and fails while Redis is away. */
+/**
+ * A coordinator's Redis operations on its jobs. Each call is safe to repeat, and fails while Redis
+ * is unreachable.
+ */
 export class JobQueues {
   readonly #redis: Redis;
   readonly #remoteId: string;
@@ -40,13 +43,16 @@ export class JobQueues {
     return this.#redis.lrange(KEYS.messages(id), from, -1);
   }
 
-  /** Takes a job back, unless a worker has it. Says whether that has worked. */
+  /** Takes a job back, unless a worker has taken it. Returns whether the job was withdrawn. */
   async withdraw(id: string): Promise<boolean> {
     await this.#redis.hsetnx(KEYS.job(id), 'holder', '');
     return (await this.#redis.hget(KEYS.job(id), 'holder')) === '';
   }
 
-  /** From now on no worker can take the job, or say more about it. One that has it ends its agent. */
+  /**
+   * After this, no worker can take the job or send messages about it. A worker that holds the job
+   * ends its agent.
+   */
   async drop(id: string): Promise<void> {
     const key = KEYS.job(id);
     await this.#redis
@@ -76,7 +82,10 @@ export class JobQueues {
   }
 }
 
-/** Has the job's worker end its agent and hand over what is done. If no worker has the job, none can take it. */
+/**
+ * Asks the job's worker to end its agent and send the work so far. If no worker has the job yet,
+ * none can take it.
+ */
 export async function stopJob(redis: Redis, id: string): Promise<void> {
   await redis
     .multi()

@@ -26,11 +26,11 @@ export const openWorkers: OpenWorkers = async (parts) => {
   const baseRef = `${refsOf(runId)}/base`;
   await Promise.all([
     refuseFilters(repository),
-    remote.checkPush({ ref: baseRef, commit: repository.head }, '--dry-run'),
+    remote.pushOnce({ ref: baseRef, commit: repository.head }, '--dry-run'),
   ]);
   const redis = await connect(queue, env);
   const fleet = new Fleet(redis, remote.name);
-  const problem = await fleet.look(0).then(() => findMismatch(fleet), toIterateError);
+  const problem = await fleet.refresh(0).then(() => findMismatch(fleet), toIterateError);
   if (problem) {
     redis.disconnect();
     throw problem;
@@ -45,8 +45,11 @@ export const openWorkers: OpenWorkers = async (parts) => {
     const strays = (await queues.list()).filter((id) => !attached.includes(id));
     await Promise.all(strays.map((id) => dispatcher.drop(id)));
   }
-  /** A job that the journal still has is stopped, and keeps its refs for the next start. */
-  async function clearAway(): Promise<void> {
+  /**
+   * Drops the run's jobs and deletes their refs. A job that is still open in the journal is only
+   * stopped, and keeps its refs for the next start.
+   */
+  async function cleanUp(): Promise<void> {
     const attached = listAttached();
     const isStray = (ref: string): boolean => !attached.some((id) => ref.includes(id));
     const deletion = remote.list(refsOf(runId)).then((refs) => remote.delete(refs.filter(isStray)));
@@ -72,9 +75,9 @@ export const openWorkers: OpenWorkers = async (parts) => {
       for (const warning of await findWarnings(redis, withoutPassword(queue))) log.warn(warning);
       if (others) log.warn(`These workers have another version, and get no jobs: ${others}`);
       if (hasChecks && !job.settings.setup) log.warn(NO_SETUP);
-      // While this ref is there, no push sends the history again.
+      // While the base ref exists on the remote, no push has to send the history again.
       await Promise.all([
-        remote.checkPush({ ref: baseRef, commit: tip }),
+        remote.pushOnce({ ref: baseRef, commit: tip }),
         dropStrays().catch(() => {}),
       ]);
     },
@@ -84,7 +87,7 @@ export const openWorkers: OpenWorkers = async (parts) => {
     close() {
       closed ??= (async () => {
         dispatcher.close();
-        if (hasBegun) await clearAway();
+        if (hasBegun) await cleanUp();
         await queues.close();
         redis.disconnect();
       })();
@@ -93,7 +96,10 @@ export const openWorkers: OpenWorkers = async (parts) => {
   };
 };
 
-/** The content of such files is not in git's objects, or not in the clear. */
+/**
+ * Refuses Git LFS and git-crypt, since git's objects hold only pointers to such files or their
+ * encrypted content.
+ */
 async function refuseFilters({ git, head }: Repository): Promise<void> {
   const pattern = '^[^#]*[[:space:]]filter=(lfs|git-crypt)';
   if (await ask(git, ['grep', '-lE', pattern, head, '--', ':(top,glob)**/.gitattributes']))

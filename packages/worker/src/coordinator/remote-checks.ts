@@ -4,7 +4,10 @@ import { NO_AGENT } from '../protocol/keys.js';
 import type { Message } from '../protocol/message.js';
 import type { RemoteJobs } from './remote-jobs.js';
 
-/** Runs each check as a job of its own. A start does not attach to these, since they cost nothing to repeat. */
+/**
+ * Runs each check as a job of its own. A later start does not resume these jobs, since they cost
+ * nothing to repeat.
+ */
 export function remoteChecks(
   jobs: RemoteJobs,
   { log, time }: Pick<WorkersParts, 'log' | 'time'>,

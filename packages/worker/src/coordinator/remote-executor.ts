@@ -20,7 +20,7 @@ import { readStepFiles } from '../git/parcel.js';
 import { NO_AGENT } from '../protocol/keys.js';
 import type { Result } from '../protocol/message.js';
 import { agentOf, type Order } from '../protocol/order.js';
-import { isOut } from '../worker/lent-agents.js';
+import { isUnavailableOnWorker } from '../worker/agent-cooldowns.js';
 import { AttemptListener } from './attempt-listener.js';
 import type { Fleet } from './fleet.js';
 import { wrongResult } from './remote-checks.js';
@@ -34,7 +34,7 @@ interface Parts extends Pick<WorkersParts, 'job' | 'log' | 'time'> {
   placeOf(this: void, step: Step): Place;
 }
 
-/** One job of an attempt. With `reviewer`, it is the review. */
+/** One job of an attempt. If `reviewer` is set, the job is the attempt's review. */
 interface Request {
   spec: AttemptSpec;
   io: AttemptIo;
@@ -48,7 +48,10 @@ type Account = Parameters<PaidCall>[0] & {
 
 const INTERRUPTED = { kind: 'interrupted' } as const;
 
-/** Has workers make attempts. Whatever befalls a worker gives undefined, so that the engine asks again at no cost. */
+/**
+ * Runs attempts on workers. If a worker is lost or stops, `run` returns undefined, and the engine
+ * asks again without counting an attempt.
+ */
 export class RemoteExecutor implements Executor {
   readonly #parts: Parts;
 
@@ -62,23 +65,30 @@ export class RemoteExecutor implements Executor {
       await local.run(spec, io);
       return undefined;
     }
-    let attempted = await this.#pay({ spec, io });
+    let attempted = await this.#sendWithShare({ spec, io });
     if (attempted?.wantsReview) {
       const reviewer = await io.chooseReviewer();
       if (!reviewer) return attempted.candidate;
-      attempted = await this.#pay({ spec: toReview(spec, attempted.candidate), io, reviewer });
+      attempted = await this.#sendWithShare({
+        spec: toReview(spec, attempted.candidate),
+        io,
+        reviewer,
+      });
     }
     if (!attempted || io.signal.aborted) return attempted?.candidate;
     const { candidate, worker } = attempted;
     const { ending, agent = '' } = candidate.review ?? candidate.work;
     if (candidate.isCutShort || ending.kind === 'interrupted') return undefined;
-    if (!isOut(ending) || !fleet.offers(agent, worker)) return candidate;
+    if (!isUnavailableOnWorker(ending) || !fleet.offers(agent, worker)) return candidate;
     log.warn(`${agent} is out on ${worker}, so another worker takes over`, spec.step);
     return undefined;
   }
 
-  /** A job holds its share of the cost cap from when it is queued until its call has ended. */
-  async #pay(request: Request): Promise<Attempted | undefined> {
+  /**
+   * Sends a job with its share of the cost cap. The job holds that share from when it is queued
+   * until its call has ended.
+   */
+  async #sendWithShare(request: Request): Promise<Attempted | undefined> {
     const { spec, io, reviewer } = request;
     const { log, time } = this.#parts;
     const { job, openCall } = stateOf(log.state, spec.step);
@@ -113,7 +123,7 @@ export class RemoteExecutor implements Executor {
     const order = known ? undefined : await this.#queue(request, account.shareUsd);
     const agent = order ? agentOf(order) : (known?.agent ?? NO_AGENT);
     const place = placeOf(step);
-    // A call that an earlier start began knows only the share that it had then.
+    // A call that an earlier start began knows only its old share, so this start must enforce the new one.
     const mostUsd =
       known && account.shareUsd !== undefined
         ? (openCall?.costUsd ?? 0) + account.shareUsd
@@ -151,7 +161,8 @@ export class RemoteExecutor implements Executor {
       known || spec.checks.every(({ command }) => candidate.required.includes(command));
     if (candidate.tree !== listener.tree || !isForTree || !hasChecks)
       throw wrongResult(ended.worker);
-    // An earlier start's job was held to that start's rules. Its work is kept, and is proven again.
+    // A job from an earlier start ran under that start's rules. If they have changed, its work is
+    // kept and proven again.
     if (known && known.rules !== digestRules(spec, job.settings.setup)) return undefined;
     await place.receive?.(candidate.tree, { attempt: candidate.attempt, passes });
     return ended;
@@ -163,14 +174,15 @@ export class RemoteExecutor implements Executor {
     const { log, job, jobs, git, placeOf } = this.#parts;
     const { base = '', incoming } = log.state.worktrees[step.key] ?? {};
     const place = placeOf(step);
-    if (spec.past.work) await place.look(`Before a job of ${step.id}`);
+    if (spec.past.work) await place.snapshot(`Before a job of ${step.id}`);
     const { tree } = place;
-    const { files, left } = readStepFiles(step);
-    if (left.length > 0)
-      log.notice(`Workers lack ${listSome(left, 3)}: a step's notes may have 16 MB.`);
-    // A review's job comes after the attempt's, which may have put a protected file back.
+    const { files, tooLarge } = readStepFiles(step);
+    if (tooLarge.length > 0)
+      log.notice(`Workers lack ${listSome(tooLarge, 3)}: a step's notes may have 16 MB.`);
+    // This is read afresh, since a review's job follows the attempt's job, which may have restored
+    // a protected file.
     const { byproducts, violations, uncheckedSteps, ...protection } = protectionOf(log.state, step);
-    // A worker has no checkpoint of this clone, so it is sent that checkpoint's tree.
+    // A worker lacks this clone's checkpoints, so it is sent the checkpoint's tree instead.
     const agreed = protection.agreed && {
       ...protection.agreed,
       checkpoint: (await git(['rev-parse', `${protection.agreed.checkpoint}^{tree}`]))
@@ -184,7 +196,7 @@ export class RemoteExecutor implements Executor {
     );
 
     const chosen = this.#choose(request);
-    // Nothing is awaited from here to the event, so no note can slip in unseen.
+    // Nothing is awaited between here and the event, so no note can arrive unseen.
     const notes = io.readNotes().map(log.clean);
     const kind = reviewer ? 'review' : spec.resume ? 'checks' : 'work';
     const agent = kind === 'checks' ? NO_AGENT : chosen.name;
@@ -207,7 +219,10 @@ export class RemoteExecutor implements Executor {
     };
   }
 
-  /** The engine's choice, unless no worker has that agent and one has another of the same list. */
+  /**
+   * The agent that the engine chose. If no worker offers it, another agent from the same list that
+   * a worker does offer.
+   */
   #choose({ spec, reviewer }: Request): AgentRef {
     const { fleet, log } = this.#parts;
     const { agents } = spec.step.policy;
@@ -222,7 +237,10 @@ export class RemoteExecutor implements Executor {
     return [wanted, ...others].find(({ name }) => fleet.offers(name)) ?? wanted;
   }
 
-  /** A review whose worker is lost is over. An agent's attempt stays open, and is closed when the engine asks again. */
+  /**
+   * Records a job's end. An unfinished review is recorded as interrupted. An agent's attempt stays
+   * open, and is closed when the engine asks again.
+   */
   #end({ spec: { step, attempt }, io }: Request): void {
     const { stage, caller, openCall } = stateOf(this.#parts.log.state, step);
     const { costUsd = null, usage } = openCall ?? {};
@@ -248,7 +266,10 @@ function digestRules({ checks, settings, step }: AttemptSpec, setup: string): st
   );
 }
 
-/** An attempt whose checks have passed, as the executor resumes it after a review that gave no answer. */
+/**
+ * The spec for a review job. It looks like an attempt whose checks passed and whose review gave no
+ * answer, so the executor resumes at the review.
+ */
 function toReview(
   spec: AttemptSpec,
   { attempt, tree, work, checks, concerns }: Candidate,

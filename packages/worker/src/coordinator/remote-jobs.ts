@@ -16,10 +16,13 @@ interface Parts extends Pick<WorkersParts, 'job' | 'runId' | 'log' | 'onHiddenOu
   leaseMs: number;
 }
 
-/** A job that keeps killing its worker, as by using up its memory, must not go round for good. */
+/** A job that keeps killing its worker, as by using up its memory, must not be retried forever. */
 const MOST_LOSSES = 10;
 
-/** What attempts and checks have in common as jobs: their files go out and come back, and they may be lost. */
+/**
+ * What attempt jobs and check jobs have in common: sending their files, fetching the results, and
+ * counting lost jobs.
+ */
 export class RemoteJobs {
   readonly #parts: Parts;
   readonly #losses = new Map<string, number>();
@@ -28,7 +31,7 @@ export class RemoteJobs {
     this.#parts = parts;
   }
 
-  /** Pushes a new job's files, and gives the part of its order that every job has. */
+  /** Pushes a new job's files, and returns the fields that every order has. */
   async prepare(
     base: string,
     trees: string[],
@@ -47,8 +50,10 @@ export class RemoteJobs {
   }
 
   /**
-   * Follows a job, and clears it away after `onEnd`. Each parcel has been fetched by the time its message is given.
-   * @throws IterateError if its worker cannot do it, or the step has lost too many.
+   * Follows a job to its end, calls `onEnd`, and then drops the job and its refs. Each parcel is
+   * fetched before its message is passed on.
+   * @throws IterateError if the worker cannot do the job, or too many of the step's jobs have been
+   * lost.
    */
   async follow(
     dispatch: Dispatch,
@@ -63,7 +68,7 @@ export class RemoteJobs {
       for (const it of messages) if (it.kind === 'hidden') onHiddenOutput(it.command, it.output);
       await dispatch.onMessages(messages);
     };
-    const clearAway = (): void => {
+    const cleanUp = (): void => {
       onEnd?.();
       void dispatcher.drop(dispatch.id);
       remote.deleteLater(refs);
@@ -71,11 +76,12 @@ export class RemoteJobs {
     const ending = await dispatcher
       .follow({ ...dispatch, onMessages })
       .catch(async (error: unknown) => {
-        // While the remote is away, the job may hold finished work, which the next start can fetch.
-        await remote.list(refsOf(runId)).then(clearAway, () => undefined);
+        // If the remote is unreachable, the job is kept. It may hold finished work, which the next
+        // start can fetch.
+        await remote.list(refsOf(runId)).then(cleanUp, () => undefined);
         throw error;
       });
-    if (ending.kind !== 'left') clearAway();
+    if (ending.kind !== 'left') cleanUp();
 
     const losses = ending.kind === 'lost' ? (this.#losses.get(step) ?? 0) + 1 : 0;
     if (ending.kind !== 'withdrawn') this.#losses.set(step, losses);

@@ -4,7 +4,8 @@ import type { Project } from '@ci/workspace';
 import { openWorkers } from './open-workers.js';
 
 /**
- * Runs a goal or a plan, with the fields of `runGoal` or `runPlan`, on the workers that its options `queue` and `remote` name.
+ * Runs a goal or a plan on workers. `order` has the fields of `runGoal` or `runPlan`, and its
+ * options `queue` and `remote` say where the workers are.
  * @throws IterateError if the run cannot begin. Once it has, every ending is a value.
  */
 export function runOnWorkers(

@@ -2,7 +2,7 @@ import { connect } from '../redis.js';
 import { stopJob } from './job-queues.js';
 
 /**
- * Ends the agents of jobs whose coordinator is gone. What they have done is kept for the next start.
+ * Ends the agents of jobs whose coordinator is gone. Their work so far is kept for the next start.
  * @throws IterateError if Redis cannot be used.
  */
 export async function stopJobs(

@@ -1,4 +1,4 @@
-/** Gathers what is asked for while one call is under way into the next call. */
+/** Batches calls: the items that arrive while one call is under way all go into the next call. */
 export function batched<Item>(
   call: (items: Item[]) => Promise<void>,
 ): (item: Item) => Promise<void> {

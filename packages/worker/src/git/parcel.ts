@@ -9,14 +9,14 @@ import { parse, relativePath, text } from '../protocol/fields.js';
 
 // A parcel is a commit that only carries things: some trees, and the files that a step keeps in the workspace.
 
-/** A step's status file, TODO.md and working folder, in base64. Null stands for a file that is to go. */
+/** A step's status file, TODO.md and working folder, in base64. Null means that the file is to be deleted. */
 export type StepFiles = Record<string, string | null>;
 
 const stepFilesSchema = z.record(relativePath, z.nullable(text));
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
-/** Commits its input and the trees after $1, with the parent $1. */
+/** A script that commits its stdin as step.json, with the trees in $2 and later. The commit's parent is $1. */
 const PACK = `
   parent=$1; shift
   entries="100644 blob $(git hash-object -w --stdin)\tstep.json"
@@ -42,25 +42,25 @@ export async function unpack(git: Git, commit: string): Promise<StepFiles> {
   });
 }
 
-/** `left` names the files that are too large to be sent. */
-export function readStepFiles(step: Step): { files: StepFiles; left: string[] } {
+/** Reads a step's files for a parcel. `tooLarge` names the files that do not fit. */
+export function readStepFiles(step: Step): { files: StepFiles; tooLarge: string[] } {
   const inWorking = filesUnder(step.workingDir)
     .map((path) => `working/${relative(step.workingDir, path)}`)
-    // Git ignores these, so they may hold secrets.
+    // These are copies of files that git ignores, so they may hold secrets.
     .filter((name) => !name.startsWith('working/ignored/'));
   const files: StepFiles = {};
-  const left: string[] = [];
+  const tooLarge: string[] = [];
   let bytes = 0;
   for (const name of ['status', 'todo', ...inWorking]) {
     const stats = lstatSync(pathOf(step, name), { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
-    if (bytes + stats.size > MOST_BYTES) left.push(name);
+    if (bytes + stats.size > MOST_BYTES) tooLarge.push(name);
     else {
       bytes += stats.size;
       files[name] = readFileSync(pathOf(step, name), 'base64');
     }
   }
-  return { files, left };
+  return { files, tooLarge };
 }
 
 export function writeStepFiles(step: Step, files: StepFiles): void {
@@ -73,7 +73,7 @@ export function writeStepFiles(step: Step, files: StepFiles): void {
   }
 }
 
-/** What turns one set of files into another. */
+/** The changes that turn one set of files into another. */
 export function changesBetween(from: StepFiles, to: StepFiles): StepFiles {
   const changed = Object.keys({ ...from, ...to }).filter((name) => from[name] !== to[name]);
   return Object.fromEntries(changed.map((name) => [name, to[name] ?? null]));

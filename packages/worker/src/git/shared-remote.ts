@@ -15,12 +15,12 @@ interface Parts {
   /** A folder of the repository. */
   root: string;
   env: NodeJS.ProcessEnv;
-  /** Once it aborts, nothing is tried twice. */
+  /** Once this signal aborts, failed commands are no longer retried. */
   signal: AbortSignal;
   onNotice(this: void, message: string): void;
 }
 
-const PATIENCE_MS = 5 * 60_000;
+const RETRY_FOR_MS = 5 * 60_000;
 const LONGEST_PAUSE_MS = 10_000;
 const TIMEOUT_MS = 30 * 60_000;
 
@@ -44,12 +44,12 @@ const FETCH = [
 /** The git remote through which a coordinator and its workers pass files. */
 export class SharedRemote {
   readonly url: string;
-  /** The same for all ways of writing its URL, such as by SSH and by HTTPS. */
+  /** A name that is the same for every form of the remote's URL, such as SSH and HTTPS. */
   readonly name: string;
   readonly id: string;
   readonly #git: Git;
   readonly #parts: Parts;
-  readonly #unwanted = new Set<string>();
+  readonly #pendingDeletions = new Set<string>();
 
   constructor(url: string, parts: Parts) {
     this.url = url;
@@ -60,48 +60,54 @@ export class SharedRemote {
   }
 
   readonly push = batched<Pushed>((all) =>
-    this.#persist(async () => {
-      const deletions = [...this.#unwanted].map((ref) => `:${ref}`);
-      this.#unwanted.clear();
-      await this.#ask(PUSH, [...all.map(({ ref, commit }) => `${commit}:${ref}`), ...deletions]);
+    this.#withRetries(async () => {
+      const deletions = [...this.#pendingDeletions].map((ref) => `:${ref}`);
+      this.#pendingDeletions.clear();
+      await this.#run(PUSH, [...all.map(({ ref, commit }) => `${commit}:${ref}`), ...deletions]);
     }),
   );
 
-  readonly #fetchTogether = batched<string>((refs) => this.#ask(FETCH, refs).then(() => {}));
+  readonly #fetchTogether = batched<string>((refs) => this.#run(FETCH, refs).then(() => {}));
 
-  /** One ref that is gone fails all that are fetched with it, so each is then fetched by itself. */
+  /**
+   * Fetches a ref together with others. One missing ref fails the whole batch, so after a failure
+   * each ref is fetched alone.
+   */
   async fetch(ref: string, isWanted = (): boolean => true): Promise<void> {
     await this.#fetchTogether(ref).catch(() =>
-      this.#persist(async () => {
-        if (isWanted()) await this.#ask(FETCH, [ref]);
+      this.#withRetries(async () => {
+        if (isWanted()) await this.#run(FETCH, [ref]);
       }),
     );
   }
 
-  /** @throws IterateError at once, if the remote cannot be written. */
-  async checkPush({ ref, commit }: Pushed, ...flags: string[]): Promise<void> {
-    await this.#ask([...PUSH, ...flags], [`${commit}:${ref}`]);
+  /**
+   * Pushes without batching or retries.
+   * @throws IterateError if the remote cannot be written.
+   */
+  async pushOnce({ ref, commit }: Pushed, ...flags: string[]): Promise<void> {
+    await this.#run([...PUSH, ...flags], [`${commit}:${ref}`]);
   }
 
   async list(folder: string): Promise<string[]> {
-    const listing = await this.#ask(['ls-remote'], [`${folder}/*`]);
+    const listing = await this.#run(['ls-remote'], [`${folder}/*`]);
     return listing.split('\n').flatMap((line) => line.split('\t')[1] ?? []);
   }
 
-  /** They go with the next push. */
+  /** Marks refs to be deleted with the next push. */
   deleteLater(refs: string[]): void {
-    for (const ref of refs) this.#unwanted.add(ref);
+    for (const ref of refs) this.#pendingDeletions.add(ref);
   }
 
   async delete(refs: string[]): Promise<void> {
     if (refs.length > 0)
-      await this.#ask(
+      await this.#run(
         PUSH,
         refs.map((ref) => `:${ref}`),
       );
   }
 
-  async #ask(command: string[], refs: string[]): Promise<string> {
+  async #run(command: string[], refs: string[]): Promise<string> {
     try {
       const options = { signal: AbortSignal.timeout(TIMEOUT_MS) };
       return (await this.#git([...command, '--', this.url, ...refs], options)).toString();
@@ -117,14 +123,14 @@ export class SharedRemote {
     }
   }
 
-  async #persist(call: () => Promise<void>): Promise<void> {
+  async #withRetries(call: () => Promise<void>): Promise<void> {
     const { signal, onNotice } = this.#parts;
     const began = Date.now();
     for (let pauseMs = 250; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
       try {
         return await call();
       } catch (error) {
-        if (signal.aborted || Date.now() - began > PATIENCE_MS) throw error;
+        if (signal.aborted || Date.now() - began > RETRY_FOR_MS) throw error;
         if (pauseMs === 1000)
           onNotice(`${toIterateError(error).message}. It is tried for five minutes.`);
         await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
@@ -134,8 +140,8 @@ export class SharedRemote {
 }
 
 /**
- * A remote's URL, given that, a path, or its name in the repository at `root`.
- * @throws IterateError if it is given with a password, which the journal would keep.
+ * Resolves a URL, a path, or the name of a remote in the repository at `root` to the remote's URL.
+ * @throws IterateError if `given` holds credentials, which the journal would keep.
  */
 export async function resolveRemote(
   given: string,

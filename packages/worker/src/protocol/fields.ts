@@ -6,7 +6,7 @@ export const number = z.number();
 export const flag = z.optional(z.boolean());
 
 export const gitId = text.check(z.regex(/^([\da-f]{40}|[\da-f]{64})$/, 'expected a git id'));
-/** It may stand in a ref, a key or a file's name. */
+/** A name that is safe to use in a ref, a Redis key or a file name. */
 export const plainName = text.check(z.regex(/^\w[\w-]*$/, 'expected a plain name'));
 export const hiddenRef = text.check(
   z.regex(/^refs\/claude-iterate\/jobs(\/[\w-]+)+$/, 'expected a hidden ref'),
@@ -15,7 +15,10 @@ export const relativePath = text.check(
   z.refine((it) => !/^\/|(^|\/)\.\.(\/|$)/.test(it), 'expected a path within the folder'),
 );
 
-/** Gives the value of JSON text, or else why it is not as the schema wants it. */
+/**
+ * Parses and validates JSON text. Returns the value, or an error that says why the text does not
+ * match the schema.
+ */
 export function parse<Value>(schema: z.ZodMiniType<Value>, json: string): Value | Error {
   try {
     const { data, error } = schema.safeParse(JSON.parse(json));

@@ -1,18 +1,21 @@
 import manifest from '../../package.json' with { type: 'json' };
 
-/** A coordinator and its workers must have the same. */
+/** A coordinator and its workers must have the same version. */
 export const VERSION: string = manifest.version;
 
 export const PREFIX = 'claude-iterate';
 
-/** How long Redis keeps what nobody has cleared away. */
+/** How long Redis keeps keys that nobody has deleted. */
 export const KEEP_MS = 7 * 86_400_000;
 
-/** Jobs that call no agent go to this queue, from which every worker takes. No agent can have its name. */
+/**
+ * The agent name for jobs that call no agent. Every worker takes from that queue, and no real agent
+ * can have this name.
+ */
 export const NO_AGENT = '';
 
 export const KEYS = {
-  /** The ids of the workers, and what each last said of itself. */
+  /** The set of all workers' ids. `worker` is the key of one worker's latest presence. */
   workers: `${PREFIX}:workers`,
   worker: (id: string): string => `${PREFIX}:worker:${id}`,
   /** A hash: `holder` is who has taken the job, and `wish` is `stop` or `drop`. */
@@ -20,7 +23,7 @@ export const KEYS = {
   messages: (id: string): string => `${PREFIX}:job:${id}:messages`,
   /** A run's open jobs, each with its queue. */
   run: (id: string): string => `${PREFIX}:run:${id}`,
-  /** Channels that only spare their listeners a wait for the next look. */
+  /** Pub/sub channels. They only wake their listeners early, since the listeners also poll. */
   jobAdded: (remoteId: string): string => `${PREFIX}:added:${remoteId}`,
   messageSent: (runId: string): string => `${PREFIX}:sent:${runId}`,
 };

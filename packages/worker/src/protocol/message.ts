@@ -10,8 +10,8 @@ import {
 import * as z from 'zod/mini';
 import { flag, gitId, hiddenRef, number, text, texts } from './fields.js';
 
-/** The events that an attempt has. All others are the coordinator's alone to record. */
-const OF_ATTEMPTS = new Set<JournalEvent['type']>([
+/** The events that a worker may send about an attempt. Only the coordinator may record any other event. */
+const ATTEMPT_EVENTS = new Set<JournalEvent['type']>([
   'setup.started',
   'baseline.started',
   'baseline.checked',
@@ -56,7 +56,7 @@ const result = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('attempted'),
     candidate,
-    /** The checks that have passed on its tree in a clean checkout. */
+    /** The checks that have passed on the candidate's tree in a clean checkout. */
     passes: z.array(outcome),
     wantsReview: z.boolean(),
   }),
@@ -65,13 +65,13 @@ const result = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('failed'), code: text, message: text, hint: text }),
 ]);
 
-/** One thing that a worker says about a job. The first is `taken`, and the last `result`. */
+/** One message from a worker about a job. A job's first message is `taken`, and its last is `result`. */
 export const messageSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('taken'), worker: text }),
   z.object({
     kind: z.literal('event'),
     event: journalEventSchema.check(
-      z.refine(({ type }) => OF_ATTEMPTS.has(type), 'expected an event of an attempt'),
+      z.refine(({ type }) => ATTEMPT_EVENTS.has(type), 'expected an event of an attempt'),
     ),
   }),
   z.object({

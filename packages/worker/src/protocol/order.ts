@@ -128,13 +128,13 @@ const common = {
     id: plainName,
     /** The project's folder within the repository. */
     prefix: relativePath,
-    /** The workspace's path on the coordinator. The worker puts its own in its place. */
+    /** The workspace's path on the coordinator. The worker replaces it with a local path. */
     workspace: text.check(z.startsWith('/')),
     setup: text,
     sandbox,
     leaseMs: number,
   }),
-  /** The commit that the files are changes to, and the parcel that brings them. */
+  /** `base` is the commit that the job's files are changes to, and `parcel` carries those files. */
   base: gitId,
   parcel: z.object({ ref: hiddenRef, commit: gitId }),
 };

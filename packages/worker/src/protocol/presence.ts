@@ -3,20 +3,23 @@ import * as z from 'zod/mini';
 import { number, parse, text } from './fields.js';
 import { KEYS } from './keys.js';
 
-/** What a worker says of itself, twice a second. Every version must be able to read this of every other. */
+/**
+ * A worker's heartbeat, which it writes twice a second. Every version must be able to read every
+ * other version's.
+ */
 export interface Presence {
   id: string;
   name: string;
   version: string;
-  /** The git remote that it works for, with no credentials. */
+  /** The git remote that the worker serves, without credentials. */
   remote: string;
   slots: number;
   leaseMs: number;
-  /** Counts up while it lives. */
+  /** A counter that rises with every heartbeat. */
   beat: number;
-  /** With `outUntil`, it takes no job for that agent until then. */
+  /** The agents that the worker offers. If `outUntil` is set, it takes no job for that agent until then. */
   agents: { name: string; outUntil?: string }[];
-  /** One that is done stays listed until its coordinator has the result. */
+  /** The jobs that the worker holds. A finished job stays listed until its coordinator has the result. */
   jobs: { id: string; doing: string; since: string; isDone: boolean }[];
 }
 

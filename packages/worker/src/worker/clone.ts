@@ -11,7 +11,10 @@ interface Parts {
   onNotice(this: void, message: string): void;
 }
 
-/** A worker's folder, with its copy of the repository. It stays for the next worker of that remote on this machine. */
+/**
+ * A worker's folder, with its copy of the repository. The folder is kept for the next worker of
+ * that remote on this machine.
+ */
 export class Clone {
   readonly folder: string;
   readonly root: string;
@@ -59,7 +62,7 @@ export class Clone {
   async fetch({ parcel, base, run }: Order, signal: AbortSignal): Promise<Repository | undefined> {
     await this.remote.fetch(parcel.ref, () => !signal.aborted);
     if (signal.aborted) return undefined;
-    // With a ref to it, the next fetch brings only what is new.
+    // With HEAD pointing at the base, the next fetch brings only what is new.
     if (base !== this.#base)
       this.#moved = this.#moved.then(() =>
         ask(gitIn(this.root, this.#env), ['update-ref', 'HEAD', base]),

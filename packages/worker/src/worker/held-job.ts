@@ -4,8 +4,8 @@ import { KEEP_MS, KEYS } from '../protocol/keys.js';
 import type { Message } from '../protocol/message.js';
 
 /**
- * Appends the messages that begin at number ARGV[1], if the list is that long and the job has not been dropped.
- * Gives the list's length, and what the coordinator wishes.
+ * A Lua script that appends messages, provided that the list has exactly ARGV[1] entries and the
+ * job has not been dropped. It returns the list's length and the coordinator's `wish`.
  */
 const APPEND = `
   local wish = redis.call('hget', KEYS[1], 'wish') or ''
@@ -21,24 +21,27 @@ const APPEND = `
 
 const MOST_AT_ONCE = 500;
 
-/** Past this, what an agent says and does is no longer passed on. */
+/** Once a job's messages exceed this size, the agent's activity is no longer sent. */
 const MOST_ACTIVITY_BYTES = 16 * 1024 * 1024;
 
-/** A job that this worker has taken. It keeps all that it has said, so that it can say it again to a Redis that has lost it. */
+/**
+ * A job that this worker has taken. It keeps all of its messages, so that it can send them again if
+ * Redis loses them.
+ */
 export class HeldJob {
   readonly id: string;
   readonly since = new Date();
-  /** For people. */
+  /** A description of the job, to show to people. */
   doing = '';
-  /** Whether its result is among its messages. */
+  /** Whether the job's result has been added to its messages. */
   isDone = false;
-  /** Whether the coordinator has no more use for it. */
+  /** Whether the job has been given up, so that no more messages are sent. */
   isDropped = false;
   readonly leaseMs: number;
   readonly #redis: Redis;
   readonly #runId: string;
   readonly #isLapsed: () => boolean;
-  readonly #undoings = new Map<number, () => void>();
+  readonly #undoCallbacks = new Map<number, () => void>();
   readonly #stop = new AbortController();
   readonly #messages: string[] = [];
   #bytes = 0;
@@ -46,7 +49,10 @@ export class HeldJob {
   #queued: Promise<void> = Promise.resolve();
   #flushing: Promise<void> | undefined;
 
-  /** `isLapsed` says whether the watchdog may have ended its processes, whose endings then mean nothing. */
+  /**
+   * `isLapsed` says whether the watchdog may have ended the job's processes. Their results then
+   * mean nothing.
+   */
   constructor(
     redis: Redis,
     job: { id: string; runId: string; leaseMs: number; isLapsed: () => boolean },
@@ -62,7 +68,7 @@ export class HeldJob {
     return this.#stop.signal;
   }
 
-  /** Whether Redis has all that it has said. */
+  /** Whether Redis has all of the job's messages, or no longer needs them. */
   get isFlushed(): boolean {
     return this.isDropped || this.#stored === this.#messages.length;
   }
@@ -77,24 +83,28 @@ export class HeldJob {
   }
 
   /**
-   * Messages go out in the order of these calls, even where one takes time to make. If making one fails, the job has failed.
-   * `undo` is called if the message was made, and the coordinator has dropped the job without it.
+   * Sends a message. Messages go out in the order of these calls, even if one takes time to build.
+   * If building one fails, the job fails. `undo` is called if the message was built, but the
+   * coordinator dropped the job before Redis stored it.
    */
   send(message: Message | (() => Promise<Message>), undo?: () => void): void {
     if (this.#isLapsed()) this.drop();
     this.#queued = this.#queued.then(async () => {
       if (this.isDropped || this.isDone) return;
-      if (undo) this.#undoings.set(this.#messages.length, undo);
+      if (undo) this.#undoCallbacks.set(this.#messages.length, undo);
       this.#add(typeof message === 'function' ? await message().catch(failure) : message);
     });
   }
 
-  /** Waits until all that has been sent is ready to go. */
+  /** Waits until every message passed to `send` has been built. */
   settle(): Promise<void> {
     return this.#queued;
   }
 
-  /** Also finds out what the coordinator wishes. If Redis is away, the next call makes up for it. */
+  /**
+   * Writes pending messages to Redis, and reads the coordinator's wish. If Redis is unreachable,
+   * the next call catches up.
+   */
   flush(): Promise<void> {
     this.#flushing ??= this.#append()
       .catch(() => undefined)
@@ -136,8 +146,8 @@ export class HeldJob {
   async #abandon(): Promise<void> {
     this.drop();
     await this.#queued;
-    for (const [number, undo] of this.#undoings) if (number >= this.#stored) undo();
-    this.#undoings.clear();
+    for (const [number, undo] of this.#undoCallbacks) if (number >= this.#stored) undo();
+    this.#undoCallbacks.clear();
   }
 }
 

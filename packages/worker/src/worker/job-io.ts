@@ -14,8 +14,11 @@ const NAMES_ITS_WORKER = new Set<JournalEvent['type']>([
   'review.finished',
 ]);
 
-/** Sends what a job has to say. The coordinator does not know this machine's secrets, so they are masked here. */
-export function ioOf(
+/**
+ * Sends a job's events and activity as messages. The coordinator does not know this machine's
+ * secrets, so they are masked here.
+ */
+export function createJobIo(
   job: HeldJob,
   { name, clean }: { name: string; clean: (text: string) => string },
 ): JobIo {

@@ -3,25 +3,26 @@ import { Queue, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { KEYS, PREFIX, queueName } from '../protocol/keys.js';
 
-/** A job as it was stored, which has not been validated. */
+/** A job as Redis stored it. Its JSON has not been validated yet. */
 export interface Taken {
   id: string;
   json: string;
 }
 
-interface Ends {
+interface QueueHandles {
   queue: Queue;
   worker: Worker;
 }
 
 /**
- * Takes jobs from several queues for one set of slots. BullMQ only hands each job to one worker. From then on the
- * coordinator watches it, since BullMQ neither stops a worker that has lost its lock nor notices when the only one dies.
+ * Takes jobs from several queues for one set of slots. BullMQ is used only to hand each job to one
+ * worker. After that the coordinator watches the job, since BullMQ neither stops a worker that has
+ * lost its lock nor notices when the only worker dies.
  */
 export class JobSource {
   readonly #redis: Redis;
   readonly #workerId: string;
-  readonly #queues: Map<string, Ends>;
+  readonly #queues: Map<string, QueueHandles>;
 
   constructor(
     redis: Redis,
@@ -33,7 +34,7 @@ export class JobSource {
       skipVersionCheck: true,
     };
     const ignore = (): void => {};
-    const open = (name: string): Ends => ({
+    const open = (name: string): QueueHandles => ({
       queue: new Queue(name, options).on('error', ignore),
       worker: new Worker(name, null, { ...options, lockDuration: 2000 }).on('error', ignore),
     });

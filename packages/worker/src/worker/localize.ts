@@ -4,8 +4,8 @@ import { IterateError } from '@ci/schema';
 import type { Order } from '../protocol/order.js';
 
 /**
- * The order with the worker's folders in the place of the coordinator's.
- * @throws IterateError if one of its step's files would lie elsewhere.
+ * Returns the order with the coordinator's folders replaced by the worker's.
+ * @throws IterateError if one of the step's files would lie outside the worker's workspace.
  */
 export function localize(order: Order, own: { workspace: string; project: string }): Order {
   const local = JSON.parse(JSON.stringify(order), (key, value: unknown) => {

@@ -15,24 +15,24 @@ import { Clone } from './clone.js';
 import { Server } from './serve.js';
 import { WorktreeSlot } from './slot.js';
 
-/** Where a worker gets its jobs, and what it lends them. */
+/** Where a worker gets its jobs, and which agents it offers. */
 export interface WorkerRequest {
-  /** Only its config is used, so it need not be a checkout. */
+  /** Only the project's config is used, so the project need not be a checkout. */
   project: Project;
-  /** A Redis URL, and the git remote that is shared with the coordinator. */
+  /** `queue` is a Redis URL, and `remote` is the git remote that is shared with the coordinator. */
   queue: string;
   remote: string;
-  /** How many jobs it does at once. 1 by default. */
+  /** How many jobs the worker does at once. The default is 1. */
   slots?: number;
-  /** By default the machine's. */
+  /** The worker's name. The default is the machine's host name. */
   name?: string;
-  /** The agents that it lends. By default those that its config names. */
+  /** The agents that the worker offers. The default is those that its config names. */
   agents?: string[];
-  /** How long it keeps a job while it is cut off. 60 seconds by default. */
+  /** How long the worker keeps running a job while it cannot reach Redis. The default is 60 seconds. */
   lease?: Duration;
-  /** For the agents, the checks and git. */
+  /** The environment for the agents, the checks and git. */
   env: NodeJS.ProcessEnv;
-  /** Has it hand its jobs back, and return. */
+  /** When this signal aborts, the worker hands its jobs back and returns. */
   signal: AbortSignal;
   onNotice?(this: void, message: string): void;
 }
@@ -72,7 +72,7 @@ export async function runWorkerWith(watchdogArgs: string[], request: WorkerReque
       () => watchdog.close(),
     );
     if (project.config.keepAwake) closers.push(keepAwake(env));
-    // A second worker on one machine has the second folder.
+    // A second worker on the same machine gets the second folder, whose number keeps its name unique.
     const name = request.name ?? hostname() + basename(clone.folder).replace(/^\w+(-1$)?/, '');
     const tools = { agentOf: agents.agentOf, mark, slots: new Slots(), clean };
     const slots = Array.from(
@@ -107,7 +107,7 @@ export type WorkerStatus = Pick<Presence, 'name' | 'version' | 'remote' | 'slots
 };
 
 /**
- * The workers that have shown within their lease that they live, by name.
+ * Lists the workers that have sent a heartbeat within their lease, sorted by name.
  * @throws IterateError if Redis cannot be used.
  */
 export async function listWorkers({

@@ -10,11 +10,11 @@ import { KEYS, NO_AGENT, VERSION } from '../protocol/keys.js';
 import { agentOf, type Order, orderSchema } from '../protocol/order.js';
 import { announce } from '../protocol/presence.js';
 import { BEAT_MS } from '../redis.js';
+import { AgentCooldowns, isUnavailableOnWorker } from './agent-cooldowns.js';
 import { failure, HeldJob } from './held-job.js';
 import { JobSource, type Taken } from './job-source.js';
-import { isOut, LentAgents } from './lent-agents.js';
 import { invalidJob } from './localize.js';
-import { type Slot, tenantOf } from './slot.js';
+import { type Slot, stepKeyOf } from './slot.js';
 
 interface Parts {
   name: string;
@@ -29,30 +29,33 @@ interface Parts {
   onNotice(this: void, message: string): void;
 }
 
-/** How long a result is kept for a coordinator that has not come for it, in case Redis loses it. */
+/** How long a result that no coordinator has collected is kept, in case Redis loses it. */
 const KEEP_RESULT_MS = 24 * 3_600_000;
 /** How long a worker that is leaving waits for Redis to take its last messages. */
-const PARTING_MS = 10_000;
-/** Under a cost cap an agent is not left to work unheard for long, since nobody counts what it spends then. */
+const SHUTDOWN_WAIT_MS = 10_000;
+/** The longest lease under a cost cap. While a worker is cut off, nobody counts what its agent spends. */
 const CAPPED_LEASE_MS = 10_000;
 
-/** Takes jobs for free slots, and keeps saying that it lives, until the signal aborts. */
+/** Takes jobs for free slots and sends heartbeats, until the signal aborts. */
 export class Server {
   readonly #parts: Parts;
   readonly #id = randomUUID();
-  readonly #agents: LentAgents;
+  readonly #agents: AgentCooldowns;
   readonly #free: Slot[];
   readonly #jobs = new Set<HeldJob>();
   readonly #running = new Set<Promise<void>>();
   readonly #wakes = new EventEmitter();
   #beats = 0;
-  /** When it last fed the watchdog and for how long, and when it sent the last beat that Redis has taken. */
+  /**
+   * When the watchdog was last fed, and for how long. `#heardAt` is when the last heartbeat that
+   * reached Redis was sent.
+   */
   #fed = { at: Date.now(), forMs: Infinity };
   #heardAt = Date.now();
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#agents = new LentAgents(parts.agents);
+    this.#agents = new AgentCooldowns(parts.agents);
     this.#free = [...parts.slots];
   }
 
@@ -79,7 +82,7 @@ export class Server {
 
     for (const job of this.#jobs) job.stop();
     await Promise.all(this.#running);
-    const until = Date.now() + PARTING_MS;
+    const until = Date.now() + SHUTDOWN_WAIT_MS;
     while (Date.now() < until && [...this.#jobs].some((it) => !it.isFlushed)) await sleep(50);
     clearInterval(timer);
     await Promise.allSettled([redis.del(KEYS.worker(this.#id)), ...slots.map((it) => it.close())]);
@@ -92,12 +95,14 @@ export class Server {
       const available = this.#agents.list().flatMap(({ name, outUntil }) => (outUntil ? [] : name));
       const taken = await source.take([NO_AGENT, ...available]);
       if (!taken) return;
-      const running: Promise<void> = this.#do(taken).finally(() => this.#running.delete(running));
+      const running: Promise<void> = this.#runJob(taken).finally(() =>
+        this.#running.delete(running),
+      );
       this.#running.add(running);
     }
   }
 
-  async #do({ id, json }: Taken): Promise<void> {
+  async #runJob({ id, json }: Taken): Promise<void> {
     const { redis, name, leaseMs, onNotice } = this.#parts;
     const order = parse(orderSchema, json);
     const run = order instanceof Error ? { id: '', leaseMs } : order.run;
@@ -108,12 +113,12 @@ export class Server {
       leaseMs: Math.min(leaseMs, run.leaseMs, isCapped ? CAPPED_LEASE_MS : Infinity),
       isLapsed: () => this.#wasFrozen(),
     });
-    this.#feed();
+    this.#feedWatchdog();
     this.#jobs.add(job);
     job.send({ kind: 'taken', worker: name });
     if (order instanceof Error) return this.#fail(job, invalidJob(order.message));
 
-    const fitting = this.#free.findIndex(({ tenant }) => tenant && tenant === tenantOf(order));
+    const fitting = this.#free.findIndex(({ stepKey }) => stepKey && stepKey === stepKeyOf(order));
     const [slot] = this.#free.splice(Math.max(fitting, 0), 1) as [Slot];
     job.doing = this.#parts.clean(describeOrder(order));
     onNotice(`Began ${job.doing}`);
@@ -140,7 +145,7 @@ export class Server {
   }
 
   #noteEnding(agent: string, ending: Ending): void {
-    if (!isOut(ending)) return;
+    if (!isUnavailableOnWorker(ending)) return;
     this.#agents.noteEnding(agent, ending);
     const { outUntil = '' } = this.#agents.list().find(({ name }) => name === agent) ?? {};
     this.#parts.onNotice(
@@ -153,8 +158,11 @@ export class Server {
     return Date.now() - this.#fed.at >= this.#fed.forMs;
   }
 
-  /** After a freeze, the watchdog has ended all that was running, and the coordinator has given it to others. */
-  #feed(): void {
+  /**
+   * Feeds the watchdog. After a freeze, running jobs are dropped: the watchdog has ended their
+   * processes, and the coordinator has given them to other workers.
+   */
+  #feedWatchdog(): void {
     const { leaseMs, watchdog } = this.#parts;
     if (this.#wasFrozen()) for (const job of this.#jobs) if (!job.isDone) job.drop();
     this.#fed = {
@@ -167,9 +175,9 @@ export class Server {
   async #beat(): Promise<void> {
     const { redis, name, remote, slots, leaseMs } = this.#parts;
     const now = Date.now();
-    this.#feed();
+    this.#feedWatchdog();
     for (const job of this.#jobs) {
-      // Cut off for that long, it must expect that another worker has the job.
+      // After being cut off for a whole lease, this worker must assume that another worker has the job.
       if (now - Math.max(this.#heardAt, job.since.getTime()) > job.leaseMs) job.stop();
       if (job.isDropped || (job.isDone && now - job.since.getTime() > KEEP_RESULT_MS))
         this.#jobs.delete(job);

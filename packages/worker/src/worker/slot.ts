@@ -26,39 +26,39 @@ import type { Message, Result } from '../protocol/message.js';
 import { agentOf, type Order, type OrderOf } from '../protocol/order.js';
 import type { Clone } from './clone.js';
 import type { HeldJob } from './held-job.js';
-import { ioOf } from './job-io.js';
+import { createJobIo } from './job-io.js';
 import { localize } from './localize.js';
 
 /** Does one job at a time. */
 export interface Slot {
-  /** The step whose files it has, as {@link tenantOf} names it. */
-  readonly tenant?: string;
+  /** The step whose files the slot holds, as {@link stepKeyOf} names it. */
+  readonly stepKey?: string;
   run(order: Order, job: HeldJob, onCallEnded: (ending: Ending) => void): Promise<Result>;
   close(): Promise<void>;
 }
 
 interface Parts extends Pick<SlotParts, 'env' | 'tools'> {
-  /** The worker's name, and the folder whose config it has. */
+  /** `name` is the worker's name, and `project` is the folder whose config the worker uses. */
   name: string;
   project: Project;
   clone: Clone;
   agents: WorkerAgents;
 }
 
-/** A job with its files at hand. */
+/** A job whose files have been fetched. */
 interface Fetched {
   job: HeldJob;
   git: Git;
   places: SlotPlaces;
 }
 
-export function tenantOf(order: Order): string | undefined {
+export function stepKeyOf(order: Order): string | undefined {
   return order.kind === 'attempt' ? `${order.run.id} ${order.spec.step.key}` : undefined;
 }
 
-/** A slot that runs the engine's own executor, in worktrees that it keeps until a job of another run comes. */
+/** A slot that runs the engine's own executor. It keeps its worktrees until it gets a job of another run. */
 export class WorktreeSlot implements Slot {
-  tenant: string | undefined;
+  stepKey: string | undefined;
   readonly #parts: Parts;
   readonly #workspace: SlotParts['workspace'];
   #open: { run: Order['run']; places: SlotPlaces } | undefined;
@@ -80,7 +80,7 @@ export class WorktreeSlot implements Slot {
       git: repository.git,
       places: await this.#placesFor(order.run, repository),
     };
-    this.tenant = tenantOf(order) ?? this.tenant;
+    this.stepKey = stepKeyOf(order) ?? this.stepKey;
     removeTree(this.#workspace.path);
     makeFolder(this.#workspace.path);
     try {
@@ -101,7 +101,7 @@ export class WorktreeSlot implements Slot {
 
   async #placesFor(run: Order['run'], repository: Repository): Promise<SlotPlaces> {
     const { clone, project, env, tools } = this.#parts;
-    if (this.#open && !this.#open.places.isSpent && isDeepStrictEqual(this.#open.run, run))
+    if (this.#open && !this.#open.places.isClosed && isDeepStrictEqual(this.#open.run, run))
       return this.#open.places;
     await this.close();
     const parts = {
@@ -118,9 +118,11 @@ export class WorktreeSlot implements Slot {
 
   async #check(order: OrderOf<'check'>, fetched: Fetched): Promise<Result> {
     const { name, tools } = this.#parts;
-    const outcome = await fetched.places.check(order, ioOf(fetched.job, { name, ...tools }));
+    const outcome = await fetched.places.check(order, createJobIo(fetched.job, { name, ...tools }));
     if (outcome?.written) this.#ship(order, fetched, outcome.written);
-    return outcome ? { kind: 'checked', outcome: this.#signed(outcome) } : { kind: 'stopped' };
+    return outcome
+      ? { kind: 'checked', outcome: this.#withWorkerName(outcome) }
+      : { kind: 'stopped' };
   }
 
   async #attempt(
@@ -142,14 +144,14 @@ export class WorktreeSlot implements Slot {
         : await agents.vet(order.reviewer ?? spec.agent, rules);
     let stepFiles = await unpack(git, order.parcel.commit);
     writeStepFiles(spec.step, stepFiles);
-    const plain = ioOf(job, { name, ...tools });
+    const plain = createJobIo(job, { name, ...tools });
     let shipped: string | undefined;
     const ship = (tree = places.tree ?? order.tree): void => {
-      const { files, left } = readStepFiles(spec.step);
+      const { files, tooLarge } = readStepFiles(spec.step);
       const changes = changesBetween(stepFiles, files);
       if (tree === shipped && Object.keys(changes).length === 0) return;
-      const text = `${listSome(left, 3)} stays on ${name} until its next job: a step's notes may have 16 MB.`;
-      if (left.length > 0) plain.onActivity({ kind: 'notice', text });
+      const text = `${listSome(tooLarge, 3)} stays on ${name} until its next job: a step's notes may have 16 MB.`;
+      if (tooLarge.length > 0) plain.onActivity({ kind: 'notice', text });
       [stepFiles, shipped] = [files, tree];
       this.#ship(order, fetched, tree, changes);
     };
@@ -157,7 +159,7 @@ export class WorktreeSlot implements Slot {
     const io: AttemptIo & typeof plain = {
       ...plain,
       emit(event) {
-        // Work is on the remote before the coordinator hears that it is finished.
+        // The work must be on the remote before the coordinator hears that the agent has finished.
         if (event.type === 'agent.finished') ship();
         if (event.type === 'agent.finished' || event.type === 'review.finished')
           onCallEnded(event.ending);
@@ -183,9 +185,9 @@ export class WorktreeSlot implements Slot {
       kind: 'attempted',
       candidate: {
         ...candidate,
-        review: candidate.review && masked(candidate.review, tools.clean),
+        review: candidate.review && redactReview(candidate.review, tools.clean),
       },
-      passes: passes.map((it) => this.#signed(it)),
+      passes: passes.map((it) => this.#withWorkerName(it)),
       wantsReview,
     };
   }
@@ -198,15 +200,16 @@ export class WorktreeSlot implements Slot {
       await remote.push({ ref, commit });
       return { kind: 'parcel', ref, commit, tree };
     };
-    // A coordinator cannot delete a ref that it has never heard of, once its run is over.
+    // A coordinator cannot delete a ref that it was never told about, so the worker deletes it if
+    // the job is dropped.
     job.send(push, () => void remote.delete([ref]).catch(() => undefined));
   }
 
-  #signed(outcome: CheckOutcome): CheckOutcome {
+  #withWorkerName(outcome: CheckOutcome): CheckOutcome {
     return { ...outcome, result: { ...outcome.result, worker: this.#parts.name } };
   }
 }
 
-function masked(review: Review, clean: (text: string) => string): Review {
+function redactReview(review: Review, clean: (text: string) => string): Review {
   return mapFreeText({ type: 'review.finished', time: '', step: '', attempt: 0, ...review }, clean);
 }

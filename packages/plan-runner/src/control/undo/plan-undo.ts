@@ -1,6 +1,9 @@
 import type { Span } from './spans.js';
 
-/** One span's change to one file. A version is a mode and a content; undefined is no file. */
+/**
+ * One span's change to one file. A version identifies a mode and a content, and is undefined if the
+ * file is absent.
+ */
 export interface Edit {
   span: Span;
   before?: string;
@@ -12,11 +15,11 @@ export interface FileUndo {
   action: 'restore' | 'delete';
   /** The checkpoint that holds the version to go back to. */
   source: string;
-  /** Whether going back would, or might, cost an edit that is not the run's. */
+  /** Whether restoring the file would, or might, lose an edit that the run did not make. */
   isEdited: boolean;
 }
 
-/** What returns each file that has changed since attempt `to` to how it was then. Pure. */
+/** Plans how to restore each file that has changed since attempt `to`. Pure. */
 export function planUndo(
   spans: Span[],
   edits: Map<string, Edit[]>,

@@ -4,9 +4,9 @@ import type { Span } from './spans.js';
 
 /** A point in a run, to which its files can be returned. */
 export interface Point {
-  /** The attempt that it comes after, counted over the whole run. 0 is the start. */
+  /** The attempt that the point follows, counted over the whole run. 0 is the start. */
   attempt: number;
-  /** What names it in a request: an iteration, a phase's id, or `start`. */
+  /** How a request names the point: an iteration's number, a phase's id, or `start`. */
   name: string;
   /** In a plan, the phase of that attempt. */
   label?: string;

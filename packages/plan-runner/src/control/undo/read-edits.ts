@@ -28,7 +28,7 @@ export async function readEdits(
   return edits;
 }
 
-/** What the `.gitignore` files among the changed ones ignored at a checkpoint. */
+/** Returns a test for the paths that the changed `.gitignore` files ignored at a checkpoint. */
 async function ignoredAt(
   checkpoint: string,
   changed: string[],

@@ -1,30 +1,30 @@
 import type { JournalEvent } from '@ci/schema';
 
-/** A time in which the run, or an undo, changed the files, between two checkpoints. */
+/** A period between two checkpoints in which the run, or an undo, changed the files. */
 export interface Span {
-  /** Absent for an undo. A plan's attempts are counted through, over all of its phases. */
+  /** The attempt's number, or absent for an undo. In a plan, attempts are numbered across all phases. */
   attempt?: number;
   /** In a plan, the key of the attempt's phase. */
   key?: string;
   from: string;
-  /** Absent while its runner has died and nothing has looked at the files since. */
+  /** The closing checkpoint. Absent if the runner died and no checkpoint has been taken since. */
   to?: string;
-  /** Whether its runner died, so that it takes in whatever anyone did until the next look. */
+  /** Whether the runner died, so that the span includes whatever anyone changed until the next checkpoint. */
   isOpenEnded: boolean;
 }
 
-export interface RunPast {
+export interface SpanHistory {
   spans: Span[];
-  /** The attempt that the files stand after. It is the last one, unless an undo has moved them. */
+  /** The attempt whose result the files now show. It is the last attempt, unless there has been an undo. */
   position: number;
-  /** Where they stood before that undo. */
+  /** The position before the latest undo. */
   previous?: number;
 }
 
-/** When the run was at the files, since the last reset. Pure. */
-export function readPast(events: Iterable<JournalEvent>): RunPast {
-  let past: RunPast = { spans: [], position: 0 };
-  // The attempt that this start made. Only its own checks count as its doing.
+/** Finds the spans in which the run changed the files, since the last reset. Pure. */
+export function readSpans(events: Iterable<JournalEvent>): SpanHistory {
+  let past: SpanHistory = { spans: [], position: 0 };
+  // The latest attempt of the current start. Checks count as part of an attempt only within the same start.
   let current: Span | undefined;
   // What the checks wrote before this start's first agent is undone with that agent's work.
   let beforeBaseline: string | undefined;

@@ -11,28 +11,31 @@ import { endLeftovers } from '../leftovers.js';
 import { type FileUndo, planUndo } from './plan-undo.js';
 import { findAttempt, type Point, pointAfter } from './points.js';
 import { readEdits } from './read-edits.js';
-import { readPast, type Span } from './spans.js';
+import { readSpans, type Span } from './spans.js';
 
 /** Which run to undo, and how far. */
 export interface UndoRequest {
   project: Project;
   name: string;
   env: NodeJS.ProcessEnv;
-  /** The iteration or the phase's id to stand after. By default `start`; from there, the last undo is undone. */
+  /**
+   * The iteration or phase id to go back to. The default is `start`. After a full undo, the default
+   * redoes the work.
+   */
   to?: number | string;
-  /** What to do about files that were edited since, instead of refusing. */
+  /** What to do with files that were edited after the run changed them. Without this, the undo is refused. */
   edited?: 'keep' | 'overwrite';
-  /** Is shown what would change. If it throws, nothing does. */
+  /** Called with what would change. If it throws, nothing changes. */
   confirm?: (undo: Undo) => Promise<void>;
 }
 
 /** What an undo changes. */
 export interface Undo {
-  /** Where the files stood, and where they stand now. */
+  /** The points in the run before and after the undo. */
   from: Point;
   to: Point;
   files: { path: string; action: 'restore' | 'delete' }[];
-  /** Left as they are. */
+  /** The files that the undo leaves as they are, such as those edited since. */
   kept: string[];
 }
 
@@ -44,7 +47,7 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
   try {
     locks.push(lockWorkspace(workspace));
     const journalPath = workspaceFile(workspace.path, 'journal');
-    const { spans, position: from, previous } = readPast(readEvents(journalPath));
+    const { spans, position: from, previous } = readSpans(readEvents(journalPath));
     const run = readRunState(journalPath) ?? newRunState();
     refuseIfNothingToUndo(name, spans, run);
     const usual = from === 0 ? (previous ?? 0) : 0;
@@ -74,7 +77,7 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     if (files.length === 0) return undo;
     await request.confirm?.(undo);
 
-    // The question may have stood for a while.
+    // The user may have taken a while to confirm, and may have changed files meanwhile.
     const before = await projectFiles.take('Before an undo');
     const later = await checkpoints.versionsAt(before);
     const stillFree = new Set(withoutObstacles(files, later, project.root));
@@ -143,7 +146,10 @@ function phasesAfter(to: number, spans: Span[]): string[] {
   return [...new Set(spans.flatMap(({ attempt = 0, key }) => (key && attempt > to ? key : [])))];
 }
 
-/** Leaves out a file whose return would wipe something that no checkpoint holds, or whose name is not UTF-8. */
+/**
+ * Leaves out each file whose name is not UTF-8, or whose restoring would destroy something that no
+ * checkpoint holds.
+ */
 function withoutObstacles(files: FileUndo[], now: Map<string, string>, root: string): FileUndo[] {
   const replaced = new Set(files.map(({ path }) => path).filter((path) => now.has(path)));
   return files.filter(
@@ -153,7 +159,7 @@ function withoutObstacles(files: FileUndo[], now: Map<string, string>, root: str
   );
 }
 
-/** The files at or under a path, or the one that stands where a folder above it should. */
+/** The files at or under a path, or else the file that stands where one of its parent folders should be. */
 function inTheWay(root: string, path: string): string[] {
   for (let above = dirname(path); above !== '.'; above = dirname(above)) {
     if (filesUnder(join(root, above), { depth: 0 }).length > 0) return [above];

@@ -2,7 +2,7 @@ import { type Agent, type AgentResult } from '@ci/agent';
 import { ABILITIES, type Abilities, type Client, createClient } from '@ci/agent/internal';
 import { type Config, labelOfAgent } from '@ci/schema';
 import { defineAgents } from '@ci/schema/internal';
-import { isOut } from '../engine/hand-over.js';
+import { isUnavailable } from '../engine/failover.js';
 import type { Host, Settings } from '../model/job.js';
 import type { AgentRef, StepPolicy } from '../model/step.js';
 import { withoutOwnSecrets } from '../model/upstream.js';
@@ -10,19 +10,19 @@ import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import type { StartRequest } from '../sources/resolve-start.js';
 import { withSafeguards } from './custom-agent.js';
 
-type Member = Agent & Partial<Client> & { abilities: Abilities };
+type RegisteredAgent = Agent & Partial<Client> & { abilities: Abilities };
 
 /** The agents that a start may call. */
-export interface Lineup {
-  workers: AgentRef[];
+export interface NeededAgents {
+  workAgents: AgentRef[];
   reviewers: AgentRef[];
 }
 
-/** Makes the agents of one start, each once. */
-export class Roster {
+/** Creates the agents of one start on demand, and reuses them. */
+export class AgentRegistry {
   readonly #request: Pick<StartRequest, 'project' | 'agent'> & Pick<Host, 'env'>;
   readonly #config: Config;
-  readonly #members = new Map<string, Member>();
+  readonly #agents = new Map<string, RegisteredAgent>();
 
   constructor(
     request: Pick<StartRequest, 'project' | 'agent'> & Pick<Host, 'env'>,
@@ -32,51 +32,55 @@ export class Roster {
     this.#config = config;
   }
 
-  /** @throws IterateError if its program is not there. */
-  readonly agentOf = (agent: AgentRef): Member => {
+  /** @throws IterateError if the agent's program cannot be found. */
+  readonly agentOf = (agent: AgentRef): RegisteredAgent => {
     const key = JSON.stringify([agent.name, agent.type, agent.command]);
-    const member = this.#members.get(key) ?? this.#create(agent);
-    this.#members.set(key, member);
-    return member;
+    const registered = this.#agents.get(key) ?? this.#create(agent);
+    this.#agents.set(key, registered);
+    return registered;
   };
 
   /**
-   * Finds out now what would otherwise be found in the night.
-   * @throws IterateError if one of the agents is missing, cannot start, or cannot be held to the cost cap.
+   * Checks the agents up front, so that a problem does not first show hours into an unattended run.
+   * @throws IterateError if one of the agents is missing, cannot start, or cannot be held to the
+   * cost cap.
    */
   async checkReady(
-    { workers, reviewers }: Lineup,
+    { workAgents, reviewers }: NeededAgents,
     { sandbox, skipPermissions, maxCostUsd }: Partial<Settings> = {},
   ): Promise<void> {
-    const all = [...workers, ...reviewers];
+    const all = [...workAgents, ...reviewers];
     const reviewing = new Set(reviewers.map(this.agentOf));
-    const working = new Set(workers.map(this.agentOf));
+    const working = new Set(workAgents.map(this.agentOf));
     const toPrice = new Map(maxCostUsd ? all.map((it) => [labelOfAgent(it), it]) : []);
     await Promise.all([
-      ...[...new Set([...working, ...reviewing])].map(async (member) =>
-        member.checkReady?.({
-          sandbox: sandbox !== undefined && working.has(member),
-          ...(skipPermissions && !sandbox && !reviewing.has(member) && { isUnconfined: true }),
+      ...[...new Set([...working, ...reviewing])].map(async (registered) =>
+        registered.checkReady?.({
+          sandbox: sandbox !== undefined && working.has(registered),
+          ...(skipPermissions && !sandbox && !reviewing.has(registered) && { isUnconfined: true }),
         }),
       ),
       ...[...toPrice.values()].map(async (it) => this.agentOf(it).checkPriced?.(it.model)),
     ]);
   }
 
-  /** Makes one call that a person waits for. If an agent is out, the next is asked. */
+  /**
+   * Makes one call that a person is waiting for. If an agent is unavailable, the next one in the
+   * list is asked.
+   */
   async ask(
     [agent = { name: '' }, ...others]: AgentRef[],
     call: (agent: Agent, model: string | undefined) => Promise<AgentResult>,
   ): Promise<AgentResult> {
     const result = await call(this.agentOf(agent), agent.model);
-    if (others.length === 0 || !isOut(result.ending)) return result;
+    if (others.length === 0 || !isUnavailable(result.ending)) return result;
     const next = await this.ask(others, call);
     return { ...next, costUsd: (result.costUsd ?? 0) + (next.costUsd ?? 0) };
   }
 
-  #create({ name, type, command }: AgentRef): Member {
+  #create({ name, type, command }: AgentRef): RegisteredAgent {
     const { project, agent: custom, env } = this.#request;
-    // A program's own agent is given the same requests as Claude Code.
+    // A custom agent gets the same requests as Claude Code.
     if (!type && custom) return { ...withSafeguards(custom), abilities: ABILITIES.claude };
     const defined = defineAgents(this.#config).get(name);
     const client = createClient(type ?? 'claude', {
@@ -105,31 +109,34 @@ export async function describeAgent(
     hasCustom: false,
   };
   const [agent = { name }] = resolveAgents(sources).work;
-  const member = new Roster(request, config).agentOf(agent);
-  const description = (await member.describe?.()) ?? name;
-  // Claude Code's version is judged by the caller, since its uses need different ones.
-  if (agent.type !== 'claude') await member.checkReady?.();
-  if (config.maxCost) await member.checkPriced?.(agent.model);
+  const registered = new AgentRegistry(request, config).agentOf(agent);
+  const description = (await registered.describe?.()) ?? name;
+  // The caller checks Claude Code's version, since different features need different versions.
+  if (agent.type !== 'claude') await registered.checkReady?.();
+  if (config.maxCost) await registered.checkPriced?.(agent.model);
   return description;
 }
 
-/** Who may be called for these steps. */
-export function lineupOf(
+/** The agents that may be called for these steps. */
+export function agentsNeededBy(
   steps: {
     policy: Pick<StepPolicy, 'agents' | 'verify' | 'reviewsConcerns'>;
     isCommand?: boolean;
   }[],
-): Lineup {
+): NeededAgents {
   const policies = [
     ...new Set(steps.flatMap(({ policy, isCommand }) => (isCommand ? [] : policy))),
   ];
   return {
-    workers: policies.flatMap(({ agents }) => [...agents.work, ...agents.escalate]),
+    workAgents: policies.flatMap(({ agents }) => [...agents.work, ...agents.escalate]),
     reviewers: policies.flatMap((it) => (it.verify || it.reviewsConcerns ? it.agents.review : [])),
   };
 }
 
-/** `sudo` and package managers put the command line into a variable. */
+/**
+ * Drops variables that would reveal a hidden check: `sudo` and package managers copy the command
+ * line into one.
+ */
 function withoutHiddenChecks(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(
     Object.entries(env).filter(([, it]) => !it?.includes('--hidden-check')),

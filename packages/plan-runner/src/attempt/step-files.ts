@@ -6,15 +6,21 @@ import type { Step } from '../model/step.js';
 
 const LARGEST_HASHED_BYTES = 1024 * 1024;
 
-/** What an agent left in its status file and its notes, as against the project. */
-export interface Traces extends StatusReading {
-  madeHeadway: boolean;
+/** What an agent did to its step's own files: the status file, TODO.md and the working folder. */
+export interface StepFilesReading extends StatusReading {
+  madeProgress: boolean;
 }
 
-/** Marks how the status file, TODO.md and working/ stand, and gives a way to see what became of them. */
-export function watchTraces(step: Step, lastProgress: Progress | undefined): () => Traces {
+/**
+ * Notes the state of the status file, TODO.md and working/. Returns a function that reads what has
+ * changed since.
+ */
+export function watchStepFiles(
+  step: Step,
+  lastProgress: Progress | undefined,
+): () => StepFilesReading {
   const { statusFile, workingDir, policy } = step;
-  if (policy.startsClean) return () => ({ ...readStatusFile(statusFile), madeHeadway: false });
+  if (policy.startsClean) return () => ({ ...readStatusFile(statusFile), madeProgress: false });
 
   makeFolder(workingDir);
   const { claim: earlier, problem } = readStatusFile(statusFile);
@@ -22,12 +28,12 @@ export function watchTraces(step: Step, lastProgress: Progress | undefined): () 
   if (earlier?.complete || problem) rmSync(statusFile, { force: true, recursive: true });
   const progress = earlier?.progress ?? lastProgress;
   const statusBefore = stampOf(statusFile);
-  const notesBefore = digestNotes(step);
+  const workingBefore = digestWorkingFiles(step);
 
   return () => {
     const reading = stampOf(statusFile) === statusBefore ? {} : readStatusFile(statusFile);
     const rose = (reading.claim?.progress?.completed ?? 0) > (progress?.completed ?? 0);
-    return { ...reading, madeHeadway: rose || digestNotes(step) !== notesBefore };
+    return { ...reading, madeProgress: rose || digestWorkingFiles(step) !== workingBefore };
   };
 }
 
@@ -37,7 +43,7 @@ function stampOf(path: string): string {
   return `${stats?.ino} ${stats?.mtimeMs} ${digestFile(path)}`;
 }
 
-function digestNotes({ todoFile, workingDir }: Step): string {
+function digestWorkingFiles({ todoFile, workingDir }: Step): string {
   const stamps = [todoFile, ...filesUnder(workingDir)].map((path) => {
     const { size = 0, mtimeMs } = statIfPresent(path) ?? {};
     return `${path} ${size > LARGEST_HASHED_BYTES ? mtimeMs : digestFile(path)}`;

@@ -7,8 +7,11 @@ import type { ProjectPlace } from '../places/project-place.js';
 import { checkProject } from './check-project.js';
 import type { IntegratorParts } from './parts.js';
 
-/** In place, a failed step's work stays in the files. These are the checks of other steps that it has broken. */
-export async function findDamage(
+/**
+ * The checks of other steps that a failed step has broken. In place, a failed step's work stays in
+ * the files.
+ */
+export async function findBrokenChecks(
   step: Step,
   place: ProjectPlace,
   parts: IntegratorParts,
@@ -22,7 +25,7 @@ export async function findDamage(
   );
   if (shared.length === 0 || touched?.length === 0) return [];
 
-  await place.look(`After ${step.id} ended`);
+  await place.snapshot(`After ${step.id} ended`);
   const options = { known: results, untilSettled: false };
   const { result = [], inspection } = await checkProject(place, shared, parts, options);
   await protection.record(step, inspection);

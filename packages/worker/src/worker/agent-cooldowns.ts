@@ -1,16 +1,18 @@
 import type { Ending } from '@ci/schema';
 import type { Presence } from '../protocol/presence.js';
 
-/** How long an agent is left alone if it gives no time for its return. */
-const REST_MS = { 'usage-limit': 5 * 60_000, 'spend-limit': 60 * 60_000, fatal: 60_000 };
+/** How long an agent is not called after each kind of failure, if it does not say when it will be back. */
+const COOLDOWN_MS = { 'usage-limit': 5 * 60_000, 'spend-limit': 60 * 60_000, fatal: 60_000 };
 
 /** Whether a call has failed for a reason that the same agent may not meet on another worker. */
-export function isOut(ending: Ending): ending is Ending & { kind: keyof typeof REST_MS } {
-  return Object.hasOwn(REST_MS, ending.kind);
+export function isUnavailableOnWorker(
+  ending: Ending,
+): ending is Ending & { kind: keyof typeof COOLDOWN_MS } {
+  return Object.hasOwn(COOLDOWN_MS, ending.kind);
 }
 
 /** Which of a worker's agents can be called now. */
-export class LentAgents {
+export class AgentCooldowns {
   readonly #outUntil: Map<string, number>;
 
   constructor(names: string[]) {
@@ -25,8 +27,11 @@ export class LentAgents {
   }
 
   noteEnding(name: string, ending: Ending): void {
-    if (!isOut(ending)) return;
+    if (!isUnavailableOnWorker(ending)) return;
     const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
-    this.#outUntil.set(name, resetsAt > Date.now() ? resetsAt : Date.now() + REST_MS[ending.kind]);
+    this.#outUntil.set(
+      name,
+      resetsAt > Date.now() ? resetsAt : Date.now() + COOLDOWN_MS[ending.kind],
+    );
   }
 }
