@@ -8,7 +8,7 @@ export { renderPage } from './html.js';
 export { livenessOf } from './liveness.js';
 export * as markdown from './markdown/escape.js';
 export type * from './model.js';
-export { type EndedRun, flagOf, nextCommand } from './next-command.js';
+export { type EndedRun, nextCommand } from './next-command.js';
 export { readWaitingNotes } from './notes.js';
 export { summarise } from './overview.js';
 export { composeReport } from './render-report.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type EventOf, type RunOptions, shellJoin } from '@ci/schema';
-import { optionsToKeep } from '@ci/schema/internal';
+import { optionsToKeep, RUN_OPTIONS, type Setting } from '@ci/schema/internal';
 import { hasManySteps, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 
@@ -31,14 +31,13 @@ export function nextCommand({ name, path, run, end }: EndedRun): string {
 
 /** Options as the user would type them. */
 function toFlags(options: RunOptions = {}): string[] {
-  return Object.entries(options).flatMap(([key, value]) => {
-    if (value === undefined) return [];
-    if (key === 'skipPermissions') return value ? '--dangerously-skip-permissions' : [];
-    if (typeof value === 'boolean') return value ? flagOf(key) : flagOf(key).replace('--', '--no-');
-    return [value].flat().flatMap((item) => [flagOf(key), String(item)]);
+  return Object.entries<Setting>(RUN_OPTIONS).flatMap(([key, { flag }]) => {
+    const value = options[key as keyof RunOptions];
+    const name = /--[\w-]+/.exec(flag?.usage ?? '')?.[0];
+    if (value === undefined || !name) return [];
+    if (value === true) return name;
+    if (value === false || value === '')
+      return flag?.off === undefined ? [] : name.replace('--', '--no-');
+    return [value].flat().flatMap((item) => [name, String(item)]);
   });
-}
-
-export function flagOf(key: string): string {
-  return `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 }

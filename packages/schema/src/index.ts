@@ -21,7 +21,6 @@ export {
   configLayerSchema,
   DEFAULT_CONFIG,
   mergeConfig,
-  NOTIFY_EVENTS,
 } from './config.js';
 export { configJsonSchema } from './config-keys.js';
 export { type Duration, formatDuration, parseDuration, toMs } from './duration.js';
@@ -43,6 +42,7 @@ export { FORMAT_VERSION, refuseIfNewer } from './format-version.js';
 export { type Metadata, type Mode, metadataSchema } from './metadata.js';
 export { findProblems, isRecord } from './problems.js';
 export { type RunOptions } from './run-options.js';
+export { NOTIFY_EVENTS } from './settings/values.js';
 export { type ArchiveManifest, archiveManifestSchema, type TemplateManifest } from './stored.js';
 export {
   clip,

@@ -26,11 +26,6 @@ export {
 export { fillCommitTemplate } from './commit-template.js';
 export {
   bypassesPermissions,
-  DEPTHS,
-  ISOLATIONS,
-  isHttpUrl,
-  OUTPUT_LEVELS,
-  PERMISSION_RULE,
   type SuperviseSettings,
   superviseSchema,
   unknownKeys,
@@ -48,7 +43,17 @@ export { protectionSchema, stepSchema, type Untimed, violationSchema } from './e
 export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';
 export { shielded } from './listener.js';
-export { MODES, STATUSES } from './metadata.js';
-export { optionsToKeep, REMEMBERED_OPTIONS, runOptionsSchema } from './run-options.js';
+export { STATUSES } from './metadata.js';
+export { optionsToKeep, REMEMBERED_OPTIONS, RUN_OPTIONS, runOptionsSchema } from './run-options.js';
+export { DEFAULT_MAX_ITERATIONS } from './settings/run-settings.js';
+export type { Flag, FlagParser, Setting } from './settings/setting.js';
+export {
+  DEPTHS,
+  ISOLATIONS,
+  isHttpUrl,
+  MODES,
+  OUTPUT_LEVELS,
+  PERMISSION_RULE,
+} from './settings/values.js';
 export { templateManifestSchema } from './stored.js';
 export { formatPoint, unitOf } from './wording.js';

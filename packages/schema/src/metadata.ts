@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { configLayerSchema, notifyEvents, notifyUrl } from './config.js';
+import { configLayerSchema } from './config.js';
 import { amount, count, positiveCount, section, timestamp } from './fields.js';
+import { httpUrl, MODES, notifyEvents } from './settings/values.js';
 
-export const MODES = ['loop', 'iterative'] as const;
 export const STATUSES = ['in_progress', 'completed', 'error'] as const;
 
 /** Whether an iteration does one item, or as many as it can. */
@@ -21,7 +21,7 @@ export const metadataSchema = z.object({
   maxIterations: positiveCount,
   delay: amount,
   stagnationThreshold: count,
-  notifyUrl: z.optional(notifyUrl),
+  notifyUrl: z.optional(httpUrl),
   notifyEvents,
   config: z.optional(configLayerSchema),
   /** What `verify` last found. */

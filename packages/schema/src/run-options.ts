@@ -1,26 +1,11 @@
 import * as z from 'zod/mini';
-import { duration, runSettings } from './config.js';
-import { amount, count, positiveCount, section } from './fields.js';
-import { MODES } from './metadata.js';
+import { RUN_SETTINGS, START_SETTINGS, WORKSPACE_SETTINGS } from './settings/run-settings.js';
+import { schemaOf } from './settings/setting.js';
 
-/** What one start of a run may be given. Each beats the configuration. */
-export const runOptionsSchema = z.lazy(() =>
-  section({
-    ...runSettings,
-    mode: z.enum(MODES),
-    maxIterations: positiveCount,
-    delay: amount,
-    stagnationThreshold: count,
-    verify: z.boolean(),
-    skipPermissions: z.boolean(),
-    acceptChanges: z.boolean(),
-    /** A Redis URL, through which the work goes to workers. Empty for none. */
-    queue: z.string(),
-    /** The git remote that those workers share, and how long a silent one keeps its job. */
-    remote: z.string(),
-    lease: duration(1),
-  }),
-);
+/** Every option of a run, with its flag. */
+export const RUN_OPTIONS = { ...RUN_SETTINGS, ...WORKSPACE_SETTINGS, ...START_SETTINGS };
+
+export const runOptionsSchema = z.lazy(() => schemaOf(RUN_OPTIONS));
 
 /** What one start of a run may be given. Each beats the configuration. */
 export type RunOptions = z.infer<typeof runOptionsSchema>;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { configLayerSchema } from './config.js';
 import { amount, count, positiveCount, section, timestamp } from './fields.js';
-import { MODES } from './metadata.js';
+import { MODES } from './settings/values.js';
 
 /** An archive's `.archived.json`. */
 export const archiveManifestSchema = z.lazy(() =>
@@ -13,7 +13,9 @@ export const archiveManifestSchema = z.lazy(() =>
   }),
 );
 
-/** A template's `.template.json`. Its `version` is the author's, not the format's. */
+/**
+ * A template's `.template.json`. Its `version` is the template's own, not that of the file format.
+ */
 export const templateManifestSchema = z.lazy(() =>
   section({
     name: z.string(),

@@ -8,6 +8,7 @@ import {
   metadataSchema,
   refuseIfNewer,
 } from '@ci/schema';
+import { DEFAULT_MAX_ITERATIONS, RUN_OPTIONS } from '@ci/schema/internal';
 import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
@@ -25,7 +26,7 @@ interface Place {
 }
 
 export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
-  const mode = options.mode ?? 'loop';
+  const mode = options.mode ?? RUN_OPTIONS.mode.default;
   return validated({
     name,
     created: new Date().toISOString(),
@@ -34,7 +35,7 @@ export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
     totalIterations: 0,
     setupIterations: 0,
     executionIterations: 0,
-    maxIterations: options.maxIterations ?? (mode === 'iterative' ? 20 : 50),
+    maxIterations: options.maxIterations ?? DEFAULT_MAX_ITERATIONS[mode],
     delay: options.delay ?? DEFAULT_CONFIG.defaultDelay,
     stagnationThreshold: options.stagnationThreshold ?? DEFAULT_CONFIG.defaultStagnationThreshold,
     ...(options.notifyUrl === undefined ? {} : { notifyUrl: options.notifyUrl }),

@@ -10,11 +10,11 @@ import { workspacePath } from '@ci/workspace/internal';
 import { configOf, currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import type { RunFlags } from '../flags/define.js';
-import { toRunOptions } from '../flags/run-options.js';
+import { toRunOptions } from '../flags/setting-flags.js';
 import { interruptible } from '../interruptible.js';
 import { printGoalPreview } from '../output/previews.js';
 import { print, printJson, printWarnings } from '../output/print.js';
-import { openWorkers, withListeners } from '../watch/carry-out.js';
+import { openWorkers, withListeners } from '../watch/execute-order.js';
 import { startRun } from '../watch/start-run.js';
 import { chooseView } from '../watch/views.js';
 
@@ -51,7 +51,7 @@ export async function issueWatch(
       print([
         `Watching for issues with the label ${oneLine(label)}. Ctrl+C stops that, and loses nothing.`,
       ]);
-    const ended = await watchIssues({ ...hostOf(project, flags), label, jobs, signal });
+    const ended = await watchIssues({ ...forgeRequestOf(project, flags), label, jobs, signal });
     const worst = signal.aborted
       ? 'interrupted'
       : OUTCOMES.find((it) => ended.some(({ outcome }) => outcome === it));
@@ -72,7 +72,7 @@ export async function prFollow(name: string, flags: PollFlags): Promise<void> {
   if (!flags.once && !flags.json && !flags.quiet)
     print([`Following the pull request of ${oneLine(name)}, until it is merged or closed.`]);
   const result = await interruptible((signal) =>
-    followPullRequest({ ...hostOf(project, flags), name, signal }),
+    followPullRequest({ ...forgeRequestOf(project, flags), name, signal }),
   );
   const { number, state, url } = result.pullRequest;
   process.exitCode = EXIT_CODE_OF[result.outcome];
@@ -81,7 +81,10 @@ export async function prFollow(name: string, flags: PollFlags): Promise<void> {
   else if (!flags.quiet) print([`#${number} is ${state}: ${oneLine(url)}`]);
 }
 
-function hostOf(project: Project, flags: PollFlags): Omit<WatchRequest, 'label'> & HostsRuns {
+function forgeRequestOf(
+  project: Project,
+  flags: PollFlags,
+): Omit<WatchRequest, 'label'> & HostsRuns {
   const { once, interval, maxRounds } = flags;
   return {
     project,

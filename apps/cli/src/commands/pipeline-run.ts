@@ -4,7 +4,7 @@ import { previewPipeline } from '@ci/plan-runner/pipeline';
 import { mergeConfig, type RunOptions } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
-import { toRunOptions } from '../flags/run-options.js';
+import { toRunOptions } from '../flags/setting-flags.js';
 import { printPipelinePreview } from '../output/previews.js';
 import { chooseColors, printJson } from '../output/print.js';
 import { startRun } from '../watch/start-run.js';
@@ -13,7 +13,7 @@ export interface PipelineFlags extends RunFlags {
   name?: string;
 }
 
-/** `earlier` are options of an earlier start, which the flags beat. */
+/** `earlier` holds the options of an earlier start. The flags override them. */
 export async function pipelineRun(
   given: string,
   flags: PipelineFlags,

@@ -5,7 +5,7 @@ import { planNameOf } from '@ci/plan-runner/internal';
 import { IterateError, mergeConfig } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
-import { toRunOptions } from '../flags/run-options.js';
+import { toRunOptions } from '../flags/setting-flags.js';
 import { printPlanPreview } from '../output/previews.js';
 import { chooseColors, printJson } from '../output/print.js';
 import { startRun } from '../watch/start-run.js';
@@ -15,7 +15,7 @@ export interface PlanFlags extends RunFlags {
   each?: string;
 }
 
-/** `earlier` is from an earlier start. The flags beat its options. */
+/** `earlier` holds the settings of an earlier start. The flags override its options. */
 export async function planRun(
   given: string | undefined,
   flags: PlanFlags,
@@ -23,7 +23,7 @@ export async function planRun(
 ): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   const each = earlier.each ?? eachOf(flags, project.root);
-  // With no file named, the PLAN.md in this folder comes before the project's.
+  // If no file is named, a PLAN.md in the current folder is preferred to the project's.
   const nearby = resolve(given ?? 'PLAN.md');
   const file = given !== undefined || (!each && existsSync(nearby)) ? nearby : undefined;
   const name = planNameOf({ project, name: flags.name, file, each });
@@ -44,7 +44,8 @@ function eachOf({ each, prompt }: PlanFlags, root: string): PlanRequest['each'] 
     throw new IterateError('USAGE', '--each and --prompt go together', {
       hint: `For example: claude-iterate plan run --each 'src/**/*.js' --prompt 'Add types to {{file}}'`,
     });
-  // The glob is typed in this folder, whose own name is no pattern.
+  // The glob is relative to the current folder, whose name is escaped so that it is matched
+  // literally.
   const folder = relative(root, process.cwd()).replace(/[()[\]{}*?!+@|\\]/g, '\\$&');
   return { glob: isAbsolute(each) ? relative(root, each) : join(folder, each), prompt };
 }

@@ -1,14 +1,7 @@
-import type { Config, RunOptions, Source } from '@ci/schema';
+import { type Config, DEFAULT_CONFIG, type Source } from '@ci/schema';
 import { type Command, Option } from 'commander';
-import {
-  parseDelay,
-  parseMaxIterations,
-  parseMode,
-  parseNotifyEvents,
-  parseNotifyUrl,
-  parseOutputLevel,
-  parseStagnationThreshold,
-} from './parse.js';
+import { parseNotifyEvents, parseNotifyUrl, parseOutputLevel } from './parse.js';
+import { optionOf } from './setting-flags.js';
 
 export type RunKind = Source['kind'];
 
@@ -19,22 +12,8 @@ export interface OutputFlags {
   output?: Config['outputLevel'];
 }
 
-/** Each `--no-…` flag gives false. */
-export interface RunFlags
-  extends OutputFlags,
-    Omit<
-      RunOptions,
-      | 'checks'
-      | 'hiddenChecks'
-      | 'protect'
-      | 'freeze'
-      | 'allow'
-      | 'allowHosts'
-      | 'setup'
-      | 'queue'
-      | 'delay'
-      | 'skipPermissions'
-    > {
+/** The flags of a run that commands read themselves. `toRunOptions` reads those of the settings. */
+export interface RunFlags extends OutputFlags {
   prompt?: string;
   from?: string;
   redo?: string;
@@ -43,46 +22,15 @@ export interface RunFlags
   fromStep?: string;
   pipelineId?: string;
   workspace?: string;
-  check?: string[] | false;
-  hiddenCheck?: string[] | false;
-  protect?: string[] | false;
-  freeze?: string[] | false;
-  allowHost?: string[] | false;
-  allow?: string[] | false;
-  setup?: string | false;
-  queue?: string | false;
-  delay?: number | false;
-  dangerouslySkipPermissions?: boolean;
   dryRun?: boolean;
   detach?: boolean;
 }
 
 /** The settings that a workspace is created with. */
 export function addWorkspaceFlags(command: Command): Command {
-  return addStagnationFlag(addIterationFlags(command));
-}
-
-export function addIterationFlags(command: Command): Command {
-  return command
-    .option(
-      '--mode <mode>',
-      'loop does one item an iteration, iterative as many as it can (default: loop)',
-      parseMode,
-    )
-    .option(
-      '-m, --max-iterations <number>',
-      'the most iterations (default: 50, or 20 if iterative)',
-      parseMaxIterations,
-    )
-    .option('-d, --delay <seconds>', 'the pause between iterations (default: 2)', parseDelay);
-}
-
-export function addStagnationFlag(command: Command): Command {
-  return command.option(
-    '--stagnation-threshold <number>',
-    'stop after this many tries in a row without work; 0 is never (default: 2)',
-    parseStagnationThreshold,
-  );
+  for (const key of ['mode', 'maxIterations', 'delay', 'stagnationThreshold'] as const)
+    command.addOption(optionOf(key));
+  return command;
 }
 
 export function addOutputFlags(command: Command): Command {
@@ -97,7 +45,11 @@ export function addOutputFlags(command: Command): Command {
     .addOption(
       new Option('-q, --quiet', 'print nothing unless something goes wrong').conflicts('output'),
     )
-    .option('--output <level>', 'quiet, progress or verbose (default: progress)', parseOutputLevel)
+    .option(
+      '--output <level>',
+      `quiet, progress or verbose (default: ${DEFAULT_CONFIG.outputLevel})`,
+      parseOutputLevel,
+    )
     .option('--json', 'print one JSON event a line');
 }
 
@@ -106,7 +58,7 @@ export function addNotifyFlags(command: Command): Command {
     .option('--notify-url <url>', 'the ntfy topic to notify', parseNotifyUrl)
     .option(
       '--notify-events <events>',
-      'which events notify, comma-separated (default: all)',
+      `which events notify, comma-separated (default: ${DEFAULT_CONFIG.notifyEvents.join()})`,
       parseNotifyEvents,
     );
 }

@@ -25,16 +25,15 @@ export const parseStagnationThreshold = atLeast(
   'Stagnation threshold',
   '--stagnation-threshold 2',
 );
-export const parseParallel = atLeast(1, 'The number of phases at once', '--parallel 4');
-export const parseCheckJobs = atLeast(1, 'The number of checks at once', '--check-jobs 4');
-export const parseCheckRetries = atLeast(0, 'Check retries', '--check-retries 2');
 export const parseJobs = atLeast(1, 'The number of issues at once', '--jobs 2');
 export const parseSlots = atLeast(1, 'The number of slots', '--slots 2');
 export const parseMaxRounds = atLeast(0, 'Max rounds', '--max-rounds 5');
 export const parseIssueNumber: Parser<number> = (text) =>
   atLeast(1, "An issue's number", 'issue run 12')(text.replace(/^#/, ''));
-export const parseMaxRepeats = atLeast(0, 'Max repeats', '--max-repeats 5');
-export const parseMaxAttempts = atLeast(1, 'Max attempts', '--max-attempts 3');
+
+export function countFor(flag: string, { orZero = false } = {}): Parser<number> {
+  return atLeast(orZero ? 0 : 1, flag, `${flag} 3`);
+}
 
 /** A flag that is given again adds to the list. */
 export function agentsFor(flag: string): (text: string, earlier?: string) => string {

@@ -1,6 +1,7 @@
 import type { Definitions } from './definitions.js';
 import { forgeCommands } from './forge-commands.js';
 import { goalCommands } from './goal-commands.js';
+import { helpCommands } from './help-commands.js';
 import { pipelineCommands } from './pipeline-commands.js';
 import { planCommands } from './plan-commands.js';
 import { steeringCommands } from './steering-commands.js';
@@ -10,15 +11,18 @@ import { toolCommands } from './tool-commands.js';
 import { workerCommands } from './worker-commands.js';
 import { workspaceCommands } from './workspace-commands.js';
 
-/** Every command, under its heading in the help. */
+/** Every command, under its heading in the help. help.ts lifts a few of them to the top. */
 export const allCommands: Record<string, Definitions> = {
-  'Goals:': goalCommands,
-  'Plans and pipelines:': { ...planCommands, ...pipelineCommands },
-  'Issues and pull requests:': forgeCommands,
-  'Other machines:': workerCommands,
-  'An interactive Claude Code:': superviseCommands,
   'Watching and steering:': steeringCommands,
+  'More ways to run:': {
+    ...planCommands,
+    ...forgeCommands,
+    ...pipelineCommands,
+    ...superviseCommands,
+    ...workerCommands,
+  },
+  'Writing and checking a goal:': goalCommands,
   'Workspaces:': workspaceCommands,
   'Keeping and reusing:': storeCommands,
-  'Setting up:': toolCommands,
+  'Setting up:': { ...toolCommands, ...helpCommands },
 };

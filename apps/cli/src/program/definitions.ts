@@ -11,6 +11,7 @@ export const EXIT_CODES = `Exit codes:
 
 export const RUN_NOTES = `The same command resumes. The workspace remembers its checks, protected and frozen files,
 rules, sandbox, setup and --max-repeats. Durations read 90, 90s, 10m, 2h or 7d.
+A --no- form takes no value. It turns the setting off, or empties its list.
 
 ${EXIT_CODES}`;
 

@@ -2,7 +2,7 @@ import type { PipelineFlags } from '../commands/pipeline-run.js';
 import type { CleanFlags, ListFlags } from '../commands/pipeline-runs.js';
 import { addOutputFlags } from '../flags/define.js';
 import { durationFor, textFor } from '../flags/parse.js';
-import { addRootFlag, addRunFlags } from '../flags/run-flags.js';
+import { addRunFlags, rootOption } from '../flags/run-flags.js';
 import { type Definitions, EXIT_CODES, FORCE_FLAG, JSON_FLAG } from './definitions.js';
 
 const RUN_HELP = `
@@ -33,14 +33,18 @@ export const pipelineCommands: Definitions = {
         (await import('../commands/pipeline-run.js')).pipelineRun(file, flags),
       );
 
-    addRootFlag(pipeline.command('list'))
+    pipeline
+      .command('list')
+      .addOption(rootOption())
       .description('list runs, with the disk that their folders take')
       .option(...JSON_FLAG)
       .action(async (flags: ListFlags) =>
         (await import('../commands/pipeline-runs.js')).pipelineList(flags),
       );
 
-    addRootFlag(pipeline.command('clean'))
+    pipeline
+      .command('clean')
+      .addOption(rootOption())
       .description("remove runs' folders; their stored artifacts stay")
       .option('--pipeline-id <id>', 'of this run', textFor('--pipeline-id'))
       .option(

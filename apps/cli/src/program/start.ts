@@ -4,6 +4,7 @@ import { STDOUT, write } from '../output/descriptor.js';
 import { reportFailure } from '../report-failure.js';
 import type { Definitions } from './definitions.js';
 import { EXAMPLES } from './examples.js';
+import { HELP_LAYOUT, listFirstCommands } from './help.js';
 
 /** Runs the command line with these commands, listed in help under their headings. */
 export function start(groups: Record<string, Definitions>): void {
@@ -16,21 +17,24 @@ export function start(groups: Record<string, Definitions>): void {
   });
 }
 
-/** If `wanted` names a command, the rest are not even defined, to save start-up time. */
+/** If `wanted` names a command other than `help`, the rest are not even defined, to save start-up time. */
 export function buildProgram(groups: Record<string, Definitions>, wanted = ''): Command {
   const program = new Command('claude-iterate')
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => write(STDOUT, text), outputError: () => undefined })
-    .addHelpText('after', '\nNew here? "claude-iterate demo" shows a whole run, and needs no key.');
+    .configureHelp(HELP_LAYOUT)
+    .helpCommand(false);
 
-  const isKnown = Object.values(groups).some((group) => Object.hasOwn(group, wanted));
+  const isAlone =
+    wanted !== 'help' && Object.values(groups).some((it) => Object.hasOwn(it, wanted));
   for (const [heading, group] of Object.entries(groups)) {
     for (const [name, define] of Object.entries(group)) {
-      if (!isKnown || name === wanted) define(program.command(name).helpGroup(heading));
+      if (!isAlone || name === wanted) define(program.command(name).helpGroup(heading));
     }
   }
+  listFirstCommands(program);
   addExamples(program);
   return program;
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { WorkerFlags } from '../commands/worker.js';
-import { agentsFor, durationFor, parseSlots, textFor } from '../flags/parse.js';
+import { agentsFor, parseSlots, textFor } from '../flags/parse.js';
+import { optionOf } from '../flags/setting-flags.js';
 import { type Definitions, JSON_FLAG } from './definitions.js';
 
 const QUEUE_FLAG = ['--queue <url>', 'the Redis that has the jobs', textFor('--queue')] as const;
@@ -26,11 +27,7 @@ export const workerCommands: Definitions = {
         'the agents to lend (default: those that the config names)',
         agentsFor('--agent'),
       )
-      .option(
-        '--lease <duration>',
-        'how long it keeps a job while it is cut off (default: 60s)',
-        durationFor('--lease'),
-      )
+      .addOption(optionOf('lease'))
       .addHelpText('after', HELP)
       .action(async (flags: WorkerFlags) => (await import('../commands/worker.js')).worker(flags));
 

@@ -1,0 +1,277 @@
+import * as z from 'zod/mini';
+import { agentListSchema } from '../agents.js';
+import { amount, count, positiveCount } from '../fields.js';
+import { setting } from './setting.js';
+import {
+  boolean,
+  duration,
+  host,
+  ISOLATIONS,
+  MODES,
+  permissionRule,
+  text,
+  texts,
+} from './values.js';
+
+/** The kinds of run that work on the project's own files. */
+const WITH_FILES = ['goal', 'plan'] as const;
+
+export const DEFAULT_MAX_ITERATIONS = { loop: 50, iterative: 20 };
+export const ITERATIONS_BY_MODE = `${DEFAULT_MAX_ITERATIONS.loop}, or ${DEFAULT_MAX_ITERATIONS.iterative} if iterative`;
+
+/** The options of a run that are config keys too. */
+export const RUN_SETTINGS = {
+  auto: setting(boolean, 'Use what detect finds, for whatever is not set', {
+    default: false,
+    flag: { usage: '--auto', off: false, group: 'common', kinds: WITH_FILES },
+  }),
+  checks: setting(texts, 'Commands that must pass', {
+    default: [],
+    flag: { usage: '--check <command>', parser: 'list', off: [], group: 'common' },
+  }),
+  hiddenChecks: setting(texts, 'Commands that must pass, and that the agent is not shown', {
+    default: [],
+    flag: {
+      usage: '--hidden-check <command>',
+      parser: 'list',
+      off: [],
+      group: 'proof',
+      kinds: WITH_FILES,
+    },
+  }),
+  checkRetries: setting(
+    count,
+    'How often a failed check is run again; one that then passes is flaky',
+    {
+      default: 0,
+      flag: { usage: '--check-retries <number>', parser: 'count', group: 'proof' },
+    },
+  ),
+  maxRepeats: setting(
+    count,
+    'Claims in a row that fail in the same way before a step stalls; 0 is never',
+    {
+      default: 0,
+      flag: { usage: '--max-repeats <number>', parser: 'count', group: 'limits' },
+    },
+  ),
+  baseline: setting(boolean, 'Run the checks once before the first agent', {
+    default: true,
+    flag: { usage: '--baseline', off: false, group: 'proof', kinds: WITH_FILES },
+  }),
+  protect: setting(texts, 'Paths or globs that must stay as they are', {
+    default: [],
+    flag: { usage: '--protect <glob>', parser: 'list', off: [], group: 'files', kinds: WITH_FILES },
+  }),
+  freeze: setting(texts, 'Paths or globs whose existing files must stay as they are', {
+    default: [],
+    flag: { usage: '--freeze <glob>', parser: 'list', off: [], group: 'files', kinds: WITH_FILES },
+  }),
+  sandbox: setting(
+    boolean,
+    'Let the agent run any command, and confine its commands, the checks and the setup',
+    {
+      default: false,
+      flag: { usage: '--sandbox', off: false, group: 'agent', kinds: WITH_FILES },
+    },
+  ),
+  allowHosts: setting(z.array(host), 'Hosts that can be reached from the sandbox', {
+    default: [],
+    flag: {
+      usage: '--allow-host <host>',
+      parser: 'list',
+      off: [],
+      group: 'agent',
+      kinds: WITH_FILES,
+    },
+  }),
+  allow: setting(
+    z.array(permissionRule),
+    'Permission rules for the agent, such as "Bash(npm install:*)"',
+    {
+      default: [],
+      flag: { usage: '--allow <rule>', parser: 'list', off: [], group: 'agent' },
+    },
+  ),
+  model: setting(text, 'The model of the first agent, as worker and as reviewer', {
+    flag: { usage: '--model <model>', parser: 'text', group: 'agent' },
+  }),
+  agent: setting(
+    agentListSchema,
+    'Who works, in order of preference, such as codex,claude:opus; by default claude',
+    {
+      flag: { usage: '--agent <names>', parser: 'agents', group: 'agent' },
+    },
+  ),
+  reviewer: setting(agentListSchema, 'Who reviews; by default those who work', {
+    flag: { usage: '--reviewer <names>', parser: 'agents', group: 'agent' },
+  }),
+  escalate: setting(agentListSchema, 'Who takes a step over once two attempts have been rejected', {
+    flag: { usage: '--escalate <names>', parser: 'agents', group: 'agent' },
+  }),
+  branch: setting(boolean, 'Work in worktrees, and commit to the branch claude-iterate/<name>', {
+    default: false,
+    flag: { usage: '--branch', off: false, group: 'files', kinds: WITH_FILES },
+  }),
+  pr: setting(boolean, 'Work on a branch, and open its pull request', {
+    flag: { usage: '--pr', off: false, group: 'common', kinds: WITH_FILES },
+  }),
+  setup: setting(z.string(), 'A command that prepares each new worktree, such as "npm ci"', {
+    default: '',
+    flag: {
+      usage: '--setup <command>',
+      parser: 'text',
+      off: '',
+      group: 'files',
+      kinds: WITH_FILES,
+    },
+  }),
+  parallel: setting(positiveCount, 'How many phases run at once; above 1, on a branch', {
+    default: 1,
+    flag: { usage: '--parallel <number>', parser: 'count', group: 'common', kinds: ['plan'] },
+  }),
+  independent: setting(
+    boolean,
+    'A phase that states no dependency has none, and does not wait for the one before it',
+    {
+      default: false,
+      flag: { usage: '--independent', off: false, group: 'steps', kinds: ['plan'] },
+    },
+  ),
+  tick: setting(boolean, "Mark each proven phase as done in the plan's file", {
+    default: false,
+    flag: { usage: '--tick', off: false, group: 'steps', kinds: ['plan'] },
+  }),
+  checkJobs: setting(
+    positiveCount,
+    'How many checks run at once, each in a folder of its own; by default as many as phases',
+    {
+      flag: { usage: '--check-jobs <number>', parser: 'count', group: 'proof' },
+    },
+  ),
+  isolation: setting(
+    z.enum(ISOLATIONS),
+    "How a pipeline's steps are kept apart: bubblewrap demands read-only mounts, copy does without",
+    {
+      default: 'auto',
+      flag: {
+        usage: '--isolation <kind>',
+        parser: 'isolation',
+        group: 'steps',
+        kinds: ['pipeline'],
+      },
+    },
+  ),
+  maxAttempts: setting(
+    positiveCount,
+    "Attempts for a phase or a pipeline's step; crashes in a row for a goal",
+    {
+      default: 3,
+      flag: { usage: '--max-attempts <number>', parser: 'count', group: 'limits' },
+    },
+  ),
+  retryDelay: setting(duration(0), 'The first pause after a crash', {
+    default: '5s',
+    flag: { usage: '--retry-delay <duration>', parser: 'duration', group: 'limits' },
+  }),
+  timeout: setting(duration(1), 'The longest that one agent or check may take', {
+    default: '60m',
+    flag: { usage: '--timeout <duration>', parser: 'duration', group: 'limits' },
+  }),
+  idleTimeout: setting(duration(1), 'The longest that the agent may be silent', {
+    default: '10m',
+    flag: { usage: '--idle-timeout <duration>', parser: 'duration', group: 'limits' },
+  }),
+  maxCost: setting(z.number().check(z.gt(0)), 'A cap on the estimated cost, in US dollars', {
+    flag: { usage: '--max-cost <usd>', parser: 'cost', group: 'common' },
+  }),
+  maxTime: setting(duration(1), 'A cap on the time from one start', {
+    flag: { usage: '--max-time <duration>', parser: 'duration', group: 'limits' },
+  }),
+  maxWait: setting(duration(0), 'A cap on one wait for a usage limit or outage', {
+    default: '6h',
+    flag: { usage: '--max-wait <duration>', parser: 'duration', group: 'limits' },
+  }),
+  keepAwake: setting(boolean, 'Keep the machine from sleeping while a run is live', {
+    default: true,
+    flag: { usage: '--keep-awake', off: false, group: 'limits' },
+  }),
+};
+
+/** The options of a run that a workspace is created with. Its metadata holds them beside its `config`. */
+export const WORKSPACE_SETTINGS = {
+  mode: setting(
+    z.enum(MODES),
+    'In loop mode an iteration does one item, in iterative mode as many as it can',
+    {
+      default: 'loop',
+      flag: { usage: '--mode <mode>', parser: 'mode', group: 'limits', kinds: ['goal'] },
+    },
+  ),
+  maxIterations: setting(positiveCount, `The most iterations; by default ${ITERATIONS_BY_MODE}`, {
+    flag: {
+      usage: '-m, --max-iterations <number>',
+      parser: 'maxIterations',
+      group: 'limits',
+      kinds: ['goal'],
+    },
+  }),
+  delay: setting(amount, 'Seconds between iterations', {
+    default: 2,
+    flag: {
+      usage: '-d, --delay <seconds>',
+      parser: 'delay',
+      off: 0,
+      group: 'limits',
+      kinds: ['goal'],
+    },
+  }),
+  stagnationThreshold: setting(
+    count,
+    'Tries in a row without work before a step stalls; 0 is never',
+    {
+      default: 2,
+      flag: {
+        usage: '--stagnation-threshold <number>',
+        parser: 'stagnationThreshold',
+        group: 'limits',
+        kinds: WITH_FILES,
+      },
+    },
+  ),
+};
+
+/** The options of a run that no config holds. */
+export const START_SETTINGS = {
+  verify: setting(
+    boolean,
+    'Have a read-only reviewer confirm the work, as a goal does by default',
+    {
+      flag: { usage: '--verify', off: false, group: 'proof' },
+    },
+  ),
+  skipPermissions: setting(boolean, 'Let the agent run anything, unasked', {
+    flag: { usage: '--dangerously-skip-permissions', group: 'agent' },
+  }),
+  acceptChanges: setting(
+    boolean,
+    'Accept checks or protected files that changed while an agent ran',
+    {
+      flag: { usage: '--accept-changes', group: 'proof' },
+    },
+  ),
+  queue: setting(z.string(), 'Have workers do the work, on a branch, through this Redis', {
+    flag: { usage: '--queue <url>', parser: 'text', off: '', group: 'workers', kinds: WITH_FILES },
+  }),
+  remote: setting(
+    z.string(),
+    'The git remote that the workers share; unfinished work is pushed there',
+    {
+      flag: { usage: '--remote <url>', parser: 'text', group: 'workers', kinds: WITH_FILES },
+    },
+  ),
+  lease: setting(duration(1), 'How long a silent worker keeps its job', {
+    default: '60s',
+    flag: { usage: '--lease <duration>', parser: 'duration', group: 'workers', kinds: WITH_FILES },
+  }),
+};
