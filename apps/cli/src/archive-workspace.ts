@@ -9,7 +9,7 @@ import { interruptible } from './interruptible.js';
 import { print, printDone, printWarnings } from './output/print.js';
 import { withProgress } from './output/progress.js';
 
-/** Archives a workspace, and says so. For `archive save` and `clean`. */
+/** Archives a workspace and prints the result. `archive save` and `clean` both use it. */
 export async function archiveWorkspace(
   project: Project,
   name: string,

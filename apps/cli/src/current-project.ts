@@ -4,7 +4,7 @@ import { openProject, openWorkspace, type Project } from '@ci/workspace';
 import { workspaceConfig, workspacePath } from '@ci/workspace/internal';
 import { printWarnings } from './output/print.js';
 
-/** The project that the command was typed in. It warns of what is odd in the config. */
+/** Opens the project of the current folder, and prints any warnings about its config. */
 export function currentProject(): Project {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   printWarnings(project.warnings);

@@ -2,7 +2,10 @@ import { IterateError } from '@ci/schema';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Turns a signal into an abort, so that the work can clear up after itself. A second one ends it. */
+/**
+ * Turns a signal into an abort, so that the work can clean up. The same signal a second time ends
+ * the process.
+ */
 export async function interruptible<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {

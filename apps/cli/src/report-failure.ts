@@ -1,51 +1,52 @@
 import { printable } from '@ci/files';
 import { IterateError, toIterateError } from '@ci/schema';
 import { CommanderError } from 'commander';
-import { guessMeaning } from './guess-meaning.js';
+import { EXIT_CODE_OF } from './exit-codes.js';
 import { STDERR } from './output/descriptor.js';
 import { chooseColors, printError, printJson } from './output/print.js';
+import { suggestCorrection } from './suggest-correction.js';
 
 /** What each command was doing, for errors that do not say so themselves. */
-const DOING: Record<string, string> = {
+const ACTION_OF_COMMAND: Record<string, string> = {
   init: 'create workspace',
   list: 'list workspaces',
   show: 'show workspace info',
   reset: 'reset workspace',
 };
 
-const SPEAKS_FOR_ITSELF = /^(USAGE|INVALID_(NAME|OPTION)|WORKSPACE_(NOT_FOUND|EXISTS))$/;
+const SELF_EXPLANATORY_CODES = /^(USAGE|INVALID_(NAME|OPTION)|WORKSPACE_(NOT_FOUND|EXISTS))$/;
 
-/** Says what went wrong and the way out, and gives the exit code. */
+/** With `--json` these commands print a stream of events, so their error is an event too. */
+const EVENT_STREAM_COMMANDS = [
+  'run',
+  'plan run',
+  'pipeline run',
+  'issue run',
+  'resume',
+  'supervise',
+  'supervise attach',
+];
+
+/** Prints an error and its hint, and returns the exit code. */
 export function reportFailure(
   thrown: unknown,
   { command = '', json }: { command?: string; json: boolean },
 ): number {
-  // Commander ends this way after printing help or the version.
+  // Commander also throws after it has printed the help or the version.
   if (thrown instanceof CommanderError && /help|version/.test(thrown.code)) return thrown.exitCode;
 
   const error =
     thrown instanceof CommanderError ? usageError(thrown, command) : toIterateError(thrown);
-  const doing = SPEAKS_FOR_ITSELF.test(error.code) ? undefined : DOING[command];
-  const message = doing ? `Failed to ${doing}: ${error.message}` : error.message;
+  const action = SELF_EXPLANATORY_CODES.test(error.code) ? undefined : ACTION_OF_COMMAND[command];
+  const message = action ? `Failed to ${action}: ${error.message}` : error.message;
   const { code } = error;
-  const hint = guessMeaning(error, process.argv.slice(2)) ?? error.hint;
+  const hint = suggestCorrection(error, process.argv.slice(2)) ?? error.hint;
 
   const { red } = chooseColors(true, STDERR);
   printError([`${red('✗')} ${printable(message)}`, `  ${printable(hint)}`]);
   if (process.env.CLAUDE_ITERATE_DEBUG && thrown instanceof Error) printError([thrown.stack ?? '']);
 
-  if (
-    json &&
-    [
-      'run',
-      'plan run',
-      'pipeline run',
-      'issue run',
-      'resume',
-      'supervise',
-      'supervise attach',
-    ].includes(command)
-  ) {
+  if (json && EVENT_STREAM_COMMANDS.includes(command)) {
     const time = new Date().toISOString();
     printJson({
       type: 'run.finished',
@@ -58,7 +59,7 @@ export function reportFailure(
       verified: false,
     });
   } else if (json) printJson({ error: { code, message, hint } });
-  return code === 'INTERRUPTED' ? 130 : 1;
+  return code === 'INTERRUPTED' ? EXIT_CODE_OF.interrupted : EXIT_CODE_OF.error;
 }
 
 function usageError({ code, message }: CommanderError, command: string): IterateError {

@@ -1,5 +1,5 @@
 import { start } from './program/start.js';
 import { superviseCommands } from './program/supervise-commands.js';
 
-// A supervisor stays all night, so it gets a bundle of its own, with nothing else to hold in memory.
+// A supervisor runs all night, so it has a small bundle of its own to keep its memory use low.
 start({ 'Supervising:': superviseCommands });

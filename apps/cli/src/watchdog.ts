@@ -1,4 +1,5 @@
 import { guardMarkedProcesses } from '@ci/agent/internal';
 
-// It lives as long as its worker, so it gets a bundle of its own, with nothing else to hold in memory.
+// The watchdog lives as long as its worker, so it has a small bundle of its own to keep its memory
+// use low.
 void guardMarkedProcesses(process.stdin);

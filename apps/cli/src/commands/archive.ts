@@ -16,6 +16,7 @@ import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { confirm } from '../output/confirm.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import {
   errorJson,
   type Lines,
@@ -25,7 +26,6 @@ import {
   printWarnings,
 } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export interface ArchiveFlags {
   maxSize?: number;
@@ -34,7 +34,7 @@ export interface ArchiveFlags {
   json?: boolean;
 }
 
-const MOST_FILES = 30;
+const MAX_FILES = 30;
 
 export async function save(name: string, flags: ArchiveFlags): Promise<void> {
   const project = currentProject();
@@ -75,9 +75,9 @@ export async function show(name: string, { json }: ArchiveFlags): Promise<void> 
     '',
     `${plural(files.length, 'file')}, ${formatBytes(files.reduce((sum, { size }) => sum + size, 0))} unpacked:`,
     ...files
-      .slice(0, MOST_FILES)
+      .slice(0, MAX_FILES)
       .map(({ path, size }) => `${formatBytes(size).padStart(12)}  ${oneLine(path)}`),
-    files.length > MOST_FILES && `   and ${files.length - MOST_FILES} more`,
+    files.length > MAX_FILES && `   and ${files.length - MAX_FILES} more`,
     '',
     `Restore it: ${restoreCommand(archive)}`,
   ]);
@@ -141,7 +141,7 @@ function restoreCommand({ archiveName }: Archive): string {
   return oneLine(shellJoin(['claude-iterate', 'archive', 'restore', archiveName]));
 }
 
-/** A name with a slash is a path, from where the command was typed. */
+/** A name that has a slash is a path, relative to the current folder. */
 function locate({ archiveDir }: Project, name: string): string {
   return findArchive(archiveDir, name.includes('/') ? resolve(name) : name);
 }

@@ -20,7 +20,7 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
   const project = currentProject();
   const path = workspacePath(project, name);
   if (!existsSync(path)) throw new WorkspaceNotFoundError(name);
-  // A workspace that cannot be read is one that its owner may well want rid of.
+  // A workspace that cannot be read must still be deletable, so errors in reading it are ignored.
   const workspace = await openWorkspace(project, name).catch(() => undefined);
   const metadata = await workspace?.getMetadata();
   const run = await Promise.resolve(workspace)

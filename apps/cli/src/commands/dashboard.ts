@@ -14,7 +14,7 @@ export async function dashboard(flags: DashboardFlags): Promise<void> {
   const server = await serveDashboard(project, flags.port);
   const { url, port } = server;
   for (const signal of SIGNALS) process.once(signal, () => server.close());
-  // The address holds a token on purpose, so it goes past the redaction that all other output gets.
+  // The address must keep its token, so it is written directly: `print` would redact the token.
   if (flags.json) return write(STDOUT, `${JSON.stringify({ url, port })}\n`);
   const done = `${chooseColors(project.config.colors).green('✓')} The dashboard is at`;
   const caution =

@@ -13,7 +13,8 @@ export interface DetectFlags {
 
 export async function detectSettings({ save, json }: DetectFlags): Promise<void> {
   const project = currentProject();
-  // Detection passes over a broken manifest, since mending it may be a run's goal. Here it is the answer.
+  // `detect` ignores a broken package.json, since fixing it may be a run's goal. This command
+  // should report the error, so it reads the file first.
   readJson(join(project.root, 'package.json'));
   const found = await detect({ project, env: process.env });
   const saved = save ? await saveDetection(project, found) : undefined;

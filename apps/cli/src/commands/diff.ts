@@ -17,11 +17,15 @@ export async function diff(name: string, { json }: { json?: boolean }): Promise<
   if (files.length === 0) return printError([`${name} has changed no file.`]);
   if (isUnlanded)
     printWarnings(['This is the work so far. It is not proven, and not on the branch.']);
-  // A terminal would obey what an agent has written. Anything else gets every byte, so that the patch applies.
-  write(STDOUT, isTerminal(STDOUT) ? paint(patch, chooseColors(project.config.colors)) : patch);
+  // A terminal would act on control characters that an agent has written, so they are removed. A
+  // pipe or a file gets every byte, so that the patch applies.
+  write(
+    STDOUT,
+    isTerminal(STDOUT) ? colorPatch(patch, chooseColors(project.config.colors)) : patch,
+  );
 }
 
-function paint(patch: Buffer, { bold, cyan, green, red }: Colors): string {
+function colorPatch(patch: Buffer, { bold, cyan, green, red }: Colors): string {
   return printable(patch.toString()).replace(/^(?:diff --git |@@|[+-]).*/gm, (line) => {
     if (/^(?:diff|\+\+\+ |--- )/.test(line)) return bold(line);
     return line.startsWith('@') ? cyan(line) : line.startsWith('+') ? green(line) : red(line);

@@ -3,8 +3,8 @@ import { formatTime, IterateError } from '@ci/schema';
 import { createWorkspace, type WorkspaceOptions } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import { printDone, printJson } from '../output/print.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export interface InitFlags extends WorkspaceOptions {
   instructions?: string;

@@ -5,13 +5,13 @@ import { hasManySteps, remainingCount } from '@ci/status/internal';
 import { type BrokenWorkspace, type Project } from '@ci/workspace';
 import { readSnapshots, type WorkspaceSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
-import { errorJson, type Lines, print, printJson } from '../output/print.js';
 import {
   claudeConfigLines,
   describeLiveness,
   STATUS_ICONS,
   workspaceJson,
-} from '../output/workspace-facts.js';
+} from '../output/describe-workspace.js';
+import { errorJson, type Lines, print, printJson } from '../output/print.js';
 
 export interface ListFlags {
   status?: Metadata['status'];

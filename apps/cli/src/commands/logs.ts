@@ -29,26 +29,26 @@ export async function logs(name: string, { follow, all, verbose, json }: LogsFla
     return print([`${name} has no log yet. Start it: claude-iterate run ${name}`]);
   }
 
-  let isRead = true;
+  let hasReader = true;
   whenOutputCloses(() => {
-    isRead = false;
+    hasReader = false;
   });
   const skipped = all ? [] : listLogs().slice(0, -1);
   const offsets = new Map<string, number>();
   const keep = json || verbose ? () => true : withoutPrompts();
-  for (let goesOn = true; goesOn && isRead; ) {
-    // Asked before reading, so that the last lines are not missed.
-    goesOn = follow === true && isLive();
+  for (let isFollowing = true; isFollowing && hasReader; ) {
+    // Whether the run is live is checked before reading, so that its last lines are not missed.
+    isFollowing = follow === true && isLive();
     for (const file of json
       ? [workspaceFile(path, 'journal')]
       : listLogs().filter((it) => !skipped.includes(it))) {
       offsets.set(file, printLines(file, offsets.get(file) ?? 0, keep));
     }
-    if (goesOn) await sleep(POLL_MS);
+    if (isFollowing) await sleep(POLL_MS);
   }
 }
 
-/** Prints the whole lines from an offset on, and gives the offset after them. */
+/** Prints the complete lines that follow an offset, and returns the offset after them. */
 function printLines(path: string, from: number, keep: (line: string) => boolean): number {
   if ((statIfPresent(path)?.size ?? 0) <= from) return from;
   const file = openSync(path, 'r');
@@ -72,7 +72,10 @@ function printLines(path: string, from: number, keep: (line: string) => boolean)
   return offset;
 }
 
-/** A prompt is a line that announces it, and the indented or blank lines after that. */
+/**
+ * Returns a filter that drops each prompt: its `Prompt:` line, and the indented or blank lines
+ * after it.
+ */
 function withoutPrompts(): (line: string) => boolean {
   let isInPrompt = false;
   return (line) => {

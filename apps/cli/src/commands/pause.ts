@@ -3,8 +3,8 @@ import { openWorkspace, pauseRun } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import { printDone, printJson } from '../output/print.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function pause(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();

@@ -4,8 +4,8 @@ import { openWorkspace } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson } from '../output/print.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function reset(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();

@@ -7,7 +7,7 @@ import { configOf, currentProject } from '../current-project.js';
 import { openNotifier } from '../notify/open-notifier.js';
 import { printDone } from '../output/print.js';
 
-/** `setup` and `edit`, which differ only in that `edit` needs instructions to start from. */
+/** Runs `setup` or `edit`. They differ only in that `edit` needs instructions to start from. */
 export async function setup(name: string, command: 'setup' | 'edit'): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
@@ -27,7 +27,7 @@ export async function setup(name: string, command: 'setup' | 'edit'): Promise<vo
     });
   }
 
-  // Ctrl+C is the client's to handle, and it gets that from the terminal too.
+  // Claude Code gets Ctrl+C from the terminal too and handles it, so this process ignores it.
   const stop = new AbortController();
   process.on('SIGINT', () => undefined);
   for (const signal of ['SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());

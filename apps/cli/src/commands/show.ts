@@ -21,6 +21,12 @@ import {
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import {
+  claudeConfigLines,
+  describeLiveness,
+  STATUS_ICONS,
+  workspaceJson,
+} from '../output/describe-workspace.js';
+import {
   type Colors,
   chooseColors,
   type Lines,
@@ -30,12 +36,6 @@ import {
 } from '../output/print.js';
 import { phaseLines } from '../output/step-lines.js';
 import { agentLines, describeCost, nextLines, summaryLines } from '../output/summary.js';
-import {
-  claudeConfigLines,
-  describeLiveness,
-  STATUS_ICONS,
-  workspaceJson,
-} from '../output/workspace-facts.js';
 
 export function show(name: string, { json }: OutputFlags): void {
   const project = currentProject();
@@ -72,7 +72,7 @@ export function show(name: string, { json }: OutputFlags): void {
     readWaitingNotes(snapshot).map(
       (note) => `📝 A note waits for the next agent: ${clip(oneLine(note), 200)}`,
     ),
-    // Last, so that it is what stays in view on a short screen.
+    // The run's state is printed last, so that it stays in view on a short screen.
     runLines(snapshot, chooseColors(config.colors)),
   ];
   print(
@@ -172,7 +172,7 @@ function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
     ...(hasManySteps(run) ? phaseLines(run, colors).map((line) => `  ${line}`) : []),
     ...agentLines(run).map((line) => `  ${line}`),
     `  Cost so far: ${describeCost(run)}`,
-    `  Next: ${colors.cyan(nextFor(snapshot))}`,
+    `  Next: ${colors.cyan(suggestNextCommand(snapshot))}`,
   ];
 }
 
@@ -193,11 +193,11 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
     branch: run?.start?.branch ?? null,
     pullRequest: run?.end?.pullRequest ?? null,
     changes: run?.end?.changes ?? null,
-    next: nextFor(snapshot),
+    next: suggestNextCommand(snapshot),
   };
 }
 
-function nextFor(snapshot: WorkspaceSnapshot): string {
+function suggestNextCommand(snapshot: WorkspaceSnapshot): string {
   const { name, path, run } = snapshot;
   if (run?.end) return nextCommand({ name, path, run, end: run.end });
   const verbs = {

@@ -4,8 +4,8 @@ import { openWorkspace, type Workspace } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson } from '../output/print.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function stop(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();
@@ -23,7 +23,9 @@ export async function stop(name: string, { json }: OutputFlags): Promise<void> {
   else print([`${name} is not running.`]);
 }
 
-/** Jobs on workers outlive a coordinator that is killed. Gives how many there were. */
+/**
+ * Stops the jobs that a killed coordinator has left on workers, and returns how many there were.
+ */
 async function stopJobsOf(workspace: Workspace): Promise<number> {
   const { run } = readSnapshot(workspace);
   const ids = run?.steps.flatMap(({ job }) => job?.id ?? []) ?? [];

@@ -21,10 +21,10 @@ export interface ReplayFlags {
   json?: boolean;
 }
 
-const STOP_PATIENCE_MS = 15_000;
+const STOP_TIMEOUT_MS = 15_000;
 
 export async function superviseStatus(flags: ControlFlags): Promise<void> {
-  const { name, folder, log } = choose(currentProject(), flags);
+  const { name, folder, log } = chooseSupervisor(currentProject(), flags);
   const status = await control(folder, { command: 'status' });
   if (flags.json) return printJson({ name, ...status, log });
   print([`${name}: ${describe(status)}`, ...statusLines(status), `  Log:    ${oneLine(log)}`]);
@@ -32,7 +32,7 @@ export async function superviseStatus(flags: ControlFlags): Promise<void> {
 
 export async function superviseSend(text: string, flags: ControlFlags): Promise<void> {
   const project = currentProject();
-  const { name, folder, log } = choose(project, flags);
+  const { name, folder, log } = chooseSupervisor(project, flags);
   const status = await control(folder, { command: 'send', text });
   if (flags.json) printJson({ name, ...status, log });
   else printDone(project, 'Sent');
@@ -40,10 +40,10 @@ export async function superviseSend(text: string, flags: ControlFlags): Promise<
 
 export async function superviseStop(flags: ControlFlags): Promise<void> {
   const project = currentProject();
-  const { name, folder, log } = choose(project, flags);
+  const { name, folder, log } = chooseSupervisor(project, flags);
   const status = await control(folder, { command: 'stop' });
-  const deadline = Date.now() + STOP_PATIENCE_MS;
-  while (running(project).some((it) => it.name === name)) {
+  const deadline = Date.now() + STOP_TIMEOUT_MS;
+  while (liveSupervisors(project).some((it) => it.name === name)) {
     if (Date.now() > deadline)
       throw new IterateError('NOT_STOPPED', `The supervisor '${name}' has not ended`, {
         hint: `End it: kill -9 ${status.pid}`,
@@ -68,15 +68,15 @@ export async function superviseReplay(
   ]);
 }
 
-function running(project: Project): ReturnType<typeof listSupervisors> {
+function liveSupervisors(project: Project): ReturnType<typeof listSupervisors> {
   return listSupervisors(supervisorsDir(project)).filter(({ isLive }) => isLive);
 }
 
-function choose(
+function chooseSupervisor(
   project: Project,
   { name }: ControlFlags,
 ): ReturnType<typeof listSupervisors>[number] {
-  const live = running(project);
+  const live = liveSupervisors(project);
   const folder = name && supervisorPath(project, name);
   const [only, another] = live.filter((it) => !folder || it.folder === folder);
   if (only && !another) return only;
@@ -106,10 +106,10 @@ function describe({
 }
 
 function statusLines({ tasks, isPassive, isAttended, pid, startedAt }: Status): Lines {
-  const standing =
+  const taskProgress =
     tasks && (tasks.problem?.message ?? `${tasks.done} of ${tasks.total} ticked in ${tasks.file}`);
   return [
-    `  Tasks:  ${oneLine(standing ?? 'no list, so nothing is nudged')}${isPassive ? '; passive until there are more' : ''}`,
+    `  Tasks:  ${oneLine(taskProgress ?? 'no list, so nothing is nudged')}${isPassive ? '; passive until there are more' : ''}`,
     tasks?.next && `  Next:   ${tasks.next}`,
     `  Since:  ${formatTime(startedAt)}, ${isAttended ? 'in a terminal' : 'headless'}, pid ${pid}`,
   ];

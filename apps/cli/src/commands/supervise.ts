@@ -14,8 +14,8 @@ import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';
 import { openNotifier } from '../notify/open-notifier.js';
 import { printError, printWarnings } from '../output/print.js';
+import { notificationFor, printEvent } from '../supervise/event-output.js';
 import { readConfig } from '../supervise/read-config.js';
-import { notificationFor, printEvent } from '../supervise/tell.js';
 
 interface SharedFlags {
   tasks?: string;
@@ -42,7 +42,7 @@ export interface AttachFlags extends SharedFlags {
 const DEFAULT_NAME = 'default';
 
 export async function superviseHosted(clientArgs: string[], flags: SuperviseFlags): Promise<void> {
-  refuseStrayWord(clientArgs);
+  refuseUnknownSubcommand(clientArgs);
   const project = currentProject();
   const config = await readConfig(project, flags.config);
   const { command, args, env } = claudeOf(config);
@@ -59,16 +59,23 @@ export async function superviseHosted(clientArgs: string[], flags: SuperviseFlag
     folder: supervisorPath(project, flags.name ?? DEFAULT_NAME),
   });
 
-  function showInPassing(event: SupervisorEvent): void {
+  function showWhileAttended(event: SupervisorEvent): void {
     if (event.type === 'alert') terminal.ring();
-    // The whole job stops, as it would have on Ctrl+Z without us.
+    // Suspend the whole process group, as Ctrl+Z would if there were no supervisor.
     if (event.type === 'state.changed' && event.cause === 'suspended')
       terminal.suspend(() => process.kill(0, 'SIGTSTP'));
   }
   const show = isAttended
-    ? showInPassing
+    ? showWhileAttended
     : (event: SupervisorEvent): void => printEvent(event, config, flags);
-  const ending = await host({ project, config, terminal, flags, show, request: terminal.prompt });
+  const ending = await hostSupervisor({
+    project,
+    config,
+    terminal,
+    flags,
+    show,
+    request: terminal.prompt,
+  });
 
   const { exit } = terminal;
   if (!isAttended || !exit) return;
@@ -80,7 +87,7 @@ export async function superviseAttached(flags: AttachFlags): Promise<void> {
   const project = currentProject();
   const config = await readConfig(project, flags.config);
   const terminal = bridgeTerminal({ ...flags, log: resolve(flags.log) });
-  await host({
+  await hostSupervisor({
     project,
     config,
     terminal,
@@ -89,7 +96,7 @@ export async function superviseAttached(flags: AttachFlags): Promise<void> {
   });
 }
 
-interface Hosted {
+interface HostOptions {
   project: Project;
   config: Config;
   terminal: Terminal;
@@ -98,18 +105,25 @@ interface Hosted {
   request?: string;
 }
 
-/** Gives a supervisor this process's signals and exit code, and notifications. */
-async function host({ project, config, terminal, flags, show, request }: Hosted): Promise<Ending> {
+/** Runs a supervisor, and connects it to this process's signals, exit code and notifications. */
+async function hostSupervisor({
+  project,
+  config,
+  terminal,
+  flags,
+  show,
+  request,
+}: HostOptions): Promise<Ending> {
   const { name = DEFAULT_NAME, tasks } = flags;
-  const heldBack: string[] = [];
+  const deferredWarnings: string[] = [];
   const notifier = openNotifier(
     config,
-    terminal.isAttended ? (it) => heldBack.push(it) : undefined,
+    terminal.isAttended ? (it) => deferredWarnings.push(it) : undefined,
   );
   const stop = new AbortController();
   for (const signal of SIGNALS) process.on(signal, () => stop.abort());
   hideWorkspacesFromGit(project);
-  const letSleep =
+  const allowSleep =
     flags.keepAwake !== false && config.keepAwake ? keepAwake(process.env) : undefined;
 
   const ending = await supervise({
@@ -123,7 +137,7 @@ async function host({ project, config, terminal, flags, show, request }: Hosted)
     signal: stop.signal,
     onEvent(event) {
       show(event);
-      // Whoever has just left the client needs no word of that.
+      // A user who has just quit Claude Code needs no notification that it has ended.
       const isLeaving =
         terminal.isAttended && event.type === 'run.finished' && event.outcome === 'completed';
       const notification = notificationFor(
@@ -132,15 +146,15 @@ async function host({ project, config, terminal, flags, show, request }: Hosted)
       );
       if (notification && !isLeaving) notifier.send(notification);
     },
-  }).finally(letSleep);
+  }).finally(allowSleep);
   await notifier.close();
-  printWarnings(heldBack);
+  printWarnings(deferredWarnings);
   process.exitCode = EXIT_CODE_OF[ending.outcome];
   return ending;
 }
 
 /** A mistyped subcommand must not become a prompt. */
-function refuseStrayWord(args: string[]): void {
+function refuseUnknownSubcommand(args: string[]): void {
   const dashes = process.argv.indexOf('--');
   if (args.length <= (dashes < 0 ? 0 : process.argv.length - dashes - 1)) return;
   throw new IterateError('USAGE', `Unknown command '${args[0]}'`, {

@@ -3,8 +3,8 @@ import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace, tellRun } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import { printDone, printJson } from '../output/print.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export async function tell(
   name: string,
@@ -22,9 +22,9 @@ export async function tell(
   const unit = hasSteps ? 'attempt' : 'iteration';
   if (now && liveness === 'running')
     return printDone(project, `Noted. ${name} begins a new ${unit} with it.`);
-  const isHeld = snapshot.pid === undefined || liveness === 'paused';
+  const needsStart = snapshot.pid === undefined || liveness === 'paused';
   printDone(project, `Noted. The next ${unit} of ${name} gets it.`, [
-    isHeld &&
+    needsStart &&
       `  Next: claude-iterate ${snapshot.run?.begun || hasSteps ? 'resume' : 'run'} ${name}`,
   ]);
 }

@@ -14,8 +14,8 @@ import {
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
+import { workspaceJson } from '../output/describe-workspace.js';
 import { errorJson, type Lines, print, printDone, printJson } from '../output/print.js';
-import { workspaceJson } from '../output/workspace-facts.js';
 
 export interface TemplateFlags extends WorkspaceOptions {
   description?: string;
@@ -93,7 +93,7 @@ export function show(name: string, flags: TemplateFlags): void {
 
 export async function remove(name: string, flags: TemplateFlags): Promise<void> {
   const project = currentProject();
-  // Never the global one unasked: other projects use it.
+  // A global template is deleted only with --global, because other projects use it.
   const place = findTemplate(project, name, scopeOf(flags) ?? 'project');
   await confirm(`Delete the ${place.scope} template ${name} for good?`, flags);
   deleteTemplate(place);

@@ -9,7 +9,7 @@ import { interruptible } from '../interruptible.js';
 import { openNotifier } from '../notify/open-notifier.js';
 import { reportJudgement } from '../output/judgement.js';
 import { chooseColors, print } from '../output/print.js';
-import { paint } from '../watch/paint.js';
+import { formatEventLine } from '../watch/format-event-line.js';
 
 export interface VerifyFlags extends Pick<VerifyRequest, 'depth' | 'reportPath'> {
   check?: string[];
@@ -33,7 +33,7 @@ export async function verify(name: string, flags: VerifyFlags): Promise<void> {
       print([`  The reviewer is reading the work (${depth ?? config.verification.depth})`]);
     const line =
       (event.type === 'check.finished' || event.type === 'warning') && describeEvent(event, state);
-    if (line) print(paint(line, false, colors));
+    if (line) print(formatEventLine(line, false, colors));
   }
 
   const reportPath = flags.reportPath && resolve(flags.reportPath);

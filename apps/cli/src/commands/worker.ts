@@ -46,14 +46,14 @@ export async function workerList({ queue, json }: WorkerFlags): Promise<void> {
 }
 
 function describeWorker({ name, version, remote, slots, agents, jobs }: WorkerStatus): string[] {
-  const lent = agents.map(
+  const agentLabels = agents.map(
     (it) => `${it.name}${it.outUntil ? ` (out until ${formatTime(it.outUntil)})` : ''}`,
   );
   const age = (since: string): string =>
     formatDuration(Math.max(0, Math.round((Date.now() - Date.parse(since)) / 1000) * 1000));
   return [
     oneLine(
-      `${name}: ${jobs.length} of ${plural(slots, 'slot')} busy; ${lent.join(', ')}; ${remote}; version ${version}`,
+      `${name}: ${jobs.length} of ${plural(slots, 'slot')} busy; ${agentLabels.join(', ')}; ${remote}; version ${version}`,
     ),
     ...jobs.map(({ doing, since }) => `  ${oneLine(doing)}, for ${age(since)}`),
   ];

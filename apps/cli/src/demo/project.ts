@@ -47,7 +47,7 @@ It gives all three figures in one object.
   'test/describe.js': test('describe', 'describe([1, 2, 6]), { sum: 9, median: 2, range: 5 }'),
 };
 
-/** Makes a git project with a plan of four phases, and gives its folder. */
+/** Creates a git project with a plan of four phases, and returns its folder. */
 export async function createDemoProject(): Promise<string> {
   await gitVersion(tmpdir(), process.env);
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'claude-iterate-demo-')));
@@ -69,7 +69,7 @@ export async function createDemoProject(): Promise<string> {
   return root;
 }
 
-/** An environment in which neither the user's config nor their git's applies. */
+/** An environment in which neither the user's own config nor their git config applies. */
 export function demoEnv(root: string): NodeJS.ProcessEnv {
   return {
     PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
 import type { Claim, Verdict } from '@ci/schema';
 
-/** Long enough to read the live view. */
+/** Each tool call takes this long, so that a person can read the live view. */
 const TOOL_MS = 500;
 const LIMIT_MS = 1000;
 
@@ -39,8 +39,9 @@ type UseTool = (call: string) => Promise<void>;
 type Solution = (typeof SOLUTIONS)[string];
 
 /**
- * Plays the demo's agents. The first phase's claims too early, and mends the rest only when its
- * prompt shows the failure. The last phase's meets a usage limit once.
+ * Plays the demo's agents. The agent of the first phase claims completion too early, and finishes
+ * the fix only once its prompt shows the failure. The agent of the last phase hits a usage limit
+ * once.
  */
 export function scriptedAgent(): Agent {
   let hasMetLimit = false;

@@ -26,7 +26,9 @@ export async function examineAgents(project: Project, env: NodeJS.ProcessEnv): P
   return findings;
 }
 
-/** A client that is too old only for the supervisor can still do runs. */
+/**
+ * A client that is too old for runs fails. One that is too old only for `supervise` gets a warning.
+ */
 function withVersionChecked(agent: Finding): Finding {
   const forRuns = findVersionProblem(agent.detail, 'run');
   const problem = forRuns ?? findVersionProblem(agent.detail, 'supervise');

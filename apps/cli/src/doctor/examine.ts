@@ -7,7 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { examineAgents } from './agents.js';
 import { type Finding, failure, probe } from './finding.js';
 
-/** Looks at all that a run needs. One failure does not keep the rest from being looked at. */
+/** Checks everything that a run needs. One failure does not stop the remaining checks. */
 export async function examine({
   cwd,
   env,
@@ -46,7 +46,10 @@ export async function examine({
   };
 }
 
-/** Only pipelines need it, and they can do without. */
+/**
+ * Only pipelines use bubblewrap, and they can fall back to copies, so its absence is usually just a
+ * warning.
+ */
 async function examineIsolation(env: NodeJS.ProcessEnv, { config }: Project): Promise<Finding> {
   const problem = await findBubblewrapProblem(env);
   if (!problem)
@@ -89,14 +92,14 @@ async function examineChecks(project: Project): Promise<Finding> {
 }
 
 export function examineNode(version: string): Finding {
-  const least = manifest.engines.node.replace('>=', '');
-  if (version.localeCompare(least, 'en', { numeric: true }) >= 0)
+  const minimum = manifest.engines.node.replace('>=', '');
+  if (version.localeCompare(minimum, 'en', { numeric: true }) >= 0)
     return { name: 'Node', status: 'ok', detail: version };
   return {
     name: 'Node',
     status: 'fail',
     detail: `${version} is too old`,
-    remedy: `Install Node ${least} or newer.`,
+    remedy: `Install Node ${minimum} or newer.`,
   };
 }
 

@@ -2,7 +2,7 @@ import { toIterateError } from '@ci/schema';
 
 export interface Finding {
   name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks';
-  /** Which agent it is about. */
+  /** The name of the agent that the finding is about. */
   agent?: string;
   status: 'ok' | 'warn' | 'fail';
   detail: string;

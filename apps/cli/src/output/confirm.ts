@@ -16,7 +16,9 @@ export async function confirm(question: string, { force }: { force?: boolean }):
     throw new IterateError('USAGE', 'Cancelled', { hint: 'Nothing was changed.' });
 }
 
-/** Reads one line from the terminal. Gives undefined on Ctrl+C or Ctrl+D, or once `signal` aborts. */
+/**
+ * Reads one line from the terminal. Returns undefined on Ctrl+C, on Ctrl+D, or if `signal` aborts.
+ */
 export async function ask(question: string, signal?: AbortSignal): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<undefined>((resolve) =>

@@ -1,7 +1,8 @@
 import { fstatSync, writeSync } from 'node:fs';
 import { errorCode } from '@ci/schema';
 
-// Merely touching `process.stdout` loads Node's network stack, a tenth of a short command's time.
+// Output is written straight to file descriptors. Merely accessing `process.stdout` loads Node's
+// network stack, which takes a tenth of a short command's time.
 
 export const STDOUT = 1;
 export const STDERR = 2;

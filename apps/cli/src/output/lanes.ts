@@ -9,14 +9,17 @@ export interface Drawing {
   below: string;
 }
 
-const MOST_LANES = 16;
-
-/** Where a line leaves a lane, by whether it is at the line's left end, middle or right end. */
-const JOINTS = { goesOn: '├┼┤', ends: '╰┴╯' };
+const MAX_LANES = 16;
 
 /**
- * Draws a graph as `git log --graph` does. Each node keeps a lane until the last that depends on it.
- * Nodes must come after what they depend on. A graph that is too wide gets the nodes' marks alone.
+ * The character where a horizontal line meets a lane: at the line's left end, middle or right end.
+ */
+const JOINTS = { continues: '├┼┤', ends: '╰┴╯' };
+
+/**
+ * Draws a graph as `git log --graph` does. Each node keeps its lane until its last dependent is
+ * drawn. Nodes must come after their dependencies. If the graph is too wide, only the nodes' marks
+ * are drawn.
  */
 export function drawLanes(nodes: Node[]): Drawing[] {
   const lastUse = new Map<string, Node>();
@@ -29,7 +32,7 @@ export function drawLanes(nodes: Node[]): Drawing[] {
     const joined = node.dependsOn.map((id) => lanes.indexOf(id));
     const ending = joined.filter((lane) => lastUse.get(lanes[lane] ?? '') === node);
     const own = ending.length > 0 ? Math.min(...ending) : [...lanes, undefined].indexOf(undefined);
-    if (own >= MOST_LANES) return nodes.map((it) => ({ head: markOf(it), below: ' ' }));
+    if (own >= MAX_LANES) return nodes.map((it) => ({ head: markOf(it), below: ' ' }));
     lanes[own] = lastUse.has(node.id) ? node.id : undefined;
 
     const [left, right] = [Math.min(own, ...joined), Math.max(own, ...joined)];
@@ -37,7 +40,7 @@ export function drawLanes(nodes: Node[]): Drawing[] {
       const line = lane >= left && lane < right ? '─' : ' ';
       if (lane === own) return markOf(node) + line;
       if (!joined.includes(lane)) return (id === undefined ? line : '│') + line;
-      const joints = ending.includes(lane) ? JOINTS.ends : JOINTS.goesOn;
+      const joints = ending.includes(lane) ? JOINTS.ends : JOINTS.continues;
       return joints.charAt(lane === left ? 0 : lane === right ? 2 : 1) + line;
     });
     for (const lane of ending) if (lane !== own) lanes[lane] = undefined;

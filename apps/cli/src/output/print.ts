@@ -12,23 +12,29 @@ export type Lines = (string | false | undefined)[];
 
 export const redact = createRedactor(process.env);
 
-/** Colours for a terminal, unless NO_COLOR or the config says no. */
+/**
+ * Returns functions that colour text for a terminal, unless NO_COLOR or the config turns colour
+ * off.
+ */
 export function chooseColors(wanted = true, descriptor: Descriptor = STDOUT): Colors {
   const { NO_COLOR, FORCE_COLOR = '0' } = process.env;
-  const able = FORCE_COLOR !== '0' || isTerminal(descriptor);
+  const canColor = FORCE_COLOR !== '0' || isTerminal(descriptor);
   const painter =
     (style: keyof Colors) =>
     (text: string): string =>
-      wanted && able && !NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
+      wanted && canColor && !NO_COLOR ? styleText(style, text, { validateStream: false }) : text;
   return Object.fromEntries(STYLES.map((style) => [style, painter(style)])) as Colors;
 }
 
-/** Text from users and agents must have been through `oneLine` or `printable` by now. */
+/**
+ * Prints redacted lines. The caller must first pass any text from users or agents through `oneLine`
+ * or `printable`.
+ */
 export function print(lines: Lines): void {
   write(STDOUT, join(lines));
 }
 
-/** A line that says what was done, and more beneath it. */
+/** Prints a line with a tick that says what was done, and any further lines beneath it. */
 export function printDone(
   { config }: { config: { colors: boolean } },
   done: string,

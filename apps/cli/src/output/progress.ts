@@ -4,10 +4,12 @@ import { isTerminal, STDERR, write } from './descriptor.js';
 
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Work that ends sooner than this shows no progress at all. */
-const EVERY_MS = { terminal: 200, pipe: 2000 };
+/** The time between two updates. Work that ends sooner than this shows no progress at all. */
+const INTERVAL_MS = { terminal: 200, pipe: 2000 };
 
-/** Shows how far long work has come, on standard error: in place in a terminal, else line by line. */
+/**
+ * Shows the progress of long work on standard error: in place in a terminal, or else line by line.
+ */
 export async function withProgress<Result>(
   label: string,
   work: (onProgress: OnProgress) => Promise<Result>,
@@ -16,7 +18,7 @@ export async function withProgress<Result>(
   let shownAt = Date.now();
   try {
     return await work((done, total) => {
-      if (Date.now() - shownAt < (inPlace ? EVERY_MS.terminal : EVERY_MS.pipe)) return;
+      if (Date.now() - shownAt < (inPlace ? INTERVAL_MS.terminal : INTERVAL_MS.pipe)) return;
       shownAt = Date.now();
       const line = `  ${label} ${Math.floor((100 * done) / total)}% (${formatBytes(done)} of ${formatBytes(total)})`;
       write(STDERR, inPlace ? CLEAR_LINE + line : `${line}\n`);

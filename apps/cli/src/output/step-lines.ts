@@ -3,9 +3,9 @@ import { clip, listSome, plural } from '@ci/schema';
 import { isSettled, nameOf, type RunState, type StepState } from '@ci/status/internal';
 import type { Colors } from './print.js';
 
-const MOST_PHASES = 12;
-const MOST_ISSUES = 4;
-const MOST_OUTPUT_LINES = 8;
+const MAX_PHASES = 12;
+const MAX_ISSUES = 4;
+const MAX_OUTPUT_LINES = 8;
 
 export const MARKS: Record<StepState['status'], [mark: string, color: keyof Colors]> = {
   completed: ['✓', 'green'],
@@ -22,27 +22,27 @@ export const MARKS: Record<StepState['status'], [mark: string, color: keyof Colo
 
 const QUEUED = { waiting: 'waiting to land', checking: 'being checked for landing' };
 
-/** Whether a step was taken up, and ended as anything but done. */
+/** Whether a step has started, and has then ended without being completed or skipped. */
 function hasEndedBadly(step: StepState): boolean {
   return !isSettled(step) && step.status !== 'pending' && step.status !== 'running';
 }
 
 /**
- * At most that many phases, in the plan's order, and a count of the rest. Those that are under way
- * or ended badly are shown first, then those that are next, then the last that were done.
+ * Chooses at most `limit` phases to show, in the plan's order, and summarises the rest. Running and
+ * failed phases are chosen first, then pending ones, then the last ones that are done.
  */
 export function choosePhases(
   steps: StepState[],
-  most: number,
+  limit: number,
 ): { shown: StepState[]; rest?: string } {
-  if (steps.length <= most) return { shown: steps };
-  const byInterest = [
+  if (steps.length <= limit) return { shown: steps };
+  const byPriority = [
     ...steps.filter(({ status }) => status === 'running'),
     ...steps.filter(hasEndedBadly),
     ...steps.filter(({ status }) => status === 'pending'),
     ...steps.filter(isSettled).reverse(),
   ];
-  const chosen = new Set(byInterest.slice(0, most - 1));
+  const chosen = new Set(byPriority.slice(0, limit - 1));
   const left = steps.filter((step) => !chosen.has(step));
   const counts = [...new Set(left.map(({ status }) => status))].map(
     (status) => `${left.filter((step) => step.status === status).length} ${status}`,
@@ -58,9 +58,9 @@ export function describeWait({ dependsOn }: StepState, { steps }: RunState): str
   return unmet.length > 0 ? `waits for ${listSome(unmet, 5)}` : 'ready';
 }
 
-/** How each of a plan's phases stands. */
+/** One line for each phase's status, with details under any phase that has ended badly. */
 export function phaseLines(run: RunState, colors: Colors): string[] {
-  const { shown, rest } = choosePhases(run.steps, MOST_PHASES);
+  const { shown, rest } = choosePhases(run.steps, MAX_PHASES);
   const lines = shown.flatMap((step) => {
     const { status, attempts, key } = step;
     const [mark, color] = MARKS[status];
@@ -99,7 +99,7 @@ export function checkLines({ checks, results }: StepState, { green, red, dim }: 
       .filter((line) => line.trim() !== '');
     return [
       `${red('✗')} ${command} (${oneLine(result.ended)})`,
-      ...output.slice(-MOST_OUTPUT_LINES).map((line) => dim(`  ${clip(line, 120)}`)),
+      ...output.slice(-MAX_OUTPUT_LINES).map((line) => dim(`  ${clip(line, 120)}`)),
     ];
   });
 }
@@ -109,7 +109,7 @@ export function reviewLines({ verdict }: StepState, { green, red }: Colors): str
   const summary = clip(oneLine(verdict.summary), 300);
   if (verdict.verdict === 'pass') return [`${green('✓')} ${summary}`];
   const issues = verdict.issues
-    .slice(0, MOST_ISSUES)
+    .slice(0, MAX_ISSUES)
     .map((issue) => `  - ${clip(oneLine(issue), 200)}`);
   return [`${red('✗')} ${summary}`, ...issues];
 }

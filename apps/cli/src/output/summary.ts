@@ -25,8 +25,8 @@ import {
 import type { Colors, Lines } from './print.js';
 import { checkLines, MARKS, phaseLines, reviewLines } from './step-lines.js';
 
-const MOST_FILES = 8;
-const LEAST_SHOWN_MS = 50;
+const MAX_FILES = 8;
+const MIN_SHOWN_MS = 50;
 
 /** How a run ended, on one screen: outcome and why, checks, review, files and cost. */
 export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors): Lines {
@@ -83,16 +83,17 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
   ];
 }
 
-/** What to do about the ending, and the command to type. */
-export function nextLines(subject: EndedRun, colors: Colors): Lines {
-  const { hint } = subject.end;
-  // A start is refused until a person has decided on those changes, and no command can decide for them.
-  const isHeldUp = subject.end.outcome !== 'completed' && allViolations(subject.run).length > 0;
-  const lead = isHeldUp ? 'Once what was altered is put back:' : 'Next:';
+/** The advice for a run that has ended, and the command to type next. */
+export function nextLines(ended: EndedRun, colors: Colors): Lines {
+  const { hint } = ended.end;
+  // The next start is refused until the user has restored or accepted the protected changes, so the
+  // suggested command is not enough by itself.
+  const hasViolations = ended.end.outcome !== 'completed' && allViolations(ended.run).length > 0;
+  const lead = hasViolations ? 'Once what was altered is put back:' : 'Next:';
   return [
     '',
-    hint && `  ${oneLine(hint.replace('<name>', subject.name))}`,
-    `  ${lead} ${colors.cyan(printable(nextCommand(subject)))}`,
+    hint && `  ${oneLine(hint.replace('<name>', ended.name))}`,
+    `  ${lead} ${colors.cyan(printable(nextCommand(ended)))}`,
   ];
 }
 
@@ -109,11 +110,11 @@ export function describeCost(run: RunState): string {
   return `${formatCost(costs)} (estimate)${unknown}`;
 }
 
-/** `2m 10s: agents 1m 40s, checks 25s, runner 5s`. */
+/** Formats the time spent, as in `2m 10s: agents 1m 40s, checks 25s, runner 5s`. */
 function describeTime(spent: TimeSpent): string {
   const total = Object.values(spent).reduce((sum, ms) => sum + ms, 0);
   const parts = Object.entries(spent).flatMap(([name, ms]) =>
-    ms >= LEAST_SHOWN_MS ? `${name} ${formatDuration(ms)}` : [],
+    ms >= MIN_SHOWN_MS ? `${name} ${formatDuration(ms)}` : [],
   );
   return [formatDuration(total), parts.join(', ')].filter(Boolean).join(': ');
 }
@@ -124,8 +125,8 @@ function artifactLines({ steps }: RunState): string[] {
       status === 'completed' ? (delivered?.artifacts ?? []) : [],
     )
     .map(({ path }) => oneLine(path));
-  return paths.length > MOST_FILES
-    ? [`${paths.length - MOST_FILES} artifacts, and:`, ...paths.slice(-MOST_FILES)]
+  return paths.length > MAX_FILES
+    ? [`${paths.length - MAX_FILES} artifacts, and:`, ...paths.slice(-MAX_FILES)]
     : paths;
 }
 
@@ -144,7 +145,7 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
 function openBoxLines({ start }: RunState): string[] {
   const { titles = [], count = 0 } =
     (start?.source.kind === 'plan' && start.source.openBoxes) || {};
-  const lines = titles.slice(0, MOST_FILES).map((title) => `[ ] ${oneLine(title)}`);
+  const lines = titles.slice(0, MAX_FILES).map((title) => `[ ] ${oneLine(title)}`);
   return count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines;
 }
 
@@ -152,8 +153,8 @@ function concernLines({ steps }: RunState): string[] {
   const lines = concernsOf(steps).map(({ path, message }) => oneLine(`${path}: ${message}`));
   if (lines.length === 0) return [];
   return [
-    ...lines.slice(0, MOST_FILES),
-    ...(lines.length > MOST_FILES ? [`and ${lines.length - MOST_FILES} more`] : []),
+    ...lines.slice(0, MAX_FILES),
+    ...(lines.length > MAX_FILES ? [`and ${lines.length - MAX_FILES} more`] : []),
     steps.some(hasOpenConcerns)
       ? 'No reviewer has accepted this.'
       : 'The reviewer was told, and accepted it.',
@@ -196,7 +197,7 @@ function violationLines(run: RunState): string[] {
 function changeLines({ files, count }: Changes, { green, red }: Colors): string[] {
   if (count === 0) return ['none changed'];
   const lines = files
-    .slice(0, MOST_FILES)
+    .slice(0, MAX_FILES)
     .map(
       ({ path, added, removed }) => `${oneLine(path)} ${green(`+${added}`)} ${red(`-${removed}`)}`,
     );

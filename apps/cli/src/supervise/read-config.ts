@@ -14,15 +14,18 @@ import { type Project } from '@ci/workspace';
 import { checkConfigLayer, unknownKeyWarnings } from '@ci/workspace/internal';
 import { printWarnings } from '../output/print.js';
 
-const IS_READ = /^(supervise|claude|colors|notify[A-Z]\w+|\$schema)$/;
+const KEYS_USED_BY_SUPERVISE = /^(supervise|claude|colors|notify[A-Z]\w+|\$schema)$/;
 
-/** The project's config, under `--config`, under the `CLAUDE_ITERATE_*` variables. */
+/**
+ * Reads the project's config. `--config` overrides it, and `CLAUDE_ITERATE_*` variables override
+ * both.
+ */
 export async function readConfig(project: Project, file: string | undefined): Promise<Config> {
   const fromFile = file === undefined ? undefined : await readFile(resolve(file));
   return mergeConfig(project.config, fromFile, ...readVariables(process.env));
 }
 
-/** The supervisor's own keys need no section. */
+/** Reads a `--config` file, in which the supervisor's keys may be written outside `supervise`. */
 async function readFile(path: string): Promise<ConfigLayer> {
   const text = readText(path);
   if (text === undefined)
@@ -37,15 +40,18 @@ async function readFile(path: string): Promise<ConfigLayer> {
       hint: 'Write one a line, such as "idle_timeout: 60".',
     });
 
-  const isOwn = ([key]: [string, unknown]): boolean => Object.hasOwn(DEFAULT_CONFIG.supervise, key);
+  const isSuperviseKey = ([key]: [string, unknown]): boolean =>
+    Object.hasOwn(DEFAULT_CONFIG.supervise, key);
   const entries = Object.entries(value);
   const layers = [
-    Object.fromEntries(entries.filter((it) => !isOwn(it))),
-    { supervise: Object.fromEntries(entries.filter(isOwn)) },
+    Object.fromEntries(entries.filter((it) => !isSuperviseKey(it))),
+    { supervise: Object.fromEntries(entries.filter(isSuperviseKey)) },
   ];
   const layer = mergeConfig<ConfigLayer>({}, ...layers.map((it) => checkConfigLayer(it, path)));
   const unknown = unknownKeys(layer);
-  const unread = Object.keys(layer).filter((key) => !IS_READ.test(key) && !unknown.includes(key));
+  const unread = Object.keys(layer).filter(
+    (key) => !KEYS_USED_BY_SUPERVISE.test(key) && !unknown.includes(key),
+  );
   printWarnings([
     ...unknownKeyWarnings(layer, path),
     ...unread.map((key) => `'${key}' in ${path} is not a setting of supervise, and is ignored`),
@@ -68,13 +74,17 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
 }
 
 function readVariables(env: NodeJS.ProcessEnv): ConfigLayer[] {
-  return Object.entries(DEFAULT_CONFIG.supervise).flatMap(([key, usual]) => {
+  return Object.entries(DEFAULT_CONFIG.supervise).flatMap(([key, defaultValue]) => {
     const name = `CLAUDE_ITERATE_${key.toUpperCase()}`;
     const text = env[name]?.trim();
     if (!text) return [];
     const seconds = (parseDuration(text) ?? Number.NaN) / 1000;
     const value =
-      typeof usual !== 'number' ? parseJson(text, name) : Number.isNaN(seconds) ? text : seconds;
+      typeof defaultValue !== 'number'
+        ? parseJson(text, name)
+        : Number.isNaN(seconds)
+          ? text
+          : seconds;
     return checkConfigLayer({ supervise: { [key]: value } }, name);
   });
 }

@@ -8,16 +8,19 @@ import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import { printJson, redact } from '../output/print.js';
 import { DETACHED } from '../program/detached.js';
-import { carryOut } from './carry-out.js';
+import { executeOrder } from './execute-order.js';
 import { hostRun } from './host-run.js';
 import type { View } from './views.js';
 
-/** Starts a run in the background. Its process is this program and not the library's own, so that it notifies. */
+/**
+ * Starts a run in the background. The new process runs this CLI instead of the library's own
+ * program, because only the CLI sends notifications.
+ */
 export function detach(request: DetachRequest): Promise<EventOf<'run.started'>> {
   return detachInto([process.argv[1] ?? '', DETACHED], request);
 }
 
-/** The whole life of the process that {@link detach} starts. */
+/** The entry point of the process that {@link detach} starts. */
 export async function runDetached(): Promise<void> {
   try {
     const { project, order } = await readHandover(process.stdin);
@@ -25,14 +28,14 @@ export async function runDetached(): Promise<void> {
     const path = workspacePath(project, name);
     const config = await configOf(project, name).catch(() => project.config);
     const view = detachedView(path);
-    await hostRun(view, (host) => carryOut(order, { project, config, warn: view.warn }, host));
+    await hostRun(view, (host) => executeOrder(order, { project, config, warn: view.warn }, host));
   } catch (error) {
     const { code, message, hint } = toIterateError(error);
     printJson({ type: 'refused', code, message, hint } satisfies DetachedAnswer);
   }
 }
 
-/** After the first event, only the log is read. */
+/** The parent process reads only the `run.started` event, so later warnings go to the run's log. */
 function detachedView(path: string): View {
   let log: string | undefined;
   return {

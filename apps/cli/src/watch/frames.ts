@@ -16,46 +16,46 @@ export const FRAME_MS = 100;
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const BAR_WIDTH = 16;
-const LONGEST_NAME = 36;
+const MAX_NAME_LENGTH = 36;
 
-/** All that one frame of the live status is drawn from. */
-export interface Scene {
+/** Everything that is needed to draw one frame of the live status. */
+export interface FrameData {
   run: RunState;
-  /** By the step's id. */
+  /** What each step is doing, by the step's id. */
   activities: Map<string, StepActivity>;
   elapsedMs: number;
   isStopping: boolean;
-  /** How many lines it may take. */
+  /** The number of lines that the frame may take. */
   rows: number;
   colors: Colors;
 }
 
-export function drawFrame(scene: Scene): string[] {
-  return hasManySteps(scene.run) ? planFrame(scene) : goalFrame(scene);
+export function drawFrame(frame: FrameData): string[] {
+  return hasManySteps(frame.run) ? planFrame(frame) : goalFrame(frame);
 }
 
-function goalFrame(scene: Scene): string[] {
-  const { run, colors } = scene;
+function goalFrame(frame: FrameData): string[] {
+  const { run, colors } = frame;
   const { id = '', attempts = 0, stage, progress } = run.steps[0] ?? {};
   const iteration = attempts + (stage === 'agent' ? 1 : 0);
-  const most = run.start?.maxIterations ?? 1;
+  const maxIterations = run.start?.maxIterations ?? 1;
   const { completed = 0, total = 0 } = progress ?? {};
-  // Until the agent has counted its items, the bar shows how much of the iterations is used.
+  // Until the agent reports a total, the bar shows the share of the iterations that has been used.
   const bar =
     total > 0
       ? `${drawBar(completed / total, colors)} ${completed}/${total}`
-      : drawBar(iteration / most, colors);
+      : drawBar(iteration / maxIterations, colors);
   return [
-    headline(`Iteration ${iteration}/${most}  ${bar}`, scene),
-    colors.dim(`  ${describeHold(scene) ?? describeWork(id, scene)}`),
+    headline(`Iteration ${iteration}/${maxIterations}  ${bar}`, frame),
+    colors.dim(`  ${describeStopOrPause(frame) ?? describeWork(id, frame)}`),
   ];
 }
 
-function planFrame(scene: Scene): string[] {
-  const { run, rows, colors } = scene;
+function planFrame(frame: FrameData): string[] {
+  const { run, rows, colors } = frame;
   const done = run.steps.filter(isSettled).length;
   const { shown, rest } = choosePhases(run.steps, Math.max(rows - 2, 2));
-  const names = shown.map((step) => clip(oneLine(nameOf(step)), LONGEST_NAME));
+  const names = shown.map((step) => clip(oneLine(nameOf(step)), MAX_NAME_LENGTH));
   const width = Math.max(...names.map((name) => name.length));
   const waitLeft = Date.parse(run.waitingUntil ?? '') - Date.now();
   const wait =
@@ -65,41 +65,43 @@ function planFrame(scene: Scene): string[] {
   return [
     headline(
       `${done}/${run.steps.length} ${unitOf(run.start?.source)}s  ${drawBar(done / run.steps.length, colors)}`,
-      scene,
+      frame,
     ),
     ...shown.map((step, index) => {
       const [mark, color] = MARKS[step.status];
-      const icon = step.status === 'running' ? spinner(scene) : colors[color](mark);
-      return `  ${icon} ${names[index]?.padEnd(width)}  ${colors.dim(describePhase(step, scene))}`;
+      const icon = step.status === 'running' ? spinner(frame) : colors[color](mark);
+      return `  ${icon} ${names[index]?.padEnd(width)}  ${colors.dim(describePhase(step, frame))}`;
     }),
-    ...[rest, describeHold(scene) ?? wait].flatMap((line) => (line ? colors.dim(`  ${line}`) : [])),
+    ...[rest, describeStopOrPause(frame) ?? wait].flatMap((line) =>
+      line ? colors.dim(`  ${line}`) : [],
+    ),
   ];
 }
 
-function describePhase(step: StepState, scene: Scene): string {
-  const { run, activities } = scene;
+function describePhase(step: StepState, frame: FrameData): string {
+  const { run, activities } = frame;
   if (step.status === 'pending' && !activities.has(step.id)) return describeWait(step, run);
-  if (step.status === 'running' || step.status === 'pending') return describeWork(step.id, scene);
+  if (step.status === 'running' || step.status === 'pending') return describeWork(step.id, frame);
   return step.status === 'completed' ? 'done' : step.status;
 }
 
-function describeWork(id: string, { run, activities }: Scene): string {
+function describeWork(id: string, { run, activities }: FrameData): string {
   const { job, caller } = run.steps.find((it) => it.id === id) ?? {};
   const worker = job?.reached && caller?.worker;
   return `${worker ? `${oneLine(worker)}: ` : ''}${describeActivity(activities.get(id))}`;
 }
 
-function describeHold({ run, isStopping }: Scene): string | undefined {
+function describeStopOrPause({ run, isStopping }: FrameData): string | undefined {
   if (isStopping) return 'Stopping. Press Ctrl+C again to end it at once.';
   return run.isPaused ? 'Paused. "claude-iterate resume" carries on.' : undefined;
 }
 
-function headline(progress: string, scene: Scene): string {
-  const elapsed = formatDuration(Math.floor(scene.elapsedMs / 1000) * 1000);
-  return `${spinner(scene)} ${progress}  ${elapsed}  ${formatUsd(scene.run.costUsd)} est.`;
+function headline(progress: string, frame: FrameData): string {
+  const elapsed = formatDuration(Math.floor(frame.elapsedMs / 1000) * 1000);
+  return `${spinner(frame)} ${progress}  ${elapsed}  ${formatUsd(frame.run.costUsd)} est.`;
 }
 
-function spinner({ elapsedMs, colors }: Scene): string {
+function spinner({ elapsedMs, colors }: FrameData): string {
   return colors.cyan(SPINNER.charAt((elapsedMs / FRAME_MS) % SPINNER.length));
 }
 

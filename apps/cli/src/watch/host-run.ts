@@ -6,10 +6,13 @@ import { SIGNALS } from '../interruptible.js';
 import { whenOutputCloses } from '../output/descriptor.js';
 import type { View } from './views.js';
 
-/** `npx` passes on the Ctrl+C that we also get from the terminal. That is one signal, not two. */
-const ECHO_MS = 100;
+/**
+ * `npx` forwards the Ctrl+C that this process also gets from the terminal, so signals that arrive
+ * within this time count as one.
+ */
+const DUPLICATE_SIGNAL_MS = 100;
 
-/** Gives a run this process's environment, signals, terminal and exit code. */
+/** Starts a run, and connects it to this process's environment, signals, terminal and exit code. */
 export async function hostRun(
   view: View,
   start: (host: StateHost) => Promise<RunResult>,
@@ -22,8 +25,8 @@ export async function hostRun(
     firstSignalAt ??= Date.now();
     view.stopping?.();
     stop.abort();
-    if (Date.now() - firstSignalAt < ECHO_MS) return;
-    // With no grace, the kills are sent before this call returns.
+    if (Date.now() - firstSignalAt < DUPLICATE_SIGNAL_MS) return;
+    // With a grace period of 0, the processes are killed before this call returns.
     if (mark) void endMarkedProcesses(mark, 0);
     view.close?.();
     process.exit(EXIT_CODE_OF.interrupted);

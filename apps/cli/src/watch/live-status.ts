@@ -8,7 +8,7 @@ import { activityAfter, type StepActivity } from './step-activity.js';
 import type { View } from './views.js';
 
 /** Rows that the status leaves to the lines above it. */
-const SPARED_ROWS = 6;
+const RESERVED_ROWS = 6;
 
 /** Prints each event's lines above a status that is redrawn in place. */
 export function withLiveStatus(
@@ -27,7 +27,7 @@ export function withLiveStatus(
 
   function draw(): void {
     if (!latest) return;
-    const rows = (process.stdout.rows || 24) - SPARED_ROWS;
+    const rows = (process.stdout.rows || 24) - RESERVED_ROWS;
     const lines = drawFrame({
       run: latest,
       activities,

@@ -8,12 +8,16 @@ import { openProject, type Project } from '@ci/workspace';
 import { workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { ask } from '../output/confirm.js';
+import { STDERR } from '../output/descriptor.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
 import { chooseColors, printError } from '../output/print.js';
 
-const PATIENCE_S = 30;
+const ANSWER_TIMEOUT_S = 30;
 
-/** Asks a person whether a first start with no check should use what is found. Gives the project, with the answer saved. */
+/**
+ * On a first start with no check, asks the user whether to use the detected settings. If they
+ * agree, saves the settings and returns the project with its new config.
+ */
 export async function offerDetection(project: Project, order: RunOrder): Promise<Project> {
   if (!isatty(0) || !isatty(2) || !(await isFirstWithoutCheck(project, order))) return project;
   const { sandbox, skipPermissions } = order.options ?? {};
@@ -26,15 +30,15 @@ export async function offerDetection(project: Project, order: RunOrder): Promise
   printError([
     'No check is set, so nothing would prove the work. This was found in the project:',
     '',
-    ...detectionLines(found, chooseColors(project.config.colors, 2)),
+    ...detectionLines(found, chooseColors(project.config.colors, STDERR)),
     '',
   ]);
-  const patience = AbortSignal.timeout(PATIENCE_S * 1000);
+  const timeout = AbortSignal.timeout(ANSWER_TIMEOUT_S * 1000);
   const answer = await ask(
-    `Use it, and save it in the project's config? (no after ${PATIENCE_S}s) [Y/n] `,
-    patience,
+    `Use it, and save it in the project's config? (no after ${ANSWER_TIMEOUT_S}s) [Y/n] `,
+    timeout,
   );
-  if (answer === undefined && !patience.aborted) {
+  if (answer === undefined && !timeout.aborted) {
     printError(['']);
     process.exit(EXIT_CODE_OF.interrupted);
   }
@@ -56,12 +60,14 @@ async function isFirstWithoutCheck(project: Project, order: RunOrder): Promise<b
       : previewPlan(request));
     return !hiddenChecks && steps.every(({ checks }) => checks.length === 0);
   } catch {
-    // The start meets the same fault, and reports it.
+    // Starting the run hits the same error, and reports it.
     return false;
   }
 }
 
-/** A background job that reads its terminal is stopped, and would stay so all night. */
+/**
+ * The system stops a background job that reads from its terminal, so such a job must not be asked.
+ */
 function isInForeground(): boolean {
   if (process.platform !== 'linux')
     return String(spawnSync('ps', ['-o', 'stat=', '-p', String(process.pid)]).stdout).includes('+');

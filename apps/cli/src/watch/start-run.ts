@@ -3,23 +3,26 @@ import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';
-import { carryOut, type Order } from './carry-out.js';
 import { detach } from './detach.js';
+import { executeOrder, type Order } from './execute-order.js';
 import { hostRun } from './host-run.js';
 import { offerDetection } from './offer-detection.js';
 import { chooseView } from './views.js';
 
-/** Starts a run of any kind as the flags ask: in the background, or with a view. Either notifies. */
+/**
+ * Starts a run in the background or with a view, as the flags ask. Both ways send notifications.
+ */
 export async function startRun(given: Project, order: Order, flags: RunFlags): Promise<void> {
   const project = flags.json ? given : await offerDetection(given, order);
   if (flags.detach) return startInBackground(project, order, flags);
 
   const { name } = order;
   const path = workspacePath(project, name);
-  // If the workspace cannot be read, the run says so, and that is worth a notification.
+  // If the workspace cannot be read, the project's config is used, so that the run can still report
+  // the error and send a notification.
   const config = await configOf(project, name).catch(() => project.config);
   const view = await chooseView({ name, path, flags, config, project });
-  await hostRun(view, (host) => carryOut(order, { project, config, warn: view.warn }, host));
+  await hostRun(view, (host) => executeOrder(order, { project, config, warn: view.warn }, host));
 }
 
 async function startInBackground(

@@ -4,11 +4,11 @@ import { clip, formatDuration, type RunEvent } from '@ci/schema';
 /** What a step is doing this moment. */
 export interface StepActivity {
   text: string;
-  /** When a pause ends. */
+  /** When the step's wait ends, in epoch milliseconds. */
   until?: number;
 }
 
-/** What a step is doing after that event of its own, if that has changed. */
+/** What a step is doing after one of its events, or undefined if the event does not change that. */
 export function activityAfter(event: RunEvent): StepActivity | undefined {
   switch (event.type) {
     case 'setup.started':

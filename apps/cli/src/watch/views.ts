@@ -14,14 +14,14 @@ import {
   printWarnings,
 } from '../output/print.js';
 import { nextLines, summaryLines } from '../output/summary.js';
-import { paint } from './paint.js';
+import { formatEventLine } from './format-event-line.js';
 
 /** Shows a run as it happens. */
 export interface View {
   show(event: RunEvent, state: RunState): void;
-  /** Something went wrong beside the run, such as a notification. */
+  /** Shows a problem outside the run itself, such as a notification that could not be sent. */
   warn: (message: string) => void;
-  /** The user has asked it to stop. */
+  /** Called when the user has asked the run to stop. */
   stopping?(): void;
   close?(): void;
 }
@@ -31,17 +31,23 @@ interface ViewOptions {
   path: string;
   flags: OutputFlags;
   config: Config;
-  /** With it, the summary shows hidden checks as they are. */
+  /** If the project is given, the summary shows the real commands and output of hidden checks. */
   project?: Project;
   /** Replaces the closing advice and next command. */
   closing?: Lines;
-  /** Set where one command hosts several runs. Each line then begins with the run's name, and each event has it. */
+  /**
+   * Set when one command hosts several runs. Each line and each JSON event then carries the run's
+   * name.
+   */
   isShared?: boolean;
   /** Adds a remark under an event. */
   remark?: (event: RunEvent) => string | undefined;
 }
 
-/** JSON, silence, plain lines for a pipe, or those lines over a live status for a terminal. */
+/**
+ * Chooses the view: JSON, quiet, plain lines for a pipe, or lines above a live status for a
+ * terminal.
+ */
 export async function chooseView(options: ViewOptions): Promise<View> {
   const { flags, config } = options;
   const level = flags.verbose
@@ -60,26 +66,23 @@ export async function chooseView(options: ViewOptions): Promise<View> {
   const linesFor = (event: RunEvent, run: RunState): Lines => {
     if (event.type === 'run.finished') {
       const { project, path } = options;
-      const subject = {
+      const ended = {
         ...options,
         run: project ? revealHiddenChecks(run, project, path) : run,
         end: event,
       };
-      return [
-        '',
-        ...summaryLines(subject, colors),
-        ...(options.closing ?? nextLines(subject, colors)),
-      ];
+      return ['', ...summaryLines(ended, colors), ...(options.closing ?? nextLines(ended, colors))];
     }
     const line = describeEvent(event, run);
     const remark = options.remark?.(event);
     return [
-      ...(line ? paint(line, level === 'verbose', colors) : []),
+      ...(line ? formatEventLine(line, level === 'verbose', colors) : []),
       ...(remark ? [colors.cyan(`    ${remark}`)] : []),
     ];
   };
 
-  // Its libraries take as long to load as Node does to start.
+  // The live status is imported only when needed: its libraries take as long to load as Node takes
+  // to start.
   if (isTerminal(STDOUT) && !options.isShared)
     return (await import('./live-status.js')).withLiveStatus(linesFor, colors);
   return {

@@ -2,14 +2,14 @@ import { printable } from '@ci/files';
 import type { EventLine } from '@ci/status/internal';
 import type { Colors } from '../output/print.js';
 
-/** An event's lines for a terminal. Chatter and detail are for those who asked for them. */
-export function paint(
+/** Formats an event's lines for a terminal. Chatter and detail are shown only in verbose output. */
+export function formatEventLine(
   { tone, text, detail }: EventLine,
   verbose: boolean,
   colors: Colors,
 ): string[] {
   if (tone === 'chatter' && !verbose) return [];
-  const painted = {
+  const styled = {
     heading: colors.bold(text),
     good: `  ${colors.green('✓')} ${text}`,
     bad: `  ${colors.red('✗')} ${text}`,
@@ -18,5 +18,5 @@ export function paint(
     chatter: `  ${colors.dim(text)}`,
   }[tone];
   const more = verbose && detail ? printable(detail).split('\n') : [];
-  return [painted, ...more.map((line) => colors.dim(`    ${line}`))];
+  return [styled, ...more.map((line) => colors.dim(`    ${line}`))];
 }

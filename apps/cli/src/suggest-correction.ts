@@ -1,7 +1,7 @@
 import { type IterateError, shellJoin } from '@ci/schema';
 
-/** A better hint for the mistakes that people make on their first day. */
-export function guessMeaning(
+/** Returns a more specific hint for a mistake that new users often make. */
+export function suggestCorrection(
   { code, message }: IterateError,
   [command, word = '']: string[],
 ): string | undefined {

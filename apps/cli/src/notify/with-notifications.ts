@@ -6,19 +6,22 @@ import { watchStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
 import { openNotifier } from './open-notifier.js';
 
-/** Someone who has pressed Ctrl+C is waiting for the prompt. */
-const PATIENCE_WHEN_INTERRUPTED_MS = 500;
+/**
+ * After Ctrl+C the user is waiting for the shell prompt, so pending notifications get only this
+ * long.
+ */
+const TIMEOUT_WHEN_INTERRUPTED_MS = 500;
 
-interface Subject {
+interface NotificationContext {
   name: string;
   path: string;
   config: Config;
   warn: (message: string) => void;
 }
 
-/** Makes notifications one more listener to a run. A start that is refused notifies too. */
-export async function notifying(
-  { name, path, config, warn }: Subject,
+/** Starts a run, and sends notifications for its events. A start that is refused also sends one. */
+export async function withNotifications(
+  { name, path, config, warn }: NotificationContext,
   host: StateHost,
   start: (host: StateHost) => Promise<RunResult>,
 ): Promise<RunResult> {
@@ -34,7 +37,7 @@ export async function notifying(
     await watcher?.close();
     const notification = endingNotification(name, ending);
     if (notification) notifier.send(notification);
-    await notifier.close(host.signal?.aborted ? PATIENCE_WHEN_INTERRUPTED_MS : undefined);
+    await notifier.close(host.signal?.aborted ? TIMEOUT_WHEN_INTERRUPTED_MS : undefined);
   }
 
   const onEvent: StateHost['onEvent'] = (event, state) => {
@@ -42,7 +45,8 @@ export async function notifying(
     // The ending is sent last, after any change of status that is still pending.
     if (event.type !== 'run.finished')
       for (const it of notificationsFor(name, event)) notifier.send(it);
-    // A plan has a status file for each phase, and tells of each by its attempts.
+    // Only a goal's status file is watched. A plan has one for each phase, and its progress is
+    // reported by the events of its attempts.
     if (event.type !== 'run.started' || event.source.kind !== 'goal') return;
     if (!enabled || !notifier.wants('status_update')) return;
     watcher = watchStatusFile(workspaceFile(path, 'status'), {

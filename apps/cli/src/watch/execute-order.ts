@@ -9,12 +9,12 @@ import {
 import { type Config, toIterateError } from '@ci/schema';
 import { type Project } from '@ci/workspace';
 import { readSnapshot, workspacePath } from '@ci/workspace/internal';
-import { notifying } from '../notify/notifying.js';
+import { withNotifications } from '../notify/with-notifications.js';
 
 /** With `issue`, the goal is that issue's text. */
 export type Order = RunOrder & { issue?: number };
 
-interface Surroundings {
+interface RunContext {
   project: Project;
   config: Config;
   warn: (message: string) => void;
@@ -24,15 +24,15 @@ interface Surroundings {
 export const openWorkers: OpenWorkers = async (parts) =>
   (await import('@ci/worker/internal')).openWorkers(parts);
 
-/** Runs an order of any kind, with its pull request if it is to have one. */
-export function carryOut(
+/** Runs a goal, plan or pipeline, and opens a pull request for it if one is wanted. */
+export function executeOrder(
   order: Order,
-  surroundings: Surroundings,
+  context: RunContext,
   host: StateHost,
 ): Promise<RunResult> {
-  const { project, warn: onNotice } = surroundings;
-  return withListeners(order.name, surroundings, host, async (given) => {
-    if (order.kind === 'pipeline' || !wantsPullRequest(order, surroundings))
+  const { project, warn: onNotice } = context;
+  return withListeners(order.name, context, host, async (given) => {
+    if (order.kind === 'pipeline' || !wantsPullRequest(order, context))
       return runOrder(order, { project, ...given, openWorkers });
     const { runIssue, runWithPullRequest } = await import('@ci/forge');
     const { issue, options } = order;
@@ -43,14 +43,17 @@ export function carryOut(
   });
 }
 
-/** Has a run notify, and write its report into the summary of a CI job. */
+/**
+ * Starts a run with notifications. In a GitHub Actions job, also adds its report to the job
+ * summary.
+ */
 export async function withListeners(
   name: string,
-  { project, config, warn }: Surroundings,
+  { project, config, warn }: RunContext,
   host: StateHost,
   start: (host: StateHost) => Promise<RunResult>,
 ): Promise<RunResult> {
-  const result = await notifying(
+  const result = await withNotifications(
     { name, path: workspacePath(project, name), config, warn },
     host,
     start,
@@ -70,11 +73,10 @@ export async function withListeners(
   return result;
 }
 
-/** The config's `pr` is for runs that can have a branch. */
-function wantsPullRequest(
-  { name, options = {} }: Order,
-  { project, config }: Surroundings,
-): boolean {
+/**
+ * An explicit `pr` option decides. The config's `pr` applies only to runs that can have a branch.
+ */
+function wantsPullRequest({ name, options = {} }: Order, { project, config }: RunContext): boolean {
   if (options.pr !== undefined || !config.pr) return options.pr === true;
   const path = workspacePath(project, name);
   const run = existsSync(path) ? readSnapshot({ name, path }).run : undefined;

@@ -3,7 +3,7 @@ import type { SupervisorEvent } from '@ci/recovery';
 import { type Config, formatTime } from '@ci/schema';
 import { chooseColors, print, printJson } from '../output/print.js';
 
-/** What a supervisor's event is worth telling, if anything. */
+/** The notification for a supervisor's event, if the event deserves one. */
 export function notificationFor(name: string, event: SupervisorEvent): Notification | undefined {
   const note = (
     kind: Notification['event'],
@@ -38,7 +38,9 @@ export function notificationFor(name: string, event: SupervisorEvent): Notificat
   }
 }
 
-/** Prints the log of a supervisor that has the terminal to itself. */
+/**
+ * Prints an event as a line of the log. It is used when Claude Code is not shown in this terminal.
+ */
 export function printEvent(
   event: SupervisorEvent,
   config: Config,

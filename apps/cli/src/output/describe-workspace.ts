@@ -12,7 +12,9 @@ export const STATUS_ICONS: Record<Metadata['status'], string> = {
   error: '❌',
 };
 
-/** How a run that has not ended stands, in words: `waiting until 2026-03-01 14:30:00 (pid 123)`. */
+/**
+ * Describes the state of a run that has not ended: `waiting until 2026-03-01 14:30:00 (pid 123)`.
+ */
 export function describeLiveness(snapshot: WorkspaceSnapshot): string | undefined {
   const liveness = livenessOf(snapshot);
   if (liveness === null || liveness === 'crashed') return liveness ?? undefined;
@@ -21,7 +23,7 @@ export function describeLiveness(snapshot: WorkspaceSnapshot): string | undefine
   return `${liveness}${until} (pid ${snapshot.pid})`;
 }
 
-/** A workspace as `--json` gives it. Fields may be added, and none taken away. */
+/** A workspace as `--json` prints it. Fields may be added, but never removed. */
 export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unknown> {
   const { name, path, metadata, run, claim } = snapshot;
   const state = livenessOf(snapshot);
