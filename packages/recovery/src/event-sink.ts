@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { createRedactor, oneLine } from '@ci/files';
 import { maskEmailAddresses } from '@ci/files/internal';
 import { toIterateError } from '@ci/schema';
-import { shielded } from '@ci/schema/internal';
+import { safeListener } from '@ci/schema/internal';
 import { LOG_FILE } from './control/folder.js';
 import type { Happening, SupervisorEvent } from './events.js';
 import { appendToLog } from './rotating-log.js';
@@ -32,7 +32,7 @@ export function createEventSink(
   redactValue: Redact,
 ): (happening: Happening) => void {
   let isLogBroken = false;
-  const listener = shielded(onEvent, (message) => emit({ type: 'warning', message }));
+  const listener = safeListener(onEvent, (message) => emit({ type: 'warning', message }));
   function emit({ type, ...rest }: Happening): void {
     const event = redactValue({
       type,

@@ -42,7 +42,7 @@ export { DURATION_HELP } from './duration.js';
 export { protectionSchema, stepSchema, type Untimed, violationSchema } from './events.js';
 export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';
-export { shielded } from './listener.js';
+export { safeListener } from './listener.js';
 export { STATUSES } from './metadata.js';
 export { optionsToKeep, REMEMBERED_OPTIONS, RUN_OPTIONS, runOptionsSchema } from './run-options.js';
 export { DEFAULT_MAX_ITERATIONS } from './settings/run-settings.js';

@@ -4,7 +4,7 @@ import { toIterateError } from './error.js';
  * Wraps a listener so that neither a throw nor a rejected promise can end the work that it listens
  * to. `warn` is called for the first failure only.
  */
-export function shielded<Args extends unknown[]>(
+export function safeListener<Args extends unknown[]>(
   listener: ((...args: Args) => unknown) | undefined,
   warn: (message: string) => void,
 ): (...args: Args) => void {

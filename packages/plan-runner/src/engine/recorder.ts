@@ -1,6 +1,6 @@
 import { printable, type Redact } from '@ci/files';
 import { type ActivityEvent, clip, formatTime, type JournalEvent, type RunEvent } from '@ci/schema';
-import { mapFreeText, shielded, type Untimed } from '@ci/schema/internal';
+import { mapFreeText, safeListener, type Untimed } from '@ci/schema/internal';
 import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status/internal';
 import { type EventLog, stateOf } from '../model/event-log.js';
 import type { Host } from '../model/job.js';
@@ -32,7 +32,7 @@ export class Recorder implements EventLog {
 
   constructor(options: RecorderOptions) {
     this.#options = options;
-    this.#notify = shielded(options.onEvent, (message) => {
+    this.#notify = safeListener(options.onEvent, (message) => {
       // Nothing may follow a run's last event.
       if (!this.#isClosed && !this.state.end) this.warn(message);
     });
