@@ -7,10 +7,13 @@ import { promisify } from 'node:util';
 import { gitProject, inbox, outputOf, plainProject, type TempProject, until } from '@ci/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { installTarballs } from './install-tarballs.js';
+import { exampleIn } from './release/exec.js';
 
 const REPOSITORY = join(import.meta.dirname, '..');
 const WORKSPACE = 'claude-iterate/workspaces/task';
-const LIBRARIES = readdirSync(join(REPOSITORY, 'packages')).filter((name) => name !== 'testkit');
+/** The checkout whose examples are tried. The upgrade test names that of an earlier release. */
+const SOURCE = process.env.EXAMPLES_UNDER_TEST ?? REPOSITORY;
+const LIBRARIES = readdirSync(join(SOURCE, 'packages')).filter((name) => name !== 'testkit');
 
 /** A project outside the checkout. install.sh names one into which npm itself has installed the tarballs. */
 const installed = process.env.LIBRARIES_UNDER_TEST;
@@ -19,13 +22,10 @@ let compilerSaid = '';
 
 beforeAll(() => {
   if (!installed) installTarballs(consumer);
-  cpSync(join(REPOSITORY, 'examples/libraries'), consumer, { recursive: true });
+  cpSync(join(SOURCE, 'examples/libraries'), consumer, { recursive: true });
   for (const name of LIBRARIES) {
-    const readme = readFileSync(join(consumer, `node_modules/@ci/${name}/README.md`), 'utf8');
-    writeFileSync(
-      join(consumer, `${name}.ts`),
-      /```ts\n([^]*?)```/.exec(readme)?.[1] ?? 'No example',
-    );
+    const readme = readFileSync(join(SOURCE, `packages/${name}/README.md`), 'utf8');
+    writeFileSync(join(consumer, `${name}.ts`), exampleIn(readme));
   }
   const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', types: ['node'] };
   writeFileSync(join(consumer, 'package.json'), '{"type": "module"}');

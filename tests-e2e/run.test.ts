@@ -249,3 +249,28 @@ test('the demo catches a false claim and waits out a limit, with no agent and wh
     /scripted[^]*3 phases at once[^]*claims done[^]*Check failed[^]*usage limit[^]*Waiting until[^]*plan: completed[^]*4 phases landed/,
   );
 });
+
+test('a dry run shows the caps, and a start that drops one warns of it', async () => {
+  const project = gitProject();
+  const goal = ['run', 'task', '--prompt', 'Do it', '--no-delay', '-m', '1'];
+  const caps = ['--max-cost', '20', '--max-time', '8h'];
+  expect((await cli(project, ...goal, ...caps, '--dry-run')).stdout).toMatch(
+    /Stops at: \$20.00, or 8h/,
+  );
+  await cli(project, ...goal, ...caps);
+  const { stdout, stderr } = await cli(project, ...goal, '--max-time', '1h');
+  expect(stdout + stderr).toContain('The last start had --max-cost 20, and this one has not');
+  expect(stdout + stderr).not.toContain('had --max-time');
+});
+
+test('a finished goal that is given a check does not say that none ran', async () => {
+  const project = gitProject();
+  project.script({ work: [{ claim: { complete: true } }] });
+  await cli(project, 'run', 'task', '--prompt', 'Do it', '--no-verify');
+  expect(
+    (await cliJson(project, 'run', 'task', '--check', 'true', '--no-verify')).at(-1),
+  ).toMatchObject({
+    outcome: 'completed',
+    reason: 'Already done. Its checks were added afterwards',
+  });
+});

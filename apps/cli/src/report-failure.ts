@@ -40,7 +40,9 @@ export function reportFailure(
   const action = SELF_EXPLANATORY_CODES.test(error.code) ? undefined : ACTION_OF_COMMAND[command];
   const message = action ? `Failed to ${action}: ${error.message}` : error.message;
   const { code } = error;
-  const hint = suggestCorrection(error, process.argv.slice(2)) ?? error.hint;
+  const isUnknownWord =
+    thrown instanceof CommanderError && thrown.code.startsWith('commander.unknown');
+  const hint = suggestCorrection(error, process.argv.slice(2), isUnknownWord) ?? error.hint;
 
   const { red } = chooseColors(true, STDERR);
   printError([`${red('✗')} ${printable(message)}`, `  ${printable(hint)}`]);

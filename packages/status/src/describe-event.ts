@@ -114,7 +114,7 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
     case 'concerns.found': {
       const messages = event.concerns.map(({ path, message }) => `${path}: ${message}`);
       if (messages.length === 0) return undefined;
-      return { tone: 'warning', text: `Concern: ${listSome(messages, 3)}` };
+      return { tone: 'warning', text: `Concern: ${listSome(messages, 1)}` };
     }
     case 'checks.compared':
       return {

@@ -5,7 +5,7 @@ import { oneLine } from '@ci/files';
 import { type Ending, type SupervisorEvent, supervise, type Terminal } from '@ci/recovery';
 import { ptyTerminal } from '@ci/recovery/pty';
 import { bridgeTerminal } from '@ci/recovery/tcp';
-import { type Config, IterateError, toMs } from '@ci/schema';
+import { type Config, IterateError, shellJoin, toMs } from '@ci/schema';
 import { claudeOf } from '@ci/schema/internal';
 import { type Project } from '@ci/workspace';
 import { hideWorkspacesFromGit, supervisorPath } from '@ci/workspace/internal';
@@ -157,7 +157,10 @@ async function hostSupervisor({
 function refuseUnknownSubcommand(args: string[]): void {
   const dashes = process.argv.indexOf('--');
   if (args.length <= (dashes < 0 ? 0 : process.argv.length - dashes - 1)) return;
-  throw new IterateError('USAGE', `Unknown command '${args[0]}'`, {
-    hint: 'Arguments for Claude Code go after --. See: claude-iterate supervise --help',
+  const [word = ''] = args;
+  throw new IterateError('USAGE', `Unknown command '${word}'`, {
+    hint: /\.md$/i.test(word)
+      ? `Did you mean: ${shellJoin(['claude-iterate', 'supervise', '--tasks', word])}`
+      : 'Arguments for Claude Code go after --. See: claude-iterate supervise --help',
   });
 }

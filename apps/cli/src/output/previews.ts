@@ -3,7 +3,7 @@ import { oneLine } from '@ci/files';
 import { type Draft, type PlanPreview, type Preview } from '@ci/plan-runner';
 import { inRunOrder } from '@ci/plan-runner/internal';
 import type { PipelinePreview } from '@ci/plan-runner/pipeline';
-import { listSome, plural } from '@ci/schema';
+import { formatDuration, formatUsd, listSome, plural } from '@ci/schema';
 import { nameOf } from '@ci/status/internal';
 import { drawLanes } from './lanes.js';
 import { type Colors, type Lines, print, printWarnings } from './print.js';
@@ -67,6 +67,7 @@ export function printPipelinePreview(
     `  Isolation: ${isolation}`,
     ...agentLines(preview),
     `  Review: ${preview.verify ? 'on' : 'off'}`,
+    capsLine(preview),
   ]);
   printWarnings(preview.warnings);
 }
@@ -111,9 +112,20 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     sandbox && `  Sandbox: on, reaching ${sandbox.hosts.join(', ') || 'no host'}`,
     ...agentLines(preview),
     `  Review: ${verify ? 'on' : 'off'}`,
+    capsLine(preview),
     `  Works: ${branch ? `on the branch ${branch}${preview.pr ? ', with a pull request' : ''}` : 'in place'}`,
     setup !== null && `  Setup: ${oneLine(setup)}`,
   ];
+}
+
+function capsLine({
+  maxCostUsd,
+  maxTimeMs,
+}: Pick<Preview, 'maxCostUsd' | 'maxTimeMs'>): string | false {
+  const caps = [maxCostUsd && formatUsd(maxCostUsd), maxTimeMs && formatDuration(maxTimeMs)].filter(
+    Boolean,
+  );
+  return caps.length > 0 && `  Stops at: ${caps.join(', or ')}`;
 }
 
 function agentLines({ agents }: Pick<Preview, 'agents'>): Lines {

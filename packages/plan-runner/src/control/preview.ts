@@ -39,6 +39,9 @@ export interface Preview<Step = PreviewStep> {
   allow?: string[];
   /** The hosts that can be reached, if commands would run in a sandbox. */
   sandbox?: { hosts: string[] };
+  /** The caps on cost and time, where they are set. */
+  maxCostUsd?: number;
+  maxTimeMs?: number;
   warnings: string[];
 }
 
@@ -99,6 +102,8 @@ export async function previewStart(
     freeze: ifAny(freeze),
     allow: ifAny(allow),
     sandbox,
+    maxCostUsd: settings.maxCostUsd,
+    maxTimeMs: settings.maxTimeMs,
     warnings: [
       ...warnings,
       ...(problem ? [`${problem.message}. ${problem.hint}`] : []),

@@ -212,11 +212,13 @@ function retryAgent(ending: Ending, situation: Situation): Decision {
       : `the agent ${describeEnding(ending)}`;
   const isSpent = isOutOfAttempts(situation);
   if (crashes < policy.maxCrashes && !isSpent) return retry(reason, crashes, situation);
+  const badEndings =
+    crashes === 1
+      ? 'An attempt ended badly:'
+      : `${crashes} attempts in a row ended badly. In the last,`;
   return stop({
     outcome: 'failed',
-    reason: isSpent
-      ? describeLast(situation, reason)
-      : `${plural(crashes, 'attempt')} in a row ended badly. In the last, ${reason}`,
+    reason: isSpent ? describeLast(situation, reason) : `${badEndings} ${reason}`,
     hint: hintAfterCrash(ending, isCommand),
   });
 }

@@ -55,9 +55,7 @@ export class StepRunner {
     const { recorder } = this.#parts;
     const state = stateOf(recorder.state, step);
     if (isSettled(state)) {
-      const proof =
-        state.landed && !state.work ? 'It landed in another clone' : describeProof(step, state);
-      return { outcome: 'completed', reason: `Already done. ${proof}` };
+      return { outcome: 'completed', reason: `Already done. ${describeEarlierProof(step, state)}` };
     }
     // A step that must wait for its agent needs no worktree yet.
     await this.waits.awaitWorkAgent(step, turn);
@@ -268,4 +266,10 @@ export class StepRunner {
     );
     integrator.lookAhead(next.slice(0, job.settings.parallel));
   }
+}
+
+function describeEarlierProof(step: Step, state: ReturnType<typeof stateOf>): string {
+  if (state.landed && !state.work) return 'It landed in another clone';
+  const hasNewChecks = state.results.length === 0 && !state.verdict && step.checks.length > 0;
+  return hasNewChecks ? 'Its checks were added afterwards' : describeProof(step, state);
 }

@@ -80,7 +80,7 @@ export function explainObstacles(
   if (blockers.length + denials.length === 0) return undefined;
   const blocked = (needs: string[], hint: string): Conclusion => ({
     outcome: 'blocked',
-    reason: `The agent needs a person: ${[...blockers, ...needs].join('; ')}`,
+    reason: `The agent needs a person: ${[...blockers, ...needs].join('; ').replaceAll('.; ', '; ')}`,
     hint,
   });
   if (denials.length === 0)

@@ -10,7 +10,7 @@ import {
   type Source,
   toMs,
 } from '@ci/schema';
-import { runOptionsSchema } from '@ci/schema/internal';
+import { RUN_OPTIONS, runOptionsSchema } from '@ci/schema/internal';
 import { type RunState, readRunState } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
 import {
@@ -122,14 +122,7 @@ export async function resolveStart(
     warnings.push(
       "The sandbox confines the checks and the setup, but not this program's own agent.",
     );
-  const last = run?.begun ? run.start?.options : undefined;
-  const dropped = (['agent', 'reviewer', 'escalate'] as const).filter(
-    (key) => last?.[key] && !options[key],
-  );
-  for (const key of dropped)
-    warnings.push(
-      `The last start had --${key} ${String(last?.[key])}, and this one has not. "resume" keeps it.`,
-    );
+  if (run?.begun) warnings.push(...droppedOptionWarnings(run.start?.options ?? {}, options));
   if (!settings.sandbox && options.allowHosts?.length)
     warnings.push('--allow-host has no effect without --sandbox.');
   return {
@@ -142,6 +135,16 @@ export async function resolveStart(
     run,
     warnings: [...project.warnings, ...warnings, ...hidden.warnings],
   };
+}
+
+/** These options last for one start. Going on without one is legal, but may spend money that the user meant to cap. */
+function droppedOptionWarnings(last: RunOptions, given: RunOptions): string[] {
+  return (['agent', 'reviewer', 'escalate', 'maxCost', 'maxTime'] as const)
+    .filter((key) => last[key] && !given[key])
+    .map((key) => {
+      const [flag] = RUN_OPTIONS[key].flag?.usage.split(' ') ?? [];
+      return `The last start had ${flag} ${String(last[key])}, and this one has not. "resume" keeps it.`;
+    });
 }
 
 /** The part of a step's policy that the settings give. */

@@ -84,7 +84,7 @@ function atPrompt(situation: Situation): Action | undefined {
     const reason =
       tasks.total === 0
         ? `Every task in ${tasks.file} is optional`
-        : `${plural(tasks.total, 'task')} of ${tasks.total} ticked in ${tasks.file}`;
+        : `${tasks.total} of ${plural(tasks.total, 'task')} ticked in ${tasks.file}`;
     return hasCooled && (!isBackground || isLingering) ? finishTasks(tasks, reason) : undefined;
   }
   if (isLingering) {

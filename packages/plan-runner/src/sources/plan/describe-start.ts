@@ -46,7 +46,7 @@ function describeSkips(steps: PhaseStep[]): string[] {
   return [...reasons].map((reason) => {
     const skipped = steps.filter(({ skipReason }) => skipReason === reason);
     const id = shellJoin([skipped[0]?.id ?? '']);
-    return `Skipping ${labelsOf(skipped)}: ${reason}. To run from there, use --from ${id}, or for one alone --redo`;
+    return `Skipping ${labelsOf(skipped)}: ${reason}. --from ${id} runs from there, and --redo ${id} runs that one alone`;
   });
 }
 
