@@ -11,8 +11,8 @@ const DEFAULT_TEMPLATE = '{{subject}}\n\n{{summary}}\n\n{{proof}}';
 const MOST_CONCERNS = 20;
 
 /**
- * The message with which a candidate lands. It is known before the checks run, since a check may read it.
- * Its trailers tell a clone that has no journal which step it is.
+ * The message with which a candidate lands. It is built before the checks run, since a check may
+ * read it. Its trailers let a clone that has no journal tell which step the commit belongs to.
  */
 export function commitMessageOf(
   step: Step,
@@ -45,7 +45,10 @@ export function commitMessageOf(
   return `${text}${endsWithTrailer ? '\n' : '\n\n'}${trailers.join('\n')}\n`;
 }
 
-/** A forge closes the issue that a merged commit or title names, as in `Fixes #2`. It passes over `Fixes issue #2`. */
+/**
+ * Keeps text from closing issues when it is merged. A forge acts on `Fixes #2`, but ignores `Fixes
+ * issue #2`.
+ */
 export function withoutClosingWords(text: string): string {
   const closing =
     /\b((?:close|resolve)[sd]?|fix(?:e[sd])?|reopen(?:s|ed)?):?\s+(?=(?:[\w.-]+\/[\w.-]+)?[#!]\d|GH-\d|https?:\S+\/(?:issues|pulls?)\/\d)/gi;
@@ -64,7 +67,7 @@ export function concernsIn(trailers: string[]): Concern[] {
   });
 }
 
-/** Whether a run has made the commit that has these trailers. */
+/** Whether these trailers belong to a commit that a run made. */
 export function isRunsOwn(trailers: string[]): boolean {
   return trailers.some((line) => /^Iterate-(Step|Merge): /.test(line));
 }

@@ -5,21 +5,21 @@ import type { AgentChoice, AgentType } from '@ci/schema/internal';
 /** A goal, a phase or a pipeline's step, as the engine runs it. Plain JSON. */
 export interface Step extends StepOutline {
   task: string;
-  /** The shell command that does its work, if no agent does. */
+  /** The shell command that does the step's work, if no agent does. */
   command?: string;
   policy: StepPolicy;
-  /** Which prompt its agent gets, and the facts from its source that the prompts show. */
+  /** The template of the agent's prompt, and the values from the step's source that the prompts show. */
   briefing: { template: 'goal' | 'phase' | 'step'; view: object };
-  /** Names it at the front of the run's reason, where the run has other steps. */
+  /** The step's name at the front of the run's reason. Present if the run has other steps. */
   heading?: string;
-  /** Why it is to be done again, if it is done. */
+  /** Set if the user asked for the step to be done again, with the reason to record. */
   redo?: string;
-  /** The folder in the workspace that is its alone. */
+  /** The step's own folder in the workspace. */
   folder: string;
   statusFile: string;
   todoFile: string;
   workingDir: string;
-  /** Where its reviewer's verdict is written. */
+  /** Where the reviewer's verdict is written. */
   verdictFile: { path: string; title: string };
 }
 
@@ -30,18 +30,21 @@ export interface StepPolicy {
    * from failing to passing, will do instead. `artifacts`: no claim is needed, unless the agent was hindered.
    */
   doneWhen: 'claim' | 'claim-or-proof' | 'artifacts';
-  /** How many attempts each start gives it. Without this, only the run's limits apply. */
+  /** How many attempts the step gets in each start. Without this, only the run's limits apply. */
   maxAttempts?: number;
   /** How many agents, or reviewers, may end badly in a row. */
   maxCrashes: number;
-  /** Whether a failed check ends it, with attempts left or not. */
+  /** Whether a failed check ends the step, even if attempts are left. */
   haltsOnFailure?: boolean;
-  /** Whether each attempt begins in a new folder, with nothing of the last. */
+  /** Whether each attempt begins in a new folder, with nothing from the previous attempt. */
   startsClean?: boolean;
-  /** A change to one of these files is not work. */
+  /** A change to one of these files does not count as work. */
   bookkeepingFiles: string[];
   verify: boolean;
-  /** Whether work that raises a concern is reviewed even without `verify`. If not, it is unverified. */
+  /**
+   * Whether work that raises a concern is reviewed even without `verify`. Otherwise that work
+   * counts as unverified.
+   */
   reviewsConcerns?: boolean;
   /** Whether a run's first agent waits for the checks to run on the files as they are. */
   waitsForBaseline?: boolean;
@@ -49,22 +52,25 @@ export interface StepPolicy {
   hasUntrustedTitle?: boolean;
   agents: Agents;
   timeoutMs: number;
-  /** What messages call an attempt, and the text of the task. */
+  /** The words that messages use for an attempt and for the text of the task. */
   words: { attempt: string; task: string };
 }
 
-/** Who works on a step, who reviews it, and who takes it over after two rejections. Each list is in order of preference. */
+/**
+ * The agents that work on a step, review it, and take it over after two rejections. Each list is in
+ * order of preference.
+ */
 export type Agents = Record<'work' | 'review' | 'escalate', AgentRef[]>;
 
 /** An agent of the config, with the model that it is to use. */
 export interface AgentRef extends AgentChoice {
-  /** Absent for a program's own agent. */
+  /** Absent for a custom agent that the host program supplies. */
   type?: AgentType;
-  /** A program that a pipeline names instead of the usual one. */
+  /** The program to run, if a pipeline overrides the usual one. */
   command?: string;
 }
 
-/** The text of a task, less what does not alter it: line ends, outer space and ticked boxes. */
+/** Normalizes a task's line endings, outer whitespace and ticked boxes, none of which change the task. */
 export function normalizeTask(task: string): string {
   return task
     .replace(/\r\n?/g, '\n')
@@ -72,7 +78,7 @@ export function normalizeTask(task: string): string {
     .trim();
 }
 
-/** Where a step's files are kept as they were before a merge that had conflicts. */
+/** The folder that keeps the step's versions of conflicting files, from before a merge. */
 export function ownVersionsDir({ workingDir }: Step): string {
   return join(workingDir, 'before-merge');
 }
