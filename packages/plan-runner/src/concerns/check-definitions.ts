@@ -11,7 +11,7 @@ import {
 } from '../model/scripts.js';
 import type { FileChange } from './tests.js';
 
-/** What the checks ran before the work, as far as their text tells. */
+/** What the checks ran before the work, as far as reading their commands can tell. */
 export interface Definitions {
   words: Set<string>;
   /** The files that are run as scripts. */
@@ -23,9 +23,9 @@ export interface Definitions {
 
 interface ToolConfig {
   file: RegExp;
-  /** The tools that read it. */
+  /** Matches the tools that read the file. */
   tool: RegExp;
-  /** The parts that matter, where the file holds other things too. */
+  /** Matches the parts that matter, if the file holds other settings too. */
   part?: RegExp;
 }
 
@@ -71,7 +71,7 @@ const MANIFEST_KEYS = ['jest', 'mocha', 'ava', 'tap', 'nyc', 'c8'];
 const INTERPRETER = /^((ba|z|da)?sh|node|tsx|bun|python[\d.]*|ruby|perl|source|\.)$/;
 const PREAMBLE = /^(\w+=.*|[@-]|exec|env|time|timeout|npx|\d+[smh]?)$/;
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 
 /** Follows the checks through package scripts, Makefiles and shell scripts, as those were before the work. */
 export async function traceChecks(
@@ -87,7 +87,7 @@ export async function traceChecks(
   const queue = checks.map((line) => ({ line, folder: '.' }));
   const seen = new Set<string>();
   function follow(line: string | undefined, folder: string): void {
-    if (line && !seen.has(`${folder} ${line}`) && seen.size < MOST_LINES)
+    if (line && !seen.has(`${folder} ${line}`) && seen.size < MAX_LINES)
       queue.push({ line, folder });
     seen.add(`${folder} ${line}`);
   }
@@ -149,7 +149,10 @@ export function mayDefineChecks(path: string, { files }: Definitions): boolean {
   );
 }
 
-/** The concern that a change to what defines a check raises. To define a check that was not there is none. Pure. */
+/**
+ * The concern, if any, that is raised by a change to a file that defines a check. Adding a
+ * definition that did not exist raises none. Pure.
+ */
 export function findChangedDefinition(change: FileChange, found: Definitions): Concern[] {
   const what = describeChanged(change, found);
   const verb =
@@ -194,7 +197,10 @@ function describeManifest(
   return key && `The config of ${key}, which a check runs,`;
 }
 
-/** The file in `./check.sh` or `node check.js`. With `--test` or `-m`, the files that follow are only its input. */
+/**
+ * The script in `./check.sh` or `node check.js`. After `--test` or `-m`, a file is only the tool's
+ * input, and not a script.
+ */
 function scriptRunBy(program: string, args: string[]): string | undefined {
   if (!INTERPRETER.test(basename(program)))
     return program.includes('/') && !program.startsWith('/') ? program : undefined;

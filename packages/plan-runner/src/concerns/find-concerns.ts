@@ -4,7 +4,7 @@ import type { Versions } from '../model/place.js';
 import { findChangedDefinition, mayDefineChecks, traceChecks } from './check-definitions.js';
 import { type FileChange, findWeakenedTests, mayHoldTests } from './tests.js';
 
-const MOST_CONCERNS = 100;
+const MAX_CONCERNS = 100;
 const READS_AT_ONCE = 8;
 
 /** The changes that may have weakened the proof: tests that are deleted or skipped, and edits to what defines a check. */
@@ -18,14 +18,14 @@ export async function findConcerns(
     inTurn(async () => ({ path, before: await before(path), after: await after(path) }));
 
   const definitions = await traceChecks(checks, before);
-  const [ofChecks, ofTests] = await Promise.all([
+  const [checkChanges, testChanges] = await Promise.all([
     Promise.all(changed.filter((path) => mayDefineChecks(path, definitions)).map(read)),
     Promise.all(changed.filter(mayHoldTests).map(read)),
   ]);
   return [
-    ...ofChecks.filter(differs).flatMap((change) => findChangedDefinition(change, definitions)),
-    ...findWeakenedTests(ofTests.filter(differs)),
-  ].slice(0, MOST_CONCERNS);
+    ...checkChanges.filter(differs).flatMap((change) => findChangedDefinition(change, definitions)),
+    ...findWeakenedTests(testChanges.filter(differs)),
+  ].slice(0, MAX_CONCERNS);
 }
 
 function differs({ before, after }: FileChange): boolean {

@@ -1,6 +1,6 @@
 import type { Concern } from '@ci/schema';
 
-/** One changed file. A side is undefined where the file is not there. */
+/** One changed file. `before` or `after` is undefined if the file does not exist on that side. */
 export interface FileChange {
   path: string;
   before?: string;
@@ -13,7 +13,7 @@ const IN_TEST_FOLDER = /(^|\/)(tests?|__tests__|specs?|e2e)\//;
 const NAMED_AS_TEST = /(^|[/._-])(tests?|spec)\.\w+$|(^|\/)test[_-][^/]*$|Tests?\.\w+$/;
 const TEST_DATA = /(^|\/)(_*(fixtures?|snapshots?|mocks?)_*|testdata|node_modules)\//;
 
-/** How each language declares a test. The first group that matches is its name. */
+/** Matches a test's declaration in each language. The first group that matches is the test's name. */
 const DECLARATION = new RegExp(
   [
     /^[ \t]*(?:await )?(?:t\.|Deno\.)?[xf]?(?:it|test|specify)(?:\.\w+)*[( ]\s*['"`]([^'"`\n]*)/,
@@ -25,7 +25,10 @@ const DECLARATION = new RegExp(
   'gm',
 );
 
-/** What keeps a test from running or from counting. `only` does so for all the others. */
+/**
+ * Matches a marker that keeps a test from running or from counting. `only` skips all the other
+ * tests.
+ */
 const SKIP_MARKER = new RegExp(
   [
     /\b(?:it|test|describe|suite|context|t|this|Deno\.test)(?:\.\w+)*\.(?:skip|skipIf|only|todo|fixme|fails|failing)\b/,
@@ -84,7 +87,7 @@ function markersIn(text = ''): string[] {
   );
 }
 
-/** Takes one item out for each time that `others` has it. */
+/** Removes from `items` one occurrence for each occurrence in `others`. */
 function without(items: string[], others: string[]): string[] {
   const counts = new Map<string, number>();
   for (const other of others) counts.set(other, (counts.get(other) ?? 0) + 1);

@@ -62,7 +62,7 @@ export async function detect({
   };
 }
 
-/** Only the checks, which takes far less time. */
+/** Detects only the checks, which takes far less time than {@link detect}. */
 export function detectChecks(root: string): string[] {
   return readToolchains(filesOf(root)).flatMap(({ checks }) => checks);
 }
@@ -76,7 +76,7 @@ function readToolchains(files: ProjectFiles): (Toolchain & { file: string })[] {
   return found.map((it) => (it.isFallback && hasChecks ? { ...it, checks: [], tests: [] } : it));
 }
 
-/** The patterns that match a file which no earlier one does. */
+/** The patterns that match some file that no earlier pattern matches. */
 function keepMatching(patterns: string[], { glob }: ProjectFiles): string[] {
   const seen = new Set<string>();
   return patterns.filter((pattern) => {

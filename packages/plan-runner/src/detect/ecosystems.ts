@@ -2,25 +2,28 @@ import { definitionsIn } from '../model/scripts.js';
 import { readJavaScript } from './javascript.js';
 import type { ProjectFiles } from './project-files.js';
 
-/** What one ecosystem's files say of a project. */
+/** What one ecosystem's files say about a project. */
 export interface Toolchain {
   checks: string[];
-  /** With the file that decides it, where that is not the marker. */
+  /** The setup command, and the file that it was inferred from if that is not the marker. */
   setup?: { command: string; file?: string };
-  /** Where its tests usually are. Only the patterns that match a file are proposed. */
+  /** Where the ecosystem's tests usually are. Only the patterns that match a file are proposed. */
   tests: string[];
   /** The commands that an agent needs, with any arguments. */
   tools: string[];
-  /** Where it downloads dependencies from. */
+  /** The hosts that dependencies are downloaded from. */
   hosts?: string[];
-  /** Whether it cannot run without writing to the home folder, and so not in the sandbox. */
+  /** Whether the tools must write to the home folder, and so cannot run in the sandbox. */
   writesHome?: boolean;
 }
 
 interface Ecosystem {
-  /** The first of these that exists is where the findings come from. */
+  /**
+   * The files that reveal the ecosystem. The first that exists is named as the source of the
+   * findings.
+   */
   markers: string[];
-  /** Whether its checks count only if no other ecosystem has any, since it usually wraps those. */
+  /** Whether this ecosystem's checks count only if no other has any, since it usually wraps those. */
   isFallback?: boolean;
   read(files: ProjectFiles, marker: string): Toolchain;
 }

@@ -7,7 +7,7 @@ import type { ProjectFiles } from './project-files.js';
 interface Manager {
   name: string;
   lockFiles: string[];
-  /** Installs what the lock file says. */
+  /** The command that installs exactly what the lock file says. */
   install: string;
   run(script: string): string;
   /** Runs a script in every package of a workspace, or in one. */
@@ -66,7 +66,7 @@ const MANAGERS: Manager[] = [
   NPM,
 ];
 
-/** Of each group, the first script that is fit for a check is one. */
+/** Groups of script names. In each group, the first script that is suitable becomes a check. */
 const SCRIPTS = [
   ['typecheck', 'type-check', 'check-types', 'check:types'],
   ['lint'],
@@ -77,7 +77,7 @@ const PLACEHOLDER = /^(echo|exit|true|false|:)$/;
 const NEVER_ENDS =
   /--watch(All)?(?![\w=-])|--watch(All)?=true|\b(jest|mocha|vitest|tsc|ava)\b.* -w\b|\bvitest (watch|dev|.*--ui)\b|\b(nodemon|chokidar|onchange|watchexec|cypress open)\b|\bkarma start(?!.*--single-run)|\bng test(?!.*watch)/;
 const REWRITES = /--(fix|write|apply)\b/;
-/** These watch unless they are told that they run in CI. */
+/** These commands run in watch mode unless they are told that they run in CI. */
 const WATCHES_OUTSIDE_CI = /\b(react-scripts|craco|react-app-rewired) test\b/;
 
 export function readJavaScript(files: ProjectFiles): Toolchain {
@@ -89,7 +89,7 @@ export function readJavaScript(files: ProjectFiles): Toolchain {
     scripts: scriptsOf(parseManifest(files.read(`${folder}/package.json`))),
   }));
 
-  const chosen = SCRIPTS.map((names) => names.find((name) => isFit(name, scripts)));
+  const chosen = SCRIPTS.map((names) => names.find((name) => isSuitableCheck(name, scripts)));
   const isRunByOther = (name: string): boolean =>
     chosen.some((it) => it && it !== name && expand(it, scripts).has(name));
   const checks = SCRIPTS.flatMap(([usual = ''], index) => {
@@ -98,7 +98,7 @@ export function readJavaScript(files: ProjectFiles): Toolchain {
       const prefix = WATCHES_OUTSIDE_CI.test(scripts.get(name) ?? '') ? 'CI=true ' : '';
       return isRunByOther(name) ? [] : prefix + manager.run(name);
     }
-    const fit = members.filter((it) => isFit(usual, it.scripts));
+    const fit = members.filter((it) => isSuitableCheck(usual, it.scripts));
     const counted = manager === YARN ? members : members.filter((it) => it.scripts.has(usual));
     if (fit.length > 0 && fit.length === counted.length) return manager.runInAll(usual);
     return fit.map(({ folder }) => shellJoin(manager.runIn(folder, usual)));
@@ -159,7 +159,7 @@ function listMembers(
 }
 
 /** Whether a script tests something, ends by itself, and leaves the files alone. */
-function isFit(name: string, scripts: Map<string, string>): boolean {
+function isSuitableCheck(name: string, scripts: Map<string, string>): boolean {
   const own = commandsIn(scripts.get(name)?.replace(/"[^"]*"|'[^']*'/g, '') ?? '');
   const lines = [...expand(name, scripts)].map((it) => scripts.get(it) ?? '');
   return (
@@ -168,7 +168,7 @@ function isFit(name: string, scripts: Map<string, string>): boolean {
   );
 }
 
-/** A script's name, and the names of all that it runs. */
+/** A script's name, and the names of all the scripts that it runs. */
 function expand(name: string, scripts: Map<string, string>): Set<string> {
   const names = new Set([name]);
   for (const each of names) {

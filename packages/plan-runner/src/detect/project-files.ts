@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readText, statIfPresent } from '@ci/files';
 import { globSync } from 'tinyglobby';
 
-const NOT_THE_PROJECTS = [
+const IGNORED_FOLDERS = [
   '**/node_modules',
   '**/vendor',
   '**/target',
@@ -11,12 +11,12 @@ const NOT_THE_PROJECTS = [
   '**/build',
   'claude-iterate',
 ];
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 
 /** A project's files, as detection may see them. Paths are relative to the project. */
 export interface ProjectFiles {
   has(this: void, path: string): boolean;
-  /** Empty if the file is missing or is not text. */
+  /** A file's text, or '' if the file is missing or is not text. */
   read(this: void, path: string): string;
   glob(this: void, patterns: string[]): string[];
 }
@@ -34,8 +34,8 @@ export function filesOf(root: string): ProjectFiles {
     glob: (patterns) =>
       globSync(patterns, {
         cwd: root,
-        ignore: NOT_THE_PROJECTS,
-        deep: DEEPEST,
+        ignore: IGNORED_FOLDERS,
+        deep: MAX_DEPTH,
         expandDirectories: false,
         followSymbolicLinks: false,
       }).sort(),

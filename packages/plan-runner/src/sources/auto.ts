@@ -11,7 +11,8 @@ import { resolveStart, type StartRequest } from './resolve-start.js';
 type Request = StartRequest & { env?: NodeJS.ProcessEnv };
 
 /**
- * With `auto`, the request with what `detect` finds for whatever neither its options nor any config sets.
+ * With `auto`, fills in what `detect` finds for each setting that neither the options nor any
+ * config sets.
  * `findWorkers` is for steps that may name agents of their own.
  */
 export async function withAuto<Given extends Request>(
@@ -24,7 +25,8 @@ export async function withAuto<Given extends Request>(
   if (options.auto === false || !(options.auto || project.config.auto || existsSync(path)))
     return request;
   const { config, settings, exists, run } = await resolveStart(request, { kind, mayCreate: true });
-  // A setting that an agent may have removed must be answered for, and not filled in again.
+  // While the protection is in question, nothing is filled in. That would hide a setting that an
+  // agent has removed.
   const isInQuestion = run && run.violations.length + run.uncheckedSteps.length > 0;
   if (!config.auto || isInQuestion) return request;
 
@@ -33,7 +35,8 @@ export async function withAuto<Given extends Request>(
       ({ key, source }) => source === 'default' && options[key as keyof RunOptions] === undefined,
     )
     .map(({ key }) => key);
-  // Whoever turns the permission checks off, or brings an agent that cannot be confined, has asked for no sandbox.
+  // No sandbox is wanted if the user turns permission checks off, or chooses an agent that cannot
+  // be confined.
   const wantsSandbox =
     unset.includes('sandbox') &&
     !settings.skipPermissions &&
@@ -54,7 +57,7 @@ export function toOptions(found: Detection): RunOptions {
   return Object.fromEntries(all.filter(([, it]) => (Array.isArray(it) ? it.length > 0 : it)));
 }
 
-/** For steps that have no check, a warning that names those of the project. */
+/** If no step has a check, a warning that names the checks that the project seems to have. */
 export function hintAtChecks(
   { project, options = {} }: Omit<StartRequest, 'name'>,
   steps: { checks: string[] }[],

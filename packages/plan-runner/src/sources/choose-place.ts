@@ -2,10 +2,10 @@ import { type Config, IterateError, type RunOptions, type Source } from '@ci/sch
 import type { RunState } from '@ci/status/internal';
 import type { Settings } from '../model/job.js';
 
-interface Facts {
+interface PlaceRequest {
   name: string;
   kind: Source['kind'];
-  /** With the options merged in. */
+  /** The config, with the options merged in. */
   config: Config;
   options: RunOptions;
   run?: RunState;
@@ -33,22 +33,25 @@ const NOT_FOR_PIPELINES: { [Key in keyof RunOptions]?: string } = {
 /** Workers have their own limits, so by default a plan keeps many of them busy. */
 const PARALLEL_ON_WORKERS = 16;
 
-/** Whether a start works in place or on a branch. A run that has begun stays as it is. Pure. */
+/**
+ * Chooses whether a start works in place or on a branch. A run that has begun keeps its choice.
+ * Pure.
+ */
 export function choosePlace({
   name,
   kind,
   config,
   options,
   run,
-}: Facts): Pick<Settings, 'branch' | 'pr' | 'parallel' | 'setup'> & { warnings: string[] } {
+}: PlaceRequest): Pick<Settings, 'branch' | 'pr' | 'parallel' | 'setup'> & { warnings: string[] } {
   if (kind === 'pipeline') {
-    const [, stray] =
+    const [, unsupportedFlag] =
       Object.entries(NOT_FOR_PIPELINES).find(
         ([key]) => options[key as keyof RunOptions] !== undefined,
       ) ?? [];
-    if (stray)
+    if (unsupportedFlag)
       throw invalid(
-        `${stray} is not for pipelines`,
+        `${unsupportedFlag} is not for pipelines`,
         'Their file says what is mounted and checked, and how many steps run at once.',
       );
     const unused = [
@@ -61,7 +64,7 @@ export function choosePlace({
     );
     return { pr: false, parallel: 1, setup: '', warnings };
   }
-  refuseUnfitForWorkers(options, config);
+  checkWorkerOptions(options, config);
   const isUnset = options.parallel === undefined && config.parallel === 1;
   const parallel =
     kind !== 'plan' ? 1 : options.queue && isUnset ? PARALLEL_ON_WORKERS : config.parallel;
@@ -114,7 +117,7 @@ export function choosePlace({
   return { pr: false, parallel: 1, setup: '', warnings };
 }
 
-function refuseUnfitForWorkers({ queue, remote, lease, branch }: RunOptions, config: Config): void {
+function checkWorkerOptions({ queue, remote, lease, branch }: RunOptions, config: Config): void {
   if (queue === undefined && (remote ?? lease) !== undefined)
     throw invalid(
       '--remote and --lease are for work on workers',

@@ -3,25 +3,25 @@ import type { RunState } from '@ci/status/internal';
 import { type Project, readSettings } from '@ci/workspace';
 import { hiddenCheckLabel, readHiddenChecks } from '@ci/workspace/internal';
 
-interface Facts {
+interface HiddenChecksRequest {
   project: Project;
   name: string;
   path: string;
   kind: Source['kind'];
   exists: boolean;
   options: RunOptions;
-  /** With the options merged in. */
+  /** The config, with the options merged in. */
   config: Config;
   run?: RunState;
 }
 
 /** The hidden checks of a start: those given now, or else those that the workspace was given, or else the config's. */
-export function resolveHiddenChecks(facts: Facts): {
+export function resolveHiddenChecks(request: HiddenChecksRequest): {
   byLabel: Record<string, string>;
   warnings: string[];
 } {
-  const { project, name, path, exists, options, config, run } = facts;
-  if (facts.kind === 'pipeline') return { byLabel: {}, warnings: [] };
+  const { project, name, path, exists, options, config, run } = request;
+  if (request.kind === 'pipeline') return { byLabel: {}, warnings: [] };
   const stored = exists ? readHiddenChecks(project, path) : undefined;
   const given = options.hiddenChecks ?? (stored?.wereGiven ? stored.commands : undefined);
   const commands = [...new Set(given ?? config.hiddenChecks)];

@@ -7,8 +7,9 @@ export function placeholderOf(name: string): RegExp {
 }
 
 /**
- * Makes each `{{ name }}` that variable, so the shell never reads its value as code. It is quoted to
- * suit its place, so that it stays one word. In a quoted here-document it cannot be, and is left.
+ * Replaces each `{{ name }}` with a shell variable, so that the shell never reads the value as
+ * code. The variable is quoted to suit its context, so that it stays one word. In a quoted
+ * here-document no variable expands, so the placeholder is left there.
  */
 export function withVariable(command: string, name: string, variable: string): string {
   const placeholder = placeholderOf(name);

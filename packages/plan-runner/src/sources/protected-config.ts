@@ -8,7 +8,7 @@ import type { StartRequest } from './resolve-start.js';
 
 const ALWAYS_LISTED = ['checks', 'protect', 'allow', 'setup'] as const;
 
-/** A journal from before these existed does not list them, so each is listed only while it is set. */
+/** Older journals do not list these keys, so each is listed only when it differs from its default. */
 const LISTED_IF_SET = [
   'freeze',
   'sandbox',
@@ -62,7 +62,7 @@ export function protectedConfig(
   };
 }
 
-/** Those of the options that a workspace keeps. */
+/** The options that a workspace remembers between starts. */
 export function remembered(options: RunOptions): ConfigLayer {
   return Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]]));
 }

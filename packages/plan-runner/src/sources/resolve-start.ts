@@ -27,10 +27,10 @@ import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
 import { resolveHiddenChecks } from './hidden-checks.js';
 
-/** What every kind of run is asked with. */
+/** The fields that are common to the request for every kind of run. */
 export interface StartRequest {
   project: Project;
-  /** The workspace. */
+  /** The workspace's name. */
   name: string;
   options?: RunOptions;
   /** An agent of the program's own. It works instead of those that the config, a plan or a pipeline names. */
@@ -49,7 +49,7 @@ export interface Start {
   warnings: string[];
 }
 
-/** Works out how a run would go, and refuses what cannot. It writes nothing. */
+/** Works out a run's settings, and throws if they are not valid. It writes nothing. */
 export async function resolveStart(
   { project, name, options = {}, agent }: StartRequest,
   { kind, mayCreate }: { kind: Source['kind']; mayCreate: boolean },
@@ -95,7 +95,9 @@ export async function resolveStart(
     remote: config.forge?.remote ?? 'origin',
     checkJobs: config.checkJobs ?? place.parallel,
     isApart: kind === 'pipeline' || place.branch !== undefined,
-    ...(kind === 'goal' ? goalPace(config, metadata, options) : planPace(metadata, options)),
+    ...(kind === 'goal'
+      ? goalLoopSettings(config, metadata, options)
+      : planLoopSettings(metadata, options)),
     protect: patterns(config.protect),
     freeze: patterns(config.freeze),
     hiddenChecks: hidden.byLabel,
@@ -165,9 +167,12 @@ export function basePolicy({
   };
 }
 
-type Pace = Pick<Settings, 'mode' | 'verify' | 'maxIterations' | 'stagnationThreshold' | 'delayMs'>;
+type LoopSettings = Pick<
+  Settings,
+  'mode' | 'verify' | 'maxIterations' | 'stagnationThreshold' | 'delayMs'
+>;
 
-function goalPace(config: Config, metadata: Metadata, options: RunOptions): Pace {
+function goalLoopSettings(config: Config, metadata: Metadata, options: RunOptions): LoopSettings {
   return {
     mode: options.mode ?? metadata.mode,
     verify: options.verify ?? config.verification.autoVerify,
@@ -177,7 +182,7 @@ function goalPace(config: Config, metadata: Metadata, options: RunOptions): Pace
   };
 }
 
-function planPace(metadata: Metadata, options: RunOptions): Pace {
+function planLoopSettings(metadata: Metadata, options: RunOptions): LoopSettings {
   return {
     mode: 'iterative',
     verify: options.verify ?? false,

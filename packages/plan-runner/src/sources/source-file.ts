@@ -3,9 +3,12 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { digestText, statIfPresent } from '@ci/files';
 import type { Project } from '@ci/workspace';
 
-const LONGEST_NAME = 80;
+const MAX_NAME_LENGTH = 80;
 
-/** A path as the journal and messages give it: relative to the project, however it was reached. */
+/**
+ * A path as the journal and messages give it: relative to the project, even if it was reached
+ * through a link.
+ */
 export function projectPath({ root }: Project, path: string): string {
   const absolute = resolve(root, path);
   const direct = relative(root, absolute);
@@ -19,8 +22,8 @@ export function workspaceNameOf(project: Project, path: string): string {
   const file = projectPath(project, path);
   const stem = file.replace(/(?<=[^/.])\.\w+$/, '').toLowerCase();
   const name = stem.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '');
-  const isTelling = name !== '' && name.length <= LONGEST_NAME && !/\P{ASCII}/u.test(stem);
-  return isTelling
+  const isDistinctive = name !== '' && name.length <= MAX_NAME_LENGTH && !/\P{ASCII}/u.test(stem);
+  return isDistinctive
     ? name
-    : `${name.slice(0, LONGEST_NAME) || 'plan'}-${digestText(file).slice(0, 6)}`;
+    : `${name.slice(0, MAX_NAME_LENGTH) || 'plan'}-${digestText(file).slice(0, 6)}`;
 }

@@ -2,10 +2,10 @@ import { type Config, IterateError, listSome, type RunOptions } from '@ci/schema
 import { type AgentChoice, defineAgents, parseAgentList } from '@ci/schema/internal';
 import type { AgentRef, Agents } from '../../model/step.js';
 
-/** What the events call a program's own agent. */
+/** The name that events give to a program's own agent. */
 const CUSTOM = 'custom';
 
-/** The config as its files have it, and the options that beat it. */
+/** The config as its files have it, and the options that override it. */
 export interface AgentSources {
   config: Config;
   options: RunOptions;
@@ -13,22 +13,24 @@ export interface AgentSources {
   hasCustom: boolean;
 }
 
-/** What a phase or a pipeline's step asks for itself. */
-export interface StepWishes {
+/** The agents and the model that a phase or a pipeline's step asks for itself. */
+export interface StepAgentChoice {
   agents?: Pick<AgentRef, 'name' | 'model' | 'command'>[];
   model?: string;
-  /** Says where it asks, in an error. */
+  /** Where the step asks for them, for error messages. */
   origin: string;
 }
 
 /**
- * Who works, reviews and takes over: for a run, or with `wishes` for one of its steps. Pure.
- * A model that is given apart from a name is for the first agent of the same source, and for no other vendor's.
- * @throws IterateError if one of them is not defined.
+ * The agents that work, review and take over: for a run, or with `stepChoice` for one of its steps.
+ * Pure.
+ * A model that is given separately from an agent's name applies only to the first agent of the same
+ * source, so that it never reaches another vendor's agent.
+ * @throws IterateError if one of the agents is not defined.
  */
 export function resolveAgents(
   { config, options, hasCustom }: AgentSources,
-  wishes?: StepWishes,
+  stepChoice?: StepAgentChoice,
 ): Agents {
   const definitions = defineAgents(config);
   const configured = orClaude(parseAgentList(config.agent));
@@ -36,7 +38,7 @@ export function resolveAgents(
   const firstOf = (list: AgentChoice[]): string | undefined => list[0]?.name;
   const modelOf = (name: string): string | undefined =>
     (name === firstOf(given) ? options.model : undefined) ??
-    (name === firstOf(wishes?.agents ?? configured) ? wishes?.model : undefined) ??
+    (name === firstOf(stepChoice?.agents ?? configured) ? stepChoice?.model : undefined) ??
     definitions.get(name)?.model ??
     (name === firstOf(configured) ? config.model : undefined);
   const resolve = (list: AgentChoice[], origin: string): AgentRef[] =>
@@ -57,12 +59,15 @@ export function resolveAgents(
 
   const [reviewers, escalate] = [listOf('reviewer'), listOf('escalate')];
   if (hasCustom) {
-    const work = [{ name: CUSTOM, model: options.model ?? wishes?.model ?? config.model }];
-    return { work, review: firstFilled(reviewers, work), escalate };
+    const work = [{ name: CUSTOM, model: options.model ?? stepChoice?.model ?? config.model }];
+    return { work, review: firstNonEmpty(reviewers, work), escalate };
   }
-  const [own, named] = [resolve(wishes?.agents ?? [], wishes?.origin ?? ''), listOf('agent')];
-  const work = firstFilled(own, named, resolve(given, ''));
-  return { work, review: firstFilled(reviewers, named, work), escalate };
+  const [own, named] = [
+    resolve(stepChoice?.agents ?? [], stepChoice?.origin ?? ''),
+    listOf('agent'),
+  ];
+  const work = firstNonEmpty(own, named, resolve(given, ''));
+  return { work, review: firstNonEmpty(reviewers, named, work), escalate };
 }
 
 function typeOf(
@@ -85,9 +90,9 @@ function typeOf(
 }
 
 function orClaude(list: AgentChoice[]): AgentChoice[] {
-  return firstFilled(list, [{ name: 'claude' }]);
+  return firstNonEmpty(list, [{ name: 'claude' }]);
 }
 
-function firstFilled<Item>(...lists: Item[][]): Item[] {
+function firstNonEmpty<Item>(...lists: Item[][]): Item[] {
   return lists.find((it) => it.length > 0) ?? [];
 }

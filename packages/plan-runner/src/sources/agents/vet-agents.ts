@@ -20,8 +20,8 @@ interface Run {
 }
 
 /**
- * What the user should know of how far the steps' agents keep to the run's rules. Pure.
- * @throws IterateError if one of them would have wider rights than the user gave.
+ * Warns of any of the run's rules that the steps' agents do not fully enforce. Pure.
+ * @throws IterateError if one of the agents would have wider rights than the user gave.
  */
 export function vetAgents(steps: AgentStep[], run: Run): string[] {
   const warnings = steps.flatMap((step) => [
@@ -32,11 +32,13 @@ export function vetAgents(steps: AgentStep[], run: Run): string[] {
   const { agent } = run.options;
   const isUsed = (it: AgentRef): boolean =>
     steps.some(({ policy }) => policy.agents.work[0]?.name === it.name);
-  const isMoot =
+  const isAgentFlagUnused =
     agent && steps.length > 0 && !run.settings.agents.work.some((it) => it.type && isUsed(it));
   return [
     ...new Set(warnings),
-    ...(isMoot ? ['--agent chooses no worker: every step has an agent of its own.'] : []),
+    ...(isAgentFlagUnused
+      ? ['--agent chooses no worker: every step has an agent of its own.']
+      : []),
   ];
 }
 
@@ -65,7 +67,8 @@ function vetWorker(
   const { denies, hasHooks, caveat } = ABILITIES[type];
   if (settings.sandbox) refuseIfNoSandbox({ name, type });
   const { deny = [], hooks = {} } = persona ?? {};
-  // Web tools are off unless they are allowed, and a deny rule takes that away.
+  // A rule about web tools needs no enforcing: they are off unless allowed, and a deny rule removes
+  // that permission.
   const rule = deny.find((it) => {
     const subject = subjectOf(it);
     return subject && !denies.includes(subject);

@@ -48,7 +48,10 @@ export function compileGoal(name: string, goal: Goal): Step {
   };
 }
 
-/** The first line that says more than `# Task`. It is cut between words, since half of a secret would not be redacted. */
+/**
+ * A goal's title: the first line that says more than `# Task`. It is cut between words, since half
+ * of a secret would not be redacted.
+ */
 function titleOf(task: string): string {
   const line = oneLine(
     /[^\s#].{0,200}/.exec(task.replace(/^\s*#+ *\S+ *\r?\n(?=\s*\S)/, ''))?.[0] ?? '',

@@ -37,7 +37,10 @@ export function protectedGoalSettings(
   };
 }
 
-/** Keeps the last goal's text and notes under dated names, where they cannot mislead the next. */
+/**
+ * Moves the previous goal's text and notes to dated files, where they cannot mislead the next
+ * goal's agent.
+ */
 function keepOldGoal(workspace: Workspace): void {
   const dated = (name: string): string =>
     join(workspace.path, `${name}-${formatStamp(Date.now())}.md`);

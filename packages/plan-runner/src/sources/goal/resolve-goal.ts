@@ -18,11 +18,14 @@ export interface Goal extends Start {
   task: string;
   /** Whether `task` is a prompt that INSTRUCTIONS.md does not hold yet. */
   isNewTask: boolean;
-  /** Of the prompt that began the run, which stays good for resuming it after an edit. */
+  /**
+   * A digest of the prompt that began the run. That prompt still resumes the run after the
+   * instructions have been edited.
+   */
   promptDigest?: string;
 }
 
-/** Works out what would run, and refuses what cannot. It writes nothing. */
+/** Works out what would run, and throws if it cannot run. It writes nothing. */
 export async function resolveGoal(request: GoalRequest): Promise<Goal> {
   const { name, prompt, options = {} } = request;
   const start = await resolveStart(request, { kind: 'goal', mayCreate: prompt !== undefined });

@@ -6,7 +6,7 @@ import type { AgentRef } from '../../model/step.js';
 
 export type Isolation = 'bubblewrap' | 'copy';
 
-/** @throws IterateError if bubblewrap is demanded, and cannot be had. */
+/** @throws IterateError if bubblewrap is required, and cannot be used. */
 export async function chooseIsolation(
   wanted: Config['isolation'],
   { env, agent }: { env: NodeJS.ProcessEnv; agent?: Agent },

@@ -8,18 +8,18 @@ const DEFAULT_ROOT = '/tmp/muzzle';
 export interface RootRequest {
   project: Project;
   env: NodeJS.ProcessEnv;
-  /** The folder that runs' folders go in. It beats `MUZZLE_WORKSPACE_ROOT` and muzzle.yaml. */
+  /** The parent folder of the run folders. It overrides `MUZZLE_WORKSPACE_ROOT` and muzzle.yaml. */
   root?: string;
 }
 
-/** Where runs' folders go. `configured` is what the manifest says. */
+/** The parent folder of the run folders. `configured` is the value in the manifest. */
 export function chooseRoot(
   { project, env, root }: RootRequest,
   configured: string | undefined,
 ): string {
   const wanted = root || env.MUZZLE_WORKSPACE_ROOT || configured || DEFAULT_ROOT;
   const path = resolveConfigured(wanted, project);
-  // On a shared machine, the first user to come has the default.
+  // On a shared machine, the default folder may already belong to another user.
   if (path === DEFAULT_ROOT && belongsToOtherUser(path))
     return resolve(realPath('/tmp'), `muzzle-${process.getuid?.()}`);
   return realPath(path);

@@ -8,7 +8,10 @@ import type { Start } from '../resolve-start.js';
 import { NAME, NAME_HELP } from './read/paths.js';
 
 export interface RunChoice {
-  /** What `{{ input }}` stands for. A run keeps its own, so with `pipelineId` or `fromStep` it may be left out. */
+  /**
+   * What `{{ input }}` stands for. A run stores its input, so with `pipelineId` or `fromStep` this
+   * may be left out.
+   */
   input?: string;
   /** The run to carry on, or the id of a new one. By default an unfinished run with the same input is carried on. */
   pipelineId?: string;
@@ -20,15 +23,15 @@ export interface ChosenRun {
   pipelineId: string;
   input: string;
   inputDigest: string;
-  /** In the workspace: the run's input, artifacts and reports. */
+  /** The folder in the workspace that holds the run's input, artifacts and reports. */
   store: string;
-  /** Its steps as its last start left them. Empty for a new run. */
+  /** The run's steps as its last start left them. A new run has none. */
   known: StepState[];
 }
 
 export const INPUT_FILE = 'input.txt';
 
-/** Which of a workspace's runs a start means. It writes nothing. */
+/** Chooses which of a workspace's runs a start resumes, or a new one. It writes nothing. */
 export function chooseRun(
   { input, pipelineId, fromStep }: RunChoice,
   { path, run }: Start,

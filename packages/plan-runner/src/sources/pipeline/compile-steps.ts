@@ -15,15 +15,15 @@ import type { Contract, Pipeline, StepDefinition } from './read/pipeline.js';
 export interface PipelineStep extends Step {
   label: string;
   definition: StepDefinition;
-  /** What this start finds it as. */
+  /** The step's status as this start begins. */
   status: 'pending' | 'completed';
-  /** Its own folder. */
+  /** The step's own folder. */
   root: string;
-  /** Where its artifacts are kept once it is done. */
+  /** Where the step's artifacts are kept once it is done. */
   store: string;
 }
 
-interface Facts {
+interface CompileInput {
   pipeline: Pipeline;
   start: Start;
   run: ChosenRun;
@@ -34,13 +34,17 @@ interface Facts {
 }
 
 const DEFAULT_TIMEOUT_MS = 30 * 60_000;
-const LONGEST_SCHEMA = 50_000;
+const MAX_SCHEMA_LENGTH = 50_000;
 
-/** A pipeline's steps as the engine's, and what the user should know of how they stand. */
-export function compileSteps(facts: Facts): { steps: PipelineStep[]; warnings: string[] } {
-  const { pipeline, start, run, folder, options, fromStep } = facts;
+/** Turns a pipeline's steps into the engine's steps, with warnings about those that have changed. */
+export function compileSteps(compileInput: CompileInput): {
+  steps: PipelineStep[];
+  warnings: string[];
+} {
+  const { pipeline, start, run, folder, options, fromStep } = compileInput;
   const askedFor = fromStep === undefined ? new Set() : withDependents(pipeline.steps, fromStep);
-  // The project's own checks are written for the project's folder, which a step's is not.
+  // The project's own checks are left out: they are written for the project's folder, and a step
+  // runs in another.
   const userChecks = options.checks ?? start.metadata.config?.checks ?? [];
   const known = new Map(run.known.map((step) => [step.key, step]));
   const warnings: string[] = [];
@@ -76,7 +80,7 @@ export function compileSteps(facts: Facts): { steps: PipelineStep[]; warnings: s
       task: fillPrompt(exec.source, run.input).trim(),
       redo,
       command: exec.type === 'command' ? exec.source : undefined,
-      policy: policyOf(definition, facts),
+      policy: policyOf(definition, compileInput),
       briefing: { template: 'step', view: viewOf(definition, checks) },
       heading: `Step ${id}`,
       definition: isRequired
@@ -98,8 +102,14 @@ export function compileSteps(facts: Facts): { steps: PipelineStep[]; warnings: s
   return { steps, warnings };
 }
 
-/** A flag beats the step's own value, which beats the manifest's, which beats the config. */
-function policyOf(definition: StepDefinition, { pipeline, start, options }: Facts): StepPolicy {
+/**
+ * A step's policy. Each value comes from a flag, or else the step, or else the manifest, or else
+ * the config.
+ */
+function policyOf(
+  definition: StepDefinition,
+  { pipeline, start, options }: CompileInput,
+): StepPolicy {
   const { timeoutMs, contract, exec } = definition;
   const { settings, config } = start;
   const usualMs =
@@ -124,7 +134,7 @@ function policyOf(definition: StepDefinition, { pipeline, start, options }: Fact
   };
 }
 
-/** A program that the user's config names beats the adapter's. */
+/** A step's agents. A program that the user's config names overrides the adapter's `binary`. */
 function agentsOf({ id, model, persona }: StepDefinition, { agentSources, config }: Start): Agents {
   const { agent: name = '', binary } = persona ?? {};
   const isConfigured =
@@ -149,7 +159,7 @@ function viewOf(
     artifacts,
     schema: schema && {
       source: schema.source,
-      text: fenced(clip(JSON.stringify(schema.schema, null, 2), LONGEST_SCHEMA), 'json'),
+      text: fenced(clip(JSON.stringify(schema.schema, null, 2), MAX_SCHEMA_LENGTH), 'json'),
     },
     commands: checks.slice(schema ? 1 : 0),
     mustHandOver: artifacts.length + checks.length > 0,

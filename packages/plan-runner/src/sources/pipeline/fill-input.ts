@@ -2,7 +2,7 @@ import { placeholderOf, withVariable } from '../placeholders.js';
 
 export const INPUT = placeholderOf('input');
 
-/** Holds the input for commands. */
+/** The environment variable that holds the input for commands. */
 export const INPUT_VARIABLE = 'CLAUDE_ITERATE_INPUT';
 
 export function fillPrompt(template: string, input: string): string {

@@ -4,13 +4,14 @@ import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
 
-const MOST_PROBLEMS = 30;
+const MAX_PROBLEMS = 30;
 
 const compiled = new Map<string, (value: unknown) => string[]>();
 
 /**
- * Gives a function that lists the ways in which a value misses a JSON Schema, of draft 7, 2019 or 2020.
- * @throws Error if it is not one. No schema is fetched.
+ * Returns a function that lists the ways in which a value violates a JSON Schema of draft 7, 2019
+ * or 2020.
+ * @throws Error if the schema is not valid. No remote schema is fetched.
  */
 export function compileSchema(schema: unknown): (value: unknown) => string[] {
   if (!isRecord(schema)) throw new Error('it must be an object');
@@ -18,7 +19,7 @@ export function compileSchema(schema: unknown): (value: unknown) => string[] {
   const known = compiled.get(key);
   if (known) return known;
 
-  // The draft is chosen here, so that any spelling of its address will do.
+  // The draft is chosen here, so that any spelling of the `$schema` URL will do.
   const { $schema, $async: _async, ...rest } = schema;
   const draft = typeof $schema === 'string' ? $schema : key.includes('"prefixItems"') ? '2020' : '';
   const Validator = draft.includes('2020') ? Ajv2020 : draft.includes('2019') ? Ajv2019 : Ajv;
@@ -26,7 +27,7 @@ export function compileSchema(schema: unknown): (value: unknown) => string[] {
   formats.default(ajv);
   const validate = ajv.compile(rest);
   const check = (value: unknown): string[] =>
-    validate(value) ? [] : (validate.errors ?? []).slice(0, MOST_PROBLEMS).map(describe);
+    validate(value) ? [] : (validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe);
   compiled.set(key, check);
   return check;
 }

@@ -10,7 +10,10 @@ import type { StepDefinition } from './read/pipeline.js';
 import { readPipeline } from './read/read-pipeline.js';
 import type { PipelineRequest, ResolvedPipeline } from './resolve-pipeline.js';
 
-/** A pipeline protects its config, its steps, and what each may do and must hand over. It does not protect prompts. */
+/**
+ * A pipeline protects its config, its steps, and each step's permissions and outputs. It does not
+ * protect prompts.
+ */
 export function protectedPipelineSettings(
   request: PipelineRequest,
   { source, chosen, run }: ResolvedPipeline,
@@ -29,7 +32,7 @@ export function protectedPipelineSettings(
       await config.save();
       makeFolder(chosen.store, 0o700);
       writeAtomic(join(chosen.store, INPUT_FILE), chosen.input, PRIVATE);
-      // A note is for the run that took it in.
+      // A note belongs to the run that read it, so it is removed when another run starts.
       const isAnotherRun = pipelineRuns(run)[0]?.source.pipelineId !== source.pipelineId;
       for (const id of isAnotherRun ? (run?.notes ?? []) : []) removeNote(workspace, id);
     },

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { refuseRunFolder } from '@ci/sandbox/internal';
 import { IterateError, type Source } from '@ci/schema';
 import { vetAgents } from '../agents/vet-agents.js';
-import { refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath, workspaceNameOf } from '../source-file.js';
+import { refuseMismatchedWorkspace } from '../workspace-mismatch.js';
 import { chooseIsolation } from './choose-isolation.js';
 import { chooseRoot, type RootRequest } from './choose-root.js';
 import { type ChosenRun, chooseRun, type RunChoice } from './choose-run.js';
@@ -14,10 +14,10 @@ import { INPUT } from './fill-input.js';
 import type { StepDefinition } from './read/pipeline.js';
 import { readPipeline } from './read/read-pipeline.js';
 
-/** Paths are absolute, or relative to the project. */
+/** Which pipeline to run, and how. Paths are absolute, or relative to the project. */
 export interface PipelineRequest extends Omit<StartRequest, 'name'>, RootRequest, RunChoice {
   file: string;
-  /** The workspace. By default it is named after the file. */
+  /** The workspace's name. By default it is named after the file. */
   name?: string;
 }
 
@@ -31,10 +31,10 @@ export interface ResolvedPipeline extends Start {
 
 const DEFAULT_WORKERS = 5;
 
-/** Linux takes no more in one variable. */
-const LONGEST_COMMAND_INPUT_BYTES = 120 * 1024;
+/** Linux allows little more than this in one environment variable. */
+const MAX_COMMAND_INPUT_BYTES = 120 * 1024;
 
-/** Works out what would run, and refuses what cannot. It writes nothing. */
+/** Works out what would run, and throws if it cannot run. It writes nothing. */
 export async function resolvePipeline(request: PipelineRequest): Promise<ResolvedPipeline> {
   const { project, options = {}, fromStep } = request;
   const file = projectPath(project, request.file);
@@ -42,7 +42,7 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
   const { findings, ...pipeline } = readPipeline(project, file);
   findings.throwIfAny();
   const start = await resolveStart({ ...request, name }, { kind: 'pipeline', mayCreate: true });
-  refuseOthersWorkspace({ project, name }, start, { kind: 'pipeline', file });
+  refuseMismatchedWorkspace({ project, name }, start, { kind: 'pipeline', file });
 
   const chosen = chooseRun(request, start);
   const { pipelineId, inputDigest } = chosen;
@@ -56,7 +56,7 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
     options,
     fromStep,
   });
-  const { isolation, warnings: ofIsolation } = await chooseIsolation(
+  const { isolation, warnings: isolationWarnings } = await chooseIsolation(
     start.config.isolation,
     request,
     steps.flatMap(({ policy }) => Object.values(policy.agents).flat()),
@@ -80,7 +80,7 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
     warnings: [
       ...start.warnings,
       ...findings.warnings,
-      ...ofIsolation,
+      ...isolationWarnings,
       ...vetAgents(pending, { ...start, options }),
       ...checkInput(pipeline.steps, chosen.input),
       ...describeNewRun(request, chosen),
@@ -96,10 +96,7 @@ function checkInput(steps: StepDefinition[], input: string): string[] {
       (exec.type === 'command' && uses(exec.source)) ||
       (contract?.type === 'test_suite' && uses(contract.command)),
   );
-  if (
-    isInCommand &&
-    (Buffer.byteLength(input) > LONGEST_COMMAND_INPUT_BYTES || input.includes('\0'))
-  ) {
+  if (isInCommand && (Buffer.byteLength(input) > MAX_COMMAND_INPUT_BYTES || input.includes('\0'))) {
     throw new IterateError(
       'INVALID_OPTION',
       'A command cannot take an input that is over 120 KiB, or is not text',

@@ -26,7 +26,8 @@ export function findEarlierProgress(
     const text = readIfText(resolve(root, file));
     const about = resolve(root, PROGRESS_HEADING.exec(text)?.[1]?.trim() ?? plan);
     const isOfAnotherPlan = about !== resolve(root, plan) && existsSync(about);
-    // Our own is a view of a journal that has since been deleted, and so is no evidence.
+    // A progress file that we wrote only mirrors a journal that has since been deleted, so it is no
+    // evidence.
     if (isOfAnotherPlan || text.includes(SIGNATURE)) continue;
     const matches = [...matchPhases(phases, readEntries(text))];
     if (matches.length > 0)
@@ -48,7 +49,10 @@ function readEntries(
   });
 }
 
-/** A file of that name may be anything of the user's. */
+/**
+ * Reads a file, or returns '' if it is missing or not text. The user may keep anything under that
+ * name.
+ */
 function readIfText(path: string): string {
   try {
     return readText(path) ?? '';

@@ -11,21 +11,21 @@ import type { Phase, Plan } from './parse/parse-plan.js';
 
 export interface PhaseStep extends Step {
   label: string;
-  /** What this start finds it as. */
+  /** The phase's status as this start begins. */
   status: 'pending' | 'completed' | 'skipped';
-  /** Why it is skipped, if it is. */
+  /** Why the phase is skipped, if it is. */
   skipReason?: string;
 }
 
-interface Facts {
+interface CompileInput {
   plan: Plan;
-  /** The steps of the last start, and which of them each phase is. */
+  /** The steps of the last start, and the one of them that matches each phase. */
   known: StepState[];
   matches: Map<Phase, StepState>;
   earlier?: EarlierProgress;
   from?: string;
   redo?: string;
-  /** Whether the last start died while an agent ran, so that nobody knows who has ticked what since. */
+  /** Whether the last start died while an agent ran, so that any new tick may be that agent's. */
   hasCrashed: boolean;
   /** The plan's path in the project, if it has one. */
   file?: string;
@@ -37,14 +37,14 @@ interface Facts {
   stepsDir: string;
 }
 
-/** About 25,000 tokens. */
-const LONGEST_CONTEXT = 100_000;
+/** This many characters are about 25,000 tokens. */
+const MAX_CONTEXT_LENGTH = 100_000;
 
 const WORDS = { subject: 'phase', ends: 'phase', unit: 'attempt', Unit: 'Attempt' };
 
-/** A plan's phases as steps, each as this start finds it. Pure. */
-export function compilePhases(facts: Facts): PhaseStep[] {
-  const { plan, known, matches, earlier, from, redo, file, settings } = facts;
+/** Turns a plan's phases into steps, each with its status as this start begins. Pure. */
+export function compilePhases(input: CompileInput): PhaseStep[] {
+  const { plan, known, matches, earlier, from, redo, file, settings } = input;
   const first = from === undefined ? undefined : indexOfPhase(plan.phases, from, '--from');
   const redone = redo === undefined ? undefined : indexOfPhase(plan.phases, redo, '--redo');
   const taken = new Set(known.map(({ key }) => key));
@@ -59,8 +59,8 @@ export function compilePhases(facts: Facts): PhaseStep[] {
   const view = {
     ...WORDS,
     planFile: file,
-    context: plan.context.slice(0, LONGEST_CONTEXT),
-    isContextCut: plan.context.length > LONGEST_CONTEXT,
+    context: plan.context.slice(0, MAX_CONTEXT_LENGTH),
+    isContextCut: plan.context.length > MAX_CONTEXT_LENGTH,
     isParallel: settings.parallel > 1,
   };
 
@@ -69,13 +69,13 @@ export function compilePhases(facts: Facts): PhaseStep[] {
     const before = matches.get(phase);
     const imported = earlier?.phases.get(phase);
     const key = before?.key ?? newKey(phase, taken);
-    const folder = join(facts.stepsDir, key);
+    const folder = join(input.stepsDir, key);
     const isAskedFor = index === redone || (first === undefined ? undefined : index >= first);
-    const skip = skipOf(phase, before, isAskedFor, facts.hasCrashed);
+    const skip = skipOf(phase, before, isAskedFor, input.hasCrashed);
     const isDone = !isAskedFor && (before?.status === 'completed' || imported?.done);
     const flag = index === redone ? `--redo ${redo}` : `--from ${from}`;
     const skipReason = skip === 'from' ? 'passed over by --from' : mark?.reason;
-    const agents = isDone || skip ? undefined : facts.agentsOf(phase);
+    const agents = isDone || skip ? undefined : input.agentsOf(phase);
     return {
       id,
       key,
@@ -88,7 +88,7 @@ export function compilePhases(facts: Facts): PhaseStep[] {
       skip,
       skipReason: skip && !isDone ? skipReason : undefined,
       status: isDone ? 'completed' : skip ? 'skipped' : 'pending',
-      checks: [...new Set([...phase.checks, ...plan.checks, ...facts.checks])],
+      checks: [...new Set([...phase.checks, ...plan.checks, ...input.checks])],
       task: phase.text,
       policy: agents ? { ...policy, agents } : policy,
       briefing: { template: 'phase', view },
@@ -106,7 +106,10 @@ export function compilePhases(facts: Facts): PhaseStep[] {
   });
 }
 
-/** What `--from` and `--redo` settled holds for later starts too, so that they carry on where it began. */
+/**
+ * Why a phase is skipped, if it is. The effect of `--from` and `--redo` lasts into later starts, so
+ * that those carry on with the same phases.
+ */
 function skipOf(
   { mark }: Phase,
   before: StepState | undefined,
@@ -114,7 +117,8 @@ function skipOf(
   hasCrashed: boolean,
 ): Step['skip'] {
   if (isAskedFor) return undefined;
-  // The run has seen this mark and not obeyed it, or the run or an agent may have made it.
+  // A mark is not trusted if an earlier start ran the phase in spite of it, or if the run or an
+  // agent may have made it.
   const isDistrusted =
     before &&
     !before.skip &&

@@ -7,7 +7,7 @@ import type { PhaseStep } from './compile-phases.js';
 import type { Plan } from './parse/parse-plan.js';
 import { offerDraft } from './parse/problems.js';
 
-interface Facts {
+interface PlanStart {
   plan: Plan;
   file: string;
   steps: PhaseStep[];
@@ -17,18 +17,18 @@ interface Facts {
   settings: Settings;
 }
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
-/** What the user should know of how a plan stands, before it runs. Pure. */
-export function describeStart(facts: Facts): string[] {
-  const { plan, steps, known, earlier, settings } = facts;
+/** The warnings about a plan's state that the user should see before it runs. Pure. */
+export function describeStart(planStart: PlanStart): string[] {
+  const { plan, steps, known, earlier, settings } = planStart;
   return [
     ...describeImport(earlier),
     ...describeSkips(steps),
     ...describeDistrustedMarks(steps, known),
     ...describeEdits(steps, known),
     ...describeOpenBoxes(plan),
-    ...describeChain(facts),
+    ...describeChain(planStart),
     ...(settings.verify ? [] : describeUnproven(steps)),
   ];
 }
@@ -64,7 +64,7 @@ function describeDistrustedMarks(steps: PhaseStep[], known: StepState[]): string
 function describeEdits(steps: PhaseStep[], known: StepState[]): string[] {
   const digests = new Map(known.map(({ key, digest }) => [key, digest]));
   const keys = new Set(steps.map(({ key }) => key));
-  // To mark a phase may change its text.
+  // Marking a phase may change its text, so marked phases are left out.
   const edited = steps.filter(
     ({ key, status, digest, isMarkedDone }) =>
       status === 'completed' && !isMarkedDone && digest !== (digests.get(key) ?? digest),
@@ -96,7 +96,7 @@ function describeOpenBoxes({ openBoxes }: Plan): string[] {
   ];
 }
 
-function describeChain({ plan, file, steps, settings }: Facts): string[] {
+function describeChain({ plan, file, steps, settings }: PlanStart): string[] {
   if (settings.parallel === 1) return [];
   const rounds = inRounds(steps, settings.parallel, ({ status }) => status !== 'pending');
   if (rounds.length < 2 || rounds.some((round) => round.length > 1)) return [];
@@ -120,6 +120,6 @@ function describeUnproven(steps: PhaseStep[]): string[] {
 function labelsOf(phases: { label: string }[]): string {
   return listSome(
     phases.map(({ label }) => label),
-    MOST_NAMED,
+    MAX_NAMED,
   );
 }

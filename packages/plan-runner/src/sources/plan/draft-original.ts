@@ -13,12 +13,12 @@ import { tickPlan } from './tick.js';
 export interface Original {
   file: string;
   text: string;
-  /** Absent if it cannot be run as it is. */
+  /** The document read as a plan. It is absent if the document cannot be run as it is. */
   plan?: Plan;
 }
 
-/** The agent must write all of it out again, in one answer. */
-const LONGEST = 100_000;
+/** The limit on a document's length, since the agent must write all of it out again in one answer. */
+const MAX_ORIGINAL_LENGTH = 100_000;
 
 export function readOriginal(project: Project, from: string): Original {
   const file = projectPath(project, from);
@@ -33,16 +33,19 @@ export function readOriginal(project: Project, from: string): Original {
     );
   const plan = parseIfPossible(source, file);
   const text = plan && looksLikeJson({ source }) ? inMarkdown(plan) : source;
-  if (text.length > LONGEST)
+  if (text.length > MAX_ORIGINAL_LENGTH)
     throw new IterateError(
       'INVALID_PLAN',
-      `${file} is longer than the limit of ${LONGEST.toLocaleString('en')} characters for a draft`,
+      `${file} is longer than the limit of ${MAX_ORIGINAL_LENGTH.toLocaleString('en')} characters for a draft`,
       { hint: 'Split it, and draft a plan from each part.' },
     );
   return { file, text, plan };
 }
 
-/** A draft must have phases. A list of boxes would be read too, but holds no dependency or check. */
+/**
+ * Parses a draft, which must have phase headings. A list of boxes would parse too, but has no
+ * dependencies or checks.
+ */
 export function parseDraft(markdown: string, file: string): Plan {
   const plan = parsePlan(markdown, file);
   if (plan.phases.every(({ text }) => !/^\s*(?:[-*+]|\d+[.)]) /.test(text))) return plan;
@@ -91,7 +94,7 @@ export function keepOriginal(
 
   const words = ` ${titleKey(markdown)} `;
   const lost = original.text.split(/\r\n?|\n/).filter((line) => {
-    // A bullet, a box or a number may have made way for a heading.
+    // The draft may have replaced a bullet, a box or a number with a heading.
     const own = titleKey(
       line.replace(/^[\s#>*+-]*(?:\[.\] )?(?:(?:\p{L}+ )?[\w.-]*\d[.:)] )?/u, ''),
     );
@@ -108,7 +111,10 @@ export function keepOriginal(
   };
 }
 
-/** For each phase of a draft, the author's items that it is made of: by title, or else by its text. */
+/**
+ * For each phase of a draft, the original items that it was made from, matched by title or else by
+ * text.
+ */
 function findSources(drafted: Phase[], items: Phase[]): Map<Phase, Phase[]> {
   const matches = matchPhases(items, drafted);
   const texts = drafted.map(({ text }) => ` ${titleKey(text)} `);
@@ -131,7 +137,7 @@ function parseIfPossible(text: string, file: string): Plan | undefined {
   }
 }
 
-/** A JSON backlog is shown to the agent as its items' agents would see it. */
+/** Renders a JSON backlog as Markdown, in the form in which each item's agent would see it. */
 function inMarkdown({ context, phases }: Plan): string {
   const texts = phases.map(({ text, mark, dependsOn }) => {
     const [heading, ...rest] = text.split('\n');

@@ -9,15 +9,15 @@ import { workspaceFile } from '@ci/workspace/internal';
 import { escapePath, glob as findFiles } from 'tinyglobby';
 import * as z from 'zod/mini';
 import type { ProtectedSettings } from '../../model/job.js';
-import { differentFile } from '../others-workspace.js';
 import { placeholderOf, withVariable } from '../placeholders.js';
+import { differentFileError } from '../workspace-mismatch.js';
 import type { Plan } from './parse/parse-plan.js';
-import { MOST_PHASES, Problems } from './parse/problems.js';
+import { MAX_PHASES, Problems } from './parse/problems.js';
 
 /** One task for each file that a glob matches. The glob is relative to the project. */
 export interface Each {
   glob: string;
-  /** `{{file}}` in it stands for the file. */
+  /** The task, in which `{{file}}` stands for the file. */
   prompt: string;
 }
 
@@ -25,7 +25,7 @@ const listSchema = z.lazy(() =>
   z.object({ glob: z.string(), prompt: z.string(), files: z.array(z.string()) }),
 );
 
-/** What the workspace keeps, so that a later start has the same steps. */
+/** The list that the workspace stores, so that a later start has the same steps. */
 export type FileList = z.infer<typeof listSchema>;
 
 const FILE = placeholderOf('file');
@@ -51,8 +51,9 @@ export function readFileList(workspacePath: string): FileList | undefined {
 }
 
 /**
- * The files that a start is for: those of the last, and any that match by now. What the run's own
- * agents have added or moved changes nothing, or it would never end, or end too soon.
+ * The files for a start: those of the last start, and any others that match by now. Files that the
+ * run's own agents have added or moved do not change the list, or the run would never end, or would
+ * end too soon.
  */
 export async function listFiles(
   each: Each,
@@ -67,7 +68,7 @@ export async function listFiles(
     });
   const last = run?.begun ? readFileList(path) : undefined;
   if (last && (last.glob !== each.glob || last.prompt !== each.prompt))
-    throw differentFile(name, `Workspace '${name}' has begun with another glob or prompt`);
+    throw differentFileError(name, `Workspace '${name}' has begun with another glob or prompt`);
 
   const ours = [workspacesDir, archiveDir].map((it) => escapePath(relative(root, it)));
   const matched = await findFiles(each.glob, {
@@ -93,7 +94,7 @@ export async function listFiles(
       'Put the glob in quotes, and look for a typo. Files that git ignores are left out.',
     );
   new Problems(`--each '${each.glob}'`).refuseIfPast(
-    MOST_PHASES,
+    MAX_PHASES,
     files.length,
     'files',
     'Narrow the glob.',
@@ -122,7 +123,7 @@ export function mentionsFile(text: string): boolean {
   return text.search(FILE) >= 0;
 }
 
-/** An agent must not get out of a file by striking it from the list. */
+/** Protects the list of files too, so that an agent cannot skip a file by removing it from the list. */
 export function protectedFileList(
   config: ProtectedSettings,
   list: FileList,
@@ -141,7 +142,10 @@ export function protectedFileList(
   };
 }
 
-/** A name that the shell could read as anything but one word goes through a variable. */
+/**
+ * Fills a file's name into a check. A name that the shell might not read as one word is passed in a
+ * variable.
+ */
 function fillCheck(check: string, file: string): string {
   if (!mentionsFile(check)) return check;
   const path = file.startsWith('-') ? `./${file}` : file;

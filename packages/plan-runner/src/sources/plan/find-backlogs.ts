@@ -15,7 +15,7 @@ const USUAL_PLACES = [
   '{specs,.kiro/specs,.claude/specs,.spec-workflow/specs,openspec/changes}/*/tasks.md',
 ];
 
-/** The files in the usual places that can be run, those with open steps first. */
+/** The runnable plans and backlogs in the usual places, those with open steps first. */
 export function findBacklogs(
   root: string,
 ): { file: string; format: string; open: number; count: number }[] {

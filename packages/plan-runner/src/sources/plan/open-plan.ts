@@ -13,11 +13,11 @@ import { tickFile } from './tick.js';
 /** A plan, whether it was read from a file or made from a glob. */
 export interface OpenedPlan {
   plan: Plan;
-  /** Relative to the project. A plan that was made from a glob has none. */
+  /** The plan's path relative to the project. A plan that was made from a glob has none. */
   file?: string;
   /** The user's own checks, which are for every phase. */
   checks: string[];
-  /** Adds what an agent could edit in the plan to what it could edit in the config. */
+  /** Adds the plan's protected settings to those of the config. */
   protect(this: void, config: ProtectedSettings): ProtectedSettings;
   planFile?: PlanFile;
   warnings: string[];
@@ -35,7 +35,8 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
     });
   // A file that cannot be ticked is refused before any work is paid for.
   if (isTicked) tickFile(readFileSync(resolve(project.root, file)), file, []);
-  // Where some finished steps have their marks, one that lacks it has been unticked by the user.
+  // If some finished steps have marks, then the user has unticked any that lacks one, and it is
+  // left so.
   const done = start.run?.steps.filter(({ status }) => status === 'completed') ?? [];
   const overdue = done.some(({ isMarkedDone }) => isMarkedDone) ? [] : done.map(({ key }) => key);
   const unticked = `--tick changes nothing: the ${plan.format} format has no mark for a finished step.`;
@@ -43,7 +44,7 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
     plan,
     file,
     checks: [...config.checks, ...Object.keys(settings.hiddenChecks)],
-    protect: (ofConfig) => protectedPlanSettings(ofConfig, file, readPlan),
+    protect: (configSettings) => protectedPlanSettings(configSettings, file, readPlan),
     planFile: {
       path: file,
       isTicked,
@@ -76,7 +77,7 @@ export async function openEach(
       ...config.checks.filter((it) => !mentionsFile(it)),
       ...Object.keys(settings.hiddenChecks),
     ],
-    protect: (ofConfig) => protectedFileList(ofConfig, list, path),
+    protect: (configSettings) => protectedFileList(configSettings, list, path),
     warnings: [],
   };
 }

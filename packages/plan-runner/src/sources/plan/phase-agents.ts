@@ -7,12 +7,15 @@ import type { Agents } from '../../model/step.js';
 import { type AgentSources, resolveAgents } from '../agents/resolve-agents.js';
 import type { Phase } from './parse/parse-plan.js';
 
-/** Plans that were written for Claude Code use the same line for its subagents. These are built into it. */
+/**
+ * Claude Code's built-in subagents. Plans that were written for Claude Code name a subagent in the
+ * same `Agent:` line.
+ */
 const SUBAGENTS = ['general-purpose', 'explore', 'plan'];
 
 /**
- * The agents of a phase that has an `Agent:` line, or why that line is left to the agent to read.
- * @throws IterateError if it names an agent that is not defined.
+ * The agents of a phase that has an `Agent:` line, or a warning if that line names no agent.
+ * @throws IterateError if the line names an agent that is not defined.
  */
 export function readPhaseAgents(
   { agent, label }: Phase,

@@ -7,7 +7,7 @@ import { type Plan, parsePlan } from './parse/parse-plan.js';
 
 export const DEFAULT_PLAN = 'PLAN.md';
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 /** Gives a function that reads the plan as it is now. It parses again only if the text has changed. */
 export function planReader({ root }: Project, file: string, independent: boolean): () => Plan {
@@ -30,10 +30,10 @@ function notFound(path: string, found: ReturnType<typeof findBacklogs>): Iterate
   const lines = found.map(
     ({ file, format, open, count }) => `${file}: ${format}, ${open} of ${count} open`,
   );
-  const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
+  const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more`] : [];
   const message = [
     `There is no plan at ${path}, but there are these:`,
-    ...lines.slice(0, MOST_LISTED),
+    ...lines.slice(0, MAX_LISTED),
     ...more,
   ];
   return new IterateError('PLAN_NOT_FOUND', message.join('\n  '), {

@@ -31,8 +31,8 @@ export function progressPath(root: string, workspacePath: string, progress?: str
   return progress ? resolve(root, progress) : workspaceFile(workspacePath, 'progress');
 }
 
-/** Refuses a place for the progress that cannot be written, or that holds something else. */
-export function refuseUnfitPlace(path: string): void {
+/** Refuses a path for the progress file that cannot be written, or that holds something else. */
+export function checkProgressPath(path: string): void {
   let folder = dirname(path);
   while (!existsSync(folder)) folder = dirname(folder);
   accessSync(`${folder}/.`, constants.W_OK);
@@ -47,8 +47,9 @@ export function refuseUnfitPlace(path: string): void {
   );
 }
 
-// Each write goes through every phase, so with more than a few, writes are spaced by their number.
-const MS_A_PHASE = 5;
+// Each write formats every phase, so in a large plan the pause between writes grows with the number
+// of phases.
+const MS_PER_PHASE = 5;
 const FEW_PHASES = 50;
 
 /** Gives a function that keeps the file up to date during one start. */
@@ -66,21 +67,22 @@ export function progressWriter(
       if (path !== usual) rmSync(usual, { force: true });
       if (latest) writeProgress(path, latest);
     } catch {
-      // It is only a view. A full disk ends the run when the journal meets it.
+      // The file is only for display. If the disk is full, the next write to the journal ends the run.
     }
   }
   return (state, isLast) => {
     const isFirst = !latest;
     latest = state;
     if (isFirst || isLast || state.steps.length <= FEW_PHASES) write();
-    else timer ??= setTimeout(write, MS_A_PHASE * state.steps.length).unref();
+    else timer ??= setTimeout(write, MS_PER_PHASE * state.steps.length).unref();
   };
 }
 
-/** Writes how a plan's run stands, in claudeloop's layout. */
+/** Writes the progress of a plan's run, in claudeloop's layout. */
 export function writeProgress(path: string, state: RunState): void {
   const source = state.start?.source;
-  // A workspace that was deleted under the run is not to come back.
+  // Only the folder of `--progress` is created. A workspace that was deleted during the run must
+  // not come back.
   if (source?.kind === 'plan' && source.progress) makeFolder(dirname(path));
   writeAtomic(path, formatProgress(state), undefined, { durable: false });
 }

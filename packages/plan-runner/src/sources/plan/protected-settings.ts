@@ -31,13 +31,17 @@ export function protectedPlanSettings(
   };
 }
 
-/** On a branch, an agent edits a copy of the plan. Once that is merged, a start could not tell its edit from the user's. */
+/**
+ * Whether an edit to the plan drops a phase or a check, or marks another step's phase. On a branch
+ * an agent edits a copy of the plan, and once that is merged, a later start could not tell the edit
+ * from the user's.
+ */
 export function weakensPlan(before: Buffer, after: Buffer, step: Step, file: string): boolean {
   const [was, is] = [before, after].map((content) => {
     try {
       return parsePlan(decodeText(content, file), file, { independent: true });
     } catch (error) {
-      // No start takes a plan that cannot be read for a finished one.
+      // An unreadable plan is harmless here, because no start takes it for a finished one.
       if (error instanceof IterateError) return undefined;
       throw error;
     }
@@ -62,14 +66,15 @@ function settingsOf(
   file: string,
   { steps }: RunState,
 ): Record<string, string> {
-  // To mark a phase that is done, as agents like to, gains nothing.
+  // Agents like to mark a phase that is already done. That gains them nothing, so it is allowed.
   const mayBeMarked = new Set(
     steps.filter((step) => step.isMarkedDone || step.status === 'completed').map(({ id }) => id),
   );
   const ofPhases = phases.map((phase, index): [string, string] => {
     const isMarked = phase.mark && !phase.mark.isImplied && !mayBeMarked.has(phase.id);
     const mark = isMarked ? 'marked done, ' : '';
-    // What `--independent` changes is no change to the file.
+    // The implied order is used even with `--independent`, so that the flag does not look like an
+    // edit to the file.
     const previous = phases.slice(Math.max(0, index - 1), index).map(({ id }) => id);
     const needed = phase.hasStatedDependencies ? phase.dependsOn : previous;
     const after = needed.length > 0 ? ` after ${needed.join(', ')}` : '';

@@ -3,9 +3,9 @@ import { clip, IterateError, type Source } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import { vetAgents, workersOf } from '../agents/vet-agents.js';
 import { hintAtChecks, withAuto } from '../auto.js';
-import { differentFile, refuseOthersWorkspace } from '../others-workspace.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath, workspaceNameOf } from '../source-file.js';
+import { differentFileError, refuseMismatchedWorkspace } from '../workspace-mismatch.js';
 import { findEarlierProgress } from './claudeloop.js';
 import { compilePhases, type PhaseStep } from './compile-phases.js';
 import { describeStart } from './describe-start.js';
@@ -14,17 +14,20 @@ import { isDifferentPlan, matchPhases } from './match-phases.js';
 import { type OpenedPlan, openEach, openPlanFile } from './open-plan.js';
 import { readPhaseAgents } from './phase-agents.js';
 import { DEFAULT_PLAN } from './plan-file.js';
-import { progressPath, refuseUnfitPlace } from './progress-file.js';
+import { checkProgressPath, progressPath } from './progress-file.js';
 
-/** Paths are absolute, or relative to the project. */
+/** Which plan to run, and how. Paths are absolute, or relative to the project. */
 export interface PlanRequest extends Omit<StartRequest, 'name'> {
   /** A plan or a backlog. `PLAN.md` by default. */
   file?: string;
   /** Instead of a file: one independent step for each file that `glob` matches. `{{file}}` is filled into `prompt`, and into checks. */
   each?: { glob: string; prompt: string };
-  /** The workspace. By default it is named after the file. */
+  /** The workspace's name. By default it is named after the file. */
   name?: string;
-  /** The id of a phase. It and those after it in the file run, done or not, and those before it do not. */
+  /**
+   * The id of a phase. That phase and those after it in the file run, done or not. Those before it
+   * are skipped.
+   */
   from?: string;
   /** The id of one phase that is to run, even if it is done. */
   redo?: string;
@@ -38,14 +41,14 @@ export interface ResolvedPlan extends Start, OpenedPlan {
   source: Extract<Source, { kind: 'plan' }>;
   steps: PhaseStep[];
   progressFile: string;
-  /** By absolute path. */
+  /** The absolute paths of the files that the plan is read from. */
   sourceFiles: string[];
 }
 
-const MOST_BOXES = 20;
-const MOST_AGENT_WARNINGS = 3;
+const MAX_BOXES = 20;
+const MAX_AGENT_WARNINGS = 3;
 
-/** Works out what would run, and refuses what cannot. It writes nothing. */
+/** Works out what would run, and throws if it cannot run. It writes nothing. */
 export async function resolvePlan(
   request: PlanRequest & { env?: NodeJS.ProcessEnv },
 ): Promise<ResolvedPlan> {
@@ -66,27 +69,27 @@ export async function resolvePlan(
     ? await openEach(each, { ...request, name }, start)
     : openPlanFile(file, { ...request, name }, start);
   const { plan } = opened;
-  refuseOthersWorkspace({ project, name }, start, { kind: 'plan', file });
+  refuseMismatchedWorkspace({ project, name }, start, { kind: 'plan', file });
   const last = run?.begun && run.start?.source.kind === 'plan' ? run.start.source : undefined;
 
   const known = run?.steps ?? [];
   const matches = matchPhases(plan.phases, known);
   if (last && !(each && last.isEach) && isDifferentPlan(plan.phases, known, matches))
-    throw differentFile(
+    throw differentFileError(
       name,
       `${file} is a different plan from the one that workspace '${name}' has begun`,
     );
 
   const progress =
     request.progress === undefined ? last?.progress : projectPath(project, request.progress);
-  const titles = plan.openBoxes.slice(0, MOST_BOXES).map((title) => clip(title, 200));
+  const titles = plan.openBoxes.slice(0, MAX_BOXES).map((title) => clip(title, 200));
   const openBoxes = titles.length > 0 ? { titles, count: plan.openBoxes.length } : undefined;
   const source = { kind: 'plan', file, progress, isEach: each && true, openBoxes } as const;
-  if (progress !== undefined) refuseUnfitPlace(resolve(project.root, progress));
+  if (progress !== undefined) checkProgressPath(resolve(project.root, progress));
 
   const earlier =
     run?.start || each ? undefined : findEarlierProgress(project.root, source, plan.phases);
-  const ofAgents: string[] = [];
+  const agentWarnings: string[] = [];
   const steps = compilePhases({
     ...opened,
     agentsOf(phase) {
@@ -95,7 +98,7 @@ export async function resolvePlan(
         file,
         sources: start.agentSources,
       });
-      if (warning) ofAgents.push(warning);
+      if (warning) agentWarnings.push(warning);
       return agents;
     },
     known,
@@ -119,7 +122,7 @@ export async function resolvePlan(
     warnings: [
       ...start.warnings,
       ...opened.warnings,
-      ...ofAgents.slice(0, MOST_AGENT_WARNINGS),
+      ...agentWarnings.slice(0, MAX_AGENT_WARNINGS),
       ...vetAgents(pending, { ...start, options: request.options ?? {} }),
       ...describeStart({ plan, file, steps, known, earlier, settings }),
       ...hintAtChecks(request, pending),

@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { StepOutline } from '@ci/schema';
-import { IterateError } from '@ci/schema';
+import { IterateError, type StepOutline } from '@ci/schema';
 import { applyEdits } from 'jsonc-parser';
 import { matchPhases } from './match-phases.js';
 import { parsePlan } from './parse/parse-plan.js';
@@ -27,6 +26,6 @@ export function tickPlan(text: string, file: string, steps?: Identity[]): string
       hint: 'Put it back.',
     });
   const edits = [...(matches?.values() ?? phases)].flatMap(({ tick = [] }) => tick);
-  // Two phases may share the line of a record of progress.
+  // Two phases may share a line in a record of progress, so edits at the same offset are made once.
   return applyEdits(text, [...new Map(edits.map((it) => [it.offset, it])).values()]);
 }

@@ -4,14 +4,14 @@ import { readInnerPath, readNamedFile } from './paths.js';
 import type { Contract, StepDefinition } from './pipeline.js';
 import { readTemplate } from './template.js';
 
-/** A step's `handover`. */
+/** Reads the contract in a step's `handover`. */
 export function readContract(
   handover: Field,
   artifacts: StepDefinition['artifacts'],
   root: string,
 ): Contract | undefined {
   const field = handover.get('contract');
-  handover.finish({ grave: ['contracts', 'on_review_fail', 'target_step'] });
+  handover.finish({ fatal: ['contracts', 'on_review_fail', 'target_step'] });
   if (!field.isGiven) return undefined;
 
   const type = field.get('type').required().oneOf('json_schema', 'test_suite');
@@ -30,7 +30,7 @@ export function readContract(
           schema: readSchema(field, root),
           source: readSource(field.get('source'), artifacts),
         };
-  field.finish({ grave: ['dir'] });
+  field.finish({ fatal: ['dir'] });
   return contract;
 }
 

@@ -6,13 +6,14 @@ export type Path = (string | number)[];
 
 interface File {
   findings: Findings;
-  /** The file's name and the line. */
+  /** The file's name and the line of a path in it. */
   locate(path: Path): string;
 }
 
 /**
- * One place in a YAML file. Reading it as the wrong type is a finding, and gives undefined, so that
- * the rest can still be read. It knows which keys were asked for, so none is ignored in silence.
+ * One value in a YAML file. Reading it as the wrong type records a finding and returns undefined,
+ * so that the rest can still be read. It tracks which keys were read, so that none is silently
+ * ignored.
  */
 export class Field {
   readonly value: unknown;
@@ -30,7 +31,7 @@ export class Field {
     return this.value !== undefined;
   }
 
-  /** As the file has it: `handover.contract.type`. */
+  /** The field's name as the file has it, such as `handover.contract.type`. */
   get name(): string {
     const own = this.#path.slice(this.#path.findLastIndex((part) => typeof part === 'number') + 1);
     return own.length > 0 ? own.join('.') : `An item of ${String(this.#path.at(-2))}`;
@@ -63,7 +64,7 @@ export class Field {
     return this;
   }
 
-  /** One item may stand for a list of it. */
+  /** The items of a list. A single value counts as a list of one. */
   list(): Field[] {
     if (!Array.isArray(this.value)) return this.isGiven ? [this] : [];
     return this.value.map((item, index) =>
@@ -96,7 +97,7 @@ export class Field {
     return this.#expected(isWhole ? `a whole number, ${least} or more` : 'a number above 0');
   }
 
-  /** Case, hyphens and underscores do not matter. */
+  /** The choice that the value matches, ignoring case, hyphens and underscores. */
   oneOf<const Choice extends string>(...choices: Choice[]): Choice | undefined {
     const plain = (word: string): string => word.toLowerCase().replace(/[-_]/g, '');
     const given = typeof this.value === 'string' ? plain(this.value) : undefined;
@@ -104,15 +105,15 @@ export class Field {
   }
 
   /**
-   * Names the keys that nobody asked for: in a warning or, if one is misspelt or among `grave`, an error.
-   * `harmless` ones say nothing about what is to be done.
+   * Reports the keys that were never read. Each is a warning, or an error if it looks misspelt or
+   * is in `fatal`. Keys in `harmless` do not affect the work, and are not reported.
    */
   finish({
     harmless = [],
-    grave = [],
+    fatal = [],
   }: {
     harmless?: string[];
-    grave?: string[] | 'all';
+    fatal?: string[] | 'all';
   } = {}): void {
     const known = [...this.#asked];
     for (const key of this.keys().filter(
@@ -123,7 +124,7 @@ export class Field {
         (it) => it.length > 3 && leven(it, key.toLowerCase()) <= (it.length > 6 ? 2 : 1),
       );
       if (meant) field.fail(`${field.name} is not known. Is it meant to be ${meant}?`);
-      else if (grave === 'all' || grave.includes(key))
+      else if (fatal === 'all' || fatal.includes(key))
         field.fail(
           `${field.name} is not supported, and ignoring it would change the result. The keys here are ${known.join(', ')}.`,
         );

@@ -1,8 +1,8 @@
 import { IterateError } from '@ci/schema';
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
-/** Gathers what is wrong in a pipeline's files, so that all of it can be said at once. */
+/** Collects the errors and warnings about a pipeline's files, so that all can be reported at once. */
 export class Findings {
   readonly warnings = new Set<string>();
   readonly #errors = new Set<string>();
@@ -13,7 +13,7 @@ export class Findings {
   }
 
   warn(where: string, message: string): void {
-    const isListed = this.warnings.size < MOST_LISTED;
+    const isListed = this.warnings.size < MAX_LISTED;
     this.warnings.add(isListed ? `${where}: ${message}` : 'There are more warnings than these.');
   }
 
@@ -23,10 +23,10 @@ export class Findings {
 
   toError(): IterateError {
     const errors = [...this.#errors].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-    const more = errors.length > MOST_LISTED ? [`and ${errors.length - MOST_LISTED} more`] : [];
+    const more = errors.length > MAX_LISTED ? [`and ${errors.length - MAX_LISTED} more`] : [];
     return new IterateError(
       'INVALID_PIPELINE',
-      [...errors.slice(0, MOST_LISTED), ...more].join('\n  '),
+      [...errors.slice(0, MAX_LISTED), ...more].join('\n  '),
       {
         hint: 'Nothing was run. Correct that, and check it with --dry-run.',
       },

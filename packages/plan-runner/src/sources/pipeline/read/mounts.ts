@@ -5,7 +5,7 @@ import { type Mount, mountOf, sourceOf } from '@ci/sandbox/internal';
 import type { Field } from './field.js';
 import { readInnerPath } from './paths.js';
 
-export interface Surroundings {
+export interface MountContext {
   root: string;
   /** Folders that no step may see, with their links resolved. */
   hidden: string[];
@@ -13,16 +13,16 @@ export interface Surroundings {
 
 const RESERVED = ['artifacts', '.claude', 'CLAUDE.md', '.status.json'];
 
-/** A step's `workspace`. */
-export function readMounts(workspace: Field, surroundings: Surroundings): Mount[] {
+/** Reads the mounts in a step's `workspace`. */
+export function readMounts(workspace: Field, mountContext: MountContext): Mount[] {
   const found = workspace
     .get('mount')
     .list()
     .flatMap((field) => {
-      const mount = readMount(field, surroundings);
+      const mount = readMount(field, mountContext);
       return mount ? { field, mount } : [];
     });
-  workspace.finish({ grave: 'all' });
+  workspace.finish({ fatal: 'all' });
 
   const mounts = found.map(({ mount }) => mount);
   for (const [index, { field, mount }] of found.entries()) {
@@ -42,12 +42,12 @@ export function readMounts(workspace: Field, surroundings: Surroundings): Mount[
   return mounts;
 }
 
-function readMount(field: Field, surroundings: Surroundings): Mount | undefined {
-  const source = readSource(field.get('source').required(), surroundings);
+function readMount(field: Field, mountContext: MountContext): Mount | undefined {
+  const source = readSource(field.get('source').required(), mountContext);
   const targetField = field.get('target').required();
   const target = readInnerPath(targetField, { mayBeRooted: true });
   const mode = field.get('mode').oneOf('readonly', 'readwrite') ?? 'readonly';
-  field.finish({ grave: 'all' });
+  field.finish({ fatal: 'all' });
   if (
     target &&
     (RESERVED.some((it) => isWithin(target, it)) || (target === 'output' && mode === 'readonly'))
@@ -58,7 +58,7 @@ function readMount(field: Field, surroundings: Surroundings): Mount | undefined 
   return source && target ? { source, target, mode } : undefined;
 }
 
-function readSource(field: Field, { root, hidden }: Surroundings): string | undefined {
+function readSource(field: Field, { root, hidden }: MountContext): string | undefined {
   const written = field.text();
   if (!written) return undefined;
   const source = realPath(resolve(root, written));

@@ -3,7 +3,7 @@ import { readText } from '@ci/files';
 import { toIterateError } from '@ci/schema';
 import type { Field } from './field.js';
 
-/** What ids and artifacts' names may be, since they name folders and files. */
+/** The pattern for ids and artifacts' names, which become the names of folders and files. */
 export const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u;
 export const NAME_HELP =
   'Use up to 64 letters, digits, underscores, dots and hyphens, and begin with no dot or hyphen.';
@@ -16,7 +16,7 @@ export function readName(field: Field): string | undefined {
   );
 }
 
-/** A place within the step's folder. Only a mount's target may begin with a slash. */
+/** Reads a path within the step's folder. Only a mount's target may begin with a slash. */
 export function readInnerPath(field: Field, { mayBeRooted = false } = {}): string | undefined {
   const written = field.text();
   if (!written) return undefined;

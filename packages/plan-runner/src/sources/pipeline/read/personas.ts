@@ -11,7 +11,10 @@ type Adapter = Pick<Persona, 'agent' | 'binary' | 'allow' | 'deny'>;
 
 const HOOK_EVENTS = ['PreToolUse', 'PostToolUse'];
 
-/** Gives a way to read the persona that a field names. Earlier files beat later ones, and only what is used is read. */
+/**
+ * Returns a function that reads the persona that a field names. Earlier files override later ones,
+ * and unused personas are not read.
+ */
 export function personaReader(
   files: Field[],
   root: string,
@@ -43,7 +46,7 @@ export function personaReader(
     });
     persona.finish({
       harmless: ['description'],
-      grave: ['sandbox', 'system_prompt', 'allowed_tools', 'deny'],
+      fatal: ['sandbox', 'system_prompt', 'allowed_tools', 'deny'],
     });
     return read.get(name);
   };
@@ -64,7 +67,10 @@ function lookUp(
   );
 }
 
-/** An adapter is the agent of its name, or else of its program's name. Any other program is run as Claude Code. */
+/**
+ * An adapter stands for the agent with its name, or else with its program's name. Any other program
+ * is run as Claude Code.
+ */
 function readAdapter(field: Field, adapters: Field[], agents: string[]): Adapter {
   const name = field.text() ?? '';
   const isAgent = agents.includes(name) && !adapters.some((it) => it.keys().includes(name));
@@ -95,7 +101,7 @@ function readPermissions(permissions: Field): Pick<Persona, 'allow' | 'deny'> {
         );
       });
   const rules = { allow: rulesOf('allowed_tools'), deny: rulesOf('deny') };
-  permissions.finish({ grave: 'all' });
+  permissions.finish({ fatal: 'all' });
   return rules;
 }
 
@@ -112,11 +118,14 @@ function readHooks(field: Field, root: string): Hooks {
         return { matcher, command };
       }),
   ]);
-  field.finish({ grave: 'all' });
+  field.finish({ fatal: 'all' });
   return Object.fromEntries(hooks.filter(([, list]) => list.length > 0));
 }
 
-/** A hook runs in the step's folder, but the script that it names, alone or after an interpreter, is the project's. */
+/**
+ * Makes the path of a hook's script absolute. The hook runs in the step's folder, but the script
+ * that it names, alone or after an interpreter, is in the project.
+ */
 function fromProject(command: string, root: string): string {
   return command.replace(
     /^(\s*(?:\w+\s+)?)([\w.-]*[./][\w./-]+)(?=\s|$)/,

@@ -1,7 +1,7 @@
 import type { Persona as Role } from '@ci/agent/internal';
 import type { Mount } from '@ci/sandbox/internal';
 
-/** A pipeline's file, with the manifest's personas and settings worked in. */
+/** A pipeline's file, with the manifest's personas and settings merged in. */
 export interface Pipeline {
   steps: StepDefinition[];
   runtime: Runtime;
@@ -13,7 +13,7 @@ export interface Runtime {
   timeoutMs?: number;
 }
 
-/** Paths are relative to the step's folder. */
+/** One step as the pipeline's file defines it. Paths are relative to the step's folder. */
 export interface StepDefinition {
   id: string;
   dependsOn: string[];
@@ -23,14 +23,17 @@ export interface StepDefinition {
   exec: { type: 'prompt' | 'command'; source: string };
   mounts: Mount[];
   injections: { step: string; artifact: string; path: string }[];
-  /** `file` is its name in the store. */
+  /** `file` is the artifact's file name in the store. */
   artifacts: { name: string; path: string; file: string; type?: string }[];
   contract?: Contract;
 }
 
 export interface Persona extends Role {
   name: string;
-  /** The agent that its adapter names, and that agent's program, if it is not the usual one. */
+  /**
+   * The agent that the persona's adapter names, and that agent's program if it is not the usual
+   * one.
+   */
   agent?: string;
   binary?: string;
   systemPrompt: string;

@@ -15,8 +15,9 @@ const MANIFEST = 'muzzle.yaml';
 const DESCRIPTIVE = ['apiVersion', 'metadata', 'name', 'description'];
 
 /**
- * Reads a pipeline and the project's manifest. It is fit to run only if the findings hold no error.
- * @throws IterateError if either is not YAML.
+ * Reads a pipeline and the project's manifest. The pipeline may run only if the findings hold no
+ * error.
+ * @throws IterateError if either file is not YAML.
  */
 export function readPipeline(project: Project, file: string): Pipeline & { findings: Findings } {
   const { root } = project;
@@ -47,7 +48,7 @@ export function readPipeline(project: Project, file: string): Pipeline & { findi
   return { steps, runtime, findings };
 }
 
-/** Where the manifest says that step folders go. Nothing else in it need be right. */
+/** Where the manifest says that step folders go. Errors in its other settings are ignored. */
 export function readWorkspaceRoot({ root }: Project): string | undefined {
   return readRuntime(readManifest(root, new Findings())).workspaceRoot;
 }

@@ -5,29 +5,32 @@ import { isRecord, listSome } from '@ci/schema';
 import { findCycle } from '../../../model/graph.js';
 import { readContract } from './contract.js';
 import type { Field } from './field.js';
-import { readMounts, type Surroundings } from './mounts.js';
+import { type MountContext, readMounts } from './mounts.js';
 import { readInnerPath, readMinutes, readName, readNamedFile } from './paths.js';
 import type { Persona, StepDefinition } from './pipeline.js';
 import { readTemplate } from './template.js';
 
-type Context = Surroundings & { readPersona: (name: Field) => Persona | undefined };
+type Context = MountContext & { readPersona: (name: Field) => Persona | undefined };
 
-/** What other tools do with these decides whether, or how often, a step runs. */
-const GRAVE =
+/**
+ * In other tools these keys decide whether, or how often, a step runs. Ignoring one would change
+ * the result.
+ */
+const FATAL_KEYS =
   'depends_on needs after strategy matrix condition when if loop iterate branch gate pipeline aggregate edges validation retry optional permissions script type prompt command contract'.split(
     ' ',
   );
 
-const MOST_STEPS = 1000;
+const MAX_STEPS = 1000;
 
-/** Reads the steps, and then what they say of each other. */
+/** Reads the steps, and then checks their references to each other. */
 export function readSteps(list: Field, context: Context): StepDefinition[] {
   const fields = list.list();
   if (fields.length === 0)
     list.fail('There are no steps. List them under "steps:", each with an id and an exec.');
-  if (fields.length > MOST_STEPS)
+  if (fields.length > MAX_STEPS)
     return (
-      list.fail(`There are more than the limit of ${MOST_STEPS} steps. Split the pipeline.`) ?? []
+      list.fail(`There are more than the limit of ${MAX_STEPS} steps. Split the pipeline.`) ?? []
     );
 
   const steps = new Map<string, StepDefinition & { field: Field }>();
@@ -76,14 +79,14 @@ function readStep(field: Field, context: Context): StepDefinition {
     artifacts,
     contract: readContract(field.get('handover'), artifacts, context.root),
   };
-  field.finish({ harmless: ['name', 'description'], grave: GRAVE });
+  field.finish({ harmless: ['name', 'description'], fatal: FATAL_KEYS });
   return step;
 }
 
 function readExec(exec: Field, root: string): StepDefinition['exec'] {
   const type = exec.get('type').oneOf('prompt', 'command') ?? 'prompt';
   const [inline, path] = [exec.get('source'), exec.get('source_path')];
-  exec.finish({ grave: 'all' });
+  exec.finish({ fatal: 'all' });
   if (exec.isGiven && inline.isGiven === path.isGiven)
     exec.fail('exec needs one of source and source_path.');
   const source = inline.isGiven
@@ -107,16 +110,16 @@ function readArtifacts(list: Field, mounts: StepDefinition['mounts']): StepDefin
           `The artifact ${path} lies in a read-only mount, so it cannot be written. Put it under output/.`,
         );
     artifacts.push({ name, path, file, type: field.get('type').text() });
-    // Every artifact is required, so only saying otherwise is news.
+    // Every artifact is required, so `required: true` is harmless and any other value is an error.
     field.finish({
-      harmless: ['description', ...(isSaidRequired(field) ? ['required'] : [])],
-      grave: ['required', 'source'],
+      harmless: ['description', ...(isMarkedRequired(field) ? ['required'] : [])],
+      fatal: ['required', 'source'],
     });
   }
   return artifacts;
 }
 
-function isSaidRequired({ value }: Field): boolean {
+function isMarkedRequired({ value }: Field): boolean {
   return isRecord(value) && value.required === true;
 }
 

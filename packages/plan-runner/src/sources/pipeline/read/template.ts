@@ -1,7 +1,10 @@
 import { fillCommand, INPUT } from '../fill-input.js';
 import type { Field } from './field.js';
 
-/** A prompt or command that may hold `{{ input }}`. `text` is for one that the field only names. */
+/**
+ * Reads a prompt or command that may hold `{{ input }}`. Pass `text` if the field only names the
+ * file that holds it.
+ */
 export function readTemplate(
   field: Field,
   type: 'prompt' | 'command',

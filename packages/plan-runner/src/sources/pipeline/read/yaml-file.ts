@@ -15,12 +15,12 @@ import {
 import { Field, type Path } from './field.js';
 import type { Findings } from './findings.js';
 
-const MOST_BYTES = 1024 * 1024;
-const MOST_VALUES = 100_000;
-const MOST_ALIAS_DEPTH = 5;
+const MAX_BYTES = 1024 * 1024;
+const MAX_VALUES = 100_000;
+const MAX_ALIAS_DEPTH = 5;
 
 /**
- * Reads a YAML file whose top is a mapping. `file` is the name that messages give it.
+ * Reads a YAML file whose top level is a mapping. `file` is the name that messages give it.
  * @throws IterateError with all findings so far, if nothing can be read from it.
  */
 export function readYaml(text: string, file: string, findings: Findings): Field {
@@ -31,9 +31,9 @@ export function readYaml(text: string, file: string, findings: Findings): Field 
     throw findings.toError();
   }
 
-  if (Buffer.byteLength(text) > MOST_BYTES)
+  if (Buffer.byteLength(text) > MAX_BYTES)
     refuse(
-      `It is larger than the limit of ${formatBytes(MOST_BYTES)}. Move long prompts out, with source_path.`,
+      `It is larger than the limit of ${formatBytes(MAX_BYTES)}. Move long prompts out, with source_path.`,
     );
   // The library's own search for a repeated key takes minutes on a long mapping.
   const document = parseDocument(text, {
@@ -46,7 +46,7 @@ export function readYaml(text: string, file: string, findings: Findings): Field 
   if (error?.code === 'MULTIPLE_DOCS')
     refuse('A file may hold only one YAML document.', error.pos[0]);
   if (error) refuse(`This is not valid YAML: ${error.message}.`, error.pos[0]);
-  inspect(document, refuse);
+  checkKeysAndAliases(document, refuse);
 
   const value: unknown = document.toJS({ maxAliasCount: -1 });
   if (!isRecord(value)) refuse('It must hold keys and values, such as "steps:".');
@@ -54,7 +54,10 @@ export function readYaml(text: string, file: string, findings: Findings): Field 
 }
 
 /** Refuses a repeated key, and aliases that would grow the file without bound. It expands none. */
-function inspect(document: Document, refuse: (message: string, offset?: number) => never): void {
+function checkKeysAndAliases(
+  document: Document,
+  refuse: (message: string, offset?: number) => never,
+): void {
   const anchors = new Map<string, { values: number; depth: number } | undefined>();
   function measure(node: unknown): { values: number; depth: number } {
     if (!isNode(node)) return { values: 1, depth: 0 };
@@ -66,8 +69,8 @@ function inspect(document: Document, refuse: (message: string, offset?: number) 
           `The alias *${node.source} needs an anchor that ends before it. Quote text that begins with *.`,
           offset,
         );
-      if (target.depth >= MOST_ALIAS_DEPTH)
-        refuse(`Aliases are nested past the limit of ${MOST_ALIAS_DEPTH}. Write some out.`, offset);
+      if (target.depth >= MAX_ALIAS_DEPTH)
+        refuse(`Aliases are nested past the limit of ${MAX_ALIAS_DEPTH}. Write some out.`, offset);
       return { values: target.values, depth: target.depth + 1 };
     }
     if (node.anchor) anchors.set(node.anchor, undefined);
@@ -76,9 +79,9 @@ function inspect(document: Document, refuse: (message: string, offset?: number) 
       size.values += values;
       size.depth = Math.max(size.depth, depth);
     }
-    if (size.values > MOST_VALUES)
+    if (size.values > MAX_VALUES)
       refuse(
-        `With its aliases it holds more than the limit of ${MOST_VALUES.toLocaleString('en')} values. Split it.`,
+        `With its aliases it holds more than the limit of ${MAX_VALUES.toLocaleString('en')} values. Split it.`,
         offset,
       );
     if (node.anchor) anchors.set(node.anchor, size);
@@ -103,7 +106,10 @@ function childrenOf(node: Node, refuse: (message: string, offset?: number) => ne
   return node.items.map(({ value }) => value);
 }
 
-/** Where that key or item is written or, if it is not, the nearest thing that would hold it. */
+/**
+ * The offset of a key or item in the file. If that is missing, it is the offset of the nearest
+ * parent.
+ */
 function offsetOf(document: Document, path: Path): number | undefined {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0];
@@ -118,7 +124,7 @@ function offsetOf(document: Document, path: Path): number | undefined {
 
 const PAIRS = new WeakMap<YAMLMap, Map<string, Pair>>();
 
-/** A map's pairs by key. Searching them for each finding would take the square of their number. */
+/** A map's pairs by key. Searching the pairs for each finding would take quadratic time. */
 function pairsOf(map: YAMLMap): Map<string, Pair> {
   const pairs =
     PAIRS.get(map) ??

@@ -1,4 +1,4 @@
-import { MOST_DEPENDENCIES, type Problems } from '../parse/problems.js';
+import { MAX_DEPENDENCIES, type Problems } from '../parse/problems.js';
 
 export interface LinkedIssue {
   id: string;
@@ -9,8 +9,9 @@ export interface LinkedIssue {
 }
 
 /**
- * The ids that each issue waits for. What blocks an epic blocks its issues, and to wait for an epic is
- * to wait for its issues. Epics often overlap, so such a wait is left out where it would close a cycle.
+ * The ids that each issue waits for. Whatever blocks an epic blocks its issues, and waiting for an
+ * epic means waiting for its issues. Epics often overlap, so such a wait is left out where it would
+ * close a cycle.
  */
 export function findBlockers(issues: LinkedIssue[], problems: Problems): Map<string, string[]> {
   const byId = new Map(issues.map((issue) => [issue.id, issue]));
@@ -40,7 +41,7 @@ export function findBlockers(issues: LinkedIssue[], problems: Problems): Map<str
     const implied = [...reach(outside, partsOf)].filter((it) => isWork(it) && !own.has(it));
     if (implied.length === 0) continue;
     count += implied.length;
-    problems.refuseIfPast(MOST_DEPENDENCIES, count, 'dependencies');
+    problems.refuseIfPast(MAX_DEPENDENCIES, count, 'dependencies');
     const after = reach([id], (it) => dependents.get(it) ?? []);
     for (const blocker of implied.filter((it) => !after.has(it))) {
       add(blockers, id, blocker);

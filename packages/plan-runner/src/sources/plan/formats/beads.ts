@@ -24,7 +24,7 @@ const issueSchema = z.object({
 type Fields = z.infer<typeof issueSchema>;
 type Issue = Omit<Fields, 'id'> & LinkedIssue & { json: JsonValue; mark?: Mark };
 
-/** An epic only groups issues, and the rest of these are not work either. */
+/** The types of issue that are not work to do. An epic, for example, only groups other issues. */
 const NOT_WORK = [
   'epic',
   'milestone',
@@ -93,7 +93,7 @@ function findEmptyEpics(issues: Issue[]): Issue[] {
 
 function toItem(issue: Issue, dependsOn: string[]): Item {
   const { id, title, json } = issue;
-  const substance = describeFields({
+  const coreText = describeFields({
     Description: issue.description,
     Design: issue.design,
     'Acceptance criteria': issue.acceptance_criteria,
@@ -104,8 +104,8 @@ function toItem(issue: Issue, dependsOn: string[]): Item {
     label: id,
     title,
     line: json.line,
-    text: `## ${id}: ${title}\n\n${substance}`,
-    substance,
+    text: `## ${id}: ${title}\n\n${coreText}`,
+    coreText,
     dependsOn,
     mark: issue.mark,
     tick: [json.set('status', 'closed')],

@@ -19,16 +19,17 @@ interface Entry extends Lines {
 const OWN_ID =
   /^(?:task )?(\d+(?:\.\d+)*(?=[.:)]| [-–—] )|\d+(?:\.\d+)+|[A-Z]{1,4}-?\d+(?:\.\d+)*)[.:)]? +(?:[-–—] )?(.*)/i;
 /** Boxes under these headings say how to judge the work, and are not the work. */
-const OF_CRITERIA = /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done)\P{L}*$/iu;
-const OF_TESTING = /\b(?:test|verif|validat|criteria|metrics)/i;
+const CRITERIA_HEADING =
+  /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done)\P{L}*$/iu;
+const TESTING_HEADING = /\b(?:test|verif|validat|criteria|metrics)/i;
 const LONG_PROSE = 20;
-const OF_TASKS = /^\P{L}*tasks ?(?:\/|&|and) ?sub-?tasks\P{L}*$/iu;
+const TASKS_HEADING = /^\P{L}*tasks ?(?:\/|&|and) ?sub-?tasks\P{L}*$/iu;
 
 /** A BMAD story: the boxes under "Tasks / Subtasks". */
 export const bmadStory: Format = {
   name: 'BMAD story',
   read(text, problems) {
-    const entries = findEntries(text).filter(({ heading }) => isUnder(heading, OF_TASKS));
+    const entries = findEntries(text).filter(({ heading }) => isUnder(heading, TASKS_HEADING));
     return read(text, entries, problems);
   },
 };
@@ -53,8 +54,9 @@ export const checklist: Format = {
     const [first] = entries;
     if (!first) return undefined;
     const isMostlyProse = rest >= Math.max(LONG_PROSE, 3 * listed);
-    // Beside a long text or a list of steps, boxes under "Testing" are how the work is to be judged.
-    const areTests = entries.every(({ heading }) => OF_TESTING.test(heading?.source ?? ''));
+    // Next to a long text or a list of steps, boxes under "Testing" say how to judge the work, and
+    // are not the work.
+    const areTests = entries.every(({ heading }) => TESTING_HEADING.test(heading?.source ?? ''));
     if (isMostlyProse && areTests) return undefined;
     if ((isMostlyProse || areTests) && findListedSteps(text)) return undefined;
     if (isMostlyProse)
@@ -115,7 +117,7 @@ function findEntries(text: PlanText): Entry[] {
       entries.push({ box, id, title, line: box.line, endLine, heading });
     }
   }
-  return entries.filter(({ heading }) => !isUnder(heading, OF_CRITERIA));
+  return entries.filter(({ heading }) => !isUnder(heading, CRITERIA_HEADING));
 }
 
 function readTitle(box: Box): { id?: string; title: string } {

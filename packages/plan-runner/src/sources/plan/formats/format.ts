@@ -4,15 +4,18 @@ import type { Problems } from '../parse/problems.js';
 
 /** A reader of one kind of plan or backlog. */
 export interface Format {
-  /** What `--dry-run` calls it. */
+  /** The format's name, as `--dry-run` shows it. */
   name: string;
-  /** Gives undefined if the text is of another kind. Pure, but for what it adds to `problems`. */
+  /**
+   * Returns undefined if the text is in another format. Pure, except for what it adds to
+   * `problems`.
+   */
   read(text: PlanText, problems: Problems): Backlog | undefined;
 }
 
 /** What a reader finds in a file. */
 export interface Backlog {
-  /** In the order that they are meant to be done. */
+  /** The items, in the order in which they are meant to be done. */
   items: Item[];
   /** The checks that the file lists for every item. */
   checks?: string[];
@@ -25,32 +28,35 @@ export interface Backlog {
 /** A phase, a task, a story or an issue. */
 export interface Item {
   id: string;
-  /** Such as `Phase 2`, `Fase 2` or `US-002`. */
+  /** A label such as `Phase 2`, `Fase 2` or `US-002`. */
   label: string;
-  /** Empty if it has only an id. */
+  /** The title, which is empty if the item has only an id. */
   title: string;
-  /** Where it begins, from 0. */
+  /** The line on which the item begins, counted from 0. */
   line: number;
-  /** What its agent is told. */
+  /** The text that the item's agent is given. */
   text: string;
-  /** Its text, less its title, its dependencies and its mark. */
-  substance: string;
-  /** Absent if the file does not say. */
+  /** The item's text without its title, its dependencies and its mark. */
+  coreText: string;
+  /** The ids that the item depends on. They are absent if the file does not say. */
   dependsOn?: string[];
   checks?: string[];
   agent?: AgentLine;
   mark?: Mark;
-  /** The edits that mark it as done. It is absent if the format has no mark. */
+  /** The edits that mark the item as done. They are absent if the format has no mark. */
   tick?: Edit[];
 }
 
-/** The file's word that an item is not to be run. */
+/** A mark in the file which says that an item is not to be run. */
 export interface Mark {
-  /** It completes "skipped: …". */
+  /** The reason, worded to follow "skipped: ". */
   reason: string;
-  /** Whether it says that the work is not wanted now, and not that it is done. */
+  /** Whether the mark says that the work is not wanted now, rather than that it is done. */
   isSetAside?: boolean;
-  /** Whether it follows from what agents keep up to date as they work, such as the boxes in a phase. */
+  /**
+   * Whether the mark is inferred from what agents update as they work, such as the boxes in a
+   * phase.
+   */
   isImplied?: boolean;
 }
 

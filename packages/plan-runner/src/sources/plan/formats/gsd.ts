@@ -1,10 +1,10 @@
-import { holds } from '../parse/plan-text.js';
+import { containsLine } from '../parse/plan-text.js';
 import type { Format, Item } from './format.js';
 
 const OPENING = /^[ \t]*<task(?:\s[^<>]*)?>/gm;
 const CLOSING = '</task>';
 
-/** A plan of GSD: Markdown with `<task>` elements. What they hold is prose, and no XML parser would take it. */
+/** A GSD plan: Markdown with `<task>` elements. They hold prose that an XML parser would reject. */
 export const gsd: Format = {
   name: 'GSD',
   read(text, problems) {
@@ -13,7 +13,7 @@ export const gsd: Format = {
     const [first] = openings;
     if (!first || !source.includes('<name>')) return undefined;
     const quotes = text.blocks.flatMap((block) => (block.kind === 'code' ? block : []));
-    if (quotes.some(holds(text.lineAt(first.index)))) return undefined;
+    if (quotes.some(containsLine(text.lineAt(first.index)))) return undefined;
 
     let context = source.slice(0, first.index);
     const items = openings.map(({ 0: tag, index: offset }, index): Item => {
@@ -34,7 +34,7 @@ export const gsd: Format = {
           .replace(/^task [\w.]+: */i, ''),
         line,
         text: element.trim(),
-        substance: element.replace(named, ''),
+        coreText: element.replace(named, ''),
         mark: isForPerson
           ? { reason: 'a checkpoint that needs a person', isSetAside: true }
           : undefined,

@@ -20,7 +20,7 @@ export const idSchema = z.union(
 
 export const optionalText = z.nullish(z.string());
 
-/** A JSON value that knows where it stands in the file. */
+/** A JSON value that knows its position in the file. */
 export class JsonValue {
   readonly #node: Node;
   readonly #text: PlanText;
@@ -70,7 +70,7 @@ export class JsonValue {
     return properties?.map(({ children }) => String(children?.[0]?.value)) ?? [];
   }
 
-  /** Empty unless it is a list. */
+  /** The items of an array. Any other value has none. */
   get elements(): JsonValue[] {
     const { type, children = [] } = this.#node;
     return type === 'array' ? children.map((node, at) => this.#child(node, `[${at}]`)) : [];
@@ -81,7 +81,10 @@ export class JsonValue {
     return node && this.#child(node, `.${key}`);
   }
 
-  /** Its value, if it fits the schema. Otherwise each misfit becomes a problem, with its line and path. */
+  /**
+   * The value, if it fits the schema. Otherwise each mismatch becomes a problem, with its line and
+   * path.
+   */
   as<Value>(schema: z.ZodMiniType<Value>): Value | undefined {
     const result = schema.safeParse(getNodeValue(this.#node), { error: en().localeError });
     for (const { path, message } of result.error?.issues ?? []) {
@@ -97,7 +100,10 @@ export class JsonValue {
     return result.data;
   }
 
-  /** The edit that sets a property of this object. A missing one is put first, and spaced as the first is. */
+  /**
+   * The edit that sets a property of this object. A new property is inserted first, with the
+   * spacing of the current first one.
+   */
   set(key: string, value: string | boolean): Edit {
     const content = JSON.stringify(value);
     const old = findNodeAtLocation(this.#node, [key]);
@@ -112,12 +118,15 @@ export class JsonValue {
   }
 }
 
-/** Markdown may begin with a bracket too, but not with one of these pairs. */
+/**
+ * Whether a text begins like JSON. Markdown may begin with a bracket too, but not with a brace and
+ * a key.
+ */
 export function looksLikeJson({ source }: Pick<PlanText, 'source'>): boolean {
   return /^\s*(?:\/\/.*\s+)*(?:\[\s*)?\{\s*["}/]/.test(source.slice(0, 10_000));
 }
 
-/** The fields that say something, as Markdown for an agent. */
+/** The fields that are not empty, as Markdown for an agent. */
 export function describeFields(fields: Record<string, unknown>): string {
   const show = (value: unknown): string =>
     typeof value === 'string' ? value.trim() : JSON.stringify(value);
@@ -137,7 +146,7 @@ export interface Statuses {
   skipped: string[];
 }
 
-/** A status that is not known counts as open, so that it can never pass for done. */
+/** The mark for a status. An unknown status counts as open, so that it is never taken for done. */
 export function markOfStatus(
   given: string | null | undefined,
   { open, skipped }: Statuses,

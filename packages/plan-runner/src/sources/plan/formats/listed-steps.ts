@@ -8,7 +8,7 @@ import type { Format } from './format.js';
 import { findPhaseTables } from './phase-table.js';
 
 const NUMBER = /^\s*(\d+)[.)]\s/;
-const FEWEST_NUMBERED = 3;
+const MIN_NUMBERED_ITEMS = 3;
 
 /** A document that gives its steps in a table, or in a list under a heading such as "Implementation order". */
 export const listedSteps: Format = {
@@ -34,7 +34,7 @@ export const plainList: Format = {
       ({ line }) =>
         NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
     );
-    const isNumbered = numbered.length >= FEWEST_NUMBERED;
+    const isNumbered = numbered.length >= MIN_NUMBERED_ITEMS;
     const sections = toSections(text, isNumbered ? numbered : isToDo ? items : []);
     const listed = sections.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
     if (!sections[0] || listed < text.lines.length / 4) return undefined;
@@ -51,7 +51,7 @@ export function findListedSteps(text: PlanText): Section[] | undefined {
   return longest && longest.length > 1 ? longest : undefined;
 }
 
-/** Numbered items come before bullets, which are often only remarks. */
+/** The steps under a heading. Numbered items are preferred to bullets, which are often only remarks. */
 function findStepsUnder(text: PlanText, heading: Heading): Section[] {
   if (within(text.boxes, heading).some(({ indent }) => indent === 0)) return [];
   const items = findItems(text, heading);
@@ -59,7 +59,10 @@ function findStepsUnder(text: PlanText, heading: Heading): Section[] {
   return toSections(text, numbered.length > 1 ? numbered : items);
 }
 
-/** Markdown takes a list that begins at 5, straight after a line of text, for more of that text. Its author does not. */
+/**
+ * The top-level list items. Markdown reads a list that begins at 5, straight after a line of text,
+ * as more of that text. Its author meant a list, so such lines count too.
+ */
 function findItems(text: PlanText, lines: Lines): TextLine[] {
   return within(text.blocks, lines).flatMap((block) => {
     if (block.kind !== 'text') return [];

@@ -2,7 +2,7 @@ import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
-import { holds, type PlanText, within } from '../parse/plan-text.js';
+import { containsLine, type PlanText, within } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 import { readSections } from '../parse/sections.js';
 import { namesSteps } from '../parse/steps-heading.js';
@@ -10,7 +10,7 @@ import type { Backlog, Format } from './format.js';
 import { findListedSteps } from './listed-steps.js';
 
 const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)[.):]? +(.*)/u;
-/** A run with one of these titles is the chapters of a document. */
+/** A series of headings that has one of these titles is a document's chapters, and not its steps. */
 const CHAPTER =
   /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
 
@@ -20,8 +20,8 @@ export const openSpec: Format = {
   read(text, problems) {
     const holdsOwnTask = (it: PhaseHeading): boolean =>
       within(text.boxes, it).some(({ title }) => title.startsWith(`${it.id}.`));
-    const run = findRuns(text).find((headings) => headings.some(holdsOwnTask));
-    return run && read(text, withBoxes(text, run), problems);
+    const series = findSeries(text).find((headings) => headings.some(holdsOwnTask));
+    return series && read(text, withBoxes(text, series), problems);
   },
 };
 
@@ -32,68 +32,78 @@ export const openSpec: Format = {
 export const numberedSections: Format = {
   name: 'numbered sections',
   read(text, problems) {
-    const runs = findRuns(text);
-    const ticked = runs.find((run) => {
-      const boxes = run.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
+    const allSeries = findSeries(text);
+    const ticked = allSeries.find((series) => {
+      const boxes = series.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
       return (
-        withBoxes(text, run).length > Math.max(1, run.length / 2) && boxes > text.boxes.length / 2
+        withBoxes(text, series).length > Math.max(1, series.length / 2) &&
+        boxes > text.boxes.length / 2
       );
     });
     if (ticked) return read(text, withBoxes(text, ticked), problems);
-    const [named, ...others] = runs.filter((run) => {
-      const isMarked = text.boxes.length === 0 && run.some(({ title }) => markOfTitle(title));
+    const [named, ...others] = allSeries.filter((series) => {
+      const isMarked = text.boxes.length === 0 && series.some(({ title }) => markOfTitle(title));
       return (
-        run.length > 1 && ((isMarked && !hasChapter(run)) || namesSteps(run[1]?.heading.parent))
+        series.length > 1 &&
+        ((isMarked && !hasChapter(series)) || namesSteps(series[1]?.heading.parent))
       );
     });
     if (named && others.length === 0) return read(text, named, problems);
-    const all = runs.flat();
-    const isOneList = runs.length > 1 && all.every(({ id }, at) => id === String(at + 1));
+    const all = allSeries.flat();
+    const isOneList = allSeries.length > 1 && all.every(({ id }, at) => id === String(at + 1));
     return isOneList && text.boxes.length === 0 ? read(text, all, problems) : undefined;
   },
 };
 
-/** The file's outermost numbered headings, if none has the title of a chapter and no steps are listed elsewhere. */
+/**
+ * The file's outermost numbered headings, if none has the title of a chapter and no steps are
+ * listed elsewhere.
+ */
 export const bareSections: Format = {
   name: 'numbered sections',
   read(text, problems) {
-    const [run = []] = findRuns(text).sort((a, b) => lengthOf(b) - lengthOf(a));
-    const [first, second] = run;
-    if (!first || !second || hasChapter(run) || lengthOf(run) < text.lines.length / 3)
+    const [series = []] = findSeries(text).sort((a, b) => lengthOf(b) - lengthOf(a));
+    const [first, second] = series;
+    if (!first || !second || hasChapter(series) || lengthOf(series) < text.lines.length / 3)
       return undefined;
     const [listed] = findListedSteps(text) ?? [];
-    if (listed && !run.some(holds(listed.line))) return undefined;
+    if (listed && !series.some(containsLine(listed.line))) return undefined;
     problems.warnOfGuess(first.line, 'The numbered headings are read as the steps');
-    return read(text, run, problems);
+    return read(text, series, problems);
   },
 };
 
-function hasChapter(run: PhaseHeading[]): boolean {
-  return run.some(({ title, heading }) => CHAPTER.test(title) || namesSteps(heading));
+function hasChapter(series: PhaseHeading[]): boolean {
+  return series.some(({ title, heading }) => CHAPTER.test(title) || namesSteps(heading));
 }
 
-function lengthOf(run: PhaseHeading[]): number {
-  return run.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+function lengthOf(series: PhaseHeading[]): number {
+  return series.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
 }
 
 function read(text: PlanText, headings: PhaseHeading[], problems: Problems): Backlog {
   return readSections(text, toSections(text, headings), problems);
 }
 
-function withBoxes(text: PlanText, run: PhaseHeading[]): PhaseHeading[] {
-  return run.filter((it) => within(text.boxes, it).length > 0);
+function withBoxes(text: PlanText, series: PhaseHeading[]): PhaseHeading[] {
+  return series.filter((it) => within(text.boxes, it).length > 0);
 }
 
-/** The numbered headings under each other heading, where no number comes twice. */
-function findRuns({ headings }: PlanText): PhaseHeading[][] {
-  const runs = new Map<Heading | undefined, PhaseHeading[]>();
+/**
+ * The series of numbered headings under each parent heading. A series that repeats a number is left
+ * out.
+ */
+function findSeries({ headings }: PlanText): PhaseHeading[][] {
+  const allSeries = new Map<Heading | undefined, PhaseHeading[]>();
   for (const heading of headings) {
     const [, id, title = ''] = NUMBERED.exec(plainText(heading.source)) ?? [];
     if (id === undefined) continue;
     const { line, endLine, parent } = heading;
     const words = { keyword: 'Task', id, label: `Task ${id}`, title, isLoose: false };
     const phase = { ...words, line, endLine, heading, subPhases: [], repeats: [] };
-    if (!runs.get(parent)?.push(phase)) runs.set(parent, [phase]);
+    if (!allSeries.get(parent)?.push(phase)) allSeries.set(parent, [phase]);
   }
-  return [...runs.values()].filter((run) => new Set(run.map(({ id }) => id)).size === run.length);
+  return [...allSeries.values()].filter(
+    (series) => new Set(series.map(({ id }) => id)).size === series.length,
+  );
 }

@@ -36,7 +36,7 @@ function toSection(text: PlanText, { header }: Table, row: Row): Section | undef
   if (!words) return undefined;
   const statusAt = findStatusColumn(header);
   const status = readStatus(`Status: ${plainText(row.cells[statusAt] ?? '')}`);
-  // With no column for it, a tick may stand at the front of any cell.
+  // If the table has no status column, a tick may stand at the front of any cell.
   const hasTick = statusAt < 0 && others.some((it) => it.startsWith('✅'));
   const longest = others.filter((_, at) => at + 1 !== statusAt).sort((a, b) => b.length - a.length);
   const title = /\p{L}/u.test(words.title) ? words.title : (longest[0] ?? '');
@@ -53,7 +53,7 @@ function toSection(text: PlanText, { header }: Table, row: Row): Section | undef
   };
 }
 
-/** The first cell gets a tick added. A status is replaced with one. */
+/** The edit that ticks a row: it adds a tick to the first cell, or replaces a status cell with one. */
 function tickCell(text: PlanText, { line, cells }: Row, at: number): Edit {
   const cell = cells[at] ?? '';
   const before = cells.slice(0, at).reduce((sum, { length }) => sum + length + 1, 1);

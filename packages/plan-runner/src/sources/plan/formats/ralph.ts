@@ -14,14 +14,17 @@ const storySchema = z.looseObject({
 
 type Story = z.infer<typeof storySchema>;
 
-/** Other loops have taken over this file, and some give the flag another name. */
+/**
+ * The names of the flag that says a story is done. Other loops have adopted Ralph's file, and some
+ * rename it.
+ */
 const FLAGS = ['passes', 'completed', 'complete', 'done'];
 const STATUSES = {
   open: ['open', 'todo', 'pending', 'ready', 'in-progress', 'in_progress', 'blocked'],
   skipped: ['done', 'complete', 'completed', 'passed', 'deferred', 'cancelled', 'skipped'],
 };
-const OF_STORIES = /^(?:(?:user[_-]?)?stories|features|tasks|items|backlog|tickets|issues)$/i;
-const DEEPEST = 3;
+const STORY_LIST_KEY = /^(?:(?:user[_-]?)?stories|features|tasks|items|backlog|tickets|issues)$/i;
+const MAX_DEPTH = 3;
 
 /** Ralph's `prd.json`: stories that are done by priority, until each `passes`. */
 export const ralph: Format = {
@@ -56,14 +59,14 @@ export const otherStories: Format = {
 
 /** The innermost lists of stories within a value. */
 function findStories(value: JsonValue | undefined, key: string, depth = 0): JsonValue[] {
-  if (!value || depth > DEEPEST) return [];
+  if (!value || depth > MAX_DEPTH) return [];
   const objects = value.elements.filter(({ keys }) => keys.length > 0);
   const inner = [value, ...objects].flatMap((it) =>
     it.keys.flatMap((name) => findStories(it.get(name), name, depth + 1)),
   );
   if (inner.length > 0) return inner;
   const areTasks = objects.every(({ keys }) => keys.includes('title') && keys.includes('status'));
-  return areTasks || OF_STORIES.test(key) ? objects : [];
+  return areTasks || STORY_LIST_KEY.test(key) ? objects : [];
 }
 
 /** `key` names the part of `root` that holds the stories. The rest of it goes to every agent. */
@@ -88,7 +91,10 @@ function holdsStories(list: JsonValue | undefined): boolean {
   return list?.elements.some(({ keys }) => FLAGS.some((flag) => keys.includes(flag))) ?? false;
 }
 
-/** A priority that is no number, such as `high`, leaves the stories in file order. */
+/**
+ * A story's rank. A priority that is not a number, such as `high`, leaves the stories in file
+ * order.
+ */
 function rankOf({ priority }: Story): number {
   const rank = Number(/^P?(-?[\d.]+)$/i.exec(String(priority))?.[1]);
   return Number.isNaN(rank) ? Number.MAX_SAFE_INTEGER : rank;
@@ -106,14 +112,14 @@ function toItem(story: Story, json: JsonValue, index: number, problems: Problems
       ? markOfStatus(value, STATUSES, (message) => problems.warn(json.line, message))
       : undefined;
   const name = title ?? (typeof fields.name === 'string' ? fields.name : story.description) ?? '';
-  const substance = describeFields(rest);
+  const coreText = describeFields(rest);
   return {
     id,
     label,
     title: name,
     line: json.line,
-    text: `## ${label}: ${name}\n\n${substance}`,
-    substance,
+    text: `## ${label}: ${name}\n\n${coreText}`,
+    coreText,
     dependsOn: dependsOn?.map(String),
     mark: value === true ? { reason: `"${flag}" is true` } : mark,
     tick: [json.set(flag, flag === 'status' ? 'done' : true)],

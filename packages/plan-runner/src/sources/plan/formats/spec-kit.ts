@@ -14,7 +14,7 @@ const PHASES =
 const STORY = /\b(?:US ?|user story |story )(\d+)/gi;
 const NEEDS =
   /\b(?:depends? on|requires?|(?:start|begin)s? after|blocked by|builds on|needs)\b(.*)/i;
-/** From one of these on, a sentence is about what the phase does not wait for. */
+/** From one of these words onwards, a sentence is about what the phase does not wait for. */
 const REMARK =
   /\b(?:blocks|no depend|independent|in parallel|may integrate|can (?:then|run|proceed))/i;
 
@@ -35,7 +35,10 @@ export const specKit: Format = {
   },
 };
 
-/** spec-kit's template calls its last phase that, with no number. */
+/**
+ * Finds the heading `Final Phase:`, which spec-kit's template gives to its last phase instead of a
+ * number.
+ */
 function findFinalPhase({ headings }: PlanText, numbered: PhaseHeading[]): PhaseHeading[] {
   const heading = headings.find(
     ({ source, line }) => /^final phase:/i.test(source) && line >= (numbered.at(-1)?.endLine ?? 0),
@@ -48,8 +51,8 @@ function findFinalPhase({ headings }: PlanText, numbered: PhaseHeading[]): Phase
 }
 
 /**
- * Reads lines such as `**User Stories (Phase 3+)**: All depend on Foundational`. A phase of which
- * nothing plain is said waits for all before it, since those may no longer wait for each other.
+ * Reads lines such as `**User Stories (Phase 3+)**: All depend on Foundational`. A phase with no
+ * clear line waits for all phases before it, since those may no longer wait for each other.
  */
 function readClosingSection(text: PlanText, items: Item[]): Map<Item, string[]> {
   const section = text.headings.find(
@@ -58,11 +61,11 @@ function readClosingSection(text: PlanText, items: Item[]): Map<Item, string[]> 
   const needs = new Map<Item, Item[]>();
   for (const block of section ? within(text.blocks, section) : []) {
     if (block.kind !== 'text' || !block.startsItem) continue;
-    const [, subject = '', claim = ''] = /^(.+?): (.*)/.exec(plainText(block.source)) ?? [];
+    const [, subject = '', sentence = ''] = /^(.+?): (.*)/.exec(plainText(block.source)) ?? [];
     const subjects = findNamed(subject, items);
     for (const item of subjects) {
       const earlier = items.slice(0, items.indexOf(item));
-      const needed = readClaim(claim, earlier, subjects);
+      const needed = readNeeds(sentence, earlier, subjects);
       if (needed) needs.set(item, [...(needs.get(item) ?? []), ...needed]);
     }
   }
@@ -75,12 +78,12 @@ function readClosingSection(text: PlanText, items: Item[]): Map<Item, string[]> 
   );
 }
 
-/** The earlier phases that a sentence says are needed. Gives undefined if it says nothing of that. */
-function readClaim(claim: string, earlier: Item[], subjects: Item[]): Item[] | undefined {
-  const clauses = claim.split(/ [-–—] |[;.](?: |$)/);
+/** The earlier phases that a sentence says are needed, or undefined if it is not about dependencies. */
+function readNeeds(sentence: string, earlier: Item[], subjects: Item[]): Item[] | undefined {
+  const clauses = sentence.split(/ [-–—] |[;.](?: |$)/);
   const needed = clauses.flatMap((clause) => NEEDS.exec(clause.split(REMARK)[0] ?? '')?.[1] ?? []);
   if (needed.length === 0)
-    return /^(?:no dependencies|none)\W*(?:$|can)/i.test(claim) ? [] : undefined;
+    return /^(?:no dependencies|none)\W*(?:$|can)/i.test(sentence) ? [] : undefined;
   return needed.flatMap((words) => {
     const named = findNamed(words, earlier);
     const isPlain = named.length > 0 && !/\b(?:all|stories|T\d{3})\b/i.test(words);

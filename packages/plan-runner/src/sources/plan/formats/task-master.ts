@@ -3,7 +3,7 @@ import type { Problems } from '../parse/problems.js';
 import type { Format, Item } from './format.js';
 import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
-/** Models that write this file sometimes give a list of lines. */
+/** A text field. Models that write this file sometimes give a list of lines instead. */
 const prose = z.nullish(z.union([z.string(), z.array(z.string())], 'expected text'));
 
 const fields = {
@@ -61,13 +61,13 @@ function chooseTag(root: JsonValue, problems: Problems): JsonValue | undefined {
 
 function toItem(task: Task, json: JsonValue, ids: Set<string>, problems: Problems): Item {
   const id = String(task.id);
-  const substance = describeFields({
+  const coreText = describeFields({
     Description: task.description,
     Details: task.details,
     'Test strategy': task.testStrategy,
     Subtasks: task.subtasks?.map(describeSubtask),
   });
-  // To depend on the subtask 3.2 is to depend on the task 3.
+  // A dependency on the subtask 3.2 is a dependency on the task 3.
   const dependsOn = (task.dependencies ?? [])
     .map(String)
     .flatMap((it) => (ids.has(it) ? it : [it.replace(/\.\d+$/, '')].filter((task) => task !== id)));
@@ -76,8 +76,8 @@ function toItem(task: Task, json: JsonValue, ids: Set<string>, problems: Problem
     label: `Task ${id}`,
     title: task.title,
     line: json.line,
-    text: `## Task ${id}: ${task.title}\n\n${substance}`,
-    substance,
+    text: `## Task ${id}: ${task.title}\n\n${coreText}`,
+    coreText,
     dependsOn,
     mark: markOfStatus(task.status, STATUSES, (message) => problems.warn(json.line, message)),
     tick: [json.set('status', 'done')],

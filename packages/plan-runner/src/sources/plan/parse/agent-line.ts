@@ -6,7 +6,7 @@ export interface AgentLine {
   line: number;
 }
 
-/** The first such line among a phase's blocks. In bold, the label counts in the middle of a line too. */
+/** The first `Agent:` line among a phase's blocks. A bold label counts in the middle of a line too. */
 export function findAgentLine(blocks: Block[]): AgentLine | undefined {
   for (const { kind, source, line } of blocks) {
     const at = kind === 'text' ? source.search(/\*\*agent(?::\*\*|\*\*:)|^agent:/i) : -1;

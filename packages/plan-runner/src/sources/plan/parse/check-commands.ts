@@ -4,7 +4,7 @@ import type { Problems } from './problems.js';
 
 const CHECK_LABEL = /^(?:\[[ x]\]|[^\p{L}\p{N}`])*?(\*\*|__)?checks?(?:\1)? ?:(?:\1)?(.*)$/iu;
 
-/** Lines that mean something only together with those after them. */
+/** Matches lines that make sense only as part of a script, together with the lines after them. */
 const IS_SCRIPT = /^(?:cd|export|source|set|for|while|if|case|\.)\s|^\w+=\S*$|<<|(?:&&|\|)$/m;
 
 /** The commands of the `**Check:**` lines among some blocks. */
@@ -58,11 +58,14 @@ function commandsOf(block: Block, problems: Problems): string[] {
   return isListed ? commandsInLine(block.source, block.line, problems) : [];
 }
 
-/** What may stand between two commands that are both meant. */
+/** Matches the words that may stand between two commands that are both meant as checks. */
 const JOINER =
   /^\s*(?:(?:must |should )?(?:pass(?:es)?|succeeds?|is (?:clean|green)|exits 0))?[\s,;.&]*(?:and|then|and then)?\s*$/i;
 
-/** The first piece of code, and those that are listed straight after it. Later ones are remarks. */
+/**
+ * The first code span of a line, and those that are listed straight after it. Later spans are taken
+ * for remarks.
+ */
 function commandsInLine(source: string, line: number, problems: Problems): string[] {
   const spans = codeSpans(source);
   const isFolder = spans.length > 1 && /\b(?:in|from|under) $/i.test(spans[0]?.before ?? '');
@@ -82,7 +85,7 @@ function commandsInFence(source: string): string[] {
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => line !== '' && !line.startsWith('#'));
-  // In a transcript, what has no prompt is output.
+  // In a shell transcript, a line with no prompt is output.
   const typed = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
   const commands = typed.length > 0 ? typed : lines;
   if (commands.length < 2 || !IS_SCRIPT.test(commands.join('\n'))) return commands;

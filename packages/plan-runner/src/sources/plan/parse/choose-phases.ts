@@ -1,44 +1,44 @@
 import {
-  arrange,
   findBoldHeadings,
   findCandidates,
+  nestCandidates,
   type PhaseHeading,
-  withoutEchoes,
+  withoutRepeats,
 } from './headings.js';
 import { idKey } from './ids.js';
-import { holds, type PlanText, within } from './plan-text.js';
-import { MOST_PHASES, type Problems } from './problems.js';
+import { containsLine, type PlanText, within } from './plan-text.js';
+import { MAX_PHASES, type Problems } from './problems.js';
 import { KEYWORDS } from './read-heading.js';
 
-/** Headings that share a word, and whose numbers count up. */
-interface Run {
+/** A series of headings that share a word, and whose numbers count up. */
+interface Series {
   phases: PhaseHeading[];
-  /** What the word suggests: that they are phases, or nothing. */
+  /** Whether the word is one that plans commonly use for their phases. */
   hasUsualWord: boolean;
   boxes: number;
   lines: number;
 }
 
-// Any word can make a run. These two lists only settle what its shape leaves open.
+// Any word can make a series. These two lists only decide the cases that its structure leaves open.
 const USUAL_WORD =
   /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
-const ASIDE_WORD =
+const NON_PHASE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;
 
 /** The headings that are the file's phases, in file order. */
 export function choosePhases(text: PlanText, problems: Problems): PhaseHeading[] {
   const candidates = findCandidates(text.headings);
   const named = findNamedPhases(candidates, text);
-  const runs = findRuns(candidates, text);
-  const [best] = runs;
+  const allSeries = findSeries(candidates, text);
+  const [best] = allSeries;
   if (!best) return named.length > 0 ? named : findBoldPhases(text);
-  const chosen = named.length > 0 && !standsAbove(best, named) ? named : best.phases;
+  const chosen = named.length > 0 && !containsNamedPhases(best, named) ? named : best.phases;
 
-  problems.refuseIfPast(MOST_PHASES, chosen.length, 'phases');
+  problems.refuseIfPast(MAX_PHASES, chosen.length, 'phases');
   const isCovered = (it: PhaseHeading): boolean =>
-    chosen.some((phase) => holds(it.line)(phase) || holds(phase.line)(it));
-  for (const run of runs.filter((it) => it.hasUsualWord || chosen !== named)) {
-    const missed = run.phases.find((it) => !isCovered(it));
+    chosen.some((phase) => containsLine(it.line)(phase) || containsLine(phase.line)(it));
+  for (const series of allSeries.filter((it) => it.hasUsualWord || chosen !== named)) {
+    const missed = series.phases.find((it) => !isCovered(it));
     if (missed)
       problems.warn(
         missed.line,
@@ -53,17 +53,23 @@ export function isUsualWord(word: string): boolean {
   return USUAL_WORD.test(word);
 }
 
-/** Headings such as `Phase 2: Title` are phases even if they stand alone. Beside them, a `Step 1` elsewhere is an aside. */
+/**
+ * Headings such as `Phase 2: Title` are phases even if there is only one. If a file has them, a
+ * `Step 1` elsewhere is not a phase.
+ */
 function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): PhaseHeading[] {
   const named = candidates.filter((it) => KEYWORDS.includes(it.keyword) && !it.isLoose);
-  const outermost = arrange(named, headings);
+  const outermost = nestCandidates(named, headings);
   const keyword = KEYWORDS.find((word) => outermost.some((it) => it.keyword === word));
   const rowOf = ({ heading }: PhaseHeading): string => `${heading.level} ${heading.parent?.line}`;
   const rows = new Set(outermost.filter((it) => it.keyword === keyword).map(rowOf));
-  return withoutEchoes(outermost.filter((it) => it.keyword === keyword || rows.has(rowOf(it))));
+  return withoutRepeats(outermost.filter((it) => it.keyword === keyword || rows.has(rowOf(it))));
 }
 
-/** Bold lines are weaker than headings, so they need a usual word, and the boxes of the file must not lie elsewhere. */
+/**
+ * Bold lines are weaker evidence than headings. They count as phases only if they have a usual
+ * word, and hold at least half of the file's boxes.
+ */
 function findBoldPhases(text: PlanText): PhaseHeading[] {
   const bold = findCandidates(findBoldHeadings(text)).filter((it) => isUsualWord(it.keyword));
   const phases = bold.filter(({ keyword }) => keyword === bold[0]?.keyword);
@@ -71,44 +77,50 @@ function findBoldPhases(text: PlanText): PhaseHeading[] {
   return countsUp(phases) && boxes.length >= text.boxes.length / 2 ? phases : [];
 }
 
-/** Whether named phases are only the details of a run: they begin again in each of its phases, or are the steps of one. */
-function standsAbove({ phases, hasUsualWord }: Run, named: PhaseHeading[]): boolean {
+/**
+ * Whether the named phases are only details within a series: their numbers restart in each of its
+ * phases, or they are the steps of a single one.
+ */
+function containsNamedPhases({ phases, hasUsualWord }: Series, named: PhaseHeading[]): boolean {
   if (!hasUsualWord && !hasDuplicates(named)) return false;
   const holders = phases.filter((phase) => within(named, phase).length > 0);
   if (hasDuplicates(named)) return holders.length > 1;
   const isOfOne = named.every(
-    ({ keyword, line }) => keyword === 'Step' && holders[0] && holds(line)(holders[0]),
+    ({ keyword, line }) => keyword === 'Step' && holders[0] && containsLine(line)(holders[0]),
   );
   return isOfOne && phases.length > 1 && !/^part/i.test(phases[0]?.keyword ?? '');
 }
 
-/** The runs that could be the phases, the likeliest first. */
-function findRuns(candidates: PhaseHeading[], text: PlanText): Run[] {
+/** The series of headings that could be the phases, the likeliest first. */
+function findSeries(candidates: PhaseHeading[], text: PlanText): Series[] {
   const byWord = new Map<string, PhaseHeading[]>();
-  for (const it of candidates.filter(({ keyword }) => !ASIDE_WORD.test(keyword))) {
+  for (const it of candidates.filter(({ keyword }) => !NON_PHASE_WORD.test(keyword))) {
     const word = it.keyword.toLowerCase();
     if (!byWord.get(word)?.push(it)) byWord.set(word, [it]);
   }
   const groups = [...byWord].flatMap(([word, all]) => {
     const strict = all.filter(({ isLoose }) => !isLoose);
-    const outermost = withoutEchoes(arrange(strict.length > 0 ? strict : all, text.headings));
+    const outermost = withoutRepeats(
+      nestCandidates(strict.length > 0 ? strict : all, text.headings),
+    );
     return splitAtRestarts(outermost).map((phases) => ({ word, all, strict, phases }));
   });
-  const runs = groups.flatMap(({ word, all, strict, phases }): Run[] => {
+  const allSeries = groups.flatMap(({ word, all, strict, phases }): Series[] => {
     const hasUsualWord = isUsualWord(word);
     const parts = phases.flatMap((it) => [it, ...it.repeats]);
     const boxes = parts.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
     const lines = parts.reduce((sum, it) => sum + it.endLine - it.line, 0);
-    // With an unusual word, a run must hold most of the boxes, or where there are none, much of the file.
-    const isBulk =
+    // A series with an unusual word must hold most of the boxes or, if there are none, a third of
+    // the file.
+    const holdsMostWork =
       text.boxes.length > 0 ? boxes >= text.boxes.length / 2 : lines >= text.lines.length / 3;
-    const isRun = hasUsualWord
+    const isSeries = hasUsualWord
       ? (strict.length > 0 && phases[0]?.heading.level !== 1) || phases.length > 1
-      : countsUp(phases) && isBulk;
+      : countsUp(phases) && holdsMostWork;
     const isRead = KEYWORDS.includes(all[0]?.keyword ?? '') && strict.length > 0;
-    return isRun && !isRead ? [{ phases, hasUsualWord, boxes, lines }] : [];
+    return isSeries && !isRead ? [{ phases, hasUsualWord, boxes, lines }] : [];
   });
-  return runs.sort(
+  return allSeries.sort(
     (a, b) =>
       Number(b.hasUsualWord && isFirst(b.phases[0])) -
         Number(a.hasUsualWord && isFirst(a.phases[0])) ||
@@ -118,18 +130,21 @@ function findRuns(candidates: PhaseHeading[], text: PlanText): Run[] {
   );
 }
 
-/** Numbers that begin again under another heading, as those of a how-to do, are another run. */
+/** Splits a series where its numbers restart under another heading, as those of a how-to do. */
 function splitAtRestarts(phases: PhaseHeading[]): PhaseHeading[][] {
-  const runs: PhaseHeading[][] = [];
+  const allSeries: PhaseHeading[][] = [];
   for (const [at, phase] of phases.entries()) {
     const hasMoved = phase.heading.parent !== phases[at - 1]?.heading.parent;
-    if (at === 0 || (hasMoved && phase.id === phases[0]?.id)) runs.push([]);
-    runs.at(-1)?.push(phase);
+    if (at === 0 || (hasMoved && phase.id === phases[0]?.id)) allSeries.push([]);
+    allSeries.at(-1)?.push(phase);
   }
-  return runs;
+  return allSeries;
 }
 
-/** `Bloc 1`, `Bloc 2` count up from the start, and `T-010`, `T-020` do in tens. `Error 404` and `Error 500` do not. */
+/**
+ * Whether the ids count up from the start, as `Bloc 1`, `Bloc 2` do, or `T-010`, `T-020` in tens.
+ * `Error 404`, `Error 500` do not.
+ */
 function countsUp(phases: PhaseHeading[]): boolean {
   const numbers = phases.map(({ id }) =>
     /\d/.test(id) ? Number(/\d+/.exec(id)?.[0]) : Number.parseInt(id, 36) - 9,
@@ -142,7 +157,7 @@ function countsUp(phases: PhaseHeading[]): boolean {
   return phases.length > 1 && isSteady && !hasDuplicates(phases);
 }
 
-/** A run that begins at `Fase 2` is often what comes after the plan. */
+/** Whether a phase can be a plan's first. A series that begins at `Fase 2` is often future work. */
 function isFirst(phase: PhaseHeading | undefined): boolean {
   return !(Number.parseInt(phase?.id ?? '', 10) > 1);
 }

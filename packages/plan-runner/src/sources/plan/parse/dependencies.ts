@@ -2,10 +2,10 @@ import { listSome } from '@ci/schema';
 import { idKey, titleKey } from './ids.js';
 import { type Block, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';
-import { inEnglish, type Reference, readReferences } from './references.js';
+import { englishKeywordOf, type Reference, readReferences } from './references.js';
 
-/** A phase, as far as a dependency line can name it. */
-interface Named {
+/** The parts of a phase by which a dependency line can name it. */
+interface NamedPhase {
   keyword: string;
   id: string;
   title: string;
@@ -17,7 +17,10 @@ export interface Declaration {
   line: number;
   lastLine: number;
   value: string;
-  /** `Dependencies:` often lists libraries. `Depends on:` that names no phase is worth a warning. */
+  /**
+   * Whether to warn if the line names no phase. That holds for `Depends on:`, but `Dependencies:`
+   * often lists libraries.
+   */
   expectsPhases: boolean;
 }
 
@@ -29,7 +32,7 @@ export function findDeclarations(blocks: Block[]): Declaration[] {
   return blocks.flatMap(({ kind, line, source }, index) => {
     if ((kind !== 'text' && kind !== 'heading') || !/d[eé]pend|abhängig|зависи|依/i.test(source))
       return [];
-    // In bold, the label counts in the middle of a line too.
+    // A bold label counts in the middle of a line too.
     const text = plainText(source.slice(Math.max(0, source.search(/\*\*depends on:?\*\*/i))));
     const [, label, inline = ''] = LABEL.exec(text) ?? [];
     // In a wrapped sentence, a line may happen to begin with these words.
@@ -53,7 +56,10 @@ export function findDeclarations(blocks: Block[]): Declaration[] {
   });
 }
 
-/** A phase with no dependency line may say it in other words, which do not change the order. */
+/**
+ * Warns of labels such as `Requires:`, which look like dependency lines but do not change the
+ * order.
+ */
 export function warnOfOtherLabels(blocks: Block[], problems: Problems): void {
   for (const { kind, line, source } of blocks) {
     const [, label] =
@@ -70,17 +76,17 @@ export function warnOfOtherLabels(blocks: Block[], problems: Problems): void {
 
 /** Turns what phases declare into the ids that they wait for. */
 export class DependencyResolver {
-  readonly #phases: Named[];
+  readonly #phases: NamedPhase[];
   readonly #problems: Problems;
   readonly #keywords: Set<string>;
   readonly #byId = new Map<string, number>();
   readonly #bySubPhase = new Map<string, number>();
   readonly #byTitle = new Map<string, number>();
 
-  constructor(phases: Named[], problems: Problems) {
+  constructor(phases: NamedPhase[], problems: Problems) {
     this.#phases = phases;
     this.#problems = problems;
-    this.#keywords = new Set(phases.map(({ keyword }) => inEnglish(keyword)));
+    this.#keywords = new Set(phases.map(({ keyword }) => englishKeywordOf(keyword)));
     for (const [index, { id, title, subPhases }] of phases.entries()) {
       this.#byId.set(idKey(id), index);
       if (titleKey(title) !== '') this.#byTitle.set(titleKey(title), index);
@@ -88,7 +94,7 @@ export class DependencyResolver {
     }
   }
 
-  /** Gives undefined if the declarations name no phase. */
+  /** The ids that the phase at `index` depends on, or undefined if its declarations name no phase. */
   resolve(index: number, declarations: Declaration[]): string[] | undefined {
     const declared = declarations.flatMap(({ line, value, expectsPhases }) => {
       const found = readReferences(value, this.#phases[index]?.keyword)
@@ -102,7 +108,7 @@ export class DependencyResolver {
     return [...new Set(declared.flat())].flatMap((position) => this.#phases[position]?.id ?? []);
   }
 
-  /** The positions of the phases that are meant, or undefined if something else is. */
+  /** The positions of the phases that a reference names, or undefined if it names something else. */
   #find(reference: Reference, index: number, line: number): number[] | undefined {
     switch (reference.kind) {
       case 'none':
@@ -141,7 +147,10 @@ export class DependencyResolver {
     return range(Math.min(first, last), Math.max(first, last));
   }
 
-  /** It is -1, which no phase has, for earlier work and for an error. */
+  /**
+   * The position of the phase with that id. If there is none, it records a warning or an error, and
+   * returns -1.
+   */
   #position(id: string, index: number, line: number): number {
     const position = this.#byId.get(idKey(id));
     if (position !== undefined) return position;

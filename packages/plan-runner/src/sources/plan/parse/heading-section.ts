@@ -17,11 +17,14 @@ import { type Section, tickBox } from './sections.js';
 
 type Status = NonNullable<ReturnType<typeof readStatus>> & { line: number };
 
-/** The boxes under such a heading within a phase are not its agent's work. */
-const OF_PREREQUISITES = /^\W*pre-?req/i;
-const OF_PEOPLE = /\bmanual (?:verif|test|check|step|qa)|\bby hand\b/i;
+/** Within a phase, the boxes under a heading that matches one of these are not the agent's work. */
+const PREREQUISITES_HEADING = /^\W*pre-?req/i;
+const MANUAL_WORK_HEADING = /\bmanual (?:verif|test|check|step|qa)|\bby hand\b/i;
 
-/** Phases with their marks, and the edits that would mark them. A heading, a status line, boxes and an index each have a say. */
+/**
+ * Turns phase headings into sections, each with its mark and the edits that would tick it. A mark
+ * may come from the heading, a status line, the boxes or an index.
+ */
 export function toSections(text: PlanText, phases: PhaseHeading[]): Section[] {
   const index = readIndex(text, phases);
   return phases.map((phase) => toSection(text, phase, index.get(phase)));
@@ -38,27 +41,33 @@ function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Sec
         it.kind === 'heading' && pattern.test(it.source) ? within(text.boxes, it) : [],
       ),
     );
-  const [prerequisites, ofPeople] = [boxesUnder(OF_PREREQUISITES), boxesUnder(OF_PEOPLE)];
+  const [prerequisites, manualBoxes] = [
+    boxesUnder(PREREQUISITES_HEADING),
+    boxesUnder(MANUAL_WORK_HEADING),
+  ];
   const boxes = parts
     .flatMap((it) => within(text.boxes, it))
     .filter((it) => !prerequisites.has(it));
   const open = boxes.filter(isOpen);
-  const byHand = open.filter((it) => ofPeople.has(it));
+  const byHand = open.filter((it) => manualBoxes.has(it));
   const status = findStatus(text, phase);
 
   const isAllTicked = open.length === 0 && boxes.some((it) => isTicked(it) && !it.isOptional);
-  const ofBoxes = isAllTicked ? { reason: 'all its boxes are ticked', isImplied: true } : undefined;
-  const ofIndex = entry?.isDone
+  const markFromBoxes = isAllTicked
+    ? { reason: 'all its boxes are ticked', isImplied: true }
+    : undefined;
+  const markFromIndex = entry?.isDone
     ? { reason: "done by the plan's list of phases", isImplied: true }
     : undefined;
-  // Over open boxes, as in a list of success criteria, a tick in a repeated heading is only an ornament.
+  // A tick in a repeated heading is only decoration if open boxes follow it, as in a list of
+  // success criteria.
   const records = phase.repeats.filter((it) => !within(text.boxes, it).some(isOpen));
   const mark =
     [phase, ...records].map(markOfHeading).find(Boolean) ??
-    (status ? status.mark : (ofBoxes ?? ofIndex));
+    (status ? status.mark : (markFromBoxes ?? markFromIndex));
 
   const own = [
-    ...open.filter((it) => !ofPeople.has(it)),
+    ...open.filter((it) => !manualBoxes.has(it)),
     ...(entry?.box && !entry.isDone ? [entry.box] : []),
   ];
   const tick = own.map((box) => tickBox(text, box));
@@ -75,7 +84,10 @@ function markOfHeading({ heading: { source, parent } }: PhaseHeading): Mark | un
   return findDoneAbove(parent) ?? markOfTitle(plainText(source)) ?? findDroppedAbove(parent);
 }
 
-/** The phase's own status line. Where it has several, or one under a heading of its own, they are those of its parts. */
+/**
+ * The phase's own status line. If there are several, or the line is under a sub-heading, they
+ * describe the phase's parts and are ignored.
+ */
 function findStatus(text: PlanText, phase: PhaseHeading): Status | undefined {
   const blocks = within(text.blocks, { line: phase.line + 1, endLine: phase.endLine });
   const end = blocks.findIndex(({ kind }) => kind === 'heading');

@@ -4,7 +4,7 @@ import type { Heading } from './markdown.js';
 import type { Lines, PlanText } from './plan-text.js';
 import { type HeadingWords, readHeading } from './read-heading.js';
 
-/** A heading that reads like a phase's, and the lines under it. */
+/** A heading that looks like the start of a phase, and the lines under it. */
 export interface PhaseHeading extends HeadingWords, Lines {
   heading: Heading;
   subPhases: PhaseHeading[];
@@ -12,7 +12,7 @@ export interface PhaseHeading extends HeadingWords, Lines {
   repeats: PhaseHeading[];
 }
 
-/** Each heading of a word and a number. */
+/** Every heading that is made of a word and a number. */
 export function findCandidates(headings: Heading[]): PhaseHeading[] {
   return headings.flatMap((heading) => {
     const words = readHeading(heading.source);
@@ -21,7 +21,7 @@ export function findCandidates(headings: Heading[]): PhaseHeading[] {
   });
 }
 
-/** Lines that are all in bold, as the headings that their authors take them for. */
+/** Lines that are all in bold, treated as the headings that their authors meant them to be. */
 export function findBoldHeadings({ blocks, lines }: PlanText): Heading[] {
   const found: Heading[] = [];
   let parent: Heading | undefined;
@@ -38,14 +38,17 @@ export function findBoldHeadings({ blocks, lines }: PlanText): Heading[] {
   return found;
 }
 
-/** The outermost of some candidates, with the rest as their sub-phases. It changes none of them. */
-export function arrange(candidates: PhaseHeading[], headings: Heading[]): PhaseHeading[] {
+/** The outermost candidates, with the rest nested as their sub-phases. The input is not changed. */
+export function nestCandidates(candidates: PhaseHeading[], headings: Heading[]): PhaseHeading[] {
   const copies = candidates.map((it) => ({ ...it, subPhases: [], repeats: [] }));
   return nest(withoutTitle(copies, headings));
 }
 
-/** Leaves each phase once. Two that have one id and are not alike both stay, which is an error. */
-export function withoutEchoes(candidates: PhaseHeading[]): PhaseHeading[] {
+/**
+ * Keeps one heading for each phase. Two unlike headings with the same id both stay, and cause an
+ * error later.
+ */
+export function withoutRepeats(candidates: PhaseHeading[]): PhaseHeading[] {
   // A section on risks or dates may name the phases again, deeper down or without their titles.
   const rankOf = (it: PhaseHeading): number => it.heading.level + (it.title === '' ? 0.5 : 0);
   const best = new Map<string, number>();
@@ -102,7 +105,7 @@ function nest(candidates: PhaseHeading[]): PhaseHeading[] {
   for (const candidate of candidates) {
     const last = outermost.at(-1);
     const isWithin = last && candidate.line < last.endLine;
-    // The next phase stays one, though its heading has slipped a level.
+    // The next phase in sequence is still a phase, even if its heading is one level too deep.
     const hasSlipped =
       isWithin &&
       last.subPhases.length === 0 &&

@@ -5,14 +5,20 @@ import type { PlanText } from './plan-text.js';
 import type { Problems } from './problems.js';
 import { KEYWORDS, readHeading } from './read-heading.js';
 
-/** A line that is meant as a heading: with `#` after anything or before no space, in HTML, or all in bold. */
+/**
+ * Matches a line that is meant as a heading: a misplaced `#`, one with no space after it, an HTML
+ * heading, or a line all in bold.
+ */
 const LOOKALIKE =
   /^[\s>*+-]*(?:<!--\s*)?#+\s*(.*)|^\s*(?:<details\b[^>]*>\s*)?<(?:h\d|summary)\b[^>]*>(.*)|^(\*\*[^*]+\*\*):?\s*$/;
 /** An item of a list, or a row of a table. */
 const LISTED = /^(?:[-*+] (?:\[ \] )?|\| *)([^|]*)/;
 const UNNUMBERED = /^\W*((?:final|last|bonus|extra|optional) phase)\b/i;
 
-/** A phase that is silently passed over would leave a run completed with work undone. */
+/**
+ * Warns of lines that look like phases but are not read as phases. Skipping one silently would
+ * complete a run with work undone.
+ */
 export function warnOfHiddenPhases(
   text: PlanText,
   phases: PhaseHeading[],
@@ -50,7 +56,8 @@ export function warnOfHiddenPhases(
     const isAside =
       block?.kind === 'heading' && isMissed && !isLoose && !prefix.test(plainText(heading));
     if (!name || isAside) continue;
-    // Code may quote a plan, and a list may speak of another. Each is suspect where it has the very phase that would come next.
+    // A code block may quote a plan, and a list may mention another. Either gets a warning only if
+    // it has the phase that would come next.
     const isMention = block?.kind === 'code' || heading === entry;
     if (isMention && (isLoose || !numbers.has(Number(id) - 1))) continue;
     numbers.add(Number(id));

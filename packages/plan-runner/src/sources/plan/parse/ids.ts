@@ -7,12 +7,12 @@ const HAN_DIGITS = '零一二三四五六七八九';
 
 export const HAN_NUMBER = `[${HAN_DIGITS}十]{1,3}`;
 
-/** Ids are the same whatever their case or leading zeros. */
+/** The key by which ids are compared. It ignores case and leading zeros. */
 export function idKey(id: string): string {
   return id.toLowerCase().replace(/(?<!\d)0+(?=\d)(?<!\.0+)/g, '');
 }
 
-/** A title less the marks of progress that come and go. */
+/** The key by which titles are compared. It ignores case, punctuation and marks of progress. */
 export function titleKey(title: string): string {
   return withoutMarks(title)
     .replace(/[^\p{L}\p{N}]+/gu, ' ')

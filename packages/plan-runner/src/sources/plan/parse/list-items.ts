@@ -1,7 +1,10 @@
 import { type Heading, plainText } from './markdown.js';
 import { type PlanText, within } from './plan-text.js';
 
-/** An item of a list takes in the lines that are indented further, and those that only carry on its sentence. */
+/**
+ * The line after the end of a list item. The item includes the lines that are indented further, and
+ * those that continue its sentence.
+ */
 export function findEnd(
   text: PlanText,
   { line, indent }: { line: number; indent: number },
@@ -19,7 +22,7 @@ export function findEnd(
   return end;
 }
 
-/** Tells an item's agent where in the file the item stands. */
+/** A sentence that tells an item's agent which heading the item is listed under. */
 export function describeListing(heading: Heading | undefined): string {
   return heading && heading.level > 1 ? `It is listed under "${plainText(heading.source)}".` : '';
 }

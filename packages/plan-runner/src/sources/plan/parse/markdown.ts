@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 
-/** What matters of a Markdown file to a plan. `line` counts from 0. */
+/** The parts of a Markdown file that matter to a plan. `line` counts from 0. */
 export type Block = Heading | TextLine | Verbatim;
 
 export interface Heading {
@@ -8,7 +8,7 @@ export interface Heading {
   line: number;
   level: number;
   source: string;
-  /** The line of the next heading of its level or above. */
+  /** The line of the next heading of the same or a higher level. */
   endLine: number;
   parent?: Heading;
 }
@@ -17,7 +17,7 @@ export interface Heading {
 export interface TextLine {
   kind: 'text';
   line: number;
-  /** How many lists it is within. */
+  /** How many lists the line is nested in. */
   depth: number;
   startsItem: boolean;
   source: string;
@@ -32,7 +32,7 @@ interface Verbatim {
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n[\w"'-]+ *[:=][^]*?\n(?:\1|\.\.\.)[ \t]*(?=\n|$)/;
 
-// A table's rows are read as lines, and inline markup only where it is asked for.
+// The block parser reads a table's rows as plain lines. Inline markup is parsed only on demand.
 const blockParser = new MarkdownIt({ html: true }).disable(['table', 'inline', 'text_join']);
 const inlineParser = new MarkdownIt({ html: true });
 
@@ -86,7 +86,7 @@ function isMeantAsRule(paragraph: string, underline = ''): boolean {
   );
 }
 
-/** A line as it reads, without emphasis, links or HTML. Code keeps its backticks. */
+/** A line's text without emphasis, links or HTML. Code keeps its backticks. */
 export function plainText(source: string): string {
   // Within a line, underscores are more likely a name such as `__init__` than emphasis.
   const keepsUnderscores = !/^\P{L}*_/u.test(source);
@@ -99,7 +99,7 @@ export function plainText(source: string): string {
   return parts.join('').replace(/\s+/g, ' ').trim();
 }
 
-/** Whether the pattern matches the words of a heading, or of one that it is under. */
+/** Whether the pattern matches the text of a heading, or of any heading that it is nested under. */
 export function isUnder(heading: Heading | undefined, pattern: RegExp): boolean {
   if (!heading) return false;
   return pattern.test(plainText(heading.source)) || isUnder(heading.parent, pattern);
@@ -131,8 +131,8 @@ export function listUnder(blocks: Block[], index: number): TextLine[] {
 }
 
 /** No heading, dependency or command is longer than this, and hostile markup could be slow. */
-const LONGEST_LINE = 10_000;
+const MAX_LINE_LENGTH = 10_000;
 
 function inlineTokens(source: string): { type: string; content: string; markup: string }[] {
-  return inlineParser.parseInline(source.slice(0, LONGEST_LINE), {})[0]?.children ?? [];
+  return inlineParser.parseInline(source.slice(0, MAX_LINE_LENGTH), {})[0]?.children ?? [];
 }

@@ -14,17 +14,26 @@ const DONE_MARK = new RegExp(
 /** `Cart — DONE`. In lower case it may be the title itself, as in `Orders - completed`. */
 const CLOSING_WORD =
   /(?<=\S)(?:(?: [-–—|:]+ | )(?:DONE|COMPLETED?)| [-–—] (?:Done|Completed?))\W*$/u;
-/** A tick that is a word of the title, or that says how far it has come. */
+/**
+ * Matches what only looks like a mark: a tick used as a word in the title, or a mark of partial
+ * progress.
+ */
 const NO_MARK =
   /(?<=[\p{L})] )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
 
 const DROPPED =
   /^(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
 
-/** A label in lower case is more likely a field of some API. The value ends where another field begins. */
+/**
+ * Matches a status line. A lower-case label is left out, as it is more likely a field of some API.
+ * The value ends where another field begins.
+ */
 const STATUS_LINE =
   /^([^\p{L}\p{N}]*(?:Status|STATUS|Statut|Estado|Stato|Статус|状态|狀態|状態|ステータス|상태)[*_ ]*[:：][*_ ]*)(.*?)[*_ ]*(?:$| [|·•] )/u;
-/** What may follow a status without taking anything back: a date, or a remark that is set off from it. */
+/**
+ * What may follow a status without changing its meaning: a date, or a remark that is set off from
+ * it.
+ */
 const AFTER_STATUS = String.raw`[^\p{L}]*(?:$|[(\d–—,.-].*|(?<= )(?:on|in|as of) .*)`;
 const DONE_STATUS = new RegExp(
   String.raw`^(?:\P{L}*(?:100% )?${DONE_WORD}|${TICK}|\[x\])${AFTER_STATUS}$`,
@@ -35,7 +44,7 @@ const NOT_QUITE =
 const OPEN_STATUS =
   /^\P{L}*(?:not started|in[ -]progress|to ?do|planned|pending|pendi?ente|en (?:progreso|cours|curso)|à faire|offen|в работе|не начат[оа]?|进行中|未开始|待开始|blocked|ready|open|wip)\P{L}*$/iu;
 
-/** What a heading, or a title, says of whether its step is to be run. */
+/** The mark in a heading or a title, which says that its step is done or dropped. */
 export function markOfTitle(title: string): Mark | undefined {
   const text = title.replace(NO_MARK, '');
   return text.search(DONE_MARK) >= 0 || CLOSING_WORD.test(text) ? DONE : findDropped(title);
@@ -45,7 +54,10 @@ export function findStruckOut(source: string): Mark | undefined {
   return /^~~.*~~$/.test(source) ? { reason: 'struck out', isSetAside: true } : undefined;
 }
 
-/** A remark such as `(out of scope for now)`. In `Deferred loading`, the word is no remark. */
+/**
+ * The mark for a remark such as `(out of scope for now)`. A title such as `Deferred loading` has no
+ * such remark.
+ */
 export function findDropped(title: string): Mark | undefined {
   const remarks = [
     ...title.matchAll(/[([]([^)\]]*)[)\]]|(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu),
@@ -68,13 +80,13 @@ export function findDroppedAbove(heading: Heading | undefined): Mark | undefined
   );
 }
 
-/** The mark of what stands directly under a heading such as "Completed tasks". */
+/** The mark for an item that is directly under a heading such as "Completed tasks". */
 export function findDoneAbove(heading: Heading | undefined): Mark | undefined {
   const words = plainText(heading?.source ?? '').replace(/ (?:phases|work|tasks)$/i, '');
   return saysDone(words) ? DONE : undefined;
 }
 
-/** Whether some words say, and say only, that work is not wanted now. */
+/** The mark for a remark that says only that the work is not wanted now. */
 function markOfRemark(remark: string): Mark | undefined {
   const words = remark.replace(/^\P{L}+|[^\p{L}\p{N}]+$/gu, '');
   return DROPPED.test(words)
@@ -82,7 +94,7 @@ function markOfRemark(remark: string): Mark | undefined {
     : undefined;
 }
 
-/** Whether some words say, and say only, that work is done. */
+/** Whether some words say that work is done, with no reservation. */
 export function saysDone(words: string): boolean {
   return DONE_STATUS.test(words.trim()) && !NOT_QUITE.test(words);
 }

@@ -14,15 +14,15 @@ import { otherStories, ralph } from '../formats/ralph.js';
 import { specKit } from '../formats/spec-kit.js';
 import { taskMaster } from '../formats/task-master.js';
 import { PlanText } from './plan-text.js';
-import { MOST_CHECKS, MOST_LINES, MOST_PHASES, offerDraft, Problems } from './problems.js';
+import { MAX_CHECKS, MAX_LINES, MAX_PHASES, offerDraft, Problems } from './problems.js';
 
 export interface Plan {
-  /** The name of the format that it was read as. */
+  /** The name of the format that the file was read as. */
   format: string;
   phases: Phase[];
-  /** The checks that it lists for every phase. */
+  /** The checks that the file lists for every phase. */
   checks: string[];
-  /** All of the file that is in no phase. */
+  /** All the text of the file that is in no phase. */
   context: string;
   /** The open boxes that are in no phase. */
   openBoxes: string[];
@@ -31,17 +31,20 @@ export interface Plan {
 
 export interface Phase
   extends Pick<Item, 'id' | 'label' | 'title' | 'text' | 'agent' | 'mark' | 'tick'> {
-  /** Where it begins, from 1. */
+  /** The line on which the phase begins, counted from 1. */
   line: number;
-  /** Of its text, less what renumbering, retitling or ticking a box changes. Empty if that is all. */
+  /**
+   * A digest of the phase's text, which renumbering, retitling or ticking a box does not change. It
+   * is empty if the phase has no other text.
+   */
   digest: string;
   dependsOn: string[];
-  /** Whether the file says what it depends on. */
+  /** Whether the file says what the phase depends on. */
   hasStatedDependencies: boolean;
   checks: string[];
 }
 
-// The first format that takes a file reads it, so each comes before those that would also take its files.
+// The first format that accepts a file reads it, so the more specific formats come first.
 const JSON_FORMATS = [beads, ralph, taskMaster, otherStories];
 const MARKDOWN_FORMATS = [
   gsd,
@@ -57,7 +60,7 @@ const MARKDOWN_FORMATS = [
   plainList,
 ];
 
-const LONGEST_TITLE = 500;
+const MAX_TITLE_LENGTH = 500;
 
 /**
  * Reads a plan or a backlog, in whichever format it is. `file` is the name that messages give it. Pure.
@@ -66,19 +69,19 @@ const LONGEST_TITLE = 500;
 export function parsePlan(source: string, file: string, { independent = false } = {}): Plan {
   const problems = new Problems(file);
   const text = new PlanText(source);
-  problems.refuseIfPast(MOST_LINES, text.lines.length, 'lines');
+  problems.refuseIfPast(MAX_LINES, text.lines.length, 'lines');
   const found = readFirst(looksLikeJson(text) ? JSON_FORMATS : MARKDOWN_FORMATS, text, problems);
   problems.throwIfAny();
   if (!found || found.items.length === 0) throw noPhases(file, problems);
   const { format, items, context = '', openBoxes = [] } = found;
-  problems.refuseIfPast(MOST_PHASES, items.length, 'phases');
+  problems.refuseIfPast(MAX_PHASES, items.length, 'phases');
 
   const phases = toPhases(items, independent, problems);
   problems.throwIfAny();
   refuseCycle(phases, problems);
   const checks = [...new Set(found.checks)];
   problems.refuseIfPast(
-    MOST_CHECKS,
+    MAX_CHECKS,
     checks.length * phases.length,
     'checks, with a shared one counted for every phase',
     'Put the shared checks into one script.',
@@ -110,7 +113,7 @@ function toPhases(items: Item[], independent: boolean, problems: Problems): Phas
         `${label} has the same id as the one on line ${first.line + 1}`,
         'Give each an id of its own.',
       );
-    // What finished work once waited for may have been deleted since.
+    // A finished phase may depend on one that has since been deleted.
     for (const unknown of mark ? [] : (item.dependsOn ?? []).filter((it) => !firsts.has(it)))
       problems.add(
         line,
@@ -126,10 +129,10 @@ function toPhases(items: Item[], independent: boolean, problems: Problems): Phas
     return {
       id,
       label,
-      title: clip(oneLine(item.title), LONGEST_TITLE) || label,
+      title: clip(oneLine(item.title), MAX_TITLE_LENGTH) || label,
       line: line + 1,
       text,
-      digest: digestOf(item.substance),
+      digest: digestOf(item.coreText),
       dependsOn: [...new Set(item.dependsOn ?? implied)].filter((it) => firsts.has(it)),
       hasStatedDependencies: item.dependsOn !== undefined,
       checks: [...new Set(item.checks)],
@@ -140,8 +143,8 @@ function toPhases(items: Item[], independent: boolean, problems: Problems): Phas
   });
 }
 
-function digestOf(substance: string): string {
-  const lines = substance.split('\n').filter((line) => !/^\s*([-*_=])\1{2,}\s*$/.test(line));
+function digestOf(coreText: string): string {
+  const lines = coreText.split('\n').filter((line) => !/^\s*([-*_=])\1{2,}\s*$/.test(line));
   const words = normalizeTask(lines.join('\n'));
   return words === '' ? '' : digestText(words.replace(/\s+/g, ' '));
 }

@@ -9,11 +9,11 @@ import { findStatusColumn, findTables } from './tables.js';
 
 export interface IndexEntry {
   isDone: boolean;
-  /** Absent for a row of a table. */
+  /** The phase's box in the index. It is absent if the index is a table. */
   box?: Box;
 }
 
-/** What a list of boxes or a table outside the phases says of each. */
+/** Each phase's status in the plan's index, which is a list of boxes or a table outside the phases. */
 export function readIndex(text: PlanText, phases: PhaseHeading[]): Map<PhaseHeading, IndexEntry> {
   const byId = new Map(phases.map((phase) => [idKey(phase.id), phase]));
   const named = (words: string): PhaseHeading | undefined => {

@@ -46,13 +46,13 @@ export class PlanText {
   }
 }
 
-/** Lines from `line` up to, and without, `endLine`. */
+/** A range of lines, from `line` up to but not including `endLine`. */
 export interface Lines {
   line: number;
   endLine: number;
 }
 
-/** Those of some blocks or boxes, in file order, that begin within the lines. */
+/** The blocks or boxes that begin within the lines. `parts` must be in file order. */
 export function within<Part extends { line: number }>(parts: Part[], lines: Lines): Part[] {
   return parts.slice(
     countWhile(parts, ({ line }) => line < lines.line),
@@ -60,11 +60,11 @@ export function within<Part extends { line: number }>(parts: Part[], lines: Line
   );
 }
 
-export function holds(line: number): (lines: Lines) => boolean {
+export function containsLine(line: number): (lines: Lines) => boolean {
   return (lines) => lines.line <= line && line < lines.endLine;
 }
 
-/** A binary search for the end of the first part of a sorted list. */
+/** Counts the leading items for which `isBefore` holds, by binary search. */
 function countWhile<Part>(parts: Part[], isBefore: (part: Part) => boolean): number {
   let [low, high] = [0, parts.length];
   while (low < high) {

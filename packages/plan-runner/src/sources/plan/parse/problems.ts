@@ -1,15 +1,16 @@
 import { IterateError, shellJoin } from '@ci/schema';
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
-export const MOST_PHASES = 5000;
-export const MOST_LINES = 100_000;
+export const MAX_PHASES = 5000;
+export const MAX_LINES = 100_000;
 
-// These grow with the square of the file, as when every phase depends on all before it.
-export const MOST_DEPENDENCIES = 1_000_000;
-export const MOST_CHECKS = 500_000;
+// These counts can grow with the square of the file's size, as when every phase depends on all
+// before it.
+export const MAX_DEPENDENCIES = 1_000_000;
+export const MAX_CHECKS = 500_000;
 
-/** Gathers what is wrong with a plan, so that all of it can be said at once. Lines count from 0. */
+/** Collects a plan's errors and warnings, so that all can be reported at once. Lines count from 0. */
 export class Problems {
   readonly warnings: string[] = [];
   readonly #file: string;
@@ -23,7 +24,10 @@ export class Problems {
     this.warnings.push(`${this.#file}:${line + 1}: ${message}`);
   }
 
-  /** For a reading that rests on the file's shape alone, and that its author may not mean. */
+  /**
+   * Warns that the steps were guessed from the file's structure alone, which its author may not
+   * have meant.
+   */
   warnOfGuess(line: number, reading: string): void {
     this.warn(
       line,
@@ -48,7 +52,7 @@ export class Problems {
 
   throwIfAny(): void {
     if (this.#errors.length === 0) return;
-    const listed = this.#errors.slice(0, MOST_LISTED);
+    const listed = this.#errors.slice(0, MAX_LISTED);
     const more = this.#errors.length - listed.length;
     const lines = [...listed.map((it) => it.message), ...(more > 0 ? [`and ${more} more`] : [])];
     const hint = [...new Set(listed.map(({ remedy }) => remedy)), offerDraft(this.#file)].join(' ');
@@ -56,7 +60,7 @@ export class Problems {
   }
 }
 
-/** The way out of any file that cannot be read as it is. */
+/** The hint for any file that cannot be read as it is: have a plan drafted from it. */
 export function offerDraft(file: string): string {
   const out = file === 'PLAN.md' ? ['--out', 'PLAN.draft.md'] : [];
   const command = shellJoin(['claude-iterate', 'plan', 'draft', '--from', file, ...out]);

@@ -1,7 +1,7 @@
 import { HAN_NUMBER, ID, inDigits } from './ids.js';
 import { plainText } from './markdown.js';
 
-/** A heading of a word and a number, taken apart. */
+/** The parts of a heading that is made of a word and a number. */
 export interface HeadingWords {
   /** `Phase`, `Fase` or `阶段`. */
   keyword: string;
@@ -9,11 +9,14 @@ export interface HeadingWords {
   label: string;
   /** Empty if the heading has only an id. */
   title: string;
-  /** Whether it may be no phase: no colon, dash or full stop follows its id, or that id is in letters. */
+  /**
+   * Whether the heading may not be a phase: no colon, dash or full stop follows its id, or the id
+   * is in letters.
+   */
   isLoose: boolean;
 }
 
-/** Plans that use these words are read by them before any other. From the strongest. */
+/** Headings with these words are preferred to any others as phases. The strongest word comes first. */
 export const KEYWORDS = ['Phase', 'Task', 'Step'];
 
 /** Signs, emoji and tags such as `[WIP]` or `NEW:` may come first. */
@@ -32,16 +35,16 @@ const OPENINGS = [
   String.raw`${LEAD}(?<word>[\p{L}\p{M}]+(?:[ -][\p{L}\p{M}]+)??)(?: [#№]? ?|-?(?=\d))(?<id>${SPAN}|${ID})`,
 ].map((opening) => new RegExp(`${opening}(?<rest>.*)$`, 'iu'));
 
-/** `Phase BX: Title`. In capitals, it is less sure to be an id than a number is. */
+/** Matches `Phase BX: Title`. Capital letters are less certain to be an id than a number is. */
 const LETTERED = /^\P{L}*(?<word>[Pp]hase|PHASE) (?<id>[A-Z]{2,4}[a-z]?)(?<rest> ?[:–—].*| - .*)$/u;
 
 const AFTER_ID =
   /^((?:\([^)]*\)|\[[^\]]*\]|（[^）]*）|[^\p{L}\p{N}:：.、|·–—([（-])*)(?:[:：.、|·–—-]+(.*))?$/u;
-const LONGEST_HEADING = 500;
+const MAX_HEADING_LENGTH = 500;
 
 /** Reads `Phase 2: Cart`, `Etapa 2 — Carrito` or `阶段二：购物车`. Pure. */
 export function readHeading(source: string): HeadingWords | undefined {
-  const text = plainText(source.slice(0, LONGEST_HEADING));
+  const text = plainText(source.slice(0, MAX_HEADING_LENGTH));
   const numbered = OPENINGS.map((opening) => opening.exec(text)?.groups).find(Boolean);
   const groups = numbered ?? LETTERED.exec(text)?.groups;
   if (!groups) return undefined;

@@ -18,11 +18,17 @@ const ALL_BEFORE =
   /^all(?: (?:of )?(?:the )?(?:previous|prior|earlier|preceding|above)\b|(?: phases| tasks| steps)?$)/i;
 const PREVIOUS = /^(?:the )?(?:previous|prior|preceding)(?: phase| task| step|$)/i;
 
-/** From a clause with one of these on, the line is about what the phase does not wait for. */
+/**
+ * From the clause with one of these words onwards, the line is about what the phase does not wait
+ * for.
+ */
 const REMARK = /\b(?:parallel|concurrently|alongside|independent(?:ly)? of|blocks|enables|not)\b/i;
 
-/** The word by which references know phases. Those of any other word or language count as `phase`. */
-export function inEnglish(keyword: string): string {
+/**
+ * The English keyword that references use for a plan's phases. Any word but `task` or `step`
+ * becomes `phase`.
+ */
+export function englishKeywordOf(keyword: string): string {
   return /^(?:task|step)$/i.test(keyword) ? keyword.toLowerCase() : 'phase';
 }
 
@@ -36,7 +42,7 @@ export function readReferences(value: string, word = 'phase'): Reference[] {
   const isInId = /^[a-z]{1,3}$/i.test(word) && !value.includes(`${word} `);
   const translated = isInId
     ? value
-    : value.replace(ownWord, (_, id: string) => `${inEnglish(word)} ${inDigits(id)}`);
+    : value.replace(ownWord, (_, id: string) => `${englishKeywordOf(word)} ${inDigits(id)}`);
   const text = withoutParentheses(translated.replace(/[、，]/g, ', ')).trim();
   if (NONE.test(text.replace(/^[^\p{L}\p{N}–—-]+/u, ''))) return [{ kind: 'none' }];
 

@@ -6,29 +6,29 @@ import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './depen
 import { idKey } from './ids.js';
 import { plainText } from './markdown.js';
 import { isOpen } from './marks.js';
-import { holds, type Lines, type PlanText, within } from './plan-text.js';
-import { MOST_DEPENDENCIES, MOST_PHASES, type Problems } from './problems.js';
+import { containsLine, type Lines, type PlanText, within } from './plan-text.js';
+import { MAX_DEPENDENCIES, MAX_PHASES, type Problems } from './problems.js';
 
 /** The part of a Markdown file that is one item: a heading or a box, and what is under it. */
 export interface Section extends Lines, Pick<Item, 'id' | 'label' | 'title' | 'mark' | 'tick'> {
-  /** The word by which a dependency line names it. */
+  /** The word by which a dependency line names the section. */
   keyword: string;
   subPhases: (Lines & { keyword: string; id: string })[];
-  /** Other parts of the file that are about it. */
+  /** Other parts of the file that are about the same item. */
   repeats?: Lines[];
-  /** Its open boxes that only a person can tick. */
+  /** The section's open boxes that only a person can tick. */
   byHand?: Box[];
-  /** What its agent is told after its own text. */
+  /** Extra text that the agent is given after the section's own. */
   postscript?: string;
 }
 
 /** Reads what every Markdown format shares: dependency lines, checks, and the text around the items. */
 export function readSections(text: PlanText, sections: Section[], problems: Problems): Backlog {
-  problems.refuseIfPast(MOST_PHASES, sections.length, 'phases');
+  problems.refuseIfPast(MAX_PHASES, sections.length, 'phases');
   findDuplicates(sections, problems);
   const validations = findValidationSections(text.blocks, problems);
   const shared = validations.filter(
-    (it) => (validations.length === 1 && it.level <= 2) || !sections.some(holds(it.line)),
+    (it) => (validations.length === 1 && it.level <= 2) || !sections.some(containsLine(it.line)),
   );
   const resolver = new DependencyResolver(sections, problems);
   let dependencies = 0;
@@ -36,21 +36,23 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
   const items = sections.map((section, index): Item => {
     const { id, label, title, line, endLine, mark, tick, subPhases, repeats = [] } = section;
     const body = within(text.blocks, { line: line + 1, endLine });
-    // What a sub-phase depends on is a matter within its phase.
-    const declarations = findDeclarations(body).filter((it) => !subPhases.some(holds(it.line)));
+    // A sub-phase's dependencies only concern the order within its phase, so they are ignored.
+    const declarations = findDeclarations(body).filter(
+      (it) => !subPhases.some(containsLine(it.line)),
+    );
     if (declarations.length === 0) warnOfOtherLabels(body, problems);
     const dependsOn = resolver.resolve(index, declarations);
     dependencies += dependsOn?.length ?? 0;
     problems.refuseIfPast(
-      MOST_DEPENDENCIES,
+      MAX_DEPENDENCIES,
       dependencies,
       'dependencies',
       'Name only what a phase needs directly: it also waits for all that those wait for.',
     );
 
-    const own = validations.filter((it) => holds(it.line)(section) && !shared.includes(it));
+    const own = validations.filter((it) => containsLine(it.line)(section) && !shared.includes(it));
     const blocks = [...body, ...repeats.flatMap((it) => within(text.blocks, it))];
-    const substance = text.lines
+    const coreText = text.lines
       .slice(line, endLine)
       .filter(
         (_, at) =>
@@ -64,7 +66,7 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
       text: [...[section, ...repeats].map((it) => textOf(text, it)), section.postscript]
         .filter(Boolean)
         .join('\n\n'),
-      substance: substance.join('\n'),
+      coreText: coreText.join('\n'),
       dependsOn,
       checks: [...findChecks(blocks, problems), ...own.flatMap((it) => it.commands)],
       agent: findAgentLine(body),
@@ -87,7 +89,7 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
       .join('\n\n'),
     openBoxes: [
       ...rest.flatMap((it) => within(text.boxes, it)),
-      ...sections.flatMap((it) => leftIn(text, it)),
+      ...sections.flatMap((it) => boxesLeftToUser(text, it)),
     ]
       .filter(isOpen)
       .map(({ title }) => plainText(title))
@@ -99,8 +101,8 @@ export function tickBox(text: PlanText, { line, column, sign }: Box): Edit {
   return { offset: text.offsetOf(line, column), length: sign.length, content: 'x' };
 }
 
-/** The boxes of a section that no agent will see to. */
-function leftIn(text: PlanText, { mark, byHand = [], ...lines }: Section): Box[] {
+/** The boxes of a section that no agent will work on. */
+function boxesLeftToUser(text: PlanText, { mark, byHand = [], ...lines }: Section): Box[] {
   if (!mark) return byHand;
   return mark.isSetAside ? [] : within(text.boxes, lines);
 }

@@ -1,12 +1,12 @@
 import { type Heading, plainText } from './markdown.js';
 
-const OF_WORK =
+const WORK_WORD =
   '(?:implementation|execution|build|development|delivery|migration|action|work|task)';
 const STEPS = new RegExp(
   [
     String.raw`^(?:[\w-]+ ){0,2}?(?:steps|tasks|phases|milestones|roadmap|to-?dos?|backlog)$`,
-    `^(?:(?:proposed|planned|detailed|suggested|recommended|phased|step-by-step) )*(?:changes|implementation|plan|order|${OF_WORK} (?:plan|order|sequence|list|items|breakdown))$`,
-    `^(?:order|sequence) of (?:${OF_WORK}|operations)$`,
+    `^(?:(?:proposed|planned|detailed|suggested|recommended|phased|step-by-step) )*(?:changes|implementation|plan|order|${WORK_WORD} (?:plan|order|sequence|list|items|breakdown))$`,
+    `^(?:order|sequence) of (?:${WORK_WORD}|operations)$`,
     '^(?:pasos|passos|etapas|fases|étapes|schritte|tareas|tarefas|шаги|этапы|задачи|(?:实施|实现|执行)?步骤|(?:実装)?(?:手順|ステップ)|구현 순서)$',
   ].join('|'),
   'iu',
@@ -19,12 +19,12 @@ export function namesSteps(heading: Heading | undefined): boolean {
   const words = plainText(heading?.source ?? '')
     .replace(/^\P{L}+|[(（].*|\P{L}+$/gu, '')
     .trim();
-  // A file's title may be "Plan" whatever its chapters are.
+  // A file's title may be "Plan" even if its sections are not steps.
   const isTitle = heading?.level === 1 && /plan/i.test(words);
   return STEPS.test(words) && !namesOtherSteps(heading) && !isTitle;
 }
 
-/** Whether a heading is about steps of something else than the work, such as those that reproduce a bug. */
+/** Whether a heading is about steps other than the work, such as those that reproduce a bug. */
 export function namesOtherSteps(heading: Heading | undefined): boolean {
   return OTHER_STEPS.test(heading?.source ?? '');
 }

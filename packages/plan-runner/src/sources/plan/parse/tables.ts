@@ -8,7 +8,7 @@ export interface Table {
 
 export interface Row {
   line: number;
-  /** As they are written, with their markup and padding. */
+  /** The cells as they are written, with their markup and padding. */
   cells: string[];
 }
 
@@ -26,7 +26,7 @@ export function findTables(blocks: Block[]): Table[] {
   return tables;
 }
 
-/** Gives -1 if the table has none. */
+/** The index of the status column in a header row, or -1 if there is none. */
 export function findStatusColumn({ cells }: Row): number {
   return cells.findIndex((it) => readStatus(`${plainText(it)}: Complete`));
 }

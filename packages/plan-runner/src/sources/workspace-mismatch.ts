@@ -5,8 +5,8 @@ import { type Project } from '@ci/workspace';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { Start } from './resolve-start.js';
 
-/** Refuses a workspace that holds another kind of job, or another file that is still there. */
-export function refuseOthersWorkspace(
+/** Refuses a workspace that holds another kind of job, or that runs another file which still exists. */
+export function refuseMismatchedWorkspace(
   { project, name }: { project: Project; name: string },
   { path, run }: Start,
   { kind, file }: { kind: Source['kind']; file: string },
@@ -24,10 +24,10 @@ export function refuseOthersWorkspace(
     );
   }
   if (last.file !== file && existsSync(resolve(project.root, last.file)))
-    throw differentFile(name, `Workspace '${name}' runs ${last.file}, not ${file}`);
+    throw differentFileError(name, `Workspace '${name}' runs ${last.file}, not ${file}`);
 }
 
-export function differentFile(name: string, message: string): IterateError {
+export function differentFileError(name: string, message: string): IterateError {
   return new IterateError('DIFFERENT_PLAN', message, {
     hint: `Give it a workspace of its own with --name, or start over with: claude-iterate reset ${name}`,
   });
