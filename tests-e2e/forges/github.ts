@@ -20,7 +20,7 @@ const TOKENS = {
 
 /** Small, so that every list is paged. */
 const PAGE_SIZE = 2;
-const LONGEST_BODY = 65_536;
+const MAX_BODY_LENGTH = 65_536;
 
 interface Request {
   user: string;
@@ -72,7 +72,7 @@ async function serve(
     Object.entries(TOKENS).find(([, it]) => request.headers.authorization === `token ${it}`) ?? [];
   if (!user) throw new Refused(401, 'Bad credentials');
   const body = JSON.parse((await text(request)) || '{}') as Request['body'];
-  if ((body.body?.length ?? 0) > LONGEST_BODY) throw new Refused(422, 'Body is too long');
+  if ((body.body?.length ?? 0) > MAX_BODY_LENGTH) throw new Refused(422, 'Body is too long');
   if (url.pathname === '/api/graphql')
     return response.end(JSON.stringify({ data: answerGraph(state, body) }));
   const job = state.checkRuns.find(({ id }) => url.pathname.endsWith(`/actions/jobs/${id}/logs`));

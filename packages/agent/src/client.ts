@@ -32,7 +32,7 @@ const PACKAGES: Record<string, string | undefined> = {
 };
 
 const TIMEOUT_MS = 90_000;
-const MOST_ANSWER_BYTES = 8 * 1024 * 1024;
+const MAX_ANSWER_BYTES = 8 * 1024 * 1024;
 
 export function installHint({ name, command }: Pick<ClientOptions, 'name' | 'command'>): string {
   const known = PACKAGES[basename(command)];
@@ -79,7 +79,7 @@ export async function queryClient(
   args: string[],
   timeoutMs = TIMEOUT_MS,
 ): Promise<{ hasSucceeded: boolean; stdout: string; printed: string }> {
-  const [stdout, printed] = [createTail(MOST_ANSWER_BYTES), createTail(500)];
+  const [stdout, printed] = [createTail(MAX_ANSWER_BYTES), createTail(500)];
   const exit = await runProcess({
     ...client,
     args,

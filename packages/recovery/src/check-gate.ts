@@ -33,7 +33,7 @@ interface Round {
 const HOUR_MS = 3_600_000;
 const READ_BYTES = 64 * 1024;
 /** The cap on failures of any kind, so that an agent whose every try fails in a new way still stops. */
-const MOST_FAILURES = 20;
+const MAX_FAILURES = 20;
 
 /** Holds back a policy's decision to complete until the checks have passed. */
 export class CheckGate {
@@ -81,7 +81,7 @@ export class CheckGate {
 
   #respondToFailure(failure: CheckFailure, { exit, settings, terminal }: Situation): Action {
     const repeats = this.#failures.filter((it) => it === this.#failures.at(-1)).length;
-    if (!exit && repeats <= settings.retry_attempts && this.#failures.length < MOST_FAILURES)
+    if (!exit && repeats <= settings.retry_attempts && this.#failures.length < MAX_FAILURES)
       return {
         kind: 'type',
         purpose: 'nudge',

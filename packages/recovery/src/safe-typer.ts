@@ -7,7 +7,7 @@ import type { Terminal } from './terminal.js';
 
 /** Older clients need this long to treat a paste as finished. */
 const ENTER_DELAY_MS = 300;
-const MOST_LOOKS = 10;
+const MAX_LOOKS = 10;
 
 /**
  * Does all of the supervisor's typing. Before each write it processes all pending events, and
@@ -56,7 +56,7 @@ export class SafeTyper {
    * that has just opened, or send what a person has added.
    */
   async #pressEnterOnDraft(keyboard: NonNullable<Terminal['keyboard']>): Promise<void> {
-    for (let looks = 0; looks < MOST_LOOKS; looks += 1) {
+    for (let looks = 0; looks < MAX_LOOKS; looks += 1) {
       await new Promise((resolve) => setTimeout(resolve, ENTER_DELAY_MS));
       const isStillEmpty = await this.#withFreshSituation(async ({ detection }) => {
         const isUntouched = (this.#observer.at.key ?? 0) < this.at;

@@ -19,7 +19,7 @@ import { SafeTyper } from './safe-typer.js';
 import { rulesOf, type Settings } from './settings.js';
 import type { Tasks } from './tasks/task-tracker.js';
 import type { Terminal, TerminalEvent } from './terminal.js';
-import { LONGEST_TEXT, toTypable } from './typing.js';
+import { MAX_TEXT_LENGTH, toTypable } from './typing.js';
 
 export interface SupervisorOptions {
   terminal: Terminal;
@@ -101,7 +101,7 @@ export class Supervisor {
 
   /** Types the user's own text. @throws IterateError if that is not safe now. */
   async send(given: string): Promise<void> {
-    const text = toTypable(given, this.#options.terminal.longestText ?? LONGEST_TEXT);
+    const text = toTypable(given, this.#options.terminal.longestText ?? MAX_TEXT_LENGTH);
     const { safeMs, detection } = this.#readSituation();
     if (detection.safeToType && safeMs < SETTLE_MS) await sleep(SETTLE_MS);
     const isFree = ({ now, safeMs: since }: Situation): boolean =>
@@ -171,7 +171,7 @@ export class Supervisor {
       terminal: {
         isAttended: terminal.isAttended ?? false,
         canRestart: terminal.restart !== undefined,
-        longestText: terminal.longestText ?? LONGEST_TEXT,
+        longestText: terminal.longestText ?? MAX_TEXT_LENGTH,
       },
       settings,
     };
@@ -225,7 +225,7 @@ export class Supervisor {
         await terminal.restart?.(action);
         await new Promise<void>((resolve) => this.#observer.afterAll(resolve));
       } else {
-        const text = toTypable(action.text, terminal.longestText ?? LONGEST_TEXT);
+        const text = toTypable(action.text, terminal.longestText ?? MAX_TEXT_LENGTH);
         refreshTasks();
         const isStillWanted = (situation: Situation): boolean =>
           !hasAny(situation.detection.conditions, 'keys') &&

@@ -25,7 +25,7 @@ const INSTALLED: Record<string, string[]> = {
 /** The files in which a Python environment names its own path, and those of editable packages. */
 const HOLDS_PATHS = /\/bin\/[^/]+$|\.(pth|egg-link)$|\/__editable__[^/]+\.py$/;
 const CACHED = /(^|\/)(\.cache|\.vite|__pycache__)\//;
-const LARGEST_SCRIPT_BYTES = 64 * 1024;
+const MAX_SCRIPT_BYTES = 64 * 1024;
 
 /** Whether the ignored file or folder at that absolute path is what a package manager installs. */
 export function isDependencyFolder(path: string): boolean {
@@ -60,7 +60,7 @@ export function relocateDependencies(folder: string, from: string, to: string): 
   for (const file of filesUnder(folder, { depth: 4 })) {
     if (!HOLDS_PATHS.test(file.slice(folder.length))) continue;
     const stats = lstatSync(file);
-    const text = stats.isFile() && stats.size <= LARGEST_SCRIPT_BYTES && readFileSync(file, 'utf8');
+    const text = stats.isFile() && stats.size <= MAX_SCRIPT_BYTES && readFileSync(file, 'utf8');
     if (text && text.includes(from) && !text.includes('\0'))
       writeFileSync(
         file,

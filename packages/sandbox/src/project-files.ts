@@ -12,10 +12,10 @@ import { putBack } from './put-back.js';
  * A new file larger than this is left out, so that a dump or a data set does not bloat the
  * repository.
  */
-const LARGEST_NEW_FILE_BYTES = 50 * 1024 * 1024;
+const MAX_NEW_FILE_BYTES = 50 * 1024 * 1024;
 
 /** What a check writes is stored only up to this size, since it would be stored anew after every attempt. */
-const LARGEST_CHECK_OUTPUT_BYTES = 1024 * 1024;
+const MAX_CHECK_OUTPUT_BYTES = 1024 * 1024;
 
 /** Takes checkpoints of the user's own files. Taking one touches no branch, index or file of theirs. */
 export class ProjectFiles {
@@ -59,10 +59,10 @@ export class ProjectFiles {
     const { known, added } = await findStale(this.#git, { root, env, pathspec });
     const changed = [
       ...known.filter((path) => Number.isFinite(storedSize(root, path))),
-      ...added.filter((path) => storedSize(root, path) <= LARGEST_NEW_FILE_BYTES),
+      ...added.filter((path) => storedSize(root, path) <= MAX_NEW_FILE_BYTES),
     ].filter((path) => !this.#largeOutputs.has(path));
     const isLarge = (path: string): boolean =>
-      isAfterCheck && storedSize(root, path) > LARGEST_CHECK_OUTPUT_BYTES;
+      isAfterCheck && storedSize(root, path) > MAX_CHECK_OUTPUT_BYTES;
     if (changed.some(isLarge)) this.#largeOutputs.add(changed.filter(isLarge));
 
     const stale = changed.filter((path) => !isLarge(path));

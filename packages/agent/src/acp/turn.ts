@@ -35,9 +35,9 @@ const FAILURE_AS_MESSAGE =
  * Under a cost cap, an agent is stopped after this many tool calls without any usage report, since
  * it could overshoot the cap unnoticed.
  */
-const MOST_UNCOUNTED_CALLS = 15;
+const MAX_UNCOUNTED_CALLS = 15;
 
-const LONGEST_MESSAGE = 512 * 1024;
+const MAX_MESSAGE_LENGTH = 512 * 1024;
 
 /** Follows the single turn of an ACP session, and answers the agent's requests for permission. */
 export class Turn {
@@ -62,7 +62,7 @@ export class Turn {
 
   handleUpdate(update: SessionUpdate): void {
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text')
-      this.#pendingText = (this.#pendingText + update.content.text).slice(-LONGEST_MESSAGE);
+      this.#pendingText = (this.#pendingText + update.content.text).slice(-MAX_MESSAGE_LENGTH);
     else if (update.sessionUpdate === 'usage_update') this.#handleUsage(update);
     else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update')
       this.#handleToolCall(update);
@@ -145,7 +145,7 @@ export class Turn {
 
   #countToolCall(): void {
     this.#uncountedCalls += 1;
-    if (!this.#call.isCapped || this.#requests > 0 || this.#uncountedCalls < MOST_UNCOUNTED_CALLS)
+    if (!this.#call.isCapped || this.#requests > 0 || this.#uncountedCalls < MAX_UNCOUNTED_CALLS)
       return;
     // The agent's spending is unknown, so the call is charged its whole budget.
     this.#call.replaceCharges([{}]);

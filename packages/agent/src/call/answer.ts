@@ -4,7 +4,7 @@ import { parseLine } from '../fields.js';
 import askForAnswer from './answer.md';
 
 /** Only this many characters are searched. An answer is short, and a longer search could be slow. */
-const MOST_SEARCHED = 64 * 1024;
+const MAX_SEARCHED = 64 * 1024;
 
 /**
  * Adds a persona's instructions and the answer's schema to the prompt, for clients with no flag for
@@ -22,7 +22,7 @@ export function fullPrompt({ prompt, access, answerSchema }: AgentRequest): stri
  * the message also gives the object's first field a different value, there is no answer. Pure.
  */
 export function findAnswer(message: string): unknown {
-  const text = message.slice(-MOST_SEARCHED);
+  const text = message.slice(-MAX_SEARCHED);
   const end = [...text.matchAll(/\}(?=[ \t`]*$)/gm)].at(-1)?.index ?? -1;
   const starts = [...text.slice(0, end + 1).matchAll(/\{\s*"/g)].map(({ index }) => index);
   const answer = starts

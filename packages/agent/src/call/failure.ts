@@ -24,7 +24,7 @@ const OUTAGE =
   /high demand|at capacity|overloaded|rate.?limit|too many requests|stream disconnected|connection|unable to connect|cannot connect|fetch failed|error sending request|timed out|ECONN|ENOTFOUND|EAI_AGAIN/i;
 
 /** A service that asks for a longer pause than this has a usage limit, and is not merely busy. */
-const LONGEST_BUSY_MS = 2 * 60_000;
+const MAX_BUSY_MS = 2 * 60_000;
 const MINUTE_MS = 60_000;
 
 /** Classifies a failed request of Codex, OpenCode or an ACP agent as an ending. Pure. */
@@ -46,7 +46,7 @@ export function endingOfFailure(
 
   if (status === 401 || status === 403) return refusal(signIn, true);
   if (OVERFLOW.test(text)) return { kind: 'context-overflow', message };
-  if (USAGE_LIMIT.test(text) || (status === 429 && (resetsAt ?? 0) > now + LONGEST_BUSY_MS))
+  if (USAGE_LIMIT.test(text) || (status === 429 && (resetsAt ?? 0) > now + MAX_BUSY_MS))
     return {
       kind: 'usage-limit',
       message,

@@ -28,14 +28,14 @@ const REFUSED = /specified a rule which prevents|rejected permission/;
  * OpenCode's own pauses between retries last up to 30 s. A longer pause means that it is waiting as
  * long as the service asked.
  */
-const LONGEST_PAUSE_MS = 35_000;
+const MAX_PAUSE_MS = 35_000;
 /** After a usage limit we wait only briefly, for an error event that may give the reset time. */
 const LIMIT_PAUSE_MS = 1500;
 /**
  * OpenCode pays to compact after each context overflow and never gives up, so we stop it after this
  * many.
  */
-const MOST_OVERFLOWS = 3;
+const MAX_OVERFLOWS = 3;
 
 /**
  * Follows one run of OpenCode. OpenCode sends no final event, so the ending is worked out from all
@@ -146,7 +146,7 @@ export class EventTracker {
     if (this.#ending.kind !== 'context-overflow') return;
     this.#isCompacting = true;
     this.#overflows += 1;
-    if (this.#overflows >= MOST_OVERFLOWS) this.#call.stop(this.#ending);
+    if (this.#overflows >= MAX_OVERFLOWS) this.#call.stop(this.#ending);
   }
 
   /**
@@ -159,7 +159,7 @@ export class EventTracker {
     const isLimit = known.kind === 'usage-limit' || known.kind === 'spend-limit';
     const ending: Ending = isLimit ? known : { kind: 'outage', message };
     this.#retried = ending;
-    const waitMs = isLimit ? LIMIT_PAUSE_MS : LONGEST_PAUSE_MS;
+    const waitMs = isLimit ? LIMIT_PAUSE_MS : MAX_PAUSE_MS;
     // The log and the events come through separate pipes, so the event that gives the real ending
     // may have arrived before this line.
     this.#pause = setTimeout(() => this.#call.stop(this.#ending ?? ending), waitMs);

@@ -1,7 +1,7 @@
 import { type Ending, formatDuration } from '@ci/schema';
 import { describeExit, type Exit } from './run-process.js';
 
-const MOST_PRINTED_LINES = 15;
+const MAX_PRINTED_LINES = 15;
 
 /** What a shell or a wrapper script exits with when the program that it names is not there, or cannot be run. */
 const NOT_RUN_CODES = [126, 127];
@@ -34,7 +34,7 @@ export function endingOfExit(exit: Exit, context: ExitContext): Ending {
     case 'unstartable':
       return { ...refusal, message: exit.error.message };
     case 'exited': {
-      const output = context.printed.trim().split('\n').slice(-MOST_PRINTED_LINES).join('\n');
+      const output = context.printed.trim().split('\n').slice(-MAX_PRINTED_LINES).join('\n');
       const how = `${describeExit(exit)}${context.hasResult ? '' : ' with no result'}`;
       const message = output ? `${how}: ${output}` : how;
       const isNotRun = !context.hasStarted && NOT_RUN_CODES.includes(exit.code ?? 0);

@@ -48,7 +48,7 @@ export type Exit =
 const DRAIN_MS = 1000;
 
 /** A timer set further off than this fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a program, and resolves once it and all that it started have ended. */
 export async function runProcess(request: ProcessRequest): Promise<Exit> {
@@ -111,7 +111,7 @@ function guardAgainstOrphan(group: number): () => void {
 function firstEnding(child: ChildProcess, request: ProcessRequest): Promise<Exit> {
   return new Promise((resolve) => {
     const after = (ms: number | undefined, then: () => void): NodeJS.Timeout =>
-      setTimeout(then, Math.min(ms ?? LONGEST_TIMER_MS, LONGEST_TIMER_MS));
+      setTimeout(then, Math.min(ms ?? MAX_TIMER_MS, MAX_TIMER_MS));
     const overall = after(request.timeoutMs, () => end({ cause: 'timeout' }));
     const idle: NodeJS.Timeout = after(request.idleTimeoutMs, () =>
       request.mayBeSilent?.() ? void idle.refresh() : end({ cause: 'idle' }),

@@ -5,10 +5,10 @@ import { type StatusReading } from '@ci/status';
 import { sampleDenials } from '@ci/status/internal';
 import type { Findings } from '../model/place.js';
 
-const MOST_FILES = 200;
-const MOST_OBSTACLES = 10;
-const LONGEST_SUBJECT = 100;
-const LONGEST_SUMMARY = 500;
+const MAX_FILES = 200;
+const MAX_OBSTACLES = 10;
+const MAX_SUBJECT_LENGTH = 100;
+const MAX_SUMMARY_LENGTH = 500;
 
 /** Builds the journal's record of an agent's work, from its result and from what the runner observed. Pure. */
 export function describeWork(
@@ -27,8 +27,8 @@ export function describeWork(
   clean: (text: string) => string,
 ): Work {
   const { claim, worked, checkpoint, problems } = seen;
-  const brief = (words: string): string => clip(oneLine(clean(words)), LONGEST_SUMMARY);
-  const files = seen.files.slice(0, MOST_FILES);
+  const brief = (words: string): string => clip(oneLine(clean(words)), MAX_SUMMARY_LENGTH);
+  const files = seen.files.slice(0, MAX_FILES);
   return {
     ending,
     agent,
@@ -39,13 +39,13 @@ export function describeWork(
     claim: claim && trimClaim(claim, brief),
     claimProblem: seen.problem,
     summary: brief(claim?.summary ?? (ending.kind === 'finished' ? text : '')),
-    denials: sampleDenials(denials, MOST_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
-    denialCount: denials.length > MOST_OBSTACLES ? denials.length : undefined,
+    denials: sampleDenials(denials, MAX_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
+    denialCount: denials.length > MAX_OBSTACLES ? denials.length : undefined,
     files,
     fileCount: seen.files.length,
     hasMaskedNames: files.some((path) => clean(path) !== path) || undefined,
-    secretFiles: seen.secretFiles?.slice(0, MOST_FILES),
-    strandedFiles: seen.strandedFiles?.slice(0, MOST_FILES),
+    secretFiles: seen.secretFiles?.slice(0, MAX_FILES),
+    strandedFiles: seen.strandedFiles?.slice(0, MAX_FILES),
     output,
     worked,
     problems,
@@ -60,8 +60,8 @@ function trimClaim(
   return {
     complete,
     worked,
-    subject: subject && clip(brief(subject), LONGEST_SUBJECT),
+    subject: subject && clip(brief(subject), MAX_SUBJECT_LENGTH),
     progress: progress && { completed: progress.completed, total: progress.total },
-    blockers: blockers?.slice(0, MOST_OBSTACLES).map(brief).filter(Boolean),
+    blockers: blockers?.slice(0, MAX_OBSTACLES).map(brief).filter(Boolean),
   };
 }

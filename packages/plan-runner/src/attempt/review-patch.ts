@@ -6,13 +6,13 @@ import { isGenerated } from '@ci/files/internal';
 import type { StepChanges } from '../model/place.js';
 
 /** About 30,000 tokens. */
-const MOST_SHOWN_BYTES = 120_000;
+const MAX_SHOWN_BYTES = 120_000;
 
 /** A smaller share would show a file's header and nothing else. */
 const LEAST_SHARE_BYTES = 400;
 
 /** A longer line is written in pieces, so that a minified file is never held whole. */
-const LONGEST_LINE = 1024 * 1024;
+const MAX_LINE_LENGTH = 1024 * 1024;
 
 const HEADER = 'diff --git ';
 
@@ -78,7 +78,7 @@ async function writeSections(
 
   await streamPatch((chunk) => {
     rest += decoder.write(chunk);
-    const end = rest.length > LONGEST_LINE ? rest.length : rest.lastIndexOf('\n') + 1;
+    const end = rest.length > MAX_LINE_LENGTH ? rest.length : rest.lastIndexOf('\n') + 1;
     write(rest.slice(0, end));
     rest = rest.slice(end);
   });
@@ -89,7 +89,7 @@ async function writeSections(
 function excerptOf(file: number, sections: Section[]): PatchExcerpt {
   const isSummarised = ({ header }: Section): boolean => isGenerated(header.replace(/"$/, ''));
   const written = sections.filter((it) => !isSummarised(it));
-  const shown = written.slice(0, MOST_SHOWN_BYTES / LEAST_SHARE_BYTES);
+  const shown = written.slice(0, MAX_SHOWN_BYTES / LEAST_SHARE_BYTES);
   const share = fairShare(shown.map(({ bytes }) => bytes));
   const counts = ({ added, removed }: Section): string => `+${added} -${removed} lines`;
 
@@ -115,11 +115,11 @@ function excerptOf(file: number, sections: Section[]): PatchExcerpt {
  * they need.
  */
 function fairShare(sizes: number[]): number {
-  let room = MOST_SHOWN_BYTES;
+  let room = MAX_SHOWN_BYTES;
   for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
     const share = Math.floor(room / (sizes.length - index));
     if (size > share) return share;
     room -= size;
   }
-  return MOST_SHOWN_BYTES;
+  return MAX_SHOWN_BYTES;
 }

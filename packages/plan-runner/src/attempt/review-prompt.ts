@@ -6,7 +6,7 @@ import { fenced, render } from '../prompts/render.js';
 import template from '../prompts/review.md';
 import type { PatchExcerpt } from './review-patch.js';
 
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 
 interface ReviewInput {
   root: string;
@@ -33,7 +33,7 @@ export function reviewPrompt(
     denied: [...new Set([...denials, ...work.denials].map(({ call }) => call))],
     earlier: past.verdict?.verdict === 'fail' && past.verdict,
     hasBaseline: changes.hasBaseline,
-    files: listSome(changes.files, MOST_FILES),
+    files: listSome(changes.files, MAX_FILES),
     patch: fenced(patch.text, 'diff'),
     patchFile: patch.isPartial && changes.patchFile,
     [settings.verification.depth]: true,

@@ -4,7 +4,7 @@ import type { Progress } from '@ci/schema';
 import { readStatusFile, type StatusReading } from '@ci/status';
 import type { Step } from '../model/step.js';
 
-const LARGEST_HASHED_BYTES = 1024 * 1024;
+const MAX_HASHED_BYTES = 1024 * 1024;
 
 /** What an agent did to its step's own files: the status file, TODO.md and the working folder. */
 export interface StepFilesReading extends StatusReading {
@@ -46,7 +46,7 @@ function stampOf(path: string): string {
 function digestWorkingFiles({ todoFile, workingDir }: Step): string {
   const stamps = [todoFile, ...filesUnder(workingDir)].map((path) => {
     const { size = 0, mtimeMs } = statIfPresent(path) ?? {};
-    return `${path} ${size > LARGEST_HASHED_BYTES ? mtimeMs : digestFile(path)}`;
+    return `${path} ${size > MAX_HASHED_BYTES ? mtimeMs : digestFile(path)}`;
   });
   return digestText(stamps.join('\n'));
 }

@@ -2,7 +2,7 @@ import type { AgentResult } from '@ci/agent';
 import { type Verdict } from '@ci/schema';
 import { verdictSchema } from '@ci/schema/internal';
 
-const MOST_ISSUES = 30;
+const MAX_ISSUES = 30;
 
 /** What a read-only agent is asked to answer with. */
 export const VERDICT_JSON_SCHEMA = {
@@ -19,5 +19,5 @@ export const VERDICT_JSON_SCHEMA = {
 /** The agent's verdict, if the agent finished normally and gave one. */
 export function verdictOf({ ending, answer }: AgentResult): Verdict | undefined {
   const given = ending.kind === 'finished' ? verdictSchema.safeParse(answer).data : undefined;
-  return given && { ...given, issues: given.issues.slice(0, MOST_ISSUES) };
+  return given && { ...given, issues: given.issues.slice(0, MAX_ISSUES) };
 }

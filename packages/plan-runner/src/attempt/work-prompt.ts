@@ -19,9 +19,9 @@ import { originalOf } from '../protection/originals.js';
 
 const TEMPLATES = { goal, phase, step };
 
-const MOST_VIOLATIONS = 20;
-const MOST_CONFLICTS = 50;
-const MOST_FILES = 10;
+const MAX_VIOLATIONS = 20;
+const MAX_CONFLICTS = 50;
+const MAX_FILES = 10;
 
 /** Builds the prompt for a fresh agent from the step's template. */
 export function workPrompt(
@@ -45,7 +45,7 @@ export function workPrompt(
     dependencies: spec.dependencies.map(({ name, summary, files }) => ({
       name,
       summary: withFullStop(summary),
-      files: listSome(files, MOST_FILES),
+      files: listSome(files, MAX_FILES),
     })),
     merge: describeMerge(spec),
     history: past.history.map((it) => ({
@@ -123,8 +123,8 @@ function describeMerge({ merge, step }: AttemptSpec): object | undefined {
     merge && {
       others: listSome(merge.others, 10) || 'other commits',
       ownVersions: ownVersionsDir(step),
-      conflicts: merge.conflicts.slice(0, MOST_CONFLICTS),
-      messages: merge.messages.slice(0, MOST_CONFLICTS),
+      conflicts: merge.conflicts.slice(0, MAX_CONFLICTS),
+      messages: merge.messages.slice(0, MAX_CONFLICTS),
     }
   );
 }
@@ -142,10 +142,10 @@ function describeFailures(spec: AttemptSpec, place: Place): object {
     unfinished: claim?.complete === false && step.policy.startsClean,
     contradiction: claim && contradictsItself(claim) && claim.progress,
     problems: finished && work?.problems,
-    stranded: listSome(work?.strandedFiles ?? [], MOST_FILES),
+    stranded: listSome(work?.strandedFiles ?? [], MAX_FILES),
     violations: protection.violations
       .filter(({ kind }) => kind === 'file')
-      .slice(0, MOST_VIOLATIONS)
+      .slice(0, MAX_VIOLATIONS)
       .map((it) => ({
         ...it,
         remedy: place.protectedFolder && remedyFor(place.protectedFolder, it),

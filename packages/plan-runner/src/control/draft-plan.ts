@@ -58,7 +58,7 @@ export interface Draft {
   costUsd: number;
 }
 
-const MOST_TRIES = 3;
+const MAX_TRIES = 3;
 const SIGN_OFF = /\n\n(?:---\n\n)?(?:Let me know|Would you like|Shall I|Want me to)\b.*$/;
 
 /** Has a read-only agent study the project and propose a plan. Only a draft that parses is saved. */
@@ -103,7 +103,7 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
       return { path, steps, warnings: [...warnings, ...kept.warnings], costUsd };
     } catch (thrown) {
       const { code, message, hint } = toIterateError(thrown);
-      if (code !== 'INVALID_PLAN' || tries === MOST_TRIES) throw notSaved(message, markdown);
+      if (code !== 'INVALID_PLAN' || tries === MAX_TRIES) throw notSaved(message, markdown);
       rejected = {
         draft: fenced(markdown, 'markdown'),
         problem: `${message}\n${hint.replace(offerDraft(file), '')}`,

@@ -11,7 +11,7 @@ import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import type { AgentRef, Step } from '../model/step.js';
 
-const MOST_DEPENDENCIES = 30;
+const MAX_DEPENDENCIES = 30;
 
 /** Builds the input of the step's open attempt, or of its next one. Pure. */
 export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
@@ -62,7 +62,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
       worktree?.incoming?.tree ?? worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,
     dependencies: run.steps
       .filter(({ id }) => needed.has(id))
-      .slice(-MOST_DEPENDENCIES)
+      .slice(-MAX_DEPENDENCIES)
       .map((it) => ({ name: nameOf(it), summary: it.work?.summary, files: it.touched ?? [] })),
     merge: describeMerge(run, step),
     protection: { agreed, violations, byproducts, uncheckedSteps },

@@ -56,13 +56,13 @@ export interface Situation {
   random: number;
 }
 
-const LONGEST_BACKOFF_MS = 5 * 60_000;
+const MAX_BACKOFF_MS = 5 * 60_000;
 
 /** Keeps a service that is down from being hammered when the retry delay is zero. */
 const SHORTEST_WAIT_MS = 100;
 
 /** Together, these retries last longer than a client takes to update itself. */
-const MOST_REFUSAL_RETRIES = 3;
+const MAX_REFUSAL_RETRIES = 3;
 const SHORTEST_REFUSAL_PAUSE_MS = 1000;
 
 /** Our clock and the service's may differ a little. */
@@ -189,7 +189,7 @@ function obstaclesOf({ work: { claim, denials, denialCount, fileCount } }: Candi
 function afterRefusal(ending: Extract<Ending, { kind: 'fatal' }>, situation: Situation): Decision {
   const { history, run, limits, now } = situation;
   const { refusals } = history.streaks;
-  if (!ending.mayPass || !run.hasAgentWorked || refusals > MOST_REFUSAL_RETRIES)
+  if (!ending.mayPass || !run.hasAgentWorked || refusals > MAX_REFUSAL_RETRIES)
     return stop({
       outcome: 'error',
       reason: `The agent ${describeEnding(ending)}`,
@@ -296,7 +296,7 @@ function retry(reason: string, tries: number, situation: Situation): Decision {
  */
 function backoff(baseMs: number, tries: number, { random }: Situation): number {
   const doubled = baseMs * 2 ** Math.min(Math.max(tries - 1, 0), 20);
-  return Math.min(doubled, Math.max(baseMs, LONGEST_BACKOFF_MS)) * (1 + random / 4);
+  return Math.min(doubled, Math.max(baseMs, MAX_BACKOFF_MS)) * (1 + random / 4);
 }
 
 function stop(conclusion: Conclusion): Decision {

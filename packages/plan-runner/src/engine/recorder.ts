@@ -7,7 +7,7 @@ import type { Host } from '../model/job.js';
 import { type CappedLog, openCappedLog } from './capped-log.js';
 
 const LOG_CAP_BYTES = 16 * 1024 * 1024;
-const LONGEST_TEXT = 10_000;
+const MAX_TEXT_LENGTH = 10_000;
 
 export type EventSink = Pick<Journal, 'state' | 'append'>;
 
@@ -99,7 +99,7 @@ export class Recorder implements EventLog {
     const { type, ...fields } = untimed as Untimed<RunEvent>;
     const event = { type, time: new Date().toISOString(), ...fields } as Event;
     return mapFreeText(event, (text) =>
-      clip(this.clean(text.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT),
+      clip(this.clean(text.slice(0, 2 * MAX_TEXT_LENGTH)), MAX_TEXT_LENGTH),
     );
   }
 

@@ -24,8 +24,8 @@ export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
 /** Any other step would end with these outcomes too, so no more steps are started after one of them. */
 const ENDS_THE_RUN: Outcome[] = ['error', 'interrupted', 'limit'];
 
-const MOST_LISTED_FILES = 50;
-const MOST_CONCERNS = 200;
+const MAX_LISTED_FILES = 50;
+const MAX_CONCERNS = 200;
 
 /** Runs a started job to its end. Every ending is a value. `finish` stops everything that is still running. */
 export async function runJob(parts: Coordinator, finish: () => Promise<void>): Promise<RunResult> {
@@ -38,7 +38,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     // An agent may tick its own phase once that phase has passed.
     if (recorder.state.violations.some(({ kind }) => kind === 'setting')) await protection.record();
     const files = await integrator.changes();
-    changes = { files: files.slice(0, MOST_LISTED_FILES), count: files.length };
+    changes = { files: files.slice(0, MAX_LISTED_FILES), count: files.length };
     await syncMetadata(job.workspace, recorder, conclusion.outcome);
   } catch (error) {
     conclusion = explainError(error, job.workspace.path);
@@ -62,7 +62,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     needs,
     ...costs,
     verified,
-    concerns: concernsOf(steps).slice(0, MOST_CONCERNS),
+    concerns: concernsOf(steps).slice(0, MAX_CONCERNS),
     changes,
     timeSpent: time.spent,
   });

@@ -11,7 +11,7 @@ import { checkProject } from './check-project.js';
 import { InPlaceTicks } from './in-place-ticks.js';
 import type { IntegratorParts } from './parts.js';
 
-const MOST_PATHS = 1000;
+const MAX_PATHS = 1000;
 
 /** The integrator for a run in place. The result is the user's own files, so proven work needs no delivery. */
 export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
@@ -78,6 +78,6 @@ async function changesOf(
   return checkpoints.changes({
     from: await checkpoints.orOpening(worked[0]?.firstCheckpoint),
     to: checkpoints.latest,
-    paths: worked.every((step) => step.touched) && paths.length <= MOST_PATHS ? paths : null,
+    paths: worked.every((step) => step.touched) && paths.length <= MAX_PATHS ? paths : null,
   });
 }

@@ -144,10 +144,10 @@ export class StepWorktrees {
     const { log, pool, ofPlaces } = this.#parts;
     const place = this.placeOf(step);
     const folder = join(step.workingDir, 'ignored');
-    const missing = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
-    if (missing.length > 0)
+    const { paths, caveat } = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
+    if (paths.length > 0)
       log.warn(
-        `Git ignores ${listSome(missing, 5)}, so the commit lacks that. See ${folder} for copies.`,
+        `Git ignores ${listSome(paths, 5)}, so the commit lacks that. See ${folder} for copies.${caveat}`,
         step,
       );
     const takenOver = await place.files.listTakenOver();

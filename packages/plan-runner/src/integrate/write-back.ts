@@ -18,7 +18,7 @@ import { countLines } from '../places/folder-diff.js';
 import type { FolderPlace } from '../places/folder-place.js';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 
-const MOST_COUNTED = 200;
+const MAX_COUNTED = 200;
 
 interface Parts {
   /** The project's root folder. */
@@ -63,7 +63,7 @@ export function writeBack(
 
   const files = deliveries.filter(isFile).map((it, index) => ({
     path: shown(it.source),
-    ...(index < MOST_COUNTED ? countLines(it) : { added: 0, removed: 0 }),
+    ...(index < MAX_COUNTED ? countLines(it) : { added: 0, removed: 0 }),
   }));
   storeArtifacts(
     step.store,

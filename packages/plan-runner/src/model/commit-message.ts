@@ -8,7 +8,7 @@ import { describeProof, needsReview } from './proof.js';
 import type { Step } from './step.js';
 
 const DEFAULT_TEMPLATE = '{{subject}}\n\n{{summary}}\n\n{{proof}}';
-const MOST_CONCERNS = 20;
+const MAX_CONCERNS = 20;
 
 /**
  * The message with which a candidate lands. It is built before the checks run, since a check may
@@ -37,7 +37,7 @@ export function commitMessageOf(
   const trailers = [
     stepTrailerOf(step),
     ...concerns
-      .slice(0, MOST_CONCERNS)
+      .slice(0, MAX_CONCERNS)
       .map((it) => oneLine(`Iterate-Concern: ${it.kind} ${it.path}: ${it.message}`)),
   ];
   // Git reads trailers only in the last paragraph, so ours join the template's own.

@@ -7,12 +7,12 @@ import type { Step, StepPolicy } from './step.js';
 
 // The rules for what counts as proven. They are pure, and the executor and the engine share them.
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /** The reasons why a candidate is not done, leaving its review aside. Empty if there are none. */
 export function findShortfalls(candidate: Candidate, policy: StepPolicy): string[] {
   const { conflicts, required, checks, tree } = candidate;
-  if (conflicts.length > 0) return [`conflicts are open in ${listSome(conflicts, MOST_NAMED)}`];
+  if (conflicts.length > 0) return [`conflicts are open in ${listSome(conflicts, MAX_NAMED)}`];
   const results = new Map(checks.map((result) => [result.command, result]));
   const due = candidate.isUnchecked ? [] : required;
   const failures = due.flatMap((command) => results.get(command) ?? []).filter(isFailure);
@@ -134,7 +134,7 @@ const NO_CLAIM = 'the agent made no claim';
 
 function findWorkShortfalls(candidate: Candidate, policy: StepPolicy): string[] {
   const { problems = [], strandedFiles = [] } = candidate.work;
-  const stranded = listSome(strandedFiles, MOST_NAMED);
+  const stranded = listSome(strandedFiles, MAX_NAMED);
   return [
     ...(findClaimShortfall(candidate, policy) ?? []),
     ...problems,
@@ -179,5 +179,5 @@ function describeFailure({ command, isHidden, ignoredFiles = [] }: CheckResult):
 
 function describeViolations({ violations }: Candidate): string[] {
   const changes = violations.map(({ name, change }) => `${name} was ${change}`);
-  return changes.length > 0 ? [`the protected file ${listSome(changes, MOST_NAMED)}`] : [];
+  return changes.length > 0 ? [`the protected file ${listSome(changes, MAX_NAMED)}`] : [];
 }

@@ -8,7 +8,7 @@ import type { Step } from '../model/step.js';
 
 // Helpers shared by the two places that take checkpoints: the project and a worktree.
 
-const MOST_SEARCHED_BYTES = 8 * 1024 * 1024;
+const MAX_SEARCHED_BYTES = 8 * 1024 * 1024;
 
 /** What has changed from the checkpoint `from` to the latest. */
 export async function findingsSince(
@@ -72,7 +72,7 @@ async function findSecrets(
 ): Promise<Pick<Findings, 'secretFiles' | 'secrets'>> {
   const secrets = secretsIn(env);
   if (secrets.length === 0 || files.length === 0) return {};
-  const { text, cut } = await checkpoints.patch(span, MOST_SEARCHED_BYTES);
+  const { text, cut } = await checkpoints.patch(span, MAX_SEARCHED_BYTES);
   const diffs = text.split(/^diff --git /m).slice(1, cut ? -1 : undefined);
   const isClean = (diff: string): boolean => !secrets.some((it) => diff.includes(it));
   if (!cut && diffs.every(isClean)) return {};

@@ -6,10 +6,10 @@ import { formatPatch, structuredPatch } from 'diff';
 import type { Versions } from '../model/place.js';
 import type { PipelineStep } from '../sources/pipeline/compile-steps.js';
 
-const LARGEST_COMPARED_BYTES = 512 * 1024;
-const MOST_EDITS = 2000;
-const MOST_SAVED_FILES = 200;
-const MOST_SAVED_BYTES = 120_000;
+const MAX_COMPARED_BYTES = 512 * 1024;
+const MAX_EDITS = 2000;
+const MAX_SAVED_FILES = 200;
+const MAX_SAVED_BYTES = 120_000;
 
 /**
  * Saves an attempt's changes, up to a size limit, as a patch in the workspace. The step folder may
@@ -22,8 +22,8 @@ export function saveAttemptPatch(
   clean: (text: string) => string,
 ): void {
   let patch = '';
-  for (const path of files.slice(0, MOST_SAVED_FILES))
-    if (patch.length <= MOST_SAVED_BYTES) patch += patchOf(step, path);
+  for (const path of files.slice(0, MAX_SAVED_FILES))
+    if (patch.length <= MAX_SAVED_BYTES) patch += patchOf(step, path);
   const file = join(step.folder, `attempt-${attempt}.diff`);
   writeAtomic(file, clean(patch), PRIVATE, { durable: false });
 }
@@ -70,7 +70,7 @@ function compare(
   if (before === undefined || after === undefined) return undefined;
   return structuredPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, {
     context: 3,
-    maxEditLength: MOST_EDITS + (before && after ? 0 : LARGEST_COMPARED_BYTES),
+    maxEditLength: MAX_EDITS + (before && after ? 0 : MAX_COMPARED_BYTES),
   });
 }
 
@@ -79,7 +79,7 @@ function readIfText(path: string): string | undefined {
   try {
     const stats = statIfPresent(path);
     if (!stats || stats.isDirectory()) return '';
-    if (!stats.isFile() || stats.size > LARGEST_COMPARED_BYTES || realPath(path) !== path)
+    if (!stats.isFile() || stats.size > MAX_COMPARED_BYTES || realPath(path) !== path)
       return undefined;
     const text = readFileSync(path, 'utf8');
     return text.includes('\0') ? undefined : text;

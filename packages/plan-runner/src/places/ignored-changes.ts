@@ -8,8 +8,8 @@ import { isCache } from './ignored-work.js';
 const REPORT =
   /^coverage\/|\/coverage\/(lcov|clover|coverage-)|(^|\/)(surefire-reports|test-results|playwright-report|build\/reports)\/|^[^/]+\.log$/;
 
-const MOST_HASHED_FILES = 5000;
-const LARGEST_HASHED_BYTES = 1024 * 1024;
+const MAX_HASHED_FILES = 5000;
+const MAX_HASHED_BYTES = 1024 * 1024;
 
 /**
  * A digest of the files that git ignores, except for caches and reports. No checkpoint holds those
@@ -24,7 +24,7 @@ export function stampIgnoredFiles(root: string, ignored: string[]): string {
   const stamps = ignored.filter(counts).flatMap((path) => {
     const files = filesUnder(path).filter(counts);
     // A build that writes the same bytes again has changed nothing.
-    const byContent = files.length <= MOST_HASHED_FILES && !isDependencyFolder(path);
+    const byContent = files.length <= MAX_HASHED_FILES && !isDependencyFolder(path);
     return files.map((file) => stampOf(file, byContent));
   });
   return digestText(stamps.join('\n'));
@@ -32,6 +32,6 @@ export function stampIgnoredFiles(root: string, ignored: string[]): string {
 
 function stampOf(path: string, byContent: boolean): string {
   const { size = 0, mode, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {};
-  const version = byContent && size <= LARGEST_HASHED_BYTES ? digestFile(path) : mtimeMs;
+  const version = byContent && size <= MAX_HASHED_BYTES ? digestFile(path) : mtimeMs;
   return `${path} ${mode} ${size} ${version}`;
 }

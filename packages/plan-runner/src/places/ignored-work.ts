@@ -2,6 +2,7 @@ import { cpSync, lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { filesUnder } from '@ci/files';
 import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
+import { listSome } from '@ci/schema';
 
 /** Caches that tools keep for themselves. No work needs them. */
 const CACHE =
@@ -11,10 +12,10 @@ const CACHE =
 const BUILD_OUTPUT =
   /^(build|out|coverage)\/|(^|\/)(dist|target|\.next|\.nuxt)\/|\/coverage\/(lcov|clover|coverage-)|^[^/]+\.log$/;
 
-const MOST_IN_A_FOLDER = 5000;
-const MOST_LISTED = 20;
-const MOST_KEPT = 200;
-const LARGEST_KEPT_BYTES = 1024 * 1024;
+const MAX_IN_A_FOLDER = 5000;
+const MAX_LISTED = 20;
+const MAX_KEPT = 200;
+const MAX_KEPT_BYTES = 1024 * 1024;
 
 /**
  * The files that a step has written and that git ignores, so that its commit lacks them. They are relative
@@ -25,7 +26,7 @@ export function findIgnoredWork(files: WorktreeFiles, ignored: string[]): string
   const inProject = (path: string): string => relative(worktree.root, path);
   const written = ignored
     .filter((path) => !isDependencyFolder(path) && !isCache(inProject(path)))
-    .flatMap((path) => filesUnder(path, { most: MOST_IN_A_FOLDER }))
+    .flatMap((path) => filesUnder(path, { most: MAX_IN_A_FOLDER }))
     .filter((path) => (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > preparedAt)
     .map(inProject)
     .filter((path) => !isCache(path));
@@ -46,22 +47,29 @@ export function rankLikelyNeeded(ignoredWork: string[], said: string): string[] 
         .join('/')
         .replace(/(?<=\w)\.\w+$/, ''),
     );
-  return [...new Set([...ignoredWork.filter(isNamed), ...ignoredWork])].slice(0, MOST_LISTED);
+  return [...new Set([...ignoredWork.filter(isNamed), ...ignoredWork])].slice(0, MAX_LISTED);
 }
 
 /**
  * Copies ignored work into `folder`, within limits of size and number, before the worktree is
- * cleared. Returns all of the ignored work that is not build output.
+ * cleared. Returns the ignored work that is not build output, and a sentence that names any of it without a copy.
  */
-export function keepIgnoredWork(root: string, ignoredWork: string[], folder: string): string[] {
-  const kept = ignoredWork.slice(0, MOST_KEPT).filter((path) => {
+export function keepIgnoredWork(
+  root: string,
+  ignoredWork: string[],
+  folder: string,
+): { paths: string[]; caveat: string } {
+  const kept = ignoredWork.slice(0, MAX_KEPT).filter((path) => {
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_KEPT_BYTES;
+    return stats?.isFile() && stats.size <= MAX_KEPT_BYTES;
   });
   // The suffix keeps test runners from finding the copies.
   for (const path of kept)
     cpSync(join(root, path), join(folder, `${path.replace(/^(\.\.\/)+/, '')}.ignored`));
-  return ignoredWork.filter((path) => !isBuildOutput(path));
+  const paths = ignoredWork.filter((path) => !isBuildOutput(path));
+  const uncopied = paths.filter((path) => !kept.includes(path));
+  const caveat = ` Only ${MAX_KEPT} plain files of up to 1 MiB are copied, so there is none of ${listSome(uncopied, 5)}.`;
+  return { paths, caveat: uncopied.length > 0 ? caveat : '' };
 }
 
 export function isCache(path: string): boolean {

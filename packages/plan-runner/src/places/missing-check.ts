@@ -9,7 +9,7 @@ const NO_SUCH_FILE =
   /^(\S*sh: \d+: (cannot|Can't) open|\S*python[\d.]*: can't open file|\s*requireStack: \[\]|Could not find '|npm (error|ERR!) enoent Could not read package\.json)/m;
 
 /** Longer output comes from tests that did run, and those may quote any of these messages. */
-const LONGEST_ERROR_OUTPUT = 2000;
+const MAX_ERROR_OUTPUT_LENGTH = 2000;
 
 const WRITE_DENIED = /read-only file system|\bEROFS\b|\bEPERM: operation not permitted/i;
 
@@ -22,7 +22,7 @@ export function findMissing(
   if (!exitCode) return undefined;
   if (exitCode === 127) return 'command';
   if (isSandboxed && WRITE_DENIED.test(output)) return 'access';
-  if (output.length > LONGEST_ERROR_OUTPUT) return undefined;
+  if (output.length > MAX_ERROR_OUTPUT_LENGTH) return undefined;
   if (NO_SUCH_COMMAND.test(output)) return 'command';
   return NO_SUCH_FILE.test(output) ? 'file' : undefined;
 }

@@ -12,8 +12,8 @@ import type { Shell } from './shell.js';
 const MANIFEST =
   /^(package\.json|.*[-.]lock(\.\w+)?|.*\.lockb|(requirements|constraints).*\.txt|.*\.toml|setup\.(py|cfg)|Pipfile|Gemfile|.*\.gemspec|go\.(mod|sum|work)|pom\.xml|.*\.gradle(\.kts)?|composer\.json|mix\.exs|.*\.(cs|fs)proj|.*\.prisma|Makefile|\.gitmodules)$/;
 
-const LARGEST_SCRIPT_BYTES = 256 * 1024;
-const MOST_WORDS = 2000;
+const MAX_SCRIPT_BYTES = 256 * 1024;
+const MAX_WORDS = 2000;
 
 /** The user's `--setup` command, which prepares worktrees and clean checkouts. */
 export class Setup {
@@ -100,7 +100,7 @@ function pathsNamedIn(command: string, root: string): Set<string> {
       .filter((path) => path !== root);
   const paths = new Set(resolveAll(command));
   for (const path of paths) {
-    if (paths.size > MOST_WORDS) break;
+    if (paths.size > MAX_WORDS) break;
     if (isWithin(path, root)) for (const named of resolveAll(readIfSmall(path))) paths.add(named);
   }
   return paths;
@@ -113,7 +113,7 @@ function wordsOf(text: string): string[] {
 function readIfSmall(path: string): string {
   try {
     const stats = statIfPresent(path);
-    return stats?.isFile() && stats.size <= LARGEST_SCRIPT_BYTES ? readFileSync(path, 'utf8') : '';
+    return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : '';
   } catch {
     // Most words of a command name no file.
     return '';

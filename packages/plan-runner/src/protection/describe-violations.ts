@@ -1,7 +1,7 @@
 import { IterateError, type Violation } from '@ci/schema';
 import { UNREADABLE } from './find-violations.js';
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 export function describeViolation({ kind, name, change }: Violation): string {
   if (kind === 'setting' && name === UNREADABLE) return `${name} was ${change}`;
@@ -14,9 +14,9 @@ export function notAccepted(
   { worktree, originals }: { worktree?: string; originals?: string },
 ): IterateError {
   const lines = violations
-    .slice(0, MOST_LISTED)
+    .slice(0, MAX_LISTED)
     .map((violation) => `  ${describeViolation(violation)}`);
-  if (violations.length > MOST_LISTED) lines.push(`  and ${violations.length - MOST_LISTED} more`);
+  if (violations.length > MAX_LISTED) lines.push(`  and ${violations.length - MAX_LISTED} more`);
   const where = worktree ? ` in ${worktree}` : '';
   const copies = originals ? ` (the originals are in ${originals})` : '';
   return new IterateError(

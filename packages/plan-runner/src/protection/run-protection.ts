@@ -15,7 +15,7 @@ import { findNewFiles } from './new-files.js';
 import { writeOriginals } from './originals.js';
 import { listFrozenFiles, readProtectedFiles } from './protected-files.js';
 
-const LONGEST_SHOWN = 300;
+const MAX_SHOWN_LENGTH = 300;
 
 /**
  * What is protected: the whole run, with the project's folder if it works in place, or else one
@@ -158,7 +158,7 @@ export class RunProtection {
     return Object.entries<string>(values).map(([name, value]) => ({
       name,
       digest: digestText(value),
-      shown: clip(oneLine(clean(value.slice(0, 10 * LONGEST_SHOWN))), LONGEST_SHOWN),
+      shown: clip(oneLine(clean(value.slice(0, 10 * MAX_SHOWN_LENGTH))), MAX_SHOWN_LENGTH),
     }));
   }
 }

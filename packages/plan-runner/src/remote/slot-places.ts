@@ -211,9 +211,9 @@ export class SlotPlaces {
    */
   async #keepIgnored(place: WorktreePlace, { step }: AttemptSpec, io: JobIo): Promise<void> {
     const folder = join(this.#parts.ignoredDir, step.key);
-    const kept = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
-    const message = `Git ignores ${listSome(kept, 5)}, so no commit or other worker has that. See ${folder} on the worker for copies.`;
-    if (kept.length > 0) io.emit({ type: 'warning', step: step.id, message });
+    const { paths, caveat } = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
+    const message = `Git ignores ${listSome(paths, 5)}, so no commit or other worker has that. See ${folder} on the worker for copies.${caveat}`;
+    if (paths.length > 0) io.emit({ type: 'warning', step: step.id, message });
   }
 }
 

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { readJson } from '@ci/files';
 import { IterateError } from '@ci/schema';
-import { LONGEST_TEXT, toTypable } from '../typing.js';
+import { MAX_TEXT_LENGTH, toTypable } from '../typing.js';
 import { ADDRESS_FILE, isLive } from './folder.js';
 import { type Address, type Command, HOST, type Reply, type Status } from './protocol.js';
 
@@ -18,7 +18,7 @@ export async function control(
   command: Command,
   signal = AbortSignal.timeout(TIMEOUT_MS),
 ): Promise<Status> {
-  if (command.command === 'send') toTypable(command.text, LONGEST_TEXT);
+  if (command.command === 'send') toTypable(command.text, MAX_TEXT_LENGTH);
   // Another program may have a dead supervisor's port by now, so the token is sent only to a live
   // supervisor.
   const address = isLive(folder)

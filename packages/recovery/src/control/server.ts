@@ -14,8 +14,8 @@ interface Controls {
   stop(): void;
 }
 
-const LONGEST_LINE_BYTES = 8192;
-const MOST_CONNECTIONS = 16;
+const MAX_LINE_BYTES = 8192;
+const MAX_CONNECTIONS = 16;
 const LIFETIME_MS = 10_000;
 
 /**
@@ -28,7 +28,7 @@ export async function serveControl(folder: string, controls: Controls): Promise<
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     // The oldest connection is dropped, so that silent connections cannot lock the user out.
     const [oldest] = waiting;
-    if (waiting.size >= MOST_CONNECTIONS && oldest && waiting.delete(oldest)) oldest.destroy();
+    if (waiting.size >= MAX_CONNECTIONS && oldest && waiting.delete(oldest)) oldest.destroy();
     waiting.add(socket);
     const timer = setTimeout(() => socket.destroy(), LIFETIME_MS).unref();
     socket
@@ -66,7 +66,7 @@ function onFirstLine(socket: Socket, then: (line: string) => void): void {
   socket.on('data', function take(chunk: Buffer) {
     received = Buffer.concat([received, chunk]);
     const end = received.indexOf('\n');
-    if ((end < 0 ? received.length : end) > LONGEST_LINE_BYTES) socket.destroy();
+    if ((end < 0 ? received.length : end) > MAX_LINE_BYTES) socket.destroy();
     else if (end >= 0) {
       socket.off('data', take).pause();
       then(received.toString('utf8', 0, end));

@@ -27,7 +27,7 @@ export const HOOKS = [
   'StopFailure',
 ];
 
-const LONGEST_MESSAGE = 1000;
+const MAX_MESSAGE_LENGTH = 1000;
 
 export function withReport(signals: Signals, body: string): Signals {
   const fields = new Map(
@@ -47,7 +47,7 @@ export function withHook(signals: Signals, payload: unknown): Signals {
   if (!isRecord(payload) || payload.agent_id !== undefined) return signals;
   const { report, tools } = signals;
   const textOf = (key: string): string =>
-    typeof payload[key] === 'string' ? payload[key].slice(0, LONGEST_MESSAGE) : '';
+    typeof payload[key] === 'string' ? payload[key].slice(0, MAX_MESSAGE_LENGTH) : '';
   const message = textOf('last_assistant_message');
   const tool = textOf('tool_use_id');
   switch (payload.hook_event_name) {

@@ -49,7 +49,7 @@ const KINDS: [Kind, RegExp][] = [
   ],
 ];
 
-const LONGEST_REQUEST = 400;
+const MAX_REQUEST_LENGTH = 400;
 
 /**
  * Builds the longest prompt that the terminal can take. Returns undefined if a brief would have
@@ -63,7 +63,7 @@ export function promptFor(purpose: keyof typeof WHY, situation: Situation): stri
   const isBrief = purpose === 'brief';
   if (isBrief && next === undefined && !request) return undefined;
 
-  const asked = isBrief && request ? ASKED(clip(request.text, LONGEST_REQUEST)) : undefined;
+  const asked = isBrief && request ? ASKED(clip(request.text, MAX_REQUEST_LENGTH)) : undefined;
   const task = next === undefined ? undefined : NEXT(file, next);
   const full = (...more: (string | undefined)[]): string =>
     [`${opening}.`, WHY[purpose], ...more].filter(Boolean).join(' ');

@@ -61,12 +61,12 @@ export interface Situation {
 /** Decides what to do now, if anything. The supervisor calls it about twice a second. */
 export type Policy = (situation: Situation) => Action | undefined;
 
-const LONGEST_BACKOFF_MS = 300_000;
+const MAX_BACKOFF_MS = 300_000;
 
 /** The pause before the next try, given the number of tries so far. */
 export function backoffMs(tries: number, { retry_delay }: Settings): number {
   const first = retry_delay * 1000;
-  return tries === 0 ? 0 : Math.min(first * 2 ** (tries - 1), Math.max(first, LONGEST_BACKOFF_MS));
+  return tries === 0 ? 0 : Math.min(first * 2 ** (tries - 1), Math.max(first, MAX_BACKOFF_MS));
 }
 
 export function deedsOf({ deeds }: Situation, purpose: Deed['purpose']): Deed[] {

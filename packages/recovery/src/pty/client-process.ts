@@ -17,7 +17,7 @@ export interface Launch extends Size {
   onOutput: (data: Buffer) => Promise<void>;
 }
 
-const MOST_WAITING_BYTES = 16 * 1024;
+const MAX_WAITING_BYTES = 16 * 1024;
 /** The client takes about two seconds to end its tools. */
 const GRACE_MS = 4000;
 
@@ -52,10 +52,10 @@ export class ClientProcess {
       // With no encoding, node-pty gives bytes, whatever its types say.
       const data = text as unknown as Buffer;
       waiting += data.length;
-      if (waiting > MOST_WAITING_BYTES) pty.pause();
+      if (waiting > MAX_WAITING_BYTES) pty.pause();
       void onOutput(data).then(() => {
         waiting -= data.length;
-        if (waiting <= MOST_WAITING_BYTES) pty.resume();
+        if (waiting <= MAX_WAITING_BYTES) pty.resume();
       });
     });
     this.exited = new Promise((resolve) =>

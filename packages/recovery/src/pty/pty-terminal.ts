@@ -63,7 +63,7 @@ const BELL_PAUSE_MS = 25;
 const IMMEDIATE_EXIT_MS = 5000;
 
 /** The prompt is passed as one argument, and Linux allows little more than this in one. */
-const LONGEST_PROMPT_BYTES = 120 * 1024;
+const MAX_PROMPT_BYTES = 120 * 1024;
 
 /**
  * Hosts Claude Code under node-pty, which is loaded when the terminal opens.
@@ -111,7 +111,7 @@ class PtyHost implements PtyTerminal {
         `There are two prompts: --prompt, and '${this.#arguments.prompt}'`,
         { hint: 'Give one.' },
       );
-    if (Buffer.byteLength(this.prompt ?? '') > LONGEST_PROMPT_BYTES)
+    if (Buffer.byteLength(this.prompt ?? '') > MAX_PROMPT_BYTES)
       throw new IterateError('INVALID_OPTION', 'The prompt is over 120 KiB', {
         hint: 'Put it in a file, and name that.',
       });

@@ -13,7 +13,7 @@ export interface Header {
  * The cap on columns and rows. It fits any real terminal, and keeps a bad file from filling the
  * memory.
  */
-const LARGEST_SIDE = 2000;
+const MAX_SIDE = 2000;
 
 /** The header of an asciicast of version 2 or 3, if the text begins with one. */
 export function readHeader(start: string, path: string): Header | undefined {
@@ -74,7 +74,7 @@ function toEvent(code: unknown, data: string): TerminalEvent | undefined {
 
 function toSize(cols: unknown, rows: unknown): Size | undefined {
   const isSide = (it: unknown): it is number =>
-    Number.isInteger(it) && Number(it) > 1 && Number(it) <= LARGEST_SIDE;
+    Number.isInteger(it) && Number(it) > 1 && Number(it) <= MAX_SIDE;
   return isSide(cols) && isSide(rows) ? { cols, rows } : undefined;
 }
 

@@ -32,7 +32,7 @@ const HEADER_BYTES = 16 * 1024;
 /** Pieces of output that are closer together than this count as one frame. */
 const FRAME_GAP_MS = 30;
 const TICK_MS = 500;
-const MOST_TICKS = 10_000;
+const MAX_TICKS = 10_000;
 const EVENTS_AT_ONCE = 1000;
 
 /** Runs detection over an asciicast, or a raw log of a terminal. */
@@ -103,7 +103,7 @@ function createPlayer(
   }
 
   function lookBetween(from: number, to: number): void {
-    const step = Math.max(TICK_MS, (to - from) / MOST_TICKS);
+    const step = Math.max(TICK_MS, (to - from) / MAX_TICKS);
     for (let time = from; time < to; time += step) look(time);
   }
 

@@ -30,7 +30,7 @@ export interface TaskSource {
   cwd?: string;
 }
 
-const LONGEST_TITLE = 200;
+const MAX_TITLE_LENGTH = 200;
 
 /**
  * Follows one task list at a time. When that list is done and another has open tasks, it switches
@@ -132,7 +132,7 @@ function summarise(path: string): Omit<Tasks, 'file'> {
     done: required.filter(({ status }) => status === 'done').length,
     inProgress: required.filter(({ status }) => status === 'in-progress').length,
     total: required.length,
-    next: next && clip(oneLine(next.title), LONGEST_TITLE),
+    next: next && clip(oneLine(next.title), MAX_TITLE_LENGTH),
   };
 }
 

@@ -19,7 +19,7 @@ export interface BridgeOptions extends Partial<Size> {
  * The bridge sends text and Enter together, and the client submits such input only up to this
  * length.
  */
-const LONGEST_TEXT = 58;
+const MAX_TEXT_LENGTH = 58;
 const POLL_MS = 200;
 const TIMEOUT_MS = 5000;
 
@@ -64,7 +64,7 @@ export function bridgeTerminal({
 
   return {
     size: { cols, rows },
-    longestText: LONGEST_TEXT,
+    longestText: MAX_TEXT_LENGTH,
     flush,
     async open(listener) {
       following = { follower: new LogFollower(log), listener };

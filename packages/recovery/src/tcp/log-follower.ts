@@ -3,7 +3,7 @@ import { readLastScreen, readRange } from '../replay/raw-log.js';
 
 const CHUNK_BYTES = 64 * 1024;
 /** With more than this unread, only the last screen is drawn. */
-const MOST_BEHIND_BYTES = 1024 * 1024;
+const MAX_BEHIND_BYTES = 1024 * 1024;
 const REMEMBERED_BYTES = 64;
 
 /** Reads a growing log, through rotation and truncation. Neither changes what the terminal shows. */
@@ -46,7 +46,7 @@ export class LogFollower {
     if (!before(this.#offset).equals(this.#lastRead)) this.#offset = 0;
     const start = this.#offset;
     [this.#offset, this.#lastRead] = [size, before(size)];
-    if (start === 0 || size - start > MOST_BEHIND_BYTES) yield* readLastScreen(this.#file, size);
+    if (start === 0 || size - start > MAX_BEHIND_BYTES) yield* readLastScreen(this.#file, size);
     else
       for (let at = start; at < size; at += CHUNK_BYTES)
         yield readRange(this.#file, at, Math.min(at + CHUNK_BYTES, size));

@@ -12,7 +12,7 @@ export interface CopyOptions {
   signal?: AbortSignal;
 }
 
-const MOST_ARGUMENTS = 500;
+const MAX_ARGUMENTS = 500;
 
 /** Copies a file or folder with its modes, times and links. `cp` does that faster than Node can. */
 export async function copyTree(from: string, to: string, options: CopyOptions): Promise<void> {
@@ -25,8 +25,8 @@ export async function copyTree(from: string, to: string, options: CopyOptions): 
   makeFolder(to);
   const names = readdirSync(from).filter((name) => !options.leaveOut.includes(join(from, name)));
   const whole = names.map((name) => join(from, name)).filter((path) => !holdsLeftOut(path));
-  for (let at = 0; at < whole.length; at += MOST_ARGUMENTS)
-    await cp([...whole.slice(at, at + MOST_ARGUMENTS), to], options);
+  for (let at = 0; at < whole.length; at += MAX_ARGUMENTS)
+    await cp([...whole.slice(at, at + MAX_ARGUMENTS), to], options);
   for (const name of names.filter((it) => holdsLeftOut(join(from, it))))
     await copyTree(join(from, name), join(to, name), options);
   chmodSync(to, stats.mode);

@@ -10,7 +10,7 @@ import { type Delivery, isPlainFolder, readDirectly } from './write-back.js';
 // `before` as it first was, and into `after` as it was last written. A diff compares those two
 // folders.
 
-const LARGEST_KEPT_BYTES = 32 * 1024 * 1024;
+const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 
 const WRITE_TREES = `
   git init --quiet --bare --template= "$GIT_DIR"
@@ -36,7 +36,7 @@ export function keepVersions(folder: string, files: (Delivery & { path: string }
   // Deletions come first, since a folder may take the place of a file.
   inProject.sort((a, b) => Number(isFileOrLink(a.copy)) - Number(isFileOrLink(b.copy)));
   for (const { path, source, copy } of inProject) {
-    const isHuge = [source, copy].some((it) => (readDirectly(it)?.size ?? 0) > LARGEST_KEPT_BYTES);
+    const isHuge = [source, copy].some((it) => (readDirectly(it)?.size ?? 0) > MAX_KEPT_BYTES);
     if (!kept.has(path)) replace(join(before, path), isHuge ? undefined : source);
     const isKept = !isHuge && kept.get(path) !== false;
     replace(join(after, path), isKept ? copy : undefined);

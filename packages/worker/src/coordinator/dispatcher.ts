@@ -52,7 +52,7 @@ interface Following {
 
 /** How long a stopped run waits for its workers' last messages. */
 const SHUTDOWN_WAIT_MS = 15_000;
-const LONGEST_GAP_MS = 3 * BEAT_MS;
+const MAX_GAP_MS = 3 * BEAT_MS;
 
 /** Puts jobs on the queue, and follows each to its end, through failures of Redis and of workers. */
 export class Dispatcher {
@@ -74,6 +74,7 @@ export class Dispatcher {
       .on('ready', () => void this.#subscriber.subscribe(KEYS.messageSent(runId)).catch(() => {}))
       .on('message', (_channel: string, id: string) => this.#wakes.emit(id));
     this.#timer = setInterval(() => void this.#beat(), BEAT_MS);
+    if (signal.aborted) this.#stoppedAt = Date.now();
     signal.addEventListener('abort', () => {
       this.#stoppedAt = Date.now();
     });
@@ -96,7 +97,7 @@ export class Dispatcher {
         if (ending) return ending;
         if (
           Date.now() - this.#stoppedAt >
-          (this.#parts.fleet.unreachableForMs > LONGEST_GAP_MS ? 0 : SHUTDOWN_WAIT_MS)
+          (this.#parts.fleet.unreachableForMs > MAX_GAP_MS ? 0 : SHUTDOWN_WAIT_MS)
         )
           return { kind: 'left' };
         await woken;
@@ -122,13 +123,13 @@ export class Dispatcher {
   async #beat(): Promise<void> {
     const { fleet, log } = this.#parts;
     for (const id of this.#following) this.#wakes.emit(id);
-    if (fleet.unreachableForMs > 2 * LONGEST_GAP_MS) {
+    if (fleet.unreachableForMs > 2 * MAX_GAP_MS) {
       log.notice('Redis does not answer, so the run waits for it.');
       this.#haltAfter(fleet.unreachableForMs, 'Redis has not answered', 'Start it again.');
     }
     if (this.#isRefreshing) return;
     this.#isRefreshing = true;
-    await fleet.refresh(LONGEST_GAP_MS).catch(() => undefined);
+    await fleet.refresh(MAX_GAP_MS).catch(() => undefined);
     await Promise.all([...this.#pendingDrops].map((id) => this.drop(id)));
     this.#isRefreshing = false;
   }

@@ -17,7 +17,7 @@ interface Parts extends Pick<WorkersParts, 'job' | 'runId' | 'log' | 'onHiddenOu
 }
 
 /** A job that keeps killing its worker, as by using up its memory, must not be retried forever. */
-const MOST_LOSSES = 10;
+const MAX_LOSSES = 10;
 
 /**
  * What attempt jobs and check jobs have in common: sending their files, fetching the results, and
@@ -86,7 +86,7 @@ export class RemoteJobs {
     const losses = ending.kind === 'lost' ? (this.#losses.get(step) ?? 0) + 1 : 0;
     if (ending.kind !== 'withdrawn') this.#losses.set(step, losses);
     if (ending.kind === 'lost') {
-      if (losses >= MOST_LOSSES)
+      if (losses >= MAX_LOSSES)
         throw new IterateError('JOB_LOST', `${losses} jobs in a row were lost. ${ending.reason}`, {
           hint: "Look at the workers' output, or give a longer --lease.",
         });

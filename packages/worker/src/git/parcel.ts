@@ -14,7 +14,7 @@ export type StepFiles = Record<string, string | null>;
 
 const stepFilesSchema = z.record(relativePath, z.nullable(text));
 
-const MOST_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
 
 /** A script that commits its stdin as step.json, with the trees in $2 and later. The commit's parent is $1. */
 const PACK = `
@@ -54,7 +54,7 @@ export function readStepFiles(step: Step): { files: StepFiles; tooLarge: string[
   for (const name of ['status', 'todo', ...inWorking]) {
     const stats = lstatSync(pathOf(step, name), { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
-    if (bytes + stats.size > MOST_BYTES) tooLarge.push(name);
+    if (bytes + stats.size > MAX_BYTES) tooLarge.push(name);
     else {
       bytes += stats.size;
       files[name] = readFileSync(pathOf(step, name), 'base64');

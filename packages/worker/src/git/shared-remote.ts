@@ -21,7 +21,7 @@ interface Parts {
 }
 
 const RETRY_FOR_MS = 5 * 60_000;
-const LONGEST_PAUSE_MS = 10_000;
+const MAX_PAUSE_MS = 10_000;
 const TIMEOUT_MS = 30 * 60_000;
 
 const PUSH = [
@@ -126,7 +126,7 @@ export class SharedRemote {
   async #withRetries(call: () => Promise<void>): Promise<void> {
     const { signal, onNotice } = this.#parts;
     const began = Date.now();
-    for (let pauseMs = 250; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    for (let pauseMs = 250; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
       try {
         return await call();
       } catch (error) {

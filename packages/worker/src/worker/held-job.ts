@@ -19,10 +19,10 @@ const APPEND = `
   return {length, wish}
 `;
 
-const MOST_AT_ONCE = 500;
+const MAX_AT_ONCE = 500;
 
 /** Once a job's messages exceed this size, the agent's activity is no longer sent. */
-const MOST_ACTIVITY_BYTES = 16 * 1024 * 1024;
+const MAX_ACTIVITY_BYTES = 16 * 1024 * 1024;
 
 /**
  * A job that this worker has taken. It keeps all of its messages, so that it can send them again if
@@ -115,7 +115,7 @@ export class HeldJob {
   }
 
   #add(message: Message): void {
-    if (message.kind === 'activity' && this.#bytes > MOST_ACTIVITY_BYTES) return;
+    if (message.kind === 'activity' && this.#bytes > MAX_ACTIVITY_BYTES) return;
     const json = JSON.stringify(message);
     this.#messages.push(json);
     this.#bytes += json.length;
@@ -129,7 +129,7 @@ export class HeldJob {
   async #append(): Promise<void> {
     do {
       const from = this.#stored;
-      const batch = this.#messages.slice(from, from + MOST_AT_ONCE);
+      const batch = this.#messages.slice(from, from + MAX_AT_ONCE);
       const keys = [KEYS.job(this.id), KEYS.messages(this.id)];
       const words = [from, KEEP_MS, KEYS.messageSent(this.#runId), this.id, ...batch];
       const [length, wish] = (await this.#redis.eval(APPEND, 2, ...keys, ...words)) as [

@@ -3,7 +3,7 @@ import { clip, type JournalEvent } from '@ci/schema';
 import { mapFreeText } from '@ci/schema/internal';
 import type { HeldJob } from './held-job.js';
 
-const LONGEST_ACTIVITY = 10_000;
+const MAX_ACTIVITY_LENGTH = 10_000;
 
 const NAMES_ITS_WORKER = new Set<JournalEvent['type']>([
   'baseline.checked',
@@ -33,7 +33,7 @@ export function createJobIo(
       const cleaned =
         kind === 'prompt'
           ? clean(text)
-          : clip(clean(text.slice(0, 2 * LONGEST_ACTIVITY)), LONGEST_ACTIVITY);
+          : clip(clean(text.slice(0, 2 * MAX_ACTIVITY_LENGTH)), MAX_ACTIVITY_LENGTH);
       job.send({ kind: 'activity', activity: { kind, text: cleaned } });
     },
     onHiddenOutput: (command, output) => job.send({ kind: 'hidden', command, output }),
