@@ -1,4 +1,4 @@
-import { gitProject, type Turn } from '@ci/testkit';
+import { gitProject, plainProject, type Turn } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
 import { inTerminal } from './terminal.js';
@@ -68,6 +68,12 @@ test('detect runs nothing, and --save keeps what the config already says', async
     maxRepeats: 9,
   });
   expect(project.exists('ran')).toBe(false);
+});
+
+test('detect and doctor name a program that a check needs, if it is not installed', async () => {
+  const project = plainProject({ 'pom.xml': '', mvnw: 'not executable' });
+  expect((await cli(project, 'detect')).stdout).toContain('Install ./mvnw first');
+  expect((await cli(project, 'doctor')).stdout).toContain('Install ./mvnw, or');
 });
 
 test('with no terminal nothing is asked, and the run, --dry-run and doctor name the check', async () => {

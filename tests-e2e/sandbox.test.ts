@@ -143,7 +143,7 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
     expect([code, project.calls().length, stdout]).toEqual([
       4,
       2,
-      expect.stringContaining('--no-sandbox'),
+      expect.stringMatching(/Next: .*--no-sandbox/),
     ]);
   });
 

@@ -164,6 +164,15 @@ describe('an agent cannot finish by editing the file', () => {
   });
 });
 
+test('a phase that is done with no change says so', async () => {
+  const script = { work: [{ claim: DONE }] };
+  const project = planProject(plan('Docs\nWrite docs.'), script);
+  const { events } = await run(project, { checks: ['true'] });
+  expect(events.filter(({ type }) => type === 'step.finished')).toMatchObject([
+    { reason: '1 check passed. The agent changed no file' },
+  ]);
+});
+
 test('--redo runs one step again, whether it was done or is marked so', async () => {
   const project = planProject(SHOP.checklist);
   await run(project);

@@ -100,6 +100,16 @@ test("what a check reformats is the run's, and a file that was merely ignored is
   expect([project.read('answer'), project.read('.env')]).toEqual(['wrong', 'secret']);
 });
 
+test('a file that changed only while the checks ran is named, can be kept, and comes back with a redo', async () => {
+  const project = brokenProject({ work: [{ write: { answer: 'right' }, claim: DONE }] });
+  await run(project, { checks: ['echo mine > notes; echo >> answer'] });
+  expect((await undo(project)).duringChecks).toEqual(['notes']);
+  expect(project.exists('notes')).toBe(false);
+  expect((await undo(project)).kept).toEqual([]);
+  expect((await undo(project, { edited: 'keep' })).kept).toEqual(['notes']);
+  expect([project.read('answer'), project.read('notes')]).toEqual(['wrong', 'mine\n']);
+});
+
 test("a folder of the user's is not wiped to make room for a file", async () => {
   const project = brokenProject({ work: [{ sh: 'rm answer', claim: DONE }] });
   await run(project);

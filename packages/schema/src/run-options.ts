@@ -1,9 +1,21 @@
 import * as z from 'zod/mini';
-import { RUN_SETTINGS, START_SETTINGS, WORKSPACE_SETTINGS } from './settings/run-settings.js';
+import {
+  LIMIT_SETTINGS,
+  REVIEW_SETTINGS,
+  START_SETTINGS,
+  WORK_SETTINGS,
+  WORKSPACE_SETTINGS,
+} from './settings/run-settings.js';
 import { schemaOf } from './settings/setting.js';
 
-/** Every option of a run, with its flag. */
-export const RUN_OPTIONS = { ...RUN_SETTINGS, ...WORKSPACE_SETTINGS, ...START_SETTINGS };
+/** Every option of a run, with its flag, in the order in which help and suggested commands show them. */
+export const RUN_OPTIONS = {
+  ...REVIEW_SETTINGS,
+  ...WORK_SETTINGS,
+  ...WORKSPACE_SETTINGS,
+  ...LIMIT_SETTINGS,
+  ...START_SETTINGS,
+};
 
 export const runOptionsSchema = z.lazy(() => schemaOf(RUN_OPTIONS));
 

@@ -171,9 +171,9 @@ function describeBaseline(event: EventOf<'baseline.checked'>): EventLine {
     };
   const how =
     missing === 'access'
-      ? 'Is denied a write by the sandbox'
+      ? 'The sandbox denies the check a write'
       : missing
-        ? 'Cannot be found'
+        ? 'The check cannot be found'
         : 'Already fails';
   const text = `${how} before any work: ${command} (${ended}, ${time})`;
   return { tone: missing ? 'warning' : 'plain', text, detail };

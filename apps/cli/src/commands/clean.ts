@@ -4,7 +4,7 @@ import { oneLine } from '@ci/files';
 import { deleteWorkspace } from '@ci/plan-runner';
 import { formatTime } from '@ci/schema';
 import { openWorkspace, WorkspaceNotFoundError } from '@ci/workspace';
-import { readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { lockWorkspace, readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
@@ -26,6 +26,8 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
   const run = await Promise.resolve(workspace)
     .then((it) => it && readSnapshot(it).run)
     .catch(() => undefined);
+  // A workspace that is running is refused before the user is asked.
+  lockWorkspace({ name, path }).release();
   const branch = run?.branch?.name;
   const worktrees = Object.values(run?.worktrees ?? {});
 

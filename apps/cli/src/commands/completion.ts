@@ -1,6 +1,6 @@
 import { type Complete, script } from '@bomb.sh/tab';
 import tab from '@bomb.sh/tab/commander';
-import { configKeys } from '@ci/schema/internal';
+import { configKeys, defineAgents, OUTPUT_LEVELS } from '@ci/schema/internal';
 import { listTemplates, openProject, type Project } from '@ci/workspace';
 import { readSnapshots } from '@ci/workspace/internal';
 import type { Command } from 'commander';
@@ -38,6 +38,9 @@ export function complete(program: Command, words: string[]): void {
       if (!option) continue;
       if (/<(file|dir|glob)>/.test(flags)) option.handler = leaveToShell;
       else if (flags.endsWith('--workspace <name>')) option.handler = completeWorkspaces;
+      else if (long === '--output') option.handler = completeOutputLevels;
+      else if (['--agent', '--reviewer', '--escalate'].includes(long))
+        option.handler = completeAgents;
     }
   }
   root.parse(words);
@@ -66,6 +69,14 @@ function completeWorkspaces(suggest: Complete): void {
 
 function completeTemplates(suggest: Complete): void {
   for (const { name } of listTemplates(project())) suggest(name, 'template');
+}
+
+function completeOutputLevels(suggest: Complete): void {
+  for (const level of OUTPUT_LEVELS) suggest(level, 'output level');
+}
+
+function completeAgents(suggest: Complete): void {
+  for (const name of defineAgents(project().config).keys()) suggest(name, 'agent');
 }
 
 function completeKeys(suggest: Complete): void {

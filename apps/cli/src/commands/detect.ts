@@ -3,6 +3,7 @@ import { readJson } from '@ci/files';
 import { detect } from '@ci/plan-runner';
 import { saveDetection } from '@ci/plan-runner/internal';
 import { currentProject } from '../current-project.js';
+import { findMissingPrograms } from '../missing-programs.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
 import { chooseColors, print, printJson } from '../output/print.js';
 
@@ -19,9 +20,13 @@ export async function detectSettings({ save, json }: DetectFlags): Promise<void>
   const found = await detect({ project, env: process.env });
   const saved = save ? await saveDetection(project, found) : undefined;
   if (json) return printJson({ ...found, saved });
+  const missing = findMissingPrograms(found.checks, { cwd: project.root, env: process.env });
   print([
     ...detectionLines(found, chooseColors(project.config.colors)),
     '',
+    ...missing.map(
+      (program) => `Install ${program} first: a check needs it, and it cannot be run.`,
+    ),
     saved
       ? describeSaved(saved, project.configFiles[1])
       : 'Use these with --auto, or keep them: claude-iterate detect --save',

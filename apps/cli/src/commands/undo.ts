@@ -42,10 +42,15 @@ export async function undo(name: string, flags: UndoFlags): Promise<void> {
 }
 
 function describe(undo: Undo): Lines {
+  const duringChecks = new Set(undo.duringChecks);
+  const noteOn = (path: string): string =>
+    duringChecks.has(path) ? '  (changed while the checks ran)' : '';
   return [
     `To return the run's files to how they were ${formatPoint(undo.to)}:`,
-    ...undo.files.map(({ action, path }) => `  ${action.padEnd(8)}${oneLine(path)}`),
+    ...undo.files.map(({ action, path }) => `  ${action.padEnd(8)}${oneLine(path)}${noteOn(path)}`),
     ...keptLines(undo),
+    duringChecks.size > 0 &&
+      'If you changed files yourself while the checks ran, add --keep-edited to leave them.',
     '',
   ];
 }

@@ -4,6 +4,7 @@ import { findBubblewrapProblem, findSandboxProblem, gitVersion } from '@ci/sandb
 import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
+import { findMissingPrograms } from '../missing-programs.js';
 import { examineAgents } from './agents.js';
 import { type Finding, failure, probe } from './finding.js';
 
@@ -40,7 +41,7 @@ export async function examine({
       ...(await examineAgents(project, env)),
       await examineIsolation(env, project),
       await examineSandbox(env, project),
-      await examineChecks(project),
+      await examineChecks(env, project),
     ],
     project,
   };
@@ -73,7 +74,7 @@ async function examineSandbox(env: NodeJS.ProcessEnv, { config }: Project): Prom
   return { ...failure('sandbox', problem), status: config.sandbox ? 'fail' : 'warn' };
 }
 
-async function examineChecks(project: Project): Promise<Finding> {
+async function examineChecks(env: NodeJS.ProcessEnv, project: Project): Promise<Finding> {
   const name = 'checks';
   const { checks: set, auto } = project.config;
   if (set.length > 0) return { name, status: 'ok', detail: set.join('; ') };
@@ -86,6 +87,14 @@ async function examineChecks(project: Project): Promise<Finding> {
       remedy: 'Give each run one with --check.',
     };
   const found = checks.map((it) => `${it} (${sources[it]})`).join('; ');
+  const missing = findMissingPrograms(checks, { cwd: project.root, env }).join(' and ');
+  if (missing)
+    return {
+      name,
+      status: 'warn',
+      detail: `Found: ${found}, but ${missing} cannot be run`,
+      remedy: `Install ${missing}, or give each run a check with --check.`,
+    };
   if (auto) return { name, status: 'ok', detail: `Found: ${found}` };
   const remedy = 'Use them with --auto, or keep them: claude-iterate detect --save';
   return { name, status: 'warn', detail: `None is set. Found: ${found}`, remedy };

@@ -7,7 +7,7 @@ const SHELLS = ['bash', 'zsh', 'fish', 'powershell'];
 const COMPLETION_HELP = `
 Add one line to the file that your shell reads when it starts:
   bash: source <(claude-iterate completion bash)    # needs the bash-completion package
-  zsh:  source <(claude-iterate completion zsh)
+  zsh:  source <(claude-iterate completion zsh)     # after compinit
   fish: claude-iterate completion fish | source`;
 
 /** The commands that describe the others. */

@@ -1,6 +1,6 @@
 import { type Conclusion, toIterateError } from '@ci/schema';
 import { type Decision } from '@ci/schema/internal';
-import { isSettled } from '@ci/status/internal';
+import { isSettled, type StepState } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
@@ -229,7 +229,11 @@ export class StepRunner {
     decision: Decision,
     turn: Turn,
   ): Promise<Conclusion | undefined> {
-    if (decision.kind === 'done') return { outcome: 'completed', reason: decision.reason };
+    if (decision.kind === 'done') {
+      const state = stateOf(this.#parts.recorder.state, step);
+      const remark = isPhaseWithoutChanges(step, state) ? '. The agent changed no file' : '';
+      return { outcome: 'completed', reason: `${decision.reason}${remark}` };
+    }
     if (decision.kind === 'stop') {
       const { kind: _kind, ...conclusion } = decision;
       return conclusion;
@@ -268,7 +272,12 @@ export class StepRunner {
   }
 }
 
-function describeEarlierProof(step: Step, state: ReturnType<typeof stateOf>): string {
+/** Checks that other phases share can pass although a phase's work is missing, so the user is told. */
+function isPhaseWithoutChanges({ label }: Step, { touched, history }: StepState): boolean {
+  return Boolean(label) && touched?.length === 0 && history.every((it) => it.fileCount === 0);
+}
+
+function describeEarlierProof(step: Step, state: StepState): string {
   if (state.landed && !state.work) return 'It landed in another clone';
   const hasNewChecks = state.results.length === 0 && !state.verdict && step.checks.length > 0;
   return hasNewChecks ? 'Its checks were added afterwards' : describeProof(step, state);

@@ -51,6 +51,7 @@ export function explainMissingCheck(
       outcome: 'blocked',
       reason: `The check \`${command}\` needs to write outside the sandbox`,
       hint: 'Have it write to the project or $TMPDIR, or run it again with --no-sandbox.',
+      needs: { sandbox: false },
     };
   const said = output.split('\n').find((line) => line.trim() !== '');
   const remedy = !branch

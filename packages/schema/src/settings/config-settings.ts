@@ -2,7 +2,12 @@ import * as z from 'zod/mini';
 import { agentsSchema } from '../agents.js';
 import { commitTemplate } from '../commit-template.js';
 import { amount, count, positiveCount } from '../fields.js';
-import { ITERATIONS_BY_MODE, RUN_SETTINGS, WORKSPACE_SETTINGS } from './run-settings.js';
+import {
+  ITERATIONS_BY_MODE,
+  LIMIT_SETTINGS,
+  WORK_SETTINGS,
+  WORKSPACE_SETTINGS,
+} from './run-settings.js';
 import { setting } from './setting.js';
 import {
   boolean,
@@ -166,5 +171,6 @@ export const CONFIG_SETTINGS = {
       { default: {} },
     ),
   },
-  ...RUN_SETTINGS,
+  ...WORK_SETTINGS,
+  ...LIMIT_SETTINGS,
 };

@@ -19,8 +19,8 @@ const WITH_FILES = ['goal', 'plan'] as const;
 export const DEFAULT_MAX_ITERATIONS = { loop: 50, iterative: 20 };
 export const ITERATIONS_BY_MODE = `${DEFAULT_MAX_ITERATIONS.loop}, or ${DEFAULT_MAX_ITERATIONS.iterative} if iterative`;
 
-/** The options of a run that are config keys too. */
-export const RUN_SETTINGS = {
+/** The options that say how a run works and is checked. They are config keys too. */
+export const WORK_SETTINGS = {
   auto: setting(boolean, 'Use what detect finds, for whatever is not set', {
     default: false,
     flag: { usage: '--auto', off: false, group: 'common', kinds: WITH_FILES },
@@ -162,6 +162,10 @@ export const RUN_SETTINGS = {
       },
     },
   ),
+};
+
+/** The options that limit a run. They are config keys too. */
+export const LIMIT_SETTINGS = {
   maxAttempts: setting(
     positiveCount,
     "Attempts for a phase or a pipeline's step; crashes in a row for a goal",
@@ -241,8 +245,8 @@ export const WORKSPACE_SETTINGS = {
   ),
 };
 
-/** The options of a run that no config holds. */
-export const START_SETTINGS = {
+/** The option that asks for a review. The config has `verification` in its place. */
+export const REVIEW_SETTINGS = {
   verify: setting(
     boolean,
     'Have a read-only reviewer confirm the work, as a goal does by default',
@@ -250,6 +254,10 @@ export const START_SETTINGS = {
       flag: { usage: '--verify', off: false, group: 'proof' },
     },
   ),
+};
+
+/** The options of a run that no config holds. */
+export const START_SETTINGS = {
   skipPermissions: setting(boolean, 'Let the agent run anything, unasked', {
     flag: { usage: '--dangerously-skip-permissions', group: 'agent' },
   }),

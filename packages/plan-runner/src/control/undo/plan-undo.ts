@@ -8,6 +8,8 @@ export interface Edit {
   span: Span;
   before?: string;
   after?: string;
+  /** Whether the file changed only while the checks ran. */
+  isDuringChecks: boolean;
 }
 
 export interface FileUndo {
@@ -17,6 +19,8 @@ export interface FileUndo {
   source: string;
   /** Whether restoring the file would, or might, lose an edit that the run did not make. */
   isEdited: boolean;
+  /** Whether no agent changed the file, so that either a check or the user did. */
+  isDuringChecks: boolean;
 }
 
 /** Plans how to restore each file that has changed since attempt `to`. Pure. */
@@ -42,12 +46,14 @@ export function planUndo(
         ({ before, span }, at) =>
           (at > index && !isKnown(before, at)) || (at >= index && span.isOpenEnded),
       );
+    const ofAttempts = history.slice(index).filter(({ span }) => span.attempt !== undefined);
     return [
       {
         path,
         action: first.before === undefined ? 'delete' : 'restore',
         source: first.span.from,
         isEdited,
+        isDuringChecks: ofAttempts.length > 0 && ofAttempts.every((it) => it.isDuringChecks),
       },
     ];
   });

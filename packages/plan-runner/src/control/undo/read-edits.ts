@@ -17,15 +17,23 @@ export async function readEdits(
       changes.map(({ path }) => path),
       checkpoints,
     );
+    const worked = await findWorkedFiles(span, checkpoints);
     for (const { path, before, after } of changes) {
       // A file of the user's looks new to git once it is no longer ignored.
       if (before === undefined && wasIgnored(path)) continue;
       const history = edits.get(path) ?? [];
-      history.push({ span, before, after });
+      history.push({ span, before, after, isDuringChecks: !worked.has(path) });
       edits.set(path, history);
     }
   }
   return edits;
+}
+
+async function findWorkedFiles(span: Span, checkpoints: Checkpoints): Promise<Set<string>> {
+  const paths = new Set<string>();
+  for (const { from, to = span.to ?? checkpoints.opening } of span.work)
+    for (const { path } of await checkpoints.versionsBetween(from, to)) paths.add(path);
+  return paths;
 }
 
 /** Returns a test for the paths that the changed `.gitignore` files ignored at a checkpoint. */

@@ -11,6 +11,8 @@ export interface Span {
   to?: string;
   /** Whether the runner died, so that the span includes whatever anyone changed until the next checkpoint. */
   isOpenEnded: boolean;
+  /** The parts of the span in which an agent worked, or the run ticked a step. In the rest, checks ran. */
+  work: { from: string; to?: string }[];
 }
 
 export interface SpanHistory {
@@ -40,19 +42,24 @@ export function readSpans(events: Iterable<JournalEvent>): SpanHistory {
     else if (event.type === 'attempt.started') {
       const key = phases.get(event.step);
       const attempt = key ? past.spans.length + 1 : event.attempt;
-      current = { attempt, key, from: beforeBaseline ?? event.checkpoint, isOpenEnded: true };
+      const work = [{ from: event.checkpoint }];
+      current = { attempt, key, from: beforeBaseline ?? event.checkpoint, isOpenEnded: true, work };
       beforeBaseline = undefined;
       past.spans.push(current);
       past = { spans: past.spans, position: attempt };
     } else if (event.type === 'agent.finished' || event.type === 'checks.finished') {
+      const agentsPart = last?.work[0];
+      if (agentsPart) agentsPart.to ??= event.checkpoint;
       if (current) Object.assign(current, { to: event.checkpoint, isOpenEnded: false });
       else if (last) last.to ??= event.checkpoint;
     } else if (event.type === 'step.marked' && event.checkpoint && current) {
       // A step's tick is undone with its work.
+      current.work.push({ from: current.to ?? current.from, to: event.checkpoint });
       current.to = event.checkpoint;
     } else if (event.type === 'run.undone' && last) {
       last.to ??= event.before;
-      past.spans.push({ from: event.before, to: event.checkpoint, isOpenEnded: false });
+      const period = { from: event.before, to: event.checkpoint };
+      past.spans.push({ ...period, isOpenEnded: false, work: [period] });
       past = { spans: past.spans, position: event.to, previous: past.position };
     }
   }

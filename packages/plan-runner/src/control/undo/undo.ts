@@ -23,7 +23,10 @@ export interface UndoRequest {
    * redoes the work.
    */
   to?: number | string;
-  /** What to do with files that were edited after the run changed them. Without this, the undo is refused. */
+  /**
+   * What to do with files that were edited after the run changed them. Without this, the undo is
+   * refused. `keep` also keeps the files that changed only while the checks ran.
+   */
   edited?: 'keep' | 'overwrite';
   /** Called with what would change. If it throws, nothing changes. */
   confirm?: (undo: Undo) => Promise<void>;
@@ -37,6 +40,8 @@ export interface Undo {
   files: { path: string; action: 'restore' | 'delete' }[];
   /** The files that the undo leaves as they are, such as those edited since. */
   kept: string[];
+  /** The paths among `files` that changed only while the checks ran, perhaps by the user's hand. */
+  duringChecks?: string[];
 }
 
 /** Returns the files that a run changed to how they were after an attempt. Other files are not touched. */
@@ -62,17 +67,21 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     const { checkpoints } = projectFiles;
     const now = await checkpoints.versionsAt(checkpoints.opening);
     const planned = planUndo(spans, await readEdits(spans, checkpoints), now, to);
-    const chosen = planned.filter(({ isEdited }) => !isEdited || edited === 'overwrite');
+    const chosen = planned.filter(({ isEdited, isDuringChecks }) =>
+      edited === 'keep' ? !isEdited && !isDuringChecks : !isEdited || edited === 'overwrite',
+    );
     const files = withoutObstacles(chosen, now, project.root);
     const undone = new Set(files);
     const kept = planned.filter((file) => !undone.has(file)).map(({ path }) => path);
     if (kept.length > 0 && !edited) throw editedSince(kept, spans);
 
+    const duringChecks = files.filter((it) => it.isDuringChecks).map(({ path }) => path);
     const undo = {
       from: pointAfter(from, spans, run),
       to: pointAfter(to, spans, run),
       files: files.map(({ path, action }) => ({ path, action })),
       kept,
+      ...(duringChecks.length > 0 && { duringChecks }),
     };
     if (files.length === 0) return undo;
     await request.confirm?.(undo);
