@@ -10,5 +10,7 @@ cp -r apps/cli/dist "$folder"
 
 # If the bundle named its map, every process would save a copy of that.
 sed -i '/^\/\/# sourceMappingURL/d' "$folder/main.cjs"
-CLAUDE_ITERATE_UNDER_TEST="$folder/main.cjs" NODE_V8_COVERAGE="$folder/raw" npx vitest run tests-e2e
+cover() { CLAUDE_ITERATE_UNDER_TEST="$folder/main.cjs" NODE_V8_COVERAGE="$folder/raw" npx vitest run "$@"; }
+cover tests-e2e
+cover --config tests-e2e/servers.config.ts
 npx tsx scripts/report-coverage.ts "$folder"

@@ -231,7 +231,7 @@ export class StepRunner {
   ): Promise<Conclusion | undefined> {
     if (decision.kind === 'done') {
       const state = stateOf(this.#parts.recorder.state, step);
-      const remark = isPhaseWithoutChanges(step, state) ? '. The agent changed no file' : '';
+      const remark = isProvenWithoutChanges(step, state) ? '. The agent changed no file' : '';
       return { outcome: 'completed', reason: `${decision.reason}${remark}` };
     }
     if (decision.kind === 'stop') {
@@ -272,9 +272,10 @@ export class StepRunner {
   }
 }
 
-/** Checks that other phases share can pass although a phase's work is missing, so the user is told. */
-function isPhaseWithoutChanges({ label }: Step, { touched, history }: StepState): boolean {
-  return Boolean(label) && touched?.length === 0 && history.every((it) => it.fileCount === 0);
+/** Shared checks can pass although a step's own work is missing, so the user is told. */
+function isProvenWithoutChanges({ policy }: Step, { touched, history }: StepState): boolean {
+  if (policy.doneWhen !== 'claim-or-proof') return false;
+  return touched?.length === 0 && history.every((it) => it.fileCount === 0);
 }
 
 function describeEarlierProof(step: Step, state: StepState): string {

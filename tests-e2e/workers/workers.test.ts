@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { isAlive, plainProject, tempFolder, until, usageLimit } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
-import { cli, cliJson, start } from './cli.js';
-import { bash, claim, realClientIn, write } from './real-client.js';
-import { fixes, GOAL, hangs, PLAN, planOf, startCluster } from './workers/cluster.js';
-import { hasRedis } from './workers/redis.js';
+import { cli, cliJson, start } from '../cli.js';
+import { bash, claim, realClientIn, write } from '../real-client.js';
+import { fixes, GOAL, hangs, PLAN, planOf, startCluster } from './cluster.js';
+import { hasRedis } from './redis.js';
 
 describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
   test('a goal is worked on, checked and reviewed on a worker, and nothing is left on the remote', async () => {

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { until } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { cli, cliJson, start } from './cli.js';
-import { onEachForge } from './forges/project.js';
+import { cli, cliJson, start } from '../cli.js';
+import { onEachForge } from './project.js';
 
 const FAST = ['--retry-delay', '10ms', '--no-verify'];
 const GOAL = [

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { cli, start } from './cli.js';
-import { type Host, onEachForge } from './forges/project.js';
-import { LABEL } from './forges/site.js';
+import { cli, start } from '../cli.js';
+import { type Host, onEachForge } from './project.js';
+import { LABEL } from './site.js';
 
 const FLAGS = [
   '--check',

@@ -4,9 +4,9 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, plainProject, tempFolder, until } from '@ci/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { cli, start } from './cli.js';
-import { type Cluster, fixes, GOAL, hangs, PLAN, planOf, startCluster } from './workers/cluster.js';
-import { hasRedis } from './workers/redis.js';
+import { cli, start } from '../cli.js';
+import { type Cluster, fixes, GOAL, hangs, PLAN, planOf, startCluster } from './cluster.js';
+import { hasRedis } from './redis.js';
 
 const attemptsOf = ({ events }: Cluster) =>
   events().flatMap((it) => (it.type === 'attempt.started' ? `${it.attempt} on ${it.worker}` : []));
