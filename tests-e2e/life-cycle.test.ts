@@ -113,6 +113,7 @@ test('clean takes the longest name and a broken workspace, but not a live one', 
   const { child, ended } = start(project, RUN);
   await until(() => project.calls().length);
   expect((await cli(project, 'clean', 'task', '-f')).stderr).toContain(`pid ${child.pid}`);
+  expect((await cli(project, 'clean', 'task')).stderr).toContain(`pid ${child.pid}`);
   child.kill();
   await ended;
 });
