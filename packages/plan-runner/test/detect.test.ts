@@ -83,6 +83,12 @@ test.for<[string, FileTree, string[], string | null]>([
   expect(await found(files)).toMatchObject({ checks, setup });
 });
 
+test('a conftest.py is frozen, since it can switch any test off', async () => {
+  expect((await found({ 'conftest.py': '', 'tests/test_a.py': '' })).freeze).toContain(
+    '**/conftest.py',
+  );
+});
+
 test.for<[object, string[]]>([
   [{ test: 'echo "Error: no test specified" && exit 1' }, []],
   [{ test: 'jest --watch', 'test:ci': 'jest --watchAll=false' }, ['npm run test:ci']],

@@ -37,7 +37,13 @@ const PYTHON_FILES = [
   'requirements.txt',
   'conftest.py',
 ];
-const PYTHON_TESTS = ['tests/**/*.py', 'test/**/*.py', '**/test_*.py', '**/*_test.py'];
+const PYTHON_TESTS = [
+  'tests/**/*.py',
+  'test/**/*.py',
+  '**/test_*.py',
+  '**/*_test.py',
+  '**/conftest.py',
+];
 
 export const ECOSYSTEMS: Ecosystem[] = [
   { markers: ['package.json'], read: readJavaScript },
