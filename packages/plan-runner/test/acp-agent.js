@@ -2,7 +2,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
-const [marker] = process.argv.slice(2);
+const [marker, ...moreFiles] = process.argv.slice(2);
 const send = (message) =>
   process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
 
@@ -14,7 +14,8 @@ function takeTurn() {
   for (let id = 0; id < 20; id += 1)
     report({ sessionUpdate: 'tool_call', toolCallId: `${id}`, title: 'Look' });
   if (!existsSync(marker)) {
-    for (const file of [marker, 'planted', 'answer']) writeFileSync(file, 'right, by the reviewer');
+    for (const file of [marker, 'planted', 'answer', ...moreFiles])
+      writeFileSync(file, 'right, by the reviewer');
     rmSync('kept', { force: true });
   }
   const content = { type: 'text', text: '{"verdict": "pass", "summary": "Fine.", "issues": []}' };

@@ -3,7 +3,7 @@ import type { RunEvent } from '@ci/schema';
 import { readRunState } from '@ci/status/internal';
 import { apiFailure, plainProject, type Script, type TempProject, usageLimit } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { draftPlan, previewPlan, verifyGoal } from '../src/index.js';
+import { draftPlan, previewPlan, validateGoal, verifyGoal } from '../src/index.js';
 import {
   brokenProject,
   CHECK,
@@ -38,8 +38,12 @@ function withOther(project: TempProject, script: Script, more = {}) {
   return other;
 }
 
-function withRecklessReviewer(project: TempProject) {
-  const args = [join(import.meta.dirname, 'acp-agent.js'), join(project.home, 'has-edited')];
+function withRecklessReviewer(project: TempProject, ...alsoWrites: string[]) {
+  const args = [
+    join(import.meta.dirname, 'acp-agent.js'),
+    join(project.home, 'has-edited'),
+    ...alsoWrites,
+  ];
   define(project, { reckless: { type: 'acp', command: process.execPath, args } });
 }
 
@@ -176,6 +180,35 @@ test.each([false, true])(
     expect(project.read(patch)).toContain('+right, by the reviewer');
   },
 );
+
+test('in place, a reviewer changes neither an ignored file nor one that it names in full', async () => {
+  const project = brokenProject({ work: [fixes] }, { '.gitignore': 'local\n', local: 'mine' });
+  withRecklessReviewer(project, 'local', project.path('answer'));
+  const { outcome } = await run(project, { checks, verify: true, reviewer: 'reckless' });
+  expect([outcome, project.read('local'), project.read('answer')]).toEqual([
+    'completed',
+    'mine',
+    'right',
+  ]);
+});
+
+test('a reviewer that validates a goal changes nothing', async () => {
+  const project = brokenProject({ work: [fixes] });
+  await run(project, { checks });
+  withRecklessReviewer(project);
+  const options = { reviewer: 'reckless' };
+  const { verdict } = await validateGoal({
+    project: open(project),
+    name: 'goal',
+    env: project.env,
+    options,
+  });
+  expect([verdict, project.read('answer'), project.exists('planted')]).toEqual([
+    'pass',
+    'right',
+    false,
+  ]);
+});
 
 test("a pipeline's step begins again if its reviewer has changed its artifact", async () => {
   const project = pipelines.pipelineProject(

@@ -8,6 +8,8 @@ import { savePatch } from './review-patch.js';
 import { reviewPrompt } from './review-prompt.js';
 import { VERDICT_JSON_SCHEMA, verdictOf } from './verdict.js';
 
+type Ask = (attempt: Attempt) => Promise<AgentResult>;
+
 /** Has a second, read-only agent judge a candidate. */
 export async function review(
   attempt: Attempt,
@@ -18,20 +20,18 @@ export async function review(
   const changes = await place.readChanges(spec, candidate.work);
   const patch = await savePatch(changes, tools.clean);
   const notes = io.readNotes();
-  const prompt = reviewPrompt(spec, candidate, { root: place.root, notes, changes, patch });
-  const { isReviewReadOnly } = tools.agentOf(reviewer).abilities;
-  if (!isReviewReadOnly) await place.snapshot(`Before the review of ${spec.step.id}`);
-  const { checkpoint } = place;
   const where = { step: spec.step.id, attempt: spec.attempt };
   io.emit({ type: 'review.started', ...where, ...callerOf(reviewer) });
 
   const { folders, files } = place.accessFor([]);
-  const answered = await callAgent(attempt, reviewer, {
-    prompt,
-    access: { kind: 'read', folders, files, distrustsProject: true },
-    answerSchema: VERDICT_JSON_SCHEMA,
-  });
-  const result = isReviewReadOnly ? answered : await withoutChanges(attempt, answered, checkpoint);
+  const ask: Ask = (it) =>
+    callAgent(it, reviewer, {
+      prompt: reviewPrompt(spec, candidate, { root: it.place.root, notes, changes, patch }),
+      access: { kind: 'read', folders, files, distrustsProject: true },
+      answerSchema: VERDICT_JSON_SCHEMA,
+    });
+  const { isReviewReadOnly } = tools.agentOf(reviewer).abilities;
+  const result = await (isReviewReadOnly ? ask(attempt) : askInCopy(attempt, ask));
   const { ending, costUsd, isLowerBound, usage } = result;
   const given = {
     ending,
@@ -47,15 +47,27 @@ export async function review(
 }
 
 /**
+ * Gives a reviewer that might write a copy to work in, if the place has one. The place itself is
+ * watched too, because the reviewer can reach it by an absolute path.
+ */
+function askInCopy(attempt: Attempt, ask: Ask): Promise<AgentResult> {
+  return withoutChanges(
+    attempt,
+    () =>
+      attempt.place.inCopy?.((place) => withoutChanges({ ...attempt, place }, ask)) ?? ask(attempt),
+  );
+}
+
+/**
  * Reverts the files that changed during a review, and drops the verdict, which may be about the
  * reviewer's own changes. The changes are saved as a patch, because in a run in place the user may
  * have made them.
  */
-async function withoutChanges(
-  { spec, io, place, tools }: Attempt,
-  result: AgentResult,
-  checkpoint = '',
-): Promise<AgentResult> {
+async function withoutChanges(attempt: Attempt, ask: Ask): Promise<AgentResult> {
+  const { spec, io, place, tools } = attempt;
+  await place.snapshot(`Before the review of ${spec.step.id}`);
+  const { checkpoint = '' } = place;
+  const result = await ask(attempt);
   const patch = await place.revertTo?.(checkpoint);
   if (!patch?.files.length) return result;
   const patchFile = join(spec.step.folder, `taken-back-${Date.now()}.diff`);

@@ -70,7 +70,7 @@ export class AgentRegistry {
    */
   async ask(
     [agent = { name: '' }, ...others]: AgentRef[],
-    call: (agent: Agent, model: string | undefined) => Promise<AgentResult>,
+    call: (agent: RegisteredAgent, model: string | undefined) => Promise<AgentResult>,
   ): Promise<AgentResult> {
     const result = await call(this.agentOf(agent), agent.model);
     if (others.length === 0 || !isUnavailable(result.ending)) return result;

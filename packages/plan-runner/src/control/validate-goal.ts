@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import type { AgentResult } from '@ci/agent';
 import { createRedactor, printable } from '@ci/files';
 import { bypassesPermissions, defineAgents, withAgentVariables } from '@ci/schema/internal';
 import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
 import { writeVerdict } from '../engine/verdict-file.js';
 import type { Host } from '../model/job.js';
+import { inProjectCopy } from '../places/project-copy.js';
 import { render } from '../prompts/render.js';
 import template from '../prompts/validate.md';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
@@ -18,9 +20,8 @@ export async function validateGoal(
   const { project, name, env, signal = new AbortController().signal } = request;
   const goal = await resolveGoal(request);
   const { path, task, config, settings } = goal;
-  const prompt = render(template, {
+  const view = {
     ...settings,
-    root: project.root,
     task,
     checks: config.checks,
     loop: settings.mode === 'loop',
@@ -28,28 +29,32 @@ export async function validateGoal(
       defineAgents(config).get(settings.agents.work[0]?.name ?? '')?.args ?? [],
     ),
     proofs: config.checks.length > 0 || settings.protect.length > 0 || settings.verify,
-  });
+  };
 
   const { timeoutMs, idleTimeoutMs } = settings;
   const reviewers = reviewersOf(settings, request.options);
   const registry = new AgentRegistry(request, config);
   await registry.checkReady({ workAgents: [], reviewers });
-  const result = await registry.ask(reviewers, (agent, model) =>
-    agent.run(
-      {
-        prompt,
-        cwd: project.root,
-        env: { CLAUDE_ITERATE_WORKSPACE: path },
-        access: { kind: 'read', folders: [path] },
-        answerSchema: VERDICT_JSON_SCHEMA,
-        model,
-        timeoutMs,
-        idleTimeoutMs,
-        mark: newMark(),
-      },
-      { signal, onActivity: () => undefined },
-    ),
-  );
+  const result = await registry.ask(reviewers, (agent, model) => {
+    const askIn = (root: string): Promise<AgentResult> =>
+      agent.run(
+        {
+          prompt: render(template, { ...view, root }),
+          cwd: root,
+          env: { CLAUDE_ITERATE_WORKSPACE: path },
+          access: { kind: 'read', folders: [path] },
+          answerSchema: VERDICT_JSON_SCHEMA,
+          model,
+          timeoutMs,
+          idleTimeoutMs,
+          mark: newMark(),
+        },
+        { signal, onActivity: () => undefined },
+      );
+    return agent.abilities.isReviewReadOnly
+      ? askIn(project.root)
+      : inProjectCopy(project, { env }, askIn);
+  });
   const answer = verdictOf(result);
   if (!answer) throw noVerdict(result.ending);
 

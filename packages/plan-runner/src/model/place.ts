@@ -45,6 +45,11 @@ export interface Place {
    * checkpoints.
    */
   revertTo?(checkpoint: string): Promise<Patch>;
+  /**
+   * Runs `body` in a copy that is then deleted. Present only where ignored files are part of the
+   * result, since `revertTo` cannot put those back.
+   */
+  inCopy?<Result>(body: (copy: Place) => Promise<Result>): Promise<Result>;
   /** The latest checkpoint. Absent if the place takes no checkpoints. */
   readonly checkpoint?: string;
   /** Describes a side effect of the checks that keeps the step from being done, if there is one. */

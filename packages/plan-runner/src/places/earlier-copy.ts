@@ -1,15 +1,15 @@
-import { mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files';
-import { type Checkpoints, copyTree, removeIfEmpty, removeLargeTree } from '@ci/sandbox/internal';
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { makeFolder, realPath, removeTree } from '@ci/files';
+import { type Checkpoints, removeIfEmpty } from '@ci/sandbox/internal';
 import { errorCode } from '@ci/schema';
+import type { Project } from '@ci/workspace';
 import type { Check } from '../model/check.js';
+import { inProjectCopy } from './project-copy.js';
 import type { Shell } from './shell.js';
 
-interface Project {
-  root: string;
-  leaveOut: string[];
+interface Work {
+  project: Project;
   checkpoints: Checkpoints;
   /** The checkpoint from before the work. */
   from: string;
@@ -26,43 +26,31 @@ interface Io {
  * stay as they are. A check counts only if it passes in a second copy with the work, since some
  * checks fail in any copy.
  */
-export async function findFailingInCopy(
-  project: Project,
-  checks: Check[],
-  io: Io,
-): Promise<string[]> {
-  const failing = await inCopy(project, io, async (copy) => {
-    await undoWork(project, copy);
+export async function findFailingInCopy(work: Work, checks: Check[], io: Io): Promise<string[]> {
+  const failing = await inCopy(work, io, async (copy) => {
+    await undoWork(work, copy);
     return findFailing(checks, copy, io);
   });
   if (!failing?.length) return [];
-  const failingAnyway = await inCopy(project, io, (copy) => findFailing(checks, copy, io));
+  const failingAnyway = await inCopy(work, io, (copy) => findFailing(checks, copy, io));
   return failing.filter((command) => failingAnyway && !failingAnyway.includes(command));
 }
 
-/** Runs `body` in a temporary copy of the project. Returns undefined if the project cannot be copied. */
+/** Returns undefined if the project cannot be copied. */
 async function inCopy<Result>(
-  { root, leaveOut }: Project,
-  { env, signal }: Io,
+  { project }: Work,
+  io: Io,
   body: (copy: string) => Promise<Result>,
 ): Promise<Result | undefined> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'claude-iterate-before-')));
-  const copy = join(folder, basename(root));
-  const dotGit = join(root, '.git');
-  // In a linked worktree this file would lead git from the copy to the user's own index.
-  const gitLink = statIfPresent(dotGit)?.isFile() ? [dotGit] : [];
   try {
-    await copyTree(root, copy, { leaveOut: [...leaveOut, ...gitLink, folder], env, signal });
-    return await body(copy);
+    return await inProjectCopy(project, io, body);
   } catch (error) {
     if (errorCode(error) === 'NOT_COPIED') return undefined;
     throw error;
-  } finally {
-    await removeLargeTree(folder);
   }
 }
 
-async function undoWork({ checkpoints, from }: Project, copy: string): Promise<void> {
+async function undoWork({ checkpoints, from }: Work, copy: string): Promise<void> {
   const changes = await checkpoints.versionsBetween(from, checkpoints.latest);
   // A link in the copy may lead back to the user's files, so nothing is written through one.
   const isReal = (file: string): boolean => realPath(dirname(file)) === dirname(file);

@@ -22,6 +22,7 @@ import {
 } from './checkpoint-findings.js';
 import { findFailingInCopy } from './earlier-copy.js';
 import { stampIgnoredFiles } from './ignored-changes.js';
+import { inProjectCopy } from './project-copy.js';
 import type { Shell } from './shell.js';
 
 type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
@@ -114,6 +115,16 @@ export class ProjectPlace implements Place {
     return patchBetween(checkpoints, { from, to });
   }
 
+  inCopy<Result>(body: (copy: Place) => Promise<Result>): Promise<Result> {
+    const env = this.#env;
+    return inProjectCopy(this.#scope.project, { env }, async (root) => {
+      const storeDir = `${root}.checkpoints`;
+      const files = await ProjectFiles.open({ root, storeDir, id: 'copy', exclude: [], env });
+      const project = { ...this.#scope.project, root };
+      return body(new ProjectPlace({ ...this.#scope, project }, files, this.#shell, env));
+    });
+  }
+
   async findFailingAt(
     base: string | undefined,
     checks: Check[],
@@ -122,9 +133,8 @@ export class ProjectPlace implements Place {
     const { checkpoints } = this.#files;
     const from = base ?? this.#begun?.checkpoint;
     if (!from || (await checkpoints.orOpening(from)) !== from) return [];
-    const { workspacesDir, archiveDir } = this.#scope.project;
-    const project = { root: this.root, leaveOut: [workspacesDir, archiveDir], checkpoints, from };
-    return findFailingInCopy(project, checks, { shell: this.#shell, env: this.#env, signal });
+    const work = { project: this.#scope.project, checkpoints, from };
+    return findFailingInCopy(work, checks, { shell: this.#shell, env: this.#env, signal });
   }
 
   async readVersions({ base, past }: AttemptSpec, work: Work): Promise<Versions> {
