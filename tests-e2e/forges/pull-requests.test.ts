@@ -138,6 +138,23 @@ onEachForge((host) => {
     expect([faults, (await site.pulls()).length, project.calls().length]).toEqual([[], 1, 1]);
   });
 
+  test("verify and validate keep a token in the forge's usual variable from agents and checks", async () => {
+    const { project, site } = await host({ work: [fixes] });
+    const token = site.tokens.writer;
+    Object.assign(project.env, {
+      CLAUDE_ITERATE_FORGE_TOKEN: '',
+      GH_ENTERPRISE_TOKEN: token,
+      GITEA_TOKEN: token,
+      COPY: `is ${token}`,
+    });
+    expect((await cli(project, ...GOAL, '--check', '! env | grep "^COPY\\|_TOKEN"')).code).toBe(0);
+
+    expect((await cli(project, 'verify', 'fix')).code).toBe(0);
+    expect((await cli(project, 'validate', 'fix')).code).toBe(0);
+    expect(project.calls()).toHaveLength(3);
+    expect(JSON.stringify(project.calls())).not.toContain(token);
+  });
+
   test('a token that is missing, wrong or weak is refused before any agent', async () => {
     const { project, site } = await host({ work: [fixes] });
     for (const [token, problem] of [

@@ -6,6 +6,7 @@ import { openWorkspace } from '@ci/workspace';
 import { configOf, currentProject } from '../current-project.js';
 import { openNotifier } from '../notify/open-notifier.js';
 import { printDone } from '../output/print.js';
+import { envOf } from '../workspace-env.js';
 
 /** Runs `setup` or `edit`. They differ only in that `edit` needs instructions to start from. */
 export async function setup(name: string, command: 'setup' | 'edit'): Promise<void> {
@@ -34,7 +35,7 @@ export async function setup(name: string, command: 'setup' | 'edit'): Promise<vo
   const { instructions, exitCode } = await interview({
     project,
     workspace,
-    env: process.env,
+    env: await envOf(project, name),
     signal: stop.signal,
   });
 

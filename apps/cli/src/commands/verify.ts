@@ -10,6 +10,7 @@ import { openNotifier } from '../notify/open-notifier.js';
 import { reportJudgement } from '../output/judgement.js';
 import { chooseColors, print } from '../output/print.js';
 import { formatEventLine } from '../watch/format-event-line.js';
+import { envOf } from '../workspace-env.js';
 
 export interface VerifyFlags extends Pick<VerifyRequest, 'depth' | 'reportPath'> {
   check?: string[];
@@ -44,8 +45,9 @@ export async function verify(name: string, flags: VerifyFlags): Promise<void> {
     reportPath,
     options: { checks, reviewer, model, acceptChanges },
   };
+  const env = await envOf(project, name);
   const judgement = await interruptible((signal) =>
-    verifyGoal({ ...request, env: process.env, signal, onEvent }),
+    verifyGoal({ ...request, env, signal, onEvent }),
   );
 
   const report = flags.showReport ? readText(judgement.reportPath) : undefined;

@@ -7,6 +7,7 @@ import { isHostedByGitHub, type Location } from './locate.js';
 const GITHUB_VARIABLES = ['GH_TOKEN', 'GITHUB_TOKEN'];
 const ENTERPRISE_VARIABLES = ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
 const GITEA_VARIABLES = ['GITEA_TOKEN', 'GITEA_SERVER_TOKEN'];
+const USUAL_VARIABLES = [...GITHUB_VARIABLES, ...ENTERPRISE_VARIABLES, ...GITEA_VARIABLES];
 
 /**
  * Finds the forge's token. A token for github.com is sent to another host only if the user or the
@@ -44,11 +45,16 @@ export async function findToken(
  * masks and hides from agents.
  */
 export function withOnlyToken(env: NodeJS.ProcessEnv, token: string): NodeJS.ProcessEnv {
-  const names = [...GITHUB_VARIABLES, ...ENTERPRISE_VARIABLES, ...GITEA_VARIABLES];
   const others = Object.entries(env).filter(
-    ([name, value]) => !names.includes(name) && !value?.includes(token),
+    ([name, value]) => !USUAL_VARIABLES.includes(name) && !value?.includes(token),
   );
   return { ...Object.fromEntries(others), [FORGE_TOKEN]: token };
+}
+
+/** Like {@link withOnlyToken}, for a command that contacts no forge and so cannot tell which token is in use. */
+export function withTokensHidden(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const tokens = [...USUAL_VARIABLES, FORGE_TOKEN].flatMap((name) => env[name]?.trim() || []);
+  return tokens.reduce((rest, token) => withOnlyToken(rest, token), env);
 }
 
 async function readGhToken(url: string, env: NodeJS.ProcessEnv): Promise<string> {
