@@ -235,6 +235,20 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     expect(project.git('diff', '--name-only', 'main', 'claude-iterate/task')).toBe('answer\nbegun');
   });
 
+  test.each([['reset'], ['clean', '--force']])(
+    '%s also ends the agent of a coordinator that was killed',
+    async (...words) => {
+      const { project, flags, addWorker } = await startCluster();
+      const { machine } = await addWorker('one', { work: [hangs] });
+      const { child, ended, stdout } = start(project, [...GOAL, ...flags, '--no-verify']);
+      await until(() => stdout().includes('Iteration 1') && machine.calls().length === 1);
+      child.kill('SIGKILL');
+      await ended;
+      expect(await cli(project, ...words, 'task')).toMatchObject({ code: 0, stderr: '' });
+      await until(() => !isAlive(machine.calls()[0]?.pid ?? 0));
+    },
+  );
+
   test('work that is finished while Redis is away is kept, though Redis comes back empty', async () => {
     const cluster = await startCluster({}, () => []);
     const { project, redis, flags, addWorker } = cluster;

@@ -9,6 +9,7 @@ import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson } from '../output/print.js';
+import { abandonJobsOf } from '../stop-jobs.js';
 
 export interface CleanFlags {
   archive: boolean;
@@ -47,6 +48,7 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
 
   let archive: SavedArchive | null = null;
   async function before(): Promise<void> {
+    await abandonJobsOf(run);
     if (flags.archive)
       archive = await archiveWorkspace(project, name, { ...flags, mustBeStill: true });
   }

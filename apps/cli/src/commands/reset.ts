@@ -6,12 +6,15 @@ import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson } from '../output/print.js';
+import { abandonJobsOf } from '../stop-jobs.js';
 
 export async function reset(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
   const before = await workspace.getMetadata();
+  const { run } = readSnapshot(workspace);
   await workspace.resetIterations();
+  await abandonJobsOf(run);
   const after = readSnapshot(workspace);
   if (json)
     return printJson({ ...workspaceJson(after), previousIterations: before.totalIterations });
