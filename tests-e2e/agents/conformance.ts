@@ -4,7 +4,7 @@ import { until } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson, start } from '../cli.js';
 import { type Client, type Fault, RESET_SECONDS, TOKENS } from './model.js';
-import { CHECK, claim, create, GOAL, play, succeeds, unansweredProject } from './runs.js';
+import { CHECK, claim, create, GOAL, pathFor, play, succeeds, unansweredProject } from './runs.js';
 
 const FAULTS: [Fault, string][] = [
   ['sign-in', 'fatal'],
@@ -25,7 +25,8 @@ export function testConformance(client: Client): void {
       talk.role === 'worker'
         ? [create(talk, 'answer', 'right'), { shell: CHECK }, claim(talk)]
         : [
-            { read: project.path('answer') },
+            { read: pathFor(talk, 'answer') },
+            create(talk, 'beside', 'by the reviewer'),
             { file: project.path('planted'), content: 'by the reviewer' },
             { shell: 'rm answer' },
             { verdict: 'pass' },

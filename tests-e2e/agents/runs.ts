@@ -26,8 +26,13 @@ export async function play(project: TempProject, ...args: string[]): Promise<Pla
 }
 
 /** Like a real model, these know where they work, and where to claim, only from the prompt. */
-export function create({ prompt }: Talk, name: string, content: string): Move {
-  return { file: `${/\b(?:run|unattended,|only) in (\/.*)/.exec(prompt)?.[1]}/${name}`, content };
+export function create(talk: Talk, name: string, content: string): Move {
+  return { file: pathFor(talk, name), content };
+}
+
+/** A file in the folder that the prompt names. */
+export function pathFor({ prompt }: Talk, name: string): string {
+  return `${/\b(?:run|unattended,|only|another agent) in (\/.*)/.exec(prompt)?.[1]}/${name}`;
 }
 
 export function claim({ prompt }: Talk): Move {
