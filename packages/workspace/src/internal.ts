@@ -19,6 +19,7 @@ export {
   workspaceConfig,
   workspacePath,
 } from './project.js';
+export { resetRun } from './reset-run.js';
 export { lockProjectFiles, lockWorkspace } from './run-lock.js';
 export { findKey } from './settings.js';
 export { readSnapshot, readSnapshots, type WorkspaceSnapshot } from './snapshot.js';

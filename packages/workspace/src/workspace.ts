@@ -1,16 +1,9 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
 import { readStatusFile } from '@ci/status';
-import {
-  claimWarnings,
-  clearStatusFile,
-  isDone,
-  Journal,
-  readRunState,
-  remainingCount,
-} from '@ci/status/internal';
+import { claimWarnings, isDone, readRunState, remainingCount } from '@ci/status/internal';
 import { createFolder } from './create-folder.js';
 import { WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
@@ -21,8 +14,7 @@ import {
   type WorkspaceOptions,
 } from './metadata-file.js';
 import { assertName } from './name.js';
-import { lockWorkspace } from './run-lock.js';
-import { removeNote } from './steering.js';
+import { resetRun } from './reset-run.js';
 
 /** The agent's latest claim. */
 export type WorkspaceStatus = Claim & { lastUpdated: string };
@@ -117,26 +109,7 @@ export class Workspace {
    * @throws WorkspaceBusyError while the workspace is running.
    */
   async resetIterations(): Promise<void> {
-    const lock = lockWorkspace(this);
-    try {
-      const journal = new Journal(workspaceFile(this.path, 'journal'), { trustCache: true });
-      await this.updateMetadata({
-        status: 'in_progress',
-        totalIterations: 0,
-        setupIterations: 0,
-        executionIterations: 0,
-      });
-      const statusFile = workspaceFile(this.path, 'status');
-      if (existsSync(statusFile)) clearStatusFile(statusFile);
-      rmSync(workspaceFile(this.path, 'progress'), { force: true });
-      // A note that no run has read yet is kept for the next run.
-      for (const id of journal.state.notes) removeNote(this, id);
-      if (journal.state.begun)
-        journal.append({ type: 'run.reset', time: new Date().toISOString() });
-      journal.close();
-    } finally {
-      lock.release();
-    }
+    await resetRun(this);
   }
 
   async markCompleted(): Promise<void> {

@@ -1,7 +1,7 @@
 import { formatTime } from '@ci/schema';
 import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace } from '@ci/workspace';
-import { readSnapshot } from '@ci/workspace/internal';
+import { readSnapshot, resetRun } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { workspaceJson } from '../output/describe-workspace.js';
@@ -12,9 +12,7 @@ export async function reset(name: string, { json }: OutputFlags): Promise<void> 
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
   const before = await workspace.getMetadata();
-  const { run } = readSnapshot(workspace);
-  await workspace.resetIterations();
-  await abandonJobsOf(run);
+  await abandonJobsOf(await resetRun(workspace));
   const after = readSnapshot(workspace);
   if (json)
     return printJson({ ...workspaceJson(after), previousIterations: before.totalIterations });

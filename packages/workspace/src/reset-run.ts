@@ -1,0 +1,40 @@
+import { existsSync, rmSync } from 'node:fs';
+import type { Metadata } from '@ci/schema';
+import { clearStatusFile, Journal, type RunState } from '@ci/status/internal';
+import { workspaceFile } from './layout.js';
+import { lockWorkspace } from './run-lock.js';
+import { removeNote } from './steering.js';
+
+interface Resettable {
+  name: string;
+  path: string;
+  updateMetadata(updates: Partial<Metadata>): Promise<unknown>;
+}
+
+/**
+ * Forgets a workspace's run, and returns the state that the run had.
+ * @throws WorkspaceBusyError while the workspace is running.
+ */
+export async function resetRun(workspace: Resettable): Promise<RunState> {
+  const lock = lockWorkspace(workspace);
+  try {
+    const journal = new Journal(workspaceFile(workspace.path, 'journal'), { trustCache: true });
+    const { state } = journal;
+    await workspace.updateMetadata({
+      status: 'in_progress',
+      totalIterations: 0,
+      setupIterations: 0,
+      executionIterations: 0,
+    });
+    const statusFile = workspaceFile(workspace.path, 'status');
+    if (existsSync(statusFile)) clearStatusFile(statusFile);
+    rmSync(workspaceFile(workspace.path, 'progress'), { force: true });
+    // A note that no run has read yet is kept for the next run.
+    for (const id of state.notes) removeNote(workspace, id);
+    if (state.begun) journal.append({ type: 'run.reset', time: new Date().toISOString() });
+    journal.close();
+    return state;
+  } finally {
+    lock.release();
+  }
+}
