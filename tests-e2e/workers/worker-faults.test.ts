@@ -236,9 +236,9 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
   });
 
   test.each([['reset'], ['clean', '--force']])(
-    '%s also ends the agent of a coordinator that was killed',
+    '%s also ends the agent of a coordinator that was killed, and deletes its refs',
     async (...words) => {
-      const { project, flags, addWorker } = await startCluster();
+      const { project, remote, flags, addWorker } = await startCluster();
       const { machine } = await addWorker('one', { work: [hangs] });
       const { child, ended, stdout } = start(project, [...GOAL, ...flags, '--no-verify']);
       await until(() => stdout().includes('Iteration 1') && machine.calls().length === 1);
@@ -246,6 +246,7 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       await ended;
       expect(await cli(project, ...words, 'task')).toMatchObject({ code: 0, stderr: '' });
       await until(() => !isAlive(machine.calls()[0]?.pid ?? 0));
+      await until(() => project.git('ls-remote', remote) === '');
     },
   );
 

@@ -33,6 +33,7 @@ export {
   type WorkersParts,
   withoutPassword,
 } from './model/workers.js';
+export { runIdOf } from './places/workspace-ids.js';
 export { type JobIo, type SlotParts, SlotPlaces } from './remote/slot-places.js';
 export { WorkerAgents } from './remote/worker-agents.js';
 export { planNameOf } from './sources/plan/resolve-plan.js';

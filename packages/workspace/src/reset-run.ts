@@ -12,14 +12,18 @@ interface Resettable {
 }
 
 /**
- * Forgets a workspace's run, and returns the state that the run had.
+ * Forgets a workspace's run. `before` is given the run's state first, under the workspace's lock.
  * @throws WorkspaceBusyError while the workspace is running.
  */
-export async function resetRun(workspace: Resettable): Promise<RunState> {
+export async function resetRun(
+  workspace: Resettable,
+  before?: (run: RunState) => Promise<void>,
+): Promise<void> {
   const lock = lockWorkspace(workspace);
   try {
     const journal = new Journal(workspaceFile(workspace.path, 'journal'), { trustCache: true });
     const { state } = journal;
+    await before?.(state);
     await workspace.updateMetadata({
       status: 'in_progress',
       totalIterations: 0,
@@ -33,7 +37,6 @@ export async function resetRun(workspace: Resettable): Promise<RunState> {
     for (const id of state.notes) removeNote(workspace, id);
     if (state.begun) journal.append({ type: 'run.reset', time: new Date().toISOString() });
     journal.close();
-    return state;
   } finally {
     lock.release();
   }

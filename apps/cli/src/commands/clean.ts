@@ -48,9 +48,9 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
 
   let archive: SavedArchive | null = null;
   async function before(): Promise<void> {
-    await abandonJobsOf(run);
     if (flags.archive)
       archive = await archiveWorkspace(project, name, { ...flags, mustBeStill: true });
+    if (workspace && run) await abandonJobsOf(project, workspace, run);
   }
   await deleteWorkspace({ project, name, env: process.env, before });
   if (flags.json) return printJson({ name, deleted: true, archive, branch: branch ?? null });

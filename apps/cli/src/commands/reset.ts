@@ -12,7 +12,7 @@ export async function reset(name: string, { json }: OutputFlags): Promise<void> 
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
   const before = await workspace.getMetadata();
-  await abandonJobsOf(await resetRun(workspace));
+  await resetRun(workspace, (run) => abandonJobsOf(project, workspace, run));
   const after = readSnapshot(workspace);
   if (json)
     return printJson({ ...workspaceJson(after), previousIterations: before.totalIterations });

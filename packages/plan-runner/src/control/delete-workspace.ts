@@ -3,7 +3,7 @@ import { discard, sweepDrafts } from '@ci/files';
 import { deleteCheckpoints } from '@ci/sandbox';
 import { openWorkspace, type Project, WorkspaceNotFoundError } from '@ci/workspace';
 import { lockWorkspace, workspacePath, writeHiddenChecks } from '@ci/workspace/internal';
-import { checkpointsIdOf } from '../places/project-place.js';
+import { checkpointsIdOf } from '../places/workspace-ids.js';
 import { deleteWorktreeFolder } from '../places/worktree-folder.js';
 import { endCrashedRun } from './stop-run.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
-import { digestText, makeFolder, sweepDrafts } from '@ci/files';
+import { makeFolder, sweepDrafts } from '@ci/files';
 import { CommandSandbox } from '@ci/sandbox/internal';
 import { formatStamp, IterateError, plural, type StepOutline } from '@ci/schema';
 import { ActivityFile, Journal } from '@ci/status/internal';
@@ -22,8 +22,8 @@ import type { Step } from '../model/step.js';
 import { TimeAccount } from '../model/time-account.js';
 import { withoutOwnSecrets } from '../model/upstream.js';
 import { type Workers, withoutPassword } from '../model/workers.js';
-import { checkpointsIdOf } from '../places/project-place.js';
 import { Shell } from '../places/shell.js';
+import { runIdOf } from '../places/workspace-ids.js';
 import { RunProtection } from '../protection/run-protection.js';
 import { HiddenResults } from './hidden-results.js';
 import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from './leftovers.js';
@@ -117,7 +117,7 @@ export async function withRun<Result>(
     if (job.options.queue)
       workers = await openWorkers?.({
         job,
-        runId: digestText(await checkpointsIdOf(workspace)).slice(0, 16),
+        runId: await runIdOf(workspace),
         log: recorder,
         env: host.env,
         time,

@@ -1,6 +1,5 @@
 import { ProjectFiles } from '@ci/sandbox/internal';
 import type { CheckResult, Work } from '@ci/schema';
-import { type Workspace } from '@ci/workspace';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
@@ -24,6 +23,7 @@ import { findFailingInCopy } from './earlier-copy.js';
 import { stampIgnoredFiles } from './ignored-changes.js';
 import { inProjectCopy } from './project-copy.js';
 import type { Shell } from './shell.js';
+import { checkpointsIdOf } from './workspace-ids.js';
 
 type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
 
@@ -187,12 +187,4 @@ export async function openProjectFiles(
     exclude: [project.workspacesDir, project.archiveDir, ...ownFiles],
     env,
   });
-}
-
-/**
- * The id of a workspace's checkpoints. It includes the creation time, since two projects in one
- * repository may each have a workspace of this name.
- */
-export async function checkpointsIdOf(workspace: Workspace): Promise<string> {
-  return `${workspace.name}/${Date.parse((await workspace.getMetadata()).created)}`;
 }
