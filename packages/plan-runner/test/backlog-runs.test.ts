@@ -164,13 +164,32 @@ describe('an agent cannot finish by editing the file', () => {
   });
 });
 
-test('a phase that is done with no change says so', async () => {
-  const script = { work: [{ claim: DONE }] };
-  const project = planProject(plan('Docs\nWrite docs.'), script);
-  const { events } = await run(project, { checks: ['true'] });
-  expect(events.filter(({ type }) => type === 'step.finished')).toMatchObject([
-    { reason: '1 check passed. The agent changed no file' },
-  ]);
+test.each([false, true])(
+  'shared checks do not verify a phase that changed no file (on a branch: %s)',
+  async (branch) => {
+    const project = planProject(plan('Docs\nWrite docs.'), { work: [{ claim: DONE }] });
+    const result = await run(project, { checks: ['true'], branch });
+    const reason =
+      '1 check passed. Unverified: the agent changed no file, and the phase has no check of its own';
+    expect(result.events.filter(({ type }) => type === 'step.finished')).toMatchObject([{ reason }]);
+    expect(result).toMatchObject({
+      outcome: 'completed',
+      verified: false,
+      hint: expect.stringMatching(/^No file was changed for Phase 1, .* --redo 1 --verify\.$/),
+    });
+    if (branch) expect(project.git('log', '-1', '--format=%B', 'claude-iterate/plan')).toContain(reason);
+    expect((await run(project, { checks: ['true'], branch })).verified).toBe(false);
+
+    const reviewed = await run(project, { checks: ['true'], branch, redo: '1', verify: true });
+    expect(reviewed).toMatchObject({ outcome: 'completed', verified: true, hint: undefined });
+  },
+);
+
+test('a check of its own verifies a phase that changed no file', async () => {
+  const project = planProject(plan('Docs\nWrite docs.\n**Check:** `true`'), {
+    work: [{ claim: DONE }],
+  });
+  expect(await run(project)).toMatchObject({ outcome: 'completed', verified: true });
 });
 
 test('--redo runs one step again, whether it was done or is marked so', async () => {

@@ -9,6 +9,7 @@ import {
   couldBeDone,
   findShortfalls,
   isFailure,
+  isUntested,
   needsFixedCheck,
   needsReview,
 } from '../model/proof.js';
@@ -43,6 +44,7 @@ async function runAttempt(given: Attempt): Promise<Candidate | undefined> {
     required: spec.checks.map(({ command }) => command),
     checks: [],
     concerns: await raiseConcerns(attempt, work),
+    isUntested: isUntested(spec.step.policy, spec.past, work),
     violations: watch.violations,
     conflicts: [],
   };

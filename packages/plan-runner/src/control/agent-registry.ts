@@ -124,9 +124,7 @@ export function agentsNeededBy(
     isCommand?: boolean;
   }[],
 ): NeededAgents {
-  const policies = [
-    ...new Set(steps.flatMap(({ policy, isCommand }) => (isCommand ? [] : policy))),
-  ];
+  const policies = steps.flatMap(({ policy, isCommand }) => (isCommand ? [] : policy));
   return {
     workAgents: policies.flatMap(({ agents }) => [...agents.work, ...agents.escalate]),
     reviewers: policies.flatMap((it) => (it.verify || it.reviewsConcerns ? it.agents.review : [])),

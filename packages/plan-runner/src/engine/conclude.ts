@@ -1,7 +1,8 @@
 import { type Conclusion, listSome, plural, shellJoin, type Violation } from '@ci/schema';
 import { OUTCOMES } from '@ci/schema/internal';
-import { isSettled, type RunState } from '@ci/status/internal';
+import { hasOpenConcerns, isSettled, type RunState, type StepState } from '@ci/status/internal';
 import type { FailedCheck } from '../model/integrator.js';
+import { evidenceOf, isVerified } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 
 /** The run's conclusion, which is the worst among the conclusions of the steps that this start ran. Pure. */
@@ -21,11 +22,44 @@ export function conclude(
   if (worst.outcome === 'completed') {
     const skipped = steps.filter(({ status }) => status === 'skipped').length;
     const done = `${plural(steps.length - skipped, stepNoun)} done`;
-    return { outcome: 'completed', reason: skipped > 0 ? `${done}, ${skipped} skipped` : done };
+    const reason = skipped > 0 ? `${done}, ${skipped} skipped` : done;
+    return { outcome: 'completed', reason, hint: adviseOnUntested([...ended.keys()], steps) };
   }
   const allow = [...new Set([...ended.values()].flatMap(({ needs }) => needs?.allow ?? []))];
   const needs = allow.length > 0 ? { ...worst.needs, allow } : worst.needs;
   return { ...worst, reason: `${step.heading}. ${worst.reason}`, needs };
+}
+
+/** Whether checks or a review back every step that was not skipped, and there is such a step. Pure. */
+export function isRunVerified(steps: Step[], run: Pick<RunState, 'steps'>): boolean {
+  const done = withStates(steps, run.steps).filter(([, { status }]) => status !== 'skipped');
+  const isBacked = ([step, state]: [Step, StepState]): boolean =>
+    step.isCommand || (isVerified(evidenceOf(step, state)) && !hasOpenConcerns(state));
+  return done.length > 0 && done.every(isBacked);
+}
+
+/** Names the steps that are done only because their agents said that nothing had to change. */
+function adviseOnUntested(steps: Step[], states: StepState[]): string | undefined {
+  const untested = withStates(steps, states).flatMap(([step, state]) => {
+    const evidence = evidenceOf(step, state);
+    return state.work && evidence.isUntested && !isVerified(evidence) ? step : [];
+  });
+  const [first] = untested;
+  if (!first) return undefined;
+  const names = listSome(
+    untested.map(({ label, id }) => label ?? id),
+    5,
+  );
+  const flags = shellJoin(['--redo', first.id, '--verify']);
+  return `No file was changed for ${names}, and only the agent says that none had to be. To have a reviewer judge that, run the plan again with ${flags}.`;
+}
+
+function withStates(steps: Step[], states: StepState[]): [Step, StepState][] {
+  const byId = new Map(steps.map((step) => [step.id, step]));
+  return states.flatMap((state) => {
+    const step = byId.get(state.id);
+    return step ? [[step, state]] : [];
+  });
 }
 
 /** Why the run has not completed although all steps were done. Undefined if the final proof passed. Pure. */

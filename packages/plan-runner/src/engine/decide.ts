@@ -122,11 +122,7 @@ function judge(situation: Situation): Decision {
   if (isProven(candidate, step.policy))
     return {
       kind: 'done',
-      reason: describeProof(step, {
-        results: candidate.checks,
-        verdict: answer,
-        concerns: candidate.concerns,
-      }),
+      reason: describeProof(step, { ...candidate, results: candidate.checks, verdict: answer }),
     };
 
   const reason = findShortfalls(candidate, step.policy).join('; ') || 'the review failed';

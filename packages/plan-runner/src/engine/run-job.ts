@@ -6,12 +6,11 @@ import {
   type Outcome,
   toIterateError,
 } from '@ci/schema';
-import { concernsOf, hasOpenConcerns, isDone } from '@ci/status/internal';
+import { concernsOf, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import { isVerified } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import { conclusionOfAbort, costCap } from './caps.js';
-import { conclude, describeBrokenChecks, describeBrokenResult } from './conclude.js';
+import { conclude, describeBrokenChecks, describeBrokenResult, isRunVerified } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';
 import { findNeeds } from './needs.js';
 import { findReopenings, reopeningsFor, reopenLast } from './reopen.js';
@@ -49,11 +48,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   await finish();
   const { costUsd, isLowerBound, chargedUsd, steps } = recorder.state;
   const needs = findNeeds(conclusion, recorder.state, { ...job, isTimeUp });
-  const done = steps.filter(({ status }) => status !== 'skipped');
-  const verified =
-    conclusion.outcome === 'completed' &&
-    done.length > 0 &&
-    done.every((step) => step.isCommand || (isVerified(step) && !hasOpenConcerns(step)));
+  const verified = conclusion.outcome === 'completed' && isRunVerified(job.steps, recorder.state);
   const reason = recorder.clean(conclusion.reason);
   const costs = { costUsd, isLowerBound, chargedUsd: chargedUsd || undefined };
   const result = await deliver(parts, {

@@ -5,7 +5,7 @@ import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
-import { describeProof, digestShortfalls } from '../model/proof.js';
+import { describeProof, digestShortfalls, evidenceOf } from '../model/proof.js';
 import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { Upstream } from '../model/upstream.js';
@@ -167,7 +167,7 @@ export class StepRunner {
     switch (landing.kind) {
       case 'landed': {
         if (!landing.checks) return decided;
-        const evidence = { results: landing.checks, concerns: candidate.concerns };
+        const evidence = { ...candidate, results: landing.checks };
         return { decision: { kind: 'done', reason: describeProof(step, evidence) } };
       }
       case 'unproven':
@@ -229,11 +229,7 @@ export class StepRunner {
     decision: Decision,
     turn: Turn,
   ): Promise<Conclusion | undefined> {
-    if (decision.kind === 'done') {
-      const state = stateOf(this.#parts.recorder.state, step);
-      const remark = isProvenWithoutChanges(step, state) ? '. The agent changed no file' : '';
-      return { outcome: 'completed', reason: `${decision.reason}${remark}` };
-    }
+    if (decision.kind === 'done') return { outcome: 'completed', reason: decision.reason };
     if (decision.kind === 'stop') {
       const { kind: _kind, ...conclusion } = decision;
       return conclusion;
@@ -272,14 +268,8 @@ export class StepRunner {
   }
 }
 
-/** Shared checks can pass although a step's own work is missing, so the user is told. */
-function isProvenWithoutChanges({ policy }: Step, { touched, history }: StepState): boolean {
-  if (policy.doneWhen !== 'claim-or-proof') return false;
-  return touched?.length === 0 && history.every((it) => it.fileCount === 0);
-}
-
 function describeEarlierProof(step: Step, state: StepState): string {
   if (state.landed && !state.work) return 'It landed in another clone';
   const hasNewChecks = state.results.length === 0 && !state.verdict && step.checks.length > 0;
-  return hasNewChecks ? 'Its checks were added afterwards' : describeProof(step, state);
+  return hasNewChecks ? 'Its checks were added afterwards' : describeProof(step, evidenceOf(step, state));
 }

@@ -117,6 +117,8 @@ export interface Candidate {
   /** The checks that still cannot be found, although the agent was told that they were missing. */
   stillMissing?: string[];
   concerns?: Concern[];
+  /** Whether the step changed no file and has no check of its own, so that its checks say nothing of it. */
+  isUntested?: boolean;
   violations: Violation[];
   /** The files that still hold conflict markers. */
   conflicts: string[];

@@ -19,11 +19,12 @@ export function commitMessageOf(
   candidate: Candidate,
   { template = DEFAULT_TEMPLATE, name }: Settings['commit'],
 ): string {
-  const { work, required, concerns = [] } = candidate;
+  const { work, required, concerns = [], isUntested } = candidate;
   const proof = describeProof(step, {
     results: required.map(() => ({ passed: true })),
     verdict: needsReview(candidate, step.policy) ? { verdict: 'pass' } : undefined,
     concerns,
+    isUntested,
   });
   const title = step.policy.hasUntrustedTitle ? withoutClosingWords(step.title) : step.title;
   const heading = nameOf({ ...step, title });

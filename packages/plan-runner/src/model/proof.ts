@@ -1,6 +1,7 @@
 import { digestText } from '@ci/files';
 import { digestFailure } from '@ci/files/internal';
-import { type CheckResult, type Claim, listSome, plural, type Verdict } from '@ci/schema';
+import { type CheckResult, type Claim, listSome, plural, type Verdict, type Work } from '@ci/schema';
+import type { StepState } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
 import type { FailedCheck } from './integrator.js';
 import type { Step, StepPolicy } from './step.js';
@@ -99,15 +100,36 @@ export function contradictsItself({ complete, progress }: Claim): boolean {
   return complete && progress !== undefined && progress.completed < (progress.total ?? 0);
 }
 
+/**
+ * Whether a step's checks say nothing of it: it has none of its own, and its agents changed no file,
+ * so the shared checks would pass without it too. `latest` is work that `past` does not hold yet.
+ */
+export function isUntested(
+  { hasOnlySharedChecks, bookkeepingFiles }: StepPolicy,
+  { touched, history }: Pick<StepState, 'touched' | 'history'>,
+  latest?: Work,
+): boolean {
+  if (!hasOnlySharedChecks || !touched) return false;
+  const attempts = latest ? [...history, latest] : history;
+  const changed = [...touched, ...attempts.flatMap(({ files }) => files)];
+  return changed.every((path) => bookkeepingFiles.includes(path));
+}
+
 interface Evidence {
   results: Pick<CheckResult, 'passed'>[];
   verdict?: Pick<Verdict, 'verdict'>;
   concerns?: unknown[];
+  isUntested?: boolean;
+}
+
+/** The evidence that the journal holds for a step. */
+export function evidenceOf({ policy }: Pick<Step, 'policy'>, state: StepState): Evidence {
+  return { ...state, isUntested: isUntested(policy, state) };
 }
 
 /** Whether a done step is backed by checks or a review, and not only by the agent's claim. */
-export function isVerified({ results, verdict, concerns = [] }: Evidence): boolean {
-  const isChecked = results.some(({ passed }) => passed) && concerns.length === 0;
+export function isVerified({ results, verdict, concerns = [], isUntested }: Evidence): boolean {
+  const isChecked = results.some(({ passed }) => passed) && concerns.length === 0 && !isUntested;
   return isChecked || verdict?.verdict === 'pass';
 }
 
@@ -119,8 +141,10 @@ export function describeProof(
   const passed = evidence.results.filter((result) => result.passed).length;
   if (!isVerified(evidence)) {
     if (isCommand) return 'The command succeeded';
-    if (passed > 0)
-      return `${plural(passed, 'check')} passed. Unverified: the work may have weakened them, and was not reviewed`;
+    const doubt = evidence.isUntested
+      ? 'the agent changed no file, and the phase has no check of its own'
+      : 'the work may have weakened them, and was not reviewed';
+    if (passed > 0) return `${plural(passed, 'check')} passed. Unverified: ${doubt}`;
     return policy.doneWhen === 'artifacts'
       ? 'Unverified: no contract, check or review passed'
       : 'The agent claims that it is done. Unverified: no check or review ran';

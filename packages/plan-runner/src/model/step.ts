@@ -40,6 +40,8 @@ export interface StepPolicy {
   startsClean?: boolean;
   /** A change to one of these files does not count as work. */
   bookkeepingFiles: string[];
+  /** Whether the step has no check of its own, but only those that every step must pass. */
+  hasOnlySharedChecks?: boolean;
   verify: boolean;
   /**
    * Whether work that raises a concern is reviewed even without `verify`. Otherwise that work

@@ -46,6 +46,7 @@ const candidate = z.object({
   fixedChecks: z.optional(texts),
   stillMissing: z.optional(texts),
   concerns: z.optional(z.array(concernSchema)),
+  isUntested: flag,
   violations: z.array(violationSchema),
   conflicts: texts,
   review: z.optional(reviewSchema),

@@ -40,6 +40,7 @@ const step = z.extend(stepSchema.def.getter(), {
     doneWhen: z.enum(['claim', 'claim-or-proof']),
     maxCrashes: number,
     bookkeepingFiles: texts,
+    hasOnlySharedChecks: flag,
     verify: z.boolean(),
     reviewsConcerns: flag,
     hasUntrustedTitle: flag,
