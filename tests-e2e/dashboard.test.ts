@@ -81,7 +81,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     await page.getByLabel('A note for the agent').fill('Try the other way');
     await page.getByLabel('A note for the agent').press('Enter');
     await until(() => project.calls()[1]?.prompt.includes('Try the other way'));
-    await expectText(page, /Your note\s+Try the other way/);
+    await expectText(page, /Note\s+Try the other way/);
 
     await press('Pause');
     await expectText(page, 'It pauses once its agents have finished');

@@ -76,6 +76,18 @@ test('detect and doctor name a program that a check needs, if it is not installe
   expect((await cli(project, 'doctor')).stdout).toContain('Install ./mvnw, or');
 });
 
+test('--dry-run and doctor name the missing programs of checks that are set, and run none', async () => {
+  const project = library();
+  const checks = ['CI=1 pytset -q', 'cd . && true', '$RUNNER test', 'touch ran', './none.sh'];
+  project.write({ '.claude-iterate.json': JSON.stringify({ checks }) });
+  const flags = ['--branch', '--setup', 'npn ci', '--hidden-check', 'noed held.js', '--dry-run'];
+  const [{ warnings }] = (await cliJson(project, ...RUN, ...flags)) as [{ warnings: string[] }];
+  const missing = warnings.flatMap((it) => /^(\S+) cannot be found/.exec(it)?.[1] ?? []);
+  expect(missing).toEqual(['npn', 'pytset', './none.sh', 'noed']);
+  expect((await cli(project, 'doctor')).stdout).toContain('but pytset and ./none.sh cannot be run');
+  expect(project.exists('ran')).toBe(false);
+});
+
 test('with no terminal nothing is asked, and the run, --dry-run and doctor name the check', async () => {
   const project = library(fixes);
   for (const args of [[...RUN, '--dry-run'], [...RUN, '--dry-run', '--auto'], ['doctor'], RUN]) {

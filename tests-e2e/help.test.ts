@@ -53,6 +53,8 @@ test('completion suggests commands, flags, keys and workspaces, and leaves files
   expect(await suggestions(project, 'show', '')).toEqual(['fix-sum', ':4']);
   expect(await suggestions(project, 'run', '--output', 'v')).toEqual(['verbose', ':4']);
   expect(await suggestions(project, 'run', '--agent', 'co')).toEqual(['codex', ':4']);
+  expect(await suggestions(project, 'help', 'pl')).toEqual(['plan', ':4']);
+  expect(await suggestions(project, 'help', 'plan', 'd')).toEqual(['draft', ':4']);
   expect(await suggestions(project, 'init', '')).toEqual([':4']);
   expect(await suggestions(project, 'plan', 'run', 'do')).toEqual([':0']);
 });

@@ -167,6 +167,14 @@ describe('report --format markdown', () => {
     );
   });
 
+  test('on a branch, it says that a failure is of work that has not landed', async () => {
+    const project = gitProject({ 'PLAN.md': '## Phase 1: Cart\n## Phase 2: Till\n' });
+    project.script({ work: [{ sh: 'touch "p$CLAUDE_ITERATE_STEP"', claim: complete }] });
+    await cli(project, 'plan', 'run', '--branch', '--check', '! ls p2', '--max-attempts', '1');
+    const { stdout } = await cli(project, 'report', 'plan', '--format', 'markdown', '--out', '-');
+    expect(stdout).toMatch(/failed \(exit 1\) on work that has not landed on the branch: Phase 2/);
+  });
+
   test("an agent's words stay text, and mention nobody", async () => {
     const words =
       '@octocat closes #12 GH-3 <img src=x> [a](http://a.test) www.b.test `x` **b** | $x$ &#64;me\n# Big';

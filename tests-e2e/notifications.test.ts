@@ -78,3 +78,19 @@ test('a detached run puts that warning in its log', async () => {
     .poll(async () => (await cli(project, 'logs', 'task')).stdout, { timeout: 30_000 })
     .toContain('Could not notify');
 });
+
+test('doctor --notify sends a test message to every channel, and fails if one refuses', async () => {
+  const [good, bad] = [await inbox(), await inbox(403)];
+  const project = projectWith({ notifyUrl: good.url, notifyEvents: ['error'] });
+  await cli(project, 'doctor');
+  expect(good.posts).toEqual([]);
+  expect((await cli(project, 'doctor', '--notify')).stdout).toMatch(/✓ notify/);
+  expect(good.posts).toMatchObject([{ headers: { title: 'claude-iterate: test' } }]);
+
+  await cli(project, 'config', 'notifyWebhookUrl', bad.url);
+  expect(await cli(project, 'doctor', '--notify')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/✗ notify +Could not notify .*403/),
+  });
+  expect((await cli(projectWith({}), 'doctor', '--notify')).stdout).toContain('No channel is set');
+});

@@ -261,6 +261,7 @@ test('a backlog is previewed with its format and its skips, ticked, and summed u
   );
   const { code, stdout } = await cli(project, 'plan', 'run', 'docs/plan.md', '--tick');
   expect([code, project.read('docs/plan.md')]).toEqual([0, text.replace('[ ] Dos', '[x] Dos')]);
+  expect(stdout).toContain('[2] Ticked in plan.md');
   expect(stdout).toMatch(/By hand +\[ \] Mirarlo/);
   await cli(project, 'resume', 'docs-plan', '--redo', '1');
   expect(project.calls('work').map(({ step }) => step)).toEqual(['2', '1']);

@@ -103,6 +103,10 @@ test('a refused key is an error with its remedy', async () => {
     code: 1,
     stdout: expect.stringContaining('/login'),
   });
+  // In a terminal, --detach stays long enough to say so too.
+  const terminal = inTerminal(project, ...RUN, '--detach');
+  expect(await terminal.exitCode).toBe(1);
+  expect(terminal.output()).toMatch(/in the background[^]*fix-sum: error[^]*\/login/);
 });
 
 test('doctor finds the client', async () => {

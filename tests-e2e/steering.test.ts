@@ -15,10 +15,10 @@ function reaches(project: TempProject, expected: object) {
 }
 
 test('a detached run outlives its terminal, and is followed, told, stopped and resumed from others', async () => {
-  const project = steerableProject({ work: [hangs, hangs, finishes] });
-  expect(
-    await inTerminal(project, ...RUN, '--model', 'mine', '--no-verify', '--detach').exitCode,
-  ).toBe(0);
+  const project = steerableProject({ work: [{ ...hangs, write: { draft: '' } }, hangs, finishes] });
+  const terminal = inTerminal(project, ...RUN, '--model', 'mine', '--no-verify', '--detach');
+  expect(await terminal.exitCode).toBe(0);
+  expect(terminal.output()).toContain('The agent is at work');
   const follower = start(project, ['logs', '-f', 'task']);
   await until(() => follower.stdout().includes('Thinking'));
 
@@ -43,6 +43,16 @@ test('a detached run outlives its terminal, and is followed, told, stopped and r
     type: 'run.finished',
     outcome: 'completed',
   });
+});
+
+test('logs shows the end of a long output, and all of it with -v', async () => {
+  const project = steerableProject({ work: [finishes] });
+  await cli(project, ...RUN, '--check', 'seq 101 150', '--no-verify');
+  const { stdout } = await cli(project, 'logs', 'task');
+  expect(stdout).toMatch(/Check passed: seq.*\n {4}… 40 lines that -v shows\n {4}141\n[^]*150\n/);
+  expect((await cli(project, 'logs', 'task', '-v')).stdout).toMatch(
+    /Check passed: seq.*\n {4}101\n/,
+  );
 });
 
 test('a detached start that is refused is refused in the foreground', async () => {

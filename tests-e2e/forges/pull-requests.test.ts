@@ -87,7 +87,9 @@ onEachForge((host) => {
       verified: true,
     });
     expect(inCi.calls().map(({ step }) => step)).toEqual(['3']);
-    expect(await site.pulls()).toMatchObject([{ title: 'PLAN.md: 3 phases', isDraft: false }]);
+    expect(await site.pulls()).toMatchObject([
+      { title: 'Part 1, Part 2 and 1 more', isDraft: false },
+    ]);
     // The first clone learns of it too.
     expect([(await cli(project, ...PLAN)).code, project.calls().length]).toEqual([0, 3]);
     expect(await onRemote('rev-list', '--count', 'main..claude-iterate/plan')).toBe('3');
@@ -226,7 +228,10 @@ onEachForge((host) => {
       await site.comment(user, 1, user === 'writer' ? 'Add a file' : 'STRANGE');
     await push('main', { answer: 'newer\n', unrelated: '' });
     const follow = ['pr', 'follow', 'fix', '--once'];
-    expect(await cli(project, ...follow)).toMatchObject({ code: 0 });
+    expect(await cli(project, ...follow)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/ {2}Note: .* writes:/),
+    });
     expect(await cli(project, ...follow)).toMatchObject({ code: 0 });
 
     const [, second, third, ...more] = project.calls().map(({ prompt }) => prompt);

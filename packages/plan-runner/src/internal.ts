@@ -5,6 +5,7 @@ export { type DetachedAnswer, detachInto, readHandover } from './control/detach-
 export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
+export { findMissingPrograms } from './detect/missing-programs.js';
 export { NOTHING_LEFT } from './engine/budget.js';
 export {
   type AttemptIo,

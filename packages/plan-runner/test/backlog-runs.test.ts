@@ -171,13 +171,18 @@ test.each([false, true])(
     const result = await run(project, { checks: ['true'], branch });
     const reason =
       '1 check passed. Unverified: the agent changed no file, and the phase has no check of its own';
-    expect(result.events.filter(({ type }) => type === 'step.finished')).toMatchObject([{ reason }]);
+    expect(result.events.filter(({ type }) => type === 'step.finished')).toMatchObject([
+      { reason },
+    ]);
     expect(result).toMatchObject({
       outcome: 'completed',
       verified: false,
-      hint: expect.stringMatching(/^No file was changed for Phase 1, .* --redo 1 --verify\.$/),
+      hint: expect.stringMatching(
+        /^No file was changed for Phase 1: Docs\. .* --redo 1 --verify\.$/,
+      ),
     });
-    if (branch) expect(project.git('log', '-1', '--format=%B', 'claude-iterate/plan')).toContain(reason);
+    if (branch)
+      expect(project.git('log', '-1', '--format=%B', 'claude-iterate/plan')).toContain(reason);
     expect((await run(project, { checks: ['true'], branch })).verified).toBe(false);
 
     const reviewed = await run(project, { checks: ['true'], branch, redo: '1', verify: true });

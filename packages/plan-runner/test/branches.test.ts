@@ -54,6 +54,17 @@ test("phases run side by side, land a commit each, and leave the user's checkout
   expect([look(), worktrees(project)]).toEqual([before, 0]);
 });
 
+test('a start warns of installed dependencies that no setup will put into the worktrees', async () => {
+  const files = { '.gitignore': 'node_modules/\n', 'go.mod': '', 'vendor/committed': '' };
+  const project = planProject(plan('A'), {}, files);
+  project.write({ 'node_modules/tape/index.js': '' });
+  const warningsOf = async (options: object) =>
+    (await run(project, { branch: true, ...options })).warnings;
+  expect(await warningsOf({})).not.toContain('--setup');
+  expect(await warningsOf({ checks: ['true'] })).toMatch(/lack your node_modules, which .*--setup/);
+  expect(await warningsOf({ checks: ['true'], setup: 'true' })).toBe('');
+});
+
 test('a phase starts when its own dependencies have landed, not when its round has', async () => {
   const project = planProject(plan('A', 'B\nDepends on: none', 'C'), {
     phases: { 1: [{ ...builds, sh: untilLanded('3') }] },

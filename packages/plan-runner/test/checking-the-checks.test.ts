@@ -21,7 +21,8 @@ describe.for([false, true])('with branch: %s', (branch) => {
 
   test('a check that cannot be found blocks at the first claim', async () => {
     const project = brokenProject({ work: [plods, triesAgain] });
-    const result = await run(project, { branch, checks: ['no-such-runner test'] });
+    const result = await run(project, { branch, checks: ['echo "> test"; no-such-runner test'] });
+    expect(result.reason).toMatch(/\(exit 127\): .*no-such-runner.* not found$/);
     expect([result.outcome, project.calls().length, result.hint?.includes('--setup')]).toEqual([
       'blocked',
       2,

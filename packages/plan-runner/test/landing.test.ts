@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import type { RunEvent } from '@ci/schema';
 import type { TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
@@ -150,6 +151,22 @@ test('a check that fails for want of a newer setup costs no attempt', async () =
   });
   const setup = 'cat s*/* > built || true';
   expect((await run(project, { branch: true, setup, maxAttempts: 1 })).outcome).toBe('completed');
+});
+
+test('a conflict names only the phases that changed the same file', async () => {
+  const project = planProject(independent(3), {
+    phases: {
+      1: [builds],
+      2: [{ write: { both: 'two' }, claim: DONE }],
+      3: [
+        { sh: `${untilLanded('1')}; ${untilLanded('2')}; echo three > both`, claim: DONE },
+        { write: { both: 'two three' }, claim: DONE },
+      ],
+    },
+  });
+  await run(project, { parallel: 3 });
+  const log = readdirSync(project.path(WORKSPACE)).find((it) => it.endsWith('.log'));
+  expect(project.read(`${WORKSPACE}/${log}`)).toContain('[3] Conflicts with Phase 2 in both');
 });
 
 test('a lock file that a check updates causes no conflict, and lands as it is for all the work', async () => {

@@ -46,7 +46,7 @@ const APPEARANCES: Record<string, [label: string, shape: Shape, tone: Tone]> = {
   'cut-short': ['Cut short', 'stop', 'plain'],
   passed: ['Passed', 'check', 'good'],
   advisory: ['Failed, and need not pass', 'alert', 'warn'],
-  note: ['Your note', 'note', 'live'],
+  note: ['Note', 'note', 'live'],
   warning: ['Warning', 'alert', 'warn'],
 
   working: ['Working', 'play', 'live'],

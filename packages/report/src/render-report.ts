@@ -51,8 +51,9 @@ export async function composeReport(
   const overview = toSafeValue(reading.overview, redact);
   const deliverables = await readDeliverables(source, reading);
   if (format === 'markdown') {
-    const steps = toSafeValue(reading.snapshot.run?.steps ?? [], redact);
-    return { text: renderMarkdown(overview, steps, deliverables.change), overview };
+    const { steps = [], worktrees = {} } = reading.snapshot.run ?? {};
+    const run = { steps: toSafeValue(steps, redact), worktrees };
+    return { text: renderMarkdown(overview, run, deliverables.change), overview };
   }
   const entries = toSafeValue(reading.entries, redact);
   const diffs = await readDiffs(source, [...reading.entries.entries()]);

@@ -45,7 +45,13 @@ export {
   removeLargeTree,
   removeWorktrees,
 } from './registered-worktrees.js';
-export { listUncommitted, openRepository, type Repository, withoutIgnored } from './repository.js';
+export {
+  isIgnored,
+  listUncommitted,
+  openRepository,
+  type Repository,
+  withoutIgnored,
+} from './repository.js';
 export { Trash } from './trash.js';
 export { TreeFile } from './tree-file.js';
 export { Worktree } from './worktree.js';

@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { errorCode, IterateError, shellJoin, toIterateError } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
+import { ask, type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
 
 /** The git repository that a project is in. */
 export interface Repository {
@@ -103,6 +103,11 @@ export async function listUncommitted({ git, prefix }: Repository): Promise<stri
   const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
   const entries = splitEntries(await git(['--no-optional-locks', ...status]));
   return entries.map((entry) => relative(`/${prefix}`, `/${entry.slice('XY '.length)}`));
+}
+
+/** Whether git ignores the file or folder at that absolute path. */
+export async function isIgnored({ git }: Repository, path: string): Promise<boolean> {
+  return (await ask(git, ['check-ignore', '--quiet', path])) !== undefined;
 }
 
 /** Filters out the files that git ignores. Outside a repository, every file is kept. */

@@ -1,6 +1,6 @@
 import { listSome, type RunEvent } from '@ci/schema';
 import type { EventLine } from './event-line.js';
-import type { RunState } from './run-state.js';
+import type { RunState, StepState } from './run-state.js';
 
 /** Describes the events of worktrees and merges. */
 export function describeBranching(event: RunEvent, { steps }: RunState): EventLine | undefined {
@@ -25,14 +25,16 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
     case 'step.placed':
       return { tone: 'chatter', text: `Working in ${event.path}` };
     case 'step.merging': {
-      const labels = steps.flatMap(
-        ({ key, label }) => (event.mergedWith.includes(key) && label) || [],
+      const { conflicts, mergedWith } = event;
+      const merged = steps.filter(({ key }) => mergedWith.includes(key));
+      if (conflicts.length === 0)
+        return { tone: 'plain', text: `Merged with ${listSteps(merged)}` };
+      const causes = merged.filter(
+        ({ touched }) => !touched || touched.some((path) => conflicts.includes(path)),
       );
-      const others = listSome(labels, 3) || 'what the branch has gained';
-      if (event.conflicts.length === 0) return { tone: 'plain', text: `Merged with ${others}` };
       return {
         tone: 'bad',
-        text: `Conflicts with ${others} in ${listSome(event.conflicts, 3)}`,
+        text: `Conflicts with ${listSteps(causes)} in ${listSome(conflicts, 3)}`,
         detail: event.messages.join('\n'),
       };
     }
@@ -41,4 +43,9 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
     default:
       return undefined;
   }
+}
+
+function listSteps(steps: StepState[]): string {
+  const labels = steps.flatMap(({ label }) => label || []);
+  return listSome(labels, 3) || 'what the branch has gained';
 }

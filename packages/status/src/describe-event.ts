@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { oneLine } from '@ci/files';
 import {
   type Caller,
@@ -81,6 +82,14 @@ function describeStepEvent(event: RunEvent, step: StepState, run: RunState): Eve
     const again = event.attempt > 1 ? `, attempt ${event.attempt}` : '';
     return { tone: 'heading', text: `${nameOf(step)}${again}${describeCaller(event, run)}` };
   }
+  // These two lines say why a check that has just passed runs again.
+  const source = run.start?.source;
+  if (event.type === 'step.marked' && !event.checkpoint && source?.kind === 'plan')
+    return { tone: 'plain', text: `Ticked in ${basename(source.file)}` };
+  if (event.type === 'check.finished' && step.status === 'completed') {
+    const line = describeCheck(event);
+    return { ...line, text: `${line.text}, on the final result` };
+  }
   if (event.type !== 'step.finished' || event.outcome === 'interrupted') return undefined;
   if (event.outcome === 'completed') return { tone: 'good', text: `Done: ${event.reason}` };
   return { tone: 'bad', text: `Ended as ${event.outcome}: ${event.reason}` };
@@ -128,8 +137,11 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
       return describeReview(event, run);
     case 'attempt.finished':
       return describeDecision(event);
-    case 'note.received':
-      return { tone: 'plain', text: `Your note: ${clip(event.text, 200)}` };
+    case 'note.received': {
+      // A run with a pull request also gets notes from its reviewers and its CI.
+      const label = run.start?.options.pr ? 'Note' : 'Your note';
+      return { tone: 'plain', text: `${label}: ${clip(event.text, 200)}` };
+    }
     case 'run.paused':
       return { tone: 'heading', text: 'Paused' };
     case 'run.resumed':

@@ -29,7 +29,8 @@ export function complete(program: Command, words: string[]): void {
   root.commands.delete('complete');
   for (const [name, command] of root.commands) {
     for (const argument of command.arguments.values())
-      argument.handler ??= argumentCompleter(name, argument.name);
+      argument.handler ??=
+        name === 'help' ? commandCompleter(program, words) : argumentCompleter(name, argument.name);
     const defined = findCommand(program, name)?.options ?? [];
     for (const { flags, long = '', negate, description } of defined) {
       // The library takes the flags from help, which has no line for a --no- form.
@@ -52,6 +53,16 @@ function argumentCompleter(command: string, argument: string): Completer | undef
   if (argument === NEW_NAMES[command]) return undefined;
   if (argument === 'name' && command.startsWith('template ')) return completeTemplates;
   return argument === 'name' || argument === 'workspace' ? completeWorkspaces : undefined;
+}
+
+/** Suggests the next word of a command's name, after `help` and the words that are complete. */
+function commandCompleter(program: Command, words: string[]): Completer {
+  return (suggest) => {
+    const typed = words.slice(1, -1);
+    const parent = typed.length > 0 ? findCommand(program, typed.join(' ')) : program;
+    for (const command of parent?.commands ?? [])
+      if (command.name() !== 'complete') suggest(command.name(), command.description());
+  };
 }
 
 function findCommand(program: Command, name: string): Command | undefined {

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { readJson } from '@ci/files';
 import { detect } from '@ci/plan-runner';
-import { saveDetection } from '@ci/plan-runner/internal';
+import { findMissingPrograms, saveDetection } from '@ci/plan-runner/internal';
 import { currentProject } from '../current-project.js';
-import { findMissingPrograms } from '../missing-programs.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
 import { chooseColors, print, printJson } from '../output/print.js';
 
@@ -20,7 +19,7 @@ export async function detectSettings({ save, json }: DetectFlags): Promise<void>
   const found = await detect({ project, env: process.env });
   const saved = save ? await saveDetection(project, found) : undefined;
   if (json) return printJson({ ...found, saved });
-  const missing = findMissingPrograms(found.checks, { cwd: project.root, env: process.env });
+  const missing = await findMissingPrograms(found.checks, { cwd: project.root, env: process.env });
   print([
     ...detectionLines(found, chooseColors(project.config.colors)),
     '',

@@ -1,11 +1,17 @@
 import { oneLine } from '@ci/files';
 import { examine } from '../doctor/examine.js';
 import type { Finding } from '../doctor/finding.js';
-import type { OutputFlags } from '../flags/define.js';
+import { testNotifications } from '../doctor/notifications.js';
 import { chooseColors, print, printJson } from '../output/print.js';
 
-export async function doctor({ json }: OutputFlags): Promise<void> {
+export interface DoctorFlags {
+  notify?: boolean;
+  json?: boolean;
+}
+
+export async function doctor({ notify, json }: DoctorFlags): Promise<void> {
   const { findings, project } = await examine({ cwd: process.cwd(), env: process.env });
+  if (notify && project) findings.push(...(await testNotifications(project.config)));
   const ok = findings.every(({ status }) => status !== 'fail');
   process.exitCode = ok ? 0 : 1;
   if (json) return printJson({ ok, checks: findings });

@@ -7,6 +7,7 @@ import { workspaceFile } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { whenOutputCloses } from '../output/descriptor.js';
 import { print } from '../output/print.js';
+import { createShortener } from '../output/short-log.js';
 
 export interface LogsFlags {
   follow?: boolean;
@@ -35,21 +36,21 @@ export async function logs(name: string, { follow, all, verbose, json }: LogsFla
   });
   const skipped = all ? [] : listLogs().slice(0, -1);
   const offsets = new Map<string, number>();
-  const keep = json || verbose ? () => true : withoutPrompts();
+  const shorten = json || verbose ? (lines: string[]) => lines : createShortener();
   for (let isFollowing = true; isFollowing && hasReader; ) {
     // Whether the run is live is checked before reading, so that its last lines are not missed.
     isFollowing = follow === true && isLive();
     for (const file of json
       ? [workspaceFile(path, 'journal')]
       : listLogs().filter((it) => !skipped.includes(it))) {
-      offsets.set(file, printLines(file, offsets.get(file) ?? 0, keep));
+      offsets.set(file, printLines(file, offsets.get(file) ?? 0, shorten));
     }
     if (isFollowing) await sleep(POLL_MS);
   }
 }
 
 /** Prints the complete lines that follow an offset, and returns the offset after them. */
-function printLines(path: string, from: number, keep: (line: string) => boolean): number {
+function printLines(path: string, from: number, shorten: (lines: string[]) => string[]): number {
   if ((statIfPresent(path)?.size ?? 0) <= from) return from;
   const file = openSync(path, 'r');
   let offset = from;
@@ -59,27 +60,10 @@ function printLines(path: string, from: number, keep: (line: string) => boolean)
     const end = buffer.subarray(0, length).lastIndexOf('\n');
     if (end < 0 && length < size) break;
     if (end < 0) size *= 2;
-    const lines =
-      end < 0
-        ? []
-        : printable(buffer.toString('utf8', 0, end))
-            .split('\n')
-            .filter(keep);
+    const lines = end < 0 ? [] : shorten(printable(buffer.toString('utf8', 0, end)).split('\n'));
     if (lines.length > 0) print(lines);
     offset += end + 1;
   }
   closeSync(file);
   return offset;
-}
-
-/**
- * Returns a filter that drops each prompt: its `Prompt:` line, and the indented or blank lines
- * after it.
- */
-function withoutPrompts(): (line: string) => boolean {
-  let isInPrompt = false;
-  return (line) => {
-    if (/^\S/.test(line)) isInPrompt = /^[\d :-]+Prompt:$/.test(line);
-    return !isInPrompt;
-  };
 }

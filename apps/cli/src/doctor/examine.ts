@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { detect } from '@ci/plan-runner';
+import { findMissingPrograms } from '@ci/plan-runner/internal';
 import { findBubblewrapProblem, findSandboxProblem, gitVersion } from '@ci/sandbox/internal';
 import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
-import { findMissingPrograms } from '../missing-programs.js';
 import { examineAgents } from './agents.js';
 import { type Finding, failure, probe } from './finding.js';
 
@@ -77,8 +77,7 @@ async function examineSandbox(env: NodeJS.ProcessEnv, { config }: Project): Prom
 async function examineChecks(env: NodeJS.ProcessEnv, project: Project): Promise<Finding> {
   const name = 'checks';
   const { checks: set, auto } = project.config;
-  if (set.length > 0) return { name, status: 'ok', detail: set.join('; ') };
-  const { checks, sources } = await detect({ project });
+  const { checks, sources } = set.length > 0 ? { checks: set } : await detect({ project });
   if (checks.length === 0)
     return {
       name,
@@ -86,18 +85,20 @@ async function examineChecks(env: NodeJS.ProcessEnv, project: Project): Promise<
       detail: 'None is set, and none was found',
       remedy: 'Give each run one with --check.',
     };
-  const found = checks.map((it) => `${it} (${sources[it]})`).join('; ');
-  const missing = findMissingPrograms(checks, { cwd: project.root, env }).join(' and ');
+  const found = sources
+    ? `Found: ${checks.map((it) => `${it} (${sources[it]})`).join('; ')}`
+    : checks.join('; ');
+  const missing = (await findMissingPrograms(checks, { cwd: project.root, env })).join(' and ');
   if (missing)
     return {
       name,
       status: 'warn',
-      detail: `Found: ${found}, but ${missing} cannot be run`,
+      detail: `${found}, but ${missing} cannot be run`,
       remedy: `Install ${missing}, or give each run a check with --check.`,
     };
-  if (auto) return { name, status: 'ok', detail: `Found: ${found}` };
+  if (auto || set.length > 0) return { name, status: 'ok', detail: found };
   const remedy = 'Use them with --auto, or keep them: claude-iterate detect --save';
-  return { name, status: 'warn', detail: `None is set. Found: ${found}`, remedy };
+  return { name, status: 'warn', detail: `None is set. ${found}`, remedy };
 }
 
 export function examineNode(version: string): Finding {

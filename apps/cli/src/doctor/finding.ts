@@ -1,7 +1,7 @@
 import { toIterateError } from '@ci/schema';
 
 export interface Finding {
-  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks';
+  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks' | 'notify';
   /** The name of the agent that the finding is about. */
   agent?: string;
   status: 'ok' | 'warn' | 'fail';

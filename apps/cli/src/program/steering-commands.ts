@@ -15,7 +15,7 @@ export const steeringCommands: Definitions = {
       .description("print the log of a workspace's latest start")
       .option('-f, --follow', 'keep printing until the run ends')
       .option('--all', 'begin with the logs of earlier starts')
-      .option('-v, --verbose', 'include the prompts')
+      .option('-v, --verbose', 'include the prompts, and all of the output that the log has')
       .option('--json', "print the journal's events instead, one a line")
       .action(async (name: string, flags: LogsFlags) =>
         (await import('../commands/logs.js')).logs(name, flags),

@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import type { ConfigFlags } from '../commands/config.js';
 import type { DetectFlags } from '../commands/detect.js';
+import type { DoctorFlags } from '../commands/doctor.js';
 import { addOutputFlags, type OutputFlags } from '../flags/define.js';
 import { listFor } from '../flags/parse.js';
 import { type Definitions, JSON_FLAG } from './definitions.js';
@@ -38,8 +39,9 @@ export const toolCommands: Definitions = {
   doctor: (command) =>
     command
       .description('check Node, git, the config and the agent')
+      .option('--notify', 'also send a test message to each notification channel')
       .option(...JSON_FLAG)
-      .action(async (flags: OutputFlags) => (await import('../commands/doctor.js')).doctor(flags)),
+      .action(async (flags: DoctorFlags) => (await import('../commands/doctor.js')).doctor(flags)),
 
   demo: (command) =>
     addOutputFlags(command)

@@ -2,7 +2,9 @@ import { type Project } from '@ci/workspace';
 import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
 import type { RunFlags } from '../flags/define.js';
+import { isTerminal, STDOUT } from '../output/descriptor.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';
+import { awaitFirstAnswer } from './await-first-answer.js';
 import { detach } from './detach.js';
 import { executeOrder, type Order } from './execute-order.js';
 import { hostRun } from './host-run.js';
@@ -38,4 +40,5 @@ async function startInBackground(
     `  Watch it: claude-iterate logs -f ${name}`,
     `  Stop it:  claude-iterate stop ${name}`,
   ]);
+  if (isTerminal(STDOUT)) await awaitFirstAnswer(project, started);
 }

@@ -1,8 +1,7 @@
-import { basename } from 'node:path';
 import { oneLine } from '@ci/files';
 import { type Incoming, type Upstream, withoutClosingWords } from '@ci/plan-runner/internal';
 import { composeReport } from '@ci/report/internal';
-import { clip, type EventOf, IterateError, plural } from '@ci/schema';
+import { clip, type EventOf, IterateError, listSome, plural } from '@ci/schema';
 import { type Project } from '@ci/workspace';
 import { readSnapshot, type WorkspaceSnapshot, workspacePath } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
@@ -27,6 +26,7 @@ export interface PublishOptions {
 
 const MAX_BODY_LENGTH = 65_536;
 const MAX_TITLE_LENGTH = 200;
+const MAX_PHASE_TITLE_LENGTH = 60;
 
 /** Pushes one start's branch to the forge, and keeps the branch's one pull request up to date. */
 export class Publication implements Upstream {
@@ -150,7 +150,11 @@ export class Publication implements Upstream {
     const steps = run?.steps.filter(({ status }) => status !== 'skipped') ?? [];
     const [only] = steps.length === 1 ? steps : [];
     const source = run?.start?.source;
-    const ofPlan = `${source?.kind === 'plan' ? basename(source.file) : name}: ${plural(steps.length, 'phase')}`;
+    const titles = steps.map(({ title }) => clip(title, MAX_PHASE_TITLE_LENGTH));
+    const ofPlan =
+      source?.kind === 'plan' && source.isEach
+        ? `Update ${plural(steps.length, 'file')} in ${source.file}`
+        : listSome(titles, 2) || name;
     return clip(
       withoutClosingWords(
         oneLine(this.#run.title || only?.work?.claim?.subject || only?.title || ofPlan),

@@ -53,7 +53,7 @@ export async function previewPlan(
       status,
       skipReason,
     })),
-    ...(await previewStart({ ...request, name }, plan, {
+    ...(await previewStart({ ...request, name }, plan, steps, {
       ownFiles: [progressFile],
       sourceFiles: plan.sourceFiles,
     })),

@@ -4,9 +4,11 @@ import { Branch, findSandboxProblem, openRepository } from '@ci/sandbox/internal
 import { IterateError, labelOfAgent } from '@ci/schema';
 import { allViolations } from '@ci/status/internal';
 import picomatch from 'picomatch';
+import { findMissingPrograms } from '../detect/missing-programs.js';
+import { warnOfLackingSetup } from '../integrate/lacking-setup.js';
 import { Uncommitted } from '../integrate/uncommitted.js';
 import type { Job, Settings } from '../model/job.js';
-import type { Agents } from '../model/step.js';
+import type { Agents, Step } from '../model/step.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';
 
 /** A step as a start would find it. */
@@ -46,7 +48,7 @@ export interface Preview<Step = PreviewStep> {
 }
 
 export interface PreviewRequest extends StartRequest {
-  /** The environment for git. Without it, the repository is not inspected. */
+  /** The environment for git and the shell. Without it, neither the repository nor `PATH` is inspected. */
   env?: NodeJS.ProcessEnv;
 }
 
@@ -54,6 +56,7 @@ export interface PreviewRequest extends StartRequest {
 export async function previewStart(
   { project, options, env }: PreviewRequest,
   { settings, run, warnings }: Start,
+  steps: Pick<Step, 'checks'>[],
   files: Pick<Job, 'ownFiles' | 'sourceFiles'>,
 ): Promise<Omit<Preview, 'steps'>> {
   const { protect, verify, branch = null, setup, freeze, allow, sandbox } = settings;
@@ -69,12 +72,20 @@ export async function previewStart(
         ![pattern, picomatch.scan(pattern).base].some((it) => existsSync(join(project.root, it))),
     )
     .map((pattern) => `--protect '${pattern}' matches no file`);
+  const commands = [setup ?? '', ...steps.flatMap(({ checks }) => checks)].map(
+    (it) => settings.hiddenChecks[it] ?? it,
+  );
+  // Workers run the commands on their own machines.
+  const missing =
+    env && !options?.queue ? await findMissingPrograms(commands, { cwd: project.root, env }) : [];
   const ofRepository =
     branch && env
       ? await openRepository(project.root, env)
           .then(async (repository) => {
             await new Branch(repository, branch).readTip();
-            return (await Uncommitted.read(repository, { project, ...files })).warnings;
+            const uncommitted = await Uncommitted.read(repository, { project, ...files });
+            const ofSetup = await warnOfLackingSetup(repository, { project, settings }, steps);
+            return [...uncommitted.warnings, ...ofSetup];
           })
           .catch((error: unknown) => {
             if (error instanceof IterateError) return [`${error.message}. ${error.hint}`];
@@ -109,6 +120,10 @@ export async function previewStart(
       ...(problem ? [`${problem.message}. ${problem.hint}`] : []),
       ...altered,
       ...unmatched,
+      ...missing.map(
+        (program) =>
+          `${program} cannot be found, and a check or the setup runs it. Unless the work is to provide it, install it or correct the command.`,
+      ),
       ...ofRepository,
     ],
   };

@@ -49,6 +49,6 @@ export async function previewGoal(given: GoalRequest & PreviewRequest): Promise<
   const { id, title, dependsOn, checks } = compileGoal(request.name, goal);
   return {
     steps: [{ id, title, dependsOn, checks: visibleAmong(checks, goal.settings) }],
-    ...(await previewStart(request, goal, FILES)),
+    ...(await previewStart(request, goal, [{ checks }], FILES)),
   };
 }

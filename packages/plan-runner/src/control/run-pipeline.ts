@@ -73,7 +73,7 @@ export async function previewPipeline(request: PipelineRequest): Promise<Pipelin
       persona: definition.persona?.name ?? null,
       mounts: definition.mounts,
     })),
-    ...(await previewStart({ ...request, name }, pipeline, FILES)),
+    ...(await previewStart({ ...request, name }, pipeline, [], FILES)),
     name,
     file: source.file,
     pipelineId: chosen.known.length > 0 ? source.pipelineId : null,

@@ -47,11 +47,11 @@ function adviseOnUntested(steps: Step[], states: StepState[]): string | undefine
   const [first] = untested;
   if (!first) return undefined;
   const names = listSome(
-    untested.map(({ label, id }) => label ?? id),
-    5,
+    untested.map(({ heading, id }) => heading ?? id),
+    3,
   );
   const flags = shellJoin(['--redo', first.id, '--verify']);
-  return `No file was changed for ${names}, and only the agent says that none had to be. To have a reviewer judge that, run the plan again with ${flags}.`;
+  return `No file was changed for ${names}. Only the agent says that none had to be. To have a reviewer judge that, run the plan again with ${flags}.`;
 }
 
 function withStates(steps: Step[], states: StepState[]): [Step, StepState][] {

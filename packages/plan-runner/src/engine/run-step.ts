@@ -271,5 +271,7 @@ export class StepRunner {
 function describeEarlierProof(step: Step, state: StepState): string {
   if (state.landed && !state.work) return 'It landed in another clone';
   const hasNewChecks = state.results.length === 0 && !state.verdict && step.checks.length > 0;
-  return hasNewChecks ? 'Its checks were added afterwards' : describeProof(step, evidenceOf(step, state));
+  return hasNewChecks
+    ? 'Its checks were added afterwards'
+    : describeProof(step, evidenceOf(step, state));
 }

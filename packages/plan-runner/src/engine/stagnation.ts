@@ -53,7 +53,9 @@ export function explainMissingCheck(
       hint: 'Have it write to the project or $TMPDIR, or run it again with --no-sandbox.',
       needs: { sandbox: false },
     };
-  const said = output.split('\n').find((line) => line.trim() !== '');
+  // A package manager prints the script before the shell says what it lacks.
+  const lines = output.split('\n').filter((line) => line.trim() !== '');
+  const said = lines.find((line) => line.includes('not found')) ?? lines[0];
   const remedy = !branch
     ? 'Or install what it runs.'
     : `If it needs something installed or built, which a new worktree lacks, ${setup ? 'add that to --setup' : 'give --setup, as in --setup "npm ci"'}.`;

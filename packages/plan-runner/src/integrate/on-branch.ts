@@ -14,6 +14,7 @@ import { BranchLander, type Submission } from './branch-lander.js';
 import { recoverLandings } from './branch-opening.js';
 import { BranchPlan } from './branch-plan.js';
 import { catchUp } from './catch-up.js';
+import { warnOfLackingSetup } from './lacking-setup.js';
 import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
 import { planOpeningWithPushed } from './pushed-branch.js';
@@ -99,7 +100,9 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
 
   return {
     async begin() {
-      for (const warning of [...opening.warnings, ...uncommitted.warnings]) log.warn(warning);
+      const ofSetup = await warnOfLackingSetup(repository, job, job.steps);
+      for (const warning of [...opening.warnings, ...uncommitted.warnings, ...ofSetup])
+        log.warn(warning);
       for (const landing of opening.landings) log.record(landing);
       log.record({ type: 'branch.opened', name, base: opening.base, tip: opening.tip });
       isOpened = true;

@@ -1,6 +1,13 @@
 import { digestText } from '@ci/files';
 import { digestFailure } from '@ci/files/internal';
-import { type CheckResult, type Claim, listSome, plural, type Verdict, type Work } from '@ci/schema';
+import {
+  type CheckResult,
+  type Claim,
+  listSome,
+  plural,
+  type Verdict,
+  type Work,
+} from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
 import type { FailedCheck } from './integrator.js';

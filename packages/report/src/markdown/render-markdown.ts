@@ -1,5 +1,5 @@
 import { type CheckResult, formatCost, plural } from '@ci/schema';
-import { hasOpenConcerns, nameOf, type StepState } from '@ci/status/internal';
+import { hasOpenConcerns, nameOf, type RunState, type StepState } from '@ci/status/internal';
 import type { Diff, Overview } from '../model.js';
 import { code, codeBlock, reason, text } from './escape.js';
 
@@ -21,13 +21,16 @@ const MARKS: Partial<Record<Overview['standing'], string>> = {
   skipped: '⏭️',
 };
 
+type Steps = Pick<RunState, 'steps' | 'worktrees'>;
+
 /** A run's outcome, concerns, steps, checks and cost, as Markdown for a pull request or a CI summary. Pure. */
-export function renderMarkdown(overview: Overview, steps: StepState[], change?: Diff): string {
+export function renderMarkdown(overview: Overview, run: Steps, change?: Diff): string {
+  const { steps } = run;
   const sections = [
     ...outcomeOf(overview, change),
     ...concernsOf(overview, steps),
     ...stepsOf(overview, steps),
-    ...checksOf(steps),
+    ...checksOf(run),
     SIGNATURE,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
@@ -95,7 +98,7 @@ function stepsOf(overview: Overview, steps: StepState[]): string[] {
   return items.length > 0 ? ['### Steps', listOf(items, 3 * MAX_LIST_LENGTH)] : [];
 }
 
-function checksOf(steps: StepState[]): string[] {
+function checksOf({ steps, worktrees }: Steps): string[] {
   // A check that several steps share shows its result from the last step that ran it, unless it
   // failed in any of them.
   const latest = new Map<string, CheckResult | undefined>();
@@ -112,9 +115,12 @@ function checksOf(steps: StepState[]): string[] {
     .sort(([, a], [, b]) => Number(a?.passed ?? true) - Number(b?.passed ?? true))
     .map(([command, result]) => {
       if (!result) return `⏳ ${code(command)} was not run`;
-      return result.passed
-        ? `✅ ${code(command)} passed`
-        : `❌ ${code(command)} failed (${text(result.ended)})`;
+      if (result.passed) return `✅ ${code(command)} passed`;
+      const unlanded = steps.find((it) => it.key in worktrees && it.results.includes(result));
+      const where = unlanded
+        ? ` on work that has not landed on the branch: ${text(nameOf(unlanded), 120)}`
+        : '';
+      return `❌ ${code(command)} failed (${text(result.ended)})${where}`;
     });
   const outputs = failed
     .filter(({ output }) => output !== '')

@@ -90,7 +90,11 @@ export function compilePhases(input: CompileInput): PhaseStep[] {
       status: isDone ? 'completed' : skip ? 'skipped' : 'pending',
       checks: [...new Set([...phase.checks, ...plan.checks, ...input.checks])],
       task: phase.text,
-      policy: { ...policy, agents: agents ?? policy.agents, hasOnlySharedChecks: phase.checks.length === 0 },
+      policy: {
+        ...policy,
+        agents: agents ?? policy.agents,
+        hasOnlySharedChecks: phase.checks.length === 0,
+      },
       briefing: { template: 'phase', view },
       heading: nameOf(phase),
       redo: isAskedFor ? `${flag} asks for it again` : undefined,
