@@ -2,6 +2,7 @@ import { cpSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 import { writeLicences } from '../../tsup.licences.js';
 import page from '../../tsup.page.js';
+import { withLazySpawn } from './lazy-spawn.js';
 import { queueLibraries, withQueueLibraries } from './queue-libraries.js';
 import { sandboxRuntime, withBundledRuntime } from './sandbox-runtime.js';
 
@@ -22,6 +23,8 @@ const cli: Options = {
   noExternal: [/./],
   loader: { '.md': 'text' },
   minifyWhitespace: true,
+  // tsup's own plugin for `node:` would resolve those imports before ours can.
+  removeNodeProtocol: false,
   clean: ['!page.*', '!sandbox/**'],
   // The bundled node-pty looks for its binaries beside the bundle.
   async onSuccess() {
@@ -42,7 +45,12 @@ const cli: Options = {
       }),
     },
   ],
-  esbuildPlugins: [writeLicences('dist/licences.txt'), withBundledRuntime, withQueueLibraries],
+  esbuildPlugins: [
+    writeLicences('dist/licences.txt'),
+    withBundledRuntime,
+    withLazySpawn,
+    withQueueLibraries,
+  ],
   esbuildOptions(options) {
     // The `main` build of jsonc-parser loads its parts in a way that cannot be bundled.
     options.mainFields = ['module', 'main'];
