@@ -181,8 +181,7 @@ test.each([false, true])(
         /^No file was changed for Phase 1: Docs\. .* --redo 1 --verify\.$/,
       ),
     });
-    if (branch)
-      expect(project.git('log', '-1', '--format=%B', 'claude-iterate/plan')).toContain(reason);
+    expect(project.git('log', '--branches', '--format=%B').includes(reason)).toBe(branch);
     expect((await run(project, { checks: ['true'], branch })).verified).toBe(false);
 
     const reviewed = await run(project, { checks: ['true'], branch, redo: '1', verify: true });

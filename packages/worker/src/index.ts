@@ -1,4 +1,5 @@
 export { runOnWorkers } from './coordinator/run-on-workers.js';
+export { stopOnWorkers } from './coordinator/stop-on-workers.js';
 export {
   listWorkers,
   runWorker,

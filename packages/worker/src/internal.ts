@@ -2,5 +2,4 @@
 
 export { dropRun } from './coordinator/drop-run.js';
 export { openWorkers } from './coordinator/open-workers.js';
-export { stopJobs } from './coordinator/stop-jobs.js';
 export { runWorkerWith } from './worker/run-worker.js';

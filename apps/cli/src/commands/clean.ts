@@ -5,11 +5,11 @@ import { deleteWorkspace } from '@ci/plan-runner';
 import { formatTime } from '@ci/schema';
 import { openWorkspace, WorkspaceNotFoundError } from '@ci/workspace';
 import { lockWorkspace, readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { abandonJobsOf } from '../abandon-jobs.js';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson } from '../output/print.js';
-import { abandonJobsOf } from '../stop-jobs.js';
 
 export interface CleanFlags {
   archive: boolean;

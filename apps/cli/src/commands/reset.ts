@@ -2,11 +2,11 @@ import { formatTime } from '@ci/schema';
 import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace } from '@ci/workspace';
 import { readSnapshot, resetRun } from '@ci/workspace/internal';
+import { abandonJobsOf } from '../abandon-jobs.js';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson } from '../output/print.js';
-import { abandonJobsOf } from '../stop-jobs.js';
 
 export async function reset(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();

@@ -6,13 +6,14 @@ import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson } from '../output/print.js';
-import { stopJobsOf } from '../stop-jobs.js';
 
 export async function stop(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
-  const { wasRunning, leftovers } = await stopRun(workspace);
-  const jobs = wasRunning ? 0 : await stopJobsOf(readSnapshot(workspace).run);
+  // BullMQ is loaded only for a run that has a queue.
+  const { wasRunning, leftovers, jobs } = readSnapshot(workspace).run?.start?.options?.queue
+    ? await (await import('@ci/worker')).stopOnWorkers(workspace, { env: process.env })
+    : { ...(await stopRun(workspace)), jobs: 0 };
   if (json) return printJson({ ...workspaceJson(readSnapshot(workspace)), wasRunning });
 
   const next = [`  Carry on with: claude-iterate resume ${name}`];
