@@ -1,4 +1,4 @@
-import { type Conversation, gitProject, type Move, plainProject } from '@ci/testkit';
+import { type Conversation, gitProject, type Move, plainProject, REVOKED_KEY } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
 import { bash, claim, realClientIn, skipOnboarding, write } from './real-client.js';
@@ -96,9 +96,8 @@ test("the agent may run each check as written, but no more, and may not edit the
 });
 
 test('a refused key is an error with its remedy', async () => {
-  const { project } = await withRealClient(() => [
-    { status: 401, type: 'authentication_error', message: 'invalid x-api-key' },
-  ]);
+  const { project } = await withRealClient(() => []);
+  project.env.ANTHROPIC_API_KEY = REVOKED_KEY;
   expect(await cli(project, ...RUN)).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('/login'),

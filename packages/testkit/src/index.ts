@@ -3,7 +3,13 @@ export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';
 export { outputOf, printedIn, recording } from './recordings.js';
 export { apiFailure, type Script, type Turn, usageLimit } from './script.js';
-export { type Conversation, loopbackEnv, type Move, scriptedApi } from './scripted-api.js';
+export {
+  type Conversation,
+  loopbackEnv,
+  type Move,
+  REVOKED_KEY,
+  scriptedApi,
+} from './scripted-api.js';
 export {
   type FileTree,
   gitProject,

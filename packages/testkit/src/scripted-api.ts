@@ -51,6 +51,10 @@ interface MessagesRequest {
   messages: { role: string; content: string | Block[] }[];
 }
 
+/** The key for which the API refuses every request, the client's side requests included. */
+export const REVOKED_KEY = 'sk-ant-made-up-and-revoked-0123456789';
+const REFUSAL: Move = { status: 401, type: 'authentication_error', message: 'invalid x-api-key' };
+
 /** Serves the Messages API on loopback. `script` gives all the moves of a conversation, or just the next. */
 export async function scriptedApi(
   script: (conversation: Conversation) => Move[] | Move,
@@ -100,7 +104,8 @@ export async function scriptedApi(
     void text(request).then((body) => {
       if (request.url?.split('?')[0] !== '/v1/messages') return void response.writeHead(404).end();
       const parsed = JSON.parse(body) as MessagesRequest;
-      answer(response, parsed, nextMove(parsed));
+      const isRevoked = request.headers['x-api-key'] === REVOKED_KEY;
+      answer(response, parsed, isRevoked ? REFUSAL : nextMove(parsed));
     });
   });
   // The server is also the client's proxy, so that nothing can leave the machine.
