@@ -158,6 +158,20 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
     expect(server.posts).toHaveLength(1);
   });
 
+  test('a check waits for a network relay that is slow to start', async () => {
+    const server = await inbox();
+    const project = gitProject(FILES);
+    const socat = execFileSync('sh', ['-c', 'command -v socat'], { encoding: 'utf8' }).trim();
+    project.write({
+      '../bin/socat': `#!/bin/sh\ncase $1 in TCP-LISTEN:*) sleep 0.5;; esac\nexec ${socat} "$@"\n`,
+    });
+    chmodSync(project.path('../bin/socat'), 0o755);
+    project.script({ work: [{ claim: { complete: true } }] });
+    const check = ['--check', `curl -fsS --noproxy '' -d x ${server.url}/topic`, '--no-baseline'];
+    await cli(project, ...RUN, '--sandbox', '--allow-host', '127.0.0.1', ...check);
+    expect(server.posts).toHaveLength(1);
+  });
+
   test('a check that is killed or times out does not pass', async () => {
     const project = gitProject(FILES);
     project.script({ work: [{ claim: { complete: true } }] });

@@ -38,7 +38,15 @@ const CACHES = [
  */
 const RUNS_OUTSIDE_SANDBOX = ['.git', '.claude', '.mcp.json'];
 
-const SCRIPT = 'cd "$1" && /bin/sh -c "$2" && : > "$3"';
+/**
+ * On Linux the runtime starts its HTTP and SOCKS relays in the background, and does not wait for
+ * them. A command that went straight to the network could then be refused.
+ */
+const WAIT_FOR_RELAYS =
+  process.platform === 'linux'
+    ? 'for port in 3128 1080; do socat -u /dev/null TCP4:127.0.0.1:$port,retry=500,interval=0.01 2>/dev/null; done; '
+    : '';
+const SCRIPT = `${WAIT_FOR_RELAYS}cd "$1" && /bin/sh -c "$2" && : > "$3"`;
 const PROBE_MS = 20_000;
 
 const SANDBOX_HINT =
