@@ -77,7 +77,8 @@ export async function saveArchive(options: SaveOptions): Promise<SavedArchive> {
   const draft = scratchPathBeside(join(archiveDir, stem));
   try {
     const tar = pack();
-    const file = createWriteStream(draft, { flags: 'wx', mode: PRIVATE, flush: true });
+    // The stream would open the draft later, perhaps after an early failure has tried to delete it.
+    const file = createWriteStream(draft, { fd: openSync(draft, 'wx', PRIVATE), flush: true });
     packEntries(tar, entries, options).catch((error: Error) => tar.destroy(error));
     await pipeline(parallelGzip(tar as AsyncIterable<Uint8Array>), file, { signal });
     if (options.mustBeStill) refuseIfChanged(found, scan());

@@ -1,16 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { pbkdf2, randomBytes } from 'node:crypto';
 import {
   chmodSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   truncateSync,
 } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describeTree, plainProject, type TempProject, tempFolder } from '@ci/testkit';
 import { type Header, pack } from 'tar-stream';
@@ -121,6 +124,19 @@ test.each([
     }),
   ).rejects.toThrow(message);
   expect(readdirSync(project.path('archive'))).toEqual(['.gitignore']);
+});
+
+test('a save that fails before its first write leaves no draft', async () => {
+  const project = plainProject({ 'task/a': 'a', 'task/b': 'b' });
+  // These fill Node's four threads, so that any asynchronous file operation comes late.
+  const busy = [1, 2, 3, 4].map(() => promisify(pbkdf2)('', '', 100_000, 8, 'sha512'));
+  const removeA = (path: string) => {
+    if (path === 'b') rmSync(project.path('task/a'));
+    return false;
+  };
+  await expect(save(project, { exclude: removeA })).rejects.toThrow('ENOENT');
+  await Promise.all(busy);
+  expect(await readdir(project.path('archive'))).toEqual(['.gitignore']);
 });
 
 test("a folder with the user's other files in it is not hidden from git", async () => {
