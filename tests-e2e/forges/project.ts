@@ -24,7 +24,7 @@ import type { Site } from './site.js';
 type Fault = { status: number; headers?: Record<string, string> } | 'lose-answer' | undefined;
 
 /** A project whose remote `origin` is a repository on a forge. */
-interface Hosted {
+export interface Hosted {
   project: TempProject;
   site: Site;
   /** Is asked about each request, as in `POST /api/v1/repos/…`. */
@@ -39,6 +39,8 @@ interface Hosted {
 
 export type Host = (script: Script, files?: FileTree) => Promise<Hosted>;
 
+export const hostOnGitHubFake: Host = async (...given) => hostOn(await fakeGitHub(), ...given);
+
 /** Defines the same tests for a real Gitea and for the GitHub fake. */
 export function onEachForge(
   define: (host: Host) => void,
@@ -52,7 +54,7 @@ export function onEachForge(
     );
   });
   describe('on the GitHub fake', () => {
-    define(async (...given) => hostOn(await fakeGitHub(), ...given));
+    define(hostOnGitHubFake);
   });
 }
 
