@@ -1,6 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
@@ -9,38 +7,20 @@ import type { Comment } from '../packages/forge/src/forge.js';
 import { readLink } from '../packages/forge/src/publish/link-file.js';
 import { markerOf } from '../packages/forge/src/text/markers.js';
 import { cli, cliJson } from './cli.js';
+import { digestOfWorkspace, unpackStored } from './unpack-stored.js';
 
 const FIXTURE = join(import.meta.dirname, 'stored/v2');
 const WORKSPACES = 'claude-iterate/workspaces';
 const HIDDEN_CHECKS = '../home/.config/claude-iterate/hidden-checks';
-const WORKTREES = '../home/.local/state/claude-iterate/worktrees';
 const claim = { complete: true };
 
 /** What version 0.2.0 left in /tmp/example, in a project and in a home folder, moved to a folder of this test's. */
 function storedProject() {
-  const project = plainProject();
-  const base = project.path('..');
-  spawnSync('tar', ['xzf', join(FIXTURE, 'project.tar.gz'), '--no-same-owner'], { cwd: base });
-
-  // What is kept outside the project is named by a digest of its workspace's path.
-  const digestOf = (name: string) =>
-    createHash('sha256')
-      .update(project.path(`${WORKSPACES}/${name}`))
-      .digest('hex')
-      .slice(0, 32);
-  const rename = (folder: string, from: string, to: string) =>
-    renameSync(project.path(join(folder, from)), project.path(join(folder, to)));
-  const oldFolder = readdirSync(project.path(WORKTREES)).find((it) => it.startsWith('plan-')) ?? '';
-  const newFolder = `plan-${digestOf('plan').slice(0, 10)}`;
-  rename(HIDDEN_CHECKS, 'goal.json', `${digestOf('goal')}.json`);
-  rename(WORKTREES, oldFolder, newFolder);
-
-  for (const file of readdirSync(base, { recursive: true, encoding: 'utf8' })) {
-    const path = join(base, file);
-    if (!/(\.jsonl?|\/gitdir|\/\.git)$/.test(file) || !statSync(path).isFile()) continue;
-    const text = project.read(path).replaceAll('/tmp/example', base);
-    project.write({ [path]: text.replaceAll(oldFolder, newFolder) });
-  }
+  const project = unpackStored('v2/project.tar.gz');
+  renameSync(
+    project.path(`${HIDDEN_CHECKS}/goal.json`),
+    project.path(`${HIDDEN_CHECKS}/${digestOfWorkspace(project, 'goal')}.json`),
+  );
   return project;
 }
 
