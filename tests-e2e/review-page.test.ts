@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { gitProject, isAlive, type TempProject, until, usageLimit } from '@ci/testkit';
 import type { Page } from 'playwright-core';
@@ -241,12 +242,16 @@ describe.skipIf(!hasBrowser)('the controls', () => {
     await expectText(page, 'task Completed');
     expect(await button(page, 'Resume').count()).toBe(0);
 
+    // The page moves the focus to its heading just after it is drawn.
+    await page.locator('h1:focus').waitFor();
     await tabTo(page, /A note for the agent/);
     await page.keyboard.type('Add a changelog\n');
     await expectText(page, 'Your note waits for the next attempt: Add a changelog');
     expect((await cli(project, 'show', 'task')).stdout).toContain(
       'A note waits for the next agent: Add a changelog',
     );
+    // The note can be in view before the server has answered, and that answer empties the field.
+    await page.locator('form[aria-busy="false"]').waitFor();
     await page.keyboard.type('And keep it short');
     await tabTo(page, /Resume/);
     await page.keyboard.press('Enter');
@@ -259,15 +264,18 @@ describe.skipIf(!hasBrowser)('the controls', () => {
 describe.skipIf(!hasBrowser)('times and waits', () => {
   test("a phase that another's usage limit holds is waiting, until a time in the reader's zone", async () => {
     const resetsAt = Math.floor(Date.now() / 60_000) * 60 + 7200;
-    const slow = (turn: object) => [{ sh: 'sleep 1; date +%N > "p$CLAUDE_ITERATE_STEP"', ...turn }];
     const project = gitProject({
       'PLAN.md': '## Phase 1: Limited\n## Phase 2: Crashed\n## Phase 3: Unfinished\n',
+      '../home/hold-limit': '',
+      '../home/hold-others': '',
     });
+    const waitsFor = (name: string) => `while [ -e "$HOME/hold-${name}" ]; do sleep 0.05; done`;
+    const works = `${waitsFor('others')}; touch "p$CLAUDE_ITERATE_STEP"`;
     project.script({
       phases: {
-        1: [usageLimit(resetsAt * 1000)],
-        2: slow({ exit: 1, result: null }),
-        3: slow({ claim: { complete: false } }),
+        1: [{ sh: waitsFor('limit'), ...usageLimit(resetsAt * 1000) }],
+        2: [{ sh: works, exit: 1, result: null }],
+        3: [{ sh: works, claim: { complete: false } }],
       },
     });
     start(project, ['plan', 'run', '--parallel', '3', '--independent', '--retry-delay', '0']);
@@ -276,13 +284,18 @@ describe.skipIf(!hasBrowser)('times and waits', () => {
       locale: 'en-GB',
     });
 
-    await expect
-      .poll(() => page.locator('.node', { hasText: 'Waiting' }).count(), { timeout: 30_000 })
-      .toBe(3);
-    const now = await page.getByRole('region', { name: 'Now' }).innerText();
-    expect(
-      now.match(/Held back by Phase 1: Limited, where the agent met a usage limit/g),
-    ).toHaveLength(2);
+    // The limit is met while the other two agents work, and they end only once it is known.
+    await until(() => project.calls().length === 3);
+    rmSync(project.path('../home/hold-limit'));
+    await expectText(page, 'The agent met a usage limit');
+    rmSync(project.path('../home/hold-others'));
+
+    // The crashed phase first waits for its own retry, so "Waiting" alone does not show a hold.
+    const held = page
+      .getByRole('region', { name: 'Now' })
+      .getByText('Held back by Phase 1: Limited, where the agent met a usage limit');
+    await expect.poll(() => held.count(), { timeout: 30_000 }).toBe(2);
+    expect(await page.locator('.node', { hasText: 'Waiting' }).count()).toBe(3);
     const hour = new Date((resetsAt + 5.5 * 3600) * 1000).toISOString().slice(11, 14);
     const later = new Date((resetsAt + 5.5 * 3600 + 300) * 1000).toISOString().slice(11, 14);
     await expectText(page, new RegExp(`Waiting until (.*, )?(${hour}|${later})`));
