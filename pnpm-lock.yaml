@@ -78,12 +78,18 @@ importers:
       '@ci/archive':
         specifier: workspace:^
         version: link:../../packages/archive
+      '@ci/backlog':
+        specifier: workspace:^
+        version: link:../../packages/backlog
       '@ci/files':
         specifier: workspace:^
         version: link:../../packages/files
       '@ci/forge':
         specifier: workspace:^
         version: link:../../packages/forge
+      '@ci/git':
+        specifier: workspace:^
+        version: link:../../packages/git
       '@ci/notify':
         specifier: workspace:^
         version: link:../../packages/notify
@@ -168,6 +174,34 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  packages/backlog:
+    dependencies:
+      '@ci/files':
+        specifier: workspace:^
+        version: link:../files
+      '@ci/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@ci/status':
+        specifier: workspace:*
+        version: link:../status
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      leven:
+        specifier: ^4.0.0
+        version: 4.1.0
+      markdown-it:
+        specifier: ^15.0.3
+        version: 15.0.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@ci/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/files:
     dependencies:
       '@ci/schema':
@@ -189,15 +223,15 @@ importers:
       '@ci/files':
         specifier: workspace:^
         version: link:../files
+      '@ci/git':
+        specifier: workspace:*
+        version: link:../git
       '@ci/plan-runner':
         specifier: workspace:*
         version: link:../plan-runner
       '@ci/report':
         specifier: workspace:*
         version: link:../report
-      '@ci/sandbox':
-        specifier: workspace:*
-        version: link:../sandbox
       '@ci/schema':
         specifier: workspace:^
         version: link:../schema
@@ -226,6 +260,22 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/git:
+    dependencies:
+      '@ci/files':
+        specifier: workspace:*
+        version: link:../files
+      '@ci/schema':
+        specifier: workspace:^
+        version: link:../schema
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+    devDependencies:
+      '@ci/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+
   packages/notify:
     dependencies:
       '@ci/schema':
@@ -241,9 +291,15 @@ importers:
       '@ci/agent':
         specifier: workspace:*
         version: link:../agent
+      '@ci/backlog':
+        specifier: workspace:*
+        version: link:../backlog
       '@ci/files':
         specifier: workspace:*
         version: link:../files
+      '@ci/git':
+        specifier: workspace:*
+        version: link:../git
       '@ci/sandbox':
         specifier: workspace:*
         version: link:../sandbox
@@ -268,15 +324,9 @@ importers:
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       leven:
         specifier: ^4.0.0
         version: 4.1.0
-      markdown-it:
-        specifier: ^15.0.3
-        version: 15.0.3
       mustache:
         specifier: ^4.2.0
         version: 4.2.0
@@ -337,6 +387,9 @@ importers:
       '@ci/files':
         specifier: workspace:*
         version: link:../files
+      '@ci/git':
+        specifier: workspace:*
+        version: link:../git
       '@ci/sandbox':
         specifier: workspace:*
         version: link:../sandbox
@@ -372,14 +425,14 @@ importers:
         specifier: 0.0.78
         version: 0.0.78
       '@ci/files':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../files
+      '@ci/git':
+        specifier: workspace:*
+        version: link:../git
       '@ci/schema':
         specifier: workspace:^
         version: link:../schema
-      p-limit:
-        specifier: ^6.2.0
-        version: 6.2.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -426,9 +479,15 @@ importers:
       '@ci/files':
         specifier: workspace:^
         version: link:../files
+      '@ci/git':
+        specifier: workspace:*
+        version: link:../git
       '@ci/plan-runner':
         specifier: workspace:*
         version: link:../plan-runner
+      '@ci/recovery':
+        specifier: workspace:^
+        version: link:../recovery
       '@ci/sandbox':
         specifier: workspace:*
         version: link:../sandbox

@@ -88,6 +88,8 @@ test.for([
   ['schema', '600000'],
   ['status', 'tasks.md 1'],
   ['workspace', 'hasInstructions: true'],
+  ['backlog', '- [x] Add a login'],
+  ['git', "path: 'hello.txt', added: 1"],
   ['sandbox', "path: 'hello.txt', added: 1"],
   ['agent', 'finished 0.25 It adds.'],
   ['plan-runner', 'completed 1 check and the review passed'],

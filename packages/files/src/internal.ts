@@ -3,5 +3,7 @@
 export { digestFailure, isExecutableDigest } from './digest.js';
 export { isGenerated } from './generated-files.js';
 export { readProcStat } from './process-start-time.js';
+export { removeIfEmpty, removeLargeTree } from './remove-tree.js';
 export { holdsSecrets, maskEmailAddresses, secretsIn } from './secret-rules.js';
 export { createRememberingRedactor } from './seen-secrets.js';
+export { type Change, compareSnapshots, type Entry, readEntry, takeSnapshot } from './snapshot.js';

@@ -1,5 +1,15 @@
-import { chmodSync, lstatSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { scratchPathBeside } from './write-atomic.js';
 
@@ -27,6 +37,23 @@ export function discard(path: string): void {
       hint: 'Delete what is left as the user who owns it.',
       cause,
     });
+  }
+}
+
+/**
+ * Removes a folder with `/bin/rm`. Node's own `rm` starts on every file at once, which takes
+ * hundreds of megabytes for a large checkout.
+ */
+export async function removeLargeTree(path: string): Promise<void> {
+  if (!existsSync(path)) return;
+  await promisify(execFile)('/bin/rm', ['-rf', path], { env: {} }).catch(() => removeTree(path));
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // The folder is not empty, or is already gone.
   }
 }
 

@@ -1,12 +1,15 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
-export { describeAgent } from './control/agent-registry.js';
+export { type Tools } from './attempt/attempt.js';
+export { createExecutor } from './attempt/executor.js';
+export { AgentRegistry, describeAgent } from './control/agent-registry.js';
 export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
 export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
 export { saveDetection } from './control/save-detection.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export { findMissingPrograms } from './detect/missing-programs.js';
 export { NOTHING_LEFT } from './engine/budget.js';
+export { describeSetupFailure } from './integrate/step-worktrees.js';
 export {
   type AttemptIo,
   type AttemptSpec,
@@ -22,19 +25,28 @@ export {
 } from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
-export { inRunOrder } from './model/graph.js';
-export { type StateHost } from './model/job.js';
+export { type Settings, type StateHost } from './model/job.js';
 export { type Place } from './model/place.js';
 export { Slots } from './model/slots.js';
 export { type AgentRef, type Step } from './model/step.js';
-export { FORGE_TOKEN, type Incoming, type Upstream } from './model/upstream.js';
+export { TimeAccount } from './model/time-account.js';
+export { FORGE_TOKEN, type Incoming, type Upstream, withoutOwnSecrets } from './model/upstream.js';
 export {
   type OpenWorkers,
   QUEUE_PASSWORD,
   type WorkersParts,
   withoutPassword,
 } from './model/workers.js';
+export { type BranchPlaces, openBranchPlaces } from './places/branch-places.js';
+export { keepIgnoredWork } from './places/ignored-work.js';
+export { Prover } from './places/prover.js';
+export { Shell } from './places/shell.js';
 export { runIdOf } from './places/workspace-ids.js';
-export { type JobIo, type SlotParts, SlotPlaces } from './remote/slot-places.js';
-export { WorkerAgents } from './remote/worker-agents.js';
+export { deleteWorktreeFolder } from './places/worktree-folder.js';
+export { WorktreePlace } from './places/worktree-place.js';
+export { type WorktreeRequest } from './places/worktree-pool.js';
+export { FileWatch } from './protection/file-watch.js';
+export { writeOriginals } from './protection/originals.js';
+export { resolveAgents } from './sources/agents/resolve-agents.js';
+export { refuseIfNoSandbox } from './sources/agents/vet-agents.js';
 export { planNameOf } from './sources/plan/resolve-plan.js';

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { gitProject } from '@ci/testkit';
+import { gitProject, SHOP } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { previewPlan, resumeRun, undoRun } from '../src/index.js';
-import { SHOP } from './backlogs.js';
 import { DONE, open } from './goal.js';
 import {
   after,

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { type FileTree, plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
+import { fillCommand } from '../src/pipeline/fill-input.js';
 import { previewPipeline } from '../src/pipeline/index.js';
-import { fillCommand } from '../src/sources/pipeline/fill-input.js';
 import { open } from './goal.js';
 
 function preview(yaml: string, files: FileTree = {}) {

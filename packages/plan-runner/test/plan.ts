@@ -1,6 +1,13 @@
 import type { RunEvent, RunOptions } from '@ci/schema';
 import { readRunState } from '@ci/status/internal';
-import { type FileTree, gitProject, type Script, type TempProject, type Turn } from '@ci/testkit';
+import {
+  type FileTree,
+  gitProject,
+  plan,
+  type Script,
+  type TempProject,
+  type Turn,
+} from '@ci/testkit';
 import { runPlan } from '../src/index.js';
 import { DONE, open } from './goal.js';
 
@@ -10,10 +17,7 @@ export const BRANCH = 'claude-iterate/plan';
 /** Writes a file that is named after the phase's id, and claims done. */
 export const builds: Turn = { sh: 'echo built >> "p$CLAUDE_ITERATE_STEP"', claim: DONE };
 
-/** Each argument is a phase's title, and then its lines. Phases are numbered from 1. */
-export function plan(...phases: string[]) {
-  return phases.map((text, index) => `## Phase ${index + 1}: ${text}\n`).join('\n');
-}
+export { plan };
 
 export const CHAIN = plan('Setup\nSet up.', 'API\nAdd the API.', 'Docs\nWrite docs.');
 

@@ -1,8 +1,8 @@
 import { setImmediate as tick } from 'node:timers/promises';
+import { findCycle, inRounds } from '@ci/backlog/internal';
 import type { Outcome } from '@ci/schema';
 import { expect, test } from 'vitest';
 import { schedule } from '../src/engine/schedule.js';
-import { findCycle, inRounds } from '../src/model/graph.js';
 
 const nodes = (graph: Record<string, string[]>) =>
   Object.entries(graph).map(([id, dependsOn]) => ({ id, dependsOn }));

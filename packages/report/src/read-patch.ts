@@ -1,4 +1,4 @@
-import { streamPatch } from '@ci/sandbox/internal';
+import { streamPatch } from '@ci/git/internal';
 import { IterateError, listSome } from '@ci/schema';
 import { openWorkspace } from '@ci/workspace';
 import { NET_CHANGE_LIMITS } from './changes/limits.js';

@@ -1,2 +1,7 @@
-export { type CheckpointOptions, deleteCheckpoints, type Span } from './checkpoints.js';
-export { type CheckpointStore, openCheckpoints } from './open-checkpoints.js';
+export {
+  type CheckpointOptions,
+  type CheckpointStore,
+  deleteCheckpoints,
+  openCheckpoints,
+  type Span,
+} from '@ci/git';

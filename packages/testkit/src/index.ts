@@ -1,3 +1,4 @@
+export { beads, plan, ralph, SHOP, task, taskMaster } from './backlogs.js';
 export { hasBubblewrap, hasSandbox } from './bubblewrap.js';
 export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';

@@ -2,7 +2,7 @@
 // Its arguments are the queue, the remote and the number of slots.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gitIn } from '@ci/sandbox/internal';
+import { gitIn } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { pack } from '../src/git/parcel.js';
 import { SharedRemote } from '../src/git/shared-remote.js';

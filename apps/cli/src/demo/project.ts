@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { gitVersion } from '@ci/sandbox/internal';
+import { gitVersion } from '@ci/git/internal';
 
 const test = (
   name: string,

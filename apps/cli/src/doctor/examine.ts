@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { gitVersion } from '@ci/git/internal';
 import { detect } from '@ci/plan-runner';
 import { findMissingPrograms } from '@ci/plan-runner/internal';
-import { findBubblewrapProblem, findSandboxProblem, gitVersion } from '@ci/sandbox/internal';
+import { findBubblewrapProblem, findSandboxProblem } from '@ci/sandbox/internal';
 import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
 import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
+import { inRunOrder } from '@ci/backlog';
 import { oneLine } from '@ci/files';
 import { type Draft, type PlanPreview, type Preview } from '@ci/plan-runner';
-import { inRunOrder } from '@ci/plan-runner/internal';
 import type { PipelinePreview } from '@ci/plan-runner/pipeline';
 import { formatDuration, formatUsd, listSome, plural } from '@ci/schema';
 import { nameOf } from '@ci/status/internal';

@@ -1,4 +1,5 @@
-import { ask, openRepository, type Repository } from '@ci/sandbox/internal';
+import type { Repository } from '@ci/git/internal';
+import { ask, openRepository } from '@ci/git/internal';
 import { IterateError, mergeConfig, type RunOptions, toMs } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { Api } from '../api/api.js';

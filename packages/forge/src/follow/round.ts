@@ -1,8 +1,8 @@
 import { digestText } from '@ci/files';
+import { Branch } from '@ci/git/internal';
 import type { RunResult } from '@ci/plan-runner';
 import type { RunOrder } from '@ci/plan-runner/internal';
 import { markdown } from '@ci/report/internal';
-import { Branch } from '@ci/sandbox/internal';
 import { listSome, type Outcome, plural } from '@ci/schema';
 import {
   listNotes,

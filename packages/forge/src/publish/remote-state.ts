@@ -1,5 +1,5 @@
+import { ask, Branch } from '@ci/git/internal';
 import { isRunsOwn } from '@ci/plan-runner/internal';
-import { ask, Branch } from '@ci/sandbox/internal';
 import { IterateError, plural } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { discard, sweepDrafts } from '@ci/files';
-import { deleteCheckpoints } from '@ci/sandbox';
+import { deleteCheckpoints } from '@ci/git';
 import { openWorkspace, type Project, WorkspaceNotFoundError } from '@ci/workspace';
 import { lockWorkspace, workspacePath, writeHiddenChecks } from '@ci/workspace/internal';
+import { endCrashedRun } from '../places/leftovers.js';
 import { checkpointsIdOf } from '../places/workspace-ids.js';
 import { deleteWorktreeFolder } from '../places/worktree-folder.js';
-import { endCrashedRun } from './stop-run.js';
 
 /** Which workspace to delete. */
 export interface DeleteRequest {

@@ -2,6 +2,7 @@ import { accessSync, constants, lstatSync, mkdtempSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, AgentActivity } from '@ci/agent';
+import { offerDraft } from '@ci/backlog/internal';
 import { createRedactor, makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
 import { withAgentVariables } from '@ci/schema/internal';
@@ -9,6 +10,7 @@ import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import type { Host } from '../model/job.js';
 import type { AgentRef } from '../model/step.js';
+import { newMark } from '../places/leftovers.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
@@ -18,11 +20,9 @@ import {
   parseDraft,
   readOriginal,
 } from '../sources/plan/draft-original.js';
-import { offerDraft } from '../sources/plan/parse/problems.js';
 import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
 import { projectPath } from '../sources/source-file.js';
 import { AgentRegistry } from './agent-registry.js';
-import { newMark } from './leftovers.js';
 
 /** What a plan is to achieve, and where it goes. */
 export interface DraftRequest extends Omit<Host, 'onEvent'> {

@@ -1,4 +1,4 @@
-import { inRounds } from '../model/graph.js';
+import { inRounds } from '@ci/backlog/internal';
 import { type PlanRequest, resolvePlan, withPlanDefaults } from '../sources/plan/resolve-plan.js';
 import {
   ownAgentsOf,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Branch, findSandboxProblem, openRepository } from '@ci/sandbox/internal';
+import { Branch, openRepository } from '@ci/git/internal';
+import { findSandboxProblem } from '@ci/sandbox/internal';
 import { IterateError, labelOfAgent } from '@ci/schema';
 import { allViolations } from '@ci/status/internal';
 import picomatch from 'picomatch';

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import type { Mount } from '@ci/sandbox/internal';
 import type { RunResult } from '../engine/run-job.js';
-import { openInFolders } from '../integrate/in-folders.js';
 import type { Host, Job } from '../model/job.js';
-import type { Isolation } from '../sources/pipeline/choose-isolation.js';
-import { protectedPipelineSettings } from '../sources/pipeline/protected-settings.js';
-import { type PipelineRequest, resolvePipeline } from '../sources/pipeline/resolve-pipeline.js';
+import type { Isolation } from '../pipeline/choose-isolation.js';
+import { openInFolders } from '../pipeline/in-folders.js';
+import { protectedPipelineSettings } from '../pipeline/protected-settings.js';
+import { type PipelineRequest, resolvePipeline } from '../pipeline/resolve-pipeline.js';
 import { agentsNeededBy } from './agent-registry.js';
 import { jobBasics } from './job-basics.js';
 import { ownAgentsOf, type Preview, type PreviewStep, previewStart } from './preview.js';

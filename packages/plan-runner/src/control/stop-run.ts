@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockHolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
-import { readRunState } from '@ci/status/internal';
 import { type Workspace } from '@ci/workspace';
 import { readSnapshot, request, workspaceFile } from '@ci/workspace/internal';
-import { endOwnLeftovers } from './leftovers.js';
+import { endCrashedRun } from '../places/leftovers.js';
 
 const STOP_TIMEOUT_MS = 20_000;
 const POLL_MS = 50;
@@ -26,14 +25,4 @@ export async function stopRun(
     await sleep(POLL_MS);
   }
   return { wasRunning, leftovers: await endCrashedRun(workspace.path) };
-}
-
-/**
- * Ends the processes left by the last start of a workspace that has no live runner, and returns
- * their number.
- */
-export async function endCrashedRun(path: string): Promise<number> {
-  const run = readRunState(workspaceFile(path, 'journal'));
-  const hasNewRunner = run?.start && run.start.pid === lockHolder(workspaceFile(path, 'runLock'));
-  return run && !hasNewRunner ? endOwnLeftovers(run) : 0;
 }

@@ -5,13 +5,13 @@ import { bypassesPermissions, defineAgents, withAgentVariables } from '@ci/schem
 import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
 import { writeVerdict } from '../engine/verdict-file.js';
 import type { Host } from '../model/job.js';
+import { newMark } from '../places/leftovers.js';
 import { inProjectCopy } from '../places/project-copy.js';
 import { render } from '../prompts/render.js';
 import template from '../prompts/validate.md';
 import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
 import { AgentRegistry } from './agent-registry.js';
 import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
-import { newMark } from './leftovers.js';
 
 /** Has a read-only agent judge whether a goal can be carried out and checked unattended. */
 export async function validateGoal(

@@ -22,11 +22,11 @@ import type { Step } from '../model/step.js';
 import { TimeAccount } from '../model/time-account.js';
 import { withoutOwnSecrets } from '../model/upstream.js';
 import { type Workers, withoutPassword } from '../model/workers.js';
+import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from '../places/leftovers.js';
 import { Shell } from '../places/shell.js';
 import { runIdOf } from '../places/workspace-ids.js';
 import { RunProtection } from '../protection/run-protection.js';
 import { HiddenResults } from './hidden-results.js';
-import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from './leftovers.js';
 
 /** A job whose locks the caller holds, with the agents and the integrator that carry it out. */
 export interface Launch extends Pick<Tools, 'agentOf'> {

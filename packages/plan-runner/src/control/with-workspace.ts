@@ -1,5 +1,6 @@
 import type { Lock } from '@ci/files';
-import { findSandboxProblem, gitVersion, openRepository } from '@ci/sandbox/internal';
+import { gitVersion, openRepository } from '@ci/git/internal';
+import { findSandboxProblem } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
 import { createWorkspace, openWorkspace, type Project, type Workspace } from '@ci/workspace';
 import { hideWorkspacesFromGit, lockProjectFiles, lockWorkspace } from '@ci/workspace/internal';

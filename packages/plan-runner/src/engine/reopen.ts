@@ -1,7 +1,7 @@
+import { inRunOrder } from '@ci/backlog';
 import type { EventOf } from '@ci/schema';
 import type { Untimed } from '@ci/schema/internal';
 import { isSettled, type RunState } from '@ci/status/internal';
-import { inRunOrder } from '../model/graph.js';
 import type { FailedCheck } from '../model/integrator.js';
 import type { Step } from '../model/step.js';
 

@@ -1,5 +1,6 @@
+import type { GraphNode } from '@ci/backlog';
+import { ReadyQueue } from '@ci/backlog/internal';
 import type { Conclusion } from '@ci/schema';
-import { type GraphNode, ReadyQueue } from '../model/graph.js';
 
 /** A step's right to be one of the steps that work at once. A step holds its turn when it starts. */
 export interface Turn {

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { digestText } from '@ci/files';
-import type { Branch } from '@ci/sandbox/internal';
+import type { Branch } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import { isSettled } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';

@@ -1,4 +1,4 @@
-import type { Branch } from '@ci/sandbox/internal';
+import type { Branch } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { EventLog } from '../model/event-log.js';

@@ -1,4 +1,5 @@
-import { type Repository, TreeFile } from '@ci/sandbox/internal';
+import type { Repository } from '@ci/git/internal';
+import { TreeFile } from '@ci/git/internal';
 import { type Conclusion, IterateError } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import { type EventLog, stateOf } from '../model/event-log.js';

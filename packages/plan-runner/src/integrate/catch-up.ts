@@ -1,4 +1,4 @@
-import type { Branch } from '@ci/sandbox/internal';
+import type { Branch } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 import { mergeMessageOf } from '../model/commit-message.js';
 import type { IntegratorParts } from './parts.js';

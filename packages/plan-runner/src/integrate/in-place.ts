@@ -1,4 +1,4 @@
-import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Checkpoints } from '@ci/git/internal';
 import type { Changes } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { listFolder } from '@ci/files';
-import { isDependencyFolder, isIgnored, type Repository } from '@ci/sandbox/internal';
+import type { Repository } from '@ci/git/internal';
+import { isDependencyFolder, isIgnored } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 import type { Job } from '../model/job.js';
 import type { Step } from '../model/step.js';

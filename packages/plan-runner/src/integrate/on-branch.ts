@@ -1,5 +1,5 @@
 import { markVariable } from '@ci/agent/internal';
-import { Branch, openRepository } from '@ci/sandbox/internal';
+import { Branch, openRepository } from '@ci/git/internal';
 import { isSettled } from '@ci/status/internal';
 import { baselineChecks, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
 import { hasNoAttempts, stateOf } from '../model/event-log.js';

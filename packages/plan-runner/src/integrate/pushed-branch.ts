@@ -1,4 +1,4 @@
-import type { Branch } from '@ci/sandbox/internal';
+import type { Branch } from '@ci/git/internal';
 import { IterateError, type JournalEvent, plural } from '@ci/schema';
 import { type Untimed } from '@ci/schema/internal';
 import { concernsIn, stepTrailerOf } from '../model/commit-message.js';

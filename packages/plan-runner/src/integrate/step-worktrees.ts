@@ -1,11 +1,6 @@
 import { join } from 'node:path';
-import {
-  forgetWorktree,
-  type Merge,
-  type Repository,
-  Worktree,
-  WorktreeFiles,
-} from '@ci/sandbox/internal';
+import type { Merge, Repository } from '@ci/git/internal';
+import { forgetWorktree, Worktree, WorktreeFiles } from '@ci/git/internal';
 import { type CheckResult, type Conclusion, clip, type EventOf, listSome } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';

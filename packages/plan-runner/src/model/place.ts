@@ -1,6 +1,6 @@
 import type { EditAccess } from '@ci/agent';
 import type { Wrapper } from '@ci/agent/internal';
-import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Checkpoints } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
 import type { Check, CheckListener, Command } from './check.js';

@@ -72,14 +72,6 @@ export interface AgentRef extends AgentChoice {
   command?: string;
 }
 
-/** Normalizes a task's line endings, outer whitespace and ticked boxes, none of which change the task. */
-export function normalizeTask(task: string): string {
-  return task
-    .replace(/\r\n?/g, '\n')
-    .replace(/^([ \t]*(?:[-*+]|\d+[.)]) +)\[[xX]\]/gm, '$1[ ]')
-    .trim();
-}
-
 /** The folder that keeps the step's versions of conflicting files, from before a merge. */
 export function ownVersionsDir({ workingDir }: Step): string {
   return join(workingDir, 'before-merge');

@@ -1,4 +1,4 @@
-import type { Repository } from '@ci/sandbox/internal';
+import type { Repository } from '@ci/git/internal';
 import type { CheckRunner } from '../model/check-runner.js';
 import type { EventLog } from '../model/event-log.js';
 import type { Job } from '../model/job.js';

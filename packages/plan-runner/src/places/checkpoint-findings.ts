@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { secretsIn } from '@ci/files/internal';
-import type { Span } from '@ci/sandbox';
-import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Span } from '@ci/git';
+import type { Checkpoints } from '@ci/git/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { Findings, Patch, StepChanges, Versions } from '../model/place.js';
 import type { Step } from '../model/step.js';

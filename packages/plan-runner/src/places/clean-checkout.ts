@@ -1,5 +1,6 @@
 import { isWithin } from '@ci/files';
-import { toLatin1, type Worktree } from '@ci/sandbox/internal';
+import type { Worktree } from '@ci/git/internal';
+import { toLatin1 } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import { type Command, withRetries } from '../model/check.js';
 import type { CheckOutcome, CheckTask, Subject } from '../model/check-runner.js';

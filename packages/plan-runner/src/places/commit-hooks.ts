@@ -1,5 +1,5 @@
 import { digestText } from '@ci/files';
-import { COMMIT_HOOKS } from '@ci/sandbox/internal';
+import { COMMIT_HOOKS } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check, CheckListener } from '../model/check.js';

@@ -1,7 +1,8 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder, realPath, removeTree } from '@ci/files';
-import { type Checkpoints, removeIfEmpty } from '@ci/sandbox/internal';
+import { removeIfEmpty } from '@ci/files/internal';
+import type { Checkpoints } from '@ci/git/internal';
 import { errorCode } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import type { Check } from '../model/check.js';

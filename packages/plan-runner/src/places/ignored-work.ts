@@ -1,7 +1,8 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { filesUnder } from '@ci/files';
-import { isDependencyFolder, type WorktreeFiles } from '@ci/sandbox/internal';
+import type { WorktreeFiles } from '@ci/git/internal';
+import { isDependencyFolder } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 
 /** Caches that tools keep for themselves. No work needs them. */

@@ -2,7 +2,8 @@ import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { statIfPresent } from '@ci/files';
-import { copyTree, removeLargeTree } from '@ci/sandbox/internal';
+import { removeLargeTree } from '@ci/files/internal';
+import { copyTree } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 
 /**

@@ -1,4 +1,4 @@
-import { ProjectFiles } from '@ci/sandbox/internal';
+import { ProjectFiles } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';

@@ -1,7 +1,8 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { filesUnder, isWithin, statIfPresent } from '@ci/files';
-import { fromLatin1, isDependencyFolder, type Worktree } from '@ci/sandbox/internal';
+import type { Worktree } from '@ci/git/internal';
+import { fromLatin1, isDependencyFolder } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Command } from '../model/check.js';

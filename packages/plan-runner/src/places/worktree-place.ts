@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Merge, WorktreeFiles } from '@ci/sandbox/internal';
+import type { Merge, WorktreeFiles } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';

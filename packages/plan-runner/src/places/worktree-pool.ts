@@ -1,4 +1,5 @@
-import { type Worktree, WorktreeFiles } from '@ci/sandbox/internal';
+import type { Worktree } from '@ci/git/internal';
+import { WorktreeFiles } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Command } from '../model/check.js';
 import type { Setup } from './setup.js';

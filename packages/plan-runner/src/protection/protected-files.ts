@@ -1,6 +1,6 @@
 import { join, relative, resolve } from 'node:path';
 import { digestFile, filesUnder, isWithin } from '@ci/files';
-import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Checkpoints } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import picomatch from 'picomatch';
 import type { ProtectedFolder } from '../model/place.js';

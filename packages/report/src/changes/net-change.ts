@@ -1,11 +1,7 @@
 import { relative } from 'node:path';
-import {
-  type Comparison,
-  compareKept,
-  compareSpans,
-  listKept,
-  streamPatch,
-} from '@ci/sandbox/internal';
+import type { Comparison } from '@ci/git/internal';
+import { compareSpans, streamPatch } from '@ci/git/internal';
+import { compareKept, listKept } from '@ci/sandbox/internal';
 import { redactorFor, workspaceFile } from '@ci/workspace/internal';
 import type { Diff, Entry, FileDiff } from '../model.js';
 import type { ChangeLocation } from './change-location.js';

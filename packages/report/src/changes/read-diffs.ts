@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readText } from '@ci/files';
-import { streamPatches } from '@ci/sandbox/internal';
+import { streamPatches } from '@ci/git/internal';
 import { type Project } from '@ci/workspace';
 import { redactorFor, workspaceFile } from '@ci/workspace/internal';
 import type { Attempt, Diff, Entry } from '../model.js';

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { makeFolder, removeTree } from '@ci/files';
+import { removeLargeTree } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { removeLargeTree } from '../registered-worktrees.js';
 import { findRuntime } from './runtime-files.js';
 
 /** One command, made ready to run in the sandbox. */

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listFolder, statIfPresent } from '@ci/files';
-import { readGitDir } from '../registered-worktrees.js';
+import { readGitDir } from '@ci/git/internal';
 
 /**
  * The files and folders that Claude Code's or Codex's sandbox keeps a command from creating, in

@@ -8,8 +8,8 @@ import {
   scratchPathBeside,
   statIfPresent,
 } from '@ci/files';
+import { takeSnapshot } from '@ci/files/internal';
 import { errorCode } from '@ci/schema';
-import { takeSnapshot } from './snapshot.js';
 
 /**
  * Explains why a step's artifact cannot be handed on, as a phrase to follow the artifact's name.

@@ -20,10 +20,10 @@ import {
   tryLock,
   writeJson,
 } from '@ci/files';
+import { readEntry } from '@ci/files/internal';
 import { FORMAT_VERSION, IterateError, refuseIfNewer } from '@ci/schema';
 import * as z from 'zod/mini';
 import { measureFolder } from './measure-folder.js';
-import { readEntry } from './snapshot.js';
 
 const LABEL = '.run.json';
 const LOCK = '.lock';

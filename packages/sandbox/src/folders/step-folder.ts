@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin, makeFolder, realPath, removeTree } from '@ci/files';
-import { removeLargeTree } from '../registered-worktrees.js';
+import type { Change } from '@ci/files/internal';
+import { compareSnapshots, readEntry, removeLargeTree, takeSnapshot } from '@ci/files/internal';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
-import { type Change, compareSnapshots, readEntry, takeSnapshot } from './snapshot.js';
 import { type Delivery, isDelivered } from './write-back.js';
 
 export interface Layout {

@@ -17,9 +17,9 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { realPath, scratchPathBeside } from '@ci/files';
+import type { Entry } from '@ci/files/internal';
+import { readEntry, removeIfEmpty } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { removeIfEmpty } from '../registered-worktrees.js';
-import { type Entry, readEntry } from './snapshot.js';
 
 /** A change to a copy, and the original that it is meant for. Both paths are absolute. */
 export interface Delivery {

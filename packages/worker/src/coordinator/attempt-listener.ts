@@ -1,6 +1,6 @@
 import type { AgentResult, Spending } from '@ci/agent';
+import type { Git } from '@ci/git/internal';
 import type { AttemptIo, Place, Step } from '@ci/plan-runner/internal';
-import type { Git } from '@ci/sandbox/internal';
 import type { JournalEvent } from '@ci/schema';
 import { unpack, writeStepFiles } from '../git/parcel.js';
 import type { Message } from '../protocol/message.js';

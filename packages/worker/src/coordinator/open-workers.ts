@@ -1,5 +1,6 @@
+import type { Repository } from '@ci/git/internal';
+import { ask, openRepository } from '@ci/git/internal';
 import { type OpenWorkers, withoutPassword } from '@ci/plan-runner/internal';
-import { ask, openRepository, type Repository } from '@ci/sandbox/internal';
 import { IterateError, listSome, toIterateError } from '@ci/schema';
 import { resolveRemote, SharedRemote } from '../git/shared-remote.js';
 import { refsOf } from '../protocol/keys.js';

@@ -1,5 +1,6 @@
 import type { AgentResult } from '@ci/agent';
 import { digestText } from '@ci/files';
+import type { Git } from '@ci/git/internal';
 import {
   type AgentRef,
   type AttemptIo,
@@ -12,7 +13,6 @@ import {
   stateOf,
   type WorkersParts,
 } from '@ci/plan-runner/internal';
-import type { Git } from '@ci/sandbox/internal';
 import { labelOfAgent, listSome } from '@ci/schema';
 import { protectionOf } from '@ci/status/internal';
 import { isRequested } from '@ci/workspace/internal';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
+import type { Repository } from '@ci/git/internal';
 import type { WorkersParts } from '@ci/plan-runner/internal';
-import type { Repository } from '@ci/sandbox/internal';
 import { IterateError } from '@ci/schema';
 import { pack, type StepFiles } from '../git/parcel.js';
 import type { SharedRemote } from '../git/shared-remote.js';

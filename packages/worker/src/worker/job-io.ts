@@ -1,7 +1,7 @@
-import type { JobIo } from '@ci/plan-runner/internal';
 import { clip, type JournalEvent } from '@ci/schema';
 import { mapFreeText } from '@ci/schema/internal';
 import type { HeldJob } from './held-job.js';
+import type { JobIo } from './slot-places.js';
 
 const MAX_ACTIVITY_LENGTH = 10_000;
 

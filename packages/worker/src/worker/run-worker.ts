@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { keepAwake, startWatchdog } from '@ci/agent/internal';
 import { createRedactor, printable } from '@ci/files';
-import { Slots, WorkerAgents } from '@ci/plan-runner/internal';
+import { Slots } from '@ci/plan-runner/internal';
 import { type Duration, IterateError, plural } from '@ci/schema';
 import { withAgentVariables } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
@@ -14,6 +14,7 @@ import { connect, findWarnings, leaseOf } from '../redis.js';
 import { Clone } from './clone.js';
 import { Server } from './serve.js';
 import { WorktreeSlot } from './slot.js';
+import { WorkerAgents } from './worker-agents.js';
 
 /** Where a worker gets its jobs, and which agents it offers. */
 export interface WorkerRequest {

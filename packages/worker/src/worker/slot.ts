@@ -1,15 +1,8 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { makeFolder, removeTree } from '@ci/files';
-import {
-  type AttemptIo,
-  type CheckOutcome,
-  NOTHING_LEFT,
-  type SlotParts,
-  SlotPlaces,
-  type WorkerAgents,
-} from '@ci/plan-runner/internal';
-import type { Git, Repository } from '@ci/sandbox/internal';
+import type { Git, Repository } from '@ci/git/internal';
+import { type AttemptIo, type CheckOutcome, NOTHING_LEFT } from '@ci/plan-runner/internal';
 import { type Ending, listSome, type Review } from '@ci/schema';
 import { mapFreeText } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
@@ -28,6 +21,9 @@ import type { Clone } from './clone.js';
 import type { HeldJob } from './held-job.js';
 import { createJobIo } from './job-io.js';
 import { localize } from './localize.js';
+import type { SlotParts } from './slot-places.js';
+import { SlotPlaces } from './slot-places.js';
+import type { WorkerAgents } from './worker-agents.js';
 
 /** Does one job at a time. */
 export interface Slot {

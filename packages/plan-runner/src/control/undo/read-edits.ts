@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { Checkpoints } from '@ci/sandbox/internal';
+import type { Checkpoints } from '@ci/git/internal';
 import ignore from 'ignore';
 import type { Edit } from './plan-undo.js';
 import type { Span } from './spans.js';

@@ -1,10 +1,10 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { normalizeTask } from '@ci/backlog/internal';
 import { readText, writeAtomic } from '@ci/files';
 import { formatStamp } from '@ci/schema';
 import type { Workspace } from '@ci/workspace';
 import type { ProtectedSettings } from '../../model/job.js';
-import { normalizeTask } from '../../model/step.js';
 import { protectedConfig } from '../protected-config.js';
 import type { Goal, GoalRequest } from './resolve-goal.js';
 

@@ -1,8 +1,8 @@
+import { normalizeTask } from '@ci/backlog/internal';
 import { digestText, readText, refuseIfTooLong } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { isDone, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import { normalizeTask } from '../../model/step.js';
 import { vetAgents } from '../agents/vet-agents.js';
 import { hintAtChecks } from '../auto.js';
 import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Phase } from '@ci/backlog';
+import { matchPhases } from '@ci/backlog/internal';
 import { readText } from '@ci/files';
 import { IterateError, type StepOutline } from '@ci/schema';
-import { matchPhases } from './match-phases.js';
-import type { Phase } from './parse/parse-plan.js';
 import { PROGRESS_HEADING, SIGNATURE } from './progress-file.js';
 
 type Imported = NonNullable<StepOutline['imported']>;

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
+import type { Phase, Plan } from '@ci/backlog';
+import { idKey } from '@ci/backlog/internal';
 import { IterateError, listSome } from '@ci/schema';
 import { nameOf, type StepState } from '@ci/status/internal';
 import type { Settings } from '../../model/job.js';
 import type { Agents, Step, StepPolicy } from '../../model/step.js';
 import { basePolicy } from '../resolve-start.js';
 import type { EarlierProgress } from './claudeloop.js';
-import { newKey } from './match-phases.js';
-import { idKey } from './parse/ids.js';
-import type { Phase, Plan } from './parse/parse-plan.js';
+import { newKey } from './phase-identity.js';
 
 export interface PhaseStep extends Step {
   label: string;

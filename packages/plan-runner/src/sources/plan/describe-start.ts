@@ -1,11 +1,10 @@
+import type { Plan } from '@ci/backlog';
+import { inRounds, offerDraft } from '@ci/backlog/internal';
 import { clip, listSome, plural, shellJoin } from '@ci/schema';
 import { nameOf, type StepState } from '@ci/status/internal';
-import { inRounds } from '../../model/graph.js';
 import type { Settings } from '../../model/job.js';
 import type { EarlierProgress } from './claudeloop.js';
 import type { PhaseStep } from './compile-phases.js';
-import type { Plan } from './parse/parse-plan.js';
-import { offerDraft } from './parse/problems.js';
 
 interface PlanStart {
   plan: Plan;

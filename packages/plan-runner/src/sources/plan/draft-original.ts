@@ -1,13 +1,11 @@
 import { resolve } from 'node:path';
+import type { Phase, Plan } from '@ci/backlog';
+import { parsePlan, tickPlan } from '@ci/backlog';
+import { looksLikeJson, matchPhases, titleKey } from '@ci/backlog/internal';
 import { readText } from '@ci/files';
 import { IterateError, plural } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { projectPath } from '../source-file.js';
-import { looksLikeJson } from './formats/json.js';
-import { matchPhases } from './match-phases.js';
-import { titleKey } from './parse/ids.js';
-import { type Phase, type Plan, parsePlan } from './parse/parse-plan.js';
-import { tickPlan } from './tick.js';
 
 /** The document that a plan is drafted from. */
 export interface Original {

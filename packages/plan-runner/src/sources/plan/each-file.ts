@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Plan } from '@ci/backlog';
+import { MAX_PHASES, Problems } from '@ci/backlog/internal';
 import { digestText, oneLine, readJson, refuseIfTooLong, writeJson } from '@ci/files';
-import { withoutIgnored } from '@ci/sandbox/internal';
+import { withoutIgnored } from '@ci/git/internal';
 import { findProblems, IterateError, shellJoin } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import { type Project } from '@ci/workspace';
@@ -11,8 +13,6 @@ import * as z from 'zod/mini';
 import type { ProtectedSettings } from '../../model/job.js';
 import { placeholderOf, withVariable } from '../placeholders.js';
 import { differentFileError } from '../workspace-mismatch.js';
-import type { Plan } from './parse/parse-plan.js';
-import { MAX_PHASES, Problems } from './parse/problems.js';
 
 /** One task for each file that a glob matches. The glob is relative to the project. */
 export interface Each {

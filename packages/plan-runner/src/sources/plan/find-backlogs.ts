@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { parsePlan } from '@ci/backlog';
 import { readText } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { globSync } from 'tinyglobby';
-import { parsePlan } from './parse/parse-plan.js';
 
 const USUAL_PLACES = [
   '{,docs/,.ralph/}{plan,implementation_plan,fix_plan,@fix_plan,todo,tasks,roadmap}.md',

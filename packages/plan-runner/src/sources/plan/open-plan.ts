@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Plan } from '@ci/backlog';
+import { tickFile } from '@ci/backlog/internal';
 import { IterateError } from '@ci/schema';
 import type { PlanFile, ProtectedSettings } from '../../model/job.js';
 import { matcherOf } from '../../protection/protected-files.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
-import type { Plan } from './parse/parse-plan.js';
 import { planReader } from './plan-file.js';
 import { protectedPlanSettings, weakensPlan } from './protected-settings.js';
-import { tickFile } from './tick.js';
 
 /** A plan, whether it was read from a file or made from a glob. */
 export interface OpenedPlan {

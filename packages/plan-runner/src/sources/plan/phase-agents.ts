@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Phase } from '@ci/backlog';
 import { clip } from '@ci/schema';
 import { agentListSchema, defineAgents, parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import type { Agents } from '../../model/step.js';
 import { type AgentSources, resolveAgents } from '../agents/resolve-agents.js';
-import type { Phase } from './parse/parse-plan.js';
 
 /**
  * Claude Code's built-in subagents. Plans that were written for Claude Code name a subagent in the

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import type { Plan } from '@ci/backlog';
+import { parsePlan } from '@ci/backlog';
 import { readText } from '@ci/files';
 import { IterateError, shellJoin } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { findBacklogs } from './find-backlogs.js';
-import { type Plan, parsePlan } from './parse/parse-plan.js';
 
 export const DEFAULT_PLAN = 'PLAN.md';
 

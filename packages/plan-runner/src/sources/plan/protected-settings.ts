@@ -1,11 +1,11 @@
+import type { Plan } from '@ci/backlog';
+import { parsePlan } from '@ci/backlog';
+import { matchPhases, titleKey } from '@ci/backlog/internal';
 import { decodeText } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedSettings } from '../../model/job.js';
 import type { Step } from '../../model/step.js';
-import { matchPhases } from './match-phases.js';
-import { titleKey } from './parse/ids.js';
-import { type Plan, parsePlan } from './parse/parse-plan.js';
 
 /** A plan protects its config, its phases and their checks. It does not protect their prose. */
 export function protectedPlanSettings(

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { matchPhases } from '@ci/backlog/internal';
 import { clip, IterateError, type Source } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import { vetAgents, workersOf } from '../agents/vet-agents.js';
@@ -10,9 +11,9 @@ import { findEarlierProgress } from './claudeloop.js';
 import { compilePhases, type PhaseStep } from './compile-phases.js';
 import { describeStart } from './describe-start.js';
 import { eachNameOf } from './each-file.js';
-import { isDifferentPlan, matchPhases } from './match-phases.js';
 import { type OpenedPlan, openEach, openPlanFile } from './open-plan.js';
 import { readPhaseAgents } from './phase-agents.js';
+import { isDifferentPlan } from './phase-identity.js';
 import { DEFAULT_PLAN } from './plan-file.js';
 import { checkProgressPath, progressPath } from './progress-file.js';
 

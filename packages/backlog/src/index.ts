@@ -1,0 +1,3 @@
+export { type GraphNode, inRunOrder } from './graph.js';
+export { type Phase, type Plan, parsePlan } from './parse/parse-plan.js';
+export { tickPlan } from './tick.js';

@@ -1,0 +1,31 @@
+// For the packages that depend on exactly this version, and for the CLI. None of it is promised.
+
+export { Branch } from './branch.js';
+export { Checkpoints } from './checkpoints.js';
+export { COMMIT_HOOKS } from './commit-hooks.js';
+export {
+  isDependencyFolder,
+  relocateDependencies,
+  stampDependencies,
+} from './dependency-folders.js';
+export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
+export { type Merge } from './merge.js';
+export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
+export { ProjectFiles } from './project-files.js';
+export {
+  forgetWorktree,
+  listWorktrees,
+  readGitDir,
+  removeWorktrees,
+} from './registered-worktrees.js';
+export {
+  isIgnored,
+  listUncommitted,
+  openRepository,
+  type Repository,
+  withoutIgnored,
+} from './repository.js';
+export { Trash } from './trash.js';
+export { TreeFile } from './tree-file.js';
+export { Worktree } from './worktree.js';
+export { WorktreeFiles } from './worktree-files.js';

@@ -1,0 +1,185 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { inRunOrder } from '@ci/backlog';
+import { digestText } from '@ci/files';
+import { clip, DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema';
+import { defineAgents } from '@ci/schema/internal';
+import type { Agents, Step, StepPolicy } from '../model/step.js';
+import { fenced } from '../prompts/render.js';
+import { resolveAgents } from '../sources/agents/resolve-agents.js';
+import { basePolicy, type Start } from '../sources/resolve-start.js';
+import type { ChosenRun } from './choose-run.js';
+import { fillPrompt } from './fill-input.js';
+import type { Contract, Pipeline, StepDefinition } from './read/pipeline.js';
+
+export interface PipelineStep extends Step {
+  label: string;
+  definition: StepDefinition;
+  /** The step's status as this start begins. */
+  status: 'pending' | 'completed';
+  /** The step's own folder. */
+  root: string;
+  /** Where the step's artifacts are kept once it is done. */
+  store: string;
+}
+
+interface CompileInput {
+  pipeline: Pipeline;
+  start: Start;
+  run: ChosenRun;
+  /** The parent folder of the step folders. */
+  folder: string;
+  options: RunOptions;
+  fromStep?: string;
+}
+
+const DEFAULT_TIMEOUT_MS = 30 * 60_000;
+const MAX_SCHEMA_LENGTH = 50_000;
+
+/** Turns a pipeline's steps into the engine's steps, with warnings about those that have changed. */
+export function compileSteps(compileInput: CompileInput): {
+  steps: PipelineStep[];
+  warnings: string[];
+} {
+  const { pipeline, start, run, folder, options, fromStep } = compileInput;
+  const askedFor = fromStep === undefined ? new Set() : withDependents(pipeline.steps, fromStep);
+  // The project's own checks are left out: they are written for the project's folder, and a step
+  // runs in another.
+  const userChecks = options.checks ?? start.metadata.config?.checks ?? [];
+  const known = new Map(run.known.map((step) => [step.key, step]));
+  const warnings: string[] = [];
+
+  const steps = pipeline.steps.map((definition): PipelineStep => {
+    const { id, dependsOn, exec, artifacts, contract } = definition;
+    const [root, store] = [join(folder, id), join(run.store, 'artifacts', id)];
+    const digest = digestText(
+      JSON.stringify([exec, definition.injections, artifacts, definition.mounts]),
+    );
+    const wasDone = known.get(id)?.status === 'completed';
+    const lost = artifacts.find(({ file }) => wasDone && !existsSync(join(store, file)));
+    const redo = askedFor.has(id)
+      ? `--from-step ${fromStep} asks for it again`
+      : lost && `its artifact ${lost.name} is not stored`;
+    if (wasDone && !redo && known.get(id)?.digest !== digest)
+      warnings.push(
+        `The step ${id} has changed since it was done. It is not redone unless you give --from-step ${id}`,
+      );
+    const checks = [...new Set([...(contract ? [describeContract(contract)] : []), ...userChecks])];
+    // A contract that is also given as a check runs once, and must pass.
+    const isRequired = contract && userChecks.includes(describeContract(contract));
+    const own = join(run.store, 'steps', id);
+    return {
+      id,
+      key: id,
+      label: id,
+      title: id,
+      dependsOn,
+      digest,
+      checks,
+      isCommand: exec.type === 'command',
+      task: fillPrompt(exec.source, run.input).trim(),
+      redo,
+      command: exec.type === 'command' ? exec.source : undefined,
+      policy: policyOf(definition, compileInput),
+      briefing: { template: 'step', view: viewOf(definition, checks) },
+      heading: `Step ${id}`,
+      definition: isRequired
+        ? { ...definition, contract: { ...contract, mustPass: true } }
+        : definition,
+      status: wasDone && !redo ? 'completed' : 'pending',
+      root,
+      store,
+      folder: own,
+      statusFile: join(root, '.status.json'),
+      todoFile: join(root, 'TODO.md'),
+      workingDir: root,
+      verdictFile: {
+        path: join(own, start.settings.verification.reportFilename),
+        title: `Verification of ${id}`,
+      },
+    };
+  });
+  return { steps, warnings };
+}
+
+/**
+ * A step's policy. Each value comes from a flag, or else the step, or else the manifest, or else
+ * the config.
+ */
+function policyOf(
+  definition: StepDefinition,
+  { pipeline, start, options }: CompileInput,
+): StepPolicy {
+  const { timeoutMs, contract, exec } = definition;
+  const { settings, config } = start;
+  const usualMs =
+    config.timeout === DEFAULT_CONFIG.timeout ? DEFAULT_TIMEOUT_MS : settings.timeoutMs;
+  const retries = contract?.maxRetries;
+  const maxAttempts =
+    options.maxAttempts ?? (retries === undefined ? settings.maxAttempts : retries + 1);
+  return {
+    ...basePolicy(settings),
+    doneWhen: 'artifacts',
+    startsClean: true,
+    words: { attempt: 'attempt', task: 'its prompt' },
+    agents: agentsOf(definition, start),
+    timeoutMs:
+      options.timeout === undefined
+        ? (timeoutMs ?? pipeline.runtime.timeoutMs ?? usualMs)
+        : settings.timeoutMs,
+    maxAttempts,
+    maxCrashes: maxAttempts,
+    haltsOnFailure: contract?.halts,
+    verify: settings.verify && exec.type === 'prompt',
+  };
+}
+
+/** A step's agents. A program that the user's config names overrides the adapter's `binary`. */
+function agentsOf({ id, model, persona }: StepDefinition, { agentSources, config }: Start): Agents {
+  const { agent: name = '', binary } = persona ?? {};
+  const isConfigured =
+    defineAgents(config).get(name)?.command !== defineAgents(DEFAULT_CONFIG).get(name)?.command;
+  return resolveAgents(agentSources, {
+    agents: name ? [{ name, command: isConfigured ? undefined : binary }] : undefined,
+    model: model ?? persona?.model,
+    origin: `the step ${id}`,
+  });
+}
+
+/** What `step.md` shows of a step's definition. */
+function viewOf(
+  { id, mounts, injections, artifacts, contract }: StepDefinition,
+  checks: string[],
+): object {
+  const schema = contract?.type === 'json_schema' ? contract : undefined;
+  return {
+    id,
+    mounts: mounts.map(({ target, mode }) => ({ target, isWritable: mode === 'readwrite' })),
+    injections,
+    artifacts,
+    schema: schema && {
+      source: schema.source,
+      text: fenced(clip(JSON.stringify(schema.schema, null, 2), MAX_SCHEMA_LENGTH), 'json'),
+    },
+    commands: checks.slice(schema ? 1 : 0),
+    mustHandOver: artifacts.length + checks.length > 0,
+  };
+}
+
+function describeContract(contract: Contract): string {
+  return contract.type === 'test_suite'
+    ? contract.command
+    : `${contract.source} matches its schema`;
+}
+
+function withDependents(steps: StepDefinition[], first: string): Set<string> {
+  const ids = steps.map(({ id }) => id);
+  if (!ids.includes(first))
+    throw new IterateError('INVALID_OPTION', `The pipeline has no step '${first}'`, {
+      hint: `Give --from-step one of: ${listSome(ids, 30)}`,
+    });
+  const found = new Set([first]);
+  for (const { id, dependsOn } of inRunOrder(steps))
+    if (dependsOn.some((it) => found.has(it))) found.add(id);
+  return found;
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { makeFolder, PRIVATE, writeAtomic } from '@ci/files';
+import { pipelineRuns } from '@ci/status/internal';
+import { type Workspace } from '@ci/workspace';
+import { removeNote } from '@ci/workspace/internal';
+import type { ProtectedSettings } from '../model/job.js';
+import { protectedConfig } from '../sources/protected-config.js';
+import { INPUT_FILE } from './choose-run.js';
+import type { StepDefinition } from './read/pipeline.js';
+import { readPipeline } from './read/read-pipeline.js';
+import type { PipelineRequest, ResolvedPipeline } from './resolve-pipeline.js';
+
+/**
+ * A pipeline protects its config, its steps, and each step's permissions and outputs. It does not
+ * protect prompts.
+ */
+export function protectedPipelineSettings(
+  request: PipelineRequest,
+  { source, chosen, run }: ResolvedPipeline,
+  workspace: Workspace,
+): ProtectedSettings {
+  const config = protectedConfig(request, workspace);
+  return {
+    replaced: config.replaced,
+
+    async read(state) {
+      const { steps } = readPipeline(request.project, source.file);
+      return { ...(await config.read(state)), ...Object.fromEntries(steps.flatMap(settingsOf)) };
+    },
+
+    async save() {
+      await config.save();
+      makeFolder(chosen.store, 0o700);
+      writeAtomic(join(chosen.store, INPUT_FILE), chosen.input, PRIVATE);
+      // A note belongs to the run that read it, so it is removed when another run starts.
+      const isAnotherRun = pipelineRuns(run)[0]?.source.pipelineId !== source.pipelineId;
+      for (const id of isAnotherRun ? (run?.notes ?? []) : []) removeNote(workspace, id);
+    },
+  };
+}
+
+function settingsOf({
+  id,
+  dependsOn,
+  exec,
+  mounts,
+  artifacts,
+  contract,
+  persona,
+}: StepDefinition): [string, string][] {
+  const { binary, allow, deny, hooks } = persona ?? {};
+  const agent = persona?.agent === 'claude' ? undefined : persona?.agent;
+  const command = exec.type === 'command' ? exec.source : undefined;
+  return [
+    [
+      `step '${id}'`,
+      JSON.stringify({ dependsOn, command, artifacts: artifacts.map(({ path }) => path), mounts }),
+    ],
+    [`contract of '${id}'`, JSON.stringify(contract ?? 'none')],
+    [`persona of '${id}'`, JSON.stringify({ agent, binary, allow, deny, hooks })],
+  ];
+}
