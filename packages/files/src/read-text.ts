@@ -1,6 +1,6 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { errorCode, IterateError } from '@ci/schema';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 
 const MIB = 1024 * 1024;
 
@@ -8,7 +8,7 @@ const MIB = 1024 * 1024;
 const MAX_TEXT_BYTES = 4 * MIB;
 
 /**
- * Reads a text file however it was saved, or gives undefined if there is none.
+ * Reads a text file, or gives undefined if there is none.
  * It is synchronous because these files are small, and `list` reads thousands.
  */
 export function readText(path: string): string | undefined {
@@ -20,15 +20,24 @@ export function readText(path: string): string | undefined {
   return decodeText(readFileSync(path), path);
 }
 
-/** Decodes UTF-8, UTF-16 with a byte order mark, or Windows-1252. Line ends are left alone. */
+/**
+ * Decodes UTF-8, or UTF-16 with a byte order mark. Line ends are left alone.
+ * @throws IterateError for any other encoding, since nothing in a file says which code page it has.
+ */
 export function decodeText(bytes: Buffer, source: string): string {
-  const unicode = legacyHookDecode(bytes);
-  // A stray byte in UTF-8 spoils only one character. If most non-ASCII characters are spoilt, the
-  // text was never UTF-8. An encoding detector cannot make this choice: jschardet takes short UTF-8
-  // with a stray byte for a legacy encoding.
-  const lost = unicode.split('\ufffd').length - 1;
-  const isUnicode = lost === 0 || 2 * lost <= unicode.replace(/\p{ASCII}+/gu, '').length;
-  const text = isUnicode ? unicode : legacyHookDecode(bytes, 'windows-1252');
+  let text: string;
+  try {
+    text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    const line = legacyHookDecode(bytes)
+      .split('\ufffd', 1)
+      .join()
+      .split(/\r\n?|\n/).length;
+    throw unreadable(
+      `${source} is not UTF-8: line ${line} cannot be decoded`,
+      'Save it as UTF-8, or convert it from its code page, as in: iconv -f WINDOWS-1252 -t UTF-8',
+    );
+  }
   if (text.includes('\0')) throw unreadable(`${source} is not text`, 'Save it as UTF-8.');
   return text;
 }

@@ -11,24 +11,26 @@ test.each([
   ['UTF-8 with a BOM', Buffer.from(`\ufeff${TEXT}`)],
   ['UTF-16 LE', utf16()],
   ['UTF-16 BE', utf16().swap16()],
-  ['Windows-1252', Buffer.from('caf\xe9 \x93d\xe9j\xe0\x94\r\nvu', 'latin1')],
 ])('text saved as %s is read', (_encoding, bytes) => {
   expect(readText(plainProject({ a: bytes }).path('a'))).toBe(TEXT);
 });
 
 test.each([
-  [
-    'UTF-8 with a stray byte',
-    Buffer.concat([Buffer.from('✅ a'), Buffer.from([0x92, 0x62])]),
-    '✅ a\ufffdb',
-  ],
-  [
-    'Windows-1252 that is UTF-8 in part',
-    Buffer.from('\xab\xa0caf\xe9\xa0\xbb', 'latin1'),
-    '«\xa0café\xa0»',
-  ],
-])('%s loses no more than it must', (_name, bytes, text) => {
-  expect(readText(plainProject({ a: bytes }).path('a'))).toBe(text);
+  ['Windows-1251', Buffer.from('# Plan\r\n\r\n\xd4\xe0\xe7\xe0 1', 'latin1'), 3],
+  ['Windows-1252', Buffer.from('caf\xe9', 'latin1'), 1],
+  ['UTF-8 with a stray byte', Buffer.concat([Buffer.from('✅\na'), Buffer.from([0x92, 0x62])]), 2],
+  ['UTF-16 that was cut short', utf16().subarray(0, -1), 2],
+])('text saved as %s is refused, with its line and the remedy', (_encoding, bytes, line) => {
+  expect(() => readText(plainProject({ a: bytes }).path('a'))).toThrow(
+    expect.objectContaining({
+      message: expect.stringContaining(`line ${line} cannot be decoded`),
+      hint: expect.stringContaining('Save it as UTF-8'),
+    }),
+  );
+});
+
+test('a replacement character that was saved as UTF-8 is read', () => {
+  expect(readText(plainProject({ a: 'a\ufffdb' }).path('a'))).toBe('a\ufffdb');
 });
 
 test('a missing file is undefined, and what is not text is refused', () => {

@@ -1,5 +1,5 @@
 import { oneLine, readText, statIfPresent } from '@ci/files';
-import { listSome } from '@ci/schema';
+import { listSome, toIterateError } from '@ci/schema';
 import {
   allViolations,
   concernsOf,
@@ -172,9 +172,16 @@ function subjectOf({ path, run }: WorkspaceSnapshot): string {
   const { source, steps } = run?.start ?? {};
   if (source && source.kind !== 'goal') return source.file;
   if (run?.begun) return steps?.[0]?.title ?? '';
+  const words = oneLine(readInstructions(path).replace(/^#+ /gm, ''));
   // The text is cut at a space, because redaction would not recognise half of a secret.
-  const words = oneLine(
-    (readText(workspaceFile(path, 'instructions')) ?? '').replace(/^#+ /gm, ''),
-  );
   return words.length > 240 ? `${words.slice(0, 240).replace(/\S*$/, '')}…` : words;
+}
+
+/** Instructions that cannot be read must not keep a workspace off the page, so the reason stands in. */
+function readInstructions(workspacePath: string): string {
+  try {
+    return readText(workspaceFile(workspacePath, 'instructions')) ?? '';
+  } catch (error) {
+    return toIterateError(error).message;
+  }
 }
