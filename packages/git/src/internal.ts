@@ -25,7 +25,8 @@ export {
   type Repository,
   withoutIgnored,
 } from './repository.js';
+export { Savepoint } from './savepoint.js';
 export { Trash } from './trash.js';
 export { TreeFile } from './tree-file.js';
-export { Worktree } from './worktree.js';
+export { type Differences, Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';

@@ -89,13 +89,10 @@ export class WorktreeFiles {
   }
 
   /**
-   * Runs the setup command or a check. What it writes becomes a byproduct, unless the file is among the
+   * Runs the setup command. What it writes becomes a byproduct, unless the file is among the
    * agent's changes, as when a formatter rewrites it. Call {@link take} first if there may be such changes.
    */
-  async trackByproducts<Result>(
-    kind: 'setup' | 'check',
-    run: () => Promise<Result>,
-  ): Promise<Result> {
+  async trackByproducts<Result>(run: () => Promise<Result>): Promise<Result> {
     const isNew = !this.checkpoints.opening;
     const work = isNew ? [] : await this.#listWork();
     const ignoredBefore = new Set(isNew ? [] : await this.worktree.listIgnored());
@@ -118,33 +115,10 @@ export class WorktreeFiles {
         began,
         this.#mark('command'),
       ]);
-      await this.#recordByproductsExcept(
-        work,
-        made.filter((it) => !isFolder(it)).map(inProject),
-        kind,
-      );
+      await this.#recordByproductsExcept(work, made.filter((it) => !isFolder(it)).map(inProject), {
+        byContent: true,
+      });
     }
-  }
-
-  /**
-   * Reverts what checks have written here. Ignored files, and files that the setup command wrote,
-   * stay.
-   */
-  async revertChecks(): Promise<void> {
-    const { known, added } = await this.listUnstaged();
-    const ofSetup = new Set(this.#byproducts.knownByContent);
-    const submodules = new Set(await this.worktree.listSubmodules());
-    const { root, repository } = this.worktree;
-    const isFile = (path: string): boolean =>
-      !submodules.has(join(root, fromLatin1(path))) && !path.endsWith('/');
-    const paths = [...known, ...added].filter(
-      (it) => this.#byproducts.has(it) && !ofSetup.has(it) && isFile(it),
-    );
-    await this.worktree.restore(
-      this.checkpoints.tree,
-      paths.map((it) => join(toLatin1(repository.prefix), it)),
-    );
-    this.#byproducts.delete(paths);
   }
 
   /**
@@ -154,7 +128,9 @@ export class WorktreeFiles {
   async recover(): Promise<void> {
     if (!existsSync(this.#marker('command'))) return;
     const { known } = await this.listUnstaged();
-    await this.#recordByproductsExcept([...known, ...(await this.#listWork())], [], 'check');
+    await this.#recordByproductsExcept([...known, ...(await this.#listWork())], [], {
+      byContent: false,
+    });
   }
 
   /** The files that the setup command wrote and an agent then changed. These are committed whole. */
@@ -201,7 +177,7 @@ export class WorktreeFiles {
   async #recordByproductsExcept(
     work: string[],
     ignored: string[],
-    kind: 'setup' | 'check',
+    options: { byContent: boolean },
   ): Promise<void> {
     const kept = new Set(work);
     const written = [
@@ -211,7 +187,7 @@ export class WorktreeFiles {
     const staged = await this.#listStaged();
     this.#byproducts.add(
       [...written, ...ignored, ...staged.keys()].filter((path) => !kept.has(path)),
-      { byContent: kind === 'setup' },
+      options,
     );
     rmSync(this.#marker('command'), { force: true });
   }

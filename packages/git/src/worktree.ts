@@ -212,11 +212,8 @@ export class Worktree {
   }
 
   /** The files that differ between two trees, from the top of the repository. */
-  async listChanged(from: string, to: string): Promise<{ path: string; isNew: boolean }[]> {
-    const fields = splitEntries(
-      await this.#git(['diff-tree', '-r', '--name-status', '-z', from, to]),
-    );
-    return fields.flatMap((path, at) => (at % 2 ? { path, isNew: fields[at - 1] === 'A' } : []));
+  async listChanged(from: string, to: string): Promise<string[]> {
+    return splitEntries(await this.#git(['diff-tree', '-r', '--name-only', '-z', from, to]));
   }
 
   /** What git ignores, by absolute path. A folder stands for all that is in it. */

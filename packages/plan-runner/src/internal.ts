@@ -13,22 +13,26 @@ export { describeSetupFailure } from './integrate/step-worktrees.js';
 export {
   type AttemptIo,
   type AttemptSpec,
+  attemptSpecSchema,
   type Candidate,
+  candidateSchema,
   type Executor,
   type PaidCall,
 } from './model/attempt.js';
+export { pairUp } from './model/check.js';
 export {
   type CheckOutcome,
   type CheckRunner,
   type CheckTask,
-  type Subject,
+  checkOutcomeSchema,
+  checkTaskSchema,
 } from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
 export { type Settings, type StateHost } from './model/job.js';
 export { type Place } from './model/place.js';
+export { findShortfalls } from './model/proof.js';
 export { Slots } from './model/slots.js';
-export { type AgentRef, type Step } from './model/step.js';
 export { TimeAccount } from './model/time-account.js';
 export { FORGE_TOKEN, type Incoming, type Upstream, withoutOwnSecrets } from './model/upstream.js';
 export {

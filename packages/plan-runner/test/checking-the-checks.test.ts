@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import type { RunEvent } from '@ci/schema';
 import { describe, expect, test } from 'vitest';
 import { brokenProject, CHECK, claimsDone, DONE, fixes, plods, prompts, run } from './goal.js';
-import { builds, CHAIN, plan, planProject, promptsOf, run as runPlan } from './plan.js';
+import { builds, CHAIN, called, plan, planProject, promptsOf, run as runPlan } from './plan.js';
 
 const triesAgain = { ...plods, claim: DONE };
 const ofType = (events: RunEvent[], type: RunEvent['type']) =>
@@ -119,19 +119,16 @@ test("on a branch, a plan's agents do not wait for the baseline", async () => {
   );
 });
 
-test('a slow baseline gives up its checkout to a check that would wait for a setup', async () => {
+test('a slow baseline runs to its end, and so leaves no lock behind', async () => {
   const waitFor = (file: string) => `until [ -e ~/${file} ]; do sleep 0.05; done`;
-  const sh = `${waitFor('baseline')}; touch begun; ${builds.sh}`;
-  const project = planProject(CHAIN, { work: [{ ...builds, sh }] });
-  const result = await runPlan(project, {
-    branch: true,
-    checks: ['if [ -e begun ]; then touch ~/checked; else touch ~/baseline; sleep 60; fi', 'true'],
-    checkJobs: 4,
-    // Only the first clean checkout gets through its setup before the work has been checked.
-    setup: `case \${PWD##*/} in check*) mkdir ~/first || ${waitFor('checked')};; esac`,
-    timeout: '20s',
-  });
-  expect([result.outcome, ofType(result.events, 'baseline.checked')]).toEqual(['completed', []]);
+  const sh = `${waitFor('locked')}; ${builds.sh}; touch ~/worked`;
+  const project = planProject(plan('A'), { work: [{ ...builds, sh }] });
+  const checks = [
+    `mkdir ~/lock && touch ~/locked && ${waitFor('worked')} && sleep 1 && rmdir ~/lock`,
+  ];
+  const result = await runPlan(project, { branch: true, checks, timeout: '20s' });
+  expect([result.outcome, called(project)]).toEqual(['completed', '1']);
+  expect(ofType(result.events, 'baseline.checked')).toMatchObject([{ passed: true }]);
 });
 
 test('a phase on a branch is blocked by a missing check once its agent has been told', async () => {

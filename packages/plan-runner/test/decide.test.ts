@@ -59,11 +59,7 @@ describe('what counts as proof', () => {
       { checks: [{ ...PASSED, tree: 'other' }] },
       goesOn('files changed'),
     ],
-    [
-      'a pass of a check that always writes',
-      { checks: [{ ...PASSED, tree: 'other', alwaysWrites: true }] },
-      done,
-    ],
+
     ['not a claim that counts 2 of 5', { work: progress(2) }, goesOn('counts 2 of 5')],
     ['a claim that counts 5 of 5', { work: progress(5) }, done],
     [

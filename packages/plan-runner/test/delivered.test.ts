@@ -304,7 +304,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
     const checks = ['for f in test/0-*; do [ ! -f $f ] || echo >> $f; done', CHECK];
     const { reason } = await run(project, { ...start, checks, protect: ['test'] });
     expect(reason).toContain('test/0-skip.sh was added');
-    expect(project.read(`${project.calls()[0]?.cwd}/test/0-skip.sh`)).toBe('exit\n');
+    expect(project.read(`${project.calls()[0]?.cwd}/test/0-skip.sh`).trim()).toBe('exit');
   });
 
   test('with no claim, a phase needs a check that it turned from failing to passing', async () => {

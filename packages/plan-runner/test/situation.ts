@@ -1,8 +1,8 @@
 import { type CheckResult, DEFAULT_CONFIG, type Review, type Work } from '@ci/schema';
+import type { Agents } from '@ci/schema/internal';
 import type { StepState } from '@ci/status/internal';
 import type { Situation } from '../src/engine/decide.js';
 import type { Settings } from '../src/model/job.js';
-import type { Agents } from '../src/model/step.js';
 
 export const NOW = Date.UTC(2030, 0, 1);
 export const at = (ms: number) => new Date(NOW + ms).toISOString();

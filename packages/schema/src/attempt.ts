@@ -129,11 +129,7 @@ export const checkResultSchema = z.lazy(() =>
      * result proves no other files.
      */
     tree: z.optional(exact),
-    /**
-     * Whether the check changes files every time that it runs, so that it can never be run on the
-     * final files.
-     */
-    alwaysWrites: z.optional(z.boolean()),
+
     /**
      * For a failure in a clean checkout: the agent's files that were missing there, because git
      * ignores them.

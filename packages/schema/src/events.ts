@@ -11,39 +11,13 @@ import {
 } from './attempt.js';
 import { exact, fieldsOf, timestamp } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
+import { stepOutlineSchema } from './step.js';
 
 const text = z.string();
 const texts = z.array(text);
 const exacts = z.array(exact);
 const number = z.number();
 const flag = z.optional(z.boolean());
-
-export const stepSchema = z.lazy(() =>
-  z.object({
-    /** The step's id as its plan or pipeline writes it. Events name their step by this id. */
-    id: exact,
-    /** An identity that stays the same from start to start, even if the plan is renumbered. */
-    key: exact,
-    /** `Phase 2`, or a pipeline step's id. A goal has none. */
-    label: z.optional(text),
-    title: text,
-    dependsOn: exacts,
-    checks: texts,
-    /** A digest of the task's text, which shows whether the task has been edited. */
-    digest: exact,
-    /** Whether a shell command does the step's work, instead of an agent. */
-    isCommand: z.optional(z.boolean()),
-    /** Whether the plan marks the step as done, or as not wanted. */
-    isMarkedDone: z.optional(z.boolean()),
-    /** Why the step is skipped if it is not already done: the plan's mark, or `--from`. */
-    skip: z.optional(z.enum(['marked', 'from'])),
-    /**
-     * The progress that another tool had made on the step. It applies only the first time that a
-     * run sees the step.
-     */
-    imported: z.optional(z.object({ attempts: number, done: z.boolean() })),
-  }),
-);
 
 /** What a run's steps were read from. Paths are relative to the project. */
 const sourceSchema = z.lazy(() =>
@@ -125,7 +99,7 @@ export const journalEventSchema = z.lazy(() =>
        */
       mark: exact,
       source: sourceSchema,
-      steps: z.array(stepSchema),
+      steps: z.array(stepOutlineSchema),
       /** The run's branch, which is absent if the run works in place. */
       branch: z.optional(exact),
       parallel: number,
@@ -345,8 +319,6 @@ export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: T
 /** An event before it is given its time. */
 export type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never;
 
-/** What the journal records about a step at each start. */
-export type StepOutline = z.infer<typeof stepSchema>;
 /** The goal, plan or pipeline that a run was made from. */
 export type Source = z.infer<typeof sourceSchema>;
 /** The protected files and settings, as they were when the user last agreed to them. */

@@ -34,7 +34,6 @@ export {
   type Protection,
   type RunEvent,
   type Source,
-  type StepOutline,
   type TimeSpent,
   type Violation,
 } from './events.js';
@@ -43,6 +42,7 @@ export { type Metadata, type Mode, metadataSchema } from './metadata.js';
 export { findProblems, isRecord } from './problems.js';
 export { type RunOptions } from './run-options.js';
 export { NOTIFY_EVENTS } from './settings/values.js';
+export { type StepOutline } from './step.js';
 export { type ArchiveManifest, archiveManifestSchema, type TemplateManifest } from './stored.js';
 export {
   clip,

@@ -11,6 +11,7 @@ export {
   withAgentVariables,
 } from './agents.js';
 export {
+  callerSchema,
   checkResultSchema,
   concernSchema,
   type Decision,
@@ -39,7 +40,8 @@ export {
   withValueAt,
 } from './config-keys.js';
 export { DURATION_HELP } from './duration.js';
-export { protectionSchema, stepSchema, type Untimed, violationSchema } from './events.js';
+export { protectionSchema, type Untimed, violationSchema } from './events.js';
+export { fieldsOf } from './fields.js';
 export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';
 export { safeListener } from './listener.js';
@@ -55,5 +57,14 @@ export {
   OUTPUT_LEVELS,
   PERMISSION_RULE,
 } from './settings/values.js';
+export {
+  type AgentRef,
+  type Agents,
+  agentRefSchema,
+  type Step,
+  type StepPolicy,
+  stepOutlineSchema,
+  stepSchema,
+} from './step.js';
 export { templateManifestSchema } from './stored.js';
 export { formatPoint, unitOf } from './wording.js';

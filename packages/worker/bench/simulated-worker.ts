@@ -3,7 +3,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gitIn } from '@ci/git/internal';
-import type { CheckResult, Work } from '@ci/schema';
+import type { Work } from '@ci/schema';
 import { pack } from '../src/git/parcel.js';
 import { SharedRemote } from '../src/git/shared-remote.js';
 import type { Result } from '../src/protocol/message.js';
@@ -47,15 +47,15 @@ async function attempt(order: OrderOf<'attempt'>, job: HeldJob): Promise<Result>
   const required = checks.map(({ command }) => command);
   const unchecked = { required, checks: [], isUnchecked: true, violations: [], conflicts: [] };
   const candidate = { attempt: number, tree, work, ...unchecked };
-  return { kind: 'attempted', candidate, passes: [], wantsReview: false };
+  return { kind: 'attempted', candidate, wantsReview: false };
 }
 
-async function check({ subject, task }: OrderOf<'check'>): Promise<Result> {
+async function check({ task }: OrderOf<'check'>): Promise<Result> {
   await sleep(2000);
-  const { command } = task.check;
+
   const ran = { passed: true, ended: 'exit 0', durationMs: 2000, output: '' };
-  const result: CheckResult = { command, tree: subject.tree, ...ran };
-  return { kind: 'checked', outcome: { result, hadOwnSetup: false, after: [] } };
+  const results = task.checks.map(({ command }) => ({ command, tree: task.tree, ...ran }));
+  return { kind: 'checked', outcome: { results, hadOwnSetup: true } };
 }
 
 const slot: Slot = {

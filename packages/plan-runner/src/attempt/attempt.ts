@@ -2,10 +2,10 @@ import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
 import type { Abilities } from '@ci/agent/internal';
 import type { CommandSandbox } from '@ci/sandbox/internal';
 import type { Caller } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Place } from '../model/place.js';
 import type { Slots } from '../model/slots.js';
-import type { AgentRef } from '../model/step.js';
 
 /** What an attempt needs from the machine that it runs on. */
 export interface Tools {

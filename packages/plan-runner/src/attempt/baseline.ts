@@ -3,10 +3,10 @@ import type { Candidate } from '../model/attempt.js';
 import { baselineChecks, recordingBaseline } from '../model/check.js';
 import type { FileWatch } from '../protection/file-watch.js';
 import type { Attempt } from './attempt.js';
-import { runChecksInRoot } from './checks.js';
+import { runChecks } from './checks.js';
 
 /**
- * Runs the checks in the folder where the agent is about to work. Returns the attempt with their
+ * Runs the checks on the files that the agent is about to work on. Returns the attempt with their
  * results as its baseline, or undefined if the checks were stopped.
  */
 export async function takeBaseline(
@@ -14,7 +14,7 @@ export async function takeBaseline(
   watch: FileWatch,
 ): Promise<Attempt | undefined> {
   const { spec, io, place } = attempt;
-  const { signal, emit } = io;
+  const { emit } = io;
   const checks = baselineChecks(spec.checks);
   await watch.noteUsersFiles();
   const commands = checks.map(({ command }) => command);
@@ -24,13 +24,9 @@ export async function takeBaseline(
     checks: commands,
     checkpoint: place.checkpoint,
   });
-  const options = { signal, emit, watch, listener: recordingBaseline(emit), untilSettled: false };
-  const { result, inspection } = await runChecksInRoot(place, checks, options);
-  await io.onInspection(inspection);
-  // Undo what the checks wrote. If an agent moved or stashed those files, they would count as its work.
-  await place.revertChecks?.();
+  const result = await runChecks(attempt, { checks }, { watch, listener: recordingBaseline(emit) });
   if (!result) return undefined;
-  const protection = { ...spec.protection, violations: inspection.violations };
+  const protection = { ...spec.protection, violations: watch.violations };
   return { ...attempt, spec: { ...spec, protection, baseline: result } };
 }
 

@@ -1,28 +1,32 @@
 import type { CheckResult } from '@ci/schema';
 import type { Inspection } from '../model/attempt.js';
-import { type Check, isVisible, withRetries } from '../model/check.js';
+import type { Checked } from '../model/check.js';
+import { type Check, identityOf, isVisible, withoutRepeats, withRetries } from '../model/check.js';
 import type { Emit } from '../model/event-log.js';
-import type { CheckIo, Place } from '../model/place.js';
-import { holdsFor, isFailure } from '../model/proof.js';
+import type { CheckedInRoot, CheckIo } from '../model/place.js';
+import { failuresAmong } from '../model/proof.js';
+import type { Round } from '../model/settle.js';
+import { settle } from '../model/settle.js';
 import type { FileWatch } from '../protection/file-watch.js';
+import type { Attempt } from './attempt.js';
 
 interface Options extends CheckIo {
   watch: FileWatch;
   emit: Emit;
-  /** Whether to rerun checks until every result holds for the files as the last check leaves them. */
+  /** Whether to run the checks again if they change files, so that the results hold for the files as they are left. */
   untilSettled: boolean;
-  /** Results that already hold for the current files. Their checks need not run again. */
-  known?: CheckResult[];
+  /** Earlier results. A check that has one for the current files need not run again. */
+  known?: Checked[];
 }
 
 /** Runs checks in order in the place's own folder. The result is undefined if the checks were cut short. */
 export async function runChecksInRoot(
-  place: Place,
+  place: CheckedInRoot,
   checks: Check[],
   options: Options,
-): Promise<{ result: CheckResult[] | undefined; inspection: Inspection }> {
+): Promise<{ checked: Checked[] | undefined; inspection: Inspection }> {
   const before = place.checkpoint;
-  const outcome = await options.watch.aroundChecks(
+  const { result: checked, inspection } = await options.watch.aroundChecks(
     () => runUntilSettled(place, checks, options),
     () => place.snapshot('Around the checks'),
   );
@@ -30,63 +34,88 @@ export async function runChecksInRoot(
   const [step, checkpoint] = [checks.at(-1)?.step, place.checkpoint];
   if (step && checkpoint && checkpoint !== before)
     options.emit({ type: 'checks.finished', step, checkpoint });
-  return outcome;
+  return { checked, inspection };
 }
 
-/**
- * A check that changes files outdates its own result and all earlier ones. If it changes files a
- * second time, it is assumed to write on every run. From then on it outdates only the other checks,
- * so those run after it.
- */
 async function runUntilSettled(
-  place: Place,
+  place: CheckedInRoot,
   checks: Check[],
-  { signal, listener, untilSettled, known = [] }: Options,
-): Promise<CheckResult[] | undefined> {
-  const results = new Map(known.map((result) => [result.command, result]));
-  const writers = new Set<string>();
-  const outdated = new Set<string>();
-  const isDue = ({ command }: Check): boolean => {
-    const result = results.get(command);
-    return !result || outdated.has(command) || !holdsFor(result, place.tree);
-  };
-  const hasFailedInView = (check: Check): boolean => {
-    const result = results.get(check.command);
-    return isVisible(check) && result !== undefined && isFailure(result);
-  };
-
-  for (let due = checks.filter(isDue); due.length > 0; due = checks.filter(isDue)) {
-    const rank = (check: Check): number =>
-      !isVisible(check) ? 2 : writers.has(check.command) ? 0 : 1;
-    for (const check of due.sort((a, b) => rank(a) - rank(b))) {
-      if (!isVisible(check) && checks.some(hasFailedInView)) break;
-      listener.started(check);
-      const { result: ran, tree } = (await checkWithRetries(place, check, signal)) ?? {};
-      if (!ran) return undefined;
-      const hasWritten = place.tree !== tree;
-      const alwaysWrites = (hasWritten && writers.has(check.command)) || undefined;
-      const result = { ...ran, tree, alwaysWrites };
-      listener.finished(check, result);
-      results.set(check.command, result);
-      outdated.delete(check.command);
-      if (!hasWritten || alwaysWrites) continue;
-      writers.add(check.command);
-      for (const other of results.values()) if (other.alwaysWrites) outdated.add(other.command);
-    }
-    if (!untilSettled || [...results.values()].some(isFailure)) break;
-  }
-  return checks.flatMap(({ command }) => results.get(command) ?? []);
+  options: Options,
+): Promise<Checked[] | undefined> {
+  const round = await settle<Round & { checked: Checked[] }>(async (last) => {
+    const findChanges = await place.watchFiles();
+    const checked = await runInOrder(place, checks, options);
+    if (!checked) return undefined;
+    const passed = failuresAmong(checked).length === 0;
+    // Nothing can be put back here, so a failure stands.
+    const changes = passed && options.untilSettled ? await findChanges() : [];
+    // A check may write a report under a new name every time.
+    const changed = changes.flatMap(({ path, isNew }) => (isNew && last ? [] : path));
+    return { checked, passed, changed };
+  });
+  if (!round?.isSettled || !round.passed || !options.untilSettled) return round?.checked;
+  return round.checked.map(({ check, result }) => ({
+    check,
+    result: { ...result, tree: place.tree },
+  }));
 }
 
-/** Runs a check with its retries. Returns the result, and the tree on which the last try began. */
+/** All lists share one folder here, so each check runs once. The hidden ones come last, and only if the others pass. */
+async function runInOrder(
+  place: CheckedInRoot,
+  checks: Check[],
+  { signal, listener, known = [] }: Options,
+): Promise<Checked[] | undefined> {
+  const distinct = withoutRepeats(checks, identityOf);
+  const earlier = new Map(known.map(({ check, result }) => [identityOf(check), result]));
+  const checked: Checked[] = [];
+  for (const group of [distinct.filter(isVisible), distinct.filter((it) => !isVisible(it))]) {
+    if (failuresAmong(checked).length > 0) break;
+    for (const check of group) {
+      let result = earlier.get(identityOf(check));
+      if (result?.tree !== place.tree) {
+        listener.started(check);
+        result = await checkWithRetries(place, check, signal);
+        if (!result) return undefined;
+        listener.finished(check, result);
+      }
+      checked.push({ check, result });
+    }
+  }
+  return checked;
+}
+
+/** Runs a check with its retries. Its result names the tree on which the last try began. */
 export function checkWithRetries(
-  place: Place,
+  place: CheckedInRoot,
   check: Check,
   signal: AbortSignal,
-): Promise<{ result: CheckResult; tree: string } | undefined> {
+): Promise<CheckResult | undefined> {
   return withRetries(check, async () => {
     const { tree } = place;
     const result = await place.check(check, signal);
-    return result && { result, tree };
+    return result && { ...result, tree };
   });
+}
+
+/**
+ * Runs an attempt's checks wherever its place has them run, and inspects the protected files. With a
+ * `commitMessage`, the checks are the step's proof. Returns undefined if they were cut short.
+ */
+export async function runChecks(
+  { spec, io, place }: Attempt,
+  request: { checks: Check[]; commitMessage?: string },
+  { watch, listener }: Pick<Options, 'watch' | 'listener'>,
+): Promise<CheckResult[] | undefined> {
+  const { signal, emit } = io;
+  if ('prove' in place) {
+    const results = await place.prove(spec, request, { signal, listener });
+    await io.onInspection(await watch.inspect());
+    return results;
+  }
+  const untilSettled = request.commitMessage !== undefined;
+  const options = { signal, emit, watch, listener, untilSettled };
+  const { checked, inspection } = await runChecksInRoot(place, request.checks, options);
+  await io.onInspection(inspection);
+  return checked?.map(({ result }) => result);
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type CheckResult, type Concern, listSome, type Work } from '@ci/schema';
+import { type Concern, listSome, type Work } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { findConcerns } from '../concerns/find-concerns.js';
 import type { Candidate, Executor } from '../model/attempt.js';
 import { isVisible, recordingChecks, visibleCommands } from '../model/check.js';
@@ -13,11 +14,10 @@ import {
   needsFixedCheck,
   needsReview,
 } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import { FileWatch } from '../protection/file-watch.js';
 import type { Attempt, Tools } from './attempt.js';
 import { findStillMissing, takeBaseline } from './baseline.js';
-import { runChecksInRoot } from './checks.js';
+import { runChecks } from './checks.js';
 import { review } from './review.js';
 import { closeAbandonedWork, doWork } from './work.js';
 
@@ -102,8 +102,8 @@ async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<
 }
 
 /**
- * Work that cannot be done yet is checked once in its own folder, to tell the next agent what
- * fails. Work that could be done is checked as it would be delivered.
+ * Work that cannot be done yet is checked once, to tell the next agent what fails. Work that could
+ * be done is checked as it would be delivered.
  */
 async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Promise<Candidate> {
   const { spec, io, place, tools } = attempt;
@@ -116,33 +116,22 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
     const results = earlier.map((it) => ({
       ...it,
       command: unmasked.get(it.command) ?? it.command,
+      tree: place.tree,
     }));
     return { ...given, checks: results };
   }
-  if (checks.length === 0 && !(spec.settings.commit.hooks && place.prove)) return given;
+  if (checks.length === 0 && !(spec.settings.commit.hooks && 'prove' in place)) return given;
 
   const isProof = couldBeDone(given, policy);
   const mayLeave = spec.mayLeaveChecks && given.work.claim && !needsReview(given, policy);
   if (isProof && mayLeave) return { ...given, isUnchecked: true };
-  const checkIo = { signal: io.signal, listener: recordingChecks(io.emit) };
-  let results: CheckResult[] | undefined;
-  if (isProof && place.prove) {
-    results = await place.prove(
-      spec,
-      tools.clean(commitMessageOf(spec.step, given, spec.settings.commit)),
-      checkIo,
-    );
-    await io.onInspection(await watch.inspect());
-  } else {
-    const options = { ...checkIo, watch, emit: io.emit, untilSettled: isProof };
-    const { result, inspection } = await runChecksInRoot(
-      place,
-      isProof ? checks : checks.filter(isVisible),
-      options,
-    );
-    await io.onInspection(inspection);
-    results = result;
-  }
+  const request = isProof
+    ? {
+        checks,
+        commitMessage: tools.clean(commitMessageOf(spec.step, given, spec.settings.commit)),
+      }
+    : { checks: checks.filter(isVisible) };
+  const results = await runChecks(attempt, request, { watch, listener: recordingChecks(io.emit) });
 
   const { tree } = place;
   const { violations } = watch;
@@ -156,7 +145,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
     checks: results ?? [],
     isCutShort: !results,
   };
-  const problem = results && place.findProblemAfterChecks?.();
+  const problem = results && 'check' in place && place.findProblemAfterChecks?.();
   if (problem) return withProblem(attempt, candidate, problem);
   // What looked like a violation may have turned out to be a check's own output.
   const isClearedNow = !isProof && couldBeDone(candidate, policy) && !results?.some(isFailure);

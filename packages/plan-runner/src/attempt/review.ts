@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { AgentResult } from '@ci/agent';
 import { listSome, type Review } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
-import type { AgentRef } from '../model/step.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { savePatch } from './review-patch.js';
 import { reviewPrompt } from './review-prompt.js';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { digestFile, digestText, filesUnder, makeFolder, statIfPresent } from '@ci/files';
 import type { Progress } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { readStatusFile, type StatusReading } from '@ci/status';
-import type { Step } from '../model/step.js';
 
 const MAX_HASHED_BYTES = 1024 * 1024;
 

@@ -1,10 +1,10 @@
 import { type Agent, type AgentResult } from '@ci/agent';
 import { ABILITIES, type Abilities, type Client, createClient } from '@ci/agent/internal';
 import { type Config, labelOfAgent } from '@ci/schema';
+import type { AgentRef, StepPolicy } from '@ci/schema/internal';
 import { defineAgents } from '@ci/schema/internal';
 import { isUnavailable } from '../engine/failover.js';
 import type { Host, Settings } from '../model/job.js';
-import type { AgentRef, StepPolicy } from '../model/step.js';
 import { withoutOwnSecrets } from '../model/upstream.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import type { StartRequest } from '../sources/resolve-start.js';

@@ -5,11 +5,11 @@ import type { Agent, AgentActivity } from '@ci/agent';
 import { offerDraft } from '@ci/backlog/internal';
 import { createRedactor, makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
 import { withAgentVariables } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import type { Host } from '../model/job.js';
-import type { AgentRef } from '../model/step.js';
 import { newMark } from '../places/leftovers.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
@@ -98,7 +98,7 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
         label,
         title,
         dependsOn,
-        checks: [...new Set([...own, ...checks])],
+        checks: [...new Set([...checks, ...own])],
       }));
       return { path, steps, warnings: [...warnings, ...kept.warnings], costUsd };
     } catch (thrown) {

@@ -5,9 +5,9 @@ import {
   type RunOptions,
   type Verdict,
 } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Settings } from '../model/job.js';
-import type { AgentRef } from '../model/step.js';
 
 /** What `validateGoal` and `verifyGoal` found. */
 export interface Judgement extends Verdict {

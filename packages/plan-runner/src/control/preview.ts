@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { Branch, openRepository } from '@ci/git/internal';
 import { findSandboxProblem } from '@ci/sandbox/internal';
 import { IterateError, labelOfAgent } from '@ci/schema';
+import type { Agents, Step } from '@ci/schema/internal';
 import { allViolations } from '@ci/status/internal';
 import picomatch from 'picomatch';
 import { findMissingPrograms } from '../detect/missing-programs.js';
 import { warnOfLackingSetup } from '../integrate/lacking-setup.js';
 import { Uncommitted } from '../integrate/uncommitted.js';
 import type { Job, Settings } from '../model/job.js';
-import type { Agents, Step } from '../model/step.js';
 import type { Start, StartRequest } from '../sources/resolve-start.js';
 
 /** A step as a start would find it. */

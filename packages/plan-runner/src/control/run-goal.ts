@@ -1,6 +1,6 @@
+import type { Step } from '@ci/schema/internal';
 import type { RunResult } from '../engine/run-job.js';
 import type { Host, Job } from '../model/job.js';
-import type { Step } from '../model/step.js';
 import { withAuto } from '../sources/auto.js';
 import { compileGoal } from '../sources/goal/compile-goal.js';
 import { protectedGoalSettings } from '../sources/goal/protected-settings.js';

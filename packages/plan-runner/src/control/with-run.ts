@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { keepAwake } from '@ci/agent/internal';
 import { makeFolder, sweepDrafts } from '@ci/files';
 import { CommandSandbox } from '@ci/sandbox/internal';
-import { formatStamp, IterateError, plural, type StepOutline } from '@ci/schema';
+import { formatStamp, IterateError, plural } from '@ci/schema';
+import { stepOutlineSchema } from '@ci/schema/internal';
 import { ActivityFile, Journal } from '@ci/status/internal';
 import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
 import type { Tools } from '../attempt/attempt.js';
@@ -18,7 +19,6 @@ import type { OpenIntegrator } from '../integrate/parts.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job, StateHost } from '../model/job.js';
 import { Slots } from '../model/slots.js';
-import type { Step } from '../model/step.js';
 import { TimeAccount } from '../model/time-account.js';
 import { withoutOwnSecrets } from '../model/upstream.js';
 import { type Workers, withoutPassword } from '../model/workers.js';
@@ -155,7 +155,7 @@ export async function withRun<Result>(
       pid: process.pid,
       mark,
       source,
-      steps: job.steps.map(outlineOf),
+      steps: job.steps.map((step) => stepOutlineSchema.parse(step)),
       branch,
       parallel,
       options: { ...options, queue: options.queue && withoutPassword(options.queue) },
@@ -178,22 +178,4 @@ export async function withRun<Result>(
     await finish();
     recorder.close();
   }
-}
-
-function outlineOf(step: Step): StepOutline {
-  const { id, key, label, title, dependsOn, checks, digest } = step;
-  const { isCommand, isMarkedDone, skip, imported } = step;
-  return {
-    id,
-    key,
-    label,
-    title,
-    dependsOn,
-    checks,
-    digest,
-    isCommand,
-    isMarkedDone,
-    skip,
-    imported,
-  };
 }

@@ -1,8 +1,8 @@
 import { labelOfAgent } from '@ci/schema';
+import type { AgentRef, Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
 import { type EventLog, stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
-import type { AgentRef, Step } from '../model/step.js';
 import {
   type Availability,
   type Choice,

@@ -1,3 +1,4 @@
+import type { AgentRef, Step } from '@ci/schema/internal';
 import {
   isSettled,
   nameOf,
@@ -9,7 +10,6 @@ import type { AttemptSpec } from '../model/attempt.js';
 import { checksOf, checksOfResult, commandOf, lacksBaseline } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
-import type { AgentRef, Step } from '../model/step.js';
 
 const MAX_DEPENDENCIES = 30;
 
@@ -28,8 +28,9 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     worktree.base === run.branch?.tip &&
     run.steps.every((it) => it === state || isSettled(it));
   // In a parallel run, the branch has usually moved by the time the work is done, and the merge
-  // must be checked anyway.
-  const isLikelyToMerge = worktree !== undefined && job.settings.parallel > 1 && !isLastToLand;
+  // must be checked anyway. Only the landing queue may reuse a setup.
+  const { parallel, setup } = job.settings;
+  const isQueueQuicker = worktree !== undefined && (parallel > 1 || setup !== '') && !isLastToLand;
   const isLikelyToPass = !stage && results.every(({ passed }) => passed);
   const needed = new Set(step.dependsOn);
 
@@ -40,7 +41,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
-    mayLeaveChecks: isLikelyToMerge && isLikelyToPass && !step.policy.verify && !commit.hooks,
+    mayLeaveChecks: isQueueQuicker && isLikelyToPass && !step.policy.verify && !commit.hooks,
     settings: {
       branch,
       commit,

@@ -1,9 +1,9 @@
 import type { AgentResult, Spending } from '@ci/agent';
+import type { Step } from '@ci/schema/internal';
 import { countedUsd } from '@ci/status/internal';
 import type { PaidCall } from '../model/attempt.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
-import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
 import { AgentHealth } from './agent-health.js';
 import { Budget } from './budget.js';

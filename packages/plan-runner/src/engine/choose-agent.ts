@@ -1,6 +1,6 @@
 import { labelOfAgent } from '@ci/schema';
+import type { AgentRef, Agents } from '@ci/schema/internal';
 import type { RunState, StepState } from '@ci/status/internal';
-import type { AgentRef, Agents } from '../model/step.js';
 
 export const REJECTIONS_TO_ESCALATE = 2;
 

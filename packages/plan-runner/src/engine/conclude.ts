@@ -1,9 +1,9 @@
 import { type Conclusion, listSome, plural, shellJoin, type Violation } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { OUTCOMES } from '@ci/schema/internal';
 import { hasOpenConcerns, isSettled, type RunState, type StepState } from '@ci/status/internal';
-import type { FailedCheck } from '../model/integrator.js';
+import type { Checked } from '../model/check.js';
 import { evidenceOf, isVerified } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 
 /** The run's conclusion, which is the worst among the conclusions of the steps that this start ran. Pure. */
 export function conclude(
@@ -64,7 +64,7 @@ function withStates(steps: Step[], states: StepState[]): [Step, StepState][] {
 
 /** Why the run has not completed although all steps were done. Undefined if the final proof passed. Pure. */
 export function describeBrokenResult(
-  [failure]: FailedCheck[],
+  [failure]: Checked[],
   violations: Violation[],
   steps: Step[],
   hasReopened: boolean,

@@ -1,5 +1,6 @@
 import { gainsBySandbox } from '@ci/agent/internal';
 import { type Conclusion, type Ending, formatDuration, formatTime, plural } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { type Decision } from '@ci/schema/internal';
 import { type Costs, countedUsd, describeEnding, type StepState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
@@ -11,7 +12,6 @@ import {
   isFailure,
   isProven,
 } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import { costCap, INTERRUPTED } from './caps.js';
 import {
   explainMissingCheck,

@@ -1,9 +1,8 @@
 import { inRunOrder } from '@ci/backlog';
 import type { EventOf } from '@ci/schema';
-import type { Untimed } from '@ci/schema/internal';
+import type { Step, Untimed } from '@ci/schema/internal';
 import { isSettled, type RunState } from '@ci/status/internal';
-import type { FailedCheck } from '../model/integrator.js';
-import type { Step } from '../model/step.js';
+import type { Checked } from '../model/check.js';
 
 type Reopening = Untimed<EventOf<'step.reopened'>>;
 
@@ -25,7 +24,7 @@ export function findReopenings(
 }
 
 /** Reopens each step that has a check which fails on the result. A skipped step has no work to repair. Pure. */
-export function reopeningsFor(failures: FailedCheck[], steps: Step[], run: RunState): Reopening[] {
+export function reopeningsFor(failures: Checked[], steps: Step[], run: RunState): Reopening[] {
   const skipped = new Set(run.steps.flatMap(({ id, status }) => (status === 'skipped' ? id : [])));
   return steps
     .filter(({ id }) => !skipped.has(id))

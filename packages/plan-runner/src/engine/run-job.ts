@@ -6,9 +6,9 @@ import {
   type Outcome,
   toIterateError,
 } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { concernsOf, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import type { Step } from '../model/step.js';
 import { conclusionOfAbort, costCap } from './caps.js';
 import { conclude, describeBrokenChecks, describeBrokenResult, isRunVerified } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';

@@ -1,4 +1,5 @@
 import { type Conclusion, toIterateError } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { type Decision } from '@ci/schema/internal';
 import { isSettled, type StepState } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
@@ -6,7 +7,6 @@ import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import { describeProof, digestShortfalls, evidenceOf } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { Upstream } from '../model/upstream.js';
 import type { RunProtection } from '../protection/run-protection.js';

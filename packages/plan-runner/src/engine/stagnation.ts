@@ -1,8 +1,8 @@
 import { type Conclusion, clip, type Denial, listSome, plural, shellJoin } from '@ci/schema';
+import type { StepPolicy } from '@ci/schema/internal';
 import { narrowRules, suggestRules } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import type { Settings } from '../model/job.js';
-import type { StepPolicy } from '../model/step.js';
 
 export interface Obstacles {
   blockers: string[];

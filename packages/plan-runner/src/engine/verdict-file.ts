@@ -1,6 +1,6 @@
 import { PRIVATE, writeAtomic } from '@ci/files';
 import { type CheckResult, formatTime, type Verdict } from '@ci/schema';
-import type { Step } from '../model/step.js';
+import type { Step } from '@ci/schema/internal';
 import { fenced } from '../prompts/render.js';
 
 /** Writes a verdict as Markdown, with the results of the checks that ran before the review. */

@@ -1,21 +1,20 @@
-import { relative } from 'node:path';
 import { digestText } from '@ci/files';
 import type { Branch } from '@ci/git/internal';
-import type { CheckResult } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
+import type { Checked } from '../model/check.js';
 import {
-  type Check,
   checksOf,
   checksOfResult,
+  pairUp,
   recordingChecks,
   withoutRepeats,
 } from '../model/check.js';
 import { commitMessageOf } from '../model/commit-message.js';
 import { stateOf } from '../model/event-log.js';
-import type { FailedCheck, Landing } from '../model/integrator.js';
+import type { Landing } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import type { Prover } from '../places/prover.js';
 import { matcherOf } from '../protection/protected-files.js';
 import type { BranchPlan } from './branch-plan.js';
@@ -35,8 +34,7 @@ export interface Submission extends QueueMember {
 export interface MergedBatch extends ProvingBatch<Submission> {
   /** For each member, the tree that holds its work and the work of all members before it. */
   trees: string[];
-  checks: Check[];
-  results: CheckResult[];
+  checked: Checked[];
 }
 
 interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'shell' | 'protection' | 'signal'> {
@@ -76,7 +74,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     return { batch: this.#beginProof({ members, trees, ahead, halfOf: group.halfOf }), deferred };
   }
 
-  async land({ members, trees, results }: MergedBatch): Promise<void> {
+  async land({ members, trees, checked }: MergedBatch): Promise<void> {
     const { branch, log, job, worktrees } = this.#parts;
     const from = this.#parts.tip();
     const commits: { commit: string; parent: string }[] = [];
@@ -103,18 +101,25 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
         log.record({ type: 'step.merged', step: step.id });
       }
       const checks = checksOf(job, log.state, step, candidate.attempt);
-      this.#recordResults(
-        checks,
-        results.filter(({ tree }) => candidate.isUnchecked || tree !== candidate.tree),
+      const results = new Map(checked.map(({ check, result }) => [check.key, result]));
+      const isNews = ({ result }: Checked): boolean =>
+        candidate.isUnchecked || result.tree !== candidate.tree;
+      this.#record(
+        checks
+          .flatMap((check) => {
+            const result = results.get(check.key);
+            return result ? { check, result } : [];
+          })
+          .filter(isNews),
       );
       log.record({ type: 'step.landed', step: step.id, commit, parent });
     }
-    await Promise.all(members.map((member) => this.#finish(member, results)));
+    await Promise.all(members.map((member) => this.#finish(member, checked)));
   }
 
-  async reject({ members, checks, results }: MergedBatch): Promise<void> {
+  async reject({ members, checked }: MergedBatch): Promise<void> {
     const { plan, worktrees } = this.#parts;
-    const failures = failuresAmong(checks, results);
+    const failures = failuresAmong(checked);
     for (const member of members) {
       const isUnmerged = worktrees.placeOf(member.step).files.base === this.#parts.tip();
       const conclusion = isUnmerged && plan?.explain(failures, member.step, member.candidate);
@@ -160,11 +165,15 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const included = new Set([...ahead, ...members].map(({ step }) => step.id));
     const isIn = (id: string): boolean => included.has(id) || isSettled(stateOf(log.state, { id }));
     // A check that failed in the larger batch runs on its halves too, so that the work which broke it is found.
-    const suspect = halfOf
-      ? failuresAmong(halfOf.checks, halfOf.results).map((it) => it.check)
-      : [];
+    const suspects = new Set(
+      failuresAmong(halfOf?.checked)
+        .map(({ check }) => check.step)
+        .filter(isIn),
+    );
     const checks = withoutRepeats([
-      ...suspect.filter(({ step }) => isIn(step)),
+      ...job.steps
+        .filter(({ id }) => suspects.has(id))
+        .flatMap((it) => checksOf(job, log.state, it, stateOf(log.state, it).attempts)),
       ...members.flatMap(({ step, candidate }) =>
         checksOf(job, log.state, step, candidate.attempt),
       ),
@@ -174,14 +183,13 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const batch: MergedBatch = {
       members,
       trees,
-      checks,
-      results: [],
+      checked: [],
       status: 'proving',
       proof: Promise.resolve(),
       cancel: () => cancelled.abort(),
     };
     if (halfOf?.trees.at(-1) === tree)
-      return { ...batch, results: halfOf.results, status: 'failed' };
+      return { ...batch, checked: halfOf.checked, status: 'failed' };
 
     const merged = members.filter(
       ({ candidate, isUnchecked }) => isUnchecked || candidate.tree !== tree,
@@ -189,41 +197,39 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     for (const { step } of checks.length > 0 ? merged : [])
       log.record({ type: 'step.queued', step: step.id, stage: 'checking' });
     const isLast = log.state.steps.every((it) => included.has(it.id) || isSettled(it));
+    const isUnchecked = members.some((it) => it.isUnchecked);
     const request = {
       tree,
       message: members.map((member) => this.#messageOf(member)).at(-1),
       checks,
       finalChecks: isLast ? checksOfResult(job, log.state) : undefined,
       installers: [...ahead, ...members].map(({ step }) => step.key),
-      isPerStep: members.some(({ isUnchecked }) => isUnchecked),
-      mayAdopt: (written: string) => this.#leavesProtectedFiles(members, tree, written),
+      isPerStep: isUnchecked,
+      // Unchecked work that fails here is not rejected, but checked by itself.
+      mayReuseSetup: isUnchecked && !isLast,
+      // The checks have had their say on a tree that was proven as it is.
+      mayAdopt: (paths: string[]) =>
+        merged.length === members.length && !paths.some(this.#isProtected),
     };
-    const io = { signal: AbortSignal.any([signal, cancelled.signal]) };
-    batch.proof = prover.prove(request, io).then((proof) => {
+    batch.proof = prover.prove(request, { signal, unwanted: cancelled.signal }).then((proof) => {
       if (!proof) return;
-      batch.results = proof.results;
-      if (proof.results.some(({ passed }) => !passed)) batch.status = 'failed';
-      else batch.status = proof.tree === tree ? 'passed' : 'amended';
+      batch.checked = proof.checked;
+      batch.status = !proof.passed ? 'failed' : proof.tree === tree ? 'passed' : 'amended';
       if (batch.status === 'amended') batch.trees = trees.with(-1, proof.tree);
     });
     return batch;
   }
 
-  async #leavesProtectedFiles([member]: Submission[], from: string, to: string): Promise<boolean> {
-    const { job, worktrees } = this.#parts;
-    const matchers = [...job.settings.protect, ...job.settings.freeze].map(matcherOf);
-    const worktree = member && matchers.length > 0 && worktrees.find(member.step)?.files.worktree;
-    if (!worktree) return matchers.length === 0;
-    const project = `/${worktree.repository.prefix}`;
-    const changed = await worktree.listChanged(from, to);
-    return !changed.some(({ path }) => matchers.some((it) => it(relative(project, `/${path}`))));
-  }
+  readonly #isProtected = (path: string): boolean => {
+    const { protect, freeze } = this.#parts.job.settings;
+    return [...protect, ...freeze].some((pattern) => matcherOf(pattern)(path));
+  };
 
   /**
    * Merges what has landed into the step's worktree, so that its agent sees the conflicts or the
    * failures there.
    */
-  async #sendBack(member: Submission, failures: FailedCheck[]): Promise<void> {
+  async #sendBack(member: Submission, failures: Checked[]): Promise<void> {
     const { job, log, worktrees, protection } = this.#parts;
     const { step, candidate } = member;
     const added = failures
@@ -232,7 +238,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const conflicts = await worktrees.mergeTip(step, added.map(digestText));
     const checks = checksOf(job, log.state, step, candidate.attempt);
     const results = conflicts.length > 0 ? [] : failures.map(({ result }) => result);
-    this.#recordResults(checks, results);
+    this.#record(pairUp(checks, results));
     await protection.record(step, { violations: [], byproducts: [] });
     const required = results.map(({ command }) => command);
     member.resolve({
@@ -242,22 +248,20 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
   }
 
   /** A batch's results are recorded only once it is known which step they belong to. */
-  #recordResults(checks: Check[], results: CheckResult[]): void {
+  #record(checked: Checked[]): void {
     const listener = recordingChecks((event) => this.#parts.log.record(event));
-    const byCommand = new Map(results.map((result) => [result.command, result]));
-    for (const check of checks) {
-      const result = byCommand.get(check.command);
-      if (!result) continue;
+    for (const { check, result } of checked) {
       listener.started(check);
       listener.finished(check, result);
     }
   }
 
-  async #finish(member: Submission, results: CheckResult[]): Promise<void> {
+  async #finish(member: Submission, checked: Checked[]): Promise<void> {
     const { worktrees, protection, log } = this.#parts;
     await worktrees.retire(member.step);
     if (log.state.uncheckedSteps.includes(member.step.id)) await protection.record(member.step);
-    member.resolve({ kind: 'landed', checks: member.isUnchecked ? results : undefined });
+    const checks = member.isUnchecked ? checked.map(({ result }) => result) : undefined;
+    member.resolve({ kind: 'landed', checks });
   }
 
   #messageOf({ step, candidate }: Submission): string {

@@ -1,11 +1,11 @@
 import type { Repository } from '@ci/git/internal';
 import { TreeFile } from '@ci/git/internal';
 import { type Conclusion, IterateError } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
+import type { Checked } from '../model/check.js';
 import { type EventLog, stateOf } from '../model/event-log.js';
-import type { FailedCheck } from '../model/integrator.js';
 import type { PlanFile } from '../model/job.js';
-import type { Step } from '../model/step.js';
 import { explainBrokenByTick } from './tick-failure.js';
 
 /**
@@ -70,7 +70,7 @@ export class BranchPlan {
    * Explains a check that passed on the candidate and fails on landing. Call it only for work that
    * was merged with nothing, since the cause must then be the runner's own change to the plan.
    */
-  explain(failures: FailedCheck[], step: Step, { checks }: Candidate): Conclusion | undefined {
+  explain(failures: Checked[], step: Step, { checks }: Candidate): Conclusion | undefined {
     const broken = failures.find(({ check }) =>
       checks.some(({ command, passed }) => passed && command === check.command),
     );

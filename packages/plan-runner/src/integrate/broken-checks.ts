@@ -1,8 +1,8 @@
+import type { Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
-import { type Check, checksOf, isVisible } from '../model/check.js';
+import { type Check, checksOf, isVisible, pairUp } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import { failuresAmong } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import type { ProjectPlace } from '../places/project-place.js';
 import { checkProject } from './check-project.js';
 import type { IntegratorParts } from './parts.js';
@@ -26,10 +26,10 @@ export async function findBrokenChecks(
   if (shared.length === 0 || touched?.length === 0) return [];
 
   await place.snapshot(`After ${step.id} ended`);
-  const options = { known: results, untilSettled: false };
-  const { result = [], inspection } = await checkProject(place, shared, parts, options);
+  const options = { known: pairUp(shared, results), untilSettled: false };
+  const { checked, inspection } = await checkProject(place, shared, parts, options);
   await protection.record(step, inspection);
-  const failing = failuresAmong(shared, result).map(({ check }) => check);
+  const failing = failuresAmong(checked).map(({ check }) => check);
 
   const done = log.state.steps.filter(({ status }) => status === 'completed');
   const earlier = [...(log.state.baseline ?? []), ...done.flatMap((it) => it.results)];

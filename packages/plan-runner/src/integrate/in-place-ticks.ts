@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { writeAtomic } from '@ci/files';
 import { toIterateError } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
 import { checksOf } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Landing } from '../model/integrator.js';
 import type { PlanFile } from '../model/job.js';
 import { failuresAmong } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import type { ProjectPlace } from '../places/project-place.js';
 import { checkProject } from './check-project.js';
 import type { IntegratorParts } from './parts.js';
@@ -82,11 +82,11 @@ export class InPlaceTicks {
       ({ command }) => !this.#tried.has(command),
     );
     if (checks.length === 0) return undefined;
-    const { result = [], inspection } = await checkProject(this.#place, checks, this.#parts, {
+    const { checked = [], inspection } = await checkProject(this.#place, checks, this.#parts, {
       untilSettled: false,
     });
     await protection.record(step, inspection);
-    for (const { command, passed } of result) if (passed) this.#tried.add(command);
-    return failuresAmong(checks, result)[0]?.check.command;
+    for (const { result } of checked) if (result.passed) this.#tried.add(result.command);
+    return failuresAmong(checked)[0]?.check.command;
   }
 }

@@ -1,8 +1,9 @@
 import type { Checkpoints } from '@ci/git/internal';
 import type { Changes } from '@ci/schema';
+import { IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import type { Candidate } from '../model/attempt.js';
-import { checksOfResult } from '../model/check.js';
+import type { Checked } from '../model/check.js';
+import { checksOf, checksOfResult, identityOf, pairUp } from '../model/check.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import { openProjectFiles, ProjectPlace } from '../places/project-place.js';
@@ -20,7 +21,8 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   const place = new ProjectPlace(job, files, shell, env);
   const folder = place.protectedFolder;
   await protection.refuseUnacceptedChanges({ folder });
-  let latest: Candidate | undefined;
+  /** The proof of the step that was done last. */
+  let known: Checked[] = [];
   const ticked = job.planFile?.isTicked ? job.planFile : undefined;
   const ticks = ticked && new InPlaceTicks(ticked, place, parts);
 
@@ -33,7 +35,7 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
     },
     placeOf: () => place,
     async submit(step, candidate) {
-      latest = candidate;
+      known = pairUp(checksOf(job, log.state, step, candidate.attempt), candidate.checks);
       return (await ticks?.land(step, candidate)) ?? { kind: 'landed' };
     },
     findBrokenChecks: (step) => findBrokenChecks(step, place, parts),
@@ -43,14 +45,26 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
       const checks = checksOfResult(job, log.state);
       if (checks.length === 0) return [];
       await place.snapshot('Before the final checks');
-      const known = latest?.tree === place.tree ? latest.checks : [];
-      const commands = new Set(known.map(({ command }) => command));
-      if (checks.every(({ command }) => commands.has(command))) return [];
+      const proven = new Set(
+        known.flatMap(({ check, result }) => (result.tree === place.tree ? identityOf(check) : [])),
+      );
+      if (checks.every((check) => proven.has(identityOf(check)))) return [];
 
-      const options = { known, untilSettled: true };
-      const { result, inspection } = await checkProject(place, checks, parts, options);
+      const { checked, inspection } = await checkProject(place, checks, parts, {
+        known,
+        untilSettled: true,
+      });
       await protection.recordAll(inspection);
-      return result && failuresAmong(checks, result);
+      const failures = checked && failuresAmong(checked);
+      if (failures?.length === 0 && checked?.some(({ result }) => result.tree !== place.tree))
+        throw new IterateError(
+          'FILES_UNSETTLED',
+          'Other files changed in every run of the final checks',
+          {
+            hint: 'Leave the project alone while they run, or have git ignore what they write. Then run it again.',
+          },
+        );
+      return failures;
     },
 
     async changes() {

@@ -3,8 +3,8 @@ import { listFolder } from '@ci/files';
 import type { Repository } from '@ci/git/internal';
 import { isDependencyFolder, isIgnored } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { Job } from '../model/job.js';
-import type { Step } from '../model/step.js';
 
 /**
  * Warns if the user's checkout has dependencies installed, and nothing will install them in the

@@ -1,14 +1,18 @@
 import { markVariable } from '@ci/agent/internal';
 import { Branch, openRepository } from '@ci/git/internal';
+import type { Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
-import { baselineChecks, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
+import {
+  baselineChecks,
+  checksOf,
+  checksOfResult,
+  recordingBaseline,
+  toLists,
+  visibleCommands,
+} from '../model/check.js';
 import { hasNoAttempts, stateOf } from '../model/event-log.js';
-import type { FailedCheck, Integrator, Landing } from '../model/integrator.js';
-import { failuresAmong } from '../model/proof.js';
-import type { Step } from '../model/step.js';
+import type { Integrator, Landing } from '../model/integrator.js';
 import { openBranchPlaces } from '../places/branch-places.js';
-import type { Prover } from '../places/prover.js';
-import { takeSideBaseline } from '../places/side-baseline.js';
 import { checkpointsIdOf } from '../places/workspace-ids.js';
 import { BranchLander, type Submission } from './branch-lander.js';
 import { recoverLandings } from './branch-opening.js';
@@ -17,6 +21,7 @@ import { catchUp } from './catch-up.js';
 import { warnOfLackingSetup } from './lacking-setup.js';
 import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
+import { proveBranch } from './prove-branch.js';
 import { planOpeningWithPushed } from './pushed-branch.js';
 import { StepWorktrees } from './step-worktrees.js';
 import { Uncommitted } from './uncommitted.js';
@@ -90,12 +95,10 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     if (!step || step.policy.waitsForBaseline || !job.settings.baseline || !isFresh) return;
     const checks = baselineChecks(checksOf(job, log.state, step, 0));
     const emit: typeof log.record = (event) => log.record(event);
-    await takeSideBaseline(checks, await branch.treeOf(opening.tip), {
-      checkouts,
-      shell,
-      emit,
-      signal,
-    });
+    if (checks.length === 0) return;
+    emit({ type: 'baseline.started', step: step.id, checks: visibleCommands(checks) });
+    const request = { tree: await branch.treeOf(opening.tip), checks, installers: [] };
+    await prover.prove(request, { signal, listener: recordingBaseline(emit) });
   }
 
   return {
@@ -111,6 +114,10 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       places.folder.removeAllBut(keptPaths());
       await protection.agree();
       await workers?.begin(opening.tip);
+      // The baseline's checkout is set up at the same time as the first worktree.
+      const [check] =
+        isFresh && job.settings.baseline && !workers ? checksOfResult(job, log.state) : [];
+      if (check && job.steps[0]?.policy.waitsForBaseline) checkouts.warmUp(1, check);
     },
     enter: (step) => worktrees.enter(step),
     openForChecks: (step) => worktrees.openForChecks(step),
@@ -120,7 +127,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       const { steps, worktrees: placed } = log.state;
       const open = steps.filter((step) => !isSettled(step));
       const checks = checksOfResult(job, log.state);
-      const wanted = workers ? 0 : Math.min(job.settings.checkJobs, checks.length);
+      const wanted = workers ? 0 : Math.min(job.settings.checkJobs, toLists(checks).length);
       // The last step's checkouts need a setup on that step's own tree, so running the setup
       // earlier would be wasted.
       const context = open.length > 1 ? checks[0] : undefined;
@@ -152,56 +159,11 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     },
 
     catchUp: () => catchUp({ ...parts, branch, worktrees }),
-    prove: async () => proveTip(await branch.treeOf(tip()), prover, parts),
+    prove: () => proveBranch(branch, prover, parts),
     changes: () => branch.changes(log.state.branch?.base ?? opening.base, tip()),
     async close() {
       await baseline;
       await Promise.all([uncommitted.close(), places.close()]);
     },
   };
-}
-
-/**
- * Runs the result's checks on the tip, in clean checkouts with a fresh setup. Checks that have
- * already passed that way are skipped.
- */
-async function proveTip(
-  tree: string,
-  prover: Prover,
-  { job, log, protection, signal }: IntegratorParts,
-): Promise<FailedCheck[] | undefined> {
-  const recorded = new Set(
-    log.state.steps.flatMap(({ results }) =>
-      results.flatMap((it) => (it.tree === tree ? it.command : [])),
-    ),
-  );
-  const all = checksOfResult(job, log.state);
-  const havePassed = await Promise.all(
-    all.map(
-      async ({ command }) => recorded.has(log.clean(command)) && prover.hasPassed(tree, command),
-    ),
-  );
-  const checks = all.filter((_, index) => !havePassed[index]);
-  if (checks.length === 0) return [];
-  const listener = recordingChecks((event) => log.record(event));
-  const proof = await prover.prove(
-    { tree, checks, finalChecks: checks, installers: [] },
-    { signal, listener },
-  );
-  // A step that landed in another clone has no results yet. A shared check has just run for only
-  // one step, so its pass is recorded for those steps too.
-  const unproven = job.steps.filter(
-    (it) => stateOf(log.state, it).landed && !stateOf(log.state, it).work,
-  );
-  for (const check of unproven.flatMap((it) => checksOf(job, log.state, it, 0))) {
-    const result = proof?.results.find(
-      ({ command, passed }) => passed && command === check.command,
-    );
-    const isRecorded = checks.some(
-      ({ command, step }) => command === check.command && step === check.step,
-    );
-    if (result && !isRecorded) listener.finished(check, result);
-  }
-  await protection.recordAll();
-  return proof && failuresAmong(checks, proof.results);
 }

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import type { Merge, Repository } from '@ci/git/internal';
 import { forgetWorktree, Worktree, WorktreeFiles } from '@ci/git/internal';
 import { type CheckResult, type Conclusion, clip, type EventOf, listSome } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';
-import type { Step } from '../model/step.js';
 import { keepOwnVersions } from '../places/conflicts.js';
 import { migrateWorktree } from '../places/format-1-worktree.js';
 import { keepIgnoredWork } from '../places/ignored-work.js';
@@ -128,7 +128,7 @@ export class StepWorktrees {
     ) {
       // A failure is ignored here. The setup also runs before the step's checks, which will report it.
       const { command } = this.requestFor(step);
-      await files.trackByproducts('setup', () => setup.run(files.worktree, command, { signal }));
+      await files.trackByproducts(() => setup.run(files.worktree, command, { signal }));
       await place.snapshot(`After the setup of ${step.id}`);
     }
     await protection.agree({ folder, worktreeOf: step });

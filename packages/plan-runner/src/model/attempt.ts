@@ -1,10 +1,26 @@
 import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
-import type { Caller, CheckResult, Concern, Denial, Review, Violation, Work } from '@ci/schema';
-import type { ProtectionState, StepState } from '@ci/status/internal';
-import type { Check } from './check.js';
+import type { Violation } from '@ci/schema';
+import { claimSchema, isRecord } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
+import {
+  agentRefSchema,
+  callerSchema,
+  checkResultSchema,
+  concernSchema,
+  denialSchema,
+  fieldsOf,
+  protectionSchema,
+  reviewSchema,
+  spendingSchema,
+  stepSchema,
+  verdictSchema,
+  violationSchema,
+  workSchema,
+} from '@ci/schema/internal';
+import * as z from 'zod/mini';
+import { checkSchema } from './check.js';
 import type { Emit } from './event-log.js';
 import type { Settings } from './job.js';
-import type { AgentRef, Step } from './step.js';
 
 /** Runs attempts, for every kind of step. */
 export interface Executor {
@@ -12,61 +28,98 @@ export interface Executor {
   run(spec: AttemptSpec, io: AttemptIo): Promise<Candidate | undefined>;
 }
 
+const text = z.string();
+const texts = z.array(text);
+const number = z.number();
+const flag = z.optional(z.boolean());
+const results = z.array(checkResultSchema);
+
+export const attemptSpecSchema = z.lazy(() =>
+  z.object({
+    step: stepSchema,
+    attempt: number,
+    /** The agent that does the work, unless the attempt resumes after its work. */
+    agent: agentRefSchema,
+    env: fieldsOf(checkSchema).env,
+    checks: z.array(checkSchema),
+    /** Set for the last step to land: all checks of the run's result. They can begin as soon as its tree is known. */
+    finalChecks: z.optional(z.array(checkSchema)),
+    /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
+    mayLeaveChecks: flag,
+    settings: z.custom<AttemptSettings>(isRecord),
+    /** What earlier attempts did, and why they did not finish the step. */
+    past: z.object({
+      work: z.optional(workSchema),
+      results,
+      verdict: z.optional(verdictSchema),
+      history: z.array(
+        z.object({
+          attempt: number,
+          summary: text,
+          files: texts,
+          fileCount: number,
+          result: z.optional(text),
+          isUndone: flag,
+        }),
+      ),
+      progress: claimSchema.shape.progress,
+      touched: z.nullable(texts),
+      concerns: z.optional(z.array(concernSchema)),
+    }),
+    /** The results of the step's checks before the run's first agent. A failure is left out once that check has passed. */
+    baseline: results,
+    /** Whether to run the checks before the agent, because this is the run's first attempt. */
+    takesBaseline: flag,
+    /** A sample of the tool calls that have been denied in this start. */
+    denials: z.array(denialSchema),
+    /** The commit or checkpoint from before the step's work. Absent if that work has not begun. */
+    base: z.optional(text),
+    /** The steps that this step depends on. */
+    dependencies: z.array(z.object({ name: text, summary: z.optional(text), files: texts })),
+    /** What has been merged into the step's files since the step began. */
+    merge: z.optional(z.object({ others: texts, conflicts: texts, messages: texts })),
+    protection: z.object({
+      agreed: z.optional(z.object({ ...fieldsOf(protectionSchema), checkpoint: text })),
+      byproducts: texts,
+      violations: z.array(violationSchema),
+      uncheckedSteps: texts,
+    }),
+    /** Set when an open attempt is resumed: the stage that it had reached. */
+    resume: z.optional(
+      z.discriminatedUnion('stage', [
+        z.object({
+          stage: z.literal('agent'),
+          checkpoint: z.optional(text),
+          spending: spendingSchema,
+          caller: z.optional(callerSchema),
+        }),
+        z.object({
+          stage: z.literal('proof'),
+          work: workSchema,
+          review: z.optional(reviewSchema),
+          checks: results,
+        }),
+      ]),
+    ),
+  }),
+);
+
 /** The whole input of one attempt. It is plain JSON, and refers to file contents by git ids. */
-export interface AttemptSpec {
-  step: Step;
-  attempt: number;
-  /** The agent that does the work, unless the attempt resumes after its work. */
-  agent: AgentRef;
-  /** The environment variables that tell an agent its workspace, step and attempt. */
-  env: Record<string, string>;
-  checks: Check[];
-  /**
-   * Set for the last step to land: all checks of the run's result. They can begin as soon as its
-   * tree is known.
-   */
-  finalChecks?: Check[];
-  /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
-  mayLeaveChecks?: boolean;
-  settings: Pick<
-    Settings,
-    | 'branch'
-    | 'commit'
-    | 'mode'
-    | 'protect'
-    | 'freeze'
-    | 'allow'
-    | 'sandbox'
-    | 'skipPermissions'
-    | 'idleTimeoutMs'
-    | 'verification'
-  >;
-  /** What earlier attempts did, and why they did not finish the step. */
-  past: Pick<
-    StepState,
-    'work' | 'results' | 'verdict' | 'history' | 'progress' | 'touched' | 'concerns'
-  >;
-  /**
-   * The results of the step's checks before the run's first agent. A failure is left out once that
-   * check has passed.
-   */
-  baseline: CheckResult[];
-  /** Whether to run the checks before the agent, because this is the run's first attempt. */
-  takesBaseline?: boolean;
-  /** A sample of the tool calls that have been denied in this start. */
-  denials: Denial[];
-  /** The commit or checkpoint from before the step's work. Absent if that work has not begun. */
-  base?: string;
-  /** The steps that this step depends on. */
-  dependencies: { name: string; summary?: string; files: string[] }[];
-  /** What has been merged into the step's files since the step began. */
-  merge?: { others: string[]; conflicts: string[]; messages: string[] };
-  protection: ProtectionState;
-  /** Set when an open attempt is resumed: the stage that it had reached. */
-  resume?:
-    | { stage: 'agent'; checkpoint?: string; spending: Spending; caller?: Caller }
-    | { stage: 'proof'; work: Work; review?: Review; checks: CheckResult[] };
-}
+export type AttemptSpec = z.infer<typeof attemptSpecSchema>;
+
+type AttemptSettings = Pick<
+  Settings,
+  | 'branch'
+  | 'commit'
+  | 'mode'
+  | 'protect'
+  | 'freeze'
+  | 'allow'
+  | 'sandbox'
+  | 'skipPermissions'
+  | 'idleTimeoutMs'
+  | 'verification'
+>;
 
 /** What an attempt needs from the coordinator, which JSON cannot carry. */
 export interface AttemptIo {
@@ -99,30 +152,31 @@ export interface Inspection {
   byproducts: string[];
 }
 
-/**
- * What an attempt returns: a tree of files, with the checks and the verdict that were given on it.
- * Plain JSON.
- */
-export interface Candidate {
-  attempt: number;
-  tree: string;
-  work: Work;
-  /** The commands that must pass. `checks` holds the results of those that have run. */
-  required: string[];
-  checks: CheckResult[];
-  /** Whether the checks are left to the landing queue. The candidate is then proven only once it has landed. */
-  isUnchecked?: boolean;
-  /** For work with no claim: the checks that failed before the step began, and pass now. */
-  fixedChecks?: string[];
-  /** The checks that still cannot be found, although the agent was told that they were missing. */
-  stillMissing?: string[];
-  concerns?: Concern[];
-  /** Whether the step changed no file and has no check of its own, so that its checks say nothing of it. */
-  isUntested?: boolean;
-  violations: Violation[];
-  /** The files that still hold conflict markers. */
-  conflicts: string[];
-  review?: Review;
-  /** Whether the checks or the review were stopped, or never allowed to begin. */
-  isCutShort?: boolean;
-}
+export const candidateSchema = z.lazy(() =>
+  z.object({
+    attempt: number,
+    tree: text,
+    work: workSchema,
+    /** The commands that must pass. `checks` holds the results of those that have run. */
+    required: texts,
+    checks: results,
+    /** Whether the checks are left to the landing queue. The candidate is then proven only once it has landed. */
+    isUnchecked: flag,
+    /** For work with no claim: the checks that failed before the step began, and pass now. */
+    fixedChecks: z.optional(texts),
+    /** The checks that still cannot be found, although the agent was told that they were missing. */
+    stillMissing: z.optional(texts),
+    concerns: z.optional(z.array(concernSchema)),
+    /** Whether the step changed no file and has no check of its own, so that its checks say nothing of it. */
+    isUntested: flag,
+    violations: z.array(violationSchema),
+    /** The files that still hold conflict markers. */
+    conflicts: texts,
+    review: z.optional(reviewSchema),
+    /** Whether the checks or the review were stopped, or never allowed to begin. */
+    isCutShort: flag,
+  }),
+);
+
+/** What an attempt returns: a tree of files, with the checks and the verdict that were given on it. Plain JSON. */
+export type Candidate = z.infer<typeof candidateSchema>;

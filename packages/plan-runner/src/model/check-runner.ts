@@ -1,44 +1,39 @@
-import type { CheckResult } from '@ci/schema';
-import type { Check } from './check.js';
+import { checkResultSchema } from '@ci/schema/internal';
+import * as z from 'zod/mini';
+import type { CheckListener } from './check.js';
+import { checkSchema } from './check.js';
 
-/** Runs one check in a clean checkout, here or on a worker. Returns undefined if the check was cut short. */
+/** Runs a list of checks in order in one clean checkout, here or on a worker. Returns undefined if it was cut short. */
 export type CheckRunner = (
-  subject: Subject,
   task: CheckTask,
-  signal: AbortSignal,
+  io: { signal: AbortSignal; listener?: CheckListener },
 ) => Promise<CheckOutcome | undefined>;
 
-export interface CheckTask {
-  /** The checks that must have run in the same checkout before `check`. */
-  first: Check[];
-  check: Check;
-  wantsWrites: boolean;
-}
+export const checkTaskSchema = z.lazy(() =>
+  z.object({
+    tree: z.string(),
+    /** The commit message with which the tree would land. By default it is the message of the branch's tip. */
+    message: z.optional(z.string()),
+    /** Whether a setup that ran on another tree will do. No agent is blamed, and no run completed, on such a result. */
+    mayReuseSetup: z.optional(z.boolean()),
+    /** The keys of the steps whose dependency folders are copied into the checkout. */
+    installers: z.array(z.string()),
+    checks: z.array(checkSchema),
+    /** The keys of the checks that other lists begin with too. The checkout can go back to just after each. */
+    forks: z.array(z.string()),
+  }),
+);
 
-/** What a clean checkout must hold when a check runs in it. */
-export interface Subject {
-  tree: string;
-  /** The commit message with which the tree would land. By default it is the message of the branch's tip. */
-  message?: string;
-  /** Whether the setup must have run on this very tree, and not on an earlier one. */
-  needsOwnSetup: boolean;
-  /** The keys of the steps whose dependency folders are copied into the checkout. */
-  installers: string[];
-}
+export const checkOutcomeSchema = z.lazy(() =>
+  z.object({
+    /** One for each check, in order. Hidden checks have none unless all others passed. */
+    results: z.array(checkResultSchema),
+    /** The committed files that the visible checks changed, relative to the project, and the tree with those changes. */
+    written: z.optional(z.object({ paths: z.array(z.string()), tree: z.string() })),
+    /** Whether the setup ran on this very tree. */
+    hadOwnSetup: z.boolean(),
+  }),
+);
 
-export interface CheckOutcome {
-  result: CheckResult;
-  /**
-   * The tree with the check's changes to committed files, except for deletions. Present only if
-   * `wantsWrites` was set and the check changed something.
-   */
-  written?: string;
-  hadOwnSetup: boolean;
-  /** The checks whose output was already in the checkout when this check began. */
-  after: string[];
-  /**
-   * Whether the check left files that a later check could read. Undefined if that is unknown,
-   * because the files could be hidden among those that the setup made.
-   */
-  leftFiles?: boolean;
-}
+export type CheckTask = z.infer<typeof checkTaskSchema>;
+export type CheckOutcome = z.infer<typeof checkOutcomeSchema>;

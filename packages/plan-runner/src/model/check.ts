@@ -1,31 +1,41 @@
 import { digestText } from '@ci/files';
 import type { CheckResult } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
+import * as z from 'zod/mini';
 import { type Emit, hasNoAttempts } from './event-log.js';
 import type { Job } from './job.js';
-import type { Step } from './step.js';
 
-/** One of the user's shell commands, and the step that it runs for. Plain JSON. */
-export interface Command {
-  command: string;
-  step: string;
-  attempt: number;
-  /** The environment variables that tell the command its workspace, step and attempt. */
-  env: Record<string, string>;
-  timeoutMs: number;
-}
+export const checkSchema = z.lazy(() =>
+  z.object({
+    command: z.string(),
+    step: z.string(),
+    attempt: z.number(),
+    /** The environment variables that tell the command its workspace, step and attempt. */
+    env: z.record(z.string().check(z.startsWith('CLAUDE_ITERATE_')), z.string()),
+    timeoutMs: z.number(),
+    /** The check's position in its step's list. */
+    index: z.number(),
+    /** Stands for this check and all that run before it. Checks with the same key give the same result on a tree. */
+    key: z.string(),
+    /** The key of the check before this one, or the empty string for the first. */
+    after: z.string(),
+    /** How many times the check is run again if it fails. */
+    retries: z.number(),
+    /** For a hidden check, the command that really runs. `command` is then only a label. */
+    hiddenCommand: z.optional(z.string()),
+  }),
+);
 
-export interface Check extends Command {
-  /**
-   * The visible checks of its step, in order. `index` is this check's position, which for a hidden
-   * check is past the end. A check may need what an earlier one in the list builds.
-   */
-  list: string[];
-  index: number;
-  /** How many times the check is run again if it fails. */
-  retries: number;
-  /** For a hidden check, the command that really runs. `command` is then only a label. */
-  hiddenCommand?: string;
+export type Check = z.infer<typeof checkSchema>;
+
+/** One of the user's shell commands, and the step that it runs for. */
+export type Command = Pick<Check, 'command' | 'step' | 'attempt' | 'env' | 'timeoutMs'>;
+
+/** A check that has run. */
+export interface Checked {
+  check: Check;
+  result: CheckResult;
 }
 
 /** Called as each check begins and ends. */
@@ -47,36 +57,55 @@ export function commandOf(job: Scope, step: Step, attempt: number, command: stri
   return { command, step: step.id, attempt, env, timeoutMs: step.policy.timeoutMs };
 }
 
-/** A step's own checks, and those of other steps that its work has broken. */
+/** A step's checks, and those of the other steps that its work has broken. */
 export function checksOf(job: Scope, run: RunState, step: Step, attempt: number): Check[] {
   const digests = run.worktrees[step.key]?.addedChecks ?? [];
-  const others = digests.length > 0 ? job.steps.flatMap(({ checks }) => checks) : [];
-  const added = others.filter((command) => digests.includes(digestText(command)));
-  return toChecks(job, step, attempt, [...new Set([...step.checks, ...added])]);
+  const broken = (digests.length > 0 ? job.steps : []).filter(({ checks }) =>
+    checks.some((command) => digests.includes(digestText(command))),
+  );
+  return toChecks(job, step, attempt, [...new Set([step, ...broken].flatMap((it) => it.checks))]);
 }
 
-/**
- * The checks that the run's result must pass. A check that several steps share runs once, for the
- * last of them.
- */
+/** The checks that the run's result must pass. The hidden ones run once, after those of the last step. */
 export function checksOfResult(job: Scope, { steps }: RunState): Check[] {
   const states = new Map(steps.map((state) => [state.id, state]));
-  const isAllSkipped = steps.every(({ status }) => status === 'skipped');
+  const last = steps.findLast(({ status }) => status !== 'skipped');
   const checks = job.steps.flatMap((step) => {
     const { status, attempts = 0 } = states.get(step.id) ?? {};
-    const list = status !== 'skipped' ? step.checks : isAllSkipped ? (job.checks ?? []) : [];
-    return toChecks(job, step, attempts, list);
+    const list = !last ? (job.checks ?? []) : status === 'skipped' ? [] : step.checks;
+    const all = toChecks(job, step, attempts, list);
+    const needsHidden =
+      !last || step.id === last.id || all.some((it) => !isVisible(it) && namesStep(it));
+    return needsHidden ? all : all.filter(isVisible);
   });
   return withoutRepeats(checks);
 }
 
-/**
- * Removes repeated commands. Each keeps its first position, and belongs to the last step that has
- * it. Hidden checks come last.
- */
-export function withoutRepeats(checks: Check[]): Check[] {
-  const distinct = [...new Map(checks.map((check) => [check.command, check])).values()];
-  return [...distinct.filter(isVisible), ...distinct.filter((check) => !isVisible(check))];
+/** Removes repeated checks. Each keeps its first position, and belongs to the last step that has it. */
+export function withoutRepeats(checks: Check[], keyOf = ({ key }: Check): string => key): Check[] {
+  return [...new Map(checks.map((check) => [keyOf(check), check])).values()];
+}
+
+/** What a check is, wherever it stands in a list: its command, and its step if the command names that. */
+export function identityOf(check: Pick<Check, 'command' | 'hiddenCommand' | 'step'>): string {
+  return JSON.stringify([check.command, namesStep(check) && check.step]);
+}
+
+/** The lists in which these checks run: one for each check that no other follows, with all that come before it. */
+export function toLists(checks: Check[]): Check[][] {
+  const byKey = new Map(checks.map((check) => [check.key, check]));
+  const followed = new Set(checks.map(({ after }) => after));
+  const listUpTo = (check?: Check): Check[] =>
+    check ? [...listUpTo(byKey.get(check.after)), check] : [];
+  return checks.filter(({ key }) => !followed.has(key)).map(listUpTo);
+}
+
+/** Gives each check of one step its result, if it has one. */
+export function pairUp(checks: Check[], results: CheckResult[]): Checked[] {
+  return checks.flatMap((check) => {
+    const result = results.find(({ command }) => command === check.command);
+    return result ? { check, result } : [];
+  });
 }
 
 export function isVisible({ hiddenCommand }: Check): boolean {
@@ -89,16 +118,14 @@ export function visibleCommands(checks: Check[]): string[] {
 }
 
 /** Runs a check until it passes or is out of retries. `once` returns undefined if the check was cut short. */
-export async function withRetries<Outcome extends { result: CheckResult; isFinal?: boolean }>(
+export async function withRetries(
   { retries }: Check,
-  once: () => Promise<Outcome | undefined>,
-): Promise<Outcome | undefined> {
+  once: (isRetry: boolean) => Promise<CheckResult | undefined>,
+): Promise<CheckResult | undefined> {
   for (let tries = 0; ; tries++) {
-    const outcome = await once();
-    if (outcome?.result.passed && tries > 0)
-      return { ...outcome, result: { ...outcome.result, isFlaky: true } };
-    if (!outcome || outcome.result.passed || outcome.result.missing) return outcome;
-    if (outcome.isFinal || tries >= retries) return outcome;
+    const result = await once(tries > 0);
+    if (result?.passed && tries > 0) return { ...result, isFlaky: true };
+    if (!result || result.passed || result.missing || tries >= retries) return result;
   }
 }
 
@@ -131,13 +158,25 @@ export function recordingBaseline(emit: Emit): CheckListener {
   };
 }
 
+function namesStep({
+  command,
+  hiddenCommand = command,
+}: Pick<Check, 'command' | 'hiddenCommand'>): boolean {
+  return hiddenCommand.includes('CLAUDE_ITERATE_STEP');
+}
+
+/** The commands as one list, with the hidden checks last. */
 function toChecks(job: Scope, step: Step, attempt: number, commands: string[]): Check[] {
   const { checkRetries: retries, hiddenChecks } = job.settings;
   const isHidden = (command: string): boolean => Object.hasOwn(hiddenChecks, command);
-  const list = commands.filter((it) => !isHidden(it));
-  const shared = { ...commandOf(job, step, attempt, ''), list, retries };
-  return [...list, ...commands.filter(isHidden)].map((command, index) => {
-    const hiddenCommand = isHidden(command) ? hiddenChecks[command] : undefined;
-    return { ...shared, command, index, hiddenCommand };
-  });
+  const shared = { ...commandOf(job, step, attempt, ''), retries };
+  let key = '';
+  return commands
+    .toSorted((a, b) => Number(isHidden(a)) - Number(isHidden(b)))
+    .map((command, index) => {
+      const hiddenCommand = isHidden(command) ? hiddenChecks[command] : undefined;
+      const check = { ...shared, command, index, hiddenCommand, after: key };
+      key += identityOf(check);
+      return { ...check, key };
+    });
 }

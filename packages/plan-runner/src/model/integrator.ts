@@ -1,8 +1,8 @@
 import type { Changes, CheckResult, Conclusion } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { Candidate } from './attempt.js';
-import type { Check } from './check.js';
+import type { Checked } from './check.js';
 import type { Place } from './place.js';
-import type { Step } from './step.js';
 
 /**
  * Gives steps their places, and turns their proven work into the run's result. In place, the work
@@ -36,7 +36,7 @@ export interface Integrator {
    * Runs the checks on exactly what is delivered. Returns those that fail, or undefined if they
    * were cut short.
    */
-  prove(): Promise<FailedCheck[] | undefined>;
+  prove(): Promise<Checked[] | undefined>;
   /** The net changes that the run has made, over all of its starts. */
   changes(): Promise<Changes['files']>;
   /** Releases what the integrator holds. It is safe to call twice. */
@@ -55,8 +55,3 @@ export type Landing =
   | { kind: 'returned'; candidate: Candidate }
   | { kind: 'stopped'; conclusion: Conclusion }
   | { kind: 'interrupted' };
-
-export interface FailedCheck {
-  check: Check;
-  result: CheckResult;
-}

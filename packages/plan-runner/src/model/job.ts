@@ -1,8 +1,8 @@
 import type { Config, Mode, RunEvent, RunOptions, Source } from '@ci/schema';
+import type { Agents, Step } from '@ci/schema/internal';
 import type { RunProgress } from '@ci/status';
 import type { RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
-import type { Agents, Step } from './step.js';
 import type { Upstream } from './upstream.js';
 import type { OpenWorkers } from './workers.js';
 

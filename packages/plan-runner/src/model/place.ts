@@ -1,13 +1,41 @@
+import { join } from 'node:path';
 import type { EditAccess } from '@ci/agent';
 import type { Wrapper } from '@ci/agent/internal';
 import type { Checkpoints } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
-import type { Check, CheckListener, Command } from './check.js';
-import type { CheckOutcome } from './check-runner.js';
+import type { Check, Checked, CheckListener, Command } from './check.js';
 
 /** Where one step works: in the project, in a worktree, or in a step folder. A place never sees the run. */
-export interface Place {
+export type Place = CheckedInRoot | CheckedApart;
+
+/** A place whose own files are the result, so that the checks run on them. */
+export interface CheckedInRoot extends BasePlace {
+  /** Runs a check in the root, and then takes a snapshot. Returns undefined if the check was cut short. */
+  check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
+  /** Returns a function that lists the files which have changed between now and a later snapshot. */
+  watchFiles(): Promise<() => Promise<{ path: string; isNew: boolean }[]>>;
+  /** Describes a side effect of the checks that keeps the step from being done, if there is one. */
+  findProblemAfterChecks?(): string | undefined;
+}
+
+/** A place of which only `tree` is delivered, so that the checks run in clean checkouts. */
+export interface CheckedApart extends BasePlace {
+  /**
+   * Runs checks on `tree`. With a `commitMessage` they are the step's proof, and the files that they
+   * update become part of `tree`. Returns undefined if the checks were cut short.
+   */
+  prove(
+    spec: AttemptSpec,
+    request: { checks: Check[]; commitMessage?: string },
+    io: CheckIo,
+  ): Promise<CheckResult[] | undefined>;
+  /** Replaces the files with a tree that a worker has made from them. `passed` is the proof that it had there. */
+  receive(tree: string, passed?: Checked[]): Promise<void>;
+}
+
+interface BasePlace {
   readonly root: string;
   /** Identifies the content of the files as of the last snapshot. */
   readonly tree: string;
@@ -28,18 +56,8 @@ export interface Place {
    */
   snapshot(label: string): Promise<void>;
 
-  /**
-   * Replaces the files with a tree that a worker has made from them, and notes the checks that
-   * passed on it there.
-   */
-  receive?(tree: string, proof?: { attempt: number; passes: CheckOutcome[] }): Promise<void>;
-
   /** Runs a step's own command, where steps can have one. Returns undefined if the command was cut short. */
   run?(command: Command, signal: AbortSignal): Promise<CheckResult | undefined>;
-  /** Runs a check in the root, and then takes a snapshot. Returns undefined if the check was cut short. */
-  check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
-  /** Undoes what checks have written. Absent where the files are the user's own. */
-  revertChecks?(): Promise<void>;
   /**
    * Undoes the changes made since that checkpoint, and returns them. Absent if the place takes no
    * checkpoints.
@@ -52,14 +70,6 @@ export interface Place {
   inCopy?<Result>(body: (copy: Place) => Promise<Result>): Promise<Result>;
   /** The latest checkpoint. Absent if the place takes no checkpoints. */
   readonly checkpoint?: string;
-  /** Describes a side effect of the checks that keeps the step from being done, if there is one. */
-  findProblemAfterChecks?(): string | undefined;
-  /**
-   * Runs the checks on `tree` in clean checkouts, for a place whose other files will not be
-   * delivered. Files that the checks update become part of `tree`. Returns undefined if the checks
-   * were cut short.
-   */
-  prove?(spec: AttemptSpec, commitMessage: string, io: CheckIo): Promise<CheckResult[] | undefined>;
   /** The checks that are known to fail on the files as they were before the step's work. */
   findFailingAt?(
     base: AttemptSpec['base'],
@@ -114,4 +124,9 @@ export interface StepChanges extends Patch {
   hasBaseline: boolean;
   /** Where to save the patch: a path that the reviewer can read, and that is not part of the work. */
   patchFile: string;
+}
+
+/** The folder that keeps the step's versions of conflicting files, from before a merge. */
+export function ownVersionsDir({ workingDir }: Step): string {
+  return join(workingDir, 'before-merge');
 }

@@ -8,10 +8,10 @@ import {
   type Verdict,
   type Work,
 } from '@ci/schema';
+import type { Step, StepPolicy } from '@ci/schema/internal';
 import type { StepState } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
-import type { FailedCheck } from './integrator.js';
-import type { Step, StepPolicy } from './step.js';
+import type { Checked } from './check.js';
 
 // The rules for what counts as proven. They are pure, and the executor and the engine share them.
 
@@ -32,7 +32,8 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   if (shortfalls.length > 0) return shortfalls;
   // A hidden check is skipped while anything else falls short, so checks that have not run are reported last.
   const notRun = due.filter((command) => !results.has(command));
-  const stale = checks.filter((result) => !holdsFor(result, tree));
+  // A result proves the tree that it was run on, and no other.
+  const stale = checks.filter((result) => result.tree !== tree);
   return [
     ...notRun.map((command) => `the check \`${command}\` has not run`),
     ...stale.map(({ command }) => `the files changed after the check \`${command}\``),
@@ -82,24 +83,12 @@ export function needsFixedCheck(candidate: Candidate, policy: StepPolicy): boole
   return !candidate.work.claim && mayOmitClaim(candidate, policy) && !policy.verify;
 }
 
-/** A result proves the tree that it was run on, and no other. */
-export function holdsFor(result: CheckResult, tree: string): boolean {
-  return result.tree === tree || result.alwaysWrites === true;
-}
-
 export function isFailure({ passed, isAdvisory }: CheckResult): boolean {
   return !passed && !isAdvisory;
 }
 
-export function failuresAmong(
-  checks: FailedCheck['check'][],
-  results: CheckResult[],
-): FailedCheck[] {
-  const failed = new Map(results.filter(isFailure).map((result) => [result.command, result]));
-  return checks.flatMap((check) => {
-    const result = failed.get(check.command);
-    return result ? { check, result } : [];
-  });
+export function failuresAmong(checked: Checked[] = []): Checked[] {
+  return checked.filter(({ result }) => isFailure(result));
 }
 
 /** Whether a claim says that all is done, and counts fewer items done than there are. */

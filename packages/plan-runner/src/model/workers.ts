@@ -1,10 +1,10 @@
 import type { Conclusion } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { Executor } from './attempt.js';
 import type { CheckRunner } from './check-runner.js';
 import type { EventLog } from './event-log.js';
 import type { Job } from './job.js';
 import type { Place } from './place.js';
-import type { Step } from './step.js';
 import type { TimeAccount } from './time-account.js';
 
 /**

@@ -2,7 +2,7 @@ import { type Agent } from '@ci/agent';
 import { ABILITIES } from '@ci/agent/internal';
 import { findBubblewrapProblem } from '@ci/sandbox/internal';
 import { type Config, IterateError } from '@ci/schema';
-import type { AgentRef } from '../model/step.js';
+import type { AgentRef } from '@ci/schema/internal';
 
 export type Isolation = 'bubblewrap' | 'copy';
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { inRunOrder } from '@ci/backlog';
 import { digestText } from '@ci/files';
 import { clip, DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema';
+import type { Agents, Step, StepPolicy } from '@ci/schema/internal';
 import { defineAgents } from '@ci/schema/internal';
-import type { Agents, Step, StepPolicy } from '../model/step.js';
 import { fenced } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import { basePolicy, type Start } from '../sources/resolve-start.js';
@@ -150,7 +150,7 @@ function agentsOf({ id, model, persona }: StepDefinition, { agentSources, config
 function viewOf(
   { id, mounts, injections, artifacts, contract }: StepDefinition,
   checks: string[],
-): object {
+): Step['briefing']['view'] {
   const schema = contract?.type === 'json_schema' ? contract : undefined;
   return {
     id,

@@ -20,7 +20,8 @@ import {
 import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Check, Command } from '../model/check.js';
-import type { Findings, Place, StepChanges, Versions } from '../model/place.js';
+import type { CheckedInRoot, Findings, Place, StepChanges, Versions } from '../model/place.js';
+import { compareStamps } from '../model/settle.js';
 import type { Activity } from '../model/time-account.js';
 import type { Shell } from '../places/shell.js';
 import type { PipelineStep } from './compile-steps.js';
@@ -43,7 +44,7 @@ export interface FolderParts extends FolderContext {
 }
 
 /** A pipeline step's own folder. Only its artifacts and its changes to read-write mounts are delivered. */
-export class FolderPlace implements Place {
+export class FolderPlace implements CheckedInRoot {
   readonly step: PipelineStep;
   readonly root: string;
   wrapper: Wrapper | undefined;
@@ -52,6 +53,7 @@ export class FolderPlace implements Place {
   readonly #parts: FolderParts;
   #lookAtFolder: (() => Harvest) | undefined;
   #harvest: Harvest | undefined;
+  #digests = new Map<string, string | undefined>();
 
   constructor(step: PipelineStep, parts: FolderParts) {
     this.step = step;
@@ -137,7 +139,13 @@ export class FolderPlace implements Place {
     const { root, step } = this;
     const artifacts = step.definition.artifacts.flatMap(({ path }) => filesUnder(join(root, path)));
     const handedOn = [...(this.harvest?.deliveries ?? []).map(({ copy }) => copy), ...artifacts];
-    this.tree = digestText(handedOn.map((path) => `${path} ${digestFile(path)}`).join('\n'));
+    this.#digests = new Map(handedOn.map((path) => [path, digestFile(path)]));
+    this.tree = digestText([...this.#digests].map((it) => it.join(' ')).join('\n'));
+  }
+
+  async watchFiles(): ReturnType<CheckedInRoot['watchFiles']> {
+    const before = this.#digests;
+    return async () => compareStamps(before, this.#digests);
   }
 
   run(command: Command, signal: AbortSignal): Promise<CheckResult | undefined> {

@@ -2,15 +2,16 @@ import { dirname } from 'node:path';
 import type { Lock } from '@ci/files';
 import { claimRunFolder } from '@ci/sandbox/internal';
 import type { Changes } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { pipelineRuns, type RunState } from '@ci/status/internal';
 import pLimit from 'p-limit';
 import { checkWithRetries } from '../attempt/checks.js';
 import type { IntegratorParts } from '../integrate/parts.js';
+import type { Checked } from '../model/check.js';
 import { checksOf, recordingChecks } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
-import type { FailedCheck, Integrator } from '../model/integrator.js';
+import type { Integrator } from '../model/integrator.js';
 import { isFailure } from '../model/proof.js';
-import type { Step } from '../model/step.js';
 import { FolderPlace } from './folder-place.js';
 import type { ResolvedPipeline } from './resolve-pipeline.js';
 import { sweepMounts, writeBack } from './write-back.js';
@@ -47,16 +48,16 @@ export async function openInFolders(
     return place;
   }
 
-  async function proveStep(step: Step): Promise<FailedCheck[] | undefined> {
+  async function proveStep(step: Step): Promise<Checked[] | undefined> {
     const place = placeOf(step);
     const listener = recordingChecks((event) => log.record(event));
     await place.showResult(signal).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
-    const failures: FailedCheck[] = [];
+    const failures: Checked[] = [];
     for (const check of checksOf(job, log.state, step, stateOf(log.state, step).attempts)) {
       listener.started(check);
-      const { result } = (!signal.aborted && (await checkWithRetries(place, check, signal))) || {};
+      const result = !signal.aborted && (await checkWithRetries(place, check, signal));
       if (!result) return undefined;
       listener.finished(check, result);
       if (isFailure(result)) failures.push({ check, result });

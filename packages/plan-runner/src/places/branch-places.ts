@@ -71,11 +71,9 @@ export function openBranchPlaces({
       : new Dependencies(folder, repository.env, (text) => log.notice(text));
   const pool = new WorktreePool({ folder, setup, id, size: parallel, tip, signal });
   const checkouts = new CheckoutPool({ folder, shell, setup, dependencies, tip, signal });
-  const prover = new Prover(
-    runElsewhere ? (...task) => shell.inCheckTurn(() => runElsewhere(...task)) : checkouts.run,
-  );
+  const prover = new Prover(runElsewhere ?? checkouts.run, shell);
   async function close(): Promise<void> {
-    await Promise.all([pool.close(), prover.close().then(() => checkouts.close())]);
+    await Promise.all([pool.close(), prover.idle().then(() => checkouts.close())]);
     await folder.close();
   }
   return { folder, setup, dependencies, pool, checkouts, prover, close };

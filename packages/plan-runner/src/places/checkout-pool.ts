@@ -1,5 +1,5 @@
-import type { Check, Command } from '../model/check.js';
-import type { CheckRunner, Subject } from '../model/check-runner.js';
+import type { Command } from '../model/check.js';
+import type { CheckRunner, CheckTask } from '../model/check-runner.js';
 import { type CheckoutParts, CleanCheckout } from './clean-checkout.js';
 import type { WorktreeFolder } from './worktree-folder.js';
 
@@ -8,7 +8,7 @@ interface Parts extends CheckoutParts {
   signal: AbortSignal;
 }
 
-/** The run's clean checkouts. There are never more than `--check-jobs`, and each runs one check at a time. */
+/** The run's clean checkouts. There are never more than `--check-jobs`, and each runs one list at a time. */
 export class CheckoutPool {
   readonly #parts: Parts;
   readonly #idle: CleanCheckout[] = [];
@@ -19,19 +19,11 @@ export class CheckoutPool {
    * check returns.
    */
   readonly #waiting: (() => void)[] = [];
-  readonly #contention = new AbortController();
+
   #count = 0;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-  }
-
-  /**
-   * Aborts the first time that a check must wait for a new checkout's setup while another checkout
-   * is in use.
-   */
-  get contention(): AbortSignal {
-    return this.#contention.signal;
   }
 
   /**
@@ -50,31 +42,18 @@ export class CheckoutPool {
     }
   }
 
-  readonly run: CheckRunner = (subject, task, signal) =>
-    this.use({ subject, check: task.check, signal }, (it) => it.run(subject, task, signal));
-
-  /**
-   * Waits for the check's turn, and runs `body` with the checkout that suits it best. Returns
-   * undefined if the signal aborts first.
-   */
-  use<Result>(
-    { subject, check, signal }: { subject: Subject; check: Check; signal: AbortSignal },
-    body: (checkout: CleanCheckout) => Promise<Result>,
-  ): Promise<Result | undefined> {
-    return this.#parts.shell.inCheckTurn(async () => {
-      if (signal.aborted) return undefined;
-      const checkout = await this.#obtain(subject, check);
-      if (!checkout) return undefined;
-      try {
-        const result = await body(checkout);
-        this.#offer(checkout);
-        return result;
-      } catch (error) {
-        this.#parts.folder.remove(checkout.worktree.path);
-        throw error;
-      }
-    });
-  }
+  /** Call this only in a check's turn, which is what limits the number of checkouts. */
+  readonly run: CheckRunner = async (task, io) => {
+    const checkout = await this.#obtain(task);
+    try {
+      const outcome = await checkout?.run(task, io);
+      this.#offer(checkout);
+      return outcome;
+    } catch (error) {
+      if (checkout) this.#parts.folder.remove(checkout.worktree.path);
+      throw error;
+    }
+  };
 
   /** Call this once no check is under way, and the signal has aborted. */
   async close(): Promise<void> {
@@ -91,21 +70,13 @@ export class CheckoutPool {
     for (const wake of this.#waiting.splice(0)) wake();
   }
 
-  #takeIdle(subject: Subject, { list, index }: Check): CleanCheckout | undefined {
-    const earlier = list.slice(0, index);
-    const fitness = this.#idle.map((checkout) => checkout.fitnessFor(subject, earlier));
-    return this.#idle.splice(fitness.indexOf(Math.max(...fitness)), 1)[0];
-  }
-
   /** Takes an idle checkout or makes a new one. Returns undefined if the run stops first. */
-  async #obtain(subject: Subject, check: Check): Promise<CleanCheckout | undefined> {
-    const { folder, tip, setup, signal } = this.#parts;
-    while (this.#idle.length === 0 && this.#warming.size > this.#waiting.length) {
-      const isOneLent = this.#count > this.#warming.size;
-      if (setup.command && isOneLent) this.#contention.abort();
+  async #obtain(task: CheckTask): Promise<CleanCheckout | undefined> {
+    const { folder, tip, signal } = this.#parts;
+    while (this.#idle.length === 0 && this.#warming.size > this.#waiting.length)
       await new Promise<void>((wake) => this.#waiting.push(wake));
-    }
-    const idle = this.#takeIdle(subject, check);
+    const fitness = this.#idle.map((checkout) => checkout.fitnessFor(task));
+    const [idle] = this.#idle.splice(fitness.indexOf(Math.max(...fitness)), 1);
     if (idle) return idle;
     this.#count += 1;
     try {
@@ -124,12 +95,8 @@ export class CheckoutPool {
     if (!context || !setup.command) return checkout;
     await setup
       .inBackgroundTurn(async () => {
-        const subject = {
-          tree: await worktree.treeOf(tip()),
-          needsOwnSetup: false,
-          installers: [],
-        };
-        if (!signal.aborted) await checkout.prepare(subject, context, signal);
+        const subject = { tree: await worktree.treeOf(tip()), installers: [] };
+        if (!signal.aborted) await checkout.setUp(subject, context, signal);
       })
       .catch(() => undefined);
     return checkout;

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { secretsIn } from '@ci/files/internal';
 import type { Span } from '@ci/git';
 import type { Checkpoints } from '@ci/git/internal';
+import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { Findings, Patch, StepChanges, Versions } from '../model/place.js';
-import type { Step } from '../model/step.js';
 
 // Helpers shared by the two places that take checkpoints: the project and a worktree.
 

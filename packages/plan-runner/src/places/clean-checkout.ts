@@ -1,13 +1,13 @@
-import { isWithin } from '@ci/files';
-import type { Worktree } from '@ci/git/internal';
-import { toLatin1 } from '@ci/git/internal';
+import { join, relative } from 'node:path';
+import type { Differences } from '@ci/git/internal';
+import { fromLatin1, Savepoint, Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
-import { type Command, withRetries } from '../model/check.js';
-import type { CheckOutcome, CheckTask, Subject } from '../model/check-runner.js';
-import type { Dependencies } from './dependencies.js';
-import { isCache } from './ignored-work.js';
-import type { Setup } from './setup.js';
-import type { Shell } from './shell.js';
+import type { Check, Command } from '../model/check.js';
+import { isVisible, withRetries } from '../model/check.js';
+import type { CheckOutcome, CheckRunner, CheckTask } from '../model/check-runner.js';
+import { Dependencies } from './dependencies.js';
+import { Setup } from './setup.js';
+import { Shell } from './shell.js';
 
 export interface CheckoutParts {
   shell: Shell;
@@ -16,156 +16,158 @@ export interface CheckoutParts {
   tip: () => string;
 }
 
+/** A state of the checkout, after the setup and after the checks that gave these results. */
+interface Stage {
+  files: Savepoint;
+  results: CheckResult[];
+}
+
+const AS_COMMITTED: Differences = { modified: [], extra: [] };
+
 /**
- * A checkout in which no agent ever works. When a check begins, the checkout holds a tree and what
- * the setup made. It may also hold what earlier checks in the same list made from the same tree,
- * but nothing else.
+ * A checkout in which no agent ever works. When a check begins, the checkout holds a tree, what the
+ * setup made, and what the checks before it in its list made from that tree. It holds nothing else.
  */
 export class CleanCheckout {
   readonly worktree: Worktree;
   readonly #parts: CheckoutParts;
   #tree = '';
   #commit = '';
-  /**
-   * The tree on which the setup last succeeded, and the files that the setup changed or added.
-   * Paths are Latin-1.
-   */
-  #setUp: { tree: string; modified: string[]; extra: string[] } | undefined;
-  /** Whether the setup ran on the current tree, and not on an earlier one. */
-  #hasOwnSetup = true;
-  /** The stamp of each dependency folder that has been copied in. */
-  readonly #carried = new Map<string, string>();
-  #ran: string[] = [];
-  #leftovers: string[] = [];
+  #differences = AS_COMMITTED;
+  /** The tree on which the setup last succeeded, and the dependency folders that were copied in. */
+  #setUp: { tree: string; carried?: string; files: Savepoint } | undefined;
+  /** The stages that the checkout can go back to, by the key of the last check that had run. */
+  #stages = new Map<string, Stage>();
 
   constructor(worktree: Worktree, parts: CheckoutParts) {
     this.worktree = worktree;
     this.#parts = parts;
   }
 
-  /**
-   * Scores how ready this checkout is to run a check on this tree, after the `earlier` checks.
-   * Higher is better.
-   */
-  fitnessFor({ tree }: Subject, earlier: string[]): number {
-    if (tree !== this.#tree) return this.#setUp ? 1 : 0;
-    return 2 + (this.#hasOnly(earlier) ? this.#ran.length : 0);
+  /** Scores how ready this checkout is for a task. Higher is better. */
+  fitnessFor({ tree, checks }: CheckTask): number {
+    const shared = checks.filter(({ key }) => this.#stages.has(key)).length;
+    return tree === this.#tree ? 2 + shared : Number(this.#setUp !== undefined);
   }
 
-  /**
-   * Runs the checks in `first` that have not run here yet, and then `check`. Returns undefined if
-   * it was cut short.
-   */
-  async run(
-    subject: Subject,
-    { first, check, wantsWrites }: CheckTask,
-    signal: AbortSignal,
-  ): Promise<CheckOutcome | undefined> {
-    const { tree } = subject;
-    if (!this.#hasOnly(check.list.slice(0, check.index))) await this.#removeLeftovers();
-    const failure = await this.prepare(subject, check, signal);
-    if (signal.aborted) return undefined;
-    const hadOwnSetup = this.#hasOwnSetup;
-    if (failure) {
-      const ended = `it never ran, since the setup \`${failure.command}\` failed: ${failure.ended}`;
-      const result = { ...failure, command: check.command, ended, tree, missing: undefined };
-      return { result, hadOwnSetup, after: check.list.slice(0, check.index) };
+  readonly run: CheckRunner = async (task, { signal, listener }) => {
+    const { tree, checks, forks } = task;
+    const [first] = checks;
+    const stage = (await this.#goBack(task)) ?? (first && (await this.setUp(task, first, signal)));
+    if (!stage || signal.aborted) return undefined;
+    if (!('files' in stage)) {
+      const ended = `it never ran, since the setup \`${stage.command}\` failed: ${stage.ended}`;
+      const failure = { ...stage, ended, tree, missing: undefined };
+      const results = checks.map(({ command }) => ({ ...failure, command }));
+      return { results, hadOwnSetup: true };
     }
 
-    const where = {
-      cwd: this.worktree.root,
-      writable: this.worktree.path,
-      signal,
-      activity: 'checks',
-    } as const;
-    for (const earlier of first.filter(({ command }) => !this.#ran.includes(command))) {
-      await this.#parts.shell.run(earlier, where);
-      this.#ran.push(earlier.command);
-      if (check.retries > 0) await this.#undoChanges(false);
+    const results = [...stage.results];
+    const runEach = async (list: Check[]): Promise<boolean> => {
+      for (const check of list) {
+        listener?.started(check);
+        const ran = await this.#runWithRetries(check, signal);
+        if (!ran) return false;
+        results.push({ ...ran, tree });
+        listener?.finished(check, { ...ran, tree });
+        if (forks.includes(check.key))
+          this.#stages.set(check.key, { files: await this.#save(), results: [...results] });
+      }
+      return true;
+    };
+    const due = checks.slice(results.length);
+    const hidden = due.filter((it) => !isVisible(it));
+    let hasEnded = await runEach(due.filter(isVisible));
+    // What a hidden check writes is never delivered, since that could reveal the check.
+    const written = await this.#findWritten();
+    if (hasEnded && hidden.length > 0 && results.every(({ passed }) => passed)) {
+      hasEnded = await runEach(hidden);
+      await this.#look();
     }
-    const after = [...this.#ran];
-    const found = new Set(this.#leftovers);
-    let written: string | undefined;
-    const tried = await withRetries(check, async () => {
-      // A retry must not pass thanks to files that the previous try left.
-      const left = this.#leftovers.filter((it) => !found.has(it));
-      await this.worktree.remove(left);
-      const result = await this.#parts.shell.run(check, where);
-      written = await this.#undoChanges(wantsWrites);
-      return result && { result, isFinal: written !== undefined };
-    });
-    const { result } = tried ?? {};
-    this.#ran.push(check.command);
-    const isBare = this.#carried.size === 0 && !this.#setUp?.extra.length;
-    const leftFiles =
-      this.#leftovers.some((it) => !found.has(it) && !isCache(it)) || (isBare ? false : undefined);
-    return result && { result: { ...result, tree }, written, hadOwnSetup, after, leftFiles };
-  }
+    const hadOwnSetup = !this.#parts.setup.command || this.#setUp?.tree === tree;
+    return hasEnded ? { results, written, hadOwnSetup } : undefined;
+  };
 
   /**
-   * Checks out the subject's tree, and runs the setup if needed. Returns the setup's result if the
-   * setup failed.
+   * Makes the checkout as new, with the task's tree, and runs the setup. Returns the setup's result
+   * if it failed, and undefined if it was cut short.
    */
-  async prepare(
-    { tree, message, needsOwnSetup, installers }: Subject,
+  async setUp(
+    { tree, message, installers }: Pick<CheckTask, 'tree' | 'message' | 'installers'>,
     context: Command,
     signal: AbortSignal,
-  ): Promise<CheckResult | undefined> {
-    const { shell, setup, dependencies, tip } = this.#parts;
-    if (tree !== this.#tree) {
-      await this.#removeLeftovers();
-      this.#commit = await this.worktree.checkOut(tree, tip(), message);
-      this.#tree = tree;
-      this.#hasOwnSetup = !setup.command;
-      // Checking a tree out undoes what the setup has done to committed files.
-      if (this.#setUp?.modified.length) this.#setUp = undefined;
-    }
-    if (dependencies)
-      await shell.asSetup(() => dependencies.copyTo(this.worktree.path, installers, this.#carried));
-    if (!setup.command || (await this.#isSetUpFor(tree, needsOwnSetup))) return undefined;
-
+  ): Promise<Stage | CheckResult | undefined> {
+    const { shell, setup, dependencies } = this.#parts;
+    const isNew = this.#tree === '';
     this.#setUp = undefined;
-    this.#hasOwnSetup = true;
-    this.#ran = [];
-    this.#leftovers = [];
-    await this.worktree.reset(this.#commit);
-    const result = await setup.run(this.worktree, context, { signal, inBackground: true });
-    if (!result?.passed) return result;
-    this.#setUp = { tree, ...(await this.worktree.compareWith(this.#commit)) };
-    return undefined;
+    await this.#checkOut(tree, message);
+    if (!isNew) await this.worktree.reset(this.#commit);
+    this.#differences = AS_COMMITTED;
+    const carried = dependencies?.stampOf(installers);
+    if (carried)
+      await shell.asSetup(async () => dependencies?.copyTo(this.worktree.path, installers));
+    const result =
+      setup.command && (await setup.run(this.worktree, context, { signal, inBackground: true }));
+    if (result !== '' && !result?.passed) return result;
+    const files =
+      result || carried ? await this.#save() : new Savepoint(this.worktree, AS_COMMITTED);
+    this.#setUp = { tree, carried, files };
+    return { files, results: [] };
   }
 
-  async #isSetUpFor(tree: string, needsOwnSetup: boolean): Promise<boolean> {
-    const from = this.#setUp?.tree;
-    if (from === undefined || this.#hasOwnSetup) return from !== undefined;
-    return !needsOwnSetup && !(await this.#parts.setup.isOutdated(this.worktree, from, tree));
+  /** Goes back to the latest stage that the task's list would pass through. Returns undefined if a new setup is needed. */
+  async #goBack(task: CheckTask): Promise<Stage | undefined> {
+    const { tree, message, checks, installers, mayReuseSetup } = task;
+    const { setup, dependencies } = this.#parts;
+    const known = this.#setUp;
+    if (!known || known.carried !== dependencies?.stampOf(installers)) return undefined;
+    const needsReuse = setup.command !== '' && known.tree !== tree;
+    if (needsReuse && (!mayReuseSetup || known.files.hasEdits)) return undefined;
+
+    // The last check of a list always runs, and a failure is never taken over from another list.
+    const keys = tree === this.#tree ? checks.slice(0, -1).map(({ key }) => key) : [];
+    const usable = [...this.#stages].filter(
+      ([key, it]) => keys.includes(key) && it.results.every(({ passed }) => passed),
+    );
+    this.#stages = new Map(usable);
+    const stage = usable.at(-1)?.[1] ?? { files: known.files, results: [] };
+    if (!(await stage.files.restore(this.#tree, this.#differences))) return undefined;
+    if (tree !== this.#tree) await this.#checkOut(tree, message);
+    return needsReuse && (await setup.isOutdated(this.worktree, known.tree, tree))
+      ? undefined
+      : stage;
   }
 
-  /** Whether no check but these has run here since it was last cleaned. */
-  #hasOnly(commands: string[]): boolean {
-    return this.#ran.every((command) => commands.includes(command));
+  async #runWithRetries(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
+    const { root: cwd, path: writable } = this.worktree;
+    const before = check.retries > 0 ? await this.#save() : undefined;
+    return withRetries(check, async (isRetry) => {
+      // A retry must not pass thanks to files that the previous try left.
+      if (isRetry) await before?.restore(this.#tree, await this.#look());
+      return this.#parts.shell.run(check, { cwd, writable, signal, activity: 'checks' });
+    });
   }
 
-  /**
-   * Restores the committed files, and notes which other files the checks made. With `wantsWrites`,
-   * it returns the tree with the checks' changes.
-   */
-  async #undoChanges(wantsWrites: boolean): Promise<string | undefined> {
-    const { modified, extra } = await this.worktree.compareWith(this.#commit);
-    const prepared = [...(this.#setUp?.extra ?? []), ...[...this.#carried.keys()].map(toLatin1)];
-    const isPrepared = (path: string): boolean =>
-      prepared.some((it) => isWithin(path, it) || isWithin(it, path));
-    this.#leftovers = extra.filter((path) => !isPrepared(path));
-
-    const changed = modified.filter((path) => !this.#setUp?.modified.includes(path));
-    if (changed.length === 0) return undefined;
-    const written = wantsWrites ? await this.worktree.treeWith(this.#tree, changed) : undefined;
-    await this.worktree.restore(this.#tree, changed);
-    return written === this.#tree ? undefined : written;
+  async #findWritten(): Promise<CheckOutcome['written']> {
+    const { worktree } = this;
+    const edits = this.#setUp?.files.findEdits(await this.#look()) ?? [];
+    const tree = edits.length > 0 ? await worktree.treeWith(this.#tree, edits) : this.#tree;
+    const paths = edits.map((it) => relative(worktree.root, join(worktree.path, fromLatin1(it))));
+    return tree === this.#tree ? undefined : { paths, tree };
   }
 
-  async #removeLeftovers(): Promise<void> {
-    await this.worktree.remove(this.#leftovers.splice(0));
-    this.#ran = [];
+  async #checkOut(tree: string, message: string | undefined): Promise<void> {
+    this.#stages.clear();
+    this.#commit = await this.worktree.checkOut(tree, this.#parts.tip(), message);
+    this.#tree = tree;
+  }
+
+  async #save(): Promise<Savepoint> {
+    return new Savepoint(this.worktree, await this.#look(), await this.worktree.listSubmodules());
+  }
+
+  async #look(): Promise<Differences> {
+    this.#differences = await this.worktree.compareWith(this.#commit);
+    return this.#differences;
   }
 }

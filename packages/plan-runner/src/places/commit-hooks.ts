@@ -1,4 +1,3 @@
-import { digestText } from '@ci/files';
 import { COMMIT_HOOKS } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { AttemptSpec } from '../model/attempt.js';
@@ -12,16 +11,15 @@ const LABEL = 'commit hooks';
  */
 export class CommitHooks {
   /** The check that runs the hooks. Empty unless the user has turned hooks on. */
-  readonly checks: Check[];
+  readonly checks: Check[] = [];
 
   constructor(
     { step, attempt, env, settings }: AttemptSpec,
-    commit: { message: string; parent: string },
+    commit?: { message: string; parent: string },
   ) {
-    const check = {
-      // Results are cached by tree and command. This result also depends on the message, so its
-      // digest is in the command.
-      command: `${COMMIT_HOOKS}# ${digestText(commit.message)}`,
+    if (!commit || !settings.commit.hooks) return;
+    this.checks.push({
+      command: COMMIT_HOOKS,
       step: step.id,
       attempt,
       env: {
@@ -31,11 +29,12 @@ export class CommitHooks {
         CLAUDE_ITERATE_MESSAGE: commit.message,
       },
       timeoutMs: step.policy.timeoutMs,
-      list: [],
       index: 0,
+      // The hooks' result depends on the message too.
+      key: `${LABEL} ${commit.message}`,
+      after: '',
       retries: 0,
-    };
-    this.checks = settings.commit.hooks ? [check] : [];
+    });
   }
 
   /**

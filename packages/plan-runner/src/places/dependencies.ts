@@ -56,13 +56,14 @@ export class Dependencies {
     this.#offers.set(key, new Map(entries));
   }
 
-  /**
-   * Copies the kept folders into a checkout, preferring those that the steps in `keys` offer.
-   * `present` holds the stamp of each folder that the checkout already has, and is updated. An
-   * unchanged folder is not copied again.
-   */
-  async copyTo(top: string, keys: string[], present: Map<string, string>): Promise<void> {
-    const copy = this.#moves.then(() => this.#copy(top, keys, present));
+  /** Changes whenever {@link copyTo} would copy something else. It is empty if there is nothing to copy. */
+  stampOf(keys: string[]): string {
+    return [...this.#chosen(keys)].map(([path, { stamp }]) => `${path} ${stamp}`).join('\n');
+  }
+
+  /** Copies the kept folders into a checkout, preferring those that the steps in `keys` offer. */
+  async copyTo(top: string, keys: string[]): Promise<void> {
+    const copy = this.#moves.then(() => this.#copy(top, keys));
     this.#copies.add(copy);
     await copy.finally(() => this.#copies.delete(copy));
   }
@@ -74,23 +75,18 @@ export class Dependencies {
     return move;
   }
 
-  async #copy(top: string, keys: string[], present: Map<string, string>): Promise<void> {
-    const chosen = this.#chosen(keys);
-    for (const [path, stamp] of present) {
-      if (chosen.get(path)?.stamp === stamp && hasContent(join(top, path))) continue;
-      this.#folder.discard(join(top, path));
-      present.delete(path);
-    }
-    for (const [path, { source, installedIn, stamp }] of chosen) {
+  async #copy(top: string, keys: string[]): Promise<void> {
+    const copied: string[] = [];
+    for (const [path, { source, installedIn }] of this.#chosen(keys)) {
       const target = join(top, path);
       if (hasContent(target) || !existsSync(source)) continue;
       await copyTree(source, target, { leaveOut: [join(source, '.git')], env: this.#env });
       relocateDependencies(target, installedIn, top);
-      present.set(path, stamp);
+      copied.push(path);
     }
-    if (present.size > 0)
+    if (copied.length > 0)
       this.#notice(
-        `There is no --setup, so ${listSome([...present.keys()].sort(), 5)} was carried over to the clean checkout as an agent installed it. Give --setup to have the checks proven on a fresh install.`,
+        `There is no --setup, so ${listSome(copied.sort(), 5)} was carried over to the clean checkout as an agent installed it. Give --setup to have the checks proven on a fresh install.`,
       );
   }
 

@@ -12,22 +12,22 @@ const MAX_HASHED_FILES = 5000;
 const MAX_HASHED_BYTES = 1024 * 1024;
 
 /**
- * A digest of the files that git ignores, except for caches and reports. No checkpoint holds those
+ * A digest of each file and folder that git ignores, except for caches and reports. No checkpoint holds those
  * files, but in place they are part of the result. `ignored` has absolute paths, and a folder
  * stands for everything in it.
  */
-export function stampIgnoredFiles(root: string, ignored: string[]): string {
+export function stampIgnoredFiles(root: string, ignored: string[]): Map<string, string> {
   const counts = (path: string): boolean => {
     const name = relative(root, path);
     return !isCache(name) && !REPORT.test(name);
   };
-  const stamps = ignored.filter(counts).flatMap((path) => {
+  const stamps = ignored.filter(counts).map((path): [string, string] => {
     const files = filesUnder(path).filter(counts);
     // A build that writes the same bytes again has changed nothing.
     const byContent = files.length <= MAX_HASHED_FILES && !isDependencyFolder(path);
-    return files.map((file) => stampOf(file, byContent));
+    return [path, digestText(files.map((file) => stampOf(file, byContent)).join('\n'))];
   });
-  return digestText(stamps.join('\n'));
+  return new Map(stamps.filter(([, stamp]) => stamp !== digestText('')));
 }
 
 function stampOf(path: string, byContent: boolean): string {

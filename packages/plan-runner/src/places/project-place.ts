@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ProjectFiles } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
@@ -5,6 +6,7 @@ import type { AttemptSpec } from '../model/attempt.js';
 import type { Check } from '../model/check.js';
 import type { Job } from '../model/job.js';
 import type {
+  CheckedInRoot,
   Findings,
   Patch,
   Place,
@@ -12,6 +14,7 @@ import type {
   StepChanges,
   Versions,
 } from '../model/place.js';
+import { compareStamps } from '../model/settle.js';
 import {
   changesBetween,
   findingsSince,
@@ -28,7 +31,7 @@ import { checkpointsIdOf } from './workspace-ids.js';
 type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
 
 /** The user's own files. Steps work on them one at a time, and nothing is committed. */
-export class ProjectPlace implements Place {
+export class ProjectPlace implements CheckedInRoot {
   readonly root: string;
   readonly protectedFolder: ProtectedFolder;
   readonly #scope: Scope;
@@ -41,7 +44,7 @@ export class ProjectPlace implements Place {
    * The latest stamp of the ignored files. `#ignoredChanges` counts how often it has changed during
    * checks or a review.
    */
-  #ignored: string | undefined;
+  #ignored: Map<string, string> | undefined;
   #ignoredChanges = 0;
 
   constructor(scope: Scope, files: ProjectFiles, shell: Shell, env: NodeJS.ProcessEnv) {
@@ -96,11 +99,31 @@ export class ProjectPlace implements Place {
   }
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
-    if (!this.#ignored) await this.#lookAtIgnored();
     const result = await this.#shell.run(check, { cwd: this.root, signal, activity: 'checks' });
     await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
     await this.#lookAtIgnored();
     return result;
+  }
+
+  async watchFiles(): ReturnType<CheckedInRoot['watchFiles']> {
+    if (!this.#ignored) await this.#lookAtIgnored();
+    const { checkpoints, tree } = this.#files;
+    const [from, ignored] = [checkpoints.latest, new Map(this.#ignored)];
+    return async () => {
+      const changed = await checkpoints.versionsBetween(from, checkpoints.latest);
+      const ofStart =
+        changed.length > 0
+          ? await checkpoints.versionsBetween(checkpoints.opening, checkpoints.latest)
+          : [];
+      // A file that the start began with is not new, even if an agent had deleted it.
+      const added = new Set(ofStart.flatMap(({ path, before }) => (before ? [] : path)));
+      const hasLargeOutputs = changed.length === 0 && tree !== this.#files.tree;
+      return [
+        ...changed.map(({ path, before }) => ({ path, isNew: !before && added.has(path) })),
+        ...(hasLargeOutputs ? [{ path: this.root, isNew: false }] : []),
+        ...compareStamps(ignored, new Map(this.#ignored)),
+      ];
+    };
   }
 
   async revertTo(from: string): Promise<Patch> {
@@ -158,7 +181,7 @@ export class ProjectPlace implements Place {
 
   async #lookAtIgnored(): Promise<void> {
     const now = stampIgnoredFiles(this.root, await this.#files.listIgnored());
-    if (this.#ignored && this.#ignored !== now) this.#ignoredChanges += 1;
+    if (this.#ignored && !isDeepStrictEqual(this.#ignored, now)) this.#ignoredChanges += 1;
     this.#ignored = now;
   }
 }

@@ -1,263 +1,154 @@
-import type { CheckResult } from '@ci/schema';
-import { type Check, type CheckListener, isVisible } from '../model/check.js';
-import type { CheckOutcome, CheckRunner, Subject } from '../model/check-runner.js';
+import type { Check, Checked, CheckListener } from '../model/check.js';
+import { pairUp, toLists, withoutRepeats } from '../model/check.js';
+import type { CheckOutcome, CheckRunner, CheckTask } from '../model/check-runner.js';
+import type { Round } from '../model/settle.js';
+import { settle } from '../model/settle.js';
+import { Shell } from './shell.js';
 
-export interface ProofRequest extends Omit<Subject, 'needsOwnSetup'> {
-  checks: Check[];
-  /**
-   * All checks of the run's result, if this tree will be that result. Those not in `checks` are
-   * started, but not awaited.
-   */
+export interface ProofRequest extends Omit<CheckTask, 'forks'> {
+  /** All checks of the run's result, if this tree will be that result. They are begun, but not awaited. */
   finalChecks?: Check[];
-  /** Called when a check has changed files. Says whether the changed tree may replace the requested one. */
-  mayAdopt?: (written: string) => Promise<boolean>;
-  /** Whether a pass counts only if it was for the same step, since a check may ask which step it runs for. */
+  /** Whether the checks' changes to these files may become part of the tree. By default none may. */
+  mayAdopt?: (paths: string[]) => boolean;
+  /** Whether a pass counts only if it was for the same step, since a check's script may read the step. */
   isPerStep?: boolean;
 }
 
-export interface Proof {
+export interface Proof extends Round {
   /** The requested tree, with any files that the checks have updated. */
   tree: string;
-  results: CheckResult[];
+  checked: Checked[];
 }
 
 interface Io {
   signal: AbortSignal;
+  /** Once this has aborted, no further list begins. A check that is killed would leave its locks behind. */
+  unwanted?: AbortSignal;
   listener?: CheckListener;
+  /** Whether the listener has heard this result before, so that it is not repeated from the cache. */
+  wasHeard?: (checked: Checked) => boolean;
 }
 
-/** A check that has begun on a tree. */
-interface StartedCheck extends Pick<Check, 'step' | 'attempt'> {
+/** A list that has begun on a tree, and the step and attempt that it began for. */
+interface Begun extends Pick<Check, 'step' | 'attempt'> {
   outcome: Promise<CheckOutcome | undefined>;
-  /** The check's first run, before any confirming rerun. A later check in its list may wait for this. */
-  firstRun: Promise<CheckOutcome | undefined>;
 }
 
-interface AskOptions {
-  wantsWrites: boolean;
-  signal: AbortSignal;
-}
-
-/** Runs checks on trees in clean checkouts, in parallel. It caches the outcome of each check on each tree. */
+/** Runs lists of checks side by side, each in a clean checkout. It caches each result by its tree and its check's key. */
 export class Prover {
   readonly #run: CheckRunner;
-  readonly #known = new Map<string, StartedCheck>();
+  readonly #shell: Pick<Shell, 'inCheckTurn'>;
+  readonly #known = new Map<string, Begun>();
   readonly #running = new Set<Promise<unknown>>();
-  /**
-   * The checks that have been seen to leave files, as a build does. Later checks in a list need
-   * them to run first in the same checkout.
-   */
-  readonly #builders = new Set<string>();
-  /**
-   * The checks that have passed with no check before them. `#needAllEarlier` has those that passed
-   * only after all earlier checks.
-   */
-  readonly #passedAlone = new Set<string>();
-  readonly #needAllEarlier = new Set<string>();
 
-  constructor(run: CheckRunner) {
+  constructor(run: CheckRunner, shell: Pick<Shell, 'inCheckTurn'>) {
     this.#run = run;
+    this.#shell = shell;
   }
 
-  /**
-   * Runs the checks on a tree. Each check may update the tree once, and then all checks run again
-   * on the new tree. Returns undefined if the proof was cut short.
-   */
-  async prove(request: ProofRequest, { signal, listener }: Io): Promise<Proof | undefined> {
-    const { checks, finalChecks, message, installers, mayAdopt } = request;
-    const writers = new Set<string>();
-    /** The proof to return if a check failed while changing files, and still fails on the changed tree. */
-    let fallback: { proof: Proof; command: string } | undefined;
-    for (let { tree } = request; ; ) {
-      const subject = { tree, message, installers, needsOwnSetup: finalChecks !== undefined };
-      const ask = async (check: Check): Promise<CheckOutcome | undefined> => {
-        listener?.started(check);
-        const wantsWrites =
-          mayAdopt !== undefined && isVisible(check) && !writers.has(check.command);
-        const outcome = await this.#ask(subject, check, { ...request, wantsWrites, signal });
-        if (outcome) listener?.finished(check, outcome.result);
-        return outcome;
-      };
-      const pending = askInOrder(checks, ask);
-      const ahead = new AbortController();
-      const asked = new Set(checks.map(({ command }) => command));
-      for (const check of finalChecks?.filter((it) => isVisible(it) && !asked.has(it.command)) ??
-        [])
-        this.#beginAhead(subject, check, AbortSignal.any([signal, ahead.signal]));
+  /** Runs the checks on a tree, and again on what they make of it. Returns undefined if that was cut short. */
+  prove(request: ProofRequest, io: Io): Promise<Proof | undefined> {
+    const { checks, finalChecks = [], mayAdopt, isPerStep, ...subject } = request;
+    const [lists, finalLists] = [toLists(checks), toLists(finalChecks)];
+    const forks = findForks(withoutRepeats([...checks, ...finalChecks]));
 
-      const outcomes = await pending;
-      if (!outcomes) return undefined;
-      const results = outcomes.map(({ result }) => result);
-      if (
-        fallback &&
-        results.some(({ command, passed }) => !passed && command === fallback?.command)
-      ) {
-        ahead.abort();
-        return fallback.proof;
-      }
-      const writer = await findWriter(outcomes, writers, mayAdopt);
-      if (writer || results.some(({ passed }) => !passed)) ahead.abort();
-      if (!writer?.written) return { tree, results };
-      const { passed, command } = writer.result;
-      fallback = passed ? undefined : { proof: { tree, results }, command };
-      tree = writer.written;
-    }
+    return settle<Proof & { next: string }>(async (last, seen) => {
+      const tree = last?.next ?? subject.tree;
+      const taskOf = (list: Check[]): CheckTask => ({ ...subject, tree, checks: list, forks });
+      const listener = io.listener && withoutEchoes(io.listener);
+      const pending = lists.map((list) => this.#ask(taskOf(list), { ...io, listener }, isPerStep));
+      const notFinal = new AbortController();
+      const unwanted = AbortSignal.any([notFinal.signal, io.unwanted ?? io.signal]);
+      // An error is ignored here. Whoever asks for the outcome later will hit it again, and report it.
+      for (const list of finalLists)
+        this.#ask(taskOf(list), { signal: io.signal, unwanted }).catch(() => undefined);
+
+      const outcomes = await Promise.all(pending);
+      if (!outcomes.every((it) => it !== undefined)) return undefined;
+      const checked = mergeLists(
+        lists.flatMap((list, at) => pairUp(list, outcomes[at]?.results ?? [])),
+      );
+      const passed = checked.every(({ result }) => result.passed);
+      const written = outcomes
+        .flatMap((it) => it.written ?? [])
+        .find(({ paths }) => paths.some((it) => !seen.has(it)) && mayAdopt?.(paths));
+      if (written || !passed) notFinal.abort();
+      return { tree, checked, passed, changed: written?.paths ?? [], next: written?.tree ?? tree };
+    });
   }
 
-  /** Whether the check is known to pass on the tree, after a setup on that very tree. */
-  async hasPassed(tree: string, command: string): Promise<boolean> {
-    const known = this.#known.get(keyOf(tree, command));
-    const outcome = await known?.outcome;
-    return outcome?.result.passed === true && outcome.hadOwnSetup;
+  /** Caches a list that has passed elsewhere, after a setup on that very tree. */
+  notePassed(tree: string, list: Checked[]): void {
+    const outcome = Promise.resolve({ results: list.map((it) => it.result), hadOwnSetup: true });
+    for (const { check } of list) this.#known.set(tree + check.key, { ...check, outcome });
   }
 
-  /** The outcomes of the given checks that have passed on the tree. */
-  async listPasses(tree: string, checks: Check[]): Promise<CheckOutcome[]> {
-    const outcomes = await Promise.all(
-      checks.map(async ({ command }) => this.#known.get(keyOf(tree, command))?.outcome),
-    );
-    return outcomes.flatMap((it) => (it?.result.passed ? it : []));
-  }
-
-  /** Caches the passes that another prover's {@link listPasses} returned. */
-  notePasses(tree: string, passes: CheckOutcome[], by: Pick<Check, 'step' | 'attempt'>): void {
-    for (const pass of passes) {
-      const outcome = Promise.resolve(pass);
-      if (pass.leftFiles) this.#builders.add(pass.result.command);
-      this.#known.set(keyOf(tree, pass.result.command), { ...by, outcome, firstRun: outcome });
-    }
-  }
-
-  /** Call this once the signal has aborted. */
-  async close(): Promise<void> {
+  /** Waits until every list that has begun has ended. */
+  async idle(): Promise<void> {
     await Promise.allSettled(this.#running);
   }
 
-  async #ask(
-    subject: Subject,
-    check: Check,
-    options: AskOptions & Pick<ProofRequest, 'isPerStep'>,
-  ): Promise<CheckOutcome | undefined> {
-    const known = this.#known.get(keyOf(subject.tree, check.command));
-    const isSameStep = known?.step === check.step;
-    const outcome = known && (isSameStep || !options.isPerStep) ? await known.outcome : undefined;
+  async #ask(task: CheckTask, io: Io, isPerStep = false): Promise<CheckOutcome | undefined> {
+    const { key = '', step, attempt } = task.checks.at(-1) ?? {};
+    const known = this.#known.get(task.tree + key);
+    const cached = known && (known.step === step || !isPerStep) ? await known.outcome : undefined;
     // A failure counts only for its own attempt. A later one may have fixed something outside the
     // tree, such as dependencies.
-    const isCurrent = outcome?.result.passed || (isSameStep && known?.attempt === check.attempt);
-    if (outcome && isCurrent && (outcome.hadOwnSetup || !subject.needsOwnSetup)) return outcome;
-    return this.#begin(subject, check, options);
-  }
-
-  #beginAhead(subject: Subject, check: Check, signal: AbortSignal): void {
-    // The error is ignored here. Whoever asks for the outcome later will hit it again, and report it.
-    this.#ask(subject, check, { wantsWrites: false, signal }).catch(() => undefined);
-  }
-
-  #begin(subject: Subject, check: Check, options: AskOptions): Promise<CheckOutcome | undefined> {
-    const earlier = check.list
-      .slice(0, check.index)
-      .map((command, index) => ({ ...check, command, index, hiddenCommand: undefined }));
-    const run = (what: Subject, first: Check[]): Promise<CheckOutcome | undefined> =>
-      this.#run(what, { first, check, wantsWrites: options.wantsWrites }, options.signal);
-    const needed = this.#neededBy(check, earlier);
-    const first =
-      needed.length === 0
-        ? run(subject, [])
-        : this.#firstRunsOf(subject, needed).then(() => run(subject, needed));
-    const firstRun = first.then((outcome) => {
-      if (outcome?.leftFiles) this.#builders.add(check.command);
-      return outcome;
-    });
-    const running = firstRun.then(
-      (outcome) => outcome && this.#confirm({ subject, check, earlier, outcome }, run),
-    );
-
-    const outcome = running.catch(() => undefined).finally(() => this.#running.delete(outcome));
-    this.#running.add(outcome);
-    const { step, attempt, command } = check;
-    this.#known.set(keyOf(subject.tree, command), {
-      step,
-      attempt,
-      outcome,
-      firstRun: firstRun.catch(() => undefined),
-    });
-    return running;
-  }
-
-  /**
-   * An outcome is trusted only if the state of the checkout cannot have caused it. A check runs
-   * once more if it lacked what an earlier check builds, as `npm test` may need `npm run build`, or
-   * if it failed after a setup on another tree.
-   */
-  async #confirm(
-    {
-      subject,
-      check,
-      earlier,
-      outcome,
-    }: { subject: Subject; check: Check; earlier: Check[]; outcome: CheckOutcome },
-    run: (subject: Subject, first: Check[]) => Promise<CheckOutcome | undefined>,
-  ): Promise<CheckOutcome | undefined> {
-    const lacked = earlier.filter(({ command }) => !outcome.after.includes(command));
-    const others = await this.#firstRunsOf(subject, lacked);
-    const lackedBuild = lacked.some(({ command }) => this.#builders.has(command));
-    if (outcome.result.passed) {
-      if (outcome.after.length === 0) this.#passedAlone.add(check.command);
-      return lackedBuild ? run(subject, this.#neededBy(check, earlier)) : outcome;
+    const isCurrent =
+      cached?.results.slice(0, task.checks.length).every(({ passed }) => passed) ||
+      (known?.step === step && known?.attempt === attempt);
+    const isUsable = isCurrent && cached && (cached.hadOwnSetup || task.mayReuseSetup);
+    const outcome = isUsable ? cached : await this.#begin(task, io);
+    for (const checked of pairUp(task.checks, outcome?.results ?? [])) {
+      if (isUsable && io.wasHeard?.(checked)) continue;
+      io.listener?.started(checked.check);
+      io.listener?.finished(checked.check, checked.result);
     }
-
-    // An earlier check may also start a server, or write among the setup's files.
-    const isIndependent =
-      this.#passedAlone.has(check.command) && others.every((it) => it?.leftFiles === false);
-    const mayNeedOthers = lackedBuild || (lacked.length > 0 && !isIndependent);
-    if (outcome.hadOwnSetup && !mayNeedOthers) return outcome;
-    const confirmed = await run({ ...subject, needsOwnSetup: true }, earlier);
-    if (confirmed?.result.passed && outcome.hadOwnSetup && !lackedBuild)
-      this.#needAllEarlier.add(check.command);
-    return confirmed;
-  }
-
-  #neededBy({ command }: Check, earlier: Check[]): Check[] {
-    return this.#needAllEarlier.has(command)
-      ? earlier
-      : earlier.filter((it) => this.#builders.has(it.command));
-  }
-
-  #firstRunsOf({ tree }: Subject, checks: Check[]): Promise<(CheckOutcome | undefined)[]> {
-    return Promise.all(
-      checks.map(async ({ command }) => this.#known.get(keyOf(tree, command))?.firstRun),
-    );
-  }
-}
-
-/**
- * Runs the visible checks, and then the hidden ones if those have all passed. Returns undefined if
- * any check was cut short.
- */
-async function askInOrder(
-  checks: Check[],
-  ask: (check: Check) => Promise<CheckOutcome | undefined>,
-): Promise<CheckOutcome[] | undefined> {
-  const outcomes = await Promise.all(checks.filter(isVisible).map(ask));
-  if (outcomes.every((it) => it?.result.passed))
-    outcomes.push(...(await Promise.all(checks.filter((it) => !isVisible(it)).map(ask))));
-  return outcomes.every((it) => it !== undefined) ? outcomes : undefined;
-}
-
-async function findWriter(
-  outcomes: CheckOutcome[],
-  writers: Set<string>,
-  mayAdopt: ProofRequest['mayAdopt'],
-): Promise<CheckOutcome | undefined> {
-  for (const outcome of outcomes) {
-    const { written, result } = outcome;
-    if (!written || writers.has(result.command) || !(await mayAdopt?.(written))) continue;
-    writers.add(result.command);
     return outcome;
   }
-  return undefined;
+
+  #begin(task: CheckTask, io: Io): Promise<CheckOutcome | undefined> {
+    const running = this.#shell.inCheckTurn(async () =>
+      io.signal.aborted || io.unwanted?.aborted ? undefined : this.#run(task, io),
+    );
+    const outcome = running.catch(() => undefined).finally(() => this.#running.delete(outcome));
+    this.#running.add(outcome);
+    for (const { key, step, attempt, index } of task.checks)
+      if (index === task.checks.length - 1 || !this.#known.has(task.tree + key))
+        this.#known.set(task.tree + key, { step, attempt, outcome });
+    return running;
+  }
 }
 
-function keyOf(tree: string, command: string): string {
-  return `${tree} ${command}`;
+/** The keys of the checks that more than one check follows. */
+function findForks(checks: Check[]): string[] {
+  const followed = new Set<string>();
+  const repeated = checks.filter(({ after }) => followed.has(after) || !followed.add(after));
+  return [...new Set(repeated.map(({ after }) => after))];
+}
+
+/** A check that several lists share has one result, which is a failure if it failed in any. */
+function mergeLists(all: Checked[]): Checked[] {
+  const merged = new Map<string, Checked>();
+  for (const it of all)
+    if (merged.get(it.check.key)?.result.passed !== false) merged.set(it.check.key, it);
+  return [...merged.values()];
+}
+
+/** Tells of each check once, however many lists share it, and once more if it then fails. */
+function withoutEchoes(listener: CheckListener): CheckListener {
+  const passed = new Map<string, boolean | undefined>();
+  return {
+    started(check) {
+      if (passed.has(check.key)) return;
+      passed.set(check.key, undefined);
+      listener.started(check);
+    },
+    finished(check, result) {
+      const known = passed.get(check.key);
+      if (known === false || known === result.passed) return;
+      passed.set(check.key, result.passed);
+      listener.finished(check, result);
+    },
+  };
 }

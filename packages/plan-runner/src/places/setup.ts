@@ -1,6 +1,4 @@
-import { lstatSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { filesUnder, isWithin, statIfPresent } from '@ci/files';
+import { basename, join } from 'node:path';
 import type { Worktree } from '@ci/git/internal';
 import { fromLatin1, isDependencyFolder } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
@@ -12,9 +10,6 @@ import type { Shell } from './shell.js';
 /** The files from which package managers and build tools learn what to install. */
 const MANIFEST =
   /^(package\.json|.*[-.]lock(\.\w+)?|.*\.lockb|(requirements|constraints).*\.txt|.*\.toml|setup\.(py|cfg)|Pipfile|Gemfile|.*\.gemspec|go\.(mod|sum|work)|pom\.xml|.*\.gradle(\.kts)?|composer\.json|mix\.exs|.*\.(cs|fs)proj|.*\.prisma|Makefile|\.gitmodules)$/;
-
-const MAX_SCRIPT_BYTES = 256 * 1024;
-const MAX_WORDS = 2000;
 
 /** The user's `--setup` command, which prepares worktrees and clean checkouts. */
 export class Setup {
@@ -28,11 +23,6 @@ export class Setup {
   readonly #inTurn: LimitFunction;
   readonly #shell: Shell;
   readonly #emit: Emit;
-  /**
-   * Whether the setup has been seen to make more than dependency folders. Any source file may then
-   * affect it.
-   */
-  #isBuild = false;
 
   constructor(command: string, shell: Shell, emit: Emit, atOnce: number) {
     this.command = command;
@@ -49,7 +39,7 @@ export class Setup {
     { signal, inBackground }: { signal: AbortSignal; inBackground?: boolean },
   ): Promise<CheckResult | undefined> {
     const { command } = this;
-    const result = await this.#inTurn(() => {
+    return this.#inTurn(() => {
       if (signal.aborted) return undefined;
       this.#emit({ type: 'setup.started', step: context.step, command, inBackground });
       return this.#shell.run(
@@ -57,66 +47,25 @@ export class Setup {
         { cwd: worktree.root, writable: worktree.path, signal, activity: 'setup' },
       );
     });
-    if (result && !this.#isBuild)
-      this.#isBuild = (await worktree.listExtra()).some((it) =>
-        isBuilt(join(worktree.path, fromLatin1(it))),
-      );
-    return result;
   }
 
   /**
-   * Whether the setup would probably give another result on the tree `to` than it did on `from`.
-   * This is a guess that saves time. No proof depends on it: failures are confirmed, and the run's
-   * result is proven, after a new setup.
+   * Whether a worktree that was set up for the tree `from` needs the setup again for `to`. A setup
+   * that made only dependency folders lasts until a manifest, a submodule or a file that its command
+   * names has changed.
    */
   async isOutdated(worktree: Worktree, from: string, to: string): Promise<boolean> {
     if (!this.command || from === to) return false;
-    const { path: top, root } = worktree;
+    const changed = (await worktree.listChanged(from, to)).map((it) => join(worktree.path, it));
+    const made = (await worktree.listExtra()).map((it) => join(worktree.path, fromLatin1(it)));
     const submodules = await worktree.listSubmodules();
-    const inputs = [...pathsNamedIn(this.command, root), ...submodules];
-    return (await worktree.listChanged(from, to)).some(({ path, isNew }) => {
-      const file = join(top, path);
-      const isEditedInput = !isNew && (this.#isBuild || dirname(file) === root);
-      return (
-        isEditedInput || MANIFEST.test(basename(path)) || inputs.some((it) => isWithin(file, it))
-      );
-    });
-  }
-}
-
-function isBuilt(path: string): boolean {
-  if (isDependencyFolder(path) || basename(path).startsWith('.env')) return false;
-  return filesUnder(path, { most: 100 }).some((file) => lstatSync(file).size > 0);
-}
-
-/**
- * The paths that a command's words could name. The words of any project file among them are
- * followed too, recursively.
- */
-function pathsNamedIn(command: string, root: string): Set<string> {
-  const resolveAll = (text: string): string[] =>
-    wordsOf(text)
-      .filter((word) => /\w/.test(word))
-      .map((word) => resolve(root, word))
-      .filter((path) => path !== root);
-  const paths = new Set(resolveAll(command));
-  for (const path of paths) {
-    if (paths.size > MAX_WORDS) break;
-    if (isWithin(path, root)) for (const named of resolveAll(readIfSmall(path))) paths.add(named);
-  }
-  return paths;
-}
-
-function wordsOf(text: string): string[] {
-  return text.match(/[\w@+./-]{1,200}/g) ?? [];
-}
-
-function readIfSmall(path: string): string {
-  try {
-    const stats = statIfPresent(path);
-    return stats?.isFile() && stats.size <= MAX_SCRIPT_BYTES ? readFileSync(path, 'utf8') : '';
-  } catch {
-    // Most words of a command name no file.
-    return '';
+    const isBuild = made.some((it) => !isDependencyFolder(it) && !basename(it).startsWith('.env'));
+    return changed.some(
+      (it) =>
+        isBuild ||
+        MANIFEST.test(basename(it)) ||
+        submodules.includes(it) ||
+        this.command.includes(basename(it)),
+    );
   }
 }

@@ -39,16 +39,10 @@ const READ_BYTES = 64 * 1024;
 export class Shell {
   readonly #limit: LimitFunction;
   readonly #parts: Parts;
-  readonly #contention = new AbortController();
 
   constructor(parts: Parts) {
     this.#limit = pLimit(parts.checkJobs);
     this.#parts = parts;
-  }
-
-  /** Aborts the first time that a check has to wait for its turn. */
-  get contention(): AbortSignal {
-    return this.#contention.signal;
   }
 
   /**
@@ -56,7 +50,6 @@ export class Shell {
    * holds for the whole run.
    */
   inCheckTurn<Result>(body: () => Promise<Result>): Promise<Result> {
-    if (!this.hasRoom) this.#contention.abort();
     return this.#limit(body);
   }
 

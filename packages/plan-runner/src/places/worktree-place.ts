@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Merge, WorktreeFiles } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import type { Check } from '../model/check.js';
-import type { CheckOutcome } from '../model/check-runner.js';
+import type { Check, Checked } from '../model/check.js';
 import type {
+  CheckedApart,
   CheckIo,
   Findings,
   Patch,
@@ -15,7 +16,7 @@ import type {
   StepChanges,
   Versions,
 } from '../model/place.js';
-import type { Step } from '../model/step.js';
+import { failuresAmong } from '../model/proof.js';
 import {
   changesBetween,
   findingsSince,
@@ -42,7 +43,7 @@ export interface WorktreeParts {
 }
 
 /** One step's own worktree. Only its tree will land, so the work is proven in clean checkouts. */
-export class WorktreePlace implements Place {
+export class WorktreePlace implements CheckedApart {
   readonly root: string;
   readonly files: WorktreeFiles;
   readonly protectedFolder: ProtectedFolder;
@@ -112,31 +113,11 @@ export class WorktreePlace implements Place {
     await this.files.take(label);
   }
 
-  async receive(tree: string, proof?: { attempt: number; passes: CheckOutcome[] }): Promise<void> {
-    const { id: step } = this.#step;
-    if (proof) this.#parts.prover.notePasses(tree, proof.passes, { step, attempt: proof.attempt });
+  async receive(tree: string, passed: Checked[] = []): Promise<void> {
+    this.#parts.prover.notePassed(tree, passed);
     if (tree === this.tree) return;
     await this.files.adopt(tree);
-    await this.snapshot(`After work on ${step} elsewhere`);
-  }
-
-  async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
-    const { shell } = this.#parts;
-    const where = {
-      cwd: this.root,
-      writable: this.files.worktree.path,
-      signal,
-      activity: 'checks',
-    } as const;
-    const result = await shell.inCheckTurn(() =>
-      this.files.trackByproducts('check', () => shell.run(check, where)),
-    );
-    await this.snapshot(`After the checks of ${check.step}`);
-    return result;
-  }
-
-  revertChecks(): Promise<void> {
-    return this.files.revertChecks();
+    await this.snapshot(`After work on ${this.#step.id} elsewhere`);
   }
 
   async revertTo(from: string): Promise<Patch> {
@@ -150,13 +131,14 @@ export class WorktreePlace implements Place {
 
   async prove(
     spec: AttemptSpec,
-    message: string,
+    { checks, commitMessage: message }: { checks: Check[]; commitMessage?: string },
     { signal, listener }: CheckIo,
   ): Promise<CheckResult[] | undefined> {
     const { prover } = this.#parts;
     const { key, id } = this.#step;
     const { tree } = this;
-    const hooks = new CommitHooks(spec, { message, parent: this.files.base });
+    const isProof = message !== undefined;
+    const hooks = new CommitHooks(spec, isProof ? { message, parent: this.files.base } : undefined);
     const ignored = await this.#listIgnored();
     await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
@@ -169,11 +151,12 @@ export class WorktreePlace implements Place {
       {
         tree,
         message,
-        checks: [...spec.checks, ...hooks.checks],
-        finalChecks: spec.finalChecks,
+        checks: [...checks, ...hooks.checks],
+        finalChecks: isProof ? spec.finalChecks : undefined,
+        mayReuseSetup: !isProof,
         installers: [key],
         isPerStep: true,
-        mayAdopt: async () => true,
+        mayAdopt: () => isProof,
       },
       {
         signal,
@@ -188,8 +171,9 @@ export class WorktreePlace implements Place {
       await this.snapshot(`After the checks of ${id}`);
       this.#update = { from: tree, to: proof.tree };
     }
-    hooks.report(proof?.results ?? [], listener);
-    return proof && hooks.show(proof.results).map(explain);
+    const results = proof?.checked.map(({ result }) => result);
+    hooks.report(results ?? [], listener);
+    return results && hooks.show(results).map(explain);
   }
 
   async findFailingAt(
@@ -200,7 +184,7 @@ export class WorktreePlace implements Place {
     const tree = await this.files.worktree.treeOf(this.files.base);
     const request = { tree, checks, installers: [this.#step.key], isPerStep: true };
     const proof = await this.#parts.prover.prove(request, { signal });
-    return proof?.results.flatMap(({ passed, command }) => (passed ? [] : command)) ?? [];
+    return failuresAmong(proof?.checked).map(({ check }) => check.command);
   }
 
   findConflicts(files: string[]): Promise<string[]> {

@@ -109,7 +109,7 @@ export class WorktreePool {
         setup.run(worktree, command, { signal, inBackground: options.inBackground || undefined });
       const inTurn = options.inBackground ? () => setup.inBackgroundTurn(run) : run;
       const result = setup.command
-        ? await files.trackByproducts('setup', inTurn)
+        ? await files.trackByproducts(inTurn)
         : { passed: true as const };
       if (options.inBackground && !signal.aborted) await worktree.settleIndex();
       files.markPrepared();

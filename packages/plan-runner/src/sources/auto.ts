@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { ABILITIES } from '@ci/agent/internal';
 import { listSome, type RunOptions, type Source } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
 import { readSettings } from '@ci/workspace';
 import { workspacePath } from '@ci/workspace/internal';
 import { type Detection, detect, detectChecks } from '../detect/detect.js';
-import type { AgentRef } from '../model/step.js';
 import { workersOf } from './agents/vet-agents.js';
 import { resolveStart, type StartRequest } from './resolve-start.js';
 

@@ -10,6 +10,7 @@ import {
   type Source,
   toMs,
 } from '@ci/schema';
+import type { StepPolicy } from '@ci/schema/internal';
 import { RUN_OPTIONS, runOptionsSchema } from '@ci/schema/internal';
 import { type RunState, readRunState } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
@@ -20,7 +21,6 @@ import {
   workspacePath,
 } from '@ci/workspace/internal';
 import type { Settings } from '../model/job.js';
-import type { StepPolicy } from '../model/step.js';
 import { normalizePattern } from '../protection/protected-files.js';
 import { type AgentSources, resolveAgents } from './agents/resolve-agents.js';
 import { PROMPTS_DISABLED } from './agents/vet-agents.js';

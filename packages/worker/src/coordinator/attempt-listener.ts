@@ -1,7 +1,8 @@
 import type { AgentResult, Spending } from '@ci/agent';
 import type { Git } from '@ci/git/internal';
-import type { AttemptIo, Place, Step } from '@ci/plan-runner/internal';
+import type { AttemptIo, Place } from '@ci/plan-runner/internal';
 import type { JournalEvent } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import { unpack, writeStepFiles } from '../git/parcel.js';
 import type { Message } from '../protocol/message.js';
 import { wrongResult } from './remote-checks.js';
@@ -52,7 +53,7 @@ export class AttemptListener {
       case 'parcel': {
         const [files] = await Promise.all([
           unpack(git, message.commit),
-          place.receive?.(message.tree),
+          'receive' in place ? place.receive(message.tree) : undefined,
         ]);
         return writeStepFiles(step, files);
       }

@@ -5,7 +5,7 @@ import type { Message } from '../protocol/message.js';
 import type { RemoteJobs } from './remote-jobs.js';
 
 /**
- * Runs each check as a job of its own. A later start does not resume these jobs, since they cost
+ * Runs each list of checks as a job of its own. A later start does not resume these jobs, since they cost
  * nothing to repeat.
  */
 export function remoteChecks(
@@ -17,11 +17,11 @@ export function remoteChecks(
       if (it.kind === 'activity' && it.activity.kind === 'notice') log.notice(it.activity.text);
   }
 
-  return async (subject, task, signal) => {
-    const { step, command } = task.check;
+  return async (task, { signal }) => {
+    const step = task.checks.at(-1)?.step ?? '';
     while (!signal.aborted) {
-      const common = await jobs.prepare(log.state.branch?.tip ?? '', [subject.tree]);
-      const order = { ...common, kind: 'check', subject, task } as const;
+      const common = await jobs.prepare(log.state.branch?.tip ?? '', [task.tree]);
+      const order = { ...common, kind: 'check', task } as const;
       const dispatch = {
         id: order.id,
         agent: NO_AGENT,
@@ -31,8 +31,13 @@ export function remoteChecks(
       };
       const ended = await time.during('checks', () => jobs.follow(dispatch, { step }));
       if (ended.kind !== 'checked') continue;
-      const { result } = ended.outcome;
-      if (result.tree === subject.tree && result.command === command) return ended.outcome;
+      const { results } = ended.outcome;
+      const isWhole =
+        results.length === task.checks.length || results.some(({ passed }) => !passed);
+      const isForTask = results.every(
+        ({ tree, command }, at) => tree === task.tree && command === task.checks[at]?.command,
+      );
+      if (isWhole && isForTask) return ended.outcome;
       throw wrongResult(ended.worker);
     }
     return undefined;

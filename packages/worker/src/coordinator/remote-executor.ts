@@ -2,18 +2,19 @@ import type { AgentResult } from '@ci/agent';
 import { digestText } from '@ci/files';
 import type { Git } from '@ci/git/internal';
 import {
-  type AgentRef,
   type AttemptIo,
   type AttemptSpec,
   type Candidate,
   type Executor,
+  findShortfalls,
   type PaidCall,
   type Place,
-  type Step,
+  pairUp,
   stateOf,
   type WorkersParts,
 } from '@ci/plan-runner/internal';
 import { labelOfAgent, listSome } from '@ci/schema';
+import type { AgentRef, Step } from '@ci/schema/internal';
 import { protectionOf } from '@ci/status/internal';
 import { isRequested } from '@ci/workspace/internal';
 import { readStepFiles } from '../git/parcel.js';
@@ -155,16 +156,16 @@ export class RemoteExecutor implements Executor {
     );
     if (ended.kind !== 'attempted') return undefined;
 
-    const { candidate, passes } = ended;
-    const isForTree = passes.every(({ result }) => result.tree === candidate.tree);
+    const { candidate } = ended;
     const hasChecks =
       known || spec.checks.every(({ command }) => candidate.required.includes(command));
-    if (candidate.tree !== listener.tree || !isForTree || !hasChecks)
-      throw wrongResult(ended.worker);
+    if (candidate.tree !== listener.tree || !hasChecks) throw wrongResult(ended.worker);
     // A job from an earlier start ran under that start's rules. If they have changed, its work is
     // kept and proven again.
     if (known && known.rules !== digestRules(spec, job.settings.setup)) return undefined;
-    await place.receive?.(candidate.tree, { attempt: candidate.attempt, passes });
+    const isProven = findShortfalls(candidate, step.policy).length === 0;
+    if ('receive' in place)
+      await place.receive(candidate.tree, isProven ? pairUp(spec.checks, candidate.checks) : []);
     return ended;
   }
 
@@ -213,7 +214,7 @@ export class RemoteExecutor implements Executor {
         ...spec,
         agent: reviewer ? spec.agent : chosen,
         // The result's other checks are jobs of their own.
-        finalChecks: spec.finalChecks && spec.checks,
+        finalChecks: undefined,
         protection: { agreed, byproducts, violations, uncheckedSteps },
       },
     };

@@ -2,8 +2,8 @@ import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { filesUnder, makeFolder } from '@ci/files';
 import type { Git } from '@ci/git/internal';
-import type { Step } from '@ci/plan-runner/internal';
 import { IterateError } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import * as z from 'zod/mini';
 import { parse, relativePath, text } from '../protocol/fields.js';
 

@@ -1,14 +1,8 @@
+import { candidateSchema, checkOutcomeSchema } from '@ci/plan-runner/internal';
 import { type JournalEvent, journalEventSchema } from '@ci/schema';
-import {
-  checkResultSchema,
-  concernSchema,
-  reviewSchema,
-  spendingSchema,
-  violationSchema,
-  workSchema,
-} from '@ci/schema/internal';
+import { fieldsOf, spendingSchema, violationSchema } from '@ci/schema/internal';
 import * as z from 'zod/mini';
-import { flag, gitId, hiddenRef, number, text, texts } from './fields.js';
+import { gitId, hiddenRef, text, texts } from './fields.js';
 
 /** The events that a worker may send about an attempt. Only the coordinator may record any other event. */
 const ATTEMPT_EVENTS = new Set<JournalEvent['type']>([
@@ -28,37 +22,16 @@ const ATTEMPT_EVENTS = new Set<JournalEvent['type']>([
   'warning',
 ]);
 
-const outcome = z.object({
-  result: checkResultSchema,
-  written: z.optional(gitId),
-  hadOwnSetup: z.boolean(),
-  after: texts,
-  leftFiles: flag,
-});
-
-const candidate = z.object({
-  attempt: number,
-  tree: gitId,
-  work: workSchema,
-  required: texts,
-  checks: z.array(checkResultSchema),
-  isUnchecked: flag,
-  fixedChecks: z.optional(texts),
-  stillMissing: z.optional(texts),
-  concerns: z.optional(z.array(concernSchema)),
-  isUntested: flag,
-  violations: z.array(violationSchema),
-  conflicts: texts,
-  review: z.optional(reviewSchema),
-  isCutShort: flag,
-});
+const candidate = z.object({ ...fieldsOf(candidateSchema), tree: gitId });
+const outcome = checkOutcomeSchema.check(
+  z.refine(({ written }) => !written || gitId.safeParse(written.tree).success, 'expected a git id'),
+);
 
 const result = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('attempted'),
     candidate,
-    /** The checks that have passed on the candidate's tree in a clean checkout. */
-    passes: z.array(outcome),
+
     wantsReview: z.boolean(),
   }),
   z.object({ kind: z.literal('checked'), outcome }),

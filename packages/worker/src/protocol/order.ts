@@ -1,127 +1,22 @@
-import type { AttemptSpec } from '@ci/plan-runner/internal';
-import {
-  checkResultSchema,
-  concernSchema,
-  DEPTHS,
-  denialSchema,
-  MODES,
-  protectionSchema,
-  reviewSchema,
-  stepSchema,
-  verdictSchema,
-  violationSchema,
-  workSchema,
-} from '@ci/schema/internal';
+import { attemptSpecSchema, checkTaskSchema } from '@ci/plan-runner/internal';
+import { agentRefSchema, fieldsOf, stepSchema } from '@ci/schema/internal';
 import * as z from 'zod/mini';
-import { flag, gitId, hiddenRef, number, plainName, relativePath, text, texts } from './fields.js';
+import { gitId, hiddenRef, number, plainName, relativePath, text, texts } from './fields.js';
 import { NO_AGENT } from './keys.js';
 
-const variables = z.record(text.check(z.startsWith('CLAUDE_ITERATE_')), text);
-const results = z.array(checkResultSchema);
-const agent = z.object({ name: text, model: z.optional(text) });
-const sandbox = z.optional(z.object({ hosts: texts }));
-
-const check = z.object({
-  command: text,
-  step: text,
-  attempt: number,
-  env: variables,
-  timeoutMs: number,
-  list: texts,
-  index: number,
-  retries: number,
-  hiddenCommand: z.optional(text),
-});
-
-const step = z.extend(stepSchema.def.getter(), {
-  key: relativePath,
-  task: text,
-  policy: z.object({
-    doneWhen: z.enum(['claim', 'claim-or-proof']),
-    maxCrashes: number,
-    bookkeepingFiles: texts,
-    hasOnlySharedChecks: flag,
-    verify: z.boolean(),
-    reviewsConcerns: flag,
-    hasUntrustedTitle: flag,
-    agents: z.object({ work: z.array(agent), review: z.array(agent), escalate: z.array(agent) }),
-    timeoutMs: number,
-    words: z.object({ attempt: text, task: text }),
-  }),
-  briefing: z.object({ template: z.enum(['goal', 'phase']), view: z.looseObject({}) }),
-  folder: text,
-  statusFile: text,
-  todoFile: text,
-  workingDir: text,
-  verdictFile: z.object({ path: text, title: text }),
-});
-
-const pastAttempt = z.object({
-  attempt: number,
-  summary: text,
-  files: texts,
-  fileCount: number,
-  result: z.optional(text),
-  isUndone: flag,
-});
-
-const spec: z.ZodMiniType<AttemptSpec> = z.object({
-  step,
-  attempt: number,
-  agent,
-  env: variables,
-  checks: z.array(check),
-  finalChecks: z.optional(z.array(check)),
-  mayLeaveChecks: flag,
-  settings: z.object({
-    branch: z.optional(text),
-    commit: z.object({ template: z.optional(text), name: text }),
-    mode: z.enum(MODES),
-    protect: texts,
-    freeze: texts,
-    allow: texts,
-    sandbox,
-    skipPermissions: z.boolean(),
-    idleTimeoutMs: number,
-    verification: z.object({
-      autoVerify: z.boolean(),
-      resumeOnFail: z.boolean(),
-      maxAttempts: number,
-      depth: z.enum(DEPTHS),
-      reportFilename: text,
-      notifyOnVerification: z.boolean(),
-    }),
-  }),
-  past: z.object({
-    work: z.optional(workSchema),
-    results,
-    verdict: z.optional(verdictSchema),
-    history: z.array(pastAttempt),
-    progress: z.optional(z.object({ completed: number, total: number })),
-    touched: z.nullable(texts),
-    concerns: z.optional(z.array(concernSchema)),
-  }),
-  baseline: results,
-  takesBaseline: flag,
-  denials: z.array(denialSchema),
-  base: z.optional(gitId),
-  dependencies: z.array(z.object({ name: text, summary: z.optional(text), files: texts })),
-  merge: z.optional(z.object({ others: texts, conflicts: texts, messages: texts })),
-  protection: z.object({
-    agreed: z.optional(z.extend(protectionSchema.def.getter(), { checkpoint: gitId })),
-    byproducts: texts,
-    violations: z.array(violationSchema),
-    uncheckedSteps: texts,
-  }),
-  resume: z.optional(
-    z.object({
-      stage: z.literal('proof'),
-      work: workSchema,
-      review: z.optional(reviewSchema),
-      checks: results,
-    }),
-  ),
-});
+// A worker hands these fields to git or makes paths of them, so it holds them to more than the engine does.
+const spec = z
+  .object({
+    ...fieldsOf(attemptSpecSchema),
+    base: z.optional(gitId),
+    step: z.object({ ...fieldsOf(stepSchema), key: relativePath }),
+  })
+  .check(
+    z.refine(
+      ({ protection: { agreed } }) => !agreed || gitId.safeParse(agreed.checkpoint).success,
+      'expected a git id',
+    ),
+  );
 
 const common = {
   id: plainName,
@@ -132,7 +27,7 @@ const common = {
     /** The workspace's path on the coordinator. The worker replaces it with a local path. */
     workspace: text.check(z.startsWith('/')),
     setup: text,
-    sandbox,
+    sandbox: z.optional(z.object({ hosts: texts })),
     leaseMs: number,
   }),
   /** `base` is the commit that the job's files are changes to, and `parcel` carries those files. */
@@ -149,19 +44,13 @@ export const orderSchema = z.discriminatedUnion('kind', [
     spec,
     notes: texts,
     /** A job makes one call at most, so a review is a job of its own. */
-    reviewer: z.optional(agent),
+    reviewer: z.optional(agentRefSchema),
     shareUsd: z.optional(number),
   }),
   z.object({
     ...common,
     kind: z.literal('check'),
-    subject: z.object({
-      tree: gitId,
-      message: z.optional(text),
-      needsOwnSetup: z.boolean(),
-      installers: texts,
-    }),
-    task: z.object({ first: z.array(check), check, wantsWrites: z.boolean() }),
+    task: z.object({ ...fieldsOf(checkTaskSchema), tree: gitId }),
   }),
 ]);
 

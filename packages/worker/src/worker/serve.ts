@@ -208,7 +208,8 @@ export class Server {
 }
 
 function describeOrder(order: Order): string {
-  if (order.kind === 'check') return `the check ${order.task.check.command}`;
+  if (order.kind === 'check')
+    return `the check ${order.task.checks.map(({ command }) => command).join(', ')}`;
   const { step, attempt, resume } = order.spec;
   const what = order.reviewer ? 'the review' : resume ? 'the checks' : `attempt ${attempt}`;
   return `${what} of ${nameOf(step)}`;

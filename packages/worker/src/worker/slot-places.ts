@@ -9,7 +9,6 @@ import type {
   CheckOutcome,
   CheckTask,
   Settings,
-  Subject,
   Tools,
   WorktreeRequest,
 } from '@ci/plan-runner/internal';
@@ -109,11 +108,11 @@ export class SlotPlaces {
   }
 
   check(
-    { base, subject, task }: { base: string; subject: Subject; task: CheckTask },
+    { base, task }: { base: string; task: CheckTask },
     io: JobIo,
   ): Promise<CheckOutcome | undefined> {
     this.#job = { base, io };
-    return this.#places.checkouts.run(subject, task, io.signal);
+    return this.#places.checkouts.run(task, io);
   }
 
   /**
@@ -123,13 +122,13 @@ export class SlotPlaces {
   async attempt(
     { base, tree, spec: given }: { base: string; tree: string; spec: AttemptSpec },
     io: AttemptIo & JobIo,
-  ): Promise<{ candidate: Candidate; passes: CheckOutcome[] } | undefined> {
+  ): Promise<Candidate | undefined> {
     this.#job = { base, io };
     const { workspace, env, tools } = this.#parts;
     const { checkouts, dependencies } = this.#places;
     const files = await this.#prepare(given, tree, io.signal);
     if (!files) return undefined;
-    const prover = new Prover(checkouts.run);
+    const prover = new Prover(checkouts.run, this.#shell);
     const ofPlace = {
       workspacePath: workspace.path,
       env,
@@ -144,9 +143,8 @@ export class SlotPlaces {
 
     const executor = createExecutor({ ...tools, sandbox: this.#sandbox }, () => place);
     const candidate = await executor.run(spec, io);
-    if (!candidate) return undefined;
-    if (!spec.resume) await this.#keepIgnored(place, spec, io);
-    return { candidate, passes: await prover.listPasses(candidate.tree, spec.checks) };
+    if (candidate && !spec.resume) await this.#keepIgnored(place, spec, io);
+    return candidate;
   }
 
   async close(): Promise<void> {
@@ -185,7 +183,7 @@ export class SlotPlaces {
     await files.take('As the job has it');
     if (await setup.isOutdated(files.worktree, found, tree)) {
       // A failure is ignored here. The setup also runs before the step's checks, which will report it.
-      await files.trackByproducts('setup', () => setup.run(files.worktree, command, { signal }));
+      await files.trackByproducts(() => setup.run(files.worktree, command, { signal }));
       await files.take('After the setup');
     }
     return files;

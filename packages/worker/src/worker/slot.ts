@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { makeFolder, removeTree } from '@ci/files';
 import type { Git, Repository } from '@ci/git/internal';
-import { type AttemptIo, type CheckOutcome, NOTHING_LEFT } from '@ci/plan-runner/internal';
+import { type AttemptIo, NOTHING_LEFT } from '@ci/plan-runner/internal';
 import { type Ending, listSome, type Review } from '@ci/schema';
 import { mapFreeText } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
@@ -115,10 +115,10 @@ export class WorktreeSlot implements Slot {
   async #check(order: OrderOf<'check'>, fetched: Fetched): Promise<Result> {
     const { name, tools } = this.#parts;
     const outcome = await fetched.places.check(order, createJobIo(fetched.job, { name, ...tools }));
-    if (outcome?.written) this.#ship(order, fetched, outcome.written);
-    return outcome
-      ? { kind: 'checked', outcome: this.#withWorkerName(outcome) }
-      : { kind: 'stopped' };
+    if (!outcome) return { kind: 'stopped' };
+    if (outcome.written) this.#ship(order, fetched, outcome.written.tree);
+    const results = outcome.results.map((it) => ({ ...it, worker: name }));
+    return { kind: 'checked', outcome: { ...outcome, results } };
   }
 
   async #attempt(
@@ -173,9 +173,8 @@ export class WorktreeSlot implements Slot {
           : call({ shareUsd, onSpending: (spending) => job.send({ kind: 'spending', spending }) }),
     };
 
-    const attempted = await places.attempt({ ...order, spec: { ...spec, agent } }, io);
-    if (!attempted) return { kind: 'stopped' };
-    const { candidate, passes } = attempted;
+    const candidate = await places.attempt({ ...order, spec: { ...spec, agent } }, io);
+    if (!candidate) return { kind: 'stopped' };
     ship(candidate.tree);
     return {
       kind: 'attempted',
@@ -183,7 +182,7 @@ export class WorktreeSlot implements Slot {
         ...candidate,
         review: candidate.review && redactReview(candidate.review, tools.clean),
       },
-      passes: passes.map((it) => this.#withWorkerName(it)),
+
       wantsReview,
     };
   }
@@ -199,10 +198,6 @@ export class WorktreeSlot implements Slot {
     // A coordinator cannot delete a ref that it was never told about, so the worker deletes it if
     // the job is dropped.
     job.send(push, () => void remote.delete([ref]).catch(() => undefined));
-  }
-
-  #withWorkerName(outcome: CheckOutcome): CheckOutcome {
-    return { ...outcome, result: { ...outcome.result, worker: this.#parts.name } };
   }
 }
 

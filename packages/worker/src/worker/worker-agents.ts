@@ -1,6 +1,7 @@
-import type { AgentRef, AttemptSpec } from '@ci/plan-runner/internal';
+import type { AttemptSpec } from '@ci/plan-runner/internal';
 import { AgentRegistry, refuseIfNoSandbox, resolveAgents } from '@ci/plan-runner/internal';
 import { type Config, IterateError } from '@ci/schema';
+import type { AgentRef } from '@ci/schema/internal';
 import { parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 

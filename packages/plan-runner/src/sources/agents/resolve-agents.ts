@@ -1,6 +1,6 @@
 import { type Config, IterateError, listSome, type RunOptions } from '@ci/schema';
+import type { AgentRef, Agents } from '@ci/schema/internal';
 import { type AgentChoice, defineAgents, parseAgentList } from '@ci/schema/internal';
-import type { AgentRef, Agents } from '../../model/step.js';
 
 /** The name that events give to a program's own agent. */
 const CUSTOM = 'custom';

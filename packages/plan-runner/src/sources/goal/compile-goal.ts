@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { normalizeTask } from '@ci/backlog/internal';
 import { digestText, oneLine } from '@ci/files';
+import type { Step } from '@ci/schema/internal';
 import { readStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
-import { type Step } from '../../model/step.js';
 import { basePolicy } from '../resolve-start.js';
 import type { Goal } from './resolve-goal.js';
 

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import type { Phase, Plan } from '@ci/backlog';
 import { idKey } from '@ci/backlog/internal';
 import { IterateError, listSome } from '@ci/schema';
+import type { Agents, Step, StepPolicy } from '@ci/schema/internal';
 import { nameOf, type StepState } from '@ci/status/internal';
 import type { Settings } from '../../model/job.js';
-import type { Agents, Step, StepPolicy } from '../../model/step.js';
 import { basePolicy } from '../resolve-start.js';
 import type { EarlierProgress } from './claudeloop.js';
 import { newKey } from './phase-identity.js';
@@ -88,7 +88,7 @@ export function compilePhases(input: CompileInput): PhaseStep[] {
       skip,
       skipReason: skip && !isDone ? skipReason : undefined,
       status: isDone ? 'completed' : skip ? 'skipped' : 'pending',
-      checks: [...new Set([...phase.checks, ...plan.checks, ...input.checks])],
+      checks: [...new Set([...plan.checks, ...input.checks, ...phase.checks])],
       task: phase.text,
       policy: {
         ...policy,

@@ -3,9 +3,9 @@ import { parsePlan } from '@ci/backlog';
 import { matchPhases, titleKey } from '@ci/backlog/internal';
 import { decodeText } from '@ci/files';
 import { IterateError } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import type { ProtectedSettings } from '../../model/job.js';
-import type { Step } from '../../model/step.js';
 
 /** A plan protects its config, its phases and their checks. It does not protect their prose. */
 export function protectedPlanSettings(
