@@ -235,6 +235,9 @@ importers:
       '@ci/schema':
         specifier: workspace:^
         version: link:../schema
+      '@ci/status':
+        specifier: workspace:*
+        version: link:../status
       '@ci/workspace':
         specifier: workspace:*
         version: link:../workspace
@@ -485,9 +488,6 @@ importers:
       '@ci/plan-runner':
         specifier: workspace:*
         version: link:../plan-runner
-      '@ci/recovery':
-        specifier: workspace:^
-        version: link:../recovery
       '@ci/sandbox':
         specifier: workspace:*
         version: link:../sandbox

@@ -1,6 +1,6 @@
 export { type ForgeRequest, openForge } from './connect/connect.js';
 export { type FollowRequest, type FollowResult, followPullRequest } from './follow/follow.js';
 export type { Forge } from './forge.js';
-export { type IssueRequest, runIssue } from './issues/issue-run.js';
+export { goalOf, type IssueRequest, runIssue } from './issues/issue-run.js';
 export { type IssueResult, type WatchRequest, watchIssues } from './issues/watch.js';
-export { runWithPullRequest } from './publish/run-published.js';
+export { pullRequests, runWithPullRequest } from './publish/run-published.js';

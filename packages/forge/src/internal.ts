@@ -1,5 +1,3 @@
 // For the CLI, which is released together with this package. None of it is promised.
 
 export { withTokensHidden } from './connect/token.js';
-export { goalOf } from './issues/issue-run.js';
-export { type HostsRuns } from './publish/run-published.js';

@@ -3,8 +3,7 @@ import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { digestFile } from '@ci/files';
 import { fileAt, fromLatin1, toLatin1 } from './git.js';
-import type { Differences } from './worktree.js';
-import { Worktree } from './worktree.js';
+import { type Differences, Worktree } from './worktree.js';
 
 /**
  * A state that a checkout can go back to: its edits to committed files, and its other files. Those

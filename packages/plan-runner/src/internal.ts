@@ -3,9 +3,7 @@
 export { type Tools } from './attempt/attempt.js';
 export { createExecutor } from './attempt/executor.js';
 export { AgentRegistry, describeAgent } from './control/agent-registry.js';
-export { type DetachedAnswer, detachInto, readHandover } from './control/detach-run.js';
-export { orderToResume, type RunOrder, runOrder } from './control/resume-run.js';
-export { saveDetection } from './control/save-detection.js';
+
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export { findMissingPrograms } from './detect/missing-programs.js';
 export { NOTHING_LEFT } from './engine/budget.js';
@@ -29,18 +27,20 @@ export {
 } from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
-export { type Settings, type StateHost } from './model/job.js';
+export { type OpensUpstream, type OpensWorkers, type StateHost } from './model/host.js';
+export {
+  FORGE_TOKEN,
+  QUEUE_PASSWORD,
+  withoutOwnSecrets,
+  withoutPassword,
+} from './model/own-secrets.js';
 export { type Place } from './model/place.js';
 export { findShortfalls } from './model/proof.js';
+export { type Settings } from './model/settings.js';
 export { Slots } from './model/slots.js';
 export { TimeAccount } from './model/time-account.js';
-export { FORGE_TOKEN, type Incoming, type Upstream, withoutOwnSecrets } from './model/upstream.js';
-export {
-  type OpenWorkers,
-  QUEUE_PASSWORD,
-  type WorkersParts,
-  withoutPassword,
-} from './model/workers.js';
+export { type Incoming, type Upstream } from './model/upstream.js';
+export { type WorkersParts } from './model/workers.js';
 export { type BranchPlaces, openBranchPlaces } from './places/branch-places.js';
 export { keepIgnoredWork } from './places/ignored-work.js';
 export { Prover } from './places/prover.js';
@@ -53,4 +53,3 @@ export { FileWatch } from './protection/file-watch.js';
 export { writeOriginals } from './protection/originals.js';
 export { resolveAgents } from './sources/agents/resolve-agents.js';
 export { refuseIfNoSandbox } from './sources/agents/vet-agents.js';
-export { planNameOf } from './sources/plan/resolve-plan.js';

@@ -2,7 +2,7 @@ import { type CheckResult, DEFAULT_CONFIG, type Review, type Work } from '@ci/sc
 import type { Agents } from '@ci/schema/internal';
 import type { StepState } from '@ci/status/internal';
 import type { Situation } from '../src/engine/decide.js';
-import type { Settings } from '../src/model/job.js';
+import type { Settings } from '../src/model/settings.js';
 
 export const NOW = Date.UTC(2030, 0, 1);
 export const at = (ms: number) => new Date(NOW + ms).toISOString();

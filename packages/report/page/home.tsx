@@ -1,4 +1,5 @@
 import { formatUsd, plural } from '@ci/schema';
+import { RUN_KINDS } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import type { Standing, Summary, SupervisorInfo, Update } from '../src/model.js';
 import { useStoredState } from './browser-state.js';
@@ -148,10 +149,10 @@ function WorkspaceRow({
   costUsd,
   updatedAt,
 }: Summary): VNode {
-  const progress =
-    kind === 'goal'
-      ? plural(attempts, 'iteration')
-      : `${stepsDone} of ${plural(stepCount, kind === 'plan' ? 'phase' : 'step')}`;
+  const { step, attempt, hasManySteps } = RUN_KINDS[kind];
+  const progress = hasManySteps
+    ? `${stepsDone} of ${plural(stepCount, step)}`
+    : plural(attempts, attempt);
   return (
     <li>
       <a class="row" href={`#/workspace/${name}`}>

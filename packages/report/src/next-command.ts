@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type EventOf, type RunOptions, shellJoin } from '@ci/schema';
-import { optionsToKeep, RUN_OPTIONS, type Setting } from '@ci/schema/internal';
+import { flagNameOf, optionsToKeep, RUN_OPTION_ROWS } from '@ci/schema/internal';
 import { hasManySteps, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 
@@ -31,10 +31,9 @@ export function nextCommand({ name, path, run, end }: EndedRun): string {
 
 /** Options as the user would type them. */
 function toFlags(options: RunOptions = {}): string[] {
-  return Object.entries<Setting>(RUN_OPTIONS).flatMap(([key, { flag }]) => {
-    const value = options[key as keyof RunOptions];
-    const name = /--[\w-]+/.exec(flag?.usage ?? '')?.[0];
-    if (value === undefined || !name) return [];
+  return RUN_OPTION_ROWS.flatMap(([key, { flag }]) => {
+    const [value, name] = [options[key], flagNameOf(key)];
+    if (value === undefined) return [];
     if (value === true) return name;
     if (value === false || value === '')
       return flag?.off === undefined ? [] : name.replace('--', '--no-');

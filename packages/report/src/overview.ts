@@ -9,6 +9,7 @@ import {
   nameOf,
   readActivity,
   type StepState,
+  sourceOfRun,
 } from '@ci/status/internal';
 import { type BrokenWorkspace } from '@ci/workspace';
 import { isRequested, type WorkspaceSnapshot, workspaceFile } from '@ci/workspace/internal';
@@ -57,7 +58,7 @@ export function overviewOf(
   return {
     ...summarise(snapshot),
     subject: subjectOf(snapshot),
-    pipelineId: start?.source.kind === 'pipeline' ? start.source.pipelineId : undefined,
+    pipelineId: sourceOfRun(run).pipelineId,
     hint: end?.hint?.replace('<name>', name),
     next: isLive
       ? undefined
@@ -103,7 +104,7 @@ function warningsOf({ run, metadata }: WorkspaceSnapshot): string[] {
   const { lastVerificationStatus, lastVerificationTime = '' } = metadata.verification ?? {};
   const isDisproved =
     isCompleted && lastVerificationStatus === 'fail' && lastVerificationTime > end.time;
-  const boxes = start?.source.kind === 'plan' ? start.source.openBoxes : undefined;
+  const boxes = sourceOfRun({ start }).openBoxes;
   return [
     ...steps
       .flatMap(({ work }) => work?.claim?.blockers ?? [])
@@ -169,9 +170,9 @@ function standingOf(
 
 /** The goal as it was run, which may not be what INSTRUCTIONS.md says by now. */
 function subjectOf({ path, run }: WorkspaceSnapshot): string {
-  const { source, steps } = run?.start ?? {};
-  if (source && source.kind !== 'goal') return source.file;
-  if (run?.begun) return steps?.[0]?.title ?? '';
+  const { file } = sourceOfRun(run);
+  if (file !== undefined) return file;
+  if (run?.begun) return run.start?.steps[0]?.title ?? '';
   const words = oneLine(readInstructions(path).replace(/^#+ /gm, ''));
   // The text is cut at a space, because redaction would not recognise half of a secret.
   return words.length > 240 ? `${words.slice(0, 240).replace(/\S*$/, '')}…` : words;

@@ -38,6 +38,8 @@ export const agentListSchema = z.union(
   CHOICES_HELP,
 );
 
+export const agentsOrNone = z.union([choices, z.array(choices)], CHOICES_HELP);
+
 /** An agent that the user has named, with its model if one was given. */
 export interface AgentChoice {
   name: string;

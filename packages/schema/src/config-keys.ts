@@ -121,10 +121,14 @@ function toKey(key: string, node: Node): ConfigKey {
     object: 'string',
     string: 'string',
   };
-  const isAgentList = node.anyOf?.some(({ type }) => type === 'array');
+  // A union is a list of agents, a duration, or a number that can be turned off.
+  const unions: typeof types = { 'string,array': 'string', 'number,string': 'duration' };
   return {
     key,
-    type: types[String(node.type)] ?? (isAgentList ? 'string' : 'duration'),
+    type:
+      types[String(node.type)] ??
+      unions[String(node.anyOf?.map(({ type }) => type) ?? node.type)] ??
+      'number',
     choices: (node.enum ?? (node.items as Node | undefined)?.enum)?.map(String),
     default: node.default,
     description: node.description ?? '',

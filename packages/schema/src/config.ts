@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { agentSchema, agentsSchema } from './agents.js';
 import { isRecord } from './problems.js';
 import { CONFIG_SETTINGS } from './settings/config-settings.js';
-import { defaultsOf, schemaOf } from './settings/setting.js';
+import { defaultsOf, rowsOf, schemaOf, type ValuesOf } from './settings/setting.js';
 
 /** One layer of configuration. It has no defaults: they are applied once, after merging. */
 export const configLayerSchema = schemaOf(CONFIG_SETTINGS);
@@ -15,46 +15,18 @@ export type SuperviseSettings = Config['supervise'];
 /** What one config file may hold. */
 export type ConfigLayer = z.infer<typeof configLayerSchema>;
 
-type Filled<T> = T extends unknown[]
-  ? T
-  : T extends object
-    ? { [K in keyof T]-?: Filled<T[K]> }
-    : T;
-/** These have defaults, but a program that builds a `Config` by hand need not give them. */
-type Optional =
-  | 'auto'
-  | 'hiddenChecks'
-  | 'checkRetries'
-  | 'maxRepeats'
-  | 'baseline'
-  | 'independent'
-  | 'tick'
-  | 'freeze'
-  | 'sandbox'
-  | 'allowHosts';
-type WithoutDefault =
-  | Optional
-  | 'defaultMaxIterations'
-  | 'notifyUrl'
-  | 'notifyToken'
-  | 'notifyWebhookUrl'
-  | 'model'
-  | 'pr'
-  | 'commit'
-  | 'forge'
-  | 'agents'
-  | 'agent'
-  | 'reviewer'
-  | 'escalate'
-  | 'checkJobs'
-  | 'maxCost'
-  | 'maxTime';
-
 /** Every layer merged, over the defaults. */
-export type Config = Filled<Omit<ConfigLayer, WithoutDefault>> & Pick<ConfigLayer, WithoutDefault>;
+export type Config = ValuesOf<typeof CONFIG_SETTINGS>;
 
 /** What applies where no layer says otherwise. */
 export const DEFAULT_CONFIG: Config = defaultsOf(CONFIG_SETTINGS);
+
+/** The settings that an agent must not change, by the names that journals have for them: `commit` and `forge` go whole. */
+export const PROTECTED_SETTINGS = new Map(
+  rowsOf(CONFIG_SETTINGS).flatMap(([key, { isProtected }]) =>
+    isProtected ? [[key.replace(/^(commit|forge)\..*/, '$1'), isProtected]] : [],
+  ),
+);
 
 /** Lays each layer over those before it. Sections merge key by key; lists replace. */
 export function mergeConfig<Base extends ConfigLayer>(

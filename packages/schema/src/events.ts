@@ -104,6 +104,8 @@ export const journalEventSchema = z.lazy(() =>
       branch: z.optional(exact),
       parallel: number,
       options: runOptionsSchema,
+      /** The options that this start had the workspace remember. */
+      remembered: z.optional(exacts),
       maxIterations: z.optional(number),
       promptDigest: z.optional(exact),
       /** The number of hidden checks. Their commands are kept outside the project. */
@@ -321,6 +323,12 @@ export type Untimed<Event> = Event extends unknown ? Omit<Event, 'time'> : never
 
 /** The goal, plan or pipeline that a run was made from. */
 export type Source = z.infer<typeof sourceSchema>;
+/** The fields that any kind of source has, so that a reader need not ask for the kind. */
+export type SourceFields = Pick<Source, 'kind'> &
+  Partial<
+    Omit<Extract<Source, { kind: 'plan' }>, 'kind'> &
+      Omit<Extract<Source, { kind: 'pipeline' }>, 'kind'>
+  >;
 /** The protected files and settings, as they were when the user last agreed to them. */
 export type Protection = z.infer<typeof protectionSchema>;
 /** A protected file or setting that changed while an agent ran. */

@@ -27,6 +27,7 @@ export {
 export { fillCommitTemplate } from './commit-template.js';
 export {
   bypassesPermissions,
+  PROTECTED_SETTINGS,
   type SuperviseSettings,
   superviseSchema,
   unknownKeys,
@@ -40,13 +41,22 @@ export {
   withValueAt,
 } from './config-keys.js';
 export { DURATION_HELP } from './duration.js';
-export { protectionSchema, type Untimed, violationSchema } from './events.js';
+export { protectionSchema, type SourceFields, type Untimed, violationSchema } from './events.js';
 export { fieldsOf } from './fields.js';
 export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';
 export { safeListener } from './listener.js';
 export { STATUSES } from './metadata.js';
-export { optionsToKeep, REMEMBERED_OPTIONS, RUN_OPTIONS, runOptionsSchema } from './run-options.js';
+export { RUN_KINDS, type RunKind } from './run-kinds.js';
+export {
+  flagNameOf,
+  optionsToKeep,
+  RUN_OPTION_ROWS,
+  RUN_OPTIONS,
+  type RunValues,
+  runOptionsSchema,
+  takes,
+} from './run-options.js';
 export { DEFAULT_MAX_ITERATIONS } from './settings/run-settings.js';
 export type { Flag, FlagParser, Setting } from './settings/setting.js';
 export {
@@ -67,4 +77,4 @@ export {
   stepSchema,
 } from './step.js';
 export { templateManifestSchema } from './stored.js';
-export { formatPoint, unitOf } from './wording.js';
+export { formatPoint } from './wording.js';

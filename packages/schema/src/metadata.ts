@@ -27,7 +27,6 @@ export const metadataSchema = z.object({
   /** What `verify` last found. */
   verification: z.optional(
     section({
-      verificationAttempts: count,
       lastVerificationStatus: z.string(),
       lastVerificationTime: timestamp,
     }),

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { RunKind } from './run-kinds.js';
 import {
   LIMIT_SETTINGS,
   REVIEW_SETTINGS,
@@ -6,7 +7,7 @@ import {
   WORK_SETTINGS,
   WORKSPACE_SETTINGS,
 } from './settings/run-settings.js';
-import { schemaOf } from './settings/setting.js';
+import { type Setting, schemaOf, type ValuesOf } from './settings/setting.js';
 
 /** Every option of a run, with its flag, in the order in which help and suggested commands show them. */
 export const RUN_OPTIONS = {
@@ -22,20 +23,28 @@ export const runOptionsSchema = z.lazy(() => schemaOf(RUN_OPTIONS));
 /** What one start of a run may be given. Each beats the configuration. */
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 
-/** The options that a workspace keeps in its own config, so that later starts need not repeat them. */
-export const REMEMBERED_OPTIONS = [
-  'checks',
-  'protect',
-  'freeze',
-  'allow',
-  'setup',
-  'sandbox',
-  'allowHosts',
-  'maxRepeats',
-] as const;
+/** The value of each option once all layers are merged. */
+export type RunValues = ValuesOf<typeof RUN_OPTIONS>;
+
+export const RUN_OPTION_ROWS = Object.entries(RUN_OPTIONS) as [
+  key: keyof RunOptions,
+  row: Setting,
+][];
+
+/** Whether that kind of run takes the option. */
+export function takes(kind: RunKind, key: keyof RunOptions): boolean {
+  return (RUN_OPTIONS[key] as Setting).kinds?.includes(kind) ?? true;
+}
 
 /** The options of a start that the next should repeat. The rest are remembered, or were for once. */
 export function optionsToKeep(last: RunOptions = {}): RunOptions {
-  const dropped: string[] = [...REMEMBERED_OPTIONS, 'hiddenChecks', 'auto', 'acceptChanges'];
-  return Object.fromEntries(Object.entries(last).filter(([key]) => !dropped.includes(key)));
+  const kept = RUN_OPTION_ROWS.filter(
+    ([key, it]) => last[key] !== undefined && !it.isRemembered && !(it.isForOneStart && last[key]),
+  );
+  return Object.fromEntries(kept.map(([key]) => [key, last[key]]));
+}
+
+/** An option's flag, such as `--check`. */
+export function flagNameOf(key: keyof RunOptions): string {
+  return /--[\w-]+/.exec(RUN_OPTIONS[key].flag?.usage ?? '')?.[0] ?? key;
 }

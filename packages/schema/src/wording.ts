@@ -64,8 +64,3 @@ export function formatBytes(bytes: number): string {
 export function formatPoint({ attempt, label }: { attempt: number; label?: string }): string {
   return attempt === 0 ? 'before the run' : `after ${label ?? `iteration ${attempt}`}`;
 }
-
-/** The word for a step in a run of that kind. */
-export function unitOf({ kind }: { kind: string } = { kind: 'goal' }): 'phase' | 'step' {
-  return kind === 'plan' ? 'phase' : 'step';
-}

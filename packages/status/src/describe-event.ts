@@ -16,12 +16,12 @@ import {
 import { describeBranching } from './describe-branching.js';
 import { describeInPipeline } from './describe-pipeline.js';
 import type { EventLine } from './event-line.js';
-import { nameOf, type RunState, type StepState } from './run-state.js';
+import { hasManySteps, nameOf, type RunState, type StepState, sourceOfRun } from './run-state.js';
 
 /** Describes an event, for a terminal or a log. Returns undefined for a bookkeeping event. */
 export function describeEvent(event: RunEvent, run: RunState): EventLine | undefined {
-  const kind = run.start?.source.kind ?? 'goal';
-  const id = kind !== 'goal' && 'step' in event ? event.step : undefined;
+  const { kind } = sourceOfRun(run);
+  const id = hasManySteps(run) && 'step' in event ? event.step : undefined;
   const step = id === undefined ? undefined : run.steps.find((it) => it.id === id);
   const line =
     (step && describeStepEvent(event, step, run)) ??
@@ -83,9 +83,8 @@ function describeStepEvent(event: RunEvent, step: StepState, run: RunState): Eve
     return { tone: 'heading', text: `${nameOf(step)}${again}${describeCaller(event, run)}` };
   }
   // These two lines say why a check that has just passed runs again.
-  const source = run.start?.source;
-  if (event.type === 'step.marked' && !event.checkpoint && source?.kind === 'plan')
-    return { tone: 'plain', text: `Ticked in ${basename(source.file)}` };
+  if (event.type === 'step.marked' && !event.checkpoint)
+    return { tone: 'plain', text: `Ticked in ${basename(sourceOfRun(run).file ?? '')}` };
   if (event.type === 'check.finished' && step.status === 'completed') {
     const line = describeCheck(event);
     return { ...line, text: `${line.text}, on the final result` };

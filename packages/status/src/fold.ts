@@ -8,7 +8,7 @@ import { foldJob, withoutStaleJobs } from './fold-job.js';
 import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
 import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
-import { newRunState, type RunState } from './run-state.js';
+import { newRunState, type RunState, sourceOfRun } from './run-state.js';
 
 /**
  * A reset keeps these fields. It must not accept an agent's edits as the user's, nor forget what a
@@ -28,11 +28,8 @@ const KEPT_BY_RESET: (keyof RunState)[] = [
 /** The state after one more event. Pure. */
 export function fold(before: RunState, stored: JournalEvent): RunState {
   const event = withAllAgreedFiles(stored, before);
-  const source = event.type === 'run.started' ? event.source : undefined;
-  const current =
-    source?.kind === 'pipeline'
-      ? switchRun(before, source.pipelineId)
-      : withoutStaleJobs(before, event);
+  const pipelineId = event.type === 'run.started' && sourceOfRun({ start: event }).pipelineId;
+  const current = pipelineId ? switchRun(before, pipelineId) : withoutStaleJobs(before, event);
   const ofRun = foldFindings(foldRun(foldCost(current, event), event), event);
   const state = foldProtection(ofRun, event, { isWorktree: false });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;

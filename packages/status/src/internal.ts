@@ -26,6 +26,7 @@ export {
   protectionOf,
   type RunState,
   type StepState,
+  sourceOfRun,
   type WorktreeState,
 } from './run-state.js';
 export { claimWarnings, clearStatusFile, remainingCount } from './status-file.js';

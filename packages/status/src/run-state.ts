@@ -13,6 +13,7 @@ import type {
   Violation,
   Work,
 } from '@ci/schema';
+import { RUN_KINDS, type SourceFields } from '@ci/schema/internal';
 
 /** The state that a journal's events fold to. Its size does not grow with the number of attempts. */
 export interface RunState extends ProtectionState, Costs {
@@ -256,7 +257,12 @@ export function nameOf({ label, title }: Pick<StepOutline, 'label' | 'title'>): 
 
 /** Whether the run is of a plan or a pipeline, and so has steps to tell apart. */
 export function hasManySteps(run: Pick<RunState, 'start'> | undefined): boolean {
-  return (run?.start?.source.kind ?? 'goal') !== 'goal';
+  return RUN_KINDS[sourceOfRun(run).kind].hasManySteps;
+}
+
+/** What a run was made from. A workspace that has never run holds a goal. */
+export function sourceOfRun(run: Pick<RunState, 'start'> | undefined): SourceFields {
+  return run?.start?.source ?? { kind: 'goal' };
 }
 
 /** The current violations of a run and of all its worktrees. */

@@ -1,5 +1,4 @@
-export { runOnWorkers } from './coordinator/run-on-workers.js';
-export { stopOnWorkers } from './coordinator/stop-on-workers.js';
+export { runOnWorkers, stopOnWorkers, workers } from './coordinator/plugin.js';
 export {
   listWorkers,
   runWorker,

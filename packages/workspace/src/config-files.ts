@@ -44,3 +44,13 @@ export function unknownKeyWarnings(layer: ConfigLayer | undefined, file: string)
     return `'${key}' in ${file} is not a setting, and is ignored${meant ? `. Did you mean ${meant}?` : ''}`;
   });
 }
+
+/** Throws if a program has given a config with a key that is no setting, which would otherwise do nothing. */
+export function refuseUnknownKeys(layer: ConfigLayer | undefined): void {
+  const [key] = unknownKeys(layer);
+  if (key === undefined) return;
+  const meant = suggestKey(key);
+  throw new IterateError('UNKNOWN_KEY', `Unknown config key: ${key}`, {
+    hint: `${meant ? `Did you mean ${meant}? ` : ''}Nothing was written.`,
+  });
+}

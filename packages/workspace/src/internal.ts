@@ -1,6 +1,6 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
-export { checkConfigLayer, unknownKeyWarnings } from './config-files.js';
+export { checkConfigLayer, readConfigFile, unknownKeyWarnings } from './config-files.js';
 export {
   hiddenCheckLabel,
   readHiddenChecks,
@@ -17,6 +17,7 @@ export {
   supervisorPath,
   supervisorsDir,
   workspaceConfig,
+  workspaceLayer,
   workspacePath,
 } from './project.js';
 export { resetRun } from './reset-run.js';

@@ -19,7 +19,12 @@ import {
   mergeConfig,
 } from '@ci/schema';
 import { withAgentVariables } from '@ci/schema/internal';
-import { readConfigFile, unknownKeyWarnings, userConfigPath } from './config-files.js';
+import {
+  readConfigFile,
+  refuseUnknownKeys,
+  unknownKeyWarnings,
+  userConfigPath,
+} from './config-files.js';
 import { createFolder } from './create-folder.js';
 import { findProjectRoot, PROJECT_CONFIG, refusePlantedConfig } from './find-root.js';
 import { workspaceFile } from './layout.js';
@@ -148,11 +153,26 @@ export function draftMetadata(
   });
 }
 
-/** Creates a workspace in the project, with its defaults. */
+/**
+ * Creates a workspace in the project, with its defaults.
+ * @throws IterateError if its `config` has a key that is no setting.
+ */
 export async function createWorkspace(
   project: Project,
   name: string,
-  options: WorkspaceOptions & { instructions?: string; config?: ConfigLayer } = {},
+  options: NewWorkspace = {},
+): Promise<Workspace> {
+  refuseUnknownKeys(options.config);
+  return createAsGiven(project, name, options);
+}
+
+type NewWorkspace = WorkspaceOptions & { instructions?: string; config?: ConfigLayer };
+
+/** Like {@link createWorkspace}, for a stored config, which may have the keys of another tool or version. */
+export async function createAsGiven(
+  project: Project,
+  name: string,
+  options: NewWorkspace,
 ): Promise<Workspace> {
   const path = workspacePath(project, name);
   const metadata = draftMetadata(project, name, options);

@@ -20,7 +20,7 @@ import {
 import { templateManifestSchema } from '@ci/schema/internal';
 import type { WorkspaceOptions } from './metadata-file.js';
 import { assertName, isName } from './name.js';
-import { createWorkspace, type Project, workspaceConfig } from './project.js';
+import { createAsGiven, type Project, workspaceConfig } from './project.js';
 import type { Workspace } from './workspace.js';
 
 /** Strongest first: a project's template shadows a global one of its name. */
@@ -107,7 +107,7 @@ export async function useTemplate(
   options: WorkspaceOptions = {},
 ): Promise<Workspace> {
   const { mode, maxIterations, delay, stagnationThreshold, instructions, config } = template;
-  return createWorkspace(project, name, {
+  return createAsGiven(project, name, {
     mode,
     maxIterations,
     delay,

@@ -4,6 +4,7 @@ import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
 import { readStatusFile } from '@ci/status';
 import { claimWarnings, isDone, readRunState, remainingCount } from '@ci/status/internal';
+import { refuseUnknownKeys } from './config-files.js';
 import { createFolder } from './create-folder.js';
 import { WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
@@ -90,6 +91,7 @@ export class Workspace {
 
   /** Changes the workspace's own layer of configuration, key by key within each section. */
   async updateConfig(configUpdates: WorkspaceConfigUpdates): Promise<Metadata> {
+    refuseUnknownKeys(configUpdates);
     return changeMetadata(this, ({ config }) => ({
       config: mergeConfig(config ?? {}, configUpdates),
     }));

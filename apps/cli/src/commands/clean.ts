@@ -5,11 +5,11 @@ import { deleteWorkspace } from '@ci/plan-runner';
 import { formatTime } from '@ci/schema';
 import { openWorkspace, WorkspaceNotFoundError } from '@ci/workspace';
 import { lockWorkspace, readSnapshot, workspacePath } from '@ci/workspace/internal';
-import { abandonJobsOf } from '../abandon-jobs.js';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
+import { dropsJobs } from '../lazy-workers.js';
 import { confirm } from '../output/confirm.js';
-import { print, printDone, printError, printJson } from '../output/print.js';
+import { print, printDone, printError, printJson, printWarnings } from '../output/print.js';
 
 export interface CleanFlags {
   archive: boolean;
@@ -50,9 +50,15 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
   async function before(): Promise<void> {
     if (flags.archive)
       archive = await archiveWorkspace(project, name, { ...flags, mustBeStill: true });
-    if (workspace && run) await abandonJobsOf(project, workspace, run);
   }
-  await deleteWorkspace({ project, name, env: process.env, before });
+  const { warnings } = await deleteWorkspace({
+    project,
+    name,
+    env: process.env,
+    before,
+    workers: dropsJobs,
+  });
+  printWarnings(warnings);
   if (flags.json) return printJson({ name, deleted: true, archive, branch: branch ?? null });
   if (flags.archive) print(['']);
   printDone(project, `Workspace deleted: ${name}`, [

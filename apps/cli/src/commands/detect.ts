@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readJson } from '@ci/files';
-import { detect } from '@ci/plan-runner';
-import { findMissingPrograms, saveDetection } from '@ci/plan-runner/internal';
+import { detect, saveDetection } from '@ci/plan-runner';
+import { findMissingPrograms } from '@ci/plan-runner/internal';
 import { currentProject } from '../current-project.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
 import { chooseColors, print, printJson } from '../output/print.js';

@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
-import { followPullRequest, openForge, type WatchRequest, watchIssues } from '@ci/forge';
-import { goalOf, type HostsRuns } from '@ci/forge/internal';
-import { previewGoal } from '@ci/plan-runner';
+import { followPullRequest, goalOf, openForge, type WatchRequest, watchIssues } from '@ci/forge';
 import { toMs } from '@ci/schema';
 import { OUTCOMES } from '@ci/schema/internal';
 import { type Project } from '@ci/workspace';
@@ -12,10 +10,10 @@ import { EXIT_CODE_OF } from '../exit-codes.js';
 import type { RunFlags } from '../flags/define.js';
 import { toRunOptions } from '../flags/setting-flags.js';
 import { interruptible } from '../interruptible.js';
-import { printGoalPreview } from '../output/previews.js';
 import { print, printJson, printWarnings } from '../output/print.js';
-import { openWorkers, withListeners } from '../watch/execute-order.js';
+import { withListeners } from '../watch/execute-order.js';
 import { startRun } from '../watch/start-run.js';
+import type { StateHost } from '../watch/state-host.js';
 import { chooseView } from '../watch/views.js';
 
 export interface PollFlags extends RunFlags {
@@ -26,19 +24,13 @@ export interface PollFlags extends RunFlags {
 
 export async function issueRun(issue: number, flags: RunFlags): Promise<void> {
   const project = currentProject();
-  const order = {
-    kind: 'goal',
-    name: `issue-${issue}`,
-    issue,
-    options: { ...toRunOptions(flags), pr: true },
-  } as const;
-  if (!flags.dryRun) return startRun(project, order, flags);
-  const forge = await openForge({ project, env: process.env });
-  const prompt = existsSync(workspacePath(project, order.name))
-    ? undefined
-    : goalOf(await forge.readIssue(issue));
-  const preview = await previewGoal({ ...order, prompt, project, env: process.env });
-  return flags.json ? printJson(preview) : printGoalPreview(order.name, preview);
+  const name = `issue-${issue}`;
+  // A run in the foreground reads its issue itself, so that a failure to do so is notified.
+  const needsGoal = (flags.dryRun || flags.detach) && !existsSync(workspacePath(project, name));
+  const prompt = needsGoal
+    ? goalOf(await (await openForge({ project, env: process.env })).readIssue(issue))
+    : undefined;
+  return startRun({ kind: 'goal', name, prompt, issue, options: { pr: true } }, flags, project);
 }
 
 export async function issueWatch(
@@ -51,7 +43,12 @@ export async function issueWatch(
       print([
         `Watching for issues with the label ${oneLine(label)}. Ctrl+C stops that, and loses nothing.`,
       ]);
-    const ended = await watchIssues({ ...forgeRequestOf(project, flags), label, jobs, signal });
+    const ended = await watchIssues({
+      ...(await forgeRequestOf(project, flags)),
+      label,
+      jobs,
+      signal,
+    });
     const worst = signal.aborted
       ? 'interrupted'
       : OUTCOMES.find((it) => ended.some(({ outcome }) => outcome === it));
@@ -71,8 +68,8 @@ export async function prFollow(name: string, flags: PollFlags): Promise<void> {
   const project = currentProject();
   if (!flags.once && !flags.json && !flags.quiet)
     print([`Following the pull request of ${oneLine(name)}, until it is merged or closed.`]);
-  const result = await interruptible((signal) =>
-    followPullRequest({ ...forgeRequestOf(project, flags), name, signal }),
+  const result = await interruptible(async (signal) =>
+    followPullRequest({ ...(await forgeRequestOf(project, flags)), name, signal }),
   );
   const { number, state, url } = result.pullRequest;
   process.exitCode = EXIT_CODE_OF[result.outcome];
@@ -81,18 +78,20 @@ export async function prFollow(name: string, flags: PollFlags): Promise<void> {
   else if (!flags.quiet) print([`#${number} is ${state}: ${oneLine(url)}`]);
 }
 
-function forgeRequestOf(
+async function forgeRequestOf(
   project: Project,
   flags: PollFlags,
-): Omit<WatchRequest, 'label'> & HostsRuns {
+): Promise<Omit<WatchRequest, 'label'>> {
   const { once, interval, maxRounds } = flags;
+  const options = toRunOptions(flags);
   return {
     project,
     env: process.env,
-    options: toRunOptions(flags),
+    options,
     once,
     maxRounds,
-    openWorkers,
+    // A run that is followed may have been on workers.
+    workers: (await import('@ci/worker')).workers,
     intervalMs: interval === undefined ? undefined : toMs(interval),
     onNotice: (message) => printWarnings([message]),
     async around(name, host, start) {
@@ -106,7 +105,7 @@ function forgeRequestOf(
         isShared: true,
         closing: [],
       });
-      const onEvent: typeof host.onEvent = (event, state) => {
+      const onEvent: StateHost['onEvent'] = (event, state) => {
         view.show(event, state);
         host.onEvent?.(event, state);
       };

@@ -1,7 +1,7 @@
 import { oneLine } from '@ci/files';
 import { clip, type Metadata } from '@ci/schema';
-import { claudeOf } from '@ci/schema/internal';
-import { hasManySteps, remainingCount } from '@ci/status/internal';
+import { claudeOf, RUN_KINDS } from '@ci/schema/internal';
+import { hasManySteps, remainingCount, sourceOfRun } from '@ci/status/internal';
 import { type BrokenWorkspace, type Project } from '@ci/workspace';
 import { readSnapshots, type WorkspaceSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
@@ -68,7 +68,7 @@ function entryLines(snapshot: WorkspaceSnapshot): Lines {
     `${STATUS_ICONS[metadata.status]} ${name}`,
     `   Status: ${metadata.status}${remaining === null ? '' : ` (${remaining} remaining)`}`,
     run?.begun && hasManySteps(run)
-      ? `   ${run.start?.source.kind === 'plan' ? 'Phases' : 'Steps'}: ${run.steps.filter(({ status }) => status === 'completed').length} of ${run.steps.length} done`
+      ? `   ${RUN_KINDS[sourceOfRun(run).kind].steps}: ${run.steps.filter(({ status }) => status === 'completed').length} of ${run.steps.length} done`
       : `   Iterations: ${metadata.totalIterations}`,
     liveness && `   Run: ${liveness}`,
     run?.end && `   Outcome: ${run.end.outcome}. ${clip(oneLine(run.end.reason), 100)}`,

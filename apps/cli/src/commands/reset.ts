@@ -1,18 +1,21 @@
+import { resetWorkspace } from '@ci/plan-runner';
 import { formatTime } from '@ci/schema';
 import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace } from '@ci/workspace';
-import { readSnapshot, resetRun } from '@ci/workspace/internal';
-import { abandonJobsOf } from '../abandon-jobs.js';
+import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
+import { dropsJobs } from '../lazy-workers.js';
 import { workspaceJson } from '../output/describe-workspace.js';
-import { print, printDone, printJson } from '../output/print.js';
+import { print, printDone, printJson, printWarnings } from '../output/print.js';
 
 export async function reset(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
   const before = await workspace.getMetadata();
-  await resetRun(workspace, (run) => abandonJobsOf(project, workspace, run));
+  printWarnings(
+    (await resetWorkspace({ project, name, env: process.env, workers: dropsJobs })).warnings,
+  );
   const after = readSnapshot(workspace);
   if (json)
     return printJson({ ...workspaceJson(after), previousIterations: before.totalIterations });

@@ -1,19 +1,19 @@
-import { orderToResume, type RunOrder } from '@ci/plan-runner/internal';
+import { completeOrder } from '@ci/plan-runner';
 import { IterateError } from '@ci/schema';
-import { openProject, openWorkspace, unpauseRun } from '@ci/workspace';
+import { openProject, openWorkspace, type Project, unpauseRun } from '@ci/workspace';
 import { isRequested, readSnapshot } from '@ci/workspace/internal';
 import type { RunFlags } from '../flags/define.js';
 import { givenRunFlags } from '../flags/run-flags.js';
+import { toRunOptions } from '../flags/setting-flags.js';
 import { printDone, printJson } from '../output/print.js';
-import { planRun } from './plan-run.js';
-import { run } from './run.js';
+import { startRun } from '../watch/start-run.js';
+import { orderFieldsOf } from './run.js';
 
 export async function resume(name: string, flags: RunFlags): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   const workspace = await openWorkspace(project, name);
   const snapshot = readSnapshot(workspace);
-  if (snapshot.pid === undefined || flags.dryRun)
-    return startAgain(await orderToResume({ project, name }), { ...flags, name });
+  if (snapshot.pid === undefined || flags.dryRun) return startAgain(project, name, flags);
 
   if (!isRequested(snapshot, 'pause')) {
     throw new IterateError(
@@ -36,18 +36,21 @@ export async function resume(name: string, flags: RunFlags): Promise<void> {
     ]);
 }
 
-async function startAgain(order: RunOrder, flags: RunFlags & { name: string }): Promise<void> {
+async function startAgain(project: Project, name: string, flags: RunFlags): Promise<void> {
+  const order = await completeOrder(project, {
+    ...orderFieldsOf(flags),
+    name,
+    prompt: flags.prompt,
+    options: toRunOptions(flags),
+  });
   const inapplicable = givenRunFlags(flags).find(
     ({ option, kinds }) => kinds?.includes(order.kind) === false && !option.negate,
   );
   if (inapplicable)
     throw new IterateError(
       'USAGE',
-      `${inapplicable.option.long} is not for a ${order.kind}, which '${flags.name}' runs`,
+      `${inapplicable.option.long} is not for a ${order.kind}, which '${name}' runs`,
       { hint: 'Leave it out.' },
     );
-  if (order.kind === 'goal') return run(flags.name, flags, order.options);
-  if (order.kind === 'plan') return planRun(order.file, flags, order);
-  const sameRun = { pipelineId: order.pipelineId, workspace: order.root, ...flags };
-  return (await import('./pipeline-run.js')).pipelineRun(order.file, sameRun, order.options);
+  return startRun(order, flags, project);
 }

@@ -1,28 +1,74 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { digestText } from '@ci/files';
-import { previewGoal } from '@ci/plan-runner';
-import { IterateError, mergeConfig, type RunOptions } from '@ci/schema';
+import type { PlanRequest } from '@ci/plan-runner';
+import type { PipelineRequest } from '@ci/plan-runner/pipeline';
+import { IterateError } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
-import { toRunOptions } from '../flags/setting-flags.js';
-import { printGoalPreview } from '../output/previews.js';
-import { printJson, redact } from '../output/print.js';
+import { redact } from '../output/print.js';
 import { startRun } from '../watch/start-run.js';
 
 const MAX_NAME_LENGTH = 32;
 
-/** `earlier` holds the options of an earlier start. The flags override them. */
-export async function run(
-  given: string | undefined,
-  flags: RunFlags,
-  earlier: RunOptions = {},
-): Promise<void> {
-  const name = given ?? nameFromPrompt(flags.prompt);
+export interface NamedFlags extends RunFlags {
+  name?: string;
+  each?: string;
+}
+
+export function run(given: string | undefined, flags: RunFlags): Promise<void> {
+  const { prompt } = flags;
+  return startRun({ kind: 'goal', name: given ?? nameFromPrompt(prompt), prompt }, flags);
+}
+
+export function planRun(given: string | undefined, flags: NamedFlags): Promise<void> {
   const project = openProject({ cwd: process.cwd(), env: process.env });
-  const options = mergeConfig(earlier, toRunOptions(flags));
-  const order = { kind: 'goal', name, prompt: flags.prompt, options } as const;
-  if (!flags.dryRun) return startRun(project, order, flags);
-  const preview = await previewGoal({ ...order, project, env: process.env });
-  return flags.json ? printJson(preview) : printGoalPreview(name, preview);
+  const each = eachOf(flags, project.root);
+  // If no file is named, a PLAN.md in the current folder is preferred to the project's.
+  const nearby = resolve(given ?? 'PLAN.md');
+  const file = given !== undefined || (!each && existsSync(nearby)) ? nearby : undefined;
+  return startRun({ kind: 'plan', file, each, ...orderFieldsOf(flags) }, flags, project);
+}
+
+export function pipelineRun(given: string, flags: NamedFlags): Promise<void> {
+  return startRun({ kind: 'pipeline', file: resolve(given), ...orderFieldsOf(flags) }, flags);
+}
+
+/** The flags that say what one start is to do, as an order has them. */
+export function orderFieldsOf({
+  name,
+  from,
+  redo,
+  progress,
+  input,
+  pipelineId,
+  fromStep,
+  workspace,
+}: NamedFlags): Partial<
+  Omit<PlanRequest & PipelineRequest, 'project' | 'env' | 'agent' | 'file' | 'each'>
+> {
+  return {
+    name,
+    from,
+    redo,
+    progress: progress && resolve(progress),
+    input,
+    pipelineId,
+    fromStep,
+    root: workspace && resolve(workspace),
+  };
+}
+
+function eachOf({ each, prompt }: NamedFlags, root: string): PlanRequest['each'] {
+  if (each === undefined && prompt === undefined) return undefined;
+  if (each === undefined || prompt === undefined)
+    throw new IterateError('USAGE', '--each and --prompt go together', {
+      hint: `For example: claude-iterate plan run --each 'src/**/*.js' --prompt 'Add types to {{file}}'`,
+    });
+  // The glob is relative to the current folder, whose name is escaped so that it is matched
+  // literally.
+  const folder = relative(root, process.cwd()).replace(/[()[\]{}*?!+@|\\]/g, '\\$&');
+  return { glob: isAbsolute(each) ? relative(root, each) : join(folder, each), prompt };
 }
 
 /**

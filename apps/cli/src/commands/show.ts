@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
 import { livenessOf, nextCommand, readWaitingNotes } from '@ci/report/internal';
 import { type Config, clip, formatTime, labelOfAgent, type Source } from '@ci/schema';
-import { claudeOf, parseAgentList } from '@ci/schema/internal';
+import { claudeOf, parseAgentList, takes } from '@ci/schema/internal';
 import {
   claimWarnings,
   concernsOf,
   describeEnding,
   hasManySteps,
   remainingCount,
+  sourceOfRun,
 } from '@ci/status/internal';
 import {
   readSnapshot,
@@ -127,7 +128,7 @@ function settingLines(
     isGoal && `   Mode: ${metadata.mode}`,
     isGoal && `   Max iterations: ${metadata.maxIterations}`,
     isGoal && `   Delay: ${metadata.delay}s`,
-    run?.start?.source.kind !== 'pipeline' &&
+    takes(sourceOfRun(run).kind, 'stagnationThreshold') &&
       `   Stagnation threshold: ${metadata.stagnationThreshold}`,
     metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
     ...list('Agent', parseAgentList(config.agent).map(labelOfAgent)),
@@ -135,9 +136,9 @@ function settingLines(
     ...list('Escalate', parseAgentList(config.escalate).map(labelOfAgent)),
     ...list('Check', config.checks),
     ...list('Protect', config.protect),
-    ...list('Freeze', config.freeze ?? []),
+    ...list('Freeze', config.freeze),
     ...list('Allow', config.allow),
-    config.sandbox && `   Sandbox: on, reaching ${config.allowHosts?.join(', ') || 'no host'}`,
+    config.sandbox && `   Sandbox: on, reaching ${config.allowHosts.join(', ') || 'no host'}`,
     config.setup !== '' && `   Setup: ${oneLine(config.setup)}`,
   ];
 }

@@ -1,4 +1,3 @@
-import { stopRun } from '@ci/plan-runner';
 import { plural } from '@ci/schema';
 import { openWorkspace } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
@@ -6,14 +5,12 @@ import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson } from '../output/print.js';
+import { stopWithJobs } from '../watch/execute-order.js';
 
 export async function stop(name: string, { json }: OutputFlags): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
-  // BullMQ is loaded only for a run that has a queue.
-  const { wasRunning, leftovers, jobs } = readSnapshot(workspace).run?.start?.options?.queue
-    ? await (await import('@ci/worker')).stopOnWorkers(workspace, { env: process.env })
-    : { ...(await stopRun(workspace)), jobs: 0 };
+  const { wasRunning, leftovers, jobs } = await stopWithJobs(workspace);
   if (json) return printJson({ ...workspaceJson(readSnapshot(workspace)), wasRunning });
 
   const next = [`  Carry on with: claude-iterate resume ${name}`];

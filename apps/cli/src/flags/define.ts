@@ -1,9 +1,7 @@
-import { type Config, DEFAULT_CONFIG, type Source } from '@ci/schema';
+import { type Config, DEFAULT_CONFIG } from '@ci/schema';
 import { type Command, Option } from 'commander';
 import { parseNotifyEvents, parseNotifyUrl, parseOutputLevel } from './parse.js';
 import { optionOf } from './setting-flags.js';
-
-export type RunKind = Source['kind'];
 
 export interface OutputFlags {
   json?: boolean;

@@ -1,6 +1,5 @@
-import type { Flag } from '@ci/schema/internal';
+import type { Flag, RunKind, Setting } from '@ci/schema/internal';
 import { type Command, Option } from 'commander';
-import type { RunKind } from './define.js';
 import { textFor } from './parse.js';
 import { FLAGGED_SETTINGS, optionsOf } from './setting-flags.js';
 
@@ -15,16 +14,19 @@ export const HEADINGS: Record<Flag['group'], string> = {
   workers: 'Other machines:',
 };
 
-type RunFlag = Pick<Flag, 'group' | 'kinds'> & { option: Option };
+type RunFlag = Pick<Flag, 'group'> &
+  Pick<Setting, 'kinds'> & { option: Option; isSetting?: boolean };
 
 /** Adds the flags that runs of any of these kinds take. */
 export function addRunFlags(command: Command, ...kinds: RunKind[]): Command {
   const flags = runFlags();
   for (const [group, heading] of Object.entries(HEADINGS)) {
-    for (const { option, kinds: takers = kinds } of flags.filter((it) => it.group === group)) {
+    for (const { option, kinds: takers = kinds, isSetting } of flags.filter(
+      (it) => it.group === group,
+    )) {
       if (takers.some((kind) => kinds.includes(kind))) command.addOption(option.helpGroup(heading));
-      // The engine says why a pipeline cannot have workers, which helps more than "unknown option".
-      else if (group === 'workers') command.addOption(option.hideHelp());
+      // The engine refuses another kind's setting by name, and takes its `--no-` form.
+      else if (isSetting) command.addOption(option.hideHelp());
     }
   }
   return command;
@@ -44,7 +46,12 @@ export function rootOption(): Option {
 
 function runFlags(): RunFlag[] {
   const settingFlags = FLAGGED_SETTINGS.flatMap((setting) =>
-    optionsOf(setting).map((option) => ({ ...setting.flag, option })),
+    optionsOf(setting).map((option) => ({
+      group: setting.flag.group,
+      kinds: setting.kinds,
+      option,
+      isSetting: true,
+    })),
   );
   const prompt: RunFlag = {
     option: new Option('--prompt <text>', 'the goal; "run" creates the workspace for it'),

@@ -1,9 +1,9 @@
 import { endingNotification, notificationsFor, statusNotification } from '@ci/notify';
 import type { RunResult } from '@ci/plan-runner';
-import type { StateHost } from '@ci/plan-runner/internal';
 import { type Config, toIterateError } from '@ci/schema';
 import { watchStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
+import type { StateHost } from '../watch/state-host.js';
 import { openNotifier } from './open-notifier.js';
 
 /**

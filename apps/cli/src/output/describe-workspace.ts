@@ -2,7 +2,7 @@ import { oneLine } from '@ci/files';
 import { livenessOf } from '@ci/report/internal';
 import { type Config, formatTime, type Metadata, shellJoin } from '@ci/schema';
 import { bypassesPermissions } from '@ci/schema/internal';
-import { costsOf, hasManySteps, remainingCount } from '@ci/status/internal';
+import { costsOf, hasManySteps, remainingCount, sourceOfRun } from '@ci/status/internal';
 import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 import type { Lines } from './print.js';
 
@@ -50,8 +50,8 @@ export function workspaceJson(snapshot: WorkspaceSnapshot): Record<string, unkno
       : (plan?.steps.map(({ id, title }) => ({ id, title, status: 'pending', attempts: 0 })) ?? [
           unstarted,
         ]),
-    kind: run?.start?.source.kind ?? 'goal',
-    pipelineId: run?.start?.source.kind === 'pipeline' ? run.start.source.pipelineId : undefined,
+    kind: sourceOfRun(run).kind,
+    pipelineId: sourceOfRun(run).pipelineId,
     verified: run?.end?.verified ?? false,
     state,
     waitingUntil: state === 'waiting' ? run?.waitingUntil : null,

@@ -1,12 +1,13 @@
 import { relative } from 'node:path';
 import { inRunOrder } from '@ci/backlog';
 import { oneLine } from '@ci/files';
-import { type Draft, type PlanPreview, type Preview } from '@ci/plan-runner';
+import type { AnyPreview, Draft, PlanPreview, Preview } from '@ci/plan-runner';
 import type { PipelinePreview } from '@ci/plan-runner/pipeline';
 import { formatDuration, formatUsd, listSome, plural } from '@ci/schema';
 import { nameOf } from '@ci/status/internal';
+import type { Project } from '@ci/workspace';
 import { drawLanes } from './lanes.js';
-import { type Colors, type Lines, print, printWarnings } from './print.js';
+import { type Colors, chooseColors, type Lines, print, printWarnings } from './print.js';
 
 type Phase = Omit<Draft['steps'][number], 'label'> & {
   label?: string;
@@ -16,10 +17,17 @@ type Phase = Omit<Draft['steps'][number], 'label'> & {
   details?: [label: string, text: string][];
 };
 
-export function printGoalPreview(name: string, preview: Preview): void {
+export function printPreview(preview: AnyPreview, project: Project): void {
+  const colors = chooseColors(project.config.colors);
+  if ('pace' in preview) printPlanPreview(preview, colors);
+  else if ('isolation' in preview) printPipelinePreview(preview, project, colors);
+  else printGoalPreview(preview);
+}
+
+function printGoalPreview(preview: Preview): void {
   printWarnings(preview.warnings);
   print([
-    `Dry run of ${name}. Nothing was written.`,
+    `Dry run of ${preview.name}. Nothing was written.`,
     ...preview.steps.flatMap(({ title, checks }) => [
       `  Goal: ${title}`,
       ...checks.map((check) => `  Check: ${oneLine(check)}`),
@@ -28,7 +36,7 @@ export function printGoalPreview(name: string, preview: Preview): void {
   ]);
 }
 
-export function printPlanPreview(preview: PlanPreview, colors: Colors): void {
+function printPlanPreview(preview: PlanPreview, colors: Colors): void {
   const { name, file, format, steps, warnings } = preview;
   print([
     `Dry run of ${oneLine(file)}, as the workspace ${name}. Nothing was written.`,
@@ -42,7 +50,7 @@ export function printPlanPreview(preview: PlanPreview, colors: Colors): void {
   printWarnings(warnings);
 }
 
-export function printPipelinePreview(
+function printPipelinePreview(
   preview: PipelinePreview,
   { root }: { root: string },
   colors: Colors,

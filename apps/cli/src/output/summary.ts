@@ -12,6 +12,7 @@ import {
   shellJoin,
   type TimeSpent,
 } from '@ci/schema';
+import { RUN_KINDS, takes } from '@ci/schema/internal';
 import {
   allViolations,
   concernsOf,
@@ -20,6 +21,7 @@ import {
   hasManySteps,
   hasOpenConcerns,
   type RunState,
+  sourceOfRun,
   suggestRules,
 } from '@ci/status/internal';
 import type { Colors, Lines } from './print.js';
@@ -35,10 +37,10 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
     end.outcome === 'completed' && !end.verified ? 'completed, unverified,' : end.outcome;
   const iterations = run.steps.reduce((sum, step) => sum + step.attempts, 0);
   const hasSteps = hasManySteps(run);
-  const source = run.start?.source;
+  const { kind, folder, isolation } = sourceOfRun(run);
   const goals = hasSteps ? [] : run.steps;
   const rows: [label: string, lines: string[]][] = [
-    [source?.kind === 'plan' ? 'Phases' : 'Steps', hasSteps ? phaseLines(run, colors) : []],
+    [RUN_KINDS[kind].steps, hasSteps ? phaseLines(run, colors) : []],
     ['Checks', goals.flatMap((step) => checkLines(step, colors))],
     ['Review', goals.flatMap((step) => reviewLines(step, colors))],
     [
@@ -59,12 +61,7 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
         ? [`${oneLine(end.pullRequest.url)}${end.pullRequest.isDraft ? ' (draft)' : ''}`]
         : [],
     ],
-    [
-      'Folder',
-      source?.kind === 'pipeline'
-        ? [`${oneLine(source.folder)}, isolation: ${source.isolation}`]
-        : [],
-    ],
+    ['Folder', folder ? [`${oneLine(folder)}, isolation: ${isolation}`] : []],
     ['Stored', artifactLines(run)],
     ['Files', end.changes ? changeLines(end.changes, colors) : []],
     ['Cost', [describeCost(run)]],
@@ -133,8 +130,7 @@ function artifactLines({ steps }: RunState): string[] {
 function branchLines({ start, steps, worktrees }: RunState): string[] {
   if (!start?.branch) return [];
   const landed = steps.filter((step) => step.landed).length;
-  if (start.source.kind === 'plan')
-    return [`${start.branch}, with ${plural(landed, 'phase')} landed`];
+  if (hasManySteps({ start })) return [`${start.branch}, with ${plural(landed, 'phase')} landed`];
   return [
     start.branch,
     ...Object.values(worktrees).map(({ path }) => `The work so far is in ${oneLine(path)}`),
@@ -143,8 +139,7 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
 
 /** The open boxes that are in no phase of the plan. */
 function openBoxLines({ start }: RunState): string[] {
-  const { titles = [], count = 0 } =
-    (start?.source.kind === 'plan' && start.source.openBoxes) || {};
+  const { titles = [], count = 0 } = sourceOfRun({ start }).openBoxes ?? {};
   const lines = titles.slice(0, MAX_FILES).map((title) => `[ ] ${oneLine(title)}`);
   return count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines;
 }
@@ -166,7 +161,7 @@ function denialLines({ denied, start, end, agents }: RunState): string[] {
   const calls = [...new Set(denied.denials.map(({ call }) => clip(oneLine(call), 60)))];
   const rules = suggestRules(denied.denials).flatMap((rule) => ['--allow', rule]);
   const maySandbox =
-    start?.source.kind !== 'pipeline' &&
+    takes(sourceOfRun({ start }).kind, 'sandbox') &&
     agents.every(({ agent }) => agent === 'claude') &&
     calls.some((it) => it.startsWith('Bash'));
   const remedies = [rules.length > 0 && shellJoin(rules), maySandbox && '--sandbox'].filter(

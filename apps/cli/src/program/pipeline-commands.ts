@@ -1,5 +1,5 @@
-import type { PipelineFlags } from '../commands/pipeline-run.js';
 import type { CleanFlags, ListFlags } from '../commands/pipeline-runs.js';
+import type { NamedFlags } from '../commands/run.js';
 import { addOutputFlags } from '../flags/define.js';
 import { durationFor, textFor } from '../flags/parse.js';
 import { addRunFlags, rootOption } from '../flags/run-flags.js';
@@ -29,8 +29,8 @@ export const pipelineCommands: Definitions = {
     addOutputFlags(addRunFlags(run, 'pipeline'))
       .description("run a pipeline's steps until each has met its contract")
       .addHelpText('after', RUN_HELP)
-      .action(async (file: string, flags: PipelineFlags) =>
-        (await import('../commands/pipeline-run.js')).pipelineRun(file, flags),
+      .action(async (file: string, flags: NamedFlags) =>
+        (await import('../commands/run.js')).pipelineRun(file, flags),
       );
 
     pipeline

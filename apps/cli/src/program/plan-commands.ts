@@ -1,5 +1,5 @@
 import type { DraftFlags } from '../commands/plan-draft.js';
-import type { PlanFlags } from '../commands/plan-run.js';
+import type { NamedFlags } from '../commands/run.js';
 import { addOutputFlags } from '../flags/define.js';
 import { agentsFor, parseEach, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
@@ -28,8 +28,8 @@ export const planCommands: Definitions = {
     addOutputFlags(addRunFlags(run, 'plan'))
       .description("work through a plan's phases until each is proven done")
       .addHelpText('after', RUN_HELP)
-      .action(async (file: string | undefined, flags: PlanFlags) =>
-        (await import('../commands/plan-run.js')).planRun(file, flags),
+      .action(async (file: string | undefined, flags: NamedFlags) =>
+        (await import('../commands/run.js')).planRun(file, flags),
       );
 
     plan

@@ -1,52 +1,45 @@
 import { appendFile } from 'node:fs';
 import { join } from 'node:path';
 import { oneLine, PRIVATE } from '@ci/files';
-import { type DetachRequest } from '@ci/plan-runner';
-import { type DetachedAnswer, detachInto, readHandover } from '@ci/plan-runner/internal';
-import { type EventOf, formatTime, toIterateError } from '@ci/schema';
+import { detach, type PreparedRun, serveDetached } from '@ci/plan-runner';
+import { type EventOf, formatTime, type RunEvent } from '@ci/schema';
 import { workspacePath } from '@ci/workspace/internal';
 import { configOf } from '../current-project.js';
-import { printJson, redact } from '../output/print.js';
+import { redact } from '../output/print.js';
 import { DETACHED } from '../program/detached.js';
 import { executeOrder } from './execute-order.js';
 import { hostRun } from './host-run.js';
-import type { View } from './views.js';
 
 /**
  * Starts a run in the background. The new process runs this CLI instead of the library's own
  * program, because only the CLI sends notifications.
  */
-export function detach(request: DetachRequest): Promise<EventOf<'run.started'>> {
-  return detachInto([process.argv[1] ?? '', DETACHED], request);
+export function detachInCli(
+  prepared: PreparedRun,
+  issue?: number,
+): Promise<EventOf<'run.started'>> {
+  return detach(prepared, {
+    program: [process.argv[1] ?? '', DETACHED, ...(issue ? [String(issue)] : [])],
+  });
 }
 
-/** The entry point of the process that {@link detach} starts. */
-export async function runDetached(): Promise<void> {
-  try {
-    const { project, order } = await readHandover(process.stdin);
-    const { name } = order;
-    const path = workspacePath(project, name);
-    const config = await configOf(project, name).catch(() => project.config);
-    const view = detachedView(path);
-    await hostRun(view, (host) => executeOrder(order, { project, config, warn: view.warn }, host));
-  } catch (error) {
-    const { code, message, hint } = toIterateError(error);
-    printJson({ type: 'refused', code, message, hint } satisfies DetachedAnswer);
-  }
-}
-
-/** The parent process reads only the `run.started` event, so later warnings go to the run's log. */
-function detachedView(path: string): View {
-  let log: string | undefined;
-  return {
-    show(event) {
-      if (event.type !== 'run.started') return;
-      log = join(path, event.log);
-      printJson(event);
-    },
-    warn(message) {
+/** The entry point of the process that {@link detachInCli} starts. */
+export function runDetached(): Promise<void> {
+  return serveDetached(process, async ({ project, order, onEvent }) => {
+    const issue = Number(process.argv[3]) || undefined;
+    const config = await configOf(project, order.name).catch(() => project.config);
+    // The parent process reads only the `run.started` event, so later warnings go to the run's log.
+    let log: string | undefined;
+    function warn(message: string): void {
       const line = `${formatTime(Date.now())} ${redact(oneLine(message))}\n`;
       if (log) appendFile(log, line, { mode: PRIVATE }, () => undefined);
-    },
-  };
+    }
+    function show(event: RunEvent): void {
+      if (event.type === 'run.started') log = join(workspacePath(project, order.name), event.log);
+      onEvent(event);
+    }
+    return hostRun({ show, warn }, (host) =>
+      executeOrder({ ...order, issue }, { project, config, warn }, host),
+    );
+  });
 }

@@ -1,18 +1,20 @@
-import { appendFileSync, existsSync } from 'node:fs';
-import { type RunResult } from '@ci/plan-runner';
+import { appendFileSync } from 'node:fs';
 import {
-  type OpenWorkers,
+  prepareRun,
+  type RunHost,
   type RunOrder,
-  runOrder,
-  type StateHost,
-} from '@ci/plan-runner/internal';
+  type RunResult,
+  run,
+  stopRun,
+} from '@ci/plan-runner';
 import { type Config, toIterateError } from '@ci/schema';
-import { type Project } from '@ci/workspace';
+import { type Project, Workspace } from '@ci/workspace';
 import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { withNotifications } from '../notify/with-notifications.js';
+import type { StateHost } from './state-host.js';
 
 /** With `issue`, the goal is that issue's text. */
-export type Order = RunOrder & { issue?: number };
+export type Order = RunOrder & { name: string; issue?: number };
 
 interface RunContext {
   project: Project;
@@ -21,25 +23,40 @@ interface RunContext {
 }
 
 /** BullMQ is loaded only for a run that has a queue. */
-export const openWorkers: OpenWorkers = async (parts) =>
-  (await import('@ci/worker/internal')).openWorkers(parts);
+export async function workersFor(queue: string | undefined): Promise<RunHost['workers']> {
+  return queue ? (await import('@ci/worker')).workers : undefined;
+}
 
-/** Runs a goal, plan or pipeline, and opens a pull request for it if one is wanted. */
+/** Stops a run, and the jobs that it has left on workers if it was killed. */
+export async function stopWithJobs(workspace: Workspace): ReturnType<typeof stopRun> {
+  const workers = await workersFor(readSnapshot(workspace).run?.start?.options?.queue);
+  return stopRun(workspace, { workers, env: process.env });
+}
+
+/** Prepares an order and runs it, with the workers and the forge that its settings ask for. */
 export function executeOrder(
-  order: Order,
+  { issue, ...order }: Order,
   context: RunContext,
   host: StateHost,
 ): Promise<RunResult> {
   const { project, warn: onNotice } = context;
   return withListeners(order.name, context, host, async (given) => {
-    if (order.kind === 'pipeline' || !wantsPullRequest(order, context))
-      return runOrder(order, { project, ...given, openWorkers });
-    const { runIssue, runWithPullRequest } = await import('@ci/forge');
-    const { issue, options } = order;
-    const forgeHost = { ...given, project, onNotice, openWorkers };
-    return issue === undefined
-      ? runWithPullRequest(order, forgeHost)
-      : runIssue({ ...forgeHost, issue, options });
+    if (issue !== undefined) {
+      const { options } = order;
+      const workers = await workersFor(options?.queue);
+      return (await import('@ci/forge')).runIssue({
+        ...given,
+        project,
+        onNotice,
+        workers,
+        issue,
+        options,
+      });
+    }
+    const prepared = await prepareRun({ ...order, project, env: given.env });
+    const { pr, queue } = prepared.settings;
+    const upstream = pr.value ? (await import('@ci/forge')).pullRequests : undefined;
+    return run(prepared, { ...given, onNotice, upstream, workers: await workersFor(queue.value) });
   });
 }
 
@@ -71,14 +88,4 @@ export async function withListeners(
     warn(`The job's summary was not written: ${toIterateError(error).message}`);
   }
   return result;
-}
-
-/**
- * An explicit `pr` option decides. The config's `pr` applies only to runs that can have a branch.
- */
-function wantsPullRequest({ name, options = {} }: Order, { project, config }: RunContext): boolean {
-  if (options.pr !== undefined || !config.pr) return options.pr === true;
-  const path = workspacePath(project, name);
-  const run = existsSync(path) ? readSnapshot({ name, path }).run : undefined;
-  return run?.begun ? run.start?.branch !== undefined : options.branch !== false;
 }

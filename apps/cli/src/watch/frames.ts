@@ -1,12 +1,13 @@
 import { oneLine } from '@ci/files';
 import { clip, formatDuration, formatUsd } from '@ci/schema';
-import { unitOf } from '@ci/schema/internal';
+import { RUN_KINDS } from '@ci/schema/internal';
 import {
   hasManySteps,
   isSettled,
   nameOf,
   type RunState,
   type StepState,
+  sourceOfRun,
 } from '@ci/status/internal';
 import type { Colors } from '../output/print.js';
 import { choosePhases, describeWait, MARKS } from '../output/step-lines.js';
@@ -64,7 +65,7 @@ function planFrame(frame: FrameData): string[] {
       : undefined;
   return [
     headline(
-      `${done}/${run.steps.length} ${unitOf(run.start?.source)}s  ${drawBar(done / run.steps.length, colors)}`,
+      `${done}/${run.steps.length} ${RUN_KINDS[sourceOfRun(run).kind].step}s  ${drawBar(done / run.steps.length, colors)}`,
       frame,
     ),
     ...shown.map((step, index) => {

@@ -1,9 +1,9 @@
 import { endMarkedProcesses } from '@ci/agent/internal';
 import type { RunResult } from '@ci/plan-runner';
-import type { StateHost } from '@ci/plan-runner/internal';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';
 import { whenOutputCloses } from '../output/descriptor.js';
+import type { StateHost } from './state-host.js';
 import type { View } from './views.js';
 
 /**

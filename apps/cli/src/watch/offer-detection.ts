@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
 import { readText } from '@ci/files';
-import { detect, previewGoal, previewPlan } from '@ci/plan-runner';
-import { type RunOrder, saveDetection } from '@ci/plan-runner/internal';
+import { detect, type PreparedRun, preview, saveDetection } from '@ci/plan-runner';
+import { takes } from '@ci/schema/internal';
 import { readRunState } from '@ci/status/internal';
 import { openProject, type Project } from '@ci/workspace';
 import { workspaceFile, workspacePath } from '@ci/workspace/internal';
@@ -18,9 +18,15 @@ const ANSWER_TIMEOUT_S = 30;
  * On a first start with no check, asks the user whether to use the detected settings. If they
  * agree, saves the settings and returns the project with its new config.
  */
-export async function offerDetection(project: Project, order: RunOrder): Promise<Project> {
-  if (!isatty(0) || !isatty(2) || !(await isFirstWithoutCheck(project, order))) return project;
-  const { sandbox, skipPermissions } = order.options ?? {};
+export async function offerDetection(
+  project: Project,
+  prepare: (project: Project) => Promise<PreparedRun>,
+): Promise<Project> {
+  if (!isatty(0) || !isatty(2)) return project;
+  // Starting the run hits the same error, and reports it.
+  const prepared = await prepare(project).catch(() => undefined);
+  if (!prepared || !(await isFirstWithoutCheck(prepared))) return project;
+  const { sandbox, skipPermissions } = prepared.order.options ?? {};
   const found = await detect({
     project,
     env: sandbox === false || skipPermissions ? undefined : process.env,
@@ -47,22 +53,18 @@ export async function offerDetection(project: Project, order: RunOrder): Promise
   return openProject({ cwd: process.cwd(), env: process.env });
 }
 
-async function isFirstWithoutCheck(project: Project, order: RunOrder): Promise<boolean> {
-  const { name, options = {} } = order;
-  const isDecided = options.checks ?? options.auto ?? (project.config.auto || undefined);
-  if (order.kind === 'pipeline' || isDecided !== undefined || project.config.checks.length > 0)
+async function isFirstWithoutCheck(prepared: PreparedRun): Promise<boolean> {
+  const {
+    project,
+    order,
+    settings: { checks, auto },
+  } = prepared;
+  const isDecided = [checks.source, auto.source].includes('option') || auto.value;
+  if (isDecided || !takes(order.kind, 'auto')) return false;
+  if (readRunState(workspaceFile(workspacePath(project, order.name), 'journal'))?.start)
     return false;
-  try {
-    if (readRunState(workspaceFile(workspacePath(project, name), 'journal'))?.start) return false;
-    const request = { ...order, project };
-    const { steps, hiddenChecks } = await (order.kind === 'goal'
-      ? previewGoal(request)
-      : previewPlan(request));
-    return !hiddenChecks && steps.every(({ checks }) => checks.length === 0);
-  } catch {
-    // Starting the run hits the same error, and reports it.
-    return false;
-  }
+  const { steps, hiddenChecks } = await preview(prepared);
+  return !hiddenChecks && steps.every((it) => it.checks.length === 0);
 }
 
 /**

@@ -81,7 +81,7 @@ async function withLeftovers(
 ): Promise<Overview> {
   const { name, run } = snapshot;
   if (overview.isLive || !run?.begun || !run.start) return overview;
-  const altered = await findUnacceptedChanges({ project, name }, run);
+  const altered = await findUnacceptedChanges({ project, name, env: process.env }, run);
   const can = {
     pause: false,
     resume: overview.can.resume && altered.length === 0,

@@ -1,4 +1,4 @@
-import { stopRun } from '@ci/plan-runner';
+import { prepareRun } from '@ci/plan-runner';
 import { control } from '@ci/recovery';
 import { IterateError, isRecord } from '@ci/schema';
 import {
@@ -10,7 +10,8 @@ import {
   type Workspace,
 } from '@ci/workspace';
 import { readSnapshot, supervisorPath } from '@ci/workspace/internal';
-import { detach } from '../watch/detach.js';
+import { detachInCli } from '../watch/detach.js';
+import { stopWithJobs } from '../watch/execute-order.js';
 
 /** Performs the action that the page has requested on a workspace or a supervisor. */
 export async function steer(project: Project, asked: unknown): Promise<unknown> {
@@ -23,7 +24,7 @@ export async function steer(project: Project, asked: unknown): Promise<unknown> 
   } else if (typeof workspace === 'string') {
     const opened = await openWorkspace(project, workspace);
     if (action === 'pause') return pauseRun(opened);
-    if (action === 'stop') return stopRun(opened);
+    if (action === 'stop') return stopWithJobs(opened);
     if (action === 'resume') return resume(project, opened);
     if (action === 'tell' && typeof words === 'string')
       return tellRun(opened, words, { now: now === true });
@@ -36,5 +37,5 @@ export async function steer(project: Project, asked: unknown): Promise<unknown> 
 /** A run that has ended is started in the background, so that it outlives the dashboard. */
 async function resume(project: Project, workspace: Workspace): Promise<unknown> {
   if (readSnapshot(workspace).pid !== undefined) return unpauseRun(workspace);
-  return detach({ project, name: workspace.name, env: process.env });
+  return detachInCli(await prepareRun({ project, name: workspace.name, env: process.env }));
 }

@@ -1,5 +1,4 @@
-import type { Repository } from '@ci/git/internal';
-import { ask, openRepository } from '@ci/git/internal';
+import { ask, openRepository, type Repository } from '@ci/git/internal';
 import { IterateError, mergeConfig, type RunOptions, toMs } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import { Api } from '../api/api.js';
@@ -54,7 +53,7 @@ export async function openForge(request: ForgeRequest): Promise<Forge> {
 
 export async function connect(
   { project, env: given, signal, onNotice }: ForgeRequest,
-  options: RunOptions = {},
+  options: Pick<RunOptions, 'retryDelay' | 'maxWait'> = {},
 ): Promise<Connection> {
   const config = mergeConfig(project.config, options);
   const name = config.forge?.remote ?? 'origin';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Repository } from '@ci/git/internal';
-import { ask } from '@ci/git/internal';
+import { ask, type Repository } from '@ci/git/internal';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { Outage, type RetryPolicy, withRetries } from '../api/retry.js';

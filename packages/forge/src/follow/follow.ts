@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { orderToResume } from '@ci/plan-runner/internal';
+import { completeOrder } from '@ci/plan-runner';
 import { errorCode, IterateError, type Outcome, toIterateError } from '@ci/schema';
 import { type Connection, connect } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 import { INTERVAL_MS, type Polling } from '../issues/watch.js';
-import type { ForgeHost } from '../publish/run-published.js';
+import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
 import { answerFeedback, findFeedback } from './round.js';
 
 /** The workspace whose pull request to follow, and how to poll it. */
-export interface FollowRequest extends ForgeHost, Polling {
+export interface FollowRequest extends ForgeHost, Polling, HostsRuns {
   /** The workspace's name. */
   name: string;
 }
@@ -26,7 +26,7 @@ export interface FollowResult {
  */
 export async function followPullRequest(request: FollowRequest): Promise<FollowResult> {
   const { name, once, signal, onNotice, intervalMs = INTERVAL_MS } = request;
-  const order = await orderToResume(request);
+  const order = await completeOrder(request.project, { name, options: request.options });
   const connection = await connect(request, order.options);
   let pullRequest = await readPullRequest(connection, name);
   while (!signal?.aborted) {

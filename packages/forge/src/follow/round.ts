@@ -1,7 +1,6 @@
 import { digestText } from '@ci/files';
 import { Branch } from '@ci/git/internal';
-import type { RunResult } from '@ci/plan-runner';
-import type { RunOrder } from '@ci/plan-runner/internal';
+import type { FullOrder, RunResult } from '@ci/plan-runner';
 import { markdown } from '@ci/report/internal';
 import { listSome, type Outcome, plural } from '@ci/schema';
 import {
@@ -46,7 +45,7 @@ export interface Feedback {
 }
 
 interface Round extends ForgeHost, HostsRuns {
-  order: RunOrder;
+  order: FullOrder;
   link?: Link;
   maxRounds?: number;
 }
@@ -140,19 +139,17 @@ export async function answerFeedback(
   const notes = await Promise.all(items.flatMap((it) => it.readNote?.() ?? []));
   const spending = new Spending(project, order.name, feedback.spentUsd);
   const workspace = { name: order.name, path: workspacePath(project, order.name) };
-  const refusal = spending.findRefusal(order.options);
-  if (refusal) round.onNotice?.(`${refusal.reason}. ${refusal.hint}`);
+
   const mergesBase = notes.length < items.length;
-  const ended =
-    refusal ??
-    (await runPublished(connection, { ...order, options: spending.limit(order.options) }, round, {
-      notes: [...requests, ...notes],
-      link,
-      mergesBase,
-      needsChange: !mergesBase,
-    }));
+  const ended = await runPublished(connection, order, round, {
+    spending,
+    notes: [...requests, ...notes],
+    link,
+    mergesBase,
+    needsChange: !mergesBase,
+  });
   if (ended.outcome === 'interrupted' || ended.outcome === 'error') return ended;
-  const run = refusal ? undefined : readSnapshot(workspace).run;
+  const run = ended.isRefused ? undefined : readSnapshot(workspace).run;
   const isUnchanged = readLink(workspace.path).pushed !== run?.branch?.tip;
   const isStillRed =
     ended.outcome === 'completed' && isUnchanged && items.some(({ id }) => id.startsWith('ci-'));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { digestText, oneLine } from '@ci/files';
-import type { RunResult } from '@ci/plan-runner';
+import type { FullOrder, RunResult } from '@ci/plan-runner';
 import { markdown } from '@ci/report/internal';
 import { IterateError, type RunOptions, toIterateError } from '@ci/schema';
 import { openWorkspace, type Project } from '@ci/workspace';
@@ -8,12 +8,7 @@ import { readSnapshot, redactorFor, workspacePath } from '@ci/workspace/internal
 import { type Connection, connect } from '../connect/connect.js';
 import type { Issue } from '../forge.js';
 import { readLink } from '../publish/link-file.js';
-import {
-  type ForgeHost,
-  type HostsRuns,
-  type PublishedOrder,
-  runPublished,
-} from '../publish/run-published.js';
+import { type ForgeHost, type HostsRuns, runPublished } from '../publish/run-published.js';
 import { Spending } from '../publish/spending.js';
 import { type Conversation, type Marker, splitComments } from '../text/markers.js';
 import { noteOfComment } from '../text/notes.js';
@@ -62,6 +57,7 @@ export async function readIssueState(connection: Connection, issue: Issue): Prom
   return { issue, trustedComments, progress, labelledAt: progress?.labelledAt };
 }
 
+/** The goal that an issue stands for: its title, and the text that a reader of it sees. */
 export function goalOf({ title, body }: Issue): string {
   return `${oneLine(withoutInvisible(title))}\n\n${visibleText(body)}`.trimEnd();
 }
@@ -78,7 +74,7 @@ export async function orderFor(
   project: Project,
   issue: Issue,
   options: RunOptions | undefined,
-): Promise<PublishedOrder> {
+): Promise<FullOrder> {
   const name = `issue-${issue.number}`;
   const path = workspacePath(project, name);
   const { issueDigest } = readLink(path);
@@ -106,7 +102,7 @@ export async function workOnIssue(
     { connection, redact, onNotice },
   );
   const spending = new Spending(project, `issue-${issue.number}`, spentUsd);
-  const order = await orderFor(project, issue, spending.limit(host.options));
+  const order = await orderFor(project, issue, host.options);
 
   // A clone that has no journal needs every comment again, unless the work that answered them has
   // completed.
@@ -118,6 +114,7 @@ export async function workOnIssue(
     notes: toTell.flatMap((it) => noteOfComment(it) ?? []),
     link: { issue: issue.number, issueDigest: digest },
     isStillWanted,
+    spending,
   };
   const onEvent: ForgeHost['onEvent'] = (event, state) => {
     if (event.type === 'attempt.started')
@@ -131,9 +128,7 @@ export async function workOnIssue(
   if (before !== 'completed')
     await comment.put('🔄 Work on this has begun.', { standing: 'running' });
   try {
-    const refusal = spending.findRefusal(host.options);
-    if (refusal) onNotice?.(`#${issue.number}: ${refusal.reason}. ${refusal.hint}`);
-    const result = refusal ?? (await runPublished(connection, order, { ...host, onEvent }, extras));
+    const result = await runPublished(connection, order, { ...host, onEvent }, extras);
     const isOver = result.outcome !== 'interrupted' && result.outcome !== 'error';
     await comment.update(describeEnd(result), {
       standing: result.outcome,

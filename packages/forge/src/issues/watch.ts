@@ -28,7 +28,7 @@ export interface Polling {
 }
 
 /** Which issues to work on. `sandbox` must be set in the options, or be true in the config. */
-export interface WatchRequest extends ForgeHost, Polling {
+export interface WatchRequest extends HostsRuns, ForgeHost, Polling {
   label: string;
   /** How many issues to work on at once. 1 by default. */
   jobs?: number;
@@ -73,7 +73,7 @@ export async function watchIssues(request: WatchRequest): Promise<IssueResult[]>
 
 class Watcher {
   readonly #connection: Connection;
-  readonly #request: WatchRequest & HostsRuns;
+  readonly #request: WatchRequest;
   readonly #active = new Map<number, { stop: AbortController; done: Promise<void> }>();
   readonly #results = new Map<number, Outcome>();
   /** When each issue may be worked on again. */

@@ -1,18 +1,30 @@
 import { oneLine } from '@ci/files';
 import { type Incoming, type Upstream, withoutClosingWords } from '@ci/plan-runner/internal';
 import { composeReport } from '@ci/report/internal';
-import { clip, type EventOf, IterateError, listSome, plural } from '@ci/schema';
+import { clip, type EventOf, IterateError, listSome, plural, type RunEvent } from '@ci/schema';
+import { type RunState, sourceOfRun } from '@ci/status/internal';
 import { type Project } from '@ci/workspace';
-import { readSnapshot, type WorkspaceSnapshot, workspacePath } from '@ci/workspace/internal';
+import {
+  leaveNote,
+  readSnapshot,
+  type WorkspaceSnapshot,
+  workspacePath,
+} from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
-import { readLink, updateLink } from './link-file.js';
+import type { Note } from '../text/notes.js';
+import { type Link, readLink, updateLink } from './link-file.js';
 import type { RemoteState } from './remote-state.js';
+import { Spending } from './spending.js';
 
 type End = EventOf<'run.finished'>;
 
 /** Options for publishing a run. */
 export interface PublishOptions {
   title?: string;
+  /** What to leave in the workspace once the start is accepted. */
+  notes?: Note[];
+  link?: Link;
+  spending?: Spending;
   /** Whether the base branch is to be merged in, because the two conflict. */
   mergesBase?: boolean;
   /**
@@ -33,34 +45,47 @@ export class Publication implements Upstream {
   readonly start: string | undefined;
   readonly pushed: string | undefined;
   readonly warnings: string[];
+  readonly env: NodeJS.ProcessEnv;
+  readonly spentElsewhereUsd: number;
   readonly #connection: Connection;
   readonly #remoteState: RemoteState;
-  readonly #run: PublishOptions & { project: Project; name: string; path: string };
+  readonly #run: PublishOptions & {
+    project: Project;
+    name: string;
+    path: string;
+    hasBegun: boolean;
+  };
   #pushes: Promise<void> = Promise.resolve();
   #replaces: string | undefined;
 
   constructor(
     connection: Connection,
     remoteState: RemoteState,
-    run: PublishOptions & { project: Project; name: string; start?: string },
+    run: PublishOptions & { project: Project; name: string; hasBegun: boolean; start?: string },
   ) {
     this.start = run.start;
     this.pushed = remoteState.pushed;
     this.warnings = remoteState.warnings;
+    this.env = connection.env;
+    this.spentElsewhereUsd = run.spending?.elsewhereUsd ?? 0;
     this.#connection = connection;
     this.#remoteState = remoteState;
     this.#replaces = remoteState.leftover;
     this.#run = { ...run, path: workspacePath(run.project, run.name) };
   }
 
-  /**
-   * Pushes what has landed so far, so that it survives the loss of a CI machine. A pull request
-   * that is ready for review gets only the final result.
-   */
-  save(commit: string): void {
-    const { pullRequest } = this.#remoteState;
-    if (!pullRequest || pullRequest.isDraft)
-      this.#pushes = this.#pushes.then(() => this.#push(commit)).catch(() => undefined);
+  onEvent(event: RunEvent, { steps, branch }: RunState): void {
+    const { path, hasBegun, link, notes = [] } = this.#run;
+    if (event.type === 'run.started') {
+      updateLink(path, { ...(!hasBegun && { pushed: undefined }), ...link });
+      for (const { id, text } of notes) leaveNote({ path }, text, id);
+    }
+    if (event.type !== 'step.landed' || !branch) return;
+    // What has landed so far is pushed, so that it survives the loss of a CI machine. A pull request
+    // that is ready for review gets only the final result.
+    const hasMore = steps.some(({ status }) => status === 'pending' || status === 'running');
+    if (hasMore && this.#remoteState.pullRequest?.isDraft !== false)
+      this.#pushes = this.#pushes.then(() => this.#push(event.commit)).catch(() => undefined);
   }
 
   async listIncoming(): Promise<Incoming[]> {
@@ -149,12 +174,11 @@ export class Publication implements Upstream {
   #titleOf({ name, run }: WorkspaceSnapshot): string {
     const steps = run?.steps.filter(({ status }) => status !== 'skipped') ?? [];
     const [only] = steps.length === 1 ? steps : [];
-    const source = run?.start?.source;
+    const source = sourceOfRun(run);
     const titles = steps.map(({ title }) => clip(title, MAX_PHASE_TITLE_LENGTH));
-    const ofPlan =
-      source?.kind === 'plan' && source.isEach
-        ? `Update ${plural(steps.length, 'file')} in ${source.file}`
-        : listSome(titles, 2) || name;
+    const ofPlan = source.isEach
+      ? `Update ${plural(steps.length, 'file')} in ${source.file}`
+      : listSome(titles, 2) || name;
     return clip(
       withoutClosingWords(
         oneLine(this.#run.title || only?.work?.claim?.subject || only?.title || ofPlan),

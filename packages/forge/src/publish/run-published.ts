@@ -1,105 +1,104 @@
 import { existsSync } from 'node:fs';
-import { type GoalRequest, type Host, type RunResult } from '@ci/plan-runner';
-import { type RunOrder, runOrder, type StateHost } from '@ci/plan-runner/internal';
+import {
+  type FullOrder,
+  type GoalRequest,
+  type Host,
+  type PreparedRun,
+  prepareRun,
+  type RunOrder,
+  type RunResult,
+  run,
+  type UpstreamPlugin,
+} from '@ci/plan-runner';
+import type { OpensUpstream } from '@ci/plan-runner/internal';
 import { IterateError } from '@ci/schema';
-import { leaveNote, readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { type Connection, connect, type ForgeRequest } from '../connect/connect.js';
-import type { Note } from '../text/notes.js';
-import { type Link, readLink, updateLink } from './link-file.js';
+import { readLink } from './link-file.js';
 import { Publication, type PublishOptions } from './publication.js';
 import { readRemoteState } from './remote-state.js';
 
 /** What a run that is published to a forge needs from the program that hosts it. */
 export interface ForgeHost extends ForgeRequest, Host, Pick<GoalRequest, 'agent'> {}
 
-/** A goal or a plan, with the fields of `runGoal` or `runPlan`. */
-export type PublishedOrder = Exclude<RunOrder, { kind: 'pipeline' }>;
-
-/** Hooks for the CLI, which displays each run and sends its notifications. */
-export interface HostsRuns extends Pick<StateHost, 'openWorkers'> {
+/** Wraps each run that a watcher or a follower starts, as to display it or to send its notifications. */
+export interface HostsRuns {
   around?(
     this: void,
     name: string,
-    host: StateHost,
-    start: (host: StateHost) => Promise<RunResult>,
+    host: Host,
+    start: (host: Host) => Promise<RunResult>,
   ): Promise<RunResult>;
 }
 
-interface Extras extends PublishOptions {
-  notes?: Note[];
-  link?: Link;
-}
+/** Pushes a run's branch, and opens or updates its one pull request. Give it to `run` or `detach` as `upstream`. */
+export const pullRequests: UpstreamPlugin = publishWith();
 
 /**
- * Runs a goal or a plan on a branch, pushes the branch, and opens or updates its one pull request.
- * The pull request is a draft unless the run completes.
+ * Prepares a goal or a plan, and runs it on a branch with a pull request. That is a draft unless the run completes.
  * @throws IterateError if the run cannot begin, or could not be published. Once it has begun, every ending is a value.
  */
-export async function runWithPullRequest(
-  order: PublishedOrder,
-  host: ForgeHost,
-): Promise<RunResult> {
-  return runPublished(await connect(host, order.options), order, host);
+export async function runWithPullRequest(order: RunOrder, host: ForgeHost): Promise<RunResult> {
+  return run(await prepareWithPullRequest(order, host), { ...host, upstream: pullRequests });
 }
 
-export async function runPublished(
+/** Runs an issue or a round of feedback, unless other clones have spent its whole cap. */
+export function runPublished(
   connection: Connection,
-  order: RunOrder,
+  order: FullOrder,
   host: ForgeHost & HostsRuns,
-  extras: Extras = {},
-): Promise<RunResult> {
-  const {
-    project,
-    agent,
-    signal,
-    openWorkers,
-    around = (_name, given, start) => start(given),
-  } = host;
-  const { name } = order;
-  const path = workspacePath(project, name);
-  const options = { ...order.options, pr: true };
-  return around(name, { env: connection.env, signal, onEvent: host.onEvent }, async (shown) => {
-    const { run, pid } = existsSync(path) ? readSnapshot({ name, path }) : {};
-    if (pid !== undefined)
-      throw new IterateError(
-        'WORKSPACE_BUSY',
-        `Workspace '${name}' is already running (pid ${pid})`,
-        {
-          hint: `Watch it: claude-iterate logs -f ${name}`,
-        },
-      );
-    const { pushed: lastPushed, issue } = { ...readLink(path), ...extras.link };
-    const found = await readRemoteState(connection, {
-      name,
-      hasBegun: run?.begun === true,
-      lastPushed,
-      acceptChanges: options.acceptChanges,
-    });
-    // A watcher's own checkout grows stale, so work on an issue begins at the remote's base branch.
-    const isStale =
-      issue !== undefined &&
-      (await found.branch.isBehind(connection.repository.head, found.baseTip));
-    const upstream = new Publication(connection, found, {
-      ...extras,
-      project,
-      name,
-      start: isStale ? found.baseTip : undefined,
-    });
-
-    const onEvent: StateHost['onEvent'] = (event, state) => {
-      if (event.type === 'run.started') {
-        updateLink(path, { ...(!run?.begun && { pushed: undefined }), ...extras.link });
-        for (const { id, text } of extras.notes ?? []) leaveNote({ path }, text, id);
-      }
-      const hasMore = state.steps.some(
-        ({ status }) => status === 'pending' || status === 'running',
-      );
-      if (event.type === 'step.landed' && hasMore && state.branch) upstream.save(event.commit);
-      shown.onEvent?.(event, state);
-    };
-    return runOrder(
-      { ...order, options },
-      { ...shown, env: connection.env, project, agent, onEvent, upstream, openWorkers },
-    );
+  extras: PublishOptions,
+): Promise<RunResult & { isRefused?: boolean }> {
+  const { around = (_name, given, start) => start(given) } = host;
+  return around(order.name, { ...host, env: connection.env }, async (shown) => {
+    const prepared = await prepareWithPullRequest(order, { ...host, env: connection.env });
+    const refusal = extras.spending?.findRefusal(prepared);
+    if (!refusal) return run(prepared, { ...shown, upstream: publishWith(connection, extras) });
+    host.onNotice?.(`${order.name}: ${refusal.reason}. ${refusal.hint}`);
+    return { ...refusal, isRefused: true };
   });
+}
+
+function prepareWithPullRequest(
+  order: RunOrder,
+  { project, env, agent }: ForgeHost,
+): Promise<PreparedRun> {
+  return prepareRun({ ...order, project, env, agent, options: { ...order.options, pr: true } });
+}
+
+function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpstream {
+  return {
+    // The build puts this code into a file at the top of `dist`.
+    get module() {
+      return new URL('index.js', import.meta.url).href;
+    },
+    async open({ project, name, settings }, host) {
+      const { retryDelay, maxWait, acceptChanges } = settings;
+      const connection = known ?? (await connect({ ...host, project }, { retryDelay, maxWait }));
+      const path = workspacePath(project, name);
+      const { run, pid } = existsSync(path) ? readSnapshot({ name, path }) : {};
+      if (pid !== undefined)
+        throw new IterateError(
+          'WORKSPACE_BUSY',
+          `Workspace '${name}' is already running (pid ${pid})`,
+          {
+            hint: `Watch it: claude-iterate logs -f ${name}`,
+          },
+        );
+      const { pushed: lastPushed, issue } = { ...readLink(path), ...extras.link };
+      const hasBegun = run?.begun === true;
+      const found = await readRemoteState(connection, {
+        name,
+        hasBegun,
+        lastPushed,
+        acceptChanges,
+      });
+      // A watcher's own checkout grows stale, so work on an issue begins at the remote's base branch.
+      const isStale =
+        issue !== undefined &&
+        (await found.branch.isBehind(connection.repository.head, found.baseTip));
+      const start = isStale ? found.baseTip : undefined;
+      return new Publication(connection, found, { ...extras, project, name, hasBegun, start });
+    },
+  };
 }

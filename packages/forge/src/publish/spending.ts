@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { RunResult } from '@ci/plan-runner';
-import { formatUsd, type RunOptions } from '@ci/schema';
+import type { PreparedRun, RunResult } from '@ci/plan-runner';
+import { formatUsd } from '@ci/schema';
 import { type Project } from '@ci/workspace';
 import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 
@@ -9,8 +9,7 @@ import { readSnapshot, workspacePath } from '@ci/workspace/internal';
  * must count that too.
  */
 export class Spending {
-  readonly #elsewhereUsd: number;
-  readonly #project: Project;
+  readonly elsewhereUsd: number;
 
   /** `totalUsd` is the cost in all clones, according to our comments on the forge. */
   constructor(project: Project, name: string, totalUsd = 0) {
@@ -18,26 +17,20 @@ export class Spending {
     const run = existsSync(path) ? readSnapshot({ name, path }).run : undefined;
     // A reset starts the count again from zero.
     const wasReset = run?.start !== undefined && !run.begun;
-    this.#project = project;
-    this.#elsewhereUsd = wasReset ? 0 : Math.max(0, totalUsd - (run?.costUsd ?? 0));
-  }
 
-  /** The options, with the cost cap lowered to what is left of it. */
-  limit(options: RunOptions = {}): RunOptions {
-    const { maxCost = this.#project.config.maxCost } = options;
-    if (maxCost === undefined || this.#elsewhereUsd === 0) return options;
-    return { ...options, maxCost: maxCost - this.#elsewhereUsd };
+    this.elsewhereUsd = wasReset ? 0 : Math.max(0, totalUsd - (run?.costUsd ?? 0));
   }
 
   /**
    * The result of a run that may not start, because other clones have spent its whole cap.
    * Otherwise undefined.
    */
-  findRefusal({ maxCost = this.#project.config.maxCost }: RunOptions = {}): RunResult | undefined {
-    if (maxCost === undefined || this.#elsewhereUsd < maxCost) return undefined;
+  findRefusal({ settings }: PreparedRun): RunResult | undefined {
+    const maxCost = settings.maxCost.value;
+    if (!maxCost || this.elsewhereUsd < maxCost) return undefined;
     return {
       outcome: 'limit',
-      reason: `Reached the cost cap of ${formatUsd(maxCost)}, with an estimated ${formatUsd(this.#elsewhereUsd)} spent in other clones`,
+      reason: `Reached the cost cap of ${formatUsd(maxCost)}, with an estimated ${formatUsd(this.elsewhereUsd)} spent in other clones`,
       hint: 'Raise the cap to carry on.',
       costUsd: 0,
       verified: false,
@@ -45,6 +38,6 @@ export class Spending {
   }
 
   total({ costUsd }: { costUsd: number }): number {
-    return Number((this.#elsewhereUsd + costUsd).toFixed(6));
+    return Number((this.elsewhereUsd + costUsd).toFixed(6));
   }
 }

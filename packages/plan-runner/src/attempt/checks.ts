@@ -1,12 +1,17 @@
 import type { CheckResult } from '@ci/schema';
 import type { Inspection } from '../model/attempt.js';
-import type { Checked } from '../model/check.js';
-import { type Check, identityOf, isVisible, withoutRepeats, withRetries } from '../model/check.js';
+import {
+  type Check,
+  type Checked,
+  identityOf,
+  isVisible,
+  withoutRepeats,
+  withRetries,
+} from '../model/check.js';
 import type { Emit } from '../model/event-log.js';
 import type { CheckedInRoot, CheckIo } from '../model/place.js';
 import { failuresAmong } from '../model/proof.js';
-import type { Round } from '../model/settle.js';
-import { settle } from '../model/settle.js';
+import { type Round, settle } from '../model/settle.js';
 import type { FileWatch } from '../protection/file-watch.js';
 import type { Attempt } from './attempt.js';
 

@@ -5,8 +5,7 @@ import { type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/s
 import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import { isVisible, visibleCommands } from '../model/check.js';
-import type { Place, ProtectedFolder } from '../model/place.js';
-import { ownVersionsDir } from '../model/place.js';
+import { ownVersionsDir, type Place, type ProtectedFolder } from '../model/place.js';
 import { contradictsItself } from '../model/proof.js';
 import permitted from '../prompts/permitted.md';
 import phase from '../prompts/phase.md';

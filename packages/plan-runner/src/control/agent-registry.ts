@@ -1,11 +1,11 @@
 import { type Agent, type AgentResult } from '@ci/agent';
 import { ABILITIES, type Abilities, type Client, createClient } from '@ci/agent/internal';
 import { type Config, labelOfAgent } from '@ci/schema';
-import type { AgentRef, StepPolicy } from '@ci/schema/internal';
-import { defineAgents } from '@ci/schema/internal';
+import { type AgentRef, defineAgents, type StepPolicy } from '@ci/schema/internal';
 import { isUnavailable } from '../engine/failover.js';
-import type { Host, Settings } from '../model/job.js';
-import { withoutOwnSecrets } from '../model/upstream.js';
+import type { Host } from '../model/host.js';
+import { withoutOwnSecrets } from '../model/own-secrets.js';
+import type { Settings } from '../model/settings.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import type { StartRequest } from '../sources/resolve-start.js';
 import { withSafeguards } from './custom-agent.js';

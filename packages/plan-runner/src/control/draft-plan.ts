@@ -5,11 +5,10 @@ import type { Agent, AgentActivity } from '@ci/agent';
 import { offerDraft } from '@ci/backlog/internal';
 import { createRedactor, makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
-import type { AgentRef } from '@ci/schema/internal';
-import { withAgentVariables } from '@ci/schema/internal';
+import { type AgentRef, withAgentVariables } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
-import type { Host } from '../model/job.js';
+import type { Host } from '../model/host.js';
 import { newMark } from '../places/leftovers.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
@@ -130,7 +129,7 @@ async function ask(
           checks,
           allow,
           isSandboxed,
-          hosts: allowHosts?.join(', '),
+          hosts: allowHosts.join(', '),
           rejected,
           original: original && { file: original.file, text: fenced(original.text, '') },
         }),

@@ -21,8 +21,7 @@ export class HiddenResults {
     const commands = Object.values(settings.hiddenChecks);
     const stored = readHiddenChecks(project, workspace.path);
     const wereGiven = options.hiddenChecks !== undefined || stored?.wereGiven === true;
-    const isNeeded =
-      commands.length > 0 || (wereGiven && Boolean(project.config.hiddenChecks?.length));
+    const isNeeded = commands.length > 0 || (wereGiven && project.config.hiddenChecks.length > 0);
     if (!isNeeded && !stored) return;
     this.#isSaved = true;
     const outputs = { ...stored?.outputs, ...this.#outputs };

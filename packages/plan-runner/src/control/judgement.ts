@@ -7,7 +7,7 @@ import {
 } from '@ci/schema';
 import type { AgentRef } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
-import type { Settings } from '../model/job.js';
+import type { Settings } from '../model/settings.js';
 
 /** What `validateGoal` and `verifyGoal` found. */
 export interface Judgement extends Verdict {

@@ -3,15 +3,20 @@ import { lockHolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { type Workspace } from '@ci/workspace';
 import { readSnapshot, request, workspaceFile } from '@ci/workspace/internal';
+import type { Host } from '../model/host.js';
 import { endCrashedRun } from '../places/leftovers.js';
 
 const STOP_TIMEOUT_MS = 20_000;
 const POLL_MS = 50;
 
-/** Stops a live run and waits until it has ended. If the run has crashed, its leftover processes are ended. */
+/**
+ * Stops a live run and waits until it has ended. If the run has crashed, its leftover processes are
+ * ended, and with `workers` its jobs on other machines too.
+ */
 export async function stopRun(
   workspace: Workspace,
-): Promise<{ wasRunning: boolean; leftovers: number }> {
+  { workers, env }: Pick<Host, 'workers' | 'env'> = { env: {} },
+): Promise<{ wasRunning: boolean; leftovers: number; jobs: number }> {
   const deadline = Date.now() + STOP_TIMEOUT_MS;
   const { pid } = readSnapshot(workspace);
   const wasRunning = pid !== undefined;
@@ -24,5 +29,10 @@ export async function stopRun(
     request(workspace, 'stop');
     await sleep(POLL_MS);
   }
-  return { wasRunning, leftovers: await endCrashedRun(workspace.path) };
+  const leftovers = await endCrashedRun(workspace.path);
+  return {
+    wasRunning,
+    leftovers,
+    jobs: (!wasRunning && (await workers?.stopJobs(workspace, { env }))) || 0,
+  };
 }

@@ -1,18 +1,15 @@
 import { digestText } from '@ci/files';
 import { allViolations, type ProtectionState, type RunState } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
-import type { ProtectedSettings } from '../model/job.js';
 import { findFileViolations, findSettingViolations } from '../protection/find-violations.js';
 import { digestFiles } from '../protection/protected-files.js';
-import { protectedGoalSettings } from '../sources/goal/protected-settings.js';
-import { resolveGoal } from '../sources/goal/resolve-goal.js';
-import { resolvePlan } from '../sources/plan/resolve-plan.js';
 import { protectedConfig } from '../sources/protected-config.js';
-import { orderToResume } from './resume-run.js';
+import { resolveRun } from './prepare-run.js';
 
 interface Request {
   project: Project;
   name: string;
+  env: NodeJS.ProcessEnv;
 }
 
 /**
@@ -52,15 +49,11 @@ function findChangedFiles({
   return findFileViolations(files, digestFiles([...Object.keys(files), ...added], path));
 }
 
-async function readSettings(
-  request: Request,
-  run: RunState,
-): Promise<Awaited<ReturnType<ProtectedSettings['read']>> | undefined> {
-  const order = { ...(await orderToResume(request)), project: request.project };
-  const workspace = await openWorkspace(request.project, request.name);
-  if (order.kind === 'goal')
-    return protectedGoalSettings(order, await resolveGoal(order), workspace).read(run);
-  if (order.kind === 'plan')
-    return (await resolvePlan(order)).protect(protectedConfig(order, workspace)).read(run);
-  return undefined;
+async function readSettings(request: Request, run: RunState): Promise<Record<string, string>> {
+  const { project, name } = request;
+  const [{ compiled }, workspace] = await Promise.all([
+    resolveRun(request),
+    openWorkspace(project, name),
+  ]);
+  return compiled.protect(protectedConfig(project, workspace, {}), workspace).read(run);
 }

@@ -4,31 +4,34 @@ import { createRedactor, printable } from '@ci/files';
 import { bypassesPermissions, defineAgents, withAgentVariables } from '@ci/schema/internal';
 import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
 import { writeVerdict } from '../engine/verdict-file.js';
-import type { Host } from '../model/job.js';
+import type { Host } from '../model/host.js';
 import { newMark } from '../places/leftovers.js';
 import { inProjectCopy } from '../places/project-copy.js';
 import { render } from '../prompts/render.js';
 import template from '../prompts/validate.md';
-import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
+import { type GoalRequest } from '../sources/goal/resolve-goal.js';
 import { AgentRegistry } from './agent-registry.js';
 import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
+import { resolveRun } from './prepare-run.js';
 
 /** Has a read-only agent judge whether a goal can be carried out and checked unattended. */
 export async function validateGoal(
   request: Omit<GoalRequest, 'prompt'> & Omit<Host, 'onEvent'>,
 ): Promise<Judgement> {
   const { project, name, env, signal = new AbortController().signal } = request;
-  const goal = await resolveGoal(request);
-  const { path, task, config, settings } = goal;
+  const {
+    start: { path, config },
+    compiled: { task, settings },
+  } = await resolveRun({ ...request, kind: 'goal' });
   const view = {
     ...settings,
     task,
-    checks: config.checks,
+
     loop: settings.mode === 'loop',
     unrestricted: bypassesPermissions(
       defineAgents(config).get(settings.agents.work[0]?.name ?? '')?.args ?? [],
     ),
-    proofs: config.checks.length > 0 || settings.protect.length > 0 || settings.verify,
+    proofs: settings.checks.length > 0 || settings.protect.length > 0 || settings.verify,
   };
 
   const { timeoutMs, idleTimeoutMs } = settings;

@@ -4,7 +4,6 @@ import { makeFolder, statIfPresent } from '@ci/files';
 import { type Config, IterateError, plural, type Verdict, type Work } from '@ci/schema';
 import type { AgentRef, Step } from '@ci/schema/internal';
 import { fold, Journal, type RunState, readRunState } from '@ci/status/internal';
-import { type Workspace } from '@ci/workspace';
 import { workspaceFile, workspacePath } from '@ci/workspace/internal';
 import { specOf } from '../engine/attempt-spec.js';
 import { isUnavailable } from '../engine/failover.js';
@@ -13,11 +12,12 @@ import { type Coordinator, StepRunner } from '../engine/run-step.js';
 import { writeVerdict } from '../engine/verdict-file.js';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { stateOf } from '../model/event-log.js';
-import type { Host } from '../model/job.js';
-import { type GoalRequest, resolveGoal } from '../sources/goal/resolve-goal.js';
+import type { Host } from '../model/host.js';
+import { type GoalRequest } from '../sources/goal/resolve-goal.js';
 import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
-import { withGoal } from './run-goal.js';
+import { resolveRun } from './prepare-run.js';
 import { withRun } from './with-run.js';
+import { withWorkspace } from './with-workspace.js';
 
 /** Which goal to verify, and how closely. */
 export interface VerifyRequest extends Omit<GoalRequest, 'prompt'> {
@@ -32,43 +32,40 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   // Until a run has made its branch, the project's own files are all that there is to judge.
   const branch = readRunState(journal)?.begun ? undefined : false;
   const options = { ...request.options, verify: undefined, branch };
-  const goal = await resolveGoal({ ...request, options });
-  const neededAgents = { workAgents: [], reviewers: reviewersOf(goal.settings, options) };
+  const goal = { ...(await resolveRun({ ...request, kind: 'goal', options })), env: request.env };
+  const { settings, steps } = goal.compiled;
+  const { depth = settings.verification.depth } = request;
+  const reviewers = reviewersOf(settings, options);
+  const [step] = steps.map((it) => ({ ...it, policy: { ...it.policy, verify: true } })) as [Step];
   // Nothing is committed, and what the review costs does not count towards the run's cap.
   const uncapped = {
-    ...goal,
-    settings: { ...goal.settings, maxCostUsd: undefined, commit: { name: request.name } },
+    ...settings,
+    maxCostUsd: undefined,
+    commit: { name: request.name },
+    verification: { ...settings.verification, depth },
   };
-  return withGoal(
-    { ...request, options, neededAgents },
-    uncapped,
-    async ({ job: goalJob, agentOf }, goalStep) => {
-      const { settings, workspace } = goalJob;
-      const depth = request.depth ?? settings.verification.depth;
-      const step = { ...goalStep, policy: { ...goalStep.policy, verify: true } };
-      const job = {
-        ...goalJob,
-        steps: [step],
-        settings: { ...settings, verification: { ...settings.verification, depth } },
-      };
-      const scratch = inMemory(new Journal(journal).state);
-
-      return withRun(
-        { job, agentOf, journal: scratch, logName: 'verify', isTrial: true },
-        request,
-        async (parts) => {
-          const { reportPath = step.verdictFile.path } = request;
-          prepareToWrite(reportPath);
-          const candidate = await proveAsItStands(parts, step, neededAgents.reviewers);
-          const { results: checks, review } = stateOf(parts.recorder.state, step);
-          const verdict = findProblems(candidate, parts.recorder.clean) ?? review?.answer;
-          if (!verdict) throw noVerdict(candidate.review?.ending ?? { kind: 'interrupted' });
-          writeVerdict({ ...step.verdictFile, path: reportPath }, verdict, checks);
-          await noteInMetadata(workspace, verdict);
-          return { ...verdict, checks, costUsd: candidate.review?.costUsd ?? 0, reportPath };
-        },
-      );
-    },
+  const compiled = { ...goal.compiled, steps: [step], settings: uncapped };
+  return withWorkspace({ ...goal, compiled }, { workAgents: [], reviewers }, (job, agentOf) =>
+    withRun(
+      { job, agentOf, journal: inMemory(new Journal(journal).state), isTrial: true },
+      request,
+      async (parts) => {
+        const { reportPath = step.verdictFile.path } = request;
+        prepareToWrite(reportPath);
+        const candidate = await proveAsItStands(parts, step, reviewers);
+        const { results: checks, review } = stateOf(parts.recorder.state, step);
+        const verdict = findProblems(candidate, parts.recorder.clean) ?? review?.answer;
+        if (!verdict) throw noVerdict(candidate.review?.ending ?? { kind: 'interrupted' });
+        writeVerdict({ ...step.verdictFile, path: reportPath }, verdict, checks);
+        await job.workspace.updateMetadata({
+          verification: {
+            lastVerificationStatus: verdict.verdict,
+            lastVerificationTime: new Date().toISOString(),
+          },
+        });
+        return { ...verdict, checks, costUsd: candidate.review?.costUsd ?? 0, reportPath };
+      },
+    ),
   );
 }
 
@@ -151,17 +148,4 @@ function findProblems(
   const found = `The checks found ${plural(issues.length, 'problem')}`;
   const summary = review ? `${found} after the review.` : `${found}, so no reviewer was paid for.`;
   return { verdict: 'fail', summary, issues };
-}
-
-/** Updates the metadata fields in which the original claude-iterate recorded a verification. */
-async function noteInMetadata(workspace: Workspace, { verdict }: Verdict): Promise<void> {
-  const { verification } = await workspace.getMetadata();
-  await workspace.updateMetadata({
-    verification: {
-      ...verification,
-      verificationAttempts: (verification?.verificationAttempts ?? 0) + 1,
-      lastVerificationStatus: verdict,
-      lastVerificationTime: new Date().toISOString(),
-    },
-  });
 }

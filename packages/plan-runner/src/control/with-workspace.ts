@@ -2,27 +2,29 @@ import type { Lock } from '@ci/files';
 import { gitVersion, openRepository } from '@ci/git/internal';
 import { findSandboxProblem } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
-import { createWorkspace, openWorkspace, type Project, type Workspace } from '@ci/workspace';
+import { createWorkspace, openWorkspace, type Project } from '@ci/workspace';
 import { hideWorkspacesFromGit, lockProjectFiles, lockWorkspace } from '@ci/workspace/internal';
-import type { Host } from '../model/job.js';
-import { remembered } from '../sources/protected-config.js';
-import type { Start, StartRequest } from '../sources/resolve-start.js';
+import type { Host } from '../model/host.js';
+import type { Job } from '../model/job.js';
+import { protectedConfig } from '../sources/protected-config.js';
 import { AgentRegistry, type NeededAgents } from './agent-registry.js';
+import type { Resolved } from './prepare-run.js';
 
-/** Opens or creates a start's workspace, and holds its locks while `body` runs. */
+/** Opens or creates a run's workspace, and holds its locks while `body` runs. */
 export async function withWorkspace<Result>(
-  request: StartRequest & Pick<Host, 'env'> & { neededAgents: NeededAgents },
-  { path, exists, config, settings, task }: Start & { task?: string },
-  body: (workspace: Workspace, agentOf: AgentRegistry['agentOf']) => Promise<Result>,
+  { project, order: { name }, env, agent, start, compiled, warnings }: Resolved & Pick<Host, 'env'>,
+  neededAgents: NeededAgents,
+  body: (job: Job, agentOf: AgentRegistry['agentOf']) => Promise<Result>,
 ): Promise<Result> {
-  const { project, name, env, options = {}, neededAgents } = request;
-  const registry = new AgentRegistry(request, config);
+  const { path, exists, config, options, remembered } = start;
+  const { settings, task } = compiled;
+  const registry = new AgentRegistry({ project, agent, env }, config);
   // A start that cannot work leaves no workspace behind.
   await Promise.all([
-    !options.queue && registry.checkReady(neededAgents, settings),
+    !settings.queue && registry.checkReady(neededAgents, settings),
     (settings.branch && !exists ? openRepository : gitVersion)(project.root, env),
     settings.sandbox &&
-      !options.queue &&
+      !settings.queue &&
       findSandboxProblem(env).then((problem) => problem && Promise.reject(problem)),
   ]);
 
@@ -36,10 +38,17 @@ export async function withWorkspace<Result>(
       : await createWorkspace(withoutNotifyKeys(project), name, {
           ...options,
           instructions: task,
-          config: remembered(options),
+          config: remembered,
         });
     if (!exists) locks.push(lockWorkspace(workspace));
-    return await body(workspace, registry.agentOf);
+    const protectedSettings = compiled.protect(
+      protectedConfig(project, workspace, remembered),
+      workspace,
+    );
+    return await body(
+      { ...compiled, project, workspace, options, remembered, warnings, protectedSettings },
+      registry.agentOf,
+    );
   } finally {
     for (const lock of locks) lock.release();
   }

@@ -1,30 +1,21 @@
-// The program that `detachRun` starts. It is the only file in this package that may use its
+// The program that `detach` starts. It is the only file in this package that may use its
 // process's signals and streams.
 
-import { toIterateError } from '@ci/schema';
-import { type DetachedAnswer, readHandover } from '../control/detach-run.js';
-import { runOrder } from '../control/resume-run.js';
-
-function answer(line: DetachedAnswer): void {
-  process.stdout.write(`${JSON.stringify(line)}\n`);
-}
+import { serveDetached } from '../control/detach-run.js';
+import { prepareRun } from '../control/prepare-run.js';
+import { run } from '../control/run.js';
+import type { UpstreamPlugin, WorkersPlugin } from '../model/host.js';
 
 const stop = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
-// The parent process may have exited already, which closes this pipe.
-process.stdout.on('error', () => undefined);
 
-try {
-  const { project, order } = await readHandover(process.stdin);
-  await runOrder(order, {
-    project,
-    env: process.env,
-    signal: stop.signal,
-    onEvent(event) {
-      if (event.type === 'run.started') answer(event);
-    },
-  });
-} catch (error) {
-  const { code, message, hint } = toIterateError(error);
-  answer({ type: 'refused', code, message, hint });
-}
+await serveDetached(process, async ({ project, order, modules, onEvent }) => {
+  const load = async (
+    url?: string,
+  ): Promise<{ workers?: WorkersPlugin; pullRequests?: UpstreamPlugin }> =>
+    url ? ((await import(url)) as object) : {};
+  const { workers } = await load(modules.workers);
+  const { pullRequests: upstream } = await load(modules.upstream);
+  const prepared = await prepareRun({ ...order, project, env: process.env });
+  return run(prepared, { signal: stop.signal, onEvent, workers, upstream });
+});

@@ -20,8 +20,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
   const worktree = run.worktrees[step.key];
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
-  const { branch, commit, mode, protect, freeze, allow, sandbox } = job.settings;
-  const { skipPermissions, idleTimeoutMs, verification } = job.settings;
+  const { hiddenChecks: _hidden, queue: _queue, remote: _remote, ...settings } = job.settings;
   const checks = checksOf(job, run, step, attempt);
   const isLastToLand =
     worktree !== undefined &&
@@ -29,7 +28,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     run.steps.every((it) => it === state || isSettled(it));
   // In a parallel run, the branch has usually moved by the time the work is done, and the merge
   // must be checked anyway. Only the landing queue may reuse a setup.
-  const { parallel, setup } = job.settings;
+  const { parallel, setup, commit } = settings;
   const isQueueQuicker = worktree !== undefined && (parallel > 1 || setup !== '') && !isLastToLand;
   const isLikelyToPass = !stage && results.every(({ passed }) => passed);
   const needed = new Set(step.dependsOn);
@@ -42,18 +41,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
     mayLeaveChecks: isQueueQuicker && isLikelyToPass && !step.policy.verify && !commit.hooks,
-    settings: {
-      branch,
-      commit,
-      mode,
-      protect,
-      freeze,
-      allow,
-      sandbox,
-      skipPermissions,
-      idleTimeoutMs,
-      verification,
-    },
+    settings,
     past: { work, results, verdict, history, progress, touched, concerns },
     baseline: (run.baseline ?? []).filter(({ command }) => state.checks.includes(command)),
     takesBaseline:

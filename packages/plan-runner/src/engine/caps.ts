@@ -8,7 +8,7 @@ import {
 } from '@ci/schema';
 import { type Costs, countedUsd, type RunState, type StepState } from '@ci/status/internal';
 import { sleepUntil } from '../model/clock.js';
-import type { Settings } from '../model/job.js';
+import type { Settings } from '../model/settings.js';
 
 export const INTERRUPTED: Conclusion = {
   outcome: 'interrupted',

@@ -1,6 +1,5 @@
 import { type Conclusion, listSome, plural, shellJoin, type Violation } from '@ci/schema';
-import type { Step } from '@ci/schema/internal';
-import { OUTCOMES } from '@ci/schema/internal';
+import { OUTCOMES, type Step } from '@ci/schema/internal';
 import { hasOpenConcerns, isSettled, type RunState, type StepState } from '@ci/status/internal';
 import type { Checked } from '../model/check.js';
 import { evidenceOf, isVerified } from '../model/proof.js';

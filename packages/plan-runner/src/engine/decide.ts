@@ -1,10 +1,8 @@
 import { gainsBySandbox } from '@ci/agent/internal';
 import { type Conclusion, type Ending, formatDuration, formatTime, plural } from '@ci/schema';
-import type { Step } from '@ci/schema/internal';
-import { type Decision } from '@ci/schema/internal';
+import type { Decision, Step } from '@ci/schema/internal';
 import { type Costs, countedUsd, describeEnding, type StepState } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
-import type { Settings } from '../model/job.js';
 import {
   describeProof,
   digestShortfalls,
@@ -12,6 +10,7 @@ import {
   isFailure,
   isProven,
 } from '../model/proof.js';
+import type { Settings } from '../model/settings.js';
 import { costCap, INTERRUPTED } from './caps.js';
 import {
   explainMissingCheck,

@@ -3,7 +3,7 @@ import { type ActivityEvent, clip, formatTime, type JournalEvent, type RunEvent 
 import { mapFreeText, safeListener, type Untimed } from '@ci/schema/internal';
 import { type ActivityFile, describeEvent, type Journal, type RunState } from '@ci/status/internal';
 import { type EventLog, stateOf } from '../model/event-log.js';
-import type { Host } from '../model/job.js';
+import type { Host } from '../model/host.js';
 import { type CappedLog, openCappedLog } from './capped-log.js';
 
 const LOG_CAP_BYTES = 16 * 1024 * 1024;

@@ -1,6 +1,5 @@
 import { type Conclusion, toIterateError } from '@ci/schema';
-import type { Step } from '@ci/schema/internal';
-import { type Decision } from '@ci/schema/internal';
+import type { Decision, Step } from '@ci/schema/internal';
 import { isSettled, type StepState } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';

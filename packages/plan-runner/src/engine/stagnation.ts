@@ -2,7 +2,7 @@ import { type Conclusion, clip, type Denial, listSome, plural, shellJoin } from 
 import type { StepPolicy } from '@ci/schema/internal';
 import { narrowRules, suggestRules } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
-import type { Settings } from '../model/job.js';
+import type { Settings } from '../model/settings.js';
 
 export interface Obstacles {
   blockers: string[];

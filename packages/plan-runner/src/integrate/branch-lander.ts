@@ -3,8 +3,8 @@ import type { Branch } from '@ci/git/internal';
 import type { Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
-import type { Checked } from '../model/check.js';
 import {
+  type Checked,
   checksOf,
   checksOfResult,
   pairUp,

@@ -1,5 +1,4 @@
-import type { Repository } from '@ci/git/internal';
-import { TreeFile } from '@ci/git/internal';
+import { type Repository, TreeFile } from '@ci/git/internal';
 import { type Conclusion, IterateError } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';

@@ -1,9 +1,7 @@
 import type { Checkpoints } from '@ci/git/internal';
-import type { Changes } from '@ci/schema';
-import { IterateError } from '@ci/schema';
+import { type Changes, IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import type { Checked } from '../model/check.js';
-import { checksOf, checksOfResult, identityOf, pairUp } from '../model/check.js';
+import { type Checked, checksOf, checksOfResult, identityOf, pairUp } from '../model/check.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import { openProjectFiles, ProjectPlace } from '../places/project-place.js';

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { listFolder } from '@ci/files';
-import type { Repository } from '@ci/git/internal';
-import { isDependencyFolder, isIgnored } from '@ci/git/internal';
+import { isDependencyFolder, isIgnored, type Repository } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { Job } from '../model/job.js';

@@ -1,8 +1,7 @@
 import { Branch } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
-import type { Checked } from '../model/check.js';
-import { checksOf, checksOfResult, recordingChecks } from '../model/check.js';
+import { type Checked, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import { failuresAmong } from '../model/proof.js';
 import { Prover } from '../places/prover.js';

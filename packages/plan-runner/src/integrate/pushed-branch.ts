@@ -24,16 +24,17 @@ export async function planOpeningWithPushed(
   const { job, log, upstream, found } = facts;
   const { branch: known } = log.state;
   const head = upstream?.start ?? facts.head;
-  const local = { found, head, known, acceptChanges: job.options.acceptChanges };
+  const local = { found, head, known, acceptChanges: job.settings.acceptChanges };
   const pushed = upstream
     ? upstream.pushed
-    : !known && !found && (await branch.readPushed(job.settings.remote));
+    : !known && !found && (await branch.readPushed(job.settings.forgeRemote));
   const isAhead =
     pushed &&
     pushed !== known?.tip &&
     !(await branch.isBehind(pushed, head)) &&
     (!found || (await branch.isBehind(found, pushed)));
-  if (isAhead && known?.isFromBeforeReset) throw pushedBeforeReset(branch, job.settings.remote);
+  if (isAhead && known?.isFromBeforeReset)
+    throw pushedBeforeReset(branch, job.settings.forgeRemote);
 
   const landings = isAhead
     ? await findLandings(branch, { from: known?.tip ?? head, to: pushed }, facts)
@@ -42,7 +43,7 @@ export async function planOpeningWithPushed(
   if (!isAhead || (!upstream && landings.length === 0))
     return { ...(await planOpening(branch, local)), landings: [] };
   const count = landings.filter(({ type }) => type === 'step.landed').length;
-  const where = `${job.settings.remote}/${branch.name}`;
+  const where = `${job.settings.forgeRemote}/${branch.name}`;
   const warning =
     count > 0
       ? `Carrying on from ${where}, where ${plural(count, 'step')} landed already.`

@@ -1,6 +1,11 @@
 import { join } from 'node:path';
-import type { Merge, Repository } from '@ci/git/internal';
-import { forgetWorktree, Worktree, WorktreeFiles } from '@ci/git/internal';
+import {
+  forgetWorktree,
+  type Merge,
+  type Repository,
+  Worktree,
+  WorktreeFiles,
+} from '@ci/git/internal';
 import { type CheckResult, type Conclusion, clip, type EventOf, listSome } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';

@@ -1,8 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isWithin } from '@ci/files';
-import type { Repository } from '@ci/git/internal';
-import { listUncommitted } from '@ci/git/internal';
+import { listUncommitted, type Repository } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 import type { Job } from '../model/job.js';
 

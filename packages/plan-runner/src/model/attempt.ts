@@ -1,8 +1,7 @@
 import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
-import type { Violation } from '@ci/schema';
-import { claimSchema, isRecord } from '@ci/schema';
-import type { AgentRef } from '@ci/schema/internal';
+import { claimSchema, isRecord, type Violation } from '@ci/schema';
 import {
+  type AgentRef,
   agentRefSchema,
   callerSchema,
   checkResultSchema,
@@ -20,7 +19,7 @@ import {
 import * as z from 'zod/mini';
 import { checkSchema } from './check.js';
 import type { Emit } from './event-log.js';
-import type { Settings } from './job.js';
+import type { AttemptSettings } from './settings.js';
 
 /** Runs attempts, for every kind of step. */
 export interface Executor {
@@ -106,20 +105,6 @@ export const attemptSpecSchema = z.lazy(() =>
 
 /** The whole input of one attempt. It is plain JSON, and refers to file contents by git ids. */
 export type AttemptSpec = z.infer<typeof attemptSpecSchema>;
-
-type AttemptSettings = Pick<
-  Settings,
-  | 'branch'
-  | 'commit'
-  | 'mode'
-  | 'protect'
-  | 'freeze'
-  | 'allow'
-  | 'sandbox'
-  | 'skipPermissions'
-  | 'idleTimeoutMs'
-  | 'verification'
->;
 
 /** What an attempt needs from the coordinator, which JSON cannot carry. */
 export interface AttemptIo {

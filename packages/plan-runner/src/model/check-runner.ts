@@ -1,7 +1,6 @@
 import { checkResultSchema } from '@ci/schema/internal';
 import * as z from 'zod/mini';
-import type { CheckListener } from './check.js';
-import { checkSchema } from './check.js';
+import { type CheckListener, checkSchema } from './check.js';
 
 /** Runs a list of checks in order in one clean checkout, here or on a worker. Returns undefined if it was cut short. */
 export type CheckRunner = (

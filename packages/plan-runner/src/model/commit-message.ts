@@ -1,11 +1,10 @@
 import { oneLine } from '@ci/files';
 import { type Concern } from '@ci/schema';
-import type { Step } from '@ci/schema/internal';
-import { concernSchema, fillCommitTemplate } from '@ci/schema/internal';
+import { concernSchema, fillCommitTemplate, type Step } from '@ci/schema/internal';
 import { nameOf } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
-import type { Settings } from './job.js';
 import { describeProof, needsReview } from './proof.js';
+import type { Settings } from './settings.js';
 
 const DEFAULT_TEMPLATE = '{{subject}}\n\n{{summary}}\n\n{{proof}}';
 const MAX_CONCERNS = 20;

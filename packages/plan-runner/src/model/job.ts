@@ -1,10 +1,8 @@
-import type { Config, Mode, RunEvent, RunOptions, Source } from '@ci/schema';
-import type { Agents, Step } from '@ci/schema/internal';
-import type { RunProgress } from '@ci/status';
+import type { RunOptions, Source } from '@ci/schema';
+import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
-import type { Upstream } from './upstream.js';
-import type { OpenWorkers } from './workers.js';
+import type { Settings } from './settings.js';
 
 /** What the engine runs. A goal compiles to a job with one step, and a plan or pipeline to a job with many. */
 export interface Job {
@@ -25,8 +23,9 @@ export interface Job {
   /** Files that the job was read from, by absolute path. A worktree does not need them. */
   sourceFiles: string[];
   settings: Settings;
-  /** The options as they were given, for the journal. */
+  /** The options as they were given, and those that the workspace is to remember. */
   options: RunOptions;
+  remembered: RunOptions;
   promptDigest?: string;
   warnings: string[];
   protectedSettings: ProtectedSettings;
@@ -64,70 +63,4 @@ export interface ProtectedSettings {
   replaced: string[];
   /** Writes the replaced settings to disk. Called once the start is accepted. */
   save(): Promise<void>;
-}
-
-/** Configuration and options, merged once when the command starts. A step's policy overrides them. */
-export interface Settings {
-  /** The run's branch. Absent for a run in place. */
-  branch?: string;
-  /** How the branch's commits are made. `name` is the workspace's name. */
-  commit: NonNullable<Config['commit']> & { name: string };
-  /** The git remote from which a fresh clone picks up the run's branch. */
-  remote: string;
-  /** Whether the branch is to get a pull request. */
-  pr: boolean;
-  /** Whether steps work outside the project's own files, so that other runs may go on at the same time. */
-  isApart: boolean;
-  /** The setup command, or the empty string if there is none. */
-  setup: string;
-  parallel: number;
-  checkJobs: number;
-  mode: Mode;
-  protect: string[];
-  freeze: string[];
-  /** The commands of the hidden checks, by the labels that stand for them among a step's checks. */
-  hiddenChecks: Record<string, string>;
-  checkRetries: number;
-  /** How many claims in a row may fail in the same way. 0 means no limit. */
-  maxRepeats: number;
-  baseline: boolean;
-  /** Absent when commands run unconfined. */
-  sandbox?: { hosts: string[] };
-  allow: string[];
-  skipPermissions: boolean;
-  agents: Agents;
-  verify: boolean;
-  reviewsConcerns: boolean;
-  verification: Config['verification'];
-  maxIterations?: number;
-  maxAttempts: number;
-  stagnationThreshold: number;
-  maxCostUsd?: number;
-  delayMs: number;
-  retryDelayMs: number;
-  timeoutMs: number;
-  idleTimeoutMs: number;
-  maxTimeMs?: number;
-  maxWaitMs: number;
-  keepAwake: boolean;
-}
-
-/** What a run takes from the program that hosts it. */
-export interface Host {
-  /** The environment for the agent, the checks and git. Its secrets are kept out of events and logs. */
-  env: NodeJS.ProcessEnv;
-  /** Ends the run as `interrupted`. */
-  signal?: AbortSignal;
-  /** Gets each event, with how far the run has come after it. More types of event may be added. */
-  onEvent?(this: void, event: RunEvent, progress: RunProgress): void;
-}
-
-/**
- * A host as the engine sees it. `onEvent` gets the whole state, though the public API promises only
- * the progress.
- */
-export interface StateHost extends Host {
-  onEvent?(this: void, event: RunEvent, state: RunState): void;
-  upstream?: Upstream;
-  openWorkers?: OpenWorkers;
 }

@@ -1,8 +1,5 @@
-import type { EventOf } from '@ci/schema';
-import { QUEUE_PASSWORD } from './workers.js';
-
-/** The variable that holds a forge's token. The token is masked, and given to no agent or command. */
-export const FORGE_TOKEN = 'CLAUDE_ITERATE_FORGE_TOKEN';
+import type { EventOf, RunEvent } from '@ci/schema';
+import type { RunState } from '@ci/status/internal';
 
 /** Where a run's branch goes once the run has ended. Every commit named here has already been fetched. */
 export interface Upstream {
@@ -11,6 +8,11 @@ export interface Upstream {
   /** The tip of the run's branch on the upstream, if the branch has been pushed. */
   pushed?: string;
   warnings: string[];
+  /** The environment for the run, in which the forge's token is hidden. */
+  env: NodeJS.ProcessEnv;
+  /** What the same work has cost in other clones. It counts towards the cost cap. */
+  spentElsewhereUsd: number;
+  onEvent(event: RunEvent, state: RunState): void;
   /** The commits that the branch must contain before it is proven. Called once all steps are done. */
   listIncoming(): Promise<Incoming[]>;
   /**
@@ -29,13 +31,4 @@ export interface Incoming {
    * of the work.
    */
   isBase?: boolean;
-}
-
-/** Removes the runner's own secrets from an environment that is meant for agents and commands. */
-export function withoutOwnSecrets({
-  [FORGE_TOKEN]: _token,
-  [QUEUE_PASSWORD]: _password,
-  ...env
-}: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return env;
 }

@@ -7,12 +7,6 @@ import type { Job } from './job.js';
 import type { Place } from './place.js';
 import type { TimeAccount } from './time-account.js';
 
-/**
- * The variable that may hold the queue's password. The password is masked, and given to no agent or
- * command.
- */
-export const QUEUE_PASSWORD = 'CLAUDE_ITERATE_QUEUE_PASSWORD';
-
 /** The other machines that run a run's attempts and checks. */
 export interface Workers {
   /** Call this once the start is recorded, with the branch's commit. */
@@ -35,12 +29,4 @@ export interface WorkersParts {
   /** Ends the run. */
   halt(this: void, conclusion: Conclusion): void;
   onHiddenOutput(this: void, command: string, output: string): void;
-}
-
-/** @throws IterateError if the queue or the remote cannot be used. */
-export type OpenWorkers = (parts: WorkersParts) => Promise<Workers>;
-
-/** A queue's URL as it may be shown and stored. */
-export function withoutPassword(url: string): string {
-  return url.replace(/^(\w+:\/\/[^:/@]*):.*@/s, '$1@').replace('://@', '://');
 }

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { inRunOrder } from '@ci/backlog';
 import { digestText } from '@ci/files';
-import { clip, DEFAULT_CONFIG, IterateError, listSome, type RunOptions } from '@ci/schema';
-import type { Agents, Step, StepPolicy } from '@ci/schema/internal';
-import { defineAgents } from '@ci/schema/internal';
+import { clip, DEFAULT_CONFIG, IterateError, listSome } from '@ci/schema';
+import { type Agents, defineAgents, type Step, type StepPolicy } from '@ci/schema/internal';
+import type { SettingSource } from '../model/settings.js';
 import { fenced } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
 import { basePolicy, type Start } from '../sources/resolve-start.js';
@@ -29,7 +29,7 @@ interface CompileInput {
   run: ChosenRun;
   /** The parent folder of the step folders. */
   folder: string;
-  options: RunOptions;
+
   fromStep?: string;
 }
 
@@ -41,11 +41,9 @@ export function compileSteps(compileInput: CompileInput): {
   steps: PipelineStep[];
   warnings: string[];
 } {
-  const { pipeline, start, run, folder, options, fromStep } = compileInput;
+  const { pipeline, start, run, folder, fromStep } = compileInput;
   const askedFor = fromStep === undefined ? new Set() : withDependents(pipeline.steps, fromStep);
-  // The project's own checks are left out: they are written for the project's folder, and a step
-  // runs in another.
-  const userChecks = options.checks ?? start.metadata.config?.checks ?? [];
+  const userChecks = start.settings.checks;
   const known = new Map(run.known.map((step) => [step.key, step]));
   const warnings: string[] = [];
 
@@ -102,31 +100,29 @@ export function compileSteps(compileInput: CompileInput): {
   return { steps, warnings };
 }
 
-/**
- * A step's policy. Each value comes from a flag, or else the step, or else the manifest, or else
- * the config.
- */
-function policyOf(
-  definition: StepDefinition,
-  { pipeline, start, options }: CompileInput,
-): StepPolicy {
-  const { timeoutMs, contract, exec } = definition;
-  const { settings, config } = start;
-  const usualMs =
-    config.timeout === DEFAULT_CONFIG.timeout ? DEFAULT_TIMEOUT_MS : settings.timeoutMs;
+/** A setting's value in a pipeline: a flag's, or else the pipeline's own, or else the config's. Undefined if none gives one. */
+export function chooseValue<Value>(
+  { value, source }: { value: Value; source: SettingSource },
+  own: Value | undefined,
+): Value | undefined {
+  return source === 'option' ? value : (own ?? (source === 'default' ? undefined : value));
+}
+
+function policyOf(definition: StepDefinition, { pipeline, start }: CompileInput): StepPolicy {
+  const { timeoutMs = pipeline.runtime.timeoutMs, contract, exec } = definition;
+  const { settings, sourced } = start;
   const retries = contract?.maxRetries;
   const maxAttempts =
-    options.maxAttempts ?? (retries === undefined ? settings.maxAttempts : retries + 1);
+    chooseValue(sourced.maxAttempts, retries === undefined ? undefined : retries + 1) ??
+    settings.maxAttempts;
+  const timeout = { value: settings.timeoutMs, source: sourced.timeout.source };
   return {
     ...basePolicy(settings),
     doneWhen: 'artifacts',
     startsClean: true,
     words: { attempt: 'attempt', task: 'its prompt' },
     agents: agentsOf(definition, start),
-    timeoutMs:
-      options.timeout === undefined
-        ? (timeoutMs ?? pipeline.runtime.timeoutMs ?? usualMs)
-        : settings.timeoutMs,
+    timeoutMs: chooseValue(timeout, timeoutMs) ?? DEFAULT_TIMEOUT_MS,
     maxAttempts,
     maxCrashes: maxAttempts,
     haltsOnFailure: contract?.halts,

@@ -1,19 +1,18 @@
 import { dirname } from 'node:path';
 import type { Lock } from '@ci/files';
 import { claimRunFolder } from '@ci/sandbox/internal';
-import type { Changes } from '@ci/schema';
+import type { Changes, Source } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { pipelineRuns, type RunState } from '@ci/status/internal';
 import pLimit from 'p-limit';
 import { checkWithRetries } from '../attempt/checks.js';
 import type { IntegratorParts } from '../integrate/parts.js';
-import type { Checked } from '../model/check.js';
-import { checksOf, recordingChecks } from '../model/check.js';
+import { type Checked, checksOf, recordingChecks } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import { isFailure } from '../model/proof.js';
+import type { PipelineStep } from './compile-steps.js';
 import { FolderPlace } from './folder-place.js';
-import type { ResolvedPipeline } from './resolve-pipeline.js';
 import { sweepMounts, writeBack } from './write-back.js';
 
 /**
@@ -21,12 +20,18 @@ import { sweepMounts, writeBack } from './write-back.js';
  * artifacts, and the changes that are written back to the mounts' sources.
  */
 export async function openInFolders(
-  pipeline: ResolvedPipeline,
+  {
+    source,
+    steps,
+    input,
+  }: { source: Extract<Source, { kind: 'pipeline' }>; steps: PipelineStep[]; input: string },
   parts: IntegratorParts,
 ): Promise<Integrator> {
   const { job, log, protection, shell, env, mark, signal } = parts;
-  const { source, steps, name, path, chosen } = pipeline;
-  const { project } = job;
+  const {
+    project,
+    workspace: { name, path },
+  } = job;
   await protection.refuseUnacceptedChanges();
   let lock: Lock | undefined = claimRunFolder(source.folder, {
     pipelineId: source.pipelineId,
@@ -36,7 +41,7 @@ export async function openInFolders(
   const wasKilled = log.state.start !== undefined && log.state.end === undefined;
   const folders = [source, ...pipelineRuns(log.state).map((run) => run.source)];
   const roots = [...new Set(folders.map(({ folder }) => dirname(folder)))];
-  const context = { project, steps, isolation: source.isolation, input: chosen.input, roots };
+  const context = { project, steps, isolation: source.isolation, input, roots };
   const places = new Map<string, FolderPlace>();
 
   function placeOf({ id }: Step): FolderPlace {

@@ -1,4 +1,4 @@
-export { type PipelinePreview, previewPipeline, runPipeline } from '../control/run-pipeline.js';
+export { previewPipeline, runPipeline } from '../control/shorthands.js';
 export {
   type Cleaning,
   type CleanRequest,
@@ -7,3 +7,4 @@ export {
   type PipelineRun,
 } from './pipeline-runs.js';
 export type { PipelineRequest } from './resolve-pipeline.js';
+export { type PipelinePreview } from './resolve-pipeline.js';

@@ -1,30 +1,32 @@
 import { join } from 'node:path';
 import { makeFolder, PRIVATE, writeAtomic } from '@ci/files';
-import { pipelineRuns } from '@ci/status/internal';
-import { type Workspace } from '@ci/workspace';
+import { pipelineRuns, type RunState } from '@ci/status/internal';
+import type { Project, Workspace } from '@ci/workspace';
 import { removeNote } from '@ci/workspace/internal';
 import type { ProtectedSettings } from '../model/job.js';
-import { protectedConfig } from '../sources/protected-config.js';
-import { INPUT_FILE } from './choose-run.js';
+import { type ChosenRun, INPUT_FILE } from './choose-run.js';
 import type { StepDefinition } from './read/pipeline.js';
 import { readPipeline } from './read/read-pipeline.js';
-import type { PipelineRequest, ResolvedPipeline } from './resolve-pipeline.js';
 
 /**
  * A pipeline protects its config, its steps, and each step's permissions and outputs. It does not
  * protect prompts.
  */
 export function protectedPipelineSettings(
-  request: PipelineRequest,
-  { source, chosen, run }: ResolvedPipeline,
+  config: ProtectedSettings,
+  {
+    project,
+    file,
+    chosen,
+    run,
+  }: { project: Project; file: string; chosen: ChosenRun; run?: RunState },
   workspace: Workspace,
 ): ProtectedSettings {
-  const config = protectedConfig(request, workspace);
   return {
     replaced: config.replaced,
 
     async read(state) {
-      const { steps } = readPipeline(request.project, source.file);
+      const { steps } = readPipeline(project, file);
       return { ...(await config.read(state)), ...Object.fromEntries(steps.flatMap(settingsOf)) };
     },
 
@@ -33,7 +35,7 @@ export function protectedPipelineSettings(
       makeFolder(chosen.store, 0o700);
       writeAtomic(join(chosen.store, INPUT_FILE), chosen.input, PRIVATE);
       // A note belongs to the run that read it, so it is removed when another run starts.
-      const isAnotherRun = pipelineRuns(run)[0]?.source.pipelineId !== source.pipelineId;
+      const isAnotherRun = pipelineRuns(run)[0]?.source.pipelineId !== chosen.pipelineId;
       for (const id of isAnotherRun ? (run?.notes ?? []) : []) removeNote(workspace, id);
     },
   };

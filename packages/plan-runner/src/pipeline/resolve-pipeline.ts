@@ -1,32 +1,51 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { refuseRunFolder } from '@ci/sandbox/internal';
-import { IterateError, type Source } from '@ci/schema';
+import { dirname, join } from 'node:path';
+import { type Mount, refuseRunFolder } from '@ci/sandbox/internal';
+import { IterateError } from '@ci/schema';
+import type { OpenIntegrator } from '../integrate/parts.js';
+import type { Compiled } from '../model/compiled.js';
+import type { Preview, PreviewStep } from '../model/preview.js';
 import { vetAgents } from '../sources/agents/vet-agents.js';
-import { resolveStart, type Start, type StartRequest } from '../sources/resolve-start.js';
-import { projectPath, workspaceNameOf } from '../sources/source-file.js';
+import { type Start, type StartRequest } from '../sources/resolve-start.js';
+import { projectPath } from '../sources/source-file.js';
 import { refuseMismatchedWorkspace } from '../sources/workspace-mismatch.js';
-import { chooseIsolation } from './choose-isolation.js';
+import { chooseIsolation, type Isolation } from './choose-isolation.js';
 import { chooseRoot, type RootRequest } from './choose-root.js';
 import { type ChosenRun, chooseRun, type RunChoice } from './choose-run.js';
-import { compileSteps, type PipelineStep } from './compile-steps.js';
+import { chooseValue, compileSteps } from './compile-steps.js';
 import { INPUT } from './fill-input.js';
+import { openInFolders } from './in-folders.js';
+import { protectedPipelineSettings } from './protected-settings.js';
 import type { StepDefinition } from './read/pipeline.js';
 import { readPipeline } from './read/read-pipeline.js';
 
 /** Which pipeline to run, and how. Paths are absolute, or relative to the project. */
-export interface PipelineRequest extends Omit<StartRequest, 'name'>, RootRequest, RunChoice {
+export interface PipelineRequest
+  extends Omit<StartRequest, 'name'>,
+    Pick<RootRequest, 'root'>,
+    RunChoice {
   file: string;
   /** The workspace's name. By default it is named after the file. */
   name?: string;
 }
 
-/** A pipeline with its workspace, config and options merged. */
-export interface ResolvedPipeline extends Start {
-  name: string;
-  source: Extract<Source, { kind: 'pipeline' }>;
-  steps: PipelineStep[];
-  chosen: ChosenRun;
+/** What a pipeline's run would do. */
+export interface PipelinePreview
+  extends Preview<
+    PreviewStep & {
+      status: 'pending' | 'completed';
+      persona: string | null;
+      mounts: Mount[];
+    }
+  > {
+  kind: 'pipeline';
+  file: string;
+  /** The id of the run that would be resumed, or null for a new run. */
+  pipelineId: string | null;
+  /** The parent folder of the runs' folders. */
+  root: string;
+  isolation: Isolation;
+  parallel: number;
 }
 
 const DEFAULT_WORKERS = 5;
@@ -34,14 +53,17 @@ const DEFAULT_WORKERS = 5;
 /** Linux allows little more than this in one environment variable. */
 const MAX_COMMAND_INPUT_BYTES = 120 * 1024;
 
-/** Works out what would run, and throws if it cannot run. It writes nothing. */
-export async function resolvePipeline(request: PipelineRequest): Promise<ResolvedPipeline> {
-  const { project, options = {}, fromStep } = request;
+/** Turns a pipeline into steps, and throws if it cannot run. It writes nothing. */
+export async function resolvePipeline(
+  given: PipelineRequest & StartRequest,
+  start: Start,
+): Promise<Compiled<PipelinePreview> & { openIntegrator: OpenIntegrator }> {
+  const request = { ...given, env: given.env ?? {} };
+  const { project, name, fromStep } = request;
+  const { sourced, settings } = start;
   const file = projectPath(project, request.file);
-  const name = request.name ?? workspaceNameOf(project, file);
   const { findings, ...pipeline } = readPipeline(project, file);
   findings.throwIfAny();
-  const start = await resolveStart({ ...request, name }, { kind: 'pipeline', mayCreate: true });
   refuseMismatchedWorkspace({ project, name }, start, { kind: 'pipeline', file });
 
   const chosen = chooseRun(request, start);
@@ -53,35 +75,52 @@ export async function resolvePipeline(request: PipelineRequest): Promise<Resolve
     start,
     run: chosen,
     folder,
-    options,
     fromStep,
   });
   const { isolation, warnings: isolationWarnings } = await chooseIsolation(
-    start.config.isolation,
+    settings.isolation,
     request,
     steps.flatMap(({ policy }) => Object.values(policy.agents).flat()),
   );
   const pending = steps
     .filter(({ status, isCommand }) => status === 'pending' && !isCommand)
     .map(({ policy, definition }) => ({ policy, persona: definition.persona }));
-  const parallel = pipeline.runtime.maxConcurrent ?? DEFAULT_WORKERS;
+  const parallel = chooseValue(sourced.parallel, pipeline.runtime.maxConcurrent) ?? DEFAULT_WORKERS;
+  const source = { kind: 'pipeline', file, pipelineId, inputDigest, folder, isolation } as const;
   return {
-    ...start,
-    name,
-    source: { kind: 'pipeline', file, pipelineId, inputDigest, folder, isolation },
+    source,
     steps,
-    chosen,
+    stepNoun: 'step',
+    ownFiles: [],
+    sourceFiles: [],
     settings: {
-      ...start.settings,
+      ...settings,
       parallel,
-      checkJobs: start.config.checkJobs ?? parallel,
+      checkJobs: sourced.checkJobs.value ?? parallel,
       stagnationThreshold: 0,
     },
+    protect: (config, workspace) =>
+      protectedPipelineSettings(config, { project, file, chosen, run: start.run }, workspace),
+    openIntegrator: (parts) => openInFolders({ source, steps, input: chosen.input }, parts),
+    describe: (common) => ({
+      ...common,
+      kind: 'pipeline',
+      steps: steps.map(({ status, definition: { persona, mounts } }, at) => ({
+        ...(common.steps[at] as PreviewStep),
+        status,
+        persona: persona?.name ?? null,
+        mounts,
+      })),
+      file,
+      pipelineId: chosen.known.length > 0 ? pipelineId : null,
+      root: dirname(folder),
+      isolation,
+      parallel,
+    }),
     warnings: [
-      ...start.warnings,
       ...findings.warnings,
       ...isolationWarnings,
-      ...vetAgents(pending, { ...start, options }),
+      ...vetAgents(pending, start),
       ...checkInput(pipeline.steps, chosen.input),
       ...describeNewRun(request, chosen),
       ...warnings,

@@ -1,9 +1,7 @@
 import { join, relative } from 'node:path';
-import type { Differences } from '@ci/git/internal';
-import { fromLatin1, Savepoint, Worktree } from '@ci/git/internal';
+import { type Differences, fromLatin1, Savepoint, Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
-import type { Check, Command } from '../model/check.js';
-import { isVisible, withRetries } from '../model/check.js';
+import { type Check, type Command, isVisible, withRetries } from '../model/check.js';
 import type { CheckOutcome, CheckRunner, CheckTask } from '../model/check-runner.js';
 import { Dependencies } from './dependencies.js';
 import { Setup } from './setup.js';

@@ -2,8 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder, removeTree, statIfPresent } from '@ci/files';
 import type { Step } from '@ci/schema/internal';
-import type { ProtectedFolder } from '../model/place.js';
-import { ownVersionsDir } from '../model/place.js';
+import { ownVersionsDir, type ProtectedFolder } from '../model/place.js';
 
 const MARKER = /^(?:<{7,}|\|{7,}|>{7,})(?: .*)?$/gm;
 

@@ -1,8 +1,12 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { makeFolder, readJson, statIfPresent, writeJson } from '@ci/files';
-import type { Worktree } from '@ci/git/internal';
-import { isDependencyFolder, relocateDependencies, stampDependencies } from '@ci/git/internal';
+import {
+  isDependencyFolder,
+  relocateDependencies,
+  stampDependencies,
+  type Worktree,
+} from '@ci/git/internal';
 import { copyTree } from '@ci/sandbox/internal';
 import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema';
 import type { WorktreeFolder } from './worktree-folder.js';

@@ -1,7 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import type { WorktreeFiles } from '@ci/git/internal';
-import { fromLatin1 } from '@ci/git/internal';
+import { fromLatin1, type WorktreeFiles } from '@ci/git/internal';
 import type { StepState } from '@ci/status/internal';
 
 /**

@@ -1,8 +1,7 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { filesUnder } from '@ci/files';
-import type { WorktreeFiles } from '@ci/git/internal';
-import { isDependencyFolder } from '@ci/git/internal';
+import { isDependencyFolder, type WorktreeFiles } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 
 /** Caches that tools keep for themselves. No work needs them. */

@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { endMarkedProcesses } from '@ci/agent/internal';
 import { lockHolder, readText } from '@ci/files';
-import type { RunState } from '@ci/status/internal';
-import { readRunState } from '@ci/status/internal';
+import { type RunState, readRunState } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import { workspaceFile } from '@ci/workspace/internal';
 

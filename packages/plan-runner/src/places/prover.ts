@@ -1,8 +1,13 @@
-import type { Check, Checked, CheckListener } from '../model/check.js';
-import { pairUp, toLists, withoutRepeats } from '../model/check.js';
+import {
+  type Check,
+  type Checked,
+  type CheckListener,
+  pairUp,
+  toLists,
+  withoutRepeats,
+} from '../model/check.js';
 import type { CheckOutcome, CheckRunner, CheckTask } from '../model/check-runner.js';
-import type { Round } from '../model/settle.js';
-import { settle } from '../model/settle.js';
+import { type Round, settle } from '../model/settle.js';
 import { Shell } from './shell.js';
 
 export interface ProofRequest extends Omit<CheckTask, 'forks'> {

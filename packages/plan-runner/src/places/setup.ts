@@ -1,6 +1,5 @@
 import { basename, join } from 'node:path';
-import type { Worktree } from '@ci/git/internal';
-import { fromLatin1, isDependencyFolder } from '@ci/git/internal';
+import { fromLatin1, isDependencyFolder, type Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Command } from '../model/check.js';

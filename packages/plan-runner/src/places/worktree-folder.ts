@@ -2,8 +2,14 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { digestText, makePrivateFolder, realPath } from '@ci/files';
 import { removeIfEmpty, removeLargeTree } from '@ci/files/internal';
-import type { Repository } from '@ci/git/internal';
-import { forgetWorktree, listWorktrees, removeWorktrees, Trash, Worktree } from '@ci/git/internal';
+import {
+  forgetWorktree,
+  listWorktrees,
+  type Repository,
+  removeWorktrees,
+  Trash,
+  Worktree,
+} from '@ci/git/internal';
 import { toIterateError } from '@ci/schema';
 import type { Project } from '@ci/workspace';
 import pLimit from 'p-limit';

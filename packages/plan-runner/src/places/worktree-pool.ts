@@ -1,5 +1,4 @@
-import type { Worktree } from '@ci/git/internal';
-import { WorktreeFiles } from '@ci/git/internal';
+import { type Worktree, WorktreeFiles } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Command } from '../model/check.js';
 import type { Setup } from './setup.js';

@@ -1,4 +1,5 @@
-import type { Protection, Violation } from '@ci/schema';
+import { DEFAULT_CONFIG, type Protection, type Violation } from '@ci/schema';
+import { valueAt } from '@ci/schema/internal';
 
 /** The name in the one violation that stands for all settings, when they can no longer be read. */
 export const UNREADABLE = 'a config or plan file';
@@ -15,6 +16,8 @@ export function findSettingViolations(
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
     const [was, is] = [before.get(name), after.get(name)];
     if (was?.digest === is?.digest) return [];
+    // A journal lacks the settings that were made protected after it was written.
+    if (!was && is?.shown === JSON.stringify(valueAt(DEFAULT_CONFIG, name) ?? null)) return [];
     if (!was || !is) return [{ kind: 'setting', name, change: was ? 'removed' : 'added' }];
     const change = was.shown === is.shown ? 'edited' : `changed from ${was.shown} to ${is.shown}`;
     return [{ kind: 'setting', name, change }];

@@ -32,20 +32,20 @@ interface Scope {
  * A change while an agent runs is a violation, until it is undone or accepted.
  */
 export class RunProtection {
-  readonly #job: Pick<Job, 'protectedSettings' | 'options' | 'settings'>;
+  readonly #job: Pick<Job, 'protectedSettings' | 'settings'>;
   readonly #log: EventLog;
 
-  constructor(job: Pick<Job, 'protectedSettings' | 'options' | 'settings'>, log: EventLog) {
+  constructor(job: Pick<Job, 'protectedSettings' | 'settings'>, log: EventLog) {
     this.#job = job;
     this.#log = log;
   }
 
   /** Throws if a violation from the last start still stands, and the user has not accepted it. */
   async refuseUnacceptedChanges({ folder, worktreeOf }: Scope = {}): Promise<void> {
-    const { options, protectedSettings } = this.#job;
+    const { settings, protectedSettings } = this.#job;
     const state = this.#stateOf(worktreeOf);
     const isUnchecked = state.uncheckedSteps.length > 0;
-    if (options.acceptChanges || (state.violations.length === 0 && !isUnchecked)) return;
+    if (settings.acceptChanges || (state.violations.length === 0 && !isUnchecked)) return;
     const ofSettings = worktreeOf ? [] : await this.#findSettingViolations();
     const standing = [
       ...ofSettings.filter(({ name }) => !protectedSettings.replaced.includes(name)),

@@ -1,68 +1,33 @@
 import { digestText } from '@ci/files';
-import { type ConfigLayer, DEFAULT_CONFIG, type RunOptions } from '@ci/schema';
-import { REMEMBERED_OPTIONS } from '@ci/schema/internal';
-import { type Workspace } from '@ci/workspace';
+import type { RunOptions } from '@ci/schema';
+import { PROTECTED_SETTINGS, valueAt } from '@ci/schema/internal';
+import { type Project, Workspace } from '@ci/workspace';
 import { readProject, workspaceConfig } from '@ci/workspace/internal';
 import type { ProtectedSettings } from '../model/job.js';
-import type { StartRequest } from './resolve-start.js';
 
-const ALWAYS_LISTED = ['checks', 'protect', 'allow', 'setup'] as const;
-
-/** Older journals do not list these keys, so each is listed only when it differs from its default. */
-const LISTED_IF_SET = [
-  'freeze',
-  'sandbox',
-  'allowHosts',
-  'checkRetries',
-  'auto',
-  'hiddenChecks',
-  'pr',
-  'commit',
-  'forge',
-  'agents',
-  'agent',
-  'reviewer',
-  'escalate',
-] as const;
-
-/** These may hold what an agent must not read, so only their digests are recorded. */
-const SECRET: string[] = ['hiddenChecks', 'agents'];
-
-/** The part of the config that says how any run is checked. */
+/** The part of the config that says how any run is checked. `remembered` is what this start changes in it. */
 export function protectedConfig(
-  { project, options = {} }: Omit<StartRequest, 'name'>,
+  project: Project,
   workspace: Workspace,
+  remembered: RunOptions,
 ): ProtectedSettings {
-  const given = REMEMBERED_OPTIONS.filter((key) => options[key] !== undefined);
   return {
-    replaced: given,
+    replaced: Object.keys(remembered),
 
     async read() {
       const config = workspaceConfig(readProject(project), await workspace.getMetadata());
-      const textOf = (key: keyof typeof config): string => JSON.stringify(config[key]);
-      const set = LISTED_IF_SET.filter(
-        (key) => textOf(key) !== JSON.stringify(DEFAULT_CONFIG[key]),
-      );
-      const listed = [...ALWAYS_LISTED, ...set].map((key): [string, string] => [
-        key,
-        SECRET.includes(key) ? digestText(textOf(key)) : textOf(key),
-      ]);
-      return {
-        ...Object.fromEntries(listed),
-        workspacesDir: textOf('workspacesDir'),
-        'claude.command': JSON.stringify(config.claude.command),
-        'claude.args': JSON.stringify(config.claude.args),
-        'verification.autoVerify': String(config.verification.autoVerify),
-      };
+      const texts = [...PROTECTED_SETTINGS].map(([key, isProtected]): [string, string] => {
+        const value = valueAt(config, key) ?? null;
+        const isSecret = isProtected === 'secret' && Object.keys(value ?? {}).length > 0;
+        return [key, isSecret ? digestText(JSON.stringify(value)) : JSON.stringify(value)];
+      });
+      return Object.fromEntries(texts);
     },
 
     async save() {
-      if (given.length > 0) await workspace.updateConfig(remembered(options));
+      if (Object.keys(remembered).length === 0) return;
+      const { config } = await workspace.getMetadata();
+      await workspace.updateMetadata({ config: { ...config, ...remembered } });
     },
   };
-}
-
-/** The options that a workspace remembers between starts. */
-export function remembered(options: RunOptions): ConfigLayer {
-  return Object.fromEntries(REMEMBERED_OPTIONS.map((key) => [key, options[key]]));
 }

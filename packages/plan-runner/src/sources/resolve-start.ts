@@ -1,35 +1,40 @@
 import { existsSync } from 'node:fs';
 import type { Agent } from '@ci/agent';
+import { type Config, type Metadata, type RunOptions, toMs } from '@ci/schema';
 import {
-  type Config,
-  findProblems,
-  IterateError,
-  type Metadata,
-  mergeConfig,
-  type RunOptions,
-  type Source,
-  toMs,
-} from '@ci/schema';
-import type { StepPolicy } from '@ci/schema/internal';
-import { RUN_OPTIONS, runOptionsSchema } from '@ci/schema/internal';
+  parseAgentList,
+  type RunKind,
+  type RunValues,
+  type StepPolicy,
+  valueAt,
+} from '@ci/schema/internal';
 import { type RunState, readRunState } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
 import {
   draftMetadata,
+  readHiddenChecks,
   workspaceConfig,
   workspaceFile,
   workspacePath,
 } from '@ci/workspace/internal';
-import type { Settings } from '../model/job.js';
+import type { SettingSource, Settings, SourcedSettings } from '../model/settings.js';
 import { normalizePattern } from '../protection/protected-files.js';
 import { type AgentSources, resolveAgents } from './agents/resolve-agents.js';
 import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
-import { resolveHiddenChecks } from './hidden-checks.js';
+import { labelHiddenChecks } from './hidden-checks.js';
+import {
+  invalidOption,
+  mergeSettings,
+  refuseInvalidOptions,
+  toRemember,
+} from './merge-settings.js';
 
 /** The fields that are common to the request for every kind of run. */
 export interface StartRequest {
   project: Project;
+  /** The environment for the agent, the checks and git. */
+  env?: NodeJS.ProcessEnv;
   /** The workspace's name. */
   name: string;
   options?: RunOptions;
@@ -42,8 +47,13 @@ export interface Start {
   path: string;
   exists: boolean;
   metadata: Metadata;
+  /** The project's config with the workspace's, for the keys that are no options of a run. */
   config: Config;
+  sourced: SourcedSettings;
   settings: Settings;
+  /** The options as they were given or detected, and those of them that the workspace is to remember. */
+  options: RunOptions;
+  remembered: RunOptions;
   agentSources: AgentSources;
   run?: RunState;
   warnings: string[];
@@ -51,102 +61,122 @@ export interface Start {
 
 /** Works out a run's settings, and throws if they are not valid. It writes nothing. */
 export async function resolveStart(
-  { project, name, options = {}, agent }: StartRequest,
-  { kind, mayCreate }: { kind: Source['kind']; mayCreate: boolean },
+  { project, name, agent, options: given = {} }: StartRequest,
+  { kind, mayCreate, detected = {} }: { kind: RunKind; mayCreate: boolean; detected?: RunOptions },
 ): Promise<Start> {
-  const { shape } = runOptionsSchema.def.getter();
-  const problems = [
-    ...findProblems(runOptionsSchema, options).map((it) => it.replace(/^(\w+)\.\d+/, '$1')),
-    ...Object.keys(options).flatMap((key) =>
-      Object.hasOwn(shape, key) ? [] : `${key}: there is no such option`,
-    ),
-  ];
-  if (problems.length > 0) {
-    throw new IterateError('INVALID_OPTION', `Invalid option ${problems.join('; ')}`, {
-      hint: 'Correct it, or leave it out.',
-    });
-  }
-  if (agent && options.queue)
-    throw new IterateError('INVALID_OPTION', "A program's own agent cannot be sent to workers", {
-      hint: 'Leave out agent or queue.',
-    });
+  refuseInvalidOptions(given);
+  if (agent && given.queue)
+    throw invalidOption(
+      "A program's own agent cannot be sent to workers",
+      'Leave out agent or queue.',
+    );
   const path = workspacePath(project, name);
   const exists = !mayCreate || existsSync(path);
-  const metadata = exists
+  const stored = exists
     ? await (await openWorkspace(project, name)).getMetadata()
-    : draftMetadata(project, name, options);
+    : draftMetadata(project, name, given);
+  const run = readRunState(workspaceFile(path, 'journal'));
+  const { metadata, changes } = recall(stored, run, given);
+  const hidden = exists ? readHiddenChecks(project, path) : undefined;
+  const hiddenChecks = hidden?.wereGiven ? hidden.commands : undefined;
+  const sourced = mergeSettings(kind, {
+    project,
+    metadata,
+    hiddenChecks,
+    options: given,
+    detected,
+  });
+  const values = valuesOf(sourced) as RunValues;
+  const config = workspaceConfig(project, metadata);
+  const place = choosePlace({ name, kind, values, sourced, config, run });
+  // What the workspace remembers was given as an option once, and ranks as one.
   const agentSources = {
-    config: workspaceConfig(project, metadata),
-    options,
+    config: { ...project.config, agents: config.agents, claude: config.claude },
+    options: valuesOf(sourced, ['option', 'workspace']),
     hasCustom: agent !== undefined,
   };
-  const config = mergeConfig(agentSources.config, options);
-  const run = readRunState(workspaceFile(path, 'journal'));
-  const { warnings, ...place } = choosePlace({ name, kind, config, options, run });
-
-  const hidden = resolveHiddenChecks({ project, name, path, kind, exists, options, config, run });
-  const hasFiles = kind !== 'pipeline';
-  const patterns = (given: string[] = []): string[] =>
-    hasFiles ? given.map((pattern) => normalizePattern(pattern, project.root)) : [];
+  const patterns = (list: string[]): string[] =>
+    list.map((it) => normalizePattern(it, project.root));
 
   const settings: Settings = {
+    ...values,
     ...place,
+    branch: place.branch,
     commit: { ...config.commit, name },
-    remote: config.forge?.remote ?? 'origin',
-    checkJobs: config.checkJobs ?? place.parallel,
-    isApart: kind === 'pipeline' || place.branch !== undefined,
-    ...(kind === 'goal'
-      ? goalLoopSettings(config, metadata, options)
-      : planLoopSettings(metadata, options)),
-    protect: patterns(config.protect),
-    freeze: patterns(config.freeze),
-    hiddenChecks: hidden.byLabel,
-    checkRetries: config.checkRetries ?? 0,
-    maxRepeats: config.maxRepeats ?? 0,
-    baseline: config.baseline ?? true,
-    sandbox: hasFiles && config.sandbox ? { hosts: config.allowHosts ?? [] } : undefined,
-    reviewsConcerns: !agent && (options.verify ?? config.verification.autoVerify),
-    allow: config.allow,
-    skipPermissions: options.skipPermissions ?? false,
+    forgeRemote: config.forge?.remote ?? 'origin',
+    checkJobs: values.checkJobs ?? place.parallel,
+    protect: patterns(values.protect),
+    freeze: patterns(values.freeze),
+    hiddenChecks: labelHiddenChecks(name, sourced.hiddenChecks, hidden ? undefined : run),
+    sandbox: values.sandbox ? { hosts: values.allowHosts } : undefined,
+    verify: values.verify ?? false,
+    reviewsConcerns: !agent && (values.verify ?? config.verification.autoVerify),
+    skipPermissions: values.skipPermissions ?? false,
     agents: resolveAgents(agentSources),
     verification: config.verification,
-    maxAttempts: config.maxAttempts,
-    maxCostUsd: config.maxCost,
-    retryDelayMs: toMs(config.retryDelay),
-    timeoutMs: toMs(config.timeout),
-    idleTimeoutMs: toMs(config.idleTimeout),
-    maxTimeMs: config.maxTime === undefined ? undefined : toMs(config.maxTime),
-    maxWaitMs: toMs(config.maxWait),
-    keepAwake: config.keepAwake,
+    maxCostUsd: values.maxCost || undefined,
+    delayMs: values.delay * 1000,
+    retryDelayMs: toMs(values.retryDelay),
+    timeoutMs: toMs(values.timeout),
+    idleTimeoutMs: toMs(values.idleTimeout),
+    maxTimeMs: values.maxTime === undefined ? undefined : toMs(values.maxTime),
+    maxWaitMs: toMs(values.maxWait),
   };
-  if (settings.skipPermissions) warnings.push(PROMPTS_DISABLED);
-  if (settings.sandbox && agent && !agent.canSandbox)
-    warnings.push(
+  const { source } = sourced.hiddenChecks;
+  const isReadable = source === 'project' || (source === 'workspace' && !hiddenChecks);
+  const warnings = [
+    ...project.warnings,
+    settings.skipPermissions && PROMPTS_DISABLED,
+    settings.sandbox &&
+      agent &&
+      !agent.canSandbox &&
       "The sandbox confines the checks and the setup, but not this program's own agent.",
-    );
-  if (run?.begun) warnings.push(...droppedOptionWarnings(run.start?.options ?? {}, options));
-  if (!settings.sandbox && options.allowHosts?.length)
-    warnings.push('--allow-host has no effect without --sandbox.');
+    place.parallel < values.parallel && 'This run works in place, so its phases take turns.',
+    isReadable &&
+      values.hiddenChecks.length > 0 &&
+      `The agent can read the hiddenChecks in ${source === 'project' ? project.configFiles[1] : workspaceFile(path, 'metadata')}. Give them with --hidden-check instead.`,
+  ].filter((it) => typeof it === 'string');
+  const options = valuesOf(sourced, ['option', 'detected']);
+  const remembered = { ...changes, ...toRemember({ ...given, ...options }) };
   return {
     path,
     exists,
     metadata,
     config,
+    sourced,
     settings,
+    options: { ...given, ...options },
+    remembered,
     agentSources,
     run,
-    warnings: [...project.warnings, ...warnings, ...hidden.warnings],
+    warnings,
   };
 }
 
-/** These options last for one start. Going on without one is legal, but may spend money that the user meant to cap. */
-function droppedOptionWarnings(last: RunOptions, given: RunOptions): string[] {
-  return (['agent', 'reviewer', 'escalate', 'maxCost', 'maxTime'] as const)
-    .filter((key) => last[key] && !given[key])
-    .map((key) => {
-      const [flag] = RUN_OPTIONS[key].flag?.usage.split(' ') ?? [];
-      return `The last start had ${flag} ${String(last[key])}, and this one has not. "resume" keeps it.`;
-    });
+/** The values of the settings, or of only those that come from these sources. */
+function valuesOf(sourced: SourcedSettings, sources?: SettingSource[]): RunOptions {
+  const entries = Object.entries(sourced).filter(([, it]) => sources?.includes(it.source) ?? true);
+  return Object.fromEntries(entries.map(([key, { value }]) => [key, value]));
+}
+
+/** The metadata with what the workspace should remember by now, and the changes that make it so. */
+function recall(
+  stored: Metadata,
+  run: RunState | undefined,
+  given: RunOptions,
+): { metadata: Metadata; changes: RunOptions } {
+  // A start of format 2 kept its cost cap and its agents only in the journal.
+  const unsaved = Object.entries(
+    run?.start?.remembered ? {} : toRemember(run?.start?.options ?? {}),
+  );
+  const changes: RunOptions = Object.fromEntries(
+    unsaved.filter(([key]) => valueAt(stored.config, key) === undefined),
+  );
+  const { agent, model } = { ...stored.config, ...changes };
+  // A model was chosen for its agent, so it is forgotten if another agent is named.
+  const firstOf = (list: RunOptions['agent']): string => parseAgentList(list)[0]?.name ?? 'claude';
+  if (model && given.agent && firstOf(given.agent) !== firstOf(agent)) changes.model = undefined;
+  return { metadata: { ...stored, config: { ...stored.config, ...changes } }, changes };
 }
 
 /** The part of a step's policy that the settings give. */
@@ -164,29 +194,5 @@ export function basePolicy({
     agents,
     timeoutMs,
     bookkeepingFiles: [],
-  };
-}
-
-type LoopSettings = Pick<
-  Settings,
-  'mode' | 'verify' | 'maxIterations' | 'stagnationThreshold' | 'delayMs'
->;
-
-function goalLoopSettings(config: Config, metadata: Metadata, options: RunOptions): LoopSettings {
-  return {
-    mode: options.mode ?? metadata.mode,
-    verify: options.verify ?? config.verification.autoVerify,
-    maxIterations: options.maxIterations ?? metadata.maxIterations,
-    stagnationThreshold: options.stagnationThreshold ?? metadata.stagnationThreshold,
-    delayMs: (options.delay ?? metadata.delay) * 1000,
-  };
-}
-
-function planLoopSettings(metadata: Metadata, options: RunOptions): LoopSettings {
-  return {
-    mode: 'iterative',
-    verify: options.verify ?? false,
-    stagnationThreshold: options.stagnationThreshold ?? metadata.stagnationThreshold,
-    delayMs: 0,
   };
 }

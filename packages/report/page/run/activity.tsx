@@ -1,4 +1,5 @@
 import { formatDuration } from '@ci/schema';
+import { RUN_KINDS } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import type { Entry, Overview } from '../../src/model.js';
 import { formatRecent, sentence } from '../format.js';
@@ -48,7 +49,7 @@ export function Activity({
               <li key={index}>
                 <time>{formatRecent(time)}</time>
                 <span>
-                  {kind !== 'goal' && <span class="muted">[{step}] </span>}
+                  {RUN_KINDS[kind].hasManySteps && <span class="muted">[{step}] </span>}
                   {sort === 'tool' ? <code>{text}</code> : text}
                 </span>
               </li>

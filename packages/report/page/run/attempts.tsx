@@ -1,4 +1,5 @@
 import { formatCost, formatDuration } from '@ci/schema';
+import { RUN_KINDS } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useEffect, useRef, useState } from 'preact/hooks';
@@ -72,7 +73,7 @@ export function Attempts({
   );
   const rows = shown.map(({ entry, index }) => {
     const name =
-      kind === 'goal' || !('step' in entry)
+      !RUN_KINDS[kind].hasManySteps || !('step' in entry)
         ? undefined
         : (names.get(entry.step ?? '') ?? ('name' in entry ? entry.name : undefined));
     return (
@@ -103,7 +104,7 @@ export function Attempts({
     </span>
   );
   return (
-    <Section title={`${kind === 'goal' ? 'Iterations' : 'Attempts'}, latest first`} aside={filters}>
+    <Section title={`${RUN_KINDS[kind].attempts}, latest first`} aside={filters}>
       <ol class="card rows attempts" ref={list}>
         {rows.length > 0 ? rows : <li class="row muted">There are none.</li>}
       </ol>

@@ -1,3 +1,4 @@
+import { RUN_KINDS } from '@ci/schema/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Deliverables, Entry, Overview } from '../../src/model.js';
@@ -48,7 +49,9 @@ export function RunView({ overview, entries, now, loaders, children }: Props): V
           onPick={(index) => setFocus({ index })}
         />
       )}
-      {overview.kind !== 'goal' && <Graph steps={steps} onPick={(step) => setFocus({ step })} />}
+      {RUN_KINDS[overview.kind].hasManySteps && (
+        <Graph steps={steps} onPick={(step) => setFocus({ step })} />
+      )}
       {overview.kind === 'pipeline' && deliverables && (
         <StepResults
           steps={steps}

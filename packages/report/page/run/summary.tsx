@@ -1,4 +1,5 @@
 import { formatDuration, formatUsd, listSome, plural } from '@ci/schema';
+import { RUN_KINDS } from '@ci/schema/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Diff, Overview } from '../../src/model.js';
 import { Concerns, showInChange, Totals } from '../diff/net-change.js';
@@ -29,7 +30,7 @@ export function Summary({
       />
       {subject && (
         <p class="subject muted">
-          {sentence(kind)}: {kind === 'goal' ? subject : <code>{subject}</code>}
+          {sentence(kind)}: {RUN_KINDS[kind].hasManySteps ? <code>{subject}</code> : subject}
           {pipelineId && (
             <>
               , run <code>{pipelineId}</code>
@@ -134,10 +135,10 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
           ? 'At least: a killed call gave no total'
           : "The client's estimate",
     ],
-    kind === 'goal'
+    !RUN_KINDS[kind].hasManySteps
       ? ['Iterations', attempts.toLocaleString('en'), 'Each a fresh agent']
       : [
-          kind === 'plan' ? 'Phases' : 'Steps',
+          RUN_KINDS[kind].steps,
           `${stepsDone} of ${stepCount}`,
           `After ${plural(attempts, 'attempt')}${stepsSkipped > 0 ? `; ${stepsSkipped} skipped` : ''}`,
         ],

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { hasManySteps, sourceOfRun } from '@ci/status/internal';
 import type { WorkspaceSnapshot } from '@ci/workspace/internal';
 
 /** Where a run's net change is to be found. */
@@ -19,11 +20,12 @@ export function locateNetChange(
 ): ChangeLocation {
   if (!run?.begun || !run.start) return { kind: 'nothing' };
   const { start, steps, branch, worktrees } = run;
-  if (start.source.kind === 'pipeline') {
+  const { pipelineId } = sourceOfRun(run);
+  if (pipelineId) {
     const files = steps.flatMap(({ delivered }) => delivered?.changes.files ?? []);
     return {
       kind: 'delivered',
-      folder: join(path, 'runs', start.source.pipelineId, 'delivered'),
+      folder: join(path, 'runs', pipelineId, 'delivered'),
       paths: [...new Set(files.map((file) => file.path))],
       stamp: steps.map(({ doneAt }) => doneAt).join(''),
     };
@@ -31,8 +33,7 @@ export function locateNetChange(
   if (!start.branch) return spans.length > 0 ? { kind: 'spans', spans } : { kind: 'nothing' };
 
   // A goal lands once, at its end. Until then, all of its work is in its worktree.
-  const isUnlanded =
-    start.source.kind === 'goal' && !!worktrees[steps[0]?.key ?? ''] && !!steps[0]?.work;
+  const isUnlanded = !hasManySteps(run) && !!worktrees[steps[0]?.key ?? ''] && !!steps[0]?.work;
   const to = isUnlanded ? (spans.at(-1)?.to ?? branch?.tip) : branch?.tip;
   return branch && to && to !== branch.base
     ? { kind: 'spans', spans: [{ from: branch.base, to }], isUnlanded }

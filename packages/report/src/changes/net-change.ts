@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
-import type { Comparison } from '@ci/git/internal';
-import { compareSpans, streamPatch } from '@ci/git/internal';
+import { type Comparison, compareSpans, streamPatch } from '@ci/git/internal';
 import { compareKept, listKept } from '@ci/sandbox/internal';
 import { redactorFor, workspaceFile } from '@ci/workspace/internal';
 import type { Diff, Entry, FileDiff } from '../model.js';

@@ -7,6 +7,7 @@ import {
   type Spending,
   type StepOutline,
 } from '@ci/schema';
+import type { SourceFields } from '@ci/schema/internal';
 import { describeEnding, nameOf } from '@ci/status/internal';
 import type { Attempt, AttemptResult } from '../model.js';
 
@@ -97,9 +98,8 @@ export function afterAgent(
   const { ending, summary, claim, files, fileCount, denials, problems = [], checkpoint } = event;
   const isCounted = ending.kind === 'finished' || isCrash(ending);
   const from = diffAt && 'from' in diffAt ? diffAt.from : '';
-  const file =
-    source?.kind === 'pipeline' &&
-    `runs/${source.pipelineId}/steps/${event.step}/attempt-${event.attempt}.diff`;
+  const { pipelineId }: Partial<SourceFields> = source ?? {};
+  const file = pipelineId && `runs/${pipelineId}/steps/${event.step}/attempt-${event.attempt}.diff`;
   return {
     ...withCost(attempt, event),
     agent: nameOfCaller(event),
@@ -115,7 +115,7 @@ export function afterAgent(
       ending.kind === 'finished'
         ? ''
         : `the ${attempt.isCommand ? 'command' : 'agent'} ${describeEnding(ending)}`,
-    claimsDone: source?.kind === 'pipeline' || claim?.complete,
+    claimsDone: pipelineId !== undefined || claim?.complete,
     summary: attempt.isCommand && 'message' in ending ? ending.message : summary,
     output: event.output,
     secretFiles: event.secretFiles,

@@ -1,6 +1,6 @@
 import { type EventOf, type JournalEvent, listSome, type StepOutline } from '@ci/schema';
 import { formatPoint } from '@ci/schema/internal';
-import { describeEnding, nameOf } from '@ci/status/internal';
+import { describeEnding, nameOf, sourceOfRun } from '@ci/status/internal';
 import type { Attempt, Entry } from '../model.js';
 import {
   afterAgent,
@@ -41,10 +41,11 @@ export class RunHistory {
       case 'run.started': {
         // Any entry that is still open was cut off by a crash.
         this.#endAll(this.#lastTime);
-        const { source, steps } = event;
-        if (source.kind === 'pipeline') {
-          this.entries = this.#pastRuns.get(source.pipelineId) ?? [];
-          this.#pastRuns.set(source.pipelineId, this.entries);
+        const { steps } = event;
+        const { pipelineId } = sourceOfRun({ start: event });
+        if (pipelineId) {
+          this.entries = this.#pastRuns.get(pipelineId) ?? [];
+          this.#pastRuns.set(pipelineId, this.entries);
         }
         this.#start = event;
         this.#steps = new Map(steps.map((step) => [step.id, step]));

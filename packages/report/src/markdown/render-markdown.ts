@@ -1,4 +1,5 @@
 import { type CheckResult, formatCost, plural } from '@ci/schema';
+import { RUN_KINDS } from '@ci/schema/internal';
 import { hasOpenConcerns, nameOf, type RunState, type StepState } from '@ci/status/internal';
 import type { Diff, Overview } from '../model.js';
 import { code, codeBlock, reason, text } from './escape.js';
@@ -45,11 +46,11 @@ function outcomeOf(overview: Overview, change: Diff | undefined): string[] {
     unpricedCalls > 0 ? `, plus ${plural(unpricedCalls, 'call')} of unknown cost` : '';
   const facts = [
     subject &&
-      `**${kind === 'goal' ? 'Goal' : 'From'}:** ${kind === 'goal' ? text(subject) : code(subject)}`,
+      (RUN_KINDS[kind].hasManySteps ? `**From:** ${code(subject)}` : `**Goal:** ${text(subject)}`),
     branch && `**Branch:** ${code(branch)}`,
     files.length > 0 &&
       `**Changed:** ${plural(files.length + (change?.moreFiles ?? 0), 'file')}, +${sum('added')} −${sum('removed')}`,
-    `**Cost:** ${formatCost(overview)} (estimate)${unknown}, in ${plural(attempts, kind === 'goal' ? 'iteration' : 'attempt')}`,
+    `**Cost:** ${formatCost(overview)} (estimate)${unknown}, in ${plural(attempts, RUN_KINDS[kind].attempt)}`,
     ...overview.agents.map((it) => `**Agent:** ${code(it.name)}, ${it.record}`),
   ];
   return [

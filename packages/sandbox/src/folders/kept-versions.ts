@@ -2,8 +2,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { makeFolder, readJson, realPath, writeJson } from '@ci/files';
-import type { Comparison } from '@ci/git/internal';
-import { gitIn } from '@ci/git/internal';
+import { type Comparison, gitIn } from '@ci/git/internal';
 import { type Delivery, isPlainFolder, readDirectly } from './write-back.js';
 
 // A write-back takes no checkpoint. Instead, each file that it changes is copied twice: into

@@ -1,8 +1,13 @@
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin, makeFolder, realPath, removeTree } from '@ci/files';
-import type { Change } from '@ci/files/internal';
-import { compareSnapshots, readEntry, removeLargeTree, takeSnapshot } from '@ci/files/internal';
+import {
+  type Change,
+  compareSnapshots,
+  readEntry,
+  removeLargeTree,
+  takeSnapshot,
+} from '@ci/files/internal';
 import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
 import { type Delivery, isDelivered } from './write-back.js';

@@ -17,8 +17,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { realPath, scratchPathBeside } from '@ci/files';
-import type { Entry } from '@ci/files/internal';
-import { readEntry, removeIfEmpty } from '@ci/files/internal';
+import { type Entry, readEntry, removeIfEmpty } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 
 /** A change to a copy, and the original that it is meant for. Both paths are absolute. */

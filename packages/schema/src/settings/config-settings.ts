@@ -22,6 +22,7 @@ import {
 } from './values.js';
 
 const DAY = 86_400;
+const PROTECTED = { isProtected: true };
 
 const reportFilename = matching(
   /^(?!\.|(INSTRUCTIONS|TODO)\.md$|events\.jsonl$)[^/]+$/,
@@ -32,6 +33,7 @@ const reportFilename = matching(
 export const CONFIG_SETTINGS = {
   workspacesDir: setting(text, 'Where workspaces are kept', {
     default: './claude-iterate/workspaces',
+    isProtected: true,
   }),
   templatesDir: setting(text, "Where the project's templates are kept", {
     default: './claude-iterate/templates',
@@ -61,39 +63,50 @@ export const CONFIG_SETTINGS = {
   notifyDesktop: setting(boolean, 'Notify the desktop', { default: false }),
   notifyEvents: setting(notifyEvents, 'Which events notify', { default: ['all'] }),
   claude: {
-    command: setting(text, "Claude Code's program", { default: 'claude' }),
-    args: setting(z.array(z.string()), 'More arguments for that program', { default: [] }),
+    command: setting(text, "Claude Code's program", { default: 'claude', isProtected: true }),
+    args: setting(z.array(z.string()), 'More arguments for that program', {
+      default: [],
+      isProtected: true,
+    }),
   },
-  agents: setting(agentsSchema, 'Agents by name. claude, codex, opencode and gemini are built in'),
+  agents: setting(agentsSchema, 'Agents by name. claude, codex, opencode and gemini are built in', {
+    isProtected: 'secret',
+  }),
   commit: {
     template: setting(
       commitTemplate,
       'The message of a landed commit; by default {{subject}}, {{summary}} and {{proof}}, as paragraphs',
+      PROTECTED,
     ),
-    sign: setting(boolean, 'Sign landed commits, with the key that git is set to use'),
+    sign: setting(boolean, 'Sign landed commits, with the key that git is set to use', PROTECTED),
     hooks: setting(
       boolean,
       "Land only work that passes the repository's pre-commit and commit-msg hooks",
+      PROTECTED,
     ),
   },
   forge: {
     type: setting(
       z.enum(['github', 'gitea']),
       'Which forge has the pull requests; by default that is found out',
+      PROTECTED,
     ),
-    url: setting(httpUrl, "The forge's address; by default that of the remote"),
+    url: setting(httpUrl, "The forge's address; by default that of the remote", PROTECTED),
     repo: setting(
       matching(/^[\w.-]+\/[\w.-]+$/, 'expected OWNER/NAME'),
       'The repository as OWNER/NAME; by default that of the remote',
+      PROTECTED,
     ),
     remote: setting(
       matching(/^\w[\w.-]*$/, "expected a remote's name, such as origin"),
       'The git remote to push to; by default origin',
+      PROTECTED,
     ),
   },
   verification: {
     autoVerify: setting(boolean, "Review a goal's work before it counts as done", {
       default: true,
+      isProtected: true,
     }),
     resumeOnFail: setting(boolean, 'Begin another iteration after a failed review', {
       default: true,

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { agentListSchema } from '../agents.js';
+import { agentListSchema, agentsOrNone } from '../agents.js';
 import { amount, count, positiveCount } from '../fields.js';
 import { setting } from './setting.js';
 import {
@@ -23,11 +23,18 @@ export const ITERATIONS_BY_MODE = `${DEFAULT_MAX_ITERATIONS.loop}, or ${DEFAULT_
 export const WORK_SETTINGS = {
   auto: setting(boolean, 'Use what detect finds, for whatever is not set', {
     default: false,
-    flag: { usage: '--auto', off: false, group: 'common', kinds: WITH_FILES },
+    flag: { usage: '--auto', off: false, group: 'common' },
+    kinds: WITH_FILES,
+    isForOneStart: true,
+    isProtected: true,
   }),
   checks: setting(texts, 'Commands that must pass', {
     default: [],
     flag: { usage: '--check <command>', parser: 'list', off: [], group: 'common' },
+    // A project's checks are written for its folder, and a pipeline's step runs in another.
+    configKinds: WITH_FILES,
+    isRemembered: true,
+    isProtected: true,
   }),
   hiddenChecks: setting(texts, 'Commands that must pass, and that the agent is not shown', {
     default: [],
@@ -36,8 +43,9 @@ export const WORK_SETTINGS = {
       parser: 'list',
       off: [],
       group: 'proof',
-      kinds: WITH_FILES,
     },
+    kinds: WITH_FILES,
+    isProtected: 'secret',
   }),
   checkRetries: setting(
     count,
@@ -45,6 +53,7 @@ export const WORK_SETTINGS = {
     {
       default: 0,
       flag: { usage: '--check-retries <number>', parser: 'count', group: 'proof' },
+      isProtected: true,
     },
   ),
   maxRepeats: setting(
@@ -53,26 +62,37 @@ export const WORK_SETTINGS = {
     {
       default: 0,
       flag: { usage: '--max-repeats <number>', parser: 'count', group: 'limits' },
+      isRemembered: true,
     },
   ),
   baseline: setting(boolean, 'Run the checks once before the first agent', {
     default: true,
-    flag: { usage: '--baseline', off: false, group: 'proof', kinds: WITH_FILES },
+    flag: { usage: '--baseline', off: false, group: 'proof' },
+    kinds: WITH_FILES,
   }),
   protect: setting(texts, 'Paths or globs that must stay as they are', {
     default: [],
-    flag: { usage: '--protect <glob>', parser: 'list', off: [], group: 'files', kinds: WITH_FILES },
+    flag: { usage: '--protect <glob>', parser: 'list', off: [], group: 'files' },
+    kinds: WITH_FILES,
+    isRemembered: true,
+    isProtected: true,
   }),
   freeze: setting(texts, 'Paths or globs whose existing files must stay as they are', {
     default: [],
-    flag: { usage: '--freeze <glob>', parser: 'list', off: [], group: 'files', kinds: WITH_FILES },
+    flag: { usage: '--freeze <glob>', parser: 'list', off: [], group: 'files' },
+    kinds: WITH_FILES,
+    isRemembered: true,
+    isProtected: true,
   }),
   sandbox: setting(
     boolean,
     'Let the agent run any command, and confine its commands, the checks and the setup',
     {
       default: false,
-      flag: { usage: '--sandbox', off: false, group: 'agent', kinds: WITH_FILES },
+      flag: { usage: '--sandbox', off: false, group: 'agent' },
+      kinds: WITH_FILES,
+      isRemembered: true,
+      isProtected: true,
     },
   ),
   allowHosts: setting(z.array(host), 'Hosts that can be reached from the sandbox', {
@@ -82,8 +102,10 @@ export const WORK_SETTINGS = {
       parser: 'list',
       off: [],
       group: 'agent',
-      kinds: WITH_FILES,
     },
+    kinds: WITH_FILES,
+    isRemembered: true,
+    isProtected: true,
   }),
   allow: setting(
     z.array(permissionRule),
@@ -91,30 +113,42 @@ export const WORK_SETTINGS = {
     {
       default: [],
       flag: { usage: '--allow <rule>', parser: 'list', off: [], group: 'agent' },
+      isRemembered: true,
+      isProtected: true,
     },
   ),
   model: setting(text, 'The model of the first agent, as worker and as reviewer', {
     flag: { usage: '--model <model>', parser: 'text', group: 'agent' },
+    isRemembered: true,
   }),
   agent: setting(
     agentListSchema,
     'Who works, in order of preference, such as codex,claude:opus; by default claude',
     {
       flag: { usage: '--agent <names>', parser: 'agents', group: 'agent' },
+      isRemembered: true,
+      isProtected: true,
     },
   ),
-  reviewer: setting(agentListSchema, 'Who reviews; by default those who work', {
-    flag: { usage: '--reviewer <names>', parser: 'agents', group: 'agent' },
+  reviewer: setting(agentsOrNone, 'Who reviews; by default those who work', {
+    flag: { usage: '--reviewer <names>', parser: 'agents', off: [], group: 'agent' },
+    isRemembered: true,
+    isProtected: true,
   }),
-  escalate: setting(agentListSchema, 'Who takes a step over once two attempts have been rejected', {
-    flag: { usage: '--escalate <names>', parser: 'agents', group: 'agent' },
+  escalate: setting(agentsOrNone, 'Who takes a step over once two attempts have been rejected', {
+    flag: { usage: '--escalate <names>', parser: 'agents', off: [], group: 'agent' },
+    isRemembered: true,
+    isProtected: true,
   }),
   branch: setting(boolean, 'Work in worktrees, and commit to the branch claude-iterate/<name>', {
     default: false,
-    flag: { usage: '--branch', off: false, group: 'files', kinds: WITH_FILES },
+    flag: { usage: '--branch', off: false, group: 'files' },
+    kinds: WITH_FILES,
   }),
   pr: setting(boolean, 'Work on a branch, and open its pull request', {
-    flag: { usage: '--pr', off: false, group: 'common', kinds: WITH_FILES },
+    flag: { usage: '--pr', off: false, group: 'common' },
+    kinds: WITH_FILES,
+    isProtected: true,
   }),
   setup: setting(z.string(), 'A command that prepares each new worktree, such as "npm ci"', {
     default: '',
@@ -123,24 +157,36 @@ export const WORK_SETTINGS = {
       parser: 'text',
       off: '',
       group: 'files',
-      kinds: WITH_FILES,
     },
+    kinds: WITH_FILES,
+    isRemembered: true,
+    isProtected: true,
   }),
-  parallel: setting(positiveCount, 'How many phases run at once; above 1, on a branch', {
-    default: 1,
-    flag: { usage: '--parallel <number>', parser: 'count', group: 'common', kinds: ['plan'] },
-  }),
+  parallel: setting(
+    positiveCount,
+    'How many phases or pipeline steps run at once; above 1, a plan is on a branch',
+    {
+      default: 1,
+      flag: { usage: '--parallel <number>', parser: 'count', group: 'common' },
+      kinds: ['plan', 'pipeline'],
+      isMootElsewhere: true,
+    },
+  ),
   independent: setting(
     boolean,
     'A phase that states no dependency has none, and does not wait for the one before it',
     {
       default: false,
-      flag: { usage: '--independent', off: false, group: 'steps', kinds: ['plan'] },
+      flag: { usage: '--independent', off: false, group: 'steps' },
+      kinds: ['plan'],
+      isMootElsewhere: true,
     },
   ),
   tick: setting(boolean, "Mark each proven phase as done in the plan's file", {
     default: false,
-    flag: { usage: '--tick', off: false, group: 'steps', kinds: ['plan'] },
+    flag: { usage: '--tick', off: false, group: 'steps' },
+    kinds: ['plan'],
+    isMootElsewhere: true,
   }),
   checkJobs: setting(
     positiveCount,
@@ -158,8 +204,9 @@ export const WORK_SETTINGS = {
         usage: '--isolation <kind>',
         parser: 'isolation',
         group: 'steps',
-        kinds: ['pipeline'],
       },
+      kinds: ['pipeline'],
+      isMootElsewhere: true,
     },
   ),
 };
@@ -186,9 +233,14 @@ export const LIMIT_SETTINGS = {
     default: '10m',
     flag: { usage: '--idle-timeout <duration>', parser: 'duration', group: 'limits' },
   }),
-  maxCost: setting(z.number().check(z.gt(0)), 'A cap on the estimated cost, in US dollars', {
-    flag: { usage: '--max-cost <usd>', parser: 'cost', group: 'common' },
-  }),
+  maxCost: setting(
+    z.union([z.number().check(z.gt(0)), z.literal(false)], 'expected a number above 0, or false'),
+    'A cap on the estimated cost, in US dollars',
+    {
+      flag: { usage: '--max-cost <usd>', parser: 'cost', off: false, group: 'common' },
+      isRemembered: true,
+    },
+  ),
   maxTime: setting(duration(1), 'A cap on the time from one start', {
     flag: { usage: '--max-time <duration>', parser: 'duration', group: 'limits' },
   }),
@@ -209,7 +261,9 @@ export const WORKSPACE_SETTINGS = {
     'In loop mode an iteration does one item, in iterative mode as many as it can',
     {
       default: 'loop',
-      flag: { usage: '--mode <mode>', parser: 'mode', group: 'limits', kinds: ['goal'] },
+      flag: { usage: '--mode <mode>', parser: 'mode', group: 'limits' },
+      kinds: ['goal'],
+      isMootElsewhere: true,
     },
   ),
   maxIterations: setting(positiveCount, `The most iterations; by default ${ITERATIONS_BY_MODE}`, {
@@ -217,8 +271,9 @@ export const WORKSPACE_SETTINGS = {
       usage: '-m, --max-iterations <number>',
       parser: 'maxIterations',
       group: 'limits',
-      kinds: ['goal'],
     },
+    kinds: ['goal'],
+    isMootElsewhere: true,
   }),
   delay: setting(amount, 'Seconds between iterations', {
     default: 2,
@@ -227,8 +282,9 @@ export const WORKSPACE_SETTINGS = {
       parser: 'delay',
       off: 0,
       group: 'limits',
-      kinds: ['goal'],
     },
+    kinds: ['goal'],
+    isMootElsewhere: true,
   }),
   stagnationThreshold: setting(
     count,
@@ -239,8 +295,9 @@ export const WORKSPACE_SETTINGS = {
         usage: '--stagnation-threshold <number>',
         parser: 'stagnationThreshold',
         group: 'limits',
-        kinds: WITH_FILES,
       },
+      kinds: WITH_FILES,
+      isMootElsewhere: true,
     },
   ),
 };
@@ -266,20 +323,24 @@ export const START_SETTINGS = {
     'Accept checks or protected files that changed while an agent ran',
     {
       flag: { usage: '--accept-changes', group: 'proof' },
+      isForOneStart: true,
     },
   ),
   queue: setting(z.string(), 'Have workers do the work, on a branch, through this Redis', {
-    flag: { usage: '--queue <url>', parser: 'text', off: '', group: 'workers', kinds: WITH_FILES },
+    flag: { usage: '--queue <url>', parser: 'text', off: '', group: 'workers' },
+    kinds: WITH_FILES,
   }),
   remote: setting(
     z.string(),
     'The git remote that the workers share; unfinished work is pushed there',
     {
-      flag: { usage: '--remote <url>', parser: 'text', group: 'workers', kinds: WITH_FILES },
+      flag: { usage: '--remote <url>', parser: 'text', group: 'workers' },
+      kinds: WITH_FILES,
     },
   ),
   lease: setting(duration(1), 'How long a silent worker keeps its job', {
     default: '60s',
-    flag: { usage: '--lease <duration>', parser: 'duration', group: 'workers', kinds: WITH_FILES },
+    flag: { usage: '--lease <duration>', parser: 'duration', group: 'workers' },
+    kinds: WITH_FILES,
   }),
 };

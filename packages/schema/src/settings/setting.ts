@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { section } from '../fields.js';
+import type { RunKind } from '../run-kinds.js';
 
 /** One row of the table from which the schemas, the defaults, `config --keys` and the flags are all made. */
 export interface Setting<Schema extends z.ZodMiniType = z.ZodMiniType> {
@@ -8,6 +9,18 @@ export interface Setting<Schema extends z.ZodMiniType = z.ZodMiniType> {
   description: string;
   default?: z.output<Schema>;
   flag?: Flag;
+  /** The kinds of run that take the setting. By default all do. Any other kind refuses it, unless it is off. */
+  kinds?: readonly RunKind[];
+  /** The kinds that take it from your config or the project's too, if those are fewer. */
+  configKinds?: readonly RunKind[];
+  /** Whether it is about something that other kinds lack, such as phases, so that a config may hold it for them too. */
+  isMootElsewhere?: boolean;
+  /** Whether a workspace keeps it once it has been given. Any other option is kept only by `resume`. */
+  isRemembered?: boolean;
+  /** Whether not even `resume` keeps it. */
+  isForOneStart?: boolean;
+  /** Whether an agent must not change it. Of a secret one, the journal holds only a digest. */
+  isProtected?: boolean | 'secret';
 }
 
 export interface SettingWithDefault<Schema extends z.ZodMiniType> extends Setting<Schema> {
@@ -24,8 +37,6 @@ export interface Flag {
   off?: unknown;
   /** The heading that help lists the flag under. */
   group: 'common' | 'proof' | 'steps' | 'files' | 'agent' | 'limits' | 'workers';
-  /** The kinds of run that take the flag. By default all do. */
-  kinds?: readonly ('goal' | 'plan' | 'pipeline')[];
 }
 
 export type FlagParser =
@@ -50,21 +61,35 @@ export type SchemaOf<Entry> = Entry extends { schema: infer Schema extends z.Zod
   ? Schema
   : z.ZodMiniObject<{ [Key in keyof Entry]: z.ZodMiniOptional<SchemaOf<Entry[Key]>> }>;
 
-type DefaultsOf<Entry> = Entry extends { schema: z.ZodMiniType }
-  ? Entry extends { default: infer Value }
-    ? Value
-    : undefined
-  : { [Key in keyof Entry]: DefaultsOf<Entry[Key]> };
+/** The keys of the settings that have a default, and of the sections that hold such a setting. */
+type WithDefault<Entries> = {
+  [Key in keyof Entries]: Entries[Key] extends { schema: z.ZodMiniType }
+    ? Entries[Key] extends { default: unknown }
+      ? Key
+      : never
+    : WithDefault<Entries[Key]> extends never
+      ? never
+      : Key;
+}[keyof Entries];
+
+/** A value for each of a table's settings. Only one that has no default may be absent. */
+export type ValuesOf<Entry> = Entry extends { schema: infer Schema extends z.ZodMiniType }
+  ? z.output<Schema>
+  : { [Key in WithDefault<Entry>]: ValuesOf<Entry[Key]> } & {
+      [Key in Exclude<keyof Entry, WithDefault<Entry>>]?: ValuesOf<Entry[Key]>;
+    };
+
+type Traits = Omit<Setting, 'schema' | 'description' | 'default'>;
 
 export function setting<Schema extends z.ZodMiniType>(
   schema: Schema,
   description: string,
-  more: { default: z.output<Schema>; flag?: Flag },
+  more: Traits & { default: z.output<Schema> },
 ): SettingWithDefault<Schema>;
 export function setting<Schema extends z.ZodMiniType>(
   schema: Schema,
   description: string,
-  more?: { flag: Flag },
+  more?: Traits,
 ): Setting<Schema>;
 export function setting(
   schema: z.ZodMiniType,
@@ -84,13 +109,13 @@ export function schemaOf<Entries extends Table>(table: Entries): SchemaOf<Entrie
 }
 
 /** A table's defaults. A section that has none is left out. */
-export function defaultsOf<Entries extends Table>(table: Entries): DefaultsOf<Entries> {
+export function defaultsOf<Entries extends Table>(table: Entries): ValuesOf<Entries> {
   const defaults = Object.entries(table).flatMap(([key, entry]): [string, unknown][] => {
     if (isSetting(entry)) return entry.default === undefined ? [] : [[key, entry.default]];
     const inner = defaultsOf(entry);
     return Object.keys(inner).length > 0 ? [[key, inner]] : [];
   });
-  return Object.fromEntries(defaults) as DefaultsOf<Entries>;
+  return Object.fromEntries(defaults) as ValuesOf<Entries>;
 }
 
 /** A table's settings, each under its dotted key. */

@@ -1,6 +1,5 @@
-import type { Repository } from '@ci/git/internal';
-import { ask, openRepository } from '@ci/git/internal';
-import { type OpenWorkers, withoutPassword } from '@ci/plan-runner/internal';
+import { ask, openRepository, type Repository } from '@ci/git/internal';
+import { type OpensWorkers, withoutPassword } from '@ci/plan-runner/internal';
 import { IterateError, listSome, toIterateError } from '@ci/schema';
 import { resolveRemote, SharedRemote } from '../git/shared-remote.js';
 import { refsOf } from '../protocol/keys.js';
@@ -16,9 +15,9 @@ const NO_SETUP =
   'There is no --setup, so a check that needs installed dependencies may lack them on another worker.';
 
 /** Connects a start to its queue and its remote. */
-export const openWorkers: OpenWorkers = async (parts) => {
+export const openWorkers: OpensWorkers['open'] = async (parts) => {
   const { job, runId, log, env, signal } = parts;
-  const { queue = '', remote: given = '', lease } = job.options;
+  const { queue = '', remote: given = '', lease } = job.settings;
   const { root } = job.project;
   const leaseMs = leaseOf(lease);
   const repository = await openRepository(root, env);

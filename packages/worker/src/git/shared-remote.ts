@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digestText } from '@ci/files';
-import type { Git } from '@ci/git/internal';
-import { gitIn } from '@ci/git/internal';
+import { type Git, gitIn } from '@ci/git/internal';
 import { IterateError, toIterateError } from '@ci/schema';
 import { batched } from './batch.js';
 

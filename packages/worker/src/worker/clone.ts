@@ -1,7 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { type Lock, makeFolder, makePrivateFolder, tryLock } from '@ci/files';
-import type { Repository } from '@ci/git/internal';
-import { ask, gitIn, openRepository } from '@ci/git/internal';
+import { ask, gitIn, openRepository, type Repository } from '@ci/git/internal';
 import { idOf, SharedRemote } from '../git/shared-remote.js';
 import type { Order } from '../protocol/order.js';
 

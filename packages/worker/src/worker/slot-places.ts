@@ -1,18 +1,13 @@
 import { join } from 'node:path';
 import { deleteCheckpoints } from '@ci/git';
 import type { Repository, WorktreeFiles } from '@ci/git/internal';
-import type {
-  AttemptIo,
-  AttemptSpec,
-  BranchPlaces,
-  Candidate,
-  CheckOutcome,
-  CheckTask,
-  Settings,
-  Tools,
-  WorktreeRequest,
-} from '@ci/plan-runner/internal';
 import {
+  type AttemptIo,
+  type AttemptSpec,
+  type BranchPlaces,
+  type Candidate,
+  type CheckOutcome,
+  type CheckTask,
   createExecutor,
   deleteWorktreeFolder,
   describeSetupFailure,
@@ -20,9 +15,12 @@ import {
   keepIgnoredWork,
   openBranchPlaces,
   Prover,
+  type Settings,
   Shell,
   TimeAccount,
+  type Tools,
   WorktreePlace,
+  type WorktreeRequest,
   withoutOwnSecrets,
   writeOriginals,
 } from '@ci/plan-runner/internal';

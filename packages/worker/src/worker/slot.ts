@@ -21,8 +21,7 @@ import type { Clone } from './clone.js';
 import type { HeldJob } from './held-job.js';
 import { createJobIo } from './job-io.js';
 import { localize } from './localize.js';
-import type { SlotParts } from './slot-places.js';
-import { SlotPlaces } from './slot-places.js';
+import { type SlotParts, SlotPlaces } from './slot-places.js';
 import type { WorkerAgents } from './worker-agents.js';
 
 /** Does one job at a time. */

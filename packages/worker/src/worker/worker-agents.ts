@@ -1,8 +1,11 @@
-import type { AttemptSpec } from '@ci/plan-runner/internal';
-import { AgentRegistry, refuseIfNoSandbox, resolveAgents } from '@ci/plan-runner/internal';
+import {
+  AgentRegistry,
+  type AttemptSpec,
+  refuseIfNoSandbox,
+  resolveAgents,
+} from '@ci/plan-runner/internal';
 import { type Config, IterateError } from '@ci/schema';
-import type { AgentRef } from '@ci/schema/internal';
-import { parseAgentList } from '@ci/schema/internal';
+import { type AgentRef, parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 
 /** The agents that a worker offers, as the worker's own config defines them. */

@@ -1,5 +1,5 @@
 import { IterateError, listSome } from '@ci/schema';
-import type { RunState, StepState } from '@ci/status/internal';
+import { hasManySteps, type RunState, type StepState } from '@ci/status/internal';
 import type { Span } from './spans.js';
 
 /** A point in a run, to which its files can be returned. */
@@ -15,13 +15,11 @@ export interface Point {
 /** The attempt that the user means. Pure. */
 export function findAttempt(wanted: string, spans: Span[], run: RunState): number {
   if (wanted === 'start') return 0;
-  return run.start?.source.kind === 'plan'
-    ? lastAttemptOf(wanted, spans, run.steps)
-    : iteration(wanted, spans);
+  return hasManySteps(run) ? lastAttemptOf(wanted, spans, run.steps) : iteration(wanted, spans);
 }
 
 export function pointAfter(attempt: number, spans: Span[], { start, steps }: RunState): Point {
-  if (start?.source.kind !== 'plan') return { attempt, name: String(attempt) };
+  if (!hasManySteps({ start })) return { attempt, name: String(attempt) };
   const key = spans.find((span) => span.attempt === attempt)?.key;
   const step = steps.find((it) => it.key === key);
   const label = attempt === 0 ? undefined : (step?.label ?? 'a phase that was removed');

@@ -2,7 +2,14 @@ import { dirname, join, relative } from 'node:path';
 import { filesUnder, type Lock } from '@ci/files';
 import { IterateError, listSome } from '@ci/schema';
 import { readEvents } from '@ci/status';
-import { Journal, newRunState, type RunState, readRunState } from '@ci/status/internal';
+import {
+  hasManySteps,
+  Journal,
+  newRunState,
+  type RunState,
+  readRunState,
+  sourceOfRun,
+} from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
 import { lockProjectFiles, lockWorkspace, workspaceFile } from '@ci/workspace/internal';
 import { endLeftovers } from '../../places/leftovers.js';
@@ -60,9 +67,7 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
     locks.push(lockProjectFiles(project));
     await endLeftovers(project);
 
-    const source = run.start?.source;
-    const ownFiles =
-      source?.kind === 'plan' ? [progressPath(project.root, workspace.path, source.progress)] : [];
+    const ownFiles = [progressPath(project.root, workspace.path, sourceOfRun(run).progress)];
     const projectFiles = await openProjectFiles({ project, workspace, ownFiles }, env);
     const { checkpoints } = projectFiles;
     const now = await checkpoints.versionsAt(checkpoints.opening);
@@ -111,7 +116,7 @@ export async function undoRun(request: UndoRequest): Promise<Undo> {
       time: new Date().toISOString(),
       to,
       label: undo.to.label,
-      keys: source?.kind === 'plan' ? phasesAfter(to, spans) : undefined,
+      keys: hasManySteps(run) ? phasesAfter(to, spans) : undefined,
       before,
       checkpoint: await projectFiles.take('After an undo'),
     });

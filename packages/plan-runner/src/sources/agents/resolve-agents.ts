@@ -1,6 +1,11 @@
 import { type Config, IterateError, listSome, type RunOptions } from '@ci/schema';
-import type { AgentRef, Agents } from '@ci/schema/internal';
-import { type AgentChoice, defineAgents, parseAgentList } from '@ci/schema/internal';
+import {
+  type AgentChoice,
+  type AgentRef,
+  type Agents,
+  defineAgents,
+  parseAgentList,
+} from '@ci/schema/internal';
 
 /** The name that events give to a program's own agent. */
 const CUSTOM = 'custom';

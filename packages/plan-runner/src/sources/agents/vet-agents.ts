@@ -1,8 +1,12 @@
 import { ABILITIES, type Persona, subjectOf } from '@ci/agent/internal';
 import { type Config, IterateError, type RunOptions } from '@ci/schema';
-import type { AgentRef, StepPolicy } from '@ci/schema/internal';
-import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
-import type { Settings } from '../../model/job.js';
+import {
+  type AgentRef,
+  bypassesPermissions,
+  defineAgents,
+  type StepPolicy,
+} from '@ci/schema/internal';
+import type { Settings } from '../../model/settings.js';
 
 export const PROMPTS_DISABLED =
   'Permission prompts disabled: the agent can run any command as you.';

@@ -4,14 +4,25 @@ import { digestText, oneLine } from '@ci/files';
 import type { Step } from '@ci/schema/internal';
 import { readStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
-import { basePolicy } from '../resolve-start.js';
-import type { Goal } from './resolve-goal.js';
+import { basePolicy, type Start } from '../resolve-start.js';
+
+/** A goal with its workspace, config and options merged. */
+export interface Goal extends Start {
+  task: string;
+  /** Whether `task` is a prompt that INSTRUCTIONS.md does not hold yet. */
+  isNewTask: boolean;
+  /**
+   * A digest of the prompt that began the run. That prompt still resumes the run after the
+   * instructions have been edited.
+   */
+  promptDigest?: string;
+}
 
 const WORDS = { subject: 'goal', ends: 'run', unit: 'iteration', Unit: 'Iteration' };
 
 /** A goal as the engine's one step. */
 export function compileGoal(name: string, goal: Goal): Step {
-  const { path, task, isNewTask, config, metadata, settings, run } = goal;
+  const { path, task, isNewTask, metadata, settings, run } = goal;
   const statusFile = workspaceFile(path, 'status');
   const workingDir = workspaceFile(path, 'working');
   const claimed = readStatusFile(statusFile).claim?.complete === true;
@@ -22,7 +33,7 @@ export function compileGoal(name: string, goal: Goal): Step {
     key: 'goal',
     title: titleOf(task),
     dependsOn: [],
-    checks: [...config.checks, ...Object.keys(settings.hiddenChecks)],
+    checks: [...settings.checks, ...Object.keys(settings.hiddenChecks)],
     digest,
     imported: {
       attempts: metadata.executionIterations,

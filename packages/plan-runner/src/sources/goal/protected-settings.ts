@@ -5,18 +5,16 @@ import { readText, writeAtomic } from '@ci/files';
 import { formatStamp } from '@ci/schema';
 import type { Workspace } from '@ci/workspace';
 import type { ProtectedSettings } from '../../model/job.js';
-import { protectedConfig } from '../protected-config.js';
-import type { Goal, GoalRequest } from './resolve-goal.js';
+import type { Goal } from './compile-goal.js';
 
 const INSTRUCTIONS = 'INSTRUCTIONS.md';
 
 /** A goal protects its config and its instructions. */
 export function protectedGoalSettings(
-  request: GoalRequest,
+  config: ProtectedSettings,
   goal: Goal,
   workspace: Workspace,
 ): ProtectedSettings {
-  const config = protectedConfig(request, workspace);
   const readInstructions = (): string => readText(workspace.getInstructionsPath()) ?? '';
 
   return {

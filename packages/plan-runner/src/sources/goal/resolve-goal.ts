@@ -3,9 +3,12 @@ import { digestText, readText, refuseIfTooLong } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { isDone, type RunState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
+import type { Compiled } from '../../model/compiled.js';
 import { vetAgents } from '../agents/vet-agents.js';
 import { hintAtChecks } from '../auto.js';
-import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
+import { type Start, type StartRequest } from '../resolve-start.js';
+import { compileGoal, type Goal } from './compile-goal.js';
+import { protectedGoalSettings } from './protected-settings.js';
 
 /** Which goal to run, and how. */
 export interface GoalRequest extends StartRequest {
@@ -13,23 +16,12 @@ export interface GoalRequest extends StartRequest {
   prompt?: string;
 }
 
-/** A goal with its workspace, config and options merged. */
-export interface Goal extends Start {
-  task: string;
-  /** Whether `task` is a prompt that INSTRUCTIONS.md does not hold yet. */
-  isNewTask: boolean;
-  /**
-   * A digest of the prompt that began the run. That prompt still resumes the run after the
-   * instructions have been edited.
-   */
-  promptDigest?: string;
-}
-
-/** Works out what would run, and throws if it cannot run. It writes nothing. */
-export async function resolveGoal(request: GoalRequest): Promise<Goal> {
+/** Turns a goal into the engine's one step, and throws if it cannot run. It writes nothing. */
+export function resolveGoal(request: GoalRequest, start: Start): Compiled {
   const { name, prompt, options = {} } = request;
-  const start = await resolveStart(request, { kind: 'goal', mayCreate: prompt !== undefined });
-  const { path, config, settings, run, warnings } = start;
+  const { path, config, run } = start;
+  const verify = start.sourced.verify.value ?? config.verification.autoVerify;
+  const settings = { ...start.settings, verify };
   const kind = run?.start?.source.kind ?? 'goal';
   if (kind !== 'goal' && (run?.begun || prompt === undefined)) {
     throw new IterateError('DIFFERENT_KIND', `Workspace '${name}' runs a ${kind}, not a goal`, {
@@ -37,25 +29,32 @@ export async function resolveGoal(request: GoalRequest): Promise<Goal> {
     });
   }
 
-  warnings.push(
-    ...vetAgents([{ policy: { agents: settings.agents, verify: settings.verify } }], {
-      ...start,
-      options,
-    }),
-  );
-  const checks = [...config.checks, ...Object.keys(settings.hiddenChecks)];
-  if (checks.length === 0 && !settings.verify) {
+  const goal = { ...start, settings, ...chooseTask(name, path, prompt, run) };
+  const step = compileGoal(name, goal);
+  const warnings = vetAgents([step], goal);
+  if (step.checks.length === 0 && !settings.verify) {
     warnings.push(
       "There is no check and no review, so the result will rest on the agent's word. Add --check.",
     );
   }
-  warnings.push(...hintAtChecks(request, [{ checks }]));
+  warnings.push(...hintAtChecks(request, [step]));
   if (options.verify && run && isDone(run) && !run.steps.every((step) => step.verdict)) {
     warnings.push(
       '--verify does not reopen a run that is done. Reset it to have its work reviewed.',
     );
   }
-  return { ...start, ...chooseTask(name, path, prompt, run) };
+  return {
+    source: { kind: 'goal' },
+    steps: [step],
+    settings,
+    warnings,
+    task: goal.task,
+    promptDigest: goal.promptDigest,
+    ownFiles: [],
+    sourceFiles: [],
+    protect: (ofConfig, workspace) => protectedGoalSettings(ofConfig, goal, workspace),
+    describe: (common) => common,
+  };
 }
 
 function chooseTask(

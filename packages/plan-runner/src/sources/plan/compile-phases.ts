@@ -4,7 +4,7 @@ import { idKey } from '@ci/backlog/internal';
 import { IterateError, listSome } from '@ci/schema';
 import type { Agents, Step, StepPolicy } from '@ci/schema/internal';
 import { nameOf, type StepState } from '@ci/status/internal';
-import type { Settings } from '../../model/job.js';
+import type { Settings } from '../../model/settings.js';
 import { basePolicy } from '../resolve-start.js';
 import type { EarlierProgress } from './claudeloop.js';
 import { newKey } from './phase-identity.js';

@@ -2,7 +2,7 @@ import type { Plan } from '@ci/backlog';
 import { inRounds, offerDraft } from '@ci/backlog/internal';
 import { clip, listSome, plural, shellJoin } from '@ci/schema';
 import { nameOf, type StepState } from '@ci/status/internal';
-import type { Settings } from '../../model/job.js';
+import type { Settings } from '../../model/settings.js';
 import type { EarlierProgress } from './claudeloop.js';
 import type { PhaseStep } from './compile-phases.js';
 

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { Phase, Plan } from '@ci/backlog';
-import { parsePlan, tickPlan } from '@ci/backlog';
+import { type Phase, type Plan, parsePlan, tickPlan } from '@ci/backlog';
 import { looksLikeJson, matchPhases, titleKey } from '@ci/backlog/internal';
 import { readText } from '@ci/files';
 import { IterateError, plural } from '@ci/schema';

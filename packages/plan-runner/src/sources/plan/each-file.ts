@@ -11,6 +11,7 @@ import { workspaceFile } from '@ci/workspace/internal';
 import { escapePath, glob as findFiles } from 'tinyglobby';
 import * as z from 'zod/mini';
 import type { ProtectedSettings } from '../../model/job.js';
+import { invalidOption } from '../merge-settings.js';
 import { placeholderOf, withVariable } from '../placeholders.js';
 import { differentFileError } from '../workspace-mismatch.js';
 
@@ -79,7 +80,10 @@ export async function listFiles(
   });
   const stray = matched.find((file) => file.startsWith('../'));
   if (stray)
-    throw invalid(`--each matches ${stray}, which is outside the project`, 'Narrow the glob.');
+    throw invalidOption(
+      `--each matches ${stray}, which is outside the project`,
+      'Narrow the glob.',
+    );
   const found = (env ? await withoutIgnored(root, matched, env) : matched).sort();
 
   const steps = last ? (run?.steps ?? []) : [];
@@ -89,7 +93,7 @@ export async function listFiles(
   const kept = (last?.files ?? []).filter((file) => existsSync(join(root, file)) || !isUsers(file));
   const files = [...new Set([...kept, ...found.filter(isUsers)])];
   if (files.length === 0)
-    throw invalid(
+    throw invalidOption(
       `--each '${each.glob}' matches no file`,
       'Put the glob in quotes, and look for a typo. Files that git ignores are left out.',
     );
@@ -151,13 +155,9 @@ function fillCheck(check: string, file: string): string {
   const path = file.startsWith('-') ? `./${file}` : file;
   if (/^[\w@+,./-]+$/.test(path)) return check.replace(FILE, path);
   if (IN_INNER_SHELL.test(check))
-    throw invalid(
+    throw invalidOption(
       `A check puts {{file}} into the script of another shell, which would read the name ${shellJoin([file])} as code`,
       `Pass it as an argument, as in: sh -c 'test -f "$1"' sh {{file}}`,
     );
   return `${FILE_VARIABLE}=${shellJoin([path])}; ${withVariable(check, 'file', FILE_VARIABLE)}`;
-}
-
-function invalid(message: string, hint: string): IterateError {
-  return new IterateError('INVALID_OPTION', message, { hint });
 }

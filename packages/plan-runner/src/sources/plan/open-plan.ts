@@ -5,6 +5,7 @@ import { tickFile } from '@ci/backlog/internal';
 import { IterateError } from '@ci/schema';
 import type { PlanFile, ProtectedSettings } from '../../model/job.js';
 import { matcherOf } from '../../protection/protected-files.js';
+import { invalidOption } from '../merge-settings.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
 import { planReader } from './plan-file.js';
@@ -20,15 +21,19 @@ export interface OpenedPlan {
   /** Adds the plan's protected settings to those of the config. */
   protect(this: void, config: ProtectedSettings): ProtectedSettings;
   planFile?: PlanFile;
-  warnings: string[];
 }
 
 export function openPlanFile(file: string, { project }: StartRequest, start: Start): OpenedPlan {
-  const { config, settings } = start;
-  const readPlan = planReader(project, file, config.independent ?? false);
+  const { settings, sourced } = start;
+  const readPlan = planReader(project, file, settings.independent);
   const plan = readPlan();
   const hasMarks = plan.phases.some(({ tick }) => tick);
-  const isTicked = config.tick === true && hasMarks;
+  const isTicked = settings.tick && hasMarks;
+  if (settings.tick && !hasMarks && sourced.tick.source === 'option')
+    throw invalidOption(
+      `--tick has nothing to mark: the ${plan.format} format has no mark for a finished step`,
+      'Leave out --tick.',
+    );
   if (isTicked && [...settings.protect, ...settings.freeze].some((it) => matcherOf(it)(file)))
     throw new IterateError('INVALID_OPTION', `--tick would change ${file}, which is protected`, {
       hint: 'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
@@ -39,11 +44,11 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
   // left so.
   const done = start.run?.steps.filter(({ status }) => status === 'completed') ?? [];
   const overdue = done.some(({ isMarkedDone }) => isMarkedDone) ? [] : done.map(({ key }) => key);
-  const unticked = `--tick changes nothing: the ${plan.format} format has no mark for a finished step.`;
+
   return {
     plan,
     file,
-    checks: [...config.checks, ...Object.keys(settings.hiddenChecks)],
+    checks: [...settings.checks, ...Object.keys(settings.hiddenChecks)],
     protect: (configSettings) => protectedPlanSettings(configSettings, file, readPlan),
     planFile: {
       path: file,
@@ -52,16 +57,15 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
       tick: (content, steps) => tickFile(content, file, steps),
       weakens: (before, after, step) => weakensPlan(before, after, step, file),
     },
-    warnings: [...plan.warnings, ...(config.tick && !hasMarks ? [unticked] : [])],
   };
 }
 
 export async function openEach(
   each: Each,
-  request: StartRequest & { env?: NodeJS.ProcessEnv },
+  request: StartRequest,
   start: Start,
 ): Promise<OpenedPlan> {
-  const { config, settings, path } = start;
+  const { settings, path } = start;
   if (request.options?.tick)
     throw new IterateError('INVALID_OPTION', '--tick marks steps in a plan, and --each has none', {
       hint: 'Leave out --tick.',
@@ -72,12 +76,11 @@ export async function openEach(
     });
   const list = await listFiles(each, request, start);
   return {
-    plan: planOf(list, config.checks),
+    plan: planOf(list, settings.checks),
     checks: [
-      ...config.checks.filter((it) => !mentionsFile(it)),
+      ...settings.checks.filter((it) => !mentionsFile(it)),
       ...Object.keys(settings.hiddenChecks),
     ],
     protect: (configSettings) => protectedFileList(configSettings, list, path),
-    warnings: [],
   };
 }

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Phase } from '@ci/backlog';
 import { clip } from '@ci/schema';
-import type { Agents } from '@ci/schema/internal';
-import { agentListSchema, defineAgents, parseAgentList } from '@ci/schema/internal';
+import { type Agents, agentListSchema, defineAgents, parseAgentList } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import { type AgentSources, resolveAgents } from '../agents/resolve-agents.js';
 

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { Plan } from '@ci/backlog';
-import { parsePlan } from '@ci/backlog';
+import { type Plan, parsePlan } from '@ci/backlog';
 import { readText } from '@ci/files';
 import { IterateError, shellJoin } from '@ci/schema';
 import type { Project } from '@ci/workspace';

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { makeFolder, oneLine, readText, writeAtomic } from '@ci/files';
-import { clip, formatTime, IterateError } from '@ci/schema';
-import { nameOf, type RunState, type StepState } from '@ci/status/internal';
+import { clip, formatTime, IterateError, type RunEvent } from '@ci/schema';
+import { nameOf, type RunState, type StepState, sourceOfRun } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 
 export const PROGRESS_HEADING = /^\s*# Progress for (.+)/;
@@ -52,11 +52,19 @@ export function checkProgressPath(path: string): void {
 const MS_PER_PHASE = 5;
 const FEW_PHASES = 50;
 
-/** Gives a function that keeps the file up to date during one start. */
+const CHANGES_PROGRESS = new Set<RunEvent['type']>([
+  'run.started',
+  'attempt.started',
+  'attempt.finished',
+  'step.finished',
+  'run.finished',
+]);
+
+/** Gives a listener that keeps the file up to date during one start. */
 export function progressWriter(
   path: string,
   workspacePath: string,
-): (state: RunState, isLast: boolean) => void {
+): (event: RunEvent, state: RunState) => void {
   let timer: NodeJS.Timeout | undefined;
   let latest: RunState | undefined;
   function write(): void {
@@ -70,8 +78,9 @@ export function progressWriter(
       // The file is only for display. If the disk is full, the next write to the journal ends the run.
     }
   }
-  return (state, isLast) => {
-    const isFirst = !latest;
+  return ({ type }, state) => {
+    if (!CHANGES_PROGRESS.has(type)) return;
+    const [isFirst, isLast] = [!latest, type === 'run.finished'];
     latest = state;
     if (isFirst || isLast || state.steps.length <= FEW_PHASES) write();
     else timer ??= setTimeout(write, MS_PER_PHASE * state.steps.length).unref();
@@ -80,10 +89,9 @@ export function progressWriter(
 
 /** Writes the progress of a plan's run, in claudeloop's layout. */
 export function writeProgress(path: string, state: RunState): void {
-  const source = state.start?.source;
   // Only the folder of `--progress` is created. A workspace that was deleted during the run must
   // not come back.
-  if (source?.kind === 'plan' && source.progress) makeFolder(dirname(path));
+  if (sourceOfRun(state).progress) makeFolder(dirname(path));
   writeAtomic(path, formatProgress(state), undefined, { durable: false });
 }
 
@@ -92,7 +100,7 @@ function formatProgress({ start, steps }: RunState): string {
     steps.filter((it) => STATUSES[it.status] === status).length;
   const marks = new Map(steps.map((it) => [it.id, `${it.label} ${ICONS[STATUSES[it.status]]}`]));
   const lines = [
-    `# Progress for ${start?.source.kind === 'plan' ? start.source.file : ''}`,
+    `# Progress for ${sourceOfRun({ start }).file ?? ''}`,
     `Last updated: ${formatTime(Date.now())}`,
     '',
     '## Status Summary',

@@ -1,5 +1,4 @@
-import type { Plan } from '@ci/backlog';
-import { parsePlan } from '@ci/backlog';
+import { type Plan, parsePlan } from '@ci/backlog';
 import { matchPhases, titleKey } from '@ci/backlog/internal';
 import { decodeText } from '@ci/files';
 import { IterateError } from '@ci/schema';

@@ -1,21 +1,23 @@
 import { resolve } from 'node:path';
 import { matchPhases } from '@ci/backlog/internal';
-import { clip, IterateError, type Source } from '@ci/schema';
+import { clip, IterateError } from '@ci/schema';
+import { sourceOfRun } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import { vetAgents, workersOf } from '../agents/vet-agents.js';
-import { hintAtChecks, withAuto } from '../auto.js';
-import { resolveStart, type Start, type StartRequest } from '../resolve-start.js';
-import { projectPath, workspaceNameOf } from '../source-file.js';
+import type { Compiled } from '../../model/compiled.js';
+import { vetAgents } from '../agents/vet-agents.js';
+import { hintAtChecks } from '../auto.js';
+import { type Start, type StartRequest } from '../resolve-start.js';
+import { projectPath } from '../source-file.js';
 import { differentFileError, refuseMismatchedWorkspace } from '../workspace-mismatch.js';
 import { findEarlierProgress } from './claudeloop.js';
-import { compilePhases, type PhaseStep } from './compile-phases.js';
+import { compilePhases } from './compile-phases.js';
+import { describePlan, type PlanPreview } from './describe-plan.js';
 import { describeStart } from './describe-start.js';
-import { eachNameOf } from './each-file.js';
-import { type OpenedPlan, openEach, openPlanFile } from './open-plan.js';
+import { openEach, openPlanFile } from './open-plan.js';
 import { readPhaseAgents } from './phase-agents.js';
 import { isDifferentPlan } from './phase-identity.js';
 import { DEFAULT_PLAN } from './plan-file.js';
-import { checkProgressPath, progressPath } from './progress-file.js';
+import { checkProgressPath, progressPath, progressWriter } from './progress-file.js';
 
 /** Which plan to run, and how. Paths are absolute, or relative to the project. */
 export interface PlanRequest extends Omit<StartRequest, 'name'> {
@@ -36,24 +38,15 @@ export interface PlanRequest extends Omit<StartRequest, 'name'> {
   progress?: string;
 }
 
-/** A plan with its workspace, config and options merged. */
-export interface ResolvedPlan extends Start, OpenedPlan {
-  name: string;
-  source: Extract<Source, { kind: 'plan' }>;
-  steps: PhaseStep[];
-  progressFile: string;
-  /** The absolute paths of the files that the plan is read from. */
-  sourceFiles: string[];
-}
-
 const MAX_BOXES = 20;
 const MAX_AGENT_WARNINGS = 3;
 
-/** Works out what would run, and throws if it cannot run. It writes nothing. */
+/** Turns a plan into steps, and throws if it cannot run. It writes nothing. */
 export async function resolvePlan(
-  request: PlanRequest & { env?: NodeJS.ProcessEnv },
-): Promise<ResolvedPlan> {
-  const { project, each, from, redo } = request;
+  request: PlanRequest & StartRequest,
+  start: Start,
+): Promise<Compiled<PlanPreview>> {
+  const { project, name, each, from, redo } = request;
   if (each && request.file !== undefined)
     throw new IterateError(
       'INVALID_OPTION',
@@ -63,15 +56,12 @@ export async function resolvePlan(
       },
     );
   const file = each?.glob ?? projectPath(project, request.file ?? DEFAULT_PLAN);
-  const name = planNameOf(request);
-  const start = await resolveStart({ ...request, name }, { kind: 'plan', mayCreate: true });
-  const { path, settings, run } = start;
-  const opened = each
-    ? await openEach(each, { ...request, name }, start)
-    : openPlanFile(file, { ...request, name }, start);
-  const { plan } = opened;
+  const { path, run } = start;
+  const settings = { ...start.settings, mode: 'iterative' } as const;
+  const opened = each ? await openEach(each, request, start) : openPlanFile(file, request, start);
+  const { plan, checks, planFile, protect } = opened;
   refuseMismatchedWorkspace({ project, name }, start, { kind: 'plan', file });
-  const last = run?.begun && run.start?.source.kind === 'plan' ? run.start.source : undefined;
+  const last = run?.begun ? sourceOfRun(run) : undefined;
 
   const known = run?.steps ?? [];
   const matches = matchPhases(plan.phases, known);
@@ -112,34 +102,26 @@ export async function resolvePlan(
     stepsDir: workspaceFile(path, 'steps'),
   });
   const pending = steps.filter(({ status }) => status === 'pending');
+  const progressFile = progressPath(project.root, path, progress);
   return {
-    ...start,
-    ...opened,
-    name,
     source,
     steps,
-    progressFile: progressPath(project.root, path, progress),
+    checks,
+    settings,
+    planFile,
+    protect,
+    stepNoun: 'phase',
+    ownFiles: [progressFile],
     sourceFiles: each ? [] : [resolve(project.root, file)],
+    onEvent: progressWriter(progressFile, path),
+    describe: (common) =>
+      describePlan(common, { file, format: plan.format, steps, parallel: settings.parallel }),
     warnings: [
-      ...start.warnings,
-      ...opened.warnings,
+      ...plan.warnings,
       ...agentWarnings.slice(0, MAX_AGENT_WARNINGS),
-      ...vetAgents(pending, { ...start, options: request.options ?? {} }),
+      ...vetAgents(pending, start),
       ...describeStart({ plan, file, steps, known, earlier, settings }),
       ...hintAtChecks(request, pending),
     ],
   };
-}
-
-/** The request with its workspace's name, and with what `auto` adds. */
-export function withPlanDefaults<Given extends PlanRequest & { env?: NodeJS.ProcessEnv }>(
-  given: Given,
-): Promise<Given & { name: string }> {
-  return withAuto({ ...given, name: planNameOf(given) }, 'plan', async (request) =>
-    (await resolvePlan(request)).steps.flatMap(workersOf),
-  );
-}
-
-export function planNameOf({ project, name, each, file = DEFAULT_PLAN }: PlanRequest): string {
-  return name ?? (each ? eachNameOf(each) : workspaceNameOf(project, projectPath(project, file)));
 }

@@ -1,13 +1,6 @@
 import { inRounds } from '@ci/backlog/internal';
-import { type PlanRequest, resolvePlan, withPlanDefaults } from '../sources/plan/resolve-plan.js';
-import {
-  ownAgentsOf,
-  type Preview,
-  type PreviewRequest,
-  type PreviewStep,
-  previewStart,
-  visibleAmong,
-} from './preview.js';
+import type { Preview, PreviewStep } from '../../model/preview.js';
+import type { PhaseStep } from './compile-phases.js';
 
 /** What a plan's run would do. */
 export interface PlanPreview
@@ -18,7 +11,7 @@ export interface PlanPreview
       skipReason?: string;
     }
   > {
-  name: string;
+  kind: 'plan';
   file: string;
   /** The name of the format that the file was read as. */
   format?: string;
@@ -33,34 +26,27 @@ interface Pace {
   rounds: number;
 }
 
-/** Says what {@link runPlan} would do. It writes nothing, and needs no agent. */
-export async function previewPlan(
-  given: PlanRequest & Pick<PreviewRequest, 'env'>,
-): Promise<PlanPreview> {
-  const request = await withPlanDefaults(given);
-  const plan = await resolvePlan(request);
-  const { name, source, steps, settings, progressFile } = plan;
-  const roundsAt = (parallel: number): unknown[][] =>
-    inRounds(steps, parallel, ({ status }) => status !== 'pending');
+export function describePlan(
+  common: Preview,
+  {
+    steps,
+    parallel,
+    ...plan
+  }: { file: string; format: string; steps: PhaseStep[]; parallel: number },
+): PlanPreview {
+  const roundsAt = (atOnce: number): unknown[][] =>
+    inRounds(steps, atOnce, ({ status }) => status !== 'pending');
   return {
-    steps: steps.map(({ id, label, title, dependsOn, checks, status, skipReason, policy }) => ({
-      id,
+    ...common,
+    ...plan,
+    kind: 'plan',
+    steps: steps.map(({ label, status, skipReason }, at) => ({
+      ...(common.steps[at] as PreviewStep),
       label,
-      title,
-      dependsOn,
-      checks: visibleAmong(checks, settings),
-      agents: ownAgentsOf(policy.agents, settings),
       status,
       skipReason,
     })),
-    ...(await previewStart({ ...request, name }, plan, steps, {
-      ownFiles: [progressFile],
-      sourceFiles: plan.sourceFiles,
-    })),
-    name,
-    file: source.file,
-    format: plan.plan.format,
-    pace: { parallel: settings.parallel, rounds: roundsAt(settings.parallel).length },
+    pace: { parallel, rounds: roundsAt(parallel).length },
     quickest: findQuickest(roundsAt),
   };
 }

@@ -1,9 +1,10 @@
 import { runIdOf } from '@ci/plan-runner/internal';
 import type { Workspace } from '@ci/workspace';
+import { readSnapshot } from '@ci/workspace/internal';
 import { resolveRemote, SharedRemote } from '../git/shared-remote.js';
 import { refsOf } from '../protocol/keys.js';
 import { connect } from '../redis.js';
-import { JobQueues } from './job-queues.js';
+import { JobQueues, stopJob } from './job-queues.js';
 
 interface Request {
   queue: string;
@@ -18,7 +19,7 @@ interface Request {
  * run's refs from the remote.
  * @throws IterateError if Redis or the remote cannot be used.
  */
-export async function dropRun(workspace: Workspace, request: Request): Promise<void> {
+export async function dropJobs(workspace: Workspace, request: Request): Promise<void> {
   const { queue, root, env } = request;
   const runId = await runIdOf(workspace);
   const url = await resolveRemote(request.remote, root, env);
@@ -36,4 +37,18 @@ export async function dropRun(workspace: Workspace, request: Request): Promise<v
   } finally {
     await remote.delete(await remote.list(refsOf(runId)));
   }
+}
+
+/** Stops the jobs that workers are still doing for a coordinator that was killed, and returns their number. */
+export async function stopJobs(
+  workspace: Workspace,
+  { env }: { env: NodeJS.ProcessEnv },
+): Promise<number> {
+  const { start, steps = [] } = readSnapshot(workspace).run ?? {};
+  const ids = steps.flatMap(({ job }) => job?.id ?? []);
+  const queue = start?.options?.queue;
+  if (!queue || ids.length === 0) return 0;
+  const redis = await connect(queue, env);
+  await Promise.all(ids.map((id) => stopJob(redis, id))).finally(() => redis.disconnect());
+  return ids.length;
 }

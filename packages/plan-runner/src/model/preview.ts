@@ -1,0 +1,40 @@
+import type { Source } from '@ci/schema';
+
+/** A step as a start would find it. */
+export interface PreviewStep {
+  id: string;
+  title: string;
+  dependsOn: string[];
+  checks: string[];
+  /** The agents that would work on the step, if they differ from the run's agents. */
+  agents?: string[];
+}
+
+/** What a run would do. */
+export interface Preview<Step = PreviewStep> {
+  kind: Source['kind'];
+  /** The workspace's name. */
+  name: string;
+  steps: Step[];
+  /**
+   * The agents that would work, review and take over, each as `NAME` or `NAME:MODEL`. Absent if all
+   * are plain `claude`.
+   */
+  agents?: { work: string[]; review: string[]; escalate: string[] };
+  protect: string[];
+  verify: boolean;
+  /** The run's branch, or null if the run would work in place. */
+  branch: string | null;
+  /** Set if that branch would be pushed, and get a pull request. */
+  pr?: true;
+  setup: string | null;
+  hiddenChecks?: string[];
+  freeze?: string[];
+  allow?: string[];
+  /** The hosts that can be reached, if commands would run in a sandbox. */
+  sandbox?: { hosts: string[] };
+  /** The caps on cost and time, where they are set. */
+  maxCostUsd?: number;
+  maxTimeMs?: number;
+  warnings: string[];
+}
