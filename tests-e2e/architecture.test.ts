@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { findCycle } from '@ci/backlog/internal';
 import { expect, test } from 'vitest';
 
 /** What each package imports. It may also import what those may. */
@@ -46,10 +47,10 @@ const packages = readdirSync(folder).filter((name) => name !== 'testkit');
 const below = (name: string, graph = IMPORTS): string[] =>
   (graph[name] ?? []).flatMap((it) => [it, ...below(it, graph)]);
 
-function sourceOf(name: string, part = '') {
+function sourceOf(name: string, part = '', except?: RegExp) {
   const files = readdirSync(join(folder, name, 'src', part), { recursive: true, encoding: 'utf8' });
   return files
-    .filter((file) => file.endsWith('.ts') && file !== PROGRAM)
+    .filter((file) => file.endsWith('.ts') && file !== PROGRAM && !except?.test(file))
     .map((file) => readFileSync(join(folder, name, 'src', part, file), 'utf8'))
     .join('\n');
 }
@@ -83,7 +84,8 @@ const engineFolders = readdirSync(join(folder, 'plan-runner/src')).filter(
 
 test.each(engineFolders)("the engine's %s folder imports downward only", (name) => {
   const imported = Array.from(
-    sourceOf('plan-runner', name).matchAll(/'(?:\.\.\/)+([\w-]+)\//g),
+    // A subpath's index gathers its exports from any folder.
+    sourceOf('plan-runner', name, /^index\.ts$/).matchAll(/'(?:\.\.\/)+([\w-]+)\//g),
     ([, it = '']) => it,
   );
   expect(ENGINE).toHaveProperty(name);
@@ -103,4 +105,31 @@ test.each(['attempt', 'places'])('%s never sees the run', (name) => {
   expect(sourceOf('plan-runner', name)).not.toMatch(
     /\b(RunState|Recorder|Coordinator)\b|log\.state/,
   );
+});
+
+test.each(packages)('no files of %s import each other in a circle', (name) => {
+  const root = join(folder, name, 'src');
+  const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((it) =>
+    it.endsWith('.ts'),
+  );
+  const nodes = files.map((id) => ({
+    id,
+    dependsOn: Array.from(
+      readFileSync(join(root, id), 'utf8').matchAll(/from '(\.[^']*)\.js'/g),
+      ([, it]) => join(dirname(id), `${it}.ts`),
+    ),
+  }));
+  expect(findCycle(nodes).map(({ id }) => id)).toEqual([]);
+});
+
+test('the CLI prepares, previews, runs and detaches with public exports alone', () => {
+  const cli = join(folder, '../apps/cli/src');
+  const files = [
+    ...readdirSync(join(cli, 'watch')).map((it) => `watch/${it}`),
+    ...['run', 'resume', 'forge'].map((it) => `commands/${it}.ts`),
+  ];
+  for (const file of files)
+    expect(readFileSync(join(cli, file), 'utf8'), file).not.toMatch(
+      /@ci\/(plan-runner|forge|worker)\/internal/,
+    );
 });

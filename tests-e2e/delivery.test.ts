@@ -14,8 +14,12 @@ const SEED = Number(process.env.DELIVERY_SEED ?? 13);
 /** Failed, and a goal's limit of iterations. */
 const NOT_DONE_CODES = [2, 5];
 
-const SETUP = 'echo secret > "$(git rev-parse --show-toplevel)/.env"';
-const sharedChecksOf = ({ shared }: Case) => shared.flatMap((name) => SHARED_CHECKS[name]);
+const SETUP = 'echo secret > "$(git rev-parse --show-toplevel)/.env"; mkdir -p dist';
+const USER = join(import.meta.dirname, 'delivery/user.sh');
+const sharedChecksOf = ({ shared, meddlesAt }: Case) => [
+  ...shared.flatMap((name) => SHARED_CHECKS[name]),
+  ...(meddlesAt ? [`sh '${USER}' ${meddlesAt}`] : []),
+];
 
 function projectFor(given: Case) {
   const { steps, isInSubfolder } = given;
@@ -35,7 +39,7 @@ function projectFor(given: Case) {
     'PLAN.md': phases.join('\n'),
     'flow.yaml': JSON.stringify({ steps: flow }),
     story,
-    '.gitignore': 'lib/\n*.gen\n',
+    '.gitignore': 'lib/\n*.gen\ndist/\n',
     'src/base': 'base\n',
     shared: 'shared\n',
     lock: '',
@@ -117,10 +121,20 @@ function findFaults(given: Case, top: TempProject, prefix: string) {
   const cwd = join(copy, prefix);
   const read = (name: string) =>
     existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8') : '';
+  const stepIds = given.steps.map(({ id }) =>
+    given.kind.startsWith('goal') ? 'goal' : `${given.kind === 'pipeline' ? 's' : ''}${id}`,
+  );
   const fails = (command: string) =>
-    spawnSync('sh', ['-c', command], { cwd, env: top.env }).status !== 0;
+    stepIds
+      .slice(0, command.includes('STEP') ? undefined : 1)
+      .some(
+        (CLAUDE_ITERATE_STEP) =>
+          spawnSync('sh', ['-c', command], { cwd, env: { ...top.env, CLAUDE_ITERATE_STEP } })
+            .status !== 0,
+      );
 
-  const faults = given.steps.flatMap(({ id, file, trait }) => [
+  // What the user has taken away is missed only by the checks.
+  const faults = (given.meddlesAt ? [] : given.steps).flatMap(({ id, file, trait }) => [
     !read(file).includes(`work-${id}`) && `the work of step ${id} is missing`,
     trait === 'conflicts' &&
       !read('shared').includes(`shared-${id}`) &&
@@ -146,7 +160,10 @@ test.for(drawCases(SEED, CASES).map((given, index) => ({ index, kind: given.kind
     const { top, prefix, project } = projectFor(given);
     const args = argumentsFor(given, project);
     for (const kill of given.kills) await runAndKill(project, args, kill);
-    const { code, stdout } = await start(project, args).ended;
+    let { code, stdout } = await start(project, args).ended;
+    // A run stops if its branch is moved under it, and then builds on the user's commit.
+    if (given.meddlesAt && stdout.includes('was moved during the run'))
+      ({ code, stdout } = await start(project, args).ended);
     Object.assign(task.meta, { code });
 
     const faults = code === 0 ? findFaults(given, top, prefix) : [];

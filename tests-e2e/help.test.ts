@@ -12,7 +12,7 @@ test('the first screen of help has what a newcomer needs', async () => {
     /Start here:\n {2}demo .*\n {2}doctor .*\n {2}run .*\n {2}plan .*\n {2}show .*\n {2}report .*\n {2}resume .*\n\n/,
   );
   expect(firstScreen((await cli(project, 'run', '--help')).stdout)).toMatch(
-    /Most used:\n {2}--prompt[^]*auto[^]*check[^]*--max-cost[^]*--dry-run[^]*--detach/,
+    /Most used:\n {2}--prompt[^]*auto[^]*check[^]*max-cost[^]*--dry-run[^]*--detach/,
   );
 });
 

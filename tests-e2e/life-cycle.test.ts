@@ -185,7 +185,7 @@ test('config reads values by their type, edits lists, and says where each comes 
 
 test.each([
   ['config maxCots 1', 'Did you mean maxCost?'],
-  ['config maxCost free', 'Invalid value for maxCost: expected number'],
+  ['config maxCost free', 'Invalid value for maxCost: expected a number above 0'],
   ['config colors --add x', 'is not a list'],
   ['config checks --remove x', "does not hold 'x'"],
   ['config checks x --unset', 'but not several'],

@@ -61,7 +61,7 @@ test('a dry run draws the graph, writes nothing and needs no agent', async () =>
 test('a plan that cannot run says why, in JSON too', async () => {
   const project = diamond();
   expect((await cli(project, 'plan', 'run', '-m', '3')).stderr).toContain(
-    'claude-iterate plan run --help',
+    '--max-iterations is not for a plan',
   );
   expect(await cliJson(project, 'plan', 'run', 'nope.md')).toMatchObject([
     { type: 'run.finished', outcome: 'error', code: 'PLAN_NOT_FOUND' },

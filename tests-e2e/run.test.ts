@@ -94,7 +94,7 @@ test('the next command keeps the flags that the workspace does not remember, and
   const next =
     /Next: claude-iterate (.+)/.exec((await cli(project, ...RUN, ...flags)).stdout)?.[1] ?? '';
   expect(next).toBe(
-    'run fix --no-verify --model m --max-iterations 2 --delay 0 --retry-delay 7 --timeout 9m --idle-timeout 8m --max-cost 3 --max-time 1h --max-wait 0',
+    'run fix --no-verify --max-iterations 2 --delay 0 --retry-delay 7 --timeout 9m --idle-timeout 8m --max-time 1h --max-wait 0',
   );
   expect((await cli(project, ...next.split(' '))).code).toBe(0);
 });
@@ -250,7 +250,7 @@ test('the demo catches a false claim and waits out a limit, with no agent and wh
   );
 });
 
-test('a dry run shows the caps, and a start that drops one warns of it', async () => {
+test('a dry run shows the caps, and a start that drops the time cap warns of it', async () => {
   const project = gitProject();
   const goal = ['run', 'task', '--prompt', 'Do it', '--no-delay', '-m', '1'];
   const caps = ['--max-cost', '20', '--max-time', '8h'];
@@ -258,9 +258,21 @@ test('a dry run shows the caps, and a start that drops one warns of it', async (
     /Stops at: \$20.00, or 8h/,
   );
   await cli(project, ...goal, ...caps);
-  const { stdout, stderr } = await cli(project, ...goal, '--max-time', '1h');
-  expect(stdout + stderr).toContain('The last start had --max-cost 20, and this one has not');
-  expect(stdout + stderr).not.toContain('had --max-time');
+  const { stdout, stderr } = await cli(project, ...goal);
+  expect(stdout + stderr).toContain('The last start had --max-time 8h, and this one has not');
+});
+
+test('the cost cap is remembered, until --no-max-cost lifts it', async () => {
+  const plods = { sh: 'echo more >> progress', claim: { complete: false } };
+  const project = projectWith({ work: [plods] }, { maxCost: 0.75 });
+  const again = async (...flags: string[]) => [
+    (await cli(project, 'run', 'fix', '-m', '5', ...flags)).code,
+    project.calls().length,
+  ];
+  await cli(project, ...RUN, '--max-cost', '0.5');
+  expect(await again()).toEqual([5, 2]);
+  expect(await again('--no-max-cost', '-m', '4')).toEqual([5, 4]);
+  expect(await again()).toEqual([5, 5]);
 });
 
 test('a finished goal that is given a check does not say that none ran', async () => {

@@ -41,8 +41,8 @@ describe('a plan of format 2 that was killed in the landing queue', () => {
       {
         steps: [
           { status: 'completed' },
-          { status: 'pending', checks: ['ls 2', 'sh check.sh'] },
-          { status: 'pending', checks: ['ls 3', 'sh check.sh'] },
+          { status: 'pending', checks: ['sh check.sh', 'ls 2'] },
+          { status: 'pending', checks: ['sh check.sh', 'ls 3'] },
         ],
         verify: true,
         pace: { parallel: 3 },
@@ -134,6 +134,14 @@ describe('a goal of format 2 that stopped at its cost cap', () => {
     expect(await reportOf(project, 'capped')).toContain('-none\\n+half');
     expect(await cliJson(project, 'resume', 'capped', '--dry-run')).toMatchObject([
       { maxCostUsd: 0.5, agents: { work: ['claude:haiku'], review: ['claude:haiku'] } },
+    ]);
+  });
+
+  test('keeps its cap and its model on a plain run, and remembers them from then on', async () => {
+    const project = unpackStored('v2/capped-and-verified.tar.gz');
+    expect([(await cli(project, 'run', 'capped')).code, project.calls()]).toEqual([5, []]);
+    expect(await cliJson(project, 'run', 'capped', '--dry-run')).toMatchObject([
+      { maxCostUsd: 0.5, agents: { work: ['claude:haiku'] } },
     ]);
   });
 

@@ -18,6 +18,7 @@ add() { grep -qs "$1" "$2" || { cat "$2"; echo "$1"; } | put "$2"; }
 
 case $mood in
   lazy) finish '{"complete": true}' ;;
+  sloppy) echo sloppy > "src/sloppy-$id"; is_sloppy=1 ;;
   crashing) echo half > "half-$id"; exit 1 ;;
   miscounting) echo $$ > "half-$id"; finish '{"complete": true, "progress": {"completed": 2, "total": 5}}' ;;
   # A pipeline's step needs no claim, so its silence would be an honest end.
@@ -27,11 +28,14 @@ esac
 for conflicted in $(grep -rls '^<<<<<<<' . --exclude-dir=.git --exclude-dir=claude-iterate); do
   grep -Ev '^(<<<<<<<|=======|>>>>>>>)' "$conflicted" | put "$conflicted"
 done
+[ -n "$is_sloppy" ] || rm -f "src/sloppy-$id"
+touch "out-$CLAUDE_ITERATE_STEP"
 case $trait in
   conflicts) add "shared-$id" shared ;;
   renames) [ ! -f story ] || mv story renamed ;;
   edits) add "edit-$id" "$([ -f story ] && echo story || echo renamed)" ;;
   deletes) [ "$id" = 1 ] || rm -f src/part-1 ;;
+  unmarks) [ "$id" = 1 ] || rm -f out-1 out-s1 ;;
 esac
 mkdir -p "$(dirname "$file")"
 echo "work-$id " | put "$file"

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 
 /** What an agent does in one call. Once its list is used up, it is honest. */
-const MOODS = ['lazy', 'silent', 'crashing', 'miscounting'] as const;
+const MOODS = ['lazy', 'silent', 'crashing', 'miscounting', 'sloppy'] as const;
 
 /** What else a step's honest work does. */
-const TRAITS = ['none', 'conflicts', 'renames', 'edits', 'commits', 'deletes'] as const;
+const TRAITS = ['none', 'conflicts', 'renames', 'edits', 'commits', 'deletes', 'unmarks'] as const;
 
 /** The checks that every step has. All but `spoils` can pass. */
 export const SHARED_CHECKS = {
@@ -15,6 +15,12 @@ export const SHARED_CHECKS = {
   stamps: ['echo $$ >> stamp'],
   litters: ['echo $$ > litter-$$'],
   builds: ['cat src/base > base.gen', 'grep -q base base.gen'],
+  /** A setup makes that folder too. */
+  bundles: [
+    'mkdir -p dist; cat src/base src/sloppy-* > dist/all 2>/dev/null; true',
+    '! grep -rqs sloppy dist',
+  ],
+  readsStep: ['test -f "out-$CLAUDE_ITERATE_STEP"'],
   forbids: ['! grep -rqs "^<<<<<<<" shared'],
   spoils: ['rm -f src/part-1'],
 };
@@ -45,6 +51,8 @@ const anyCase = fc.record({
   shared: fc.subarray(Object.keys(SHARED_CHECKS) as (keyof typeof SHARED_CHECKS)[], {
     maxLength: 2,
   }),
+  /** At the end of which run of the checks the user stashes their files, or commits to the run's branch. */
+  meddlesAt: fc.constantFrom(0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6),
   steps: fc.array(step, { minLength: 1, maxLength: 4 }),
   /** Each is how many events the runner gets to print, and how many milliseconds more, before SIGKILL. */
   kills: fc.array(fc.tuple(fc.integer({ min: 1, max: 45 }), fc.nat(30)), { maxLength: 3 }),
@@ -68,13 +76,17 @@ export function drawCases(seed: number, count: number): Case[] {
         it.isChecked || id === 1 || it.folder !== 'src' || it.moods.includes('lazy');
       return { ...it, id, file, check: isChecked ? `grep -q work-${id} ${file}` : 'true' };
     });
-    return { ...drawn, steps, isOnBranch: drawn.kind.endsWith('branch') };
+    const meddlesAt = drawn.kind === 'pipeline' ? 0 : drawn.meddlesAt;
+    return { ...drawn, steps, meddlesAt, isOnBranch: drawn.kind.endsWith('branch') };
   });
 }
 
 /** Whether the agents' work can meet every check in the end, so that the run must complete. */
-export function isHonest({ shared, steps }: Case): boolean {
+export function isHonest({ shared, steps, meddlesAt }: Case): boolean {
+  const harms = ['deletes', ...(shared.includes('readsStep') ? ['unmarks'] : [])];
   return (
-    !shared.includes('spoils') && steps.every(({ trait, id }) => trait !== 'deletes' || id === 1)
+    !meddlesAt &&
+    !shared.includes('spoils') &&
+    steps.every(({ trait, id }) => !harms.includes(trait) || id === 1)
   );
 }

@@ -3,12 +3,16 @@
 export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { COMMIT_HOOKS } from './commit-hooks.js';
+export { Dependencies } from './dependencies.js';
 export {
   isDependencyFolder,
   relocateDependencies,
   stampDependencies,
 } from './dependency-folders.js';
+export { migrateWorktree } from './format-1-worktree.js';
 export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
+export { stampIgnoredFiles } from './ignored-changes.js';
+export { findIgnoredWork, keepIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
 export { type Merge } from './merge.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
 export { ProjectFiles } from './project-files.js';
@@ -30,3 +34,4 @@ export { Trash } from './trash.js';
 export { TreeFile } from './tree-file.js';
 export { type Differences, Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';
+export { deleteWorktreeFolder, WorktreeFolder } from './worktree-folder.js';

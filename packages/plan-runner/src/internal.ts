@@ -3,7 +3,6 @@
 export { type Tools } from './attempt/attempt.js';
 export { createExecutor } from './attempt/executor.js';
 export { AgentRegistry, describeAgent } from './control/agent-registry.js';
-
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export { findMissingPrograms } from './detect/missing-programs.js';
 export { NOTHING_LEFT } from './engine/budget.js';
@@ -42,11 +41,9 @@ export { TimeAccount } from './model/time-account.js';
 export { type Incoming, type Upstream } from './model/upstream.js';
 export { type WorkersParts } from './model/workers.js';
 export { type BranchPlaces, openBranchPlaces } from './places/branch-places.js';
-export { keepIgnoredWork } from './places/ignored-work.js';
 export { Prover } from './places/prover.js';
 export { Shell } from './places/shell.js';
 export { runIdOf } from './places/workspace-ids.js';
-export { deleteWorktreeFolder } from './places/worktree-folder.js';
 export { WorktreePlace } from './places/worktree-place.js';
 export { type WorktreeRequest } from './places/worktree-pool.js';
 export { FileWatch } from './protection/file-watch.js';

@@ -42,7 +42,7 @@ test('verify runs the checks and the review, writes the report, and leaves the r
   expect(project.read(`${WORKSPACE}/events.jsonl`)).toBe(journal);
   expect(await metadataOf(project)).toMatchObject({
     status: 'completed',
-    verification: { verificationAttempts: 1, lastVerificationStatus: 'fail' },
+    verification: { lastVerificationStatus: 'fail' },
   });
 });
 

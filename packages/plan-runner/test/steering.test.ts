@@ -87,7 +87,7 @@ test('a stop interrupts the run, and no request outlives its start', async () =>
   await until(() => project.calls().length);
   const workspace = await workspaceOf(project);
   request(workspace, 'pause');
-  expect(await stopRun(workspace)).toEqual({ wasRunning: true, leftovers: 0 });
+  expect(await stopRun(workspace)).toEqual({ wasRunning: true, leftovers: 0, jobs: 0 });
   expect((await running).outcome).toBe('interrupted');
   expect((await run(project)).outcome).toBe('completed');
 });

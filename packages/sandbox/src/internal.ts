@@ -1,10 +1,10 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
+export { copyTree } from '../../files/src/copy-tree.js';
 export { CommandSandbox, findSandboxProblem } from './commands/command-sandbox.js';
 export { removePlaceholders } from './commands/placeholders.js';
 export { findArtifactProblem, storeArtifacts } from './folders/artifacts.js';
 export { confine, findBubblewrapProblem } from './folders/bubblewrap.js';
-export { copyTree } from './folders/copy-tree.js';
 export { compareKept, keepVersions, listKept } from './folders/kept-versions.js';
 export { measureFolder } from './folders/measure-folder.js';
 export { type Mount, mountOf, sourceOf } from './folders/mount.js';

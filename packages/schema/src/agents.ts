@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Config } from './config.js';
+
 import { section } from './fields.js';
 
 const AGENT_TYPES = ['claude', 'codex', 'opencode', 'acp'] as const;
@@ -52,6 +52,12 @@ export interface AgentDefinition extends z.infer<typeof agentSchema> {
   args: string[];
 }
 
+/** The keys of the config that define agents. */
+interface AgentsConfig {
+  claude: { command: string; args: string[] };
+  agents?: z.infer<typeof agentsSchema>;
+}
+
 const BUILT_IN: Record<string, AgentDefinition> = {
   codex: { type: 'codex', command: 'codex', args: [] },
   opencode: { type: 'opencode', command: 'opencode', args: [] },
@@ -62,10 +68,7 @@ const BUILT_IN: Record<string, AgentDefinition> = {
  * Returns every agent, by name. A user's own agent runs the program of the built-in agent of its
  * type, unless it names another.
  */
-export function defineAgents({
-  claude,
-  agents = {},
-}: Pick<Config, 'claude' | 'agents'>): Map<string, AgentDefinition> {
+export function defineAgents({ claude, agents = {} }: AgentsConfig): Map<string, AgentDefinition> {
   const builtIn = Object.entries({ claude: { type: 'claude' as const, ...claude }, ...BUILT_IN });
   const defined = new Map<string, AgentDefinition>(builtIn);
   for (const name of new Set([...defined.keys(), ...Object.keys(agents)])) {
@@ -77,7 +80,7 @@ export function defineAgents({
 }
 
 /** The definition of Claude Code, for the commands that support no other agent. */
-export function claudeOf({ claude, agents }: Pick<Config, 'claude' | 'agents'>): AgentDefinition {
+export function claudeOf({ claude, agents }: AgentsConfig): AgentDefinition {
   return { ...claude, ...agents?.claude };
 }
 
@@ -87,7 +90,7 @@ export function claudeOf({ claude, agents }: Pick<Config, 'claude' | 'agents'>):
  */
 export function withAgentVariables(
   env: Record<string, string | undefined>,
-  { agents = {} }: Pick<Config, 'agents'>,
+  { agents = {} }: Pick<AgentsConfig, 'agents'>,
 ): Record<string, string | undefined> {
   const added = Object.values(agents).flatMap((agent, index) =>
     Object.entries(agent.env ?? {}).map(([key, value]): [string, string] => [

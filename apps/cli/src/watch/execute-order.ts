@@ -23,7 +23,7 @@ interface RunContext {
 }
 
 /** BullMQ is loaded only for a run that has a queue. */
-export async function workersFor(queue: string | undefined): Promise<RunHost['workers']> {
+async function workersFor(queue: string | undefined): Promise<RunHost['workers']> {
   return queue ? (await import('@ci/worker')).workers : undefined;
 }
 

@@ -47,6 +47,7 @@ async function runUntilSettled(
   checks: Check[],
   options: Options,
 ): Promise<Checked[] | undefined> {
+  const made = new Set<string>();
   const round = await settle<Round & { checked: Checked[] }>(async (last) => {
     const findChanges = await place.watchFiles();
     const checked = await runInOrder(place, checks, options);
@@ -54,8 +55,12 @@ async function runUntilSettled(
     const passed = failuresAmong(checked).length === 0;
     // Nothing can be put back here, so a failure stands.
     const changes = passed && options.untilSettled ? await findChanges() : [];
-    // A check may write a report under a new name every time.
-    const changed = changes.flatMap(({ path, isNew }) => (isNew && last ? [] : path));
+    for (const { path, kind } of changes) if (kind === 'added') made.add(path);
+    // Checks may replace their own reports under new names every time. But no earlier change to a file
+    // explains why it is reverted, as by the user's `git stash`.
+    const changed = changes
+      .filter(({ path }) => !last || !made.has(path))
+      .map(({ path, kind }) => `${kind} ${path}`);
     return { checked, passed, changed };
   });
   if (!round?.isSettled || !round.passed || !options.untilSettled) return round?.checked;

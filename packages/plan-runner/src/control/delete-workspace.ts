@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { discard, sweepDrafts } from '@ci/files';
 import { deleteCheckpoints } from '@ci/git';
+import { deleteWorktreeFolder } from '@ci/git/internal';
 import { readRunState } from '@ci/status/internal';
 import { openWorkspace, WorkspaceNotFoundError } from '@ci/workspace';
 import {
@@ -9,9 +10,8 @@ import {
   workspacePath,
   writeHiddenChecks,
 } from '@ci/workspace/internal';
-import { endCrashedRun } from '../places/leftovers.js';
+import { endCrashedRun } from '../integrate/leftovers.js';
 import { checkpointsIdOf } from '../places/workspace-ids.js';
-import { deleteWorktreeFolder } from '../places/worktree-folder.js';
 import { abandonJobs, type ForgetRequest } from './reset-workspace.js';
 
 /** Which workspace to delete. */

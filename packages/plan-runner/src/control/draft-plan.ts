@@ -2,23 +2,18 @@ import { accessSync, constants, lstatSync, mkdtempSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, AgentActivity } from '@ci/agent';
-import { offerDraft } from '@ci/backlog/internal';
+import { keepOriginal, type Original, offerDraft, parseDraft } from '@ci/backlog/internal';
 import { createRedactor, makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
 import { type AgentRef, withAgentVariables } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
+import { newMark } from '../integrate/leftovers.js';
 import type { Host } from '../model/host.js';
-import { newMark } from '../places/leftovers.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
-import {
-  keepOriginal,
-  type Original,
-  parseDraft,
-  readOriginal,
-} from '../sources/plan/draft-original.js';
+import { readOriginal } from '../sources/plan/draft-original.js';
 import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
 import { projectPath } from '../sources/source-file.js';
 import { AgentRegistry } from './agent-registry.js';

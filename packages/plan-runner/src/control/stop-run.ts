@@ -3,8 +3,8 @@ import { lockHolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { type Workspace } from '@ci/workspace';
 import { readSnapshot, request, workspaceFile } from '@ci/workspace/internal';
+import { endCrashedRun } from '../integrate/leftovers.js';
 import type { Host } from '../model/host.js';
-import { endCrashedRun } from '../places/leftovers.js';
 
 const STOP_TIMEOUT_MS = 20_000;
 const POLL_MS = 50;

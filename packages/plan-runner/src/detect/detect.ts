@@ -1,7 +1,7 @@
 import { findSandboxProblem } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
-import { ECOSYSTEMS, type Toolchain } from './ecosystems.js';
-import { filesOf, type ProjectFiles } from './project-files.js';
+import { ECOSYSTEMS } from './ecosystems.js';
+import { filesOf, type ProjectFiles, type Toolchain } from './project-files.js';
 
 /** The settings that suit a project. */
 export interface Detection {

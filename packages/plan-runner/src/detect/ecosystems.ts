@@ -1,21 +1,6 @@
 import { definitionsIn } from '../model/scripts.js';
 import { readJavaScript } from './javascript.js';
-import type { ProjectFiles } from './project-files.js';
-
-/** What one ecosystem's files say about a project. */
-export interface Toolchain {
-  checks: string[];
-  /** The setup command, and the file that it was inferred from if that is not the marker. */
-  setup?: { command: string; file?: string };
-  /** Where the ecosystem's tests usually are. Only the patterns that match a file are proposed. */
-  tests: string[];
-  /** The commands that an agent needs, with any arguments. */
-  tools: string[];
-  /** The hosts that dependencies are downloaded from. */
-  hosts?: string[];
-  /** Whether the tools must write to the home folder, and so cannot run in the sandbox. */
-  writesHome?: boolean;
-}
+import type { ProjectFiles, Toolchain } from './project-files.js';
 
 interface Ecosystem {
   /**

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
 import { isRecord, shellJoin } from '@ci/schema';
 import { commandsIn, parseManifest, scriptsCalledBy, scriptsOf } from '../model/scripts.js';
-import type { Toolchain } from './ecosystems.js';
-import type { ProjectFiles } from './project-files.js';
+import type { ProjectFiles, Toolchain } from './project-files.js';
 
 interface Manager {
   name: string;

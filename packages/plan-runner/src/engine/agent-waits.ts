@@ -1,7 +1,7 @@
 import { labelOfAgent } from '@ci/schema';
 import type { AgentRef, Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
-import { type EventLog, stateOf } from '../model/event-log.js';
+import { type EventLog, stateOf, stepsOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import {
   type Availability,
@@ -88,7 +88,11 @@ export class AgentWaits {
     const hasAgent = (it: Step): boolean =>
       findAvailable(this.#workAgentsOf(it), this.#availability()) !== undefined;
     const isOpen = (it: Step): boolean => !it.isCommand && !isSettled(stateOf(recorder.state, it));
-    return !signal.aborted && !hasAgent(step) && job.steps.some((it) => isOpen(it) && hasAgent(it));
+    return (
+      !signal.aborted &&
+      !hasAgent(step) &&
+      stepsOf(job, recorder.state).some((it) => isOpen(it) && hasAgent(it))
+    );
   }
 
   #hold({ id }: Step, { agent, readyAt }: Choice): Promise<void> {

@@ -9,6 +9,7 @@ import {
 import type { Step } from '@ci/schema/internal';
 import { concernsOf, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
+import { stepsOf } from '../model/event-log.js';
 import { conclusionOfAbort, costCap } from './caps.js';
 import { conclude, describeBrokenChecks, describeBrokenResult, isRunVerified } from './conclude.js';
 import { syncMetadata } from './metadata-view.js';
@@ -48,7 +49,9 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   await finish();
   const { costUsd, isLowerBound, chargedUsd, steps } = recorder.state;
   const needs = findNeeds(conclusion, recorder.state, { ...job, isTimeUp });
-  const verified = conclusion.outcome === 'completed' && isRunVerified(job.steps, recorder.state);
+  const verified =
+    conclusion.outcome === 'completed' &&
+    isRunVerified(stepsOf(job, recorder.state), recorder.state);
   const reason = recorder.clean(conclusion.reason);
   const costs = { costUsd, isLowerBound, chargedUsd: chargedUsd || undefined };
   const result = await deliver(parts, {
@@ -109,10 +112,11 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     return events.length > 0;
   };
   steering.poll();
-  reopen(findReopenings(job.steps, recorder.state, { isStart: true }));
+  reopen(findReopenings(stepsOf(job, recorder.state), recorder.state, { isStart: true }));
 
   for (let repairs = 0; ; ) {
     const hadWork = !isDone(recorder.state);
+    const steps = stepsOf(job, recorder.state);
     await syncMetadata(job.workspace, recorder);
     const { ended, halt } = await runSteps(runner, parts);
     if (halt) return halt;
@@ -122,23 +126,18 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     if (conclusion.outcome !== 'completed') return conclusion;
 
     const unsettled = await integrator.catchUp?.();
-    if (unsettled && reopen(reopenLast(job.steps, recorder.state, unsettled))) continue;
-    for (const step of job.steps) recorder.chooseChecks(step, step.checks);
+    if (unsettled && reopen(reopenLast(steps, recorder.state, unsettled))) continue;
+    for (const step of steps) recorder.chooseChecks(step, step.checks);
     const failures = await integrator.prove();
     if (!failures) return conclusionOfAbort(signal);
-    const hasReopened = reopen(reopeningsFor(failures, job.steps, recorder.state));
+    const hasReopened = reopen(reopeningsFor(failures, steps, recorder.state));
     // Repairs are limited, or two checks that cannot both pass would reopen each other's steps forever.
     const mayRepair = hasReopened && (!hadWork || repairs++ === 0);
     if (mayRepair) continue;
-    const broken = describeBrokenResult(
-      failures,
-      recorder.state.violations,
-      job.steps,
-      hasReopened,
-    );
+    const broken = describeBrokenResult(failures, recorder.state.violations, steps, hasReopened);
     if (broken) return broken;
     steering.poll();
-    if (!reopen(findReopenings(job.steps, recorder.state, { isStart: false }))) return conclusion;
+    if (!reopen(findReopenings(steps, recorder.state, { isStart: false }))) return conclusion;
   }
 }
 
@@ -148,19 +147,23 @@ async function runSteps(
   { job, recorder, integrator }: Coordinator,
 ): Promise<{ ended: Map<Step, Conclusion>; halt?: Conclusion }> {
   let halt: Conclusion | undefined;
-  const ended = await schedule(job.steps, job.settings.parallel, async (step, turn) => {
-    const conclusion = await runner.run(step, turn);
-    if (conclusion.outcome === 'completed') return conclusion;
-    if (ENDS_THE_RUN.includes(conclusion.outcome) && !runner.waits.hasOtherAgents(step)) {
+  const ended = await schedule(
+    stepsOf(job, recorder.state),
+    job.settings.parallel,
+    async (step, turn) => {
+      const conclusion = await runner.run(step, turn);
+      if (conclusion.outcome === 'completed') return conclusion;
+      if (ENDS_THE_RUN.includes(conclusion.outcome) && !runner.waits.hasOtherAgents(step)) {
+        turn.endRun();
+        return conclusion;
+      }
+      const broken = (await integrator.findBrokenChecks?.(step)) ?? [];
+      if (broken.length === 0) return conclusion;
+      halt = describeBrokenChecks(step, conclusion, broken, recorder.state, job.workspace.name);
       turn.endRun();
       return conclusion;
-    }
-    const broken = (await integrator.findBrokenChecks?.(step)) ?? [];
-    if (broken.length === 0) return conclusion;
-    halt = describeBrokenChecks(step, conclusion, broken, recorder.state, job.workspace.name);
-    turn.endRun();
-    return conclusion;
-  });
+    },
+  );
   return { ended, halt };
 }
 

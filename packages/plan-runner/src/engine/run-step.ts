@@ -2,7 +2,7 @@ import { type Conclusion, toIterateError } from '@ci/schema';
 import type { Decision, Step } from '@ci/schema/internal';
 import { isSettled, type StepState } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
-import { hasOpenAttempt, stateOf } from '../model/event-log.js';
+import { hasOpenAttempt, stateOf, stepsOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import { describeProof, digestShortfalls, evidenceOf } from '../model/proof.js';
@@ -260,7 +260,7 @@ export class StepRunner {
     if (steps.some(({ id, stage, attempts }) => underWay.has(id) && !stage && attempts === 0))
       return;
     const passed = new Set([...underWay, ...steps.filter(isSettled).map(({ id }) => id)]);
-    const next = job.steps.filter(
+    const next = stepsOf(job, recorder.state).filter(
       ({ id, dependsOn }) => !passed.has(id) && dependsOn.every((it) => passed.has(it)),
     );
     integrator.lookAhead(next.slice(0, job.settings.parallel));

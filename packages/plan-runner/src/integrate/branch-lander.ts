@@ -12,7 +12,7 @@ import {
   withoutRepeats,
 } from '../model/check.js';
 import { commitMessageOf } from '../model/commit-message.js';
-import { stateOf } from '../model/event-log.js';
+import { stateOf, stepsOf } from '../model/event-log.js';
 import type { Landing } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Prover } from '../places/prover.js';
@@ -171,7 +171,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
         .filter(isIn),
     );
     const checks = withoutRepeats([
-      ...job.steps
+      ...stepsOf(job, log.state)
         .filter(({ id }) => suspects.has(id))
         .flatMap((it) => checksOf(job, log.state, it, stateOf(log.state, it).attempts)),
       ...members.flatMap(({ step, candidate }) =>

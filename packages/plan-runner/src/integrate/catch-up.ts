@@ -1,6 +1,7 @@
 import type { Branch } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 import { mergeMessageOf } from '../model/commit-message.js';
+import { stepsOf } from '../model/event-log.js';
 import type { IntegratorParts } from './parts.js';
 import type { StepWorktrees } from './step-worktrees.js';
 
@@ -45,7 +46,7 @@ export async function catchUp({
   }
   const landed = log.state.steps.flatMap((it) => it.landed?.commit ?? []);
   const hasOthersCommits = landed.length > 0 && !landed.includes(log.state.branch?.tip ?? '');
-  return upstream && hasOthersCommits && job.steps.some(({ policy }) => policy.verify)
+  return upstream && hasOthersCommits && stepsOf(job, log.state).some(({ policy }) => policy.verify)
     ? 'the branch has commits that no review has seen'
     : undefined;
 }

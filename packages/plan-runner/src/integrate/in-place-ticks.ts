@@ -5,7 +5,7 @@ import { toIterateError } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
 import { checksOf } from '../model/check.js';
-import { stateOf } from '../model/event-log.js';
+import { stateOf, stepsOf } from '../model/event-log.js';
 import type { Landing } from '../model/integrator.js';
 import type { PlanFile } from '../model/job.js';
 import { failuresAmong } from '../model/proof.js';
@@ -50,7 +50,7 @@ export class InPlaceTicks {
   /** Ticks the steps that earlier starts finished without `--tick`. */
   catchUp(): void {
     const { job, log } = this.#parts;
-    const overdue = job.steps.filter(
+    const overdue = stepsOf(job, log.state).filter(
       (step) => this.#plan.overdue.includes(step.key) && !stateOf(log.state, step).isMarkedDone,
     );
     if (overdue.length > 0) this.#tick(overdue);

@@ -2,7 +2,7 @@ import { Branch } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
 import { type Checked, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
-import { stateOf } from '../model/event-log.js';
+import { stateOf, stepsOf } from '../model/event-log.js';
 import { failuresAmong } from '../model/proof.js';
 import { Prover } from '../places/prover.js';
 import type { IntegratorParts } from './parts.js';
@@ -57,7 +57,7 @@ async function proveTree(
   // A step that landed in another clone has no results yet. A shared check has just run for only
   // one step, so its pass is recorded for those steps too.
   const results = new Map(proof?.checked.map(({ check, result }) => [check.key, result]));
-  for (const step of job.steps) {
+  for (const step of stepsOf(job, log.state)) {
     const state = stateOf(log.state, step);
     for (const check of state.landed && !state.work ? checksOf(job, log.state, step, 0) : []) {
       const result = results.get(check.key);

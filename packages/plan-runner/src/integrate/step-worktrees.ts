@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import {
   forgetWorktree,
+  keepIgnoredWork,
   type Merge,
+  migrateWorktree,
   type Repository,
   Worktree,
   WorktreeFiles,
@@ -12,8 +14,6 @@ import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import { keepOwnVersions } from '../places/conflicts.js';
-import { migrateWorktree } from '../places/format-1-worktree.js';
-import { keepIgnoredWork } from '../places/ignored-work.js';
 import type { Setup } from '../places/setup.js';
 import { type WorktreeParts, WorktreePlace } from '../places/worktree-place.js';
 import type { WorktreePool, WorktreeRequest } from '../places/worktree-pool.js';

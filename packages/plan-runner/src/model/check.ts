@@ -3,7 +3,7 @@ import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import * as z from 'zod/mini';
-import { type Emit, hasNoAttempts } from './event-log.js';
+import { type Emit, hasNoAttempts, stepsOf } from './event-log.js';
 import type { Job } from './job.js';
 
 export const checkSchema = z.lazy(() =>
@@ -60,17 +60,18 @@ export function commandOf(job: Scope, step: Step, attempt: number, command: stri
 /** A step's checks, and those of the other steps that its work has broken. */
 export function checksOf(job: Scope, run: RunState, step: Step, attempt: number): Check[] {
   const digests = run.worktrees[step.key]?.addedChecks ?? [];
-  const broken = (digests.length > 0 ? job.steps : []).filter(({ checks }) =>
+  const broken = (digests.length > 0 ? stepsOf(job, run) : []).filter(({ checks }) =>
     checks.some((command) => digests.includes(digestText(command))),
   );
   return toChecks(job, step, attempt, [...new Set([step, ...broken].flatMap((it) => it.checks))]);
 }
 
 /** The checks that the run's result must pass. The hidden ones run once, after those of the last step. */
-export function checksOfResult(job: Scope, { steps }: RunState): Check[] {
+export function checksOfResult(job: Scope, run: RunState): Check[] {
+  const { steps } = run;
   const states = new Map(steps.map((state) => [state.id, state]));
   const last = steps.findLast(({ status }) => status !== 'skipped');
-  const checks = job.steps.flatMap((step) => {
+  const checks = stepsOf(job, run).flatMap((step) => {
     const { status, attempts = 0 } = states.get(step.id) ?? {};
     const list = !last ? (job.checks ?? []) : status === 'skipped' ? [] : step.checks;
     const all = toChecks(job, step, attempts, list);

@@ -1,5 +1,5 @@
 import type { JournalEvent } from '@ci/schema';
-import type { Untimed } from '@ci/schema/internal';
+import type { Step, Untimed } from '@ci/schema/internal';
 import type { RunState, StepState } from '@ci/status/internal';
 
 export type Emit = (event: Untimed<JournalEvent>) => void;
@@ -36,4 +36,10 @@ export function hasOpenAttempt(run: RunState, step: { id: string }): boolean {
 /** Whether no step of the run has begun an attempt yet. */
 export function hasNoAttempts({ steps }: RunState): boolean {
   return steps.every(({ stage, history }) => !stage && history.length === 0);
+}
+
+/** The run's steps: those that its journal lists, in that order, each as the job defines it. */
+export function stepsOf(job: { steps: Step[] }, { steps }: RunState): Step[] {
+  const defined = new Map(job.steps.map((step) => [step.key, step]));
+  return steps.flatMap(({ key }) => defined.get(key) ?? []);
 }

@@ -6,6 +6,7 @@ import type { CheckResult, Work } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
 import type { Check, Checked, CheckListener, Command } from './check.js';
+import type { FileChange } from './settle.js';
 
 /** Where one step works: in the project, in a worktree, or in a step folder. A place never sees the run. */
 export type Place = CheckedInRoot | CheckedApart;
@@ -15,7 +16,7 @@ export interface CheckedInRoot extends BasePlace {
   /** Runs a check in the root, and then takes a snapshot. Returns undefined if the check was cut short. */
   check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
   /** Returns a function that lists the files which have changed between now and a later snapshot. */
-  watchFiles(): Promise<() => Promise<{ path: string; isNew: boolean }[]>>;
+  watchFiles(): Promise<() => Promise<FileChange[]>>;
   /** Describes a side effect of the checks that keeps the step from being done, if there is one. */
   findProblemAfterChecks?(): string | undefined;
 }

@@ -29,12 +29,21 @@ export async function settle<Result extends Round>(
   }
 }
 
+/** How a file has changed. It is `reverted` if it is gone, or is back to how it was last committed. */
+export interface FileChange {
+  path: string;
+  kind: 'added' | 'edited' | 'reverted';
+}
+
 /** The files that differ between two lists of stamps, which are by path. */
 export function compareStamps(
   before: Map<string, unknown>,
   after: Map<string, unknown>,
-): { path: string; isNew: boolean }[] {
+): FileChange[] {
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => before.get(path) !== after.get(path))
-    .map((path) => ({ path, isNew: !before.has(path) }));
+    .map((path) => ({
+      path,
+      kind: !before.has(path) ? 'added' : after.has(path) ? 'edited' : 'reverted',
+    }));
 }

@@ -9,7 +9,7 @@ import {
 import { IterateError, type Outcome, toIterateError } from '@ci/schema';
 import { pipelineRuns, readRunState } from '@ci/status/internal';
 import { readSnapshots, workspaceFile } from '@ci/workspace/internal';
-import { endCrashedRun } from '../places/leftovers.js';
+import { endCrashedRun } from '../integrate/leftovers.js';
 import { chooseRoot, type RootRequest } from './choose-root.js';
 import { readWorkspaceRoot } from './read/read-pipeline.js';
 

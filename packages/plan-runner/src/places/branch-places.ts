@@ -1,13 +1,11 @@
-import type { Repository } from '@ci/git/internal';
+import { Dependencies, type Repository, WorktreeFolder } from '@ci/git/internal';
 import type { CheckRunner } from '../model/check-runner.js';
 import type { EventLog } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import { CheckoutPool } from './checkout-pool.js';
-import { Dependencies } from './dependencies.js';
 import { Prover } from './prover.js';
 import { Setup } from './setup.js';
 import type { Shell } from './shell.js';
-import { WorktreeFolder } from './worktree-folder.js';
 import { WorktreePool } from './worktree-pool.js';
 
 interface Parts {

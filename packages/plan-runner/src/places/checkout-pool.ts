@@ -1,7 +1,7 @@
+import type { WorktreeFolder } from '@ci/git/internal';
 import type { Command } from '../model/check.js';
 import type { CheckRunner, CheckTask } from '../model/check-runner.js';
 import { type CheckoutParts, CleanCheckout } from './clean-checkout.js';
-import type { WorktreeFolder } from './worktree-folder.js';
 
 interface Parts extends CheckoutParts {
   folder: WorktreeFolder;

@@ -1,9 +1,8 @@
 import { join, relative } from 'node:path';
-import { type Differences, fromLatin1, Savepoint, Worktree } from '@ci/git/internal';
+import { Dependencies, type Differences, fromLatin1, Savepoint, Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import { type Check, type Command, isVisible, withRetries } from '../model/check.js';
 import type { CheckOutcome, CheckRunner, CheckTask } from '../model/check-runner.js';
-import { Dependencies } from './dependencies.js';
 import { Setup } from './setup.js';
 import { Shell } from './shell.js';
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ProjectFiles } from '@ci/git/internal';
+import { ProjectFiles, stampIgnoredFiles } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
@@ -14,7 +14,7 @@ import type {
   StepChanges,
   Versions,
 } from '../model/place.js';
-import { compareStamps } from '../model/settle.js';
+import { compareStamps, type FileChange } from '../model/settle.js';
 import {
   changesBetween,
   findingsSince,
@@ -23,7 +23,6 @@ import {
   versionsBetween,
 } from './checkpoint-findings.js';
 import { findFailingInCopy } from './earlier-copy.js';
-import { stampIgnoredFiles } from './ignored-changes.js';
 import { inProjectCopy } from './project-copy.js';
 import type { Shell } from './shell.js';
 import { checkpointsIdOf } from './workspace-ids.js';
@@ -110,20 +109,26 @@ export class ProjectPlace implements CheckedInRoot {
     const { checkpoints, tree } = this.#files;
     const [from, ignored] = [checkpoints.latest, new Map(this.#ignored)];
     return async () => {
-      const changed = await checkpoints.versionsBetween(from, checkpoints.latest);
-      const ofStart =
-        changed.length > 0
-          ? await checkpoints.versionsBetween(checkpoints.opening, checkpoints.latest)
-          : [];
-      // A file that the start began with is not new, even if an agent had deleted it.
-      const added = new Set(ofStart.flatMap(({ path, before }) => (before ? [] : path)));
+      const changed = await this.#describeChanges(from);
       const hasLargeOutputs = changed.length === 0 && tree !== this.#files.tree;
-      return [
-        ...changed.map(({ path, before }) => ({ path, isNew: !before && added.has(path) })),
-        ...(hasLargeOutputs ? [{ path: this.root, isNew: false }] : []),
-        ...compareStamps(ignored, new Map(this.#ignored)),
-      ];
+      if (hasLargeOutputs) changed.push({ path: this.root, kind: 'edited' });
+      return [...changed, ...compareStamps(ignored, new Map(this.#ignored))];
     };
+  }
+
+  async #describeChanges(from: string): Promise<FileChange[]> {
+    const { checkpoints } = this.#files;
+    const changed = await checkpoints.versionsBetween(from, checkpoints.latest);
+    if (changed.length === 0) return [];
+    const sinceCommit = await checkpoints.versionsBetween(
+      await checkpoints.orOpening('HEAD'),
+      checkpoints.latest,
+    );
+    const uncommitted = new Set(sinceCommit.map(({ path }) => path));
+    return changed.map(({ path, before }) => ({
+      path,
+      kind: !uncommitted.has(path) ? 'reverted' : before ? 'edited' : 'added',
+    }));
   }
 
   async revertTo(from: string): Promise<Patch> {

@@ -1,6 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Merge, WorktreeFiles } from '@ci/git/internal';
+import {
+  type Dependencies,
+  findIgnoredWork,
+  type Merge,
+  rankLikelyNeeded,
+  type WorktreeFiles,
+} from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
@@ -26,8 +32,6 @@ import {
 } from './checkpoint-findings.js';
 import { CommitHooks } from './commit-hooks.js';
 import { findUnresolved } from './conflicts.js';
-import type { Dependencies } from './dependencies.js';
-import { findIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
 import type { Prover } from './prover.js';
 import type { Shell } from './shell.js';
 

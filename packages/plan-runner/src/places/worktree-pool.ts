@@ -1,8 +1,7 @@
-import { type Worktree, WorktreeFiles } from '@ci/git/internal';
+import { type Worktree, WorktreeFiles, type WorktreeFolder } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Command } from '../model/check.js';
 import type { Setup } from './setup.js';
-import type { WorktreeFolder } from './worktree-folder.js';
 
 interface Parts {
   folder: WorktreeFolder;

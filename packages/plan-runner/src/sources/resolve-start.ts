@@ -131,6 +131,10 @@ export async function resolveStart(
       agent &&
       !agent.canSandbox &&
       "The sandbox confines the checks and the setup, but not this program's own agent.",
+    run?.begun &&
+      run.start?.options?.maxTime &&
+      !values.maxTime &&
+      `The last start had --max-time ${run.start.options.maxTime}, and this one has not. "resume" keeps it.`,
     place.parallel < values.parallel && 'This run works in place, so its phases take turns.',
     isReadable &&
       values.hiddenChecks.length > 0 &&

@@ -3,12 +3,13 @@ import { dirname, join } from 'node:path';
 import { isWithin, makeFolder, realPath, removeTree } from '@ci/files';
 import {
   type Change,
+  type CopyOptions,
   compareSnapshots,
+  copyTree,
   readEntry,
   removeLargeTree,
   takeSnapshot,
 } from '@ci/files/internal';
-import { type CopyOptions, copyTree } from './copy-tree.js';
 import { type Mount, mountOf, outermostFirst, sourceOf } from './mount.js';
 import { type Delivery, isDelivered } from './write-back.js';
 

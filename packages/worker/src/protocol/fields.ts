@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 export const text = z.string();
 export const texts = z.array(text);
 export const number = z.number();
-export const flag = z.optional(z.boolean());
 
 export const gitId = text.check(z.regex(/^([\da-f]{40}|[\da-f]{64})$/, 'expected a git id'));
 /** A name that is safe to use in a ref, a Redis key or a file name. */

@@ -1,6 +1,11 @@
 import { join } from 'node:path';
 import { deleteCheckpoints } from '@ci/git';
-import type { Repository, WorktreeFiles } from '@ci/git/internal';
+import {
+  deleteWorktreeFolder,
+  keepIgnoredWork,
+  type Repository,
+  type WorktreeFiles,
+} from '@ci/git/internal';
 import {
   type AttemptIo,
   type AttemptSpec,
@@ -9,10 +14,8 @@ import {
   type CheckOutcome,
   type CheckTask,
   createExecutor,
-  deleteWorktreeFolder,
   describeSetupFailure,
   FileWatch,
-  keepIgnoredWork,
   openBranchPlaces,
   Prover,
   type Settings,

@@ -12,7 +12,7 @@ import {
 } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
 import { lockProjectFiles, lockWorkspace, workspaceFile } from '@ci/workspace/internal';
-import { endLeftovers } from '../../places/leftovers.js';
+import { endLeftovers } from '../../integrate/leftovers.js';
 import { openProjectFiles } from '../../places/project-place.js';
 import { progressPath, writeProgress } from '../../sources/plan/progress-file.js';
 import { type FileUndo, planUndo } from './plan-undo.js';

@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { relative } from 'node:path';
 import { digestFile, digestText, filesUnder } from '@ci/files';
-import { isDependencyFolder } from '@ci/git/internal';
+import { isDependencyFolder } from './dependency-folders.js';
 import { isCache } from './ignored-work.js';
 
 /** Reports that test runners write for people. If they counted as changes, every such suite would run twice. */

@@ -2,8 +2,9 @@ import { execFile } from 'node:child_process';
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { isWithin, makeFolder } from '@ci/files';
 import { IterateError } from '@ci/schema';
+import { makeFolder } from './make-folder.js';
+import { isWithin } from './paths.js';
 
 export interface CopyOptions {
   /** Absolute paths that are not copied. */

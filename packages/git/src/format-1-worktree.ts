@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { fromLatin1, type WorktreeFiles } from '@ci/git/internal';
-import type { StepState } from '@ci/status/internal';
+import { fromLatin1 } from './git.js';
+import type { WorktreeFiles } from './worktree-files.js';
 
 /**
  * Lists the byproducts in a worktree that was left by a release with format 1. That release kept no
@@ -10,7 +10,7 @@ import type { StepState } from '@ci/status/internal';
  */
 export async function migrateWorktree(
   files: WorktreeFiles,
-  { begunAt = '', stage }: Pick<StepState, 'begunAt' | 'stage'>,
+  { begunAt = '', stage }: { begunAt?: string; stage?: string },
 ): Promise<void> {
   const { checkpoints, worktree } = files;
   const { known, added } = await files.listUnstaged();

@@ -2,17 +2,17 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { digestText, makePrivateFolder, realPath } from '@ci/files';
 import { removeIfEmpty, removeLargeTree } from '@ci/files/internal';
-import {
-  forgetWorktree,
-  listWorktrees,
-  type Repository,
-  removeWorktrees,
-  Trash,
-  Worktree,
-} from '@ci/git/internal';
 import { toIterateError } from '@ci/schema';
-import type { Project } from '@ci/workspace';
 import pLimit from 'p-limit';
+import { forgetWorktree, listWorktrees, removeWorktrees } from './registered-worktrees.js';
+import type { Repository } from './repository.js';
+import { Trash } from './trash.js';
+import { Worktree } from './worktree.js';
+
+interface Project {
+  root: string;
+  home: string;
+}
 
 interface WorkspaceFolder {
   name: string;

@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { makeFolder, readJson, statIfPresent, writeJson } from '@ci/files';
+import { copyTree } from '@ci/files/internal';
+import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema';
 import {
   isDependencyFolder,
   relocateDependencies,
   stampDependencies,
-  type Worktree,
-} from '@ci/git/internal';
-import { copyTree } from '@ci/sandbox/internal';
-import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema';
+} from './dependency-folders.js';
+import type { Worktree } from './worktree.js';
 import type { WorktreeFolder } from './worktree-folder.js';
 
 /** A dependency folder: where it is now, and the top of the worktree in which it was installed. */

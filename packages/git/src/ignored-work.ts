@@ -1,8 +1,9 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { filesUnder } from '@ci/files';
-import { isDependencyFolder, type WorktreeFiles } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
+import { isDependencyFolder } from './dependency-folders.js';
+import type { WorktreeFiles } from './worktree-files.js';
 
 /** Caches that tools keep for themselves. No work needs them. */
 const CACHE =

@@ -1,6 +1,6 @@
 import { plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { keepIgnoredWork } from '../src/places/ignored-work.js';
+import { keepIgnoredWork } from '../src/ignored-work.js';
 
 test('ignored work that is too large to copy is named as having no copy', () => {
   const project = plainProject({ small: 'x', large: 'x'.repeat(2 ** 20 + 1) });
