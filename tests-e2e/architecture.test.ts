@@ -129,7 +129,7 @@ test('the CLI prepares, previews, runs and detaches with public exports alone', 
     ...['run', 'resume', 'forge'].map((it) => `commands/${it}.ts`),
   ];
   for (const file of files)
-    expect(readFileSync(join(cli, file), 'utf8'), file).not.toMatch(
+    expect(readFileSync(join(cli, file), 'utf8')).not.toMatch(
       /@ci\/(plan-runner|forge|worker)\/internal/,
     );
 });

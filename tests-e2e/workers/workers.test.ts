@@ -242,7 +242,7 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       'cannot be used',
     );
     expect(await refusal('pipeline', 'run', 'p.yaml', ...flags)).toContain(
-      '--queue is not for pipelines',
+      '--queue is not for a pipeline',
     );
 
     const old = {

@@ -1,13 +1,10 @@
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { makeFolder, readJson, statIfPresent, writeJson } from '@ci/files';
+import { makeFolder, readJson, realPath, statIfPresent, writeJson } from '@ci/files';
 import { copyTree } from '@ci/files/internal';
 import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema';
-import {
-  isDependencyFolder,
-  relocateDependencies,
-  stampDependencies,
-} from './dependency-folders.js';
+import { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
+import { stampIgnoredFiles } from './ignored-changes.js';
 import type { Worktree } from './worktree.js';
 import type { WorktreeFolder } from './worktree-folder.js';
 
@@ -54,7 +51,7 @@ export class Dependencies {
       (source) =>
         [
           relative(installedIn, source),
-          { source, installedIn, stamp: stampDependencies(source) },
+          { source, installedIn, stamp: stampFolder(source) },
         ] as const,
     );
     this.#offers.set(key, new Map(entries));
@@ -120,6 +117,12 @@ export class Dependencies {
   get #listFile(): string {
     return join(this.#store, 'folders.json');
   }
+}
+
+/** Changes whenever a folder's files do, apart from its caches. */
+function stampFolder(path: string): string {
+  const real = realPath(path);
+  return [...stampIgnoredFiles(dirname(real), [real]).values()].join();
 }
 
 /** An empty folder counts as absent, since a checkout has one for each submodule. */

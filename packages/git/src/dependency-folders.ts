@@ -1,7 +1,6 @@
 import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { digestText, filesUnder, realPath } from '@ci/files';
-import { readEntry, takeSnapshot } from '@ci/files/internal';
+import { filesUnder } from '@ci/files';
 
 /**
  * The names of what package managers install. A name that could also be a source folder counts only
@@ -24,7 +23,7 @@ const INSTALLED: Record<string, string[]> = {
 
 /** The files in which a Python environment names its own path, and those of editable packages. */
 const HOLDS_PATHS = /\/bin\/[^/]+$|\.(pth|egg-link)$|\/__editable__[^/]+\.py$/;
-const CACHED = /(^|\/)(\.cache|\.vite|__pycache__)\//;
+
 const MAX_SCRIPT_BYTES = 64 * 1024;
 
 /** Whether the ignored file or folder at that absolute path is what a package manager installs. */
@@ -34,21 +33,6 @@ export function isDependencyFolder(path: string): boolean {
   const manifests = Object.hasOwn(INSTALLED, name) ? INSTALLED[name] : undefined;
   if (!manifests) return false;
   return manifests.length === 0 || manifests.some((it) => existsSync(join(parent, it)));
-}
-
-/**
- * Returns a digest that changes whenever a dependency folder's content does, ignoring its caches.
- * It uses only file metadata.
- */
-export function stampDependencies(path: string): string {
-  const real = realPath(path);
-  const own = readEntry(real);
-  const entries =
-    own?.kind === 'folder' ? [...takeSnapshot(real)] : own ? [['', own] as const] : [];
-  const stamps = entries.flatMap(([name, { kind, size, mtimeMs, mode, link }]) =>
-    kind === 'folder' || CACHED.test(name) ? [] : `${name} ${size} ${mtimeMs} ${mode} ${link}`,
-  );
-  return digestText(stamps.join('\n'));
 }
 
 /**

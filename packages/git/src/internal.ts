@@ -4,11 +4,7 @@ export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { COMMIT_HOOKS } from './commit-hooks.js';
 export { Dependencies } from './dependencies.js';
-export {
-  isDependencyFolder,
-  relocateDependencies,
-  stampDependencies,
-} from './dependency-folders.js';
+export { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
 export { migrateWorktree } from './format-1-worktree.js';
 export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
 export { stampIgnoredFiles } from './ignored-changes.js';

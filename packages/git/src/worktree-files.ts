@@ -159,7 +159,7 @@ export class WorktreeFiles {
    * checkpoint's tree into `tree`.
    */
   async adopt(tree: string): Promise<void> {
-    const paths = await this.#listChanged(this.checkpoints.tree, tree);
+    const paths = await this.worktree.listChanged(this.checkpoints.tree, tree);
     this.#byproducts.delete(paths.map((path) => this.checkpoints.inProject(path)));
     await this.worktree.restore(tree, paths);
   }
@@ -193,21 +193,15 @@ export class WorktreeFiles {
   }
 
   async #listWork(): Promise<string[]> {
-    const changed = await this.#listChanged(this.#base, this.checkpoints.latest || this.#base);
+    const changed = await this.worktree.listChanged(
+      this.#base,
+      this.checkpoints.latest || this.#base,
+    );
     const uncommittable = await this.listUncommittable();
     return [
       ...changed.map((path) => this.checkpoints.inProject(path)),
       ...uncommittable.map(toLatin1),
     ];
-  }
-
-  /**
-   * Lists the paths that differ between two trees, in Latin-1 and relative to the top of the
-   * repository.
-   */
-  async #listChanged(from: string, to: string): Promise<string[]> {
-    const diff = ['diff-tree', '-r', '-z', '--name-only', from, to];
-    return splitEntries(await this.worktree.checkout.git(diff), 'latin1');
   }
 
   async #findStale(): Promise<string[]> {

@@ -211,9 +211,10 @@ export class Worktree {
     await this.#git([tree, list], { script: `cat > "$2"${script}`, input: joinEntries(paths) });
   }
 
-  /** The files that differ between two trees, from the top of the repository. */
+  /** The Latin-1 paths that differ between two trees, from the top of the repository. */
   async listChanged(from: string, to: string): Promise<string[]> {
-    return splitEntries(await this.#git(['diff-tree', '-r', '--name-only', '-z', from, to]));
+    const diff = await this.#git(['diff-tree', '-r', '--name-only', '-z', from, to]);
+    return splitEntries(diff, 'latin1');
   }
 
   /** What git ignores, by absolute path. A folder stands for all that is in it. */

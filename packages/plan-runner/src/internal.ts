@@ -26,7 +26,7 @@ export {
 } from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
-export { type OpensUpstream, type OpensWorkers, type StateHost } from './model/host.js';
+export { type OpensUpstream, type OpensWorkers } from './model/host.js';
 export {
   FORGE_TOKEN,
   QUEUE_PASSWORD,

@@ -55,7 +55,7 @@ describe.for(['goal', 'plan', 'pipeline'] as const)('a %s', (kind) => {
   test("refuses each option of another kind's, by name", async () => {
     const project = projectWith();
     for (const key of others)
-      await expect(prepare(project, ORDERS[kind], { [key]: SET[key] }), key).rejects.toThrow(
+      await expect(prepare(project, ORDERS[kind], { [key]: SET[key] })).rejects.toThrow(
         `is not for a ${kind}`,
       );
   });

@@ -1,11 +1,11 @@
-const json = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export const taskMaster = (...tasks: object[]) => json({ master: { tasks, metadata: {} } });
-export const ralph = (...userStories: object[]) => json({ project: 'Shop', userStories });
-export const beads = (...issues: object[]) =>
+export const taskMaster = (...tasks: object[]): string => json({ master: { tasks, metadata: {} } });
+export const ralph = (...userStories: object[]): string => json({ project: 'Shop', userStories });
+export const beads = (...issues: object[]): string =>
   issues.map((it) => `${JSON.stringify(it)}\n`).join('');
 
-export const task = (id: number, title: string, more: object = {}) => ({
+export const task = (id: number, title: string, more: object = {}): object => ({
   id,
   title,
   description: `Build the ${title}.`,

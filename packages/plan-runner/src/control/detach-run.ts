@@ -7,7 +7,7 @@ import { type EventOf, IterateError, type RunEvent, toIterateError } from '@ci/s
 import type { Project } from '@ci/workspace';
 import { readProject } from '@ci/workspace/internal';
 import type { RunHost } from '../model/host.js';
-import { invalidOption } from '../sources/merge-settings.js';
+import { invalidOption } from '../model/invalid-option.js';
 import { type PreparedRun, prepareRun, type Resolved } from './prepare-run.js';
 import { refuseIfHostLacks } from './run.js';
 import type { FullOrder, RunOrder } from './run-order.js';

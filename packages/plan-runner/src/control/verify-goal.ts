@@ -13,6 +13,7 @@ import { writeVerdict } from '../engine/verdict-file.js';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { stateOf } from '../model/event-log.js';
 import type { Host } from '../model/host.js';
+import { invalidOption } from '../model/invalid-option.js';
 import { type GoalRequest } from '../sources/goal/resolve-goal.js';
 import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
 import { resolveRun } from './prepare-run.js';
@@ -72,9 +73,7 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
 /** Throws if the report cannot be written, so that this is known before the review is paid for. */
 function prepareToWrite(path: string): void {
   if (statIfPresent(path)?.isDirectory()) {
-    throw new IterateError('INVALID_OPTION', `The report's path is a folder: ${path}`, {
-      hint: 'Name a file in it.',
-    });
+    throw invalidOption(`The report's path is a folder: ${path}`, 'Name a file in it.');
   }
   makeFolder(dirname(path));
   accessSync(dirname(path), constants.W_OK);

@@ -9,7 +9,9 @@ import {
   checksOfResult,
   pairUp,
   recordingChecks,
+  replay,
   withoutRepeats,
+  withResultsOf,
 } from '../model/check.js';
 import { commitMessageOf } from '../model/commit-message.js';
 import { stateOf, stepsOf } from '../model/event-log.js';
@@ -101,17 +103,9 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
         log.record({ type: 'step.merged', step: step.id });
       }
       const checks = checksOf(job, log.state, step, candidate.attempt);
-      const results = new Map(checked.map(({ check, result }) => [check.key, result]));
       const isNews = ({ result }: Checked): boolean =>
         candidate.isUnchecked || result.tree !== candidate.tree;
-      this.#record(
-        checks
-          .flatMap((check) => {
-            const result = results.get(check.key);
-            return result ? { check, result } : [];
-          })
-          .filter(isNews),
-      );
+      this.#record(withResultsOf(checked, checks).filter(isNews));
       log.record({ type: 'step.landed', step: step.id, commit, parent });
     }
     await Promise.all(members.map((member) => this.#finish(member, checked)));
@@ -249,11 +243,10 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
 
   /** A batch's results are recorded only once it is known which step they belong to. */
   #record(checked: Checked[]): void {
-    const listener = recordingChecks((event) => this.#parts.log.record(event));
-    for (const { check, result } of checked) {
-      listener.started(check);
-      listener.finished(check, result);
-    }
+    replay(
+      checked,
+      recordingChecks((event) => this.#parts.log.record(event)),
+    );
   }
 
   async #finish(member: Submission, checked: Checked[]): Promise<void> {

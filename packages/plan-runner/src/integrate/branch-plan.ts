@@ -4,6 +4,7 @@ import type { Step } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
 import type { Checked } from '../model/check.js';
 import { type EventLog, stateOf } from '../model/event-log.js';
+import { invalidOption } from '../model/invalid-option.js';
 import type { PlanFile } from '../model/job.js';
 import { explainBrokenByTick } from './tick-failure.js';
 
@@ -31,10 +32,9 @@ export class BranchPlan {
   async refuseIfUncommitted(commit: string, steps: Step[]): Promise<void> {
     if (!this.#plan.isTicked || this.#tick(await this.#file.read(commit), steps) !== undefined)
       return;
-    throw new IterateError(
-      'INVALID_OPTION',
+    throw invalidOption(
       `--tick marks ${this.#plan.path} on the branch, which lacks that file or some of its steps`,
-      { hint: 'Commit the file before the run begins, or leave out --tick.' },
+      'Commit the file before the run begins, or leave out --tick.',
     );
   }
 

@@ -1,7 +1,13 @@
 import { Branch } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
-import { type Checked, checksOf, checksOfResult, recordingChecks } from '../model/check.js';
+import {
+  type Checked,
+  checksOf,
+  checksOfResult,
+  recordingChecks,
+  withResultsOf,
+} from '../model/check.js';
 import { stateOf, stepsOf } from '../model/event-log.js';
 import { failuresAmong } from '../model/proof.js';
 import { Prover } from '../places/prover.js';
@@ -56,14 +62,13 @@ async function proveTree(
 
   // A step that landed in another clone has no results yet. A shared check has just run for only
   // one step, so its pass is recorded for those steps too.
-  const results = new Map(proof?.checked.map(({ check, result }) => [check.key, result]));
-  for (const step of stepsOf(job, log.state)) {
+  const elsewhere = stepsOf(job, log.state).flatMap((step) => {
     const state = stateOf(log.state, step);
-    for (const check of state.landed && !state.work ? checksOf(job, log.state, step, 0) : []) {
-      const result = results.get(check.key);
-      if (result?.passed && !isRecorded(check.command, state)) listener.finished(check, result);
-    }
-  }
+    const own = state.landed && !state.work ? checksOf(job, log.state, step, 0) : [];
+    return own.filter(({ command }) => !isRecorded(command, state));
+  });
+  for (const { check, result } of withResultsOf(proof?.checked ?? [], elsewhere))
+    if (result.passed) listener.finished(check, result);
   await protection.recordAll();
   return proof && failuresAmong(proof.checked);
 }

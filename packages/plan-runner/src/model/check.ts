@@ -118,6 +118,15 @@ export function visibleCommands(checks: Check[]): string[] {
   return checks.filter(isVisible).map(({ command }) => command);
 }
 
+/** Gives each check the result that a proof has under its key, if it has one. */
+export function withResultsOf(proof: Checked[], checks: Check[]): Checked[] {
+  const results = new Map(proof.map(({ check, result }) => [check.key, result]));
+  return checks.flatMap((check) => {
+    const result = results.get(check.key);
+    return result ? { check, result } : [];
+  });
+}
+
 /** Runs a check until it passes or is out of retries. `once` returns undefined if the check was cut short. */
 export async function withRetries(
   { retries }: Check,
@@ -127,6 +136,14 @@ export async function withRetries(
     const result = await once(tries > 0);
     if (result?.passed && tries > 0) return { ...result, isFlaky: true };
     if (!result || result.passed || result.missing || tries >= retries) return result;
+  }
+}
+
+/** Tells a listener of checks that have already run. */
+export function replay(checked: Checked[], listener: CheckListener | undefined): void {
+  for (const { check, result } of checked) {
+    listener?.started(check);
+    listener?.finished(check, result);
   }
 }
 

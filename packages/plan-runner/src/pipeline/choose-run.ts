@@ -4,6 +4,7 @@ import { digestText, readText, refuseIfTooLong } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { pipelineRuns, type StepState } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
+import { invalidOption } from '../model/invalid-option.js';
 import type { Start } from '../sources/resolve-start.js';
 import { NAME, NAME_HELP } from './read/paths.js';
 
@@ -37,9 +38,7 @@ export function chooseRun(
   { path, run }: Start,
 ): ChosenRun {
   if (pipelineId !== undefined && !NAME.test(pipelineId))
-    throw new IterateError('INVALID_OPTION', `'${pipelineId}' cannot be a pipeline id`, {
-      hint: NAME_HELP,
-    });
+    throw invalidOption(`'${pipelineId}' cannot be a pipeline id`, NAME_HELP);
   refuseIfTooLong(Buffer.byteLength(input ?? ''), 'The input');
   const inputDigest = digestText(input ?? '');
   const runs = pipelineRuns(run);

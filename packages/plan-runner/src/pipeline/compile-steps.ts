@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { inRunOrder } from '@ci/backlog';
 import { digestText } from '@ci/files';
-import { clip, DEFAULT_CONFIG, IterateError, listSome } from '@ci/schema';
+import { clip, DEFAULT_CONFIG, listSome } from '@ci/schema';
 import { type Agents, defineAgents, type Step, type StepPolicy } from '@ci/schema/internal';
+import { invalidOption } from '../model/invalid-option.js';
 import type { SettingSource } from '../model/settings.js';
 import { fenced } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
@@ -171,9 +172,10 @@ function describeContract(contract: Contract): string {
 function withDependents(steps: StepDefinition[], first: string): Set<string> {
   const ids = steps.map(({ id }) => id);
   if (!ids.includes(first))
-    throw new IterateError('INVALID_OPTION', `The pipeline has no step '${first}'`, {
-      hint: `Give --from-step one of: ${listSome(ids, 30)}`,
-    });
+    throw invalidOption(
+      `The pipeline has no step '${first}'`,
+      `Give --from-step one of: ${listSome(ids, 30)}`,
+    );
   const found = new Set([first]);
   for (const { id, dependsOn } of inRunOrder(steps))
     if (dependsOn.some((it) => found.has(it))) found.add(id);

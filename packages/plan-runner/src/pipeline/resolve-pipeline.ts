@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Mount, refuseRunFolder } from '@ci/sandbox/internal';
-import { IterateError } from '@ci/schema';
 import type { OpenIntegrator } from '../integrate/parts.js';
 import type { Compiled } from '../model/compiled.js';
+import { invalidOption } from '../model/invalid-option.js';
 import type { Preview, PreviewStep } from '../model/preview.js';
 import { vetAgents } from '../sources/agents/vet-agents.js';
 import { type Start, type StartRequest } from '../sources/resolve-start.js';
@@ -136,12 +136,9 @@ function checkInput(steps: StepDefinition[], input: string): string[] {
       (contract?.type === 'test_suite' && uses(contract.command)),
   );
   if (isInCommand && (Buffer.byteLength(input) > MAX_COMMAND_INPUT_BYTES || input.includes('\0'))) {
-    throw new IterateError(
-      'INVALID_OPTION',
+    throw invalidOption(
       'A command cannot take an input that is over 120 KiB, or is not text',
-      {
-        hint: 'Put it in a file, and mount that.',
-      },
+      'Put it in a file, and mount that.',
     );
   }
   const isUsed = isInCommand || steps.some(({ exec }) => uses(exec.source));

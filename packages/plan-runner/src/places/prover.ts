@@ -3,6 +3,7 @@ import {
   type Checked,
   type CheckListener,
   pairUp,
+  replay,
   toLists,
   withoutRepeats,
 } from '../model/check.js';
@@ -104,11 +105,11 @@ export class Prover {
       (known?.step === step && known?.attempt === attempt);
     const isUsable = isCurrent && cached && (cached.hadOwnSetup || task.mayReuseSetup);
     const outcome = isUsable ? cached : await this.#begin(task, io);
-    for (const checked of pairUp(task.checks, outcome?.results ?? [])) {
-      if (isUsable && io.wasHeard?.(checked)) continue;
-      io.listener?.started(checked.check);
-      io.listener?.finished(checked.check, checked.result);
-    }
+    const checked = pairUp(task.checks, outcome?.results ?? []);
+    replay(
+      checked.filter((it) => !(isUsable && io.wasHeard?.(it))),
+      io.listener,
+    );
     return outcome;
   }
 

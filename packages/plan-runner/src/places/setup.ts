@@ -55,8 +55,9 @@ export class Setup {
    */
   async isOutdated(worktree: Worktree, from: string, to: string): Promise<boolean> {
     if (!this.command || from === to) return false;
-    const changed = (await worktree.listChanged(from, to)).map((it) => join(worktree.path, it));
-    const made = (await worktree.listExtra()).map((it) => join(worktree.path, fromLatin1(it)));
+    const absolute = (path: string): string => join(worktree.path, fromLatin1(path));
+    const changed = (await worktree.listChanged(from, to)).map(absolute);
+    const made = (await worktree.listExtra()).map(absolute);
     const submodules = await worktree.listSubmodules();
     const isBuild = made.some((it) => !isDependencyFolder(it) && !basename(it).startsWith('.env'));
     return changed.some(

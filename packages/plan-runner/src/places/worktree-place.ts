@@ -11,7 +11,7 @@ import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import type { Check, Checked } from '../model/check.js';
+import { type Check, type Checked, replay } from '../model/check.js';
 import type {
   CheckedApart,
   CheckIo,
@@ -30,7 +30,7 @@ import {
   readOnlyWorkspaceFiles,
   versionsBetween,
 } from './checkpoint-findings.js';
-import { CommitHooks } from './commit-hooks.js';
+import { findRefusal, hooksCheck, isHooks } from './commit-hooks.js';
 import { findUnresolved } from './conflicts.js';
 import type { Prover } from './prover.js';
 import type { Shell } from './shell.js';
@@ -142,7 +142,8 @@ export class WorktreePlace implements CheckedApart {
     const { key, id } = this.#step;
     const { tree } = this;
     const isProof = message !== undefined;
-    const hooks = new CommitHooks(spec, isProof ? { message, parent: this.files.base } : undefined);
+    const hooks =
+      isProof && spec.settings.commit.hooks ? [hooksCheck(spec, message, this.files.base)] : [];
     const ignored = await this.#listIgnored();
     await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
@@ -155,7 +156,7 @@ export class WorktreePlace implements CheckedApart {
       {
         tree,
         message,
-        checks: [...checks, ...hooks.checks],
+        checks: [...checks, ...hooks],
         finalChecks: isProof ? spec.finalChecks : undefined,
         mayReuseSetup: !isProof,
         installers: [key],
@@ -164,20 +165,25 @@ export class WorktreePlace implements CheckedApart {
       },
       {
         signal,
-        listener: hooks.without({
-          ...listener,
-          finished: (it, result) => listener.finished(it, explain(result)),
-        }),
+        // Only the hooks' last word is reported. An earlier failure may only have rewritten a file.
+        listener: {
+          started: (it) => (isHooks(it) ? undefined : listener.started(it)),
+          finished: (it, result) =>
+            isHooks(it) ? undefined : listener.finished(it, explain(result)),
+        },
       },
     );
-    if (proof && proof.tree !== tree) {
+    if (!proof) return undefined;
+    if (proof.tree !== tree) {
       await this.files.adopt(proof.tree);
       await this.snapshot(`After the checks of ${id}`);
       this.#update = { from: tree, to: proof.tree };
     }
-    const results = proof?.checked.map(({ result }) => result);
-    hooks.report(results ?? [], listener);
-    return results && hooks.show(results).map(explain);
+    const refusal = findRefusal(proof.checked);
+    replay(refusal, listener);
+    return [...proof.checked.filter(({ check }) => !isHooks(check)), ...refusal].map(({ result }) =>
+      explain(result),
+    );
   }
 
   async findFailingAt(

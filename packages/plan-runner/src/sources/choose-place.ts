@@ -1,8 +1,8 @@
 import { type Config, IterateError, type RunOptions } from '@ci/schema';
 import { flagNameOf, type RunKind, type RunValues, takes } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
+import { invalidOption } from '../model/invalid-option.js';
 import type { Settings, SourcedSettings } from '../model/settings.js';
-import { invalidOption } from './merge-settings.js';
 
 interface PlaceRequest {
   name: string;

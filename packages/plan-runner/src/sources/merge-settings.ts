@@ -11,6 +11,7 @@ import {
 } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import { readConfigFile } from '@ci/workspace/internal';
+import { invalidOption } from '../model/invalid-option.js';
 import type { SettingSource, SourcedSettings } from '../model/settings.js';
 
 /** What the layers of settings are read from. */
@@ -80,10 +81,6 @@ export function refuseInvalidOptions(options: RunOptions): void {
   ];
   if (problems.length > 0)
     throw invalidOption(`Invalid option ${problems.join('; ')}`, 'Correct it, or leave it out.');
-}
-
-export function invalidOption(message: string, hint: string): IterateError {
-  return new IterateError('INVALID_OPTION', message, { hint });
 }
 
 interface Refused {

@@ -17,18 +17,14 @@ import {
   workspaceFile,
   workspacePath,
 } from '@ci/workspace/internal';
+import { invalidOption } from '../model/invalid-option.js';
 import type { SettingSource, Settings, SourcedSettings } from '../model/settings.js';
 import { normalizePattern } from '../protection/protected-files.js';
 import { type AgentSources, resolveAgents } from './agents/resolve-agents.js';
 import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
 import { labelHiddenChecks } from './hidden-checks.js';
-import {
-  invalidOption,
-  mergeSettings,
-  refuseInvalidOptions,
-  toRemember,
-} from './merge-settings.js';
+import { mergeSettings, refuseInvalidOptions, toRemember } from './merge-settings.js';
 
 /** The fields that are common to the request for every kind of run. */
 export interface StartRequest {

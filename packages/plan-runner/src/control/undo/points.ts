@@ -1,5 +1,6 @@
-import { IterateError, listSome } from '@ci/schema';
+import { listSome } from '@ci/schema';
 import { hasManySteps, type RunState, type StepState } from '@ci/status/internal';
+import { invalidOption } from '../../model/invalid-option.js';
 import type { Span } from './spans.js';
 
 /** A point in a run, to which its files can be returned. */
@@ -31,9 +32,10 @@ function iteration(wanted: string, spans: Span[]): number {
   const [first = 1, last = 0] = [attempts[0], attempts.at(-1)];
   const to = /^\d+$/.test(wanted) ? Number(wanted) : -1;
   if (to === 0 || (to >= first - 1 && to <= last)) return to;
-  throw new IterateError('INVALID_OPTION', `There is no checkpoint of iteration ${wanted}`, {
-    hint: `Give --to one from ${first} to ${last}, or 0 for the start.`,
-  });
+  throw invalidOption(
+    `There is no checkpoint of iteration ${wanted}`,
+    `Give --to one from ${first} to ${last}, or 0 for the start.`,
+  );
 }
 
 function lastAttemptOf(wanted: string, spans: Span[], steps: StepState[]): number {
@@ -42,7 +44,8 @@ function lastAttemptOf(wanted: string, spans: Span[], steps: StepState[]): numbe
   if (attempt !== undefined || (!step && wanted === '0')) return attempt ?? 0;
   const worked = new Set(spans.map(({ key }) => key));
   const ids = steps.filter(({ key }) => worked.has(key)).map(({ id }) => id);
-  throw new IterateError('INVALID_OPTION', `There is no checkpoint of phase ${wanted}`, {
-    hint: `Give --to one of: ${listSome(['start', ...ids], 30)}`,
-  });
+  throw invalidOption(
+    `There is no checkpoint of phase ${wanted}`,
+    `Give --to one of: ${listSome(['start', ...ids], 30)}`,
+  );
 }

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Phase, Plan } from '@ci/backlog';
 import { idKey } from '@ci/backlog/internal';
-import { IterateError, listSome } from '@ci/schema';
+import { listSome } from '@ci/schema';
 import type { Agents, Step, StepPolicy } from '@ci/schema/internal';
 import { nameOf, type StepState } from '@ci/status/internal';
+import { invalidOption } from '../../model/invalid-option.js';
 import type { Settings } from '../../model/settings.js';
 import { basePolicy } from '../resolve-start.js';
 import type { EarlierProgress } from './claudeloop.js';
@@ -143,7 +144,8 @@ function indexOfPhase(phases: Phase[], given: string, flag: string): number {
   ].find((it) => it >= 0);
   if (index !== undefined) return index;
   const ids = phases.map(({ id }) => id);
-  throw new IterateError('INVALID_OPTION', `The plan has no phase '${given}'`, {
-    hint: `Give ${flag} one of: ${listSome(ids, 30)}`,
-  });
+  throw invalidOption(
+    `The plan has no phase '${given}'`,
+    `Give ${flag} one of: ${listSome(ids, 30)}`,
+  );
 }

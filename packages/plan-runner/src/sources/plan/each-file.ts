@@ -10,8 +10,8 @@ import { type Project } from '@ci/workspace';
 import { workspaceFile } from '@ci/workspace/internal';
 import { escapePath, glob as findFiles } from 'tinyglobby';
 import * as z from 'zod/mini';
+import { invalidOption } from '../../model/invalid-option.js';
 import type { ProtectedSettings } from '../../model/job.js';
-import { invalidOption } from '../merge-settings.js';
 import { placeholderOf, withVariable } from '../placeholders.js';
 import { differentFileError } from '../workspace-mismatch.js';
 

@@ -2,10 +2,9 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plan } from '@ci/backlog';
 import { tickFile } from '@ci/backlog/internal';
-import { IterateError } from '@ci/schema';
+import { invalidOption } from '../../model/invalid-option.js';
 import type { PlanFile, ProtectedSettings } from '../../model/job.js';
 import { matcherOf } from '../../protection/protected-files.js';
-import { invalidOption } from '../merge-settings.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
 import { planReader } from './plan-file.js';
@@ -35,9 +34,10 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
       'Leave out --tick.',
     );
   if (isTicked && [...settings.protect, ...settings.freeze].some((it) => matcherOf(it)(file)))
-    throw new IterateError('INVALID_OPTION', `--tick would change ${file}, which is protected`, {
-      hint: 'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
-    });
+    throw invalidOption(
+      `--tick would change ${file}, which is protected`,
+      'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
+    );
   // A file that cannot be ticked is refused before any work is paid for.
   if (isTicked) tickFile(readFileSync(resolve(project.root, file)), file, []);
   // If some finished steps have marks, then the user has unticked any that lacks one, and it is
@@ -67,13 +67,12 @@ export async function openEach(
 ): Promise<OpenedPlan> {
   const { settings, path } = start;
   if (request.options?.tick)
-    throw new IterateError('INVALID_OPTION', '--tick marks steps in a plan, and --each has none', {
-      hint: 'Leave out --tick.',
-    });
+    throw invalidOption('--tick marks steps in a plan, and --each has none', 'Leave out --tick.');
   if (Object.values(settings.hiddenChecks).some(mentionsFile))
-    throw new IterateError('INVALID_OPTION', '{{file}} is not filled into a hidden check', {
-      hint: 'Give it with --check, or have it look at all the files.',
-    });
+    throw invalidOption(
+      '{{file}} is not filled into a hidden check',
+      'Give it with --check, or have it look at all the files.',
+    );
   const list = await listFiles(each, request, start);
   return {
     plan: planOf(list, settings.checks),

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { matchPhases } from '@ci/backlog/internal';
-import { clip, IterateError } from '@ci/schema';
+import { clip } from '@ci/schema';
 import { sourceOfRun } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { Compiled } from '../../model/compiled.js';
+import { invalidOption } from '../../model/invalid-option.js';
 import { vetAgents } from '../agents/vet-agents.js';
 import { hintAtChecks } from '../auto.js';
 import { type Start, type StartRequest } from '../resolve-start.js';
@@ -48,12 +49,9 @@ export async function resolvePlan(
 ): Promise<Compiled<PlanPreview>> {
   const { project, name, each, from, redo } = request;
   if (each && request.file !== undefined)
-    throw new IterateError(
-      'INVALID_OPTION',
+    throw invalidOption(
       'The steps come from a plan or from --each, not both',
-      {
-        hint: 'Leave one out. Put the glob in quotes, or the shell makes a list of it.',
-      },
+      'Leave one out. Put the glob in quotes, or the shell makes a list of it.',
     );
   const file = each?.glob ?? projectPath(project, request.file ?? DEFAULT_PLAN);
   const { path, run } = start;
