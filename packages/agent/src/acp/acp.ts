@@ -1,13 +1,11 @@
 import type { ClientContext } from '@agentclientprotocol/sdk';
 import { IterateError } from '@ci/schema';
-import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
+import type { AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call } from '../call/call.js';
-import { rightsOf } from '../call/rights.js';
 import { type Client, type ClientOptions, locate, noPriceError } from '../client.js';
 import { hasListPrice } from '../prices.js';
 import { connect } from './connect.js';
-import { argumentsFor } from './gemini.js';
 import { initialize, openSession } from './session.js';
 import { Turn } from './turn.js';
 
@@ -29,20 +27,14 @@ export function acpClient(options: ClientOptions): Client {
       const model = given ?? (await queryAgent(client, openSession)).model;
       if (!model || !(await hasListPrice(model))) throw noPriceError(client.name, model);
     },
-    run: (request, context) => runTurn(client, request, context),
+    run: (request, context) => Call.open(client, request, context).then(runTurn),
   };
 }
 
-async function runTurn(
-  client: ClientOptions,
-  request: AgentRequest,
-  context: AgentContext,
-): Promise<AgentResult> {
-  const call = await Call.open(client, request, context);
-  const rights = rightsOf(request, client.env.HOME ?? '');
-  const turn = new Turn(call, { client, rights, cwd: request.cwd });
-  const args = argumentsFor(client, request);
-  const exit = await connect(call, { client, args, turn }, async (agent) => {
+async function runTurn(call: Call): Promise<AgentResult> {
+  const { request } = call;
+  const turn = new Turn(call);
+  const exit = await connect(call, turn, async (agent) => {
     const { sessionId, model = turn.model } = await openSession(agent, request);
     turn.model = model;
     const prompt = [{ type: 'text' as const, text: fullPrompt(request) }];
@@ -68,14 +60,10 @@ async function queryAgent<Answer>(
   const context = { signal: new AbortController().signal, onActivity: () => undefined };
   const call = await Call.open(client, request, context);
   let answer: Answer | undefined;
-  const exit = await connect(
-    call,
-    { client, args: argumentsFor(client, request) },
-    async (agent) => {
-      answer = await question(agent, request);
-      return { kind: 'finished' };
-    },
-  );
+  const exit = await connect(call, undefined, async (agent) => {
+    answer = await question(agent, request);
+    return { kind: 'finished' };
+  });
   if (answer) return answer;
   const { ending } = call.result(exit);
   const why = 'message' in ending ? ending.message : ending.kind;

@@ -5,25 +5,20 @@ import type { Call } from '../call/call.js';
 import { endingOfFailure } from '../call/failure.js';
 import type { ClientOptions } from '../client.js';
 import type { Exit } from '../process/run-process.js';
+import { argumentsFor } from './gemini.js';
 import type { Turn } from './turn.js';
 
 /** The protocol's code for a missing sign-in. */
 const AUTH_REQUIRED = -32_000;
 const METHOD_NOT_FOUND = -32_601;
 
-interface Connection {
-  client: ClientOptions;
-  args: string[];
-  turn?: Turn;
-}
-
 /**
  * Starts an ACP agent and runs `converse` against it. The agent is ended once `converse` returns an
- * ending.
+ * ending. Without a `turn`, its requests for permission are cancelled.
  */
 export async function connect(
   call: Call,
-  { client, args, turn }: Connection,
+  turn: Turn | undefined,
   converse: (agent: ClientContext) => Promise<Ending>,
 ): Promise<Exit> {
   // The SDK is large, so it is loaded only when a call needs it.
@@ -41,13 +36,13 @@ export async function connect(
   const conversation = app.connectWith(stream, converse).then(
     (ending) => call.stop(ending),
     (error: unknown) => {
-      if (error instanceof sdk.RequestError) call.stop(endingOfError(error, client));
+      if (error instanceof sdk.RequestError) call.stop(endingOfError(error, call.client));
       // Otherwise the connection has closed, and the way in which the process ended says why.
       else if (!hasExited) call.stop({ kind: 'crash', message: String(error) });
     },
   );
   const exit = await call.run({
-    args,
+    args: argumentsFor(call),
     input,
     onOutput(chunk, from) {
       call.hasStarted ||= from === 'stdout';

@@ -1,7 +1,6 @@
 import { basename, dirname } from 'node:path';
-import type { AgentRequest } from '../agent.js';
-import { rightsOf, wholeFolders } from '../call/rights.js';
-import type { ClientOptions } from '../client.js';
+import type { Call } from '../call/call.js';
+import { wholeFolders } from '../call/rights.js';
 import { withoutFlags } from '../flags.js';
 
 /** The user's flags that would let Gemini CLI act without asking. */
@@ -15,16 +14,14 @@ const WIDENING_FLAGS = [
 ];
 
 /** Builds an ACP agent's arguments. Gemini CLI needs flags for what the protocol cannot tell it. */
-export function argumentsFor(
-  { name, command, args, env }: ClientOptions,
-  request: AgentRequest,
-): string[] {
+export function argumentsFor({ client, request, rights }: Call): string[] {
+  const { name, command, args } = client;
   const { access, cwd } = request;
   const isGemini = [name, command, ...args].some((it) =>
     /^gemini(?:-cli\b.*|\.js)?$/.test(basename(it)),
   );
   if (!isGemini) return args;
-  const { allowed, files } = rightsOf(request, env.HOME ?? '');
+  const { allowed, files } = rights;
   const folders = new Set([
     ...wholeFolders(allowed.reads).filter((it) => it !== cwd),
     ...files.map(dirname),

@@ -9,8 +9,6 @@ import type { Ending, TokenUsage } from '@ci/schema';
 import * as z from 'zod/mini';
 import type { Call, Charge } from '../call/call.js';
 import { endingOfFailure } from '../call/failure.js';
-import type { Rights } from '../call/rights.js';
-import type { ClientOptions } from '../client.js';
 import { amount, maybe } from '../fields.js';
 import { describeToolCall, isPermitted, mayChangeFiles } from './permissions.js';
 
@@ -43,7 +41,6 @@ const MAX_MESSAGE_LENGTH = 512 * 1024;
 export class Turn {
   model = 'unknown';
   readonly #call: Call;
-  readonly #options: { client: ClientOptions; rights: Rights; cwd: string };
   /** The open tool calls, by id. A request for permission may carry only the fields that changed. */
   readonly #toolCalls = new Map<string, ToolCallUpdate>();
   #pendingText = '';
@@ -55,9 +52,8 @@ export class Turn {
   /** The session's cost as the agent itself reports it. */
   #reportedUsd: number | undefined;
 
-  constructor(call: Call, options: { client: ClientOptions; rights: Rights; cwd: string }) {
+  constructor(call: Call) {
     this.#call = call;
-    this.#options = options;
   }
 
   handleUpdate(update: SessionUpdate): void {
@@ -69,12 +65,13 @@ export class Turn {
   }
 
   answer({ toolCall: given, options }: RequestPermissionRequest): RequestPermissionResponse {
-    const { rights, cwd } = this.#options;
+    const { rights, request } = this.#call;
     const toolCall = this.#handleToolCall(given);
     // "Allow always" would let later calls through without a request for permission.
     const allowOption =
-      isPermitted(toolCall, rights, cwd) && options.find(({ kind }) => kind === 'allow_once');
-    if (!allowOption) this.#call.deny(describeToolCall(toolCall, cwd));
+      isPermitted(toolCall, rights, request.cwd) &&
+      options.find(({ kind }) => kind === 'allow_once');
+    if (!allowOption) this.#call.deny(describeToolCall(toolCall, request.cwd));
     const choice = allowOption || options.find(({ kind }) => kind === 'reject_once');
     return {
       outcome: choice
@@ -97,7 +94,7 @@ export class Turn {
       default: {
         const last = this.#call.text.trim().split('\n').at(-1) ?? '';
         if (FAILURE_AS_MESSAGE.test(last))
-          return endingOfFailure({ message: last }, this.#options.client);
+          return endingOfFailure({ message: last }, this.#call.client);
         return this.#hasActed
           ? { kind: 'finished' }
           : { kind: 'crash', message: 'it gave no answer' };
@@ -116,7 +113,7 @@ export class Turn {
     this.#hasActed = true;
     if (!known) this.#countToolCall();
     if (!known && update.title)
-      this.#call.reportTool(describeToolCall(toolCall, this.#options.cwd).call);
+      this.#call.reportTool(describeToolCall(toolCall, this.#call.request.cwd).call);
     if (status === 'completed') this.#stopIfReaderWrote(toolCall);
     if (status === 'completed' || status === 'failed') this.#toolCalls.delete(id);
     else this.#toolCalls.set(id, toolCall);
@@ -137,9 +134,9 @@ export class Turn {
    * asking.
    */
   #stopIfReaderWrote(toolCall: ToolCallUpdate): void {
-    const { rights, cwd } = this.#options;
+    const { rights, request } = this.#call;
     if (rights.allowed.edits.length > 0 || !mayChangeFiles(toolCall)) return;
-    const message = `it was only to read, and did this without asking: ${describeToolCall(toolCall, cwd).call}`;
+    const message = `it was only to read, and did this without asking: ${describeToolCall(toolCall, request.cwd).call}`;
     this.#call.stop({ kind: 'crash', message });
   }
 

@@ -3,14 +3,16 @@ import type { AgentContext, AgentRequest, AgentResult, Spending } from '../agent
 import { type ClientOptions, installHint } from '../client.js';
 import { loadPrices, type PriceOf, sumByModel } from '../prices.js';
 import { endingOfExit } from '../process/ending.js';
+import { createLineReader } from '../process/line-reader.js';
 import { type Exit, type ProcessRequest, runProcess } from '../process/run-process.js';
 import { createTail } from '../process/tail.js';
 import { findAnswer } from './answer.js';
+import { type Rights, rightsOf } from './rights.js';
 
 const PRINTED_BYTES = 16 * 1024;
 
 /** The limits are generous, because a drafted plan arrives as one JSON string. */
-export const LINE_LIMITS = { stringBytes: 512 * 1024, lineBytes: 4 * 1024 * 1024 };
+const LINE_LIMITS = { stringBytes: 512 * 1024, lineBytes: 4 * 1024 * 1024 };
 
 /** The cost of one model request. It is priced from `usage` unless the client reports `costUsd`. */
 export interface Charge {
@@ -19,6 +21,11 @@ export interface Charge {
 }
 
 type Launch = Pick<ProcessRequest, 'args' | 'input' | 'onOutput'> & { env?: NodeJS.ProcessEnv };
+
+interface LineLaunch extends Omit<Launch, 'onOutput'> {
+  onStdout: (line: string) => void;
+  onStderr: (line: string) => void;
+}
 
 /**
  * One call of a client that cannot enforce a budget itself. It collects what the client does and
@@ -33,8 +40,9 @@ export class Call {
   isLowerBound = false;
   /** The tail of the client's output other than its events. */
   readonly printed = createTail(PRINTED_BYTES);
-  readonly #client: ClientOptions;
-  readonly #request: AgentRequest;
+  readonly client: ClientOptions;
+  readonly request: AgentRequest;
+  readonly rights: Rights;
   readonly #context: AgentContext;
   readonly #priceOf: PriceOf;
   readonly #denials = new Map<string, Denial>();
@@ -48,8 +56,9 @@ export class Call {
     context: AgentContext,
     priceOf: PriceOf,
   ) {
-    this.#client = client;
-    this.#request = request;
+    this.client = client;
+    this.request = request;
+    this.rights = rightsOf(request, client.env.HOME ?? '');
     this.#context = context;
     this.#priceOf = priceOf;
   }
@@ -64,7 +73,7 @@ export class Call {
 
   /** Whether the call has a budget. */
   get isCapped(): boolean {
-    return this.#request.budgetUsd !== undefined;
+    return this.request.budgetUsd !== undefined;
   }
 
   reportText(text: string): void {
@@ -87,7 +96,7 @@ export class Call {
   charge(charge: Charge, { isLast = false } = {}): void {
     this.#add(charge);
     const { costUsd } = this.#spent;
-    const { budgetUsd } = this.#request;
+    const { budgetUsd } = this.request;
     this.#context.onSpending?.(this.#spending(true));
     if (!isLast && budgetUsd !== undefined && (costUsd ?? budgetUsd) >= budgetUsd)
       this.stop({ kind: 'over-budget' });
@@ -115,11 +124,11 @@ export class Call {
   }
 
   run({ env, ...launch }: Launch): Promise<Exit> {
-    const { cwd, wrapper, mark, timeoutMs, idleTimeoutMs, budgetUsd } = this.#request;
+    const { cwd, wrapper, mark, timeoutMs, idleTimeoutMs, budgetUsd } = this.request;
     return runProcess({
       ...launch,
-      command: this.#client.command,
-      env: { ...this.#client.env, ...this.#request.env, PWD: cwd, ...env },
+      command: this.client.command,
+      env: { ...this.client.env, ...this.request.env, PWD: cwd, ...env },
       cwd,
       wrapper,
       mark,
@@ -131,8 +140,21 @@ export class Call {
     });
   }
 
+  /** Like `run`, for a client whose output is read line by line. */
+  async runByLine({ onStdout, onStderr, ...launch }: LineLaunch): Promise<Exit> {
+    const stdout = createLineReader(LINE_LIMITS, onStdout);
+    const stderr = createLineReader(LINE_LIMITS, onStderr);
+    const exit = await this.run({
+      ...launch,
+      onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : stderr).push(chunk),
+    });
+    stdout.end();
+    stderr.end();
+    return exit;
+  }
+
   result(exit: Exit): AgentResult {
-    const { answerSchema, timeoutMs, idleTimeoutMs } = this.#request;
+    const { answerSchema, timeoutMs, idleTimeoutMs } = this.request;
     const ending =
       this.#ending ??
       endingOfExit(exit, {
@@ -140,7 +162,7 @@ export class Call {
         idleTimeoutMs,
         printed: this.printed.text(),
         hasStarted: this.hasStarted,
-        installHint: installHint(this.#client),
+        installHint: installHint(this.client),
       });
     // A request that was under way when the client was ended may be billed too.
     const wasCutOff = this.hasStarted && ['interrupted', 'timeout', 'crash'].includes(ending.kind);

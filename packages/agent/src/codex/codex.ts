@@ -1,4 +1,5 @@
 import { IterateError } from '@ci/schema';
+import { Call } from '../call/call.js';
 import {
   type Client,
   type ClientOptions,
@@ -47,6 +48,6 @@ export function codexClient(options: ClientOptions): Client {
       const model = modelOf(client, given);
       if (!model || !(await hasListPrice(model))) throw noPriceError(client.name, model);
     },
-    run: (request, context) => runCodex(client, request, context),
+    run: (request, context) => Call.open(client, request, context).then(runCodex),
   };
 }

@@ -2,15 +2,13 @@ import { existsSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } fro
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { makeFolder, removeTree, statIfPresent } from '@ci/files';
-import type { AgentContext, AgentRequest, AgentResult } from '../agent.js';
+import type { AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
-import { Call, LINE_LIMITS } from '../call/call.js';
+import type { Call } from '../call/call.js';
 import { endingOfFailure } from '../call/failure.js';
-import { rightsOf } from '../call/rights.js';
 import { type ClientOptions, splitArguments } from '../client.js';
 import { parseLine } from '../fields.js';
 import { flagValue } from '../flags.js';
-import { createLineReader } from '../process/line-reader.js';
 import { buildArguments, guardedPaths } from './arguments.js';
 import { codexHome, readCodexConfig } from './config.js';
 import { eventSchema, type Item, toUsage } from './events.js';
@@ -37,21 +35,12 @@ export function modelOf(client: ClientOptions, given: string | undefined): strin
   return given ?? flagValue(flags, ['-m', '--model']) ?? readCodexConfig(client.env).model;
 }
 
-export async function runCodex(
-  client: ClientOptions,
-  request: AgentRequest,
-  context: AgentContext,
-): Promise<AgentResult> {
-  const call = await Call.open(client, request, context);
+export async function runCodex(call: Call): Promise<AgentResult> {
+  const { client, request, rights } = call;
   const session = new SessionFile(codexHome(client.env), {
     onRequest: (usage) => call.charge({ usage }),
     onFailedCommand: (command, output) => handleFailedCommand(`Bash ${command}`, output, call),
   });
-  const stdout = createLineReader(LINE_LIMITS, (line) =>
-    handleEvent(line, { client, request, call, session }),
-  );
-  const stderr = createLineReader(LINE_LIMITS, (line) => handleStderr(line, client, call));
-  const rights = rightsOf(request, client.env.HOME ?? '');
   // The runner reads these folders during the call, so they must exist, or the sandbox could put a
   // placeholder file there.
   for (const pattern of request.access.kind === 'edit' ? request.access.readOnlyFiles : [])
@@ -65,17 +54,16 @@ export async function runCodex(
     if (schemaFile) writeFileSync(schemaFile, JSON.stringify(request.answerSchema));
     const { launcher, flags } = splitArguments(client, 'codex');
     const mcpServers = Object.keys(readCodexConfig(client.env).mcp_servers ?? {});
-    const exit = await call.run({
+    const exit = await call.runByLine({
       args: [
         ...launcher,
         ...buildArguments({ request, rights, flags, mcpServers, tempDir, schemaFile }),
       ],
       env: { TMPDIR: tempDir },
       input: fullPrompt({ ...request, answerSchema: undefined }),
-      onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : stderr).push(chunk),
+      onStdout: (line) => handleEvent(line, call, session),
+      onStderr: (line) => handleStderr(line, call),
     });
-    stdout.end();
-    stderr.end();
     session.read();
     return call.result(exit);
   } finally {
@@ -86,14 +74,8 @@ export async function runCodex(
   }
 }
 
-interface EventContext {
-  client: ClientOptions;
-  request: AgentRequest;
-  call: Call;
-  session: SessionFile;
-}
-
-function handleEvent(line: string, { client, request, call, session }: EventContext): void {
+function handleEvent(line: string, call: Call, session: SessionFile): void {
+  const { client, request } = call;
   const event = parseLine(eventSchema, line);
   call.hasStarted ||= event !== undefined;
   switch (event?.type) {
@@ -150,12 +132,12 @@ function handleFailedCommand(described: string, output: string, call: Call): voi
  * Handles a line of stderr, the only place where Codex reports a refused patch or an unknown
  * argument.
  */
-function handleStderr(line: string, { name }: ClientOptions, call: Call): void {
+function handleStderr(line: string, call: Call): void {
   call.printed.push(Buffer.from(`${line}\n`));
   const refused = /\bpatch rejected: ([^;]*)/.exec(line)?.[1];
   if (refused) call.deny({ call: `Edit (${refused})`, rules: [] });
   if (!call.hasStarted && /^error\b/i.test(line)) {
-    const hint = `Correct agents.${name}.args, or Codex's own config.`;
+    const hint = `Correct agents.${call.client.name}.args, or Codex's own config.`;
     call.recordEnding({ kind: 'fatal', message: line, hint });
   }
 }

@@ -1,7 +1,6 @@
 import type { Ending } from '@ci/schema';
 import type { Call } from '../call/call.js';
 import { endingOfFailure } from '../call/failure.js';
-import type { ClientOptions } from '../client.js';
 import { parseLine } from '../fields.js';
 import type { Exit } from '../process/run-process.js';
 import { describeCall, toDenial } from '../rules.js';
@@ -43,7 +42,6 @@ const MAX_OVERFLOWS = 3;
  */
 export class EventTracker {
   readonly #call: Call;
-  readonly #client: ClientOptions;
   #model: string;
   /** The ending that the call would have if the process ended now. */
   #ending: Ending | undefined;
@@ -55,10 +53,9 @@ export class EventTracker {
   #cause: string | undefined;
   #pause: NodeJS.Timeout | undefined;
 
-  constructor(call: Call, client: ClientOptions, model = 'unknown') {
+  constructor(call: Call) {
     this.#call = call;
-    this.#client = client;
-    this.#model = model;
+    this.#model = call.request.model ?? 'unknown';
   }
 
   handleEvent(line: string): void {
@@ -80,7 +77,7 @@ export class EventTracker {
     if (!log) {
       this.#call.printed.push(Buffer.from(`${line}\n`));
       if (/agent .* Falling back to default agent/.test(line)) {
-        const hint = `Check OpenCode's own config, and agents.${this.#client.name}.`;
+        const hint = `Check OpenCode's own config, and agents.${this.#call.client.name}.`;
         this.#call.stop({ kind: 'fatal', message: 'it has ignored its permissions', hint });
       }
     } else if (log.message === 'failed') this.#cause = log.error;
@@ -95,7 +92,7 @@ export class EventTracker {
   recordEnding({ cause }: Exit): void {
     clearTimeout(this.#pause);
     const logged = this.#ending?.kind === 'crash' && this.#cause;
-    const ending = logged ? endingOfFailure({ message: logged }, this.#client) : this.#ending;
+    const ending = logged ? endingOfFailure({ message: logged }, this.#call.client) : this.#ending;
     // If OpenCode went silent while waiting to retry, the service is at fault and not the agent.
     const known = cause === 'idle' ? (ending ?? this.#retried) : ending;
     if (known && (cause !== 'aborted' || known.kind === 'finished')) this.#call.recordEnding(known);
@@ -142,7 +139,7 @@ export class EventTracker {
     const { message = name, statusCode: status, responseBody = '' } = data;
     const seconds = Number(data.responseHeaders?.['retry-after']);
     const body = `${name} ${responseBody}${seconds ? ` retry after ${seconds}s` : ''}`;
-    this.#ending = endingOfFailure({ message, status, body }, this.#client);
+    this.#ending = endingOfFailure({ message, status, body }, this.#call.client);
     if (this.#ending.kind !== 'context-overflow') return;
     this.#isCompacting = true;
     this.#overflows += 1;
@@ -155,7 +152,7 @@ export class EventTracker {
    */
   #awaitRetry(error: string): void {
     const message = error.replace(/^\w+Error: /, '');
-    const known = endingOfFailure({ message }, this.#client);
+    const known = endingOfFailure({ message }, this.#call.client);
     const isLimit = known.kind === 'usage-limit' || known.kind === 'spend-limit';
     const ending: Ending = isLimit ? known : { kind: 'outage', message };
     this.#retried = ending;

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { Call } from '../call/call.js';
 import {
   type Client,
   type ClientOptions,
@@ -54,6 +55,6 @@ export function openCodeClient(options: ClientOptions): Client {
         model && ', or give this one a "cost" in opencode.json',
       );
     },
-    run: (request, context) => runOpenCode(client, request, context),
+    run: (request, context) => Call.open(client, request, context).then(runOpenCode),
   };
 }
