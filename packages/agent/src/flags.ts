@@ -1,6 +1,6 @@
-/** A flag with its values, or nothing if there are none. */
-export function flag(name: string, values: string[]): string[] {
-  return values.length > 0 ? [name, ...values] : [];
+/** A flag with its value or values, or nothing if there are none. */
+export function flag(name: string, value: string | string[] = []): string[] {
+  return value.length > 0 ? [name, value].flat() : [];
 }
 
 export function hasFlag(args: string[], name: string): boolean {

@@ -1,4 +1,9 @@
-import { type AgentRequest, type Conversation, type EditAccess } from '../agent.js';
+import {
+  type AgentRequest,
+  type Conversation,
+  type EditAccess,
+  type ReadAccess,
+} from '../agent.js';
 import { flag, hasFlag, withoutFlags } from '../flags.js';
 import { editRule, readRule, rulesForCheck } from '../rules.js';
 import type { ClaudeCodeOptions } from './locate.js';
@@ -37,26 +42,12 @@ export function buildArguments(
     ...HEADLESS,
     WITH_FINAL_USAGE,
     ...(access.kind === 'read'
-      ? [
-          '--tools',
-          'Read,Grep,Glob',
-          '--strict-mcp-config',
-          ...flag(
-            '--settings',
-            access.distrustsProject
-              ? [JSON.stringify(withUsersSettings([{ disableAllHooks: true }], userArgs, cwd))]
-              : [],
-          ),
-          ...flag(
-            '--allowedTools',
-            (access.files ?? []).map(readRule).filter((rule) => !wouldBeSplit(rule)),
-          ),
-        ]
-      : permissionArguments(userArgs, access, cwd)),
+      ? readArguments(userArgs, access, cwd)
+      : editArguments(userArgs, access, cwd)),
     ...flag('--add-dir', access.folders),
-    ...flag('--model', model ? [model] : []),
-    ...flag('--max-budget-usd', budgetUsd === undefined ? [] : [String(budgetUsd)]),
-    ...flag('--json-schema', answerSchema ? [JSON.stringify(answerSchema)] : []),
+    ...flag('--model', model),
+    ...flag('--max-budget-usd', budgetUsd?.toString()),
+    ...flag('--json-schema', answerSchema && JSON.stringify(answerSchema)),
   ];
 }
 
@@ -86,17 +77,23 @@ export function interactiveArguments(
   return [
     ...userArgs,
     ...flag('--add-dir', [folder]),
-    ...flag(
-      '--allowedTools',
-      [editRule(file)].filter((rule) => !wouldBeSplit(rule)),
-    ),
-    ...flag('--model', model ? [model] : []),
+    ...rulesFlag('--allowedTools', [editRule(file)]),
+    ...flag('--model', model),
     ...flag('--append-system-prompt', [brief]),
     opening,
   ];
 }
 
-function permissionArguments(userArgs: string[], access: EditAccess, cwd: string): string[] {
+function readArguments(userArgs: string[], access: ReadAccess, cwd: string): string[] {
+  return [
+    ...flag('--tools', 'Read,Grep,Glob'),
+    '--strict-mcp-config',
+    ...settingsFlag(access.distrustsProject ? [{ disableAllHooks: true }] : [], userArgs, cwd),
+    ...rulesFlag('--allowedTools', (access.files ?? []).map(readRule)),
+  ];
+}
+
+function editArguments(userArgs: string[], access: EditAccess, cwd: string): string[] {
   const allow = [
     ...new Set([
       ...(access.sandbox ? ['Bash'] : []),
@@ -118,19 +115,21 @@ function permissionArguments(userArgs: string[], access: EditAccess, cwd: string
   const mode = hasMode ? [] : ['--permission-mode', 'acceptEdits'];
   return [
     ...(access.skipPermissions ? [SKIP_PERMISSIONS] : mode),
-    ...flag(
-      '--allowedTools',
-      allow.filter((rule) => !wouldBeSplit(rule)),
-    ),
-    ...flag(
-      '--disallowedTools',
-      deny.filter((rule) => !wouldBeSplit(rule)),
-    ),
-    ...flag(
-      '--settings',
-      settings.length > 0 ? [JSON.stringify(withUsersSettings(settings, userArgs, cwd))] : [],
-    ),
+    ...rulesFlag('--allowedTools', allow),
+    ...rulesFlag('--disallowedTools', deny),
+    ...settingsFlag(settings, userArgs, cwd),
   ];
+}
+
+function settingsFlag(ours: unknown[], userArgs: string[], cwd: string): string[] {
+  if (ours.length === 0) return [];
+  return ['--settings', JSON.stringify(withUsersSettings(ours, userArgs, cwd))];
+}
+
+/** A flag with those of the rules that can be given on the command line. */
+function rulesFlag(name: string, rules: string[]): string[] {
+  const readable = rules.filter((rule) => !wouldBeSplit(rule));
+  return flag(name, readable);
 }
 
 // Whether the client would misread a rule on its command line. There it ends a rule at the first

@@ -68,8 +68,8 @@ export function buildArguments(inputs: ArgumentInputs): string[] {
     ...(isConfined
       ? set('projects', `{${JSON.stringify(request.cwd)}={trust_level="untrusted"}}`)
       : []),
-    ...flag('--model', model ? [model] : []),
-    ...flag('--output-schema', schemaFile ? [schemaFile] : []),
+    ...flag('--model', model),
+    ...flag('--output-schema', schemaFile),
     '-',
   ];
 }
