@@ -3,6 +3,8 @@ import { createInterface } from 'node:readline';
 import { IterateError, isRecord } from '@ci/schema';
 import type { Size, TerminalEvent } from '../terminal.js';
 
+export type TimedEvent = [timeMs: number, event: TerminalEvent | undefined];
+
 export interface Header {
   version: number;
   size: Size;
@@ -36,10 +38,7 @@ export function readHeader(start: string, path: string): Header | undefined {
  * Yields an asciicast's events, each with its time from the start. A truncated last line is
  * dropped.
  */
-export async function* readCast(
-  path: string,
-  { version }: Header,
-): AsyncGenerator<[number, TerminalEvent | undefined]> {
+export async function* readCast(path: string, { version }: Header): AsyncGenerator<TimedEvent> {
   let [number, timeMs, damaged] = [0, 0, 0];
   for await (const line of createInterface({
     input: createReadStream(path),

@@ -6,7 +6,7 @@ import type { Rules } from '../detect/detect.js';
 import { Observer } from '../detect/observer.js';
 import { resolveSettings, rulesOf, type Settings } from '../settings.js';
 import type { Size } from '../terminal.js';
-import { type Header, readCast, readHeader } from './asciicast.js';
+import { type Header, readCast, readHeader, type TimedEvent } from './asciicast.js';
 import { RAW_LOG_SIZE, readLastScreen, readRange } from './raw-log.js';
 
 /** A change of state. */
@@ -47,17 +47,17 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
   try {
     const start = readRange(file, 0, HEADER_BYTES);
     const header = readHeader(start.toString(), path);
-    if (header) return await playCast(path, header, rules);
+    if (header) return await play(readCast(path, header), header, rules);
     if (!couldBeRawLog(start)) {
       throw new IterateError('INVALID_RECORDING', `${path} is neither an asciicast nor a raw log`, {
         hint: 'An asciicast is UTF-8 and not compressed, and its first line is a header such as {"version": 2, "width": 80, "height": 24}.',
       });
     }
     const { cols = RAW_LOG_SIZE.cols, rows = RAW_LOG_SIZE.rows } = options;
-    const player = createPlayer({ cols, rows }, rules);
-    for (const data of readLastScreen(file, fstatSync(file).size))
-      player.observer.enqueue({ type: 'output', data }, 0, () => undefined);
-    return await player.finish(0, 0);
+    const events = readLastScreen(file, fstatSync(file).size).map(
+      (data): TimedEvent => [0, { type: 'output', data }],
+    );
+    return await play(events, { size: { cols, rows }, durationMs: 0 }, rules);
   } finally {
     closeSync(file);
   }
@@ -69,28 +69,11 @@ function couldBeRawLog(start: Buffer): boolean {
   return !isGzip && (start.includes(0x1b) || !isOther);
 }
 
-async function playCast(path: string, header: Header, rules: Rules): Promise<Replay> {
-  const { observer, lookBetween, finish } = createPlayer(header.size, rules);
-  let [last, count] = [0, 0];
-  for await (const [time, event] of readCast(path, header)) {
-    const from = last;
-    if (time - from >= FRAME_GAP_MS) observer.afterQueued(() => lookBetween(from, time));
-    if (event) observer.enqueue(event, time, () => undefined);
-    last = time;
-    if (++count % EVENTS_AT_ONCE === 0)
-      await new Promise<void>((resolve) => observer.afterAll(resolve));
-  }
-  return finish(last, Math.max(last, header.durationMs));
-}
-
-function createPlayer(
-  size: Size,
+async function play(
+  events: AsyncIterable<TimedEvent> | TimedEvent[],
+  { size, durationMs }: Omit<Header, 'version'>,
   rules: Rules,
-): {
-  observer: Observer;
-  lookBetween: (from: number, to: number) => void;
-  finish: (from: number, to: number) => Promise<Replay>;
-} {
+): Promise<Replay> {
   const observer = new Observer(size, rules, 0);
   const timeline: Moment[] = [];
 
@@ -107,13 +90,20 @@ function createPlayer(
     for (let time = from; time < to; time += step) look(time);
   }
 
-  async function finish(from: number, to: number): Promise<Replay> {
-    await new Promise<void>((resolve) => observer.afterAll(resolve));
-    lookBetween(from, to);
-    const result = { ...look(to), timeline, screen: observer.screen.lines.filter(Boolean) };
-    observer.close();
-    return result;
+  let [last, count] = [0, 0];
+  for await (const [time, event] of events) {
+    const from = last;
+    if (time - from >= FRAME_GAP_MS) observer.afterQueued(() => lookBetween(from, time));
+    if (event) observer.enqueue(event, time, () => undefined);
+    last = time;
+    if (++count % EVENTS_AT_ONCE === 0)
+      await new Promise<void>((resolve) => observer.afterAll(resolve));
   }
+  await new Promise<void>((resolve) => observer.afterAll(resolve));
 
-  return { observer, lookBetween, finish };
+  const end = Math.max(last, durationMs);
+  lookBetween(last, end);
+  const result = { ...look(end), timeline, screen: observer.screen.lines.filter(Boolean) };
+  observer.close();
+  return result;
 }
