@@ -57,7 +57,7 @@ export {
   runOptionsSchema,
   takes,
 } from './run-options.js';
-export { DEFAULT_MAX_ITERATIONS } from './settings/run-settings.js';
+export { DEFAULT_MAX_ITERATIONS, WORKSPACE_SETTINGS } from './settings/run-settings.js';
 export type { Flag, FlagParser, Setting } from './settings/setting.js';
 export {
   DEPTHS,

@@ -8,8 +8,8 @@ export {
   writeHiddenChecks,
 } from './hidden-checks.js';
 export { isTransient, workspaceFile } from './layout.js';
+export { draftMetadata } from './metadata-file.js';
 export {
-  draftMetadata,
   findProject,
   hideWorkspacesFromGit,
   readProject,

@@ -1,5 +1,6 @@
 import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
 import {
+  type Config,
   DEFAULT_CONFIG,
   findProblems,
   IterateError,
@@ -8,7 +9,7 @@ import {
   metadataSchema,
   refuseIfNewer,
 } from '@ci/schema';
-import { DEFAULT_MAX_ITERATIONS, RUN_OPTIONS } from '@ci/schema/internal';
+import { DEFAULT_MAX_ITERATIONS, WORKSPACE_SETTINGS } from '@ci/schema/internal';
 import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
@@ -25,8 +26,14 @@ interface Place {
   path: string;
 }
 
-export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
-  const mode = options.mode ?? RUN_OPTIONS.mode.default;
+/** The metadata that a new workspace would get: `options`, over the config's defaults. */
+export function draftMetadata(
+  { config }: { config: Config },
+  name: string,
+  options: WorkspaceOptions,
+): Metadata {
+  const notifyUrl = options.notifyUrl ?? config.notifyUrl;
+  const mode = options.mode ?? WORKSPACE_SETTINGS.mode.default;
   return validated({
     name,
     created: new Date().toISOString(),
@@ -35,12 +42,20 @@ export function newMetadata(name: string, options: WorkspaceOptions): Metadata {
     totalIterations: 0,
     setupIterations: 0,
     executionIterations: 0,
-    maxIterations: options.maxIterations ?? DEFAULT_MAX_ITERATIONS[mode],
-    delay: options.delay ?? DEFAULT_CONFIG.defaultDelay,
-    stagnationThreshold: options.stagnationThreshold ?? DEFAULT_CONFIG.defaultStagnationThreshold,
-    ...(options.notifyUrl === undefined ? {} : { notifyUrl: options.notifyUrl }),
-    notifyEvents: options.notifyEvents ?? [...DEFAULT_CONFIG.notifyEvents],
+    maxIterations:
+      options.maxIterations ?? config.defaultMaxIterations ?? DEFAULT_MAX_ITERATIONS[mode],
+    delay: options.delay ?? config.defaultDelay,
+    stagnationThreshold: options.stagnationThreshold ?? config.defaultStagnationThreshold,
+    ...(notifyUrl === undefined ? {} : { notifyUrl }),
+    notifyEvents: options.notifyEvents ?? [...config.notifyEvents],
   });
+}
+
+/** Picks the settings that only a workspace has from its metadata, or from a template. */
+export function ownSettingsOf(source: WorkspaceOptions): WorkspaceOptions {
+  return Object.fromEntries(
+    Object.entries(source).filter(([key]) => Object.hasOwn(WORKSPACE_SETTINGS, key)),
+  );
 }
 
 export function readMetadata({ name, path }: Place): Metadata {

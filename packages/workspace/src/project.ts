@@ -28,7 +28,7 @@ import {
 import { createFolder } from './create-folder.js';
 import { findProjectRoot, PROJECT_CONFIG, refusePlantedConfig } from './find-root.js';
 import { workspaceFile } from './layout.js';
-import { newMetadata, type WorkspaceOptions } from './metadata-file.js';
+import { draftMetadata, type WorkspaceOptions } from './metadata-file.js';
 import { assertName } from './name.js';
 import { Workspace } from './workspace.js';
 
@@ -135,22 +135,6 @@ export function redactorFor(
 export function supervisorPath(project: Project, name: string): string {
   assertName(name, 'supervisor');
   return join(supervisorsDir(project), name);
-}
-
-/** The metadata that a new workspace would get: `options`, over the project's defaults. */
-export function draftMetadata(
-  { config }: Project,
-  name: string,
-  options: WorkspaceOptions,
-): Metadata {
-  return newMetadata(name, {
-    mode: options.mode,
-    maxIterations: options.maxIterations ?? config.defaultMaxIterations,
-    delay: options.delay ?? config.defaultDelay,
-    stagnationThreshold: options.stagnationThreshold ?? config.defaultStagnationThreshold,
-    notifyUrl: options.notifyUrl ?? config.notifyUrl,
-    notifyEvents: options.notifyEvents ?? config.notifyEvents,
-  });
 }
 
 /**

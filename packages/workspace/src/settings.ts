@@ -14,12 +14,13 @@ import {
   listedKey,
   suggestKey,
   valueAt,
+  WORKSPACE_SETTINGS,
   withValueAt,
 } from '@ci/schema/internal';
 import { readConfigFile } from './config-files.js';
 import { workspaceFile } from './layout.js';
-import { changeMetadata, readMetadata } from './metadata-file.js';
-import { draftMetadata, type ProjectPlace, readProject, workspaceLayer } from './project.js';
+import { changeMetadata, draftMetadata, ownSettingsOf, readMetadata } from './metadata-file.js';
+import { type ProjectPlace, readProject, workspaceLayer } from './project.js';
 
 /** A layer of configuration: the one to write a setting to, or the strongest one to read. */
 export type Level = 'user' | 'project' | { name: string; path: string };
@@ -36,14 +37,7 @@ export interface Setting {
  * These settings are fields of the metadata itself. A workspace's other settings are in its
  * `config`.
  */
-const METADATA_FIELDS = [
-  'mode',
-  'maxIterations',
-  'delay',
-  'stagnationThreshold',
-  'notifyUrl',
-  'notifyEvents',
-];
+const METADATA_FIELDS = [...Object.keys(WORKSPACE_SETTINGS), 'notifyUrl', 'notifyEvents'];
 
 /** Every setting as seen from a level. Stronger layers are left out. */
 export function readSettings(place: ProjectPlace, level: Level): Setting[] {
@@ -55,8 +49,7 @@ export function readSettings(place: ProjectPlace, level: Level): Setting[] {
     layers.push({ source: 'project', file: projectFile, values: readConfigFile(projectFile) });
   if (typeof level === 'object') {
     const metadata = readMetadata(level);
-    const { mode, maxIterations, delay, stagnationThreshold } = metadata;
-    const values = { ...workspaceLayer(metadata), mode, maxIterations, delay, stagnationThreshold };
+    const values = { ...workspaceLayer(metadata), ...ownSettingsOf(metadata) };
     layers.push({ source: 'workspace', file: workspaceFile(level.path, 'metadata'), values });
   }
   const keys = keysAt(level).flatMap((it) =>

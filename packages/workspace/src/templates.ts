@@ -18,7 +18,7 @@ import {
   toIterateError,
 } from '@ci/schema';
 import { templateManifestSchema } from '@ci/schema/internal';
-import type { WorkspaceOptions } from './metadata-file.js';
+import { ownSettingsOf, type WorkspaceOptions } from './metadata-file.js';
 import { assertName, isName } from './name.js';
 import { createAsGiven, type Project, workspaceConfig } from './project.js';
 import type { Workspace } from './workspace.js';
@@ -72,7 +72,6 @@ export async function saveTemplate(
   }
 
   const metadata = await workspace.getMetadata();
-  const { mode, maxIterations, delay, stagnationThreshold } = metadata;
   // Templates get committed and shared, and a notification URL or token is a secret.
   const own = Object.entries(metadata.config ?? {}).filter(([key]) => !/^notify[A-Z]/.test(key));
   // The checks and protected files belong to the goal, so they are saved whichever layer set them.
@@ -89,10 +88,7 @@ export async function saveTemplate(
     description: description ?? earlier.description,
     tags: tags ?? earlier.tags,
     created,
-    mode,
-    maxIterations,
-    delay,
-    stagnationThreshold,
+    ...ownSettingsOf(metadata),
     config,
   });
   writeAtomic(join(place.path, INSTRUCTIONS), instructions);
@@ -106,12 +102,9 @@ export async function useTemplate(
   name: string,
   options: WorkspaceOptions = {},
 ): Promise<Workspace> {
-  const { mode, maxIterations, delay, stagnationThreshold, instructions, config } = template;
+  const { instructions, config } = template;
   return createAsGiven(project, name, {
-    mode,
-    maxIterations,
-    delay,
-    stagnationThreshold,
+    ...ownSettingsOf(template),
     ...options,
     instructions,
     config,

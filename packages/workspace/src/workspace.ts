@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readText, refuseIfTooLong, writeAtomic } from '@ci/files';
-import { type Claim, type ConfigLayer, IterateError, type Metadata, mergeConfig } from '@ci/schema';
+import {
+  type Claim,
+  type ConfigLayer,
+  DEFAULT_CONFIG,
+  IterateError,
+  type Metadata,
+  mergeConfig,
+} from '@ci/schema';
 import { readStatusFile } from '@ci/status';
 import { claimWarnings, isDone, readRunState, remainingCount } from '@ci/status/internal';
 import { refuseUnknownKeys } from './config-files.js';
@@ -10,7 +17,7 @@ import { WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 import {
   changeMetadata,
-  newMetadata,
+  draftMetadata,
   readMetadata,
   type WorkspaceOptions,
 } from './metadata-file.js';
@@ -66,7 +73,7 @@ export class Workspace {
     options: WorkspaceOptions = {},
   ): Promise<Workspace> {
     const workspace = new Workspace(name, workspacePath);
-    createFolder(workspace.path, newMetadata(name, options));
+    createFolder(workspace.path, draftMetadata({ config: DEFAULT_CONFIG }, name, options));
     return workspace;
   }
 
