@@ -7,7 +7,7 @@ import {
   type AgentRequest,
   claudeCode,
 } from '../src/index.js';
-import { claudeCodeVersion } from '../src/internal.js';
+import { createClient } from '../src/internal.js';
 
 const EDIT = {
   kind: 'edit',
@@ -358,7 +358,8 @@ test('an interrupt ends even a tool that has its own session and ignores SIGTERM
 
 test('a missing or broken client is named', async () => {
   const { root: cwd, env } = plainProject();
-  const version = (command: string) => claudeCodeVersion({ command, args: [], cwd, env });
+  const version = async (command: string) =>
+    createClient('claude', { name: 'claude', command, args: [], cwd, env }).describe();
   expect(await version('claude')).toContain('(stand-in) at ');
   await expect(version('no-such-agent')).rejects.toThrow('is not on PATH');
   await expect(version('./none')).rejects.toThrow('is not an executable file');

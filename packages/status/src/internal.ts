@@ -27,7 +27,6 @@ export {
   type RunState,
   type StepState,
   sourceOfRun,
-  type WorktreeState,
 } from './run-state.js';
 export { claimWarnings, clearStatusFile, remainingCount } from './status-file.js';
 export { type Box, findBoxes } from './task-list.js';

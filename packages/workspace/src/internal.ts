@@ -17,7 +17,6 @@ export {
   supervisorPath,
   supervisorsDir,
   workspaceConfig,
-  workspaceLayer,
   workspacePath,
 } from './project.js';
 export { resetRun } from './reset-run.js';

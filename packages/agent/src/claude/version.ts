@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { readJson, statIfPresent } from '@ci/files';
 import { IterateError, isRecord } from '@ci/schema';
 import { queryClient } from '../client.js';
-import { type ClaudeCodeOptions, INSTALL_HINT, locateClaudeCode } from './locate.js';
+import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 
 /** The oldest Claude Code that each use works with. CI runs both versions. */
 const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112', '--sandbox': '2.1.112' };
@@ -19,12 +19,12 @@ const MAY_PRINT_VERSION = /--version|claude(?![_-]iterate)|^\s*exec .*\$@/im;
 const TIMEOUT_MS = { doctor: 20_000, start: 5000 };
 
 /**
- * Describes the client's version and path for display.
- * @throws IterateError if the client is missing, or does not start.
+ * Describes the version of the client, whose `command` must be its path, for display.
+ * @throws IterateError if the client does not start.
  */
-export async function claudeCodeVersion(options: ClaudeCodeOptions): Promise<string> {
-  const command = locateClaudeCode(options);
-  const { printed, hasSucceeded } = await askVersion({ ...options, command }, TIMEOUT_MS.doctor);
+export async function claudeCodeVersion(client: ClaudeCodeOptions): Promise<string> {
+  const { command } = client;
+  const { printed, hasSucceeded } = await askVersion(client, TIMEOUT_MS.doctor);
   if (hasSucceeded) return `${printed} at ${command}`;
   const message = `${command} --version failed: ${printed}`;
   throw new IterateError('AGENT_BROKEN', message, { hint: INSTALL_HINT });
