@@ -10,8 +10,7 @@ import { matches, type Subject, subjectOf } from '../rules.js';
 export interface Rights {
   /** Whether the user has turned the permission checks off. `denied` still applies. */
   isUnlimited: boolean;
-  /** Folders and single files that the agent may use outside the working folder. */
-  folders: string[];
+  /** Single files that the agent may use outside the working folder. */
   files: string[];
   /** The check commands. The agent may run them exactly as written, whatever shell syntax they use. */
   checks: string[];
@@ -78,7 +77,7 @@ export function rightsOf({ access, cwd }: AgentRequest, home: string): Rights {
   if (access.kind === 'read') {
     const none = { commands: [], edits: [], reads: [] };
     const allowed = { ...none, reads: own };
-    return { isUnlimited: false, folders, files, checks: [], allowed, denied: none, tools: [] };
+    return { isUnlimited: false, files, checks: [], allowed, denied: none, tools: [] };
   }
 
   const { commands: checks, persona, skipPermissions, readOnlyFiles } = access;
@@ -89,7 +88,6 @@ export function rightsOf({ access, cwd }: AgentRequest, home: string): Rights {
   const guarded = skipPermissions ? [] : GUARDED.flatMap((it) => [it, `${it}/*`]);
   return {
     isUnlimited: skipPermissions,
-    folders,
     files,
     checks,
     allowed: {
