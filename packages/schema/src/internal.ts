@@ -58,15 +58,8 @@ export {
   takes,
 } from './run-options.js';
 export { DEFAULT_MAX_ITERATIONS, WORKSPACE_SETTINGS } from './settings/run-settings.js';
-export type { Flag, FlagParser, Setting } from './settings/setting.js';
-export {
-  DEPTHS,
-  ISOLATIONS,
-  isHttpUrl,
-  MODES,
-  OUTPUT_LEVELS,
-  PERMISSION_RULE,
-} from './settings/values.js';
+export type { Flag, Setting } from './settings/setting.js';
+export { DEPTHS, isHttpUrl, OUTPUT_LEVELS, PERMISSION_RULE } from './settings/values.js';
 export {
   type AgentRef,
   type Agents,

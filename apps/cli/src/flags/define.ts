@@ -1,6 +1,7 @@
 import { type Config, DEFAULT_CONFIG } from '@ci/schema';
+import { OUTPUT_LEVELS, WORKSPACE_SETTINGS } from '@ci/schema/internal';
 import { type Command, Option } from 'commander';
-import { parseNotifyEvents, parseNotifyUrl, parseOutputLevel } from './parse.js';
+import { choiceFor, parseNotifyEvents, parseNotifyUrl } from './parse.js';
 import { optionOf } from './setting-flags.js';
 
 export interface OutputFlags {
@@ -26,7 +27,7 @@ export interface RunFlags extends OutputFlags {
 
 /** The settings that a workspace is created with. */
 export function addWorkspaceFlags(command: Command): Command {
-  for (const key of ['mode', 'maxIterations', 'delay', 'stagnationThreshold'] as const)
+  for (const key of Object.keys(WORKSPACE_SETTINGS) as (keyof typeof WORKSPACE_SETTINGS)[])
     command.addOption(optionOf(key));
   return command;
 }
@@ -46,7 +47,7 @@ export function addOutputFlags(command: Command): Command {
     .option(
       '--output <level>',
       `quiet, progress or verbose (default: ${DEFAULT_CONFIG.outputLevel})`,
-      parseOutputLevel,
+      choiceFor('--output', OUTPUT_LEVELS, 'output level'),
     )
     .option('--json', 'print one JSON event a line');
 }

@@ -1,38 +1,18 @@
-import { IterateError, type Metadata, type Mode, NOTIFY_EVENTS, parseDuration } from '@ci/schema';
-import {
-  agentListSchema,
-  DEPTHS,
-  DURATION_HELP,
-  ISOLATIONS,
-  isHttpUrl,
-  MODES,
-  OUTPUT_LEVELS,
-  STATUSES,
-} from '@ci/schema/internal';
+import { IterateError, NOTIFY_EVENTS, parseDuration } from '@ci/schema';
+import { agentListSchema, DURATION_HELP, isHttpUrl } from '@ci/schema/internal';
 
 type Parser<Value> = (text: string) => Value;
 
-export function parseMaxIterations(text: string): number {
-  const value = wholeNumber(text, 'Max iterations', '--max-iterations 50');
-  if (value >= 1) return value;
-  const rule = value < 0 ? 'must be positive' : 'must be at least 1';
-  throw invalid(`Max iterations ${rule}`, text, '--max-iterations 50');
-}
-
-export const parseDelay = atLeast(0, 'Delay', '--delay 2');
-export const parseStagnationThreshold = atLeast(
-  0,
-  'Stagnation threshold',
-  '--stagnation-threshold 2',
-);
-export const parseJobs = atLeast(1, 'The number of issues at once', '--jobs 2');
-export const parseSlots = atLeast(1, 'The number of slots', '--slots 2');
-export const parseMaxRounds = atLeast(0, 'Max rounds', '--max-rounds 5');
 export const parseIssueNumber: Parser<number> = (text) =>
   atLeast(1, "An issue's number", 'issue run 12')(text.replace(/^#/, ''));
 
 export function countFor(flag: string, { orZero = false } = {}): Parser<number> {
-  return atLeast(orZero ? 0 : 1, flag, `${flag} 3`);
+  return atLeast(orZero ? 0 : 1, labelOf(flag), `${flag} 3`);
+}
+
+/** A flag's name as words: `--max-iterations` is `Max iterations`. */
+export function labelOf(flag: string): string {
+  return flag.replace(/^--(.)/, (_, first: string) => first.toUpperCase()).replaceAll('-', ' ');
 }
 
 /** A flag that is given again adds to the list. */
@@ -47,25 +27,23 @@ export function agentsFor(flag: string): (text: string, earlier?: string) => str
   };
 }
 
-export function parseMode(text: string): Mode {
-  return oneOf(MODES, text, "Invalid mode. Use 'loop' or 'iterative'.", '--mode loop');
+/** `what` names the value in the message, if the flag's own name does not. */
+export function choiceFor(
+  flag: string,
+  choices: readonly string[],
+  what = labelOf(flag).toLowerCase(),
+): Parser<string> {
+  return (text) => {
+    const choice = text.trim().toLowerCase();
+    if (choices.includes(choice)) return choice;
+    const list = new Intl.ListFormat('en', { type: 'disjunction' });
+    const message = `Invalid ${what}. Use ${list.format(choices.map((it) => `'${it}'`))}.`;
+    throw invalid(message, text, `${flag} ${choices[0]}`);
+  };
 }
 
-export function parseStatus(text: string): Metadata['status'] {
-  const message = "Invalid status. Use 'in_progress', 'completed', or 'error'.";
-  return oneOf(STATUSES, text, message, '--status completed');
-}
-
-export function parseOutputLevel(text: string): (typeof OUTPUT_LEVELS)[number] {
-  const message = "Invalid output level. Use 'quiet', 'progress', or 'verbose'.";
-  return oneOf(OUTPUT_LEVELS, text, message, '--output verbose');
-}
-
-export function parseNotifyEvents(text: string): Metadata['notifyEvents'] {
-  const message = `Invalid notification event. Use ${NOTIFY_EVENTS.join(', ')}.`;
-  return text
-    .split(',')
-    .map((event) => oneOf(NOTIFY_EVENTS, event, message, '--notify-events completion,error'));
+export function parseNotifyEvents(text: string): string[] {
+  return text.split(',').map(choiceFor('--notify-events', NOTIFY_EVENTS, 'notification event'));
 }
 
 export function parseNotifyUrl(text: string): string {
@@ -75,15 +53,6 @@ export function parseNotifyUrl(text: string): string {
     text,
     '--notify-url https://ntfy.sh/my-topic',
   );
-}
-
-export function parseDepth(text: string): (typeof DEPTHS)[number] {
-  return oneOf(DEPTHS, text, "Invalid depth. Use 'quick', 'standard', or 'deep'.", '--depth deep');
-}
-
-export function parseIsolation(text: string): (typeof ISOLATIONS)[number] {
-  const message = "Invalid isolation. Use 'auto', 'bubblewrap', or 'copy'.";
-  return oneOf(ISOLATIONS, text, message, '--isolation bubblewrap');
 }
 
 export function parseTags(text: string): string[] {
@@ -145,24 +114,14 @@ function atLeast(least: 0 | 1, what: string, example: string): Parser<number> {
   return (text) => {
     const value = wholeNumber(text, what, example);
     if (value >= least) return value;
-    throw invalid(`${what} must be ${least === 0 ? 'non-negative' : 'at least 1'}`, text, example);
+    const rule = least === 0 ? 'non-negative' : value < 0 ? 'positive' : 'at least 1';
+    throw invalid(`${what} must be ${rule}`, text, example);
   };
 }
 
 function wholeNumber(text: string, what: string, example: string): number {
   if (/^-?\d{1,12}$/.test(text)) return Number(text);
   throw invalid(`${what} must be a whole number`, text, example);
-}
-
-function oneOf<Choice extends string>(
-  choices: readonly Choice[],
-  text: string,
-  message: string,
-  example: string,
-): Choice {
-  const choice = choices.find((it) => it === text.trim().toLowerCase());
-  if (choice) return choice;
-  throw invalid(message, text, example);
 }
 
 function invalid(message: string, given: string, example: string): IterateError {

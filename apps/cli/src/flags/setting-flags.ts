@@ -1,37 +1,18 @@
 import type { RunOptions } from '@ci/schema';
-import { type Flag, type FlagParser, RUN_OPTIONS, type Setting } from '@ci/schema/internal';
+import { type Flag, RUN_OPTIONS, type Setting } from '@ci/schema/internal';
 import { Option } from 'commander';
 import {
   agentsFor,
+  choiceFor,
   countFor,
   durationFor,
   listFor,
   parseCost,
-  parseDelay,
-  parseIsolation,
-  parseMaxIterations,
-  parseMode,
-  parseStagnationThreshold,
   textFor,
 } from './parse.js';
 
 type FlaggedSetting = Setting & { key: string; flag: Flag };
 type Parser = (text: string, earlier: never) => unknown;
-
-/** Each makes the parser of a flag, given the flag's name and whether its setting may be zero. */
-const PARSERS: Record<FlagParser, (name: string, rule: { orZero: boolean }) => Parser> = {
-  agents: agentsFor,
-  cost: () => parseCost,
-  count: countFor,
-  delay: () => parseDelay,
-  duration: durationFor,
-  isolation: () => parseIsolation,
-  list: listFor,
-  maxIterations: () => parseMaxIterations,
-  mode: () => parseMode,
-  stagnationThreshold: () => parseStagnationThreshold,
-  text: textFor,
-};
 
 export const FLAGGED_SETTINGS: FlaggedSetting[] = Object.entries<Setting>(RUN_OPTIONS).flatMap(
   ([key, { flag, ...setting }]) => (flag ? { ...setting, key, flag } : []),
@@ -40,15 +21,13 @@ export const FLAGGED_SETTINGS: FlaggedSetting[] = Object.entries<Setting>(RUN_OP
 /** A setting's flag, and its `--no-` form if it has one. */
 export function optionsOf({ schema, description, default: value, flag }: FlaggedSetting): Option[] {
   const text = description.replace(/^./, (first) => first.toLowerCase());
-  const note = flag.parser === 'list' ? ' (repeatable)' : defaultNote(value);
+  const note = schema.def.type === 'array' ? ' (repeatable)' : defaultNote(value);
   const option = new Option(flag.usage, text + note);
-  if (flag.parser) {
-    const parse = PARSERS[flag.parser];
-    // The schema is asked only once a value is given, as most flags are not.
+  // The schema is asked only once a value is given, as most flags are not.
+  if (option.required)
     option.argParser<unknown>((given, earlier) =>
-      parse(`--${option.name()}`, { orZero: schema.safeParse(0).success })(given, earlier as never),
+      parserOf(`--${option.name()}`, schema)(given, earlier as never),
     );
-  }
   return flag.off === undefined
     ? [option]
     : [option, new Option(`--no-${option.name()}`, `turn --${option.name()} off, or empty it`)];
@@ -67,6 +46,19 @@ export function toRunOptions(flags: object): RunOptions {
     return [key, value === false ? flag.off : value];
   });
   return Object.fromEntries(options);
+}
+
+/** Reads a flag's text as the kind of value that its setting takes. */
+function parserOf(flag: string, schema: Setting['schema']): Parser {
+  const { def } = schema;
+  const accepts = (value: unknown): boolean => schema.safeParse(value).success;
+  if (def.type === 'string') return textFor(flag);
+  if (def.type === 'array') return listFor(flag);
+  if (def.type === 'number') return countFor(flag, { orZero: accepts(0) });
+  if ('entries' in def) return choiceFor(flag, Object.keys(def.entries as object));
+  // The rest are unions, which are told apart by a value that each takes.
+  if (accepts('1s')) return durationFor(flag, { orZero: accepts(0) });
+  return accepts('claude') ? agentsFor(flag) : parseCost;
 }
 
 function defaultNote(value: unknown): string {

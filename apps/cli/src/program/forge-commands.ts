@@ -1,13 +1,7 @@
 import type { Command } from 'commander';
 import type { PollFlags } from '../commands/forge.js';
 import { addOutputFlags, type RunFlags } from '../flags/define.js';
-import {
-  durationFor,
-  parseIssueNumber,
-  parseJobs,
-  parseMaxRounds,
-  textFor,
-} from '../flags/parse.js';
+import { countFor, durationFor, parseIssueNumber, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, EXIT_CODES } from './definitions.js';
 
@@ -40,7 +34,11 @@ export const forgeCommands: Definitions = {
         'the label by which someone with write access asks for the work',
         textFor('--label'),
       )
-      .option('--jobs <number>', 'work on this many issues at once (default: 1)', parseJobs);
+      .option(
+        '--jobs <number>',
+        'work on this many issues at once (default: 1)',
+        countFor('--jobs'),
+      );
     withFlagsOfRun(addPollFlags(watch), [...SETTLED, ...OF_ONE_RUN])
       .description('run each open issue that has the label, and follow its pull request')
       .action(async (flags: PollFlags & { label: string }) =>
@@ -74,7 +72,7 @@ function addPollFlags(command: Command): Command {
     .option(
       '--max-rounds <number>',
       "how often one pull request's feedback is answered (default: 5)",
-      parseMaxRounds,
+      countFor('--max-rounds', { orZero: true }),
     );
 }
 

@@ -1,6 +1,7 @@
+import { DEPTHS } from '@ci/schema/internal';
 import type { VerifyFlags } from '../commands/verify.js';
 import { addOutputFlags, type RunFlags } from '../flags/define.js';
-import { agentsFor, listFor, parseDepth, textFor } from '../flags/parse.js';
+import { agentsFor, choiceFor, listFor, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { CLAUDE_ONLY, type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
 
@@ -56,7 +57,11 @@ export const goalCommands: Definitions = {
     command
       .argument('<name>')
       .description('run the checks and the review now, and write the report')
-      .option('--depth <depth>', 'how far the reviewer looks: quick, standard or deep', parseDepth)
+      .option(
+        '--depth <depth>',
+        'how far the reviewer looks: quick, standard or deep',
+        choiceFor('--depth', DEPTHS),
+      )
       .option(
         '--check <command>',
         "run this instead of the workspace's checks (repeatable)",

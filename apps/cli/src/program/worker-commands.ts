@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { WorkerFlags } from '../commands/worker.js';
-import { agentsFor, parseSlots, textFor } from '../flags/parse.js';
+import { agentsFor, countFor, textFor } from '../flags/parse.js';
 import { optionOf } from '../flags/setting-flags.js';
 import { type Definitions, JSON_FLAG } from './definitions.js';
 
@@ -16,7 +16,7 @@ export const workerCommands: Definitions = {
       .description('do the attempts and checks of runs on other machines')
       .option(...QUEUE_FLAG)
       .option('--remote <url>', 'the git remote that those runs share', textFor('--remote'))
-      .option('--slots <number>', 'do this many jobs at once (default: 1)', parseSlots)
+      .option('--slots <number>', 'do this many jobs at once (default: 1)', countFor('--slots'))
       .option(
         '--name <name>',
         "what runs call this worker (default: the machine's name)",

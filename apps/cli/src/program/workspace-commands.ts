@@ -1,7 +1,8 @@
+import { STATUSES } from '@ci/schema/internal';
 import type { InitFlags } from '../commands/init.js';
 import type { ListFlags } from '../commands/list.js';
 import { addNotifyFlags, addWorkspaceFlags, type OutputFlags } from '../flags/define.js';
-import { parseStatus } from '../flags/parse.js';
+import { choiceFor } from '../flags/parse.js';
 import { type Definitions, JSON_FLAG } from './definitions.js';
 
 export const workspaceCommands: Definitions = {
@@ -20,7 +21,7 @@ export const workspaceCommands: Definitions = {
       .option(
         '--status <status>',
         'only those that are in_progress, completed or error',
-        parseStatus,
+        choiceFor('--status', STATUSES),
       )
       .option(...JSON_FLAG)
       .action(async (flags: ListFlags) => (await import('../commands/list.js')).list(flags)),

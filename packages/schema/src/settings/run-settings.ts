@@ -30,7 +30,7 @@ export const WORK_SETTINGS = {
   }),
   checks: setting(texts, 'Commands that must pass', {
     default: [],
-    flag: { usage: '--check <command>', parser: 'list', off: [], group: 'common' },
+    flag: { usage: '--check <command>', off: [], group: 'common' },
     // A project's checks are written for its folder, and a pipeline's step runs in another.
     configKinds: WITH_FILES,
     isRemembered: true,
@@ -38,12 +38,7 @@ export const WORK_SETTINGS = {
   }),
   hiddenChecks: setting(texts, 'Commands that must pass, and that the agent is not shown', {
     default: [],
-    flag: {
-      usage: '--hidden-check <command>',
-      parser: 'list',
-      off: [],
-      group: 'proof',
-    },
+    flag: { usage: '--hidden-check <command>', off: [], group: 'proof' },
     kinds: WITH_FILES,
     isProtected: 'secret',
   }),
@@ -52,7 +47,7 @@ export const WORK_SETTINGS = {
     'How often a failed check is run again; one that then passes is flaky',
     {
       default: 0,
-      flag: { usage: '--check-retries <number>', parser: 'count', group: 'proof' },
+      flag: { usage: '--check-retries <number>', group: 'proof' },
       isProtected: true,
     },
   ),
@@ -61,7 +56,7 @@ export const WORK_SETTINGS = {
     'Claims in a row that fail in the same way before a step stalls; 0 is never',
     {
       default: 0,
-      flag: { usage: '--max-repeats <number>', parser: 'count', group: 'limits' },
+      flag: { usage: '--max-repeats <number>', group: 'limits' },
       isRemembered: true,
     },
   ),
@@ -72,14 +67,14 @@ export const WORK_SETTINGS = {
   }),
   protect: setting(texts, 'Paths or globs that must stay as they are', {
     default: [],
-    flag: { usage: '--protect <glob>', parser: 'list', off: [], group: 'files' },
+    flag: { usage: '--protect <glob>', off: [], group: 'files' },
     kinds: WITH_FILES,
     isRemembered: true,
     isProtected: true,
   }),
   freeze: setting(texts, 'Paths or globs whose existing files must stay as they are', {
     default: [],
-    flag: { usage: '--freeze <glob>', parser: 'list', off: [], group: 'files' },
+    flag: { usage: '--freeze <glob>', off: [], group: 'files' },
     kinds: WITH_FILES,
     isRemembered: true,
     isProtected: true,
@@ -97,12 +92,7 @@ export const WORK_SETTINGS = {
   ),
   allowHosts: setting(z.array(host), 'Hosts that can be reached from the sandbox', {
     default: [],
-    flag: {
-      usage: '--allow-host <host>',
-      parser: 'list',
-      off: [],
-      group: 'agent',
-    },
+    flag: { usage: '--allow-host <host>', off: [], group: 'agent' },
     kinds: WITH_FILES,
     isRemembered: true,
     isProtected: true,
@@ -112,31 +102,31 @@ export const WORK_SETTINGS = {
     'Permission rules for the agent, such as "Bash(npm install:*)"',
     {
       default: [],
-      flag: { usage: '--allow <rule>', parser: 'list', off: [], group: 'agent' },
+      flag: { usage: '--allow <rule>', off: [], group: 'agent' },
       isRemembered: true,
       isProtected: true,
     },
   ),
   model: setting(text, 'The model of the first agent, as worker and as reviewer', {
-    flag: { usage: '--model <model>', parser: 'text', group: 'agent' },
+    flag: { usage: '--model <model>', group: 'agent' },
     isRemembered: true,
   }),
   agent: setting(
     agentListSchema,
     'Who works, in order of preference, such as codex,claude:opus; by default claude',
     {
-      flag: { usage: '--agent <names>', parser: 'agents', group: 'agent' },
+      flag: { usage: '--agent <names>', group: 'agent' },
       isRemembered: true,
       isProtected: true,
     },
   ),
   reviewer: setting(agentsOrNone, 'Who reviews; by default those who work', {
-    flag: { usage: '--reviewer <names>', parser: 'agents', off: [], group: 'agent' },
+    flag: { usage: '--reviewer <names>', off: [], group: 'agent' },
     isRemembered: true,
     isProtected: true,
   }),
   escalate: setting(agentsOrNone, 'Who takes a step over once two attempts have been rejected', {
-    flag: { usage: '--escalate <names>', parser: 'agents', off: [], group: 'agent' },
+    flag: { usage: '--escalate <names>', off: [], group: 'agent' },
     isRemembered: true,
     isProtected: true,
   }),
@@ -152,12 +142,7 @@ export const WORK_SETTINGS = {
   }),
   setup: setting(z.string(), 'A command that prepares each new worktree, such as "npm ci"', {
     default: '',
-    flag: {
-      usage: '--setup <command>',
-      parser: 'text',
-      off: '',
-      group: 'files',
-    },
+    flag: { usage: '--setup <command>', off: '', group: 'files' },
     kinds: WITH_FILES,
     isRemembered: true,
     isProtected: true,
@@ -167,7 +152,7 @@ export const WORK_SETTINGS = {
     'How many phases or pipeline steps run at once; above 1, a plan is on a branch',
     {
       default: 1,
-      flag: { usage: '--parallel <number>', parser: 'count', group: 'common' },
+      flag: { usage: '--parallel <number>', group: 'common' },
       kinds: ['plan', 'pipeline'],
       isMootElsewhere: true,
     },
@@ -192,7 +177,7 @@ export const WORK_SETTINGS = {
     positiveCount,
     'How many checks run at once, each in a folder of its own; by default as many as phases',
     {
-      flag: { usage: '--check-jobs <number>', parser: 'count', group: 'proof' },
+      flag: { usage: '--check-jobs <number>', group: 'proof' },
     },
   ),
   isolation: setting(
@@ -200,11 +185,7 @@ export const WORK_SETTINGS = {
     "How a pipeline's steps are kept apart: bubblewrap demands read-only mounts, copy does without",
     {
       default: 'auto',
-      flag: {
-        usage: '--isolation <kind>',
-        parser: 'isolation',
-        group: 'steps',
-      },
+      flag: { usage: '--isolation <kind>', group: 'steps' },
       kinds: ['pipeline'],
       isMootElsewhere: true,
     },
@@ -218,35 +199,35 @@ export const LIMIT_SETTINGS = {
     "Attempts for a phase or a pipeline's step; crashes in a row for a goal",
     {
       default: 3,
-      flag: { usage: '--max-attempts <number>', parser: 'count', group: 'limits' },
+      flag: { usage: '--max-attempts <number>', group: 'limits' },
     },
   ),
   retryDelay: setting(duration(0), 'The first pause after a crash', {
     default: '5s',
-    flag: { usage: '--retry-delay <duration>', parser: 'duration', group: 'limits' },
+    flag: { usage: '--retry-delay <duration>', group: 'limits' },
   }),
   timeout: setting(duration(1), 'The longest that one agent or check may take', {
     default: '60m',
-    flag: { usage: '--timeout <duration>', parser: 'duration', group: 'limits' },
+    flag: { usage: '--timeout <duration>', group: 'limits' },
   }),
   idleTimeout: setting(duration(1), 'The longest that the agent may be silent', {
     default: '10m',
-    flag: { usage: '--idle-timeout <duration>', parser: 'duration', group: 'limits' },
+    flag: { usage: '--idle-timeout <duration>', group: 'limits' },
   }),
   maxCost: setting(
     z.union([z.number().check(z.gt(0)), z.literal(false)], 'expected a number above 0, or false'),
     'A cap on the estimated cost, in US dollars',
     {
-      flag: { usage: '--max-cost <usd>', parser: 'cost', off: false, group: 'common' },
+      flag: { usage: '--max-cost <usd>', off: false, group: 'common' },
       isRemembered: true,
     },
   ),
   maxTime: setting(duration(1), 'A cap on the time from one start', {
-    flag: { usage: '--max-time <duration>', parser: 'duration', group: 'limits' },
+    flag: { usage: '--max-time <duration>', group: 'limits' },
   }),
   maxWait: setting(duration(0), 'A cap on one wait for a usage limit or outage', {
     default: '6h',
-    flag: { usage: '--max-wait <duration>', parser: 'duration', group: 'limits' },
+    flag: { usage: '--max-wait <duration>', group: 'limits' },
   }),
   keepAwake: setting(boolean, 'Keep the machine from sleeping while a run is live', {
     default: true,
@@ -261,28 +242,19 @@ export const WORKSPACE_SETTINGS = {
     'In loop mode an iteration does one item, in iterative mode as many as it can',
     {
       default: 'loop',
-      flag: { usage: '--mode <mode>', parser: 'mode', group: 'limits' },
+      flag: { usage: '--mode <mode>', group: 'limits' },
       kinds: ['goal'],
       isMootElsewhere: true,
     },
   ),
   maxIterations: setting(positiveCount, `The most iterations; by default ${ITERATIONS_BY_MODE}`, {
-    flag: {
-      usage: '-m, --max-iterations <number>',
-      parser: 'maxIterations',
-      group: 'limits',
-    },
+    flag: { usage: '-m, --max-iterations <number>', group: 'limits' },
     kinds: ['goal'],
     isMootElsewhere: true,
   }),
   delay: setting(amount, 'Seconds between iterations', {
     default: 2,
-    flag: {
-      usage: '-d, --delay <seconds>',
-      parser: 'delay',
-      off: 0,
-      group: 'limits',
-    },
+    flag: { usage: '-d, --delay <seconds>', off: 0, group: 'limits' },
     kinds: ['goal'],
     isMootElsewhere: true,
   }),
@@ -291,11 +263,7 @@ export const WORKSPACE_SETTINGS = {
     'Tries in a row without work before a step stalls; 0 is never',
     {
       default: 2,
-      flag: {
-        usage: '--stagnation-threshold <number>',
-        parser: 'stagnationThreshold',
-        group: 'limits',
-      },
+      flag: { usage: '--stagnation-threshold <number>', group: 'limits' },
       kinds: WITH_FILES,
       isMootElsewhere: true,
     },
@@ -327,20 +295,20 @@ export const START_SETTINGS = {
     },
   ),
   queue: setting(z.string(), 'Have workers do the work, on a branch, through this Redis', {
-    flag: { usage: '--queue <url>', parser: 'text', off: '', group: 'workers' },
+    flag: { usage: '--queue <url>', off: '', group: 'workers' },
     kinds: WITH_FILES,
   }),
   remote: setting(
     z.string(),
     'The git remote that the workers share; unfinished work is pushed there',
     {
-      flag: { usage: '--remote <url>', parser: 'text', group: 'workers' },
+      flag: { usage: '--remote <url>', group: 'workers' },
       kinds: WITH_FILES,
     },
   ),
   lease: setting(duration(1), 'How long a silent worker keeps its job', {
     default: '60s',
-    flag: { usage: '--lease <duration>', parser: 'duration', group: 'workers' },
+    flag: { usage: '--lease <duration>', group: 'workers' },
     kinds: WITH_FILES,
   }),
 };

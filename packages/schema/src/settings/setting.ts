@@ -27,30 +27,15 @@ export interface SettingWithDefault<Schema extends z.ZodMiniType> extends Settin
   default: z.output<Schema>;
 }
 
-/** How a setting is given on the command line. */
+/** How a setting is given on the command line. The setting's schema says how the value is read. */
 export interface Flag {
   /** As help shows it, such as `--check <command>`. */
   usage: string;
-  /** How the flag's value is read. A flag without a value has no parser. */
-  parser?: FlagParser;
   /** What the flag's `--no-` form sets. Without this, there is no such form. */
   off?: unknown;
   /** The heading that help lists the flag under. */
   group: 'common' | 'proof' | 'steps' | 'files' | 'agent' | 'limits' | 'workers';
 }
-
-export type FlagParser =
-  | 'agents'
-  | 'cost'
-  | 'count'
-  | 'delay'
-  | 'duration'
-  | 'isolation'
-  | 'list'
-  | 'maxIterations'
-  | 'mode'
-  | 'stagnationThreshold'
-  | 'text';
 
 /** Settings by key. A nested table is a section of the config. */
 export interface Table {
