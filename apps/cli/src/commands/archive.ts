@@ -27,7 +27,7 @@ import {
 } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
 
-export interface ArchiveFlags {
+interface ArchiveFlags {
   maxSize?: number;
   allowLinks?: boolean;
   force?: boolean;

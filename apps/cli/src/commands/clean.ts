@@ -11,7 +11,7 @@ import { dropsJobs } from '../lazy-workers.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson, printWarnings } from '../output/print.js';
 
-export interface CleanFlags {
+interface CleanFlags {
   archive: boolean;
   force?: boolean;
   json?: boolean;

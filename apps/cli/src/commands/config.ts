@@ -19,7 +19,7 @@ import {
 import { parseConfigValue } from '../flags/config-value.js';
 import { type Lines, print, printJson, printWarnings } from '../output/print.js';
 
-export interface ConfigFlags {
+interface ConfigFlags {
   global?: boolean;
   workspace?: string;
   list?: boolean;

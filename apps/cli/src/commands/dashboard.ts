@@ -4,7 +4,7 @@ import { STDOUT, write } from '../output/descriptor.js';
 import { chooseColors } from '../output/print.js';
 import { serveDashboard } from '../web/server.js';
 
-export interface DashboardFlags {
+interface DashboardFlags {
   port?: number;
   json?: boolean;
 }

@@ -6,7 +6,7 @@ import { currentProject } from '../current-project.js';
 import { describeSaved, detectionLines } from '../output/detection.js';
 import { chooseColors, print, printJson } from '../output/print.js';
 
-export interface DetectFlags {
+interface DetectFlags {
   save?: boolean;
   json?: boolean;
 }

@@ -4,7 +4,7 @@ import type { Finding } from '../doctor/finding.js';
 import { testNotifications } from '../doctor/notifications.js';
 import { chooseColors, print, printJson } from '../output/print.js';
 
-export interface DoctorFlags {
+interface DoctorFlags {
   notify?: boolean;
   json?: boolean;
 }

@@ -16,7 +16,7 @@ import { startRun } from '../watch/start-run.js';
 import type { StateHost } from '../watch/state-host.js';
 import { chooseView } from '../watch/views.js';
 
-export interface PollFlags extends RunFlags {
+interface PollFlags extends RunFlags {
   once?: boolean;
   interval?: string;
   maxRounds?: number;

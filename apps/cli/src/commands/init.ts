@@ -6,7 +6,7 @@ import { currentProject } from '../current-project.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { printDone, printJson } from '../output/print.js';
 
-export interface InitFlags extends WorkspaceOptions {
+interface InitFlags extends WorkspaceOptions {
   instructions?: string;
   json?: boolean;
 }

@@ -13,7 +13,7 @@ import {
 } from '../output/describe-workspace.js';
 import { errorJson, type Lines, print, printJson } from '../output/print.js';
 
-export interface ListFlags {
+interface ListFlags {
   status?: Metadata['status'];
   json?: boolean;
 }

@@ -9,7 +9,7 @@ import { whenOutputCloses } from '../output/descriptor.js';
 import { print } from '../output/print.js';
 import { createShortener } from '../output/short-log.js';
 
-export interface LogsFlags {
+interface LogsFlags {
   follow?: boolean;
   all?: boolean;
   verbose?: boolean;

@@ -6,12 +6,12 @@ import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson, printWarnings } from '../output/print.js';
 
-export interface ListFlags {
+interface ListFlags {
   workspace?: string;
   json?: boolean;
 }
 
-export interface CleanFlags extends ListFlags {
+interface CleanFlags extends ListFlags {
   pipelineId?: string;
   olderThan?: string;
   all?: boolean;

@@ -8,7 +8,7 @@ import { interruptible } from '../interruptible.js';
 import { phaseGraph } from '../output/previews.js';
 import { chooseColors, print, printDone, printJson, printWarnings } from '../output/print.js';
 
-export interface DraftFlags {
+interface DraftFlags {
   from?: string;
   out?: string;
   force?: boolean;

@@ -6,7 +6,7 @@ import { currentProject } from '../current-project.js';
 import { STDOUT, write } from '../output/descriptor.js';
 import { printDone, printJson } from '../output/print.js';
 
-export interface ReportFlags extends Pick<ReportRequest, 'format'> {
+interface ReportFlags extends Pick<ReportRequest, 'format'> {
   out?: string;
   json?: boolean;
 }

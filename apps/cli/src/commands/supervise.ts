@@ -27,7 +27,7 @@ interface SharedFlags {
   keepAwake?: boolean;
 }
 
-export interface SuperviseFlags extends SharedFlags {
+interface SuperviseFlags extends SharedFlags {
   prompt?: string;
   headless?: boolean;
 }

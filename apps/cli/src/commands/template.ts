@@ -17,7 +17,7 @@ import { confirm } from '../output/confirm.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { errorJson, type Lines, print, printDone, printJson } from '../output/print.js';
 
-export interface TemplateFlags extends WorkspaceOptions {
+interface TemplateFlags extends WorkspaceOptions {
   description?: string;
   tags?: string[];
   global?: boolean;

@@ -6,7 +6,7 @@ import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { type Lines, print, printDone, printError, printJson } from '../output/print.js';
 
-export interface UndoFlags {
+interface UndoFlags {
   to?: string;
   keepEdited?: boolean;
   overwriteEdited?: boolean;

@@ -12,7 +12,7 @@ import { chooseColors, print } from '../output/print.js';
 import { formatEventLine } from '../watch/format-event-line.js';
 import { envOf } from '../workspace-env.js';
 
-export interface VerifyFlags extends Pick<VerifyRequest, 'depth' | 'reportPath'> {
+interface VerifyFlags extends Pick<VerifyRequest, 'depth' | 'reportPath'> {
   check?: string[];
   reviewer?: string;
   model?: string;

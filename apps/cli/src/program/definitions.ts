@@ -3,6 +3,13 @@ import type { Command } from 'commander';
 /** Each gives a command its arguments, flags and action, and loads its code only when it runs. */
 export type Definitions = Record<string, (command: Command) => unknown>;
 
+/** An action whose code is loaded only when it runs. It gets the command's arguments, then its flags. */
+export function lazy<Args extends unknown[]>(
+  load: () => Promise<(...args: Args) => void | Promise<void>>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => (await load())(...args);
+}
+
 export const JSON_FLAG = ['--json', 'print JSON alone'] as const;
 export const FORCE_FLAG = ['-f, --force', 'do not ask first'] as const;
 

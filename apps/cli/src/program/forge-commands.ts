@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import type { PollFlags } from '../commands/forge.js';
-import { addOutputFlags, type RunFlags } from '../flags/define.js';
+import { addOutputFlags } from '../flags/define.js';
 import { countFor, durationFor, parseIssueNumber, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
-import { type Definitions, EXIT_CODES } from './definitions.js';
+import { type Definitions, EXIT_CODES, lazy } from './definitions.js';
 
 /** These runs always have a goal, a branch and a pull request. */
 const SETTLED = ['--prompt', '--pr', '--no-pr', '--branch', '--no-branch'];
@@ -23,9 +22,7 @@ export const forgeCommands: Definitions = {
       SETTLED,
     )
       .description('run an issue as a goal, with a pull request that closes it')
-      .action(async (number: number, flags: RunFlags) =>
-        (await import('../commands/forge.js')).issueRun(number, flags),
-      );
+      .action(lazy(async () => (await import('../commands/forge.js')).issueRun));
 
     const watch = issue
       .command('watch')
@@ -41,9 +38,7 @@ export const forgeCommands: Definitions = {
       );
     withFlagsOfRun(addPollFlags(watch), [...SETTLED, ...OF_ONE_RUN])
       .description('run each open issue that has the label, and follow its pull request')
-      .action(async (flags: PollFlags & { label: string }) =>
-        (await import('../commands/forge.js')).issueWatch(flags),
-      );
+      .action(lazy(async () => (await import('../commands/forge.js')).issueWatch));
   },
 
   pr(pr) {
@@ -55,9 +50,7 @@ export const forgeCommands: Definitions = {
       .description(
         'answer failed CI, reviews and conflicts with proven commits, until it is merged or closed',
       )
-      .action(async (name: string, flags: PollFlags) =>
-        (await import('../commands/forge.js')).prFollow(name, flags),
-      );
+      .action(lazy(async () => (await import('../commands/forge.js')).prFollow));
   },
 };
 

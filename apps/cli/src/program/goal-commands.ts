@@ -1,9 +1,8 @@
 import { DEPTHS } from '@ci/schema/internal';
-import type { VerifyFlags } from '../commands/verify.js';
-import { addOutputFlags, type RunFlags } from '../flags/define.js';
+import { addOutputFlags } from '../flags/define.js';
 import { agentsFor, choiceFor, listFor, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
-import { CLAUDE_ONLY, type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
+import { CLAUDE_ONLY, type Definitions, JSON_FLAG, lazy, RUN_NOTES } from './definitions.js';
 
 const VERDICT_HELP = '\nIt exits with 0 on a pass, 2 on a fail, and 1 if there is no verdict.';
 const MODEL_FLAG = ['--model <model>', 'the model that judges', textFor('--model')] as const;
@@ -23,9 +22,7 @@ export const goalCommands: Definitions = {
     )
       .description('work on a goal until checks and a review prove it done')
       .addHelpText('after', `\n${RUN_NOTES}`)
-      .action(async (name: string | undefined, flags: RunFlags) =>
-        (await import('../commands/run.js')).run(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/run.js')).run)),
 
   setup: (command) =>
     command
@@ -49,9 +46,7 @@ export const goalCommands: Definitions = {
       .option(...MODEL_FLAG)
       .option(...JSON_FLAG)
       .addHelpText('after', VERDICT_HELP)
-      .action(async (name: string, flags: VerifyFlags) =>
-        (await import('../commands/validate.js')).validate(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/validate.js')).validate)),
 
   verify: (command) =>
     command
@@ -77,7 +72,5 @@ export const goalCommands: Definitions = {
       .option(...MODEL_FLAG)
       .option(...JSON_FLAG)
       .addHelpText('after', VERDICT_HELP)
-      .action(async (name: string, flags: VerifyFlags) =>
-        (await import('../commands/verify.js')).verify(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/verify.js')).verify)),
 };

@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import type { Definitions } from './definitions.js';
+import { type Definitions, lazy } from './definitions.js';
 import { printHelp } from './help.js';
 
 const SHELLS = ['bash', 'zsh', 'fish', 'powershell'];
@@ -17,9 +17,7 @@ export const helpCommands: Definitions = {
       .addArgument(new Argument('<shell>').choices(SHELLS))
       .description('print a script that completes commands, flags and names in your shell')
       .addHelpText('after', COMPLETION_HELP)
-      .action(async (shell: string) =>
-        (await import('../commands/completion.js')).printCompletionScript(shell),
-      ),
+      .action(lazy(async () => (await import('../commands/completion.js')).printCompletionScript)),
 
   help: (command) =>
     command

@@ -1,9 +1,7 @@
-import type { CleanFlags, ListFlags } from '../commands/pipeline-runs.js';
-import type { NamedFlags } from '../commands/run.js';
 import { addOutputFlags } from '../flags/define.js';
 import { durationFor, textFor } from '../flags/parse.js';
 import { addRunFlags, rootOption } from '../flags/run-flags.js';
-import { type Definitions, EXIT_CODES, FORCE_FLAG, JSON_FLAG } from './definitions.js';
+import { type Definitions, EXIT_CODES, FORCE_FLAG, JSON_FLAG, lazy } from './definitions.js';
 
 const RUN_HELP = `
 A pipeline is YAML:
@@ -29,18 +27,14 @@ export const pipelineCommands: Definitions = {
     addOutputFlags(addRunFlags(run, 'pipeline'))
       .description("run a pipeline's steps until each has met its contract")
       .addHelpText('after', RUN_HELP)
-      .action(async (file: string, flags: NamedFlags) =>
-        (await import('../commands/run.js')).pipelineRun(file, flags),
-      );
+      .action(lazy(async () => (await import('../commands/run.js')).pipelineRun));
 
     pipeline
       .command('list')
       .addOption(rootOption())
       .description('list runs, with the disk that their folders take')
       .option(...JSON_FLAG)
-      .action(async (flags: ListFlags) =>
-        (await import('../commands/pipeline-runs.js')).pipelineList(flags),
-      );
+      .action(lazy(async () => (await import('../commands/pipeline-runs.js')).pipelineList));
 
     pipeline
       .command('clean')
@@ -56,8 +50,6 @@ export const pipelineCommands: Definitions = {
       .option('--dry-run', 'say what would be removed')
       .option(...FORCE_FLAG)
       .option(...JSON_FLAG)
-      .action(async (flags: CleanFlags) =>
-        (await import('../commands/pipeline-runs.js')).pipelineClean(flags),
-      );
+      .action(lazy(async () => (await import('../commands/pipeline-runs.js')).pipelineClean));
   },
 };

@@ -1,9 +1,7 @@
-import type { DraftFlags } from '../commands/plan-draft.js';
-import type { NamedFlags } from '../commands/run.js';
 import { addOutputFlags } from '../flags/define.js';
 import { agentsFor, parseEach, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
-import { type Definitions, JSON_FLAG, RUN_NOTES } from './definitions.js';
+import { type Definitions, JSON_FLAG, lazy, RUN_NOTES } from './definitions.js';
 
 const RUN_HELP = `
 The file may be a Markdown plan in any language, a checklist, or the tasks of spec-kit, Kiro, OpenSpec, BMAD,
@@ -28,9 +26,7 @@ export const planCommands: Definitions = {
     addOutputFlags(addRunFlags(run, 'plan'))
       .description("work through a plan's phases until each is proven done")
       .addHelpText('after', RUN_HELP)
-      .action(async (file: string | undefined, flags: NamedFlags) =>
-        (await import('../commands/run.js')).planRun(file, flags),
-      );
+      .action(lazy(async () => (await import('../commands/run.js')).planRun));
 
     plan
       .command('draft')
@@ -46,8 +42,6 @@ export const planCommands: Definitions = {
       .option('--agent <names>', 'who drafts, in order of preference', agentsFor('--agent'))
       .option('--model <model>', 'the model that drafts', textFor('--model'))
       .option(...JSON_FLAG)
-      .action(async (goal: string | undefined, flags: DraftFlags) =>
-        (await import('../commands/plan-draft.js')).planDraft(goal, flags),
-      );
+      .action(lazy(async () => (await import('../commands/plan-draft.js')).planDraft));
   },
 };

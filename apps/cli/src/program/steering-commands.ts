@@ -1,12 +1,8 @@
 import { Option } from 'commander';
-import type { DashboardFlags } from '../commands/dashboard.js';
-import type { LogsFlags } from '../commands/logs.js';
-import type { ReportFlags } from '../commands/report.js';
-import type { UndoFlags } from '../commands/undo.js';
-import { addOutputFlags, type OutputFlags, type RunFlags } from '../flags/define.js';
+import { addOutputFlags } from '../flags/define.js';
 import { between, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
-import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
+import { type Definitions, FORCE_FLAG, JSON_FLAG, lazy } from './definitions.js';
 
 export const steeringCommands: Definitions = {
   logs: (command) =>
@@ -17,18 +13,14 @@ export const steeringCommands: Definitions = {
       .option('--all', 'begin with the logs of earlier starts')
       .option('-v, --verbose', 'include the prompts, and all of the output that the log has')
       .option('--json', "print the journal's events instead, one a line")
-      .action(async (name: string, flags: LogsFlags) =>
-        (await import('../commands/logs.js')).logs(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/logs.js')).logs)),
 
   diff: (command) =>
     command
       .argument('<name>')
       .description("print a run's net change, as a patch that git apply takes")
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: OutputFlags) =>
-        (await import('../commands/diff.js')).diff(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/diff.js')).diff)),
 
   report: (command) =>
     command
@@ -46,9 +38,7 @@ export const steeringCommands: Definitions = {
         textFor('--out'),
       )
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: ReportFlags) =>
-        (await import('../commands/report.js')).report(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/report.js')).report)),
 
   dashboard: (command) =>
     command
@@ -59,9 +49,7 @@ export const steeringCommands: Definitions = {
         between(0, 65_535, '--port', 4680),
       )
       .option(...JSON_FLAG)
-      .action(async (flags: DashboardFlags) =>
-        (await import('../commands/dashboard.js')).dashboard(flags),
-      ),
+      .action(lazy(async () => (await import('../commands/dashboard.js')).dashboard)),
 
   tell: (command) =>
     command
@@ -72,34 +60,26 @@ export const steeringCommands: Definitions = {
       .description('leave the agents a note, or answer a blocked run')
       .option('--now', 'restart the agents that are at work with it')
       .option(...JSON_FLAG)
-      .action(async (name: string, text: string, flags: OutputFlags & { now?: boolean }) =>
-        (await import('../commands/tell.js')).tell(name, text, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/tell.js')).tell)),
 
   pause: (command) =>
     command
       .argument('<name>')
       .description('hold a run once the agents that are at work have finished')
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: OutputFlags) =>
-        (await import('../commands/pause.js')).pause(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/pause.js')).pause)),
 
   resume: (command) =>
     addOutputFlags(addRunFlags(command.argument('<name>'), 'goal', 'plan', 'pipeline'))
       .description('carry on a paused, stopped or crashed run with the options that it had')
-      .action(async (name: string, flags: RunFlags) =>
-        (await import('../commands/resume.js')).resume(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/resume.js')).resume)),
 
   stop: (command) =>
     command
       .argument('<name>')
       .description('stop a run now; it can be resumed')
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: OutputFlags) =>
-        (await import('../commands/stop.js')).stop(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/stop.js')).stop)),
 
   undo: (command) =>
     command
@@ -117,7 +97,5 @@ export const steeringCommands: Definitions = {
       .addOption(new Option('--overwrite-edited', 'undo those files too').conflicts('keepEdited'))
       .option(...FORCE_FLAG)
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: UndoFlags) =>
-        (await import('../commands/undo.js')).undo(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/undo.js')).undo)),
 };

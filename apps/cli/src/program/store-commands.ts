@@ -1,10 +1,7 @@
 import type { Command } from 'commander';
-import type { ArchiveFlags } from '../commands/archive.js';
-import { type CleanFlags } from '../commands/clean.js';
-import type { TemplateFlags } from '../commands/template.js';
 import { addNotifyFlags, addWorkspaceFlags } from '../flags/define.js';
 import { parseSize, parseTags } from '../flags/parse.js';
-import { type Definitions, FORCE_FLAG, JSON_FLAG } from './definitions.js';
+import { type Definitions, FORCE_FLAG, JSON_FLAG, lazy } from './definitions.js';
 
 export const storeCommands: Definitions = {
   template: defineTemplate,
@@ -16,9 +13,7 @@ export const storeCommands: Definitions = {
       .option(...FORCE_FLAG)
       .option('--no-archive', 'delete it without archiving')
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: CleanFlags) =>
-        (await import('../commands/clean.js')).clean(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/clean.js')).clean)),
 };
 
 function defineTemplate(group: Command): void {
@@ -36,28 +31,22 @@ function defineTemplate(group: Command): void {
     .option('-t, --tags <tags>', 'comma-separated', parseTags)
     .option(...globalFlag)
     .option('-f, --force', 'replace a template of that name')
-    .action(async (workspace: string, name: string | undefined, flags: TemplateFlags) =>
-      (await load()).save(workspace, name, flags),
-    );
+    .action(lazy(async () => (await load()).save));
   addNotifyFlags(
     addWorkspaceFlags(
       subcommand(group, 'use <name> <workspace>', 'create a workspace from a template'),
     ),
   )
     .option(...globalFlag)
-    .action(async (name: string, workspace: string, flags: TemplateFlags) =>
-      (await load()).use(name, workspace, flags),
-    );
-  subcommand(group, 'list', 'list the templates').action(async (flags: TemplateFlags) =>
-    (await load()).list(flags),
-  );
+    .action(lazy(async () => (await load()).use));
+  subcommand(group, 'list', 'list the templates').action(lazy(async () => (await load()).list));
   subcommand(group, 'show <name>', "show a template's settings and instructions")
     .option(...globalFlag)
-    .action(async (name: string, flags: TemplateFlags) => (await load()).show(name, flags));
+    .action(lazy(async () => (await load()).show));
   subcommand(group, 'delete <name>', 'delete a template')
     .option(...globalFlag)
     .option(...FORCE_FLAG)
-    .action(async (name: string, flags: TemplateFlags) => (await load()).remove(name, flags));
+    .action(lazy(async () => (await load()).remove));
 }
 
 function defineArchive(group: Command): void {
@@ -66,13 +55,11 @@ function defineArchive(group: Command): void {
   group.description('pack workspaces away, and bring them back');
 
   subcommand(group, 'save <workspace>', 'archive a workspace, and keep it too').action(
-    async (name: string, flags: ArchiveFlags) => (await load()).save(name, flags),
+    lazy(async () => (await load()).save),
   );
-  subcommand(group, 'list', 'list the archives').action(async (flags: ArchiveFlags) =>
-    (await load()).list(flags),
-  );
+  subcommand(group, 'list', 'list the archives').action(lazy(async () => (await load()).list));
   subcommand(group, 'show <archive>', 'show what an archive holds').action(
-    async (archive: string, flags: ArchiveFlags) => (await load()).show(archive, flags),
+    lazy(async () => (await load()).show),
   );
   subcommand(
     group,
@@ -81,12 +68,10 @@ function defineArchive(group: Command): void {
   )
     .option('--allow-links', 'restore it although a file that runs write is a link to elsewhere')
     .option('--max-size <size>', 'refuse one that unpacks to more (default: 4G)', parseSize)
-    .action(async (archive: string, name: string | undefined, flags: ArchiveFlags) =>
-      (await load()).restore(archive, name, flags),
-    );
+    .action(lazy(async () => (await load()).restore));
   subcommand(group, 'delete <archive>', 'delete an archive')
     .option(...FORCE_FLAG)
-    .action(async (archive: string, flags: ArchiveFlags) => (await load()).remove(archive, flags));
+    .action(lazy(async () => (await load()).remove));
 }
 
 function subcommand(group: Command, usage: string, description: string): Command {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { AttachFlags, SuperviseFlags } from '../commands/supervise.js';
+import type { AttachFlags } from '../commands/supervise.js';
 import type { ControlFlags, ReplayFlags } from '../commands/supervise-control.js';
 import { between, listFor, textFor } from '../flags/parse.js';
-import { CLAUDE_ONLY, type Definitions, EXIT_CODES, JSON_FLAG } from './definitions.js';
+import { CLAUDE_ONLY, type Definitions, EXIT_CODES, JSON_FLAG, lazy } from './definitions.js';
 
 const HELP = `
 In a terminal you use Claude Code as ever, and it is kept going when you are away. Without one it is headless.
@@ -27,9 +27,7 @@ export const superviseCommands: Definitions = {
       .option('--prompt <text>', 'the first message', textFor('--prompt'))
       .option('--headless', 'do not show the client, even in a terminal')
       .addHelpText('after', HELP)
-      .action(async (args: string[], flags: SuperviseFlags) =>
-        (await import('../commands/supervise.js')).superviseHosted(args, flags),
-      );
+      .action(lazy(async () => (await import('../commands/supervise.js')).superviseHosted));
 
     // The parent takes the flags that it shares with a subcommand, wherever they stand.
     const attach = addSizeFlags(addSuperviseFlags(supervise.command('attach')))

@@ -1,10 +1,7 @@
 import { Option } from 'commander';
-import type { ConfigFlags } from '../commands/config.js';
-import type { DetectFlags } from '../commands/detect.js';
-import type { DoctorFlags } from '../commands/doctor.js';
-import { addOutputFlags, type OutputFlags } from '../flags/define.js';
+import { addOutputFlags } from '../flags/define.js';
 import { listFor } from '../flags/parse.js';
-import { type Definitions, JSON_FLAG } from './definitions.js';
+import { type Definitions, JSON_FLAG, lazy } from './definitions.js';
 
 export const toolCommands: Definitions = {
   detect: (command) =>
@@ -12,9 +9,7 @@ export const toolCommands: Definitions = {
       .description("find the project's checks, setup, tests and tools, and run none of them")
       .option('--save', "write them to the project's config, for the keys that are not set")
       .option(...JSON_FLAG)
-      .action(async (flags: DetectFlags) =>
-        (await import('../commands/detect.js')).detectSettings(flags),
-      ),
+      .action(lazy(async () => (await import('../commands/detect.js')).detectSettings)),
 
   config: (command) =>
     command
@@ -32,19 +27,17 @@ export const toolCommands: Definitions = {
       .option('--remove <value>', 'remove from a list (repeatable)', listFor('--remove'))
       .addOption(new Option('--unset', 'remove the key at this level').conflicts(['add', 'remove']))
       .option(...JSON_FLAG)
-      .action(async (key: string | undefined, value: string | undefined, flags: ConfigFlags) =>
-        (await import('../commands/config.js')).config(key, value, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/config.js')).config)),
 
   doctor: (command) =>
     command
       .description('check Node, git, the config and the agent')
       .option('--notify', 'also send a test message to each notification channel')
       .option(...JSON_FLAG)
-      .action(async (flags: DoctorFlags) => (await import('../commands/doctor.js')).doctor(flags)),
+      .action(lazy(async () => (await import('../commands/doctor.js')).doctor)),
 
   demo: (command) =>
     addOutputFlags(command)
       .description('watch a parallel plan run with scripted agents, in about ten seconds')
-      .action(async (flags: OutputFlags) => (await import('../commands/demo.js')).demo(flags)),
+      .action(lazy(async () => (await import('../commands/demo.js')).demo)),
 };

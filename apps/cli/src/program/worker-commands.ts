@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { WorkerFlags } from '../commands/worker.js';
 import { agentsFor, countFor, textFor } from '../flags/parse.js';
 import { optionOf } from '../flags/setting-flags.js';
-import { type Definitions, JSON_FLAG } from './definitions.js';
+import { type Definitions, JSON_FLAG, lazy } from './definitions.js';
 
 const QUEUE_FLAG = ['--queue <url>', 'the Redis that has the jobs', textFor('--queue')] as const;
 
@@ -29,7 +29,7 @@ export const workerCommands: Definitions = {
       )
       .addOption(optionOf('lease'))
       .addHelpText('after', HELP)
-      .action(async (flags: WorkerFlags) => (await import('../commands/worker.js')).worker(flags));
+      .action(lazy(async () => (await import('../commands/worker.js')).worker));
 
     worker
       .command('list')

@@ -1,9 +1,7 @@
 import { STATUSES } from '@ci/schema/internal';
-import type { InitFlags } from '../commands/init.js';
-import type { ListFlags } from '../commands/list.js';
-import { addNotifyFlags, addWorkspaceFlags, type OutputFlags } from '../flags/define.js';
+import { addNotifyFlags, addWorkspaceFlags } from '../flags/define.js';
 import { choiceFor } from '../flags/parse.js';
-import { type Definitions, JSON_FLAG } from './definitions.js';
+import { type Definitions, JSON_FLAG, lazy } from './definitions.js';
 
 export const workspaceCommands: Definitions = {
   init: (command) =>
@@ -11,9 +9,7 @@ export const workspaceCommands: Definitions = {
       .description('create a workspace')
       .option('--instructions <file>', 'copy the goal from a file, or from standard input with -')
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: InitFlags) =>
-        (await import('../commands/init.js')).init(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/init.js')).init)),
 
   list: (command) =>
     command
@@ -24,23 +20,19 @@ export const workspaceCommands: Definitions = {
         choiceFor('--status', STATUSES),
       )
       .option(...JSON_FLAG)
-      .action(async (flags: ListFlags) => (await import('../commands/list.js')).list(flags)),
+      .action(lazy(async () => (await import('../commands/list.js')).list)),
 
   show: (command) =>
     command
       .argument('<name>')
       .description("show a workspace's progress, outcome and settings")
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: OutputFlags) =>
-        (await import('../commands/show.js')).show(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/show.js')).show)),
 
   reset: (command) =>
     command
       .argument('<name>')
       .description('begin a new run: forget counters and claims, keep files and history')
       .option(...JSON_FLAG)
-      .action(async (name: string, flags: OutputFlags) =>
-        (await import('../commands/reset.js')).reset(name, flags),
-      ),
+      .action(lazy(async () => (await import('../commands/reset.js')).reset)),
 };
