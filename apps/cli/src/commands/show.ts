@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
 import { livenessOf, nextCommand, readWaitingNotes } from '@ci/report/internal';
-import { type Config, clip, formatTime, labelOfAgent, type Source } from '@ci/schema';
-import { claudeOf, parseAgentList, takes } from '@ci/schema/internal';
+import { type Config, clip, formatTime, type RunOptions, type Source } from '@ci/schema';
+import { claudeOf, flagNameOf, RUN_OPTION_ROWS, takes } from '@ci/schema/internal';
 import {
   claimWarnings,
   concernsOf,
@@ -21,6 +21,7 @@ import {
 } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
+import { labelOf } from '../flags/parse.js';
 import {
   claudeConfigLines,
   describeLiveness,
@@ -121,8 +122,6 @@ function settingLines(
   config: Config,
   isGoal: boolean,
 ): Lines {
-  const list = (label: string, values: string[]): string[] =>
-    values.map((it) => `   ${label}: ${oneLine(it)}`);
   return [
     '⚙️  Settings:',
     isGoal && `   Mode: ${metadata.mode}`,
@@ -131,16 +130,17 @@ function settingLines(
     takes(sourceOfRun(run).kind, 'stagnationThreshold') &&
       `   Stagnation threshold: ${metadata.stagnationThreshold}`,
     metadata.notifyUrl && `   Notify URL: ${oneLine(metadata.notifyUrl)}`,
-    ...list('Agent', parseAgentList(config.agent).map(labelOfAgent)),
-    ...list('Reviewer', parseAgentList(config.reviewer).map(labelOfAgent)),
-    ...list('Escalate', parseAgentList(config.escalate).map(labelOfAgent)),
-    ...list('Check', config.checks),
-    ...list('Protect', config.protect),
-    ...list('Freeze', config.freeze),
-    ...list('Allow', config.allow),
-    config.sandbox && `   Sandbox: on, reaching ${config.allowHosts.join(', ') || 'no host'}`,
-    config.setup !== '' && `   Setup: ${oneLine(config.setup)}`,
+    ...rememberedLines(config),
   ];
+}
+
+/** One line for each value of a setting that a workspace remembers, unless the setting is off. */
+function rememberedLines(config: RunOptions): string[] {
+  return RUN_OPTION_ROWS.filter(([, row]) => row.isRemembered).flatMap(([key]) => {
+    const label = labelOf(flagNameOf(key));
+    const values = [config[key] || []].flat();
+    return values.map((it) => `   ${label}: ${it === true ? 'on' : oneLine(String(it))}`);
+  });
 }
 
 function actionLines(name: string, hasInstructions: boolean): Lines {
