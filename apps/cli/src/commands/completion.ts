@@ -5,6 +5,7 @@ import { listTemplates, openProject, type Project } from '@ci/workspace';
 import { readSnapshots } from '@ci/workspace/internal';
 import type { Command } from 'commander';
 import { print } from '../output/print.js';
+import { findCommand } from '../program/help.js';
 
 type Completer = (complete: Complete) => void;
 
@@ -31,7 +32,7 @@ export function complete(program: Command, words: string[]): void {
     for (const argument of command.arguments.values())
       argument.handler ??=
         name === 'help' ? commandCompleter(program, words) : argumentCompleter(name, argument.name);
-    const defined = findCommand(program, name)?.options ?? [];
+    const defined = findCommand(program, name.split(' '))?.options ?? [];
     for (const { flags, long = '', negate, description } of defined) {
       // The library takes the flags from help, which has no line for a --no- form.
       if (negate) command.option(long.slice(2), description);
@@ -40,8 +41,7 @@ export function complete(program: Command, words: string[]): void {
       if (/<(file|dir|glob)>/.test(flags)) option.handler = leaveToShell;
       else if (flags.endsWith('--workspace <name>')) option.handler = completeWorkspaces;
       else if (long === '--output') option.handler = completeOutputLevels;
-      else if (['--agent', '--reviewer', '--escalate'].includes(long))
-        option.handler = completeAgents;
+      else if (/<(names|list)>/.test(flags)) option.handler = completeAgents;
     }
   }
   root.parse(words);
@@ -58,20 +58,10 @@ function argumentCompleter(command: string, argument: string): Completer | undef
 /** Suggests the next word of a command's name, after `help` and the words that are complete. */
 function commandCompleter(program: Command, words: string[]): Completer {
   return (suggest) => {
-    const typed = words.slice(1, -1);
-    const parent = typed.length > 0 ? findCommand(program, typed.join(' ')) : program;
+    const parent = findCommand(program, words.slice(1, -1));
     for (const command of parent?.commands ?? [])
       if (command.name() !== 'complete') suggest(command.name(), command.description());
   };
-}
-
-function findCommand(program: Command, name: string): Command | undefined {
-  return name
-    .split(' ')
-    .reduce<Command | undefined>(
-      (parent, word) => parent?.commands.find((it) => it.name() === word),
-      program,
-    );
 }
 
 function completeWorkspaces(suggest: Complete): void {

@@ -53,16 +53,19 @@ export function listFirstCommands(program: Command): void {
 
 /** Prints the help of the command that the words name, as in `plan run`. */
 export function printHelp(program: Command, words: string[]): void {
-  let command = program;
-  for (const word of words) {
-    const next = command.commands.find((it) => it.name() === word);
-    if (!next)
-      throw new IterateError('USAGE', `There is no command '${words.join(' ')}'`, {
-        hint: 'See: claude-iterate --help',
-      });
-    command = next;
-  }
-  command.outputHelp();
+  const command = findCommand(program, words);
+  if (command) return command.outputHelp();
+  throw new IterateError('USAGE', `There is no command '${words.join(' ')}'`, {
+    hint: 'See: claude-iterate --help',
+  });
+}
+
+/** The command that the words name. With no words, that is the program itself. */
+export function findCommand(program: Command, words: string[]): Command | undefined {
+  return words.reduce<Command | undefined>(
+    (parent, word) => parent?.commands.find((it) => it.name() === word),
+    program,
+  );
 }
 
 function nameOf(option: Option): string {
