@@ -17,14 +17,7 @@ import { currentProject } from '../current-project.js';
 import { interruptible } from '../interruptible.js';
 import { confirm } from '../output/confirm.js';
 import { workspaceJson } from '../output/describe-workspace.js';
-import {
-  errorJson,
-  type Lines,
-  print,
-  printDone,
-  printJson,
-  printWarnings,
-} from '../output/print.js';
+import { type Lines, print, printDone, printJson, printWarnings } from '../output/print.js';
 import { withProgress } from '../output/progress.js';
 
 interface ArchiveFlags {
@@ -44,10 +37,7 @@ export async function save(name: string, flags: ArchiveFlags): Promise<void> {
 
 export async function list({ json }: ArchiveFlags): Promise<void> {
   const archives = await listArchives(currentProject().archiveDir);
-  if (json)
-    return printJson(
-      archives.map((it) => ('error' in it ? { ...it, error: errorJson(it.error) } : it)),
-    );
+  if (json) return printJson(archives);
   if (archives.length === 0)
     return print(['No archives found. Make one: claude-iterate archive save <workspace>']);
   print([

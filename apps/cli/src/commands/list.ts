@@ -11,7 +11,7 @@ import {
   STATUS_ICONS,
   workspaceJson,
 } from '../output/describe-workspace.js';
-import { errorJson, type Lines, print, printJson } from '../output/print.js';
+import { type Lines, print, printJson } from '../output/print.js';
 
 interface ListFlags {
   status?: Metadata['status'];
@@ -92,6 +92,6 @@ function brokenJson({ name, path, error }: BrokenWorkspace): object {
     costUsd: 0,
     steps: [],
     path,
-    error: errorJson(error),
+    error,
   };
 }

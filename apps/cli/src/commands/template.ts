@@ -15,7 +15,7 @@ import { readSnapshot } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { confirm } from '../output/confirm.js';
 import { workspaceJson } from '../output/describe-workspace.js';
-import { errorJson, type Lines, print, printDone, printJson } from '../output/print.js';
+import { type Lines, print, printDone, printJson } from '../output/print.js';
 
 interface TemplateFlags extends WorkspaceOptions {
   description?: string;
@@ -60,10 +60,7 @@ export async function use(name: string, to: string, flags: TemplateFlags): Promi
 
 export function list({ json }: TemplateFlags): void {
   const templates = listTemplates(currentProject());
-  if (json)
-    return printJson(
-      templates.map((it) => ('error' in it ? { ...it, error: errorJson(it.error) } : it)),
-    );
+  if (json) return printJson(templates);
   if (templates.length === 0)
     return print(['No templates found. Save one: claude-iterate template save <workspace> [name]']);
   print([

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { createRedactor, oneLine } from '@ci/files';
-import type { IterateError } from '@ci/schema';
+import { IterateError } from '@ci/schema';
 import { type Descriptor, isTerminal, STDERR, STDOUT, write } from './descriptor.js';
 
 const STYLES = ['bold', 'dim', 'red', 'green', 'yellow', 'cyan'] as const;
@@ -43,10 +43,6 @@ export function printDone(
   print([`${chooseColors(config.colors).green('✓')} ${done}`, ...more]);
 }
 
-export function errorJson({ code, message, hint }: IterateError): object {
-  return { code, message, hint };
-}
-
 export function printError(lines: Lines): void {
   write(STDERR, join(lines));
 }
@@ -55,9 +51,13 @@ export function printWarnings(warnings: string[]): void {
   if (warnings.length > 0) printError(warnings.map((warning) => `⚠️  ${oneLine(warning)}`));
 }
 
+/** Prints a value with its strings redacted, and with each error as its code, message and hint. */
 export function printJson(value: unknown): void {
-  const safe = (_key: string, item: unknown): unknown =>
-    typeof item === 'string' ? redact(item) : item;
+  function safe(_key: string, item: unknown): unknown {
+    if (item instanceof IterateError)
+      return { code: item.code, message: item.message, hint: item.hint };
+    return typeof item === 'string' ? redact(item) : item;
+  }
   write(STDOUT, `${JSON.stringify(value, safe)}\n`);
 }
 
