@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { Problems } from '../parse/problems.js';
 import { findBlockers, type LinkedIssue } from './beads-order.js';
 import type { Format, Item, Mark } from './format.js';
 import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
@@ -55,17 +54,17 @@ export const beads: Format = {
       // An export may hold other records, such as memories.
       if ((json?.get('_type')?.as(z.string()) ?? 'issue') !== 'issue') return [];
       const issue = json?.as(issueSchema);
-      return json && issue ? [toIssue(issue, json, problems)] : [];
+      return json && issue ? [toIssue(issue, json)] : [];
     });
     for (const epic of findEmptyEpics(issues).filter(({ mark }) => !mark))
-      problems.warn(epic.json.line, `The epic ${epic.id} holds no issue, so nothing is run for it`);
+      epic.json.warn(`The epic ${epic.id} holds no issue, so nothing is run for it`);
     const blockers = findBlockers(issues, problems);
     const work = issues.filter(({ isWork }) => isWork);
     return { items: work.map((issue) => toItem(issue, blockers.get(issue.id) ?? [])) };
   },
 };
 
-function toIssue(fields: Fields, json: JsonValue, problems: Problems): Issue {
+function toIssue(fields: Fields, json: JsonValue): Issue {
   const linksOf = (type: string): string[] =>
     (fields.dependencies ?? []).flatMap((it) => {
       const link = typeof it === 'object' ? it : { depends_on_id: it, type: 'blocks' };
@@ -76,7 +75,7 @@ function toIssue(fields: Fields, json: JsonValue, problems: Problems): Issue {
     ...fields,
     json,
     type,
-    mark: markOfStatus(fields.status, STATUSES, (message) => problems.warn(json.line, message)),
+    mark: markOfStatus(fields.status, STATUSES, json),
     id: String(fields.id),
     isWork: !NOT_WORK.includes(type ?? ''),
     blockedBy: linksOf('blocks'),

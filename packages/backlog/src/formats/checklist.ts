@@ -2,7 +2,7 @@ import type { Box } from '@ci/status/internal';
 import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, isUnder, plainText } from '../parse/markdown.js';
 import { findDropped, findDroppedAbove, findStruckOut, isOpen, isTicked } from '../parse/marks.js';
-import { type Lines, type PlanText, within } from '../parse/plan-text.js';
+import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 import { readSections, type Section, tickBox } from '../parse/sections.js';
 import type { Backlog, Format, Mark } from './format.js';
@@ -49,7 +49,7 @@ export const checklist: Format = {
   name: 'checklist',
   read(text, problems) {
     const entries = findEntries(text);
-    const listed = entries.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+    const listed = countLines(entries);
     const rest = text.lines.filter((line) => !/^\s*(?:#|$)/.test(line)).length - listed;
     const [first] = entries;
     if (!first) return undefined;

@@ -113,6 +113,11 @@ export class JsonValue {
     return { offset, length: 0, content: `${space}"${key}":${space && ' '}${content},` };
   }
 
+  /** Adds a warning at this value's line. */
+  warn(message: string): void {
+    this.#problems.warn(this.line, message);
+  }
+
   #child(node: Node, step: string): JsonValue {
     return new JsonValue(node, this.#text, this.#problems, this.#start, this.#path + step);
   }
@@ -150,7 +155,7 @@ export interface Statuses {
 export function markOfStatus(
   given: string | null | undefined,
   { open, skipped }: Statuses,
-  warn: (message: string) => void,
+  item: JsonValue,
 ): Mark | undefined {
   const status = given?.trim().toLowerCase() ?? '';
   if (skipped.includes(status))
@@ -159,7 +164,7 @@ export function markOfStatus(
       isSetAside: !['done', 'complete', 'completed', 'passed', 'closed'].includes(status),
     };
   if (status !== '' && !open.includes(status))
-    warn(
+    item.warn(
       `The status "${given}" is not known, so it counts as open. These are skipped: ${skipped.join(', ')}`,
     );
   return undefined;

@@ -1,7 +1,7 @@
 import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, plainText, type TextLine } from '../parse/markdown.js';
 import { findDoneAbove, findDroppedAbove, findStruckOut, markOfTitle } from '../parse/marks.js';
-import { type Lines, type PlanText, within } from '../parse/plan-text.js';
+import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
 import { readSections, type Section } from '../parse/sections.js';
 import { namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
 import type { Format } from './format.js';
@@ -36,7 +36,7 @@ export const plainList: Format = {
     );
     const isNumbered = numbered.length >= MIN_NUMBERED_ITEMS;
     const sections = toSections(text, isNumbered ? numbered : isToDo ? items : []);
-    const listed = sections.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+    const listed = countLines(sections);
     if (!sections[0] || listed < text.lines.length / 4) return undefined;
     const reading = `Each ${isNumbered ? 'numbered item' : 'item'} from here on is read as a step`;
     problems.warnOfGuess(sections[0].line, reading);

@@ -1,8 +1,8 @@
 import { toSections } from '../parse/heading-section.js';
-import type { PhaseHeading } from '../parse/headings.js';
+import { type PhaseHeading, toPhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
-import { containsLine, type PlanText, within } from '../parse/plan-text.js';
+import { containsLine, countLines, type PlanText, within } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
 import { readSections } from '../parse/sections.js';
 import { namesSteps } from '../parse/steps-heading.js';
@@ -62,9 +62,9 @@ export const numberedSections: Format = {
 export const bareSections: Format = {
   name: 'numbered sections',
   read(text, problems) {
-    const [series = []] = findSeries(text).sort((a, b) => lengthOf(b) - lengthOf(a));
+    const [series = []] = findSeries(text).sort((a, b) => countLines(b) - countLines(a));
     const [first, second] = series;
-    if (!first || !second || hasChapter(series) || lengthOf(series) < text.lines.length / 3)
+    if (!first || !second || hasChapter(series) || countLines(series) < text.lines.length / 3)
       return undefined;
     const [listed] = findListedSteps(text) ?? [];
     if (listed && !series.some(containsLine(listed.line))) return undefined;
@@ -75,10 +75,6 @@ export const bareSections: Format = {
 
 function hasChapter(series: PhaseHeading[]): boolean {
   return series.some(({ title, heading }) => CHAPTER.test(title) || namesSteps(heading));
-}
-
-function lengthOf(series: PhaseHeading[]): number {
-  return series.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
 }
 
 function read(text: PlanText, headings: PhaseHeading[], problems: Problems): Backlog {
@@ -98,9 +94,9 @@ function findSeries({ headings }: PlanText): PhaseHeading[][] {
   for (const heading of headings) {
     const [, id, title = ''] = NUMBERED.exec(plainText(heading.source)) ?? [];
     if (id === undefined) continue;
-    const { line, endLine, parent } = heading;
+    const { parent } = heading;
     const words = { keyword: 'Task', id, label: `Task ${id}`, title, isLoose: false };
-    const phase = { ...words, line, endLine, heading, subPhases: [], repeats: [] };
+    const phase = toPhaseHeading(heading, words);
     if (!allSeries.get(parent)?.push(phase)) allSeries.set(parent, [phase]);
   }
   return [...allSeries.values()].filter(

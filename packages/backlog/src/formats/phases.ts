@@ -2,7 +2,7 @@ import { choosePhases, isUsualWord } from '../parse/choose-phases.js';
 import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
 import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
-import { containsLine, type PlanText, within } from '../parse/plan-text.js';
+import { containsLine, countLines, type PlanText, within } from '../parse/plan-text.js';
 import { KEYWORDS } from '../parse/read-heading.js';
 import { readSections } from '../parse/sections.js';
 import type { Format } from './format.js';
@@ -34,7 +34,7 @@ export const phases: Format = {
 function isDoubtful(text: PlanText, headings: PhaseHeading[]): boolean {
   const keyword = headings[0]?.keyword ?? '';
   if (KEYWORDS.includes(keyword) || (isUsualWord(keyword) && headings.length > 1)) return false;
-  const lines = headings.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+  const lines = countLines(headings);
   const hasBoxes = headings.some((it) => within(text.boxes, it).length > 0);
   return !hasBoxes && lines < text.lines.length / 2;
 }

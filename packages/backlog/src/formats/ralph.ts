@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { Problems } from '../parse/problems.js';
 import type { Backlog, Format, Item } from './format.js';
 import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
@@ -36,7 +35,7 @@ export const ralph: Format = {
     const list = key === undefined ? root : root?.get(key);
     if (!list || (key === undefined && !holdsStories(list))) return undefined;
     list.as(z.array(z.unknown()));
-    return readStories(list.elements, root, key, problems);
+    return readStories(list.elements, root, key);
   },
 };
 
@@ -53,7 +52,7 @@ export const otherStories: Format = {
       first.line,
       `The ${most.stories.length} items under "${most.key}" are read as the steps`,
     );
-    return readStories(most.stories, root, most.key, problems);
+    return readStories(most.stories, root, most.key);
   },
 };
 
@@ -74,11 +73,10 @@ function readStories(
   list: JsonValue[],
   root: JsonValue | undefined,
   key: string | undefined,
-  problems: Problems,
 ): Backlog {
   const stories = list.flatMap((json, index) => {
     const story = json.as(storySchema);
-    return story ? { rank: rankOf(story), item: toItem(story, json, index, problems) } : [];
+    return story ? { rank: rankOf(story), item: toItem(story, json, index) } : [];
   });
   const { [key ?? '']: _stories, ...about } = (key && root?.as(z.looseObject({}))) || {};
   return {
@@ -100,17 +98,14 @@ function rankOf({ priority }: Story): number {
   return Number.isNaN(rank) ? Number.MAX_SAFE_INTEGER : rank;
 }
 
-function toItem(story: Story, json: JsonValue, index: number, problems: Problems): Item {
+function toItem(story: Story, json: JsonValue, index: number): Item {
   const { id: given, title, priority: _priority, dependsOn, ...fields } = story;
   const id = String(given ?? index + 1);
   const label = /^\d/.test(id) ? `Story ${id}` : id;
   const hasStatus = typeof fields.status === 'string';
   const flag = FLAGS.find((it) => it in story) ?? (hasStatus ? 'status' : 'passes');
   const { [flag]: value, ...rest } = fields;
-  const mark =
-    typeof value === 'string'
-      ? markOfStatus(value, STATUSES, (message) => problems.warn(json.line, message))
-      : undefined;
+  const mark = typeof value === 'string' ? markOfStatus(value, STATUSES, json) : undefined;
   const name = title ?? (typeof fields.name === 'string' ? fields.name : story.description) ?? '';
   const coreText = describeFields(rest);
   return {

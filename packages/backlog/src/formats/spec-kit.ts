@@ -1,6 +1,6 @@
 import { choosePhases } from '../parse/choose-phases.js';
 import { toSections } from '../parse/heading-section.js';
-import type { PhaseHeading } from '../parse/headings.js';
+import { type PhaseHeading, toPhaseHeading } from '../parse/headings.js';
 import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
 import { titleKey } from '../parse/ids.js';
 import { plainText } from '../parse/markdown.js';
@@ -46,8 +46,7 @@ function findFinalPhase({ headings }: PlanText, numbered: PhaseHeading[]): Phase
   if (!heading) return [];
   const title = plainText(heading.source).replace(/^.*?: */, '');
   const words = { keyword: 'Phase', id: 'final', label: 'Final Phase', title, isLoose: false };
-  const { line, endLine } = heading;
-  return [{ ...words, line, endLine, heading, subPhases: [], repeats: [] }];
+  return [toPhaseHeading(heading, words)];
 }
 
 /**

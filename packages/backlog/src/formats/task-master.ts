@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { Problems } from '../parse/problems.js';
 import type { Format, Item } from './format.js';
 import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
@@ -35,7 +34,7 @@ export const taskMaster: Format = {
   name: 'Task Master',
   read(text, problems) {
     const root = JsonValue.parse(text, problems);
-    const list = root && (root.get('tasks') ?? chooseTag(root, problems));
+    const list = root && (root.get('tasks') ?? chooseTag(root));
     if (!list) return undefined;
     list.as(z.array(z.unknown()));
     const tasks = list.elements.flatMap((json) => {
@@ -43,11 +42,11 @@ export const taskMaster: Format = {
       return task ? { task, json } : [];
     });
     const ids = new Set(tasks.map(({ task }) => String(task.id)));
-    return { items: tasks.map(({ task, json }) => toItem(task, json, ids, problems)) };
+    return { items: tasks.map(({ task, json }) => toItem(task, json, ids)) };
   },
 };
 
-function chooseTag(root: JsonValue, problems: Problems): JsonValue | undefined {
+function chooseTag(root: JsonValue): JsonValue | undefined {
   const tags = root.keys.flatMap((name) => {
     const tasks = root.get(name)?.get('tasks');
     return tasks ? { name, tasks } : [];
@@ -55,11 +54,11 @@ function chooseTag(root: JsonValue, problems: Problems): JsonValue | undefined {
   const used = tags.filter(({ tasks }) => tasks.elements.length > 0);
   const chosen = used.find(({ name }) => name === 'master') ?? used[0] ?? tags[0];
   for (const { name, tasks } of used.filter((it) => it !== chosen))
-    problems.warn(tasks.line, `The tag "${name}" is not run. Only "${chosen?.name}" is`);
+    tasks.warn(`The tag "${name}" is not run. Only "${chosen?.name}" is`);
   return chosen?.tasks;
 }
 
-function toItem(task: Task, json: JsonValue, ids: Set<string>, problems: Problems): Item {
+function toItem(task: Task, json: JsonValue, ids: Set<string>): Item {
   const id = String(task.id);
   const coreText = describeFields({
     Description: task.description,
@@ -79,7 +78,7 @@ function toItem(task: Task, json: JsonValue, ids: Set<string>, problems: Problem
     text: `## Task ${id}: ${task.title}\n\n${coreText}`,
     coreText,
     dependsOn,
-    mark: markOfStatus(task.status, STATUSES, (message) => problems.warn(json.line, message)),
+    mark: markOfStatus(task.status, STATUSES, json),
     tick: [json.set('status', 'done')],
   };
 }

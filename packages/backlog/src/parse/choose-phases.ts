@@ -6,7 +6,7 @@ import {
   withoutRepeats,
 } from './headings.js';
 import { idKey } from './ids.js';
-import { containsLine, type PlanText, within } from './plan-text.js';
+import { containsLine, countLines, type PlanText, within } from './plan-text.js';
 import { MAX_PHASES, type Problems } from './problems.js';
 import { KEYWORDS } from './read-heading.js';
 
@@ -109,7 +109,7 @@ function findSeries(candidates: PhaseHeading[], text: PlanText): Series[] {
     const hasUsualWord = isUsualWord(word);
     const parts = phases.flatMap((it) => [it, ...it.repeats]);
     const boxes = parts.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
-    const lines = parts.reduce((sum, it) => sum + it.endLine - it.line, 0);
+    const lines = countLines(parts);
     // A series with an unusual word must hold most of the boxes or, if there are none, a third of
     // the file.
     const holdsMostWork =

@@ -16,9 +16,13 @@ export interface PhaseHeading extends HeadingWords, Lines {
 export function findCandidates(headings: Heading[]): PhaseHeading[] {
   return headings.flatMap((heading) => {
     const words = readHeading(heading.source);
-    const { line, endLine } = heading;
-    return words ? { ...words, line, endLine, heading, subPhases: [], repeats: [] } : [];
+    return words ? toPhaseHeading(heading, words) : [];
   });
+}
+
+export function toPhaseHeading(heading: Heading, words: HeadingWords): PhaseHeading {
+  const { line, endLine } = heading;
+  return { ...words, line, endLine, heading, subPhases: [], repeats: [] };
 }
 
 /** Lines that are all in bold, treated as the headings that their authors meant them to be. */

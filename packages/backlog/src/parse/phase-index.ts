@@ -3,7 +3,7 @@ import type { PhaseHeading } from './headings.js';
 import { idKey } from './ids.js';
 import { plainText } from './markdown.js';
 import { isTicked, saysDone } from './marks.js';
-import { type PlanText, within } from './plan-text.js';
+import { outside, type PlanText, within } from './plan-text.js';
 import { readHeading } from './read-heading.js';
 import { findStatusColumn, findTables } from './tables.js';
 
@@ -22,10 +22,7 @@ export function readIndex(text: PlanText, phases: PhaseHeading[]): Map<PhaseHead
     return phase?.keyword === keyword && !isLoose ? phase : undefined;
   };
   const index = new Map<PhaseHeading, IndexEntry>();
-  const rest = [0, ...phases.map(({ endLine }) => endLine)].map((line, at) => ({
-    line,
-    endLine: phases[at]?.line ?? text.lines.length,
-  }));
+  const rest = outside(phases);
   for (const { header, rows } of findTables(rest.flatMap((it) => within(text.blocks, it)))) {
     const keyword = plainText(header.cells[0] ?? '').toLowerCase();
     const isOfPhases = keyword === phases[0]?.keyword.toLowerCase();

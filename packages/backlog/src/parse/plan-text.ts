@@ -64,6 +64,19 @@ export function containsLine(line: number): (lines: Lines) => boolean {
   return (lines) => lines.line <= line && line < lines.endLine;
 }
 
+export function countLines(parts: Lines[]): number {
+  return parts.reduce((sum, { line, endLine }) => sum + endLine - line, 0);
+}
+
+/** The ranges before, between and after the parts. */
+export function outside(parts: Lines[]): Lines[] {
+  const sorted = parts.toSorted((a, b) => a.line - b.line);
+  return [0, ...sorted.map(({ endLine }) => endLine)].map((line, index) => ({
+    line,
+    endLine: sorted[index]?.line ?? Number.POSITIVE_INFINITY,
+  }));
+}
+
 /** Counts the leading items for which `isBefore` holds, by binary search. */
 function countWhile<Part>(parts: Part[], isBefore: (part: Part) => boolean): number {
   let [low, high] = [0, parts.length];

@@ -6,7 +6,7 @@ import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './depen
 import { idKey } from './ids.js';
 import { plainText } from './markdown.js';
 import { isOpen } from './marks.js';
-import { containsLine, type Lines, type PlanText, within } from './plan-text.js';
+import { containsLine, type Lines, outside, type PlanText, within } from './plan-text.js';
 import { MAX_DEPENDENCIES, MAX_PHASES, type Problems } from './problems.js';
 
 /** The part of a Markdown file that is one item: a heading or a box, and what is under it. */
@@ -109,14 +109,6 @@ function boxesLeftToUser(text: PlanText, { mark, byHand = [], ...lines }: Sectio
 
 function textOf({ lines }: PlanText, { line, endLine }: Lines): string {
   return lines.slice(line, endLine).join('\n').trim();
-}
-
-function outside(parts: Lines[]): Lines[] {
-  const sorted = parts.toSorted((a, b) => a.line - b.line);
-  return [0, ...sorted.map(({ endLine }) => endLine)].map((line, index) => ({
-    line,
-    endLine: sorted[index]?.line ?? Number.POSITIVE_INFINITY,
-  }));
 }
 
 function findDuplicates(sections: Section[], problems: Problems): void {
