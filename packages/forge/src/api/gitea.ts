@@ -17,8 +17,10 @@ import {
   type Pull,
   pullSchema,
   reviewSchema,
+  statusSchema,
   text,
   titleFor,
+  toFailures,
   toLineComment,
   toPullRequest,
   toReviewComments,
@@ -37,12 +39,10 @@ const eventSchema = z.object({
   created_at: text,
   label: z.nullish(z.object({ name: z.string() })),
 });
-const statusSchema = z.object({
+/** Gitea calls a status's `state` its `status`. */
+const giteaStatusSchema = z.extend(z.omit(statusSchema, { state: true }), {
   id: z.number(),
-  context: z.string(),
   status: z.string(),
-  description: text,
-  target_url: text,
 });
 
 export function gitea(api: Api): Forge {
@@ -137,15 +137,9 @@ export function gitea(api: Api): Forge {
       const all = await api.list(
         `GET ${REPO}/commits/{commit}/statuses`,
         { commit, ...PAGE },
-        statusSchema,
+        giteaStatusSchema,
       );
-      return [...new Map(all.sort((a, b) => a.id - b.id).map((it) => [it.context, it])).values()]
-        .filter(({ status }) => status === 'failure' || status === 'error')
-        .map((it) => ({
-          name: it.context,
-          url: it.target_url,
-          readOutput: async () => it.description,
-        }));
+      return toFailures(all.sort((a, b) => a.id - b.id).map((it) => ({ ...it, state: it.status })));
     },
 
     async findLabelling(issue, label) {

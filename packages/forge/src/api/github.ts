@@ -15,8 +15,10 @@ import {
   type Pull,
   pullSchema,
   reviewSchema,
+  statusSchema,
   text,
   titleFor,
+  toFailures,
   toLineComment,
   toPullRequest,
   toReviewComments,
@@ -30,12 +32,6 @@ const eventSchema = z.object({
   actor: login,
   created_at: text,
   label: z.nullish(z.object({ name: z.string() })),
-});
-const statusSchema = z.object({
-  context: z.string(),
-  state: z.string(),
-  description: text,
-  target_url: text,
 });
 const checkRunSchema = z.object({
   id: z.number(),
@@ -187,13 +183,7 @@ async function listFailedStatuses(api: Api, commit: string): Promise<Failure[]> 
   const all = await api
     .list(`GET ${REPO}/commits/{commit}/statuses`, { commit, ...PAGE }, statusSchema)
     .catch(orElse([403], []));
-  return [...new Map(all.toReversed().map((it) => [it.context, it])).values()]
-    .filter(({ state }) => state === 'failure' || state === 'error')
-    .map((it) => ({
-      name: it.context,
-      url: it.target_url,
-      readOutput: async () => it.description,
-    }));
+  return toFailures(all.toReversed());
 }
 
 async function listFailedRuns(api: Api, commit: string): Promise<Failure[]> {

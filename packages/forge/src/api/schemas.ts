@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Comment, Issue, PullRequest } from '../forge.js';
+import type { Comment, Failure, Issue, PullRequest } from '../forge.js';
 
 // The schemas and converters for the responses that are the same on GitHub and Gitea.
 
@@ -58,6 +58,13 @@ export const lineCommentSchema = z.extend(commentSchema, {
   line: z.nullish(z.number()),
   position: z.nullish(z.number()),
   resolver: z.nullish(z.unknown()),
+});
+
+export const statusSchema = z.object({
+  context: z.string(),
+  state: z.string(),
+  description: text,
+  target_url: text,
 });
 
 export const pullSchema = z.object({
@@ -137,4 +144,15 @@ export function toReviewComments(reviews: z.infer<typeof reviewSchema>[]): Comme
       ({ state, dismissed, body }) => /COMMENT|CHANGES/.test(state) && !dismissed && body !== '',
     )
     .map((it) => toComment('review', { ...it, created_at: it.submitted_at }));
+}
+
+/** The jobs whose latest status is a failure. The statuses must be oldest first. */
+export function toFailures(statuses: z.infer<typeof statusSchema>[]): Failure[] {
+  return [...new Map(statuses.map((it) => [it.context, it])).values()]
+    .filter(({ state }) => state === 'failure' || state === 'error')
+    .map((it) => ({
+      name: it.context,
+      url: it.target_url,
+      readOutput: async () => it.description,
+    }));
 }
