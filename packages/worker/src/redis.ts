@@ -64,6 +64,15 @@ export async function connect(url: string, env: NodeJS.ProcessEnv): Promise<Redi
   }
 }
 
+/** Opens a second client that listens on a channel, and subscribes again whenever it reconnects. */
+export function subscribe(redis: Redis, channel: string, onMessage: (text: string) => void): Redis {
+  const subscriber = redis.duplicate({ lazyConnect: false });
+  return subscriber
+    .on('error', () => undefined)
+    .on('ready', () => void subscriber.subscribe(channel).catch(() => {}))
+    .on('message', (_channel: string, text: string) => onMessage(text));
+}
+
 /**
  * Warnings about how this Redis is set up. If Redis forbids the INFO command, its persistence is
  * assumed to be on.

@@ -6,7 +6,7 @@ import { parse } from '../protocol/fields.js';
 import { KEYS, NO_AGENT, VERSION } from '../protocol/keys.js';
 import { type Message, messageSchema, type Result } from '../protocol/message.js';
 import type { Order } from '../protocol/order.js';
-import { BEAT_MS } from '../redis.js';
+import { BEAT_MS, subscribe } from '../redis.js';
 import type { Fleet } from './fleet.js';
 import { type JobQueues, stopJob } from './job-queues.js';
 
@@ -68,11 +68,7 @@ export class Dispatcher {
   constructor(parts: Parts) {
     const { redis, runId, signal } = parts;
     this.#parts = parts;
-    this.#subscriber = redis.duplicate({ lazyConnect: false });
-    this.#subscriber
-      .on('error', () => undefined)
-      .on('ready', () => void this.#subscriber.subscribe(KEYS.messageSent(runId)).catch(() => {}))
-      .on('message', (_channel: string, id: string) => this.#wakes.emit(id));
+    this.#subscriber = subscribe(redis, KEYS.messageSent(runId), (id) => this.#wakes.emit(id));
     this.#timer = setInterval(() => void this.#beat(), BEAT_MS);
     if (signal.aborted) this.#stoppedAt = Date.now();
     signal.addEventListener('abort', () => {

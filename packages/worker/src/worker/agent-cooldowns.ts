@@ -26,12 +26,12 @@ export class AgentCooldowns {
     }));
   }
 
-  noteEnding(name: string, ending: Ending): void {
-    if (!isUnavailableOnWorker(ending)) return;
+  /** If the ending puts the agent out, returns when it may be called again. */
+  noteEnding(name: string, ending: Ending): number | undefined {
+    if (!isUnavailableOnWorker(ending)) return undefined;
     const resetsAt = Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
-    this.#outUntil.set(
-      name,
-      resetsAt > Date.now() ? resetsAt : Date.now() + COOLDOWN_MS[ending.kind],
-    );
+    const until = resetsAt > Date.now() ? resetsAt : Date.now() + COOLDOWN_MS[ending.kind];
+    this.#outUntil.set(name, until);
+    return until;
   }
 }

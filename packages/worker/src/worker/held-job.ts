@@ -151,7 +151,7 @@ export class HeldJob {
   }
 }
 
-export function failure(error: unknown): Message {
+function failure(error: unknown): Message {
   const { code, message, hint } = toIterateError(error);
   return { kind: 'result', result: { kind: 'failed', code, message, hint } };
 }

@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Watchdog } from '@ci/agent/internal';
-import { type Ending, formatTime, IterateError, toIterateError } from '@ci/schema';
+import { type Ending, formatTime, toIterateError } from '@ci/schema';
 import { nameOf } from '@ci/status/internal';
 import type { Redis } from 'ioredis';
 import { parse } from '../protocol/fields.js';
 import { KEYS, NO_AGENT, VERSION } from '../protocol/keys.js';
 import { agentOf, type Order, orderSchema } from '../protocol/order.js';
 import { announce } from '../protocol/presence.js';
-import { BEAT_MS } from '../redis.js';
-import { AgentCooldowns, isUnavailableOnWorker } from './agent-cooldowns.js';
-import { failure, HeldJob } from './held-job.js';
+import { BEAT_MS, subscribe } from '../redis.js';
+import { AgentCooldowns } from './agent-cooldowns.js';
+import { HeldJob } from './held-job.js';
 import { JobSource, type Taken } from './job-source.js';
 import { invalidJob } from './localize.js';
 import { type Slot, stepKeyOf } from './slot.js';
@@ -66,11 +66,7 @@ export class Server {
       remoteId: remote.id,
       agents: [NO_AGENT, ...agents],
     });
-    const subscriber = redis.duplicate({ lazyConnect: false });
-    subscriber
-      .on('error', () => undefined)
-      .on('ready', () => void subscriber.subscribe(KEYS.jobAdded(remote.id)).catch(() => {}))
-      .on('message', () => this.#wakes.emit('wake'));
+    const subscriber = subscribe(redis, KEYS.jobAdded(remote.id), () => this.#wakes.emit('wake'));
     const timer = setInterval(() => void this.#beat(), BEAT_MS);
     await this.#beat();
 
@@ -141,16 +137,13 @@ export class Server {
     const { clean, onNotice } = this.#parts;
     const { code, message, hint } = toIterateError(error);
     onNotice(`Could not do ${job.doing || 'a job'}: ${clean(message)}`);
-    job.send(failure(new IterateError(code, clean(message), { hint })));
+    job.send({ kind: 'result', result: { kind: 'failed', code, message: clean(message), hint } });
   }
 
   #noteEnding(agent: string, ending: Ending): void {
-    if (!isUnavailableOnWorker(ending)) return;
-    this.#agents.noteEnding(agent, ending);
-    const { outUntil = '' } = this.#agents.list().find(({ name }) => name === agent) ?? {};
-    this.#parts.onNotice(
-      `${agent} is out, so no job for it is taken until ${formatTime(outUntil)}`,
-    );
+    const until = this.#agents.noteEnding(agent, ending);
+    if (until === undefined) return;
+    this.#parts.onNotice(`${agent} is out, so no job for it is taken until ${formatTime(until)}`);
     void this.#beat();
   }
 
