@@ -55,5 +55,5 @@ async function readSettings(request: Request, run: RunState): Promise<Record<str
     resolveRun(request),
     openWorkspace(project, name),
   ]);
-  return compiled.protect(protectedConfig(project, workspace, {}), workspace).read(run);
+  return protectedConfig(project, workspace, {}, compiled.protects).read(run);
 }

@@ -41,10 +41,7 @@ export async function withWorkspace<Result>(
           config: remembered,
         });
     if (!exists) locks.push(lockWorkspace(workspace));
-    const protectedSettings = compiled.protect(
-      protectedConfig(project, workspace, remembered),
-      workspace,
-    );
+    const protectedSettings = protectedConfig(project, workspace, remembered, compiled.protects);
     return await body(
       { ...compiled, project, workspace, options, remembered, warnings, protectedSettings },
       registry.agentOf,

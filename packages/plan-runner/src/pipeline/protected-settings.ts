@@ -1,37 +1,23 @@
 import { join } from 'node:path';
 import { makeFolder, PRIVATE, writeAtomic } from '@ci/files';
 import { pipelineRuns, type RunState } from '@ci/status/internal';
-import type { Project, Workspace } from '@ci/workspace';
+import type { Project } from '@ci/workspace';
 import { removeNote } from '@ci/workspace/internal';
-import type { ProtectedSettings } from '../model/job.js';
+import type { ProtectedSource } from '../model/compiled.js';
 import { type ChosenRun, INPUT_FILE } from './choose-run.js';
 import type { StepDefinition } from './read/pipeline.js';
 import { readPipeline } from './read/read-pipeline.js';
 
-/**
- * A pipeline protects its config, its steps, and each step's permissions and outputs. It does not
- * protect prompts.
- */
-export function protectedPipelineSettings(
-  config: ProtectedSettings,
-  {
-    project,
-    file,
-    chosen,
-    run,
-  }: { project: Project; file: string; chosen: ChosenRun; run?: RunState },
-  workspace: Workspace,
-): ProtectedSettings {
+/** A pipeline protects its steps, and each step's permissions and outputs. It does not protect prompts. */
+export function protectedSteps(
+  project: Project,
+  file: string,
+  chosen: ChosenRun,
+  run?: RunState,
+): ProtectedSource {
   return {
-    replaced: config.replaced,
-
-    async read(state) {
-      const { steps } = readPipeline(project, file);
-      return { ...(await config.read(state)), ...Object.fromEntries(steps.flatMap(settingsOf)) };
-    },
-
-    async save() {
-      await config.save();
+    read: () => Object.fromEntries(readPipeline(project, file).steps.flatMap(settingsOf)),
+    save(workspace) {
       makeFolder(chosen.store, 0o700);
       writeAtomic(join(chosen.store, INPUT_FILE), chosen.input, PRIVATE);
       // A note belongs to the run that read it, so it is removed when another run starts.

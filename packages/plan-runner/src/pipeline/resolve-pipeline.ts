@@ -15,7 +15,7 @@ import { type ChosenRun, chooseRun, type RunChoice } from './choose-run.js';
 import { chooseValue, compileSteps } from './compile-steps.js';
 import { INPUT } from './fill-input.js';
 import { openInFolders } from './in-folders.js';
-import { protectedPipelineSettings } from './protected-settings.js';
+import { protectedSteps } from './protected-settings.js';
 import type { StepDefinition } from './read/pipeline.js';
 import { readPipeline } from './read/read-pipeline.js';
 
@@ -90,7 +90,6 @@ export async function resolvePipeline(
   return {
     source,
     steps,
-    stepNoun: 'step',
     ownFiles: [],
     sourceFiles: [],
     settings: {
@@ -99,8 +98,7 @@ export async function resolvePipeline(
       checkJobs: sourced.checkJobs.value ?? parallel,
       stagnationThreshold: 0,
     },
-    protect: (config, workspace) =>
-      protectedPipelineSettings(config, { project, file, chosen, run: start.run }, workspace),
+    protects: protectedSteps(project, file, chosen, start.run),
     openIntegrator: (parts) => openInFolders({ source, steps, input: chosen.input }, parts),
     describe: (common) => ({
       ...common,

@@ -3,28 +3,32 @@ import type { RunOptions } from '@ci/schema';
 import { PROTECTED_SETTINGS, valueAt } from '@ci/schema/internal';
 import { type Project, Workspace } from '@ci/workspace';
 import { readProject, workspaceConfig } from '@ci/workspace/internal';
+import type { ProtectedSource } from '../model/compiled.js';
 import type { ProtectedSettings } from '../model/job.js';
 
-/** The part of the config that says how any run is checked. `remembered` is what this start changes in it. */
+/** The part of the config that says how any run is checked, with what its source adds. `remembered` is what this start changes. */
 export function protectedConfig(
   project: Project,
   workspace: Workspace,
   remembered: RunOptions,
+  source: ProtectedSource,
 ): ProtectedSettings {
   return {
-    replaced: Object.keys(remembered),
+    readTicked: source.readTicked,
+    replaced: [...Object.keys(remembered), ...(source.replaced ?? [])],
 
-    async read() {
+    async read(state) {
       const config = workspaceConfig(readProject(project), await workspace.getMetadata());
       const texts = [...PROTECTED_SETTINGS].map(([key, isProtected]): [string, string] => {
         const value = valueAt(config, key) ?? null;
         const isSecret = isProtected === 'secret' && Object.keys(value ?? {}).length > 0;
         return [key, isSecret ? digestText(JSON.stringify(value)) : JSON.stringify(value)];
       });
-      return Object.fromEntries(texts);
+      return { ...Object.fromEntries(texts), ...source.read(state) };
     },
 
     async save() {
+      await source.save?.(workspace);
       if (Object.keys(remembered).length === 0) return;
       const { config } = await workspace.getMetadata();
       await workspace.updateMetadata({ config: { ...config, ...remembered } });

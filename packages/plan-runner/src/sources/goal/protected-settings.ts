@@ -4,33 +4,23 @@ import { normalizeTask } from '@ci/backlog/internal';
 import { readText, writeAtomic } from '@ci/files';
 import { formatStamp } from '@ci/schema';
 import type { Workspace } from '@ci/workspace';
-import type { ProtectedSettings } from '../../model/job.js';
+import { workspaceFile } from '@ci/workspace/internal';
+import type { ProtectedSource } from '../../model/compiled.js';
 import type { Goal } from './compile-goal.js';
 
 const INSTRUCTIONS = 'INSTRUCTIONS.md';
 
-/** A goal protects its config and its instructions. */
-export function protectedGoalSettings(
-  config: ProtectedSettings,
-  goal: Goal,
-  workspace: Workspace,
-): ProtectedSettings {
-  const readInstructions = (): string => readText(workspace.getInstructionsPath()) ?? '';
-
+/** A goal protects its instructions. */
+export function protectedInstructions({ path, task, isNewTask }: Goal): ProtectedSource {
+  const readInstructions = (): string => readText(workspaceFile(path, 'instructions')) ?? '';
   return {
-    replaced: [...config.replaced, ...(goal.isNewTask ? [INSTRUCTIONS] : [])],
-
-    async read(state) {
-      const settings = await config.read(state);
-      return { ...settings, [INSTRUCTIONS]: JSON.stringify(normalizeTask(readInstructions())) };
-    },
-
-    async save() {
-      await config.save();
+    replaced: isNewTask ? [INSTRUCTIONS] : [],
+    read: () => ({ [INSTRUCTIONS]: JSON.stringify(normalizeTask(readInstructions())) }),
+    async save(workspace) {
       const earlier = readInstructions();
-      if (!goal.isNewTask || earlier === goal.task) return;
+      if (!isNewTask || earlier === task) return;
       if (earlier.trim() !== '') keepOldGoal(workspace);
-      await workspace.writeInstructions(goal.task);
+      await workspace.writeInstructions(task);
     },
   };
 }

@@ -8,7 +8,7 @@ import { vetAgents } from '../agents/vet-agents.js';
 import { hintAtChecks } from '../auto.js';
 import { type Start, type StartRequest } from '../resolve-start.js';
 import { compileGoal, type Goal } from './compile-goal.js';
-import { protectedGoalSettings } from './protected-settings.js';
+import { protectedInstructions } from './protected-settings.js';
 
 /** Which goal to run, and how. */
 export interface GoalRequest extends StartRequest {
@@ -52,7 +52,7 @@ export function resolveGoal(request: GoalRequest, start: Start): Compiled {
     promptDigest: goal.promptDigest,
     ownFiles: [],
     sourceFiles: [],
-    protect: (ofConfig, workspace) => protectedGoalSettings(ofConfig, goal, workspace),
+    protects: protectedInstructions(goal),
     describe: (common) => common,
   };
 }

@@ -10,8 +10,8 @@ import { type Project } from '@ci/workspace';
 import { workspaceFile } from '@ci/workspace/internal';
 import { escapePath, glob as findFiles } from 'tinyglobby';
 import * as z from 'zod/mini';
+import type { ProtectedSource } from '../../model/compiled.js';
 import { invalidOption } from '../../model/invalid-option.js';
-import type { ProtectedSettings } from '../../model/job.js';
 import { placeholderOf, withVariable } from '../placeholders.js';
 import { differentFileError } from '../workspace-mismatch.js';
 
@@ -127,22 +127,13 @@ export function mentionsFile(text: string): boolean {
   return text.search(FILE) >= 0;
 }
 
-/** Protects the list of files too, so that an agent cannot skip a file by removing it from the list. */
-export function protectedFileList(
-  config: ProtectedSettings,
-  list: FileList,
-  workspacePath: string,
-): ProtectedSettings {
+/** Protects the list of files, so that an agent cannot skip a file by removing it from the list. */
+export function protectedFileList(list: FileList, workspacePath: string): ProtectedSource {
   return {
-    ...config,
-    read: async (state) => ({
-      ...(await config.read(state)),
+    read: () => ({
       'the list of files for --each': digestText(JSON.stringify(readFileList(workspacePath) ?? '')),
     }),
-    async save() {
-      await config.save();
-      writeJson(workspaceFile(workspacePath, 'each'), list);
-    },
+    save: () => writeJson(workspaceFile(workspacePath, 'each'), list),
   };
 }
 

@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plan } from '@ci/backlog';
 import { tickFile } from '@ci/backlog/internal';
+import type { ProtectedSource } from '../../model/compiled.js';
 import { invalidOption } from '../../model/invalid-option.js';
-import type { PlanFile, ProtectedSettings } from '../../model/job.js';
+import type { PlanFile } from '../../model/job.js';
 import { matcherOf } from '../../protection/protected-files.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
 import { planReader } from './plan-file.js';
-import { protectedPlanSettings, weakensPlan } from './protected-settings.js';
+import { protectedPhases, weakensPlan } from './protected-settings.js';
 
 /** A plan, whether it was read from a file or made from a glob. */
 export interface OpenedPlan {
@@ -17,8 +18,7 @@ export interface OpenedPlan {
   file?: string;
   /** The user's own checks, which are for every phase. */
   checks: string[];
-  /** Adds the plan's protected settings to those of the config. */
-  protect(this: void, config: ProtectedSettings): ProtectedSettings;
+  protects: ProtectedSource;
   planFile?: PlanFile;
 }
 
@@ -49,7 +49,7 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
     plan,
     file,
     checks: [...settings.checks, ...Object.keys(settings.hiddenChecks)],
-    protect: (configSettings) => protectedPlanSettings(configSettings, file, readPlan),
+    protects: protectedPhases(file, readPlan),
     planFile: {
       path: file,
       isTicked,
@@ -80,6 +80,6 @@ export async function openEach(
       ...settings.checks.filter((it) => !mentionsFile(it)),
       ...Object.keys(settings.hiddenChecks),
     ],
-    protect: (configSettings) => protectedFileList(configSettings, list, path),
+    protects: protectedFileList(list, path),
   };
 }

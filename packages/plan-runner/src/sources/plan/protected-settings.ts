@@ -4,20 +4,12 @@ import { decodeText } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
-import type { ProtectedSettings } from '../../model/job.js';
+import type { ProtectedSource } from '../../model/compiled.js';
 
-/** A plan protects its config, its phases and their checks. It does not protect their prose. */
-export function protectedPlanSettings(
-  config: ProtectedSettings,
-  file: string,
-  readPlan: () => Plan,
-): ProtectedSettings {
+/** A plan protects its phases and their checks. It does not protect their prose. */
+export function protectedPhases(file: string, readPlan: () => Plan): ProtectedSource {
   return {
-    ...config,
-    read: async (state) => ({
-      ...(await config.read(state)),
-      ...settingsOf(readPlan(), file, state),
-    }),
+    read: (state) => settingsOf(readPlan(), file, state),
     readTicked() {
       try {
         return readPlan().phases.flatMap(({ id, mark }) => (mark?.isImplied ? id : []));

@@ -57,7 +57,7 @@ export async function resolvePlan(
   const { path, run } = start;
   const settings = { ...start.settings, mode: 'iterative' } as const;
   const opened = each ? await openEach(each, request, start) : openPlanFile(file, request, start);
-  const { plan, checks, planFile, protect } = opened;
+  const { plan, checks, planFile, protects } = opened;
   refuseMismatchedWorkspace({ project, name }, start, { kind: 'plan', file });
   const last = run?.begun ? sourceOfRun(run) : undefined;
 
@@ -107,8 +107,7 @@ export async function resolvePlan(
     checks,
     settings,
     planFile,
-    protect,
-    stepNoun: 'phase',
+    protects,
     ownFiles: [progressFile],
     sourceFiles: each ? [] : [resolve(project.root, file)],
     onEvent: progressWriter(progressFile, path),
