@@ -11,8 +11,8 @@ import { type Case, drawCases, isHonest, SHARED_CHECKS } from './delivery/cases.
 const CASES = Number(process.env.DELIVERY_CASES ?? 20);
 const SEED = Number(process.env.DELIVERY_SEED ?? 13);
 
-/** Failed, and a goal's limit of iterations. */
-const NOT_DONE_CODES = [2, 5];
+/** Failed, stalled, and a goal's limit of iterations. */
+const NOT_DONE_CODES = [2, 3, 5];
 
 const SETUP = 'echo secret > "$(git rev-parse --show-toplevel)/.env"; mkdir -p dist';
 const USER = join(import.meta.dirname, 'delivery/user.sh');

@@ -272,7 +272,8 @@ test('the cost cap is remembered, until --no-max-cost lifts it', async () => {
   await cli(project, ...RUN, '--max-cost', '0.5');
   expect(await again()).toEqual([5, 2]);
   expect(await again('--no-max-cost', '-m', '4')).toEqual([5, 4]);
-  expect(await again()).toEqual([5, 5]);
+  // The project's cap applies again.
+  expect(await again()).toEqual([5, 4]);
 });
 
 test('a finished goal that is given a check does not say that none ran', async () => {

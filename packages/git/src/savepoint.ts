@@ -10,8 +10,9 @@ import { type Differences, Worktree } from './worktree.js';
  * may be a hundred thousand, so only their digest is kept. Paths are Latin-1, from the top.
  */
 export class Savepoint {
+  /** The digests of the committed files that were edited. */
+  readonly edited: ReadonlyMap<string, string | undefined>;
   readonly #worktree: Worktree;
-  readonly #edited: Map<string, string | undefined>;
   readonly #extra: Set<string>;
   readonly #digest: string;
   /** When the newest of the files was made, by the file system's clock. */
@@ -20,7 +21,7 @@ export class Savepoint {
   constructor(worktree: Worktree, { modified, extra }: Differences, submodules: string[] = []) {
     const inner = submodules.map((path) => toLatin1(relative(worktree.path, path)));
     this.#worktree = worktree;
-    this.#edited = new Map(modified.map((path) => [path, this.#digestOf(path)]));
+    this.edited = new Map(modified.map((path) => [path, this.#digestOf(path)]));
     this.#extra = new Set([...extra, ...inner]);
     this.#digest = this.#walk((_file, bornMs) => {
       this.#newestMs = Math.max(this.#newestMs, bornMs);
@@ -28,14 +29,10 @@ export class Savepoint {
     });
   }
 
-  get hasEdits(): boolean {
-    return this.#edited.size > 0;
-  }
-
   /** The committed files that have been changed since. */
   findEdits({ modified }: Differences): string[] {
     return modified.filter(
-      (it) => !this.#edited.has(it) || this.#edited.get(it) !== this.#digestOf(it),
+      (it) => !this.edited.has(it) || this.edited.get(it) !== this.#digestOf(it),
     );
   }
 
@@ -47,15 +44,14 @@ export class Savepoint {
     await this.#worktree.remove(now.extra.filter((path) => !this.#extra.has(path)));
     await this.#worktree.restore(
       tree,
-      now.modified.filter((path) => !this.#edited.has(path)),
+      now.modified.filter((path) => !this.edited.has(path)),
     );
     const digest = this.#walk((file, bornMs) => {
       if (bornMs > this.#newestMs) rmSync(file, { recursive: true });
       return bornMs <= this.#newestMs;
     });
     return (
-      digest === this.#digest &&
-      [...this.#edited].every(([path, it]) => it === this.#digestOf(path))
+      digest === this.#digest && [...this.edited].every(([path, it]) => it === this.#digestOf(path))
     );
   }
 

@@ -61,6 +61,22 @@ describe('the order of checks', () => {
     expect([result.outcome, called(project)]).toEqual(['completed', '1 2']);
   });
 
+  test.each([false, true])(
+    'a check that two phases share runs after the build of each (branch: %s)',
+    async (branch) => {
+      const own = (file: string) =>
+        `${file}\n**Check:** \`cp ${file} dist\`\n**Check:** \`grep -q good dist\``;
+      const work = [does('echo good > a'), does('echo good > b'), does('echo bad > b')];
+      const project = planProject(
+        plan(own('a'), own('b'), 'C\n**Check:** `true`'),
+        { work },
+        { '.gitignore': 'dist' },
+      );
+      const { outcome, reason } = await run(project, { branch, maxAttempts: 1 });
+      expect([outcome, reason]).toEqual(['failed', expect.stringContaining('grep -q good dist')]);
+    },
+  );
+
   test('a check that fails on a setup of its own is not run again', async () => {
     const project = brokenProject({ work: [does('echo no > answer')] });
     const checks = ['true', `echo >> ~/runs; ${CHECK}`];
@@ -160,6 +176,39 @@ describe('checks that write files', () => {
     const start = { branch: true, setup: 'echo installed >> lock', checks: ['cp answer lock'] };
     expect((await runGoal(project, start)).outcome).toBe('completed');
     expect(project.git('show', 'claude-iterate/goal:lock')).toBe('right');
+  });
+
+  test('what the setup adds to any other file stays out, though a check rewrites that file', async () => {
+    const project = brokenProject({ work: [fixes] }, { '.npmrc': 'a = b\n' });
+    const checks = ['sed "s/ = /=/" .npmrc > ~/new; cp ~/new .npmrc', CHECK];
+    const start = { branch: true, setup: 'echo "key = private" >> .npmrc', checks };
+    expect((await runGoal(project, start)).outcome).toBe('completed');
+    expect(project.git('show', 'claude-iterate/goal:.npmrc')).toBe('a = b');
+  });
+
+  test('what a hidden check writes stays out, though several lists go on from it', async () => {
+    const files = { results: '', '.claude-iterate.json': '{"commit": {"hooks": true}}' };
+    const project = planProject(independent('A', 'B', 'C', 'D'), {}, files);
+    const hiddenChecks = ['echo answer > results', 'test -f p$CLAUDE_ITERATE_STEP'];
+    const start = { parallel: 4, checkJobs: 1, checks: ['sleep 0.3'], hiddenChecks };
+    expect((await run(project, start)).outcome).toBe('completed');
+    expect(project.git('show', `${BRANCH}:results`)).toBe('');
+  });
+
+  test("a retry does not pass on what the first try did to the setup's files", async () => {
+    const project = brokenProject({ work: [fixes] }, { '.gitignore': 'dist' });
+    const checks = [
+      'touch dist/built',
+      'test -f dist/built && echo >> ~/tries; grep -q 1 dist/state || ! echo 1 > dist/state',
+    ];
+    const start = {
+      branch: true,
+      setup: 'mkdir dist; echo 0 > dist/state',
+      checks,
+      checkRetries: 1,
+    };
+    const { outcome } = await runGoal(project, { ...start, baseline: false, maxIterations: 1 });
+    expect([outcome, project.read('../home/tries')]).toEqual(['limit', '\n\n']);
   });
 
   test("nothing that a check writes reaches the agent's worktree", async () => {

@@ -74,7 +74,6 @@ test.for([
   'protect',
   'freeze',
   'sandbox',
-  'allowHosts',
   'branch',
   'pr',
   'setup',
@@ -183,6 +182,15 @@ describe('a workspace remembers its agents', () => {
     expect((await agentsOf(project))?.work).toEqual(['claude:haiku']);
     await runGoal(project, { ...start, agent: 'other' });
     expect((await agentsOf(project))?.work).toEqual(['other']);
+  });
+
+  test("and which of the config's agents their model was for", async () => {
+    const project = brokenProject({ work: [plods] }, config({ ...settings, agent: 'other' }));
+    await runGoal(project, { ...start, model: 'haiku' });
+    expect((await agentsOf(project, { agent: 'other' }))?.work).toEqual(['other:haiku']);
+    expect((await agentsOf(project, { agent: 'claude' }))?.work).toEqual(['claude:sonnet']);
+    project.write(config(settings));
+    expect((await agentsOf(project))?.work).toEqual(['claude:sonnet']);
   });
 });
 

@@ -106,6 +106,8 @@ export const journalEventSchema = z.lazy(() =>
       options: runOptionsSchema,
       /** The options that this start had the workspace remember. */
       remembered: z.optional(exacts),
+      /** The `model` setting, and the agent that it was for. */
+      model: z.optional(z.object({ name: exact, agent: exact })),
       maxIterations: z.optional(number),
       promptDigest: z.optional(exact),
       /** The number of hidden checks. Their commands are kept outside the project. */

@@ -5,6 +5,7 @@ import {
   type Checked,
   identityOf,
   isVisible,
+  toLists,
   withoutRepeats,
   withRetries,
 } from '../model/check.js';
@@ -70,19 +71,28 @@ async function runUntilSettled(
   }));
 }
 
-/** All lists share one folder here, so each check runs once. The hidden ones come last, and only if the others pass. */
+/**
+ * All lists share one folder here, and each skips the beginning that it shares with the list before
+ * it. The hidden checks come last, and only if the others pass.
+ */
 async function runInOrder(
   place: CheckedInRoot,
   checks: Check[],
   { signal, listener, known = [] }: Options,
 ): Promise<Checked[] | undefined> {
-  const distinct = withoutRepeats(checks, identityOf);
-  const earlier = new Map(known.map(({ check, result }) => [identityOf(check), result]));
+  const visible = toLists(checks.filter(isVisible)).flatMap((list, at, lists) =>
+    list.filter(({ key }, index) => key !== lists[at - 1]?.[index]?.key),
+  );
+  const hidden = withoutRepeats(
+    checks.filter((it) => !isVisible(it)),
+    identityOf,
+  );
+  const earlier = new Map(known.map(({ check, result }) => [check.key, result]));
   const checked: Checked[] = [];
-  for (const group of [distinct.filter(isVisible), distinct.filter((it) => !isVisible(it))]) {
+  for (const group of [visible, hidden]) {
     if (failuresAmong(checked).length > 0) break;
     for (const check of group) {
-      let result = earlier.get(identityOf(check));
+      let result = earlier.get(check.key);
       if (result?.tree !== place.tree) {
         listener.started(check);
         result = await checkWithRetries(place, check, signal);

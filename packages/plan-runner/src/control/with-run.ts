@@ -129,6 +129,9 @@ export async function withRun<Result>(
       parallel,
       options: { ...options, queue: options.queue && withoutPassword(options.queue) },
       remembered: Object.keys(job.remembered),
+      model: settings.model
+        ? { name: settings.model, agent: settings.agents.work[0]?.name ?? '' }
+        : undefined,
       maxIterations,
       promptDigest,
       hiddenChecks: Object.keys(settings.hiddenChecks).length || undefined,

@@ -1,5 +1,5 @@
 import { type Conclusion, listSome, plural, shellJoin, type Violation } from '@ci/schema';
-import { OUTCOMES, RUN_KINDS, type RunKind, type Step } from '@ci/schema/internal';
+import { OUTCOMES, type Step } from '@ci/schema/internal';
 import { hasOpenConcerns, isSettled, type RunState, type StepState } from '@ci/status/internal';
 import type { Checked } from '../model/check.js';
 import { evidenceOf, isVerified } from '../model/proof.js';
@@ -8,7 +8,7 @@ import { evidenceOf, isVerified } from '../model/proof.js';
 export function conclude(
   { steps }: Pick<RunState, 'steps'>,
   ended: Map<Step, Conclusion>,
-  { step: stepNoun, hasManySteps }: (typeof RUN_KINDS)[RunKind],
+  stepNoun: string | undefined,
 ): Conclusion {
   const rank = ([, { outcome }]: [Step, Conclusion]): number => OUTCOMES.indexOf(outcome);
   const [[step, worst] = []] = [...ended].sort((a, b) => rank(a) - rank(b));
@@ -16,7 +16,7 @@ export function conclude(
     const hint = 'Look for a cycle, or a dependency on a step that does not exist.';
     return { outcome: 'error', reason: 'No step can start', hint };
   }
-  if (!hasManySteps || worst.outcome === 'interrupted') return worst;
+  if (!stepNoun || worst.outcome === 'interrupted') return worst;
 
   if (worst.outcome === 'completed') {
     const skipped = steps.filter(({ status }) => status === 'skipped').length;

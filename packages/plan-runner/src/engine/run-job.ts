@@ -6,7 +6,7 @@ import {
   type Outcome,
   toIterateError,
 } from '@ci/schema';
-import { RUN_KINDS, type Step } from '@ci/schema/internal';
+import type { Step } from '@ci/schema/internal';
 import { concernsOf, isDone } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { stepsOf } from '../model/event-log.js';
@@ -120,7 +120,7 @@ async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
     await syncMetadata(job.workspace, recorder);
     const { ended, halt } = await runSteps(runner, parts);
     if (halt) return halt;
-    const conclusion = conclude(recorder.state, ended, RUN_KINDS[job.source.kind]);
+    const conclusion = conclude(recorder.state, ended, job.stepNoun);
     // Other steps may have gone on spending after one step reached the cap.
     if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
     if (conclusion.outcome !== 'completed') return conclusion;

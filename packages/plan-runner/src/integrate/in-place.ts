@@ -1,7 +1,7 @@
 import type { Checkpoints } from '@ci/git/internal';
 import { type Changes, IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
-import { type Checked, checksOf, checksOfResult, identityOf, pairUp } from '../model/check.js';
+import { type Checked, checksOf, checksOfResult, pairUp } from '../model/check.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import { openProjectFiles, ProjectPlace } from '../places/project-place.js';
@@ -44,9 +44,9 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
       if (checks.length === 0) return [];
       await place.snapshot('Before the final checks');
       const proven = new Set(
-        known.flatMap(({ check, result }) => (result.tree === place.tree ? identityOf(check) : [])),
+        known.flatMap(({ check, result }) => (result.tree === place.tree ? check.key : [])),
       );
-      if (checks.every((check) => proven.has(identityOf(check)))) return [];
+      if (checks.every((check) => proven.has(check.key))) return [];
 
       const { checked, inspection } = await checkProject(place, checks, parts, {
         known,

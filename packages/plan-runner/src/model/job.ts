@@ -8,11 +8,16 @@ import type { Settings } from './settings.js';
 export interface Job {
   project: Project;
   workspace: Workspace;
-  /** The engine records the source in the journal, and takes only its wording from it. */
+  /** The source is only recorded in the journal. The engine does not read it. */
   source: Source;
   steps: Step[];
   /** The user's own checks, which the result must pass even if every step is skipped. */
   checks?: string[];
+  /**
+   * What the run's reason calls a step, as in "3 phases done". Without it, the run takes the reason
+   * of its only step.
+   */
+  stepNoun?: string;
   /** Files that the run itself writes, by absolute path. They may lie in the project. */
   ownFiles: string[];
   /** Files that the job was read from, by absolute path. A worktree does not need them. */

@@ -90,6 +90,7 @@ export async function resolvePipeline(
   return {
     source,
     steps,
+    stepNoun: 'step',
     ownFiles: [],
     sourceFiles: [],
     settings: {

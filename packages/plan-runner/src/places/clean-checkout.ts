@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { Dependencies, type Differences, fromLatin1, Savepoint, Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import { type Check, type Command, isVisible, withRetries } from '../model/check.js';
@@ -19,6 +19,7 @@ interface Stage {
   results: CheckResult[];
 }
 
+const LOCK_FILE = /(^|[-._])lock(b|file)?($|[-._])|shrinkwrap|\.(sum|resolved)$/i;
 const AS_COMMITTED: Differences = { modified: [], extra: [] };
 
 /**
@@ -63,11 +64,11 @@ export class CleanCheckout {
     const runEach = async (list: Check[]): Promise<boolean> => {
       for (const check of list) {
         listener?.started(check);
-        const ran = await this.#runWithRetries(check, signal);
+        const ran = await this.#runWithRetries(task, check, signal);
         if (!ran) return false;
         results.push({ ...ran, tree });
         listener?.finished(check, { ...ran, tree });
-        if (forks.includes(check.key))
+        if (isVisible(check) && forks.includes(check.key))
           this.#stages.set(check.key, { files: await this.#save(), results: [...results] });
       }
       return true;
@@ -119,7 +120,7 @@ export class CleanCheckout {
     const known = this.#setUp;
     if (!known || known.carried !== dependencies?.stampOf(installers)) return undefined;
     const needsReuse = setup.command !== '' && known.tree !== tree;
-    if (needsReuse && (!mayReuseSetup || known.files.hasEdits)) return undefined;
+    if (needsReuse && (!mayReuseSetup || known.files.edited.size > 0)) return undefined;
 
     // The last check of a list always runs, and a failure is never taken over from another list.
     const keys = tree === this.#tree ? checks.slice(0, -1).map(({ key }) => key) : [];
@@ -135,19 +136,32 @@ export class CleanCheckout {
       : stage;
   }
 
-  async #runWithRetries(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
+  async #runWithRetries(
+    task: CheckTask,
+    check: Check,
+    signal: AbortSignal,
+  ): Promise<CheckResult | undefined> {
     const { root: cwd, path: writable } = this.worktree;
+    const run = (it: Check): Promise<CheckResult | undefined> =>
+      this.#parts.shell.run(it, { cwd, writable, signal, activity: 'checks' });
     const before = check.retries > 0 ? await this.#save() : undefined;
     return withRetries(check, async (isRetry) => {
       // A retry must not pass thanks to files that the previous try left.
-      if (isRetry) await before?.restore(this.#tree, await this.#look());
-      return this.#parts.shell.run(check, { cwd, writable, signal, activity: 'checks' });
+      if (isRetry && !(await before?.restore(this.#tree, await this.#look()))) {
+        await this.setUp(task, check, signal);
+        for (const earlier of task.checks.slice(0, task.checks.indexOf(check))) await run(earlier);
+      }
+      return run(check);
     });
   }
 
   async #findWritten(): Promise<CheckOutcome['written']> {
     const { worktree } = this;
-    const edits = this.#setUp?.files.findEdits(await this.#look()) ?? [];
+    const files = this.#setUp?.files;
+    // What the setup writes into a committed file may be a secret, so only a lock file may carry it along.
+    const edits = (files?.findEdits(await this.#look()) ?? []).filter(
+      (it) => !files?.edited.has(it) || LOCK_FILE.test(basename(it)),
+    );
     const tree = edits.length > 0 ? await worktree.treeWith(this.#tree, edits) : this.#tree;
     const paths = edits.map((it) => relative(worktree.root, join(worktree.path, fromLatin1(it))));
     return tree === this.#tree ? undefined : { paths, tree };

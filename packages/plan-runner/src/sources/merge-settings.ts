@@ -68,7 +68,12 @@ export function mergeSettings(kind: RunKind, layers: Layers): SourcedSettings {
 /** The options that a workspace is to remember, of those that a start was given. */
 export function toRemember(options: RunOptions): RunOptions {
   const rows = RUN_OPTION_ROWS.filter(([key, it]) => it.isRemembered && options[key] !== undefined);
-  return Object.fromEntries(rows.map(([key]) => [key, options[key]]));
+  return Object.fromEntries(
+    rows.map(([key, { isRemembered }]) => [
+      key,
+      isRemembered === 'on' ? options[key] || undefined : options[key],
+    ]),
+  );
 }
 
 /** @throws IterateError if a program has given an option that does not exist, or a bad value. */

@@ -72,7 +72,7 @@ export async function resolveStart(
     ? await (await openWorkspace(project, name)).getMetadata()
     : draftMetadata(project, name, given);
   const run = readRunState(workspaceFile(path, 'journal'));
-  const { metadata, changes } = recall(stored, run, given);
+  const { metadata, changes } = recall(project, stored, run, given);
   const hidden = exists ? readHiddenChecks(project, path) : undefined;
   const hiddenChecks = hidden?.wereGiven ? hidden.commands : undefined;
   const sourced = mergeSettings(kind, {
@@ -162,6 +162,7 @@ function valuesOf(sourced: SourcedSettings, sources?: SettingSource[]): RunOptio
 
 /** The metadata with what the workspace should remember by now, and the changes that make it so. */
 function recall(
+  project: Project,
   stored: Metadata,
   run: RunState | undefined,
   given: RunOptions,
@@ -173,10 +174,12 @@ function recall(
   const changes: RunOptions = Object.fromEntries(
     unsaved.filter(([key]) => valueAt(stored.config, key) === undefined),
   );
-  const { agent, model } = { ...stored.config, ...changes };
-  // A model was chosen for its agent, so it is forgotten if another agent is named.
+  const { agent = project.config.agent, model } = { ...stored.config, ...changes };
+  // A model was chosen for its agent, so it is forgotten once another agent comes first.
   const firstOf = (list: RunOptions['agent']): string => parseAgentList(list)[0]?.name ?? 'claude';
-  if (model && given.agent && firstOf(given.agent) !== firstOf(agent)) changes.model = undefined;
+  const last = run?.start?.model ?? { name: model, agent: firstOf(agent) };
+  if (model && model === last.name && firstOf(given.agent ?? agent) !== last.agent)
+    changes.model = undefined;
   return { metadata: { ...stored, config: { ...stored.config, ...changes } }, changes };
 }
 

@@ -64,6 +64,7 @@ export const WORK_SETTINGS = {
     default: true,
     flag: { usage: '--baseline', off: false, group: 'proof' },
     kinds: WITH_FILES,
+    isMootElsewhere: true,
   }),
   protect: setting(texts, 'Paths or globs that must stay as they are', {
     default: [],
@@ -94,6 +95,7 @@ export const WORK_SETTINGS = {
     default: [],
     flag: { usage: '--allow-host <host>', off: [], group: 'agent' },
     kinds: WITH_FILES,
+    isMootElsewhere: true,
     isRemembered: true,
     isProtected: true,
   }),
@@ -219,7 +221,7 @@ export const LIMIT_SETTINGS = {
     'A cap on the estimated cost, in US dollars',
     {
       flag: { usage: '--max-cost <usd>', off: false, group: 'common' },
-      isRemembered: true,
+      isRemembered: 'on',
     },
   ),
   maxTime: setting(duration(1), 'A cap on the time from one start', {

@@ -15,8 +15,8 @@ export interface Setting<Schema extends z.ZodMiniType = z.ZodMiniType> {
   configKinds?: readonly RunKind[];
   /** Whether it is about something that other kinds lack, such as phases, so that a config may hold it for them too. */
   isMootElsewhere?: boolean;
-  /** Whether a workspace keeps it once it has been given. Any other option is kept only by `resume`. */
-  isRemembered?: boolean;
+  /** Whether a workspace keeps it once it has been given, or only while it is on. Any other option is kept only by `resume`. */
+  isRemembered?: boolean | 'on';
   /** Whether not even `resume` keeps it. */
   isForOneStart?: boolean;
   /** Whether an agent must not change it. Of a secret one, the journal holds only a digest. */

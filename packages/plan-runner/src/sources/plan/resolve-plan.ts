@@ -108,6 +108,7 @@ export async function resolvePlan(
     settings,
     planFile,
     protects,
+    stepNoun: 'phase',
     ownFiles: [progressFile],
     sourceFiles: each ? [] : [resolve(project.root, file)],
     onEvent: progressWriter(progressFile, path),
