@@ -4,9 +4,9 @@ export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { COMMIT_HOOKS } from './commit-hooks.js';
 export { Dependencies } from './dependencies.js';
-export { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
+export { isDependencyFolder } from './dependency-folders.js';
 export { migrateWorktree } from './format-1-worktree.js';
-export { ask, fromLatin1, type Git, gitIn, gitVersion, toLatin1 } from './git.js';
+export { ask, fromLatin1, type Git, gitIn, gitVersion } from './git.js';
 export { stampIgnoredFiles } from './ignored-changes.js';
 export { findIgnoredWork, keepIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
 export { type Merge } from './merge.js';
@@ -14,9 +14,7 @@ export { type Comparison, compareSpans, streamPatch, streamPatches } from './pat
 export { ProjectFiles } from './project-files.js';
 export {
   forgetWorktree,
-  listWorktrees,
   readGitDir,
-  removeWorktrees,
 } from './registered-worktrees.js';
 export {
   isIgnored,

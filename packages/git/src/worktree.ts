@@ -109,13 +109,14 @@ export class Worktree {
 
   /**
    * Rewrites the index a second after it was written. Until then, every git command rereads each
-   * file that was written in the same second as the index. This can wait a whole second, so call it
-   * only on a worktree that is not needed yet.
+   * file that was written in the same second as the index. This can wait a whole second, so it gives
+   * up once the worktree is `needed`.
    */
-  async settleIndex(): Promise<void> {
+  async settleIndex(needed?: AbortSignal): Promise<void> {
     const { mtimeMs, size } = statSync(join(this.gitDir, 'index'));
     if (size < LEAST_SETTLED_INDEX_BYTES) return;
-    await sleep(Math.floor(mtimeMs / 1000) * 1000 + 1020 - Date.now());
+    const waitMs = Math.floor(mtimeMs / 1000) * 1000 + 1020 - Date.now();
+    if (!(await sleep(waitMs, true, { signal: needed }).catch(() => false))) return;
     await this.#git(['update-index', '-q', '--refresh', '--force-write-index']);
   }
 

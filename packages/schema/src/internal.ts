@@ -2,7 +2,6 @@
 
 export {
   type AgentChoice,
-  type AgentDefinition,
   type AgentType,
   agentListSchema,
   claudeOf,

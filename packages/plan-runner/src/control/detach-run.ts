@@ -11,6 +11,7 @@ import { invalidOption } from '../model/invalid-option.js';
 import { type PreparedRun, prepareRun, type Resolved } from './prepare-run.js';
 import { refuseIfHostLacks } from './run.js';
 import type { FullOrder, RunOrder } from './run-order.js';
+
 /** What a run in the background is lent. */
 export interface DetachHost extends Pick<RunHost, 'workers' | 'upstream'> {
   /** Node's arguments for a program of your own that calls {@link serveDetached}. It then lends the run what that needs. */
@@ -39,12 +40,8 @@ export async function detach(
   prepared: PreparedRun,
   host: DetachHost = {},
 ): Promise<EventOf<'run.started'>> {
-  const {
-    project: { root, home, configFiles },
-    order,
-    env,
-    agent,
-  } = prepared as Resolved;
+  const { project, order, env, agent } = prepared as Resolved;
+  const { root, home, configFiles } = project;
   if (agent)
     throw invalidOption(
       "A program's own agent cannot go into the background",

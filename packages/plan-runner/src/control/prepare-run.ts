@@ -79,16 +79,8 @@ export async function resolveRun(
     pr: { ...sourced.pr, value: pr },
     parallel: { ...sourced.parallel, value: parallel },
   };
-  return {
-    project,
-    env,
-    agent,
-    order,
-    settings,
-    start,
-    compiled,
-    warnings: [...start.warnings, ...compiled.warnings],
-  };
+  const warnings = [...start.warnings, ...compiled.warnings];
+  return { project, env, agent, order, settings, start, compiled, warnings };
 }
 
 async function compile(

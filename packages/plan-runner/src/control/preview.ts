@@ -14,19 +14,12 @@ import type { AnyPreview, PreparedRun, Resolved } from './prepare-run.js';
 
 /** Says what a prepared run would do. It writes nothing, and needs no agent. */
 export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
-  const {
-    project,
-    order,
-    env,
-    start: { run },
-    compiled,
-    warnings,
-  } = prepared as Resolved;
+  const { project, order, env, start, compiled, warnings } = prepared as Resolved;
   const { settings, steps, ownFiles, sourceFiles } = compiled;
   const { protect, verify, branch = null, setup, freeze, allow, sandbox } = settings;
   const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const problem = sandbox && env && (await findSandboxProblem(env));
-  const altered = (run && !settings.acceptChanges ? allViolations(run) : []).map(
+  const altered = (start.run && !settings.acceptChanges ? allViolations(start.run) : []).map(
     ({ name }) =>
       `${name} changed while an agent was running. Unless it has been put back, the run needs --accept-changes.`,
   );

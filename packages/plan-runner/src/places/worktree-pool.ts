@@ -33,7 +33,7 @@ export interface Prepared {
  */
 export class WorktreePool {
   readonly #parts: Parts;
-  readonly #spares = new Map<string, Promise<Prepared | undefined>>();
+  readonly #spares = new Map<string, () => Promise<Prepared | undefined>>();
   readonly #taken = new Set<string>();
   readonly #idle: Worktree[] = [];
 
@@ -47,11 +47,13 @@ export class WorktreePool {
       const { key } = request;
       if (this.#spares.size >= this.#parts.size) break;
       if (this.#spares.has(key) || this.#taken.has(key)) continue;
+      const needed = new AbortController();
       // The error is ignored here. The step will hit it again, and report it, when it needs the worktree.
-      this.#spares.set(
-        key,
-        this.#prepare(request, { inBackground: true }).catch(() => undefined),
-      );
+      const pending = this.#prepare(request, needed.signal).catch(() => undefined);
+      this.#spares.set(key, () => {
+        needed.abort();
+        return pending;
+      });
     }
     const surplus = this.#idle.splice(Math.max(0, stillNeeded - this.#spares.size));
     for (const { path } of surplus) this.#parts.folder.remove(path);
@@ -59,13 +61,13 @@ export class WorktreePool {
 
   /** A worktree at the branch's tip, in which the setup has run. */
   async take(request: WorktreeRequest): Promise<Prepared> {
-    const pending = this.#spares.get(request.key);
+    const pending = this.#spares.get(request.key)?.();
     this.#spares.delete(request.key);
     this.#taken.add(request.key);
     const spare = await pending;
     if (spare && !spare.failure && (await this.#catchUp(spare.files))) return spare;
     if (spare) this.release(spare.files.worktree);
-    return this.#prepare(request, { inBackground: false });
+    return this.#prepare(request);
   }
 
   /** Takes back a worktree that holds nothing of value. */
@@ -75,7 +77,7 @@ export class WorktreePool {
 
   /** Call this once the signal has aborted. */
   async close(): Promise<void> {
-    for (const spare of await Promise.all(this.#spares.values()))
+    for (const spare of await Promise.all([...this.#spares.values()].map((claim) => claim())))
       if (spare) this.release(spare.files.worktree);
     this.#spares.clear();
     for (const { path } of this.#idle.splice(0)) this.#parts.folder.remove(path);
@@ -95,21 +97,20 @@ export class WorktreePool {
     return true;
   }
 
-  async #prepare(
-    { key, command }: WorktreeRequest,
-    options: { inBackground: boolean },
-  ): Promise<Prepared> {
+  /** With `needed`, it works in the background, ahead of the step that will abort that signal. */
+  async #prepare({ key, command }: WorktreeRequest, needed?: AbortSignal): Promise<Prepared> {
+    const inBackground = needed && true;
     const { setup, id, signal } = this.#parts;
-    const { worktree, base } = await this.#obtain(options);
+    const { worktree, base } = await this.#obtain({ inBackground });
     try {
       const files = await WorktreeFiles.open(worktree, { id: `${id}-${key}`, base, isNew: true });
       const run = (): Promise<CheckResult | undefined> =>
-        setup.run(worktree, command, { signal, inBackground: options.inBackground || undefined });
-      const inTurn = options.inBackground ? () => setup.inBackgroundTurn(run) : run;
+        setup.run(worktree, command, { signal, inBackground });
+      const inTurn = inBackground ? () => setup.inBackgroundTurn(run) : run;
       const result = setup.command
         ? await files.trackByproducts(inTurn)
         : { passed: true as const };
-      if (options.inBackground && !signal.aborted) await worktree.settleIndex();
+      if (needed) await worktree.settleIndex(needed);
       files.markPrepared();
       if (!result) return { files, failure: 'interrupted' };
       return result.passed ? { files } : { files, failure: result };
@@ -119,7 +120,9 @@ export class WorktreePool {
     }
   }
 
-  async #obtain(options: { inBackground: boolean }): Promise<{ worktree: Worktree; base: string }> {
+  async #obtain(options: {
+    inBackground?: boolean;
+  }): Promise<{ worktree: Worktree; base: string }> {
     const { folder, tip } = this.#parts;
     let base = tip();
     const used = this.#idle.pop();

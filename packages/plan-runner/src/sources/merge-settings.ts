@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findProblems, IterateError, type Metadata, type RunOptions } from '@ci/schema';
+import { findProblems, IterateError, type RunOptions } from '@ci/schema';
 import {
   flagNameOf,
   RUN_OPTION_ROWS,
@@ -17,9 +17,7 @@ import type { SettingSource, SourcedSettings } from '../model/settings.js';
 /** What the layers of settings are read from. */
 export interface Layers {
   project: Project;
-  metadata: Metadata;
-  /** The workspace's hidden checks, if it was given any. They are kept outside its metadata. */
-  hiddenChecks?: string[];
+  ofWorkspace: RunOptions;
   options: RunOptions;
   detected: RunOptions;
 }
@@ -29,13 +27,8 @@ export interface Layers {
  * @throws IterateError if this kind of run cannot obey an option that is set.
  */
 export function mergeSettings(kind: RunKind, layers: Layers): SourcedSettings {
-  const { project, metadata, hiddenChecks, options, detected } = layers;
+  const { project, ofWorkspace, options, detected } = layers;
   const [user, ofProject] = project.configFiles.map(readConfigFile);
-  const ofWorkspace: RunOptions = {
-    ...metadata,
-    ...metadata.config,
-    ...(hiddenChecks && { hiddenChecks }),
-  };
 
   function find(key: keyof RunOptions, row: Setting): { value: unknown; source: SettingSource } {
     if (options[key] !== undefined) return { value: options[key], source: 'option' };

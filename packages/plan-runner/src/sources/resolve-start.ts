@@ -75,13 +75,8 @@ export async function resolveStart(
   const { metadata, changes } = recall(project, stored, run, given);
   const hidden = exists ? readHiddenChecks(project, path) : undefined;
   const hiddenChecks = hidden?.wereGiven ? hidden.commands : undefined;
-  const sourced = mergeSettings(kind, {
-    project,
-    metadata,
-    hiddenChecks,
-    options: given,
-    detected,
-  });
+  const ofWorkspace = { ...metadata, ...metadata.config, ...(hiddenChecks && { hiddenChecks }) };
+  const sourced = mergeSettings(kind, { project, ofWorkspace, options: given, detected });
   const values = valuesOf(sourced) as RunValues;
   const config = workspaceConfig(project, metadata);
   const place = choosePlace({ name, kind, values, sourced, config, run });
@@ -137,8 +132,8 @@ export async function resolveStart(
       values.hiddenChecks.length > 0 &&
       `The agent can read the hiddenChecks in ${source === 'project' ? project.configFiles[1] : workspaceFile(path, 'metadata')}. Give them with --hidden-check instead.`,
   ].filter((it) => typeof it === 'string');
-  const options = valuesOf(sourced, ['option', 'detected']);
-  const remembered = { ...changes, ...toRemember({ ...given, ...options }) };
+  const options = { ...given, ...valuesOf(sourced, ['option', 'detected']) };
+  const remembered = { ...changes, ...toRemember(options) };
   return {
     path,
     exists,
@@ -146,7 +141,7 @@ export async function resolveStart(
     config,
     sourced,
     settings,
-    options: { ...given, ...options },
+    options,
     remembered,
     agentSources,
     run,
