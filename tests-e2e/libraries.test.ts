@@ -93,7 +93,8 @@ test.for([
   ['sandbox', "path: 'hello.txt', added: 1"],
   ['agent', 'finished 0.25 It adds.'],
   ['plan-runner', 'completed 1 check and the review passed'],
-] as const)("the example in %s's README prints %j", async ([name, printed]) => {
+] as const)("the example in %s's README prints %j", async ([name, printed], { skip }) => {
+  skip(!LIBRARIES.includes(name), 'That release has no such package');
   const project = gitProject({
     'specs/a/tasks.md': '- [ ] Add',
     'package.json': '{"scripts": {"test": "true"}}',

@@ -1,6 +1,6 @@
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { KEEP_MS, KEYS, PREFIX, queueName } from '../protocol/keys.js';
+import { KEEP_MS, KEYS, PREFIX, queueName, VERSION } from '../protocol/keys.js';
 import type { Order } from '../protocol/order.js';
 
 /**
@@ -35,8 +35,10 @@ export class JobQueues {
     return this.#redis.hkeys(this.#runKey);
   }
 
+  /** A job in another release's queue does not count, since no worker of this release would take it. */
   async isWaiting(id: string): Promise<boolean> {
-    return (await (await this.#queueOf(id))?.getJobState(id)) === 'waiting';
+    const queue = await this.#queueOf(id);
+    return !!queue?.name.startsWith(`${VERSION}-`) && (await queue.getJobState(id)) === 'waiting';
   }
 
   read(id: string, from: number): Promise<string[]> {
