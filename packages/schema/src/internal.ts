@@ -45,7 +45,7 @@ export { fieldsOf } from './fields.js';
 export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';
 export { safeListener } from './listener.js';
-export { STATUSES } from './metadata.js';
+export { findMetadataProblems, STATUSES } from './metadata.js';
 export { RUN_KINDS, type RunKind } from './run-kinds.js';
 export {
   flagNameOf,

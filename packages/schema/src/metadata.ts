@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { configLayerSchema } from './config.js';
 import { amount, count, positiveCount, section, timestamp } from './fields.js';
+import { findProblems, isRecord } from './problems.js';
 import { httpUrl, MODES, notifyEvents } from './settings/values.js';
 
 export const STATUSES = ['in_progress', 'completed', 'error'] as const;
@@ -35,3 +36,19 @@ export const metadataSchema = z.object({
 
 /** A workspace's settings, status and counters. */
 export type Metadata = z.infer<typeof metadataSchema>;
+
+/**
+ * Like `findProblems`, but of a valid config it visits only the keys that are set. Visiting all the
+ * others would take a sixth of the time of `list`.
+ */
+export function findMetadataProblems(value: unknown): string[] {
+  const settings: Record<string, z.ZodMiniType> = configLayerSchema.shape;
+  const isValid =
+    isRecord(value) &&
+    isRecord(value.config) &&
+    z.validate(metadataSchema, { ...value, config: undefined }) &&
+    Object.entries(value.config).every(
+      ([key, it]) => Object.hasOwn(settings, key) && z.validate(settings[key] as z.ZodMiniType, it),
+    );
+  return isValid ? [] : findProblems(metadataSchema, value);
+}

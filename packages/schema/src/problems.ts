@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 
 /**
@@ -6,7 +6,7 @@ import en from 'zod/v4/locales/en.js';
  * input, so a value without problems is used as it is, and keeps the keys that we do not know.
  */
 export function findProblems(schema: z.ZodMiniType, value: unknown): string[] {
-  if (schema.safeParse(value).success) return [];
+  if (z.validate(schema, value)) return [];
   const issues = schema.safeParse(value, { error: en().localeError }).error?.issues ?? [];
   return issues.map(({ path, message }) => {
     const problem = message.replace(/^Invalid (input|option): /, '');

@@ -5,7 +5,8 @@ import { foldJournal, type Position, startOfJournal } from './read-journal.js';
 import type { RunState } from './run-state.js';
 
 // Readers start from a saved fold, so that a long run shows as fast as a short one.
-// The runner never does: it acts on the journal alone.
+// The runner never does: it acts on the journal alone. So the cache leaves out what only the runner
+// needs and is often its larger part: the digests of the protected settings and files.
 
 /** Raise this when `RunState` or the fold changes. A cache of another version is ignored. */
 const CACHE_VERSION = 8;
@@ -31,7 +32,8 @@ export function foldFromCache(journalPath: string): Position | undefined {
 export function saveCache(journalPath: string, position: Position): void {
   try {
     const { ino: inode, mtimeMs } = statSync(journalPath);
-    const cache: Cache = { version: CACHE_VERSION, inode, mtimeMs, ...position };
+    const state = { ...position.state, agreed: undefined, lastAgreedFiles: {} };
+    const cache: Cache = { version: CACHE_VERSION, inode, mtimeMs, ...position, state };
     writeAtomic(cachePath(journalPath), JSON.stringify(cache), PRIVATE, { durable: false });
   } catch {
     // Without the cache, readers fold the journal from its start.

@@ -11,7 +11,7 @@ export { concernsOf, hasOpenConcerns } from './fold-findings.js';
 export { NO_PROTECTION } from './fold-protection.js';
 export { Journal } from './journal.js';
 export { pipelineRuns } from './past-runs.js';
-export { followEvents } from './read-journal.js';
+export { foldJournal, followEvents, startOfJournal } from './read-journal.js';
 export {
   allViolations,
   type Costs,

@@ -2,14 +2,16 @@ import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
 import {
   type Config,
   DEFAULT_CONFIG,
-  findProblems,
   IterateError,
   isRecord,
   type Metadata,
-  metadataSchema,
   refuseIfNewer,
 } from '@ci/schema';
-import { DEFAULT_MAX_ITERATIONS, WORKSPACE_SETTINGS } from '@ci/schema/internal';
+import {
+  DEFAULT_MAX_ITERATIONS,
+  findMetadataProblems,
+  WORKSPACE_SETTINGS,
+} from '@ci/schema/internal';
 import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
@@ -97,7 +99,7 @@ export function changeMetadata(
 }
 
 function validated(value: unknown, hint = 'Give a valid value. Nothing was written.'): Metadata {
-  const problems = findProblems(metadataSchema, value);
+  const problems = findMetadataProblems(value);
   if (problems.length > 0) throw new InvalidMetadataError(problems.join('; '), { hint });
   return value as Metadata;
 }

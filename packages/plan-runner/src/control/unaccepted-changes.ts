@@ -1,6 +1,13 @@
 import { digestText } from '@ci/files';
-import { allViolations, type ProtectionState, type RunState } from '@ci/status/internal';
+import {
+  allViolations,
+  foldJournal,
+  type ProtectionState,
+  type RunState,
+  startOfJournal,
+} from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
+import { workspaceFile } from '@ci/workspace/internal';
 import { findFileViolations, findSettingViolations } from '../protection/find-violations.js';
 import { digestFiles } from '../protection/protected-files.js';
 import { protectedConfig } from '../sources/protected-config.js';
@@ -17,10 +24,13 @@ interface Request {
  * refused. The journal alone cannot tell: the user may have restored them, and after a crash they
  * were never inspected. Writes nothing.
  */
-export async function findUnacceptedChanges(request: Request, run: RunState): Promise<string[]> {
+export async function findUnacceptedChanges(request: Request, cached: RunState): Promise<string[]> {
+  const isInQuestion = (it: ProtectionState): boolean =>
+    it.violations.length + it.uncheckedSteps.length > 0;
+  if (![cached, ...Object.values(cached.worktrees)].some(isInQuestion)) return [];
+  const { path } = await openWorkspace(request.project, request.name);
+  const run = foldJournal(workspaceFile(path, 'journal'), startOfJournal()).state;
   const places = [{ ...run, path: request.project.root }, ...Object.values(run.worktrees)];
-  const inQuestion = places.filter((it) => it.violations.length + it.uncheckedSteps.length > 0);
-  if (inQuestion.length === 0) return [];
   const values = await readSettings(request, run).catch(() => undefined);
   if (!values) return allViolations(run).map(({ name }) => name);
 
@@ -30,7 +40,7 @@ export async function findUnacceptedChanges(request: Request, run: RunState): Pr
     shown: '',
   }));
   const ofSettings = findSettingViolations(run.agreed?.settings ?? now, now);
-  return inQuestion.flatMap((place) => {
+  return places.filter(isInQuestion).flatMap((place) => {
     const known = place.violations.map(({ name }) => name);
     const changed = [...(place === places[0] ? ofSettings : []), ...findChangedFiles(place)];
     return changed
