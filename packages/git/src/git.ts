@@ -27,6 +27,16 @@ export const IDENTITY = {
   GIT_COMMITTER_EMAIL: 'claude-iterate@localhost',
 };
 
+/** A fetch that changes only the refs that it is given. */
+export const FETCH = [
+  'fetch',
+  '--quiet',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-recurse-submodules',
+  '--no-auto-gc',
+];
+
 // These turn off the user's hooks, file monitor and index tuning, which are meant for the user's
 // own index.
 const SETTINGS = [

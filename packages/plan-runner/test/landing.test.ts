@@ -114,6 +114,19 @@ test("a phase that waits to land holds no agent's slot", async () => {
   expect([outcome, stages]).toEqual(['completed', ['waiting', 'checking']]);
 });
 
+test('agents do not run far ahead of a slow landing queue, since each waiting phase keeps a worktree', async () => {
+  const project = planProject(independent(12));
+  const options = { parallel: 2, checkJobs: 1, checks: ['sleep 0.2'], verify: false };
+  const { outcome, events } = await run(project, options);
+  let [open, most] = [0, 0];
+  for (const { type } of events) {
+    open += Number(type === 'step.placed') - Number(type === 'step.landed');
+    most = Math.max(most, open);
+  }
+  expect(outcome).toBe('completed');
+  expect(most).toBeLessThanOrEqual(4);
+});
+
 test('worktrees are reused, clean, and set up while the phase before works', async () => {
   const project = planProject(
     plan('A', 'B', 'C', 'D', 'E'),

@@ -134,6 +134,14 @@ describe('a setting that equals its default is obeyed', () => {
   });
 });
 
+test('a run that began in place is refused a pr that the config has gained since', async () => {
+  const project = brokenProject({ work: [plods, fixes] });
+  await runGoal(project, { maxIterations: 1 });
+  project.write(config({ pr: true }));
+  await expect(runGoal(project)).rejects.toThrow('cannot obey pr (project config)');
+  expect((await runGoal(project, { pr: false, maxIterations: 5 })).outcome).toBe('completed');
+});
+
 test("a program that lends no forge is refused the config's pr, before anything is written", async () => {
   const project = brokenProject({ work: [fixes] }, config({ pr: true }));
   await expect(runGoal(project)).rejects.toThrow('The setting pr (project) needs a forge');

@@ -5,6 +5,7 @@ import { NET_CHANGE_LIMITS } from './changes/limits.js';
 import { listFilesWithoutCopy, toProjectPath, withComparison } from './changes/net-change.js';
 import { PatchReader } from './changes/patch-reader.js';
 import { FollowedWorkspace } from './followed-workspace.js';
+import type { FileDiff } from './model.js';
 import type { RunRequest } from './render-report.js';
 
 /** A run's net change. */
@@ -15,13 +16,7 @@ export interface Patch {
    */
   patch: Buffer;
   /** The changed files, relative to the project. `from` is the old path of a renamed file. */
-  files: {
-    path: string;
-    status: 'added' | 'deleted' | 'modified' | 'renamed';
-    from?: string;
-    added: number;
-    removed: number;
-  }[];
+  files: Pick<FileDiff, 'path' | 'status' | 'from' | 'added' | 'removed'>[];
   /**
    * Whether the patch is a goal's work so far in its worktree, which is not proven and not on the
    * branch.

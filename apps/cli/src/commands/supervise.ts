@@ -65,17 +65,9 @@ export async function superviseHosted(clientArgs: string[], flags: SuperviseFlag
     if (event.type === 'state.changed' && event.cause === 'suspended')
       terminal.suspend(() => process.kill(0, 'SIGTSTP'));
   }
-  const show = isAttended
-    ? showWhileAttended
-    : (event: SupervisorEvent): void => printEvent(event, config, flags);
-  const ending = await hostSupervisor({
-    project,
-    config,
-    terminal,
-    flags,
-    show,
-    request: terminal.prompt,
-  });
+  const show = isAttended ? showWhileAttended : undefined;
+  const request = terminal.prompt;
+  const ending = await hostSupervisor({ project, config, terminal, flags, show, request });
 
   const { exit } = terminal;
   if (!isAttended || !exit) return;
@@ -87,13 +79,7 @@ export async function superviseAttached(flags: AttachFlags): Promise<void> {
   const project = currentProject();
   const config = await readConfig(project, flags.config);
   const terminal = bridgeTerminal({ ...flags, log: resolve(flags.log) });
-  await hostSupervisor({
-    project,
-    config,
-    terminal,
-    flags,
-    show: (event) => printEvent(event, config, flags),
-  });
+  await hostSupervisor({ project, config, terminal, flags });
 }
 
 interface HostOptions {
@@ -101,7 +87,8 @@ interface HostOptions {
   config: Config;
   terminal: Terminal;
   flags: SharedFlags;
-  show: (event: SupervisorEvent) => void;
+  /** By default, events are printed. */
+  show?: (event: SupervisorEvent) => void;
   request?: string;
 }
 
@@ -111,7 +98,7 @@ async function hostSupervisor({
   config,
   terminal,
   flags,
-  show,
+  show = (event): void => printEvent(event, config, flags),
   request,
 }: HostOptions): Promise<Ending> {
   const { name = DEFAULT_NAME, tasks } = flags;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ask, type Repository } from '@ci/git/internal';
+import { ask, FETCH, type Repository } from '@ci/git/internal';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { Outage, type RetryPolicy, withRetries } from '../api/retry.js';
@@ -54,15 +54,8 @@ export class Remote {
     const known = (): Promise<string | undefined> =>
       ask(git, ['rev-parse', '--verify', '--quiet', tracking]);
     if (!tip || (!isShallow && tip === (await known()))) return tip;
-    const quietly = [
-      '--no-tags',
-      '--no-write-fetch-head',
-      '--no-recurse-submodules',
-      '--no-auto-gc',
-    ];
     await this.#run([
-      'fetch',
-      ...quietly,
+      ...FETCH,
       ...(isShallow ? ['--unshallow'] : []),
       this.name,
       `+${ref}:${tracking}`,

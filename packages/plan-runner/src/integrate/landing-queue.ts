@@ -44,8 +44,8 @@ export class LandingQueue<Member extends QueueMember, Built extends ProvingBatch
     this.#signal = signal;
   }
 
-  get isEmpty(): boolean {
-    return this.#members.size === 0;
+  get size(): number {
+    return this.#members.size;
   }
 
   /** `answered` settles when the lander has given the member its answer. */

@@ -140,9 +140,10 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
 
     submit(step: Step, candidate, onWait) {
       const { isUnchecked } = candidate;
-      if (isUnchecked || !queue.isEmpty || worktrees.placeOf(step).files.base !== tip()) {
+      if (isUnchecked || queue.size > 0 || worktrees.placeOf(step).files.base !== tip()) {
         log.record({ type: 'step.queued', step: step.id, stage: 'waiting' });
-        onWait();
+        // Each waiting step keeps a worktree, so agents may not run far ahead of the queue.
+        if (queue.size < job.settings.parallel) onWait();
       }
       const submission: Submission = {
         step,

@@ -28,25 +28,16 @@ interface Io {
  * checks fail in any copy.
  */
 export async function findFailingInCopy(work: Work, checks: Check[], io: Io): Promise<string[]> {
-  const failing = await inCopy(work, io, async (copy) => {
-    await undoWork(work, copy);
-    return findFailing(checks, copy, io);
-  });
-  if (!failing?.length) return [];
-  const failingAnyway = await inCopy(work, io, (copy) => findFailing(checks, copy, io));
-  return failing.filter((command) => failingAnyway && !failingAnyway.includes(command));
-}
-
-/** Returns undefined if the project cannot be copied. */
-async function inCopy<Result>(
-  { project }: Work,
-  io: Io,
-  body: (copy: string) => Promise<Result>,
-): Promise<Result | undefined> {
   try {
-    return await inProjectCopy(project, io, body);
+    const failing = await inProjectCopy(work.project, io, async (copy) => {
+      await undoWork(work, copy);
+      return findFailing(checks, copy, io);
+    });
+    if (failing.length === 0) return [];
+    const anyway = await inProjectCopy(work.project, io, (copy) => findFailing(checks, copy, io));
+    return failing.filter((command) => !anyway.includes(command));
   } catch (error) {
-    if (errorCode(error) === 'NOT_COPIED') return undefined;
+    if (errorCode(error) === 'NOT_COPIED') return [];
     throw error;
   }
 }

@@ -59,6 +59,11 @@ export function choosePlace({
       setup: values.setup.trim(),
       isApart: true,
     };
+  if (pr)
+    throw invalidOption(
+      `This run works in place, so it cannot obey pr (${sourced.pr.source} config)`,
+      'To run it without a pull request, add --no-pr',
+    );
   if (isOption('setup') && values.setup)
     throw invalidOption(
       '--setup prepares worktrees, and work in place has none',

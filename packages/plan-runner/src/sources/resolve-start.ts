@@ -127,7 +127,7 @@ export async function resolveStart(
       !values.maxTime &&
       `The last start had --max-time ${run.start.options.maxTime}, and this one has not. "resume" keeps it.`,
     place.parallel < values.parallel && 'This run works in place, so its phases take turns.',
-    values.pr && !place.pr && 'This run works in place, so it opens no pull request.',
+
     isReadable &&
       values.hiddenChecks.length > 0 &&
       `The agent can read the hiddenChecks in ${source === 'project' ? project.configFiles[1] : workspaceFile(path, 'metadata')}. Give them with --hidden-check instead.`,

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digestText } from '@ci/files';
-import { type Git, gitIn } from '@ci/git/internal';
+import { FETCH, type Git, gitIn } from '@ci/git/internal';
 import { IterateError, toIterateError } from '@ci/schema';
 import { batched } from './batch.js';
 
@@ -31,14 +31,6 @@ const PUSH = [
   '--no-follow-tags',
   '--no-signed',
   '--recurse-submodules=no',
-];
-const FETCH = [
-  'fetch',
-  '--quiet',
-  '--no-tags',
-  '--no-write-fetch-head',
-  '--no-recurse-submodules',
-  '--no-auto-gc',
 ];
 
 /** The git remote through which a coordinator and its workers pass files. */
