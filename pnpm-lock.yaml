@@ -81,6 +81,9 @@ importers:
       '@ci/backlog':
         specifier: workspace:^
         version: link:../../packages/backlog
+      '@ci/evidence':
+        specifier: workspace:^
+        version: link:../../packages/evidence
       '@ci/files':
         specifier: workspace:^
         version: link:../../packages/files
@@ -202,6 +205,24 @@ importers:
         specifier: workspace:*
         version: link:../testkit
 
+  packages/evidence:
+    dependencies:
+      '@ci/files':
+        specifier: workspace:*
+        version: link:../files
+      '@ci/schema':
+        specifier: workspace:^
+        version: link:../schema
+      '@vscode/tree-sitter-wasm':
+        specifier: 0.3.1
+        version: 0.3.1
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+
   packages/files:
     dependencies:
       '@ci/schema':
@@ -297,6 +318,9 @@ importers:
       '@ci/backlog':
         specifier: workspace:*
         version: link:../backlog
+      '@ci/evidence':
+        specifier: workspace:*
+        version: link:../evidence
       '@ci/files':
         specifier: workspace:*
         version: link:../files
@@ -2259,6 +2283,9 @@ packages:
 
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
+
+  '@vscode/tree-sitter-wasm@0.3.1':
+    resolution: {integrity: sha512-RJFoomET6FajjG511fmQxeBQfU6M24a0aFZPqpid+ttIxanWf1VGytBG0UmsGjt07qmIPJS8U31D+aecuCucsQ==}
 
   '@xterm/headless@6.0.0':
     resolution: {integrity: sha512-5Yj1QINYCyzrZtf8OFIHi47iQtI+0qYFPHmouEfG8dHNxbZ9Tb9YGSuLcsEwj9Z+OL75GJqPyJbyoFer80a2Hw==}
@@ -4958,6 +4985,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  '@vscode/tree-sitter-wasm@0.3.1': {}
 
   '@xterm/headless@6.0.0': {}
 

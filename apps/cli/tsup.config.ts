@@ -3,6 +3,7 @@ import { defineConfig, type Options } from 'tsup';
 import { writeLicences } from '../../tsup.licences.js';
 import page from '../../tsup.page.js';
 import { withLazySpawn } from './lazy-spawn.js';
+import { copyParsers, withBundledParsers } from './parsers.js';
 import { queueLibraries, withQueueLibraries } from './queue-libraries.js';
 import { sandboxRuntime, withBundledRuntime } from './sandbox-runtime.js';
 
@@ -28,6 +29,7 @@ const cli: Options = {
   clean: ['!page.*', '!sandbox/**'],
   // The bundled node-pty looks for its binaries beside the bundle.
   async onSuccess() {
+    copyParsers();
     cpSync('../../packages/recovery/node_modules/node-pty/prebuilds', 'dist/prebuilds', {
       recursive: true,
       filter: (path) => !path.includes('prebuilds/win32'),
@@ -47,6 +49,7 @@ const cli: Options = {
   ],
   esbuildPlugins: [
     writeLicences('dist/licences.txt'),
+    withBundledParsers,
     withBundledRuntime,
     withLazySpawn,
     withQueueLibraries,

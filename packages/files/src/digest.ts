@@ -35,10 +35,6 @@ export function digestFile(path: string): string | undefined {
   }
 }
 
-export function isExecutableDigest(digest = ''): boolean {
-  return digest.endsWith('+x');
-}
-
 /** Matches the parts of output that differ between two runs of a command that fails in the same way. */
 const INCIDENTAL = new RegExp(
   [

@@ -1,7 +1,7 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { type CopyOptions, copyTree } from './copy-tree.js';
-export { digestFailure, isExecutableDigest } from './digest.js';
+export { digestFailure } from './digest.js';
 export { isGenerated } from './generated-files.js';
 export { readProcStat } from './process-start-time.js';
 export { removeIfEmpty, removeLargeTree } from './remove-tree.js';

@@ -43,7 +43,11 @@ export class Dependencies {
   }
 
   /** Notes what a step's worktree has installed. `ignored` is what git ignores there, by absolute path. */
-  async offer(key: string, worktree: Worktree, ignored: string[]): Promise<void> {
+  async offer(
+    key: string,
+    worktree: Pick<Worktree, 'path' | 'listSubmodules'>,
+    ignored: string[],
+  ): Promise<void> {
     const submodules = (await worktree.listSubmodules()).filter(hasContent);
     const found = [...ignored.filter(isDependencyFolder), ...submodules];
     const installedIn = worktree.path;

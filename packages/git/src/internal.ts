@@ -4,7 +4,7 @@ export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { COMMIT_HOOKS } from './commit-hooks.js';
 export { Dependencies } from './dependencies.js';
-export { isDependencyFolder } from './dependency-folders.js';
+export { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
 export { migrateWorktree } from './format-1-worktree.js';
 export { ask, FETCH, fromLatin1, type Git, gitIn, gitVersion } from './git.js';
 export { stampIgnoredFiles } from './ignored-changes.js';
@@ -18,14 +18,17 @@ export {
 } from './registered-worktrees.js';
 export {
   isIgnored,
+  listIgnoredIn,
   listUncommitted,
   openRepository,
   type Repository,
   withoutIgnored,
 } from './repository.js';
 export { Savepoint } from './savepoint.js';
+export { listSubmodules } from './submodules.js';
 export { Trash } from './trash.js';
 export { TreeFile } from './tree-file.js';
+export { TreePair } from './tree-pair.js';
 export { type Differences, Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';
 export { deleteWorktreeFolder, WorktreeFolder } from './worktree-folder.js';

@@ -41,17 +41,25 @@ const DESCRIBE = `
 `;
 
 /**
- * Opens the repository for work on a branch. Commits carry the user's name, if git knows it.
+ * Opens the repository for work on a branch, or for another `task`. Commits carry the user's name, if git knows it.
  * @throws IterateError if there is no repository, it has no commit, or git is too old.
  */
-export async function openRepository(root: string, env: NodeJS.ProcessEnv): Promise<Repository> {
+export async function openRepository(
+  root: string,
+  env: NodeJS.ProcessEnv,
+  task?: string,
+): Promise<Repository> {
   const [version, answer] = await Promise.all([gitVersion(root, env), describe(root, env)]);
   if (version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0)
-    throw noRepositoryError(`git ${OLDEST_VERSION} or later, and this is ${version}`, 'Update git');
+    throw noRepositoryError(
+      task,
+      `git ${OLDEST_VERSION} or later, and this is ${version}`,
+      'Update git',
+    );
   const [commonDir, prefix = '', head, ...people] = answer.split('\n');
   if (!commonDir)
-    throw noRepositoryError('a git repository', 'Run "git init" and commit the files');
-  if (!head) throw noRepositoryError('a commit to start from', "Commit the project's files");
+    throw noRepositoryError(task, 'a git repository', 'Run "git init" and commit the files');
+  if (!head) throw noRepositoryError(task, 'a commit to start from', "Commit the project's files");
 
   const withIdentity = people.includes('nobody') ? { ...env, ...IDENTITY } : env;
   return {
@@ -123,8 +131,16 @@ export async function withoutIgnored(
   return files.filter((file) => seen.has(file));
 }
 
-function noRepositoryError(need: string, remedy: string): IterateError {
-  return new IterateError('NO_REPOSITORY', `Work on a branch needs ${need}`, {
-    hint: `${remedy}, or leave out --branch and --parallel to work in place.`,
+function noRepositoryError(task: string | undefined, need: string, remedy: string): IterateError {
+  return new IterateError('NO_REPOSITORY', `${task ?? 'Work on a branch'} needs ${need}`, {
+    hint: task ? `${remedy}.` : `${remedy}, or leave out --branch and --parallel to work in place.`,
   });
+}
+
+/** What git ignores in a checkout, by absolute path. A folder stands for all that is in it. */
+export async function listIgnoredIn({ top, git }: { top: string; git: Git }): Promise<string[]> {
+  const status = ['status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching'];
+  return splitEntries(await git(['--no-optional-locks', ...status]))
+    .filter((entry) => entry.startsWith('!!'))
+    .map((entry) => resolve(top, entry.slice('XY '.length)));
 }

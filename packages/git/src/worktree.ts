@@ -6,7 +6,7 @@ import { readEntry } from '@ci/files/internal';
 import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
 import { readGitDir, removeWorktree } from './registered-worktrees.js';
-import type { Repository } from './repository.js';
+import { listIgnoredIn, type Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
 import {
   CHECK_OUT,
@@ -219,11 +219,8 @@ export class Worktree {
   }
 
   /** What git ignores, by absolute path. A folder stands for all that is in it. */
-  async listIgnored(): Promise<string[]> {
-    const status = ['status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching'];
-    return splitEntries(await this.#git(['--no-optional-locks', ...status]))
-      .filter((entry) => entry.startsWith('!!'))
-      .map((entry) => resolve(this.path, entry.slice('XY '.length)));
+  listIgnored(): Promise<string[]> {
+    return listIgnoredIn(this.checkout);
   }
 
   /** The absolute paths of the worktree's submodules. */

@@ -8,6 +8,11 @@ export {
 } from './control/detach-run.js';
 export { type Draft, type DraftRequest, draftPlan } from './control/draft-plan.js';
 export { type InterviewResult, interview } from './control/interview.js';
+export {
+  type CommitsEvidence,
+  type CommitsRequest,
+  judgeCommits,
+} from './control/judge-commits.js';
 export type { Judgement } from './control/judgement.js';
 export {
   type AnyPreview,

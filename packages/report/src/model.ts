@@ -3,6 +3,7 @@ import type {
   CheckResult,
   Concern,
   Denial,
+  EvidenceLevel,
   Outcome,
   TokenUsage,
   Verdict,
@@ -44,8 +45,16 @@ export interface Overview extends Summary {
   hint?: string;
   /** The command to type next. */
   next?: string;
-  /** The numbers of checks and reviews that have passed. */
-  proof: { checks: number; reviews: number };
+  /** The checks that have passed, and the number of reviews that have. */
+  proof: { checks: string[]; reviews: number };
+  /** What saw each done step of a goal or a plan. Those that no check saw come first. */
+  evidence: {
+    step: string;
+    name: string;
+    level: EvidenceLevel;
+    text: string;
+    isVerified: boolean;
+  }[];
   /** What each agent has done, and what that has cost. */
   agents: { name: string; record: string }[];
   unpricedCalls: number;

@@ -1,12 +1,16 @@
 import { oneLine, readText, statIfPresent } from '@ci/files';
 import { listSome, toIterateError } from '@ci/schema';
+import { takes } from '@ci/schema/internal';
 import {
   allViolations,
   concernsOf,
   costsOf,
   describeTotals,
   hasManySteps,
+  hasOpenConcerns,
+  isSeen,
   nameOf,
+  rankByEvidence,
   readActivity,
   type StepState,
   sourceOfRun,
@@ -66,11 +70,22 @@ export function overviewOf(
         ? nextCommand({ name, path, run, end })
         : startAgain,
     proof: {
-      checks: new Set(
-        steps.flatMap(({ results }) => results.filter((it) => it.passed).map((it) => it.command)),
-      ).size,
+      checks: [
+        ...new Set(
+          steps.flatMap(({ results }) => results.filter((it) => it.passed).map((it) => it.command)),
+        ),
+      ],
       reviews: steps.filter(({ verdict }) => verdict?.verdict === 'pass').length,
     },
+    evidence: rankByEvidence(takes(sourceOfRun(run).kind, 'evidence') ? steps : []).map(
+      ({ step, level, text }) => ({
+        step: step.key,
+        name: nameOf(step),
+        level,
+        text,
+        isVerified: isSeen(step) && !hasOpenConcerns(step),
+      }),
+    ),
     agents: run?.agents.map(describeTotals) ?? [],
     unpricedCalls: run && !isLive ? costsOf(run).unpricedCalls : (run?.unpricedCalls ?? 0),
     isLowerBound: run && (isLive ? run : costsOf(run)).isLowerBound,

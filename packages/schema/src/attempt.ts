@@ -119,6 +119,8 @@ export const checkResultSchema = z.lazy(() =>
     /** How the check ended, as text for people: `exit 1`, `timed out after 10m`. */
     ended: text,
     hasTimedOut: z.optional(z.boolean()),
+    /** Whether the check never ran, because the setup before it failed. */
+    hasFailedSetup: z.optional(z.boolean()),
     /** The exit code, which is absent unless the command exited by itself. */
     exitCode: z.optional(number),
     /** The end of the check's output. */
@@ -155,8 +157,18 @@ export const checkResultSchema = z.lazy(() =>
 
 export const concernSchema = z.lazy(() =>
   z.object({
-    kind: z.enum(['test-deleted', 'test-skipped', 'check-changed']),
+    kind: z.enum([
+      'test-deleted',
+      'test-skipped',
+      'test-changed',
+      'check-changed',
+      'mutant-survived',
+      'suppressed',
+    ]),
     path: text,
+    /** For a mutant: the number of its line when the step was done, and the start of that line's text. */
+    line: z.optional(number),
+    code: z.optional(text),
     message: text,
   }),
 );

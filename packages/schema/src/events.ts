@@ -9,6 +9,7 @@ import {
   tokenUsageSchema,
   workSchema,
 } from './attempt.js';
+import { evidenceSchema, levelSchema, stepEvidenceSchema } from './evidence.js';
 import { exact, fieldsOf, timestamp } from './fields.js';
 import { runOptionsSchema } from './run-options.js';
 import { stepOutlineSchema } from './step.js';
@@ -177,7 +178,13 @@ export const journalEventSchema = z.lazy(() =>
     }),
     event('step.merged', { step: exact }),
     event('step.landing', { step: exact, commit: exact, parent: z.optional(exact) }),
-    event('step.landed', { step: exact, commit: exact, parent: exact }),
+    event('step.landed', {
+      step: exact,
+      commit: exact,
+      parent: exact,
+      /** What saw the work, if it landed in another clone. */
+      level: z.optional(levelSchema),
+    }),
     /** Lists the files that still hold conflict markers. */
     event('conflicts.checked', { step: exact, conflicts: exacts }),
     /** A pipeline step has a new folder. `kept` is where its previous folder is kept. */
@@ -235,6 +242,18 @@ export const journalEventSchema = z.lazy(() =>
     event('checks.compared', { ...inAttempt, fixed: texts }),
     /** All the concerns that the step's work now raises. */
     event('concerns.found', { step: exact, concerns: z.array(concernSchema) }),
+    /** The checks are being run without the work, or on its mutants. */
+    event('evidence.started', inAttempt),
+    event('evidence.found', {
+      ...inAttempt,
+      evidence: evidenceSchema,
+      /** A digest of the files and settings that the evidence holds for. */
+      digest: exact,
+      /** Whether the work goes back to its agent, for the mutants that survived. */
+      isReturned: flag,
+    }),
+    /** The existing tests that the agent has changed, although they are frozen while the checks fail without its work. */
+    event('frozen.checked', { step: exact, violations: z.array(violationSchema) }),
     event('review.started', { ...inAttempt, ...fieldsOf(callerSchema) }),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', {
@@ -287,8 +306,10 @@ export const journalEventSchema = z.lazy(() =>
        * `costUsd`.
        */
       chargedUsd: z.optional(number),
-      /** Whether every step of a completed run was proven by a check or a review. */
+      /** Whether every step of a completed run is `tested` or `reviewed`, with no concern left open. */
       verified: z.boolean(),
+      /** What saw the work of each done step, of a goal or a plan. */
+      evidence: z.optional(z.array(stepEvidenceSchema)),
       /** The changes that may have weakened the proof. */
       concerns: z.optional(z.array(concernSchema)),
       changes: z.optional(changesSchema),

@@ -37,6 +37,7 @@ export {
   type TimeSpent,
   type Violation,
 } from './events.js';
+export type { Evidence, EvidenceLevel, Mutant, StepEvidence } from './evidence.js';
 export { FORMAT_VERSION, refuseIfNewer } from './format-version.js';
 export { type Metadata, type Mode, metadataSchema } from './metadata.js';
 export { findProblems, isRecord } from './problems.js';

@@ -41,6 +41,7 @@ export {
 } from './config-keys.js';
 export { DURATION_HELP } from './duration.js';
 export { protectionSchema, type SourceFields, type Untimed, violationSchema } from './events.js';
+export { evidenceSchema, levelSchema } from './evidence.js';
 export { fieldsOf } from './fields.js';
 export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';

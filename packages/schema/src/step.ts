@@ -2,6 +2,8 @@ import * as z from 'zod/mini';
 import { agentSchema } from './agents.js';
 import { exact, fieldsOf } from './fields.js';
 
+import { EVIDENCE_MODES } from './settings/values.js';
+
 const text = z.string();
 const texts = z.array(text);
 const exacts = z.array(exact);
@@ -64,11 +66,13 @@ const policySchema = z.lazy(() =>
     startsClean: flag,
     /** A change to one of these files does not count as work. */
     bookkeepingFiles: texts,
-    /** Whether the step has no check of its own, but only those that every step must pass. */
-    hasOnlySharedChecks: flag,
+    /** The checks that only this step must pass. */
+    ownChecks: z.optional(texts),
+    /** What becomes of work that no check sees. Absent where checks judge artifacts, which did not exist before the work. */
+    evidence: z.optional(z.enum(EVIDENCE_MODES)),
     verify: z.boolean(),
-    /** Whether work that raises a concern is reviewed even without `verify`. Otherwise it is unverified. */
-    reviewsConcerns: flag,
+    /** Whether work that is in doubt is reviewed even without `verify`. Otherwise it is unverified. */
+    reviewsDoubts: flag,
     /** Whether a run's first agent waits for the checks to run on the files as they are. */
     waitsForBaseline: flag,
     /** Whether a stranger may have written the title, as with an issue's. Such a title must close no issue. */

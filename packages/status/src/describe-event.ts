@@ -16,6 +16,7 @@ import {
 import { describeBranching } from './describe-branching.js';
 import { describeInPipeline } from './describe-pipeline.js';
 import type { EventLine } from './event-line.js';
+import { describeEvidence } from './evidence.js';
 import { hasManySteps, nameOf, type RunState, type StepState, sourceOfRun } from './run-state.js';
 
 /** Describes an event, for a terminal or a log. Returns undefined for a bookkeeping event. */
@@ -123,6 +124,15 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
       const messages = event.concerns.map(({ path, message }) => `${path}: ${message}`);
       if (messages.length === 0) return undefined;
       return { tone: 'warning', text: `Concern: ${listSome(messages, 1)}` };
+    }
+    case 'evidence.started':
+      return { tone: 'chatter', text: 'Asking whether the checks can see the work' };
+    case 'evidence.found': {
+      const { evidence } = event;
+      return {
+        tone: evidence.doubt ? 'plain' : 'good',
+        text: `Evidence: ${describeEvidence(evidence)}`,
+      };
     }
     case 'checks.compared':
       return {

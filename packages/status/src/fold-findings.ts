@@ -8,7 +8,9 @@ const MAX_DENIALS = 30;
 export function foldFindings(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'run.started':
-      return { ...state, denied: undefined };
+      return { ...state, denied: undefined, isAuto: event.options.auto ?? state.isAuto };
+    case 'evidence.found':
+      return { ...state, hasChangedTests: event.evidence.hasChangedTests };
     case 'baseline.started':
       return { ...state, baseline: [] };
     case 'baseline.checked': {

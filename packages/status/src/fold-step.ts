@@ -1,4 +1,5 @@
 import { type EventOf, isCrash, type JournalEvent, type StepOutline } from '@ci/schema';
+import { afterEvidence, levelAfterProof } from './evidence.js';
 import { withConcernsLanded } from './fold-findings.js';
 import type { StepState } from './run-state.js';
 import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';
@@ -68,7 +69,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return event.isLanding ? step : afterMerge({ ...step, queued: undefined }, event);
     case 'step.landed': {
       const { commit, parent, time } = event;
-      return { ...withConcernsLanded(asDone(step, time)), landed: { commit, parent } };
+      const done = withConcernsLanded(asDone(step, time));
+      return { ...done, level: event.level ?? done.level, landed: { commit, parent } };
     }
     case 'folder.prepared':
       return { ...step, status: 'running', path: event.path };
@@ -110,6 +112,10 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     }
     case 'concerns.found':
       return { ...step, concerns: event.concerns };
+    case 'evidence.found':
+      return afterEvidence(step, event);
+    case 'frozen.checked':
+      return { ...step, frozenEdits: event.violations };
     case 'review.started':
       return {
         ...step,
@@ -160,6 +166,8 @@ export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>):
     work: undefined,
     results: [],
     concerns: keys || to === 0 ? undefined : step.concerns,
+    evidence: undefined,
+    frozenEdits: undefined,
     verdict: undefined,
     history,
     beforeUndo: keys && (step.beforeUndo ?? step),
@@ -177,6 +185,8 @@ function asDone(step: StepState, time: string): StepState {
   return {
     ...step,
     status: 'completed',
+    level: step.status === 'completed' ? step.level : levelAfterProof(step),
+    hasReturnedMutants: undefined,
     stage: undefined,
     queued: undefined,
     doneAt: time,

@@ -5,6 +5,15 @@ export { narrowRules, sampleDenials, suggestRules } from './denials.js';
 export { describeTotals } from './describe-agents.js';
 export { describeEnding, describeEvent } from './describe-event.js';
 export { type EventLine } from './event-line.js';
+export {
+  currentEvidence,
+  describeEvidence,
+  describeLevel,
+  isSeen,
+  levelOf,
+  listEvidence,
+  rankByEvidence,
+} from './evidence.js';
 export { fold } from './fold.js';
 export { readRunState } from './fold-cache.js';
 export { concernsOf, hasOpenConcerns } from './fold-findings.js';

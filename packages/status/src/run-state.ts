@@ -4,6 +4,8 @@ import type {
   Concern,
   Denial,
   EventOf,
+  Evidence,
+  EvidenceLevel,
   Outcome,
   Progress,
   Protection,
@@ -44,6 +46,10 @@ export interface RunState extends ProtectionState, Costs {
   worktrees: Record<string, WorktreeState>;
   /** How the checks ended before the first agent. A failure is left out once that check has passed. */
   baseline?: CheckResult[];
+  /** Whether the latest work that was judged changed any test. */
+  hasChangedTests?: boolean;
+  /** Whether a start has had `--auto`, and none since has had `--no-auto`. */
+  isAuto?: boolean;
   /** The checks that have passed only when they were run again. */
   flakyChecks?: string[];
   /** The tool calls that were denied in the latest start: how many, and a sample. */
@@ -159,6 +165,14 @@ export interface StepState extends StepOutline {
   /** The concerns that the step's current work raises, and those of work that it landed earlier. */
   concerns?: Concern[];
   landedConcerns?: { concerns: Concern[]; isReviewed: boolean };
+  /** What the checks said of the latest work that passed them, and the attempt that did it. */
+  evidence?: Evidence & { attempt: number; digest: string };
+  /** What saw the work, when the step was last done. */
+  level?: EvidenceLevel;
+  /** Whether the work has gone back to its agent for mutants that survived, which it does only once. */
+  hasReturnedMutants?: boolean;
+  /** The tests that the agent must put back, because they are frozen while the checks fail without its work. */
+  frozenEdits?: Violation[];
   /** The open attempt's latest review, which may have no answer. */
   review?: Review;
   /** The latest verdict that still applies. */

@@ -8,6 +8,7 @@ import {
   concernsOf,
   describeEnding,
   hasManySteps,
+  listEvidence,
   remainingCount,
   sourceOfRun,
 } from '@ci/status/internal';
@@ -190,6 +191,7 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
     ),
     agents: run?.agents ?? [],
     concerns: concernsOf(steps),
+    evidence: takes(sourceOfRun(run).kind, 'evidence') ? listEvidence(steps) : [],
     flakyChecks: run?.flakyChecks ?? [],
     branch: run?.start?.branch ?? null,
     pullRequest: run?.end?.pullRequest ?? null,

@@ -4,7 +4,7 @@ import type { Colors } from './print.js';
 
 /** What was found in the project, with the file that each part came from. */
 export function detectionLines(found: Detection, { dim }: Colors): string[] {
-  const { checks, setup, freeze, allow, sandbox, allowHosts, maxRepeats, sources } = found;
+  const { checks, setup, tests, mutants, allow, sandbox, allowHosts, maxRepeats, sources } = found;
   const withSource = (text: string, file = ''): string => `${oneLine(text)}  ${dim(`(${file})`)}`;
   const each = (values: string[]): string[] => values.map((it) => withSource(it, sources[it]));
   const byFile = (values: string[]): string[] =>
@@ -14,7 +14,11 @@ export function detectionLines(found: Detection, { dim }: Colors): string[] {
   const rows: [label: string, lines: string[]][] = [
     ['Checks', checks.length > 0 ? each(checks) : ['none found']],
     ['Setup', each(setup ? [setup] : [])],
-    ['Freeze', byFile(freeze)],
+    ['Tests', byFile(tests)],
+    [
+      'Mutants',
+      mutants > 0 ? [`up to ${mutants} a step, to see whether the tests notice a fault`] : [],
+    ],
     ['Sandbox', [sandbox ? 'on: any command, writing only to the project' : 'off']],
     ['Hosts', sandbox ? byFile(allowHosts) : []],
     ['Allow', byFile(allow)],

@@ -111,15 +111,21 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     verify,
     branch,
     setup,
+    evidence,
   } = preview;
   return [
     ...hiddenChecks.map((check) => `  Hidden check: ${oneLine(check)}`),
     ...protect.map((pattern) => `  Protect: ${oneLine(pattern)}`),
     ...freeze.map((pattern) => `  Freeze: ${oneLine(pattern)}`),
+    evidence?.freezesFailingTests &&
+      '  Freeze: the existing tests, if the checks fail before the work',
+    !!evidence?.tests.length && `  Tests: ${oneLine(evidence.tests.join(', '))}`,
+    evidence &&
+      `  Evidence: ${evidence.mode}${evidence.mode !== 'off' && evidence.mutants > 0 ? `, with up to ${plural(evidence.mutants, 'mutant')}` : ''}`,
     allow && `  Allow: ${oneLine(allow.join(', '))}`,
     sandbox && `  Sandbox: on, reaching ${sandbox.hosts.join(', ') || 'no host'}`,
     ...agentLines(preview),
-    `  Review: ${verify ? 'on' : 'off'}`,
+    `  Review: ${verify ? 'on' : evidence?.hasReviewer ? 'only of work that is in doubt' : 'off'}`,
     capsLine(preview),
     `  Works: ${branch ? `on the branch ${branch}${preview.pr ? ', with a pull request' : ''}` : 'in place'}`,
     setup !== null && `  Setup: ${oneLine(setup)}`,

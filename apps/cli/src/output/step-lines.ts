@@ -1,9 +1,17 @@
 import { oneLine, printable } from '@ci/files';
 import { clip, listSome, plural } from '@ci/schema';
-import { isSettled, nameOf, type RunState, type StepState } from '@ci/status/internal';
+import {
+  hasManySteps,
+  isSettled,
+  nameOf,
+  type RunState,
+  rankByEvidence,
+  type StepState,
+} from '@ci/status/internal';
 import type { Colors } from './print.js';
 
 const MAX_PHASES = 12;
+const MAX_CHECKS = 6;
 const MAX_ISSUES = 4;
 const MAX_OUTPUT_LINES = 8;
 
@@ -87,7 +95,10 @@ export function phaseLines(run: RunState, colors: Colors): string[] {
   return rest ? [...lines, rest] : lines;
 }
 
-export function checkLines({ checks, results }: StepState, { green, red, dim }: Colors): string[] {
+export function checkLines(
+  { checks, results }: Pick<StepState, 'checks' | 'results'>,
+  { green, red, dim }: Colors,
+): string[] {
   if (checks.length === 0) return ['none'];
   return checks.flatMap((check) => {
     const command = oneLine(check);
@@ -112,4 +123,30 @@ export function reviewLines({ verdict }: StepState, { green, red }: Colors): str
     .slice(0, MAX_ISSUES)
     .map((issue) => `  - ${clip(oneLine(issue), 200)}`);
   return [`${red('✗')} ${summary}`, ...issues];
+}
+
+/** Names the checks that the done steps have passed. */
+export function passedCheckLines({ steps }: RunState, { green }: Colors): string[] {
+  const results = steps.flatMap((it) => (it.status === 'completed' ? it.results : []));
+  const commands = [...new Set(results.flatMap(({ command, passed }) => (passed ? command : [])))];
+  const lines = commands.slice(0, MAX_CHECKS).map((it) => `${green('✓')} ${oneLine(it)}`);
+  return commands.length > lines.length
+    ? [...lines, `and ${commands.length - lines.length} more`]
+    : lines;
+}
+
+/** Says what saw each done step. Those that no check saw come first. */
+export function evidenceLines(run: RunState, colors: Colors): string[] {
+  const ranked = rankByEvidence(run.steps);
+  const lines = ranked.slice(0, MAX_PHASES).map(({ step, level, text }) => {
+    const line = oneLine(hasManySteps(run) ? `${step.label ?? step.id}. ${text}` : text);
+    return level === 'none' ? colors.yellow(line) : line;
+  });
+  const rest = ranked
+    .slice(MAX_PHASES)
+    .map(({ level }) => (level === 'none' ? 'unverified' : level));
+  const counts = [...new Set(rest)].map(
+    (it) => `${rest.filter((other) => other === it).length} ${it}`,
+  );
+  return rest.length > 0 ? [...lines, `and ${counts.join(', ')}`] : lines;
 }

@@ -25,7 +25,14 @@ import {
   suggestRules,
 } from '@ci/status/internal';
 import type { Colors, Lines } from './print.js';
-import { checkLines, MARKS, phaseLines, reviewLines } from './step-lines.js';
+import {
+  checkLines,
+  evidenceLines,
+  MARKS,
+  passedCheckLines,
+  phaseLines,
+  reviewLines,
+} from './step-lines.js';
 
 const MAX_FILES = 8;
 const MIN_SHOWN_MS = 50;
@@ -41,7 +48,11 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
   const goals = hasSteps ? [] : run.steps;
   const rows: [label: string, lines: string[]][] = [
     [RUN_KINDS[kind].steps, hasSteps ? phaseLines(run, colors) : []],
-    ['Checks', goals.flatMap((step) => checkLines(step, colors))],
+    [
+      'Checks',
+      hasSteps ? passedCheckLines(run, colors) : goals.flatMap((step) => checkLines(step, colors)),
+    ],
+    ['Proof', takes(kind, 'evidence') ? evidenceLines(run, colors) : []],
     ['Review', goals.flatMap((step) => reviewLines(step, colors))],
     [
       'Needs',

@@ -17,7 +17,7 @@ export const EXIT_CODES = `Exit codes:
   0 completed  1 error  2 failed  3 stalled  4 blocked  5 limit  130 interrupted`;
 
 export const RUN_NOTES = `The same command resumes. The workspace remembers its checks, protected and frozen files,
-rules, sandbox, setup, agents, model, --max-cost and --max-repeats.
+evidence, rules, sandbox, setup, agents, model, --max-cost and --max-repeats.
 Durations read 90, 90s, 10m, 2h or 7d.
 A --no- form takes no value. It turns the setting off, or empties its list.
 

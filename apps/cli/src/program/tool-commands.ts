@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { addOutputFlags } from '../flags/define.js';
-import { listFor } from '../flags/parse.js';
+import { listFor, textFor } from '../flags/parse.js';
+import { optionOf } from '../flags/setting-flags.js';
 import { type Definitions, JSON_FLAG, lazy } from './definitions.js';
 
 export const toolCommands: Definitions = {
@@ -10,6 +11,35 @@ export const toolCommands: Definitions = {
       .option('--save', "write them to the project's config, for the keys that are not set")
       .option(...JSON_FLAG)
       .action(lazy(async () => (await import('../commands/detect.js')).detectSettings)),
+
+  evidence(command) {
+    command
+      .description(
+        'ask whether the checks can see the commits of this branch; it needs no agent and no key',
+      )
+      .option(
+        '--base <ref>',
+        'the branch or commit that the work began from (default: the main branch)',
+        textFor('--base'),
+      );
+    for (const key of [
+      'auto',
+      'checks',
+      'setup',
+      'tests',
+      'mutants',
+      'checkJobs',
+      'timeout',
+    ] as const)
+      command.addOption(optionOf(key));
+    command
+      .option(...JSON_FLAG)
+      .addHelpText(
+        'after',
+        '\nExit codes:\n  0 tested, with no concern  1 error  2 anything else  130 interrupted',
+      )
+      .action(lazy(async () => (await import('../commands/evidence.js')).evidence));
+  },
 
   config: (command) =>
     command

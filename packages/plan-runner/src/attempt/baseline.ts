@@ -31,6 +31,20 @@ export async function takeBaseline(
 }
 
 /**
+ * Gets the result of a step's old tree, which is its evidence if its agent changes no test. In place
+ * that is done first, since a copy would have to be checked twice.
+ */
+export async function checkOldTree(attempt: Attempt, watch: FileWatch): Promise<void> {
+  const { spec, io, place } = attempt;
+  if ('prove' in place) return place.checkOldTree(spec, io.signal);
+  const checks = baselineChecks(spec.checks);
+  const known = place.listKnown?.() ?? [];
+  if (checks.every(({ key }) => known.some(({ check }) => check.key === key))) return;
+  await watch.noteUsersFiles();
+  await runChecks(attempt, { checks }, { watch, known, listener: { started() {}, finished() {} } });
+}
+
+/**
  * The checks that still cannot be found after a claim of completion, although the agent was told
  * that they were missing. A missing file may be what the agent is meant to write, so it is listed
  * only after a second attempt.

@@ -125,7 +125,7 @@ export function checkWithRetries(
 export async function runChecks(
   { spec, io, place }: Attempt,
   request: { checks: Check[]; commitMessage?: string },
-  { watch, listener }: Pick<Options, 'watch' | 'listener'>,
+  { watch, listener, known }: Pick<Options, 'watch' | 'listener' | 'known'>,
 ): Promise<CheckResult[] | undefined> {
   const { signal, emit } = io;
   if ('prove' in place) {
@@ -134,7 +134,7 @@ export async function runChecks(
     return results;
   }
   const untilSettled = request.commitMessage !== undefined;
-  const options = { signal, emit, watch, listener, untilSettled };
+  const options = { signal, emit, watch, listener, untilSettled, known };
   const { checked, inspection } = await runChecksInRoot(place, request.checks, options);
   await io.onInspection(inspection);
   return checked?.map(({ result }) => result);

@@ -1,24 +1,22 @@
-import { isDeepStrictEqual } from 'node:util';
-import { type Concern, listSome, type Work } from '@ci/schema';
+import { listSome, type Work } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
-import { findConcerns } from '../concerns/find-concerns.js';
 import type { Candidate, Executor } from '../model/attempt.js';
-import { isVisible, recordingChecks, visibleCommands } from '../model/check.js';
+import { isVisible, recordingChecks } from '../model/check.js';
 import { commitMessageOf } from '../model/commit-message.js';
 import type { Place } from '../model/place.js';
 import {
   couldBeDone,
   findShortfalls,
   isFailure,
-  isUntested,
   needsFixedCheck,
   needsReview,
 } from '../model/proof.js';
 import { FileWatch } from '../protection/file-watch.js';
 import type { Attempt, Tools } from './attempt.js';
-import { findStillMissing, takeBaseline } from './baseline.js';
+import { checkOldTree, findStillMissing, takeBaseline } from './baseline.js';
 import { runChecks } from './checks.js';
 import { review } from './review.js';
+import { StepEvidence } from './step-evidence.js';
 import { closeAbandonedWork, doWork } from './work.js';
 
 /** The executor that makes attempts on this machine. */
@@ -26,38 +24,92 @@ export function createExecutor(tools: Tools, placeOf: (step: Step) => Place): Ex
   return { run: (spec, io) => runAttempt({ spec, io, place: placeOf(spec.step), tools }) };
 }
 
-/**
- * Runs the agent, the search for conflicts, the checks and the review. Each stage runs only if the
- * work can still be done after the stages before it.
- */
 async function runAttempt(given: Attempt): Promise<Candidate | undefined> {
   const watch = new FileWatch(given.place.protectedFolder, given.spec.protection);
   const attempt = given.spec.takesBaseline ? await takeBaseline(given, watch) : given;
   if (!attempt) return undefined;
-  const { spec, place } = attempt;
+  if (attempt.spec.checksOldTree) await checkOldTree(attempt, watch);
   const work = await obtainWork(attempt, watch);
   if (!work) return undefined;
+  const evidence = new StepEvidence(attempt, work);
+  try {
+    return await prove({ ...attempt, watch, evidence }, work);
+  } finally {
+    await evidence.close();
+  }
+}
+
+/** An attempt whose agent has ended. */
+interface Proving extends Attempt {
+  watch: FileWatch;
+  evidence: StepEvidence;
+}
+
+/**
+ * Runs the search for conflicts, the checks, the cross runs and the review. Each stage counts only if
+ * the work can still be done after the stages before it.
+ */
+async function prove(attempt: Proving, work: Work): Promise<Candidate> {
+  const { spec, place, watch, evidence } = attempt;
+  const { policy } = spec.step;
+  const hasFinished = work.ending.kind === 'finished';
   const unproven: Candidate = {
     attempt: spec.attempt,
     tree: place.tree,
     work,
     required: spec.checks.map(({ command }) => command),
     checks: [],
-    concerns: await raiseConcerns(attempt, work),
-    isUntested: isUntested(spec.step.policy, spec.past, work),
+    concerns: await evidence.raiseConcerns(),
+    frozenEdits:
+      hasFinished && spec.settings.freezesFailingTests ? await evidence.findFrozenEdits() : [],
     violations: watch.violations,
     conflicts: [],
   };
-  if (work.ending.kind !== 'finished') return unproven;
+  if (!hasFinished) return unproven;
   const conflicts = await findConflicts(attempt, work);
   if (conflicts.length > 0) return { ...unproven, conflicts };
+  const unchecked = await leaveChecks(attempt, unproven);
+  if (unchecked) return unchecked;
 
-  const checked = await compareWithBase(attempt, await check(attempt, watch, unproven));
-  const { policy } = spec.step;
+  // Mutants wait for the checks. So do the cross runs, unless checks may run side by side.
+  const { checkJobs, mutants } = spec.settings;
+  const hasRoom = 'prove' in place && checkJobs > 1 && mutants === 0;
+  if (hasRoom && evidence.isWanted && couldBeDone(unproven, policy))
+    void evidence.gather(unproven.required);
+  const checked = await compareWithBase(attempt, await check(attempt, unproven));
   if (findShortfalls(checked, policy).length > 0)
     return { ...checked, stillMissing: findStillMissing(attempt, checked) };
-  if (!needsReview(checked, policy) || checked.isCutShort) return checked;
-  return reviewAndCheckAgain(attempt, watch, checked);
+  const judged = await addEvidence(attempt, checked);
+  const isSettled = judged.isCutShort || findShortfalls(judged, policy).length > 0;
+  return isSettled || !needsReview(judged, policy) ? judged : reviewAndCheckAgain(attempt, judged);
+}
+
+/** Returns the candidate for the landing queue to check, if its checks are all that it still needs. */
+async function leaveChecks(
+  { spec, evidence }: Proving,
+  given: Candidate,
+): Promise<Candidate | undefined> {
+  const { policy } = spec.step;
+  const hasConcerns = policy.reviewsDoubts && given.concerns?.length;
+  if (
+    !spec.mayLeaveChecks ||
+    !given.work.claim ||
+    hasConcerns ||
+    spec.checks.length === 0 ||
+    !couldBeDone(given, policy)
+  )
+    return undefined;
+  if (!evidence.isWanted) return { ...given, isUnchecked: true };
+  // The queue checks a merge, on which a shared check may pass thanks to another step alone.
+  const found = await evidence.gather(policy.ownChecks ?? []);
+  if (!found || found.doubt || found.concerns.length > 0) return undefined;
+  return evidence.record({ ...given, isUnchecked: true }, found);
+}
+
+async function addEvidence({ evidence }: Proving, candidate: Candidate): Promise<Candidate> {
+  if (!evidence.isWanted || candidate.isCutShort) return candidate;
+  const found = await evidence.gather(candidate.required, candidate.checks);
+  return found ? evidence.record(candidate, found) : { ...candidate, isCutShort: true };
 }
 
 async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | undefined> {
@@ -71,18 +123,6 @@ async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | un
   const work = await doWork(attempt);
   if (work) await io.onInspection(await watch.inspect());
   return work;
-}
-
-async function raiseConcerns({ spec, io, place }: Attempt, work: Work): Promise<Concern[]> {
-  if (spec.step.isCommand) return [];
-  // A hidden check is left out, since a concern names the files that a check runs.
-  const concerns = await findConcerns(
-    await place.readVersions(spec, work),
-    visibleCommands(spec.checks),
-  );
-  if (!isDeepStrictEqual(concerns, spec.past.concerns ?? []))
-    io.emit({ type: 'concerns.found', step: spec.step.id, concerns });
-  return concerns;
 }
 
 async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<string[]> {
@@ -105,8 +145,8 @@ async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<
  * Work that cannot be done yet is checked once, to tell the next agent what fails. Work that could
  * be done is checked as it would be delivered.
  */
-async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Promise<Candidate> {
-  const { spec, io, place, tools } = attempt;
+async function check(attempt: Proving, given: Candidate): Promise<Candidate> {
+  const { spec, io, place, tools, watch } = attempt;
   const { policy } = spec.step;
   const { resume, checks } = spec;
   const earlier = resume?.stage === 'proof' && resume.review?.tree === place.tree && resume.checks;
@@ -123,8 +163,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   if (checks.length === 0 && !(spec.settings.commit.hooks && 'prove' in place)) return given;
 
   const isProof = couldBeDone(given, policy);
-  const mayLeave = spec.mayLeaveChecks && given.work.claim && !needsReview(given, policy);
-  if (isProof && mayLeave) return { ...given, isUnchecked: true };
+
   const request = isProof
     ? {
         checks,
@@ -149,7 +188,7 @@ async function check(attempt: Attempt, watch: FileWatch, given: Candidate): Prom
   if (problem) return withProblem(attempt, candidate, problem);
   // What looked like a violation may have turned out to be a check's own output.
   const isClearedNow = !isProof && couldBeDone(candidate, policy) && !results?.some(isFailure);
-  return isClearedNow && results ? check(attempt, watch, candidate) : candidate;
+  return isClearedNow && results ? check(attempt, candidate) : candidate;
 }
 
 function withProblem({ spec, io }: Attempt, candidate: Candidate, problem: string): Candidate {
@@ -159,25 +198,23 @@ function withProblem({ spec, io }: Attempt, candidate: Candidate, problem: strin
 }
 
 /** If the agent made no claim, passing checks prove nothing unless one of them failed before the work. */
-async function compareWithBase(attempt: Attempt, candidate: Candidate): Promise<Candidate> {
-  const { spec, io, place } = attempt;
-  const { step, checks } = spec;
+async function compareWithBase(
+  { spec, io, evidence }: Proving,
+  candidate: Candidate,
+): Promise<Candidate> {
+  const { step } = spec;
   const isAllThatIsLacking =
     needsFixedCheck(candidate, step.policy) &&
     findShortfalls({ ...candidate, fixedChecks: candidate.required }, step.policy).length === 0;
   if (!isAllThatIsLacking) return candidate;
-  const fixed = (await place.findFailingAt?.(spec.base, checks, io.signal)) ?? [];
-  if (io.signal.aborted) return { ...candidate, isCutShort: true };
+  const fixed = await evidence.findFixedChecks(candidate);
+  if (!fixed) return { ...candidate, isCutShort: true };
   io.emit({ type: 'checks.compared', step: step.id, attempt: spec.attempt, fixed });
   return { ...candidate, fixedChecks: fixed };
 }
 
-async function reviewAndCheckAgain(
-  attempt: Attempt,
-  watch: FileWatch,
-  candidate: Candidate,
-): Promise<Candidate> {
-  const { spec, io, place, tools } = attempt;
+async function reviewAndCheckAgain(attempt: Proving, candidate: Candidate): Promise<Candidate> {
+  const { spec, io, place, tools, watch } = attempt;
   const earlier = spec.resume?.stage === 'proof' ? spec.resume.review : undefined;
   if (earlier?.answer && earlier.tree === candidate.tree) return { ...candidate, review: earlier };
   const reviewer = await io.chooseReviewer();
@@ -196,5 +233,5 @@ async function reviewAndCheckAgain(
   await io.onInspection(await watch.inspect());
   const now = { ...reviewed, tree: place.tree, violations: watch.violations };
   if (now.tree === candidate.tree) return now;
-  return check({ ...attempt, spec: { ...spec, resume: undefined } }, watch, now);
+  return check({ ...attempt, spec: { ...spec, resume: undefined } }, now);
 }

@@ -1,9 +1,11 @@
 import { listSome } from '@ci/schema';
+import { describeEvidence } from '@ci/status/internal';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { visibleCommands } from '../model/check.js';
 import type { StepChanges } from '../model/place.js';
 import { fenced, render } from '../prompts/render.js';
 import template from '../prompts/review.md';
+import type { Guide } from './project-guides.js';
 import type { PatchExcerpt } from './review-patch.js';
 
 const MAX_FILES = 200;
@@ -13,13 +15,14 @@ interface ReviewInput {
   notes: string[];
   changes: StepChanges;
   patch: PatchExcerpt;
+  guides: Guide[];
 }
 
 /** Builds the reviewer's prompt from the template `review.md`. */
 export function reviewPrompt(
   { step, past, settings, checks, denials }: AttemptSpec,
-  { work, concerns }: Candidate,
-  { root, notes, changes, patch }: ReviewInput,
+  { work, concerns = [], evidence }: Candidate,
+  { root, notes, changes, patch, guides }: ReviewInput,
 ): string {
   return render(template, {
     ...step.briefing.view,
@@ -29,7 +32,10 @@ export function reviewPrompt(
     summary: work.summary || 'It gave no summary.',
     todoFile: !step.policy.startsClean && step.todoFile,
     checks: visibleCommands(checks),
-    concerns,
+    evidence: evidence && { text: describeEvidence(evidence), doubt: evidence.doubt ?? false },
+    survivors: evidence?.mutants.filter(({ killed }) => !killed) ?? [],
+    concerns: concerns.filter(({ kind }) => kind !== 'mutant-survived'),
+    guides: guides.map(({ path, text }) => ({ path, text: fenced(text, 'markdown') })),
     denied: [...new Set([...denials, ...work.denials].map(({ call }) => call))],
     earlier: past.verdict?.verdict === 'fail' && past.verdict,
     hasBaseline: changes.hasBaseline,

@@ -4,6 +4,7 @@ import { listSome, type Review } from '@ci/schema';
 import type { AgentRef } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';
+import { readGuides } from './project-guides.js';
 import { savePatch } from './review-patch.js';
 import { reviewPrompt } from './review-prompt.js';
 import { VERDICT_JSON_SCHEMA, verdictOf } from './verdict.js';
@@ -19,6 +20,10 @@ export async function review(
   const { spec, io, place, tools } = attempt;
   const changes = await place.readChanges(spec, candidate.work);
   const patch = await savePatch(changes, tools.clean);
+  const guides = (await readGuides(await place.readVersions(spec, candidate.work))).map((it) => ({
+    ...it,
+    text: tools.clean(it.text),
+  }));
   const notes = io.readNotes();
   const where = { step: spec.step.id, attempt: spec.attempt };
   io.emit({ type: 'review.started', ...where, ...callerOf(reviewer) });
@@ -26,7 +31,7 @@ export async function review(
   const { folders, files } = place.accessFor([]);
   const ask: Ask = (it) =>
     callAgent(it, reviewer, {
-      prompt: reviewPrompt(spec, candidate, { root: it.place.root, notes, changes, patch }),
+      prompt: reviewPrompt(spec, candidate, { root: it.place.root, notes, changes, patch, guides }),
       access: { kind: 'read', folders, files, distrustsProject: true },
       answerSchema: VERDICT_JSON_SCHEMA,
     });

@@ -6,7 +6,7 @@ import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import { isVisible, visibleCommands } from '../model/check.js';
 import { ownVersionsDir, type Place, type ProtectedFolder } from '../model/place.js';
-import { contradictsItself } from '../model/proof.js';
+import { contradictsItself, isFailure, wantsEvidence } from '../model/proof.js';
 import permitted from '../prompts/permitted.md';
 import phase from '../prompts/phase.md';
 import proof from '../prompts/proof.md';
@@ -62,6 +62,11 @@ export function workPrompt(
     checks,
     hasHiddenChecks: !spec.checks.every(isVisible),
     baseline: describeBaseline(spec),
+    passedBefore: listPassedBefore(spec),
+    wantsTests: wantsEvidence(policy) && spec.checks.length > 0,
+    requiresTests: policy.evidence === 'require',
+    mayReview: policy.reviewsDoubts,
+    freezesFailingTests: settings.freezesFailingTests && !spec.wereChecksPassing,
     permitted: describePermissions(spec, place, abilities),
     protect: settings.protect,
     freeze: settings.freeze,
@@ -69,7 +74,16 @@ export function workPrompt(
     proofs: [...spec.checks, ...settings.protect, ...settings.freeze].length > 0 || policy.verify,
     ...briefing.view,
   };
-  return render(TEMPLATES[briefing.template], view, { soFar, proof, permitted });
+  const hasBefore = view.baseline.length + view.passedBefore.length > 0;
+  return render(TEMPLATES[briefing.template], { ...view, hasBefore }, { soFar, proof, permitted });
+}
+
+function listPassedBefore({ baseline, checks, step, wereChecksPassing }: AttemptSpec): string[] {
+  return wereChecksPassing
+    ? visibleCommands(checks).filter(
+        (it) => !step.policy.ownChecks?.includes(it) && !it.includes('CLAUDE_ITERATE_STEP'),
+      )
+    : baseline.flatMap(({ command, passed }) => (passed ? command : []));
 }
 
 /** The baseline's failures. A failure's output is left out once the step has a newer result for that check. */
@@ -133,6 +147,8 @@ function describeFailures(spec: AttemptSpec, place: Place): object {
   const { work, results, verdict } = past;
   const { ending, claim, claimProblem } = work ?? {};
   const finished = ending?.kind === 'finished';
+  const judged =
+    past.history.at(-1)?.isUndone || verdict || results.some(isFailure) ? undefined : past.evidence;
   const failed = results.filter(({ passed, isHidden }) => !passed && !isHidden);
   return {
     crash: ending && isCrash(ending) && `${describeEnding(ending)}.`,
@@ -142,7 +158,7 @@ function describeFailures(spec: AttemptSpec, place: Place): object {
     contradiction: claim && contradictsItself(claim) && claim.progress,
     problems: finished && work?.problems,
     stranded: listSome(work?.strandedFiles ?? [], MAX_FILES),
-    violations: protection.violations
+    violations: [...protection.violations, ...(past.frozenEdits ?? [])]
       .filter(({ kind }) => kind === 'file')
       .slice(0, MAX_VIOLATIONS)
       .map((it) => ({
@@ -152,6 +168,8 @@ function describeFailures(spec: AttemptSpec, place: Place): object {
     failedChecks: failed.map((it) => ({ ...it, output: it.output && fenced(it.output) })),
     hiddenCheckFailed: results.some(({ passed, isHidden }) => !passed && isHidden),
     ignored: [...new Set(failed.flatMap(({ ignoredFiles = [] }) => ignoredFiles))],
+    isUnseen: judged?.doubt === 'unseen' && step.policy.evidence === 'require',
+    survivors: judged?.mutants.filter(({ killed }) => !killed),
     review: verdict?.verdict === 'fail' && verdict,
     denials: findStillDenied(spec),
     blockers: claim?.blockers,

@@ -120,14 +120,14 @@ export async function describeAgent(
 /** The agents that may be called for these steps. */
 export function agentsNeededBy(
   steps: {
-    policy: Pick<StepPolicy, 'agents' | 'verify' | 'reviewsConcerns'>;
+    policy: Pick<StepPolicy, 'agents' | 'verify' | 'reviewsDoubts'>;
     isCommand?: boolean;
   }[],
 ): NeededAgents {
   const policies = steps.flatMap(({ policy, isCommand }) => (isCommand ? [] : policy));
   return {
     workAgents: policies.flatMap(({ agents }) => [...agents.work, ...agents.escalate]),
-    reviewers: policies.flatMap((it) => (it.verify || it.reviewsConcerns ? it.agents.review : [])),
+    reviewers: policies.flatMap((it) => (it.verify || it.reviewsDoubts ? it.agents.review : [])),
   };
 }
 

@@ -73,6 +73,7 @@ export async function resolveRun(
       '--allow-host limits nothing without the sandbox',
       'Add --sandbox, or leave it out.',
     );
+  refuseUnmetEvidence(compiled, sourced);
   const settings = {
     ...sourced,
     branch: { ...sourced.branch, value: branch !== undefined },
@@ -95,4 +96,19 @@ async function compile(
   // This is imported lazily, so that other runs do not wait for the YAML and JSON Schema libraries to load.
   const { resolvePipeline } = await import('../pipeline/resolve-pipeline.js');
   return { start, compiled: await resolvePipeline(request, start) };
+}
+
+/** @throws IterateError if the evidence that is asked for could never be had. */
+function refuseUnmetEvidence({ settings, steps }: AnyCompiled, sourced: SourcedSettings): void {
+  if (settings.evidence === 'off' && settings.mutants > 0 && sourced.mutants.source === 'option')
+    throw invalidOption(
+      '--mutants needs the evidence, which is off',
+      'Add --evidence review, or leave it out.',
+    );
+  const unchecked = steps.find(({ checks, skip }) => checks.length === 0 && !skip);
+  if (settings.evidence === 'require' && unchecked)
+    throw invalidOption(
+      `--evidence require needs a check, and ${unchecked.heading ?? 'the goal'} has none`,
+      'Add --check, or give --evidence review.',
+    );
 }

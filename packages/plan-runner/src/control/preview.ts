@@ -83,6 +83,15 @@ export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
     setup: setup || null,
     hiddenChecks: ifAny(Object.values(settings.hiddenChecks)),
     freeze: ifAny(freeze),
+    evidence: takes(order.kind, 'evidence')
+      ? {
+          mode: settings.evidence,
+          mutants: settings.mutants,
+          tests: settings.tests,
+          hasReviewer: settings.reviewsDoubts,
+          freezesFailingTests: settings.freezesFailingTests,
+        }
+      : undefined,
     allow: ifAny(allow),
     sandbox,
     maxCostUsd: settings.maxCostUsd,

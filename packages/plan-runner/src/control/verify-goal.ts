@@ -37,11 +37,15 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   const { settings, steps } = goal.compiled;
   const { depth = settings.verification.depth } = request;
   const reviewers = reviewersOf(settings, options);
-  const [step] = steps.map((it) => ({ ...it, policy: { ...it.policy, verify: true } })) as [Step];
+  const [step] = steps.map((it) => ({
+    ...it,
+    policy: { ...it.policy, verify: true, evidence: 'off' },
+  })) as [Step];
   // Nothing is committed, and what the review costs does not count towards the run's cap.
   const uncapped = {
     ...settings,
     maxCostUsd: undefined,
+    freezesFailingTests: false,
     commit: { name: request.name },
     verification: { ...settings.verification, depth },
   };
@@ -121,6 +125,8 @@ async function proveAsItStands(
       attempt,
       merge: undefined,
       takesBaseline: false,
+      checksOldTree: false,
+      mayReturnMutants: false,
       resume: { stage: 'proof', work, checks, review },
     };
     const chooseReviewer = async (): Promise<AgentRef | undefined> =>

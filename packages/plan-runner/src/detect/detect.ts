@@ -7,7 +7,10 @@ import { filesOf, type ProjectFiles, type Toolchain } from './project-files.js';
 export interface Detection {
   checks: string[];
   setup: string | null;
-  freeze: string[];
+  /** The patterns that match the project's tests. */
+  tests: string[];
+  /** How many mutants to try for each step. It is 0 if there is no check. */
+  mutants: number;
   allow: string[];
   /** Whether the sandbox starts on this machine, and the project's tools work in it. */
   sandbox: boolean;
@@ -18,6 +21,7 @@ export interface Detection {
 }
 
 const MAX_REPEATS = 5;
+const MUTANTS = 6;
 
 /** What an agent needs in any repository. None of it commits or discards work. */
 const GIT_TOOLS = ['git mv', 'git add'];
@@ -41,7 +45,7 @@ export async function detect({
   };
 
   const checks = collect((it) => it.checks);
-  const freeze = collect(({ tests }) => keepMatching(tests, files));
+  const tests = collect((it) => keepMatching(it.tests, files));
   const allow = collect(({ tools }) => [...tools, ...GIT_TOOLS].map((it) => `Bash(${it}:*)`));
   const allowHosts = collect(({ hosts = [] }) => hosts);
   const setups = toolchains.flatMap(({ setup, file }) =>
@@ -53,7 +57,8 @@ export async function detect({
   return {
     checks,
     setup: setup || null,
-    freeze,
+    tests,
+    mutants: checks.length > 0 ? MUTANTS : 0,
     allow,
     sandbox: mayConfine && !(await findSandboxProblem(env)),
     allowHosts,

@@ -1,4 +1,4 @@
-import { definitionsIn } from '../model/scripts.js';
+import { definitionsIn } from '@ci/evidence/internal';
 import { readJavaScript } from './javascript.js';
 import type { ProjectFiles, Toolchain } from './project-files.js';
 

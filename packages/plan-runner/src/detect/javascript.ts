@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
+import { commandsIn, parseManifest, scriptsCalledBy, scriptsOf } from '@ci/evidence/internal';
 import { isRecord, shellJoin } from '@ci/schema';
-import { commandsIn, parseManifest, scriptsCalledBy, scriptsOf } from '../model/scripts.js';
 import type { ProjectFiles, Toolchain } from './project-files.js';
 
 interface Manager {

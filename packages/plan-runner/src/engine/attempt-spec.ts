@@ -10,13 +10,25 @@ import type { AttemptSpec } from '../model/attempt.js';
 import { checksOf, checksOfResult, commandOf, lacksBaseline } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
+import { wantsEvidence } from '../model/proof.js';
 
 const MAX_DEPENDENCIES = 30;
 
 /** Builds the input of the step's open attempt, or of its next one. Pure. */
 export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
   const state = stateOf(run, step);
-  const { work, results, verdict, history, progress, touched, concerns, stage } = state;
+  const {
+    work,
+    results,
+    verdict,
+    history,
+    progress,
+    touched,
+    concerns,
+    evidence,
+    frozenEdits,
+    stage,
+  } = state;
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
   const worktree = run.worktrees[step.key];
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
@@ -29,7 +41,14 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
   // In a parallel run, the branch has usually moved by the time the work is done, and the merge
   // must be checked anyway. Only the landing queue may reuse a setup.
   const { parallel, setup, commit } = settings;
-  const isQueueQuicker = worktree !== undefined && (parallel > 1 || setup !== '') && !isLastToLand;
+  const open = new Set(run.steps.flatMap((it) => (isSettled(it) ? [] : it.id)));
+  const isAlone =
+    worktree?.base === run.branch?.tip &&
+    run.steps.every(
+      (it) => it === state || isSettled(it) || it.dependsOn.some((id) => open.has(id)),
+    );
+  const isQueueQuicker =
+    worktree !== undefined && ((parallel > 1 && !isAlone) || setup !== '') && !isLastToLand;
   const isLikelyToPass = !stage && results.every(({ passed }) => passed);
   const needed = new Set(step.dependsOn);
 
@@ -40,9 +59,26 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
-    mayLeaveChecks: isQueueQuicker && isLikelyToPass && !step.policy.verify && !commit.hooks,
+    mayLeaveChecks:
+      isQueueQuicker &&
+      isLikelyToPass &&
+      !step.policy.verify &&
+      !commit.hooks &&
+      settings.mutants === 0,
+    // If agents change tests, the old tree's result is of no use, and would be a third run.
+    checksOldTree:
+      settings.baseline &&
+      wantsEvidence(step.policy) &&
+      checks.length > 0 &&
+      !state.firstCheckpoint &&
+      run.hasChangedTests === false,
+    mayReturnMutants:
+      !state.hasReturnedMutants &&
+      !state.review &&
+      attempt < (settings.maxIterations ?? Number.POSITIVE_INFINITY),
+    wereChecksPassing: wereChecksPassing(run, state),
     settings,
-    past: { work, results, verdict, history, progress, touched, concerns },
+    past: { work, results, verdict, history, progress, touched, concerns, evidence, frozenEdits },
     baseline: (run.baseline ?? []).filter(({ command }) => state.checks.includes(command)),
     takesBaseline:
       job.settings.baseline && step.policy.waitsForBaseline && lacksBaseline(run, checks),
@@ -57,6 +93,14 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     protection: { agreed, violations, byproducts, uncheckedSteps },
     resume: resumeOf(state),
   };
+}
+
+/** Whether the step began from another's proven work, on which the shared checks have passed. */
+function wereChecksPassing({ steps }: RunState, { level, begunAt }: StepState): boolean {
+  // A step that was done before may have been reopened for a failure.
+  return (
+    !level && steps.some(({ doneAt }) => doneAt !== undefined && (!begunAt || doneAt <= begunAt))
+  );
 }
 
 function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSpec['merge'] {

@@ -1,8 +1,14 @@
 import { type Conclusion, listSome, plural, shellJoin, type Violation } from '@ci/schema';
 import { OUTCOMES, type Step } from '@ci/schema/internal';
-import { hasOpenConcerns, isSettled, type RunState, type StepState } from '@ci/status/internal';
+import {
+  hasOpenConcerns,
+  isSeen,
+  isSettled,
+  type RunState,
+  type StepState,
+} from '@ci/status/internal';
 import type { Checked } from '../model/check.js';
-import { evidenceOf, isVerified } from '../model/proof.js';
+import { backingOf, isVerified } from '../model/proof.js';
 
 /** The run's conclusion, which is the worst among the conclusions of the steps that this start ran. Pure. */
 export function conclude(
@@ -22,7 +28,7 @@ export function conclude(
     const skipped = steps.filter(({ status }) => status === 'skipped').length;
     const done = `${plural(steps.length - skipped, stepNoun)} done`;
     const reason = skipped > 0 ? `${done}, ${skipped} skipped` : done;
-    return { outcome: 'completed', reason, hint: adviseOnUntested([...ended.keys()], steps) };
+    return { outcome: 'completed', reason, hint: adviseOnUnseen([...ended.keys()], steps) };
   }
   const allow = [...new Set([...ended.values()].flatMap(({ needs }) => needs?.allow ?? []))];
   const needs = allow.length > 0 ? { ...worst.needs, allow } : worst.needs;
@@ -33,24 +39,25 @@ export function conclude(
 export function isRunVerified(steps: Step[], run: Pick<RunState, 'steps'>): boolean {
   const done = withStates(steps, run.steps).filter(([, { status }]) => status !== 'skipped');
   const isBacked = ([step, state]: [Step, StepState]): boolean =>
-    step.isCommand || (isVerified(evidenceOf(step, state)) && !hasOpenConcerns(state));
+    step.isCommand ||
+    ((step.policy.evidence ? isSeen(state) : isVerified(step.policy, backingOf(state))) &&
+      !hasOpenConcerns(state));
   return done.length > 0 && done.every(isBacked);
 }
 
-/** Names the steps that are done only because their agents said that nothing had to change. */
-function adviseOnUntested(steps: Step[], states: StepState[]): string | undefined {
-  const untested = withStates(steps, states).flatMap(([step, state]) => {
-    const evidence = evidenceOf(step, state);
-    return state.work && evidence.isUntested && !isVerified(evidence) ? step : [];
-  });
-  const [first] = untested;
+/** Names the steps that are done only because their agents said so. */
+function adviseOnUnseen(steps: Step[], states: StepState[]): string | undefined {
+  const unseen = withStates(steps, states).flatMap(([step, state]) =>
+    step.policy.evidence && state.work && state.level === 'none' ? step : [],
+  );
+  const [first] = unseen;
   if (!first) return undefined;
   const names = listSome(
-    untested.map(({ heading, id }) => heading ?? id),
+    unseen.map(({ heading, id }) => heading ?? id),
     3,
   );
   const flags = shellJoin(['--redo', first.id, '--verify']);
-  return `No file was changed for ${names}. Only the agent says that none had to be. To have a reviewer judge that, run the plan again with ${flags}.`;
+  return `No check or reviewer saw the work of ${names}. To have a reviewer judge it, run the plan again with ${flags}.`;
 }
 
 function withStates(steps: Step[], states: StepState[]): [Step, StepState][] {

@@ -125,7 +125,7 @@ function judge(situation: Situation): Decision {
     };
 
   const reason = findShortfalls(candidate, step.policy).join('; ') || 'the review failed';
-  const conclusion = findReasonToStop(situation, reason);
+  const conclusion = !candidate.isReturned && findReasonToStop(situation, reason);
   return conclusion ? stop(conclusion) : goOn(reason);
 }
 

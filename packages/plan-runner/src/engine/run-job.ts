@@ -7,7 +7,7 @@ import {
   toIterateError,
 } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
-import { concernsOf, isDone } from '@ci/status/internal';
+import { concernsOf, isDone, listEvidence } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { stepsOf } from '../model/event-log.js';
 import { conclusionOfAbort, costCap } from './caps.js';
@@ -60,6 +60,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     needs,
     ...costs,
     verified,
+    evidence: job.steps.some(({ policy }) => policy.evidence) ? listEvidence(steps) : [],
     concerns: concernsOf(steps).slice(0, MAX_CONCERNS),
     changes,
     timeSpent: time.spent,

@@ -5,7 +5,7 @@ import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf, stepsOf } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
-import { describeProof, digestShortfalls, evidenceOf } from '../model/proof.js';
+import { backingOf, describeProof, digestShortfalls } from '../model/proof.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { Upstream } from '../model/upstream.js';
 import type { RunProtection } from '../protection/run-protection.js';
@@ -166,8 +166,8 @@ export class StepRunner {
     switch (landing.kind) {
       case 'landed': {
         if (!landing.checks) return decided;
-        const evidence = { ...candidate, results: landing.checks };
-        return { decision: { kind: 'done', reason: describeProof(step, evidence) } };
+        const backing = { ...candidate, results: landing.checks };
+        return { decision: { kind: 'done', reason: describeProof(step, backing) } };
       }
       case 'unproven':
         return undefined;
@@ -270,7 +270,5 @@ export class StepRunner {
 function describeEarlierProof(step: Step, state: StepState): string {
   if (state.landed && !state.work) return 'It landed in another clone';
   const hasNewChecks = state.results.length === 0 && !state.verdict && step.checks.length > 0;
-  return hasNewChecks
-    ? 'Its checks were added afterwards'
-    : describeProof(step, evidenceOf(step, state));
+  return hasNewChecks ? 'Its checks were added afterwards' : describeProof(step, backingOf(state));
 }

@@ -1,7 +1,8 @@
 import type { Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
-import { type Check, checksOf, isVisible, pairUp } from '../model/check.js';
+import { asList, type Check, checksOf, isVisible, pairUp } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
+import { type LabRequest, withLab } from '../model/place.js';
 import { failuresAmong } from '../model/proof.js';
 import type { ProjectPlace } from '../places/project-place.js';
 import { checkProject } from './check-project.js';
@@ -37,7 +38,9 @@ export async function findBrokenChecks(
     earlier.filter((it) => it.command === log.clean(command));
   const unknown = failing.filter((check) => resultsOf(check).length === 0);
   const failedBefore =
-    unknown.length > 0 ? await place.findFailingAt(firstCheckpoint, unknown, signal) : [];
+    unknown.length > 0
+      ? await findFailingBefore(place, { base: firstCheckpoint, checks: asList(unknown), signal })
+      : [];
   return failing
     .filter((check) =>
       unknown.includes(check)
@@ -45,4 +48,21 @@ export async function findBrokenChecks(
         : resultsOf(check).some(({ passed }) => passed),
     )
     .map(({ command }) => command);
+}
+
+async function findFailingBefore(
+  place: ProjectPlace,
+  request: Pick<LabRequest, 'base' | 'checks' | 'signal'>,
+): Promise<string[]> {
+  const { checkpoints } = place.protectedFolder;
+  const base = await checkpoints.orOpening(request.base);
+  const changed = (await checkpoints.changes({ from: base, to: place.checkpoint })).map(
+    ({ path }) => path,
+  );
+  const results = await withLab(place.openLab({ ...request, base, changed, proven: [] }), (run) =>
+    run({ undone: 'all' }),
+  );
+  return (results ?? request.checks.map((it) => ({ ...it, passed: false }))).flatMap(
+    ({ command, passed }) => (passed ? [] : command),
+  );
 }

@@ -26,7 +26,10 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
 
   return {
     begin: () => protection.agree({ folder }),
-    enter: async () => undefined,
+    enter: async () => {
+      await protection.freezeAddedFiles(folder);
+      return undefined;
+    },
     openForChecks: async () => {
       await protection.agree({ folder });
       return undefined;

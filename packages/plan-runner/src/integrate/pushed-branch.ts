@@ -1,7 +1,7 @@
 import type { Branch } from '@ci/git/internal';
 import { IterateError, type JournalEvent, plural } from '@ci/schema';
 import { type Untimed } from '@ci/schema/internal';
-import { concernsIn, stepTrailerOf } from '../model/commit-message.js';
+import { concernsIn, levelIn, stepTrailerOf } from '../model/commit-message.js';
 import { type Opening, planOpening } from './branch-opening.js';
 import type { IntegratorParts } from './parts.js';
 
@@ -76,7 +76,7 @@ async function findLandings(
     const concerns = concernsIn(trailers);
     const raised: Landings =
       concerns.length > 0 ? [{ type: 'concerns.found', step, concerns }] : [];
-    return [...raised, { type: 'step.landed', step, commit, parent }];
+    return [...raised, { type: 'step.landed', step, commit, parent, level: levelIn(trailers) }];
   });
 }
 

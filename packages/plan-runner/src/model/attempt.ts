@@ -7,6 +7,7 @@ import {
   checkResultSchema,
   concernSchema,
   denialSchema,
+  evidenceSchema,
   fieldsOf,
   protectionSchema,
   reviewSchema,
@@ -33,6 +34,9 @@ const number = z.number();
 const flag = z.optional(z.boolean());
 const results = z.array(checkResultSchema);
 
+/** Evidence, with a digest of the files and settings that it holds for. */
+const gathered = z.lazy(() => z.object({ ...fieldsOf(evidenceSchema), digest: text }));
+
 export const attemptSpecSchema = z.lazy(() =>
   z.object({
     step: stepSchema,
@@ -45,6 +49,12 @@ export const attemptSpecSchema = z.lazy(() =>
     finalChecks: z.optional(z.array(checkSchema)),
     /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
     mayLeaveChecks: flag,
+    /** Whether the checks should run on the step's old tree before they are needed there. */
+    checksOldTree: flag,
+    /** Whether work whose mutants survive may go back to its agent. */
+    mayReturnMutants: flag,
+    /** Whether the shared checks are known to pass on the step's old tree. */
+    wereChecksPassing: flag,
     settings: z.custom<AttemptSettings>(isRecord),
     /** What earlier attempts did, and why they did not finish the step. */
     past: z.object({
@@ -64,6 +74,8 @@ export const attemptSpecSchema = z.lazy(() =>
       progress: claimSchema.shape.progress,
       touched: z.nullable(texts),
       concerns: z.optional(z.array(concernSchema)),
+      evidence: z.optional(gathered),
+      frozenEdits: z.optional(z.array(violationSchema)),
     }),
     /** The results of the step's checks before the run's first agent. A failure is left out once that check has passed. */
     baseline: results,
@@ -152,8 +164,12 @@ export const candidateSchema = z.lazy(() =>
     /** The checks that still cannot be found, although the agent was told that they were missing. */
     stillMissing: z.optional(texts),
     concerns: z.optional(z.array(concernSchema)),
-    /** Whether the step changed no file and has no check of its own, so that its checks say nothing of it. */
-    isUntested: flag,
+    /** Absent if there is no check, if the checks have not passed, or with `--evidence off`. */
+    evidence: z.optional(gathered),
+    /** Whether the work goes back to its agent, for the mutants that survived. */
+    isReturned: flag,
+    /** The changes to tests that are frozen while the checks fail without the work. */
+    frozenEdits: z.optional(z.array(violationSchema)),
     violations: z.array(violationSchema),
     /** The files that still hold conflict markers. */
     conflicts: texts,

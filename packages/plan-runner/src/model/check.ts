@@ -1,3 +1,4 @@
+import type { Trial } from '@ci/evidence';
 import { digestText } from '@ci/files';
 import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
@@ -24,6 +25,8 @@ export const checkSchema = z.lazy(() =>
     retries: z.number(),
     /** For a hidden check, the command that really runs. `command` is then only a label. */
     hiddenCommand: z.optional(z.string()),
+    /** Whether the check runs on files that nobody delivered, so that its output is of no interest afterwards. */
+    isTrial: z.optional(z.boolean()),
   }),
 );
 
@@ -188,13 +191,51 @@ function toChecks(job: Scope, step: Step, attempt: number, commands: string[]): 
   const { checkRetries: retries, hiddenChecks } = job.settings;
   const isHidden = (command: string): boolean => Object.hasOwn(hiddenChecks, command);
   const shared = { ...commandOf(job, step, attempt, ''), retries };
+  return asList(
+    commands
+      .toSorted((a, b) => Number(isHidden(a)) - Number(isHidden(b)))
+      .map((command) => ({
+        ...shared,
+        command,
+        hiddenCommand: isHidden(command) ? hiddenChecks[command] : undefined,
+      })),
+  );
+}
+
+/** Makes one list of these checks, in this order. */
+export function asList(checks: Omit<Check, 'index' | 'key' | 'after'>[]): Check[] {
   let key = '';
-  return commands
-    .toSorted((a, b) => Number(isHidden(a)) - Number(isHidden(b)))
-    .map((command, index) => {
-      const hiddenCommand = isHidden(command) ? hiddenChecks[command] : undefined;
-      const check = { ...shared, command, index, hiddenCommand, after: key };
-      key += identityOf(check);
-      return { ...check, key };
-    });
+  return checks.map((check, index) => {
+    const after = key;
+    key += identityOf(check);
+    return { ...check, index, after, key };
+  });
+}
+
+/** The checks as a trial runs them. */
+export function checksOfTrial(checks: Check[], { undone, limits }: Trial): Check[] {
+  if (undone.length === 0 && !limits) return checks;
+  return asList(
+    checks.flatMap((check) => {
+      const limit = limits?.get(check.command);
+      if (!limits) return { ...check, isTrial: true };
+      return limit === undefined
+        ? []
+        : { ...check, isTrial: true, retries: 0, timeoutMs: Math.min(limit, check.timeoutMs) };
+    }),
+  );
+}
+
+/** Old code may hang where the new code does not. A check gets this many times its own time there, and at least so long. */
+const TIME_FACTOR = 10;
+const LEAST_LIMIT_MS = 2 * 60_000;
+
+/** Limits a check for its trials, if one of these results says how long it takes to pass. */
+export function withTimeLimit(check: Check, timed: CheckResult[]): Check {
+  const { durationMs = Number.POSITIVE_INFINITY } =
+    timed.find((it) => it.passed && it.command === check.command) ?? {};
+  return {
+    ...check,
+    timeoutMs: Math.min(check.timeoutMs, Math.max(LEAST_LIMIT_MS, durationMs * TIME_FACTOR)),
+  };
 }

@@ -1,41 +1,40 @@
 import { oneLine } from '@ci/files';
-import { type Concern } from '@ci/schema';
-import { concernSchema, fillCommitTemplate, type Step } from '@ci/schema/internal';
-import { nameOf } from '@ci/status/internal';
+import { type Concern, type EvidenceLevel, listSome } from '@ci/schema';
+import { concernSchema, fillCommitTemplate, levelSchema, type Step } from '@ci/schema/internal';
+import { describeLevel, levelOf, nameOf } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
-import { describeProof, needsReview } from './proof.js';
+import { needsReview } from './proof.js';
 import type { Settings } from './settings.js';
 
 const DEFAULT_TEMPLATE = '{{subject}}\n\n{{summary}}\n\n{{proof}}';
 const MAX_CONCERNS = 20;
+const MAX_NAMED_CHECKS = 5;
 
 /**
- * The message with which a candidate lands. It is built before the checks run, since a check may
- * read it. Its trailers let a clone that has no journal tell which step the commit belongs to.
+ * The message with which a candidate lands. The checks may read it, so they are given a draft that lacks
+ * the evidence. Its trailers let a clone that has no journal tell which step the commit belongs to.
  */
 export function commitMessageOf(
   step: Step,
   candidate: Candidate,
   { template = DEFAULT_TEMPLATE, name }: Settings['commit'],
 ): string {
-  const { work, required, concerns = [], isUntested } = candidate;
-  const proof = describeProof(step, {
-    results: required.map(() => ({ passed: true })),
-    verdict: needsReview(candidate, step.policy) ? { verdict: 'pass' } : undefined,
-    concerns,
-    isUntested,
-  });
+  const { work, concerns = [] } = candidate;
+  const isReviewed = needsReview(candidate, step.policy);
+  const level = levelOf(candidate.evidence, isReviewed);
+  const proof = describeCommitProof(candidate, { level, isReviewed });
   const title = step.policy.hasUntrustedTitle ? withoutClosingWords(step.title) : step.title;
   const heading = nameOf({ ...step, title });
   const subject = withoutClosingWords(work.claim?.subject ?? '') || heading;
   const summary = withoutClosingWords(work.summary);
-  const values = { subject, heading, title, id: step.id, name, summary, proof: `${proof}.` };
+  const values = { subject, heading, title, id: step.id, name, summary, proof };
   const text =
     fillCommitTemplate(template, values)
       .replace(/\n{3,}/g, '\n\n')
       .trim() || heading;
   const trailers = [
     stepTrailerOf(step),
+    `Iterate-Evidence: ${level}`,
     ...concerns
       .slice(0, MAX_CONCERNS)
       .map((it) => oneLine(`Iterate-Concern: ${it.kind} ${it.path}: ${it.message}`)),
@@ -43,6 +42,28 @@ export function commitMessageOf(
   // Git reads trailers only in the last paragraph, so ours join the template's own.
   const endsWithTrailer = /\n\n(?:[\w-]+: .*\n?)+$/.test(template.trimEnd());
   return `${text}${endsWithTrailer ? '\n' : '\n\n'}${trailers.join('\n')}\n`;
+}
+
+/** Names the checks, and says what saw the work. Its lines are short, since commit hooks often demand that. */
+function describeCommitProof(
+  { required, evidence, concerns = [] }: Candidate,
+  { level, isReviewed }: { level: EvidenceLevel; isReviewed: boolean },
+): string {
+  const checks = listSome(
+    required.map((it) => `\`${oneLine(it)}\``),
+    MAX_NAMED_CHECKS,
+  );
+  const passed = [checks, isReviewed && 'the review'].filter(Boolean).join(' and ');
+  const isOpen = level === 'tested' && !isReviewed && (concerns.length > 0 || evidence?.doubt);
+  const sentences = [
+    passed && `Passed ${passed}.`,
+    `${oneLine(describeLevel(level, evidence))}.`,
+    isOpen && 'Unverified: it is in doubt, and was not reviewed.',
+  ];
+  return withoutClosingWords(sentences.filter(Boolean).join('\n')).replace(
+    /(?=.{73})(.{1,72}) /g,
+    '$1\n',
+  );
 }
 
 /**
@@ -57,6 +78,11 @@ export function withoutClosingWords(text: string): string {
 
 export function stepTrailerOf({ key, digest }: Pick<Step, 'key' | 'digest'>): string {
   return `Iterate-Step: ${key} ${digest.slice(0, 12)}`.trimEnd();
+}
+
+export function levelIn(trailers: string[]): EvidenceLevel {
+  const level = trailers.find((line) => line.startsWith('Iterate-Evidence: '))?.split(' ')[1];
+  return levelSchema.safeParse(level).data ?? 'none';
 }
 
 export function concernsIn(trailers: string[]): Concern[] {

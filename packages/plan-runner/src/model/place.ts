@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { EditAccess } from '@ci/agent';
 import type { Wrapper } from '@ci/agent/internal';
+import type { Change, RunChecks } from '@ci/evidence';
 import type { Checkpoints } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
@@ -17,6 +18,8 @@ export interface CheckedInRoot extends BasePlace {
   check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined>;
   /** Returns a function that lists the files which have changed between now and a later snapshot. */
   watchFiles(): Promise<() => Promise<FileChange[]>>;
+  /** The results that hold for the files as they are. */
+  listKnown?(): Checked[];
   /** Describes a side effect of the checks that keeps the step from being done, if there is one. */
   findProblemAfterChecks?(): string | undefined;
 }
@@ -32,6 +35,8 @@ export interface CheckedApart extends BasePlace {
     request: { checks: Check[]; commitMessage?: string },
     io: CheckIo,
   ): Promise<CheckResult[] | undefined>;
+  /** Begins to run the checks on the files as they were before the step's work. */
+  checkOldTree(spec: AttemptSpec, signal: AbortSignal): void;
   /** Replaces the files with a tree that a worker has made from them. `passed` is the proof that it had there. */
   receive(tree: string, passed?: Checked[]): Promise<void>;
 }
@@ -71,12 +76,8 @@ interface BasePlace {
   inCopy?<Result>(body: (copy: Place) => Promise<Result>): Promise<Result>;
   /** The latest checkpoint. Absent if the place takes no checkpoints. */
   readonly checkpoint?: string;
-  /** The checks that are known to fail on the files as they were before the step's work. */
-  findFailingAt?(
-    base: AttemptSpec['base'],
-    checks: Check[],
-    signal: AbortSignal,
-  ): Promise<string[]>;
+  /** Returns a way to run checks on other versions of the step's files. Absent where checks judge artifacts. */
+  openLab?(request: LabRequest): Lab;
   /** Those of the files that still hold conflict markers. */
   findConflicts?(files: string[]): Promise<string[]>;
 
@@ -107,12 +108,26 @@ export interface CheckIo {
   listener: CheckListener;
 }
 
-export interface Versions {
+/** Which work a lab varies, and what it runs. */
+export interface LabRequest {
+  base: AttemptSpec['base'];
+  /** The files that the work has changed. */
   changed: string[];
-  /** `before` and `after` return undefined if there is no such file. */
-  before(this: void, path: string): Promise<string | undefined>;
-  after(this: void, path: string): Promise<string | undefined>;
+  checks: Check[];
+  /** The checks that the caller will see pass on the work itself. */
+  proven: string[];
+  signal: AbortSignal;
 }
+
+/** Runs checks without a step's work, or with a fault in it. It changes none of the place's files. */
+export interface Lab {
+  /** @throws TrialCutShort if the checks were stopped. */
+  run: RunChecks;
+  /** Begins no further trial. */
+  close(): Promise<void>;
+}
+
+export class TrialCutShort extends Error {}
 
 export interface Patch {
   files: string[];
@@ -130,4 +145,24 @@ export interface StepChanges extends Patch {
 /** The folder that keeps the step's versions of conflicting files, from before a merge. */
 export function ownVersionsDir({ workingDir }: Step): string {
   return join(workingDir, 'before-merge');
+}
+
+/** Uses a lab and closes it. Returns undefined if a trial was cut short. */
+export async function withLab<Result>(
+  lab: Lab,
+  body: (run: RunChecks) => Promise<Result>,
+): Promise<Result | undefined> {
+  try {
+    return await body(lab.run);
+  } catch (error) {
+    if (error instanceof TrialCutShort) return undefined;
+    throw error;
+  } finally {
+    await lab.close();
+  }
+}
+
+/** A step's change, and the checkpoint that it began from, if its place takes any. */
+export interface Versions extends Change {
+  from?: string;
 }

@@ -1,4 +1,4 @@
-import type { Source } from '@ci/schema';
+import type { RunOptions, Source } from '@ci/schema';
 
 /** A step as a start would find it. */
 export interface PreviewStep {
@@ -30,6 +30,16 @@ export interface Preview<Step = PreviewStep> {
   setup: string | null;
   hiddenChecks?: string[];
   freeze?: string[];
+  /** How the work would be tried against its checks. Absent for a pipeline. */
+  evidence?: {
+    mode: NonNullable<RunOptions['evidence']>;
+    mutants: number;
+    tests: string[];
+    /** Whether work that is in doubt would be reviewed. */
+    hasReviewer: boolean;
+    /** Whether existing tests would be frozen if the checks fail before the work. */
+    freezesFailingTests: boolean;
+  };
   allow?: string[];
   /** The hosts that can be reached, if commands would run in a sandbox. */
   sandbox?: { hosts: string[] };

@@ -3,13 +3,13 @@ import { digestFailure } from '@ci/files/internal';
 import {
   type CheckResult,
   type Claim,
+  type Evidence,
   listSome,
   plural,
   type Verdict,
-  type Work,
 } from '@ci/schema';
 import type { Step, StepPolicy } from '@ci/schema/internal';
-import type { StepState } from '@ci/status/internal';
+import { currentEvidence, describeEvidence, type StepState } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
 import type { Checked } from './check.js';
 
@@ -30,6 +30,8 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
   const ofFiles = describeViolations(candidate);
   const shortfalls = [...ofWork, ...(lacksClaim ? [NO_CLAIM] : []), ...failed, ...ofFiles];
   if (shortfalls.length > 0) return shortfalls;
+  const ofEvidence = findEvidenceShortfall(candidate, policy);
+  if (ofEvidence) return [ofEvidence];
   // A hidden check is skipped while anything else falls short, so checks that have not run are reported last.
   const notRun = due.filter((command) => !results.has(command));
   // A result proves the tree that it was run on, and no other.
@@ -42,7 +44,9 @@ export function findShortfalls(candidate: Candidate, policy: StepPolicy): string
 
 /** Whether passing checks could make the candidate done, so that they are worth running as a proof. */
 export function couldBeDone(candidate: Candidate, policy: StepPolicy): boolean {
-  return findWorkShortfalls(candidate, policy).length === 0 && candidate.violations.length === 0;
+  return (
+    findWorkShortfalls(candidate, policy).length === 0 && describeViolations(candidate).length === 0
+  );
 }
 
 /** Whether a candidate has all the proof that is asked of it. */
@@ -58,11 +62,23 @@ export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
   const wasJudged = work.ending.kind === 'finished' && (!review || review.answer !== undefined);
   const isProgress =
     policy.maxAttempts === undefined && work.claim?.complete === false && work.worked;
-  return wasJudged && !isProgress && conflicts.length === 0 && !isProven(candidate, policy);
+  return (
+    wasJudged &&
+    !isProgress &&
+    conflicts.length === 0 &&
+    !candidate.isReturned &&
+    !isProven(candidate, policy)
+  );
 }
 
-export function needsReview({ concerns = [] }: Candidate, policy: StepPolicy): boolean {
-  return policy.verify || (policy.reviewsConcerns === true && concerns.length > 0);
+/** Work is in doubt if it raises a concern, or if no check has seen it. */
+export function needsReview({ concerns = [], evidence }: Candidate, policy: StepPolicy): boolean {
+  const isUnseen = wantsEvidence(policy) && (!evidence || evidence.doubt !== undefined);
+  return policy.verify || (policy.reviewsDoubts === true && (concerns.length > 0 || isUnseen));
+}
+
+export function wantsEvidence({ evidence = 'off' }: StepPolicy): boolean {
+  return evidence !== 'off';
 }
 
 /**
@@ -72,6 +88,7 @@ export function needsReview({ concerns = [] }: Candidate, policy: StepPolicy): b
 export function digestShortfalls(candidate: Candidate, policy: StepPolicy): string | undefined {
   const { work, checks } = candidate;
   const shortfalls = findShortfalls(candidate, policy);
+  if (candidate.isReturned) return undefined;
   if (!work.claim?.complete || work.ending.kind !== 'finished' || shortfalls.length === 0)
     return undefined;
   const outputs = checks.filter(isFailure).map((it) => it.outputDigest ?? digestFailure(it.output));
@@ -96,58 +113,62 @@ export function contradictsItself({ complete, progress }: Claim): boolean {
   return complete && progress !== undefined && progress.completed < (progress.total ?? 0);
 }
 
-/**
- * Whether a step's checks say nothing of it: it has none of its own, and its agents changed no file,
- * so the shared checks would pass without it too. `latest` is work that `past` does not hold yet.
- */
-export function isUntested(
-  { hasOnlySharedChecks, bookkeepingFiles }: StepPolicy,
-  { touched, history }: Pick<StepState, 'touched' | 'history'>,
-  latest?: Work,
-): boolean {
-  if (!hasOnlySharedChecks || !touched) return false;
-  const attempts = latest ? [...history, latest] : history;
-  const changed = [...touched, ...attempts.flatMap(({ files }) => files)];
-  return changed.every((path) => bookkeepingFiles.includes(path));
-}
-
-interface Evidence {
+/** What backs some work. */
+interface Backing extends Pick<Candidate, 'concerns'> {
   results: Pick<CheckResult, 'passed'>[];
   verdict?: Pick<Verdict, 'verdict'>;
-  concerns?: unknown[];
-  isUntested?: boolean;
+  evidence?: Evidence;
 }
 
-/** The evidence that the journal holds for a step. */
-export function evidenceOf({ policy }: Pick<Step, 'policy'>, state: StepState): Evidence {
-  return { ...state, isUntested: isUntested(policy, state) };
+/** What the journal holds for a step. */
+export function backingOf(state: StepState): Backing {
+  return { ...state, evidence: currentEvidence(state) };
 }
 
-/** Whether a done step is backed by checks or a review, and not only by the agent's claim. */
-export function isVerified({ results, verdict, concerns = [], isUntested }: Evidence): boolean {
-  const isChecked = results.some(({ passed }) => passed) && concerns.length === 0 && !isUntested;
-  return isChecked || verdict?.verdict === 'pass';
+/** Whether a done step is backed by a review, or by checks that see its work and are in no doubt. */
+export function isVerified(
+  policy: StepPolicy,
+  { results, verdict, concerns = [], evidence }: Backing,
+): boolean {
+  const isSeen = policy.evidence
+    ? evidence && !evidence.doubt
+    : results.some(({ passed }) => passed);
+  return (isSeen === true && concerns.length === 0) || verdict?.verdict === 'pass';
 }
 
 /** Why a step counts as done. */
 export function describeProof(
   { isCommand, policy }: Pick<Step, 'isCommand' | 'policy'>,
-  evidence: Evidence,
+  backing: Backing,
 ): string {
-  const passed = evidence.results.filter((result) => result.passed).length;
-  if (!isVerified(evidence)) {
+  const passed = backing.results.filter((result) => result.passed).length;
+  if (!isVerified(policy, backing)) {
     if (isCommand) return 'The command succeeded';
-    const doubt = evidence.isUntested
-      ? 'the agent changed no file, and the phase has no check of its own'
-      : 'the work may have weakened them, and was not reviewed';
-    if (passed > 0) return `${plural(passed, 'check')} passed. Unverified: ${doubt}`;
+    if (passed > 0)
+      return `${plural(passed, 'check')} passed. Unverified: ${describeDoubt(backing)}`;
     return policy.doneWhen === 'artifacts'
       ? 'Unverified: no contract, check or review passed'
       : 'The agent claims that it is done. Unverified: no check or review ran';
   }
-  const isReviewed = evidence.verdict?.verdict === 'pass';
+  const isReviewed = backing.verdict?.verdict === 'pass';
   if (passed === 0) return 'The review passed';
   return `${plural(passed, 'check')}${isReviewed ? ' and the review' : ''} passed`;
+}
+
+function describeDoubt({ concerns = [], evidence }: Backing): string {
+  if (concerns.some(({ kind }) => kind !== 'mutant-survived'))
+    return 'the work may have weakened them, and was not reviewed';
+  return `${evidence ? describeEvidence(evidence) : 'no check is known to see the work'}, and there was no review`;
+}
+
+function findEvidenceShortfall(
+  { evidence, isReturned }: Candidate,
+  policy: StepPolicy,
+): string | undefined {
+  const survivors = evidence?.mutants.filter(({ killed }) => !killed) ?? [];
+  if (policy.evidence === 'require' && evidence?.doubt === 'unseen')
+    return 'no check fails without the work';
+  return isReturned ? `${plural(survivors.length, 'mutant')} survived` : undefined;
 }
 
 const NO_CLAIM = 'the agent made no claim';
@@ -197,7 +218,9 @@ function describeFailure({ command, isHidden, ignoredFiles = [] }: CheckResult):
   return `the check \`${command}\` failed${lacking && ` in a clean checkout, which lacks the ignored ${lacking}`}`;
 }
 
-function describeViolations({ violations }: Candidate): string[] {
-  const changes = violations.map(({ name, change }) => `${name} was ${change}`);
+function describeViolations({ violations, frozenEdits = [] }: Candidate): string[] {
+  const changes = [...violations, ...frozenEdits].map(
+    ({ name, change }) => `${name} was ${change}`,
+  );
   return changes.length > 0 ? [`the protected file ${listSome(changes, MAX_NAMED)}`] : [];
 }

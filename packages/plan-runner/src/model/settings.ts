@@ -27,7 +27,9 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
   skipPermissions: boolean;
   agents: Agents;
   verify: boolean;
-  reviewsConcerns: boolean;
+  reviewsDoubts: boolean;
+  /** Whether existing tests are frozen for a step whose shared checks fail before its work. */
+  freezesFailingTests: boolean;
   verification: Config['verification'];
   maxCostUsd?: number;
   delayMs: number;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Change } from '@ci/evidence';
 import { secretsIn } from '@ci/files/internal';
 import type { Span } from '@ci/git';
 import type { Checkpoints } from '@ci/git/internal';
@@ -42,7 +43,7 @@ export async function patchBetween(checkpoints: Checkpoints, span: Span): Promis
 
 /** If the span has `paths`, they all count as changed, even a file that has been restored since. */
 export async function versionsBetween(checkpoints: Checkpoints, span: Span): Promise<Versions> {
-  const readerAt = (checkpoint: string): Versions['before'] => {
+  const readerAt = (checkpoint: string): Change['before'] => {
     const texts = new Map<string, Promise<string | undefined>>();
     return (path) => {
       const text =
@@ -52,7 +53,7 @@ export async function versionsBetween(checkpoints: Checkpoints, span: Span): Pro
     };
   };
   const changed = span.paths ?? (await checkpoints.changes(span)).map(({ path }) => path);
-  return { changed, before: readerAt(span.from), after: readerAt(span.to) };
+  return { from: span.from, changed, before: readerAt(span.from), after: readerAt(span.to) };
 }
 
 /** The workspace files that no agent may edit. */

@@ -55,7 +55,7 @@ export class CleanCheckout {
     if (!stage || signal.aborted) return undefined;
     if (!('files' in stage)) {
       const ended = `it never ran, since the setup \`${stage.command}\` failed: ${stage.ended}`;
-      const failure = { ...stage, ended, tree, missing: undefined };
+      const failure = { ...stage, ended, tree, missing: undefined, hasFailedSetup: true };
       const results = checks.map(({ command }) => ({ ...failure, command }));
       return { results, hadOwnSetup: true };
     }

@@ -1,31 +1,51 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { statIfPresent } from '@ci/files';
 import { removeLargeTree } from '@ci/files/internal';
+import { relocateDependencies } from '@ci/git/internal';
 import { copyTree } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 
-/**
- * Runs `body` in a temporary copy of the project, which has its ignored files but not its workspaces.
- * The copy's parent folder is deleted with it.
- * @throws IterateError with the code `NOT_COPIED` if the project cannot be copied.
- */
-export async function inProjectCopy<Result>(
+/** A temporary copy of the project, which has its ignored files but not its workspaces. */
+export interface ProjectCopy {
+  root: string;
+  /** Deletes the copy, with its parent folder. */
+  remove(this: void): Promise<void>;
+}
+
+/** @throws IterateError with the code `NOT_COPIED` if the project cannot be copied. */
+export async function copyProject(
   { root, workspacesDir, archiveDir }: Project,
   { env, signal }: { env: NodeJS.ProcessEnv; signal?: AbortSignal },
-  body: (copy: string) => Promise<Result>,
-): Promise<Result> {
+): Promise<ProjectCopy> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'claude-iterate-copy-')));
-  const copy = join(folder, basename(root));
+  const copy = {
+    root: join(folder, basename(root)),
+    remove: (): Promise<void> => removeLargeTree(folder),
+  };
   const dotGit = join(root, '.git');
   // In a linked worktree this file would lead git from the copy to the user's own index.
   const gitLink = statIfPresent(dotGit)?.isFile() ? [dotGit] : [];
   try {
     const leaveOut = [workspacesDir, archiveDir, ...gitLink, folder];
-    await copyTree(root, copy, { leaveOut, env, signal });
-    return await body(copy);
-  } finally {
-    await removeLargeTree(folder);
+    await copyTree(root, copy.root, { leaveOut, env, signal });
+    // A link would lead to the user's own environment.
+    for (const entry of readdirSync(copy.root, { withFileTypes: true }))
+      if (entry.isDirectory()) relocateDependencies(join(copy.root, entry.name), root, copy.root);
+    return copy;
+  } catch (error) {
+    await copy.remove();
+    throw error;
   }
+}
+
+/** Runs `body` in a copy of the project, which is then deleted. */
+export async function inProjectCopy<Result>(
+  project: Project,
+  options: { env: NodeJS.ProcessEnv },
+  body: (copy: string) => Promise<Result>,
+): Promise<Result> {
+  const { root, remove } = await copyProject(project, options);
+  return body(root).finally(remove);
 }

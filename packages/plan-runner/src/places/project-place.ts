@@ -3,11 +3,13 @@ import { ProjectFiles, stampIgnoredFiles } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import type { Check } from '../model/check.js';
+import type { Check, Checked } from '../model/check.js';
 import type { Job } from '../model/job.js';
 import type {
   CheckedInRoot,
   Findings,
+  Lab,
+  LabRequest,
   Patch,
   Place,
   ProtectedFolder,
@@ -22,7 +24,8 @@ import {
   readOnlyWorkspaceFiles,
   versionsBetween,
 } from './checkpoint-findings.js';
-import { findFailingInCopy } from './earlier-copy.js';
+import { CopyLab } from './copy-lab.js';
+import { KnownResults } from './known-results.js';
 import { inProjectCopy } from './project-copy.js';
 import type { Shell } from './shell.js';
 import { checkpointsIdOf } from './workspace-ids.js';
@@ -45,6 +48,7 @@ export class ProjectPlace implements CheckedInRoot {
    */
   #ignored: Map<string, string> | undefined;
   #ignoredChanges = 0;
+  readonly #results = new KnownResults();
 
   constructor(scope: Scope, files: ProjectFiles, shell: Shell, env: NodeJS.ProcessEnv) {
     this.root = scope.project.root;
@@ -73,10 +77,11 @@ export class ProjectPlace implements CheckedInRoot {
     return { folders: [path], files: [], commands, readOnlyFiles: readOnlyWorkspaceFiles(path) };
   }
 
-  async beginWork({ step, attempt }: AttemptSpec): Promise<string> {
+  async beginWork({ step, attempt, base }: AttemptSpec): Promise<string> {
     const at = Date.now();
-    this.#ignored = undefined;
     const checkpoint = await this.#files.take(`Before attempt ${attempt} of ${step.id}`);
+    if (!base) this.#results.keepAsOld(checkpoint, this.#ignored);
+    this.#ignored = undefined;
     this.#begun = { checkpoint, at };
     return checkpoint;
   }
@@ -98,8 +103,10 @@ export class ProjectPlace implements CheckedInRoot {
   }
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
+    const from = this.checkpoint;
     const result = await this.#shell.run(check, { cwd: this.root, signal, activity: 'checks' });
-    await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
+    const to = await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
+    if (result) this.#results.add({ check, result }, { from, to });
     await this.#lookAtIgnored();
     return result;
   }
@@ -153,16 +160,27 @@ export class ProjectPlace implements CheckedInRoot {
     });
   }
 
-  async findFailingAt(
-    base: string | undefined,
-    checks: Check[],
-    signal: AbortSignal,
-  ): Promise<string[]> {
+  openLab({ base, ...request }: LabRequest): Lab {
     const { checkpoints } = this.#files;
-    const from = base ?? this.#begun?.checkpoint;
-    if (!from || (await checkpoints.orOpening(from)) !== from) return [];
-    const work = { project: this.#scope.project, checkpoints, from };
-    return findFailingInCopy(work, checks, { shell: this.#shell, env: this.#env, signal });
+    const from = base ?? this.#begun?.checkpoint ?? checkpoints.opening;
+    return new CopyLab({
+      ...request,
+      project: this.#scope.project,
+      checkpoints,
+      shell: this.#shell,
+      env: this.#env,
+      span: { from, to: checkpoints.latest },
+      recall: async () => {
+        if (!this.#ignored) await this.#lookAtIgnored();
+        return this.#results.recall(from, request.checks, this.#ignored);
+      },
+    });
+  }
+
+  listKnown(): Checked[] {
+    return this.#results
+      .listAt(this.checkpoint)
+      .map(({ check, result }) => ({ check, result: { ...result, tree: this.tree } }));
   }
 
   async readVersions({ base, past }: AttemptSpec, work: Work): Promise<Versions> {

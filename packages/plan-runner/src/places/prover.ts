@@ -18,6 +18,8 @@ export interface ProofRequest extends Omit<CheckTask, 'forks'> {
   mayAdopt?: (paths: string[]) => boolean;
   /** Whether a pass counts only if it was for the same step, since a check's script may read the step. */
   isPerStep?: boolean;
+  /** Whether a failure from before the step's first agent counts too. */
+  keepsBaseline?: boolean;
 }
 
 export interface Proof extends Round {
@@ -54,7 +56,7 @@ export class Prover {
 
   /** Runs the checks on a tree, and again on what they make of it. Returns undefined if that was cut short. */
   prove(request: ProofRequest, io: Io): Promise<Proof | undefined> {
-    const { checks, finalChecks = [], mayAdopt, isPerStep, ...subject } = request;
+    const { checks, finalChecks = [], mayAdopt, isPerStep, keepsBaseline, ...subject } = request;
     const [lists, finalLists] = [toLists(checks), toLists(finalChecks)];
     const forks = findForks(withoutRepeats([...checks, ...finalChecks]));
 
@@ -62,7 +64,9 @@ export class Prover {
       const tree = last?.next ?? subject.tree;
       const taskOf = (list: Check[]): CheckTask => ({ ...subject, tree, checks: list, forks });
       const listener = io.listener && withoutEchoes(io.listener);
-      const pending = lists.map((list) => this.#ask(taskOf(list), { ...io, listener }, isPerStep));
+      const pending = lists.map((list) =>
+        this.#ask(taskOf(list), { ...io, listener }, { isPerStep, keepsBaseline }),
+      );
       const notFinal = new AbortController();
       const unwanted = AbortSignal.any([notFinal.signal, io.unwanted ?? io.signal]);
       // An error is ignored here. Whoever asks for the outcome later will hit it again, and report it.
@@ -89,12 +93,20 @@ export class Prover {
     for (const { check } of list) this.#known.set(tree + check.key, { ...check, outcome });
   }
 
+  hasBegun(tree: string, list: Check[]): boolean {
+    return this.#known.has(tree + list.at(-1)?.key);
+  }
+
   /** Waits until every list that has begun has ended. */
   async idle(): Promise<void> {
     await Promise.allSettled(this.#running);
   }
 
-  async #ask(task: CheckTask, io: Io, isPerStep = false): Promise<CheckOutcome | undefined> {
+  async #ask(
+    task: CheckTask,
+    io: Io,
+    { isPerStep, keepsBaseline }: Pick<ProofRequest, 'isPerStep' | 'keepsBaseline'> = {},
+  ): Promise<CheckOutcome | undefined> {
     const { key = '', step, attempt } = task.checks.at(-1) ?? {};
     const known = this.#known.get(task.tree + key);
     const cached = known && (known.step === step || !isPerStep) ? await known.outcome : undefined;
@@ -102,7 +114,8 @@ export class Prover {
     // tree, such as dependencies.
     const isCurrent =
       cached?.results.slice(0, task.checks.length).every(({ passed }) => passed) ||
-      (known?.step === step && known?.attempt === attempt);
+      (known?.step === step &&
+        (known?.attempt === attempt || (keepsBaseline && known?.attempt === 0)));
     const isUsable = isCurrent && cached && (cached.hadOwnSetup || task.mayReuseSetup);
     const outcome = isUsable ? cached : await this.#begin(task, io);
     const checked = pairUp(task.checks, outcome?.results ?? []);

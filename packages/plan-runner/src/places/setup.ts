@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { isManifest } from '@ci/evidence/internal';
 import { fromLatin1, isDependencyFolder, type Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
@@ -6,9 +7,8 @@ import type { Command } from '../model/check.js';
 import type { Emit } from '../model/event-log.js';
 import type { Shell } from './shell.js';
 
-/** The files from which package managers and build tools learn what to install. */
-const MANIFEST =
-  /^(package\.json|.*[-.]lock(\.\w+)?|.*\.lockb|(requirements|constraints).*\.txt|.*\.toml|setup\.(py|cfg)|Pipfile|Gemfile|.*\.gemspec|go\.(mod|sum|work)|pom\.xml|.*\.gradle(\.kts)?|composer\.json|mix\.exs|.*\.(cs|fs)proj|.*\.prisma|Makefile|\.gitmodules)$/;
+/** Beside the manifests, the files from which a setup may learn what to install or to generate. */
+const READ_BY_SETUP = /^(.*\.(toml|prisma)|Makefile|\.gitmodules)$/;
 
 /** The user's `--setup` command, which prepares worktrees and clean checkouts. */
 export class Setup {
@@ -63,7 +63,8 @@ export class Setup {
     return changed.some(
       (it) =>
         isBuild ||
-        MANIFEST.test(basename(it)) ||
+        isManifest(it) ||
+        READ_BY_SETUP.test(basename(it)) ||
         submodules.includes(it) ||
         this.command.includes(basename(it)),
     );

@@ -69,7 +69,7 @@ export class Shell {
     const { command: label, hiddenCommand } = given;
     const result = await this.#run({ ...given, command: hiddenCommand ?? label }, where);
     if (!result || hiddenCommand === undefined) return result;
-    this.#parts.onHiddenOutput(hiddenCommand, result.output);
+    if (!given.isTrial) this.#parts.onHiddenOutput(hiddenCommand, result.output);
     const outputDigest = digestFailure(result.output);
     return { ...result, command: label, output: '', outputDigest, isHidden: true };
   }

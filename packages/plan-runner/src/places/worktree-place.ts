@@ -5,24 +5,27 @@ import {
   findIgnoredWork,
   type Merge,
   rankLikelyNeeded,
+  TreePair,
   type WorktreeFiles,
 } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import { type Check, type Checked, replay } from '../model/check.js';
+import { baselineChecks, type Check, type Checked, replay } from '../model/check.js';
 import type {
   CheckedApart,
   CheckIo,
   Findings,
+  Lab,
+  LabRequest,
   Patch,
   Place,
   ProtectedFolder,
   StepChanges,
   Versions,
 } from '../model/place.js';
-import { failuresAmong } from '../model/proof.js';
+import { openCheckoutLab } from './checkout-lab.js';
 import {
   changesBetween,
   findingsSince,
@@ -57,7 +60,7 @@ export class WorktreePlace implements CheckedApart {
   #update: { from: string; to: string } | undefined;
   /** The absolute paths that git ignores in the worktree, as of the end of the latest agent. */
   #ignored: Promise<string[]> | undefined;
-  #hasOffered = false;
+  #offer: Promise<void> | undefined;
 
   constructor(step: Step, files: WorktreeFiles, parts: WorktreeParts) {
     this.root = files.worktree.root;
@@ -104,7 +107,7 @@ export class WorktreePlace implements CheckedApart {
     await files.worktree.reclaim(files.base);
     await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     this.#ignored = undefined;
-    this.#hasOffered = false;
+    this.#offer = undefined;
     this.#parts.onWorkEnded();
     const stranded = await files.listUncommittable();
     return {
@@ -186,15 +189,35 @@ export class WorktreePlace implements CheckedApart {
     );
   }
 
-  async findFailingAt(
-    _base: string | undefined,
-    checks: Check[],
-    signal: AbortSignal,
-  ): Promise<string[]> {
-    const tree = await this.files.worktree.treeOf(this.files.base);
-    const request = { tree, checks, installers: [this.#step.key], isPerStep: true };
-    const proof = await this.#parts.prover.prove(request, { signal });
-    return failuresAmong(proof?.checked).map(({ check }) => check.command);
+  checkOldTree({ base = this.files.base, checks }: AttemptSpec, signal: AbortSignal): void {
+    const lab = this.openLab({
+      base,
+      changed: [],
+      checks: baselineChecks(checks),
+      proven: [],
+      signal,
+    });
+    // An error is ignored here. Whoever needs the result will hit it again, and report it.
+    lab.run({ undone: 'all' }).catch(() => undefined);
+  }
+
+  openLab({ base = this.files.base, ...request }: LabRequest): Lab {
+    const { prover, dependencies } = this.#parts;
+    const { checkout, gitDir, repository } = this.files.worktree;
+    const installers = [this.#step.key];
+    return openCheckoutLab({
+      ...request,
+      prover,
+      trees: new TreePair(
+        { git: checkout.git, scratchDir: gitDir, prefix: repository.prefix },
+        { from: base, to: this.tree },
+      ),
+      prepare: async () => {
+        if (request.changed.length > 0) await this.offerDependencies();
+        // A check may have failed only for the lack of what the agent has installed since.
+        return { installers, keepsBaseline: !dependencies?.stampOf(installers) };
+      },
+    });
   }
 
   findConflicts(files: string[]): Promise<string[]> {
@@ -225,13 +248,13 @@ export class WorktreePlace implements CheckedApart {
 
   /** Makes the dependency folders that the step's agents installed available to clean checkouts. */
   async offerDependencies(): Promise<void> {
-    if (this.#hasOffered) return;
-    this.#hasOffered = true;
-    await this.#parts.dependencies?.offer(
-      this.#step.key,
-      this.files.worktree,
-      await this.#listIgnored(),
-    );
+    const { dependencies } = this.#parts;
+    this.#offer ??=
+      dependencies &&
+      this.#listIgnored().then((ignored) =>
+        dependencies.offer(this.#step.key, this.files.worktree, ignored),
+      );
+    await this.#offer;
   }
 
   /** The files that the step has written and that git ignores, relative to the project. */

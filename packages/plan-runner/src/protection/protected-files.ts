@@ -52,6 +52,11 @@ export function matcherOf(pattern: string): (path: string) => boolean {
   return (path) => isWithin(path, pattern) || isGlobMatch(path);
 }
 
+export function matcherOfAny(patterns: string[]): (path: string) => boolean {
+  const matchers = patterns.map(matcherOf);
+  return (path) => matchers.some((isMatch) => isMatch(path));
+}
+
 /** The files that each pattern protects. */
 async function matchProtected(
   patterns: string[],

@@ -13,7 +13,7 @@ import { FileWatch } from './file-watch.js';
 import { findSettingViolations } from './find-violations.js';
 import { findNewFiles } from './new-files.js';
 import { writeOriginals } from './originals.js';
-import { listFrozenFiles, readProtectedFiles } from './protected-files.js';
+import { digestFiles, listFrozenFiles, readProtectedFiles } from './protected-files.js';
 
 const MAX_SHOWN_LENGTH = 300;
 
@@ -66,9 +66,13 @@ export class RunProtection {
     const { protect = [], freeze = [] } = folder ? this.#job.settings : {};
     const { agreed, violations, uncheckedSteps, byproducts } = this.#stateOf(worktreeOf);
     if (worktreeOf && protect.length + freeze.length === 0 && !agreed) return;
+    const { state } = this.#log;
+    // A goal that is reopened may edit the tests that it has landed.
+    const base =
+      worktreeOf && (state.steps.length > 1 ? state.worktrees[worktreeOf.key] : state.branch)?.base;
     const frozen =
       folder && freeze.length > 0
-        ? await listFrozenFiles(folder, freeze, await findNewFiles(folder, this.#log.state, agreed))
+        ? await listFrozenFiles(folder, freeze, await findNewFiles(folder, state, { agreed, base }))
         : { files: [], unmatched: [] };
     const { files = {}, unmatched = [] } = folder
       ? await readProtectedFiles(folder, protect, {
@@ -92,6 +96,36 @@ export class RunProtection {
     for (const pattern of unmatched) this.#log.notice(describeUnmatched('--protect', pattern));
     for (const pattern of frozen.unmatched)
       this.#log.notice(describeUnmatched('--freeze', pattern));
+  }
+
+  /** In place, freezes the files that finished steps have added. All else stays as it was agreed. */
+  async freezeAddedFiles(folder: ProtectedFolder): Promise<void> {
+    const { freeze } = this.#job.settings;
+    const { state } = this.#log;
+    const { agreed, violations } = state;
+    // A violation's original would be lost with the checkpoint that was agreed.
+    if (freeze.length === 0 || !agreed || violations.some(({ kind }) => kind === 'file')) return;
+    const { files } = await listFrozenFiles(
+      folder,
+      freeze,
+      await findNewFiles(folder, state, { agreed }),
+    );
+    const added = files.filter(
+      (it) =>
+        !Object.hasOwn(agreed.files, it) &&
+        !state.byproducts.includes(it) &&
+        state.steps.some(
+          ({ status, touched }) => status === 'completed' && (!touched || touched.includes(it)),
+        ),
+    );
+    if (added.length === 0) return;
+    const { checkpoint: _checkpoint, ...terms } = {
+      ...agreed,
+      files: { ...agreed.files, ...digestFiles(added, folder.root) },
+    };
+    this.#log.record({ type: 'terms.agreed', checkpoint: folder.checkpoints.latest, terms });
+    if (violations.length > 0)
+      this.#log.record({ type: 'terms.checked', breaches: violations, byproducts: [] });
   }
 
   /**

@@ -23,14 +23,24 @@ export async function detectOptions(
     steps.flatMap(workersOf).every(({ type }) => (type ? ABILITIES[type] : agent)?.canSandbox);
   const found = toOptions(await detect({ project, env: wantsSandbox ? env : undefined }));
   if (!settings.branch) delete found.setup;
+  if (settings.evidence === 'off') delete found.mutants;
   if (!(settings.sandbox || found.sandbox)) delete found.allowHosts;
   return found;
 }
 
 /** The findings as settings. What was not found is left out, so that it stays unset. */
 export function toOptions(found: Detection): RunOptions {
-  const { checks, setup, freeze, allow, sandbox, allowHosts, maxRepeats } = found;
-  const all = Object.entries({ checks, setup, freeze, allow, sandbox, allowHosts, maxRepeats });
+  const { checks, setup, tests, mutants, allow, sandbox, allowHosts, maxRepeats } = found;
+  const all = Object.entries({
+    checks,
+    setup,
+    tests,
+    mutants,
+    allow,
+    sandbox,
+    allowHosts,
+    maxRepeats,
+  });
   return Object.fromEntries(all.filter(([, it]) => (Array.isArray(it) ? it.length > 0 : it)));
 }
 

@@ -6,6 +6,7 @@ import {
   type RunKind,
   type RunValues,
   type StepPolicy,
+  takes,
   valueAt,
 } from '@ci/schema/internal';
 import { type RunState, readRunState } from '@ci/status/internal';
@@ -98,10 +99,15 @@ export async function resolveStart(
     checkJobs: values.checkJobs ?? place.parallel,
     protect: patterns(values.protect),
     freeze: patterns(values.freeze),
+    tests: patterns(values.tests),
+    freezesFailingTests:
+      sourced.freeze.source === 'default' &&
+      takes(kind, 'freeze') &&
+      (sourced.auto.source === 'default' ? run?.isAuto === true : values.auto),
     hiddenChecks: labelHiddenChecks(name, sourced.hiddenChecks, hidden ? undefined : run),
     sandbox: values.sandbox ? { hosts: values.allowHosts } : undefined,
     verify: values.verify ?? false,
-    reviewsConcerns: !agent && (values.verify ?? config.verification.autoVerify),
+    reviewsDoubts: !agent && (values.verify ?? config.verification.autoVerify),
     skipPermissions: values.skipPermissions ?? false,
     agents: resolveAgents(agentSources),
     verification: config.verification,
@@ -150,7 +156,7 @@ export async function resolveStart(
 }
 
 /** The values of the settings, or of only those that come from these sources. */
-function valuesOf(sourced: SourcedSettings, sources?: SettingSource[]): RunOptions {
+export function valuesOf(sourced: SourcedSettings, sources?: SettingSource[]): RunOptions {
   const entries = Object.entries(sourced).filter(([, it]) => sources?.includes(it.source) ?? true);
   return Object.fromEntries(entries.map(([key, { value }]) => [key, value]));
 }
@@ -182,14 +188,14 @@ function recall(
 export function basePolicy({
   maxAttempts,
   verify,
-  reviewsConcerns,
+  reviewsDoubts,
   agents,
   timeoutMs,
 }: Settings): Omit<StepPolicy, 'doneWhen' | 'words'> {
   return {
     maxCrashes: maxAttempts,
     verify,
-    reviewsConcerns,
+    reviewsDoubts,
     agents,
     timeoutMs,
     bookkeepingFiles: [],

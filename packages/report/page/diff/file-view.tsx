@@ -1,6 +1,8 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { Concern } from '@ci/schema';
+import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { FileDiff } from '../../src/model.js';
+import { Reason } from '../status.js';
 import { Hunks } from './hunks.js';
 
 interface Props {
@@ -12,8 +14,7 @@ interface Props {
   isWhole?: boolean;
   /** Loads a file that was too large to send. A saved report has no server, and so lacks this. */
   loadLarge?: (path: string) => Promise<FileDiff | undefined>;
-  /** Content to show above the file's lines. */
-  children?: ComponentChildren;
+  concerns?: Concern[];
 }
 
 const OMITTED = {
@@ -34,7 +35,7 @@ export function FileView({
   isLazy,
   isWhole,
   loadLarge,
-  children,
+  concerns,
 }: Props): VNode {
   const [loaded, setLoaded] = useState<FileDiff | 'loading' | 'failed'>();
   const file = typeof loaded === 'object' ? loaded : given;
@@ -77,7 +78,13 @@ export function FileView({
           <LineCounts {...file} />
         )}
       </summary>
-      {children}
+      {concerns
+        ?.filter(({ line }) => line === undefined)
+        .map(({ message }) => (
+          <p key={message} class="warn concern">
+            <Reason text={message} />
+          </p>
+        ))}
       {isUnchanged && <p class="muted">Only its line ends changed.</p>}
       {!patch && (
         <p class="muted">
@@ -93,7 +100,7 @@ export function FileView({
       {patch &&
         wasOpened &&
         (isNear ? (
-          <Hunks path={path} patch={patch} />
+          <Hunks path={path} patch={patch} concerns={concerns} />
         ) : (
           <div style={{ height: `${countLines(file) * LINE_HEIGHT}px` }} />
         ))}

@@ -1,6 +1,8 @@
+import type { Concern } from '@ci/schema';
 import { diffWordsWithSpace, parsePatch } from 'diff';
 import type { ComponentChildren, VNode } from 'preact';
 import { memo } from 'preact/compat';
+import { Reason } from '../status.js';
 import { highlight, type Token } from './highlight.js';
 
 const MAX_WORD_EDITS = 12;
@@ -14,16 +16,25 @@ const CLASSES = Object.entries({
   name: /function|class-name|builtin|macro|annotation|decorator/,
 });
 
+interface Props {
+  path: string;
+  patch: string;
+  /** The file's concerns. Those about a line are shown under it. */
+  concerns?: Concern[];
+}
+
 /** The lines of one file's patch. */
-export const Hunks = memo(function Hunks({ path, patch }: { path: string; patch: string }): VNode {
+export const Hunks = memo(function Hunks({ path, patch, concerns = [] }: Props): VNode {
   try {
-    const rows = (parsePatch(patch)[0]?.hunks ?? []).flatMap((hunk, index) => [
+    const hunks = parsePatch(patch)[0]?.hunks ?? [];
+    const marks = placeConcerns(concerns, hunks);
+    const rows = hunks.flatMap((hunk, index) => [
       index > 0 && (
         <tr class="gap">
           <td colSpan={4}>⋯</td>
         </tr>
       ),
-      rowsOf(path, hunk),
+      rowsOf(path, hunk, marks),
     ]);
     return (
       <table class="diff">
@@ -35,10 +46,29 @@ export const Hunks = memo(function Hunks({ path, patch }: { path: string; patch:
   }
 });
 
-function rowsOf(
-  path: string,
-  hunk: { oldStart: number; newStart: number; lines: string[] },
-): VNode[] {
+interface Hunk {
+  oldStart: number;
+  newStart: number;
+  lines: string[];
+}
+
+/** Finds each concern's line by its text, since a later step may have moved it. The nearest such line wins. */
+function placeConcerns(concerns: Concern[], hunks: Hunk[]): { line: number; message: string }[] {
+  const rows = (concerns.length > 0 ? hunks : []).flatMap(({ newStart, lines }) =>
+    lines
+      .filter((it) => /^[ +]/.test(it))
+      .map((it, at) => ({ number: newStart + at, text: it.slice(1).trim() })),
+  );
+  return concerns.flatMap(({ line, code = '', message }) => {
+    if (line === undefined) return [];
+    const [nearest] = rows
+      .filter(({ text }) => text.startsWith(code))
+      .sort((a, b) => Math.abs(a.number - line) - Math.abs(b.number - line));
+    return nearest ? { line: nearest.number, message } : [];
+  });
+}
+
+function rowsOf(path: string, hunk: Hunk, marks: { line: number; message: string }[]): VNode[] {
   const lines = hunk.lines.filter((line) => !line.startsWith('\\'));
   const [old = [], now = []] = ['+', '-'].map((sign) =>
     highlight(
@@ -47,17 +77,28 @@ function rowsOf(
     ),
   );
   let [before, after] = [0, 0];
-  return lines.map((line, index) => {
+  return lines.flatMap((line, index) => {
     const sign = line.charAt(0);
     const tokens = (sign === '-' ? old[before] : now[after]) ?? [];
-    return (
+    const own = sign === '-' ? [] : marks.filter((it) => it.line === hunk.newStart + after);
+    return [
       <tr class={sign === '+' ? 'added' : sign === '-' ? 'removed' : undefined}>
         <td>{sign !== '+' && hunk.oldStart + before++}</td>
         <td>{sign !== '-' && hunk.newStart + after++}</td>
         <td>{sign}</td>
         <td>{renderTokens(tokens, findChangedWords(lines, index))}</td>
-      </tr>
-    );
+      </tr>,
+      ...own.map(({ message }) => (
+        <tr class="mutant warn">
+          <td />
+          <td />
+          <td>↑</td>
+          <td>
+            <strong>A mutant survived.</strong> <Reason text={message} />
+          </td>
+        </tr>
+      )),
+    ];
   });
 }
 

@@ -1,12 +1,11 @@
-import type { Concern } from '@ci/schema';
-import { plural } from '@ci/schema';
+import { type Concern, plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useMemo, useState } from 'preact/hooks';
 import type { Deliverables, Diff, FileDiff } from '../../src/model.js';
-import { sentence } from '../format.js';
 import { Section } from '../frame.js';
 import type { Loaders } from '../loaders.js';
+import { Reason } from '../status.js';
 import { FileList } from './file-list.js';
 import { countLines, FileView, LineCounts, MAX_EAGER_LINES } from './file-view.js';
 
@@ -82,7 +81,7 @@ export function Concerns({ concerns }: { concerns: Concern[] }): VNode | null {
             <button type="button" class="link" onClick={() => showInChange(path)}>
               <code>{path}</code>
             </button>
-            : {message}
+            : <Reason text={message} />
           </li>
         ))}
       </ul>
@@ -150,15 +149,12 @@ const Files = memo(function Files({
               isOpen={!file.isGenerated || flagged.has(file.path)}
               isLazy={lines > MAX_EAGER_LINES}
               loadLarge={largeFile && ((path) => largeFile({ path, net: true }))}
-            >
-              {concerns
-                .filter(({ path }) => path === file.path)
-                .map(({ message }) => (
-                  <p key={message} class="warn concern">
-                    {sentence(message)}
-                  </p>
-                ))}
-            </FileView>
+              concerns={
+                flagged.has(file.path)
+                  ? concerns.filter(({ path }) => path === file.path)
+                  : undefined
+              }
+            />
           );
         })}
         {files.length === 0 && <p class="muted">No file has that in its name.</p>}

@@ -35,7 +35,7 @@ const MAX_EAGER_ENTRIES = 40;
 const INITIAL_ROWS = 100;
 
 export function Attempts({
-  overview: { steps, kind },
+  overview: { steps, kind, evidence },
   entries,
   focus,
   onFocus,
@@ -59,10 +59,11 @@ export function Attempts({
   }, [focus]);
 
   const names = new Map(steps.map(({ key, name }) => [key, name]));
+  const unverified = new Set(evidence.flatMap((it) => (it.isVerified ? [] : it.step)));
   const isWanted = (entry: Entry, index: number): boolean =>
     index === focus.index ||
     ((!focus.step || ('step' in entry && entry.step === focus.step)) &&
-      (!onlyTrouble || isTrouble(entry)));
+      (!onlyTrouble || isTrouble(entry, unverified)));
   const wanted = entries
     .flatMap((entry, index) =>
       entry.kind !== 'start' && isWanted(entry, index) ? { entry, index } : [],
@@ -117,10 +118,11 @@ export function Attempts({
   );
 }
 
-function isTrouble(entry: Entry): boolean {
+function isTrouble(entry: Entry, unverified: Set<string>): boolean {
   if (entry.kind !== 'attempt') return entry.kind !== 'note';
   return (
     !['done', 'progress', 'running'].includes(entry.result) ||
+    (entry.result === 'done' && unverified.has(entry.step)) ||
     entry.denials.length > 0 ||
     entry.checks.some((it) => !it.passed)
   );

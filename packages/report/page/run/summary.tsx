@@ -6,6 +6,7 @@ import { Concerns, showInChange, Totals } from '../diff/net-change.js';
 import { formatDate, reasonOf, sentence, spansDays } from '../format.js';
 import { Command } from '../frame.js';
 import { Headline, Reason, statusOf } from '../status.js';
+import { Evidence } from './evidence.js';
 import type { Scale } from './scale.js';
 
 export function Summary({
@@ -55,6 +56,7 @@ export function Summary({
           ))}
         </ul>
       )}
+      <Evidence overview={overview} />
       <Concerns concerns={concerns} />
       {warnings.map((it) => (
         <p key={it} class="banner warn">
@@ -105,7 +107,7 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
     isLive,
   } = overview;
   const proofs = [
-    proof.checks > 0 && plural(proof.checks, 'check'),
+    proof.checks.length > 0 && plural(proof.checks.length, 'check'),
     proof.reviews > 0 && plural(proof.reviews, 'review'),
   ].filter(Boolean);
   const unproven =

@@ -120,6 +120,12 @@ export class RunHistory {
           time,
           `Before any work, ${event.command} ${event.missing ? 'could not run' : 'already failed'} (${event.ended})`,
         );
+      case 'evidence.started':
+        beginIfNeeded();
+        return change((attempt) => ({
+          ...inStage(attempt, 'checking', time),
+          doing: 'Asking whether the checks can see the work',
+        }));
       case 'concerns.found':
         for (const { path, message } of event.concerns) remark(`Concern in ${path}: ${message}`);
         return;

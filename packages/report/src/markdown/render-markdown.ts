@@ -62,7 +62,7 @@ function outcomeOf(overview: Overview, change: Diff | undefined): string[] {
 
 function concernsOf({ concerns, warnings, altered }: Overview, steps: StepState[]): string[] {
   const items = [
-    ...concerns.map(({ path, message }) => `${code(path)}: ${text(message)}`),
+    ...concerns.map(({ path, message }) => `${code(path)}: ${reason(message)}`),
     ...altered.map((name) => `${code(name)} was altered while an agent was running.`),
     ...warnings.map((it) => text(it)),
   ];
@@ -74,6 +74,7 @@ function concernsOf({ concerns, warnings, altered }: Overview, steps: StepState[
 }
 
 function stepsOf(overview: Overview, steps: StepState[]): string[] {
+  const evidence = new Map(overview.evidence.map((it) => [it.step, it]));
   const items = steps.map((step, index) => {
     const { attempts, work, verdict, landed } = step;
     const standing = overview.steps[index]?.standing ?? step.status;
@@ -90,13 +91,18 @@ function stepsOf(overview: Overview, steps: StepState[]): string[] {
     return [
       `${MARKS[standing] ?? '⚠️'} **${text(nameOf(step), 120)}** (${facts.filter(Boolean).join(', ')})`,
       said,
+      reason(evidence.get(step.key)?.text ?? ''),
       verdict &&
         `Review ${verdict.verdict === 'pass' ? 'passed' : 'failed'}: ${text(verdict.summary)}`,
     ]
       .filter(Boolean)
       .join('\n  - ');
   });
-  return items.length > 0 ? ['### Steps', listOf(items, 3 * MAX_LIST_LENGTH)] : [];
+  // The steps that no check saw come first, since they need a reader most.
+  const first = overview.evidence.flatMap((it) => (it.level === 'tested' ? [] : it.step));
+  const byKey = new Map(steps.map(({ key }, index) => [key, items[index] ?? '']));
+  const ordered = [...new Set([...first, ...byKey.keys()])].flatMap((key) => byKey.get(key) ?? []);
+  return items.length > 0 ? ['### Steps', listOf(ordered, 3 * MAX_LIST_LENGTH)] : [];
 }
 
 function checksOf({ steps, worktrees }: Steps): string[] {

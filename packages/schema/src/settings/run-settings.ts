@@ -5,6 +5,7 @@ import { setting } from './setting.js';
 import {
   boolean,
   duration,
+  EVIDENCE_MODES,
   host,
   ISOLATIONS,
   MODES,
@@ -51,6 +52,38 @@ export const WORK_SETTINGS = {
       isProtected: true,
     },
   ),
+  evidence: setting(
+    z.enum(EVIDENCE_MODES),
+    'Work that no check sees goes to the reviewer (review) or back to its agent (require); off does not look',
+    {
+      default: 'review',
+      flag: { usage: '--evidence <mode>', group: 'proof' },
+      kinds: WITH_FILES,
+      isMootElsewhere: true,
+      isRemembered: true,
+      isProtected: true,
+    },
+  ),
+  mutants: setting(
+    count,
+    'The most small faults to put into the changed lines of a step, to see whether the checks notice',
+    {
+      default: 0,
+      flag: { usage: '--mutants <number>', group: 'proof' },
+      kinds: WITH_FILES,
+      isMootElsewhere: true,
+      isRemembered: true,
+      isProtected: true,
+    },
+  ),
+  tests: setting(texts, 'Paths or globs of the tests that the usual names miss', {
+    default: [],
+    flag: { usage: '--tests <glob>', off: [], group: 'proof' },
+    kinds: WITH_FILES,
+    isMootElsewhere: true,
+    isRemembered: true,
+    isProtected: true,
+  }),
   maxRepeats: setting(
     count,
     'Claims in a row that fail in the same way before a step stalls; 0 is never',

@@ -54,3 +54,5 @@ export function within(least: number, most: number, base = z.number()): z.ZodMin
   const error = `expected a number from ${least} to ${most}`;
   return base.check(z.gte(least, error), z.lte(most, error));
 }
+
+export const EVIDENCE_MODES = ['review', 'require', 'off'] as const;

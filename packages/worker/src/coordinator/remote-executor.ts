@@ -260,10 +260,20 @@ export class RemoteExecutor implements Executor {
 }
 
 function digestRules({ checks, settings, step }: AttemptSpec, setup: string): string {
-  const { protect, freeze, sandbox } = settings;
+  const { protect, freeze, sandbox, evidence, mutants, tests } = settings;
   const commands = checks.map(({ command, hiddenCommand }) => hiddenCommand ?? command);
   return digestText(
-    JSON.stringify([commands, setup, protect, freeze, sandbox, step.policy.verify]),
+    JSON.stringify([
+      commands,
+      setup,
+      protect,
+      freeze,
+      sandbox,
+      step.policy.verify,
+      evidence,
+      mutants,
+      tests,
+    ]),
   );
 }
 
@@ -273,14 +283,17 @@ function digestRules({ checks, settings, step }: AttemptSpec, setup: string): st
  */
 function toReview(
   spec: AttemptSpec,
-  { attempt, tree, work, checks, concerns }: Candidate,
+  { attempt, tree, work, checks, concerns, evidence }: Candidate,
 ): AttemptSpec {
   const review = { ending: INTERRUPTED, costUsd: 0, tree };
   return {
     ...spec,
     attempt,
     takesBaseline: false,
-    past: { ...spec.past, work, concerns },
+    checksOldTree: false,
+    mayLeaveChecks: false,
+    mayReturnMutants: false,
+    past: { ...spec.past, work, concerns, evidence },
     resume: { stage: 'proof', work, review, checks },
   };
 }

@@ -43,6 +43,7 @@ export function compileGoal(name: string, goal: Goal): Step {
     policy: {
       ...basePolicy(settings),
       doneWhen: 'claim',
+      evidence: settings.evidence,
       waitsForBaseline: true,
       hasUntrustedTitle: true,
       words: { attempt: 'iteration', task: 'INSTRUCTIONS.md' },

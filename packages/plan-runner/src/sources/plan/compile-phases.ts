@@ -52,6 +52,7 @@ export function compilePhases(input: CompileInput): PhaseStep[] {
   const policy: StepPolicy = {
     ...basePolicy(settings),
     doneWhen: 'claim-or-proof',
+    evidence: settings.evidence,
     maxAttempts: settings.maxAttempts,
     bookkeepingFiles: file === undefined ? [] : [file],
     waitsForBaseline: !settings.branch,
@@ -94,7 +95,9 @@ export function compilePhases(input: CompileInput): PhaseStep[] {
       policy: {
         ...policy,
         agents: agents ?? policy.agents,
-        hasOnlySharedChecks: phase.checks.length === 0,
+        ownChecks: phase.checks.filter(
+          (it) => !plan.checks.includes(it) && !input.checks.includes(it),
+        ),
       },
       briefing: { template: 'phase', view },
       heading: nameOf(phase),

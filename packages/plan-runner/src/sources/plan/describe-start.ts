@@ -28,7 +28,9 @@ export function describeStart(planStart: PlanStart): string[] {
     ...describeEdits(steps, known),
     ...describeOpenBoxes(plan),
     ...describeChain(planStart),
-    ...(settings.verify ? [] : describeUnproven(steps)),
+    ...(settings.verify || (settings.reviewsDoubts && settings.evidence !== 'off')
+      ? []
+      : describeUnproven(steps)),
   ];
 }
 

@@ -1,18 +1,17 @@
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Concern } from '@ci/schema';
-import type { Versions } from '../model/place.js';
+import type { Change, FileChange } from '../change.js';
 import {
   commandsIn,
   definitionsIn,
   parseManifest,
   scriptsCalledBy,
   scriptsOf,
-} from '../model/scripts.js';
-import type { FileChange } from './tests.js';
+} from '../scripts.js';
 
 /** What the checks ran before the work, as far as reading their commands can tell. */
-export interface Definitions {
+interface Definitions {
   words: Set<string>;
   /** The files that are run as scripts. */
   files: Set<string>;
@@ -76,7 +75,7 @@ const MAX_LINES = 200;
 /** Follows the checks through package scripts, Makefiles and shell scripts, as those were before the work. */
 export async function traceChecks(
   checks: string[],
-  before: Versions['before'],
+  before: Change['before'],
 ): Promise<Definitions> {
   const found: Definitions = {
     words: new Set(),
@@ -105,7 +104,7 @@ export async function traceChecks(
     const texts = await Promise.all(MAKEFILES.map((name) => before(join(folder, name))));
     const definitions = definitionsIn(texts.find(Boolean));
     const asked = args.filter((it) => definitions.has(it));
-    const names = new Set(asked.length > 0 ? asked : ['all']);
+    const names = new Set([...(asked.length > 0 ? [] : ['all']), ...args]);
     for (const name of names) {
       const text = definitions.get(name) ?? '';
       found.targets.add(name);
@@ -150,51 +149,69 @@ export function mayDefineChecks(path: string, { files }: Definitions): boolean {
 }
 
 /**
- * The concern, if any, that is raised by a change to a file that defines a check. Adding a
- * definition that did not exist raises none. Pure.
+ * Undefined unless the change to this file alters what a check runs. A definition that did not exist
+ * before cannot have been weakened, and so raises no concern. Pure.
  */
-export function findChangedDefinition(change: FileChange, found: Definitions): Concern[] {
-  const what = describeChanged(change, found);
+export function findChangedDefinition(
+  change: FileChange,
+  found: Definitions,
+): { concern?: Concern } | undefined {
+  const changed = describeChanged(change, found);
+  if (!changed || changed.isNew) return changed && {};
   const verb =
     change.after === undefined ? 'deleted' : change.before === undefined ? 'added' : 'edited';
-  return what ? [{ kind: 'check-changed', path: change.path, message: `${what} was ${verb}` }] : [];
+  const message = `${changed.what} was ${verb}`;
+  return { concern: { kind: 'check-changed', path: change.path, message } };
+}
+
+interface Changed {
+  what: string;
+  isNew?: boolean;
 }
 
 function describeChanged(
   { path, before, after }: FileChange,
   found: Definitions,
-): string | undefined {
+): Changed | undefined {
   const name = basename(path);
-  if (found.files.has(path) && before !== undefined) return 'The script that a check runs';
+  if (found.files.has(path))
+    return { what: 'The script that a check runs', isNew: before === undefined };
   if (name === 'package.json')
     return describeManifest(parseManifest(before), parseManifest(after), found);
   if (MAKEFILES.includes(name)) {
     const [was, is] = [definitionsIn(before), definitionsIn(after)];
-    const target = [...found.targets].find((it) => was.has(it) && was.get(it) !== is.get(it));
-    return target && `"${target}", which a check uses,`;
+    const targets = [...found.targets].filter((it) => was.get(it) !== is.get(it));
+    const target = targets.find((it) => was.has(it)) ?? targets[0];
+    return target
+      ? { what: `"${target}", which a check uses,`, isNew: !was.has(target) }
+      : undefined;
   }
   const config = CONFIGS.find(({ file }) => file.test(name));
   if (!config || ![...found.words].some((word) => config.tool.test(word))) return undefined;
   const partOf = (text = ''): string =>
     config.part ? (text.match(config.part) ?? []).join().trim() : text;
-  return partOf(before) === partOf(after) ? undefined : 'The config of a tool that a check runs';
+  return partOf(before) === partOf(after)
+    ? undefined
+    : { what: 'The config of a tool that a check runs' };
 }
 
 function describeManifest(
   before: Record<string, unknown>,
   after: Record<string, unknown>,
   found: Definitions,
-): string | undefined {
+): Changed | undefined {
   const [was, is] = [scriptsOf(before), scriptsOf(after)];
+  const differs = (name: string): boolean => was.get(name) !== is.get(name);
   const script = [...found.scripts]
     .filter((name) => was.has(name))
     .flatMap((name) => [name, `pre${name}`, `post${name}`])
-    .find((name) => was.get(name) !== is.get(name));
-  if (script) return `The script "${script}", which a check runs,`;
+    .find(differs);
+  if (script) return { what: `The script "${script}", which a check runs,` };
   const key = MANIFEST_KEYS.find(
     (it) => found.words.has(it) && !isDeepStrictEqual(before[it], after[it]),
   );
-  return key && `The config of ${key}, which a check runs,`;
+  if (key) return { what: `The config of ${key}, which a check runs,` };
+  return [...found.scripts].some(differs) ? { what: 'A script', isNew: true } : undefined;
 }
 
 /**

@@ -1,0 +1,153 @@
+import type { Language } from './languages.js';
+import type { SyntaxNode } from './parse.js';
+
+/** A small fault that can be put into a file: the text from `start` to `end` becomes `replacement`. */
+export interface Fault {
+  line: number;
+  start: number;
+  end: number;
+  replacement: string;
+  /** The fault, as text for people. */
+  change: string;
+  /** Whether only the text of a literal changes. Much of that is wording, which no test should hold. */
+  isWording?: boolean;
+}
+
+const OPERATORS = pairs(
+  '== !=',
+  '=== !==',
+  '< >=',
+  '> <=',
+  '&& ||',
+  'and or',
+  '+ -',
+  '* /',
+  '+= -=',
+  'is is_not',
+  'in not_in',
+);
+const BOOLEANS = pairs('true false', 'True False');
+
+const BRANCH = /^(if_(statement|expression)|elif_clause|ternary_expression)$/;
+const OPERATION =
+  /^(binary_(expression|operator)|(boolean|comparison)_operator|(augmented|compound)_assignment\w*)$/;
+const CALL = /^(call|call_expression|method_invocation|await(_expression)?)$/;
+const THROW = /^(throw|raise)_statement$/;
+const INTEGER = /^(number|integer|int_literal|(decimal_)?integer_literal)$/;
+const STRING = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
+
+/** These do nothing when the program runs, or nothing that a test should hold. */
+const INERT =
+  /comment|import_|^use_declaration|^type(_annotation|_alias_declaration|_arguments|_parameters)?$|^(interface|ambient)_declaration$|decorator|annotation$|attribute_item$|^assert_statement$|^ERROR$/;
+
+/** Calls that only tell a person something. */
+const MESSAGE =
+  /^((self\.|this\.)?_?(console|s?log|logger|logging|LOG|LOGGER|warnings|System\.(out|err))\.|(debug|deprecate|print|panic|require|fmt\.(Errorf|F?[pP]rint\w*)|errors\.New)\()/;
+
+const MAX_SHOWN_LENGTH = 60;
+
+/** The faults that can be put into these lines, in the order of the file. Pure. */
+export function findFaults(root: SyntaxNode, language: Language, lines: Set<number>): Fault[] {
+  const faults: Fault[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (INERT.test(node.type) || isMessage(node) || !overlaps(node, lines)) continue;
+    faults.push(...faultsOf(node, language).filter(({ line }) => lines.has(line)));
+    if (!THROW.test(node.type) && !STRING.test(node.type))
+      for (const child of childrenOf(node).reverse()) pending.push(child);
+  }
+  return faults;
+}
+
+function faultsOf(node: SyntaxNode, { negate, noStatement, nothing }: Language): Fault[] {
+  const { type } = node;
+  if (BRANCH.test(type)) {
+    const condition = node.childForFieldName('condition');
+    return !condition || condition.type.startsWith('let_')
+      ? []
+      : [replace(condition, negate(condition.text), `${show(condition.text)} is negated`)];
+  }
+  if (OPERATION.test(type)) {
+    const parts = childrenOf(node);
+    const joinsText = parts.some((it) => STRING.test(it.type));
+    return parts.flatMap((it) => {
+      const other = it.isNamed ? undefined : OPERATORS.get(it.type);
+      // Only Python has `not in`, and no language subtracts from a string.
+      const fits =
+        it.type === 'in' ? type === 'comparison_operator' : !(joinsText && /[+*]/.test(it.type));
+      return other && fits ? replace(it, other) : [];
+    });
+  }
+  const first = node.firstNamedChild;
+  if (
+    THROW.test(type) ||
+    (type === 'expression_statement' && first && CALL.test(first.type) && !isMessage(first))
+  )
+    return [replace(node, noStatement, `${show(node.text)} is deleted`)];
+  if (
+    type === 'return_statement' &&
+    nothing &&
+    first &&
+    !/^(undefined|null|none|comment|false)$/.test(first.type)
+  )
+    return [replace(first, nothing, `${show(`return ${first.text}`)} returns nothing`)];
+  return literalFaultsOf(node);
+}
+
+function literalFaultsOf(node: SyntaxNode): Fault[] {
+  const { type } = node;
+  if (type === 'true' || type === 'false') return [replace(node, BOOLEANS.get(node.text) ?? '')];
+  if (INTEGER.test(type) && /^(0|[1-9]\d{0,8})$/.test(node.text))
+    return [replace(node, String(Number(node.text) + 1))];
+  if (type === 'regex_pattern')
+    return [{ ...replace(node, '[]', `${show(node.text)} matches nothing`), isWording: true }];
+  // A string that stands alone is documentation, or a directive.
+  if (!STRING.test(type) || node.parent?.type === 'expression_statement') return [];
+  return [{ ...replace(node, node.text.replace(/"{3}|'{3}|["'`]/, '$&X')), isWording: true }];
+}
+
+function replace(
+  node: SyntaxNode,
+  replacement: string,
+  change = `${show(node.text)} becomes ${show(replacement)}`,
+): Fault {
+  const { startIndex: start, endIndex: end, startPosition } = node;
+  return { line: startPosition.row + 1, start, end, replacement, change };
+}
+
+function isMessage(node: SyntaxNode): boolean {
+  return CALL.test(node.type) && MESSAGE.test(node.text);
+}
+
+function overlaps({ startPosition, endPosition }: SyntaxNode, lines: Set<number>): boolean {
+  for (let row = startPosition.row; row <= endPosition.row; row++)
+    if (lines.has(row + 1)) return true;
+  return false;
+}
+
+function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  return node.children.filter((it) => it !== null);
+}
+
+function show(code: string): string {
+  const line = code.replace(/\s+/g, ' ');
+  // It is cut between words, since half of a secret would not be redacted.
+  const shown =
+    line.length > MAX_SHOWN_LENGTH
+      ? `${line.slice(0, MAX_SHOWN_LENGTH).replace(/[^\s(,]*$/, '')}…`
+      : line;
+  return `\`${shown}\``;
+}
+
+/** Maps each word of a pair to the other. An underscore stands for a space. */
+function pairs(...list: string[]): Map<string, string> {
+  return new Map(
+    list.flatMap((pair) => {
+      const [a = '', b = ''] = pair.split(' ').map((it) => it.replace('_', ' '));
+      return [
+        [a, b],
+        [b, a],
+      ];
+    }),
+  );
+}

@@ -1,0 +1,39 @@
+/** What making mutants needs to know of a language, beyond what the grammars have in common. */
+export interface Language {
+  file: RegExp;
+  /** The name of its Tree-sitter grammar. */
+  grammar: string;
+  negate: (condition: string) => string;
+  /** What stands where a statement was deleted. */
+  noStatement: string;
+  /** A value that any function may return, if there is one. */
+  nothing?: string;
+}
+
+const withBang = (condition: string): string => `!(${condition})`;
+const inBrackets = (condition: string): string => `(!(${condition}))`;
+
+// TypeScript gives `undefined!` the type `never`, so it compiles wherever it stands.
+const TYPESCRIPT = { negate: inBrackets, noStatement: ';', nothing: 'undefined!' };
+
+export const LANGUAGES: Language[] = [
+  {
+    file: /\.[cm]?jsx?$/,
+    grammar: 'javascript',
+    negate: inBrackets,
+    noStatement: ';',
+    nothing: 'undefined',
+  },
+  { file: /(?<!\.d)\.[cm]?ts$/, grammar: 'typescript', ...TYPESCRIPT },
+  { file: /\.tsx$/, grammar: 'tsx', ...TYPESCRIPT },
+  {
+    file: /\.py$/,
+    grammar: 'python',
+    negate: (it) => `not (${it})`,
+    noStatement: 'pass',
+    nothing: 'None',
+  },
+  { file: /\.go$/, grammar: 'go', negate: withBang, noStatement: '' },
+  { file: /\.rs$/, grammar: 'rust', negate: withBang, noStatement: '' },
+  { file: /\.java$/, grammar: 'java', negate: inBrackets, noStatement: ';' },
+];

@@ -1,0 +1,208 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Division, divide, findConcerns, gatherEvidence, type RunChecks } from '@ci/evidence';
+import { findFailingWithout } from '@ci/evidence/internal';
+import { digestText } from '@ci/files';
+import type { CheckResult, Concern, Violation, Work } from '@ci/schema';
+import type { Candidate } from '../model/attempt.js';
+import { asList, type Check, isVisible, visibleCommands, withTimeLimit } from '../model/check.js';
+import { type Lab, type Versions, withLab } from '../model/place.js';
+import { wantsEvidence } from '../model/proof.js';
+import { writeOriginals } from '../protection/originals.js';
+import { matcherOfAny } from '../protection/protected-files.js';
+import type { Attempt } from './attempt.js';
+
+type Gathered = NonNullable<Candidate['evidence']>;
+
+/** Asks @ci/evidence about one attempt's work, and records the answers. */
+export class StepEvidence {
+  readonly #attempt: Attempt;
+  readonly #work: Work;
+  readonly #labs: Lab[] = [];
+  #reading: { tree: string; read: Promise<{ change: Versions; division: Division }> } | undefined;
+  #gathering: Promise<Gathered | undefined> | undefined;
+  #concerns: Concern[];
+
+  constructor(attempt: Attempt, work: Work) {
+    this.#attempt = attempt;
+    this.#work = work;
+    this.#concerns = attempt.spec.past.concerns ?? [];
+  }
+
+  /** Whether there is anything to ask. */
+  get isWanted(): boolean {
+    const { step, checks } = this.#attempt.spec;
+    return wantsEvidence(step.policy) && checks.length > 0;
+  }
+
+  /** Records the concerns that can be read from the work, and those of its evidence. */
+  async raiseConcerns(evidence = this.#known()): Promise<Concern[]> {
+    const { spec, io } = this.#attempt;
+    if (spec.step.isCommand) return [];
+    const concerns = [
+      ...findConcerns((await this.#read()).division),
+      ...(evidence?.concerns ?? []),
+    ];
+    if (!isDeepStrictEqual(concerns, this.#concerns))
+      io.emit({ type: 'concerns.found', step: spec.step.id, concerns });
+    this.#concerns = concerns;
+    return concerns;
+  }
+
+  /** The existing tests that the work has changed, if they are frozen because the shared checks fail without it. */
+  async findFrozenEdits(): Promise<Violation[]> {
+    const { spec, io, place } = this.#attempt;
+    const { step, past, checks } = spec;
+    const mayBeFrozen = spec.settings.freezesFailingTests && !spec.wereChecksPassing;
+    const shared = checks.filter(
+      (it) => isVisible(it) && !step.policy.ownChecks?.includes(it.command),
+    );
+    const { change, division } = await this.#read();
+    const edited =
+      mayBeFrozen && shared.length > 0
+        ? division.tests.filter(({ before }) => before !== undefined)
+        : [];
+    const failing =
+      edited.length > 0 ? await this.#inLab(asList(shared), [], findFailingWithout) : [];
+    const violations = (failing?.length ? edited : []).map(
+      ({ path: name, after }): Violation => ({
+        kind: 'file',
+        name,
+        change: after === undefined ? 'deleted' : 'modified',
+      }),
+    );
+    if (place.protectedFolder)
+      await writeOriginals(violations, place.protectedFolder, { checkpoint: change.from ?? '' });
+    if (!isDeepStrictEqual(violations, past.frozenEdits ?? []))
+      io.emit({ type: 'frozen.checked', step: step.id, violations });
+    return violations;
+  }
+
+  /** The checks that fail on the step's old tree, and pass now. Undefined if they were cut short. */
+  findFixedChecks({ required }: Candidate): Promise<string[] | undefined> {
+    return this.#inLab(this.#attempt.spec.checks, required, findFailingWithout);
+  }
+
+  /**
+   * Gathers the evidence, once. `proven` are the checks that the caller will see pass on this work, and
+   * `timed` any results that tell how long the checks take. Returns undefined if it was cut short.
+   */
+  gather(proven: string[], timed: CheckResult[] = []): Promise<Gathered | undefined> {
+    if (this.#gathering) return this.#gathering;
+    const known = this.#known();
+    this.#gathering = known ? Promise.resolve(known) : this.#gather(proven, timed);
+    // The caller may lose interest, if the checks fail meanwhile.
+    this.#gathering.catch(() => undefined);
+    return this.#gathering;
+  }
+
+  /** Records evidence as that of the candidate. */
+  async record(candidate: Candidate, gathered: Gathered): Promise<Candidate> {
+    const { spec, io } = this.#attempt;
+    const { digest: _digest, ...evidence } = gathered;
+    // The checks may have rewritten a file since the evidence was gathered.
+    const digest = this.#digest();
+    const isReturned =
+      (spec.mayReturnMutants && evidence.mutants.some(({ killed }) => !killed)) || undefined;
+    const isRecorded =
+      spec.resume &&
+      spec.past.evidence?.digest === digest &&
+      spec.resume.stage === 'proof' &&
+      spec.resume.review;
+    if (!isRecorded)
+      io.emit({
+        type: 'evidence.found',
+        step: spec.step.id,
+        attempt: spec.attempt,
+        evidence,
+        digest,
+        isReturned,
+      });
+    return {
+      ...candidate,
+      evidence: { ...evidence, digest },
+      isReturned,
+      concerns: await this.raiseConcerns(gathered),
+    };
+  }
+
+  /** Begins no further trial. */
+  async close(): Promise<void> {
+    await Promise.all(this.#labs.map((lab) => lab.close()));
+  }
+
+  async #gather(proven: string[], timed: CheckResult[]): Promise<Gathered | undefined> {
+    const { spec, io } = this.#attempt;
+    io.emit({ type: 'evidence.started', step: spec.step.id, attempt: spec.attempt });
+    const digest = this.#digest();
+    const { division } = await this.#read();
+    const request = {
+      division,
+      checks: visibleCommands(spec.checks),
+      mutants: spec.settings.mutants,
+    };
+    const checks = spec.checks.map((check) => withTimeLimit(check, [...timed, ...spec.baseline]));
+    const evidence = await this.#inLab(checks, proven, (run) =>
+      gatherEvidence({ ...request, run }),
+    );
+    return evidence && { ...evidence, digest };
+  }
+
+  async #inLab<Result>(
+    checks: Check[],
+    proven: string[],
+    body: (run: RunChecks) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const { spec, io, place } = this.#attempt;
+    const { changed } = (await this.#read()).change;
+    const lab = place.openLab?.({ base: spec.base, changed, checks, proven, signal: io.signal });
+    if (!lab) return undefined;
+    this.#labs.push(lab);
+    return withLab(lab, body);
+  }
+
+  #read(): Promise<{ change: Versions; division: Division }> {
+    const { spec, place } = this.#attempt;
+    const read = async (): Promise<{ change: Versions; division: Division }> => {
+      const all = await place.readVersions(spec, this.#work);
+      const change = {
+        ...all,
+        changed: all.changed.filter((it) => !spec.step.policy.bookkeepingFiles.includes(it)),
+      };
+      // A hidden check is left out, since a concern names the files that a check runs.
+      const options = {
+        checks: visibleCommands(spec.checks),
+        isTest: matcherOfAny(spec.settings.tests),
+      };
+      return { change, division: await divide(change, options) };
+    };
+    if (this.#reading?.tree !== this.#tree) this.#reading = { tree: this.#tree, read: read() };
+    return this.#reading.read;
+  }
+
+  /** The evidence of an earlier attempt or start, if it was gathered on these very files. */
+  #known(): Gathered | undefined {
+    const { evidence } = this.#attempt.spec.past;
+    return this.isWanted && evidence?.digest === this.#digest() ? evidence : undefined;
+  }
+
+  #digest(): string {
+    const { spec } = this.#attempt;
+    const { tests, mutants, setup } = spec.settings;
+    const commands = spec.checks.map(({ command, hiddenCommand }) => hiddenCommand ?? command);
+    return digestText(
+      JSON.stringify([
+        this.#tree,
+        spec.settings.branch && spec.base,
+        commands,
+        setup,
+        tests,
+        mutants,
+      ]),
+    );
+  }
+
+  /** The place's tree, without what stands for its ignored files. */
+  get #tree(): string {
+    return this.#attempt.place.tree.replace(/\+.*/, '');
+  }
+}
