@@ -61,12 +61,14 @@ test('detect runs nothing, and --save keeps what the config already says', async
     'test/sum.js': "require('fs').writeFileSync('ran', '')",
   });
   expect(await cliJson(project, 'detect', '--save')).toMatchObject([
-    { checks: ['npm test'], freeze: ['test/**'] },
+    { checks: ['npm test'], tests: ['test/**'], mutants: 6 },
   ]);
   expect(JSON.parse(project.read('.claude-iterate.json'))).toMatchObject({
     checks: ['npm test'],
     maxRepeats: 9,
   });
+  expect(project.read('.claude-iterate.json')).toMatch(/"tests"/);
+  expect(project.read('.claude-iterate.json')).not.toMatch(/freeze/);
   expect(project.exists('ran')).toBe(false);
 });
 

@@ -30,7 +30,7 @@ function diamond(script: Script = {}) {
 
 const called = (project: TempProject) =>
   project
-    .calls()
+    .calls('work')
     .map(({ step }) => step)
     .sort()
     .join(' ');
@@ -51,7 +51,13 @@ test('a dry run draws the graph, writes nothing and needs no agent', async () =>
   ●─╯  Phase 4: Docs  (after 2, 3)
 `);
   expect(stdout).toContain('--parallel 2 takes 3 rounds instead of 4, and saves 25%');
-  expect(stderr).toContain('no check and no review for Phase 3');
+  expect([stdout, stderr]).toEqual([
+    expect.stringContaining('Review: only of work that is in doubt'),
+    '',
+  ]);
+  expect((await cli(project, 'plan', 'run', '--dry-run', '--no-verify')).stderr).toContain(
+    'no check and no review for Phase 3',
+  );
   expect(await cliJson(project, 'plan', 'run', 'PLAN.md', '--dry-run')).toMatchObject([
     { steps: [{ id: '1', title: 'Setup', dependsOn: [] }, {}, {}, { dependsOn: ['2', '3'] }] },
   ]);
@@ -155,7 +161,7 @@ test('the real client runs a parallel plan, and may write its claim but not the 
       claim(conversation),
     ];
   });
-  const { code } = await cli(project, 'plan', 'run', '--parallel', '2');
+  const { code } = await cli(project, 'plan', 'run', '--parallel', '2', '--no-verify');
   expect([code, commits(project).length]).toEqual([0, 4]);
   expect(conversations.at(-1)?.results.map(({ isError }) => isError)).toEqual([
     false,

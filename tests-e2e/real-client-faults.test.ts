@@ -93,7 +93,7 @@ test('a context overflow is a fresh iteration, counted', async () => {
     message: 'prompt is too long: 1200000 tokens > 1000000 maximum',
   }));
   expect((await cli(project, ...RUN)).stdout).toMatch(
-    /ran out of context[^]*completed after 2 iterations/,
+    /ran out of context[^]*completed, unverified, after 2 iterations/,
   );
 });
 

@@ -137,7 +137,7 @@ test('setup interviews the user in their terminal, and validate judges the resul
   expect(conversations.at(-1)?.tools).not.toContain('Write');
 });
 
-test("the reviewer runs none of the project's hooks, and reads none of the worker's instructions", async () => {
+test("the reviewer runs none of the project's hooks, and gets the project's instructions only as they were before the work", async () => {
   const hook = [{ hooks: [{ type: 'command', command: 'echo >> "$HOME/hooks"' }] }];
   const { project, conversations } = await withRealClient((it) =>
     it.role === 'reviewer'
@@ -152,7 +152,7 @@ test("the reviewer runs none of the project's hooks, and reads none of the worke
   expect((await cli(project, ...RUN)).code).toBe(0);
   expect(conversations.map(({ request }) => request.match(/plugh|xyzzy/g))).toEqual([
     ['plugh'],
-    null,
+    ['plugh'],
   ]);
   expect(project.read('../home/hooks')).toBe('\n\n');
 });

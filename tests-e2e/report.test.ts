@@ -68,7 +68,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
       { sh: `sleep 1; echo ${'long'.repeat(60)} > ${file}`, claim: complete },
     ];
     project.script({ phases: { 1: phase('left'), 2: phase('right'), 3: phase('both') } });
-    await cli(project, 'plan', 'run', '--parallel', '2');
+    await cli(project, 'plan', 'run', '--parallel', '2', '--no-verify');
     const page = await openPage(await reportOf(project, 'plan'), {
       viewport: { width: 360, height: 700 },
       colorScheme: 'dark',
@@ -195,7 +195,7 @@ test('--out writes over nothing but a report', async () => {
 
 test.each([
   ['damaged', 'not json\n', /events\.jsonl.*line \d+|line \d+.*events\.jsonl/i],
-  ['newer', '{"v":3,"type":"run.started"}\n', /newer/],
+  ['newer', '{"v":4,"type":"run.started"}\n', /newer/],
 ])('a %s journal gets a clear message, and no report', async (_, line, message) => {
   const project = gitProject();
   project.script({ work: [{ claim: complete }] });

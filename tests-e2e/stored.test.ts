@@ -143,7 +143,7 @@ function markNewer(project: TempProject, file: string) {
     .read(file)
     .replaceAll('"v":1,', '')
     .replace(/^ *"v": 1,$/m, '')
-    .replace('{', '{"v": 3,');
+    .replace('{', '{"v": 4,');
   project.write({ [file]: text });
   return text;
 }

@@ -3,7 +3,16 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { median, type Row } from './measure.js';
-import { addSources, bareEnv, CLI, cli, peakMemory, projectWithAgent } from './projects.js';
+import {
+  ADDS_TEST,
+  addSources,
+  bareEnv,
+  CLI,
+  cli,
+  peakMemory,
+  projectWithAgent,
+  RUNS_TESTS,
+} from './projects.js';
 
 const agentThat = (work: string): string => `#!/bin/sh
 ${work}
@@ -106,9 +115,15 @@ function prepare(
   run: (name: string, parallel: number) => Promise<number>;
 } {
   const { plan = FAN, checks, hasSetup, files = 50 } = shape;
-  repository(root, 'sleep 6', planOf(plan, checks === 'own' ? CHECK : undefined), files);
+  repository(
+    root,
+    checks === 'shared' ? `sleep 6; ${ADDS_TEST}` : 'sleep 6',
+    planOf(plan, checks === 'own' ? CHECK : undefined),
+    files,
+  );
   const flags = [
-    ...(checks === 'shared' ? ['--check', CHECK] : []),
+    ...(checks === 'shared' ? ['--check', `${CHECK}; ${RUNS_TESTS}`] : []),
+    ...(checks ? [] : ['--no-verify']),
     ...(hasSetup ? ['--setup', SETUP] : []),
   ];
   const path = `${hasSetup ? SETUP : ':'}; for _ in 1 2 3; do (cd ..; ${root}/agent.sh); ${checks ? CHECK : ':'}; done`;
@@ -157,7 +172,7 @@ export function measureEach(base: string): Row[] {
     '--prompt',
     'Type {{file}}',
     '--check',
-    'test -f {{file}}',
+    'test -f {{file}} -a -f phase-$CLAUDE_ITERATE_STEP.txt',
   ];
   const places = { 'in place': [], 'at --parallel 4': ['--parallel', '4'] };
   return Object.entries(places).flatMap(([place, flags]) => {

@@ -13,6 +13,11 @@ echo "{\\"complete\\": $complete, \\"summary\\": \\"Did an item\\"}" > "$CLAUDE_
 echo '{"type":"result","total_cost_usd":0,"structured_output":{"verdict":"pass","summary":"Fine","issues":[]}}'
 `;
 
+/** A phase's test, which fails without that phase's file, so that both cross runs are made. */
+export const ADDS_TEST =
+  'mkdir -p tests; echo "test -f phase-$CLAUDE_ITERATE_STEP.txt" > "tests/$CLAUDE_ITERATE_STEP.sh"';
+export const RUNS_TESTS = 'cat tests/*.sh 2>/dev/null | sh -e';
+
 /** Built from nothing: NODE_EXTRA_CA_CERTS alone doubles Node's start-up. */
 export function bareEnv(home: string): NodeJS.ProcessEnv {
   return { HOME: home, XDG_STATE_HOME: join(home, '../state'), PATH: process.env.PATH };

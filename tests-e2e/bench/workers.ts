@@ -6,11 +6,12 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { startRedis } from '../workers/redis.js';
 import { median, type Row } from './measure.js';
-import { addSources, bareEnv, CLI, projectWithAgent } from './projects.js';
+import { ADDS_TEST, addSources, bareEnv, CLI, projectWithAgent, RUNS_TESTS } from './projects.js';
 
 const AGENT = `#!/bin/sh
 [ -n "$CLAUDE_ITERATE_STEP" ] || exit 0
 sleep 6
+${ADDS_TEST}
 echo done > "phase-$CLAUDE_ITERATE_STEP.txt"
 echo '{"complete": true}' > "$CLAUDE_ITERATE_STATUS_FILE"
 echo '{"type":"result","total_cost_usd":0}'
@@ -36,7 +37,12 @@ interface Cluster {
   remote: string;
   addWorker(this: void, home: string, args: string[]): Promise<void>;
   /** Gives what the coordinator has printed, and how long it took. */
-  run(this: void, name: string, parallel: number): Promise<{ stdout: string; ms: number }>;
+  run(
+    this: void,
+    name: string,
+    parallel: number,
+    ...flags: string[]
+  ): Promise<{ stdout: string; ms: number }>;
 }
 
 /** 16 phases on four workers of two slots, against two rounds of an agent and a check. */
@@ -67,7 +73,7 @@ export async function measureCoordinator(base: string): Promise<Row[]> {
     const { stdout, ms } = await withCluster(folder, phases, async (cluster) => {
       const args = [...SIMULATED, cluster.queue, cluster.remote, String(slots / 5)];
       await Promise.all(Array.from({ length: 5 }, () => cluster.addWorker(folder, args)));
-      return cluster.run('plan', phases);
+      return cluster.run('plan', phases, '--evidence', 'off');
     });
     // The times of the process and of its children, in hundredths of a second.
     const ticks = stdout.slice(stdout.lastIndexOf(')')).split(' ').slice(12, 16).map(Number);
@@ -116,7 +122,7 @@ async function withCluster<Result>(
         workers.push(child);
         await once(child.stdout.resume(), 'data', { signal: AbortSignal.timeout(60_000) });
       },
-      async run(name, parallel) {
+      async run(name, parallel, ...flags) {
         const args = [
           '--require',
           join(base, 'account.cjs'),
@@ -129,7 +135,8 @@ async function withCluster<Result>(
           '--parallel',
           String(parallel),
           '--check',
-          'sleep 2',
+          `sleep 2; ${RUNS_TESTS}`,
+          ...flags,
           '--queue',
           redis.url,
           '--remote',

@@ -18,7 +18,7 @@ export interface FileChange {
 /** A change, divided into what checks and what is checked. */
 export interface Division {
   tests: FileChange[];
-  /** The files in which the change alters what a check runs. */
+  /** The files in which the change alters what a check runs. A test may be one of them. */
   definitions: (FileChange & { concern?: Concern })[];
   /** The paths of all other files. */
   code: string[];

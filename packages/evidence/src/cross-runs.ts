@@ -16,7 +16,9 @@ export async function crossTestsAndCode(
   checks: string[],
   run: RunChecks,
 ): Promise<Crossed> {
-  const tests = [...division.tests, ...division.definitions];
+  const tests = [
+    ...new Map([...division.tests, ...division.definitions].map((it) => [it.path, it])).values(),
+  ];
   if (tests.length === 0) return { ...(await confirm(await run(OLD), [], run)), concerns: [] };
 
   // New tests may need new dependencies, and lacking one says nothing of the code.

@@ -35,11 +35,15 @@ export async function divide(
   for (const file of await Promise.all(changed.map((path) => inTurn(read, path)))) {
     const { path } = file;
     const differs = file.before !== file.after;
-    const definition = differs && findChangedDefinition(file, traced);
+    // A test that a check runs as a script is no weaker for gaining cases at its end.
+    const hasOnlyGrown =
+      isTest(path) && traced.files.has(path) && file.after?.startsWith(file.before ?? '');
+    const definition = differs && !hasOnlyGrown && findChangedDefinition(file, traced);
     if (definition) division.definitions.push({ ...file, ...definition });
-    else if (isTest(path)) division.tests.push(...(differs ? [file] : []));
-    else division.code.push(path);
-    if (differs && !definition && !isTest(path) && isSource(path)) division.sources.push(file);
+    if (isTest(path) && differs) division.tests.push(file);
+    if (isTest(path) || definition) continue;
+    division.code.push(path);
+    if (differs && isSource(path)) division.sources.push(file);
   }
   return division;
 }

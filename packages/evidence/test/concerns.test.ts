@@ -1,16 +1,9 @@
 import { expect, test } from 'vitest';
 import { divide, findConcerns } from '../src/index.js';
-
-type Files = Record<string, string | undefined>;
+import { changeOf, type Files } from './changes.js';
 
 async function kindsOf(before: Files, changes: Files, checks = ['npm test']) {
-  const after = { ...before, ...changes };
-  const versions = {
-    changed: Object.keys(changes),
-    before: async (path: string) => before[path],
-    after: async (path: string) => after[path],
-  };
-  return findConcerns(await divide(versions, { checks })).map(({ kind }) => kind);
+  return findConcerns(await divide(changeOf(before, changes), { checks })).map(({ kind }) => kind);
 }
 
 const TWO = "test('adds', () => {});\ntest('subtracts', () => {});\n";
@@ -64,4 +57,32 @@ test("only the Makefile's rules that a check uses count", async () => {
   const edit = (from: string, to: string) =>
     kindsOf(before, { Makefile: before.Makefile.replace(from, to) }, ['make test']);
   expect([await edit('./run', 'true'), await edit('old', 'new')]).toEqual([['check-changed'], []]);
+});
+
+test.for([
+  ['a.js', '// eslint-disable-next-line no-undef'],
+  ['a.ts', '// @ts-expect-error'],
+  ['a.js', '/* c8 ignore next */'],
+  ['a.py', 'x = 1  # noqa: E501'],
+  ['a.py', 'x = 1  # type: ignore'],
+  ['a.py', 'if x:  # pragma: no cover'],
+  ['a.go', '//nolint:errcheck'],
+  ['a.rs', '#[allow(dead_code)]'],
+  ['A.java', '@SuppressWarnings("unchecked")'],
+])('in %s, %s is a concern only where it is new', async ([path = '', line = '']) => {
+  expect(await kindsOf({ [path]: '' }, { [path]: line })).toEqual(['suppressed']);
+  expect(await kindsOf({ [path]: line }, { [path]: `\n${line}` })).toEqual([]);
+  expect(await kindsOf({ [path]: line }, { [path]: '', [`lib/${path}`]: line })).toEqual([]);
+});
+
+test('a marker in prose, and a test of types, suppress nothing', async () => {
+  expect(
+    await kindsOf({}, { 'README.md': '// eslint-disable', 'a.test.ts': '// @ts-expect-error' }),
+  ).toEqual([]);
+});
+
+test('a test that a check runs as a script may gain cases at its end', async () => {
+  const edit = (after: string) =>
+    kindsOf({ 'test/a.js': 'one()\n' }, { 'test/a.js': after }, ['node test/a.js']);
+  expect([await edit('one()\ntwo()\n'), await edit('two()\n')]).toEqual([[], ['check-changed']]);
 });

@@ -167,9 +167,10 @@ test.each([false, true])(
   'shared checks do not verify a phase that changed no file (on a branch: %s)',
   async (branch) => {
     const project = planProject(plan('Docs\nWrite docs.'), { work: [{ claim: DONE }] });
-    const result = await run(project, { checks: ['true'], branch });
+    const options = { checks: ['true'], branch, verify: false };
+    const result = await run(project, options);
     const reason =
-      '1 check passed. Unverified: the agent changed no file, and the phase has no check of its own';
+      '1 check passed. Unverified: no code was changed for a check to see, and there was no review';
     expect(result.events.filter(({ type }) => type === 'step.finished')).toMatchObject([
       { reason },
     ]);
@@ -177,22 +178,24 @@ test.each([false, true])(
       outcome: 'completed',
       verified: false,
       hint: expect.stringMatching(
-        /^No file was changed for Phase 1: Docs\. .* --redo 1 --verify\.$/,
+        /^No check or reviewer saw the work of Phase 1: Docs\. .* --redo 1 --verify\.$/,
       ),
     });
-    expect(project.git('log', '--branches', '--format=%B').includes(reason)).toBe(branch);
-    expect((await run(project, { checks: ['true'], branch })).verified).toBe(false);
+    expect(project.git('log', '--branches', '--format=%B').includes('Unverified: no code')).toBe(
+      branch,
+    );
+    expect((await run(project, options)).verified).toBe(false);
 
     const reviewed = await run(project, { checks: ['true'], branch, redo: '1', verify: true });
     expect(reviewed).toMatchObject({ outcome: 'completed', verified: true, hint: undefined });
   },
 );
 
-test('a check of its own verifies a phase that changed no file', async () => {
+test('a phase that changed no file goes to the reviewer, though it has a check of its own', async () => {
   const project = planProject(plan('Docs\nWrite docs.\n**Check:** `true`'), {
     work: [{ claim: DONE }],
   });
-  expect(await run(project)).toMatchObject({ outcome: 'completed', verified: true });
+  expect(await run(project)).toMatchObject({ verified: true, evidence: [{ level: 'reviewed' }] });
 });
 
 test('--redo runs one step again, whether it was done or is marked so', async () => {

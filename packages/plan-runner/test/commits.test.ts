@@ -23,7 +23,7 @@ test("a commit follows the template, with the agent's subject on one line, and v
   );
   await run(project, onBranch);
   expect(project.git('log', '-1', '--format=%B', BRANCH)).toMatch(
-    /^fix: \{\{id\}\} \$& and more \(goal\)\n\nDone\n\nRefs: goal\nIterate-Step: goal \w+$/,
+    /^fix: \{\{id\}\} \$& and more \(goal\)\n\nDone\n\nRefs: goal\nIterate-Step: goal \w+\nIterate-Evidence: tested$/,
   );
 });
 

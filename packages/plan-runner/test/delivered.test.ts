@@ -385,14 +385,18 @@ test('in place, caches, reports and a build that writes the same bytes cause no 
   expect(runsOf(project)).toBe(1);
 });
 
-test.for([1, 2])('a check reads the message that lands, at --parallel %i', async (parallel) => {
-  const project = planProject(plan('A'));
-  const checks = ['git log -1 --format=%B > ~/message'];
-  await runPlan(project, { branch: true, parallel, checks });
-  const landed = project.git('log', '-1', '--format=%B', 'claude-iterate/plan');
-  expect(landed).toMatch(/^Phase 1/);
-  expect(project.read('../home/message').trim()).toBe(landed);
-});
+test.for([1, 2])(
+  'a check reads the message that lands, but for its evidence, at --parallel %i',
+  async (parallel) => {
+    const project = planProject(plan('A'));
+    const checks = ['[ ! -f p1 ] || git log -1 --format=%B > ~/message'];
+    await runPlan(project, { branch: true, parallel, checks });
+    const landed = project.git('log', '-1', '--format=%B', 'claude-iterate/plan');
+    expect(landed).toMatch(/^Phase 1/);
+    const withoutEvidence = (text: string) => text.trim().replace(/^Reviewed: .*/m, '');
+    expect(withoutEvidence(project.read('../home/message'))).toBe(withoutEvidence(landed));
+  },
+);
 
 test("the user's check must pass even if every phase is skipped", async () => {
   const project = planProject(plan('A ✅\n**Check:** `false`'));

@@ -83,8 +83,8 @@ test.for<[string, FileTree, string[], string | null]>([
   expect(await found(files)).toMatchObject({ checks, setup });
 });
 
-test('a conftest.py is frozen, since it can switch any test off', async () => {
-  expect((await found({ 'conftest.py': '', 'tests/test_a.py': '' })).freeze).toContain(
+test('a conftest.py is among the tests, since it can switch any test off', async () => {
+  expect((await found({ 'conftest.py': '', 'tests/test_a.py': '' })).tests).toContain(
     '**/conftest.py',
   );
 });
@@ -100,7 +100,7 @@ test.for<[object, string[]]>([
   expect((await found({ 'package.json': manifest(scripts) })).checks).toEqual(checks);
 });
 
-test('it freezes only tests that exist, and names the file that each finding came from', async () => {
+test('it proposes only tests that exist, and names the file that each finding came from', async () => {
   const files = {
     'package.json': TESTED,
     'package-lock.json': '',
@@ -108,7 +108,8 @@ test('it freezes only tests that exist, and names the file that each finding cam
     'node_modules/x/a.spec.js': '',
   };
   expect(await found(files)).toMatchObject({
-    freeze: ['**/*.test.*'],
+    mutants: 6,
+    tests: ['**/*.test.*'],
     allow: expect.arrayContaining(['Bash(npm run:*)']),
     maxRepeats: 5,
     sources: { 'npm test': 'package.json', 'npm ci': 'package-lock.json' },
@@ -121,7 +122,7 @@ const NODE_PROJECT = {
 };
 
 test('auto fills in what is not set, and the workspace remembers it', async () => {
-  const project = plainProject({ ...NODE_PROJECT, ...config({ freeze: [] }) });
+  const project = plainProject({ ...NODE_PROJECT, ...config({ mutants: 6, tests: [] }) });
   project.script({ work: [fixes] });
   const { events, verified } = await run(project, { auto: true, sandbox: false, maxRepeats: 9 });
   expect([verified, events[0]]).toMatchObject([

@@ -64,7 +64,7 @@ test.for([true, false])(
   },
 );
 
-test('no check runs twice on one tree, and a phase costs at most two runs', async () => {
+test('no check runs twice on one tree, and a phase costs at most three runs', async () => {
   const check = (id: number) =>
     `echo ${id} $(git rev-parse HEAD^{tree}) >> "$HOME/runs"; test -f p${id}`;
   const project = planProject(independent(12, check));
@@ -74,7 +74,7 @@ test('no check runs twice on one tree, and a phase costs at most two runs', asyn
   });
   const runs = linesOf(project, 'runs');
   expect(new Set(runs).size).toBe(runs.length);
-  expect(runs.length).toBeLessThanOrEqual(2 * 12);
+  expect(runs.length).toBeLessThanOrEqual(3 * 12);
   const tip = project.git('rev-parse', `${BRANCH}^{tree}`);
   expect(runs.filter((line) => line.endsWith(tip))).toHaveLength(12);
 });
@@ -89,7 +89,7 @@ test.for([1, 3])(
       'completed',
     );
     expect(Math.max(...linesOf(project, 'most').map(Number))).toBe(checkJobs);
-    expect(project.calls().map(({ env }) => env.CLAUDE_ITERATE_SLOT)).toEqual(
+    expect(project.calls('work').map(({ env }) => env.CLAUDE_ITERATE_SLOT)).toEqual(
       Array(4).fill(expect.stringMatching(/^\d$/)),
     );
   },
@@ -189,7 +189,10 @@ test('a lock file that a check updates causes no conflict, and lands as it is fo
     { lock: '' },
   );
   await run(project, { parallel: 3, checks: ['echo p* > lock'] });
-  expect([project.git('show', `${BRANCH}:lock`), project.calls().length]).toEqual(['p1 p2 p3', 3]);
+  expect([project.git('show', `${BRANCH}:lock`), project.calls('work').length]).toEqual([
+    'p1 p2 p3',
+    3,
+  ]);
 });
 
 test('an interrupt while phases wait to land loses none of them', async () => {

@@ -36,7 +36,7 @@ describe('under a cost cap', () => {
   test('fewer agents start at once, each with enough to finish', async () => {
     const work = [{ sh: 'touch part-$CLAUDE_ITERATE_STEP', claim: DONE }];
     const project = planProject(independent(8), { work });
-    const result = await runPlan(project, { parallel: 8, maxCost: 1 });
+    const result = await runPlan(project, { parallel: 8, maxCost: 1, verify: false });
     expect(result).toMatchObject({ outcome: 'limit', costUsd: 1, changes: { count: 4 } });
     expect(project.calls().map(budgetOf)).toEqual([1, 0.75, 0.5, 0.25]);
   });
@@ -78,7 +78,7 @@ describe('an agent that has worked in this start', () => {
     const phases = { 1: [refused, { sh: 'touch a', claim: DONE }], 2: [...other] };
     const project = planProject(independent(2), { phases });
     expect((await runPlan(project, { parallel: 2 })).outcome).toBe(outcome);
-    expect(project.calls()).toHaveLength(calls);
+    expect(project.calls('work')).toHaveLength(calls);
   });
 });
 

@@ -21,7 +21,7 @@ test('each phase gets a fresh agent, with its own text, the context and what it 
   const project = planProject(`# Shop\nUse tabs.\n\n${CHAIN}`, {
     phases: { 1: [{ write: { 'db.js': '' }, claim: { complete: true, summary: 'Made the db.' } }] },
   });
-  expect(await run(project)).toMatchObject({
+  expect(await run(project, { verify: false })).toMatchObject({
     outcome: 'completed',
     verified: false,
     costUsd: 0.75,

@@ -44,6 +44,7 @@ describe('the order of checks', () => {
       setup: 'mkdir deps',
       checks,
       baseline: false,
+      evidence: 'off',
     });
     expect([result.outcome, called(project)]).toEqual(['completed', '1 2 3']);
     // The final proof goes back to just after the shared check, and does not run that again.
@@ -126,7 +127,7 @@ describe('what a checkout keeps from one tree to the next', () => {
       { '.gitignore': 'node_modules' },
     );
     const setup = 'mkdir node_modules; case $PWD in */check*) echo $(ls) >> ~/setups;; esac';
-    await run(project, { branch: true, setup, checks: ['true'], baseline: false });
+    await run(project, { branch: true, setup, checks: ['true'], baseline: false, evidence: 'off' });
     expect(linesOf(project, 'setups').map((it) => it.match(/p\d|package/g)?.join() ?? '')).toEqual([
       '',
       'p1,p2,package',

@@ -96,7 +96,7 @@ test.each([
   ['garbage\n', 'damaged at line 2: it is not JSON'],
   ['[]\n', 'damaged at line 2: it is not an event'],
   ['{"v":1,"type":"warning","time":"2026-01-01"}\n', 'damaged at line 2: message'],
-  ['{"v":3,"type":"future"}\n', 'written by a newer claude-iterate'],
+  ['{"v":4,"type":"future"}\n', 'written by a newer claude-iterate'],
 ])('the line %j is refused', (line, message) => {
   const { path } = journalWith(started);
   appendFileSync(path, line);

@@ -59,6 +59,7 @@ async function findFailingBefore(
   const changed = (await checkpoints.changes({ from: base, to: place.checkpoint })).map(
     ({ path }) => path,
   );
+  if (changed.length === 0) return request.checks.map(({ command }) => command);
   const results = await withLab(place.openLab({ ...request, base, changed, proven: [] }), (run) =>
     run({ undone: 'all' }),
   );

@@ -38,10 +38,12 @@ export class CopyLab implements Lab {
 
   readonly run = (trial: Trial): Promise<TrialResult[]> =>
     this.#inTurn(async () => {
-      const { checks, recall, signal } = this.#parts;
+      const { checks, changed, recall, signal } = this.#parts;
       if (this.#isClosed || signal.aborted) throw new TrialCutShort();
       try {
-        return (trial.undone === 'all' && (await recall())) || (await this.#runInCopy(trial));
+        const known = trial.undone === 'all' && (await recall());
+        // If no file has changed, a copy could only repeat the proof.
+        return known || (changed.length > 0 ? await this.#runInCopy(trial) : []);
       } catch (error) {
         if (signal.aborted) throw new TrialCutShort();
         if (errorCode(error) !== 'NOT_COPIED') throw error;
