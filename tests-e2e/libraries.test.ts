@@ -89,6 +89,7 @@ test.for([
   ['status', 'tasks.md 1'],
   ['workspace', 'hasInstructions: true'],
   ['backlog', '- [x] Add a login'],
+  ['evidence', 'killed: true'],
   ['git', "path: 'hello.txt', added: 1"],
   ['sandbox', "path: 'hello.txt', added: 1"],
   ['agent', 'finished 0.25 It adds.'],

@@ -62,6 +62,44 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     expect(await first.locator('tr.removed').innerText()).toContain('wrong');
   });
 
+  test('unverified steps come first and stay among what went wrong, and a survivor marks its line', async () => {
+    const project = gitProject({
+      'PLAN.md':
+        '## Phase 1: Code\n\n## Phase 2: Move\n\n## Phase 3: Seen\n**Check:** `test -f seen`\n',
+    });
+    const code = 'const a = 1;\n';
+    const phases = {
+      1: [{ write: { 'a.js': code, 'test/a.sh': 'test -f a.js' }, claim: complete }],
+      2: [{ write: { 'a.js': `// Moved\n${code}` }, claim: complete }],
+      3: [{ write: { seen: '' }, claim: complete }],
+    };
+    project.script({ phases });
+    await cli(
+      project,
+      'plan',
+      'run',
+      '--no-verify',
+      '--mutants',
+      '1',
+      '--check',
+      'cat test/* | sh -e',
+    );
+    const page = await openPage(await reportOf(project, 'plan'));
+    expect(await page.getByLabel('Evidence').innerText()).toMatch(
+      /^Phase 2: Move. Unverified[^]*Phase 1: Code. Tested/,
+    );
+    expect(await page.locator('#change tr:has(+ tr.mutant)').innerText()).toMatch(
+      /2\s+\+\s+const a = 1;/,
+    );
+    expect(await page.locator('#change tr.mutant').innerText()).toContain('1 becomes 2');
+    await page.getByLabel('Only what went wrong').check();
+    expect((await page.locator('.attempts').innerText()).match(/Phase \d/g)).toEqual([
+      'Phase 2',
+      'Phase 1',
+      'Phase 1',
+    ]);
+  });
+
   test('a plan shows its parallel work and its graph, by keyboard and at phone width', async () => {
     const project = gitProject({ 'PLAN.md': PLAN });
     const phase = (file: string) => [

@@ -48,6 +48,40 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     expect(project.git('ls-remote', remote)).toBe('');
   });
 
+  test('cross runs and mutants are made on the worker, and only a stub is reviewed', async () => {
+    const { project, flags, addWorker, events } = await startCluster({ 'PLAN.md': planOf(2) });
+    const claim = { complete: true };
+    const tests = (text: string) => ({ write: { 'a.js': 'a = 1;', 'test/a.sh': text }, claim });
+    const phases = {
+      1: [tests('test -f a.js'), tests('grep "a = 1" a.js')],
+      2: [{ write: { 'b.js': '// TODO' }, claim }],
+    };
+    const { machine } = await addWorker('one', { phases });
+    await cli(
+      project,
+      'plan',
+      'run',
+      '--independent',
+      '--check',
+      'cat test/* | sh -e',
+      '--mutants',
+      '1',
+      ...flags,
+    );
+
+    expect(events().at(-1)).toMatchObject({
+      verified: true,
+      evidence: [{ level: 'tested', mutants: [{ killed: true }] }, { level: 'reviewed' }],
+    });
+    expect(
+      machine
+        .calls()
+        .map(({ role, step }) => role + step)
+        .sort(),
+    ).toEqual(['review2', 'work1', 'work1', 'work2']);
+    expect(events().filter(({ type }) => type === 'evidence.found')).toHaveLength(3);
+  });
+
   test("the real client works on a worker, with that worker's sign-in", async () => {
     const { project, flags, addWorker } = await startCluster();
     const pass = {

@@ -33,10 +33,10 @@ test.for([
     mutants.map(({ change }) => change).filter((it) => !it.endsWith('returns nothing')),
   ).toEqual([
     expect.stringMatching(/a < b\)?` is negated$/),
-    '`<` becomes `>=`',
+    '`<` becomes `>=` in `a < b`',
     expect.stringMatching(/^`save\(a\);?` is deleted$/),
-    '`+` becomes `-`',
-    '`1` becomes `2`',
+    '`+` becomes `-` in `a + 1`',
+    '`1` becomes `2` in `a + 1`',
   ]);
   expect(mutants.at(-1)?.text).toBe(after?.replace('a + 1', 'a + 2'));
   const grammar = LANGUAGES.find(({ file }) => file.test(path))?.grammar ?? '';
@@ -80,8 +80,8 @@ test('wording is mutated only if there is nothing else', async () => {
   const changes = async (after: string) =>
     (await chooseMutants([{ path: 'a.js', after }], 6)).map(({ change }) => change);
   expect([await changes("x = 'a';"), await changes("x = 'a'; y = true;")]).toEqual([
-    ["`'a'` becomes `'Xa'`"],
-    ['`true` becomes `false`'],
+    ["`'a'` becomes `'Xa'` in `x = 'a'`"],
+    ['`true` becomes `false` in `y = true`'],
   ]);
 });
 
@@ -114,7 +114,7 @@ test('a mutant that hangs is killed, under a limit drawn from the time of the ch
     6,
   );
   expect(found.mutants).toContainEqual(
-    expect.objectContaining({ change: '`-=` becomes `+=`', killed: true }),
+    expect.objectContaining({ change: '`-=` becomes `+=` in `a -= 1`', killed: true }),
   );
   expect(found.trials.at(-1)?.limits).toEqual(new Map([['npm test', 8000]]));
 });

@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
-import type { Script, TempProject, Turn } from '@ci/testkit';
-import { gitProject, plainProject } from '@ci/testkit';
+import { gitProject, plainProject, type Script, type TempProject, type Turn } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { judgeCommits } from '../src/index.js';
 import { config, DONE, open, prompts, roles, run as runGoal } from './goal.js';

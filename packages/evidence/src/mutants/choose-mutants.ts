@@ -45,10 +45,10 @@ export async function chooseMutants(sources: FileChange[], most: number): Promis
   return hunks
     .flat()
     .filter((it) => chosen.includes(it))
-    .map(({ path, line, change, original, start, end, replacement }) => ({
+    .map(({ path, line, change, around, original, start, end, replacement }) => ({
       path,
       line,
-      change,
+      change: around ? `${change} in ${around}` : change,
       text: original.slice(0, start) + replacement + original.slice(end),
     }));
 }

@@ -9,6 +9,8 @@ export interface Fault {
   replacement: string;
   /** The fault, as text for people. */
   change: string;
+  /** The expression around a single token, which tells it from others on its line. */
+  around?: string;
   /** Whether only the text of a literal changes. Much of that is wording, which no test should hold. */
   isWording?: boolean;
 }
@@ -106,13 +108,15 @@ function literalFaultsOf(node: SyntaxNode): Fault[] {
   return [{ ...replace(node, node.text.replace(/"{3}|'{3}|["'`]/, '$&X')), isWording: true }];
 }
 
-function replace(
-  node: SyntaxNode,
-  replacement: string,
-  change = `${show(node.text)} becomes ${show(replacement)}`,
-): Fault {
-  const { startIndex: start, endIndex: end, startPosition } = node;
-  return { line: startPosition.row + 1, start, end, replacement, change };
+function replace(node: SyntaxNode, replacement: string, change?: string): Fault {
+  const { startIndex: start, endIndex: end, startPosition, parent } = node;
+  const fault = { line: startPosition.row + 1, start, end, replacement };
+  if (change) return { ...fault, change };
+  const around =
+    parent && parent.text !== node.text && parent.text.length <= MAX_SHOWN_LENGTH
+      ? show(parent.text)
+      : undefined;
+  return { ...fault, change: `${show(node.text)} becomes ${show(replacement)}`, around };
 }
 
 function isMessage(node: SyntaxNode): boolean {

@@ -12,6 +12,7 @@ import {
   needsReview,
 } from '../model/proof.js';
 import { FileWatch } from '../protection/file-watch.js';
+import { writeOriginals } from '../protection/originals.js';
 import type { Attempt, Tools } from './attempt.js';
 import { checkOldTree, findStillMissing, takeBaseline } from './baseline.js';
 import { runChecks } from './checks.js';
@@ -120,6 +121,9 @@ async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | un
     await place.snapshot(`Before the checks of ${spec.step.id}`);
     return spec.resume.work;
   }
+  const { frozenEdits = [] } = spec.past;
+  if (place.protectedFolder && spec.base)
+    await writeOriginals(frozenEdits, place.protectedFolder, { checkpoint: spec.base });
   const work = await doWork(attempt);
   if (work) await io.onInspection(await watch.inspect());
   return work;

@@ -1,11 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Division, divide, findConcerns, gatherEvidence, type RunChecks } from '@ci/evidence';
+import {
+  type Change,
+  type Division,
+  divide,
+  findConcerns,
+  gatherEvidence,
+  type RunChecks,
+} from '@ci/evidence';
 import { findFailingWithout } from '@ci/evidence/internal';
 import { digestText } from '@ci/files';
 import type { CheckResult, Concern, Violation, Work } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import { asList, type Check, isVisible, visibleCommands, withTimeLimit } from '../model/check.js';
-import { type Lab, type Versions, withLab } from '../model/place.js';
+import { type Lab, withLab } from '../model/place.js';
 import { wantsEvidence } from '../model/proof.js';
 import { writeOriginals } from '../protection/originals.js';
 import { matcherOfAny } from '../protection/protected-files.js';
@@ -18,7 +25,7 @@ export class StepEvidence {
   readonly #attempt: Attempt;
   readonly #work: Work;
   readonly #labs: Lab[] = [];
-  #reading: { tree: string; read: Promise<{ change: Versions; division: Division }> } | undefined;
+  #reading: { tree: string; read: Promise<{ change: Change; division: Division }> } | undefined;
   #gathering: Promise<Gathered | undefined> | undefined;
   #concerns: Concern[];
 
@@ -50,13 +57,13 @@ export class StepEvidence {
 
   /** The existing tests that the work has changed, if they are frozen because the shared checks fail without it. */
   async findFrozenEdits(): Promise<Violation[]> {
-    const { spec, io, place } = this.#attempt;
+    const { spec, io } = this.#attempt;
     const { step, past, checks } = spec;
     const mayBeFrozen = spec.settings.freezesFailingTests && !spec.wereChecksPassing;
     const shared = checks.filter(
       (it) => isVisible(it) && !step.policy.ownChecks?.includes(it.command),
     );
-    const { change, division } = await this.#read();
+    const { division } = await this.#read();
     const edited =
       mayBeFrozen && shared.length > 0
         ? division.tests.filter(({ before }) => before !== undefined)
@@ -160,9 +167,9 @@ export class StepEvidence {
     return withLab(lab, body);
   }
 
-  #read(): Promise<{ change: Versions; division: Division }> {
+  #read(): Promise<{ change: Change; division: Division }> {
     const { spec, place } = this.#attempt;
-    const read = async (): Promise<{ change: Versions; division: Division }> => {
+    const read = async (): Promise<{ change: Change; division: Division }> => {
       const all = await place.readVersions(spec, this.#work);
       const change = {
         ...all,

@@ -82,7 +82,7 @@ interface BasePlace {
   findConflicts?(files: string[]): Promise<string[]>;
 
   /** The files that the step has changed, and a way to read any file with and without its work. */
-  readVersions(spec: AttemptSpec, work: Work): Promise<Versions>;
+  readVersions(spec: AttemptSpec, work: Work): Promise<Change>;
   /** All that the step has changed, for its reviewer. */
   readChanges(spec: AttemptSpec, work: Work): Promise<StepChanges>;
 }
@@ -160,9 +160,4 @@ export async function withLab<Result>(
   } finally {
     await lab.close();
   }
-}
-
-/** A step's change, and the checkpoint that it began from, if its place takes any. */
-export interface Versions extends Change {
-  from?: string;
 }

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Change } from '@ci/evidence';
 import { PRIVATE, realPath, statIfPresent, writeAtomic } from '@ci/files';
 import { type Delivery, mountOf, sourceOf } from '@ci/sandbox/internal';
 import { formatPatch, structuredPatch } from 'diff';
-import type { Versions } from '../model/place.js';
+import type {} from '../model/place.js';
 import type { PipelineStep } from './compile-steps.js';
 
 const MAX_COMPARED_BYTES = 512 * 1024;
@@ -42,7 +43,7 @@ export function patchOf({ root, definition }: PipelineStep, path: string): strin
 }
 
 /** Reads the files of a step's mounts: `before` from the mounts' sources, and `after` from the step folder. */
-export function versionsOf({ root, definition }: PipelineStep, changed: string[]): Versions {
+export function versionsOf({ root, definition }: PipelineStep, changed: string[]): Change {
   const read = (path: string): string | undefined =>
     existsSync(path) ? readIfText(path) : undefined;
   return {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { markVariable, type Wrapper } from '@ci/agent/internal';
+import type { Change } from '@ci/evidence';
 import {
   digestFile,
   digestText,
@@ -20,7 +21,7 @@ import {
 import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Check, Command } from '../model/check.js';
-import type { CheckedInRoot, Findings, Place, StepChanges, Versions } from '../model/place.js';
+import type { CheckedInRoot, Findings, Place, StepChanges } from '../model/place.js';
 import { compareStamps } from '../model/settle.js';
 import type { Activity } from '../model/time-account.js';
 import type { Shell } from '../places/shell.js';
@@ -172,7 +173,7 @@ export class FolderPlace implements CheckedInRoot {
     return problem && `in its checks, ${problem}`;
   }
 
-  async readVersions(): Promise<Versions> {
+  async readVersions(): Promise<Change> {
     return versionsOf(this.step, this.harvest?.files ?? []);
   }
 

@@ -5,7 +5,7 @@ import type { Span } from '@ci/git';
 import type { Checkpoints } from '@ci/git/internal';
 import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
-import type { Findings, Patch, StepChanges, Versions } from '../model/place.js';
+import type { Findings, Patch, StepChanges } from '../model/place.js';
 
 // Helpers shared by the two places that take checkpoints: the project and a worktree.
 
@@ -42,7 +42,7 @@ export async function patchBetween(checkpoints: Checkpoints, span: Span): Promis
 }
 
 /** If the span has `paths`, they all count as changed, even a file that has been restored since. */
-export async function versionsBetween(checkpoints: Checkpoints, span: Span): Promise<Versions> {
+export async function versionsBetween(checkpoints: Checkpoints, span: Span): Promise<Change> {
   const readerAt = (checkpoint: string): Change['before'] => {
     const texts = new Map<string, Promise<string | undefined>>();
     return (path) => {
@@ -53,7 +53,7 @@ export async function versionsBetween(checkpoints: Checkpoints, span: Span): Pro
     };
   };
   const changed = span.paths ?? (await checkpoints.changes(span)).map(({ path }) => path);
-  return { from: span.from, changed, before: readerAt(span.from), after: readerAt(span.to) };
+  return { changed, before: readerAt(span.from), after: readerAt(span.to) };
 }
 
 /** The workspace files that no agent may edit. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Change } from '@ci/evidence';
 import { ProjectFiles, stampIgnoredFiles } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
@@ -14,7 +15,6 @@ import type {
   Place,
   ProtectedFolder,
   StepChanges,
-  Versions,
 } from '../model/place.js';
 import { compareStamps, type FileChange } from '../model/settle.js';
 import {
@@ -183,7 +183,7 @@ export class ProjectPlace implements CheckedInRoot {
       .map(({ check, result }) => ({ check, result: { ...result, tree: this.tree } }));
   }
 
-  async readVersions({ base, past }: AttemptSpec, work: Work): Promise<Versions> {
+  async readVersions({ base, past }: AttemptSpec, work: Work): Promise<Change> {
     const { checkpoints } = this.#files;
     const from = base ?? this.#begun?.checkpoint ?? checkpoints.opening;
     const touched = listTouched(past, work);

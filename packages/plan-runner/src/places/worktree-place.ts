@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Change } from '@ci/evidence';
 import {
   type Dependencies,
   findIgnoredWork,
@@ -23,7 +24,6 @@ import type {
   Place,
   ProtectedFolder,
   StepChanges,
-  Versions,
 } from '../model/place.js';
 import { openCheckoutLab } from './checkout-lab.js';
 import {
@@ -224,7 +224,7 @@ export class WorktreePlace implements CheckedApart {
     return findUnresolved(this.protectedFolder, files, this.files.base);
   }
 
-  readVersions({ base = this.files.base }: AttemptSpec): Promise<Versions> {
+  readVersions({ base = this.files.base }: AttemptSpec): Promise<Change> {
     return versionsBetween(this.files.checkpoints, { from: base, to: this.checkpoint });
   }
 
