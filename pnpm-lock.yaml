@@ -81,9 +81,6 @@ importers:
       '@ci/backlog':
         specifier: workspace:^
         version: link:../../packages/backlog
-      '@ci/evidence':
-        specifier: workspace:^
-        version: link:../../packages/evidence
       '@ci/files':
         specifier: workspace:^
         version: link:../../packages/files

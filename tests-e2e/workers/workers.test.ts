@@ -57,19 +57,9 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       2: [{ write: { 'b.js': '// TODO' }, claim }],
     };
     const { machine } = await addWorker('one', { phases });
-    await cli(
-      project,
-      'plan',
-      'run',
-      '--independent',
-      '--check',
-      'cat test/* | sh -e',
-      '--mutants',
-      '1',
-      ...flags,
-    );
+    await cli(project, ...PLAN, '--check', 'cat test/* | sh -e', '--mutants', '1', ...flags);
 
-    expect(events().at(-1)).toMatchObject({
+    expect(events('plan').at(-1)).toMatchObject({
       verified: true,
       evidence: [{ level: 'tested', mutants: [{ killed: true }] }, { level: 'reviewed' }],
     });
@@ -79,7 +69,7 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
         .map(({ role, step }) => role + step)
         .sort(),
     ).toEqual(['review2', 'work1', 'work1', 'work2']);
-    expect(events().filter(({ type }) => type === 'evidence.found')).toHaveLength(3);
+    expect(events('plan').filter(({ type }) => type === 'evidence.found')).toHaveLength(3);
   });
 
   test("the real client works on a worker, with that worker's sign-in", async () => {

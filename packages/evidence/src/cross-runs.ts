@@ -2,12 +2,14 @@ import { basename } from 'node:path';
 import { type Concern, type Evidence, listSome } from '@ci/schema';
 import type { Division, FileChange } from './change.js';
 import { isManifest } from './file-kinds.js';
-import { NEW, OLD, type RunChecks, type TrialResult } from './trial.js';
+import { hasClashed, isLintFailure, NEW, OLD, type RunChecks, type TrialResult } from './trial.js';
 
 /** What the two cross runs have shown. */
 export interface Crossed extends Pick<Evidence, 'seenBy' | 'concerns'> {
   /** Whether a check failed for a reason that says nothing of the work. */
   isInconclusive: boolean;
+  /** Whether all that saw the work was a linter. */
+  isOnlyLint?: boolean;
 }
 
 /** Runs the new tests on the old code, and the old tests on the new code. */
@@ -38,18 +40,14 @@ export async function crossTestsAndCode(
 }
 
 /** The checks that fail without the work, tests and all, and pass with it. */
-export async function findFailingWithout(run: RunChecks): Promise<string[]> {
-  return (await confirm(await run(OLD), [], run)).seenBy;
+export async function findFailingWithout(run: RunChecks): Promise<Omit<Crossed, 'concerns'>> {
+  return confirm(await run(OLD), [], run);
 }
 
 /** Whether a check ran to its end and failed. */
-export function isFailingTrial({
-  passed,
-  hasTimedOut,
-  hasFailedSetup,
-  missing,
-}: TrialResult): boolean {
-  return !passed && !hasTimedOut && !hasFailedSetup && (!missing || missing === 'file');
+function isFailingTrial(result: TrialResult): boolean {
+  const { passed, hasTimedOut, hasFailedSetup, missing = 'file' } = result;
+  return !passed && !hasTimedOut && !hasFailedSetup && missing === 'file' && !hasClashed(result);
 }
 
 /**
@@ -68,6 +66,7 @@ async function confirm(
   if (confirmed.length === 0 && failures.length > 0) confirmed = confirmedBy(await run(NEW));
   return {
     seenBy: confirmed.map(({ command }) => command),
+    isOnlyLint: confirmed.length > 0 && confirmed.every(isLintFailure),
     isInconclusive: confirmed.length === 0 && results.some(({ passed }) => !passed),
   };
 }

@@ -20,7 +20,7 @@ export function isSource(path: string): boolean {
 }
 
 export function isProse(path: string): boolean {
-  return PROSE.test(path) && !isManifest(path);
+  return PROSE.test(path);
 }
 
 /** Whether a package manager learns from that file what to install. */

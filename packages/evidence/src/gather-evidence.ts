@@ -1,8 +1,8 @@
 import type { Concern, Evidence, Mutant } from '@ci/schema';
 import type { Division, FileChange } from './change.js';
 import { type Crossed, crossTestsAndCode } from './cross-runs.js';
-import { isProse, splitAtTests } from './file-kinds.js';
-import type { RunChecks, Trial, TrialResult } from './trial.js';
+import { isManifest, isProse, splitAtTests } from './file-kinds.js';
+import { isLinter, type RunChecks, type Trial, type TrialResult } from './trial.js';
 
 /** A change whose checks pass, and a way to run those checks on other files. */
 export interface EvidenceRequest {
@@ -39,9 +39,11 @@ export async function gatherEvidence({
   const seenBy = hasInlineTests && survivors.length === 0 ? killers : crossed.seenBy;
   function findDoubt(): Evidence['doubt'] {
     if (hasInlineTests) return 'inline-tests';
-    if (seenBy.length > 0) return undefined;
+    // Mending a linter's old complaint is often a chore on the side, and says nothing of the task.
+    if (seenBy.length > 0)
+      return crossed.isOnlyLint && !checks.every(isLinter) ? 'only-linters' : undefined;
     if (crossed.isInconclusive) return 'inconclusive';
-    return code.every(isProse) ? 'no-code' : 'unseen';
+    return code.every((it) => isProse(it) || isManifest(it)) ? 'no-code' : 'unseen';
   }
   return {
     seenBy,

@@ -25,3 +25,23 @@ export type RunChecks = (trial: Trial) => Promise<TrialResult[]>;
 
 export const OLD: Trial = { undone: 'all' };
 export const NEW: Trial = { undone: [] };
+
+const LINTER = /\b(\w*lint\w*|format|\w*fmt|prettier|biome|ruff|black|flake8|clippy|vet)\b/;
+const LINTER_OUTPUT = /^✖ \d+ problems? \([1-9]|^ESLint: \d|Code style issues found/m;
+const CLASH =
+  /EADDRINUSE|address already in use|port is already (allocated|in use)|database is locked/i;
+
+/** Whether a check is of form alone, as far as its name tells. */
+export function isLinter(command: string): boolean {
+  return LINTER.test(command) && !/test|spec|build|[;&|]/.test(command);
+}
+
+/** Whether a check has failed over form alone, as when `npm test` begins with a linter. */
+export function isLintFailure({ command, output }: TrialResult): boolean {
+  return isLinter(command) || LINTER_OUTPUT.test(output);
+}
+
+/** Whether a check seems to have met another run of the checks. */
+export function hasClashed({ output }: TrialResult): boolean {
+  return CLASH.test(output);
+}

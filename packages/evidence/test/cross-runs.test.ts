@@ -22,6 +22,11 @@ test.for<[string, Files, { doubt?: string; kinds: string[] }]>([
     { doubt: 'unseen', kinds: [] },
   ],
   ['only a test', { 'new.test.js': ADD_TEST }, { doubt: 'no-code', kinds: [] }],
+  [
+    'only a manifest, with a test',
+    { 'package.json': '{}', 'new.test.js': ADD_TEST },
+    { doubt: 'no-code', kinds: [] },
+  ],
   ['only prose', { 'README.md': 'Adds.' }, { doubt: 'no-code', kinds: [] }],
   [
     'a bug with its test loosened',
@@ -48,17 +53,19 @@ test('if no test changed, the old tree is the only run, and it sees a fix', asyn
   expect(found).toMatchObject({ seenBy: ['npm test'], trials: [{ undone: 'all' }] });
 });
 
-test.for([{ hasTimedOut: true }, { hasFailedSetup: true }, { missing: 'command' }])(
-  'a failure with %j is no evidence',
-  async (how) => {
-    const found = await gather(
-      PROJECT,
-      { 'lib.js': ADD + HALF },
-      { check: (it) => it['lib.js'] !== ADD || how },
-    );
-    expect(found).toMatchObject({ seenBy: [], doubt: 'inconclusive' });
-  },
-);
+test.for([
+  { hasTimedOut: true },
+  { hasFailedSetup: true },
+  { missing: 'command' },
+  { output: 'listen EADDRINUSE' },
+])('a failure with %j is no evidence', async (how) => {
+  const found = await gather(
+    PROJECT,
+    { 'lib.js': ADD + HALF },
+    { check: (it) => it['lib.js'] !== ADD || how },
+  );
+  expect(found).toMatchObject({ seenBy: [], doubt: 'inconclusive' });
+});
 
 test.for([{}, { 'lib.test.js': ADD_TEST + HALF_TEST }])(
   'a check that fails in any copy is no evidence, and no concern: %j',
@@ -104,6 +111,8 @@ test.for([
   ['npm test', 'package.json', '{"scripts": {"test": "true"}}'],
   ['make test', 'Makefile', 'test:\n\ttrue\n'],
   ['sh verify.sh', 'verify.sh', 'true'],
+  ['bash verify.sh test', 'verify.sh', 'true'],
+  ['bash -eo pipefail verify.sh', 'verify.sh', 'true'],
 ])('the work cannot be seen by writing what `%s` runs', async ([command = '', path = '', text]) => {
   const found = await gather(
     {},
@@ -146,4 +155,19 @@ test('tests are known by their usual names, and by those that the caller adds', 
     isTest: (it) => it.startsWith('qa/'),
   });
   expect([division.tests.map(({ path }) => path), division.code]).toEqual([tests, code]);
+});
+
+test('mending what a linter disliked leaves the work in doubt', async () => {
+  const checks = { 'npm run lint': (it: Files) => it['lib.js'] !== ADD, 'npm test': runsScripts };
+  expect((await gather(PROJECT, { 'lib.js': `${ADD}// TODO` }, checks)).doubt).toBe('only-linters');
+});
+
+test('a helper of the script that a check runs is no code', async () => {
+  const checks = { 'node scripts/run.js': (it: Files) => it['scripts/list.js'] === '' };
+  const found = await gather(
+    { 'scripts/list.js': 'all' },
+    { 'scripts/list.js': '', 'lib.js': '// TODO' },
+    checks,
+  );
+  expect([found.doubt, found.kinds]).toEqual(['unseen', ['test-changed']]);
 });

@@ -56,3 +56,10 @@ export function relocateDependencies(folder: string, from: string, to: string): 
 function isPythonEnvironment(path: string): boolean {
   return existsSync(join(path, 'pyvenv.cfg'));
 }
+
+/** Whether what git ignores at that absolute path is a folder that builds write to. */
+export function isOutputFolder(path: string): boolean {
+  return (
+    lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true && !isDependencyFolder(path)
+  );
+}

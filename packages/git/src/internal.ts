@@ -4,7 +4,7 @@ export { Branch } from './branch.js';
 export { Checkpoints } from './checkpoints.js';
 export { COMMIT_HOOKS } from './commit-hooks.js';
 export { Dependencies } from './dependencies.js';
-export { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
+export { isDependencyFolder, isOutputFolder, relocateDependencies } from './dependency-folders.js';
 export { migrateWorktree } from './format-1-worktree.js';
 export { ask, FETCH, fromLatin1, type Git, gitIn, gitVersion } from './git.js';
 export { stampIgnoredFiles } from './ignored-changes.js';

@@ -44,10 +44,14 @@ describe.for([
     expect(runsOf(project).filter((it) => it === project.root).length).toBeLessThanOrEqual(1);
   });
 
-  test('a fix of a failing check is seen by the baseline, at no further cost', async () => {
+  test('a fix of a failing check is seen on the old tree', async () => {
     const project = library({ work: [writes({ 'lib.js': ADD })] }, { 'lib.js': '' });
     expect((await run(project, options)).evidence).toMatchObject([{ level: 'tested' }]);
-    expect([roles(project), runsOf(project).length]).toEqual([['work'], 2]);
+    // A baseline that ran beside the agent may have clashed with it, so its failure is confirmed.
+    expect([roles(project), runsOf(project).length]).toEqual([
+      ['work'],
+      'branch' in place || 'parallel' in place ? 3 : 2,
+    ]);
   });
 
   test('a stub goes to the reviewer, who is told that no check sees it', async () => {
@@ -133,6 +137,23 @@ describe.for([
     expect(promptsOf(project, '2')[0]).toContain('passed before this phase was begun');
   });
 
+  test('a phase that is done again does not live on its first evidence', async () => {
+    const project = library({ work: [honest, writes({ 'lib.js': `${ADD + SIGN}// TODO` })] });
+    await run(project, options);
+    expect((await run(project, { ...options, redo: '1' })).evidence).toMatchObject([
+      { level: 'reviewed' },
+    ]);
+  });
+
+  test('a build that leaves the output of new files does not hide the old code', async () => {
+    const work = [writes({ 'src/new': '', 'test/new.sh': 'test -f dist/new' })];
+    const project = library({ work }, { '.gitignore': 'dist', 'src/old': '' });
+    const checks = ['mkdir -p dist; cp src/* dist; cat test/*.sh | sh -e'];
+    expect((await run(project, { ...place, checks, evidence: 'require' })).evidence).toMatchObject([
+      { level: 'tested' },
+    ]);
+  });
+
   test('--auto accepts a new case in a test file, unless the checks failed before', async () => {
     const auto = { ...options, auto: true, sandbox: false, mutants: 0 };
     expect((await run(library({ work: [honest] }), auto)).outcome).toBe('completed');
@@ -198,6 +219,24 @@ test('a stub is not seen by a shared check that another phase has mended', async
   ]);
 });
 
+test('nor by a check of its own that another phase has too', async () => {
+  const own = (title: string) => `${title}\n**Check:** \`test -f p1\``;
+  const waits = { sh: `${untilLanded('1')}; echo TODO > stub.js`, claim: DONE };
+  const project = planProject(plan(own('A'), own('B'), own('C')), {
+    phases: { 2: [waits], 3: [waits] },
+  });
+  const { evidence } = await run(project, { parallel: 3, independent: true, verify: false });
+  expect(evidence?.filter(({ level }) => level === 'tested')).toMatchObject([{ step: '1' }]);
+});
+
+test.for([
+  ['that it has mended itself', 'test -f formatted || { touch formatted; false; }', stub],
+  ['for the lack of an ignored file', 'test -f .env', { ...stub, sh: 'touch .env' }],
+] as const)("in place, a check's failure %s is no evidence", async ([, check, turn]) => {
+  const project = library({ work: [turn] }, { '.gitignore': '.env' });
+  expect((await run(project, { checks: [check] })).evidence).toMatchObject([{ level: 'reviewed' }]);
+});
+
 test("on a branch, a phase's old tree is checked while its agent works", async () => {
   const own = (id: number) => `P${id}\n**Check:** \`touch ~/checked-${id}; test -f p${id}\``;
   const waits = { sh: 'until [ -f ~/checked-2 ]; do sleep 0.02; done; touch p2', claim: DONE };
@@ -249,6 +288,15 @@ test('a run that is stopped during its cross runs carries on without another age
     true,
     ['work'],
   ]);
+});
+
+test('under --auto, a test that a linter dislikes may be mended, and goes to the reviewer', async () => {
+  const project = library({ work: [writes({ 'test/lib.js': '' })] });
+  const checks = ['[ ! -s test/lib.js ] || { echo "✖ 1 problem (1 error, 0 warnings)"; false; }'];
+  expect(await run(project, { checks, auto: true, sandbox: false })).toMatchObject({
+    verified: true,
+    evidence: [{ level: 'reviewed' }],
+  });
 });
 
 test('the tests stay frozen when a run under --auto is started again without it', async () => {

@@ -14,10 +14,13 @@ export const evidenceSchema = z.lazy(() =>
     seenBy: z.array(text),
     /**
      * Why the checks are not enough. They pass without the work (`unseen`); only tests or documents
-     * changed (`no-code`); tests and code share a file (`inline-tests`); or a check failed in a way
+     * changed (`no-code`); tests and code share a file (`inline-tests`); the tests pass without the work, and
+     * only a linter does not (`only-linters`); or a check failed in a way
      * that says nothing of the work (`inconclusive`).
      */
-    doubt: z.optional(z.enum(['unseen', 'no-code', 'inline-tests', 'inconclusive'])),
+    doubt: z.optional(
+      z.enum(['unseen', 'no-code', 'inline-tests', 'only-linters', 'inconclusive']),
+    ),
     hasChangedTests: z.boolean(),
     mutants: z.array(mutantSchema),
     /** The concerns that running the checks has raised. */

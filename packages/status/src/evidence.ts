@@ -15,6 +15,7 @@ const DOUBTS: Record<NonNullable<Evidence['doubt']>, string> = {
   unseen: 'no check fails without the work',
   'no-code': 'no code was changed for a check to see',
   'inline-tests': 'tests and code share a file, so they cannot be run against each other',
+  'only-linters': 'only a linter fails without the work',
   inconclusive: 'without the work, the checks could not run to a result that counts',
 };
 
@@ -51,11 +52,10 @@ export function levelOf(
   return evidence?.seenBy.length ? 'tested' : isReviewed ? 'reviewed' : 'none';
 }
 
-/** The level of a step that has just been proven. What it landed unseen before is still unseen by any check. */
+/** The level of a step that has just been proven. If it was done unverified before, only a review covers that work. */
 export function levelAfterProof(step: StepState): EvidenceLevel {
-  const hasLandedUnseen = step.landed && step.level === 'none';
   return levelOf(
-    hasLandedUnseen ? undefined : currentEvidence(step),
+    step.level === 'none' ? undefined : currentEvidence(step),
     step.verdict?.verdict === 'pass',
   );
 }

@@ -1,6 +1,6 @@
 import { type EventOf, isCrash, type JournalEvent, type StepOutline } from '@ci/schema';
-import { afterEvidence, levelAfterProof } from './evidence.js';
-import { withConcernsLanded } from './fold-findings.js';
+import { afterEvidence, isSeen, levelAfterProof } from './evidence.js';
+import { hasOpenConcerns, withConcernsLanded } from './fold-findings.js';
 import type { StepState } from './run-state.js';
 import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';
 
@@ -48,6 +48,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'pending',
         digest: event.digest,
+        level: step.level && (isSeen(step) && !hasOpenConcerns(step) ? step.level : 'none'),
+        old: step.status === 'completed' ? undefined : step.old,
         verdict: undefined,
         review: undefined,
         doneAt: undefined,
@@ -62,7 +64,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'baseline.started':
       return event.checkpoint ? { ...step, status: 'running' } : step;
     case 'step.placed':
-      return { ...step, stage: undefined, firstCheckpoint: undefined, touched: [] };
+      return { ...step, stage: undefined, firstCheckpoint: undefined, old: undefined, touched: [] };
     case 'step.queued':
       return { ...step, status: 'running', queued: event.stage };
     case 'step.merging':
@@ -96,6 +98,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         begunAt: step.begunAt ?? event.time,
         hasUnreadNote: step.job?.lacksNote ?? false,
         firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
+        old: step.old ?? { checkpoint: event.checkpoint, at: event.time },
         checkpoint: event.checkpoint,
         review: undefined,
         verdict: step.verdict?.verdict === 'fail' ? step.verdict : undefined,
@@ -167,6 +170,10 @@ export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>):
     results: [],
     concerns: keys || to === 0 ? undefined : step.concerns,
     evidence: undefined,
+    level: undefined,
+    old: step.firstCheckpoint
+      ? { checkpoint: step.firstCheckpoint, at: step.begunAt ?? '' }
+      : undefined,
     frozenEdits: undefined,
     verdict: undefined,
     history,

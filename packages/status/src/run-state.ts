@@ -167,6 +167,8 @@ export interface StepState extends StepOutline {
   landedConcerns?: { concerns: Concern[]; isReviewed: boolean };
   /** What the checks said of the latest work that passed them, and the attempt that did it. */
   evidence?: Evidence & { attempt: number; digest: string };
+  /** The checkpoint and the time at which the first agent began since the step was last done. */
+  old?: { checkpoint: string; at: string };
   /** What saw the work, when the step was last done. */
   level?: EvidenceLevel;
   /** Whether the work has gone back to its agent for mutants that survived, which it does only once. */

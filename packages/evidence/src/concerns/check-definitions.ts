@@ -142,6 +142,7 @@ export function mayDefineChecks(path: string, { files }: Definitions): boolean {
   const name = basename(path);
   return (
     files.has(path) ||
+    isHelper(path, files) ||
     name === 'package.json' ||
     MAKEFILES.includes(name) ||
     CONFIGS.some(({ file }) => file.test(name))
@@ -176,6 +177,8 @@ function describeChanged(
   const name = basename(path);
   if (found.files.has(path))
     return { what: 'The script that a check runs', isNew: before === undefined };
+  if (before !== undefined && isHelper(path, found.files))
+    return { what: 'A file beside the script that a check runs' };
   if (name === 'package.json')
     return describeManifest(parseManifest(before), parseManifest(after), found);
   if (MAKEFILES.includes(name)) {
@@ -221,12 +224,18 @@ function describeManifest(
 function scriptRunBy(program: string, args: string[]): string | undefined {
   if (!INTERPRETER.test(basename(program)))
     return program.includes('/') && !program.startsWith('/') ? program : undefined;
-  if (
-    args.some(
-      (it) =>
-        /^(--test|-[cemp]|--check|test|run)$/.test(it) && !(it === '-e' && program.endsWith('sh')),
-    )
-  )
-    return undefined;
-  return args.find((it) => !it.startsWith('-'));
+  const isShell = program.endsWith('sh');
+  const at = args.findIndex(
+    (it, index) => !it.startsWith('-') && !(isShell && /^-\w*o$/.test(args[index - 1] ?? '')),
+  );
+  const hasNoScript = args
+    .slice(0, at + 1)
+    .some((it) => /^(--test|-[cemp]|--check|test|run)$/.test(it) && !(isShell && it === '-e'));
+  return hasNoScript ? undefined : args[at];
+}
+
+/** A script in a folder of scripts may load its neighbours, which cannot be followed. */
+function isHelper(path: string, scripts: Set<string>): boolean {
+  const folder = /^(.*\/)?(scripts?|\.?ci|tools)\//.exec(path)?.[0];
+  return folder !== undefined && [...scripts].some((it) => it.startsWith(folder));
 }

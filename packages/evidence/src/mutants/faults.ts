@@ -34,7 +34,7 @@ const BRANCH = /^(if_(statement|expression)|elif_clause|ternary_expression)$/;
 const OPERATION =
   /^(binary_(expression|operator)|(boolean|comparison)_operator|(augmented|compound)_assignment\w*)$/;
 const CALL = /^(call|call_expression|method_invocation|await(_expression)?)$/;
-const THROW = /^(throw|raise)_statement$/;
+const JUMP = /^(throw|raise|break|continue|fallthrough)_statement$/;
 const INTEGER = /^(number|integer|int_literal|(decimal_)?integer_literal)$/;
 const STRING = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
 
@@ -55,7 +55,7 @@ export function findFaults(root: SyntaxNode, language: Language, lines: Set<numb
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (INERT.test(node.type) || isMessage(node) || !overlaps(node, lines)) continue;
     faults.push(...faultsOf(node, language).filter(({ line }) => lines.has(line)));
-    if (!THROW.test(node.type) && !STRING.test(node.type))
+    if (!JUMP.test(node.type) && !STRING.test(node.type))
       for (const child of childrenOf(node).reverse()) pending.push(child);
   }
   return faults;
@@ -82,7 +82,7 @@ function faultsOf(node: SyntaxNode, { negate, noStatement, nothing }: Language):
   }
   const first = node.firstNamedChild;
   if (
-    THROW.test(type) ||
+    JUMP.test(type) ||
     (type === 'expression_statement' && first && CALL.test(first.type) && !isMessage(first))
   )
     return [replace(node, noStatement, `${show(node.text)} is deleted`)];

@@ -1,21 +1,24 @@
 import type { Mutant } from '@ci/schema';
 import type { FileChange } from '../change.js';
-import { NEW, type RunChecks, type TrialResult } from '../trial.js';
+import {
+  hasClashed,
+  isLinter,
+  isLintFailure,
+  NEW,
+  type RunChecks,
+  type TrialResult,
+} from '../trial.js';
 import { chooseMutants } from './choose-mutants.js';
 
 /** A mutant may loop for ever. A check gets this many times its own time, and some more for a busy machine. */
 const TIME_FACTOR = 3;
 const SPARE_MS = 5000;
 
-/** A check of form, which would object to a mutant whatever the tests hold. */
-const LINTER = /\b(\w*lint\w*|format|\w*fmt|prettier|biome|ruff|black|flake8|clippy|vet)\b/;
-
-/** What compilers, type checkers and linters print when they refuse code. */
+/** What compilers and type checkers print when they refuse code. */
 const REFUSAL = new RegExp(
   [
     /error TS\d+:|error\[E\d+\]|error: could not compile|\[(build|setup) failed\]|^\S+\.go:\d+:\d+: /,
     /COMPILATION ERROR|\.java:\d+: error:|\.py:\d+:(\d+:)? error:|\.py:\d+:\d+ - error:/,
-    /^✖ \d+ problems? \([1-9]|Code style issues found/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -53,10 +56,11 @@ export async function tryMutants(
   };
 }
 
-function isLinter(command: string): boolean {
-  return LINTER.test(command) && !/test|spec|build|[;&|]/.test(command);
-}
-
-function isRefusal({ hasFailedSetup, output }: TrialResult): boolean {
-  return hasFailedSetup || REFUSAL.test(output);
+function isRefusal(result: TrialResult): boolean {
+  return (
+    result.hasFailedSetup ||
+    hasClashed(result) ||
+    isLintFailure(result) ||
+    REFUSAL.test(result.output)
+  );
 }

@@ -101,8 +101,8 @@ async function leaveChecks(
   )
     return undefined;
   if (!evidence.isWanted) return { ...given, isUnchecked: true };
-  // The queue checks a merge, on which a shared check may pass thanks to another step alone.
-  const found = await evidence.gather(policy.ownChecks ?? []);
+  // The queue checks a merge, on which another step's check may pass thanks to that step alone.
+  const found = await evidence.gather(spec.soleChecks);
   if (!found || found.doubt || found.concerns.length > 0) return undefined;
   return evidence.record({ ...given, isUnchecked: true }, found);
 }
@@ -122,8 +122,9 @@ async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | un
     return spec.resume.work;
   }
   const { frozenEdits = [] } = spec.past;
-  if (place.protectedFolder && spec.base)
-    await writeOriginals(frozenEdits, place.protectedFolder, { checkpoint: spec.base });
+  const { base: checkpoint } = spec.old;
+  if (place.protectedFolder && checkpoint)
+    await writeOriginals(frozenEdits, place.protectedFolder, { checkpoint });
   const work = await doWork(attempt);
   if (work) await io.onInspection(await watch.inspect());
   return work;

@@ -14,18 +14,23 @@ import type { Candidate } from '../model/attempt.js';
 import { asList, type Check, isVisible, visibleCommands, withTimeLimit } from '../model/check.js';
 import { type Lab, withLab } from '../model/place.js';
 import { wantsEvidence } from '../model/proof.js';
-import { writeOriginals } from '../protection/originals.js';
+
 import { matcherOfAny } from '../protection/protected-files.js';
 import type { Attempt } from './attempt.js';
 
 type Gathered = NonNullable<Candidate['evidence']>;
+
+interface Reading {
+  change: Change;
+  division: Division;
+}
 
 /** Asks @ci/evidence about one attempt's work, and records the answers. */
 export class StepEvidence {
   readonly #attempt: Attempt;
   readonly #work: Work;
   readonly #labs: Lab[] = [];
-  #reading: { tree: string; read: Promise<{ change: Change; division: Division }> } | undefined;
+  readonly #readings = new Map<string, Promise<Reading>>();
   #gathering: Promise<Gathered | undefined> | undefined;
   #concerns: Concern[];
 
@@ -46,7 +51,7 @@ export class StepEvidence {
     const { spec, io } = this.#attempt;
     if (spec.step.isCommand) return [];
     const concerns = [
-      ...findConcerns((await this.#read()).division),
+      ...findConcerns((await this.#read(spec)).division),
       ...(evidence?.concerns ?? []),
     ];
     if (!isDeepStrictEqual(concerns, this.#concerns))
@@ -70,23 +75,24 @@ export class StepEvidence {
         : [];
     const failing =
       edited.length > 0 ? await this.#inLab(asList(shared), [], findFailingWithout) : [];
-    const violations = (failing?.length ? edited : []).map(
+    // A linter's complaint may be about a test, which must then be edited.
+    const isFrozen = failing && failing.seenBy.length > 0 && !failing.isOnlyLint;
+    const violations = (isFrozen ? edited : []).map(
       ({ path: name, after }): Violation => ({
         kind: 'file',
         name,
         change: after === undefined ? 'deleted' : 'modified',
       }),
     );
-    if (place.protectedFolder)
-      await writeOriginals(violations, place.protectedFolder, { checkpoint: change.from ?? '' });
+
     if (!isDeepStrictEqual(violations, past.frozenEdits ?? []))
       io.emit({ type: 'frozen.checked', step: step.id, violations });
     return violations;
   }
 
   /** The checks that fail on the step's old tree, and pass now. Undefined if they were cut short. */
-  findFixedChecks({ required }: Candidate): Promise<string[] | undefined> {
-    return this.#inLab(this.#attempt.spec.checks, required, findFailingWithout);
+  async findFixedChecks({ required }: Candidate): Promise<string[] | undefined> {
+    return (await this.#inLab(this.#attempt.spec.checks, required, findFailingWithout))?.seenBy;
   }
 
   /**
@@ -161,16 +167,16 @@ export class StepEvidence {
   ): Promise<Result | undefined> {
     const { spec, io, place } = this.#attempt;
     const { changed } = (await this.#read()).change;
-    const lab = place.openLab?.({ base: spec.base, changed, checks, proven, signal: io.signal });
+    const lab = place.openLab?.({ ...spec.old, changed, checks, proven, signal: io.signal });
     if (!lab) return undefined;
     this.#labs.push(lab);
     return withLab(lab, body);
   }
 
-  #read(): Promise<{ change: Change; division: Division }> {
+  #read({ base }: { base?: string } = this.#attempt.spec.old): Promise<Reading> {
     const { spec, place } = this.#attempt;
-    const read = async (): Promise<{ change: Change; division: Division }> => {
-      const all = await place.readVersions(spec, this.#work);
+    const read = async (): Promise<Reading> => {
+      const all = await place.readVersions({ ...spec, base }, this.#work);
       const change = {
         ...all,
         changed: all.changed.filter((it) => !spec.step.policy.bookkeepingFiles.includes(it)),
@@ -182,8 +188,10 @@ export class StepEvidence {
       };
       return { change, division: await divide(change, options) };
     };
-    if (this.#reading?.tree !== this.#tree) this.#reading = { tree: this.#tree, read: read() };
-    return this.#reading.read;
+    const key = `${base} ${this.#tree}`;
+    const reading = this.#readings.get(key) ?? read();
+    this.#readings.set(key, reading);
+    return reading;
   }
 
   /** The evidence of an earlier attempt or start, if it was gathered on these very files. */
@@ -199,7 +207,7 @@ export class StepEvidence {
     return digestText(
       JSON.stringify([
         this.#tree,
-        spec.settings.branch && spec.base,
+        spec.old.base ?? this.#attempt.place.begunFrom,
         commands,
         setup,
         tests,

@@ -51,6 +51,11 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     worktree !== undefined && ((parallel > 1 && !isAlone) || setup !== '') && !isLastToLand;
   const isLikelyToPass = !stage && results.every(({ passed }) => passed);
   const needed = new Set(step.dependsOn);
+  const base =
+    worktree?.incoming?.tree ?? worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint;
+  const isSole = (command: string): boolean =>
+    command.includes('CLAUDE_ITERATE_STEP') ||
+    job.steps.every((it) => it.id === step.id || !it.checks.includes(command));
 
   return {
     step,
@@ -65,12 +70,13 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
       !step.policy.verify &&
       !commit.hooks &&
       settings.mutants === 0,
+    soleChecks: (step.policy.ownChecks ?? []).filter(isSole),
     // If agents change tests, the old tree's result is of no use, and would be a third run.
     checksOldTree:
       settings.baseline &&
       wantsEvidence(step.policy) &&
       checks.length > 0 &&
-      !state.firstCheckpoint &&
+      !state.old &&
       run.hasChangedTests === false,
     mayReturnMutants:
       !state.hasReturnedMutants &&
@@ -83,8 +89,10 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     takesBaseline:
       job.settings.baseline && step.policy.waitsForBaseline && lacksBaseline(run, checks),
     denials: run.denied?.denials ?? [],
-    base:
-      worktree?.incoming?.tree ?? worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint,
+    base,
+    old: worktree
+      ? { base }
+      : { base: state.old?.checkpoint, since: state.old && Date.parse(state.old.at) },
     dependencies: run.steps
       .filter(({ id }) => needed.has(id))
       .slice(-MAX_DEPENDENCIES)

@@ -4,6 +4,7 @@ import type { RunState } from '@ci/status/internal';
 import { type Checked, checksOf, checksOfResult, pairUp } from '../model/check.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
+import { removeLeftCopies } from '../places/project-copy.js';
 import { openProjectFiles, ProjectPlace } from '../places/project-place.js';
 import { findBrokenChecks } from './broken-checks.js';
 import { checkProject } from './check-project.js';
@@ -15,6 +16,8 @@ const MAX_PATHS = 1000;
 /** The integrator for a run in place. The result is the user's own files, so proven work needs no delivery. */
 export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   const { job, log, protection, shell, env } = parts;
+  // Only after a crash can there be any, and the temp folder may be large.
+  if (log.state.begun && !log.state.end) await removeLeftCopies(job.project);
   const files = await openProjectFiles(job, env);
   const place = new ProjectPlace(job, files, shell, env);
   const folder = place.protectedFolder;

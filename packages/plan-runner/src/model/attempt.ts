@@ -49,6 +49,8 @@ export const attemptSpecSchema = z.lazy(() =>
     finalChecks: z.optional(z.array(checkSchema)),
     /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
     mayLeaveChecks: flag,
+    /** The checks that no other step has. */
+    soleChecks: texts,
     /** Whether the checks should run on the step's old tree before they are needed there. */
     checksOldTree: flag,
     /** Whether work whose mutants survive may go back to its agent. */
@@ -85,6 +87,11 @@ export const attemptSpecSchema = z.lazy(() =>
     denials: z.array(denialSchema),
     /** The commit or checkpoint from before the step's work. Absent if that work has not begun. */
     base: z.optional(text),
+    /**
+     * What the cross runs compare the work with, and when that work began. It is later than `base` for a
+     * step that was reopened in place. Both are absent if the work has not begun.
+     */
+    old: z.object({ base: z.optional(text), since: z.optional(number) }),
     /** The steps that this step depends on. */
     dependencies: z.array(z.object({ name: text, summary: z.optional(text), files: texts })),
     /** What has been merged into the step's files since the step began. */

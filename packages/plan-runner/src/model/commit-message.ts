@@ -34,7 +34,7 @@ export function commitMessageOf(
       .trim() || heading;
   const trailers = [
     stepTrailerOf(step),
-    `Iterate-Evidence: ${level}`,
+    `Iterate-Evidence: ${candidate.evidence?.doubt && !isReviewed ? 'none' : level}`,
     ...concerns
       .slice(0, MAX_CONCERNS)
       .map((it) => oneLine(`Iterate-Concern: ${it.kind} ${it.path}: ${it.message}`)),

@@ -76,6 +76,8 @@ interface BasePlace {
   inCopy?<Result>(body: (copy: Place) => Promise<Result>): Promise<Result>;
   /** The latest checkpoint. Absent if the place takes no checkpoints. */
   readonly checkpoint?: string;
+  /** In place: the checkpoint from which the latest agent began. */
+  readonly begunFrom?: string;
   /** Returns a way to run checks on other versions of the step's files. Absent where checks judge artifacts. */
   openLab?(request: LabRequest): Lab;
   /** Those of the files that still hold conflict markers. */
@@ -110,7 +112,9 @@ export interface CheckIo {
 
 /** Which work a lab varies, and what it runs. */
 export interface LabRequest {
-  base: AttemptSpec['base'];
+  base?: string;
+  /** When the work began, if that was before this attempt. */
+  since?: number;
   /** The files that the work has changed. */
   changed: string[];
   checks: Check[];

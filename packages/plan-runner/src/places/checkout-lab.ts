@@ -9,7 +9,7 @@ interface Parts extends Pick<LabRequest, 'checks' | 'proven' | 'signal'> {
   prover: Prover;
   trees: TreePair;
   /** Returns what the checkouts are to be prepared with. */
-  prepare(): Promise<Pick<ProofRequest, 'installers' | 'keepsBaseline'>>;
+  prepare(this: void): Promise<Pick<ProofRequest, 'installers' | 'keepsBaseline'>>;
 }
 
 /** Runs trials in the clean checkouts, beside the run's other checks. */

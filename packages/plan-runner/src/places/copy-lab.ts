@@ -1,7 +1,7 @@
-import { symlinkSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { lstatSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import type { Trial, TrialResult } from '@ci/evidence';
-import { makeFolder, realPath, removeTree } from '@ci/files';
+import { filesUnder, makeFolder, realPath, removeTree } from '@ci/files';
 import { removeIfEmpty } from '@ci/files/internal';
 import type { Checkpoints } from '@ci/git/internal';
 import { errorCode } from '@ci/schema';
@@ -19,9 +19,15 @@ interface Parts extends Pick<LabRequest, 'changed' | 'checks' | 'signal'> {
   env: NodeJS.ProcessEnv;
   /** The checkpoints from before the work, and with it. */
   span: { from: string; to: string };
+  /** When the work began, and the ignored folders that builds write to, by absolute path. */
+  since: number;
+  listOutputs(this: void): Promise<string[]>;
   /** Returns the results from before the work, if they are known and still hold. */
-  recall(): Promise<TrialResult[] | undefined>;
+  recall(this: void): Promise<TrialResult[] | undefined>;
 }
+
+/** A file system's clock may lag ours by this much. */
+const CLOCK_TICK_MS = 10;
 
 /** Runs trials one at a time in a copy of the project, so that the user's files stay as they are. */
 export class CopyLab implements Lab {
@@ -66,6 +72,7 @@ export class CopyLab implements Lab {
     const { project, checks, shell, env, signal } = this.#parts;
     this.#copy ??= await shell.asSetup(() => copyProject(project, { env, signal }));
     const cwd = this.#copy.root;
+    if (!trial.mutated) await this.#removeNewOutputs(cwd);
     await this.#writeFiles(cwd, trial);
     const results: TrialResult[] = [];
     for (const check of checksOfTrial(checks, trial)) {
@@ -84,6 +91,18 @@ export class CopyLab implements Lab {
     // A check that was killed may have left a lock, on which the next trial would fail.
     if (results.some(({ hasTimedOut }) => hasTimedOut)) await this.#dropCopy();
     return results;
+  }
+
+  /** Many builds leave the output of a file that is gone, which would stand in for the new code. */
+  async #removeNewOutputs(copy: string): Promise<void> {
+    const { project, since, listOutputs } = this.#parts;
+    for (const folder of await listOutputs())
+      for (const file of filesUnder(join(copy, relative(project.root, folder)))) {
+        const original = lstatSync(join(project.root, relative(copy, file)), {
+          throwIfNoEntry: false,
+        });
+        if (!original || original.birthtimeMs >= since - CLOCK_TICK_MS) removeTree(file);
+      }
   }
 
   /** Writes every changed file anew, so that each trial builds as much as any other. */

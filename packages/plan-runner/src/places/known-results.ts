@@ -1,5 +1,5 @@
 import type { TrialResult } from '@ci/evidence';
-import { isDependencyFolder } from '@ci/git/internal';
+import { isOutputFolder } from '@ci/git/internal';
 import { type Check, type Checked, isVisible } from '../model/check.js';
 
 /** The digests of what git ignores, by path. */
@@ -15,7 +15,10 @@ export class KnownResults {
   add(it: Checked, { from, to }: { from: string; to: string }): void {
     const checked =
       this.#latest.checkpoint === from ? this.#latest.checked : new Map<string, Checked>();
-    this.#latest = { checkpoint: to, checked: checked.set(it.check.key, it) };
+    checked.set(it.check.key, it);
+    // Once a check has changed files, as a formatter does, what failed before may pass.
+    const isCurrent = ([, { result }]: [string, Checked]): boolean => result.passed || from === to;
+    this.#latest = { checkpoint: to, checked: new Map([...checked].filter(isCurrent)) };
   }
 
   /** The passes that hold for that checkpoint. */
@@ -36,7 +39,7 @@ export class KnownResults {
   recall(checkpoint: string, checks: Check[], ignored: Stamps): TrialResult[] | undefined {
     const old = this.#old;
     if (old?.checkpoint !== checkpoint) return undefined;
-    // A check may have failed only for the lack of what the agent has installed since.
+    // A check may have failed only for the lack of what the agent has installed or configured since.
     const keepsFailures = old.dependencies === dependenciesIn(ignored);
     const results = checks.flatMap(({ key, step }) => {
       const { check, result } = old.checked.get(key) ?? {};
@@ -56,5 +59,5 @@ export class KnownResults {
 }
 
 function dependenciesIn(ignored: Stamps): string {
-  return [...(ignored ?? [])].filter(([path]) => isDependencyFolder(path)).join();
+  return [...(ignored ?? [])].filter(([path]) => !isOutputFolder(path)).join();
 }

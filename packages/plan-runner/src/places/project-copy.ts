@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { statIfPresent } from '@ci/files';
+import { digestText, listFolder, statIfPresent } from '@ci/files';
 import { removeLargeTree } from '@ci/files/internal';
 import { relocateDependencies } from '@ci/git/internal';
 import { copyTree } from '@ci/sandbox/internal';
@@ -19,7 +19,7 @@ export async function copyProject(
   { root, workspacesDir, archiveDir }: Project,
   { env, signal }: { env: NodeJS.ProcessEnv; signal?: AbortSignal },
 ): Promise<ProjectCopy> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'claude-iterate-copy-')));
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), prefixOf(root))));
   const copy = {
     root: join(folder, basename(root)),
     remove: (): Promise<void> => removeLargeTree(folder),
@@ -48,4 +48,14 @@ export async function inProjectCopy<Result>(
 ): Promise<Result> {
   const { root, remove } = await copyProject(project, options);
   return body(root).finally(remove);
+}
+
+/** Deletes the copies that a killed run has left. They hold the project's ignored files, such as its `.env`. */
+export async function removeLeftCopies({ root }: Project): Promise<void> {
+  for (const name of listFolder(tmpdir()).filter((it) => it.startsWith(prefixOf(root))))
+    await removeLargeTree(join(tmpdir(), name)).catch(() => undefined);
+}
+
+function prefixOf(root: string): string {
+  return `claude-iterate-copy-${digestText(root).slice(0, 10)}-`;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '@ci/evidence';
-import { ProjectFiles, stampIgnoredFiles } from '@ci/git/internal';
+import { isOutputFolder, ProjectFiles, stampIgnoredFiles } from '@ci/git/internal';
 import type { CheckResult, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
@@ -72,15 +72,19 @@ export class ProjectPlace implements CheckedInRoot {
     return this.#files.checkpoints.latest;
   }
 
+  get begunFrom(): string | undefined {
+    return this.#begun?.checkpoint;
+  }
+
   accessFor(commands: string[]): ReturnType<Place['accessFor']> {
     const { path } = this.#scope.workspace;
     return { folders: [path], files: [], commands, readOnlyFiles: readOnlyWorkspaceFiles(path) };
   }
 
-  async beginWork({ step, attempt, base }: AttemptSpec): Promise<string> {
+  async beginWork({ step, attempt, old }: AttemptSpec): Promise<string> {
     const at = Date.now();
     const checkpoint = await this.#files.take(`Before attempt ${attempt} of ${step.id}`);
-    if (!base) this.#results.keepAsOld(checkpoint, this.#ignored);
+    if (!old.base) this.#results.keepAsOld(checkpoint, this.#ignored);
     this.#ignored = undefined;
     this.#begun = { checkpoint, at };
     return checkpoint;
@@ -160,7 +164,7 @@ export class ProjectPlace implements CheckedInRoot {
     });
   }
 
-  openLab({ base, ...request }: LabRequest): Lab {
+  openLab({ base, since = this.#begun?.at ?? 0, ...request }: LabRequest): Lab {
     const { checkpoints } = this.#files;
     const from = base ?? this.#begun?.checkpoint ?? checkpoints.opening;
     return new CopyLab({
@@ -170,6 +174,8 @@ export class ProjectPlace implements CheckedInRoot {
       shell: this.#shell,
       env: this.#env,
       span: { from, to: checkpoints.latest },
+      listOutputs: async () => (await this.#files.listIgnored()).filter(isOutputFolder),
+      since,
       recall: async () => {
         if (!this.#ignored) await this.#lookAtIgnored();
         return this.#results.recall(from, request.checks, this.#ignored);

@@ -18,8 +18,8 @@ export interface ProofRequest extends Omit<CheckTask, 'forks'> {
   mayAdopt?: (paths: string[]) => boolean;
   /** Whether a pass counts only if it was for the same step, since a check's script may read the step. */
   isPerStep?: boolean;
-  /** Whether a failure from before the step's first agent counts too. */
-  keepsBaseline?: boolean;
+  /** The checks whose failure from before the step's first agent counts too. */
+  keepsBaseline?: string[];
 }
 
 export interface Proof extends Round {
@@ -115,7 +115,9 @@ export class Prover {
     const isCurrent =
       cached?.results.slice(0, task.checks.length).every(({ passed }) => passed) ||
       (known?.step === step &&
-        (known?.attempt === attempt || (keepsBaseline && known?.attempt === 0)));
+        (known?.attempt === attempt ||
+          (known?.attempt === 0 &&
+            cached?.results.every((it) => it.passed || keepsBaseline?.includes(it.command)))));
     const isUsable = isCurrent && cached && (cached.hadOwnSetup || task.mayReuseSetup);
     const outcome = isUsable ? cached : await this.#begin(task, io);
     const checked = pairUp(task.checks, outcome?.results ?? []);

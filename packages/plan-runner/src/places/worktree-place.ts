@@ -214,8 +214,11 @@ export class WorktreePlace implements CheckedApart {
       ),
       prepare: async () => {
         if (request.changed.length > 0) await this.offerDependencies();
-        // A check may have failed only for the lack of what the agent has installed since.
-        return { installers, keepsBaseline: !dependencies?.stampOf(installers) };
+        // A check may have failed only for the lack of what the agent has installed since. And a shared
+        // check that ran beside the agent may have clashed with the agent's own run of it.
+        const { checks, policy } = this.#step;
+        const kept = policy.waitsForBaseline ? checks : policy.ownChecks;
+        return { installers, keepsBaseline: dependencies?.stampOf(installers) ? [] : kept };
       },
     });
   }
