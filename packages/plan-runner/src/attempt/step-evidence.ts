@@ -9,16 +9,14 @@ import {
 } from '@ci/evidence';
 import { findFailingWithout } from '@ci/evidence/internal';
 import { digestText } from '@ci/files';
-import type { CheckResult, Concern, Violation, Work } from '@ci/schema';
+import type { CheckResult, Concern, Evidence, Violation, Work } from '@ci/schema';
+import { evidenceSchema } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
 import { asList, type Check, isVisible, visibleCommands, withTimeLimit } from '../model/check.js';
 import { type Lab, withLab } from '../model/place.js';
 import { wantsEvidence } from '../model/proof.js';
-
 import { matcherOfAny } from '../protection/protected-files.js';
 import type { Attempt } from './attempt.js';
-
-type Gathered = NonNullable<Candidate['evidence']>;
 
 interface Reading {
   change: Change;
@@ -31,7 +29,7 @@ export class StepEvidence {
   readonly #work: Work;
   readonly #labs: Lab[] = [];
   readonly #readings = new Map<string, Promise<Reading>>();
-  #gathering: Promise<Gathered | undefined> | undefined;
+  #gathering: Promise<Evidence | undefined> | undefined;
   #concerns: Concern[];
 
   constructor(attempt: Attempt, work: Work) {
@@ -74,7 +72,7 @@ export class StepEvidence {
         ? division.tests.filter(({ before }) => before !== undefined)
         : [];
     const failing =
-      edited.length > 0 ? await this.#inLab(asList(shared), [], findFailingWithout) : [];
+      edited.length > 0 && (await this.#inLab(asList(shared), [], findFailingWithout));
     // A linter's complaint may be about a test, which must then be edited.
     const isFrozen = failing && failing.seenBy.length > 0 && !failing.isOnlyLint;
     const violations = (isFrozen ? edited : []).map(
@@ -99,7 +97,7 @@ export class StepEvidence {
    * Gathers the evidence, once. `proven` are the checks that the caller will see pass on this work, and
    * `timed` any results that tell how long the checks take. Returns undefined if it was cut short.
    */
-  gather(proven: string[], timed: CheckResult[] = []): Promise<Gathered | undefined> {
+  gather(proven: string[], timed: CheckResult[] = []): Promise<Evidence | undefined> {
     if (this.#gathering) return this.#gathering;
     const known = this.#known();
     this.#gathering = known ? Promise.resolve(known) : this.#gather(proven, timed);
@@ -109,18 +107,15 @@ export class StepEvidence {
   }
 
   /** Records evidence as that of the candidate. */
-  async record(candidate: Candidate, gathered: Gathered): Promise<Candidate> {
+  async record(candidate: Candidate, evidence: Evidence): Promise<Candidate> {
     const { spec, io } = this.#attempt;
-    const { digest: _digest, ...evidence } = gathered;
-    // The checks may have rewritten a file since the evidence was gathered.
+
     const digest = this.#digest();
     const isReturned =
       (spec.mayReturnMutants && evidence.mutants.some(({ killed }) => !killed)) || undefined;
+    // An attempt that has come as far as its review has recorded its evidence.
     const isRecorded =
-      spec.resume &&
-      spec.past.evidence?.digest === digest &&
-      spec.resume.stage === 'proof' &&
-      spec.resume.review;
+      spec.resume?.stage === 'proof' && spec.resume.review && spec.past.evidence?.digest === digest;
     if (!isRecorded)
       io.emit({
         type: 'evidence.found',
@@ -134,7 +129,7 @@ export class StepEvidence {
       ...candidate,
       evidence: { ...evidence, digest },
       isReturned,
-      concerns: await this.raiseConcerns(gathered),
+      concerns: await this.raiseConcerns(evidence),
     };
   }
 
@@ -143,10 +138,9 @@ export class StepEvidence {
     await Promise.all(this.#labs.map((lab) => lab.close()));
   }
 
-  async #gather(proven: string[], timed: CheckResult[]): Promise<Gathered | undefined> {
+  async #gather(proven: string[], timed: CheckResult[]): Promise<Evidence | undefined> {
     const { spec, io } = this.#attempt;
     io.emit({ type: 'evidence.started', step: spec.step.id, attempt: spec.attempt });
-    const digest = this.#digest();
     const { division } = await this.#read();
     const request = {
       division,
@@ -154,10 +148,7 @@ export class StepEvidence {
       mutants: spec.settings.mutants,
     };
     const checks = spec.checks.map((check) => withTimeLimit(check, [...timed, ...spec.baseline]));
-    const evidence = await this.#inLab(checks, proven, (run) =>
-      gatherEvidence({ ...request, run }),
-    );
-    return evidence && { ...evidence, digest };
+    return this.#inLab(checks, proven, (run) => gatherEvidence({ ...request, run }));
   }
 
   async #inLab<Result>(
@@ -195,9 +186,11 @@ export class StepEvidence {
   }
 
   /** The evidence of an earlier attempt or start, if it was gathered on these very files. */
-  #known(): Gathered | undefined {
+  #known(): Evidence | undefined {
     const { evidence } = this.#attempt.spec.past;
-    return this.isWanted && evidence?.digest === this.#digest() ? evidence : undefined;
+    return this.isWanted && evidence?.digest === this.#digest()
+      ? evidenceSchema.parse(evidence)
+      : undefined;
   }
 
   #digest(): string {

@@ -17,18 +17,8 @@ const MAX_DEPENDENCIES = 30;
 /** Builds the input of the step's open attempt, or of its next one. Pure. */
 export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
   const state = stateOf(run, step);
-  const {
-    work,
-    results,
-    verdict,
-    history,
-    progress,
-    touched,
-    concerns,
-    evidence,
-    frozenEdits,
-    stage,
-  } = state;
+  const { work, results, verdict, history, progress, touched, concerns, stage } = state;
+  const { evidence, frozenEdits } = state;
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
   const worktree = run.worktrees[step.key];
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
@@ -38,24 +28,10 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     worktree !== undefined &&
     worktree.base === run.branch?.tip &&
     run.steps.every((it) => it === state || isSettled(it));
-  // In a parallel run, the branch has usually moved by the time the work is done, and the merge
-  // must be checked anyway. Only the landing queue may reuse a setup.
-  const { parallel, setup, commit } = settings;
-  const open = new Set(run.steps.flatMap((it) => (isSettled(it) ? [] : it.id)));
-  const isAlone =
-    worktree?.base === run.branch?.tip &&
-    run.steps.every(
-      (it) => it === state || isSettled(it) || it.dependsOn.some((id) => open.has(id)),
-    );
-  const isQueueQuicker =
-    worktree !== undefined && ((parallel > 1 && !isAlone) || setup !== '') && !isLastToLand;
-  const isLikelyToPass = !stage && results.every(({ passed }) => passed);
+
   const needed = new Set(step.dependsOn);
   const base =
     worktree?.incoming?.tree ?? worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint;
-  const isSole = (command: string): boolean =>
-    command.includes('CLAUDE_ITERATE_STEP') ||
-    job.steps.every((it) => it.id === step.id || !it.checks.includes(command));
 
   return {
     step,
@@ -64,25 +40,8 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
-    mayLeaveChecks:
-      isQueueQuicker &&
-      isLikelyToPass &&
-      !step.policy.verify &&
-      !commit.hooks &&
-      settings.mutants === 0,
-    soleChecks: (step.policy.ownChecks ?? []).filter(isSole),
-    // If agents change tests, the old tree's result is of no use, and would be a third run.
-    checksOldTree:
-      settings.baseline &&
-      wantsEvidence(step.policy) &&
-      checks.length > 0 &&
-      !state.old &&
-      run.hasChangedTests === false,
-    mayReturnMutants:
-      !state.hasReturnedMutants &&
-      !state.review &&
-      attempt < (settings.maxIterations ?? Number.POSITIVE_INFINITY),
-    wereChecksPassing: wereChecksPassing(run, state),
+    mayLeaveChecks: worktree !== undefined && !isLastToLand && mayLeaveChecks(job, run, step),
+    ...planEvidence(job, run, step, attempt),
     settings,
     past: { work, results, verdict, history, progress, touched, concerns, evidence, frozenEdits },
     baseline: (run.baseline ?? []).filter(({ command }) => state.checks.includes(command)),
@@ -103,12 +62,51 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
   };
 }
 
-/** Whether the step began from another's proven work, on which the shared checks have passed. */
-function wereChecksPassing({ steps }: RunState, { level, begunAt }: StepState): boolean {
-  // A step that was done before may have been reopened for a failure.
-  return (
-    !level && steps.some(({ doneAt }) => doneAt !== undefined && (!begunAt || doneAt <= begunAt))
-  );
+/**
+ * In a parallel run, the branch has usually moved by the time the work is done, and the merge must be
+ * checked anyway. Only the landing queue may reuse a setup.
+ */
+function mayLeaveChecks({ settings }: Job, run: RunState, step: Step): boolean {
+  const { parallel, setup, commit, mutants } = settings;
+  const state = stateOf(run, step);
+  const open = new Set(run.steps.flatMap((it) => (isSettled(it) ? [] : it.id)));
+  const isAlone =
+    run.worktrees[step.key]?.base === run.branch?.tip &&
+    run.steps.every(
+      (it) => it === state || isSettled(it) || it.dependsOn.some((id) => open.has(id)),
+    );
+  const isQueueQuicker = (parallel > 1 && !isAlone) || setup !== '';
+  const isLikelyToPass = !state.stage && state.results.every(({ passed }) => passed);
+  const needsOwnProof =
+    step.policy.verify || commit.hooks || (mutants > 0 && wantsEvidence(step.policy));
+  return isQueueQuicker && isLikelyToPass && !needsOwnProof;
+}
+
+function planEvidence(
+  { settings, steps }: Job,
+  run: RunState,
+  step: Step,
+  attempt: number,
+): Pick<AttemptSpec, 'soleChecks' | 'checksOldTree' | 'mayReturnMutants' | 'wereChecksPassing'> {
+  const { old, level, begunAt, review, hasReturnedMutants } = stateOf(run, step);
+  const { baseline, maxIterations = Number.POSITIVE_INFINITY } = settings;
+  const isSole = (command: string): boolean =>
+    command.includes('CLAUDE_ITERATE_STEP') ||
+    steps.every((it) => it.id === step.id || !it.checks.includes(command));
+  const followsProof = run.steps.some(({ doneAt }) => doneAt && (!begunAt || doneAt <= begunAt));
+  return {
+    soleChecks: (step.policy.ownChecks ?? []).filter(isSole),
+    // If agents change tests, the old tree's result is of no use, and would be a third run.
+    checksOldTree:
+      baseline &&
+      !old &&
+      step.checks.length > 0 &&
+      wantsEvidence(step.policy) &&
+      run.hasChangedTests === false,
+    mayReturnMutants: !hasReturnedMutants && !review && attempt < maxIterations,
+    // A step that was done before may have been reopened for a failure.
+    wereChecksPassing: followsProof && !level,
+  };
 }
 
 function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSpec['merge'] {
