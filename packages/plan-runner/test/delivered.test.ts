@@ -274,14 +274,14 @@ describe.for([false, true])('with branch: %s', (branch) => {
   test('what a check brings up to date is checked once more, and delivered', async () => {
     const project = brokenProject({ work: [fixes] }, { lock: 'old' });
     const checks = [`${COUNT}; ${CHECK}`, 'cp answer lock'];
-    expect((await run(project, { ...start, checks })).outcome).toBe('completed');
+    expect((await run(project, { ...start, checks, evidence: 'off' })).outcome).toBe('completed');
     expect([delivered(project, 'lock'), runsOf(project)]).toEqual(['right', 2]);
   });
 
   test('checks that write something new every time do not loop', async () => {
     const project = brokenProject({ work: [fixes] }, { stamp: '' });
     const checks = [`${COUNT}; echo $$ >> stamp`, CHECK, 'touch log-$$'];
-    expect((await run(project, { ...start, checks })).outcome).toBe('completed');
+    expect((await run(project, { ...start, checks, evidence: 'off' })).outcome).toBe('completed');
     expect(runsOf(project)).toBe(2);
   });
 

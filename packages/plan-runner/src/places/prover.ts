@@ -112,12 +112,13 @@ export class Prover {
     const cached = known && (known.step === step || !isPerStep) ? await known.outcome : undefined;
     // A failure counts only for its own attempt. A later one may have fixed something outside the
     // tree, such as dependencies.
-    const isCurrent =
-      cached?.results.slice(0, task.checks.length).every(({ passed }) => passed) ||
-      (known?.step === step &&
-        (known?.attempt === attempt ||
-          (known?.attempt === 0 &&
-            cached?.results.every((it) => it.passed || keepsBaseline?.includes(it.command)))));
+    const failures =
+      cached?.results.slice(0, task.checks.length).filter(({ passed }) => !passed) ?? [];
+    // Attempt 0 is the baseline, which only asks how the tree was.
+    const isKept =
+      known?.attempt === 0 && failures.every((it) => keepsBaseline?.includes(it.command));
+    const isOwn = known?.step === step && (known?.attempt === attempt || attempt === 0 || isKept);
+    const isCurrent = failures.length === 0 || isOwn;
     const isUsable = isCurrent && cached && (cached.hadOwnSetup || task.mayReuseSetup);
     const outcome = isUsable ? cached : await this.#begin(task, io);
     const checked = pairUp(task.checks, outcome?.results ?? []);
