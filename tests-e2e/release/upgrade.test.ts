@@ -37,7 +37,9 @@ for (const [name, release] of Object.entries(releases)) {
       project.script({ work: [{ write: { three: '' }, claim }] });
       expect((await cliJson(project, 'resume', 'task')).at(-1)).toMatchObject({
         outcome: 'completed',
-        verified: true,
+        // That release asked nobody whether the check of Phase 1 could see its work.
+        verified: false,
+        evidence: [{ level: 'none' }, { level: 'tested' }, { level: 'tested' }],
         costUsd: 0.75,
       });
       expect(project.calls('work')).toMatchObject([
