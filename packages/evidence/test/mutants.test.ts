@@ -32,7 +32,6 @@ test.for([
   expect(
     mutants.map(({ change }) => change).filter((it) => !it.endsWith('returns nothing')),
   ).toEqual([
-    expect.stringMatching(/a < b\)?` is negated$/),
     '`<` becomes `>=` in `a < b`',
     expect.stringMatching(/^`save\(a\);?` is deleted$/),
     '`+` becomes `-` in `a + 1`',
@@ -43,6 +42,26 @@ test.for([
   for (const { text } of mutants)
     expect(await withSyntaxTree(grammar, text, (root) => root.hasError)).toBe(false);
 });
+
+test.for([
+  [
+    'a.go',
+    'package p\nfunc f() (n int, err error) {\n\tif ok {\n\t\tn = g\n\t}\n\treturn n, e\n}\n',
+    'return *new(int), *new(error)',
+  ],
+  ['A.java', 'class A { String f() { if (ok) n = g; return n; } }', 'return null;'],
+  ['a.rs', 'fn f() -> Option<i32> { if ok { n = g; } return n; }', 'return Default::default();'],
+  ['a.py', 'def f():\n    m = g\n    if ok:\n        a.n = g\n    return n\n', 'return None'],
+])(
+  'in %s a condition is negated, an assignment deleted, and a value lost',
+  async ([path = '', after, lost]) => {
+    expect(await chooseMutants([{ path, after }], 100)).toMatchObject([
+      { change: expect.stringMatching(/ok\)?` is negated/) },
+      { change: expect.stringMatching(/n = g;?` is deleted/) },
+      { text: expect.stringContaining(lost ?? '') },
+    ]);
+  },
+);
 
 const lines = (count: number, line: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => `${line(at)}\n`).join('');

@@ -35,6 +35,9 @@ const OPERATION =
   /^(binary_(expression|operator)|(boolean|comparison)_operator|(augmented|compound)_assignment\w*)$/;
 const CALL = /^(call|call_expression|method_invocation|await(_expression)?)$/;
 const JUMP = /^(throw|raise|break|continue|fallthrough)_statement$/;
+const ASSIGNMENT = /^(augmented_|compound_)?assignment(_expr(ession)?|_statement)?$/;
+const FUNCTION =
+  /^(func_literal|function_(declaration|item)|method_declaration|(lambda|closure)_expression)$/;
 const INTEGER = /^(number|integer|int_literal|(decimal_)?integer_literal)$/;
 const STRING = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
 
@@ -45,6 +48,9 @@ const INERT =
 /** Calls that only tell a person something. */
 const MESSAGE =
   /^((self\.|this\.)?_?(console|s?log|logger|logging|LOG|LOGGER|warnings|System\.(out|err))\.|(debug|deprecate|print|panic|require|fmt\.(Errorf|F?[pP]rint\w*)|errors\.New)\()/;
+
+/** Values that are as good as nothing already, and a comment where a value could be. */
+const EMPTY = /^((undefined|null|None|nil|false|0|"")(, |$))+$|^\/[/*]/;
 
 const MAX_SHOWN_LENGTH = 60;
 
@@ -65,7 +71,7 @@ function faultsOf(node: SyntaxNode, { negate, noStatement, nothing }: Language):
   const { type } = node;
   if (BRANCH.test(type)) {
     const condition = node.childForFieldName('condition');
-    return !condition || condition.type.startsWith('let_')
+    return !condition || condition.type.startsWith('let_') || isComparison(condition)
       ? []
       : [replace(condition, negate(condition.text), `${show(condition.text)} is negated`)];
   }
@@ -80,20 +86,43 @@ function faultsOf(node: SyntaxNode, { negate, noStatement, nothing }: Language):
       return other && fits ? replace(it, other) : [];
     });
   }
-  const first = node.firstNamedChild;
-  if (
-    JUMP.test(type) ||
-    (type === 'expression_statement' && first && CALL.test(first.type) && !isMessage(first))
-  )
-    return [replace(node, noStatement, `${show(node.text)} is deleted`)];
-  if (
-    type === 'return_statement' &&
-    nothing &&
-    first &&
-    !/^(undefined|null|none|comment|false)$/.test(first.type)
-  )
-    return [replace(first, nothing, `${show(`return ${first.text}`)} returns nothing`)];
+  if (isDeletable(node)) return [replace(node, noStatement, `${show(node.text)} is deleted`)];
+  const value = /^return_(statement|expression)$/.test(type) ? node.firstNamedChild : null;
+  const empty = value && !EMPTY.test(value.text) && nothing(returnTypesAround(node));
+  if (value && empty)
+    return [replace(value, empty, `${show(`return ${value.text}`)} returns nothing`)];
   return literalFaultsOf(node);
+}
+
+/** Flipping a comparison is the same as negating it, and one such mutant is enough. */
+function isComparison(node: SyntaxNode): boolean {
+  const inner = node.type === 'parenthesized_expression' ? node.firstNamedChild : node;
+  return (
+    inner !== null &&
+    childrenOf(inner).some(({ type }) => /^([=!]==?|[<>]=?|(is|not) \w+|is)$/.test(type))
+  );
+}
+
+/** Whether the code still compiles without that statement, as a rule. */
+function isDeletable(node: SyntaxNode): boolean {
+  if (JUMP.test(node.type) || node.type === 'assignment_statement') return true;
+  const inner = node.type === 'expression_statement' ? node.firstNamedChild : null;
+  if (!inner) return false;
+  // Python declares a variable by assigning to it, and a JavaScript module its exports.
+  const isDeclaration =
+    (inner.type === 'assignment' && inner.firstNamedChild?.type === 'identifier') ||
+    node.parent?.type === 'program';
+  return CALL.test(inner.type) ? !isMessage(inner) : ASSIGNMENT.test(inner.type) && !isDeclaration;
+}
+
+function returnTypesAround(node: SyntaxNode): string[] {
+  let around = node.parent;
+  while (around && !FUNCTION.test(around.type)) around = around.parent;
+  const result = ['result', 'return_type', 'type']
+    .map((it) => around?.childForFieldName(it))
+    .find(Boolean);
+  if (result?.type !== 'parameter_list') return result ? [result.text] : [];
+  return childrenOf(result).flatMap((it) => it.childForFieldName('type')?.text ?? []);
 }
 
 function literalFaultsOf(node: SyntaxNode): Fault[] {

@@ -6,15 +6,15 @@ export interface Language {
   negate: (condition: string) => string;
   /** What stands where a statement was deleted. */
   noStatement: string;
-  /** A value that any function may return, if there is one. */
-  nothing?: string;
+  /** The empty values of a function's return types, as written. Undefined if that cannot be said. */
+  nothing: (types: string[]) => string | undefined;
 }
 
 const withBang = (condition: string): string => `!(${condition})`;
 const inBrackets = (condition: string): string => `(!(${condition}))`;
 
 // TypeScript gives `undefined!` the type `never`, so it compiles wherever it stands.
-const TYPESCRIPT = { negate: inBrackets, noStatement: ';', nothing: 'undefined!' };
+const TYPESCRIPT = { negate: inBrackets, noStatement: ';', nothing: () => 'undefined!' };
 
 export const LANGUAGES: Language[] = [
   {
@@ -22,7 +22,7 @@ export const LANGUAGES: Language[] = [
     grammar: 'javascript',
     negate: inBrackets,
     noStatement: ';',
-    nothing: 'undefined',
+    nothing: () => 'undefined',
   },
   { file: /(?<!\.d)\.[cm]?ts$/, grammar: 'typescript', ...TYPESCRIPT },
   { file: /\.tsx$/, grammar: 'tsx', ...TYPESCRIPT },
@@ -31,9 +31,31 @@ export const LANGUAGES: Language[] = [
     grammar: 'python',
     negate: (it) => `not (${it})`,
     noStatement: 'pass',
-    nothing: 'None',
+    nothing: () => 'None',
   },
-  { file: /\.go$/, grammar: 'go', negate: withBang, noStatement: '' },
-  { file: /\.rs$/, grammar: 'rust', negate: withBang, noStatement: '' },
-  { file: /\.java$/, grammar: 'java', negate: inBrackets, noStatement: ';' },
+  {
+    file: /\.go$/,
+    grammar: 'go',
+    negate: withBang,
+    noStatement: '',
+    nothing: (types) => types.map((it) => `*new(${it})`).join(', '),
+  },
+  {
+    file: /\.rs$/,
+    grammar: 'rust',
+    negate: withBang,
+    noStatement: '',
+    nothing: ([type = '']) =>
+      /^(bool|[iuf]\d+|[iu]size|String|&str|(Option|Vec)<.*)$/.test(type)
+        ? 'Default::default()'
+        : undefined,
+  },
+  {
+    file: /\.java$/,
+    grammar: 'java',
+    negate: inBrackets,
+    noStatement: ';',
+    nothing: ([type]) =>
+      type && (type === 'boolean' ? 'false' : /^[a-z]+$/.test(type) ? '0' : 'null'),
+  },
 ];
