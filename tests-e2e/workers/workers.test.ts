@@ -49,7 +49,9 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
   });
 
   test('cross runs and mutants are made on the worker, and only a stub is reviewed', async () => {
-    const { project, flags, addWorker, events } = await startCluster({ 'PLAN.md': planOf(2) });
+    const { project, flags, addWorker, events } = await startCluster({
+      'PLAN.md': '## Phase 1: Code\n\n## Phase 2: Stub\n',
+    });
     const claim = { complete: true };
     const tests = (text: string) => ({ write: { 'a.js': 'a = 1;', 'test/a.sh': text }, claim });
     const phases = {
