@@ -13,7 +13,7 @@ export const evidenceSchema = z.lazy(() =>
     /** The checks that fail without the work. Where tests and code share a file, those that killed its mutants. */
     seenBy: z.array(text),
     /**
-     * Why the checks are not enough. They pass without the work (`unseen`); only tests or documents
+     * Why the checks are not enough. They pass without the work (`unseen`); only tests, documents or manifests
      * changed (`no-code`); tests and code share a file (`inline-tests`); the tests pass without the work, and
      * only a linter does not (`only-linters`); or a check failed in a way
      * that says nothing of the work (`inconclusive`).

@@ -18,7 +18,7 @@ import { stateOf, stepsOf } from '../model/event-log.js';
 import type { Landing } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Prover } from '../places/prover.js';
-import { matcherOf } from '../protection/protected-files.js';
+import { matcherOfAny } from '../protection/protected-files.js';
 import type { BranchPlan } from './branch-plan.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
 import type { QueueMember } from './next-move.js';
@@ -216,7 +216,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
 
   readonly #isProtected = (path: string): boolean => {
     const { protect, freeze } = this.#parts.job.settings;
-    return [...protect, ...freeze].some((pattern) => matcherOf(pattern)(path));
+    return matcherOfAny([...protect, ...freeze])(path);
   };
 
   /**

@@ -46,7 +46,7 @@ export async function listFrozenFiles(
 }
 
 /** Returns a test for the paths that a pattern protects. A folder's name protects everything under it. */
-export function matcherOf(pattern: string): (path: string) => boolean {
+function matcherOf(pattern: string): (path: string) => boolean {
   const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });
   // A real path such as `app/[id]` looks like a glob, so the pattern is also matched literally.
   return (path) => isWithin(path, pattern) || isGlobMatch(path);

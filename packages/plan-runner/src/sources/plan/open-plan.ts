@@ -5,7 +5,7 @@ import { tickFile } from '@ci/backlog/internal';
 import type { ProtectedSource } from '../../model/compiled.js';
 import { invalidOption } from '../../model/invalid-option.js';
 import type { PlanFile } from '../../model/job.js';
-import { matcherOf } from '../../protection/protected-files.js';
+import { matcherOfAny } from '../../protection/protected-files.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
 import { planReader } from './plan-file.js';
@@ -33,7 +33,7 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
       `--tick has nothing to mark: the ${plan.format} format has no mark for a finished step`,
       'Leave out --tick.',
     );
-  if (isTicked && [...settings.protect, ...settings.freeze].some((it) => matcherOf(it)(file)))
+  if (isTicked && matcherOfAny([...settings.protect, ...settings.freeze])(file))
     throw invalidOption(
       `--tick would change ${file}, which is protected`,
       'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
