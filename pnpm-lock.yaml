@@ -527,6 +527,9 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7

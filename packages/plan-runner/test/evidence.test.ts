@@ -1,9 +1,19 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { gitProject, plainProject, type Script, type TempProject, type Turn } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { judgeCommits } from '../src/index.js';
+import { copyProject } from '../src/places/project-copy.js';
 import { config, DONE, open, prompts, roles, run as runGoal } from './goal.js';
-import { BRANCH, plan, planProject, promptsOf, run, untilLanded } from './plan.js';
+import {
+  BRANCH,
+  commits,
+  plan,
+  planProject,
+  promptsOf,
+  run,
+  untilLanded,
+  WORKSPACE,
+} from './plan.js';
 
 const ADD = 'exports.add = (a, b) => a + b;\n';
 const SIGN = 'exports.sign = (a) => (a < 0 ? -1 : 1);\n';
@@ -201,6 +211,36 @@ describe.for([
     };
     expect([await levelWith([]), await levelWith(['qa'])]).toEqual(['reviewed', 'tested']);
   });
+});
+
+describe('a parallel phase that adds a test', () => {
+  const text = plan('Sign\nDepends on: none', 'Other\nDepends on: none');
+  const other = [{ sh: untilLanded('1'), claim: DONE }];
+
+  test('is checked in the landing queue while its cross runs go on', async () => {
+    const project = library({ work: [honest], phases: { 2: other } }, {}, text);
+    const meets = 'echo >> ~/begun; until [ $(wc -l < ~/begun) -ge 3 ]; do sleep 0.02; done';
+    const options = { parallel: 4, baseline: false, checks: [`${meets}; ${CHECK}`] };
+    expect((await run(project, options)).evidence?.[0]).toMatchObject({ level: 'tested' });
+    expect(project.git('log', '--format=%B', `${BRANCH}^^!`)).toContain('Iterate-Evidence: tested');
+  });
+
+  test('does not land on that check alone, if its test sees nothing', async () => {
+    const blind = writes({ 'lib.js': ADD + SIGN, 'test/more.js': ADD_TEST });
+    const project = library({ work: [blind], phases: { 2: [stub] }, ...rejects }, {}, text);
+    const { outcome } = await run(project, { parallel: 4, maxAttempts: 1, checks: [CHECK] });
+    expect([outcome, commits(project), project.calls('review').length]).toEqual(['failed', [], 2]);
+  });
+});
+
+test('the copy that a killed run has left is deleted by the next start', async () => {
+  const project = library({ work: [honest] });
+  await run(project, { stopAt: ({ type }) => type === 'agent.finished' });
+  const journal = `${WORKSPACE}/events.jsonl`;
+  project.write({ [journal]: project.read(journal).replace(/.*"run.finished".*\n/, '') });
+  const { root } = await copyProject(open(project), { env: project.env });
+  await run(project, { checks: [CHECK] });
+  expect(existsSync(root)).toBe(false);
 });
 
 test('a stub is not seen by a shared check that another phase has mended', async () => {

@@ -52,6 +52,7 @@ test.for([true, false])(
       parallel: 6,
       checkJobs: 1,
       verify,
+      evidence: 'off',
       maxAttempts: 1,
       checks,
     });

@@ -33,10 +33,13 @@ async function runAttempt(given: Attempt): Promise<Candidate | undefined> {
   const work = await obtainWork(attempt, watch);
   if (!work) return undefined;
   const evidence = new StepEvidence(attempt, work);
+  let candidate: Candidate | undefined;
   try {
-    return await prove({ ...attempt, watch, evidence }, work);
+    candidate = await prove({ ...attempt, watch, evidence }, work);
+    return candidate;
   } finally {
-    await evidence.close();
+    // A lab closes by itself once its trials are over.
+    if (!candidate?.pending) await evidence.close();
   }
 }
 
@@ -100,11 +103,20 @@ async function leaveChecks(
     !couldBeDone(given, policy)
   )
     return undefined;
-  if (!evidence.isWanted) return { ...given, isUnchecked: true };
+  const unchecked = { ...given, isUnchecked: true };
+  if (!evidence.isWanted) return unchecked;
+  // Work in doubt would leave the queue again, and take with it whatever stood behind it.
+  const mayGoAhead = spec.mayLeaveEvidence && (await evidence.onlyAddsTests());
   // The queue checks a merge, on which another step's check may pass thanks to that step alone.
-  const found = await evidence.gather(spec.soleChecks);
-  if (!found || found.doubt || found.concerns.length > 0) return undefined;
-  return evidence.record({ ...given, isUnchecked: true }, found);
+  const pending = evidence
+    .gather(spec.soleChecks)
+    .then((found) =>
+      found && !found.doubt && found.concerns.length === 0
+        ? evidence.record(unchecked, found)
+        : undefined,
+    );
+  pending.catch(() => undefined);
+  return mayGoAhead ? { ...unchecked, pending } : pending;
 }
 
 async function addEvidence({ evidence }: Proving, candidate: Candidate): Promise<Candidate> {

@@ -3,6 +3,7 @@ import {
   type Change,
   type Division,
   divide,
+  type FileChange,
   findConcerns,
   gatherEvidence,
   type RunChecks,
@@ -86,6 +87,16 @@ export class StepEvidence {
     if (!isDeepStrictEqual(violations, past.frozenEdits ?? []))
       io.emit({ type: 'frozen.checked', step: step.id, violations });
     return violations;
+  }
+
+  /** Whether the work has new tests, and has kept every line of the old ones. */
+  async onlyAddsTests(): Promise<boolean> {
+    const { tests } = (await this.#read()).division;
+    const keepsAll = ({ before, after }: FileChange): boolean => {
+      const lines = new Set(after?.split('\n'));
+      return before === undefined || before.split('\n').every((it) => lines.has(it));
+    };
+    return tests.length > 0 && tests.every(keepsAll);
   }
 
   /** The checks that fail on the step's old tree, and pass now. Undefined if they were cut short. */

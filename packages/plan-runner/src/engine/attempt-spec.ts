@@ -41,6 +41,8 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
     mayLeaveChecks: worktree !== undefined && !isLastToLand && mayLeaveChecks(job, run, step),
+    // The cross runs take two of the check jobs.
+    mayLeaveEvidence: !job.settings.queue && job.settings.checkJobs > 2,
     ...planEvidence(job, run, step, attempt),
     settings,
     past: { work, results, verdict, history, progress, touched, concerns, evidence, frozenEdits },

@@ -163,10 +163,11 @@ export class StepRunner {
     const decided = this.#decide(step, candidate);
     if (decided.decision.kind !== 'done') return decided;
     const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
+    const seen = await candidate.pending;
     switch (landing.kind) {
       case 'landed': {
         if (!landing.checks) return decided;
-        const backing = { ...candidate, results: landing.checks };
+        const backing = { ...candidate, ...seen, results: landing.checks };
         return { decision: { kind: 'done', reason: describeProof(step, backing) } };
       }
       case 'unproven':

@@ -205,10 +205,16 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       mayAdopt: (paths: string[]) =>
         merged.length === members.length && !paths.some(this.#isProtected),
     };
-    batch.proof = prover.prove(request, { signal, unwanted: cancelled.signal }).then((proof) => {
+    const proving = prover.prove(request, { signal, unwanted: cancelled.signal });
+    batch.proof = Promise.all([proving, ...members.map(awaitEvidence)]).then(([proof, ...seen]) => {
       if (!proof) return;
       batch.checked = proof.checked;
-      batch.status = !proof.passed ? 'failed' : proof.tree === tree ? 'passed' : 'amended';
+      batch.status =
+        !proof.passed || seen.includes(false)
+          ? 'failed'
+          : proof.tree === tree
+            ? 'passed'
+            : 'amended';
       if (batch.status === 'amended') batch.trees = trees.with(-1, proof.tree);
     });
     return batch;
@@ -225,6 +231,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
    */
   async #sendBack(member: Submission, failures: Checked[]): Promise<void> {
     const { job, log, worktrees, protection } = this.#parts;
+    await awaitEvidence(member);
     const { step, candidate } = member;
     const added = failures
       .map(({ check }) => check.command)
@@ -261,4 +268,11 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const { log, job } = this.#parts;
     return log.clean(commitMessageOf(step, candidate, job.settings.commit));
   }
+}
+
+/** Gives a member its evidence, once its cross runs have ended. Returns false if its work is in doubt. */
+async function awaitEvidence(member: Submission): Promise<boolean> {
+  const seen = await (member.candidate.pending ?? member.candidate);
+  member.candidate = seen ?? member.candidate;
+  return seen !== undefined;
 }

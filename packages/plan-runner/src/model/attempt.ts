@@ -49,6 +49,8 @@ export const attemptSpecSchema = z.lazy(() =>
     finalChecks: z.optional(z.array(checkSchema)),
     /** Whether claimed work may go unchecked to the landing queue, which checks it together with what lands before it. */
     mayLeaveChecks: flag,
+    /** Whether such work may join the queue while its cross runs go on. */
+    mayLeaveEvidence: flag,
     /** The checks that no other step has. */
     soleChecks: texts,
     /** Whether the checks should run on the step's old tree before they are needed there. */
@@ -186,5 +188,11 @@ export const candidateSchema = z.lazy(() =>
   }),
 );
 
-/** What an attempt returns: a tree of files, with the checks and the verdict that were given on it. Plain JSON. */
-export type Candidate = z.infer<typeof candidateSchema>;
+/** What an attempt returns: a tree of files, with the checks and the verdict that were given on it. */
+export type Candidate = z.infer<typeof candidateSchema> & {
+  /**
+   * Set while the cross runs of an unchecked candidate go on. It gives the candidate with its evidence, or
+   * undefined if the work is in doubt and may not land. A worker's candidate never has it.
+   */
+  pending?: Promise<Candidate | undefined>;
+};

@@ -72,8 +72,9 @@ export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
 }
 
 /** Work is in doubt if it raises a concern, or if no check has seen it. */
-export function needsReview({ concerns = [], evidence }: Candidate, policy: StepPolicy): boolean {
-  const isUnseen = wantsEvidence(policy) && (!evidence || evidence.doubt !== undefined);
+export function needsReview(candidate: Candidate, policy: StepPolicy): boolean {
+  const { concerns = [], evidence, pending } = candidate;
+  const isUnseen = wantsEvidence(policy) && (evidence ? evidence.doubt !== undefined : !pending);
   return policy.verify || (policy.reviewsDoubts === true && (concerns.length > 0 || isUnseen));
 }
 

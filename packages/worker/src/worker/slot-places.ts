@@ -30,6 +30,7 @@ import {
 import { CommandSandbox, findSandboxProblem } from '@ci/sandbox/internal';
 import { IterateError, listSome } from '@ci/schema';
 import type { Project } from '@ci/workspace';
+import pLimit from 'p-limit';
 
 /** What a worker gives one of its slots. */
 export interface SlotParts {
@@ -49,7 +50,7 @@ export interface JobIo extends Pick<AttemptIo, 'signal' | 'emit' | 'onActivity'>
   onHiddenOutput(this: void, command: string, output: string): void;
 }
 
-/** The worktree and the clean checkout that one slot of a worker keeps for one run, from job to job. */
+/** The worktree and the clean checkouts that one slot of a worker keeps for one run, from job to job. */
 export class SlotPlaces {
   readonly #parts: SlotParts;
   readonly #controller = new AbortController();
@@ -129,7 +130,9 @@ export class SlotPlaces {
     const { checkouts, dependencies } = this.#places;
     const files = await this.#prepare(given, tree, io.signal);
     if (!files) return undefined;
-    const prover = new Prover(checkouts.run, this.#shell);
+    // The two cross runs go side by side, if the run lets checks do so.
+    const inCheckTurn = pLimit(Math.min(2, given.settings.checkJobs));
+    const prover = new Prover(checkouts.run, { inCheckTurn });
     const ofPlace = {
       workspacePath: workspace.path,
       env,
