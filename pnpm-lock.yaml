@@ -299,6 +299,9 @@ importers:
 
   packages/notify:
     dependencies:
+      '@ci/files':
+        specifier: workspace:*
+        version: link:../files
       '@ci/schema':
         specifier: workspace:^
         version: link:../schema
@@ -501,7 +504,7 @@ importers:
         specifier: workspace:*
         version: link:../agent
       '@ci/files':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../files
       '@ci/git':
         specifier: workspace:*

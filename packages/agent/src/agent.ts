@@ -26,6 +26,8 @@ export interface Agent {
 export interface AgentRequest {
   prompt: string;
   cwd: string;
+  /** The user's own checkout, if `cwd` is in a private copy of its repository. What they trust there holds here. */
+  origin?: string;
   wrapper?: Wrapper;
   /** Variables to add to the agent's own environment. */
   env: Record<string, string>;

@@ -3,6 +3,7 @@
 export { ABILITIES, type Abilities, gainsBySandbox } from './abilities.js';
 export { type Hooks, type Persona } from './agent.js';
 export { FAILURES, type FailureKind, identifyFailure, NO_RESET_HINT } from './claude/failures.js';
+export { LOCAL_SETTINGS } from './claude/inherited.js';
 export { converse } from './claude/interactive.js';
 export { type LimitMessage, readLimitMessage } from './claude/limit-message.js';
 export { locateClaudeCode } from './claude/locate.js';

@@ -1,12 +1,13 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { isAlive } from '@ci/testkit';
+import { existsSync } from 'node:fs';
+import { isAlive, tempFolder, until } from '@ci/testkit';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createTail, endMarkedProcesses } from '../src/internal.js';
 import { markVariable } from '../src/process/end-tree.js';
 import { createLineReader } from '../src/process/line-reader.js';
-import { readFromPs } from '../src/process/process-table.js';
+import { runProcess } from '../src/process/run-process.js';
 
 function readInPieces(
   text: string,
@@ -73,10 +74,53 @@ test('only processes that carry the mark are ended', async () => {
   expect(pids.map(isAlive)).toEqual([false, true]);
 });
 
-test('ps finds a marked process, for systems without /proc', async () => {
+/** Runs a script that prints the pid of a process which it leaves behind. */
+function leave(script: string, mark: string, signal = new AbortController().signal) {
+  let output = '';
+  const onOutput = (chunk: Buffer) => {
+    output += chunk;
+  };
+  const env = { PATH: process.env.PATH };
+  const request = { command: '/bin/sh', args: ['-c', script], cwd: tempFolder(), env };
+  const ended = runProcess({ ...request, mark, timeoutMs: 50_000, signal, onOutput });
+  return { ended, pid: () => Number.parseInt(output, 10) };
+}
+
+describe.runIf(existsSync('/usr/bin/prlimit'))('on Linux', () => {
+  test('a daemon that has left its session and its environment is ended, but not that of another command', async () => {
+    const daemon = `env -i setsid -f sh -c 'echo $$; exec sleep 60 >&- 2>&-' | cat`;
+    const stop = new AbortController();
+    const other = leave(`${daemon}; sleep 60`, 'daemons', stop.signal);
+    await until(other.pid);
+    const { ended, pid } = leave(daemon, 'daemons');
+    await ended;
+    expect([pid() > 0, isAlive(pid()), isAlive(other.pid())]).toEqual([true, false, true]);
+    stop.abort();
+    await other.ended;
+  });
+
+  test.skipIf(spawnSync('redis-server', ['--version']).error)(
+    'a Redis that has daemonized is ended',
+    async () => {
+      const start =
+        'redis-server --port 0 --unixsocket socket --daemonize yes --pidfile pid >/dev/null';
+      const { ended, pid } = leave(
+        `${start}; until [ -s pid ]; do sleep 0.02; done; cat pid`,
+        'redis',
+      );
+      await ended;
+      expect([pid() > 0, isAlive(pid())]).toEqual([true, false]);
+    },
+  );
+});
+
+test('as on macOS, an orphan whose environment is hidden is found by its group', async () => {
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  onTestFinished(() => void vi.restoreAllMocks());
   const mark = `ps${process.pid}`;
-  const pid = await sleeper(mark);
-  expect(readFromPs(markVariable(mark)).filter(({ marked }) => marked)).toMatchObject([
-    { pid, parent: process.pid, session: pid },
-  ]);
+  const { ended, pid } = leave('(env -i sleep 60 & echo $!); exec env -i sleep 60', mark);
+  await until(pid);
+  expect(await endMarkedProcesses(mark)).toBe(3);
+  expect(isAlive(pid())).toBe(false);
+  await ended;
 });

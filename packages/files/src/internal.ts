@@ -3,7 +3,18 @@
 export { type CopyOptions, copyTree } from './copy-tree.js';
 export { digestFailure } from './digest.js';
 export { isGenerated } from './generated-files.js';
-export { readProcStat } from './process-start-time.js';
+export { readFolder } from './list-folder.js';
+export {
+  isInForeground,
+  isLinux,
+  isMacOs,
+  type Mark,
+  markingWords,
+  type ProcessEntry,
+  readMountPoints,
+  readProcessTable,
+} from './platform.js';
+export { stateFolders } from './private-folder.js';
 export { removeIfEmpty, removeLargeTree } from './remove-tree.js';
 export { holdsSecrets, maskEmailAddresses, secretsIn } from './secret-rules.js';
 export { createRememberingRedactor } from './seen-secrets.js';

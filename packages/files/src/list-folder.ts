@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { errorCode } from '@ci/schema';
 
 /** The names in a folder that are not hidden, sorted. A missing folder has none. */
@@ -10,5 +10,14 @@ export function listFolder(path: string): string[] {
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return [];
     throw error;
+  }
+}
+
+/** All that is in a folder. A path that cannot be read as a folder has nothing. */
+export function readFolder(path: string): Dirent[] {
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, IterateError } from '@ci/schema';
-import { processStartTime } from './process-start-time.js';
+import { processStartTime } from './platform.js';
 import { scratchPathBeside } from './write-atomic.js';
 
 // A lock is a folder with one file, named after its holder. Renaming a folder succeeds only onto

@@ -1,4 +1,6 @@
 import { chmodSync, lstatSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
 import { IterateError } from '@ci/schema';
 import { makeFolder } from './make-folder.js';
 
@@ -15,4 +17,17 @@ export function makePrivateFolder(path: string): void {
     });
   }
   if (stats.isDirectory() && (stats.mode & 0o077) !== 0) chmodSync(path, 0o700);
+}
+
+/** Where the user's runs keep things of that kind: a folder that survives a reboot, and a fallback. */
+export function stateFolders(
+  kind: string,
+  home: string,
+  { XDG_STATE_HOME = '' }: NodeJS.ProcessEnv,
+): [usual: string, fallback: string] {
+  const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(home, '.local/state');
+  return [
+    join(state, 'claude-iterate', kind),
+    join(tmpdir(), `claude-iterate-${kind}-${process.getuid?.()}`),
+  ];
 }

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { processStartTime } from './process-start-time.js';
+import { processStartTime } from './platform.js';
 import { removeTree } from './remove-tree.js';
 
 /** Removes the half-written temporary files that killed processes have left in a folder. */

@@ -42,9 +42,13 @@ export function writeAtomic(
   }
 }
 
-/** Writes indented JSON with {@link writeAtomic}. */
+/** Writes indented JSON with {@link writeAtomic}. A short list of texts stays on one line, as Prettier would have it. */
 export function writeJson(path: string, value: unknown, mode?: number): void {
-  writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`, mode);
+  const text = JSON.stringify(value, null, 2).replace(/^.*\[\n(?: *".*",?\n)+ *\],?/gm, (list) => {
+    const line = list.replace(/,\n */g, ', ').replace(/\n */g, '');
+    return line.length <= 80 ? line : list;
+  });
+  writeAtomic(path, `${text}\n`, mode);
 }
 
 /** An unused hidden name in the same folder, short even when `path` has the longest name allowed. */

@@ -1,21 +1,21 @@
-import { rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { isWithin } from '@ci/files';
 import { type Changes, IterateError, shellJoin, toIterateError } from '@ci/schema';
-import { ask, parseNumstat, splitEntries } from './git.js';
+import { ask, CLEAR_LOCK, parseNumstat, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
 import type { Repository } from './repository.js';
 
 /**
- * Moves the ref $1 from $3 to $2. If the ref is checked out or has moved, prints "refused" and the
- * ref's state.
+ * Prints git's refusal to force the branch $1 to no commit at all. It names a checkout if one holds the branch,
+ * also in a rebase or a bisection, which no query shows.
  */
+const PROBE = `export LC_ALL=C; git branch --force "$1" 'no such commit' 2>&1 || true`;
+
+/** Moves the branch $1 from $3 to $2. If it is held or has moved, prints "refused". */
 const MOVE = `
-  found=$(git for-each-ref --format='%(objectname) %(worktreepath)' "$1")
-  case "$found" in
-    "$3 " | "$3") git update-ref -m claude-iterate "$1" "$2" "$3" ;;
-    *) echo "refused $found" ;;
-  esac
+  case "$(${PROBE})" in *" at '"*) echo refused; exit ;; esac
+  [ "$(git rev-parse --quiet --verify "refs/heads/$1")" = "$3" ] || { echo refused; exit; }
+  git update-ref -m claude-iterate "refs/heads/$1" "$2" "$3"
 `;
 
 const MERGE = `
@@ -44,11 +44,15 @@ export class Branch {
    */
   async readTip(): Promise<string | undefined> {
     const { git, inTurn } = this.#repository;
-    const format = '--format=%(refname) %(objectname) %(worktreepath)';
-    const related = await inTurn(git, ['for-each-ref', format, dirname(this.#ref)]);
+    const [related, refusal] = await Promise.all([
+      git(['for-each-ref', '--format=%(refname) %(objectname)', dirname(this.#ref)]),
+      inTurn(git, [this.name], { script: PROBE }),
+    ]);
+    const checkout = / at '(.*)'/.exec(refusal.toString())?.[1];
+    if (checkout) throw this.#heldError(checkout);
     for (const line of related.toString().split('\n').filter(Boolean)) {
-      const [ref = ''] = line.split(' ');
-      if (ref === this.#ref) return this.#parseTip(line.slice(ref.length + 1));
+      const [ref = '', tip] = line.split(' ');
+      if (ref === this.#ref) return tip;
       if (isWithin(ref, this.#ref) || isWithin(this.#ref, ref)) throw this.#nameConflictError(ref);
     }
     return undefined;
@@ -60,9 +64,9 @@ export class Branch {
    */
   async move(to: string, from: string | undefined): Promise<void> {
     const { git, inTurn } = this.#repository;
-    const answer = (await inTurn(git, [this.#ref, to, from ?? ''], { script: MOVE })).toString();
+    const answer = (await inTurn(git, [this.name, to, from ?? ''], { script: MOVE })).toString();
     if (answer === '') return;
-    const tip = this.#parseTip(answer.slice('refused '.length));
+    const tip = await this.readTip();
     throw new IterateError(
       'BRANCH_MOVED',
       `The branch ${this.name} was ${tip ? 'moved' : 'deleted'} during the run, and not by it`,
@@ -71,8 +75,22 @@ export class Branch {
   }
 
   /** Git leaves its lock behind if it is killed. Call this only when nobody else moves the branch. */
-  clearStaleLock(): void {
-    rmSync(join(this.#repository.commonDir, `${this.#ref}.lock`), { force: true });
+  async clearStaleLock(): Promise<void> {
+    await this.#repository.git([this.#ref], { script: CLEAR_LOCK });
+  }
+
+  /** Whether a run, and nobody else, last moved the branch. */
+  async isLeftByRun(): Promise<boolean> {
+    const log = [
+      'log',
+      '--walk-reflogs',
+      '-1',
+      '--no-show-signature',
+      '--format=%gs',
+      this.#ref,
+      '--',
+    ];
+    return (await ask(this.#repository.git, log)) === 'claude-iterate';
   }
 
   /** Returns the branch's latest commit on that remote, as of the last fetch. */
@@ -176,14 +194,12 @@ export class Branch {
     );
   }
 
-  #parseTip(line: string): string | undefined {
-    const [, tip, checkout] = /^(\w+) (.*)/.exec(line) ?? [];
-    if (!checkout) return tip;
-    throw new IterateError(
+  #heldError(checkout: string): IterateError {
+    return new IterateError(
       'BRANCH_CHECKED_OUT',
-      `The branch ${this.name} is checked out in ${checkout}, so the run cannot add to it`,
+      `The branch ${this.name} is checked out in ${checkout}, or being rebased there, so the run cannot add to it`,
       {
-        hint: `Switch to another branch there, or look at this one without holding it: ${shellJoin(['git', 'switch', '--detach', this.name])}`,
+        hint: `Finish that and switch to another branch there, or look at this one without holding it: ${shellJoin(['git', 'switch', '--detach', this.name])}`,
       },
     );
   }

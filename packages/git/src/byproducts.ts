@@ -1,9 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digestFile, digestText, PRIVATE, readText, writeAtomic } from '@ci/files';
+import { digestFile, digestText, PRIVATE, writeAtomic } from '@ci/files';
 import { FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
 import { fileAt, fromLatin1 } from './git.js';
-import { readGitDir } from './registered-worktrees.js';
 
 /**
  * The stamp is quick to compare. The digest keeps a file a byproduct when it is rewritten with the
@@ -26,13 +26,15 @@ export class Byproducts {
   /** Whether the store had a list when it was opened. */
   readonly wasStored: boolean;
   readonly #root: string;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #file: string;
   readonly #versions: Map<string, Version>;
   readonly #folders: Set<string>;
   readonly #times: NonNullable<Stored['times']>;
 
-  constructor(root: string, storeDir: string) {
+  constructor(root: string, storeDir: string, env: NodeJS.ProcessEnv) {
     this.#root = root;
+    this.#env = env;
     this.#file = join(storeDir, 'byproducts.json');
     this.wasStored = existsSync(this.#file);
     const stored = (this.wasStored ? JSON.parse(readFileSync(this.#file, 'utf8')) : {}) as Stored;
@@ -111,9 +113,8 @@ export class Byproducts {
     if (!stats?.isDirectory())
       return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : 'absent';
     // A recorded folder is a submodule, and its version is the commit that it has checked out.
-    const folder = join(this.#root, fromLatin1(path));
-    const isLinked = this.#statOf(`${path}/.git`)?.isFile();
-    return `at ${readText(join(isLinked ? readGitDir(folder) : join(folder, '.git'), 'HEAD'))}`;
+    const gitDir = `--git-dir=${join(this.#root, fromLatin1(path), '.git')}`;
+    return `at ${spawnSync('git', [gitDir, 'rev-parse', 'HEAD'], { env: this.#env }).stdout}`;
   }
 
   #statOf(path: string): Stats | undefined {

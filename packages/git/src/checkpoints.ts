@@ -1,8 +1,8 @@
-import { rmSync } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { isAbsolute, relative } from 'node:path';
 import type { Changes } from '@ci/schema';
 import {
   ask,
+  CLEAR_LOCK,
   type Git,
   type GitOptions,
   gitIn,
@@ -13,6 +13,7 @@ import {
 } from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
 import type { StoreOptions } from './open-store.js';
+import { parseRawDiff, type RawChange } from './raw-diff.js';
 
 /** Whose files to snapshot, and where to keep them. */
 export interface CheckpointOptions extends StoreOptions {
@@ -42,7 +43,7 @@ interface Scope extends Pick<CheckpointOptions, 'root' | 'id' | 'exclude'> {
  * script because Node takes longer to start a process than git takes for any of these steps.
  */
 const COMMIT = `
-  git update-index -z --add --remove --replace --stdin
+  git -c core.ignorecase=false update-index -z --add --remove --replace --stdin
   tree=$(git write-tree)
   if [ "$tree" = "$1" ]; then exit; fi
   commit=$(git commit-tree --no-gpg-sign -m "$4" \${2:+-p "$2"} "$tree")
@@ -51,9 +52,12 @@ const COMMIT = `
   [ -z "$5" ] || git diff-tree -r "$5" --numstat -z "$2" "$commit"
 `;
 
-/** Prints the lock file of the ref $1, and then the ref's commit and tree if it exists. */
+/**
+ * Prints the commit and tree of the ref $1, if it exists. Git leaves a ref's lock behind if it is killed, and
+ * nobody else writes to ours.
+ */
 const DESCRIBE = `
-  git rev-parse --git-path "$1.lock"
+  ${CLEAR_LOCK}
   git for-each-ref --format='%(objectname) %(tree)' "$1"
 `;
 
@@ -86,11 +90,7 @@ export class Checkpoints {
   static async open(git: Git, scope: Scope): Promise<Checkpoints> {
     const checkpoints = new Checkpoints(git, scope);
     const answer = await git([checkpoints.#ref], { script: DESCRIBE });
-    const [refLock = '', tip] = answer.toString().split('\n');
-    [checkpoints.#latest = '', checkpoints.#tree = ''] = tip?.split(' ') ?? [];
-    // Git leaves the lock behind if it is killed. Nobody else writes to our ref, so the lock is
-    // stale.
-    rmSync(resolve(scope.root, refLock), { force: true });
+    [checkpoints.#latest = '', checkpoints.#tree = ''] = answer.toString().trim().split(' ');
     return checkpoints;
   }
 
@@ -195,21 +195,8 @@ export class Checkpoints {
   }
 
   /** The files that differ, each with its version on both sides. */
-  async versionsBetween(
-    from: string,
-    to: string,
-  ): Promise<{ path: string; before?: string; after?: string }[]> {
-    const fields = splitEntries(await this.#diff({ from, to }, ['--raw', '-z']));
-    const version = (mode = '', id = ''): string | undefined =>
-      Number(mode) === 0 ? undefined : `${mode} ${id}`;
-    return Array.from({ length: fields.length / 2 }, (_, index) => {
-      const [oldMode, newMode, oldId, newId] = fields[2 * index]?.slice(1).split(' ') ?? [];
-      return {
-        path: fields[2 * index + 1] ?? '',
-        before: version(oldMode, oldId),
-        after: version(newMode, newId),
-      };
-    });
+  async versionsBetween(from: string, to: string): Promise<RawChange[]> {
+    return parseRawDiff(await this.#diff({ from, to }, ['--raw', '-z']), 'utf8');
   }
 
   /** The project's files that git does not ignore, and those of the latest checkpoint. */

@@ -10,7 +10,7 @@ export const COMMIT_HOOKS = `
   common=$(git rev-parse --path-format=absolute --git-common-dir)
   tree=$(git rev-parse 'HEAD^{tree}')
   cd "$(git rev-parse --show-toplevel)"
-  scratch=$(mktemp -d)
+  scratch=$(mktemp -d "\${TMPDIR:-/tmp}/hooks.XXXXXX")
   trap 'rm -rf "$scratch"' EXIT
   git init --quiet --template= --object-format="$(git rev-parse --show-object-format)" "$scratch"
   export GIT_DIR="$scratch/.git" GIT_WORK_TREE="$PWD"

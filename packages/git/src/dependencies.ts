@@ -5,6 +5,7 @@ import { copyTree } from '@ci/files/internal';
 import { FORMAT_VERSION, listSome, refuseIfNewer } from '@ci/schema';
 import { isDependencyFolder, relocateDependencies } from './dependency-folders.js';
 import { stampIgnoredFiles } from './ignored-changes.js';
+import type { Repository } from './repository.js';
 import type { Worktree } from './worktree.js';
 import type { WorktreeFolder } from './worktree-folder.js';
 
@@ -24,7 +25,7 @@ interface Installed {
 export class Dependencies {
   readonly #folder: WorktreeFolder;
   readonly #store: string;
-  readonly #env: NodeJS.ProcessEnv;
+  readonly #repository: Repository;
   readonly #notice: (message: string) => void;
   readonly #kept: Map<string, Installed>;
   readonly #offers = new Map<string, Map<string, Installed>>();
@@ -32,10 +33,10 @@ export class Dependencies {
   readonly #copies = new Set<Promise<unknown>>();
   #moves: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: WorktreeFolder, env: NodeJS.ProcessEnv, notice: (message: string) => void) {
+  constructor(folder: WorktreeFolder, repository: Repository, notice: (message: string) => void) {
     this.#folder = folder;
     this.#store = join(folder.path, 'dependencies');
-    this.#env = env;
+    this.#repository = repository;
     this.#notice = notice;
     const stored = readJson(this.#listFile) as { folders?: [string, Installed][] } | undefined;
     refuseIfNewer(stored, this.#listFile);
@@ -85,8 +86,14 @@ export class Dependencies {
     for (const [path, { source, installedIn }] of this.#chosen(keys)) {
       const target = join(top, path);
       if (hasContent(target) || !existsSync(source)) continue;
-      await copyTree(source, target, { leaveOut: [join(source, '.git')], env: this.#env });
-      relocateDependencies(target, installedIn, top);
+      await copyTree(source, target, {
+        leaveOut: [join(source, '.git')],
+        env: this.#repository.env,
+      });
+      relocateDependencies(target, { from: installedIn, to: top });
+      // The agent may have linked or copied the user's own folder.
+      if (!path.startsWith('.git/'))
+        relocateDependencies(target, { from: this.#repository.top, to: top });
       copied.push(path);
     }
     if (copied.length > 0)
@@ -109,7 +116,7 @@ export class Dependencies {
       } catch {
         // The source is on another disk, as when XDG_STATE_HOME has changed since the worktree was made.
         if (existsSync(installed.source))
-          await copyTree(installed.source, target, { leaveOut: [], env: this.#env });
+          await copyTree(installed.source, target, { leaveOut: [], env: this.#repository.env });
       }
     }
   }

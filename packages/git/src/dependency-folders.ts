@@ -1,6 +1,16 @@
-import { existsSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { filesUnder } from '@ci/files';
+import { filesUnder, isWithin } from '@ci/files';
+import { readFolder } from '@ci/files/internal';
+import { type Move, relocateText } from './relocate-text.js';
 
 /**
  * The names of what package managers install. A name that could also be a source folder counts only
@@ -36,21 +46,33 @@ export function isDependencyFolder(path: string): boolean {
 }
 
 /**
- * Rewrites the paths in a copied Python environment, which would otherwise go on running the
- * original checkout's code.
+ * Rewrites the paths in a copied dependency folder, which would otherwise go on running the original
+ * checkout's code: its absolute links, and the files of a Python environment.
  */
-export function relocateDependencies(folder: string, from: string, to: string): void {
+export function relocateDependencies(folder: string, move: Move): void {
+  for (const link of listPackageLinks(folder)) {
+    const target = readlinkSync(link);
+    if (!isWithin(target, move.from)) continue;
+    rmSync(link);
+    symlinkSync(relocateText(target, move), link);
+  }
   if (!isPythonEnvironment(folder)) return;
   for (const file of filesUnder(folder, { depth: 4 })) {
     if (!HOLDS_PATHS.test(file.slice(folder.length))) continue;
     const stats = lstatSync(file);
     const text = stats.isFile() && stats.size <= MAX_SCRIPT_BYTES && readFileSync(file, 'utf8');
-    if (text && text.includes(from) && !text.includes('\0'))
-      writeFileSync(
-        file,
-        text.replaceAll(from, () => to),
-      );
+    if (text && text.includes(move.from) && !text.includes('\0'))
+      writeFileSync(file, relocateText(text, move));
   }
+}
+
+/** The links that stand for packages in a dependency folder, at its top and within its scopes. */
+export function listPackageLinks(folder: string): string[] {
+  return readFolder(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isSymbolicLink()) return path;
+    return entry.name.startsWith('@') ? listPackageLinks(path) : [];
+  });
 }
 
 function isPythonEnvironment(path: string): boolean {

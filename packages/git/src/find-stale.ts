@@ -1,5 +1,6 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { applyCaseRenames } from './case-renames.js';
 import { fileAt, fromLatin1, type Git, gitIn, splitEntries } from './git.js';
 
 /** The paths at which an index is out of date, as Latin-1. */
@@ -13,6 +14,7 @@ interface Scope {
   root: string;
   env: NodeJS.ProcessEnv;
   pathspec: string[];
+  ignoresCase: boolean;
   /**
    * The absolute paths of the submodules. Any other repository within the project counts as a plain
    * folder.
@@ -23,11 +25,12 @@ interface Scope {
 const LIST = ['ls-files', '-z', '--others', '--exclude-standard'];
 
 export async function findStale(git: Git, scope: Scope): Promise<Stale> {
-  const listing = await git([...LIST, '--modified', '-t', '--', ...scope.pathspec]);
+  const list = ['-c', 'core.ignorecase=false', ...LIST, '--modified', '-t', '--'];
   const known: string[] = [];
-  const added: string[] = [];
-  for (const entry of splitEntries(listing, 'latin1'))
-    (entry.startsWith('?') ? added : known).push(entry.slice(2));
+  const others: string[] = [];
+  for (const entry of splitEntries(await git([...list, ...scope.pathspec]), 'latin1'))
+    (entry.startsWith('?') ? others : known).push(entry.slice(2));
+  const added = scope.ignoresCase ? await applyCaseRenames(git, scope.root, others) : others;
   return { known, added: await expandNested(added, scope) };
 }
 

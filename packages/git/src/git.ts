@@ -37,6 +37,9 @@ export const FETCH = [
   '--no-auto-gc',
 ];
 
+/** A line of a script that removes the lock of the ref $1. In a repository whose refs are not files there is none. */
+export const CLEAR_LOCK = 'rm -f "$(git rev-parse --git-path "$1.lock")" 2>/dev/null || true';
+
 // These turn off the user's hooks, file monitor and index tuning, which are meant for the user's
 // own index.
 const SETTINGS = [
@@ -48,6 +51,10 @@ const SETTINGS = [
   'core.safecrlf=false',
   'core.quotePath=false',
   'index.sparse=false',
+  // The user's own git may hold the refs for a moment, as may our other processes.
+  ...['reftable.lockTimeout', 'core.filesRefLockTimeout', 'core.packedRefsTimeout'].map(
+    (it) => `${it}=5000`,
+  ),
 ].flatMap((setting) => ['-c', setting]);
 
 /**
@@ -96,7 +103,7 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
     if (child.exitCode === 0) return Buffer.concat(output, Math.min(size, mostBytes));
     throw new IterateError(
       'GIT_FAILED',
-      `git${script ? '' : ` ${args[0]}`} failed: ${stderr.trim()}`,
+      `git${script ? '' : ` ${args.find((it) => /^[a-z-]+$/.test(it) && !it.startsWith('-'))}`} failed: ${stderr.trim()}`,
       {
         hint: `Check that "git status" works in ${cwd}, and that the disk has room.`,
       },

@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import { lstatSync } from 'node:fs';
-import { relative } from 'node:path';
-import { digestFile, digestText, filesUnder } from '@ci/files';
+import { digestFile, filesUnder } from '@ci/files';
+import { readFolder } from '@ci/files/internal';
 import { isDependencyFolder } from './dependency-folders.js';
 import { isCache } from './ignored-work.js';
 
@@ -18,20 +19,33 @@ const MAX_HASHED_BYTES = 1024 * 1024;
  */
 export function stampIgnoredFiles(root: string, ignored: string[]): Map<string, string> {
   const counts = (path: string): boolean => {
-    const name = relative(root, path);
+    const name = path.slice(root.length + 1);
     return !isCache(name) && !REPORT.test(name);
   };
-  const stamps = ignored.filter(counts).map((path): [string, string] => {
-    const files = filesUnder(path).filter(counts);
+  const stamps = new Map<string, string>();
+  for (const path of ignored.filter(counts)) {
+    const hash = createHash('sha256');
     // A build that writes the same bytes again has changed nothing.
-    const byContent = files.length <= MAX_HASHED_FILES && !isDependencyFolder(path);
-    return [path, digestText(files.map((file) => stampOf(file, byContent)).join('\n'))];
-  });
-  return new Map(stamps.filter(([, stamp]) => stamp !== digestText('')));
+    const byContent =
+      !isDependencyFolder(path) &&
+      filesUnder(path, { most: MAX_HASHED_FILES }).length < MAX_HASHED_FILES;
+    let isEmpty = true;
+    // There may be a hundred thousand files, so no list of them is kept.
+    const visit = (file: string, isFolder: boolean): void => {
+      if (!counts(isFolder ? `${file}/` : file)) return;
+      if (isFolder)
+        for (const it of readFolder(file)) visit(`${file}/${it.name}`, it.isDirectory());
+      else hash.update(stampOf(file, byContent));
+      isEmpty &&= isFolder;
+    };
+    visit(path, lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true);
+    if (!isEmpty) stamps.set(path, hash.digest('hex'));
+  }
+  return stamps;
 }
 
 function stampOf(path: string, byContent: boolean): string {
   const { size = 0, mode, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {};
   const version = byContent && size <= MAX_HASHED_BYTES ? digestFile(path) : mtimeMs;
-  return `${path} ${mode} ${size} ${version}`;
+  return `${path} ${mode} ${size} ${version}\n`;
 }

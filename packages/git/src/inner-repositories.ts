@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { statIfPresent } from '@ci/files';
+import { readFolder } from '@ci/files/internal';
 import { isDependencyFolder } from './dependency-folders.js';
 import { ask, gitIn, splitEntries } from './git.js';
 
@@ -18,13 +19,24 @@ export async function findChangedRepositories(
   const changed: string[] = [];
   for (const folder of ignored.flatMap((it) => repositoriesIn(resolve(root, it), DEPTH))) {
     const git = gitIn(folder, env);
-    const log = await ask(git, ['rev-parse', '--git-path', 'logs/HEAD']);
-    if (log === undefined) continue;
+    // A commit writes to the first or the second, according to the repository's format.
+    const logs = await ask(git, [
+      'rev-parse',
+      '--git-path',
+      'logs/HEAD',
+      '--git-path',
+      'reftable/tables.list',
+    ]);
+    if (logs === undefined) continue;
     const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '-uall'];
     const edited = splitEntries(await git(status)).map((entry) => entry.slice('XY '.length));
     const isNew = (path: string): boolean =>
       (statIfPresent(path) ?? statIfPresent(resolve(path, '..')) ?? { ctimeMs: 0 }).ctimeMs > since;
-    if ([log, ...edited].some((path) => isNew(resolve(folder, path))))
+    if (
+      [...logs.split('\n').filter((it) => existsSync(resolve(folder, it))), ...edited].some(
+        (path) => isNew(resolve(folder, path)),
+      )
+    )
       changed.push(relative(root, folder));
   }
   return changed;
@@ -33,13 +45,7 @@ export async function findChangedRepositories(
 function repositoriesIn(path: string, depth: number): string[] {
   if (isDependencyFolder(path)) return [];
   if (existsSync(join(path, '.git'))) return [path];
-  try {
-    const folders = depth > 0 ? readdirSync(path, { withFileTypes: true }) : [];
-    return folders.flatMap((it) =>
-      it.isDirectory() ? repositoriesIn(join(path, it.name), depth - 1) : [],
-    );
-  } catch {
-    // The path is a file, or is unreadable.
-    return [];
-  }
+  return (depth > 0 ? readFolder(path) : []).flatMap((it) =>
+    it.isDirectory() ? repositoriesIn(join(path, it.name), depth - 1) : [],
+  );
 }

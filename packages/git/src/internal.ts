@@ -9,6 +9,7 @@ export { migrateWorktree } from './format-1-worktree.js';
 export { ask, FETCH, fromLatin1, type Git, gitIn, gitVersion } from './git.js';
 export { stampIgnoredFiles } from './ignored-changes.js';
 export { findIgnoredWork, keepIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
+export { findLinkBack } from './links-back.js';
 export { type Merge } from './merge.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
 export { ProjectFiles } from './project-files.js';
@@ -16,10 +17,13 @@ export {
   forgetWorktree,
   readGitDir,
 } from './registered-worktrees.js';
+export { Relocation } from './relocation.js';
 export {
   isIgnored,
+  isTooOldForBranches,
   listIgnoredIn,
   listUncommitted,
+  OLDEST_VERSION,
   openRepository,
   type Repository,
   withoutIgnored,
@@ -31,4 +35,4 @@ export { TreeFile } from './tree-file.js';
 export { TreePair } from './tree-pair.js';
 export { type Differences, Worktree } from './worktree.js';
 export { WorktreeFiles } from './worktree-files.js';
-export { deleteWorktreeFolder, WorktreeFolder } from './worktree-folder.js';
+export { deleteWorktreeFolder, hasWorktreeFolder, WorktreeFolder } from './worktree-folder.js';

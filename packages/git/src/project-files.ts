@@ -3,7 +3,7 @@ import { isWithin } from '@ci/files';
 import { Byproducts } from './byproducts.js';
 import { type CheckpointOptions, Checkpoints } from './checkpoints.js';
 import { findStale, storedSize } from './find-stale.js';
-import { type Git, splitEntries } from './git.js';
+import { ask, type Git, splitEntries } from './git.js';
 import { findChangedRepositories } from './inner-repositories.js';
 import { openStore } from './open-store.js';
 import { putBack } from './put-back.js';
@@ -24,18 +24,24 @@ export class ProjectFiles {
   readonly #options: CheckpointOptions;
   readonly #largeOutputs: Byproducts;
   #isIndexCommitted = false;
+  #ignoresCase = false;
 
   private constructor(git: Git, options: CheckpointOptions, checkpoints: Checkpoints) {
     this.checkpoints = checkpoints;
     this.#git = git;
     this.#options = options;
-    this.#largeOutputs = new Byproducts(options.root, options.storeDir);
+    this.#largeOutputs = new Byproducts(options.root, options.storeDir, options.env);
   }
 
   /** Opens the store and takes a first checkpoint. It works outside a git repository too. */
   static async open(options: CheckpointOptions): Promise<ProjectFiles> {
     const git = await openStore(options);
-    const files = new ProjectFiles(git, options, await Checkpoints.open(git, options));
+    const [checkpoints, ignoresCase] = await Promise.all([
+      Checkpoints.open(git, options),
+      ask(git, ['config', '--bool', 'core.ignorecase']),
+    ]);
+    const files = new ProjectFiles(git, options, checkpoints);
+    files.#ignoresCase = ignoresCase === 'true';
     await files.checkpoints.markOpening(() => files.take(options.label ?? 'Start'));
     return files;
   }
@@ -56,7 +62,12 @@ export class ProjectFiles {
   async take(label: string, { isAfterCheck = false } = {}): Promise<string> {
     const { root, env } = this.#options;
     const { pathspec } = this.checkpoints;
-    const { known, added } = await findStale(this.#git, { root, env, pathspec });
+    const { known, added } = await findStale(this.#git, {
+      root,
+      env,
+      pathspec,
+      ignoresCase: this.#ignoresCase,
+    });
     const changed = [
       ...known.filter((path) => Number.isFinite(storedSize(root, path))),
       ...added.filter((path) => storedSize(root, path) <= MAX_NEW_FILE_BYTES),

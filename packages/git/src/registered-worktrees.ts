@@ -11,7 +11,12 @@ import type { Repository } from './repository.js';
 
 type Registry = Pick<Repository, 'commonDir' | 'inTurn'>;
 
-/** The folder that git keeps for the worktree at `path`. */
+/** The folder in which the repository keeps its record of the worktree at `path`, if it has one. */
+export function findRecord(registry: Registry, path: string): string | undefined {
+  return readRegistered(registry).find((it) => it.path === path)?.gitDir;
+}
+
+/** The folder that the `.git` file in `path` points to. */
 export function readGitDir(path: string): string {
   const pointer = readFileSync(join(path, '.git'), 'utf8');
   return resolve(path, pointer.replace(/^gitdir: |\n$/g, ''));

@@ -1,7 +1,10 @@
 import { relative, resolve } from 'node:path';
+import { realPath } from '@ci/files';
 import { errorCode, IterateError, shellJoin, toIterateError } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { ask, type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
+import { readPrivateConfig } from './private-repository.js';
+import { Relocation } from './relocation.js';
 
 /** The git repository that a project is in. */
 export interface Repository {
@@ -9,10 +12,17 @@ export interface Repository {
   env: NodeJS.ProcessEnv;
   /** The `.git` folder that all of its worktrees share. */
   commonDir: string;
+  /** The top folder of the user's checkout. */
+  top: string;
   /** The project's folder within the repository: empty, or ending in a slash. */
   prefix: string;
   /** The commit that the user has checked out. */
   head: string;
+  ignoresCase: boolean;
+  /** Reads the config file for the worktrees' private repositories, once. */
+  readConfig(this: void): Promise<string>;
+  /** Keeps the variables of a worktree's programs from leading back to `top`. */
+  relocation: Relocation;
   /**
    * Runs one task at a time. Git fails on a half-made worktree, so everything that creates, removes
    * or lists worktrees goes through this.
@@ -21,7 +31,11 @@ export interface Repository {
 }
 
 /** The first version with `merge-tree --write-tree`, which merges without touching a file. */
-const OLDEST_VERSION = '2.38';
+export const OLDEST_VERSION = '2.38';
+
+export function isTooOldForBranches(version: string): boolean {
+  return version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0;
+}
 
 /**
  * The worktree queues, keyed by `.git` folder, since one process may host several runs in a
@@ -37,6 +51,7 @@ const DESCRIBE = `
   if [ ! -e .git ] && git check-ignore --quiet . 2>/dev/null; then exit; fi
   git rev-parse --git-common-dir --show-prefix
   git rev-parse --quiet --verify HEAD || echo
+  git config --bool core.ignorecase || echo false
   git var GIT_AUTHOR_IDENT && git var GIT_COMMITTER_IDENT || echo nobody
 `;
 
@@ -50,20 +65,30 @@ export async function openRepository(
   task?: string,
 ): Promise<Repository> {
   const [version, answer] = await Promise.all([gitVersion(root, env), describe(root, env)]);
-  if (version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0)
+  if (isTooOldForBranches(version))
     throw noRepositoryError(
       task,
       `git ${OLDEST_VERSION} or later, and this is ${version}`,
       'Update git',
     );
-  const [commonDir, prefix = '', head, ...people] = answer.split('\n');
+  const [commonDir, prefix = '', head, ignoresCase, ...people] = answer.split('\n');
   if (!commonDir)
     throw noRepositoryError(task, 'a git repository', 'Run "git init" and commit the files');
   if (!head) throw noRepositoryError(task, 'a commit to start from', "Commit the project's files");
 
   const withIdentity = people.includes('nobody') ? { ...env, ...IDENTITY } : env;
+  const git = gitIn(root, withIdentity);
+  const top = resolve(realPath(root), prefix.replace(/[^/]+/g, '..'));
+  let config: Promise<string> | undefined;
   return {
-    git: gitIn(root, withIdentity),
+    git,
+    top,
+    ignoresCase: ignoresCase === 'true',
+    readConfig() {
+      config ??= readPrivateConfig(git);
+      return config;
+    },
+    relocation: new Relocation({ top, root, env }),
     env: withIdentity,
     commonDir: resolve(root, commonDir),
     prefix,

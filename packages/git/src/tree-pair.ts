@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
-import { fromLatin1, type Git, joinEntries, splitEntries } from './git.js';
+import { fromLatin1, type Git, joinEntries } from './git.js';
+import { parseRawDiff, type RawChange, toIndexEntry } from './raw-diff.js';
 
 /** Where trees are read and made. */
 interface Store {
@@ -13,12 +14,7 @@ interface Store {
 }
 
 /** One path at which the trees differ. `name` is relative to the project, and `path` is Latin-1, from the top. */
-interface Entry {
-  name: string;
-  path: string;
-  old: string;
-  newMode: string;
-}
+type Entry = RawChange & { name: string };
 
 /** Prints the tree $1 with the index entries on stdin. $2 is a scratch index. */
 const WRITE_TREE = `
@@ -68,14 +64,15 @@ export class TreePair {
     if (undone.length === 0 && !mutated) return this.#to;
     const isUndone = new Set(undone);
     const entries: string[] = [];
-    for (const { name, path, old, newMode } of await this.#list()) {
-      if (isUndone.has(name)) entries.push(`${old}\t${path}`);
+    for (const entry of await this.#list()) {
+      const { name, path, after = '' } = entry;
+      if (isUndone.has(name)) entries.push(toIndexEntry(entry, 'before'));
       else if (name === mutated?.path) {
         const input = Buffer.from(mutated.text);
         const id = await git(['hash-object', '-w', '--stdin', '--path', fromLatin1(path)], {
           input,
         });
-        entries.push(`${newMode} ${id.toString().trim()}\t${path}`);
+        entries.push(`${after.split(' ')[0]} ${id.toString().trim()}\t${path}`);
       }
     }
     // Removals come first, since a file may have to take the place of a folder.
@@ -86,16 +83,11 @@ export class TreePair {
 
   #list(): Promise<Entry[]> {
     const { git, prefix } = this.#store;
-    this.#entries ??= git(['diff-tree', '-r', '--raw', '-z', this.#from, this.#to]).then(
-      (output) => {
-        const fields = splitEntries(output, 'latin1');
-        return Array.from({ length: fields.length / 2 }, (_, at) => {
-          const [oldMode, newMode = '', oldId] = fields[2 * at]?.slice(1).split(' ') ?? [];
-          const path = fields[2 * at + 1] ?? '';
-          const name = posix.relative(`/${prefix}`, `/${fromLatin1(path)}`);
-          return { name, path, old: `${oldMode} ${oldId}`, newMode };
-        });
-      },
+    this.#entries ??= git(['diff-tree', '-r', '--raw', '-z', this.#from, this.#to]).then((output) =>
+      parseRawDiff(output).map((it) => ({
+        ...it,
+        name: posix.relative(`/${prefix}`, `/${fromLatin1(it.path)}`),
+      })),
     );
     return this.#entries;
   }

@@ -1,19 +1,13 @@
-import { existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { makeFolder, removeTree, statIfPresent } from '@ci/files';
+import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files';
 import { Byproducts } from './byproducts.js';
 import { Checkpoints } from './checkpoints.js';
 import { findStale, type Stale, storedSize } from './find-stale.js';
-import {
-  fromLatin1,
-  type Git,
-  gitIn,
-  IDENTITY,
-  joinEntries,
-  splitEntries,
-  toLatin1,
-} from './git.js';
+import { fromLatin1, type Git, gitIn, IDENTITY, joinEntries, toLatin1 } from './git.js';
 import { copyIndex } from './open-store.js';
+import { findNewOutsideLinks } from './outside-links.js';
+import { parseRawDiff, toIndexEntry } from './raw-diff.js';
 import { listSubmoduleChanges } from './submodules.js';
 import type { Worktree } from './worktree.js';
 
@@ -27,12 +21,13 @@ export class WorktreeFiles {
   readonly #git: Git;
   readonly #byproducts: Byproducts;
   #base: string;
+  #outsideLinks: string[] = [];
 
   private constructor(worktree: Worktree, git: Git, checkpoints: Checkpoints, base: string) {
     this.worktree = worktree;
     this.checkpoints = checkpoints;
     this.#git = git;
-    this.#byproducts = new Byproducts(worktree.root, storeOf(worktree));
+    this.#byproducts = new Byproducts(worktree.root, storeOf(worktree), worktree.repository.env);
     this.#base = base;
   }
 
@@ -69,6 +64,11 @@ export class WorktreeFiles {
     return statIfPresent(this.#marker('prepared'))?.mtimeMs ?? 0;
   }
 
+  /** The absolute paths of the new links that the latest checkpoint left out, since they may not land. */
+  get outsideLinks(): string[] {
+    return this.#outsideLinks;
+  }
+
   /**
    * Takes a checkpoint of the files and returns its id. If no file changed, that is the previous
    * id.
@@ -76,12 +76,39 @@ export class WorktreeFiles {
   async take(label: string): Promise<string> {
     const stale = await this.#findStale();
     await this.#unstageByproducts();
-    const { root } = this.worktree;
+    const { root, checkout } = this.worktree;
+    const absolute = (path: string): string => join(root, fromLatin1(path));
+    this.#outsideLinks = await findNewOutsideLinks(stale.map(absolute), checkout, this.#base);
+    const leftOut = new Set(this.#outsideLinks);
     await this.checkpoints.commit(
       label,
-      stale.filter((path) => Number.isFinite(storedSize(root, path))),
+      stale.filter(
+        (path) => Number.isFinite(storedSize(root, path)) && !leftOut.has(absolute(path)),
+      ),
     );
     return this.checkpoints.latest;
+  }
+
+  /**
+   * Call this once an agent has ended. If it went back to an older commit, as with `git reset --hard main`, its
+   * files are changes to that commit, and the work since is merged into them again. Returns the conflicts.
+   */
+  async reclaim(): Promise<string[]> {
+    const { worktree, checkpoints } = this;
+    const fork = await worktree.reclaim();
+    if (fork) await this.take('Before earlier work is merged in again');
+    const merge = fork ? await worktree.merge(fork, checkpoints.tree, this.#base) : undefined;
+    if (merge) await this.adopt(merge.tree);
+    worktree.resetHead();
+    return merge?.conflicts ?? [];
+  }
+
+  /** Copies one of the user's files to `path`, from the top, if it exists and nothing is there. The copy never lands. */
+  lend(source: string, path: string): void {
+    const target = join(this.worktree.path, path);
+    if (!existsSync(source) || existsSync(target) || realPath(target) !== target) return;
+    cpSync(source, target, { dereference: true });
+    this.markAsByproducts([toLatin1(relative(this.worktree.root, target))]);
   }
 
   markAsByproducts(paths: string[]): void {
@@ -218,8 +245,7 @@ export class WorktreeFiles {
     makeFolder(root);
     copyIndex(join(gitDir, 'index'), join(storeOf(this.worktree), 'index'));
     const submodules = await this.worktree.listSubmodules();
-    const scope = { root, env: repository.env, pathspec: [':/'], submodules };
-    return findStale(this.#git, scope);
+    return findStale(this.#git, { ...repository, root, pathspec: [':/'], submodules });
   }
 
   /** An agent that runs `git add --all` stages the byproducts too. */
@@ -235,14 +261,12 @@ export class WorktreeFiles {
   /** Maps each staged path to the index entry that would restore the base's version. */
   async #listStaged(): Promise<Map<string, string>> {
     const diff = ['diff-index', '--cached', '--raw', '-z', this.#base];
-    const fields = splitEntries(await this.#git(diff), 'latin1');
-    const staged = new Map<string, string>();
-    for (let at = 0; at < fields.length; at += 2) {
-      const [mode, , id] = fields[at]?.slice(1).split(' ') ?? [];
-      const path = fields[at + 1] ?? '';
-      staged.set(this.checkpoints.inProject(path), `${mode} ${id}\t${path}`);
-    }
-    return staged;
+    return new Map(
+      parseRawDiff(await this.#git(diff)).map((it) => [
+        this.checkpoints.inProject(it.path),
+        toIndexEntry(it, 'before'),
+      ]),
+    );
   }
 
   /**

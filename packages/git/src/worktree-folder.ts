@@ -1,7 +1,7 @@
-import { tmpdir } from 'node:os';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { digestText, makePrivateFolder, realPath } from '@ci/files';
-import { removeIfEmpty, removeLargeTree } from '@ci/files/internal';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { digestText, isWithin, makePrivateFolder, realPath } from '@ci/files';
+import { removeIfEmpty, removeLargeTree, stateFolders } from '@ci/files/internal';
 import { toIterateError } from '@ci/schema';
 import pLimit from 'p-limit';
 import { forgetWorktree, listWorktrees, removeWorktrees } from './registered-worktrees.js';
@@ -43,9 +43,8 @@ export class WorktreeFolder {
       signal,
     }: { kept: string[]; warn: (message: string) => void; signal: AbortSignal },
   ) {
-    const [usual, fallback] = homesOf(project, repository.env);
-    const top = resolve(project.root, repository.prefix.replace(/[^/]+/g, '..'));
-    const home = `${usual}/`.startsWith(`${top}/`) ? fallback : usual;
+    const [usual, fallback] = stateFolders('worktrees', project.home, repository.env);
+    const home = isWithin(realPath(usual), repository.top) ? fallback : usual;
     makePrivateFolder(home);
     this.path = join(home, folderNameOf(workspace));
     this.#repository = repository;
@@ -115,6 +114,16 @@ export class WorktreeFolder {
   }
 }
 
+export function hasWorktreeFolder(
+  project: Project,
+  workspace: WorkspaceFolder,
+  env: NodeJS.ProcessEnv,
+): boolean {
+  return stateFolders('worktrees', project.home, env).some((home) =>
+    existsSync(join(home, folderNameOf(workspace))),
+  );
+}
+
 /** Removes a workspace's worktrees, and all else that its runs kept beside them. */
 export async function deleteWorktreeFolder(
   project: Project,
@@ -123,22 +132,11 @@ export async function deleteWorktreeFolder(
 ): Promise<void> {
   const name = folderNameOf(workspace);
   await removeWorktrees({ root: project.root, env }, name);
-  for (const home of homesOf(project, env)) await removeLargeTree(join(home, name));
+  for (const home of stateFolders('worktrees', project.home, env))
+    await removeLargeTree(join(home, name));
 }
 
 /** The name includes a digest of the workspace's path, so that a copy of the project gets another folder. */
 function folderNameOf({ name, path }: WorkspaceFolder): string {
   return `${name.slice(0, 40)}-${digestText(path).slice(0, 10)}`;
-}
-
-/**
- * The usual parent folder for worktrees, which survives a reboot, and a fallback for when that
- * folder lies within the repository.
- */
-function homesOf({ home }: Project, { XDG_STATE_HOME = '' }: NodeJS.ProcessEnv): [string, string] {
-  const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(home, '.local/state');
-  return [
-    join(state, 'claude-iterate/worktrees'),
-    join(tmpdir(), `claude-iterate-worktrees-${process.getuid?.()}`),
-  ];
 }

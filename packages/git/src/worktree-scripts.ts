@@ -38,13 +38,20 @@ export const CHECK_OUT = `
 export const RESET = `
   ${WRITE_TREE}
   git update-ref --no-deref HEAD "$1"
-  git merge --quit
+  `;
+
+/**
+ * Makes the index the commit $1, changed by the index entries on stdin. Their objects may be in a private
+ * repository alone, so $2 lists the paths whose files are then stored from the disk.
+ */
+export const STAGE_CHANGES = `
+  git read-tree --reset "$1"
+  git update-index -z --index-info
+  git update-index -z --add --remove --replace --stdin < "$2"
 `;
 
-export const LIST_MODIFIED = `
-  git update-ref --no-deref HEAD "$1"
-  git status --porcelain -z --no-renames -uno --ignore-submodules=all
-`;
+/** Makes a commit of the tree $1 the HEAD, so that git does not prune that tree. */
+export const PIN = `git update-ref --no-deref HEAD "$(git commit-tree --no-gpg-sign -m pin "$1")"`;
 
 /** Removes the paths on stdin, including any read-only folders within them. */
 export const REMOVE = `xargs -0 sh -c 'rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }' sh`;

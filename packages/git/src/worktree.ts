@@ -1,19 +1,24 @@
-import { existsSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { makeFolder, readText, removeTree } from '@ci/files';
+import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files';
 import { readEntry } from '@ci/files/internal';
-import { fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { ask, fileAt, fromLatin1, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
-import { readGitDir, removeWorktree } from './registered-worktrees.js';
+import { isOutsideLink } from './outside-links.js';
+import { PrivateRepository } from './private-repository.js';
+import { listUsedOverlay } from './python-overlay.js';
+import { parseRawDiff, toIndexEntry } from './raw-diff.js';
+import { findRecord, readGitDir, removeWorktree } from './registered-worktrees.js';
 import { listIgnoredIn, type Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
 import {
   CHECK_OUT,
-  LIST_MODIFIED,
   MERGE,
+  PIN,
   REMOVE,
   RESET,
+  STAGE_CHANGES,
   SWITCH,
   TREE_WITH,
 } from './worktree-scripts.js';
@@ -32,7 +37,11 @@ export interface Differences {
  */
 const LEAST_SETTLED_INDEX_BYTES = 100_000;
 
-/** A separate checkout with a detached HEAD, which shares the repository's objects. */
+/**
+ * A separate checkout with a detached HEAD. Our own git works on it through `gitDir`, as on any worktree of the
+ * user's repository, whose filters then apply and whose `git gc` keeps what it needs. All other programs find
+ * a {@link PrivateRepository} there.
+ */
 export class Worktree {
   readonly path: string;
   /** The project's folder within the worktree. */
@@ -42,6 +51,9 @@ export class Worktree {
   readonly repository: Repository;
   readonly checkout: { top: string; git: Git; env: NodeJS.ProcessEnv };
   readonly #git: Git;
+  readonly #private: PrivateRepository;
+  /** The commit that the private repository was last told is checked out. */
+  #head = '';
 
   private constructor(repository: Repository, path: string, gitDir: string) {
     this.path = path;
@@ -52,6 +64,7 @@ export class Worktree {
     // repository.
     this.#git = gitIn(path, repository.env, { GIT_DIR: gitDir, GIT_WORK_TREE: path });
     this.checkout = { top: path, git: this.#git, env: repository.env };
+    this.#private = new PrivateRepository(path, repository);
   }
 
   /** Checks out all of `commit` at `path`, replacing whatever is there. */
@@ -72,27 +85,41 @@ export class Worktree {
     // git-crypt looks for its keys in each worktree's own git folder.
     const keys = join(repository.commonDir, 'git-crypt');
     if (existsSync(keys)) symlinkSync(keys, join(worktree.gitDir, 'git-crypt'));
-    await worktree.#git(['read-tree', '--reset', '-u', '--no-recurse-submodules', commit], {
-      signal,
-    });
-    makeFolder(worktree.root);
+    const checkOut = ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit];
+    await worktree.#renew(commit, worktree.#git(checkOut, { signal }));
     return worktree;
   }
 
   /**
-   * Opens a worktree that nothing else is using. Returns undefined if it is gone, or belongs to
-   * another repository.
+   * Opens a worktree that nothing else is using, and whose files are changes to `base`. Returns undefined if
+   * it is gone, or belongs to another repository.
    */
-  static open(repository: Repository, path: string): Worktree | undefined {
-    try {
-      const gitDir = realpathSync(readGitDir(path));
-      if (dirname(dirname(gitDir)) !== realpathSync(repository.commonDir)) return undefined;
-      const worktree = new Worktree(repository, path, gitDir);
-      worktree.#clearLocks();
-      return worktree;
-    } catch {
+  static async open(
+    repository: Repository,
+    path: string,
+    base: string,
+  ): Promise<Worktree | undefined> {
+    const gitDir = findRecord(repository, path);
+    if (!gitDir) return undefined;
+    const worktree = new Worktree(repository, path, gitDir);
+    const isShared = statIfPresent(join(path, '.git'))?.isFile();
+    if (isShared ? realPath(readGitDir(path)) !== realPath(gitDir) : !worktree.#private.isIntact)
       return undefined;
-    }
+    worktree.#clearLocks();
+    if (isShared) await worktree.#stopSharing();
+    worktree.#head = base;
+    await worktree.#takeStaged();
+    return worktree;
+  }
+
+  /** The variables that a program needs here, so that none leads it to the user's checkout. */
+  variables(): Promise<Record<string, string>> {
+    return this.repository.relocation.variablesFor(this.path, join(this.#private.path, 'tools'));
+  }
+
+  /** The Python environment that stands in for the user's, if anything has been installed there. */
+  listInstalledTools(): string[] {
+    return listUsedOverlay(join(this.#private.path, 'tools/python'));
   }
 
   /** Merges a tree that is based on `base` with the commit `tip`, without touching any file. */
@@ -118,6 +145,12 @@ export class Worktree {
     const waitMs = Math.floor(mtimeMs / 1000) * 1000 + 1020 - Date.now();
     if (!(await sleep(waitMs, true, { signal: needed }).catch(() => false))) return;
     await this.#git(['update-index', '-q', '--refresh', '--force-write-index']);
+    this.#show();
+  }
+
+  /** Keeps a tree that no ref holds from `git gc`, until the worktree's next change. */
+  async pin(tree: string): Promise<void> {
+    await this.#git([tree], { script: PIN });
   }
 
   /** Loads `tree` into the index, so that a later switch removes the files that the next tree lacks. */
@@ -131,18 +164,25 @@ export class Worktree {
    */
   async switchTo(tree: string, base: string): Promise<void> {
     await this.#git([tree, base], { script: SWITCH });
-    makeFolder(this.root);
+    this.#show(base);
   }
 
   /**
-   * Moves HEAD back to `commit` and clears the index flags that hide changes, in case an agent has
-   * altered either. The files are not touched.
+   * Takes over what an agent has staged, and changes no file. If the agent has moved HEAD to a commit that lacks
+   * the one that was checked out, it returns the last commit that both have. Call {@link resetHead} afterwards.
    */
-  async reclaim(commit: string): Promise<void> {
+  async reclaim(): Promise<string | undefined> {
     this.#clearLocks();
-    if (readText(join(this.gitDir, 'HEAD')) !== `${commit}\n`)
-      await this.#git(['update-ref', '--no-deref', 'HEAD', commit]);
-    await this.#clearHidingFlags((path) => existsSync(fileAt(this.path, path)));
+    if (!this.#private.isIntact) await this.#renew(this.#head);
+    if (this.#private.isUntouched(this.#head)) return undefined;
+    const findFork = this.#inPrivate('merge-base', 'HEAD', this.#head);
+    const [fork] = await Promise.all([ask(this.#git, findFork), this.#takeStaged()]);
+    return fork === this.#head ? undefined : fork;
+  }
+
+  /** Takes the private repository back to the commit that was checked out. Its stash and config stay. */
+  resetHead(): void {
+    this.#show();
   }
 
   /** Commits `tree`, checks that commit out, and returns its id. Untracked files stay. */
@@ -150,7 +190,7 @@ export class Worktree {
     const commit = (await this.#git([tree, parent, message.trimEnd()], { script: CHECK_OUT }))
       .toString()
       .trim();
-    makeFolder(this.root);
+    this.#show(commit);
     return commit;
   }
 
@@ -158,23 +198,16 @@ export class Worktree {
   async reset(commit: string): Promise<void> {
     this.#clearLocks();
     for (const folder of await this.listSubmodules()) removeTree(folder);
-    // If git kept its record of a submodule, it would treat the emptied folder as up to date.
-    for (const name of ['modules', 'info/sparse-checkout']) removeTree(join(this.gitDir, name));
-    await this.#clearHidingFlags(() => true);
-    await this.#git([commit], { script: RESET });
+    await this.#renew(commit, this.#git([commit], { script: RESET }));
     await this.remove(await this.listExtra());
   }
 
-  async compareWith(commit: string): Promise<Differences> {
+  /** How the files differ from the commit that is checked out. */
+  async compare(): Promise<Differences> {
     this.#clearLocks();
-    const [status, extra] = await Promise.all([
-      this.#git([commit], { script: LIST_MODIFIED }),
-      this.listExtra(),
-    ]);
-    const differences: Differences = { modified: [], extra };
-    for (const entry of splitEntries(status, 'latin1'))
-      differences[/^ ?A/.test(entry) ? 'extra' : 'modified'].push(entry.slice('XY '.length));
-    return differences;
+    const list = ['status', '--porcelain', '-z', '--no-renames', '-uno', '--ignore-submodules=all'];
+    const [status, extra] = await Promise.all([this.#git(list), this.listExtra()]);
+    return { modified: splitEntries(status, 'latin1').map((it) => it.slice('XY '.length)), extra };
   }
 
   /** The Latin-1 paths that the index lacks, ignored or not, empty folders too. A folder stands for all that is in it. */
@@ -196,20 +229,22 @@ export class Worktree {
   async treeWith(tree: string, paths: string[]): Promise<string> {
     const args = [tree, join(this.gitDir, 'scratch-index')];
     const isThere = (path: string): boolean =>
-      ['file', 'link'].includes(readEntry(fileAt(this.path, path))?.kind ?? '');
+      ['file', 'link'].includes(readEntry(fileAt(this.path, path))?.kind ?? '') &&
+      !this.#isOutsideLink(path);
     const input = joinEntries(paths.filter(isThere));
     return (await this.#git(args, { script: TREE_WITH, input })).toString().trim();
   }
 
   /** Restores the files at these Latin-1 paths from `tree`, and removes those that `tree` lacks. */
   async restore(tree: string, paths: string[]): Promise<void> {
-    if (paths.length === 0) return;
+    if (paths.length === 0) return this.#show();
     const script = `
       git update-index -z --add --remove --stdin < "$2"
       git --literal-pathspecs restore --source "$1" --staged --worktree --pathspec-from-file "$2" --pathspec-file-nul
     `;
     const list = join(this.gitDir, 'scratch-paths');
     await this.#git([tree, list], { script: `cat > "$2"${script}`, input: joinEntries(paths) });
+    this.#show();
   }
 
   /** The Latin-1 paths that differ between two trees, from the top of the repository. */
@@ -237,18 +272,54 @@ export class Worktree {
       rmSync(join(this.gitDir, lock), { force: true });
   }
 
-  /**
-   * Clears the assume-unchanged and skip-worktree flags, which hide changes, on the paths that
-   * `shouldClear` accepts.
-   */
-  async #clearHidingFlags(shouldClear: (path: string) => boolean): Promise<void> {
-    const listing = (await this.#git(['ls-files', '-z', '-v'])).toString('latin1');
-    const flagged = Array.from(
-      listing.matchAll(/(?:^|\0)[a-zS] ([^\0]+)/g),
-      ([, path = '']) => path,
+  /** Makes a new private repository, while `change` brings the files to `commit`. */
+  async #renew(commit: string, change?: Promise<unknown>): Promise<void> {
+    for (const it of await Promise.allSettled([change, this.#private.create()]))
+      if (it.status === 'rejected') throw it.reason;
+    this.#show(commit);
+  }
+
+  #show(commit = this.#head): void {
+    this.#head = commit;
+    this.#private.show(join(this.gitDir, 'index'), commit);
+    makeFolder(this.root);
+  }
+
+  /** Stages what the private index has staged, so that `git add --force` and `git rm --cached` count. */
+  async #takeStaged(): Promise<void> {
+    const [diff, listing] = await Promise.all([
+      this.#git(this.#inPrivate('diff-index', '--cached', '--raw', '-z', this.#head)),
+      this.#git(this.#inPrivate('ls-files', '-z', '-t')),
+    ]);
+    const changes = parseRawDiff(diff).filter(
+      (it) => !it.isUnmerged && !this.#isOutsideLink(it.path),
     );
-    const input = joinEntries(flagged.filter(shouldClear));
-    for (const flag of input.length > 0 ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
-      await this.#git(['update-index', '-z', flag, '--stdin'], { input });
+    const list = join(this.gitDir, 'scratch-paths');
+    writeFileSync(list, joinEntries(changes.flatMap(({ path, after }) => (after ? path : []))));
+    const input = joinEntries(changes.map((it) => toIndexEntry(it, 'after')).sort());
+    await this.#git([this.#head, list], { script: STAGE_CHANGES, input });
+    // The files that a sparse checkout has taken off the disk are not deleted.
+    const hidden = Array.from(
+      listing.toString('latin1').matchAll(/(?:^|\0)S ([^\0]+)/g),
+      ([, path = '']) => path,
+    ).filter((path) => !existsSync(fileAt(this.path, path)));
+    if (hidden.length > 0)
+      await ask(this.#git, ['checkout-index', '-z', '--stdin'], { input: joinEntries(hidden) });
+  }
+
+  /** Migrates a worktree of format 2 or earlier, in which agents worked on our own index and HEAD. */
+  async #stopSharing(): Promise<void> {
+    await this.#renew((await this.#git(['rev-parse', 'HEAD'])).toString().trim());
+    await this.#git([], {
+      script: 'rm "$GIT_DIR/index"; git read-tree HEAD; git update-index -q --refresh',
+    });
+  }
+
+  #inPrivate(...args: string[]): string[] {
+    return [`--git-dir=${this.#private.path}`, ...args];
+  }
+
+  #isOutsideLink(path: string): boolean {
+    return isOutsideLink(join(this.path, fromLatin1(path)), this.path);
   }
 }

@@ -156,6 +156,11 @@ describe('an agent that ended badly', () => {
       stop('limit', { needs: { maxWait: '2h' } }),
     ],
     ['tries again soon after a reset', ended(limit(-1)), { kind: 'wait', until: at(1000) }],
+    [
+      'waits as long as a service asks',
+      ended({ ...outage, resetsAt: at(2900) }, { streaks: { waits: 1 } }),
+      { until: at(2900) },
+    ],
     ['waits out an outage', ended(outage, { streaks: { waits: 3 } }), { until: at(4000) }],
     [
       'backs off five minutes at most',

@@ -92,5 +92,5 @@ export function commits(project: TempProject, branch = BRANCH) {
 
 /** A shell command that waits until that phase has landed. */
 export function untilLanded(id: string) {
-  return `until git log --format=%s ${BRANCH} | grep -q '^Phase ${id}:'; do sleep 0.05; done`;
+  return `until git -C "$CLAUDE_ITERATE_PROJECT" log --format=%s ${BRANCH} | grep -q '^Phase ${id}:'; do sleep 0.05; done`;
 }

@@ -126,10 +126,11 @@ test('a wait ends by the clock, when the machine has slept through it', async ()
   await expect(waiting).resolves.toBeUndefined();
 });
 
-test('a restart cuts a check short too', async () => {
+test('a restart lets the check that has begun end, and begins no other', async () => {
   const project = brokenProject({ work: [claimsDone] });
   const running = run(project, {
-    checks: ['[ -e ../begun ] || { touch ../begun; sleep 1000; }'],
+    checks: ['mkdir ../begun && sleep 1.5 && rmdir ../begun', 'echo >> ../runs'],
+    evidence: 'off',
     baseline: false,
   });
   await until(() => project.exists('../begun'));
@@ -137,7 +138,7 @@ test('a restart cuts a check short too', async () => {
   leaveNote(workspace, '- Not like that');
   request(workspace, 'restart');
   expect((await running).outcome).toBe('completed');
-  expect(project.calls()).toHaveLength(2);
+  expect([project.calls().length, project.read('../runs')]).toEqual([2, '\n']);
 });
 
 test('what is set aside for a call under way goes to no other', async () => {

@@ -19,6 +19,8 @@ export const endingSchema = z.lazy(() =>
       hint: z.optional(text),
       /** For a timeout: whether the agent was stopped for being silent too long. */
       isIdle: z.optional(z.boolean()),
+      /** For an outage: when the service has asked to be called again. */
+      resetsAt: z.optional(exact),
     }),
     z.object({ kind: z.literal('usage-limit'), message: text, resetsAt: z.optional(exact) }),
     z.object({
@@ -87,6 +89,8 @@ export const workSchema = z.lazy(() =>
     problems: z.optional(texts),
     /** Changed files that no commit of the run can hold, because they lie in a submodule. */
     strandedFiles: z.optional(texts),
+    /** The files that conflict with earlier work, which the agent had dropped by going back to an older commit. */
+    conflicts: z.optional(z.array(exact)),
     summary: text,
     /** A sample of the denied calls. If there were more, `denialCount` is the total. */
     denials: z.array(denialSchema),

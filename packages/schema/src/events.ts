@@ -231,6 +231,8 @@ export const journalEventSchema = z.lazy(() =>
       shareUsd: z.optional(number),
       costUsd: z.optional(number),
       usage: z.optional(z.array(tokenUsageSchema)),
+      /** The last words of an agent that has finished, and whose files could not be saved. */
+      finishedWith: z.optional(text),
     }),
     event('agent.finished', { ...inAttempt, ...fieldsOf(workSchema) }),
     /** The checks that are about to run, if they differ from the step's current list. */

@@ -13,6 +13,7 @@ import {
 import { PRIVATE, scratchPathBeside, statIfPresent } from '@ci/files';
 
 const CHUNK_BYTES = 1024 * 1024;
+const RESERVE_BYTES = 128 * 1024;
 
 /**
  * A file that holds only what this process appended. An agent can reach the file, so an
@@ -22,6 +23,8 @@ const CHUNK_BYTES = 1024 * 1024;
 export class AppendOnlyFile {
   readonly #path: string;
   readonly #copy: number;
+  /** An unlinked file that is given up when the disk is full, so that there is room to record that. */
+  #reserve: number | undefined;
   #file: number;
   #size: number;
   #fingerprint: string;
@@ -39,6 +42,9 @@ export class AppendOnlyFile {
     try {
       copyFileSync(path, copyPath, constants.COPYFILE_FICLONE);
       this.#copy = openSync(copyPath, 'a+');
+      rmSync(copyPath);
+      this.#reserve = openSync(copyPath, 'w');
+      writeFileSync(this.#reserve, Buffer.alloc(RESERVE_BYTES));
     } finally {
       rmSync(copyPath, { force: true });
     }
@@ -55,15 +61,25 @@ export class AppendOnlyFile {
     } catch (error) {
       // A full disk may have taken only part of the write.
       for (const file of [this.#copy, this.#file]) ftruncateSync(file, this.#size);
-      throw error;
+      if (!this.#dropReserve()) throw error;
+      this.#fingerprint = fingerprintOf(this.#path);
+      this.append(bytes, { durable });
     } finally {
       this.#fingerprint = fingerprintOf(this.#path);
     }
   }
 
   close(): void {
+    this.#dropReserve();
     closeSync(this.#copy);
     closeSync(this.#file);
+  }
+
+  #dropReserve(): boolean {
+    if (this.#reserve === undefined) return false;
+    closeSync(this.#reserve);
+    this.#reserve = undefined;
+    return true;
   }
 
   #restore(): void {

@@ -39,6 +39,7 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
     }
     case 'step.merged':
       return set({ pendingTree: undefined });
+
     case 'conflicts.checked':
       return set({ conflicts: event.conflicts, messages: [] });
     case 'step.landing':
@@ -51,6 +52,8 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
     }
     default: {
       const protection = worktree && foldProtection(worktree, event, { isWorktree: true });
+      if (event.type === 'agent.finished' && event.conflicts)
+        return set({ ...protection, conflicts: event.conflicts });
       return protection && protection !== worktree ? set(protection) : state;
     }
   }

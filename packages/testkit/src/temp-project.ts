@@ -6,6 +6,7 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -53,6 +54,9 @@ export function plainProject(files: FileTree = {}): TempProject {
     mode: 0o755,
   });
 
+  // scripts/test-new-git.sh names another git, which is tried in its newest formats.
+  const { GIT_UNDER_TEST } = process.env;
+  if (GIT_UNDER_TEST) symlinkSync(GIT_UNDER_TEST, join(bin, 'git'));
   const PATH = [bin, dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(
     delimiter,
   );
@@ -61,6 +65,7 @@ export function plainProject(files: FileTree = {}): TempProject {
     HOME: home,
     TZ: 'UTC',
     GIT_CONFIG_NOSYSTEM: '1',
+    ...(GIT_UNDER_TEST && { GIT_DEFAULT_HASH: 'sha256', GIT_DEFAULT_REF_FORMAT: 'reftable' }),
     npm_config_update_notifier: 'false',
   };
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];

@@ -2,6 +2,7 @@ import { QUEUE_PASSWORD, withoutPassword } from '@ci/plan-runner/internal';
 import { type Duration, IterateError, toIterateError, toMs } from '@ci/schema';
 import { RUN_OPTIONS } from '@ci/schema/internal';
 import { Redis } from 'ioredis';
+import { KEYS } from './protocol/keys.js';
 
 /** How often coordinators and workers poll Redis, in addition to being woken by pub/sub. */
 export const BEAT_MS = 500;
@@ -48,7 +49,6 @@ export async function connect(url: string, env: NodeJS.ProcessEnv): Promise<Redi
   try {
     await redis.connect();
     await redis.ping();
-    return redis;
   } catch (error) {
     redis.disconnect();
     const { message } = toIterateError(firstError ?? error);
@@ -62,6 +62,17 @@ export async function connect(url: string, env: NodeJS.ProcessEnv): Promise<Redi
       },
     );
   }
+  // A job's keys lie in several slots, and a cluster refuses to change those together.
+  const answer = await redis.exists(KEYS.workers, KEYS.run('')).catch(String);
+  if (!/CROSSSLOT|CLUSTERDOWN|MOVED/.test(String(answer))) return redis;
+  redis.disconnect();
+  throw new IterateError(
+    'NO_QUEUE',
+    `Redis at ${withoutPassword(url)} is in cluster mode, which the queue cannot use`,
+    {
+      hint: 'Give --queue a single Redis, with cluster-enabled set to no.',
+    },
+  );
 }
 
 /** Opens a second client that listens on a channel, and subscribes again whenever it reconnects. */

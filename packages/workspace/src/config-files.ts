@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { readJson } from '@ci/files';
+import { isMacOs } from '@ci/files/internal';
 import {
   type ConfigLayer,
   configLayerSchema,
@@ -18,7 +19,7 @@ export function userConfigPath(env: NodeJS.ProcessEnv, home: string): string {
     'claude-iterate/config.json',
   );
   const mac = join(home, 'Library/Application Support/claude-iterate/config.json');
-  return process.platform === 'darwin' && !existsSync(usual) && existsSync(mac) ? mac : usual;
+  return isMacOs() && !existsSync(usual) && existsSync(mac) ? mac : usual;
 }
 
 /** Reads one layer of configuration. A missing file is an empty layer. */

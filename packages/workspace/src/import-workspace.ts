@@ -6,7 +6,7 @@ import { moveIntoPlace } from './create-folder.js';
 import { InvalidMetadataError, WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
 import { readMetadata } from './metadata-file.js';
-import { hideWorkspacesFromGit, type Project, workspacePath } from './project.js';
+import { hideWorkspaces, type Project, workspacePath } from './project.js';
 import { Workspace } from './workspace.js';
 
 /**
@@ -27,7 +27,7 @@ export async function importWorkspace(
 ): Promise<Workspace> {
   const path = workspacePath(project, name);
   if (existsSync(path)) throw new WorkspaceExistsError(name);
-  hideWorkspacesFromGit(project);
+  hideWorkspaces(project);
   const draft = scratchPathBeside(path);
   try {
     mkdirSync(draft);

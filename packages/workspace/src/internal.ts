@@ -11,7 +11,7 @@ export { isTransient, workspaceFile } from './layout.js';
 export { draftMetadata } from './metadata-file.js';
 export {
   findProject,
-  hideWorkspacesFromGit,
+  hideWorkspaces,
   readProject,
   redactorFor,
   supervisorPath,

@@ -161,7 +161,7 @@ export async function createAsGiven(
   const path = workspacePath(project, name);
   const metadata = draftMetadata(project, name, options);
   refuseIfTooLong(Buffer.byteLength(options.instructions ?? ''), 'The text of the instructions');
-  hideWorkspacesFromGit(project);
+  hideWorkspaces(project);
   createFolder(path, { ...metadata, config: options.config }, options.instructions);
   return Workspace.load(name, path);
 }
@@ -171,12 +171,20 @@ export async function openWorkspace(project: Project, name: string): Promise<Wor
   return Workspace.load(name, workspacePath(project, name));
 }
 
-/** Makes the workspaces' folder ignore itself, so that `git add -A` and `git clean` skip it. */
-export function hideWorkspacesFromGit({ workspacesDir, config }: Project): void {
-  const ignoreFile = join(workspacesDir, '.gitignore');
+/** What makes git, Prettier and Biome pass over a folder. The last two read no `.gitignore` below the top. */
+const IGNORE_FILES = {
+  '.gitignore': '*\n',
+  '.prettierrc': '{ "parser": "yaml", "requirePragma": true }\n',
+  '.biome.json': '{ "root": false, "files": { "includes": ["!**"] } }\n',
+};
+
+/** Makes the workspaces' folder ignore itself, so that `git add -A`, `git clean` and formatters skip it. */
+export function hideWorkspaces({ workspacesDir, config }: Project): void {
   makeFolder(workspacesDir);
-  if (existsSync(ignoreFile)) return;
-  const entries = listFolder(workspacesDir);
+  const missing = Object.entries(IGNORE_FILES).filter(
+    ([name]) => !existsSync(join(workspacesDir, name)),
+  );
+  const entries = missing[0]?.[0] === '.gitignore' ? listFolder(workspacesDir) : [];
   const isWorkspace = (name: string): boolean =>
     existsSync(workspaceFile(join(workspacesDir, name), 'metadata'));
   if (
@@ -192,5 +200,6 @@ export function hideWorkspacesFromGit({ workspacesDir, config }: Project): void 
       },
     );
   }
-  writeAtomic(ignoreFile, '*\n');
+  for (const [name, text] of missing)
+    writeAtomic(join(workspacesDir, name), text, undefined, { durable: name === '.gitignore' });
 }

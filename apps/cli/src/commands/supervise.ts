@@ -8,7 +8,7 @@ import { bridgeTerminal } from '@ci/recovery/tcp';
 import { type Config, IterateError, shellJoin, toMs } from '@ci/schema';
 import { claudeOf } from '@ci/schema/internal';
 import { type Project } from '@ci/workspace';
-import { hideWorkspacesFromGit, supervisorPath } from '@ci/workspace/internal';
+import { hideWorkspaces, supervisorPath } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import { EXIT_CODE_OF } from '../exit-codes.js';
 import { SIGNALS } from '../interruptible.js';
@@ -109,7 +109,7 @@ async function hostSupervisor({
   );
   const stop = new AbortController();
   for (const signal of SIGNALS) process.on(signal, () => stop.abort());
-  hideWorkspacesFromGit(project);
+  hideWorkspaces(project);
   const allowSleep =
     flags.keepAwake !== false && config.keepAwake ? keepAwake(process.env) : undefined;
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { gitVersion } from '@ci/git/internal';
+import { gitVersion, isTooOldForBranches, OLDEST_VERSION } from '@ci/git/internal';
 import { detect } from '@ci/plan-runner';
 import { findMissingPrograms } from '@ci/plan-runner/internal';
 import { findBubblewrapProblem, findSandboxProblem } from '@ci/sandbox/internal';
@@ -17,10 +17,7 @@ export async function examine({
   cwd: string;
   env: NodeJS.ProcessEnv;
 }): Promise<{ findings: Finding[]; project?: Project }> {
-  const findings = [
-    examineNode(process.versions.node),
-    await probe('git', () => gitVersion(cwd, env)),
-  ];
+  const findings = [examineNode(process.versions.node), await examineGit(cwd, env)];
 
   let project: Project;
   try {
@@ -45,6 +42,17 @@ export async function examine({
       await examineChecks(env, project),
     ],
     project,
+  };
+}
+
+async function examineGit(cwd: string, env: NodeJS.ProcessEnv): Promise<Finding> {
+  const found = await probe('git', () => gitVersion(cwd, env));
+  if (found.status !== 'ok' || !isTooOldForBranches(found.detail)) return found;
+  return {
+    ...found,
+    status: 'warn',
+    detail: `${found.detail} runs only in place: --branch, --parallel, --pr, workers and evidence will not work`,
+    remedy: `Update git to ${OLDEST_VERSION} or later.`,
   };
 }
 

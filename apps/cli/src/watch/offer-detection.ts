@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { readText } from '@ci/files';
+import { isInForeground } from '@ci/files/internal';
 import { detect, type PreparedRun, preview, saveDetection } from '@ci/plan-runner';
 import { takes } from '@ci/schema/internal';
 import { readRunState } from '@ci/status/internal';
@@ -65,15 +64,4 @@ async function isFirstWithoutCheck(prepared: PreparedRun): Promise<boolean> {
     return false;
   const { steps, hiddenChecks } = await preview(prepared);
   return !hiddenChecks && steps.every((it) => it.checks.length === 0);
-}
-
-/**
- * The system stops a background job that reads from its terminal, so such a job must not be asked.
- */
-function isInForeground(): boolean {
-  if (process.platform !== 'linux')
-    return String(spawnSync('ps', ['-o', 'stat=', '-p', String(process.pid)]).stdout).includes('+');
-  const [, , group, , , foreground] =
-    readText('/proc/self/stat')?.split(') ').at(-1)?.split(' ') ?? [];
-  return group === foreground;
 }

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { PRIVATE, readText, writeAtomic } from '@ci/files';
 import { type Project } from '@ci/workspace';
-import { hideWorkspacesFromGit } from '@ci/workspace/internal';
+import { hideWorkspaces } from '@ci/workspace/internal';
 
 export const HOST = '127.0.0.1';
 const MAX_PORTS = 8;
@@ -19,7 +19,7 @@ export function tokenFor(project: Project, port: number): string {
     `${port} ${randomBytes(32).toString('base64url')}`;
   const kept = [own, ...lines.filter((line) => line !== own)].slice(0, MAX_PORTS);
   try {
-    hideWorkspacesFromGit(project);
+    hideWorkspaces(project);
     writeAtomic(path, kept.join('\n'), PRIVATE);
   } catch {
     // The dashboard must also work in a read-only project. The token is then not saved.

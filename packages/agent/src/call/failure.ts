@@ -26,14 +26,19 @@ const OUTAGE =
 /** A service that asks for a longer pause than this has a usage limit, and is not merely busy. */
 const MAX_BUSY_MS = 2 * 60_000;
 const MINUTE_MS = 60_000;
+const UNIT_MS: Partial<Record<string, number>> = { h: 3_600_000, m: MINUTE_MS, s: 1000 };
 
-/** Classifies a failed request of Codex, OpenCode or an ACP agent as an ending. Pure. */
+/**
+ * Classifies a failed request of Codex, OpenCode or an ACP agent as an ending. The status and any time to wait
+ * decide first, and words only tell apart what they leave open. Pure.
+ */
 export function endingOfFailure(
   { message, body = '', ...details }: FailureDetails,
   { name, env }: { name: string; env: NodeJS.ProcessEnv },
   now = Date.now(),
 ): Ending {
-  const text = `${message}\n${body}`;
+  // A link, as to a page on billing, says nothing of this failure.
+  const text = `${message}\n${body}`.replace(/https?:\/\/[^\s"]+/g, '');
   const status = details.status ?? Number(/\bstatus:? (\d{3})\b/i.exec(message)?.[1]);
   const resetsAt = details.resetsAt ?? findReset(text, now, env.TZ);
   const refusal = (hint: string, mayPass?: true): Ending => ({
@@ -45,16 +50,17 @@ export function endingOfFailure(
   const signIn = `Sign in to ${name} again, or correct its API key.`;
 
   if (status === 401 || status === 403) return refusal(signIn, true);
-  if (OVERFLOW.test(text)) return { kind: 'context-overflow', message };
+  if (status === 402) return { kind: 'spend-limit', message, hint: NO_RESET_HINT };
+  const until = new Date(resetsAt ?? NaN).toJSON() ?? undefined;
+  const outage: Ending = { kind: 'outage', message, resetsAt: until };
+  if (status === 408 || status >= 500) return outage;
+  if (status !== 429 && OVERFLOW.test(text)) return { kind: 'context-overflow', message };
   if (USAGE_LIMIT.test(text) || (status === 429 && (resetsAt ?? 0) > now + MAX_BUSY_MS))
-    return {
-      kind: 'usage-limit',
-      message,
-      resetsAt: new Date(resetsAt ?? NaN).toJSON() ?? undefined,
-    };
-  if (status === 402 || (NO_CREDIT.test(text) && resetsAt === undefined))
+    return { kind: 'usage-limit', message, resetsAt: until };
+  // A service that says when to come back has not run out of credit.
+  if (NO_CREDIT.test(text) && resetsAt === undefined)
     return { kind: 'spend-limit', message, hint: NO_RESET_HINT };
-  if (status === 408 || status === 429 || status >= 500) return { kind: 'outage', message };
+  if (status === 429 || (!status && resetsAt !== undefined)) return outage;
   if (status === 404 || NO_MODEL.test(text))
     return refusal(`Check the name of the model in --agent ${name}:MODEL, or in the config.`);
   if (SIGN_IN.test(text)) return refusal(signIn, true);
@@ -64,11 +70,13 @@ export function endingOfFailure(
 function findReset(text: string, now: number, zone: string | undefined): number | undefined {
   const epoch = /"resets_at": ?(\d{10})\b/.exec(text)?.[1];
   if (epoch) return Number(epoch) * 1000;
-  const delay = /(?:retry|reset) (?:after|in) (?:(\d+)h)?(?:(\d+)m)?(?:([\d.]+)s)/i.exec(text);
-  if (delay) {
-    const [hours = 0, minutes = 0, seconds = 0] = delay.slice(1).map((it) => Number(it ?? 0));
-    return now + ((hours * 60 + minutes) * 60 + seconds) * 1000;
-  }
+  const delay =
+    /(?:retry|reset|try again) (?:after|in) ((?:\d[\d.]* ?(?:ms|[hms])[a-z]* ?)+)/i.exec(text)?.[1];
+  if (delay)
+    return [...delay.toLowerCase().matchAll(/([\d.]+) ?(ms|mil|[hms])/g)].reduce(
+      (time, [, count, unit = '']) => time + Number(count) * (UNIT_MS[unit] ?? 1),
+      now,
+    );
   // Codex gives the local time, and drops its seconds.
   const time = findResetTime(text, now, zone);
   return time && time + MINUTE_MS;

@@ -6,6 +6,7 @@ import {
 } from '../agent.js';
 import { flag, hasFlag, withoutFlags } from '../flags.js';
 import { editRule, readRule, rulesForCheck } from '../rules.js';
+import type { Inherited } from './inherited.js';
 import type { ClaudeCodeOptions } from './locate.js';
 import { sandboxSettings, settingsOf, withUsersSettings } from './settings.js';
 
@@ -35,6 +36,7 @@ const WIDENING_FLAGS = [
 export function buildArguments(
   { args: userArgs, cwd }: Pick<ClaudeCodeOptions, 'args' | 'cwd'>,
   request: AgentRequest,
+  inherited: Pick<Inherited, 'settings' | 'args'> = { settings: [], args: [] },
 ): string[] {
   const { access, model, budgetUsd, answerSchema } = request;
   return [
@@ -43,7 +45,8 @@ export function buildArguments(
     WITH_FINAL_USAGE,
     ...(access.kind === 'read'
       ? readArguments(userArgs, access, cwd)
-      : editArguments(userArgs, access, cwd)),
+      : editArguments(userArgs, access, cwd, inherited.settings)),
+    ...inherited.args,
     ...flag('--add-dir', access.folders),
     ...flag('--model', model),
     ...flag('--max-budget-usd', budgetUsd?.toString()),
@@ -93,7 +96,12 @@ function readArguments(userArgs: string[], access: ReadAccess, cwd: string): str
   ];
 }
 
-function editArguments(userArgs: string[], access: EditAccess, cwd: string): string[] {
+function editArguments(
+  userArgs: string[],
+  access: EditAccess,
+  cwd: string,
+  inherited: unknown[],
+): string[] {
   const allow = [
     ...new Set([
       ...(access.sandbox ? ['Bash'] : []),
@@ -105,6 +113,7 @@ function editArguments(userArgs: string[], access: EditAccess, cwd: string): str
   const deny = access.readOnlyFiles.map(editRule);
   const viaSettings = { allow: allow.filter(wouldBeSplit), deny: deny.filter(wouldBeSplit) };
   const settings: unknown[] = [
+    ...inherited,
     ...(viaSettings.allow.length + viaSettings.deny.length > 0
       ? [{ permissions: viaSettings }]
       : []),

@@ -7,6 +7,7 @@ import { createTail } from '../process/tail.js';
 import { buildArguments, buildVariables } from './arguments.js';
 import { classify } from './classify.js';
 import { CostMeter } from './cost-meter.js';
+import { inheritFromOrigin } from './inherited.js';
 import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 import { parseMessage } from './messages.js';
 import {
@@ -81,9 +82,10 @@ async function runClient(
     }
   });
 
+  const inherited = inheritFromOrigin(request, client.env);
   const exit = await runProcess({
     command: client.command,
-    args: buildArguments(client, request),
+    args: buildArguments(client, request, inherited),
     cwd: request.cwd,
     wrapper: request.wrapper,
     env: { ...client.env, ...buildVariables(request) },
@@ -100,7 +102,7 @@ async function runClient(
       beforeInterrupt = transcript;
     },
     onOutput: (chunk, stream) => (stream === 'stdout' ? stdout : printed).push(chunk),
-  });
+  }).finally(() => inherited.close());
   stdout.end();
   clearTimeout(linger);
   spending.close();

@@ -137,9 +137,13 @@ export class EventTracker {
 
   #handleError({ error: { name = 'Error', data = {} } }: EventOf<'error'>): void {
     const { message = name, statusCode: status, responseBody = '' } = data;
-    const seconds = Number(data.responseHeaders?.['retry-after']);
-    const body = `${name} ${responseBody}${seconds ? ` retry after ${seconds}s` : ''}`;
-    this.#ending = endingOfFailure({ message, status, body }, this.#call.client);
+    const { 'retry-after': after = '', 'retry-after-ms': ms } = data.responseHeaders ?? {};
+    const resetsAt =
+      Date.now() + (Number(ms) || Number(after || NaN) * 1000) || Date.parse(after) || undefined;
+    this.#ending = endingOfFailure(
+      { message, status, body: `${name} ${responseBody}`, resetsAt },
+      this.#call.client,
+    );
     if (this.#ending.kind !== 'context-overflow') return;
     this.#isCompacting = true;
     this.#overflows += 1;
@@ -154,7 +158,7 @@ export class EventTracker {
     const message = error.replace(/^\w+Error: /, '');
     const known = endingOfFailure({ message }, this.#call.client);
     const isLimit = known.kind === 'usage-limit' || known.kind === 'spend-limit';
-    const ending: Ending = isLimit ? known : { kind: 'outage', message };
+    const ending: Ending = isLimit || known.kind === 'outage' ? known : { kind: 'outage', message };
     this.#retried = ending;
     const waitMs = isLimit ? LIMIT_PAUSE_MS : MAX_PAUSE_MS;
     // The log and the events come through separate pipes, so the event that gives the real ending

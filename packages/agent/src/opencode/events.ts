@@ -33,7 +33,7 @@ export const eventSchema = z.discriminatedUnion('type', [
           message: text,
           statusCode: amount,
           responseBody: text,
-          responseHeaders: maybe(z.object({ 'retry-after': text })),
+          responseHeaders: maybe(z.object({ 'retry-after': text, 'retry-after-ms': text })),
         }),
       ),
     }),

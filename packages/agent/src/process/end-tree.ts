@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ProcessEntry, readProcessTable } from './process-table.js';
+import { digestText } from '@ci/files';
+import { type Mark, type ProcessEntry, readProcessTable } from '@ci/files/internal';
 
 // Tool commands start their own session, so killing the agent's group misses them. They do
 // inherit its environment, and a random mark in it is proof that a process is ours.
@@ -15,17 +17,35 @@ export function markVariable(mark: string): string {
   return `CLAUDE_ITERATE_MARK_${mark}`;
 }
 
+let commands = 0;
+
+/** A mark for one command's processes, which have the run's mark too. */
+export function newCommandMark(mark: string): Mark & { value: string } {
+  const { variable, digits } = markOfRun(mark);
+  const value = randomUUID();
+  return {
+    variable: variable + value,
+    digits: digits + String(commands++ % 1e5).padStart(5, '0'),
+    value,
+  };
+}
+
+function markOfRun(mark: string): Mark {
+  const digits = String(Number.parseInt(digestText(mark).slice(0, 9), 16)).padStart(12, '0');
+  return { variable: `${markVariable(mark)}=`, digits: `7${digits}` };
+}
+
 /** Ends every process that carries the mark, and their descendants. Returns how many there were. */
 export async function endMarkedProcesses(mark: string, graceMs = GRACE_MS): Promise<number> {
-  return endTree({ mark: `${markVariable(mark)}=`, graceMs });
+  return endTree({ mark: markOfRun(mark), graceMs });
 }
 
 export function hasMarkedProcesses(mark: string): boolean {
-  return readProcessTable(`${markVariable(mark)}=`).some(({ marked }) => marked);
+  return readProcessTable(markOfRun(mark)).some(({ marked }) => marked);
 }
 
 interface Tree {
-  mark: string;
+  mark: Mark;
   /** The pid of the process that we started, which leads its session. */
   session?: number;
   /**
@@ -53,11 +73,15 @@ export async function endTree({
   // If a session is given, this process started the tree, so no member is older than this process.
   const bornAfter = session && process.pid;
   const lastSent = new Map<string, NodeJS.Signals | undefined>();
+  const sessions = new Set([session]);
   const isRoot = (entry: ProcessEntry): boolean =>
-    entry.marked || entry.session === session || lastSent.has(identity(entry));
+    entry.marked || sessions.has(entry.session) || lastSent.has(identity(entry));
 
   for (;;) {
-    const members = withDescendants(readProcessTable(mark, bornAfter), isRoot);
+    const table = readProcessTable(mark, bornAfter);
+    for (const it of table)
+      if (it.marked && it.pid === it.session && it.pid !== process.pid) sessions.add(it.pid);
+    const members = withDescendants(table, isRoot);
     const elapsed = Date.now() - began;
     if (members.length === 0 || elapsed > graceMs + KILL_TIMEOUT_MS) return lastSent.size;
     const generations = generationsOf(members, session ?? -1, depth);

@@ -1,10 +1,11 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { markingWords } from '@ci/files/internal';
 import { toIterateError } from '@ci/schema';
-import { endTree, markVariable } from './end-tree.js';
+import { endTree, markVariable, newCommandMark } from './end-tree.js';
+import { findExecutable } from './find-executable.js';
 
 /** A program that runs another program inside it, such as bubblewrap. */
 export interface Wrapper {
@@ -53,12 +54,15 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** Runs a program, and resolves once it and all that it started have ended. */
 export async function runProcess(request: ProcessRequest): Promise<Exit> {
   if (request.signal.aborted) return { cause: 'aborted' };
-  const variable = markVariable(request.mark);
-  const id = randomUUID();
-  const { words = [], depth } = request.wrapper ?? {};
-  const [command = '', ...args] = [...words, request.command, ...request.args];
+  const mark = newCommandMark(request.mark);
+  const { words = [], depth = 0 } = request.wrapper ?? {};
+  const line = [...words, request.command, ...request.args];
+  // A program that is not there is started bare, so that the error is about that program.
+  const marking = findExecutable(line[0] ?? '', request) ? markingWords(mark) : undefined;
+  const [command = '', ...args] = [...(marking?.words ?? []), ...line];
+  const env = { ...request.env, [markVariable(request.mark)]: mark.value };
   // In its own session the program has no terminal to prompt on, and Ctrl+C reaches only us.
-  const options = { cwd: request.cwd, env: { ...request.env, [variable]: id }, detached: true };
+  const options = { cwd: request.cwd, env, detached: true };
   let child: ChildProcessWithoutNullStreams;
   try {
     child = spawn(command, args, options);
@@ -80,7 +84,7 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   const exit = await firstEnding(child, request);
   const interruptFirst = exit.cause !== 'exited' && request.onInterrupt !== undefined;
   if (interruptFirst) request.onInterrupt?.();
-  await endTree({ mark: `${variable}=${id}`, session: child.pid, depth, interruptFirst });
+  await endTree({ mark, session: child.pid, depth: depth + (marking?.depth ?? 0), interruptFirst });
   dismissGuard?.();
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();

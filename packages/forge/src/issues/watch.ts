@@ -12,6 +12,7 @@ import { type Connection, connect } from '../connect/connect.js';
 import { answerFeedback, findFeedback, MAX_ROUNDS } from '../follow/round.js';
 import type { Issue } from '../forge.js';
 import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
+import { ClosedIssues } from './closed-issues.js';
 import { digestOf, type IssueState, orderFor, readIssueState, workOnIssue } from './issue-run.js';
 import { authorizeIssue } from './trust.js';
 
@@ -84,10 +85,12 @@ class Watcher {
    */
   readonly #lastCauses = new Map<number, string | undefined>();
   readonly #noticed = new Set<string>();
+  readonly #closed: ClosedIssues;
 
   constructor(connection: Connection, request: WatchRequest) {
     this.#connection = connection;
     this.#request = request;
+    this.#closed = new ClosedIssues(connection, request);
   }
 
   async run(): Promise<IssueResult[]> {
@@ -120,6 +123,7 @@ class Watcher {
       );
       stop.abort();
     }
+    await this.#closed.sweep([...issues.map((it) => it.number), ...this.#active.keys()]);
     for (const issue of issues) {
       if (this.#active.size >= jobs || signal?.aborted) return;
       if (this.#active.has(issue.number) || Date.now() < (this.#notBefore.get(issue.number) ?? 0))

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { isMacOs } from '@ci/files/internal';
 import { errorCode } from '@ci/schema';
 import type { Channel } from '../channel.js';
 import type { Notification } from '../notification.js';
@@ -31,7 +32,7 @@ export function desktopChannel(env: NodeJS.ProcessEnv): Channel {
 }
 
 function commandFor({ event, title, message }: Notification): [string, string[]] {
-  if (process.platform === 'darwin') {
+  if (isMacOs()) {
     return ['osascript', [...APPLESCRIPT.flatMap((line) => ['-e', line]), '--', title, message]];
   }
   const urgency = event === 'error' ? 'critical' : 'normal';

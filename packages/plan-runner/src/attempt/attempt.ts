@@ -34,12 +34,13 @@ export function callAgent(
   call: Pick<AgentRequest, 'prompt' | 'access' | 'answerSchema'>,
   hasClaimed?: () => boolean,
 ): Promise<AgentResult> {
-  const { root, wrapper } = place;
+  const { root, wrapper, origin } = place;
   const { timeoutMs } = spec.step.policy;
   const { idleTimeoutMs } = spec.settings;
   const request = {
     ...call,
     cwd: root,
+    origin,
     wrapper,
     model: agent.model,
     timeoutMs,
@@ -48,9 +49,13 @@ export function callAgent(
   };
   io.onActivity({ kind: 'prompt', text: call.prompt });
   return io.spend(({ shareUsd: budgetUsd, onSpending }) =>
-    tools.slots.hold((slot) =>
+    tools.slots.hold(async (slot) =>
       tools.agentOf(agent).run(
-        { ...request, env: { ...tools.sandbox?.env, ...spec.env, ...slot }, budgetUsd },
+        {
+          ...request,
+          env: { ...(await place.variables?.()), ...tools.sandbox?.env, ...spec.env, ...slot },
+          budgetUsd,
+        },
         {
           signal: io.signal,
           onSpending,

@@ -46,6 +46,7 @@ export function describeWork(
     hasMaskedNames: files.some((path) => clean(path) !== path) || undefined,
     secretFiles: seen.secretFiles?.slice(0, MAX_FILES),
     strandedFiles: seen.strandedFiles?.slice(0, MAX_FILES),
+    conflicts: seen.conflicts,
     output,
     worked,
     problems,

@@ -31,7 +31,9 @@ async function runAttempt(given: Attempt): Promise<Candidate | undefined> {
   if (!attempt) return undefined;
   if (attempt.spec.checksOldTree) await checkOldTree(attempt, watch);
   const work = await obtainWork(attempt, watch);
-  if (!work) return undefined;
+  // Work that had finished before its runner failed is proven once what has landed since is merged in.
+  if (!work || (attempt.spec.resume?.stage === 'agent' && work.ending.kind === 'finished'))
+    return undefined;
   const evidence = new StepEvidence(attempt, work);
   let candidate: Candidate | undefined;
   try {
@@ -143,7 +145,7 @@ async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | un
 }
 
 async function findConflicts({ spec, io, place }: Attempt, work: Work): Promise<string[]> {
-  const earlier = spec.merge?.conflicts ?? [];
+  const earlier = [...(spec.merge?.conflicts ?? []), ...(work.conflicts ?? [])];
   if (earlier.length === 0 || !place.findConflicts) return [];
   const step = spec.step.id;
   // The agent may have moved the conflict markers to another file.

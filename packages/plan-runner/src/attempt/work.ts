@@ -1,10 +1,14 @@
-import type { AgentResult, Spending } from '@ci/agent';
+import type { AgentResult } from '@ci/agent';
 import { removePlaceholders } from '@ci/sandbox/internal';
 import { type Caller, listSome, type Work } from '@ci/schema';
+import { readStatusFile } from '@ci/status';
+import type { AttemptSpec } from '../model/attempt.js';
 import { visibleCommands } from '../model/check.js';
+import { refuseIfDiskIsFull } from '../model/disk-space.js';
 import type { Findings } from '../model/place.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { describeWork } from './describe-work.js';
+import { shelveScratchFiles } from './scratch-files.js';
 import { type StepFilesReading, watchStepFiles } from './step-files.js';
 import { workPrompt } from './work-prompt.js';
 
@@ -16,11 +20,13 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
   const { spec, io, place, tools } = attempt;
   const { step, settings, agent } = spec;
   const { sandbox } = tools;
+  refuseIfDiskIsFull(place.root);
   const checkpoint = await place.beginWork(spec, io);
   if (checkpoint === undefined) return undefined;
   const readStepFiles = watchStepFiles(step, spec.past.progress);
   // Nothing is awaited between here and the event, so no note can arrive unseen.
   const notes = io.readNotes();
+  const since = Date.now();
   const caller = step.isCommand ? {} : callerOf(agent);
   io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, ...caller, checkpoint });
 
@@ -42,26 +48,46 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
       )
     : runCommand(attempt, step.command));
   if (sandbox && result.ending.kind !== 'finished') removePlaceholders(place.root);
-  const findings = await place.endWork(spec, checkpoint);
+  const stepFiles = readStepFiles();
+  shelveScratchFiles(spec, since);
+  const findings = await place.endWork(spec, checkpoint).catch((error: unknown) => {
+    if (result.ending.kind === 'finished') io.keepResult?.(result);
+    refuseIfDiskIsFull(place.root, String(error));
+    throw error;
+  });
   const named = step.isCommand ? result : { ...result, ...callerOf(agent, result) };
-  return recordWork(attempt, named, findings, readStepFiles());
+  const work = await recordWork(attempt, named, findings, stepFiles);
+  refuseIfDiskIsFull(place.root);
+  return work;
 }
 
-/** Closes an attempt whose runner died. The agent's changes are kept, and the attempt is not counted. */
+/**
+ * Closes an attempt whose runner died or failed. The agent's changes are kept. The attempt counts only if the
+ * agent is known to have finished.
+ */
 export async function closeAbandonedWork(
   attempt: Attempt,
-  { checkpoint, spending, caller }: { checkpoint?: string; spending: Spending; caller?: Caller },
+  {
+    checkpoint,
+    spending,
+    caller,
+    since,
+    finishedWith,
+  }: Extract<AttemptSpec['resume'], { stage: 'agent' }>,
 ): Promise<Work> {
   const { spec, place } = attempt;
+  const hasFinished = finishedWith !== undefined;
   removePlaceholders(place.root);
+  shelveScratchFiles(spec, since);
   const result: AgentResult & Caller = {
-    ending: { kind: 'interrupted' },
+    ending: { kind: hasFinished ? 'finished' : 'interrupted' },
     ...caller,
     ...spending,
-    text: '',
+    text: finishedWith ?? '',
     denials: [],
   };
   return recordWork(attempt, result, await place.endWork(spec, checkpoint), {
+    ...(hasFinished && readStatusFile(spec.step.statusFile)),
     madeProgress: false,
   });
 }
@@ -91,7 +117,7 @@ async function runCommand(
 async function recordWork(
   { spec, io, tools }: Attempt,
   result: AgentResult & Caller,
-  { findHiddenWork, secrets = [], ...findings }: Findings,
+  { findHiddenWork, secrets = [], warning, ...findings }: Findings,
   stepFiles: StepFilesReading,
 ): Promise<Work> {
   const { id: step, policy } = spec.step;
@@ -108,6 +134,7 @@ async function recordWork(
 
   io.emit({ type: 'agent.finished', step, attempt: spec.attempt, ...work });
   const warn = (message: string): void => io.emit({ type: 'warning', step, message });
+  if (warning) warn(warning);
   if (work.claimProblem) warn(`The agent's status file does not count: ${work.claimProblem}`);
   const calls = work.denials.map(({ call }) => call);
   const message = `Denied: ${listSome(calls, 3, work.denialCount)}`;

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
 import { divide, findConcerns, gatherEvidence } from '@ci/evidence';
 import { printable } from '@ci/files';
 import {
@@ -109,9 +108,11 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
     clean,
     sandbox,
     mark: newMark(),
-    slots: new Slots(),
+    slots: new Slots(project, env),
     time: new TimeAccount(),
+    signal,
   };
+  const shell = new Shell({ ...parts, onHiddenOutput() {} });
   const places = openBranchPlaces({
     job: {
       project,
@@ -119,7 +120,7 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
       settings: { setup: setup.trim(), parallel: 1, checkJobs },
     },
     log: { record() {}, warn: onNotice, notice() {} },
-    shell: new Shell({ ...parts, onHiddenOutput() {} }),
+    shell,
     repository,
     id: 'evidence',
     kept: [],
@@ -139,8 +140,10 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
       typeof it === 'string' ? clean(it) : it,
     ) as CommitsEvidence;
   } finally {
+    await shell.drain(onNotice);
     controller.abort();
     await Promise.all([places.close(), sandbox?.close()]);
+    parts.slots.close();
   }
 }
 
@@ -155,8 +158,7 @@ async function judge(
   { project, signal, onCheck }: CommitsRequest & { signal: AbortSignal },
   { values, repository, base, places: { prover, dependencies } }: Parts,
 ): Promise<CommitsEvidence | undefined> {
-  const { prefix, env, commonDir } = repository;
-  const top = resolve(project.root, prefix.replace(/[^/]+/g, '..'));
+  const { top, prefix, env, commonDir } = repository;
   const git = gitIn(top, env);
   const describe = ['log', '-1', '--no-show-signature', '--format=%T%n%B', repository.head];
   const [tree = '', ...message] = (await git(describe)).toString().split('\n');

@@ -33,12 +33,13 @@ export async function abandonJobs(
   { start, end, steps }: RunState,
 ): Promise<string[]> {
   const { queue, remote } = start?.options ?? {};
+  if (!queue || !remote) return [];
   const hasCleanedUp = end && !steps.some(({ job }) => job);
-  if (!queue || !remote || hasCleanedUp) return [];
   const warning = 'Its jobs may be left on workers, or its refs on the remote.';
-  if (!workers) return [`${warning} Give workers of @ci/worker to have them removed.`];
+  if (!workers)
+    return hasCleanedUp ? [] : [`${warning} Give workers of @ci/worker to have them removed.`];
   return workers.dropJobs(workspace, { queue, remote, root, env }).then(
     () => [],
-    (error: unknown) => [`${warning} ${toIterateError(error).message}`],
+    (error: unknown) => (hasCleanedUp ? [] : [`${warning} ${toIterateError(error).message}`]),
   );
 }

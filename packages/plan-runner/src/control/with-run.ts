@@ -64,13 +64,17 @@ export async function withRun<Result>(
   let integrator: Integrator | undefined;
   let workers: Workers | undefined;
   let sandbox: CommandSandbox | undefined;
+  let shell: Shell | undefined;
   let removeMarkFile: (() => void) | undefined;
+  const slots = new Slots(project, host.env);
   async function finish(): Promise<void> {
+    await shell?.drain((message) => recorder.notice(message));
     controller.abort();
     await integrator?.close();
     await workers?.close();
     await sandbox?.close();
     removeMarkFile?.();
+    slots.close();
   }
 
   try {
@@ -95,9 +99,9 @@ export async function withRun<Result>(
         onHiddenOutput: hidden.note,
       });
     else sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
-    const tools = { agentOf, mark: newMark(), slots: new Slots(), sandbox, clean: recorder.clean };
+    const tools = { agentOf, mark: newMark(), slots, sandbox, clean: recorder.clean };
     const { mark } = tools;
-    const shell = new Shell({ ...tools, env, checkJobs, time, onHiddenOutput: hidden.note });
+    shell = new Shell({ ...tools, signal, env, checkJobs, time, onHiddenOutput: hidden.note });
     const protection = new RunProtection(job, recorder);
     integrator = await openIntegrator({
       job,

@@ -3,7 +3,7 @@ import { gitVersion, openRepository } from '@ci/git/internal';
 import { findSandboxProblem } from '@ci/sandbox/internal';
 import { DEFAULT_CONFIG } from '@ci/schema';
 import { createWorkspace, openWorkspace, type Project } from '@ci/workspace';
-import { hideWorkspacesFromGit, lockProjectFiles, lockWorkspace } from '@ci/workspace/internal';
+import { hideWorkspaces, lockProjectFiles, lockWorkspace } from '@ci/workspace/internal';
 import type { Host } from '../model/host.js';
 import type { Job } from '../model/job.js';
 import { protectedConfig } from '../sources/protected-config.js';
@@ -30,7 +30,7 @@ export async function withWorkspace<Result>(
 
   const locks: Lock[] = [];
   try {
-    hideWorkspacesFromGit(project);
+    hideWorkspaces(project);
     if (exists) locks.push(lockWorkspace({ name, path }));
     if (!settings.isApart) locks.push(lockProjectFiles(project));
     const workspace = exists

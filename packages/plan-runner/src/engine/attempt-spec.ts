@@ -120,12 +120,18 @@ function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSp
 
 function resumeOf(state: StepState): AttemptSpec['resume'] {
   const { stage, checkpoint, work, review, results, isCommand } = state;
-  const { costUsd = isCommand ? 0 : null, usage } = state.openCall ?? {};
+  const { costUsd = isCommand ? 0 : null, usage, finishedWith } = state.openCall ?? {};
   if (stage === 'agent')
     return {
       stage,
       checkpoint,
-      spending: { costUsd, usage, isLowerBound: usage && true },
+      since: Date.parse(state.startedAt ?? '') || 0,
+      finishedWith,
+      spending: {
+        costUsd,
+        usage,
+        isLowerBound: finishedWith === undefined ? usage && true : undefined,
+      },
       caller: state.worker,
     };
   if (!stage || !work) return undefined;

@@ -267,11 +267,11 @@ function waitOut(ending: Ending, situation: Situation): Decision {
       hint: 'Run it again once the service is back, or raise --max-wait.',
     });
   }
-  const pause = backoff(
-    Math.max(limits.retryDelayMs, SHORTEST_WAIT_MS),
-    history.streaks.waits,
-    situation,
-  );
+  const { waits } = history.streaks;
+  const askedMs = Date.parse((ending.kind === 'outage' && ending.resetsAt) || '') - now;
+  const ownMs = backoff(Math.max(limits.retryDelayMs, SHORTEST_WAIT_MS), waits, situation);
+  // A service that says how long to wait is believed, unless it has just been wrong.
+  const pause = askedMs > 0 ? Math.max(askedMs, waits > 1 ? ownMs : 0) : ownMs;
   return { kind: 'wait', reason, until: at(Math.min(now + pause, deadline)) };
 }
 

@@ -97,6 +97,14 @@ export class StepRunner {
         return isMoot ? undefined : reviewer;
       },
       spend: (call) => this.#calls.make(step, call),
+      keepResult: ({ costUsd, usage, text }) =>
+        recorder.recordIfPossible({
+          type: 'call.counted',
+          step: step.id,
+          ...(costUsd !== null && { costUsd }),
+          usage,
+          finishedWith: text,
+        }),
     };
   }
 

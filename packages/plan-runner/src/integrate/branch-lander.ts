@@ -72,6 +72,9 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       else await this.#sendBack(member, []);
     }
     if (members.length === 0) return { deferred };
+    // Only the last tree is checked out, and so safe from the user's `git gc`.
+    for (const [at, { step }] of members.slice(0, -1).entries())
+      await this.#parts.worktrees.placeOf(step).files.worktree.pin(trees[at] ?? '');
     const ahead = stack.flatMap((batch) => batch.members);
     return { batch: this.#beginProof({ members, trees, ahead, halfOf: group.halfOf }), deferred };
   }

@@ -28,7 +28,9 @@ export async function planOpening(branch: Branch, facts: Facts): Promise<Opening
   const { found, head, known } = facts;
   const atHead = { base: head, tip: head, warnings: [] };
   if (!known || known.isFromBeforeReset) {
-    if (!found || (known && (await branch.isBehind(found, head)))) return atHead;
+    if (!found) return atHead;
+    if ((known || (await branch.isLeftByRun())) && (await branch.isBehind(found, head)))
+      return atHead;
     throw notOurs(branch, known !== undefined);
   }
 

@@ -12,6 +12,7 @@ import { failuresAmong } from '../model/proof.js';
 import type { ProjectPlace } from '../places/project-place.js';
 import { checkProject } from './check-project.js';
 import type { IntegratorParts } from './parts.js';
+import { revertEdit, type TextEdit } from './revert-edit.js';
 import { explainBrokenByTick } from './tick-failure.js';
 
 /** Marks proven steps in the user's own copy of the plan. A tick changes the files, so the final proof runs after it. */
@@ -38,11 +39,15 @@ export class InPlaceTicks {
    * attempts on that check.
    */
   async land(step: Step, candidate: Candidate): Promise<Landing> {
-    const before = this.#tick([step]);
+    const edit = this.#tick([step]);
     await this.#noteFiles(step);
-    const broken = before && (await this.#findBrokenCheck(step, candidate));
+    // One failure may be chance.
+    const broken =
+      edit &&
+      (await this.#findBrokenCheck(step, candidate)) &&
+      (await this.#findBrokenCheck(step, candidate));
     if (!broken) return { kind: 'landed' };
-    writeAtomic(this.#path, before);
+    writeAtomic(this.#path, revertEdit(readFileSync(this.#path, 'utf8'), edit));
     await this.#noteFiles(step);
     return { kind: 'stopped', conclusion: explainBrokenByTick(broken, this.#plan.path) };
   }
@@ -56,15 +61,16 @@ export class InPlaceTicks {
     if (overdue.length > 0) this.#tick(overdue);
   }
 
-  /** Ticks the steps. Returns the file's earlier text, or undefined if the file could not be ticked. */
-  #tick(steps: Step[]): string | undefined {
+  /** Ticks the steps. Returns the edit, or undefined if the file could not be ticked. */
+  #tick(steps: Step[]): TextEdit | undefined {
     const { log } = this.#parts;
     // The event comes first, so that a crash cannot leave a tick that looks like the user's.
     for (const { id } of steps) log.record({ type: 'step.marked', step: id });
     try {
       const before = readFileSync(this.#path);
-      writeAtomic(this.#path, this.#plan.tick(before, steps));
-      return before.toString();
+      const after = this.#plan.tick(before, steps);
+      writeAtomic(this.#path, after);
+      return { before: before.toString(), after };
     } catch (error) {
       log.warn(`A step that is done could not be ticked: ${toIterateError(error).message}`);
       return undefined;

@@ -109,7 +109,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       for (const landing of opening.landings) log.record(landing);
       log.record({ type: 'branch.opened', name, base: opening.base, tip: opening.tip });
       isOpened = true;
-      branch.clearStaleLock();
+      if (found || log.state.begun) await branch.clearStaleLock();
       if (opening.tip !== found) await branch.move(opening.tip, found);
       places.folder.removeAllBut(keptPaths());
       await protection.agree();

@@ -25,9 +25,14 @@ export async function planOpeningWithPushed(
   const { branch: known } = log.state;
   const head = upstream?.start ?? facts.head;
   const local = { found, head, known, acceptChanges: job.settings.acceptChanges };
-  const pushed = upstream
-    ? upstream.pushed
-    : !known && !found && (await branch.readPushed(job.settings.forgeRemote));
+  // The journal is gone after `git clean -x`, and the branch's own commits then say what has landed.
+  const isForgotten =
+    !known && found && !(upstream?.pushed && (await branch.isBehind(found, upstream.pushed)));
+  const pushed = isForgotten
+    ? found
+    : upstream
+      ? upstream.pushed
+      : !known && (await branch.readPushed(job.settings.forgeRemote));
   const isAhead =
     pushed &&
     pushed !== known?.tip &&
@@ -40,10 +45,10 @@ export async function planOpeningWithPushed(
     ? await findLandings(branch, { from: known?.tip ?? head, to: pushed }, facts)
     : [];
   // If there is no pull request to update, a pushed branch that has none of this run's steps is ignored.
-  if (!isAhead || (!upstream && landings.length === 0))
+  if (!isAhead || ((isForgotten || !upstream) && landings.length === 0))
     return { ...(await planOpening(branch, local)), landings: [] };
   const count = landings.filter(({ type }) => type === 'step.landed').length;
-  const where = `${job.settings.forgeRemote}/${branch.name}`;
+  const where = isForgotten ? branch.name : `${job.settings.forgeRemote}/${branch.name}`;
   const warning =
     count > 0
       ? `Carrying on from ${where}, where ${plural(count, 'step')} landed already.`

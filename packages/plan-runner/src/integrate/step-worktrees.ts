@@ -176,7 +176,8 @@ export class StepWorktrees {
   async #reopen(step: Step): Promise<WorktreePlace | undefined> {
     const { log, repository, id } = this.#parts;
     const known = log.state.worktrees[step.key];
-    const worktree = known && !this.find(step) && Worktree.open(repository, known.path);
+    const worktree =
+      known && !this.find(step) && (await Worktree.open(repository, known.path, known.base));
     if (!worktree) return this.find(step);
     const { base, pendingTree } = known;
     const files = await WorktreeFiles.open(worktree, {

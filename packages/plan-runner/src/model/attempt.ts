@@ -110,6 +110,9 @@ export const attemptSpecSchema = z.lazy(() =>
         z.object({
           stage: z.literal('agent'),
           checkpoint: z.optional(text),
+          /** When the agent began, and its last words if it finished. */
+          since: number,
+          finishedWith: z.optional(text),
           spending: spendingSchema,
           caller: z.optional(callerSchema),
         }),
@@ -143,6 +146,8 @@ export interface AttemptIo {
    */
   chooseReviewer(): Promise<AgentRef | undefined>;
   spend(call: PaidCall): Promise<AgentResult>;
+  /** Notes that an agent has finished whose files could not be saved, so that the next start does not pay for another. */
+  keepResult?(result: AgentResult): void;
 }
 
 /** Runs an agent with its share of the cost cap, which is undefined when there is no cap. */

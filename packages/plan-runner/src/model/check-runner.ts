@@ -5,7 +5,7 @@ import { type CheckListener, checkSchema } from './check.js';
 /** Runs a list of checks in order in one clean checkout, here or on a worker. Returns undefined if it was cut short. */
 export type CheckRunner = (
   task: CheckTask,
-  io: { signal: AbortSignal; listener?: CheckListener },
+  io: { signal: AbortSignal; unwanted?: AbortSignal; listener?: CheckListener },
 ) => Promise<CheckOutcome | undefined>;
 
 export const checkTaskSchema = z.lazy(() =>

@@ -50,6 +50,11 @@ interface BasePlace {
   /** Absent where no file can be protected. */
   readonly protectedFolder?: ProtectedFolder;
 
+  /** The user's own checkout, if the place is another repository that stands for it. */
+  readonly origin?: string;
+
+  /** The variables that an agent needs changed here. */
+  variables?(): Promise<Record<string, string>>;
   /** What an agent may reach outside the root, and which commands it may run. */
   accessFor(checks: string[]): Omit<EditAccess, 'kind' | 'rules' | 'skipPermissions' | 'sandbox'>;
   /** Prepares the files for an agent. Returns their checkpoint, or undefined if the attempt was stopped. */
@@ -98,7 +103,12 @@ export interface ProtectedFolder {
 
 /** What a place observed in its files after the agent had ended. */
 export interface Findings
-  extends Pick<Work, 'checkpoint' | 'files' | 'secretFiles' | 'problems' | 'strandedFiles'> {
+  extends Pick<
+    Work,
+    'checkpoint' | 'files' | 'secretFiles' | 'problems' | 'strandedFiles' | 'conflicts'
+  > {
+  /** What the user should know of the files. */
+  warning?: string;
   /** The secrets of the environment that the changes hold, or may hold. They are never recorded. */
   secrets?: string[];
   /** Looks for work that no checkpoint shows. It is slow, so it is called only when no other work was found. */

@@ -66,7 +66,7 @@ export function openBranchPlaces({
   const dependencies =
     command || runElsewhere
       ? undefined
-      : new Dependencies(folder, repository.env, (text) => log.notice(text));
+      : new Dependencies(folder, repository, (text) => log.notice(text));
   const pool = new WorktreePool({ folder, setup, id, size: parallel, tip, signal });
   const checkouts = new CheckoutPool({ folder, shell, setup, dependencies, tip, signal });
   const prover = new Prover(runElsewhere ?? checkouts.run, shell);

@@ -142,8 +142,14 @@ export class CleanCheckout {
     signal: AbortSignal,
   ): Promise<CheckResult | undefined> {
     const { root: cwd, path: writable } = this.worktree;
-    const run = (it: Check): Promise<CheckResult | undefined> =>
-      this.#parts.shell.run(it, { cwd, writable, signal, activity: 'checks' });
+    const run = async (it: Check): Promise<CheckResult | undefined> =>
+      this.#parts.shell.run(it, {
+        cwd,
+        writable,
+        variables: await this.worktree.variables(),
+        signal,
+        activity: 'checks',
+      });
     const before = check.retries > 0 ? await this.#save() : undefined;
     return withRetries(check, async (isRetry) => {
       // A retry must not pass thanks to files that the previous try left.
@@ -178,7 +184,7 @@ export class CleanCheckout {
   }
 
   async #look(): Promise<Differences> {
-    this.#differences = await this.worktree.compareWith(this.#commit);
+    this.#differences = await this.worktree.compare();
     return this.#differences;
   }
 }

@@ -43,7 +43,7 @@ export async function keepOwnVersions(
   for (const file of files.filter((it) => !it.startsWith('../'))) {
     const content = await checkpoints.read(checkpoints.latest, file);
     if (!content) continue;
-    const path = join(ownVersionsDir(step), file);
+    const path = join(ownVersionsDir(step), `${file}.orig`);
     makeFolder(dirname(path));
     writeFileSync(path, content);
   }

@@ -74,6 +74,7 @@ export class CopyLab implements Lab {
     const cwd = this.#copy.root;
     if (!trial.mutated) await this.#removeNewOutputs(cwd);
     await this.#writeFiles(cwd, trial);
+    const variables = await this.#copy.variables();
     const results: TrialResult[] = [];
     for (const check of checksOfTrial(checks, trial)) {
       if (!isVisible(check) && results.some(({ passed }) => !passed)) break;
@@ -83,7 +84,7 @@ export class CopyLab implements Lab {
         env: { ...check.env, CLAUDE_ITERATE_PROJECT: cwd },
       };
       const result = await withRetries(check, () =>
-        shell.run(inCopy, { cwd, signal, activity: 'checks' }),
+        shell.run(inCopy, { cwd, variables, signal, activity: 'checks' }),
       );
       if (!result) throw new TrialCutShort();
       results.push(result);

@@ -1,15 +1,17 @@
 import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { digestText, listFolder, statIfPresent } from '@ci/files';
+import { digestText, listFolder, realPath, statIfPresent } from '@ci/files';
 import { removeLargeTree } from '@ci/files/internal';
-import { relocateDependencies } from '@ci/git/internal';
+import { Relocation, relocateDependencies } from '@ci/git/internal';
 import { copyTree } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 
 /** A temporary copy of the project, which has its ignored files but not its workspaces. */
 export interface ProjectCopy {
   root: string;
+  /** The variables that a program needs in the copy, so that none leads it to the project itself. */
+  variables(this: void): Promise<Record<string, string>>;
   /** Deletes the copy, with its parent folder. */
   remove(this: void): Promise<void>;
 }
@@ -20,8 +22,10 @@ export async function copyProject(
   { env, signal }: { env: NodeJS.ProcessEnv; signal?: AbortSignal },
 ): Promise<ProjectCopy> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), prefixOf(root))));
-  const copy = {
+  const relocation = new Relocation({ top: realPath(root), root, env });
+  const copy: ProjectCopy = {
     root: join(folder, basename(root)),
+    variables: () => relocation.variablesFor(copy.root, `${copy.root}.tools`),
     remove: (): Promise<void> => removeLargeTree(folder),
   };
   const dotGit = join(root, '.git');
@@ -32,7 +36,8 @@ export async function copyProject(
     await copyTree(root, copy.root, { leaveOut, env, signal });
     // A link would lead to the user's own environment.
     for (const entry of readdirSync(copy.root, { withFileTypes: true }))
-      if (entry.isDirectory()) relocateDependencies(join(copy.root, entry.name), root, copy.root);
+      if (entry.isDirectory())
+        relocateDependencies(join(copy.root, entry.name), { from: root, to: copy.root });
     return copy;
   } catch (error) {
     await copy.remove();

@@ -45,11 +45,11 @@ interface Begun extends Pick<Check, 'step' | 'attempt'> {
 /** Runs lists of checks side by side, each in a clean checkout. It caches each result by its tree and its check's key. */
 export class Prover {
   readonly #run: CheckRunner;
-  readonly #shell: Pick<Shell, 'inCheckTurn'>;
+  readonly #shell: Pick<Shell, 'inCheckTurn' | 'draining'>;
   readonly #known = new Map<string, Begun>();
   readonly #running = new Set<Promise<unknown>>();
 
-  constructor(run: CheckRunner, shell: Pick<Shell, 'inCheckTurn'>) {
+  constructor(run: CheckRunner, shell: Pick<Shell, 'inCheckTurn' | 'draining'>) {
     this.#run = run;
     this.#shell = shell;
   }
@@ -130,8 +130,9 @@ export class Prover {
   }
 
   #begin(task: CheckTask, io: Io): Promise<CheckOutcome | undefined> {
+    const unwanted = AbortSignal.any([this.#shell.draining, io.signal, io.unwanted ?? io.signal]);
     const running = this.#shell.inCheckTurn(async () =>
-      io.signal.aborted || io.unwanted?.aborted ? undefined : this.#run(task, io),
+      unwanted.aborted ? undefined : this.#run(task, { ...io, unwanted }),
     );
     const outcome = running.catch(() => undefined).finally(() => this.#running.delete(outcome));
     this.#running.add(outcome);

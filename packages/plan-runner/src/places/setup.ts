@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { isManifest } from '@ci/evidence/internal';
-import { fromLatin1, isDependencyFolder, type Worktree } from '@ci/git/internal';
+import { findLinkBack, fromLatin1, isDependencyFolder, type Worktree } from '@ci/git/internal';
 import type { CheckResult } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Command } from '../model/check.js';
@@ -38,14 +38,19 @@ export class Setup {
     { signal, inBackground }: { signal: AbortSignal; inBackground?: boolean },
   ): Promise<CheckResult | undefined> {
     const { command } = this;
-    return this.#inTurn(() => {
-      if (signal.aborted) return undefined;
+    const result = await this.#inTurn(async () => {
+      const variables = await worktree.variables();
+      if (signal.aborted || this.#shell.draining.aborted) return undefined;
       this.#emit({ type: 'setup.started', step: context.step, command, inBackground });
       return this.#shell.run(
         { ...context, command, hiddenCommand: undefined },
-        { cwd: worktree.root, writable: worktree.path, signal, activity: 'setup' },
+        { cwd: worktree.root, writable: worktree.path, variables, signal, activity: 'setup' },
       );
     });
+    const link = result?.passed && (await findLinkBack(worktree));
+    if (!link) return result;
+    const output = `Through ${link} the checks would run the code in your own checkout, and not the run's. Have the setup install it, and not link or copy yours.`;
+    return { ...result, passed: false, ended: 'it leads back to your checkout', output };
   }
 
   /**

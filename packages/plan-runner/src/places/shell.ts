@@ -4,6 +4,7 @@ import type { CommandSandbox } from '@ci/sandbox/internal';
 import { type CheckResult, formatDuration } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Check, Command } from '../model/check.js';
+import { refuseIfDiskIsFull } from '../model/disk-space.js';
 import type { Slots } from '../model/slots.js';
 import type { Activity, TimeAccount } from '../model/time-account.js';
 import { findMissing } from './missing-check.js';
@@ -16,6 +17,8 @@ interface Parts {
   time: TimeAccount;
   clean: (text: string) => string;
   sandbox?: CommandSandbox;
+  /** Aborts when the run stops. If it is given, nothing else ends a check or a setup that has begun. */
+  signal?: AbortSignal;
   /** Receives a hidden check's output, which is left out of its result. */
   onHiddenOutput(this: void, command: string, output: string): void;
 }
@@ -24,6 +27,8 @@ interface Where {
   cwd: string;
   /** The folder that the command may write to in a sandbox, if that is wider than `cwd`. */
   writable?: string;
+  /** What the environment must have changed in that folder. */
+  variables?: Record<string, string>;
   wrapper?: Wrapper;
   signal: AbortSignal;
   activity: Activity;
@@ -35,10 +40,14 @@ const KEPT = { failed: 8000, passed: 1000 };
 /** More is read than kept, so that a secret at the cut is still seen whole and redacted. */
 const READ_BYTES = 64 * 1024;
 
+const NOTICE_AFTER_MS = 3000;
+
 /** Runs the user's shell commands: checks, the setup, and a pipeline's command steps. */
 export class Shell {
   readonly #limit: LimitFunction;
   readonly #parts: Parts;
+  readonly #running = new Set<Promise<unknown>>();
+  readonly #draining = new AbortController();
 
   constructor(parts: Parts) {
     this.#limit = pLimit(parts.checkJobs);
@@ -50,7 +59,22 @@ export class Shell {
    * holds for the whole run.
    */
   inCheckTurn<Result>(body: () => Promise<Result>): Promise<Result> {
-    return this.#limit(body);
+    return this.#track(this.#limit(body));
+  }
+
+  /** Aborts once the run needs no further command. */
+  get draining(): AbortSignal {
+    return this.#draining.signal;
+  }
+
+  /** Begins no further command, and waits for those that have begun. One that is killed would leave its locks behind. */
+  async drain(onSlow: (message: string) => void): Promise<void> {
+    this.#draining.abort();
+    const message =
+      'A check or setup that is no longer needed has begun, so the run waits for its end';
+    const timer = setTimeout(() => this.#parts.signal?.aborted || onSlow(message), NOTICE_AFTER_MS);
+    await Promise.allSettled(this.#running);
+    clearTimeout(timer);
   }
 
   /** Whether one more check could begin at once. */
@@ -67,11 +91,20 @@ export class Shell {
   /** Runs a command, and returns its result. Returns undefined if the command was cut short. */
   async run(given: Command & Partial<Check>, where: Where): Promise<CheckResult | undefined> {
     const { command: label, hiddenCommand } = given;
-    const result = await this.#run({ ...given, command: hiddenCommand ?? label }, where);
+    if (where.signal.aborted || this.draining.aborted) return undefined;
+    const signal = (where.activity !== 'agents' && this.#parts.signal) || where.signal;
+    const result = await this.#track(
+      this.#run({ ...given, command: hiddenCommand ?? label }, { ...where, signal }),
+    );
     if (!result || hiddenCommand === undefined) return result;
     if (!given.isTrial) this.#parts.onHiddenOutput(hiddenCommand, result.output);
     const outputDigest = digestFailure(result.output);
     return { ...result, command: label, output: '', outputDigest, isHidden: true };
+  }
+
+  #track<Result>(task: Promise<Result>): Promise<Result> {
+    this.#running.add(task);
+    return task.finally(() => this.#running.delete(task));
   }
 
   async #run({ command, env, timeoutMs }: Command, where: Where): Promise<CheckResult | undefined> {
@@ -82,7 +115,7 @@ export class Shell {
       slots.hold((slot) =>
         this.#spawn(
           command,
-          { ...where, env: { ...this.#parts.env, ...env, ...slot } },
+          { ...where, env: { ...this.#parts.env, ...where.variables, ...env, ...slot } },
           {
             timeoutMs,
             onOutput: (chunk) => tail.push(chunk),
@@ -95,6 +128,7 @@ export class Shell {
     const exitCode = (exit.cause === 'exited' ? exit.code : undefined) ?? undefined;
     const passed = exitCode === 0;
     const output = lastLines(clean(tail.text()).trimEnd(), passed ? KEPT.passed : KEPT.failed);
+    if (!passed) refuseIfDiskIsFull(where.cwd, output);
     return {
       command,
       passed,

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { LOCAL_SETTINGS } from '@ci/agent/internal';
 import type { Change } from '@ci/evidence';
+import { realPath } from '@ci/files';
 import {
   type Dependencies,
   findIgnoredWork,
@@ -9,7 +11,7 @@ import {
   TreePair,
   type WorktreeFiles,
 } from '@ci/git/internal';
-import type { CheckResult } from '@ci/schema';
+import { type CheckResult, listSome } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
@@ -52,6 +54,7 @@ export interface WorktreeParts {
 /** One step's own worktree. Only its tree will land, so the work is proven in clean checkouts. */
 export class WorktreePlace implements CheckedApart {
   readonly root: string;
+  readonly origin: string;
   readonly files: WorktreeFiles;
   readonly protectedFolder: ProtectedFolder;
   readonly #step: Step;
@@ -64,6 +67,8 @@ export class WorktreePlace implements CheckedApart {
 
   constructor(step: Step, files: WorktreeFiles, parts: WorktreeParts) {
     this.root = files.worktree.root;
+    const { commonDir, top } = files.worktree.repository;
+    this.origin = basename(commonDir) === '.git' ? realPath(dirname(commonDir)) : top;
     this.files = files;
     this.protectedFolder = {
       root: this.root,
@@ -93,7 +98,12 @@ export class WorktreePlace implements CheckedApart {
     };
   }
 
+  variables(): Promise<Record<string, string>> {
+    return this.files.worktree.variables();
+  }
+
   async beginWork({ step, attempt, past }: AttemptSpec): Promise<string> {
+    this.files.lend(join(this.origin, LOCAL_SETTINGS), LOCAL_SETTINGS);
     // Nothing changes between the opening checkpoint and a step's first agent, so no new checkpoint is needed.
     return !past.work
       ? this.checkpoint
@@ -104,13 +114,18 @@ export class WorktreePlace implements CheckedApart {
     const { files } = this;
     const { checkpoints } = files;
     const start = from === checkpoints.latest ? from : await checkpoints.orOpening(from);
-    await files.worktree.reclaim(files.base);
+    const conflicts = await files.reclaim();
     await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     this.#ignored = undefined;
     this.#offer = undefined;
     this.#parts.onWorkEnded();
     const stranded = await files.listUncommittable();
+    const links = listSome(this.#listLinks(), 5);
     return {
+      conflicts: conflicts.length > 0 ? conflicts : undefined,
+      warning:
+        links &&
+        `The commit leaves out ${links}, since no link may land that leads out of the repository, or stands for installed packages`,
       ...(await findingsSince(checkpoints, start, this.#parts.env)),
       strandedFiles: stranded.length > 0 ? stranded : undefined,
     };
@@ -129,7 +144,7 @@ export class WorktreePlace implements CheckedApart {
 
   async revertTo(from: string): Promise<Patch> {
     const { files } = this;
-    await files.worktree.reclaim(files.base);
+    await files.reclaim();
     const to = await files.take('Before a change is taken back');
     if (from !== to) await files.adopt(await files.worktree.treeOf(from));
     await this.snapshot('After a change was taken back');
@@ -150,7 +165,10 @@ export class WorktreePlace implements CheckedApart {
     const ignored = await this.#listIgnored();
     await this.offerDependencies();
     const explain = (result: CheckResult): CheckResult => {
-      const work = result.passed || result.isHidden ? [] : findIgnoredWork(this.files, ignored);
+      const work =
+        result.passed || result.isHidden
+          ? []
+          : [...findIgnoredWork(this.files, ignored), ...this.#listLinks()];
       const ignoredFiles = rankLikelyNeeded(work, `${result.command}\n${result.output}`);
       return ignoredFiles.length > 0 ? { ...result, ignoredFiles } : result;
     };
@@ -252,10 +270,15 @@ export class WorktreePlace implements CheckedApart {
   /** Makes the dependency folders that the step's agents installed available to clean checkouts. */
   async offerDependencies(): Promise<void> {
     const { dependencies } = this.#parts;
+    const { worktree, outsideLinks } = this.files;
     this.#offer ??=
       dependencies &&
       this.#listIgnored().then((ignored) =>
-        dependencies.offer(this.#step.key, this.files.worktree, ignored),
+        dependencies.offer(this.#step.key, worktree, [
+          ...ignored,
+          ...outsideLinks,
+          ...worktree.listInstalledTools(),
+        ]),
       );
     await this.#offer;
   }
@@ -263,6 +286,10 @@ export class WorktreePlace implements CheckedApart {
   /** The files that the step has written and that git ignores, relative to the project. */
   async listIgnoredWork(): Promise<string[]> {
     return findIgnoredWork(this.files, await this.#listIgnored());
+  }
+
+  #listLinks(): string[] {
+    return this.files.outsideLinks.map((path) => relative(this.root, path));
   }
 
   #listIgnored(): Promise<string[]> {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { makeFolder, removeTree } from '@ci/files';
-import { removeLargeTree } from '@ci/files/internal';
+import { isLinux, removeLargeTree } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
 import { findRuntime } from './runtime-files.js';
 
@@ -42,10 +42,9 @@ const RUNS_OUTSIDE_SANDBOX = ['.git', '.claude', '.mcp.json'];
  * On Linux the runtime starts its HTTP and SOCKS relays in the background, and does not wait for
  * them. A command that went straight to the network could then be refused.
  */
-const WAIT_FOR_RELAYS =
-  process.platform === 'linux'
-    ? 'for port in 3128 1080; do socat -u /dev/null TCP4:127.0.0.1:$port,retry=500,interval=0.01 2>/dev/null; done; '
-    : '';
+const WAIT_FOR_RELAYS = isLinux()
+  ? 'for port in 3128 1080; do socat -u /dev/null TCP4:127.0.0.1:$port,retry=500,interval=0.01 2>/dev/null; done; '
+  : '';
 const SCRIPT = `${WAIT_FOR_RELAYS}cd "$1" && /bin/sh -c "$2" && : > "$3"`;
 const PROBE_MS = 20_000;
 

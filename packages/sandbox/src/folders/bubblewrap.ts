@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { isWithin } from '@ci/files';
+import { isLinux } from '@ci/files/internal';
 import { errorCode } from '@ci/schema';
 import { gitFoldersOf } from './git-folders.js';
 import { type Mount, outermostFirst } from './mount.js';
@@ -48,7 +49,7 @@ const PROBE_MS = 10_000;
 
 /** Why bubblewrap cannot be used here, or undefined if it can. */
 export async function findBubblewrapProblem(env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  if (process.platform !== 'linux') return 'bubblewrap is for Linux only';
+  if (!isLinux()) return 'bubblewrap is for Linux only';
   try {
     await promisify(execFile)('bwrap', [...BASE, '/bin/sh', '-c', ':'], { env, timeout: PROBE_MS });
     return undefined;

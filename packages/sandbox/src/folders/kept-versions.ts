@@ -30,7 +30,7 @@ export function keepVersions(folder: string, files: (Delivery & { path: string }
   );
   if (inProject.length === 0) return;
   const kept = listKept(folder);
-  const [before, after] = [join(realPath(folder), 'before'), join(realPath(folder), 'after')];
+  const [before, after] = [join(sidesIn(folder), 'before'), join(sidesIn(folder), 'after')];
   for (const side of [before, after]) makeFolder(side, 0o700);
   // Deletions come first, since a folder may take the place of a file.
   inProject.sort((a, b) => Number(isFileOrLink(a.copy)) - Number(isFileOrLink(b.copy)));
@@ -58,12 +58,17 @@ export async function compareKept<Result>(
 ): Promise<Result> {
   const repository = mkdtempSync(join(tmpdir(), 'claude-iterate-diff-'));
   try {
-    const git = gitIn(folder, env, { GIT_DIR: repository });
+    const git = gitIn(sidesIn(folder), env, { GIT_DIR: repository });
     const [from = '', to = ''] = (await git([], { script: WRITE_TREES })).toString().split('\n');
     return await body({ git, from, to, prefix: '' });
   } finally {
     rmSync(repository, { recursive: true, force: true });
   }
+}
+
+/** The parent of `before` and `after`. No linter or test runner enters a folder of that name. Format 2 had none. */
+function sidesIn(folder: string): string {
+  return realPath(isPlainFolder(join(folder, 'before')) ? folder : join(folder, 'node_modules'));
 }
 
 function replace(target: string, source: string | undefined): void {

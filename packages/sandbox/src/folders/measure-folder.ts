@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '@ci/files';
+import { readMountPoints } from '@ci/files/internal';
 
 /**
  * Measures a folder's disk usage in bytes, and finds the first mount point in it. It enters no
@@ -20,19 +21,6 @@ export function measureFolder(path: string): { bytes: number; mountPoint?: strin
     else for (const name of listIfAllowed(it)) paths.push(join(it, name));
   }
   return found;
-}
-
-/** Reads the mount table, the only place that reveals a bind mount from the same device. */
-function readMountPoints(): string[] {
-  if (process.platform !== 'linux') return [];
-  return readFileSync('/proc/self/mountinfo', 'utf8')
-    .split('\n')
-    .map((line) => line.split(' ')[4] ?? '')
-    .map((path) =>
-      path.replace(/\\([0-7]{3})/g, (_, code: string) =>
-        String.fromCharCode(Number.parseInt(code, 8)),
-      ),
-    );
 }
 
 function listIfAllowed(folder: string): string[] {

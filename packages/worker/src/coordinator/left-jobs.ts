@@ -2,7 +2,7 @@ import { runIdOf } from '@ci/plan-runner/internal';
 import type { Workspace } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { resolveRemote, SharedRemote } from '../git/shared-remote.js';
-import { refsOf } from '../protocol/keys.js';
+import { KEEP_MS, KEYS, refsOf } from '../protocol/keys.js';
 import { connect } from '../redis.js';
 import { JobQueues, stopJob } from './job-queues.js';
 
@@ -16,7 +16,7 @@ interface Request {
 
 /**
  * Drops the jobs of a run that will never be resumed, which ends their agents, and deletes the
- * run's refs from the remote.
+ * run's refs from the remote and its files from the workers.
  * @throws IterateError if Redis or the remote cannot be used.
  */
 export async function dropJobs(workspace: Workspace, request: Request): Promise<void> {
@@ -30,6 +30,7 @@ export async function dropJobs(workspace: Workspace, request: Request): Promise<
     const queues = new JobQueues(redis, { remoteId: remote.id, runId });
     try {
       await Promise.all((await queues.list()).map((id) => queues.drop(id)));
+      await redis.set(KEYS.forgotten(runId), 1, 'PX', KEEP_MS);
     } finally {
       await queues.close();
       redis.disconnect();

@@ -2,7 +2,7 @@ import { ask, openRepository, type Repository } from '@ci/git/internal';
 import { type OpensWorkers, withoutPassword } from '@ci/plan-runner/internal';
 import { IterateError, listSome, toIterateError } from '@ci/schema';
 import { resolveRemote, SharedRemote } from '../git/shared-remote.js';
-import { refsOf } from '../protocol/keys.js';
+import { KEYS, refsOf } from '../protocol/keys.js';
 import { connect, findWarnings, leaseOf } from '../redis.js';
 import { Dispatcher, findMismatch } from './dispatcher.js';
 import { Fleet } from './fleet.js';
@@ -79,6 +79,7 @@ export const openWorkers: OpensWorkers['open'] = async (parts) => {
       await Promise.all([
         remote.pushOnce({ ref: baseRef, commit: tip }),
         dropStrays().catch(() => {}),
+        redis.del(KEYS.forgotten(runId)).catch(() => {}),
       ]);
     },
     runCheck: remoteChecks(jobs, parts),

@@ -17,9 +17,9 @@ export function remoteChecks(
       if (it.kind === 'activity' && it.activity.kind === 'notice') log.notice(it.activity.text);
   }
 
-  return async (task, { signal }) => {
+  return async (task, { signal, unwanted = signal }) => {
     const step = task.checks.at(-1)?.step ?? '';
-    while (!signal.aborted) {
+    while (!unwanted.aborted) {
       const common = await jobs.prepare(log.state.branch?.tip ?? '', [task.tree]);
       const order = { ...common, kind: 'check', task } as const;
       const dispatch = {
@@ -27,6 +27,7 @@ export function remoteChecks(
         agent: NO_AGENT,
         order,
         mustStop: () => signal.aborted,
+        isUnwanted: () => unwanted.aborted,
         onMessages,
       };
       const ended = await time.during('checks', () => jobs.follow(dispatch, { step }));

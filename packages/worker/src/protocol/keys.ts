@@ -23,6 +23,8 @@ export const KEYS = {
   messages: (id: string): string => `${PREFIX}:job:${id}:messages`,
   /** A run's open jobs, each with its queue. */
   run: (id: string): string => `${PREFIX}:run:${id}`,
+  /** Set once a run has been reset or deleted, so that workers delete what they hold of it. */
+  forgotten: (id: string): string => `${PREFIX}:run:${id}:forgotten`,
   /** Pub/sub channels. They only wake their listeners early, since the listeners also poll. */
   jobAdded: (remoteId: string): string => `${PREFIX}:added:${remoteId}`,
   messageSent: (runId: string): string => `${PREFIX}:sent:${runId}`,

@@ -1,5 +1,6 @@
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { type Lock, makeFolder, makePrivateFolder, tryLock } from '@ci/files';
+import { stateFolders } from '@ci/files/internal';
 import { ask, gitIn, openRepository, type Repository } from '@ci/git/internal';
 import { idOf, SharedRemote } from '../git/shared-remote.js';
 import type { Order } from '../protocol/order.js';
@@ -18,6 +19,8 @@ interface Parts {
 export class Clone {
   readonly folder: string;
   readonly root: string;
+  /** Has a folder for each run, with copies of the files that its agents made and that git ignores. */
+  readonly ignoredDir: string;
   readonly remote: SharedRemote;
   readonly #env: NodeJS.ProcessEnv;
   readonly #lock: Lock;
@@ -27,9 +30,7 @@ export class Clone {
 
   /** @throws IterateError if the remote cannot be read. */
   static async open(url: string, parts: Parts): Promise<Clone> {
-    const { XDG_STATE_HOME = '' } = parts.env;
-    const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(parts.home, '.local/state');
-    const all = join(state, 'claude-iterate/workers');
+    const [all] = stateFolders('workers', parts.home, parts.env);
     makePrivateFolder(all);
     for (let number = 1; ; number++) {
       const folder = join(all, `${idOf(url)}-${number}`);
@@ -53,6 +54,7 @@ export class Clone {
   private constructor(url: string, folder: string, lock: Lock, parts: Parts) {
     this.folder = folder;
     this.root = join(folder, 'repository');
+    this.ignoredDir = join(folder, 'ignored');
     this.remote = new SharedRemote(url, { ...parts, root: this.root });
     this.#env = parts.env;
     this.#lock = lock;

@@ -75,7 +75,8 @@ export async function runWorkerWith(watchdogArgs: string[], request: WorkerReque
     if (project.config.keepAwake) closers.push(keepAwake(env));
     // A second worker on the same machine gets the second folder, whose number keeps its name unique.
     const name = request.name ?? hostname() + basename(clone.folder).replace(/^\w+(-1$)?/, '');
-    const tools = { agentOf: agents.agentOf, mark, slots: new Slots(), clean };
+    const tools = { agentOf: agents.agentOf, mark, slots: new Slots(project, env), clean };
+    closers.push(() => tools.slots.close());
     const slots = Array.from(
       { length: count },
       (_, index) => new WorktreeSlot(index + 1, { name, project, clone, agents, env, tools }),
@@ -84,11 +85,12 @@ export async function runWorkerWith(watchdogArgs: string[], request: WorkerReque
     onNotice(
       `${name} takes jobs for ${clone.remote.name}, with ${plural(count, 'slot')} and ${agents.names.join(', ')}`,
     );
-    const { remote } = clone;
+    const { remote, ignoredDir } = clone;
     await new Server({
       name,
       redis,
       remote,
+      ignoredDir,
       agents: agents.names,
       slots,
       leaseMs,

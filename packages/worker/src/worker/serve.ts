@@ -15,6 +15,7 @@ import { HeldJob } from './held-job.js';
 import { JobSource, type Taken } from './job-source.js';
 import { invalidJob } from './localize.js';
 import { type Slot, stepKeyOf } from './slot.js';
+import { sweepRuns } from './sweep-runs.js';
 
 interface Parts {
   name: string;
@@ -22,6 +23,7 @@ interface Parts {
   remote: { id: string; name: string };
   agents: string[];
   slots: Slot[];
+  ignoredDir?: string;
   leaseMs: number;
   watchdog?: Watchdog;
   signal: AbortSignal;
@@ -70,9 +72,12 @@ export class Server {
     const timer = setInterval(() => void this.#beat(), BEAT_MS);
     await this.#beat();
 
-    while (!signal.aborted) {
+    for (let sweptAt = 0; !signal.aborted; ) {
       const woken = once(this.#wakes, 'wake');
       await this.#fillSlots(source).catch(() => undefined);
+      if (sweptAt !== this.#beats)
+        await sweepRuns(redis, [...this.#free], this.#parts.ignoredDir).catch(() => undefined);
+      sweptAt = this.#beats;
       await woken;
     }
 

@@ -132,7 +132,7 @@ export class SlotPlaces {
     if (!files) return undefined;
     // The two cross runs go side by side, if the run lets checks do so.
     const inCheckTurn = pLimit(Math.min(2, given.settings.checkJobs));
-    const prover = new Prover(checkouts.run, { inCheckTurn });
+    const prover = new Prover(checkouts.run, { inCheckTurn, draining: this.#shell.draining });
     const ofPlace = {
       workspacePath: workspace.path,
       env,
@@ -146,7 +146,8 @@ export class SlotPlaces {
     if (agreed) await writeOriginals(violations, place.protectedFolder, agreed);
 
     const executor = createExecutor({ ...tools, sandbox: this.#sandbox }, () => place);
-    const candidate = await executor.run(spec, io);
+    // A cross run that is of no more use still runs to its end, and only within its job.
+    const candidate = await executor.run(spec, io).finally(() => prover.idle());
     if (candidate && !spec.resume) await this.#keepIgnored(place, spec, io);
     return candidate;
   }

@@ -28,6 +28,8 @@ import type { WorkerAgents } from './worker-agents.js';
 export interface Slot {
   /** The step whose files the slot holds, as {@link stepKeyOf} names it. */
   readonly stepKey?: string;
+  /** The run whose worktrees the slot holds. */
+  readonly runId?: string;
   run(order: Order, job: HeldJob, onCallEnded: (ending: Ending) => void): Promise<Result>;
   close(): Promise<void>;
 }
@@ -63,6 +65,10 @@ export class WorktreeSlot implements Slot {
     const name = `slot${number}`;
     this.#parts = parts;
     this.#workspace = { name, path: join(parts.clone.folder, name) };
+  }
+
+  get runId(): string | undefined {
+    return this.#open?.run.id;
   }
 
   async run(given: Order, job: HeldJob, onCallEnded: (ending: Ending) => void): Promise<Result> {
@@ -102,7 +108,7 @@ export class WorktreeSlot implements Slot {
     const parts = {
       project: { ...project, root: clone.root },
       workspace: this.#workspace,
-      ignoredDir: join(clone.folder, 'ignored', run.id),
+      ignoredDir: join(clone.ignoredDir, run.id),
       repository,
       env,
       tools,

@@ -1,0 +1,170 @@
+import { execFile } from 'node:child_process';
+import { existsSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { isWithin, listFolder, realPath } from '@ci/files';
+import { readFolder } from '@ci/files/internal';
+import { IterateError } from '@ci/schema';
+import { type Move, relocateText } from './relocate-text.js';
+
+/** The Python on the user's PATH. */
+export interface Python {
+  executable: string;
+  isVirtual: boolean;
+  /** The folders of its installed packages, and of their programs. */
+  sites: string[];
+  scripts: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+const DESCRIBE = `
+import sys
+sys.path = [it for it in sys.path if it]
+import json, os, site, sysconfig
+user = [os.path.join(site.USER_BASE, "bin")] if site.ENABLE_USER_SITE else []
+print(json.dumps({
+  "executable": sys.executable,
+  "isVirtual": sys.prefix != sys.base_prefix or os.path.isdir(os.path.join(sys.prefix, "conda-meta")),
+  "sites": [it for it in sys.path if it.endswith(("site-packages", "dist-packages"))],
+  "scripts": [sysconfig.get_path("scripts"), os.path.dirname(sys.executable)] + user,
+}))`;
+
+const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg))$/;
+const MAX_SCRIPT_BYTES = 256 * 1024;
+
+/** Python reads such files in order of their names, and the others import from the folders that this one names. */
+const BASE_FILE = '!base.pth';
+
+/**
+ * Finds the user's Python, if other checkouts cannot share it: it has the project installed as editable, or is
+ * an environment into which a setup would install it so.
+ */
+export async function findPython({
+  top,
+  root,
+  env,
+}: {
+  top: string;
+  root: string;
+  env: NodeJS.ProcessEnv;
+}): Promise<Python | undefined> {
+  if (!env.VIRTUAL_ENV && !hasManifest(top, 2) && !hasManifest(root, 0)) return undefined;
+  const script = 'exec "$(command -v python3 || command -v python)" -c "$0"';
+  const python = await promisify(execFile)('/bin/sh', ['-c', script, DESCRIBE], {
+    cwd: root,
+    env,
+    timeout: 20_000,
+  })
+    .then(({ stdout }) => ({
+      ...(JSON.parse(stdout.trim().split('\n').at(-1) ?? '') as Python),
+      env,
+    }))
+    .catch(() => undefined);
+  return python?.isVirtual || python?.sites.some((site) => leadsInto(site, top))
+    ? python
+    : undefined;
+}
+
+/** Whether a folder of installed packages has one that is editable, and lies in `top`. */
+export function leadsInto(site: string, top: string): boolean {
+  return readHooks(site).some(({ text, target }) =>
+    (text ?? target ?? '')
+      .split('\n')
+      .some((line) => !line.includes(site) && relocateText(line, { from: top, to: '' }) !== line),
+  );
+}
+
+/**
+ * Makes a small virtual environment that borrows all of the user's packages, but finds the editable ones in
+ * another checkout. What is installed there stays there. It does nothing if the environment exists.
+ */
+export async function makePythonOverlay(python: Python, folder: string, move: Move): Promise<void> {
+  if (existsSync(join(siteOf(folder), BASE_FILE))) return;
+  const make = ['-IB', '-m', 'venv', '--clear', '--without-pip', folder];
+  await promisify(execFile)(python.executable, make, { env: python.env }).catch(
+    (cause: unknown) => {
+      throw new IterateError(
+        'SETUP_FAILED',
+        `The checks would import your own checkout through ${python.executable}, which cannot make an environment for another`,
+        {
+          hint: 'Install its venv module. Or deactivate it, and give --setup with a command that makes an environment.',
+          cause,
+        },
+      );
+    },
+  );
+  const isInstalled = (line: string): boolean => python.sites.some((site) => line.includes(site));
+  const relocate = (text: string): string =>
+    text.replace(/.+/g, (line) => (isInstalled(line) ? line : relocateText(line, move)));
+  for (const { name, text, target } of python.sites.flatMap(readHooks)) {
+    const path = join(siteOf(folder), name);
+    if (lstatSync(path, { throwIfNoEntry: false })) continue;
+    if (target && relocate(target) !== target) symlinkSync(relocate(target), path);
+    else if (text && (name.endsWith('.pth') || relocate(text) !== text))
+      writeFileSync(path, relocate(text));
+  }
+  copyScripts(python, join(folder, 'bin'), move.from);
+  writeFileSync(join(siteOf(folder), BASE_FILE), python.sites.join('\n'));
+}
+
+/** That environment alone, if a package has been installed into it. */
+export function listUsedOverlay(folder: string): string[] {
+  return listFolder(siteOf(folder)).some((name) => name.endsWith('.dist-info')) ? [folder] : [];
+}
+
+/** The folder of an environment's packages. */
+export function siteOf(folder: string): string {
+  const version = readFolder(join(folder, 'lib')).find(({ name }) => /^(python|pypy)/.test(name));
+  return join(folder, 'lib', version?.name ?? '', 'site-packages');
+}
+
+/** The entries by which a folder of packages may lead elsewhere: path files, small modules and links. */
+function readHooks(site: string): { name: string; text?: string; target?: string }[] {
+  return readFolder(site).flatMap((entry): ReturnType<typeof readHooks> => {
+    const { name } = entry;
+    const path = join(site, name);
+    if (entry.isSymbolicLink() && !name.endsWith('.pth')) return [{ name, target: realPath(path) }];
+    const text = /\.(pth|py)$/.test(name) ? readScript(path) : undefined;
+    // A line that is a path is relative to the file's folder, and may lead through a link.
+    const absolute =
+      name.endsWith('.pth') &&
+      text?.replace(/^(?!#|import[ \t]).+/gm, (it) => realPath(resolve(site, it)));
+    return text ? [{ name, text: absolute || text }] : [];
+  });
+}
+
+/** Copies the programs that name the user's interpreter, and links the others if they will no longer be on PATH. */
+function copyScripts({ executable, scripts }: Python, bin: string, top: string): void {
+  const interpreter = `${dirname(executable)}/python`;
+  for (const folder of new Set(scripts))
+    for (const name of listFolder(folder).filter((it) => !existsSync(join(bin, it)))) {
+      const text = readScript(join(folder, name));
+      if (text?.startsWith('#!') && text.split('\n', 2).join().includes(interpreter)) {
+        // A first line cannot hold a path with a space, or a long one.
+        const body = text.replace(/^#!.*\n('''exec'.*\n' '''\n)?/, '');
+        const launch = `#!/bin/sh\n'''exec' "$(dirname "$0")/python" "$0" "$@"\n' '''\n`;
+        writeFileSync(join(bin, name), launch + body, { mode: 0o755 });
+      } else if (isWithin(realPath(folder), top)) symlinkSync(join(folder, name), join(bin, name));
+    }
+}
+
+function readScript(path: string): string | undefined {
+  try {
+    return lstatSync(realPath(path)).size <= MAX_SCRIPT_BYTES
+      ? readFileSync(path, 'utf8')
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function hasManifest(folder: string, depth: number): boolean {
+  return readFolder(folder).some(
+    (it) =>
+      MANIFEST.test(it.name) ||
+      (depth > 0 &&
+        it.isDirectory() &&
+        !/^(\.|node_modules$)/.test(it.name) &&
+        hasManifest(join(folder, it.name), depth - 1)),
+  );
+}
