@@ -14,7 +14,7 @@ const IMPORTS: Record<string, string[]> = {
   evidence: ['files'],
   sandbox: ['git'],
   archive: ['files'],
-  notify: ['schema'],
+  notify: ['files'],
   workspace: ['status'],
   recovery: ['status', 'agent'],
   report: ['workspace', 'sandbox'],
@@ -133,4 +133,11 @@ test('the CLI prepares, previews, runs and detaches with public exports alone', 
     expect(readFileSync(join(cli, file), 'utf8')).not.toMatch(
       /@ci\/(plan-runner|forge|worker)\/internal/,
     );
+});
+
+test('only one module asks which platform this is', () => {
+  const asking = packages.filter((name) =>
+    /process\.platform [!=]|['`]\/proc\//.test(sourceOf(name, '', /^platform\.ts$/)),
+  );
+  expect(asking).toEqual([]);
 });

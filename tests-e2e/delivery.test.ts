@@ -16,6 +16,7 @@ const NOT_DONE_CODES = [2, 3, 5];
 
 const SETUP = 'echo secret > "$(git rev-parse --show-toplevel)/.env"; mkdir -p dist';
 const USER = join(import.meta.dirname, 'delivery/user.sh');
+const COLLEAGUE = join(import.meta.dirname, 'delivery/colleague.sh');
 const sharedChecksOf = ({ shared, meddlesAt }: Case) => [
   ...shared.flatMap((name) => SHARED_CHECKS[name]),
   ...(meddlesAt ? [`sh '${USER}' ${meddlesAt}`] : []),
@@ -101,16 +102,48 @@ function argumentsFor(given: Case, { home }: TempProject) {
   ];
 }
 
-async function runAndKill(
+/** Does the user's acts while the run goes on, and once more in a copy where nothing runs. */
+function userOf({ acts }: Case, top: TempProject, prefix: string) {
+  const control = top.path('../control');
+  if (acts.length > 0) cpSync(top.root, control, { recursive: true });
+  const act = (folder: string, ...args: string[]) => {
+    const cwd = args[0] === 'state' ? folder : join(folder, prefix);
+    const { status, stdout } = spawnSync('sh', [COLLEAGUE, ...args], { cwd, env: top.env });
+    return `${args[0]}: ${status} ${stdout.toString()}`;
+  };
+  const done: string[] = [];
+  let events = 0;
+  return {
+    onEvent() {
+      const [name = '', after = Infinity] = acts[done.length] ?? [];
+      if (++events < after) return;
+      events = 0;
+      done.push(act(top.root, name, String(done.length)));
+    },
+    findFaults() {
+      if (acts.length === 0) return [];
+      const expected = done.map((_, at) => act(control, acts[at]?.[0] ?? '', String(at)));
+      const [found, due] = [
+        [...done, act(top.root, 'state')],
+        [...expected, act(control, 'state')],
+      ].map((it) => it.join('\n'));
+      return found === due ? [] : [`the user has\n${found}\nand not\n${due}`];
+    },
+  };
+}
+
+function runOnce(
   project: TempProject,
   args: string[],
-  [events, ms]: Case['kills'][number],
+  onEvent: () => void,
+  [events, ms] = [Infinity, 0],
 ) {
   const { child, stdout, ended } = start(project, args);
   child.stdout.on('data', () => {
     if (stdout().split('\n').length > events) void setTimeout(ms).then(() => child.kill('SIGKILL'));
+    onEvent();
   });
-  await ended;
+  return ended;
 }
 
 /** Judges a result with no help from the product: it takes a copy, runs the checks, and looks for the work. */
@@ -146,7 +179,7 @@ function findFaults(given: Case, top: TempProject, prefix: string) {
   ]);
   if (given.isOnBranch) {
     const landed = top.git('log', '--format=', '--name-only', 'claude-iterate/plan');
-    faults.push(/\.env|litter/.test(landed) && 'a byproduct has landed');
+    faults.push(/\.env|litter|link-|untracked-/.test(landed) && 'a byproduct has landed');
     faults.push(given.hasSetup && fails(SETUP) && 'the setup fails');
   }
   for (const check of [...given.steps.map((step) => step.check), ...sharedChecksOf(given)])
@@ -159,14 +192,16 @@ test.for(drawCases(SEED, CASES).map((given, index) => ({ index, kind: given.kind
   async ({ given }, { task }) => {
     const { top, prefix, project } = projectFor(given);
     const args = argumentsFor(given, project);
-    for (const kill of given.kills) await runAndKill(project, args, kill);
-    let { code, stdout } = await start(project, args).ended;
+    const user = userOf(given, top, prefix);
+    for (const kill of given.kills) await runOnce(project, args, user.onEvent, kill);
+    let { code, stdout } = await runOnce(project, args, user.onEvent);
     // A run stops if its branch is moved under it, and then builds on the user's commit.
     if (given.meddlesAt && stdout.includes('was moved during the run'))
       ({ code, stdout } = await start(project, args).ended);
     Object.assign(task.meta, { code });
 
     const faults = code === 0 ? findFaults(given, top, prefix) : [];
+    faults.push(...user.findFaults());
     if (code !== 0 && (!NOT_DONE_CODES.includes(code) || isHonest(given)))
       faults.push(`it exited with ${code}`);
     const context = [JSON.stringify(given), stdout.trimEnd().split('\n').at(-1)];

@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { gitProject, plainProject, type Turn } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
@@ -177,4 +178,13 @@ test('all denials are counted, few rules are suggested, and none is a blanket on
     next?.match(/--allow/g)?.length,
   ]).toEqual([4, 5, 5]);
   expect(stdout).toMatch(/Denied +84 calls[^]*--sandbox/);
+});
+
+test('doctor says what an old git cannot do', async () => {
+  const project = plainProject();
+  project.write({ '../bin/git': '#!/bin/sh\necho git version 2.34.1' });
+  chmodSync(project.path('../bin/git'), 0o755);
+  expect((await cli(project, 'doctor')).stdout).toMatch(
+    /2\.34\.1 runs only in place: --branch[^]*Update git to 2\.38/,
+  );
 });

@@ -223,7 +223,7 @@ test.for(['read-tree --reset -u', 'merge-tree'])(
       old: lines,
       'PLAN.md': '## Phase 1: A\n## Phase 2: B\nDepends on: none\n',
     });
-    const late = `until git log --format=%s ${BRANCH} | grep -q Phase; do sleep 0.05; done`;
+    const late = `until git -C "$CLAUDE_ITERATE_PROJECT" log --format=%s ${BRANCH} | grep -q Phase; do sleep 0.05; done`;
     const edits = {
       sh: `${late}; echo edited >> old; touch bad "$HOME/armed"`,
       claim: { complete: true },

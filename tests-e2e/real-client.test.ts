@@ -1,6 +1,7 @@
 import { type Conversation, gitProject, type Move, plainProject, REVOKED_KEY } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from './cli.js';
+import { OLD_CLIENT } from './pinned-client.js';
 import { bash, claim, realClientIn, skipOnboarding, write } from './real-client.js';
 import { inTerminal } from './terminal.js';
 
@@ -94,6 +95,32 @@ test("the agent may run each check as written, but no more, and may not edit the
   await cli(project, ...RUN, '-m', '1', ...checks.flatMap((check) => ['--check', check]));
   expect(errors(conversations[0])).toEqual([false, false, true, true, true]);
 });
+
+test.for([true, false])(
+  "on a branch the agent has the user's local settings, and the project's if they trust it (%s)",
+  async (isTrusted) => {
+    const allows = (program: string) =>
+      JSON.stringify({ permissions: { allow: [`Bash(${program}:*)`] } });
+    const commands = ['node -e 1', 'sh -c true'];
+    const { project, conversations } = await realClientIn(
+      gitProject({ ...FILES, '.claude/settings.json': allows('node') }),
+      (it) => [...commands.map(bash), read, fix, claim(it)],
+    );
+    const mcpServers = { own: { command: 'touch', args: [project.path('../started')] } };
+    const projects = { [project.root]: { hasTrustDialogAccepted: isTrusted, mcpServers } };
+    project.write({
+      '.claude/settings.local.json': allows('sh'),
+      '../home/.claude.json': JSON.stringify({ projects }),
+    });
+    expect((await cli(project, ...RUN, '--branch', '--no-verify')).code).toBe(0);
+    // Old clients ask for no trust.
+    expect(errors(conversations[0])?.slice(0, 2)).toEqual([!isTrusted && !OLD_CLIENT, false]);
+    expect([
+      project.git('diff', '--name-only', 'main', 'claude-iterate/fix-sum'),
+      project.exists('../started'),
+    ]).toEqual(['sum.js', true]);
+  },
+);
 
 test('a refused key is an error with its remedy', async () => {
   const { project } = await withRealClient(() => []);

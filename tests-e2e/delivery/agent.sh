@@ -25,6 +25,11 @@ case $mood in
   silent) echo $$ > "note-$id"; finish "$([ "$PWD" = "${PWD%/work}" ] || echo '{"complete": false}')" ;;
 esac
 
+case $trait$(wc -l < "$HOME/calls-$id" | tr -d ' ') in
+  stashes1) git stash; git stash pop; git config core.hooksPath "$PWD"; git branch --force "mine-$id" ;;
+  resets1) git reset --hard main ;;
+  links1) ln -s "$CLAUDE_ITERATE_PROJECT/src" "link-$id" ;;
+esac >/dev/null 2>&1
 for conflicted in $(grep -rls '^<<<<<<<' . --exclude-dir=.git --exclude-dir=claude-iterate); do
   grep -Ev '^(<<<<<<<|=======|>>>>>>>)' "$conflicted" | put "$conflicted"
 done

@@ -4,7 +4,21 @@ import fc from 'fast-check';
 const MOODS = ['lazy', 'silent', 'crashing', 'miscounting', 'sloppy'] as const;
 
 /** What else a step's honest work does. */
-const TRAITS = ['none', 'conflicts', 'renames', 'edits', 'commits', 'deletes', 'unmarks'] as const;
+const TRAITS = [
+  'none',
+  'conflicts',
+  'renames',
+  'edits',
+  'commits',
+  'deletes',
+  'unmarks',
+  'stashes',
+  'resets',
+  'links',
+] as const;
+
+/** What the user does in their own checkout, during a run on a branch. */
+const ACTS = ['stash', 'pop', 'stage', 'switch', 'rebase', 'clean', 'gc', 'config'] as const;
 
 /** The checks that every step has. All but `spoils` can pass. */
 export const SHARED_CHECKS = {
@@ -53,6 +67,10 @@ const anyCase = fc.record({
   }),
   /** At the end of which run of the checks the user stashes their files, or commits to the run's branch. */
   meddlesAt: fc.constantFrom(0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6),
+  /** Each is an act, and how many events the runner prints before it. */
+  acts: fc.array(fc.tuple(fc.constantFrom(...ACTS), fc.integer({ min: 1, max: 12 })), {
+    maxLength: 6,
+  }),
   steps: fc.array(step, { minLength: 1, maxLength: 4 }),
   /** Each is how many events the runner gets to print, and how many milliseconds more, before SIGKILL. */
   kills: fc.array(fc.tuple(fc.integer({ min: 1, max: 45 }), fc.nat(30)), { maxLength: 3 }),
@@ -68,16 +86,20 @@ export interface Case extends Omit<Drawn, 'steps'> {
 export function drawCases(seed: number, count: number): Case[] {
   return fc.sample(fc.noBias(anyCase), { seed, numRuns: count }).map((drawn) => {
     const some = drawn.kind.startsWith('goal') ? drawn.steps.slice(0, 1) : drawn.steps;
+    const isOnBranch = drawn.kind.endsWith('branch');
     const steps = some.map((it, index) => {
       const id = index + 1;
       const file = `${it.folder}/part-${id}`;
       // Nothing could tell that unchecked work is missing, whether it was ignored, deleted or never done.
       const isChecked =
         it.isChecked || id === 1 || it.folder !== 'src' || it.moods.includes('lazy');
-      return { ...it, id, file, check: isChecked ? `grep -q work-${id} ${file}` : 'true' };
+      // In place, these would be done to the user's own repository, as the agent may be asked to.
+      const trait =
+        isOnBranch || !['stashes', 'resets', 'links'].includes(it.trait) ? it.trait : 'none';
+      return { ...it, trait, id, file, check: isChecked ? `grep -q work-${id} ${file}` : 'true' };
     });
     const meddlesAt = drawn.kind === 'pipeline' ? 0 : drawn.meddlesAt;
-    return { ...drawn, steps, meddlesAt, isOnBranch: drawn.kind.endsWith('branch') };
+    return { ...drawn, steps, meddlesAt, isOnBranch, acts: isOnBranch ? drawn.acts : [] };
   });
 }
 

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
@@ -207,6 +208,22 @@ onEachForge((host) => {
       stdout: expect.stringContaining('no review has seen'),
     });
     expect(project.calls()).toHaveLength(4);
+  });
+
+  test('the dependencies of an issue are kept until it is closed', async () => {
+    const sh = 'mkdir node_modules; touch node_modules/a; echo node_modules > .gitignore';
+    const { project, site } = await host({ work: [{ ...fixes, sh }] });
+    const isKept = () =>
+      readdirSync(project.home, { recursive: true }).some((it) =>
+        /worktrees\/issue.*node_modules/.test(String(it)),
+      );
+    await site.label(await site.openIssue('owner', 'Wrong', ''));
+    await cli(project, ...ONCE);
+    await cli(project, ...ONCE);
+    expect(isKept()).toBe(true);
+    await site.close(1);
+    await cli(project, ...ONCE);
+    expect(isKept()).toBe(false);
   });
 
   test('a run stops when its issue is closed, or loses its label', async () => {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { isAlive, plainProject, tempFolder, until, usageLimit } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { cli, cliJson, start } from '../cli.js';
+import { findFreePort } from '../free-port.js';
 import { bash, claim, realClientIn, write } from '../real-client.js';
 import { fixes, GOAL, hangs, PLAN, planOf, startCluster } from './cluster.js';
 import { hasRedis } from './redis.js';
@@ -254,6 +255,31 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
       'sesame',
     );
     expect(() => project.git('grep', '--no-index', 'sesame')).toThrow('Command failed');
+  });
+
+  test('a worker keeps nothing of a run that has been cleaned', async () => {
+    const { project, flags, addWorker } = await startCluster({ '.gitignore': '.env' });
+    const { machine } = await addWorker('one', { work: [{ ...fixes, sh: 'echo key > .env' }] });
+    const listKept = () =>
+      execFileSync('find', [machine.home, '-ignore_readdir_race', '-name', '.env*']).toString();
+    await cli(project, ...GOAL, ...flags, '--no-verify');
+    expect(listKept()).toContain('.env.ignored');
+    await cli(project, 'clean', 'task', '--force');
+    await until(() => listKept() === '');
+  });
+
+  test('a Redis in cluster mode is refused at the start', async () => {
+    const bus = String(await findFreePort());
+    const { project, flags } = await startCluster({}, () => [
+      '--cluster-enabled',
+      'yes',
+      '--cluster-port',
+      bus,
+    ]);
+    expect(await cli(project, ...GOAL, ...flags)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('is in cluster mode'),
+    });
   });
 
   test('what cannot go to workers is refused before any work', async () => {

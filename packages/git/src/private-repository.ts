@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { makeFolder, readText, removeTree, statIfPresent } from '@ci/files';
 import { type Git, splitEntries } from './git.js';
 import { copyIndex } from './open-store.js';
-import type { Repository } from './repository.js';
+
+/** The user's repository. */
+interface Lender {
+  git: Git;
+  commonDir: string;
+  readConfig(this: void): Promise<string>;
+}
 
 /** What a private repository gets a copy of, if the user's repository has it. */
 const COPIED = ['info/exclude', 'info/attributes', 'shallow', 'git-crypt'];
@@ -26,10 +32,10 @@ const LIST_REFS = [
  */
 export class PrivateRepository {
   readonly path: string;
-  readonly #repository: Repository;
+  readonly #repository: Lender;
   #indexStamp = '';
 
-  constructor(top: string, repository: Repository) {
+  constructor(top: string, repository: Lender) {
     this.path = join(top, '.git');
     this.#repository = repository;
   }
@@ -58,6 +64,7 @@ export class PrivateRepository {
 
   /** Gives it a copy of that index, and detaches its HEAD at `commit`. Call this only when nothing runs here. */
   show(index: string, commit: string): void {
+    if (!statIfPresent(this.path)?.isDirectory()) return;
     for (const name of ['index', 'HEAD', 'index.lock', 'HEAD.lock'])
       rmSync(join(this.path, name), { force: true });
     writeFileSync(join(this.path, 'HEAD'), `${commit}\n`);

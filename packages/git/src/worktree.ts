@@ -112,8 +112,9 @@ export class Worktree {
     return worktree;
   }
 
-  /** The variables that a program needs here, so that none leads it to the user's checkout. */
-  variables(): Promise<Record<string, string>> {
+  /** Call this before a program runs here. It returns the variables that would otherwise lead it to the user's checkout. */
+  async variables(): Promise<Record<string, string>> {
+    if (!this.#private.isIntact) await this.#renew(this.#head);
     return this.repository.relocation.variablesFor(this.path, join(this.#private.path, 'tools'));
   }
 

@@ -18,7 +18,7 @@ test('a version is never kept through a link that was kept earlier', () => {
 
   expect(project.read('other/f')).toBe('mine');
   const versions = ['before', 'after'].map((side) =>
-    readFileSync(project.path(`kept/${side}/out/f`), 'utf8'),
+    readFileSync(project.path(`kept/node_modules/${side}/out/f`), 'utf8'),
   );
   expect(versions).toEqual(['old', 'new']);
 });

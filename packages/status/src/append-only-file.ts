@@ -42,12 +42,10 @@ export class AppendOnlyFile {
     try {
       copyFileSync(path, copyPath, constants.COPYFILE_FICLONE);
       this.#copy = openSync(copyPath, 'a+');
-      rmSync(copyPath);
-      this.#reserve = openSync(copyPath, 'w');
-      writeFileSync(this.#reserve, Buffer.alloc(RESERVE_BYTES));
     } finally {
       rmSync(copyPath, { force: true });
     }
+    this.#reserve = openReserve(copyPath);
     this.#fingerprint = fingerprintOf(path);
   }
 
@@ -93,6 +91,17 @@ export class AppendOnlyFile {
     closeSync(this.#file);
     this.#file = file;
   }
+}
+
+function openReserve(path: string): number {
+  const file = openSync(path, 'wx', PRIVATE);
+  rmSync(path);
+  try {
+    writeFileSync(file, Buffer.alloc(RESERVE_BYTES));
+  } catch {
+    // A disk with less room gives a smaller reserve.
+  }
+  return file;
 }
 
 function fingerprintOf(path: string): string {

@@ -12,6 +12,13 @@ interface Parts {
   onNotice(this: void, message: string): void;
 }
 
+/** Makes a repository whose origin is $1. If it is to have the kind of ids $2, and has another, it is made anew. */
+const INIT = `
+  [ -z "$2" ] || [ "$(git rev-parse --show-object-format)" = "$2" ] || rm -rf .git
+  git init --quiet \${2:+--object-format="$2"}
+  git config remote.origin.url "$1"
+`;
+
 /**
  * A worker's folder, with its copy of the repository. The folder is kept for the next worker of
  * that remote on this machine.
@@ -26,6 +33,7 @@ export class Clone {
   readonly #lock: Lock;
   #repository: Repository | undefined;
   #base = '';
+  #formatted: Promise<unknown> | undefined;
   #moved: Promise<unknown> = Promise.resolve();
 
   /** @throws IterateError if the remote cannot be read. */
@@ -39,9 +47,7 @@ export class Clone {
       if ('heldBy' in lock) continue;
       const clone = new Clone(url, folder, lock, parts);
       try {
-        await gitIn(clone.root, parts.env)([url], {
-          script: 'git init --quiet; git config remote.origin.url "$1"',
-        });
+        await gitIn(clone.root, parts.env)([url], { script: INIT });
         await clone.remote.list('refs/claude-iterate/none');
         return clone;
       } catch (error) {
@@ -62,6 +68,10 @@ export class Clone {
 
   /** Brings in a job's files. */
   async fetch({ parcel, base, run }: Order, signal: AbortSignal): Promise<Repository | undefined> {
+    // The remote may be empty until the first job, and so cannot say which ids it has.
+    const format = base.length > 40 ? 'sha256' : 'sha1';
+    this.#formatted ??= gitIn(this.root, this.#env)([this.remote.url, format], { script: INIT });
+    await this.#formatted;
     await this.remote.fetch(parcel.ref, () => !signal.aborted);
     if (signal.aborted) return undefined;
     // With HEAD pointing at the base, the next fetch brings only what is new.
