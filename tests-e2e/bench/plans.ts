@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { median, type Row } from './measure.js';
@@ -104,7 +104,47 @@ export function measureGrowth(base: string): Row[] {
   return [
     ...runs,
     { name: 'Peak memory, 50,000 files at --parallel 8', measured, limit: 150, unit: ' MB' },
+    measureSetup(base),
+    measureDependencies(base),
   ];
+}
+
+function measureSetup(base: string): Row {
+  const setup = "git ls-files src | sed 's/$/.gen/' | xargs touch";
+  const [few = 0, many = 0] = [2000, 20_000].map((files) => {
+    const root = repository(
+      join(base, `generated-${files}`),
+      '',
+      planOf(['none', '1'], 'true'),
+      files,
+    );
+    const began = performance.now();
+    cli(root, 'plan', 'run', '-q', '--branch', '--setup', setup);
+    return (performance.now() - began) / files;
+  });
+  return {
+    name: 'A file that the setup makes, of 20,000 against 2,000',
+    measured: many / few,
+    limit: 1.2,
+    unit: '×',
+  };
+}
+
+function measureDependencies(base: string): Row {
+  const root = repository(join(base, 'installed'), '', planOf(['none', '1', '2'], 'true'), 50);
+  writeFileSync(join(root, '.git/info/exclude'), 'node_modules');
+  for (let at = 0; at < 100_000; at += 1) {
+    const folder = join(root, `node_modules/package-${Math.floor(at / 100)}`);
+    if (at % 100 === 0) mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `module-${at}.js`), '');
+  }
+  const measured = peakMemory(root, 'plan', 'run', '-q');
+  return {
+    name: 'Peak memory in place, 100,000 files in node_modules',
+    measured,
+    limit: 150,
+    unit: ' MB',
+  };
 }
 
 function prepare(

@@ -13,6 +13,7 @@ export {
   type ProcessEntry,
   readMountPoints,
   readProcessTable,
+  statCommand,
 } from './platform.js';
 export { stateFolders } from './private-folder.js';
 export { removeIfEmpty, removeLargeTree } from './remove-tree.js';

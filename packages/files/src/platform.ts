@@ -106,6 +106,11 @@ export function readMountPoints(): string[] {
     .flatMap((line) => line.split(' ')[4]?.replace(/\\([0-7]{3})/g, unescape) ?? []);
 }
 
+/** The shell command that prints the name, mode, size and exact time of each file that follows it. */
+export function statCommand(): string {
+  return isLinux() ? "stat -c '%n %f %s %.9Y'" : "stat -f '%N %p %z %Fm'";
+}
+
 function readStat(pid: number): ReturnType<typeof parseProcStat> {
   return parseProcStat(readProc(pid, 'stat'));
 }

@@ -1,9 +1,10 @@
-import { createHash } from 'node:crypto';
+import { spawnSync } from 'node:child_process';
 import { lstatSync } from 'node:fs';
-import { digestFile, filesUnder } from '@ci/files';
-import { readFolder } from '@ci/files/internal';
+import { relative } from 'node:path';
+import { digestFile, digestText, filesUnder } from '@ci/files';
+import { statCommand } from '@ci/files/internal';
 import { isDependencyFolder } from './dependency-folders.js';
-import { isCache } from './ignored-work.js';
+import { CACHE, isCache } from './ignored-work.js';
 
 /** Reports that test runners write for people. If they counted as changes, every such suite would run twice. */
 const REPORT =
@@ -19,33 +20,41 @@ const MAX_HASHED_BYTES = 1024 * 1024;
  */
 export function stampIgnoredFiles(root: string, ignored: string[]): Map<string, string> {
   const counts = (path: string): boolean => {
-    const name = path.slice(root.length + 1);
+    const name = relative(root, path);
     return !isCache(name) && !REPORT.test(name);
   };
-  const stamps = new Map<string, string>();
-  for (const path of ignored.filter(counts)) {
-    const hash = createHash('sha256');
+  const stamps = ignored.filter(counts).map((path): [string, string] => {
+    const files = filesUnder(path, { most: MAX_HASHED_FILES });
+    if (files.length >= MAX_HASHED_FILES) return [path, stampLargeFolder(root, path)];
     // A build that writes the same bytes again has changed nothing.
-    const byContent =
-      !isDependencyFolder(path) &&
-      filesUnder(path, { most: MAX_HASHED_FILES }).length < MAX_HASHED_FILES;
-    let isEmpty = true;
-    // There may be a hundred thousand files, so no list of them is kept.
-    const visit = (file: string, isFolder: boolean): void => {
-      if (!counts(isFolder ? `${file}/` : file)) return;
-      if (isFolder)
-        for (const it of readFolder(file)) visit(`${file}/${it.name}`, it.isDirectory());
-      else hash.update(stampOf(file, byContent));
-      isEmpty &&= isFolder;
-    };
-    visit(path, lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true);
-    if (!isEmpty) stamps.set(path, hash.digest('hex'));
-  }
-  return stamps;
+    const byContent = !isDependencyFolder(path);
+    return [
+      path,
+      files
+        .filter(counts)
+        .map((it) => stampOf(it, byContent))
+        .join('\n'),
+    ];
+  });
+  return new Map(stamps.flatMap(([path, stamp]) => (stamp ? [[path, digestText(stamp)]] : [])));
+}
+
+/** The system's programs do this, since Node's heap would grow by 50 MB over a hundred thousand files. */
+function stampLargeFolder(root: string, path: string): string {
+  const script = `find "./$0" ! -type d | cut -c3- | grep -aEv "$1" | tr '\\n' '\\0' | xargs -0 ${statCommand()} -- | cksum`;
+  const skipped = `${CACHE.source}|${REPORT.source}`
+    .replaceAll('\\/', '/')
+    .replaceAll('\\w', '[[:alnum:]_]');
+  const env = { PATH: '/usr/bin:/bin', LC_ALL: 'C' };
+  const { stdout } = spawnSync('/bin/sh', ['-c', script, relative(root, path), skipped], {
+    cwd: root,
+    env,
+    encoding: 'utf8',
+  });
+  return / 0\n$/.test(stdout) ? '' : stdout;
 }
 
 function stampOf(path: string, byContent: boolean): string {
   const { size = 0, mode, mtimeMs } = lstatSync(path, { throwIfNoEntry: false }) ?? {};
-  const version = byContent && size <= MAX_HASHED_BYTES ? digestFile(path) : mtimeMs;
-  return `${path} ${mode} ${size} ${version}\n`;
+  return `${path} ${mode} ${size} ${byContent && size <= MAX_HASHED_BYTES ? digestFile(path) : mtimeMs}`;
 }

@@ -6,7 +6,7 @@ import { isDependencyFolder } from './dependency-folders.js';
 import type { WorktreeFiles } from './worktree-files.js';
 
 /** What tools keep for themselves. No work needs them. */
-const CACHE =
+export const CACHE =
   /(^|\/)(__pycache__|\.\w*_?cache|\.vite|\.vite-temp|\.turbo|\.gradle|\.nyc_output|\.tox|\.git)(\/|$)|\.(pyc|tsbuildinfo)$|(^|\/)(\.coverage|\.DS_Store|\.eslintcache|\.claude\/settings\.local\.json)$/;
 
 /** These folders usually hold build output, but an ignore rule for them can match a source folder too. */
