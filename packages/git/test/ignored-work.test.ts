@@ -1,4 +1,4 @@
-import { plainProject, plainProject } from '@ci/testkit';
+import { plainProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { stampIgnoredFiles } from '../src/ignored-changes.js';
 import { keepIgnoredWork } from '../src/ignored-work.js';
