@@ -114,7 +114,7 @@ function userOf({ acts }: Case, top: TempProject, prefix: string) {
   const done: string[] = [];
   let events = 0;
   return {
-    onEvent() {
+    onEvent: () => {
       const [name = '', after = Infinity] = acts[done.length] ?? [];
       if (++events < after) return;
       events = 0;

@@ -114,7 +114,7 @@ export class Byproducts {
       return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : 'absent';
     // A recorded folder is a submodule, and its version is the commit that it has checked out.
     const gitDir = `--git-dir=${join(this.#root, fromLatin1(path), '.git')}`;
-    return `at ${spawnSync('git', [gitDir, 'rev-parse', 'HEAD'], { env: this.#env }).stdout}`;
+    return `at ${spawnSync('git', [gitDir, 'rev-parse', 'HEAD'], { env: this.#env, encoding: 'utf8' }).stdout}`;
   }
 
   #statOf(path: string): Stats | undefined {

@@ -51,7 +51,7 @@ function stampLargeFolder(root: string, path: string): string {
     env,
     encoding: 'utf8',
   });
-  return / 0\n$/.test(stdout) ? '' : stdout;
+  return stdout.endsWith(' 0\n') ? '' : stdout;
 }
 
 function stampOf(path: string, byContent: boolean): string {

@@ -36,7 +36,7 @@ test('two runs side by side get different slots, which are free again afterwards
   const slots = [...one.calls('work'), ...other.calls('work')].map(
     ({ env }) => env.CLAUDE_ITERATE_SLOT,
   );
-  expect(slots.sort()).toEqual(['0', '0', '1']);
+  expect(slots.map(String).sort()).toEqual(['0', '0', '1']);
 });
 
 describe('in place, a tick', () => {
@@ -75,7 +75,7 @@ test("an agent's scratch code gets a suffix that no tool looks for, and the user
   const path = project.path(`${WORKSPACE}/steps/${folder}/working`);
   project.write({ [`${path}/mine.js`]: '' });
   await run(project);
-  expect(readdirSync(path, { recursive: true }).sort()).toEqual([
+  expect(readdirSync(path, { recursive: true, encoding: 'utf8' }).sort()).toEqual([
     'mine.js',
     'notes.md',
     'package.json.scratch',
