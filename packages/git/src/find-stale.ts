@@ -1,5 +1,5 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { applyCaseRenames } from './case-renames.js';
 import { fileAt, fromLatin1, type Git, gitIn, splitEntries } from './git.js';
 
@@ -31,7 +31,17 @@ export async function findStale(git: Git, scope: Scope): Promise<Stale> {
   for (const entry of splitEntries(await git([...list, ...scope.pathspec]), 'latin1'))
     (entry.startsWith('?') ? others : known).push(entry.slice(2));
   const added = scope.ignoresCase ? await applyCaseRenames(git, scope.root, others) : others;
-  return { known, added: await expandNested(added, scope) };
+  // Git looks through a link that has taken a folder's place, and then refuses to stage what it found there.
+  const isAdded = new Set(added);
+  const isBeyondLink = (path: string): boolean =>
+    path.includes('/') && (isLink(dirname(path)) || isBeyondLink(dirname(path)));
+  const isLink = (path: string): boolean =>
+    isAdded.has(path) &&
+    lstatSync(fileAt(scope.root, path), { throwIfNoEntry: false })?.isSymbolicLink() === true;
+  return {
+    known: known.filter((path) => !isBeyondLink(path)),
+    added: await expandNested(added, scope),
+  };
 }
 
 /** The size of a file that git would store: 0 if the file is gone, and Infinity if it is unreadable. */

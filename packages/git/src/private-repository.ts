@@ -40,12 +40,17 @@ export class PrivateRepository {
     this.#repository = repository;
   }
 
-  /** Whether it is there, and borrows from this repository and not from a copy of it. */
   get isIntact(): boolean {
     return (
-      existsSync(join(this.path, 'index')) &&
-      readText(join(this.path, 'objects/info/alternates')) === this.#alternates
+      ['index', 'HEAD'].every((it) => existsSync(join(this.path, it))) &&
+      this.#readAlternates() === this.#alternates
     );
+  }
+
+  /** Whether it borrows from another repository, such as the one that the user's was copied from. */
+  get isForeign(): boolean {
+    const found = this.#readAlternates();
+    return found !== undefined && found !== this.#alternates && existsSync(found.trimEnd());
   }
 
   /** Replaces whatever is there with a new repository. It has no HEAD until {@link show} is called. */
@@ -82,6 +87,10 @@ export class PrivateRepository {
 
   get #alternates(): string {
     return `${join(this.#repository.commonDir, 'objects')}\n`;
+  }
+
+  #readAlternates(): string | undefined {
+    return readText(join(this.path, 'objects/info/alternates'));
   }
 
   #stampIndex(): string {

@@ -40,16 +40,6 @@ export const RESET = `
   git update-ref --no-deref HEAD "$1"
   `;
 
-/**
- * Makes the index the commit $1, changed by the index entries on stdin. Their objects may be in a private
- * repository alone, so $2 lists the paths whose files are then stored from the disk.
- */
-export const STAGE_CHANGES = `
-  git read-tree --reset "$1"
-  git update-index -z --index-info
-  git update-index -z --add --remove --replace --stdin < "$2"
-`;
-
 /** Makes a commit of the tree $1 the HEAD, so that git does not prune that tree. */
 export const PIN = `git update-ref --no-deref HEAD "$(git commit-tree --no-gpg-sign -m pin "$1")"`;
 

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files';
@@ -8,20 +8,11 @@ import { type Merge, parseMerge } from './merge.js';
 import { isOutsideLink } from './outside-links.js';
 import { PrivateRepository } from './private-repository.js';
 import { listUsedOverlay } from './python-overlay.js';
-import { parseRawDiff, toIndexEntry } from './raw-diff.js';
 import { findRecord, readGitDir, removeWorktree } from './registered-worktrees.js';
 import { listIgnoredIn, type Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
-import {
-  CHECK_OUT,
-  MERGE,
-  PIN,
-  REMOVE,
-  RESET,
-  STAGE_CHANGES,
-  SWITCH,
-  TREE_WITH,
-} from './worktree-scripts.js';
+import { takeStaged } from './take-staged.js';
+import { CHECK_OUT, MERGE, PIN, REMOVE, RESET, SWITCH, TREE_WITH } from './worktree-scripts.js';
 
 /** How a worktree's files differ from a commit. Paths are Latin-1, from the top of the repository. */
 export interface Differences {
@@ -100,13 +91,14 @@ export class Worktree {
     base: string,
   ): Promise<Worktree | undefined> {
     const gitDir = findRecord(repository, path);
-    if (!gitDir) return undefined;
+    if (!gitDir || !existsSync(path)) return undefined;
     const worktree = new Worktree(repository, path, gitDir);
     const isShared = statIfPresent(join(path, '.git'))?.isFile();
-    if (isShared ? realPath(readGitDir(path)) !== realPath(gitDir) : !worktree.#private.isIntact)
+    if (isShared ? realPath(readGitDir(path)) !== realPath(gitDir) : worktree.#private.isForeign)
       return undefined;
     worktree.#clearLocks();
     if (isShared) await worktree.#stopSharing();
+    else if (!worktree.#private.isIntact) await worktree.#renew(base);
     worktree.#head = base;
     await worktree.#takeStaged();
     return worktree;
@@ -157,6 +149,7 @@ export class Worktree {
   /** Loads `tree` into the index, so that a later switch removes the files that the next tree lacks. */
   async stage(tree: string): Promise<void> {
     await this.#git(['read-tree', '--reset', tree]);
+    this.#show();
   }
 
   /**
@@ -176,7 +169,7 @@ export class Worktree {
     this.#clearLocks();
     if (!this.#private.isIntact) await this.#renew(this.#head);
     if (this.#private.isUntouched(this.#head)) return undefined;
-    const findFork = this.#inPrivate('merge-base', 'HEAD', this.#head);
+    const findFork = [`--git-dir=${this.#private.path}`, 'merge-base', 'HEAD', this.#head];
     const [fork] = await Promise.all([ask(this.#git, findFork), this.#takeStaged()]);
     return fork === this.#head ? undefined : fork;
   }
@@ -231,7 +224,7 @@ export class Worktree {
     const args = [tree, join(this.gitDir, 'scratch-index')];
     const isThere = (path: string): boolean =>
       ['file', 'link'].includes(readEntry(fileAt(this.path, path))?.kind ?? '') &&
-      !this.#isOutsideLink(path);
+      !isOutsideLink(join(this.path, fromLatin1(path)), this.path);
     const input = joinEntries(paths.filter(isThere));
     return (await this.#git(args, { script: TREE_WITH, input })).toString().trim();
   }
@@ -286,26 +279,12 @@ export class Worktree {
     makeFolder(this.root);
   }
 
-  /** Stages what the private index has staged, so that `git add --force` and `git rm --cached` count. */
-  async #takeStaged(): Promise<void> {
-    const [diff, listing] = await Promise.all([
-      this.#git(this.#inPrivate('diff-index', '--cached', '--raw', '-z', this.#head)),
-      this.#git(this.#inPrivate('ls-files', '-z', '-t')),
-    ]);
-    const changes = parseRawDiff(diff).filter(
-      (it) => !it.isUnmerged && !this.#isOutsideLink(it.path),
+  #takeStaged(): Promise<void> {
+    return takeStaged(
+      { ...this.checkout, scratchDir: this.gitDir },
+      this.#private.path,
+      this.#head,
     );
-    const list = join(this.gitDir, 'scratch-paths');
-    writeFileSync(list, joinEntries(changes.flatMap(({ path, after }) => (after ? path : []))));
-    const input = joinEntries(changes.map((it) => toIndexEntry(it, 'after')).sort());
-    await this.#git([this.#head, list], { script: STAGE_CHANGES, input });
-    // The files that a sparse checkout has taken off the disk are not deleted.
-    const hidden = Array.from(
-      listing.toString('latin1').matchAll(/(?:^|\0)S ([^\0]+)/g),
-      ([, path = '']) => path,
-    ).filter((path) => !existsSync(fileAt(this.path, path)));
-    if (hidden.length > 0)
-      await ask(this.#git, ['checkout-index', '-z', '--stdin'], { input: joinEntries(hidden) });
   }
 
   /** Migrates a worktree of format 2 or earlier, in which agents worked on our own index and HEAD. */
@@ -314,13 +293,5 @@ export class Worktree {
     await this.#git([], {
       script: 'rm "$GIT_DIR/index"; git read-tree HEAD; git update-index -q --refresh',
     });
-  }
-
-  #inPrivate(...args: string[]): string[] {
-    return [`--git-dir=${this.#private.path}`, ...args];
-  }
-
-  #isOutsideLink(path: string): boolean {
-    return isOutsideLink(join(this.path, fromLatin1(path)), this.path);
   }
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { lstatSync, renameSync } from 'node:fs';
+import { lstatSync, renameSync, rmSync } from 'node:fs';
 import type { TempProject, Turn } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { DONE } from './goal.js';
@@ -65,6 +65,14 @@ describe("a run's checkouts share nothing but objects", () => {
       'built',
     ]);
     expect(stateOf(project)).toEqual(before);
+  });
+
+  test('unfinished work outlives the loss of its private repository', async () => {
+    const project = planProject(plan('A'), { work: [{ sh: 'touch half' }, builds] });
+    await run(project, onBranch);
+    rmSync(`${project.calls()[0]?.cwd}/.git`, { recursive: true });
+    await run(project, onBranch);
+    expect(filesOn(project)).toEqual(['PLAN.md', 'half', 'p1']);
   });
 
   test("parallel phases do not get each other's stash", async () => {
@@ -222,6 +230,19 @@ describe('links', () => {
       expect(warnings).toContain('The commit leaves out node_modules');
     },
   );
+
+  test('one that takes the place of a folder brings in nothing that it leads to', async () => {
+    const project = planProject(
+      plan('A'),
+      { work: [does('rm -r src; ln -s "$CLAUDE_ITERATE_PROJECT/src" .')] },
+      files,
+    );
+    project.write({ 'src/a': 'uncommitted' });
+    expect([(await run(project, onBranch)).reason, show(project, 'src/a')]).toEqual([
+      '1 phase done',
+      'a',
+    ]);
+  });
 
   test('only those land that stay within the repository, or that were there', async () => {
     const made = [
