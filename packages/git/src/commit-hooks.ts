@@ -7,6 +7,7 @@
 export const COMMIT_HOOKS = `
   set -e
   hooks=$(git -C "$CLAUDE_ITERATE_PROJECT" rev-parse --path-format=absolute --git-path hooks)
+  config=$(git -C "$CLAUDE_ITERATE_PROJECT" rev-parse --path-format=absolute --git-path config)
   common=$(git rev-parse --path-format=absolute --git-common-dir)
   tree=$(git rev-parse 'HEAD^{tree}')
   cd "$(git rev-parse --show-toplevel)"
@@ -16,7 +17,7 @@ export const COMMIT_HOOKS = `
   export GIT_DIR="$scratch/.git" GIT_WORK_TREE="$PWD"
   echo "$common/objects" > "$GIT_DIR/objects/info/alternates"
   for shared in shallow git-crypt; do [ ! -e "$common/$shared" ] || ln -s "$common/$shared" "$GIT_DIR"; done
-  git config include.path "$common/config"
+  git config include.path "$config"
   git symbolic-ref HEAD "refs/heads/$CLAUDE_ITERATE_BRANCH"
   git -c core.hooksPath=/dev/null update-ref HEAD "$CLAUDE_ITERATE_PARENT"
   git -c core.hooksPath=/dev/null read-tree "$tree"

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { isWithin, realPath } from '@ci/files';
 import { isDependencyFolder, listPackageLinks } from './dependency-folders.js';
 import { fromLatin1 } from './git.js';
-import { leadsInto, siteOf } from './python-overlay.js';
+
 import type { Worktree } from './worktree.js';
 
 /**
@@ -22,7 +22,7 @@ export async function findLinkBack(worktree: Worktree): Promise<string | undefin
   for (const extra of await worktree.listExtra()) {
     const path = join(worktree.path, fromLatin1(extra));
     const isInstalled = isDependencyFolder(path);
-    if (isInstalled && leadsInto(realPath(siteOf(path)), top)) return relative(worktree.root, path);
+
     for (const link of [path, ...(isInstalled ? listPackageLinks(path) : [])])
       if (await isUsersCode(link)) return relative(worktree.root, link);
   }

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { makeFolder, readText, removeTree, statIfPresent } from '@ci/files';
 import { type Git, splitEntries } from './git.js';
 import { copyIndex } from './open-store.js';
@@ -20,7 +20,7 @@ const NOT_COPIED =
 
 const LIST_REFS = [
   'for-each-ref',
-  '--format=%(objectname) %(refname)',
+  '--format=%(objectname) %(refname) %(symref)',
   ...['heads', 'tags', 'remotes', 'replace'].map((it) => `refs/${it}`),
 ];
 
@@ -58,11 +58,23 @@ export class PrivateRepository {
     const { git, commonDir, readConfig } = this.#repository;
     const [config, refs] = await Promise.all([readConfig(), git(LIST_REFS)]);
     removeTree(this.path);
-    for (const folder of ['objects/info', 'refs/heads', 'refs/tags', 'hooks', 'info'])
+    for (const folder of ['refs/heads', 'refs/tags', 'hooks', 'info'])
       makeFolder(join(this.path, folder));
-    const files = { config, 'packed-refs': refs, 'objects/info/alternates': this.#alternates };
-    for (const [name, content] of Object.entries(files))
+    const listing = refs.toString();
+    const packed = listing.replace(/^.*[^ \n]\n| $/gm, '');
+    const symbolic = Array.from(
+      listing.matchAll(/^\S+ (\S+) (\S+)$/gm),
+      ([, name = '', target]) => [name, `ref: ${target}\n`],
+    );
+    const files = Object.entries({
+      config,
+      'packed-refs': packed,
+      'objects/info/alternates': this.#alternates,
+    });
+    for (const [name = '', content = ''] of [...files, ...symbolic]) {
+      makeFolder(dirname(join(this.path, name)));
       writeFileSync(join(this.path, name), content);
+    }
     for (const name of COPIED.filter((it) => existsSync(join(commonDir, it))))
       cpSync(join(commonDir, name), join(this.path, name), { recursive: true, dereference: true });
   }
@@ -70,7 +82,7 @@ export class PrivateRepository {
   /** Gives it a copy of that index, and detaches its HEAD at `commit`. Call this only when nothing runs here. */
   show(index: string, commit: string): void {
     if (!statIfPresent(this.path)?.isDirectory()) return;
-    for (const name of ['index', 'HEAD', 'index.lock', 'HEAD.lock'])
+    for (const name of ['index', 'HEAD', 'logs/HEAD', 'index.lock', 'HEAD.lock'])
       rmSync(join(this.path, name), { force: true });
     writeFileSync(join(this.path, 'HEAD'), `${commit}\n`);
     copyIndex(index, join(this.path, 'index'));

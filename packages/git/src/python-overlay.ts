@@ -1,11 +1,17 @@
 import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { isWithin, listFolder, realPath } from '@ci/files';
 import { readFolder } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
-import { type Move, relocateText } from './relocate-text.js';
+
+/** The user's checkout, by its real path, and the project's folder. */
+export interface Origin {
+  top: string;
+  root: string;
+  env: NodeJS.ProcessEnv;
+}
 
 /** The Python on the user's PATH. */
 export interface Python {
@@ -32,23 +38,15 @@ print(json.dumps({
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg))$/;
 const MAX_SCRIPT_BYTES = 256 * 1024;
 
-/** Python reads such files in order of their names, and the others import from the folders that this one names. */
-const BASE_FILE = '!base.pth';
+/** Python runs the lines of such a file as it starts. */
+const BASE_FILE = 'borrowed.pth';
 
-/**
- * Finds the user's Python, if other checkouts cannot share it: it has the project installed as editable, or is
- * an environment into which a setup would install it so.
- */
-export async function findPython({
-  top,
-  root,
-  env,
-}: {
-  top: string;
-  root: string;
-  env: NodeJS.ProcessEnv;
-}): Promise<Python | undefined> {
-  if (!env.VIRTUAL_ENV && !hasManifest(top, 2) && !hasManifest(root, 0)) return undefined;
+export function isPythonProject({ top, root, env }: Origin): boolean {
+  return Boolean(env.VIRTUAL_ENV) || hasManifest(top, 2) || hasManifest(root, 0);
+}
+
+/** Finds the user's Python, if it is an environment, into which a setup or an agent would install a checkout's code. */
+export async function findPython({ root, env }: Origin): Promise<Python | undefined> {
   const script = 'exec "$(command -v python3 || command -v python)" -c "$0"';
   const python = await promisify(execFile)('/bin/sh', ['-c', script, DESCRIBE], {
     cwd: root,
@@ -60,32 +58,25 @@ export async function findPython({
       env,
     }))
     .catch(() => undefined);
-  return python?.isVirtual || python?.sites.some((site) => leadsInto(site, top))
-    ? python
-    : undefined;
-}
-
-/** Whether a folder of installed packages has one that is editable, and lies in `top`. */
-export function leadsInto(site: string, top: string): boolean {
-  return readHooks(site).some(({ text, target }) =>
-    (text ?? target ?? '')
-      .split('\n')
-      .some((line) => !line.includes(site) && relocateText(line, { from: top, to: '' }) !== line),
-  );
+  return python?.isVirtual ? python : undefined;
 }
 
 /**
- * Makes a small virtual environment that borrows all of the user's packages, but finds the editable ones in
- * another checkout. What is installed there stays there. It does nothing if the environment exists.
+ * Makes a small virtual environment that borrows all of the user's packages, and runs the module `redirect`.
+ * What is installed there stays there. It does nothing if the environment exists.
  */
-export async function makePythonOverlay(python: Python, folder: string, move: Move): Promise<void> {
+export async function makePythonOverlay(
+  python: Python,
+  folder: string,
+  { top, redirect }: { top: string; redirect: string },
+): Promise<void> {
   if (existsSync(join(siteOf(folder), BASE_FILE))) return;
   const make = ['-IB', '-m', 'venv', '--clear', '--without-pip', folder];
   await promisify(execFile)(python.executable, make, { env: python.env }).catch(
     (cause: unknown) => {
       throw new IterateError(
         'SETUP_FAILED',
-        `The checks would import your own checkout through ${python.executable}, which cannot make an environment for another`,
+        `${python.executable} cannot make an environment for a worktree`,
         {
           hint: 'Install its venv module. Or deactivate it, and give --setup with a command that makes an environment.',
           cause,
@@ -93,18 +84,12 @@ export async function makePythonOverlay(python: Python, folder: string, move: Mo
       );
     },
   );
-  const isInstalled = (line: string): boolean => python.sites.some((site) => line.includes(site));
-  const relocate = (text: string): string =>
-    text.replace(/.+/g, (line) => (isInstalled(line) ? line : relocateText(line, move)));
-  for (const { name, text, target } of python.sites.flatMap(readHooks)) {
-    const path = join(siteOf(folder), name);
-    if (lstatSync(path, { throwIfNoEntry: false })) continue;
-    if (target && relocate(target) !== target) symlinkSync(relocate(target), path);
-    else if (text && (name.endsWith('.pth') || relocate(text) !== text))
-      writeFileSync(path, relocate(text));
-  }
-  copyScripts(python, join(folder, 'bin'), move.from);
-  writeFileSync(join(siteOf(folder), BASE_FILE), python.sites.join('\n'));
+  copyScripts(python, join(folder, 'bin'), top);
+  const lines = [
+    ...python.sites.map((site) => `import site; site.addsitedir(${JSON.stringify(site)})`),
+    `import runpy; runpy.run_path(${JSON.stringify(redirect)})`,
+  ];
+  writeFileSync(join(siteOf(folder), BASE_FILE), lines.join('\n'));
 }
 
 /** That environment alone, if a package has been installed into it. */
@@ -113,24 +98,9 @@ export function listUsedOverlay(folder: string): string[] {
 }
 
 /** The folder of an environment's packages. */
-export function siteOf(folder: string): string {
+function siteOf(folder: string): string {
   const version = readFolder(join(folder, 'lib')).find(({ name }) => /^(python|pypy)/.test(name));
   return join(folder, 'lib', version?.name ?? '', 'site-packages');
-}
-
-/** The entries by which a folder of packages may lead elsewhere: path files, small modules and links. */
-function readHooks(site: string): { name: string; text?: string; target?: string }[] {
-  return readFolder(site).flatMap((entry): ReturnType<typeof readHooks> => {
-    const { name } = entry;
-    const path = join(site, name);
-    if (entry.isSymbolicLink() && !name.endsWith('.pth')) return [{ name, target: realPath(path) }];
-    const text = /\.(pth|py)$/.test(name) ? readScript(path) : undefined;
-    // A line that is a path is relative to the file's folder, and may lead through a link.
-    const absolute =
-      name.endsWith('.pth') &&
-      text?.replace(/^(?!#|import[ \t]).+/gm, (it) => realPath(resolve(site, it)));
-    return text ? [{ name, text: absolute || text }] : [];
-  });
 }
 
 /** Copies the programs that name the user's interpreter, and links the others if they will no longer be on PATH. */

@@ -1,9 +1,16 @@
-import { writeFileSync } from 'node:fs';
-import { basename, delimiter, isAbsolute, join } from 'node:path';
-import { isWithin, makeFolder, realPath, statIfPresent } from '@ci/files';
-import { readFolder } from '@ci/files/internal';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { isWithin, makeFolder, realPath } from '@ci/files';
 import { shellJoin } from '@ci/schema';
-import { findPython, makePythonOverlay, type Python } from './python-overlay.js';
+import { listPackageLinks } from './dependency-folders.js';
+import {
+  findPython,
+  isPythonProject,
+  makePythonOverlay,
+  type Origin,
+  type Python,
+} from './python-overlay.js';
+import { writePythonRedirect } from './python-redirect.js';
 import { relocateText } from './relocate-text.js';
 
 /** These say where the user's or our own state is, and never which code runs. */
@@ -12,12 +19,12 @@ const KEPT = /^(HOME|TMPDIR|XDG_\w+|CLAUDE_ITERATE_\w+|CLAUDE_CONFIG_DIR|CODEX_H
 /** The system's own folders hold no link to a project, and thousands of others. */
 const SYSTEM_FOLDER = /^(\/usr)?\/s?bin$/;
 
-interface Origin {
-  /** The real path of the user's checkout. */
-  top: string;
-  /** The project's folder. */
-  root: string;
-  env: NodeJS.ProcessEnv;
+/** What the user's environment has, beside its variables. */
+interface Found {
+  isPython: boolean;
+  python?: Python;
+  /** The links into the checkout, as `npm link` makes them, in the folders of `PATH`, `NODE_PATH` and the like. */
+  links: { variable: string; folder: string; path: string }[];
 }
 
 /**
@@ -26,42 +33,58 @@ interface Origin {
  */
 export class Relocation {
   readonly #origin: Origin;
-  #found: Promise<{ python?: Python; programs: string[] }> | undefined;
+  #found: Promise<Found> | undefined;
 
   constructor(origin: Origin) {
     this.#origin = origin;
   }
 
-  /** The variables to change for the checkout at `to`. Programs that stand in for the user's are written to `toolsDir`. */
+  /** The variables that have a path into the user's checkout, each with its value for the checkout at `to`. */
+  listMoved(to: string): Record<string, string> {
+    const moved = this.#variables.map(
+      ([name, value]) => [name, this.#relocate(value, to)] as const,
+    );
+    return Object.fromEntries(moved.filter(([name, value]) => value !== this.#origin.env[name]));
+  }
+
+  /** The variables to change for the checkout at `to`. What stands in for the user's tools is written to `toolsDir`. */
   async variablesFor(to: string, toolsDir: string): Promise<Record<string, string>> {
     const { top, env } = this.#origin;
-    // In a repository of dotfiles, every path leads into the checkout.
-    if (env.HOME && isWithin(realPath(env.HOME), top)) return {};
-    const changed: Record<string, string> = {};
-    for (const [name, value = ''] of Object.entries(env)) {
-      const moved = KEPT.test(name) ? value : this.#relocate(value, to);
-      if (moved !== value) changed[name] = moved;
-    }
+    if (this.#variables.length === 0) return {};
+    const changed = this.listMoved(to);
+    const prepend = (name: string, folder: string): void => {
+      changed[name] = [folder, changed[name] ?? env[name]].filter(Boolean).join(delimiter);
+    };
     // A Go workspace that lies elsewhere names the user's modules.
     if (env.GOWORK && env.GOWORK !== 'off') changed.GOWORK ??= '';
 
-    this.#found ??= findPython(this.#origin).then((python) => ({
-      python,
-      programs: this.#findLinkedPrograms(),
-    }));
-    const { python, programs } = await this.#found;
-    const [overlay, bin] = [join(toolsDir, 'python'), join(toolsDir, 'bin')];
-    if (python) await makePythonOverlay(python, overlay, { from: top, to });
-    if (python && env.VIRTUAL_ENV) changed.VIRTUAL_ENV = overlay;
-    for (const program of programs) {
-      // A link would not do: if its target were missing, a shell would go on to the user's program.
-      const script = `#!/bin/sh\nexec ${shellJoin([this.#relocate(program, to)])} "$@"\n`;
-      makeFolder(bin);
-      writeFileSync(join(bin, basename(program)), script, { mode: 0o755 });
-    }
-    const first = [python && join(overlay, 'bin'), programs.length > 0 && bin].filter(Boolean);
-    if (first.length > 0) changed.PATH = [...first, changed.PATH ?? env.PATH].join(delimiter);
-    return changed;
+    this.#found ??= this.#find();
+    const { isPython, python, links } = await this.#found;
+    for (const { variable, folder, path } of links)
+      writeStandIn(
+        join(toolsDir, variable, relative(folder, path)),
+        this.#relocate(path, to),
+        variable,
+      );
+    for (const variable of new Set(links.map((it) => it.variable)))
+      prepend(variable, join(toolsDir, variable));
+    if (!isPython) return changed;
+    const redirect = writePythonRedirect(join(toolsDir, 'site'), { from: top, to });
+    prepend('PYTHONPATH', dirname(redirect));
+    if (!python) return changed;
+    const overlay = join(toolsDir, 'python');
+    await makePythonOverlay(python, overlay, { top, redirect });
+    prepend('PATH', join(overlay, 'bin'));
+    return env.VIRTUAL_ENV ? { ...changed, VIRTUAL_ENV: overlay } : changed;
+  }
+
+  get #variables(): [string, string][] {
+    const { top, env } = this.#origin;
+    // In a repository of dotfiles, every path leads into the checkout.
+    if (env.HOME && isWithin(realPath(env.HOME), top)) return [];
+    return Object.entries(env).flatMap(([name, value]) =>
+      value && !KEPT.test(name) ? [[name, value]] : [],
+    );
   }
 
   #relocate(value: string, to: string): string {
@@ -74,14 +97,30 @@ export class Relocation {
     return relocateText(resolved.join(delimiter), { from: top, to });
   }
 
-  /** The programs on PATH that are links into the user's checkout, as `npm link` makes them. */
-  #findLinkedPrograms(): string[] {
-    const { top, env } = this.#origin;
-    return (env.PATH?.split(delimiter) ?? [])
-      .filter((it) => isAbsolute(it) && !SYSTEM_FOLDER.test(it) && !isWithin(realPath(it), top))
-      .flatMap((folder) =>
-        readFolder(folder).flatMap((it) => (it.isSymbolicLink() ? join(folder, it.name) : [])),
-      )
-      .filter((path) => isWithin(realPath(path), top) && statIfPresent(path)?.isFile());
+  async #find(): Promise<Found> {
+    const { top } = this.#origin;
+    const isOwn = (path: string): boolean => isWithin(realPath(path), top);
+    const links = this.#variables
+      .filter(([name]) => name.endsWith('PATH'))
+      .flatMap(([variable, value]) =>
+        value
+          .split(delimiter)
+          .filter((it) => isAbsolute(it) && !SYSTEM_FOLDER.test(it) && !isOwn(it))
+          .flatMap((folder) =>
+            listPackageLinks(folder)
+              .filter(isOwn)
+              .map((path) => ({ variable, folder, path })),
+          ),
+      );
+    const isPython = isPythonProject(this.#origin);
+    return { links, isPython, python: isPython ? await findPython(this.#origin) : undefined };
   }
+}
+
+/** A program gets a script, since a shell would pass over a link whose target is missing, and run the user's. */
+function writeStandIn(path: string, target: string, variable: string): void {
+  makeFolder(dirname(path));
+  rmSync(path, { force: true });
+  if (variable !== 'PATH') symlinkSync(target, path);
+  else writeFileSync(path, `#!/bin/sh\nexec ${shellJoin([target])} "$@"\n`, { mode: 0o755 });
 }

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { realPath } from '@ci/files';
 import { ask, fileAt, fromLatin1, type Git, joinEntries } from './git.js';
-import { isOutsideLink } from './outside-links.js';
+
 import { parseRawDiff, toIndexEntry } from './raw-diff.js';
 
 /**
@@ -15,23 +15,33 @@ const STAGE = `
   git update-index -z --add --remove --replace --stdin < "$2"
 `;
 
+interface Staging {
+  checkout: { top: string; git: Git };
+  gitDir: string;
+  findOutsideLinks(folder: string, paths: string[]): Promise<Set<string>>;
+}
+
 /** Stages the files that a private repository has staged against `base`, so that `git add --force` and `git rm --cached` count. */
 export async function takeStaged(
-  { top, git, scratchDir }: { top: string; git: Git; scratchDir: string },
+  worktree: Staging,
   privateDir: string,
   base: string,
 ): Promise<void> {
+  const { top, git } = worktree.checkout;
   const [diff, listing] = await Promise.all([
     git([`--git-dir=${privateDir}`, 'diff-index', '--cached', '--raw', '-z', base]),
     git([`--git-dir=${privateDir}`, 'ls-files', '-z', '-t']),
   ]);
-  const mayStore = (file: string): boolean =>
-    realPath(dirname(file)) === dirname(file) && !isOutsideLink(file, top);
-  const changes = parseRawDiff(diff).filter(
-    ({ path, after, isUnmerged }) =>
-      !isUnmerged && (!after || mayStore(join(top, fromLatin1(path)))),
+  const all = parseRawDiff(diff).filter(({ isUnmerged }) => !isUnmerged);
+  const links = await worktree.findOutsideLinks(
+    top,
+    all.map(({ path }) => path),
   );
-  const list = join(scratchDir, 'scratch-paths');
+  const isBeyondLink = (file: string): boolean => realPath(dirname(file)) !== dirname(file);
+  const changes = all.filter(
+    ({ path, after }) => !after || !(links.has(path) || isBeyondLink(join(top, fromLatin1(path)))),
+  );
+  const list = join(worktree.gitDir, 'scratch-paths');
   writeFileSync(list, joinEntries(changes.flatMap(({ path, after }) => (after ? path : []))));
   // Removals come first, since a file may have to take the place of a folder.
   const input = joinEntries(changes.map((it) => toIndexEntry(it, 'after')).sort());

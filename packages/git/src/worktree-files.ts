@@ -5,8 +5,9 @@ import { Byproducts } from './byproducts.js';
 import { Checkpoints } from './checkpoints.js';
 import { findStale, type Stale, storedSize } from './find-stale.js';
 import { fromLatin1, type Git, gitIn, IDENTITY, joinEntries, toLatin1 } from './git.js';
+import type { Merge } from './merge.js';
 import { copyIndex } from './open-store.js';
-import { findNewOutsideLinks } from './outside-links.js';
+
 import { parseRawDiff, toIndexEntry } from './raw-diff.js';
 import { listSubmoduleChanges } from './submodules.js';
 import type { Worktree } from './worktree.js';
@@ -76,31 +77,41 @@ export class WorktreeFiles {
   async take(label: string): Promise<string> {
     const stale = await this.#findStale();
     await this.#unstageByproducts();
-    const { root, checkout } = this.worktree;
-    const absolute = (path: string): string => join(root, fromLatin1(path));
-    this.#outsideLinks = await findNewOutsideLinks(stale.map(absolute), checkout, this.#base);
-    const leftOut = new Set(this.#outsideLinks);
+    const { root } = this.worktree;
+    const links = await this.worktree.findOutsideLinks(root, stale);
+    this.#outsideLinks = [...links].map((path) => join(root, fromLatin1(path)));
     await this.checkpoints.commit(
       label,
-      stale.filter(
-        (path) => Number.isFinite(storedSize(root, path)) && !leftOut.has(absolute(path)),
-      ),
+      stale.filter((path) => Number.isFinite(storedSize(root, path)) && !links.has(path)),
     );
     return this.checkpoints.latest;
   }
 
   /**
-   * Call this once an agent has ended. If it went back to an older commit, as with `git reset --hard main`, its
-   * files are changes to that commit, and the work since is merged into them again. Returns the conflicts.
+   * Call this once an agent has ended. If it took the files back to an older commit, as with `git reset --hard
+   * main`, they are changes to that commit. The work since is then merged into them again, and that is returned.
    */
-  async reclaim(): Promise<string[]> {
+  async reclaim(): Promise<Merge | undefined> {
     const { worktree, checkpoints } = this;
     const fork = await worktree.reclaim();
-    if (fork) await this.take('Before earlier work is merged in again');
-    const merge = fork ? await worktree.merge(fork, checkpoints.tree, this.#base) : undefined;
-    if (merge) await this.adopt(merge.tree);
+    let merge: Merge | undefined;
+    if (fork && !(await this.#hasUntouchedWorkSince(fork))) {
+      await this.take('Before earlier work is merged in again');
+      merge = await worktree.merge(fork, checkpoints.tree, this.#base);
+      if (merge.tree === checkpoints.tree) merge = undefined;
+      else await this.adopt(merge.tree);
+    }
     worktree.resetHead();
-    return merge?.conflicts ?? [];
+    return merge;
+  }
+
+  /** If nothing has written to a file that changed after `fork`, only HEAD went back, and the files did not. */
+  async #hasUntouchedWorkSince(fork: string): Promise<boolean> {
+    const { worktree, preparedAt } = this;
+    return (await worktree.listChanged(fork, this.#base)).some((path) => {
+      const stats = statIfPresent(join(worktree.path, fromLatin1(path)));
+      return stats?.isFile() && stats.ctimeMs <= preparedAt;
+    });
   }
 
   /** Copies one of the user's files to `path`, from the top, if it exists and nothing is there. The copy never lands. */

@@ -3,16 +3,25 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makeFolder, realPath, removeTree, statIfPresent } from '@ci/files';
 import { readEntry } from '@ci/files/internal';
-import { ask, fileAt, fromLatin1, type Git, gitIn, joinEntries, splitEntries } from './git.js';
+import { ask, fileAt, type Git, gitIn, joinEntries, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
-import { isOutsideLink } from './outside-links.js';
+import { findOutsideLinks } from './outside-links.js';
 import { PrivateRepository } from './private-repository.js';
 import { listUsedOverlay } from './python-overlay.js';
 import { findRecord, readGitDir, removeWorktree } from './registered-worktrees.js';
 import { listIgnoredIn, type Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
 import { takeStaged } from './take-staged.js';
-import { CHECK_OUT, MERGE, PIN, REMOVE, RESET, SWITCH, TREE_WITH } from './worktree-scripts.js';
+import {
+  CHECK_OUT,
+  FIND_FORK,
+  MERGE,
+  PIN,
+  REMOVE,
+  RESET,
+  SWITCH,
+  TREE_WITH,
+} from './worktree-scripts.js';
 
 /** How a worktree's files differ from a commit. Paths are Latin-1, from the top of the repository. */
 export interface Differences {
@@ -169,9 +178,12 @@ export class Worktree {
     this.#clearLocks();
     if (!this.#private.isIntact) await this.#renew(this.#head);
     if (this.#private.isUntouched(this.#head)) return undefined;
-    const findFork = [`--git-dir=${this.#private.path}`, 'merge-base', 'HEAD', this.#head];
-    const [fork] = await Promise.all([ask(this.#git, findFork), this.#takeStaged()]);
-    return fork === this.#head ? undefined : fork;
+    const args = [`--git-dir=${this.#private.path}`, this.#head, this.repository.head];
+    const [fork] = await Promise.all([
+      ask(this.#git, args, { script: FIND_FORK }),
+      this.#takeStaged(),
+    ]);
+    return fork && fork !== this.#head ? fork : undefined;
   }
 
   /** Takes the private repository back to the commit that was checked out. Its stash and config stay. */
@@ -223,10 +235,19 @@ export class Worktree {
   async treeWith(tree: string, paths: string[]): Promise<string> {
     const args = [tree, join(this.gitDir, 'scratch-index')];
     const isThere = (path: string): boolean =>
-      ['file', 'link'].includes(readEntry(fileAt(this.path, path))?.kind ?? '') &&
-      !isOutsideLink(join(this.path, fromLatin1(path)), this.path);
-    const input = joinEntries(paths.filter(isThere));
+      ['file', 'link'].includes(readEntry(fileAt(this.path, path))?.kind ?? '');
+    const links = await this.findOutsideLinks(this.path, paths);
+    const input = joinEntries(paths.filter((it) => isThere(it) && !links.has(it)));
     return (await this.#git(args, { script: TREE_WITH, input })).toString().trim();
+  }
+
+  /** The links that may not land, among these Latin-1 paths within `folder`. */
+  findOutsideLinks(folder: string, paths: string[]): Promise<Set<string>> {
+    return findOutsideLinks(folder, paths, {
+      top: this.path,
+      user: this.repository,
+      base: this.#head,
+    });
   }
 
   /** Restores the files at these Latin-1 paths from `tree`, and removes those that `tree` lacks. */
@@ -280,11 +301,7 @@ export class Worktree {
   }
 
   #takeStaged(): Promise<void> {
-    return takeStaged(
-      { ...this.checkout, scratchDir: this.gitDir },
-      this.#private.path,
-      this.#head,
-    );
+    return takeStaged(this, this.#private.path, this.#head);
   }
 
   /** Migrates a worktree of format 2 or earlier, in which agents worked on our own index and HEAD. */

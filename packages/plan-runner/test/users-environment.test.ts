@@ -51,6 +51,25 @@ test("a program on PATH that is a link into the user's checkout runs the branch'
   );
 });
 
+test('so does a package that is linked on NODE_PATH, and an ignored file that a variable names is warned of', async () => {
+  const project = planProject(
+    plan('A'),
+    { work: [writes({ 'index.js': 'throw new Error("broken")' })] },
+    { 'index.js': '', '.gitignore': 'key' },
+  );
+  project.write({ key: '' });
+  symlinkSync(project.root, project.path('../bin/own'));
+  Object.assign(project.env, { NODE_PATH: project.path('../bin'), KEY_FILE: project.path('key') });
+  const { outcome, warnings } = await run(project, {
+    ...onBranch,
+    checks: [`node -e "require('own')"`],
+  });
+  expect([outcome, warnings]).toEqual([
+    'failed',
+    expect.stringContaining('will lack your key (in KEY_FILE)'),
+  ]);
+});
+
 describe("a workspace's packages", () => {
   function workspace(agent: Turn) {
     const project = planProject(
@@ -123,7 +142,10 @@ describe.skipIf(spawnSync('/usr/bin/python3', ['-c', 'import venv']).status !== 
     project.write({
       [`${site}/__editable__.shop.pth`]:
         kind === 'path' ? project.path('src') : 'import __editable___shop_finder',
-      [`${site}/__editable___shop_finder.py`]: `import sys\nsys.path.append('${project.path('src')}')\n`,
+      [`${site}/__editable___shop_finder.py`]: `import sys, importlib.util as util
+class Finder:
+  def find_spec(name, *_): return util.spec_from_file_location(name, '${project.path('src/shop.py')}') if name == 'shop' else None
+sys.meta_path.append(Finder)`,
       [`${site}/runner.py`]: 'import shop, sys\nsys.exit(shop.price != int(sys.argv[1]))\n',
       [`${venv}/bin/runner`]: `#!${venv}/bin/python\nimport runner\n`.replace(
         'import runner',
@@ -133,6 +155,7 @@ describe.skipIf(spawnSync('/usr/bin/python3', ['-c', 'import venv']).status !== 
     chmodSync(`${venv}/bin/runner`, 0o755);
     Object.assign(project.env, {
       VIRTUAL_ENV: venv,
+
       PATH: `${venv}/bin:${project.env.PATH}`,
       PYTHONDONTWRITEBYTECODE: '1',
     });
@@ -140,16 +163,17 @@ describe.skipIf(spawnSync('/usr/bin/python3', ['-c', 'import venv']).status !== 
   }
   const raises = writes({ 'src/shop.py': 'price = 22\n' });
 
-  test.for(['runner 1', 'python -m runner 1'])(
-    'does not hide from %s that the agent broke the package',
-    async (check) => {
-      const { outcome } = await run(pythonProject(raises).project, {
-        ...onBranch,
-        checks: [check],
-      });
-      expect(outcome).toBe('failed');
-    },
-  );
+  test.for([
+    'runner 1',
+    'python -Im runner 1',
+    `"$(cd "$CLAUDE_ITERATE_PROJECT"; cd ${folder}; pwd)/bin/python" -m runner 1`,
+  ])('does not hide from %s that the agent broke the package', async (check) => {
+    const outcomes = [builds, raises].map(
+      async (it) =>
+        (await run(pythonProject(it).project, { ...onBranch, checks: [check] })).outcome,
+    );
+    expect(await Promise.all(outcomes)).toEqual(['completed', 'failed']);
+  });
 
   test.for([true, false])('lets a check see the work (branch: %s)', async (branch) => {
     const { project } = pythonProject(raises);

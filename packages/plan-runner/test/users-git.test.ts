@@ -92,7 +92,7 @@ describe("a run's checkouts share nothing but objects", () => {
 
   test("they have the user's tags, branches and config, but not the user's hooks", async () => {
     const sh =
-      'echo $(git describe) $(git config my.a.b) $(git config user.email) > seen; git diff --quiet main; git commit --allow-empty -m Mine';
+      'echo $(git describe) $(git config my.a.b) $(git config user.email) > seen; git symbolic-ref refs/remotes/origin/HEAD && git diff --quiet origin && git commit --allow-empty -m Mine || rm seen';
     const project = planProject(plan('A'), { work: [{ sh, claim: DONE }] });
     project.write({
       '../home/.gitconfig': `[includeIf "gitdir:${project.root}/"]\npath = work`,
@@ -100,6 +100,8 @@ describe("a run's checkouts share nothing but objects", () => {
       '../hooks/pre-commit': '#!/bin/sh\ntouch ~/hooked',
     });
     spawnSync('chmod', ['+x', project.path('../hooks/pre-commit')]);
+    project.git('update-ref', 'refs/remotes/origin/main', 'main');
+    project.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/main');
     project.git('tag', '-a', 'v1', '-m', 'One');
     project.git('config', 'my.a.b', 'say "\\" #');
     project.git('config', 'core.hooksPath', project.path('../hooks'));
@@ -176,6 +178,7 @@ describe('earlier work stays', () => {
     'git reset --hard main',
     'git checkout main',
     'git reset --soft main',
+    'git checkout --orphan new; git rm -rf .; git checkout main -- .; git commit -m Anew',
     'git reset --hard HEAD~; git commit --allow-empty -m Other',
     'git sparse-checkout set --no-cone p2',
   ])('after %s', async (sh) => {
@@ -196,6 +199,17 @@ describe('earlier work stays', () => {
     ]);
   });
 
+  test.for([
+    'git rm p1 other; git commit --amend --allow-empty -m Less; touch other',
+    'git reset main; rm p1',
+  ])('but not what the agent deletes, as in %s', async (sh) => {
+    const project = planProject(plan('A', 'B'), {
+      phases: { 1: [does('touch p1 other')], 2: [does(sh)] },
+    });
+    await run(project, onBranch);
+    expect(filesOn(project)).toEqual(['PLAN.md', 'other']);
+  });
+
   test('but not what the agent takes out of the index, and has git ignore', async () => {
     const project = planProject(plan('A', 'B'), {
       phases: { 2: [does('git rm --cached p1; echo p1 > .gitignore')] },
@@ -206,7 +220,7 @@ describe('earlier work stays', () => {
 });
 
 describe('links', () => {
-  const files = { '.gitignore': 'node_modules/\n', 'src/a': 'a' };
+  const files = { '.gitignore': 'node_modules/\ndata/\n', 'src/a': 'a' };
 
   test.for([':', 'git add -A; git commit -m Mine'])(
     "a link to the user's dependencies does not land (%s)",
@@ -253,6 +267,7 @@ describe('links', () => {
       'src/up/.. top',
       'top/.. beyond',
       'src node_modules',
+      'src data',
     ];
     const sh = `${made.map((it) => `ln -s ${it}`).join('; ')}; mv null moved`;
     const project = planProject(plan('A'), { work: [does(sh)] }, files);

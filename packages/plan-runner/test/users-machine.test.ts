@@ -138,3 +138,18 @@ describe.runIf(mayMount)('a full disk is an error, and costs no second agent', (
     expect(called(project)).toBe('1');
   });
 });
+
+test("commit hooks include those in the user's config, if git has such", async ({ skip }) => {
+  const project = planProject(
+    plan('A'),
+    {},
+    { '.claude-iterate.json': '{"commit": {"hooks": true}}' },
+  );
+  project.git('config', 'hook.lint.event', 'pre-commit');
+  project.git('config', 'hook.lint.command', 'touch ~/hooked');
+  project.git('commit', '--allow-empty', '--message', 'Hooked');
+  skip(!project.exists('../home/hooked'));
+  rmSync(project.path('../home/hooked'));
+  await run(project, { branch: true });
+  expect(project.exists('../home/hooked')).toBe(true);
+});

@@ -1,5 +1,5 @@
 import { lstatSync, renameSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { readFolder } from '@ci/files/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 
@@ -23,8 +23,7 @@ export function shelveScratchFiles({ step, checks }: AttemptSpec, since: number)
         renameSync(path, `${path}.scratch`);
     }
   }
-  const isAgents = (path: string): boolean =>
-    lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS &&
-    !checks.some(({ command }) => command.includes(`/working/${basename(path)}`));
-  if (!step.policy.startsClean) visit(step.folder);
+  const isAgents = (path: string): boolean => lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS;
+  const isNeeded = checks.some(({ command }) => /\/working\b/.test(command));
+  if (!step.policy.startsClean && !isNeeded) visit(step.folder);
 }

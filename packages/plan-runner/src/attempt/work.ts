@@ -117,7 +117,7 @@ async function runCommand(
 async function recordWork(
   { spec, io, tools }: Attempt,
   result: AgentResult & Caller,
-  { findHiddenWork, secrets = [], warning, ...findings }: Findings,
+  { findHiddenWork, secrets = [], warnings = [], ...findings }: Findings,
   stepFiles: StepFilesReading,
 ): Promise<Work> {
   const { id: step, policy } = spec.step;
@@ -134,7 +134,7 @@ async function recordWork(
 
   io.emit({ type: 'agent.finished', step, attempt: spec.attempt, ...work });
   const warn = (message: string): void => io.emit({ type: 'warning', step, message });
-  if (warning) warn(warning);
+  for (const warning of warnings) warn(warning);
   if (work.claimProblem) warn(`The agent's status file does not count: ${work.claimProblem}`);
   const calls = work.denials.map(({ call }) => call);
   const message = `Denied: ${listSome(calls, 3, work.denialCount)}`;

@@ -108,7 +108,7 @@ export interface Findings
     'checkpoint' | 'files' | 'secretFiles' | 'problems' | 'strandedFiles' | 'conflicts'
   > {
   /** What the user should know of the files. */
-  warning?: string;
+  warnings?: string[];
   /** The secrets of the environment that the changes hold, or may hold. They are never recorded. */
   secrets?: string[];
   /** Looks for work that no checkpoint shows. It is slow, so it is called only when no other work was found. */

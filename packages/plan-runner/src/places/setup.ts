@@ -49,7 +49,7 @@ export class Setup {
     });
     const link = result?.passed && (await findLinkBack(worktree));
     if (!link) return result;
-    const output = `Through ${link} the checks would run the code in your own checkout, and not the run's. Have the setup install it, and not link or copy yours.`;
+    const output = `Through ${link} the checks would run the code in your own checkout, and not the run's. Have the setup install it, and not link yours.`;
     return { ...result, passed: false, ended: 'it leads back to your checkout', output };
   }
 

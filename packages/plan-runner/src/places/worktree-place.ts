@@ -114,7 +114,7 @@ export class WorktreePlace implements CheckedApart {
     const { files } = this;
     const { checkpoints } = files;
     const start = from === checkpoints.latest ? from : await checkpoints.orOpening(from);
-    const conflicts = await files.reclaim();
+    const merge = await files.reclaim();
     await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     this.#ignored = undefined;
     this.#offer = undefined;
@@ -122,10 +122,13 @@ export class WorktreePlace implements CheckedApart {
     const stranded = await files.listUncommittable();
     const links = listSome(this.#listLinks(), 5);
     return {
-      conflicts: conflicts.length > 0 ? conflicts : undefined,
-      warning:
+      conflicts: merge?.conflicts.length ? merge.conflicts : undefined,
+      warnings: [
+        merge &&
+          'The agent went back to an older commit, so the work since that commit was merged in again',
         links &&
-        `The commit leaves out ${links}, since no link may land that leads out of the repository, or stands for installed packages`,
+          `The commit leaves out ${links}, since no link may land that leads out of the repository, or has the name of an ignored folder`,
+      ].flatMap((it) => it || []),
       ...(await findingsSince(checkpoints, start, this.#parts.env)),
       strandedFiles: stranded.length > 0 ? stranded : undefined,
     };
