@@ -1,6 +1,10 @@
 #!/bin/sh
 # Plays one step of a case. $HOME/step-N sets its id, file, trait and moods.
 prompt=$(cat)
+case $* in *--json-schema*)
+  echo '{"type":"result","total_cost_usd":0,"structured_output":{"verdict":"pass","summary":"Fine","issues":[]}}'
+  exit ;;
+esac
 step=${CLAUDE_ITERATE_STEP#s}
 . "$HOME/step-$([ "$step" = goal ] && echo 1 || echo "$step")"
 [ ! -d work ] || cd work

@@ -11,7 +11,8 @@ case $1 in
   switch) git switch --quiet --create "topic-$2"; git commit --quiet --allow-empty --message "Topic $2" ;;
   rebase) git rebase --quiet --autostash --force-rebase --keep-empty --root ;;
   clean) git clean --quiet -fd ;;
-  gc) git gc --quiet ;;
+  # Git's gc gives up if a worktree is removed while it reads them.
+  gc) git gc --quiet || git gc --quiet || git gc --quiet ;;
   config) git config "user.act$2" yes ;;
   state)
     git stash list --format='%H %gs'

@@ -43,10 +43,10 @@ export class Branch {
    * checkout, or if another branch's name keeps git from creating it.
    */
   async readTip(): Promise<string | undefined> {
-    const { git, inTurn } = this.#repository;
+    const { git } = this.#repository;
     const [related, refusal] = await Promise.all([
       git(['for-each-ref', '--format=%(refname) %(objectname)', dirname(this.#ref)]),
-      inTurn(git, [this.name], { script: PROBE }),
+      git([this.name], { script: PROBE }),
     ]);
     const checkout = / at '(.*)'/.exec(refusal.toString())?.[1];
     if (checkout) throw this.#heldError(checkout);
@@ -63,8 +63,8 @@ export class Branch {
    * `from`.
    */
   async move(to: string, from: string | undefined): Promise<void> {
-    const { git, inTurn } = this.#repository;
-    const answer = (await inTurn(git, [this.name, to, from ?? ''], { script: MOVE })).toString();
+    const { git } = this.#repository;
+    const answer = (await git([this.name, to, from ?? ''], { script: MOVE })).toString();
     if (answer === '') return;
     const tip = await this.readTip();
     throw new IterateError(

@@ -67,7 +67,7 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
   const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
   const gitEnv = { ...Object.fromEntries(kept), ...own };
 
-  return async (
+  const run: Git = async (
     args,
     { input, script, signal, onOutput, mostBytes = Number.POSITIVE_INFINITY } = {},
   ) => {
@@ -109,6 +109,12 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
       },
     );
   };
+  // The user's `git gc` removes an empty folder of objects, even if git is about to write into it.
+  return (args, options) =>
+    run(args, options).catch((error: unknown) => {
+      if (!/unable to create temporary file/.test(String(error))) throw error;
+      return run(args, options);
+    });
 }
 
 /** Runs a git query, and returns its trimmed output, or undefined if git fails. */

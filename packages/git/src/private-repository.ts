@@ -1,6 +1,7 @@
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeFolder, readText, removeTree, statIfPresent } from '@ci/files';
+import { readFolder } from '@ci/files/internal';
 import { type Git, splitEntries } from './git.js';
 import { copyIndex } from './open-store.js';
 
@@ -57,7 +58,10 @@ export class PrivateRepository {
   async create(): Promise<void> {
     const { git, commonDir, readConfig } = this.#repository;
     const [config, refs] = await Promise.all([readConfig(), git(LIST_REFS)]);
-    removeTree(this.path);
+    // While there is no `.git`, a `git worktree prune` would take the worktree for gone.
+    if (!lstatSync(this.path, { throwIfNoEntry: false })?.isDirectory())
+      rmSync(this.path, { force: true });
+    for (const { name } of readFolder(this.path)) removeTree(join(this.path, name));
     for (const folder of ['refs/heads', 'refs/tags', 'hooks', 'info'])
       makeFolder(join(this.path, folder));
     const listing = refs.toString();

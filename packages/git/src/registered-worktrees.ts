@@ -1,15 +1,49 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { listFolder, readText, removeTree } from '@ci/files';
+import {
+  digestText,
+  listFolder,
+  makeFolder,
+  readText,
+  removeTree,
+  scratchPathBeside,
+} from '@ci/files';
 import { removeIfEmpty, removeLargeTree } from '@ci/files/internal';
-import pLimit from 'p-limit';
+
 import { ask, gitIn } from './git.js';
 import type { Repository } from './repository.js';
 
-// We remove our worktrees by hand. `git worktree prune` would also forget the user's own worktrees
-// on an unmounted disk, and `git worktree remove` refuses a damaged worktree.
+// We add and remove git's records of our worktrees by hand, each with one rename. While `git worktree add` is
+// under way, the user's `git gc` fails on the half-made record, or prunes it. `git worktree prune` would also
+// forget the user's own worktrees on an unmounted disk, and `git worktree remove` refuses a damaged worktree.
 
-type Registry = Pick<Repository, 'commonDir' | 'inTurn'>;
+type Registry = Pick<Repository, 'commonDir'>;
+
+/** Records an empty worktree at `path` whose HEAD is `commit`, as gitrepository-layout describes. Returns the record's folder. */
+export async function addRecord(
+  { commonDir, env }: Repository,
+  path: string,
+  commit: string,
+): Promise<string> {
+  const record = join(commonDir, 'worktrees', `${basename(path)}-${digestText(path).slice(0, 8)}`);
+  const draft = scratchPathBeside(dirname(record));
+  const hasReftable = existsSync(join(commonDir, 'reftable'));
+  for (const folder of [join(path, '.git'), hasReftable ? join(draft, 'reftable') : draft])
+    makeFolder(folder);
+  try {
+    const files = { HEAD: commit, commondir: commonDir, gitdir: join(path, '.git') };
+    for (const [name, line] of Object.entries(files)) writeFileSync(join(draft, name), `${line}\n`);
+    // There, the file HEAD only marks a folder as git's.
+    if (hasReftable)
+      await gitIn(path, env, { GIT_DIR: draft })(['update-ref', '--no-deref', 'HEAD', commit]);
+    writeFileSync(join(draft, 'commondir'), '../..\n');
+    makeFolder(dirname(record));
+    renameSync(draft, record);
+    return record;
+  } finally {
+    removeTree(draft);
+  }
+}
 
 /** The folder in which the repository keeps its record of the worktree at `path`, if it has one. */
 export function findRecord(registry: Registry, path: string): string | undefined {
@@ -32,14 +66,16 @@ export function listWorktrees(registry: Registry, folderName: string): string[] 
 /** Deletes a worktree's files, and then git's record of it. Either may be gone already. */
 export async function removeWorktree(registry: Registry, path: string): Promise<void> {
   await removeLargeTree(path);
-  await forgetWorktree(registry, path);
+  forgetWorktree(registry, path);
 }
 
 /** Deletes git's record of a worktree, and leaves whatever is at its path. */
-export async function forgetWorktree(registry: Registry, path: string): Promise<void> {
-  await registry.inTurn(() => {
-    for (const it of readRegistered(registry)) if (it.path === path) removeTree(it.gitDir);
-  });
+export function forgetWorktree(registry: Registry, path: string): void {
+  for (const { gitDir } of readRegistered(registry).filter((it) => it.path === path)) {
+    const removed = scratchPathBeside(dirname(gitDir));
+    renameSync(gitDir, removed);
+    removeTree(removed);
+  }
 }
 
 /**
@@ -52,7 +88,7 @@ export async function removeWorktrees(
 ): Promise<number> {
   const commonDir = await ask(gitIn(root, env), ['rev-parse', '--git-common-dir']).catch(() => '');
   if (!commonDir) return 0;
-  const registry = { commonDir: resolve(root, commonDir), inTurn: pLimit(1) };
+  const registry = { commonDir: resolve(root, commonDir) };
   const paths = listWorktrees(registry, folderName);
   for (const path of paths) await removeWorktree(registry, path);
   for (const folder of new Set(paths.map((path) => dirname(path)))) removeIfEmpty(folder);

@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { realPath } from '@ci/files';
 import { errorCode, IterateError, shellJoin, toIterateError } from '@ci/schema';
-import pLimit, { type LimitFunction } from 'p-limit';
+
 import { ask, type Git, gitIn, gitVersion, IDENTITY, splitEntries } from './git.js';
 import { readPrivateConfig } from './private-repository.js';
 import { Relocation } from './relocation.js';
@@ -23,11 +23,6 @@ export interface Repository {
   readConfig(this: void): Promise<string>;
   /** Keeps the variables of a worktree's programs from leading back to `top`. */
   relocation: Relocation;
-  /**
-   * Runs one task at a time. Git fails on a half-made worktree, so everything that creates, removes
-   * or lists worktrees goes through this.
-   */
-  inTurn: LimitFunction;
 }
 
 /** The first version with `merge-tree --write-tree`, which merges without touching a file. */
@@ -36,12 +31,6 @@ export const OLDEST_VERSION = '2.38';
 export function isTooOldForBranches(version: string): boolean {
   return version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0;
 }
-
-/**
- * The worktree queues, keyed by `.git` folder, since one process may host several runs in a
- * repository.
- */
-const worktreeQueues = new Map<string, LimitFunction>();
 
 /**
  * Prints the facts about the project's repository. It prints nothing for a parent repository that
@@ -93,14 +82,7 @@ export async function openRepository(
     commonDir: resolve(root, commonDir),
     prefix,
     head,
-    inTurn: worktreeQueueOf(resolve(root, commonDir)),
   };
-}
-
-function worktreeQueueOf(commonDir: string): LimitFunction {
-  const limit = worktreeQueues.get(commonDir) ?? pLimit(1);
-  worktreeQueues.set(commonDir, limit);
-  return limit;
 }
 
 /**

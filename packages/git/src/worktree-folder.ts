@@ -28,7 +28,7 @@ export class WorktreeFolder {
   readonly #repository: Repository;
   readonly #warn: (message: string) => void;
   readonly #names = new Set<string>();
-  readonly #removals = new Set<Promise<void>>();
+
   readonly #making = pLimit(AT_ONCE);
   readonly #trash = new Trash();
   readonly #signal: AbortSignal;
@@ -82,12 +82,12 @@ export class WorktreeFolder {
   /** Takes a worktree out of the folder and out of git's records. Its files are deleted in the background. */
   remove(path: string): void {
     this.#names.add(basename(path));
-    const removal = this.#unregister(path)
-      .catch((error: unknown) =>
-        this.#warn(`The worktree ${path} could not be removed: ${toIterateError(error).message}`),
-      )
-      .finally(() => this.#removals.delete(removal));
-    this.#removals.add(removal);
+    try {
+      this.#trash.discard(path, dirname(dirname(path)));
+      forgetWorktree(this.#repository, path);
+    } catch (error) {
+      this.#warn(`The worktree ${path} could not be removed: ${toIterateError(error).message}`);
+    }
   }
 
   /** Deletes a file or folder within this one, in the background. */
@@ -103,14 +103,8 @@ export class WorktreeFolder {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#removals);
     removeIfEmpty(this.path);
     await this.#trash.close();
-  }
-
-  async #unregister(path: string): Promise<void> {
-    this.#trash.discard(path, dirname(dirname(path)));
-    await forgetWorktree(this.#repository, path);
   }
 }
 

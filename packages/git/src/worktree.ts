@@ -8,7 +8,7 @@ import { type Merge, parseMerge } from './merge.js';
 import { findOutsideLinks } from './outside-links.js';
 import { PrivateRepository } from './private-repository.js';
 import { listUsedOverlay } from './python-overlay.js';
-import { findRecord, readGitDir, removeWorktree } from './registered-worktrees.js';
+import { addRecord, findRecord, readGitDir, removeWorktree } from './registered-worktrees.js';
 import { listIgnoredIn, type Repository } from './repository.js';
 import { listSubmodules } from './submodules.js';
 import { takeStaged } from './take-staged.js';
@@ -77,11 +77,7 @@ export class Worktree {
     makeFolder(dirname(path), 0o700);
     const real = join(realpathSync(dirname(path)), basename(path));
     await removeWorktree(repository, real);
-    const add = ['worktree', 'add', '--quiet', '--detach', '--no-checkout', real, commit];
-    await repository.inTurn(repository.git, add);
-    const worktree = new Worktree(repository, real, readGitDir(real));
-    // A new worktree inherits the user's sparse patterns, and git refuses to stage files outside them.
-    rmSync(join(worktree.gitDir, 'info/sparse-checkout'), { force: true });
+    const worktree = new Worktree(repository, real, await addRecord(repository, real, commit));
     // git-crypt looks for its keys in each worktree's own git folder.
     const keys = join(repository.commonDir, 'git-crypt');
     if (existsSync(keys)) symlinkSync(keys, join(worktree.gitDir, 'git-crypt'));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ask, FETCH, type Repository } from '@ci/git/internal';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
+import pLimit from 'p-limit';
 import { Outage, type RetryPolicy, withRetries } from '../api/retry.js';
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -15,6 +16,8 @@ const REFUSED =
 export class Remote {
   readonly name: string;
   readonly #repository: Repository;
+  /** Two fetches of one branch would fail on each other's lock. */
+  readonly #inTurn = pLimit(1);
   readonly #settings: string[];
   readonly #retryPolicy: RetryPolicy;
 
@@ -101,11 +104,11 @@ export class Remote {
   }
 
   #run(args: string[]): Promise<string> {
-    const { git, inTurn } = this.#repository;
+    const { git } = this.#repository;
     return withRetries(this.#retryPolicy, async () => {
       try {
         return (
-          await inTurn(() =>
+          await this.#inTurn(() =>
             git([...this.#settings, ...args], { signal: AbortSignal.timeout(TIMEOUT_MS) }),
           )
         ).toString();

@@ -72,7 +72,7 @@ export class StepWorktrees {
     const kept = await this.#reopen(step);
     if (known && !kept) {
       log.warn(`The worktree ${known.path} is gone, so its work is begun again`, step);
-      await forgetWorktree(this.#parts.repository, known.path);
+      forgetWorktree(this.#parts.repository, known.path);
     }
     const place = kept ?? (await this.#takeNew(step));
     if (!(place instanceof WorktreePlace)) return place;
