@@ -3,7 +3,6 @@ import { join, relative } from 'node:path';
 import { isWithin, realPath } from '@ci/files';
 import { isDependencyFolder, listPackageLinks } from './dependency-folders.js';
 import { fromLatin1 } from './git.js';
-
 import type { Worktree } from './worktree.js';
 
 /**
@@ -22,7 +21,6 @@ export async function findLinkBack(worktree: Worktree): Promise<string | undefin
   for (const extra of await worktree.listExtra()) {
     const path = join(worktree.path, fromLatin1(extra));
     const isInstalled = isDependencyFolder(path);
-
     for (const link of [path, ...(isInstalled ? listPackageLinks(path) : [])])
       if (await isUsersCode(link)) return relative(worktree.root, link);
   }
