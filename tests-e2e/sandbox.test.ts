@@ -128,6 +128,17 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
     },
   );
 
+  test("on a branch the agent may stage a file, but not change the tools on its client's PATH", async () => {
+    const script =
+      'touch a.gen; git add --force a.gen; touch .git/tools/site/planted || touch denied';
+    const files = { ...FILES, '.gitignore': '*.gen', 'pyproject.toml': '' };
+    const { project } = await realClientIn(gitProject(files), (it) => [bash(script), claim(it)]);
+    const last = (
+      await cliJson(project, ...RUN, '--sandbox', '--branch', '--check', 'cat a.gen')
+    ).at(-1);
+    expect(last).toMatchObject({ changes: { files: [{ path: 'a.gen' }, { path: 'denied' }] } });
+  });
+
   test('a check that must write to the home folder blocks the run, with the remedy', async () => {
     const project = gitProject(FILES);
     project.script({ work: [{ sh: 'echo x >> a.txt', claim: { complete: true } }] });

@@ -104,7 +104,12 @@ function fail(fault: Fault, response: ServerResponse) {
     case 'sign-in':
       return sendError(response, 401, { message: 'Incorrect API key' });
     case 'rate-limit':
-      return sendError(response, 429, { message: 'Slow down' }, SOON);
+      return sendError(
+        response,
+        429,
+        { message: 'Please try again in 2.9s, or see https://example.com/settings/billing' },
+        SOON,
+      );
     case 'usage-limit': {
       const resets_at = Math.floor(Date.now() / 1000) + RESET_SECONDS;
       const error = { type: 'usage_limit_reached', message: 'Usage limit reached', resets_at };

@@ -56,11 +56,12 @@ export const TREE_WITH = `
 `;
 
 /**
- * Prints the last commit that $2 shares with the HEAD of the repository that $1 names, or else with $3. Prints
- * nothing if HEAD was moved only by commits, amended ones too, since those take no file back.
+ * Prints the last commit that $2 shares with the HEAD of the repository that $1 names, or else with $3, or else
+ * its first commit. Prints nothing if HEAD was moved only by commits, amended ones too, since those take
+ * no file back.
  */
 export const FIND_FORK = `
   moves=$(git "$1" log --walk-reflogs --no-show-signature --format=%gs HEAD 2>/dev/null) || true
-  fork=$(git "$1" merge-base HEAD "$2") || { git merge-base "$3" "$2"; exit; }
+  fork=$(git "$1" merge-base HEAD "$2") || { git merge-base "$3" "$2" || git rev-list -1 --max-parents=0 "$2"; exit; }
   if printf '%s\\n' "$moves" | grep -qv '^commit'; then echo "$fork"; fi
 `;

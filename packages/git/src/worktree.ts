@@ -112,12 +112,17 @@ export class Worktree {
   /** Call this before a program runs here. It returns the variables that would otherwise lead it to the user's checkout. */
   async variables(): Promise<Record<string, string>> {
     if (!this.#private.isIntact) await this.#renew(this.#head);
-    return this.repository.relocation.variablesFor(this.path, join(this.#private.path, 'tools'));
+    return this.repository.relocation.variablesFor(this.path, this.toolsDir);
+  }
+
+  /** The folder of what stands in for the user's tools. It exists only if one is needed. */
+  get toolsDir(): string {
+    return join(this.#private.path, 'tools');
   }
 
   /** The Python environment that stands in for the user's, if anything has been installed there. */
   listInstalledTools(): string[] {
-    return listUsedOverlay(join(this.#private.path, 'tools/python'));
+    return listUsedOverlay(join(this.toolsDir, 'python'));
   }
 
   /** Merges a tree that is based on `base` with the commit `tip`, without touching any file. */

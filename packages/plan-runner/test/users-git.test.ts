@@ -189,6 +189,16 @@ describe('earlier work stays', () => {
     expect(filesOn(project)).toEqual(['PLAN.md', 'p1', 'p2']);
   });
 
+  test('after a reset to a branch whose whole history the user has rewritten', async () => {
+    const project = planProject(plan('A', 'B'), {
+      phases: { 2: [does('git reset --hard main; touch p2')] },
+    });
+    await run(project, { ...onBranch, stopAt: after('1') });
+    project.git('commit', '--amend', '--message', 'Rewritten');
+    await run(project, onBranch);
+    expect(filesOn(project)).toEqual(['PLAN.md', 'p1', 'p2']);
+  });
+
   test('and goes back to the agent if it conflicts with the new work', async () => {
     const phases = { 2: [does('git reset --hard main; echo other > p1'), does('echo both > p1')] };
     const project = planProject(plan('A', 'B'), { phases });

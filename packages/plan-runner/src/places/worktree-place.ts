@@ -90,11 +90,15 @@ export class WorktreePlace implements CheckedApart {
   /** The only workspace files that the agent can reach are its status file, its notes and the originals. */
   accessFor(commands: string[]): ReturnType<Place['accessFor']> {
     const { folder, statusFile, todoFile } = this.#step;
+    // The tools are on the PATH of the agent's client, which no sandbox confines.
+    const tools = [this.files.worktree.toolsDir]
+      .filter((it) => existsSync(it))
+      .map((it) => `${it}/**`);
     return {
       folders: [folder, this.protectedFolder.originalsDir].filter((it) => existsSync(it)),
       files: [statusFile, todoFile].filter((file) => !file.startsWith(`${folder}/`)),
       commands,
-      readOnlyFiles: readOnlyWorkspaceFiles(this.#parts.workspacePath),
+      readOnlyFiles: [...readOnlyWorkspaceFiles(this.#parts.workspacePath), ...tools],
     };
   }
 
@@ -103,6 +107,7 @@ export class WorktreePlace implements CheckedApart {
   }
 
   async beginWork({ step, attempt, past }: AttemptSpec): Promise<string> {
+    await this.variables();
     this.files.lend(join(this.origin, LOCAL_SETTINGS), LOCAL_SETTINGS);
     // Nothing changes between the opening checkpoint and a step's first agent, so no new checkpoint is needed.
     return !past.work
