@@ -37,9 +37,7 @@ for (const [name, release] of Object.entries(releases)) {
       project.script({ work: [{ write: { three: '' }, claim }] });
       expect((await cliJson(project, 'resume', 'task')).at(-1)).toMatchObject({
         outcome: 'completed',
-        // That release asked nobody whether the check of Phase 1 could see its work.
-        verified: false,
-        evidence: [{ level: 'none' }, { level: 'tested' }, { level: 'tested' }],
+        verified: true,
         costUsd: 0.75,
       });
       expect(project.calls('work')).toMatchObject([
@@ -167,7 +165,9 @@ describe.runIf(releases['format 2'].isInHistory)('from what is new in format 2',
       await addWorker('box', machine);
       expect((await cliJson(project, 'resume', 'plan')).at(-1)).toMatchObject({
         outcome: 'completed',
-        verified: true,
+        // That release asked nobody whether the check of Phase 1 could see its work.
+        verified: false,
+        evidence: [{ level: 'none' }, { level: 'tested' }, { level: 'tested' }],
         costUsd: 0.75,
       });
       expect([stepsWorkedOn(machine), project.calls()]).toEqual([['2', '3'], []]);
