@@ -111,7 +111,7 @@ test('a plan runs detached', async () => {
 
 // The runner's git is a script that kills it, just before or just after that git command's nth call.
 test.for([
-  ['worktree add', 2, 'after'],
+  ['%(symref)', 2, 'after'],
   ['read-tree', 3, 'before'],
   ['merge-tree', 1, 'after'],
   ['read-tree', 4, 'after'],

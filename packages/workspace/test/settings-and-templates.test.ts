@@ -183,7 +183,12 @@ test('an import is renamed, or leaves nothing', async () => {
     symlinkSync(metadata, file.replace('.metadata.json', 'verification-report.md'));
   };
   await expect(imported(withLink)).rejects.toThrow('would lead writes outside');
-  expect(readdirSync(open(project).workspacesDir).sort()).toEqual(['.gitignore', 'task']);
+  expect(readdirSync(open(project).workspacesDir).sort()).toEqual([
+    '.biome.json',
+    '.gitignore',
+    '.prettierrc',
+    'task',
+  ]);
   const copy = await imported((file) => writeFileSync(file, project.read(metadata)));
   expect(await copy.getMetadata()).toEqual({ ...(await source.getMetadata()), name: 'copy' });
 });
