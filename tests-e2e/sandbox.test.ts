@@ -130,7 +130,7 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
 
   test("on a branch the agent may stage a file, but not change the tools on its client's PATH", async () => {
     const script =
-      'touch a.gen; git add --force a.gen; touch .git/tools/site/planted || touch denied';
+      'touch a.gen; git add --force a.gen; ls $PYTHONPATH && { node -p process.env.PYTHONPATH | xargs -I@ touch @/planted || touch denied; }';
     const files = { ...FILES, '.gitignore': '*.gen', 'pyproject.toml': '' };
     const { project } = await realClientIn(gitProject(files), (it) => [bash(script), claim(it)]);
     const last = (
