@@ -124,3 +124,11 @@ test('as on macOS, an orphan whose environment is hidden is found by its group',
   expect(isAlive(pid())).toBe(false);
   await ended;
 });
+
+test('two runners that use one mark give their commands different ones', async () => {
+  const markInNewRunner = async () => {
+    vi.resetModules();
+    return (await import('../src/process/end-tree.js')).newCommandMark('version').digits;
+  };
+  expect(await markInNewRunner()).not.toBe(await markInNewRunner());
+});

@@ -19,7 +19,7 @@ export interface ProcessEntry {
 export interface Mark {
   /** An entry of the environment. */
   variable: string;
-  /** The same as a number of up to 18 digits. */
+  /** The same as a number of up to 19 digits. */
   digits: string;
 }
 

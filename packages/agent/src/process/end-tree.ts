@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digestText } from '@ci/files';
 import { type Mark, type ProcessEntry, readProcessTable } from '@ci/files/internal';
@@ -17,7 +17,8 @@ export function markVariable(mark: string): string {
   return `CLAUDE_ITERATE_MARK_${mark}`;
 }
 
-let commands = 0;
+/** The count begins anywhere, since two runners may use one mark, as when they ask a client for its version. */
+let commands = randomInt(1e7);
 
 /** A mark for one command's processes, which have the run's mark too. */
 export function newCommandMark(mark: string): Mark & { value: string } {
@@ -25,13 +26,13 @@ export function newCommandMark(mark: string): Mark & { value: string } {
   const value = randomUUID();
   return {
     variable: variable + value,
-    digits: digits + String(commands++ % 1e5).padStart(5, '0'),
+    digits: digits + String(commands++ % 1e7).padStart(7, '0'),
     value,
   };
 }
 
 function markOfRun(mark: string): Mark {
-  const digits = String(Number.parseInt(digestText(mark).slice(0, 9), 16)).padStart(12, '0');
+  const digits = String(Number.parseInt(digestText(mark).slice(0, 9), 16)).padStart(11, '0');
   return { variable: `${markVariable(mark)}=`, digits: `7${digits}` };
 }
 
