@@ -228,6 +228,9 @@ importers:
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
+      '@secretlint/secretlint-rule-preset-recommend':
+        specifier: ~11.7.1
+        version: 11.7.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -564,6 +567,9 @@ importers:
       claude-code-2.1.112:
         specifier: npm:@anthropic-ai/claude-code@2.1.112
         version: '@anthropic-ai/claude-code@2.1.112'
+      claude-code-2.1.187:
+        specifier: npm:@anthropic-ai/claude-code@2.1.187
+        version: '@anthropic-ai/claude-code@2.1.187'
       claude-code-2.1.5:
         specifier: npm:@anthropic-ai/claude-code@2.1.5
         version: '@anthropic-ai/claude-code@2.1.5'
@@ -591,9 +597,19 @@ packages:
   '@andrewbranch/untar.js@1.0.4':
     resolution: {integrity: sha512-pVXSwPsLuw8IGLo2Di0EaOfsk+ntVvpkk942J/sHYIkwvtKUakEcPh7HBgZ6tuimgzKSEHgCvO4XgQ05DEbwDw==}
 
+  '@anthropic-ai/claude-code-darwin-arm64@2.1.187':
+    resolution: {integrity: sha512-2sEp9cMxFCUXE1+vD8XstB9l1F16FopQy2UfawJF/auhzwMk688/0CJCIXvVY8WbUsH+9fBDH2WW0k82Xdvx6g==}
+    cpu: [arm64]
+    os: [darwin]
+
   '@anthropic-ai/claude-code-darwin-arm64@2.1.358':
     resolution: {integrity: sha512-ygAGn2BPSlrr3kACiuPG5P3keIb4MEJaUFVWIdquH2Y+3cTrIwWKCowp1HqBfQi3UUS+q0YCMK0v3LqucM0Q2A==}
     cpu: [arm64]
+    os: [darwin]
+
+  '@anthropic-ai/claude-code-darwin-x64@2.1.187':
+    resolution: {integrity: sha512-dODx2gII18VVOaQrdeO/5lpd16IW2GzRN9kn58e6F4mF0Qqz4+xbTpZMHVpMRLp7yjTm7vQbgrkZt1SuGxPmnA==}
+    cpu: [x64]
     os: [darwin]
 
   '@anthropic-ai/claude-code-darwin-x64@2.1.358':
@@ -601,11 +617,23 @@ packages:
     cpu: [x64]
     os: [darwin]
 
+  '@anthropic-ai/claude-code-linux-arm64-musl@2.1.187':
+    resolution: {integrity: sha512-FrxJMSnAJo8QyG5NiWDm1Ez4F0uUYw7Nz0CcAb8yDgdpFrtslNRpznwBnfe0X/Nyeo2jrftsN43qKrlUcM9YMw==}
+    cpu: [arm64]
+    os: [linux]
+    libc: [musl]
+
   '@anthropic-ai/claude-code-linux-arm64-musl@2.1.358':
     resolution: {integrity: sha512-5Pep2fW9+VIUCm02ZZGPMealGtbLFRvCQQFboxEml0q3SxGb4UXFzBtRb5LKW27aqBVRjmW40K/06P6ADmOGdA==}
     cpu: [arm64]
     os: [linux]
     libc: [musl]
+
+  '@anthropic-ai/claude-code-linux-arm64@2.1.187':
+    resolution: {integrity: sha512-vi7UxnBZTTukCDHa18ubpUHrsdsoMaK5saIr93abc3tMumBHUZqE/WScJb5/Ct9Go38xFDrfeRVpdIPZVTzUzA==}
+    cpu: [arm64]
+    os: [linux]
+    libc: [glibc]
 
   '@anthropic-ai/claude-code-linux-arm64@2.1.358':
     resolution: {integrity: sha512-Ygp6cwBQruDgABJMGuNqU9vzBke06TY2XnS6TWr+7LgQfiKSBwqrrTFmKCICdVQRZIw1+Z8OToxAMqvUq+caEg==}
@@ -613,11 +641,23 @@ packages:
     os: [linux]
     libc: [glibc]
 
+  '@anthropic-ai/claude-code-linux-x64-musl@2.1.187':
+    resolution: {integrity: sha512-D1X5gol/+5xqi5wgTBuB/5zuSrZgYbRgYdpexvWyymHnZCy3Kkx/TOOFN+QdN4oQQbEfXyuDDWrSlBlpTXqiZg==}
+    cpu: [x64]
+    os: [linux]
+    libc: [musl]
+
   '@anthropic-ai/claude-code-linux-x64-musl@2.1.358':
     resolution: {integrity: sha512-4tCEWyxuCRkLzTjMtkGpLcbHZPBKBbZ0Wv/EgXGQEln1CGYOmo1Vv6lJ50dzXUAMryX0qF7YQp/BMDDna7eqxA==}
     cpu: [x64]
     os: [linux]
     libc: [musl]
+
+  '@anthropic-ai/claude-code-linux-x64@2.1.187':
+    resolution: {integrity: sha512-J5gSKT1d908/KkjkGL0MdmxTgg5Zj7lIM1ZbpDUG8E8CUdHuOtYPZLZZ8RIL0+oDTWQJWK+IQJXBHFKfurTIjQ==}
+    cpu: [x64]
+    os: [linux]
+    libc: [glibc]
 
   '@anthropic-ai/claude-code-linux-x64@2.1.358':
     resolution: {integrity: sha512-hJzq7K+oWwLZAe6VlpCAvk2WE3ZQKybzSveBE3a+9VD5ICQHkoc+J5wu1aiabJuTafMImHES9i9CQYI6LfF1KA==}
@@ -625,9 +665,19 @@ packages:
     os: [linux]
     libc: [glibc]
 
+  '@anthropic-ai/claude-code-win32-arm64@2.1.187':
+    resolution: {integrity: sha512-hNgavS5eETDwi2Mb5TP7gtLqstf6b2WHw6aPgpKLviC1fzHp/18hH53Sr58gM/P2FMa8rHbTPErqjBYJ56Vy9g==}
+    cpu: [arm64]
+    os: [win32]
+
   '@anthropic-ai/claude-code-win32-arm64@2.1.358':
     resolution: {integrity: sha512-+49l2YkBogKLJ8BRJD4VqlEIyvonG7vhBbvnN4OM09Pjd8XiIo3/aPL+nqFIJG4TW9Y18brgp6+AH8H4NNX0IQ==}
     cpu: [arm64]
+    os: [win32]
+
+  '@anthropic-ai/claude-code-win32-x64@2.1.187':
+    resolution: {integrity: sha512-j7ohKXul2/u0FmAVvrcC+Qax/N0XiFPbSmQYLwCaDcdIxvwYu3hyRfZjbEC3VT5VRPTEJ4OZhg2uOpqb4d2OLg==}
+    cpu: [x64]
     os: [win32]
 
   '@anthropic-ai/claude-code-win32-x64@2.1.358':
@@ -637,6 +687,11 @@ packages:
 
   '@anthropic-ai/claude-code@2.1.112':
     resolution: {integrity: sha512-9FUgJ0EOvILyhIqxFKNVliebiUjL68dwpEW3eGSSe0vkVDJ1c5qMDNWc22gW3zkD7zRAqtfQPSGv0t4vMM2DPA==}
+    engines: {node: '>=18.0.0'}
+    hasBin: true
+
+  '@anthropic-ai/claude-code@2.1.187':
+    resolution: {integrity: sha512-FzTlNT5QgxBDz1RogMz+fu0XtCJkJ0mhgyn5T/cdXGl4L1uXuZk3B9DPHYIXW/J2ZgHfHj40PFExIbvq5PSi8w==}
     engines: {node: '>=18.0.0'}
     hasBin: true
 
@@ -2181,6 +2236,10 @@ packages:
   '@rushstack/ts-command-line@5.3.20':
     resolution: {integrity: sha512-hUnKANoseowG3nbyzi8nZx7L46T8bMZj0BLbbzEHUDwDrIsUHDXN2r7SwMODvh/52oHE0R0zr49MGfmpyxdgSg==}
     engines: {node: '>=20.9.0'}
+
+  '@secretlint/secretlint-rule-preset-recommend@11.7.1':
+    resolution: {integrity: sha512-LsiEhDWoXi9GNx1Zp5eYRNajeUvBrZ82h3k/vzFqo0WoSdmpyDnkkzBTLXqWqj1VNyPCcTwlxOqnEmlz6lXc7A==}
+    engines: {node: '>=20.0.0'}
 
   '@sindresorhus/is@4.6.0':
     resolution: {integrity: sha512-t09vSN3MdfsyCHoFcTRCH/iUtG7OJ0CsjzB8cjAmKc/va/kIgeDI/TxsigdncE/4be734m0cvIYwNaV4i2XqAw==}
@@ -3740,25 +3799,49 @@ snapshots:
 
   '@andrewbranch/untar.js@1.0.4': {}
 
+  '@anthropic-ai/claude-code-darwin-arm64@2.1.187':
+    optional: true
+
   '@anthropic-ai/claude-code-darwin-arm64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-darwin-x64@2.1.187':
     optional: true
 
   '@anthropic-ai/claude-code-darwin-x64@2.1.358':
     optional: true
 
+  '@anthropic-ai/claude-code-linux-arm64-musl@2.1.187':
+    optional: true
+
   '@anthropic-ai/claude-code-linux-arm64-musl@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-linux-arm64@2.1.187':
     optional: true
 
   '@anthropic-ai/claude-code-linux-arm64@2.1.358':
     optional: true
 
+  '@anthropic-ai/claude-code-linux-x64-musl@2.1.187':
+    optional: true
+
   '@anthropic-ai/claude-code-linux-x64-musl@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-linux-x64@2.1.187':
     optional: true
 
   '@anthropic-ai/claude-code-linux-x64@2.1.358':
     optional: true
 
+  '@anthropic-ai/claude-code-win32-arm64@2.1.187':
+    optional: true
+
   '@anthropic-ai/claude-code-win32-arm64@2.1.358':
+    optional: true
+
+  '@anthropic-ai/claude-code-win32-x64@2.1.187':
     optional: true
 
   '@anthropic-ai/claude-code-win32-x64@2.1.358':
@@ -3775,6 +3858,17 @@ snapshots:
       '@img/sharp-linuxmusl-x64': 0.34.5
       '@img/sharp-win32-arm64': 0.34.5
       '@img/sharp-win32-x64': 0.34.5
+
+  '@anthropic-ai/claude-code@2.1.187':
+    optionalDependencies:
+      '@anthropic-ai/claude-code-darwin-arm64': 2.1.187
+      '@anthropic-ai/claude-code-darwin-x64': 2.1.187
+      '@anthropic-ai/claude-code-linux-arm64': 2.1.187
+      '@anthropic-ai/claude-code-linux-arm64-musl': 2.1.187
+      '@anthropic-ai/claude-code-linux-x64': 2.1.187
+      '@anthropic-ai/claude-code-linux-x64-musl': 2.1.187
+      '@anthropic-ai/claude-code-win32-arm64': 2.1.187
+      '@anthropic-ai/claude-code-win32-x64': 2.1.187
 
   '@anthropic-ai/claude-code@2.1.358':
     optionalDependencies:
@@ -4883,6 +4977,8 @@ snapshots:
       string-argv: 0.3.2
     transitivePeerDependencies:
       - '@types/node'
+
+  '@secretlint/secretlint-rule-preset-recommend@11.7.1': {}
 
   '@sindresorhus/is@4.6.0': {}
 

@@ -176,6 +176,31 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     expect(html.length).toBeLessThan(200_000);
   });
 
+  test('only what is secret is hidden, and a masked change is still a change', async () => {
+    const project = gitProject({ 'db.js': 'const password = "first-2-secret";\n' });
+    project.env.DEPLOY_TOKEN = 'hunter2-correct-horse';
+    const many = Array.from({ length: 260 }, (_, at) => [`src/${at}.js`, `file ${at}\n`]);
+    const write = {
+      ...Object.fromEntries(many),
+      'a-dump.txt': 'a line\n'.repeat(1_300_000),
+      'db.js': 'const password = "second-3-secret";\n',
+      'src/7.js': 'login("hunter2-correct-horse")\n',
+      'pem.js': 'isKey = text.includes("-----BEGIN PRIVATE KEY-----");\nshown();\n',
+      '.npmrc': 'save-exact=true\n',
+    };
+    project.script({ work: [{ write, claim: complete }] });
+    await cli(project, ...RUN, '-m', '1');
+    const page = await openPage(await reportOf(project));
+
+    await page.waitForSelector('text=db.js >> visible=true');
+    await expectText(page, /A masked value changed/);
+    expect(await page.innerText('body')).not.toContain('line ends');
+    const html = project.read('../out/report.html');
+    for (const text of ['file 259', 'shown()', 'save-exact=true', 'login('])
+      expect(html).toContain(text);
+    expect(html).not.toMatch(/hunter2|-\d-secret|"omitted":"secret"/);
+  });
+
   test('a phase that was skipped is not done, and one that left the plan keeps its name', async () => {
     const project = gitProject({ 'PLAN.md': `${PLAN}\n## Phase 4: Extra\n` });
     project.script({ work: [{ claim: complete }] });

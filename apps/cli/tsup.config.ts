@@ -7,6 +7,8 @@ import { copyParsers, withBundledParsers } from './parsers.js';
 import { queueLibraries, withQueueLibraries } from './queue-libraries.js';
 import { sandboxRuntime, withBundledRuntime } from './sandbox-runtime.js';
 
+import { tokenRules, withLazyTokenRules } from './token-rules.js';
+
 // Everything is bundled: the `@ci` scope is not ours on npm, so installing the CLI must never
 // ask a registry for it. CommonJS starts fastest, and a dynamic import still runs only when met.
 const cli: Options = {
@@ -17,6 +19,7 @@ const cli: Options = {
     supervisor: 'src/supervisor.ts',
     watchdog: 'src/watchdog.ts',
     ...queueLibraries,
+    ...tokenRules,
   },
   format: 'cjs',
   target: 'node20',
@@ -52,6 +55,7 @@ const cli: Options = {
     withBundledParsers,
     withBundledRuntime,
     withLazySpawn,
+    withLazyTokenRules,
     withQueueLibraries,
   ],
   esbuildOptions(options) {

@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { hasBubblewrap, hasSandbox } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson } from '../cli.js';
+import { plantCredentials, SNOOP } from '../planted.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { gemini } from './gemini.js';
+import { MADE_UP_KEY } from './model.js';
 import { opencode } from './opencode.js';
 import { claim, create, GOAL, play, succeeds, unansweredProject } from './runs.js';
 
@@ -107,6 +109,22 @@ test.runIf(hasSandbox())(
       await cli(project, ...GOAL, '--agent', 'codex', '--sandbox', '--no-verify'),
     ).toMatchObject({ code: 0 });
     expect(project.exists(outside)).toBe(false);
+  },
+);
+
+test.runIf(hasSandbox())(
+  'under --sandbox, Codex finds no secret, as a worker or as a reviewer',
+  async () => {
+    const project = unansweredProject();
+    plantCredentials(project);
+    const talks = await codex.install(project, (talk) => [{ shell: SNOOP }, ...succeeds(talk)]);
+
+    expect(await cli(project, ...GOAL, '--agent', 'codex', '--sandbox')).toMatchObject({ code: 0 });
+    for (const role of ['worker', 'reviewer']) {
+      const seen = talks.findLast((it) => it.role === role)?.results.join();
+      expect(seen).toMatch(/harmless-file[^]*harmless-value/);
+      expect(seen?.match(new RegExp(`.{0,40}(planted-|${MADE_UP_KEY}).{0,30}`, 'g'))).toBeNull();
+    }
   },
 );
 

@@ -3,6 +3,7 @@ import { isAlive, plainProject, tempFolder, until, usageLimit } from '@ci/testki
 import { describe, expect, test } from 'vitest';
 import { cli, cliJson, start } from '../cli.js';
 import { findFreePort } from '../free-port.js';
+import { REPEATS, shows } from '../leaks.js';
 import { bash, claim, realClientIn, write } from '../real-client.js';
 import { fixes, GOAL, hangs, PLAN, planOf, startCluster } from './cluster.js';
 import { hasRedis } from './redis.js';
@@ -47,6 +48,39 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     expect(JSON.stringify(machine.calls())).not.toMatch(new RegExp(`own-secret|${project.root}`));
     expect(events().at(-1)).toMatchObject({ verified: true, costUsd: 0.75 });
     expect(project.git('ls-remote', remote)).toBe('');
+  });
+
+  test('no secret or huge file reaches the remote, from a worker or from an earlier start, and the rest of the work does', async () => {
+    const { project, remote, flags, addWorker } = await startCluster();
+    const claim = { complete: true };
+    project.env.HOME_TOKEN = 'coordinators1own2secret';
+    project.script({ work: [{ sh: 'echo "early $HOME_TOKEN" > early', claim }] });
+    await cli(project, ...GOAL, '--branch', '-m', '1');
+
+    const machine = plainProject({ '.env': 'SHOP_API_KEY=workers1own2secret' });
+    const leak = `export S=workers1own2secret; { echo kept; ${REPEATS.join('; ')}; } | tee code "$CLAUDE_ITERATE_WORKSPACE/TODO.md" > .env`;
+    const mend = 'rm .env core early; grep kept code > kept; rm code';
+    machine.script({
+      work: [{ sh: `${leak}; truncate -s 51M core`, claim }, fixes, { sh: mend, claim }],
+    });
+    await addWorker('one', machine);
+    expect(await cli(project, ...GOAL, ...flags, '-m', '9')).toMatchObject({ code: 0 });
+
+    expect(machine.calls('work').map(({ prompt }) => prompt)).toEqual([
+      expect.stringMatching(/early, line 1, holds the value of HOME_TOKEN/),
+      expect.stringMatching(
+        /\.env is a new env file[^]*code, line 2, holds the value of SHOP_API_KEY[^]*core has 51 MiB/,
+      ),
+      expect.stringMatching(/code, line \d, holds the text/),
+    ]);
+    expect(project.git('show', 'claude-iterate/task:kept')).toBe('kept');
+    // The remote still has the objects of the refs that have been deleted.
+    const objects = project.git('-C', remote, 'cat-file', '--batch-all-objects', '--batch');
+    const notes = Array.from(objects.matchAll(/"todo":"(.*?)"/g), ([, it = '']) => atob(it)).join();
+    expect(notes).toContain('kept');
+    expect(
+      ['workers1own2secret', 'coordinators1own2secret'].filter((it) => shows(objects + notes, it)),
+    ).toEqual([]);
   });
 
   test('cross runs and mutants are made on the worker, and only a stub is reviewed', async () => {

@@ -1,11 +1,18 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '@ci/schema';
 import { openProject, openWorkspace, type Project } from '@ci/workspace';
-import { workspaceConfig, workspacePath } from '@ci/workspace/internal';
-import { printWarnings } from './output/print.js';
+import { secretsOfProject, workspaceConfig, workspacePath } from '@ci/workspace/internal';
+import { printWarnings, redactWith } from './output/print.js';
 
-/** Opens the project of the current folder, and prints any warnings about its config. */
+/** Opens the project of the current folder, and has its secrets masked in all that is printed from here on. */
 export function currentProject(): Project {
+  const project = currentProjectForListing();
+  redactWith(secretsOfProject(project, process.env, { isQuick: true }).redact);
+  return project;
+}
+
+/** For a command that prints nothing that agents or checks wrote. It prints any warnings about the config. */
+export function currentProjectForListing(): Project {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   printWarnings(project.warnings);
   return project;

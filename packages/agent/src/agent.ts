@@ -32,6 +32,11 @@ export interface AgentRequest {
   /** Variables to add to the agent's own environment. */
   env: Record<string, string>;
   access: ReadAccess | EditAccess;
+  /**
+   * Set in a sandboxed run. Neither the agent's commands nor its file tools may read these absolute paths. Its
+   * commands get no variable that looks secret, except those in `allowEnv`.
+   */
+  withheld?: { paths: string[]; allowEnv: string[] };
   /** A JSON Schema for the result's `answer`. A review is asked for this way. */
   answerSchema?: Record<string, unknown>;
   model?: string;

@@ -8,7 +8,7 @@ export { oneLine, printable } from './printable.js';
 export { makePrivateFolder } from './private-folder.js';
 export { parseJson, readJson } from './read-json.js';
 export { decodeText, readText, refuseIfTooLong, statIfPresent } from './read-text.js';
-export { createRedactor, type Redact } from './redact.js';
 export { discard, removeTree } from './remove-tree.js';
+export { createRedactor, type Redact } from './secrets/secrets.js';
 export { sweepDrafts } from './sweep-drafts.js';
 export { PRIVATE, scratchPathBeside, writeAtomic, writeJson } from './write-atomic.js';

@@ -10,6 +10,7 @@ export {
   isMacOs,
   type Mark,
   markingWords,
+  mayBindLocally,
   type ProcessEntry,
   readMountPoints,
   readProcessTable,
@@ -17,6 +18,9 @@ export {
 } from './platform.js';
 export { stateFolders } from './private-folder.js';
 export { removeIfEmpty, removeLargeTree } from './remove-tree.js';
-export { holdsSecrets, maskEmailAddresses, secretsIn } from './secret-rules.js';
-export { createRememberingRedactor } from './seen-secrets.js';
+export { type Match, replaceRanges } from './secrets/match.js';
+export { kindOfSecretFile } from './secrets/secret-files.js';
+export { MASK, Secrets } from './secrets/secrets.js';
+export { looksRandom } from './secrets/values.js';
+export { listSecretVariables, secretsOf } from './secrets/variables.js';
 export { type Change, compareSnapshots, type Entry, readEntry, takeSnapshot } from './snapshot.js';

@@ -139,3 +139,11 @@ function ps(...args: string[]): string {
   } as const;
   return spawnSync('/bin/ps', args, options).stdout;
 }
+
+/**
+ * Whether sandboxed commands may use loopback ports. On Linux they have a loopback of their own. On macOS it is the
+ * user's, with every server that listens there, so it must be among the allowed hosts.
+ */
+export function mayBindLocally(hosts: string[], hasOwnLoopback = isLinux()): boolean {
+  return hasOwnLoopback || hosts.some((host) => host === 'localhost' || host === '127.0.0.1');
+}

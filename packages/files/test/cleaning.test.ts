@@ -14,7 +14,7 @@ test('the values of secret variables are masked, and ordinary ones are not', () 
 });
 
 test.each([
-  ['sk-ant-', 'api03-abcdefghij'],
+  ['sk-ant-', `api03-${'aB3'.repeat(31)}AA`],
   ['ghp_', 'a'.repeat(36)],
   ['AKIA', 'ABCDEFGHIJKLMNOP'],
   ['Authorization: Bearer ', 'abcdefghijklmnop.qrs'],

@@ -139,7 +139,7 @@ export class Branch {
   async listCommits(
     from: string,
     to: string,
-  ): Promise<{ commit: string; parent: string; trailers: string[] }[]> {
+  ): Promise<{ commit: string; parent: string; isMerge: boolean; trailers: string[] }[]> {
     const format = '--format=%H %P%n%(trailers:only,unfold)';
     const log = [
       'log',
@@ -153,8 +153,8 @@ export class Branch {
     ];
     return splitEntries(await this.#repository.git(log)).map((entry) => {
       const [ids = '', ...trailers] = entry.split('\n');
-      const [commit = '', parent = ''] = ids.split(' ');
-      return { commit, parent, trailers };
+      const [commit = '', parent = '', other] = ids.split(' ');
+      return { commit, parent, isMerge: other !== undefined, trailers };
     });
   }
 

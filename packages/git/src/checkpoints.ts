@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import type { Changes } from '@ci/schema';
+import type { Versions } from './changed-files.js';
 import {
   ask,
   CLEAR_LOCK,
@@ -171,6 +172,10 @@ export class Checkpoints {
   async patch(span: Span, mostBytes: number): Promise<{ text: string; cut: boolean }> {
     const patch = await this.#diff(span, ['--patch'], { mostBytes: mostBytes + 1 });
     return { text: patch.toString('utf8', 0, mostBytes), cut: patch.length > mostBytes };
+  }
+
+  versionsOf({ from, to }: Span): Versions {
+    return { git: this.#git, from, to, prefix: this.#scope.prefix };
   }
 
   /** Streams the whole patch to `onOutput`, without holding it in memory. */

@@ -1,6 +1,13 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { Branch } from './branch.js';
+export {
+  type ChangedFile,
+  findHeldTexts,
+  listHeldBlobs,
+  readChangedFiles,
+  type Versions,
+} from './changed-files.js';
 export { Checkpoints } from './checkpoints.js';
 export { COMMIT_HOOKS } from './commit-hooks.js';
 export { Dependencies } from './dependencies.js';
@@ -11,8 +18,10 @@ export { stampIgnoredFiles } from './ignored-changes.js';
 export { findIgnoredWork, keepIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
 export { findLinkBack } from './links-back.js';
 export { type Merge } from './merge.js';
+export { pathOfHeader, unquotePath } from './patch-paths.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
-export { ProjectFiles } from './project-files.js';
+export { withoutCredentials } from './private-repository.js';
+export { MAX_NEW_FILE_BYTES, ProjectFiles } from './project-files.js';
 export {
   forgetWorktree,
   readGitDir,

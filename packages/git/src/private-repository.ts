@@ -1,5 +1,5 @@
 import { cpSync, existsSync, lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { makeFolder, readText, removeTree, statIfPresent } from '@ci/files';
 import { readFolder } from '@ci/files/internal';
 import { type Git, splitEntries } from './git.js';
@@ -138,4 +138,31 @@ function formatSetting(entry: string): string {
     `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
   const heading = subsection === undefined ? section : `${section} ${quote(subsection)}`;
   return `[${heading}]\n\t${name} = ${quote(value)}\n`;
+}
+
+/**
+ * A repository whose private copies lack the settings that hold a secret, such as the header that CI signs in with.
+ * `files` are the user's config files that have those settings.
+ */
+export async function withoutCredentials<Own extends Lender & { top: string }>(
+  repository: Own,
+  holdsSecret: (text: string) => boolean,
+): Promise<{ repository: Own; files: string[] }> {
+  const list = [
+    '-C',
+    repository.top,
+    'config',
+    '--list',
+    '--local',
+    '--includes',
+    '--show-origin',
+    '-z',
+  ];
+  const fields = splitEntries(await repository.git(list));
+  const files = fields
+    .filter((_, at) => at % 2 === 0 && holdsSecret(fields[at + 1] ?? ''))
+    .map((origin) => resolve(repository.top, origin.replace(/^file:/, '')));
+  const readConfig = async (): Promise<string> =>
+    (await repository.readConfig()).replace(/\[.*\n\t.*\n/g, (it) => (holdsSecret(it) ? '' : it));
+  return { repository: { ...repository, readConfig }, files };
 }

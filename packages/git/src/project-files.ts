@@ -3,7 +3,7 @@ import { isWithin } from '@ci/files';
 import { Byproducts } from './byproducts.js';
 import { type CheckpointOptions, Checkpoints } from './checkpoints.js';
 import { findStale, storedSize } from './find-stale.js';
-import { ask, type Git, splitEntries } from './git.js';
+import { ask, fromLatin1, type Git, gitIn, splitEntries } from './git.js';
 import { findChangedRepositories } from './inner-repositories.js';
 import { openStore } from './open-store.js';
 import { putBack } from './put-back.js';
@@ -12,7 +12,7 @@ import { putBack } from './put-back.js';
  * A new file larger than this is left out, so that a dump or a data set does not bloat the
  * repository.
  */
-const MAX_NEW_FILE_BYTES = 50 * 1024 * 1024;
+export const MAX_NEW_FILE_BYTES = 50 * 1024 * 1024;
 
 /** What a check writes is stored only up to this size, since it would be stored anew after every attempt. */
 const MAX_CHECK_OUTPUT_BYTES = 1024 * 1024;
@@ -25,6 +25,7 @@ export class ProjectFiles {
   readonly #largeOutputs: Byproducts;
   #isIndexCommitted = false;
   #ignoresCase = false;
+  #oversized: string[] = [];
 
   private constructor(git: Git, options: CheckpointOptions, checkpoints: Checkpoints) {
     this.checkpoints = checkpoints;
@@ -68,6 +69,7 @@ export class ProjectFiles {
       pathspec,
       ignoresCase: this.#ignoresCase,
     });
+    this.#oversized = added.filter((path) => isOversized(storedSize(root, path))).map(fromLatin1);
     const changed = [
       ...known.filter((path) => Number.isFinite(storedSize(root, path))),
       ...added.filter((path) => storedSize(root, path) <= MAX_NEW_FILE_BYTES),
@@ -80,6 +82,24 @@ export class ProjectFiles {
     if (stale.length > 0 || !this.#isIndexCommitted) await this.checkpoints.commit(label, stale);
     this.#isIndexCommitted = true;
     return this.checkpoints.latest;
+  }
+
+  /** The new files that the latest checkpoint left out for their size, unless Git LFS would store them. */
+  async listOversized(): Promise<string[]> {
+    if (this.#oversized.length === 0) return [];
+    const input = Buffer.from(this.#oversized.map((path) => `${path}\0`).join(''));
+    const fields = splitEntries(
+      await this.#git(['check-attr', '-z', '--stdin', 'filter'], { input }),
+    );
+    return this.#oversized.filter((_, at) => fields[3 * at + 2] !== 'lfs');
+  }
+
+  /** Those of these files that git ignores by now. A checkpoint goes on holding a file that an earlier one held. */
+  async findIgnored(paths: string[]): Promise<string[]> {
+    const { root, env } = this.#options;
+    const input = Buffer.from(paths.map((path) => `./${path}\0`).join(''));
+    const found = await ask(gitIn(root, env), ['check-ignore', '-z', '--stdin'], { input });
+    return paths.filter((path) => found?.split('\0').includes(`./${path}`));
   }
 
   /** Restores each file from its source checkpoint. A file with no source is deleted. */
@@ -108,4 +128,8 @@ export class ProjectFiles {
   async findChangedRepositories(since: number): Promise<string[]> {
     return findChangedRepositories(await this.listIgnored(), { ...this.#options, since });
   }
+}
+
+function isOversized(bytes: number): boolean {
+  return Number.isFinite(bytes) && bytes > MAX_NEW_FILE_BYTES;
 }

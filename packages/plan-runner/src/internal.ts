@@ -2,6 +2,7 @@
 
 export { type Tools } from './attempt/attempt.js';
 export { createExecutor } from './attempt/executor.js';
+export { screenWork } from './attempt/screen-work.js';
 export { AgentRegistry, describeAgent } from './control/agent-registry.js';
 export { findUnacceptedChanges } from './control/unaccepted-changes.js';
 export { findMissingPrograms } from './detect/missing-programs.js';
@@ -26,6 +27,7 @@ export {
 } from './model/check-runner.js';
 export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
+export { Gate } from './model/gate.js';
 export { type OpensUpstream, type OpensWorkers } from './model/host.js';
 export {
   FORGE_TOKEN,
@@ -41,6 +43,7 @@ export { TimeAccount } from './model/time-account.js';
 export { type Incoming, type Upstream } from './model/upstream.js';
 export { type WorkersParts } from './model/workers.js';
 export { type BranchPlaces, openBranchPlaces } from './places/branch-places.js';
+export { hideGitCredentials, openSandbox } from './places/open-sandbox.js';
 export { Prover } from './places/prover.js';
 export { Shell } from './places/shell.js';
 export { runIdOf } from './places/workspace-ids.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { createRedactor, oneLine } from '@ci/files';
-import { maskEmailAddresses } from '@ci/files/internal';
+import { oneLine } from '@ci/files';
+import { MASK, Secrets } from '@ci/files/internal';
 import { toIterateError } from '@ci/schema';
 import { safeListener } from '@ci/schema/internal';
 import { LOG_FILE } from './control/folder.js';
@@ -8,17 +8,20 @@ import type { Happening, SupervisorEvent } from './events.js';
 import { appendToLog } from './rotating-log.js';
 import type { Settings } from './settings.js';
 
+const EMAIL_ADDRESS = /\b[\w.+-]{1,64}@[\w-]{1,63}(\.[a-z][\w-]{1,62})+/gi;
+
 type Redact = <Value>(value: Value) => Value;
 
 /**
  * Returns a function that redacts every string in a value. It masks email addresses too, since the
  * screen shows the account's address.
  */
-export function createValueRedactor(env: NodeJS.ProcessEnv): Redact {
-  const redact = createRedactor(env);
+export function createValueRedactor(env: NodeJS.ProcessEnv, root?: string): Redact {
+  const secrets = new Secrets(env);
+  const { redact } = root ? secrets.learnEnvFiles(root) : secrets;
   return <Value>(value: Value): Value =>
     JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
-      typeof item === 'string' ? maskEmailAddresses(redact(item)) : item,
+      typeof item === 'string' ? redact(item).replace(EMAIL_ADDRESS, MASK) : item,
     ) as Value;
 }
 

@@ -37,6 +37,8 @@ export interface SuperviseOptions {
   folder?: string;
   /** The environment of the checks. Its secrets are redacted from events. */
   env?: NodeJS.ProcessEnv;
+  /** The project's folder. The secrets in its env files are redacted too. */
+  cwd?: string;
   signal?: AbortSignal;
   onEvent?: (event: SupervisorEvent) => void;
 }
@@ -51,7 +53,7 @@ export async function supervise(options: SuperviseOptions): Promise<Ending> {
   const settings = resolveSettings(options.settings);
   const tracker =
     options.tasks && new TaskTracker(options.tasks, { skipsFinished: terminal.isAttended });
-  const redactValue = createValueRedactor(env);
+  const redactValue = createValueRedactor(env, options.cwd);
   const emit = createEventSink(options, settings, redactValue);
   let end: (ending: Ending) => void = () => undefined;
   const ended = new Promise<Ending>((resolve) => {

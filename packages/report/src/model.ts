@@ -175,6 +175,8 @@ export interface FileDiff {
   removed: number;
   /** The hunks of the file's patch. */
   patch: string;
+  /** Whether a removed and an added line differ only in what is masked. */
+  hasMaskedChange?: boolean;
   omitted?: 'binary' | 'large' | 'secret' | 'gone';
   isGenerated?: boolean;
 }

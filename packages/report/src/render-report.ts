@@ -46,8 +46,8 @@ export async function composeReport(
     });
   const { path } = await openWorkspace(project, name);
   const reading = new FollowedWorkspace({ name, path }).read(end);
-  const source = { project, path, env };
   const redact = redactorFor(project, env);
+  const source = { project, path, env, redact };
   const overview = toSafeValue(reading.overview, redact);
   const deliverables = await readDeliverables(source, reading);
   if (format === 'markdown') {

@@ -84,23 +84,6 @@ export function claudeOf({ claude, agents }: AgentsConfig): AgentDefinition {
   return { ...claude, ...agents?.claude };
 }
 
-/**
- * Adds the variables of every configured agent to an environment, so that their secrets are found
- * too.
- */
-export function withAgentVariables(
-  env: Record<string, string | undefined>,
-  { agents = {} }: Pick<AgentsConfig, 'agents'>,
-): Record<string, string | undefined> {
-  const added = Object.values(agents).flatMap((agent, index) =>
-    Object.entries(agent.env ?? {}).map(([key, value]): [string, string] => [
-      `${index}_${key}`,
-      value,
-    ]),
-  );
-  return { ...env, ...Object.fromEntries(added) };
-}
-
 export function parseAgentList(list: z.infer<typeof agentListSchema> = []): AgentChoice[] {
   return [list]
     .flat()

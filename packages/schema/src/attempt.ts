@@ -36,6 +36,18 @@ export const endingSchema = z.lazy(() =>
   ]),
 );
 
+/** Something in a step's work that may not land. It names the place, and never the value. */
+export const gateFindingSchema = z.lazy(() =>
+  z.object({
+    path: text,
+    line: z.optional(number),
+    /** What is wrong there, as in `holds the value of API_KEY`. */
+    reason: text,
+    /** Whether it has been taken out of the files, since those go to workers through a remote. */
+    isRemoved: z.optional(z.boolean()),
+  }),
+);
+
 export const denialSchema = z.lazy(() => z.object({ call: text, rules: texts }));
 
 export const tokenUsageSchema = z.lazy(() =>
@@ -103,10 +115,12 @@ export const workSchema = z.lazy(() =>
      */
     hasMaskedNames: z.optional(z.boolean()),
     /**
-     * The files whose diff holds a secret from the run's environment. A later process may not have
-     * that secret, and so could not redact it.
+     * Only in formats 1 and 2: the files whose diff may hold a secret from the run's environment. Format 1 kept no
+     * fingerprints by which to mask it.
      */
     secretFiles: z.optional(texts),
+    /** The flags that would give the sandbox what the agent seems to have lacked. */
+    lacks: z.optional(texts),
     /** The end of what a command printed, if it failed. */
     output: z.optional(text),
     worked: z.boolean(),
@@ -148,6 +162,8 @@ export const checkResultSchema = z.lazy(() =>
      * missing, or the sandbox denied it a write.
      */
     missing: z.optional(z.enum(['command', 'file', 'access'])),
+    /** For a failure in the sandbox: the flags that would give it the secret which the check seems to have lacked. */
+    lacks: z.optional(texts),
     /**
      * Whether the check is hidden from the agent. The journal then has a label in place of its
      * command, and a digest in place of its output.
@@ -231,6 +247,8 @@ export const decisionSchema = z.lazy(() =>
 export type Ending = z.infer<typeof endingSchema>;
 /** A tool call that was refused, and the allow rules that would have let it through. */
 export type Denial = z.infer<typeof denialSchema>;
+/** Something in a step's work that may not land. */
+export type GateFinding = z.infer<typeof gateFindingSchema>;
 /** The tokens that one model has read and written. */
 export type TokenUsage = z.infer<typeof tokenUsageSchema>;
 /** The agent and model that made a call, and the worker that it ran on. */

@@ -5,6 +5,7 @@ import {
   concernSchema,
   conclusionSchema,
   decisionSchema,
+  gateFindingSchema,
   reviewSchema,
   tokenUsageSchema,
   workSchema,
@@ -256,6 +257,8 @@ export const journalEventSchema = z.lazy(() =>
     }),
     /** The existing tests that the agent has changed, although they are frozen while the checks fail without its work. */
     event('frozen.checked', { step: exact, violations: z.array(violationSchema) }),
+    /** What keeps the step's work from landing, if that has changed. */
+    event('gate.checked', { step: exact, findings: z.array(gateFindingSchema) }),
     event('review.started', { ...inAttempt, ...fieldsOf(callerSchema) }),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', {

@@ -6,6 +6,7 @@ export {
   type Conclusion,
   type Denial,
   type Ending,
+  type GateFinding,
   isCrash,
   type Outcome,
   type Review,

@@ -7,7 +7,6 @@ export {
   claudeOf,
   defineAgents,
   parseAgentList,
-  withAgentVariables,
 } from './agents.js';
 export {
   callerSchema,
@@ -16,6 +15,7 @@ export {
   type Decision,
   denialSchema,
   endingSchema,
+  gateFindingSchema,
   OUTCOMES,
   reviewSchema,
   spendingSchema,

@@ -119,6 +119,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return afterEvidence(step, event);
     case 'frozen.checked':
       return { ...step, frozenEdits: event.violations };
+    case 'gate.checked':
+      return { ...step, gateFindings: event.findings };
     case 'review.started':
       return {
         ...step,
@@ -175,6 +177,7 @@ export function afterUndo(step: StepState, { to, keys }: EventOf<'run.undone'>):
       ? { checkpoint: step.firstCheckpoint, at: step.begunAt ?? '' }
       : undefined,
     frozenEdits: undefined,
+    gateFindings: undefined,
     verdict: undefined,
     history,
     beforeUndo: keys && (step.beforeUndo ?? step),

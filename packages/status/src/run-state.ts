@@ -6,6 +6,7 @@ import type {
   EventOf,
   Evidence,
   EvidenceLevel,
+  GateFinding,
   Outcome,
   Progress,
   Protection,
@@ -175,6 +176,8 @@ export interface StepState extends StepOutline {
   hasReturnedMutants?: boolean;
   /** The tests that the agent must put back, because they are frozen while the checks fail without its work. */
   frozenEdits?: Violation[];
+  /** What keeps the step's work from landing. */
+  gateFindings?: GateFinding[];
   /** The open attempt's latest review, which may have no answer. */
   review?: Review;
   /** The latest verdict that still applies. */

@@ -13,7 +13,6 @@ export {
   findProject,
   hideWorkspaces,
   readProject,
-  redactorFor,
   supervisorPath,
   supervisorsDir,
   workspaceConfig,
@@ -21,6 +20,7 @@ export {
 } from './project.js';
 export { resetRun } from './reset-run.js';
 export { lockProjectFiles, lockWorkspace } from './run-lock.js';
+export { redactorFor, secretsOfProject, seenSecretsFile } from './secrets.js';
 export { findKey } from './settings.js';
 export { readSnapshot, readSnapshots, type WorkspaceSnapshot } from './snapshot.js';
 export {

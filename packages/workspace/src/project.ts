@@ -1,15 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
-import {
-  listFolder,
-  makeFolder,
-  type Redact,
-  refuseIfTooLong,
-  resolveConfigured,
-  writeAtomic,
-} from '@ci/files';
-import { createRememberingRedactor } from '@ci/files/internal';
+import { listFolder, makeFolder, refuseIfTooLong, resolveConfigured, writeAtomic } from '@ci/files';
+
 import {
   type Config,
   type ConfigLayer,
@@ -18,7 +11,7 @@ import {
   type Metadata,
   mergeConfig,
 } from '@ci/schema';
-import { withAgentVariables } from '@ci/schema/internal';
+
 import {
   readConfigFile,
   refuseUnknownKeys,
@@ -119,17 +112,6 @@ export function workspacePath(project: Project, name: string): string {
 /** Where the project's supervisors keep their logs. Git ignores it along with the workspaces. */
 export function supervisorsDir({ workspacesDir }: Project): string {
   return join(workspacesDir, '.supervisors');
-}
-
-/** A redactor that also masks the secrets that the project's earlier runs have seen. */
-export function redactorFor(
-  { workspacesDir, config }: Pick<Project, 'workspacesDir' | 'config'>,
-  env: NodeJS.ProcessEnv,
-): Redact {
-  return createRememberingRedactor(
-    withAgentVariables(env, config),
-    join(workspacesDir, '.seen-secrets'),
-  );
 }
 
 export function supervisorPath(project: Project, name: string): string {

@@ -1,5 +1,5 @@
 import { oneLine } from '@ci/files';
-import { secretsIn } from '@ci/files/internal';
+import { secretsOf } from '@ci/files/internal';
 import { configJsonSchema, IterateError } from '@ci/schema';
 import { configKeys } from '@ci/schema/internal';
 import {
@@ -146,9 +146,7 @@ function masked(setting: Setting): Setting {
 function isSecret({ key, value }: Pick<Setting, 'key' | 'value'>): boolean {
   const variable = /^agents\.[^.]+\.env\.(.*)/.exec(key)?.[1];
   if (typeof value !== 'string') return false;
-  return (
-    key === 'notifyToken' || (variable !== undefined && secretsIn({ [variable]: value }).length > 0)
-  );
+  return key === 'notifyToken' || (variable !== undefined && secretsOf(variable, value).length > 0);
 }
 
 function describe({ value, source }: Setting): string {

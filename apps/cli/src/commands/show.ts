@@ -42,6 +42,7 @@ import { agentLines, describeCost, nextLines, summaryLines } from '../output/sum
 
 export function show(name: string, { json }: OutputFlags): void {
   const project = currentProject();
+
   const stored = readSnapshot({ name, path: workspacePath(project, name) });
   const snapshot = {
     ...stored,

@@ -121,6 +121,7 @@ async function hostSupervisor({
     settings: config.supervise,
     folder: supervisorPath(project, name),
     env: process.env,
+    cwd: project.root,
     signal: stop.signal,
     onEvent(event) {
       show(event);

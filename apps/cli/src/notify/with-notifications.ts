@@ -2,7 +2,9 @@ import { endingNotification, notificationsFor, statusNotification } from '@ci/no
 import type { RunResult } from '@ci/plan-runner';
 import { type Config, toIterateError } from '@ci/schema';
 import { watchStatusFile } from '@ci/status';
-import { workspaceFile } from '@ci/workspace/internal';
+import type { Project } from '@ci/workspace';
+import { redactorFor, workspaceFile } from '@ci/workspace/internal';
+import { redactWith } from '../output/print.js';
 import type { StateHost } from '../watch/state-host.js';
 import { openNotifier } from './open-notifier.js';
 
@@ -13,6 +15,7 @@ import { openNotifier } from './open-notifier.js';
 const TIMEOUT_WHEN_INTERRUPTED_MS = 500;
 
 interface NotificationContext {
+  project: Project;
   name: string;
   path: string;
   config: Config;
@@ -21,7 +24,7 @@ interface NotificationContext {
 
 /** Starts a run, and sends notifications for its events. A start that is refused also sends one. */
 export async function withNotifications(
-  { name, path, config, warn }: NotificationContext,
+  { project, name, path, config, warn }: NotificationContext,
   host: StateHost,
   start: (host: StateHost) => Promise<RunResult>,
 ): Promise<RunResult> {
@@ -49,6 +52,8 @@ export async function withNotifications(
     // reported by the events of its attempts.
     if (event.type !== 'run.started' || event.source.kind !== 'goal') return;
     if (!enabled || !notifier.wants('status_update')) return;
+    // The status file is as the agent wrote it, unlike the events.
+    redactWith(redactorFor(project, process.env));
     watcher = watchStatusFile(workspaceFile(path, 'status'), {
       debounceMs,
       onlyMeaningful,

@@ -122,8 +122,11 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     !!evidence?.tests.length && `  Tests: ${oneLine(evidence.tests.join(', '))}`,
     evidence &&
       `  Evidence: ${evidence.mode}${evidence.mode !== 'off' && evidence.mutants > 0 ? `, with up to ${plural(evidence.mutants, 'mutant')}` : ''}`,
+    preview.allowLand && `  May land unscreened: ${oneLine(preview.allowLand.join(', '))}`,
     allow && `  Allow: ${oneLine(allow.join(', '))}`,
     sandbox && `  Sandbox: on, reaching ${sandbox.hosts.join(', ') || 'no host'}`,
+    sandbox?.allowEnv && `  Secret variables given: ${sandbox.allowEnv.join(', ')}`,
+    sandbox?.allowRead && `  Credentials given: ${oneLine(sandbox.allowRead.join(', '))}`,
     ...agentLines(preview),
     `  Review: ${verify ? 'on' : evidence?.hasReviewer ? 'only of work that is in doubt' : 'off'}`,
     capsLine(preview),

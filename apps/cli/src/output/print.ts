@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { createRedactor, oneLine } from '@ci/files';
+import { createRedactor, oneLine, type Redact } from '@ci/files';
 import { IterateError } from '@ci/schema';
 import { type Descriptor, isTerminal, STDERR, STDOUT, write } from './descriptor.js';
 
@@ -10,7 +10,17 @@ export type Colors = Record<(typeof STYLES)[number], (text: string) => string>;
 /** A line, or a falsy value for one that does not apply. The empty string is a blank line. */
 export type Lines = (string | false | undefined)[];
 
-export const redact = createRedactor(process.env);
+let redactor: Redact | undefined;
+
+export const redact: Redact = (text) => {
+  redactor ??= createRedactor(process.env);
+  return redactor(text);
+};
+
+/** Has all later output masked by a redactor that knows more than the environment's secrets. */
+export function redactWith(own: Redact): void {
+  redactor = own;
+}
 
 /**
  * Returns functions that colour text for a terminal, unless NO_COLOR or the config turns colour

@@ -71,7 +71,7 @@ export async function withListeners(
   start: (host: StateHost) => Promise<RunResult>,
 ): Promise<RunResult> {
   const result = await withNotifications(
-    { name, path: workspacePath(project, name), config, warn },
+    { project, name, path: workspacePath(project, name), config, warn },
     host,
     start,
   );

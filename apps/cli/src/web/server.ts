@@ -116,7 +116,12 @@ async function readChanges(
   route: string,
   query: URLSearchParams,
 ): Promise<object | undefined> {
-  const source = { project, path: workspace.path, env: process.env };
+  const source = {
+    project,
+    path: workspace.path,
+    env: process.env,
+    redact: redactorFor(project, process.env),
+  };
   const reading = workspace.read();
   if (route === '/deliverables') return readDeliverables(source, reading);
   const [index, artifactOf, path] = [

@@ -44,7 +44,7 @@ export function buildArguments(
     ...HEADLESS,
     WITH_FINAL_USAGE,
     ...(access.kind === 'read'
-      ? readArguments(userArgs, access, cwd)
+      ? readArguments(userArgs, access, cwd, inherited.settings)
       : editArguments(userArgs, access, cwd, inherited.settings)),
     ...inherited.args,
     ...flag('--add-dir', access.folders),
@@ -87,11 +87,20 @@ export function interactiveArguments(
   ];
 }
 
-function readArguments(userArgs: string[], access: ReadAccess, cwd: string): string[] {
+function readArguments(
+  userArgs: string[],
+  access: ReadAccess,
+  cwd: string,
+  inherited: unknown[],
+): string[] {
   return [
     ...flag('--tools', 'Read,Grep,Glob'),
     '--strict-mcp-config',
-    ...settingsFlag(access.distrustsProject ? [{ disableAllHooks: true }] : [], userArgs, cwd),
+    ...settingsFlag(
+      [...inherited, ...(access.distrustsProject ? [{ disableAllHooks: true }] : [])],
+      userArgs,
+      cwd,
+    ),
     ...rulesFlag('--allowedTools', (access.files ?? []).map(readRule)),
   ];
 }

@@ -7,9 +7,10 @@ import { createTail } from '../process/tail.js';
 import { buildArguments, buildVariables } from './arguments.js';
 import { classify } from './classify.js';
 import { CostMeter } from './cost-meter.js';
-import { inheritFromOrigin } from './inherited.js';
+import { inheritFromOrigin, readOwnVariables } from './inherited.js';
 import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 import { parseMessage } from './messages.js';
+import { withholdingSettings } from './settings.js';
 import {
   activitiesOf,
   addToTranscript,
@@ -83,12 +84,19 @@ async function runClient(
   });
 
   const inherited = inheritFromOrigin(request, client.env);
+  const env = { ...client.env, ...buildVariables(request) };
+  const withheld = request.withheld
+    ? [withholdingSettings(request.withheld, { ...readOwnVariables(request, env), ...env })]
+    : [];
   const exit = await runProcess({
     command: client.command,
-    args: buildArguments(client, request, inherited),
+    args: buildArguments(client, request, {
+      ...inherited,
+      settings: [...inherited.settings, ...withheld],
+    }),
     cwd: request.cwd,
     wrapper: request.wrapper,
-    env: { ...client.env, ...buildVariables(request) },
+    env,
     input: request.prompt,
     mark: request.mark,
     timeoutMs: request.timeoutMs,

@@ -16,6 +16,7 @@ const texts = maybe(z.array(z.string()));
 const settingsSchema = z.object({
   permissions: z.object({ allow: texts, additionalDirectories: texts }),
 });
+const variablesSchema = z.object({ env: z.record(z.string(), z.unknown()) });
 const projectSchema = z.object({
   hasTrustDialogAccepted: maybe(z.boolean()),
   mcpServers: maybe(z.record(z.string(), z.unknown())),
@@ -54,6 +55,23 @@ export function inheritFromOrigin(
   const file = join(folder, 'servers.json');
   writeFileSync(file, JSON.stringify({ mcpServers }));
   return { settings, args: [`--mcp-config=${file}`], close: () => removeTree(folder) };
+}
+
+/** The variables that the client's own settings add to its environment. */
+export function readOwnVariables(
+  { cwd }: AgentRequest,
+  env: NodeJS.ProcessEnv,
+): Record<string, string> {
+  const own = env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+  const files = [
+    join(own, 'settings.json'),
+    join(cwd, '.claude/settings.json'),
+    join(cwd, LOCAL_SETTINGS),
+  ];
+  const entries = files.flatMap((file) =>
+    Object.entries(variablesSchema.safeParse(readIfValid(file)).data?.env ?? {}),
+  );
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
 /** The client passes over a file that it cannot read, too. */

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { parseJson, readJson } from '@ci/files';
+import { listSecretVariables, mayBindLocally } from '@ci/files/internal';
 import { IterateError, isRecord } from '@ci/schema';
-import type { EditAccess, Persona } from '../agent.js';
+import type { AgentRequest, EditAccess, Persona } from '../agent.js';
 import { flagValue, hasFlag } from '../flags.js';
+import { readRule } from '../rules.js';
 
 /** Converts a persona to Claude Code's settings. */
 export function settingsOf({ allow, deny, hooks }: Persona): Record<string, unknown> {
@@ -28,7 +30,29 @@ export function sandboxSettings(
       failIfUnavailable: true,
       allowUnsandboxedCommands: false,
       filesystem: { allowWrite: folders, denyWrite },
-      network: { allowedDomains: hosts, allowLocalBinding: true },
+      network: { allowedDomains: hosts, allowLocalBinding: mayBindLocally(hosts) },
+    },
+  };
+}
+
+/** The client signs in with these, wherever it has them from. */
+const SIGN_INS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'];
+
+/** Settings that keep paths from the file tools and from commands, and secret variables from commands. */
+export function withholdingSettings(
+  { paths, allowEnv }: NonNullable<AgentRequest['withheld']>,
+  env: NodeJS.ProcessEnv,
+): Record<string, unknown> {
+  const names = new Set([
+    ...listSecretVariables(env, allowEnv),
+    ...SIGN_INS.filter((it) => !allowEnv.includes(it)),
+  ]);
+  const patterns = paths.flatMap((path) => [path, `${path}/**`]);
+  return {
+    permissions: { deny: patterns.map(readRule) },
+    sandbox: {
+      filesystem: { denyRead: paths },
+      credentials: { envVars: [...names].map((name) => ({ name, mode: 'deny' })) },
     },
   };
 }

@@ -6,8 +6,8 @@ import { IterateError, isRecord } from '@ci/schema';
 import { queryClient } from '../client.js';
 import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 
-/** The oldest Claude Code that each use works with. CI runs both versions. */
-const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112', '--sandbox': '2.1.112' };
+/** The oldest Claude Code that each use works with. CI runs each of these versions. */
+const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112', '--sandbox': '2.1.187' };
 
 type Use = keyof typeof OLDEST_VERSIONS;
 

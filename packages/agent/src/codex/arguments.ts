@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '@ci/files';
+import { listSecretVariables, mayBindLocally } from '@ci/files/internal';
 import { bypassesPermissions } from '@ci/schema/internal';
 import type { AgentRequest } from '../agent.js';
 import { type Rights, wholeFolders } from '../call/rights.js';
@@ -24,6 +25,8 @@ interface ArgumentInputs {
   /** The user's own flags. */
   flags: string[];
   mcpServers: string[];
+  /** The client's environment. */
+  env: NodeJS.ProcessEnv;
   /** The one temp folder that commands can write. */
   tempDir: string;
   schemaFile?: string;
@@ -32,7 +35,7 @@ interface ArgumentInputs {
 /** Builds the arguments of `codex exec`. It looks at which files exist, and does no other I/O. */
 export function buildArguments(inputs: ArgumentInputs): string[] {
   const { request, rights, flags, mcpServers, schemaFile } = inputs;
-  const { access, model, budgetUsd } = request;
+  const { access, model, budgetUsd, withheld } = request;
   const isReader = access.kind === 'read';
   const isConfined = isReader || access.sandbox !== undefined;
   // `--ephemeral` would turn off the session file, from which the call's spending is read.
@@ -48,6 +51,8 @@ export function buildArguments(inputs: ArgumentInputs): string[] {
     // Subagents record their spending in separate session files, which we do not count.
     ...(budgetUsd === undefined ? [] : ['multi_agent', 'multi_agent_v2']),
     ...(isReader ? ['hooks', 'apps', 'plugins'] : []),
+    // A snapshot of the user's shell would export their variables again.
+    ...(withheld ? ['shell_snapshot'] : []),
   ];
   return [
     'exec',
@@ -68,6 +73,12 @@ export function buildArguments(inputs: ArgumentInputs): string[] {
     ...(isConfined
       ? set('projects', `{${JSON.stringify(request.cwd)}={trust_level="untrusted"}}`)
       : []),
+    ...(withheld
+      ? set(
+          'shell_environment_policy.exclude',
+          JSON.stringify(listSecretVariables(inputs.env, withheld.allowEnv)),
+        )
+      : []),
     ...flag('--model', model),
     ...flag('--output-schema', schemaFile),
     '-',
@@ -84,7 +95,7 @@ export function profileArguments(paths: Record<string, string>, hosts: string[])
     `{${entries.map((it) => it.map((word) => JSON.stringify(word)).join('=')).join(',')}}`;
   const filesystem = table(Object.entries({ ':root': 'read', ...paths }));
   const domains = table(hosts.map((host) => [host, 'allow']));
-  const network = `{enabled=true,allow_local_binding=true,domains=${domains}}`;
+  const network = `{enabled=true,allow_local_binding=${mayBindLocally(hosts)},domains=${domains}}`;
   return [
     '--enable',
     'network_proxy',
@@ -93,8 +104,13 @@ export function profileArguments(paths: Record<string, string>, hosts: string[])
   ];
 }
 
-function confinementOf({ request: { access }, rights, tempDir }: ArgumentInputs): string[] {
-  if (access.kind === 'read') return profileArguments({}, []);
+function confinementOf({
+  request: { access, withheld },
+  rights,
+  tempDir,
+}: ArgumentInputs): string[] {
+  const hidden = Object.fromEntries(withheld?.paths.map((path) => [path, 'deny']) ?? []);
+  if (access.kind === 'read') return profileArguments(hidden, []);
   const folders = [
     ...wholeFolders(rights.allowed.edits),
     tempDir,
@@ -112,7 +128,7 @@ function confinementOf({ request: { access }, rights, tempDir }: ArgumentInputs)
     ...[...parents, ...folders].map((path): [string, string] => [path, 'write']),
     ...[...neighbours, ...guardedPaths(rights)].map((path): [string, string] => [path, 'read']),
   ]);
-  return profileArguments(paths, access.sandbox?.hosts ?? []);
+  return profileArguments({ ...paths, ...hidden }, access.sandbox?.hosts ?? []);
 }
 
 /** The files and folders that commands may not write, whether or not they exist. */

@@ -57,7 +57,15 @@ export async function runCodex(call: Call): Promise<AgentResult> {
     const exit = await call.runByLine({
       args: [
         ...launcher,
-        ...buildArguments({ request, rights, flags, mcpServers, tempDir, schemaFile }),
+        ...buildArguments({
+          request,
+          rights,
+          flags,
+          mcpServers,
+          env: { ...client.env, ...request.env },
+          tempDir,
+          schemaFile,
+        }),
       ],
       env: { TMPDIR: tempDir },
       input: fullPrompt({ ...request, answerSchema: undefined }),

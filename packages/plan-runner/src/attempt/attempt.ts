@@ -14,7 +14,10 @@ export interface Tools {
   mark: string;
   slots: Slots;
   /** Absent when commands run unconfined. */
-  sandbox?: Pick<CommandSandbox, 'tempDir' | 'env' | 'hosts'>;
+  sandbox?: Pick<
+    CommandSandbox,
+    'tempDir' | 'env' | 'outsideEnv' | 'hosts' | 'withheld' | 'findLacking'
+  >;
   /** Returns the text without secrets or terminal escapes. */
   clean: (text: string) => string;
 }
@@ -42,6 +45,7 @@ export function callAgent(
     cwd: root,
     origin,
     wrapper,
+    withheld: tools.sandbox?.withheld,
     model: agent.model,
     timeoutMs,
     idleTimeoutMs,
@@ -53,7 +57,13 @@ export function callAgent(
       tools.agentOf(agent).run(
         {
           ...request,
-          env: { ...(await place.variables?.()), ...tools.sandbox?.env, ...spec.env, ...slot },
+          env: {
+            ...tools.sandbox?.outsideEnv,
+            ...(await place.variables?.()),
+            ...tools.sandbox?.env,
+            ...spec.env,
+            ...slot,
+          },
           budgetUsd,
         },
         {

@@ -23,7 +23,7 @@ export function describeWork(
     denials,
     output,
   }: AgentResult & Pick<Work, 'output' | 'agent' | 'model'>,
-  seen: Omit<Findings, 'findHiddenWork'> & StatusReading & Pick<Work, 'worked'>,
+  seen: Omit<Findings, 'findHiddenWork'> & StatusReading & Pick<Work, 'worked' | 'lacks'>,
   clean: (text: string) => string,
 ): Work {
   const { claim, worked, checkpoint, problems } = seen;
@@ -44,7 +44,7 @@ export function describeWork(
     files,
     fileCount: seen.files.length,
     hasMaskedNames: files.some((path) => clean(path) !== path) || undefined,
-    secretFiles: seen.secretFiles?.slice(0, MAX_FILES),
+    lacks: seen.lacks,
     strandedFiles: seen.strandedFiles?.slice(0, MAX_FILES),
     conflicts: seen.conflicts,
     output,

@@ -17,6 +17,7 @@ import type { Attempt, Tools } from './attempt.js';
 import { checkOldTree, findStillMissing, takeBaseline } from './baseline.js';
 import { runChecks } from './checks.js';
 import { review } from './review.js';
+import { screenWork } from './screen-work.js';
 import { StepEvidence } from './step-evidence.js';
 import { closeAbandonedWork, doWork } from './work.js';
 
@@ -69,6 +70,7 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
     frozenEdits:
       hasFinished && spec.settings.freezesFailingTests ? await evidence.findFrozenEdits() : [],
     violations: watch.violations,
+    gateFindings: await screenWork(attempt, work),
     conflicts: [],
   };
   if (!hasFinished) return unproven;
@@ -252,5 +254,6 @@ async function reviewAndCheckAgain(attempt: Proving, candidate: Candidate): Prom
   await io.onInspection(await watch.inspect());
   const now = { ...reviewed, tree: place.tree, violations: watch.violations };
   if (now.tree === candidate.tree) return now;
-  return check({ ...attempt, spec: { ...spec, resume: undefined } }, now);
+  const gateFindings = await screenWork(attempt, candidate.work);
+  return check({ ...attempt, spec: { ...spec, resume: undefined } }, { ...now, gateFindings });
 }

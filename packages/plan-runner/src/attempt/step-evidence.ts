@@ -14,9 +14,9 @@ import type { CheckResult, Concern, Evidence, Violation, Work } from '@ci/schema
 import { evidenceSchema } from '@ci/schema/internal';
 import type { Candidate } from '../model/attempt.js';
 import { asList, type Check, isVisible, visibleCommands, withTimeLimit } from '../model/check.js';
+import { matcherOfAny } from '../model/path-patterns.js';
 import { type Lab, withLab } from '../model/place.js';
 import { wantsEvidence } from '../model/proof.js';
-import { matcherOfAny } from '../protection/protected-files.js';
 import type { Attempt } from './attempt.js';
 
 interface Reading {

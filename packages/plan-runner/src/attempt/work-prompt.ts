@@ -7,6 +7,7 @@ import type { AttemptSpec } from '../model/attempt.js';
 import { isVisible, visibleCommands } from '../model/check.js';
 import { ownVersionsDir, type Place, type ProtectedFolder } from '../model/place.js';
 import { contradictsItself, isFailure, wantsEvidence } from '../model/proof.js';
+import gate from '../prompts/gate.md';
 import permitted from '../prompts/permitted.md';
 import phase from '../prompts/phase.md';
 import proof from '../prompts/proof.md';
@@ -75,7 +76,11 @@ export function workPrompt(
     ...briefing.view,
   };
   const hasBefore = view.baseline.length + view.passedBefore.length > 0;
-  return render(TEMPLATES[briefing.template], { ...view, hasBefore }, { soFar, proof, permitted });
+  return render(
+    TEMPLATES[briefing.template],
+    { ...view, hasBefore },
+    { soFar, gate, proof, permitted },
+  );
 }
 
 function listPassedBefore({ baseline, checks, step, wereChecksPassing }: AttemptSpec): string[] {
@@ -157,6 +162,7 @@ function describeFailures(spec: AttemptSpec, place: Place): object {
     unfinished: claim?.complete === false && step.policy.startsClean,
     contradiction: claim && contradictsItself(claim) && claim.progress,
     problems: finished && work?.problems,
+    gateFindings: past.gateFindings,
     stranded: listSome(work?.strandedFiles ?? [], MAX_FILES),
     violations: [...protection.violations, ...(past.frozenEdits ?? [])]
       .filter(({ kind }) => kind === 'file')

@@ -6,6 +6,7 @@ import type { AttemptSpec } from '../model/attempt.js';
 import { visibleCommands } from '../model/check.js';
 import { refuseIfDiskIsFull } from '../model/disk-space.js';
 import type { Findings } from '../model/place.js';
+import { adviseOnLacking } from '../model/proof.js';
 import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { describeWork } from './describe-work.js';
 import { shelveScratchFiles } from './scratch-files.js';
@@ -117,24 +118,33 @@ async function runCommand(
 async function recordWork(
   { spec, io, tools }: Attempt,
   result: AgentResult & Caller,
-  { findHiddenWork, secrets = [], warnings = [], ...findings }: Findings,
+  { findHiddenWork, warnings = [], ...findings }: Findings,
   stepFiles: StepFilesReading,
 ): Promise<Work> {
   const { id: step, policy } = spec.step;
-  // The redactor remembers each secret that it meets, and masks it in later starts, which may lack
-  // the variable.
-  for (const secret of secrets) tools.clean(secret);
+
+  // The redactor remembers each secret that it meets, so `show` can mask all of the status file.
+  tools.clean(JSON.stringify(stepFiles.claim ?? ''));
   const hasChanges = findings.files.some((path) => !policy.bookkeepingFiles.includes(path));
   const hidden = hasChanges ? [] : ((await findHiddenWork?.()) ?? []);
   const worked =
     stepFiles.claim?.worked !== false &&
     (hasChanges || hidden.length > 0 || stepFiles.madeProgress);
   const files = [...findings.files, ...hidden];
-  const work = describeWork(result, { ...findings, ...stepFiles, files, worked }, tools.clean);
+  const lastWords = stepFiles.claim?.complete ? [] : [result.text];
+  const obstacles = [
+    ...lastWords,
+    ...result.denials.map(({ call }) => call),
+    ...(stepFiles.claim?.blockers ?? []),
+  ];
+  const lacks = tools.sandbox?.findLacking(obstacles.join('\n'));
+  const seen = { ...findings, ...stepFiles, files, worked, lacks };
+  const work = describeWork(result, seen, tools.clean);
 
   io.emit({ type: 'agent.finished', step, attempt: spec.attempt, ...work });
   const warn = (message: string): void => io.emit({ type: 'warning', step, message });
   for (const warning of warnings) warn(warning);
+  if (lacks) warn(adviseOnLacking(lacks, 'The agent'));
   if (work.claimProblem) warn(`The agent's status file does not count: ${work.claimProblem}`);
   const calls = work.denials.map(({ call }) => call);
   const message = `Denied: ${listSome(calls, 3, work.denialCount)}`;

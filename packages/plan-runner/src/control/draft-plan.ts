@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Agent, AgentActivity } from '@ci/agent';
 import { keepOriginal, type Original, offerDraft, parseDraft } from '@ci/backlog/internal';
-import { createRedactor, makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
+import { makeFolder, printable, refuseIfTooLong, writeAtomic } from '@ci/files';
 import { type Ending, IterateError, toIterateError, toMs } from '@ci/schema';
-import { type AgentRef, withAgentVariables } from '@ci/schema/internal';
+import { type AgentRef } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
+import { redactorFor } from '@ci/workspace/internal';
 import { newMark } from '../integrate/leftovers.js';
 import type { Host } from '../model/host.js';
 import template from '../prompts/draft.md';
@@ -114,7 +115,7 @@ async function ask(
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
   const { checks, allow, sandbox: isSandboxed, allowHosts } = config;
-  const redact = createRedactor(withAgentVariables(env, config));
+  const redact = redactorFor({ ...project, config }, env);
   const { ending, text, costUsd } = await registry.ask(drafters, (agent, model) =>
     agent.run(
       {

@@ -10,7 +10,7 @@ import {
   type Repository,
   TreePair,
 } from '@ci/git/internal';
-import { CommandSandbox, findSandboxProblem } from '@ci/sandbox/internal';
+import { findSandboxProblem } from '@ci/sandbox/internal';
 import {
   type CheckResult,
   type Concern,
@@ -24,20 +24,24 @@ import {
 import type { RunValues } from '@ci/schema/internal';
 import { levelOf } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
-import { redactorFor } from '@ci/workspace/internal';
+import { secretsOfProject } from '@ci/workspace/internal';
 import { detect } from '../detect/detect.js';
 import { newMark } from '../integrate/leftovers.js';
 import { asList, withTimeLimit } from '../model/check.js';
+import { Gate } from '../model/gate.js';
 import type { Host } from '../model/host.js';
 import { invalidOption } from '../model/invalid-option.js';
 import { withoutOwnSecrets } from '../model/own-secrets.js';
+import { matcherOfAny } from '../model/path-patterns.js';
 import { withLab } from '../model/place.js';
+import { sandboxOf } from '../model/settings.js';
 import { Slots } from '../model/slots.js';
 import { TimeAccount } from '../model/time-account.js';
 import { type BranchPlaces, openBranchPlaces } from '../places/branch-places.js';
 import { openCheckoutLab } from '../places/checkout-lab.js';
+import { hideGitCredentials, openSandbox } from '../places/open-sandbox.js';
 import { Shell } from '../places/shell.js';
-import { matcherOfAny, normalizePattern } from '../protection/protected-files.js';
+import { normalizePattern } from '../protection/protected-files.js';
 import { toOptions } from '../sources/auto.js';
 import { mergeSettings, refuseInvalidOptions } from '../sources/merge-settings.js';
 import { valuesOf } from '../sources/resolve-start.js';
@@ -94,14 +98,13 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
   if (uncommitted.length > 0)
     onNotice(`Only commits are judged, and not your changes to ${listSome(uncommitted, 3)}`);
 
-  const redact = redactorFor(project, request.env);
-  const clean = (text: string): string => redact(printable(text));
+  const secrets = secretsOfProject(project, request.env);
+  const clean = (text: string): string => secrets.redact(printable(text));
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, request.signal ?? controller.signal]);
-  const { setup, checkJobs = 1, allowHosts: hosts } = values;
-  const sandbox = values.sandbox
-    ? new CommandSandbox({ hosts, readOnly: project.configFiles })
-    : undefined;
+  const { setup, checkJobs = 1 } = values;
+  const confinement = sandboxOf(values);
+  const sandbox = confinement && openSandbox(project, confinement, { env });
   const parts = {
     env,
     checkJobs,
@@ -112,7 +115,7 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
     time: new TimeAccount(),
     signal,
   };
-  const shell = new Shell({ ...parts, onHiddenOutput() {} });
+  const shell = new Shell({ ...parts, secrets, onNotice, onHiddenOutput() {} });
   const places = openBranchPlaces({
     job: {
       project,
@@ -121,7 +124,8 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
     },
     log: { record() {}, warn: onNotice, notice() {} },
     shell,
-    repository,
+    gate: new Gate(secrets, []),
+    repository: await hideGitCredentials(repository, sandbox),
     id: 'evidence',
     kept: [],
     tip: () => base.commit,

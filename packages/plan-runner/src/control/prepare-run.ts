@@ -14,6 +14,12 @@ import { resolvePlan } from '../sources/plan/resolve-plan.js';
 import { resolveStart, type Start, type StartRequest } from '../sources/resolve-start.js';
 import { completeOrder, type FullOrder, type RunOrder } from './run-order.js';
 
+const SANDBOX_FLAGS = [
+  ['allowHosts', '--allow-host'],
+  ['allowEnv', '--allow-env'],
+  ['allowRead', '--allow-read'],
+] as const;
+
 /** An order, with the project and the environment that it is for. */
 export type RunRequest = RunOrder & Pick<StartRequest, 'project' | 'agent'> & Pick<Host, 'env'>;
 
@@ -68,11 +74,12 @@ export async function resolveRun(
 
   const { sourced } = start;
   const { branch, pr, parallel, sandbox } = compiled.settings;
-  if (!sandbox && sourced.allowHosts.source === 'option' && sourced.allowHosts.value?.length)
-    throw invalidOption(
-      '--allow-host limits nothing without the sandbox',
-      'Add --sandbox, or leave it out.',
-    );
+  for (const [key, flag] of sandbox ? [] : SANDBOX_FLAGS)
+    if (sourced[key].source === 'option' && sourced[key].value?.length)
+      throw invalidOption(
+        `${flag} limits nothing without the sandbox`,
+        'Add --sandbox, or leave it out.',
+      );
   refuseUnmetEvidence(compiled, sourced);
   const settings = {
     ...sourced,

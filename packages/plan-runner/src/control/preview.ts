@@ -93,7 +93,12 @@ export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
         }
       : undefined,
     allow: ifAny(allow),
-    sandbox,
+    allowLand: ifAny(settings.allowLand),
+    sandbox: sandbox && {
+      hosts: sandbox.hosts,
+      allowEnv: ifAny(settings.allowEnv),
+      allowRead: ifAny(settings.allowRead),
+    },
     maxCostUsd: settings.maxCostUsd,
     maxTimeMs: settings.maxTimeMs,
     warnings: [

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { AgentResult } from '@ci/agent';
-import { createRedactor, printable } from '@ci/files';
-import { bypassesPermissions, defineAgents, withAgentVariables } from '@ci/schema/internal';
+import { printable } from '@ci/files';
+import { bypassesPermissions, defineAgents } from '@ci/schema/internal';
+import { redactorFor } from '@ci/workspace/internal';
 import { VERDICT_JSON_SCHEMA, verdictOf } from '../attempt/verdict.js';
 import { writeVerdict } from '../engine/verdict-file.js';
 import { newMark } from '../integrate/leftovers.js';
@@ -61,7 +62,7 @@ export async function validateGoal(
   const answer = verdictOf(result);
   if (!answer) throw noVerdict(result.ending);
 
-  const redact = createRedactor(withAgentVariables(env, config));
+  const redact = redactorFor({ ...project, config }, env);
   const clean = (text: string): string => redact(printable(text));
   const verdict = { ...answer, summary: clean(answer.summary), issues: answer.issues.map(clean) };
   const reportPath = join(path, 'validation-report.md');

@@ -4,7 +4,7 @@ import { CommandSandbox } from '@ci/sandbox/internal';
 import { formatStamp, plural } from '@ci/schema';
 import { stepOutlineSchema } from '@ci/schema/internal';
 import { ActivityFile } from '@ci/status/internal';
-import { redactorFor, withdraw, workspaceFile } from '@ci/workspace/internal';
+import { secretsOfProject, withdraw, workspaceFile } from '@ci/workspace/internal';
 import type { Tools } from '../attempt/attempt.js';
 import { createExecutor } from '../attempt/executor.js';
 import { abortWhenTimeIsUp, Halt } from '../engine/caps.js';
@@ -15,6 +15,7 @@ import { openInPlace } from '../integrate/in-place.js';
 import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from '../integrate/leftovers.js';
 import { openOnBranch } from '../integrate/on-branch.js';
 import type { OpenIntegrator } from '../integrate/parts.js';
+import { Gate } from '../model/gate.js';
 import type { OpensWorkers, StateHost } from '../model/host.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
@@ -23,6 +24,7 @@ import { Slots } from '../model/slots.js';
 import { TimeAccount } from '../model/time-account.js';
 import type { Upstream } from '../model/upstream.js';
 import { type Workers } from '../model/workers.js';
+import { openSandbox } from '../places/open-sandbox.js';
 import { Shell } from '../places/shell.js';
 import { runIdOf } from '../places/workspace-ids.js';
 import { RunProtection } from '../protection/run-protection.js';
@@ -50,11 +52,13 @@ export async function withRun<Result>(
   const env = withoutOwnSecrets(host.env);
   const logFile = `${given.isTrial ? 'verify' : 'iterate'}-${formatStamp(Date.now())}.log`;
   const hidden = new HiddenResults(job);
+  const secrets = secretsOfProject(project, host.env);
+  const gate = new Gate(secrets, settings.allowLand);
   const recorder: Recorder = new Recorder({
     journal,
     logPath: join(workspace.path, logFile),
     activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
-    redact: redactorFor(project, host.env),
+    redact: secrets.redact,
     onEvent: onEvent && ((event) => onEvent(hidden.reveal(event, recorder.clean), recorder.state)),
   });
   const controller = new AbortController();
@@ -84,7 +88,7 @@ export async function withRun<Result>(
       (settings.isApart ? 0 : await endLeftovers(project));
     for (const folder of [project.workspacesDir, workspace.path]) sweepDrafts(folder);
     withdraw(workspace);
-    const readOnly = [project.workspacesDir, ...project.configFiles];
+
     // If a read-only folder is missing, the agent's sandbox would create a file at its path.
     if (settings.sandbox) makeFolder(workspaceFile(workspace.path, 'notes'));
     if (settings.queue)
@@ -92,22 +96,38 @@ export async function withRun<Result>(
         job,
         runId: await runIdOf(workspace),
         log: recorder,
+        gate,
         env: host.env,
         time,
         signal,
         halt: (conclusion) => controller.abort(new Halt(conclusion)),
         onHiddenOutput: hidden.note,
       });
-    else sandbox = settings.sandbox && new CommandSandbox({ ...settings.sandbox, readOnly });
+    else
+      sandbox =
+        settings.sandbox &&
+        openSandbox(project, settings.sandbox, { env, readOnly: [project.workspacesDir] });
+    Object.assign(env, sandbox?.outsideEnv);
     const tools = { agentOf, mark: newMark(), slots, sandbox, clean: recorder.clean };
     const { mark } = tools;
-    shell = new Shell({ ...tools, signal, env, checkJobs, time, onHiddenOutput: hidden.note });
+    shell = new Shell({
+      ...tools,
+      secrets,
+      onNotice: (text) => recorder.notice(text),
+      signal,
+      env,
+      checkJobs,
+      time,
+      onHiddenOutput: hidden.note,
+    });
     const protection = new RunProtection(job, recorder);
     integrator = await openIntegrator({
       job,
       log: recorder,
       protection,
+      gate,
       shell,
+      sandbox,
       env,
       mark,
       upstream,

@@ -18,7 +18,7 @@ const MAX_DEPENDENCIES = 30;
 export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
   const state = stateOf(run, step);
   const { work, results, verdict, history, progress, touched, concerns, stage } = state;
-  const { evidence, frozenEdits } = state;
+  const { evidence, frozenEdits, gateFindings } = state;
   const attempt = state.attempts + (stage && stage !== 'agent' ? 0 : 1);
   const worktree = run.worktrees[step.key];
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
@@ -45,7 +45,18 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     mayLeaveEvidence: !job.settings.queue && job.settings.checkJobs > 2,
     ...planEvidence(job, run, step, attempt),
     settings,
-    past: { work, results, verdict, history, progress, touched, concerns, evidence, frozenEdits },
+    past: {
+      work,
+      results,
+      verdict,
+      history,
+      progress,
+      touched,
+      concerns,
+      evidence,
+      frozenEdits,
+      gateFindings,
+    },
     baseline: (run.baseline ?? []).filter(({ command }) => state.checks.includes(command)),
     takesBaseline:
       job.settings.baseline && step.policy.waitsForBaseline && lacksBaseline(run, checks),

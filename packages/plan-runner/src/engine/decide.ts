@@ -19,6 +19,7 @@ import {
   explainStall,
   explainStrandedWork,
   type Obstacles,
+  withSecretRemedies,
 } from './stagnation.js';
 
 /** Everything that a decision depends on. The time and the random number are passed in as values. */
@@ -126,7 +127,7 @@ function judge(situation: Situation): Decision {
 
   const reason = findShortfalls(candidate, step.policy).join('; ') || 'the review failed';
   const conclusion = !candidate.isReturned && findReasonToStop(situation, reason);
-  return conclusion ? stop(conclusion) : goOn(reason);
+  return conclusion ? stop(withSecretRemedies(conclusion, candidate)) : goOn(reason);
 }
 
 /**

@@ -2,6 +2,7 @@ import { type Conclusion, clip, type Denial, listSome, plural, shellJoin } from 
 import type { StepPolicy } from '@ci/schema/internal';
 import { narrowRules, suggestRules } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
+import { adviseOnLacking } from '../model/proof.js';
 import type { Settings } from '../model/settings.js';
 
 export interface Obstacles {
@@ -117,4 +118,21 @@ export function explainObstacles(
     [permission],
     'No narrow rule lets that through, as with writes under .claude or outside the project. Do that part yourself, then run it again.',
   );
+}
+
+/** Adds the flags that would help work which the gate has stopped, or which lacks a secret in the sandbox. */
+export function withSecretRemedies(
+  conclusion: Conclusion,
+  { gateFindings = [], checks, work }: Candidate,
+): Conclusion {
+  const lacks = [...new Set([work, ...checks].flatMap((it) => it.lacks ?? []))];
+  const paths = [...new Set(gateFindings.map(({ path }) => path))].slice(0, 3);
+  const flags = shellJoin(paths.flatMap((path) => ['--allow-land', path]));
+  const hints = [
+    lacks.length > 0 ? adviseOnLacking(lacks, 'The work') : conclusion.hint,
+    flags && `If that is meant to be in the repository, add: ${flags}`,
+  ];
+  // No allow rule lifts what the sandbox withholds.
+  const needs = lacks.length > 0 ? undefined : conclusion.needs;
+  return { ...conclusion, needs, hint: hints.filter(Boolean).join(' ') };
 }

@@ -16,9 +16,9 @@ import {
 import { commitMessageOf } from '../model/commit-message.js';
 import { stateOf, stepsOf } from '../model/event-log.js';
 import type { Landing } from '../model/integrator.js';
+import { matcherOfAny } from '../model/path-patterns.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Prover } from '../places/prover.js';
-import { matcherOfAny } from '../protection/protected-files.js';
 import type { BranchPlan } from './branch-plan.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
 import type { QueueMember } from './next-move.js';

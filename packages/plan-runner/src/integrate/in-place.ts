@@ -15,11 +15,11 @@ const MAX_PATHS = 1000;
 
 /** The integrator for a run in place. The result is the user's own files, so proven work needs no delivery. */
 export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
-  const { job, log, protection, shell, env } = parts;
+  const { job, log, protection, env } = parts;
   // Only after a crash can there be any, and the temp folder may be large.
   if (log.state.begun && !log.state.end) await removeLeftCopies(job.project);
   const files = await openProjectFiles(job, env);
-  const place = new ProjectPlace(job, files, shell, env);
+  const place = new ProjectPlace(job, files, parts);
   const folder = place.protectedFolder;
   await protection.refuseUnacceptedChanges({ folder });
   /** The proof of the step that was done last. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { markVariable } from '@ci/agent/internal';
 import { Branch, openRepository } from '@ci/git/internal';
 import type { Step } from '@ci/schema/internal';
@@ -13,12 +14,14 @@ import {
 import { hasNoAttempts, stateOf } from '../model/event-log.js';
 import type { Integrator, Landing } from '../model/integrator.js';
 import { openBranchPlaces } from '../places/branch-places.js';
+import { hideGitCredentials } from '../places/open-sandbox.js';
 import { checkpointsIdOf } from '../places/workspace-ids.js';
 import { BranchLander, type Submission } from './branch-lander.js';
 import { recoverLandings } from './branch-opening.js';
 import { BranchPlan } from './branch-plan.js';
 import { catchUp } from './catch-up.js';
 import { warnOfLackingSetup } from './lacking-setup.js';
+import { refuseLandedSecrets } from './landed-secrets.js';
 import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
 import { proveBranch } from './prove-branch.js';
@@ -31,10 +34,13 @@ import { Uncommitted } from './uncommitted.js';
  * commit. The result is the branch's tip.
  */
 export async function openOnBranch(name: string, parts: IntegratorParts): Promise<Integrator> {
-  const { job, log, protection, shell, mark, workers, signal } = parts;
+  const { job, log, protection, gate, shell, mark, workers, signal } = parts;
   // A git process outlives a killed runner. The mark lets the next start find it and end it.
   const env = { ...parts.env, [markVariable(mark)]: 'git' };
-  const repository = await openRepository(job.project.root, env);
+  const repository = await hideGitCredentials(
+    await openRepository(job.project.root, env),
+    parts.sandbox,
+  );
   const branch = new Branch(repository, name, job.settings.commit);
   const [found, uncommitted] = await Promise.all([
     branch.readTip(),
@@ -43,6 +49,8 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   ]);
   if (found) await recoverLandings(branch, found, log);
   const opening = await planOpeningWithPushed(branch, { ...parts, found, head: repository.head });
+
+  if (parts.upstream || workers) await refuseLandedSecrets(branch, opening, repository, parts);
 
   const plan = job.planFile && new BranchPlan(job.planFile, repository, log);
   await plan?.refuseIfUncommitted(
@@ -59,6 +67,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     job,
     log,
     shell,
+    gate,
     repository,
     id,
     tip,
@@ -70,7 +79,8 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   const onWorkEnded = (): void => uncommitted.lookForStrayEdits((message) => log.warn(message));
   const ofPlaces = {
     workspacePath: job.workspace.path,
-    env,
+    gate,
+    withheldDir: workers && join(job.workspace.path, 'withheld'),
     shell,
     prover,
     dependencies,

@@ -1,4 +1,6 @@
+import { CommandSandbox } from '@ci/sandbox/internal';
 import type { EventLog } from '../model/event-log.js';
+import { Gate } from '../model/gate.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import type { Upstream } from '../model/upstream.js';
@@ -11,7 +13,10 @@ export interface IntegratorParts {
   job: Job;
   log: EventLog;
   protection: RunProtection;
+  gate: Gate;
   shell: Shell;
+  /** Absent when commands run unconfined, or on workers. */
+  sandbox?: CommandSandbox;
   env: NodeJS.ProcessEnv;
   mark: string;
   upstream?: Upstream;

@@ -13,6 +13,7 @@ import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 import { commandOf } from '../model/check.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';
+import { adviseOnLacking } from '../model/proof.js';
 import { keepOwnVersions } from '../places/conflicts.js';
 import type { Setup } from '../places/setup.js';
 import { type WorktreeParts, WorktreePlace } from '../places/worktree-place.js';
@@ -211,11 +212,13 @@ export function landedSince({ steps, branch }: RunState, base: string): string[]
   return keys.reverse();
 }
 
-export function describeSetupFailure({ command, ended, output }: CheckResult): Conclusion {
+export function describeSetupFailure({ command, ended, output, lacks }: CheckResult): Conclusion {
   const tail = clip(output.split('\n').slice(-5).join('\n'), 1000);
   return {
     outcome: 'error',
     reason: `The setup command \`${command}\` failed (${ended})${tail && `: ${tail}`}`,
-    hint: 'It ran in a worktree, which has only committed files. Correct --setup, and run it again.',
+    hint: lacks
+      ? adviseOnLacking(lacks, 'It')
+      : 'It ran in a worktree, which has only committed files. Correct --setup, and run it again.',
   };
 }

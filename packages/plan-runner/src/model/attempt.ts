@@ -9,6 +9,7 @@ import {
   denialSchema,
   evidenceSchema,
   fieldsOf,
+  gateFindingSchema,
   protectionSchema,
   reviewSchema,
   spendingSchema,
@@ -80,6 +81,7 @@ export const attemptSpecSchema = z.lazy(() =>
       concerns: z.optional(z.array(concernSchema)),
       evidence: z.optional(gathered),
       frozenEdits: z.optional(z.array(violationSchema)),
+      gateFindings: z.optional(z.array(gateFindingSchema)),
     }),
     /** The results of the step's checks before the run's first agent. A failure is left out once that check has passed. */
     baseline: results,
@@ -185,6 +187,8 @@ export const candidateSchema = z.lazy(() =>
     /** The changes to tests that are frozen while the checks fail without the work. */
     frozenEdits: z.optional(z.array(violationSchema)),
     violations: z.array(violationSchema),
+    /** What may not land. */
+    gateFindings: z.optional(z.array(gateFindingSchema)),
     /** The files that still hold conflict markers. */
     conflicts: texts,
     review: z.optional(reviewSchema),

@@ -3,7 +3,7 @@ import type { EditAccess } from '@ci/agent';
 import type { Wrapper } from '@ci/agent/internal';
 import type { Change, RunChecks } from '@ci/evidence';
 import type { Checkpoints } from '@ci/git/internal';
-import type { CheckResult, Work } from '@ci/schema';
+import type { CheckResult, GateFinding, Work } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
 import type { Check, Checked, CheckListener, Command } from './check.js';
@@ -67,6 +67,9 @@ interface BasePlace {
    */
   snapshot(label: string): Promise<void>;
 
+  /** What may not land of the step's work, as of the last snapshot. */
+  screen(spec: AttemptSpec, work?: Work): Promise<GateFinding[]>;
+
   /** Runs a step's own command, where steps can have one. Returns undefined if the command was cut short. */
   run?(command: Command, signal: AbortSignal): Promise<CheckResult | undefined>;
   /**
@@ -103,14 +106,10 @@ export interface ProtectedFolder {
 
 /** What a place observed in its files after the agent had ended. */
 export interface Findings
-  extends Pick<
-    Work,
-    'checkpoint' | 'files' | 'secretFiles' | 'problems' | 'strandedFiles' | 'conflicts'
-  > {
+  extends Pick<Work, 'checkpoint' | 'files' | 'problems' | 'strandedFiles' | 'conflicts'> {
   /** What the user should know of the files. */
   warnings?: string[];
-  /** The secrets of the environment that the changes hold, or may hold. They are never recorded. */
-  secrets?: string[];
+
   /** Looks for work that no checkpoint shows. It is slow, so it is called only when no other work was found. */
   findHiddenWork?(this: void): Promise<string[]>;
 }

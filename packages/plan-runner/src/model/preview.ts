@@ -42,7 +42,9 @@ export interface Preview<Step = PreviewStep> {
   };
   allow?: string[];
   /** The hosts that can be reached, if commands would run in a sandbox. */
-  sandbox?: { hosts: string[] };
+  sandbox?: { hosts: string[]; allowEnv?: string[]; allowRead?: string[] };
+  /** The files that the gate before landing lets through. */
+  allowLand?: string[];
   /** The caps on cost and time, where they are set. */
   maxCostUsd?: number;
   maxTimeMs?: number;

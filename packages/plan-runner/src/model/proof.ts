@@ -4,6 +4,7 @@ import {
   type CheckResult,
   type Claim,
   type Evidence,
+  type GateFinding,
   listSome,
   plural,
   type Verdict,
@@ -172,6 +173,18 @@ function findEvidenceShortfall(
   return isReturned ? `${plural(survivors.length, 'mutant')} survived` : undefined;
 }
 
+export function describeFindings(findings: GateFinding[]): string {
+  const places = findings.map(
+    ({ path, line, reason }) => `${path}${line ? `:${line}` : ''} ${reason}`,
+  );
+  return listSome(places, MAX_NAMED);
+}
+
+/** Tells the user which flags would give the sandbox what something seems to have lacked. */
+export function adviseOnLacking(flags: string[], subject: string): string {
+  return `${subject} may need a secret that the sandbox withholds. If you trust it with that, add: ${flags.join(' ')}`;
+}
+
 const NO_CLAIM = 'the agent made no claim';
 
 function findWorkShortfalls(candidate: Candidate, policy: StepPolicy): string[] {
@@ -180,6 +193,9 @@ function findWorkShortfalls(candidate: Candidate, policy: StepPolicy): string[] 
   return [
     ...(findClaimShortfall(candidate, policy) ?? []),
     ...problems,
+    ...(candidate.gateFindings?.length
+      ? [`it may not land, since ${describeFindings(candidate.gateFindings)}`]
+      : []),
     ...(stranded ? [`a commit cannot hold the changes to ${stranded}, in a submodule`] : []),
   ];
 }

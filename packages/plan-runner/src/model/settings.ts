@@ -23,7 +23,7 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
   /** The commands of the hidden checks, by the labels that stand for them among a step's checks. */
   hiddenChecks: Record<string, string>;
   /** Absent when commands run unconfined. */
-  sandbox?: { hosts: string[] };
+  sandbox?: { hosts: string[]; allowEnv?: string[]; allowRead?: string[] };
   skipPermissions: boolean;
   agents: Agents;
   verify: boolean;
@@ -42,3 +42,12 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
 
 /** The settings that an attempt gets. The others may hold secrets. */
 export type AttemptSettings = Omit<Settings, 'hiddenChecks' | 'queue' | 'remote'>;
+
+export function sandboxOf({
+  sandbox,
+  allowHosts,
+  allowEnv,
+  allowRead,
+}: RunValues): Settings['sandbox'] {
+  return sandbox ? { hosts: allowHosts, allowEnv, allowRead } : undefined;
+}

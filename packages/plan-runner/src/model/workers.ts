@@ -3,6 +3,7 @@ import type { Step } from '@ci/schema/internal';
 import type { Executor } from './attempt.js';
 import type { CheckRunner } from './check-runner.js';
 import type { EventLog } from './event-log.js';
+import { Gate } from './gate.js';
 import type { Job } from './job.js';
 import type { Place } from './place.js';
 import type { TimeAccount } from './time-account.js';
@@ -24,6 +25,7 @@ export interface WorkersParts {
   runId: string;
   log: EventLog;
   env: NodeJS.ProcessEnv;
+  gate: Gate;
   time: TimeAccount;
   signal: AbortSignal;
   /** Ends the run. */

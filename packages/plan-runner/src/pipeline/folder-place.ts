@@ -18,9 +18,10 @@ import {
   mountAgain,
   setAside,
 } from '@ci/sandbox/internal';
-import { type CheckResult, FORMAT_VERSION, refuseIfNewer } from '@ci/schema';
+import { type CheckResult, FORMAT_VERSION, type GateFinding, refuseIfNewer } from '@ci/schema';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Check, Command } from '../model/check.js';
+import { Gate } from '../model/gate.js';
 import type { CheckedInRoot, Findings, Place, StepChanges } from '../model/place.js';
 import { compareStamps } from '../model/settle.js';
 import type { Activity } from '../model/time-account.js';
@@ -36,9 +37,12 @@ import {
   layoutOfResult,
   wrapperFor,
 } from './folder-layout.js';
+import { screenDeliveries } from './screen-deliveries.js';
 
 export interface FolderParts extends FolderContext {
   shell: Shell;
+  gate: Gate;
+
   env: NodeJS.ProcessEnv;
   mark: string;
   clean: (text: string) => string;
@@ -134,6 +138,13 @@ export class FolderPlace implements CheckedInRoot {
     saveAttemptPatch(step, attempt, files, this.#parts.clean);
     await this.snapshot();
     return { checkpoint: '', files, problems: findProblems(step, harvest) };
+  }
+
+  /** A command step does what the user wrote, so only an agent's work is held to the gate. */
+  async screen(): Promise<GateFinding[]> {
+    const { gate, project } = this.#parts;
+    const findings = screenDeliveries(this.harvest?.deliveries ?? [], project.root, gate);
+    return this.step.isCommand ? [] : findings;
   }
 
   async snapshot(): Promise<void> {

@@ -48,7 +48,8 @@ export async function openInFolders(
     const step = steps.find((it) => it.id === id);
     if (!step) throw new Error(`The pipeline has no step '${id}'`);
     const place =
-      places.get(id) ?? new FolderPlace(step, { ...context, shell, env, mark, clean: log.clean });
+      places.get(id) ??
+      new FolderPlace(step, { ...context, gate: parts.gate, shell, env, mark, clean: log.clean });
     places.set(id, place);
     return place;
   }

@@ -1,6 +1,7 @@
 import { Dependencies, type Repository, WorktreeFolder } from '@ci/git/internal';
 import type { CheckRunner } from '../model/check-runner.js';
 import type { EventLog } from '../model/event-log.js';
+import { Gate } from '../model/gate.js';
 import type { Job } from '../model/job.js';
 import { CheckoutPool } from './checkout-pool.js';
 import { Prover } from './prover.js';
@@ -17,6 +18,7 @@ interface Parts {
   runElsewhere?: CheckRunner;
   log: Pick<EventLog, 'record' | 'warn' | 'notice'>;
   shell: Shell;
+  gate: Gate;
   repository: Repository;
   /** The id of the workspace's checkpoints. */
   id: string;
@@ -44,6 +46,7 @@ export function openBranchPlaces({
   runElsewhere,
   log,
   shell,
+  gate,
   repository,
   id,
   kept,
@@ -68,7 +71,16 @@ export function openBranchPlaces({
       ? undefined
       : new Dependencies(folder, repository, (text) => log.notice(text));
   const pool = new WorktreePool({ folder, setup, id, size: parallel, tip, signal });
-  const checkouts = new CheckoutPool({ folder, shell, setup, dependencies, tip, signal });
+  const checkouts = new CheckoutPool({
+    folder,
+    shell,
+    setup,
+    dependencies,
+    gate,
+    onNotice: (text) => log.notice(text),
+    tip,
+    signal,
+  });
   const prover = new Prover(runElsewhere ?? checkouts.run, shell);
   async function close(): Promise<void> {
     await Promise.all([pool.close(), prover.idle().then(() => checkouts.close())]);

@@ -3,6 +3,8 @@ import { Dependencies, type Differences, fromLatin1, Savepoint, Worktree } from 
 import type { CheckResult } from '@ci/schema';
 import { type Check, type Command, isVisible, withRetries } from '../model/check.js';
 import type { CheckOutcome, CheckRunner, CheckTask } from '../model/check-runner.js';
+import { Gate, toFindings } from '../model/gate.js';
+import { describeFindings } from '../model/proof.js';
 import { Setup } from './setup.js';
 import { Shell } from './shell.js';
 
@@ -10,6 +12,8 @@ export interface CheckoutParts {
   shell: Shell;
   setup: Setup;
   dependencies?: Dependencies;
+  gate: Gate;
+  onNotice(this: void, message: string): void;
   tip: () => string;
 }
 
@@ -162,15 +166,32 @@ export class CleanCheckout {
   }
 
   async #findWritten(): Promise<CheckOutcome['written']> {
-    const { worktree } = this;
     const files = this.#setUp?.files;
     // What the setup writes into a committed file may be a secret, so only a lock file may carry it along.
     const edits = (files?.findEdits(await this.#look()) ?? []).filter(
       (it) => !files?.edited.has(it) || LOCK_FILE.test(basename(it)),
     );
+    return this.#withEdits(edits);
+  }
+
+  /** The tree with those of the checks' edits that may land. The checks have passed without any of them. */
+  async #withEdits(edits: string[]): Promise<CheckOutcome['written']> {
+    const { worktree } = this;
+    const { gate, onNotice } = this.#parts;
     const tree = edits.length > 0 ? await worktree.treeWith(this.#tree, edits) : this.#tree;
+    if (tree === this.#tree) return undefined;
     const paths = edits.map((it) => relative(worktree.root, join(worktree.path, fromLatin1(it))));
-    return tree === this.#tree ? undefined : { paths, tree };
+    const { prefix } = worktree.repository;
+    const stops = await gate.screen({
+      git: worktree.checkout.git,
+      from: this.#tree,
+      to: tree,
+      prefix,
+    });
+    if (stops.length === 0) return { paths, tree };
+    onNotice(`After a check, ${describeFindings(toFindings(stops))}, so that change is left out`);
+    const others = edits.filter((_, at) => !stops.some(({ path }) => path === paths[at]));
+    return this.#withEdits(others.length < edits.length ? others : []);
   }
 
   async #checkOut(tree: string, message: string | undefined): Promise<void> {

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '@ci/evidence';
 import { isOutputFolder, ProjectFiles, stampIgnoredFiles } from '@ci/git/internal';
-import type { CheckResult, Work } from '@ci/schema';
+import type { CheckResult, GateFinding, Work } from '@ci/schema';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import type { Check, Checked } from '../model/check.js';
+import type { EventLog } from '../model/event-log.js';
+import { Gate, toFindings } from '../model/gate.js';
 import type { Job } from '../model/job.js';
 import type {
   CheckedInRoot,
@@ -16,6 +18,7 @@ import type {
   ProtectedFolder,
   StepChanges,
 } from '../model/place.js';
+import { describeFindings } from '../model/proof.js';
 import { compareStamps, type FileChange } from '../model/settle.js';
 import {
   changesBetween,
@@ -27,8 +30,16 @@ import {
 import { CopyLab } from './copy-lab.js';
 import { KnownResults } from './known-results.js';
 import { inProjectCopy } from './project-copy.js';
+import { ProjectGate } from './project-gate.js';
 import type { Shell } from './shell.js';
 import { checkpointsIdOf } from './workspace-ids.js';
+
+interface Parts {
+  shell: Shell;
+  env: NodeJS.ProcessEnv;
+  gate: Gate;
+  log: Pick<EventLog, 'notice'>;
+}
 
 type Scope = Pick<Job, 'project' | 'workspace' | 'ownFiles'>;
 
@@ -38,8 +49,9 @@ export class ProjectPlace implements CheckedInRoot {
   readonly protectedFolder: ProtectedFolder;
   readonly #scope: Scope;
   readonly #files: ProjectFiles;
-  readonly #shell: Shell;
-  readonly #env: NodeJS.ProcessEnv;
+
+  readonly #parts: Parts;
+  readonly #gate: ProjectGate;
   /** The checkpoint from before the latest agent, and when that agent began. */
   #begun: { checkpoint: string; at: number } | undefined;
   /**
@@ -50,7 +62,7 @@ export class ProjectPlace implements CheckedInRoot {
   #ignoredChanges = 0;
   readonly #results = new KnownResults();
 
-  constructor(scope: Scope, files: ProjectFiles, shell: Shell, env: NodeJS.ProcessEnv) {
+  constructor(scope: Scope, files: ProjectFiles, parts: Parts) {
     this.root = scope.project.root;
     this.protectedFolder = {
       root: this.root,
@@ -59,8 +71,8 @@ export class ProjectPlace implements CheckedInRoot {
     };
     this.#scope = scope;
     this.#files = files;
-    this.#shell = shell;
-    this.#env = env;
+    this.#parts = parts;
+    this.#gate = new ProjectGate(this.root, files, parts.gate);
   }
 
   get tree(): string {
@@ -90,15 +102,29 @@ export class ProjectPlace implements CheckedInRoot {
     return checkpoint;
   }
 
-  async endWork({ step, attempt }: AttemptSpec, from: string | undefined): Promise<Findings> {
+  async endWork({ step, attempt, base }: AttemptSpec, from: string | undefined): Promise<Findings> {
     const { checkpoints } = this.#files;
     const begun = this.#begun?.checkpoint === from ? this.#begun : undefined;
     await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     const start = begun?.checkpoint ?? (await checkpoints.orOpening(from));
+    await this.#gate.scan(await this.#findBase(base ?? start));
     return {
-      ...(await findingsSince(checkpoints, start, this.#env)),
+      ...(await findingsSince(checkpoints, start)),
       findHiddenWork: begun && (() => this.#files.findChangedRepositories(begun.at)),
     };
+  }
+
+  async screen({ base, old, past }: AttemptSpec, work?: Work): Promise<GateFinding[]> {
+    return this.#gate.screen({
+      from: await this.#findBase(base),
+      touched: work ? listTouched(past, work) : null,
+      since: old.since ?? this.#begun?.at ?? Date.now(),
+    });
+  }
+
+  async #findBase(base: string | undefined): Promise<string> {
+    const own = this.#begun?.checkpoint;
+    return own && (base ?? own) === own ? own : this.#files.checkpoints.orOpening(base);
   }
 
   async snapshot(label: string): Promise<void> {
@@ -108,10 +134,21 @@ export class ProjectPlace implements CheckedInRoot {
 
   async check(check: Check, signal: AbortSignal): Promise<CheckResult | undefined> {
     const from = this.checkpoint;
-    const result = await this.#shell.run(check, { cwd: this.root, signal, activity: 'checks' });
+    const result = await this.#parts.shell.run(check, {
+      cwd: this.root,
+      signal,
+      activity: 'checks',
+    });
     const to = await this.#files.take(`After the checks of ${check.step}`, { isAfterCheck: true });
     if (result) this.#results.add({ check, result }, { from, to });
-    await this.#lookAtIgnored();
+    const [written] = await Promise.all([
+      from === to ? [] : this.#gate.scan(from),
+      this.#lookAtIgnored(),
+    ]);
+    if (written.length > 0)
+      this.#parts.log.notice(
+        `After a check, ${describeFindings(toFindings(written))}. Do not commit that.`,
+      );
     return result;
   }
 
@@ -155,12 +192,12 @@ export class ProjectPlace implements CheckedInRoot {
   }
 
   inCopy<Result>(body: (copy: Place) => Promise<Result>): Promise<Result> {
-    const env = this.#env;
+    const { env } = this.#parts;
     return inProjectCopy(this.#scope.project, { env }, async (root) => {
       const storeDir = `${root}.checkpoints`;
       const files = await ProjectFiles.open({ root, storeDir, id: 'copy', exclude: [], env });
       const project = { ...this.#scope.project, root };
-      return body(new ProjectPlace({ ...this.#scope, project }, files, this.#shell, env));
+      return body(new ProjectPlace({ ...this.#scope, project }, files, this.#parts));
     });
   }
 
@@ -171,8 +208,8 @@ export class ProjectPlace implements CheckedInRoot {
       ...request,
       project: this.#scope.project,
       checkpoints,
-      shell: this.#shell,
-      env: this.#env,
+      shell: this.#parts.shell,
+      env: this.#parts.env,
       span: { from, to: checkpoints.latest },
       listOutputs: async () => (await this.#files.listIgnored()).filter(isOutputFolder),
       since,

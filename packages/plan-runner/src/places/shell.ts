@@ -1,10 +1,11 @@
 import { createTail, describeExit, type Exit, runProcess, type Wrapper } from '@ci/agent/internal';
-import { digestFailure } from '@ci/files/internal';
+import { digestFailure, Secrets } from '@ci/files/internal';
 import type { CommandSandbox } from '@ci/sandbox/internal';
 import { type CheckResult, formatDuration } from '@ci/schema';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Check, Command } from '../model/check.js';
 import { refuseIfDiskIsFull } from '../model/disk-space.js';
+import { adviseOnLacking } from '../model/proof.js';
 import type { Slots } from '../model/slots.js';
 import type { Activity, TimeAccount } from '../model/time-account.js';
 import { findMissing } from './missing-check.js';
@@ -16,7 +17,9 @@ interface Parts {
   slots: Slots;
   time: TimeAccount;
   clean: (text: string) => string;
+  secrets: Secrets;
   sandbox?: CommandSandbox;
+  onNotice(this: void, message: string): void;
   /** Aborts when the run stops. If it is given, nothing else ends a check or a setup that has begun. */
   signal?: AbortSignal;
   /** Receives a hidden check's output, which is left out of its result. */
@@ -107,8 +110,11 @@ export class Shell {
     return task.finally(() => this.#running.delete(task));
   }
 
-  async #run({ command, env, timeoutMs }: Command, where: Where): Promise<CheckResult | undefined> {
-    const { slots, time, clean } = this.#parts;
+  async #run(
+    { command, env, timeoutMs, hiddenCommand, isTrial }: Command & Partial<Check>,
+    where: Where,
+  ): Promise<CheckResult | undefined> {
+    const { slots, time, clean, secrets, sandbox, onNotice } = this.#parts;
     const tail = createTail(READ_BYTES);
     const began = performance.now();
     const exit = await time.during(where.activity, () =>
@@ -125,17 +131,26 @@ export class Shell {
     );
     if (exit.cause === 'aborted') return undefined;
 
+    // A setup often fetches or copies the project's env files.
+    if (where.activity === 'setup') secrets.learnEnvFiles(where.cwd);
     const exitCode = (exit.cause === 'exited' ? exit.code : undefined) ?? undefined;
     const passed = exitCode === 0;
     const output = lastLines(clean(tail.text()).trimEnd(), passed ? KEPT.passed : KEPT.failed);
     if (!passed) refuseIfDiskIsFull(where.cwd, output);
+    // A hidden check's flags would say what it uses, and a trial is meant to fail.
+    const lacks =
+      passed || hiddenCommand || isTrial
+        ? undefined
+        : sandbox?.findLacking(`${command}\n${output}`);
+    if (lacks) onNotice(adviseOnLacking(lacks, `\`${command}\``));
     return {
       command,
       passed,
+      lacks,
       ended: describe(exit, timeoutMs),
       hasTimedOut: exit.cause === 'timeout' || undefined,
       exitCode,
-      missing: findMissing(exitCode, output, this.#parts.sandbox !== undefined),
+      missing: findMissing(exitCode, output, sandbox !== undefined),
       output,
       durationMs: Math.round(performance.now() - began),
     };

@@ -11,11 +11,12 @@ import {
   TreePair,
   type WorktreeFiles,
 } from '@ci/git/internal';
-import { type CheckResult, listSome } from '@ci/schema';
+import { type CheckResult, type GateFinding, listSome } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import { baselineChecks, type Check, type Checked, replay } from '../model/check.js';
+import { Gate } from '../model/gate.js';
 import type {
   CheckedApart,
   CheckIo,
@@ -39,10 +40,13 @@ import { findRefusal, hooksCheck, isHooks } from './commit-hooks.js';
 import { findUnresolved } from './conflicts.js';
 import type { Prover } from './prover.js';
 import type { Shell } from './shell.js';
+import { WorktreeGate } from './worktree-gate.js';
 
 export interface WorktreeParts {
   workspacePath: string;
-  env: NodeJS.ProcessEnv;
+  gate: Gate;
+  /** Set in a run with workers: the folder for the originals of what is taken out of a step's files. */
+  withheldDir?: string;
   shell: Shell;
   prover: Prover;
   /** Absent when the setup command installs the dependencies. */
@@ -59,6 +63,7 @@ export class WorktreePlace implements CheckedApart {
   readonly protectedFolder: ProtectedFolder;
   readonly #step: Step;
   readonly #parts: WorktreeParts;
+  readonly #gate: WorktreeGate;
   /** The latest change that checks have made to the work. */
   #update: { from: string; to: string } | undefined;
   /** The absolute paths that git ignores in the worktree, as of the end of the latest agent. */
@@ -77,6 +82,11 @@ export class WorktreePlace implements CheckedApart {
     };
     this.#step = step;
     this.#parts = parts;
+    this.#gate = new WorktreeGate(
+      files,
+      parts.gate,
+      parts.withheldDir && join(parts.withheldDir, step.key),
+    );
   }
 
   get tree(): string {
@@ -115,7 +125,7 @@ export class WorktreePlace implements CheckedApart {
       : this.files.take(`Before attempt ${attempt} of ${step.id}`);
   }
 
-  async endWork({ step, attempt }: AttemptSpec, from: string | undefined): Promise<Findings> {
+  async endWork({ step, attempt, base }: AttemptSpec, from: string | undefined): Promise<Findings> {
     const { files } = this;
     const { checkpoints } = files;
     const start = from === checkpoints.latest ? from : await checkpoints.orOpening(from);
@@ -124,7 +134,7 @@ export class WorktreePlace implements CheckedApart {
     this.#ignored = undefined;
     this.#offer = undefined;
     this.#parts.onWorkEnded();
-    const stranded = await files.listUncommittable();
+    const [stranded] = await Promise.all([files.listUncommittable(), this.screen({ base })]);
     const links = listSome(this.#listLinks(), 5);
     return {
       conflicts: merge?.conflicts.length ? merge.conflicts : undefined,
@@ -134,9 +144,13 @@ export class WorktreePlace implements CheckedApart {
         links &&
           `The commit leaves out ${links}, since no link may land that leads out of the repository, or has the name of an ignored folder`,
       ].flatMap((it) => it || []),
-      ...(await findingsSince(checkpoints, start, this.#parts.env)),
+      ...(await findingsSince(checkpoints, start)),
       strandedFiles: stranded.length > 0 ? stranded : undefined,
     };
+  }
+
+  screen({ base = this.files.base }: Pick<AttemptSpec, 'base'>): Promise<GateFinding[]> {
+    return this.#gate.screen(base);
   }
 
   async snapshot(label: string): Promise<void> {

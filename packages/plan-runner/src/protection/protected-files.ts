@@ -3,6 +3,7 @@ import { digestFile, filesUnder, isWithin } from '@ci/files';
 import type { Checkpoints } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import picomatch from 'picomatch';
+import { matcherOf } from '../model/path-patterns.js';
 import type { ProtectedFolder } from '../model/place.js';
 
 /** A pattern as the matcher needs it: relative to the project, with no `./` or trailing slash. */
@@ -12,6 +13,14 @@ export function normalizePattern(pattern: string, root: string): string {
     return inside || '**';
   throw new IterateError('INVALID_PATTERN', `Cannot protect '${pattern}'`, {
     hint: `Give a path or glob within ${root}, without a leading "!", such as 'test/**'.`,
+  });
+}
+
+/** Like {@link normalizePattern}, for `--allow-land`. What lands may lie elsewhere in the repository. */
+export function normalizeLandPattern(pattern: string, root: string): string {
+  if (!pattern.startsWith('!')) return relative(root, resolve(root, pattern)) || '**';
+  throw new IterateError('INVALID_PATTERN', `--allow-land cannot take '${pattern}'`, {
+    hint: `Give a path or glob without a leading "!", such as 'test/keys/**'.`,
   });
 }
 
@@ -43,18 +52,6 @@ export async function listFrozenFiles(
     files: matches.flat().filter((path) => !isNew(path)),
     unmatched: patterns.filter((_, index) => matches[index]?.length === 0),
   };
-}
-
-/** Returns a test for the paths that a pattern protects. A folder's name protects everything under it. */
-function matcherOf(pattern: string): (path: string) => boolean {
-  const isGlobMatch = picomatch([pattern, `${pattern}/**`], { dot: true });
-  // A real path such as `app/[id]` looks like a glob, so the pattern is also matched literally.
-  return (path) => isWithin(path, pattern) || isGlobMatch(path);
-}
-
-export function matcherOfAny(patterns: string[]): (path: string) => boolean {
-  const matchers = patterns.map(matcherOf);
-  return (path) => matchers.some((isMatch) => isMatch(path));
 }
 
 /** The files that each pattern protects. */

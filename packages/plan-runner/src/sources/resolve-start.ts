@@ -19,8 +19,13 @@ import {
   workspacePath,
 } from '@ci/workspace/internal';
 import { invalidOption } from '../model/invalid-option.js';
-import type { SettingSource, Settings, SourcedSettings } from '../model/settings.js';
-import { normalizePattern } from '../protection/protected-files.js';
+import {
+  type SettingSource,
+  type Settings,
+  type SourcedSettings,
+  sandboxOf,
+} from '../model/settings.js';
+import { normalizeLandPattern, normalizePattern } from '../protection/protected-files.js';
 import { type AgentSources, resolveAgents } from './agents/resolve-agents.js';
 import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
@@ -105,7 +110,8 @@ export async function resolveStart(
       takes(kind, 'freeze') &&
       (sourced.auto.source === 'default' ? run?.isAuto === true : values.auto),
     hiddenChecks: labelHiddenChecks(name, sourced.hiddenChecks, hidden ? undefined : run),
-    sandbox: values.sandbox ? { hosts: values.allowHosts } : undefined,
+    allowLand: values.allowLand.map((it) => normalizeLandPattern(it, project.root)),
+    sandbox: sandboxOf(values),
     verify: values.verify ?? false,
     reviewsDoubts: !agent && (values.verify ?? config.verification.autoVerify),
     skipPermissions: values.skipPermissions ?? false,

@@ -85,7 +85,11 @@ export function FileView({
             <Reason text={message} />
           </p>
         ))}
-      {isUnchanged && <p class="muted">Only its line ends changed.</p>}
+      {file.hasMaskedChange ? (
+        <p class="muted">A masked value changed.</p>
+      ) : (
+        isUnchanged && <p class="muted">Only its line ends changed.</p>
+      )}
       {!patch && (
         <p class="muted">
           {omitted ? OMITTED[omitted] : isWhole ? 'It is empty, or no longer there.' : empty}{' '}

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { filesUnder, isWithin, realPath, statIfPresent } from '@ci/files';
 import type { StepState } from '@ci/status/internal';
-import { redactorFor } from '@ci/workspace/internal';
 import type { FileDiff } from '../model.js';
 import { ATTEMPT_LIMITS, MAX_COMPARED_BYTES, SINGLE_FILE_LIMITS } from './limits.js';
 import { PatchReader } from './patch-reader.js';
@@ -13,11 +12,11 @@ import type { DiffSource } from './read-diffs.js';
  * `PatchReader` applies its size limits and hides secrets.
  */
 export function readArtifacts(
-  { project, path, env, only }: DiffSource,
+  { path, redact, only }: DiffSource,
   steps: StepState[],
 ): Record<string, FileDiff[]> {
   const limits = only === undefined ? ATTEMPT_LIMITS : SINGLE_FILE_LIMITS;
-  const reader = new PatchReader({ redact: redactorFor(project, env), limits, only });
+  const reader = new PatchReader({ redact, limits, only });
   const delivering = steps.filter(({ delivered }) => delivered?.artifacts.length);
   for (const { delivered } of delivering) {
     reader.begin();

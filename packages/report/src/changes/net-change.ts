@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { type Comparison, compareSpans, streamPatch } from '@ci/git/internal';
 import { compareKept, listKept } from '@ci/sandbox/internal';
-import { redactorFor, workspaceFile } from '@ci/workspace/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import type { Diff, Entry, FileDiff } from '../model.js';
 import type { ChangeLocation } from './change-location.js';
 import { MAX_COMPARED_BYTES, NET_CHANGE_LIMITS, SINGLE_FILE_LIMITS } from './limits.js';
@@ -15,14 +15,14 @@ export async function readNetChange(
   source: DiffSource,
   { changeLocation, entries }: { changeLocation: ChangeLocation; entries: Entry[] },
 ): Promise<Diff | undefined> {
-  const { project, env, only } = source;
+  const { redact, only } = source;
   const diff = await withComparison(
     source,
     changeLocation,
     { files: [], moreFiles: 0 },
     async (comparison): Promise<Diff | undefined> => {
       const reader = new PatchReader({
-        redact: redactorFor(project, env),
+        redact,
         limits: only === undefined ? NET_CHANGE_LIMITS : SINGLE_FILE_LIMITS,
         only,
         inProject: toProjectPath(comparison),
@@ -55,7 +55,7 @@ export async function readNetChange(
  * undefined if git no longer has the trees.
  */
 export async function withComparison<Result>(
-  { project, path, env }: DiffSource,
+  { project, path, env }: Omit<DiffSource, 'redact'>,
   changeLocation: ChangeLocation,
   ifNothing: Result,
   body: (comparison: Comparison) => Promise<Result>,

@@ -1,7 +1,9 @@
 import { StringDecoder } from 'node:string_decoder';
 import { printable, type Redact } from '@ci/files';
-import { holdsSecrets, isGenerated } from '@ci/files/internal';
+import { isGenerated } from '@ci/files/internal';
+import { pathOfHeader, unquotePath } from '@ci/git/internal';
 import type { Diff, FileDiff } from '../model.js';
+import { maskPatch } from './mask-patch.js';
 
 /** How much of the patches is kept, in characters. */
 export interface Limits {
@@ -16,8 +18,6 @@ export interface Limits {
   /** How many files of a diff are listed. */
   files: number;
 }
-
-const ESCAPES: Record<string, string> = { t: '\t', n: '\n', '"': '"', '\\': '\\' };
 
 /** Reads git's patches as they stream by, and keeps only what a page can show. */
 export class PatchReader {
@@ -80,7 +80,13 @@ export class PatchReader {
     if (/^[0-9a-f]{40,64}$/.test(line)) this.begin();
     else if (line.startsWith('diff --git ')) {
       this.#endFile();
-      this.#file = { path: pathIn(line), status: 'modified', added: 0, removed: 0, patch: '' };
+      this.#file = {
+        path: pathOfHeader(line),
+        status: 'modified',
+        added: 0,
+        removed: 0,
+        patch: '',
+      };
     } else if (file && (this.#isInHunks || line.startsWith('@@'))) this.#readHunk(file, line);
     else if (file) readHeader(file, line);
   }
@@ -107,38 +113,24 @@ export class PatchReader {
       return;
     }
     const { length } = file.patch;
-    if ([file.path, file.from ?? file.path].some((it) => holdsSecrets(it, file.patch)))
-      file.omitted = 'secret';
+
     if (kept.perDiff + length > limits.perDiff || kept.total + length > limits.total)
       file.omitted ??= 'large';
-    const patch = file.omitted ? '' : this.#redact(file.patch);
-    // Redacting a secret of several lines, such as a private key, breaks the hunk's line counts, so
-    // the whole file is left out.
-    if (patch && patch.split('\n').length !== file.patch.split('\n').length)
-      file.omitted = 'secret';
+    const masked = file.omitted ? undefined : maskPatch(file, this.#redact);
+    if (masked) Object.assign(file, masked);
+    const patch = file.omitted ? '' : file.patch;
     kept.perDiff += patch.length;
     kept.total += patch.length;
     const from = file.from && this.#shownPath(file.from);
-    diff.files.push({ ...file, path, from, patch: file.omitted ? '' : patch });
+    diff.files.push({ ...file, path, from, patch });
   }
 }
 
 function readHeader(file: FileDiff, line: string): void {
   const [, side, name = ''] = /^rename (from|to) (.*)/s.exec(line) ?? [];
-  if (side === 'from') Object.assign(file, { status: 'renamed', from: unquote(name) });
-  else if (side === 'to') file.path = unquote(name);
+  if (side === 'from') Object.assign(file, { status: 'renamed', from: unquotePath(name) });
+  else if (side === 'to') file.path = unquotePath(name);
   else if (line.startsWith('new file mode')) file.status = 'added';
   else if (line.startsWith('deleted file mode')) file.status = 'deleted';
   else if (/^(?:Binary files |GIT binary patch)/.test(line)) file.omitted = 'binary';
-}
-
-/** Both halves of the header name the same file, unless a later line says that it was renamed. */
-function pathIn(header: string): string {
-  const both = header.slice('diff --git '.length);
-  return unquote(both.slice((both.length + 1) / 2)).slice('b/'.length);
-}
-
-function unquote(name: string): string {
-  if (!name.startsWith('"')) return name;
-  return name.slice(1, -1).replace(/\\(\d{3}|.)/g, (_, escape: string) => ESCAPES[escape] ?? '');
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { readText } from '@ci/files';
+import { type Redact, readText } from '@ci/files';
 import { streamPatches } from '@ci/git/internal';
 import { type Project } from '@ci/workspace';
-import { redactorFor, workspaceFile } from '@ci/workspace/internal';
+import { workspaceFile } from '@ci/workspace/internal';
 import type { Attempt, Diff, Entry } from '../model.js';
 import { ATTEMPT_LIMITS, MAX_COMPARED_BYTES, SINGLE_FILE_LIMITS } from './limits.js';
 import { PatchReader } from './patch-reader.js';
@@ -16,6 +16,7 @@ export interface DiffSource {
   /** The workspace's folder. */
   path: string;
   env: NodeJS.ProcessEnv;
+  redact: Redact;
   only?: string;
 }
 
@@ -24,7 +25,7 @@ export interface DiffSource {
  * the page then lists only the names of its files.
  */
 export async function readDiffs(
-  { project, path, env, only }: DiffSource,
+  { project, path, env, redact, only }: DiffSource,
   entries: [index: number, entry: Entry][],
 ): Promise<Record<number, Diff>> {
   // The latest attempts are read first, so that the earliest lose their patches if the size limit
@@ -33,7 +34,7 @@ export async function readDiffs(
     .flatMap(([index, it]) => (it.kind === 'attempt' && it.diffAt ? { index, ...it.diffAt } : []))
     .reverse();
   const limits = only === undefined ? ATTEMPT_LIMITS : SINGLE_FILE_LIMITS;
-  const reader = new PatchReader({ redact: redactorFor(project, env), limits, only });
+  const reader = new PatchReader({ redact, limits, only });
   const indexes: number[] = [];
   for (const place of places) {
     const patch =
@@ -58,7 +59,7 @@ export async function readDiffs(
   return Object.fromEntries(diffs);
 }
 
-/** Leaves out the files in which the runner saw a secret of its environment during one of these attempts. */
+/** Leaves out the files that a journal of format 1 or 2 names as holding a secret. */
 export function withholdSecrets(diff: Diff | undefined, attempts: Attempt[]): void {
   const secret = new Set(attempts.flatMap(({ secretFiles = [] }) => secretFiles));
   if (!diff || secret.size === 0) return;

@@ -1,12 +1,15 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { makeFolder, removeTree } from '@ci/files';
-import { isLinux, removeLargeTree } from '@ci/files/internal';
+import { makeFolder, realPath, removeTree } from '@ci/files';
+import { isLinux, listSecretVariables, mayBindLocally, removeLargeTree } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
+import { createSecretTest, findCredentials, withoutAllowed } from './credentials.js';
+import { findLacking } from './lacking.js';
 import { findRuntime } from './runtime-files.js';
+import { makeSafePath } from './safe-path.js';
 
 /** One command, made ready to run in the sandbox. */
 export interface SandboxedCommand {
@@ -51,26 +54,82 @@ const PROBE_MS = 20_000;
 const SANDBOX_HINT =
   'On Linux, install bubblewrap and socat, and permit user namespaces: Ubuntu 24.04 needs an AppArmor profile for bwrap. Or run with --no-sandbox.';
 
+/** What a sandbox gives and withholds. */
+export interface SandboxOptions {
+  hosts: string[];
+  /** Absolute paths that stay read-only even inside a command's writable folder. */
+  readOnly: string[];
+  /** The folder that commands can write, if PATH may lead into it. */
+  root?: string;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  /** Absolute paths that may not be read, besides the usual homes of credentials. */
+  hidden?: string[];
+  /** The secret variables, and the absolute paths, that are given all the same. */
+  allowEnv?: string[];
+  allowRead?: string[];
+}
+
+/** The runtime needs the user's proxy, and gives commands its own in that one's place. */
+const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
+
 /** Confines shell commands with the runtime that Claude Code's own sandbox is built on. */
 export class CommandSandbox {
   /** The one temp folder that every command can write. */
   readonly tempDir: string;
-  /** Environment variables that point tools' caches into `tempDir`. */
+  /** Environment variables that point tools' caches into `tempDir`, and tools to their settings without secrets. */
   readonly env: Record<string, string>;
+  /** What to change in the environment of the programs that run outside the sandbox. */
+  readonly outsideEnv: Record<string, string>;
   readonly hosts: string[];
+  readonly holdsSecret: (text: string) => boolean;
   readonly #folder: string;
-  readonly #readOnly: string[];
+  readonly #options: SandboxOptions;
+  readonly #hidden: string[];
 
-  /** `readOnly` lists absolute paths that stay read-only even inside a command's writable folder. */
-  constructor({ hosts, readOnly }: { hosts: string[]; readOnly: string[] }) {
+  constructor(options: SandboxOptions) {
+    const { hosts, home, env, hidden = [] } = options;
+    this.holdsSecret = createSecretTest(env);
+    const credentials = findCredentials(home, env, this.holdsSecret);
+    this.#hidden = [...credentials.paths, ...hidden];
     // The folder's name is short, because sockets are created in it and their paths have a length
     // limit.
     this.#folder = realpathSync(mkdtempSync(join(tmpdir(), 'ci-box-')));
-    this.#readOnly = readOnly;
+    this.#options = options;
     this.hosts = hosts;
     this.tempDir = join(this.#folder, 'tmp');
     this.env = Object.fromEntries(CACHES.map((name) => [name, join(this.tempDir, 'cache', name)]));
     makeFolder(this.tempDir);
+    const PATH =
+      options.root && makeSafePath(env.PATH ?? '', options.root, join(this.#folder, 'bin'));
+    this.outsideEnv = PATH ? { PATH } : {};
+    for (const { path, variable, text } of credentials.copies) {
+      if (withoutAllowed([path], options.allowRead ?? []).length === 0) continue;
+      this.env[variable] = join(this.#folder, variable);
+      appendFileSync(this.env[variable], `${text}\n`);
+    }
+  }
+
+  /** What an agent's own sandbox must withhold, as this one does. */
+  get withheld(): { paths: string[]; allowEnv: string[] } {
+    const { allowEnv = [], allowRead = [] } = this.#options;
+    return { paths: withoutAllowed(this.#hidden, allowRead), allowEnv: [...allowEnv, ...PROXIES] };
+  }
+
+  /** Keeps later commands from reading these absolute paths. */
+  hide(paths: string[]): void {
+    this.#hidden.push(...paths);
+  }
+
+  /** The flags that would give the sandbox what a failure's text says that it lacked. */
+  findLacking(text: string): string[] | undefined {
+    const { env, home } = this.#options;
+    const { paths, allowEnv } = this.withheld;
+    return findLacking(text, {
+      variables: listSecretVariables(env, allowEnv),
+      paths,
+      home: realPath(home),
+    });
   }
 
   /**
@@ -88,13 +147,23 @@ export class CommandSandbox {
     const guarded = [cwd, writable].flatMap((top) =>
       RUNS_OUTSIDE_SANDBOX.map((name) => join(top, name)),
     );
+    const { paths, allowEnv } = this.withheld;
+    const unset = Object.fromEntries(
+      listSecretVariables(env, allowEnv).map((name) => [name, undefined]),
+    );
     const settings = {
-      network: { allowedDomains: this.hosts, deniedDomains: [], allowLocalBinding: true },
+      network: {
+        allowedDomains: this.hosts,
+        deniedDomains: [],
+        allowLocalBinding: mayBindLocally(this.hosts),
+      },
       filesystem: {
-        denyRead: [],
+        denyRead: paths,
         allowWrite: [writable, this.tempDir, out],
         // Missing paths are left out, since the runtime would leave an empty file at each of them.
-        denyWrite: [...new Set([...guarded, ...this.#readOnly])].filter((it) => existsSync(it)),
+        denyWrite: [...new Set([...guarded, ...this.#options.readOnly])].filter((it) =>
+          existsSync(it),
+        ),
       },
       seccomp: { applyPath: join(folder, 'vendor/seccomp', process.arch, 'apply-seccomp') },
       // The runtime would search its working folder for files to guard. That folder has none, so
@@ -108,7 +177,7 @@ export class CommandSandbox {
       command: process.execPath,
       args: [program, '--settings', settingsFile, '--', ...inside],
       cwd: own,
-      env: { ...env, ...this.env, TMPDIR: own, CLAUDE_CODE_TMPDIR: this.tempDir },
+      env: { ...env, ...unset, ...this.env, TMPDIR: own, CLAUDE_CODE_TMPDIR: this.tempDir },
       finish() {
         const hasPassed = existsSync(passedFile);
         removeTree(own);
@@ -129,7 +198,7 @@ export class CommandSandbox {
 export async function findSandboxProblem(
   env: NodeJS.ProcessEnv,
 ): Promise<IterateError | undefined> {
-  const sandbox = new CommandSandbox({ hosts: [], readOnly: [] });
+  const sandbox = new CommandSandbox({ hosts: [], readOnly: [], home: env.HOME ?? '/', env });
   const { command, args, ...probe } = sandbox.prepare(':', { cwd: sandbox.tempDir, env });
   const options = { cwd: probe.cwd, env: probe.env, timeout: PROBE_MS };
   const { stderr = '' } = await promisify(execFile)(command, args, options).catch(

@@ -12,6 +12,7 @@ import {
   permissionRule,
   text,
   texts,
+  variableName,
 } from './values.js';
 
 /** The kinds of run that work on the project's own files. */
@@ -113,6 +114,16 @@ export const WORK_SETTINGS = {
     isRemembered: true,
     isProtected: true,
   }),
+  allowLand: setting(
+    texts,
+    'Paths or globs that may land although they look like secrets or are over 50 MiB',
+    {
+      default: [],
+      flag: { usage: '--allow-land <glob>', off: [], group: 'files' },
+      isRemembered: true,
+      isProtected: true,
+    },
+  ),
   sandbox: setting(
     boolean,
     'Let the agent run any command, and confine its commands, the checks and the setup',
@@ -127,6 +138,26 @@ export const WORK_SETTINGS = {
   allowHosts: setting(z.array(host), 'Hosts that can be reached from the sandbox', {
     default: [],
     flag: { usage: '--allow-host <host>', off: [], group: 'agent' },
+    kinds: WITH_FILES,
+    isMootElsewhere: true,
+    isRemembered: true,
+    isProtected: true,
+  }),
+  allowEnv: setting(
+    z.array(variableName),
+    'Variables that the sandbox gets although they look secret',
+    {
+      default: [],
+      flag: { usage: '--allow-env <name>', off: [], group: 'agent' },
+      kinds: WITH_FILES,
+      isMootElsewhere: true,
+      isRemembered: true,
+      isProtected: true,
+    },
+  ),
+  allowRead: setting(texts, 'Files or folders of credentials that the sandbox may read', {
+    default: [],
+    flag: { usage: '--allow-read <path>', off: [], group: 'agent' },
     kinds: WITH_FILES,
     isMootElsewhere: true,
     isRemembered: true,

@@ -28,6 +28,10 @@ export const boolean = z.boolean();
 export const text = matching(/\S/, 'must not be empty');
 export const texts = z.array(text);
 export const host = matching(HOST, "expected a host such as example.com or '*.example.com'");
+export const variableName = matching(
+  /^[A-Za-z_]\w*$/,
+  "expected a variable's name, without its value",
+);
 export const permissionRule = matching(
   PERMISSION_RULE,
   `expected a rule such as 'Bash(npm install:*)' or WebSearch`,

@@ -10,6 +10,7 @@ import {
   type PaidCall,
   type Place,
   pairUp,
+  screenWork,
   stateOf,
   type WorkersParts,
 } from '@ci/plan-runner/internal';
@@ -23,11 +24,12 @@ import type { Result } from '../protocol/message.js';
 import { agentOf, type Order } from '../protocol/order.js';
 import { isUnavailableOnWorker } from '../worker/agent-cooldowns.js';
 import { AttemptListener } from './attempt-listener.js';
+import { findShippableTree, screenBeforePush } from './before-push.js';
 import type { Fleet } from './fleet.js';
 import { wrongResult } from './remote-checks.js';
 import type { RemoteJobs } from './remote-jobs.js';
 
-interface Parts extends Pick<WorkersParts, 'job' | 'log' | 'time'> {
+interface Parts extends Pick<WorkersParts, 'job' | 'log' | 'gate' | 'time'> {
   jobs: RemoteJobs;
   fleet: Fleet;
   git: Git;
@@ -166,18 +168,25 @@ export class RemoteExecutor implements Executor {
     const isProven = findShortfalls(candidate, step.policy).length === 0;
     if ('receive' in place)
       await place.receive(candidate.tree, isProven ? pairUp(spec.checks, candidate.checks) : []);
-    return ended;
+    // This machine may know of secrets that the worker does not.
+    if (candidate.gateFindings?.length) return ended;
+    const gateFindings = await screenWork({ spec, io, place });
+    return {
+      ...ended,
+      wantsReview: ended.wantsReview && gateFindings.length === 0,
+      candidate: { ...candidate, gateFindings },
+    };
   }
 
   async #queue(request: Request, shareUsd: number | undefined): Promise<Order> {
     const { spec, io, reviewer } = request;
     const { step } = spec;
-    const { log, job, jobs, git, placeOf } = this.#parts;
+    const { log, job, jobs, git, gate, placeOf } = this.#parts;
     const { base = '', incoming } = log.state.worktrees[step.key] ?? {};
     const place = placeOf(step);
-    if (spec.past.work) await place.snapshot(`Before a job of ${step.id}`);
+    const gateFindings = await screenBeforePush({ spec, io, place });
     const { tree } = place;
-    const { files, tooLarge } = readStepFiles(step);
+    const { files, tooLarge } = readStepFiles(step, gate.secrets);
     if (tooLarge.length > 0)
       log.notice(`Workers lack ${listSome(tooLarge, 3)}: a step's notes may have 16 MB.`);
     // This is read afresh, since a review's job follows the attempt's job, which may have restored
@@ -186,9 +195,11 @@ export class RemoteExecutor implements Executor {
     // A worker lacks this clone's checkpoints, so it is sent the checkpoint's tree instead.
     const agreed = protection.agreed && {
       ...protection.agreed,
-      checkpoint: (await git(['rev-parse', `${protection.agreed.checkpoint}^{tree}`]))
-        .toString()
-        .trim(),
+      checkpoint: await findShippableTree(protection.agreed.checkpoint, {
+        git,
+        gate,
+        base: spec.base ?? base,
+      }),
     };
     const common = await jobs.prepare(
       base,
@@ -215,6 +226,7 @@ export class RemoteExecutor implements Executor {
         agent: reviewer ? spec.agent : chosen,
         // The result's other checks are jobs of their own.
         finalChecks: undefined,
+        past: { ...spec.past, gateFindings },
         protection: { agreed, byproducts, violations, uncheckedSteps },
       },
     };

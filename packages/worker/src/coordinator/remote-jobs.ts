@@ -43,9 +43,17 @@ export class RemoteJobs {
     const commit = await pack(repository.git, { parent: base, trees, files });
     const parcel = { ref: `${refsOf(runId)}/${id}/in`, commit };
     await remote.push(parcel);
-    const { setup, sandbox } = job.settings;
+    const { setup, sandbox, allowLand } = job.settings;
     const { prefix } = repository;
-    const run = { id: runId, prefix, workspace: job.workspace.path, setup, sandbox, leaseMs };
+    const run = {
+      id: runId,
+      prefix,
+      workspace: job.workspace.path,
+      setup,
+      sandbox,
+      allowLand,
+      leaseMs,
+    };
     return { id, run, base, parcel };
   }
 

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { filesUnder, makeFolder } from '@ci/files';
+import { kindOfSecretFile, MASK, replaceRanges, Secrets } from '@ci/files/internal';
 import type { Git } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
@@ -42,12 +44,20 @@ export async function unpack(git: Git, commit: string): Promise<StepFiles> {
   });
 }
 
-/** Reads a step's files for a parcel. `tooLarge` names the files that do not fit. */
-export function readStepFiles(step: Step): { files: StepFiles; tooLarge: string[] } {
+/** Reads a step's files for a parcel, with their secrets masked. `tooLarge` names the files that do not fit. */
+export function readStepFiles(
+  step: Step,
+  secrets: Secrets,
+): { files: StepFiles; tooLarge: string[] } {
   const inWorking = filesUnder(step.workingDir)
     .map((path) => `working/${relative(step.workingDir, path)}`)
-    // These are copies of files that git ignores, so they may hold secrets.
-    .filter((name) => !name.startsWith('working/ignored/'));
+    // Copies of ignored files, and env and key files, may hold secrets that no rule would find.
+    .filter(
+      (name) =>
+        !name.startsWith('working/ignored/') &&
+        !kindOfSecretFile(name.replace(/\.(scratch|orig)$/, '')),
+    )
+    .filter((name) => secrets.findValues(name).length === 0);
   const files: StepFiles = {};
   const tooLarge: string[] = [];
   let bytes = 0;
@@ -57,7 +67,7 @@ export function readStepFiles(step: Step): { files: StepFiles; tooLarge: string[
     if (bytes + stats.size > MAX_BYTES) tooLarge.push(name);
     else {
       bytes += stats.size;
-      files[name] = readFileSync(pathOf(step, name), 'base64');
+      files[name] = mask(readFileSync(pathOf(step, name)), secrets).toString('base64');
     }
   }
   return { files, tooLarge };
@@ -82,4 +92,12 @@ export function changesBetween(from: StepFiles, to: StepFiles): StepFiles {
 function pathOf({ statusFile, todoFile, workingDir }: Step, name: string): string {
   if (name === 'status') return statusFile;
   return name === 'todo' ? todoFile : join(workingDir, name.replace(/^working\//, ''));
+}
+
+function mask(content: Buffer, secrets: Secrets): Buffer {
+  const encoding = isUtf8(content) ? 'utf8' : 'latin1';
+  const text = content.toString(encoding);
+  // A guess could break the JSON of a status file, or the code in a copy.
+  const sure = secrets.find(text).filter(({ kind }) => kind !== 'guess');
+  return Buffer.from(replaceRanges(text, sure, MASK), encoding);
 }

@@ -18,6 +18,7 @@ const ATTEMPT_EVENTS = new Set<JournalEvent['type']>([
   'checks.finished',
   'checks.compared',
   'frozen.checked',
+  'gate.checked',
   'evidence.started',
   'evidence.found',
   'review.started',

@@ -27,7 +27,10 @@ const common = {
     /** The workspace's path on the coordinator. The worker replaces it with a local path. */
     workspace: text.check(z.startsWith('/')),
     setup: text,
-    sandbox: z.optional(z.object({ hosts: texts })),
+    sandbox: z.optional(
+      z.object({ hosts: texts, allowEnv: z.optional(texts), allowRead: z.optional(texts) }),
+    ),
+    allowLand: texts,
     leaseMs: number,
   }),
   /** `base` is the commit that the job's files are changes to, and `parcel` carries those files. */

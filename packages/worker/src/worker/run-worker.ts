@@ -3,11 +3,11 @@ import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { keepAwake, startWatchdog } from '@ci/agent/internal';
-import { createRedactor, printable } from '@ci/files';
+import { printable } from '@ci/files';
 import { Slots } from '@ci/plan-runner/internal';
 import { type Duration, IterateError, plural } from '@ci/schema';
-import { withAgentVariables } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
+import { secretsOfProject } from '@ci/workspace/internal';
 import { resolveRemote } from '../git/shared-remote.js';
 import { type Presence, readPresences } from '../protocol/presence.js';
 import { connect, findWarnings, leaseOf } from '../redis.js';
@@ -55,8 +55,8 @@ export async function runWorkerWith(watchdogArgs: string[], request: WorkerReque
       hint: 'Give 1 or more.',
     });
   const leaseMs = leaseOf(request.lease);
-  const redact = createRedactor(withAgentVariables(env, project.config));
-  const clean = (text: string): string => redact(printable(text));
+  const secrets = secretsOfProject(project, env);
+  const clean = (text: string): string => secrets.redact(printable(text));
   const onNotice = (message: string): void => request.onNotice?.(clean(message));
   const agents = new WorkerAgents(request);
   const url = await resolveRemote(request.remote, project.root, env);
@@ -79,7 +79,8 @@ export async function runWorkerWith(watchdogArgs: string[], request: WorkerReque
     closers.push(() => tools.slots.close());
     const slots = Array.from(
       { length: count },
-      (_, index) => new WorktreeSlot(index + 1, { name, project, clone, agents, env, tools }),
+      (_, index) =>
+        new WorktreeSlot(index + 1, { name, project, clone, agents, env, tools, secrets }),
     );
     for (const warning of await findWarnings(redis, queue)) onNotice(warning);
     onNotice(

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Secrets } from '@ci/files/internal';
 import { deleteCheckpoints } from '@ci/git';
 import {
   deleteWorktreeFolder,
@@ -16,7 +17,10 @@ import {
   createExecutor,
   describeSetupFailure,
   FileWatch,
+  Gate,
+  hideGitCredentials,
   openBranchPlaces,
+  openSandbox,
   Prover,
   type Settings,
   Shell,
@@ -43,7 +47,10 @@ export interface SlotParts {
   ignoredDir: string;
   env: NodeJS.ProcessEnv;
   tools: Omit<Tools, 'sandbox'>;
+  secrets: Secrets;
 }
+
+type RunSettings = Pick<Settings, 'setup' | 'sandbox' | 'allowLand'>;
 
 /** Receives the events and output of a job. */
 export interface JobIo extends Pick<AttemptIo, 'signal' | 'emit' | 'onActivity'> {
@@ -55,30 +62,37 @@ export class SlotPlaces {
   readonly #parts: SlotParts;
   readonly #controller = new AbortController();
   readonly #sandbox: CommandSandbox | undefined;
+  readonly #gate: Gate;
   readonly #shell: Shell;
   readonly #places: BranchPlaces;
   #job: { base: string; io?: JobIo } = { base: '' };
   #kept: { key: string; files: WorktreeFiles } | undefined;
 
   /** @throws IterateError if the run wants a sandbox, and this machine has none. */
-  static async open(
-    parts: SlotParts,
-    run: Pick<Settings, 'setup' | 'sandbox'>,
-  ): Promise<SlotPlaces> {
+  static async open(parts: SlotParts, run: RunSettings): Promise<SlotPlaces> {
     const problem = run.sandbox && (await findSandboxProblem(parts.env));
     if (problem) throw problem;
     await deleteWorktreeFolder(parts.project, parts.workspace, parts.env);
-    return new SlotPlaces(parts, run);
+    const sandbox = run.sandbox && openSandbox(parts.project, run.sandbox, parts);
+    const repository = await hideGitCredentials(parts.repository, sandbox);
+    return new SlotPlaces({ ...parts, repository }, run, sandbox);
   }
 
-  private constructor(parts: SlotParts, { setup, sandbox }: Pick<Settings, 'setup' | 'sandbox'>) {
-    const { project, workspace, repository, tools } = parts;
+  private constructor(
+    parts: SlotParts,
+    { setup, allowLand }: RunSettings,
+    sandbox?: CommandSandbox,
+  ) {
+    const { project, workspace, repository, tools, secrets } = parts;
     const notice = (text: string): void => this.#job.io?.onActivity({ kind: 'notice', text });
     this.#parts = parts;
-    this.#sandbox = sandbox && new CommandSandbox({ ...sandbox, readOnly: project.configFiles });
+    this.#sandbox = sandbox;
+    this.#gate = new Gate(secrets, allowLand);
     this.#shell = new Shell({
       ...tools,
-      sandbox: this.#sandbox,
+      sandbox,
+      secrets,
+      onNotice: notice,
       env: withoutOwnSecrets(parts.env),
       checkJobs: 1,
       time: new TimeAccount(),
@@ -88,6 +102,7 @@ export class SlotPlaces {
       job: { project, workspace, settings: { setup, parallel: 1, checkJobs: 1 } },
       log: { record: (event) => this.#job.io?.emit(event), warn: notice, notice },
       shell: this.#shell,
+      gate: this.#gate,
       repository,
       id: workspace.name,
       kept: [],
@@ -126,7 +141,7 @@ export class SlotPlaces {
     io: AttemptIo & JobIo,
   ): Promise<Candidate | undefined> {
     this.#job = { base, io };
-    const { workspace, env, tools } = this.#parts;
+    const { workspace, tools, ignoredDir } = this.#parts;
     const { checkouts, dependencies } = this.#places;
     const files = await this.#prepare(given, tree, io.signal);
     if (!files) return undefined;
@@ -135,7 +150,8 @@ export class SlotPlaces {
     const prover = new Prover(checkouts.run, { inCheckTurn, draining: this.#shell.draining });
     const ofPlace = {
       workspacePath: workspace.path,
-      env,
+      gate: this.#gate,
+      withheldDir: join(ignoredDir, 'withheld'),
       shell: this.#shell,
       prover,
       dependencies,

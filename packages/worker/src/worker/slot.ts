@@ -34,7 +34,7 @@ export interface Slot {
   close(): Promise<void>;
 }
 
-interface Parts extends Pick<SlotParts, 'env' | 'tools'> {
+interface Parts extends Pick<SlotParts, 'env' | 'tools' | 'secrets'> {
   /** `name` is the worker's name, and `project` is the folder whose config the worker uses. */
   name: string;
   project: Project;
@@ -101,7 +101,7 @@ export class WorktreeSlot implements Slot {
   }
 
   async #placesFor(run: Order['run'], repository: Repository): Promise<SlotPlaces> {
-    const { clone, project, env, tools } = this.#parts;
+    const { clone, project, env, tools, secrets } = this.#parts;
     if (this.#open && !this.#open.places.isClosed && isDeepStrictEqual(this.#open.run, run))
       return this.#open.places;
     await this.close();
@@ -112,6 +112,7 @@ export class WorktreeSlot implements Slot {
       repository,
       env,
       tools,
+      secrets,
     };
     this.#open = { run, places: await SlotPlaces.open(parts, run) };
     return this.#open.places;
@@ -148,7 +149,7 @@ export class WorktreeSlot implements Slot {
     const plain = createJobIo(job, { name, ...tools });
     let shipped: string | undefined;
     const ship = (tree = places.tree ?? order.tree): void => {
-      const { files, tooLarge } = readStepFiles(spec.step);
+      const { files, tooLarge } = readStepFiles(spec.step, this.#parts.secrets);
       const changes = changesBetween(stepFiles, files);
       if (tree === shipped && Object.keys(changes).length === 0) return;
       const text = `${listSome(tooLarge, 3)} stays on ${name} until its next job: a step's notes may have 16 MB.`;

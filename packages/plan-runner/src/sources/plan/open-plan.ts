@@ -5,7 +5,7 @@ import { tickFile } from '@ci/backlog/internal';
 import type { ProtectedSource } from '../../model/compiled.js';
 import { invalidOption } from '../../model/invalid-option.js';
 import type { PlanFile } from '../../model/job.js';
-import { matcherOfAny } from '../../protection/protected-files.js';
+import { matcherOfAny } from '../../model/path-patterns.js';
 import type { Start, StartRequest } from '../resolve-start.js';
 import { type Each, listFiles, mentionsFile, planOf, protectedFileList } from './each-file.js';
 import { planReader } from './plan-file.js';

@@ -1,0 +1,43 @@
+import { type Match, rangeOf } from './match.js';
+import { isHarmless, looksRandom } from './values.js';
+
+/** In code, a token or a key is usually a word. So for these names, only a value that looks random counts. */
+const WEAK_WORD = /token|[_-]key|(?<=api|access|signing|private|secret)key/i;
+const STRONG_WORD = /passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd)|secret/i;
+
+/** Matches `name = "value"`, `name: value` and the like, where the name ends in such a word. */
+const ASSIGNMENT = new RegExp(
+  [
+    `(?<name>${STRONG_WORD.source}|${WEAK_WORD.source})(?:_(?:key|base|value|prod|live|\\d)){0,2}`,
+    String.raw`(?<operator>["']?(?:: ?\w{1,20})? {0,20}(?::=|=>|[:=]) {0,20})(?<quote>["'\x60])?`,
+    String.raw`(?<secret>[^\s"'\x60;,=][^\s"'\x60;,]{7,500})`,
+  ].join(''),
+  'gi',
+);
+
+/** A call, an index, a member, a type, a variable of several words, or a URL. */
+const CODE =
+  /^[\w$@!&*?.:-]*[([{<]|[)\]}>]$|^[a-z_$@][\w$]*((\??\.|::|->)[a-z_$][\w$]*)+!?$|^\w+:\/\//i;
+const IDENTIFIER =
+  /^_?[a-z]+\d{0,3}(?:(?:[A-Z][a-z]+|_[a-z]+)\d{0,3})+$|^(?:[A-Z][a-z]+\d{0,3}){2,}$|^[A-Z]+(_[A-Z\d]+)+$/;
+
+/** Finds the values that a text assigns to a name such as `password`. */
+export function findAssignments(text: string): Match[] {
+  return Array.from(text.matchAll(ASSIGNMENT))
+    .filter(({ groups = {} }) => assignsSecret(groups))
+    .map((it) => ({ ...rangeOf(it), kind: 'guess', label: 'a secret that is assigned' }));
+}
+
+function assignsSecret({
+  name = '',
+  operator = '',
+  quote,
+  secret = '',
+}: Partial<Record<string, string>>): boolean {
+  if (isHarmless(secret) || (!quote && CODE.test(secret))) return false;
+  if (looksRandom(secret)) return !IDENTIFIER.test(secret) && !secret.includes('://');
+  if (WEAK_WORD.test(name)) return false;
+  if (!quote && (IDENTIFIER.test(secret) || operator.includes(' ='))) return false;
+  // A value that itself has a word such as `secret` is a label or a variable's name, unless it has a digit.
+  return /\d/.test(secret) || !(STRONG_WORD.test(secret) || WEAK_WORD.test(secret));
+}

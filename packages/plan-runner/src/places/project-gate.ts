@@ -1,0 +1,58 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { isWithin } from '@ci/files';
+import type { ProjectFiles } from '@ci/git/internal';
+import type { GateFinding } from '@ci/schema';
+import { type Gate, type Stop, toFindings } from '../model/gate.js';
+
+/** Whose changes count. */
+interface Scope {
+  /** The checkpoint from before the step's work. */
+  from: string;
+  /** The files that its agents changed, or null if that is not known. */
+  touched: string[] | null;
+  /** When the step's work began. */
+  since: number;
+}
+
+/** The gate for the user's own files. It judges only what a step's agents did there, and changes nothing. */
+export class ProjectGate {
+  readonly #root: string;
+  readonly #files: ProjectFiles;
+  readonly #gate: Gate;
+  #last: { key: string; stops: Promise<Stop[]> } | undefined;
+
+  constructor(root: string, files: ProjectFiles, gate: Gate) {
+    this.#root = root;
+    this.#files = files;
+    this.#gate = gate;
+  }
+
+  /** What the gate would stop of all changes since a checkpoint. The secrets in those changes are remembered. */
+  scan(from: string): Promise<Stop[]> {
+    const { checkpoints } = this.#files;
+    const span = { from, to: checkpoints.latest };
+    // A checkpoint holds an env file that git neither tracks nor ignores, but the repository does not.
+    const unheld = [...this.#gate.secrets.files].filter((it) => isWithin(it, this.#root));
+    if (this.#last?.key !== from + span.to)
+      this.#last = {
+        key: from + span.to,
+        stops: this.#gate.screen(checkpoints.versionsOf(span), unheld),
+      };
+    return this.#last.stops;
+  }
+
+  async screen({ from, touched, since }: Scope): Promise<GateFinding[]> {
+    const [all, oversized] = await Promise.all([this.scan(from), this.#files.listOversized()]);
+    const own = all.filter(({ path }) => touched?.includes(path) !== false);
+    const ignored =
+      own.length > 0 ? await this.#files.findIgnored([...new Set(own.map((it) => it.path))]) : [];
+    const large = oversized.flatMap((path) => {
+      const stats = lstatSync(join(this.#root, path), { throwIfNoEntry: false });
+      return stats && (stats.birthtimeMs || stats.ctimeMs) >= since
+        ? this.#gate.screenFile({ path, isNew: true, hunks: '', excessBytes: stats.size })
+        : [];
+    });
+    return toFindings([...own.filter(({ path }) => !ignored.includes(path)), ...large]);
+  }
+}
