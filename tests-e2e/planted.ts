@@ -26,9 +26,10 @@ export function plantCredentials(project: TempProject): void {
     '../home/.aws/config': 'region = here\n',
     '../home/.npmrc': 'init-license=harmless\n//example.com/:_authToken=planted-9f3k2x81b7\n',
     '../home/.gitconfig':
-      '[user]\nname = harmless\n[url "https://me:planted-2@example.com/"]\ninsteadOf = x:\n',
+      '[include]\npath = identity\n[url "https://me:planted-2@example.com/"]\ninsteadOf = x:\n',
     '../home/.bashrc': 'export SHOP_API_KEY=planted-in-a-variable\n',
     '../home/.claude/.credentials.json': '{"other": "planted-sign-in"}',
+    '../home/identity': '[user]\nname = harmless\nsigningkey = 3AA5C34371567BD2\n',
     '../home/notes': 'harmless-file\n',
   });
   Object.assign(project.env, {

@@ -83,6 +83,28 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     ).toEqual([]);
   });
 
+  test('a worker keeps a secret in its task from the remote, and --allow-land lands no mark in place of a file', async () => {
+    const { project, remote, flags, addWorker } = await startCluster();
+    project.env.HOME_TOKEN = 'coordinators1own2secret';
+    await addWorker('one', {
+      work: [{ ...fixes, sh: 'echo coordinators1own2secret > key' }, fixes],
+    });
+    const { stdout } = await cli(
+      project,
+      ...GOAL.with(3, 'Use coordinators1own2secret'),
+      ...flags,
+      '-m',
+      '1',
+    );
+    expect(stdout).toMatch(/The originals are in \//);
+    expect(project.git('-C', remote, 'cat-file', '--batch-all-objects', '--batch')).not.toContain(
+      'own2secret',
+    );
+    expect(
+      await cli(project, 'run', 'task', ...flags, '-m', '2', '--allow-land', 'key'),
+    ).toMatchObject({ code: 5 });
+  });
+
   test('cross runs and mutants are made on the worker, and only a stub is reviewed', async () => {
     const { project, flags, addWorker, events } = await startCluster({
       'PLAN.md': '## Phase 1: Code\n\n## Phase 2: Stub\n',

@@ -36,6 +36,11 @@ test.each([
   'password = getpass.getpass()',
   'password: Optional[str] = None',
   'bypass = "everything-here"',
+  '✓ make-the-tests-pass: completed after 2 iterations',
+  'reset-password: interrupted',
+  'It asks for a password: something that nobody has.',
+  'public_key = "MCowBQYDK2VwAyEAq8Zr2LmX0vB7k3Jd9Wp1Tz5N"',
+  `export const ROOT_CERTIFICATE = "-----BEGIN PGP PUBLIC KEY BLOCK-----\n\n${'mQINBGPL0BUBEADmW5Nd'.padEnd(64, 'Zq')}\n`,
   'PWD=/home/user/project',
   'Authorization: `Bearer ${token}`',
   'commit 444f103c0ffee444f103c0ffee444f103c0ffee44',
@@ -170,4 +175,15 @@ test("on macOS the sandbox reaches the user's localhost only if that is allowed"
     true,
   ]);
   expect(mayBindLocally([], true)).toBe(true);
+});
+
+test('a setting that is only about secrets is no secret', () => {
+  const env = {
+    TOKEN_URL: 'https://auth.example.com/oauth/token',
+    ACCESS_TOKEN_EXPIRES_MS: '86400000',
+    PASSWORD_HASH_ALGORITHM: 'argon2id',
+    SORT_KEY: 'created_at',
+  };
+  const text = Object.values(env).join(' ');
+  expect(createRedactor(env)(text)).toBe(text);
 });

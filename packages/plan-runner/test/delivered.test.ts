@@ -608,7 +608,11 @@ test('a secret in the name of a file is masked in events, and its change still r
   const project = brokenProject({
     work: [{ write: { 'key-hunter2hunter2': 'the change' }, claim: DONE }],
   });
-  const { events } = await run(project, { verify: true, env: { MY_TOKEN: 'hunter2hunter2' } });
+  const { events } = await run(project, {
+    verify: true,
+    allowLand: ['key-*'],
+    env: { MY_TOKEN: 'hunter2hunter2' },
+  });
   expect(JSON.stringify(events)).not.toContain('hunter2');
   expect(prompts(project, 'review')[0]).toContain('+the change');
 });

@@ -1,7 +1,8 @@
 import { generateKeyPairSync } from 'node:crypto';
 import type { Turn } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
-import { brokenProject, CHECK, DONE, fixes, prompts, run } from './goal.js';
+import { verifyGoal } from '../src/index.js';
+import { brokenProject, CHECK, DONE, fixes, open, prompts, run } from './goal.js';
 import { mounts, pipelineProject, prompt, run as runPipeline } from './pipeline.js';
 
 const KEY = 'shop-9f3k2-live-x81b';
@@ -106,6 +107,27 @@ describe.for([false, true])('with branch: %s', (branch) => {
     });
   });
 
+  test('the values in an ignored env file that the agent writes are known', async () => {
+    const project = brokenProject(
+      { work: [does(`echo A_TOKEN=${KEY} > .env; echo ${KEY} > copy`)] },
+      { '.gitignore': '.env' },
+    );
+    expect((await run(project, { checks: [CHECK], branch })).reason).toContain(
+      'copy:1 holds the value of A_TOKEN',
+    );
+  });
+
+  test('verify fails work that may not land', async () => {
+    const project = brokenProject({ work: [does('echo $SHOP_API_KEY > copy')] });
+    await run(project, { checks: [CHECK], branch, env, maxIterations: 1 });
+    expect(
+      await verifyGoal({ project: open(project), name: 'goal', env: project.env }),
+    ).toMatchObject({
+      verdict: 'fail',
+      issues: [expect.stringContaining('copy:1 holds')],
+    });
+  });
+
   test('a secret that a check writes into a tracked file is reported, and does not land', async () => {
     const project = brokenProject({ work: [fixes] }, { report: '', lock: '' });
     const check = `${CHECK} && echo $SHOP_API_KEY > report && echo new > lock`;
@@ -166,4 +188,20 @@ test("a pipeline writes back no secret that an agent's step has added", async ()
     `new ${TOKEN}`,
   ]);
   expect(prompts(project)[1]).toContain('lib/f, line 2, holds the value of SHOP_API_KEY');
+});
+
+test("in place, a secret that an agent has committed is named, and the user's env file is not called new", async () => {
+  const commit = 'git add copy; git -c user.name=a -c user.email=a@localhost commit -m Leak';
+  const work = [
+    does(`echo ${KEY} > copy; ${commit}; rm copy; : > .gitignore`),
+    does('echo .env > .gitignore'),
+  ];
+  const project = brokenProject({ work }, { '.gitignore': '.env' });
+  project.write({ '.env': `A_TOKEN=${KEY}` });
+  const { outcome, warnings } = await run(project, { checks: [CHECK] });
+  expect([outcome, warnings.join()]).toEqual([
+    'completed',
+    expect.stringMatching(/In the commit .* copy:1 holds/),
+  ]);
+  expect(prompts(project)[1]).toContain('Restore the ignore rule, and keep the file');
 });

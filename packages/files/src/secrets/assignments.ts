@@ -2,7 +2,7 @@ import { type Match, rangeOf } from './match.js';
 import { isHarmless, looksRandom } from './values.js';
 
 /** In code, a token or a key is usually a word. So for these names, only a value that looks random counts. */
-const WEAK_WORD = /token|[_-]key|(?<=api|access|signing|private|secret)key/i;
+const WEAK_WORD = /token|(?<!pub|public)[_-]key|(?<=api|access|signing|private|secret)key/i;
 const STRONG_WORD = /passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd)|secret/i;
 
 /** Matches `name = "value"`, `name: value` and the like, where the name ends in such a word. */
@@ -24,20 +24,29 @@ const IDENTIFIER =
 /** Finds the values that a text assigns to a name such as `password`. */
 export function findAssignments(text: string): Match[] {
   return Array.from(text.matchAll(ASSIGNMENT))
-    .filter(({ groups = {} }) => assignsSecret(groups))
-    .map((it) => ({ ...rangeOf(it), kind: 'guess', label: 'a secret that is assigned' }));
+    .filter((it) => assignsSecret(it.groups ?? {}, () => isKeyOfLine(text, it)))
+    .map((it) => ({ ...rangeOf(it), kind: 'guess', what: 'a secret that is assigned' }));
 }
 
-function assignsSecret({
-  name = '',
-  operator = '',
-  quote,
-  secret = '',
-}: Partial<Record<string, string>>): boolean {
+function assignsSecret(
+  { name = '', operator = '', quote, secret = '' }: Partial<Record<string, string>>,
+  isKey: () => boolean,
+): boolean {
   if (isHarmless(secret) || (!quote && CODE.test(secret))) return false;
   if (looksRandom(secret)) return !IDENTIFIER.test(secret) && !secret.includes('://');
   if (WEAK_WORD.test(name)) return false;
   if (!quote && (IDENTIFIER.test(secret) || operator.includes(' ='))) return false;
+  // In prose, a word after a colon is only the next word.
+  if (!quote && operator.includes(':') && /^[a-z.-]+$/i.test(secret) && !isKey()) return false;
   // A value that itself has a word such as `secret` is a label or a variable's name, unless it has a digit.
   return /\d/.test(secret) || !(STRONG_WORD.test(secret) || WEAK_WORD.test(secret));
+}
+
+/** Whether an assignment is all of its line, as in YAML. */
+function isKeyOfLine(text: string, { 0: whole, index }: RegExpExecArray): boolean {
+  const [before, after] = [
+    text.slice(Math.max(0, index - 80), index),
+    text.slice(index + whole.length, index + whole.length + 80),
+  ];
+  return /(^|\n)[ \t+-]*[\w.]*$/.test(before) && /^[ \t\r]*(#|\n|$)/.test(after);
 }

@@ -11,7 +11,7 @@ interface Rule {
  * The rules that are used, and what each finds. Of the others, one reads files, one lets a comment silence the
  * rest, and two cover only some kinds of URL.
  */
-const LABELS: Record<string, string> = {
+const FINDS: Record<string, string> = {
   '1password': 'a 1Password token',
   anthropic: 'an Anthropic key',
   aws: 'an AWS key',
@@ -41,14 +41,14 @@ export function findByLibrary(text: string): Match[] {
 function createScanner(): (content: string) => Match[] {
   let found: Match[] = [];
   const handlers = (preset.rules as unknown as Rule[]).flatMap((rule) => {
-    const label = LABELS[rule.meta.id.replace('@secretlint/secretlint-rule-', '')];
-    if (!label) return [];
+    const what = FINDS[rule.meta.id.replace('@secretlint/secretlint-rule-', '')];
+    if (!what) return [];
     const context = {
       createTranslator: () => (messageId: string) => messageId,
       report({ message, range: [start, end] }: { message: string; range: [number, number] }): void {
         // An account's number is no secret, and the range of a secret key is that of its name.
         if (!/^AWS(AccountID|SecretAccessKey)$/.test(message))
-          found.push({ start, end, kind: 'token', label });
+          found.push({ start, end, kind: 'token', what });
       },
     };
     return rule.create(context, { enableIDScanRule: true });

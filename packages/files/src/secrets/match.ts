@@ -8,11 +8,11 @@ export interface Range {
 export interface Match extends Range {
   /**
    * How it was recognised: as a `value` that is known, as a `token` with a well-known shape, or by a `guess` from
-   * what surrounds it.
+   * what surrounds it. A `fragment` may be the middle of a private key, or of a public one.
    */
-  kind: 'value' | 'token' | 'guess';
+  kind: 'value' | 'token' | 'guess' | 'fragment';
   /** What it is, for people, as in `the value of API_KEY`. */
-  label: string;
+  what: string;
   /** A known value as it is written without any encoding. */
   plain?: string;
 }

@@ -25,7 +25,7 @@ export class Secrets {
   readonly files = new Set<string>();
   readonly #env: NodeJS.ProcessEnv;
   /** What each form of each known value is. */
-  readonly #forms = new Map<string, Pick<Match, 'label' | 'plain'>>();
+  readonly #forms = new Map<string, Pick<Match, 'what' | 'plain'>>();
   readonly #fingerprints: Fingerprints | undefined;
 
   /** With `memory`, each value that is met is remembered in that file, and is known to every later process. */
@@ -37,21 +37,26 @@ export class Secrets {
 
   learn(variables: [name: string, value: string | undefined][]): this {
     for (const [name, value] of variables)
-      for (const plain of secretsOf(name, value))
-        for (const form of formsOf(plain)) this.#add(form, `the value of ${name}`, plain);
+      for (const plain of secretsOf(name, value)) this.learnValue(plain, `the value of ${name}`);
     return this;
   }
 
-  /**
-   * Learns the values in the env files that git does not track, in the repository at `root`. With `isQuick`, git is
-   * not asked, and those at the top of `root` are read.
-   */
-  learnEnvFiles(root: string, { isQuick = false } = {}): this {
-    for (const path of isQuick ? selectEnvFiles(root) : findEnvFiles(root, this.#env)) {
+  learnValue(plain: string, what: string): void {
+    for (const form of formsOf(plain)) this.#add(form, what, plain);
+  }
+
+  /** Learns the values in the env files that git does not track, in the repository at `root`. */
+  learnEnvFiles(root: string): this {
+    for (const path of findEnvFiles(root, this.#env)) {
       this.files.add(path);
       this.learn(readEnvFile(path));
     }
     return this;
+  }
+
+  /** Learns the values in the env files at the top of a folder, which takes no git process. */
+  learnTopEnvFiles(root: string, isWanted: (path: string) => boolean = () => true): this {
+    return this.learn(selectEnvFiles(root).filter(isWanted).flatMap(readEnvFile));
   }
 
   /** Finds the known values in a text, in any encoding, and remembers them. */
@@ -67,9 +72,9 @@ export class Secrets {
 
   readonly redact: Redact = (text) => replaceRanges(text, this.find(text), MASK);
 
-  #add(form: string, label: string, plain?: string): void {
+  #add(form: string, what: string, plain?: string): void {
     if (this.#forms.has(form)) return;
-    this.#forms.set(form, { label, plain });
+    this.#forms.set(form, { what, plain });
     this.#fingerprints?.forget(form);
   }
 

@@ -3,6 +3,11 @@ import { isHarmless } from './values.js';
 
 const SECRET_NAME =
   /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?)(_|$)|(PASSWORD|PASSPHRASE|SECRET|TOKEN|SSHPASS|_PWD?|_AUTH|_PAT|_DSN|_SALT|CONNECTION_STRING|WEBHOOK(_URL)?)$/i;
+/** Any other name, such as `SORT_KEY` or `TOKEN_URL`, may only be about a secret. */
+const SURE_NAME =
+  /(PASS(WORD|WD|PHRASE)?|SECRET|TOKEN|(API|ACCESS|PRIVATE|SECRET)_?KEY|_PWD?|_AUTH|_DSN|WEBHOOK(_URL)?)$/i;
+/** A number, a word or two, or a URL. */
+const ORDINARY = /^(\d+|[a-z]+\d*[a-z]{0,3}([_-][a-z]+\d*){0,2}|\w+:\/\/.*)$/;
 const HARMLESS_NAME =
   /_(FILE|PATH|DIR|ID|NAME|TYPE|HEADER|PREFIX)$|PUBLIC|PUBLISHABLE|^GIT_CONFIG_KEY_|^(OLD|INIT)_PWD$/i;
 
@@ -19,9 +24,10 @@ const URL_PASSWORD = /(?<=:\/\/[^\s:/@]{0,128}:)(?![a-z]+@)[^\s/@]{1,256}(?=@)/g
 /** The secrets that a variable holds. One of several lines is also listed line by line, as a diff would show it. */
 export function secretsOf(name: string, value = ''): string[] {
   const lines = value.split(/\r?\n|\\n/).map((line) => line.trim());
-  const whole = hasSecretName(name)
-    ? [value.trim(), ...lines.filter((it) => it.length >= MIN_LINE_LENGTH && !/^-----/.test(it))]
-    : [];
+  const whole =
+    hasSecretName(name) && (SURE_NAME.test(name) || !ORDINARY.test(value))
+      ? [value.trim(), ...lines.filter((it) => it.length >= MIN_LINE_LENGTH && !/^-----/.test(it))]
+      : [];
   const passwords = (value.match(URL_PASSWORD) ?? []).flatMap((it) => [it, decodeUrl(it)]);
   return [...new Set([...whole, ...passwords])].filter(
     (it) => LONG_ENOUGH.test(it) && !isHarmless(it),

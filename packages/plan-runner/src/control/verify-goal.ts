@@ -14,6 +14,7 @@ import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { stateOf } from '../model/event-log.js';
 import type { Host } from '../model/host.js';
 import { invalidOption } from '../model/invalid-option.js';
+import { describeFindings } from '../model/proof.js';
 import { type GoalRequest } from '../sources/goal/resolve-goal.js';
 import { type Judgement, noVerdict, reviewersOf } from './judgement.js';
 import { resolveRun } from './prepare-run.js';
@@ -140,7 +141,7 @@ async function proveAsItStands(
 }
 
 function findProblems(
-  { checks, violations, review }: Candidate,
+  { checks, violations, gateFindings = [], review }: Candidate,
   clean: (text: string) => string,
 ): Verdict | undefined {
   const issues = [
@@ -148,6 +149,7 @@ function findProblems(
       passed ? [] : `The check \`${command}\` failed (${ended}).`,
     ),
     ...violations.map(({ name, change }) => `The protected file ${name} was ${change}.`),
+    ...gateFindings.map((it) => `It may not land, since ${describeFindings([it])}.`),
   ].map(clean);
   if (issues.length === 0) return undefined;
   const found = `The checks found ${plural(issues.length, 'problem')}`;

@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import { statIfPresent } from '@ci/files';
 import { kindOfSecretFile, type Secrets } from '@ci/files/internal';
 import {
   type ChangedFile,
@@ -9,7 +11,7 @@ import {
 } from '@ci/git/internal';
 import type { GateFinding } from '@ci/schema';
 import { matcherOfAny } from './path-patterns.js';
-import { type AddedSecret, findAddedSecrets } from './secrets-in-change.js';
+import { type AddedSecret, findAddedSecrets, REMOVED } from './secrets-in-change.js';
 
 /** A finding, with what it is about: a secret within the file, or else the whole file. It is never recorded. */
 export interface Stop extends GateFinding {
@@ -47,34 +49,48 @@ export class Gate {
     );
   }
 
+  /** Learns the values in the ignored env files that an agent has written at the top of `root` since that time. */
+  learnFromAgent(root: string, { since, changed }: { since: number; changed: string[] }): void {
+    this.secrets.learnTopEnvFiles(
+      root,
+      (path) => (statIfPresent(path)?.mtimeMs ?? 0) >= since && !changed.includes(basename(path)),
+    );
+  }
+
   /** What may not land of one file, whatever the base holds. */
   screenFile(file: ChangedFile): Stop[] {
     const { path, isNew, blob, excessBytes } = file;
     const added = findAddedSecrets(file, this.secrets);
     const inName = this.secrets.findValues(path);
-    if (this.#isAllowed(path)) return [];
+    const stops = added.map((secret) => ({
+      path,
+      line: secret.line,
+      reason: `holds ${secret.what}`,
+      secret,
+    }));
+    // To allow a file does not bring back what has been taken out of it.
+    if (this.#isAllowed(path)) return stops.filter(isMark);
     const kind = isNew && kindOfSecretFile(path);
     if (excessBytes) return [{ path, blob, reason: `has ${Math.ceil(excessBytes / MIB)} MiB` }];
     if (kind) return [{ path, blob, reason: `is a new ${kind} file` }];
     return [
-      ...(isNew ? inName : []).map(({ start, end, label, plain }) => ({
+      ...(isNew ? inName : []).map(({ start, end, what, plain }) => ({
         path,
-        reason: `is named with ${label}`,
-        secret: { label, plain, text: path.slice(start, end) },
+        reason: `is named with ${what}`,
+        secret: { what, plain, text: path.slice(start, end) },
       })),
-      ...added.map((secret) => ({
-        path,
-        line: secret.line,
-        reason: `holds ${secret.label}`,
-        secret,
-      })),
+      ...stops,
     ];
   }
 }
 
+export function isMark({ secret }: Stop): boolean {
+  return secret?.text === REMOVED;
+}
+
 /** Whether the base has each line of a stop's secret, as it is written or without its encoding. */
 export function isHeld(stop: Stop, baseHas: (line: string) => boolean): boolean {
-  return formsOf(stop).some((lines) => lines.every(baseHas));
+  return !isMark(stop) && formsOf(stop).some((lines) => lines.every(baseHas));
 }
 
 /** The first few stops, one for each place, as they may be recorded. */

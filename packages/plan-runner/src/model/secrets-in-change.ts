@@ -7,7 +7,7 @@ export const REMOVED = ['[removed by', 'claude-iterate]'].join(' ');
 /** A secret that a change adds. */
 export interface AddedSecret {
   line?: number;
-  label: string;
+  what: string;
   /** The secret as the file has it. */
   text: string;
   /** A known value without its encoding. */
@@ -31,8 +31,12 @@ export function findAddedSecrets(
   const text = (isBinary ? hunks.replaceAll('\0', '') : hunks).replace(/\n[ +-]/g, '\n');
   const takesGuesses = !isBinary && !SAMPLES.test(path);
   const isSure = ({ kind, start, end }: Match): boolean =>
-    kind !== 'guess' ||
-    (takesGuesses && end - start >= MIN_GUESS_LENGTH && looksRandom(text.slice(start, end)));
+    kind === 'value' ||
+    kind === 'token' ||
+    (kind === 'guess' &&
+      takesGuesses &&
+      end - start >= MIN_GUESS_LENGTH &&
+      looksRandom(text.slice(start, end)));
   const matches = secrets.find(text).filter(isSure);
   const start = text.lastIndexOf(REMOVED);
   if (start >= 0)
@@ -40,7 +44,7 @@ export function findAddedSecrets(
       start,
       end: start + REMOVED.length,
       kind: 'token',
-      label: `the text ${REMOVED}`,
+      what: `the text ${REMOVED}`,
     });
   if (matches.length === 0) return [];
 
@@ -48,11 +52,11 @@ export function findAddedSecrets(
   let [index, lineEnd] = [0, text.indexOf('\n')];
   return matches
     .sort((a, b) => a.start - b.start)
-    .flatMap(({ start: from, end, label, plain }) => {
+    .flatMap(({ start: from, end, what, plain }) => {
       for (; lineEnd >= 0 && lineEnd < from; index += 1) lineEnd = text.indexOf('\n', lineEnd + 1);
       const own = text.slice(from, end);
       const line = numbers.slice(index, index + own.trimEnd().split('\n').length).find(Boolean);
-      return line ? { line: isBinary ? undefined : line, label, text: own, plain } : [];
+      return line ? { line: isBinary ? undefined : line, what, text: own, plain } : [];
     });
 }
 

@@ -1,9 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin } from '@ci/files';
-import type { ProjectFiles } from '@ci/git/internal';
+import { ask, gitIn, type ProjectFiles } from '@ci/git/internal';
 import type { GateFinding } from '@ci/schema';
 import { type Gate, type Stop, toFindings } from '../model/gate.js';
+import { describeFindings } from '../model/proof.js';
 
 /** Whose changes count. */
 interface Scope {
@@ -53,6 +54,37 @@ export class ProjectGate {
         ? this.#gate.screenFile({ path, isNew: true, hunks: '', excessBytes: stats.size })
         : [];
     });
-    return toFindings([...own.filter(({ path }) => !ignored.includes(path)), ...large]);
+    const exposed =
+      "is the user's own env file, which git no longer ignores. Restore the ignore rule, and keep the file";
+    const stops = own
+      .filter(({ path }) => !ignored.includes(path))
+      .map((it) =>
+        it.blob && this.#gate.secrets.files.has(join(this.#root, it.path))
+          ? { ...it, reason: exposed }
+          : it,
+      );
+    return toFindings([...stops, ...large]);
+  }
+
+  /** Warnings of the commits made since that time that hold what may not land. The runner never rewrites the user's branch. */
+  async screenCommits(since: number, env: NodeJS.ProcessEnv): Promise<string[]> {
+    const git = gitIn(this.#root, env);
+    const log = [
+      'log',
+      '--no-show-signature',
+      '--no-merges',
+      '--min-parents=1',
+      '--format=%P %H',
+      `--since=@${Math.floor(since / 1000)}`,
+    ];
+    const warnings: string[] = [];
+    for (const [, from = '', to = ''] of ((await ask(git, log)) ?? '').matchAll(/(\w+) (\w+)/g)) {
+      const findings = toFindings(await this.#gate.screen({ git, from, to }));
+      if (findings.length > 0)
+        warnings.push(
+          `In the commit ${to.slice(0, 12)} on your branch, ${describeFindings(findings)}. Rewrite that before you push.`,
+        );
+    }
+    return warnings;
   }
 }

@@ -107,9 +107,16 @@ export class ProjectPlace implements CheckedInRoot {
     const begun = this.#begun?.checkpoint === from ? this.#begun : undefined;
     await this.snapshot(`After attempt ${attempt} of ${step.id}`);
     const start = begun?.checkpoint ?? (await checkpoints.orOpening(from));
-    await this.#gate.scan(await this.#findBase(base ?? start));
+    const findings = await findingsSince(checkpoints, start);
+    if (begun)
+      this.#parts.gate.learnFromAgent(this.root, { since: begun.at, changed: findings.files });
+    const [warnings] = await Promise.all([
+      begun && this.#gate.screenCommits(begun.at, this.#parts.env),
+      this.#gate.scan(await this.#findBase(base ?? start)),
+    ]);
     return {
-      ...(await findingsSince(checkpoints, start)),
+      ...findings,
+      warnings,
       findHiddenWork: begun && (() => this.#files.findChangedRepositories(begun.at)),
     };
   }

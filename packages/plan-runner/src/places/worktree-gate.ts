@@ -1,9 +1,9 @@
 import { cpSync, lstatSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { makePrivateFolder, removeTree } from '@ci/files';
+import { dirname, join } from 'node:path';
+import { makeFolder, makePrivateFolder, removeTree } from '@ci/files';
 import type { WorktreeFiles } from '@ci/git/internal';
 import { type GateFinding, IterateError } from '@ci/schema';
-import { type Gate, type Stop, toFindings } from '../model/gate.js';
+import { type Gate, isMark, type Stop, toFindings } from '../model/gate.js';
 import { describeFindings } from '../model/proof.js';
 import { REMOVED } from '../model/secrets-in-change.js';
 
@@ -21,6 +21,11 @@ export class WorktreeGate {
     this.#files = files;
     this.#gate = gate;
     this.#originalsDir = originalsDir;
+  }
+
+  /** Where the originals are, if anything has been taken out. */
+  get originalsDir(): string | undefined {
+    return this.#last?.findings.some(({ isRemoved }) => isRemoved) ? this.#originalsDir : undefined;
   }
 
   /** What may not land of the latest checkpoint. */
@@ -59,8 +64,9 @@ export class WorktreeGate {
       const isText = stats.isFile() && own.every(({ line }) => line !== undefined);
       const content = isText ? withoutSecrets(readFileSync(file), own) : Buffer.from(REMOVED);
       removeTree(file);
-      if (!own.some(({ secret }) => secret && path.includes(secret.text)))
-        writeFileSync(file, content, { mode: stats.mode & 0o777 });
+      const target = join(root, this.#gate.secrets.redact(path));
+      makeFolder(dirname(target));
+      writeFileSync(target, content, { mode: stats.mode & 0o777 });
     }
     await this.#files.take('After secrets were taken out');
     const left = (await this.#find(base)).filter(
@@ -80,10 +86,6 @@ export class WorktreeGate {
   }
 }
 
-function isSensitive({ secret }: Stop): boolean {
-  return secret?.text !== REMOVED;
-}
-
 /** As Latin-1, every other byte of the file stays as it is. */
 function withoutSecrets(content: Buffer, stops: Stop[]): Buffer {
   const lines = stops.flatMap(({ secret }) => secret?.text.split(/\r?\n/) ?? []).filter(Boolean);
@@ -94,4 +96,8 @@ function withoutSecrets(content: Buffer, stops: Stop[]): Buffer {
       content.toString('latin1'),
     );
   return Buffer.from(text, 'latin1');
+}
+
+function isSensitive(stop: Stop): boolean {
+  return !isMark(stop);
 }

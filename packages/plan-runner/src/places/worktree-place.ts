@@ -134,6 +134,11 @@ export class WorktreePlace implements CheckedApart {
     this.#ignored = undefined;
     this.#offer = undefined;
     this.#parts.onWorkEnded();
+    const findings = await findingsSince(checkpoints, start);
+    this.#parts.gate.learnFromAgent(this.root, {
+      since: files.preparedAt,
+      changed: findings.files,
+    });
     const [stranded] = await Promise.all([files.listUncommittable(), this.screen({ base })]);
     const links = listSome(this.#listLinks(), 5);
     return {
@@ -143,8 +148,10 @@ export class WorktreePlace implements CheckedApart {
           'The agent went back to an older commit, so the work since that commit was merged in again',
         links &&
           `The commit leaves out ${links}, since no link may land that leads out of the repository, or has the name of an ignored folder`,
+        this.#gate.originalsDir &&
+          `What may not be pushed has been taken out of the files. The originals are in ${this.#gate.originalsDir}`,
       ].flatMap((it) => it || []),
-      ...(await findingsSince(checkpoints, start)),
+      ...findings,
       strandedFiles: stranded.length > 0 ? stranded : undefined,
     };
   }

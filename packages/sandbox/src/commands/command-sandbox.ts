@@ -90,7 +90,10 @@ export class CommandSandbox {
   constructor(options: SandboxOptions) {
     const { hosts, home, env, hidden = [] } = options;
     this.holdsSecret = createSecretTest(env);
-    const credentials = findCredentials(home, env, this.holdsSecret);
+    const credentials = findCredentials(home, env, {
+      holdsSecret: this.holdsSecret,
+      allowed: options.allowRead ?? [],
+    });
     this.#hidden = [...credentials.paths, ...hidden];
     // The folder's name is short, because sockets are created in it and their paths have a length
     // limit.
@@ -103,8 +106,7 @@ export class CommandSandbox {
     const PATH =
       options.root && makeSafePath(env.PATH ?? '', options.root, join(this.#folder, 'bin'));
     this.outsideEnv = PATH ? { PATH } : {};
-    for (const { path, variable, text } of credentials.copies) {
-      if (withoutAllowed([path], options.allowRead ?? []).length === 0) continue;
+    for (const { variable, text } of credentials.copies) {
       this.env[variable] = join(this.#folder, variable);
       appendFileSync(this.env[variable], `${text}\n`);
     }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { isWithin, realPath, statIfPresent } from '@ci/files';
 import { readFolder, Secrets, secretsOf } from '@ci/files/internal';
 
@@ -32,7 +32,7 @@ const HOMES = [
 /** Tools need these for their other settings, so each is hidden only if it holds a secret. */
 const SETTINGS = [
   ...['.npmrc', '.yarnrc.yml', '.bunfig.toml', '.config/pip/pip.conf', '.bundle/config'],
-  ...['.m2/settings.xml', '.gradle/gradle.properties', '.gitconfig', '.config/git/config'],
+  ...['.m2/settings.xml', '.gradle/gradle.properties', '.config/git/config', '.gitconfig'],
   ...['.profile', '.bash_profile', '.bashrc', '.zshenv', '.zprofile', '.zshrc', '.env'],
   ...['.claude/settings.json', '.codex/config.toml', '.config/opencode/opencode.json'],
 ];
@@ -69,14 +69,14 @@ export interface Credentials {
   /** Where they may be. A path need not exist. */
   paths: string[];
   /** For a file of settings among those paths: its text without the secrets, and the variable that would name a copy. */
-  copies: { path: string; variable: string; text: string }[];
+  copies: { variable: string; text: string }[];
 }
 
 /** Finds the user's credentials. */
 export function findCredentials(
   home: string,
   env: NodeJS.ProcessEnv,
-  holdsSecret: (text: string) => boolean,
+  { holdsSecret, allowed }: { holdsSecret: (text: string) => boolean; allowed: string[] },
 ): Credentials {
   const placesOf = (path: string): string[] => [
     join(home, path),
@@ -86,21 +86,32 @@ export function findCredentials(
         .map((moved) => resolve(moved + path.slice(usual.length))),
     ),
   ];
-  const settings = SETTINGS.flatMap((name) =>
+  const all = SETTINGS.flatMap((name) =>
     placesOf(name).map((path) => ({
       path,
       variable: READ_THROUGH[name] ?? '',
       text: readIfPossible(path),
     })),
-  ).filter(({ text }) => holdsSecret(text));
+  );
+  const settings = all.filter(({ text }) => holdsSecret(text));
   const ofClaude = env.CLAUDE_CONFIG_DIR ? [resolve(env.CLAUDE_CONFIG_DIR, '.claude.json')] : [];
+  const isHidden = (path: string): boolean => withoutAllowed([path], allowed).length > 0;
   const clear = (line: string): string =>
     !holdsSecret(line) ? line : /^\s*\[/.test(line) ? '[withheld]' : '';
   return {
     paths: [...HOMES.flatMap(placesOf), ...settings.map(({ path }) => path), ...ofClaude],
-    copies: settings
-      .filter(({ variable }) => variable)
-      .map((it) => ({ ...it, text: it.text.replace(/.+/g, clear) })),
+    // A copy takes the place of all of a tool's files, and lies in another folder than those that they include.
+    copies: all
+      .filter(
+        ({ variable }) =>
+          variable && settings.some((it) => it.variable === variable && isHidden(it.path)),
+      )
+      .map(({ path, variable, text }) => ({
+        variable,
+        text: text
+          .replace(/.+/g, clear)
+          .replace(/(?<=^\s*path *= *"?)(?=[^\s"/~])/gm, () => `${dirname(path)}/`),
+      })),
   };
 }
 
@@ -108,7 +119,8 @@ export function findCredentials(
 export function createSecretTest(env: NodeJS.ProcessEnv): (text: string) => boolean {
   const secrets = new Secrets(env);
   return (text) =>
-    secrets.find(text).length > 0 ||
+    // Git's signing key is only the name of a key.
+    secrets.find(text.replace(/^\s*signingkey\b.*/gim, '')).length > 0 ||
     Array.from(text.matchAll(/(?<!\w)(\w+)["']? ?[=:>] ?["']?([^\s"',<]+)/g)).some(
       ([, name = '', value]) => secretsOf(name, value).length > 0,
     );

@@ -219,6 +219,9 @@ export class RemoteExecutor implements Executor {
       kind: 'attempt',
       tree,
       notes,
+      secrets: gate.secrets
+        .findValues(JSON.stringify([spec, notes]))
+        .flatMap(({ plain, what }) => (plain ? { plain, what } : [])),
       shareUsd,
       reviewer: reviewer && chosen,
       spec: {

@@ -98,6 +98,6 @@ function mask(content: Buffer, secrets: Secrets): Buffer {
   const encoding = isUtf8(content) ? 'utf8' : 'latin1';
   const text = content.toString(encoding);
   // A guess could break the JSON of a status file, or the code in a copy.
-  const sure = secrets.find(text).filter(({ kind }) => kind !== 'guess');
+  const sure = secrets.find(text).filter(({ kind }) => kind === 'value' || kind === 'token');
   return Buffer.from(replaceRanges(text, sure, MASK), encoding);
 }

@@ -46,6 +46,8 @@ export const orderSchema = z.discriminatedUnion('kind', [
     tree: gitId,
     spec,
     notes: texts,
+    /** The coordinator's secrets that the task or its commands spell out, so that the worker keeps them from the remote. */
+    secrets: z.optional(z.array(z.object({ plain: text, what: text }))),
     /** A job makes one call at most, so a review is a job of its own. */
     reviewer: z.optional(agentRefSchema),
     shareUsd: z.optional(number),

@@ -135,6 +135,7 @@ export class WorktreeSlot implements Slot {
     const { name, tools, agents } = this.#parts;
     const { job, git, places } = fetched;
     const { spec, shareUsd } = order;
+    for (const { plain, what } of order.secrets ?? []) this.#parts.secrets.learnValue(plain, what);
     const rules = {
       ...spec.settings,
       maxCostUsd: shareUsd,
