@@ -51,6 +51,14 @@ const CALLS = [
   `get ${REPO}/pulls/{pull_number}/comments`,
   `get ${REPO}/commits/{ref}/statuses`,
   `get ${REPO}/commits/{ref}/check-runs`,
+  `get ${REPO}/check-runs/{check_run_id}/annotations`,
+  `get ${REPO}/actions/runs`,
+  `get ${REPO}/actions/runs/{run_id}/jobs`,
+  `get ${REPO}/actions/permissions/workflow`,
+  `get ${REPO}/rules/branches/{branch}`,
+  `get ${REPO}/labels`,
+  `post ${REPO}/issues`,
+  `get ${REPO}/issues/{issue_number}/dependencies/blocked_by`,
 ];
 const KEYWORDS = ['type', 'enum', 'required', 'minimum', 'maxLength', 'minItems'];
 

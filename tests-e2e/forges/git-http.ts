@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 
-/** Serves the bare repositories in a folder over git's smart HTTP. Anyone may fetch, and these tokens may push. */
+/** Serves the bare repositories in a folder over git's smart HTTP. Anyone may fetch, and these tokens may push. A hook gets the token as REMOTE_USER. */
 export async function serveGit(
   root: string,
   mayPush: string[],
@@ -24,7 +24,7 @@ export async function serveGit(
     PATH: process.env.PATH,
     GIT_PROJECT_ROOT: root,
     GIT_HTTP_EXPORT_ALL: '1',
-    REMOTE_USER: 'someone',
+    REMOTE_USER: token || 'nobody',
     PATH_INFO: pathname,
     QUERY_STRING: search.slice(1),
     REQUEST_METHOD: request.method,

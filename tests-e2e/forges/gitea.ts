@@ -157,10 +157,20 @@ async function createSite({ port, tokens }: Server, inOrganisation = false): Pro
         ? call('owner', `POST issues/${number}/labels`, { labels: [id] })
         : call('owner', `DELETE issues/${number}/labels/${id}`),
     close: (number) => call('owner', `PATCH issues/${number}`, { state: 'closed' }),
+    reopen: (number) => call('owner', `PATCH issues/${number}`, { state: 'open' }),
+    dependOn: (number, index) =>
+      call('owner', `POST issues/${number}/dependencies`, { owner, repo: name, index }),
+    async editPull(number, { title, body, isDraft }) {
+      const old = await call<{ title: string }>('owner', `GET pulls/${number}`);
+      await call('owner', `PATCH pulls/${number}`, {
+        title: `${isDraft ? 'WIP: ' : ''}${title ?? old.title}`,
+        body,
+      });
+    },
     comment: (user, number, body) => call(user, `POST issues/${number}/comments`, { body }),
-    review: (user, number, { body, path, onLine }) =>
+    review: (user, number, { body, path, onLine, approves }) =>
       call(user, `POST pulls/${number}/reviews`, {
-        event: 'REQUEST_CHANGES',
+        event: approves ? 'APPROVED' : 'REQUEST_CHANGES',
         body,
         comments: [{ path, new_position: 1, body: onLine }],
       }),
@@ -173,14 +183,14 @@ async function createSite({ port, tokens }: Server, inOrganisation = false): Pro
         interval: 300,
       }),
     async pulls() {
-      const pulls = await call<{ number: number; title: string; body: string; draft: boolean }[]>(
-        'owner',
-        'GET pulls?state=all&sort=oldest',
-      );
-      return pulls.map(({ number, title, body, draft }) => ({
+      const pulls = await call<
+        { number: number; title: string; body: string; draft: boolean; base: { ref: string } }[]
+      >('owner', 'GET pulls?state=all&sort=oldest');
+      return pulls.map(({ number, title, body, draft, base }) => ({
         number,
         title,
         body,
+        base: base.ref,
         isDraft: draft,
       }));
     },

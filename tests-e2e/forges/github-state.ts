@@ -1,4 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createTokens, PRE_RECEIVE } from './github-tokens.js';
 import { LABEL, type Site, type User } from './site.js';
 
 /** An issue, or with `head` a pull request. Fields are named as GitHub names them. */
@@ -12,14 +15,34 @@ export interface Thread {
   updated_at: string;
   lastEditedAt: string | null;
   events: object[];
-  comments: { id: number; body: string; user: { login: string }; created_at: string }[];
+  comments: {
+    id: number;
+    body: string;
+    user: { login: string; type: string };
+    created_at: string;
+  }[];
   reviews: object[];
-  lines: object[];
+  lines: { id: number; isResolved?: boolean }[];
+  blockers: number[];
   head?: { ref: string; sha?: string };
   base?: { ref: string };
   draft?: boolean;
   merged_at?: string;
 }
+
+/** A job of CI. Without a `workflow`, it is another app's check run. Jobs with one `run` belong to one run of that workflow. */
+export interface Job {
+  id: number;
+  name: string;
+  head_sha: string;
+  log: string;
+  conclusion: string;
+  workflow?: number;
+  run?: number;
+  annotation?: string;
+}
+
+const userOf = (login: string) => ({ login, type: login.endsWith('[bot]') ? 'Bot' : 'User' });
 
 /** GitHub's clock has whole seconds. */
 const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
@@ -27,13 +50,37 @@ const now = (): string => new Date().toISOString().replace(/\.\d+/, '');
 /** What one repository on the GitHub fake holds, and what people do to it. */
 export class GitHubState implements Omit<Site, 'port' | 'repo' | 'tokens'> {
   readonly threads: Thread[] = [];
-  readonly checkRuns: { id: number; name: string; head_sha: string; log: string }[] = [];
+  readonly jobs: Job[] = [];
+  readonly known = createTokens();
+  /** The repository's present name. Its first name, `owner/repo`, then redirects to it. */
+  name = 'owner/repo';
+  /** As in a new repository, this is off. */
+  actionsMayOpenPulls = false;
+  /** Whether that setting is checked only once a pull request has been found valid. GitHub does not document the order. */
+  validatesFirst = false;
+  rules: string[] = [];
+  /** How many of the next GraphQL requests meet a rate limit. */
+  graphLimits = 0;
+  /** Small, so that every list is paged. */
+  pageSize = 2;
+  /** The requests that count towards the rate limit: all but those answered with 304. */
+  readonly counted: string[] = [];
+  /** How many requests of any kind there have been, by route. */
+  readonly asked: Record<string, number> = {};
   readonly #gitDir: string;
   #lastId = 0;
 
   constructor(gitDir: string) {
     this.#gitDir = gitDir;
     this.git('init', '--quiet', '--bare', '--initial-branch=main');
+    writeFileSync(join(gitDir, 'hooks/pre-receive'), PRE_RECEIVE, { mode: 0o755 });
+  }
+
+  /** Turns on a ruleset that refuses every push to a run's branch, or turns it off. */
+  restrictPushes(isOn = true): void {
+    this.rules = isOn ? ['update'] : [];
+    if (isOn) writeFileSync(join(this.#gitDir, 'ruleset'), '');
+    else rmSync(join(this.#gitDir, 'ruleset'));
   }
 
   git(...args: string[]): string {
@@ -55,7 +102,7 @@ export class GitHubState implements Omit<Site, 'port' | 'repo' | 'tokens'> {
   }
 
   add(login: string, fields: Pick<Thread, 'title' | 'body'> & Partial<Thread>): Thread {
-    const lists = { labels: [], events: [], comments: [], reviews: [], lines: [] };
+    const lists = { labels: [], events: [], comments: [], reviews: [], lines: [], blockers: [] };
     const number = this.threads.length + 1;
     this.threads.push({
       number,
@@ -92,40 +139,92 @@ export class GitHubState implements Omit<Site, 'port' | 'repo' | 'tokens'> {
     this.thread(number).state = 'closed';
   }
 
+  async reopen(number: number): Promise<void> {
+    this.touch(number).state = 'open';
+    this.thread(number).events.push({
+      event: 'reopened',
+      actor: { login: 'owner' },
+      created_at: now(),
+    });
+  }
+
+  async dependOn(number: number, blocker: number): Promise<void> {
+    this.thread(number).blockers.push(blocker);
+  }
+
+  async editPull(
+    number: number,
+    { isDraft, ...fields }: Parameters<Site['editPull']>[1],
+  ): Promise<void> {
+    Object.assign(this.touch(number), fields, isDraft && { draft: true });
+  }
+
+  touch(number: number | string): Thread {
+    return Object.assign(this.thread(number), { updated_at: now() });
+  }
+
   async comment(login: string, number: number, body: string): Promise<void> {
-    this.thread(number).comments.push({
+    this.touch(number).comments.push({
       id: ++this.#lastId,
       body,
-      user: { login },
+      user: userOf(login),
       created_at: now(),
     });
   }
 
   async review(
-    login: User,
+    login: string,
     number: number,
-    { body, path, onLine }: Parameters<Site['review']>[2],
+    {
+      body,
+      path,
+      onLine,
+      approves,
+      ...line
+    }: Parameters<Site['review']>[2] & {
+      isPending?: boolean;
+      isResolved?: boolean;
+      in_reply_to_id?: number;
+    },
   ): Promise<void> {
-    const common = { id: ++this.#lastId, user: { login } };
-    this.thread(number).reviews.push({
+    const common = { id: ++this.#lastId, user: userOf(login) };
+    this.touch(number).reviews.push({
       ...common,
       body,
-      state: 'CHANGES_REQUESTED',
+      state: line.isPending ? 'PENDING' : approves ? 'APPROVED' : 'CHANGES_REQUESTED',
       submitted_at: now(),
     });
-    this.thread(number).lines.push({
+    const onReview = {
       ...common,
+      ...line,
+      pull_request_review_id: common.id,
       body: onLine,
       path,
       line: 1,
       diff_hunk: '@@ -0,0 +1 @@',
       created_at: now(),
-    });
+    };
+    this.thread(number).lines.push(onReview);
   }
 
-  async failCi(head_sha: string, name: string, output: string): Promise<void> {
+  async failCi(
+    head_sha: string,
+    name: string,
+    output: string,
+    more: Partial<Job> = {},
+  ): Promise<void> {
     const log = `${now()} ${output}\n${now()} ##[error]Exit code 1\n${now()} Cleaning up\n`;
-    this.checkRuns.push({ id: ++this.#lastId, name, head_sha, log });
+    const id = ++this.#lastId;
+    this.jobs.push({
+      id,
+      name,
+      head_sha,
+      log,
+      conclusion: 'failure',
+      workflow: 1,
+      run: id,
+      ...more,
+    });
   }
 
   async squash(number: number): Promise<void> {
@@ -145,7 +244,13 @@ export class GitHubState implements Omit<Site, 'port' | 'repo' | 'tokens'> {
   async pulls(): ReturnType<Site['pulls']> {
     return this.threads
       .filter(({ head }) => head)
-      .map(({ number, title, body, draft }) => ({ number, title, body, isDraft: draft === true }));
+      .map(({ number, title, body, draft, base }) => ({
+        number,
+        title,
+        body,
+        base: base?.ref ?? '',
+        isDraft: draft === true,
+      }));
   }
 
   async comments(number: number): Promise<string[]> {
@@ -155,9 +260,11 @@ export class GitHubState implements Omit<Site, 'port' | 'repo' | 'tokens'> {
 
 export class Refused extends Error {
   readonly status: number;
+  readonly headers: Record<string, string>;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, headers = {}) {
     super(message);
+    this.headers = headers;
     this.status = status;
   }
 }

@@ -9,44 +9,41 @@ import { tempFolder } from '@ci/testkit';
 import { expect, onTestFinished } from 'vitest';
 import { serveGit } from './git-http.js';
 import { findCall, findMismatch, withRequired } from './github-api.js';
-import { GitHubState, Refused, type Thread } from './github-state.js';
+import { answer, answerGraph, type Request } from './github-routes.js';
+import { GitHubState, Refused } from './github-state.js';
+import { permissionFor } from './github-tokens.js';
 import type { Site } from './site.js';
 
-const TOKENS = {
-  owner: 'made-up-owner-token-0',
-  writer: 'made-up-writer-token-1',
-  stranger: 'made-up-stranger-token-2',
-};
-
-/** Small, so that every list is paged. */
-const PAGE_SIZE = 2;
 const MAX_BODY_LENGTH = 65_536;
 
-interface Request {
-  user: string;
-  /** The value in its path that follows the repository. */
-  id: string;
-  query: Record<string, string>;
-  body: Record<string, string> & { draft?: boolean };
-}
+export type FakeGitHub = Site & GitHubState;
 
-/** A small GitHub Enterprise on loopback. The test fails if any of its REST traffic breaks GitHub's OpenAPI description. */
-export async function fakeGitHub(): Promise<Site> {
+/**
+ * A small GitHub Enterprise on loopback, with one private repository. The test fails if any of its REST traffic breaks
+ * GitHub's OpenAPI description.
+ */
+export async function fakeGitHub(): Promise<FakeGitHub> {
   const root = tempFolder();
   mkdirSync(join(root, 'owner'));
   const state = new GitHubState(join(root, 'owner/repo.git'));
   const mismatches: string[] = [];
   const server = createServer((request, response) => {
+    const mayPush = Object.values(state.known).flatMap((it) =>
+      it.login === 'stranger' || it.hasExpired ? [] : it.text,
+    );
     if (request.url?.startsWith('/owner/repo.git/'))
-      return void serveGit(root, [TOKENS.owner, TOKENS.writer], request, response);
+      return void serveGit(root, mayPush, request, response);
     response
       .setHeader('x-github-enterprise-version', '3.20.0')
       .setHeader('content-type', 'application/json');
+    response.on(
+      'finish',
+      () => response.statusCode === 304 || state.counted.push(`${request.method} ${request.url}`),
+    );
     serve(state, request, response, mismatches).catch((error: Error) => {
       if (!(error instanceof Refused)) mismatches.push(String(error.stack));
-      response
-        .writeHead(error instanceof Refused ? error.status : 400)
-        .end(JSON.stringify({ message: error.message }));
+      const { status = 400, headers = {} } = error as Partial<Refused>;
+      response.writeHead(status, headers).end(JSON.stringify({ message: error.message }));
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -54,10 +51,12 @@ export async function fakeGitHub(): Promise<Site> {
     server.close().closeAllConnections();
     expect(mismatches).toEqual([]);
   });
+  const { owner, writer, stranger } = state.known;
+  const tokens = { owner: owner.text, writer: writer.text, stranger: stranger.text };
   return Object.assign(state, {
     port: (server.address() as AddressInfo).port,
     repo: 'owner/repo',
-    tokens: TOKENS,
+    tokens,
   });
 }
 
@@ -68,14 +67,20 @@ async function serve(
   mismatches: string[],
 ): Promise<unknown> {
   const url = new URL(request.url ?? '', `http://${request.headers.host}`);
-  const [user] =
-    Object.entries(TOKENS).find(([, it]) => request.headers.authorization === `token ${it}`) ?? [];
-  if (!user) throw new Refused(401, 'Bad credentials');
+  const token = Object.values(state.known).find(
+    (it) => request.headers.authorization === `token ${it.text}`,
+  );
+  if (!token || token.hasExpired) throw new Refused(401, 'Bad credentials');
+  if (token.kind === 'classic')
+    response.setHeader('x-oauth-scopes', token.login === 'owner' ? 'repo' : 'repo, workflow');
   const body = JSON.parse((await text(request)) || '{}') as Request['body'];
   if ((body.body?.length ?? 0) > MAX_BODY_LENGTH) throw new Refused(422, 'Body is too long');
-  if (url.pathname === '/api/graphql')
-    return response.end(JSON.stringify({ data: answerGraph(state, body) }));
-  const job = state.checkRuns.find(({ id }) => url.pathname.endsWith(`/actions/jobs/${id}/logs`));
+  if (url.pathname === '/api/graphql') return serveGraph(state, { token, body }, response);
+  if (state.name !== 'owner/repo' && url.pathname.includes('/repos/owner/repo'))
+    throw new Refused(request.method === 'GET' ? 301 : 307, 'Moved', {
+      location: url.href.replace('owner/repo', state.name),
+    });
+  const job = state.jobs.find(({ id }) => url.pathname.endsWith(`/actions/jobs/${id}/logs`));
   if (job) return response.setHeader('content-type', 'text/plain').end(job.log);
 
   const found = findCall(request.method ?? '', url.pathname.replace(/^\/api\/v3(?=\/)/, ''));
@@ -83,11 +88,17 @@ async function serve(
   const { call, values } = found;
   const query = Object.fromEntries(url.searchParams);
   const route = `${call.method} ${call.path.replace('/repos/{owner}/{repo}', '').replace(/\{\w+\}/, 'ID')}`;
-  const whole = await answer(state, route, { user, id: values[2] ?? '', query, body });
-  const page = Number(query.page ?? 1);
+  state.asked[route] = (state.asked[route] ?? 0) + 1;
+  const permission = permissionFor(route) ?? '';
+  if (token.lacks.includes(permission))
+    throw new Refused(403, 'Resource not accessible', {
+      'x-accepted-github-permissions': `${permission}=${call.method === 'GET' ? 'read' : 'write'}`,
+    });
+  const whole = await answer(state, route, { token, id: values[2] ?? '', query, body });
+  const [page, size] = [Number(query.page ?? 1), state.pageSize];
   const reply = withRequired(
     call.reply,
-    Array.isArray(whole) ? whole.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE) : whole,
+    Array.isArray(whole) ? whole.slice((page - 1) * size, page * size) : whole,
   );
   const problems = [
     findMismatch(call.query, query, 'query'),
@@ -97,7 +108,7 @@ async function serve(
   mismatches.push(...problems.flatMap((it) => (it ? `${route}: ${it}` : [])));
 
   url.searchParams.set('page', String(page + 1));
-  if (Array.isArray(whole) && whole.length > page * PAGE_SIZE)
+  if (Array.isArray(whole) && whole.length > page * size)
     response.setHeader('link', `<${url.href}>; rel="next"`);
   const json = JSON.stringify(reply);
   const etag = `"${createHash('sha1').update(json).digest('hex')}"`;
@@ -105,99 +116,21 @@ async function serve(
   return response.writeHead(isKnown ? 304 : call.status, { etag }).end(isKnown ? undefined : json);
 }
 
-async function answer(
+function serveGraph(
   state: GitHubState,
-  route: string,
-  { user, id, query, body }: Request,
-): Promise<unknown> {
-  const asIssue = ({ head, comments, ...it }: Thread): object => ({
-    ...it,
-    comments: comments.length,
-    pull_request: head && {},
-  });
-  const asPull = (it: Thread): object => ({
-    ...it,
-    comments: it.comments.length,
-    node_id: `PR_${it.number}`,
-    html_url: `http://forge/owner/repo/pull/${it.number}`,
-    head: { sha: state.tipOf(it.head?.ref), ...it.head },
-  });
-  switch (route) {
-    case 'GET /user':
-      return { login: user };
-    case 'GET ':
-      return { default_branch: 'main', permissions: { push: user !== 'stranger' } };
-    case 'GET /collaborators/ID/permission':
-      return { permission: { owner: 'admin', writer: 'write' }[id] ?? 'read' };
-    case 'GET /issues':
-      return state.threads
-        .filter(
-          (it) => it.state === query.state && it.labels.some(({ name }) => name === query.labels),
-        )
-        .map(asIssue)
-        .reverse();
-    case 'GET /issues/ID':
-      return asIssue(state.thread(id));
-    case 'GET /issues/ID/events':
-      return state.thread(id).events;
-    case 'GET /issues/ID/comments':
-      return state.thread(id).comments;
-    case 'POST /issues/ID/comments':
-      await state.comment(user, Number(id), body.body ?? '');
-      return state.thread(id).comments.at(-1);
-    case 'PATCH /issues/comments/ID':
-      return Object.assign(
-        state.threads.flatMap((it) => it.comments).find((it) => it.id === Number(id)) ?? {},
-        body,
-      );
-    case 'GET /pulls':
-      return state.threads.filter(({ head }) => `owner:${head?.ref}` === query.head).map(asPull);
-    case 'POST /pulls': {
-      const { title = '', head = '', base = '', draft } = body;
-      const isDuplicate = state.threads.some((it) => it.head?.ref === head && it.state === 'open');
-      if (isDuplicate || !state.tipOf(head) || state.tipOf(head) === state.tipOf(base))
-        throw new Refused(422, 'Validation Failed');
-      return asPull(
-        state.add(user, {
-          title,
-          body: body.body ?? '',
-          head: { ref: head },
-          base: { ref: base },
-          draft,
-        }),
-      );
-    }
-    case 'PATCH /pulls/ID':
-      return asPull(Object.assign(state.thread(id), { title: body.title, body: body.body }));
-    case 'GET /pulls/ID/reviews':
-      return state.thread(id).reviews;
-    case 'GET /pulls/ID/comments':
-      return state.thread(id).lines;
-    case 'GET /commits/ID/statuses':
-      return [
-        { context: 'mended', state: 'success' },
-        { context: 'mended', state: 'failure' },
-      ];
-    default: {
-      const runs = state.checkRuns.filter(({ head_sha }) => head_sha === id);
-      const check_runs = runs.map(({ log: _log, ...it }) => ({
-        ...it,
-        conclusion: 'failure',
-        app: { slug: 'github-actions' },
-      }));
-      return { total_count: runs.length, check_runs };
-    }
-  }
-}
-
-function answerGraph(state: GitHubState, body: object): object {
-  const { query, variables } = body as {
-    query: string;
-    variables: { id?: string; number?: number };
+  request: Pick<Request, 'token' | 'body'>,
+  response: ServerResponse,
+): unknown {
+  if (state.graphLimits === 0)
+    return response.end(JSON.stringify({ data: answerGraph(state, request) }));
+  state.graphLimits -= 1;
+  const headers = {
+    'x-ratelimit-remaining': 0,
+    'x-ratelimit-reset': Math.floor(Date.now() / 1000),
   };
-  const thread = state.thread(variables.number ?? variables.id?.replace('PR_', ''));
-  if (query.includes('lastEditedAt'))
-    return { repository: { issue: { lastEditedAt: thread.lastEditedAt } } };
-  thread.draft = query.includes('convertPullRequestToDraft');
-  return {};
+  return response
+    .writeHead(200, headers)
+    .end(
+      JSON.stringify({ errors: [{ type: 'RATE_LIMITED', message: 'API rate limit exceeded' }] }),
+    );
 }

@@ -3,21 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, start } from '../cli.js';
+import { FAST as FLAGS, fixes, ONCE, WATCH } from './flags.js';
 import { type Host, onEachForge } from './project.js';
-import { LABEL } from './site.js';
-
-const FLAGS = [
-  '--check',
-  'grep right answer',
-  '--no-verify',
-  '--no-delay',
-  '--retry-delay',
-  '10ms',
-];
-const WATCH = ['issue', 'watch', '--label', LABEL, '--no-sandbox', '--interval', '200ms', ...FLAGS];
-const ONCE = [...WATCH, '--once'];
-
-const fixes = { write: { answer: 'right\n' }, claim: { complete: true } };
 
 /** A forge's clock has whole seconds. */
 const nextSecond = () => sleep(1100);
@@ -81,8 +68,8 @@ onEachForge((host) => {
       stderr: expect.stringContaining('needs a sandbox'),
     });
     expect(await cli(project, ...ONCE.with(3, 'no-such-label'))).toMatchObject({
-      code: 0,
-      stdout: 'No issue had anything to do.\n',
+      code: 1,
+      stderr: expect.stringMatching(/has no label 'no-such-label'[^]*agent/),
     });
     expect(await cli(project, ...ONCE, '--jobs', '2')).toMatchObject({
       code: 0,

@@ -17,29 +17,38 @@ import {
 } from '@ci/testkit';
 import { describe, onTestFinished } from 'vitest';
 import { hasGitea, useGitea } from './gitea.js';
-import { fakeGitHub } from './github.js';
+import { type FakeGitHub, fakeGitHub } from './github.js';
 import type { Site } from './site.js';
 
 /** What the network does to one request: answers it itself, or loses the forge's answer. */
 type Fault = { status: number; headers?: Record<string, string> } | 'lose-answer' | undefined;
 
 /** A project whose remote `origin` is a repository on a forge. */
-export interface Hosted {
+export interface Hosted<Own extends Site = Site> {
   project: TempProject;
-  site: Site;
+  site: Own;
   /** Is asked about each request, as in `POST /api/v1/repos/…`. */
   network: { fault?: (request: string) => Fault };
   /** Another clone, as CI makes one: shallow, and of the default branch alone. */
   clone(this: void, script?: Script): Promise<TempProject>;
   /** Someone else commits these files to a branch of the remote. */
   push(this: void, branch: string, files: FileTree): Promise<string>;
+  /** Someone else changes a clone of a branch, and force-pushes it, or pushes it under another name. */
+  rewrite(
+    this: void,
+    branch: string,
+    change: (clone: TempProject) => void,
+    as?: string,
+  ): Promise<string>;
   /** Runs git in a new mirror of the remote. */
   onRemote(this: void, ...args: string[]): Promise<string>;
 }
 
 export type Host = (script: Script, files?: FileTree) => Promise<Hosted>;
 
-export const hostOnGitHubFake: Host = async (...given) => hostOn(await fakeGitHub(), ...given);
+export async function hostOnGitHubFake(...given: Parameters<Host>): Promise<Hosted<FakeGitHub>> {
+  return hostOn(await fakeGitHub(), ...given);
+}
 
 /** Defines the same tests for a real Gitea and for the GitHub fake. */
 export function onEachForge(
@@ -58,7 +67,11 @@ export function onEachForge(
   });
 }
 
-async function hostOn(site: Site, script: Script, files: FileTree = {}): Promise<Hosted> {
+export async function hostOn<Own extends Site>(
+  site: Own,
+  script: Script,
+  files: FileTree = {},
+): Promise<Hosted<Own>> {
   const network: Hosted['network'] = {};
   const proxy = createServer((request, response) =>
     relay(request, response, site.port, network.fault?.(`${request.method} ${request.url}`)),
@@ -79,6 +92,13 @@ async function hostOn(site: Site, script: Script, files: FileTree = {}): Promise
   const project = ready(gitProject({ answer: 'wrong\n', ...files }), script);
   project.git('remote', 'add', 'origin', url);
   await git(project, 'push', asOwner, 'main');
+  const rewrite: Hosted['rewrite'] = async (branch, change, as = branch) => {
+    const other = plainProject();
+    await git(other, 'clone', '--branch', branch, asOwner, '.');
+    change(other);
+    await git(other, 'push', '--force-with-lease', 'origin', `HEAD:refs/heads/${as}`);
+    return other.git('rev-parse', 'HEAD');
+  };
   return {
     project,
     site,
@@ -88,15 +108,13 @@ async function hostOn(site: Site, script: Script, files: FileTree = {}): Promise
       await git(clone, 'clone', '--depth=1', url, '.');
       return clone;
     },
-    async push(branch, changes) {
-      const other = plainProject();
-      await git(other, 'clone', '--branch', branch, asOwner, '.');
-      other.write(changes);
-      other.git('add', '--all');
-      other.git('commit', '--message=By someone else');
-      await git(other, 'push');
-      return other.git('rev-parse', 'HEAD');
-    },
+    rewrite,
+    push: (branch, changes) =>
+      rewrite(branch, (other) => {
+        other.write(changes);
+        other.git('add', '--all');
+        other.git('commit', '--message=By someone else');
+      }),
     async onRemote(...args) {
       const mirror = plainProject();
       await git(mirror, 'clone', '--mirror', asOwner, '.');

@@ -7,6 +7,7 @@ interface SitePull {
   number: number;
   title: string;
   body: string;
+  base: string;
   isDraft: boolean;
 }
 
@@ -20,12 +21,19 @@ export interface Site {
   label(number: number, isOn?: boolean): Promise<void>;
   /** Closes an issue or a pull request. */
   close(number: number): Promise<void>;
+  reopen(number: number): Promise<void>;
+  /** Links an issue to one that it depends on. */
+  dependOn(number: number, blocker: number): Promise<void>;
+  editPull(
+    number: number,
+    changes: { title?: string; body?: string; isDraft?: true },
+  ): Promise<void>;
   comment(user: User, number: number, body: string): Promise<void>;
-  /** Asks for changes, with a comment on the first line of a file. */
+  /** Asks for changes, or approves, with a comment on the first line of a file. */
   review(
     user: User,
     number: number,
-    review: { body: string; path: string; onLine: string },
+    review: { body: string; path: string; onLine: string; approves?: boolean },
   ): Promise<void>;
   failCi(commit: string, job: string, output: string): Promise<void>;
   squash(number: number): Promise<void>;

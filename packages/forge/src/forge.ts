@@ -1,10 +1,12 @@
 /** One repository on GitHub or Gitea. Every call can be repeated, and none of them merges. */
 export interface Forge {
   /**
-   * Finds out which user the token belongs to. An app's token belongs to no user.
+   * Finds out whose the token is.
    * @throws IterateError if the token is refused, or may not push and open pull requests.
    */
-  checkAccess(): Promise<{ user?: string; defaultBranch: string }>;
+  checkAccess(): Promise<Access>;
+  /** Looks for the rights and settings that a run may lack later on. `branch` is one that it would push. */
+  examine(branch: string): Promise<Advice[]>;
   canWrite(user: string): Promise<boolean>;
 
   /**
@@ -12,19 +14,33 @@ export interface Forge {
    * one.
    */
   findPullRequest(branch: string): Promise<PullRequest | undefined>;
+  /** The open pull requests of the repository's own branches. */
+  listOpenPullRequests(): Promise<PullRequest[]>;
   /**
    * Opens a pull request for the branch, or updates the open one. An update keeps the title and the
    * base.
    */
   putPullRequest(wanted: PullRequestDraft): Promise<PullRequest>;
-  /** A pull request's reviews and line comments. Approvals and pending reviews are left out. */
+  /** A pull request's reviews and line comments. Approvals, pending reviews and resolved threads are left out. */
   listReviewComments(pullRequest: number): Promise<Comment[]>;
+  /** @throws IterateError if the token may not see CI. */
   listFailures(commit: string): Promise<Failure[]>;
 
   /** @throws IterateError if there is no such issue, or the number is a pull request's. */
   readIssue(number: number): Promise<Issue>;
   /** The open issues that have the label, oldest first. */
   listIssues(label: string): Promise<Issue[]>;
+  listLabels(): Promise<string[]>;
+  /** The open issues that an issue depends on, as in `#12` or `owner/repo#12`. */
+  listBlockers(issue: number): Promise<string[]>;
+  /**
+   * A text that changes whenever something happens that could call for work, apart from a comment on the issue. It
+   * takes few requests, so only a forge that counts them has it. It is undefined while that cannot yet be told.
+   */
+  glance?(
+    issue: { number: number; needsEvents: boolean },
+    pullRequest?: PullRequest,
+  ): Promise<string | undefined>;
   /** Who last gave an issue that label. */
   findLabelling(issue: Issue, label: string): Promise<Labelling | undefined>;
   /** The comments on an issue or a pull request, oldest first. */
@@ -35,6 +51,23 @@ export interface Forge {
     body: string,
     isIt: (comment: Comment) => Promise<boolean>,
   ): Promise<void>;
+}
+
+/** What a token is. */
+export interface Access {
+  /** The account that it writes as, if the forge says. */
+  user?: string;
+  defaultBranch: string;
+  /** What kind of token it is, for people. */
+  kind?: string;
+  /** The latest time at which it may still work, if that is soon. */
+  expiresAt?: number;
+}
+
+/** Something that may go wrong, and what to change. */
+export interface Advice {
+  problem: string;
+  remedy: string;
 }
 
 /** The wanted state of a pull request. */
@@ -52,6 +85,9 @@ export interface PullRequest {
   url: string;
   state: 'open' | 'closed' | 'merged';
   isDraft: boolean;
+  body: string;
+  branch: string;
+  updatedAt: string;
   /** The branch that the pull request is to be merged into. */
   base: string;
   /** The pull request's latest commit. */
@@ -75,6 +111,7 @@ export interface Comment {
   /** Unique among the comments and the reviews of one issue or pull request. */
   id: string;
   author: string;
+  isBot?: boolean;
   body: string;
   url: string;
   createdAt: string;
@@ -92,9 +129,11 @@ export interface Failure {
 }
 
 /** Who added a label to an issue, and when. */
-interface Labelling {
+export interface Labelling {
   by: string;
   at: string;
   /** Whether the issue's title or text has changed since, or may have. */
   isEditedSince: boolean;
+  /** Who last reopened the issue, and when. */
+  reopened?: { by: string; at: string };
 }

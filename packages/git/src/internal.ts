@@ -28,6 +28,7 @@ export {
 } from './registered-worktrees.js';
 export { Relocation } from './relocation.js';
 export {
+  findBranchTip,
   isIgnored,
   isTooOldForBranches,
   listIgnoredIn,

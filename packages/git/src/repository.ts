@@ -18,6 +18,8 @@ export interface Repository {
   prefix: string;
   /** The commit that the user has checked out. */
   head: string;
+  /** The branch that the user has checked out, if they are on one. */
+  branch?: string;
   ignoresCase: boolean;
   /** Reads the config file for the worktrees' private repositories, once. */
   readConfig(this: void): Promise<string>;
@@ -40,6 +42,7 @@ const DESCRIBE = `
   if [ ! -e .git ] && git check-ignore --quiet . 2>/dev/null; then exit; fi
   git rev-parse --git-common-dir --show-prefix
   git rev-parse --quiet --verify HEAD || echo
+  git symbolic-ref --quiet HEAD || echo
   git config --bool core.ignorecase || echo false
   git var GIT_AUTHOR_IDENT && git var GIT_COMMITTER_IDENT || echo nobody
 `;
@@ -60,7 +63,7 @@ export async function openRepository(
       `git ${OLDEST_VERSION} or later, and this is ${version}`,
       'Update git',
     );
-  const [commonDir, prefix = '', head, ignoresCase, ...people] = answer.split('\n');
+  const [commonDir, prefix = '', head, ref, ignoresCase, ...people] = answer.split('\n');
   if (!commonDir)
     throw noRepositoryError(task, 'a git repository', 'Run "git init" and commit the files');
   if (!head) throw noRepositoryError(task, 'a commit to start from', "Commit the project's files");
@@ -72,6 +75,7 @@ export async function openRepository(
   return {
     git,
     top,
+    branch: ref?.replace('refs/heads/', '') || undefined,
     ignoresCase: ignoresCase === 'true',
     readConfig() {
       config ??= readPrivateConfig(git);
@@ -150,4 +154,19 @@ export async function listIgnoredIn({ top, git }: { top: string; git: Git }): Pr
   return splitEntries(await git(['--no-optional-locks', ...status]))
     .filter((entry) => entry.startsWith('!!'))
     .map((entry) => resolve(top, entry.slice('XY '.length)));
+}
+
+/** The commit of a local branch, or else of that branch on `remote` as of the last fetch. */
+export async function findBranchTip(
+  { git, branch, head }: Repository,
+  name: string,
+  remote?: string,
+): Promise<string | undefined> {
+  const read = (ref: string): Promise<string | undefined> =>
+    ask(git, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
+  if (name === branch) return head;
+  return (
+    (await read(`refs/heads/${name}`)) ??
+    (remote === undefined ? undefined : read(`refs/remotes/${remote}/${name}`))
+  );
 }

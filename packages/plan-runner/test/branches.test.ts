@@ -243,3 +243,14 @@ test("once the branch is merged, a new phase builds on the user's later commits"
     ['PLAN.md', 'fix', 'p1', 'p2'],
   ]);
 });
+
+test('--base names the branch that the work starts from, and a run keeps the one that it began with', async () => {
+  const project = brokenProject({ work: [plods, fixes] });
+  project.git('switch', '--create', 'release');
+  project.git('commit', '--allow-empty', '--message=Release');
+  await expect(runGoal(project, { base: 'none' })).rejects.toThrow("There is no branch 'none'");
+  await runGoal(project, { base: 'main', maxIterations: 1 });
+  await expect(runGoal(project, { base: 'release' })).rejects.toThrow('began from main');
+  await runGoal(project, { maxIterations: 2 });
+  expect(project.git('rev-parse', 'claude-iterate/goal~1')).toBe(project.git('rev-parse', 'main'));
+});

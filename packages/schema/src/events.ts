@@ -143,7 +143,13 @@ export const journalEventSchema = z.lazy(() =>
       rules: exact,
     }),
     event('job.ended', { step: exact }),
-    event('branch.opened', { name: exact, base: exact, tip: exact }),
+    event('branch.opened', {
+      name: exact,
+      base: exact,
+      tip: exact,
+      /** The branch that the work started from, and is meant for. */
+      baseBranch: z.optional(exact),
+    }),
     event('setup.started', {
       step: exact,
       command: text,

@@ -57,8 +57,8 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
       };
     }
     case 'branch.opened': {
-      const { name, base, tip } = event;
-      return { ...state, branch: { name, base, tip } };
+      const { name, base, tip, baseBranch } = event;
+      return { ...state, branch: { name, base, tip, baseBranch } };
     }
     case 'run.paused':
     case 'run.resumed':

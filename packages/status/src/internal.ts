@@ -26,6 +26,7 @@ export {
   type Costs,
   costsOf,
   countedUsd,
+  fixedBaseOf,
   hasManySteps,
   isDone,
   isSettled,

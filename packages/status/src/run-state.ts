@@ -42,7 +42,13 @@ export interface RunState extends ProtectionState, Costs {
    */
   lastAgreedFiles?: Protection['files'];
   /** The branch that this workspace made, the commit that it began at, and its last known commit. */
-  branch?: { name: string; base: string; tip: string; isFromBeforeReset?: boolean };
+  branch?: {
+    name: string;
+    base: string;
+    tip: string;
+    baseBranch?: string;
+    isFromBeforeReset?: boolean;
+  };
   /** The worktrees of the steps that have not landed, by step key. A reset keeps them. */
   worktrees: Record<string, WorktreeState>;
   /** How the checks ended before the first agent. A failure is left out once that check has passed. */
@@ -304,4 +310,11 @@ export function costsOf(run: Costs & Pick<RunState, 'steps'>): Costs {
 /** What counts towards the cost cap. */
 export function countedUsd({ costUsd, chargedUsd }: Pick<Costs, 'costUsd' | 'chargedUsd'>): number {
   return Number((costUsd + chargedUsd).toFixed(8));
+}
+
+/** The branch that a run is meant for, once the run has begun and so has fixed it. */
+export function fixedBaseOf(
+  run: Pick<RunState, 'begun' | 'branch'> | undefined,
+): string | undefined {
+  return run?.begun && !run.branch?.isFromBeforeReset ? run.branch?.baseBranch : undefined;
 }

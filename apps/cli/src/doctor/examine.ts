@@ -8,6 +8,7 @@ import { openProject, type Project } from '@ci/workspace';
 import manifest from '../../package.json' with { type: 'json' };
 import { examineAgents } from './agents.js';
 import { type Finding, failure, probe } from './finding.js';
+import { examinePullRequests } from './pull-requests.js';
 
 /** Checks everything that a run needs. One failure does not stop the remaining checks. */
 export async function examine({
@@ -40,6 +41,7 @@ export async function examine({
       await examineIsolation(env, project),
       await examineSandbox(env, project),
       await examineChecks(env, project),
+      ...(await examinePullRequests(env, project)),
     ],
     project,
   };

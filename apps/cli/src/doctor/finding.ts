@@ -1,7 +1,16 @@
 import { toIterateError } from '@ci/schema';
 
 export interface Finding {
-  name: 'Node' | 'git' | 'config' | 'agent' | 'isolation' | 'sandbox' | 'checks' | 'notify';
+  name:
+    | 'Node'
+    | 'git'
+    | 'config'
+    | 'agent'
+    | 'isolation'
+    | 'sandbox'
+    | 'checks'
+    | 'forge'
+    | 'notify';
   /** The name of the agent that the finding is about. */
   agent?: string;
   status: 'ok' | 'warn' | 'fail';

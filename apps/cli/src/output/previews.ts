@@ -130,7 +130,8 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     ...agentLines(preview),
     `  Review: ${verify ? 'on' : evidence?.hasReviewer ? 'only of work that is in doubt' : 'off'}`,
     capsLine(preview),
-    `  Works: ${branch ? `on the branch ${branch}${preview.pr ? ', with a pull request' : ''}` : 'in place'}`,
+    `  Works: ${branch ? `on the branch ${branch}${preview.base ? `, from ${oneLine(preview.base)}` : ''}${preview.pr ? ', with a pull request' : ''}` : 'in place'}`,
+    preview.forge && `  Forge: ${oneLine(preview.forge)}`,
     setup !== null && `  Setup: ${oneLine(setup)}`,
   ];
 }

@@ -30,7 +30,10 @@ export async function startRun(
   const prepare = (project: Project): Promise<PreparedRun> =>
     prepareRun({ ...order, project, env: process.env });
   if (flags.dryRun) {
-    const shown = await preview(await prepare(given));
+    const prepared = await prepare(given);
+    const shown = await preview(prepared);
+    if (prepared.settings.pr.value)
+      await (await import('./preview-forge.js')).addForge(shown, prepared, issue);
     return flags.json ? printJson(shown) : printPreview(shown, given);
   }
   const project = flags.json ? given : await offerDetection(given, prepare);

@@ -5,7 +5,8 @@ import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { request } from '@octokit/request';
 import pLimit from 'p-limit';
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
+import { Refusal } from './refusal.js';
 import { Outage, type RetryPolicy, wait, withRetries } from './retry.js';
 
 // Octokit's own plugins for retries and rate limits would send a POST twice, and cannot be interrupted.
@@ -27,23 +28,8 @@ export interface ApiOptions {
   writeGapMs: number;
 }
 
-/** An error response from the forge that a retry would not change. */
-export class Refusal extends IterateError {
-  readonly status: number;
-
-  constructor(status: number, message: string) {
-    const isAboutRights = [401, 403, 404].includes(status);
-    super('FORGE_REFUSED', message, {
-      hint: isAboutRights
-        ? 'Check forge.repo, and that the token may write the contents, issues and pull requests of that repository.'
-        : 'Put that right on the forge, then run the same command again.',
-    });
-    this.status = status;
-  }
-}
-
 const TIMEOUT_MS = 30_000;
-const MAX_CACHED = 500;
+const MAX_CACHED = 5000;
 const FULL_PAGE_SIZE = 100;
 const MAX_LIMITS_IN_A_ROW = 5;
 
@@ -51,7 +37,7 @@ const MAX_LIMITS_IN_A_ROW = 5;
 export class Api {
   readonly options: ApiOptions;
   readonly #octokit: Octokit & ReturnType<typeof paginateRest>;
-  readonly #repository: Parameters;
+
   readonly #inTurn = pLimit(1);
   /**
    * Responses by URL, for conditional requests. An unchanged one does not count towards GitHub's
@@ -59,12 +45,14 @@ export class Api {
    */
   readonly #cache = new Map<string, Reply>();
   #wroteAt = 0;
+  /** The forge's own time at its latest answer, and the scopes that it said a classic token has. */
+  answeredAt = 0;
+  scopes: string[] | undefined;
 
   constructor(options: ApiOptions) {
-    const [owner, repo] = options.repo.split('/');
     const { baseUrl, token: auth } = options;
     this.options = options;
-    this.#repository = { owner, repo };
+
     this.#octokit = new (Octokit.plugin(paginateRest))({
       baseUrl,
       auth,
@@ -80,11 +68,10 @@ export class Api {
         given.request = { ...given.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
         return Promise.resolve(send(given));
       };
+      const isRead = method === 'GET' || String(given.query).startsWith('query');
       const call = (): Promise<Reply> =>
-        this.#inTurn(() => this.#sendWithinRateLimits(method, url, once));
-      return (method === 'GET' ? withRetries(options.retryPolicy, call) : call()) as ReturnType<
-        typeof send
-      >;
+        this.#inTurn(() => this.#sendWithinRateLimits({ method, url, isRead }, once));
+      return (isRead ? withRetries(options.retryPolicy, call) : call()) as ReturnType<typeof send>;
     });
   }
 
@@ -113,7 +100,8 @@ export class Api {
       route,
       this.#with(route, parameters),
     )) {
-      items.push(...(Array.isArray(data) ? data : []).map((it) => parse(schema, it, route)));
+      // Gitea gives null for an empty list.
+      items.push(...(parse(z.nullable(z.array(schema)), data, route) ?? []));
       if (items.length >= most) break;
     }
     return items;
@@ -128,25 +116,28 @@ export class Api {
   }
 
   #with(route: string, parameters: Parameters): Parameters {
-    return route.includes('{repo}') ? { ...this.#repository, ...parameters } : parameters;
+    const [owner, repo] = this.options.repo.split('/');
+    return route.includes('{repo}') ? { owner, repo, ...parameters } : parameters;
   }
 
   async #sendWithinRateLimits(
-    method: string,
-    url: string,
+    { method, url, isRead }: { method: string; url: string; isRead: boolean },
     send: (headers: object) => Promise<Reply>,
   ): Promise<Reply> {
     const { retryPolicy, writeGapMs } = this.options;
     const { origin, pathname } = new URL(url);
     for (let limits = 1; ; limits++) {
-      if (method !== 'GET') await sleep(Math.max(0, this.#wroteAt + writeGapMs - Date.now()));
+      if (!isRead) await sleep(Math.max(0, this.#wroteAt + writeGapMs - Date.now()));
       const cached = method === 'GET' ? this.#cache.get(url) : undefined;
       try {
         const reply = await send(cached ? { 'if-none-match': cached.headers.etag } : {});
+        this.#noteHeaders(reply);
+        throwIfGraphLimited(reply);
         if (method === 'GET' && reply.headers.etag) this.#remember(url, reply);
         return reply;
       } catch (error) {
         const { message, response } = error as Error & { response?: Reply };
+        if (response) this.#noteHeaders(response);
         if (cached && response?.status === 304)
           return structuredClone({
             ...cached,
@@ -158,7 +149,11 @@ export class Api {
         if (pauseMs === undefined)
           throw response.status >= 500
             ? new Outage(problem)
-            : new Refusal(response.status, problem);
+            : new Refusal(
+                response.status,
+                problem,
+                String(response.headers['x-accepted-github-permissions'] ?? ''),
+              );
         const mayWait = pauseMs <= retryPolicy.maxWaitMs && limits <= MAX_LIMITS_IN_A_ROW;
         if (!mayWait || !(await wait(retryPolicy, pauseMs, `${origin} has a rate limit`)))
           throw new IterateError(
@@ -169,25 +164,30 @@ export class Api {
             },
           );
       } finally {
-        if (method !== 'GET') this.#wroteAt = Date.now();
+        if (!isRead) this.#wroteAt = Date.now();
       }
     }
   }
 
+  #noteHeaders({ headers }: Reply): void {
+    this.answeredAt = Date.parse(String(headers.date)) || this.answeredAt;
+    this.scopes = headers['x-oauth-scopes']?.toString().split(/, */) ?? this.scopes;
+  }
+
   #remember(url: string, reply: Reply): void {
-    // A full page is not cached, because it would look unchanged even after a next page had appeared.
-    if (Array.isArray(reply.data) && reply.data.length >= FULL_PAGE_SIZE) return;
+    // A last page that is full is not cached, because it would look unchanged even after a next page had appeared.
+    const isFull = Array.isArray(reply.data) && reply.data.length >= FULL_PAGE_SIZE;
+    if (isFull && !String(reply.headers.link).includes('rel="next"')) return;
     if (this.#cache.size >= MAX_CACHED) this.#cache.clear();
     this.#cache.set(url, structuredClone(reply));
   }
 }
 
-/** Returns a `catch` handler that gives `fallback` for a refusal with one of these statuses. */
-export function orElse<Value>(statuses: number[], fallback: Value): (error: unknown) => Value {
-  return (error) => {
-    if (error instanceof Refusal && statuses.includes(error.status)) return fallback;
-    throw error;
-  };
+/** GraphQL reports a rate limit with the status 200. This throws it as the REST API would. */
+function throwIfGraphLimited(reply: Reply): void {
+  const { errors = [] } = (reply.data ?? {}) as { errors?: { type?: string; message?: string }[] };
+  const limit = errors.find(({ type, message }) => /rate.?limit/i.test(`${type} ${message}`));
+  if (limit) throw Object.assign(new Error(limit.message), { response: { ...reply, status: 429 } });
 }
 
 /** How long to wait for a rate limit, or undefined if the response is not a rate limit. */

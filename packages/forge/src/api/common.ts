@@ -1,15 +1,18 @@
-import { IterateError } from '@ci/schema';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import * as z from 'zod/mini';
-import type { Forge, Issue } from '../forge.js';
-import { type Api, orElse } from './api.js';
+import type { Advice, Forge, Issue } from '../forge.js';
+import { type Api } from './api.js';
+import { orElse } from './refusal.js';
 import { Outage } from './retry.js';
 import {
   commentSchema,
   issueSchema,
   login,
+  pullSchema,
   repositorySchema,
   toComment,
   toIssue,
+  toPullRequest,
 } from './schemas.js';
 
 export const REPO = '/repos/{owner}/{repo}';
@@ -23,13 +26,18 @@ const permissionSchema = z.object({ permission: z.string() });
 export function commonCalls(
   api: Api,
   page: object,
-): Pick<Forge, 'readIssue' | 'listComments' | 'putComment'> {
+): Pick<Forge, 'readIssue' | 'listComments' | 'putComment' | 'listOpenPullRequests'> {
   const listComments: Forge['listComments'] = async (number) =>
     (
       await api.list(`GET ${REPO}/issues/{number}/comments`, { number, ...page }, commentSchema)
     ).map((it) => toComment('comment', it));
   return {
     listComments,
+
+    listOpenPullRequests: async () =>
+      (await api.list(`GET ${REPO}/pulls`, { state: 'open', ...page }, pullSchema))
+        .filter(({ head, base }) => head.repo?.id === base.repo?.id)
+        .map(toPullRequest),
 
     async readIssue(number) {
       const issue = await api
@@ -70,9 +78,12 @@ export async function checkAccess(
     default_branch: defaultBranch,
     archived,
     permissions,
+    has_pull_requests: hasPulls,
   } = await api.retryOnOutage(async () => {
     const repository = await api.call(`GET ${REPO}`, {}, repositorySchema);
     // Gitea takes a moment to notice a first push, and accepts no pull requests until then.
+    // The forge redirects a renamed or transferred repository, but finds its pull requests only by the new owner.
+    api.options.repo = repository.full_name || api.options.repo;
     if (repository.empty) throw new Outage(`${api.options.repo} has no commits`);
     return repository;
   });
@@ -86,6 +97,10 @@ export async function checkAccess(
         hint: 'Use the token of someone who has write access.',
       },
     );
+  if (hasPulls === false)
+    throw new IterateError('FORGE_REFUSED', `${api.options.repo} has pull requests turned off`, {
+      hint: "Turn them on in the repository's settings.",
+    });
   const empty = { title: 'A test of rights', head: defaultBranch, base: defaultBranch };
   if (mayLackScope)
     await api.retryOnOutage(() =>
@@ -116,10 +131,57 @@ export async function listLabelled(api: Api, label: string, parameters: object):
   return listed
     .filter((it) => !it.pull_request)
     .map(toIssue)
-    .filter(({ labels }) => labels.some((it) => isSameLabel(it, label)))
+    .filter(({ labels }) => labels.some((it) => isSameName(it, label)))
     .sort((a, b) => a.number - b.number);
 }
 
-export function isSameLabel(one: string | undefined, other: string): boolean {
+export function isSameName(one: string | undefined, other: string): boolean {
   return one?.toLowerCase() === other.toLowerCase();
+}
+
+/** Whether issues are on, and the token may write to them. It asks for an issue with no title, which no forge makes. */
+export async function examineIssues(api: Api): Promise<Advice[]> {
+  const { has_issues: hasIssues } = await api.call(`GET ${REPO}`, {}, repositorySchema);
+  if (hasIssues === false)
+    return [
+      {
+        problem: `${api.options.repo} has issues turned off`,
+        remedy: "To work on issues, turn them on in the repository's settings.",
+      },
+    ];
+  return api
+    .retryOnOutage(() => api.call(`POST ${REPO}/issues`, { title: '' }, z.unknown()))
+    .catch(orElse([400, 422], undefined))
+    .then(() => [], adviseOn('The token may not write to issues'));
+}
+
+/** Returns a `catch` handler that turns a refusal into advice. */
+export function adviseOn(problem: string): (error: unknown) => Advice[] {
+  return (error) => {
+    if (errorCode(error) !== 'FORGE_REFUSED') throw error;
+    return [{ problem, remedy: toIterateError(error).hint }];
+  };
+}
+
+const blockerSchema = z.object({ number: z.number(), state: z.string(), html_url: z.string() });
+
+/** The open issues that a route lists. A forge on which dependencies are off or unknown has none. */
+export async function listOpenBlockers(
+  api: Api,
+  route: string,
+  parameters: object,
+): Promise<string[]> {
+  const all = await api.list(route, { ...parameters }, blockerSchema).catch(orElse([404], []));
+  return all
+    .filter(({ state }) => state === 'open')
+    .map(({ number, html_url: url }) => {
+      const repo = url.split('/').slice(-4, -2).join('/');
+      return `${isSameName(repo, api.options.repo) ? '' : repo}#${number}`;
+    });
+}
+
+export async function listNames(api: Api, route: string, parameters: object): Promise<string[]> {
+  return (await api.list(route, { ...parameters }, z.object({ name: z.string() }))).map(
+    ({ name }) => name,
+  );
 }

@@ -1,17 +1,23 @@
 import { IterateError } from '@ci/schema';
 import * as z from 'zod/mini';
 import type { Forge, Issue } from '../forge.js';
-import { type Api, orElse } from './api.js';
+import { type Api } from './api.js';
 import {
   checkAccess,
   commonCalls,
+  examineIssues,
   hasWritePermission,
-  isSameLabel,
+  isSameName,
   listLabelled,
+  listNames,
+  listOpenBlockers,
   REPO,
 } from './common.js';
+import { orElse } from './refusal.js';
 import { Outage } from './retry.js';
 import {
+  asksForWork,
+  changesTo,
   lineCommentSchema,
   login,
   type Pull,
@@ -83,7 +89,17 @@ export function gitea(api: Api): Forge {
   }
 
   return {
-    ...commonCalls(api, {}),
+    ...commonCalls(api, PAGE),
+    examine: () => examineIssues(api),
+    listBlockers: async (number) =>
+      listOpenBlockers(api, `GET ${REPO}/issues/{number}/dependencies`, { number, ...PAGE }),
+    listLabels: async () => [
+      ...(await listNames(api, `GET ${REPO}/labels`, PAGE)),
+      ...(await listNames(api, 'GET /orgs/{org}/labels', {
+        org: api.options.repo.split('/')[0],
+        ...PAGE,
+      }).catch(orElse([403, 404], []))),
+    ],
     checkAccess: () => checkAccess(api, { mayLackScope: true }),
     listIssues: (label) => listLabelled(api, label, { type: 'issues', ...PAGE }),
 
@@ -97,7 +113,10 @@ export function gitea(api: Api): Forge {
     putPullRequest: ({ branch: head, base, title, body, isDraft }) =>
       api.retryOnOutage(async () => {
         const open = await findPull(head, 'open');
-        const fields = { title: titleFor(open?.title ?? title, isDraft), body };
+        const fields = open
+          ? changesTo(open, body, isDraft)
+          : { title: titleFor(title, isDraft), body };
+        if (open && Object.keys(fields).length === 0) return toPullRequest(open);
         const pull = open
           ? await api.call(
               `PATCH ${REPO}/pulls/{number}`,
@@ -118,9 +137,7 @@ export function gitea(api: Api): Forge {
         reviewSchema,
       );
       const comments = toReviewComments(reviews);
-      for (const { id } of reviews.filter(
-        (it) => it.comments_count && it.state !== 'PENDING' && !it.dismissed,
-      )) {
+      for (const { id } of reviews.filter((it) => it.comments_count && asksForWork(it))) {
         const lines = await api.list(
           `GET ${REPO}/pulls/{number}/reviews/{id}/comments`,
           { number, id },
@@ -149,7 +166,7 @@ export function gitea(api: Api): Forge {
         eventSchema,
       );
       const given = events.findLast(
-        (it) => it.type === 'label' && it.body === '1' && isSameLabel(it.label?.name, label),
+        (it) => it.type === 'label' && it.body === '1' && isSameName(it.label?.name, label),
       );
       if (!given) return undefined;
       const isRenamed = events
@@ -157,7 +174,9 @@ export function gitea(api: Api): Forge {
         .some(({ type }) => type === 'change_title');
       const isEditedSince =
         isRenamed || (await isEditedAfter(api, issue, Date.parse(given.created_at)));
-      return { by: given.user, at: given.created_at, isEditedSince };
+      const reopening = events.findLast(({ type }) => type === 'reopen');
+      const reopened = reopening && { by: reopening.user, at: reopening.created_at };
+      return { by: given.user, at: given.created_at, isEditedSince, reopened };
     },
   };
 }

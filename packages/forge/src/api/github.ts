@@ -1,24 +1,29 @@
 import * as z from 'zod/mini';
-import type { Failure, Forge, PullRequestDraft } from '../forge.js';
-import { type Api, orElse, Refusal } from './api.js';
+import type { Comment, Forge, Issue, Labelling, PullRequestDraft } from '../forge.js';
+import type { Api } from './api.js';
 import {
-  checkAccess,
   commonCalls,
   hasWritePermission,
-  isSameLabel,
+  isSameName,
   listLabelled,
+  listNames,
+  listOpenBlockers,
   REPO,
 } from './common.js';
+import { checkGitHubAccess, examineGitHub } from './github-access.js';
+import { GitHubCi } from './github-ci.js';
+import { listResolvedThreads, readLastEdit, setDraft } from './github-graph.js';
+import { Refusal } from './refusal.js';
 import {
+  asksForWork,
+  changesTo,
   lineCommentSchema,
   login,
   type Pull,
   pullSchema,
   reviewSchema,
-  statusSchema,
   text,
   titleFor,
-  toFailures,
   toLineComment,
   toPullRequest,
   toReviewComments,
@@ -27,55 +32,80 @@ import {
 
 const PAGE = { per_page: 100 };
 
+/** GitHub's times have whole seconds, so a second change may have the time of the first. */
+export const SETTLED_AFTER_MS = 2000;
+
 const eventSchema = z.object({
   event: z.string(),
   actor: login,
   created_at: text,
   label: z.nullish(z.object({ name: z.string() })),
 });
-const checkRunSchema = z.object({
-  id: z.number(),
-  name: z.string(),
-  conclusion: text,
-  html_url: text,
-  app: z.nullish(z.object({ slug: text })),
-  output: z.nullish(z.object({ title: text, summary: text, text })),
-});
-const editSchema = z.object({ repository: z.object({ issue: z.object({ lastEditedAt: text }) }) });
-const answerSchema = z.object({
-  data: z.optional(z.unknown()),
-  errors: z.optional(z.array(z.object({ message: z.string() }))),
-});
-
-const LAST_EDIT = `query ($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) { issue(number: $number) { lastEditedAt } }
-}`;
 
 /** GitHub, and GitHub Enterprise Server. */
-export function github(api: Api): Forge {
-  const [owner, name] = api.options.repo.split('/');
+export function github(api: Api, onNotice: (message: string) => void): Forge {
+  const ci = new GitHubCi(api, onNotice);
+  const common = commonCalls(api, PAGE);
+  /** GraphQL has no free way to ask whether anything has changed, so the answer is kept with the issue that it was for. */
+  const lastEdits = new Map<number, { version: string; at: string }>();
+  let pullsListedAt = 0;
 
   async function findPull(branch: string): Promise<Pull | undefined> {
-    const listed = await api.list(
-      `GET ${REPO}/pulls`,
-      { head: `${owner}:${branch}`, state: 'all', ...PAGE },
-      pullSchema,
-    );
-    const own = listed
-      .filter(({ head }) => head.ref === branch)
-      .sort((a, b) => b.number - a.number);
+    const head = `${api.options.repo.split('/')[0]}:${branch}`;
+    const listed = await api.list(`GET ${REPO}/pulls`, { head, state: 'all', ...PAGE }, pullSchema);
+    const own = listed.filter((it) => it.head.ref === branch).sort((a, b) => b.number - a.number);
     return own.find(({ state }) => state === 'open') ?? own[0];
   }
 
+  const listEvents = (number: number): Promise<z.infer<typeof eventSchema>[]> =>
+    api.list(`GET ${REPO}/issues/{number}/events`, { number, ...PAGE }, eventSchema);
+
+  async function findLabelling(
+    { number, updatedAt, body }: Issue,
+    label: string,
+  ): Promise<Labelling | undefined> {
+    const events = await listEvents(number);
+    const given = events.findLast(
+      (it) => it.event === 'labeled' && isSameName(it.label?.name, label),
+    );
+    if (!given) return undefined;
+    const isRenamed = events.slice(events.indexOf(given)).some(({ event }) => event === 'renamed');
+    const version = updatedAt + body;
+    if (lastEdits.get(number)?.version !== version)
+      lastEdits.set(number, { version, at: await readLastEdit(api, number) });
+    const reopening = events.findLast(({ event }) => event === 'reopened');
+    return {
+      by: given.actor,
+      at: given.created_at,
+      isEditedSince:
+        isRenamed || Date.parse(lastEdits.get(number)?.at ?? '') >= Date.parse(given.created_at),
+      reopened: reopening && { by: reopening.actor, at: reopening.created_at },
+    };
+  }
+
   return {
-    ...commonCalls(api, PAGE),
-    // A fine-grained token or an app's token may be able to push, and still have no right to open
-    // pull requests.
-    checkAccess: () =>
-      checkAccess(api, { mayLackScope: /^(github_pat|ghs)_/.test(api.options.token) }),
-    canWrite: (user) => hasWritePermission(api, user),
+    ...common,
+    checkAccess: () => checkGitHubAccess(api),
+    examine: (branch) => examineGitHub(api, ci, branch),
+    // GitHub knows no permission of a bot, and would count each such question.
+    canWrite: async (user) => !user.endsWith('[bot]') && hasWritePermission(api, user),
     listIssues: (label) => listLabelled(api, label, PAGE),
+    listLabels: () => listNames(api, `GET ${REPO}/labels`, PAGE),
+    listBlockers: (number) =>
+      listOpenBlockers(api, `GET ${REPO}/issues/{number}/dependencies/blocked_by`, {
+        number,
+        ...PAGE,
+      }),
+    findLabelling,
+    listFailures: (commit) => ci.listFailures(commit),
+    listReviewComments: (number) => listReviewComments(api, number),
     findPullRequest: (branch) => findPull(branch).then((pull) => pull && toPullRequest(pull)),
+
+    listOpenPullRequests() {
+      pullsListedAt = api.answeredAt;
+      return common.listOpenPullRequests();
+    },
+
     putPullRequest: (wanted) =>
       api.retryOnOutage(async () => {
         const found = await findPull(wanted.branch);
@@ -84,49 +114,35 @@ export function github(api: Api): Forge {
         );
       }),
 
-    async listReviewComments(number) {
-      const reviews = await api.list(
-        `GET ${REPO}/pulls/{number}/reviews`,
-        { number, ...PAGE },
-        reviewSchema,
-      );
-      const lines = await api.list(
-        `GET ${REPO}/pulls/{number}/comments`,
-        { number, ...PAGE },
-        lineCommentSchema,
-      );
-      return [...toReviewComments(reviews), ...lines.map((it) => toLineComment(it, it.line))];
-    },
-
-    listFailures: async (commit) => [
-      ...(await listFailedStatuses(api, commit)),
-      ...(await listFailedRuns(api, commit)),
-    ],
-
-    async findLabelling({ number }, label) {
-      const events = await api.list(
-        `GET ${REPO}/issues/{number}/events`,
-        { number, ...PAGE },
-        eventSchema,
-      );
-      const given = events.findLast(
-        (it) => it.event === 'labeled' && isSameLabel(it.label?.name, label),
-      );
-      if (!given) return undefined;
-      const isRenamed = events
-        .slice(events.indexOf(given))
-        .some(({ event }) => event === 'renamed');
-      const answer = await api.retryOnOutage(() =>
-        queryGraphQL(api, LAST_EDIT, { owner, name, number }),
-      );
-      const { lastEditedAt } = editSchema.parse(answer).repository.issue;
-      return {
-        by: given.actor,
-        at: given.created_at,
-        isEditedSince: isRenamed || Date.parse(lastEditedAt) >= Date.parse(given.created_at),
-      };
+    async glance({ number, needsEvents }, pull) {
+      if (pull && pullsListedAt - Date.parse(pull.updatedAt) < SETTLED_AFTER_MS) return undefined;
+      const events = needsEvents ? await listEvents(number) : [];
+      const orders = events.filter(({ event }) => event === 'labeled' || event === 'reopened');
+      return [
+        orders.length,
+        pull?.number,
+        pull?.updatedAt,
+        pull?.head,
+        pull && (await ci.glance(pull.head)),
+      ].join();
     },
   };
+}
+
+async function listReviewComments(api: Api, number: number): Promise<Comment[]> {
+  const reviews = await api.list(
+    `GET ${REPO}/pulls/{number}/reviews`,
+    { number, ...PAGE },
+    reviewSchema,
+  );
+  const asking = new Set(reviews.filter(asksForWork).map(({ id }) => id));
+  if (asking.size === 0) return [];
+  const lines = (
+    await api.list(`GET ${REPO}/pulls/{number}/comments`, { number, ...PAGE }, lineCommentSchema)
+  ).filter(({ pull_request_review_id: review }) => !review || asking.has(review));
+  const resolved = lines.length > 0 ? await listResolvedThreads(api, number) : [];
+  const open = lines.filter((it) => !resolved.includes(String(it.in_reply_to_id || it.id)));
+  return [...toReviewComments(reviews), ...open.map((it) => toLineComment(it, it.line))];
 }
 
 async function create(
@@ -136,80 +152,31 @@ async function create(
   const post = (more: object): Promise<Pull> =>
     api.call(`POST ${REPO}/pulls`, { head, base, title, body, ...more }, pullSchema);
   return post({ draft: isDraft }).catch((error: unknown) => {
-    // Private repositories on some plans have no drafts.
-    if (isDraft && error instanceof Refusal && /draft/i.test(error.message))
-      return post({ title: titleFor(title, true) });
+    if (isDraft && lacksDrafts(error)) return post({ title: titleFor(title, true) });
     throw error;
   });
 }
 
 async function update(api: Api, pull: Pull, { body, isDraft }: PullRequestDraft): Promise<Pull> {
-  const change = (mutation: string): Promise<unknown> =>
-    queryGraphQL(
-      api,
-      `mutation ($id: ID!) { ${mutation}(input: {pullRequestId: $id}) { clientMutationId } }`,
-      { id: pull.node_id },
-    );
   let draft = pull.draft === true;
-  if (isDraft && !draft && !WIP.test(pull.title))
-    draft = await change('convertPullRequestToDraft').then(() => true, orElse([422], false));
-  const title = titleFor(pull.title, isDraft && !draft);
-  const updated = await api.call(
-    `PATCH ${REPO}/pulls/{number}`,
-    { number: pull.number, title, body },
-    pullSchema,
-  );
-  if (draft && !isDraft) await change('markPullRequestReadyForReview');
-  return { ...updated, draft: draft && isDraft };
+  if (draft !== isDraft && !(isDraft && WIP.test(pull.title)))
+    draft = await setDraft(api, pull.node_id, isDraft).then(
+      () => isDraft,
+      (error: unknown) => (isDraft && lacksDrafts(error) ? false : Promise.reject(error)),
+    );
+  const changes = changesTo(pull, body, isDraft && (!draft || WIP.test(pull.title)));
+  if (Object.keys(changes).length === 0) return { ...pull, draft };
+  return {
+    ...(await api.call(
+      `PATCH ${REPO}/pulls/{number}`,
+      { number: pull.number, ...changes },
+      pullSchema,
+    )),
+    draft,
+  };
 }
 
-/**
- * Only GraphQL can change a draft's state or tell when an issue was edited. On Enterprise its
- * endpoint is beside `/api/v3`, not under it.
- */
-async function queryGraphQL(api: Api, query: string, variables: object): Promise<unknown> {
-  const url = `${api.options.baseUrl.replace(/\/v3$/, '')}/graphql`;
-  const { data, errors: [error] = [] } = await api.call(
-    `POST ${url}`,
-    { query, variables },
-    answerSchema,
-  );
-  if (error) throw new Refusal(422, `GitHub refuses: ${error.message}`);
-  return data;
-}
-
-/** The jobs whose latest status is a failure. GitHub lists every status of each job, latest first. */
-async function listFailedStatuses(api: Api, commit: string): Promise<Failure[]> {
-  const all = await api
-    .list(`GET ${REPO}/commits/{commit}/statuses`, { commit, ...PAGE }, statusSchema)
-    .catch(orElse([403], []));
-  return toFailures(all.toReversed());
-}
-
-async function listFailedRuns(api: Api, commit: string): Promise<Failure[]> {
-  const runs = await api
-    .list(`GET ${REPO}/commits/{commit}/check-runs`, { commit, ...PAGE }, checkRunSchema)
-    .catch(orElse([403], []));
-  return runs
-    .filter(({ conclusion }) => conclusion === 'failure' || conclusion === 'timed_out')
-    .map(({ id, name, html_url: url, app, output }) => ({
-      name,
-      url,
-      async readOutput() {
-        const log =
-          app?.slug === 'github-actions' &&
-          (await api
-            .call(`GET ${REPO}/actions/jobs/{id}/logs`, { id }, z.string())
-            .catch(() => ''));
-        return [output?.title, output?.summary, output?.text, log && upToLastError(log)]
-          .filter(Boolean)
-          .join('\n');
-      },
-    }));
-}
-
-/** A job's log without its timestamps, and without the clean-up that follows its last error. */
-function upToLastError(log: string): string {
-  const end = log.indexOf('\n', log.lastIndexOf('##[error]'));
-  return (log.includes('##[error]') && end > 0 ? log.slice(0, end) : log).replace(/^\S+Z /gm, '');
+/** Private repositories on some plans have no drafts. */
+function lacksDrafts(error: unknown): boolean {
+  return error instanceof Refusal && /draft/i.test(error.message);
 }

@@ -14,7 +14,13 @@ export const login = z.pipe(
   z.transform((it) => it?.login ?? ''),
 );
 
+const author = z.nullish(z.object({ login: z.string(), type: text }));
+
 export const repositorySchema = z.object({
+  full_name: text,
+  private: z.nullish(z.boolean()),
+  has_issues: z.nullish(z.boolean()),
+  has_pull_requests: z.nullish(z.boolean()),
   default_branch: z.string(),
   empty: z.nullish(z.boolean()),
   archived: z.nullish(z.boolean()),
@@ -35,7 +41,7 @@ export const issueSchema = z.object({
 
 export const commentSchema = z.object({
   id: z.number(),
-  user: login,
+  user: author,
   body: text,
   html_url: text,
   created_at: text,
@@ -43,7 +49,7 @@ export const commentSchema = z.object({
 
 export const reviewSchema = z.object({
   id: z.number(),
-  user: login,
+  user: author,
   body: text,
   html_url: text,
   submitted_at: text,
@@ -58,6 +64,8 @@ export const lineCommentSchema = z.extend(commentSchema, {
   line: z.nullish(z.number()),
   position: z.nullish(z.number()),
   resolver: z.nullish(z.unknown()),
+  pull_request_review_id: z.nullish(z.number()),
+  in_reply_to_id: z.nullish(z.number()),
 });
 
 export const statusSchema = z.object({
@@ -75,6 +83,8 @@ export const pullSchema = z.object({
   state: z.string(),
   draft: z.nullish(z.boolean()),
   merged_at: text,
+  updated_at: text,
+  body: text,
   base: z.object({ ref: z.string(), repo: z.nullish(z.object({ id: z.number() })) }),
   head: z.object({
     ref: z.string(),
@@ -100,6 +110,8 @@ export function toPullRequest({
   state,
   draft,
   merged_at,
+  updated_at: updatedAt,
+  body,
   base,
   head,
 }: Pull): PullRequest {
@@ -108,6 +120,9 @@ export function toPullRequest({
     url,
     state: merged_at ? 'merged' : state === 'open' ? 'open' : 'closed',
     isDraft: draft === true || WIP.test(title),
+    body,
+    branch: head.ref,
+    updatedAt,
     base: base.ref,
     head: head.sha,
   };
@@ -123,7 +138,14 @@ export function toComment(
   kind: string,
   { id, user, body, html_url, created_at }: z.infer<typeof commentSchema>,
 ): Comment {
-  return { id: `${kind}-${id}`, author: user, body, url: html_url, createdAt: created_at };
+  return {
+    id: `${kind}-${id}`,
+    author: user?.login ?? '',
+    isBot: user?.type === 'Bot',
+    body,
+    url: html_url,
+    createdAt: created_at,
+  };
 }
 
 export function toLineComment(
@@ -134,16 +156,27 @@ export function toLineComment(
   return { ...toComment('line', comment), place: line ? `${path}:${line}` : path, hunk };
 }
 
-/**
- * The reviews that call for work. An approval asks for nothing, and a pending or dismissed review
- * does not count.
- */
+/** Whether a review and its line comments call for work. An approval asks for nothing, and a pending or dismissed review does not count. */
+export function asksForWork({ state, dismissed }: z.infer<typeof reviewSchema>): boolean {
+  return /COMMENT|CHANGES/.test(state) && !dismissed;
+}
+
 export function toReviewComments(reviews: z.infer<typeof reviewSchema>[]): Comment[] {
   return reviews
-    .filter(
-      ({ state, dismissed, body }) => /COMMENT|CHANGES/.test(state) && !dismissed && body !== '',
-    )
+    .filter((it) => asksForWork(it) && it.body !== '')
     .map((it) => toComment('review', { ...it, created_at: it.submitted_at }));
+}
+
+/** The fields of an open pull request that differ from the wanted ones. A title changes only to mark a draft. */
+export function changesTo(
+  pull: Pull,
+  body: string,
+  isMarked: boolean,
+): { title?: string; body?: string } {
+  return {
+    ...(WIP.test(pull.title) !== isMarked && { title: titleFor(pull.title, isMarked) }),
+    ...(pull.body !== body && { body }),
+  };
 }
 
 /** The jobs whose latest status is a failure. The statuses must be oldest first. */

@@ -1,13 +1,15 @@
-import { ask, openRepository, type Repository } from '@ci/git/internal';
-import { IterateError, mergeConfig, type RunOptions, toMs } from '@ci/schema';
+import { openRepository, type Repository } from '@ci/git/internal';
+import { mergeConfig, type RunOptions, toMs } from '@ci/schema';
 import type { Project } from '@ci/workspace';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { Api } from '../api/api.js';
 import { gitea } from '../api/gitea.js';
 import { github } from '../api/github.js';
 import { type RetryPolicy, withRetries } from '../api/retry.js';
-import type { Forge } from '../forge.js';
+import type { Access, Forge } from '../forge.js';
 import { apiUrlOf, locate } from './locate.js';
 import { Remote } from './remote.js';
+import { readRemoteUrl } from './remote-url.js';
 import { findToken, withOnlyToken } from './token.js';
 
 /** A project, and what is needed to connect to its forge. */
@@ -21,13 +23,20 @@ export interface ForgeRequest {
 }
 
 /** A forge whose token has been checked. */
-export interface Connection {
+export interface Connection extends Access {
   forge: Forge;
   remote: Remote;
   repository: Repository;
   /** The environment to give to runs. See {@link withOnlyToken}. */
   env: NodeJS.ProcessEnv;
-  defaultBranch: string;
+  /** The repository as `OWNER/NAME`. */
+  repo: string;
+  /** The logins whose comments count although they have no write access. */
+  trust: string[];
+  /** Tells the user something, unless it has been said before. */
+  noticeOnce(this: void, message: string): void;
+  /** Runs changes to our comments one after another, since each reads a comment and writes it back. */
+  inTurn: LimitFunction;
   /** Whether that user has write access, and so may instruct the agent. */
   isTrusted(this: void, user: string): Promise<boolean>;
   /** Whether a comment by that user can be one of ours. */
@@ -57,20 +66,12 @@ export async function connect(
 ): Promise<Connection> {
   const config = mergeConfig(project.config, options);
   const name = config.forge?.remote ?? 'origin';
-  const url = await ask((await openRepository(project.root, given)).git, [
-    'config',
-    '--get',
-    `remote.${name}.url`,
-  ]);
-  if (!url)
-    throw new IterateError('NO_FORGE', `The repository has no remote '${name}'`, {
-      hint: `Add it with "git remote add ${name} URL", or name another with forge.remote.`,
-    });
+  const url = await readRemoteUrl(await openRepository(project.root, given), name);
   const retryPolicy: RetryPolicy = {
     pauseMs: Math.min(Math.max(toMs(config.retryDelay), FIRST_PAUSE_MS.least), FIRST_PAUSE_MS.most),
     maxWaitMs: toMs(config.maxWait),
     signal,
-    onWait: onNotice,
+    onWait: toMs(config.maxWait) > 0 ? onNotice : undefined,
   };
   const location = await withRetries(retryPolicy, () => locate({ name, url }, config.forge));
   const token = await findToken({ ...location, isNamed: config.forge?.type !== undefined }, given);
@@ -82,8 +83,14 @@ export async function connect(
     retryPolicy,
     writeGapMs: isGitHub ? WRITE_GAP_MS : 0,
   });
-  const forge = (isGitHub ? github : gitea)(api);
-  const { user, defaultBranch } = await forge.checkAccess();
+  const noticed = new Set<string>();
+  function noticeOnce(message: string): void {
+    if (!noticed.has(message)) onNotice?.(message);
+    noticed.add(message);
+  }
+  const forge = isGitHub ? github(api, noticeOnce) : gitea(api);
+  const access = await forge.checkAccess();
+  const { user } = access;
 
   const env = withOnlyToken(given, token);
   const repository = await openRepository(project.root, {
@@ -103,10 +110,13 @@ export async function connect(
     remote: new Remote(repository, name, { url: location.url, retryPolicy }),
     repository,
     env,
-    defaultBranch,
+    ...access,
+    repo: api.options.repo,
+    trust: config.forge?.trust ?? [],
+    noticeOnce,
+    inTurn: pLimit(1),
     isTrusted,
-    // An app cannot learn its own name, so any bot may be us. Only an app that an owner has
-    // installed can comment.
+    // If an App's name is unknown, any bot may be us. Only an App that an owner has installed can comment.
     mayBeUs: async (it) =>
       it === user || ACTIONS_USERS.includes(it) || (!user && it.endsWith('[bot]')) || isTrusted(it),
   };

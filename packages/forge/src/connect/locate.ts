@@ -25,6 +25,25 @@ function parseRemoteUrl(remote: string): Partial<Omit<Location, 'type'>> {
   };
 }
 
+/** Replaces an SSH alias, as in `git@github.com-work:me/r.git`, with the host that it stands for. */
+export async function withoutSshAlias(
+  url: string,
+  resolveHost: (alias: string) => Promise<string | undefined>,
+): Promise<string> {
+  const [, before = '', alias, after = ''] =
+    /^(ssh:\/\/(?:[^@/]+@)?|(?!\w+:\/\/)(?:[\w.-]+@)?)(\w[\w.-]+)([:/].*)$/s.exec(url) ?? [];
+  const host = alias && (await resolveHost(alias));
+  if (!host || !URL.canParse(`https://${host}`)) return url;
+  // A real name may lead to a machine that serves only SSH.
+  const isRealName =
+    /\.[a-z]+$/i.test(alias) && !isHostedByGitHub(`https://${host.replace(/^ssh\./, '')}`);
+  return isRealName ? url : before + host + after;
+}
+
+export function isForgeUrl(url: string | undefined): boolean {
+  return parseRemoteUrl(url ?? '').repo !== undefined;
+}
+
 /** @throws IterateError if neither the config nor the remote says where the forge is. */
 export async function locate(
   remote: { name: string; url: string },
@@ -58,7 +77,8 @@ async function identify(url: string): Promise<Location['type']> {
     const reply = await fetch(`${url}${path}`, { signal: AbortSignal.timeout(30_000) }).catch(
       (error: Error) => error,
     );
-    if (reply instanceof Error || reply.status >= 500) throw new Outage(`${url} cannot be reached`);
+    if (reply instanceof Error || reply.status >= 500)
+      throw new Outage(`${url} cannot be reached. If the forge is elsewhere, set forge.url`);
     return reply;
   };
   if (/^\{"version":|only signed in user/i.test(await (await get('/api/v1/version')).text()))

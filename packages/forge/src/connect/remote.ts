@@ -12,6 +12,26 @@ const TIMEOUT_MS = 10 * 60_000;
 const REFUSED =
   /rejected|denied|declined|authentication failed|could not read username|not found|error: 40[134]|host key/i;
 
+/** The remote was reached, and refused. */
+export class PushRefusal extends IterateError {
+  /** Whether the branch had only moved meanwhile. */
+  readonly hasMoved: boolean;
+
+  constructor(message: string, cause: unknown) {
+    const hasMoved =
+      /fetch first|non-fast-forward|stale info|cannot lock ref|incorrect old value/.test(message);
+    const hint = hasMoved
+      ? 'Someone has pushed to the branch meanwhile. The same command merges that, and proves the result.'
+      : /without `workflows?`/.test(message)
+        ? "The work changes a workflow. Use a token that has the right to workflows, which Actions' own never has."
+        : /repository rule/i.test(message)
+          ? "A ruleset forbids the push. Change it, or let the token bypass it, in the repository's Settings under Rules."
+          : 'See that the token, or your SSH key, may push that branch. Then run the same command again.';
+    super('PUSH_REFUSED', message, { hint, cause });
+    this.hasMoved = hasMoved;
+  }
+}
+
 /** The git remote that points at the forge's repository. */
 export class Remote {
   readonly name: string;
@@ -43,15 +63,23 @@ export class Remote {
     this.#retryPolicy = forge.retryPolicy;
   }
 
-  /** Fetches a branch, and gives its commit, or undefined if the remote has no such branch. */
-  async fetch(branch: string): Promise<string | undefined> {
+  /** The commit of each of the remote's branches, or of the one that is named. */
+  async listHeads(only?: string): Promise<Map<string, string>> {
+    const listed = await this.#run([
+      'ls-remote',
+      '--heads',
+      this.name,
+      ...(only ? [`refs/heads/${only}`] : []),
+    ]);
+    const rows = listed.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm);
+    return new Map(Array.from(rows, ([, commit = '', name = '']) => [name, commit]));
+  }
+
+  /** Fetches a branch, and gives its commit, or undefined if the remote has no such branch. `heads` saves asking which it has. */
+  async fetch(branch: string, heads?: Map<string, string>): Promise<string | undefined> {
     const { git, commonDir } = this.#repository;
     const [ref, tracking] = [`refs/heads/${branch}`, `refs/remotes/${this.name}/${branch}`];
-    const listed = await this.#run(['ls-remote', this.name, ref]);
-    const tip = listed
-      .split('\n')
-      .find((line) => line.endsWith(`\t${ref}`))
-      ?.split('\t')[0];
+    const tip = (heads ?? (await this.listHeads(branch))).get(branch);
     // CI makes shallow clones, in which two branches seem to have nothing in common.
     const isShallow = existsSync(join(commonDir, 'shallow'));
     const known = (): Promise<string | undefined> =>
@@ -66,20 +94,13 @@ export class Remote {
     return known();
   }
 
-  /**
-   * Pushes one commit, and no tag or other ref. The push must be a fast-forward, unless the branch
-   * is at the commit `replaces`.
-   */
-  async push(commit: string, branch: string, replaces?: string): Promise<void> {
+  /** Pushes one commit, and no tag or other ref, but only if the branch is still at `expected`, or still absent. */
+  async push(commit: string, branch: string, expected = ''): Promise<void> {
     const ref = `refs/heads/${branch}`;
     // Git LFS would upload its files from a hook, and no hook runs here.
     if (existsSync(join(this.#repository.commonDir, 'lfs/objects')))
       await this.#run(['lfs', 'push', this.name, commit]);
-    await this.#push([
-      ...(replaces ? [`--force-with-lease=${ref}:${replaces}`] : []),
-      this.name,
-      `${commit}:${ref}`,
-    ]);
+    await this.#push([`--force-with-lease=${ref}:${expected}`, this.name, `${commit}:${ref}`]);
   }
 
   /** @throws IterateError if the remote would refuse a push to this branch. */
@@ -119,12 +140,7 @@ export class Remote {
           .trim();
         if (!REFUSED.test(gitMessage))
           throw new Outage(`The remote ${this.name} cannot be reached: ${gitMessage}`);
-        throw new IterateError('PUSH_REFUSED', `The remote ${this.name} refuses: ${gitMessage}`, {
-          hint: /fetch first|non-fast-forward|stale info/.test(gitMessage)
-            ? 'Someone has pushed to the branch meanwhile. The same command merges that, and proves the result.'
-            : 'See that the token, or your SSH key, may push that branch. Then run the same command again.',
-          cause,
-        });
+        throw new PushRefusal(`The remote ${this.name} refuses: ${gitMessage}`, cause);
       }
     });
   }

@@ -64,3 +64,7 @@ async function readGhToken(url: string, env: NodeJS.ProcessEnv): Promise<string>
   }));
   return stdout.trim();
 }
+
+export function hasTokenVariable(env: NodeJS.ProcessEnv): boolean {
+  return [FORGE_TOKEN, ...USUAL_VARIABLES].some((name) => env[name]?.trim());
+}

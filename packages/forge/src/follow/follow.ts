@@ -5,7 +5,8 @@ import { type Connection, connect } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 import { INTERVAL_MS, type Polling } from '../issues/watch.js';
 import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
-import { answerFeedback, findFeedback } from './round.js';
+import { findFeedback } from './feedback.js';
+import { answerFeedback, causeOf, findHold } from './round.js';
 
 /** The workspace whose pull request to follow, and how to poll it. */
 export interface FollowRequest extends ForgeHost, Polling, HostsRuns {
@@ -31,12 +32,13 @@ export async function followPullRequest(request: FollowRequest): Promise<FollowR
   let pullRequest = await readPullRequest(connection, name);
   while (!signal?.aborted) {
     try {
-      const feedback = await findFeedback(connection, name);
-      if (!feedback)
-        return { outcome: 'completed', pullRequest: await readPullRequest(connection, name) };
-      pullRequest = feedback.pullRequest;
-      const { outcome = 'completed' } =
-        feedback.items.length > 0
+      pullRequest = await readPullRequest(connection, name);
+      if (pullRequest.state !== 'open') return { outcome: 'completed', pullRequest };
+      const feedback = await findFeedback(connection, pullRequest);
+      const hold = findHold(feedback, causeOf(feedback, connection, order.options));
+      if (hold) connection.noticeOnce(hold);
+      const { outcome = hold ? 'blocked' : 'completed' } =
+        feedback.items.length > 0 && !hold
           ? await answerFeedback(connection, feedback, { ...request, order })
           : {};
       // Following goes on after a failed round, since a person's next comment may be what the agent

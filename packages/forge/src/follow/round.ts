@@ -1,48 +1,35 @@
+import { existsSync } from 'node:fs';
 import { digestText } from '@ci/files';
-import { Branch } from '@ci/git/internal';
 import type { FullOrder, RunResult } from '@ci/plan-runner';
 import { markdown } from '@ci/report/internal';
-import { listSome, type Outcome, plural } from '@ci/schema';
+import {
+  errorCode,
+  type IterateError,
+  type Outcome,
+  plural,
+  type RunOptions,
+  toIterateError,
+} from '@ci/schema';
+import { countedUsd, type RunState } from '@ci/status/internal';
 import {
   listNotes,
   readSnapshot,
   redactorFor,
   removeNote,
-  type WorkspaceSnapshot,
   workspacePath,
 } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
-import type { PullRequest } from '../forge.js';
+import { describeRefusal } from '../issues/progress-comment.js';
 import { type Link, readLink } from '../publish/link-file.js';
 import { type ForgeHost, type HostsRuns, runPublished } from '../publish/run-published.js';
-import { Spending } from '../publish/spending.js';
-import { type Marker, markerOf, splitComments, withMarker } from '../text/markers.js';
-import { describeFailure, type Note, noteOfComment } from '../text/notes.js';
+import { type CommentPlace, type Edit, OwnComment } from '../text/own-comment.js';
+import type { Feedback, Item } from './feedback.js';
 
 export const MAX_ROUNDS = 5;
 const MAX_LISTED = 30;
 
-/** One thing on a pull request that calls for work. */
-interface Item {
-  id: string;
-  /** How the reply names this item, in Markdown. */
-  label: string;
-  /** Reads the note for the agent. A conflict has no note, because the agent sees it in the files. */
-  readNote?(): Promise<Note>;
-}
-
-/** What has not been answered on an open pull request. */
-export interface Feedback {
-  pullRequest: PullRequest;
-  items: Item[];
-  /** Everything that people have asked for, answered or not. A fresh clone has none of these notes. */
-  requests: Note[];
-  /** The number of rounds so far. */
-  rounds: number;
-  isCapAnnounced: boolean;
-  /** The cost so far, according to the markers in our replies. */
-  spentUsd: number;
-}
+/** After these errors there is nothing to tell the pull request, or no way to. */
+const UNREPORTED = ['WORKSPACE_BUSY', 'FORGE_UNREACHABLE', 'PULL_REQUEST_CLOSED'];
 
 interface Round extends ForgeHost, HostsRuns {
   order: FullOrder;
@@ -51,117 +38,130 @@ interface Round extends ForgeHost, HostsRuns {
 }
 
 /**
- * Collects the unanswered feedback. Returns undefined if the workspace's branch has no open pull
- * request.
+ * A digest of all that calls for a round, or could change how it ends. The base's commit is left out, since a busy
+ * base moves all the time.
  */
-export async function findFeedback(
-  connection: Connection,
-  name: string,
-): Promise<Feedback | undefined> {
-  const { forge, remote, repository } = connection;
-  const branch = new Branch(repository, `claude-iterate/${name}`);
-  const pullRequest = await forge.findPullRequest(branch.name);
-  if (pullRequest?.state !== 'open') return undefined;
-  const { number, base } = pullRequest;
-  const comments = [
-    ...(await forge.listComments(number)),
-    ...(await forge.listReviewComments(number)),
-  ];
-  const { markers, trustedComments } = await splitComments(comments, connection);
-  // The forge's API may take a moment to notice a push, so the head commit is read from the git remote.
-  const [head = pullRequest.head, baseTip] = [
-    await remote.fetch(branch.name),
-    await remote.fetch(base),
-  ];
-  const { conflicts = [] } = baseTip ? await branch.merge(baseTip, head) : {};
+export function causeOf(
+  { items, head }: Feedback,
+  { user }: Connection,
+  options: RunOptions = {},
+): string {
+  const ids = items.map(({ id, kind }) => (kind === 'conflict' ? kind : id));
+  return digestText([...ids, head, user, options.acceptChanges].join()).slice(0, 16);
+}
 
-  const items = [
-    ...trustedComments.flatMap((comment): Item[] => {
-      const note = noteOfComment(comment);
-      const label = `[The comment](${comment.url}) of ${markdown.text(comment.author)}`;
-      return note ? [{ id: comment.id, label, readNote: async () => note }] : [];
-    }),
-    ...(await forge.listFailures(head)).map((failure): Item => {
-      const id = `ci-${digestText(`${head} ${failure.name}`).slice(0, 16)}`;
-      const readNote = async (): Promise<Note> => ({
-        id,
-        text: describeFailure(failure.name, await failure.readOutput()),
-      });
-      return { id, label: `The failure of ${markdown.code(failure.name)}`, readNote };
-    }),
-    ...(conflicts.length > 0
-      ? [
-          {
-            id: `conflict-${baseTip}`,
-            label: `The conflict with ${markdown.code(base)} in ${markdown.text(listSome(conflicts, 5))}`,
-          },
-        ]
-      : []),
-  ];
-  const handled = new Set(markers.flatMap((it) => it.handled));
-  return {
-    pullRequest,
-    items: items.filter(({ id }) => !handled.has(id)),
-    requests: trustedComments.flatMap((it) => noteOfComment(it) ?? []),
-    rounds: markers.filter(({ kind }) => kind === 'round').length,
-    spentUsd: Math.max(0, ...markers.map(({ spentUsd = 0 }) => spentUsd)),
-    isCapAnnounced: markers.at(-1)?.kind === 'cap',
-  };
+/** Why the feedback is not to be worked on again as it is, if that has been said on the pull request. */
+export function findHold(feedback: Feedback, cause: string): string | undefined {
+  const isRefused = feedback.replies.some((it) => it.cause === cause && it.standing === 'refused');
+  return isRefused
+    ? `#${feedback.pullRequest.number} waits, since the remote refused its last round. A new comment there starts another.`
+    : undefined;
 }
 
 /**
- * Runs the agent on the feedback, and replies. A round that is cut short gets no reply, so the next
- * poll finds the same feedback again.
+ * Runs the agent on the feedback, and replies. The reply is posted before the first call, so that the round counts
+ * however it ends. Feedback whose round is cut short stays unanswered.
  */
 export async function answerFeedback(
   connection: Connection,
   feedback: Feedback,
   round: Round,
 ): Promise<{ outcome: Outcome }> {
-  const { pullRequest, items, requests, rounds } = feedback;
+  const {
+    pullRequest: { number },
+    items,
+    requests,
+    rounds,
+    replies,
+  } = feedback;
   const { project, order, link, maxRounds = MAX_ROUNDS } = round;
-  const reply = (text: string, marker: Marker): Promise<void> =>
-    connection.forge.putComment(
-      pullRequest.number,
-      withMarker(redactorFor(project, connection.env)(text), marker),
-      async (it) => {
-        const { kind, handled } = (await markerOf(it, connection)) ?? {};
-        return kind === marker.kind && handled?.join() === marker.handled.join();
-      },
-    );
+  const redact = redactorFor(project, connection.env);
   if (rounds >= maxRounds) {
-    const text = `Feedback on #${pullRequest.number} has been answered ${plural(rounds, 'time')}, which is the limit. To go on, raise`;
+    const text = `Feedback on #${number} has been answered ${plural(rounds, 'time')}, which is the limit. To go on, raise`;
+    const handled = [`round-${rounds}`];
+    const isIt: CommentPlace['isIt'] = (it) => it.kind === 'cap' && it.handled[0] === handled[0];
     round.onNotice?.(`${text} --max-rounds.`);
-    await reply(`⚠️ ${text} \`--max-rounds\`.`, { kind: 'cap', handled: [`round-${rounds}`] });
+    await new OwnComment(connection, { number, kind: 'cap', isIt }, redact).put({
+      text: `⚠️ ${text} \`--max-rounds\`.`,
+      handled,
+    });
     return { outcome: 'limit' };
   }
 
-  const notes = await Promise.all(items.flatMap((it) => it.readNote?.() ?? []));
-  const spending = new Spending(project, order.name, feedback.spentUsd);
+  const own = { round: rounds + 1, cause: causeOf(feedback, connection, order.options) };
+  const place: CommentPlace = {
+    number,
+    kind: 'round',
+    isIt: (it) => it.round === own.round && it.cause === own.cause,
+  };
+  const reply = new OwnComment(connection, place, redact);
   const workspace = { name: order.name, path: workspacePath(project, order.name) };
+  const readRun = (): RunState | undefined =>
+    existsSync(workspace.path) ? readSnapshot(workspace).run : undefined;
+  const before = tally(readRun());
+  let hasCalled = false;
+  let refusal: IterateError | undefined;
+  /** A round that paid for nothing, and ended as the last one did, is not reported again. */
+  async function conclude(edit: Edit): Promise<void> {
+    const last = replies.at(-1);
+    const isFree = !hasCalled || (edit.standing === 'error' && tally(readRun()) === before);
+    const isRepeat =
+      !hasCalled &&
+      last?.cause === own.cause &&
+      last.standing === edit.standing &&
+      last.round !== own.round;
+    if (!isRepeat) await reply.put({ ...own, ...edit, isFree: isFree || undefined });
+  }
 
-  const mergesBase = notes.length < items.length;
+  const notes = await Promise.all(items.flatMap((it) => it.readNote?.() ?? []));
+  const mergesBase = items.some(({ kind }) => kind === 'conflict');
   const ended = await runPublished(connection, order, round, {
-    spending,
     notes: [...requests, ...notes],
     link,
     mergesBase,
     needsChange: !mergesBase,
+    round: {
+      reply: place,
+      async begin() {
+        await reply.put({
+          ...own,
+          text: `🔄 Work has begun on:\n\n${listItems(items)}`,
+          standing: 'running',
+          isFree: undefined,
+        });
+        hasCalled = true;
+      },
+    },
+    onRefusal(error) {
+      refusal = error;
+    },
+  }).catch(async (error: unknown) => {
+    const { message, hint } = toIterateError(error);
+    const text = `⚠️ The run could not start: ${markdown.reason(message)}\n\n${markdown.text(hint)}`;
+    if (!UNREPORTED.includes(errorCode(error) ?? ''))
+      await conclude({ text, standing: 'error' }).catch(() => undefined);
+    throw error;
   });
-  if (ended.outcome === 'interrupted' || ended.outcome === 'error') return ended;
-  const run = ended.isRefused ? undefined : readSnapshot(workspace).run;
+  if (refusal && ended.outcome !== 'interrupted' && !ended.pullRequest) {
+    await conclude({ text: describeRefusal(refusal), standing: 'refused' });
+    return { outcome: 'error' };
+  }
+  if (ended.outcome === 'interrupted' && !hasCalled) return ended;
+
+  const run = ended.isRefused ? undefined : readRun();
   const isUnchanged = readLink(workspace.path).pushed !== run?.branch?.tip;
   const isStillRed =
-    ended.outcome === 'completed' && isUnchanged && items.some(({ id }) => id.startsWith('ci-'));
+    ended.outcome === 'completed' && isUnchanged && items.some(({ kind }) => kind === 'failure');
   const result: RunResult = isStillRed
     ? { ...ended, outcome: 'stalled', reason: 'No file has changed, so CI still fails' }
     : ended;
-  await reply(describeRound(items, result, { run, isUnchanged }), {
-    kind: 'round',
-    spentUsd: spending.total(result),
-    // Feedback that a limit has cut off is not marked as handled, so a later round picks it up.
-    handled: result.outcome === 'limit' ? [`round-${rounds}`] : items.map(({ id }) => id),
+  const isCutShort = ['limit', 'interrupted', 'error'].includes(result.outcome);
+  const concluding = conclude({
+    text: describeRound(items, result, { run, isUnchanged }),
+    standing: result.outcome,
+    handled: isCutShort ? [] : items.map(({ id }) => id),
   });
+  await (isCutShort ? concluding.catch(() => undefined) : concluding);
   // People's requests still apply in later rounds, but the note about a fixed CI failure does not.
   if (result.outcome === 'completed')
     for (const id of listNotes(workspace).filter((it) => it.startsWith('ci-')))
@@ -169,27 +169,36 @@ export async function answerFeedback(
   return result;
 }
 
+/** A text that changes with each call that may have cost something. */
+function tally(run: RunState | undefined): string {
+  return run ? `${countedUsd(run)} ${run.unpricedCalls}` : '0 0';
+}
+
+function listItems(items: Item[]): string {
+  const labels = items.slice(0, MAX_LISTED).map(({ label }) => `- ${label}`);
+  return [
+    ...labels,
+    ...(items.length > labels.length ? [`- And ${items.length - labels.length} more`] : []),
+  ].join('\n');
+}
+
 function describeRound(
   items: Item[],
-  { outcome, reason }: RunResult,
-  { run, isUnchanged }: { run?: WorkspaceSnapshot['run']; isUnchanged: boolean },
+  { outcome, reason, hint }: RunResult,
+  { run, isUnchanged }: { run?: RunState; isUnchanged: boolean },
 ): string {
   const tip = run?.branch?.tip ?? '';
   const last = run?.steps
     .toSorted((a, b) => (a.startedAt ?? '').localeCompare(b.startedAt ?? ''))
     .at(-1)?.work;
-  const isDone = outcome === 'completed';
-  const labels = items.slice(0, MAX_LISTED).map(({ label }) => `- ${label}`);
   return [
-    isDone
+    outcome === 'completed'
       ? `✅ This is answered ${isUnchanged ? 'with no change to the files' : `as of ${tip}`}:`
       : `❌ The run ended as ${outcome}, so this is not answered:`,
-    [
-      ...labels,
-      ...(items.length > labels.length ? [`- And ${items.length - labels.length} more`] : []),
-    ].join('\n'),
+    listItems(items),
     last?.summary && `The agent says: ${markdown.text(last.summary, 500)}`,
     markdown.reason(reason),
+    outcome === 'error' && hint && markdown.text(hint),
   ]
     .filter(Boolean)
     .join('\n\n');

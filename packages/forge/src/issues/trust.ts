@@ -5,7 +5,7 @@ import { digestOf, type IssueState } from './issue-run.js';
  * When a person with write access ordered the work by labelling the issue, or why that order is
  * missing.
  */
-export type Authorization = { labelledAt: string } | { problem: string };
+export type Authorization = { labelledAt: string; reopenedAt?: string } | { problem: string };
 
 /**
  * Checks that a trusted user labelled the issue. If its author is not trusted, the label covers
@@ -28,7 +28,10 @@ export async function authorizeIssue(
     progress?.labelledAt === labelledAt
       ? progress.digest !== digestOf(issue)
       : labelling.isEditedSince;
-  if (isAuthorTrusted || !isEdited) return { labelledAt };
+  const { reopened } = labelling;
+  const reopenedAt =
+    reopened && (await isTrusted(reopened.by)) ? reopened.at : progress?.reopenedAt;
+  if (isAuthorTrusted || !isEdited) return { labelledAt, reopenedAt };
   return {
     problem:
       'its author has no write access, and it may have been edited since it was labelled. Read it, and label it again',

@@ -2,19 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   errorCode,
   IterateError,
+  listSome,
   mergeConfig,
   type Outcome,
   type RunOptions,
   toIterateError,
 } from '@ci/schema';
-import { isSameLabel } from '../api/common.js';
+import { isSameName } from '../api/common.js';
+import { SETTLED_AFTER_MS } from '../api/github.js';
+import { Refusal } from '../api/refusal.js';
 import { type Connection, connect } from '../connect/connect.js';
-import { answerFeedback, findFeedback, MAX_ROUNDS } from '../follow/round.js';
-import type { Issue } from '../forge.js';
 import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
 import { ClosedIssues } from './closed-issues.js';
-import { digestOf, type IssueState, orderFor, readIssueState, workOnIssue } from './issue-run.js';
-import { authorizeIssue } from './trust.js';
+import { type Overview, type Work, WorkFinder } from './work-finder.js';
 
 /** How to poll a forge. */
 export interface Polling {
@@ -39,12 +39,6 @@ export interface WatchRequest extends HostsRuns, ForgeHost, Polling {
 export interface IssueResult {
   issue: number;
   outcome: Outcome;
-}
-
-interface Work {
-  /** A key for everything that calls for this work, by which a repeat is recognised. */
-  cause?: string;
-  run(signal: AbortSignal): Promise<{ outcome: Outcome }>;
 }
 
 export const INTERVAL_MS = 30_000;
@@ -84,12 +78,14 @@ class Watcher {
    * it never reached the forge.
    */
   readonly #lastCauses = new Map<number, string | undefined>();
-  readonly #noticed = new Set<string>();
+  readonly #finder: WorkFinder;
+  #hasLabel = false;
   readonly #closed: ClosedIssues;
 
   constructor(connection: Connection, request: WatchRequest) {
     this.#connection = connection;
     this.#request = request;
+    this.#finder = new WorkFinder(connection, request);
     this.#closed = new ClosedIssues(connection, request);
   }
 
@@ -98,8 +94,12 @@ class Watcher {
     const jobs = (): Promise<void>[] => [...this.#active.values()].map(({ done }) => done);
     while (!signal?.aborted) {
       await this.#poll().catch((error: unknown) => {
-        if (once && this.#active.size === 0) throw error;
-        this.#request.onNotice?.(toIterateError(error).message);
+        // No later poll could do better without its label, or with a token that has expired.
+        const isLasting =
+          errorCode(error) === 'NO_LABEL' || (error instanceof Refusal && error.status === 401);
+        if ((once || isLasting) && this.#active.size === 0) throw error;
+        const { message, hint } = toIterateError(error);
+        this.#request.onNotice?.(`${message}. ${hint}`);
       });
       if (once && this.#active.size === 0) break;
       const woken = new AbortController();
@@ -110,12 +110,15 @@ class Watcher {
       woken.abort();
     }
     await Promise.all(jobs());
+    if (once && !signal?.aborted) await this.#noteQuiet().catch(() => undefined);
     return [...this.#results].map(([issue, outcome]) => ({ issue, outcome }));
   }
 
   async #poll(): Promise<void> {
     const { label, jobs = 1, signal } = this.#request;
     const issues = await this.#connection.forge.listIssues(label);
+    if (issues.length > 0) this.#hasLabel = true;
+    else if (!this.#hasLabel) await this.#refuseUnknownLabel();
     for (const [number, { stop }] of this.#active) {
       if (stop.signal.aborted || issues.some((it) => it.number === number)) continue;
       this.#request.onNotice?.(
@@ -124,11 +127,14 @@ class Watcher {
       stop.abort();
     }
     await this.#closed.sweep([...issues.map((it) => it.number), ...this.#active.keys()]);
+    // An issue whose run ends during this poll waits for the next, since the overview may be older than its pull request.
+    const busy = new Set(this.#active.keys());
+    let overview: Overview | undefined;
     for (const issue of issues) {
       if (this.#active.size >= jobs || signal?.aborted) return;
-      if (this.#active.has(issue.number) || Date.now() < (this.#notBefore.get(issue.number) ?? 0))
-        continue;
-      const work = await this.#findWork(issue).catch((error: unknown): Work => {
+      if (busy.has(issue.number) || Date.now() < (this.#notBefore.get(issue.number) ?? 0)) continue;
+      overview ??= await this.#finder.readOverview();
+      const work = await this.#finder.find(issue, overview).catch((error: unknown): Work => {
         // An error in one issue must not hold up the issues after it.
         if (errorCode(error) === 'FORGE_UNREACHABLE') throw error;
         return { run: () => Promise.reject(error) };
@@ -138,49 +144,25 @@ class Watcher {
     }
   }
 
-  async #findWork(issue: Issue): Promise<Work | undefined> {
-    const connection = this.#connection;
-    const { project, label, options, maxRounds = MAX_ROUNDS } = this.#request;
-    const state = await readIssueState(connection, issue);
-    const authorization = await authorizeIssue(connection, state, label);
-    if ('problem' in authorization)
-      return this.#noticeOnce(`#${issue.number} is passed over: ${authorization.problem}.`);
+  async #refuseUnknownLabel(): Promise<void> {
+    const { label } = this.#request;
+    const labels = await this.#connection.forge.listLabels();
+    this.#hasLabel = labels.some((it) => isSameName(it, label));
+    if (!this.#hasLabel)
+      throw new IterateError('NO_LABEL', `${this.#connection.repo} has no label '${label}'`, {
+        hint: `Create it${labels.length > 0 ? `, or give --label one of: ${listSome(labels, 10)}` : ''}.`,
+      });
+  }
 
-    const isStillWanted = async (): Promise<boolean> => {
-      const { isOpen, labels } = await connection.forge.readIssue(issue.number);
-      return isOpen && labels.some((it) => isSameLabel(it, label));
-    };
-    if (needsRun(state, authorization.labelledAt))
-      return {
-        cause: [
-          digestOf(issue),
-          authorization.labelledAt,
-          ...state.trustedComments.map(({ id }) => id),
-        ].join(),
-        run: (signal) =>
-          workOnIssue(
-            connection,
-            { ...state, ...authorization },
-            { ...this.#request, signal, isStillWanted },
-          ),
-      };
-    const feedback = await findFeedback(connection, `issue-${issue.number}`);
-    if (!feedback?.items.length || (feedback.rounds >= maxRounds && feedback.isCapAnnounced))
-      return undefined;
-    const spentUsd = Math.max(feedback.spentUsd, state.progress?.spentUsd ?? 0);
-    const link = { issue: issue.number, issueDigest: digestOf(issue) };
-    const run: Work['run'] = async (signal) =>
-      answerFeedback(
-        connection,
-        { ...feedback, spentUsd },
-        {
-          ...this.#request,
-          signal,
-          order: await orderFor(project, issue, options),
-          link,
-        },
-      );
-    return { cause: feedback.items.map(({ id }) => id).join(), run };
+  /** Looks once more at the issues that were worked on, so that the next job needs only a glance at them. */
+  async #noteQuiet(): Promise<void> {
+    const { forge } = this.#connection;
+    if (!forge.glance || this.#results.size === 0) return;
+    await sleep(SETTLED_AFTER_MS, undefined, { signal: this.#request.signal });
+    const issues = await forge.listIssues(this.#request.label);
+    const overview = await this.#finder.readOverview();
+    for (const issue of issues)
+      if (this.#results.has(issue.number)) await this.#finder.find(issue, overview);
   }
 
   #begin(issue: number, work: Work): void {
@@ -203,24 +185,4 @@ class Watcher {
       });
     this.#active.set(issue, { stop, done });
   }
-
-  #noticeOnce(message: string): undefined {
-    if (!this.#noticed.has(message)) this.#request.onNotice?.(message);
-    this.#noticed.add(message);
-  }
-}
-
-/**
- * A run that has ended starts again only for something new: a comment, an edit, or the label being
- * added again. Pure.
- */
-function needsRun({ issue, trustedComments, progress }: IssueState, labelledAt: string): boolean {
-  if (!progress || ['running', 'interrupted', 'error'].includes(progress.standing ?? ''))
-    return true;
-  const isRelabelled = progress.labelledAt !== undefined && progress.labelledAt !== labelledAt;
-  return (
-    isRelabelled ||
-    progress.digest !== digestOf(issue) ||
-    trustedComments.some(({ id }) => !progress.handled.includes(id))
-  );
 }

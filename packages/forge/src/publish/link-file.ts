@@ -9,6 +9,10 @@ const linkSchema = z.object({
   issueDigest: z.optional(z.string()),
   /** The commit that this workspace last pushed. */
   pushed: z.optional(z.string()),
+  /** The commit at which this workspace last saw its branch on the remote, if it has not pushed since. */
+  seen: z.optional(z.string()),
+  /** This workspace's name in the account on the forge. */
+  clone: z.optional(z.string()),
 });
 
 /** What ties a workspace to its forge. */

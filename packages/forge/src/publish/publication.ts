@@ -1,20 +1,18 @@
-import { oneLine } from '@ci/files';
-import { type Incoming, type Upstream, withoutClosingWords } from '@ci/plan-runner/internal';
+import type { Committed, Incoming, RunBase, Upstream } from '@ci/plan-runner/internal';
 import { composeReport } from '@ci/report/internal';
-import { clip, type EventOf, IterateError, listSome, plural, type RunEvent } from '@ci/schema';
-import { type RunState, sourceOfRun } from '@ci/status/internal';
-import { type Project } from '@ci/workspace';
-import {
-  leaveNote,
-  readSnapshot,
-  type WorkspaceSnapshot,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { type EventOf, errorCode, IterateError, type RunEvent } from '@ci/schema';
+import { countedUsd, type RunState } from '@ci/status/internal';
+import type { Project } from '@ci/workspace';
+import { leaveNote, readSnapshot } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
+import { PushRefusal } from '../connect/remote.js';
 import type { Note } from '../text/notes.js';
+import type { CommentPlace } from '../text/own-comment.js';
+import type { Account } from './account.js';
+import { revise } from './description.js';
 import { type Link, readLink, updateLink } from './link-file.js';
 import type { RemoteState } from './remote-state.js';
-import { Spending } from './spending.js';
+import { titleOf } from './title.js';
 
 type End = EventOf<'run.finished'>;
 
@@ -24,97 +22,138 @@ export interface PublishOptions {
   /** What to leave in the workspace once the start is accepted. */
   notes?: Note[];
   link?: Link;
-  spending?: Spending;
+  /** For a round: its reply, and what records the round before its first call. If that throws, no call is made. */
+  round?: { reply: CommentPlace; begin(this: void): Promise<void> };
   /** Whether the base branch is to be merged in, because the two conflict. */
   mergesBase?: boolean;
-  /**
-   * Whether to skip the push if no file has changed. Such commits would only clear the results of
-   * CI.
-   */
+  /** Whether to skip the push if no file has changed. Such commits would only clear the results of CI. */
   needsChange?: boolean;
   /** Is called just before the final push. If it returns false, that push does not happen. */
   isStillWanted?(): Promise<boolean>;
+  /** Is told if the remote refuses the result, and would refuse it again. */
+  onRefusal?(this: void, refusal: IterateError): void;
 }
 
-const MAX_BODY_LENGTH = 65_536;
-const MAX_TITLE_LENGTH = 200;
-const MAX_PHASE_TITLE_LENGTH = 60;
+/** One start of a run. */
+interface Start extends PublishOptions {
+  project: Project;
+  name: string;
+  path: string;
+  /** The run as it was before this start. */
+  before?: RunState;
+  account?: Account;
+  lostCommits: string[];
+}
+
+/** A run ends this long before its token does, to leave time for the push. */
+const TIME_TO_DELIVER_MS = 10 * 60_000;
 
 /** Pushes one start's branch to the forge, and keeps the branch's one pull request up to date. */
 export class Publication implements Upstream {
-  readonly start: string | undefined;
+  readonly base: RunBase;
   readonly pushed: string | undefined;
-  readonly warnings: string[];
+  readonly merged: string | undefined;
+  readonly lostCommits: string[];
+  readonly endsAt: number | undefined;
+  readonly warnings: string[] = [];
   readonly env: NodeJS.ProcessEnv;
   readonly spentElsewhereUsd: number;
   readonly #connection: Connection;
   readonly #remoteState: RemoteState;
-  readonly #run: PublishOptions & {
-    project: Project;
-    name: string;
-    path: string;
-    hasBegun: boolean;
-  };
+  readonly #start: Start;
   #pushes: Promise<void> = Promise.resolve();
-  #replaces: string | undefined;
+  #roundBegun: Promise<void> | undefined;
 
-  constructor(
-    connection: Connection,
-    remoteState: RemoteState,
-    run: PublishOptions & { project: Project; name: string; hasBegun: boolean; start?: string },
-  ) {
-    this.start = run.start;
-    this.pushed = remoteState.pushed;
-    this.warnings = remoteState.warnings;
+  constructor(connection: Connection, remoteState: RemoteState, start: Start) {
+    const { base, pushed, pullRequest } = remoteState;
+    this.base = base;
+    this.pushed = pushed;
+    this.merged = pullRequest?.state === 'merged' && !pushed ? pullRequest.head : undefined;
+    this.lostCommits = start.lostCommits;
+    this.endsAt = connection.expiresAt && connection.expiresAt - TIME_TO_DELIVER_MS;
+    if (this.endsAt)
+      this.warnings.push(
+        "An App's token lasts an hour, so the run ends within 50 minutes of when it was given.",
+      );
     this.env = connection.env;
-    this.spentElsewhereUsd = run.spending?.elsewhereUsd ?? 0;
+    this.spentElsewhereUsd = start.account?.elsewhereUsd ?? 0;
     this.#connection = connection;
     this.#remoteState = remoteState;
-    this.#replaces = remoteState.leftover;
-    this.#run = { ...run, path: workspacePath(run.project, run.name) };
+    this.#start = start;
+  }
+
+  async charge(spending: Committed): Promise<void> {
+    const { round, account } = this.#start;
+    this.#roundBegun ??= round?.begin();
+    await this.#roundBegun;
+    // Without a cap nothing is set aside, so the call need not wait for the forge.
+    if (spending.heldUsd > 0) await account?.charge(spending);
+  }
+
+  async settle(spending: Committed): Promise<void> {
+    const { round, account } = this.#start;
+    const hasBegun =
+      !round ||
+      (await this.#roundBegun?.then(
+        () => true,
+        () => false,
+      ));
+    if (hasBegun || this.#start.link?.issue) await account?.settle(spending);
+  }
+
+  vet(branch: { base: string; tip: string }): Promise<void> {
+    return this.#remoteState.remoteBranch.vet(branch);
   }
 
   onEvent(event: RunEvent, { steps, branch }: RunState): void {
-    const { path, hasBegun, link, notes = [] } = this.#run;
+    const { path, before, link, notes = [] } = this.#start;
     if (event.type === 'run.started') {
-      updateLink(path, { ...(!hasBegun && { pushed: undefined }), ...link });
+      updateLink(path, { ...(!before?.begun && { pushed: undefined, seen: undefined }), ...link });
       for (const { id, text } of notes) leaveNote({ path }, text, id);
     }
+    // A merged pull request stays the run's own after its branch is gone.
+    if (event.type === 'branch.opened' && !this.merged) this.#noteSeen();
     if (event.type !== 'step.landed' || !branch) return;
     // What has landed so far is pushed, so that it survives the loss of a CI machine. A pull request
     // that is ready for review gets only the final result.
     const hasMore = steps.some(({ status }) => status === 'pending' || status === 'running');
     if (hasMore && this.#remoteState.pullRequest?.isDraft !== false)
-      this.#pushes = this.#pushes.then(() => this.#push(event.commit)).catch(() => undefined);
+      this.#pushes = this.#pushes
+        .then(() => this.#push({ base: branch.base, tip: event.commit }))
+        .catch(() => undefined);
   }
 
   async listIncoming(): Promise<Incoming[]> {
     const { remote } = this.#connection;
-    const { branch, base, baseTip, pullRequest } = this.#remoteState;
+    const { remoteBranch, base, baseTip } = this.#remoteState;
     await this.#pushes;
-    // A failed fetch is ignored here. If the remote is down, the push reports it.
-    const pushed =
-      pullRequest?.state === 'merged'
-        ? undefined
-        : await remote.fetch(branch.name).catch(() => undefined);
+    const pushed = await remoteBranch.fetch().catch((error: unknown) => {
+      // If the remote is down, the push reports it.
+      if (errorCode(error) !== 'FORGE_UNREACHABLE') throw error;
+    });
+    if (pushed) this.#noteSeen();
     return [
-      ...(pushed && pushed !== this.#replaces
-        ? [{ commit: pushed, name: `${remote.name}/${branch.name}` }]
-        : []),
-      ...(this.#run.mergesBase
-        ? [{ commit: baseTip, name: `${remote.name}/${base}`, isBase: true }]
+      ...(pushed ? [{ commit: pushed, name: `${remote.name}/${remoteBranch.branch.name}` }] : []),
+      ...(this.#start.mergesBase
+        ? [{ commit: baseTip, name: `${remote.name}/${base.name}`, isBase: true }]
         : []),
     ];
   }
 
   async deliver(end: End): Promise<End['pullRequest']> {
     const { forge } = this.#connection;
-    const { branch, base, pullRequest: earlier } = this.#remoteState;
-    const snapshot = readSnapshot(this.#run);
-    const { tip, base: from } = snapshot.run?.branch ?? {};
+    const {
+      remoteBranch: { branch },
+      base,
+      pullRequest: earlier,
+    } = this.#remoteState;
+    const snapshot = readSnapshot(this.#start);
+    const { run } = snapshot;
+    const { tip, base: from } = run?.branch ?? {};
+    if (run) await this.settle(committedBy(run));
     await this.#pushes;
     if (!tip || !from || (!earlier && (await this.#hasSameFiles(tip, from)))) return undefined;
-    if ((await this.#run.isStillWanted?.()) === false)
+    if ((await this.#start.isStillWanted?.()) === false)
       throw new IterateError('NOT_WANTED', 'its issue is no longer wanted', {
         hint: `It is on the branch ${branch.name}.`,
       });
@@ -128,62 +167,72 @@ export class Publication implements Upstream {
 
     // A fresh clone that has added nothing knows less about the work than the existing description
     // does, so that is kept.
-    const hasNews = tip !== this.pushed || snapshot.run?.steps.some(({ work }) => work);
+    const hasNews = tip !== this.pushed || run?.steps.some(({ work }) => work);
     if (current?.state === 'open' && !current.isDraft && end.outcome === 'completed' && !hasNews)
       return { number: current.number, url: current.url, isDraft: false };
 
-    const body = await this.#describe(end);
-    const wanted = {
-      branch: branch.name,
-      base,
-      title: this.#titleOf(snapshot),
-      body,
-      isDraft: end.outcome !== 'completed',
+    const wanted = await this.#describe(end);
+    const put = async (): ReturnType<typeof forge.putPullRequest> => {
+      // A person may have edited it during the push.
+      const now = await forge.findPullRequest(branch.name);
+      const revised = revise(now?.state === 'open' ? now : undefined, wanted);
+      if (current?.state === 'open' && now && now.state !== 'open') return now;
+      return forge.putPullRequest({
+        branch: branch.name,
+        base: base.name,
+        title: titleOf(snapshot, this.#start.title),
+        ...revised,
+      });
     };
     // The pull request becomes a draft before the push, so that a crash never leaves it ready with
-    // unproven commits.
-    if (wanted.isDraft && current?.state === 'open') await forge.putPullRequest(wanted);
+    // unfinished work.
+    if (!wanted.isComplete && current?.state === 'open') await put();
     const isKeptBack =
-      this.#run.needsChange && this.pushed && (await this.#hasSameFiles(tip, this.pushed));
-    if (!isKeptBack) await this.#push(tip);
-    const { number, url, isDraft } = await forge.putPullRequest(wanted);
+      this.#start.needsChange && this.pushed && (await this.#hasSameFiles(tip, this.pushed));
+    if (!isKeptBack) await this.#push({ base: from, tip });
+    const { number, url, isDraft } = await put();
     return { number, url, isDraft };
   }
 
   async #hasSameFiles(one: string, other: string): Promise<boolean> {
-    const { branch } = this.#remoteState;
+    const { branch } = this.#remoteState.remoteBranch;
     return (await branch.treeOf(one)) === (await branch.treeOf(other));
   }
 
-  async #push(commit: string): Promise<void> {
-    await this.#connection.remote.push(commit, this.#remoteState.branch.name, this.#replaces);
-    this.#replaces = undefined;
-    updateLink(this.#run.path, { pushed: commit });
+  async #push(branch: { base: string; tip: string }): Promise<void> {
+    await this.#remoteState.remoteBranch.push(branch).catch((error: unknown) => {
+      if (error instanceof PushRefusal && !error.hasMoved) this.#start.onRefusal?.(error);
+      throw error;
+    });
+    updateLink(this.#start.path, { pushed: branch.tip, seen: undefined });
   }
 
-  async #describe(end: End): Promise<string> {
-    const { project, name, path } = this.#run;
+  #noteSeen(): void {
+    const { seen } = this.#remoteState.remoteBranch;
+    updateLink(this.#start.path, seen ? { seen } : { seen, pushed: undefined });
+  }
+
+  async #describe(end: End): Promise<Parameters<typeof revise>[1]> {
+    const { project, name, path, before } = this.#start;
     const { text } = await composeReport(
       { project, name, env: this.#connection.env, format: 'markdown' },
       end,
     );
     const { issue } = readLink(path);
-    return clip(`${issue ? `Closes #${issue}\n\n` : ''}${text}`, MAX_BODY_LENGTH);
+    return {
+      report: text,
+      isComplete: end.outcome === 'completed',
+      opening: issue ? `Closes #${issue}\n\n` : '',
+      wasLeftAsDraft:
+        before?.end?.pullRequest?.isDraft === true && before.end.outcome !== 'completed',
+    };
   }
+}
 
-  #titleOf({ name, run }: WorkspaceSnapshot): string {
-    const steps = run?.steps.filter(({ status }) => status !== 'skipped') ?? [];
-    const [only] = steps.length === 1 ? steps : [];
-    const source = sourceOfRun(run);
-    const titles = steps.map(({ title }) => clip(title, MAX_PHASE_TITLE_LENGTH));
-    const ofPlan = source.isEach
-      ? `Update ${plural(steps.length, 'file')} in ${source.file}`
-      : listSome(titles, 2) || name;
-    return clip(
-      withoutClosingWords(
-        oneLine(this.#run.title || only?.work?.claim?.subject || only?.title || ofPlan),
-      ),
-      MAX_TITLE_LENGTH,
-    );
-  }
+/** A call that a worker is still making, or that ended in an error, keeps its share. */
+function committedBy(run: RunState): Committed {
+  const shares = run.steps.map(({ openCall: { shareUsd = 0, costUsd = 0 } = {} }) =>
+    Math.max(0, shareUsd - costUsd),
+  );
+  return { usd: countedUsd(run), heldUsd: shares.reduce((sum, it) => sum + it, 0) };
 }

@@ -1,42 +1,47 @@
-import { ask, Branch } from '@ci/git/internal';
+import { Branch, findBranchTip } from '@ci/git/internal';
 import { isRunsOwn } from '@ci/plan-runner/internal';
-import { IterateError, plural } from '@ci/schema';
+import { IterateError } from '@ci/schema';
+import { fixedBaseOf, type RunState } from '@ci/status/internal';
 import type { Connection } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
+import type { Link } from './link-file.js';
+import { isRewritten, RemoteBranch, rewritten } from './remote-branch.js';
 
 /** The state of a run's branch on the forge, before the run starts. */
 export interface RemoteState {
-  branch: Branch;
+  remoteBranch: RemoteBranch;
   pullRequest?: PullRequest;
-  /** The branch that the pull request is for, and its commit. */
-  base: string;
+  /** The branch that the pull request is for, and the commit at which new work begins. */
+  base: { name: string; commit: string };
+  /** The commit of that branch on the remote. */
   baseTip: string;
-  /**
-   * The tip of the run's branch on the remote. If that branch is only left over from a merged pull
-   * request, its tip is in `leftover` instead.
-   */
+  /** The tip of the run's branch on the remote, unless that is only left over from a merged pull request. */
   pushed?: string;
-  leftover?: string;
-  warnings: string[];
+  /** Set if the user has accepted a rewrite: where the branch was before it. */
+  rewrittenFrom?: string;
 }
 
 interface Local {
   name: string;
-  /** Whether the workspace has a run that has not been reset. */
-  hasBegun: boolean;
-  lastPushed?: string;
+  run?: RunState;
+  link: Link;
+  isIssue: boolean;
+  base?: string;
   acceptChanges?: boolean;
 }
 
-/** @throws IterateError if the run's result could not be published. */
+/**
+ * Reads how the run stands on the forge. It changes no branch.
+ * @throws IterateError if the run's result could not be published.
+ */
 export async function readRemoteState(connection: Connection, local: Local): Promise<RemoteState> {
   const { forge, remote, repository } = connection;
   const branch = new Branch(repository, `claude-iterate/${local.name}`);
-  await remote.checkPush(branch.name);
   const found = await remote.fetch(branch.name);
   const latest = await forge.findPullRequest(branch.name);
-  // A pull request that has ended belongs to an earlier run, unless this run has pushed.
-  const isOurs = latest?.state === 'open' || (local.hasBegun && local.lastPushed !== undefined);
+  const seen = local.run?.begun ? (local.link.seen ?? local.link.pushed) : undefined;
+  // A pull request that has ended belongs to an earlier run, unless this run has had its branch.
+  const isOurs = latest?.state === 'open' || seen !== undefined;
   if (latest?.state === 'closed' && (isOurs || found))
     throw new IterateError(
       'PULL_REQUEST_CLOSED',
@@ -47,41 +52,54 @@ export async function readRemoteState(connection: Connection, local: Local): Pro
     );
 
   const pullRequest = isOurs ? latest : undefined;
-  const { base, baseTip } = await findBase(connection, pullRequest);
-  const isLeftover = found !== undefined && !isOurs && latest?.head === found;
-  if (isLeftover)
+  const { baseTip, ...base } = await findBase(connection, local, pullRequest);
+  const isOver = latest?.state === 'merged' && (!found || found === latest.head);
+  if (isOver && found && !isOurs && !local.isIssue)
     await refuseForeignCommits(branch, { from: baseTip, to: found, remote: remote.name });
-  const pushed = isLeftover ? undefined : found;
-  if (pushed && local.hasBegun) await followRewrite(branch, pushed, local);
-
-  const unpushed = local.hasBegun ? [] : await branch.listCommits(baseTip, repository.head);
-  const warning = `Your checkout has ${plural(unpushed.length, 'commit')} that ${remote.name}/${base} lacks, which the pull request will hold too.`;
+  const isChanged = !isOver && (await isRewritten(branch, seen, found));
+  if (isChanged && !local.acceptChanges) throw rewritten(branch, found);
   return {
-    branch,
+    remoteBranch: new RemoteBranch(connection, branch, {
+      tip: found,
+      isLeftover: isOver,
+      base: base.name,
+    }),
     pullRequest,
     base,
     baseTip,
-    pushed,
-    leftover: isLeftover ? found : undefined,
-    warnings: unpushed.length > 0 ? [warning] : [],
+    pushed: isOver ? undefined : found,
+    rewrittenFrom: isChanged ? seen : undefined,
   };
 }
 
-/** The branch that the user is on, if the remote has it, and otherwise the default one. */
+/**
+ * The pull request's own base, which a person may have changed, or the one that the run began with. A new run has
+ * the current branch, if the remote has that, and an issue has the default one.
+ */
 async function findBase(
   { remote, repository, defaultBranch }: Connection,
+  { run, isIssue, base: given }: Local,
   pullRequest: PullRequest | undefined,
-): Promise<Pick<RemoteState, 'base' | 'baseTip'>> {
-  const current = await ask(repository.git, ['symbolic-ref', '--quiet', '--short', 'HEAD']);
-  for (const base of [pullRequest?.base, current, defaultBranch]) {
-    const baseTip = base && (await remote.fetch(base));
-    if (baseTip) return { base, baseTip };
+): Promise<RemoteState['base'] & { baseTip: string }> {
+  const wanted = fixedBaseOf(run) ?? given ?? (isIssue ? defaultBranch : repository.branch);
+  for (const name of [pullRequest?.base, wanted, given ? undefined : defaultBranch]) {
+    const baseTip = name && (await remote.fetch(name));
+    if (!baseTip) continue;
+    // Only a run that the user began from their own branch starts from their version of it.
+    const isLocal = !isIssue && !given && pullRequest?.state !== 'merged';
+    const own = isLocal
+      ? wanted
+        ? await findBranchTip(repository, wanted)
+        : repository.head
+      : undefined;
+    return { name, commit: own ?? baseTip, baseTip };
   }
+  const name = given ?? defaultBranch;
   throw new IterateError(
     'NO_FORGE',
-    `${remote.name} has no branch that a pull request could be for`,
+    `${remote.name} has no branch ${name} that a pull request could be for`,
     {
-      hint: `Push one first: git push ${remote.name} HEAD:${defaultBranch}`,
+      hint: `Correct --base, or push that branch first: git push ${remote.name} HEAD:${name}`,
     },
   );
 }
@@ -100,33 +118,6 @@ async function refuseForeignCommits(
     `${remote}/${branch.name} is left from a merged pull request, and has commits that no run made`,
     {
       hint: `Delete it with "git push ${remote} --delete ${branch.name}", or give this run another name.`,
-    },
-  );
-}
-
-/**
- * If someone has rebased the remote branch, moves the local one to it, or refuses. A merge would
- * bring back the commits that the rebase replaced.
- */
-async function followRewrite(
-  branch: Branch,
-  pushed: string,
-  { lastPushed, acceptChanges }: Local,
-): Promise<void> {
-  const tip = await branch.readTip();
-  if (
-    !lastPushed ||
-    !tip ||
-    (await branch.isBehind(lastPushed, pushed)) ||
-    (await branch.isBehind(pushed, tip))
-  )
-    return;
-  if (acceptChanges) return branch.move(pushed, tip);
-  throw new IterateError(
-    'CHANGES_NOT_ACCEPTED',
-    `${branch.name} was rewritten on the remote, and may lack work that has landed`,
-    {
-      hint: `Run again with --accept-changes to build on it as it is there. The run's own last commit is ${tip.slice(0, 12)}.`,
     },
   );
 }

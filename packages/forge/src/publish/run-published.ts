@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import {
   type FullOrder,
@@ -11,12 +12,14 @@ import {
   type UpstreamPlugin,
 } from '@ci/plan-runner';
 import type { OpensUpstream } from '@ci/plan-runner/internal';
-import { IterateError } from '@ci/schema';
-import { readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { errorCode, IterateError, toIterateError } from '@ci/schema';
+import { countedUsd, type RunState } from '@ci/status/internal';
+import { readSnapshot, redactorFor, workspacePath } from '@ci/workspace/internal';
 import { type Connection, connect, type ForgeRequest } from '../connect/connect.js';
+import { Account } from './account.js';
 import { readLink } from './link-file.js';
 import { Publication, type PublishOptions } from './publication.js';
-import { readRemoteState } from './remote-state.js';
+import { type RemoteState, readRemoteState } from './remote-state.js';
 
 /** What a run that is published to a forge needs from the program that hosts it. */
 export interface ForgeHost extends ForgeRequest, Host, Pick<GoalRequest, 'agent'> {}
@@ -52,10 +55,14 @@ export function runPublished(
   const { around = (_name, given, start) => start(given) } = host;
   return around(order.name, { ...host, env: connection.env }, async (shown) => {
     const prepared = await prepareWithPullRequest(order, { ...host, env: connection.env });
-    const refusal = extras.spending?.findRefusal(prepared);
-    if (!refusal) return run(prepared, { ...shown, upstream: publishWith(connection, extras) });
-    host.onNotice?.(`${order.name}: ${refusal.reason}. ${refusal.hint}`);
-    return { ...refusal, isRefused: true };
+    return run(prepared, { ...shown, upstream: publishWith(connection, extras) }).catch(
+      (error: unknown) => {
+        if (errorCode(error) !== 'COST_CAP') throw error;
+        const { message: reason, hint } = toIterateError(error);
+        host.onNotice?.(`${order.name}: ${reason}. ${hint}`);
+        return { outcome: 'limit', reason, hint, costUsd: 0, verified: false, isRefused: true };
+      },
+    );
   });
 }
 
@@ -85,20 +92,51 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
             hint: `Watch it: claude-iterate logs -f ${name}`,
           },
         );
-      const { pushed: lastPushed, issue } = { ...readLink(path), ...extras.link };
-      const hasBegun = run?.begun === true;
-      const found = await readRemoteState(connection, {
+      const link = { ...readLink(path), ...extras.link };
+      const { issue } = link;
+      const local = {
         name,
-        hasBegun,
-        lastPushed,
+        run,
+        link,
+        isIssue: issue !== undefined,
+        base: settings.base,
         acceptChanges,
+      };
+      await connection.remote.checkPush(`claude-iterate/${name}`);
+      const found = await readRemoteState(connection, local);
+      // A reset does not take back what the forge has been charged, so the workspace goes on under a new name.
+      const clone = (run?.begun && link.clone) || randomUUID().slice(0, 8);
+      const account = await Account.open(connection, {
+        issue,
+        pullRequest: found.pullRequest?.state === 'open' ? found.pullRequest.number : undefined,
+        reply: extras.round?.reply,
+        clone,
+        ownUsd: run?.begun ? countedUsd(run) : 0,
+        maxCostUsd: settings.maxCostUsd,
+        redact: redactorFor(project, connection.env),
       });
-      // A watcher's own checkout grows stale, so work on an issue begins at the remote's base branch.
-      const isStale =
-        issue !== undefined &&
-        (await found.branch.isBehind(connection.repository.head, found.baseTip));
-      const start = isStale ? found.baseTip : undefined;
-      return new Publication(connection, found, { ...extras, project, name, hasBegun, start });
+      const lostCommits = await followRewrite(found, run);
+      const start = { project, name, path, before: run, account, lostCommits };
+      return new Publication(connection, found, {
+        ...extras,
+        ...start,
+        link: { ...extras.link, issue, clone },
+      });
     },
   };
+}
+
+/**
+ * Moves the local branch to a rewrite that the user has accepted, since a merge would bring back what that took out.
+ * Returns the landed commits that the remote never had, and whose work must be done again.
+ */
+async function followRewrite(
+  { remoteBranch: { branch }, pushed, rewrittenFrom }: RemoteState,
+  run: RunState | undefined,
+): Promise<string[]> {
+  if (!pushed || !rewrittenFrom) return [];
+  const tip = await branch.readTip();
+  if (tip !== pushed) await branch.move(pushed, tip);
+  const last = run?.branch?.tip ?? rewrittenFrom;
+  return (await branch.listCommits(rewrittenFrom, last)).map(({ commit }) => commit);
 }

@@ -1,4 +1,6 @@
+import { shellJoin } from '@ci/schema';
 import * as z from 'zod/mini';
+import { isSameName } from '../api/common.js';
 import type { Connection } from '../connect/connect.js';
 import type { Comment } from '../forge.js';
 
@@ -12,15 +14,26 @@ const markerSchema = z.object({
   kind: z.enum(['progress', 'round', 'cap']),
   /** The ids of the comments, failures and conflicts that have been dealt with. */
   handled: z.array(z.string()),
-  /** What the work has cost so far, in all clones. */
+  /** What the work has cost so far, in all clones. Before there were accounts, that was all that was kept. */
   spentUsd: z.optional(z.number()),
-  /**
-   * For an issue: `running` or the run's outcome, a digest of the issue's text, and when it was
-   * labelled.
-   */
+  /** By clone: what it has spent, and what it has set aside for calls that it has not yet settled. */
+  account: z.optional(
+    z.record(z.string(), z.object({ usd: z.number(), heldUsd: z.optional(z.number()) })),
+  ),
+  /** For a round: its number, and a digest of what called for it. */
+  round: z.optional(z.number()),
+  cause: z.optional(z.string()),
+  /** Whether the round paid for no agent, and so does not count towards the limit. */
+  isFree: z.optional(z.boolean()),
+  /** `running`, `waiting` for other issues, `refused` by the remote, or the run's outcome. */
   standing: z.optional(z.string()),
+  /** For an issue: a digest of its text, when it was labelled and reopened, and the issues that it waits for. */
   digest: z.optional(z.string()),
   labelledAt: z.optional(z.string()),
+  reopenedAt: z.optional(z.string()),
+  blockers: z.optional(z.array(z.string())),
+  /** A digest of how things stood when the watcher last found nothing to do. */
+  quiet: z.optional(z.string()),
 });
 
 export type Marker = z.infer<typeof markerSchema>;
@@ -29,7 +42,7 @@ export type Marker = z.infer<typeof markerSchema>;
 export interface Conversation {
   /** The markers of our own comments, oldest first. */
   markers: Marker[];
-  /** The comments of people with write access. */
+  /** The comments of people with write access, and of those whom `forge.trust` names. */
   trustedComments: Comment[];
 }
 
@@ -66,8 +79,35 @@ export async function splitComments(
   for (const comment of comments) {
     const marker = await markerOf(comment, connection);
     if (marker) conversation.markers.push(marker);
-    else if (!MARKER.test(comment.body) && (await connection.isTrusted(comment.author)))
+    else if (!MARKER.test(comment.body) && (await givesOrders(comment, connection)))
       conversation.trustedComments.push(comment);
   }
   return conversation;
+}
+
+/** The markers of our own comments, oldest first. */
+export async function listMarkers(comments: Comment[], connection: Connection): Promise<Marker[]> {
+  const markers: Marker[] = [];
+  for (const comment of comments)
+    markers.push(...[(await markerOf(comment, connection)) ?? []].flat());
+  return markers;
+}
+
+export function withoutMarker(body: string): string {
+  return body.replace(MARKER, '').trimEnd();
+}
+
+async function givesOrders(
+  { author, isBot }: Comment,
+  { trust, isTrusted, noticeOnce }: Connection,
+): Promise<boolean> {
+  if (trust.some((it) => isSameName(it, author)) || (await isTrusted(author))) return true;
+  const remedy = isBot
+    ? ` To have them count: ${shellJoin(['claude-iterate', 'config', 'forge.trust', JSON.stringify([...trust, author])])}`
+    : '';
+  if (author)
+    noticeOnce(
+      `The comments of ${author} are left out, since it has no write access and forge.trust does not name it.${remedy}`,
+    );
+  return false;
 }

@@ -18,6 +18,10 @@ const HIDDEN_HTML = [
   new RegExp(`<[a-z/?!]${ATTRIBUTES}(?:>|["'][^]*|$)`, 'gi'),
 ];
 
+/** Elements that need no closing tag, or that hide all that follows if they lack one. */
+const NEVER_A_TYPE =
+  /^(br|hr|wbr|img|script|style|template|noscript|iframe|svg|math|rp|video|audio)$/;
+
 /** No forge accepts a longer text than this. */
 const MAX_TEXT_LENGTH = 65_536;
 
@@ -29,7 +33,9 @@ export function visibleText(markdown: string): string {
   // Text and code are set aside, so that only real HTML is taken for HTML.
   const pieces: string[] = [];
   const keep = (piece: string): string => `\0${pieces.push(piece) - 1}\0`;
-  const html = write(parser.parse(markdown.slice(0, MAX_TEXT_LENGTH), {}), keep);
+  const source = markdown.slice(0, MAX_TEXT_LENGTH);
+  const closed = new Set(source.toLowerCase().match(/(?<=<\/)\w+/g));
+  const html = write(parser.parse(source, {}), { keep, closed });
   return withoutInvisible(
     HIDDEN_HTML.reduce((rest, pattern) => rest.replace(pattern, ''), html)
       .replace(/\n\s*\n/g, '\n\n')
@@ -41,14 +47,21 @@ export function withoutInvisible(text: string): string {
   return text.replace(INVISIBLE, '');
 }
 
-function write(tokens: Token[], keep: (piece: string) => string): string {
+interface Writer {
+  keep(this: void, piece: string): string;
+  /** The names of the elements that the text closes. */
+  closed: Set<string>;
+}
+
+function write(tokens: Token[], writer: Writer): string {
+  const { keep, closed } = writer;
   const links: string[] = [];
   let depth = 0;
   const textOf = (token: Token, index: number): string => {
     const { type, content, markup, info } = token;
     switch (type) {
       case 'inline':
-        return write(token.children ?? [], keep);
+        return write(token.children ?? [], writer);
       case 'text':
         return keep(content.replace(/\\[hv]?phantom\s*\{[^]*/, ''));
       case 'footnote_ref':
@@ -61,8 +74,9 @@ function write(tokens: Token[], keep: (piece: string) => string): string {
       case 'code_block':
         // Only the first word after a fence has a visible effect: it chooses the highlighting.
         return `${keep(`${markup || '````'}${/^[\w+#-]{0,20}/.exec(info)?.[0]}\n${info.startsWith('mermaid') ? content.replace(/%%.*/g, '') : content}${markup || '````'}`)}\n\n`;
-      case 'html_block':
       case 'html_inline':
+        return isTypeArgument(content, tokens[index - 1], closed) ? keep(content) : content;
+      case 'html_block':
         return content;
       case 'image':
         return keep(`![](${token.attrGet('src')})`);
@@ -94,6 +108,21 @@ function write(tokens: Token[], keep: (piece: string) => string): string {
     }
   };
   return tokens.map(textOf).join('');
+}
+
+/** Whether a tag is a type's argument, as in `Array<Item>` or `Box<dyn Error>`, and not an element. */
+function isTypeArgument(tag: string, before: Token | undefined, closed: Set<string>): boolean {
+  const name = /^<([a-z][a-z\d]{0,30})(?: [a-z][a-z\d]{0,30}){0,2}>$/i
+    .exec(tag)?.[1]
+    ?.toLowerCase();
+  const isAttached = before?.type === 'text' && /(\w|::)$/.test(before.content);
+  return (
+    isAttached &&
+    name !== undefined &&
+    !closed.has(name) &&
+    !NEVER_A_TYPE.test(name) &&
+    !/ hidden\b/i.test(tag)
+  );
 }
 
 /** Whether the link with which the tokens begin has anything to click on. */

@@ -92,6 +92,7 @@ export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
           freezesFailingTests: settings.freezesFailingTests,
         }
       : undefined,
+    base: branch ? settings.base : undefined,
     allow: ifAny(allow),
     allowLand: ifAny(settings.allowLand),
     sandbox: sandbox && {

@@ -25,6 +25,8 @@ export async function run(prepared: PreparedRun, given: RunHost = {}): Promise<R
     : undefined;
   const maxCostUsd =
     settings.maxCostUsd && settings.maxCostUsd - (upstream?.spentElsewhereUsd ?? 0);
+  const leftMs = upstream?.endsAt && Math.max(1, upstream.endsAt - Date.now());
+  const maxTimeMs = leftMs ? Math.min(leftMs, settings.maxTimeMs ?? leftMs) : settings.maxTimeMs;
   const resolved = { ...(prepared as Resolved), env: upstream?.env ?? env };
   function onEvent(event: RunEvent, state: RunState): void {
     compiled.onEvent?.(event, state);
@@ -46,7 +48,7 @@ export async function run(prepared: PreparedRun, given: RunHost = {}): Promise<R
         );
       const { openIntegrator } = compiled;
       const launch = {
-        job: { ...job, settings: { ...settings, maxCostUsd } },
+        job: { ...job, settings: { ...settings, maxCostUsd, maxTimeMs } },
         agentOf,
         openIntegrator,
         upstream,

@@ -14,7 +14,7 @@ export interface Opening {
 interface Facts {
   /** The branch's commit, if it exists. */
   found: string | undefined;
-  /** The commit that the user has checked out. */
+  /** The commit of the run's base branch. */
   head: string;
   known: RunState['branch'];
   acceptChanges?: boolean;
@@ -34,14 +34,14 @@ export async function planOpening(branch: Branch, facts: Facts): Promise<Opening
     throw notOurs(branch, known !== undefined);
   }
 
-  // Until something has landed, the branch follows the user's HEAD. The user may have committed
+  // Until something has landed, the branch follows its base. The user may have committed
   // files that the run lacked.
   const isEmpty = known.base === known.tip;
   if (isEmpty && (!found || found === known.tip || (await branch.isBehind(found, known.tip))))
     return atHead;
   if (!found) return afterDeletion(branch, known, head);
 
-  // Once the user has merged the branch, their HEAD is ahead of it, so the run continues from there.
+  // Once the user has merged the branch, the base is ahead of it, so the run continues from there.
   if ((await branch.isBehind(known.tip, found)) && (await branch.isBehind(found, head)))
     return atHead;
 

@@ -22,7 +22,7 @@ export async function catchUp({
   upstream,
 }: Parts): Promise<string | undefined> {
   for (const { commit, name, isBase } of (await upstream?.listIncoming()) ?? []) {
-    const { base = '', tip = '' } = log.state.branch ?? {};
+    const { base = '', tip = '', baseBranch } = log.state.branch ?? {};
     let next = tip;
     if (await branch.isBehind(tip, commit)) next = commit;
     else if (!(await branch.isBehind(commit, tip))) {
@@ -42,6 +42,7 @@ export async function catchUp({
       name: branch.name,
       base: isBase ? commit : base,
       tip: next,
+      baseBranch,
     });
   }
   const landed = log.state.steps.flatMap((it) => it.landed?.commit ?? []);

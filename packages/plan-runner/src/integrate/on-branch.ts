@@ -26,6 +26,7 @@ import { LandingQueue } from './landing-queue.js';
 import type { IntegratorParts } from './parts.js';
 import { proveBranch } from './prove-branch.js';
 import { planOpeningWithPushed } from './pushed-branch.js';
+import { findRunBase } from './run-base.js';
 import { StepWorktrees } from './step-worktrees.js';
 import { Uncommitted } from './uncommitted.js';
 
@@ -48,7 +49,9 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     branch.refuseIfUnableToSign(),
   ]);
   if (found) await recoverLandings(branch, found, log);
-  const opening = await planOpeningWithPushed(branch, { ...parts, found, head: repository.head });
+  const base = parts.upstream?.base ?? (await findRunBase(repository, parts));
+  const opening = await planOpeningWithPushed(branch, { ...parts, found, head: base.commit });
+  await parts.upstream?.vet(opening);
 
   if (parts.upstream || workers) await refuseLandedSecrets(branch, opening, repository, parts);
 
@@ -117,7 +120,21 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       for (const warning of [...opening.warnings, ...uncommitted.warnings, ...ofSetup])
         log.warn(warning);
       for (const landing of opening.landings) log.record(landing);
-      log.record({ type: 'branch.opened', name, base: opening.base, tip: opening.tip });
+      log.record({
+        type: 'branch.opened',
+        name,
+        base: opening.base,
+        tip: opening.tip,
+        baseBranch: base.name,
+      });
+      for (const { id, digest } of job.steps)
+        if (parts.upstream?.lostCommits.includes(stateOf(log.state, { id }).landed?.commit ?? ''))
+          log.record({
+            type: 'step.reopened',
+            step: id,
+            digest,
+            reason: 'the rewritten branch lacks its latest work',
+          });
       isOpened = true;
       if (found || log.state.begun) await branch.clearStaleLock();
       if (opening.tip !== found) await branch.move(opening.tip, found);

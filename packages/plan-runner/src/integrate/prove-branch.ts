@@ -25,7 +25,7 @@ export async function proveBranch(
 ): Promise<Checked[] | undefined> {
   const { log } = parts;
   for (;;) {
-    const { base = '', tip = '' } = log.state.branch ?? {};
+    const { base = '', tip = '', baseBranch } = log.state.branch ?? {};
     const failures = await proveTree(await branch.treeOf(tip), prover, parts);
     const found = await branch.readTip();
     if (!failures || found === tip) return failures;
@@ -38,7 +38,7 @@ export async function proveBranch(
         },
       );
     log.warn(`${branch.name} has commits that this run did not make. It checks them too.`);
-    log.record({ type: 'branch.opened', name: branch.name, base, tip: found });
+    log.record({ type: 'branch.opened', name: branch.name, base, tip: found, baseBranch });
   }
 }
 

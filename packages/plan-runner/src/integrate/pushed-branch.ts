@@ -21,9 +21,12 @@ export async function planOpeningWithPushed(
   branch: Branch,
   facts: Facts,
 ): Promise<Opening & { landings: Landings }> {
-  const { job, log, upstream, found } = facts;
+  const { job, log, upstream, found, head } = facts;
   const { branch: known } = log.state;
-  const head = upstream?.start ?? facts.head;
+  // After a squash merge, the base has the branch's work but not its commits.
+  const last = found ?? known?.tip;
+  if (upstream?.merged && last && (await branch.isBehind(last, upstream.merged)))
+    return { base: head, tip: head, warnings: [], landings: [] };
   const local = { found, head, known, acceptChanges: job.settings.acceptChanges };
   // The journal is gone after `git clean -x`, and the branch's own commits then say what has landed.
   const isForgotten =

@@ -43,6 +43,10 @@ export interface Preview<Step = PreviewStep> {
   allow?: string[];
   /** The hosts that can be reached, if commands would run in a sandbox. */
   sandbox?: { hosts: string[]; allowEnv?: string[]; allowRead?: string[] };
+  /** The branch that the work starts from, if one is given. */
+  base?: string;
+  /** For a run with a pull request, the CLI adds the repository and the token. */
+  forge?: string;
   /** The files that the gate before landing lets through. */
   allowLand?: string[];
   /** The caps on cost and time, where they are set. */

@@ -1,6 +1,6 @@
 import { type Config, IterateError, type RunOptions } from '@ci/schema';
 import { flagNameOf, type RunKind, type RunValues, takes } from '@ci/schema/internal';
-import type { RunState } from '@ci/status/internal';
+import { fixedBaseOf, type RunState } from '@ci/status/internal';
 import { invalidOption } from '../model/invalid-option.js';
 import type { Settings, SourcedSettings } from '../model/settings.js';
 
@@ -33,8 +33,23 @@ export function choosePlace({
   const usesManyWorkers = queue && takes(kind, 'parallel') && sourced.parallel.source === 'default';
   const parallel = usesManyWorkers ? PARALLEL_ON_WORKERS : values.parallel;
 
-  const needs = { parallel: parallel > 1, pr, queue, branch: values.branch };
-  const needing = (['parallel', 'pr', 'queue', 'branch'] as const).filter((key) => needs[key]);
+  const base = isOption('base') ? values.base : undefined;
+  const fixed = fixedBaseOf(run);
+  if (base && fixed && base !== fixed)
+    throw invalidOption(
+      `This run began from ${fixed}, and cannot change its base midway`,
+      `Leave out --base to carry on, or start over with: claude-iterate reset ${name}`,
+    );
+  const needs = {
+    parallel: parallel > 1,
+    pr,
+    queue,
+    base: sourced.base.source === 'workspace' || base,
+    branch: values.branch,
+  };
+  const needing = (['parallel', 'pr', 'queue', 'base', 'branch'] as const).filter(
+    (key) => needs[key],
+  );
   const [flag] = needing.filter(isOption).map(flagNameOf);
   const isInPlaceAsked = isOption('branch') && !values.branch;
   if (flag && isInPlaceAsked)

@@ -102,6 +102,11 @@ export const CONFIG_SETTINGS = {
       'The git remote to push to; by default origin',
       PROTECTED,
     ),
+    trust: setting(
+      texts,
+      "Logins, such as a review bot's, whose comments count although they have no write access",
+      PROTECTED,
+    ),
   },
   verification: {
     autoVerify: setting(boolean, "Review a goal's work before it counts as done", {

@@ -9,6 +9,7 @@ import {
   host,
   ISOLATIONS,
   MODES,
+  matching,
   permissionRule,
   text,
   texts,
@@ -201,6 +202,17 @@ export const WORK_SETTINGS = {
     flag: { usage: '--branch', off: false, group: 'files' },
     kinds: WITH_FILES,
   }),
+  base: setting(
+    matching(/^[^\s-]\S*$/, "expected a branch's name"),
+    'The branch that the work starts from and is meant for; by default the current one',
+    {
+      flag: { usage: '--base <branch>', group: 'files' },
+      kinds: WITH_FILES,
+      isMootElsewhere: true,
+      isRemembered: true,
+      isProtected: true,
+    },
+  ),
   pr: setting(boolean, 'Work on a branch, and open its pull request', {
     flag: { usage: '--pr', off: false, group: 'common' },
     kinds: WITH_FILES,

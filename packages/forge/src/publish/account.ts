@@ -1,0 +1,120 @@
+import type { Redact } from '@ci/files';
+import type { Committed } from '@ci/plan-runner/internal';
+import { formatUsd, IterateError } from '@ci/schema';
+import type { Connection } from '../connect/connect.js';
+import { progressOf } from '../issues/progress-comment.js';
+import { listMarkers, type Marker } from '../text/markers.js';
+import { type CommentPlace, OwnComment } from '../text/own-comment.js';
+
+type Entries = NonNullable<Marker['account']>;
+
+/** Whose account it is, and who writes to it. */
+interface Holder {
+  issue?: number;
+  pullRequest?: number;
+  /** The reply of the round that is under way. */
+  reply?: CommentPlace;
+  /** This clone's name in the account, and what its own journal counts. */
+  clone: string;
+  ownUsd: number;
+  maxCostUsd?: number;
+  redact: Redact;
+}
+
+/** Amounts that differ by less than this are the same. */
+const ROUNDING_USD = 1e-4;
+
+/**
+ * What an issue and its pull request have cost, in all clones. It is kept in the issue's progress comment, or else in
+ * the pull request's first reply. Each clone writes only its own entry, so the charge of one that was killed stands.
+ */
+export class Account {
+  readonly elsewhereUsd: number;
+  readonly #comment: OwnComment;
+  readonly #holder: Holder;
+  readonly #opening: Entries;
+
+  private constructor(comment: OwnComment, holder: Holder, opening: Entries) {
+    this.elsewhereUsd = sumOfOthers(opening, holder.clone);
+    this.#comment = comment;
+    this.#holder = holder;
+    this.#opening = opening;
+  }
+
+  /**
+   * Returns undefined for a run that has no issue, and whose pull request has had no round.
+   * @throws IterateError if other clones have spent the whole cap.
+   */
+  static async open(connection: Connection, holder: Holder): Promise<Account | undefined> {
+    const { issue, pullRequest, reply, ownUsd, maxCostUsd, redact } = holder;
+    const read = async (number?: number): Promise<Marker[]> =>
+      number ? listMarkers(await connection.forge.listComments(number), connection) : [];
+    const markers = await read(issue ?? pullRequest);
+    const known = markers.find(({ account }) => account)?.account;
+    const place: CommentPlace | undefined = issue
+      ? progressOf(issue)
+      : known && pullRequest
+        ? { number: pullRequest, kind: 'round', isIt: ({ account }) => account !== undefined }
+        : reply;
+    if (!place) return undefined;
+    // Comments from before there were accounts have only a total, which includes what this clone has spent.
+    const older = known ? [] : [...markers, ...(issue ? await read(pullRequest) : [])];
+    const usd = Math.max(0, ...older.map(({ spentUsd = 0 }) => spentUsd - ownUsd));
+    const account = new Account(
+      new OwnComment(connection, place, redact),
+      holder,
+      known ?? (usd > 0 ? { earlier: { usd } } : {}),
+    );
+    if (maxCostUsd && account.elsewhereUsd > maxCostUsd - ROUNDING_USD)
+      throw capReached(maxCostUsd, account.elsewhereUsd);
+    return account;
+  }
+
+  /** @throws IterateError if the charge has not been written, or the account cannot bear it. */
+  charge(spending: Committed): Promise<void> {
+    const { clone, maxCostUsd = Number.POSITIVE_INFINITY } = this.#holder;
+    return this.#comment.put((marker) => {
+      const othersUsd = sumOfOthers(marker.account ?? this.#opening, clone);
+      // Another runner is at work on the same issue.
+      const hasGrown = othersUsd > this.elsewhereUsd + ROUNDING_USD;
+      if (hasGrown && othersUsd + spending.usd + spending.heldUsd > maxCostUsd)
+        throw capReached(maxCostUsd, othersUsd);
+      return this.#enter(marker, spending);
+    });
+  }
+
+  settle(spending: Committed): Promise<void> {
+    return this.#comment.update((marker) => this.#enter(marker, spending));
+  }
+
+  #enter(marker: Marker, { usd, heldUsd }: Committed): Pick<Marker, 'account' | 'spentUsd'> {
+    const entry = { usd: round(usd), heldUsd: round(heldUsd) || undefined };
+    const all = Object.entries({
+      ...(marker.account ?? this.#opening),
+      [this.#holder.clone]: entry,
+    });
+    const spentUsd = round(all.reduce((sum, [, it]) => sum + it.usd, 0));
+    return { account: Object.fromEntries(all.filter(([, it]) => it.usd || it.heldUsd)), spentUsd };
+  }
+}
+
+function sumOfOthers(entries: Entries, clone: string): number {
+  return round(
+    Object.entries(entries).reduce(
+      (sum, [name, it]) => sum + (name === clone ? 0 : it.usd + (it.heldUsd ?? 0)),
+      0,
+    ),
+  );
+}
+
+function round(usd: number): number {
+  return Number(usd.toFixed(6));
+}
+
+function capReached(maxCostUsd: number, elsewhereUsd: number): IterateError {
+  return new IterateError(
+    'COST_CAP',
+    `Reached the cost cap of ${formatUsd(maxCostUsd)}, with ${formatUsd(elsewhereUsd)} spent or set aside in other clones`,
+    { hint: 'Raise the cap to carry on.' },
+  );
+}

@@ -1,0 +1,53 @@
+import { clip } from '@ci/schema';
+import type { PullRequest } from '../forge.js';
+
+/**
+ * Who decided whether the pull request is a draft. We made it one if this is `draft`, and a person then made it
+ * ready if this is `overruled`.
+ */
+type Readiness = 'ready' | 'draft' | 'overruled';
+
+const OWN_PART =
+  /<!-- claude-iterate rewrites from here \((ready|draft|overruled)\) -->[^]*?<!-- claude-iterate rewrites to here -->/;
+const MAX_BODY_LENGTH = 65_536;
+
+interface Wanted {
+  report: string;
+  isComplete: boolean;
+  /** What comes before our part in a new description. */
+  opening: string;
+  /** Whether our last start left a draft. It counts where a description has no part of ours to say so. */
+  wasLeftAsDraft: boolean;
+}
+
+/**
+ * What a pull request should become. Only our own marked part of the description is rewritten, and only a draft of
+ * our own making is marked ready. Pure.
+ */
+export function revise(
+  current: Pick<PullRequest, 'body' | 'isDraft'> | undefined,
+  { report, isComplete, opening, wasLeftAsDraft }: Wanted,
+): Pick<PullRequest, 'body' | 'isDraft'> {
+  const { body = opening + mark('', 'ready'), isDraft: wasDraft = false } = current ?? {};
+  const [own, known = wasLeftAsDraft ? 'draft' : 'ready'] = OWN_PART.exec(body) ?? [];
+  const isTheirDraft = wasDraft && known !== 'draft';
+  const isTheirReady = !wasDraft && known !== 'ready';
+  const readiness =
+    isComplete || (isTheirDraft && known === 'ready')
+      ? 'ready'
+      : isTheirDraft || isTheirReady
+        ? 'overruled'
+        : 'draft';
+  const isDraft = isTheirDraft || readiness === 'draft';
+  if (!own) return { body, isDraft };
+  const room = MAX_BODY_LENGTH - (body.length - own.length) - mark('', readiness).length;
+  return {
+    body: body.replace(OWN_PART, () => mark(room > 0 ? clip(report, room) : '', readiness)),
+    isDraft,
+  };
+}
+
+function mark(report: string, readiness: Readiness): string {
+  const text = report.replaceAll('<!-- claude-iterate rewrites', '<!-- claude-iterate-rewrites');
+  return `<!-- claude-iterate rewrites from here (${readiness}) -->\n\n${text}\n\n<!-- claude-iterate rewrites to here -->`;
+}
