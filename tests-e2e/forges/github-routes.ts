@@ -184,12 +184,10 @@ export function answerGraph(
   if (query.includes('reviewThreads')) {
     const from = Number(variables.after ?? 0);
     const to = from + state.pageSize;
-    const nodes = thread.lines
-      .slice(from, to)
-      .map(({ id, isResolved = false }) => ({
-        isResolved,
-        comments: { nodes: [{ fullDatabaseId: String(id) }] },
-      }));
+    const nodes = thread.lines.slice(from, to).map(({ id, isResolved = false }) => ({
+      isResolved,
+      comments: { nodes: [{ fullDatabaseId: String(id) }] },
+    }));
     const pageInfo = { hasNextPage: to < thread.lines.length, endCursor: String(to) };
     return { repository: { pullRequest: { reviewThreads: { nodes, pageInfo } } } };
   }

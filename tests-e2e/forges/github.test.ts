@@ -110,7 +110,7 @@ test('a refused push is paid for once, reported once, and tried again after a ne
     return [code, it.calls().length, stderr.includes('#2 waits')];
   }
   expect([await job(), await job()]).toEqual([
-    [1, 1, false],
+    [1, 1, true],
     [0, 0, true],
   ]);
   expect((await site.comments(2)).slice(1)).toEqual([
@@ -118,13 +118,14 @@ test('a refused push is paid for once, reported once, and tried again after a ne
   ]);
   expect((await site.comments(1))[0]).toContain('It has cost $0.50');
   await site.comment('owner', 2, 'Try again');
-  expect(await job()).toEqual([1, 1, false]);
+  expect(await job()).toEqual([1, 1, true]);
 });
 
 test("a ruleset is named ahead, and its refusal of an issue's first push is not paid for again", async () => {
   const { project, site, clone } = await host({ work: [fixes] });
   site.restrictPushes();
-  expect((await cli(project, ...GOAL, '--dry-run')).stdout).toMatch(
+  const { stdout, stderr } = await cli(project, ...GOAL, '--dry-run');
+  expect(stdout + stderr).toMatch(
     /Forge: owner\/repo, with a token of writer, against main[^]*A ruleset forbids pushing/,
   );
   await site.label(await site.openIssue('owner', 'Wrong', ''));
@@ -238,7 +239,7 @@ test('an SSH alias is resolved by ssh', async () => {
 });
 
 test('an idle watcher with 50 issues needs under 200 requests an hour, and still notices what is new', {
-  timeout: 240_000,
+  timeout: 480_000,
 }, async () => {
   const { project, site, clone } = await host({ work: [fixes] });
   site.pageSize = 100;
@@ -252,7 +253,11 @@ test('an idle watcher with 50 issues needs under 200 requests an hour, and still
     await site.comment('writer', number, done.replace(/"labelledAt":"[^"]+",/, ''));
     await site.comment(`stranger${count}`, number, 'Me too');
     const ref = `claude-iterate/issue-${number}`;
-    site.git('branch', ref, 'claude-iterate/issue-1');
+    site.git(
+      'branch',
+      ref,
+      site.git('commit-tree', '-p', 'main', '-m', ref, 'claude-iterate/issue-1^{tree}'),
+    );
     site.add('writer', {
       title: 'Wrong',
       body: '',

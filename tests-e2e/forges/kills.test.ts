@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tempFolder } from '@ci/testkit';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { cli, start } from '../cli.js';
 import { claim, ONCE } from './flags.js';
 import { hasGitea, useGitea } from './gitea.js';
@@ -74,13 +74,15 @@ describe.skipIf(!hasGitea)('on Gitea, if it is installed', () => {
           });
       }
 
+      // Gitea takes a moment to notice a first push.
+      await vi.waitFor(() => site.pulls(), { timeout: 30_000 });
       await site.label(await site.openIssue('owner', 'Wrong', ''));
       const flags = [
         ...ONCE,
         '--max-rounds',
         `${maxRounds}`,
         '--max-wait',
-        '0',
+        '300ms',
         ...(maxCost ? ['--max-cost', `${maxCost}`] : []),
       ];
       const first = {

@@ -19,7 +19,7 @@ onEachForge((host) => {
     expect(await cli(project, ...ONCE)).toMatchObject({ code: 0 });
 
     const refusal = /would publish 1 commit[^]*My own[^]*--base main/;
-    expect((await cli(project, ...GOAL, '--dry-run')).stdout).toMatch(refusal);
+    expect((await cli(project, ...GOAL, '--dry-run')).stderr).toMatch(refusal);
     expect(await cli(project, ...GOAL)).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(refusal),
@@ -190,7 +190,7 @@ onEachForge((host) => {
     await site.label(await site.openIssue('owner', 'Wrong', ''));
     network.fault = (request) => (request.startsWith('PATCH') ? { status: 503 } : undefined);
     expect([
-      (await cli(project, ...ONCE, '--max-cost', '5', '--max-wait', '0')).code,
+      (await cli(project, ...ONCE, '--max-cost', '5', '--max-wait', '300ms')).code,
       project.calls(),
     ]).toEqual([1, []]);
     network.fault = undefined;

@@ -155,7 +155,7 @@ test('values are learned from every env file that git does not track, however it
   });
   project.write({
     '.env':
-      '\ufeffexport A_KEY="first value 1"\r\nDB_PASS=ab#second-2 # why\r\nPOSTGRES_PASSWORD=postgres\r\nPORT=30003000',
+      '\ufeffexport A_KEY="first value 1"\r\n  \n# A note\rDB_PASS=ab#second-2 # why\r\nPOSTGRES_PASSWORD=postgres\r\nPORT=30003000',
     'app/.env.local': "DATABASE_URL='postgres://app:third%403@db/app'",
     'local/prod.env': Buffer.from('\ufeffB_SECRET=fourth-4', 'utf16le'),
     'app/.env.example': 'C_SECRET=of-a-template',

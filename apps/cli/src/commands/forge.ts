@@ -103,7 +103,6 @@ async function forgeRequestOf(
         config,
         project,
         isShared: true,
-        closing: [],
       });
       const onEvent: StateHost['onEvent'] = (event, state) => {
         view.show(event, state);

@@ -93,16 +93,15 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
 
 /** The advice for a run that has ended, and the command to type next. */
 export function nextLines(ended: EndedRun, colors: Colors): Lines {
-  const { hint } = ended.end;
   // The next start is refused until the user has restored or accepted the protected changes, so the
   // suggested command is not enough by itself.
   const hasViolations = ended.end.outcome !== 'completed' && allViolations(ended.run).length > 0;
   const lead = hasViolations ? 'Once what was altered is put back:' : 'Next:';
-  return [
-    '',
-    hint && `  ${oneLine(hint.replace('<name>', ended.name))}`,
-    `  ${lead} ${colors.cyan(printable(nextCommand(ended)))}`,
-  ];
+  return ['', ...hintLines(ended), `  ${lead} ${colors.cyan(printable(nextCommand(ended)))}`];
+}
+
+export function hintLines({ end: { hint }, name }: EndedRun): Lines {
+  return hint ? [`  ${oneLine(hint.replace('<name>', name))}`] : [];
 }
 
 export function agentLines({ agents }: RunState): string[] {

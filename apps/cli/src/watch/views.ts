@@ -13,7 +13,7 @@ import {
   printJson,
   printWarnings,
 } from '../output/print.js';
-import { nextLines, summaryLines } from '../output/summary.js';
+import { hintLines, nextLines, summaryLines } from '../output/summary.js';
 import { formatEventLine } from './format-event-line.js';
 
 /** Shows a run as it happens. */
@@ -71,7 +71,9 @@ export async function chooseView(options: ViewOptions): Promise<View> {
         run: project ? revealHiddenChecks(run, project, path) : run,
         end: event,
       };
-      return ['', ...summaryLines(ended, colors), ...(options.closing ?? nextLines(ended, colors))];
+      // A command that hosts several runs goes on by itself, so it suggests no next command.
+      const closing = options.isShared ? hintLines(ended) : nextLines(ended, colors);
+      return ['', ...summaryLines(ended, colors), ...(options.closing ?? closing)];
     }
     const line = describeEvent(event, run);
     const remark = options.remark?.(event);

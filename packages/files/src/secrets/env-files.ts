@@ -1,11 +1,13 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { parse } from 'dotenv';
 import { readFolder } from '../list-folder.js';
 import { kindOfSecretFile } from './secret-files.js';
 
 const MAX_BYTES = 1024 * 1024;
+/** The default parser's time is the square of the number of blank lines. */
+const SCANNER = { fast: true };
 const LIST_UNTRACKED = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--others', '--directory'];
 
 /**
@@ -35,7 +37,7 @@ export function selectEnvFiles(root: string, paths = ['./']): string[] {
 }
 
 /** The variables of an env file. One that cannot be read has none, and neither has a pipe or a folder. */
-export function readEnvFile(path: string): [name: string, value: string | undefined][] {
+export function readEnvFile(path: string): [name: string, value: string][] {
   let text = '';
   try {
     const stats = statSync(path);
@@ -44,14 +46,9 @@ export function readEnvFile(path: string): [name: string, value: string | undefi
     return [];
   }
   // For dotenv any `#` begins a comment, but for a shell and for Docker one within a word does not.
-  const asShell = Object.entries(
-    parseEnv(text.replace(/(?<=[^\s"'#])#/g, '\x01')) as NodeJS.ProcessEnv,
-  );
+  const asShell = Object.entries(parse(text.replace(/(?<=[^\s"'#])#/g, '\x01'), SCANNER));
   return [
-    ...Object.entries(parseEnv(text) as NodeJS.ProcessEnv),
-    ...asShell.map(([name, value]): [string, string | undefined] => [
-      name,
-      value?.replaceAll('\x01', '#'),
-    ]),
+    ...Object.entries(parse(text, SCANNER)),
+    ...asShell.map(([name, value]): [string, string] => [name, value.replaceAll('\x01', '#')]),
   ];
 }

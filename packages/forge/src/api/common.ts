@@ -81,9 +81,9 @@ export async function checkAccess(
     has_pull_requests: hasPulls,
   } = await api.retryOnOutage(async () => {
     const repository = await api.call(`GET ${REPO}`, {}, repositorySchema);
-    // Gitea takes a moment to notice a first push, and accepts no pull requests until then.
     // The forge redirects a renamed or transferred repository, but finds its pull requests only by the new owner.
     api.options.repo = repository.full_name || api.options.repo;
+    // Gitea takes a moment to notice a first push, and accepts no pull requests until then.
     if (repository.empty) throw new Outage(`${api.options.repo} has no commits`);
     return repository;
   });

@@ -45,6 +45,8 @@ export interface Connection extends Access {
 
 /** The bounds on the first pause before a retry. */
 const FIRST_PAUSE_MS = { least: 200, most: 1000 };
+/** Waits that must be shorter than this are not announced. */
+const NOTICEABLE_WAIT_MS = 1000;
 /** GitHub asks for this much time between writes. */
 const WRITE_GAP_MS = 1000;
 /** How long a user's write access is cached. A user who loses it is trusted for at most this long. */
@@ -71,7 +73,7 @@ export async function connect(
     pauseMs: Math.min(Math.max(toMs(config.retryDelay), FIRST_PAUSE_MS.least), FIRST_PAUSE_MS.most),
     maxWaitMs: toMs(config.maxWait),
     signal,
-    onWait: toMs(config.maxWait) > 0 ? onNotice : undefined,
+    onWait: toMs(config.maxWait) >= NOTICEABLE_WAIT_MS ? onNotice : undefined,
   };
   const location = await withRetries(retryPolicy, () => locate({ name, url }, config.forge));
   const token = await findToken({ ...location, isNamed: config.forge?.type !== undefined }, given);

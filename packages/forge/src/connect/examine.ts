@@ -23,7 +23,8 @@ export async function examineForge(
   const found: Examination = { advice: [] };
   const onNotice = (problem: string): void => void found.advice.push({ problem, remedy: '' });
   try {
-    const connection = await connect({ ...request, onNotice }, { maxWait: 0 });
+    // Someone is waiting for the answer, so only a moment's trouble is waited out.
+    const connection = await connect({ ...request, onNotice }, { maxWait: '500ms' });
     const { forge, remote, repo, user, kind = 'a token' } = connection;
     const branch = `claude-iterate/${run?.name ?? 'doctor'}`;
     found.description = `${repo}, with ${kind}${user ? ` of ${user}` : ''}`;
