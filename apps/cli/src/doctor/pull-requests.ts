@@ -1,4 +1,5 @@
-import { examineForge, hasTokenVariable } from '@ci/forge/internal';
+import { examineForge } from '@ci/forge';
+import { hasTokenVariable } from '@ci/forge/internal';
 import { FORGE_TOKEN } from '@ci/plan-runner/internal';
 import type { Project } from '@ci/workspace';
 import type { Finding } from './finding.js';

@@ -1,4 +1,4 @@
-import { examineForge } from '@ci/forge/internal';
+import { examineForge } from '@ci/forge';
 import type { PreparedRun } from '@ci/plan-runner';
 
 /** Adds what the forge would make of a run to its preview. */

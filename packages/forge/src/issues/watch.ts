@@ -5,35 +5,15 @@ import {
   listSome,
   mergeConfig,
   type Outcome,
-  type RunOptions,
   toIterateError,
 } from '@ci/schema';
 import { isSameName } from '../api/common.js';
 import { SETTLED_AFTER_MS } from '../api/github.js';
 import { Refusal } from '../api/refusal.js';
 import { type Connection, connect } from '../connect/connect.js';
-import type { ForgeHost, HostsRuns } from '../publish/run-published.js';
 import { ClosedIssues } from './closed-issues.js';
+import type { WatchRequest } from './watch-request.js';
 import { type Overview, type Work, WorkFinder } from './work-finder.js';
-
-/** How to poll a forge. */
-export interface Polling {
-  /** Whether to do what there is to do now, and then return. */
-  once?: boolean;
-  /** The pause between two polls. 30 seconds by default. */
-  intervalMs?: number;
-  /** How many times one pull request's feedback is answered. 5 by default. */
-  maxRounds?: number;
-  /** The options for each run. */
-  options?: RunOptions;
-}
-
-/** Which issues to work on. `sandbox` must be set in the options, or be true in the config. */
-export interface WatchRequest extends HostsRuns, ForgeHost, Polling {
-  label: string;
-  /** How many issues to work on at once. 1 by default. */
-  jobs?: number;
-}
 
 /** How the latest run for an issue ended. */
 export interface IssueResult {

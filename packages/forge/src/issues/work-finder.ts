@@ -11,7 +11,7 @@ import { type Edit, OwnComment } from '../text/own-comment.js';
 import { digestOf, type IssueState, orderFor, readIssueState, workOnIssue } from './issue-run.js';
 import { progressOf } from './progress-comment.js';
 import { authorizeIssue } from './trust.js';
-import type { WatchRequest } from './watch.js';
+import type { WatchRequest } from './watch-request.js';
 
 /** A run that an issue calls for. */
 export interface Work {
