@@ -1,12 +1,20 @@
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '@ci/testkit';
+import { type TempProject, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, start } from '../cli.js';
-import { adds, BRANCH, claim, FOLLOW, fixes, GOAL, hangs, ONCE } from './flags.js';
+import { adds, BRANCH, claim, FAST, FOLLOW, fixes, GOAL, hangs, ONCE } from './flags.js';
 import { onEachForge } from './project.js';
 
 const ISSUE_BRANCH = 'claude-iterate/issue-1';
 const waits = { ...adds, sh: `until [ -e ~/go ]; do sleep 0.05; done; ${adds.sh}` };
+
+const leaks = { ...fixes, sh: 'echo > leak' };
+
+function unleak(clone: TempProject): void {
+  clone.git('rm', 'leak');
+  clone.git('commit', '--amend', '--no-edit');
+}
 
 onEachForge((host) => {
   test("no commit of the user's is published, by a watcher or by --pr", async () => {
@@ -70,15 +78,11 @@ onEachForge((host) => {
     'what a person force-pushes away %s is never pushed again',
     async (when) => {
       const { project, site, rewrite, onRemote } = await host({
-        work: [{ ...fixes, sh: 'echo > leak' }, waits],
+        work: [leaks, waits],
       });
       await cli(project, ...GOAL);
       await site.comment('owner', 1, 'Add more');
-      const amend = () =>
-        rewrite(BRANCH, (it) => {
-          it.git('rm', 'leak');
-          it.git('commit', '--amend', '--no-edit');
-        });
+      const amend = () => rewrite(BRANCH, unleak);
       let amended = when === 'between rounds' ? await amend() : '';
       const following = start(project, FOLLOW);
       if (!amended) await until(() => project.calls().length === 2);
@@ -101,6 +105,97 @@ onEachForge((host) => {
       );
     },
   );
+
+  test('a request whose round was stopped is still done after a rewrite', async () => {
+    const { project, site, rewrite, onRemote } = await host({ work: [leaks, hangs, adds] });
+    await cli(project, ...GOAL);
+    await site.comment('owner', 1, 'Add more');
+    const { child, ended } = start(project, FOLLOW);
+    await until(() => project.calls().length === 2);
+    child.kill();
+    await ended;
+    await rewrite(BRANCH, unleak);
+    expect(await cli(project, ...FOLLOW, '--accept-changes')).toMatchObject({ code: 0 });
+    expect(await onRemote('log', '--format=', '--name-only', `main..${BRANCH}`)).toBe(
+      'more\nanswer',
+    );
+  });
+
+  test('a leak stays out after its pull request is merged, and when the workspace is gone', async () => {
+    const { project, site, rewrite, onRemote } = await host({ work: [leaks, adds] });
+    await site.label(await site.openIssue('owner', 'Wrong', ''));
+    await cli(project, ...ONCE);
+    await rewrite(ISSUE_BRANCH, unleak);
+    const workspace = (await cli(project, 'show', 'issue-1', '--json')).stdout;
+    const { path } = JSON.parse(workspace) as { path: string };
+    renameSync(path, join(project.home, 'kept'));
+    expect(await cli(project, 'issue', 'run', '1', ...FAST)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('was rewritten'),
+    });
+    rmSync(path, { recursive: true, force: true });
+    renameSync(join(project.home, 'kept'), path);
+
+    await site.squash(2);
+    await site.reopen(1);
+    expect(await cli(project, ...ONCE)).toMatchObject({ code: 0 });
+    expect(await onRemote('log', '--format=', '--name-only', `main..${ISSUE_BRANCH}`)).toBe('more');
+  });
+
+  test('what a person has taken off the base is not published, and the remedy works', async () => {
+    const { project, rewrite, push, onRemote } = await host({ work: [fixes] });
+    await push('main', { leak: '' });
+    await cli(project, ...GOAL, '--base', 'main');
+    project.git('merge', 'origin/main');
+    await cli(project, ...GOAL.with(1, 'local'), '--no-pr', '--branch');
+    await rewrite('main', (it) => it.git('reset', '--hard', 'HEAD~1'));
+
+    const refusal = /someone has taken off origin\/main[^]*To go on/;
+    expect((await cli(project, ...GOAL.with(1, 'other'))).stderr).toMatch(refusal);
+    const { stderr } = await cli(project, ...GOAL.with(1, 'local'));
+    project.git(...(/"git (rebase [^"]*)"/.exec(stderr)?.[1]?.split(' ') ?? []));
+    project.git('switch', 'main');
+    expect(await cli(project, ...GOAL.with(1, 'local'), '--accept-changes')).toMatchObject({
+      code: 0,
+    });
+    expect(await onRemote('log', '--format=', '--name-only', 'main..claude-iterate/local')).toBe(
+      'answer',
+    );
+  });
+
+  test('with no issue, what the first clone has spent counts in the next', async () => {
+    const { project, site, clone } = await host({ work: [fixes] });
+    await cli(project, ...GOAL, '--max-cost', '0.5');
+    let calls = 0;
+    for (const _ of [1, 2]) {
+      const job = await clone({ work: [adds] });
+      await site.comment('owner', 1, 'Add more');
+      await cli(job, ...GOAL, '--max-cost', '0.5');
+      await cli(job, ...FOLLOW);
+      calls += job.calls().length;
+    }
+    expect(calls).toBe(1);
+  });
+
+  test('while CI still fails, the pull request is a draft and following does not exit with 0', async () => {
+    const { project, site, onRemote } = await host({ work: [fixes] });
+    await cli(project, ...GOAL);
+    await site.failCi(await onRemote('rev-parse', BRANCH), 'lint', 'It broke');
+    for (const _ of [1, 2]) expect((await cli(project, ...FOLLOW)).code).toBe(3);
+    expect([project.calls().length, await site.pulls()]).toMatchObject([2, [{ isDraft: true }]]);
+  });
+
+  test('a description from before there were marks is brought up to date', async () => {
+    const { project, site } = await host({ work: [fixes, adds] });
+    await cli(project, ...GOAL);
+    const body = 'Mine\n\n## ⚠️ fix: limit\n\nOld\n\n<!-- A report of claude-iterate. -->\n';
+    await site.editPull(1, { body, isDraft: true });
+    await site.comment('owner', 1, 'Add more');
+    await cli(project, ...FOLLOW);
+    expect(await site.pulls()).toMatchObject([
+      { body: expect.stringMatching(/^Mine\n\n<!--.*\n\n## \S+ fix: completed/), isDraft: false },
+    ]);
+  });
 
   test('a commit that a person has dropped from the end is not pushed again', async () => {
     const { project, site, rewrite, onRemote } = await host({ work: [fixes, adds] });

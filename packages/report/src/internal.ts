@@ -7,6 +7,7 @@ export { FollowedWorkspace, type WorkspaceReading } from './followed-workspace.j
 export { renderPage } from './html.js';
 export { livenessOf } from './liveness.js';
 export * as markdown from './markdown/escape.js';
+export { SIGNATURE } from './markdown/render-markdown.js';
 export type * from './model.js';
 export { type EndedRun, nextCommand } from './next-command.js';
 export { readWaitingNotes } from './notes.js';

@@ -12,6 +12,13 @@ const TIMEOUT_MS = 10 * 60_000;
 const REFUSED =
   /rejected|denied|declined|authentication failed|could not read username|not found|error: 40[134]|host key/i;
 
+/** Prints each commit that the ref $1 has had. A reflog lists where each change led, and not where the first began. */
+const FORMER_TIPS = `
+  tips=$(git log --walk-reflogs --no-show-signature --format=%H "$1" -- 2>/dev/null) || true
+  echo "$tips"
+  git rev-parse --quiet --verify "$1@{$(printf %s "$tips" | grep -c .)}" 2>/dev/null || true
+`;
+
 /** The remote was reached, and refused. */
 export class PushRefusal extends IterateError {
   /** Whether the branch had only moved meanwhile. */
@@ -92,6 +99,34 @@ export class Remote {
       `+${ref}:${tracking}`,
     ]);
     return known();
+  }
+
+  /**
+   * The commits of `commit` that this clone has seen on one of the remote's branches, and that none of `kept` has.
+   * The latest comes first.
+   */
+  async listTakenOff(
+    branch: string,
+    commit: string,
+    kept: (string | undefined)[],
+  ): Promise<string[]> {
+    const tracking = `refs/remotes/${this.name}/${branch}`;
+    const former = (await ask(this.#repository.git, [tracking], { script: FORMER_TIPS })) ?? '';
+    const once = new Set(await this.listCommits([tracking, ...former.split('\n')], kept));
+    return once.size > 0
+      ? (await this.listCommits([commit], kept)).filter((it) => once.has(it))
+      : [];
+  }
+
+  /** The commits that one of `tips` has and none of `except` has. Those that this clone lacks are passed over. */
+  async listCommits(tips: string[], except: (string | undefined)[]): Promise<string[]> {
+    const lines = [...tips, ...except.map((it) => it && `^${it}`)].filter(Boolean);
+    const input = Buffer.from(`${lines.join('\n')}\n`);
+    const listed = await this.#repository.git(
+      ['rev-list', '--ignore-missing', '--topo-order', '--stdin'],
+      { input },
+    );
+    return listed.toString().split('\n').filter(Boolean);
   }
 
   /** Pushes one commit, and no tag or other ref, but only if the branch is still at `expected`, or still absent. */

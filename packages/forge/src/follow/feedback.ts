@@ -22,6 +22,8 @@ export interface Feedback {
   pullRequest: PullRequest;
   head: string;
   items: Item[];
+  /** Whether CI fails, even if a round has already tried to mend that. */
+  isFailing: boolean;
   /** Everything that people have asked for, answered or not. A fresh clone has none of these notes. */
   requests: Note[];
   /** The markers of our replies, oldest first. */
@@ -98,6 +100,7 @@ export async function findFeedback(
     pullRequest,
     head,
     items: items.filter(({ id }) => !handled.has(id)),
+    isFailing: items.some(({ kind }) => kind === 'failure'),
     requests: trustedComments.flatMap((it) => noteOfComment(it) ?? []),
     replies,
     rounds: replies.filter(({ kind, isFree }) => kind === 'round' && !isFree).length,

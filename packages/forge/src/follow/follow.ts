@@ -17,7 +17,7 @@ export interface FollowRequest extends ForgeHost, Polling, HostsRuns {
 
 /** How following ended. */
 export interface FollowResult {
-  /** The last round's outcome, `limit` once the rounds are used up, and otherwise `completed`. */
+  /** The last round's outcome, `limit` once the rounds are used up, `stalled` while CI still fails, and otherwise `completed`. */
   outcome: Outcome;
   pullRequest: PullRequest;
 }
@@ -38,14 +38,22 @@ export async function followPullRequest(request: FollowRequest): Promise<FollowR
       const feedback = await findFeedback(connection, pullRequest);
       const hold = findHold(feedback, causeOf(feedback, connection, order.options));
       if (hold) connection.noticeOnce(hold);
-      const { outcome = hold ? 'blocked' : 'completed' } =
+      const isStuck = feedback.isFailing && feedback.items.length === 0;
+      if (isStuck)
+        connection.noticeOnce(
+          `CI still fails on #${pullRequest.number}. A new comment there starts another round.`,
+        );
+      const { outcome = hold ? 'blocked' : isStuck ? 'stalled' : 'completed' } =
         feedback.items.length > 0 && !hold
           ? await answerFeedback(connection, feedback, { ...request, order })
           : {};
       // Following goes on after a failed round, since a person's next comment may be what the agent
       // needs.
       if (once || ['limit', 'error', 'interrupted'].includes(outcome))
-        return { outcome, pullRequest };
+        return {
+          outcome,
+          pullRequest: await readPullRequest(connection, name).catch(() => pullRequest),
+        };
     } catch (error) {
       if (once || errorCode(error) !== 'FORGE_UNREACHABLE') throw error;
       onNotice?.(toIterateError(error).message);

@@ -115,11 +115,13 @@ export async function answerFeedback(
 
   const notes = await Promise.all(items.flatMap((it) => it.readNote?.() ?? []));
   const mergesBase = items.some(({ kind }) => kind === 'conflict');
+  const isFailing = items.some(({ kind }) => kind === 'failure');
   const ended = await runPublished(connection, order, round, {
     notes: [...requests, ...notes],
     link,
     mergesBase,
     needsChange: !mergesBase,
+    isFailing,
     round: {
       reply: place,
       async begin() {
@@ -150,8 +152,7 @@ export async function answerFeedback(
 
   const run = ended.isRefused ? undefined : readRun();
   const isUnchanged = readLink(workspace.path).pushed !== run?.branch?.tip;
-  const isStillRed =
-    ended.outcome === 'completed' && isUnchanged && items.some(({ kind }) => kind === 'failure');
+  const isStillRed = ended.outcome === 'completed' && isUnchanged && isFailing;
   const result: RunResult = isStillRed
     ? { ...ended, outcome: 'stalled', reason: 'No file has changed, so CI still fails' }
     : ended;

@@ -2,16 +2,19 @@ import type { Redact } from '@ci/files';
 import type { Committed } from '@ci/plan-runner/internal';
 import { formatUsd, IterateError } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
+import type { PullRequest } from '../forge.js';
 import { progressOf } from '../issues/progress-comment.js';
-import { listMarkers, type Marker } from '../text/markers.js';
+import { accountSchema, listMarkers, type Marker } from '../text/markers.js';
 import { type CommentPlace, OwnComment } from '../text/own-comment.js';
+
+import { accountIn } from './description.js';
 
 type Entries = NonNullable<Marker['account']>;
 
 /** Whose account it is, and who writes to it. */
 interface Holder {
   issue?: number;
-  pullRequest?: number;
+  pullRequest?: Pick<PullRequest, 'number' | 'body'>;
   /** The reply of the round that is under way. */
   reply?: CommentPlace;
   /** This clone's name in the account, and what its own journal counts. */
@@ -26,27 +29,26 @@ const ROUNDING_USD = 1e-4;
 
 /**
  * What an issue and its pull request have cost, in all clones. It is kept in the issue's progress comment, or else in
- * the pull request's first reply. Each clone writes only its own entry, so the charge of one that was killed stands.
+ * the pull request's first reply, and until there is one, in its description. Each clone writes only its own entry, so
+ * the charge of one that was killed stands.
  */
 export class Account {
   readonly elsewhereUsd: number;
-  readonly #comment: OwnComment;
+  readonly #comment: OwnComment | undefined;
   readonly #holder: Holder;
   readonly #opening: Entries;
 
-  private constructor(comment: OwnComment, holder: Holder, opening: Entries) {
+  private constructor(comment: OwnComment | undefined, holder: Holder, opening: Entries) {
     this.elsewhereUsd = sumOfOthers(opening, holder.clone);
     this.#comment = comment;
     this.#holder = holder;
     this.#opening = opening;
   }
 
-  /**
-   * Returns undefined for a run that has no issue, and whose pull request has had no round.
-   * @throws IterateError if other clones have spent the whole cap.
-   */
-  static async open(connection: Connection, holder: Holder): Promise<Account | undefined> {
-    const { issue, pullRequest, reply, ownUsd, maxCostUsd, redact } = holder;
+  /** @throws IterateError if other clones have spent the whole cap. */
+  static async open(connection: Connection, holder: Holder): Promise<Account> {
+    const { issue, reply, ownUsd, maxCostUsd, redact } = holder;
+    const { number: pullRequest, body = '' } = holder.pullRequest ?? {};
     const read = async (number?: number): Promise<Marker[]> =>
       number ? listMarkers(await connection.forge.listComments(number), connection) : [];
     const markers = await read(issue ?? pullRequest);
@@ -56,24 +58,34 @@ export class Account {
       : known && pullRequest
         ? { number: pullRequest, kind: 'round', isIt: ({ account }) => account !== undefined }
         : reply;
-    if (!place) return undefined;
+
     // Comments from before there were accounts have only a total, which includes what this clone has spent.
     const older = known ? [] : [...markers, ...(issue ? await read(pullRequest) : [])];
     const usd = Math.max(0, ...older.map(({ spentUsd = 0 }) => spentUsd - ownUsd));
     const account = new Account(
-      new OwnComment(connection, place, redact),
+      place && new OwnComment(connection, place, redact),
       holder,
-      known ?? (usd > 0 ? { earlier: { usd } } : {}),
+      known ?? parseEntries(accountIn(body)) ?? (usd > 0 ? { earlier: { usd } } : {}),
     );
     if (maxCostUsd && account.elsewhereUsd > maxCostUsd - ROUNDING_USD)
       throw capReached(maxCostUsd, account.elsewhereUsd);
     return account;
   }
 
+  /** Whether other clones have used up some of the cost cap. */
+  get isShortened(): boolean {
+    return this.#holder.maxCostUsd !== undefined && this.elsewhereUsd > 0;
+  }
+
+  /** The account as JSON, unless a comment holds it. */
+  forDescription(spending: Committed): string | undefined {
+    return this.#comment ? undefined : JSON.stringify(this.#enter({}, spending).account);
+  }
+
   /** @throws IterateError if the charge has not been written, or the account cannot bear it. */
-  charge(spending: Committed): Promise<void> {
+  async charge(spending: Committed): Promise<void> {
     const { clone, maxCostUsd = Number.POSITIVE_INFINITY } = this.#holder;
-    return this.#comment.put((marker) => {
+    await this.#comment?.put((marker) => {
       const othersUsd = sumOfOthers(marker.account ?? this.#opening, clone);
       // Another runner is at work on the same issue.
       const hasGrown = othersUsd > this.elsewhereUsd + ROUNDING_USD;
@@ -83,11 +95,14 @@ export class Account {
     });
   }
 
-  settle(spending: Committed): Promise<void> {
-    return this.#comment.update((marker) => this.#enter(marker, spending));
+  async settle(spending: Committed): Promise<void> {
+    await this.#comment?.update((marker) => this.#enter(marker, spending));
   }
 
-  #enter(marker: Marker, { usd, heldUsd }: Committed): Pick<Marker, 'account' | 'spentUsd'> {
+  #enter(
+    marker: Pick<Marker, 'account'>,
+    { usd, heldUsd }: Committed,
+  ): Pick<Marker, 'account' | 'spentUsd'> {
     const entry = { usd: round(usd), heldUsd: round(heldUsd) || undefined };
     const all = Object.entries({
       ...(marker.account ?? this.#opening),
@@ -95,6 +110,14 @@ export class Account {
     });
     const spentUsd = round(all.reduce((sum, [, it]) => sum + it.usd, 0));
     return { account: Object.fromEntries(all.filter(([, it]) => it.usd || it.heldUsd)), spentUsd };
+  }
+}
+
+function parseEntries(json = ''): Entries | undefined {
+  try {
+    return accountSchema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,3 +1,4 @@
+import { SIGNATURE } from '@ci/report/internal';
 import { clip } from '@ci/schema';
 import type { PullRequest } from '../forge.js';
 
@@ -9,6 +10,10 @@ type Readiness = 'ready' | 'draft' | 'overruled';
 
 const OWN_PART =
   /<!-- claude-iterate rewrites from here \((ready|draft|overruled)\) -->[^]*?<!-- claude-iterate rewrites to here -->/;
+/** The report in a description from before there were marks. */
+const UNMARKED_PART = new RegExp(`^## \\S+ \\S+: [^]*?${SIGNATURE}`, 'm');
+const ACCOUNT =
+  /<!-- claude-iterate account (\{.*\}) -->\n\n<!-- claude-iterate rewrites to here -->/;
 const MAX_BODY_LENGTH = 65_536;
 
 interface Wanted {
@@ -18,6 +23,8 @@ interface Wanted {
   opening: string;
   /** Whether our last start left a draft. It counts where a description has no part of ours to say so. */
   wasLeftAsDraft: boolean;
+  /** The account, as JSON, while no comment holds it. */
+  account?: string;
 }
 
 /**
@@ -26,9 +33,12 @@ interface Wanted {
  */
 export function revise(
   current: Pick<PullRequest, 'body' | 'isDraft'> | undefined,
-  { report, isComplete, opening, wasLeftAsDraft }: Wanted,
+  { report, isComplete, opening, wasLeftAsDraft, account }: Wanted,
 ): Pick<PullRequest, 'body' | 'isDraft'> {
-  const { body = opening + mark('', 'ready'), isDraft: wasDraft = false } = current ?? {};
+  const { body: given = opening + mark('', 'ready'), isDraft: wasDraft = false } = current ?? {};
+  const body = OWN_PART.test(given)
+    ? given
+    : given.replace(UNMARKED_PART, mark('', wasDraft ? 'draft' : 'ready'));
   const [own, known = wasLeftAsDraft ? 'draft' : 'ready'] = OWN_PART.exec(body) ?? [];
   const isTheirDraft = wasDraft && known !== 'draft';
   const isTheirReady = !wasDraft && known !== 'ready';
@@ -40,14 +50,28 @@ export function revise(
         : 'draft';
   const isDraft = isTheirDraft || readiness === 'draft';
   if (!own) return { body, isDraft };
-  const room = MAX_BODY_LENGTH - (body.length - own.length) - mark('', readiness).length;
+  const room = MAX_BODY_LENGTH - (body.length - own.length) - mark('', readiness, account).length;
   return {
-    body: body.replace(OWN_PART, () => mark(room > 0 ? clip(report, room) : '', readiness)),
+    body: body.replace(OWN_PART, () =>
+      mark(room > 0 ? clip(report, room) : '', readiness, account),
+    ),
     isDraft,
   };
 }
 
-function mark(report: string, readiness: Readiness): string {
-  const text = report.replaceAll('<!-- claude-iterate rewrites', '<!-- claude-iterate-rewrites');
-  return `<!-- claude-iterate rewrites from here (${readiness}) -->\n\n${text}\n\n<!-- claude-iterate rewrites to here -->`;
+/** The account that a description holds, as JSON. */
+export function accountIn(body: string): string | undefined {
+  return ACCOUNT.exec(body)?.[1];
+}
+
+function mark(report: string, readiness: Readiness, account?: string): string {
+  return [
+    `<!-- claude-iterate rewrites from here (${readiness}) -->`,
+    report
+      .replace(SIGNATURE, '')
+      .replaceAll('<!-- claude-iterate ', '<!-- claude-iterate-')
+      .trimEnd(),
+    ...(account ? [`<!-- claude-iterate account ${account} -->`] : []),
+    '<!-- claude-iterate rewrites to here -->',
+  ].join('\n\n');
 }

@@ -1,6 +1,6 @@
 import type { Committed, Incoming, RunBase, Upstream } from '@ci/plan-runner/internal';
 import { composeReport } from '@ci/report/internal';
-import { type EventOf, errorCode, IterateError, type RunEvent } from '@ci/schema';
+import { type EventOf, errorCode, formatUsd, IterateError, type RunEvent } from '@ci/schema';
 import { countedUsd, type RunState } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import { leaveNote, readSnapshot } from '@ci/workspace/internal';
@@ -28,6 +28,8 @@ export interface PublishOptions {
   mergesBase?: boolean;
   /** Whether to skip the push if no file has changed. Such commits would only clear the results of CI. */
   needsChange?: boolean;
+  /** Whether CI has failed, so that the pull request is not ready unless a file has changed. */
+  isFailing?: boolean;
   /** Is called just before the final push. If it returns false, that push does not happen. */
   isStillWanted?(): Promise<boolean>;
   /** Is told if the remote refuses the result, and would refuse it again. */
@@ -41,7 +43,7 @@ interface Start extends PublishOptions {
   path: string;
   /** The run as it was before this start. */
   before?: RunState;
-  account?: Account;
+  account: Account;
   lostCommits: string[];
 }
 
@@ -65,10 +67,13 @@ export class Publication implements Upstream {
   #roundBegun: Promise<void> | undefined;
 
   constructor(connection: Connection, remoteState: RemoteState, start: Start) {
-    const { base, pushed, pullRequest } = remoteState;
+    const { base, pushed, pullRequest, rewrittenFrom } = remoteState;
     this.base = base;
     this.pushed = pushed;
-    this.merged = pullRequest?.state === 'merged' && !pushed ? pullRequest.head : undefined;
+    // If the branch was rewritten before its merge, none of our own commits may be built on.
+    const stale = rewrittenFrom && (start.before?.branch?.tip ?? rewrittenFrom);
+    this.merged =
+      pullRequest?.state === 'merged' && !pushed ? (stale ?? pullRequest.head) : undefined;
     this.lostCommits = start.lostCommits;
     this.endsAt = connection.expiresAt && connection.expiresAt - TIME_TO_DELIVER_MS;
     if (this.endsAt)
@@ -76,7 +81,11 @@ export class Publication implements Upstream {
         "An App's token lasts an hour, so the run ends within 50 minutes of when it was given.",
       );
     this.env = connection.env;
-    this.spentElsewhereUsd = start.account?.elsewhereUsd ?? 0;
+    this.spentElsewhereUsd = start.account.elsewhereUsd;
+    if (start.account.isShortened)
+      this.warnings.push(
+        `The forge's account has ${formatUsd(this.spentElsewhereUsd)} from other clones or from before a reset, so the cost cap here is that much lower.`,
+      );
     this.#connection = connection;
     this.#remoteState = remoteState;
     this.#start = start;
@@ -87,7 +96,7 @@ export class Publication implements Upstream {
     this.#roundBegun ??= round?.begin();
     await this.#roundBegun;
     // Without a cap nothing is set aside, so the call need not wait for the forge.
-    if (spending.heldUsd > 0) await account?.charge(spending);
+    if (spending.heldUsd > 0) await account.charge(spending);
   }
 
   async settle(spending: Committed): Promise<void> {
@@ -98,7 +107,7 @@ export class Publication implements Upstream {
         () => true,
         () => false,
       ));
-    if (hasBegun || this.#start.link?.issue) await account?.settle(spending);
+    if (hasBegun || this.#start.link?.issue) await account.settle(spending);
   }
 
   vet(branch: { base: string; tip: string }): Promise<void> {
@@ -171,7 +180,13 @@ export class Publication implements Upstream {
     if (current?.state === 'open' && !current.isDraft && end.outcome === 'completed' && !hasNews)
       return { number: current.number, url: current.url, isDraft: false };
 
-    const wanted = await this.#describe(end);
+    const isKeptBack =
+      this.#start.needsChange && this.pushed && (await this.#hasSameFiles(tip, this.pushed));
+    const wanted = {
+      ...(await this.#describe(end)),
+      isComplete: end.outcome === 'completed' && !(isKeptBack && this.#start.isFailing),
+      account: run && this.#start.account.forDescription(committedBy(run)),
+    };
     const put = async (): ReturnType<typeof forge.putPullRequest> => {
       // A person may have edited it during the push.
       const now = await forge.findPullRequest(branch.name);
@@ -187,8 +202,6 @@ export class Publication implements Upstream {
     // The pull request becomes a draft before the push, so that a crash never leaves it ready with
     // unfinished work.
     if (!wanted.isComplete && current?.state === 'open') await put();
-    const isKeptBack =
-      this.#start.needsChange && this.pushed && (await this.#hasSameFiles(tip, this.pushed));
     if (!isKeptBack) await this.#push({ base: from, tip });
     const { number, url, isDraft } = await put();
     return { number, url, isDraft };
@@ -212,7 +225,7 @@ export class Publication implements Upstream {
     updateLink(this.#start.path, seen ? { seen } : { seen, pushed: undefined });
   }
 
-  async #describe(end: End): Promise<Parameters<typeof revise>[1]> {
+  async #describe(end: End): Promise<Omit<Parameters<typeof revise>[1], 'isComplete'>> {
     const { project, name, path, before } = this.#start;
     const { text } = await composeReport(
       { project, name, env: this.#connection.env, format: 'markdown' },
@@ -221,7 +234,6 @@ export class Publication implements Upstream {
     const { issue } = readLink(path);
     return {
       report: text,
-      isComplete: end.outcome === 'completed',
       opening: issue ? `Closes #${issue}\n\n` : '',
       wasLeftAsDraft:
         before?.end?.pullRequest?.isDraft === true && before.end.outcome !== 'completed',

@@ -4,6 +4,8 @@ import { IterateError, plural, shellJoin } from '@ci/schema';
 import type { Connection } from '../connect/connect.js';
 import { PushRefusal } from '../connect/remote.js';
 
+const PREFIX = 'claude-iterate/';
+
 /** The run's branch on the remote. It only ever moves forward from where it was last seen, by the run's own commits. */
 export class RemoteBranch {
   /** Where the branch was last seen. Undefined if the remote had none. */
@@ -66,21 +68,22 @@ export class RemoteBranch {
 
   /** @throws IterateError if the branch has a commit that is neither the run's own nor on the remote. */
   async vet({ base, tip }: { base: string; tip: string }): Promise<void> {
-    const { remote, repository } = this.#connection;
+    const { remote } = this.#connection;
     const heads = await remote.listHeads();
-    const published = [...heads.values(), await remote.fetch(this.#base, heads)].flatMap(
-      (it) => it ?? [],
+    // Another run's branch may still have what a person has taken off the base.
+    const others = [...heads].filter(
+      ([name]) => name === this.branch.name || !name.startsWith(PREFIX),
     );
-    const listUnpublished = async (commit: string): Promise<string[]> => {
-      const input = Buffer.from([commit, ...published.map((it) => `^${it}`), ''].join('\n'));
-      return (await repository.git(['rev-list', '--ignore-missing', '--stdin'], { input }))
-        .toString()
-        .split('\n')
-        .filter(Boolean);
-    };
-    const beneath = await listUnpublished(base);
-    if (beneath.length > 0) throw await this.#unpublishedBase(beneath, base === tip);
-    const unpublished = base === tip ? [] : await listUnpublished(tip);
+    const published = [
+      ...others.map(([, commit]) => commit),
+      await remote.fetch(this.#base, heads),
+    ];
+    const beneath = await remote.listCommits([base], published);
+    if (beneath.length > 0) {
+      const isTakenOff = (await remote.listTakenOff(this.#base, base, published)).length > 0;
+      throw await this.#unpublishedBase(beneath, { isEmpty: base === tip, isTakenOff });
+    }
+    const unpublished = base === tip ? [] : await remote.listCommits([tip], published);
     if (unpublished.length === 0) return;
     const [foreign] = (await this.branch.listCommits(base, tip)).filter(
       ({ commit, trailers }) => unpublished.includes(commit) && !isRunsOwn(trailers),
@@ -95,7 +98,10 @@ export class RemoteBranch {
       );
   }
 
-  async #unpublishedBase(commits: string[], isEmpty: boolean): Promise<IterateError> {
+  async #unpublishedBase(
+    commits: string[],
+    { isEmpty, isTakenOff }: { isEmpty: boolean; isTakenOff: boolean },
+  ): Promise<IterateError> {
     const { remote, repository } = this.#connection;
     const latest = await ask(repository.git, [
       'log',
@@ -104,14 +110,23 @@ export class RemoteBranch {
       '--format=%h %s',
       commits[0] ?? '',
     ]);
-    const name = this.branch.name.replace('claude-iterate/', '');
-    const other = isEmpty
-      ? `start from ${remote.name}/${this.#base} without them: --base ${this.#base}`
-      : `rebase ${this.branch.name} onto ${remote.name}/${this.#base} and add --accept-changes, or run "claude-iterate reset ${name}"`;
+    const base = `${remote.name}/${this.#base}`;
+    const rebase = shellJoin([
+      'git',
+      'rebase',
+      '--onto',
+      base,
+      commits[0]?.slice(0, 12) ?? '',
+      this.branch.name,
+    ]);
+    const without = isEmpty
+      ? `start from ${base} without them: --base ${this.#base}`
+      : `take them out with "${rebase}", switch to another branch, and add --accept-changes.`;
+    const what = isTakenOff ? `someone has taken off ${base}` : `${remote.name} lacks`;
     return new IterateError(
       'UNPUBLISHED_COMMITS',
-      `The pull request would publish ${plural(commits.length, 'commit')} that ${remote.name} lacks, the latest being ${latest}`,
-      { hint: `Push them first, or ${other}` },
+      `The pull request would publish ${plural(commits.length, 'commit')} that ${what}, the latest being ${latest}`,
+      { hint: `${isTakenOff ? 'To go on,' : 'Push them first, or'} ${without}` },
     );
   }
 }

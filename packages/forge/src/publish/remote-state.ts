@@ -17,7 +17,7 @@ export interface RemoteState {
   baseTip: string;
   /** The tip of the run's branch on the remote, unless that is only left over from a merged pull request. */
   pushed?: string;
-  /** Set if the user has accepted a rewrite: where the branch was before it. */
+  /** Set if the user has accepted a rewrite, or it has been merged: where the branch was before it. */
   rewrittenFrom?: string;
 }
 
@@ -39,25 +39,30 @@ export async function readRemoteState(connection: Connection, local: Local): Pro
   const branch = new Branch(repository, `claude-iterate/${local.name}`);
   const found = await remote.fetch(branch.name);
   const latest = await forge.findPullRequest(branch.name);
-  const seen = local.run?.begun ? (local.link.seen ?? local.link.pushed) : undefined;
+  const linked = local.run?.begun ? (local.link.seen ?? local.link.pushed) : undefined;
   // A pull request that has ended belongs to an earlier run, unless this run has had its branch.
-  const isOurs = latest?.state === 'open' || seen !== undefined;
-  if (latest?.state === 'closed' && (isOurs || found))
+  const isOurs = latest?.state === 'open' || linked !== undefined;
+  if (latest?.state === 'closed' && (isOurs || found || local.isIssue))
     throw new IterateError(
       'PULL_REQUEST_CLOSED',
       `The pull request of ${branch.name} was closed: ${latest.url}`,
       {
-        hint: 'Reopen it, or give the run another name. To work on without it, give --no-pr.',
+        hint: local.isIssue
+          ? 'Reopen it, or open another issue.'
+          : 'Reopen it, or give the run another name. To work on without it, give --no-pr.',
       },
     );
 
-  const pullRequest = isOurs ? latest : undefined;
-  const { baseTip, ...base } = await findBase(connection, local, pullRequest);
+  const { baseTip, ...base } = await findBase(connection, local, isOurs ? latest : undefined);
+  // A workspace that was deleted, or has never pushed, does not know where the branch was.
+  const own = linked ? undefined : await findBranchTip(repository, branch.name);
+  const [seen = linked] = own ? await remote.listTakenOff(branch.name, own, [found, baseTip]) : [];
+  const pullRequest = isOurs || seen ? latest : undefined;
   const isOver = latest?.state === 'merged' && (!found || found === latest.head);
   if (isOver && found && !isOurs && !local.isIssue)
     await refuseForeignCommits(branch, { from: baseTip, to: found, remote: remote.name });
-  const isChanged = !isOver && (await isRewritten(branch, seen, found));
-  if (isChanged && !local.acceptChanges) throw rewritten(branch, found);
+  const isChanged = await isRewritten(branch, seen, isOver ? latest.head : found);
+  if (isChanged && !isOver && !local.acceptChanges) throw rewritten(branch, found);
   return {
     remoteBranch: new RemoteBranch(connection, branch, {
       tip: found,
@@ -99,7 +104,9 @@ async function findBase(
     'NO_FORGE',
     `${remote.name} has no branch ${name} that a pull request could be for`,
     {
-      hint: `Correct --base, or push that branch first: git push ${remote.name} HEAD:${name}`,
+      hint: name.startsWith(`${remote.name}/`)
+        ? `Leave out the remote: --base ${name.slice(remote.name.length + 1)}`
+        : `Correct --base, or push that branch first: git push ${remote.name} HEAD:${name}`,
     },
   );
 }

@@ -108,7 +108,7 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
       const clone = (run?.begun && link.clone) || randomUUID().slice(0, 8);
       const account = await Account.open(connection, {
         issue,
-        pullRequest: found.pullRequest?.state === 'open' ? found.pullRequest.number : undefined,
+        pullRequest: found.pullRequest?.state === 'open' ? found.pullRequest : undefined,
         reply: extras.round?.reply,
         clone,
         ownUsd: run?.begun ? countedUsd(run) : 0,
@@ -131,12 +131,12 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
  * Returns the landed commits that the remote never had, and whose work must be done again.
  */
 async function followRewrite(
-  { remoteBranch: { branch }, pushed, rewrittenFrom }: RemoteState,
+  { remoteBranch: { branch }, pushed, pullRequest, rewrittenFrom }: RemoteState,
   run: RunState | undefined,
 ): Promise<string[]> {
-  if (!pushed || !rewrittenFrom) return [];
+  if (!rewrittenFrom || !(pushed || pullRequest?.state === 'merged')) return [];
   const tip = await branch.readTip();
-  if (tip !== pushed) await branch.move(pushed, tip);
+  if (pushed && tip !== pushed) await branch.move(pushed, tip);
   const last = run?.branch?.tip ?? rewrittenFrom;
   return (await branch.listCommits(rewrittenFrom, last)).map(({ commit }) => commit);
 }

@@ -9,6 +9,12 @@ import type { Comment } from '../forge.js';
 
 const MARKER = /\n<!-- claude-iterate (\{.*\}) -->\s*$/;
 
+/** By clone: what it has spent, and what it has set aside for calls that it has not yet settled. */
+export const accountSchema = z.record(
+  z.string(),
+  z.object({ usd: z.number(), heldUsd: z.optional(z.number()) }),
+);
+
 const markerSchema = z.object({
   /** `progress` is an issue's one comment, `round` a reply on a pull request, and `cap` says that the rounds are used up. */
   kind: z.enum(['progress', 'round', 'cap']),
@@ -16,10 +22,8 @@ const markerSchema = z.object({
   handled: z.array(z.string()),
   /** What the work has cost so far, in all clones. Before there were accounts, that was all that was kept. */
   spentUsd: z.optional(z.number()),
-  /** By clone: what it has spent, and what it has set aside for calls that it has not yet settled. */
-  account: z.optional(
-    z.record(z.string(), z.object({ usd: z.number(), heldUsd: z.optional(z.number()) })),
-  ),
+
+  account: z.optional(accountSchema),
   /** For a round: its number, and a digest of what called for it. */
   round: z.optional(z.number()),
   cause: z.optional(z.string()),

@@ -21,6 +21,17 @@ export async function planOpeningWithPushed(
   branch: Branch,
   facts: Facts,
 ): Promise<Opening & { landings: Landings }> {
+  const opening = await chooseOpening(branch, facts);
+  const { base, tip } = opening;
+  // A rebase may have taken the old base off the branch.
+  if (await branch.isBehind(base, tip)) return opening;
+  return { ...opening, base: (await branch.findMergeBase(facts.head, tip)) ?? base };
+}
+
+async function chooseOpening(
+  branch: Branch,
+  facts: Facts,
+): Promise<Opening & { landings: Landings }> {
   const { job, log, upstream, found, head } = facts;
   const { branch: known } = log.state;
   // After a squash merge, the base has the branch's work but not its commits.
@@ -70,8 +81,12 @@ async function findLandings(
   { from, to }: { from: string; to: string },
   { job, log }: Facts,
 ): Promise<Landings> {
+  // A rewritten commit still has its trailer, which says nothing of what a reopened step was asked since.
+  const isRewritten = !(await branch.isBehind(from, to));
   const done = new Set(
-    log.state.steps.flatMap(({ key, status }) => (status === 'completed' ? key : [])),
+    log.state.steps.flatMap(({ key, status, landed }) =>
+      status === 'completed' || (landed && isRewritten) ? key : [],
+    ),
   );
   const open = new Map(
     job.steps
