@@ -8,7 +8,7 @@ import { start } from './cli.js';
 import { type Case, drawCases, isHonest, SHARED_CHECKS } from './delivery/cases.js';
 
 // For a long run by hand: DELIVERY_CASES=2000 DELIVERY_SEED=1 npx vitest run delivery
-const CASES = Number(process.env.DELIVERY_CASES ?? 20);
+const CASES = Number(process.env.DELIVERY_CASES ?? 28);
 const SEED = Number(process.env.DELIVERY_SEED ?? 13);
 
 /** Failed, stalled, and a goal's limit of iterations. */
@@ -87,6 +87,7 @@ function argumentsFor(given: Case, { home }: TempProject) {
       ...rest,
       ...checks(shared),
       ...(isOnBranch ? ['--parallel', String(parallel)] : []),
+      ...(kind.includes('ahead') ? ['--ahead'] : []),
     ];
   return [
     'run',

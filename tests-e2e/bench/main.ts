@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { measureAhead } from './ahead.js';
 import { measureAttempts, measureOutput } from './attempts.js';
 import { measureClean } from './clean.js';
 import { formatRow, type Row } from './measure.js';
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<
   'start-up': ['Commands against node -e 0, and library calls', measureStartUp],
   attempts: ['The runner, against node -e 0', measureAttempts],
   plans: ['A 1 → 8 → 1 plan, against its critical path', measurePlans],
+  ahead: ['Plans with --ahead, against their critical paths', measureAhead],
   growth: ['Large plans and repositories', measureGrowth],
   each: ['One step for each of many files', measureEach],
   workers: ['16 phases on workers, against the ideal 16 s', measureWorkers],

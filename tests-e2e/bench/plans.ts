@@ -29,7 +29,7 @@ const phase = (id: number, after: string, check?: string): string =>
   `## Phase ${id}: Part ${id}\n**Depends on:** ${after}\n${check ? `**Check:** \`${check}; test -f phase-${id}.txt\`\n` : ''}\nBuild part ${id}.\n`;
 
 /** Each phase's dependencies. Both plans are three phases deep. */
-const FAN = ['none', ...Array<string>(8).fill('1'), '2-9'];
+export const FAN = ['none', ...Array<string>(8).fill('1'), '2-9'];
 const CHAINS = [1, 2, 3, 4].flatMap((chain) => ['none', `${3 * chain - 2}`, `${3 * chain - 1}`]);
 
 interface Shape {
@@ -191,11 +191,11 @@ function prepare(
   };
 }
 
-function planOf(dependencies: string[], check?: string): string {
+export function planOf(dependencies: string[], check?: string): string {
   return dependencies.map((after, at) => phase(at + 1, after, check)).join('\n');
 }
 
-function repository(root: string, work: string, plan: string, files: number): string {
+export function repository(root: string, work: string, plan: string, files: number): string {
   writeFileSync(join(projectWithAgent(root, agentThat(work)), 'PLAN.md'), plan);
   const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost', '-c', 'gc.auto=0'];
   execFileSync('git', [...identity, 'commit', '--quiet', '--no-gpg-sign', '-m', 'Begin'], {

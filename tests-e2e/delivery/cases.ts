@@ -35,6 +35,8 @@ export const SHARED_CHECKS = {
     '! grep -rqs sloppy dist',
   ],
   readsStep: ['test -f "out-$CLAUDE_ITERATE_STEP"'],
+  /** It gives an agent that runs ahead time to finish. */
+  dawdles: ['sleep 0.3'],
   forbids: ['! grep -rqs "^<<<<<<<" shared'],
   spoils: ['rm -f src/part-1'],
 };
@@ -57,6 +59,9 @@ const anyCase = fc.record({
     'plan on a branch',
     'plan on a branch',
     'plan on a branch',
+    'plan ahead on a branch',
+    'plan ahead on a branch',
+    'plan ahead on a branch',
     'pipeline',
   ),
   parallel: fc.integer({ min: 1, max: 4 }),
@@ -96,7 +101,15 @@ export function drawCases(seed: number, count: number): Case[] {
       // In place, these would be done to the user's own repository, as the agent may be asked to.
       const trait =
         isOnBranch || !['stashes', 'resets', 'links'].includes(it.trait) ? it.trait : 'none';
-      return { ...it, trait, id, file, check: isChecked ? `grep -q work-${id} ${file}` : 'true' };
+      const isIndependent = it.isIndependent && !(drawn.kind.includes('ahead') && it.isChecked);
+      return {
+        ...it,
+        trait,
+        isIndependent,
+        id,
+        file,
+        check: isChecked ? `grep -q work-${id} ${file}` : 'true',
+      };
     });
     const meddlesAt = drawn.kind === 'pipeline' ? 0 : drawn.meddlesAt;
     return { ...drawn, steps, meddlesAt, isOnBranch, acts: isOnBranch ? drawn.acts : [] };

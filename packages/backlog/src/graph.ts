@@ -4,30 +4,33 @@ export interface GraphNode {
   dependsOn: string[];
 }
 
+/**
+ * In a serial run, steps go in the order given. In a parallel run, the step with the longest chain of dependents
+ * goes first, since that chain decides when the run ends.
+ */
+export function byPriority<Node extends GraphNode>(nodes: Node[], atOnce: number): Node[] {
+  const chains = new Map<string, number>();
+  const chainOf = (id: string): number => chains.get(id) ?? 0;
+  for (const { id, dependsOn } of atOnce > 1 ? inRunOrder(nodes).reverse() : [])
+    for (const it of dependsOn) chains.set(it, Math.max(chainOf(it), chainOf(id) + 1));
+  return nodes.toSorted((a, b) => chainOf(b.id) - chainOf(a.id));
+}
+
 /** Hands out each step once all the steps that it depends on are done. */
-export class ReadyQueue<Node extends GraphNode> {
+class ReadyQueue<Node extends GraphNode> {
   readonly #dependents: Map<string, Node[]>;
   readonly #unmet: Map<Node, number>;
   readonly #rank: Map<Node, number>;
   readonly #ready: Node[];
   #isSorted = false;
 
-  /**
-   * In a serial run, steps go in the order given. In a parallel run, the step with the longest
-   * chain of dependents goes first, since that chain decides when the run ends.
-   */
   constructor(nodes: Node[], atOnce: number) {
     this.#dependents = new Map(nodes.map(({ id }) => [id, []]));
     for (const node of nodes) for (const id of node.dependsOn) this.#dependents.get(id)?.push(node);
     this.#unmet = new Map(nodes.map((node) => [node, node.dependsOn.length]));
     this.#ready = nodes.filter(({ dependsOn }) => dependsOn.length === 0);
 
-    const chains = new Map<Node, number>();
-    for (const node of atOnce > 1 ? inRunOrder(nodes).reverse() : []) {
-      const after = this.#dependents.get(node.id) ?? [];
-      chains.set(node, 1 + after.reduce((most, it) => Math.max(most, chains.get(it) ?? 0), 0));
-    }
-    this.#rank = new Map(nodes.map((it, at) => [it, at - (chains.get(it) ?? 0) * nodes.length]));
+    this.#rank = new Map(byPriority(nodes, atOnce).map((it, at) => [it, at]));
   }
 
   /** The next step that can start, if any can. */

@@ -1,7 +1,7 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { keepOriginal, type Original, parseDraft, toOriginal } from './draft.js';
-export { findCycle, inRounds, ReadyQueue } from './graph.js';
+export { byPriority, findCycle, inRounds } from './graph.js';
 export { matchPhases } from './match-phases.js';
 export { normalizeTask } from './normalize-task.js';
 export { idKey, titleKey } from './parse/ids.js';

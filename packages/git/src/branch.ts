@@ -1,9 +1,10 @@
 import { dirname, relative } from 'node:path';
 import { isWithin } from '@ci/files';
 import { type Changes, IterateError, shellJoin, toIterateError } from '@ci/schema';
-import { ask, CLEAR_LOCK, parseNumstat, splitEntries } from './git.js';
+import { ask, CLEAR_LOCK, type Git, gitIn, parseNumstat, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
 import type { Repository } from './repository.js';
+import { MERGE as REPLAY } from './worktree-scripts.js';
 
 /**
  * Prints git's refusal to force the branch $1 to no commit at all. It names a checkout if one holds the branch,
@@ -29,11 +30,15 @@ export class Branch {
   readonly #repository: Repository;
   readonly #ref: string;
   readonly #signs: boolean;
+  /** A merge names its conflicts from the folder that git runs in. */
+  readonly #gitAtTop: Git;
+  readonly #trees = new Map<string, string>();
 
   constructor(repository: Repository, name: string, { sign = false } = {}) {
     this.name = name;
     this.#signs = sign;
     this.#repository = repository;
+    this.#gitAtTop = gitIn(repository.top, repository.env);
     this.#ref = `refs/heads/${name}`;
   }
 
@@ -104,10 +109,19 @@ export class Branch {
   }
 
   /** Makes a commit, and does not yet put it on the branch. No hook runs. */
-  async commit(tree: string, parents: string[], message: string): Promise<string> {
-    const signing = this.#signs ? '--gpg-sign' : '--no-gpg-sign';
+  async commit(
+    tree: string,
+    parents: string[],
+    message: string,
+    signs = this.#signs,
+  ): Promise<string> {
+    const signing = signs ? '--gpg-sign' : '--no-gpg-sign';
     const args = ['commit-tree', signing, ...parents.flatMap((it) => ['-p', it]), tree];
-    return (await this.#repository.git(args, { input: Buffer.from(message) })).toString().trim();
+    const commit = (await this.#repository.git(args, { input: Buffer.from(message) }))
+      .toString()
+      .trim();
+    this.#trees.set(commit, tree);
+    return commit;
   }
 
   /** @throws IterateError if commits are to be signed, and git cannot sign one. */
@@ -127,8 +141,18 @@ export class Branch {
 
   /** Merges a commit from elsewhere with a commit of the branch, without touching any file. */
   async merge(incoming: string, tip: string): Promise<Merge> {
-    const { git, prefix } = this.#repository;
-    return parseMerge(await git([incoming, tip], { script: MERGE }), prefix);
+    return parseMerge(
+      await this.#gitAtTop([incoming, tip], { script: MERGE }),
+      this.#repository.prefix,
+    );
+  }
+
+  /** Makes the change from the commit `base` to `tree` on another commit or tree, whatever history lies between. */
+  async replay(base: string, tree: string, onto: string): Promise<Merge> {
+    return parseMerge(
+      await this.#gitAtTop([base, tree, onto], { script: REPLAY }),
+      this.#repository.prefix,
+    );
   }
 
   findMergeBase(one: string, other: string): Promise<string | undefined> {
@@ -165,8 +189,13 @@ export class Branch {
     return (await ask(this.#repository.git, args)) !== undefined;
   }
 
+  /** `commit` is an id, and not the name of a ref. */
   async treeOf(commit: string): Promise<string> {
-    return (await this.#repository.git(['rev-parse', `${commit}^{tree}`])).toString().trim();
+    const tree =
+      this.#trees.get(commit) ??
+      (await this.#repository.git(['rev-parse', `${commit}^{tree}`])).toString().trim();
+    this.#trees.set(commit, tree);
+    return tree;
   }
 
   async hasCommit(commit: string): Promise<boolean> {

@@ -62,6 +62,16 @@ const DESCRIBE = `
   git for-each-ref --format='%(objectname) %(tree)' "$1"
 `;
 
+/**
+ * Commits the tree $2 with the message $4 to the ref $1, and prints the commit. Its parents are $3, which the ref
+ * then keeps from `git gc`, and the checkpoint $5, if they are given.
+ */
+const ADOPT = `
+  commit=$(git commit-tree --no-gpg-sign -m "$4" \${5:+-p "$5"} \${3:+-p "$3"} "$2")
+  git update-ref "$1" "$commit"
+  echo "$commit"
+`;
+
 /** A chain of snapshots under a hidden ref, and what can be read from it. Paths are relative to the project. */
 export class Checkpoints {
   /** A git pathspec that leaves out the excluded files and folders. */
@@ -125,6 +135,14 @@ export class Checkpoints {
     this.#lastStep = { from: this.#latest, to: commit, numstat };
     this.#tree = tree;
     this.#latest = commit;
+  }
+
+  /** Adds a checkpoint of a tree that was made elsewhere. `base` is the commit that it is now based on, if that is new. */
+  async adopt(label: string, tree: string, base = ''): Promise<void> {
+    if (tree === this.#tree && !base) return;
+    const args = [this.#ref, tree, base, label, this.#latest];
+    this.#latest = (await this.#git(args, { script: ADOPT })).toString().trim();
+    this.#tree = tree;
   }
 
   /** Converts a Latin-1 path from a diff to a path relative to the project. */

@@ -13,7 +13,7 @@ export { COMMIT_HOOKS } from './commit-hooks.js';
 export { Dependencies } from './dependencies.js';
 export { isDependencyFolder, isOutputFolder, relocateDependencies } from './dependency-folders.js';
 export { migrateWorktree } from './format-1-worktree.js';
-export { ask, FETCH, fromLatin1, type Git, gitIn, gitVersion } from './git.js';
+export { ask, FETCH, fromLatin1, type Git, gitIn, gitVersion, IDENTITY } from './git.js';
 export { stampIgnoredFiles } from './ignored-changes.js';
 export { findIgnoredWork, keepIgnoredWork, rankLikelyNeeded } from './ignored-work.js';
 export { findLinkBack } from './links-back.js';

@@ -29,13 +29,14 @@ export { isRunsOwn, withoutClosingWords } from './model/commit-message.js';
 export { stateOf } from './model/event-log.js';
 export { Gate } from './model/gate.js';
 export { type OpensUpstream, type OpensWorkers } from './model/host.js';
+export { type StepWorks } from './model/integrator.js';
 export {
   FORGE_TOKEN,
   QUEUE_PASSWORD,
   withoutOwnSecrets,
   withoutPassword,
 } from './model/own-secrets.js';
-export { type Place } from './model/place.js';
+export { type StepWork } from './model/place.js';
 export { findShortfalls } from './model/proof.js';
 export { type Settings } from './model/settings.js';
 export { Slots } from './model/slots.js';

@@ -14,6 +14,7 @@ import {
   promptsOf,
   run,
   untilLanded,
+  untilRecorded,
   WORKSPACE,
 } from './plan.js';
 
@@ -29,8 +30,6 @@ const linesOf = (project: TempProject, name: string) =>
   project.read(`../home/${name}`).trimEnd().split('\n');
 const filesOn = (project: TempProject) => project.git('ls-tree', '--name-only', BRANCH).split('\n');
 const until = (condition: string) => `until ${condition}; do sleep 0.02; done`;
-const recorded = (text: string, count: number) =>
-  until(`[ $(grep -c '${text}' "$CLAUDE_ITERATE_WORKSPACE/events.jsonl") -ge ${count} ]`);
 
 /** Every phase but the first works on the tip from before the first has landed. */
 const afterFirst = (sh = builds.sh) => ({ sh: `${untilLanded('1')}; ${sh}`, claim: DONE });
@@ -39,14 +38,14 @@ const afterFirst = (sh = builds.sh) => ({ sh: `${untilLanded('1')}; ${sh}`, clai
 test.for([true, false])(
   'a culprit goes back with the details, and the rest land a commit each (verify: %s)',
   async (verify) => {
-    const allReviewed = `[ $CLAUDE_ITERATE_STEP = 1 ] || ${recorded('review.started', 6)}`;
+    const allReviewed = `[ $CLAUDE_ITERATE_STEP = 1 ] || ${untilRecorded('review.started', 6)}`;
     const project = planProject(independent(6), {
       work: [afterFirst()],
       review: [{ sh: allReviewed, verdict: 'pass' }],
       phases: { 1: [builds], 5: [afterFirst('touch bad'), { sh: 'mv bad p5', claim: DONE }] },
     });
     // The first proof of a merge holds the queue until all are waiting, so that the rest are ready together.
-    const gate = `[ ! -f p1 ] || [ $(ls | wc -l) = 2 ] || ${recorded('"stage":"waiting"', 5)}`;
+    const gate = `[ ! -f p1 ] || [ $(ls | wc -l) = 2 ] || ${untilRecorded('"stage":"waiting"', 5)}`;
     const checks = [`${gate}; ! ls p1 bad || { echo clash; false; }`];
     const { outcome } = await run(project, {
       parallel: 6,
@@ -269,4 +268,49 @@ test('a check that comes to need the build costs no attempt', async () => {
   const checks = ['[ ! -f p2 ] || { sleep 0.2; touch built; }', '[ ! -f p2 ] || [ -f built ]'];
   const project = planProject(CHAIN, {}, { '.gitignore': 'built' });
   expect((await run(project, { parallel: 2, checks, maxAttempts: 1 })).outcome).toBe('completed');
+});
+
+test.for([
+  { count: 10, parallel: 10 },
+  { count: 8, parallel: 2 },
+])(
+  '$count phases that conflict with each other pay for two agents each at most, at --parallel $parallel',
+  async ({ count, parallel }) => {
+    const resolve = "grep -Ev '^(<<<<<<<|=======|>>>>>>>)' LOG > new; mv new LOG";
+    const sh = `${resolve}; grep -qx $CLAUDE_ITERATE_STEP LOG || echo $CLAUDE_ITERATE_STEP >> LOG; ${untilRecorded('attempt.started', parallel)}`;
+    const project = planProject(
+      independent(count),
+      { work: [{ sh, claim: DONE }] },
+      { LOG: '0\n' },
+    );
+    const { outcome } = await run(project, {
+      parallel,
+      checks: ['true'],
+      verify: false,
+      evidence: 'off',
+    });
+    expect([outcome, new Set(project.git('show', `${BRANCH}:LOG`).split('\n')).size]).toEqual([
+      'completed',
+      count + 1,
+    ]);
+    expect(project.calls().length).toBeLessThan(2 * count);
+  },
+);
+
+test('those that wait behind a phase with conflicts go on if it fails', async () => {
+  const writes = `echo $CLAUDE_ITERATE_STEP > LOG; ${untilRecorded('attempt.started', 4)}`;
+  const isFirstToResolve =
+    'grep -q "^<<<<" LOG && { mkdir ~/gave-up && touch ~/gave-up/$CLAUDE_ITERATE_STEP; [ -e ~/gave-up/$CLAUDE_ITERATE_STEP ]; }';
+  const project = planProject(
+    independent(4),
+    { work: [{ sh: `{ ${isFirstToResolve}; } || { ${writes}; }`, claim: DONE }] },
+    { LOG: '0\n' },
+  );
+  const { outcome } = await run(project, {
+    parallel: 4,
+    checks: ['true'],
+    verify: false,
+    evidence: 'off',
+  });
+  expect([outcome === 'completed', commits(project).length]).toEqual([false, 3]);
 });

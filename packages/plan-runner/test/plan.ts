@@ -90,6 +90,11 @@ export function commits(project: TempProject, branch = BRANCH) {
     .filter(Boolean);
 }
 
+/** A shell command that waits until the journal has that many events that match. */
+export function untilRecorded(pattern: string, count = 1) {
+  return `until [ $(grep -c '${pattern}' "$CLAUDE_ITERATE_WORKSPACE/events.jsonl") -ge ${count} ]; do sleep 0.02; done`;
+}
+
 /** A shell command that waits until that phase has landed. */
 export function untilLanded(id: string) {
   return `until git -C "$CLAUDE_ITERATE_PROJECT" log --format=%s ${BRANCH} | grep -q '^Phase ${id}:'; do sleep 0.05; done`;

@@ -9,7 +9,7 @@ const nodes = (graph: Record<string, string[]>) =>
 
 /** The ids as their steps start. */
 async function play(graph: Record<string, string[]>, outcomes: Record<string, Outcome> = {}) {
-  const ended = await schedule(nodes(graph), 1, async ({ id }, turn) => {
+  const ended = await schedule(nodes(graph), { atOnce: 1 }, async ({ id }, turn) => {
     if (outcomes[id] === 'interrupted') turn.endRun();
     return { outcome: outcomes[id] ?? 'completed', reason: id };
   });
@@ -55,7 +55,7 @@ test('in random graphs no step starts early, and none waits while a slot is free
     const isReady = ({ dependsOn }: (typeof steps)[number]) =>
       dependsOn.every((id) => done.has(id));
 
-    await schedule(steps, atOnce, async (step) => {
+    await schedule(steps, { atOnce }, async (step) => {
       expect(isReady(step)).toBe(true);
       running.add(step.id);
       for (let ticks = 1 + random(5); ticks > 0; ticks--) await tick();

@@ -159,7 +159,18 @@ export const journalEventSchema = z.lazy(() =>
        */
       inBackground: flag,
     }),
-    event('step.placed', { step: exact, path: exact, base: exact }),
+    event('step.placed', {
+      step: exact,
+      /** The step's worktree. A step that runs on workers has none. */
+      path: z.optional(exact),
+      base: exact,
+      /** Set if `base` is the branch's commit `from` with the unproven work of the steps with these keys. */
+      ahead: z.optional(z.object({ from: exact, of: exacts })),
+    }),
+    /** A step that had no worktree has been given one. */
+    event('step.checkedOut', { step: exact, path: exact }),
+    /** The step ran ahead of one that has not landed. Its work is kept for the next start. */
+    event('step.postponed', { step: exact }),
     /**
      * The step's work is waiting for its turn to land, or is being checked together with the work
      * that lands before it.
@@ -326,6 +337,15 @@ export const journalEventSchema = z.lazy(() =>
       changes: z.optional(changesSchema),
       /** Where the time of this start went. */
       timeSpent: z.optional(timeSpentSchema),
+      /** With `--ahead`: about how much sooner this start has ended, and what was spent on work that was then rejected. */
+      ahead: z.optional(
+        z.object({
+          savedMs: number,
+          wastedProofs: number,
+          wastedAttempts: number,
+          wastedUsd: number,
+        }),
+      ),
       pullRequest: z.optional(z.object({ number, url: text, isDraft: z.boolean() })),
     }),
     event('run.reset', {}),

@@ -22,8 +22,20 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
       return event.stage === 'waiting'
         ? { tone: 'chatter', text: 'Waiting to land' }
         : { tone: 'plain', text: 'Checking it as it would land' };
-    case 'step.placed':
-      return { tone: 'chatter', text: `Working in ${event.path}` };
+    case 'step.placed': {
+      const beneath = steps.filter(({ key }) => event.ahead?.of.includes(key));
+      if (beneath.length > 0)
+        return {
+          tone: 'plain',
+          text: `Starting ahead, on the unproven work of ${listSteps(beneath)}`,
+        };
+      return event.path ? { tone: 'chatter', text: `Working in ${event.path}` } : undefined;
+    }
+    case 'step.postponed':
+      return {
+        tone: 'plain',
+        text: 'What it builds on has not landed, so its work is kept for the next start',
+      };
     case 'step.merging': {
       const { conflicts, mergedWith } = event;
       const merged = steps.filter(({ key }) => mergedWith.includes(key));

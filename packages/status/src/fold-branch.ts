@@ -10,11 +10,12 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
 
   switch (event.type) {
     case 'step.placed': {
-      const { path, base } = event;
+      const { path, base, ahead } = event;
       const placed = {
         ...NO_PROTECTION,
         path,
         base,
+        ahead,
         mergedWith: [],
         addedChecks: [],
         conflicts: [],
@@ -22,12 +23,15 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
       };
       return { ...state, worktrees: { ...others, [key]: placed } };
     }
+    case 'step.checkedOut':
+      return set({ path: event.path });
     case 'step.merging': {
       if (event.isLanding) return state;
       const { base, tree: pendingTree, conflicts, messages } = event;
       const mergedWith = [...(worktree?.mergedWith ?? []), ...event.mergedWith];
       return set({
         base,
+        ahead: undefined,
         pendingTree,
         conflicts,
         messages,

@@ -67,6 +67,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
       return { ...step, stage: undefined, firstCheckpoint: undefined, old: undefined, touched: [] };
     case 'step.queued':
       return { ...step, status: 'running', queued: event.stage };
+    case 'step.postponed':
+      return { ...step, status: 'pending', queued: undefined };
     case 'step.merging':
       return event.isLanding ? step : afterMerge({ ...step, queued: undefined }, event);
     case 'step.landed': {
@@ -92,6 +94,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'running',
         stage: 'agent',
+        queued: undefined,
         worker: { agent: event.agent, model: event.model },
         caller: { agent: event.agent, model: event.model, worker: event.worker },
         startedAt: event.time,
@@ -126,6 +129,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'running',
         stage: 'review',
+        queued: undefined,
         caller: { agent: event.agent, model: event.model, worker: event.worker },
       };
     case 'review.finished':

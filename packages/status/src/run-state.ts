@@ -107,9 +107,12 @@ export interface ProtectionState {
 }
 
 export interface WorktreeState extends ProtectionState {
-  path: string;
+  /** Absent while the step's work is only in its checkpoints, as on workers. */
+  path?: string;
   /** The commit that the worktree's changes are based on. */
   base: string;
+  /** Set while `base` is no commit of the branch, but one with the unproven work of other steps. */
+  ahead?: EventOf<'step.placed'>['ahead'];
   /** The keys of the steps whose work has been merged into the worktree. */
   mergedWith: string[];
   /** The digests of other steps' checks that this step's work has broken, and must now pass. */

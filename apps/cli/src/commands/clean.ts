@@ -39,7 +39,8 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
       `  Status: ${metadata?.status ?? 'cannot be read, so only "tar" will unpack its archive'}`,
       metadata && `  Iterations: ${metadata.totalIterations}`,
       ...worktrees.map(
-        (it) => `  Work that has not landed, and is not archived: ${oneLine(it.path)}`,
+        (it) =>
+          `  Work that has not landed, and is not archived: ${oneLine(it.path ?? 'a step that ran on workers')}`,
       ),
       '',
     ]);

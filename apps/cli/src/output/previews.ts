@@ -168,6 +168,6 @@ function paceLines({ steps, pace, quickest }: PlanPreview): Lines {
     ];
   return [
     pending > 1 &&
-      `  --parallel would save nothing: each phase waits for another. "**Depends on:**" lines say which need not, and --independent that none does.`,
+      `  --parallel would save nothing: each phase waits for another. "**Depends on:**" lines say which need not, and --independent that none does. --ahead starts each while the last is being checked.`,
   ];
 }

@@ -78,6 +78,7 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
     ['Cost', [describeCost(run)]],
     [run.agents.length > 1 ? 'Agents' : 'Agent', agentLines(run)],
     ['Time', end.timeSpent ? [describeTime(end.timeSpent)] : []],
+    ['Ahead', end.ahead ? [describeAhead(end.ahead)] : []],
     ['Log', run.start ? [oneLine(join(path, run.start.log))] : []],
     ['Report', [`claude-iterate report ${name}`]],
   ];
@@ -126,6 +127,20 @@ function describeTime(spent: TimeSpent): string {
   return [formatDuration(total), parts.join(', ')].filter(Boolean).join(': ');
 }
 
+function describeAhead({
+  savedMs,
+  wastedProofs,
+  wastedAttempts,
+  wastedUsd,
+}: NonNullable<EndedRun['end']['ahead']>): string {
+  const wasted = [
+    wastedAttempts > 0 && `${plural(wastedAttempts, 'attempt')} (${formatUsd(wastedUsd)})`,
+    wastedProofs > 0 && plural(wastedProofs, 'proof'),
+  ].filter(Boolean);
+  const saved = savedMs >= MIN_SHOWN_MS ? `about ${formatDuration(savedMs)}` : 'no time';
+  return `saved ${saved}, and wasted ${wasted.join(' and ') || 'nothing'}`;
+}
+
 function artifactLines({ steps }: RunState): string[] {
   const paths = steps
     .flatMap(({ status, delivered }) =>
@@ -143,7 +158,12 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
   if (hasManySteps({ start })) return [`${start.branch}, with ${plural(landed, 'phase')} landed`];
   return [
     start.branch,
-    ...Object.values(worktrees).map(({ path }) => `The work so far is in ${oneLine(path)}`),
+    ...steps.flatMap(({ key, checkpoint }) => {
+      const where =
+        worktrees[key]?.path ??
+        (worktrees[key] && checkpoint && `the commit ${checkpoint.slice(0, 12)}`);
+      return where ? `The work so far is in ${oneLine(where)}` : [];
+    }),
   ];
 }
 

@@ -57,25 +57,28 @@ interface Proving extends Attempt {
  * the work can still be done after the stages before it.
  */
 async function prove(attempt: Proving, work: Work): Promise<Candidate> {
-  const { spec, place, watch, evidence } = attempt;
+  const { spec, io, place, watch, evidence } = attempt;
   const { policy } = spec.step;
   const hasFinished = work.ending.kind === 'finished';
-  const unproven: Candidate = {
+  const screened: Candidate = {
     attempt: spec.attempt,
     tree: place.tree,
     work,
     required: spec.checks.map(({ command }) => command),
     checks: [],
+    violations: watch.violations,
+    gateFindings: await screenWork(attempt, work),
+    conflicts: hasFinished ? await findConflicts(attempt, work) : [],
+  };
+  const isWhole = hasFinished && screened.conflicts.length === 0;
+  if (isWhole && work.claim && couldBeDone(screened, policy)) io.onClaim?.();
+  const unproven: Candidate = {
+    ...screened,
     concerns: await evidence.raiseConcerns(),
     frozenEdits:
       hasFinished && spec.settings.freezesFailingTests ? await evidence.findFrozenEdits() : [],
-    violations: watch.violations,
-    gateFindings: await screenWork(attempt, work),
-    conflicts: [],
   };
-  if (!hasFinished) return unproven;
-  const conflicts = await findConflicts(attempt, work);
-  if (conflicts.length > 0) return { ...unproven, conflicts };
+  if (!isWhole) return unproven;
   const unchecked = await leaveChecks(attempt, unproven);
   if (unchecked) return unchecked;
 

@@ -3,7 +3,7 @@ import type { Attempt } from './attempt.js';
 
 /** Puts a step's work through the gate, and records what that finds. */
 export async function screenWork(
-  { spec, io, place }: Pick<Attempt, 'spec' | 'io' | 'place'>,
+  { spec, io, place }: Pick<Attempt, 'spec' | 'io'> & { place: Pick<Attempt['place'], 'screen'> },
   work?: Work,
 ): Promise<GateFinding[]> {
   const findings = await place.screen(spec, work);

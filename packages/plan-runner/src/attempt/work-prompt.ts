@@ -47,6 +47,7 @@ export function workPrompt(
       summary: withFullStop(summary),
       files: listSome(files, MAX_FILES),
     })),
+    unproven: listSome(spec.unproven ?? [], MAX_FILES),
     merge: describeMerge(spec),
     history: past.history.map((it) => ({
       ...it,
@@ -63,7 +64,7 @@ export function workPrompt(
     checks,
     hasHiddenChecks: !spec.checks.every(isVisible),
     baseline: describeBaseline(spec),
-    passedBefore: listPassedBefore(spec),
+    passedBefore: spec.unproven?.length ? [] : listPassedBefore(spec),
     wantsTests: wantsEvidence(policy) && spec.checks.length > 0,
     requiresTests: policy.evidence === 'require',
     mayReview: policy.reviewsDoubts,

@@ -73,7 +73,7 @@ export async function resolveRun(
   const { start, compiled } = detected ? await compile(full, detected) : plain;
 
   const { sourced } = start;
-  const { branch, pr, parallel, sandbox } = compiled.settings;
+  const { branch, pr, parallel, ahead, sandbox } = compiled.settings;
   for (const [key, flag] of sandbox ? [] : SANDBOX_FLAGS)
     if (sourced[key].source === 'option' && sourced[key].value?.length)
       throw invalidOption(
@@ -86,6 +86,7 @@ export async function resolveRun(
     branch: { ...sourced.branch, value: branch !== undefined },
     pr: { ...sourced.pr, value: pr },
     parallel: { ...sourced.parallel, value: parallel },
+    ahead: { ...sourced.ahead, value: ahead },
   };
   const warnings = [...start.warnings, ...compiled.warnings];
   return { project, env, agent, order, settings, start, compiled, warnings };

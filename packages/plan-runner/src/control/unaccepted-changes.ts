@@ -53,7 +53,9 @@ function findChangedFiles({
   agreed,
   violations,
   path,
-}: ProtectionState & { path: string }): { name: string }[] {
+}: ProtectionState & { path?: string }): { name: string }[] {
+  // Work that has no worktree cannot have been put back.
+  if (!path) return violations;
   const added = violations.flatMap(({ kind, name }) => (kind === 'file' ? name : []));
   const files = agreed?.files ?? {};
   return findFileViolations(files, digestFiles([...Object.keys(files), ...added], path));

@@ -11,6 +11,7 @@ import { abortWhenTimeIsUp, Halt } from '../engine/caps.js';
 import { type EventSink, Recorder } from '../engine/recorder.js';
 import type { Coordinator } from '../engine/run-step.js';
 import { Steering } from '../engine/steering.js';
+import { suggestAhead } from '../engine/suggest-ahead.js';
 import { openInPlace } from '../integrate/in-place.js';
 import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from '../integrate/leftovers.js';
 import { openOnBranch } from '../integrate/on-branch.js';
@@ -54,12 +55,17 @@ export async function withRun<Result>(
   const hidden = new HiddenResults(job);
   const secrets = secretsOfProject(project, host.env);
   const gate = new Gate(secrets, settings.allowLand);
+  const suggest = suggestAhead(job, (message) => recorder.warn(message));
   const recorder: Recorder = new Recorder({
     journal,
     logPath: join(workspace.path, logFile),
     activity: new ActivityFile(workspaceFile(workspace.path, 'activity')),
     redact: secrets.redact,
-    onEvent: onEvent && ((event) => onEvent(hidden.reveal(event, recorder.clean), recorder.state)),
+    onEvent(event) {
+      const heard = onEvent?.(hidden.reveal(event, recorder.clean), recorder.state);
+      suggest(event, recorder.state);
+      return heard;
+    },
   });
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, ...(host.signal ? [host.signal] : [])]);
@@ -166,7 +172,8 @@ export async function withRun<Result>(
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
     const steering = new Steering(workspace, recorder, controller, time);
     const local = createExecutor(tools, integrator.placeOf);
-    const executor = workers?.createExecutor(local, integrator.placeOf) ?? local;
+    const executor =
+      (integrator.works && workers?.createExecutor(local, integrator.works)) ?? local;
     return await body(
       { job, recorder, steering, protection, executor, integrator, upstream, time, signal },
       finish,

@@ -47,9 +47,10 @@ export class AgentWaits {
 
   /** Waits until the step has its turn, the run is not paused, and, if there is work to do, an agent is available. */
   async awaitWorkAgent(step: Step, turn: Turn): Promise<void> {
-    const { recorder, steering, signal } = this.#parts;
+    const { job, recorder, steering, signal } = this.#parts;
     for (;;) {
-      await turn.reclaim();
+      // When steps run ahead, only agents take turns, and proofs do not.
+      if (!job.settings.ahead || !stateOf(recorder.state, step).stage) await turn.reclaim();
       this.yielded.delete(step);
       await steering.waitAndObeyPause(0, signal);
       if (signal.aborted || step.isCommand || stateOf(recorder.state, step).stage) return;

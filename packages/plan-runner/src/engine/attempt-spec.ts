@@ -24,10 +24,14 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
   const { agreed, violations, byproducts, uncheckedSteps } = protectionOf(run, step);
   const { hiddenChecks: _hidden, queue: _queue, remote: _remote, ...settings } = job.settings;
   const checks = checksOf(job, run, step, attempt);
-  const isLastToLand =
-    worktree !== undefined &&
-    worktree.base === run.branch?.tip &&
-    run.steps.every((it) => it === state || isSettled(it));
+  const beneath = new Set(worktree?.ahead?.of);
+  const unproven = run.steps.filter((it) => beneath.has(it.key) && !isSettled(it));
+  const others = run.steps.filter((it) => it !== state && !isSettled(it) && !beneath.has(it.key));
+  const isCurrent =
+    worktree !== undefined && (beneath.size > 0 || worktree.base === run.branch?.tip);
+  const isLastToLand = isCurrent && others.length === 0;
+  const open = new Set([step.id, ...others.map(({ id }) => id)]);
+  const isAlone = isCurrent && others.every((it) => it.dependsOn.some((id) => open.has(id)));
 
   const needed = new Set(step.dependsOn);
   const base =
@@ -40,7 +44,8 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
-    mayLeaveChecks: worktree !== undefined && !isLastToLand && mayLeaveChecks(job, run, step),
+    mayLeaveChecks:
+      worktree !== undefined && !isLastToLand && mayLeaveChecks(job, { step, state, isAlone }),
     // The cross runs take two of the check jobs.
     mayLeaveEvidence: !job.settings.queue && job.settings.checkJobs > 2,
     ...planEvidence(job, run, step, attempt),
@@ -69,6 +74,7 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
       .filter(({ id }) => needed.has(id))
       .slice(-MAX_DEPENDENCIES)
       .map((it) => ({ name: nameOf(it), summary: it.work?.summary, files: it.touched ?? [] })),
+    unproven: unproven.map(nameOf),
     merge: describeMerge(run, step),
     protection: { agreed, violations, byproducts, uncheckedSteps },
     resume: resumeOf(state),
@@ -77,18 +83,14 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
 
 /**
  * In a parallel run, the branch has usually moved by the time the work is done, and the merge must be
- * checked anyway. Only the landing queue may reuse a setup.
+ * checked anyway. Only the landing queue may reuse a setup, but it takes no step before its dependencies have landed.
  */
-function mayLeaveChecks({ settings }: Job, run: RunState, step: Step): boolean {
-  const { parallel, setup, commit, mutants } = settings;
-  const state = stateOf(run, step);
-  const open = new Set(run.steps.flatMap((it) => (isSettled(it) ? [] : it.id)));
-  const isAlone =
-    run.worktrees[step.key]?.base === run.branch?.tip &&
-    run.steps.every(
-      (it) => it === state || isSettled(it) || it.dependsOn.some((id) => open.has(id)),
-    );
-  const isQueueQuicker = (parallel > 1 && !isAlone) || setup !== '';
+function mayLeaveChecks(
+  { settings }: Job,
+  { step, state, isAlone }: { step: Step; state: StepState; isAlone: boolean },
+): boolean {
+  const { parallel, ahead, setup, commit, mutants } = settings;
+  const isQueueQuicker = ((parallel > 1 || ahead) && !isAlone) || (setup !== '' && !ahead);
   const isLikelyToPass = !state.stage && state.results.every(({ passed }) => passed);
   const needsOwnProof =
     step.policy.verify || commit.hooks || (mutants > 0 && wantsEvidence(step.policy));
@@ -103,10 +105,14 @@ function planEvidence(
 ): Pick<AttemptSpec, 'soleChecks' | 'checksOldTree' | 'mayReturnMutants' | 'wereChecksPassing'> {
   const { old, level, begunAt, review, hasReturnedMutants } = stateOf(run, step);
   const { baseline, maxIterations = Number.POSITIVE_INFINITY } = settings;
+  const { worktrees } = run;
   const isSole = (command: string): boolean =>
     command.includes('CLAUDE_ITERATE_STEP') ||
     steps.every((it) => it.id === step.id || !it.checks.includes(command));
-  const followsProof = run.steps.some(({ doneAt }) => doneAt && (!begunAt || doneAt <= begunAt));
+  // A proof on unproven work counts only if that work then passes as it is.
+  const followsProof =
+    worktrees[step.key]?.ahead !== undefined ||
+    run.steps.some(({ doneAt }) => doneAt && (!begunAt || doneAt <= begunAt));
   return {
     soleChecks: (step.policy.ownChecks ?? []).filter(isSole),
     // If agents change tests, the old tree's result is of no use, and would be a third run.

@@ -39,6 +39,16 @@ export class Budget {
     this.#freeUsd = leftUsd;
   }
 
+  /** How many calls the cap has room for, with those that are under way. */
+  get affordable(): number {
+    if (this.#freeUsd === undefined) return Number.POSITIVE_INFINITY;
+    return this.#open + Math.floor(Math.max(this.#freeUsd, 0) / this.#needUsd);
+  }
+
+  get #needUsd(): number {
+    return MARGIN * this.#costliestUsd || FIRST_NEED_USD;
+  }
+
   /**
    * Sets money aside for a call that is already under way. Returns the amount, which may be less
    * than was wanted.
@@ -82,10 +92,9 @@ export class Budget {
   }
 
   #grantShares(): void {
-    const needUsd = MARGIN * this.#costliestUsd || FIRST_NEED_USD;
     for (let [next] = this.#waiting; next; [next] = this.#waiting) {
       const freeUsd = Math.max(this.#freeUsd ?? 0, 0);
-      const affordable = Math.floor(freeUsd / needUsd);
+      const affordable = this.affordable - this.#open;
       if (affordable === 0 && this.#open > 0) return;
       const shares = Math.max(1, Math.min(affordable, next.slots() - this.#open));
       const shareUsd = Number((freeUsd / shares).toFixed(8));

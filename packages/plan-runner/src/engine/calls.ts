@@ -50,6 +50,11 @@ export class Calls {
       if (job && shareUsd) this.#reserved.set(id, this.#budget.reserve(shareUsd - costUsd));
   }
 
+  /** For how many steps the cost cap still has a call. */
+  get affordable(): number {
+    return this.#budget.affordable;
+  }
+
   async make(step: Step, call: PaidCall): Promise<AgentResult> {
     const { recorder, time, upstream } = this.#parts;
     const isFollowUp = stateOf(recorder.state, step).work !== undefined;

@@ -36,6 +36,7 @@ export interface Situation {
   };
   limits: Pick<
     Settings,
+    | 'ahead'
     | 'allow'
     | 'delayMs'
     | 'maxCostUsd'
@@ -89,7 +90,11 @@ export function decide(situation: Situation): Decision {
       });
     case 'over-budget':
       // In a parallel run, an agent has only a share of what is left, so the run may still have money.
-      if (limits.parallel > 1 && costUsd && countedUsd(run) < (limits.maxCostUsd ?? 0))
+      if (
+        (limits.parallel > 1 || limits.ahead) &&
+        costUsd &&
+        countedUsd(run) < (limits.maxCostUsd ?? 0)
+      )
         return {
           kind: 'retry',
           reason: 'it used up its share of the cost cap',

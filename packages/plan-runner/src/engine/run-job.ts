@@ -32,9 +32,10 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   const { job, recorder, integrator, protection, time, signal } = parts;
   let conclusion: Conclusion;
   let changes: Changes | undefined;
+  const runner = new StepRunner(parts);
   try {
     await integrator.begin();
-    conclusion = await runUntilProven(parts);
+    conclusion = await runUntilProven(runner, parts);
     // An agent may tick its own phase once that phase has passed.
     if (recorder.state.violations.some(({ kind }) => kind === 'setting')) await protection.record();
     const files = await integrator.changes();
@@ -64,6 +65,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     concerns: concernsOf(steps).slice(0, MAX_CONCERNS),
     changes,
     timeSpent: time.spent,
+    ahead: runner.ahead.account,
   });
   recorder.recordIfPossible({ type: 'run.finished', ...result });
   return result;
@@ -105,9 +107,8 @@ async function deliver(
  * Runs the steps, and then every check on the result, since a later step may have broken an earlier
  * step's check. The run completes only if all checks pass and no note is left unread.
  */
-async function runUntilProven(parts: Coordinator): Promise<Conclusion> {
+async function runUntilProven(runner: StepRunner, parts: Coordinator): Promise<Conclusion> {
   const { job, recorder, integrator, steering, signal } = parts;
-  const runner = new StepRunner(parts);
   const reopen = (events: ReturnType<typeof findReopenings>): boolean => {
     for (const event of events) recorder.record(event);
     return events.length > 0;
@@ -150,10 +151,10 @@ async function runSteps(
   let halt: Conclusion | undefined;
   const ended = await schedule(
     stepsOf(job, recorder.state),
-    job.settings.parallel,
+    { atOnce: job.settings.parallel, ahead: job.settings.ahead ? runner.ahead : undefined },
     async (step, turn) => {
       const conclusion = await runner.run(step, turn);
-      if (conclusion.outcome === 'completed') return conclusion;
+      if (!conclusion || conclusion.outcome === 'completed') return conclusion;
       if (ENDS_THE_RUN.includes(conclusion.outcome) && !runner.waits.hasOtherAgents(step)) {
         turn.endRun();
         return conclusion;

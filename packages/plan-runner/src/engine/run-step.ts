@@ -3,7 +3,7 @@ import type { Decision, Step } from '@ci/schema/internal';
 import { isSettled, type StepState } from '@ci/status/internal';
 import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf, stepsOf } from '../model/event-log.js';
-import type { Integrator } from '../model/integrator.js';
+import type { Foundation, Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import { backingOf, describeProof, digestShortfalls } from '../model/proof.js';
 import type { TimeAccount } from '../model/time-account.js';
@@ -16,6 +16,7 @@ import { capReached, conclusionOfAbort } from './caps.js';
 import { type AttemptDecision, decideWithFailover } from './failover.js';
 import { syncMetadata } from './metadata-view.js';
 import type { Recorder } from './recorder.js';
+import { RunningAhead } from './running-ahead.js';
 import type { Turn } from './schedule.js';
 import type { Steering } from './steering.js';
 import { writeVerdict } from './verdict-file.js';
@@ -39,6 +40,7 @@ export interface Coordinator {
 export class StepRunner {
   readonly #parts: Coordinator;
   readonly waits: AgentWaits;
+  readonly ahead: RunningAhead;
   readonly #calls: Calls;
   /** The steps that have started and not yet ended. */
   readonly #underWay = new Set<Step>();
@@ -48,21 +50,31 @@ export class StepRunner {
     this.waits = new AgentWaits(parts);
     const mayCall = (step: Step): boolean => !step.isCommand && !this.waits.yielded.has(step);
     this.#calls = new Calls(parts, () => [...this.#underWay].filter(mayCall).length);
+    this.ahead = new RunningAhead(parts, this.#calls);
   }
 
-  async run(step: Step, turn: Turn): Promise<Conclusion> {
-    const { recorder } = this.#parts;
+  /** Returns undefined if the step has started ahead of a dependency that then did not land. */
+  async run(step: Step, turn: Turn): Promise<Conclusion | undefined> {
+    const { recorder, integrator } = this.#parts;
     const state = stateOf(recorder.state, step);
     if (isSettled(state)) {
       return { outcome: 'completed', reason: `Already done. ${describeEarlierProof(step, state)}` };
     }
     // A step that must wait for its agent needs no worktree yet.
     await this.waits.awaitWorkAgent(step, turn);
+    const foundation = turn.isAhead() ? await this.ahead.findFoundation(step) : undefined;
+    if (!foundation && !(await turn.awaitDependencies())) return undefined;
     this.#underWay.add(step);
     if (!step.isCommand && !state.stage) this.#calls.health.expectResult(step.id);
     try {
-      const conclusion = (await this.#enter(step)) ?? (await this.#attemptUntilEnd(step, turn));
-      recorder.record({ type: 'step.finished', step: step.id, ...conclusion });
+      const conclusion =
+        (await this.#enter(step, turn, foundation)) ?? (await this.#attemptUntilEnd(step, turn));
+      if (conclusion?.outcome !== 'completed') this.ahead.withdraw(step);
+      recorder.record(
+        conclusion
+          ? { type: 'step.finished', step: step.id, ...conclusion }
+          : { type: 'step.postponed', step: step.id },
+      );
       return conclusion;
     } catch (error) {
       const { message: reason } = toIterateError(error);
@@ -70,13 +82,15 @@ export class StepRunner {
       throw error;
     } finally {
       this.#underWay.delete(step);
+      this.ahead.forget(step);
       this.#calls.health.noteResult(step.id, false);
+      await integrator.leave?.(step);
     }
   }
 
   /** What an attempt of that step may ask of the coordinator. */
-  ioFor(step: Step): AttemptIo {
-    const { recorder, steering, protection, signal } = this.#parts;
+  ioFor(step: Step, turn?: Turn): AttemptIo {
+    const { job, recorder, steering, protection, signal } = this.#parts;
     return {
       signal: AbortSignal.any([signal, steering.restartSignal(step.id)]),
       emit: (event) => {
@@ -90,8 +104,10 @@ export class StepRunner {
         else recorder.activity(step.id, kind, text);
       },
       onInspection: (inspection) => protection.record(step, inspection),
+      onClaim: turn && job.settings.ahead ? () => this.ahead.offer(step, turn) : undefined,
       readNotes: () => steering.readNotes(),
       chooseReviewer: async () => {
+        if (turn && (await this.ahead.awaitFoundation(step, turn)) !== 'sound') return undefined;
         const reviewer = await this.waits.awaitReviewer(step);
         const isMoot = this.#findRefusal(step) ?? stateOf(recorder.state, step).hasUnreadNote;
         return isMoot ? undefined : reviewer;
@@ -108,28 +124,37 @@ export class StepRunner {
     };
   }
 
-  async #enter(step: Step): Promise<Conclusion | undefined> {
+  async #enter(step: Step, turn: Turn, foundation?: Foundation): Promise<Conclusion | undefined> {
     const { recorder, integrator, signal } = this.#parts;
     // A step that may not call an agent does not need a worktree.
     const refusal =
       (hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step)) ??
-      (await integrator.enter(step));
+      (await integrator.enter(step, foundation));
     const { stage, job } = stateOf(recorder.state, step);
     if (refusal || stage !== 'agent' || job)
       return refusal ?? (signal.aborted ? conclusionOfAbort(signal) : undefined);
     // The last runner died during this attempt. Once the attempt is closed, what has landed since
     // can be merged in.
-    await this.#attempt(step);
-    return this.#enter(step);
+    await this.#attempt(step, turn);
+    return this.#enter(step, turn);
   }
 
-  async #attemptUntilEnd(step: Step, turn: Turn): Promise<Conclusion> {
-    const { recorder, signal } = this.#parts;
+  async #attemptUntilEnd(step: Step, turn: Turn): Promise<Conclusion | undefined> {
+    const { recorder, integrator, signal } = this.#parts;
     for (;;) {
+      const mayMove = !turn.isAhead() && !stateOf(recorder.state, step).job;
+      if (mayMove && this.ahead.isOutdated(step)) await integrator.stacking?.rebase(step);
+      if (!stateOf(recorder.state, step).stage) this.ahead.withdraw(step);
       await this.waits.awaitWorkAgent(step, turn);
       const refusal = hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step);
       if (refusal) return refusal;
-      const candidate = await this.#attempt(step);
+      const isShaky = turn.isAhead() && this.ahead.standsOnRejected(step);
+      const candidate = isShaky ? undefined : await this.#attempt(step, turn);
+      const foundation = await this.ahead.awaitFoundation(step, turn);
+      if (foundation !== 'sound') await candidate?.pending;
+      if (foundation !== 'sound' && signal.aborted) return conclusionOfAbort(signal);
+      if (foundation === 'lost') return undefined;
+      if (foundation === 'changed') continue;
       const halt = (!candidate || candidate.isCutShort) && this.#findRefusal(step);
       if (halt) return halt;
       if (!candidate) continue;
@@ -139,18 +164,19 @@ export class StepRunner {
       const { decision } = decided;
       if (decision.kind === 'stop' && decision.outcome === 'interrupted')
         return conclusionOfAbort(signal);
+      if (decision.kind !== 'done') this.ahead.withdraw(step);
       this.#record(step, candidate, decided);
       const conclusion = await this.#applyDecision(step, decision, turn);
       if (conclusion) return conclusion;
     }
   }
 
-  async #attempt(step: Step): Promise<Candidate | undefined> {
+  async #attempt(step: Step, turn: Turn): Promise<Candidate | undefined> {
     const { job, recorder, executor } = this.#parts;
     const spec = specOf(job, recorder.state, step, this.waits.agentFor(step));
     const commands = spec.checks.map(({ command }) => command);
     recorder.chooseChecks(step, commands);
-    const candidate = await executor.run(spec, this.ioFor(step));
+    const candidate = await executor.run(spec, this.ioFor(step, turn));
     if (!spec.resume) await syncMetadata(job.workspace, recorder);
     const { verdict, results } = stateOf(recorder.state, step);
     if (verdict && candidate?.review?.answer) writeVerdict(step.verdictFile, verdict, results);
@@ -170,7 +196,7 @@ export class StepRunner {
     if (ending.kind === 'fatal' && ending.mayPass) await this.#calls.health.waitUntilKnown();
     const decided = this.#decide(step, candidate);
     if (decided.decision.kind !== 'done') return decided;
-    const landing = await this.#parts.integrator.submit(step, candidate, turn.release);
+    const landing = await this.#parts.integrator.submit(step, candidate, turn.standBy);
     const seen = await candidate.pending;
     switch (landing.kind) {
       case 'landed': {

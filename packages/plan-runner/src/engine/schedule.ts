@@ -1,77 +1,117 @@
 import type { GraphNode } from '@ci/backlog';
-import { ReadyQueue } from '@ci/backlog/internal';
+import { byPriority } from '@ci/backlog/internal';
 import type { Conclusion } from '@ci/schema';
+import { type Board, chooseStart } from './choose-start.js';
 
 /** A step's right to be one of the steps that work at once. A step holds its turn when it starts. */
 export interface Turn {
-  /** Gives the turn to another step while this step only waits. */
+  /** Gives the turn to another step while this step waits for an agent. */
   release(this: void): void;
+  /** Gives the turn to another step while this step's work is proven, or waits to land. */
+  standBy(this: void): void;
   /** Waits to get a turn back, ahead of the steps that have not started. */
   reclaim(): Promise<void>;
+  /** Whether any of the step's dependencies is not done yet. */
+  isAhead(): boolean;
+  /** Stands by until the step's dependencies have ended, and returns whether they are all done. */
+  awaitDependencies(): Promise<boolean>;
   /** Keeps any other step from starting. */
   endRun(): void;
 }
 
 /**
- * Starts each step as soon as its dependencies are done, and returns the conclusions of the steps
- * that started. A step that ends badly holds back only its dependents. If a step throws, the
- * running steps finish first.
+ * Starts the steps that {@link chooseStart} chooses, and returns their conclusions. A step that has none counts as
+ * not started. A step that ends badly holds back only its dependents. If a step throws, the running steps finish
+ * first.
  */
 export async function schedule<Step extends GraphNode>(
   steps: Step[],
-  atOnce: number,
-  runStep: (step: Step, turn: Turn) => Promise<Conclusion>,
+  { atOnce, ahead }: Pick<Board<Step>, 'atOnce' | 'ahead'>,
+  runStep: (step: Step, turn: Turn) => Promise<Conclusion | undefined>,
 ): Promise<Map<Step, Conclusion>> {
-  const queue = new ReadyQueue(steps, atOnce);
+  const unstarted = byPriority(steps, atOnce);
   const ended = new Map<Step, Conclusion>();
-  const running = new Set<Promise<void>>();
-  const working = new Set<Step>();
-  const returning: { step: Step; resume: () => void }[] = [];
+  const done = new Set<string>();
+  const running = new Map<string, Promise<void>>();
+  const [working, standingBy] = [new Set<Step>(), new Set<Step>()];
+  const returning = new Map<Step, () => void>();
   const thrown: unknown[] = [];
-  let mayStart = true;
 
   function fillTurns(): void {
-    while (working.size < atOnce) {
-      const waiting = returning.shift();
-      const step = waiting?.step ?? (mayStart ? queue.take() : undefined);
+    for (;;) {
+      const counts = { working: working.size, standingBy: standingBy.size };
+      const step = chooseStart({
+        unstarted,
+        returning: [...returning.keys()],
+        ...counts,
+        done,
+        atOnce,
+        ahead,
+      });
       if (!step) return;
       working.add(step);
-      if (waiting) waiting.resume();
+      standingBy.delete(step);
+      const resume = returning.get(step);
+      returning.delete(step);
+      if (resume) resume();
       else {
-        const task: Promise<void> = start(step).finally(() => running.delete(task));
-        running.add(task);
+        unstarted.splice(unstarted.indexOf(step), 1);
+        running.set(
+          step.id,
+          start(step).finally(() => running.delete(step.id)),
+        );
       }
     }
   }
 
-  async function start(step: Step): Promise<void> {
-    function release(): void {
-      if (working.delete(step)) fillTurns();
-    }
-    async function reclaim(): Promise<void> {
-      if (working.has(step)) return;
-      await new Promise<void>((resume) => {
-        returning.push({ step, resume });
-        fillTurns();
-      });
-    }
-    function endRun(): void {
-      mayStart = false;
-    }
-    try {
-      const conclusion = await runStep(step, { release, reclaim, endRun });
-      ended.set(step, conclusion);
-      if (conclusion.outcome === 'completed') queue.finish(step);
-    } catch (error) {
-      thrown.push(error);
-      mayStart = false;
-    }
+  function release(step: Step): void {
     working.delete(step);
+    standingBy.delete(step);
     fillTurns();
   }
 
+  function turnOf(step: Step): Turn {
+    const isAhead = (): boolean => step.dependsOn.some((id) => !done.has(id));
+    function standBy(): void {
+      working.delete(step);
+      standingBy.add(step);
+      fillTurns();
+    }
+    return {
+      release: () => release(step),
+      standBy,
+      async reclaim() {
+        if (working.has(step)) return;
+        await new Promise<void>((resume) => {
+          returning.set(step, resume);
+          fillTurns();
+        });
+      },
+      isAhead,
+      async awaitDependencies() {
+        if (!isAhead()) return true;
+        standBy();
+        await Promise.all(step.dependsOn.flatMap((id) => running.get(id) ?? []));
+        return !isAhead();
+      },
+      endRun: () => void unstarted.splice(0),
+    };
+  }
+
+  async function start(step: Step): Promise<void> {
+    try {
+      const conclusion = await runStep(step, turnOf(step));
+      if (conclusion) ended.set(step, conclusion);
+      if (conclusion?.outcome === 'completed') done.add(step.id);
+    } catch (error) {
+      thrown.push(error);
+      unstarted.splice(0);
+    }
+    release(step);
+  }
+
   fillTurns();
-  while (running.size > 0) await Promise.all(running);
+  while (running.size > 0) await Promise.all(running.values());
   if (thrown.length > 0) throw thrown[0];
   return ended;
 }

@@ -20,10 +20,12 @@ import { matcherOfAny } from '../model/path-patterns.js';
 import { failuresAmong } from '../model/proof.js';
 import type { Prover } from '../places/prover.js';
 import type { BranchPlan } from './branch-plan.js';
+import type { ConflictLines } from './conflict-lines.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
 import type { QueueMember } from './next-move.js';
 import type { IntegratorParts } from './parts.js';
 import { landedSince, type StepWorktrees } from './step-worktrees.js';
+import type { WorkStack } from './work-stack.js';
 
 /** A candidate in the landing queue, with the callbacks that tell its step how the landing ended. */
 export interface Submission extends QueueMember {
@@ -42,6 +44,8 @@ export interface MergedBatch extends ProvingBatch<Submission> {
 interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'shell' | 'protection' | 'signal'> {
   branch: Branch;
   worktrees: StepWorktrees;
+  stack: WorkStack;
+  lines: ConflictLines<Submission>;
   prover: Prover;
   plan?: BranchPlan;
   tip: () => string;
@@ -59,10 +63,12 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     group: { members: Submission[]; halfOf?: MergedBatch },
     stack: MergedBatch[],
   ): Promise<{ batch?: MergedBatch; deferred: Submission[] }> {
-    const tip = this.#parts.tip();
+    const { branch, worktrees } = this.#parts;
+    const tip = await branch.treeOf(this.#parts.tip());
     const [members, trees, deferred]: [Submission[], string[], Submission[]] = [[], [], []];
     for (const member of group.members) {
-      await this.#parts.worktrees.placeOf(member.step).offerDependencies();
+      if (await this.#hold(member)) continue;
+      await worktrees.find(member.step)?.offerDependencies();
       const onto = trees.at(-1) ?? stack.at(-1)?.trees.at(-1) ?? tip;
       const tree = await this.#merge(member, onto);
       if (tree) {
@@ -74,7 +80,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     if (members.length === 0) return { deferred };
     // Only the last tree is checked out, and so safe from the user's `git gc`.
     for (const [at, { step }] of members.slice(0, -1).entries())
-      await this.#parts.worktrees.placeOf(step).files.worktree.pin(trees[at] ?? '');
+      await worktrees.find(step)?.files.worktree.pin(trees[at] ?? '');
     const ahead = stack.flatMap((batch) => batch.members);
     return { batch: this.#beginProof({ members, trees, ahead, halfOf: group.halfOf }), deferred };
   }
@@ -98,10 +104,12 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
 
     for (const [index, { step, candidate }] of members.entries()) {
       const { commit = '', parent = '' } = commits[index] ?? {};
-      const { base } = worktrees.placeOf(step).files;
-      if (base !== parent) {
+      const { base } = worktrees.workOf(step);
+      const { from = base, of: beneath = [] } = log.state.worktrees[step.key]?.ahead ?? {};
+      const mergedWith = landedSince(log.state, from).filter((key) => !beneath.includes(key));
+      if (beneath.length > 0 ? mergedWith.length > 0 : base !== parent) {
         const merge = { base: parent, tree: trees[index] ?? '', conflicts: [], messages: [] };
-        const mergedWith = landedSince(log.state, base);
+
         log.record({ type: 'step.merging', step: step.id, ...merge, mergedWith, isLanding: true });
         log.record({ type: 'step.merged', step: step.id });
       }
@@ -115,10 +123,11 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
   }
 
   async reject({ members, checked }: MergedBatch): Promise<void> {
-    const { plan, worktrees } = this.#parts;
+    const { plan, worktrees, branch, tip } = this.#parts;
     const failures = failuresAmong(checked);
     for (const member of members) {
-      const isUnmerged = worktrees.placeOf(member.step).files.base === this.#parts.tip();
+      const isUnmerged =
+        (await branch.treeOf(worktrees.workOf(member.step).base)) === (await branch.treeOf(tip()));
       const conclusion = isUnmerged && plan?.explain(failures, member.step, member.candidate);
       if (conclusion) member.resolve({ kind: 'stopped', conclusion });
       else await this.#sendBack(member, failures);
@@ -138,16 +147,23 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     else member.reject(error);
   }
 
-  /** Merges a candidate onto a commit or tree. Returns the merged tree, or undefined if there are conflicts. */
-  async #merge({ step, candidate }: Submission, onto: string): Promise<string | undefined> {
-    const { worktrees, plan } = this.#parts;
-    const place = worktrees.placeOf(step);
-    const { base } = place.files;
-    const own = (await plan?.withoutAgentsMarks(candidate.tree, base, step)) ?? candidate.tree;
-    const { tree, conflicts } =
-      base === onto ? { tree: own, conflicts: [] } : await place.merge(own, onto);
-    if (conflicts.length > 0) return undefined;
-    return plan ? plan.withTick(tree, step) : tree;
+  /** Merges a candidate onto a tree. Returns the merged tree, or undefined if there are conflicts. */
+  #merge({ step, candidate: { tree } }: Submission, onto: string): Promise<string | undefined> {
+    const work = this.#parts.worktrees.workOf(step);
+    return this.#parts.stack.put({ step, base: work.base, tree }, onto, (own, it) =>
+      work.merge(own, it),
+    );
+  }
+
+  #hold(member: Submission): Promise<boolean> {
+    const { log, worktrees, lines } = this.#parts;
+    const { step, candidate } = member;
+    return lines.hold(member, async ({ tree, files }) => {
+      const { touched } = stateOf(log.state, step);
+      if (touched && !files.some((it) => touched.includes(it))) return false;
+      const { conflicts } = await worktrees.workOf(step).merge(candidate.tree, tree);
+      return conflicts.some((it) => files.includes(it));
+    });
   }
 
   #beginProof(built: {
@@ -240,6 +256,8 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       .map(({ check }) => check.command)
       .filter((it) => !candidate.required.includes(it));
     const conflicts = await worktrees.mergeTip(step, added.map(digestText));
+    if (conflicts.length > 0)
+      this.#parts.lines.head(member, { tree: candidate.tree, files: conflicts });
     const checks = checksOf(job, log.state, step, candidate.attempt);
     const results = conflicts.length > 0 ? [] : failures.map(({ result }) => result);
     this.#record(pairUp(checks, results));

@@ -4,7 +4,7 @@ import { type Batch, type Move, nextMove, type Queue, type QueueMember } from '.
 export interface Lander<Member, Built> {
   /**
    * Merges a group onto the stack, or onto the branch if the stack is empty, and begins to prove
-   * it. A member that conflicts with the branch is sent back at once. A member that conflicts only
+   * it. A member that conflicts with the branch is sent back, or held back. A member that conflicts only
    * with unlanded work is deferred.
    */
   build(
@@ -53,6 +53,12 @@ export class LandingQueue<Member extends QueueMember, Built extends ProvingBatch
     this.#members.add(member);
     const forget = (): boolean => this.#members.delete(member);
     void answered.then(forget, forget);
+    this.resume(member);
+  }
+
+  /** Takes up a member that the lander has held back. */
+  resume(member: Member): void {
+    if (!this.#members.has(member)) return;
     this.#queue.arrivals.push(member);
     this.#advance();
   }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { markVariable } from '@ci/agent/internal';
 import { Branch, openRepository } from '@ci/git/internal';
+import { toIterateError } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { isSettled } from '@ci/status/internal';
 import {
@@ -20,6 +21,7 @@ import { BranchLander, type Submission } from './branch-lander.js';
 import { recoverLandings } from './branch-opening.js';
 import { BranchPlan } from './branch-plan.js';
 import { catchUp } from './catch-up.js';
+import { ConflictLines } from './conflict-lines.js';
 import { warnOfLackingSetup } from './lacking-setup.js';
 import { refuseLandedSecrets } from './landed-secrets.js';
 import { LandingQueue } from './landing-queue.js';
@@ -29,6 +31,7 @@ import { planOpeningWithPushed } from './pushed-branch.js';
 import { findRunBase } from './run-base.js';
 import { StepWorktrees } from './step-worktrees.js';
 import { Uncommitted } from './uncommitted.js';
+import { WorkStack } from './work-stack.js';
 
 /**
  * The integrator for a run on a branch. Each step works in its own worktree and lands as one
@@ -89,9 +92,20 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     dependencies,
     onWorkEnded,
   };
-  const worktrees = new StepWorktrees({ ...parts, repository, pool, setup, ofPlaces, id, tip });
+  const worktrees = new StepWorktrees({
+    ...parts,
+    repository,
+    branch,
+    pool,
+    setup,
+    ofPlaces,
+    id,
+    tip,
+  });
+  const stack = new WorkStack({ log, branch, worktrees, plan, tip });
+  const lines = new ConflictLines<Submission>();
   const queue = new LandingQueue(
-    new BranchLander({ ...parts, branch, worktrees, prover, plan, tip }),
+    new BranchLander({ ...parts, branch, worktrees, stack, lines, prover, plan, tip }),
     signal,
   );
   await protection.refuseUnacceptedChanges();
@@ -146,31 +160,50 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
         isFresh && job.settings.baseline && !workers ? checksOfResult(job, log.state) : [];
       if (check && job.steps[0]?.policy.waitsForBaseline) checkouts.warmUp(1, check);
     },
-    enter: (step) => worktrees.enter(step),
+    enter: (step, foundation) => worktrees.enter(step, foundation),
+    async leave(step) {
+      const next = lines.leave(step.key);
+      if (next) queue.resume(next);
+      if (signal.aborted || !stateOf(log.state, step).work) return;
+      await worktrees
+        .giveWorktree(step)
+        .catch((error: unknown) =>
+          log.warn(`Its work could not be checked out: ${toIterateError(error).message}`, step),
+        );
+    },
+    stacking: {
+      build: (claims) => stack.buildFoundation(claims),
+      rebase: async (step) => void (await worktrees.mergeTip(step, [])),
+    },
+    works: worktrees,
     openForChecks: (step) => worktrees.openForChecks(step),
     placeOf: (step) => worktrees.placeOf(step),
 
-    lookAhead(next) {
-      const { steps, worktrees: placed } = log.state;
-      const open = steps.filter((step) => !isSettled(step));
-      const checks = checksOfResult(job, log.state);
-      const wanted = workers ? 0 : Math.min(job.settings.checkJobs, toLists(checks).length);
-      // The last step's checkouts need a setup on that step's own tree, so running the setup
-      // earlier would be wasted.
-      const context = open.length > 1 ? checks[0] : undefined;
-      checkouts.warmUp(Math.min(wanted, 1), context);
-      const requests = next.filter(({ key }) => !placed[key]).map((it) => worktrees.requestFor(it));
-      pool.prepareFor(requests, open.filter(({ key }) => !placed[key]).length);
-      checkouts.warmUp(wanted, context);
-      if (!workers) baseline ??= takeBaseline().catch(() => undefined);
-    },
+    lookAhead: workers
+      ? undefined
+      : (next) => {
+          const { steps, worktrees: placed } = log.state;
+          const open = steps.filter((step) => !isSettled(step));
+          const checks = checksOfResult(job, log.state);
+          const wanted = Math.min(job.settings.checkJobs, toLists(checks).length);
+          // The last step's checkouts need a setup on that step's own tree, so running the setup
+          // earlier would be wasted.
+          const context = open.length > 1 ? checks[0] : undefined;
+          checkouts.warmUp(Math.min(wanted, 1), context);
+          const requests = next
+            .filter(({ key }) => !placed[key])
+            .map((it) => worktrees.requestFor(it));
+          pool.prepareFor(requests, open.filter(({ key }) => !placed[key]).length);
+          checkouts.warmUp(wanted, context);
+          baseline ??= takeBaseline().catch(() => undefined);
+        },
 
     submit(step: Step, candidate, onWait) {
       const { isUnchecked } = candidate;
-      if (isUnchecked || queue.size > 0 || worktrees.placeOf(step).files.base !== tip()) {
-        log.record({ type: 'step.queued', step: step.id, stage: 'waiting' });
-        // Each waiting step keeps a worktree, so agents may not run far ahead of the queue.
-        if (queue.size < job.settings.parallel) onWait();
+      if (isUnchecked || queue.size > 0 || worktrees.workOf(step).base !== tip()) {
+        if (!stateOf(log.state, step).queued)
+          log.record({ type: 'step.queued', step: step.id, stage: 'waiting' });
+        onWait();
       }
       const submission: Submission = {
         step,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import {
+  type Branch,
   forgetWorktree,
   keepIgnoredWork,
   type Merge,
@@ -11,17 +12,21 @@ import {
 import { type CheckResult, type Conclusion, clip, type EventOf, listSome } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
+import pLimit from 'p-limit';
 import { commandOf } from '../model/check.js';
 import { hasOpenAttempt, stateOf } from '../model/event-log.js';
+import type { Foundation, StepWorks } from '../model/integrator.js';
 import { adviseOnLacking } from '../model/proof.js';
 import { keepOwnVersions } from '../places/conflicts.js';
 import type { Setup } from '../places/setup.js';
+import { StepTree, type StepTreeParts } from '../places/step-tree.js';
 import { type WorktreeParts, WorktreePlace } from '../places/worktree-place.js';
 import type { WorktreePool, WorktreeRequest } from '../places/worktree-pool.js';
 import type { IntegratorParts } from './parts.js';
 
-interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'signal'> {
+interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'workers' | 'signal'> {
   repository: Repository;
+  branch: Branch;
   pool: WorktreePool;
   setup: Setup;
   ofPlaces: WorktreeParts;
@@ -30,15 +35,27 @@ interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'si
   tip: () => string;
 }
 
-/** Manages the worktree of each step that has not landed, and keeps the journal's record of it up to date. */
-export class StepWorktrees {
+/**
+ * Holds the work of each step that has not landed, and keeps the journal's record of it up to date. The work is in a
+ * worktree, or only in a {@link StepTree} if the step runs on workers.
+ */
+export class StepWorktrees implements StepWorks {
   /** A merge of the branch's tip that has conflicts. The next step that is given a new worktree resolves it. */
   toResolve: (Merge & { incoming: string }) | undefined;
   readonly #parts: Parts;
   readonly #places = new Map<string, WorktreePlace>();
+  readonly #trees = new Map<string, StepTree>();
+  readonly #ofTrees: StepTreeParts;
+  /** The steps that have no worktree take turns with one. */
+  readonly #inTurn = pLimit(1);
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#ofTrees = {
+      ...parts,
+      ...parts.ofPlaces,
+      takeOut: (step, base) => this.inCheckout(step, () => this.placeOf(step).screen({ base })),
+    };
   }
 
   find({ key }: Step): WorktreePlace | undefined {
@@ -51,37 +68,96 @@ export class StepWorktrees {
     return place;
   }
 
+  workOf(step: Step): StepTree | WorktreePlace {
+    return this.#trees.get(step.key) ?? this.placeOf(step);
+  }
+
+  async inCheckout<Result>(step: Step, body: () => Promise<Result>): Promise<Result | undefined> {
+    const tree = this.#trees.get(step.key);
+    if (!tree) return body();
+    return this.#inTurn(async () => {
+      const place = await this.#checkOut(step, tree);
+      if (!place) return undefined;
+      try {
+        return await body();
+      } finally {
+        this.#places.delete(step.key);
+        this.#parts.pool.release(place.files.worktree);
+        await tree.reload();
+      }
+    });
+  }
+
+  /** Gives a step that has no worktree one of its own, in which a person or a local agent can go on. */
+  async giveWorktree(step: Step): Promise<void> {
+    const tree = this.#trees.get(step.key);
+    const place = tree && (await this.#inTurn(() => this.#checkOut(step, tree)));
+    if (!place) return;
+    this.#parts.log.record({
+      type: 'step.checkedOut',
+      step: step.id,
+      path: place.files.worktree.path,
+    });
+    this.#trees.delete(step.key);
+    if (this.#parts.setup.command) await this.#setUpAgain(step);
+  }
+
   requestFor(step: Step): WorktreeRequest {
     const { job, log } = this.#parts;
     const attempt = stateOf(log.state, step).attempts + 1;
     return { key: step.key, command: commandOf(job, step, attempt, '') };
   }
 
-  /** Throws if an agent changed protected files in a worktree, and the user has not accepted it. */
+  /** Throws if an agent changed protected files in a step's work, and the user has not accepted it. */
   async refuseUnacceptedChanges(): Promise<void> {
     const { job, log, protection } = this.#parts;
-    for (const step of job.steps.filter(({ key }) => log.state.worktrees[key]?.agreed)) {
-      const folder = (await this.#reopen(step))?.protectedFolder;
-      if (folder) await protection.refuseUnacceptedChanges({ folder, worktreeOf: step });
+    for (const step of job.steps) {
+      const { agreed, violations = [], uncheckedSteps = [] } = log.state.worktrees[step.key] ?? {};
+      if (!agreed || violations.length + uncheckedSteps.length === 0 || !(await this.#reopen(step)))
+        continue;
+      const refuse = (): Promise<void> =>
+        protection.refuseUnacceptedChanges({
+          folder: this.placeOf(step).protectedFolder,
+          worktreeOf: step,
+        });
+      await this.inCheckout(step, refuse).catch(async () => {
+        // The user needs a folder in which to put the files back.
+        await this.giveWorktree(step);
+        await refuse();
+      });
     }
   }
 
-  /** Gives a step the worktree that it had, with what has landed since, or a new one at the branch's tip. */
-  async enter(step: Step): Promise<Conclusion | undefined> {
-    const { log, protection, tip } = this.#parts;
+  /** Gives a step the work that it had, with what has landed since, or else new files at `foundation` or the branch's tip. */
+  async enter(step: Step, foundation?: Foundation): Promise<Conclusion | undefined> {
+    const { log, workers, tip } = this.#parts;
     const known = log.state.worktrees[step.key];
     const kept = await this.#reopen(step);
     if (known && !kept) {
-      log.warn(`The worktree ${known.path} is gone, so its work is begun again`, step);
-      forgetWorktree(this.#parts.repository, known.path);
+      log.warn(
+        `${known.path ? `The worktree ${known.path}` : 'Its last checkpoint'} is gone, so its work is begun again`,
+        step,
+      );
+      if (known.path) forgetWorktree(this.#parts.repository, known.path);
     }
-    const place = kept ?? (await this.#takeNew(step));
-    if (!(place instanceof WorktreePlace)) return place;
+    const work =
+      kept ??
+      (await (workers ? this.#beginTree(step, foundation) : this.#takeNew(step, foundation)));
+    if (!work || 'outcome' in work) return work;
 
-    const { worktree, base } = place.files;
-    if (!kept) log.record({ type: 'step.placed', step: step.id, path: worktree.path, base });
+    const { base } = work;
+    const ahead = foundation && { from: foundation.from, of: foundation.of };
+    if (!kept)
+      log.record({
+        type: 'step.placed',
+        step: step.id,
+        path: this.find(step)?.files.worktree.path,
+        base,
+        ahead,
+      });
     else if (known?.pendingTree) log.record({ type: 'step.merged', step: step.id });
-    await protection.agree({ folder: place.protectedFolder, worktreeOf: step });
+    if (!workers) await this.giveWorktree(step);
+    await this.#agree(step);
     const { toResolve } = this;
     this.toResolve = undefined;
     if (toResolve && !kept) await this.#switchTo(step, { ...toResolve, mergedWith: [] });
@@ -90,60 +166,80 @@ export class StepWorktrees {
     return undefined;
   }
 
-  /** Opens a step's own worktree if it has one, and otherwise a temporary worktree at the branch's tip. */
+  /** Opens a step's own worktree if it has work, and otherwise a temporary worktree at the branch's tip. */
   async openForChecks(step: Step): Promise<Conclusion | undefined> {
-    const kept = await this.#reopen(step);
-    const place = kept ?? (await this.#takeNew(step));
+    const tree = (await this.#reopen(step)) && this.#trees.get(step.key);
+    if (this.find(step)) return undefined;
+    const place = await (tree ? this.#checkOut(step, tree) : this.#takeNew(step));
     if (!(place instanceof WorktreePlace)) return place;
-    if (!kept) this.#parts.pool.release(place.files.worktree);
+    this.#parts.pool.release(place.files.worktree);
     return undefined;
   }
 
-  /** Merges the branch into a step's files, and returns the conflicts. */
+  /** Merges the branch into a step's work, and returns the conflicts. */
   async mergeTip(step: Step, addedChecks: string[]): Promise<string[]> {
-    const { log, tip } = this.#parts;
-    const place = this.placeOf(step);
-    await place.snapshot(`Before a merge into ${step.id}`);
-    const merge = await place.merge(place.tree, tip());
-    const mergedWith = landedSince(log.state, place.files.base);
-    await this.#switchTo(step, { ...merge, mergedWith, addedChecks });
-    return merge.conflicts;
+    const { log } = this.#parts;
+    const work = this.workOf(step);
+    await this.find(step)?.snapshot(`Before a merge into ${step.id}`);
+    const { ahead, conflicts: open = [] } = log.state.worktrees[step.key] ?? {};
+    const [tip, mergedWith] = [this.#parts.tip(), landedSince(log.state, ahead?.from ?? work.base)];
+    const merge = await work.merge(work.tree, tip);
+    const conflicts = [...new Set([...open, ...merge.conflicts])];
+    await this.#switchTo(step, { ...merge, conflicts, mergedWith, addedChecks }, tip);
+    return conflicts;
   }
 
-  /** Replaces a step's files with the result of a merge. The branch's tip becomes their new base. */
+  /** Replaces a step's work with the result of a merge. `tip` becomes its new base. */
   async #switchTo(
     step: Step,
     merge: Omit<EventOf<'step.merging'>, 'type' | 'time' | 'step' | 'base'>,
+    tip = this.#parts.tip(),
   ): Promise<void> {
-    const { log, setup, protection, signal } = this.#parts;
-    const place = this.placeOf(step);
-    const { files, protectedFolder: folder } = place;
-    const [base, tip] = [files.base, this.#parts.tip()];
-    await keepOwnVersions(step, merge.conflicts, folder);
-    await files.worktree.stage(place.tree);
+    const { log, setup } = this.#parts;
+    const work = this.workOf(step);
+    const { base } = work;
+    const files = this.find(step)?.files;
+    await keepOwnVersions(step, merge.conflicts, work);
+    await files?.worktree.stage(work.tree);
     // A switch undoes what the setup has done to tracked files.
-    const hasSetupEdits = setup.command && (await files.listUnstaged()).known.length > 0;
+    const hasSetupEdits = files && setup.command && (await files.listUnstaged()).known.length > 0;
 
     log.record({ type: 'step.merging', step: step.id, base: tip, ...merge });
-    await files.switchTo(merge.tree, tip);
+    await (work instanceof StepTree ? work : work.files).switchTo(merge.tree, tip);
     log.record({ type: 'step.merged', step: step.id });
-    await place.snapshot(`After a merge into ${step.id}`);
+    await this.find(step)?.snapshot(`After a merge into ${step.id}`);
     if (
-      hasSetupEdits ||
-      (await setup.isOutdated(files.worktree, base, merge.incoming ? merge.tree : tip))
-    ) {
-      // A failure is ignored here. The setup also runs before the step's checks, which will report it.
-      const { command } = this.requestFor(step);
-      await files.trackByproducts(() => setup.run(files.worktree, command, { signal }));
-      await place.snapshot(`After the setup of ${step.id}`);
-    }
-    await protection.agree({ folder, worktreeOf: step });
+      files &&
+      (hasSetupEdits ||
+        (await setup.isOutdated(files.worktree, base, merge.incoming ? merge.tree : tip)))
+    )
+      await this.#setUpAgain(step);
+    await this.#agree(step);
+  }
+
+  /** A failure is ignored here. The setup also runs before the step's checks, which will report it. */
+  async #setUpAgain(step: Step): Promise<void> {
+    const { setup, signal } = this.#parts;
+    const place = this.placeOf(step);
+    const { command } = this.requestFor(step);
+    await place.files.trackByproducts(() => setup.run(place.files.worktree, command, { signal }));
+    await place.snapshot(`After the setup of ${step.id}`);
+  }
+
+  async #agree(step: Step): Promise<void> {
+    const { protection } = this.#parts;
+    if (protection.coversFilesOf(step))
+      await this.inCheckout(step, () =>
+        protection.agree({ folder: this.placeOf(step).protectedFolder, worktreeOf: step }),
+      );
   }
 
   /** Saves the ignored files that a landed step's commit lacks, and returns its worktree to the pool. */
   async retire(step: Step): Promise<void> {
     const { log, pool, ofPlaces } = this.#parts;
-    const place = this.placeOf(step);
+    const place = this.find(step);
+    this.#trees.delete(step.key);
+    if (!place) return;
     const folder = join(step.workingDir, 'ignored');
     const { paths, caveat } = keepIgnoredWork(place.root, await place.listIgnoredWork(), folder);
     if (paths.length > 0)
@@ -162,25 +258,50 @@ export class StepWorktrees {
     pool.release(place.files.worktree);
   }
 
-  async #takeNew(step: Step): Promise<WorktreePlace | Conclusion | undefined> {
-    const { pool, signal } = this.#parts;
-    const prepared = await pool.take(this.requestFor(step)).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-    });
+  async #takeNew(
+    step: Step,
+    foundation?: Foundation,
+  ): Promise<WorktreePlace | Conclusion | undefined> {
+    const { pool } = this.#parts;
+    const prepared = await this.#unlessStopped(
+      pool.take({ ...this.requestFor(step), base: foundation?.commit }),
+    );
     if (!prepared) return undefined;
     const { files, failure } = prepared;
-    if (!failure) return this.#open(step, files);
+    if (!failure) return this.#open(step, files, foundation?.of);
     pool.release(files.worktree);
     return failure === 'interrupted' ? undefined : describeSetupFailure(failure);
   }
 
-  async #reopen(step: Step): Promise<WorktreePlace | undefined> {
+  async #beginTree(step: Step, foundation?: Foundation): Promise<StepTree> {
+    const base = foundation?.commit ?? this.#parts.tip();
+    const tree = await StepTree.open(step, base, this.#ofTrees);
+    await tree.switchTo(await this.#parts.branch.treeOf(base), base);
+    this.#trees.set(step.key, tree);
+    return tree;
+  }
+
+  async #checkOut(step: Step, { base, tree }: StepTree): Promise<WorktreePlace | undefined> {
+    const files = await this.#unlessStopped(this.#parts.pool.takeBare({ key: step.key, base }));
+    await files?.switchTo(tree, base);
+    files?.markPrepared();
+    return files && this.#open(step, files);
+  }
+
+  async #reopen(step: Step): Promise<StepTree | WorktreePlace | undefined> {
     const { log, repository, id } = this.#parts;
     const known = log.state.worktrees[step.key];
-    const worktree =
-      known && !this.find(step) && (await Worktree.open(repository, known.path, known.base));
-    if (!worktree) return this.find(step);
-    const { base, pendingTree } = known;
+    const open = this.#trees.get(step.key) ?? this.find(step);
+    if (!known || open) return open;
+    const { path, base, pendingTree } = known;
+    if (!path) {
+      const tree = await StepTree.open(step, base, this.#ofTrees);
+      if (pendingTree) await tree.switchTo(pendingTree, base);
+      if (tree.tree) this.#trees.set(step.key, tree);
+      return this.#trees.get(step.key);
+    }
+    const worktree = await Worktree.open(repository, path, base);
+    if (!worktree) return undefined;
     const files = await WorktreeFiles.open(worktree, {
       id: `${id}-${step.key}`,
       base,
@@ -192,11 +313,18 @@ export class StepWorktrees {
     return this.#open(step, files);
   }
 
-  async #open(step: Step, files: WorktreeFiles): Promise<WorktreePlace> {
+  async #open(step: Step, files: WorktreeFiles, beneath?: string[]): Promise<WorktreePlace> {
     await files.checkpoints.markOpening(() => files.take('Start'));
-    const place = new WorktreePlace(step, files, this.#parts.ofPlaces);
+    const place = new WorktreePlace(step, files, this.#parts.ofPlaces, beneath);
     this.#places.set(step.key, place);
     return place;
+  }
+
+  #unlessStopped<Result>(task: Promise<Result>): Promise<Result | undefined> {
+    return task.catch((error: unknown) => {
+      if (this.#parts.signal.aborted) return undefined;
+      throw error;
+    });
   }
 }
 

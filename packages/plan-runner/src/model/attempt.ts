@@ -98,6 +98,8 @@ export const attemptSpecSchema = z.lazy(() =>
     old: z.object({ base: z.optional(text), since: z.optional(number) }),
     /** The steps that this step depends on. */
     dependencies: z.array(z.object({ name: text, summary: z.optional(text), files: texts })),
+    /** The names of the steps whose unproven work is in the step's files. */
+    unproven: z.optional(texts),
     /** What has been merged into the step's files since the step began. */
     merge: z.optional(z.object({ others: texts, conflicts: texts, messages: texts })),
     protection: z.object({
@@ -140,6 +142,8 @@ export interface AttemptIo {
   onActivity(this: void, activity: AgentActivity | { kind: 'prompt'; text: string }): void;
   /** Called after each agent and each round of checks, since both can change protected files and settings. */
   onInspection(inspection: Inspection): Promise<void>;
+  /** Called once the agent's claim of completion lacks nothing but its proof. */
+  onClaim?(): void;
   /** Reads the user's current notes. */
   readNotes(): string[];
   /**

@@ -2,7 +2,7 @@ import type { Changes, CheckResult, Conclusion } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { Candidate } from './attempt.js';
 import type { Checked } from './check.js';
-import type { Place } from './place.js';
+import type { Place, StepWork } from './place.js';
 
 /**
  * Gives steps their places, and turns their proven work into the run's result. In place, the work
@@ -16,7 +16,13 @@ export interface Integrator {
    * Prepares a step's place, with its earlier work and what has landed since. Returns a conclusion
    * if the step must end.
    */
-  enter(step: Step): Promise<Conclusion | undefined>;
+  enter(step: Step, foundation?: Foundation): Promise<Conclusion | undefined>;
+  /** Called once a step that was entered has ended, however it did. */
+  leave?(step: Step): Promise<void>;
+  /** Present on a branch. */
+  stacking?: Stacking;
+  /** Present on a branch. */
+  works?: StepWorks;
   /** Like `enter`, but only in order to check the work as it stands: nothing is merged, and nothing is kept. */
   openForChecks?(step: Step): Promise<Conclusion | undefined>;
   /** The place of a step that has been entered. */
@@ -41,6 +47,36 @@ export interface Integrator {
   changes(): Promise<Changes['files']>;
   /** Releases what the integrator holds. It is safe to call twice. */
   close(): Promise<void>;
+}
+
+/** Work that an agent says is complete, as a change from the commit `base` to `tree`. */
+export interface Claimed {
+  step: Step;
+  attempt: number;
+  base: string;
+  tree: string;
+}
+
+/** A commit that is on no branch: the branch's commit `from`, with the claimed work of the steps whose keys are in `of`. */
+export interface Foundation {
+  commit: string;
+  from: string;
+  of: string[];
+}
+
+/** Lets steps build on work that has not landed. */
+export interface Stacking {
+  /** Merges the claims, in this order. Returns undefined if they conflict, or have all landed. */
+  build(claims: Claimed[]): Promise<Foundation | undefined>;
+  /** Moves a step's work from its foundation to the branch. */
+  rebase(step: Step): Promise<void>;
+}
+
+/** The work of the steps that have been entered. */
+export interface StepWorks {
+  workOf(step: Step): StepWork;
+  /** Runs `body` while the step has a place, which it may only borrow. Returns undefined if the run stops first. */
+  inCheckout<Result>(step: Step, body: () => Promise<Result>): Promise<Result | undefined>;
 }
 
 export type Landing =

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { EditAccess } from '@ci/agent';
 import type { Wrapper } from '@ci/agent/internal';
 import type { Change, RunChecks } from '@ci/evidence';
-import type { Checkpoints } from '@ci/git/internal';
+import type { Checkpoints, Merge } from '@ci/git/internal';
 import type { CheckResult, GateFinding, Work } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from './attempt.js';
@@ -37,8 +37,22 @@ export interface CheckedApart extends BasePlace {
   ): Promise<CheckResult[] | undefined>;
   /** Begins to run the checks on the files as they were before the step's work. */
   checkOldTree(spec: AttemptSpec, signal: AbortSignal): void;
-  /** Replaces the files with a tree that a worker has made from them. `passed` is the proof that it had there. */
+}
+
+/** What a step on a branch has done so far. It is in a worktree, or only in the step's checkpoints. */
+export interface StepWork {
+  /** The commit that the work is a change to. */
+  readonly base: string;
+  readonly tree: string;
+  readonly checkpoints: Checkpoints;
+  /** Reads the worktree's files again, if there is a worktree. */
+  snapshot?(label: string): Promise<void>;
+  /** Replaces the work with a tree that a worker has made from it. `passed` is the proof that it had there. */
   receive(tree: string, passed?: Checked[]): Promise<void>;
+  /** What may not land of the work. */
+  screen(spec: Pick<AttemptSpec, 'base'>): Promise<GateFinding[]>;
+  /** Merges a tree of the work with a commit or tree, without touching any file. */
+  merge(tree: string, onto: string): Promise<Merge>;
 }
 
 interface BasePlace {

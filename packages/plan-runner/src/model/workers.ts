@@ -1,11 +1,12 @@
 import type { Conclusion } from '@ci/schema';
-import type { Step } from '@ci/schema/internal';
+
 import type { Executor } from './attempt.js';
 import type { CheckRunner } from './check-runner.js';
 import type { EventLog } from './event-log.js';
 import { Gate } from './gate.js';
+import type { StepWorks } from './integrator.js';
 import type { Job } from './job.js';
-import type { Place } from './place.js';
+
 import type { TimeAccount } from './time-account.js';
 
 /** The other machines that run a run's attempts and checks. */
@@ -14,7 +15,7 @@ export interface Workers {
   begin(tip: string): Promise<void>;
   runCheck: CheckRunner;
   /** The `local` executor is used only to close an attempt whose worker is lost. */
-  createExecutor(local: Executor, placeOf: (step: Step) => Place): Executor;
+  createExecutor(local: Executor, works: StepWorks): Executor;
   /** Call this once the signal has aborted. It is safe to call twice. */
   close(): Promise<void>;
 }

@@ -98,6 +98,7 @@ function withoutSecrets(content: Buffer, stops: Stop[]): Buffer {
   return Buffer.from(text, 'latin1');
 }
 
-function isSensitive(stop: Stop): boolean {
+/** Whether a stop is about something that must not be pushed. */
+export function isSensitive(stop: Stop): boolean {
   return !isMark(stop);
 }

@@ -4,6 +4,7 @@ import { LOCAL_SETTINGS } from '@ci/agent/internal';
 import type { Change } from '@ci/evidence';
 import { realPath } from '@ci/files';
 import {
+  type Checkpoints,
   type Dependencies,
   findIgnoredWork,
   type Merge,
@@ -27,6 +28,7 @@ import type {
   Place,
   ProtectedFolder,
   StepChanges,
+  StepWork,
 } from '../model/place.js';
 import { openCheckoutLab } from './checkout-lab.js';
 import {
@@ -56,7 +58,7 @@ export interface WorktreeParts {
 }
 
 /** One step's own worktree. Only its tree will land, so the work is proven in clean checkouts. */
-export class WorktreePlace implements CheckedApart {
+export class WorktreePlace implements CheckedApart, StepWork {
   readonly root: string;
   readonly origin: string;
   readonly files: WorktreeFiles;
@@ -69,8 +71,12 @@ export class WorktreePlace implements CheckedApart {
   /** The absolute paths that git ignores in the worktree, as of the end of the latest agent. */
   #ignored: Promise<string[]> | undefined;
   #offer: Promise<void> | undefined;
+  /** The keys of the steps whose agents may have installed what the checks need. */
+  readonly #installers: string[];
 
-  constructor(step: Step, files: WorktreeFiles, parts: WorktreeParts) {
+  /** `beneath` are the keys of the steps that this one has run ahead of. */
+  constructor(step: Step, files: WorktreeFiles, parts: WorktreeParts, beneath: string[] = []) {
+    this.#installers = [...beneath, step.key];
     this.root = files.worktree.root;
     const { commonDir, top } = files.worktree.repository;
     this.origin = basename(commonDir) === '.git' ? realPath(dirname(commonDir)) : top;
@@ -87,6 +93,14 @@ export class WorktreePlace implements CheckedApart {
       parts.gate,
       parts.withheldDir && join(parts.withheldDir, step.key),
     );
+  }
+
+  get base(): string {
+    return this.files.base;
+  }
+
+  get checkpoints(): Checkpoints {
+    return this.files.checkpoints;
   }
 
   get tree(): string {
@@ -186,7 +200,7 @@ export class WorktreePlace implements CheckedApart {
     { signal, listener }: CheckIo,
   ): Promise<CheckResult[] | undefined> {
     const { prover } = this.#parts;
-    const { key, id } = this.#step;
+    const { id } = this.#step;
     const { tree } = this;
     const isProof = message !== undefined;
     const hooks =
@@ -209,7 +223,7 @@ export class WorktreePlace implements CheckedApart {
         checks: [...checks, ...hooks],
         finalChecks: isProof ? spec.finalChecks : undefined,
         mayReuseSetup: !isProof,
-        installers: [key],
+        installers: this.#installers,
         isPerStep: true,
         mayAdopt: () => isProof,
       },
@@ -251,7 +265,7 @@ export class WorktreePlace implements CheckedApart {
   openLab({ base = this.files.base, ...request }: LabRequest): Lab {
     const { prover, dependencies } = this.#parts;
     const { checkout, gitDir, repository } = this.files.worktree;
-    const installers = [this.#step.key];
+    const installers = this.#installers;
     return openCheckoutLab({
       ...request,
       prover,

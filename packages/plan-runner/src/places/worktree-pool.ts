@@ -18,6 +18,8 @@ interface Parts {
 export interface WorktreeRequest {
   key: string;
   command: Command;
+  /** The commit to check out. By default it is the branch's tip. */
+  base?: string;
 }
 
 export interface Prepared {
@@ -59,15 +61,28 @@ export class WorktreePool {
     for (const { path } of surplus) this.#parts.folder.remove(path);
   }
 
-  /** A worktree at the branch's tip, in which the setup has run. */
+  /** A worktree in which the setup has run. */
   async take(request: WorktreeRequest): Promise<Prepared> {
     const pending = this.#spares.get(request.key)?.();
     this.#spares.delete(request.key);
     this.#taken.add(request.key);
     const spare = await pending;
-    if (spare && !spare.failure && (await this.#catchUp(spare.files))) return spare;
+    if (spare && !spare.failure && (await this.#catchUp(spare.files, request.base))) return spare;
     if (spare) this.release(spare.files.worktree);
     return this.#prepare(request);
+  }
+
+  /** A worktree in which no setup has run. */
+  async takeBare(
+    request: Omit<WorktreeRequest, 'command'>,
+    inBackground?: boolean,
+  ): Promise<WorktreeFiles> {
+    const { worktree, base } = await this.#obtain(request.base, { inBackground });
+    const id = `${this.#parts.id}-${request.key}`;
+    return WorktreeFiles.open(worktree, { id, base, isNew: true }).catch((error: unknown) => {
+      this.#parts.folder.remove(worktree.path);
+      throw error;
+    });
   }
 
   /** Takes back a worktree that holds nothing of value. */
@@ -83,11 +98,10 @@ export class WorktreePool {
     for (const { path } of this.#idle.splice(0)) this.#parts.folder.remove(path);
   }
 
-  /** Moves a spare worktree to the branch's tip. Returns false instead if its setup would be outdated there. */
-  async #catchUp(files: WorktreeFiles): Promise<boolean> {
-    const { setup, tip } = this.#parts;
+  /** Moves a spare worktree to that commit. Returns false instead if its setup would be outdated there. */
+  async #catchUp(files: WorktreeFiles, commit = this.#parts.tip()): Promise<boolean> {
+    const { setup } = this.#parts;
     const { worktree, base } = files;
-    const commit = tip();
     if (commit === base) return true;
     if (await setup.isOutdated(worktree, base, commit)) return false;
     // A switch would undo what the setup has done to tracked files.
@@ -98,12 +112,15 @@ export class WorktreePool {
   }
 
   /** With `needed`, it works in the background, ahead of the step that will abort that signal. */
-  async #prepare({ key, command }: WorktreeRequest, needed?: AbortSignal): Promise<Prepared> {
+  async #prepare(
+    { command, ...request }: WorktreeRequest,
+    needed?: AbortSignal,
+  ): Promise<Prepared> {
     const inBackground = needed && true;
-    const { setup, id, signal } = this.#parts;
-    const { worktree, base } = await this.#obtain({ inBackground });
+    const { setup, signal } = this.#parts;
+    const files = await this.takeBare(request, inBackground);
+    const { worktree } = files;
     try {
-      const files = await WorktreeFiles.open(worktree, { id: `${id}-${key}`, base, isNew: true });
       const run = (): Promise<CheckResult | undefined> =>
         setup.run(worktree, command, { signal, inBackground });
       const inTurn = inBackground ? () => setup.inBackgroundTurn(run) : run;
@@ -120,11 +137,14 @@ export class WorktreePool {
     }
   }
 
-  async #obtain(options: {
-    inBackground?: boolean;
-  }): Promise<{ worktree: Worktree; base: string }> {
+  async #obtain(
+    wanted: string | undefined,
+    options: {
+      inBackground?: boolean;
+    },
+  ): Promise<{ worktree: Worktree; base: string }> {
     const { folder, tip } = this.#parts;
-    let base = tip();
+    let base = wanted ?? tip();
     const used = this.#idle.pop();
     if (used) {
       try {
@@ -136,7 +156,7 @@ export class WorktreePool {
       }
     }
     const latest = (): string => {
-      base = tip();
+      base = wanted ?? tip();
       return base;
     };
     const worktree = await folder.create('work', latest, options);

@@ -61,11 +61,17 @@ export class RunProtection {
     });
   }
 
+  /** Whether there is anything to {@link agree} on in that step's worktree. */
+  coversFilesOf(step: Step): boolean {
+    const { protect, freeze } = this.#job.settings;
+    return protect.length + freeze.length > 0 || this.#stateOf(step).agreed !== undefined;
+  }
+
   /** Records the current files and settings as the agreed state. The files must match the latest checkpoint. */
   async agree({ folder, worktreeOf }: Scope = {}): Promise<void> {
     const { protect = [], freeze = [] } = folder ? this.#job.settings : {};
     const { agreed, violations, uncheckedSteps, byproducts } = this.#stateOf(worktreeOf);
-    if (worktreeOf && protect.length + freeze.length === 0 && !agreed) return;
+
     const { state } = this.#log;
     // A goal that is reopened may edit the tests that it has landed.
     const base =

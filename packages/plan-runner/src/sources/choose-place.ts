@@ -24,10 +24,11 @@ export function choosePlace({
   sourced,
   config,
   run,
-}: PlaceRequest): Pick<Settings, 'branch' | 'pr' | 'parallel' | 'setup' | 'isApart'> {
+}: PlaceRequest): Pick<Settings, 'branch' | 'pr' | 'parallel' | 'ahead' | 'setup' | 'isApart'> {
   const { queue, pr } = values;
+  const ahead = values.ahead && takes(kind, 'ahead');
   // A kind of run that cannot have a branch gives each step a folder of its own.
-  if (!takes(kind, 'branch')) return { parallel: values.parallel, setup: '', isApart: true };
+  if (!takes(kind, 'branch')) return { parallel: values.parallel, ahead, setup: '', isApart: true };
   checkWorkerOptions(sourced, config);
   const isOption = (key: keyof RunOptions): boolean => sourced[key].source === 'option';
   const usesManyWorkers = queue && takes(kind, 'parallel') && sourced.parallel.source === 'default';
@@ -42,12 +43,13 @@ export function choosePlace({
     );
   const needs = {
     parallel: parallel > 1,
+    ahead,
     pr,
     queue,
     base: sourced.base.source === 'workspace' || base,
     branch: values.branch,
   };
-  const needing = (['parallel', 'pr', 'queue', 'base', 'branch'] as const).filter(
+  const needing = (['parallel', 'ahead', 'pr', 'queue', 'base', 'branch'] as const).filter(
     (key) => needs[key],
   );
   const [flag] = needing.filter(isOption).map(flagNameOf);
@@ -71,6 +73,7 @@ export function choosePlace({
       branch: `claude-iterate/${name}`,
       pr,
       parallel,
+      ahead,
       setup: values.setup.trim(),
       isApart: true,
     };
@@ -84,7 +87,7 @@ export function choosePlace({
       '--setup prepares worktrees, and work in place has none',
       'Add --branch, or leave it out.',
     );
-  return { pr: false, parallel: 1, setup: '', isApart: false };
+  return { pr: false, parallel: 1, ahead: false, setup: '', isApart: false };
 }
 
 function checkWorkerOptions({ queue, remote, lease }: SourcedSettings, config: Config): void {

@@ -32,6 +32,9 @@ import { choosePlace } from './choose-place.js';
 import { labelHiddenChecks } from './hidden-checks.js';
 import { mergeSettings, refuseInvalidOptions, toRemember } from './merge-settings.js';
 
+/** A proof, its two cross runs, and the next step's old tree. */
+const CHECK_JOBS_AHEAD = 4;
+
 /** The fields that are common to the request for every kind of run. */
 export interface StartRequest {
   project: Project;
@@ -101,7 +104,7 @@ export async function resolveStart(
     branch: place.branch,
     commit: { ...config.commit, name },
     forgeRemote: config.forge?.remote ?? 'origin',
-    checkJobs: values.checkJobs ?? place.parallel,
+    checkJobs: values.checkJobs ?? Math.max(place.parallel, place.ahead ? CHECK_JOBS_AHEAD : 1),
     protect: patterns(values.protect),
     freeze: patterns(values.freeze),
     tests: patterns(values.tests),

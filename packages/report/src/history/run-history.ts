@@ -207,6 +207,9 @@ export class RunHistory {
           from: time,
           reason: this.#unavailableReasons.get(event.agent) ?? '',
         });
+      case 'step.postponed':
+        remark('Kept for the next start, since what it builds on has not landed');
+        return this.#end(slot, time);
       case 'step.finished':
         this.#end(slot, time);
         return this.#end(`wait ${step}`, time);

@@ -235,6 +235,16 @@ export const WORK_SETTINGS = {
       isMootElsewhere: true,
     },
   ),
+  ahead: setting(
+    boolean,
+    "Start a phase on its dependencies' claims, while those are being proven",
+    {
+      default: false,
+      flag: { usage: '--ahead', off: false, group: 'common' },
+      kinds: ['plan'],
+      isMootElsewhere: true,
+    },
+  ),
   independent: setting(
     boolean,
     'A phase that states no dependency has none, and does not wait for the one before it',
@@ -253,7 +263,7 @@ export const WORK_SETTINGS = {
   }),
   checkJobs: setting(
     positiveCount,
-    'How many checks run at once, each in a folder of its own; by default as many as phases',
+    'How many checks run at once, each in a folder of its own; by default as many as phases, and at least 4 with --ahead',
     {
       flag: { usage: '--check-jobs <number>', group: 'proof' },
     },

@@ -1,6 +1,6 @@
 import type { AgentResult, Spending } from '@ci/agent';
 import type { Git } from '@ci/git/internal';
-import type { AttemptIo, Place } from '@ci/plan-runner/internal';
+import type { AttemptIo, StepWork } from '@ci/plan-runner/internal';
 import type { JournalEvent } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { unpack, writeStepFiles } from '../git/parcel.js';
@@ -10,7 +10,7 @@ import { wrongResult } from './remote-checks.js';
 interface Parts {
   step: Step;
   io: AttemptIo;
-  place: Place;
+  place: StepWork;
   git: Git;
   /** The type of the job's last event that an earlier start recorded. Messages up to that event are skipped. */
   reached?: JournalEvent['type'];
@@ -50,10 +50,13 @@ export class AttemptListener {
         return onSpending(message.spending);
       case 'inspection':
         return io.onInspection(message.inspection);
+      case 'claim':
+        // This machine may know of secrets that the worker does not.
+        return (await place.screen({})).length === 0 ? io.onClaim?.() : undefined;
       case 'parcel': {
         const [files] = await Promise.all([
           unpack(git, message.commit),
-          'receive' in place ? place.receive(message.tree) : undefined,
+          place.receive(message.tree),
         ]);
         return writeStepFiles(step, files);
       }
@@ -65,7 +68,7 @@ export class AttemptListener {
     const { step, io, place, onCallEnded } = this.#parts;
     if (!('step' in event) || event.step !== step.id) throw wrongResult('A worker');
     // The worker's checkpoints exist only in its clone, so the event gets this machine's checkpoint instead.
-    io.emit('checkpoint' in event ? { ...event, checkpoint: place.checkpoint ?? '' } : event);
+    io.emit('checkpoint' in event ? { ...event, checkpoint: place.checkpoints.latest } : event);
     if (event.type === 'agent.finished' || event.type === 'review.finished') onCallEnded(event);
   }
 }

@@ -1,5 +1,5 @@
 import type { Git } from '@ci/git/internal';
-import type { AttemptIo, AttemptSpec, Gate, Place } from '@ci/plan-runner/internal';
+import type { AttemptIo, AttemptSpec, Gate, StepWork } from '@ci/plan-runner/internal';
 import type { GateFinding } from '@ci/schema';
 
 /**
@@ -13,10 +13,10 @@ export async function screenBeforePush({
 }: {
   spec: AttemptSpec;
   io: AttemptIo;
-  place: Place;
+  place: StepWork;
 }): Promise<GateFinding[] | undefined> {
   if (!spec.past.work) return undefined;
-  await place.snapshot(`Before a job of ${spec.step.id}`);
+  await place.snapshot?.(`Before a job of ${spec.step.id}`);
   const { tree } = place;
   const findings = await place.screen(spec);
   if (place.tree === tree) return spec.past.gateFindings;

@@ -83,8 +83,8 @@ export const openWorkers: OpensWorkers['open'] = async (parts) => {
       ]);
     },
     runCheck: remoteChecks(jobs, parts),
-    createExecutor: (local, placeOf) =>
-      new RemoteExecutor({ ...parts, jobs, fleet, git: repository.git, local, placeOf }),
+    createExecutor: (local, works) =>
+      new RemoteExecutor({ ...parts, jobs, fleet, git: repository.git, local, works }),
     close() {
       closed ??= (async () => {
         dispatcher.close();

@@ -8,14 +8,14 @@ import {
   type Executor,
   findShortfalls,
   type PaidCall,
-  type Place,
   pairUp,
+  type StepWorks,
   screenWork,
   stateOf,
   type WorkersParts,
 } from '@ci/plan-runner/internal';
 import { labelOfAgent, listSome } from '@ci/schema';
-import type { AgentRef, Step } from '@ci/schema/internal';
+import type { AgentRef } from '@ci/schema/internal';
 import { protectionOf } from '@ci/status/internal';
 import { isRequested } from '@ci/workspace/internal';
 import { readStepFiles } from '../git/parcel.js';
@@ -34,7 +34,7 @@ interface Parts extends Pick<WorkersParts, 'job' | 'log' | 'gate' | 'time'> {
   fleet: Fleet;
   git: Git;
   local: Executor;
-  placeOf(this: void, step: Step): Place;
+  works: StepWorks;
 }
 
 /** One job of an attempt. If `reviewer` is set, the job is the attempt's review. */
@@ -63,9 +63,9 @@ export class RemoteExecutor implements Executor {
   }
 
   async run(spec: AttemptSpec, io: AttemptIo): Promise<Candidate | undefined> {
-    const { log, local, fleet } = this.#parts;
+    const { log, local, fleet, works } = this.#parts;
     if (spec.resume?.stage === 'agent' && !stateOf(log.state, spec.step).job) {
-      await local.run(spec, io);
+      await works.inCheckout(spec.step, () => local.run(spec, io));
       return undefined;
     }
     let attempted = await this.#sendWithShare({ spec, io });
@@ -120,12 +120,12 @@ export class RemoteExecutor implements Executor {
   async #send(request: Request, account: Account): Promise<Attempted | undefined> {
     const { spec, io } = request;
     const { step } = spec;
-    const { log, job, jobs, git, placeOf } = this.#parts;
+    const { log, job, jobs, git, works } = this.#parts;
     const { job: known, openCall } = stateOf(log.state, step);
     if (!known && io.signal.aborted) return undefined;
     const order = known ? undefined : await this.#queue(request, account.shareUsd);
     const agent = order ? agentOf(order) : (known?.agent ?? NO_AGENT);
-    const place = placeOf(step);
+    const place = works.workOf(step);
     // A call that an earlier start began knows only its old share, so this start must enforce the new one.
     const mostUsd =
       known && account.shareUsd !== undefined
@@ -166,8 +166,7 @@ export class RemoteExecutor implements Executor {
     // kept and proven again.
     if (known && known.rules !== digestRules(spec, job.settings.setup)) return undefined;
     const isProven = findShortfalls(candidate, step.policy).length === 0;
-    if ('receive' in place)
-      await place.receive(candidate.tree, isProven ? pairUp(spec.checks, candidate.checks) : []);
+    await place.receive(candidate.tree, isProven ? pairUp(spec.checks, candidate.checks) : []);
     // This machine may know of secrets that the worker does not.
     if (candidate.gateFindings?.length) return ended;
     const gateFindings = await screenWork({ spec, io, place });
@@ -181,9 +180,9 @@ export class RemoteExecutor implements Executor {
   async #queue(request: Request, shareUsd: number | undefined): Promise<Order> {
     const { spec, io, reviewer } = request;
     const { step } = spec;
-    const { log, job, jobs, git, gate, placeOf } = this.#parts;
+    const { log, job, jobs, git, gate, works } = this.#parts;
     const { base = '', incoming } = log.state.worktrees[step.key] ?? {};
-    const place = placeOf(step);
+    const place = works.workOf(step);
     const gateFindings = await screenBeforePush({ spec, io, place });
     const { tree } = place;
     const { files, tooLarge } = readStepFiles(step, gate.secrets);

@@ -61,6 +61,7 @@ export const messageSchema = z.discriminatedUnion('kind', [
     kind: z.literal('inspection'),
     inspection: z.object({ violations: z.array(violationSchema), byproducts: texts }),
   }),
+  z.object({ kind: z.literal('claim') }),
   z.object({ kind: z.literal('hidden'), command: text, output: text }),
   z.object({ kind: z.literal('parcel'), ref: hiddenRef, commit: gitId, tree: gitId }),
   z.object({ kind: z.literal('result'), result }),

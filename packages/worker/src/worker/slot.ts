@@ -169,6 +169,7 @@ export class WorktreeSlot implements Slot {
         plain.emit(event);
       },
       onInspection: async (inspection) => job.send({ kind: 'inspection', inspection }),
+      onClaim: spec.settings.ahead ? () => job.send({ kind: 'claim' }) : undefined,
       readNotes: () => order.notes,
       async chooseReviewer() {
         wantsReview = !order.reviewer;

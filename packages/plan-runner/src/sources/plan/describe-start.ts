@@ -98,11 +98,14 @@ function describeOpenBoxes({ openBoxes }: Plan): string[] {
 }
 
 function describeChain({ plan, file, steps, settings }: PlanStart): string[] {
-  if (settings.parallel === 1) return [];
+  if (settings.parallel === 1 || settings.ahead) return [];
   const rounds = inRounds(steps, settings.parallel, ({ status }) => status !== 'pending');
   if (rounds.length < 2 || rounds.some((round) => round.length > 1)) return [];
   const isImplied = plan.phases.some((it) => !it.hasStatedDependencies && it.dependsOn.length > 0);
-  if (!isImplied) return ['--parallel does nothing here: each phase depends on the one before it.'];
+  if (!isImplied)
+    return [
+      '--parallel does nothing here: each phase depends on the one before it. --ahead starts each while the last is being checked.',
+    ];
   return [
     `--parallel does nothing here: a phase that states no dependency waits for the one before it. If none needs another, add --independent. ${offerDraft(file)}`,
   ];

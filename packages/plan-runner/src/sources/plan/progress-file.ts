@@ -57,6 +57,7 @@ const CHANGES_PROGRESS = new Set<RunEvent['type']>([
   'attempt.started',
   'attempt.finished',
   'step.finished',
+  'step.postponed',
   'run.finished',
 ]);
 
