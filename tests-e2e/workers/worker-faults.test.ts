@@ -166,14 +166,18 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
   test('a protected file that comes with a job is not taken for one of the user', async () => {
     const { project, flags, addWorker, events } = await startCluster({ 'tests/a': '' });
     const first = gated();
-    await addWorker('one', { work: [{ ...first.turn, claim: { complete: false } }, fixes] });
-    const run = start(project, [...GOAL, ...flags, '--no-verify', '-m', '2', '--protect', 'tests']);
-    await until(() => run.stdout().includes('Iteration 1'));
+    await addWorker('one', {
+      work: [{ claim: { complete: false } }, { ...first.turn, claim: { complete: false } }, fixes],
+    });
+    const args = [...GOAL, ...flags, '--no-verify', '--protect', 'tests', '-m'];
+    // A step that ends unfinished is given a worktree.
+    await cli(project, ...args, '1');
+    const run = start(project, [...args, '3']);
+    await until(() => run.stdout().includes('Iteration 2'));
     await cli(project, 'pause', 'task');
     first.open();
-    await until(() => events().some(({ type }) => type === 'run.paused'));
-    // The same comes about when a worker's files have arrived, and its inspection of them has not.
-    const placed = events().find((it) => it.type === 'step.placed');
+    await until(() => events().some(({ type }) => type === 'run.paused')); // The same comes about when a worker's files have arrived, and its inspection of them has not.
+    const placed = events().find((it) => it.type === 'step.checkedOut');
     writeFileSync(`${placed?.path}/tests/added`, '');
     await cli(project, 'resume', 'task');
     expect(await run.ended).toMatchObject({

@@ -50,6 +50,63 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     expect(project.git('ls-remote', remote)).toBe('');
   });
 
+  test('phases run ahead on workers, a false claim is mended beneath them, and the coordinator checks nothing out', async () => {
+    const plan = [1, 2, 3].map(
+      (id) =>
+        `## Phase ${id}: Part ${id}\n**Check:** \`test -f p${id} && { until [ -e ~/began-2 ]; do sleep 0.05; done; grep right p${id}; }\`\n`,
+    );
+    const { project, remote, flags, addWorker, events } = await startCluster({
+      'PLAN.md': plan.join('\n'),
+    });
+    const sh =
+      'touch ~/began-$CLAUDE_ITERATE_STEP; if mkdir ~/lied; then echo wrong; else echo right; fi > p$CLAUDE_ITERATE_STEP';
+    const { machine } = await addWorker(
+      'one',
+      { work: [{ sh, claim: { complete: true } }] },
+      '--slots',
+      '3',
+    );
+    const { child, ended } = start(project, ['plan', 'run', '--ahead', ...flags]);
+    const checkouts = new Set<string>();
+    child.stdout.on('data', () => checkouts.add(project.git('worktree', 'list')));
+
+    expect(await ended).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/Starting ahead[^]*Ahead +saved/),
+    });
+    expect([
+      machine.calls().length,
+      project.git('show', 'claude-iterate/plan:p1'),
+      checkouts.size,
+    ]).toEqual([4, 'right', 1]);
+    expect(events('plan').flatMap((it) => (it.type === 'step.landed' ? it.step : []))).toEqual([
+      '1',
+      '2',
+      '3',
+    ]);
+    expect(project.git('ls-remote', remote)).toBe('');
+  });
+
+  test('work that was stopped on a worker goes on in a worktree here, with its setup', async () => {
+    const { project, flags, addWorker } = await startCluster();
+    const { machine } = await addWorker('one', { work: [{ ...hangs, write: { half: 'done' } }] });
+    const { child, ended } = start(project, [...GOAL, ...flags]);
+    await until(() => machine.calls().length === 1);
+    child.kill();
+    expect((await ended).stdout).toMatch(/The work so far is in the commit \w{12}/);
+
+    project.script({
+      work: [{ sh: 'cat ready half > seen; echo right > answer', claim: { complete: true } }],
+    });
+    expect(
+      await cli(project, ...GOAL, '--no-queue', '--setup', 'printf "set up and " > ready'),
+    ).toMatchObject({ code: 0 });
+    expect([
+      project.git('show', 'claude-iterate/task:seen'),
+      project.git('ls-tree', '--name-only', 'claude-iterate/task'),
+    ]).toEqual(['set up and done', 'answer\nhalf\nseen']);
+  });
+
   test('no secret or huge file reaches the remote, from a worker or from an earlier start, and the rest of the work does', async () => {
     const { project, remote, flags, addWorker } = await startCluster();
     const claim = { complete: true };

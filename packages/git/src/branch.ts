@@ -32,7 +32,7 @@ export class Branch {
   readonly #signs: boolean;
   /** A merge names its conflicts from the folder that git runs in. */
   readonly #gitAtTop: Git;
-  readonly #trees = new Map<string, string>();
+  readonly #trees = new Map<string, Promise<string>>();
 
   constructor(repository: Repository, name: string, { sign = false } = {}) {
     this.name = name;
@@ -120,7 +120,7 @@ export class Branch {
     const commit = (await this.#repository.git(args, { input: Buffer.from(message) }))
       .toString()
       .trim();
-    this.#trees.set(commit, tree);
+    this.#trees.set(commit, Promise.resolve(tree));
     return commit;
   }
 
@@ -190,10 +190,10 @@ export class Branch {
   }
 
   /** `commit` is an id, and not the name of a ref. */
-  async treeOf(commit: string): Promise<string> {
-    const tree =
-      this.#trees.get(commit) ??
+  treeOf(commit: string): Promise<string> {
+    const read = async (): Promise<string> =>
       (await this.#repository.git(['rev-parse', `${commit}^{tree}`])).toString().trim();
+    const tree = this.#trees.get(commit) ?? read();
     this.#trees.set(commit, tree);
     return tree;
   }

@@ -72,6 +72,13 @@ const ADOPT = `
   echo "$commit"
 `;
 
+/** Like `ADOPT`, for a ref that has not been read. */
+const BEGIN = `
+  ${CLEAR_LOCK}
+  set -- "$@" "$(git rev-parse --quiet --verify "$1" || true)"
+  ${ADOPT}
+`;
+
 /** A chain of snapshots under a hidden ref, and what can be read from it. Paths are relative to the project. */
 export class Checkpoints {
   /** A git pathspec that leaves out the excluded files and folders. */
@@ -102,6 +109,18 @@ export class Checkpoints {
     const checkpoints = new Checkpoints(git, scope);
     const answer = await git([checkpoints.#ref], { script: DESCRIBE });
     [checkpoints.#latest = '', checkpoints.#tree = ''] = answer.toString().trim().split(' ');
+    return checkpoints;
+  }
+
+  /** Like {@link open}, but adds a first checkpoint of that commit and its tree. */
+  static async beginAt(
+    git: Git,
+    scope: Scope,
+    { commit, tree }: { commit: string; tree: string },
+  ): Promise<Checkpoints> {
+    const checkpoints = new Checkpoints(git, scope);
+    const answer = await git([checkpoints.#ref, tree, commit, 'Start'], { script: BEGIN });
+    [checkpoints.#latest, checkpoints.#tree] = [answer.toString().trim(), tree];
     return checkpoints;
   }
 

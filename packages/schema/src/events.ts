@@ -185,6 +185,8 @@ export const journalEventSchema = z.lazy(() =>
       tree: exact,
       /** The keys of the steps that landed meanwhile. */
       mergedWith: exacts,
+      /** How many they are, if not all of them are listed. */
+      mergedCount: z.optional(number),
       conflicts: exacts,
       messages: texts,
       /** The digests of other steps' checks that fail with this step's work, and that it must now pass too. */

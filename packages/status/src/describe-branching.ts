@@ -40,7 +40,7 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
       const { conflicts, mergedWith } = event;
       const merged = steps.filter(({ key }) => mergedWith.includes(key));
       if (conflicts.length === 0)
-        return { tone: 'plain', text: `Merged with ${listSteps(merged)}` };
+        return { tone: 'plain', text: `Merged with ${listSteps(merged, event.mergedCount)}` };
       const causes = merged.filter(
         ({ touched }) => !touched || touched.some((path) => conflicts.includes(path)),
       );
@@ -57,7 +57,7 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
   }
 }
 
-function listSteps(steps: StepState[]): string {
+function listSteps(steps: StepState[], count?: number): string {
   const labels = steps.flatMap(({ label }) => label || []);
-  return listSome(labels, 3) || 'what the branch has gained';
+  return listSome(labels, 3, count) || 'what the branch has gained';
 }

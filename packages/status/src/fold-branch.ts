@@ -4,9 +4,12 @@ import type { RunState, WorktreeState } from './run-state.js';
 
 /** What an event does to the run's branch, and to the worktree of the step with that key. */
 export function foldBranch(state: RunState, event: JournalEvent, key: string): RunState {
-  const { [key]: worktree, ...others } = state.worktrees;
+  const { worktrees } = state;
+  const worktree = worktrees[key];
   const set = (changes: Partial<WorktreeState>): RunState =>
-    worktree ? { ...state, worktrees: { ...others, [key]: { ...worktree, ...changes } } } : state;
+    worktree
+      ? { ...state, worktrees: { ...worktrees, [key]: { ...worktree, ...changes } } }
+      : state;
 
   switch (event.type) {
     case 'step.placed': {
@@ -21,7 +24,7 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
         conflicts: [],
         messages: [],
       };
-      return { ...state, worktrees: { ...others, [key]: placed } };
+      return { ...state, worktrees: { ...worktrees, [key]: placed } };
     }
     case 'step.checkedOut':
       return set({ path: event.path });
@@ -52,6 +55,7 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
       });
     case 'step.landed': {
       const branch = state.branch && { ...state.branch, tip: event.commit };
+      const { [key]: _landed, ...others } = worktrees;
       return { ...state, branch, worktrees: others };
     }
     default: {

@@ -27,6 +27,9 @@ import type { IntegratorParts } from './parts.js';
 import { landedSince, type StepWorktrees } from './step-worktrees.js';
 import type { WorkStack } from './work-stack.js';
 
+/** The journal would grow with the square of a plan if each landing named all that came before it. */
+const MAX_NAMED = 10;
+
 /** A candidate in the landing queue, with the callbacks that tell its step how the landing ended. */
 export interface Submission extends QueueMember {
   step: Step;
@@ -85,8 +88,11 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     return { batch: this.#beginProof({ members, trees, ahead, halfOf: group.halfOf }), deferred };
   }
 
-  async land({ members, trees, checked }: MergedBatch): Promise<void> {
+  async land(batches: MergedBatch[]): Promise<void> {
     const { branch, log, job, worktrees } = this.#parts;
+    const members = batches.flatMap((it) => it.members);
+    const trees = batches.flatMap((it) => it.trees);
+    const proofs = batches.flatMap((it) => it.members.map(() => it.checked));
     const from = this.#parts.tip();
     const commits: { commit: string; parent: string }[] = [];
     for (const [index, member] of members.entries()) {
@@ -110,16 +116,17 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       if (beneath.length > 0 ? mergedWith.length > 0 : base !== parent) {
         const merge = { base: parent, tree: trees[index] ?? '', conflicts: [], messages: [] };
 
-        log.record({ type: 'step.merging', step: step.id, ...merge, mergedWith, isLanding: true });
+        const some = { mergedWith: mergedWith.slice(0, MAX_NAMED), mergedCount: mergedWith.length };
+        log.record({ type: 'step.merging', step: step.id, ...merge, ...some, isLanding: true });
         log.record({ type: 'step.merged', step: step.id });
       }
       const checks = checksOf(job, log.state, step, candidate.attempt);
       const isNews = ({ result }: Checked): boolean =>
         candidate.isUnchecked || result.tree !== candidate.tree;
-      this.#record(withResultsOf(checked, checks).filter(isNews));
+      this.#record(withResultsOf(proofs[index] ?? [], checks).filter(isNews));
       log.record({ type: 'step.landed', step: step.id, commit, parent });
     }
-    await Promise.all(members.map((member) => this.#finish(member, checked)));
+    await Promise.all(members.map((member, index) => this.#finish(member, proofs[index] ?? [])));
   }
 
   async reject({ members, checked }: MergedBatch): Promise<void> {

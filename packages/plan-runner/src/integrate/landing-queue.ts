@@ -11,7 +11,8 @@ export interface Lander<Member, Built> {
     group: { members: Member[]; halfOf?: Built },
     stack: Built[],
   ): Promise<{ batch?: Built; deferred: Member[] }>;
-  land(batch: Built): Promise<void>;
+  /** Lands batches that follow one another, with one move of the branch. */
+  land(batches: Built[]): Promise<void>;
   /** Sends the one member of a failed batch back to its agent. */
   reject(batch: Built): Promise<void>;
   /** Takes an unchecked member out of the queue, to be checked by itself. */
@@ -77,12 +78,17 @@ export class LandingQueue<Member extends QueueMember, Built extends ProvingBatch
     this.#giveUp();
   }
 
-  async #make(move: Move<Member, Built>): Promise<void> {
+  /** `landing` are the batches that have passed just before this move, and are to land with it. */
+  async #make(move: Move<Member, Built>, landing: Built[] = []): Promise<void> {
     if (move.kind !== 'prove') {
       for (const batch of move.dropped) batch.cancel();
       for (const member of move.recalled) this.#lander.recall(member);
-      if (move.kind === 'land' || move.kind === 'reject') await this.#lander[move.kind](move.batch);
-      return;
+      if (move.kind === 'reject') await this.#lander.reject(move.batch);
+      if (move.kind !== 'land') return;
+      const next = nextMove(this.#queue, false);
+      if (next?.move.kind !== 'land') return this.#lander.land([...landing, move.batch]);
+      this.#queue = next.queue;
+      return this.#make(next.move, [...landing, move.batch]);
     }
     const { batch, deferred } = await this.#lander.build(move, this.#queue.stack);
     this.#queue.deferred.push(...deferred);

@@ -275,8 +275,7 @@ export class StepWorktrees implements StepWorks {
 
   async #beginTree(step: Step, foundation?: Foundation): Promise<StepTree> {
     const base = foundation?.commit ?? this.#parts.tip();
-    const tree = await StepTree.open(step, base, this.#ofTrees);
-    await tree.switchTo(await this.#parts.branch.treeOf(base), base);
+    const tree = await StepTree.begin(step, base, this.#ofTrees);
     this.#trees.set(step.key, tree);
     return tree;
   }

@@ -41,9 +41,19 @@ export class StepTree implements StepWork {
     this.#parts = parts;
   }
 
+  static async begin(step: Step, base: string, parts: StepTreeParts): Promise<StepTree> {
+    const start = { commit: base, tree: await parts.branch.treeOf(base) };
+    return new StepTree(
+      step,
+      base,
+      await Checkpoints.beginAt(...storeOf(step, parts), start),
+      parts,
+    );
+  }
+
   /** Opens the step's checkpoints. If it has none, `tree` is empty. */
   static async open(step: Step, base: string, parts: StepTreeParts): Promise<StepTree> {
-    return new StepTree(step, base, await openCheckpoints(step, parts), parts);
+    return new StepTree(step, base, await Checkpoints.open(...storeOf(step, parts)), parts);
   }
 
   get tree(): string {
@@ -52,12 +62,12 @@ export class StepTree implements StepWork {
 
   /** Call this once a checkout has taken checkpoints of the step. */
   async reload(): Promise<void> {
-    this.checkpoints = await openCheckpoints(this.#step, this.#parts);
+    this.checkpoints = await Checkpoints.open(...storeOf(this.#step, this.#parts));
   }
 
   /** Makes the work `tree`, as a change to `base`. */
   async switchTo(tree: string, base: string): Promise<void> {
-    await this.checkpoints.adopt(`Before work on ${this.#step.id} elsewhere`, tree, base);
+    await this.checkpoints.adopt(`After a merge into ${this.#step.id}`, tree, base);
     this.base = base;
   }
 
@@ -81,13 +91,11 @@ export class StepTree implements StepWork {
   }
 }
 
-function openCheckpoints({ key }: Step, { repository, id }: StepTreeParts): Promise<Checkpoints> {
+function storeOf(
+  { key }: Step,
+  { repository, id }: StepTreeParts,
+): Parameters<typeof Checkpoints.open> {
   const { top, prefix, env } = repository;
   const root = resolve(top, prefix);
-  return Checkpoints.open(gitIn(root, env, IDENTITY), {
-    root,
-    id: `${id}-${key}`,
-    exclude: [],
-    prefix,
-  });
+  return [gitIn(root, env, IDENTITY), { root, id: `${id}-${key}`, exclude: [], prefix }];
 }

@@ -34,6 +34,8 @@ interface Scope {
 export class RunProtection {
   readonly #job: Pick<Job, 'protectedSettings' | 'settings'>;
   readonly #log: EventLog;
+  /** Each phase of a plan is a setting, and all are read after every attempt. */
+  readonly #digests = new Map<string, string>();
 
   constructor(job: Pick<Job, 'protectedSettings' | 'settings'>, log: EventLog) {
     this.#job = job;
@@ -195,11 +197,15 @@ export class RunProtection {
       if (error instanceof IterateError) return {};
       throw error;
     });
-    return Object.entries<string>(values).map(([name, value]) => ({
-      name,
-      digest: digestText(value),
-      shown: clip(oneLine(clean(value.slice(0, 10 * MAX_SHOWN_LENGTH))), MAX_SHOWN_LENGTH),
-    }));
+    const agreed = new Map(state.agreed?.settings.map((it) => [it.digest, it.shown]));
+    return Object.entries<string>(values).map(([name, value]) => {
+      const digest = this.#digests.get(value) ?? digestText(value);
+      this.#digests.set(value, digest);
+      const shown =
+        agreed.get(digest) ??
+        clip(oneLine(clean(value.slice(0, 10 * MAX_SHOWN_LENGTH))), MAX_SHOWN_LENGTH);
+      return { name, digest, shown };
+    });
   }
 }
 

@@ -24,7 +24,8 @@ export function protectedConfig(
         const isSecret = isProtected === 'secret' && Object.keys(value ?? {}).length > 0;
         return [key, isSecret ? digestText(JSON.stringify(value)) : JSON.stringify(value)];
       });
-      return { ...Object.fromEntries(texts), ...source.read(state) };
+      // Spreading an object with a key for each phase of a large plan is several times slower.
+      return Object.fromEntries([...texts, ...Object.entries(source.read(state))]);
     },
 
     async save() {

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Repository } from '@ci/git/internal';
 import type { WorkersParts } from '@ci/plan-runner/internal';
 import { IterateError } from '@ci/schema';
@@ -16,6 +17,8 @@ interface Parts extends Pick<WorkersParts, 'job' | 'runId' | 'log' | 'onHiddenOu
   leaseMs: number;
 }
 
+type Contents = Parameters<typeof pack>[1];
+
 /** A job that keeps killing its worker, as by using up its memory, must not be retried forever. */
 const MAX_LOSSES = 10;
 
@@ -26,6 +29,8 @@ const MAX_LOSSES = 10;
 export class RemoteJobs {
   readonly #parts: Parts;
   readonly #losses = new Map<string, number>();
+  /** The steps that start together have the same parcel. */
+  #last: { contents: Contents; commit: Promise<string> } | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -40,7 +45,7 @@ export class RemoteJobs {
     const { job, runId, repository, remote, leaseMs } = this.#parts;
     // Ids sort by age, and workers take the oldest first.
     const id = `job-${Date.now()}-${randomBytes(6).toString('hex')}`;
-    const commit = await pack(repository.git, { parent: base, trees, files });
+    const commit = await this.#pack({ parent: base, trees, files });
     const parcel = { ref: `${refsOf(runId)}/${id}/in`, commit };
     await remote.push(parcel);
     const { setup, sandbox, allowLand } = job.settings;
@@ -55,6 +60,12 @@ export class RemoteJobs {
       leaseMs,
     };
     return { id, run, base, parcel };
+  }
+
+  #pack(contents: Contents): Promise<string> {
+    if (!this.#last || !isDeepStrictEqual(contents, this.#last.contents))
+      this.#last = { contents, commit: pack(this.#parts.repository.git, contents) };
+    return this.#last.commit;
   }
 
   /**

@@ -22,7 +22,7 @@ const MAX_BYTES = 16 * 1024 * 1024;
 const PACK = `
   parent=$1; shift
   entries="100644 blob $(git hash-object -w --stdin)\tstep.json"
-  for tree in $(printf '%s\\n' "$@" | sort -u); do entries="$entries
+  for tree; do entries="$entries
 040000 tree $tree\t$tree"; done
   git commit-tree --no-gpg-sign -m 'Files for a job' -p "$parent" "$(printf '%s\\n' "$entries" | git mktree)"
 `;
@@ -32,7 +32,7 @@ export async function pack(
   { parent, trees, files = {} }: { parent: string; trees: string[]; files?: StepFiles },
 ): Promise<string> {
   const input = Buffer.from(JSON.stringify(files));
-  return (await git([parent, ...trees], { script: PACK, input })).toString().trim();
+  return (await git([parent, ...new Set(trees)], { script: PACK, input })).toString().trim();
 }
 
 export async function unpack(git: Git, commit: string): Promise<StepFiles> {
