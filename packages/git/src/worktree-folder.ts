@@ -30,6 +30,7 @@ export class WorktreeFolder {
   readonly #names = new Set<string>();
 
   readonly #making = pLimit(AT_ONCE);
+  readonly #queued: { isUrgent: boolean; make(): Promise<unknown> }[] = [];
   readonly #trash = new Trash();
   readonly #signal: AbortSignal;
 
@@ -76,7 +77,16 @@ export class WorktreeFolder {
         throw error;
       }
     };
-    return inBackground ? this.#making(make) : make();
+    if (!inBackground) return make();
+    return new Promise((resolve, reject) => {
+      // An agent will wait for its worktree, and a proof for the first checkout. The others only add speed.
+      this.#queued.push({
+        isUrgent: kind === 'work' || number === 1,
+        make: () => make().then(resolve, reject),
+      });
+      this.#queued.sort((a, b) => Number(b.isUrgent) - Number(a.isUrgent));
+      void this.#making(() => this.#queued.shift()?.make());
+    });
   }
 
   /** Takes a worktree out of the folder and out of git's records. Its files are deleted in the background. */

@@ -34,6 +34,7 @@ const SET: RunOptions = {
   pr: true,
   setup: 'true',
   parallel: 2,
+  ahead: true,
   independent: true,
   tick: true,
   isolation: 'copy',
@@ -67,7 +68,7 @@ describe.for(['goal', 'plan', 'pipeline'] as const)('a %s', (kind) => {
   });
 
   test('runs with a config that has settings for what only another kind has', async () => {
-    const project = projectWith({ parallel: 3, independent: true, isolation: 'copy' });
+    const project = projectWith({ parallel: 3, ahead: true, independent: true, isolation: 'copy' });
     const { settings } = await prepare(project, ORDERS[kind]);
     expect(settings.parallel.value).toBe(kind === 'goal' ? 1 : 3);
   });

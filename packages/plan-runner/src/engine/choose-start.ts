@@ -1,7 +1,5 @@
 import type { GraphNode } from '@ci/backlog';
-
-/** The most unproven steps that may lie beneath a step, one upon another. */
-const MAX_DEPTH = 3;
+import { MAX_DEPTH_AHEAD } from '../model/settings.js';
 
 /** How the steps of a run stand. */
 export interface Board<Node extends GraphNode> {
@@ -34,7 +32,7 @@ export function chooseStart<Node extends GraphNode>(board: Board<Node>): Node | 
   if (returning.length > 0) return returning[0];
   // Each step under way keeps a worktree, so agents may not get far ahead of the landings.
   const underWay = working + standingBy;
-  if (underWay >= atOnce * (ahead ? MAX_DEPTH + 1 : 2)) return undefined;
+  if (underWay >= atOnce * (ahead ? MAX_DEPTH_AHEAD + 1 : 2)) return undefined;
   const ready = unstarted.find(({ dependsOn }) => dependsOn.every((id) => done.has(id)));
   if (ready || !ahead || ahead.affordable <= underWay) return ready;
 
@@ -47,5 +45,5 @@ export function chooseStart<Node extends GraphNode>(board: Board<Node>): Node | 
     heights.set(id, height);
     return height;
   };
-  return unstarted.find((node) => depthOf(node) <= MAX_DEPTH && ahead.mayStart(node));
+  return unstarted.find((node) => depthOf(node) <= MAX_DEPTH_AHEAD && ahead.mayStart(node));
 }

@@ -51,3 +51,6 @@ export function sandboxOf({
 }: RunValues): Settings['sandbox'] {
   return sandbox ? { hosts: allowHosts, allowEnv, allowRead } : undefined;
 }
+
+/** The most unproven steps that may lie beneath a step, one upon another. */
+export const MAX_DEPTH_AHEAD = 3;

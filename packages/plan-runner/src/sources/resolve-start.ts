@@ -20,6 +20,7 @@ import {
 } from '@ci/workspace/internal';
 import { invalidOption } from '../model/invalid-option.js';
 import {
+  MAX_DEPTH_AHEAD,
   type SettingSource,
   type Settings,
   type SourcedSettings,
@@ -31,9 +32,6 @@ import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
 import { labelHiddenChecks } from './hidden-checks.js';
 import { mergeSettings, refuseInvalidOptions, toRemember } from './merge-settings.js';
-
-/** A proof, its two cross runs, and the next step's old tree. */
-const CHECK_JOBS_AHEAD = 4;
 
 /** The fields that are common to the request for every kind of run. */
 export interface StartRequest {
@@ -104,7 +102,7 @@ export async function resolveStart(
     branch: place.branch,
     commit: { ...config.commit, name },
     forgeRemote: config.forge?.remote ?? 'origin',
-    checkJobs: values.checkJobs ?? Math.max(place.parallel, place.ahead ? CHECK_JOBS_AHEAD : 1),
+    checkJobs: values.checkJobs ?? place.parallel + (place.ahead ? MAX_DEPTH_AHEAD : 0),
     protect: patterns(values.protect),
     freeze: patterns(values.freeze),
     tests: patterns(values.tests),
