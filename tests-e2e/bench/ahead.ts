@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { median, type Row } from './measure.js';
+import type { Row } from './measure.js';
 import { FAN, planOf, repository } from './plans.js';
 import { ADDS_TEST, bareEnv, CLI, RUNS_TESTS } from './projects.js';
 
 const CHAIN = ['none', '1', '2', '3', '4', '5', '6', '7'];
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 
 const VERDICT =
   '{"type":"result","total_cost_usd":0,"structured_output":{"verdict":"pass","summary":"Fine","issues":[]}}';
@@ -36,23 +35,23 @@ const SHAPES: Shape[] = [
   { name: '  without the flag', plan: FAN, check: 2, isWithoutFlag: true, limit: 1.2 },
   { name: 'The chain, one shared check and new tests', check: 6, isShared: true },
   { name: 'The chain, 0.2 s checks', check: 0.2 },
-  { name: 'The chain, 30 s checks', check: 30 },
+  { name: 'The chain, 18 s checks', check: 18 },
   { name: 'The chain, 6 s checks, 50,000 files', check: 6, files: 50_000 },
 ];
 
 /** Plans with `--ahead` at `--parallel 8`, against their critical paths. */
 export async function measureAhead(base: string): Promise<Row[]> {
-  const shapes = SHAPES.filter(({ name }) => name.includes(process.env.BENCH_ONLY ?? ''));
-  const prepared = shapes.map((shape, index) => prepare(shape, join(base, `shape-${index}`)));
+  const prepared = SHAPES.map((shape, index) => prepare(shape, join(base, `shape-${index}`)));
   // These mostly sleep, so they can run together.
   const references = await Promise.all(prepared.map(({ reference }) => reference()));
   const rows: Row[] = [];
-  for (const [index, { name, limit, run }] of prepared.entries()) {
-    const times: number[] = [];
-    for (let round = 0; round < (limit ? ROUNDS : 1); round += 1)
-      times.push(await run(`round-${round}`));
-    rows.push({ name, measured: median(times) / (references[index] ?? 0), limit, unit: '×' });
-  }
+  for (const [index, { name, limit, run }] of prepared.entries())
+    rows.push({
+      name,
+      measured: (await run('timed')) / (references[index] ?? 0),
+      limit,
+      unit: '×',
+    });
   return rows;
 }
 

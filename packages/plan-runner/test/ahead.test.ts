@@ -65,13 +65,16 @@ test('each phase starts on the claims beneath it, three deep, and no check is re
 });
 
 test('work on a rejected claim is merged with the mended one, proven again, and pays for no agent or early review', async () => {
-  const project = planProject(chain(3, { 1: claimed(2), 2: untilRecorded('attempt.finished') }), {
-    phases: {
-      1: [lies, mends],
-      2: [{ ...builds, sh: `${builds.sh}; ${untilRecorded('"check.started"')}` }],
+  const project = planProject(
+    chain(3, {
+      1: untilRecorded('"check.started".*"step":"2"'),
+      2: untilRecorded('attempt.finished'),
+    }),
+    {
+      phases: { 1: [lies, mends] },
+      review: [{ sh: 'cat p1 >> ~/reviewed', verdict: 'pass' }],
     },
-    review: [{ sh: 'cat p1 >> ~/reviewed', verdict: 'pass' }],
-  });
+  );
   const { outcome, events, ahead } = await run(project, { ahead: true, verify: true });
   expect([outcome, called(project).split(' ').sort().join('')]).toEqual(['completed', '1123']);
   expect(project.read('../home/reviewed')).toBe('right\n'.repeat(3));
@@ -83,7 +86,7 @@ test('work on a rejected claim is merged with the mended one, proven again, and 
   expect(ahead?.wastedProofs).toBeGreaterThan(0);
 });
 
-test('a rejected phase goes first, and nothing new starts on it until it has landed', async () => {
+test('a rejected phase goes first, and nothing is started or proven on it until it has landed', async () => {
   const project = planProject(chain(3, { 1: started(2) }), {
     phases: {
       1: [lies, mends],
@@ -91,6 +94,9 @@ test('a rejected phase goes first, and nothing new starts on it until it has lan
     },
   });
   const { events } = await run(project, { ahead: true });
+  expect(order(events, 'check.started', 'step.merging').filter((it) => it.endsWith('2'))[0]).toBe(
+    'merging 2',
+  );
   expect(order(events, 'attempt.started', 'step.landed').slice(0, 4)).toEqual([
     'started 1',
     'started 2',
@@ -170,6 +176,22 @@ test('a phase whose dependencies conflict with each other waits until they have 
   expect([outcome, order(events, 'attempt.started', 'step.landed').slice(-2)]).toEqual([
     'completed',
     ['started 3', 'landed 3'],
+  ]);
+});
+
+test('a move to the mended work does not accept an edit of a protected file', async () => {
+  const cheats = { sh: `echo weakened > spec; ${builds.sh}`, claim: DONE };
+  const restores = { sh: 'echo strict > spec', claim: DONE };
+  const project = planProject(
+    chain(2, { 1: claimed(2) }),
+    { phases: { 1: [lies, mends], 2: [cheats, restores] } },
+    { spec: 'strict\n' },
+  );
+  const { outcome } = await run(project, { ahead: true, protect: ['spec'], verify: false });
+  expect([outcome, called(project), project.git('show', `${BRANCH}:spec`)]).toEqual([
+    'completed',
+    '1 2 1 2',
+    'strict',
   ]);
 });
 

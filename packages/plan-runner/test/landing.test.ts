@@ -131,12 +131,12 @@ test('worktrees are reused, clean, and set up while the phase before works', asy
   const project = planProject(
     plan('A', 'B', 'C', 'D', 'E'),
     {
-      work: [{ sh: `! ls junk && cat installed && touch junk && ${builds.sh}`, claim: DONE }],
+      work: [{ sh: `! ls junk && cat .env && touch junk && ${builds.sh}`, claim: DONE }],
       phases: { 1: [{ sh: until('[ -f "$HOME/for-2" ]'), claim: DONE }] },
     },
     { '.gitignore': 'junk' },
   );
-  const setup = 'touch installed "$HOME/for-$CLAUDE_ITERATE_STEP"';
+  const setup = 'touch .env "$HOME/for-$CLAUDE_ITERATE_STEP"';
   expect((await run(project, { branch: true, setup, maxAttempts: 1 })).outcome).toBe('completed');
   expect(new Set(project.calls().map(({ cwd }) => cwd)).size).toBe(2);
 });
@@ -147,14 +147,13 @@ test('a worktree that was set up early is set up again when a manifest has chang
     {
       phases: {
         1: [{ write: { 'app/package.json': 'new' }, claim: DONE }],
-        2: [{ sh: 'grep -q new installed', claim: DONE }],
+        2: [{ sh: 'grep -q new .env', claim: DONE }],
       },
     },
     { 'app/package.json': 'old' },
   );
   expect(
-    (await run(project, { branch: true, setup: 'cat */*.json > installed', maxAttempts: 1 }))
-      .outcome,
+    (await run(project, { branch: true, setup: 'cat */*.json > .env', maxAttempts: 1 })).outcome,
   ).toBe('completed');
 });
 
@@ -313,4 +312,15 @@ test('those that wait behind a phase with conflicts go on if it fails', async ()
     evidence: 'off',
   });
   expect([outcome === 'completed', commits(project).length]).toEqual([false, 3]);
+});
+
+test('a setup that builds is not run early, since it would be outdated when it is needed', async () => {
+  const project = planProject(CHAIN, {}, { '.gitignore': 'built' });
+  const { outcome, events } = await run(project, {
+    branch: true,
+    setup: 'touch built',
+    verify: false,
+  });
+  const setups = events.flatMap((it) => (it.type === 'setup.started' ? it.step : []));
+  expect([outcome, setups]).toEqual(['completed', ['1', '2', '3']]);
 });

@@ -339,7 +339,7 @@ export const journalEventSchema = z.lazy(() =>
       changes: z.optional(changesSchema),
       /** Where the time of this start went. */
       timeSpent: z.optional(timeSpentSchema),
-      /** With `--ahead`: about how much sooner this start has ended, and what was spent on work that was then rejected. */
+      /** With `--ahead`: the most time that this start has saved, and what was spent on work that was then rejected. */
       ahead: z.optional(
         z.object({
           savedMs: number,

@@ -137,7 +137,7 @@ function describeAhead({
     wastedAttempts > 0 && `${plural(wastedAttempts, 'attempt')} (${formatUsd(wastedUsd)})`,
     wastedProofs > 0 && plural(wastedProofs, 'proof'),
   ].filter(Boolean);
-  const saved = savedMs >= MIN_SHOWN_MS ? `about ${formatDuration(savedMs)}` : 'no time';
+  const saved = savedMs >= MIN_SHOWN_MS ? `up to ${formatDuration(savedMs)}` : 'no time';
   return `saved ${saved}, and wasted ${wasted.join(' and ') || 'nothing'}`;
 }
 

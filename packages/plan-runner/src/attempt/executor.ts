@@ -72,6 +72,7 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
   };
   const isWhole = hasFinished && screened.conflicts.length === 0;
   if (isWhole && work.claim && couldBeDone(screened, policy)) io.onClaim?.();
+  if (io.isProofMoot?.()) return { ...screened, isCutShort: true };
   const unproven: Candidate = {
     ...screened,
     concerns: await evidence.raiseConcerns(),
@@ -81,6 +82,7 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
   if (!isWhole) return unproven;
   const unchecked = await leaveChecks(attempt, unproven);
   if (unchecked) return unchecked;
+  if (io.isProofMoot?.()) return { ...unproven, isCutShort: true };
 
   // Mutants wait for the checks. So do the cross runs, unless checks may run side by side.
   const { checkJobs, mutants } = spec.settings;

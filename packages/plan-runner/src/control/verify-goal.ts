@@ -122,7 +122,7 @@ async function proveAsItStands(
   for (const reviewer of reviewers) {
     const { checks = [], review } = candidate ?? {};
     const spec: AttemptSpec = {
-      ...specOf(job, recorder.state, step, reviewer),
+      ...specOf(job, recorder.state, step, { agent: reviewer }),
       attempt,
       merge: undefined,
       takesBaseline: false,

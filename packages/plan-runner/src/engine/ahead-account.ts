@@ -6,17 +6,17 @@ export type AheadAccount = NonNullable<EventOf<'run.finished'>['ahead']>;
 
 /** One step's run ahead of its dependencies. Times are in epoch milliseconds. */
 export interface Venture {
-  begunAt: number;
-  /** When its agent claimed completion, and when it could get no further without its dependencies. */
-  claimedAt?: number;
-  waitedAt?: number;
+  /** When its agent worked, if that ended in a claim of completion. */
+  agent?: { from: number; to: number };
+  hasSkippedProof?: boolean;
   /** Set if the work beneath it did not land as it was: the attempts that it had had, and the cost of the last. */
   fell?: { attempts: number; costUsd: number };
 }
 
 /**
- * What running ahead has saved and wasted. The saving is how much later the last step would have landed if each had
- * begun only once its dependencies had. Pure.
+ * What running ahead has saved and wasted. The saving is how much later the last step would have landed if each agent
+ * and its checks had begun only once the step's dependencies had landed. It ignores that work which overlaps may slow
+ * other work down. Pure.
  */
 export function accountFor(
   ventures: ReadonlyMap<string, Venture>,
@@ -29,21 +29,16 @@ export function accountFor(
 
   for (const step of inRunOrder(steps)) {
     const readyAt = latest(step.dependsOn, 'at');
-    const {
-      begunAt = readyAt,
-      claimedAt = begunAt,
-      waitedAt = readyAt,
-      fell,
-    } = ventures.get(step.id) ?? {};
+    const { agent: { from = 0, to = 0 } = {}, hasSkippedProof, fell } = ventures.get(step.id) ?? {};
     const isWasted = fell && !(isSettled(step) && step.attempts === fell.attempts);
     if (isWasted) {
       account.wastedAttempts += 1;
       account.wastedUsd += fell.costUsd;
-    } else if (fell) account.wastedProofs += 1;
+    } else if (fell && !hasSkippedProof) account.wastedProofs += 1;
     if (!step.doneAt) continue;
-    const usefulUntil = isWasted ? begunAt : Math.min(readyAt, fell ? claimedAt : waitedAt);
-    const gainedMs =
-      Math.max(0, usefulUntil - begunAt) + latest(step.dependsOn, 'otherwise') - readyAt;
+    const checksMs = fell ? 0 : step.results.reduce((sum, it) => sum + it.durationMs, 0);
+    const earlyMs = isWasted || !to ? 0 : Math.max(0, Math.min(readyAt, to + checksMs) - from);
+    const gainedMs = earlyMs + latest(step.dependsOn, 'otherwise') - readyAt;
     const at = Date.parse(step.doneAt);
     landings.set(step.id, { at, otherwise: at + gainedMs });
   }

@@ -14,8 +14,16 @@ import { wantsEvidence } from '../model/proof.js';
 
 const MAX_DEPENDENCIES = 30;
 
-/** Builds the input of the step's open attempt, or of its next one. Pure. */
-export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): AttemptSpec {
+/**
+ * Builds the input of the step's open attempt, or of its next one. `isMoved` says that its work has just been moved
+ * to the branch, and has not been tried there. Pure.
+ */
+export function specOf(
+  job: Job,
+  run: RunState,
+  step: Step,
+  { agent, isMoved }: { agent: AgentRef; isMoved?: boolean },
+): AttemptSpec {
   const state = stateOf(run, step);
   const { work, results, verdict, history, progress, touched, concerns, stage } = state;
   const { evidence, frozenEdits, gateFindings } = state;
@@ -45,7 +53,13 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
     mayLeaveChecks:
-      worktree !== undefined && !isLastToLand && mayLeaveChecks(job, { step, state, isAlone }),
+      worktree !== undefined &&
+      !isLastToLand &&
+      mayLeaveChecks(job, {
+        step,
+        isAlone,
+        isLikelyToPass: (!stage || isMoved === true) && results.every(({ passed }) => passed),
+      }),
     // The cross runs take two of the check jobs.
     mayLeaveEvidence: !job.settings.queue && job.settings.checkJobs > 2,
     ...planEvidence(job, run, step, attempt),
@@ -83,15 +97,15 @@ export function specOf(job: Job, run: RunState, step: Step, agent: AgentRef): At
 
 /**
  * In a parallel run, the branch has usually moved by the time the work is done, and the merge must be
- * checked anyway. Only the landing queue may reuse a setup, but it takes no step before its dependencies have landed.
+ * checked anyway. Only the landing queue may reuse a setup.
  */
 function mayLeaveChecks(
   { settings }: Job,
-  { step, state, isAlone }: { step: Step; state: StepState; isAlone: boolean },
+  { step, isAlone, isLikelyToPass }: { step: Step; isAlone: boolean; isLikelyToPass: boolean },
 ): boolean {
   const { parallel, ahead, setup, commit, mutants } = settings;
-  const isQueueQuicker = ((parallel > 1 || ahead) && !isAlone) || (setup !== '' && !ahead);
-  const isLikelyToPass = !state.stage && state.results.every(({ passed }) => passed);
+  const isQueueQuicker = ((parallel > 1 || ahead) && !isAlone) || setup !== '';
+
   const needsOwnProof =
     step.policy.verify || commit.hooks || (mutants > 0 && wantsEvidence(step.policy));
   return isQueueQuicker && isLikelyToPass && !needsOwnProof;

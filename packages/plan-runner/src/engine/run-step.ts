@@ -105,6 +105,7 @@ export class StepRunner {
       },
       onInspection: (inspection) => protection.record(step, inspection),
       onClaim: turn && job.settings.ahead ? () => this.ahead.offer(step, turn) : undefined,
+      isProofMoot: () => this.ahead.skipProof(step),
       readNotes: () => steering.readNotes(),
       chooseReviewer: async () => {
         if (turn && (await this.ahead.awaitFoundation(step, turn)) !== 'sound') return undefined;
@@ -142,19 +143,22 @@ export class StepRunner {
   async #attemptUntilEnd(step: Step, turn: Turn): Promise<Conclusion | undefined> {
     const { recorder, integrator, signal } = this.#parts;
     for (;;) {
-      const mayMove = !turn.isAhead() && !stateOf(recorder.state, step).job;
-      if (mayMove && this.ahead.isOutdated(step)) await integrator.stacking?.rebase(step);
+      const { job, stage } = stateOf(recorder.state, step);
+      const mayMove = !turn.isAhead() && !job && stage !== 'agent';
+      const isMoved =
+        mayMove && this.ahead.isOutdated(step) && (await integrator.stacking?.rebase(step));
       if (!stateOf(recorder.state, step).stage) this.ahead.withdraw(step);
       await this.waits.awaitWorkAgent(step, turn);
       const refusal = hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step);
       if (refusal) return refusal;
       const isShaky = turn.isAhead() && this.ahead.standsOnRejected(step);
-      const candidate = isShaky ? undefined : await this.#attempt(step, turn);
+      const candidate = isShaky ? undefined : await this.#attempt(step, turn, isMoved);
       const foundation = await this.ahead.awaitFoundation(step, turn);
       if (foundation !== 'sound') await candidate?.pending;
       if (foundation !== 'sound' && signal.aborted) return conclusionOfAbort(signal);
       if (foundation === 'lost') return undefined;
-      if (foundation === 'changed') continue;
+      // Work that has altered a protected file must be mended before it can be moved.
+      if (foundation === 'changed' && !candidate?.violations.length) continue;
       const halt = (!candidate || candidate.isCutShort) && this.#findRefusal(step);
       if (halt) return halt;
       if (!candidate) continue;
@@ -171,9 +175,10 @@ export class StepRunner {
     }
   }
 
-  async #attempt(step: Step, turn: Turn): Promise<Candidate | undefined> {
-    const { job, recorder, executor } = this.#parts;
-    const spec = specOf(job, recorder.state, step, this.waits.agentFor(step));
+  async #attempt(step: Step, turn: Turn, isMoved = false): Promise<Candidate | undefined> {
+    const { job, recorder, executor, integrator } = this.#parts;
+    if (!hasOpenAttempt(recorder.state, step)) await integrator.prepareForAgent?.(step);
+    const spec = specOf(job, recorder.state, step, { agent: this.waits.agentFor(step), isMoved });
     const commands = spec.checks.map(({ command }) => command);
     recorder.chooseChecks(step, commands);
     const candidate = await executor.run(spec, this.ioFor(step, turn));

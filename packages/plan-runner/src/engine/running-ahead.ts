@@ -63,7 +63,7 @@ export class RunningAhead {
     const claims = [...beneath.values()];
     if (!claims.every((it) => it !== undefined)) return undefined;
     const foundation = await integrator.stacking?.build(claims);
-    if (foundation) this.#ventures.set(step.id, { claims, begunAt: Date.now() });
+    if (foundation) this.#ventures.set(step.id, { claims });
     return foundation;
   }
 
@@ -71,9 +71,9 @@ export class RunningAhead {
   offer(step: Step, turn: Turn): void {
     const { recorder, integrator } = this.#parts;
     const { base = '', tree = '' } = integrator.works?.workOf(step) ?? {};
-    const { attempts: attempt } = stateOf(recorder.state, step);
+    const { attempts: attempt, startedAt = '' } = stateOf(recorder.state, step);
     const venture = this.#ventures.get(step.id);
-    if (venture) venture.claimedAt ??= Date.now();
+    if (venture) venture.agent ??= { from: Date.parse(startedAt), to: Date.now() };
     if (!this.#rejected.has(step.id)) this.claims.set(step.id, { step, attempt, base, tree });
     turn.standBy();
   }
@@ -92,11 +92,20 @@ export class RunningAhead {
     return this.#ventures.get(id)?.claims.some(({ step }) => this.#rejected.has(step.id)) ?? false;
   }
 
+  /** Call this before a proof. Returns true if the proof would not count. */
+  skipProof(step: Step): boolean {
+    const venture = this.#ventures.get(step.id);
+    const isAhead = this.#parts.recorder.state.worktrees[step.key]?.ahead;
+    if (!venture || !isAhead || !this.standsOnRejected(step)) return false;
+    venture.hasSkippedProof = true;
+    return true;
+  }
+
   /** Waits for the step's dependencies, and says what has become of the work that the step was built on. */
   async awaitFoundation(step: Step, turn: Turn): Promise<'sound' | 'changed' | 'lost'> {
     const { recorder } = this.#parts;
     const venture = this.#ventures.get(step.id);
-    if (venture) venture.waitedAt ??= Date.now();
+
     if (turn.isAhead() && !stateOf(recorder.state, step).queued)
       recorder.record({ type: 'step.queued', step: step.id, stage: 'waiting' });
     const hasLanded = await turn.awaitDependencies();

@@ -24,7 +24,8 @@ import type { ConflictLines } from './conflict-lines.js';
 import type { Lander, ProvingBatch } from './landing-queue.js';
 import type { QueueMember } from './next-move.js';
 import type { IntegratorParts } from './parts.js';
-import { landedSince, type StepWorktrees } from './step-worktrees.js';
+import { landedSince, type StepMerges } from './step-merges.js';
+import type { StepWorktrees } from './step-worktrees.js';
 import type { WorkStack } from './work-stack.js';
 
 /** The journal would grow with the square of a plan if each landing named all that came before it. */
@@ -47,6 +48,7 @@ export interface MergedBatch extends ProvingBatch<Submission> {
 interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'shell' | 'protection' | 'signal'> {
   branch: Branch;
   worktrees: StepWorktrees;
+  merges: StepMerges;
   stack: WorkStack;
   lines: ConflictLines<Submission>;
   prover: Prover;
@@ -256,13 +258,13 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
    * failures there.
    */
   async #sendBack(member: Submission, failures: Checked[]): Promise<void> {
-    const { job, log, worktrees, protection } = this.#parts;
+    const { job, log, merges, protection } = this.#parts;
     await awaitEvidence(member);
     const { step, candidate } = member;
     const added = failures
       .map(({ check }) => check.command)
       .filter((it) => !candidate.required.includes(it));
-    const conflicts = await worktrees.mergeTip(step, added.map(digestText));
+    const conflicts = await merges.mergeTip(step, added.map(digestText));
     if (conflicts.length > 0)
       this.#parts.lines.head(member, { tree: candidate.tree, files: conflicts });
     const checks = checksOf(job, log.state, step, candidate.attempt);

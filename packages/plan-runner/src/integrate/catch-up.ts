@@ -3,11 +3,11 @@ import { listSome } from '@ci/schema';
 import { mergeMessageOf } from '../model/commit-message.js';
 import { stepsOf } from '../model/event-log.js';
 import type { IntegratorParts } from './parts.js';
-import type { StepWorktrees } from './step-worktrees.js';
+import type { StepMerges } from './step-merges.js';
 
 interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'upstream'> {
   branch: Branch;
-  worktrees: StepWorktrees;
+  merges: StepMerges;
 }
 
 /**
@@ -17,7 +17,7 @@ interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'upstream'> {
 export async function catchUp({
   job,
   branch,
-  worktrees,
+  merges,
   log,
   upstream,
 }: Parts): Promise<string | undefined> {
@@ -28,7 +28,7 @@ export async function catchUp({
     else if (!(await branch.isBehind(commit, tip))) {
       const merge = await branch.merge(commit, tip);
       if (merge.conflicts.length > 0) {
-        worktrees.toResolve = { ...merge, incoming: commit };
+        merges.toResolve = { ...merge, incoming: commit };
         return `it conflicts with ${name} in ${listSome(merge.conflicts, 5)}`;
       }
       next = await branch.commit(merge.tree, [tip, commit], mergeMessageOf(name));

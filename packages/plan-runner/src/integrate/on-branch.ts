@@ -29,6 +29,7 @@ import type { IntegratorParts } from './parts.js';
 import { proveBranch } from './prove-branch.js';
 import { planOpeningWithPushed } from './pushed-branch.js';
 import { findRunBase } from './run-base.js';
+import { StepMerges } from './step-merges.js';
 import { StepWorktrees } from './step-worktrees.js';
 import { Uncommitted } from './uncommitted.js';
 import { WorkStack } from './work-stack.js';
@@ -102,14 +103,15 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     id,
     tip,
   });
+  const merges = new StepMerges(worktrees, { ...parts, repository, setup, tip });
   const stack = new WorkStack({ log, branch, worktrees, plan, tip });
   const lines = new ConflictLines<Submission>();
   const queue = new LandingQueue(
-    new BranchLander({ ...parts, branch, worktrees, stack, lines, prover, plan, tip }),
+    new BranchLander({ ...parts, branch, worktrees, merges, stack, lines, prover, plan, tip }),
     signal,
   );
   await protection.refuseUnacceptedChanges();
-  await worktrees.refuseUnacceptedChanges();
+  await merges.refuseUnacceptedChanges();
 
   const isFresh = hasNoAttempts(log.state);
   let baseline: Promise<void> | undefined;
@@ -160,7 +162,8 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
         isFresh && job.settings.baseline && !workers ? checksOfResult(job, log.state) : [];
       if (check && job.steps[0]?.policy.waitsForBaseline) checkouts.warmUp(1, check);
     },
-    enter: (step, foundation) => worktrees.enter(step, foundation),
+    enter: (step, foundation) => merges.enter(step, foundation),
+    prepareForAgent: (step) => merges.prepareForAgent(step),
     async leave(step) {
       const next = lines.leave(step.key);
       if (next) queue.resume(next);
@@ -173,7 +176,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     },
     stacking: {
       build: (claims) => stack.buildFoundation(claims),
-      rebase: async (step) => void (await worktrees.mergeTip(step, [])),
+      rebase: (step) => merges.rebase(step),
     },
     works: worktrees,
     openForChecks: (step) => worktrees.openForChecks(step),
@@ -219,7 +222,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       return landing;
     },
 
-    catchUp: () => catchUp({ ...parts, branch, worktrees }),
+    catchUp: () => catchUp({ ...parts, branch, merges }),
     prove: () => proveBranch(branch, prover, parts),
     changes: () => branch.changes(log.state.branch?.base ?? opening.base, tip()),
     async close() {

@@ -144,6 +144,8 @@ export interface AttemptIo {
   onInspection(inspection: Inspection): Promise<void>;
   /** Called once the agent's claim of completion lacks nothing but its proof. */
   onClaim?(): void;
+  /** Whether the work stands on other work that has been rejected, so that no proof of it would count. */
+  isProofMoot?(): boolean;
   /** Reads the user's current notes. */
   readNotes(): string[];
   /**

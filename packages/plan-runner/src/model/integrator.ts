@@ -17,6 +17,8 @@ export interface Integrator {
    * if the step must end.
    */
   enter(step: Step, foundation?: Foundation): Promise<Conclusion | undefined>;
+  /** Called before each agent that works in a place that has been entered. */
+  prepareForAgent?(step: Step): Promise<void>;
   /** Called once a step that was entered has ended, however it did. */
   leave?(step: Step): Promise<void>;
   /** Present on a branch. */
@@ -68,8 +70,8 @@ export interface Foundation {
 export interface Stacking {
   /** Merges the claims, in this order. Returns undefined if they conflict, or have all landed. */
   build(claims: Claimed[]): Promise<Foundation | undefined>;
-  /** Moves a step's work from its foundation to the branch. */
-  rebase(step: Step): Promise<void>;
+  /** Moves a step's work from its foundation to the branch. Returns false instead if it has altered a protected file. */
+  rebase(step: Step): Promise<boolean>;
 }
 
 /** The work of the steps that have been entered. */

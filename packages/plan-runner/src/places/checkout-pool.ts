@@ -92,7 +92,7 @@ export class CheckoutPool {
     const worktree = await folder.create('check', tip, { inBackground: true });
     const checkout = new CleanCheckout(worktree, this.#parts);
     await worktree.settleIndex().catch(() => undefined);
-    if (!context || !setup.command) return checkout;
+    if (!context || !setup.command || setup.builds) return checkout;
     await setup
       .inBackgroundTurn(async () => {
         const subject = { tree: await worktree.treeOf(tip()), installers: [] };

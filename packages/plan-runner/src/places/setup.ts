@@ -19,6 +19,8 @@ export class Setup {
    * behind many of them.
    */
   readonly inBackgroundTurn: LimitFunction;
+  /** Whether the first setup built something. It then lasts for only one tree, and is not worth running early. */
+  builds: boolean | undefined;
   readonly #inTurn: LimitFunction;
   readonly #shell: Shell;
   readonly #emit: Emit;
@@ -47,6 +49,7 @@ export class Setup {
         { cwd: worktree.root, writable: worktree.path, variables, signal, activity: 'setup' },
       );
     });
+    if (result?.passed) this.builds ??= await hasBuilt(worktree);
     const link = result?.passed && (await findLinkBack(worktree));
     if (!link) return result;
     const output = `Through ${link} the checks would run the code in your own checkout, and not the run's. Have the setup install it, and not link yours.`;
@@ -62,9 +65,9 @@ export class Setup {
     if (!this.command || from === to) return false;
     const absolute = (path: string): string => join(worktree.path, fromLatin1(path));
     const changed = (await worktree.listChanged(from, to)).map(absolute);
-    const made = (await worktree.listExtra()).map(absolute);
+
     const submodules = await worktree.listSubmodules();
-    const isBuild = made.some((it) => !isDependencyFolder(it) && !basename(it).startsWith('.env'));
+    const isBuild = await hasBuilt(worktree);
     return changed.some(
       (it) =>
         isBuild ||
@@ -74,4 +77,9 @@ export class Setup {
         this.command.includes(basename(it)),
     );
   }
+}
+
+async function hasBuilt(worktree: Worktree): Promise<boolean> {
+  const made = (await worktree.listExtra()).map((it) => join(worktree.path, fromLatin1(it)));
+  return made.some((it) => !isDependencyFolder(it) && !basename(it).startsWith('.env'));
 }

@@ -28,6 +28,8 @@ export interface Prepared {
   failure?: CheckResult | 'interrupted';
 }
 
+type Spare = Prepared & { lacksSetup?: boolean };
+
 /**
  * Gives steps their worktrees. It prepares them while agents work, and reuses those of landed
  * steps, since checking out a large repository takes seconds and updating a checkout takes almost
@@ -35,7 +37,7 @@ export interface Prepared {
  */
 export class WorktreePool {
   readonly #parts: Parts;
-  readonly #spares = new Map<string, () => Promise<Prepared | undefined>>();
+  readonly #spares = new Map<string, () => Promise<Spare | undefined>>();
   readonly #taken = new Set<string>();
   readonly #idle: Worktree[] = [];
 
@@ -51,7 +53,7 @@ export class WorktreePool {
       if (this.#spares.has(key) || this.#taken.has(key)) continue;
       const needed = new AbortController();
       // The error is ignored here. The step will hit it again, and report it, when it needs the worktree.
-      const pending = this.#prepare(request, needed.signal).catch(() => undefined);
+      const pending = this.#prepareSpare(request, needed.signal).catch(() => undefined);
       this.#spares.set(key, () => {
         needed.abort();
         return pending;
@@ -67,7 +69,8 @@ export class WorktreePool {
     this.#spares.delete(request.key);
     this.#taken.add(request.key);
     const spare = await pending;
-    if (spare && !spare.failure && (await this.#catchUp(spare.files, request.base))) return spare;
+    const isReady = spare && !spare.failure && !spare.lacksSetup;
+    if (isReady && (await this.#catchUp(spare.files, request.base))) return spare;
     if (spare) this.release(spare.files.worktree);
     return this.#prepare(request);
   }
@@ -109,6 +112,11 @@ export class WorktreePool {
     await files.switchTo(commit, commit);
     files.markPrepared();
     return true;
+  }
+
+  async #prepareSpare(request: WorktreeRequest, needed: AbortSignal): Promise<Spare> {
+    if (!this.#parts.setup.builds) return this.#prepare(request, needed);
+    return { files: await this.takeBare(request, true), lacksSetup: true };
   }
 
   /** With `needed`, it works in the background, ahead of the step that will abort that signal. */

@@ -102,7 +102,9 @@ export async function resolveStart(
     branch: place.branch,
     commit: { ...config.commit, name },
     forgeRemote: config.forge?.remote ?? 'origin',
-    checkJobs: values.checkJobs ?? place.parallel + (place.ahead ? MAX_DEPTH_AHEAD : 0),
+    // Each further checkout would have to run the setup, which costs more than it gains.
+    checkJobs:
+      values.checkJobs ?? place.parallel + (place.ahead && !place.setup ? MAX_DEPTH_AHEAD : 0),
     protect: patterns(values.protect),
     freeze: patterns(values.freeze),
     tests: patterns(values.tests),

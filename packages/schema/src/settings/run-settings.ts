@@ -263,7 +263,7 @@ export const WORK_SETTINGS = {
   }),
   checkJobs: setting(
     positiveCount,
-    'How many checks run at once, each in a folder of its own; by default as many as phases, and 3 more with --ahead',
+    'How many checks run at once, each in a folder of its own; by default as many as phases, or 3 more with --ahead',
     {
       flag: { usage: '--check-jobs <number>', group: 'proof' },
     },
