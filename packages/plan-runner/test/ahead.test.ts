@@ -195,6 +195,42 @@ test('a move to the mended work does not accept an edit of a protected file', as
   ]);
 });
 
+test('a review that has to be asked for again is no rejection', async () => {
+  const project = planProject(chain(2), {
+    phases: { 2: [{ ...builds, sh: `${untilRecorded('attempt.finished')}; ${builds.sh}` }] },
+    review: [{ sh: started(2) }, { verdict: 'pass' }],
+  });
+  expect([(await run(project, { ahead: true, verify: true })).outcome, called(project)]).toEqual([
+    'completed',
+    '1 2',
+  ]);
+});
+
+test('a false claim that breaks the setup only makes the next phase wait', async () => {
+  const project = planProject(chain(2), { phases: { 1: [lies, mends] } });
+  const { outcome } = await run(project, { ahead: true, setup: '! grep -qs wrong p1' });
+  expect([outcome, called(project)]).toEqual(['completed', '1 1 2']);
+});
+
+test('mutants that survive still go back to their agent, if the first proof did not count', async () => {
+  const writes = (assertion: string) => ({
+    write: {
+      'lib.js': 'exports.sign = (a) => (a < 0 ? -1 : 1);\n',
+      'test/lib.js': `const { sign } = require('../lib.js');\nrequire('assert')(${assertion});\n`,
+    },
+    claim: DONE,
+  });
+  const project = planProject(
+    `${chain(1, { 1: untilRecorded('evidence.found.*"step":"2"') })}\n## Phase 2: Sign\n**Check:** \`node test/lib.js\`\n`,
+    {
+      phases: { 1: [lies, mends], 2: [writes('sign'), writes('sign(-5) === -1 && sign(0) === 1')] },
+    },
+    { 'lib.js': '', 'package.json': '{}' },
+  );
+  const { concerns } = await run(project, { ahead: true, mutants: 3 });
+  expect([called(project), concerns]).toEqual(['1 2 1 2', []]);
+});
+
 test('nothing is built on a claim that holds a secret', async () => {
   const leaks = { sh: 'echo "$SHOP_API_KEY" > p1', claim: DONE };
   const project = planProject(chain(2), { phases: { 1: [leaks, mends] } });

@@ -324,3 +324,30 @@ test('a setup that builds is not run early, since it would be outdated when it i
   const setups = events.flatMap((it) => (it.type === 'setup.started' ? it.step : []));
   expect([outcome, setups]).toEqual(['completed', ['1', '2', '3']]);
 });
+
+test('a phase that is held behind a conflict gives up the only turn', async () => {
+  const appends = (first: string) => ({
+    sh: `${first}; echo $CLAUDE_ITERATE_STEP >> log; ${builds.sh}`,
+    claim: DONE,
+  });
+  const resolves = { sh: "sed -i.old '/^[<=>]/d' log; rm log.old", claim: DONE };
+  const project = planProject(
+    plan(
+      `A\n**Check:** \`test -f p1 && ${untilRecorded('attempt.started', 2)}\``,
+      'B\nDepends on: none\n**Check:** `test -f p2`',
+      'C\nDepends on: none',
+    ),
+    {
+      phases: {
+        1: [appends(':')],
+        2: [appends(untilRecorded('step.landed')), resolves],
+        3: [appends(untilRecorded('attempt.finished.*"step":"2"')), resolves],
+      },
+    },
+    { log: '0\n' },
+  );
+  expect([
+    (await run(project, { branch: true, setup: 'sleep 0.2' })).outcome,
+    commits(project).length,
+  ]).toEqual(['completed', 3]);
+});

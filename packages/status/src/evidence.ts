@@ -35,7 +35,7 @@ export function afterEvidence(step: StepState, event: EventOf<'evidence.found'>)
   return {
     ...step,
     evidence: { ...event.evidence, attempt, digest },
-    hasReturnedMutants: isReturned || step.hasReturnedMutants,
+    returnedAttempt: isReturned ? attempt : step.returnedAttempt,
     streaks: { ...step.streaks, spent },
   };
 }

@@ -200,7 +200,7 @@ function asDone(step: StepState, time: string): StepState {
     ...step,
     status: 'completed',
     level: step.status === 'completed' ? step.level : levelAfterProof(step),
-    hasReturnedMutants: undefined,
+    returnedAttempt: undefined,
     stage: undefined,
     queued: undefined,
     doneAt: time,
@@ -215,6 +215,8 @@ function afterMerge(step: StepState, { conflicts }: EventOf<'step.merging'>): St
   return {
     ...step,
     stage: conflicts.length > 0 ? undefined : step.stage,
+    // The attempt is still open, so its agent has not been told of the survivors.
+    returnedAttempt: step.returnedAttempt === step.attempts ? undefined : step.returnedAttempt,
     results: [],
     streaks: { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), idle: 0 },
   };

@@ -181,8 +181,8 @@ export interface StepState extends StepOutline {
   old?: { checkpoint: string; at: string };
   /** What saw the work, when the step was last done. */
   level?: EvidenceLevel;
-  /** Whether the work has gone back to its agent for mutants that survived, which it does only once. */
-  hasReturnedMutants?: boolean;
+  /** The attempt whose work went back to its agent for mutants that survived, which work does only once. */
+  returnedAttempt?: number;
   /** The tests that the agent must put back, because they are frozen while the checks fail without its work. */
   frozenEdits?: Violation[];
   /** What keeps the step's work from landing. */

@@ -11,7 +11,6 @@ import { abortWhenTimeIsUp, Halt } from '../engine/caps.js';
 import { type EventSink, Recorder } from '../engine/recorder.js';
 import type { Coordinator } from '../engine/run-step.js';
 import { Steering } from '../engine/steering.js';
-import { suggestAhead } from '../engine/suggest-ahead.js';
 import { openInPlace } from '../integrate/in-place.js';
 import { endLeftovers, endOwnLeftovers, newMark, writeMarkFile } from '../integrate/leftovers.js';
 import { openOnBranch } from '../integrate/on-branch.js';
@@ -30,6 +29,7 @@ import { Shell } from '../places/shell.js';
 import { runIdOf } from '../places/workspace-ids.js';
 import { RunProtection } from '../protection/run-protection.js';
 import { HiddenResults } from './hidden-results.js';
+import { suggestAhead } from './suggest-ahead.js';
 
 /** A job whose locks the caller holds, with what carries it out and where it is recorded. */
 interface Launch extends Pick<Tools, 'agentOf'> {

@@ -117,7 +117,7 @@ function planEvidence(
   step: Step,
   attempt: number,
 ): Pick<AttemptSpec, 'soleChecks' | 'checksOldTree' | 'mayReturnMutants' | 'wereChecksPassing'> {
-  const { old, level, begunAt, review, hasReturnedMutants } = stateOf(run, step);
+  const { old, level, begunAt, review, returnedAttempt } = stateOf(run, step);
   const { baseline, maxIterations = Number.POSITIVE_INFINITY } = settings;
   const { worktrees } = run;
   const isSole = (command: string): boolean =>
@@ -136,7 +136,7 @@ function planEvidence(
       step.checks.length > 0 &&
       wantsEvidence(step.policy) &&
       run.hasChangedTests === false,
-    mayReturnMutants: !hasReturnedMutants && !review && attempt < maxIterations,
+    mayReturnMutants: !returnedAttempt && !review && attempt < maxIterations,
     // A step that was done before may have been reopened for a failure.
     wereChecksPassing: followsProof && !level,
   };

@@ -67,8 +67,7 @@ export class StepRunner {
     this.#underWay.add(step);
     if (!step.isCommand && !state.stage) this.#calls.health.expectResult(step.id);
     try {
-      const conclusion =
-        (await this.#enter(step, turn, foundation)) ?? (await this.#attemptUntilEnd(step, turn));
+      const conclusion = await this.#enterAndAttempt(step, turn, foundation);
       if (conclusion?.outcome !== 'completed') this.ahead.withdraw(step);
       recorder.record(
         conclusion
@@ -125,6 +124,19 @@ export class StepRunner {
     };
   }
 
+  async #enterAndAttempt(
+    step: Step,
+    turn: Turn,
+    foundation?: Foundation,
+  ): Promise<Conclusion | undefined> {
+    const refusal = await this.#enter(step, turn, foundation);
+    if (!refusal) return this.#attemptUntilEnd(step, turn);
+    if (refusal.outcome !== 'error' || !foundation) return refusal;
+    // The unproven work may be what has broken the setup.
+    this.ahead.abandon(step);
+    return (await turn.awaitDependencies()) ? this.#enterAndAttempt(step, turn) : undefined;
+  }
+
   async #enter(step: Step, turn: Turn, foundation?: Foundation): Promise<Conclusion | undefined> {
     const { recorder, integrator, signal } = this.#parts;
     // A step that may not call an agent does not need a worktree.
@@ -157,8 +169,10 @@ export class StepRunner {
       if (foundation !== 'sound') await candidate?.pending;
       if (foundation !== 'sound' && signal.aborted) return conclusionOfAbort(signal);
       if (foundation === 'lost') return undefined;
-      // Work that has altered a protected file must be mended before it can be moved.
-      if (foundation === 'changed' && !candidate?.violations.length) continue;
+      // An agent's bad ending, or its edit of a protected file, is its own whatever it was built on.
+      const isOwnFault =
+        candidate && (candidate.work.ending.kind !== 'finished' || candidate.violations.length > 0);
+      if (foundation === 'changed' && !isOwnFault) continue;
       const halt = (!candidate || candidate.isCutShort) && this.#findRefusal(step);
       if (halt) return halt;
       if (!candidate) continue;
@@ -168,8 +182,9 @@ export class StepRunner {
       const { decision } = decided;
       if (decision.kind === 'stop' && decision.outcome === 'interrupted')
         return conclusionOfAbort(signal);
-      if (decision.kind !== 'done') this.ahead.withdraw(step);
       this.#record(step, candidate, decided);
+      if (decision.kind !== 'done' && !hasOpenAttempt(recorder.state, step))
+        this.ahead.withdraw(step);
       const conclusion = await this.#applyDecision(step, decision, turn);
       if (conclusion) return conclusion;
     }

@@ -67,6 +67,11 @@ export class RunningAhead {
     return foundation;
   }
 
+  /** Call this if the step does not start on its foundation after all. */
+  abandon({ id }: Step): void {
+    this.#ventures.delete(id);
+  }
+
   /** Lets other steps start while the step's claim is proven. */
   offer(step: Step, turn: Turn): void {
     const { recorder, integrator } = this.#parts;
@@ -122,6 +127,7 @@ export class RunningAhead {
     const { claims } = this.#ventures.get(step.id) ?? {};
     return (
       !claims ||
+      this.standsOnRejected(step) ||
       claims.some(({ step: it, attempt }) => {
         const beneath = stateOf(state, it);
         return isSettled(beneath) && beneath.attempts !== attempt;

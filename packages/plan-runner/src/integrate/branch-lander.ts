@@ -35,6 +35,8 @@ const MAX_NAMED = 10;
 export interface Submission extends QueueMember {
   step: Step;
   candidate: Candidate;
+  /** Gives up the step's turn, which the step that it waits for may need. */
+  onWait(): void;
   resolve(landing: Landing): void;
   reject(error: unknown): void;
 }
@@ -72,7 +74,10 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
     const tip = await branch.treeOf(this.#parts.tip());
     const [members, trees, deferred]: [Submission[], string[], Submission[]] = [[], [], []];
     for (const member of group.members) {
-      if (await this.#hold(member)) continue;
+      if (await this.#hold(member)) {
+        member.onWait();
+        continue;
+      }
       await worktrees.find(member.step)?.offerDependencies();
       const onto = trees.at(-1) ?? stack.at(-1)?.trees.at(-1) ?? tip;
       const tree = await this.#merge(member, onto);

@@ -212,6 +212,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
         step,
         candidate,
         isUnchecked,
+        onWait,
         resolve: () => {},
         reject: () => {},
       };

@@ -67,7 +67,7 @@ export interface Foundation {
 }
 
 /** Lets steps build on work that has not landed. */
-export interface Stacking {
+interface Stacking {
   /** Merges the claims, in this order. Returns undefined if they conflict, or have all landed. */
   build(claims: Claimed[]): Promise<Foundation | undefined>;
   /** Moves a step's work from its foundation to the branch. Returns false instead if it has altered a protected file. */
