@@ -65,7 +65,7 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
       ': planted-check',
     ];
     const { code, stdout, stderr } = await cli(project, ...RUN, '-m', '1', ...flags);
-    expect(code, stdout + stderr).toBe(0);
+    expect({ code, stdout, stderr }).toMatchObject({ code: 0 });
   });
 
   test('a failure names the flags that it lacks, and those give only what they name', async () => {

@@ -75,7 +75,7 @@ test.for(
       '-v',
       place,
     );
-    expect([ran.code, project.calls('work').length], ran.stdout + ran.stderr).toEqual([0, 3]);
+    expect([ran, project.calls('work').length]).toMatchObject([{ code: 0 }, 3]);
 
     // The reports are made in a shell that lacks the variables, after the env files are gone.
     for (const name of Object.keys(envFiles)) project.write({ [name]: '' });

@@ -277,10 +277,8 @@ test('an idle watcher with 50 issues needs under 200 requests an hour, and still
   await until(() => polls() > before + 2);
   const afterFirstPolls = site.counted.length;
   await until(() => polls() > before + 5);
-  expect(
-    [afterFirstPolls < 200, site.counted.slice(afterFirstPolls)],
-    String(afterFirstPolls),
-  ).toEqual([true, []]);
+  expect(afterFirstPolls).toBeLessThan(200);
+  expect(site.counted.slice(afterFirstPolls)).toEqual([]);
 
   await site.comment('owner', 4, 'Add more');
   await expect

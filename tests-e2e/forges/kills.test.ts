@@ -131,7 +131,8 @@ describe.skipIf(!hasGitea)('on Gitea, if it is installed', () => {
         ];
         expect(dropped.filter((it) => commits.includes(it))).toEqual([]);
         expect(files.split('\n')).toEqual(expect.arrayContaining([...theirs]));
-        if (closedTip) expect([commits.split('\n')[0], calls()]).toEqual([closedTip, callsBefore]);
+        const now = [commits.split('\n')[0], calls()];
+        expect(now).toEqual(closedTip ? [closedTip, callsBefore] : now);
       }
 
       expect([
@@ -144,10 +145,9 @@ describe.skipIf(!hasGitea)('on Gitea, if it is installed', () => {
       ]).toEqual(['right', '1']);
       // Under a cap, the forge's account never says less than was spent.
       const amounts = (await site.comments(1)).join().match(/(?<="(usd|heldUsd)":)[\d.]+/g) ?? [];
-      if (maxCost)
-        expect(amounts.reduce((sum, it) => sum + Number(it), 0)).toBeGreaterThanOrEqual(
-          calls() * CALL_USD,
-        );
+      expect(amounts.reduce((sum, it) => sum + Number(it), 0)).toBeGreaterThanOrEqual(
+        maxCost ? calls() * CALL_USD : 0,
+      );
     },
   );
 });

@@ -212,7 +212,7 @@ onEachForge((host) => {
   test("a person's title, description and draft stand", async () => {
     const { project, site } = await host({ work: [fixes, adds] });
     await cli(project, ...GOAL);
-    const [{ body = '' } = {}] = await site.pulls();
+    const body = (await site.pulls())[0]?.body ?? '';
     await site.editPull(1, {
       title: 'My title',
       body: `Before\n\n${body}\n\nAfter`,

@@ -36,7 +36,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
       'made/[redacted] is named with the value of SHOP_API_KEY',
     ],
     [`echo "${TOKEN} // secretlint-disable-line" > made`, 'made, line 1, holds a GitHub token'],
-    [`echo '${pem}' > made`, 'made, line 1, holds a private key'],
+    [`echo '${String(pem)}' > made`, 'made, line 1, holds a private key'],
     [
       'echo "api_key: q8Zr2LmX0vB7k3Jd9Wp1Tz5N" > made',
       'made, line 1, holds a secret that is assigned',
@@ -59,10 +59,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
     expect(JSON.stringify([events, prompts(project)])).not.toMatch(
       new RegExp(`${KEY}|${TOKEN}|Tr0ub`),
     );
-    if (branch)
-      expect(project.git('log', '--format=', '--name-only', `main..${BRANCH}`)).not.toContain(
-        'made',
-      );
+    expect(project.git('log', '--format=', '--name-only', '--branches')).not.toContain('made');
   });
 
   test('what the base holds, and what only looks like a secret, stalls nothing', async () => {
@@ -73,7 +70,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
     ].join('; ');
     const project = brokenProject(
       { work: [does(sh)] },
-      { fixture: `${TOKEN} ${KEY}\n${pem}`, '.env.test': 'A=1' },
+      { fixture: `${TOKEN} ${KEY}\n${String(pem)}`, '.env.test': 'A=1' },
     );
     const start = {
       checks: [CHECK],
@@ -136,7 +133,9 @@ describe.for([false, true])('with branch: %s', (branch) => {
       'completed',
       expect.stringContaining('report:1 holds the value of SHOP_API_KEY'),
     ]);
-    if (branch) expect(project.git('diff', '--name-only', 'main', BRANCH)).toBe('answer\nlock');
+    expect(project.git('diff', '--name-only', 'main', branch ? BRANCH : 'main')).toBe(
+      branch ? 'answer\nlock' : '',
+    );
   });
 });
 

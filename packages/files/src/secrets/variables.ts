@@ -26,7 +26,10 @@ export function secretsOf(name: string, value = ''): string[] {
   const lines = value.split(/\r?\n|\\n/).map((line) => line.trim());
   const whole =
     hasSecretName(name) && (SURE_NAME.test(name) || !ORDINARY.test(value))
-      ? [value.trim(), ...lines.filter((it) => it.length >= MIN_LINE_LENGTH && !/^-----/.test(it))]
+      ? [
+          value.trim(),
+          ...lines.filter((it) => it.length >= MIN_LINE_LENGTH && !it.startsWith('-----')),
+        ]
       : [];
   const passwords = (value.match(URL_PASSWORD) ?? []).flatMap((it) => [it, decodeUrl(it)]);
   return [...new Set([...whole, ...passwords])].filter(

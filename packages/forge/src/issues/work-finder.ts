@@ -45,7 +45,10 @@ export class WorkFinder {
   async readOverview(): Promise<Overview> {
     const { forge, remote } = this.#connection;
     const pulls = await forge.listOpenPullRequests();
-    return { pulls, heads: pulls.length > 0 ? await remote.listHeads() : new Map() };
+    return {
+      pulls,
+      heads: pulls.length > 0 ? await remote.listHeads() : new Map<string, string>(),
+    };
   }
 
   /**
@@ -70,13 +73,16 @@ export class WorkFinder {
 
     const state = await readIssueState(connection, issue, comments);
     const authorization = await authorizeIssue(connection, state, this.#request.label);
-    if ('problem' in authorization)
-      return void connection.noticeOnce(
-        `#${issue.number} is passed over: ${authorization.problem}.`,
-      );
+    if ('problem' in authorization) {
+      connection.noticeOnce(`#${issue.number} is passed over: ${authorization.problem}.`);
+      return undefined;
+    }
     if (needsRun(state, authorization)) return this.#findRun({ ...state, ...authorization });
     const found = pull && (await this.#findRound(issue, pull, merging));
-    if (typeof found === 'string') return void connection.noticeOnce(found);
+    if (typeof found === 'string') {
+      connection.noticeOnce(found);
+      return undefined;
+    }
     if (!found && quiet) await this.#note(issue, { quiet });
     return found;
   }
@@ -94,7 +100,8 @@ export class WorkFinder {
         digest: digestOf(issue),
         labelledAt,
       });
-      return void this.#sayWaiting(issue, blockers);
+      this.#sayWaiting(issue, blockers);
+      return undefined;
     }
     const isStillWanted = async (): Promise<boolean> => {
       const { isOpen, labels } = await forge.readIssue(issue.number);

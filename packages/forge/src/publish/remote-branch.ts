@@ -52,7 +52,10 @@ export class RemoteBranch {
   /** @throws IterateError if the push would publish what is not the run's, or undo what someone else did. */
   async push({ base, tip }: { base: string; tip: string }): Promise<void> {
     const { branch } = this;
-    if (this.tip === tip) return void (await this.fetch());
+    if (this.tip === tip) {
+      await this.fetch();
+      return;
+    }
     if (this.tip && !this.#isLeftover && !(await branch.isBehind(this.tip, tip)))
       throw new PushRefusal(
         `${branch.name} has other commits on the remote (fetch first)`,

@@ -112,7 +112,7 @@ export class ProjectPlace implements CheckedInRoot {
       this.#parts.gate.learnFromAgent(this.root, { since: begun.at, changed: findings.files });
     const [warnings] = await Promise.all([
       begun && this.#gate.screenCommits(begun.at, this.#parts.env),
-      this.#gate.scan(await this.#findBase(base ?? start)),
+      this.#findBase(base ?? start).then((it) => this.#gate.scan(it)),
     ]);
     return {
       ...findings,

@@ -5,37 +5,29 @@ import { readFolder, Secrets, secretsOf } from '@ci/files/internal';
 
 /** The usual homes of credentials, from the home folder. */
 const HOMES = [
-  ...['.ssh', '.gnupg', '.password-store', '.local/share/keyrings', 'Library/Keychains'],
-  ...[
-    '.aws',
-    '.azure',
-    '.config/gcloud',
-    '.boto',
-    '.s3cfg',
-    '.oci',
-    '.config/doctl',
-    '.fly/config.yml',
-  ],
-  ...['.config/rclone', '.config/op', '.config/sops', '.vault-token', '.terraformrc'],
-  ...['.terraform.d/credentials.tfrc.json', '.pulumi/credentials.json'],
-  ...['.config/gh', '.config/hub', '.config/glab-cli', '.config/tea'],
-  ...['.git-credentials', '.config/git/credentials', '.netrc'],
-  ...['.docker', '.config/containers/auth.json', '.kube', '.config/helm'],
-  ...['.pypirc', '.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials'],
-  ...['.cache/huggingface/token', '.pgpass', '.my.cnf', '.bash_history', '.zsh_history'],
+  ['.ssh', '.gnupg', '.password-store', '.local/share/keyrings', 'Library/Keychains'],
+  ['.aws', '.azure', '.config/gcloud', '.boto', '.s3cfg', '.oci'],
+  ['.config/doctl', '.fly/config.yml'],
+  ['.config/rclone', '.config/op', '.config/sops', '.vault-token', '.terraformrc'],
+  ['.terraform.d/credentials.tfrc.json', '.pulumi/credentials.json'],
+  ['.config/gh', '.config/hub', '.config/glab-cli', '.config/tea'],
+  ['.git-credentials', '.config/git/credentials', '.netrc'],
+  ['.docker', '.config/containers/auth.json', '.kube', '.config/helm'],
+  ['.pypirc', '.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials'],
+  ['.cache/huggingface/token', '.pgpass', '.my.cnf', '.bash_history', '.zsh_history'],
   // The clients' own folders also hold what their commands need, so only the sign-ins are named.
-  ...['.claude/.credentials.json', '.claude.json', '.claude.json.backup', '.claude/backups'],
-  ...['.codex/auth.json', '.codex/.credentials.json', '.codex/shell_snapshots'],
-  ...['.gemini', '.local/share/opencode/auth.json', '.config/github-copilot'],
-];
+  ['.claude/.credentials.json', '.claude.json', '.claude.json.backup', '.claude/backups'],
+  ['.codex/auth.json', '.codex/.credentials.json', '.codex/shell_snapshots'],
+  ['.gemini', '.local/share/opencode/auth.json', '.config/github-copilot'],
+].flat();
 
 /** Tools need these for their other settings, so each is hidden only if it holds a secret. */
 const SETTINGS = [
-  ...['.npmrc', '.yarnrc.yml', '.bunfig.toml', '.config/pip/pip.conf', '.bundle/config'],
-  ...['.m2/settings.xml', '.gradle/gradle.properties', '.config/git/config', '.gitconfig'],
-  ...['.profile', '.bash_profile', '.bashrc', '.zshenv', '.zprofile', '.zshrc', '.env'],
-  ...['.claude/settings.json', '.codex/config.toml', '.config/opencode/opencode.json'],
-];
+  ['.npmrc', '.yarnrc.yml', '.bunfig.toml', '.config/pip/pip.conf', '.bundle/config'],
+  ['.m2/settings.xml', '.gradle/gradle.properties', '.config/git/config', '.gitconfig'],
+  ['.profile', '.bash_profile', '.bashrc', '.zshenv', '.zprofile', '.zshrc', '.env'],
+  ['.claude/settings.json', '.codex/config.toml', '.config/opencode/opencode.json'],
+].flat();
 
 /** The variables that move one of those paths, or a folder above it. */
 const MOVED_BY: Record<string, string> = {
