@@ -65,7 +65,7 @@ describe('a plan of format 2 that was killed in the landing queue', () => {
 });
 
 describe('a plan of format 2 that was killed while its pull request was a draft', () => {
-  test('is listed, shown, reported and previewed without its forge', async () => {
+  test('is listed, shown and reported without its forge, and previewed although that is down', async () => {
     const { project, requests } = await storedPlan('killed-with-pull-request');
     const steps = withStatuses('completed', 'completed', 'interrupted');
     expect(await cliJson(project, 'list')).toMatchObject([
@@ -75,10 +75,10 @@ describe('a plan of format 2 that was killed while its pull request was a draft'
       { branch: 'claude-iterate/plan', steps: [{ attempts: 1 }, { attempts: 2 }, {}] },
     ]);
     expect(await reportOf(project, 'plan')).toContain('+built');
+    expect(requests).toEqual([]);
     expect(await cliJson(project, 'resume', 'plan', '--dry-run')).toMatchObject([
       { pr: true, steps: withStatuses('completed', 'completed', 'pending') },
     ]);
-    expect(requests).toEqual([]);
   });
 
   test('is finished with --no-pr, from the files that its agent had written', async () => {
