@@ -6,13 +6,13 @@ import { printWarnings, redactWith } from './output/print.js';
 
 /** Opens the project of the current folder, and has its secrets masked in all that is printed from here on. */
 export function currentProject(): Project {
-  const project = currentProjectForListing();
+  const project = currentProjectForOwnText();
   redactWith(secretsOfProject(project, process.env, { isQuick: true }).redact);
   return project;
 }
 
 /** For a command that prints nothing that agents or checks wrote. It prints any warnings about the config. */
-export function currentProjectForListing(): Project {
+export function currentProjectForOwnText(): Project {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   printWarnings(project.warnings);
   return project;

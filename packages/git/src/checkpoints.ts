@@ -87,6 +87,8 @@ export class Checkpoints {
   readonly #scope: Scope;
   readonly #ref: string;
   readonly #relative: string;
+  /** The checkpoints that have been found in the store. */
+  readonly #present = new Set<string>();
   #openedAt = Date.now();
   #latest = '';
   #tree = '';
@@ -171,8 +173,10 @@ export class Checkpoints {
 
   /** Returns `checkpoint` if the store still has it, and otherwise the opening checkpoint. */
   async orOpening(checkpoint: string | undefined): Promise<string> {
-    const found =
-      checkpoint && (await ask(this.#git, ['rev-parse', '--verify', `${checkpoint}^{commit}`]));
+    if (!checkpoint) return this.#opening;
+    if (this.#present.has(checkpoint)) return checkpoint;
+    const found = await ask(this.#git, ['rev-parse', '--verify', `${checkpoint}^{commit}`]);
+    if (found) this.#present.add(found);
     return found || this.#opening;
   }
 

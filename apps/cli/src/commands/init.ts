@@ -2,7 +2,7 @@ import { decodeText, oneLine, readText, refuseIfTooLong } from '@ci/files';
 import { formatTime, IterateError } from '@ci/schema';
 import { createWorkspace, type WorkspaceOptions } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
-import { currentProject } from '../current-project.js';
+import { currentProjectForOwnText } from '../current-project.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { printDone, printJson } from '../output/print.js';
 
@@ -12,7 +12,7 @@ interface InitFlags extends WorkspaceOptions {
 }
 
 export async function init(name: string, flags: InitFlags): Promise<void> {
-  const project = currentProject();
+  const project = currentProjectForOwnText();
   const instructions =
     flags.instructions === undefined ? undefined : await readInstructions(flags.instructions);
   const workspace = await createWorkspace(project, name, { ...flags, instructions });

@@ -4,7 +4,7 @@ import { claudeOf, RUN_KINDS } from '@ci/schema/internal';
 import { hasManySteps, remainingCount, sourceOfRun } from '@ci/status/internal';
 import { type BrokenWorkspace, type Project } from '@ci/workspace';
 import { readSnapshots, type WorkspaceSnapshot } from '@ci/workspace/internal';
-import { currentProjectForListing } from '../current-project.js';
+import { currentProjectForOwnText } from '../current-project.js';
 import {
   claudeConfigLines,
   describeLiveness,
@@ -19,7 +19,7 @@ interface ListFlags {
 }
 
 export function list({ status, json }: ListFlags): void {
-  const project = currentProjectForListing();
+  const project = currentProjectForOwnText();
   if (json)
     return printJson(
       select(project, status, (it) => ('error' in it ? brokenJson(it) : workspaceJson(it))),

@@ -3,14 +3,14 @@ import { formatTime } from '@ci/schema';
 import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
-import { currentProject } from '../current-project.js';
+import { currentProjectForOwnText } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { dropsJobs } from '../lazy-workers.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson, printWarnings } from '../output/print.js';
 
 export async function reset(name: string, { json }: OutputFlags): Promise<void> {
-  const project = currentProject();
+  const project = currentProjectForOwnText();
   const workspace = await openWorkspace(project, name);
   const before = await workspace.getMetadata();
   printWarnings(

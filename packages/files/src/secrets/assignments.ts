@@ -23,6 +23,8 @@ const IDENTIFIER =
 
 /** Finds the values that a text assigns to a name such as `password`. */
 export function findAssignments(text: string): Match[] {
+  // Compiling the pattern would slow every command.
+  if (!/pass|pwd|secret|token|key/i.test(text)) return [];
   return Array.from(text.matchAll(ASSIGNMENT))
     .filter((it) => assignsSecret(it.groups ?? {}, () => isKeyOfLine(text, it)))
     .map((it) => ({ ...rangeOf(it), kind: 'guess', what: 'a secret that is assigned' }));

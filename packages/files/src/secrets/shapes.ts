@@ -27,9 +27,18 @@ const SHAPES: [kind: Match['kind'], what: string, pattern: RegExp][] = [
 const PEM_BODY =
   /(?:-----BEGIN (?<kind>[A-Z\d ]{1,40})-----(?:\r?\n(?:[ +-]?\w+: .{0,80})?){1,4})?^(?<secret>(?:[ +-]?[ \t]{0,16}[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?\r?(?:\n|$)){1,1000}(?:.{1,80}(?=\r?\n.{0,20}-----END))?)/gm;
 
+/** A text that holds any of those shapes has one of these. Compiling all the patterns would slow every command. */
+const MAY_HOLD_SHAPE =
+  /sk-|glpat-|k_live_|aiza|tk_|discord|eyj|bearer|authorization|:\/\/|private key|[a-z\d+/]{64}/i;
+
 /** Finds the secrets that can be recognised by their shape. */
 export function findShapes(text: string): Match[] {
-  const found = findByLibrary(text);
+  const found = [...findByLibrary(text), ...(MAY_HOLD_SHAPE.test(text) ? findOwnShapes(text) : [])];
+  return found.filter(({ start, end }) => !isHarmless(text.slice(start, end)));
+}
+
+function findOwnShapes(text: string): Match[] {
+  const found: Match[] = [];
   for (const [kind, what, pattern] of SHAPES)
     for (const it of text.matchAll(pattern)) found.push({ ...rangeOf(it), kind, what });
   for (const it of text.matchAll(PEM_BODY)) {
@@ -37,5 +46,5 @@ export function findShapes(text: string): Match[] {
     if (kind.includes('PRIVATE') && /[G-Z]/.test(secret) && /[g-z]/.test(secret))
       found.push({ ...rangeOf(it), kind: 'fragment', what: 'a block of base64' });
   }
-  return found.filter(({ start, end }) => !isHarmless(text.slice(start, end)));
+  return found;
 }

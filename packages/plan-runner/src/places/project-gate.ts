@@ -1,10 +1,12 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
-import { isWithin } from '@ci/files';
+import { join, resolve } from 'node:path';
+import { isWithin, statIfPresent } from '@ci/files';
 import { ask, gitIn, type ProjectFiles } from '@ci/git/internal';
 import type { GateFinding } from '@ci/schema';
 import { type Gate, type Stop, toFindings } from '../model/gate.js';
 import { describeFindings } from '../model/proof.js';
+
+const COARSEST_FILE_TIME_MS = 2000;
 
 /** Whose changes count. */
 interface Scope {
@@ -21,6 +23,7 @@ export class ProjectGate {
   readonly #root: string;
   readonly #files: ProjectFiles;
   readonly #gate: Gate;
+  #reflog: Promise<string | undefined> | undefined;
   #last: { key: string; stops: Promise<Stop[]> } | undefined;
 
   constructor(root: string, files: ProjectFiles, gate: Gate) {
@@ -69,6 +72,11 @@ export class ProjectGate {
   /** Warnings of the commits made since that time that hold what may not land. The runner never rewrites the user's branch. */
   async screenCommits(since: number, env: NodeJS.ProcessEnv): Promise<string[]> {
     const git = gitIn(this.#root, env);
+    // Every commit is noted in the reflog, whose time can be read without starting git.
+    this.#reflog ??= ask(git, ['rev-parse', '--git-path', 'logs/HEAD']);
+    const { mtimeMs = since } =
+      statIfPresent(resolve(this.#root, (await this.#reflog) ?? '.git/logs/HEAD')) ?? {};
+    if (mtimeMs < since - COARSEST_FILE_TIME_MS) return [];
     const log = [
       'log',
       '--no-show-signature',
