@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parse } from 'dotenv';
 import { readFolder } from '../list-folder.js';
-import { kindOfSecretFile } from './secret-files.js';
+import { isEnvFile } from './secret-files.js';
 
 const MAX_BYTES = 1024 * 1024;
 /** The default parser's time is the square of the number of blank lines. */
@@ -32,7 +32,7 @@ export function selectEnvFiles(root: string, paths = ['./']): string[] {
     .flatMap((path) =>
       path.endsWith('/') ? readFolder(join(root, path)).map(({ name }) => path + name) : path,
     )
-    .filter((path) => kindOfSecretFile(path) === 'env' || basename(path) === '.envrc')
+    .filter((path) => isEnvFile(path) || basename(path) === '.envrc')
     .map((path) => join(root, path));
 }
 

@@ -6,6 +6,11 @@ const KEY_FILE =
 
 /** Whether a file's name says that it is there to hold secrets. A template such as `.env.example` is not. */
 export function kindOfSecretFile(path: string): 'env' | 'key' | undefined {
-  if (KEY_FILE.test(path)) return 'key';
-  return ENV_FILE.test(path) && !TEMPLATE.test(path.replace(/.*\//s, '')) ? 'env' : undefined;
+  return KEY_FILE.test(path) ? 'key' : isEnvFile(path) ? 'env' : undefined;
+}
+
+export function isEnvFile(path: string): boolean {
+  // Most names fail the first test, which spares a command the compiling of the patterns.
+  const mayBe = ['.env', '.dev.vars'].some((it) => path.toLowerCase().includes(it));
+  return mayBe && ENV_FILE.test(path) && !TEMPLATE.test(path.replace(/.*\//s, ''));
 }

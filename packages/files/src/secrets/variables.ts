@@ -1,6 +1,21 @@
 import { findShapes } from './shapes.js';
 import { isHarmless } from './values.js';
 
+/** Every secret name has one of these. Most names have none, and compiling the pattern would slow every command. */
+const STEMS = [
+  'KEY',
+  'TOKEN',
+  'SECRET',
+  'PASS',
+  'CREDENTIAL',
+  '_PW',
+  '_AUTH',
+  '_PAT',
+  '_DSN',
+  '_SALT',
+  'CONNECTION',
+  'WEBHOOK',
+];
 const SECRET_NAME =
   /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?)(_|$)|(PASSWORD|PASSPHRASE|SECRET|TOKEN|SSHPASS|_PWD?|_AUTH|_PAT|_DSN|_SALT|CONNECTION_STRING|WEBHOOK(_URL)?)$/i;
 /** Any other name, such as `SORT_KEY` or `TOKEN_URL`, may only be about a secret. */
@@ -23,6 +38,7 @@ const URL_PASSWORD = /(?<=:\/\/[^\s:/@]{0,128}:)(?![a-z]+@)[^\s/@]{1,256}(?=@)/g
 
 /** The secrets that a variable holds. One of several lines is also listed line by line, as a diff would show it. */
 export function secretsOf(name: string, value = ''): string[] {
+  if (!hasSecretName(name) && !value.includes('://')) return [];
   const lines = value.split(/\r?\n|\\n/).map((line) => line.trim());
   const whole =
     hasSecretName(name) && (SURE_NAME.test(name) || !ORDINARY.test(value))
@@ -56,5 +72,8 @@ export function decodeUrl(text: string): string {
 }
 
 function hasSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !HARMLESS_NAME.test(name);
+  const upper = name.toUpperCase();
+  return (
+    STEMS.some((it) => upper.includes(it)) && SECRET_NAME.test(name) && !HARMLESS_NAME.test(name)
+  );
 }
