@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import type { Report } from '@ci/report/internal';
 import { type Conversation, gitProject, isAlive, type Move, until } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { cli, cliJson, start } from './cli.js';
@@ -152,4 +154,57 @@ test('a call that is interrupted still says what it cost', async () => {
     { unpricedCalls: 0, iterations: 0, costUsd: expect.toSatisfy((cost: number) => cost > 0) },
   ]);
   expect(isAlive(tool)).toBe(false);
+});
+
+test("a report's costs, tokens and waits are those of the client's own stream", async () => {
+  let resetsAt = 0;
+  const { project } = await onSubscription(() =>
+    limitUntil((resetsAt = Math.ceil(Date.now() / 1000) * 1000 + 2000)),
+  );
+  const tee = `#!/bin/bash\nset -o pipefail\n'${project.path('../bin/claude')}' "$@" | tee -a '${project.path('../stream')}'\n`;
+  writeFileSync(project.path('../bin/teed'), tee, { mode: 0o755 });
+  project.write({
+    '.claude-iterate.json': JSON.stringify({ claude: { command: project.path('../bin/teed') } }),
+  });
+  expect((await cli(project, ...RUN)).code).toBe(0);
+
+  type Usage = Record<'inputTokens' | 'outputTokens', number>;
+  const stream = project
+    .read('../stream')
+    .split('\n')
+    .filter((line) => line.startsWith('{'))
+    .map(
+      (line) =>
+        JSON.parse(line) as {
+          type: string;
+          total_cost_usd: number;
+          modelUsage: Record<string, Usage>;
+          rate_limit_info?: { resetsAt?: number };
+        },
+    );
+  const results = stream.filter(({ type }) => type === 'result');
+  const { stdout } = await cli(project, 'report', 'task', '--out', '-');
+  const { overview, entries } = JSON.parse(
+    /id="report"[^>]*>(.*?)<\/script>/s.exec(stdout)?.[1] ?? '',
+  ) as Report;
+  const attempts = entries.filter((it) => it.kind === 'attempt').filter(({ number }) => number);
+  const tokens = (usage: Usage[] = []) =>
+    usage.map(({ inputTokens, outputTokens }) => [inputTokens, outputTokens]);
+
+  expect(attempts.map(({ costUsd }) => costUsd)).toEqual(results.map((it) => it.total_cost_usd));
+  expect(attempts.map(({ usage }) => tokens(usage))).toEqual(
+    results.map((it) => tokens(Object.values(it.modelUsage))),
+  );
+  expect([overview.costUsd > 0, overview.costUsd]).toEqual([
+    true,
+    expect.closeTo(
+      results.reduce((sum, it) => sum + it.total_cost_usd, 0),
+      8,
+    ),
+  ]);
+  expect(stream.flatMap((it) => it.rate_limit_info?.resetsAt ?? [])).toContain(resetsAt / 1000);
+  const waits = entries.filter((it) => it.kind === 'wait');
+  expect(
+    waits.map(({ from, to = 0 }) => [from, to >= resetsAt, to <= (attempts[1]?.from ?? 0)]),
+  ).toEqual([[attempts[0]?.to, true, true]]);
 });

@@ -35,11 +35,14 @@ export function digestFile(path: string): string | undefined {
   }
 }
 
+const DURATION = /(\d[\d.,]*)\s?([nµum]?s|secs?|seconds?|m|mins?|minutes?|milliseconds?)\b/;
+const MAX_DURATIONS = 20;
+
 /** Matches the parts of output that differ between two runs of a command that fails in the same way. */
 const INCIDENTAL = new RegExp(
   [
     // Durations, with a unit or after a word for one.
-    /\d[\d.,]*\s?(?:[nµum]?s|secs?|seconds?|m|mins?|minutes?|milliseconds?)\b/,
+    DURATION,
     /(?:duration|elapsed|time|took|seed|pid)\w*[\s:="]+\d[\d.]*/,
     // Dates, times of day, timestamps, addresses and ids.
     /\d{4}-\d\d-\d\d(?:T[\w:.+]+)?|\d\d?:\d\d:\d\d|\d{8,}|\b0x[\da-f]+|\b[\da-f-]{16,}\b/,
@@ -57,4 +60,13 @@ export function digestFailure(output: string): string {
   const whole = output.startsWith('…') ? output.split('\n').slice(-50) : output.split('\n');
   const lines = whole.map((line) => line.replace(INCIDENTAL, '').replace(/[\s()]+/g, ''));
   return digestText(lines.sort().join('\n'));
+}
+
+/** The last few durations that a command's output names, in milliseconds. {@link digestFailure} leaves these out. */
+export function listDurations(output: string): number[] {
+  const units = { ns: 1e-6, µs: 1e-3, us: 1e-3, ms: 1, mil: 1, m: 60_000, s: 1000 };
+  return Array.from(output.matchAll(new RegExp(DURATION, 'g')), ([, amount = '', unit = '']) => {
+    const [, ms = 1] = Object.entries(units).find(([start]) => unit.startsWith(start)) ?? [];
+    return Number.parseFloat(amount.replaceAll(',', '')) * ms;
+  }).slice(-MAX_DURATIONS);
 }

@@ -79,6 +79,25 @@ export class Branch {
     );
   }
 
+  /** Deletes the branch, but only if it is still at `tip`. */
+  async remove(tip: string): Promise<void> {
+    await this.#repository.git(['update-ref', '-d', this.#ref, tip]);
+  }
+
+  /** Gives the branch that name, with a number after it if it is taken. Returns the new name. */
+  async rename(wanted: string): Promise<string> {
+    const { git } = this.#repository;
+    const taken = (
+      await git(['for-each-ref', '--format=%(refname:lstrip=2)', `refs/heads/${wanted}*`])
+    )
+      .toString()
+      .split('\n');
+    let name = wanted;
+    for (let number = 2; taken.includes(name); number++) name = `${wanted}-${number}`;
+    await git(['branch', '--move', this.name, name]);
+    return name;
+  }
+
   /** Git leaves its lock behind if it is killed. Call this only when nobody else moves the branch. */
   async clearStaleLock(): Promise<void> {
     await this.#repository.git([this.#ref], { script: CLEAR_LOCK });

@@ -41,7 +41,7 @@ export { findShortfalls } from './model/proof.js';
 export { type Settings } from './model/settings.js';
 export { Slots } from './model/slots.js';
 export { TimeAccount } from './model/time-account.js';
-export { type Committed, type Incoming, type RunBase, type Upstream } from './model/upstream.js';
+export { type Committed, type RunBase, type Upstream } from './model/upstream.js';
 export { type WorkersParts } from './model/workers.js';
 export { type BranchPlaces, openBranchPlaces } from './places/branch-places.js';
 export { hideGitCredentials, openSandbox } from './places/open-sandbox.js';

@@ -80,7 +80,7 @@ export function situation(given: Case): Situation {
       review: given.review,
     },
     history: {
-      hasUnreadNote: given.hasUnreadNote ?? false,
+      missedNotes: given.hasUnreadNote ? { ids: ['1'], voidsAttempt: true } : undefined,
       streaks: {
         spent: 1,
         idle: 0,

@@ -1,4 +1,5 @@
 import { until } from '@ci/testkit';
+import { tellRun } from '@ci/workspace';
 import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Budget } from '../src/engine/budget.js';
@@ -61,8 +62,7 @@ test('a restart begins the attempt again with the note, and costs no attempt', a
   const running = run(project, { maxIterations: 1, delay: 1000 });
   await until(() => project.calls().length);
   const workspace = await workspaceOf(project);
-  leaveNote(workspace, 'Not like that');
-  request(workspace, 'restart');
+  tellRun(workspace, 'Not like that', { now: true });
   expect((await running).outcome).toBe('completed');
   expect(prompts(project)[1]).toContain('Not like that');
 });
@@ -135,8 +135,7 @@ test('a restart lets the check that has begun end, and begins no other', async (
   });
   await until(() => project.exists('../begun'));
   const workspace = await workspaceOf(project);
-  leaveNote(workspace, '- Not like that');
-  request(workspace, 'restart');
+  tellRun(workspace, '- Not like that', { now: true });
   expect((await running).outcome).toBe('completed');
   expect([project.calls().length, project.read('../runs')]).toEqual([2, '\n']);
 });

@@ -11,6 +11,13 @@ export function useStoredState(
   const [value, setValue] = useState(
     () => ignoringErrors(() => window[store].getItem(`claude-iterate.${key}`)) ?? '',
   );
+  // Without this, a tab that is open meanwhile would write its older value over another's.
+  useEffect(() => {
+    const follow = ({ key: changed, newValue }: StorageEvent): unknown =>
+      changed === `claude-iterate.${key}` && setValue(newValue ?? '');
+    addEventListener('storage', follow);
+    return () => removeEventListener('storage', follow);
+  }, [key]);
   function remember(next: string): void {
     ignoringErrors(() => window[store].setItem(`claude-iterate.${key}`, next));
     setValue(next);

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../src/model.js';
-import { steer, type Target } from './server.js';
+import { useStoredState } from './browser-state.js';
+import { type Answer, steer, type Target } from './server.js';
 import { Icon } from './status.js';
 
 const DONE: Record<string, string> = {
@@ -26,11 +27,11 @@ interface Props {
 }
 
 export function Controls({ target, can, isLive, statusKey }: Props): VNode {
-  const [text, setText] = useState('');
+  const [text, setText] = useStoredState(`note.${JSON.stringify(target)}`);
   const [isNow, setNow] = useState(false);
   const [isBusy, setBusy] = useState(false);
   const [isSettling, setSettling] = useState(false);
-  const [answer, setAnswer] = useState<{ text: string; isBad?: boolean }>();
+  const [answer, setAnswer] = useState<Answer>();
   const isTerminal = target.supervisor !== undefined;
   const now = isNow && isLive;
 
@@ -48,25 +49,19 @@ export function Controls({ target, can, isLive, statusKey }: Props): VNode {
     // A note that has been typed when Resume is pressed is meant for the resumed run, so it is sent
     // first.
     const hasNote = action === 'tell' || (action === 'resume' && text.trim() !== '');
-    let problem = hasNote ? await steer(target, { action: 'tell', text, now }) : undefined;
-    if (hasNote && !problem) setText('');
-    if (action !== 'tell') problem ??= await steer(target, { action });
-    setAnswer(
-      problem
-        ? { text: `${problem.message}. ${problem.hint}`, isBad: true }
-        : { text: describe(action, hasNote) },
-    );
+    const told = hasNote ? await steer(target, { action: 'tell', text, now }) : undefined;
+    if (told && !told.isBad) setText('');
+    const last = told && (told.isBad || action === 'tell') ? told : await steer(target, { action });
+    setAnswer(last.isBad ? last : { text: describe(action, told) });
     // The Stop button may be about to disappear, so the focus moves to the input.
-    if (!problem && action === 'stop') input.current?.focus();
+    if (!last.isBad && action === 'stop') input.current?.focus();
     setBusy(false);
   }
 
-  function describe(action: string, hasNote: boolean): string {
-    if (action === 'resume' && hasNote) return 'Resumed, with your note.';
-    if (action !== 'tell') return DONE[action] ?? '';
-    if (isTerminal) return 'Sent.';
-    if (now) return 'Noted. A new attempt begins with it.';
-    return isLive ? 'Noted. The next attempt gets it.' : 'Noted. The next start gets it.';
+  function describe(action: string, told?: Answer): string {
+    if (!told) return DONE[action] ?? '';
+    if (action === 'resume') return 'Resumed, with your note.';
+    return isTerminal ? 'Sent.' : `Noted. ${told.text}`;
   }
 
   function press(action: string, { detail }: MouseEvent): void {

@@ -1,5 +1,7 @@
+import { RUN_KINDS } from '@ci/schema/internal';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { AnswerBox } from './answer-box.js';
 import { useScrollPosition } from './browser-state.js';
 import { Controls } from './controls.js';
 import { Frame } from './frame.js';
@@ -66,6 +68,10 @@ function Live({ target, cameFrom }: { target: Target; cameFrom: string }): VNode
       {update?.view === 'supervisor' && <SupervisorView supervisor={update.supervisor} />}
       {update?.view === 'workspace' && (
         <RunView overview={update.overview} entries={entries} now={now} loaders={loaders}>
+          {RUN_KINDS[update.overview.kind].hasManySteps &&
+            update.overview.steps
+              .filter(({ question }) => question)
+              .map((step) => <AnswerBox key={step.key} overview={update.overview} step={step} />)}
           <Controls
             target={target}
             can={update.overview.can}

@@ -64,7 +64,8 @@ export function Home({
             ) : (
               'Nothing needs you'
             )}{' '}
-            · {countOf('live')} live · {formatUsd(costUsd)} in all
+            · {live.length + supervisors.filter((it) => it.isLive).length} live ·{' '}
+            {formatUsd(costUsd)} in all
           </p>
         )}
       </div>
@@ -102,10 +103,16 @@ export function Home({
 }
 
 function listWorkspace(summary: Summary): ListItem {
-  const { name, kind, standing, reason } = summary;
+  const { name, kind, standing, reason, attention } = summary;
   return {
-    group: LIVE.includes(standing) ? 'live' : AT_REST.includes(standing) ? 'rest' : 'stuck',
-    words: [name, kind, reason, appearanceOf(statusOf(summary)).label],
+    group: attention
+      ? 'stuck'
+      : LIVE.includes(standing)
+        ? 'live'
+        : AT_REST.includes(standing)
+          ? 'rest'
+          : 'stuck',
+    words: [name, kind, attention ?? reason, appearanceOf(statusOf(summary)).label],
     row: <WorkspaceRow key={name} {...summary} />,
   };
 }
@@ -142,6 +149,7 @@ function WorkspaceRow({
   standing,
   isVerified,
   reason,
+  attention,
   waitingUntil,
   stepsDone,
   stepCount,
@@ -160,7 +168,7 @@ function WorkspaceRow({
         <span class="what">
           <strong>{name}</strong>
           <span class="muted">
-            <Reason text={reasonOf({ reason, waitingUntil })} />
+            <Reason text={attention ?? reasonOf({ reason, waitingUntil })} />
           </span>
         </span>
         <span class="facts muted">

@@ -8,6 +8,7 @@ import './styles/base.css';
 import './styles/run.css';
 import './styles/charts.css';
 import './styles/diff.css';
+import './styles/review.css';
 
 const report = JSON.parse(
   document.getElementById('report')?.textContent ?? 'null',

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Entry, Problem, Update } from '../src/model.js';
+import type { Entry, Overview, Problem, Update } from '../src/model.js';
 import type { Loaders } from './loaders.js';
 
 /**
@@ -75,33 +75,62 @@ function withChanges(entries: Entry[], update: Update): Entry[] {
 
 export function loadersOf(workspace: string): Loaders {
   async function get<Answer>(path: string, parameters: object = {}): Promise<Answer | undefined> {
-    const response = await fetch(address(path, { workspace, ...parameters })).catch(
-      () => undefined,
-    );
-    return (response?.ok && ((await response.json()) as Answer | null)) || undefined;
+    // The dashboard may be restarting, so the page asks again for as long as it shows this run.
+    for (const { hash } = location; location.hash === hash; ) {
+      try {
+        const response = await fetch(address(path, { workspace, ...parameters }));
+        return (response.ok && ((await response.json()) as Answer | null)) || undefined;
+      } catch {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+    return undefined;
   }
   return {
     diff: (entry) => get('/diff', { entry }),
-    deliverables: () => get('/deliverables'),
+    deliverables: (since = '') => get('/deliverables', { since }),
     largeFile: (request) => get('/file', request),
   };
 }
 
-/** Sends an action to the server. Returns the problem, if there was one. */
+/** What the server has said to an action. */
+export interface Answer {
+  text: string;
+  isBad?: boolean;
+}
+
+/** Sends an action to the server. */
 export async function steer(
   target: Target,
-  request: { action: string; text?: string; now?: boolean },
-): Promise<Problem | undefined> {
+  request: { action: string; text?: string; now?: boolean; step?: string; isFeedback?: boolean },
+): Promise<Answer> {
   try {
     const response = await fetch(address('/steer'), {
       method: 'POST',
       body: JSON.stringify({ ...target, ...request }),
     });
-    return response.ok ? undefined : ((await response.json()) as Problem);
+    const { message = '', hint } = (await response.json()) as Partial<Problem>;
+    return response.ok ? { text: message } : { text: `${message}. ${hint}`, isBad: true };
   } catch {
     return {
-      message: 'The dashboard does not answer',
-      hint: 'Start it again: claude-iterate dashboard',
+      text: 'The dashboard does not answer. Start it again: claude-iterate dashboard',
+      isBad: true,
     };
   }
+}
+
+/** Leaves a note and, unless the run is at work, resumes it. `onLeft` is called once the note is safe. */
+export async function tellAndResume(
+  { name: workspace, isLive, can }: Overview,
+  note: { text: string; step?: string; isFeedback?: boolean },
+  onLeft: () => void,
+): Promise<Answer> {
+  const told = await steer({ workspace }, { action: 'tell', ...note });
+  if (told.isBad) return told;
+  onLeft();
+  if (isLive && !can.resume) return { text: `Sent. ${told.text}` };
+  const resumed = await steer({ workspace }, { action: 'resume' });
+  return resumed.isBad
+    ? { ...resumed, text: `Sent, but not resumed. ${resumed.text}` }
+    : { text: 'Sent, and resumed.' };
 }

@@ -29,6 +29,8 @@ export interface Summary {
   reason: string;
   /** When the run's wait ends. The page formats it in the browser's time zone. */
   waitingUntil?: number;
+  /** What calls for the user, although the run is live or has completed. */
+  attention?: string;
   isVerified: boolean;
   costUsd: number;
   stepsDone: number;
@@ -69,10 +71,10 @@ export interface Overview extends Summary {
   altered: string[];
   /** The user's notes that no agent has been given yet. */
   notes: string[];
-  isLive: boolean;
-  /**
-   * Changes whenever the net change may have changed. It is empty if the run has changed nothing.
-   */
+  /** Whether the branch has been moved since the run completed. */
+  isTipUnproven?: boolean;
+  isLive: boolean /** * Changes whenever the net change may have changed. It is empty if the run has changed nothing.
+   */;
   changeStamp: string;
   branch?: string;
   pullRequest?: { number: number };
@@ -84,6 +86,9 @@ export interface Overview extends Summary {
 
 export interface Step {
   key: string;
+  id: string;
+  /** What the step needs from the user, if it is blocked and has no answer yet. */
+  question?: string;
   name: string;
   standing: Standing;
   attempts: number;
@@ -173,6 +178,8 @@ export interface FileDiff {
   from?: string;
   added: number;
   removed: number;
+  /** The old and the new mode, if that has changed. */
+  modes?: [string, string];
   /** The hunks of the file's patch. */
   patch: string;
   /** Whether a removed and an added line differ only in what is masked. */
@@ -196,7 +203,9 @@ export interface Deliverables {
   /**
    * The artifacts of a pipeline, by step key. Each file's content is one hunk of unchanged lines.
    */
-  artifacts: Record<string, FileDiff[]>;
+  artifacts: Record<string, Diff>;
+  /** The `changeStamp` that this was read at. */
+  stamp: string;
 }
 
 /** Names one file that was too large to come with the rest. */

@@ -23,7 +23,8 @@ export function nextCommand({ name, path, run, end }: EndedRun): string {
     return shellJoin(['claude-iterate', ...words]);
   }
   if (end.pullRequest) return `claude-iterate pr follow ${name}`;
-  if (branch && run.branch?.tip !== run.branch?.base) return `git merge ${branch}`;
+  if (branch && run.branch?.tip !== run.branch?.base && end.changes?.count !== 0)
+    return `git merge ${branch}`;
   if (source?.kind === 'pipeline' && !end.changes?.count) return 'claude-iterate pipeline list';
   const isOutsideGit = existsSync(join(workspaceFile(path, 'checkpoints'), 'git'));
   return isOutsideGit || !end.changes?.count ? 'claude-iterate list' : 'git status';

@@ -8,6 +8,7 @@ import {
   describeTotals,
   hasManySteps,
   hasOpenConcerns,
+  isDone,
   isSeen,
   nameOf,
   rankByEvidence,
@@ -35,6 +36,7 @@ export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summa
     ...('error' in workspace
       ? { standing: 'unreadable', reason: workspace.error.message.replaceAll(`${path}/`, '') }
       : standingOf(workspace)),
+    attention: 'error' in workspace ? undefined : findAttention(workspace),
     isVerified: run?.end?.verified ?? false,
     costUsd: run?.costUsd ?? 0,
     stepsDone: steps.filter(({ status }) => status === 'completed').length,
@@ -98,10 +100,12 @@ export function overviewOf(
     branch: start?.branch,
     pullRequest: end?.pullRequest,
     steps: stepsOf(snapshot, entries),
-    // A run that needs other options is resumed from a terminal, where they can be read first.
+    // Other options are given in a terminal, where they can be read first. A blocked run may do without them.
     can: {
       pause: isLive && !isPausing,
-      resume: isPausing || (!isLive && !!run && !isFinished && !end?.needs),
+      resume:
+        isPausing ||
+        (!isLive && !!run && !isFinished && (!end?.needs || end.outcome === 'blocked')),
       stop: isLive,
     },
     activity: isLive
@@ -112,13 +116,36 @@ export function overviewOf(
   };
 }
 
-function warningsOf({ run, metadata }: WorkspaceSnapshot): string[] {
+function findAttention(snapshot: WorkspaceSnapshot): string | undefined {
+  const { run, pid } = snapshot;
+  if (!run?.begun) return undefined;
+  const blocked = run.steps.filter(isUnanswered).map(nameOf);
+  if (pid !== undefined) return blocked.length > 0 ? `Blocked: ${listSome(blocked, 3)}` : undefined;
+  if (run.end?.outcome !== 'completed') return undefined;
+  if (readWaitingNotes(snapshot).length > 0) return 'No agent has read your note. Resume the run';
+  if (isDisproved(snapshot)) return 'A later verify failed';
+  return run.steps.some(hasOpenConcerns) ? 'No reviewer has accepted a concern' : undefined;
+}
+
+function isUnanswered({ status, missedNotes }: StepState): boolean {
+  return status === 'blocked' && !missedNotes;
+}
+
+function isDisproved({ run, metadata }: WorkspaceSnapshot): boolean {
+  const { lastVerificationStatus, lastVerificationTime = '' } = metadata.verification ?? {};
+  return (
+    run?.end?.outcome === 'completed' &&
+    lastVerificationStatus === 'fail' &&
+    lastVerificationTime > run.end.time
+  );
+}
+
+function warningsOf(snapshot: WorkspaceSnapshot): string[] {
+  const { run } = snapshot;
   if (!run?.begun) return [];
   const { end, steps, start, flakyChecks = [] } = run;
   const isCompleted = end?.outcome === 'completed';
-  const { lastVerificationStatus, lastVerificationTime = '' } = metadata.verification ?? {};
-  const isDisproved =
-    isCompleted && lastVerificationStatus === 'fail' && lastVerificationTime > end.time;
+
   const boxes = sourceOfRun({ start }).openBoxes;
   return [
     ...steps
@@ -126,7 +153,14 @@ function warningsOf({ run, metadata }: WorkspaceSnapshot): string[] {
       .filter((it) => !isCompleted && !end?.reason.includes(it))
       .map((it) => `The agent needs: ${it}`),
     ...flakyChecks.map((it) => `${it} is flaky: it failed, and passed on a retry.`),
-    ...(isDisproved ? ['A later "claude-iterate verify" failed, so this may no longer hold.'] : []),
+    ...steps.flatMap((step) =>
+      step.results.flatMap(({ command, passed, isAdvisory }) =>
+        isAdvisory && !passed ? `${nameOf(step)}: ${command} failed, and need not pass.` : [],
+      ),
+    ),
+    ...(isDisproved(snapshot)
+      ? ['A later "claude-iterate verify" failed, so this may no longer hold.']
+      : []),
     ...(boxes
       ? [
           `These open boxes are in no phase that was run, and are left to you: ${listSome(boxes.titles, 5, boxes.count)}`,
@@ -148,6 +182,8 @@ function stepsOf({ run, pid }: WorkspaceSnapshot, entries: Entry[]): Overview['s
   }
   return run.steps.map((step) => ({
     key: step.key,
+    id: step.id,
+    question: isUnanswered(step) ? step.reason : undefined,
     name: nameOf(step),
     standing: standingOfStep(step),
     attempts: step.attempts,
@@ -174,7 +210,9 @@ function standingOf(
   const reasons = {
     running: isRequested(snapshot, 'pause')
       ? 'It pauses once its agents have finished'
-      : `Working on ${running.join(', ') || 'its start'}`,
+      : run && isDone(run)
+        ? 'Checking the result'
+        : `Working on ${running.join(', ') || 'its start'}`,
     waiting: 'Waiting',
     paused: 'No agent starts until you resume it',
     crashed: 'Its runner died. Finished work is kept',

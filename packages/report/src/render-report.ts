@@ -2,6 +2,7 @@ import { type EventOf, IterateError } from '@ci/schema';
 import { openWorkspace, type Project } from '@ci/workspace';
 import { redactorFor } from '@ci/workspace/internal';
 import { readAssets } from './assets.js';
+import { withBranchTip } from './branch-tip.js';
 import { readDeliverables } from './changes/deliverables.js';
 import { readDiffs } from './changes/read-diffs.js';
 import { FollowedWorkspace } from './followed-workspace.js';
@@ -48,7 +49,7 @@ export async function composeReport(
   const reading = new FollowedWorkspace({ name, path }).read(end);
   const redact = redactorFor(project, env);
   const source = { project, path, env, redact };
-  const overview = toSafeValue(reading.overview, redact);
+  const overview = toSafeValue(await withBranchTip(reading, source), redact);
   const deliverables = await readDeliverables(source, reading);
   if (format === 'markdown') {
     const { steps = [], worktrees = {} } = reading.snapshot.run ?? {};

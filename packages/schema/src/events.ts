@@ -87,6 +87,17 @@ function event<const Type extends string, Shape extends z.core.$ZodShape>(
   return z.object({ type: z.literal(type), time: timestamp, ...shape });
 }
 
+/** A commit from elsewhere that the run's branch must contain. */
+const incomingSchema = z.lazy(() =>
+  z.object({
+    commit: exact,
+    /** The name to show to people, such as `origin/main`. */
+    name: text,
+    /** Whether the commit is on the base branch, and so is no part of the work. */
+    isBase: flag,
+  }),
+);
+
 const inAttempt = { step: exact, attempt: number };
 
 /** One line of a journal. */
@@ -149,6 +160,8 @@ export const journalEventSchema = z.lazy(() =>
       tip: exact,
       /** The branch that the work started from, and is meant for. */
       baseBranch: z.optional(exact),
+      /** The name of what has just been merged in, if that has moved the branch. */
+      merged: z.optional(text),
     }),
     event('setup.started', {
       step: exact,
@@ -229,7 +242,23 @@ export const journalEventSchema = z.lazy(() =>
      * because of that mark.
      */
     event('step.marked', { step: exact, checkpoint: z.optional(exact) }),
-    event('step.reopened', { step: exact, digest: exact, reason: text }),
+    event('step.reopened', {
+      step: exact,
+      digest: exact,
+      reason: text,
+      /** Whether a reviewer must judge the work, since it answers a note. */
+      isForNote: flag,
+      /** The commit that the step is to merge. */
+      incoming: z.optional(incomingSchema),
+    }),
+    event('step.added', {
+      step: exact,
+      outline: stepOutlineSchema,
+      reason: text,
+      incoming: z.optional(incomingSchema),
+    }),
+    /** The step's checks pass before any work. */
+    event('step.skipped', { step: exact }),
     /** The checks run once on the files as they are before any agent. */
     event('baseline.started', {
       step: exact,
@@ -285,6 +314,8 @@ export const journalEventSchema = z.lazy(() =>
       decision: decisionSchema,
       /** For a claim of completion that was rejected: a digest of the failure, without timings. */
       failure: z.optional(exact),
+      /** Those timings, in milliseconds. */
+      durations: z.optional(z.array(number)),
       /** Whether the work was judged, and did not pass. */
       isRejected: flag,
       /**
@@ -301,7 +332,16 @@ export const journalEventSchema = z.lazy(() =>
      */
     event('step.held', { step: exact, agent: exact, until: exact }),
     event('step.finished', { step: exact, ...fieldsOf(conclusionSchema) }),
-    event('note.received', { id: exact, text }),
+    event('note.received', {
+      id: exact,
+      text,
+      /** The key of the one step that the note is for. */
+      addressee: z.optional(exact),
+      /** Whether an attempt that is under way may still finish its step. */
+      sparesAttempts: flag,
+      /** Whether another clone has acted on it already. */
+      isAnswered: flag,
+    }),
     event('run.paused', {}),
     event('run.resumed', {}),
     event('run.undone', {
@@ -393,3 +433,5 @@ export type Violation = z.infer<typeof violationSchema>;
 export type Changes = z.infer<typeof changesSchema>;
 /** Where the time of one start went, in milliseconds. */
 export type TimeSpent = z.infer<typeof timeSpentSchema>;
+/** A commit from elsewhere that a run's branch must contain. */
+export type Incoming = z.infer<typeof incomingSchema>;

@@ -40,6 +40,7 @@ export {
   withValueAt,
 } from './config-keys.js';
 export { DURATION_HELP } from './duration.js';
+export type { Incoming } from './events.js';
 export { protectionSchema, type SourceFields, type Untimed, violationSchema } from './events.js';
 export { evidenceSchema, levelSchema } from './evidence.js';
 export { fieldsOf } from './fields.js';

@@ -28,8 +28,10 @@ export const stepOutlineSchema = z.lazy(() =>
     isCommand: flag,
     /** Whether the plan marks the step as done, or as not wanted. */
     isMarkedDone: flag,
-    /** Why the step is skipped if it is not already done: the plan's mark, or `--from`. */
-    skip: z.optional(z.enum(['marked', 'from'])),
+    /** Why the step is skipped if it is not already done: the plan's mark, `--from`, or that its checks pass already. */
+    skip: z.optional(z.enum(['marked', 'from', 'passing'])),
+    /** Set if the run added the step to its plan: for the notes with these ids, or for a merge that needs an agent. */
+    added: z.optional(z.object({ kind: z.enum(['feedback', 'catch-up']), notes: exacts })),
     /**
      * The progress that another tool had made on the step. It applies only the first time that a
      * run sees the step.
@@ -64,6 +66,8 @@ const policySchema = z.lazy(() =>
     haltsOnFailure: flag,
     /** Whether each attempt begins in a new folder, with nothing from the previous attempt. */
     startsClean: flag,
+    /** Whether the step is skipped if its checks pass before any work. */
+    skipsIfPassing: flag,
     /** A change to one of these files does not count as work. */
     bookkeepingFiles: texts,
     /** The checks that only this step must pass. */
@@ -93,7 +97,10 @@ export const stepSchema = z.lazy(() =>
     command: z.optional(text),
     policy: policySchema,
     /** The template of the agent's prompt, and the values from the step's source that the prompts show. */
-    briefing: z.object({ template: z.enum(['goal', 'phase', 'step']), view: z.looseObject({}) }),
+    briefing: z.object({
+      template: z.enum(['goal', 'phase', 'follow-up', 'step']),
+      view: z.looseObject({}),
+    }),
     /** The step's name at the front of the run's reason. Present if the run has other steps. */
     heading: z.optional(text),
     /** Set if the user asked for the step to be done again, with the reason to record. */

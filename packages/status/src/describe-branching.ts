@@ -13,6 +13,13 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
         text: `Running ${event.name} on the branch ${event.branch}${pace}`,
       };
     }
+    case 'branch.opened':
+      return event.merged
+        ? {
+            tone: 'plain',
+            text: `Merged ${event.merged}, which has commits that this run did not make`,
+          }
+        : undefined;
     case 'setup.started':
       return {
         tone: event.inBackground ? 'chatter' : 'plain',
@@ -39,14 +46,18 @@ export function describeBranching(event: RunEvent, { steps }: RunState): EventLi
     case 'step.merging': {
       const { conflicts, mergedWith } = event;
       const merged = steps.filter(({ key }) => mergedWith.includes(key));
+      const incoming = event.incoming && steps.find(({ id }) => id === event.step)?.toMerge?.name;
       if (conflicts.length === 0)
-        return { tone: 'plain', text: `Merged with ${listSteps(merged, event.mergedCount)}` };
+        return {
+          tone: 'plain',
+          text: `Merged with ${incoming ?? listSteps(merged, event.mergedCount)}`,
+        };
       const causes = merged.filter(
         ({ touched }) => !touched || touched.some((path) => conflicts.includes(path)),
       );
       return {
         tone: 'bad',
-        text: `Conflicts with ${listSteps(causes)} in ${listSome(conflicts, 3)}`,
+        text: `Conflicts with ${incoming ?? listSteps(causes)} in ${listSome(conflicts, 3)}`,
         detail: event.messages.join('\n'),
       };
     }

@@ -102,6 +102,10 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
       return { tone: 'heading', text: `Running ${event.name}` };
     case 'step.reopened':
       return { tone: 'warning', text: `Reopened: ${event.reason}` };
+    case 'step.added':
+      return { tone: 'warning', text: `Added a step, since ${event.reason}` };
+    case 'step.skipped':
+      return { tone: 'plain', text: 'Skipped: its checks pass already' };
     case 'attempt.started': {
       const cap = maxIterations === undefined ? '' : ` of ${maxIterations}`;
       return {

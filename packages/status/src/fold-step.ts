@@ -48,6 +48,9 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         ...step,
         status: 'pending',
         digest: event.digest,
+        skip: step.skip === 'passing' ? undefined : step.skip,
+        isForNote: event.isForNote,
+        toMerge: event.incoming,
         level: step.level && (isSeen(step) && !hasOpenConcerns(step) ? step.level : 'none'),
         old: step.status === 'completed' ? undefined : step.old,
         verdict: undefined,
@@ -55,6 +58,8 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         doneAt: undefined,
         history: withResult(step, `Accepted, but reopened later: ${event.reason}`),
       };
+    case 'step.skipped':
+      return { ...step, status: 'skipped', skip: 'passing' };
     case 'step.marked':
       return { ...step, isMarkedDone: true };
     case 'setup.started':
@@ -74,7 +79,12 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
     case 'step.landed': {
       const { commit, parent, time } = event;
       const done = withConcernsLanded(asDone(step, time));
-      return { ...done, level: event.level ?? done.level, landed: { commit, parent } };
+      return {
+        ...done,
+        level: event.level ?? done.level,
+        toMerge: undefined,
+        landed: { commit, parent },
+      };
     }
     case 'folder.prepared':
       return { ...step, status: 'running', path: event.path };
@@ -99,7 +109,7 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
         caller: { agent: event.agent, model: event.model, worker: event.worker },
         startedAt: event.time,
         begunAt: step.begunAt ?? event.time,
-        hasUnreadNote: step.job?.lacksNote ?? false,
+        missedNotes: step.job?.missedNotes,
         firstCheckpoint: step.firstCheckpoint ?? event.checkpoint,
         old: step.old ?? { checkpoint: event.checkpoint, at: event.time },
         checkpoint: event.checkpoint,
@@ -148,17 +158,6 @@ export function foldStep(step: StepState, event: JournalEvent): StepState {
   }
 }
 
-/** A note may be the answer that a stuck agent needed, so the step's budget and streaks start again. */
-export function afterNote(step: StepState): StepState {
-  if (step.status === 'completed') return step;
-  return {
-    ...step,
-    hasUnreadNote: true,
-    job: step.job && { ...step.job, lacksNote: true },
-    streaks: { ...step.streaks, spent: 0, idle: 0, blockers: [], denials: [], repeats: undefined },
-  };
-}
-
 /**
  * After an undo, earlier results no longer describe the files. They are dropped, so that the next
  * agent is not misled.
@@ -201,6 +200,7 @@ function asDone(step: StepState, time: string): StepState {
     status: 'completed',
     level: step.status === 'completed' ? step.level : levelAfterProof(step),
     returnedAttempt: undefined,
+    isForNote: undefined,
     stage: undefined,
     queued: undefined,
     doneAt: time,
@@ -284,7 +284,7 @@ function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepStat
     work.worked && Date.parse(time) - Date.parse(step.startedAt ?? time) >= LONG_WORK_MS;
   const earlier = wasUp ? { ...step.streaks, waits: 0, waitingSince: undefined } : step.streaks;
   const streaks = countServiceFaults(earlier, ending, time);
-  if (counts && !step.hasUnreadNote) streaks.spent += 1;
+  if (counts && !step.missedNotes) streaks.spent += 1;
   if (counts) streaks.crashes = isCrash(ending) && !work.worked ? streaks.crashes + 1 : 0;
   if (work.worked) Object.assign(streaks, { idle: 0, blockers: [], denials: [] });
   else if (ending.kind === 'finished') {

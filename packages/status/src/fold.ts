@@ -5,8 +5,9 @@ import { foldBranch } from './fold-branch.js';
 import { foldCost } from './fold-cost.js';
 import { foldFindings } from './fold-findings.js';
 import { foldJob, withoutStaleJobs } from './fold-job.js';
+import { foldNotes } from './fold-notes.js';
 import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
-import { afterNote, afterUndo, foldStep, restartStep } from './fold-step.js';
+import { afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
 import { newRunState, type RunState, sourceOfRun } from './run-state.js';
 
@@ -30,7 +31,7 @@ export function fold(before: RunState, stored: JournalEvent): RunState {
   const event = withAllAgreedFiles(stored, before);
   const pipelineId = event.type === 'run.started' && sourceOfRun({ start: event }).pipelineId;
   const current = pipelineId ? switchRun(before, pipelineId) : withoutStaleJobs(before, event);
-  const ofRun = foldFindings(foldRun(foldCost(current, event), event), event);
+  const ofRun = foldNotes(foldFindings(foldRun(foldCost(current, event), event), event), event);
   const state = foldProtection(ofRun, event, { isWorktree: false });
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
@@ -63,16 +64,14 @@ function foldRun(state: RunState, event: JournalEvent): RunState {
     case 'run.paused':
     case 'run.resumed':
       return { ...state, isPaused: event.type === 'run.paused' };
-    case 'note.received':
-      return {
-        ...state,
-        notes: [...state.notes, event.id],
-        hasUnreadNote: true,
-        steps: state.steps.map(afterNote),
-      };
-    case 'attempt.started': {
-      const isCommand = state.steps.some((it) => it.id === event.step && it.isCommand);
-      return isCommand ? state : { ...state, hasUnreadNote: false };
+    case 'step.added': {
+      // The agent that mends a merge is told how the checks fail on it.
+      const failures = event.incoming
+        ? state.steps.flatMap((it) => it.results.filter(({ passed }) => !passed))
+        : [];
+      const results = [...new Map(failures.map((it) => [it.command, it])).values()];
+      const step = { ...restartStep(event.outline, undefined), results, toMerge: event.incoming };
+      return { ...state, steps: [...state.steps, step] };
     }
     case 'terms.agreed':
       return { ...state, lastAgreedFiles: event.terms.files };

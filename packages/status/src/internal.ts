@@ -17,6 +17,7 @@ export {
 export { fold } from './fold.js';
 export { readRunState } from './fold-cache.js';
 export { concernsOf, hasOpenConcerns } from './fold-findings.js';
+export { isNoteFor } from './fold-notes.js';
 export { NO_PROTECTION } from './fold-protection.js';
 export { Journal } from './journal.js';
 export { pipelineRuns } from './past-runs.js';
@@ -30,6 +31,8 @@ export {
   hasManySteps,
   isDone,
   isSettled,
+  listedSteps,
+  type NoteState,
   nameOf,
   newRunState,
   type ProtectionState,
@@ -39,5 +42,6 @@ export {
   sourceOfRun,
 } from './run-state.js';
 export { claimWarnings, clearStatusFile, remainingCount } from './status-file.js';
+export { addRepeat } from './streaks.js';
 export { type Box, findBoxes } from './task-list.js';
 export { watchFiles } from './watch-files.js';

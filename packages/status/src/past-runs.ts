@@ -25,7 +25,7 @@ export function switchRun(state: RunState, pipelineId: string): RunState {
     ...state,
     ...perRunFields(chosen),
     notes: [],
-    hasUnreadNote: false,
+
     pastRuns: pastRuns.slice(0, MAX_PAST_RUNS),
   };
 }

@@ -16,7 +16,7 @@ import type {
   Violation,
   Work,
 } from '@ci/schema';
-import { RUN_KINDS, type SourceFields } from '@ci/schema/internal';
+import { type Incoming, RUN_KINDS, type SourceFields } from '@ci/schema/internal';
 
 /** The state that a journal's events fold to. Its size does not grow with the number of attempts. */
 export interface RunState extends ProtectionState, Costs {
@@ -32,10 +32,8 @@ export interface RunState extends ProtectionState, Costs {
   waitingUntil?: string;
   /** The agents whose latest call in this start met a limit, an outage or a refusal, by `NAME` or `NAME:MODEL`. */
   unavailable: Record<string, { until?: string } | undefined>;
-  /** The ids of the user's notes, oldest first. */
-  notes: string[];
-  /** Whether a note has come since the latest agent began. */
-  hasUnreadNote?: boolean;
+  /** The user's notes, oldest first. */
+  notes: NoteState[];
   /**
    * The protected files of the latest `terms.agreed`. The next such event may record only how its
    * files differ from these.
@@ -63,6 +61,18 @@ export interface RunState extends ProtectionState, Costs {
   denied?: { count: number; denials: Denial[] };
   /** A pipeline's other runs, latest first. */
   pastRuns: PastRun[];
+}
+
+export interface NoteState extends Pick<EventOf<'note.received'>, 'id' | 'addressee'> {
+  /** Whether no agent has been given the note yet. */
+  isUnread?: boolean;
+}
+
+/** The notes that came for a step after its agent was given its prompt. */
+export interface MissedNotes {
+  ids: string[];
+  /** Whether they keep the attempt from finishing the step, even if its work is proven. */
+  voidsAttempt?: boolean;
 }
 
 /** What a run has spent since the last reset. */
@@ -193,8 +203,11 @@ export interface StepState extends StepOutline {
   verdict?: Verdict;
   /** The last few attempts, oldest first. */
   history: PastAttempt[];
-  /** Whether a note from the user has come since the latest attempt began. */
-  hasUnreadNote?: boolean;
+  missedNotes?: MissedNotes;
+  /** Whether the step was reopened for a note, so that a reviewer must judge its work. */
+  isForNote?: boolean;
+  /** The commit from elsewhere that the step is to merge, until the step has landed. */
+  toMerge?: Incoming;
   streaks: Streaks;
   /** A phase's state before an undo. Until the next start, a redo restores it. */
   beforeUndo?: StepState;
@@ -203,8 +216,8 @@ export interface StepState extends StepOutline {
 interface JobState extends Pick<EventOf<'job.queued'>, 'id' | 'kind' | 'agent' | 'rules'> {
   /** The latest of these events that the job has recorded. None of them may be recorded twice. */
   reached?: 'attempt.started' | 'agent.finished' | 'review.started' | 'review.finished';
-  /** Whether a note has come since the job was queued, so that the job's agent has not seen it. */
-  lacksNote?: boolean;
+  /** The notes that have come since the job was queued. */
+  missedNotes?: MissedNotes;
 }
 
 /** What a later agent is told about an earlier attempt. */
@@ -235,12 +248,21 @@ export interface Streaks {
   /** Calls in a row in which the agent could not run. */
   refusals: number;
   /** Claims of completion in a row that failed in the same way, and a digest of that failure. */
-  repeats?: { count: number; failure: string };
+  repeats?: Repeats;
   failedReviews: number;
   unansweredReviews: number;
   /** Limits and outages in a row, and when the first of them came. */
   waits: number;
   waitingSince?: string;
+}
+
+export interface Repeats {
+  count: number;
+  failure: string;
+  /** The timings in the failure's output, with null for each that has not fallen from every claim to the next. */
+  falling: (number | null)[];
+  /** How many times in a row one of them has fallen. */
+  falls: number;
 }
 
 /** The state of an empty journal. */
@@ -266,6 +288,11 @@ export function newRunState(): RunState {
 /** Whether every step is completed or skipped. */
 export function isDone({ steps }: RunState): boolean {
   return steps.length > 0 && steps.every(isSettled);
+}
+
+/** The steps that the goal, plan or pipeline lists, without those that the run has added. */
+export function listedSteps(run: Pick<RunState, 'steps'> | undefined): StepState[] {
+  return run?.steps.filter(({ added }) => !added) ?? [];
 }
 
 /** Whether nothing more is to be done for a step. */

@@ -1,5 +1,7 @@
 import type { Ending, EventOf } from '@ci/schema';
-import type { Streaks } from './run-state.js';
+import type { Repeats, Streaks } from './run-state.js';
+
+const LEAST_FALL = { ms: 10, share: 0.05 };
 
 export const NO_STREAKS: Streaks = {
   spent: 0,
@@ -19,11 +21,28 @@ export const NO_STREAKS: Streaks = {
  */
 export function countRepeats(
   streaks: Streaks,
-  { decision, failure, nextAgent }: EventOf<'attempt.finished'>,
+  { decision, failure, durations, nextAgent }: EventOf<'attempt.finished'>,
 ): Streaks {
   if (decision.kind === 'retry' || decision.kind === 'wait' || nextAgent) return streaks;
-  const earlier = streaks.repeats?.failure === failure ? (streaks.repeats?.count ?? 0) : 0;
-  return { ...streaks, repeats: failure ? { count: earlier + 1, failure } : undefined };
+  return { ...streaks, repeats: addRepeat(streaks.repeats, { failure, durations }) };
+}
+
+/**
+ * The streak after one more claim. A timing that falls clearly, twice in a row, is what the check measures, and so is
+ * progress. One that wanders is only how long the check took.
+ */
+export function addRepeat(
+  earlier: Repeats | undefined,
+  { failure, durations = [] }: { failure?: string; durations?: number[] },
+): Repeats | undefined {
+  if (!failure) return undefined;
+  if (earlier?.failure !== failure) return { count: 1, failure, falling: durations, falls: 0 };
+  const falling = durations.map((ms, at) => {
+    const before = earlier.falling[at] ?? 0;
+    return before - ms >= Math.max(LEAST_FALL.ms, before * LEAST_FALL.share) ? ms : null;
+  });
+  const falls = falling.some((it) => it !== null) ? earlier.falls + 1 : 0;
+  return { count: falls >= 2 ? 1 : earlier.count + 1, failure, falling, falls };
 }
 
 export function countServiceFaults(earlier: Streaks, ending: Ending, time: string): Streaks {

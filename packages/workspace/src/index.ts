@@ -17,7 +17,7 @@ export {
 } from './project.js';
 export { type Level, readSettings, type Setting, writeSetting } from './settings.js';
 export type { BrokenWorkspace } from './snapshot.js';
-export { pauseRun, tellRun, unpauseRun } from './steer-run.js';
+export { pauseRun, type TellOptions, tellRun, unpauseRun } from './steer-run.js';
 export {
   deleteTemplate,
   findTemplate,

@@ -19,11 +19,14 @@ export {
   workspacePath,
 } from './project.js';
 export { resetRun } from './reset-run.js';
+export { retireRun } from './retire-run.js';
 export { lockProjectFiles, lockWorkspace } from './run-lock.js';
 export { redactorFor, secretsOfProject, seenSecretsFile } from './secrets.js';
 export { findKey } from './settings.js';
 export { readSnapshot, readSnapshots, type WorkspaceSnapshot } from './snapshot.js';
 export {
+  deliveryOf,
+  FEEDBACK,
   isRequested,
   leaveNote,
   listNotes,

@@ -15,6 +15,7 @@ const FILES = {
   progress: 'PROGRESS.md',
   each: '.each.json',
   forge: '.forge.json',
+  previous: 'previous',
   notes: '.notes',
   requests: '.requests',
 } as const;

@@ -33,8 +33,8 @@ export async function resetRun(
     const statusFile = workspaceFile(workspace.path, 'status');
     if (existsSync(statusFile)) clearStatusFile(statusFile);
     rmSync(workspaceFile(workspace.path, 'progress'), { force: true });
-    // A note that no run has read yet is kept for the next run.
-    for (const id of state.notes) removeNote(workspace, id);
+    // A note that no run has received yet is kept for the next run.
+    for (const { id } of state.notes) removeNote(workspace, id);
     if (state.begun) journal.append({ type: 'run.reset', time: new Date().toISOString() });
     journal.close();
   } finally {

@@ -8,22 +8,36 @@ import { workspaceFile } from './layout.js';
 // pid, reach a runner that is part of a larger program, and wait for a runner that has not started
 // yet.
 
-/** `restart` asks for the current attempt to be begun again. */
-type Request = 'pause' | 'stop' | 'restart';
+type Request = 'pause' | 'stop';
 
 interface Place {
   path: string;
 }
 
-/**
- * Leaves a note for every later attempt, until the workspace is reset. Ids sort by time, and a run
- * records each id only once.
- */
-export function leaveNote(
-  { path }: Place,
-  text: string,
-  id = `${Date.now()}-${process.hrtime.bigint()}`,
-): void {
+/** How a note is to be delivered. */
+export interface Delivery {
+  /** The key of the one step that the note is for, or {@link FEEDBACK}. */
+  addressee?: string;
+  /** Whether the agents that are at work are restarted with it. */
+  isUrgent?: boolean;
+}
+
+/** The addressee of a note that no phase is to get, so that it becomes a step of its own. No step has this key. */
+export const FEEDBACK = '+feedback';
+
+/** A new note's id. It holds the delivery too, so that the note's file is nothing but its text. */
+export function newNoteId({ addressee, isUrgent }: Delivery = {}): string {
+  const to = addressee === undefined ? '' : `@${encodeURIComponent(addressee)}`;
+  return `${Date.now()}-${process.hrtime.bigint()}${isUrgent ? '!' : ''}${to}`;
+}
+
+export function deliveryOf(id: string): Delivery {
+  const [stem = '', addressee] = id.split('@');
+  return { addressee: addressee && decodeURIComponent(addressee), isUrgent: stem.endsWith('!') };
+}
+
+/** Leaves a note, which lasts until the workspace is reset. Ids sort by time, and a run records each id only once. */
+export function leaveNote({ path }: Place, text: string, id = newNoteId()): void {
   refuseIfTooLong(Buffer.byteLength(text), 'The note');
   if (text.trim() === '') {
     throw new IterateError('INVALID_OPTION', 'The note is empty', {

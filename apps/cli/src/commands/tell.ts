@@ -1,4 +1,5 @@
-import { livenessOf } from '@ci/report/internal';
+import { oneLine } from '@ci/files';
+import { describeDelivery, livenessOf } from '@ci/report/internal';
 import { hasManySteps } from '@ci/status/internal';
 import { openWorkspace, tellRun } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
@@ -9,22 +10,17 @@ import { printDone, printJson } from '../output/print.js';
 export async function tell(
   name: string,
   text: string,
-  { now, json }: { now?: boolean; json?: boolean },
+  { now, step, json }: { now?: boolean; step?: string; json?: boolean },
 ): Promise<void> {
   const project = currentProject();
   const workspace = await openWorkspace(project, name);
-  tellRun(workspace, text, { now });
   const snapshot = readSnapshot(workspace);
-  if (json) return printJson(workspaceJson(snapshot));
+  const id = tellRun(workspace, text, { now, step });
+  if (json) return printJson(workspaceJson(readSnapshot(workspace)));
 
-  const liveness = livenessOf(snapshot);
-  const hasSteps = hasManySteps(snapshot.run);
-  const unit = hasSteps ? 'attempt' : 'iteration';
-  if (now && liveness === 'running')
-    return printDone(project, `Noted. ${name} begins a new ${unit} with it.`);
-  const needsStart = snapshot.pid === undefined || liveness === 'paused';
-  printDone(project, `Noted. The next ${unit} of ${name} gets it.`, [
-    needsStart &&
-      `  Next: claude-iterate ${snapshot.run?.begun || hasSteps ? 'resume' : 'run'} ${name}`,
+  const needsStart = snapshot.pid === undefined || livenessOf(snapshot) === 'paused';
+  const start = snapshot.run?.begun || hasManySteps(snapshot.run) ? 'resume' : 'run';
+  printDone(project, `Noted. ${oneLine(describeDelivery(snapshot, id))}`, [
+    needsStart && `  Next: claude-iterate ${start} ${name}`,
   ]);
 }

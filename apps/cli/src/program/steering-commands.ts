@@ -58,6 +58,7 @@ export const steeringCommands: Definitions = {
       // A note may begin with a dash.
       .allowUnknownOption()
       .description('leave the agents a note, or answer a blocked run')
+      .option('--step <id>', 'give it to this phase or step alone', textFor('--step'))
       .option('--now', 'restart the agents that are at work with it')
       .option(...JSON_FLAG)
       .action(lazy(async () => (await import('../commands/tell.js')).tell)),

@@ -11,6 +11,7 @@ import {
   summarise,
   type Update,
   type WorkspaceReading,
+  withBranchTip,
 } from '@ci/report/internal';
 import { IterateError } from '@ci/schema';
 import { type Project } from '@ci/workspace';
@@ -64,7 +65,10 @@ export function workspaceFeed(project: Project, workspace: FollowedWorkspace): F
     sent = [];
     const reading = workspace.read();
     const { entries } = reading;
-    const overview = await withLeftovers(project, reading);
+    const overview = await withLeftovers(project, {
+      ...reading,
+      overview: await withBranchTip(reading, { project, env: process.env }),
+    });
     sent = entries;
     const changed = [...entries.entries()].filter(([index, entry]) => entry !== before[index]);
     return { view: 'workspace', overview, length: entries.length, changed };

@@ -7,6 +7,7 @@ import type { Redact } from '@ci/files';
 import {
   type FileRequest,
   type FollowedWorkspace,
+  narrowToSince,
   type Problem,
   readAssets,
   readDeliverables,
@@ -83,8 +84,12 @@ export async function serveDashboard(
           throw new IterateError('USAGE', 'The note is too long', {
             hint: 'Put it in a file, and name that.',
           });
-        await steer(project, await json(request));
-        return send(response, 200, 'application/json', '{}');
+        return send(
+          response,
+          200,
+          'application/json',
+          toSafeJson(await steer(project, await json(request)), redactorFor(project, process.env)),
+        );
       default:
         return send(response, 404, 'text/plain', 'There is no such page.');
     }
@@ -122,7 +127,11 @@ async function readChanges(
     env: process.env,
     redact: redactorFor(project, process.env),
   };
-  const reading = workspace.read();
+  const whole = workspace.read();
+  const since = query.get('since');
+  const reading = since
+    ? { ...whole, changeLocation: await narrowToSince(source, whole, since) }
+    : whole;
   if (route === '/deliverables') return readDeliverables(source, reading);
   const [index, artifactOf, path] = [
     query.get('entry'),

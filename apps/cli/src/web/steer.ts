@@ -1,5 +1,6 @@
 import { prepareRun } from '@ci/plan-runner';
 import { control } from '@ci/recovery';
+import { describeDelivery } from '@ci/report/internal';
 import { IterateError, isRecord } from '@ci/schema';
 import {
   openWorkspace,
@@ -13,9 +14,22 @@ import { readSnapshot, supervisorPath } from '@ci/workspace/internal';
 import { detachInCli } from '../watch/detach.js';
 import { stopWithJobs } from '../watch/execute-order.js';
 
-/** Performs the action that the page has requested on a workspace or a supervisor. */
-export async function steer(project: Project, asked: unknown): Promise<unknown> {
-  const { workspace, supervisor, action, text: words, now } = isRecord(asked) ? asked : {};
+/** Performs the action that the page has requested on a workspace or a supervisor. For a note, it says what became of that. */
+export async function steer(project: Project, asked: unknown): Promise<{ message?: string }> {
+  const done = await perform(project, asked);
+  return typeof done === 'string' ? { message: done } : {};
+}
+
+async function perform(project: Project, asked: unknown): Promise<unknown> {
+  const {
+    workspace,
+    supervisor,
+    action,
+    text: words,
+    now,
+    step,
+    isFeedback,
+  } = isRecord(asked) ? asked : {};
   if (typeof supervisor === 'string') {
     const folder = supervisorPath(project, supervisor);
     if (action === 'stop') return control(folder, { command: 'stop' });
@@ -26,8 +40,14 @@ export async function steer(project: Project, asked: unknown): Promise<unknown> 
     if (action === 'pause') return pauseRun(opened);
     if (action === 'stop') return stopWithJobs(opened);
     if (action === 'resume') return resume(project, opened);
-    if (action === 'tell' && typeof words === 'string')
-      return tellRun(opened, words, { now: now === true });
+    if (action === 'tell' && typeof words === 'string') {
+      const options = {
+        now: now === true,
+        isFeedback: isFeedback === true,
+        step: typeof step === 'string' ? step : undefined,
+      };
+      return describeDelivery(readSnapshot(opened), tellRun(opened, words, options));
+    }
   }
   throw new IterateError('USAGE', 'There is no such action', {
     hint: 'Name a workspace or a supervisor, and tell, pause, resume or stop.',

@@ -118,6 +118,7 @@ export async function answerFeedback(
   const isFailing = items.some(({ kind }) => kind === 'failure');
   const ended = await runPublished(connection, order, round, {
     notes: [...requests, ...notes],
+    answeredNotes: requests.flatMap(({ id }) => (notes.some((it) => it.id === id) ? [] : id)),
     link,
     mergesBase,
     needsChange: !mergesBase,

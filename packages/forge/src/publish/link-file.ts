@@ -11,6 +11,10 @@ const linkSchema = z.object({
   pushed: z.optional(z.string()),
   /** The commit at which this workspace last saw its branch on the remote, if it has not pushed since. */
   seen: z.optional(z.string()),
+  /** After `--fresh`: the commit and the pull request that the run before had left on the forge. */
+  earlier: z.optional(
+    z.object({ commit: z.optional(z.string()), pullRequest: z.optional(z.number()) }),
+  ),
   /** This workspace's name in the account on the forge. */
   clone: z.optional(z.string()),
 });

@@ -1,11 +1,13 @@
-import type { Committed, Incoming, RunBase, Upstream } from '@ci/plan-runner/internal';
+import type { Committed, RunBase, Upstream } from '@ci/plan-runner/internal';
 import { composeReport } from '@ci/report/internal';
 import { type EventOf, errorCode, formatUsd, IterateError, type RunEvent } from '@ci/schema';
+import type { Incoming } from '@ci/schema/internal';
 import { countedUsd, type RunState } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import { leaveNote, readSnapshot } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
 import { PushRefusal } from '../connect/remote.js';
+import type { PullRequest } from '../forge.js';
 import type { Note } from '../text/notes.js';
 import type { CommentPlace } from '../text/own-comment.js';
 import type { Account } from './account.js';
@@ -21,6 +23,8 @@ export interface PublishOptions {
   title?: string;
   /** What to leave in the workspace once the start is accepted. */
   notes?: Note[];
+  /** The ids of those notes that an earlier round has answered. */
+  answeredNotes?: string[];
   link?: Link;
   /** For a round: its reply, and what records the round before its first call. If that throws, no call is made. */
   round?: { reply: CommentPlace; begin(this: void): Promise<void> };
@@ -56,6 +60,7 @@ export class Publication implements Upstream {
   readonly pushed: string | undefined;
   readonly merged: string | undefined;
   readonly lostCommits: string[];
+  readonly answeredNotes: string[];
   readonly endsAt: number | undefined;
   readonly warnings: string[] = [];
   readonly env: NodeJS.ProcessEnv;
@@ -75,6 +80,7 @@ export class Publication implements Upstream {
     this.merged =
       pullRequest?.state === 'merged' && !pushed ? (stale ?? pullRequest.head) : undefined;
     this.lostCommits = start.lostCommits;
+    this.answeredNotes = start.answeredNotes ?? [];
     this.endsAt = connection.expiresAt && connection.expiresAt - TIME_TO_DELIVER_MS;
     if (this.endsAt)
       this.warnings.push(
@@ -126,27 +132,39 @@ export class Publication implements Upstream {
     // What has landed so far is pushed, so that it survives the loss of a CI machine. A pull request
     // that is ready for review gets only the final result.
     const hasMore = steps.some(({ status }) => status === 'pending' || status === 'running');
-    if (hasMore && this.#remoteState.pullRequest?.isDraft !== false)
+    if (hasMore && this.#remoteState.pullRequest?.isDraft !== false && !this.#replaced)
       this.#pushes = this.#pushes
         .then(() => this.#push({ base: branch.base, tip: event.commit }))
         .catch(() => undefined);
   }
 
-  async listIncoming(): Promise<Incoming[]> {
+  async listIncoming(withBase: boolean): Promise<Incoming[]> {
     const { remote } = this.#connection;
     const { remoteBranch, base, baseTip } = this.#remoteState;
-    await this.#pushes;
-    const pushed = await remoteBranch.fetch().catch((error: unknown) => {
-      // If the remote is down, the push reports it.
+    // If the remote is down, the push reports it.
+    const unlessDown = (error: unknown): undefined => {
       if (errorCode(error) !== 'FORGE_UNREACHABLE') throw error;
-    });
+    };
+    await this.#pushes;
+    const pushed = await remoteBranch.fetch().catch(unlessDown);
     if (pushed) this.#noteSeen();
-    return [
-      ...(pushed ? [{ commit: pushed, name: `${remote.name}/${remoteBranch.branch.name}` }] : []),
-      ...(this.#start.mergesBase
-        ? [{ commit: baseTip, name: `${remote.name}/${base.name}`, isBase: true }]
-        : []),
-    ];
+    const own = pushed
+      ? [{ commit: pushed, name: `${remote.name}/${remoteBranch.branch.name}` }]
+      : [];
+    if (!withBase && !this.#start.mergesBase) return own;
+    const commit = (await remote.fetch(base.name).catch(unlessDown)) ?? baseTip;
+    return [...own, { commit, name: `${remote.name}/${base.name}`, isBase: true }];
+  }
+
+  explainNoPullRequest(): string {
+    return this.#replaced
+      ? `The pull request of the run before is left as it was, since this run has no complete change for it: ${this.#replaced.url}`
+      : 'There is no pull request, since no change has landed.';
+  }
+
+  /** The open pull request of the run before a fresh one. Only a complete change takes its place. */
+  get #replaced(): PullRequest | undefined {
+    return this.#remoteState.isReplacing ? this.#remoteState.pullRequest : undefined;
   }
 
   async deliver(end: End): Promise<End['pullRequest']> {
@@ -161,7 +179,9 @@ export class Publication implements Upstream {
     const { tip, base: from } = run?.branch ?? {};
     if (run) await this.settle(committedBy(run));
     await this.#pushes;
-    if (!tip || !from || (!earlier && (await this.#hasSameFiles(tip, from)))) return undefined;
+    const isNew = !earlier || this.#replaced !== undefined;
+    if (!tip || !from || (isNew && (await this.#hasSameFiles(tip, from)))) return undefined;
+    if (this.#replaced && end.outcome !== 'completed') return undefined;
     if ((await this.#start.isStillWanted?.()) === false)
       throw new IterateError('NOT_WANTED', 'its issue is no longer wanted', {
         hint: `It is on the branch ${branch.name}.`,
@@ -204,6 +224,7 @@ export class Publication implements Upstream {
     if (!wanted.isComplete && current?.state === 'open') await put();
     if (!isKeptBack) await this.#push({ base: from, tip });
     const { number, url, isDraft } = await put();
+    if (this.#remoteState.earlier) updateLink(this.#start.path, { earlier: undefined });
     return { number, url, isDraft };
   }
 

@@ -19,6 +19,10 @@ export interface RemoteState {
   pushed?: string;
   /** Set if the user has accepted a rewrite, or it has been merged: where the branch was before it. */
   rewrittenFrom?: string;
+  /** For a fresh run: what the run before it has left on the forge. */
+  earlier?: Link['earlier'];
+  /** Whether the branch on the remote is still that run's, and is to be replaced. */
+  isReplacing?: boolean;
 }
 
 interface Local {
@@ -28,6 +32,7 @@ interface Local {
   isIssue: boolean;
   base?: string;
   acceptChanges?: boolean;
+  isFresh?: boolean;
 }
 
 /**
@@ -38,7 +43,32 @@ export async function readRemoteState(connection: Connection, local: Local): Pro
   const { forge, remote, repository } = connection;
   const branch = new Branch(repository, `claude-iterate/${local.name}`);
   const found = await remote.fetch(branch.name);
-  const latest = await forge.findPullRequest(branch.name);
+  const last = await forge.findPullRequest(branch.name);
+  const earlier = local.isFresh
+    ? { commit: found, pullRequest: last?.number }
+    : local.run?.begun
+      ? local.link.earlier
+      : undefined;
+  // A pull request that had ended before a fresh run is none of that run's.
+  const latest = last?.state !== 'open' && last?.number === earlier?.pullRequest ? undefined : last;
+  if (earlier && found === earlier.commit && local.link.pushed === undefined) {
+    const { baseTip, name } = await findBase(connection, local, latest);
+    if (found)
+      await refuseForeignCommits(branch, { from: baseTip, to: found, remote: remote.name });
+    const remoteBranch = new RemoteBranch(connection, branch, {
+      tip: found,
+      isLeftover: true,
+      base: name,
+    });
+    return {
+      remoteBranch,
+      pullRequest: latest,
+      base: { name, commit: baseTip },
+      baseTip,
+      earlier,
+      isReplacing: true,
+    };
+  }
   const linked = local.run?.begun ? (local.link.seen ?? local.link.pushed) : undefined;
   // A pull request that has ended belongs to an earlier run, unless this run has had its branch.
   const isOurs = latest?.state === 'open' || linked !== undefined;
@@ -74,6 +104,7 @@ export async function readRemoteState(connection: Connection, local: Local): Pro
     baseTip,
     pushed: isOver ? undefined : found,
     rewrittenFrom: isChanged ? seen : undefined,
+    earlier,
   };
 }
 
@@ -112,17 +143,22 @@ async function findBase(
 }
 
 /**
- * A squashed pull request leaves its commits on the branch, and the next run of that name replaces
- * them. That is refused if any of them was not made by a run.
+ * A squashed pull request, or last night's, leaves its commits on the branch, and the next run of that name
+ * replaces them. That is refused if any of them was not made by a run.
  */
 async function refuseForeignCommits(
   branch: Branch,
   { from, to, remote }: { from: string; to: string; remote: string },
 ): Promise<void> {
-  if ((await branch.listCommits(from, to)).every(({ trailers }) => isRunsOwn(trailers))) return;
+  if (
+    (await branch.listCommits(from, to)).every(
+      ({ trailers, isMerge }) => isMerge || isRunsOwn(trailers),
+    )
+  )
+    return;
   throw new IterateError(
     'BRANCH_EXISTS',
-    `${remote}/${branch.name} is left from a merged pull request, and has commits that no run made`,
+    `${remote}/${branch.name} is left from an earlier run, and has commits that no run made`,
     {
       hint: `Delete it with "git push ${remote} --delete ${branch.name}", or give this run another name.`,
     },

@@ -83,7 +83,7 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
       const { retryDelay, maxWait, acceptChanges } = settings;
       const connection = known ?? (await connect({ ...host, project }, { retryDelay, maxWait }));
       const path = workspacePath(project, name);
-      const { run, pid } = existsSync(path) ? readSnapshot({ name, path }) : {};
+      const { run: last, pid } = existsSync(path) ? readSnapshot({ name, path }) : {};
       if (pid !== undefined)
         throw new IterateError(
           'WORKSPACE_BUSY',
@@ -92,8 +92,16 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
             hint: `Watch it: claude-iterate logs -f ${name}`,
           },
         );
-      const link = { ...readLink(path), ...extras.link };
+      const { fresh: isFresh } = settings;
+      const run = isFresh ? undefined : last;
+      const link = { ...readLink(path), ...(!run?.begun && { pushed: undefined }), ...extras.link };
       const { issue } = link;
+      if (isFresh && (issue !== undefined || extras.round))
+        throw new IterateError(
+          'INVALID_OPTION',
+          `--fresh is not for ${issue ? "an issue's run" : 'a round of feedback'}`,
+          { hint: 'Leave it out.' },
+        );
       const local = {
         name,
         run,
@@ -101,6 +109,7 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
         isIssue: issue !== undefined,
         base: settings.base,
         acceptChanges,
+        isFresh,
       };
       await connection.remote.checkPush(`claude-iterate/${name}`);
       const found = await readRemoteState(connection, local);
@@ -108,7 +117,8 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
       const clone = (run?.begun && link.clone) || randomUUID().slice(0, 8);
       const account = await Account.open(connection, {
         issue,
-        pullRequest: found.pullRequest?.state === 'open' ? found.pullRequest : undefined,
+        pullRequest:
+          found.pullRequest?.state === 'open' && !found.isReplacing ? found.pullRequest : undefined,
         reply: extras.round?.reply,
         clone,
         ownUsd: run?.begun ? countedUsd(run) : 0,
@@ -120,7 +130,7 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
       return new Publication(connection, found, {
         ...extras,
         ...start,
-        link: { ...extras.link, issue, clone },
+        link: { ...extras.link, issue, clone, earlier: found.earlier },
       });
     },
   };

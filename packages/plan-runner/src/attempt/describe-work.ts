@@ -36,7 +36,7 @@ export function describeWork(
     costUsd,
     isLowerBound,
     usage,
-    claim: claim && trimClaim(claim, brief),
+    claim: claim && trimClaim(claim, brief, clean),
     claimProblem: seen.problem,
     summary: brief(claim?.summary ?? (ending.kind === 'finished' ? text : '')),
     denials: sampleDenials(denials, MAX_OBSTACLES).map((it) => ({ ...it, call: brief(it.call) })),
@@ -57,12 +57,17 @@ export function describeWork(
 function trimClaim(
   { complete, progress, worked, blockers, subject }: Claim,
   brief: (text: string) => string,
+  clean: (text: string) => string,
 ): Claim {
   return {
     complete,
     worked,
     subject: subject && clip(brief(subject), MAX_SUBJECT_LENGTH),
     progress: progress && { completed: progress.completed, total: progress.total },
-    blockers: blockers?.slice(0, MAX_OBSTACLES).map(brief).filter(Boolean),
+    // A blocker is a question for the user, who needs all of it.
+    blockers: blockers
+      ?.slice(0, MAX_OBSTACLES)
+      .map((it) => oneLine(clean(it)))
+      .filter(Boolean),
   };
 }

@@ -24,7 +24,7 @@ export async function review(
     ...it,
     text: tools.clean(it.text),
   }));
-  const notes = io.readNotes();
+  const notes = io.readNotes('reviewer');
   const where = { step: spec.step.id, attempt: spec.attempt };
   io.emit({ type: 'review.started', ...where, ...callerOf(reviewer) });
 

@@ -7,6 +7,7 @@ import type { AttemptSpec } from '../model/attempt.js';
 import { isVisible, visibleCommands } from '../model/check.js';
 import { ownVersionsDir, type Place, type ProtectedFolder } from '../model/place.js';
 import { contradictsItself, isFailure, wantsEvidence } from '../model/proof.js';
+import followUp from '../prompts/follow-up.md';
 import gate from '../prompts/gate.md';
 import permitted from '../prompts/permitted.md';
 import phase from '../prompts/phase.md';
@@ -14,10 +15,11 @@ import proof from '../prompts/proof.md';
 import { fenced, render, withFullStop } from '../prompts/render.js';
 import soFar from '../prompts/so-far.md';
 import step from '../prompts/step.md';
+import stepEnd from '../prompts/step-end.md';
 import goal from '../prompts/work.md';
 import { originalOf } from '../protection/originals.js';
 
-const TEMPLATES = { goal, phase, step };
+const TEMPLATES = { goal, phase, 'follow-up': followUp, step };
 
 const MAX_VIOLATIONS = 20;
 const MAX_CONFLICTS = 50;
@@ -80,7 +82,7 @@ export function workPrompt(
   return render(
     TEMPLATES[briefing.template],
     { ...view, hasBefore },
-    { soFar, gate, proof, permitted },
+    { soFar, gate, proof, permitted, stepEnd },
   );
 }
 
@@ -140,6 +142,7 @@ function findStillDenied({ settings, checks, past }: AttemptSpec): Denial[] {
 function describeMerge({ merge, step }: AttemptSpec): object | undefined {
   return (
     merge && {
+      incoming: merge.incoming,
       others: listSome(merge.others, 10) || 'other commits',
       ownVersions: ownVersionsDir(step),
       conflicts: merge.conflicts.slice(0, MAX_CONFLICTS),

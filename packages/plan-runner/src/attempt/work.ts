@@ -26,7 +26,7 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
   if (checkpoint === undefined) return undefined;
   const readStepFiles = watchStepFiles(step, spec.past.progress);
   // Nothing is awaited between here and the event, so no note can arrive unseen.
-  const notes = io.readNotes();
+  const notes = io.readNotes('agent');
   const since = Date.now();
   const caller = step.isCommand ? {} : callerOf(agent);
   io.emit({ type: 'attempt.started', step: step.id, attempt: spec.attempt, ...caller, checkpoint });

@@ -8,6 +8,7 @@ import { invalidOption } from '../model/invalid-option.js';
 import { withoutOwnSecrets } from '../model/own-secrets.js';
 import { agentsNeededBy } from './agent-registry.js';
 import type { PreparedRun, Resolved } from './prepare-run.js';
+import { putRunAway } from './start-fresh.js';
 import { withRun } from './with-run.js';
 import { withWorkspace } from './with-workspace.js';
 
@@ -37,7 +38,8 @@ export async function run(prepared: PreparedRun, given: RunHost = {}): Promise<R
   // Done steps count too, since a step is reopened if its check fails on the result.
   const agents = agentsNeededBy(compiled.steps.filter(({ skip }) => !skip));
   return withWorkspace(resolved, agents, async (job, agentOf) => {
-    const journal = new Journal(workspaceFile(job.workspace.path, 'journal'));
+    const path = workspaceFile(job.workspace.path, 'journal');
+    let journal = new Journal(path);
     const letSleep = settings.keepAwake ? keepAwake(withoutOwnSecrets(resolved.env)) : undefined;
     try {
       if (journal.state.start?.time !== resolved.start.run?.start?.time)
@@ -46,9 +48,14 @@ export async function run(prepared: PreparedRun, given: RunHost = {}): Promise<R
           `Workspace '${order.name}' has run since this start was prepared`,
           { hint: 'Start it again.' },
         );
+      const warnings = [
+        ...job.warnings,
+        ...(settings.fresh ? await putRunAway(job, { ...host, env: resolved.env }) : []),
+      ];
+      if (settings.fresh) journal = new Journal(path);
       const { openIntegrator } = compiled;
       const launch = {
-        job: { ...job, settings: { ...settings, maxCostUsd, maxTimeMs } },
+        job: { ...job, warnings, settings: { ...settings, maxCostUsd, maxTimeMs } },
         agentOf,
         openIntegrator,
         upstream,

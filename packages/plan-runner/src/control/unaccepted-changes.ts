@@ -1,6 +1,5 @@
 import { digestText } from '@ci/files';
 import {
-  allViolations,
   foldJournal,
   type ProtectionState,
   type RunState,
@@ -24,15 +23,22 @@ interface Request {
  * refused. The journal alone cannot tell: the user may have restored them, and after a crash they
  * were never inspected. Writes nothing.
  */
-export async function findUnacceptedChanges(request: Request, cached: RunState): Promise<string[]> {
+export async function findUnacceptedChanges(
+  request: Request,
+  cached: RunState,
+  { withWorktrees = true } = {},
+): Promise<string[]> {
   const isInQuestion = (it: ProtectionState): boolean =>
     it.violations.length + it.uncheckedSteps.length > 0;
   if (![cached, ...Object.values(cached.worktrees)].some(isInQuestion)) return [];
   const { path } = await openWorkspace(request.project, request.name);
   const run = foldJournal(workspaceFile(path, 'journal'), startOfJournal()).state;
-  const places = [{ ...run, path: request.project.root }, ...Object.values(run.worktrees)];
+  const places = [
+    { ...run, path: request.project.root },
+    ...(withWorktrees ? Object.values(run.worktrees) : []),
+  ];
   const values = await readSettings(request, run).catch(() => undefined);
-  if (!values) return allViolations(run).map(({ name }) => name);
+  if (!values) return places.flatMap(({ violations }) => violations.map(({ name }) => name));
 
   const now = Object.entries(values).map(([name, it]) => ({
     name,

@@ -170,7 +170,13 @@ export async function withRun<Result>(
     for (const warning of [...job.warnings, ...(upstream?.warnings ?? [])]) recorder.warn(warning);
     if (leftovers > 0)
       recorder.warn(`Ended ${plural(leftovers, 'leftover')} of a run that was killed`);
-    const steering = new Steering(workspace, recorder, controller, time);
+    const steering = new Steering({
+      job,
+      log: recorder,
+      run: controller,
+      time,
+      answeredNotes: upstream?.answeredNotes,
+    });
     const local = createExecutor(tools, integrator.placeOf);
     const executor =
       (integrator.works && workers?.createExecutor(local, integrator.works)) ?? local;

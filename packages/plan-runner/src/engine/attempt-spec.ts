@@ -41,7 +41,11 @@ export function specOf(
   const open = new Set([step.id, ...others.map(({ id }) => id)]);
   const isAlone = isCurrent && others.every((it) => it.dependsOn.some((id) => open.has(id)));
 
-  const needed = new Set(step.dependsOn);
+  const needed = new Set(
+    step.added
+      ? run.steps.flatMap((it) => (it.status === 'completed' ? it.id : []))
+      : step.dependsOn,
+  );
   const base =
     worktree?.incoming?.tree ?? worktree?.base ?? state.landed?.parent ?? state.firstCheckpoint;
 
@@ -117,7 +121,7 @@ function planEvidence(
   step: Step,
   attempt: number,
 ): Pick<AttemptSpec, 'soleChecks' | 'checksOldTree' | 'mayReturnMutants' | 'wereChecksPassing'> {
-  const { old, level, begunAt, review, returnedAttempt } = stateOf(run, step);
+  const { old, level, begunAt, review, returnedAttempt, toMerge } = stateOf(run, step);
   const { baseline, maxIterations = Number.POSITIVE_INFINITY } = settings;
   const { worktrees } = run;
   const isSole = (command: string): boolean =>
@@ -138,15 +142,16 @@ function planEvidence(
       run.hasChangedTests === false,
     mayReturnMutants: !returnedAttempt && !review && attempt < maxIterations,
     // A step that was done before may have been reopened for a failure.
-    wereChecksPassing: followsProof && !level,
+    wereChecksPassing: followsProof && !level && !toMerge,
   };
 }
 
 function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSpec['merge'] {
   const { mergedWith = [], conflicts = [], messages = [] } = worktrees[key] ?? {};
-  if (mergedWith.length + conflicts.length === 0) return undefined;
+  const incoming = steps.find((step) => step.key === key)?.toMerge?.name;
+  if (!incoming && mergedWith.length + conflicts.length === 0) return undefined;
   const others = steps.filter((step) => mergedWith.includes(step.key)).map(nameOf);
-  return { others, conflicts, messages };
+  return { incoming, others, conflicts, messages };
 }
 
 function resumeOf(state: StepState): AttemptSpec['resume'] {

@@ -17,7 +17,7 @@ export function conclude(
   stepNoun: string | undefined,
 ): Conclusion {
   const rank = ([, { outcome }]: [Step, Conclusion]): number => OUTCOMES.indexOf(outcome);
-  const [[step, worst] = []] = [...ended].sort((a, b) => rank(a) - rank(b));
+  const [[step, worst] = [], ...others] = [...ended].sort((a, b) => rank(a) - rank(b));
   if (!step || !worst || (worst.outcome === 'completed' && !steps.every(isSettled))) {
     const hint = 'Look for a cycle, or a dependency on a step that does not exist.';
     return { outcome: 'error', reason: 'No step can start', hint };
@@ -26,13 +26,26 @@ export function conclude(
 
   if (worst.outcome === 'completed') {
     const skipped = steps.filter(({ status }) => status === 'skipped').length;
-    const done = `${plural(steps.length - skipped, stepNoun)} done`;
-    const reason = skipped > 0 ? `${done}, ${skipped} skipped` : done;
+    const added = steps.filter((it) => it.added).length;
+    const reason = [
+      `${plural(steps.length - skipped - added, stepNoun)} done`,
+      skipped > 0 && `${skipped} skipped`,
+      added > 0 && `and ${plural(added, 'follow-up')}`,
+    ]
+      .filter(Boolean)
+      .join(', ');
     return { outcome: 'completed', reason, hint: adviseOnUnseen([...ended.keys()], steps) };
   }
   const allow = [...new Set([...ended.values()].flatMap(({ needs }) => needs?.allow ?? []))];
   const needs = allow.length > 0 ? { ...worst.needs, allow } : worst.needs;
-  return { ...worst, reason: `${step.heading}. ${worst.reason}`, needs };
+  const alsoEnded = others.flatMap(([{ heading }, { outcome }]) =>
+    outcome === 'completed' || outcome === 'interrupted' ? [] : `${heading} (${outcome})`,
+  );
+  const also =
+    alsoEnded.length > 0
+      ? `${worst.reason.endsWith('.') ? '' : '.'} Also not done: ${listSome(alsoEnded, 5)}`
+      : '';
+  return { ...worst, reason: `${step.heading}. ${worst.reason}${also}`, needs };
 }
 
 /** Whether checks or a review back every step that was not skipped, and there is such a step. Pure. */
@@ -48,7 +61,7 @@ export function isRunVerified(steps: Step[], run: Pick<RunState, 'steps'>): bool
 /** Names the steps that are done only because their agents said so. */
 function adviseOnUnseen(steps: Step[], states: StepState[]): string | undefined {
   const unseen = withStates(steps, states).flatMap(([step, state]) =>
-    step.policy.evidence && state.work && state.level === 'none' ? step : [],
+    step.policy.evidence && !step.added && state.work && state.level === 'none' ? step : [],
   );
   const [first] = unseen;
   if (!first) return undefined;

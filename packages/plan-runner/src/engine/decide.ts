@@ -1,7 +1,13 @@
 import { gainsBySandbox } from '@ci/agent/internal';
 import { type Conclusion, type Ending, formatDuration, formatTime, plural } from '@ci/schema';
 import type { Decision, Step } from '@ci/schema/internal';
-import { type Costs, countedUsd, describeEnding, type StepState } from '@ci/status/internal';
+import {
+  addRepeat,
+  type Costs,
+  countedUsd,
+  describeEnding,
+  type StepState,
+} from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
 import {
   describeProof,
@@ -27,7 +33,7 @@ export interface Situation {
   step: Pick<Step, 'policy' | 'isCommand'>;
   candidate: Candidate;
   /** The streaks count the attempt that has just ended. */
-  history: { streaks: StepState['streaks']; hasUnreadNote: boolean };
+  history: Pick<StepState, 'streaks' | 'missedNotes'>;
   run: Pick<Costs, 'costUsd' | 'chargedUsd' | 'isLowerBound'> & {
     name: string;
     isStopping: boolean;
@@ -76,7 +82,7 @@ export function decide(situation: Situation): Decision {
   const { ending, costUsd } = review ?? candidate.work;
   switch (ending.kind) {
     case 'interrupted':
-      if (run.isStopping || !history.hasUnreadNote) return stop(INTERRUPTED);
+      if (run.isStopping || !history.missedNotes) return stop(INTERRUPTED);
       return {
         kind: 'continue',
         reason: 'the user restarted it with a note',
@@ -123,8 +129,10 @@ function judge(situation: Situation): Decision {
     reason,
     until: at(now + limits.delayMs),
   });
-  if (history.hasUnreadNote) return goOn('the user has left a note since it began');
-  if (isProven(candidate, step.policy))
+  const { missedNotes } = history;
+  const isDone = isProven(candidate, step.policy) && !missedNotes?.voidsAttempt;
+  if (missedNotes && !isDone) return goOn('the user has left a note since it began');
+  if (isDone)
     return {
       kind: 'done',
       reason: describeProof(step, { ...candidate, results: candidate.checks, verdict: answer }),
@@ -169,11 +177,10 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
     const hint = 'Its contract says on_failure: halt. Look into its folder, then run it again.';
     return { outcome: 'failed', reason: `It was halted, since ${shortfall}`, hint };
   }
-  const { count = 0, failure } = history.streaks.repeats ?? {};
-  const digest = digestShortfalls(candidate, policy);
-  const repeats = digest ? (digest === failure ? count : 0) + 1 : 0;
-  if (limits.maxRepeats > 0 && repeats >= limits.maxRepeats && !escalates)
-    return explainRepeats(repeats, shortfall, limits);
+  const { count = 0, falls = 0 } =
+    addRepeat(history.streaks.repeats, digestShortfalls(candidate, policy)) ?? {};
+  if (limits.maxRepeats > 0 && count >= limits.maxRepeats && falls === 0 && !escalates)
+    return explainRepeats(count, shortfall, limits);
   if (isOutOfAttempts(situation)) {
     const hint =
       'Its work is kept. Run it again for a fresh set of attempts, with a hint from "tell" if you have one.';

@@ -42,7 +42,7 @@ export function decideWithFailover(situation: AgentSituation): AttemptDecision {
   const { ending } = candidate.review ?? candidate.work;
   if (step.isCommand) return { decision: decide(situation) };
   if (isUnavailable(ending) || failedBeforeAnswering(candidate)) return failOver(ending, situation);
-  if (history.hasUnreadNote || !isRejected(candidate, step.policy))
+  if (history.missedNotes || !isRejected(candidate, step.policy))
     return { decision: decide(situation) };
 
   const [stronger] = step.policy.agents.escalate;

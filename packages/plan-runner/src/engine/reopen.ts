@@ -1,31 +1,27 @@
 import { inRunOrder } from '@ci/backlog';
 import type { EventOf } from '@ci/schema';
 import type { Step, Untimed } from '@ci/schema/internal';
-import { isSettled, type RunState } from '@ci/status/internal';
+import { type RunState } from '@ci/status/internal';
 import type { Checked } from '../model/check.js';
+import type { FurtherWork } from '../model/job.js';
 
 type Reopening = Untimed<EventOf<'step.reopened'>>;
 
-/**
- * The done steps to reopen: those that the user asked to redo at this start, or else the last step
- * if a note is unread. Pure.
- */
-export function findReopenings(
-  steps: Step[],
-  run: RunState,
-  { isStart }: { isStart: boolean },
-): Reopening[] {
+/** Reopens the done steps that the user has asked to redo at this start. Pure. */
+export function findRedos(steps: Step[], run: RunState): Reopening[] {
   const completed = completedIn(run);
-  const asked = steps.flatMap((step) =>
-    isStart && step.redo && completed.has(step.id) ? reopening(step, step.redo) : [],
+  return steps.flatMap((step) =>
+    step.redo && completed.has(step.id) ? reopening(step, step.redo) : [],
   );
-  const isAllDone = asked.length === 0 && run.steps.every(isSettled);
-  return isAllDone && run.hasUnreadNote ? reopenLast(steps, run, 'the user left a note') : asked;
 }
 
 /** Reopens each step that has a check which fails on the result. A skipped step has no work to repair. Pure. */
 export function reopeningsFor(failures: Checked[], steps: Step[], run: RunState): Reopening[] {
-  const skipped = new Set(run.steps.flatMap(({ id, status }) => (status === 'skipped' ? id : [])));
+  const skipped = new Set(
+    run.steps.flatMap(({ id, status, skip }) =>
+      status === 'skipped' && skip !== 'passing' ? id : [],
+    ),
+  );
   return steps
     .filter(({ id }) => !skipped.has(id))
     .flatMap((step) => {
@@ -35,19 +31,25 @@ export function reopeningsFor(failures: Checked[], steps: Step[], run: RunState)
 }
 
 /**
- * Reopens the last agent's step, for work that belongs to no step, such as a note. The command
- * steps that depend on it are reopened too. Pure.
+ * Reopens steps for further work: those that its notes name, with all that depend on them, or else the last agent's
+ * step, with the commands that depend on it. Pure.
  */
-export function reopenLast(steps: Step[], run: RunState, reason: string): Reopening[] {
+export function reopenFor(work: FurtherWork, steps: Step[], run: RunState): Reopening[] {
+  const { reason, incoming, notes = [] } = work;
   const completed = completedIn(run);
   const ordered = inRunOrder(steps);
   const agents = ordered.filter(({ isCommand }) => !isCommand);
-  const reader = agents.findLast(({ id }) => completed.has(id)) ?? agents.at(-1);
-  if (!reader) return [];
-  const affected = new Set([reader.id]);
+  const last = agents.findLast(({ id }) => completed.has(id)) ?? agents.at(-1);
+  const readers = notes.map(({ addressee }) =>
+    addressee ? agents.find(({ key }) => key === addressee) : last,
+  );
+  const affected = new Set((notes.length > 0 ? readers : [last]).flatMap((it) => it?.id ?? []));
+  const isNamed = notes.some(({ addressee }) => addressee);
   for (const { id, dependsOn, isCommand } of ordered)
-    if (isCommand && dependsOn.some((it) => affected.has(it))) affected.add(id);
-  return ordered.flatMap((it) => (affected.has(it.id) ? reopening(it, reason) : []));
+    if ((isCommand || isNamed) && dependsOn.some((it) => affected.has(it))) affected.add(id);
+  return ordered.flatMap((it) =>
+    affected.has(it.id) ? { ...reopening(it, reason), incoming } : [],
+  );
 }
 
 function completedIn({ steps }: RunState): Set<string> {

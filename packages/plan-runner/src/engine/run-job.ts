@@ -10,11 +10,13 @@ import type { Step } from '@ci/schema/internal';
 import { concernsOf, isDone, listEvidence } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { stepsOf } from '../model/event-log.js';
+import { Answers } from './answers.js';
 import { conclusionOfAbort, costCap } from './caps.js';
 import { conclude, describeBrokenChecks, describeBrokenResult, isRunVerified } from './conclude.js';
+import { takeUp, takeUpNotes } from './further-work.js';
 import { syncMetadata } from './metadata-view.js';
 import { findNeeds } from './needs.js';
-import { findReopenings, reopeningsFor, reopenLast } from './reopen.js';
+import { findRedos, reopeningsFor } from './reopen.js';
 import { type Coordinator, StepRunner } from './run-step.js';
 import { schedule } from './schedule.js';
 
@@ -53,7 +55,11 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   const verified =
     conclusion.outcome === 'completed' &&
     isRunVerified(stepsOf(job, recorder.state), recorder.state);
-  const reason = recorder.clean(conclusion.reason);
+  const isNeedless =
+    conclusion.outcome === 'completed' && changes?.count === 0 && job.options.fresh;
+  const reason = recorder.clean(
+    isNeedless ? `There was nothing to change. ${conclusion.reason}` : conclusion.reason,
+  );
   const costs = { costUsd, isLowerBound, chargedUsd: chargedUsd || undefined };
   const result = await deliver(parts, {
     ...conclusion,
@@ -83,7 +89,7 @@ async function deliver(
       time: new Date().toISOString(),
       ...result,
     });
-    if (!pullRequest) recorder.warn('There is no pull request, since no change has landed.');
+    if (!pullRequest) recorder.warn(upstream.explainNoPullRequest());
     return { ...result, pullRequest };
   } catch (error) {
     const { message, hint } = toIterateError(error);
@@ -109,12 +115,13 @@ async function deliver(
  */
 async function runUntilProven(runner: StepRunner, parts: Coordinator): Promise<Conclusion> {
   const { job, recorder, integrator, steering, signal } = parts;
-  const reopen = (events: ReturnType<typeof findReopenings>): boolean => {
+  const reopen = (events: ReturnType<typeof findRedos>): boolean => {
     for (const event of events) recorder.record(event);
     return events.length > 0;
   };
   steering.poll();
-  reopen(findReopenings(stepsOf(job, recorder.state), recorder.state, { isStart: true }));
+  reopen(findRedos(stepsOf(job, recorder.state), recorder.state));
+  takeUpNotes(job, recorder);
 
   for (let repairs = 0; ; ) {
     const hadWork = !isDone(recorder.state);
@@ -127,9 +134,11 @@ async function runUntilProven(runner: StepRunner, parts: Coordinator): Promise<C
     if (conclusion.needs?.maxCost) return costCap(recorder.state, job.settings);
     if (conclusion.outcome !== 'completed') return conclusion;
 
-    const unsettled = await integrator.catchUp?.();
-    if (unsettled && reopen(reopenLast(steps, recorder.state, unsettled))) continue;
+    steering.poll();
+    if (takeUpNotes(job, recorder)) continue;
     for (const step of steps) recorder.chooseChecks(step, step.checks);
+    const further = await integrator.catchUp?.();
+    if (further && takeUp(further, job, recorder)) continue;
     const failures = await integrator.prove();
     if (!failures) return conclusionOfAbort(signal);
     const hasReopened = reopen(reopeningsFor(failures, steps, recorder.state));
@@ -139,19 +148,23 @@ async function runUntilProven(runner: StepRunner, parts: Coordinator): Promise<C
     const broken = describeBrokenResult(failures, recorder.state.violations, steps, hasReopened);
     if (broken) return broken;
     steering.poll();
-    if (!reopen(findReopenings(steps, recorder.state, { isStart: false }))) return conclusion;
+    if (!takeUpNotes(job, recorder)) return conclusion;
   }
 }
 
 /** Runs every step that can run. If a step fails and leaves a shared check broken, the run ends with `halt`. */
 async function runSteps(
   runner: StepRunner,
-  { job, recorder, integrator }: Coordinator,
+  { job, recorder, integrator, steering }: Coordinator,
 ): Promise<{ ended: Map<Step, Conclusion>; halt?: Conclusion }> {
   let halt: Conclusion | undefined;
   const ended = await schedule(
     stepsOf(job, recorder.state),
-    { atOnce: job.settings.parallel, ahead: job.settings.ahead ? runner.ahead : undefined },
+    {
+      atOnce: job.settings.parallel,
+      ahead: job.settings.ahead ? runner.ahead : undefined,
+      answers: new Answers(recorder, steering),
+    },
     async (step, turn) => {
       const conclusion = await runner.run(step, turn);
       if (!conclusion || conclusion.outcome === 'completed') return conclusion;

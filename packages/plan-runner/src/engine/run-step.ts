@@ -60,6 +60,11 @@ export class StepRunner {
     if (isSettled(state)) {
       return { outcome: 'completed', reason: `Already done. ${describeEarlierProof(step, state)}` };
     }
+    const isUntouched = !state.work && !hasOpenAttempt(recorder.state, step);
+    if (step.policy.skipsIfPassing && isUntouched && (await integrator.passesAlready?.(step))) {
+      recorder.record({ type: 'step.skipped', step: step.id });
+      return { outcome: 'completed', reason: 'Its checks pass already' };
+    }
     // A step that must wait for its agent needs no worktree yet.
     await this.waits.awaitWorkAgent(step, turn);
     const foundation = turn.isAhead() ? await this.ahead.findFoundation(step) : undefined;
@@ -105,11 +110,12 @@ export class StepRunner {
       onInspection: (inspection) => protection.record(step, inspection),
       onClaim: turn && job.settings.ahead ? () => this.ahead.offer(step, turn) : undefined,
       isProofMoot: () => this.ahead.skipProof(step),
-      readNotes: () => steering.readNotes(),
+      readNotes: (reader) => steering.readNotes(step, reader),
       chooseReviewer: async () => {
         if (turn && (await this.ahead.awaitFoundation(step, turn)) !== 'sound') return undefined;
         const reviewer = await this.waits.awaitReviewer(step);
-        const isMoot = this.#findRefusal(step) ?? stateOf(recorder.state, step).hasUnreadNote;
+        const isMoot =
+          this.#findRefusal(step) ?? stateOf(recorder.state, step).missedNotes?.voidsAttempt;
         return isMoot ? undefined : reviewer;
       },
       spend: (call) => this.#calls.make(step, call),
@@ -241,7 +247,7 @@ export class StepRunner {
   #decide(step: Step, candidate: Candidate): AttemptDecision {
     const { job, recorder, steering, signal } = this.#parts;
     steering.poll();
-    const { streaks, hasUnreadNote = false, caller, rejections } = stateOf(recorder.state, step);
+    const { streaks, missedNotes, caller, rejections } = stateOf(recorder.state, step);
     const { costUsd, chargedUsd, isLowerBound, unavailable } = recorder.state;
     const run = {
       costUsd,
@@ -254,7 +260,7 @@ export class StepRunner {
     return decideWithFailover({
       step,
       candidate,
-      history: { streaks, hasUnreadNote, caller, rejections },
+      history: { streaks, missedNotes, caller, rejections },
       run,
       unavailable,
       limits: job.settings,
@@ -266,8 +272,15 @@ export class StepRunner {
   #record(step: Step, candidate: Candidate, decided: AttemptDecision): void {
     const { recorder, job } = this.#parts;
     const { attempt } = candidate;
-    const failure = digestShortfalls(candidate, step.policy);
-    recorder.record({ type: 'attempt.finished', step: step.id, attempt, ...decided, failure });
+    const { failure, durations } = digestShortfalls(candidate, step.policy);
+    recorder.record({
+      type: 'attempt.finished',
+      step: step.id,
+      attempt,
+      ...decided,
+      failure,
+      durations,
+    });
     if (!failure || stateOf(recorder.state, step).streaks.repeats?.count !== REPEATS_TO_WARN)
       return;
     const advice =

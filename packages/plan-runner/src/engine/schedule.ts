@@ -1,6 +1,7 @@
 import type { GraphNode } from '@ci/backlog';
 import { byPriority } from '@ci/backlog/internal';
 import type { Conclusion } from '@ci/schema';
+import { Answers } from './answers.js';
 import { type Board, chooseStart } from './choose-start.js';
 
 /** A step's right to be one of the steps that work at once. A step holds its turn when it starts. */
@@ -21,12 +22,16 @@ export interface Turn {
 
 /**
  * Starts the steps that {@link chooseStart} chooses, and returns their conclusions. A step that has none counts as
- * not started. A step that ends badly holds back only its dependents. If a step throws, the running steps finish
+ * not started. A step that ends badly holds back only its dependents, and starts again if it is answered. If a step throws, the running steps finish
  * first.
  */
 export async function schedule<Step extends GraphNode>(
   steps: Step[],
-  { atOnce, ahead }: Pick<Board<Step>, 'atOnce' | 'ahead'>,
+  {
+    atOnce,
+    ahead,
+    answers,
+  }: Pick<Board<Step>, 'atOnce' | 'ahead'> & { answers?: Pick<Answers, 'listen' | 'take'> },
   runStep: (step: Step, turn: Turn) => Promise<Conclusion | undefined>,
 ): Promise<Map<Step, Conclusion>> {
   const unstarted = byPriority(steps, atOnce);
@@ -35,13 +40,21 @@ export async function schedule<Step extends GraphNode>(
   const running = new Map<string, Promise<void>>();
   const [working, standingBy] = [new Set<Step>(), new Set<Step>()];
   const returning = new Map<Step, () => void>();
+  const stuck = new Map<Step, Conclusion>();
   const thrown: unknown[] = [];
+  let isEnding = false;
 
   function fillTurns(): void {
+    for (const [step, conclusion] of isEnding ? [] : stuck) {
+      if (!answers?.take(step, conclusion)) continue;
+      stuck.delete(step);
+      ended.delete(step);
+      unstarted.unshift(step);
+    }
     for (;;) {
       const counts = { working: working.size, standingBy: standingBy.size };
       const step = chooseStart({
-        unstarted,
+        unstarted: isEnding ? [] : unstarted,
         returning: [...returning.keys()],
         ...counts,
         done,
@@ -56,10 +69,7 @@ export async function schedule<Step extends GraphNode>(
       if (resume) resume();
       else {
         unstarted.splice(unstarted.indexOf(step), 1);
-        running.set(
-          step.id,
-          start(step).finally(() => running.delete(step.id)),
-        );
+        running.set(step.id, start(step));
       }
     }
   }
@@ -94,7 +104,9 @@ export async function schedule<Step extends GraphNode>(
         await Promise.all(step.dependsOn.flatMap((id) => running.get(id) ?? []));
         return !isAhead();
       },
-      endRun: () => void unstarted.splice(0),
+      endRun() {
+        isEnding = true;
+      },
     };
   }
 
@@ -102,16 +114,21 @@ export async function schedule<Step extends GraphNode>(
     try {
       const conclusion = await runStep(step, turnOf(step));
       if (conclusion) ended.set(step, conclusion);
-      if (conclusion?.outcome === 'completed') done.add(step.id);
+      if (!conclusion) unstarted.unshift(step);
+      else if (conclusion.outcome === 'completed') done.add(step.id);
+      else stuck.set(step, conclusion);
     } catch (error) {
       thrown.push(error);
-      unstarted.splice(0);
+      isEnding = true;
     }
+    running.delete(step.id);
     release(step);
   }
 
+  answers?.listen(fillTurns);
   fillTurns();
   while (running.size > 0) await Promise.all(running.values());
+  answers?.listen(undefined);
   if (thrown.length > 0) throw thrown[0];
   return ended;
 }

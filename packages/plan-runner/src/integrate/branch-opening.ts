@@ -18,6 +18,8 @@ interface Facts {
   head: string;
   known: RunState['branch'];
   acceptChanges?: boolean;
+  /** Whether the base is merged in before the final proof. */
+  sync: boolean;
 }
 
 /**
@@ -46,7 +48,7 @@ export async function planOpening(branch: Branch, facts: Facts): Promise<Opening
     return atHead;
 
   const warnings = await findStrayCommits(branch, { ...facts, found, known });
-  if (!(await branch.isBehind(head, found)))
+  if (!facts.sync && !(await branch.isBehind(head, found)))
     warnings.push(
       `Your checkout has commits that ${branch.name} lacks. The run builds on the branch.`,
     );

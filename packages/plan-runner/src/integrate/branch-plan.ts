@@ -46,7 +46,7 @@ export class BranchPlan {
     const { path, isTicked, weakens } = this.#plan;
     if (stateOf(this.#log.state, step).touched?.includes(path) === false) return tree;
     const [now, before] = await Promise.all([this.#file.read(tree), this.#file.read(base)]);
-    if (!now || !before || now.equals(before)) return tree;
+    if (!now || !before || now.equals(before) || before.includes('\n<<<<<<< ')) return tree;
     const isWeaker = weakens(before, now, step);
     if (!isWeaker && !(isTicked && this.#tick(now) === this.#tick(before))) return tree;
     if (isWeaker && !this.#overruled.has(step.key))
@@ -58,7 +58,7 @@ export class BranchPlan {
   }
 
   async withTick(tree: string, step: Step): Promise<string> {
-    if (!this.#plan.isTicked) return tree;
+    if (!this.#plan.isTicked || step.added) return tree;
     const ticked = this.#tick(await this.#file.read(tree), [step]);
     if (ticked !== undefined) return this.#file.write(tree, Buffer.from(ticked));
     this.#log.warn(`${step.heading} is not ticked: ${this.#plan.path} no longer has it`);

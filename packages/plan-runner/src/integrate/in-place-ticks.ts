@@ -39,6 +39,7 @@ export class InPlaceTicks {
    * attempts on that check.
    */
   async land(step: Step, candidate: Candidate): Promise<Landing> {
+    if (step.added) return { kind: 'landed' };
     const edit = this.#tick([step]);
     await this.#noteFiles(step);
     // One failure may be chance.

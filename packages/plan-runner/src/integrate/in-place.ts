@@ -42,6 +42,14 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
       known = pairUp(checksOf(job, log.state, step, candidate.attempt), candidate.checks);
       return (await ticks?.land(step, candidate)) ?? { kind: 'landed' };
     },
+    async passesAlready(step) {
+      await place.snapshot(`Before the checks of ${step.id}`);
+      const checks = checksOf(job, log.state, step, 0);
+      const options = { known: place.listKnown(), untilSettled: false };
+      const { checked, inspection } = await checkProject(place, checks, parts, options);
+      await protection.record(step, inspection);
+      return checked?.length === checks.length && failuresAmong(checked).length === 0;
+    },
     findBrokenChecks: (step) => findBrokenChecks(step, place, parts),
 
     async prove() {

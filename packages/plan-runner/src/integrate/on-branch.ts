@@ -20,7 +20,7 @@ import { checkpointsIdOf } from '../places/workspace-ids.js';
 import { BranchLander, type Submission } from './branch-lander.js';
 import { recoverLandings } from './branch-opening.js';
 import { BranchPlan } from './branch-plan.js';
-import { catchUp } from './catch-up.js';
+import { CatchUp } from './catch-up.js';
 import { ConflictLines } from './conflict-lines.js';
 import { warnOfLackingSetup } from './lacking-setup.js';
 import { refuseLandedSecrets } from './landed-secrets.js';
@@ -62,7 +62,7 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
   const plan = job.planFile && new BranchPlan(job.planFile, repository, log);
   await plan?.refuseIfUncommitted(
     opening.tip,
-    job.steps.filter(({ skip }) => !skip),
+    job.steps.filter(({ skip, added }) => !skip && !added),
   );
 
   let isOpened = false;
@@ -103,7 +103,8 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
     id,
     tip,
   });
-  const merges = new StepMerges(worktrees, { ...parts, repository, setup, tip });
+  const merges = new StepMerges(worktrees, { ...parts, repository, branch, setup, tip });
+  const catchUp = new CatchUp({ branch, prover, repository }, parts);
   const stack = new WorkStack({ log, branch, worktrees, plan, tip });
   const lines = new ConflictLines<Submission>();
   const queue = new LandingQueue(
@@ -223,7 +224,15 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       return landing;
     },
 
-    catchUp: () => catchUp({ ...parts, branch, merges }),
+    catchUp: () => catchUp.run(),
+    async passesAlready(step) {
+      const request = {
+        tree: await branch.treeOf(tip()),
+        checks: checksOf(job, log.state, step, 0),
+        installers: [],
+      };
+      return (await prover.prove(request, { signal }))?.passed === true;
+    },
     prove: () => proveBranch(branch, prover, parts),
     changes: () => branch.changes(log.state.branch?.base ?? opening.base, tip()),
     async close() {

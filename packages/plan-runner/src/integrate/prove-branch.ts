@@ -42,7 +42,8 @@ export async function proveBranch(
   }
 }
 
-async function proveTree(
+/** Runs the result's checks on a tree. Returns those that fail, or undefined if they were cut short. */
+export async function proveTree(
   tree: string,
   prover: Prover,
   { job, log, protection, signal }: IntegratorParts,

@@ -38,7 +38,13 @@ async function chooseOpening(
   const last = found ?? known?.tip;
   if (upstream?.merged && last && (await branch.isBehind(last, upstream.merged)))
     return { base: head, tip: head, warnings: [], landings: [] };
-  const local = { found, head, known, acceptChanges: job.settings.acceptChanges };
+  const local = {
+    found,
+    head,
+    known,
+    acceptChanges: job.settings.acceptChanges,
+    sync: job.settings.sync,
+  };
   // The journal is gone after `git clean -x`, and the branch's own commits then say what has landed.
   const isForgotten =
     !known && found && !(upstream?.pushed && (await branch.isBehind(found, upstream.pushed)));
@@ -46,7 +52,7 @@ async function chooseOpening(
     ? found
     : upstream
       ? upstream.pushed
-      : !known && (await branch.readPushed(job.settings.forgeRemote));
+      : !known && !job.settings.fresh && (await branch.readPushed(job.settings.forgeRemote));
   const isAhead =
     pushed &&
     pushed !== known?.tip &&

@@ -1,8 +1,8 @@
-import { forgetWorktree, type Merge, type Repository } from '@ci/git/internal';
+import { Branch, forgetWorktree, type Repository } from '@ci/git/internal';
 import { type Conclusion, type EventOf } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
-import { hasOpenAttempt } from '../model/event-log.js';
+import { hasOpenAttempt, stateOf } from '../model/event-log.js';
 import type { Foundation } from '../model/integrator.js';
 import { keepOwnVersions } from '../places/conflicts.js';
 import type { Setup } from '../places/setup.js';
@@ -13,14 +13,13 @@ import type { StepWorktrees } from './step-worktrees.js';
 
 interface Parts extends Pick<IntegratorParts, 'job' | 'log' | 'protection' | 'workers'> {
   repository: Repository;
+  branch: Branch;
   setup: Setup;
   tip: () => string;
 }
 
 /** Brings each step's work up to date with the branch, and keeps the journal's record of it and of its protected files. */
 export class StepMerges {
-  /** A merge of the branch's tip that has conflicts. The next step that is given new files resolves it. */
-  toResolve: (Merge & { incoming: string }) | undefined;
   readonly #worktrees: StepWorktrees;
   readonly #parts: Parts;
   /** The keys of the steps whose worktrees a merge has left in need of the setup. */
@@ -84,9 +83,12 @@ export class StepMerges {
     else if (known?.pendingTree) log.record({ type: 'step.merged', step: step.id });
     if (!workers) await this.#worktrees.giveWorktree(step);
     await this.#agree(step);
-    const { toResolve } = this;
-    this.toResolve = undefined;
-    if (toResolve && !kept) await this.#switchTo(step, { ...toResolve, mergedWith: [] });
+    const { toMerge } = stateOf(log.state, step);
+    if (toMerge && !log.state.worktrees[step.key]?.incoming) {
+      const merge = await this.#parts.branch.merge(toMerge.commit, tip());
+      await this.#switchTo(step, { ...merge, incoming: toMerge.commit, mergedWith: [] });
+      return undefined;
+    }
     const isFreeToMerge = kept && known?.conflicts.length === 0 && !hasOpenAttempt(log.state, step);
     if (isFreeToMerge && base !== tip()) await this.mergeTip(step, []);
     return undefined;

@@ -29,8 +29,10 @@ export class WorkStack {
     onto: string,
     merge: StepWork['merge'],
   ): Promise<string | undefined> {
-    const { branch, plan } = this.#parts;
-    const own = (await plan?.withoutAgentsMarks(tree, base, step)) ?? tree;
+    const { branch, plan, log } = this.#parts;
+    // What a merge brings in is not the agent's doing.
+    const begunWith = log.state.worktrees[step.key]?.incoming?.tree ?? base;
+    const own = (await plan?.withoutAgentsMarks(tree, begunWith, step)) ?? tree;
     const merged =
       (await branch.treeOf(base)) === onto ? { tree: own, conflicts: [] } : await merge(own, onto);
     if (merged.conflicts.length > 0) return undefined;

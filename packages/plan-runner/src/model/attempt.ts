@@ -101,7 +101,9 @@ export const attemptSpecSchema = z.lazy(() =>
     /** The names of the steps whose unproven work is in the step's files. */
     unproven: z.optional(texts),
     /** What has been merged into the step's files since the step began. */
-    merge: z.optional(z.object({ others: texts, conflicts: texts, messages: texts })),
+    merge: z.optional(
+      z.object({ incoming: z.optional(text), others: texts, conflicts: texts, messages: texts }),
+    ),
     protection: z.object({
       agreed: z.optional(z.object({ ...fieldsOf(protectionSchema), checkpoint: text })),
       byproducts: texts,
@@ -146,8 +148,8 @@ export interface AttemptIo {
   onClaim?(): void;
   /** Whether the work stands on other work that has been rejected, so that no proof of it would count. */
   isProofMoot?(): boolean;
-  /** Reads the user's current notes. */
-  readNotes(): string[];
+  /** Reads the user's notes for the step. A reviewer gets only those that the agent was given. */
+  readNotes(reader: 'agent' | 'reviewer'): string[];
   /**
    * Waits until a reviewer is available. Returns undefined if a review is no longer wanted, or
    * cannot be paid for.

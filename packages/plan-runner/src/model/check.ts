@@ -2,7 +2,7 @@ import type { Trial } from '@ci/evidence';
 import { digestText } from '@ci/files';
 import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
-import type { RunState } from '@ci/status/internal';
+import { listedSteps, type RunState, type StepState } from '@ci/status/internal';
 import * as z from 'zod/mini';
 import { type Emit, hasNoAttempts, stepsOf } from './event-log.js';
 import type { Job } from './job.js';
@@ -71,12 +71,17 @@ export function checksOf(job: Scope, run: RunState, step: Step, attempt: number)
 
 /** The checks that the run's result must pass. The hidden ones run once, after those of the last step. */
 export function checksOfResult(job: Scope, run: RunState): Check[] {
-  const { steps } = run;
+  // A step that the run has added only repeats the others' checks.
+  const steps = listedSteps(run);
+  const isPassedOver = ({ status, skip }: StepState): boolean =>
+    status === 'skipped' && skip !== 'passing';
   const states = new Map(steps.map((state) => [state.id, state]));
-  const last = steps.findLast(({ status }) => status !== 'skipped');
+  const last = steps.findLast((it) => !isPassedOver(it));
   const checks = stepsOf(job, run).flatMap((step) => {
-    const { status, attempts = 0 } = states.get(step.id) ?? {};
-    const list = !last ? (job.checks ?? []) : status === 'skipped' ? [] : step.checks;
+    const state = states.get(step.id);
+    if (!state) return [];
+    const { attempts } = state;
+    const list = !last ? (job.checks ?? []) : isPassedOver(state) ? [] : step.checks;
     const all = toChecks(job, step, attempts, list);
     const needsHidden =
       !last || step.id === last.id || all.some((it) => !isVisible(it) && namesStep(it));
@@ -179,7 +184,7 @@ export function recordingBaseline(emit: Emit): CheckListener {
   };
 }
 
-function namesStep({
+export function namesStep({
   command,
   hiddenCommand = command,
 }: Pick<Check, 'command' | 'hiddenCommand'>): boolean {

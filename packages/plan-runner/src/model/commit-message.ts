@@ -98,6 +98,11 @@ export function isRunsOwn(trailers: string[]): boolean {
   return trailers.some((line) => /^Iterate-(Step|Merge): /.test(line));
 }
 
+/** Whether these trailers belong to a merge, or to a step that a run added to its plan. */
+export function isFollowUp(trailers: string[]): boolean {
+  return trailers.some((line) => /^Iterate-(Merge: |Step: (feedback|catch-up)-\d+$)/.test(line));
+}
+
 export function mergeMessageOf(name: string): string {
   return `Merge ${name}\n\nIterate-Merge: ${name}\n`;
 }

@@ -41,5 +41,8 @@ export function hasNoAttempts({ steps }: RunState): boolean {
 /** The run's steps: those that its journal lists, in that order, each as the job defines it. */
 export function stepsOf(job: { steps: Step[] }, { steps }: RunState): Step[] {
   const defined = new Map(job.steps.map((step) => [step.key, step]));
-  return steps.flatMap(({ key }) => defined.get(key) ?? []);
+  return steps.flatMap(({ key, isForNote }) => {
+    const step = defined.get(key);
+    return step && isForNote ? { ...step, policy: { ...step.policy, verify: true } } : (step ?? []);
+  });
 }

@@ -2,6 +2,7 @@ import type { Changes, CheckResult, Conclusion } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { Candidate } from './attempt.js';
 import type { Checked } from './check.js';
+import type { FurtherWork } from './job.js';
 import type { Place, StepWork } from './place.js';
 
 /**
@@ -35,11 +36,10 @@ export interface Integrator {
   submit(step: Step, candidate: Candidate, onWait: () => void): Promise<Landing>;
   /** The checks that passed before a failed step, and that its work has broken for the steps after it. */
   findBrokenChecks?(step: Step): Promise<string[]>;
-  /**
-   * Merges the upstream's new commits into the result. If they conflict, or need a review, it
-   * returns the reason to reopen a step.
-   */
-  catchUp?(): Promise<string | undefined>;
+  /** Merges what the base and the upstream have gained into the result. Returns the work that this leaves for an agent. */
+  catchUp?(): Promise<FurtherWork | undefined>;
+  /** Whether the step's checks pass on the result as it stands. */
+  passesAlready?(step: Step): Promise<boolean>;
   /**
    * Runs the checks on exactly what is delivered. Returns those that fail, or undefined if they
    * were cut short.

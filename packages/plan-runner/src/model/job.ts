@@ -1,6 +1,6 @@
 import type { RunOptions, Source } from '@ci/schema';
-import type { Step } from '@ci/schema/internal';
-import type { RunState } from '@ci/status/internal';
+import type { Incoming, Step } from '@ci/schema/internal';
+import type { NoteState, RunState } from '@ci/status/internal';
 import type { Project, Workspace } from '@ci/workspace';
 import type { Settings } from './settings.js';
 
@@ -11,6 +11,8 @@ export interface Job {
   /** The source is only recorded in the journal. The engine does not read it. */
   source: Source;
   steps: Step[];
+  /** Defines a step for work that belongs to no other. Without this, the last step that has an agent is reopened. */
+  addStep?(this: void, work: FurtherWork & { title: string }): Step;
   /** The user's own checks, which the result must pass even if every step is skipped. */
   checks?: string[];
   /**
@@ -31,6 +33,15 @@ export interface Job {
   protectedSettings: ProtectedSettings;
   /** Present if the job was read from a file that lists its steps, and may mark them as done. */
   planFile?: PlanFile;
+}
+
+/** Work that has come up after all steps were done. */
+export interface FurtherWork {
+  reason: string;
+  /** The notes that no agent has read. */
+  notes?: NoteState[];
+  /** A commit that conflicts with the branch, or with which the checks fail. */
+  incoming?: Incoming;
 }
 
 export interface PlanFile {

@@ -1,8 +1,9 @@
 import { digestText } from '@ci/files';
-import { digestFailure } from '@ci/files/internal';
+import { digestFailure, listDurations } from '@ci/files/internal';
 import {
   type CheckResult,
   type Claim,
+  type EventOf,
   type Evidence,
   type GateFinding,
   listSome,
@@ -83,18 +84,27 @@ export function wantsEvidence({ evidence = 'off' }: StepPolicy): boolean {
   return evidence !== 'off';
 }
 
-/**
- * A digest of how a claim of completion fails, which ignores timings. Undefined unless there is
- * such a claim.
- */
-export function digestShortfalls(candidate: Candidate, policy: StepPolicy): string | undefined {
-  const { work, checks } = candidate;
+/** A digest of how a claim of completion fails, and the timings that the digest ignores. Empty unless there is such a claim. */
+export function digestShortfalls(
+  candidate: Candidate,
+  policy: StepPolicy,
+): Pick<EventOf<'attempt.finished'>, 'failure' | 'durations'> {
+  const { work, checks, isReturned } = candidate;
   const shortfalls = findShortfalls(candidate, policy);
-  if (candidate.isReturned) return undefined;
-  if (!work.claim?.complete || work.ending.kind !== 'finished' || shortfalls.length === 0)
-    return undefined;
-  const outputs = checks.filter(isFailure).map((it) => it.outputDigest ?? digestFailure(it.output));
-  return digestText([...shortfalls, ...outputs].join('\n'));
+  if (
+    isReturned ||
+    !work.claim?.complete ||
+    work.ending.kind !== 'finished' ||
+    shortfalls.length === 0
+  )
+    return {};
+  const failed = checks.filter(isFailure);
+  const outputs = failed.map((it) => it.outputDigest ?? digestFailure(it.output));
+  const durations = failed.flatMap((it) => (it.isHidden ? [] : listDurations(it.output)));
+  return {
+    failure: digestText([...shortfalls, ...outputs].join('\n')),
+    durations: durations.length > 0 ? durations : undefined,
+  };
 }
 
 /** Whether the agent made no claim, and only a check that went from failing to passing can take its place. */

@@ -28,6 +28,8 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
   agents: Agents;
   verify: boolean;
   reviewsDoubts: boolean;
+  /** Whether work that answers a note is reviewed. A program's own agent may not be able to. */
+  reviewsFeedback: boolean;
   /** Whether existing tests are frozen for a step whose shared checks fail before its work. */
   freezesFailingTests: boolean;
   verification: Config['verification'];

@@ -1,4 +1,5 @@
 import type { EventOf, RunEvent } from '@ci/schema';
+import type { Incoming } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';
 
 /** Where a run's branch goes once the run has ended. Every commit named here has already been fetched. */
@@ -12,6 +13,8 @@ export interface Upstream {
   lostCommits: string[];
   /** When the run must have ended, since the upstream cannot be reached for much longer. */
   endsAt?: number;
+  /** The ids of the notes that another clone may have left, and has acted on. */
+  answeredNotes: string[];
   warnings: string[];
   /** The environment for the run, in which the forge's token is hidden. */
   env: NodeJS.ProcessEnv;
@@ -24,24 +27,15 @@ export interface Upstream {
   /** @throws IterateError if the branch, as it is to begin, may not be published. */
   vet(branch: { base: string; tip: string }): Promise<void>;
   onEvent(event: RunEvent, state: RunState): void;
-  /** The commits that the branch must contain before it is proven. Called once all steps are done. */
-  listIncoming(): Promise<Incoming[]>;
+  /** The commits that the branch must contain before it is proven, with the base's if `withBase`. Called once all steps are done. */
+  listIncoming(withBase: boolean): Promise<Incoming[]>;
   /**
    * Called with the run's last event, before that event is recorded. If it throws, the run has not
    * completed.
    */
   deliver(end: EventOf<'run.finished'>): Promise<EventOf<'run.finished'>['pullRequest']>;
-}
-
-export interface Incoming {
-  commit: string;
-  /** The name to show to people, such as `origin/main`. */
-  name: string;
-  /**
-   * Whether the commit is on the base branch that the work will be merged into, and so is not part
-   * of the work.
-   */
-  isBase?: boolean;
+  /** Why `deliver` has returned no pull request. */
+  explainNoPullRequest(): string;
 }
 
 /** The branch that a run is meant for, and the commit at which new work begins. */

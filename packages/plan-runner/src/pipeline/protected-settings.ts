@@ -22,7 +22,7 @@ export function protectedSteps(
       writeAtomic(join(chosen.store, INPUT_FILE), chosen.input, PRIVATE);
       // A note belongs to the run that read it, so it is removed when another run starts.
       const isAnotherRun = pipelineRuns(run)[0]?.source.pipelineId !== chosen.pipelineId;
-      for (const id of isAnotherRun ? (run?.notes ?? []) : []) removeNote(workspace, id);
+      for (const { id } of isAnotherRun ? (run?.notes ?? []) : []) removeNote(workspace, id);
     },
   };
 }

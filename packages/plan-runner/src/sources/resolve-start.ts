@@ -9,7 +9,7 @@ import {
   takes,
   valueAt,
 } from '@ci/schema/internal';
-import { type RunState, readRunState } from '@ci/status/internal';
+import { fold, type RunState, readRunState } from '@ci/status/internal';
 import { openWorkspace, type Project } from '@ci/workspace';
 import {
   draftMetadata,
@@ -78,8 +78,11 @@ export async function resolveStart(
   const stored = exists
     ? await (await openWorkspace(project, name)).getMetadata()
     : draftMetadata(project, name, given);
-  const run = readRunState(workspaceFile(path, 'journal'));
-  const { metadata, changes } = recall(project, stored, run, given);
+  const last = readRunState(workspaceFile(path, 'journal'));
+  const run =
+    last && given.fresh ? fold(last, { type: 'run.reset', time: new Date().toISOString() }) : last;
+  const anew = given.fresh && ({ status: 'in_progress', executionIterations: 0 } as const);
+  const { metadata, changes } = recall(project, { ...stored, ...anew }, run, given);
   const hidden = exists ? readHiddenChecks(project, path) : undefined;
   const hiddenChecks = hidden?.wereGiven ? hidden.commands : undefined;
   const ofWorkspace = { ...metadata, ...metadata.config, ...(hiddenChecks && { hiddenChecks }) };
@@ -100,6 +103,8 @@ export async function resolveStart(
     ...values,
     ...place,
     branch: place.branch,
+    // At night the user may have another branch checked out.
+    base: values.base ?? (given.fresh ? last?.branch?.baseBranch : undefined),
     commit: { ...config.commit, name },
     forgeRemote: config.forge?.remote ?? 'origin',
     // Each further checkout would have to run the setup, which costs more than it gains.
@@ -117,6 +122,7 @@ export async function resolveStart(
     sandbox: sandboxOf(values),
     verify: values.verify ?? false,
     reviewsDoubts: !agent && (values.verify ?? config.verification.autoVerify),
+    reviewsFeedback: !agent,
     skipPermissions: values.skipPermissions ?? false,
     agents: resolveAgents(agentSources),
     verification: config.verification,

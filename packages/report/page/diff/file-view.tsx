@@ -15,6 +15,7 @@ interface Props {
   /** Loads a file that was too large to send. A saved report has no server, and so lacks this. */
   loadLarge?: (path: string) => Promise<FileDiff | undefined>;
   concerns?: Concern[];
+  isCommentable?: boolean;
 }
 
 const OMITTED = {
@@ -36,10 +37,11 @@ export function FileView({
   isWhole,
   loadLarge,
   concerns,
+  isCommentable,
 }: Props): VNode {
   const [loaded, setLoaded] = useState<FileDiff | 'loading' | 'failed'>();
   const file = typeof loaded === 'object' ? loaded : given;
-  const { path, from, status, patch, omitted, isGenerated } = file;
+  const { path, from, status, patch, omitted, isGenerated, modes } = file;
   const panel = useRef<HTMLDetailsElement>(null);
   const [wasOpened, setOpened] = useState(isOpen);
   const isNear = useIsNear(panel, isLazy === true) || loaded !== undefined;
@@ -53,8 +55,7 @@ export function FileView({
   }
 
   const isUnchanged = useMemo(() => !isWhole && changesOnlyLineEnds(patch), [patch, isWhole]);
-  const empty =
-    status === 'renamed' ? 'Its content is the same.' : 'It is empty, or only its mode changed.';
+  const empty = status === 'renamed' || modes ? 'Its content is the same.' : 'It is empty.';
   return (
     <details
       class="panel file"
@@ -69,6 +70,11 @@ export function FileView({
           {path}
         </code>
         {status !== 'modified' && <span class="tag">{status}</span>}
+        {modes && (
+          <span class="tag">
+            mode {modes[0]} → {modes[1]}
+          </span>
+        )}
         {isGenerated && <span class="tag">generated</span>}
         {omitted === 'binary' ? (
           <span class="muted">not shown</span>
@@ -104,7 +110,7 @@ export function FileView({
       {patch &&
         wasOpened &&
         (isNear ? (
-          <Hunks path={path} patch={patch} concerns={concerns} />
+          <Hunks path={path} patch={patch} concerns={concerns} isCommentable={isCommentable} />
         ) : (
           <div style={{ height: `${countLines(file) * LINE_HEIGHT}px` }} />
         ))}

@@ -2,8 +2,9 @@ import type { Concern } from '@ci/schema';
 import { diffWordsWithSpace, parsePatch } from 'diff';
 import type { ComponentChildren, VNode } from 'preact';
 import { memo } from 'preact/compat';
-import { Reason } from '../status.js';
+import { CommentableTable } from '../review/commentable-table.js';
 import { highlight, type Token } from './highlight.js';
+import { DiffRow, type Row } from './row.js';
 
 const MAX_WORD_EDITS = 12;
 
@@ -21,24 +22,30 @@ interface Props {
   patch: string;
   /** The file's concerns. Those about a line are shown under it. */
   concerns?: Concern[];
+  isCommentable?: boolean;
 }
 
 /** The lines of one file's patch. */
-export const Hunks = memo(function Hunks({ path, patch, concerns = [] }: Props): VNode {
+export const Hunks = memo(function Hunks({
+  path,
+  patch,
+  concerns = [],
+  isCommentable,
+}: Props): VNode {
   try {
     const hunks = parsePatch(patch)[0]?.hunks ?? [];
     const marks = placeConcerns(concerns, hunks);
-    const rows = hunks.flatMap((hunk, index) => [
-      index > 0 && (
-        <tr class="gap">
-          <td colSpan={4}>⋯</td>
-        </tr>
-      ),
-      rowsOf(path, hunk, marks),
-    ]);
+    const rows = hunks.flatMap((hunk, index) =>
+      rowsOf(path, hunk, marks).map((row, at) => ({ ...row, followsGap: index > 0 && at === 0 })),
+    );
+    if (isCommentable) return <CommentableTable path={path} rows={rows} />;
     return (
       <table class="diff">
-        <tbody>{rows}</tbody>
+        <tbody>
+          {rows.map((row, at) => (
+            <DiffRow key={at} row={row} />
+          ))}
+        </tbody>
       </table>
     );
   } catch {
@@ -68,7 +75,11 @@ function placeConcerns(concerns: Concern[], hunks: Hunk[]): { line: number; mess
   });
 }
 
-function rowsOf(path: string, hunk: Hunk, marks: { line: number; message: string }[]): VNode[] {
+function rowsOf(
+  path: string,
+  hunk: Hunk,
+  marks: { line: number; message: string }[],
+): Omit<Row, 'followsGap'>[] {
   const lines = hunk.lines.filter((line) => !line.startsWith('\\'));
   const [old = [], now = []] = ['+', '-'].map((sign) =>
     highlight(
@@ -77,28 +88,17 @@ function rowsOf(path: string, hunk: Hunk, marks: { line: number; message: string
     ),
   );
   let [before, after] = [0, 0];
-  return lines.flatMap((line, index) => {
+  return lines.map((line, index) => {
     const sign = line.charAt(0);
     const tokens = (sign === '-' ? old[before] : now[after]) ?? [];
     const own = sign === '-' ? [] : marks.filter((it) => it.line === hunk.newStart + after);
-    return [
-      <tr class={sign === '+' ? 'added' : sign === '-' ? 'removed' : undefined}>
-        <td>{sign !== '+' && hunk.oldStart + before++}</td>
-        <td>{sign !== '-' && hunk.newStart + after++}</td>
-        <td>{sign}</td>
-        <td>{renderTokens(tokens, findChangedWords(lines, index))}</td>
-      </tr>,
-      ...own.map(({ message }) => (
-        <tr class="mutant warn">
-          <td />
-          <td />
-          <td>↑</td>
-          <td>
-            <strong>A mutant survived.</strong> <Reason text={message} />
-          </td>
-        </tr>
-      )),
-    ];
+    return {
+      old: sign === '+' ? undefined : hunk.oldStart + before++,
+      now: sign === '-' ? undefined : hunk.newStart + after++,
+      text: line,
+      content: renderTokens(tokens, findChangedWords(lines, index)),
+      mutants: own.map(({ message }) => message),
+    };
   });
 }
 

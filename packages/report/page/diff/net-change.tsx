@@ -1,5 +1,5 @@
 import { type Concern, plural } from '@ci/schema';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { memo } from 'preact/compat';
 import { useMemo, useState } from 'preact/hooks';
 import type { Deliverables, Diff, FileDiff } from '../../src/model.js';
@@ -15,15 +15,31 @@ interface Props {
   largeFile: Loaders['largeFile'];
   /** Loads the latest changes. It is set only while a live run has changed more than is shown. */
   onRefresh?: () => void;
+  /** Given once a review has been sent: whether only the change since then is shown. */
+  since?: { isOn: boolean; toggle(this: void): void };
+  /** The bar that sends comments. Without it, none can be written. */
+  children?: ComponentChildren;
 }
 
 /** Everything that the run has changed, file by file. Files with a concern come first, and generated ones last. */
-export function NetChange({ deliverables, concerns, largeFile, onRefresh }: Props): VNode {
+export function NetChange({
+  deliverables,
+  concerns,
+  largeFile,
+  onRefresh,
+  since,
+  children,
+}: Props): VNode {
   const { change, isUnlanded } = deliverables;
   const [search, setSearch] = useState('');
+  const toggle = since && (
+    <label>
+      <input type="checkbox" checked={since.isOn} onChange={since.toggle} /> Only since your review
+    </label>
+  );
   if (!change)
     return (
-      <Section title="The whole change" id="change">
+      <Section title="The whole change" id="change" aside={toggle}>
         <p class="card padded muted">Git no longer has the checkpoints that this is read from.</p>
       </Section>
     );
@@ -34,11 +50,16 @@ export function NetChange({ deliverables, concerns, largeFile, onRefresh }: Prop
           More has changed. Show it
         </button>
       )}
-      <Totals change={change} />
+      {toggle}
+      <Totals change={change} />{' '}
     </span>
   );
   return (
-    <Section title="The whole change" id="change" aside={aside}>
+    <Section
+      title={since?.isOn ? 'The change since your review' : 'The whole change'}
+      id="change"
+      aside={aside}
+    >
       <div class="review">
         {isUnlanded && (
           <p class="banner plain">
@@ -53,8 +74,10 @@ export function NetChange({ deliverables, concerns, largeFile, onRefresh }: Prop
             {...{ change, search, largeFile }}
             onSearch={setSearch}
             concerns={JSON.stringify(concerns)}
+            isCommentable={Boolean(children)}
           />
         )}
+        {children}
       </div>
     </Section>
   );
@@ -107,6 +130,7 @@ interface FilesProps extends Pick<Props, 'largeFile'> {
    * file.
    */
   concerns: string;
+  isCommentable: boolean;
   search: string;
   onSearch: (search: string) => void;
 }
@@ -116,6 +140,7 @@ const Files = memo(function Files({
   search,
   onSearch,
   largeFile,
+  isCommentable,
   ...props
 }: FilesProps): VNode {
   const concerns = useMemo(() => JSON.parse(props.concerns) as Concern[], [props.concerns]);
@@ -148,6 +173,7 @@ const Files = memo(function Files({
               file={file}
               isOpen={!file.isGenerated || flagged.has(file.path)}
               isLazy={lines > MAX_EAGER_LINES}
+              isCommentable={isCommentable}
               loadLarge={largeFile && ((path) => largeFile({ path, net: true }))}
               concerns={
                 flagged.has(file.path)

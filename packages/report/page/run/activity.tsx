@@ -34,7 +34,10 @@ export function Activity({
                 <span class="muted">
                   {it.kind === 'wait'
                     ? sentence(it.reason)
-                    : (it.doing ?? `${it.agent ?? 'The agent'} is working`)}
+                    : (it.doing ??
+                      (it.agentUntil
+                        ? 'Checking the work'
+                        : `${it.agent ?? 'The agent'} is working`))}
                 </span>
               </span>
               <span class="facts muted">

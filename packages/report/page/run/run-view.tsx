@@ -1,10 +1,11 @@
 import { RUN_KINDS } from '@ci/schema/internal';
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { Deliverables, Entry, Overview } from '../../src/model.js';
+import { useState } from 'preact/hooks';
+import type { Entry, Overview } from '../../src/model.js';
 import { NetChange } from '../diff/net-change.js';
 import { spansDays } from '../format.js';
-import type { Loaders } from '../loaders.js';
+import { type Loaders, useDeliverables } from '../loaders.js';
+import { ReviewedChange } from '../review/reviewed-change.js';
 import { Activity } from './activity.js';
 import { Attempts, type Focus } from './attempts.js';
 import { CostChart } from './cost-chart.js';
@@ -27,7 +28,8 @@ interface Props {
 export function RunView({ overview, entries, now, loaders, children }: Props): VNode {
   const [focus, setFocus] = useState<Focus>({});
   const { steps } = overview;
-  const { deliverables, refresh } = useDeliverables(overview, loaders);
+  const loaded = useDeliverables(loaders, overview.changeStamp);
+  const deliverables = loaded === 'failed' ? undefined : loaded;
   const scale = scaleOf(entries, now);
   const hasAttempts = entries.some(({ kind }) => kind === 'attempt');
   // The attempts of a phase that was removed from the plan were paid for too, so they are counted.
@@ -70,40 +72,22 @@ export function RunView({ overview, entries, now, loaders, children }: Props): V
           hasDates={spansDays(scale.from, overview.isLive ? now : scale.to)}
         />
       )}
-      {deliverables && overview.changeStamp !== '' && (
-        <NetChange
-          deliverables={deliverables}
-          concerns={overview.concerns}
-          largeFile={loaders.largeFile}
-          onRefresh={refresh}
-        />
+      {loaded === 'failed' && (
+        <p class="banner warn" role="alert">
+          The change could not be read. Reload the page to try again.
+        </p>
       )}
+      {deliverables &&
+        overview.changeStamp !== '' &&
+        (children ? (
+          <ReviewedChange overview={overview} latest={deliverables} loaders={loaders} />
+        ) : (
+          <NetChange
+            deliverables={deliverables}
+            concerns={overview.concerns}
+            largeFile={loaders.largeFile}
+          />
+        ))}
     </>
   );
-}
-
-/**
- * Loads the run's changes and artifacts. While a run is live, the files on screen are not replaced
- * as the user reads them. `refresh` is returned instead, to load the latest.
- */
-function useDeliverables(
-  { changeStamp, isLive, kind }: Overview,
-  loaders: Loaders,
-): { deliverables?: Deliverables; refresh?: () => void } {
-  const [deliverables, setDeliverables] = useState<Deliverables>();
-  const [pinned, setPinned] = useState(changeStamp);
-  const stamp =
-    isLive && kind !== 'pipeline' && deliverables?.change?.files.length ? pinned : changeStamp;
-  useEffect(() => {
-    let isCurrent = true;
-    setPinned(stamp);
-    void loaders.deliverables().then((it) => isCurrent && it && setDeliverables(it));
-    return () => {
-      isCurrent = false;
-    };
-  }, [stamp, loaders]);
-  return {
-    deliverables,
-    refresh: stamp === changeStamp ? undefined : () => setPinned(changeStamp),
-  };
 }

@@ -1,3 +1,4 @@
+import { plural } from '@ci/schema';
 import type { VNode } from 'preact';
 import type { Deliverables, Step } from '../../src/model.js';
 import { countLines, FileView } from '../diff/file-view.js';
@@ -27,7 +28,7 @@ export function StepResults({
               <Badge status={standing} /> <strong>{name}</strong>
             </p>
             <code class="muted">{folder}</code>
-            {artifacts[key]?.map((file) => (
+            {artifacts[key]?.files.map((file) => (
               <FileView
                 key={file.path}
                 file={file}
@@ -36,6 +37,9 @@ export function StepResults({
                 loadLarge={largeFile && ((path) => largeFile({ path, artifactOf: key }))}
               />
             ))}
+            {Boolean(artifacts[key]?.moreFiles) && (
+              <p class="muted">and {plural(artifacts[key]?.moreFiles ?? 0, 'more file')}</p>
+            )}
           </li>
         ))}
       </ul>

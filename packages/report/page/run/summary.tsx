@@ -71,7 +71,7 @@ export function Summary({
       )}
       {notes.map((it, index) => (
         <p key={index} class="banner live prose">
-          <strong>Your note waits for the next attempt:</strong> {it}
+          <strong>Your note waits for an agent:</strong> {it}
         </p>
       ))}
       {change && change.files.length > 0 && (
@@ -105,6 +105,7 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
     stepsSkipped,
     stepCount,
     isLive,
+    isTipUnproven,
   } = overview;
   const proofs = [
     proof.checks.length > 0 && plural(proof.checks.length, 'check'),
@@ -113,9 +114,11 @@ function Figures({ overview, scale }: { overview: Overview; scale: Scale }): VNo
   const unproven =
     standing !== 'completed'
       ? 'It has not completed'
-      : stepsDone === 0
-        ? 'All of it was skipped'
-        : "Some of it rests on the agent's word";
+      : isTipUnproven
+        ? 'The branch has moved since'
+        : stepsDone === 0
+          ? 'All of it was skipped'
+          : "Some of it rests on the agent's word";
   const starts = scale.restarts.length + 1;
   const figures = [
     [

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { filesUnder, isWithin, realPath, statIfPresent } from '@ci/files';
 import type { StepState } from '@ci/status/internal';
-import type { FileDiff } from '../model.js';
+import type { Diff } from '../model.js';
 import { ATTEMPT_LIMITS, MAX_COMPARED_BYTES, SINGLE_FILE_LIMITS } from './limits.js';
 import { PatchReader } from './patch-reader.js';
 import type { DiffSource } from './read-diffs.js';
@@ -14,24 +14,29 @@ import type { DiffSource } from './read-diffs.js';
 export function readArtifacts(
   { path, redact, only }: DiffSource,
   steps: StepState[],
-): Record<string, FileDiff[]> {
+): Record<string, Diff> {
   const limits = only === undefined ? ATTEMPT_LIMITS : SINGLE_FILE_LIMITS;
   const reader = new PatchReader({ redact, limits, only });
   const delivering = steps.filter(({ delivered }) => delivered?.artifacts.length);
   for (const { delivered } of delivering) {
     reader.begin();
     for (const artifact of delivered?.artifacts ?? []) {
-      const files = filesUnder(artifact.path, { most: ATTEMPT_LIMITS.files });
+      const files = filesUnder(artifact.path);
       // The path comes from the journal, and a workspace may have come from anywhere, so only files
       // inside the workspace are read.
       const own = files.filter((file) => isWithin(realPath(file), realPath(path)));
-      for (const file of own)
-        reader.write(Buffer.from(asPatch(relative(dirname(artifact.path), file), file)));
+      for (const [at, file] of own.entries()) {
+        const name = relative(dirname(artifact.path), file);
+        // The reader only counts the files past its limit, so those are not read.
+        reader.write(Buffer.from(at < ATTEMPT_LIMITS.files ? asPatch(name, file) : headerOf(name)));
+      }
       if (own.length === 0) reader.write(Buffer.from(headerOf(basename(artifact.path))));
     }
   }
   const diffs = reader.end();
-  return Object.fromEntries(delivering.map(({ key }, index) => [key, diffs[index]?.files ?? []]));
+  return Object.fromEntries(
+    delivering.map(({ key }, index) => [key, diffs[index] ?? { files: [], moreFiles: 0 }]),
+  );
 }
 
 function asPatch(name: string, file: string): string {

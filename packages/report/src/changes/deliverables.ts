@@ -12,6 +12,7 @@ export async function readDeliverables(
   return {
     change: await readNetChange(source, reading),
     isUnlanded: changeLocation.kind === 'spans' && changeLocation.isUnlanded,
+    stamp: reading.overview.changeStamp,
     artifacts: readArtifacts(source, snapshot.run?.steps ?? []),
   };
 }
@@ -29,7 +30,7 @@ export async function readLargeFile(
   if ('net' in request) return (await readNetChange(source, reading))?.files[0];
   if ('artifactOf' in request) {
     const steps = reading.snapshot.run?.steps.filter(({ key }) => key === request.artifactOf);
-    return readArtifacts(source, steps ?? [])[request.artifactOf]?.[0];
+    return readArtifacts(source, steps ?? [])[request.artifactOf]?.files[0];
   }
   const entry = reading.entries[request.entry];
   return (await readDiffs(source, entry ? [[0, entry]] : []))[0]?.files[0];

@@ -130,6 +130,9 @@ function readHeader(file: FileDiff, line: string): void {
   const [, side, name = ''] = /^rename (from|to) (.*)/s.exec(line) ?? [];
   if (side === 'from') Object.assign(file, { status: 'renamed', from: unquotePath(name) });
   else if (side === 'to') file.path = unquotePath(name);
+  else if (line.startsWith('old mode ')) file.modes = [line.slice('old mode '.length), ''];
+  else if (line.startsWith('new mode ') && file.modes)
+    file.modes[1] = line.slice('new mode '.length);
   else if (line.startsWith('new file mode')) file.status = 'added';
   else if (line.startsWith('deleted file mode')) file.status = 'deleted';
   else if (/^(?:Binary files |GIT binary patch)/.test(line)) file.omitted = 'binary';

@@ -87,7 +87,14 @@ export function endAttempt(attempt: Attempt, to: number): Attempt {
   const until = Math.min(to, from + checks.reduce((sum, it) => sum + it.durationMs, 0));
   return hasCheckedOrReview(attempt)
     ? { ...attempt, to: until, result: 'rejected', reason: 'a check no longer passes' }
-    : { ...attempt, to: until, result: 'done', reason: 'the checks still pass' };
+    : {
+        ...attempt,
+        to: until,
+        result: 'done',
+        reason: checks.every(({ passed }) => passed)
+          ? 'the checks still pass'
+          : 'a check failed that need not pass',
+      };
 }
 
 export function afterAgent(

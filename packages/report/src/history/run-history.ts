@@ -29,6 +29,7 @@ export class RunHistory {
   readonly #unavailableReasons = new Map<string, string>();
 
   add(event: JournalEvent): void {
+    if (event.type === 'step.added') this.#steps.set(event.step, event.outline);
     const time = Date.parse(event.time);
     const step = 'step' in event ? this.#steps.get(event.step ?? '') : undefined;
     if (step === undefined) this.#addToRun(event, time);
@@ -67,6 +68,9 @@ export class RunHistory {
           time,
           `The files were returned to how they were ${formatPoint({ attempt: event.to, label: event.label })}`,
         );
+      case 'branch.opened':
+        if (event.merged) this.#remark('warning', time, `Merged ${event.merged}`);
+        return;
       case 'note.received':
         return this.#remark('note', time, event.text);
       case 'warning':
@@ -174,6 +178,11 @@ export class RunHistory {
         return remark(`Landed as ${event.commit.slice(0, 7)}`);
       case 'attempt.faulted':
         return remark(`It did not hold: ${event.problem}`);
+      case 'step.added':
+        return remark(`Added, since ${event.reason}`);
+      case 'step.skipped':
+        change(() => ({ result: 'done', reason: 'its checks pass already, so it was skipped' }));
+        return this.#end(slot, time);
       case 'step.reopened':
         this.#end(slot, time);
         return remark(`Reopened: ${event.reason}`);

@@ -64,7 +64,7 @@ function concernsOf({ concerns, warnings, altered }: Overview, steps: StepState[
   const items = [
     ...concerns.map(({ path, message }) => `${code(path)}: ${reason(message)}`),
     ...altered.map((name) => `${code(name)} was altered while an agent was running.`),
-    ...warnings.map((it) => text(it)),
+    ...warnings.map((it) => text(it, MAX_OUTPUT_LENGTH)),
   ];
   if (items.length === 0) return [];
   const review = steps.some(hasOpenConcerns)

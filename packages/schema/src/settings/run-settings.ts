@@ -213,6 +213,12 @@ export const WORK_SETTINGS = {
       isProtected: true,
     },
   ),
+  sync: setting(boolean, "Merge the base into the run's branch if the base has moved", {
+    default: true,
+    flag: { usage: '--sync', off: false, group: 'files' },
+    kinds: WITH_FILES,
+    isMootElsewhere: true,
+  }),
   pr: setting(boolean, 'Work on a branch, and open its pull request', {
     flag: { usage: '--pr', off: false, group: 'common' },
     kinds: WITH_FILES,
@@ -382,6 +388,15 @@ export const START_SETTINGS = {
       isForOneStart: true,
     },
   ),
+  fresh: setting(boolean, 'Begin a new run from the base as it is now, as for a nightly chore', {
+    flag: { usage: '--fresh', group: 'files' },
+    kinds: WITH_FILES,
+    isForOneStart: true,
+  }),
+  skipPassing: setting(boolean, 'With --each: skip a file whose checks pass already', {
+    flag: { usage: '--skip-passing', off: false, group: 'steps' },
+    kinds: ['plan'],
+  }),
   queue: setting(z.string(), 'Have workers do the work, on a branch, through this Redis', {
     flag: { usage: '--queue <url>', off: '', group: 'workers' },
     kinds: WITH_FILES,

@@ -208,7 +208,7 @@ export class RemoteExecutor implements Executor {
 
     const chosen = this.#choose(request);
     // Nothing is awaited between here and the event, so no note can arrive unseen.
-    const notes = io.readNotes().map(log.clean);
+    const notes = io.readNotes(spec.resume || reviewer ? 'reviewer' : 'agent').map(log.clean);
     const kind = reviewer ? 'review' : spec.resume ? 'checks' : 'work';
     const agent = kind === 'checks' ? NO_AGENT : chosen.name;
     const rules = digestRules(spec, job.settings.setup);

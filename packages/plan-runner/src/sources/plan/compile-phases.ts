@@ -45,33 +45,18 @@ const WORDS = { subject: 'phase', ends: 'phase', unit: 'attempt', Unit: 'Attempt
 
 /** Turns a plan's phases into steps, each with its status as this start begins. Pure. */
 export function compilePhases(input: CompileInput): PhaseStep[] {
-  const { plan, known, matches, earlier, from, redo, file, settings } = input;
+  const { plan, known, matches, earlier, from, redo } = input;
   const first = from === undefined ? undefined : indexOfPhase(plan.phases, from, '--from');
   const redone = redo === undefined ? undefined : indexOfPhase(plan.phases, redo, '--redo');
   const taken = new Set(known.map(({ key }) => key));
-  const policy: StepPolicy = {
-    ...basePolicy(settings),
-    doneWhen: 'claim-or-proof',
-    evidence: settings.evidence,
-    maxAttempts: settings.maxAttempts,
-    bookkeepingFiles: file === undefined ? [] : [file],
-    waitsForBaseline: !settings.branch,
-    words: { attempt: 'attempt', task: 'the phase' },
-  };
-  const view = {
-    ...WORDS,
-    planFile: file,
-    context: plan.context.slice(0, MAX_CONTEXT_LENGTH),
-    isContextCut: plan.context.length > MAX_CONTEXT_LENGTH,
-    isParallel: settings.parallel > 1,
-  };
+  const { policy, briefing } = commonToPhases(input);
 
   return plan.phases.map((phase, index): PhaseStep => {
     const { id, label, title, digest, dependsOn, mark } = phase;
     const before = matches.get(phase);
     const imported = earlier?.phases.get(phase);
     const key = before?.key ?? newKey(phase, taken);
-    const folder = join(input.stepsDir, key);
+
     const isAskedFor = index === redone || (first === undefined ? undefined : index >= first);
     const skip = skipOf(phase, before, isAskedFor, input.hasCrashed);
     const isDone = !isAskedFor && (before?.status === 'completed' || imported?.done);
@@ -99,17 +84,10 @@ export function compilePhases(input: CompileInput): PhaseStep[] {
           (it) => !plan.checks.includes(it) && !input.checks.includes(it),
         ),
       },
-      briefing: { template: 'phase', view },
+      briefing,
       heading: nameOf(phase),
       redo: isAskedFor ? `${flag} asks for it again` : undefined,
-      folder,
-      statusFile: join(folder, '.status.json'),
-      todoFile: join(folder, 'TODO.md'),
-      workingDir: join(folder, 'working'),
-      verdictFile: {
-        path: join(folder, settings.verification.reportFilename),
-        title: `Verification of ${label}`,
-      },
+      ...filesOfStep({ key, label }, input),
     };
   });
 }
@@ -151,4 +129,48 @@ function indexOfPhase(phases: Phase[], given: string, flag: string): number {
     `The plan has no phase '${given}'`,
     `Give ${flag} one of: ${listSome(ids, 30)}`,
   );
+}
+
+/** The policy and the prompt that a phase has unless it says otherwise. */
+export function commonToPhases({
+  plan,
+  file,
+  settings,
+}: Pick<CompileInput, 'plan' | 'file' | 'settings'>): Pick<Step, 'policy' | 'briefing'> {
+  const policy: StepPolicy = {
+    ...basePolicy(settings),
+    doneWhen: 'claim-or-proof',
+    evidence: settings.evidence,
+    maxAttempts: settings.maxAttempts,
+    bookkeepingFiles: file === undefined ? [] : [file],
+    waitsForBaseline: !settings.branch && !settings.skipPassing,
+    skipsIfPassing: settings.skipPassing,
+    words: { attempt: 'attempt', task: 'the phase' },
+  };
+  const view = {
+    ...WORDS,
+    planFile: file,
+    context: plan.context.slice(0, MAX_CONTEXT_LENGTH),
+    isContextCut: plan.context.length > MAX_CONTEXT_LENGTH,
+    isParallel: settings.parallel > 1,
+  };
+
+  return { policy, briefing: { template: 'phase', view } };
+}
+
+export function filesOfStep(
+  { key, label }: { key: string; label: string },
+  { stepsDir, settings }: Pick<CompileInput, 'stepsDir' | 'settings'>,
+): Pick<Step, 'folder' | 'statusFile' | 'todoFile' | 'workingDir' | 'verdictFile'> {
+  const folder = join(stepsDir, key);
+  return {
+    folder,
+    statusFile: join(folder, '.status.json'),
+    todoFile: join(folder, 'TODO.md'),
+    workingDir: join(folder, 'working'),
+    verdictFile: {
+      path: join(folder, settings.verification.reportFilename),
+      title: `Verification of ${label}`,
+    },
+  };
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Plan } from '@ci/backlog';
 import { tickFile } from '@ci/backlog/internal';
+import { listedSteps } from '@ci/status/internal';
 import type { ProtectedSource } from '../../model/compiled.js';
 import { invalidOption } from '../../model/invalid-option.js';
 import type { PlanFile } from '../../model/job.js';
@@ -42,7 +43,7 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
   if (isTicked) tickFile(readFileSync(resolve(project.root, file)), file, []);
   // If some finished steps have marks, then the user has unticked any that lacks one, and it is
   // left so.
-  const done = start.run?.steps.filter(({ status }) => status === 'completed') ?? [];
+  const done = listedSteps(start.run).filter(({ status }) => status === 'completed');
   const overdue = done.some(({ isMarkedDone }) => isMarkedDone) ? [] : done.map(({ key }) => key);
 
   return {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { matchPhases } from '@ci/backlog/internal';
 import { clip } from '@ci/schema';
-import { sourceOfRun } from '@ci/status/internal';
+import { listedSteps, sourceOfRun } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import type { Compiled } from '../../model/compiled.js';
 import { invalidOption } from '../../model/invalid-option.js';
@@ -11,9 +11,10 @@ import { type Start, type StartRequest } from '../resolve-start.js';
 import { projectPath } from '../source-file.js';
 import { differentFileError, refuseMismatchedWorkspace } from '../workspace-mismatch.js';
 import { findEarlierProgress } from './claudeloop.js';
-import { compilePhases } from './compile-phases.js';
+import { commonToPhases, compilePhases, type PhaseStep } from './compile-phases.js';
 import { describePlan, type PlanPreview } from './describe-plan.js';
 import { describeStart } from './describe-start.js';
+import { compileFollowUps } from './follow-ups.js';
 import { openEach, openPlanFile } from './open-plan.js';
 import { readPhaseAgents } from './phase-agents.js';
 import { isDifferentPlan } from './phase-identity.js';
@@ -53,6 +54,11 @@ export async function resolvePlan(
       'The steps come from a plan or from --each, not both',
       'Leave one out. Put the glob in quotes, or the shell makes a list of it.',
     );
+  if (start.settings.skipPassing && (!each || start.settings.checks.length === 0))
+    throw invalidOption(
+      `--skip-passing needs ${each ? 'a check' : '--each'}`,
+      "For example: plan run --each 'src/*.js' --prompt 'Mend {{file}}' --check 'npx eslint {{file}}' --skip-passing",
+    );
   const file = each?.glob ?? projectPath(project, request.file ?? DEFAULT_PLAN);
   const { path, run } = start;
   const settings = { ...start.settings, mode: 'iterative' } as const;
@@ -61,7 +67,7 @@ export async function resolvePlan(
   refuseMismatchedWorkspace({ project, name }, start, { kind: 'plan', file });
   const last = run?.begun ? sourceOfRun(run) : undefined;
 
-  const known = run?.steps ?? [];
+  const known = listedSteps(run);
   const matches = matchPhases(plan.phases, known);
   if (last && !(each && last.isEach) && isDifferentPlan(plan.phases, known, matches))
     throw differentFileError(
@@ -79,7 +85,8 @@ export async function resolvePlan(
   const earlier =
     run?.start || each ? undefined : findEarlierProgress(project.root, source, plan.phases);
   const agentWarnings: string[] = [];
-  const steps = compilePhases({
+  const stepsDir = workspaceFile(path, 'steps');
+  const phases = compilePhases({
     ...opened,
     agentsOf(phase) {
       const { agents, warning } = readPhaseAgents(phase, {
@@ -97,13 +104,28 @@ export async function resolvePlan(
     redo,
     settings,
     hasCrashed: (run?.uncheckedSteps.length ?? 0) > 0,
-    stepsDir: workspaceFile(path, 'steps'),
+    stepsDir,
   });
+  const { steps: followUps, addStep } = compileFollowUps(run?.steps ?? [], {
+    phases,
+    sharedChecks: [...plan.checks, ...checks],
+    common: commonToPhases({ ...opened, settings }),
+    settings,
+    stepsDir,
+  });
+  const done = new Set(
+    run?.steps.flatMap(({ key, status }) => (status === 'completed' ? key : [])),
+  );
+  const steps = [
+    ...phases,
+    ...followUps.map((it): PhaseStep => (done.has(it.key) ? { ...it, status: 'completed' } : it)),
+  ];
   const pending = steps.filter(({ status }) => status === 'pending');
   const progressFile = progressPath(project.root, path, progress);
   return {
     source,
     steps,
+    addStep,
     checks,
     settings,
     planFile,
@@ -118,7 +140,7 @@ export async function resolvePlan(
       ...plan.warnings,
       ...agentWarnings.slice(0, MAX_AGENT_WARNINGS),
       ...vetAgents(pending, start),
-      ...describeStart({ plan, file, steps, known, earlier, settings }),
+      ...describeStart({ plan, file, steps: phases, known, earlier, settings }),
       ...hintAtChecks(request, pending),
     ],
   };
