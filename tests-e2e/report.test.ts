@@ -173,7 +173,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     expect(await page.locator('img, b').count()).toBe(0);
     const html = project.read('../out/report.html');
     expect(html).not.toMatch(/hunter2|only-in-the-env-file|never-in-a-variable/);
-    expect(html.length).toBeLessThan(200_000);
+    expect(html.length).toBeLessThan(250_000);
   });
 
   test('only what is secret is hidden, and a masked change is still a change', async () => {

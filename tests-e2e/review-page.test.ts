@@ -246,7 +246,7 @@ describe.skipIf(!hasBrowser)('the controls', () => {
     await page.locator('h1:focus').waitFor();
     await tabTo(page, /A note for the agent/);
     await page.keyboard.type('Add a changelog\n');
-    await expectText(page, 'Your note waits for the next attempt: Add a changelog');
+    await expectText(page, 'Your note waits for an agent: Add a changelog');
     expect((await cli(project, 'show', 'task')).stdout).toContain(
       'A note waits for the next agent: Add a changelog',
     );

@@ -1,5 +1,6 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
+export type { Incoming } from '@ci/schema/internal';
 export { type Tools } from './attempt/attempt.js';
 export { createExecutor } from './attempt/executor.js';
 export { screenWork } from './attempt/screen-work.js';

@@ -55,6 +55,16 @@ test('a base that moves during the run is merged, whatever is checked out by the
   expect(project.git('log', '--format=%s', GOAL)).toMatch(/^Merge main(?![^]*Mine)[^]*Other/);
 });
 
+test('what was taken out of a rewritten base stays out, even if no commit is shared any more', async () => {
+  const project = brokenProject({ work: [fixes] }, { mistake: 'oops' });
+  await goal(project);
+  project.git('rm', 'mistake');
+  project.git('commit', '--amend', '--message=Begin again');
+  expect(await goal(project)).toMatchObject({ outcome: 'completed', changes: { count: 1 } });
+  project.git('merge', '--ff-only', GOAL);
+  expect([project.exists('mistake'), project.read('answer')]).toEqual([false, 'right']);
+});
+
 test('a merge that breaks a check goes to the agent, and the branch waits for its proof', async () => {
   const project = brokenProject({ work: [fixes, { claim: { complete: false } }] });
   await goal(project);

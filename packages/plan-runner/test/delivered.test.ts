@@ -332,7 +332,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
     expect([(await resume()).outcome, (await resume()).outcome, called(project)]).toEqual([
       'completed',
       'completed',
-      '3 3',
+      'feedback-1 feedback-1',
     ]);
     expect(promptsOf(project, '3')[0]).toContain('Add a changelog');
     expect(

@@ -95,6 +95,8 @@ const incomingSchema = z.lazy(() =>
     name: text,
     /** Whether the commit is on the base branch, and so is no part of the work. */
     isBase: flag,
+    /** If the base was rewritten: where it had been. The merge goes by that, so that what was taken out stays out. */
+    rewrittenFrom: z.optional(exact),
   }),
 );
 

@@ -1,7 +1,7 @@
-import type { Committed, RunBase, Upstream } from '@ci/plan-runner/internal';
+import type { Committed, Incoming, RunBase, Upstream } from '@ci/plan-runner/internal';
 import { composeReport } from '@ci/report/internal';
 import { type EventOf, errorCode, formatUsd, IterateError, type RunEvent } from '@ci/schema';
-import type { Incoming } from '@ci/schema/internal';
+
 import { countedUsd, type RunState } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import { leaveNote, readSnapshot } from '@ci/workspace/internal';

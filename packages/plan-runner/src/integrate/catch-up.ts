@@ -1,4 +1,4 @@
-import { type Branch, findBranchTip, type Repository } from '@ci/git/internal';
+import { type Branch, findBranchTip, type Merge, type Repository } from '@ci/git/internal';
 import { listSome } from '@ci/schema';
 import type { Incoming } from '@ci/schema/internal';
 import { isFollowUp, mergeMessageOf } from '../model/commit-message.js';
@@ -49,7 +49,7 @@ export class CatchUp {
     const { job, log, upstream } = this.#parts;
     const { sync, forgeRemote } = job.settings;
     if (upstream) return upstream.listIncoming(sync);
-    const { baseBranch: name } = log.state.branch ?? {};
+    const { baseBranch: name, base = '' } = log.state.branch ?? {};
     if (!sync || !name) return [];
     // The repository's own record of the user's branch is from when it was opened.
     const commit = await findBranchTip(
@@ -57,12 +57,21 @@ export class CatchUp {
       name,
       forgeRemote,
     );
-    return commit ? [{ commit, name, isBase: true }] : [];
+    if (!commit || commit === base) return [];
+    return [
+      {
+        commit,
+        name,
+        isBase: true,
+        rewrittenFrom: (await this.#branch.isBehind(base, commit)) ? undefined : base,
+      },
+    ];
   }
 
   /** Returns why an agent must make the merge, if one must. */
-  async #merge({ commit, name, isBase }: Incoming): Promise<string | undefined> {
-    const { log } = this.#parts;
+  async #merge(incoming: Incoming): Promise<string | undefined> {
+    const { commit, name, isBase } = incoming;
+    const { log, upstream } = this.#parts;
     const branch = this.#branch;
     const { base = '', tip = '', baseBranch } = log.state.branch ?? {};
     if (commit === base || (commit === tip && !isBase)) return undefined;
@@ -71,8 +80,10 @@ export class CatchUp {
       if (!isBase || (await branch.isBehind(commit, base))) return undefined;
     } else if (await branch.isBehind(tip, commit)) next = commit;
     else {
-      const { tree, conflicts } = await branch.merge(commit, tip);
+      const { tree, conflicts } = await mergeIncoming(branch, incoming, tip);
       if (conflicts.length > 0) return `it conflicts with ${name} in ${listSome(conflicts, 5)}`;
+      // The push says what to do about commits that someone has taken off the base.
+      if (upstream && isBase && !(await branch.isBehind(base, commit))) return undefined;
       const failures = await proveTree(tree, this.#prover, this.#parts);
       if (!failures) return undefined;
       if (failures[0])
@@ -104,4 +115,14 @@ export class CatchUp {
     const later = new Set((await this.#branch.listCommits(last, tip)).map(({ commit }) => commit));
     return own.some(({ commit, trailers }) => later.has(commit) && !isFollowUp(trailers));
   }
+}
+
+export async function mergeIncoming(
+  branch: Branch,
+  { commit, rewrittenFrom }: Incoming,
+  tip: string,
+): Promise<Merge> {
+  return rewrittenFrom
+    ? branch.replay(rewrittenFrom, await branch.treeOf(tip), commit)
+    : branch.merge(commit, tip);
 }

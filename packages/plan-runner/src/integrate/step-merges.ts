@@ -8,6 +8,7 @@ import { keepOwnVersions } from '../places/conflicts.js';
 import type { Setup } from '../places/setup.js';
 import { StepTree } from '../places/step-tree.js';
 import { FileWatch } from '../protection/file-watch.js';
+import { mergeIncoming } from './catch-up.js';
 import type { IntegratorParts } from './parts.js';
 import type { StepWorktrees } from './step-worktrees.js';
 
@@ -85,7 +86,7 @@ export class StepMerges {
     await this.#agree(step);
     const { toMerge } = stateOf(log.state, step);
     if (toMerge && !log.state.worktrees[step.key]?.incoming) {
-      const merge = await this.#parts.branch.merge(toMerge.commit, tip());
+      const merge = await mergeIncoming(this.#parts.branch, toMerge, tip());
       await this.#switchTo(step, { ...merge, incoming: toMerge.commit, mergedWith: [] });
       return undefined;
     }
