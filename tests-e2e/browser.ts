@@ -1,8 +1,8 @@
 import { type TempProject, until } from '@ci/testkit';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { launchBrowser } from './chromium.js';
 import { type Started, start } from './cli.js';
+import { launchBrowser } from './launch-browser.js';
 
 let browser: Promise<Browser> | undefined;
 afterAll(async () => (await browser)?.close());

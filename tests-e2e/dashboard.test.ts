@@ -4,8 +4,8 @@ import { type IncomingMessage, request } from 'node:http';
 import { gitProject, isAlive, until } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { expectText, openPage, startDashboard } from './browser.js';
-import { hasBrowser } from './chromium.js';
 import { cli, start, steerableProject } from './cli.js';
+import { hasBrowser } from './launch-browser.js';
 import { headless, supervised } from './supervise.js';
 
 const RUN = ['run', 'task', '--prompt', 'Do it', '--check', 'true', '--no-delay'];

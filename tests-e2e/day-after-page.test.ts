@@ -3,8 +3,8 @@ import { plan, type Script, type TempProject } from '@ci/testkit';
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { expectText, openPage, startDashboard } from './browser.js';
-import { hasBrowser } from './chromium.js';
 import { cli, start, steerableProject } from './cli.js';
+import { hasBrowser } from './launch-browser.js';
 
 const claim = { complete: true };
 const GOAL = ['run', 'task', '--prompt', 'Do it', '--no-delay', '--no-verify'];

@@ -3,8 +3,8 @@ import { pathToFileURL } from 'node:url';
 import { apiFailure, gitProject, plainProject, type TempProject } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { expectText, openPage } from './browser.js';
-import { hasBrowser } from './chromium.js';
 import { cli } from './cli.js';
+import { hasBrowser } from './launch-browser.js';
 
 const RUN = ['run', 'task', '--prompt', 'Get it right', '--no-delay', '--retry-delay', '0'];
 const CHECK = ['--check', 'cat answer; grep -q right answer'];

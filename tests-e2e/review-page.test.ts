@@ -4,8 +4,8 @@ import { gitProject, isAlive, type TempProject, until, usageLimit } from '@ci/te
 import type { Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
 import { expectText, openPage, startDashboard } from './browser.js';
-import { hasBrowser } from './chromium.js';
 import { cli, start, steerableProject } from './cli.js';
+import { hasBrowser } from './launch-browser.js';
 import { claim, realClientIn, write } from './real-client.js';
 
 const RUN = ['run', 'task', '--prompt', 'Do it', '--no-delay', '--no-verify'];
@@ -232,11 +232,11 @@ describe.skipIf(!hasBrowser)('the controls', () => {
   );
 
   test('on the real client, a note waits in view, and Resume takes it and the one typed beside it', async () => {
-    const { project, conversations } = await realClientIn(steerableProject({}), (it) => [
-      write(`work-${it.number}`, 'done'),
-      claim(it),
-      { say: 'Done.' },
-    ]);
+    const { project, conversations } = await realClientIn(steerableProject({}), (it) =>
+      it.role === 'reviewer'
+        ? [{ tool: 'StructuredOutput', input: { verdict: 'pass', summary: 'Good.', issues: [] } }]
+        : [write(`work-${it.number}`, 'done'), claim(it), { say: 'Done.' }],
+    );
     await cli(project, ...RUN);
     const page = await dashboardOf(project);
     await expectText(page, 'task Completed');
@@ -256,7 +256,7 @@ describe.skipIf(!hasBrowser)('the controls', () => {
     await tabTo(page, /Resume/);
     await page.keyboard.press('Enter');
     await expectText(page, /task Completed[^]*Iterations\s+2/);
-    expect(conversations.at(-1)?.prompt).toMatch(/Add a changelog[^]*And keep it short/);
+    expect(conversations[1]?.prompt).toMatch(/Add a changelog[^]*And keep it short/);
     expect(await page.innerText('body')).not.toContain('Your note waits');
   });
 });

@@ -15,6 +15,7 @@ import {
 export const claude: Client = {
   name: 'claude',
   otherModel: 'claude-haiku-4-5',
+  effortField: /"effort":"(\w+)"/,
   async install(project, script) {
     const talks: Talk[] = [];
     const api = await scriptedApi(({ role, request, prompt, model, results }) => {

@@ -21,6 +21,7 @@ interface Body {
 export const codex: Client = {
   name: 'codex',
   otherModel: 'gpt-4.1-mini',
+  effortField: /"effort":"(\w+)"/,
   async install(project, script) {
     const { url, talks, proxy } = await serveModel<Body>(
       {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { until } from '@ci/testkit';
 import { expect, test } from 'vitest';
-import { cli, cliJson, start } from '../cli.js';
+import { cli, cliJson, type Ended, start } from '../cli.js';
 import { type Client, type Fault, RESET_SECONDS, TOKENS } from './model.js';
 import { CHECK, claim, create, GOAL, pathFor, play, succeeds, unansweredProject } from './runs.js';
 
@@ -59,6 +59,25 @@ export function testConformance(client: Client): void {
         ],
       },
     ]);
+  });
+
+  test('an effort reaches the requests, and rises after a rejection; or else it is refused', async () => {
+    const project = unansweredProject();
+    const talks = await client.install(project, (talk) =>
+      talk.prompt.includes('iteration 1 ') ? [claim(talk)] : succeeds(talk),
+    );
+    const withEffort = (effort: string): Promise<Ended> =>
+      cli(project, ...goal, '--no-verify', '--effort', effort);
+    expect(await withEffort('huge')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/has no (setting for )?effort/) as string,
+    });
+    expect(talks).toEqual([]);
+
+    const { effortField } = client;
+    expect((await withEffort('low,high')).code).toBe(effortField ? 0 : 1);
+    const efforts = new Set(talks.map(({ request }) => effortField?.exec(request)?.[1]));
+    expect([...efforts]).toEqual(effortField ? ['low', 'high'] : []);
   });
 
   test('what is not allowed is denied, and the run says so', async () => {

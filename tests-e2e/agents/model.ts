@@ -36,6 +36,8 @@ export interface Client {
   name: string;
   /** A model other than its default one. */
   otherModel: string;
+  /** The field of a request that carries the effort, if the client has such a setting. */
+  effortField?: RegExp;
   /** Gives the list to which each request of the client is added. */
   install(project: TempProject, script: Script): Promise<Talk[]>;
 }

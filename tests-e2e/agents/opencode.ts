@@ -25,6 +25,7 @@ const SOON = { 'retry-after-ms': '10' };
 export const opencode: Client = {
   name: 'opencode',
   otherModel: 'loopback/unpriced',
+  effortField: /"reasoning_effort":"(\w+)"/,
   async install(project, script) {
     const { url, talks, proxy } = await serveModel<Body>(
       {
@@ -70,7 +71,10 @@ export const opencode: Client = {
     const loopback = {
       npm: '@ai-sdk/openai-compatible',
       options: { baseURL: `${url}/v1`, apiKey: MADE_UP_KEY },
-      models: { priced: { limit, cost: { input: 2, output: 8 } }, unpriced: { limit } },
+      models: {
+        priced: { limit, reasoning: true, cost: { input: 2, output: 8 } },
+        unpriced: { limit },
+      },
     };
     project.write({
       [join(project.home, '.config/opencode/opencode.json')]: JSON.stringify({

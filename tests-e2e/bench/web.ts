@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { readEvents } from '@ci/status';
 import type { Browser } from 'playwright-core';
-import { launchBrowser } from '../chromium.js';
+import { launchBrowser } from '../launch-browser.js';
 import { median, medians, type Row } from './measure.js';
 import { addSources, bareEnv, CLI, cli, node, projectWithAgent } from './projects.js';
 

@@ -35,6 +35,34 @@ onEachForge((host) => {
     expect(await site.pulls()).toMatchObject([{ isDraft: false }]);
   });
 
+  test("a number's pull request has each gain as a commit, and lists every try", async () => {
+    const work = ['60', '140', '55'].map((cost) => ({
+      write: { cost },
+      claim: { ...claim, summary: `Make it ${cost}` },
+    }));
+    const { project, site, onRemote } = await host({ work });
+    const search = [
+      'run',
+      'chore',
+      '--minimize',
+      'cat cost || echo 100',
+      '--target',
+      '55',
+      '--no-delay',
+      ...FAST,
+    ];
+    expect(await cli(project, ...search)).toMatchObject({ code: 0 });
+    expect(await onRemote('rev-list', '--count', `main..${BRANCH}`)).toBe('2');
+    expect(await site.pulls()).toMatchObject([
+      {
+        isDraft: false,
+        body: expect.stringMatching(
+          /100 → 55[^]*✅ \*\*Try 1[^]*❌ \*\*Try 2:\*\* Make it 140[^]*✅ \*\*Try 3/,
+        ),
+      },
+    ]);
+  });
+
   test('a night that changes nothing, or fails, opens nothing and replaces nothing', async () => {
     const { project, site, onRemote } = await host({ work: [{ claim }] });
     expect(await cli(project, ...CHORE)).toMatchObject({

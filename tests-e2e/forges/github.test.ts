@@ -42,7 +42,7 @@ test.for(['writer', 'fineGrained', 'app', 'actions'] as const)(
       annotation,
     });
     for (const _ of [1, 2]) expect(await cli(project, ...FOLLOW)).toMatchObject({ code: 0 });
-    expect(project.calls().map(({ prompt }) => prompt)).toEqual([
+    expect(project.calls('work').map(({ prompt }) => prompt)).toEqual([
       expect.any(String),
       expect.stringMatching(/It broke[^]*It hung|It hung[^]*It broke/),
     ]);
@@ -107,7 +107,7 @@ test('a refused push is paid for once, reported once, and tried again after a ne
   async function job() {
     const it = await clone({ work: [{ write: { '.github/workflows/ci.yml': '' }, claim }] });
     const { code, stderr } = await cli(withToken(it, site.known.actions), ...ONCE);
-    return [code, it.calls().length, stderr.includes('#2 waits')];
+    return [code, it.calls('work').length, stderr.includes('#2 waits')];
   }
   expect([await job(), await job()]).toEqual([
     [1, 1, true],
@@ -184,7 +184,7 @@ test('a repository that has been transferred keeps its one pull request', async 
   await site.comment('owner', 1, 'Add more');
   expect([
     (await cli(project, ...FOLLOW)).code,
-    project.calls().length,
+    project.calls('work').length,
     (await site.pulls()).length,
   ]).toEqual([0, 2, 1]);
 });

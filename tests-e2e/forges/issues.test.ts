@@ -111,7 +111,7 @@ onEachForge((host) => {
     await site.comment('owner', 2, 'Add a test');
     const inCi = await clone({ work: [{ write: { test: '' }, claim: { complete: true } }] });
     expect(await cli(inCi, ...once)).toMatchObject({ code: 0 });
-    expect(inCi.calls().map(({ prompt }) => prompt)).toEqual([
+    expect(inCi.calls('work').map(({ prompt }) => prompt)).toEqual([
       expect.stringContaining('Add a test'),
     ]);
     expect(await onRemote('diff', '--name-only', 'main', 'claude-iterate/issue-1')).toBe(

@@ -186,7 +186,10 @@ onEachForge((host) => {
     const theirs = await push(BRANCH, { answer: 'broken\n', theirs: 'kept' });
     project.write({ [join(project.home, 'pushed')]: '' });
 
-    expect(await ended).toMatchObject({ code: 0, stdout: expect.stringContaining('fails now') });
+    expect(await ended).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('fails once origin/'),
+    });
     expect(await onRemote('rev-list', BRANCH)).toContain(theirs);
     expect(await onRemote('show', `${BRANCH}:answer`, `${BRANCH}:theirs`, `${BRANCH}:more`)).toBe(
       'right\nkeptmore',
@@ -234,7 +237,7 @@ onEachForge((host) => {
     });
     expect(await cli(project, ...follow)).toMatchObject({ code: 0 });
 
-    const [, second, third, ...more] = project.calls().map(({ prompt }) => prompt);
+    const [, second, third, ...more] = project.calls('work').map(({ prompt }) => prompt);
     for (const said of [
       'a semicolon is missing',
       'Nearly.',
@@ -260,7 +263,7 @@ onEachForge((host) => {
 
     await site.comment('owner', 1, 'One more thing');
     expect(await cli(project, ...follow, '--max-rounds', '1')).toMatchObject({ code: 5 });
-    expect(project.calls()).toHaveLength(3);
+    expect(project.calls('work')).toHaveLength(3);
   });
 
   test('a round that fails makes the pull request a draft, and following ends when that is closed', async () => {

@@ -182,7 +182,10 @@ onEachForge((host) => {
     await cli(project, ...GOAL);
     await site.failCi(await onRemote('rev-parse', BRANCH), 'lint', 'It broke');
     for (const _ of [1, 2]) expect((await cli(project, ...FOLLOW)).code).toBe(3);
-    expect([project.calls().length, await site.pulls()]).toMatchObject([2, [{ isDraft: true }]]);
+    expect([project.calls('work').length, await site.pulls()]).toMatchObject([
+      2,
+      [{ isDraft: true }],
+    ]);
   });
 
   test('a description from before there were marks is brought up to date', async () => {

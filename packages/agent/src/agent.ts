@@ -12,6 +12,8 @@ export interface Agent {
   readonly canSandbox?: boolean;
   /** Called once each time a run starts, before anything is paid for. Throwing refuses the start. */
   checkReady?(needs?: { sandbox: boolean; isUnconfined?: boolean }): Promise<void>;
+  /** Throws unless that model can be asked for this effort. Without this method, a run that sets an effort is refused. */
+  checkEffort?(effort: string, model: string | undefined): Promise<void>;
   /**
    * Works on the request in a fresh session, and settles once nothing that it started is left
    * running. Throwing ends the run with `error`, unless the signal has aborted.
@@ -40,6 +42,8 @@ export interface AgentRequest {
   /** A JSON Schema for the result's `answer`. A review is asked for this way. */
   answerSchema?: Record<string, unknown>;
   model?: string;
+  /** How hard the model is to think. It is set only if the agent's `checkEffort` has accepted it. */
+  effort?: string;
   budgetUsd?: number;
   /** The engine aborts the signal once this much time has passed. */
   timeoutMs: number;

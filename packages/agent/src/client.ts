@@ -134,3 +134,15 @@ export function noPriceError(
     hint: `Name a model that has a list price, as in --agent ${name}:MODEL${otherRemedy}. Or cap the run with --max-time instead.`,
   });
 }
+
+/** @throws IterateError unless the effort is one of an agent's `levels`. */
+export function refuseUnknownEffort(agent: string, effort: string, levels: string[]): void {
+  if (levels.includes(effort)) return;
+  throw levels.length > 0
+    ? new IterateError('INVALID_OPTION', `${agent} has no effort '${effort}'`, {
+        hint: `Give one of ${levels.join(', ')}.`,
+      })
+    : new IterateError('INVALID_OPTION', `${agent} has no setting for effort`, {
+        hint: 'Give --no-effort. To set it only for the agents that have one, use agents.NAME.effort.',
+      });
+}

@@ -9,7 +9,7 @@ export { type LimitMessage, readLimitMessage } from './claude/limit-message.js';
 export { locateClaudeCode } from './claude/locate.js';
 export { settingsOf, withUsersSettings } from './claude/settings.js';
 export { findVersionProblem, refuseIfTooOld } from './claude/version.js';
-export { type Client } from './client.js';
+export { type Client, refuseUnknownEffort } from './client.js';
 export { createClient } from './create-client.js';
 export { endMarkedProcesses, hasMarkedProcesses, markVariable } from './process/end-tree.js';
 export { keepAwake } from './process/keep-awake.js';

@@ -334,7 +334,7 @@ describe.for([false, true])('with branch: %s', (branch) => {
       'completed',
       'feedback-1 feedback-1',
     ]);
-    expect(promptsOf(project, '3')[0]).toContain('Add a changelog');
+    expect(promptsOf(project, 'feedback-1')[0]).toContain('Add a changelog');
     expect(
       branch
         ? project.git('ls-tree', 'claude-iterate/plan', 'noted') !== ''

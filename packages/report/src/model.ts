@@ -4,10 +4,13 @@ import type {
   Concern,
   Denial,
   EvidenceLevel,
+  Metric,
   Outcome,
   TokenUsage,
   Verdict,
 } from '@ci/schema';
+import type { Measure } from '@ci/schema/internal';
+import type { Try } from '@ci/status/internal';
 
 // The data that the page receives. All text is redacted first, and times are epoch milliseconds.
 
@@ -57,6 +60,8 @@ export interface Overview extends Summary {
     text: string;
     isVerified: boolean;
   }[];
+  /** Present if the goal is a number, and that has been measured. */
+  search?: SearchView;
   /** What each agent has done, and what that has cost. */
   agents: { name: string; record: string }[];
   unpricedCalls: number;
@@ -82,6 +87,13 @@ export interface Overview extends Summary {
   /** The actions that the run accepts now. */
   can: { pause: boolean; resume: boolean; stop: boolean };
   activity: ActivityEvent[];
+}
+
+export interface SearchView extends Metric, Pick<Measure, 'command' | 'target'> {
+  /** Where the number stands, and what measuring has taken, as text for people. */
+  standing: string;
+  measuring: string;
+  tries: Try[];
 }
 
 export interface Step {

@@ -1,10 +1,13 @@
 import { oneLine, readText, statIfPresent } from '@ci/files';
 import { listSome, toIterateError } from '@ci/schema';
 import { takes } from '@ci/schema/internal';
+import type { RunState } from '@ci/status/internal';
 import {
   allViolations,
   concernsOf,
   costsOf,
+  describeMeasuring,
+  describeProgress,
   describeTotals,
   hasManySteps,
   hasOpenConcerns,
@@ -14,6 +17,7 @@ import {
   rankByEvidence,
   readActivity,
   type StepState,
+  searchOf,
   sourceOfRun,
 } from '@ci/status/internal';
 import { type BrokenWorkspace } from '@ci/workspace';
@@ -88,6 +92,7 @@ export function overviewOf(
         isVerified: isSeen(step) && !hasOpenConcerns(step),
       }),
     ),
+    search: run && searchViewOf(run),
     agents: run?.agents.map(describeTotals) ?? [],
     unpricedCalls: run && !isLive ? costsOf(run).unpricedCalls : (run?.unpricedCalls ?? 0),
     isLowerBound: run && (isLive ? run : costsOf(run)).isLowerBound,
@@ -113,6 +118,24 @@ export function overviewOf(
           ({ time }) => time >= (start?.time ?? ''),
         )
       : [],
+  };
+}
+
+function searchViewOf(run: RunState): Overview['search'] {
+  const search = searchOf(run);
+  if (!search) return undefined;
+  const { direction, command, target, first, best, tried, kept, tries } = search;
+  return {
+    direction,
+    command,
+    target,
+    first,
+    best,
+    tried,
+    kept,
+    tries,
+    standing: describeProgress(search),
+    measuring: describeMeasuring(search),
   };
 }
 

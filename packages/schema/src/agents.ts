@@ -12,12 +12,19 @@ const CHOICE = String.raw` *${NAME}(?::[^\s,]+)? *`;
 
 const text = z.string().check(z.regex(/\S/, 'must not be empty'));
 
+export const effortSchema = z
+  .string()
+  .check(
+    z.regex(/^([\w-]+(, *[\w-]+)?)?$/, 'expected a level such as high, or two such as low,high'),
+  );
+
 export const agentSchema = section({
   type: z.enum(AGENT_TYPES),
   command: text,
   args: z.array(z.string()),
   env: z.record(z.string(), z.string()),
   model: text,
+  effort: effortSchema,
 });
 
 export const agentsSchema = z.record(
@@ -97,4 +104,9 @@ export function parseAgentList(list: z.infer<typeof agentListSchema> = []): Agen
 /** Formats an agent as `codex`, or with its model as `codex:gpt-5`. */
 export function labelOfAgent({ name, model }: AgentChoice): string {
   return model ? `${name}:${model}` : name;
+}
+
+/** The one or two levels in a setting of `effort`. */
+export function effortsIn(effort = ''): string[] {
+  return effort.match(/[\w-]+/g) ?? [];
 }

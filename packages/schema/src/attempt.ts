@@ -144,6 +144,8 @@ export const checkResultSchema = z.lazy(() =>
     /** The end of the check's output. */
     output: text,
     durationMs: number,
+    /** For a measure: the number that it printed. */
+    value: z.optional(number),
     /**
      * The files that the check ran on: a git tree, or a digest of a pipeline step's work. The
      * result proves no other files.

@@ -14,6 +14,7 @@ const AGENT_DESCRIPTIONS: Record<`agents.NAME.${keyof typeof agentSchema.shape}`
   'agents.NAME.args': "More arguments for the agent's program",
   'agents.NAME.env': 'More variables for the agent. Set each as agents.NAME.env.VARIABLE',
   'agents.NAME.model': "The agent's model, unless NAME:MODEL or --model names one",
+  'agents.NAME.effort': "How hard the agent's model thinks, unless --effort says",
 };
 
 const PROJECT_WIDE = /Dir$|^default|^supervise\./;

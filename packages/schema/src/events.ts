@@ -12,6 +12,7 @@ import {
 } from './attempt.js';
 import { evidenceSchema, levelSchema, stepEvidenceSchema } from './evidence.js';
 import { exact, fieldsOf, timestamp } from './fields.js';
+import { measurementSchema, metricSchema } from './metric.js';
 import { runOptionsSchema } from './run-options.js';
 import { stepOutlineSchema } from './step.js';
 
@@ -100,6 +101,7 @@ const incomingSchema = z.lazy(() =>
   }),
 );
 
+const purpose = z.enum(['opening', 'try', 'closing']);
 const inAttempt = { step: exact, attempt: number };
 
 /** One line of a journal. */
@@ -124,6 +126,7 @@ export const journalEventSchema = z.lazy(() =>
       /** The `model` setting, and the agent that it was for. */
       model: z.optional(z.object({ name: exact, agent: exact })),
       maxIterations: z.optional(number),
+      maxCostUsd: z.optional(number),
       promptDigest: z.optional(exact),
       /** The number of hidden checks. Their commands are kept outside the project. */
       hiddenChecks: z.optional(number),
@@ -250,6 +253,8 @@ export const journalEventSchema = z.lazy(() =>
       reason: text,
       /** Whether a reviewer must judge the work, since it answers a note. */
       isForNote: flag,
+      /** Whether a step that has a measure goes on with its tries. Otherwise it works as any goal does. */
+      resumesSearch: flag,
       /** The commit that the step is to merge. */
       incoming: z.optional(incomingSchema),
     }),
@@ -309,6 +314,19 @@ export const journalEventSchema = z.lazy(() =>
     event('frozen.checked', { step: exact, violations: z.array(violationSchema) }),
     /** What keeps the step's work from landing, if that has changed. */
     event('gate.checked', { step: exact, findings: z.array(gateFindingSchema) }),
+    /** The runner measures the branch before any try (`opening`), a try against the branch, or the branch against its base. */
+    event('measure.started', {
+      step: exact,
+      purpose,
+      /** Stands for the trees that are measured. */ key: exact,
+    }),
+    /** One run's number, or those of one pair of runs, with the older tree's first. */
+    event('measure.read', { step: exact, values: z.array(number), durationMs: number }),
+    event('measure.finished', { step: exact, purpose, ...fieldsOf(measurementSchema) }),
+    /** The step's worktree is given up, with a try that was not kept. Its checkpoints remain. */
+    event('step.discarded', { step: exact }),
+    /** The step makes no further try, and is done. */
+    event('search.ended', { step: exact, reason: text }),
     event('review.started', { ...inAttempt, ...fieldsOf(callerSchema) }),
     event('review.finished', { ...inAttempt, ...fieldsOf(reviewSchema) }),
     event('attempt.finished', {
@@ -379,6 +397,8 @@ export const journalEventSchema = z.lazy(() =>
       /** The changes that may have weakened the proof. */
       concerns: z.optional(z.array(concernSchema)),
       changes: z.optional(changesSchema),
+      /** For a goal that is a number. */
+      metric: z.optional(metricSchema),
       /** Where the time of this start went. */
       timeSpent: z.optional(timeSpentSchema),
       /** With `--ahead`: the most time that this start has saved, and what was spent on work that was then rejected. */

@@ -22,6 +22,8 @@ export const evidenceSchema = z.lazy(() =>
       z.enum(['unseen', 'no-code', 'inline-tests', 'only-linters', 'inconclusive']),
     ),
     hasChangedTests: z.boolean(),
+    /** Whether `seenBy` is a measure, whose number is worse without the work. */
+    isMeasured: z.optional(z.boolean()),
     mutants: z.array(mutantSchema),
     /** The concerns that running the checks has raised. */
     concerns: z.array(concernSchema),

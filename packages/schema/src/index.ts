@@ -41,6 +41,7 @@ export {
 export type { Evidence, EvidenceLevel, Mutant, StepEvidence } from './evidence.js';
 export { FORMAT_VERSION, refuseIfNewer } from './format-version.js';
 export { type Metadata, type Mode, metadataSchema } from './metadata.js';
+export type { Metric } from './metric.js';
 export { findProblems, isRecord } from './problems.js';
 export { type RunOptions } from './run-options.js';
 export { NOTIFY_EVENTS } from './settings/values.js';

@@ -6,6 +6,7 @@ export {
   agentListSchema,
   claudeOf,
   defineAgents,
+  effortsIn,
   parseAgentList,
 } from './agents.js';
 export {
@@ -48,6 +49,7 @@ export { JOURNAL_VERSION } from './format-version.js';
 export { mapFreeText } from './free-text.js';
 export { safeListener } from './listener.js';
 export { findMetadataProblems, STATUSES } from './metadata.js';
+export { type Comparison, type Measure, type Measurement, measurementSchema } from './metric.js';
 export { RUN_KINDS, type RunKind } from './run-kinds.js';
 export {
   flagNameOf,
@@ -71,4 +73,4 @@ export {
   stepSchema,
 } from './step.js';
 export { templateManifestSchema } from './stored.js';
-export { formatPoint } from './wording.js';
+export { formatNumber, formatPoint } from './wording.js';

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { agentSchema } from './agents.js';
 import { exact, fieldsOf } from './fields.js';
+import { measureSchema } from './metric.js';
 
 import { EVIDENCE_MODES } from './settings/values.js';
 
@@ -24,6 +25,8 @@ export const stepOutlineSchema = z.lazy(() =>
     checks: texts,
     /** A digest of the task's text, which shows whether the task has been edited. */
     digest: exact,
+    /** Set if the step's goal is a number. Each attempt is then a try, which lands if it is a gain. */
+    measure: z.optional(measureSchema),
     /** Whether a shell command does the step's work, instead of an agent. */
     isCommand: flag,
     /** Whether the plan marks the step as done, or as not wanted. */
@@ -44,6 +47,8 @@ export const agentRefSchema = z.lazy(() =>
   z.object({
     name: text,
     model: z.optional(text),
+    /** How hard the model thinks: `A`, or `A,B` if that changes once an attempt has been rejected. */
+    effort: z.optional(text),
     /** Absent for a custom agent that the host program supplies. */
     type: agentSchema.shape.type,
     /** The program to run, if a pipeline overrides the usual one. */
@@ -56,8 +61,9 @@ const policySchema = z.lazy(() =>
     /**
      * `claim`: the agent must claim completion. `claim-or-proof`: a review, or a check that the work has turned
      * from failing to passing, will do instead. `artifacts`: no claim is needed, unless the agent was hindered.
+     * `gain`: no claim is needed, but the step's measure must show a gain.
      */
-    doneWhen: z.enum(['claim', 'claim-or-proof', 'artifacts']),
+    doneWhen: z.enum(['claim', 'claim-or-proof', 'artifacts', 'gain']),
     /** How many attempts the step gets in each start. Without this, only the run's limits apply. */
     maxAttempts: z.optional(number),
     /** How many agents, or reviewers, may end badly in a row. */

@@ -22,6 +22,12 @@ export function formatUsd(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
 }
 
+/** Formats a measured number. An estimate is rounded to four digits, or to a whole number. */
+export function formatNumber(value: number, isExact = false): string {
+  if (isExact) return String(value);
+  return String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
+}
+
 /** What a call or a run has cost, as far as that is known. */
 export function formatCost({
   costUsd,

@@ -15,6 +15,7 @@ import {
 } from '@ci/schema';
 import { describeBranching } from './describe-branching.js';
 import { describeInPipeline } from './describe-pipeline.js';
+import { describeSearching } from './describe-search.js';
 import type { EventLine } from './event-line.js';
 import { describeEvidence } from './evidence.js';
 import { hasManySteps, nameOf, type RunState, type StepState, sourceOfRun } from './run-state.js';
@@ -27,6 +28,7 @@ export function describeEvent(event: RunEvent, run: RunState): EventLine | undef
   const line =
     (step && describeStepEvent(event, step, run)) ??
     (kind === 'pipeline' ? describeInPipeline(event, step) : describeBranching(event, run)) ??
+    describeSearching(event) ??
     describe(event, run);
   if (!line) return undefined;
   // Steps can run side by side, so each line is tagged with its step.
@@ -117,7 +119,7 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
       if (event.kind === 'tool') return { tone: 'chatter', text: `→ ${event.text}` };
       return { tone: 'chatter', text: 'The agent says:', detail: event.text };
     case 'agent.finished':
-      return describeWork(event);
+      return describeWork(event, run);
     case 'baseline.started':
       return event.checkpoint ? { tone: 'heading', text: 'Before the first agent' } : undefined;
     case 'baseline.checked':
@@ -133,6 +135,7 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
       return { tone: 'chatter', text: 'Asking whether the checks can see the work' };
     case 'evidence.found': {
       const { evidence } = event;
+      if (evidence.isMeasured) return undefined;
       return {
         tone: evidence.doubt ? 'plain' : 'good',
         text: `Evidence: ${describeEvidence(evidence)}`,
@@ -149,7 +152,7 @@ function describe(event: RunEvent, run: RunState): EventLine | undefined {
     case 'review.finished':
       return describeReview(event, run);
     case 'attempt.finished':
-      return describeDecision(event);
+      return describeDecision(event, run);
     case 'note.received': {
       // A run with a pull request also gets notes from its reviewers and its CI.
       const label = run.start?.options.pr ? 'Note' : 'Your note';
@@ -204,7 +207,7 @@ function describeBaseline(event: EventOf<'baseline.checked'>): EventLine {
   return { tone: missing ? 'warning' : 'plain', text, detail };
 }
 
-function describeWork(event: EventOf<'agent.finished'>): EventLine {
+function describeWork(event: EventOf<'agent.finished'>, run: RunState): EventLine {
   const { ending, claim, files, fileCount } = event;
   const facts = [
     fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed',
@@ -215,7 +218,13 @@ function describeWork(event: EventOf<'agent.finished'>): EventLine {
   }
   const { completed, total } = claim?.progress ?? {};
   const progress = total === undefined ? 'not done yet' : `${completed}/${total} done`;
-  const stance = claim ? (claim.complete ? 'claims done' : `reports ${progress}`) : 'made no claim';
+  const stance = isSearching(run)
+    ? 'tried'
+    : claim
+      ? claim.complete
+        ? 'claims done'
+        : `reports ${progress}`
+      : 'made no claim';
   const summary = event.summary ? `: ${clip(event.summary, 160)}` : '';
   const blockers = claim?.blockers?.length ? `. It needs: ${claim.blockers.join('; ')}` : '';
   return { tone: 'plain', text: `Agent ${stance}${summary} (${facts})${blockers}` };
@@ -237,12 +246,18 @@ function describeReview(
   };
 }
 
-function describeDecision(event: EventOf<'attempt.finished'>): EventLine | undefined {
+function describeDecision(
+  event: EventOf<'attempt.finished'>,
+  run: RunState,
+): EventLine | undefined {
   const { decision, time, nextAgent, unavailable } = event;
   switch (decision.kind) {
     case 'continue': {
       const takeover = nextAgent ? `. ${nextAgent} takes over` : '';
-      return { tone: 'plain', text: `Not done: ${decision.reason}${takeover}` };
+      return {
+        tone: 'plain',
+        text: `${isSearching(run) ? 'Not kept' : 'Not done'}: ${decision.reason}${takeover}`,
+      };
     }
     case 'retry': {
       if (nextAgent && unavailable) {
@@ -260,4 +275,8 @@ function describeDecision(event: EventOf<'attempt.finished'>): EventLine | undef
     default:
       return undefined;
   }
+}
+
+function isSearching({ steps }: RunState): boolean {
+  return steps.some(({ search }) => search && !search.ending);
 }

@@ -8,7 +8,7 @@ import {
 } from '@ci/schema';
 import type { StepState } from './run-state.js';
 
-type Findings = Pick<Evidence, 'seenBy' | 'doubt' | 'mutants'>;
+type Findings = Pick<Evidence, 'seenBy' | 'doubt' | 'mutants' | 'isMeasured'>;
 
 /** Why the checks are not enough, as text for people. */
 const DOUBTS: Record<NonNullable<Evidence['doubt']>, string> = {
@@ -96,11 +96,12 @@ export function describeLevel(level: EvidenceLevel, evidence: Findings | undefin
 }
 
 /** Says what the checks make of some work, to follow a colon. */
-export function describeEvidence({ seenBy, doubt, mutants }: Findings): string {
+export function describeEvidence({ seenBy, doubt, mutants, isMeasured }: Findings): string {
   const checks = listSome(
     seenBy.map((it) => `\`${it}\``),
     3,
   );
+  if (isMeasured) return `${checks} is worse without the work`;
   const crossed = doubt
     ? DOUBTS[doubt]
     : `${checks} ${seenBy.length > 1 ? 'fail' : 'fails'} without the work`;

@@ -53,9 +53,11 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
       return set({
         landing: { commit: event.commit, parent: event.parent ?? worktree?.base ?? '' },
       });
+    case 'step.discarded':
     case 'step.landed': {
-      const branch = state.branch && { ...state.branch, tip: event.commit };
-      const { [key]: _landed, ...others } = worktrees;
+      const branch =
+        state.branch && 'commit' in event ? { ...state.branch, tip: event.commit } : state.branch;
+      const { [key]: _gone, ...others } = worktrees;
       return { ...state, branch, worktrees: others };
     }
     default: {

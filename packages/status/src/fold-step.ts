@@ -1,6 +1,7 @@
 import { type EventOf, isCrash, type JournalEvent, type StepOutline } from '@ci/schema';
 import { afterEvidence, isSeen, levelAfterProof } from './evidence.js';
 import { hasOpenConcerns, withConcernsLanded } from './fold-findings.js';
+import { restartSearch } from './fold-search.js';
 import type { StepState } from './run-state.js';
 import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';
 
@@ -15,6 +16,8 @@ export function restartStep(outline: StepOutline, known: StepState | undefined):
     ...outline,
     isMarkedDone: outline.isMarkedDone,
     skip: outline.skip,
+    measure: outline.measure,
+    search: restartSearch(outline, known),
     status: outline.skip ? 'skipped' : 'pending',
     // A review that passed is kept, so that it is not paid for twice. It names the tree that it covers.
     review: known?.review?.answer?.verdict === 'pass' ? known.review : undefined,

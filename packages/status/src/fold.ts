@@ -7,6 +7,7 @@ import { foldFindings } from './fold-findings.js';
 import { foldJob, withoutStaleJobs } from './fold-job.js';
 import { foldNotes } from './fold-notes.js';
 import { foldProtection, withAllAgreedFiles } from './fold-protection.js';
+import { foldSearch } from './fold-search.js';
 import { afterUndo, foldStep, restartStep } from './fold-step.js';
 import { switchRun } from './past-runs.js';
 import { newRunState, type RunState, sourceOfRun } from './run-state.js';
@@ -36,7 +37,7 @@ export function fold(before: RunState, stored: JournalEvent): RunState {
   const index = 'step' in event ? state.steps.findIndex(({ id }) => id === event.step) : -1;
   const step = index < 0 ? undefined : state.steps[index];
   if (!step) return state;
-  const steps = state.steps.with(index, foldJob(foldStep(step, event), event));
+  const steps = state.steps.with(index, foldSearch(foldJob(foldStep(step, event), event), event));
   const withAgents = foldAgents({ ...state, steps }, event, { before: current, step });
   return foldBranch(foldWait(withAgents, event), event, step.key);
 }

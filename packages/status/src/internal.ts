@@ -4,6 +4,15 @@ export { ActivityFile, readActivity } from './activity.js';
 export { narrowRules, sampleDenials, suggestRules } from './denials.js';
 export { describeTotals } from './describe-agents.js';
 export { describeEnding, describeEvent } from './describe-event.js';
+export {
+  chooseTries,
+  describeComparison,
+  describeMeasurement,
+  describeMeasuring,
+  describeProgress,
+  metricOf,
+  searchOf,
+} from './describe-search.js';
 export { type EventLine } from './event-line.js';
 export {
   currentEvidence,
@@ -38,8 +47,10 @@ export {
   type ProtectionState,
   protectionOf,
   type RunState,
+  type Search,
   type StepState,
   sourceOfRun,
+  type Try,
 } from './run-state.js';
 export { claimWarnings, clearStatusFile, remainingCount } from './status-file.js';
 export { addRepeat } from './streaks.js';

@@ -16,6 +16,7 @@ import type {
   Violation,
   Work,
 } from '@ci/schema';
+import type { Comparison, Measurement } from '@ci/schema/internal';
 import { type Incoming, RUN_KINDS, type SourceFields } from '@ci/schema/internal';
 
 /** The state that a journal's events fold to. Its size does not grow with the number of attempts. */
@@ -209,8 +210,47 @@ export interface StepState extends StepOutline {
   /** The commit from elsewhere that the step is to merge, until the step has landed. */
   toMerge?: Incoming;
   streaks: Streaks;
+  /** Present if the step's goal is a number. */
+  search?: Search;
   /** A phase's state before an undo. Until the next start, a redo restores it. */
   beforeUndo?: StepState;
+}
+
+/** How far the search for a better number has come. */
+export interface Search {
+  /** The number at the start, and that of the branch. */
+  first?: number;
+  best?: number;
+  /** Whether the branch has reached the target. It is absent while the branch needs to be measured. */
+  isAtTarget?: boolean;
+  /** Whether the branch's number has ever differed between two runs. */
+  hasVaried?: boolean;
+  /** How many runs of the command there have been, and how long they took in all. */
+  runs: number;
+  measuringMs: number;
+  tried: number;
+  kept: number;
+  /** The tries, oldest first. Beyond a limit, the oldest that were dropped are left out. */
+  tries: Try[];
+  /** The numbers that have been read for the latest measurement, which may be unfinished. */
+  readings?: { key: string; values: number[][] };
+  /** What the latest try measured. */
+  measurement?: Measurement;
+  /** The branch against its base, measured afresh. */
+  closing?: Measurement;
+  /** What proved the latest gain. */
+  proof?: Pick<StepState, 'work' | 'results' | 'verdict' | 'evidence'>;
+  /** Why the search has ended, if it has. */
+  ending?: string;
+}
+
+/** One idea, and what became of it. */
+export interface Try {
+  attempt: number;
+  idea: string;
+  isKept: boolean;
+  result: string;
+  comparison?: Comparison;
 }
 
 interface JobState extends Pick<EventOf<'job.queued'>, 'id' | 'kind' | 'agent' | 'rules'> {

@@ -6,6 +6,7 @@ import type { PipelineRequest } from '@ci/plan-runner/pipeline';
 import { IterateError } from '@ci/schema';
 import { openProject } from '@ci/workspace';
 import type { RunFlags } from '../flags/define.js';
+import { toRunOptions } from '../flags/setting-flags.js';
 import { redact } from '../output/print.js';
 import { startRun } from '../watch/start-run.js';
 
@@ -18,7 +19,20 @@ export interface NamedFlags extends RunFlags {
 
 export function run(given: string | undefined, flags: RunFlags): Promise<void> {
   const { prompt } = flags;
-  return startRun({ kind: 'goal', name: given ?? nameFromPrompt(prompt), prompt }, flags);
+  const { minimize, maximize } = toRunOptions(flags);
+  return startRun(
+    {
+      kind: 'goal',
+      name:
+        given ??
+        nameFromPrompt(
+          prompt ??
+            ((minimize && `minimize ${minimize}`) || (maximize && `maximize ${maximize}`) || ''),
+        ),
+      prompt,
+    },
+    flags,
+  );
 }
 
 export function planRun(given: string | undefined, flags: NamedFlags): Promise<void> {

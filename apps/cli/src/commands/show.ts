@@ -9,6 +9,7 @@ import {
   describeEnding,
   hasManySteps,
   listEvidence,
+  metricOf,
   remainingCount,
   sourceOfRun,
 } from '@ci/status/internal';
@@ -37,6 +38,7 @@ import {
   printJson,
   redact,
 } from '../output/print.js';
+import { searchLines } from '../output/search-lines.js';
 import { phaseLines } from '../output/step-lines.js';
 import { agentLines, describeCost, nextLines, summaryLines } from '../output/summary.js';
 
@@ -140,7 +142,7 @@ function settingLines(
 function rememberedLines(config: RunOptions): string[] {
   return RUN_OPTION_ROWS.filter(([, row]) => row.isRemembered).flatMap(([key]) => {
     const label = labelOf(flagNameOf(key));
-    const values = [config[key] || []].flat();
+    const values = [config[key] || (key === 'target' && config[key] === 0 ? 0 : [])].flat();
     return values.map((it) => `   ${label}: ${it === true ? 'on' : oneLine(String(it))}`);
   });
 }
@@ -173,6 +175,7 @@ function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
     liveness === 'crashed' && '  Its runner died. Finished work is kept.',
     liveness === 'waiting' && ending && `  The agent ${clip(oneLine(describeEnding(ending)), 300)}`,
     ...(hasManySteps(run) ? phaseLines(run, colors).map((line) => `  ${line}`) : []),
+    ...searchLines(run, colors).map((line) => `  ${line}`),
     ...agentLines(run).map((line) => `  ${line}`),
     `  Cost so far: ${describeCost(run)}`,
     `  Next: ${colors.cyan(suggestNextCommand(snapshot))}`,
@@ -193,6 +196,7 @@ function detailJson(snapshot: WorkspaceSnapshot): object {
     agents: run?.agents ?? [],
     concerns: concernsOf(steps),
     evidence: takes(sourceOfRun(run).kind, 'evidence') ? listEvidence(steps) : [],
+    metric: (run && metricOf(run)) ?? null,
     flakyChecks: run?.flakyChecks ?? [],
     branch: run?.start?.branch ?? null,
     pullRequest: run?.end?.pullRequest ?? null,

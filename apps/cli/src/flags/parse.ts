@@ -74,6 +74,13 @@ export function parseCost(text: string): number {
   throw invalid('Invalid --max-cost. Give US dollars, above zero.', text, '--max-cost 2.50');
 }
 
+export function numberFor(flag: string): Parser<number> {
+  return (text) => {
+    if (text.trim() !== '' && Number.isFinite(Number(text))) return Number(text);
+    throw invalid(`${flag} must be a number, with no unit`, text, `${flag} 12.5`);
+  };
+}
+
 export function durationFor(flag: string, { orZero = false } = {}): Parser<string> {
   return (text) => {
     const ms = parseDuration(text);

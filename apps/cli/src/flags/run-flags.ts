@@ -8,6 +8,7 @@ export const HEADINGS: Record<Flag['group'], string> = {
   common: 'Most used:',
   steps: 'Which steps run, and how:',
   proof: 'The proof:',
+  number: 'A number as the goal:',
   files: 'Your files:',
   agent: 'The agent:',
   limits: 'Pace and limits:',

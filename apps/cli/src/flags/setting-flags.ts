@@ -7,6 +7,7 @@ import {
   countFor,
   durationFor,
   listFor,
+  numberFor,
   parseCost,
   textFor,
 } from './parse.js';
@@ -58,6 +59,7 @@ function parserOf(flag: string, schema: Setting['schema']): Parser {
   if ('entries' in def) return choiceFor(flag, Object.keys(def.entries as object));
   // The rest are unions, which are told apart by a value that each takes.
   if (accepts('1s')) return durationFor(flag, { orZero: accepts(0) });
+  if (accepts(-1)) return numberFor(flag);
   return accepts('claude') ? agentsFor(flag) : parseCost;
 }
 

@@ -112,8 +112,11 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     branch,
     setup,
     evidence,
+    measure,
   } = preview;
   return [
+    measure &&
+      `  Measure: ${measure.direction} ${oneLine(measure.command)}${measure.target === undefined ? '' : `, until it reaches ${measure.target}`}`,
     ...hiddenChecks.map((check) => `  Hidden check: ${oneLine(check)}`),
     ...protect.map((pattern) => `  Protect: ${oneLine(pattern)}`),
     ...freeze.map((pattern) => `  Freeze: ${oneLine(pattern)}`),
@@ -128,7 +131,7 @@ function settingLines(preview: Omit<Preview, 'steps'>): Lines {
     sandbox?.allowEnv && `  Secret variables given: ${sandbox.allowEnv.join(', ')}`,
     sandbox?.allowRead && `  Credentials given: ${oneLine(sandbox.allowRead.join(', '))}`,
     ...agentLines(preview),
-    `  Review: ${verify ? 'on' : evidence?.hasReviewer ? 'only of work that is in doubt' : 'off'}`,
+    `  Review: ${verify ? 'on' : (evidence?.hasReviewer ?? measure) ? 'only of work that is in doubt' : 'off'}`,
     capsLine(preview),
     `  Works: ${branch ? `on the branch ${branch}${preview.base ? `, from ${oneLine(preview.base)}` : ''}${preview.pr ? ', with a pull request' : ''}` : 'in place'}`,
     preview.forge && `  Forge: ${oneLine(preview.forge)}`,
@@ -146,13 +149,14 @@ function capsLine({
   return caps.length > 0 && `  Stops at: ${caps.join(', or ')}`;
 }
 
-function agentLines({ agents }: Pick<Preview, 'agents'>): Lines {
+function agentLines({ agents, effort }: Pick<Preview, 'agents' | 'effort'>): Lines {
   const line = (label: string, names: string[] = []): string | false =>
     names.length > 0 && `  ${label}: ${oneLine(names.join(', then '))}`;
   return [
     line('Agent', agents?.work),
     line('Reviewer', agents?.review),
     line('Escalate', agents?.escalate),
+    line('Effort', effort?.split(/, */)),
   ];
 }
 

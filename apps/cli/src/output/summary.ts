@@ -25,6 +25,7 @@ import {
   suggestRules,
 } from '@ci/status/internal';
 import type { Colors, Lines } from './print.js';
+import { searchLines } from './search-lines.js';
 import {
   checkLines,
   evidenceLines,
@@ -48,6 +49,7 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
   const goals = hasSteps ? [] : run.steps;
   const rows: [label: string, lines: string[]][] = [
     [RUN_KINDS[kind].steps, hasSteps ? phaseLines(run, colors) : []],
+    ['Number', searchLines(run, colors)],
     [
       'Checks',
       hasSteps ? passedCheckLines(run, colors) : goals.flatMap((step) => checkLines(step, colors)),

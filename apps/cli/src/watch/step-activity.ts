@@ -29,6 +29,10 @@ export function activityAfter(event: RunEvent): StepActivity | undefined {
       return { text: `Checking: ${event.command}` };
     case 'check.finished':
       return { text: `Check ${event.passed ? 'passed' : 'failed'}: ${event.command}` };
+    case 'measure.started':
+      return { text: 'Measuring' };
+    case 'measure.read':
+      return { text: `Measuring: ${event.values.join(' against ')}` };
     case 'review.started':
       return { text: 'The reviewer is reading the work' };
     case 'review.finished':

@@ -3,7 +3,13 @@ import { IterateError } from '@ci/schema';
 import type { AgentRequest, AgentResult } from '../agent.js';
 import { fullPrompt } from '../call/answer.js';
 import { Call } from '../call/call.js';
-import { type Client, type ClientOptions, locate, noPriceError } from '../client.js';
+import {
+  type Client,
+  type ClientOptions,
+  locate,
+  noPriceError,
+  refuseUnknownEffort,
+} from '../client.js';
 import { hasListPrice } from '../prices.js';
 import { connect } from './connect.js';
 import { initialize, openSession } from './session.js';
@@ -26,6 +32,12 @@ export function acpClient(options: ClientOptions): Client {
     async checkPriced(given) {
       const model = given ?? (await queryAgent(client, openSession)).model;
       if (!model || !(await hasListPrice(model))) throw noPriceError(client.name, model);
+    },
+    async checkEffort(effort, model) {
+      const { efforts } = await queryAgent(client, (agent, request) =>
+        openSession(agent, { ...request, model }),
+      );
+      refuseUnknownEffort(client.name, effort, efforts);
     },
     run: (request, context) => Call.open(client, request, context).then(runTurn),
   };

@@ -1,5 +1,9 @@
 import { dirname } from 'node:path';
-import type { ClientContext, InitializeResponse } from '@agentclientprotocol/sdk';
+import type {
+  ClientContext,
+  InitializeResponse,
+  SetSessionConfigOptionResponse,
+} from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
 import type { AgentRequest } from '../agent.js';
 import { maybe, text } from '../fields.js';
@@ -20,8 +24,8 @@ export function initialize(agent: ClientContext): Promise<InitializeResponse> {
  */
 export async function openSession(
   agent: ClientContext,
-  { cwd, access, model }: Pick<AgentRequest, 'cwd' | 'access' | 'model'>,
-): Promise<{ sessionId: string; model?: string }> {
+  { cwd, access, model, effort }: Pick<AgentRequest, 'cwd' | 'access' | 'model' | 'effort'>,
+): Promise<{ sessionId: string; model?: string; efforts: string[] }> {
   const { agentCapabilities } = await initialize(agent);
   const folders = [...new Set([...access.folders, ...(access.files ?? []).map(dirname)])];
   const takesFolders = agentCapabilities?.sessionCapabilities?.additionalDirectories;
@@ -43,9 +47,19 @@ export async function openSession(
   const current = option
     ? String(option.currentValue)
     : modelsSchema.parse(session).models?.currentModelId;
-  if (!model || model === current) return { sessionId, model: current };
-  await (option
-    ? agent.request('session/set_config_option', { sessionId, configId: option.id, value: model })
-    : agent.request('session/set_model', { sessionId, modelId: model }));
-  return { sessionId, model };
+  const set = (configId: string, value: string): Promise<SetSessionConfigOptionResponse> =>
+    agent.request('session/set_config_option', { sessionId, configId, value });
+  // Each model may have other levels of effort.
+  let options = configOptions;
+  if (model && model !== current) {
+    if (option) options = (await set(option.id, model)).configOptions ?? options;
+    else await agent.request('session/set_model', { sessionId, modelId: model });
+  }
+  const thinking = options?.find(({ category }) => category === 'thought_level');
+  if (effort && thinking) await set(thinking.id, effort);
+  const choices = thinking?.type === 'select' ? thinking.options : [];
+  const efforts = choices
+    .flatMap((it) => ('group' in it ? it.options : it))
+    .map(({ value }) => value);
+  return { sessionId, model: model ?? current, efforts };
 }

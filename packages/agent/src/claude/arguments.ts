@@ -38,7 +38,7 @@ export function buildArguments(
   request: AgentRequest,
   inherited: Pick<Inherited, 'settings' | 'args'> = { settings: [], args: [] },
 ): string[] {
-  const { access, model, budgetUsd, answerSchema } = request;
+  const { access, model, effort, budgetUsd, answerSchema } = request;
   return [
     ...(access.kind === 'read' ? withoutFlags(userArgs, WIDENING_FLAGS) : userArgs),
     ...HEADLESS,
@@ -49,6 +49,7 @@ export function buildArguments(
     ...inherited.args,
     ...flag('--add-dir', access.folders),
     ...flag('--model', model),
+    ...flag('--effort', effort),
     ...flag('--max-budget-usd', budgetUsd?.toString()),
     ...flag('--json-schema', answerSchema && JSON.stringify(answerSchema)),
   ];
@@ -59,14 +60,22 @@ export function buildArguments(
  * because an old client ignores an unknown variable but refuses an unknown flag.
  * `CLAUDE_CODE_DISABLE_CLAUDE_MDS` is for clients that have no safe mode.
  */
-export function buildVariables({ access, env }: AgentRequest): NodeJS.ProcessEnv {
+export function buildVariables({ access, env, effort }: AgentRequest): NodeJS.ProcessEnv {
   const distrustsProject = access.kind === 'read' && access.distrustsProject;
   const safeMode = distrustsProject && {
     CLAUDE_CODE_SAFE_MODE: '1',
     CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
   };
+  // If the user has set this variable, it would beat the flag.
+  const ofEffort = effort && { CLAUDE_CODE_EFFORT_LEVEL: effort };
   // Older clients refuse to start while CLAUDECODE is set.
-  return { ...env, ...safeMode, CLAUDE_CODE_STARTUP_FAILURE_RESULTS: '1', CLAUDECODE: undefined };
+  return {
+    ...env,
+    ...safeMode,
+    ...ofEffort,
+    CLAUDE_CODE_STARTUP_FAILURE_RESULTS: '1',
+    CLAUDECODE: undefined,
+  };
 }
 
 /**

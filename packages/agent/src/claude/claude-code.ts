@@ -1,6 +1,6 @@
 import { ABILITIES } from '../abilities.js';
 import type { Agent, AgentContext, AgentRequest, AgentResult } from '../agent.js';
-import { type Client, type ClientOptions, locate } from '../client.js';
+import { type Client, type ClientOptions, locate, refuseUnknownEffort } from '../client.js';
 import { createLineReader } from '../process/line-reader.js';
 import { runProcess } from '../process/run-process.js';
 import { createTail } from '../process/tail.js';
@@ -26,6 +26,7 @@ const PRINTED_BYTES = 16 * 1024;
 /** How long a client that has nothing more to do may take to exit. */
 const LINGER_MS = 5000;
 const SPENDING_DELAY_MS = 250;
+const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'];
 
 /**
  * The Claude Code CLI, headless, as an agent.
@@ -43,6 +44,10 @@ export function claudeClient(options: ClientOptions): Client {
     // Claude Code prices every model and enforces the budget itself.
     checkPriced: async () => undefined,
     checkReady: (needs) => refuseIfTooOld(client, needs?.sandbox ? '--sandbox' : 'run'),
+    async checkEffort(effort) {
+      refuseUnknownEffort(client.name, effort, EFFORTS);
+      await refuseIfTooOld(client, '--effort');
+    },
     run: (request, context) => runClient(client, request, context),
   };
 }

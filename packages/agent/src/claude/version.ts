@@ -7,7 +7,12 @@ import { queryClient } from '../client.js';
 import { type ClaudeCodeOptions, INSTALL_HINT } from './locate.js';
 
 /** The oldest Claude Code that each use works with. CI runs each of these versions. */
-const OLDEST_VERSIONS = { run: '2.1.5', supervise: '2.1.112', '--sandbox': '2.1.187' };
+const OLDEST_VERSIONS = {
+  run: '2.1.5',
+  supervise: '2.1.112',
+  '--effort': '2.1.112',
+  '--sandbox': '2.1.187',
+};
 
 type Use = keyof typeof OLDEST_VERSIONS;
 

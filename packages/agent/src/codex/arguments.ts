@@ -35,7 +35,7 @@ interface ArgumentInputs {
 /** Builds the arguments of `codex exec`. It looks at which files exist, and does no other I/O. */
 export function buildArguments(inputs: ArgumentInputs): string[] {
   const { request, rights, flags, mcpServers, schemaFile } = inputs;
-  const { access, model, budgetUsd, withheld } = request;
+  const { access, model, effort, budgetUsd, withheld } = request;
   const isReader = access.kind === 'read';
   const isConfined = isReader || access.sandbox !== undefined;
   // `--ephemeral` would turn off the session file, from which the call's spending is read.
@@ -80,6 +80,7 @@ export function buildArguments(inputs: ArgumentInputs): string[] {
         )
       : []),
     ...flag('--model', model),
+    ...(effort ? set('model_reasoning_effort', JSON.stringify(effort)) : []),
     ...flag('--output-schema', schemaFile),
     '-',
   ];

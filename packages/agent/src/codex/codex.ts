@@ -7,6 +7,7 @@ import {
   locate,
   noPriceError,
   queryClient,
+  refuseUnknownEffort,
   splitArguments,
 } from '../client.js';
 import { hasListPrice } from '../prices.js';
@@ -18,6 +19,7 @@ import { modelOf, runCodex, SANDBOX_HINT } from './run-codex.js';
  * differently.
  */
 const OLDEST_VERSION = '0.177.0';
+const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 
 /** OpenAI's Codex CLI, headless. */
 export function codexClient(options: ClientOptions): Client {
@@ -48,6 +50,7 @@ export function codexClient(options: ClientOptions): Client {
       const model = modelOf(client, given);
       if (!model || !(await hasListPrice(model))) throw noPriceError(client.name, model);
     },
+    checkEffort: async (effort) => refuseUnknownEffort(client.name, effort, EFFORTS),
     run: (request, context) => Call.open(client, request, context).then(runCodex),
   };
 }

@@ -1,3 +1,4 @@
+import { IterateError } from '@ci/schema';
 import * as z from 'zod/mini';
 import { Call } from '../call/call.js';
 import {
@@ -7,6 +8,7 @@ import {
   locate,
   noPriceError,
   queryClient,
+  refuseUnknownEffort,
   splitArguments,
 } from '../client.js';
 import { amount, maybe, parseLine, text } from '../fields.js';
@@ -17,7 +19,10 @@ import { runOpenCode } from './run-opencode.js';
 /** We read usage limits and the model from OpenCode's log, which older versions format differently. */
 const OLDEST_VERSION = '1.19.0';
 
-const modelSchema = z.object({ cost: maybe(z.object({ input: amount, output: amount })) });
+const modelSchema = z.object({
+  cost: maybe(z.object({ input: amount, output: amount })),
+  variants: maybe(z.record(z.string(), z.unknown())),
+});
 
 /** OpenCode, headless. */
 export function openCodeClient(options: ClientOptions): Client {
@@ -27,15 +32,24 @@ export function openCodeClient(options: ClientOptions): Client {
   const answerTo = async (...args: string[]): Promise<string> =>
     (await queryClient(client, [...launcher, ...args])).stdout;
 
-  /**
-   * Whether OpenCode has a price for the model. It lists each model as a line with its name, then
-   * indented JSON.
-   */
-  async function hasOwnPrice(model: string): Promise<boolean> {
+  /** What OpenCode knows of a model. It lists each as a line with its name, then indented JSON. */
+  async function lookUp(model: string): Promise<z.infer<typeof modelSchema>> {
     const list = `\n${await answerTo('models', model.split('/')[0] ?? '', '--verbose')}`;
     const [entry = ''] = /^\{.*?^\}/ms.exec(list.split(`\n${model}\n`)[1] ?? '') ?? [];
-    const { input, output } = parseLine(modelSchema, entry)?.cost ?? {};
+    return parseLine(modelSchema, entry) ?? {};
+  }
+
+  async function hasOwnPrice(model: string): Promise<boolean> {
+    const { input, output } = (await lookUp(model)).cost ?? {};
     return Boolean(input || output);
+  }
+
+  async function findModel(given: string | undefined): Promise<string | undefined> {
+    return (
+      given ??
+      flagValue(flags, ['-m', '--model']) ??
+      parseLine(z.object({ model: text }), await answerTo('debug', 'config'))?.model
+    );
   }
 
   return {
@@ -44,15 +58,27 @@ export function openCodeClient(options: ClientOptions): Client {
       await describe();
     },
     async checkPriced(given) {
-      const model =
-        given ??
-        flagValue(flags, ['-m', '--model']) ??
-        parseLine(z.object({ model: text }), await answerTo('debug', 'config'))?.model;
+      const model = await findModel(given);
       if (model && ((await hasListPrice(model)) || (await hasOwnPrice(model)))) return;
       throw noPriceError(
         client.name,
         model,
         model && ', or give this one a "cost" in opencode.json',
+      );
+    },
+    // OpenCode calls a model's levels its variants, and ignores one that the model lacks.
+    async checkEffort(effort, given) {
+      const model = await findModel(given);
+      if (!model)
+        throw new IterateError(
+          'INVALID_OPTION',
+          `It is not known which model ${client.name} uses, and its efforts depend on that`,
+          { hint: `Name it, as in --agent ${client.name}:PROVIDER/MODEL.` },
+        );
+      refuseUnknownEffort(
+        `${client.name}:${model}`,
+        effort,
+        Object.keys((await lookUp(model)).variants ?? {}),
       );
     },
     run: (request, context) => Call.open(client, request, context).then(runOpenCode),

@@ -14,7 +14,7 @@ const OVERRIDDEN_FLAGS = ['--agent', '--attach', '--format', '--log-level', '--d
 
 export async function runOpenCode(call: Call): Promise<AgentResult> {
   const { client, request } = call;
-  const { access, cwd, model } = request;
+  const { access, cwd, model, effort } = request;
   const tracker = new EventTracker(call);
   const { launcher, flags } = splitArguments(client, 'opencode');
   const distrustsProject = access.kind === 'read' && access.distrustsProject;
@@ -24,7 +24,11 @@ export async function runOpenCode(call: Call): Promise<AgentResult> {
     args: [
       ...launcher,
       'run',
-      ...withoutFlags(flags, [...OVERRIDDEN_FLAGS, ...(model ? ['-m', '--model'] : [])]),
+      ...withoutFlags(flags, [
+        ...OVERRIDDEN_FLAGS,
+        ...(model ? ['-m', '--model'] : []),
+        ...(effort ? ['--variant'] : []),
+      ]),
       ...flag('--format', 'json'),
       ...flag('--dir', cwd),
       ...flag('--agent', agent),
@@ -33,6 +37,7 @@ export async function runOpenCode(call: Call): Promise<AgentResult> {
       '--print-logs',
       ...flag('--log-level', 'INFO'),
       ...flag('--model', model),
+      ...flag('--variant', effort),
     ],
     env: {
       OPENCODE_CONFIG_CONTENT: configFor(agent, call),

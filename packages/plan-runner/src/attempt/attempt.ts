@@ -3,6 +3,7 @@ import type { Abilities } from '@ci/agent/internal';
 import type { CommandSandbox } from '@ci/sandbox/internal';
 import type { Caller } from '@ci/schema';
 import type { AgentRef } from '@ci/schema/internal';
+import { effortsIn } from '@ci/schema/internal';
 import type { AttemptIo, AttemptSpec } from '../model/attempt.js';
 import type { Place } from '../model/place.js';
 import type { Slots } from '../model/slots.js';
@@ -47,6 +48,7 @@ export function callAgent(
     wrapper,
     withheld: tools.sandbox?.withheld,
     model: agent.model,
+    effort: effortsIn(agent.effort).at(spec.wasRejected ? -1 : 0),
     timeoutMs,
     idleTimeoutMs,
     mark: tools.mark,

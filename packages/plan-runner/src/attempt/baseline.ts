@@ -1,6 +1,7 @@
 import type { CheckResult } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import { baselineChecks, recordingBaseline } from '../model/check.js';
+import { isTry } from '../model/proof.js';
 import type { FileWatch } from '../protection/file-watch.js';
 import type { Attempt } from './attempt.js';
 import { runChecks } from './checks.js';
@@ -50,7 +51,7 @@ export async function checkOldTree(attempt: Attempt, watch: FileWatch): Promise<
  * only after a second attempt.
  */
 export function findStillMissing({ spec, tools }: Attempt, { work, checks }: Candidate): string[] {
-  if (!work.claim?.complete) return [];
+  if (!work.claim?.complete && !isTry(spec.step.policy)) return [];
   const told = [
     ...spec.baseline.filter(({ missing }) => missing === 'command'),
     ...spec.past.results.filter(({ missing }) => missing),

@@ -8,6 +8,7 @@ import {
   couldBeDone,
   findShortfalls,
   isFailure,
+  isTry,
   needsFixedCheck,
   needsReview,
 } from '../model/proof.js';
@@ -66,6 +67,7 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
     work,
     required: spec.checks.map(({ command }) => command),
     checks: [],
+    isUnchanged: (isTry(policy) && (await evidence.isUnchanged())) || undefined,
     violations: watch.violations,
     gateFindings: await screenWork(attempt, work),
     conflicts: hasFinished ? await findConflicts(attempt, work) : [],
@@ -77,9 +79,12 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
     ...screened,
     concerns: await evidence.raiseConcerns(),
     frozenEdits:
-      hasFinished && spec.settings.freezesFailingTests ? await evidence.findFrozenEdits() : [],
+      hasFinished && (spec.settings.freezesFailingTests || spec.step.measure)
+        ? await evidence.findFrozenEdits()
+        : [],
   };
-  if (!isWhole) return unproven;
+  // No later agent builds on a try that cannot be kept, so nobody needs its checks.
+  if (!isWhole || (isTry(policy) && !couldBeDone(unproven, policy))) return unproven;
   const unchecked = await leaveChecks(attempt, unproven);
   if (unchecked) return unchecked;
   if (io.isProofMoot?.()) return { ...unproven, isCutShort: true };
@@ -92,7 +97,7 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
   const checked = await compareWithBase(attempt, await check(attempt, unproven));
   if (findShortfalls(checked, policy).length > 0)
     return { ...checked, stillMissing: findStillMissing(attempt, checked) };
-  const judged = await addEvidence(attempt, checked);
+  const judged = await (isTry(policy) ? addMeasurement : addEvidence)(attempt, checked);
   const isSettled = judged.isCutShort || findShortfalls(judged, policy).length > 0;
   return isSettled || !needsReview(judged, policy) ? judged : reviewAndCheckAgain(attempt, judged);
 }
@@ -132,6 +137,25 @@ async function addEvidence({ evidence }: Proving, candidate: Candidate): Promise
   if (!evidence.isWanted || candidate.isCutShort) return candidate;
   const found = await evidence.gather(candidate.required, candidate.checks);
   return found ? evidence.record(candidate, found) : { ...candidate, isCutShort: true };
+}
+
+async function addMeasurement(
+  { spec, io, evidence }: Proving,
+  given: Candidate,
+): Promise<Candidate> {
+  const measurement = given.isCutShort ? undefined : await io.measure?.(given.tree);
+  if (!measurement) return { ...given, isCutShort: true };
+  const changedTests = await evidence.listChangedTests();
+  const candidate = { ...given, measurement, changedTests };
+  // A better number alone does not show that the code still works.
+  if (measurement.comparison?.verdict !== 'gain' || spec.checks.length === 0) return candidate;
+  return evidence.record(candidate, {
+    seenBy: [spec.step.measure?.command ?? ''],
+    isMeasured: true,
+    hasChangedTests: changedTests.length > 0,
+    mutants: [],
+    concerns: [],
+  });
 }
 
 async function obtainWork(attempt: Attempt, watch: FileWatch): Promise<Work | undefined> {

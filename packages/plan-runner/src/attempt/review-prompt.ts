@@ -1,5 +1,5 @@
 import { listSome } from '@ci/schema';
-import { describeEvidence } from '@ci/status/internal';
+import { describeComparison, describeEvidence } from '@ci/status/internal';
 import type { AttemptSpec, Candidate } from '../model/attempt.js';
 import { visibleCommands } from '../model/check.js';
 import type { StepChanges } from '../model/place.js';
@@ -21,7 +21,7 @@ interface ReviewInput {
 /** Builds the reviewer's prompt from the template `review.md`. */
 export function reviewPrompt(
   { step, past, settings, checks, denials }: AttemptSpec,
-  { work, concerns = [], evidence }: Candidate,
+  { work, concerns = [], evidence, measurement, changedTests = [] }: Candidate,
   { root, notes, changes, patch, guides }: ReviewInput,
 ): string {
   return render(template, {
@@ -32,7 +32,10 @@ export function reviewPrompt(
     summary: work.summary || 'It gave no summary.',
     todoFile: !step.policy.startsClean && step.todoFile,
     checks: visibleCommands(checks),
-    evidence: evidence && { text: describeEvidence(evidence), doubt: evidence.doubt ?? false },
+    gain: measurement?.comparison && describeComparison(measurement.comparison),
+    changedTests: listSome(changedTests, MAX_FILES),
+    evidence: evidence &&
+      !evidence.isMeasured && { text: describeEvidence(evidence), doubt: evidence.doubt ?? false },
     survivors: evidence?.mutants.filter(({ killed }) => !killed) ?? [],
     concerns: concerns.filter(({ kind }) => kind !== 'mutant-survived'),
     guides: guides.map(({ path, text }) => ({ path, text: fenced(text, 'markdown') })),

@@ -8,7 +8,7 @@ import {
   gatherEvidence,
   type RunChecks,
 } from '@ci/evidence';
-import { findFailingWithout } from '@ci/evidence/internal';
+import { findChangedMeasure, findFailingWithout, listChangedTests } from '@ci/evidence/internal';
 import { digestText } from '@ci/files';
 import type { CheckResult, Concern, Evidence, Violation, Work } from '@ci/schema';
 import { evidenceSchema } from '@ci/schema/internal';
@@ -59,10 +59,37 @@ export class StepEvidence {
     return concerns;
   }
 
-  /** The existing tests that the work has changed, if they are frozen because the shared checks fail without it. */
+  /** What the work has changed of the step's measure, and of the tests that are frozen. */
   async findFrozenEdits(): Promise<Violation[]> {
     const { spec, io } = this.#attempt;
-    const { step, past, checks } = spec;
+    const { step, past } = spec;
+    const ofMeasure = step.measure
+      ? await findChangedMeasure((await this.#read()).change, step.measure.command)
+      : [];
+    const violations = [...ofMeasure, ...(await this.#findFrozenTests())].map(
+      ({ path: name, before, after }): Violation => ({
+        kind: 'file',
+        name,
+        change: after === undefined ? 'deleted' : before === undefined ? 'added' : 'modified',
+      }),
+    );
+    if (!isDeepStrictEqual(violations, past.frozenEdits ?? []))
+      io.emit({ type: 'frozen.checked', step: step.id, violations });
+    return violations;
+  }
+
+  async isUnchanged(): Promise<boolean> {
+    return (await this.#read()).change.changed.length === 0;
+  }
+
+  async listChangedTests(): Promise<string[]> {
+    return listChangedTests((await this.#read()).division);
+  }
+
+  /** The existing tests that the work has changed, if they are frozen because the shared checks fail without it. */
+  async #findFrozenTests(): Promise<FileChange[]> {
+    const { spec } = this.#attempt;
+    const { step, checks } = spec;
     const mayBeFrozen = spec.settings.freezesFailingTests && !spec.wereChecksPassing;
     const shared = checks.filter(
       (it) => isVisible(it) && !step.policy.ownChecks?.includes(it.command),
@@ -76,17 +103,7 @@ export class StepEvidence {
       edited.length > 0 && (await this.#inLab(asList(shared), [], findFailingWithout));
     // A linter's complaint may be about a test, which must then be edited.
     const isFrozen = failing && failing.seenBy.length > 0 && !failing.isOnlyLint;
-    const violations = (isFrozen ? edited : []).map(
-      ({ path: name, after }): Violation => ({
-        kind: 'file',
-        name,
-        change: after === undefined ? 'deleted' : 'modified',
-      }),
-    );
-
-    if (!isDeepStrictEqual(violations, past.frozenEdits ?? []))
-      io.emit({ type: 'frozen.checked', step: step.id, violations });
-    return violations;
+    return isFrozen ? edited : [];
   }
 
   /** Whether the work has new tests, and has kept every line of the old ones. */

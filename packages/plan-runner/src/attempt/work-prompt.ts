@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Abilities, isAllowedBy, rulesForCheck } from '@ci/agent/internal';
-import { type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema';
+import { clip, type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema';
 import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import { isVisible, visibleCommands } from '../model/check.js';
 import { ownVersionsDir, type Place, type ProtectedFolder } from '../model/place.js';
-import { contradictsItself, isFailure, wantsEvidence } from '../model/proof.js';
+import { contradictsItself, isFailure, isTry, wantsEvidence } from '../model/proof.js';
 import followUp from '../prompts/follow-up.md';
 import gate from '../prompts/gate.md';
 import permitted from '../prompts/permitted.md';
@@ -16,14 +16,17 @@ import { fenced, render, withFullStop } from '../prompts/render.js';
 import soFar from '../prompts/so-far.md';
 import step from '../prompts/step.md';
 import stepEnd from '../prompts/step-end.md';
+import oneTry from '../prompts/try.md';
 import goal from '../prompts/work.md';
 import { originalOf } from '../protection/originals.js';
 
-const TEMPLATES = { goal, phase, 'follow-up': followUp, step };
+const TEMPLATES = { goal, phase, 'follow-up': followUp, step, try: oneTry };
 
 const MAX_VIOLATIONS = 20;
 const MAX_CONFLICTS = 50;
 const MAX_FILES = 10;
+/** For all earlier tries together. This is about 6,000 tokens. */
+const MAX_TRIES_LENGTH = 24_000;
 
 /** Builds the prompt for a fresh agent from the step's template. */
 export function workPrompt(
@@ -76,14 +79,32 @@ export function workPrompt(
     freeze: settings.freeze,
     verify: policy.verify,
     proofs: [...spec.checks, ...settings.protect, ...settings.freeze].length > 0 || policy.verify,
+    search: describeSearch(spec),
     ...briefing.view,
   };
   const hasBefore = view.baseline.length + view.passedBefore.length > 0;
   return render(
-    TEMPLATES[briefing.template],
+    TEMPLATES[isTry(policy) ? 'try' : briefing.template],
     { ...view, hasBefore },
     { soFar, gate, proof, permitted, stepEnd },
   );
+}
+
+function describeSearch({ search, past }: AttemptSpec): object | undefined {
+  if (!search) return undefined;
+  const share = Math.floor(MAX_TRIES_LENGTH / Math.max(1, search.tries.length));
+  const tries = search.tries.map(({ attempt, idea, isKept, result }) =>
+    clip(
+      `${attempt}. ${isKept ? 'Kept' : 'Dropped'}: ${withFullStop(clip(idea, Math.floor(share * 0.6))) || 'No summary.'} Result: ${result}`,
+      share,
+    ),
+  );
+  return {
+    ...search,
+    tries,
+    failure: search.failure && fenced(search.failure),
+    begun: listSome(past.touched ?? [], MAX_FILES),
+  };
 }
 
 function listPassedBefore({ baseline, checks, step, wereChecksPassing }: AttemptSpec): string[] {
@@ -106,13 +127,14 @@ function describeBaseline({ baseline, past }: AttemptSpec): object[] {
   }));
 }
 
-function describePermissions(
-  { settings, checks }: AttemptSpec,
-  place: Place,
-  abilities: Abilities,
-): object {
-  const { sandbox, skipPermissions, allow } = settings;
-  const { commands, persona } = place.accessFor(visibleCommands(checks));
+/** The commands that an agent may run without a rule: the checks that it knows of, and its measure. */
+export function listRunnable({ checks, step: { measure } }: AttemptSpec): string[] {
+  return [...visibleCommands(checks), ...(measure ? [measure.command] : [])];
+}
+
+function describePermissions(spec: AttemptSpec, place: Place, abilities: Abilities): object {
+  const { sandbox, skipPermissions, allow } = spec.settings;
+  const { commands, persona } = place.accessFor(listRunnable(spec));
   const isSandboxed =
     sandbox !== undefined || (abilities.commands === 'confined' && !skipPermissions);
   const isFree = !isSandboxed && (skipPermissions || allow.includes('Bash'));

@@ -11,7 +11,7 @@ import { type Attempt, callAgent, callerOf } from './attempt.js';
 import { describeWork } from './describe-work.js';
 import { shelveScratchFiles } from './scratch-files.js';
 import { type StepFilesReading, watchStepFiles } from './step-files.js';
-import { workPrompt } from './work-prompt.js';
+import { listRunnable, workPrompt } from './work-prompt.js';
 
 /**
  * Runs one fresh agent, or the step's command, and records what it did. Returns undefined if it was
@@ -39,7 +39,7 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
           prompt: workPrompt(spec, place, notes, tools.agentOf(agent).abilities),
           access: {
             kind: 'edit',
-            ...place.accessFor(visibleCommands(spec.checks)),
+            ...place.accessFor(listRunnable(spec)),
             rules: settings.allow,
             skipPermissions: settings.skipPermissions,
             sandbox: sandbox && { folders: [sandbox.tempDir], hosts: sandbox.hosts },

@@ -1,7 +1,14 @@
+import type { AgentRequest } from '@ci/agent';
 import { type Agent, type AgentResult } from '@ci/agent';
-import { ABILITIES, type Abilities, type Client, createClient } from '@ci/agent/internal';
+import {
+  ABILITIES,
+  type Abilities,
+  type Client,
+  createClient,
+  refuseUnknownEffort,
+} from '@ci/agent/internal';
 import { type Config, labelOfAgent } from '@ci/schema';
-import { type AgentRef, defineAgents, type StepPolicy } from '@ci/schema/internal';
+import { type AgentRef, defineAgents, effortsIn, type StepPolicy } from '@ci/schema/internal';
 import { isUnavailable } from '../engine/failover.js';
 import type { Host } from '../model/host.js';
 import { withoutOwnSecrets } from '../model/own-secrets.js';
@@ -53,6 +60,11 @@ export class AgentRegistry {
     const reviewing = new Set(reviewers.map(this.agentOf));
     const working = new Set(workAgents.map(this.agentOf));
     const toPrice = new Map(maxCostUsd ? all.map((it) => [labelOfAgent(it), it]) : []);
+    const efforts = new Map(
+      all.flatMap((it) =>
+        effortsIn(it.effort).map((level) => [`${labelOfAgent(it)} ${level}`, [it, level]] as const),
+      ),
+    );
     await Promise.all([
       ...[...new Set([...working, ...reviewing])].map(async (registered) =>
         registered.checkReady?.({
@@ -60,6 +72,12 @@ export class AgentRegistry {
           ...(skipPermissions && !sandbox && !reviewing.has(registered) && { isUnconfined: true }),
         }),
       ),
+      ...[...efforts.values()].map(async ([it, effort]) => {
+        const agent = this.agentOf(it);
+        return agent.checkEffort
+          ? agent.checkEffort(effort, it.model)
+          : refuseUnknownEffort(it.name, effort, []);
+      }),
       ...[...toPrice.values()].map(async (it) => this.agentOf(it).checkPriced?.(it.model)),
     ]);
   }
@@ -70,9 +88,15 @@ export class AgentRegistry {
    */
   async ask(
     [agent = { name: '' }, ...others]: AgentRef[],
-    call: (agent: RegisteredAgent, model: string | undefined) => Promise<AgentResult>,
+    call: (
+      agent: RegisteredAgent,
+      choice: Pick<AgentRequest, 'model' | 'effort'>,
+    ) => Promise<AgentResult>,
   ): Promise<AgentResult> {
-    const result = await call(this.agentOf(agent), agent.model);
+    const result = await call(this.agentOf(agent), {
+      model: agent.model,
+      effort: effortsIn(agent.effort)[0],
+    });
     if (others.length === 0 || !isUnavailable(result.ending)) return result;
     const next = await this.ask(others, call);
     return { ...next, costUsd: (result.costUsd ?? 0) + (next.costUsd ?? 0) };
@@ -122,9 +146,12 @@ export function agentsNeededBy(
   steps: {
     policy: Pick<StepPolicy, 'agents' | 'verify' | 'reviewsDoubts'>;
     isCommand?: boolean;
+    measure?: unknown;
   }[],
 ): NeededAgents {
-  const policies = steps.flatMap(({ policy, isCommand }) => (isCommand ? [] : policy));
+  const policies = steps.flatMap(({ policy, isCommand, measure }) =>
+    isCommand ? [] : { ...policy, verify: policy.verify || measure !== undefined },
+  );
   return {
     workAgents: policies.flatMap(({ agents }) => [...agents.work, ...agents.escalate]),
     reviewers: policies.flatMap((it) => (it.verify || it.reviewsDoubts ? it.agents.review : [])),

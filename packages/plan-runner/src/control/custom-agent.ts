@@ -14,6 +14,7 @@ export function withSafeguards(agent: Agent): Agent {
     canBeWrapped: agent.canBeWrapped,
     canSandbox: agent.canSandbox,
     checkReady: async (needs) => agent.checkReady?.(needs),
+    checkEffort: agent.checkEffort?.bind(agent),
     async run(request, context) {
       const controller = new AbortController();
       const signal = AbortSignal.any([context.signal, controller.signal]);

@@ -116,7 +116,7 @@ async function ask(
   const { root, config } = project;
   const { checks, allow, sandbox: isSandboxed, allowHosts } = config;
   const redact = redactorFor({ ...project, config }, env);
-  const { ending, text, costUsd } = await registry.ask(drafters, (agent, model) =>
+  const { ending, text, costUsd } = await registry.ask(drafters, (agent, choice) =>
     agent.run(
       {
         prompt: render(template, {
@@ -132,7 +132,7 @@ async function ask(
         cwd: root,
         env: {},
         access: { kind: 'read', folders: [] },
-        model,
+        ...choice,
         timeoutMs: toMs(config.timeout),
         idleTimeoutMs: toMs(config.idleTimeout),
         mark: newMark(),

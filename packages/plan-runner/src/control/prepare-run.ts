@@ -8,6 +8,7 @@ import type { Preview } from '../model/preview.js';
 import type { SourcedSettings } from '../model/settings.js';
 import type { PipelinePreview } from '../pipeline/resolve-pipeline.js';
 import { detectOptions } from '../sources/auto.js';
+import { describeGoal } from '../sources/goal/choose-measure.js';
 import { resolveGoal } from '../sources/goal/resolve-goal.js';
 import type { PlanPreview } from '../sources/plan/describe-plan.js';
 import { resolvePlan } from '../sources/plan/resolve-plan.js';
@@ -97,7 +98,8 @@ async function compile(
   detected?: RunOptions,
 ): Promise<Pick<Resolved, 'start' | 'compiled'>> {
   const { kind } = request;
-  const mayCreate = kind !== 'goal' || request.prompt !== undefined;
+  const mayCreate =
+    kind !== 'goal' || (request.prompt ?? describeGoal(request.options)) !== undefined;
   const start = await resolveStart(request, { kind, mayCreate, detected });
   if (kind === 'goal') return { start, compiled: resolveGoal(request, start) };
   if (kind === 'plan') return { start, compiled: await resolvePlan(request, start) };

@@ -16,7 +16,7 @@ import type { AnyPreview, PreparedRun, Resolved } from './prepare-run.js';
 export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
   const { project, order, env, start, compiled, warnings } = prepared as Resolved;
   const { settings, steps, ownFiles, sourceFiles } = compiled;
-  const { protect, verify, branch = null, setup, freeze, allow, sandbox } = settings;
+  const { protect, verify, branch = null, setup, freeze, allow, sandbox, measure } = settings;
   const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined);
   const problem = sandbox && env && (await findSandboxProblem(env));
   const altered = (start.run && !settings.acceptChanges ? allViolations(start.run) : []).map(
@@ -29,9 +29,11 @@ export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
         ![pattern, picomatch.scan(pattern).base].some((it) => existsSync(join(project.root, it))),
     )
     .map((pattern) => `--protect '${pattern}' matches no file`);
-  const commands = [setup ?? '', ...steps.flatMap(({ checks }) => checks)].map(
-    (it) => settings.hiddenChecks[it] ?? it,
-  );
+  const commands = [
+    setup ?? '',
+    measure?.command ?? '',
+    ...steps.flatMap(({ checks }) => checks),
+  ].map((it) => settings.hiddenChecks[it] ?? it);
   // Workers run the commands on their own machines, and a pipeline's steps in their own folders.
   const missing =
     env && !settings.queue && takes(order.kind, 'branch')
@@ -76,6 +78,12 @@ export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
           review: review.map(labelOfAgent),
           escalate: escalate.map(labelOfAgent),
         },
+    measure: measure && {
+      direction: measure.direction,
+      command: measure.command,
+      target: measure.target,
+    },
+    effort: work[0]?.effort,
     protect,
     verify,
     branch,
@@ -83,15 +91,16 @@ export async function preview(prepared: PreparedRun): Promise<AnyPreview> {
     setup: setup || null,
     hiddenChecks: ifAny(Object.values(settings.hiddenChecks)),
     freeze: ifAny(freeze),
-    evidence: takes(order.kind, 'evidence')
-      ? {
-          mode: settings.evidence,
-          mutants: settings.mutants,
-          tests: settings.tests,
-          hasReviewer: settings.reviewsDoubts,
-          freezesFailingTests: settings.freezesFailingTests,
-        }
-      : undefined,
+    evidence:
+      takes(order.kind, 'evidence') && !measure
+        ? {
+            mode: settings.evidence,
+            mutants: settings.mutants,
+            tests: settings.tests,
+            hasReviewer: settings.reviewsDoubts,
+            freezesFailingTests: settings.freezesFailingTests,
+          }
+        : undefined,
     base: branch ? settings.base : undefined,
     allow: ifAny(allow),
     allowLand: ifAny(settings.allowLand),

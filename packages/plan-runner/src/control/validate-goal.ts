@@ -39,7 +39,7 @@ export async function validateGoal(
   const reviewers = reviewersOf(settings, request.options);
   const registry = new AgentRegistry(request, config);
   await registry.checkReady({ workAgents: [], reviewers });
-  const result = await registry.ask(reviewers, (agent, model) => {
+  const result = await registry.ask(reviewers, (agent, choice) => {
     const askIn = (root: string): Promise<AgentResult> =>
       agent.run(
         {
@@ -48,7 +48,7 @@ export async function validateGoal(
           env: { CLAUDE_ITERATE_WORKSPACE: path },
           access: { kind: 'read', folders: [path] },
           answerSchema: VERDICT_JSON_SCHEMA,
-          model,
+          ...choice,
           timeoutMs,
           idleTimeoutMs,
           mark: newMark(),

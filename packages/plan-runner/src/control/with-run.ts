@@ -163,6 +163,7 @@ export async function withRun<Result>(
         ? { name: settings.model, agent: settings.agents.work[0]?.name ?? '' }
         : undefined,
       maxIterations,
+      maxCostUsd: settings.maxCost || undefined,
       promptDigest,
       hiddenChecks: Object.keys(settings.hiddenChecks).length || undefined,
       log: logFile,

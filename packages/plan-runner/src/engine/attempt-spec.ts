@@ -1,16 +1,18 @@
 import type { AgentRef, Step } from '@ci/schema/internal';
 import {
+  describeProgress,
   isSettled,
   nameOf,
   protectionOf,
   type RunState,
   type StepState,
+  searchOf,
 } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
 import { checksOf, checksOfResult, commandOf, lacksBaseline } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
-import { wantsEvidence } from '../model/proof.js';
+import { isTry, wantsEvidence } from '../model/proof.js';
 
 const MAX_DEPENDENCIES = 30;
 
@@ -53,6 +55,7 @@ export function specOf(
     step,
     attempt,
     agent,
+    wasRejected: (state.rejections ?? 0) > 0,
     env: commandOf(job, step, attempt, '').env,
     checks,
     finalChecks: isLastToLand ? checksOfResult(job, run) : undefined,
@@ -93,6 +96,7 @@ export function specOf(
       .slice(-MAX_DEPENDENCIES)
       .map((it) => ({ name: nameOf(it), summary: it.work?.summary, files: it.touched ?? [] })),
     unproven: unproven.map(nameOf),
+    search: isTry(step.policy) ? describeSearch(run) : undefined,
     merge: describeMerge(run, step),
     protection: { agreed, violations, byproducts, uncheckedSteps },
     resume: resumeOf(state),
@@ -111,7 +115,10 @@ function mayLeaveChecks(
   const isQueueQuicker = ((parallel > 1 || ahead) && !isAlone) || setup !== '';
 
   const needsOwnProof =
-    step.policy.verify || commit.hooks || (mutants > 0 && wantsEvidence(step.policy));
+    step.policy.verify ||
+    isTry(step.policy) ||
+    commit.hooks ||
+    (mutants > 0 && wantsEvidence(step.policy));
   return isQueueQuicker && isLikelyToPass && !needsOwnProof;
 }
 
@@ -144,6 +151,18 @@ function planEvidence(
     // A step that was done before may have been reopened for a failure.
     wereChecksPassing: followsProof && !level && !toMerge,
   };
+}
+
+function describeSearch(run: RunState): AttemptSpec['search'] {
+  const search = searchOf(run);
+  return (
+    search && {
+      standing: describeProgress(search),
+      isNoisy: search.hasVaried,
+      tries: search.tries,
+      failure: search.measurement?.failure?.output,
+    }
+  );
 }
 
 function describeMerge({ worktrees, steps }: RunState, { key }: Step): AttemptSpec['merge'] {

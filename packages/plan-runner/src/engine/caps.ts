@@ -85,9 +85,16 @@ export async function abortWhenTimeIsUp(
   maxTimeMs: number,
 ): Promise<void> {
   await sleepUntil(Date.now() + maxTimeMs, controller.signal);
+  controller.abort(new Halt(timeCap(maxTimeMs)));
+}
+
+export function timeCap(maxTimeMs: number): Conclusion {
   const reason = `Reached the time cap of ${formatDuration(maxTimeMs)}`;
-  const hint = 'The same command carries on, with the full time again.';
-  controller.abort(new Halt({ outcome: 'limit', reason, hint }));
+  return {
+    outcome: 'limit',
+    reason,
+    hint: 'The same command carries on, with the full time again.',
+  };
 }
 
 /** A reason to abort a run, other than that the user has stopped it. */

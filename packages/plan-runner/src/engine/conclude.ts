@@ -53,6 +53,7 @@ export function isRunVerified(steps: Step[], run: Pick<RunState, 'steps'>): bool
   const done = withStates(steps, run.steps).filter(([, { status }]) => status !== 'skipped');
   const isBacked = ([step, state]: [Step, StepState]): boolean =>
     step.isCommand ||
+    (state.search?.isAtTarget === true && !state.landed) ||
     ((step.policy.evidence ? isSeen(state) : isVerified(step.policy, backingOf(state))) &&
       !hasOpenConcerns(state));
   return done.length > 0 && done.every(isBacked);

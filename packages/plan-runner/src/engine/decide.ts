@@ -6,6 +6,7 @@ import {
   type Costs,
   countedUsd,
   describeEnding,
+  describeMeasurement,
   type StepState,
 } from '@ci/status/internal';
 import type { Candidate } from '../model/attempt.js';
@@ -15,6 +16,7 @@ import {
   findShortfalls,
   isFailure,
   isProven,
+  isTry,
 } from '../model/proof.js';
 import type { Settings } from '../model/settings.js';
 import { costCap, INTERRUPTED } from './caps.js';
@@ -131,7 +133,9 @@ function judge(situation: Situation): Decision {
   });
   const { missedNotes } = history;
   const isDone = isProven(candidate, step.policy) && !missedNotes?.voidsAttempt;
-  if (missedNotes && !isDone) return goOn('the user has left a note since it began');
+  if (missedNotes && !isDone && (missedNotes.voidsAttempt || !isTry(step.policy)))
+    return goOn('the user has left a note since it began');
+  if (isTry(step.policy)) return judgeTry(situation, isDone);
   if (isDone)
     return {
       kind: 'done',
@@ -143,6 +147,44 @@ function judge(situation: Situation): Decision {
   return conclusion ? stop(withSecretRemedies(conclusion, candidate)) : goOn(reason);
 }
 
+/** A try that is not kept is no reason to stop, unless the next would meet the same obstacle. */
+function judgeTry(situation: Situation, isKept: boolean): Decision {
+  const { step, candidate, history, limits, now } = situation;
+  const { review, measurement } = candidate;
+  if (isKept && measurement) return { kind: 'done', reason: describeMeasurement(measurement) };
+  const blocked = findObstacle(situation, isStagnant(history, limits) && history.streaks);
+  if (blocked) return stop(withSecretRemedies(blocked, candidate));
+  const otherwise =
+    review?.answer?.verdict === 'fail'
+      ? `the review failed: ${review.answer.summary}`
+      : 'its files changed after it was measured';
+  return {
+    kind: 'continue',
+    reason: findShortfalls(candidate, step.policy).join('; ') || otherwise,
+    until: at(now + limits.delayMs),
+  };
+}
+
+function isStagnant(
+  { streaks }: Situation['history'],
+  { stagnationThreshold }: Situation['limits'],
+): boolean {
+  return stagnationThreshold > 0 && streaks.idle >= stagnationThreshold;
+}
+
+/** What only a person can get out of the way. */
+function findObstacle(
+  { step: { policy }, candidate, limits, run }: Situation,
+  obstacles: Obstacles | false,
+): Conclusion | undefined {
+  const { strandedFiles } = candidate.work;
+  if (strandedFiles?.length) return explainStrandedWork(strandedFiles);
+  if (candidate.stillMissing?.length) return explainMissingCheck(candidate, limits);
+  const canSandbox =
+    !policy.startsClean && policy.agents.work.every(({ type }) => gainsBySandbox(type));
+  return obstacles ? explainObstacles(obstacles, { ...limits, canSandbox }, run.name) : undefined;
+}
+
 /**
  * Why unproven work gets no further attempt, or undefined if it gets one. The first reason that
  * applies wins.
@@ -150,7 +192,7 @@ function judge(situation: Situation): Decision {
 function findReasonToStop(situation: Situation, shortfall: string): Conclusion | undefined {
   const { candidate, history, limits, escalates } = situation;
   const { policy } = situation.step;
-  const { work, review, checks } = candidate;
+  const { review, checks } = candidate;
   const { failedReviews, idle } = history.streaks;
   const { resumeOnFail, maxAttempts: maxReviews } = limits.verification;
   const isOutOfReviews = !resumeOnFail || (failedReviews >= maxReviews && !escalates);
@@ -161,16 +203,12 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
       hint: "Run it again, and the next agent gets the reviewer's issues.",
     };
   }
-  if (work.strandedFiles?.length) return explainStrandedWork(work.strandedFiles);
-  if (candidate.stillMissing?.length) return explainMissingCheck(candidate, limits);
-
-  const isStagnant = limits.stagnationThreshold > 0 && idle >= limits.stagnationThreshold;
+  const isIdle = isStagnant(history, limits);
   // An attempt that starts clean would meet the same obstacle again, and keep nothing that it did meanwhile.
-  const obstacles = policy.startsClean ? obstaclesOf(candidate) : isStagnant && history.streaks;
-  const canSandbox =
-    !policy.startsClean && policy.agents.work.every(({ type }) => gainsBySandbox(type));
-  const blocked =
-    obstacles && explainObstacles(obstacles, { ...limits, canSandbox }, situation.run.name);
+  const blocked = findObstacle(
+    situation,
+    policy.startsClean ? obstaclesOf(candidate) : isIdle && history.streaks,
+  );
   if (blocked) return blocked;
 
   if (policy.haltsOnFailure && checks.some(isFailure)) {
@@ -186,7 +224,7 @@ function findReasonToStop(situation: Situation, shortfall: string): Conclusion |
       'Its work is kept. Run it again for a fresh set of attempts, with a hint from "tell" if you have one.';
     return { outcome: 'failed', reason: describeLast(situation, shortfall), hint };
   }
-  return isStagnant && !escalates ? explainStall(policy, idle, shortfall) : undefined;
+  return isIdle && !escalates ? explainStall(policy, idle, shortfall) : undefined;
 }
 
 function obstaclesOf({ work: { claim, denials, denialCount, fileCount } }: Candidate): Obstacles {

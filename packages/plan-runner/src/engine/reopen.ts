@@ -11,7 +11,9 @@ type Reopening = Untimed<EventOf<'step.reopened'>>;
 export function findRedos(steps: Step[], run: RunState): Reopening[] {
   const completed = completedIn(run);
   return steps.flatMap((step) =>
-    step.redo && completed.has(step.id) ? reopening(step, step.redo) : [],
+    step.redo && completed.has(step.id)
+      ? { ...reopening(step, step.redo), resumesSearch: step.measure && true }
+      : [],
   );
 }
 

@@ -7,7 +7,7 @@ import {
   toIterateError,
 } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
-import { concernsOf, isDone, listEvidence } from '@ci/status/internal';
+import { concernsOf, isDone, listEvidence, metricOf, searchOf } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
 import { stepsOf } from '../model/event-log.js';
 import { Answers } from './answers.js';
@@ -19,6 +19,7 @@ import { findNeeds } from './needs.js';
 import { findRedos, reopeningsFor } from './reopen.js';
 import { type Coordinator, StepRunner } from './run-step.js';
 import { schedule } from './schedule.js';
+import { isDisproved } from './search.js';
 
 /** How a run ended, why, and what it cost. */
 export type RunResult = Omit<EventOf<'run.finished'>, 'type' | 'time'>;
@@ -37,7 +38,9 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   const runner = new StepRunner(parts);
   try {
     await integrator.begin();
-    conclusion = await runUntilProven(runner, parts);
+    let closed: Conclusion | undefined;
+    while (!closed) closed = await runner.search.close(await runUntilProven(runner, parts));
+    conclusion = closed;
     // An agent may tick its own phase once that phase has passed.
     if (recorder.state.violations.some(({ kind }) => kind === 'setting')) await protection.record();
     const files = await integrator.changes();
@@ -54,7 +57,8 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
   const needs = findNeeds(conclusion, recorder.state, { ...job, isTimeUp });
   const verified =
     conclusion.outcome === 'completed' &&
-    isRunVerified(stepsOf(job, recorder.state), recorder.state);
+    isRunVerified(stepsOf(job, recorder.state), recorder.state) &&
+    !isDisproved(searchOf(recorder.state));
   const isNeedless =
     conclusion.outcome === 'completed' && changes?.count === 0 && job.options.fresh;
   const reason = recorder.clean(
@@ -70,6 +74,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     evidence: job.steps.some(({ policy }) => policy.evidence) ? listEvidence(steps) : [],
     concerns: concernsOf(steps).slice(0, MAX_CONCERNS),
     changes,
+    metric: metricOf(recorder.state),
     timeSpent: time.spent,
     ahead: runner.ahead.account,
   });

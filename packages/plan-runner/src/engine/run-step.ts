@@ -5,7 +5,7 @@ import type { AttemptIo, Candidate, Executor } from '../model/attempt.js';
 import { hasOpenAttempt, stateOf, stepsOf } from '../model/event-log.js';
 import type { Foundation, Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
-import { backingOf, describeProof, digestShortfalls } from '../model/proof.js';
+import { backingOf, describeProof, digestShortfalls, isTry } from '../model/proof.js';
 import type { TimeAccount } from '../model/time-account.js';
 import type { Upstream } from '../model/upstream.js';
 import type { RunProtection } from '../protection/run-protection.js';
@@ -18,6 +18,7 @@ import { syncMetadata } from './metadata-view.js';
 import type { Recorder } from './recorder.js';
 import { RunningAhead } from './running-ahead.js';
 import type { Turn } from './schedule.js';
+import { Search } from './search.js';
 import type { Steering } from './steering.js';
 import { writeVerdict } from './verdict-file.js';
 
@@ -41,11 +42,14 @@ export class StepRunner {
   readonly #parts: Coordinator;
   readonly waits: AgentWaits;
   readonly ahead: RunningAhead;
+  readonly search: Search;
   readonly #calls: Calls;
   /** The steps that have started and not yet ended. */
   readonly #underWay = new Set<Step>();
 
-  constructor(parts: Coordinator) {
+  constructor(given: Coordinator) {
+    this.search = new Search(given);
+    const parts = { ...given, signal: this.search.signal };
     this.#parts = parts;
     this.waits = new AgentWaits(parts);
     const mayCall = (step: Step): boolean => !step.isCommand && !this.waits.yielded.has(step);
@@ -72,7 +76,9 @@ export class StepRunner {
     this.#underWay.add(step);
     if (!step.isCommand && !state.stage) this.#calls.health.expectResult(step.id);
     try {
-      const conclusion = await this.#enterAndAttempt(step, turn, foundation);
+      const ending = await this.#enterAndAttempt(step, turn, foundation);
+      const conclusion =
+        ending && isTry(step.policy) ? await this.search.conclude(step, ending) : ending;
       if (conclusion?.outcome !== 'completed') this.ahead.withdraw(step);
       recorder.record(
         conclusion
@@ -95,8 +101,10 @@ export class StepRunner {
   /** What an attempt of that step may ask of the coordinator. */
   ioFor(step: Step, turn?: Turn): AttemptIo {
     const { job, recorder, steering, protection, signal } = this.#parts;
+    const ofAttempt = AbortSignal.any([signal, steering.restartSignal(step.id)]);
     return {
-      signal: AbortSignal.any([signal, steering.restartSignal(step.id)]),
+      signal: ofAttempt,
+      measure: (tree) => this.search.measureTry(step, tree, ofAttempt),
       emit: (event) => {
         recorder.record(event);
         if (event.type === 'attempt.started') this.#lookAhead();
@@ -145,9 +153,11 @@ export class StepRunner {
 
   async #enter(step: Step, turn: Turn, foundation?: Foundation): Promise<Conclusion | undefined> {
     const { recorder, integrator, signal } = this.#parts;
+    const isOpen = hasOpenAttempt(recorder.state, step);
     // A step that may not call an agent does not need a worktree.
     const refusal =
-      (hasOpenAttempt(recorder.state, step) ? undefined : this.#findRefusal(step)) ??
+      (isOpen || !isTry(step.policy) ? undefined : await this.search.prepareTry(step)) ??
+      (isOpen ? undefined : this.#findRefusal(step)) ??
       (await integrator.enter(step, foundation));
     const { stage, job } = stateOf(recorder.state, step);
     if (refusal || stage !== 'agent' || job)
@@ -193,6 +203,10 @@ export class StepRunner {
         this.ahead.withdraw(step);
       const conclusion = await this.#applyDecision(step, decision, turn);
       if (conclusion) return conclusion;
+      // Each try begins from the branch as it is by then.
+      const isOver = isTry(step.policy) && !hasOpenAttempt(recorder.state, step);
+      const ending = isOver && (await this.#enter(step, turn));
+      if (ending) return ending;
     }
   }
 
@@ -296,12 +310,14 @@ export class StepRunner {
     decision: Decision,
     turn: Turn,
   ): Promise<Conclusion | undefined> {
-    if (decision.kind === 'done') return { outcome: 'completed', reason: decision.reason };
+    if (decision.kind === 'done')
+      return isTry(step.policy) ? undefined : { outcome: 'completed', reason: decision.reason };
     if (decision.kind === 'stop') {
       const { kind: _kind, ...conclusion } = decision;
       return conclusion;
     }
     const refusal = this.#findRefusal(step);
+    if (refusal && isTry(step.policy)) return undefined;
     if (refusal?.outcome === 'limit')
       return { ...refusal, reason: `${refusal.reason}; ${decision.reason}` };
     if (decision.kind === 'wait') this.waits.yieldTurn(step, turn);

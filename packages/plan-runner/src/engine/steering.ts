@@ -73,7 +73,10 @@ export class Steering {
     const { steps } = this.#log.state;
     const { addressee, isUrgent } = deliveryOf(id);
     // A note is taken to be about the attempt under way only if nothing else could be meant.
-    const isAlone = settings.parallel === 1 && !settings.ahead;
+    const isAlone =
+      settings.parallel === 1 &&
+      !settings.ahead &&
+      steps.every((it) => !it.search || it.search.ending);
     const isAnswer = !addressee && steps.some(({ status }) => status === 'blocked');
     this.#log.record({
       type: 'note.received',

@@ -180,6 +180,14 @@ export async function openOnBranch(name: string, parts: IntegratorParts): Promis
       rebase: (step) => merges.rebase(step),
     },
     works: worktrees,
+    scales: {
+      treeOf: (commit) => branch.treeOf(commit),
+      async hold(tasks, body) {
+        await Promise.all([prover.idle(), uncommitted.close()]);
+        return checkouts.lend(tasks, body);
+      },
+      discard: (step) => worktrees.discard(step),
+    },
     openForChecks: (step) => worktrees.openForChecks(step),
     placeOf: (step) => worktrees.placeOf(step),
 

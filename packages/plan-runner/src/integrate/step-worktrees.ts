@@ -145,6 +145,17 @@ export class StepWorktrees implements StepWorks {
     pool.release(place.files.worktree);
   }
 
+  /** Gives up a step's worktree, if it has one. Its checkpoints remain. */
+  async discard(step: Step): Promise<void> {
+    const { log, pool } = this.#parts;
+    if (!log.state.worktrees[step.key]) return;
+    await this.reopen(step);
+    const place = this.find(step);
+    log.record({ type: 'step.discarded', step: step.id });
+    this.#places.delete(step.key);
+    if (place) pool.release(place.files.worktree);
+  }
+
   /** Gives a step new files, at `foundation` or the branch's tip. Returns a conclusion if the setup fails. */
   begin(
     step: Step,

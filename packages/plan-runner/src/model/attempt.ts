@@ -1,5 +1,6 @@
 import type { AgentActivity, AgentResult, Spending } from '@ci/agent';
 import { claimSchema, isRecord, type Violation } from '@ci/schema';
+import type { Measurement } from '@ci/schema/internal';
 import {
   type AgentRef,
   agentRefSchema,
@@ -10,6 +11,7 @@ import {
   evidenceSchema,
   fieldsOf,
   gateFindingSchema,
+  measurementSchema,
   protectionSchema,
   reviewSchema,
   spendingSchema,
@@ -44,6 +46,8 @@ export const attemptSpecSchema = z.lazy(() =>
     attempt: number,
     /** The agent that does the work, unless the attempt resumes after its work. */
     agent: agentRefSchema,
+    /** Whether an attempt has been rejected since the step was last done. */
+    wasRejected: flag,
     env: fieldsOf(checkSchema).env,
     checks: z.array(checkSchema),
     /** Set for the last step to land: all checks of the run's result. They can begin as soon as its tree is known. */
@@ -96,6 +100,17 @@ export const attemptSpecSchema = z.lazy(() =>
      * step that was reopened in place. Both are absent if the work has not begun.
      */
     old: z.object({ base: z.optional(text), since: z.optional(number) }),
+    /** For a try: where the number stands, the earlier tries, and how the measure failed on the last. */
+    search: z.optional(
+      z.object({
+        standing: text,
+        isNoisy: flag,
+        tries: z.array(
+          z.object({ attempt: number, idea: text, isKept: z.boolean(), result: text }),
+        ),
+        failure: z.optional(text),
+      }),
+    ),
     /** The steps that this step depends on. */
     dependencies: z.array(z.object({ name: text, summary: z.optional(text), files: texts })),
     /** The names of the steps whose unproven work is in the step's files. */
@@ -148,6 +163,8 @@ export interface AttemptIo {
   onClaim?(): void;
   /** Whether the work stands on other work that has been rejected, so that no proof of it would count. */
   isProofMoot?(): boolean;
+  /** Measures a try's tree against the branch. Returns undefined if that was cut short. */
+  measure?(tree: string): Promise<Measurement | undefined>;
   /** Reads the user's notes for the step. A reviewer gets only those that the agent was given. */
   readNotes(reader: 'agent' | 'reviewer'): string[];
   /**
@@ -190,9 +207,14 @@ export const candidateSchema = z.lazy(() =>
     concerns: z.optional(z.array(concernSchema)),
     /** Absent if there is no check, if the checks have not passed, or with `--evidence off`. */
     evidence: z.optional(gathered),
+    /** Whether a try has left the branch's files as they are. */
+    isUnchanged: flag,
+    /** For a try whose checks have passed: what it measured, and the tests that it has changed. */
+    measurement: z.optional(measurementSchema),
+    changedTests: z.optional(texts),
     /** Whether the work goes back to its agent, for the mutants that survived. */
     isReturned: flag,
-    /** The changes to tests that are frozen while the checks fail without the work. */
+    /** The changes to a measure, and to tests that are frozen while the checks fail without the work. */
     frozenEdits: z.optional(z.array(violationSchema)),
     violations: z.array(violationSchema),
     /** What may not land. */

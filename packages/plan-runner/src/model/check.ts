@@ -27,6 +27,8 @@ export const checkSchema = z.lazy(() =>
     hiddenCommand: z.optional(z.string()),
     /** Whether the check runs on files that nobody delivered, so that its output is of no interest afterwards. */
     isTrial: z.optional(z.boolean()),
+    /** Whether the command must print a number. */
+    isMeasure: z.optional(z.boolean()),
   }),
 );
 
@@ -217,6 +219,20 @@ export function asList(checks: Omit<Check, 'index' | 'key' | 'after'>[]): Check[
   });
 }
 
+/** A step's measure, as a check that is limited by how long one run has taken so far. */
+export function measureOf(job: Scope, step: Step, { attempts, search }: StepState): Check[] {
+  const command = commandOf(job, step, attempts, step.measure?.command ?? '');
+  const usualMs = search?.runs ? search.measuringMs / search.runs : Number.POSITIVE_INFINITY;
+  return asList([
+    {
+      ...command,
+      timeoutMs: limitFor(command, usualMs),
+      retries: job.settings.checkRetries,
+      isMeasure: true,
+    },
+  ]);
+}
+
 /** The checks as a trial runs them. */
 export function checksOfTrial(checks: Check[], { undone, limits }: Trial): Check[] {
   if (undone.length === 0 && !limits) return checks;
@@ -239,8 +255,9 @@ const LEAST_LIMIT_MS = 2 * 60_000;
 export function withTimeLimit(check: Check, timed: CheckResult[]): Check {
   const { durationMs = Number.POSITIVE_INFINITY } =
     timed.find((it) => it.passed && it.command === check.command) ?? {};
-  return {
-    ...check,
-    timeoutMs: Math.min(check.timeoutMs, Math.max(LEAST_LIMIT_MS, durationMs * TIME_FACTOR)),
-  };
+  return { ...check, timeoutMs: limitFor(check, durationMs) };
+}
+
+function limitFor({ timeoutMs }: Command, usualMs: number): number {
+  return Math.min(timeoutMs, Math.max(LEAST_LIMIT_MS, usualMs * TIME_FACTOR));
 }

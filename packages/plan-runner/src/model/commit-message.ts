@@ -1,7 +1,7 @@
 import { oneLine } from '@ci/files';
 import { type Concern, type EvidenceLevel, listSome } from '@ci/schema';
 import { concernSchema, fillCommitTemplate, levelSchema, type Step } from '@ci/schema/internal';
-import { describeLevel, levelOf, nameOf } from '@ci/status/internal';
+import { describeComparison, describeLevel, levelOf, nameOf } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
 import { needsReview } from './proof.js';
 import type { Settings } from './settings.js';
@@ -19,10 +19,11 @@ export function commitMessageOf(
   candidate: Candidate,
   { template = DEFAULT_TEMPLATE, name }: Settings['commit'],
 ): string {
-  const { work, concerns = [] } = candidate;
+  const { work, concerns = [], measurement } = candidate;
+  const gain = measurement?.comparison && describeComparison(measurement.comparison);
   const isReviewed = needsReview(candidate, step.policy);
   const level = levelOf(candidate.evidence, isReviewed);
-  const proof = describeCommitProof(candidate, { level, isReviewed });
+  const proof = describeCommitProof(candidate, { level, isReviewed, gain });
   const title = step.policy.hasUntrustedTitle ? withoutClosingWords(step.title) : step.title;
   const heading = nameOf({ ...step, title });
   const subject = withoutClosingWords(work.claim?.subject ?? '') || heading;
@@ -35,6 +36,7 @@ export function commitMessageOf(
   const trailers = [
     stepTrailerOf(step),
     `Iterate-Evidence: ${candidate.evidence?.doubt && !isReviewed ? 'none' : level}`,
+    ...(gain ? [`Iterate-Gain: ${gain}`] : []),
     ...concerns
       .slice(0, MAX_CONCERNS)
       .map((it) => oneLine(`Iterate-Concern: ${it.kind} ${it.path}: ${it.message}`)),
@@ -47,7 +49,7 @@ export function commitMessageOf(
 /** Names the checks, and says what saw the work. Its lines are short, since commit hooks often demand that. */
 function describeCommitProof(
   { required, evidence, concerns = [] }: Candidate,
-  { level, isReviewed }: { level: EvidenceLevel; isReviewed: boolean },
+  { level, isReviewed, gain }: { level: EvidenceLevel; isReviewed: boolean; gain?: string },
 ): string {
   const checks = listSome(
     required.map((it) => `\`${oneLine(it)}\``),
@@ -57,7 +59,7 @@ function describeCommitProof(
   const isOpen = level === 'tested' && !isReviewed && (concerns.length > 0 || evidence?.doubt);
   const sentences = [
     passed && `Passed ${passed}.`,
-    `${oneLine(describeLevel(level, evidence))}.`,
+    gain ? `Measured ${gain}.` : `${oneLine(describeLevel(level, evidence))}.`,
     isOpen && 'Unverified: it is in doubt, and was not reviewed.',
   ];
   return withoutClosingWords(sentences.filter(Boolean).join('\n')).replace(

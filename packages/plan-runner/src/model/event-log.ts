@@ -41,8 +41,10 @@ export function hasNoAttempts({ steps }: RunState): boolean {
 /** The run's steps: those that its journal lists, in that order, each as the job defines it. */
 export function stepsOf(job: { steps: Step[] }, { steps }: RunState): Step[] {
   const defined = new Map(job.steps.map((step) => [step.key, step]));
-  return steps.flatMap(({ key, isForNote }) => {
+  return steps.flatMap(({ key, isForNote, search }) => {
     const step = defined.get(key);
-    return step && isForNote ? { ...step, policy: { ...step.policy, verify: true } } : (step ?? []);
+    if (!step) return [];
+    if (search && !search.ending) return { ...step, policy: { ...step.policy, doneWhen: 'gain' } };
+    return isForNote ? { ...step, policy: { ...step.policy, verify: true } } : step;
   });
 }

@@ -2,6 +2,7 @@ import type { Changes, CheckResult, Conclusion } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { Candidate } from './attempt.js';
 import type { Checked } from './check.js';
+import type { CheckRunner, CheckTask } from './check-runner.js';
 import type { FurtherWork } from './job.js';
 import type { Place, StepWork } from './place.js';
 
@@ -26,6 +27,8 @@ export interface Integrator {
   stacking?: Stacking;
   /** Present on a branch. */
   works?: StepWorks;
+  /** Present on a branch. */
+  scales?: Scales;
   /** Like `enter`, but only in order to check the work as it stands: nothing is merged, and nothing is kept. */
   openForChecks?(step: Step): Promise<Conclusion | undefined>;
   /** The place of a step that has been entered. */
@@ -72,6 +75,21 @@ interface Stacking {
   build(claims: Claimed[]): Promise<Foundation | undefined>;
   /** Moves a step's work from its foundation to the branch. Returns false instead if it has altered a protected file. */
   rebase(step: Step): Promise<boolean>;
+}
+
+/** What a step needs whose goal is a number. */
+export interface Scales {
+  treeOf(commit: string): Promise<string>;
+  /**
+   * Waits until nothing else of the run works, and hands `body` a clean checkout for each tree. Returns undefined if
+   * the run stops first.
+   */
+  hold<Result>(
+    tasks: CheckTask[],
+    body: (runners: CheckRunner[]) => Promise<Result>,
+  ): Promise<Result | undefined>;
+  /** Gives up the step's worktree, if it has one. */
+  discard(step: Step): Promise<void>;
 }
 
 /** The work of the steps that have been entered. */

@@ -1,4 +1,4 @@
-import type { RunOptions, Source } from '@ci/schema';
+import type { Metric, RunOptions, Source } from '@ci/schema';
 
 /** A step as a start would find it. */
 export interface PreviewStep {
@@ -21,6 +21,9 @@ export interface Preview<Step = PreviewStep> {
    * are plain `claude`.
    */
   agents?: { work: string[]; review: string[]; escalate: string[] };
+  /** Present if the goal is a number. */
+  measure?: { direction: Metric['direction']; command: string; target?: number };
+  effort?: string;
   protect: string[];
   verify: boolean;
   /** The run's branch, or null if the run would work in place. */

@@ -11,7 +11,12 @@ import {
   type Verdict,
 } from '@ci/schema';
 import type { Step, StepPolicy } from '@ci/schema/internal';
-import { currentEvidence, describeEvidence, type StepState } from '@ci/status/internal';
+import {
+  currentEvidence,
+  describeEvidence,
+  describeMeasurement,
+  type StepState,
+} from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
 import type { Checked } from './check.js';
 
@@ -55,6 +60,7 @@ export function couldBeDone(candidate: Candidate, policy: StepPolicy): boolean {
 export function isProven(candidate: Candidate, policy: StepPolicy): boolean {
   const isReviewed =
     !needsReview(candidate, policy) || candidate.review?.answer?.verdict === 'pass';
+  if (isTry(policy) && candidate.measurement?.tree !== candidate.tree) return false;
   return isReviewed && !candidate.isCutShort && findShortfalls(candidate, policy).length === 0;
 }
 
@@ -63,7 +69,10 @@ export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
   const { work, review, conflicts } = candidate;
   const wasJudged = work.ending.kind === 'finished' && (!review || review.answer !== undefined);
   const isProgress =
-    policy.maxAttempts === undefined && work.claim?.complete === false && work.worked;
+    !isTry(policy) &&
+    policy.maxAttempts === undefined &&
+    work.claim?.complete === false &&
+    work.worked;
   return (
     wasJudged &&
     !isProgress &&
@@ -75,13 +84,20 @@ export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
 
 /** Work is in doubt if it raises a concern, or if no check has seen it. */
 export function needsReview(candidate: Candidate, policy: StepPolicy): boolean {
-  const { concerns = [], evidence, pending } = candidate;
+  const { concerns = [], evidence, pending, changedTests = [] } = candidate;
+  if (isTry(policy)) return policy.verify || concerns.length + changedTests.length > 0;
   const isUnseen = wantsEvidence(policy) && (evidence ? evidence.doubt !== undefined : !pending);
   return policy.verify || (policy.reviewsDoubts === true && (concerns.length > 0 || isUnseen));
 }
 
-export function wantsEvidence({ evidence = 'off' }: StepPolicy): boolean {
-  return evidence !== 'off';
+/** A try is seen by its measure, and needs no cross runs. */
+export function wantsEvidence(policy: StepPolicy): boolean {
+  return (policy.evidence ?? 'off') !== 'off' && !isTry(policy);
+}
+
+/** Whether each attempt tries one idea to better a number. */
+export function isTry({ doneWhen }: StepPolicy): boolean {
+  return doneWhen === 'gain';
 }
 
 /** A digest of how a claim of completion fails, and the timings that the digest ignores. Empty unless there is such a claim. */
@@ -93,6 +109,7 @@ export function digestShortfalls(
   const shortfalls = findShortfalls(candidate, policy);
   if (
     isReturned ||
+    isTry(policy) ||
     !work.claim?.complete ||
     work.ending.kind !== 'finished' ||
     shortfalls.length === 0
@@ -174,9 +191,11 @@ function describeDoubt({ concerns = [], evidence }: Backing): string {
 }
 
 function findEvidenceShortfall(
-  { evidence, isReturned }: Candidate,
+  { evidence, isReturned, measurement }: Candidate,
   policy: StepPolicy,
 ): string | undefined {
+  if (measurement && measurement.comparison?.verdict !== 'gain')
+    return describeMeasurement(measurement);
   const survivors = evidence?.mutants.filter(({ killed }) => !killed) ?? [];
   if (policy.evidence === 'require' && evidence?.doubt === 'unseen')
     return 'no check fails without the work';
@@ -212,6 +231,7 @@ function findWorkShortfalls(candidate: Candidate, policy: StepPolicy): string[] 
 
 function findClaimShortfall(candidate: Candidate, policy: StepPolicy): [string] | undefined {
   const { claim, claimProblem, denials, fileCount } = candidate.work;
+  if (isTry(policy)) return candidate.isUnchanged ? ['it changed nothing'] : undefined;
   if (claimProblem) return ['the status file could not be read'];
   if (claim && !claim.complete) return ['the agent says that work remains'];
   if (claim && contradictsItself(claim)) {

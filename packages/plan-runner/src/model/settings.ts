@@ -1,5 +1,5 @@
 import type { Config, RunOptions } from '@ci/schema';
-import type { Agents, RunValues } from '@ci/schema/internal';
+import type { Agents, Measure, RunValues } from '@ci/schema/internal';
 
 /** Where a setting's value comes from, weakest first. `detected` is what `auto` has filled in. */
 export type SettingSource = 'default' | 'detected' | 'user' | 'project' | 'workspace' | 'option';
@@ -24,6 +24,8 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
   hiddenChecks: Record<string, string>;
   /** Absent when commands run unconfined. */
   sandbox?: { hosts: string[]; allowEnv?: string[]; allowRead?: string[] };
+  /** Present if the goal is a number. */
+  measure?: Measure;
   skipPermissions: boolean;
   agents: Agents;
   verify: boolean;

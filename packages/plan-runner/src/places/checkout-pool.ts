@@ -8,7 +8,7 @@ interface Parts extends CheckoutParts {
   signal: AbortSignal;
 }
 
-/** The run's clean checkouts. There are never more than `--check-jobs`, and each runs one list at a time. */
+/** The run's clean checkouts. Each runs one list at a time. */
 export class CheckoutPool {
   readonly #parts: Parts;
   readonly #idle: CleanCheckout[] = [];
@@ -54,6 +54,27 @@ export class CheckoutPool {
       throw error;
     }
   };
+
+  /**
+   * Lends a checkout for each task, beyond `--check-jobs` if need be. Call this only while no check is under way.
+   * Returns undefined if the run stops first.
+   */
+  async lend<Result>(
+    tasks: CheckTask[],
+    body: (runners: CheckRunner[]) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    await Promise.all(this.#warming);
+    const lent: (CleanCheckout | undefined)[] = [];
+    try {
+      // The last task's tree has just been checked, so it is the first to choose.
+      for (const task of tasks.toReversed()) lent.unshift(await this.#obtain(task));
+      return lent.every((it) => it !== undefined)
+        ? await body(lent.map(({ run }) => run))
+        : undefined;
+    } finally {
+      for (const checkout of lent.toReversed()) this.#offer(checkout);
+    }
+  }
 
   /** Call this once no check is under way, and the signal has aborted. */
   async close(): Promise<void> {

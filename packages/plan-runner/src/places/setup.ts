@@ -33,19 +33,19 @@ export class Setup {
     this.#emit = emit;
   }
 
-  /** Runs the setup with the step and variables of `context`. Returns undefined if it was cut short. */
+  /** Runs the setup with the step and variables of another command. Returns undefined if it was cut short. */
   async run(
     worktree: Worktree,
-    context: Command,
+    { step, attempt, env, timeoutMs }: Command,
     { signal, inBackground }: { signal: AbortSignal; inBackground?: boolean },
   ): Promise<CheckResult | undefined> {
     const { command } = this;
     const result = await this.#inTurn(async () => {
       const variables = await worktree.variables();
       if (signal.aborted || this.#shell.draining.aborted) return undefined;
-      this.#emit({ type: 'setup.started', step: context.step, command, inBackground });
+      this.#emit({ type: 'setup.started', step, command, inBackground });
       return this.#shell.run(
-        { ...context, command, hiddenCommand: undefined },
+        { step, attempt, env, timeoutMs, command },
         { cwd: worktree.root, writable: worktree.path, variables, signal, activity: 'setup' },
       );
     });

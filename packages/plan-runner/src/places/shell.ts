@@ -6,6 +6,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Check, Command } from '../model/check.js';
 import { refuseIfDiskIsFull } from '../model/disk-space.js';
 import { adviseOnLacking } from '../model/proof.js';
+import { readNumber } from '../model/read-number.js';
 import type { Slots } from '../model/slots.js';
 import type { Activity, TimeAccount } from '../model/time-account.js';
 import { findMissing } from './missing-check.js';
@@ -111,11 +112,11 @@ export class Shell {
   }
 
   async #run(
-    { command, env, timeoutMs, hiddenCommand, isTrial }: Command & Partial<Check>,
+    { command, env, timeoutMs, hiddenCommand, isTrial, isMeasure }: Command & Partial<Check>,
     where: Where,
   ): Promise<CheckResult | undefined> {
     const { slots, time, clean, secrets, sandbox, onNotice } = this.#parts;
-    const tail = createTail(READ_BYTES);
+    const [tail, stdout] = [createTail(READ_BYTES), createTail(READ_BYTES)];
     const began = performance.now();
     const exit = await time.during(where.activity, () =>
       slots.hold((slot) =>
@@ -124,7 +125,10 @@ export class Shell {
           { ...where, env: { ...this.#parts.env, ...where.variables, ...env, ...slot } },
           {
             timeoutMs,
-            onOutput: (chunk) => tail.push(chunk),
+            onOutput(chunk, stream) {
+              tail.push(chunk);
+              if (isMeasure && stream === 'stdout') stdout.push(chunk);
+            },
           },
         ),
       ),
@@ -134,7 +138,8 @@ export class Shell {
     // A setup often fetches or copies the project's env files.
     if (where.activity === 'setup') secrets.learnEnvFiles(where.cwd);
     const exitCode = (exit.cause === 'exited' ? exit.code : undefined) ?? undefined;
-    const passed = exitCode === 0;
+    const value = isMeasure && exitCode === 0 ? readNumber(stdout.text()) : undefined;
+    const passed = exitCode === 0 && typeof value !== 'object';
     const output = lastLines(clean(tail.text()).trimEnd(), passed ? KEPT.passed : KEPT.failed);
     if (!passed) refuseIfDiskIsFull(where.cwd, output);
     // A hidden check's flags would say what it uses, and a trial is meant to fail.
@@ -147,7 +152,8 @@ export class Shell {
       command,
       passed,
       lacks,
-      ended: describe(exit, timeoutMs),
+      ended: typeof value === 'object' ? value.problem : describe(exit, timeoutMs),
+      value: typeof value === 'number' ? value : undefined,
       hasTimedOut: exit.cause === 'timeout' || undefined,
       exitCode,
       missing: findMissing(exitCode, output, sandbox !== undefined),
@@ -159,7 +165,7 @@ export class Shell {
   async #spawn(
     command: string,
     { cwd, writable, env, wrapper, signal }: Where & { env: NodeJS.ProcessEnv },
-    io: { timeoutMs: number; onOutput: (chunk: Buffer) => void },
+    io: { timeoutMs: number; onOutput: (chunk: Buffer, stream: 'stdout' | 'stderr') => void },
   ): Promise<Exit> {
     const { sandbox, mark } = this.#parts;
     const confined = sandbox?.prepare(command, { cwd, writable, env });

@@ -23,7 +23,7 @@ export async function detectOptions(
     steps.flatMap(workersOf).every(({ type }) => (type ? ABILITIES[type] : agent)?.canSandbox);
   const found = toOptions(await detect({ project, env: wantsSandbox ? env : undefined }));
   if (!settings.branch) delete found.setup;
-  if (settings.evidence === 'off') delete found.mutants;
+  if (settings.evidence === 'off' || settings.measure) delete found.mutants;
   if (!(settings.sandbox || found.sandbox)) delete found.allowHosts;
   return found;
 }

@@ -47,11 +47,13 @@ export function choosePlace({
     pr,
     queue,
     base: sourced.base.source === 'workspace' || base,
+    minimize: values.minimize,
+    maximize: values.maximize,
     branch: values.branch,
   };
-  const needing = (['parallel', 'ahead', 'pr', 'queue', 'base', 'branch'] as const).filter(
-    (key) => needs[key],
-  );
+  const needing = (
+    ['parallel', 'ahead', 'pr', 'queue', 'base', 'minimize', 'maximize', 'branch'] as const
+  ).filter((key) => needs[key]);
   const [flag] = needing.filter(isOption).map(flagNameOf);
   const isInPlaceAsked = isOption('branch') && !values.branch;
   if (flag && isInPlaceAsked)
@@ -77,6 +79,12 @@ export function choosePlace({
       setup: values.setup.trim(),
       isApart: true,
     };
+  const stranded = (['minimize', 'maximize'] as const).find((key) => needs[key]);
+  if (stranded)
+    throw invalidOption(
+      `This run works in place, so it cannot obey ${stranded} (${sourced[stranded].source} config)`,
+      `To run it as a plain goal, add --no-${stranded}`,
+    );
   if (pr)
     throw invalidOption(
       `This run works in place, so it cannot obey pr (${sourced.pr.source} config)`,

@@ -61,12 +61,19 @@ export function mergeSettings(kind: RunKind, layers: Layers): SourcedSettings {
 /** The options that a workspace is to remember, of those that a start was given. */
 export function toRemember(options: RunOptions): RunOptions {
   const rows = RUN_OPTION_ROWS.filter(([key, it]) => it.isRemembered && options[key] !== undefined);
-  return Object.fromEntries(
-    rows.map(([key, { isRemembered }]) => [
+  // A run has one number, so the one that is given replaces the other.
+  const replaced = options.minimize
+    ? [['maximize', undefined]]
+    : options.maximize
+      ? [['minimize', undefined]]
+      : [];
+  return Object.fromEntries([
+    ...rows.map(([key, { isRemembered }]) => [
       key,
       isRemembered === 'on' ? options[key] || undefined : options[key],
     ]),
-  );
+    ...replaced,
+  ]);
 }
 
 /** @throws IterateError if a program has given an option that does not exist, or a bad value. */

@@ -30,6 +30,7 @@ import { normalizeLandPattern, normalizePattern } from '../protection/protected-
 import { type AgentSources, resolveAgents } from './agents/resolve-agents.js';
 import { PROMPTS_DISABLED } from './agents/vet-agents.js';
 import { choosePlace } from './choose-place.js';
+import { chooseMeasure } from './goal/choose-measure.js';
 import { labelHiddenChecks } from './hidden-checks.js';
 import { mergeSettings, refuseInvalidOptions, toRemember } from './merge-settings.js';
 
@@ -89,6 +90,7 @@ export async function resolveStart(
   const sourced = mergeSettings(kind, { project, ofWorkspace, options: given, detected });
   const values = valuesOf(sourced) as RunValues;
   const config = workspaceConfig(project, metadata);
+  const measure = chooseMeasure(sourced);
   const place = choosePlace({ name, kind, values, sourced, config, run });
   // What the workspace remembers was given as an option once, and ranks as one.
   const agentSources = {
@@ -120,6 +122,7 @@ export async function resolveStart(
     hiddenChecks: labelHiddenChecks(name, sourced.hiddenChecks, hidden ? undefined : run),
     allowLand: values.allowLand.map((it) => normalizeLandPattern(it, project.root)),
     sandbox: sandboxOf(values),
+    measure,
     verify: values.verify ?? false,
     reviewsDoubts: !agent && (values.verify ?? config.verification.autoVerify),
     reviewsFeedback: !agent,

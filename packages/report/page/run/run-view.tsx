@@ -10,6 +10,7 @@ import { Activity } from './activity.js';
 import { Attempts, type Focus } from './attempts.js';
 import { CostChart } from './cost-chart.js';
 import { Graph } from './graph.js';
+import { NumberChart } from './number-chart.js';
 import { scaleOf } from './scale.js';
 import { StepResults } from './step-results.js';
 import { Summary } from './summary.js';
@@ -42,6 +43,16 @@ export function RunView({ overview, entries, now, loaders, children }: Props): V
       <Summary overview={{ ...overview, attempts }} scale={scale} change={deliverables?.change}>
         {children}
       </Summary>
+      {overview.search && (
+        <NumberChart
+          search={overview.search}
+          onPick={(attempt) =>
+            setFocus({
+              index: entries.findLastIndex((it) => it.kind === 'attempt' && it.number === attempt),
+            })
+          }
+        />
+      )}
       {overview.isLive && <Activity overview={overview} entries={entries} now={now} />}
       {hasAttempts && (
         <Timeline

@@ -1,6 +1,6 @@
-import { type EventOf, type JournalEvent, listSome, type StepOutline } from '@ci/schema';
+import { clip, type EventOf, type JournalEvent, listSome, type StepOutline } from '@ci/schema';
 import { formatPoint } from '@ci/schema/internal';
-import { describeEnding, nameOf, sourceOfRun } from '@ci/status/internal';
+import { describeEnding, describeMeasurement, nameOf, sourceOfRun } from '@ci/status/internal';
 import type { Attempt, Entry } from '../model.js';
 import {
   afterAgent,
@@ -130,6 +130,14 @@ export class RunHistory {
           ...inStage(attempt, 'checking', time),
           doing: 'Asking whether the checks can see the work',
         }));
+      case 'measure.started':
+        return change(() => ({ doing: 'Measuring' }));
+      case 'measure.finished':
+        change(() => ({ doing: undefined }));
+        if (event.purpose !== 'try') return;
+        return remark(
+          `Measured ${describeMeasurement(event)}${event.failure?.output ? `: ${clip(event.failure.output, 2000)}` : ''}`,
+        );
       case 'concerns.found':
         for (const { path, message } of event.concerns) remark(`Concern in ${path}: ${message}`);
         return;

@@ -1,6 +1,12 @@
 import { type CheckResult, formatCost, plural } from '@ci/schema';
 import { RUN_KINDS } from '@ci/schema/internal';
-import { hasOpenConcerns, nameOf, type RunState, type StepState } from '@ci/status/internal';
+import {
+  chooseTries,
+  hasOpenConcerns,
+  nameOf,
+  type RunState,
+  type StepState,
+} from '@ci/status/internal';
 import type { Diff, Overview } from '../model.js';
 import { code, codeBlock, reason, text } from './escape.js';
 
@@ -10,6 +16,7 @@ export const SIGNATURE = '<!-- A report of claude-iterate. -->';
 /** These limits keep a report within the 65,536 characters of a pull request's description. */
 const MAX_LIST_LENGTH = 10_000;
 const MAX_OUTPUTS = 3;
+const MAX_TRIES = 30;
 const MAX_OUTPUT_LENGTH = 1500;
 
 const MARKS: Partial<Record<Overview['standing'], string>> = {
@@ -29,6 +36,7 @@ export function renderMarkdown(overview: Overview, run: Steps, change?: Diff): s
   const { steps } = run;
   const sections = [
     ...outcomeOf(overview, change),
+    ...numberOf(overview),
     ...concernsOf(overview, steps),
     ...stepsOf(overview, steps),
     ...checksOf(run),
@@ -57,6 +65,21 @@ function outcomeOf(overview: Overview, change: Diff | undefined): string[] {
     `## ${isUnverified ? '☑️' : (MARKS[standing] ?? '⚠️')} ${text(name)}: ${standing}${isUnverified ? ', unverified' : ''}`,
     reason(overview.reason),
     listOf(facts.filter((it) => typeof it === 'string' && it !== '').map(String)),
+  ];
+}
+
+function numberOf({ search }: Overview): string[] {
+  if (!search) return [];
+  const { direction, command, standing, tries, tried, measuring } = search;
+  const items = chooseTries(tries, MAX_TRIES).map(
+    (it) =>
+      `${it.isKept ? '✅' : '❌'} **Try ${it.attempt}:** ${text(it.idea, 120)}\n  - ${it.isKept ? 'Kept' : 'Dropped'}: ${reason(it.result)}`,
+  );
+  return [
+    '### The number',
+    `${code(command)} is to ${direction === 'minimize' ? 'fall' : 'rise'}: ${text(standing)}. ${measuring}.`,
+    listOf(items),
+    tried > items.length ? `${tried - items.length} more are in the report.` : '',
   ];
 }
 

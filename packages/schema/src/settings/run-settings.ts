@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { agentListSchema, agentsOrNone } from '../agents.js';
+import { agentListSchema, agentsOrNone, effortSchema } from '../agents.js';
 import { amount, count, positiveCount } from '../fields.js';
 import { setting } from './setting.js';
 import {
@@ -18,6 +18,13 @@ import {
 
 /** The kinds of run that work on the project's own files. */
 const WITH_FILES = ['goal', 'plan'] as const;
+
+const OF_NUMBERS = {
+  kinds: ['goal'],
+  isMootElsewhere: true,
+  isRemembered: true,
+  isProtected: true,
+} as const;
 
 export const DEFAULT_MAX_ITERATIONS = { loop: 50, iterative: 20 };
 export const ITERATIONS_BY_MODE = `${DEFAULT_MAX_ITERATIONS.loop}, or ${DEFAULT_MAX_ITERATIONS.iterative} if iterative`;
@@ -86,6 +93,26 @@ export const WORK_SETTINGS = {
     isRemembered: true,
     isProtected: true,
   }),
+  minimize: setting(
+    z.string(),
+    'A command that prints a number. Each try that truly lowers it lands on a branch',
+    {
+      flag: { usage: '--minimize <command>', off: '', group: 'number' },
+      ...OF_NUMBERS,
+    },
+  ),
+  maximize: setting(z.string(), 'The same, for a number that is to rise', {
+    flag: { usage: '--maximize <command>', off: '', group: 'number' },
+    ...OF_NUMBERS,
+  }),
+  target: setting(
+    z.union([z.number(), z.literal(false)], 'expected a number, or false'),
+    'The number at which the run completes',
+    {
+      flag: { usage: '--target <number>', off: false, group: 'number' },
+      ...OF_NUMBERS,
+    },
+  ),
   maxRepeats: setting(
     count,
     'Claims in a row that fail in the same way before a step stalls; 0 is never',
@@ -178,6 +205,14 @@ export const WORK_SETTINGS = {
     flag: { usage: '--model <model>', group: 'agent' },
     isRemembered: true,
   }),
+  effort: setting(
+    effortSchema,
+    'How hard the model thinks; with low,high the second applies once an attempt has been rejected',
+    {
+      flag: { usage: '--effort <level>', off: '', group: 'agent' },
+      isRemembered: true,
+    },
+  ),
   agent: setting(
     agentListSchema,
     'Who works, in order of preference, such as codex,claude:opus; by default claude',

@@ -34,7 +34,7 @@ export interface Flag {
   /** What the flag's `--no-` form sets. Without this, there is no such form. */
   off?: unknown;
   /** The heading that help lists the flag under. */
-  group: 'common' | 'proof' | 'steps' | 'files' | 'agent' | 'limits' | 'workers';
+  group: 'common' | 'proof' | 'number' | 'steps' | 'files' | 'agent' | 'limits' | 'workers';
 }
 
 /** Settings by key. A nested table is a section of the config. */

@@ -39,7 +39,7 @@ export class WorkerAgents {
    * rules.
    */
   async vet(
-    { name, model }: AgentRef,
+    { name, model, effort }: AgentRef,
     run: AttemptSpec['settings'] & { maxCostUsd?: number; isReview: boolean },
   ): Promise<AgentRef> {
     const own = this.#offered.find((it) => it.name === name);
@@ -47,7 +47,7 @@ export class WorkerAgents {
       throw new IterateError('UNKNOWN_AGENT', `The worker has no agent '${name}'`, {
         hint: `Start it with --agent ${name}.`,
       });
-    const agent = { ...own, model: model ?? own.model };
+    const agent = { ...own, model: model ?? own.model, effort: effort ?? own.effort };
     const { sandbox, skipPermissions, maxCostUsd, isReview } = run;
     const key = JSON.stringify([agent, sandbox, skipPermissions, Boolean(maxCostUsd), isReview]);
     if (this.#vetted.has(key)) return agent;

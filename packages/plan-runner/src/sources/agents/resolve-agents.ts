@@ -46,6 +46,8 @@ export function resolveAgents(
     (name === firstOf(stepChoice?.agents ?? configured) ? stepChoice?.model : undefined) ??
     definitions.get(name)?.model ??
     (name === firstOf(configured) ? config.model : undefined);
+  const effortOf = (name: string): string | undefined =>
+    (options.effort ?? definitions.get(name)?.effort ?? config.effort) || undefined;
   const resolve = (list: AgentChoice[], origin: string): AgentRef[] =>
     list.map((choice) => ({
       ...choice,
@@ -55,6 +57,7 @@ export function resolveAgents(
           ? undefined
           : typeOf(choice.name, definitions, origin),
       model: choice.model ?? modelOf(choice.name),
+      effort: effortOf(choice.name),
     }));
   const listOf = (key: 'agent' | 'reviewer' | 'escalate'): AgentRef[] => {
     // The config's agents are for runs that bring none of their own.
@@ -64,7 +67,13 @@ export function resolveAgents(
 
   const [reviewers, escalate] = [listOf('reviewer'), listOf('escalate')];
   if (hasCustom) {
-    const work = [{ name: CUSTOM, model: options.model ?? stepChoice?.model ?? config.model }];
+    const work = [
+      {
+        name: CUSTOM,
+        model: options.model ?? stepChoice?.model ?? config.model,
+        effort: effortOf(CUSTOM),
+      },
+    ];
     return { work, review: firstNonEmpty(reviewers, work), escalate };
   }
   const [own, named] = [

@@ -5,6 +5,7 @@ import type { Step } from '@ci/schema/internal';
 import { readStatusFile } from '@ci/status';
 import { workspaceFile } from '@ci/workspace/internal';
 import { basePolicy, type Start } from '../resolve-start.js';
+import { findReasonToSearchOn } from './choose-measure.js';
 
 /** A goal with its workspace, config and options merged. */
 export interface Goal extends Start {
@@ -25,6 +26,7 @@ export function compileGoal(name: string, goal: Goal): Step {
   const { path, task, isNewTask, metadata, settings, run } = goal;
   const statusFile = workspaceFile(path, 'status');
   const workingDir = workspaceFile(path, 'working');
+  const { measure } = settings;
   const claimed = readStatusFile(statusFile).claim?.complete === true;
   const digest = digestText(normalizeTask(task));
   const isEdited = run?.steps.some((step) => step.key === 'goal' && step.digest !== digest);
@@ -35,9 +37,10 @@ export function compileGoal(name: string, goal: Goal): Step {
     dependsOn: [],
     checks: [...settings.checks, ...Object.keys(settings.hiddenChecks)],
     digest,
+    measure,
     imported: {
       attempts: metadata.executionIterations,
-      done: metadata.status === 'completed' && claimed && !isNewTask,
+      done: metadata.status === 'completed' && claimed && !isNewTask && !measure,
     },
     task,
     policy: {
@@ -48,8 +51,18 @@ export function compileGoal(name: string, goal: Goal): Step {
       hasUntrustedTitle: true,
       words: { attempt: 'iteration', task: 'INSTRUCTIONS.md' },
     },
-    briefing: { template: 'goal', view: WORDS },
-    redo: isEdited ? 'the instructions changed' : undefined,
+    briefing: {
+      template: 'goal',
+      view: {
+        ...WORDS,
+        measure: measure && {
+          command: measure.command,
+          target: measure.target?.toString(),
+          Better: measure.direction === 'minimize' ? 'Lower' : 'Higher',
+        },
+      },
+    },
+    redo: isEdited ? 'the instructions changed' : findReasonToSearchOn(settings, run),
     folder: workingDir,
     statusFile,
     todoFile: workspaceFile(path, 'todo'),

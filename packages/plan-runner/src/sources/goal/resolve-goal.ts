@@ -7,6 +7,7 @@ import type { Compiled } from '../../model/compiled.js';
 import { vetAgents } from '../agents/vet-agents.js';
 import { hintAtChecks } from '../auto.js';
 import { type Start, type StartRequest } from '../resolve-start.js';
+import { describeGoal } from './choose-measure.js';
 import { compileGoal, type Goal } from './compile-goal.js';
 import { protectedInstructions } from './protected-settings.js';
 
@@ -18,8 +19,10 @@ export interface GoalRequest extends StartRequest {
 
 /** Turns a goal into the engine's one step, and throws if it cannot run. It writes nothing. */
 export function resolveGoal(request: GoalRequest, start: Start): Compiled {
-  const { name, prompt, options = {} } = request;
+  const { name, options = {} } = request;
   const { path, config, run } = start;
+  const hasTask = readText(workspaceFile(path, 'instructions'))?.trim();
+  const prompt = request.prompt ?? (hasTask ? undefined : describeGoal(options));
   const verify = start.sourced.verify.value ?? config.verification.autoVerify;
   const settings = { ...start.settings, verify };
   const kind = run?.start?.source.kind ?? 'goal';
