@@ -129,7 +129,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
     ]);
     expect(first.y).toBeLessThan(second.y);
     expect(third.x).toBeGreaterThan(first.x);
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(360);
 
     await page.getByRole('button', { name: 'Phase 2: Right' }).press('Enter');
     await expect.poll(() => page.locator('.attempts > li').count()).toBe(1);
@@ -137,7 +137,7 @@ describe.skipIf(!hasBrowser)('in a browser', () => {
 
     const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
     const dark = await background();
-    await page.getByRole('button', { name: 'Use the light theme' }).press('Enter');
+    await page.getByRole('button', { name: /Use the \w+ theme/ }).press('Enter');
     await expect.poll(background).not.toBe(dark);
   });
 

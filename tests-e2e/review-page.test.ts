@@ -177,7 +177,7 @@ describe.skipIf(!hasBrowser)('the list', () => {
     expect(place).toBeGreaterThan(0);
     await page.keyboard.press('Enter');
     await expectText(page, 'finished Completed, unverified');
-    await page.goBack();
+    await page.evaluate('history.back()');
     await expect.poll(() => page.evaluate('scrollY')).toBe(place);
     await expect.poll(() => page.locator(':focus').innerText()).toContain('finished');
 

@@ -1,9 +1,12 @@
-import { createHash } from 'node:crypto';
-import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
+import { lstatSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { digestFile } from '@ci/files';
+import { digestFile, statIfPresent } from '@ci/files';
 import { fileAt, fromLatin1, toLatin1 } from './git.js';
 import { type Differences, Worktree } from './worktree.js';
+
+const MANY_FILES = 1000;
 
 /**
  * A state that a checkout can go back to: its edits to committed files, and its other files. Those
@@ -17,16 +20,22 @@ export class Savepoint {
   readonly #digest: string;
   /** When the newest of the files was made, by the file system's clock. */
   #newestMs = 0;
+  #count = 0;
+  /** A file that is older than any change since the files were last seen to be right. */
+  readonly #marker: string;
 
   constructor(worktree: Worktree, { modified, extra }: Differences, submodules: string[] = []) {
     const inner = submodules.map((path) => toLatin1(relative(worktree.path, path)));
     this.#worktree = worktree;
     this.edited = new Map(modified.map((path) => [path, this.#digestOf(path)]));
     this.#extra = new Set([...extra, ...inner]);
+    this.#marker = join(worktree.gitDir, `savepoint-${randomUUID()}`);
     this.#digest = this.#walk((_file, bornMs) => {
+      this.#count += 1;
       this.#newestMs = Math.max(this.#newestMs, bornMs);
       return true;
     });
+    this.#mark();
   }
 
   /** The committed files that have been changed since. */
@@ -46,13 +55,31 @@ export class Savepoint {
       tree,
       now.modified.filter((path) => !this.edited.has(path)),
     );
+    if ([...this.edited].some(([path, it]) => it !== this.#digestOf(path))) return false;
+    if (this.#isUntouched()) return true;
     const digest = this.#walk((file, bornMs) => {
       if (bornMs > this.#newestMs) rmSync(file, { recursive: true });
       return bornMs <= this.#newestMs;
     });
-    return (
-      digest === this.#digest && [...this.edited].every(([path, it]) => it === this.#digestOf(path))
+    if (digest === this.#digest) this.#mark();
+    return digest === this.#digest;
+  }
+
+  #mark(): void {
+    if (this.#count > MANY_FILES) writeFileSync(this.#marker, String(Date.now()));
+  }
+
+  /** Asks `find`, which is four times as quick as a walk. A disk that keeps only whole seconds cannot tell. */
+  #isUntouched(): boolean {
+    if ((statIfPresent(this.#marker)?.mtimeMs ?? 0) % 1000 === 0) return false;
+    const paths = [...this.#extra].map((it) => `./${fromLatin1(it)}`);
+    const options = { cwd: this.#worktree.path, env: { PATH: '/usr/bin:/bin' } };
+    const { status, stdout } = spawnSync(
+      'find',
+      [...paths, '-cnewer', this.#marker, '-print', '-quit'],
+      options,
     );
+    return status === 0 && stdout.length === 0;
   }
 
   /** A digest of the uncommitted files' names, sizes and times. It leaves out what `keeps` refuses. */

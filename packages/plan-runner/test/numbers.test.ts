@@ -105,6 +105,16 @@ test('nothing that one run of the measure writes is there for the next, and noth
   });
 });
 
+test.for(['touch deps/new', 'echo more >> deps/7', 'rm deps/7'])(
+  'nor is what it does to a large folder of the setup: %s',
+  async (change) => {
+    const setup = 'mkdir deps && cd deps && seq 1100 | xargs touch';
+    const bench = `test ! -e deps/new && test -e deps/7 && test ! -s deps/7 && cat cost && ${change}`;
+    const it = project([], { 'bench.sh': bench, '.gitignore': 'deps' });
+    expect(await search(it, { target: 100, setup })).toMatchObject({ outcome: 'completed' });
+  },
+);
+
 describe('the end', () => {
   test('a target completes the run, and a number may rise', async () => {
     const it = project([tries(150), tries(200), tries(300)]);

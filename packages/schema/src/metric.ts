@@ -34,7 +34,14 @@ export const measurementSchema = z.lazy(() =>
     tree: exact,
     comparison: z.optional(comparisonSchema),
     /** How the command failed, and whether it did so on the tree that this one was compared with. */
-    failure: z.optional(z.object({ ended: z.string(), output: z.string(), isOfBest: z.boolean() })),
+    failure: z.optional(
+      z.object({
+        ended: z.string(),
+        output: z.string(),
+        isOfBest: z.boolean(),
+        isOfSetup: z.optional(z.boolean()),
+      }),
+    ),
     isAtTarget: z.optional(z.boolean()),
   }),
 );

@@ -81,7 +81,7 @@ export function describeSearching(event: RunEvent): EventLine | undefined {
       text: `The number stands at ${formatNumber(comparison.after, !comparison.interval)}, and ${comparison.interval ? 'varies from run to run' : 'is the same in every run'}`,
     };
   return {
-    tone: comparison.verdict === 'gain' ? 'good' : 'plain',
+    tone: comparison.verdict === 'gain' ? 'good' : purpose === 'try' ? 'chatter' : 'warning',
     text: `Measured ${purpose === 'closing' ? 'against the start, afresh, ' : ''}${describeMeasurement(event)}`,
   };
 }

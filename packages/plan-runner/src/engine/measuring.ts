@@ -61,9 +61,9 @@ export async function takeMeasurement(
         const outcome = await runners.at(answer.isSwapped ? side - 1 : side)?.(task, { signal });
         const [result] = outcome?.results ?? [];
         if (!result) return undefined;
-        const { value, ended, output } = result;
+        const { value, ended, output, hasFailedSetup: isOfSetup } = result;
         if (value === undefined)
-          return { tree, failure: { ended, output, isOfBest: task.tree !== tree } };
+          return { tree, failure: { ended, output, isOfBest: task.tree !== tree, isOfSetup } };
         values[side] = value;
         durationMs += result.durationMs;
       }

@@ -184,13 +184,15 @@ export function isDisproved(search: Pick<SearchState, 'closing'> | undefined): b
 
 function explainFailure(
   { measure }: Step,
-  { ended, output }: NonNullable<Measurement['failure']>,
+  { ended, output, isOfSetup }: NonNullable<Measurement['failure']>,
   outcome: Outcome,
 ): Conclusion {
   const tail = clip(output.split('\n').slice(-5).join('\n'), 1000);
   return {
     outcome,
     reason: `The measure \`${measure?.command}\` failed (${ended})${tail && `: ${tail}`}`,
-    hint: 'It must exit with 0, and end its standard output with a number. It runs in a clean checkout, which has only committed files and what --setup makes.',
+    hint: isOfSetup
+      ? 'The setup ran in a clean checkout, which has only committed files. Correct --setup, and run it again.'
+      : 'It must exit with 0, and end its standard output with a number. It runs in a clean checkout, which has only committed files and what --setup makes.',
   };
 }

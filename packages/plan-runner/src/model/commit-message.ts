@@ -1,5 +1,5 @@
 import { oneLine } from '@ci/files';
-import { type Concern, type EvidenceLevel, listSome } from '@ci/schema';
+import { type Concern, clip, type EvidenceLevel, listSome } from '@ci/schema';
 import { concernSchema, fillCommitTemplate, levelSchema, type Step } from '@ci/schema/internal';
 import { describeComparison, describeLevel, levelOf, nameOf } from '@ci/status/internal';
 import type { Candidate } from './attempt.js';
@@ -9,6 +9,7 @@ import type { Settings } from './settings.js';
 const DEFAULT_TEMPLATE = '{{subject}}\n\n{{summary}}\n\n{{proof}}';
 const MAX_CONCERNS = 20;
 const MAX_NAMED_CHECKS = 5;
+const MAX_IDEA_LENGTH = 72;
 
 /**
  * The message with which a candidate lands. The checks may read it, so they are given a draft that lacks
@@ -26,7 +27,9 @@ export function commitMessageOf(
   const proof = describeCommitProof(candidate, { level, isReviewed, gain });
   const title = step.policy.hasUntrustedTitle ? withoutClosingWords(step.title) : step.title;
   const heading = nameOf({ ...step, title });
-  const subject = withoutClosingWords(work.claim?.subject ?? '') || heading;
+  const subject =
+    withoutClosingWords(work.claim?.subject || (gain ? clip(work.summary, MAX_IDEA_LENGTH) : '')) ||
+    heading;
   const summary = withoutClosingWords(work.summary);
   const values = { subject, heading, title, id: step.id, name, summary, proof };
   const text =
