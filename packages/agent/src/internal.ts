@@ -12,6 +12,7 @@ export { findVersionProblem, refuseIfTooOld } from './claude/version.js';
 export { type Client, refuseUnknownEffort } from './client.js';
 export { createClient } from './create-client.js';
 export { endMarkedProcesses, hasMarkedProcesses, markVariable } from './process/end-tree.js';
+export { findExecutable } from './process/find-executable.js';
 export { keepAwake } from './process/keep-awake.js';
 export { describeExit, type Exit, runProcess, type Wrapper } from './process/run-process.js';
 export { createTail } from './process/tail.js';

@@ -54,12 +54,32 @@ const INCIDENTAL = new RegExp(
   'gi',
 );
 
+const TELLS_OF_FAILURE = /error|fail|not ok|assert|expected|actual|panic|[✖×]|!==/i;
+
 /** A digest of a failed command's output that leaves out timings, and the order in which parallel tests ended. */
 export function digestFailure(output: string): string {
   // Where long output is cut off depends on the timings in it, so only its last lines are used.
   const whole = output.startsWith('…') ? output.split('\n').slice(-50) : output.split('\n');
   const lines = whole.map((line) => line.replace(INCIDENTAL, '').replace(/[\s()]+/g, ''));
   return digestText(lines.sort().join('\n'));
+}
+
+/** Whether a command fails as it did before: every line of the earlier output that tells of a failure is still there. */
+export function isSameFailure(before: string, after: string): boolean {
+  const linesOf = (output: string): string[] =>
+    output
+      .split('\n')
+      .filter((line) => TELLS_OF_FAILURE.test(line) && !/\bpass/i.test(line))
+      .map((line) => line.replace(INCIDENTAL, '').replace(/[\s()]+|^\W*(not ok )?\d+/g, ''));
+  const [was, is] = [
+    linesOf(
+      before.startsWith('…') ? before.slice(before.indexOf('\n', before.length / 2)) : before,
+    ),
+    new Set(linesOf(after)),
+  ];
+  return was.length > 0
+    ? was.every((line) => is.has(line))
+    : digestFailure(before) === digestFailure(after);
 }
 
 /** The last few durations that a command's output names, in milliseconds. {@link digestFailure} leaves these out. */

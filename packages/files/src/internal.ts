@@ -1,7 +1,7 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
 export { type CopyOptions, copyTree } from './copy-tree.js';
-export { digestFailure, listDurations } from './digest.js';
+export { digestFailure, isSameFailure, listDurations } from './digest.js';
 export { isGenerated } from './generated-files.js';
 export { readFolder } from './list-folder.js';
 export {

@@ -44,10 +44,17 @@ export class WorktreeFolder {
       signal,
     }: { kept: string[]; warn: (message: string) => void; signal: AbortSignal },
   ) {
-    const [usual, fallback] = stateFolders('worktrees', project.home, repository.env);
-    const home = isWithin(realPath(usual), repository.top) ? fallback : usual;
-    makePrivateFolder(home);
-    this.path = join(home, folderNameOf(workspace));
+    const homes = listHomes(project, repository.env).filter(
+      (it) => !isWithin(realPath(it), repository.top),
+    );
+    const name = folderNameOf(workspace);
+    const [home = ''] = [
+      ...homes.filter((it) => existsSync(join(it, name))),
+      ...homes.filter((it) => !it.includes('/.')),
+      ...homes,
+    ];
+    this.path = join(home, name);
+    for (const folder of [home, this.path]) makePrivateFolder(folder);
     this.#repository = repository;
     this.#warn = warn;
     this.#signal = signal;
@@ -115,6 +122,7 @@ export class WorktreeFolder {
   async close(): Promise<void> {
     removeIfEmpty(this.path);
     await this.#trash.close();
+    removeIfEmpty(dirname(this.path));
   }
 }
 
@@ -123,9 +131,7 @@ export function hasWorktreeFolder(
   workspace: WorkspaceFolder,
   env: NodeJS.ProcessEnv,
 ): boolean {
-  return stateFolders('worktrees', project.home, env).some((home) =>
-    existsSync(join(home, folderNameOf(workspace))),
-  );
+  return listHomes(project, env).some((home) => existsSync(join(home, folderNameOf(workspace))));
 }
 
 /** Removes a workspace's worktrees, and all else that its runs kept beside them. */
@@ -136,8 +142,16 @@ export async function deleteWorktreeFolder(
 ): Promise<void> {
   const name = folderNameOf(workspace);
   await removeWorktrees({ root: project.root, env }, name);
-  for (const home of stateFolders('worktrees', project.home, env))
-    await removeLargeTree(join(home, name));
+  for (const home of listHomes(project, env)) await removeLargeTree(join(home, name));
+}
+
+/**
+ * Where worktrees may be. New ones avoid a path with a hidden folder, in which many tools skip every file: Express,
+ * for one, refuses to send them.
+ */
+function listHomes({ home }: Project, env: NodeJS.ProcessEnv): string[] {
+  const [state, fallback] = stateFolders('worktrees', home, env);
+  return [state, join(home, 'claude-iterate-worktrees'), fallback];
 }
 
 /** The name includes a digest of the workspace's path, so that a copy of the project gets another folder. */

@@ -102,7 +102,7 @@ describe('files that git ignores', () => {
     });
     expect([(await run(project)).outcome, project.calls().length]).toEqual(['completed', 1]);
     await deleteWorkspace({ project: open(project), name: 'goal', env: project.env });
-    expect(readdirSync(`${project.home}/.local/state/claude-iterate/worktrees`)).toEqual([]);
+    expect(readdirSync(project.home)).not.toContain('claude-iterate-worktrees');
   });
 
   test('a dependency folder is carried over again when the agent has changed it', async () => {

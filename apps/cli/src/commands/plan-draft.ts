@@ -12,6 +12,7 @@ interface DraftFlags {
   from?: string;
   out?: string;
   force?: boolean;
+  auto?: boolean;
   agent?: string;
   model?: string;
   json?: boolean;
@@ -19,7 +20,7 @@ interface DraftFlags {
 
 export async function planDraft(
   goal: string | undefined,
-  { from, out, force, agent, model, json }: DraftFlags,
+  { from, out, force, auto, agent, model, json }: DraftFlags,
 ): Promise<void> {
   if (goal === undefined && from === undefined)
     throw new IterateError('USAGE', 'There is nothing to make a plan of', {
@@ -39,6 +40,7 @@ export async function planDraft(
     from: from && resolve(from),
     file: out && resolve(out),
     overwrite: force,
+    auto,
     agents: agent?.split(','),
     model,
     onActivity,
@@ -49,7 +51,14 @@ export async function planDraft(
   if (json) return printJson(draft);
 
   const file = oneLine(relative(process.cwd(), draft.path));
-  const next = shellJoin(['claude-iterate', 'plan', 'run', ...(out ? [file] : []), '--dry-run']);
+  const next = shellJoin([
+    'claude-iterate',
+    'plan',
+    'run',
+    ...(out ? [file] : []),
+    ...(auto ? ['--auto'] : []),
+    '--dry-run',
+  ]);
   printWarnings(draft.warnings);
   printDone(
     project,

@@ -1,6 +1,9 @@
 import { oneLine } from '@ci/files';
 import type { Detection } from '@ci/plan-runner';
+import { clip } from '@ci/schema';
 import type { Colors } from './print.js';
+
+const MAX_LEFT_OUT = 20;
 
 /** What was found in the project, with the file that each part came from. */
 export function detectionLines(found: Detection, { dim }: Colors): string[] {
@@ -14,6 +17,19 @@ export function detectionLines(found: Detection, { dim }: Colors): string[] {
   const rows: [label: string, lines: string[]][] = [
     ['Checks', checks.length > 0 ? each(checks) : ['none found']],
     ['Setup', each(setup ? [setup] : [])],
+    [
+      'Left out',
+      [
+        ...found.leftOut
+          .slice(0, MAX_LEFT_OUT)
+          .map(({ command, source, reason }) =>
+            withSource(`${clip(oneLine(command), 70)}: it ${reason}`, source),
+          ),
+        ...(found.leftOut.length > MAX_LEFT_OUT
+          ? [`and ${found.leftOut.length - MAX_LEFT_OUT} more, which --json lists`]
+          : []),
+      ],
+    ],
     ['Tests', byFile(tests)],
     [
       'Mutants',

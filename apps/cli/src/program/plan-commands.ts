@@ -39,6 +39,7 @@ export const planCommands: Definitions = {
       )
       .option('-o, --out <file>', 'where to write it (default: PLAN.md)', textFor('--out'))
       .option('-f, --force', 'replace that file if it exists')
+      .option('--auto', 'plan for a run with --auto, whose agents have what detect finds')
       .option('--agent <names>', 'who drafts, in order of preference', agentsFor('--agent'))
       .option('--model <model>', 'the model that drafts', textFor('--model'))
       .option(...JSON_FLAG)

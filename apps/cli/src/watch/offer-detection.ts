@@ -28,7 +28,8 @@ export async function offerDetection(
   const { sandbox, skipPermissions } = prepared.order.options ?? {};
   const found = await detect({
     project,
-    env: sandbox === false || skipPermissions ? undefined : process.env,
+    env: process.env,
+    sandbox: sandbox !== false && !skipPermissions,
   });
   if (found.checks.length === 0 || !isInForeground()) return project;
 

@@ -17,7 +17,7 @@ export interface Tools {
   /** Absent when commands run unconfined. */
   sandbox?: Pick<
     CommandSandbox,
-    'tempDir' | 'env' | 'outsideEnv' | 'hosts' | 'withheld' | 'findLacking'
+    'folders' | 'env' | 'outsideEnv' | 'hosts' | 'withheld' | 'findLacking'
   >;
   /** Returns the text without secrets or terminal escapes. */
   clean: (text: string) => string;

@@ -42,7 +42,7 @@ export async function doWork(attempt: Attempt): Promise<Work | undefined> {
             ...place.accessFor(listRunnable(spec)),
             rules: settings.allow,
             skipPermissions: settings.skipPermissions,
-            sandbox: sandbox && { folders: [sandbox.tempDir], hosts: sandbox.hosts },
+            sandbox: sandbox && { folders: sandbox.folders, hosts: sandbox.hosts },
           },
         },
         () => readStepFiles().claim !== undefined,

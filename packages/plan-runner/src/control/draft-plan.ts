@@ -9,11 +9,14 @@ import { type AgentRef } from '@ci/schema/internal';
 import { describeEnding } from '@ci/status/internal';
 import type { Project } from '@ci/workspace';
 import { redactorFor } from '@ci/workspace/internal';
+import { detect } from '../detect/detect.js';
 import { newMark } from '../integrate/leftovers.js';
 import type { Host } from '../model/host.js';
 import template from '../prompts/draft.md';
 import { fenced, render } from '../prompts/render.js';
 import { resolveAgents } from '../sources/agents/resolve-agents.js';
+import { toOptions } from '../sources/auto.js';
+import { mergeSettings } from '../sources/merge-settings.js';
 import { readOriginal } from '../sources/plan/draft-original.js';
 import { DEFAULT_PLAN } from '../sources/plan/plan-file.js';
 import { projectPath } from '../sources/source-file.js';
@@ -33,6 +36,8 @@ export interface DraftRequest extends Omit<Host, 'onEvent'> {
   file?: string;
   /** Whether an existing file may be replaced. */
   overwrite?: boolean;
+  /** Whether the plan will be run with `auto`, so that its agents have what `detect` finds. By default the config says. */
+  auto?: boolean;
   model?: string;
   /**
    * The agents that may draft, in order of preference, each as `NAME` or `NAME:MODEL`. The default
@@ -77,9 +82,10 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
   const registry = new AgentRegistry(request, project.config);
   await registry.checkReady({ workAgents: [], reviewers: drafters });
 
+  const terms = await describeTerms(request);
   let rejected: { draft: string; problem: string } | undefined;
   for (let tries = 1, costUsd = 0; ; tries++) {
-    const answer = await ask(request, { registry, drafters }, { original, rejected });
+    const answer = await ask(request, { registry, drafters }, { original, rejected, terms });
     let markdown = unwrap(answer.text);
     costUsd += answer.costUsd;
     try {
@@ -107,14 +113,36 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
   }
 }
 
+/** What a run of the plan would check, and let its agents run. */
+async function describeTerms({
+  project,
+  env,
+  auto = project.config.auto,
+}: DraftRequest): Promise<object> {
+  const detected = auto ? toOptions(await detect({ project, env })) : {};
+  const { checks, allow, sandbox, allowHosts } = mergeSettings('plan', {
+    project,
+    ofWorkspace: {},
+    options: {},
+    detected,
+  });
+  return {
+    checks: checks.value,
+    allow: allow.value,
+    isSandboxed: sandbox.value,
+    hosts: allowHosts.value?.join(', '),
+    auto,
+  };
+}
+
 async function ask(
   request: DraftRequest,
   { registry, drafters }: { registry: AgentRegistry; drafters: AgentRef[] },
-  { original, rejected }: { original?: Original; rejected?: object },
+  { original, rejected, terms }: { original?: Original; rejected?: object; terms: object },
 ): Promise<{ text: string; costUsd: number }> {
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
-  const { checks, allow, sandbox: isSandboxed, allowHosts } = config;
+
   const redact = redactorFor({ ...project, config }, env);
   const { ending, text, costUsd } = await registry.ask(drafters, (agent, choice) =>
     agent.run(
@@ -122,10 +150,7 @@ async function ask(
         prompt: render(template, {
           root,
           goal,
-          checks,
-          allow,
-          isSandboxed,
-          hosts: allowHosts.join(', '),
+          ...terms,
           rejected,
           original: original && { file: original.file, text: fenced(original.text, '') },
         }),

@@ -112,7 +112,11 @@ export async function withRun<Result>(
     else
       sandbox =
         settings.sandbox &&
-        openSandbox(project, settings.sandbox, { env, readOnly: [project.workspacesDir] });
+        openSandbox(project, settings.sandbox, {
+          env,
+          readOnly: [project.workspacesDir],
+          isApart: settings.isApart,
+        });
     Object.assign(env, sandbox?.outsideEnv);
     const tools = { agentOf, mark: newMark(), slots, sandbox, clean: recorder.clean };
     const { mark } = tools;

@@ -1,6 +1,7 @@
 import { definitionsIn } from '@ci/evidence/internal';
 import { readJavaScript } from './javascript.js';
 import type { ProjectFiles, Toolchain } from './project-files.js';
+import { hostsIn } from './project-files.js';
 
 interface Ecosystem {
   /**
@@ -29,6 +30,8 @@ const PYTHON_TESTS = [
   '**/*_test.py',
   '**/conftest.py',
 ];
+
+const MAVEN_CENTRAL = ['repo.maven.apache.org', 'repo1.maven.org'];
 
 export const ECOSYSTEMS: Ecosystem[] = [
   { markers: ['package.json'], read: readJavaScript },
@@ -63,7 +66,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
           'pytest',
         ],
         hosts: ['pypi.org', 'files.pythonhosted.org'],
-        writesHome: manager?.file === 'poetry.lock',
+        mirrors: ['PIP_INDEX_URL', 'UV_DEFAULT_INDEX', 'UV_INDEX_URL'],
       };
     },
   },
@@ -74,6 +77,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
       setup: { command: 'go mod download' },
       tests: ['**/*_test.go'],
       tools: ['go', 'gofmt'],
+      hosts: ['proxy.golang.org', 'sum.golang.org'],
+      mirrors: ['GOPROXY'],
     }),
   },
   {
@@ -85,29 +90,44 @@ export const ECOSYSTEMS: Ecosystem[] = [
       setup: { command: 'cargo fetch' },
       tests: ['**/tests/**/*.rs'],
       tools: ['cargo'],
+      hosts: ['crates.io', '*.crates.io'],
     }),
   },
   {
     markers: ['pom.xml'],
-    read({ has }) {
+    read({ has, read }) {
       const maven = has('mvnw') ? './mvnw' : 'mvn';
       return {
         checks: [`${maven} -B test`],
         tests: ['**/src/test/**'],
         tools: [maven],
-        writesHome: true,
+        hosts: [
+          ...MAVEN_CENTRAL,
+          ...hostsIn(
+            read('pom.xml')
+              .match(/<(pluginR|r)epositories>[^]*?<\/(pluginR|r)epositories>/g)
+              ?.join(),
+          ),
+          ...wrapperHosts(read('.mvn/wrapper/maven-wrapper.properties')),
+        ],
       };
     },
   },
   {
     markers: ['build.gradle.kts', 'build.gradle', 'settings.gradle.kts', 'settings.gradle'],
-    read({ has }) {
+    read({ has, read }, marker) {
       const gradle = has('gradlew') ? './gradlew' : 'gradle';
       return {
         checks: [`${gradle} test`],
         tests: ['**/src/test/**'],
         tools: [gradle],
-        writesHome: true,
+        hosts: [
+          ...MAVEN_CENTRAL,
+          '*.gradle.org',
+          ...(read(marker).includes('google()') ? ['dl.google.com'] : []),
+          // Gradle's own server redirects the wrapper to a release on GitHub.
+          ...(has('gradlew') ? ['github.com', 'release-assets.githubusercontent.com'] : []),
+        ],
       };
     },
   },
@@ -128,3 +148,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
     },
   },
 ];
+
+function wrapperHosts(properties: string): string[] {
+  return hostsIn(properties.match(/^distributionUrl.*/m)?.[0]);
+}

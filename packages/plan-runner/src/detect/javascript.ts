@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { commandsIn, parseManifest, scriptsCalledBy, scriptsOf } from '@ci/evidence/internal';
 import { isRecord, shellJoin } from '@ci/schema';
 import type { ProjectFiles, Toolchain } from './project-files.js';
+import { hostsIn } from './project-files.js';
 
 interface Manager {
   name: string;
@@ -73,9 +74,9 @@ const SCRIPTS = [
 ];
 
 const PLACEHOLDER = /^(echo|exit|true|false|:)$/;
-const NEVER_ENDS =
+export const NEVER_ENDS =
   /--watch(All)?(?![\w=-])|--watch(All)?=true|\b(jest|mocha|vitest|tsc|ava)\b.* -w\b|\bvitest (watch|dev|.*--ui)\b|\b(nodemon|chokidar|onchange|watchexec|cypress open)\b|\bkarma start(?!.*--single-run)|\bng test(?!.*watch)/;
-const REWRITES = /--(fix|write|apply)\b/;
+export const REWRITES = /--(fix|write|apply)\b/;
 /** These commands run in watch mode unless they are told that they run in CI. */
 const WATCHES_OUTSIDE_CI = /\b(react-scripts|craco|react-app-rewired) test\b/;
 
@@ -123,8 +124,9 @@ export function readJavaScript(files: ProjectFiles): Toolchain {
     ],
     tools: [...manager.tools, 'npx', 'node'],
     hosts: URL.canParse(registry)
-      ? [new URL(registry).hostname]
+      ? hostsIn(registry)
       : ['*.npmjs.org', ...(manager.name === 'yarn' ? ['*.yarnpkg.com'] : [])],
+    mirrors: ['npm_config_registry', 'NPM_CONFIG_REGISTRY', 'YARN_NPM_REGISTRY_SERVER'],
   };
 }
 
@@ -168,7 +170,7 @@ function isSuitableCheck(name: string, scripts: Map<string, string>): boolean {
 }
 
 /** A script's name, and the names of all the scripts that it runs. */
-function expand(name: string, scripts: Map<string, string>): Set<string> {
+export function expand(name: string, scripts: Map<string, string>): Set<string> {
   const names = new Set([name]);
   for (const each of names) {
     const commands = commandsIn(scripts.get(each) ?? '');

@@ -53,6 +53,14 @@ export interface Toolchain {
   tools: string[];
   /** The hosts that dependencies are downloaded from. */
   hosts?: string[];
-  /** Whether the tools must write to the home folder, and so cannot run in the sandbox. */
-  writesHome?: boolean;
+  /** The variables that may name another registry. */
+  mirrors?: string[];
+}
+
+/** The hosts of the addresses in a text. */
+export function hostsIn(text = ''): string[] {
+  return Array.from(
+    text.matchAll(/https?\\?:\/\/(?:[^\s/@]*@)?([\w-]+(?:\.[\w-]+)+)/g),
+    ([, host = '']) => host,
+  );
 }

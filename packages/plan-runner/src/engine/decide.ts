@@ -26,6 +26,7 @@ import {
   explainRepeats,
   explainStall,
   explainStrandedWork,
+  explainUnmovedChecks,
   type Obstacles,
   withSecretRemedies,
 } from './stagnation.js';
@@ -46,6 +47,7 @@ export interface Situation {
     Settings,
     | 'ahead'
     | 'allow'
+    | 'checks'
     | 'delayMs'
     | 'maxCostUsd'
     | 'branch'
@@ -180,6 +182,7 @@ function findObstacle(
   const { strandedFiles } = candidate.work;
   if (strandedFiles?.length) return explainStrandedWork(strandedFiles);
   if (candidate.stillMissing?.length) return explainMissingCheck(candidate, limits);
+  if (candidate.unmoved?.length) return explainUnmovedChecks(candidate, limits);
   const canSandbox =
     !policy.startsClean && policy.agents.work.every(({ type }) => gainsBySandbox(type));
   return obstacles ? explainObstacles(obstacles, { ...limits, canSandbox }, run.name) : undefined;

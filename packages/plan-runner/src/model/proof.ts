@@ -211,7 +211,7 @@ export function describeFindings(findings: GateFinding[]): string {
 
 /** Tells the user which flags would give the sandbox what something seems to have lacked. */
 export function adviseOnLacking(flags: string[], subject: string): string {
-  return `${subject} may need a secret that the sandbox withholds. If you trust it with that, add: ${flags.join(' ')}`;
+  return `${subject} may need ${flags.every((it) => it.startsWith('--allow-host')) ? 'a host' : 'a secret'} that the sandbox withholds. If you trust it with that, add: ${flags.join(' ')}`;
 }
 
 const NO_CLAIM = 'the agent made no claim';

@@ -34,6 +34,8 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
   reviewsFeedback: boolean;
   /** Whether existing tests are frozen for a step whose shared checks fail before its work. */
   freezesFailingTests: boolean;
+  /** Whether this start has detected the checks, so that the user has not chosen them. */
+  hasDetectedChecks?: boolean;
   verification: Config['verification'];
   maxCostUsd?: number;
   delayMs: number;

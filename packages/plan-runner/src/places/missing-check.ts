@@ -2,7 +2,7 @@ import type { CheckResult } from '@ci/schema';
 
 /** How package managers and build tools say that they have no script, target or subcommand of that name. */
 const NO_SUCH_COMMAND =
-  /^(npm (error|ERR!) Missing script|Unknown command: "|\s*\[?ERR_PNPM_NO_SCRIPT|.*Command "[^"]+" not found|.*Couldn't find a script named|error: Script not found|make: \*\*\* No rule to make target [^,]+$|error: no such (sub)?command|go \S+: unknown command|Task '.+' not found in|.*Unknown lifecycle phase|\S*python[\d.]*: No module named|error: Failed to spawn)/m;
+  /^(npm (error|ERR!) Missing script|Unknown command: "|\s*\[?ERR_PNPM_NO_SCRIPT|.*Command "[^"]+" not found|.*Couldn't find a script named|error: Script not found|make: \*\*\* No rule to make target [^,]+$|error: no such (sub)?command|go \S+: unknown command|Task '.+' not found in|.*Unknown lifecycle phase|\S*python[\d.]*: No module named|error: Failed to spawn|.*\bsh: (\d+: |line \d+: )?\S+: (command )?not found$|.*ERR_PNPM_RECURSIVE_RUN_NO_SCRIPT|.*spawn ENOENT$)/m;
 
 /** How shells and interpreters say that the file which they are to run is not there. */
 const NO_SUCH_FILE =

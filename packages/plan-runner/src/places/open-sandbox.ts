@@ -10,7 +10,11 @@ import type { Settings } from '../model/settings.js';
 export function openSandbox(
   project: Project,
   { allowRead = [], ...settings }: NonNullable<Settings['sandbox']>,
-  { env, readOnly = [] }: { env: NodeJS.ProcessEnv; readOnly?: string[] },
+  {
+    env,
+    readOnly = [],
+    isApart = true,
+  }: { env: NodeJS.ProcessEnv; readOnly?: string[]; isApart?: boolean },
 ): CommandSandbox {
   const { home, configFiles } = project;
   return new CommandSandbox({
@@ -18,6 +22,7 @@ export function openSandbox(
     root: project.root,
     home,
     env,
+    isApart,
     readOnly: [...readOnly, ...configFiles],
     hidden: [dirname(configFiles[0]), seenSecretsFile(project)],
     allowRead: allowRead.map((path) => resolveConfigured(path, project)),

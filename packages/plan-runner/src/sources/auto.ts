@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { ABILITIES } from '@ci/agent/internal';
 import { listSome, type RunOptions } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
@@ -21,7 +23,16 @@ export async function detectOptions(
     sourced.sandbox.source === 'default' &&
     !settings.skipPermissions &&
     steps.flatMap(workersOf).every(({ type }) => (type ? ABILITIES[type] : agent)?.canSandbox);
-  const found = toOptions(await detect({ project, env: wantsSandbox ? env : undefined }));
+  const found = toOptions(await detect({ project, env, sandbox: wantsSandbox }));
+  // Poetry keeps its environment in the home folder, which the sandbox replaces with an empty one.
+  if (
+    !settings.branch &&
+    found.checks &&
+    (settings.sandbox ?? found.sandbox) &&
+    found.setup?.includes('poetry install') &&
+    !existsSync(join(project.root, '.venv'))
+  )
+    found.checks.unshift('poetry install');
   if (!settings.branch) delete found.setup;
   if (settings.evidence === 'off' || settings.measure) delete found.mutants;
   if (!(settings.sandbox || found.sandbox)) delete found.allowHosts;

@@ -119,6 +119,7 @@ export async function resolveStart(
       sourced.freeze.source === 'default' &&
       takes(kind, 'freeze') &&
       (sourced.auto.source === 'default' ? run?.isAuto === true : values.auto),
+    hasDetectedChecks: sourced.checks.source === 'detected',
     hiddenChecks: labelHiddenChecks(name, sourced.hiddenChecks, hidden ? undefined : run),
     allowLand: values.allowLand.map((it) => normalizeLandPattern(it, project.root)),
     sandbox: sandboxOf(values),

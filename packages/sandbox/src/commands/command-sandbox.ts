@@ -6,8 +6,10 @@ import { promisify } from 'node:util';
 import { makeFolder, realPath, removeTree } from '@ci/files';
 import { isLinux, listSecretVariables, mayBindLocally, removeLargeTree } from '@ci/files/internal';
 import { IterateError } from '@ci/schema';
+import { openCacheFolder, pnpmStoreIn, prepareCaches } from './caches.js';
 import { createSecretTest, findCredentials, withoutAllowed } from './credentials.js';
 import { findLacking } from './lacking.js';
+import { switchPnpmStore } from './pnpm-store.js';
 import { findRuntime } from './runtime-files.js';
 import { makeSafePath } from './safe-path.js';
 
@@ -23,17 +25,6 @@ export interface SandboxedCommand {
    */
   finish(): { hasPassed: boolean };
 }
-
-/** The variables that name caches which tools would otherwise write in the home folder. */
-const CACHES = [
-  'npm_config_cache',
-  'YARN_CACHE_FOLDER',
-  'BUN_INSTALL_CACHE_DIR',
-  'PIP_CACHE_DIR',
-  'UV_CACHE_DIR',
-  'GOCACHE',
-  'SPAWN_WRAP_SHIM_ROOT',
-];
 
 /**
  * These paths stay read-only, because they hold git hooks and agent hooks that later run outside
@@ -59,10 +50,12 @@ export interface SandboxOptions {
   hosts: string[];
   /** Absolute paths that stay read-only even inside a command's writable folder. */
   readOnly: string[];
-  /** The folder that commands can write, if PATH may lead into it. */
+  /** The project, whose caches last from start to start. */
   root?: string;
   home: string;
   env: NodeJS.ProcessEnv;
+  /** Whether the commands run in checkouts of the run's own, and not in `root`. */
+  isApart?: boolean;
   /** Absolute paths that may not be read, besides the usual homes of credentials. */
   hidden?: string[];
   /** The secret variables, and the absolute paths, that are given all the same. */
@@ -77,7 +70,9 @@ const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
 export class CommandSandbox {
   /** The one temp folder that every command can write. */
   readonly tempDir: string;
-  /** Environment variables that point tools' caches into `tempDir`, and tools to their settings without secrets. */
+  /** All that every command can write, besides its own folder: `tempDir`, and the caches. */
+  readonly folders: string[];
+  /** Environment variables that point tools to the caches, and to their settings without secrets. */
   readonly env: Record<string, string>;
   /** What to change in the environment of the programs that run outside the sandbox. */
   readonly outsideEnv: Record<string, string>;
@@ -86,9 +81,10 @@ export class CommandSandbox {
   readonly #folder: string;
   readonly #options: SandboxOptions;
   readonly #hidden: string[];
+  readonly #restoreStore: (() => void) | undefined;
 
   constructor(options: SandboxOptions) {
-    const { hosts, home, env, hidden = [] } = options;
+    const { hosts, root, home, env, isApart, hidden = [] } = options;
     this.holdsSecret = createSecretTest(env);
     const credentials = findCredentials(home, env, {
       holdsSecret: this.holdsSecret,
@@ -101,10 +97,23 @@ export class CommandSandbox {
     this.#options = options;
     this.hosts = hosts;
     this.tempDir = join(this.#folder, 'tmp');
-    this.env = Object.fromEntries(CACHES.map((name) => [name, join(this.tempDir, 'cache', name)]));
-    makeFolder(this.tempDir);
-    const PATH =
-      options.root && makeSafePath(env.PATH ?? '', options.root, join(this.#folder, 'bin'));
+    const { tempDir, holdsSecret } = this;
+    makeFolder(tempDir);
+    const folder = (root && openCacheFolder(root, home, env)) ?? tempDir;
+    this.folders = [...new Set([tempDir, folder])];
+    this.env = prepareCaches({
+      folder,
+      tempDir,
+      root: root ?? tempDir,
+      home,
+      env,
+      isApart,
+      hasNetwork: hosts.length > 0,
+      holdsSecret,
+    });
+    if (root && !isApart)
+      this.#restoreStore = switchPnpmStore(root, pnpmStoreIn(folder), `${folder}.pnpm-store`);
+    const PATH = root && makeSafePath(env.PATH ?? '', root, join(this.#folder, 'bin'));
     this.outsideEnv = PATH ? { PATH } : {};
     for (const { variable, text } of credentials.copies) {
       this.env[variable] = join(this.#folder, variable);
@@ -131,6 +140,7 @@ export class CommandSandbox {
       variables: listSecretVariables(env, allowEnv),
       paths,
       home: realPath(home),
+      hosts: this.hosts,
     });
   }
 
@@ -161,7 +171,7 @@ export class CommandSandbox {
       },
       filesystem: {
         denyRead: paths,
-        allowWrite: [writable, this.tempDir, out],
+        allowWrite: [writable, ...this.folders, out],
         // Missing paths are left out, since the runtime would leave an empty file at each of them.
         denyWrite: [...new Set([...guarded, ...this.#options.readOnly])].filter((it) =>
           existsSync(it),
@@ -189,6 +199,7 @@ export class CommandSandbox {
   }
 
   close(): Promise<void> {
+    this.#restoreStore?.();
     return removeLargeTree(this.#folder);
   }
 }

@@ -134,7 +134,7 @@ export function withoutAllowed(paths: string[], allowed: string[]): string[] {
   return hidden.filter((path) => !hidden.some((it) => it !== path && isWithin(path, it)));
 }
 
-function readIfPossible(path: string): string {
+export function readIfPossible(path: string): string {
   try {
     return statIfPresent(path)?.isFile() ? readFileSync(path, 'utf8') : '';
   } catch {

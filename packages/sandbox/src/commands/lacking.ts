@@ -18,11 +18,19 @@ const SYMPTOMS: Record<string, RegExp | undefined> = {
 const SHELL_PROFILE = /\/\.(bash|z|profile)[^/]*$/;
 
 const MAX_FLAGS = 3;
+/** How tools say that the sandbox's proxy has refused them, or that they have tried to do without it. */
+const REFUSAL =
+  /\b(E?403|Forbidden|ENOTFOUND|EAI_AGAIN|CONNECT tunnel failed|Unable to tunnel|network allowlist|Could not resolve host)\b/i;
 
 /** The flags that would give the sandbox the withheld things that a failure's text points to. Pure. */
 export function findLacking(
   text: string,
-  { variables, paths, home }: { variables: string[]; paths: string[]; home: string },
+  {
+    variables,
+    paths,
+    home,
+    hosts,
+  }: { variables: string[]; paths: string[]; home: string; hosts: string[] },
 ): string[] | undefined {
   const words = new Set(text.match(/\w+/g));
   const shorten = (path: string): string =>
@@ -32,7 +40,20 @@ export function findLacking(
     SYMPTOMS[basename(path)]?.test(text) === true;
   const flags = [
     ...variables.filter((name) => words.has(name)).map((name) => ['--allow-env', name]),
+    ...listRefusedHosts(text)
+      .filter(
+        (host) =>
+          !hosts.some((it) => it === host || (it.startsWith('*.') && host.endsWith(it.slice(1)))),
+      )
+      .map((host) => ['--allow-host', host]),
     ...paths.filter(isMeant).map((path) => ['--allow-read', shorten(path)]),
   ];
   return flags.length > 0 ? flags.slice(0, MAX_FLAGS).map((it) => shellJoin(it)) : undefined;
+}
+
+function listRefusedHosts(text: string): string[] {
+  const lines = text.split('\n').filter((line) => REFUSAL.test(line));
+  const named =
+    /(?<=https?:\/\/|ENOTFOUND |EAI_AGAIN |resolve host: )[a-z][\w-]*(\.[\w-]+)*\.[a-z]+/gi;
+  return [...new Set(lines.flatMap((line) => line.match(named) ?? []))];
 }
