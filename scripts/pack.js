@@ -1,8 +1,11 @@
 // Packs every package that is published into a folder: the argument, or `tarballs`.
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { listPublished } from './packages.js';
-import { pnpm, root } from './pnpm.js';
+import { ownEnv, root } from './pnpm.js';
+import { stagePackage } from './stage-package.js';
 
 const folder = resolve(process.argv[2] ?? join(root, 'tarballs'));
 const list = () =>
@@ -10,6 +13,12 @@ const list = () =>
 
 mkdirSync(folder, { recursive: true });
 for (const name of list()) rmSync(join(folder, name));
-const filters = listPublished().flatMap(({ name }) => ['--filter', name]);
-pnpm([...filters, 'pack', '--pack-destination', folder], { quiet: true });
+const stage = mkdtempSync(join(tmpdir(), 'claude-iterate-pack-'));
+process.on('exit', () => rmSync(stage, { recursive: true, force: true }));
+const staged = listPublished().map((it, _, all) => stagePackage(it, all, join(stage, it.name)));
+execFileSync('npm', ['pack', '--loglevel=error', '--pack-destination', folder, ...staged], {
+  cwd: stage,
+  env: ownEnv,
+  stdio: ['ignore', 'ignore', 'inherit'],
+});
 for (const name of list()) process.stdout.write(`${join(folder, name)}\n`);

@@ -2,9 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './pnpm.js';
 
-/** @typedef {{ name: string, version: string, private?: boolean, exports?: Record<string, { types?: string }> }} Manifest */
+/** @typedef {{ name: string, version: string, private?: boolean, dependencies?: Record<string, string>, exports?: Record<string, { types?: string }> }} Manifest */
 
-/** @returns {(Manifest & { folder: string })[]} The libraries and the CLI. */
+/** @typedef {Manifest & { folder: string }} Package */
+
+/** @returns {Package[]} The libraries and the CLI. */
 export function listPublished() {
   const folders = readdirSync(join(root, 'packages')).map((name) => join(root, 'packages', name));
   return [...folders, join(root, 'apps/cli')]

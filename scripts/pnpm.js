@@ -14,6 +14,11 @@ const { packageManager } = /** @type {{ packageManager: string }} */ (manifest);
 const LEAKED =
   /^npm_(package_|lifecycle_|config_(global|prefix|local_prefix|location|omit|include|call|package|dry_run)$)|^NODE_ENV$/i;
 
+/** The environment for an npm or pnpm of our own. */
+export const ownEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !LEAKED.test(name)),
+);
+
 /**
  * Runs the pinned pnpm, which need not be installed, and exits if it fails.
  * Its output goes to standard error, to keep standard output for the CLI.
@@ -22,12 +27,9 @@ const LEAKED =
  * @returns {void}
  */
 export function pnpm(args, { cwd = root, quiet = false } = {}) {
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !LEAKED.test(name)),
-  );
   const { status, output, error } = spawnSync('npx', ['--yes', packageManager, ...args], {
     cwd,
-    env: { ...env, TURBO_TELEMETRY_DISABLED: '1' },
+    env: { ...ownEnv, TURBO_TELEMETRY_DISABLED: '1' },
     stdio: quiet ? ['ignore', 'pipe', 'pipe'] : ['ignore', 2, 2],
   });
   if (status === 0) return;

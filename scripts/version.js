@@ -1,6 +1,6 @@
 // Applies the changesets. The CLI bundles the libraries, and changesets would not move it for those alone.
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listPublished } from './packages.js';
 import { root } from './pnpm.js';
@@ -24,4 +24,8 @@ if (moved.length > 0 && !moved.some(([name]) => name === CLI)) {
   npm('exec', '--no', 'changeset', 'version');
 }
 // Installing from a git URL takes the root for the CLI.
-npm('pkg', 'set', `version=${readVersions().get(CLI)}`);
+const version = readVersions().get(CLI);
+npm('pkg', 'set', `version=${version}`);
+// Claude Code updates a plugin only when its version changes.
+const plugin = join(root, 'plugin/.claude-plugin/plugin.json');
+writeFileSync(plugin, readFileSync(plugin, 'utf8').replace(/(?<="version": ")[^"]+/, `${version}`));

@@ -188,3 +188,20 @@ test('doctor says what an old git cannot do', async () => {
     /2\.34\.1 runs only in place: --branch[^]*Update git to 2\.38/,
   );
 });
+
+test('in a terminal, an ambiguous plan is a question', async () => {
+  const project = gitProject({
+    'PLAN.md': '## Roadmap\n- Cart\n- Till\n## Next steps\n- Hire\n- Rent\n',
+  });
+  const terminal = inTerminal(project, 'plan', 'run', '--dry-run');
+  await terminal.shows('Which is the work?');
+  terminal.type('2\r');
+  expect([await terminal.exitCode, terminal.output()]).toEqual([
+    0,
+    expect.stringMatching(/Dry run[^]*Task 1: Hire/),
+  ]);
+  expect(await cli(project, 'plan', 'run')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--reading N'),
+  });
+});

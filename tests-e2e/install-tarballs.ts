@@ -1,5 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, realpathSync, renameSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 
 const REPOSITORY = join(import.meta.dirname, '..');
@@ -25,8 +32,11 @@ export function installTarballs(project: string): void {
     const folder = join(project, 'node_modules', name);
     mkdirSync(dirname(folder), { recursive: true });
     renameSync(join(project, 'package'), folder);
+    const owners = [name, ...Object.keys(dependencies)].map((it) =>
+      join(REPOSITORY, it.replace('@ci', 'packages')),
+    );
     for (const it of Object.keys(dependencies).filter((other) => !other.startsWith('@ci/')))
-      link(join(REPOSITORY, name.replace('@ci', 'packages')), folder, it);
+      link(owners.find((owner) => existsSync(join(owner, 'node_modules', it))) ?? '', folder, it);
   }
   link(REPOSITORY, project, '@types/node');
 }

@@ -35,10 +35,22 @@ for source in "$tarball" "git+file://$repo"; do
   npx --yes --package "$source" claude-iterate demo | grep 'plan: completed'
 done
 
+# npm cannot reach this registry, so an install that asks for an @ci package fails.
+install_without_scope() { npm install --silent --no-audit --no-fund --prefer-offline --@ci:registry=none://nowhere "$@"; }
+
+for library in "$scratch"/tarballs/ci-*.tgz; do
+  echo "== npm install of $(basename "$library") alone"
+  cd "$(mktemp -d "$scratch/alone-XXXX")"
+  echo '{"private": true}' > package.json
+  cp "$library" alone.tgz
+  install_without_scope ./alone.tgz
+  node -e 'import(Object.keys(require("./package.json").dependencies)[0])'
+done
+
 echo "== npm install of the libraries' tarballs"
 cd "$(mktemp -d "$scratch/libraries-XXXX")"
 echo '{"private": true}' > package.json
-npm install --silent --no-audit --no-fund "$scratch"/tarballs/ci-*.tgz @types/node@20
+install_without_scope "$scratch"/tarballs/ci-*.tgz @types/node@20
 libraries=$PWD
 cd "$repo"
 LIBRARIES_UNDER_TEST="$libraries" npx vitest run tests-e2e/libraries

@@ -39,6 +39,6 @@ export function write(path: string, content: string): Move {
 }
 
 /** Like a real model, it knows where to claim only from its prompt. */
-export function claim({ prompt }: Conversation): Move {
-  return write(/^\/.*\.status\.json$/m.exec(prompt)?.[0] ?? '', '{"complete": true}');
+export function claim({ prompt }: Conversation, status: object = { complete: true }): Move {
+  return write(/^\/.*\.status\.json$/m.exec(prompt)?.[0] ?? '', JSON.stringify(status));
 }

@@ -70,6 +70,7 @@ const PAGES = [
   'CONTRIBUTING.md',
   'apps/cli/README.md',
   'examples/github-actions.yml',
+  ...readdirSync(join(ROOT, 'plugin/skills')).map((it) => `plugin/skills/${it}/SKILL.md`),
   ...readdirSync(join(ROOT, 'docs')).flatMap((it) => (it.endsWith('.md') ? `docs/${it}` : [])),
 ];
 

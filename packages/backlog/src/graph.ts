@@ -16,42 +16,6 @@ export function byPriority<Node extends GraphNode>(nodes: Node[], atOnce: number
   return nodes.toSorted((a, b) => chainOf(b.id) - chainOf(a.id));
 }
 
-/** Hands out each step once all the steps that it depends on are done. */
-class ReadyQueue<Node extends GraphNode> {
-  readonly #dependents: Map<string, Node[]>;
-  readonly #unmet: Map<Node, number>;
-  readonly #rank: Map<Node, number>;
-  readonly #ready: Node[];
-  #isSorted = false;
-
-  constructor(nodes: Node[], atOnce: number) {
-    this.#dependents = new Map(nodes.map(({ id }) => [id, []]));
-    for (const node of nodes) for (const id of node.dependsOn) this.#dependents.get(id)?.push(node);
-    this.#unmet = new Map(nodes.map((node) => [node, node.dependsOn.length]));
-    this.#ready = nodes.filter(({ dependsOn }) => dependsOn.length === 0);
-
-    this.#rank = new Map(byPriority(nodes, atOnce).map((it, at) => [it, at]));
-  }
-
-  /** The next step that can start, if any can. */
-  take(): Node | undefined {
-    if (!this.#isSorted)
-      this.#ready.sort((a, b) => (this.#rank.get(b) ?? 0) - (this.#rank.get(a) ?? 0));
-    this.#isSorted = true;
-    return this.#ready.pop();
-  }
-
-  finish({ id }: Node): void {
-    for (const node of this.#dependents.get(id) ?? []) {
-      const unmet = (this.#unmet.get(node) ?? 0) - 1;
-      this.#unmet.set(node, unmet);
-      if (unmet > 0) continue;
-      this.#ready.push(node);
-      this.#isSorted = false;
-    }
-  }
-}
-
 /** The steps in the order of a serial run. Steps that are in a cycle, or that depend on one, are left out. */
 export function inRunOrder<Node extends GraphNode>(nodes: Node[]): Node[] {
   return inRounds(nodes, 1).flat();
@@ -66,16 +30,28 @@ export function inRounds<Node extends GraphNode>(
   atOnce: number,
   isIdle: (node: Node) => boolean = () => false,
 ): Node[][] {
-  const queue = new ReadyQueue(nodes, atOnce);
+  const dependents = new Map(nodes.map(({ id }): [string, Node[]] => [id, []]));
+  for (const node of nodes) for (const id of node.dependsOn) dependents.get(id)?.push(node);
+  const unmet = new Map(nodes.map((node) => [node, node.dependsOn.length]));
+  const ranks = new Map(byPriority(nodes, atOnce).map((it, at) => [it, at]));
+  const firstLast = (a: Node, b: Node): number => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0);
+  const ready = nodes.filter(({ dependsOn }) => dependsOn.length === 0).sort(firstLast);
+  function finish({ id }: Node): void {
+    const waiting = dependents.get(id) ?? [];
+    for (const node of waiting) unmet.set(node, (unmet.get(node) ?? 0) - 1);
+    const freed = [...new Set(waiting)].filter((node) => unmet.get(node) === 0);
+    ready.push(...freed);
+    if (freed.length > 0) ready.sort(firstLast);
+  }
   const rounds: Node[][] = [];
   for (;;) {
     const round: Node[] = [];
-    for (let node = queue.take(); node; node = round.length < atOnce ? queue.take() : undefined) {
-      if (isIdle(node)) queue.finish(node);
+    for (let node = ready.pop(); node; node = round.length < atOnce ? ready.pop() : undefined) {
+      if (isIdle(node)) finish(node);
       else round.push(node);
     }
     if (round.length === 0) return rounds;
-    for (const node of round) queue.finish(node);
+    for (const node of round) finish(node);
     rounds.push(round);
   }
 }

@@ -1,7 +1,7 @@
 import type { StepOutline } from '@ci/schema';
 import { idKey, titleKey } from './parse/ids.js';
 
-type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest' | 'isMarkedDone'> & {
+export type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest' | 'isMarkedDone'> & {
   mark?: object;
 };
 

@@ -3,5 +3,6 @@ export function normalizeTask(task: string): string {
   return task
     .replace(/\r\n?/g, '\n')
     .replace(/^([ \t]*(?:[-*+]|\d+[.)]) +)\[[xX]\]/gm, '$1[ ]')
+    .replace(/^([ \t>⎿*+-]*)☑/gmu, '$1☐')
     .trim();
 }

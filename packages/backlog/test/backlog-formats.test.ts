@@ -110,17 +110,18 @@ describe('a run of headings', () => {
     expect(plan.phases.map(({ label }) => label)).toEqual(['Phase 1', 'Phase 2']);
   });
 
-  test('a second run that is passed over is pointed out', () => {
-    const plan = parse(
+  test('a second run is a second reading', () => {
+    const lines = [
       '## Vaihe 1: A',
       'x',
       '## Vaihe 2: B',
       'y',
       '## Fase 2: Later',
       '## Fase 3: Later still',
+    ];
+    expect(() => parse(...lines)).toThrow(
+      /1\. 2 steps from line 1: Vaihe 1.*\n.*2\. 2 steps from line 5: Fase 2/,
     );
-    expect(plan.phases.map(({ title }) => title)).toEqual(['A', 'B']);
-    expect(plan.warnings).toEqual([expect.stringContaining('PLAN.md:5: Fase 2')]);
   });
 
   test('numbers that begin again under another heading are a second run', () => {
@@ -135,7 +136,7 @@ describe('a run of headings', () => {
     ];
     const plan = parse(...work, '## How to log in', '### 1단계: Open', '### 2단계: Type');
     expect(plan.phases.map(({ title }) => title)).toEqual(['Cart', 'Till', 'Receipt']);
-    expect(plan.warnings).toEqual([expect.stringContaining('PLAN.md:9: 1단계')]);
+    expect(plan.warnings).toEqual([]);
   });
 
   test('a record of progress repeats the phases, and its marks count', () => {
@@ -482,11 +483,11 @@ describe('steps with no phase headings and no boxes', () => {
         epics: [{ stories: [{ title: 'Cart', status: 'done' }] }, { stories: [{ name: 'Till' }] }],
       }),
     ],
-  ])('%s is read, said to be a guess, and ticked', ([, text = '']) => {
+  ])('%s is read and ticked', ([, text = '']) => {
     const { phases, warnings } = parse(text);
     expect(phases.map(({ id, title }) => id + title.slice(0, 4))).toEqual(['1Cart', '2Till']);
     expect([ids(text), ids(tickPlan(text, 'PLAN.md'))]).toEqual(['1* 2', '1* 2*']);
-    expect(warnings).toEqual([expect.stringContaining('plan draft --from')]);
+    expect(warnings).toEqual([]);
   });
 
   test('steps to reproduce or to verify are not the work', () => {
@@ -506,8 +507,8 @@ describe('steps with no phase headings and no boxes', () => {
     );
   });
 
-  test('a small run with an unusual word is said to be a guess, and ids may count in tens', () => {
-    const plan = parse('### BUILD-010 — A', prose, '### BUILD-020 — B', '## Notes', prose, prose);
-    expect(plan.warnings).toEqual([expect.stringContaining('BUILD-010 and any headings like it')]);
+  test('a small run with an unusual word may not be the plan, and ids may count in tens', () => {
+    const lines = ['### BUILD-010 — A', prose, '### BUILD-020 — B', '## Notes', prose, prose];
+    expect(() => parse(...lines)).toThrow(/BUILD-020.*\n.*The whole file/);
   });
 });

@@ -341,3 +341,19 @@ describe('--each', () => {
     await expect(run(gitProject({ 'src/a b.js': '' }), start as object)).rejects.toThrow(message);
   });
 });
+
+test('an ambiguous plan pays no agent until a reading is chosen, which the workspace then keeps', async () => {
+  const design = '## Design\n### Phase 1: Input\n### Phase 2: Lookup\n';
+  const project = planProject(
+    `${design}## Phasing\n**Phase 1: Prototype**\n\n**Phase 2: Release**\n`,
+  );
+  await expect(run(project)).rejects.toMatchObject({ code: 'AMBIGUOUS_PLAN' });
+  expect(project.calls()).toEqual([]);
+  expect((await run(project, { reading: 2, tick: true })).outcome).toBe('completed');
+  expect(project.read('PLAN.md')).toMatch(/Lookup\n[^]*Prototype\*\* ✅[^]*Release\*\* ✅/);
+
+  project.write({ 'PLAN.md': `${project.read('PLAN.md')}\n**Phase 3: Party**\n` });
+  expect((await run(project)).outcome).toBe('completed');
+  expect(project.calls('work').map(({ step }) => step)).toEqual(['1', '2', '3']);
+  await expect(run(project, { reading: 1 })).rejects.toThrow('a different plan');
+});

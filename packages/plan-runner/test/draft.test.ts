@@ -1,7 +1,7 @@
 import { gitProject, type TempProject } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { draftPlan } from '../src/index.js';
-import { open } from './goal.js';
+import { config, open } from './goal.js';
 import { plan } from './plan.js';
 
 const GOOD = `# Auth\n\n${plan('Model\n**Check:** `npm test`\n\n```js\nuser()\n```', 'Routes')}`;
@@ -85,4 +85,20 @@ test('a draft that marks open work goes back, and one that retitles finished wor
   expect(project.calls()[1]?.prompt).toContain('Phase 2 is marked, and is open in TODO.md');
   expect(project.read('PLAN.md')).toMatch(/Hex ✅[^]*Binary\n/);
   expect(warnings).toContain('Phase 2 has lost its check `b`.');
+});
+
+test('the planner is told what the agents of its plan may run', async () => {
+  const told = async (files: Record<string, string>, more = {}) => {
+    const project = projectSaying(GOOD);
+    project.write({ 'package.json': '{"scripts": {"test": "node a.js"}}', ...files });
+    await draft(project, more);
+    return project.calls()[0]?.prompt;
+  };
+  expect(await told({})).toContain('no other command, unless the user runs the plan with `--auto`');
+  expect(await told(config({ sandbox: false }), { auto: true })).toMatch(
+    /`npm test` is run after every phase[^]*`Bash\(npm run:\*\)`/,
+  );
+  expect(await told(config({ auto: true, sandbox: true }))).toMatch(
+    /can run any command, in a sandbox .* reach only \*\.npmjs\.org/,
+  );
 });

@@ -42,6 +42,7 @@ const SET: RunOptions = {
   parallel: 2,
   ahead: true,
   independent: true,
+  reading: 1,
   tick: true,
   isolation: 'copy',
   mode: 'iterative',

@@ -16,12 +16,16 @@ export class IterateError extends Error {
   }
 
   /**
-   * Several versions of this package may be installed at once. This makes `instanceof IterateError`
-   * true for the errors of all of them.
+   * Several copies of a package may be installed at once. This makes `instanceof` true for the
+   * errors of all of them, for this class and for its subclasses.
    */
   static override [Symbol.hasInstance](value: unknown): boolean {
-    if (this === IterateError) return value instanceof Error && BRAND in value;
-    return Function.prototype[Symbol.hasInstance].call(this, value);
+    if (!(value instanceof Error && BRAND in value)) return false;
+    return (
+      this === IterateError ||
+      value.name === this.name ||
+      Function.prototype[Symbol.hasInstance].call(this, value)
+    );
   }
 }
 

@@ -12,3 +12,11 @@ test('an error of another copy of this package is an IterateError, and of no sub
   expect(new BusyError('BUSY', '', { hint: '' })).toBeInstanceOf(BusyError);
   expect(toIterateError(error).hint).toBe('Wait.');
 });
+
+test("another copy's subclass is known by its name", async () => {
+  vi.resetModules();
+  const other = await import('../src/index.js');
+  const subclassOf = (base: typeof IterateError) => class BusyError extends base {};
+  const error = new (subclassOf(other.IterateError))('BUSY', '', { hint: '' });
+  expect(error instanceof subclassOf(IterateError)).toBe(true);
+});

@@ -16,7 +16,7 @@ export interface Task {
 /** A task, and where its box is. Lines and columns count from 0. */
 export interface Box extends Task {
   line: number;
-  /** The column just after the opening bracket. */
+  /** The column of the sign, which is just after the opening bracket if there is one. */
   column: number;
   sign: string;
 }
@@ -35,6 +35,8 @@ const MARK = String.raw` *(?:[xo]|done|wip|todo|doing|in progress|blocked|[^\p{L
 const BOX = String.raw`\\?\[(?:( +)\\?\]|(${MARK})\\?\](?![([]))`;
 const OPTIONAL = String.raw`\\?\*(?=[\s\d]|$)`;
 const TASK = new RegExp(String.raw`^([\s>]*)(${BULLET})?${LEAD}${BOX}(${OPTIONAL})?\s*(.*)`, 'iu');
+/** A box that is one sign, as an agent's terminal prints it. */
+const SIGN_TASK = new RegExp(String.raw`^([\s>⎿]*)(?:${BULLET})?([☐☑☒✅]\ufe0f?)\s*(.*)`, 'u');
 const STATUSES: Record<string, Task['status']> = {
   x: 'done',
   done: 'done',
@@ -88,7 +90,28 @@ export function tasksLeft(tasks: Task[]): Task[] {
 
 /** The boxes of a Markdown text, apart from those in code and comments. Pure. */
 export function findBoxes(text: string): Box[] {
-  return withoutCode(text).flatMap(toBox);
+  const lines = withoutCode(text);
+  return [...lines.flatMap(toBox), ...findSignBoxes(lines)].sort((a, b) => a.line - b.line);
+}
+
+/** `✅` is a box only in a list that has `☐` or `☑` too. Elsewhere it is a decoration. */
+function findSignBoxes(lines: string[]): Box[] {
+  const lists: Box[][] = [];
+  for (const [line, source] of lines.entries()) {
+    const [, indent, sign = '', title = ''] = SIGN_TASK.exec(source) ?? [];
+    if (indent === undefined) continue;
+    if (lists.at(-1)?.at(-1)?.line !== line - 1) lists.push([]);
+    lists.at(-1)?.push({
+      title: title.replaceAll('**', '').trim(),
+      status: sign.startsWith('☐') ? 'pending' : 'done',
+      isOptional: false,
+      indent: indent.replaceAll('\t', '    ').length,
+      line,
+      column: source.indexOf(sign),
+      sign,
+    });
+  }
+  return lists.filter((list) => list.some(({ sign }) => !sign.startsWith('✅'))).flat();
 }
 
 function toBox(source: string, line: number): Box[] {

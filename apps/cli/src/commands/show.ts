@@ -1,56 +1,22 @@
 import { existsSync } from 'node:fs';
 import { oneLine } from '@ci/files';
-import { livenessOf, nextCommand, readWaitingNotes } from '@ci/report/internal';
+import { readWaitingNotes } from '@ci/report/internal';
 import { type Config, clip, formatTime, type RunOptions, type Source } from '@ci/schema';
 import { claudeOf, flagNameOf, RUN_OPTION_ROWS, takes } from '@ci/schema/internal';
-import {
-  claimWarnings,
-  concernsOf,
-  describeEnding,
-  hasManySteps,
-  listEvidence,
-  metricOf,
-  remainingCount,
-  sourceOfRun,
-} from '@ci/status/internal';
-import {
-  readSnapshot,
-  revealHiddenChecks,
-  type WorkspaceSnapshot,
-  workspaceConfig,
-  workspaceFile,
-  workspacePath,
-} from '@ci/workspace/internal';
+import { claimWarnings, hasManySteps, remainingCount, sourceOfRun } from '@ci/status/internal';
+import { type WorkspaceSnapshot, workspaceConfig, workspaceFile } from '@ci/workspace/internal';
 import { currentProject } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
 import { labelOf } from '../flags/parse.js';
-import {
-  claudeConfigLines,
-  describeLiveness,
-  STATUS_ICONS,
-  workspaceJson,
-} from '../output/describe-workspace.js';
-import {
-  type Colors,
-  chooseColors,
-  type Lines,
-  print,
-  printJson,
-  redact,
-} from '../output/print.js';
-import { searchLines } from '../output/search-lines.js';
-import { phaseLines } from '../output/step-lines.js';
-import { agentLines, describeCost, nextLines, summaryLines } from '../output/summary.js';
+import { claudeConfigLines, STATUS_ICONS } from '../output/describe-workspace.js';
+import { chooseColors, type Lines, print, printJson, redact } from '../output/print.js';
+import { readStanding, standingJson, standingLines } from '../output/standing.js';
 
 export function show(name: string, { json }: OutputFlags): void {
   const project = currentProject();
 
-  const stored = readSnapshot({ name, path: workspacePath(project, name) });
-  const snapshot = {
-    ...stored,
-    run: stored.run && revealHiddenChecks(stored.run, project, stored.path),
-  };
-  if (json) return printJson({ ...workspaceJson(snapshot), ...detailJson(snapshot) });
+  const snapshot = readStanding(project, name);
+  if (json) return printJson(standingJson(snapshot));
 
   const { path, metadata } = snapshot;
   const config = workspaceConfig(project, metadata);
@@ -79,7 +45,7 @@ export function show(name: string, { json }: OutputFlags): void {
       (note) => `📝 A note waits for the next agent: ${clip(oneLine(note), 200)}`,
     ),
     // The run's state is printed last, so that it stays in view on a short screen.
-    runLines(snapshot, chooseColors(config.colors)),
+    standingLines(snapshot, chooseColors(config.colors)),
   ];
   print(
     sections
@@ -155,65 +121,4 @@ function actionLines(name: string, hasInstructions: boolean): Lines {
     hasInstructions && `  • Validate: claude-iterate validate ${name}`,
     `  • Run: claude-iterate run ${name}${hasInstructions ? '' : ' --prompt "…"'}`,
   ];
-}
-
-function runLines(snapshot: WorkspaceSnapshot, colors: Colors): Lines {
-  const { name, path, run } = snapshot;
-  if (!run?.begun) return [];
-  const { end } = run;
-  if (end)
-    return [
-      ...summaryLines({ name, path, run, end }, colors),
-      ...nextLines({ name, path, run, end }, colors),
-    ];
-  const liveness = livenessOf(snapshot);
-  const ending = run.steps
-    .map((step) => (step.review ?? step.work)?.ending)
-    .find((it) => it && it.kind !== 'finished');
-  return [
-    colors.bold(`${snapshot.pid === undefined ? '■' : '▶'} ${name}: ${describeLiveness(snapshot)}`),
-    liveness === 'crashed' && '  Its runner died. Finished work is kept.',
-    liveness === 'waiting' && ending && `  The agent ${clip(oneLine(describeEnding(ending)), 300)}`,
-    ...(hasManySteps(run) ? phaseLines(run, colors).map((line) => `  ${line}`) : []),
-    ...searchLines(run, colors).map((line) => `  ${line}`),
-    ...agentLines(run).map((line) => `  ${line}`),
-    `  Cost so far: ${describeCost(run)}`,
-    `  Next: ${colors.cyan(suggestNextCommand(snapshot))}`,
-  ];
-}
-
-function detailJson(snapshot: WorkspaceSnapshot): object {
-  const { run } = snapshot;
-  const steps = run?.steps ?? [];
-  return {
-    checks: steps.flatMap(({ id, checks, results }) =>
-      checks.map((command) => ({
-        step: id,
-        command,
-        passed: results.find((it) => it.command === command)?.passed ?? null,
-      })),
-    ),
-    agents: run?.agents ?? [],
-    concerns: concernsOf(steps),
-    evidence: takes(sourceOfRun(run).kind, 'evidence') ? listEvidence(steps) : [],
-    metric: (run && metricOf(run)) ?? null,
-    flakyChecks: run?.flakyChecks ?? [],
-    branch: run?.start?.branch ?? null,
-    pullRequest: run?.end?.pullRequest ?? null,
-    changes: run?.end?.changes ?? null,
-    next: suggestNextCommand(snapshot),
-  };
-}
-
-function suggestNextCommand(snapshot: WorkspaceSnapshot): string {
-  const { name, path, run } = snapshot;
-  if (run?.end) return nextCommand({ name, path, run, end: run.end });
-  const verbs = {
-    running: 'logs -f',
-    waiting: 'logs -f',
-    paused: 'resume',
-    crashed: 'resume',
-    none: hasManySteps(run) ? 'resume' : 'run',
-  };
-  return `claude-iterate ${verbs[livenessOf(snapshot) ?? 'none']} ${name}`;
 }

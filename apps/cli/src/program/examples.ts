@@ -23,6 +23,7 @@ export const EXAMPLES: Record<string, string[]> = {
   'supervise send': ['"Skip the docs task"'],
   'supervise replay': ['session.cast'],
   logs: ['fix-sum --follow'],
+  wait: ['fix-sum --timeout 8h'],
   report: ['fix-sum --out report.html'],
   dashboard: ['--port 0'],
   tell: ['fix-sum "Leave the public API as it is" --now'],

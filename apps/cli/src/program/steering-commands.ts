@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { addOutputFlags } from '../flags/define.js';
-import { between, textFor } from '../flags/parse.js';
+import { between, durationFor, textFor } from '../flags/parse.js';
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, FORCE_FLAG, JSON_FLAG, lazy } from './definitions.js';
 
@@ -14,6 +14,18 @@ export const steeringCommands: Definitions = {
       .option('-v, --verbose', 'include the prompts, and all of the output that the log has')
       .option('--json', "print the journal's events instead, one a line")
       .action(lazy(async () => (await import('../commands/logs.js')).logs)),
+
+  wait: (command) =>
+    command
+      .argument('<name>')
+      .description('wait for a run to end, print its summary, and exit with its code')
+      .option(
+        '--timeout <duration>',
+        'give up with exit code 5; the run goes on',
+        durationFor('--timeout', { orZero: true }),
+      )
+      .option(...JSON_FLAG)
+      .action(lazy(async () => (await import('../commands/wait.js')).wait)),
 
   diff: (command) =>
     command

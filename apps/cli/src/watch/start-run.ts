@@ -7,6 +7,7 @@ import { toRunOptions } from '../flags/setting-flags.js';
 import { isTerminal, STDOUT } from '../output/descriptor.js';
 import { printPreview } from '../output/previews.js';
 import { printDone, printJson, printWarnings } from '../output/print.js';
+import { askReading } from './ask-reading.js';
 import { awaitFirstAnswer } from './await-first-answer.js';
 import { detachInCli } from './detach.js';
 
@@ -29,6 +30,8 @@ export async function startRun(
   };
   const prepare = (project: Project): Promise<PreparedRun> =>
     prepareRun({ ...order, project, env: process.env });
+  if (order.kind === 'plan' && !flags.json)
+    order.options.reading ??= await askReading(() => prepare(given));
   if (flags.dryRun) {
     const prepared = await prepare(given);
     const shown = await preview(prepared);

@@ -3,10 +3,8 @@ import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, isUnder, plainText } from '../parse/markdown.js';
 import { findDropped, findDroppedAbove, findStruckOut, isOpen, isTicked } from '../parse/marks.js';
 import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
-import type { Problems } from '../parse/problems.js';
-import { readSections, type Section, tickBox } from '../parse/sections.js';
-import type { Backlog, Format, Mark } from './format.js';
-import { findListedSteps } from './listed-steps.js';
+import { type Section, tickBox } from '../parse/sections.js';
+import type { Mark, Reading } from './format.js';
 
 /** A top-level box, and the lines that belong to it. */
 interface Entry extends Lines {
@@ -23,56 +21,31 @@ const CRITERIA_HEADING =
   /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done)\P{L}*$/iu;
 const TESTING_HEADING = /\b(?:test|verif|validat|criteria|metrics)/i;
 const LONG_PROSE = 20;
+export const BMAD_STORY = 'BMAD story';
 const TASKS_HEADING = /^\P{L}*tasks ?(?:\/|&|and) ?sub-?tasks\P{L}*$/iu;
 
-/** A BMAD story: the boxes under "Tasks / Subtasks". */
-export const bmadStory: Format = {
-  name: 'BMAD story',
-  read(text, problems) {
-    const entries = findEntries(text).filter(({ heading }) => isUnder(heading, TASKS_HEADING));
-    return read(text, entries, problems);
-  },
-};
+/** A BMAD story's boxes under "Tasks / Subtasks", the `- [ ] 2.` of Kiro and spec-workflow, or any other boxes. */
+export function boxReadings(text: PlanText): Reading[] {
+  const all = findEntries(text);
+  const ofStory = all.filter(({ heading }) => isUnder(heading, TASKS_HEADING));
+  if (ofStory.length > 0)
+    return [{ format: BMAD_STORY, kind: 'tasks', steps: toSections(text, ofStory) }];
+  const steps = toSections(text, all);
+  if (all.filter(({ id = '' }) => /^\d/.test(id)).length > all.length / 2)
+    return [{ format: 'Kiro or spec-workflow tasks', kind: 'tasks', steps }];
+  const listed = countLines(all);
+  const rest = text.lines.filter((line) => !/^\s*(?:#|$)/.test(line)).length - listed;
+  const isMostlyProse = rest >= Math.max(LONG_PROSE, 3 * listed);
+  // Next to a long text, boxes under "Testing" say how to judge the work, and are not the work.
+  const areTests = all.every(({ heading }) => TESTING_HEADING.test(heading?.source ?? ''));
+  if (isMostlyProse && areTests) return [];
+  return [{ format: 'checklist', kind: 'tasks', isGuess: isMostlyProse || areTests, steps }];
+}
 
-/** The `tasks.md` of Kiro and spec-workflow: `- [ ] 2.`, with its `2.1`. */
-export const kiro: Format = {
-  name: 'Kiro or spec-workflow tasks',
-  read(text, problems) {
-    const entries = findEntries(text);
-    const numbered = entries.filter(({ id = '' }) => /^\d/.test(id));
-    return numbered.length > entries.length / 2 ? read(text, entries, problems) : undefined;
-  },
-};
-
-/** Any other list of boxes. */
-export const checklist: Format = {
-  name: 'checklist',
-  read(text, problems) {
-    const entries = findEntries(text);
-    const listed = countLines(entries);
-    const rest = text.lines.filter((line) => !/^\s*(?:#|$)/.test(line)).length - listed;
-    const [first] = entries;
-    if (!first) return undefined;
-    const isMostlyProse = rest >= Math.max(LONG_PROSE, 3 * listed);
-    // Next to a long text or a list of steps, boxes under "Testing" say how to judge the work, and
-    // are not the work.
-    const areTests = entries.every(({ heading }) => TESTING_HEADING.test(heading?.source ?? ''));
-    if (isMostlyProse && areTests) return undefined;
-    if ((isMostlyProse || areTests) && findListedSteps(text)) return undefined;
-    if (isMostlyProse)
-      problems.warnOfGuess(
-        first.line,
-        `Only the boxes are read as steps, and not the other ${rest} lines`,
-      );
-    return read(text, entries, problems);
-  },
-};
-
-function read(text: PlanText, entries: Entry[], problems: Problems): Backlog | undefined {
-  if (entries.length === 0) return undefined;
+function toSections(text: PlanText, entries: Entry[]): Section[] {
   const ids = new Set(entries.flatMap(({ id }) => id?.toLowerCase() ?? []));
   const hasOwnIds = ids.size === entries.length;
-  const sections = entries.map((entry, index): Section => {
+  return entries.map((entry, index): Section => {
     const { box, line, endLine, heading } = entry;
     const id = (hasOwnIds && entry.id) || String(index + 1);
     const boxes = within(text.boxes, entry);
@@ -94,7 +67,6 @@ function read(text: PlanText, entries: Entry[], problems: Problems): Backlog | u
         .map((it) => tickBox(text, it)),
     };
   });
-  return readSections(text, sections, problems);
 }
 
 function markOf({ box, title, heading }: Entry): Mark | undefined {

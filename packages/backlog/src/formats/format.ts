@@ -1,8 +1,9 @@
 import type { AgentLine } from '../parse/agent-line.js';
 import type { PlanText } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
+import type { Section } from '../parse/sections.js';
 
-/** A reader of one kind of plan or backlog. */
+/** A reader of a tool's format, in which a file can mean only one thing. */
 export interface Format {
   /** The format's name, as `--dry-run` shows it. */
   name: string;
@@ -11,6 +12,18 @@ export interface Format {
    * `problems`.
    */
   read(text: PlanText, problems: Problems): Backlog | undefined;
+}
+
+/** One way to divide a file that people write freely into steps. */
+export interface Reading {
+  format: string;
+  /** `series` is headings such as `Phase 2`, `tasks` is boxes or numbered headings, and `list` is what a heading calls steps. */
+  kind: 'series' | 'tasks' | 'list' | 'plain' | 'whole';
+  /** Whether only the file's structure suggests it. */
+  isGuess?: boolean;
+  steps: Section[];
+  /** By default the steps are read as sections of Markdown. */
+  read?(): Backlog;
 }
 
 /** What a reader finds in a file. */

@@ -2,61 +2,44 @@ import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, plainText, type TextLine } from '../parse/markdown.js';
 import { findDoneAbove, findDroppedAbove, findStruckOut, markOfTitle } from '../parse/marks.js';
 import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
-import { readSections, type Section } from '../parse/sections.js';
+import { type Section } from '../parse/sections.js';
 import { namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
-import type { Format } from './format.js';
+import type { Reading } from './format.js';
 import { findPhaseTables } from './phase-table.js';
 
 const NUMBER = /^\s*(\d+)[.)]\s/;
 const MIN_NUMBERED_ITEMS = 3;
 
-/** A document that gives its steps in a table, or in a list under a heading such as "Implementation order". */
-export const listedSteps: Format = {
-  name: 'a list or table of steps',
-  read(text, problems) {
-    const sections = findListedSteps(text);
-    if (!sections?.[0]) return undefined;
-    problems.warnOfGuess(
-      sections[0].line,
-      `The ${sections.length} items from here on are read as the steps`,
-    );
-    return readSections(text, sections, problems);
-  },
-};
+/** Each table of steps and each list under a heading such as "Implementation order", the longest first, and then all the lists as one. */
+export function listReadings(text: PlanText): Reading[] {
+  const lists = text.headings.filter(namesSteps).map((it) => findStepsUnder(text, it));
+  const apart = [...findPhaseTables(text), ...lists.map((it) => toSections(text, it))];
+  const together = new Map(lists.flat().map((it) => [it.line, it]));
+  const all = [...together.values()].sort((a, b) => a.line - b.line);
+  return [...apart.sort((a, b) => b.length - a.length), toSections(text, all)]
+    .filter(({ length }) => length > 1)
+    .map((steps) => ({ format: 'a list or table of steps', kind: 'list', steps }));
+}
 
 /** A short file with no boxes: its numbered items, or if its title is such as "To do", its bullets. */
-export const plainList: Format = {
-  name: 'a plain list',
-  read(text, problems) {
-    const items = findItems(text, { line: 0, endLine: text.lines.length });
-    const isToDo = /\bto[ -]?dos?\b|\btasks\b|\bbacklog\b/i.test(text.lines[0] ?? '');
-    const numbered = items.filter(
-      ({ line }) =>
-        NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
-    );
-    const isNumbered = numbered.length >= MIN_NUMBERED_ITEMS;
-    const sections = toSections(text, isNumbered ? numbered : isToDo ? items : []);
-    const listed = countLines(sections);
-    if (!sections[0] || listed < text.lines.length / 4) return undefined;
-    const reading = `Each ${isNumbered ? 'numbered item' : 'item'} from here on is read as a step`;
-    problems.warnOfGuess(sections[0].line, reading);
-    return readSections(text, sections, problems);
-  },
-};
-
-/** The longest list or table that the file calls its steps. */
-export function findListedSteps(text: PlanText): Section[] | undefined {
-  const lists = text.headings.filter(namesSteps).map((it) => findStepsUnder(text, it));
-  const [longest] = [...findPhaseTables(text), ...lists].sort((a, b) => b.length - a.length);
-  return longest && longest.length > 1 ? longest : undefined;
+export function plainListReadings(text: PlanText): Reading[] {
+  const items = findItems(text, { line: 0, endLine: text.lines.length });
+  const isToDo = /\bto[ -]?dos?\b|\btasks\b|\bbacklog\b/i.test(text.lines[0] ?? '');
+  const numbered = items.filter(
+    ({ line }) => NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
+  );
+  const isNumbered = numbered.length >= MIN_NUMBERED_ITEMS;
+  const steps = toSections(text, isNumbered ? numbered : isToDo ? items : []);
+  const isEnough = countLines(steps) >= text.lines.length / 4;
+  return isEnough ? [{ format: 'a plain list', kind: 'plain', steps }] : [];
 }
 
 /** The steps under a heading. Numbered items are preferred to bullets, which are often only remarks. */
-function findStepsUnder(text: PlanText, heading: Heading): Section[] {
+function findStepsUnder(text: PlanText, heading: Heading): TextLine[] {
   if (within(text.boxes, heading).some(({ indent }) => indent === 0)) return [];
   const items = findItems(text, heading);
   const numbered = items.filter(({ line }) => NUMBER.test(text.lines[line] ?? ''));
-  return toSections(text, numbered.length > 1 ? numbered : items);
+  return numbered.length > 1 ? numbered : items;
 }
 
 /**

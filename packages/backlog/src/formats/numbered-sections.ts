@@ -2,83 +2,61 @@ import { toSections } from '../parse/heading-section.js';
 import { type PhaseHeading, toPhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
-import { containsLine, countLines, type PlanText, within } from '../parse/plan-text.js';
-import type { Problems } from '../parse/problems.js';
-import { readSections } from '../parse/sections.js';
+import { countLines, type PlanText, within } from '../parse/plan-text.js';
 import { namesSteps } from '../parse/steps-heading.js';
-import type { Backlog, Format } from './format.js';
-import { findListedSteps } from './listed-steps.js';
+import type { Reading } from './format.js';
 
-const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)[.):]? +(.*)/u;
+const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)(?:[.):]? +|[.、](?=\p{L}))(.*)/u;
 /** A series of headings that has one of these titles is a document's chapters, and not its steps. */
 const CHAPTER =
   /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
 
-/** OpenSpec's `tasks.md`: `## 2. Title`, holding `- [ ] 2.1`. */
-export const openSpec: Format = {
-  name: 'OpenSpec',
-  read(text, problems) {
-    const holdsOwnTask = (it: PhaseHeading): boolean =>
-      within(text.boxes, it).some(({ title }) => title.startsWith(`${it.id}.`));
-    const series = findSeries(text).find((headings) => headings.some(holdsOwnTask));
-    return series && read(text, withBoxes(text, series), problems);
-  },
-};
-
 /**
- * Numbered headings are chapters, unless most of them hold boxes, some are marked as done, the heading
- * above calls them steps, or their numbers carry on from one section to the next.
+ * OpenSpec's `tasks.md` has `## 2. Title`, holding `- [ ] 2.1`. Other numbered headings are chapters, unless most of them hold
+ * boxes, some are marked as done, the heading above calls them steps, or their numbers carry on from one section to the next.
  */
-export const numberedSections: Format = {
-  name: 'numbered sections',
-  read(text, problems) {
-    const allSeries = findSeries(text);
-    const ticked = allSeries.find((series) => {
-      const boxes = series.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
-      return (
-        withBoxes(text, series).length > Math.max(1, series.length / 2) &&
-        boxes > text.boxes.length / 2
-      );
-    });
-    if (ticked) return read(text, withBoxes(text, ticked), problems);
-    const [named, ...others] = allSeries.filter((series) => {
-      const isMarked = text.boxes.length === 0 && series.some(({ title }) => markOfTitle(title));
-      return (
-        series.length > 1 &&
-        ((isMarked && !hasChapter(series)) || namesSteps(series[1]?.heading.parent))
-      );
-    });
-    if (named && others.length === 0) return read(text, named, problems);
-    const all = allSeries.flat();
-    const isOneList = allSeries.length > 1 && all.every(({ id }, at) => id === String(at + 1));
-    return isOneList && text.boxes.length === 0 ? read(text, all, problems) : undefined;
-  },
-};
+export function numberedReadings(text: PlanText): Reading[] {
+  const allSeries = findSeries(text);
+  const holdsOwnTask = (it: PhaseHeading): boolean =>
+    within(text.boxes, it).some(({ title }) => title.startsWith(`${it.id}.`));
+  const openSpec = allSeries.find((headings) => headings.some(holdsOwnTask));
+  if (openSpec) return [{ ...toReading(text, withBoxes(text, openSpec)), format: 'OpenSpec' }];
+  const ticked = allSeries.find((series) => {
+    const boxes = series.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
+    return (
+      withBoxes(text, series).length > Math.max(1, series.length / 2) &&
+      boxes > text.boxes.length / 2
+    );
+  });
+  if (ticked) return [toReading(text, withBoxes(text, ticked))];
+  const named = allSeries.filter((series) => {
+    const isMarked = text.boxes.length === 0 && series.some(({ title }) => markOfTitle(title));
+    return (
+      series.length > 1 &&
+      ((isMarked && !hasChapter(series)) || namesSteps(series[1]?.heading.parent))
+    );
+  });
+  if (named.length === 1) return named.map((it) => toReading(text, it));
+  const all = allSeries.flat();
+  const isOneList = allSeries.length > 1 && all.every(({ id }, at) => id === String(at + 1));
+  return isOneList && text.boxes.length === 0 ? [toReading(text, all)] : [];
+}
 
-/**
- * The file's outermost numbered headings, if none has the title of a chapter and no steps are
- * listed elsewhere.
- */
-export const bareSections: Format = {
-  name: 'numbered sections',
-  read(text, problems) {
-    const [series = []] = findSeries(text).sort((a, b) => countLines(b) - countLines(a));
-    const [first, second] = series;
-    if (!first || !second || hasChapter(series) || countLines(series) < text.lines.length / 3)
-      return undefined;
-    const [listed] = findListedSteps(text) ?? [];
-    if (listed && !series.some(containsLine(listed.line))) return undefined;
-    problems.warnOfGuess(first.line, 'The numbered headings are read as the steps');
-    return read(text, series, problems);
-  },
-};
+/** The series of numbered headings that fill a third of the file, if none has the title of a chapter. */
+export function bareReadings(text: PlanText): Reading[] {
+  const allSeries = findSeries(text).sort((a, b) => countLines(b) - countLines(a));
+  return allSeries
+    .filter((it) => it.length > 1 && countLines(it) >= text.lines.length / 3)
+    .filter((it) => !hasChapter(it) && !hasChapter(allSeries[0] ?? []))
+    .map((it) => ({ ...toReading(text, it), isGuess: true }));
+}
 
 function hasChapter(series: PhaseHeading[]): boolean {
   return series.some(({ title, heading }) => CHAPTER.test(title) || namesSteps(heading));
 }
 
-function read(text: PlanText, headings: PhaseHeading[], problems: Problems): Backlog {
-  return readSections(text, toSections(text, headings), problems);
+function toReading(text: PlanText, headings: PhaseHeading[]): Reading {
+  return { format: 'numbered sections', kind: 'tasks', steps: toSections(text, headings) };
 }
 
 function withBoxes(text: PlanText, series: PhaseHeading[]): PhaseHeading[] {

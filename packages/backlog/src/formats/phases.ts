@@ -1,40 +1,31 @@
-import { choosePhases, isUsualWord } from '../parse/choose-phases.js';
+import { findPhaseSeries, isFirst, isUsualWord } from '../parse/choose-phases.js';
 import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
-import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
-import { containsLine, countLines, type PlanText, within } from '../parse/plan-text.js';
-import { KEYWORDS } from '../parse/read-heading.js';
-import { readSections } from '../parse/sections.js';
-import type { Format } from './format.js';
-import { findListedSteps } from './listed-steps.js';
+import { countLines, type PlanText, within } from '../parse/plan-text.js';
+import { MAX_PHASES, type Problems } from '../parse/problems.js';
+import type { Reading } from './format.js';
 
-/** Markdown with a series of headings such as `Phase 2: Cart`, in any language. */
-export const phases: Format = {
-  name: 'Markdown phases',
-  read(text, problems) {
-    const headings = choosePhases(text, problems);
-    const [first] = headings;
-    if (first && isDoubtful(text, headings)) {
-      const [listed] = findListedSteps(text) ?? [];
-      if (listed && !headings.some(containsLine(listed.line))) return undefined;
-      problems.warnOfGuess(
-        first.line,
-        `${first.label} and any headings like it are read as the steps`,
-      );
-    }
-    warnOfHiddenPhases(text, headings, problems);
-    return first && readSections(text, toSections(text, headings), problems);
-  },
-};
+/** Each series of headings such as `Phase 2: Cart`, in any language. */
+export function phaseReadings(text: PlanText, problems: Problems): Reading[] {
+  const allSeries = findPhaseSeries(text);
+  problems.refuseIfPast(MAX_PHASES, allSeries[0]?.length ?? 0, 'phases');
+  return allSeries.map((headings) => ({
+    format: 'Markdown phases',
+    kind: 'series',
+    isGuess: isDoubtful(text, headings),
+    steps: toSections(text, headings),
+  }));
+}
 
-/**
- * A lone `Week 0`, or a series with an unusual word, may not be the plan if most of the file lies
- * outside it.
- */
+/** A lone `Week 0`, a `Phase 2` of later work or an unusual word may not be the plan, if a long file lies around it. */
 function isDoubtful(text: PlanText, headings: PhaseHeading[]): boolean {
-  const keyword = headings[0]?.keyword ?? '';
-  if (KEYWORDS.includes(keyword) || (isUsualWord(keyword) && headings.length > 1)) return false;
+  const [first] = headings;
+  const isUsual = isUsualWord(first?.keyword ?? '');
+  const isPlain = isUsual && isFirst(first);
+  if (isPlain && headings.length > 2) return false;
   const lines = countLines(headings);
   const hasBoxes = headings.some((it) => within(text.boxes, it).length > 0);
-  return !hasBoxes && lines < text.lines.length / 2;
+  return (
+    !hasBoxes && text.lines.length - lines > Math.max(20, (isPlain ? 8 : isUsual ? 4 : 1) * lines)
+  );
 }

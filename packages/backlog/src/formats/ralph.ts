@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
-import type { Backlog, Format, Item } from './format.js';
+import type { PlanText } from '../parse/plan-text.js';
+import type { Problems } from '../parse/problems.js';
+import type { Backlog, Format, Item, Reading } from './format.js';
 import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
 const storySchema = z.looseObject({
@@ -39,22 +41,22 @@ export const ralph: Format = {
   },
 };
 
-/** Any other JSON that lists stories or features, at its top or within epics. */
-export const otherStories: Format = {
-  name: 'JSON stories',
-  read(text, problems) {
-    const root = JsonValue.parse(text, problems);
-    const lists = root?.keys.map((key) => ({ key, stories: findStories(root.get(key), key) }));
-    const [most] = lists?.sort((a, b) => b.stories.length - a.stories.length) ?? [];
-    const [first] = most?.stories ?? [];
-    if (!most || !first) return undefined;
-    problems.warnOfGuess(
-      first.line,
-      `The ${most.stories.length} items under "${most.key}" are read as the steps`,
-    );
-    return readStories(most.stories, root, most.key);
-  },
-};
+/** Each list of stories or features in any other JSON, at its top or within epics. The longest comes first. */
+export function storyReadings(text: PlanText, problems: Problems): Reading[] {
+  const root = JsonValue.parse(text, problems);
+  const readings = (root?.keys ?? []).map((key): Reading => {
+    const stories = findStories(root?.get(key), key);
+    const steps = stories.map((json, at) => {
+      const name = (json.get('title') ?? json.get('name'))?.as(z.unknown());
+      const title = typeof name === 'string' ? name : '';
+      const lines = { line: json.line, endLine: json.line, subPhases: [] };
+      return { keyword: key, id: String(at + 1), label: `"${key}"`, title, ...lines };
+    });
+    const read = (): Backlog => readStories(stories, root, key);
+    return { format: 'JSON stories', kind: 'list', steps, read };
+  });
+  return readings.sort((a, b) => b.steps.length - a.steps.length);
+}
 
 /** The innermost lists of stories within a value. */
 function findStories(value: JsonValue | undefined, key: string, depth = 0): JsonValue[] {

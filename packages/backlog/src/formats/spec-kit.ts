@@ -1,4 +1,4 @@
-import { choosePhases } from '../parse/choose-phases.js';
+import { findPhaseSeries } from '../parse/choose-phases.js';
 import { toSections } from '../parse/heading-section.js';
 import { type PhaseHeading, toPhaseHeading } from '../parse/headings.js';
 import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
@@ -24,10 +24,10 @@ export const specKit: Format = {
   read(text, problems) {
     const hasPhases = text.headings.some(({ source }) => /^\W*phase \d+:/i.test(source));
     if (!hasPhases || !text.boxes.some(({ title }) => TASK_ID.test(title))) return undefined;
-    const numbered = choosePhases(text, problems);
+    const [numbered = []] = findPhaseSeries(text);
     const headings = [...numbered, ...findFinalPhase(text, numbered)];
-    warnOfHiddenPhases(text, headings, problems);
     const sections = toSections(text, headings);
+    warnOfHiddenPhases(text, sections, problems);
     const backlog = readSections(text, sections, problems);
     const stated = readClosingSection(text, backlog.items);
     const items = backlog.items.map((it) => ({ ...it, dependsOn: it.dependsOn ?? stated.get(it) }));

@@ -7,7 +7,6 @@ import {
 } from './headings.js';
 import { idKey } from './ids.js';
 import { containsLine, countLines, type PlanText, within } from './plan-text.js';
-import { MAX_PHASES, type Problems } from './problems.js';
 import { KEYWORDS } from './read-heading.js';
 
 /** A series of headings that share a word, and whose numbers count up. */
@@ -25,27 +24,14 @@ const USUAL_WORD =
 const NON_PHASE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;
 
-/** The headings that are the file's phases, in file order. */
-export function choosePhases(text: PlanText, problems: Problems): PhaseHeading[] {
+/** The series of headings that could be the file's phases, the likeliest first. */
+export function findPhaseSeries(text: PlanText): PhaseHeading[][] {
   const candidates = findCandidates(text.headings);
   const named = findNamedPhases(candidates, text);
   const allSeries = findSeries(candidates, text);
-  const [best] = allSeries;
-  if (!best) return named.length > 0 ? named : findBoldPhases(text);
-  const chosen = named.length > 0 && !containsNamedPhases(best, named) ? named : best.phases;
-
-  problems.refuseIfPast(MAX_PHASES, chosen.length, 'phases');
-  const isCovered = (it: PhaseHeading): boolean =>
-    chosen.some((phase) => containsLine(it.line)(phase) || containsLine(phase.line)(it));
-  for (const series of allSeries.filter((it) => it.hasUsualWord || chosen !== named)) {
-    const missed = series.phases.find((it) => !isCovered(it));
-    if (missed)
-      problems.warn(
-        missed.line,
-        `${missed.label} and the headings like it are not read as phases, since ${chosen[0]?.label} and those like it are`,
-      );
-  }
-  return chosen;
+  const found = allSeries.map(({ phases }) => phases);
+  found.splice(allSeries[0] && containsNamedPhases(allSeries[0], named) ? 1 : 0, 0, named);
+  return [...found, findBoldPhases(text)].filter(({ length }) => length > 0);
 }
 
 /** Whether plans commonly call their phases by that word. */
@@ -158,7 +144,7 @@ function countsUp(phases: PhaseHeading[]): boolean {
 }
 
 /** Whether a phase can be a plan's first. A series that begins at `Fase 2` is often future work. */
-function isFirst(phase: PhaseHeading | undefined): boolean {
+export function isFirst(phase: PhaseHeading | undefined): boolean {
   return !(Number.parseInt(phase?.id ?? '', 10) > 1);
 }
 

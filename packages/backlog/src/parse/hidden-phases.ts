@@ -1,9 +1,9 @@
-import type { PhaseHeading } from './headings.js';
 import { idKey } from './ids.js';
 import { type Block, plainText } from './markdown.js';
 import type { PlanText } from './plan-text.js';
 import type { Problems } from './problems.js';
 import { KEYWORDS, readHeading } from './read-heading.js';
+import type { Section } from './sections.js';
 
 /**
  * Matches a line that is meant as a heading: a misplaced `#`, one with no space after it, an HTML
@@ -19,11 +19,7 @@ const UNNUMBERED = /^\W*((?:final|last|bonus|extra|optional) phase)\b/i;
  * Warns of lines that look like phases but are not read as phases. Skipping one silently would
  * complete a run with work undone.
  */
-export function warnOfHiddenPhases(
-  text: PlanText,
-  phases: PhaseHeading[],
-  problems: Problems,
-): void {
+export function warnOfHiddenPhases(text: PlanText, phases: Section[], problems: Problems): void {
   const all = phases.flatMap((it) => [it, ...it.subPhases]);
   const ids = new Set(all.map(({ id }) => idKey(id)));
   const read = new Set(all.map(({ line }) => line));

@@ -15,7 +15,7 @@ export function findEnd(
   for (let at = end; at < text.lines.length; at++) {
     const source = (text.lines[at] ?? '').replaceAll('\t', '    ');
     if (source.trim() === '') continue;
-    const isCarriedOn = at === end && !/^[\s>]*(?:[-*+•#[]|\d+[.)]|```)/.test(source);
+    const isCarriedOn = at === end && !/^[\s>]*(?:[-*+•#[☐☑☒✅]|\d+[.)]|```)/.test(source);
     if (source.search(/[^\s>]/) <= indent && !isCarriedOn) break;
     end = at + 1;
   }

@@ -8,7 +8,7 @@ const TICK = '[✅✔✓☑]';
 
 /** A tick, `[x]`, or a word such as "done" in brackets, where a date or a reference may follow it. */
 const DONE_MARK = new RegExp(
-  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|^\[x\]|\[x\]$`,
+  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|^\[x\]|\x60?\[x\]\x60?$|-{2,}${DONE_WORD}$`,
   'giu',
 );
 /** `Cart — DONE`. In lower case it may be the title itself, as in `Orders - completed`. */
@@ -22,7 +22,7 @@ const NO_MARK =
   /(?<=[\p{L})] )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
 
 const DROPPED =
-  /^(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
+  /^(?:and )?(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
 
 /**
  * Matches a status line. A lower-case label is left out, as it is more likely a field of some API.

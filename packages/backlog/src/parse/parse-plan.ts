@@ -1,20 +1,24 @@
 import { digestText, oneLine } from '@ci/files';
 import { clip, IterateError, listSome } from '@ci/schema';
 import { beads } from '../formats/beads.js';
-import { bmadStory, checklist, kiro } from '../formats/checklist.js';
-import type { Backlog, Format, Item } from '../formats/format.js';
+import { BMAD_STORY, boxReadings } from '../formats/checklist.js';
+import type { Backlog, Item, Reading } from '../formats/format.js';
 import { gsd } from '../formats/gsd.js';
 import { looksLikeJson } from '../formats/json.js';
-import { listedSteps, plainList } from '../formats/listed-steps.js';
-import { bareSections, numberedSections, openSpec } from '../formats/numbered-sections.js';
-import { phases as markdownPhases } from '../formats/phases.js';
-import { otherStories, ralph } from '../formats/ralph.js';
+import { listReadings, plainListReadings } from '../formats/listed-steps.js';
+import { bareReadings, numberedReadings } from '../formats/numbered-sections.js';
+import { phaseReadings } from '../formats/phases.js';
+import { ralph, storyReadings } from '../formats/ralph.js';
 import { specKit } from '../formats/spec-kit.js';
 import { taskMaster } from '../formats/task-master.js';
 import { findCycle } from '../graph.js';
 import { normalizeTask } from '../normalize-task.js';
+import { chooseReading, type ReadingChoice } from './choose-reading.js';
+import { warnOfHiddenPhases } from './hidden-phases.js';
+import { idKey } from './ids.js';
 import { PlanText } from './plan-text.js';
 import { MAX_CHECKS, MAX_LINES, MAX_PHASES, offerDraft, Problems } from './problems.js';
+import { readSections } from './sections.js';
 
 export interface Plan {
   /** The name of the format that the file was read as. */
@@ -44,38 +48,27 @@ export interface Phase
   checks: string[];
 }
 
-// The first format that accepts a file reads it, so the more specific formats come first.
-const JSON_FORMATS = [beads, ralph, taskMaster, otherStories];
-const MARKDOWN_FORMATS = [
-  gsd,
-  specKit,
-  markdownPhases,
-  bmadStory,
-  openSpec,
-  numberedSections,
-  kiro,
-  checklist,
-  bareSections,
-  listedSteps,
-  plainList,
-];
-
 const MAX_TITLE_LENGTH = 500;
 
 /**
  * Reads a plan or a backlog, in whichever format it is. `file` is the name that messages give it. Pure.
- * @throws IterateError with the line of each problem.
+ * @throws IterateError with the line of each problem, or with the code `AMBIGUOUS_PLAN` until a `reading` is chosen.
  */
-export function parsePlan(source: string, file: string, { independent = false } = {}): Plan {
+export function parsePlan(
+  source: string,
+  file: string,
+  { independent = false, reading }: { independent?: boolean; reading?: ReadingChoice } = {},
+): Plan {
   const problems = new Problems(file);
   const text = new PlanText(source);
   problems.refuseIfPast(MAX_LINES, text.lines.length, 'lines');
-  const found = readFirst(looksLikeJson(text) ? JSON_FORMATS : MARKDOWN_FORMATS, text, problems);
+  const found = read(text, problems, (all) => chooseReading(all, file, reading));
   problems.throwIfAny();
   if (!found || found.items.length === 0) throw noPhases(file, problems);
   const { format, items, context = '', openBoxes = [] } = found;
   problems.refuseIfPast(MAX_PHASES, items.length, 'phases');
 
+  findDuplicates(items, looksLikeJson(text) ? String : idKey, problems);
   const phases = toPhases(items, independent, problems);
   problems.throwIfAny();
   refuseCycle(phases, problems);
@@ -89,43 +82,50 @@ export function parsePlan(source: string, file: string, { independent = false } 
   return { format, phases, checks, context, openBoxes, warnings: problems.warnings };
 }
 
-function readFirst(
-  formats: Format[],
+function read(
   text: PlanText,
   problems: Problems,
+  choose: (all: Reading[]) => Reading | undefined,
 ): (Backlog & { format: string }) | undefined {
-  for (const format of formats) {
+  const isJson = looksLikeJson(text);
+  for (const format of isJson ? [beads, ralph, taskMaster] : [gsd, specKit]) {
     const backlog = format.read(text, problems);
     if (backlog) return { ...backlog, format: format.name };
   }
-  return undefined;
+  const all = isJson ? storyReadings(text, problems) : markdownReadings(text, problems);
+  const chosen = choose(all.filter(({ steps }) => steps.length > 0));
+  if (!isJson) warnOfHiddenPhases(text, chosen?.kind === 'series' ? chosen.steps : [], problems);
+  if (!chosen) return undefined;
+  const backlog = chosen.read?.() ?? readSections(text, chosen.steps, problems);
+  return { ...backlog, format: chosen.format };
+}
+
+/** Every way to read a Markdown file, the likeliest first. */
+function markdownReadings(text: PlanText, problems: Problems): Reading[] {
+  const [series, boxes] = [phaseReadings(text, problems), boxReadings(text)];
+  const tasks = [...numberedReadings(text), ...boxes];
+  if (boxes[0]?.format === BMAD_STORY) tasks.reverse();
+  const readings = [series, tasks, bareReadings(text), listReadings(text), plainListReadings(text)];
+  const words = { keyword: 'Task', id: '1', label: 'Task 1', title: 'The whole file' };
+  const whole = { ...words, line: 0, endLine: text.lines.length, subPhases: [] };
+  if (series[0]?.isGuess) readings.push([{ format: 'one step', kind: 'whole', steps: [whole] }]);
+  return readings.flat();
 }
 
 /** An item that states no dependency depends on the one before it, unless they are all independent. */
 function toPhases(items: Item[], independent: boolean, problems: Problems): Phase[] {
-  const firsts = new Map(items.toReversed().map((item) => [item.id, item]));
+  const ids = new Set(items.map(({ id }) => id));
   return items.map((item, index) => {
     const { id, label, line, text, agent, mark, tick } = item;
-    const first = firsts.get(id);
-    if (first && first !== item)
-      problems.add(
-        line,
-        `${label} has the same id as the one on line ${first.line + 1}`,
-        'Give each an id of its own.',
-      );
     // A finished phase may depend on one that has since been deleted.
-    for (const unknown of mark ? [] : (item.dependsOn ?? []).filter((it) => !firsts.has(it)))
+    for (const unknown of mark ? [] : (item.dependsOn ?? []).filter((it) => !ids.has(it)))
       problems.add(
         line,
         `${label} depends on ${unknown}, which is not in the file`,
-        `Remove that dependency, or name one that is there: ${listSome(
-          items.map((it) => it.id),
-          12,
-        )}.`,
+        `Remove that dependency, or name one that is there: ${listSome([...ids], 12)}.`,
       );
-    const implied = independent
-      ? []
-      : items.slice(Math.max(0, index - 1), index).map((it) => it.id);
+    const previous = independent ? undefined : items[index - 1];
+    const implied = previous ? [previous.id] : [];
     return {
       id,
       label,
@@ -133,7 +133,7 @@ function toPhases(items: Item[], independent: boolean, problems: Problems): Phas
       line: line + 1,
       text,
       digest: digestOf(item.coreText),
-      dependsOn: [...new Set(item.dependsOn ?? implied)].filter((it) => firsts.has(it)),
+      dependsOn: [...new Set(item.dependsOn ?? implied)].filter((it) => ids.has(it)),
       hasStatedDependencies: item.dependsOn !== undefined,
       checks: [...new Set(item.checks)],
       agent,
@@ -141,6 +141,17 @@ function toPhases(items: Item[], independent: boolean, problems: Problems): Phas
       tick,
     };
   });
+}
+
+/** A tool's ids are exact. In Markdown, `01` and `1` are the same. */
+function findDuplicates(items: Item[], keyOf: (id: string) => string, problems: Problems): void {
+  const firsts = new Map(items.toReversed().map((item) => [keyOf(item.id), item]));
+  const remedy = 'Give each an id of its own, or reword what is no phase.';
+  for (const it of items) {
+    const first = firsts.get(keyOf(it.id)) ?? it;
+    const message = `${it.label} has the same id as the one on line ${first.line + 1}`;
+    if (first !== it) problems.add(it.line, message, remedy);
+  }
 }
 
 function digestOf(coreText: string): string {

@@ -24,17 +24,6 @@ export class Problems {
     this.warnings.push(`${this.#file}:${line + 1}: ${message}`);
   }
 
-  /**
-   * Warns that the steps were guessed from the file's structure alone, which its author may not
-   * have meant.
-   */
-  warnOfGuess(line: number, reading: string): void {
-    this.warn(
-      line,
-      `${reading}. If that is not the work, have a plan made with "plan draft --from"`,
-    );
-  }
-
   add(line: number, message: string, remedy: string): void {
     this.#errors.push({ message: `${this.#file}:${line + 1}: ${message}`, remedy });
   }

@@ -20,7 +20,7 @@ export interface HeadingWords {
 export const KEYWORDS = ['Phase', 'Task', 'Step'];
 
 /** Signs, emoji and tags such as `[WIP]` or `NEW:` may come first. */
-const LEAD = String.raw`^(?:\[[\w ]{1,12}\]|\([\w ]{1,12}\)|(?:new|todo|wip|next):|:\w+:|\P{L})*?`;
+const LEAD = String.raw`^(?:\[[\w ]{1,12}\]|\([\w ]{1,12}\)|(?:new|todo|wip|next):|:\w+:|${HAN_NUMBER}、|\P{L})*?`;
 const SPAN = String.raw`\d+[-–]\d+(?= ?[:：])`;
 const HAN = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 

@@ -3,7 +3,6 @@ import type { Backlog, Edit, Item } from '../formats/format.js';
 import { findAgentLine } from './agent-line.js';
 import { findChecks, findValidationSections } from './check-commands.js';
 import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './dependencies.js';
-import { idKey } from './ids.js';
 import { plainText } from './markdown.js';
 import { isOpen } from './marks.js';
 import { containsLine, type Lines, outside, type PlanText, within } from './plan-text.js';
@@ -25,7 +24,7 @@ export interface Section extends Lines, Pick<Item, 'id' | 'label' | 'title' | 'm
 /** Reads what every Markdown format shares: dependency lines, checks, and the text around the items. */
 export function readSections(text: PlanText, sections: Section[], problems: Problems): Backlog {
   problems.refuseIfPast(MAX_PHASES, sections.length, 'phases');
-  findDuplicates(sections, problems);
+
   const validations = findValidationSections(text.blocks, problems);
   const shared = validations.filter(
     (it) => (validations.length === 1 && it.level <= 2) || !sections.some(containsLine(it.line)),
@@ -98,7 +97,8 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
 }
 
 export function tickBox(text: PlanText, { line, column, sign }: Box): Edit {
-  return { offset: text.offsetOf(line, column), length: sign.length, content: 'x' };
+  const content = sign.startsWith('☐') ? '☑' : 'x';
+  return { offset: text.offsetOf(line, column), length: sign.length, content };
 }
 
 /** The boxes of a section that no agent will work on. */
@@ -109,19 +109,4 @@ function boxesLeftToUser(text: PlanText, { mark, byHand = [], ...lines }: Sectio
 
 function textOf({ lines }: PlanText, { line, endLine }: Lines): string {
   return lines.slice(line, endLine).join('\n').trim();
-}
-
-function findDuplicates(sections: Section[], problems: Problems): void {
-  const seen = new Map<string, number>();
-  for (const { label, id, line } of sections) {
-    const first = seen.get(idKey(id));
-    if (first === undefined) seen.set(idKey(id), line);
-    else {
-      problems.add(
-        line,
-        `${label} has the same id as the one on line ${first + 1}`,
-        'Give each phase an id of its own, or reword a heading that is no phase.',
-      );
-    }
-  }
 }

@@ -104,10 +104,11 @@ export async function draftPlan(request: DraftRequest): Promise<Draft> {
       return { path, steps, warnings: [...warnings, ...kept.warnings], costUsd };
     } catch (thrown) {
       const { code, message, hint } = toIterateError(thrown);
-      if (code !== 'INVALID_PLAN' || tries === MAX_TRIES) throw notSaved(message, markdown);
+      if (!['INVALID_PLAN', 'AMBIGUOUS_PLAN'].includes(code) || tries === MAX_TRIES)
+        throw notSaved(message, markdown);
       rejected = {
         draft: fenced(markdown, 'markdown'),
-        problem: `${message}\n${hint.replace(offerDraft(file), '')}`,
+        problem: `${message}\n${code === 'INVALID_PLAN' ? hint.replace(offerDraft(file), '') : 'Leave only one series of steps.'}`,
       };
     }
   }

@@ -296,6 +296,16 @@ export const WORK_SETTINGS = {
       isMootElsewhere: true,
     },
   ),
+  reading: setting(
+    positiveCount,
+    'Which reading of an ambiguous file runs, as numbered in its refusal',
+    {
+      flag: { usage: '--reading <number>', group: 'steps' },
+      kinds: ['plan'],
+      isMootElsewhere: true,
+      isRemembered: true,
+    },
+  ),
   tick: setting(boolean, "Mark each proven phase as done in the plan's file", {
     default: false,
     flag: { usage: '--tick', off: false, group: 'steps' },

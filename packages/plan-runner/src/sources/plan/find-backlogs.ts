@@ -22,7 +22,7 @@ export function findBacklogs(
   const files = globSync(USUAL_PLACES, { cwd: root, dot: true, caseSensitiveMatch: false });
   const found = files.sort().flatMap((file) => {
     try {
-      const { format, phases } = parsePlan(readText(join(root, file)) ?? '', file);
+      const { format, phases } = parsePlan(readText(join(root, file)) ?? '', file, { reading: 1 });
       return {
         file,
         format,

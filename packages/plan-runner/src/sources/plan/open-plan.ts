@@ -25,7 +25,13 @@ export interface OpenedPlan {
 
 export function openPlanFile(file: string, { project }: StartRequest, start: Start): OpenedPlan {
   const { settings, sourced } = start;
-  const readPlan = planReader(project, file, settings.independent);
+  const known = listedSteps(start.run);
+  // An edit may renumber the readings, so a run that has begun goes by its own steps.
+  const isKept = known.length > 0 && sourced.reading.source !== 'option';
+  const readPlan = planReader(project, file, {
+    ...settings,
+    reading: isKept ? known : settings.reading,
+  });
   const plan = readPlan();
   const hasMarks = plan.phases.some(({ tick }) => tick);
   const isTicked = settings.tick && hasMarks;
@@ -40,10 +46,10 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
       'Leave out --tick, or narrow the pattern. An agent cannot finish by editing its plan in any case.',
     );
   // A file that cannot be ticked is refused before any work is paid for.
-  if (isTicked) tickFile(readFileSync(resolve(project.root, file)), file, []);
+  if (isTicked) tickFile(readFileSync(resolve(project.root, file)), file, [], plan.phases);
   // If some finished steps have marks, then the user has unticked any that lacks one, and it is
   // left so.
-  const done = listedSteps(start.run).filter(({ status }) => status === 'completed');
+  const done = known.filter(({ status }) => status === 'completed');
   const overdue = done.some(({ isMarkedDone }) => isMarkedDone) ? [] : done.map(({ key }) => key);
 
   return {
@@ -55,8 +61,9 @@ export function openPlanFile(file: string, { project }: StartRequest, start: Sta
       path: file,
       isTicked,
       overdue,
-      tick: (content, steps) => tickFile(content, file, steps),
-      weakens: (before, after, step) => weakensPlan(before, after, step, file),
+      tick: (content, steps) => tickFile(content, file, steps, plan.phases),
+      weakens: (before, after, step) =>
+        weakensPlan(before, after, step, { file, reading: plan.phases }),
     },
   };
 }

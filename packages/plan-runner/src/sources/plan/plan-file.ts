@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Plan, parsePlan } from '@ci/backlog';
+import { type Plan, parsePlan, type ReadingChoice } from '@ci/backlog';
 import { readText } from '@ci/files';
 import { IterateError, shellJoin } from '@ci/schema';
 import type { Project } from '@ci/workspace';
@@ -9,14 +9,22 @@ export const DEFAULT_PLAN = 'PLAN.md';
 
 const MAX_LISTED = 20;
 
-/** Gives a function that reads the plan as it is now. It parses again only if the text has changed. */
-export function planReader({ root }: Project, file: string, independent: boolean): () => Plan {
+/** Gives a function that reads the plan as it is now. It parses again only if the text has changed, and keeps its first reading. */
+export function planReader(
+  { root }: Project,
+  file: string,
+  { independent, reading }: { independent: boolean; reading?: ReadingChoice },
+): () => Plan {
   const path = resolve(root, file);
   let last: { text: string; plan: Plan } | undefined;
   return () => {
     const text = readText(path);
     if (text === undefined) throw notFound(path, file === DEFAULT_PLAN ? findBacklogs(root) : []);
-    if (last?.text !== text) last = { text, plan: parsePlan(text, file, { independent }) };
+    if (last?.text !== text)
+      last = {
+        text,
+        plan: parsePlan(text, file, { independent, reading: last?.plan.phases ?? reading }),
+      };
     return last.plan;
   };
 }

@@ -1,4 +1,4 @@
-import { type Plan, parsePlan } from '@ci/backlog';
+import { type Phase, type Plan, parsePlan } from '@ci/backlog';
 import { matchPhases, titleKey } from '@ci/backlog/internal';
 import { decodeText } from '@ci/files';
 import { IterateError } from '@ci/schema';
@@ -27,10 +27,15 @@ export function protectedPhases(file: string, readPlan: () => Plan): ProtectedSo
  * an agent edits a copy of the plan, and once that is merged, a later start could not tell the edit
  * from the user's.
  */
-export function weakensPlan(before: Buffer, after: Buffer, step: Step, file: string): boolean {
+export function weakensPlan(
+  before: Buffer,
+  after: Buffer,
+  step: Step,
+  { file, reading }: { file: string; reading: Phase[] },
+): boolean {
   const [was, is] = [before, after].map((content) => {
     try {
-      return parsePlan(decodeText(content, file), file, { independent: true });
+      return parsePlan(decodeText(content, file), file, { independent: true, reading });
     } catch (error) {
       // An unreadable plan is harmless here, because no start takes it for a finished one.
       if (error instanceof IterateError) return undefined;

@@ -1,0 +1,99 @@
+import { describe, expect, test } from 'vitest';
+import { parsePlan, type ReadingChoice, tickPlan } from '../src/index.js';
+
+/** Each step's title, with a star if it is skipped. */
+const titles = (text: string, reading?: ReadingChoice) =>
+  parsePlan(text, 'PLAN.md', { reading })
+    .phases.map(({ title, mark }) => title + (mark ? '*' : ''))
+    .join(', ');
+const table = (...rows: string[]) =>
+  `| Stage | Work |\n|---|---|\n${rows.map((it, at) => `| ${at + 1} | ${it} |\n`).join('')}`;
+const PROSE = 'Prose.\n'.repeat(40);
+
+test.for([
+  ['#### 1.Cart----finished\n#### 2.Till', 'Cart----finished*, Till'],
+  [
+    '☐ Build the till\n☐ Print the receipt\nLast:\n- [ ] A sale went through',
+    'Build the till, Print the receipt, A sale went through',
+  ],
+  ['✅ Cart\n☑ Till\n☐ Receipt', 'Cart*, Till*, Receipt'],
+  ['✅ It is fast\n\n- [ ] Cart', 'Cart'],
+  [
+    '## Phase 1: Cart\n## Phase 2 (some day, and out of scope)',
+    'Cart, (some day, and out of scope)*',
+  ],
+  ['## Phase 1: Cart `[x]`\n## 二、Phase 2：Till', 'Cart `[x]`*, Till'],
+  [`${table('All of the cart', 'Paying')}## Stage 1: Cart\n## Stage 2: Till`, 'Cart, Till'],
+  [
+    '## Phase 1: Cart\n## Phase 2: Till\n# Dates\n**Phase 1: Cart**\n\n**Phase 2: Till**',
+    'Cart, Till',
+  ],
+  ['## Phase 1: Cart\n## Phase 2: Till\n## Next steps\n1. Rest\n2. Celebrate', 'Cart, Till'],
+])('%j has one reading', ([text = '', expected]) => {
+  expect(titles(text)).toBe(expected);
+  expect(titles(tickPlan(text, 'PLAN.md'))).not.toMatch(/[^*](,\s[A-Z]|$)/);
+});
+
+describe.for([
+  [
+    'headings, and bold lines',
+    '## Architecture\n### Phase 1: Input\n### Phase 2: Lookup\n## Phasing\n**Phase 1: Prototype**\n\n**Phase 2: Release**',
+    'Input, Lookup',
+    'Prototype, Release',
+  ],
+  [
+    'parts of one block',
+    '# 🛒 Block 1 · Cart\n## Part A - Adding\n## Part B - Removing\n# 💳 Block 2 · Till',
+    'Adding, Removing',
+    'Cart, Till',
+  ],
+  [
+    'a table with more stages than have headings',
+    `${table('Cart', 'Till', 'Receipt', 'Refund')}## Stage 1: Cart\n## Stage 2: Till`,
+    'Cart, Till',
+    'Cart, Till, Receipt, Refund',
+  ],
+  [
+    'two lists',
+    '## Roadmap\n- Cart\n- Till\n## Next steps\n- Hire\n- Rent',
+    'Cart, Till',
+    'Hire, Rent',
+  ],
+  [
+    'finished boxes, and a list',
+    '- [x] Cart\n## Next steps\n- Hire\n- Rent',
+    'Cart*',
+    'Hire, Rent',
+  ],
+  [
+    'a late phase of a long document',
+    `${PROSE}## Phase 2: Cart\n## Phase 3: Till`,
+    'Cart, Till',
+    'The whole file',
+  ],
+  [
+    'two lists in JSON',
+    '{"features": [{"title": "Cart"}, {"title": "Till"}], "issues": [{"title": "Leak"}, {"title": "Typo"}]}',
+    'Cart, Till',
+    'Leak, Typo',
+  ],
+])('%s', ([, text = '', first = '', second = '']) => {
+  test('is refused, with each reading and both ways out', () => {
+    const [one, two] = [first, second].map((it) => it.split(/[,*]/)[0]);
+    expect(() => titles(text)).toThrow(
+      expect.objectContaining({
+        code: 'AMBIGUOUS_PLAN',
+        message: expect.stringMatching(
+          new RegExp(`readings:\\n  1\\. .*${one}.*\\n  2\\. .*${two}`),
+        ),
+        hint: expect.stringMatching(/--reading N.*plan draft --from PLAN.md/),
+      }),
+    );
+    expect(() => titles(text, 9)).toThrow('has no reading 9');
+  });
+
+  test('is read by number, or as it was read before', () => {
+    const before = [1, 2].map((reading) => parsePlan(text, 'PLAN.md', { reading }).phases);
+    expect([1, 2, ...before].map((it) => titles(text, it))).toEqual([first, second, first, second]);
+  });
+});
