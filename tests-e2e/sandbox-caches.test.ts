@@ -68,6 +68,24 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
     },
   );
 
+  test('tsx runs, although no Unix socket can be opened', async () => {
+    const project = gitProject({
+      'package.json': '{"devDependencies": {"tsx": "^4"}}',
+      'a.ts': 'const a: number = 1;',
+    });
+    const tsx = join(import.meta.dirname, '../node_modules/tsx/dist/cli.mjs');
+    const listens = `node -e 'require("net").createServer().listen(process.env.TMPDIR + "/a").unref()'`;
+    expect(await confined(project, 'task', `node ${tsx} a.ts && ! ${listens}`)).toBe('passed');
+  });
+
+  test('only a Yarn that ignores the usual variables is told of the proxy', async () => {
+    const [berry, classic] = [gitProject({ '.yarnrc.yml': '' }), gitProject({ 'yarn.lock': '' })];
+    expect([
+      await confined(berry, 'task', 'printenv YARN_HTTPS_PROXY | grep HTTPS_PROXY'),
+      await confined(classic, 'task', '! printenv YARN_HTTPS_PROXY'),
+    ]).toEqual(['passed', 'passed']);
+  });
+
   test('a host that was refused is named with its flag', async () => {
     const check = 'echo "npm error 403 Forbidden - GET https://packages.example/left-pad"; exit 1';
     expect(await confined(gitProject(), 'task', check)).toContain('--allow-host packages.example');

@@ -17,6 +17,9 @@ test.for([
     'Build the till, Print the receipt, A sale went through',
   ],
   ['✅ Cart\n☑ Till\n☐ Receipt', 'Cart*, Till*, Receipt'],
+  ['**M0 — Cart**\n\n**M1 — Till**', 'Cart, Till'],
+  ['## Fases de implementación\n1. Cart\n2. Till\n## Roles\n'.concat(PROSE), 'Cart, Till'],
+  ['- [ ] Not started\n- [~] In progress\n- [x] Done\n## Tasks\n- [ ] Cart', 'Cart'],
   ['✅ It is fast\n\n- [ ] Cart', 'Cart'],
   [
     '## Phase 1: Cart\n## Phase 2 (some day, and out of scope)',
@@ -70,6 +73,24 @@ describe.for([
     `${PROSE}## Phase 2: Cart\n## Phase 3: Till`,
     'Cart, Till',
     'The whole file',
+  ],
+  [
+    'boxes beside an unusual series',
+    '## Setup\n- [ ] Hire\n- [ ] Rent\n## Feature 1: Cart\n- [ ] Add\n## Feature 2: Till\n- [ ] Pay',
+    'Cart, Till',
+    'Hire, Rent, Add, Pay',
+  ],
+  [
+    'a table within numbered chapters',
+    `## 1. Why\n## 2. How\n${table('Cart', 'Till', 'Receipt')}`,
+    'Why, How',
+    'Cart, Till, Receipt',
+  ],
+  [
+    'finished boxes, and numbered headings',
+    '## Shipped\n- [x] Cart\n- [x] Till\n- [x] Tax\n- [x] Tip\n## Open\n### 1. Hire\n### 2. Rent',
+    'Cart*, Till*, Tax*, Tip*',
+    'Hire, Rent',
   ],
   [
     'two lists in JSON',

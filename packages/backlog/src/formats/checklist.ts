@@ -19,6 +19,8 @@ const OWN_ID =
 /** Boxes under these headings say how to judge the work, and are not the work. */
 const CRITERIA_HEADING =
   /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done)\P{L}*$/iu;
+/** Three or more boxes with such titles are a legend. */
+const LEGEND = /^\W*(?:not started|in progress|to ?do|pending|done|completed?|blocked)\W*$/i;
 const TESTING_HEADING = /\b(?:test|verif|validat|criteria|metrics)/i;
 const LONG_PROSE = 20;
 export const BMAD_STORY = 'BMAD story';
@@ -89,7 +91,9 @@ function findEntries(text: PlanText): Entry[] {
       entries.push({ box, id, title, line: box.line, endLine, heading });
     }
   }
-  return entries.filter(({ heading }) => !isUnder(heading, CRITERIA_HEADING));
+  const tasks = entries.filter(({ heading }) => !isUnder(heading, CRITERIA_HEADING));
+  const others = tasks.filter(({ title }) => !LEGEND.test(title));
+  return others.length > 0 && tasks.length - others.length >= 3 ? others : tasks;
 }
 
 function readTitle(box: Box): { id?: string; title: string } {

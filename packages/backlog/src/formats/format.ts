@@ -17,8 +17,11 @@ export interface Format {
 /** One way to divide a file that people write freely into steps. */
 export interface Reading {
   format: string;
-  /** `series` is headings such as `Phase 2`, `tasks` is boxes or numbered headings, and `list` is what a heading calls steps. */
-  kind: 'series' | 'tasks' | 'list' | 'plain' | 'whole';
+  /**
+   * `series` is headings such as `Phase 2`, `tasks` is boxes or numbered headings, and `list` is
+   * what a heading calls steps. A `plain` list is no rival to those, and an `aside` is only a rival.
+   */
+  kind: 'series' | 'tasks' | 'list' | 'plain' | 'aside' | 'whole';
   /** Whether only the file's structure suggests it. */
   isGuess?: boolean;
   steps: Section[];

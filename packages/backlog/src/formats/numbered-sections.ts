@@ -42,13 +42,15 @@ export function numberedReadings(text: PlanText): Reading[] {
   return isOneList && text.boxes.length === 0 ? [toReading(text, all)] : [];
 }
 
-/** The series of numbered headings that fill a third of the file, if none has the title of a chapter. */
+/** Each series of numbered headings in which none has the title of a chapter. The longest is a guess if it fills a third of the file. */
 export function bareReadings(text: PlanText): Reading[] {
   const allSeries = findSeries(text).sort((a, b) => countLines(b) - countLines(a));
-  return allSeries
-    .filter((it) => it.length > 1 && countLines(it) >= text.lines.length / 3)
-    .filter((it) => !hasChapter(it) && !hasChapter(allSeries[0] ?? []))
-    .map((it) => ({ ...toReading(text, it), isGuess: true }));
+  return allSeries.flatMap((it, at): Reading[] => {
+    const kind = at === 0 && countLines(it) >= text.lines.length / 3 ? 'tasks' : 'aside';
+    return it.length > 1 && !hasChapter(it)
+      ? [{ ...toReading(text, it), kind, isGuess: true }]
+      : [];
+  });
 }
 
 function hasChapter(series: PhaseHeading[]): boolean {

@@ -54,10 +54,11 @@ function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): Ph
 
 /**
  * Bold lines are weaker evidence than headings. They count as phases only if they have a usual
- * word, and hold at least half of the file's boxes.
+ * word or an id such as `M1`, and hold at least half of the file's boxes.
  */
 function findBoldPhases(text: PlanText): PhaseHeading[] {
-  const bold = findCandidates(findBoldHeadings(text)).filter((it) => isUsualWord(it.keyword));
+  const all = findCandidates(findBoldHeadings(text));
+  const bold = all.filter(({ keyword }) => isUsualWord(keyword) || keyword === 'M');
   const phases = bold.filter(({ keyword }) => keyword === bold[0]?.keyword);
   const boxes = phases.flatMap((it) => within(text.boxes, it));
   return countsUp(phases) && boxes.length >= text.boxes.length / 2 ? phases : [];
@@ -144,7 +145,7 @@ function countsUp(phases: PhaseHeading[]): boolean {
 }
 
 /** Whether a phase can be a plan's first. A series that begins at `Fase 2` is often future work. */
-export function isFirst(phase: PhaseHeading | undefined): boolean {
+export function isFirst(phase: { id: string } | undefined): boolean {
   return !(Number.parseInt(phase?.id ?? '', 10) > 1);
 }
 

@@ -2,7 +2,7 @@ import { oneLine } from '@ci/files';
 import { clip, IterateError, plural } from '@ci/schema';
 import type { Reading } from '../formats/format.js';
 import { type Identity, matchPhases } from '../match-phases.js';
-import { isUsualWord } from './choose-phases.js';
+import { isFirst, isUsualWord } from './choose-phases.js';
 import { idKey, titleKey } from './ids.js';
 import { containsLine, countLines, within } from './plan-text.js';
 import { offerDraft } from './problems.js';
@@ -21,8 +21,8 @@ export function chooseReading(
   choice?: ReadingChoice,
 ): Reading | undefined {
   const kept = Array.isArray(choice) && findClosest(all, choice);
-  if (kept || all.length === 0) return kept || undefined;
-  const plausible = listPlausible(all);
+  const plausible = kept ? [] : listPlausible(all);
+  if (plausible.length === 0) return kept || undefined;
   const isNumber = typeof choice === 'number';
   const chosen = isNumber ? plausible[choice - 1] : plausible.length === 1 && plausible[0];
   if (chosen) return chosen;
@@ -49,7 +49,9 @@ function findClosest(all: Reading[], earlier: Identity[]): Reading | undefined {
 function listPlausible(all: Reading[]): Reading[] {
   // What the file calls its steps goes before a guess, unless it is a part of that guess.
   const { line = -1 } = all.find(({ kind }) => kind === 'list')?.steps[0] ?? {};
-  const first = all.find((it) => !it.isGuess || line < 0 || it.steps.some(containsLine(line)));
+  const stands = (it: Reading): boolean =>
+    !it.isGuess || line < 0 || it.steps.some(containsLine(line));
+  const first = all.find((it) => it.kind !== 'aside' && stands(it));
   const found = first ? [first, ...all.filter((it) => it !== first && isRival(it, first))] : [];
   const keys = found.map(({ steps }) => steps.map((it) => it.label + it.line).join());
   return found.filter((_, at) => keys.indexOf(keys[at] ?? '') === at);
@@ -59,14 +61,23 @@ function listPlausible(all: Reading[]): Reading[] {
 function isRival(other: Reading, first: Reading): boolean {
   const [ours, theirs, isSeries] = [first.steps, other.steps, first.kind === 'series'];
   if (other.kind === 'whole') return isSeries;
+  if (first.isGuess && other.kind === 'list' && theirs.length > ours.length) return true;
   const [word, otherWord = ''] = [ours, theirs].map((it) => it[0]?.keyword.toLowerCase());
   // A table that uses the headings' word is their index, however it words their titles.
   const isIndex = isSeries && other.kind === 'list' && word === otherWord && word !== 'task';
   const missed = countMissed(theirs, ours, isIndex);
   if (missed === 0 || theirs.length < 2 || other.kind === 'plain') return false;
-  if (isIndex || (ours.every(({ mark }) => mark) && (!isSeries || ours.length === 1))) return true;
+  // Exit 0 with nothing done needs more than a few ticks.
+  const isFirm = isSeries
+    ? ours.length > 1
+    : first.format === 'numbered sections' && !first.isGuess;
+  if (isIndex || (!isFirm && ours.every(({ mark }) => mark))) return true;
+  if (other.kind === 'aside') return false;
   if (first.isGuess || first.kind === 'list')
     return missed > 1 && (other.kind === 'list' || theirs.length > ours.length);
+  // Boxes beside a plain series of phases are criteria. Beside any other series, they may be work.
+  const isPlain = isUsualWord(word ?? '') && isFirst(ours[0]);
+  if (isSeries && other.kind === 'tasks') return !isPlain && !other.isGuess && missed > 1;
   if (!isSeries || other.kind !== 'series') return false;
   // A series that holds `Phase` headings is the document's chapters.
   if (theirs.some((it) => within(ours, it).length > 0)) return word !== 'phase';

@@ -50,7 +50,7 @@ export function explainMissingCheck(
   if (missing === 'access')
     return {
       outcome: 'blocked',
-      reason: `The check \`${command}\` needs to write outside the sandbox`,
+      reason: `The check \`${command}\` needs ${/listen EPERM/.test(output) ? 'a Unix socket, which is not allowed in' : 'to write outside'} the sandbox`,
       hint: 'Have it write to the project or $TMPDIR, or run it again with --no-sandbox.',
       needs: { sandbox: false },
     };

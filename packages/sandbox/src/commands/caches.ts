@@ -49,9 +49,8 @@ export function prepareCaches(options: CacheOptions): Record<string, string> {
     [name]: [env[name], ...flags].filter(Boolean).join(' '),
   });
   const gradleCache = join(env.GRADLE_USER_HOME ?? join(home, '.gradle'), 'caches');
-  const usesPnpm =
-    has('pnpm-lock.yaml', 'pnpm-workspace.yaml') ||
-    readIfPossible(join(root, 'package.json')).includes('"pnpm@');
+  const manifest = readIfPossible(join(root, 'package.json'));
+  const usesPnpm = has('pnpm-lock.yaml', 'pnpm-workspace.yaml') || manifest.includes('"pnpm@');
   const pnpm = {
     store_dir: pnpmStoreIn(folder),
     cache_dir: join(folder, 'pnpm-cache'),
@@ -68,6 +67,11 @@ export function prepareCaches(options: CacheOptions): Record<string, string> {
           ['npm', 'pnpm'].map((it) => [`${it}_config_${key}`, path]),
         ),
       )),
+    // Yarn 2 and later ignore the usual variables for a proxy, but expand those in their own.
+    ...((has('.yarnrc.yml') || /"yarn@[2-9]/.test(manifest)) && {
+      YARN_HTTP_PROXY: '${HTTP_PROXY:-}',
+      YARN_HTTPS_PROXY: '${HTTPS_PROXY:-}',
+    }),
     ...(isApart && { POETRY_VIRTUALENVS_IN_PROJECT: 'true' }),
     ...(has('go.mod', 'go.work') && { GOPROXY: listGoProxies(options) }),
     ...(has('Cargo.toml') && { CARGO_HOME: seedCargoHome(options) }),

@@ -12,6 +12,7 @@ import { findLacking } from './lacking.js';
 import { switchPnpmStore } from './pnpm-store.js';
 import { findRuntime } from './runtime-files.js';
 import { makeSafePath } from './safe-path.js';
+import { preloadForTsx } from './tsx-preload.js';
 
 /** One command, made ready to run in the sandbox. */
 export interface SandboxedCommand {
@@ -111,6 +112,7 @@ export class CommandSandbox {
       hasNetwork: hosts.length > 0,
       holdsSecret,
     });
+    if (root) Object.assign(this.env, preloadForTsx(root, this.#folder, env));
     if (root && !isApart)
       this.#restoreStore = switchPnpmStore(root, pnpmStoreIn(folder), `${folder}.pnpm-store`);
     const PATH = root && makeSafePath(env.PATH ?? '', root, join(this.#folder, 'bin'));
