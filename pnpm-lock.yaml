@@ -15,9 +15,6 @@ importers:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
         version: 0.18.5
-      '@bcoe/v8-coverage':
-        specifier: 1.0.2
-        version: 1.0.2
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
@@ -30,12 +27,6 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
-      '@vitest/coverage-v8':
-        specifier: 4.1.12
-        version: 4.1.12(vitest@4.1.12)
-      ast-v8-to-istanbul:
-        specifier: 1.1.1
-        version: 1.1.1
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
@@ -3951,13 +3942,16 @@ snapshots:
       typescript: 5.6.1-rc
       validate-npm-package-name: 5.0.1
 
-  '@babel/helper-string-parser@7.29.20': {}
+  '@babel/helper-string-parser@7.29.20':
+    optional: true
 
-  '@babel/helper-validator-identifier@7.29.20': {}
+  '@babel/helper-validator-identifier@7.29.20':
+    optional: true
 
   '@babel/parser@7.29.21':
     dependencies:
       '@babel/types': 7.29.20
+    optional: true
 
   '@babel/runtime@7.29.20': {}
 
@@ -3965,8 +3959,10 @@ snapshots:
     dependencies:
       '@babel/helper-string-parser': 7.29.20
       '@babel/helper-validator-identifier': 7.29.20
+    optional: true
 
-  '@bcoe/v8-coverage@1.0.2': {}
+  '@bcoe/v8-coverage@1.0.2':
+    optional: true
 
   '@biomejs/biome@2.6.11':
     optionalDependencies:
@@ -5074,6 +5070,7 @@ snapshots:
       std-env: 4.3.0
       tinyrainbow: 3.2.1
       vitest: 4.1.12(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+    optional: true
 
   '@vitest/expect@4.1.12':
     dependencies:
@@ -5179,6 +5176,7 @@ snapshots:
       '@jridgewell/trace-mapping': 0.3.31
       estree-walker: 3.0.3
       js-tokens: 10.0.3
+    optional: true
 
   b4a@1.9.1: {}
 
@@ -5564,7 +5562,8 @@ snapshots:
 
   highlight.js@10.7.3: {}
 
-  html-escaper@2.0.2: {}
+  html-escaper@2.0.2:
+    optional: true
 
   human-id@4.2.2: {}
 
@@ -5616,18 +5615,21 @@ snapshots:
 
   isexe@2.0.0: {}
 
-  istanbul-lib-coverage@3.2.2: {}
+  istanbul-lib-coverage@3.2.2:
+    optional: true
 
   istanbul-lib-report@3.0.1:
     dependencies:
       istanbul-lib-coverage: 3.2.2
       make-dir: 4.0.0
       supports-color: 7.2.0
+    optional: true
 
   istanbul-reports@3.2.0:
     dependencies:
       html-escaper: 2.0.2
       istanbul-lib-report: 3.0.1
+    optional: true
 
   jiti@2.7.0: {}
 
@@ -5635,7 +5637,8 @@ snapshots:
 
   joycon@3.1.1: {}
 
-  js-tokens@10.0.3: {}
+  js-tokens@10.0.3:
+    optional: true
 
   js-yaml@3.15.3:
     dependencies:
@@ -5768,10 +5771,12 @@ snapshots:
       '@babel/parser': 7.29.21
       '@babel/types': 7.29.20
       source-map-js: 1.3.0
+    optional: true
 
   make-dir@4.0.0:
     dependencies:
       semver: 7.8.6
+    optional: true
 
   markdown-it-footnote@4.0.0: {}
 

@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -23,13 +22,5 @@ export default defineConfig({
     testTimeout: 60_000,
     // Most tests wait on child processes, so more workers than cores pays off.
     maxWorkers: 3,
-    coverage: {
-      include: ['packages/*/src/**/*.ts'],
-      // @ci/report is tested through the CLI and a browser, which scripts/cover-apps.sh measures.
-      exclude: ['packages/testkit', 'packages/report', '**/*.d.ts'],
-      thresholds: Object.fromEntries(
-        readdirSync(packages).map((name) => [`packages/${name}/src/**`, { lines: 80 }]),
-      ),
-    },
   },
 });

@@ -82,12 +82,14 @@ test.skipIf(!hasBrowser)(
     await cli(project, 'report', 'task', '--out', '../report.html');
     const page = await openPage(pathToFileURL(project.path('../report.html')).href);
     const dots = page.getByRole('button', { name: /^Try \d/ });
-    const [first, second, , fourth] = await Promise.all(
+    const [first = 0, second = 0, , fourth = 0] = await Promise.all(
       (await dots.all()).map(async (it) => (await it.boundingBox())?.y ?? 0),
     );
-    expect([second! < first!, first! < fourth!, await page.locator('.plot .kept').count()]).toEqual(
-      [true, true, 2],
-    );
+    expect([second < first, first < fourth, await page.locator('.plot .kept').count()]).toEqual([
+      true,
+      true,
+      2,
+    ]);
     await page.getByRole('button', { name: 'Try 2, dropped: Make it <b>140</b>' }).click();
     await expectText(page, /Measured a loss: 60 → 140[^]*cost[^]*140/);
     expect(await page.locator('b').count()).toBe(0);

@@ -43,7 +43,7 @@ function follow({ prompt }: Conversation, wanted: RegExp): Move[] {
 
 /** A project with the plugin installed, whose `say` runs one skill in a client of its own. */
 async function withPlugin(work: (conversation: Conversation) => Move[]) {
-  let user = (_: Conversation): Move[] => [];
+  let user: typeof work = () => [];
   const { project, conversations } = await realClientIn(gitProject(FILES), (it) => {
     if (it.role === 'reviewer')
       return [
@@ -57,7 +57,9 @@ async function withPlugin(work: (conversation: Conversation) => Move[]) {
     cpSync(join(REPOSITORY, folder), project.path(`../clone/${folder}`), { recursive: true });
   await client(project, 'plugin', 'marketplace', 'add', project.path('../clone'));
   await client(project, 'plugin', 'install', 'iterate@iterate');
-  onTestFinished(async () => void (await cli(project, 'stop', 'task')));
+  onTestFinished(async () => {
+    await cli(project, 'stop', 'task');
+  });
 
   async function say(skill: string, moves: typeof user) {
     user = moves;

@@ -183,3 +183,9 @@ test("the reviewer runs none of the project's hooks, and gets the project's inst
   ]);
   expect(project.read('../home/hooks')).toBe('\n\n');
 });
+
+test.skipIf(OLD_CLIENT === '2.1.5')("an effort reaches the client's requests", async () => {
+  const { project, conversations } = await realClientIn(gitProject(), (it) => [claim(it)]);
+  await cli(project, 'run', '--prompt', 'Do it', '--no-verify', '-m', '1', '--effort', 'low');
+  expect(conversations[0]?.request).toContain('"effort":"low"');
+});

@@ -4,7 +4,10 @@ import { readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { plainProject, type TempProject } from '@ci/testkit';
 
-const WORKTREES = '../home/.local/state/claude-iterate/worktrees';
+const WORKTREES = [
+  '../home/.local/state/claude-iterate/worktrees',
+  '../home/claude-iterate-worktrees',
+];
 
 /**
  * Moves an archive of what a release left in /tmp/example, in a project and in a home folder, to a
@@ -18,16 +21,20 @@ export function unpackStored(archive: string, { port }: { port?: number } = {}):
 
   const changes: [string | RegExp, string][] = [['/tmp/example', base]];
   if (port) changes.push([/127\.0\.0\.1:\d+/g, `127.0.0.1:${port}`]);
-  for (const from of project.exists(WORKTREES) ? readdirSync(project.path(WORKTREES)) : []) {
+  const worktrees = WORKTREES.find((it) => project.exists(it)) ?? '';
+  for (const from of worktrees ? readdirSync(project.path(worktrees)) : []) {
     const workspace = from.replace(/-\w+$/, '');
     const to = `${workspace}-${digestOfWorkspace(project, workspace).slice(0, 10)}`;
-    renameSync(project.path(join(WORKTREES, from)), project.path(join(WORKTREES, to)));
+    renameSync(project.path(join(worktrees, from)), project.path(join(worktrees, to)));
     changes.push([from, to]);
   }
 
   for (const name of readdirSync(base, { recursive: true, encoding: 'utf8' })) {
     const file = join(base, name);
-    if (!/(\.jsonl?|\/gitdir|\/\.git|\/\.git\/config)$/.test(name) || !statSync(file).isFile())
+    if (
+      !/(\.jsonl?|\/gitdir|\/alternates|\/\.git|\/\.git\/config)$/.test(name) ||
+      !statSync(file).isFile()
+    )
       continue;
     const moved = changes.reduce(
       (text, [from, to]) => text.replaceAll(from, to),

@@ -67,16 +67,4 @@ const cli: Options = {
   },
 };
 
-// For scripts/cover-apps.sh.
-const outDir = process.env.WITH_SOURCE_MAP;
-const mapped: Options = {
-  ...cli,
-  entry: { main: 'src/main.ts' },
-  outDir,
-  sourcemap: true,
-  clean: false,
-  minifyWhitespace: false,
-  plugins: [],
-};
-
-export default defineConfig(outDir ? mapped : [cli, page, sandboxRuntime]);
+export default defineConfig([cli, page, sandboxRuntime]);

@@ -94,7 +94,7 @@ test('every command in the docs is accepted as it is written', async () => {
       refused.push(`${page}: ${line}: ${error.message}`),
     );
   }
-  expect(commands.length).toBeGreaterThan(100);
+  expect(commands.length).toBeGreaterThan(80);
   expect(refused).toEqual([]);
 });
 

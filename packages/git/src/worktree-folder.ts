@@ -142,7 +142,10 @@ export async function deleteWorktreeFolder(
 ): Promise<void> {
   const name = folderNameOf(workspace);
   await removeWorktrees({ root: project.root, env }, name);
-  for (const home of listHomes(project, env)) await removeLargeTree(join(home, name));
+  for (const home of listHomes(project, env)) {
+    await removeLargeTree(join(home, name));
+    removeIfEmpty(home);
+  }
 }
 
 /**

@@ -112,7 +112,8 @@ test.for([{ branch: true }, { parallel: 3 }, {}])(
       verified: true,
     });
     expect([project.calls().length, statuses(project)]).toEqual([1, 'skipped completed skipped']);
-    if ('branch' in options) expect(commits(project)).toHaveLength(1);
+    const all = project.git('log', '--branches', '--format=%s', '^main');
+    expect(all.split('\n').filter(Boolean)).toHaveLength('branch' in options || 'parallel' in options ? 1 : 0);
   },
 );
 

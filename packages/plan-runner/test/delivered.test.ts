@@ -102,7 +102,10 @@ describe('files that git ignores', () => {
     });
     expect([(await run(project)).outcome, project.calls().length]).toEqual(['completed', 1]);
     await deleteWorkspace({ project: open(project), name: 'goal', env: project.env });
-    expect(readdirSync(project.home)).not.toContain('claude-iterate-worktrees');
+    const folder = project.path('../home/claude-iterate-worktrees');
+    // The trash empties itself, perhaps later.
+    const left = project.exists(folder) ? readdirSync(folder) : [];
+    expect(left.filter((it) => !it.startsWith('.trash-'))).toEqual([]);
   });
 
   test('a dependency folder is carried over again when the agent has changed it', async () => {

@@ -126,11 +126,15 @@ describe('GitHub Actions', () => {
 
   test('the manifest gives the tests that CI lacks, and all if its file cannot be read', async () => {
     expect((await found(job('npm run build'))).checks).toEqual(['npm run build', 'npm test']);
-    expect(await found({ '.github/workflows/ci.yml': 'on: [' })).toEqual(await found({}));
+    expect(await found({ '.github/workflows/ci.yml': 'on: [' })).toEqual({
+      ...(await found({})),
+      leftOut: [expect.objectContaining({ reason: 'is not valid YAML' })],
+    });
   });
 
   test('a file with a byte order mark and CRLF is read as a clean one', async () => {
-    const [[path = '', text = ''] = []] = Object.entries(job('npm run build\nnpm test'));
+    const path = '.github/workflows/ci.yml';
+    const text = job('npm run build\nnpm test')[path] ?? '';
     expect((await found({ [path]: `\ufeff${text.replaceAll('\n', '\r\n')}` })).checks).toEqual([
       'npm run build',
       'npm test',

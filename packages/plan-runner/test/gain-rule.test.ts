@@ -16,17 +16,19 @@ function randomFrom(seed: number) {
 const gauss = (random: () => number) =>
   Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 
+type Machine = (value: number, random: () => number, count: number) => number;
+
 /** Each machine turns a tree's true number into what the run with that count reads. */
-const MACHINES: Record<string, (value: number, random: () => number, count: number) => number> = {
+const MACHINES = {
   'noise of 5%': (value, random) => value * (1 + 0.05 * gauss(random)),
   'noise, and a drift of 20%': (value, random, count) =>
     value * (1 + 0.05 * gauss(random)) * (1 + 0.2 * Math.sin(count / 40)),
   'noise, and one run in 20 up to three times as slow': (value, random) =>
     value * (1 + 0.05 * gauss(random)) * (random() < 0.05 ? 1.5 + 1.5 * random() : 1),
   'a coarse timer': (value, random) => 10 * Math.round((value * (1 + 0.05 * gauss(random))) / 10),
-};
+} satisfies Record<string, Machine>;
 
-function bench(machine: (typeof MACHINES)[string], seed: number, judge = judgeTry) {
+function bench(machine: Machine, seed: number, judge = judgeTry) {
   const random = randomFrom(seed);
   let count = 0;
   return (after: number, direction: 'minimize' | 'maximize' = 'minimize', hasVaried = true) => {
@@ -75,9 +77,9 @@ describe.for(Object.entries(MACHINES))('with %s', ([, machine]) => {
 });
 
 test('the closing interval holds the true change about 95 times in 100', () => {
-  const compare = bench(MACHINES['noise of 5%']!, 4, judgeResult);
-  const holds = times(2000, () => compare(80).interval!).map(
-    ([low, high]) => low! <= -20 && -20 <= high!,
+  const compare = bench(MACHINES['noise of 5%'], 4, judgeResult);
+  const holds = times(2000, () => compare(80).interval ?? []).map(
+    ([low = 0, high = 0]) => low <= -20 && -20 <= high,
   );
   expect(shareOf(holds)).toBeCloseTo(0.95, 1);
 });
@@ -120,6 +122,6 @@ test.for([
   ['0,125', 'printed 0,125,'],
   ['version 1.2.3', 'printed 1.2.3,'],
   ['1e999', 'printed 1e999,'],
-])('%j has no number that can be trusted', ([output, problem]) => {
-  expect(readNumber(output!)).toEqual({ problem: expect.stringContaining(problem!) });
+])('%j has no number that can be trusted', ([output = '', problem = '']) => {
+  expect(readNumber(output)).toEqual({ problem: expect.stringContaining(problem) });
 });

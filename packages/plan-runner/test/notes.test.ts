@@ -111,7 +111,7 @@ test.for([true, false])(
       /About Phase 1: A:\nAmend the first file[^]*may change the work of any phase/,
     );
     expect(prompts(project, 'review')[0]).toContain('Amend the first file');
-    if (branch) expect(commits(project).at(-1)).toBe('Feedback 1: Amend the first file');
+    expect(branch && commits(project).at(-1)).toBe(branch && 'Feedback 1: Amend the first file');
 
     await tell(project, 'Once more');
     await run(project, options);

@@ -18,7 +18,7 @@ function project(work: Turn[], files: FileTree = {}, review?: Turn[]) {
 }
 
 const tries = (cost: number | string, more: FileTree = {}): Turn => ({
-  write: { cost: `${cost}\n`, ...more } as Turn['write'],
+  write: { cost: `${cost}\n`, ...more },
   claim: { complete: true, summary: `Make it ${cost}`, subject: `Cost ${cost}` },
 });
 
@@ -204,7 +204,7 @@ describe('what cannot count', () => {
     const it = project([tries(1)]);
     expect(await search(it, { minimize })).toMatchObject({
       outcome: 'error',
-      reason: expect.stringContaining(ended!),
+      reason: expect.stringContaining(String(ended)),
     });
     expect(it.calls()).toEqual([]);
   });

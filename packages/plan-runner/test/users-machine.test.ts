@@ -115,8 +115,8 @@ describe.runIf(mayMount)('a full disk is an error, and costs no second agent', (
   const claims = `echo '{"complete": true}' > "$CLAUDE_ITERATE_STATUS_FILE"`;
 
   test.for([
-    ['under the worktrees, as an agent ends', '../home/.local', true, 'agent'],
-    ['under the worktrees, during a check', '../home/.local', true, 'check'],
+    ['under the worktrees, as an agent ends', '../home/claude-iterate-worktrees', true, 'agent'],
+    ['under the worktrees, during a check', '../home/claude-iterate-worktrees', true, 'check'],
     ['under .git, on a branch', '.git', true, 'agent'],
     ['under .git, in place', '.git', false, 'agent'],
     ['under the whole project', '.', false, 'agent'],

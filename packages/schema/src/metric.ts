@@ -16,7 +16,7 @@ export const measureSchema = z.lazy(() =>
 );
 
 /** How two trees compare. */
-export const comparisonSchema = z.lazy(() =>
+const comparisonSchema = z.lazy(() =>
   z.object({
     verdict: z.enum(['gain', 'loss', 'none']),
     before: number,

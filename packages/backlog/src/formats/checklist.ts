@@ -3,8 +3,8 @@ import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, isUnder, plainText } from '../parse/markdown.js';
 import { findDropped, findDroppedAbove, findStruckOut, isOpen, isTicked } from '../parse/marks.js';
 import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
-import { type Section, tickBox } from '../parse/sections.js';
-import type { Mark, Reading } from './format.js';
+import { type Reading, type Section, tickBox } from '../parse/sections.js';
+import type { Mark } from './format.js';
 
 /** A top-level box, and the lines that belong to it. */
 interface Entry extends Lines {

@@ -1,7 +1,6 @@
 import type { AgentLine } from '../parse/agent-line.js';
 import type { PlanText } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
-import type { Section } from '../parse/sections.js';
 
 /** A reader of a tool's format, in which a file can mean only one thing. */
 export interface Format {
@@ -12,21 +11,6 @@ export interface Format {
    * `problems`.
    */
   read(text: PlanText, problems: Problems): Backlog | undefined;
-}
-
-/** One way to divide a file that people write freely into steps. */
-export interface Reading {
-  format: string;
-  /**
-   * `series` is headings such as `Phase 2`, `tasks` is boxes or numbered headings, and `list` is
-   * what a heading calls steps. A `plain` list is no rival to those, and an `aside` is only a rival.
-   */
-  kind: 'series' | 'tasks' | 'list' | 'plain' | 'aside' | 'whole';
-  /** Whether only the file's structure suggests it. */
-  isGuess?: boolean;
-  steps: Section[];
-  /** By default the steps are read as sections of Markdown. */
-  read?(): Backlog;
 }
 
 /** What a reader finds in a file. */

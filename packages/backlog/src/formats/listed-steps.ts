@@ -2,9 +2,8 @@ import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, plainText, type TextLine } from '../parse/markdown.js';
 import { findDoneAbove, findDroppedAbove, findStruckOut, markOfTitle } from '../parse/marks.js';
 import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
-import { type Section } from '../parse/sections.js';
+import { type Reading, type Section } from '../parse/sections.js';
 import { namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
-import type { Reading } from './format.js';
 import { findPhaseTables } from './phase-table.js';
 
 const NUMBER = /^\s*(\d+)[.)]\s/;

@@ -3,8 +3,8 @@ import { type PhaseHeading, toPhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
 import { countLines, type PlanText, within } from '../parse/plan-text.js';
+import type { Reading } from '../parse/sections.js';
 import { namesSteps } from '../parse/steps-heading.js';
-import type { Reading } from './format.js';
 
 const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)(?:[.):]? +|[.、](?=\p{L}))(.*)/u;
 /** A series of headings that has one of these titles is a document's chapters, and not its steps. */

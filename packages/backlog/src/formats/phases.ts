@@ -3,7 +3,7 @@ import { toSections } from '../parse/heading-section.js';
 import type { PhaseHeading } from '../parse/headings.js';
 import { countLines, type PlanText, within } from '../parse/plan-text.js';
 import { MAX_PHASES, type Problems } from '../parse/problems.js';
-import type { Reading } from './format.js';
+import type { Reading } from '../parse/sections.js';
 
 /** Each series of headings such as `Phase 2: Cart`, in any language. */
 export function phaseReadings(text: PlanText, problems: Problems): Reading[] {

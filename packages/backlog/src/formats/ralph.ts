@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import type { PlanText } from '../parse/plan-text.js';
 import type { Problems } from '../parse/problems.js';
-import type { Backlog, Format, Item, Reading } from './format.js';
+import type { Reading } from '../parse/sections.js';
+import type { Backlog, Format, Item } from './format.js';
 import { describeFields, idSchema, JsonValue, markOfStatus, optionalText } from './json.js';
 
 const storySchema = z.looseObject({

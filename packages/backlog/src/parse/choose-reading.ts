@@ -1,12 +1,11 @@
 import { oneLine } from '@ci/files';
 import { clip, IterateError, plural } from '@ci/schema';
-import type { Reading } from '../formats/format.js';
 import { type Identity, matchPhases } from '../match-phases.js';
 import { isFirst, isUsualWord } from './choose-phases.js';
 import { idKey, titleKey } from './ids.js';
 import { containsLine, countLines, within } from './plan-text.js';
 import { offerDraft } from './problems.js';
-import type { Section } from './sections.js';
+import type { Reading, Section } from './sections.js';
 
 /** A reading's number in the list that a refusal gives, or the phases that the file was read as before. */
 export type ReadingChoice = number | Identity[];

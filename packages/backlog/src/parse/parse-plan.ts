@@ -2,7 +2,7 @@ import { digestText, oneLine } from '@ci/files';
 import { clip, IterateError, listSome } from '@ci/schema';
 import { beads } from '../formats/beads.js';
 import { BMAD_STORY, boxReadings } from '../formats/checklist.js';
-import type { Backlog, Item, Reading } from '../formats/format.js';
+import type { Backlog, Item } from '../formats/format.js';
 import { gsd } from '../formats/gsd.js';
 import { looksLikeJson } from '../formats/json.js';
 import { listReadings, plainListReadings } from '../formats/listed-steps.js';
@@ -18,7 +18,7 @@ import { warnOfHiddenPhases } from './hidden-phases.js';
 import { idKey } from './ids.js';
 import { PlanText } from './plan-text.js';
 import { MAX_CHECKS, MAX_LINES, MAX_PHASES, offerDraft, Problems } from './problems.js';
-import { readSections } from './sections.js';
+import { type Reading, readSections } from './sections.js';
 
 export interface Plan {
   /** The name of the format that the file was read as. */

@@ -21,6 +21,21 @@ export interface Section extends Lines, Pick<Item, 'id' | 'label' | 'title' | 'm
   postscript?: string;
 }
 
+/** One way to divide a file that people write freely into steps. */
+export interface Reading {
+  format: string;
+  /**
+   * `series` is headings such as `Phase 2`, `tasks` is boxes or numbered headings, and `list` is
+   * what a heading calls steps. A `plain` list is no rival to those, and an `aside` is only a rival.
+   */
+  kind: 'series' | 'tasks' | 'list' | 'plain' | 'aside' | 'whole';
+  /** Whether only the file's structure suggests it. */
+  isGuess?: boolean;
+  steps: Section[];
+  /** By default the steps are read as sections of Markdown. */
+  read?(): Backlog;
+}
+
 /** Reads what every Markdown format shares: dependency lines, checks, and the text around the items. */
 export function readSections(text: PlanText, sections: Section[], problems: Problems): Backlog {
   problems.refuseIfPast(MAX_PHASES, sections.length, 'phases');

@@ -3,7 +3,6 @@ import { removePlaceholders } from '@ci/sandbox/internal';
 import { type Caller, listSome, type Work } from '@ci/schema';
 import { readStatusFile } from '@ci/status';
 import type { AttemptSpec } from '../model/attempt.js';
-import { visibleCommands } from '../model/check.js';
 import { refuseIfDiskIsFull } from '../model/disk-space.js';
 import type { Findings } from '../model/place.js';
 import { adviseOnLacking } from '../model/proof.js';

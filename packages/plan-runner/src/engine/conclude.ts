@@ -45,7 +45,7 @@ export function conclude(
     alsoEnded.length > 0
       ? `${worst.reason.endsWith('.') ? '' : '.'} Also not done: ${listSome(alsoEnded, 5)}`
       : '';
-  return { ...worst, reason: `${step.heading}. ${worst.reason}${also}`, needs };
+  return { ...worst, reason: `${step.heading?.replace(/\.$/, '')}. ${worst.reason}${also}`, needs };
 }
 
 /** Whether checks or a review back every step that was not skipped, and there is such a step. Pure. */
@@ -135,7 +135,7 @@ export function describeBrokenChecks(
   );
   return {
     ...ending,
-    reason: `${step.heading}. ${ending.reason}`,
+    reason: `${step.heading?.replace(/\.$/, '')}. ${ending.reason}`,
     hint: `Its work has broken ${checks}, which passed before it, so no other step was started. Mend that, or take the work back: ${undo}`,
   };
 }

@@ -24,7 +24,8 @@ export function takeUp(work: FurtherWork, job: Job, log: EventLog): boolean {
   const { reason, notes: [note] = [], incoming } = work;
   if (job.addStep && (note || incoming)) {
     const text = note ? log.clean(readNote(job.workspace, note.id) ?? '') : (incoming?.name ?? '');
-    const step = job.addStep({ ...work, title: clip(oneLine(text), MAX_TITLE_LENGTH) });
+    const [firstParagraph = ''] = text.trim().split(/\n\s*\n/);
+    const step = job.addStep({ ...work, title: clip(oneLine(firstParagraph), MAX_TITLE_LENGTH) });
     job.steps.push(step);
     log.record({
       type: 'step.added',

@@ -63,17 +63,15 @@ export function toRemember(options: RunOptions): RunOptions {
   const rows = RUN_OPTION_ROWS.filter(([key, it]) => it.isRemembered && options[key] !== undefined);
   // A run has one number, so the one that is given replaces the other.
   const replaced = options.minimize
-    ? [['maximize', undefined]]
+    ? { maximize: undefined }
     : options.maximize
-      ? [['minimize', undefined]]
-      : [];
-  return Object.fromEntries([
-    ...rows.map(([key, { isRemembered }]) => [
-      key,
-      isRemembered === 'on' ? options[key] || undefined : options[key],
-    ]),
-    ...replaced,
+      ? { minimize: undefined }
+      : {};
+  const given = rows.map(([key, { isRemembered }]): [string, unknown] => [
+    key,
+    isRemembered === 'on' ? options[key] || undefined : options[key],
   ]);
+  return { ...Object.fromEntries(given), ...replaced };
 }
 
 /** @throws IterateError if a program has given an option that does not exist, or a bad value. */

@@ -70,5 +70,5 @@ export function toNote(comments: Comment[]): string {
     return `In ${path}, ${nameOfLines(lines)}:\n\n${quoted.join('\n')}\n\n${text.trim()}`;
   });
   const paths = [...new Set(comments.map(({ path }) => path))];
-  return [`Comments on ${listSome(paths, 3)}.`, ...sections].join('\n\n');
+  return [`Comments on ${listSome(paths, 3)}`, ...sections].join('\n\n');
 }

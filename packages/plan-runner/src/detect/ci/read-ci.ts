@@ -8,9 +8,10 @@ import { readGitHubJobs } from './github.js';
 import { readGitLabJobs } from './gitlab.js';
 import type { CiJob, CiStep } from './job.js';
 import { OBSTACLES } from './job.js';
+import { readYaml } from './read-yaml.js';
 
 /** A step of the project's CI that is no check here. */
-export interface LeftOut {
+interface LeftOut {
   command: string;
   source: string;
   /** Why, worded to follow "it". */
@@ -77,8 +78,24 @@ export function readCi(files: ProjectFiles, isInstalled: (program: string) => bo
       checks.filter((it, at) => !checks.some((other, index) => repeats(it, other, index < at))),
     ),
     setup: toCommands([...installs.values()], true),
-    leftOut: [...new Map(leftOut.toReversed().map((it) => [it.command, it])).values()].reverse(),
+    leftOut: [
+      ...[...new Map(leftOut.toReversed().map((it) => [it.command, it])).values()].reverse(),
+      ...findUnreadable(files),
+    ],
   };
+}
+
+function findUnreadable(files: ProjectFiles): LeftOut[] {
+  return files
+    .glob(['.github/workflows/*.{yml,yaml}', '.gitlab-ci.yml'])
+    .filter(
+      (it) => /^\s*[^#\s]/m.test(files.read(it)) && Object.keys(readYaml(files, it)).length === 0,
+    )
+    .map((source) => ({
+      command: `All of ${posix.basename(source)}`,
+      source,
+      reason: 'is not valid YAML',
+    }));
 }
 
 /** Whether a check is another one again, with other variables or with a report of coverage. */
