@@ -113,7 +113,9 @@ test.for([{ branch: true }, { parallel: 3 }, {}])(
     });
     expect([project.calls().length, statuses(project)]).toEqual([1, 'skipped completed skipped']);
     const all = project.git('log', '--branches', '--format=%s', '^main');
-    expect(all.split('\n').filter(Boolean)).toHaveLength('branch' in options || 'parallel' in options ? 1 : 0);
+    expect(all.split('\n').filter(Boolean)).toHaveLength(
+      'branch' in options || 'parallel' in options ? 1 : 0,
+    );
   },
 );
 

@@ -153,3 +153,9 @@ test("commit hooks include those in the user's config, if git has such", async (
   await run(project, { branch: true });
   expect(project.exists('../home/hooked')).toBe(true);
 });
+
+test("a setup's error is not crowded out by the notices after it", async () => {
+  const setup = 'echo "no such host"; for it in 1 2 3 4 5; do echo "npm notice $it"; done; false';
+  const { reason } = await run(planProject(plan('A')), { branch: true, setup });
+  expect(reason).toMatch(/\(exit 1\): no such host$/);
+});

@@ -237,7 +237,11 @@ export class StepWorktrees implements StepWorks {
 }
 
 export function describeSetupFailure({ command, ended, output, lacks }: CheckResult): Conclusion {
-  const tail = clip(output.split('\n').slice(-5).join('\n'), 1000);
+  // Package managers end with notices and stack frames, which would crowd the error out.
+  const lines = output
+    .split('\n')
+    .filter((it) => !/^\s*(npm (notice|warn)|at .*:\d+\)?$|$)/.test(it));
+  const tail = clip(lines.slice(-5).join('\n'), 1000);
   return {
     outcome: 'error',
     reason: `The setup command \`${command}\` failed (${ended})${tail && `: ${tail}`}`,
