@@ -32,12 +32,38 @@ test.for([
     'Cart, Till',
   ],
   ['## Phase 1: Cart\n## Phase 2: Till\n## Next steps\n1. Rest\n2. Celebrate', 'Cart, Till'],
+  ['## Backlog\n- #1 - Cart (deferred)\n- #2 - Till', '#1 - Cart (deferred)*, #2 - Till'],
+  ['## Phase 1: Cart\n### Subphase 1a: Add\n### Subphase 1b: Drop\n**Depends on:** 1a', 'Cart'],
+  ['## 1. Cart context ✅\n## 2. Till ✅\n## 3. Tax', 'Cart context ✅*, Till ✅*, Tax'],
+  [`${PROSE}## Scope / Phases\n### P0 — Cart\n### P1 — Till\n### P2 — Tax`, 'Cart, Till, Tax'],
+  [`${PROSE}## MVP build order\n1) Cart\n2) Till`, 'Cart, Till'],
+  [`${PROSE}## Remaining work\n- Cart\n- Till`, 'Cart, Till'],
+  ['| # | Sprint |\n|---|---|\n| 1 | Cart |\n| 2 | Till |', 'Cart, Till'],
+  ['- Cart\n- Till', 'Cart, Till'],
 ])('%j has one reading', ([text = '', expected]) => {
   expect(titles(text)).toBe(expected);
   expect(titles(tickPlan(text, 'PLAN.md'))).not.toMatch(/[^*](,\s[A-Z]|$)/);
 });
 
+test('the numbered parts of an architecture are not steps', () => {
+  expect(() => titles('## Core architecture\n### 1. Fetching\n### 2. Filtering')).toThrow(
+    'has no phases',
+  );
+});
+
 describe.for([
+  [
+    'a heading for two phases',
+    '## Phase 1: Cart\n## Phases 2–3: Till\n## Phase 4: Tax',
+    'Cart, Tax',
+    'Cart, Phases 2–3: Till, Tax',
+  ],
+  [
+    'a first phase with no colon',
+    '## Phase 1 Tasks\n- [ ] Add\n## Phase 2: Till\n## Phase 3: Tax',
+    'Till, Tax',
+    'Phase 1 Tasks, Till, Tax',
+  ],
   [
     'headings, and bold lines',
     '## Architecture\n### Phase 1: Input\n### Phase 2: Lookup\n## Phasing\n**Phase 1: Prototype**\n\n**Phase 2: Release**',

@@ -7,6 +7,7 @@ import { namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
 import { findPhaseTables } from './phase-table.js';
 
 const NUMBER = /^\s*(\d+)[.)]\s/;
+const TO_DO_TITLE = /\bto[ -]?dos?\b|\btasks\b|\bbacklog\b/i;
 const MIN_NUMBERED_ITEMS = 3;
 
 /** Each table of steps and each list under a heading such as "Implementation order", the longest first, and then all the lists as one. */
@@ -20,10 +21,10 @@ export function listReadings(text: PlanText): Reading[] {
     .map((steps) => ({ format: 'a list or table of steps', kind: 'list', steps }));
 }
 
-/** A short file with no boxes: its numbered items, or if its title is such as "To do", its bullets. */
+/** A short file with no boxes: its numbered items, or its bullets if it begins with them or with a title such as "To do". */
 export function plainListReadings(text: PlanText): Reading[] {
   const items = findItems(text, { line: 0, endLine: text.lines.length });
-  const isToDo = /\bto[ -]?dos?\b|\btasks\b|\bbacklog\b/i.test(text.lines[0] ?? '');
+  const isToDo = items[0]?.line === 0 || TO_DO_TITLE.test(text.lines[0] ?? '');
   const numbered = items.filter(
     ({ line }) => NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
   );

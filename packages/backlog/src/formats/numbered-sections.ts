@@ -30,11 +30,9 @@ export function numberedReadings(text: PlanText): Reading[] {
   });
   if (ticked) return [toReading(text, withBoxes(text, ticked))];
   const named = allSeries.filter((series) => {
-    const isMarked = text.boxes.length === 0 && series.some(({ title }) => markOfTitle(title));
-    return (
-      series.length > 1 &&
-      ((isMarked && !hasChapter(series)) || namesSteps(series[1]?.heading.parent))
-    );
+    const marked = text.boxes.length > 0 ? [] : series.filter(({ title }) => markOfTitle(title));
+    const isMarked = marked.length > (hasChapter(series) ? series.length / 2 : 0);
+    return series.length > 1 && (isMarked || namesSteps(series[1]?.heading.parent));
   });
   if (named.length === 1) return named.map((it) => toReading(text, it));
   const all = allSeries.flat();
@@ -42,11 +40,13 @@ export function numberedReadings(text: PlanText): Reading[] {
   return isOneList && text.boxes.length === 0 ? [toReading(text, all)] : [];
 }
 
-/** Each series of numbered headings in which none has the title of a chapter. The longest is a guess if it fills a third of the file. */
+/** Each series of numbered headings in which none has the title of a chapter. The longest is a guess if it fills a third of the file, outside such a chapter. */
 export function bareReadings(text: PlanText): Reading[] {
   const allSeries = findSeries(text).sort((a, b) => countLines(b) - countLines(a));
   return allSeries.flatMap((it, at): Reading[] => {
-    const kind = at === 0 && countLines(it) >= text.lines.length / 3 ? 'tasks' : 'aside';
+    const { level = 1, source = '' } = it[0]?.heading.parent ?? {};
+    const isLongest = at === 0 && countLines(it) >= text.lines.length / 3;
+    const kind = isLongest && !(level > 1 && CHAPTER.test(source)) ? 'tasks' : 'aside';
     return it.length > 1 && !hasChapter(it)
       ? [{ ...toReading(text, it), kind, isGuess: true }]
       : [];

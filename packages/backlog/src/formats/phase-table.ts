@@ -19,7 +19,8 @@ export function findPhaseTables(text: PlanText): Section[][] {
     const [first] = sections;
     const isWhole = new Set(sections.map(({ id }) => idKey(id))).size === rows.length;
     if (!first || rows.length < 2 || !isWhole) return [];
-    const names = [plainText(header.cells[0] ?? ''), readHeading(rows[0]?.cells[0] ?? '')?.keyword];
+    const column = header.cells.map(plainText).find((it) => /\p{L}/u.test(it));
+    const names = [column, readHeading(rows[0]?.cells[0] ?? '')?.keyword];
     const isOfPhases = names.some((it) => it && isUsualWord(it));
     return isOfPhases || namesSteps(text.headingAbove(header.line)) ? [sections] : [];
   });

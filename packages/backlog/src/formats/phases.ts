@@ -4,6 +4,7 @@ import type { PhaseHeading } from '../parse/headings.js';
 import { countLines, type PlanText, within } from '../parse/plan-text.js';
 import { MAX_PHASES, type Problems } from '../parse/problems.js';
 import type { Reading } from '../parse/sections.js';
+import { namesSteps } from '../parse/steps-heading.js';
 
 /** Each series of headings such as `Phase 2: Cart`, in any language. */
 export function phaseReadings(text: PlanText, problems: Problems): Reading[] {
@@ -20,7 +21,7 @@ export function phaseReadings(text: PlanText, problems: Problems): Reading[] {
 /** A lone `Week 0`, a `Phase 2` of later work or an unusual word may not be the plan, if a long file lies around it. */
 function isDoubtful(text: PlanText, headings: PhaseHeading[]): boolean {
   const [first] = headings;
-  const isUsual = isUsualWord(first?.keyword ?? '');
+  const isUsual = isUsualWord(first?.keyword ?? '') || namesSteps(first?.heading.parent);
   const isPlain = isUsual && isFirst(first);
   if (isPlain && headings.length > 2) return false;
   const lines = countLines(headings);

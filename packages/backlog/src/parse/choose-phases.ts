@@ -3,11 +3,14 @@ import {
   findCandidates,
   nestCandidates,
   type PhaseHeading,
+  toPhaseHeading,
   withoutRepeats,
 } from './headings.js';
 import { idKey } from './ids.js';
+import { plainText } from './markdown.js';
 import { containsLine, countLines, type PlanText, within } from './plan-text.js';
 import { KEYWORDS } from './read-heading.js';
+import { namesSteps } from './steps-heading.js';
 
 /** A series of headings that share a word, and whose numbers count up. */
 interface Series {
@@ -20,7 +23,7 @@ interface Series {
 
 // Any word can make a series. These two lists only decide the cases that its structure leaves open.
 const USUAL_WORD =
-  /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
+  /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|спринт|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
 const NON_PHASE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;
 
@@ -31,7 +34,24 @@ export function findPhaseSeries(text: PlanText): PhaseHeading[][] {
   const allSeries = findSeries(candidates, text);
   const found = allSeries.map(({ phases }) => phases);
   found.splice(allSeries[0] && containsNamedPhases(allSeries[0], named) ? 1 : 0, 0, named);
-  return [...found, findBoldPhases(text)].filter(({ length }) => length > 0);
+  const [first = [], ...rest] = [...found, findBoldPhases(text)].filter((it) => it.length > 0);
+  return [first, fillGaps(first, text), ...rest].filter((it) => it.length > 0);
+}
+
+/** The phases and any heading such as `Phases 2–3` that has a number which they skip. Empty if there is none. */
+function fillGaps(phases: PhaseHeading[], { headings }: PlanText): PhaseHeading[] {
+  const filled = phases.flatMap((phase, at) => {
+    const { keyword, heading: own, line: endLine } = phase;
+    const id = String(Number.parseInt(phases[at - 1]?.id ?? '0', 10) + 1);
+    if (!(Number.parseInt(phase.id, 10) > Number(id))) return phase;
+    const opening = new RegExp(String.raw`^\P{L}*${keyword.slice(0, 3)}\p{L}* ${id}\b`, 'iu');
+    const gap = within(headings, { line: phases[at - 1]?.endLine ?? 0, endLine });
+    const heading = gap.find((it) => it.level === own.level && opening.test(it.source));
+    const words = { keyword, id, label: `${keyword} ${id}`, isLoose: true };
+    const title = plainText(heading?.source ?? '');
+    return heading ? [toPhaseHeading(heading, { ...words, title }), phase] : phase;
+  });
+  return filled.length > phases.length ? filled : [];
 }
 
 /** Whether plans commonly call their phases by that word. */
@@ -103,7 +123,7 @@ function findSeries(candidates: PhaseHeading[], text: PlanText): Series[] {
       text.boxes.length > 0 ? boxes >= text.boxes.length / 2 : lines >= text.lines.length / 3;
     const isSeries = hasUsualWord
       ? (strict.length > 0 && phases[0]?.heading.level !== 1) || phases.length > 1
-      : countsUp(phases) && holdsMostWork;
+      : countsUp(phases) && (holdsMostWork || namesSteps(phases[0]?.heading.parent));
     const isRead = KEYWORDS.includes(all[0]?.keyword ?? '') && strict.length > 0;
     return isSeries && !isRead ? [{ phases, hasUsualWord, boxes, lines }] : [];
   });

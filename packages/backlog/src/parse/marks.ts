@@ -21,6 +21,7 @@ const CLOSING_WORD =
 const NO_MARK =
   /(?<=[\p{L})] )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
 
+const REMARKS = [/[([]([^)\]]*)[)\]]/gu, /(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu];
 const DROPPED =
   /^(?:and )?(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
 
@@ -59,12 +60,10 @@ export function findStruckOut(source: string): Mark | undefined {
  * such remark.
  */
 export function findDropped(title: string): Mark | undefined {
-  const remarks = [
-    ...title.matchAll(/[([]([^)\]]*)[)\]]|(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu),
-  ];
-  const clauses = remarks.flatMap(([, inner, closing = '']) =>
+  const remarks = REMARKS.flatMap((pattern) => [...title.matchAll(pattern)]);
+  const clauses = remarks.flatMap(([, remark = '']) =>
     // A single word further on may be one of a list, as in `(queued, skipped, failed)`.
-    (inner ?? closing).split(/[,;] */).filter((clause, at) => at === 0 || clause.includes(' ')),
+    remark.split(/[,;] */).filter((clause, at) => at === 0 || clause.includes(' ')),
   );
   return clauses.map(markOfRemark).find(Boolean);
 }

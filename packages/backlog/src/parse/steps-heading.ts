@@ -4,8 +4,8 @@ const WORK_WORD =
   '(?:implementation|execution|build|development|delivery|migration|action|work|task)';
 const STEPS = new RegExp(
   [
-    String.raw`^(?:[\w-]+ ){0,2}?(?:steps|tasks|phases|milestones|roadmap|to-?dos?|backlog)$`,
-    `^(?:(?:proposed|planned|detailed|suggested|recommended|phased|step-by-step) )*(?:changes|implementation|plan|order|${WORK_WORD} (?:plan|order|sequence|list|items|breakdown))$`,
+    String.raw`^(?:[\w/&-]+ ){0,2}?(?:steps|tasks|phases|milestones|roadmap|to-?dos?|backlog|remaining work|${WORK_WORD} (?:order|sequence))$`,
+    `^(?:(?:proposed|planned|prioritized|detailed|suggested|recommended|phased|step-by-step) )*(?:changes|implementation|plan|order|${WORK_WORD} (?:plan|list|items|breakdown))$`,
     `^(?:order|sequence) of (?:${WORK_WORD}|operations)$`,
     '^(?:(?:pasos|passos|etapas|fases|étapes|orden|ordem)(?: d[e’] ?(?:implementa|desarrollo|desenvolvimento|ejecuci|execu).*)?|schritte|tareas|tarefas|шаги|этапы|задачи|(?:实施|实现|执行)?步骤|(?:実装)?(?:手順|ステップ)|구현 순서)$',
   ].join('|'),
