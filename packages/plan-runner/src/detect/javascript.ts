@@ -123,9 +123,8 @@ export function readJavaScript(files: ProjectFiles): Toolchain {
       'test.{js,mjs,cjs,ts}',
     ],
     tools: [...manager.tools, 'npx', 'node'],
-    hosts: URL.canParse(registry)
-      ? hostsIn(registry)
-      : ['*.npmjs.org', ...(manager.name === 'yarn' ? ['*.yarnpkg.com'] : [])],
+    // Yarn's registry is npm's under another name, and a script or a lock file may use either.
+    hosts: URL.canParse(registry) ? hostsIn(registry) : ['*.npmjs.org', '*.yarnpkg.com'],
     mirrors: ['npm_config_registry', 'NPM_CONFIG_REGISTRY', 'YARN_NPM_REGISTRY_SERVER'],
   };
 }
