@@ -107,18 +107,19 @@ test('a refused push is paid for once, reported once, and tried again after a ne
   async function job() {
     const it = await clone({ work: [{ write: { '.github/workflows/ci.yml': '' }, claim }] });
     const { code, stderr } = await cli(withToken(it, site.known.actions), ...ONCE);
-    return [code, it.calls('work').length, stderr.includes('#2 waits')];
+    return [code, it.calls().map(({ role }) => role), stderr.includes('#2 waits')];
   }
   expect([await job(), await job()]).toEqual([
-    [1, 1, true],
-    [0, 0, true],
+    [1, ['work', 'review'], true],
+    [0, [], true],
   ]);
   expect((await site.comments(2)).slice(1)).toEqual([
     expect.stringMatching(/could not be pushed[^]*right to workflows/),
   ]);
-  expect((await site.comments(1))[0]).toContain('It has cost $0.50');
+  // The issue's agent, the feedback's agent, and the review of the feedback.
+  expect((await site.comments(1))[0]).toContain('It has cost $0.75');
   await site.comment('owner', 2, 'Try again');
-  expect(await job()).toEqual([1, 1, true]);
+  expect(await job()).toEqual([1, ['work', 'review'], true]);
 });
 
 test("a ruleset is named ahead, and its refusal of an issue's first push is not paid for again", async () => {

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { isAlive, plainProject, tempFolder, until, usageLimit } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { cli, cliJson, start } from '../cli.js';
@@ -373,8 +373,8 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
   test('a worker keeps nothing of a run that has been cleaned', async () => {
     const { project, flags, addWorker } = await startCluster({ '.gitignore': '.env' });
     const { machine } = await addWorker('one', { work: [{ ...fixes, sh: 'echo key > .env' }] });
-    const listKept = () =>
-      execFileSync('find', [machine.home, '-ignore_readdir_race', '-name', '.env*']).toString();
+    // `find` complains of a file that goes while it looks. Such a listing is not empty.
+    const listKept = () => spawnSync('find', [machine.home, '-name', '.env*']).output.join('');
     await cli(project, ...GOAL, ...flags, '--no-verify');
     expect(listKept()).toContain('.env.ignored');
     await cli(project, 'clean', 'task', '--force');
