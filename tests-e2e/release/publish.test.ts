@@ -55,7 +55,7 @@ async function startVerdaccio() {
 /** A built copy with no changesets waiting, in which versions can be changed. */
 async function copyCheckout() {
   const files = ['package.json', 'pnpm-workspace.yaml', 'LICENSE', '.changeset/config.json'];
-  for (const name of [...files, 'packages', 'apps', 'scripts'])
+  for (const name of [...files, 'packages', 'apps', 'plugin', 'scripts'])
     cpSync(join(REPOSITORY, name), join(checkout, name), {
       recursive: true,
       verbatimSymlinks: true,
