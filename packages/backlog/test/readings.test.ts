@@ -39,6 +39,7 @@ test.for([
   [`${PROSE}## MVP build order\n1) Cart\n2) Till`, 'Cart, Till'],
   [`${PROSE}## Remaining work\n- Cart\n- Till`, 'Cart, Till'],
   ['| # | Sprint |\n|---|---|\n| 1 | Cart |\n| 2 | Till |', 'Cart, Till'],
+  ['## Stage 1: Cart\n### Subtask 1.1: Add\n## Stage 2: Till\n### Subtask 2.1: Pay', 'Cart, Till'],
   ['- Cart\n- Till', 'Cart, Till'],
 ])('%j has one reading', ([text = '', expected]) => {
   expect(titles(text)).toBe(expected);

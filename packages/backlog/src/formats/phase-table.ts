@@ -19,17 +19,21 @@ export function findPhaseTables(text: PlanText): Section[][] {
     const [first] = sections;
     const isWhole = new Set(sections.map(({ id }) => idKey(id))).size === rows.length;
     if (!first || rows.length < 2 || !isWhole) return [];
-    const column = header.cells.map(plainText).find((it) => /\p{L}/u.test(it));
-    const names = [column, readHeading(rows[0]?.cells[0] ?? '')?.keyword];
+    const names = [nameOfRows(header), readHeading(rows[0]?.cells[0] ?? '')?.keyword];
     const isOfPhases = names.some((it) => it && isUsualWord(it));
     return isOfPhases || namesSteps(text.headingAbove(header.line)) ? [sections] : [];
   });
 }
 
+/** The first column's name, passing over one such as `#`. */
+function nameOfRows({ cells }: Row): string {
+  return cells.map(plainText).find((it) => /\p{L}/u.test(it)) ?? '';
+}
+
 function toSection(text: PlanText, { header }: Table, row: Row): Section | undefined {
   const [first = '', ...others] = row.cells.map(plainText);
   const [, number, rest = ''] = NUMBERED.exec(first) ?? [];
-  const column = plainText(header.cells[0] ?? '');
+  const column = nameOfRows(header);
   const keyword = isUsualWord(column) ? column : 'Task';
   const words = number
     ? { keyword, id: number, label: `${keyword} ${number}`, title: rest }

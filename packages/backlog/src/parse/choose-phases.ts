@@ -21,9 +21,10 @@ interface Series {
   lines: number;
 }
 
-// Any word can make a series. These two lists only decide the cases that its structure leaves open.
+// Any word can make a series. These lists only decide the cases that its structure leaves open.
 const USUAL_WORD =
   /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|спринт|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
+const NAMED_WORD = new RegExp(`^(?:sub-?)?(?:${KEYWORDS.join('|')})$`, 'i');
 const NON_PHASE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;
 
@@ -64,8 +65,8 @@ export function isUsualWord(word: string): boolean {
  * `Step 1` elsewhere is not a phase.
  */
 function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): PhaseHeading[] {
-  const named = candidates.filter((it) => KEYWORDS.includes(it.keyword) && !it.isLoose);
-  const outermost = nestCandidates(named, headings);
+  const named = candidates.filter((it) => NAMED_WORD.test(it.keyword) && !it.isLoose);
+  const outermost = nestCandidates(named, headings).filter((it) => KEYWORDS.includes(it.keyword));
   const keyword = KEYWORDS.find((word) => outermost.some((it) => it.keyword === word));
   const rowOf = ({ heading }: PhaseHeading): string => `${heading.level} ${heading.parent?.line}`;
   const rows = new Set(outermost.filter((it) => it.keyword === keyword).map(rowOf));

@@ -78,7 +78,8 @@ function isRival(other: Reading, first: Reading): boolean {
   const isPlain = isUsualWord(word ?? '') && isFirst(ours[0]);
   if (isSeries && other.kind === 'tasks') return !isPlain && !other.isGuess && missed > 1;
   if (!isSeries || other.kind !== 'series') return false;
-  if (word === otherWord && theirs.length === ours.length + missed) return true;
+  // The same series, with a gap filled.
+  if (word === otherWord && theirs.length >= ours.length + missed) return true;
   // A series that holds `Phase` headings is the document's chapters.
   if (theirs.some((it) => within(ours, it).length > 0)) return word !== 'phase';
   const isLarge = missed > theirs.length / 2 && countLines(theirs) >= countLines(ours) / 2;

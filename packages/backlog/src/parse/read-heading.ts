@@ -25,7 +25,7 @@ const SPAN = String.raw`\d+[-–]\d+(?= ?[:：])`;
 const HAN = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 
 const OPENINGS = [
-  String.raw`${LEAD}(?:sub-?)?(?<word>phase|task|step)(?: #?|(?=\d))(?<id>\d+-\d+(?=:)|${ID})`,
+  String.raw`${LEAD}(?<word>phase|task|step)(?: #?|(?=\d))(?<id>\d+-\d+(?=:)|${ID})`,
   // 第一阶段 and 1단계
   String.raw`^[^\p{L}\p{N}]*(?:第 ?(?=\S)|(?=\d+\p{sc=Hangul}))(?<id>\d+|${HAN_NUMBER}) ?(?<word>[${HAN}]{1,4})(?![${HAN}])`,
   // 阶段二
