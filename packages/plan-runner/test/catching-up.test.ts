@@ -81,6 +81,23 @@ test('a merge that breaks a check goes to the agent, and the branch waits for it
   expect(hasMain(project, GOAL)).toBe(true);
 });
 
+test('a check that fails on conflict markers is no evidence for their resolution, and freezes no test', async () => {
+  const write = (text: string) => ({ 'lib.sh': `# ${text}\n`, 'test/lib.sh': `# ${text}\n` });
+  const project = brokenProject(
+    { work: ['ours', 'both'].map((it) => ({ write: write(it), claim: DONE })) },
+    { ...write('old'), 'package.json': '{"scripts": {"test": "sh lib.sh && sh test/lib.sh"}}' },
+  );
+  const options = { branch: true, auto: true, sandbox: false, maxIterations: 3, verify: undefined };
+  await runGoal(project, options);
+  commit(project, write('theirs'));
+  const { outcome, events } = await runGoal(project, options);
+  expect(outcome).toBe('completed');
+  expect(events.find(({ type }) => type === 'evidence.found')).toMatchObject({
+    evidence: { seenBy: [], doubt: 'inconclusive' },
+  });
+  expect(project.calls().map(({ role }) => role)).toEqual(['work', 'review', 'work', 'review']);
+});
+
 test("a plan's conflict with its base is a step of its own, which outlasts a stop and keeps the base's edit of the plan", async () => {
   const resolves = { write: { p1: 'both\n' }, claim: DONE };
   const project = planProject(CHAIN, { phases: { 'catch-up-1': [resolves] } });

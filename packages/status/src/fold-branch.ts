@@ -41,7 +41,13 @@ export function foldBranch(state: RunState, event: JournalEvent, key: string): R
         mergedWith,
         addedChecks: [...(worktree?.addedChecks ?? []), ...(event.addedChecks ?? [])],
         landing: undefined,
-        ...(event.incoming && { incoming: { commit: event.incoming, tree: pendingTree } }),
+        ...(event.incoming && {
+          incoming: {
+            commit: event.incoming,
+            tree: pendingTree,
+            hasConflicts: conflicts.length > 0,
+          },
+        }),
       });
     }
     case 'step.merged':

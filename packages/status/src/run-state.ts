@@ -137,7 +137,7 @@ export interface WorktreeState extends ProtectionState {
   conflicts: string[];
   messages: string[];
   /** An outside commit that is being merged, and the tree that git made of it, conflicts included. */
-  incoming?: { commit: string; tree: string };
+  incoming?: { commit: string; tree: string; hasConflicts: boolean };
   /** A commit of the step's work that is being landed, and may be on the branch already. */
   landing?: { commit: string; parent: string };
 }

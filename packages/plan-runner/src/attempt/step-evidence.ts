@@ -90,13 +90,12 @@ export class StepEvidence {
   async #findFrozenTests(): Promise<FileChange[]> {
     const { spec } = this.#attempt;
     const { step, checks } = spec;
-    const mayBeFrozen = spec.settings.freezesFailingTests && !spec.wereChecksPassing;
     const shared = checks.filter(
       (it) => isVisible(it) && !step.policy.ownChecks?.includes(it.command),
     );
     const { division } = await this.#read();
     const edited =
-      mayBeFrozen && shared.length > 0
+      spec.mayFreezeTests && shared.length > 0
         ? division.tests.filter(({ before }) => before !== undefined)
         : [];
     const failing =
@@ -176,7 +175,12 @@ export class StepEvidence {
       mutants: spec.settings.mutants,
     };
     const checks = spec.checks.map((check) => withTimeLimit(check, [...timed, ...spec.baseline]));
-    return this.#inLab(checks, proven, (run) => gatherEvidence({ ...request, run }));
+    const evidence = await this.#inLab(checks, proven, (run) =>
+      gatherEvidence({ ...request, run }),
+    );
+    return evidence && spec.isOldConflicted
+      ? { ...evidence, seenBy: [], doubt: 'inconclusive' }
+      : evidence;
   }
 
   async #inLab<Result>(

@@ -73,7 +73,7 @@ export function workPrompt(
     wantsTests: wantsEvidence(policy) && spec.checks.length > 0,
     requiresTests: policy.evidence === 'require',
     mayReview: policy.reviewsDoubts,
-    freezesFailingTests: settings.freezesFailingTests && !spec.wereChecksPassing,
+    freezesFailingTests: spec.mayFreezeTests,
     permitted: describePermissions(spec, place, abilities),
     protect: settings.protect,
     freeze: settings.freeze,

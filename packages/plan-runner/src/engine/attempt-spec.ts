@@ -127,7 +127,15 @@ function planEvidence(
   run: RunState,
   step: Step,
   attempt: number,
-): Pick<AttemptSpec, 'soleChecks' | 'checksOldTree' | 'mayReturnMutants' | 'wereChecksPassing'> {
+): Pick<
+  AttemptSpec,
+  | 'soleChecks'
+  | 'checksOldTree'
+  | 'mayReturnMutants'
+  | 'wereChecksPassing'
+  | 'mayFreezeTests'
+  | 'isOldConflicted'
+> {
   const { old, level, begunAt, review, returnedAttempt, toMerge } = stateOf(run, step);
   const { baseline, maxIterations = Number.POSITIVE_INFINITY } = settings;
   const { worktrees } = run;
@@ -138,6 +146,9 @@ function planEvidence(
   const followsProof =
     worktrees[step.key]?.ahead !== undefined ||
     run.steps.some(({ doneAt }) => doneAt && (!begunAt || doneAt <= begunAt));
+  // A step that was done before may have been reopened for a failure.
+  const wereChecksPassing = followsProof && !level && !toMerge;
+  const isOldConflicted = worktrees[step.key]?.incoming?.hasConflicts;
   return {
     soleChecks: (step.policy.ownChecks ?? []).filter(isSole),
     // If agents change tests, the old tree's result is of no use, and would be a third run.
@@ -148,8 +159,9 @@ function planEvidence(
       wantsEvidence(step.policy) &&
       run.hasChangedTests === false,
     mayReturnMutants: !returnedAttempt && !review && attempt < maxIterations,
-    // A step that was done before may have been reopened for a failure.
-    wereChecksPassing: followsProof && !level && !toMerge,
+    wereChecksPassing,
+    mayFreezeTests: settings.freezesFailingTests && !wereChecksPassing && !isOldConflicted,
+    isOldConflicted,
   };
 }
 

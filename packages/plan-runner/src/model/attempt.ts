@@ -64,6 +64,8 @@ export const attemptSpecSchema = z.lazy(() =>
     mayReturnMutants: flag,
     /** Whether the shared checks are known to pass on the step's old tree. */
     wereChecksPassing: flag,
+    /** Whether the existing tests are frozen if the shared checks fail on the step's old tree. */
+    mayFreezeTests: flag,
     settings: z.custom<AttemptSettings>(isRecord),
     /** What earlier attempts did, and why they did not finish the step. */
     past: z.object({
@@ -100,6 +102,8 @@ export const attemptSpecSchema = z.lazy(() =>
      * step that was reopened in place. Both are absent if the work has not begun.
      */
     old: z.object({ base: z.optional(text), since: z.optional(number) }),
+    /** Whether the old tree is a merge with open conflicts. A check that fails on it shows nothing. */
+    isOldConflicted: z.optional(z.boolean()),
     /** For a try: where the number stands, the earlier tries, and how the measure failed on the last. */
     search: z.optional(
       z.object({
