@@ -248,7 +248,9 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     );
     const stepsOf = (it: typeof special) => [...new Set(it.calls().map(({ step }) => step))].sort();
     expect([stepsOf(usual.machine), stepsOf(special)]).toEqual([['1', '2'], ['3']]);
-    expect(await cliJson(project, 'worker', 'list', '--queue', redis.url)).toMatchObject([
+    // A worker says that it is idle some time after its last result has arrived.
+    const list = () => cliJson(project, 'worker', 'list', '--queue', redis.url);
+    await expect.poll(list, { timeout: 30_000 }).toMatchObject([
       {
         workers: [
           { name: 'special', agents: [{ name: 'special' }] },
