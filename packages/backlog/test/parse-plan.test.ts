@@ -74,6 +74,10 @@ describe('dependencies', () => {
     ['**Depends on**: Phase 1, Phase 3', '1 3'],
     ['- Dependencies: Phases 1-3', '1 2 3'],
     ['* **Depends on:** 1, 2 and 4', '1 2 4'],
+    ['**Prerequisites:** Phase 1', '1'],
+    ['Blocked by: Phases 2 and 3', '2 3'],
+    ['Requires: Node 20', '4'],
+    ['This one\nrequires Phase 1 to be quick.', '4'],
     ['Depends on: none', ''],
     ['Depends on: Phases 1--3', '1 2 3'],
     ['Depends on: Phase 1,\nPhase 3', '1 3'],
@@ -135,14 +139,11 @@ test.for([
   });
 });
 
-test.for(['## Final Phase: Tidy', '**Prerequisites:** Phase 1', '**Check:** `a`, or else `b -x`'])(
-  '%s is warned of',
-  (line) => {
-    expect(parse('## Phase 1: A', '## Phase 2: B', line).warnings).toEqual([
-      expect.stringContaining('PLAN.md:3: '),
-    ]);
-  },
-);
+test.for(['## Final Phase: Tidy', '**Check:** `a`, or else `b -x`'])('%s is warned of', (line) => {
+  expect(parse('## Phase 1: A', '## Phase 2: B', line).warnings).toEqual([
+    expect.stringContaining('PLAN.md:3: '),
+  ]);
+});
 
 test('a plan whose dependencies or checks grow with its square is refused at a stated limit', () => {
   const many = (count: number, line: (at: number) => string) =>

@@ -41,15 +41,29 @@ test.for([
   ['| # | Sprint |\n|---|---|\n| 1 | Cart |\n| 2 | Till |', 'Cart, Till'],
   ['## Stage 1: Cart\n### Subtask 1.1: Add\n## Stage 2: Till\n### Subtask 2.1: Pay', 'Cart, Till'],
   ['- Cart\n- Till', 'Cart, Till'],
+  ['## Task 1: [x] Cart\n## Task 2: Till', '[x] Cart*, Till'],
+  ['**M0 — Cart** ✅ Adding\n\n**M1 — Till** Paying', 'Cart ✅ Adding*, Till Paying'],
+  [
+    '| # | Status | Stage |\n|---|---|---|\n| 1 | Done | Cart |\n| 2 | To do | Till |',
+    'Cart*, Till',
+  ],
+  [`${PROSE}## Langkah Implementasi\n1. Cart\n2. Till`, 'Cart, Till'],
+  [
+    '## Numbered task breakdown\n### 3.1 Cart\n### 3.2 Till\n## Dependencies between tasks\n- One\n- Two',
+    'Cart, Till',
+  ],
+  ['- [ ] Cart\n## Future enhancements\n- [ ] Till', 'Cart, Till*'],
+  ['## Phase 1: Future proofing\n## Phase 2: Till (future)', 'Future proofing, Till (future)*'],
 ])('%j has one reading', ([text = '', expected]) => {
   expect(titles(text)).toBe(expected);
   expect(titles(tickPlan(text, 'PLAN.md'))).not.toMatch(/[^*](,\s[A-Z]|$)/);
 });
 
-test('the numbered parts of an architecture are not steps', () => {
-  expect(() => titles('## Core architecture\n### 1. Fetching\n### 2. Filtering')).toThrow(
-    'has no phases',
-  );
+test.for([
+  '## Core architecture\n### 1. Fetching\n### 2. Filtering',
+  '## 1. The pitch\n## 2. Countdown timeline',
+])('the numbered chapters of %j are not steps', (text) => {
+  expect(() => titles(text)).toThrow('has no phases');
 });
 
 describe.for([

@@ -9,7 +9,7 @@ import { namesSteps } from '../parse/steps-heading.js';
 const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)(?:[.):]? +|[.、](?=\p{L}))(.*)/u;
 /** A series of headings that has one of these titles is a document's chapters, and not its steps. */
 const CHAPTER =
-  /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
+  /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions|(?:timeline|guardrails|constraints|principles|assumptions)$)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
 
 /**
  * OpenSpec's `tasks.md` has `## 2. Title`, holding `- [ ] 2.1`. Other numbered headings are chapters, unless most of them hold

@@ -25,9 +25,10 @@ export function findPhaseTables(text: PlanText): Section[][] {
   });
 }
 
-/** The first column's name, passing over one such as `#`. */
-function nameOfRows({ cells }: Row): string {
-  return cells.map(plainText).find((it) => /\p{L}/u.test(it)) ?? '';
+/** The first column's name, passing over one such as `#` or `Status`. */
+function nameOfRows(header: Row): string {
+  const names = header.cells.filter((_, at) => at !== findStatusColumn(header));
+  return names.map(plainText).find((it) => /\p{L}/u.test(it)) ?? '';
 }
 
 function toSection(text: PlanText, { header }: Table, row: Row): Section | undefined {

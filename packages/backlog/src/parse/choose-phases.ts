@@ -23,7 +23,7 @@ interface Series {
 
 // Any word can make a series. These lists only decide the cases that its structure leaves open.
 const USUAL_WORD =
-  /^(?:phase|task|step|stage|milestone|sprint|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|спринт|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
+  /^(?:phase|task|step|stage|milestone|sprint|epic|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|спринт|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
 const NAMED_WORD = new RegExp(`^(?:sub-?)?(?:${KEYWORDS.join('|')})$`, 'i');
 const NON_PHASE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;

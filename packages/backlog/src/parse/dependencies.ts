@@ -24,54 +24,33 @@ export interface Declaration {
   expectsPhases: boolean;
 }
 
+const MAY_HOLD_LABEL = /d[eé]pend|requi|blocked|abhängig|зависи|依/i;
 const LABEL =
-  /(?:^[^\p{L}\p{N}]*|[|·•] ?)(depends(?: (?:up)?on)?|dependenc(?:y|ies)|depende de|depend[eê]ncias|dépend de|abhängig von|зависит от|зависимости|依赖|依存)(?: ?[:：|] ?|$| (?=(?:phase|task|step)s? ))([^|·•]*)/iu;
+  /(?:^[^\p{L}\p{N}]*|[|·•] ?)(depends(?: (?:up)?on)?|dependenc(?:y|ies)|(?:prerequisites?|requires|blocked by)(?=\W+(?:phase|task|step)s? )|depende de|depend[eê]ncias|dépend de|abhängig von|зависит от|зависимости|依赖|依存)(?: ?[:：|] ?|$| (?=(?:phase|task|step)s? ))([^|·•]*)/iu;
 
 /** The dependency lines among a phase's blocks. */
 export function findDeclarations(blocks: Block[]): Declaration[] {
   return blocks.flatMap(({ kind, line, source }, index) => {
-    if ((kind !== 'text' && kind !== 'heading') || !/d[eé]pend|abhängig|зависи|依/i.test(source))
-      return [];
+    if ((kind !== 'text' && kind !== 'heading') || !MAY_HOLD_LABEL.test(source)) return [];
     // A bold label counts in the middle of a line too.
     const text = plainText(source.slice(Math.max(0, source.search(/\*\*depends on:?\*\*/i))));
     const [, label, inline = ''] = LABEL.exec(text) ?? [];
     // In a wrapped sentence, a line may happen to begin with these words.
-    if (!label || (label.startsWith('d') && !text.includes(':'))) return [];
+    if (!label || (/^[a-z]/.test(label) && !text.includes(':'))) return [];
 
     const next = blocks[index + 1];
     const isOwnLine = next?.kind === 'text' && (kind === 'heading' || next.line === line + 1);
+    if (isOwnLine && !next.startsItem && /(?:,|\band)$/.test(inline)) {
+      const value = `${inline} ${plainText(next.source)}`;
+      return { line, lastLine: next.line, value, expectsPhases: true };
+    }
     const items = listUnder(blocks, index);
-    if (isOwnLine && !next.startsItem && /(?:,|\band)$/.test(inline))
-      return {
-        line,
-        lastLine: next.line,
-        value: `${inline} ${plainText(next.source)}`,
-        expectsPhases: true,
-      };
     const below = inline !== '' ? [] : items.length === 0 && isOwnLine ? [next] : items;
     const values = [inline, ...below.map((it) => plainText(it.source).replace(/^\[.\] /, ''))];
     const lastLine = below.at(-1)?.line ?? line;
     const expectsPhases = / on$/i.test(label) && inline !== '';
     return values.filter(Boolean).map((value) => ({ line, lastLine, value, expectsPhases }));
   });
-}
-
-/**
- * Warns of labels such as `Requires:`, which look like dependency lines but do not change the
- * order.
- */
-export function warnOfOtherLabels(blocks: Block[], problems: Problems): void {
-  for (const { kind, line, source } of blocks) {
-    const [, label] =
-      (kind === 'text' &&
-        /^\W*(prerequisites?|requires|blocked by)\W+(?:phase|task|step)s? /i.exec(source)) ||
-      [];
-    if (label)
-      problems.warn(
-        line,
-        `"${label}" is not read, so this phase follows the one before it. Write "Depends on:"`,
-      );
-  }
 }
 
 /** Turns what phases declare into the ids that they wait for. */

@@ -53,18 +53,15 @@ function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Sec
   const status = findStatus(text, phase);
 
   const isAllTicked = open.length === 0 && boxes.some((it) => isTicked(it) && !it.isOptional);
-  const markFromBoxes = isAllTicked
-    ? { reason: 'all its boxes are ticked', isImplied: true }
-    : undefined;
-  const markFromIndex = entry?.isDone
-    ? { reason: "done by the plan's list of phases", isImplied: true }
-    : undefined;
+  const reason =
+    (isAllTicked && 'all its boxes are ticked') ||
+    (entry?.isDone && "done by the plan's list of phases");
   // A tick in a repeated heading is only decoration if open boxes follow it, as in a list of
   // success criteria.
   const records = phase.repeats.filter((it) => !within(text.boxes, it).some(isOpen));
   const mark =
     [phase, ...records].map(markOfHeading).find(Boolean) ??
-    (status ? status.mark : (markFromBoxes ?? markFromIndex));
+    (status ? status.mark : reason ? { reason, isImplied: true } : undefined);
 
   const own = [
     ...open.filter((it) => !manualBoxes.has(it)),

@@ -32,7 +32,9 @@ export function findBoldHeadings({ blocks, lines }: PlanText): Heading[] {
   for (const block of blocks) {
     const { kind, line, source } = block;
     const isBold =
-      kind === 'text' && block.depth === 0 && /^\P{L}*\*\*[^*]+\*\*(?:$|:| [(–—✅-])/u.test(source);
+      kind === 'text' &&
+      block.depth === 0 &&
+      /^\P{L}*\*\*[^*]+\*\*(?:$|:| [\p{Lu}(–—✅-])/u.test(source);
     if (kind !== 'heading' && !(isBold && readHeading(source)?.isLoose === false)) continue;
     const last = found.at(-1);
     if (last) last.endLine = Math.min(last.endLine, line);

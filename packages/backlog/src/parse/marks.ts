@@ -8,7 +8,7 @@ const TICK = '[✅✔✓☑]';
 
 /** A tick, `[x]`, or a word such as "done" in brackets, where a date or a reference may follow it. */
 const DONE_MARK = new RegExp(
-  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|^\[x\]|\x60?\[x\]\x60?$|-{2,}${DONE_WORD}$`,
+  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|(?<=^|: )\[x\]|\x60?\[x\]\x60?$|-{2,}${DONE_WORD}$`,
   'giu',
 );
 /** `Cart — DONE`. In lower case it may be the title itself, as in `Orders - completed`. */
@@ -23,7 +23,7 @@ const NO_MARK =
 
 const REMARKS = [/[([]([^)\]]*)[)\]]/gu, /(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu];
 const DROPPED =
-  /^(?:and )?(?:out[ -]of[ -]scope|some ?day|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
+  /^(?:and )?(?:out[ -]of[ -]scope|some ?day|future(?: work| enhancements| improvements| ideas)?|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
 
 /**
  * Matches a status line. A lower-case label is left out, as it is more likely a field of some API.

@@ -2,7 +2,7 @@ import type { Box } from '@ci/status/internal';
 import type { Backlog, Edit, Item } from '../formats/format.js';
 import { findAgentLine } from './agent-line.js';
 import { findChecks, findValidationSections } from './check-commands.js';
-import { DependencyResolver, findDeclarations, warnOfOtherLabels } from './dependencies.js';
+import { DependencyResolver, findDeclarations } from './dependencies.js';
 import { plainText } from './markdown.js';
 import { isOpen } from './marks.js';
 import { containsLine, type Lines, outside, type PlanText, within } from './plan-text.js';
@@ -54,7 +54,6 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
     const declarations = findDeclarations(body).filter(
       (it) => !subPhases.some(containsLine(it.line)),
     );
-    if (declarations.length === 0) warnOfOtherLabels(body, problems);
     const dependsOn = resolver.resolve(index, declarations);
     dependencies += dependsOn?.length ?? 0;
     problems.refuseIfPast(
