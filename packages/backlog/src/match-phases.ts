@@ -11,10 +11,7 @@ export type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest' | '
  */
 const titleOf = ({ label, title }: Identity): string => (title === label ? '' : titleKey(title));
 
-/**
- * The keys by which a phase is matched to an earlier one, surest first. An empty key matches
- * nothing.
- */
+/** The keys that match a phase to an earlier one, surest first. An empty key matches nothing. */
 const MATCH_KEYS: ((phase: Identity) => string)[] = [
   // A backlog may hold one task twice: once done, and once to do again.
   (it) => ((it.mark ?? it.isMarkedDone) && titleOf(it) ? `${titleOf(it)}\n${it.digest}` : ''),

@@ -61,8 +61,8 @@ test.for([
 
 test.for([
   '## Core architecture\n### 1. Fetching\n### 2. Filtering',
-  '## 1. The pitch\n## 2. Countdown timeline',
-])('the numbered chapters of %j are not steps', (text) => {
+  '# TODO\n## Cart\n- Add\n- Remove\n## Till\nTake payments.',
+])('%j has no list of all its work', (text) => {
   expect(() => titles(text)).toThrow('has no phases');
 });
 
@@ -112,6 +112,18 @@ describe.for([
   [
     'a late phase of a long document',
     `${PROSE}## Phase 2: Cart\n## Phase 3: Till`,
+    'Cart, Till',
+    'The whole file',
+  ],
+  [
+    'numbered sections of a long document',
+    `# Shop\n## 0. Guardrails\n${PROSE}## 1. Cart`,
+    'Guardrails, Cart',
+    'The whole file',
+  ],
+  [
+    'two boxes in a long document',
+    `${PROSE.repeat(3)}## A fix\n- [ ] Cart\n- [ ] Till`,
     'Cart, Till',
     'The whole file',
   ],

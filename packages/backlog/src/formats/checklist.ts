@@ -4,6 +4,7 @@ import { type Heading, isUnder, plainText } from '../parse/markdown.js';
 import { findDropped, findDroppedAbove, findStruckOut, isOpen, isTicked } from '../parse/marks.js';
 import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
 import { type Reading, type Section, tickBox } from '../parse/sections.js';
+import { namesSteps } from '../parse/steps-heading.js';
 import type { Mark } from './format.js';
 
 /** A top-level box, and the lines that belong to it. */
@@ -23,6 +24,7 @@ const CRITERIA_HEADING =
 const LEGEND = /^\W*(?:not started|in progress|to ?do|pending|done|completed?|blocked)\W*$/i;
 const TESTING_HEADING = /\b(?:test|verif|validat|criteria|metrics)/i;
 const LONG_PROSE = 20;
+const MOST_PROSE_PER_BOX = 40;
 export const BMAD_STORY = 'BMAD story';
 const TASKS_HEADING = /^\P{L}*tasks ?(?:\/|&|and) ?sub-?tasks\P{L}*$/iu;
 
@@ -40,8 +42,10 @@ export function boxReadings(text: PlanText): Reading[] {
   const isMostlyProse = rest >= Math.max(LONG_PROSE, 3 * listed);
   // Next to a long text, boxes under "Testing" say how to judge the work, and are not the work.
   const areTests = all.every(({ heading }) => TESTING_HEADING.test(heading?.source ?? ''));
-  if (isMostlyProse && areTests) return [];
-  return [{ format: 'checklist', kind: 'tasks', isGuess: isMostlyProse || areTests, steps }];
+  if (all.length === 0 || (isMostlyProse && areTests)) return [];
+  const isGuess = isMostlyProse || areTests;
+  const mayBeOneStep = rest > MOST_PROSE_PER_BOX * listed && !namesSteps(all[0]?.heading);
+  return [{ format: 'checklist', kind: 'tasks', isGuess, mayBeOneStep, steps }];
 }
 
 function toSections(text: PlanText, entries: Entry[]): Section[] {

@@ -53,10 +53,7 @@ export interface Mark {
   reason: string;
   /** Whether the mark says that the work is not wanted now, rather than that it is done. */
   isSetAside?: boolean;
-  /**
-   * Whether the mark is inferred from what agents update as they work, such as the boxes in a
-   * phase.
-   */
+  /** Whether the mark is inferred from what agents update as they work, such as boxes. */
   isImplied?: boolean;
 }
 

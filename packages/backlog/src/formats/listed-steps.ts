@@ -23,13 +23,14 @@ export function listReadings(text: PlanText): Reading[] {
 
 /** A short file with no boxes: its numbered items, or its bullets if it begins with them or with a title such as "To do". */
 export function plainListReadings(text: PlanText): Reading[] {
-  const items = findItems(text, { line: 0, endLine: text.lines.length });
+  const whole = { line: 0, endLine: text.lines.length };
+  const items = findItems(text, whole);
   const isToDo = items[0]?.line === 0 || TO_DO_TITLE.test(text.lines[0] ?? '');
   const numbered = items.filter(
     ({ line }) => NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
   );
   const isNumbered = numbered.length >= MIN_NUMBERED_ITEMS;
-  const steps = toSections(text, isNumbered ? numbered : isToDo ? items : []);
+  const steps = toSections(text, isNumbered ? numbered : isToDo ? ifWhole(text, items, whole) : []);
   const isEnough = countLines(steps) >= text.lines.length / 4;
   return isEnough ? [{ format: 'a plain list', kind: 'plain', steps }] : [];
 }
@@ -39,7 +40,14 @@ function findStepsUnder(text: PlanText, heading: Heading): TextLine[] {
   if (within(text.boxes, heading).some(({ indent }) => indent === 0)) return [];
   const items = findItems(text, heading);
   const numbered = items.filter(({ line }) => NUMBER.test(text.lines[line] ?? ''));
-  return numbered.length > 1 ? numbered : items;
+  return numbered.length > 1 ? numbered : ifWhole(text, items, heading);
+}
+
+/** The bullets, unless a section among them has prose alone, which may be work that they leave out. */
+function ifWhole(text: PlanText, bullets: TextLine[], lines: Lines): TextLine[] {
+  const isProse = (it: Heading): boolean =>
+    within(bullets, it).length === 0 && within(text.blocks, it).length > 1;
+  return within(text.headings, lines).some(isProse) ? [] : bullets;
 }
 
 /**

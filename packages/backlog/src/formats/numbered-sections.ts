@@ -7,9 +7,11 @@ import type { Reading } from '../parse/sections.js';
 import { namesSteps } from '../parse/steps-heading.js';
 
 const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)(?:[.):]? +|[.、](?=\p{L}))(.*)/u;
+/** In a longer file, numbered headings straight under the title are more often chapters than steps. */
+const SHORT_FILE_LINES = 40;
 /** A series of headings that has one of these titles is a document's chapters, and not its steps. */
 const CHAPTER =
-  /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions|(?:timeline|guardrails|constraints|principles|assumptions)$)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
+  /^\P{L}*(?:\S+ )?(?:overview|summary|introduction|background|context[oe]?|concept|mission|vision|purpose|problem|goals?|objectives?|objetivos?|scope|requirements|architecture|arquite[ck]?tura|stack|risks|questions|decisions)\b|概述|概要|背景|目[标的]|架构|개요|목표|배경|обзор|цель|архитектура/iu;
 
 /**
  * OpenSpec's `tasks.md` has `## 2. Title`, holding `- [ ] 2.1`. Other numbered headings are chapters, unless most of them hold
@@ -47,9 +49,9 @@ export function bareReadings(text: PlanText): Reading[] {
     const { level = 1, source = '' } = it[0]?.heading.parent ?? {};
     const isLongest = at === 0 && countLines(it) >= text.lines.length / 3;
     const kind = isLongest && !(level > 1 && CHAPTER.test(source)) ? 'tasks' : 'aside';
-    return it.length > 1 && !hasChapter(it)
-      ? [{ ...toReading(text, it), kind, isGuess: true }]
-      : [];
+    if (it.length < 2 || hasChapter(it)) return [];
+    const mayBeOneStep = kind === 'tasks' && level === 1 && text.lines.length > SHORT_FILE_LINES;
+    return [{ ...toReading(text, it), kind, isGuess: true, mayBeOneStep }];
   });
 }
 
@@ -65,10 +67,7 @@ function withBoxes(text: PlanText, series: PhaseHeading[]): PhaseHeading[] {
   return series.filter((it) => within(text.boxes, it).length > 0);
 }
 
-/**
- * The series of numbered headings under each parent heading. A series that repeats a number is left
- * out.
- */
+/** The numbered headings under each parent heading, unless they repeat a number. */
 function findSeries({ headings }: PlanText): PhaseHeading[][] {
   const allSeries = new Map<Heading | undefined, PhaseHeading[]>();
   for (const heading of headings) {

@@ -10,12 +10,10 @@ import { namesSteps } from '../parse/steps-heading.js';
 export function phaseReadings(text: PlanText, problems: Problems): Reading[] {
   const allSeries = findPhaseSeries(text);
   problems.refuseIfPast(MAX_PHASES, allSeries[0]?.length ?? 0, 'phases');
-  return allSeries.map((headings) => ({
-    format: 'Markdown phases',
-    kind: 'series',
-    isGuess: isDoubtful(text, headings),
-    steps: toSections(text, headings),
-  }));
+  return allSeries.map((headings) => {
+    const [isGuess, steps] = [isDoubtful(text, headings), toSections(text, headings)];
+    return { format: 'Markdown phases', kind: 'series', isGuess, mayBeOneStep: isGuess, steps };
+  });
 }
 
 /** A lone `Week 0`, a `Phase 2` of later work or an unusual word may not be the plan, if a long file lies around it. */

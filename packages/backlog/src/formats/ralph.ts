@@ -92,10 +92,7 @@ function holdsStories(list: JsonValue | undefined): boolean {
   return list?.elements.some(({ keys }) => FLAGS.some((flag) => keys.includes(flag))) ?? false;
 }
 
-/**
- * A story's rank. A priority that is not a number, such as `high`, leaves the stories in file
- * order.
- */
+/** A priority that is not a number, such as `high`, leaves the stories in file order. */
 function rankOf({ priority }: Story): number {
   const rank = Number(/^P?(-?[\d.]+)$/i.exec(String(priority))?.[1]);
   return Number.isNaN(rank) ? Number.MAX_SAFE_INTEGER : rank;

@@ -35,10 +35,7 @@ export const specKit: Format = {
   },
 };
 
-/**
- * Finds the heading `Final Phase:`, which spec-kit's template gives to its last phase instead of a
- * number.
- */
+/** spec-kit's template heads its last phase `Final Phase:`, with no number. */
 function findFinalPhase({ headings }: PlanText, numbered: PhaseHeading[]): PhaseHeading[] {
   const heading = headings.find(
     ({ source, line }) => /^final phase:/i.test(source) && line >= (numbered.at(-1)?.endLine ?? 0),

@@ -59,7 +59,7 @@ function listPlausible(all: Reading[]): Reading[] {
 /** Whether `other` has work that `first` would leave undone, and may be what the author means. */
 function isRival(other: Reading, first: Reading): boolean {
   const [ours, theirs, isSeries] = [first.steps, other.steps, first.kind === 'series'];
-  if (other.kind === 'whole') return isSeries;
+  if (other.kind === 'whole') return first.mayBeOneStep === true;
   if (first.isGuess && other.kind === 'list' && theirs.length > ours.length) return true;
   const [word, otherWord = ''] = [ours, theirs].map((it) => it[0]?.keyword.toLowerCase());
   // A table that uses the headings' word is their index, however it words their titles.

@@ -105,11 +105,12 @@ function markdownReadings(text: PlanText, problems: Problems): Reading[] {
   const [series, boxes] = [phaseReadings(text, problems), boxReadings(text)];
   const tasks = [...numberedReadings(text), ...boxes];
   if (boxes[0]?.format === BMAD_STORY) tasks.reverse();
-  const readings = [series, tasks, bareReadings(text), listReadings(text), plainListReadings(text)];
+  const lists = [...listReadings(text), ...plainListReadings(text)];
+  const all = [...series, ...tasks, ...bareReadings(text), ...lists];
   const words = { keyword: 'Task', id: '1', label: 'Task 1', title: 'The whole file' };
-  const whole = { ...words, line: 0, endLine: text.lines.length, subPhases: [] };
-  if (series[0]?.isGuess) readings.push([{ format: 'one step', kind: 'whole', steps: [whole] }]);
-  return readings.flat();
+  const steps = [{ ...words, line: 0, endLine: text.lines.length, subPhases: [] }];
+  if (all.some((it) => it.mayBeOneStep)) all.push({ format: 'one step', kind: 'whole', steps });
+  return all;
 }
 
 /** An item that states no dependency depends on the one before it, unless they are all independent. */

@@ -31,6 +31,8 @@ export interface Reading {
   kind: 'series' | 'tasks' | 'list' | 'plain' | 'aside' | 'whole';
   /** Whether only the file's structure suggests it. */
   isGuess?: boolean;
+  /** Whether the file may well be a document about one change, and these its chapters or details. */
+  mayBeOneStep?: boolean;
   steps: Section[];
   /** By default the steps are read as sections of Markdown. */
   read?(): Backlog;
