@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -21,6 +22,10 @@ export default defineConfig({
     include: ['{apps,packages}/*/test/**/*.test.ts', 'tests-e2e/*.test.ts'],
     testTimeout: 60_000,
     // Most tests wait on child processes, so more workers than cores pays off.
-    maxWorkers: 3,
+    maxWorkers: availableParallelism() + 2,
+    // Importing the packages afresh for each file would take longer than most files' tests.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
   },
 });

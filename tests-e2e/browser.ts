@@ -1,11 +1,16 @@
 import { type TempProject, until } from '@ci/testkit';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { type Started, start } from './cli.js';
 import { launchBrowser } from './launch-browser.js';
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+
+/** Each file that opens pages calls this after all its tests. */
+export async function closeBrowser(): Promise<void> {
+  await (await browser)?.close();
+  browser = undefined;
+}
 
 /** The test fails if the page throws, opens a dialog, or asks for anything from elsewhere. */
 export async function openPage(url: string, options?: BrowserContextOptions): Promise<Page> {

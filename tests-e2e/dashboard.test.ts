@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { type IncomingMessage, request } from 'node:http';
 import { gitProject, isAlive, until } from '@ci/testkit';
-import { describe, expect, test } from 'vitest';
-import { expectText, openPage, startDashboard } from './browser.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { closeBrowser, expectText, openPage, startDashboard } from './browser.js';
 import { cli, start, steerableProject } from './cli.js';
 import { hasBrowser } from './launch-browser.js';
 import { headless, supervised } from './supervise.js';
+
+afterAll(closeBrowser);
 
 const RUN = ['run', 'task', '--prompt', 'Do it', '--check', 'true', '--no-delay'];
 const hangs = { say: 'Thinking <b>hard</b>', hang: true, result: null };

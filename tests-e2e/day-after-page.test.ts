@@ -1,10 +1,12 @@
 import { pathToFileURL } from 'node:url';
 import { plan, type Script, type TempProject } from '@ci/testkit';
 import type { Page } from 'playwright-core';
-import { describe, expect, test } from 'vitest';
-import { expectText, openPage, startDashboard } from './browser.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { closeBrowser, expectText, openPage, startDashboard } from './browser.js';
 import { cli, start, steerableProject } from './cli.js';
 import { hasBrowser } from './launch-browser.js';
+
+afterAll(closeBrowser);
 
 const claim = { complete: true };
 const GOAL = ['run', 'task', '--prompt', 'Do it', '--no-delay', '--no-verify'];

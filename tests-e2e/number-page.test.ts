@@ -1,9 +1,11 @@
 import { pathToFileURL } from 'node:url';
 import { gitProject, hasSandbox, type Turn, until } from '@ci/testkit';
-import { expect, test } from 'vitest';
-import { expectText, openPage } from './browser.js';
+import { afterAll, expect, test } from 'vitest';
+import { closeBrowser, expectText, openPage } from './browser.js';
 import { cli, cliJson, start } from './cli.js';
 import { hasBrowser } from './launch-browser.js';
+
+afterAll(closeBrowser);
 
 const RUN = [
   'run',

@@ -1,10 +1,12 @@
 import { appendFileSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { apiFailure, gitProject, plainProject, type TempProject } from '@ci/testkit';
-import { describe, expect, test } from 'vitest';
-import { expectText, openPage } from './browser.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { closeBrowser, expectText, openPage } from './browser.js';
 import { cli } from './cli.js';
 import { hasBrowser } from './launch-browser.js';
+
+afterAll(closeBrowser);
 
 const RUN = ['run', 'task', '--prompt', 'Get it right', '--no-delay', '--retry-delay', '0'];
 const CHECK = ['--check', 'cat answer; grep -q right answer'];

@@ -2,11 +2,13 @@ import { rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { gitProject, isAlive, type TempProject, until, usageLimit } from '@ci/testkit';
 import type { Page } from 'playwright-core';
-import { describe, expect, test } from 'vitest';
-import { expectText, openPage, startDashboard } from './browser.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { closeBrowser, expectText, openPage, startDashboard } from './browser.js';
 import { cli, start, steerableProject } from './cli.js';
 import { hasBrowser } from './launch-browser.js';
 import { claim, realClientIn, write } from './real-client.js';
+
+afterAll(closeBrowser);
 
 const RUN = ['run', 'task', '--prompt', 'Do it', '--no-delay', '--no-verify'];
 const complete = { complete: true };

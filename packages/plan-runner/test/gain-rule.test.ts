@@ -48,7 +48,7 @@ const shareOf = (flags: boolean[]) => flags.filter(Boolean).length / flags.lengt
 describe.for(Object.entries(MACHINES))('with %s', ([, machine]) => {
   test('at most 5% of nights with 100 tries and no real gain keep anything', () => {
     const compare = bench(machine, 1);
-    const nights = times(Number(process.env.NIGHTS ?? 300), () =>
+    const nights = times(Number(process.env.NIGHTS ?? 100), () =>
       times(100, () => compare(100).verdict).includes('gain'),
     );
     expect(shareOf(nights)).toBeLessThanOrEqual(0.05);

@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Call, Script } from './script.js';
+import { installStandIn, readCalls, writeScript } from './stand-in.js';
 
 export type FileTree = Record<string, string | Buffer>;
 
@@ -49,10 +50,7 @@ export function plainProject(files: FileTree = {}): TempProject {
   const home = join(base, 'home');
   const bin = join(base, 'bin');
   for (const folder of [root, home, bin]) mkdirSync(folder);
-  const standIn = join(import.meta.dirname, 'stand-in.js');
-  writeFileSync(join(bin, 'claude'), `#!/bin/sh\nexec node '${standIn}' '${bin}' "$@"\n`, {
-    mode: 0o755,
-  });
+  installStandIn(bin);
 
   // scripts/test-new-git.sh names another git, which is tried in its newest formats.
   const { GIT_UNDER_TEST } = process.env;
@@ -91,16 +89,8 @@ export function plainProject(files: FileTree = {}): TempProject {
         encoding: 'utf8',
         stdio: 'pipe',
       }).trim(),
-    script(script) {
-      writeFileSync(join(bin, 'script.json'), JSON.stringify(script));
-      writeFileSync(join(bin, 'calls.jsonl'), '');
-    },
-    calls: (role) =>
-      readFileSync(join(bin, 'calls.jsonl'), 'utf8')
-        .split('\n')
-        .slice(0, -1)
-        .map((line) => JSON.parse(line) as Call)
-        .filter((call) => !role || call.role === role),
+    script: (script) => writeScript(bin, script),
+    calls: (role) => readCalls(bin).filter((call) => !role || call.role === role),
   };
   project.write(files);
   project.script({});
@@ -112,6 +102,6 @@ export function gitProject(files: FileTree = {}): TempProject {
   const project = plainProject(files);
   project.git('init', '--initial-branch=main');
   project.git('add', '--all');
-  project.git('commit', '--allow-empty', '--message=Begin');
+  project.git('-c', 'maintenance.auto=false', 'commit', '--allow-empty', '--message=Begin');
   return project;
 }
