@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { type Changes, errorCode, IterateError } from '@ci/schema';
+import { resolve } from 'node:path';
+import { type Changes, errorCode, IterateError, shellJoin } from '@ci/schema';
+import { shellsWith } from './shell-pool.js';
 
 export interface GitOptions {
   input?: Buffer;
@@ -56,6 +56,11 @@ const SETTINGS = [
     (it) => `${it}=5000`,
   ),
 ].flatMap((setting) => ['-c', setting]);
+const GIT = `git ${SETTINGS.join(' ')} "$@"`;
+
+// A shell exits with these when it cannot run a program, and when it cannot find one.
+const CANNOT_RUN = 126;
+const NOT_FOUND = 127;
 
 /**
  * These variables are set when a git hook starts us. They describe that hook's repository, so they
@@ -65,48 +70,38 @@ const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|NAMESPACE|\w
 
 export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, string> = {}): Git {
   const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
-  const gitEnv = { ...Object.fromEntries(kept), ...own };
+  const runInShell = shellsWith(Object.fromEntries(kept));
+  const preamble = [
+    ...Object.entries(own).map(([name, value]) => shellJoin(['export', `${name}=${value}`])),
+    `${shellJoin(['cd', '-P', resolve(cwd)])} || exit ${CANNOT_RUN}`,
+  ];
 
   const run: Git = async (
     args,
     { input, script, signal, onOutput, mostBytes = Number.POSITIVE_INFINITY } = {},
   ) => {
-    const [program, words] = script
-      ? [
-          '/bin/sh',
-          ['-ec', `git() { command git ${SETTINGS.join(' ')} "$@"; }\n${script}`, 'sh', ...args],
-        ]
-      : ['git', [...SETTINGS, ...args]];
-    // Detached, so that Ctrl+C cannot cut short the checkpoint that saves the work.
-    const child = spawn(program, words, { cwd, env: gitEnv, detached: true });
-    const kill = (): void => void child.kill('SIGKILL');
-    signal?.addEventListener('abort', kill);
-    child.on('close', () => signal?.removeEventListener('abort', kill));
-    if (signal?.aborted) kill();
+    const body = script ? `set -e; git() { command ${GIT}; }\n${script}` : `exec ${GIT}`;
     const output: Buffer[] = [];
     let size = 0;
-    let stderr = '';
-    child.stdout.on('data', (chunk: Buffer) => {
-      if (size < mostBytes) output.push(chunk);
-      size += chunk.length;
-      onOutput?.(chunk);
-    });
-    child.stderr.on('data', (chunk: Buffer) => {
-      stderr = `${stderr}${chunk.toString()}`.slice(-2000);
-    });
-    child.stdin.on('error', () => undefined).end(input);
-
-    await once(child, 'close').catch((cause: unknown) => {
-      if (errorCode(cause) !== 'ENOENT') throw cause;
-      throw new IterateError('GIT_NOT_FOUND', 'git is not on PATH', { hint: GIT_HINT, cause });
-    });
-    if (child.exitCode === 0) return Buffer.concat(output, Math.min(size, mostBytes));
-    throw new IterateError(
-      'GIT_FAILED',
-      `git${script ? '' : ` ${args.find((it) => /^[a-z-]+$/.test(it) && !it.startsWith('-'))}`} failed: ${stderr.trim()}`,
-      {
-        hint: `Check that "git status" works in ${cwd}, and that the disk has room.`,
+    const { code, stderr } = await runInShell({
+      script: [...preamble, shellJoin(['set', '--', ...args]), body].join('\n'),
+      input,
+      signal,
+      onOutput(chunk) {
+        if (size < mostBytes) output.push(chunk);
+        size += chunk.length;
+        onOutput?.(chunk);
       },
+    });
+    if (code === 0) return Buffer.concat(output, Math.min(size, mostBytes));
+    if (code === NOT_FOUND && !script)
+      throw new IterateError('GIT_NOT_FOUND', 'git is not on PATH', { hint: GIT_HINT });
+    const name = script ? 'git' : `git ${args.find((it) => /^[a-z][a-z-]*$/.test(it))}`;
+    // `ask` takes GIT_FAILED for an answer, which a git that never ran has not given.
+    throw new IterateError(
+      code === CANNOT_RUN ? 'GIT_NOT_FOUND' : 'GIT_FAILED',
+      `${name} failed: ${stderr.trim().slice(-2000)}`,
+      { hint: `Check that "git status" works in ${cwd}, and that the disk has room.` },
     );
   };
   // The user's `git gc` removes an empty folder of objects, even if git is about to write into it.
