@@ -4,7 +4,7 @@ import { type Abilities, isAllowedBy, rulesForCheck } from '@ci/agent/internal';
 import { clip, type Denial, isCrash, listSome, shellJoin, type Violation } from '@ci/schema';
 import { describeEnding } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import { isVisible, visibleCommands } from '../model/check.js';
+import { isVisible, namesStep, visibleCommands } from '../model/check.js';
 import { ownVersionsDir, type Place, type ProtectedFolder } from '../model/place.js';
 import { contradictsItself, isFailure, isTry, wantsEvidence } from '../model/proof.js';
 import followUp from '../prompts/follow-up.md';
@@ -110,7 +110,7 @@ function describeSearch({ search, past }: AttemptSpec): object | undefined {
 function listPassedBefore({ baseline, checks, step, wereChecksPassing }: AttemptSpec): string[] {
   return wereChecksPassing
     ? visibleCommands(checks).filter(
-        (it) => !step.policy.ownChecks?.includes(it) && !it.includes('CLAUDE_ITERATE_STEP'),
+        (it) => !step.policy.ownChecks?.includes(it) && !namesStep({ command: it }),
       )
     : baseline.flatMap(({ command, passed }) => (passed ? command : []));
 }

@@ -9,7 +9,7 @@ import {
   searchOf,
 } from '@ci/status/internal';
 import type { AttemptSpec } from '../model/attempt.js';
-import { checksOf, checksOfResult, commandOf, lacksBaseline } from '../model/check.js';
+import { checksOf, checksOfResult, commandOf, lacksBaseline, namesStep } from '../model/check.js';
 import { stateOf } from '../model/event-log.js';
 import type { Job } from '../model/job.js';
 import { isTry, wantsEvidence } from '../model/proof.js';
@@ -140,7 +140,7 @@ function planEvidence(
   const { baseline, maxIterations = Number.POSITIVE_INFINITY } = settings;
   const { worktrees } = run;
   const isSole = (command: string): boolean =>
-    command.includes('CLAUDE_ITERATE_STEP') ||
+    namesStep({ command }) ||
     steps.every((it) => it.id === step.id || !it.checks.includes(command));
   // A proof on unproven work counts only if that work then passes as it is.
   const followsProof =

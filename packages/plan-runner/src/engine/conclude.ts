@@ -45,7 +45,7 @@ export function conclude(
     alsoEnded.length > 0
       ? `${worst.reason.endsWith('.') ? '' : '.'} Also not done: ${listSome(alsoEnded, 5)}`
       : '';
-  return { ...worst, reason: `${step.heading?.replace(/\.$/, '')}. ${worst.reason}${also}`, needs };
+  return { ...worst, reason: withHeading(step, worst.reason + also), needs };
 }
 
 /** Whether checks or a review back every step that was not skipped, and there is such a step. Pure. */
@@ -72,6 +72,10 @@ function adviseOnUnseen(steps: Step[], states: StepState[]): string | undefined 
   );
   const flags = shellJoin(['--redo', first.id, '--verify']);
   return `No check or reviewer saw the work of ${names}. To have a reviewer judge it, run the plan again with ${flags}.`;
+}
+
+function withHeading({ heading }: Step, reason: string): string {
+  return `${heading?.replace(/\.$/, '')}. ${reason}`;
 }
 
 function withStates(steps: Step[], states: StepState[]): [Step, StepState][] {
@@ -135,7 +139,7 @@ export function describeBrokenChecks(
   );
   return {
     ...ending,
-    reason: `${step.heading?.replace(/\.$/, '')}. ${ending.reason}`,
+    reason: withHeading(step, ending.reason),
     hint: `Its work has broken ${checks}, which passed before it, so no other step was started. Mend that, or take the work back: ${undo}`,
   };
 }

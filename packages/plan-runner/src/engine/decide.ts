@@ -126,17 +126,12 @@ export function decide(situation: Situation): Decision {
 }
 
 function judge(situation: Situation): Decision {
-  const { step, candidate, history, limits, now } = situation;
+  const { step, candidate, history } = situation;
   const answer = candidate.review?.answer;
-  const goOn = (reason: string): Decision => ({
-    kind: 'continue',
-    reason,
-    until: at(now + limits.delayMs),
-  });
   const { missedNotes } = history;
   const isDone = isProven(candidate, step.policy) && !missedNotes?.voidsAttempt;
   if (missedNotes && !isDone && (missedNotes.voidsAttempt || !isTry(step.policy)))
-    return goOn('the user has left a note since it began');
+    return goOn('the user has left a note since it began', situation);
   if (isTry(step.policy)) return judgeTry(situation, isDone);
   if (isDone)
     return {
@@ -146,12 +141,12 @@ function judge(situation: Situation): Decision {
 
   const reason = findShortfalls(candidate, step.policy).join('; ') || 'the review failed';
   const conclusion = !candidate.isReturned && findReasonToStop(situation, reason);
-  return conclusion ? stop(withSecretRemedies(conclusion, candidate)) : goOn(reason);
+  return conclusion ? stop(withSecretRemedies(conclusion, candidate)) : goOn(reason, situation);
 }
 
 /** A try that is not kept is no reason to stop, unless the next would meet the same obstacle. */
 function judgeTry(situation: Situation, isKept: boolean): Decision {
-  const { step, candidate, history, limits, now } = situation;
+  const { step, candidate, history, limits } = situation;
   const { review, measurement } = candidate;
   if (isKept && measurement) return { kind: 'done', reason: describeMeasurement(measurement) };
   const blocked = findObstacle(situation, isStagnant(history, limits) && history.streaks);
@@ -160,11 +155,7 @@ function judgeTry(situation: Situation, isKept: boolean): Decision {
     review?.answer?.verdict === 'fail'
       ? `the review failed: ${review.answer.summary}`
       : 'its files changed after it was measured';
-  return {
-    kind: 'continue',
-    reason: findShortfalls(candidate, step.policy).join('; ') || otherwise,
-    until: at(now + limits.delayMs),
-  };
+  return goOn(findShortfalls(candidate, step.policy).join('; ') || otherwise, situation);
 }
 
 function isStagnant(
@@ -332,6 +323,10 @@ function waitOut(ending: Ending, situation: Situation): Decision {
 /** When the usage limit resets, or NaN if the ending does not say. */
 export function resetTimeOf(ending: Ending): number {
   return Date.parse((ending.kind === 'usage-limit' && ending.resetsAt) || '');
+}
+
+function goOn(reason: string, { limits, now }: Situation): Decision {
+  return { kind: 'continue', reason, until: at(now + limits.delayMs) };
 }
 
 function retry(reason: string, tries: number, situation: Situation): Decision {

@@ -3,6 +3,7 @@ import type { EventOf } from '@ci/schema';
 import type { Step, Untimed } from '@ci/schema/internal';
 import { type RunState } from '@ci/status/internal';
 import type { Checked } from '../model/check.js';
+import { isPassedOver } from '../model/event-log.js';
 import type { FurtherWork } from '../model/job.js';
 
 type Reopening = Untimed<EventOf<'step.reopened'>>;
@@ -19,11 +20,7 @@ export function findRedos(steps: Step[], run: RunState): Reopening[] {
 
 /** Reopens each step that has a check which fails on the result. A skipped step has no work to repair. Pure. */
 export function reopeningsFor(failures: Checked[], steps: Step[], run: RunState): Reopening[] {
-  const skipped = new Set(
-    run.steps.flatMap(({ id, status, skip }) =>
-      status === 'skipped' && skip !== 'passing' ? id : [],
-    ),
-  );
+  const skipped = new Set(run.steps.filter(isPassedOver).map(({ id }) => id));
   return steps
     .filter(({ id }) => !skipped.has(id))
     .flatMap((step) => {

@@ -2,6 +2,7 @@ import type { Checkpoints } from '@ci/git/internal';
 import { type Changes, IterateError } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
 import { type Checked, checksOf, checksOfResult, pairUp } from '../model/check.js';
+import { inOrderBegun } from '../model/event-log.js';
 import type { Integrator } from '../model/integrator.js';
 import { failuresAmong } from '../model/proof.js';
 import { removeLeftCopies } from '../places/project-copy.js';
@@ -92,9 +93,7 @@ async function changesOf(
   checkpoints: Checkpoints,
   ticked?: string,
 ): Promise<Changes['files']> {
-  const worked = steps
-    .filter((step) => step.firstCheckpoint)
-    .sort((a, b) => Date.parse(a.begunAt ?? '') - Date.parse(b.begunAt ?? ''));
+  const worked = inOrderBegun(steps);
   const paths = [
     ...new Set([
       ...worked.flatMap((step) => step.touched ?? []),

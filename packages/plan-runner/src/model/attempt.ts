@@ -103,7 +103,7 @@ export const attemptSpecSchema = z.lazy(() =>
      */
     old: z.object({ base: z.optional(text), since: z.optional(number) }),
     /** Whether the old tree is a merge with open conflicts. A check that fails on it shows nothing. */
-    isOldConflicted: z.optional(z.boolean()),
+    isOldConflicted: flag,
     /** For a try: where the number stands, the earlier tries, and how the measure failed on the last. */
     search: z.optional(
       z.object({

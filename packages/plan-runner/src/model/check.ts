@@ -4,7 +4,7 @@ import type { CheckResult } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { listedSteps, type RunState, type StepState } from '@ci/status/internal';
 import * as z from 'zod/mini';
-import { type Emit, hasNoAttempts, stepsOf } from './event-log.js';
+import { type Emit, hasNoAttempts, isPassedOver, stepsOf } from './event-log.js';
 import type { Job } from './job.js';
 
 export const checkSchema = z.lazy(() =>
@@ -75,8 +75,6 @@ export function checksOf(job: Scope, run: RunState, step: Step, attempt: number)
 export function checksOfResult(job: Scope, run: RunState): Check[] {
   // A step that the run has added only repeats the others' checks.
   const steps = listedSteps(run);
-  const isPassedOver = ({ status, skip }: StepState): boolean =>
-    status === 'skipped' && skip !== 'passing';
   const states = new Map(steps.map((state) => [state.id, state]));
   const last = steps.findLast((it) => !isPassedOver(it));
   const checks = stepsOf(job, run).flatMap((step) => {

@@ -38,6 +38,18 @@ export function hasNoAttempts({ steps }: RunState): boolean {
   return steps.every(({ stage, history }) => !stage && history.length === 0);
 }
 
+/** Whether a step is skipped for any reason other than that its checks passed already. */
+export function isPassedOver({ status, skip }: StepState): boolean {
+  return status === 'skipped' && skip !== 'passing';
+}
+
+/** Those of the steps that have a first checkpoint, in the order in which their work began. */
+export function inOrderBegun(steps: StepState[]): StepState[] {
+  return steps
+    .filter(({ firstCheckpoint }) => firstCheckpoint)
+    .sort((a, b) => Date.parse(a.begunAt ?? '') - Date.parse(b.begunAt ?? ''));
+}
+
 /** The run's steps: those that its journal lists, in that order, each as the job defines it. */
 export function stepsOf(job: { steps: Step[] }, { steps }: RunState): Step[] {
   const defined = new Map(job.steps.map((step) => [step.key, step]));

@@ -1,5 +1,6 @@
 import type { Protection } from '@ci/schema';
 import type { RunState } from '@ci/status/internal';
+import { inOrderBegun } from '../model/event-log.js';
 import type { ProtectedFolder } from '../model/place.js';
 
 /**
@@ -12,9 +13,7 @@ export async function findNewFiles(
   { agreed, base: ofWorktree }: { agreed?: Protection; base?: string },
 ): Promise<(path: string) => boolean> {
   const open = steps.length > 1 ? steps.filter(({ status }) => status !== 'completed') : steps;
-  const [first] = open
-    .filter(({ firstCheckpoint }) => firstCheckpoint)
-    .sort((a, b) => Date.parse(a.begunAt ?? '') - Date.parse(b.begunAt ?? ''));
+  const [first] = inOrderBegun(open);
   const base = ofWorktree ?? first?.firstCheckpoint;
   if (!base) return () => false;
   const original = await checkpoints.versionsAt(await checkpoints.orOpening(base));
