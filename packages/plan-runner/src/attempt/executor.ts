@@ -102,8 +102,8 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
       unmoved: findUnmoved(attempt, checked),
     };
   const judged = await (isTry(policy) ? addMeasurement : addEvidence)(attempt, checked);
-  const isSettled = judged.isCutShort || findShortfalls(judged, policy).length > 0;
-  return isSettled || !needsReview(judged, policy) ? judged : reviewAndCheckAgain(attempt, judged);
+  const hasEnded = judged.isCutShort || findShortfalls(judged, policy).length > 0;
+  return hasEnded || !needsReview(judged, policy) ? judged : reviewAndCheckAgain(attempt, judged);
 }
 
 /** Returns the candidate for the landing queue to check, if its checks are all that it still needs. */

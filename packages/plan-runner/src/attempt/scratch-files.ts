@@ -19,11 +19,11 @@ export function shelveScratchFiles({ step, checks }: AttemptSpec, since: number)
       const path = join(folder, entry.name);
       if (entry.isDirectory()) {
         if (!/^(node_modules|\.git)$/.test(entry.name)) visit(path);
-      } else if (FOUND_BY_TOOLS.test(entry.name) && isAgents(path))
+      } else if (FOUND_BY_TOOLS.test(entry.name) && isNew(path))
         renameSync(path, `${path}.scratch`);
     }
   }
-  const isAgents = (path: string): boolean => lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS;
+  const isNew = (path: string): boolean => lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS;
   const isNeeded = checks.some(({ command }) => /\/working\b/.test(command));
   if (!step.policy.startsClean && !isNeeded) visit(step.folder);
 }

@@ -7,7 +7,7 @@ import { findAvailable, REJECTIONS_TO_ESCALATE, workAgentsOf } from './choose-ag
 import { decide, RESET_MARGIN_MS, resetTimeOf, type Situation } from './decide.js';
 
 /** A situation, together with the agent that made the last call and the agents that are unavailable. */
-export interface AgentSituation extends Situation {
+interface AgentSituation extends Situation {
   history: Situation['history'] & Pick<StepState, 'caller' | 'rejections'>;
   unavailable: RunState['unavailable'];
 }

@@ -1,7 +1,7 @@
 import type { GraphNode } from '@ci/backlog';
 import { byPriority } from '@ci/backlog/internal';
 import type { Conclusion } from '@ci/schema';
-import { Answers } from './answers.js';
+import type { Answers } from './answers.js';
 import { type Board, chooseStart } from './choose-start.js';
 
 /** A step's right to be one of the steps that work at once. A step holds its turn when it starts. */

@@ -41,7 +41,7 @@ export interface Submission extends QueueMember {
   reject(error: unknown): void;
 }
 
-export interface MergedBatch extends ProvingBatch<Submission> {
+interface MergedBatch extends ProvingBatch<Submission> {
   /** For each member, the tree that holds its work and the work of all members before it. */
   trees: string[];
   checked: Checked[];

@@ -54,7 +54,7 @@ export class InPlaceTicks {
   }
 
   /** Ticks the steps that earlier starts finished without `--tick`. */
-  catchUp(): void {
+  tickOverdue(): void {
     const { job, log } = this.#parts;
     const overdue = stepsOf(job, log.state).filter(
       (step) => this.#plan.overdue.includes(step.key) && !stateOf(log.state, step).isMarkedDone,

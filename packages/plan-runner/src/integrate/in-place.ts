@@ -54,7 +54,7 @@ export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
     findBrokenChecks: (step) => findBrokenChecks(step, place, parts),
 
     async prove() {
-      ticks?.catchUp();
+      ticks?.tickOverdue();
       const checks = checksOfResult(job, log.state);
       if (checks.length === 0) return [];
       await place.snapshot('Before the final checks');

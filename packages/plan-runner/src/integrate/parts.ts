@@ -1,6 +1,6 @@
-import { CommandSandbox } from '@ci/sandbox/internal';
+import type { CommandSandbox } from '@ci/sandbox/internal';
 import type { EventLog } from '../model/event-log.js';
-import { Gate } from '../model/gate.js';
+import type { Gate } from '../model/gate.js';
 import type { Integrator } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
 import type { Upstream } from '../model/upstream.js';

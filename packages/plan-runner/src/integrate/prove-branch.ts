@@ -1,4 +1,4 @@
-import { Branch } from '@ci/git/internal';
+import type { Branch } from '@ci/git/internal';
 import { IterateError } from '@ci/schema';
 import type { StepState } from '@ci/status/internal';
 import {
@@ -10,7 +10,7 @@ import {
 } from '../model/check.js';
 import { stateOf, stepsOf } from '../model/event-log.js';
 import { failuresAmong } from '../model/proof.js';
-import { Prover } from '../places/prover.js';
+import type { Prover } from '../places/prover.js';
 import type { IntegratorParts } from './parts.js';
 
 /**

@@ -1,4 +1,4 @@
-import { Branch, forgetWorktree, type Repository } from '@ci/git/internal';
+import { type Branch, forgetWorktree, type Repository } from '@ci/git/internal';
 import { type Conclusion, type EventOf } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import type { RunState } from '@ci/status/internal';

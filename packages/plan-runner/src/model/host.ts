@@ -1,7 +1,7 @@
 import type { RunEvent } from '@ci/schema';
 import type { RunProgress } from '@ci/status';
 import type { RunState } from '@ci/status/internal';
-import { type Project, Workspace } from '@ci/workspace';
+import type { Project, Workspace } from '@ci/workspace';
 import type { Settings } from './settings.js';
 import type { Upstream } from './upstream.js';
 import type { Workers, WorkersParts } from './workers.js';

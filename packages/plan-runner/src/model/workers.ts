@@ -1,12 +1,10 @@
 import type { Conclusion } from '@ci/schema';
-
 import type { Executor } from './attempt.js';
 import type { CheckRunner } from './check-runner.js';
 import type { EventLog } from './event-log.js';
-import { Gate } from './gate.js';
+import type { Gate } from './gate.js';
 import type { StepWorks } from './integrator.js';
 import type { Job } from './job.js';
-
 import type { TimeAccount } from './time-account.js';
 
 /** The other machines that run a run's attempts and checks. */

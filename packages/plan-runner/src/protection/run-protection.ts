@@ -91,8 +91,8 @@ export class RunProtection {
     const current = { settings: worktreeOf ? [] : await this.#readSettings(), protect, files };
     const checkpoint = folder?.checkpoints.latest ?? '';
 
-    const isSettled = violations.length === 0 && uncheckedSteps.length === 0;
-    if (!isSettled || !isDeepStrictEqual({ ...agreed, checkpoint }, { ...current, checkpoint })) {
+    const isClean = violations.length === 0 && uncheckedSteps.length === 0;
+    if (!isClean || !isDeepStrictEqual({ ...agreed, checkpoint }, { ...current, checkpoint })) {
       // All worktrees have nearly the same files, so the journal stores only the differences from
       // the last list.
       const stored = worktreeOf
