@@ -54,8 +54,8 @@ interface Proving extends Attempt {
 }
 
 /**
- * Runs the search for conflicts, the checks, the cross runs and the review. Each stage counts only if
- * the work can still be done after the stages before it.
+ * Runs the gate, the search for conflicts, the checks, the cross runs or the measure, and the review. Each
+ * stage counts only if the work can still be done after the stages before it.
  */
 async function prove(attempt: Proving, work: Work): Promise<Candidate> {
   const { spec, io, place, watch, evidence } = attempt;

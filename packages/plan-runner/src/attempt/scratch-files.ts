@@ -5,7 +5,7 @@ import type { AttemptSpec } from '../model/attempt.js';
 
 // A workspace lies in the project, and compilers, linters and test runners do not ask git what it ignores.
 
-/** What such tools look for. Formatters also take JSON and Markdown, and the workspaces' folder has a config for those. */
+/** The file names that such tools look for. A config in the workspaces' folder deals with JSON and Markdown. */
 const FOUND_BY_TOOLS =
   /\.([cm]?[jt]sx?|vue|svelte|astro|pyi?|ipynb|go|rb|php|cs|s?css|graphql)$|^(package\.json|biome\.jsonc?|\.prettierrc.*|test.*\.txt)$/;
 

@@ -39,7 +39,7 @@ export class StepEvidence {
     this.#concerns = attempt.spec.past.concerns ?? [];
   }
 
-  /** Whether there is anything to ask. */
+  /** Whether the step wants evidence, and has checks that could give it. */
   get isWanted(): boolean {
     const { step, checks } = this.#attempt.spec;
     return wantsEvidence(step.policy) && checks.length > 0;
@@ -241,7 +241,7 @@ export class StepEvidence {
     );
   }
 
-  /** The place's tree, without what stands for its ignored files. */
+  /** The place's git tree, without the suffix that stands for its ignored files. */
   get #tree(): string {
     return this.#attempt.place.tree.replace(/\+.*/, '');
   }

@@ -9,7 +9,7 @@ export interface Venture {
   /** When its agent worked, if that ended in a claim of completion. */
   agent?: { from: number; to: number };
   hasSkippedProof?: boolean;
-  /** Set if the work beneath it did not land as it was: the attempts that it had had, and the cost of the last. */
+  /** Set if the step's foundation did not land as it was: the step's attempts by then, and the cost of the last. */
   fell?: { attempts: number; costUsd: number };
 }
 

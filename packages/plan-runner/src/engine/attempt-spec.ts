@@ -104,8 +104,8 @@ export function specOf(
 }
 
 /**
- * In a parallel run, the branch has usually moved by the time the work is done, and the merge must be
- * checked anyway. Only the landing queue may reuse a setup.
+ * Whether an attempt may leave its checks to the landing queue. That is quicker in a parallel run, where the
+ * merge must usually be checked anyway, and in a run with a setup, which the queue may reuse.
  */
 function mayLeaveChecks(
   { settings }: Job,
@@ -151,7 +151,7 @@ function planEvidence(
   const isOldConflicted = worktrees[step.key]?.incoming?.hasConflicts;
   return {
     soleChecks: (step.policy.ownChecks ?? []).filter(isSole),
-    // If agents change tests, the old tree's result is of no use, and would be a third run.
+    // If agents change tests, checking the old tree is an extra run that the cross runs cannot use.
     checksOldTree:
       baseline &&
       !old &&

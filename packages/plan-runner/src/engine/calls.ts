@@ -35,8 +35,9 @@ export class Calls {
    */
   readonly #reserved = new Map<string, number>();
 
-  /** The shares of the calls that are under way, by step id, and what those that have ended count for. */
+  /** The shares of the calls that are under way, by step id. */
   readonly #held = new Map<string, number>();
+  /** What the calls that have ended count for against the cost cap. */
   #spentUsd: number;
 
   /** `slots` says how many calls could be under way at once. */

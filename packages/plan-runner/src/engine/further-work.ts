@@ -37,7 +37,7 @@ export function takeUp(work: FurtherWork, job: Job, log: EventLog): boolean {
     return true;
   }
   const steps = stepsOf(job, log.state);
-  // Artifacts are judged by their contracts.
+  // Work that answers a note is reviewed, except in a pipeline, whose contracts judge it.
   const isForNote =
     (note && job.settings.reviewsFeedback && steps.some(({ policy }) => policy.evidence)) ||
     undefined;

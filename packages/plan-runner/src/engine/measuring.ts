@@ -78,8 +78,8 @@ export async function takeMeasurement(
 }
 
 /**
- * Before any gain, every run must reach the target. A gain reaches it by its confirmed figure. That then stands,
- * unless no run of the closing measurement does.
+ * Whether a measurement reaches the target. In the opening measurement every run must reach it, in a try the
+ * confirmed figure must, and in the closing measurement one run is enough.
  */
 function reaches(
   { direction, target }: Required<Pick<Measure, 'direction' | 'target'>>,

@@ -18,7 +18,7 @@ export function findRedos(steps: Step[], run: RunState): Reopening[] {
   );
 }
 
-/** Reopens each step that has a check which fails on the result. A skipped step has no work to repair. Pure. */
+/** Reopens each step that has a check which fails on the result. A step that was passed over stays skipped. Pure. */
 export function reopeningsFor(failures: Checked[], steps: Step[], run: RunState): Reopening[] {
   const skipped = new Set(run.steps.filter(isPassedOver).map(({ id }) => id));
   return steps

@@ -21,9 +21,9 @@ export interface Turn {
 }
 
 /**
- * Starts the steps that {@link chooseStart} chooses, and returns their conclusions. A step that has none counts as
- * not started. A step that ends badly holds back only its dependents, and starts again if it is answered. If a step throws, the running steps finish
- * first.
+ * Starts the steps that {@link chooseStart} chooses, and returns their conclusions. A step that returns no
+ * conclusion counts as not started. A step that ends badly holds back only its dependents, and starts again if
+ * the user answers it with a note. If a step throws, the running steps finish first.
  */
 export async function schedule<Step extends GraphNode>(
   steps: Step[],

@@ -13,7 +13,7 @@ import { takeMeasurement } from './measuring.js';
 
 /** A search ends after this many tries in a row have brought nothing. */
 const MAX_MISSES = 10;
-/** The closing measurement's runs, with room for the setups and the final proof, as a multiple of one run. */
+/** The time to keep for the closing measurement and its setups, as a multiple of one run of the measure. */
 const CLOSING_RUNS = { steady: 8, noisy: 60 };
 const LEAST_CLOSING_MS = 5000;
 

@@ -234,7 +234,7 @@ export class BranchLander implements Lander<Submission, MergedBatch> {
       isPerStep: isUnchecked,
       // Unchecked work that fails here is not rejected, but checked by itself.
       mayReuseSetup: isUnchecked && !isLast,
-      // The checks have had their say on a tree that was proven as it is.
+      // What the checks write is adopted only on a tree that no member has proven already, and only if it is not protected.
       mayAdopt: (paths: string[]) =>
         merged.length === members.length && !paths.some(this.#isProtected),
     };

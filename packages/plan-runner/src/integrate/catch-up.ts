@@ -8,7 +8,7 @@ import type { Prover } from '../places/prover.js';
 import type { IntegratorParts } from './parts.js';
 import { proveTree } from './prove-branch.js';
 
-/** A base that moves faster than agents can follow is merged as it stood this many merges into a start. */
+/** Once a start has given agents this many merges, it ignores newer commits of the base, which may never stop moving. */
 const MAX_RESOLUTIONS = 3;
 
 /** Keeps the run's branch up to date with its base, and with what others have pushed to it. */

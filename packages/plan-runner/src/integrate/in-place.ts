@@ -17,7 +17,7 @@ const MAX_PATHS = 1000;
 /** The integrator for a run in place. The result is the user's own files, so proven work needs no delivery. */
 export async function openInPlace(parts: IntegratorParts): Promise<Integrator> {
   const { job, log, protection, env } = parts;
-  // Only after a crash can there be any, and the temp folder may be large.
+  // Only a crash leaves copies behind, and searching the temp folder for them may be slow.
   if (log.state.begun && !log.state.end) await removeLeftCopies(job.project);
   const files = await openProjectFiles(job, env);
   const place = new ProjectPlace(job, files, parts);

@@ -10,8 +10,8 @@ import type { Job } from '../model/job.js';
 const ELSEWHERE = '/worktree';
 
 /**
- * Warns if the user's checkout has dependencies installed, or ignored files that variables name, and nothing will install them in the
- * worktrees. Otherwise the first agents would be paid for before a check showed it.
+ * Warns if the user's checkout has installed dependencies, or ignored files that environment variables name, and
+ * no setup will make them in the worktrees. Otherwise the first agents would be paid for before a check showed it.
  */
 export async function warnOfLackingSetup(
   repository: Repository,

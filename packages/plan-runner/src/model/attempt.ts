@@ -27,7 +27,10 @@ import type { AttemptSettings } from './settings.js';
 
 /** Runs attempts, for every kind of step. */
 export interface Executor {
-  /** Returns undefined if the attempt was stopped before an agent began. */
+  /**
+   * Returns undefined if the attempt was stopped before an agent began, or if it only recorded finished work
+   * whose runner had failed. The next call proves that work.
+   */
   run(spec: AttemptSpec, io: AttemptIo): Promise<Candidate | undefined>;
 }
 

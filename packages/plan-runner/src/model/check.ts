@@ -95,7 +95,7 @@ export function withoutRepeats(checks: Check[], keyOf = ({ key }: Check): string
   return [...new Map(checks.map((check) => [keyOf(check), check])).values()];
 }
 
-/** What a check is, wherever it stands in a list: its command, and its step if the command names that. */
+/** Identifies a check whatever its position in a list: by its command, and its step if the command reads that. */
 export function identityOf(check: Pick<Check, 'command' | 'hiddenCommand' | 'step'>): string {
   return JSON.stringify([check.command, namesStep(check) && check.step]);
 }
@@ -184,6 +184,7 @@ export function recordingBaseline(emit: Emit): CheckListener {
   };
 }
 
+/** Whether a command reads its step's id, so that its result may differ from step to step. */
 export function namesStep({
   command,
   hiddenCommand = command,
@@ -245,7 +246,7 @@ export function checksOfTrial(checks: Check[], { undone, limits }: Trial): Check
   );
 }
 
-/** Old code may hang where the new code does not. A check gets this many times its own time there, and at least so long. */
+/** A trial or a measure may hang, so it gets this many times its usual duration, and at least `LEAST_LIMIT_MS`. */
 const TIME_FACTOR = 10;
 const LEAST_LIMIT_MS = 2 * 60_000;
 

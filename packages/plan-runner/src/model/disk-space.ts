@@ -2,7 +2,10 @@ import { statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { IterateError } from '@ci/schema';
 
-/** With less room than this a disk is full. A program that has said so may have deleted its own output since. */
+/**
+ * With less room than this, a disk counts as full. The limit is higher if a command has reported a full disk,
+ * since that command may then have deleted its own output.
+ */
 const LEAST_BYTES = { silent: 256 * 1024, reported: 1024 ** 3 };
 
 const REPORT = /no space left on device|disk quota exceeded|ENOSPC/i;

@@ -33,7 +33,10 @@ export class Gate {
     this.#isAllowed = matcherOfAny(allowLand);
   }
 
-  /** What may not land of the change between two trees. `unheld` are the absolute paths of files that do not count as the base. */
+  /**
+   * What may not land of the change between two trees. `unheld` are the absolute paths of files that are left out
+   * when the base is searched for a secret.
+   */
   async screen(versions: Versions, unheld: string[] = []): Promise<Stop[]> {
     const stops: Stop[] = [];
     await readChangedFiles(versions, MAX_NEW_FILE_BYTES, (file) => {
@@ -68,7 +71,7 @@ export class Gate {
       reason: `holds ${secret.what}`,
       secret,
     }));
-    // To allow a file does not bring back what has been taken out of it.
+    // An allowed file still may not land with the mark of a secret that was taken out of it.
     if (this.#isAllowed(path)) return stops.filter(isMark);
     const kind = isNew && kindOfSecretFile(path);
     if (excessBytes) return [{ path, blob, reason: `has ${Math.ceil(excessBytes / MIB)} MiB` }];
@@ -84,6 +87,7 @@ export class Gate {
   }
 }
 
+/** Whether a stop is for the mark that the runner left in place of a secret. */
 export function isMark({ secret }: Stop): boolean {
   return secret?.text === REMOVED;
 }

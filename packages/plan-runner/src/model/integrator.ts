@@ -77,7 +77,7 @@ interface Stacking {
   rebase(step: Step): Promise<boolean>;
 }
 
-/** What a step needs whose goal is a number. */
+/** Lets a step whose goal is a number measure trees, and drop its tries. */
 export interface Scales {
   treeOf(commit: string): Promise<string>;
   /**

@@ -82,7 +82,10 @@ export function isRejected(candidate: Candidate, policy: StepPolicy): boolean {
   );
 }
 
-/** Work is in doubt if it raises a concern, or if no check has seen it. */
+/**
+ * Whether a candidate must be reviewed. Work is in doubt if it raises a concern, or if no check has seen it. A try
+ * is in doubt if it raises a concern or changes a test.
+ */
 export function needsReview(candidate: Candidate, policy: StepPolicy): boolean {
   const { concerns = [], evidence, pending, changedTests = [] } = candidate;
   if (isTry(policy)) return policy.verify || concerns.length + changedTests.length > 0;
@@ -149,7 +152,7 @@ interface Backing extends Pick<Candidate, 'concerns'> {
   evidence?: Evidence;
 }
 
-/** What the journal holds for a step. */
+/** What backs a step's work, according to the journal. */
 export function backingOf(state: StepState): Backing {
   return { ...state, evidence: currentEvidence(state) };
 }

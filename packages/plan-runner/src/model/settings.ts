@@ -30,7 +30,7 @@ export interface Settings extends Omit<RunValues, 'branch' | 'sandbox' | 'hidden
   agents: Agents;
   verify: boolean;
   reviewsDoubts: boolean;
-  /** Whether work that answers a note is reviewed. A program's own agent may not be able to. */
+  /** Whether work that answers a note is reviewed. It is not if a program gives its own agent, which may be unable to review. */
   reviewsFeedback: boolean;
   /** Whether existing tests are frozen for a step whose shared checks fail before its work. */
   freezesFailingTests: boolean;

@@ -34,7 +34,7 @@ interface Scope {
 export class RunProtection {
   readonly #job: Pick<Job, 'protectedSettings' | 'settings'>;
   readonly #log: EventLog;
-  /** Each phase of a plan is a setting, and all are read after every attempt. */
+  /** Caches each value's digest, since every phase of a plan is a setting, and all are read after every attempt. */
   readonly #digests = new Map<string, string>();
 
   constructor(job: Pick<Job, 'protectedSettings' | 'settings'>, log: EventLog) {
