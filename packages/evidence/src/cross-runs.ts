@@ -21,7 +21,7 @@ export async function crossTestsAndCode(
   const tests = [
     ...new Map([...division.tests, ...division.definitions].map((it) => [it.path, it])).values(),
   ];
-  if (tests.length === 0) return { ...(await confirm(await run(OLD), [], run)), concerns: [] };
+  if (tests.length === 0) return { ...(await findFailingWithout(run)), concerns: [] };
 
   // New tests may need new dependencies, and lacking one says nothing of the code.
   const code = division.code.filter((path) => !isManifest(path));

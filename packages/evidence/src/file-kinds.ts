@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { FileChange } from './change.js';
 
 const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|rb|java|kts?|scala|groovy|cs|fs|php|exs?|swift|dart|lua|p[lm]|[ch](c|pp)?|sh|bats|t)$/;
@@ -46,4 +47,9 @@ export function holdsTests(path: string): boolean {
 export function splitAtTests(text = ''): { code: string; tests: string } {
   const at = INLINE_TESTS.exec(text)?.index ?? text.length;
   return { code: text.slice(0, at), tests: text.slice(at) };
+}
+
+/** Whether a change alters the tests that share a file with code. */
+export function changesInlineTests({ before, after }: FileChange): boolean {
+  return splitAtTests(before).tests !== splitAtTests(after).tests;
 }

@@ -1,7 +1,7 @@
 import type { Concern, Evidence, Mutant } from '@ci/schema';
 import type { Division, FileChange } from './change.js';
 import { type Crossed, crossTestsAndCode } from './cross-runs.js';
-import { isManifest, isProse, splitAtTests } from './file-kinds.js';
+import { changesInlineTests, isManifest, isProse } from './file-kinds.js';
 import { isLinter, type RunChecks, type Trial, type TrialResult } from './trial.js';
 
 /** A change whose checks pass, and a way to run those checks on other files. */
@@ -26,9 +26,7 @@ export async function gatherEvidence({
   const run = withoutRepeats(given);
   const { tests, definitions, code, sources } = division;
   // Tests that share a file with the code cannot be old while the code is new.
-  const hasInlineTests = sources.some(
-    ({ before, after }) => splitAtTests(before).tests !== splitAtTests(after).tests,
-  );
+  const hasInlineTests = sources.some(changesInlineTests);
   const crossed = hasInlineTests ? NOT_CROSSED : await crossTestsAndCode(division, checks, run);
   const { mutants, killers } =
     most > 0 && sources.length > 0

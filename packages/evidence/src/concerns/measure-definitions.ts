@@ -1,5 +1,5 @@
 import type { Change, Division, FileChange } from '../change.js';
-import { splitAtTests } from '../file-kinds.js';
+import { changesInlineTests } from '../file-kinds.js';
 import { findChangedDefinition, mayDefineChecks, traceChecks } from './check-definitions.js';
 
 const BENCHMARK =
@@ -21,8 +21,5 @@ export async function findChangedMeasure(
 
 /** The paths of the changed tests, with those that share a file with code. Pure. */
 export function listChangedTests({ tests, sources }: Division): string[] {
-  const inline = sources.filter(
-    (it) => splitAtTests(it.before).tests !== splitAtTests(it.after).tests,
-  );
-  return [...tests, ...inline].map(({ path }) => path);
+  return [...tests, ...sources.filter(changesInlineTests)].map(({ path }) => path);
 }

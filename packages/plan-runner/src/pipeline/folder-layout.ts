@@ -4,13 +4,14 @@ import { settingsOf, type Wrapper } from '@ci/agent/internal';
 import { isWithin, realPath } from '@ci/files';
 import { confine, holdsOnlyRuns, type Layout, listRunFolders } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
+import type { Isolation } from './choose-isolation.js';
 import type { PipelineStep } from './compile-steps.js';
 
 /** What every step folder of one pipeline run has in common. */
 export interface FolderContext {
   project: Project;
   steps: PipelineStep[];
-  isolation: 'bubblewrap' | 'copy';
+  isolation: Isolation;
   input: string;
   /** The parent folders of this pipeline's run folders. */
   roots: string[];

@@ -12,7 +12,7 @@ import type { Findings, Patch, StepChanges } from '../model/place.js';
 /** What has changed from the checkpoint `from` to the latest. */
 export async function findingsSince(checkpoints: Checkpoints, from: string): Promise<Findings> {
   const span = { from, to: checkpoints.latest };
-  return { checkpoint: span.to, files: (await checkpoints.changes(span)).map(({ path }) => path) };
+  return { checkpoint: span.to, files: await listChanged(checkpoints, span) };
 }
 
 export async function changesBetween(
@@ -28,7 +28,7 @@ export async function changesBetween(
 
 export async function patchBetween(checkpoints: Checkpoints, span: Span): Promise<Patch> {
   return {
-    files: (await checkpoints.changes(span)).map(({ path }) => path),
+    files: await listChanged(checkpoints, span),
     streamPatch: (write) => checkpoints.streamPatch(span, write),
   };
 }
@@ -44,7 +44,7 @@ export async function versionsBetween(checkpoints: Checkpoints, span: Span): Pro
       return text;
     };
   };
-  const changed = span.paths ?? (await checkpoints.changes(span)).map(({ path }) => path);
+  const changed = span.paths ?? (await listChanged(checkpoints, span));
   return { changed, before: readerAt(span.from), after: readerAt(span.to) };
 }
 
@@ -55,4 +55,8 @@ export function readOnlyWorkspaceFiles(workspacePath: string): string[] {
     workspaceFile(workspacePath, 'metadata'),
     `${workspaceFile(workspacePath, 'notes')}/**`,
   ];
+}
+
+async function listChanged(checkpoints: Checkpoints, span: Span): Promise<string[]> {
+  return (await checkpoints.changes(span)).map(({ path }) => path);
 }

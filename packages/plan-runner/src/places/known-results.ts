@@ -13,8 +13,7 @@ export class KnownResults {
 
   /** Notes a check that began on the checkpoint `from`, and left the files as `to`. */
   add(it: Checked, { from, to }: { from: string; to: string }): void {
-    const checked =
-      this.#latest.checkpoint === from ? this.#latest.checked : new Map<string, Checked>();
+    const checked = this.#at(from);
     checked.set(it.check.key, it);
     // Once a check has changed files, as a formatter does, what failed before may pass.
     const isCurrent = ([, { result }]: [string, Checked]): boolean => result.passed || from === to;

@@ -2,11 +2,9 @@ import { isRecord } from '@ci/schema';
 import type { ProjectFiles } from '../project-files.js';
 import type { Contexts } from './expressions.js';
 import { fillIn, holds } from './expressions.js';
-import type { CiJob, CiStep } from './job.js';
+import type { CiJob, CiStep, Mapping } from './job.js';
 import { listOf, mapOf, OBSTACLES, textOf } from './job.js';
 import { readYaml } from './read-yaml.js';
-
-type Mapping = Record<string, unknown>;
 
 /** Where a step stands: what its expressions can see, and what it inherits. */
 interface Scope {

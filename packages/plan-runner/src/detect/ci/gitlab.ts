@@ -2,11 +2,9 @@ import { posix } from 'node:path';
 import { isRecord, mergeConfig } from '@ci/schema';
 import type { ProjectFiles } from '../project-files.js';
 import { holds } from './expressions.js';
-import type { CiJob } from './job.js';
+import type { CiJob, Mapping } from './job.js';
 import { listOf, mapOf, OBSTACLES, textOf } from './job.js';
 import { readYaml } from './read-yaml.js';
-
-type Mapping = Record<string, unknown>;
 
 const FILE = '.gitlab-ci.yml';
 const KEYWORDS =

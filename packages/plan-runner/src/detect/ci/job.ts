@@ -38,8 +38,10 @@ export const OBSTACLES = {
   conditional: 'runs only when certain files change',
 };
 
+export type Mapping = Record<string, unknown>;
+
 /** The entries of a YAML mapping, or none if the value is something else. */
-export function mapOf(value: unknown): Record<string, unknown> {
+export function mapOf(value: unknown): Mapping {
   return isRecord(value) ? value : {};
 }
 

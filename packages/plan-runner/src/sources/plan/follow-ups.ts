@@ -100,13 +100,13 @@ function compileFollowUp(
 
 function checksOfAll({ phases, sharedChecks, settings }: FollowUpInput): string[] {
   const hidden = new Map(Object.entries(settings.hiddenChecks));
+  const isPerStep = (command: string): boolean =>
+    namesStep({ command, hiddenCommand: hidden.get(command) });
   const forPhase = ({ id }: Step, command: string): string | never[] => {
-    if (!namesStep({ command, hiddenCommand: hidden.get(command) })) return command;
+    if (!isPerStep(command)) return command;
     return hidden.has(command) ? [] : `CLAUDE_ITERATE_STEP=${shellJoin([id])}; ${command}`;
   };
-  const shared = sharedChecks.filter(
-    (command) => !namesStep({ command, hiddenCommand: hidden.get(command) }),
-  );
+  const shared = sharedChecks.filter((command) => !isPerStep(command));
   const own = phases
     .filter(({ status }) => status !== 'skipped')
     .flatMap((it) => it.checks.flatMap((command) => forPhase(it, command)));
