@@ -1,5 +1,4 @@
-import type { AgentRequest } from '@ci/agent';
-import { type Agent, type AgentResult } from '@ci/agent';
+import type { Agent, AgentRequest, AgentResult } from '@ci/agent';
 import {
   ABILITIES,
   type Abilities,

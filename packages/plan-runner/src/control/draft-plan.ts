@@ -144,7 +144,7 @@ async function ask(
   const { project, goal, env, signal = new AbortController().signal } = request;
   const { root, config } = project;
 
-  const redact = redactorFor({ ...project, config }, env);
+  const redact = redactorFor(project, env);
   const { ending, text, costUsd } = await registry.ask(drafters, (agent, choice) =>
     agent.run(
       {

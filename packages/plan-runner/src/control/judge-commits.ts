@@ -105,17 +105,20 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
   const { setup, checkJobs = 1 } = values;
   const confinement = sandboxOf(values);
   const sandbox = confinement && openSandbox(project, confinement, { env });
-  const parts = {
+  const slots = new Slots(project, env);
+  const shell = new Shell({
     env,
     checkJobs,
     clean,
     sandbox,
     mark: newMark(),
-    slots: new Slots(project, env),
+    slots,
     time: new TimeAccount(),
     signal,
-  };
-  const shell = new Shell({ ...parts, secrets, onNotice, onHiddenOutput() {} });
+    secrets,
+    onNotice,
+    onHiddenOutput() {},
+  });
   const places = openBranchPlaces({
     job: {
       project,
@@ -147,7 +150,7 @@ export async function judgeCommits(request: CommitsRequest): Promise<CommitsEvid
     await shell.drain(onNotice);
     controller.abort();
     await Promise.all([places.close(), sandbox?.close()]);
-    parts.slots.close();
+    slots.close();
   }
 }
 

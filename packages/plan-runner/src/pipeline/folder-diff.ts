@@ -4,7 +4,6 @@ import type { Change } from '@ci/evidence';
 import { PRIVATE, realPath, statIfPresent, writeAtomic } from '@ci/files';
 import { type Delivery, mountOf, sourceOf } from '@ci/sandbox/internal';
 import { formatPatch, structuredPatch } from 'diff';
-import type {} from '../model/place.js';
 import type { PipelineStep } from './compile-steps.js';
 
 const MAX_COMPARED_BYTES = 512 * 1024;

@@ -6,5 +6,4 @@ export {
   listPipelineRuns,
   type PipelineRun,
 } from './pipeline-runs.js';
-export type { PipelineRequest } from './resolve-pipeline.js';
-export { type PipelinePreview } from './resolve-pipeline.js';
+export type { PipelinePreview, PipelineRequest } from './resolve-pipeline.js';

@@ -81,7 +81,6 @@ function compileFollowUp(
     task: KINDS[added.kind].task,
     policy: {
       ...policy,
-      doneWhen: 'claim-or-proof',
       verify: policy.verify || (isFeedback && settings.reviewsFeedback),
       // To resolve a conflict in code that has no tests needs no new test.
       evidence: !isFeedback && policy.evidence === 'require' ? 'review' : policy.evidence,
