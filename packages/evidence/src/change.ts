@@ -15,7 +15,7 @@ export interface FileChange {
   after?: string;
 }
 
-/** A change, divided into what checks and what is checked. */
+/** A change, divided into tests, the files that define the checks, and code. */
 export interface Division {
   tests: FileChange[];
   /** The files in which the change alters what a check runs. A test may be one of them. */

@@ -8,7 +8,7 @@ import { hasClashed, isLintFailure, NEW, OLD, type RunChecks, type TrialResult }
 export interface Crossed extends Pick<Evidence, 'seenBy' | 'concerns'> {
   /** Whether a check failed for a reason that says nothing of the work. */
   isInconclusive: boolean;
-  /** Whether all that saw the work was a linter. */
+  /** Whether only linters saw the work. */
   isOnlyLint?: boolean;
 }
 

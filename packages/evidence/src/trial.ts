@@ -16,11 +16,11 @@ export interface TrialResult
     CheckResult,
     'command' | 'passed' | 'output' | 'durationMs' | 'hasTimedOut' | 'hasFailedSetup' | 'missing'
   > {
-  /** Whether the caller sees to it that the check passes with the work, in the same kind of checkout. */
+  /** Whether the caller itself proves that the check passes with the work, so that no control run is needed. */
   canPass?: boolean;
 }
 
-/** Runs the checks in order, somewhere that nobody works. It may be called again before it has returned. */
+/** Runs the checks in order, in a folder where no agent or person works. It may be called again before it has returned. */
 export type RunChecks = (trial: Trial) => Promise<TrialResult[]>;
 
 export const OLD: Trial = { undone: 'all' };
@@ -31,17 +31,17 @@ const LINTER_OUTPUT = /^✖ \d+ problems? \([1-9]|^ESLint: \d|Code style issues 
 const CLASH =
   /EADDRINUSE|address already in use|port is already (allocated|in use)|database is locked/i;
 
-/** Whether a check is of form alone, as far as its name tells. */
+/** Whether a check is only a linter or a formatter, as far as its command tells. */
 export function isLinter(command: string): boolean {
   return LINTER.test(command) && !/test|spec|build|[;&|]/.test(command);
 }
 
-/** Whether a check has failed over form alone, as when `npm test` begins with a linter. */
+/** Whether a check has failed only in a linter or a formatter, as when `npm test` begins with a linter. */
 export function isLintFailure({ command, output }: TrialResult): boolean {
   return isLinter(command) || LINTER_OUTPUT.test(output);
 }
 
-/** Whether a check seems to have met another run of the checks. */
+/** Whether a check seems to have clashed with another process over a port or a database. */
 export function hasClashed({ output }: TrialResult): boolean {
   return CLASH.test(output);
 }

@@ -21,10 +21,10 @@ interface Candidate extends Fault {
 /** A larger file was not written by hand. */
 const MAX_FILE_LENGTH = 1024 * 1024;
 
-/** Comparing takes time by the square of this. Beyond it, the whole file counts as changed. */
+/** A diff takes quadratic time in the edited lines. Beyond this many, the whole file counts as changed. */
 const MAX_EDITED_LINES = 2000;
 
-/** No check is expected to run these. */
+/** Matches the files that no check is expected to run. */
 const NOT_PRODUCT =
   /(^|\/)(examples?|docs?|bench(mark)?s?|vendor)\/|(^|\/)setup\.py$|\.config\.\w+$/;
 

@@ -11,7 +11,7 @@ export interface Fault {
   change: string;
   /** The expression around a single token, which tells it from others on its line. */
   around?: string;
-  /** Whether only the text of a literal changes. Much of that is wording, which no test should hold. */
+  /** Whether only the text of a literal changes. Much of that is wording, which no test should assert. */
   isWording?: boolean;
 }
 
@@ -41,7 +41,7 @@ const FUNCTION =
 const INTEGER = /^(number|integer|int_literal|(decimal_)?integer_literal)$/;
 const STRING = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
 
-/** These do nothing when the program runs, or nothing that a test should hold. */
+/** Nodes of these types do nothing when the program runs, or nothing that a test should assert. */
 const INERT =
   /comment|import_|^use_declaration|^type(_annotation|_alias_declaration|_arguments|_parameters)?$|^(interface|ambient)_declaration$|decorator|annotation$|attribute_item$|^assert_statement$|^ERROR$/;
 

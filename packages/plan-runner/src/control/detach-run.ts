@@ -12,9 +12,9 @@ import { type PreparedRun, prepareRun, type Resolved } from './prepare-run.js';
 import { refuseIfHostLacks } from './run.js';
 import type { FullOrder, RunOrder } from './run-order.js';
 
-/** What a run in the background is lent. */
+/** The plugins for a run in the background, and the program that runs it. */
 export interface DetachHost extends Pick<RunHost, 'workers' | 'upstream'> {
-  /** Node's arguments for a program of your own that calls {@link serveDetached}. It then lends the run what that needs. */
+  /** Node's arguments for a program of your own that calls {@link serveDetached}. That program then supplies the run's plugins. */
   program?: string[];
 }
 

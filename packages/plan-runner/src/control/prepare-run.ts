@@ -33,7 +33,7 @@ export interface PreparedRun {
   warnings: string[];
 }
 
-/** All that a {@link PreparedRun} holds. Only that part is promised. */
+/** What a {@link PreparedRun} really is. The fields that this adds are not part of the public API. */
 export interface Resolved extends PreparedRun, Pick<StartRequest, 'env' | 'agent'> {
   start: Start;
   compiled: AnyCompiled;

@@ -53,7 +53,7 @@ export async function verifyGoal(request: VerifyRequest & Host): Promise<Judgeme
   const compiled = { ...goal.compiled, steps: [step], settings: uncapped };
   return withWorkspace({ ...goal, compiled }, { workAgents: [], reviewers }, (job, agentOf) =>
     withRun(
-      { job, agentOf, journal: inMemory(new Journal(journal).state), isTrial: true },
+      { job, agentOf, journal: inMemory(new Journal(journal).state), isVerifyOnly: true },
       request,
       async (parts) => {
         const { reportPath = step.verdictFile.path } = request;

@@ -39,7 +39,7 @@ interface Launch extends Pick<Tools, 'agentOf'> {
   upstream?: Upstream;
   journal: EventSink;
   /** Whether this is only `verify`, so that the workspace is to remember none of its settings. */
-  isTrial?: boolean;
+  isVerifyOnly?: boolean;
 }
 
 /** Puts the engine together, records the start, and hands over to `body`. It throws if the start is refused. */
@@ -51,7 +51,7 @@ export async function withRun<Result>(
   const { project, workspace, settings } = job;
   const { branch, parallel, checkJobs, maxIterations } = settings;
   const env = withoutOwnSecrets(host.env);
-  const logFile = `${given.isTrial ? 'verify' : 'iterate'}-${formatStamp(Date.now())}.log`;
+  const logFile = `${given.isVerifyOnly ? 'verify' : 'iterate'}-${formatStamp(Date.now())}.log`;
   const hidden = new HiddenResults(job);
   const secrets = secretsOfProject(project, host.env);
   const gate = new Gate(secrets, settings.allowLand);
@@ -145,7 +145,7 @@ export async function withRun<Result>(
       signal,
     });
     if (!settings.isApart) removeMarkFile = writeMarkFile(project, mark);
-    if (!given.isTrial) {
+    if (!given.isVerifyOnly) {
       await job.protectedSettings.save();
       hidden.save();
     }

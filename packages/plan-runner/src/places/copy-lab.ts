@@ -19,8 +19,9 @@ interface Parts extends Pick<LabRequest, 'changed' | 'checks' | 'signal'> {
   env: NodeJS.ProcessEnv;
   /** The checkpoints from before the work, and with it. */
   span: { from: string; to: string };
-  /** When the work began, and the ignored folders that builds write to, by absolute path. */
+  /** When the work began. */
   since: number;
+  /** Returns the absolute paths of the ignored folders that builds write to. */
   listOutputs(this: void): Promise<string[]>;
   /** Returns the results from before the work, if they are known and still hold. */
   recall(this: void): Promise<TrialResult[] | undefined>;

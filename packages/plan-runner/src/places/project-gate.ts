@@ -8,7 +8,7 @@ import { describeFindings } from '../model/proof.js';
 
 const COARSEST_FILE_TIME_MS = 2000;
 
-/** Whose changes count. */
+/** What tells a step's own changes from those of the user and the checks. */
 interface Scope {
   /** The checkpoint from before the step's work. */
   from: string;
@@ -32,7 +32,7 @@ export class ProjectGate {
     this.#gate = gate;
   }
 
-  /** What the gate would stop of all changes since a checkpoint. The secrets in those changes are remembered. */
+  /** Screens all changes since a checkpoint, whoever made them. The secrets in those changes are remembered. */
   scan(from: string): Promise<Stop[]> {
     const { checkpoints } = this.#files;
     const span = { from, to: checkpoints.latest };

@@ -31,7 +31,7 @@ interface Where {
   cwd: string;
   /** The folder that the command may write to in a sandbox, if that is wider than `cwd`. */
   writable?: string;
-  /** What the environment must have changed in that folder. */
+  /** The environment variables that a command needs in that folder. */
   variables?: Record<string, string>;
   wrapper?: Wrapper;
   signal: AbortSignal;

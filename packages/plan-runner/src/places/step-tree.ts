@@ -22,7 +22,7 @@ export interface StepTreeParts {
   id: string;
   gate: Gate;
   prover: Prover;
-  /** Has the gate take what may not be pushed out of the step's files, which needs a checkout. */
+  /** Checks the step's files out, so that the gate can remove what may not be pushed. */
   takeOut(this: void, step: Step, base: string): Promise<GateFinding[] | undefined>;
 }
 

@@ -57,7 +57,7 @@ export class WorktreeGate {
       const stats = lstatSync(file, { throwIfNoEntry: false });
       if (!stats) continue;
       const own = stops.filter((it) => it.path === path);
-      // A file that has been through here holds nothing but the mark.
+      // A file that was taken out earlier holds only the placeholder, which must not replace its original.
       if (stats.size === REMOVED.length && own.every(({ secret }) => !secret)) continue;
       removeTree(copy);
       cpSync(file, copy, { verbatimSymlinks: true });
@@ -86,7 +86,7 @@ export class WorktreeGate {
   }
 }
 
-/** As Latin-1, every other byte of the file stays as it is. */
+/** The content is decoded as Latin-1, so that all bytes but the secrets stay as they are. */
 function withoutSecrets(content: Buffer, stops: Stop[]): Buffer {
   const lines = stops.flatMap(({ secret }) => secret?.text.split(/\r?\n/) ?? []).filter(Boolean);
   const text = [...new Set(lines)]

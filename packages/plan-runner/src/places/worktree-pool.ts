@@ -119,7 +119,7 @@ export class WorktreePool {
     return { files: await this.takeBare(request, true), lacksSetup: true };
   }
 
-  /** With `needed`, it works in the background, ahead of the step that will abort that signal. */
+  /** With `needed`, the worktree is prepared in the background. That signal aborts once a step asks for it. */
   async #prepare(
     { command, ...request }: WorktreeRequest,
     needed?: AbortSignal,

@@ -33,7 +33,7 @@ export function mergeSettings(kind: RunKind, layers: Layers): SourcedSettings {
   function find(key: keyof RunOptions, row: Setting): { value: unknown; source: SettingSource } {
     if (options[key] !== undefined) return { value: options[key], source: 'option' };
     if (ofWorkspace[key] !== undefined) return { value: ofWorkspace[key], source: 'workspace' };
-    // The value is the project's as it was opened, which a program may have changed.
+    // The value comes from `project.config`, which a program may have changed. The files only tell its source.
     const value = valueAt(project.config, key) ?? row.default;
     if (valueAt(ofProject, key) !== undefined) return { value, source: 'project' };
     if (valueAt(user, key) !== undefined) return { value, source: 'user' };

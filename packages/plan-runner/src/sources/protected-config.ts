@@ -6,7 +6,10 @@ import { readProject, workspaceConfig } from '@ci/workspace/internal';
 import type { ProtectedSource } from '../model/compiled.js';
 import type { ProtectedSettings } from '../model/job.js';
 
-/** The part of the config that says how any run is checked, with what its source adds. `remembered` is what this start changes. */
+/**
+ * The protected settings: the config's, and those that the goal, plan or pipeline adds. `remembered`
+ * holds the options that this start saves in the workspace.
+ */
 export function protectedConfig(
   project: Project,
   workspace: Workspace,

@@ -63,7 +63,7 @@ const SHALLOW: [RegExp, string][] = [
   [/\b(bench(marks?)?|fuzz|codspeed)\b(?![-\w]*[/.])/, OBSTACLES.benchmark],
   [/\be2e\b/, OBSTACLES.browser],
 ];
-const MAX_SCRIPT_LINES = 200;
+const MAX_MAKE_TARGETS = 200;
 
 /** Says what a shell script of a CI is good for. It only reads: the script, and the package scripts and files that it names. */
 export function classify(script: string, folder: string, files: ProjectFiles): Use {
@@ -110,7 +110,7 @@ export function readScripts(words: string[], folder: string, { read }: ProjectFi
         .get(name)
         ?.split('\n')[0]
         ?.split(/[\s:]+/) ?? [])
-        if (names.size < MAX_SCRIPT_LINES) names.add(it);
+        if (names.size < MAX_MAKE_TARGETS) names.add(it);
     return [...names].flatMap((it) => rules.get(it) ?? []);
   }
   const file = /^(ba)?sh$/.test(program) ? args.find((it) => !it.startsWith('-')) : program;

@@ -10,7 +10,7 @@ const FILE = '.gitlab-ci.yml';
 const KEYWORDS =
   /^(\..*|default|include|stages|variables|workflow|image|services|cache|before_script|after_script|spec)$/;
 const STAGES = ['build', 'test', 'deploy'];
-const MAX_DEPTH = 10;
+const MAX_EXTENDS_DEPTH = 5;
 
 /** A merge request's commits are tested in a pipeline of its own, or in that of its branch. */
 const TOPIC = { CI_DEFAULT_BRANCH: 'main', CI_COMMIT_REF_NAME: 'topic' };
@@ -76,7 +76,7 @@ function readWithIncludes(files: ProjectFiles, path: string, depth: number): Map
 
 function withParents(config: Mapping, name: string, depth: number): Mapping {
   const job = mapOf(config[name]);
-  const parents = listOf(depth < MAX_DEPTH / 2 ? job.extends : [])
+  const parents = listOf(depth < MAX_EXTENDS_DEPTH ? job.extends : [])
     .slice(0, 5)
     .map((it) => withParents(config, textOf(it), depth + 1));
   return mergeConfig<object>({}, ...parents, job) as Mapping;

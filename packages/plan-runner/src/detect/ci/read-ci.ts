@@ -35,11 +35,11 @@ interface Piece extends CiStep {
 const INCIDENTAL =
   /^(CI|TERM|GIT_\w+|CARGO|CARGO_INCREMENTAL|RUST_BACKTRACE|HUSKY)$|COLOR|VERSION|CACHE|TELEMETRY|TOKEN|^(TURBO|NX)_|PATH$|HOME$/;
 const ALWAYS_SET = /^(HOME|PWD|PATH|TMPDIR)$/;
-/** The lines of such a script belong together. */
+/** Matches a script whose lines cannot be run one by one. */
 const IS_PROGRAM =
   /^\s*(if|for|while|case|export|set|source|pushd|function|\w+=\S*$|\w+\(\))\b|<<|(&&|\|)\s*$|^\s*\w+=(\$|\S*\s*$)/m;
 const NEEDS_BASH = /\[\[|<\(|pipefail|\bsource\b|\bshopt\b|=\(|<<<|&>/;
-/** What such a step would have provided, the rest of its job lacks. */
+/** A step with one of these obstacles may provide what later steps need, so those inherit the obstacle. */
 const ENDS_JOB = [OBSTACLES.service, OBSTACLES.browser, OBSTACLES.publishes];
 
 /** Reads the commands of the project's CI. It runs nothing. Those whose program is not installed are left out. */
@@ -179,7 +179,10 @@ function findUnresolved(
     : undefined;
 }
 
-/** A package manager is never left out for this, since nothing would be left. The run then says to install it. */
+/**
+ * The program that a step needs and that is not installed. A package manager is never named, since no
+ * check would be left. The run then says to install it.
+ */
 function findMissingProgram(
   { script, folder }: CiStep,
   files: ProjectFiles,

@@ -33,7 +33,7 @@ interface CompileInput {
   settings: Settings;
   /** The agents of a phase that is to run, if it names its own. */
   agentsOf(this: void, phase: Phase): Agents | undefined;
-  /** The config's checks, which are for every phase. */
+  /** The user's own checks, which are for every phase. */
   checks: string[];
   stepsDir: string;
 }
