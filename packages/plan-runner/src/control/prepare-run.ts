@@ -1,4 +1,5 @@
 import type { RunOptions } from '@ci/schema';
+import { flagNameOf } from '@ci/schema/internal';
 import type { Project } from '@ci/workspace';
 import type { OpenIntegrator } from '../integrate/parts.js';
 import type { Compiled } from '../model/compiled.js';
@@ -15,11 +16,7 @@ import { resolvePlan } from '../sources/plan/resolve-plan.js';
 import { resolveStart, type Start, type StartRequest } from '../sources/resolve-start.js';
 import { completeOrder, type FullOrder, type RunOrder } from './run-order.js';
 
-const SANDBOX_FLAGS = [
-  ['allowHosts', '--allow-host'],
-  ['allowEnv', '--allow-env'],
-  ['allowRead', '--allow-read'],
-] as const;
+const SANDBOX_OPTIONS = ['allowHosts', 'allowEnv', 'allowRead'] as const;
 
 /** An order, with the project and the environment that it is for. */
 export type RunRequest = RunOrder & Pick<StartRequest, 'project' | 'agent'> & Pick<Host, 'env'>;
@@ -75,10 +72,10 @@ export async function resolveRun(
 
   const { sourced } = start;
   const { branch, pr, parallel, ahead, sandbox } = compiled.settings;
-  for (const [key, flag] of sandbox ? [] : SANDBOX_FLAGS)
+  for (const key of sandbox ? [] : SANDBOX_OPTIONS)
     if (sourced[key].source === 'option' && sourced[key].value?.length)
       throw invalidOption(
-        `${flag} limits nothing without the sandbox`,
+        `${flagNameOf(key)} limits nothing without the sandbox`,
         'Add --sandbox, or leave it out.',
       );
   refuseUnmetEvidence(compiled, sourced);
