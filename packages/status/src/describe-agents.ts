@@ -1,4 +1,4 @@
-import { formatUsd, labelOfAgent, plural } from '@ci/schema';
+import { formatUsd, labelOfAgent, listSome, plural, type Work } from '@ci/schema';
 import type { AgentTotals } from './run-state.js';
 
 /**
@@ -19,4 +19,9 @@ export function describeTotals(totals: AgentTotals): { name: string; record: str
     name: labelOfAgent({ name: agent, model }) + used,
     record: record.filter(Boolean).join(', '),
   };
+}
+
+/** Says which files an agent or a command has changed. */
+export function describeChanged({ files, fileCount }: Pick<Work, 'files' | 'fileCount'>): string {
+  return fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed';
 }

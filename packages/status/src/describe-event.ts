@@ -13,6 +13,7 @@ import {
   plural,
   type RunEvent,
 } from '@ci/schema';
+import { describeChanged } from './describe-agents.js';
 import { describeBranching } from './describe-branching.js';
 import { describeInPipeline } from './describe-pipeline.js';
 import { describeSearching } from './describe-search.js';
@@ -208,11 +209,8 @@ function describeBaseline(event: EventOf<'baseline.checked'>): EventLine {
 }
 
 function describeWork(event: EventOf<'agent.finished'>, run: RunState): EventLine {
-  const { ending, claim, files, fileCount } = event;
-  const facts = [
-    fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed',
-    formatCost(event),
-  ].join('; ');
+  const { ending, claim } = event;
+  const facts = `${describeChanged(event)}; ${formatCost(event)}`;
   if (ending.kind !== 'finished') {
     return { tone: 'bad', text: `Agent ${describeEnding(ending)} (${facts})` };
   }

@@ -7,6 +7,7 @@ import {
   plural,
   type RunEvent,
 } from '@ci/schema';
+import { describeChanged } from './describe-agents.js';
 import type { EventLine } from './event-line.js';
 import type { StepState } from './run-state.js';
 
@@ -61,16 +62,13 @@ export function describeInPipeline(
   }
 }
 
-function describeWork(
-  { ending, summary, files, fileCount, ...spending }: EventOf<'agent.finished'>,
-  isCommand = false,
-): EventLine | undefined {
-  const changed = fileCount > 0 ? `changed ${listSome(files, 3, fileCount)}` : 'no file changed';
+function describeWork(event: EventOf<'agent.finished'>, isCommand = false): EventLine | undefined {
+  const { ending, summary } = event;
   if (ending.kind === 'finished') {
-    const cost = isCommand ? '' : `; ${formatCost(spending)}`;
+    const cost = isCommand ? '' : `; ${formatCost(event)}`;
     return {
       tone: 'plain',
-      text: `${isCommand ? 'Command' : 'Agent'} finished${summary && `: ${clip(summary, 160)}`} (${changed}${cost})`,
+      text: `${isCommand ? 'Command' : 'Agent'} finished${summary && `: ${clip(summary, 160)}`} (${describeChanged(event)}${cost})`,
     };
   }
   if (!isCommand) return undefined;

@@ -7,6 +7,7 @@ import {
   type StepEvidence,
 } from '@ci/schema';
 import type { StepState } from './run-state.js';
+import { refundAttempt } from './streaks.js';
 
 type Findings = Pick<Evidence, 'seenBy' | 'doubt' | 'mutants' | 'isMeasured'>;
 
@@ -31,12 +32,11 @@ const LEVELS: EvidenceLevel[] = ['none', 'reviewed', 'tested'];
 /** A survivor is a question and no fault, so an attempt that goes back for one is refunded. */
 export function afterEvidence(step: StepState, event: EventOf<'evidence.found'>): StepState {
   const { attempt, digest, isReturned } = event;
-  const spent = Math.max(0, step.streaks.spent - (isReturned ? 1 : 0));
   return {
     ...step,
     evidence: { ...event.evidence, attempt, digest },
     returnedAttempt: isReturned ? attempt : step.returnedAttempt,
-    streaks: { ...step.streaks, spent },
+    streaks: isReturned ? refundAttempt(step.streaks) : step.streaks,
   };
 }
 

@@ -1,5 +1,6 @@
-import { type Caller, isCrash, type JournalEvent, labelOfAgent } from '@ci/schema';
-import type { AgentTotals, RunState, StepState } from './run-state.js';
+import { type Caller, type JournalEvent, labelOfAgent } from '@ci/schema';
+import { type AgentTotals, addRounded, type RunState, type StepState } from './run-state.js';
+import { isCounted } from './streaks.js';
 
 const MAX_MODELS = 8;
 
@@ -25,9 +26,8 @@ export function foldAgents(
       return addToTotals(state, step.caller, spent);
     case 'agent.finished':
     case 'review.finished': {
-      const hasAnswered = event.ending.kind === 'finished' || isCrash(event.ending);
       const calls = {
-        [event.type === 'agent.finished' ? 'attempts' : 'reviews']: Number(hasAnswered),
+        [event.type === 'agent.finished' ? 'attempts' : 'reviews']: Number(isCounted(event.ending)),
       };
       const models = event.usage?.map(({ model }) => model);
       const counted = addToTotals(state, step.caller, { ...spent, ...calls }, models);
@@ -56,7 +56,7 @@ function addToTotals(
   const index = state.agents.findIndex((it) => it.agent === agent && it.model === model);
   const totals = { agent, model, models: [], ...ZERO_COUNTS, ...state.agents[index] };
   for (const [key, count] of Object.entries(more) as [keyof Counts, number][])
-    totals[key] = Number((totals[key] + count).toFixed(8));
+    totals[key] = addRounded(totals[key], count);
   totals.models = [...new Set([...totals.models, ...models])].slice(0, MAX_MODELS);
   return {
     ...state,

@@ -1,5 +1,5 @@
 import type { JournalEvent, Spending } from '@ci/schema';
-import type { Costs, OpenCall, RunState } from './run-state.js';
+import { addRounded, type Costs, type OpenCall, type RunState } from './run-state.js';
 
 /**
  * The run's costs after one more event. A call in progress counts for the cost that it has streamed
@@ -11,7 +11,7 @@ export function foldCost(state: RunState, event: JournalEvent): RunState {
       const { type: _type, time: _time, step, ...call } = event;
       return withOpenCall(state, step, (known) => [
         { ...known, ...call },
-        { costUsd: add(state.costUsd, (call.costUsd ?? 0) - (known?.costUsd ?? 0)) },
+        { costUsd: addRounded(state.costUsd, (call.costUsd ?? 0) - (known?.costUsd ?? 0)) },
       ]);
     }
     case 'agent.finished':
@@ -42,7 +42,10 @@ function afterKill(
     return withOpenCall(state, id, () => [undefined, afterCall(state, ended, openCall)]);
   }
   if (!openCall?.shareUsd) return state;
-  const chargedUsd = add(state.chargedUsd, openCall.costUsd === undefined ? openCall.shareUsd : 0);
+  const chargedUsd = addRounded(
+    state.chargedUsd,
+    openCall.costUsd === undefined ? openCall.shareUsd : 0,
+  );
   return withOpenCall(state, id, () => [{ ...openCall, shareUsd: undefined }, { chargedUsd }]);
 }
 
@@ -53,11 +56,11 @@ function afterCall(
 ): Partial<Costs> {
   const { shareUsd = 0, costUsd: streamedUsd = 0 } = open;
   if (costUsd === null) {
-    const chargedUsd = add(costs.chargedUsd, Math.max(shareUsd - streamedUsd, 0));
+    const chargedUsd = addRounded(costs.chargedUsd, Math.max(shareUsd - streamedUsd, 0));
     return { chargedUsd, unpricedCalls: costs.unpricedCalls + 1 };
   }
   return {
-    costUsd: add(costs.costUsd, costUsd - streamedUsd),
+    costUsd: addRounded(costs.costUsd, costUsd - streamedUsd),
     isLowerBound: costs.isLowerBound || isLowerBound,
   };
 }
@@ -75,8 +78,4 @@ function withOpenCall(
       ? state.steps.with(index, { ...step, openCall })
       : state.steps;
   return { ...state, ...costs, steps };
-}
-
-function add(a: number, b: number): number {
-  return Number((a + b).toFixed(8));
 }

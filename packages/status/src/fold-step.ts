@@ -3,7 +3,14 @@ import { afterEvidence, isSeen, levelAfterProof } from './evidence.js';
 import { hasOpenConcerns, withConcernsLanded } from './fold-findings.js';
 import { restartSearch } from './fold-search.js';
 import type { StepState } from './run-state.js';
-import { afterHandOver, countRepeats, countServiceFaults, NO_STREAKS } from './streaks.js';
+import {
+  afterHandOver,
+  countRepeats,
+  countServiceFaults,
+  isCounted,
+  NO_STREAKS,
+  refundAttempt,
+} from './streaks.js';
 
 const MAX_PAST_ATTEMPTS = 8;
 const MAX_FILES_PER_ATTEMPT = 8;
@@ -221,7 +228,7 @@ function afterMerge(step: StepState, { conflicts }: EventOf<'step.merging'>): St
     // The attempt is still open, so its agent has not been told of the survivors.
     returnedAttempt: step.returnedAttempt === step.attempts ? undefined : step.returnedAttempt,
     results: [],
-    streaks: { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), idle: 0 },
+    streaks: { ...refundAttempt(step.streaks), idle: 0 },
   };
 }
 
@@ -233,8 +240,8 @@ function afterFault(
     ...step.work,
     problems: [...(step.work.problems ?? []), problem],
   };
-  const spent = Math.max(0, step.streaks.spent - (isBlameless ? 1 : 0));
-  return { ...step, stage: undefined, work, streaks: { ...step.streaks, spent } };
+  const streaks = isBlameless ? refundAttempt(step.streaks) : step.streaks;
+  return { ...step, stage: undefined, work, streaks };
 }
 
 function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): StepState {
@@ -244,7 +251,7 @@ function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): S
   // An agent that never answered was counted as a crash. Another agent takes over, so that attempt
   // is refunded.
   if (event.nextAgent && !step.review && step.work && isCrash(step.work.ending)) {
-    const streaks = { ...step.streaks, spent: Math.max(0, step.streaks.spent - 1), crashes: 0 };
+    const streaks = { ...refundAttempt(step.streaks), crashes: 0 };
     return {
       ...step,
       attempts: step.attempts - 1,
@@ -267,7 +274,7 @@ function afterDecision(before: StepState, event: EventOf<'attempt.finished'>): S
 function afterAgent(step: StepState, event: EventOf<'agent.finished'>): StepState {
   const { type: _type, time, step: _step, attempt, ...work } = event;
   const { ending, summary, files, fileCount } = work;
-  const counts = ending.kind === 'finished' || isCrash(ending);
+  const counts = isCounted(ending);
   const result = counts ? undefined : 'it was cut short';
   const past = {
     attempt,
@@ -316,7 +323,7 @@ function afterReview(step: StepState, event: EventOf<'review.finished'>): StepSt
   const { ending, agent, model, costUsd, answer, tree } = event;
   const streaks = countServiceFaults(step.streaks, ending, event.time);
   if (answer) streaks.unansweredReviews = 0;
-  else if (ending.kind === 'finished' || isCrash(ending)) streaks.unansweredReviews += 1;
+  else if (isCounted(ending)) streaks.unansweredReviews += 1;
   if (answer?.verdict === 'fail') streaks.failedReviews += 1;
   const review = { ending, agent, model, costUsd, answer, tree };
   return { ...step, stage: 'checks', review, verdict: answer ?? step.verdict, streaks };

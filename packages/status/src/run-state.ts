@@ -379,7 +379,12 @@ export function costsOf(run: Costs & Pick<RunState, 'steps'>): Costs {
 
 /** What counts towards the cost cap. */
 export function countedUsd({ costUsd, chargedUsd }: Pick<Costs, 'costUsd' | 'chargedUsd'>): number {
-  return Number((costUsd + chargedUsd).toFixed(8));
+  return addRounded(costUsd, chargedUsd);
+}
+
+/** Adds two amounts and rounds the sum, so that floating-point errors do not build up. */
+export function addRounded(a: number, b: number): number {
+  return Number((a + b).toFixed(8));
 }
 
 /** The branch that a run is meant for, once the run has begun and so has fixed it. */

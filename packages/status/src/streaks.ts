@@ -1,4 +1,4 @@
-import type { Ending, EventOf } from '@ci/schema';
+import { type Ending, type EventOf, isCrash } from '@ci/schema';
 import type { Repeats, Streaks } from './run-state.js';
 
 const LEAST_FALL = { ms: 10, share: 0.05 };
@@ -14,6 +14,16 @@ export const NO_STREAKS: Streaks = {
   unansweredReviews: 0,
   waits: 0,
 };
+
+/** Whether a call that ended this way counts as an attempt or a review. One that was cut short does not. */
+export function isCounted(ending: Ending): boolean {
+  return ending.kind === 'finished' || isCrash(ending);
+}
+
+/** Gives one attempt back to the step's budget. */
+export function refundAttempt(streaks: Streaks): Streaks {
+  return { ...streaks, spent: Math.max(0, streaks.spent - 1) };
+}
 
 /**
  * Counts the claims in a row that failed in the same way. A crash or a wait between two claims does
