@@ -1,5 +1,5 @@
 import { oneLine } from '@ci/files';
-import { secretsOf } from '@ci/files/internal';
+import { MASK, secretsOf } from '@ci/files/internal';
 import { configJsonSchema, IterateError } from '@ci/schema';
 import { configKeys } from '@ci/schema/internal';
 import {
@@ -140,7 +140,7 @@ function keyLines(): Lines {
 
 function masked(setting: Setting): Setting {
   const { value = null } = setting;
-  return { ...setting, value: isSecret(setting) ? '[redacted]' : value };
+  return { ...setting, value: isSecret(setting) ? MASK : value };
 }
 
 function isSecret({ key, value }: Pick<Setting, 'key' | 'value'>): boolean {

@@ -12,7 +12,7 @@ import { startRun } from '../watch/start-run.js';
 
 const MAX_NAME_LENGTH = 32;
 
-export interface NamedFlags extends RunFlags {
+interface NamedFlags extends RunFlags {
   name?: string;
   each?: string;
 }
@@ -20,19 +20,9 @@ export interface NamedFlags extends RunFlags {
 export function run(given: string | undefined, flags: RunFlags): Promise<void> {
   const { prompt } = flags;
   const { minimize, maximize } = toRunOptions(flags);
-  return startRun(
-    {
-      kind: 'goal',
-      name:
-        given ??
-        nameFromPrompt(
-          prompt ??
-            ((minimize && `minimize ${minimize}`) || (maximize && `maximize ${maximize}`) || ''),
-        ),
-      prompt,
-    },
-    flags,
-  );
+  const measure = (minimize && `minimize ${minimize}`) || (maximize && `maximize ${maximize}`);
+  const name = given ?? nameFromPrompt(prompt ?? measure);
+  return startRun({ kind: 'goal', name, prompt }, flags);
 }
 
 export function planRun(given: string | undefined, flags: NamedFlags): Promise<void> {

@@ -50,7 +50,7 @@ function describeWorker({ name, version, remote, slots, agents, jobs }: WorkerSt
     (it) => `${it.name}${it.outUntil ? ` (out until ${formatTime(it.outUntil)})` : ''}`,
   );
   const age = (since: string): string =>
-    formatDuration(Math.max(0, Math.round((Date.now() - Date.parse(since)) / 1000) * 1000));
+    formatDuration(Math.round((Date.now() - Date.parse(since)) / 1000) * 1000);
   return [
     oneLine(
       `${name}: ${jobs.length} of ${plural(slots, 'slot')} busy; ${agentLabels.join(', ')}; ${remote}; version ${version}`,

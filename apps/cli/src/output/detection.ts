@@ -1,20 +1,22 @@
 import { oneLine } from '@ci/files';
 import type { Detection } from '@ci/plan-runner';
 import { clip } from '@ci/schema';
+import { labelledLines, type Row } from './lists.js';
 import type { Colors } from './print.js';
 
 const MAX_LEFT_OUT = 20;
 
 /** What was found in the project, with the file that each part came from. */
-export function detectionLines(found: Detection, { dim }: Colors): string[] {
+export function detectionLines(found: Detection, colors: Colors): string[] {
   const { checks, setup, tests, mutants, allow, sandbox, allowHosts, maxRepeats, sources } = found;
-  const withSource = (text: string, file = ''): string => `${oneLine(text)}  ${dim(`(${file})`)}`;
+  const withSource = (text: string, file = ''): string =>
+    `${oneLine(text)}  ${colors.dim(`(${file})`)}`;
   const each = (values: string[]): string[] => values.map((it) => withSource(it, sources[it]));
   const byFile = (values: string[]): string[] =>
     [...new Set(values.map((it) => sources[it]))].map((file) =>
       withSource(values.filter((it) => sources[it] === file).join(', '), file),
     );
-  const rows: [label: string, lines: string[]][] = [
+  const rows: Row[] = [
     ['Checks', checks.length > 0 ? each(checks) : ['none found']],
     ['Setup', each(setup ? [setup] : [])],
     [
@@ -40,9 +42,7 @@ export function detectionLines(found: Detection, { dim }: Colors): string[] {
     ['Allow', byFile(allow)],
     ['Repeats', [`stop after ${maxRepeats} claims that fail in the same way`]],
   ];
-  return rows.flatMap(([label, lines]) =>
-    lines.map((line, index) => `  ${dim((index === 0 ? label : '').padEnd(9))}${line}`),
-  );
+  return labelledLines(rows, 9, colors);
 }
 
 export function describeSaved(keys: string[], file: string): string {

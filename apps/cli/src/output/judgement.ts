@@ -1,6 +1,7 @@
 import { oneLine } from '@ci/files';
 import type { Judgement } from '@ci/plan-runner';
 import { formatUsd } from '@ci/schema';
+import { EXIT_CODE_OF } from '../exit-codes.js';
 import { type Colors, print, printJson } from './print.js';
 
 /** Prints what `validate` or `verify` found, and sets the exit code. */
@@ -10,7 +11,7 @@ export function reportJudgement(
   { json, colors, next }: { json?: boolean; colors: Colors; next: string },
 ): void {
   const { verdict, summary, issues, costUsd, reportPath } = judgement;
-  process.exitCode = verdict === 'pass' ? 0 : 2;
+  process.exitCode = EXIT_CODE_OF[verdict === 'pass' ? 'completed' : 'failed'];
   if (json) return printJson({ name, ...judgement });
   print([
     '',

@@ -4,7 +4,7 @@ interface Node {
 }
 
 /** The drawing beside one node: on its own line, and on any lines beneath it. */
-export interface Drawing {
+interface Drawing {
   head: string;
   below: string;
 }

@@ -8,6 +8,7 @@ import {
   rankByEvidence,
   type StepState,
 } from '@ci/status/internal';
+import { someLines, tally } from './lists.js';
 import type { Colors } from './print.js';
 
 const MAX_PHASES = 12;
@@ -51,11 +52,8 @@ export function choosePhases(
     ...steps.filter(isSettled).reverse(),
   ];
   const chosen = new Set(byPriority.slice(0, limit - 1));
-  const left = steps.filter((step) => !chosen.has(step));
-  const counts = [...new Set(left.map(({ status }) => status))].map(
-    (status) => `${left.filter((step) => step.status === status).length} ${status}`,
-  );
-  return { shown: steps.filter((step) => chosen.has(step)), rest: `and ${counts.join(', ')}` };
+  const left = steps.filter((step) => !chosen.has(step)).map(({ status }) => status);
+  return { shown: steps.filter((step) => chosen.has(step)), rest: `and ${tally(left)}` };
 }
 
 /** What a phase that has not begun is waiting for. */
@@ -129,10 +127,8 @@ export function reviewLines({ verdict }: StepState, { green, red }: Colors): str
 export function passedCheckLines({ steps }: RunState, { green }: Colors): string[] {
   const results = steps.flatMap((it) => (it.status === 'completed' ? it.results : []));
   const commands = [...new Set(results.flatMap(({ command, passed }) => (passed ? command : [])))];
-  const lines = commands.slice(0, MAX_CHECKS).map((it) => `${green('✓')} ${oneLine(it)}`);
-  return commands.length > lines.length
-    ? [...lines, `and ${commands.length - lines.length} more`]
-    : lines;
+  const lines = commands.map((it) => `${green('✓')} ${oneLine(it)}`);
+  return someLines(lines, MAX_CHECKS);
 }
 
 /** Says what saw each done step. Those that no check saw come first. */
@@ -145,8 +141,5 @@ export function evidenceLines(run: RunState, colors: Colors): string[] {
   const rest = ranked
     .slice(MAX_PHASES)
     .map(({ level }) => (level === 'none' ? 'unverified' : level));
-  const counts = [...new Set(rest)].map(
-    (it) => `${rest.filter((other) => other === it).length} ${it}`,
-  );
-  return rest.length > 0 ? [...lines, `and ${counts.join(', ')}`] : lines;
+  return rest.length > 0 ? [...lines, `and ${tally(rest)}`] : lines;
 }

@@ -24,6 +24,7 @@ import {
   sourceOfRun,
   suggestRules,
 } from '@ci/status/internal';
+import { labelledLines, type Row, someLines } from './lists.js';
 import type { Colors, Lines } from './print.js';
 import { searchLines } from './search-lines.js';
 import {
@@ -47,7 +48,7 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
   const hasSteps = hasManySteps(run);
   const { kind, folder, isolation } = sourceOfRun(run);
   const goals = hasSteps ? [] : run.steps;
-  const rows: [label: string, lines: string[]][] = [
+  const rows: Row[] = [
     [RUN_KINDS[kind].steps, hasSteps ? phaseLines(run, colors) : []],
     ['Number', searchLines(run, colors)],
     [
@@ -88,9 +89,7 @@ export function summaryLines({ name, path, run, end }: EndedRun, colors: Colors)
     `${colors.bold(colors[color](`${mark} ${name}: ${outcome}`))} after ${plural(iterations, hasSteps ? 'attempt' : 'iteration')}`,
     `  ${clip(oneLine(end.reason), 600)}`,
     '',
-    ...rows.flatMap(([label, lines]) =>
-      lines.map((line, index) => `  ${colors.dim((index === 0 ? label : '').padEnd(8))}${line}`),
-    ),
+    ...labelledLines(rows, 8, colors),
   ];
 }
 
@@ -172,16 +171,15 @@ function branchLines({ start, steps, worktrees }: RunState): string[] {
 /** The open boxes that are in no phase of the plan. */
 function openBoxLines({ start }: RunState): string[] {
   const { titles = [], count = 0 } = sourceOfRun({ start }).openBoxes ?? {};
-  const lines = titles.slice(0, MAX_FILES).map((title) => `[ ] ${oneLine(title)}`);
-  return count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines;
+  const lines = titles.map((title) => `[ ] ${oneLine(title)}`);
+  return someLines(lines, MAX_FILES, count);
 }
 
 function concernLines({ steps }: RunState): string[] {
   const lines = concernsOf(steps).map(({ path, message }) => oneLine(`${path}: ${message}`));
   if (lines.length === 0) return [];
   return [
-    ...lines.slice(0, MAX_FILES),
-    ...(lines.length > MAX_FILES ? [`and ${lines.length - MAX_FILES} more`] : []),
+    ...someLines(lines, MAX_FILES),
     steps.some(hasOpenConcerns)
       ? 'No reviewer has accepted this.'
       : 'The reviewer was told, and accepted it.',
@@ -223,10 +221,8 @@ function violationLines(run: RunState): string[] {
 
 function changeLines({ files, count }: Changes, { green, red }: Colors): string[] {
   if (count === 0) return ['none changed'];
-  const lines = files
-    .slice(0, MAX_FILES)
-    .map(
-      ({ path, added, removed }) => `${oneLine(path)} ${green(`+${added}`)} ${red(`-${removed}`)}`,
-    );
-  return count > lines.length ? [...lines, `and ${count - lines.length} more`] : lines;
+  const lines = files.map(
+    ({ path, added, removed }) => `${oneLine(path)} ${green(`+${added}`)} ${red(`-${removed}`)}`,
+  );
+  return someLines(lines, MAX_FILES, count);
 }

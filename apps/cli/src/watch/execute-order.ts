@@ -8,7 +8,7 @@ import {
   stopRun,
 } from '@ci/plan-runner';
 import { type Config, toIterateError } from '@ci/schema';
-import { type Project, Workspace } from '@ci/workspace';
+import type { Project, Workspace } from '@ci/workspace';
 import { readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { withNotifications } from '../notify/with-notifications.js';
 import type { StateHost } from './state-host.js';
@@ -29,7 +29,7 @@ async function workersFor(queue: string | undefined): Promise<RunHost['workers']
 
 /** Stops a run, and the jobs that it has left on workers if it was killed. */
 export async function stopWithJobs(workspace: Workspace): ReturnType<typeof stopRun> {
-  const workers = await workersFor(readSnapshot(workspace).run?.start?.options?.queue);
+  const workers = await workersFor(readSnapshot(workspace).run?.start?.options.queue);
   return stopRun(workspace, { workers, env: process.env });
 }
 

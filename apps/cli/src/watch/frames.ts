@@ -20,7 +20,7 @@ const BAR_WIDTH = 16;
 const MAX_NAME_LENGTH = 36;
 
 /** Everything that is needed to draw one frame of the live status. */
-export interface FrameData {
+interface FrameData {
   run: RunState;
   /** What each step is doing, by the step's id. */
   activities: Map<string, StepActivity>;

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { digestText } from '../digest.js';
 import { readText } from '../read-text.js';
+import { PRIVATE } from '../write-atomic.js';
 
 /** A fingerprint recognises a secret in text, but the secret cannot be recovered from it. */
 interface Fingerprint {
@@ -57,7 +58,7 @@ export class Fingerprints {
     const hash = secret.split('').reduce((sum, unit) => roll(sum, unit.charCodeAt(0)), 0);
     const line = `${secret.length} ${topBitsOf(hash)} ${salt} ${digestText(salt + secret)}\n`;
     try {
-      appendFileSync(this.#path, line, { mode: 0o600 });
+      appendFileSync(this.#path, line, { mode: PRIVATE });
       this.#stored.add(secret);
     } catch {
       // The current text is masked anyway. If the disk is full, the next write to the journal ends the run.
