@@ -11,7 +11,7 @@ export function currentProject(): Project {
   return project;
 }
 
-/** For a command that prints nothing that agents or checks wrote. It prints any warnings about the config. */
+/** Opens the project and prints its config's warnings. Use it only if the command prints no raw text of agents or checks. */
 export function currentProjectForOwnText(): Project {
   const project = openProject({ cwd: process.cwd(), env: process.env });
   printWarnings(project.warnings);

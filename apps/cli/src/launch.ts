@@ -57,6 +57,6 @@ function writeCache(path: string, parts: Buffer[]): void {
     writeFileSync(draft, Buffer.concat(parts), { flush: true });
     renameSync(draft, path);
   } catch {
-    // It is only slower without.
+    // Without the cache, the next start is only slower.
   }
 }

@@ -1,6 +1,6 @@
 import type { ForgetRequest } from '@ci/plan-runner';
 
-/** Removes a run's jobs from its workers. BullMQ is loaded only for a run that has some. */
-export const dropsJobs: ForgetRequest['workers'] = {
-  dropJobs: async (...args) => (await import('./drop-run.js')).dropJobs(...args),
+/** Workers that can only drop a run's jobs. BullMQ is loaded only for a run that has some. */
+export const lazyWorkers: ForgetRequest['workers'] = {
+  dropJobs: async (...args) => (await import('./drop-jobs.js')).dropJobs(...args),
 };

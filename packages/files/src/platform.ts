@@ -15,11 +15,11 @@ export interface ProcessEntry {
   marked: boolean;
 }
 
-/** What tells our processes from all others. A process has a mark if it has one that begins so. */
+/** What tells our processes from all others. A process matches if its own mark begins with this one. */
 export interface Mark {
   /** An entry of the environment. */
   variable: string;
-  /** The same as a number of up to 19 digits. */
+  /** The same mark as a number of up to 19 digits, which Linux keeps in the limit on file locks. */
   digits: string;
 }
 

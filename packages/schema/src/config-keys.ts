@@ -26,7 +26,7 @@ export interface ConfigKey {
   choices?: string[];
   default?: unknown;
   description: string;
-  /** Set when it has no meaning at the other levels. */
+  /** Set if the key has a meaning only in config files, or only in a workspace. */
   only?: 'files' | 'workspace';
 }
 
@@ -71,7 +71,7 @@ export function listedKey(key: string): string {
     .replace(/(?<=^agents\.NAME\.env)\.[^.]+$/, '');
 }
 
-/** The setting that was probably meant by a key that is none. */
+/** The setting that an unknown key was probably meant to be. */
 export function suggestKey(typed: string, { inWorkspace = false } = {}): string | undefined {
   const keys = Object.keys({ ...(inWorkspace ? WORKSPACE_SETTINGS : {}), ...describeKeys() });
   const distance = (key: string): number => {

@@ -21,7 +21,7 @@ export type Config = ValuesOf<typeof CONFIG_SETTINGS>;
 /** What applies where no layer says otherwise. */
 export const DEFAULT_CONFIG: Config = defaultsOf(CONFIG_SETTINGS);
 
-/** The settings that an agent must not change, by the names that journals have for them: `commit` and `forge` go whole. */
+/** The settings that an agent must not change, by their names in the journal. The sections `commit` and `forge` each count as one. */
 export const PROTECTED_SETTINGS = new Map(
   rowsOf(CONFIG_SETTINGS).flatMap(([key, { isProtected }]) =>
     isProtected ? [[key.replace(/^(commit|forge)\..*/, '$1'), isProtected]] : [],

@@ -318,7 +318,8 @@ export const journalEventSchema = z.lazy(() =>
     event('measure.started', {
       step: exact,
       purpose,
-      /** Stands for the trees that are measured. */ key: exact,
+      /** Identifies the trees that are measured. */
+      key: exact,
     }),
     /** One run's number, or those of one pair of runs, with the older tree's first. */
     event('measure.read', { step: exact, values: z.array(number), durationMs: number }),

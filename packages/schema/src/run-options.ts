@@ -36,7 +36,7 @@ export function takes(kind: RunKind, key: keyof RunOptions): boolean {
   return (RUN_OPTIONS[key] as Setting).kinds?.includes(kind) ?? true;
 }
 
-/** The options of a start that the next should repeat. The rest are remembered, or were for once. */
+/** The options of a start that the next should repeat. The workspace remembers the rest, or they were for one start only. */
 export function optionsToKeep(last: RunOptions = {}): RunOptions {
   const kept = RUN_OPTION_ROWS.filter(
     ([key, it]) => last[key] !== undefined && !it.isRemembered && !(it.isForOneStart && last[key]),

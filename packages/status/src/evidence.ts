@@ -29,7 +29,7 @@ const LABELS: Record<EvidenceLevel, string> = {
 /** The levels in the order in which they deserve a person's attention. */
 const LEVELS: EvidenceLevel[] = ['none', 'reviewed', 'tested'];
 
-/** A survivor is a question and no fault, so an attempt that goes back for one is refunded. */
+/** Records a step's evidence. A surviving mutant proves no fault, so an attempt that goes back for one is refunded. */
 export function afterEvidence(step: StepState, event: EventOf<'evidence.found'>): StepState {
   const { attempt, digest, isReturned } = event;
   return {
@@ -87,11 +87,11 @@ export function rankByEvidence(
 /** Says what saw some work: "Tested: `npm test` fails without the work". */
 export function describeLevel(level: EvidenceLevel, evidence: Findings | undefined): string {
   const found = evidence && describeEvidence(evidence);
-  const isSeen = level === 'tested';
-  const who = isSeen
+  const isTested = level === 'tested';
+  const who = isTested
     ? 'a check saw the work'
     : `${level === 'reviewed' ? 'only a' : 'no check or'} reviewer saw the work`;
-  if (!found || (!isSeen && !evidence.doubt)) return `${LABELS[level]}: ${who}`;
+  if (!found || (!isTested && !evidence.doubt)) return `${LABELS[level]}: ${who}`;
   return `${LABELS[level]}: ${found}`;
 }
 

@@ -33,7 +33,7 @@ export interface RunState extends ProtectionState, Costs {
   waitingUntil?: string;
   /** The agents whose latest call in this start met a limit, an outage or a refusal, by `NAME` or `NAME:MODEL`. */
   unavailable: Record<string, { until?: string } | undefined>;
-  /** The user's notes, oldest first. */
+  /** The notes from the user, or from a pull request's reviewers and CI, oldest first. */
   notes: NoteState[];
   /**
    * The protected files of the latest `terms.agreed`. The next such event may record only how its
@@ -218,7 +218,7 @@ export interface StepState extends StepOutline {
 
 /** How far the search for a better number has come. */
 export interface Search {
-  /** The number at the start, and that of the branch. */
+  /** The measure's number at the start, and its number on the branch now. */
   first?: number;
   best?: number;
   /** Whether the branch has reached the target. It is absent while the branch needs to be measured. */
@@ -230,7 +230,7 @@ export interface Search {
   measuringMs: number;
   tried: number;
   kept: number;
-  /** The tries, oldest first. Beyond a limit, the oldest that were dropped are left out. */
+  /** The tries, oldest first. Beyond a limit, the oldest that were not kept are left out. */
   tries: Try[];
   /** The numbers that have been read for the latest measurement, which may be unfinished. */
   readings?: { key: string; values: number[][] };

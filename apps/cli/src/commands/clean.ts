@@ -7,7 +7,7 @@ import { openWorkspace, WorkspaceNotFoundError } from '@ci/workspace';
 import { lockWorkspace, readSnapshot, workspacePath } from '@ci/workspace/internal';
 import { archiveWorkspace } from '../archive-workspace.js';
 import { currentProject } from '../current-project.js';
-import { dropsJobs } from '../lazy-workers.js';
+import { lazyWorkers } from '../lazy-workers.js';
 import { confirm } from '../output/confirm.js';
 import { print, printDone, printError, printJson, printWarnings } from '../output/print.js';
 
@@ -57,7 +57,7 @@ export async function clean(name: string, flags: CleanFlags): Promise<void> {
     name,
     env: process.env,
     before,
-    workers: dropsJobs,
+    workers: lazyWorkers,
   });
   printWarnings(warnings);
   if (flags.json) return printJson({ name, deleted: true, archive, branch: branch ?? null });

@@ -108,7 +108,7 @@ async function change(
     ]);
 }
 
-/** It starts from the list in force, so that adding a check does not drop those that were inherited. */
+/** The edit starts from the list in force, so that adding a check does not drop those that were inherited. */
 function editList(
   { key, value = key.endsWith('.args') ? [] : undefined }: Setting,
   { add = [], remove = [] }: ConfigFlags,

@@ -5,7 +5,7 @@ import { openWorkspace } from '@ci/workspace';
 import { readSnapshot } from '@ci/workspace/internal';
 import { currentProjectForOwnText } from '../current-project.js';
 import type { OutputFlags } from '../flags/define.js';
-import { dropsJobs } from '../lazy-workers.js';
+import { lazyWorkers } from '../lazy-workers.js';
 import { workspaceJson } from '../output/describe-workspace.js';
 import { print, printDone, printJson, printWarnings } from '../output/print.js';
 
@@ -14,7 +14,7 @@ export async function reset(name: string, { json }: OutputFlags): Promise<void> 
   const workspace = await openWorkspace(project, name);
   const before = await workspace.getMetadata();
   printWarnings(
-    (await resetWorkspace({ project, name, env: process.env, workers: dropsJobs })).warnings,
+    (await resetWorkspace({ project, name, env: process.env, workers: lazyWorkers })).warnings,
   );
   const after = readSnapshot(workspace);
   if (json)

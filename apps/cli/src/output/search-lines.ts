@@ -7,7 +7,7 @@ import type { Colors } from './print.js';
 
 const MAX_TRIES = 12;
 
-/** A run's number over time: where it stands, the latest tries with all that were kept, and what measuring took. */
+/** A run's number over time: where it stands, some of its tries with the kept ones preferred, and what measuring took. */
 export function searchLines(run: RunState, { green, dim }: Colors): string[] {
   const search = searchOf(run);
   if (!search) return [];

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-/** Each gives a command its arguments, flags and action, and loads its code only when it runs. */
+/** By command name, the function that gives the command its arguments, flags and action. */
 export type Definitions = Record<string, (command: Command) => unknown>;
 
 /** An action whose code is loaded only when it runs. It gets the command's arguments, then its flags. */

@@ -1,2 +1,2 @@
-/** The first argument of the process that runs a job in the background. It reads the job from its input. */
+/** The first argument of the process that hosts a run in the background. It reads the run's order from its input. */
 export const DETACHED = '--detached-run';

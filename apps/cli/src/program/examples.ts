@@ -1,4 +1,4 @@
-/** What each command's help ends with. Each follows the command's own words. */
+/** The examples that end each command's help. An example is the arguments that follow the command's name. */
 export const EXAMPLES: Record<string, string[]> = {
   run: [
     '--auto --prompt "Make the tests pass"',

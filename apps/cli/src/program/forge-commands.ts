@@ -4,7 +4,7 @@ import { countFor, durationFor, parseIssueNumber, textFor } from '../flags/parse
 import { addRunFlags } from '../flags/run-flags.js';
 import { type Definitions, EXIT_CODES, lazy } from './definitions.js';
 
-/** These runs always have a goal, a branch and a pull request, and carry those on. */
+/** The flags that a forge's commands lack, since their runs always keep one goal, branch and pull request. */
 const SETTLED = ['--prompt', '--fresh', '--pr', '--no-pr', '--branch', '--no-branch'];
 const OF_ONE_RUN = ['--detach', '--dry-run'];
 

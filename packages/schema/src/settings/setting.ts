@@ -13,11 +13,11 @@ export interface Setting<Schema extends z.ZodMiniType = z.ZodMiniType> {
   kinds?: readonly RunKind[];
   /** The kinds that take it from your config or the project's too, if those are fewer. */
   configKinds?: readonly RunKind[];
-  /** Whether it is about something that other kinds lack, such as phases, so that a config may hold it for them too. */
+  /** Whether other kinds of run ignore the setting in a config, because they lack what it is about, such as phases. */
   isMootElsewhere?: boolean;
   /** Whether a workspace keeps it once it has been given, or only while it is on. Any other option is kept only by `resume`. */
   isRemembered?: boolean | 'on';
-  /** Whether not even `resume` keeps it. */
+  /** Whether the option, when it is on, applies to one start only, so that not even `resume` keeps it. */
   isForOneStart?: boolean;
   /** Whether an agent must not change it. Of a secret one, the journal holds only a digest. */
   isProtected?: boolean | 'secret';
