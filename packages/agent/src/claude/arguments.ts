@@ -36,7 +36,7 @@ const WIDENING_FLAGS = [
 export function buildArguments(
   { args: userArgs, cwd }: Pick<ClaudeCodeOptions, 'args' | 'cwd'>,
   request: AgentRequest,
-  inherited: Pick<Inherited, 'settings' | 'args'> = { settings: [], args: [] },
+  inherited: Pick<Inherited, 'settings' | 'args'>,
 ): string[] {
   const { access, model, effort, budgetUsd, answerSchema } = request;
   return [

@@ -18,7 +18,6 @@ const author = z.nullish(z.object({ login: z.string(), type: text }));
 
 export const repositorySchema = z.object({
   full_name: text,
-  private: z.nullish(z.boolean()),
   has_issues: z.nullish(z.boolean()),
   has_pull_requests: z.nullish(z.boolean()),
   default_branch: z.string(),
