@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type RunOptions, toIterateError } from '@ci/schema';
 import { readSnapshot, workspacePath } from '@ci/workspace/internal';
+import { branchNameOf } from '../branch-name.js';
 import type { Advice } from '../forge.js';
 import { readLink } from '../publish/link-file.js';
 import { readRemoteState } from '../publish/remote-state.js';
@@ -26,7 +27,7 @@ export async function examineForge(
     // Someone is waiting for the answer, so only a moment's trouble is waited out.
     const connection = await connect({ ...request, onNotice }, { maxWait: '500ms' });
     const { forge, remote, repo, user, kind = 'a token' } = connection;
-    const branch = `claude-iterate/${run?.name ?? 'doctor'}`;
+    const branch = branchNameOf(run?.name ?? 'doctor');
     found.description = `${repo}, with ${kind}${user ? ` of ${user}` : ''}`;
     found.advice.push(...(await forge.examine(branch)));
     await remote.checkPush(branch);

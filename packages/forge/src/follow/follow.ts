@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { completeOrder } from '@ci/plan-runner';
 import { errorCode, IterateError, type Outcome, toIterateError } from '@ci/schema';
+import { branchNameOf } from '../branch-name.js';
 import { type Connection, connect } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 import { INTERVAL_MS } from '../issues/watch.js';
@@ -64,7 +65,7 @@ export async function followPullRequest(request: FollowRequest): Promise<FollowR
 }
 
 async function readPullRequest({ forge }: Connection, name: string): Promise<PullRequest> {
-  const found = await forge.findPullRequest(`claude-iterate/${name}`);
+  const found = await forge.findPullRequest(branchNameOf(name));
   if (found) return found;
   throw new IterateError('NO_PULL_REQUEST', `Workspace '${name}' has no pull request`, {
     hint: `Open one: claude-iterate resume ${name} --pr`,

@@ -19,7 +19,7 @@ import {
   workspacePath,
 } from '@ci/workspace/internal';
 import type { Connection } from '../connect/connect.js';
-import { describeRefusal } from '../issues/progress-comment.js';
+import { describeFailedStart, describeRefusal } from '../issues/progress-comment.js';
 import { type Link, readLink } from '../publish/link-file.js';
 import { type ForgeHost, type HostsRuns, runPublished } from '../publish/run-published.js';
 import { type CommentPlace, type Edit, OwnComment } from '../text/own-comment.js';
@@ -139,8 +139,7 @@ export async function answerFeedback(
       refusal = error;
     },
   }).catch(async (error: unknown) => {
-    const { message, hint } = toIterateError(error);
-    const text = `⚠️ The run could not start: ${markdown.reason(message)}\n\n${markdown.text(hint)}`;
+    const text = describeFailedStart(toIterateError(error));
     if (!UNREPORTED.includes(errorCode(error) ?? ''))
       await conclude({ text, standing: 'error' }).catch(() => undefined);
     throw error;

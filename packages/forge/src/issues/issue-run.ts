@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { digestText, oneLine } from '@ci/files';
 import type { FullOrder, RunResult } from '@ci/plan-runner';
-import { markdown } from '@ci/report/internal';
 import { IterateError, listSome, type RunOptions, toIterateError } from '@ci/schema';
 import { openWorkspace, type Project } from '@ci/workspace';
 import { readSnapshot, redactorFor, workspacePath } from '@ci/workspace/internal';
+import { branchNameOf } from '../branch-name.js';
 import { type Connection, connect } from '../connect/connect.js';
 import type { Comment, Issue } from '../forge.js';
 import { readLink } from '../publish/link-file.js';
@@ -14,7 +14,12 @@ import { type Conversation, type Marker, splitComments } from '../text/markers.j
 import { noteOfComment } from '../text/notes.js';
 import { OwnComment } from '../text/own-comment.js';
 import { visibleText, withoutInvisible } from '../text/visible-text.js';
-import { describeEnd, describeRefusal, progressOf } from './progress-comment.js';
+import {
+  describeEnd,
+  describeFailedStart,
+  describeRefusal,
+  progressOf,
+} from './progress-comment.js';
 
 /** Which issue to work on, and how. */
 export interface IssueRequest extends ForgeHost {
@@ -168,15 +173,15 @@ export async function workOnIssue(
     });
     return result;
   } catch (error) {
-    const { code, message, hint } = toIterateError(error);
-    const text = `⚠️ The run could not start: ${markdown.reason(message)}\n\n${markdown.text(hint)}`;
+    const failure = toIterateError(error);
+    const text = describeFailedStart(failure);
     // Work that had completed stays so, and only what is new is tried again.
-    if (code !== 'WORKSPACE_BUSY')
+    if (failure.code !== 'WORKSPACE_BUSY')
       await comment.update(before === 'completed' ? { text } : { text, standing: 'error' });
     throw error;
   }
 }
 
 async function isMerged({ forge }: Connection, name: string): Promise<boolean> {
-  return (await forge.findPullRequest(`claude-iterate/${name}`))?.state === 'merged';
+  return (await forge.findPullRequest(branchNameOf(name)))?.state === 'merged';
 }

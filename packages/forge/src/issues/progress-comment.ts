@@ -8,6 +8,10 @@ export function progressOf(number: number): CommentPlace {
   return { number, kind: 'progress', isIt: ({ kind }) => kind === 'progress' };
 }
 
+export function describeFailedStart({ message, hint }: IterateError): string {
+  return `⚠️ The run could not start: ${markdown.reason(message)}\n\n${markdown.text(hint)}`;
+}
+
 /** Says that the remote has refused the work, which is then not paid for again unasked. */
 export function describeRefusal({ message, hint }: IterateError): string {
   return [

@@ -2,6 +2,7 @@ import { digestText } from '@ci/files';
 import { listSome, type Outcome } from '@ci/schema';
 import { redactorFor } from '@ci/workspace/internal';
 import { isSameName } from '../api/common.js';
+import { branchNameOf } from '../branch-name.js';
 import type { Connection } from '../connect/connect.js';
 import { findFeedback, type Merging, readMerging } from '../follow/feedback.js';
 import { answerFeedback, causeOf, findHold, MAX_ROUNDS } from '../follow/round.js';
@@ -63,7 +64,7 @@ export class WorkFinder {
     );
     if (progress?.standing === 'waiting' && (await this.#isStillWaiting(issue, progress)))
       return undefined;
-    const pull = pulls.find(({ branch }) => branch === `claude-iterate/issue-${issue.number}`);
+    const pull = pulls.find(({ branch }) => branch === branchNameOf(`issue-${issue.number}`));
     const merging = pull && (await this.#readMerging(pull, heads));
     const hasEnded = progress && !UNFINISHED.includes(progress.standing ?? '');
     const quiet = hasEnded

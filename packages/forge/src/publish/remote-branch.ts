@@ -1,10 +1,9 @@
 import { ask, type Branch } from '@ci/git/internal';
 import { isRunsOwn } from '@ci/plan-runner/internal';
 import { IterateError, plural, shellJoin } from '@ci/schema';
+import { BRANCH_PREFIX } from '../branch-name.js';
 import type { Connection } from '../connect/connect.js';
 import { PushRefusal } from '../connect/remote.js';
-
-const PREFIX = 'claude-iterate/';
 
 /** The run's branch on the remote. It only ever moves forward from where it was last seen, by the run's own commits. */
 export class RemoteBranch {
@@ -75,7 +74,7 @@ export class RemoteBranch {
     const heads = await remote.listHeads();
     // Another run's branch may still have what a person has taken off the base.
     const others = [...heads].filter(
-      ([name]) => name === this.branch.name || !name.startsWith(PREFIX),
+      ([name]) => name === this.branch.name || !name.startsWith(BRANCH_PREFIX),
     );
     const published = [
       ...others.map(([, commit]) => commit),

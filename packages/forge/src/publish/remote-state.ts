@@ -2,6 +2,7 @@ import { Branch, findBranchTip } from '@ci/git/internal';
 import { isRunsOwn } from '@ci/plan-runner/internal';
 import { IterateError } from '@ci/schema';
 import { fixedBaseOf, type RunState } from '@ci/status/internal';
+import { branchNameOf } from '../branch-name.js';
 import type { Connection } from '../connect/connect.js';
 import type { PullRequest } from '../forge.js';
 import type { Link } from './link-file.js';
@@ -41,7 +42,7 @@ interface Local {
  */
 export async function readRemoteState(connection: Connection, local: Local): Promise<RemoteState> {
   const { forge, remote, repository } = connection;
-  const branch = new Branch(repository, `claude-iterate/${local.name}`);
+  const branch = new Branch(repository, branchNameOf(local.name));
   const found = await remote.fetch(branch.name);
   const last = await forge.findPullRequest(branch.name);
   const earlier = local.isFresh

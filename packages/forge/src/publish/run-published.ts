@@ -15,6 +15,7 @@ import type { OpensUpstream } from '@ci/plan-runner/internal';
 import { errorCode, IterateError, toIterateError } from '@ci/schema';
 import { countedUsd, type RunState } from '@ci/status/internal';
 import { readSnapshot, redactorFor, workspacePath } from '@ci/workspace/internal';
+import { branchNameOf } from '../branch-name.js';
 import { type Connection, connect, type ForgeRequest } from '../connect/connect.js';
 import { Account } from './account.js';
 import { readLink } from './link-file.js';
@@ -111,7 +112,7 @@ function publishWith(known?: Connection, extras: PublishOptions = {}): OpensUpst
         acceptChanges,
         isFresh,
       };
-      await connection.remote.checkPush(`claude-iterate/${name}`);
+      await connection.remote.checkPush(branchNameOf(name));
       const found = await readRemoteState(connection, local);
       // A reset does not take back what the forge has been charged, so the workspace goes on under a new name.
       const clone = (run?.begun && link.clone) || randomUUID().slice(0, 8);

@@ -92,8 +92,10 @@ export async function splitComments(
 /** The markers of our own comments, oldest first. */
 export async function listMarkers(comments: Comment[], connection: Connection): Promise<Marker[]> {
   const markers: Marker[] = [];
-  for (const comment of comments)
-    markers.push(...[(await markerOf(comment, connection)) ?? []].flat());
+  for (const comment of comments) {
+    const marker = await markerOf(comment, connection);
+    if (marker) markers.push(marker);
+  }
   return markers;
 }
 

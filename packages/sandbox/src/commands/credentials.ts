@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { isWithin, realPath, statIfPresent } from '@ci/files';
 import { readFolder, Secrets, secretsOf } from '@ci/files/internal';
+import { outermost } from '../outermost.js';
 
 /** The usual homes of credentials, from the home folder. */
 const HOMES = [
@@ -130,8 +131,7 @@ export function withoutAllowed(paths: string[], allowed: string[]): string[] {
     return readFolder(path).flatMap(({ name }) => hide(join(path, name)));
   };
   const real = paths.filter((it) => existsSync(it)).map(realPath);
-  const hidden = [...new Set(real.filter((it) => !isWithin(it, '/dev')).flatMap(hide))];
-  return hidden.filter((path) => !hidden.some((it) => it !== path && isWithin(path, it)));
+  return outermost(real.filter((it) => !isWithin(it, '/dev')).flatMap(hide));
 }
 
 export function readIfPossible(path: string): string {

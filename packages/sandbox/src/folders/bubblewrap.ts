@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { isWithin } from '@ci/files';
 import { isLinux } from '@ci/files/internal';
 import { errorCode } from '@ci/schema';
+import { outermost } from '../outermost.js';
 import { gitFoldersOf } from './git-folders.js';
 import { type Mount, outermostFirst } from './mount.js';
 
@@ -110,10 +111,4 @@ export function confine({ folder, mounts, readOnly, writable, hidden }: Confinem
 
 function mask(path: string): string[] {
   return ['--tmpfs', path, '--remount-ro', path];
-}
-
-function outermost(paths: string[]): string[] {
-  return [...new Set(paths)].filter(
-    (path) => !paths.some((it) => it !== path && isWithin(path, it)),
-  );
 }

@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isWithin } from '@ci/files';
-import { readMountPoints } from '@ci/files/internal';
+import { readFolder, readMountPoints } from '@ci/files/internal';
 
 /**
  * Measures a folder's disk usage in bytes, and finds the first mount point in it. It enters no
@@ -18,15 +18,7 @@ export function measureFolder(path: string): { bytes: number; mountPoint?: strin
     found.bytes += stats.blocks * 512;
     if (!stats.isDirectory()) continue;
     if (stats.dev !== device) found.mountPoint ??= it;
-    else for (const name of listIfAllowed(it)) paths.push(join(it, name));
+    else for (const { name } of readFolder(it)) paths.push(join(it, name));
   }
   return found;
-}
-
-function listIfAllowed(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
