@@ -74,7 +74,7 @@ export function readOwnVariables(
   return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
-/** The client passes over a file that it cannot read, too. */
+/** Reads a JSON file. One that is missing or invalid is ignored, as the client ignores it. */
 function readIfValid(path: string): unknown {
   try {
     return JSON.parse(readFileSync(path, 'utf8'));

@@ -17,8 +17,11 @@ export function markVariable(mark: string): string {
   return `CLAUDE_ITERATE_MARK_${mark}`;
 }
 
-/** The count begins anywhere, since two runners may use one mark, as when they ask a client for its version. */
-let commands = randomInt(1e7);
+/**
+ * The number of the next command. It begins at random, since two runners may use one mark, as when
+ * they ask a client for its version.
+ */
+let commandNumber = randomInt(1e7);
 
 /** A mark for one command's processes, which have the run's mark too. */
 export function newCommandMark(mark: string): Mark & { value: string } {
@@ -26,7 +29,7 @@ export function newCommandMark(mark: string): Mark & { value: string } {
   const value = randomUUID();
   return {
     variable: variable + value,
-    digits: digits + String(commands++ % 1e7).padStart(7, '0'),
+    digits: digits + String(commandNumber++ % 1e7).padStart(7, '0'),
     value,
   };
 }

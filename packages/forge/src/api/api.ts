@@ -45,8 +45,9 @@ export class Api {
    */
   readonly #cache = new Map<string, Reply>();
   #wroteAt = 0;
-  /** The forge's own time at its latest answer, and the scopes that it said a classic token has. */
+  /** The forge's own time at its latest answer. */
   answeredAt = 0;
+  /** The scopes of a classic token, as the forge last reported them. */
   scopes: string[] | undefined;
 
   constructor(options: ApiOptions) {

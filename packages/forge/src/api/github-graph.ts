@@ -3,7 +3,7 @@ import type { Api } from './api.js';
 import { Refusal } from './refusal.js';
 import { text } from './schemas.js';
 
-// What only GitHub's GraphQL API can do.
+// The calls that GitHub has only in its GraphQL API.
 
 const answerSchema = z.object({
   data: z.optional(z.unknown()),

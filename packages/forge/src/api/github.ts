@@ -46,7 +46,10 @@ const eventSchema = z.object({
 export function github(api: Api, onNotice: (message: string) => void): Forge {
   const ci = new GitHubCi(api, onNotice);
   const common = commonCalls(api, PAGE);
-  /** GraphQL has no free way to ask whether anything has changed, so the answer is kept with the issue that it was for. */
+  /**
+   * When each issue was last edited. GraphQL has no conditional requests, so the time is cached
+   * until the issue changes.
+   */
   const lastEdits = new Map<number, { version: string; at: string }>();
   let pullsListedAt = 0;
 

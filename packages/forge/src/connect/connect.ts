@@ -45,7 +45,7 @@ export interface Connection extends Access {
 
 /** The bounds on the first pause before a retry. */
 const FIRST_PAUSE_MS = { least: 200, most: 1000 };
-/** Waits that must be shorter than this are not announced. */
+/** If `maxWait` is shorter than this, waits are not announced. */
 const NOTICEABLE_WAIT_MS = 1000;
 /** GitHub asks for this much time between writes. */
 const WRITE_GAP_MS = 1000;

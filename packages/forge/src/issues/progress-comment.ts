@@ -12,7 +12,7 @@ export function describeFailedStart({ message, hint }: IterateError): string {
   return `⚠️ The run could not start: ${markdown.reason(message)}\n\n${markdown.text(hint)}`;
 }
 
-/** Says that the remote has refused the work, which is then not paid for again unasked. */
+/** Says that the remote has refused the push. No agent works on it again until someone replies. */
 export function describeRefusal({ message, hint }: IterateError): string {
   return [
     `⚠️ The work could not be pushed. ${markdown.reason(message)}`,

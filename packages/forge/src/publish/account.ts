@@ -11,7 +11,7 @@ import { accountIn } from './description.js';
 
 type Entries = NonNullable<Marker['account']>;
 
-/** Whose account it is, and who writes to it. */
+/** The issue or pull request that an account is for, and the clone that writes to it. */
 interface Holder {
   issue?: number;
   pullRequest?: Pick<PullRequest, 'number' | 'body'>;

@@ -3,8 +3,8 @@ import { clip } from '@ci/schema';
 import type { PullRequest } from '../forge.js';
 
 /**
- * Who decided whether the pull request is a draft. We made it one if this is `draft`, and a person then made it
- * ready if this is `overruled`.
+ * What we last decided about the pull request's draft state. `draft` means that we made it a draft,
+ * and `overruled` that a person has since marked it ready.
  */
 type Readiness = 'ready' | 'draft' | 'overruled';
 

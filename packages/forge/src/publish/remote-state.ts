@@ -18,11 +18,11 @@ export interface RemoteState {
   baseTip: string;
   /** The tip of the run's branch on the remote, unless that is only left over from a merged pull request. */
   pushed?: string;
-  /** Set if the user has accepted a rewrite, or it has been merged: where the branch was before it. */
+  /** The branch's commit before a rewrite that the user has accepted, or that has been merged. */
   rewrittenFrom?: string;
   /** For a fresh run: what the run before it has left on the forge. */
   earlier?: Link['earlier'];
-  /** Whether the branch on the remote is still that run's, and is to be replaced. */
+  /** Whether the branch on the remote is still the earlier run's, and is to be replaced. */
   isReplacing?: boolean;
 }
 

@@ -64,7 +64,10 @@ export interface SandboxOptions {
   allowRead?: string[];
 }
 
-/** The runtime needs the user's proxy, and gives commands its own in that one's place. */
+/**
+ * These variables are never withheld. The runtime needs them to reach the user's proxy, and replaces
+ * them with its own proxy for commands.
+ */
 const PROXIES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
 
 /** Confines shell commands with the runtime that Claude Code's own sandbox is built on. */
@@ -147,8 +150,8 @@ export class CommandSandbox {
   }
 
   /**
-   * Prepares a command that can write only to the temp folder and to `writable`, which contains
-   * `cwd`.
+   * Prepares a command that can write only to the temp folder, the caches and `writable`, which
+   * contains `cwd`.
    */
   prepare(
     command: string,

@@ -59,7 +59,7 @@ const READ_THROUGH: Record<string, string> = {
 };
 
 export interface Credentials {
-  /** Where they may be. A path need not exist. */
+  /** Where credentials may be. A path need not exist. */
   paths: string[];
   /** For a file of settings among those paths: its text without the secrets, and the variable that would name a copy. */
   copies: { variable: string; text: string }[];
@@ -120,8 +120,8 @@ export function createSecretTest(env: NodeJS.ProcessEnv): (text: string) => bool
 }
 
 /**
- * The real paths of those that exist, less what is `allowed`. Not every sandbox can make an exception within a
- * hidden folder, so a folder that holds an allowed path is replaced by its other entries.
+ * Resolves the `paths` that exist, and leaves out what is `allowed`. Not every sandbox can make an exception
+ * within a hidden folder, so a folder that holds an allowed path is replaced by its other entries.
  */
 export function withoutAllowed(paths: string[], allowed: string[]): string[] {
   const open = allowed.map(realPath);

@@ -15,7 +15,7 @@ export function switchPnpmStore(root: string, store: string, noteFile: string): 
     realPath(record) === join(realPath(root), 'node_modules/.modules.yaml')
       ? STORE.exec(readIfPossible(record))?.[0]
       : undefined;
-  const name = (path: string): void =>
+  const writeStore = (path: string): void =>
     writeAtomic(
       record,
       readIfPossible(record).replace(STORE, () => path),
@@ -23,10 +23,10 @@ export function switchPnpmStore(root: string, store: string, noteFile: string): 
   const found = readStore();
   if (found && found !== store) {
     writeAtomic(noteFile, found);
-    name(store);
+    writeStore(store);
   }
   return () => {
     const own = readIfPossible(noteFile);
-    if (own && readStore() === store) name(own);
+    if (own && readStore() === store) writeStore(own);
   };
 }

@@ -66,7 +66,10 @@ export async function compareKept<Result>(
   }
 }
 
-/** The parent of `before` and `after`. No linter or test runner enters a folder of that name. Format 2 had none. */
+/**
+ * The parent of `before` and `after`. It is named `node_modules`, so that no linter or test runner
+ * enters it. Format 2 kept both directly in `folder`.
+ */
 function sidesIn(folder: string): string {
   return realPath(isPlainFolder(join(folder, 'before')) ? folder : join(folder, 'node_modules'));
 }

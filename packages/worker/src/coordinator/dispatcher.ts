@@ -22,11 +22,9 @@ export interface Dispatch {
   id: string;
   agent: string;
   order?: Order;
-  /**
-   * `mustStop` says whether to stop the job, and `isUnwanted` whether to withdraw it if no worker
-   * has taken it yet.
-   */
+  /** Whether to stop the job. */
   mustStop(): boolean;
+  /** Whether to withdraw the job, if no worker has taken it yet. */
   isUnwanted?(): boolean;
   /** Called with each batch of messages in order. It is not called again once the job is lost. */
   onMessages(messages: Message[]): Promise<void>;

@@ -29,7 +29,7 @@ const MAX_LOSSES = 10;
 export class RemoteJobs {
   readonly #parts: Parts;
   readonly #losses = new Map<string, number>();
-  /** The steps that start together have the same parcel. */
+  /** The latest parcel. It is kept for reuse, since steps that start together send the same files. */
   #last: { contents: Contents; commit: Promise<string> } | undefined;
 
   constructor(parts: Parts) {

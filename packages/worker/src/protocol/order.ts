@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { gitId, hiddenRef, number, plainName, relativePath, text, texts } from './fields.js';
 import { NO_AGENT } from './keys.js';
 
-// A worker hands these fields to git or makes paths of them, so it holds them to more than the engine does.
+// A worker hands these fields to git or makes paths of them, so it validates them more strictly than the engine does.
 const spec = z
   .object({
     ...fieldsOf(attemptSpecSchema),

@@ -12,7 +12,7 @@ interface Parts {
   onNotice(this: void, message: string): void;
 }
 
-/** Makes a repository whose origin is $1. If it is to have the kind of ids $2, and has another, it is made anew. */
+/** Makes a repository whose origin is $1. If $2 names an object format, a repository of another format is replaced. */
 const INIT = `
   [ -z "$2" ] || [ "$(git rev-parse --show-object-format)" = "$2" ] || rm -rf .git
   git init --quiet \${2:+--object-format="$2"}
@@ -68,7 +68,7 @@ export class Clone {
 
   /** Brings in a job's files. */
   async fetch({ parcel, base, run }: Order, signal: AbortSignal): Promise<Repository | undefined> {
-    // The remote may be empty until the first job, and so cannot say which ids it has.
+    // The remote may be empty until the first job, so the job's base tells the object format.
     const format = base.length > 40 ? 'sha256' : 'sha1';
     this.#formatted ??= gitIn(this.root, this.#env)([this.remote.url, format], { script: INIT });
     await this.#formatted;

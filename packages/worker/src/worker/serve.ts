@@ -48,11 +48,9 @@ export class Server {
   readonly #running = new Set<Promise<void>>();
   readonly #wakes = new EventEmitter();
   #beats = 0;
-  /**
-   * When the watchdog was last fed, and for how long. `#heardAt` is when the last heartbeat that
-   * reached Redis was sent.
-   */
+  /** When the watchdog was last fed, and for how long. */
   #fed = { at: Date.now(), forMs: Infinity };
+  /** When the last heartbeat that reached Redis was sent. */
   #heardAt = Date.now();
 
   constructor(parts: Parts) {
@@ -72,12 +70,12 @@ export class Server {
     const timer = setInterval(() => void this.#beat(), BEAT_MS);
     await this.#beat();
 
-    for (let sweptAt = 0; !signal.aborted; ) {
+    for (let sweptBeat = 0; !signal.aborted; ) {
       const woken = once(this.#wakes, 'wake');
       await this.#fillSlots(source).catch(() => undefined);
-      if (sweptAt !== this.#beats)
+      if (sweptBeat !== this.#beats)
         await sweepRuns(redis, [...this.#free], this.#parts.ignoredDir).catch(() => undefined);
-      sweptAt = this.#beats;
+      sweptBeat = this.#beats;
       await woken;
     }
 
