@@ -1,8 +1,9 @@
-import { dirname, relative } from 'node:path';
+import { dirname } from 'node:path';
 import { isWithin } from '@ci/files';
 import { type Changes, IterateError, shellJoin, toIterateError } from '@ci/schema';
 import { ask, CLEAR_LOCK, type Git, gitIn, parseNumstat, splitEntries } from './git.js';
 import { type Merge, parseMerge } from './merge.js';
+import { toProjectPath } from './project-path.js';
 import type { Repository } from './repository.js';
 import { MERGE as REPLAY } from './worktree-scripts.js';
 
@@ -227,7 +228,7 @@ export class Branch {
     const files = splitEntries(await git(['diff-tree', '-r', '--numstat', '-z', from, to])).map(
       parseNumstat,
     );
-    return files.map((file) => ({ ...file, path: relative(`/${prefix}`, `/${file.path}`) }));
+    return files.map((file) => ({ ...file, path: toProjectPath(prefix, file.path) }));
   }
 
   #nameConflictError(ref: string): IterateError {

@@ -1,7 +1,7 @@
-import { relative } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { ask, type Git, splitEntries } from './git.js';
 import { pathOfHeader } from './patch-paths.js';
+import { toProjectPath } from './project-path.js';
 
 /** Two commits or trees, and a git that can read them. */
 export interface Versions {
@@ -157,7 +157,7 @@ function parseSection(text: string, prefix = ''): Section {
   const [oldBlob, blob] = ids.map((id) => (/^0+$/.test(id) ? undefined : id));
   return {
     gitPath,
-    path: prefix ? relative(`/${prefix}`, `/${gitPath}`) : gitPath,
+    path: toProjectPath(prefix, gitPath),
     isNew: head.includes('\nnew file mode '),
     oldBlob,
     blob,

@@ -14,6 +14,7 @@ import {
 } from './git.js';
 import { newlyIgnored } from './newly-ignored.js';
 import type { StoreOptions } from './open-store.js';
+import { toProjectPath } from './project-path.js';
 import { parseRawDiff, type RawChange } from './raw-diff.js';
 
 /** Whose files to snapshot, and where to keep them. */
@@ -167,8 +168,8 @@ export class Checkpoints {
   }
 
   /** Converts a Latin-1 path from a diff to a path relative to the project. */
-  inProject(path: string, prefix = toLatin1(this.#scope.prefix ?? '')): string {
-    return prefix ? relative(`/${prefix}`, `/${path}`) : path;
+  inProject(path: string): string {
+    return toProjectPath(toLatin1(this.#scope.prefix ?? ''), path);
   }
 
   /** Returns `checkpoint` if the store still has it, and otherwise the opening checkpoint. */
@@ -187,7 +188,7 @@ export class Checkpoints {
       step?.from === span.from && step.to === span.to && step.to !== this.#opening && !span.paths;
     return (isLastStep ? step.numstat : splitEntries(await this.#diff(span, ['--numstat', '-z'])))
       .map(parseNumstat)
-      .map((file) => ({ ...file, path: this.inProject(file.path, this.#scope.prefix) }));
+      .map((file) => ({ ...file, path: toProjectPath(this.#scope.prefix ?? '', file.path) }));
   }
 
   /** The Latin-1 paths that changed in the checkpoints whose label begins with `label`. Only format 1 needs this. */

@@ -22,6 +22,7 @@ export { pathOfHeader, unquotePath } from './patch-paths.js';
 export { type Comparison, compareSpans, streamPatch, streamPatches } from './patches.js';
 export { withoutCredentials } from './private-repository.js';
 export { MAX_NEW_FILE_BYTES, ProjectFiles } from './project-files.js';
+export { toProjectPath } from './project-path.js';
 export {
   forgetWorktree,
   readGitDir,

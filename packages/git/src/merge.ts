@@ -1,5 +1,5 @@
-import { relative } from 'node:path';
 import { splitEntries } from './git.js';
+import { toProjectPath } from './project-path.js';
 
 /** The result of a merge. If there are conflicts, the tree contains their markers. */
 export interface Merge {
@@ -14,10 +14,9 @@ export interface Merge {
 export function parseMerge(output: Buffer, prefix: string): Merge {
   const [landed = '', own = '', merged = '', ...rest] = splitEntries(output);
   const end = rest.includes('') ? rest.indexOf('') : rest.length;
-  const top = `/${prefix}`;
   return {
     tree: merged,
-    conflicts: [...new Set(rest.slice(0, end))].map((path) => relative(top, `/${path}`)),
+    conflicts: [...new Set(rest.slice(0, end))].map((path) => toProjectPath(prefix, path)),
     messages: rest
       .slice(end)
       .filter((field) => /^CONFLICT \(.*\): /.test(field))

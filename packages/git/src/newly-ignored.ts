@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { basename, isAbsolute, join, posix } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { statIfPresent } from '@ci/files';
 import { type Git, splitEntries } from './git.js';
+import { toProjectPath } from './project-path.js';
 
 /** The project as it was at an earlier time. */
 interface Earlier {
@@ -33,7 +34,7 @@ export async function newlyIgnored(git: Git, folder: string, earlier: Earlier): 
     // cannot reach those files.
     if (basename(source) !== '.gitignore' || isAbsolute(source)) continue;
     if (!oldRules.has(source)) {
-      const file = posix.relative(`/${prefix}`, `/${source}`);
+      const file = toProjectPath(prefix, source);
       // A cache's `.gitignore` ignores itself, and so is in no checkpoint.
       const isUntouched = (statIfPresent(join(earlier.root, file))?.ctimeMs ?? 0) < earlier.time;
       const content = isUntouched

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { fromLatin1, type Git, joinEntries } from './git.js';
+import { toProjectPath } from './project-path.js';
 import { parseRawDiff, type RawChange, toIndexEntry } from './raw-diff.js';
 
 /** Where trees are read and made. */
@@ -86,7 +87,7 @@ export class TreePair {
     this.#entries ??= git(['diff-tree', '-r', '--raw', '-z', this.#from, this.#to]).then((output) =>
       parseRawDiff(output).map((it) => ({
         ...it,
-        name: posix.relative(`/${prefix}`, `/${fromLatin1(it.path)}`),
+        name: toProjectPath(prefix, fromLatin1(it.path)),
       })),
     );
     return this.#entries;

@@ -2,7 +2,7 @@ import { streamPatch } from '@ci/git/internal';
 import { IterateError, listSome } from '@ci/schema';
 import { openWorkspace } from '@ci/workspace';
 import { NET_CHANGE_LIMITS } from './changes/limits.js';
-import { listFilesWithoutCopy, toProjectPath, withComparison } from './changes/net-change.js';
+import { listFilesWithoutCopy, withComparison } from './changes/net-change.js';
 import { PatchReader } from './changes/patch-reader.js';
 import { FollowedWorkspace } from './followed-workspace.js';
 import type { FileDiff } from './model.js';
@@ -51,11 +51,10 @@ export async function readPatch({ project, name, env }: RunRequest): Promise<Pat
     changeLocation,
     [],
     async (comparison) => {
-      const inProject = toProjectPath(comparison);
       const reader = new PatchReader({
         redact: (text) => text,
         limits: NAMES_ONLY_LIMITS,
-        inProject,
+        prefix: comparison.prefix,
       });
       reader.begin();
       await streamPatch(comparison, { binary: true }, (chunk) => {

@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import { type Comparison, compareSpans, streamPatch } from '@ci/git/internal';
 import { compareKept, listKept } from '@ci/sandbox/internal';
 import { workspaceFile } from '@ci/workspace/internal';
@@ -25,7 +24,7 @@ export async function readNetChange(
         redact,
         limits: only === undefined ? NET_CHANGE_LIMITS : SINGLE_FILE_LIMITS,
         only,
-        inProject: toProjectPath(comparison),
+        prefix: comparison.prefix,
       });
       reader.begin();
       const options = { largestBytes: MAX_COMPARED_BYTES };
@@ -75,8 +74,4 @@ export function listFilesWithoutCopy(changeLocation: ChangeLocation): string[] {
   if (changeLocation.kind !== 'delivered') return [];
   const kept = listKept(changeLocation.folder);
   return changeLocation.paths.filter((path) => !kept.get(path));
-}
-
-export function toProjectPath({ prefix }: Comparison): (path: string) => string {
-  return (path) => (prefix ? relative(`/${prefix}`, `/${path}`) : path);
 }

@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { printable, type Redact } from '@ci/files';
 import { isGenerated } from '@ci/files/internal';
-import { pathOfHeader, unquotePath } from '@ci/git/internal';
+import { pathOfHeader, toProjectPath, unquotePath } from '@ci/git/internal';
 import type { Diff, FileDiff } from '../model.js';
 import { maskPatch } from './mask-patch.js';
 
@@ -32,18 +32,18 @@ export class PatchReader {
   #isInHunks = false;
   #kept = { perDiff: 0, total: 0 };
 
-  /** With `only`, no other file is kept. `inProject` turns git's paths into the project's. */
+  /** With `only`, no other file is kept. `prefix` is the project's folder within the patch's paths. */
   constructor(options: {
     redact: Redact;
     limits: Limits;
     only?: string;
-    inProject?: (path: string) => string;
+    prefix?: string;
   }) {
-    const { redact, limits, only, inProject = (path) => path } = options;
+    const { redact, limits, only, prefix = '' } = options;
     this.#redact = redact;
     this.#limits = limits;
     this.#only = only;
-    this.#shownPath = (path) => redact(printable(inProject(path)));
+    this.#shownPath = (path) => redact(printable(toProjectPath(prefix, path)));
   }
 
   /** Ends the diff that is being read, and begins another. */
