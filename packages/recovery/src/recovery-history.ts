@@ -84,11 +84,11 @@ export class RecoveryHistory {
     this.#since.safe = now;
   }
 
-  onTasks(tasks: Tasks | undefined, now: number): void {
+  onTasks(tasks: Tasks, now: number): void {
     const last = this.#tasks;
     this.#tasks = tasks;
-    if (tasks?.standing !== last?.standing) this.#since.tasks = now;
-    if (!tasks || tasks.problem) return;
+    if (tasks.standing !== last?.standing) this.#since.tasks = now;
+    if (tasks.problem) return;
     // Only a new best score counts as progress, so that ticking and unticking one task does not.
     const score = 2 * tasks.done + tasks.inProgress;
     const isNewWork = tasks.file !== last?.file || last.standing === 'done';

@@ -89,9 +89,9 @@ export class Supervisor {
     clearTimeout(this.#timers.frame);
   }
 
-  onTasks(tasks: Tasks | undefined): void {
+  onTasks(tasks: Tasks): void {
     this.#history.onTasks(tasks, Date.now());
-    if (!this.isPassive || tasks?.standing !== 'open') return;
+    if (!this.isPassive || tasks.standing !== 'open') return;
     this.isPassive = false;
     this.#options.emit({
       type: 'supervision.woke',

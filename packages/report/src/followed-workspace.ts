@@ -5,6 +5,7 @@ import { readSnapshot, type WorkspaceSnapshot, workspaceFile } from '@ci/workspa
 import { type ChangeLocation, locateNetChange } from './changes/change-location.js';
 import { RunHistory } from './history/run-history.js';
 import { Spans } from './history/spans.js';
+import { livenessOf } from './liveness.js';
 import type { Entry, Overview } from './model.js';
 import { overviewOf } from './overview.js';
 
@@ -59,7 +60,7 @@ export class FollowedWorkspace {
     }
     this.#journal = { ...journal, size };
 
-    const hasCrashed = snapshot.pid === undefined && snapshot.run?.begun && !snapshot.run.end;
+    const hasCrashed = livenessOf(snapshot) === 'crashed';
     const entries = hasCrashed ? history.afterCrash() : [...history.entries];
     const changeLocation = locateNetChange(snapshot, spans.all);
     return {

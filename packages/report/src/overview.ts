@@ -36,7 +36,7 @@ export function summarise(workspace: WorkspaceSnapshot | BrokenWorkspace): Summa
   const steps = run?.steps ?? [];
   return {
     name,
-    kind: run?.start?.source.kind ?? 'goal',
+    kind: sourceOfRun(run).kind,
     ...('error' in workspace
       ? { standing: 'unreadable', reason: workspace.error.message.replaceAll(`${path}/`, '') }
       : standingOf(workspace)),
@@ -166,10 +166,10 @@ function isDisproved({ run, metadata }: WorkspaceSnapshot): boolean {
 function warningsOf(snapshot: WorkspaceSnapshot): string[] {
   const { run } = snapshot;
   if (!run?.begun) return [];
-  const { end, steps, start, flakyChecks = [] } = run;
+  const { end, steps, flakyChecks = [] } = run;
   const isCompleted = end?.outcome === 'completed';
 
-  const boxes = sourceOfRun({ start }).openBoxes;
+  const boxes = sourceOfRun(run).openBoxes;
   return [
     ...steps
       .flatMap(({ work }) => work?.claim?.blockers ?? [])

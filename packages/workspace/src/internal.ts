@@ -26,7 +26,6 @@ export { findKey } from './settings.js';
 export { readSnapshot, readSnapshots, type WorkspaceSnapshot } from './snapshot.js';
 export {
   deliveryOf,
-  FEEDBACK,
   isRequested,
   leaveNote,
   listNotes,

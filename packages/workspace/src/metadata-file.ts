@@ -28,6 +28,14 @@ interface Place {
   path: string;
 }
 
+/** The status and counters of a workspace whose run has been forgotten. */
+export const NOT_YET_RUN = {
+  status: 'in_progress',
+  totalIterations: 0,
+  setupIterations: 0,
+  executionIterations: 0,
+} as const;
+
 /** The metadata that a new workspace would get: `options`, over the config's defaults. */
 export function draftMetadata(
   { config }: { config: Config },

@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import type { Metadata } from '@ci/schema';
 import { clearStatusFile, Journal, type RunState } from '@ci/status/internal';
 import { workspaceFile } from './layout.js';
+import { NOT_YET_RUN } from './metadata-file.js';
 import { lockWorkspace } from './run-lock.js';
 import { removeNote } from './steering.js';
 
@@ -24,12 +25,7 @@ export async function resetRun(
     const journal = new Journal(workspaceFile(workspace.path, 'journal'), { trustCache: true });
     const { state } = journal;
     await before?.(state);
-    await workspace.updateMetadata({
-      status: 'in_progress',
-      totalIterations: 0,
-      setupIterations: 0,
-      executionIterations: 0,
-    });
+    await workspace.updateMetadata(NOT_YET_RUN);
     const statusFile = workspaceFile(workspace.path, 'status');
     if (existsSync(statusFile)) clearStatusFile(statusFile);
     rmSync(workspaceFile(workspace.path, 'progress'), { force: true });

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { listFolder, makeFolder, removeTree, writeAtomic } from '@ci/files';
 import type { RunState } from '@ci/status/internal';
 import { workspaceFile } from './layout.js';
+import { NOT_YET_RUN } from './metadata-file.js';
 import { removeNote } from './steering.js';
 import type { Workspace } from './workspace.js';
 
@@ -23,12 +24,7 @@ export async function retireRun(
   if (existsSync(workspaceFile(previous, 'journal'))) removeTree(previous);
   makeFolder(previous);
   await keep(previous);
-  await workspace.updateMetadata({
-    status: 'in_progress',
-    totalIterations: 0,
-    setupIterations: 0,
-    executionIterations: 0,
-  });
+  await workspace.updateMetadata(NOT_YET_RUN);
   for (const { id } of notes) removeNote(workspace, id);
   const logs = listFolder(path).filter((it) => /^(iterate|verify)-.*\.log$/.test(it));
   const files = [
