@@ -41,8 +41,7 @@ interface Scope extends Pick<CheckpointOptions, 'root' | 'id' | 'exclude'> {
 
 /**
  * Stages the paths on stdin. Unless the tree is still $1, commits it with the parent $2 and the
- * message $4 to the ref $3. If the diff flag $5 is given, also prints what changed. This is one
- * script because Node takes longer to start a process than git takes for any of these steps.
+ * message $4 to the ref $3. If the diff flag $5 is given, also prints what changed.
  */
 const COMMIT = `
   git -c core.ignorecase=false update-index -z --add --remove --replace --stdin

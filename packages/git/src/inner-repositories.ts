@@ -19,7 +19,7 @@ export async function findChangedRepositories(
   const changed: string[] = [];
   for (const folder of ignored.flatMap((it) => repositoriesIn(resolve(root, it), DEPTH))) {
     const git = gitIn(folder, env);
-    // A commit writes to the first or the second, according to the repository's format.
+    // A commit writes to `logs/HEAD` or, in a repository with reftable, to `tables.list`.
     const logs = await ask(git, [
       'rev-parse',
       '--git-path',

@@ -38,14 +38,17 @@ print(json.dumps({
 const MANIFEST = /^(pyproject\.toml|setup\.(py|cfg))$/;
 const MAX_SCRIPT_BYTES = 256 * 1024;
 
-/** Python runs the lines of such a file as it starts. */
+/** Python runs the `import` lines of a `.pth` file at startup. */
 const BASE_FILE = 'borrowed.pth';
 
 export function isPythonProject({ top, root, env }: Origin): boolean {
   return Boolean(env.VIRTUAL_ENV) || hasManifest(top, 2) || hasManifest(root, 0);
 }
 
-/** Finds the user's Python, if it is an environment, into which a setup or an agent would install a checkout's code. */
+/**
+ * Finds the Python on the user's PATH, if it is a virtual or conda environment. A setup or an agent
+ * would install a worktree's code into such an environment.
+ */
 export async function findPython({ root, env }: Origin): Promise<Python | undefined> {
   const script = 'exec "$(command -v python3 || command -v python)" -c "$0"';
   const python = await promisify(execFile)('/bin/sh', ['-c', script, DESCRIBE], {
@@ -92,7 +95,7 @@ export async function makePythonOverlay(
   writeFileSync(join(siteOf(folder), BASE_FILE), lines.join('\n'));
 }
 
-/** That environment alone, if a package has been installed into it. */
+/** Returns `[folder]` if a package has been installed into the overlay there, and otherwise an empty list. */
 export function listUsedOverlay(folder: string): string[] {
   return listFolder(siteOf(folder)).some((name) => name.endsWith('.dist-info')) ? [folder] : [];
 }

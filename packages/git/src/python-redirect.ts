@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { makeFolder } from '@ci/files';
 import type { Move } from './relocate-text.js';
 
-/** Python runs a module of this name as it starts, once an editable install has had its say. */
+/** The text of `sitecustomize.py`. Python runs it at startup, after editable installs have added their paths. */
 const REDIRECT = `
 import os, sys
 from importlib import machinery, util

@@ -33,7 +33,7 @@ export async function addRecord(
   try {
     const files = { HEAD: commit, commondir: commonDir, gitdir: join(path, '.git') };
     for (const [name, line] of Object.entries(files)) writeFileSync(join(draft, name), `${line}\n`);
-    // There, the file HEAD only marks a folder as git's.
+    // With reftable, the file HEAD only marks the folder as git's. The real HEAD is in the table.
     if (hasReftable)
       await gitIn(path, env, { GIT_DIR: draft })(['update-ref', '--no-deref', 'HEAD', commit]);
     writeFileSync(join(draft, 'commondir'), '../..\n');

@@ -16,7 +16,7 @@ import { relocateText } from './relocate-text.js';
 /** These say where the user's or our own state is, and never which code runs. */
 const KEPT = /^(HOME|TMPDIR|XDG_\w+|CLAUDE_ITERATE_\w+|CLAUDE_CONFIG_DIR|CODEX_HOME)$/;
 
-/** The system's own folders hold no link to a project, and thousands of others. */
+/** These folders are not searched: they hold thousands of links, and none leads to a project. */
 const SYSTEM_FOLDER = /^(\/usr)?\/s?bin$/;
 
 /** What the user's environment has, beside its variables. */

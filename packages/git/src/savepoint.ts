@@ -69,7 +69,10 @@ export class Savepoint {
     if (this.#count > MANY_FILES) writeFileSync(this.#marker, String(Date.now()));
   }
 
-  /** Asks `find`, which is four times as quick as a walk. A disk that keeps only whole seconds cannot tell. */
+  /**
+   * Whether no uncommitted file has changed since the marker was written. It asks `find`, which is
+   * four times as quick as a walk. It is false with no marker, or on a disk that keeps only whole seconds.
+   */
   #isUntouched(): boolean {
     if ((statIfPresent(this.#marker)?.mtimeMs ?? 0) % 1000 === 0) return false;
     const paths = [...this.#extra].map((it) => `./${fromLatin1(it)}`);

@@ -181,6 +181,7 @@ export class WorktreeFiles {
 
   markPrepared(): void {
     this.#mark('prepared');
+    // The list is stored even if it is empty, since a worktree without one counts as format 1.
     this.#byproducts.add([]);
   }
 
@@ -192,10 +193,7 @@ export class WorktreeFiles {
       .filter((path) => !this.#byproducts.has(toLatin1(path)));
   }
 
-  /**
-   * Applies the changes that checks made in another checkout, where they turned the latest
-   * checkpoint's tree into `tree`.
-   */
+  /** Rewrites the files in which `tree` differs from the latest checkpoint. They stop being byproducts. */
   async adopt(tree: string): Promise<void> {
     const paths = await this.worktree.listChanged(this.checkpoints.tree, tree);
     this.#byproducts.delete(paths.map((path) => this.checkpoints.inProject(path)));

@@ -1,4 +1,4 @@
-// Shell scripts for a worktree. Each does in one process what would take several calls of git.
+// Shell scripts for a worktree. Each does in one call what would take several calls of git.
 
 /** Merges the tree $2 with the commit $3, as two children of $1, whatever history lies between. */
 export const MERGE = `
@@ -8,6 +8,7 @@ export const MERGE = `
   git merge-tree --write-tree --name-only -z "$landed" "$own" || [ $? = 1 ]
 `;
 
+/** Makes the files match the tree $1, and moves HEAD to the commit $2. */
 export const SWITCH = `
   git read-tree --reset -u --no-recurse-submodules "$1"
   git update-ref --no-deref HEAD "$2"
@@ -17,7 +18,7 @@ export const SWITCH = `
  * Makes the files match the tree $1. Git leaves an unchanged file alone even if its attributes have
  * changed, so every file is rewritten when a `.gitattributes` differs.
  */
-const WRITE_TREE = `
+const WRITE_FILES = `
   git diff-index --cached --quiet "$1" -- ':(glob)**/.gitattributes' && again= || again=1
   git read-tree --reset -u --no-recurse-submodules "$1"
   [ -z "$again" ] || { rm "$GIT_DIR/index"; git read-tree --reset -u --no-recurse-submodules "$1"; }
@@ -30,13 +31,14 @@ const WRITE_TREE = `
 export const CHECK_OUT = `
   message=\${3:-$(git log -1 --no-show-signature --format=%B "$2")}
   commit=$(printf '%s\\n' "$message" | git commit-tree --no-gpg-sign -p "$2" "$1")
-  ${WRITE_TREE}
+  ${WRITE_FILES}
   git update-ref --no-deref HEAD "$commit"
   echo "$commit"
 `;
 
+/** Checks out the commit $1. */
 export const RESET = `
-  ${WRITE_TREE}
+  ${WRITE_FILES}
   git update-ref --no-deref HEAD "$1"
   `;
 
@@ -45,6 +47,13 @@ export const PIN = `git update-ref --no-deref HEAD "$(git commit-tree --no-gpg-s
 
 /** Removes the paths on stdin, including any read-only folders within them. */
 export const REMOVE = `xargs -0 sh -c 'rm -rf -- "$@" 2>/dev/null || { chmod -R u+rwX -- "$@" 2>/dev/null; rm -rf -- "$@"; }' sh`;
+
+/** Restores the paths on stdin from the tree $1, in the index and on disk. $2 is a scratch file. */
+export const RESTORE = `
+  cat > "$2"
+  git update-index -z --add --remove --stdin < "$2"
+  git --literal-pathspecs restore --source "$1" --staged --worktree --pathspec-from-file "$2" --pathspec-file-nul
+`;
 
 /** Prints the tree $1 with the paths on stdin updated from the files on disk. $2 is a scratch index. */
 export const TREE_WITH = `

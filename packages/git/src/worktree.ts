@@ -19,6 +19,7 @@ import {
   PIN,
   REMOVE,
   RESET,
+  RESTORE,
   SWITCH,
   TREE_WITH,
 } from './worktree-scripts.js';
@@ -254,12 +255,8 @@ export class Worktree {
   /** Restores the files at these Latin-1 paths from `tree`, and removes those that `tree` lacks. */
   async restore(tree: string, paths: string[]): Promise<void> {
     if (paths.length === 0) return this.#show();
-    const script = `
-      git update-index -z --add --remove --stdin < "$2"
-      git --literal-pathspecs restore --source "$1" --staged --worktree --pathspec-from-file "$2" --pathspec-file-nul
-    `;
     const list = join(this.gitDir, 'scratch-paths');
-    await this.#git([tree, list], { script: `cat > "$2"${script}`, input: joinEntries(paths) });
+    await this.#git([tree, list], { script: RESTORE, input: joinEntries(paths) });
     this.#show();
   }
 

@@ -10,7 +10,10 @@ export interface Loaders {
   largeFile?(this: void, request: FileRequest & { since?: string }): Promise<FileDiff | undefined>;
 }
 
-/** Loads a run's changes and artifacts, and again whenever `stamp` changes. The last result stays meanwhile. */
+/**
+ * Loads a run's changes and artifacts, and again whenever `stamp` changes. The last result stays
+ * meanwhile. If `since` is the empty string, nothing is loaded.
+ */
 export function useDeliverables(
   loaders: Loaders,
   stamp: string,

@@ -78,8 +78,8 @@ export interface Overview extends Summary {
   notes: string[];
   /** Whether the branch has been moved since the run completed. */
   isTipUnproven?: boolean;
-  isLive: boolean /** * Changes whenever the net change may have changed. It is empty if the run has changed nothing.
-   */;
+  isLive: boolean;
+  /** Changes whenever the net change may have changed. It is empty if the run has changed nothing. */
   changeStamp: string;
   branch?: string;
   pullRequest?: { number: number };

@@ -20,7 +20,7 @@ export async function retireRun(
 ): Promise<void> {
   const { name, path } = workspace;
   const [previous, journal] = [workspaceFile(path, 'previous'), workspaceFile(path, 'journal')];
-  // The journal moves last, so a folder without one is from a start that died here, and is added to.
+  // The journal moves last. If `previous/` lacks one, an earlier call was cut off, and this one finishes its work.
   if (existsSync(workspaceFile(previous, 'journal'))) removeTree(previous);
   makeFolder(previous);
   await keep(previous);

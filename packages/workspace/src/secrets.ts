@@ -5,8 +5,10 @@ import type { Project } from './project.js';
 
 type SecretSources = Pick<Project, 'root' | 'workspacesDir' | 'config'>;
 
-/** The secrets of the environment, the config and the project's env files, and those that its earlier runs have met.
- * With `isQuick`, only the env files at the top of the project are read. */
+/**
+ * The secrets of the environment, the config and the project's env files, and those that its
+ * earlier runs have met. With `isQuick`, only the env files at the top of the project are read.
+ */
 export function secretsOfProject(
   project: SecretSources,
   env: NodeJS.ProcessEnv,

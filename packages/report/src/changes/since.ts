@@ -3,7 +3,7 @@ import type { WorkspaceReading } from '../followed-workspace.js';
 import type { ChangeLocation } from './change-location.js';
 import type { DiffSource } from './read-diffs.js';
 
-/** Where the part of a run's change is that came after the stamp `since`. What the base has gained is left out. */
+/** Narrows a run's change to what came after the stamp `since`. New commits of the base branch are left out. */
 export async function narrowToSince(
   { project, env }: DiffSource,
   { changeLocation, snapshot: { run } }: WorkspaceReading,

@@ -52,7 +52,7 @@ export function inStage(
   return { stages: stages.at(-1)?.kind === kind ? stages : [...stages, { kind, from }] };
 }
 
-function hasCheckedOrReview({ checks, reviews }: Attempt): boolean {
+function hasFailedCheckOrReview({ checks, reviews }: Attempt): boolean {
   return (
     checks.some((it) => !it.passed && !it.isAdvisory) ||
     reviews.some(({ verdict }) => verdict === 'fail')
@@ -62,7 +62,7 @@ function hasCheckedOrReview({ checks, reviews }: Attempt): boolean {
 export function resultOf(attempt: Attempt, isDone: boolean): AttemptResult {
   if (isDone) return 'done';
   if (attempt.result !== 'running') return attempt.result;
-  return attempt.claimsDone || (attempt.number === undefined && hasCheckedOrReview(attempt))
+  return attempt.claimsDone || (attempt.number === undefined && hasFailedCheckOrReview(attempt))
     ? 'rejected'
     : 'progress';
 }
@@ -85,7 +85,7 @@ export function endAttempt(attempt: Attempt, to: number): Attempt {
       ...unknowns,
     };
   const until = Math.min(to, from + checks.reduce((sum, it) => sum + it.durationMs, 0));
-  return hasCheckedOrReview(attempt)
+  return hasFailedCheckOrReview(attempt)
     ? { ...attempt, to: until, result: 'rejected', reason: 'a check no longer passes' }
     : {
         ...attempt,
