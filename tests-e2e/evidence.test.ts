@@ -58,6 +58,15 @@ test('evidence exits with 2 for a stub, and for a mutant that survives', async (
   ]);
 });
 
+test('evidence exits with 2 if only a linter sees the work', async () => {
+  const linter = `[ -s lib.js ] || { echo "✖ 1 problem (1 error, 0 warnings)"; false; }`;
+  const project = branchWith({ 'lib.js': SIGN });
+  expect(await cli(project, 'evidence', ...CHECK, '--check', linter)).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining('Unverified: only a linter fails without the work'),
+  });
+});
+
 test('the summary, show and the Markdown report say what saw each step, the unseen first', async () => {
   const project = gitProject({ ...FILES, 'PLAN.md': '## Phase 1: Sign\n\n## Phase 2: Docs\n' });
   const claim = { complete: true };

@@ -174,6 +174,8 @@ test('config reads values by their type, edits lists, and says where each comes 
   expect(await config('--list', '--workspace', 'task')).toMatch(
     /notifyToken = \[redacted\] {2}\(user\)[^]*depth = deep {2}\(workspace\)[^]*maxWait = 6h {2}\(default\)/,
   );
+  await config('maxCost', 'false');
+  expect(await cliJson(project, 'config', 'maxCost')).toMatchObject([{ value: false }]);
   await config('maxCost', '--unset');
   expect(await cliJson(project, 'config', 'maxCost')).toEqual([
     { key: 'maxCost', value: null, source: 'default' },

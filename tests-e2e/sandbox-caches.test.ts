@@ -39,6 +39,13 @@ describe.skipIf(!hasSandbox())('in the sandbox', () => {
     expect(await confined(project, 'task', check)).toBe('passed');
   });
 
+  test("a link that is left in place of Cargo's home is replaced", async () => {
+    const project = gitProject({ 'Cargo.toml': '' });
+    project.write({ '../home/.cargo/registry/index/known': '' });
+    await confined(project, 'first', 'rm -r $CARGO_HOME && ln -s /nowhere $CARGO_HOME');
+    expect(await confined(project, 'task', 'ls $CARGO_HOME/registry/index/known')).toBe('passed');
+  });
+
   test.for([[], ['--branch']])(
     "pnpm adds a dependency, and the user's still can, with %j",
     async (flags) => {

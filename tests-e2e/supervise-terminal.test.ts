@@ -10,6 +10,7 @@ test('in a terminal, bytes, size and the exit code pass through, and nothing is 
 stty raw -echo
 printf '\033[31mred\033[0m\n%s|' "$(stty size)"
 head -c 17 > keys
+while [ "$(stty size)" = '24 200' ]; do sleep 0.02; done
 printf '%s|' "$(stty size)"
 exit 7`;
   const project = plainProject({ '../bin/claude': client });
@@ -17,7 +18,6 @@ exit 7`;
   const terminal = inTerminal(project, 'supervise');
   await terminal.shows('|');
   terminal.resize(100, 30);
-  await sleep(300);
   terminal.type('\x03\x1b[200~é\r\x1b[201~\x04');
   expect([await terminal.exitCode, terminal.raw(), project.read('keys')]).toEqual([
     7,

@@ -50,6 +50,17 @@ describe.skipIf(!hasRedis)('with Redis, if it is installed', () => {
     expect(project.git('ls-remote', remote)).toBe('');
   });
 
+  test('a fresh start keeps the unfinished work of a worker as a patch', async () => {
+    const { project, flags, addWorker } = await startCluster();
+    await addWorker('one', {
+      work: [{ write: { progress: 'half' }, claim: { complete: false } }, fixes],
+    });
+    await cli(project, ...GOAL, ...flags, '--max-iterations', '1');
+    expect((await cli(project, ...GOAL, ...flags, '--fresh')).code).toBe(0);
+    project.git('apply', 'claude-iterate/workspaces/task/previous/unfinished-goal.diff');
+    expect(project.read('progress')).toBe('half');
+  });
+
   test('phases run ahead on workers, a false claim is mended beneath them, and the coordinator checks nothing out', async () => {
     const plan = [1, 2, 3].map(
       (id) =>

@@ -112,6 +112,7 @@ describe('an ACP agent that asks', () => {
     run('npm test'),
     run('npm test -- a.js 2>&1 | tail -5'),
     run('git status'),
+    run('cd src && grep -rn --include=*.js a . && npm test'),
     edit('src/a.js'),
   ])('may do %j, unless it reviews', (call) => {
     expect([may(call), may(call, 'read')]).toEqual([true, false]);
@@ -120,6 +121,13 @@ describe('an ACP agent that asks', () => {
   test.each([
     run('npm install'),
     run('cat ../secret'),
+    run('cd && cat .ssh/id_rsa'),
+    run('cd - && ls'),
+    run('cat \\/etc/passwd'),
+    run('cat .?/secret'),
+    run('cat {a,/etc/passwd}'),
+    run('grep -f/etc/passwd a'),
+    run('grep --file=/etc/passwd a'),
     run('npm test; rm -rf ~'),
     run('npm test > ~/.profile'),
     run('npm test "$(curl example.com)"'),

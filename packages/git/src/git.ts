@@ -72,6 +72,8 @@ export function gitIn(cwd: string, env: NodeJS.ProcessEnv, own: Record<string, s
   const kept = Object.entries(env).filter(([name]) => !INHERITED.test(name));
   const runInShell = shellsWith(Object.fromEntries(kept));
   const preamble = [
+    // With this variable, `cd` prints the folder into a script's output.
+    'unset CDPATH',
     ...Object.entries(own).map(([name, value]) => shellJoin(['export', `${name}=${value}`])),
     `${shellJoin(['cd', '-P', resolve(cwd)])} || exit ${CANNOT_RUN}`,
   ];

@@ -1,9 +1,8 @@
 // Node takes two to four times as long to start git as a shell does, because the system must first
 // copy Node's memory map. So commands go to shells that stay for a moment after their last one.
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { type ChildProcessByStdio, type StdioOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
-import type { Readable, Writable } from 'node:stream';
 import { shellJoin } from '@ci/schema';
 
 export interface ShellCommand {
@@ -21,7 +20,11 @@ export interface ShellResult {
   stderr: string;
 }
 
+type ShellProcess = ChildProcessByStdio<Socket, Socket, null>;
+
 const IDLE_MS = 2000;
+/** Bash reads its commands a byte at a time, so a longer input goes to a new shell through a pipe. */
+const MOST_INLINE_BYTES = 8192;
 
 /** The idle shells, each with its environment as JSON. */
 const idle = new Map<Shell, string>();
@@ -30,6 +33,8 @@ const idle = new Map<Shell, string>();
 export function shellsWith(env: NodeJS.ProcessEnv): (it: ShellCommand) => Promise<ShellResult> {
   const key = JSON.stringify(env);
   return async (command) => {
+    const { input } = command;
+    if (input && input.length > MOST_INLINE_BYTES) return runWithPipe(env, command, input);
     const shell = [...idle].findLast(([, its]) => its === key)?.[0] ?? new Shell(env);
     idle.delete(shell);
     const result = await shell.run(command);
@@ -38,28 +43,49 @@ export function shellsWith(env: NodeJS.ProcessEnv): (it: ShellCommand) => Promis
   };
 }
 
+async function runWithPipe(
+  env: NodeJS.ProcessEnv,
+  { script, ...rest }: ShellCommand,
+  input: Buffer,
+): Promise<ShellResult> {
+  const shell = new Shell(env, input);
+  try {
+    return await shell.run({ ...rest, script: `exec <&4 4<&-\n${script}`, input: undefined });
+  } finally {
+    shell.close();
+  }
+}
+
 /** A shell that runs one command at a time, and ends when it has been idle or this process exits. */
 class Shell {
   isOpen = true;
-  readonly #child: ChildProcessByStdio<Writable, Readable, null>;
+  readonly #child: ShellProcess;
   /** Follows a command's output. After it come the exit code, a space, the stderr and a NUL. */
   readonly #marker = randomUUID();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(env: NodeJS.ProcessEnv) {
+  /** The shell can read `piped` from its descriptor 4. */
+  constructor(env: NodeJS.ProcessEnv, piped?: Buffer) {
     // Detached, so that Ctrl+C cannot cut short the checkpoint that saves the work.
     const options = { cwd: '/', env, detached: true };
-    this.#child = spawn('/bin/sh', { ...options, stdio: ['pipe', 'pipe', 'ignore'] });
-    this.#child.on('error', () => this.#close()).on('exit', () => this.#close());
-    this.#child.stdin.on('error', () => undefined);
+    const stdio: StdioOptions = ['pipe', 'pipe', 'ignore', 'ignore', piped ? 'pipe' : 'ignore'];
+    this.#child = spawn('/bin/sh', { ...options, stdio }) as ShellProcess;
+    (this.#child.stdio[4] as Socket | null)?.on('error', () => undefined).end(piped ?? '');
+    this.#child.on('error', () => this.close()).on('exit', () => this.close());
+    // Bash takes its options from the environment.
+    this.#child.stdin.on('error', () => undefined).write('set +eux\n');
   }
 
   async run({ script, input, onOutput, signal }: ShellCommand): Promise<ShellResult> {
     clearTimeout(this.#timer);
     this.#holdProcess('ref');
     const kill = (): void => {
-      if (this.isOpen && this.#child.pid) process.kill(-this.#child.pid, 'SIGKILL');
-      this.#close();
+      try {
+        if (this.isOpen && this.#child.pid) process.kill(-this.#child.pid, 'SIGKILL');
+      } catch {
+        // The shell has just died.
+      }
+      this.close();
     };
     signal?.addEventListener('abort', kill);
     const feed = input ? `printf %b '${escapeBytes(input)}' 2>/dev/null | ` : '';
@@ -73,7 +99,7 @@ class Shell {
     } finally {
       signal?.removeEventListener('abort', kill);
       this.#holdProcess('unref');
-      this.#timer = setTimeout(() => this.#close(), IDLE_MS).unref();
+      this.#timer = setTimeout(() => this.close(), IDLE_MS).unref();
     }
   }
 
@@ -101,10 +127,10 @@ class Shell {
   /** An idle shell must not keep Node from exiting. */
   #holdProcess(method: 'ref' | 'unref'): void {
     const { stdin, stdout } = this.#child;
-    for (const handle of [this.#child, stdin as Socket, stdout as Socket]) handle[method]();
+    for (const handle of [this.#child, stdin, stdout]) handle[method]();
   }
 
-  #close(): void {
+  close(): void {
     this.isOpen = false;
     idle.delete(this);
     this.#child.stdin.end();

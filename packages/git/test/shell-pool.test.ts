@@ -27,12 +27,22 @@ test('arguments and variables stay text', async () => {
 
 test('a command leaves nothing to the next, which has the same shell', async () => {
   const { project, git } = open({ OWN: 'set' });
-  const input = Buffer.alloc(1_000_000, 'unread');
+  const input = Buffer.from('unread');
   const shell = await ask(git, [], { script: 'export MORE=set; echo $$', input });
   const script = 'cat; echo $$ "$PWD" $OWN $MORE';
   expect(await ask(gitIn(project.home, project.env), [], { script })).toBe(
     `${shell} ${project.home}`,
   );
+});
+
+test("the user's CDPATH adds nothing to a script's output", async () => {
+  const { root, env } = gitProject({ 'folder/file': '' });
+  expect(await ask(gitIn(root, { ...env, CDPATH: '.' }), [], { script: 'cd folder' })).toBe('');
+});
+
+test('a long input need not be read', async () => {
+  const input = Buffer.alloc(5_000_000);
+  expect(await ask(open().git, ['branch', '--show-current'], { input })).toBe('main');
 });
 
 test('commands run side by side, and each gets its own output', async () => {

@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import type { Turn } from '@ci/testkit';
+import { createWorkspace } from '@ci/workspace';
 import { describe, expect, test } from 'vitest';
 import { verifyGoal } from '../src/index.js';
 import { brokenProject, CHECK, DONE, fixes, open, prompts, run } from './goal.js';
@@ -203,4 +204,18 @@ test("in place, a secret that an agent has committed is named, and the user's en
     expect.stringMatching(/In the commit .* copy:1 holds/),
   ]);
   expect(prompts(project)[1]).toContain('Restore the ignore rule, and keep the file');
+});
+
+test("a key in a workspace's own config neither lands nor is shown", async () => {
+  const project = brokenProject({
+    work: [{ ...does(`echo ${KEY} > made`), say: KEY }, does('rm made')],
+  });
+  await createWorkspace(open(project), 'goal', { config: { agents: { claude: { env } } } });
+  project.write({ 'claude-iterate/workspaces/damaged/.metadata.json': '{' });
+  const { outcome, events } = await run(project, { checks: [CHECK] });
+  expect([outcome, prompts(project)[1]]).toEqual([
+    'completed',
+    expect.stringContaining('holds the value of SHOP_API_KEY'),
+  ]);
+  expect(JSON.stringify(events)).not.toContain(KEY);
 });

@@ -1,5 +1,5 @@
 import type { RunEvent } from '@ci/schema';
-import { apiFailure, isAlive, type Turn, usageLimit } from '@ci/testkit';
+import { apiFailure, isAlive, stopClock, type Turn, usageLimit } from '@ci/testkit';
 import { expect, test } from 'vitest';
 import {
   brokenProject,
@@ -141,11 +141,16 @@ test('a workspace that is deleted under the run ends it as an error', async () =
 });
 
 test('a second usage limit, or an outage after one, is a wait of its own', async () => {
-  const soon = (seconds: number) => usageLimit(Date.now() + seconds * 1000);
+  const moveClock = stopClock();
+  const soon = (hours: number) => usageLimit(Date.now() + hours * 3_600_000);
   const project = brokenProject({
-    work: [soon(3), soon(8), apiFailure('server_error', 500), fixes],
+    work: [soon(3), soon(7), apiFailure('server_error', 500), fixes],
   });
-  expect((await run(project, { maxWait: 5 })).outcome).toBe('completed');
+  const skipPause = (event: RunEvent) => {
+    moveClock(1000 * (pauses([event])[0] ?? 0));
+    return false;
+  };
+  expect((await run(project, { maxWait: '5h', stopAt: skipPause })).outcome).toBe('completed');
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { apiFailure, type Turn, until } from '@ci/testkit';
 import { describe, expect, test } from 'vitest';
 import { brokenProject, CHECK, DONE, fixes, plods, roles, run } from './goal.js';
-import { plan, planProject, run as runPlan } from './plan.js';
+import { plan, planProject, run as runPlan, untilRecorded } from './plan.js';
 
 /** One request of that many cents, by the list price. */
 const request = (cents: number) => ({
@@ -72,7 +72,7 @@ describe('an agent that has worked in this start', () => {
   });
 
   test.for([
-    [[{ sh: 'sleep 1; touch b', claim: DONE }], 'completed', 3],
+    [[{ sh: `${untilRecorded('agent.finished')}; touch b`, claim: DONE }], 'completed', 3],
     [[refused], 'error', 2],
   ] as const)('may be one that began at the same time: %#', async ([other, outcome, calls]) => {
     const phases = { 1: [refused, { sh: 'touch a', claim: DONE }], 2: [...other] };
@@ -114,7 +114,7 @@ test.for([
   ['caffeinate', false],
 ] as const)('%s is held while a run is live, with keepAwake: %s', async ([program, keepAwake]) => {
   const holder = '#!/bin/sh\ntouch "$HOME/held"; trap "" TERM; cat; rm "$HOME/held"';
-  const sh = 'sleep 0.5; ls ~ > seen';
+  const sh = `${keepAwake ? 'until [ -e ~/held ]; do sleep 0.02; done' : 'sleep 0.5'}; ls ~ > seen`;
   const project = brokenProject({ work: [{ sh, claim: DONE }] }, { [`../bin/${program}`]: holder });
   chmodSync(project.path(`../bin/${program}`), 0o755);
   await run(project, { keepAwake });

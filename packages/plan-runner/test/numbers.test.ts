@@ -1,4 +1,12 @@
-import { type FileTree, gitProject, type TempProject, type Turn, usageLimit } from '@ci/testkit';
+import {
+  type FileTree,
+  gitProject,
+  stopClock,
+  type TempProject,
+  type Turn,
+  until,
+  usageLimit,
+} from '@ci/testkit';
 import { leaveNote } from '@ci/workspace/internal';
 import { describe, expect, test } from 'vitest';
 import { runGoal } from '../src/index.js';
@@ -183,7 +191,11 @@ describe('the end', () => {
 
   test('the time cap leaves time to prove and measure the result', async () => {
     const it = project([tries(60), { ...tries(1), hang: true, result: null }]);
-    expect(await search(it, { maxTime: '16s' })).toMatchObject({
+    const moveClock = stopClock();
+    const searching = search(it, { maxTime: '1h' });
+    await until(() => it.calls('work').length === 2);
+    moveClock(3_590_000);
+    expect(await searching).toMatchObject({
       outcome: 'completed',
       reason: expect.stringMatching(/100 → 60.*afresh.*time cap/),
     });

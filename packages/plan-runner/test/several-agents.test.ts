@@ -1,7 +1,14 @@
 import { join } from 'node:path';
 import type { RunEvent } from '@ci/schema';
 import { readRunState } from '@ci/status/internal';
-import { apiFailure, plainProject, type Script, type TempProject, usageLimit } from '@ci/testkit';
+import {
+  apiFailure,
+  plainProject,
+  type Script,
+  stopClock,
+  type TempProject,
+  usageLimit,
+} from '@ci/testkit';
 import { expect, test } from 'vitest';
 import { draftPlan, previewPlan, validateGoal, verifyGoal } from '../src/index.js';
 import {
@@ -78,10 +85,15 @@ test('an agent that never answers hands over, and one that crashes every time st
 
 test('the first agent is used again after its reset', async () => {
   const project = brokenProject({});
-  withOther(project, { work: [{ ...plods, sh: `${plods.sh}; sleep 1` }] });
-  project.script({ work: [limited(3000), fixes] });
-  const result = await run(project, { checks, agent: 'claude,other' });
-  expect(workers(result)).toMatch(/^claude (other )+claude$/);
+  const moveClock = stopClock();
+  withOther(project, { work: [plods] });
+  project.script({ work: [limited(), fixes] });
+  const takeLong = (event: RunEvent) => {
+    if (event.type === 'agent.finished' && event.worked) moveClock(0.7 * HOUR);
+    return false;
+  };
+  const result = await run(project, { checks, agent: 'claude,other', stopAt: takeLong });
+  expect(workers(result)).toBe('claude other other claude');
 });
 
 test("when every agent is out, the run ends with the last one's reason", async () => {

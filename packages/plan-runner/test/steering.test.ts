@@ -1,4 +1,4 @@
-import { until } from '@ci/testkit';
+import { stopClock, until } from '@ci/testkit';
 import { tellRun } from '@ci/workspace';
 import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace/internal';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -17,6 +17,7 @@ import {
   WORKSPACE,
   workspaceOf,
 } from './goal.js';
+import { untilRecorded } from './plan.js';
 
 const hangs = { hang: true, result: null };
 const waitsForGo = { sh: 'until [ -e ../go ]; do sleep 0.02; done; echo more >> progress' };
@@ -119,17 +120,19 @@ test('a call waits until there is enough for it, and a step that has begun goes 
 });
 
 test('a wait ends by the clock, when the machine has slept through it', async () => {
-  vi.useFakeTimers({ toFake: ['Date'], now: 0 });
-  onTestFinished(() => void vi.useRealTimers());
-  const waiting = sleepUntil(5 * 3_600_000, new AbortController().signal);
-  vi.setSystemTime(6 * 3_600_000);
+  const moveClock = stopClock();
+  const waiting = sleepUntil(Date.now() + 5 * 3_600_000, new AbortController().signal);
+  moveClock(6 * 3_600_000);
   await expect(waiting).resolves.toBeUndefined();
 });
 
 test('a restart lets the check that has begun end, and begins no other', async () => {
   const project = brokenProject({ work: [claimsDone] });
   const running = run(project, {
-    checks: ['mkdir ../begun && sleep 1.5 && rmdir ../begun', 'echo >> ../runs'],
+    checks: [
+      `mkdir ../begun && ${untilRecorded('"type":"note.received"')} && rmdir ../begun`,
+      'echo >> ../runs',
+    ],
     evidence: 'off',
     baseline: false,
   });

@@ -159,3 +159,12 @@ test("a setup's error is not crowded out by the notices after it", async () => {
   const { reason } = await run(planProject(plan('A')), { branch: true, setup });
   expect(reason).toMatch(/\(exit 1\): no such host$/);
 });
+
+test('scratch code that a hidden check needs keeps its name', async () => {
+  const path = '"$(dirname "$CLAUDE_ITERATE_STATUS_FILE")/working/out.js"';
+  const project = planProject(plan('A'), {
+    work: [{ ...builds, sh: `${builds.sh}; touch ${path}` }],
+  });
+  const hiddenChecks = ['ls "$CLAUDE_ITERATE_WORKSPACE"/steps/*/working/out.js'];
+  expect((await run(project, { hiddenChecks, maxAttempts: 1 })).outcome).toBe('completed');
+});

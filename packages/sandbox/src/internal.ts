@@ -1,6 +1,5 @@
 // For the packages that depend on exactly this version, and for the CLI. None of it is promised.
 
-export { copyTree } from '../../files/src/copy-tree.js';
 export { CommandSandbox, findSandboxProblem } from './commands/command-sandbox.js';
 export { removePlaceholders } from './commands/placeholders.js';
 export { findArtifactProblem, storeArtifacts } from './folders/artifacts.js';

@@ -9,7 +9,7 @@ import type { RunState } from './run-state.js';
 // needs and is often its larger part: the digests of the protected settings and files.
 
 /** Raise this when `RunState` or the fold changes. A cache of another version is ignored. */
-const CACHE_VERSION = 12;
+const CACHE_VERSION = 13;
 
 interface Cache extends Position {
   version: number;

@@ -9,10 +9,11 @@ export function foldCost(state: RunState, event: JournalEvent): RunState {
   switch (event.type) {
     case 'call.counted': {
       const { type: _type, time: _time, step, ...call } = event;
-      return withOpenCall(state, step, (known) => [
-        { ...known, ...call },
-        { costUsd: addRounded(state.costUsd, (call.costUsd ?? 0) - (known?.costUsd ?? 0)) },
-      ]);
+      return withOpenCall(state, step, (known) => {
+        const open = { ...known, ...call };
+        const addedUsd = (open.costUsd ?? 0) - (known?.costUsd ?? 0);
+        return [open, { costUsd: addRounded(state.costUsd, addedUsd) }];
+      });
     }
     case 'agent.finished':
     case 'review.finished':

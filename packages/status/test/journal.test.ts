@@ -121,3 +121,9 @@ test('a broken cache is ignored', () => {
   project.write({ '.fold.json': '{"version": 1, "sta' });
   expect(readRunState(path)?.costUsd).toBe(0.1);
 });
+
+test('a count that gives no cost takes back none of what the call has spent', () => {
+  const counted = (call: object) => at({ type: 'call.counted', step: 'a', ...call });
+  const events = [started, begun, counted({ costUsd: 3 }), counted({ finishedWith: 'Done' })];
+  expect(events.reduce(fold, newRunState()).costUsd).toBe(3);
+});

@@ -1,5 +1,6 @@
 export { beads, plan, ralph, SHOP, task, taskMaster } from './backlogs.js';
 export { hasBubblewrap, hasSandbox } from './bubblewrap.js';
+export { stopClock } from './clock.js';
 export { inbox } from './inbox.js';
 export { isAlive, until } from './processes.js';
 export { outputOf, printedIn, recording } from './recordings.js';

@@ -1,7 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { makeFolder, removeTree, scratchPathBeside, writeAtomic, writeJson } from '@ci/files';
+import { makeFolder, removeTree, scratchPathBeside, writeAtomic } from '@ci/files';
 import { errorCode, type Metadata } from '@ci/schema';
+import { writeWithConfig } from './config-secrets.js';
 import { WorkspaceExistsError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
@@ -15,7 +16,7 @@ export function createFolder(path: string, metadata: Metadata, instructions?: st
   const draft = scratchPathBeside(path);
   try {
     makeFolder(workspaceFile(draft, 'working'));
-    writeJson(workspaceFile(draft, 'metadata'), metadata);
+    writeWithConfig(workspaceFile(draft, 'metadata'), metadata, metadata.config);
     writeAtomic(workspaceFile(draft, 'todo'), `# TODO - ${metadata.name}\n\n*No notes yet.*\n`);
     if (instructions !== undefined) writeAtomic(workspaceFile(draft, 'instructions'), instructions);
     moveIntoPlace(draft, path, metadata.name);

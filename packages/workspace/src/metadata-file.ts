@@ -1,4 +1,4 @@
-import { PRIVATE, readJson, withLock, writeJson } from '@ci/files';
+import { readJson, withLock } from '@ci/files';
 import {
   type Config,
   DEFAULT_CONFIG,
@@ -12,6 +12,7 @@ import {
   findMetadataProblems,
   WORKSPACE_SETTINGS,
 } from '@ci/schema/internal';
+import { writeWithConfig } from './config-secrets.js';
 import { InvalidMetadataError, WorkspaceNotFoundError } from './errors.js';
 import { workspaceFile } from './layout.js';
 
@@ -97,11 +98,7 @@ export function changeMetadata(
   return withLock(workspaceFile(place.path, 'metadataLock'), () => {
     const current = readMetadata(place);
     const metadata = validated({ ...current, ...change(current) });
-    writeJson(
-      workspaceFile(place.path, 'metadata'),
-      metadata,
-      metadata.config?.notifyToken ? PRIVATE : undefined,
-    );
+    writeWithConfig(workspaceFile(place.path, 'metadata'), metadata, metadata.config);
     return metadata;
   });
 }

@@ -1,24 +1,37 @@
 import { join } from 'node:path';
-import type { Redact } from '@ci/files';
+import { listFolder, type Redact, readJson } from '@ci/files';
 import { Secrets } from '@ci/files/internal';
+import { isRecord } from '@ci/schema';
+import { variablesIn } from './config-secrets.js';
+import { workspaceFile } from './layout.js';
 import type { Project } from './project.js';
 
 type SecretSources = Pick<Project, 'root' | 'workspacesDir' | 'config'>;
 
 /**
- * The secrets of the environment, the config and the project's env files, and those that its
- * earlier runs have met. With `isQuick`, only the env files at the top of the project are read.
+ * The secrets of the environment, the configs and the project's env files, and those that its earlier runs
+ * have met. With `isQuick`, no workspace's config is read, and only the env files at the top of the project.
  */
 export function secretsOfProject(
   project: SecretSources,
   env: NodeJS.ProcessEnv,
   { isQuick = false } = {},
 ): Secrets {
-  const secrets = new Secrets(env, seenSecretsFile(project)).learn([
-    ...Object.values(project.config.agents ?? {}).flatMap((it) => Object.entries(it.env ?? {})),
-    ['NOTIFY_TOKEN', project.config.notifyToken],
-  ]);
-  return isQuick ? secrets.learnTopEnvFiles(project.root) : secrets.learnEnvFiles(project.root);
+  const secrets = new Secrets(env, seenSecretsFile(project)).learn(variablesIn(project.config));
+  if (isQuick) return secrets.learnTopEnvFiles(project.root);
+  return secrets.learn(readWorkspaceVariables(project)).learnEnvFiles(project.root);
+}
+
+function readWorkspaceVariables({ workspacesDir }: SecretSources): [string, string][] {
+  return listFolder(workspacesDir).flatMap((name) => {
+    try {
+      const metadata = readJson(workspaceFile(join(workspacesDir, name), 'metadata'));
+      return isRecord(metadata) ? variablesIn(metadata.config) : [];
+    } catch {
+      // A damaged workspace cannot run, and must not keep the others from running.
+      return [];
+    }
+  });
 }
 
 export function seenSecretsFile({ workspacesDir }: Pick<Project, 'workspacesDir'>): string {

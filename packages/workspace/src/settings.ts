@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { makeFolder, PRIVATE, readJson, withLock, writeJson } from '@ci/files';
+import { makeFolder, readJson, withLock } from '@ci/files';
 import {
   configLayerSchema,
   findProblems,
@@ -18,6 +18,7 @@ import {
   withValueAt,
 } from '@ci/schema/internal';
 import { readConfigFile } from './config-files.js';
+import { writeWithConfig } from './config-secrets.js';
 import { workspaceFile } from './layout.js';
 import { changeMetadata, draftMetadata, ownSettingsOf, readMetadata } from './metadata-file.js';
 import { type ProjectPlace, readProject, workspaceLayer } from './project.js';
@@ -124,9 +125,7 @@ export async function writeSetting(
     refuseIfNewer(before, file);
     if (before === undefined && value === undefined) return;
     if (before !== undefined && !isRecord(before)) readConfigFile(file);
-    const after = withValueAt(before, key, value);
-    const hasSecrets = after.notifyToken ?? agentKeys('agents.NAME.env', [{ values: after }])[0];
-    writeJson(file, after, hasSecrets === undefined ? undefined : PRIVATE);
+    writeWithConfig(file, withValueAt(before, key, value));
   });
   return file;
 }

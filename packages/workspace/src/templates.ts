@@ -18,6 +18,7 @@ import {
   toIterateError,
 } from '@ci/schema';
 import { templateManifestSchema } from '@ci/schema/internal';
+import { shareablePart } from './config-secrets.js';
 import { ownSettingsOf, type WorkspaceOptions } from './metadata-file.js';
 import { assertName, isName } from './name.js';
 import { createAsGiven, type Project, workspaceConfig } from './project.js';
@@ -54,8 +55,8 @@ const INSTRUCTIONS = 'INSTRUCTIONS.md';
 const MANIFEST = '.template.json';
 
 /**
- * Saves a workspace's instructions and settings as a template. Its progress and notification
- * targets are left out.
+ * Saves a workspace's instructions and settings as a template. Its progress, its notification
+ * targets and its agents' variables are left out.
  */
 export async function saveTemplate(
   project: Project,
@@ -72,12 +73,13 @@ export async function saveTemplate(
   }
 
   const metadata = await workspace.getMetadata();
-  // Templates get committed and shared, and a notification URL or token is a secret.
-  const own = Object.entries(metadata.config ?? {}).filter(([key]) => !/^notify[A-Z]/.test(key));
   // The checks and protected files belong to the goal, so they are saved whichever layer set them.
   const { checks, protect } = workspaceConfig(project, metadata);
   const proof = Object.entries({ checks, protect }).filter(([, list]) => list.length > 0);
-  const config: ConfigLayer = Object.fromEntries([...own, ...proof]);
+  const config: ConfigLayer = {
+    ...shareablePart(metadata.config ?? {}),
+    ...Object.fromEntries(proof),
+  };
   const created = new Date().toISOString();
 
   const earlier = readManifest(place);

@@ -78,6 +78,15 @@ test('a file that holds a token is private', async () => {
   expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
+test("a workspace's file is private once it holds a token or an agent's variable", async () => {
+  const project = open(plainProject());
+  const made = await createWorkspace(project, 'made', { config: { notifyToken: 'tk_1' } });
+  const set = await createWorkspace(project, 'set');
+  await writeSetting(project, set, 'agents.codex.env.OPENAI_API_KEY', 'tk_1');
+  const modes = [made, set].map(({ path }) => statSync(`${path}/.metadata.json`).mode & 0o777);
+  expect(modes).toEqual([0o600, 0o600]);
+});
+
 test.each([
   ['check', 'Did you mean checks?'],
   ['claude.arg', 'Did you mean claude.args?'],
@@ -114,7 +123,8 @@ test('a template carries instructions, settings and checks, but no progress or s
   const project = plainProject({
     '.claude-iterate.json': '{"protect": ["test"], "templatesDir": "shared"}',
   });
-  const config = { checks: ['npm test'], notifyToken: 'tk_1' };
+  const agents = { codex: { model: 'm', env: { OPENAI_API_KEY: 'tk_1' } } };
+  const config = { checks: ['npm test'], notifyToken: 'tk_1', agents };
   const source = await createWorkspace(open(project), 'task', {
     instructions: 'Do it',
     mode: 'iterative',
@@ -137,7 +147,7 @@ test('a template carries instructions, settings and checks, but no progress or s
     maxIterations: 20,
     delay: 1,
     totalIterations: 0,
-    config: { checks: ['npm test'], protect: ['test'] },
+    config: { checks: ['npm test'], protect: ['test'], agents: { codex: { model: 'm' } } },
   });
   await expect(saveTemplate(open(project), source, { name: 'fix' })).rejects.toThrow(
     'already exists',

@@ -18,6 +18,7 @@ export function parseConfigValue({ type, choices }: ConfigKey, text: string): un
       return Object.hasOwn(BOOLEANS, word) ? BOOLEANS[word] : text;
     case 'number':
     case 'duration':
+      if (word === 'false') return false;
       return /^-?\d*\.?\d+$/.test(word) ? Number(word) : text;
     case 'string':
       return choices ? word : text;

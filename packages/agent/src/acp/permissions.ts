@@ -69,10 +69,12 @@ export function mayChangeFiles(toolCall: ToolCallUpdate): boolean {
 
 /** Whether a command names a path outside those that the agent may read. */
 function readsElsewhere(part: string, { allowed }: Rights, cwd: string): boolean {
-  const paths = part
-    .replace(/['"]/g, '')
-    .split(/\s+/)
-    .slice(1)
+  const [program, ...words] = part.replace(/['"\\]/g, '').split(/[\s<={},]+/);
+  // With no folder, `cd` goes home, and `cd -` goes wherever the user was before.
+  if (program === 'cd' && words.every((it) => /^(-|$)/.test(it))) return true;
+  const paths = words
+    // A flag may have its path attached, and a glob such as `.*` matches `..`.
+    .map((it) => it.replace(/^-\w+/, '').replace(/(?<=^|\/)\.(?:[*?]|\[.*?\])\**(?=\/)/g, '..'))
     .filter((it) => /^[/~]|\.\./.test(it));
   return paths.some(
     (it) =>

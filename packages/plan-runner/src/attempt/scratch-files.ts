@@ -24,6 +24,6 @@ export function shelveScratchFiles({ step, checks }: AttemptSpec, since: number)
     }
   }
   const isNew = (path: string): boolean => lstatSync(path).ctimeMs >= since - CLOCK_TICK_MS;
-  const isNeeded = checks.some(({ command }) => /\/working\b/.test(command));
+  const isNeeded = checks.some((it) => /\/working\b/.test(it.hiddenCommand ?? it.command));
   if (!step.policy.startsClean && !isNeeded) visit(step.folder);
 }

@@ -219,7 +219,8 @@ async function judge(
   const { mutants, seenBy, doubt } = evidence;
   concerns.push(...evidence.concerns);
   return {
-    level: levelOf(evidence, false),
+    // No reviewer is there to settle a doubt.
+    level: levelOf(doubt ? undefined : evidence, false),
     concerns,
     mutants,
     seenBy,

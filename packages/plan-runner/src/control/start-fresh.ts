@@ -4,6 +4,7 @@ import { removeTree } from '@ci/files';
 import { deleteCheckpoints } from '@ci/git';
 import {
   Branch,
+  Checkpoints,
   deleteWorktreeFolder,
   findBranchTip,
   openRepository,
@@ -17,6 +18,7 @@ import { retireRun, workspaceFile } from '@ci/workspace/internal';
 import { endOwnLeftovers } from '../integrate/leftovers.js';
 import type { Host } from '../model/host.js';
 import type { Job } from '../model/job.js';
+import { storeOf } from '../places/step-tree.js';
 import { checkpointsIdOf } from '../places/workspace-ids.js';
 import { abandonJobs } from './reset-workspace.js';
 import { findUnacceptedChanges } from './unaccepted-changes.js';
@@ -97,9 +99,13 @@ async function saveUnfinished(
   const saved: string[] = [];
   for (const [key, { path, base }] of Object.entries(worktrees)) {
     const worktree = path && (await Worktree.open(repository, path, base));
-    if (!worktree) continue;
-    const files = await WorktreeFiles.open(worktree, { id: `${id}-${key}`, base, isNew: false });
-    const to = await files.take('Before a fresh start');
+    const files =
+      worktree && (await WorktreeFiles.open(worktree, { id: `${id}-${key}`, base, isNew: false }));
+    // A step that runs on workers has only its checkpoints.
+    const to = files
+      ? await files.take('Before a fresh start')
+      : (await Checkpoints.open(...storeOf({ key }, { repository, id }))).tree;
+    if (!to) continue;
     const patch = await repository.git(['diff-tree', '-r', '--binary', '--no-relative', base, to]);
     const file = join(folder, `unfinished-${key}.diff`);
     if (patch.length === 0) continue;

@@ -62,7 +62,7 @@ export async function validateGoal(
   const answer = verdictOf(result);
   if (!answer) throw noVerdict(result.ending);
 
-  const redact = redactorFor({ ...project, config }, env);
+  const redact = redactorFor(project, env);
   const clean = (text: string): string => redact(printable(text));
   const verdict = { ...answer, summary: clean(answer.summary), issues: answer.issues.map(clean) };
   const reportPath = join(path, 'validation-report.md');

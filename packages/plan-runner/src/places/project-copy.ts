@@ -2,9 +2,8 @@ import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { digestText, listFolder, realPath, statIfPresent } from '@ci/files';
-import { removeLargeTree } from '@ci/files/internal';
+import { copyTree, removeLargeTree } from '@ci/files/internal';
 import { Relocation, relocateDependencies } from '@ci/git/internal';
-import { copyTree } from '@ci/sandbox/internal';
 import type { Project } from '@ci/workspace';
 
 /** A temporary copy of the project, which has its ignored files but not its workspaces. */

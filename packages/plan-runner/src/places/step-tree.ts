@@ -91,9 +91,10 @@ export class StepTree implements StepWork {
   }
 }
 
-function storeOf(
-  { key }: Step,
-  { repository, id }: StepTreeParts,
+/** Where the checkpoints of a step on a branch are kept. */
+export function storeOf(
+  { key }: Pick<Step, 'key'>,
+  { repository, id }: Pick<StepTreeParts, 'repository' | 'id'>,
 ): Parameters<typeof Checkpoints.open> {
   const { top, prefix, env } = repository;
   const root = resolve(top, prefix);

@@ -150,6 +150,8 @@ function seedCargoHome({ folder, root, home, env, holdsSecret }: CacheOptions): 
   const filter = (path: string): boolean =>
     !path.endsWith('.crate') || crates.size === 0 || crates.has(basename(path));
   const parts = ['registry/index', 'registry/cache', ...(lock.includes('"git+') ? ['git/db'] : [])];
+  // A command may have left a link here.
+  if (lstatSync(to, { throwIfNoEntry: false })?.isSymbolicLink()) removeTree(to);
   if (!existsSync(to))
     for (const part of parts.filter((it) => existsSync(join(from, it))))
       cpSync(join(from, part), join(to, part), {
@@ -158,8 +160,7 @@ function seedCargoHome({ folder, root, home, env, holdsSecret }: CacheOptions): 
         mode: constants.COPYFILE_FICLONE,
       });
   const config = readIfPossible(join(from, 'config.toml'));
-  // A command may have left a link here, or settings of its own.
-  if (lstatSync(to, { throwIfNoEntry: false })?.isSymbolicLink()) removeTree(to);
+  // A command may have left settings of its own.
   removeTree(join(to, 'config.toml'));
   makeFolder(to);
   writeFileSync(
