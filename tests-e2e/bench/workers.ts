@@ -17,9 +17,13 @@ echo '{"complete": true}' > "$CLAUDE_ITERATE_STATUS_FILE"
 echo '{"type":"result","total_cost_usd":0}'
 `;
 
-/** Has a program end its output with the kernel's account of it. */
-const ACCOUNT = `process.on('exit', () => ['status', 'stat'].forEach((it) =>
-  require('fs').writeSync(1, require('fs').readFileSync('/proc/self/' + it))));`;
+/** Has a program end its output with the kernel's account of it, and of the shells that still hold its git's time. */
+const ACCOUNT = `process.on('exit', () => {
+  const fs = require('fs');
+  const read = (path) => fs.readFileSync('/proc/' + path, 'utf8');
+  const children = read('self/task/' + process.pid + '/children').match(/\\d+/g) ?? [];
+  fs.writeSync(1, read('self/status') + ['self', ...children].map((it) => 'stat ' + read(it + '/stat')).join(''));
+});`;
 
 /** With the libraries' settings, it imports the other packages as they are built. */
 const SIMULATED = [
@@ -75,15 +79,17 @@ export async function measureCoordinator(base: string): Promise<Row[]> {
       await Promise.all(Array.from({ length: 5 }, () => cluster.addWorker(folder, args)));
       return cluster.run('plan', phases, '--evidence', 'off');
     });
-    // The times of the process and of its children, in hundredths of a second.
-    const ticks = stdout.slice(stdout.lastIndexOf(')')).split(' ').slice(12, 16).map(Number);
-    const share = (from: number): number =>
-      (((ticks[from] ?? 0) + (ticks[from + 1] ?? 0)) * 1000) / ms;
+    // Each process's times and those of its ended children, in hundredths of a second.
+    const ticks = [...stdout.matchAll(/^stat .*(\).*)/gm)].flatMap(([, fields = '']) =>
+      fields.split(' ').slice(12, 16).map(Number),
+    );
+    const share = (from: number, to?: number): number =>
+      (ticks.slice(from, to).reduce((sum, it) => sum + it, 0) * 1000) / ms;
     const peak = (Number(/VmHWM:\s*(\d+)/.exec(stdout)?.[1]) * 1024) / 1e6;
     rows.push(
       { name: `${slots} slots: landings a minute`, measured: (phases * 60_000) / ms, unit: '' },
       { name: '  of what the slots could do', measured: (100 * IDEAL_MS) / ms, unit: '%' },
-      { name: '  its own CPU, of one core', measured: share(0), unit: '%' },
+      { name: '  its own CPU, of one core', measured: share(0, 2), unit: '%' },
       { name: "  its git's CPU", measured: share(2), unit: '%' },
       { name: '  peak memory', measured: peak, unit: ' MB' },
     );

@@ -160,3 +160,11 @@ test('a linter kills no mutant', async () => {
     new Set((await gather({}, { 'lib.js': SIGN }, checks, 6)).mutants.map(({ killed }) => killed)),
   ).toEqual(new Set([false]));
 });
+
+test('two like tokens of one expression are told apart', async () => {
+  const mutants = await chooseMutants([{ path: 'a.js', after: 'x = f(0, 0);' }], 6);
+  expect(mutants.map(({ change }) => change)).toEqual([
+    '`(0, 0)` becomes `(1, 0)`',
+    '`(0, 0)` becomes `(0, 1)`',
+  ]);
+});

@@ -2,7 +2,16 @@ import { execFileSync } from 'node:child_process';
 import type { RunEvent } from '@ci/schema';
 import { describe, expect, test } from 'vitest';
 import { brokenProject, CHECK, claimsDone, DONE, fixes, plods, prompts, run } from './goal.js';
-import { builds, CHAIN, called, plan, planProject, promptsOf, run as runPlan } from './plan.js';
+import {
+  builds,
+  CHAIN,
+  called,
+  plan,
+  planProject,
+  promptsOf,
+  run as runPlan,
+  untilRecorded,
+} from './plan.js';
 
 const triesAgain = { ...plods, claim: DONE };
 const ofType = (events: RunEvent[], type: RunEvent['type']) =>
@@ -178,3 +187,17 @@ test('the prompt lists what is permitted, and calls nothing denied that has been
   );
   expect([second, third].map((it) => it?.includes('was denied'))).toEqual([true, false]);
 });
+
+test.for([{}, { branch: true }, { ahead: true }, { parallel: 2 }])(
+  'a detected check that fails as it did before blocks a phase after one agent, with %j',
+  async (options) => {
+    const sh = `${untilRecorded('"type":"baseline.checked"')}; touch p1`;
+    const Makefile = 'test:\n\tcat no-such-compiler\n';
+    const project = planProject(plan('Cart'), { work: [{ sh, claim: DONE }] }, { Makefile });
+    expect(await runPlan(project, { auto: true, sandbox: false, ...options })).toMatchObject({
+      outcome: 'blocked',
+      reason: expect.stringContaining('failed before any work, and still fails in the same way'),
+    });
+    expect(project.calls()).toHaveLength(1);
+  },
+);

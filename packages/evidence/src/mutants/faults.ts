@@ -141,11 +141,16 @@ function replace(node: SyntaxNode, replacement: string, change?: string): Fault 
   const { startIndex: start, endIndex: end, startPosition, parent } = node;
   const fault = { line: startPosition.row + 1, start, end, replacement };
   if (change) return { ...fault, change };
-  const around =
-    parent && parent.text !== node.text && parent.text.length <= MAX_SHOWN_LENGTH
-      ? show(parent.text)
-      : undefined;
-  return { ...fault, change: `${show(node.text)} becomes ${show(replacement)}`, around };
+  const isShort = parent && parent.text !== node.text && parent.text.length <= MAX_SHOWN_LENGTH;
+  const around = isShort ? parent.text : undefined;
+  // In `f(0, 0)`, only the result says which of the two is changed.
+  if (parent && around && around.split(node.text).length > 2) {
+    const at = start - parent.startIndex;
+    const result = around.slice(0, at) + replacement + around.slice(at + node.text.length);
+    return { ...fault, change: `${show(around)} becomes ${show(result)}` };
+  }
+  const described = `${show(node.text)} becomes ${show(replacement)}`;
+  return { ...fault, change: described, around: around && show(around) };
 }
 
 function isMessage(node: SyntaxNode): boolean {

@@ -1,4 +1,3 @@
-import { isSameFailure } from '@ci/files/internal';
 import type { CheckResult } from '@ci/schema';
 import type { Candidate } from '../model/attempt.js';
 import { baselineChecks, recordingBaseline } from '../model/check.js';
@@ -64,24 +63,4 @@ export function findStillMissing({ spec, tools }: Attempt, { work, checks }: Can
   return checks.flatMap(({ command, missing }) =>
     missing && isAmong(told, command) && !isAmong(wereFound, command) ? command : [],
   );
-}
-
-const ASKS_TO_MEND =
-  /\b(pass(es|ing)?|green|fail(s|ing|ures?)?|broken|red)\b|\b(fix|repair|mend)\b.{0,30}\b(tests?|checks?|lint\w*|build|ci|type\w*)\b/i;
-
-/**
- * The detected checks that finished work has left failing just as they did before it. Unless the task is to mend
- * them, their cause lies outside the work, and another agent would be paid in vain.
- */
-export function findUnmoved({ spec, tools }: Attempt, { work, checks }: Candidate): string[] {
-  const { settings, step, baseline } = spec;
-  const isFinished = work.worked && (work.claim?.complete ?? isTry(step.policy));
-  if (!settings.hasDetectedChecks || !isFinished || ASKS_TO_MEND.test(step.task)) return [];
-  const isUnmoved = ({ command, output }: CheckResult): boolean =>
-    baseline.some(
-      (it) => !it.passed && it.command === tools.clean(command) && isSameFailure(it.output, output),
-    );
-  return checks
-    .filter((it) => !it.passed && settings.checks.includes(it.command) && isUnmoved(it))
-    .map(({ command }) => command);
 }

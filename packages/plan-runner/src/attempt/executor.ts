@@ -15,7 +15,7 @@ import {
 import { FileWatch } from '../protection/file-watch.js';
 import { writeOriginals } from '../protection/originals.js';
 import type { Attempt, Tools } from './attempt.js';
-import { checkOldTree, findStillMissing, findUnmoved, takeBaseline } from './baseline.js';
+import { checkOldTree, findStillMissing, takeBaseline } from './baseline.js';
 import { runChecks } from './checks.js';
 import { review } from './review.js';
 import { screenWork } from './screen-work.js';
@@ -96,11 +96,7 @@ async function prove(attempt: Proving, work: Work): Promise<Candidate> {
     void evidence.gather(unproven.required);
   const checked = await compareWithBase(attempt, await check(attempt, unproven));
   if (findShortfalls(checked, policy).length > 0)
-    return {
-      ...checked,
-      stillMissing: findStillMissing(attempt, checked),
-      unmoved: findUnmoved(attempt, checked),
-    };
+    return { ...checked, stillMissing: findStillMissing(attempt, checked) };
   const judged = await (isTry(policy) ? addMeasurement : addEvidence)(attempt, checked);
   const hasEnded = judged.isCutShort || findShortfalls(judged, policy).length > 0;
   return hasEnded || !needsReview(judged, policy) ? judged : reviewAndCheckAgain(attempt, judged);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { makeFolder, sweepDrafts } from '@ci/files';
 import { CommandSandbox } from '@ci/sandbox/internal';
@@ -69,6 +70,8 @@ export async function withRun<Result>(
   });
   const controller = new AbortController();
   const signal = AbortSignal.any([controller.signal, ...(host.signal ? [host.signal] : [])]);
+  // Each process and wait of a parallel run listens to it, and Node would warn of more than ten.
+  setMaxListeners(0, signal);
   if (settings.maxTimeMs) void abortWhenTimeIsUp(controller, settings.maxTimeMs);
   const { openIntegrator = branch ? (parts) => openOnBranch(branch, parts) : openInPlace } = given;
   let integrator: Integrator | undefined;

@@ -26,15 +26,17 @@ import {
   explainRepeats,
   explainStall,
   explainStrandedWork,
-  explainUnmovedChecks,
   type Obstacles,
   withSecretRemedies,
 } from './stagnation.js';
+import { explainUnmovedChecks } from './unmoved-checks.js';
 
 /** Everything that a decision depends on. The time and the random number are passed in as values. */
 export interface Situation {
   step: Pick<Step, 'policy' | 'isCommand'>;
   candidate: Candidate;
+  /** The detected checks that fail just as they did before the work, although the task does not ask to mend them. */
+  unmoved?: string[];
   /** The streaks count the attempt that has just ended. */
   history: Pick<StepState, 'streaks' | 'missedNotes'>;
   run: Pick<Costs, 'costUsd' | 'chargedUsd' | 'isLowerBound'> & {
@@ -167,13 +169,13 @@ function isStagnant(
 
 /** What only a person can get out of the way. */
 function findObstacle(
-  { step: { policy }, candidate, limits, run }: Situation,
+  { step: { policy }, candidate, unmoved, limits, run }: Situation,
   obstacles: Obstacles | false,
 ): Conclusion | undefined {
   const { strandedFiles } = candidate.work;
   if (strandedFiles?.length) return explainStrandedWork(strandedFiles);
   if (candidate.stillMissing?.length) return explainMissingCheck(candidate, limits);
-  if (candidate.unmoved?.length) return explainUnmovedChecks(candidate, limits);
+  if (unmoved?.length) return explainUnmovedChecks(unmoved, limits);
   const canSandbox =
     !policy.startsClean && policy.agents.work.every(({ type }) => gainsBySandbox(type));
   return obstacles ? explainObstacles(obstacles, { ...limits, canSandbox }, run.name) : undefined;

@@ -20,6 +20,7 @@ import { RunningAhead } from './running-ahead.js';
 import type { Turn } from './schedule.js';
 import { Search } from './search.js';
 import type { Steering } from './steering.js';
+import { findUnmoved } from './unmoved-checks.js';
 import { writeVerdict } from './verdict-file.js';
 
 const REPEATS_TO_WARN = 3;
@@ -271,9 +272,16 @@ export class StepRunner {
       isStopping: signal.aborted,
       hasAgentWorked: this.#calls.health.hasAgentWorked,
     };
+    // On a branch, the baseline may have been taken while the agent worked.
+    const { baseline } = recorder.state;
     return decideWithFailover({
       step,
       candidate,
+      unmoved: findUnmoved(step, candidate, {
+        settings: job.settings,
+        baseline,
+        clean: recorder.clean,
+      }),
       history: { streaks, missedNotes, caller, rejections },
       run,
       unavailable,

@@ -8,6 +8,7 @@ import type { EventLog } from '../model/event-log.js';
 import { stateOf } from '../model/event-log.js';
 import type { Integrator, Scales } from '../model/integrator.js';
 import type { Job } from '../model/job.js';
+import type { Settings } from '../model/settings.js';
 import { conclusionOfAbort, Halt, timeCap } from './caps.js';
 import { takeMeasurement } from './measuring.js';
 
@@ -55,7 +56,8 @@ export class Search {
         this.signal,
       );
       if (!opening) return conclusionOfAbort(this.signal);
-      if (opening.failure) return explainFailure(step, opening.failure, 'error');
+      if (opening.failure)
+        return explainFailure(step, opening.failure, 'error', this.#parts.job.settings);
     }
     const { search, streaks } = stateOf(recorder.state, step);
     if (search?.isAtTarget)
@@ -115,7 +117,8 @@ export class Search {
     if (known.kept > 0 && base !== tip && known.closing?.tree !== tip) {
       const closing = await this.#measure(step, 'closing', [base, tip], signal);
       if (!closing) return conclusionOfAbort(signal);
-      if (closing.failure && isCompleted) return explainFailure(step, closing.failure, 'failed');
+      if (closing.failure && isCompleted)
+        return explainFailure(step, closing.failure, 'failed', this.#parts.job.settings);
     }
     const search = searchOf(recorder.state) ?? known;
     if (isCompleted && search.target !== undefined && !search.isAtTarget) {
@@ -186,13 +189,15 @@ function explainFailure(
   { measure }: Step,
   { ended, output, isOfSetup }: NonNullable<Measurement['failure']>,
   outcome: Outcome,
+  { sandbox }: Settings,
 ): Conclusion {
+  const ofSandbox = sandbox ? ' The sandbox lets it write there, and in $TMPDIR.' : '';
   const tail = clip(output.split('\n').slice(-5).join('\n'), 1000);
   return {
     outcome,
     reason: `The measure \`${measure?.command}\` failed (${ended})${tail && `: ${tail}`}`,
     hint: isOfSetup
       ? 'The setup ran in a clean checkout, which has only committed files. Correct --setup, and run it again.'
-      : 'It must exit with 0, and end its standard output with a number. It runs in a clean checkout, which has only committed files and what --setup makes.',
+      : `It must exit with 0, and end its standard output with a number. It runs in a clean checkout, which has only committed files and what --setup makes.${ofSandbox}`,
   };
 }

@@ -67,23 +67,6 @@ export function explainMissingCheck(
   };
 }
 
-export function explainUnmovedChecks(
-  { unmoved = [] }: Candidate,
-  { checks, sandbox }: Pick<Settings, 'checks' | 'sandbox'>,
-): Conclusion {
-  const others = checks.filter((it) => !unmoved.includes(it));
-  const ofSandbox = sandbox ? ' If it passes in your own shell, give --no-sandbox.' : '';
-  return {
-    outcome: 'blocked',
-    reason: `${listSome(
-      unmoved.map((it) => `\`${it}\``),
-      3,
-    )} failed before any work, and still fails in the same way`,
-    hint: `The work is kept. Choose the checks with --check, or give what is lacking with --setup.${ofSandbox} To have an agent mend the failure, run it again as it was.`,
-    needs: others.length > 0 ? { checks: others } : undefined,
-  };
-}
-
 export function explainStrandedWork(files: string[]): Conclusion {
   return {
     outcome: 'blocked',

@@ -214,8 +214,6 @@ export const candidateSchema = z.lazy(() =>
     concerns: z.optional(z.array(concernSchema)),
     /** Absent if there is no check, if the checks have not passed, or with `--evidence off`. */
     evidence: z.optional(gathered),
-    /** The detected checks that fail just as they did before the work, although the task does not ask to mend them. */
-    unmoved: z.optional(texts),
     /** Whether a try has left the branch's files as they are. */
     isUnchanged: flag,
     /** For a try whose checks have passed: what it measured, and the tests that it has changed. */
