@@ -37,6 +37,7 @@ export async function evidence(flags: EvidenceFlags): Promise<void> {
     onCheck,
     onNotice,
   };
+  if (!json) print(['Running the checks with the work, then without it and on any mutants']);
   const found = await interruptible((signal) => judgeCommits({ ...request, signal }));
 
   const isProven = found.level === 'tested' && found.concerns.length === 0;
