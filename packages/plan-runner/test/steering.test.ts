@@ -1,7 +1,7 @@
 import { stopClock, until } from '@ci/testkit';
 import { tellRun } from '@ci/workspace';
 import { leaveNote, readSnapshot, request, withdraw } from '@ci/workspace/internal';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { Budget } from '../src/engine/budget.js';
 import { stopRun } from '../src/index.js';
 import { sleepUntil } from '../src/model/clock.js';
