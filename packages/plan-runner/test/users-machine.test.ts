@@ -137,6 +137,18 @@ describe.runIf(mayMount)('a full disk is an error, and costs no second agent', (
     expect(await run(project, options)).toMatchObject({ outcome: 'completed', costUsd: 0.25 });
     expect(called(project)).toBe('1');
   });
+
+  test('even if git does not say so', async () => {
+    const project = planProject(plan('A'));
+    const fails = "[ ! -e ~/filled ] || { echo 'fatal: I/O error' >&2; exit 128; }";
+    project.write({ '../first/git': `#!/bin/sh\n${fails}\nPATH=\${PATH#*:} exec git "$@"` });
+    chmodSync(project.path('../first/git'), 0o755);
+    project.env.PATH = `${project.path('../first')}:${project.env.PATH}`;
+    const sh = `cat /dev/zero > ${project.path('.git/filler')}; mkdir ~/filled`;
+    project.script({ work: [{ sh }] });
+    shrink(project.path('.git'));
+    expect((await run(project, { branch: true })).reason).toContain('.git is full');
+  });
 });
 
 test("commit hooks include those in the user's config, if git has such", async ({ skip }) => {

@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   type Changes,
   type Conclusion,
   type EventOf,
+  errorCode,
   type Outcome,
   toIterateError,
 } from '@ci/schema';
 import type { Step } from '@ci/schema/internal';
 import { concernsOf, isDone, listEvidence, metricOf, searchOf } from '@ci/status/internal';
 import { workspaceFile } from '@ci/workspace/internal';
+import { findFullDisk } from '../model/disk-space.js';
 import { stepsOf } from '../model/event-log.js';
+import type { Job } from '../model/job.js';
 import { Answers } from './answers.js';
 import { conclusionOfAbort, costCap } from './caps.js';
 import { conclude, describeBrokenChecks, describeBrokenResult, isRunVerified } from './conclude.js';
@@ -47,7 +51,7 @@ export async function runJob(parts: Coordinator, finish: () => Promise<void>): P
     changes = { files: files.slice(0, MAX_LISTED_FILES), count: files.length };
     await syncMetadata(job.workspace, recorder, conclusion.outcome);
   } catch (error) {
-    conclusion = explainError(error, job.workspace.path);
+    conclusion = explainError(error, job);
     await syncMetadata(job.workspace, recorder, 'error').catch(() => undefined);
   }
 
@@ -187,13 +191,15 @@ async function runSteps(
   return { ended, halt };
 }
 
-function explainError(error: unknown, workspacePath: string): Conclusion {
-  const { message: reason, hint } = toIterateError(error);
-  if (existsSync(workspaceFile(workspacePath, 'metadata')))
+function explainError(error: unknown, { project, workspace }: Job): Conclusion {
+  // Git's reftable format reports a full disk only as an I/O error.
+  const full = errorCode(error) === 'GIT_FAILED' && findFullDisk(join(project.root, '.git'));
+  const { message: reason, hint } = toIterateError(full || error);
+  if (existsSync(workspaceFile(workspace.path, 'metadata')))
     return { outcome: 'error', reason, hint };
   return {
     outcome: 'error',
-    reason: `The workspace was deleted during the run, perhaps by "git clean -x": ${workspacePath}`,
+    reason: `The workspace was deleted during the run, perhaps by "git clean -x": ${workspace.path}`,
     hint: 'The work in the project is untouched. Start again with --prompt, or keep workspacesDir outside the project.',
   };
 }

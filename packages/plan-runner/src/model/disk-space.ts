@@ -15,13 +15,19 @@ const REPORT = /no space left on device|disk quota exceeded|ENOSPC/i;
  * @throws IterateError if the disk of that folder is full.
  */
 export function refuseIfDiskIsFull(folder: string, output = ''): void {
+  const error = findFullDisk(folder, output);
+  if (error) throw error;
+}
+
+/** The error for a full disk, if the disk of that folder is full. */
+export function findFullDisk(folder: string, output = ''): IterateError | undefined {
   const isReported = REPORT.test(output);
   const least = LEAST_BYTES[isReported ? 'reported' : 'silent'];
   const full = [folder, ...(isReported ? [tmpdir()] : [])].find((it) => readFreeBytes(it) < least);
-  if (full)
-    throw new IterateError('DISK_FULL', `The disk that holds ${full} is full`, {
-      hint: 'Make room, and run it again. The work so far is kept.',
-    });
+  if (!full) return undefined;
+  return new IterateError('DISK_FULL', `The disk that holds ${full} is full`, {
+    hint: 'Make room, and run it again. The work so far is kept.',
+  });
 }
 
 function readFreeBytes(folder: string): number {
