@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -36,6 +36,8 @@ export interface TempProject {
   calls(role?: Call['role']): Call[];
 }
 
+const IDENTITY = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
+
 /** A new folder, removed when the test ends. */
 export function tempFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'iterate-test-')));
@@ -66,7 +68,6 @@ export function plainProject(files: FileTree = {}): TempProject {
     ...(GIT_UNDER_TEST && { GIT_DEFAULT_HASH: 'sha256', GIT_DEFAULT_REF_FORMAT: 'reftable' }),
     npm_config_update_notifier: 'false',
   };
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
   const path = (relative: string): string => resolve(root, relative);
 
   const project: TempProject = {
@@ -83,7 +84,7 @@ export function plainProject(files: FileTree = {}): TempProject {
     read: (name) => readFileSync(path(name), 'utf8'),
     exists: (name) => existsSync(path(name)),
     git: (...args) =>
-      execFileSync('git', [...identity, ...args], {
+      execFileSync('git', [...IDENTITY, ...args], {
         cwd: root,
         env,
         encoding: 'utf8',
@@ -100,8 +101,9 @@ export function plainProject(files: FileTree = {}): TempProject {
 /** A git repository with these files in its one commit. */
 export function gitProject(files: FileTree = {}): TempProject {
   const project = plainProject(files);
-  project.git('init', '--initial-branch=main');
-  project.git('add', '--all');
-  project.git('-c', 'maintenance.auto=false', 'commit', '--allow-empty', '--message=Begin');
+  // One shell starts all three, since a large process such as a test's is slow to start another.
+  const script = `git init --initial-branch=main && git add --all &&
+    git ${IDENTITY.join(' ')} -c maintenance.auto=false commit --allow-empty --message=Begin`;
+  execSync(script, { cwd: project.root, env: project.env, stdio: 'pipe' });
   return project;
 }
