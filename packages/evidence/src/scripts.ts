@@ -5,12 +5,24 @@ import { isRecord } from '@ci/schema';
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const TASK_RUNNERS = ['turbo', 'nx', 'lerna', 'run-s', 'run-p', 'npm-run-all', 'concurrently'];
 
-/** The words of each command in a shell line. */
+const COMMAND = /(?:"[^"]*"|'[^']*'|[^;&|\n()])+/g;
+const QUOTED = /"[^"]*"|'[^']*'/g;
+
+/**
+ * The words of each command in a shell line. Quoted text may hold more commands, as that of `sh -c`
+ * does, but the words after it still belong to the command that it is an argument of.
+ */
 export function commandsIn(line: string): string[][] {
-  return line
-    .split(/[;&|\n()]+/)
-    .map((part) => part.split(/[\s'"]+/).filter(Boolean))
-    .filter((words) => words.length > 0);
+  const commands = (line.match(COMMAND) ?? []).flatMap((command) => {
+    const inner: string[] = [];
+    const outer = command.replace(QUOTED, (quoted) => {
+      const [first = '', ...rest] = quoted.split(/[;&|\n]+|\$\(/);
+      inner.push(...rest);
+      return first;
+    });
+    return [outer, ...inner];
+  });
+  return commands.map((it) => it.split(/[\s'"()]+/).filter(Boolean)).filter((it) => it.length > 0);
 }
 
 /** The fields of a package.json, or no fields if it cannot be parsed. */

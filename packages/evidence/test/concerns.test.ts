@@ -81,6 +81,17 @@ test('a marker in prose, and a test of types, suppress nothing', async () => {
   ).toEqual([]);
 });
 
+test.for([
+  ['grep -q "add(" src/a.js', []],
+  ["grep -E 'a|b;' src/a.js", []],
+  [`node -e "require('src/a.js')"`, []],
+  ['sh -c "true && node src/a.js"', ['check-changed']],
+  ['test "$(node src/a.js)" = 1', ['check-changed']],
+  ['(true; node src/a.js)', ['check-changed']],
+] as const)('a file is a script of `%s` only if that runs it', async ([check, kinds]) => {
+  expect(await kindsOf({ 'src/a.js': 'one' }, { 'src/a.js': 'two' }, [check])).toEqual(kinds);
+});
+
 test('a test that a check runs as a script may gain cases at its end', async () => {
   const edit = (after: string) =>
     kindsOf({ 'test/a.js': 'one()\n' }, { 'test/a.js': after }, ['node test/a.js']);
