@@ -97,7 +97,7 @@ test('calls under way at once share what is left of the budget', async () => {
   const budget = new Budget(6);
   const shares: unknown[] = [];
   const spend = (slots: number) =>
-    budget.spend({ slots: () => slots, isFollowUp: false }, async (share) => {
+    budget.spend({ slots: () => slots, isBegun: false }, async (share) => {
       shares.push(share);
       return { ending: { kind: 'finished' }, costUsd: 1.5, text: '', denials: [] };
     });
@@ -110,8 +110,8 @@ test('calls under way at once share what is left of the budget', async () => {
 test('a call waits until there is enough for it, and a step that has begun goes first', async () => {
   const budget = new Budget(1);
   const calls: string[] = [];
-  const spend = (name: string, isFollowUp = false) =>
-    budget.spend({ slots: () => 8, isFollowUp }, async (share) => {
+  const spend = (name: string, isBegun = false) =>
+    budget.spend({ slots: () => 8, isBegun }, async (share) => {
       calls.push(`${name} ${share}`);
       return { ending: { kind: 'finished' }, costUsd: 0.2, text: '', denials: [] };
     });
@@ -148,7 +148,7 @@ test('what is set aside for a call under way goes to no other', async () => {
   const reserved = [budget.reserve(3), budget.reserve(3)];
   const shares: (number | undefined)[] = [];
   const spend = (reservedUsd?: number) =>
-    budget.spend({ slots: () => 3, isFollowUp: true, reservedUsd }, async (shareUsd) => {
+    budget.spend({ slots: () => 3, isBegun: true, reservedUsd }, async (shareUsd) => {
       shares.push(shareUsd);
       return { ending: { kind: 'finished' }, costUsd: 1, text: '', denials: [] };
     });

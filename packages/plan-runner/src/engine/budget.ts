@@ -20,7 +20,7 @@ interface ShareRequest {
    * Whether money has been spent on the call's step already. Such a call goes first, so that begun
    * work gets finished.
    */
-  isFollowUp: boolean;
+  isBegun: boolean;
   /** What {@link Budget.reserve} has set aside for the call. */
   reservedUsd?: number;
 }
@@ -74,7 +74,7 @@ export class Budget {
         return grant(request.reservedUsd);
       }
       this.#waiting.push({ ...request, grant });
-      this.#waiting.sort((a, b) => Number(b.isFollowUp) - Number(a.isFollowUp));
+      this.#waiting.sort((a, b) => Number(b.isBegun) - Number(a.isBegun));
       this.#grantShares();
     });
 

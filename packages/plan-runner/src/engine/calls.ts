@@ -58,10 +58,10 @@ export class Calls {
 
   async make(step: Step, call: PaidCall): Promise<AgentResult> {
     const { recorder, time, upstream } = this.#parts;
-    const isFollowUp = stateOf(recorder.state, step).work !== undefined;
+    const isBegun = stateOf(recorder.state, step).work !== undefined;
     const reservedUsd = this.#reserved.get(step.id);
     this.#reserved.delete(step.id);
-    const request = { slots: this.#slots, isFollowUp, reservedUsd };
+    const request = { slots: this.#slots, isBegun, reservedUsd };
     const result = await this.#budget.spend(request, async (shareUsd) => {
       this.#held.set(step.id, shareUsd ?? 0);
       if (upstream) await this.#chargeAhead(step, upstream);
