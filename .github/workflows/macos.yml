@@ -20,3 +20,4 @@ jobs:
         with:
           node-version: 20
       - run: npm test
+      - run: npm run test:e2e
