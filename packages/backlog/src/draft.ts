@@ -44,9 +44,7 @@ export function keepOriginal(
     throw new IterateError(
       'INVALID_PLAN',
       `${file}:${forged.line}: ${forged.label} is marked, and is open in ${original.file}`,
-      {
-        hint: 'Take the mark away.',
-      },
+      { hint: 'Take the mark away.' },
     );
   const unmarked = phases.filter((it) => !it.mark && sources.get(it)?.every(({ mark }) => mark));
   const done = unmarked.filter((it) => !sources.get(it)?.some(({ mark }) => mark?.isSetAside));
@@ -62,12 +60,11 @@ export function keepOriginal(
         .filter((it) => ![...phase.checks, ...checks].includes(it))
         .map((it) => `${phase.label} has lost its check \`${it}\`.`),
     ),
-    ...(!original.plan && marksIn(markdown) < marksIn(original.text)
-      ? [
-          `${original.file} has more marks of finished work than the draft. See that nothing is done twice.`,
-        ]
-      : []),
   ];
+  if (!original.plan && marksIn(markdown) < marksIn(original.text))
+    warnings.push(
+      `${original.file} has more marks of finished work than the draft. See that nothing is done twice.`,
+    );
 
   const words = ` ${titleKey(markdown)} `;
   const lost = original.text.split(/\r\n?|\n/).filter((line) => {

@@ -1,4 +1,5 @@
 import type { StepOutline } from '@ci/schema';
+import { addTo } from './add-to.js';
 import { idKey, titleKey } from './parse/ids.js';
 
 export type Identity = Pick<StepOutline, 'id' | 'label' | 'title' | 'digest' | 'isMarkedDone'> & {
@@ -31,10 +32,8 @@ export function matchPhases<Phase extends Identity, Earlier extends Identity>(
   const free = new Set(earlier);
   for (const matchKeyOf of MATCH_KEYS) {
     const alike = new Map<string, Earlier[]>();
-    for (const it of free) {
-      const matchKey = matchKeyOf(it);
-      if (matchKey && !alike.get(matchKey)?.push(it)) alike.set(matchKey, [it]);
-    }
+    for (const it of free) addTo(alike, matchKeyOf(it), it);
+    alike.delete('');
     for (const phase of phases.filter((it) => !matches.has(it))) {
       const match = alike.get(matchKeyOf(phase))?.shift();
       if (!match) continue;

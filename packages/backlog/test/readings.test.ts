@@ -54,6 +54,24 @@ test.for([
   ],
   ['- [ ] Cart\n## Future enhancements\n- [ ] Till', 'Cart, Till*'],
   ['## Phase 1: Future proofing\n## Phase 2: Till (future)', 'Future proofing, Till (future)*'],
+  ['Phase 1: Cart\n\n- Add\n\nPhase 2: Till\n\n- Pay', 'Cart, Till'],
+  [
+    `${PROSE}## Timeline\n- Phase 1: Cart\n- Phase 2: Till\n- Phase 3: Tax`,
+    'Phase 1: Cart, Phase 2: Till, Phase 3: Tax',
+  ],
+  ['# TODO\n## Cart\n- Add\n## Till\nPay.\n## Notes\nNone.\n## Done\nTax.', 'Cart, Till, Done*'],
+  [`# Shop\n${PROSE}## Proposed Changes\n### Cart\nAdd.\n### Till\nPay.`, 'Cart, Till'],
+  ['# Roadmap\n## Now\n- Cart\n- Till\n## Open questions\n- Which tax?', 'Cart, Till'],
+  ['- [ ] Cart\n## Open questions\n- [ ] Which tax?', 'Cart'],
+  [`${PROSE}## 三、实施步骤\n1. Cart\n2. Till`, 'Cart, Till'],
+  ['## Phase 6-0 — Cart\n## Phase 6 — Till', 'Cart, Till'],
+  [
+    '## Week 1: Cart\n```markdown\n## Example\n```ts\nadd()\n```\n- [ ] Quoted\n```\n## Week 2: Till\n```sh\npay\n```',
+    'Cart, Till',
+  ],
+  ['## Steps\n1. DONE: Cart\n2. Deferred: Tax\n3. Till', 'DONE: Cart*, Deferred: Tax*, Till'],
+  ['## Step 1: Cart\n## ⏸ Step 2: Tax\n## Step 3: Tip — STASHED', 'Cart, Tax*, Tip — STASHED*'],
+  ['## Step 1: Cart\n## Plan B: by hand\n### Step 2: Till', 'Cart, Till*'],
 ])('%j has one reading', ([text = '', expected]) => {
   expect(titles(text)).toBe(expected);
   expect(titles(tickPlan(text, 'PLAN.md'))).not.toMatch(/[^*](,\s[A-Z]|$)/);
@@ -61,7 +79,8 @@ test.for([
 
 test.for([
   '## Core architecture\n### 1. Fetching\n### 2. Filtering',
-  '# TODO\n## Cart\n- Add\n- Remove\n## Till\nTake payments.',
+  '# TODO\n## Background\nWe sell.\n## Till\nTake payments.',
+  `1. Scenarios\n${PROSE}2. Tools\n${PROSE}3. Risks`,
 ])('%j has no list of all its work', (text) => {
   expect(() => titles(text)).toThrow('has no phases');
 });
@@ -146,6 +165,44 @@ describe.for([
     'Hire, Rent',
   ],
   [
+    'a phase that a fence hides',
+    '## Phase 1: Cart\n```\n## Phase 2: Till\n```\n## Phase 3: Tax',
+    'Cart, Tax',
+    'Cart, Phase 2: Till, Tax',
+  ],
+  [
+    'finished boxes, and numbered items',
+    '- [x] Cart\n## Then\n1. Hire\n2. Rent\n3. Open',
+    'Cart*',
+    'Hire, Rent, Open',
+  ],
+  ['a list in which only some items have a box', '- Hire\n- [ ] Cart', 'Cart', 'Hire, Cart'],
+  ['a few ticks in a design', `${'Prose.\n'.repeat(9)}- [x] Cart`, 'Cart*', 'The whole file'],
+  [
+    'lists that start again',
+    '## Look\n1. Cart\n2. Till\n## Feel\n1. Tax',
+    'Cart, Till, Tax',
+    'The whole file',
+  ],
+  [
+    'the sections of a roadmap',
+    '# Roadmap\n## Cart\nAdd.\n## Till\nPay.',
+    'Cart, Till',
+    'The whole file',
+  ],
+  [
+    'a table of stages, and phases of something else',
+    `${table('Cart', 'Till', 'Tax')}## Staff\n### Phase 1: Hire\n### Phase 2: Train`,
+    'Hire, Train',
+    'Cart, Till, Tax',
+  ],
+  [
+    'bold phases, and boxes elsewhere',
+    '- [ ] Hire\n- [ ] Rent\n- [ ] Open\n\n**Phase 1: Cart**\n\n**Phase 2: Till**',
+    'Cart, Till',
+    'Hire, Rent, Open',
+  ],
+  [
     'two lists in JSON',
     '{"features": [{"title": "Cart"}, {"title": "Till"}], "issues": [{"title": "Leak"}, {"title": "Typo"}]}',
     'Cart, Till',
@@ -170,4 +227,8 @@ describe.for([
     const before = [1, 2].map((reading) => parsePlan(text, 'PLAN.md', { reading }).phases);
     expect([1, 2, ...before].map((it) => titles(text, it))).toEqual([first, second, first, second]);
   });
+});
+
+test('a refusal names the fence that hides every phase', () => {
+  expect(() => titles('# Shop\n```\n## Step 1: Cart\n```')).toThrow('opens on line 2');
 });

@@ -1,3 +1,4 @@
+import { addTo } from '../add-to.js';
 import { MAX_DEPENDENCIES, type Problems } from '../parse/problems.js';
 
 export interface LinkedIssue {
@@ -20,11 +21,11 @@ export function findBlockers(issues: LinkedIssue[], problems: Problems): Map<str
   const dependents = new Map<string, string[]>();
   const blockers = new Map<string, string[]>();
   for (const { id, parents, blockedBy } of issues) {
-    for (const parent of parents) add(children, parent, id);
+    for (const parent of parents) addTo(children, parent, id);
     for (const blocker of isWork(id) ? blockedBy : []) {
       if (byId.has(blocker) && !isWork(blocker)) continue;
-      add(blockers, id, blocker);
-      add(dependents, blocker, id);
+      addTo(blockers, id, blocker);
+      addTo(dependents, blocker, id);
     }
   }
 
@@ -44,8 +45,8 @@ export function findBlockers(issues: LinkedIssue[], problems: Problems): Map<str
     problems.refuseIfPast(MAX_DEPENDENCIES, count, 'dependencies');
     const after = reach([id], (it) => dependents.get(it) ?? []);
     for (const blocker of implied.filter((it) => !after.has(it))) {
-      add(blockers, id, blocker);
-      add(dependents, blocker, id);
+      addTo(blockers, id, blocker);
+      addTo(dependents, blocker, id);
     }
   }
   return blockers;
@@ -55,8 +56,4 @@ function reach(starts: string[], next: (id: string) => string[]): Set<string> {
   const reached = new Set(starts);
   for (const id of reached) for (const other of next(id)) reached.add(other);
   return reached;
-}
-
-function add(lists: Map<string, string[]>, key: string, value: string): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
 }

@@ -24,17 +24,7 @@ type Fields = z.infer<typeof issueSchema>;
 type Issue = Omit<Fields, 'id'> & LinkedIssue & { json: JsonValue; mark?: Mark };
 
 /** The types of issue that are not work to do. An epic, for example, only groups other issues. */
-const NOT_WORK = [
-  'epic',
-  'milestone',
-  'molecule',
-  'message',
-  'gate',
-  'agent',
-  'role',
-  'event',
-  'deleted',
-];
+const NOT_WORK = /^(?:epic|milestone|molecule|message|gate|agent|role|event|deleted)$/;
 const STATUSES = {
   open: ['open', 'in_progress', 'blocked', 'hooked'],
   skipped: ['closed', 'done', 'deferred', 'pinned', 'tombstone'],
@@ -77,7 +67,7 @@ function toIssue(fields: Fields, json: JsonValue): Issue {
     type,
     mark: markOfStatus(fields.status, STATUSES, json),
     id: String(fields.id),
-    isWork: !NOT_WORK.includes(type ?? ''),
+    isWork: !NOT_WORK.test(type ?? ''),
     blockedBy: linksOf('blocks'),
     parents: linksOf('parent-child'),
   };

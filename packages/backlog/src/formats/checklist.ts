@@ -3,8 +3,9 @@ import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, isUnder, plainText } from '../parse/markdown.js';
 import { findDropped, findDroppedAbove, findStruckOut, isOpen, isTicked } from '../parse/marks.js';
 import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
+import { wordsFor } from '../parse/read-heading.js';
 import { type Reading, type Section, tickBox } from '../parse/sections.js';
-import { namesSteps } from '../parse/steps-heading.js';
+import { isAboutWork, namesSteps } from '../parse/steps-heading.js';
 import type { Mark } from './format.js';
 
 /** A top-level box, and the lines that belong to it. */
@@ -17,9 +18,6 @@ interface Entry extends Lines {
 
 const OWN_ID =
   /^(?:task )?(\d+(?:\.\d+)*(?=[.:)]| [-–—] )|\d+(?:\.\d+)+|[A-Z]{1,4}-?\d+(?:\.\d+)*)[.:)]? +(?:[-–—] )?(.*)/i;
-/** Boxes under these headings say how to judge the work, and are not the work. */
-const CRITERIA_HEADING =
-  /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done)\P{L}*$/iu;
 /** Three or more boxes with such titles are a legend. */
 const LEGEND = /^\W*(?:not started|in progress|to ?do|pending|done|completed?|blocked)\W*$/i;
 const TESTING_HEADING = /\b(?:test|verif|validat|criteria|metrics)/i;
@@ -44,7 +42,9 @@ export function boxReadings(text: PlanText): Reading[] {
   const areTests = all.every(({ heading }) => TESTING_HEADING.test(heading?.source ?? ''));
   if (all.length === 0 || (isMostlyProse && areTests)) return [];
   const isGuess = isMostlyProse || areTests;
-  const mayBeOneStep = rest > MOST_PROSE_PER_BOX * listed && !namesSteps(all[0]?.heading);
+  // A few ticks in a document do not show that its work is done.
+  const mostProse = steps.length <= 3 && steps.every(({ mark }) => mark) ? 2 : MOST_PROSE_PER_BOX;
+  const mayBeOneStep = rest > mostProse * listed && !namesSteps(all[0]?.heading);
   return [{ format: 'checklist', kind: 'tasks', isGuess, mayBeOneStep, steps }];
 }
 
@@ -56,10 +56,8 @@ function toSections(text: PlanText, entries: Entry[]): Section[] {
     const id = (hasOwnIds && entry.id) || String(index + 1);
     const boxes = within(text.boxes, entry);
     return {
-      keyword: 'Task',
-      id,
+      ...wordsFor(id, entry.id === id ? entry.title : plainText(box.title)),
       label: /^\d/.test(id) ? `Task ${id}` : id,
-      title: entry.id === id ? entry.title : plainText(box.title),
       line,
       endLine,
       subPhases: boxes.slice(1).flatMap((it) => {
@@ -95,7 +93,7 @@ function findEntries(text: PlanText): Entry[] {
       entries.push({ box, id, title, line: box.line, endLine, heading });
     }
   }
-  const tasks = entries.filter(({ heading }) => !isUnder(heading, CRITERIA_HEADING));
+  const tasks = entries.filter(({ heading }) => !isAboutWork(heading));
   const others = tasks.filter(({ title }) => !LEGEND.test(title));
   return others.length > 0 && tasks.length - others.length >= 3 ? others : tasks;
 }

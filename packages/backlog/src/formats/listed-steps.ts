@@ -1,13 +1,13 @@
 import { describeListing, findEnd } from '../parse/list-items.js';
 import { type Heading, plainText, type TextLine } from '../parse/markdown.js';
-import { findDoneAbove, findDroppedAbove, findStruckOut, markOfTitle } from '../parse/marks.js';
-import { countLines, type Lines, type PlanText, within } from '../parse/plan-text.js';
-import { type Reading, type Section } from '../parse/sections.js';
-import { namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
+import { findMarkAbove, findStruckOut, markOfTitle } from '../parse/marks.js';
+import { type Lines, type PlanText, within } from '../parse/plan-text.js';
+import { wordsFor } from '../parse/read-heading.js';
+import type { Reading, Section } from '../parse/sections.js';
+import { isAboutWork, isToDoList, namesOtherSteps, namesSteps } from '../parse/steps-heading.js';
 import { findPhaseTables } from './phase-table.js';
 
 const NUMBER = /^\s*(\d+)[.)]\s/;
-const TO_DO_TITLE = /\bto[ -]?dos?\b|\btasks\b|\bbacklog\b/i;
 const MIN_NUMBERED_ITEMS = 3;
 
 /** Each table of steps and each list under a heading such as "Implementation order", the longest first, and then all the lists as one. */
@@ -21,18 +21,28 @@ export function listReadings(text: PlanText): Reading[] {
     .map((steps) => ({ format: 'a list or table of steps', kind: 'list', steps }));
 }
 
-/** A short file with no boxes: its numbered items, or its bullets if it begins with them or with a title such as "To do". */
+/** Items such as `Phase 2: Cart`. Or, of a file that is largely a list, its numbered items or its to-do bullets. */
 export function plainListReadings(text: PlanText): Reading[] {
   const whole = { line: 0, endLine: text.lines.length };
   const items = findItems(text, whole);
-  const isToDo = items[0]?.line === 0 || TO_DO_TITLE.test(text.lines[0] ?? '');
+  const named = items.filter(({ source }) => /^\W*(?:phase|stage) \d+ ?[:–—]/i.test(source));
+  if (named.length > 2 && text.boxes.length === 0)
+    return [{ format: 'a plain list', kind: 'plain', steps: toSections(text, named) }];
+  const isToDo = items[0]?.line === 0 || isToDoList(text);
   const numbered = items.filter(
     ({ line }) => NUMBER.test(text.lines[line] ?? '') && !namesOtherSteps(text.headingAbove(line)),
   );
   const isNumbered = numbered.length >= MIN_NUMBERED_ITEMS;
   const steps = toSections(text, isNumbered ? numbered : isToDo ? ifWhole(text, items, whole) : []);
-  const isEnough = countLines(steps) >= text.lines.length / 4;
-  return isEnough ? [{ format: 'a plain list', kind: 'plain', steps }] : [];
+  const below = steps.flatMap(({ line, endLine }) => text.lines.slice(line + 1, endLine));
+  const listed = steps.length + below.filter((it) => /^\s+\S/.test(it)).length;
+  const unboxed = steps.filter((it) => within(text.boxes, it).length === 0);
+  if (unboxed.length === 0 || listed < text.lines.filter((it) => it.trim()).length / 4) return [];
+  const firsts = steps.filter(({ line }) => NUMBER.exec(text.lines[line] ?? '')?.[1] === '1');
+  const mayBeOneStep = !isToDo && firsts.length > 1;
+  const boxed = new Set(text.boxes.map(({ line }) => text.headingAbove(line)));
+  const isAmongBoxes = unboxed.some(({ line }) => boxed.has(text.headingAbove(line)));
+  return [{ format: 'a plain list', kind: isAmongBoxes ? 'mixed' : 'plain', mayBeOneStep, steps }];
 }
 
 /** The steps under a heading. Numbered items are preferred to bullets, which are often only remarks. */
@@ -46,7 +56,7 @@ function findStepsUnder(text: PlanText, heading: Heading): TextLine[] {
 /** The bullets, unless a section among them has prose alone, which may be work that they leave out. */
 function ifWhole(text: PlanText, bullets: TextLine[], lines: Lines): TextLine[] {
   const isProse = (it: Heading): boolean =>
-    within(bullets, it).length === 0 && within(text.blocks, it).length > 1;
+    !isAboutWork(it) && within(bullets, it).length === 0 && within(text.blocks, it).length > 1;
   return within(text.headings, lines).some(isProse) ? [] : bullets;
 }
 
@@ -59,7 +69,8 @@ function findItems(text: PlanText, lines: Lines): TextLine[] {
     if (block.kind !== 'text') return [];
     const isItem =
       block.depth === 0 ? NUMBER.test(block.source) : block.depth === 1 && block.startsItem;
-    return isItem ? { ...block, source: block.source.replace(NUMBER, '') } : [];
+    if (!isItem || isAboutWork(text.headingAbove(block.line))) return [];
+    return { ...block, source: block.source.replace(NUMBER, '') };
   });
 }
 
@@ -73,18 +84,11 @@ function toSections(text: PlanText, items: TextLine[]): Section[] {
     const next = items[at + 1]?.line;
     // Text between two numbered items belongs to the first, though it is not indented.
     const runsOn = next && Number(numbers[at + 1]) > 1 && text.headingAbove(next) === heading;
-    const title = plainText(source);
-    const mark =
-      findStruckOut(source) ??
-      markOfTitle(title) ??
-      findDoneAbove(heading) ??
-      findDroppedAbove(heading);
+    const title = plainText(source).replace(/^\[ ?\] /, '');
+    const mark = findStruckOut(source) ?? markOfTitle(title) ?? findMarkAbove(heading);
     const end = text.offsetOf(line, written.trimEnd().length);
     return {
-      keyword: 'Task',
-      id,
-      label: `Task ${id}`,
-      title,
+      ...wordsFor(id, title),
       line,
       endLine: runsOn ? next : findEnd(text, { line, indent: written.search(/\S/) }),
       subPhases: [],

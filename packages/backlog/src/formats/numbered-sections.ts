@@ -1,10 +1,12 @@
+import { addTo } from '../add-to.js';
 import { toSections } from '../parse/heading-section.js';
 import { type PhaseHeading, toPhaseHeading } from '../parse/headings.js';
 import { type Heading, plainText } from '../parse/markdown.js';
 import { markOfTitle } from '../parse/marks.js';
 import { countLines, type PlanText, within } from '../parse/plan-text.js';
+import { wordsFor } from '../parse/read-heading.js';
 import type { Reading } from '../parse/sections.js';
-import { namesSteps } from '../parse/steps-heading.js';
+import { isAboutWork, isToDoList, namesSteps } from '../parse/steps-heading.js';
 
 const NUMBERED = /^[^\p{L}\p{N}]*(\d+(?:\.\d+)*)(?:[.):]? +|[.、](?=\p{L}))(.*)/u;
 /** In a longer file, numbered headings straight under the title are more often chapters than steps. */
@@ -22,13 +24,11 @@ export function numberedReadings(text: PlanText): Reading[] {
   const holdsOwnTask = (it: PhaseHeading): boolean =>
     within(text.boxes, it).some(({ title }) => title.startsWith(`${it.id}.`));
   const openSpec = allSeries.find((headings) => headings.some(holdsOwnTask));
-  if (openSpec) return [{ ...toReading(text, withBoxes(text, openSpec)), format: 'OpenSpec' }];
+  if (openSpec) return [toReading(text, withBoxes(text, openSpec), 'OpenSpec')];
   const ticked = allSeries.find((series) => {
     const boxes = series.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
-    return (
-      withBoxes(text, series).length > Math.max(1, series.length / 2) &&
-      boxes > text.boxes.length / 2
-    );
+    const holders = withBoxes(text, series).length;
+    return holders > Math.max(1, series.length / 2) && boxes > text.boxes.length / 2;
   });
   if (ticked) return [toReading(text, withBoxes(text, ticked))];
   const named = allSeries.filter((series) => {
@@ -55,12 +55,23 @@ export function bareReadings(text: PlanText): Reading[] {
   });
 }
 
+/** The sections of a to-do list, or of a heading such as "Proposed changes", unless they are chapters. */
+export function outlineReadings(text: PlanText): Reading[] {
+  const above = isToDoList(text) ? text.headings[0] : text.headings.find(namesSteps);
+  const steps = text.headings
+    .filter((it) => it.parent === above && !isAboutWork(it) && !/^\W*notes$/i.test(it.source))
+    .map((it, at) => toPhaseHeading(it, wordsFor(String(at + 1), plainText(it.source))));
+  if (!above || steps.length < 2 || hasChapter(steps)) return [];
+  const mayBeOneStep = /roadmap/i.test(above.source);
+  return [{ ...toReading(text, steps, 'sections'), mayBeOneStep }];
+}
+
 function hasChapter(series: PhaseHeading[]): boolean {
   return series.some(({ title, heading }) => CHAPTER.test(title) || namesSteps(heading));
 }
 
-function toReading(text: PlanText, headings: PhaseHeading[]): Reading {
-  return { format: 'numbered sections', kind: 'tasks', steps: toSections(text, headings) };
+function toReading(text: PlanText, series: PhaseHeading[], format = 'numbered sections'): Reading {
+  return { format, kind: 'tasks', steps: toSections(text, series) };
 }
 
 function withBoxes(text: PlanText, series: PhaseHeading[]): PhaseHeading[] {
@@ -72,11 +83,7 @@ function findSeries({ headings }: PlanText): PhaseHeading[][] {
   const allSeries = new Map<Heading | undefined, PhaseHeading[]>();
   for (const heading of headings) {
     const [, id, title = ''] = NUMBERED.exec(plainText(heading.source)) ?? [];
-    if (id === undefined) continue;
-    const { parent } = heading;
-    const words = { keyword: 'Task', id, label: `Task ${id}`, title, isLoose: false };
-    const phase = toPhaseHeading(heading, words);
-    if (!allSeries.get(parent)?.push(phase)) allSeries.set(parent, [phase]);
+    if (id) addTo(allSeries, heading.parent, toPhaseHeading(heading, wordsFor(id, title)));
   }
   return [...allSeries.values()].filter(
     (series) => new Set(series.map(({ id }) => id)).size === series.length,

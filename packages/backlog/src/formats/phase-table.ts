@@ -3,7 +3,7 @@ import { idKey } from '../parse/ids.js';
 import { plainText } from '../parse/markdown.js';
 import { findDropped, markOfTitle, readStatus } from '../parse/marks.js';
 import type { PlanText } from '../parse/plan-text.js';
-import { readHeading } from '../parse/read-heading.js';
+import { readHeading, wordsFor } from '../parse/read-heading.js';
 import type { Section } from '../parse/sections.js';
 import { namesSteps } from '../parse/steps-heading.js';
 import { findStatusColumn, findTables, type Row, type Table } from '../parse/tables.js';
@@ -36,9 +36,7 @@ function toSection(text: PlanText, { header }: Table, row: Row): Section | undef
   const [, number, rest = ''] = NUMBERED.exec(first) ?? [];
   const column = nameOfRows(header);
   const keyword = isUsualWord(column) ? column : 'Task';
-  const words = number
-    ? { keyword, id: number, label: `${keyword} ${number}`, title: rest }
-    : readHeading(first);
+  const words = number ? wordsFor(number, rest, keyword) : readHeading(first);
   if (!words) return undefined;
   const statusAt = findStatusColumn(header);
   const status = readStatus(`Status: ${plainText(row.cells[statusAt] ?? '')}`);

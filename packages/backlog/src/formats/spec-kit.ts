@@ -5,6 +5,7 @@ import { warnOfHiddenPhases } from '../parse/hidden-phases.js';
 import { titleKey } from '../parse/ids.js';
 import { plainText } from '../parse/markdown.js';
 import { type PlanText, within } from '../parse/plan-text.js';
+import { wordsFor } from '../parse/read-heading.js';
 import { readSections } from '../parse/sections.js';
 import type { Format, Item } from './format.js';
 
@@ -42,8 +43,7 @@ function findFinalPhase({ headings }: PlanText, numbered: PhaseHeading[]): Phase
   );
   if (!heading) return [];
   const title = plainText(heading.source).replace(/^.*?: */, '');
-  const words = { keyword: 'Phase', id: 'final', label: 'Final Phase', title, isLoose: false };
-  return [toPhaseHeading(heading, words)];
+  return [toPhaseHeading(heading, { ...wordsFor('final', title, 'Phase'), label: 'Final Phase' })];
 }
 
 /**

@@ -1,11 +1,19 @@
 import { shellJoin } from '@ci/schema';
-import { type Block, codeSpans, listUnder, plainText } from './markdown.js';
+import { type Block, codeSpans, type Heading, listUnder, plainText } from './markdown.js';
+import { type PlanText, within } from './plan-text.js';
 import type { Problems } from './problems.js';
 
 const CHECK_LABEL = /^(?:\[[ x]\]|[^\p{L}\p{N}`])*?(\*\*|__)?checks?(?:\1)? ?:(?:\1)?(.*)$/iu;
 
 /** Matches lines that make sense only as part of a script, together with the lines after them. */
 const IS_SCRIPT = /^(?:cd|export|source|set|for|while|if|case|\.)\s|^\w+=\S*$|<<|(?:&&|\|)$/m;
+
+const ENDS_VALIDATION = /^\P{L}*(?:phase|task|step|validation command)/iu;
+
+type Validation = Pick<Heading, 'line' | 'level'> & { commands: string[] };
+
+const isValidation = ({ source }: Heading): boolean =>
+  /valid/i.test(source) && /^\P{L}*validation commands?\P{L}*$/iu.test(plainText(source));
 
 /** The commands of the `**Check:**` lines among some blocks. */
 export function findChecks(blocks: Block[], problems: Problems): string[] {
@@ -25,28 +33,14 @@ export function findChecks(blocks: Block[], problems: Problems): string[] {
   });
 }
 
-/** Each `Validation Commands` section, with the commands that it lists. */
-export function findValidationSections(
-  blocks: Block[],
-  problems: Problems,
-): { line: number; level: number; commands: string[] }[] {
-  const sections: ReturnType<typeof findValidationSections> = [];
-  let open: (typeof sections)[number] | undefined;
-  for (const block of blocks) {
-    if (block.kind !== 'heading') open?.commands.push(...commandsOf(block, problems));
-    else if (
-      /valid/i.test(block.source) &&
-      /^\P{L}*validation commands?\P{L}*$/iu.test(plainText(block.source))
-    ) {
-      open = { line: block.line, level: block.level, commands: [] };
-      sections.push(open);
-    } else if (
-      open &&
-      (block.level <= open.level || /^\P{L}*(phase|task|step)/iu.test(block.source))
-    ) {
-      open = undefined;
-    }
-  }
+/** Each `Validation Commands` section, with the commands that it lists. A phase's heading ends it too. */
+export function findValidationSections(text: PlanText, problems: Problems): Validation[] {
+  const sections = text.headings.filter(isValidation).map(({ line, endLine, level }) => {
+    const blocks = within(text.blocks, { line: line + 1, endLine });
+    const end = blocks.findIndex((it) => it.kind === 'heading' && ENDS_VALIDATION.test(it.source));
+    const listed = blocks.slice(0, end < 0 ? undefined : end);
+    return { line, level, commands: listed.flatMap((it) => commandsOf(it, problems)) };
+  });
   for (const { line } of sections.filter(({ commands }) => commands.length === 0))
     problems.warn(line, 'This section lists no command in backticks, so nothing is run for it');
   return sections;

@@ -1,3 +1,4 @@
+import { addTo } from '../add-to.js';
 import {
   findBoldHeadings,
   findCandidates,
@@ -9,7 +10,7 @@ import {
 import { idKey } from './ids.js';
 import { plainText } from './markdown.js';
 import { containsLine, countLines, type PlanText, within } from './plan-text.js';
-import { KEYWORDS } from './read-heading.js';
+import { KEYWORDS, wordsFor } from './read-heading.js';
 import { namesSteps } from './steps-heading.js';
 
 /** A series of headings that share a word, and whose numbers count up. */
@@ -23,8 +24,10 @@ interface Series {
 
 // Any word can make a series. These lists only decide the cases that its structure leaves open.
 const USUAL_WORD =
-  /^(?:phase|task|step|stage|milestone|sprint|epic|part[ei]?|wave|iteration|week|day|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|спринт|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
+  /^(?:phase|task|step|stage|milestone|sprint|epic|part[ei]?|wave|iteration|week|day|semaine|semana|woche|неделя|周|週|f[aá][sz][ea]?|[eé]tap[ae]?|paso|passo|tarea|tarefa|tâche|schritt|stap|steg|krok|aşama|adım|langkah|bước|المرحلة|tahap|giai đoạn|фаза|этап|етап|шаг|спринт|阶段|階段|步骤|步|任务|フェーズ|ステップ|段階|단계)$/iu;
 const NAMED_WORD = new RegExp(`^(?:sub-?)?(?:${KEYWORDS.join('|')})$`, 'i');
+/** Captures a heading's marks, the start of its word, and its number. */
+const OPENING = /^(#+)(?!#)\P{L}*(\p{L}{1,3})\p{L}* (\d+)\b/u;
 const NON_PHASE_WORD =
   /(?:^| )(?:risk|riesgo|risco|risque|risiko|риск|风险|alternativ[ae]|op[tc]i[oó]n|opção|вариант|方案|approach|appendix|example|ejemplo|exemplo|figure|table|question|q|decision|adr|assumption|challenge|pitfall|scenario|case|requirement|req|n?fr|property|principle|rule|version|v|note)$/iu;
 
@@ -39,19 +42,23 @@ export function findPhaseSeries(text: PlanText): PhaseHeading[][] {
   return [first, fillGaps(first, text), ...rest].filter((it) => it.length > 0);
 }
 
-/** The phases and any heading such as `Phases 2–3` that has a number which they skip. Empty if there is none. */
-function fillGaps(phases: PhaseHeading[], { headings }: PlanText): PhaseHeading[] {
-  const filled = phases.flatMap((phase, at) => {
-    const { keyword, heading: own, line: endLine } = phase;
-    const id = String(Number.parseInt(phases[at - 1]?.id ?? '0', 10) + 1);
-    if (!(Number.parseInt(phase.id, 10) > Number(id))) return phase;
-    const opening = new RegExp(String.raw`^\P{L}*${keyword.slice(0, 3)}\p{L}* ${id}\b`, 'iu');
-    const gap = within(headings, { line: phases[at - 1]?.endLine ?? 0, endLine });
-    const heading = gap.find((it) => it.level === own.level && opening.test(it.source));
-    const words = { keyword, id, label: `${keyword} ${id}`, isLoose: true };
-    const title = plainText(heading?.source ?? '');
-    return heading ? [toPhaseHeading(heading, { ...words, title }), phase] : phase;
-  });
+/** The phases, and any heading with a number that they skip: `Phases 2–3`, or one that a fence hides. Empty if there is none. */
+function fillGaps(phases: PhaseHeading[], { lines }: PlanText): PhaseHeading[] {
+  const filled: PhaseHeading[] = [];
+  for (const phase of phases) {
+    const [{ keyword, heading, line: endLine }, last] = [phase, filled.at(-1)];
+    const [id, from] = [Number.parseInt(last?.id ?? '0', 10) + 1, last?.line ?? 0];
+    const gap = Number.parseInt(phase.id, 10) > id ? lines.slice(from, endLine) : [];
+    const wanted = `${'#'.repeat(heading.level)},${keyword.slice(0, 3).toLowerCase()},${id}`;
+    const at = gap.findIndex((it) => OPENING.exec(it.toLowerCase())?.slice(1).join() === wanted);
+    if (at >= 0) {
+      const [line, title] = [from + at, plainText(gap[at] ?? '').replace(/^#+ */, '')];
+      const found = { ...heading, line, endLine, source: title };
+      if (last) last.endLine = Math.min(last.endLine, line);
+      filled.push(toPhaseHeading(found, wordsFor(String(id), title, keyword)));
+    }
+    filled.push({ ...phase });
+  }
   return filled.length > phases.length ? filled : [];
 }
 
@@ -73,16 +80,12 @@ function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): Ph
   return withoutRepeats(outermost.filter((it) => it.keyword === keyword || rows.has(rowOf(it))));
 }
 
-/**
- * Bold lines are weaker evidence than headings. They count as phases only if they have a usual
- * word or an id such as `M1`, and hold at least half of the file's boxes.
- */
+/** Other lines are weaker evidence than headings, so they need a usual word or an id such as `M1`. */
 function findBoldPhases(text: PlanText): PhaseHeading[] {
   const all = findCandidates(findBoldHeadings(text));
   const bold = all.filter(({ keyword }) => isUsualWord(keyword) || keyword === 'M');
   const phases = bold.filter(({ keyword }) => keyword === bold[0]?.keyword);
-  const boxes = phases.flatMap((it) => within(text.boxes, it));
-  return countsUp(phases) && boxes.length >= text.boxes.length / 2 ? phases : [];
+  return countsUp(phases) ? phases : [];
 }
 
 /**
@@ -102,31 +105,27 @@ function containsNamedPhases({ phases, hasUsualWord }: Series, named: PhaseHeadi
 /** The series of headings that could be the phases, the likeliest first. */
 function findSeries(candidates: PhaseHeading[], text: PlanText): Series[] {
   const byWord = new Map<string, PhaseHeading[]>();
-  for (const it of candidates.filter(({ keyword }) => !NON_PHASE_WORD.test(keyword))) {
-    const word = it.keyword.toLowerCase();
-    if (!byWord.get(word)?.push(it)) byWord.set(word, [it]);
-  }
+  for (const it of candidates.filter(({ keyword }) => !NON_PHASE_WORD.test(keyword)))
+    addTo(byWord, it.keyword.toLowerCase(), it);
   const groups = [...byWord].flatMap(([word, all]) => {
     const strict = all.filter(({ isLoose }) => !isLoose);
-    const outermost = withoutRepeats(
-      nestCandidates(strict.length > 0 ? strict : all, text.headings),
-    );
-    return splitAtRestarts(outermost).map((phases) => ({ word, all, strict, phases }));
+    // Such headings are read as named phases.
+    if (strict.length > 0 && KEYWORDS.includes(all[0]?.keyword ?? '')) return [];
+    const outermost = nestCandidates(strict.length > 0 ? strict : all, text.headings);
+    return splitAtRestarts(withoutRepeats(outermost)).map((phases) => ({ word, strict, phases }));
   });
-  const allSeries = groups.flatMap(({ word, all, strict, phases }): Series[] => {
+  const allSeries = groups.flatMap(({ word, strict, phases }): Series[] => {
     const hasUsualWord = isUsualWord(word);
     const parts = phases.flatMap((it) => [it, ...it.repeats]);
     const boxes = parts.reduce((sum, it) => sum + within(text.boxes, it).length, 0);
     const lines = countLines(parts);
-    // A series with an unusual word must hold most of the boxes or, if there are none, a third of
-    // the file.
+    // An unusual word must hold most of the boxes or, if there are none, a third of the file.
     const holdsMostWork =
       text.boxes.length > 0 ? boxes >= text.boxes.length / 2 : lines >= text.lines.length / 3;
     const isSeries = hasUsualWord
       ? (strict.length > 0 && phases[0]?.heading.level !== 1) || phases.length > 1
       : countsUp(phases) && (holdsMostWork || namesSteps(phases[0]?.heading.parent));
-    const isRead = KEYWORDS.includes(all[0]?.keyword ?? '') && strict.length > 0;
-    return isSeries && !isRead ? [{ phases, hasUsualWord, boxes, lines }] : [];
+    return isSeries ? [{ phases, hasUsualWord, boxes, lines }] : [];
   });
   return allSeries.sort(
     (a, b) =>

@@ -62,24 +62,28 @@ function isRival(other: Reading, first: Reading): boolean {
   if (other.kind === 'whole') return first.mayBeOneStep === true;
   if (first.isGuess && other.kind === 'list' && theirs.length > ours.length) return true;
   const [word, otherWord = ''] = [ours, theirs].map((it) => it[0]?.keyword.toLowerCase());
+  // The same series, with a gap filled.
+  const isSame = other.kind === 'series' && theirs.at(-1)?.line === ours.at(-1)?.line;
+  if (isSame && theirs.length > ours.length) return true;
   // A table that uses the headings' word is their index, however it words their titles.
   const isIndex = isSeries && other.kind === 'list' && word === otherWord && word !== 'task';
   const missed = countMissed(theirs, ours, isIndex);
-  if (missed === 0 || theirs.length < 2 || other.kind === 'plain') return false;
+  if (missed === 0 || theirs.length < 2) return false;
+  if (other.kind === 'mixed' && first.format === 'checklist') return true;
   // Exit 0 with nothing done needs more than a few ticks.
   const isFirm = isSeries
     ? ours.length > 1
     : first.format === 'numbered sections' && !first.isGuess;
   if (isIndex || (!isFirm && ours.every(({ mark }) => mark))) return true;
-  if (other.kind === 'aside') return false;
+  if (['aside', 'plain', 'mixed'].includes(other.kind)) return false;
+  const isPhaseTable = other.kind === 'list' && otherWord !== 'task' && otherWord !== 'v';
+  if (isPhaseTable && missed > 2) return true;
   if (first.isGuess || first.kind === 'list')
     return missed > 1 && (other.kind === 'list' || theirs.length > ours.length);
   // Boxes beside a plain series of phases are criteria. Beside any other series, they may be work.
   const isPlain = isUsualWord(word ?? '') && isFirst(ours[0]);
   if (isSeries && other.kind === 'tasks') return !isPlain && !other.isGuess && missed > 1;
   if (!isSeries || other.kind !== 'series') return false;
-  // The same series, with a gap filled.
-  if (word === otherWord && theirs.length >= ours.length + missed) return true;
   // A series that holds `Phase` headings is the document's chapters.
   if (theirs.some((it) => within(ours, it).length > 0)) return word !== 'phase';
   const isLarge = missed > theirs.length / 2 && countLines(theirs) >= countLines(ours) / 2;

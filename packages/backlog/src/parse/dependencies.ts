@@ -3,14 +3,7 @@ import { idKey, titleKey } from './ids.js';
 import { type Block, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';
 import { englishKeywordOf, type Reference, readReferences } from './references.js';
-
-/** The parts of a phase by which a dependency line can name it. */
-interface NamedPhase {
-  keyword: string;
-  id: string;
-  title: string;
-  subPhases: { keyword: string; id: string }[];
-}
+import type { Section } from './sections.js';
 
 /** A line, or a label with a list under it, that says what a phase depends on. */
 export interface Declaration {
@@ -55,14 +48,14 @@ export function findDeclarations(blocks: Block[]): Declaration[] {
 
 /** Turns what phases declare into the ids that they wait for. */
 export class DependencyResolver {
-  readonly #phases: NamedPhase[];
+  readonly #phases: Section[];
   readonly #problems: Problems;
   readonly #keywords: Set<string>;
   readonly #byId = new Map<string, number>();
   readonly #bySubPhase = new Map<string, number>();
   readonly #byTitle = new Map<string, number>();
 
-  constructor(phases: NamedPhase[], problems: Problems) {
+  constructor(phases: Section[], problems: Problems) {
     this.#phases = phases;
     this.#problems = problems;
     this.#keywords = new Set(phases.map(({ keyword }) => englishKeywordOf(keyword)));

@@ -3,8 +3,7 @@ import { DONE, type Edit, type Mark } from '../formats/format.js';
 import type { PhaseHeading } from './headings.js';
 import { plainText } from './markdown.js';
 import {
-  findDoneAbove,
-  findDroppedAbove,
+  findMarkAbove,
   findStruckOut,
   isOpen,
   isTicked,
@@ -33,21 +32,14 @@ export function toSections(text: PlanText, phases: PhaseHeading[]): Section[] {
 function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Section {
   const parts = [phase, ...phase.repeats];
   const below = parts.flatMap(({ line, endLine }) =>
-    within(text.blocks, { line: line + 1, endLine }),
+    within(text.headings, { line: line + 1, endLine }),
   );
   const boxesUnder = (pattern: RegExp): Set<Box> =>
-    new Set(
-      below.flatMap((it) =>
-        it.kind === 'heading' && pattern.test(it.source) ? within(text.boxes, it) : [],
-      ),
-    );
-  const [prerequisites, manualBoxes] = [
-    boxesUnder(PREREQUISITES_HEADING),
-    boxesUnder(MANUAL_WORK_HEADING),
-  ];
-  const boxes = parts
-    .flatMap((it) => within(text.boxes, it))
-    .filter((it) => !prerequisites.has(it));
+    new Set(below.flatMap((it) => (pattern.test(it.source) ? within(text.boxes, it) : [])));
+  const prerequisites = boxesUnder(PREREQUISITES_HEADING);
+  const manualBoxes = boxesUnder(MANUAL_WORK_HEADING);
+  const all = parts.flatMap((it) => within(text.boxes, it));
+  const boxes = all.filter((it) => !prerequisites.has(it));
   const open = boxes.filter(isOpen);
   const byHand = open.filter((it) => manualBoxes.has(it));
   const status = findStatus(text, phase);
@@ -76,9 +68,10 @@ function toSection(text: PlanText, phase: PhaseHeading, entry?: IndexEntry): Sec
   return { ...phase, mark, tick, byHand };
 }
 
-function markOfHeading({ heading: { source, parent } }: PhaseHeading): Mark | undefined {
+function markOfHeading({ heading }: PhaseHeading): Mark | undefined {
+  const { source, parent } = heading;
   if (findStruckOut(source)) return DONE;
-  return findDoneAbove(parent) ?? markOfTitle(plainText(source)) ?? findDroppedAbove(parent);
+  return markOfTitle(plainText(source)) ?? findMarkAbove(parent) ?? findMarkAbove(heading);
 }
 
 /**

@@ -12,6 +12,11 @@ export interface PhaseHeading extends HeadingWords, Lines {
   repeats: PhaseHeading[];
 }
 
+/** The level of a line that only looks like a heading. */
+export const LINE_LEVEL = 7;
+/** A line that opens in bold, or a short one that is no sentence. */
+const STANDS_OUT = /^\P{L}*\*\*[^*]+\*\*(?:$|:| [\p{Lu}(–—✅-])|^\p{L}[^*|]{0,80}(?<![.。,])$/u;
+
 /** Every heading that is made of a word and a number. */
 export function findCandidates(headings: Heading[]): PhaseHeading[] {
   return headings.flatMap((heading) => {
@@ -25,21 +30,19 @@ export function toPhaseHeading(heading: Heading, words: HeadingWords): PhaseHead
   return { ...words, line, endLine, heading, subPhases: [], repeats: [] };
 }
 
-/** Lines that are all in bold, treated as the headings that their authors meant them to be. */
+/** Lines in bold or plain text, such as `Phase 2: Cart`, as the headings that their authors meant. */
 export function findBoldHeadings({ blocks, lines }: PlanText): Heading[] {
   const found: Heading[] = [];
+  const level = LINE_LEVEL;
   let parent: Heading | undefined;
   for (const block of blocks) {
     const { kind, line, source } = block;
-    const isBold =
-      kind === 'text' &&
-      block.depth === 0 &&
-      /^\P{L}*\*\*[^*]+\*\*(?:$|:| [\p{Lu}(–—✅-])/u.test(source);
-    if (kind !== 'heading' && !(isBold && readHeading(source)?.isLoose === false)) continue;
+    const standsOut = kind === 'text' && block.depth === 0 && STANDS_OUT.test(source);
+    if (kind !== 'heading' && !(standsOut && readHeading(source)?.isLoose === false)) continue;
     const last = found.at(-1);
     if (last) last.endLine = Math.min(last.endLine, line);
     if (kind === 'heading') parent = block;
-    else found.push({ kind: 'heading', line, endLine: lines.length, level: 7, source, parent });
+    else found.push({ kind: 'heading', line, endLine: lines.length, level, source, parent });
   }
   return found;
 }
@@ -71,11 +74,10 @@ export function withoutRepeats(candidates: PhaseHeading[]): PhaseHeading[] {
   }
   // A section that lists the phases again may reword some of their titles, but not most.
   const votes = new Map<Heading | undefined, number>();
-  for (const [it, first] of again)
-    votes.set(
-      it.heading.parent,
-      (votes.get(it.heading.parent) ?? 0) + (isAlike(it, first) ? 1 : -1),
-    );
+  for (const [it, first] of again) {
+    const { parent } = it.heading;
+    votes.set(parent, (votes.get(parent) ?? 0) + (isAlike(it, first) ? 1 : -1));
+  }
   for (const [it, first] of again) {
     const isRepeat =
       it.heading.parent === first.heading.parent

@@ -24,7 +24,7 @@ export function warnOfHiddenPhases(text: PlanText, phases: Section[], problems: 
   const ids = new Set(all.map(({ id }) => idKey(id)));
   const read = new Set(all.map(({ line }) => line));
   const words = (phases[0] ? [phases[0].keyword] : KEYWORDS).map((it) => it.toLowerCase());
-  const numbers = new Set(phases.map(({ id }) => Number(id)));
+  const numbers = new Set(phases[0] ? phases.map(({ id }) => Number(id)) : [-1, 0]);
   // Any words may stand before a phase's name, if a colon follows it.
   const prefix = new RegExp(String.raw`^.*?\P{L}(?=(?:${words.join('|')}) \d[\w.]*:)`, 'iu');
   const { blocks } = text;
@@ -40,17 +40,12 @@ export function warnOfHiddenPhases(text: PlanText, phases: Section[], problems: 
     const heading = block?.kind === 'heading' ? block.source : (forms.find(Boolean) ?? entry);
     if (!heading || read.has(line)) continue;
 
-    const {
-      keyword = '',
-      id = '',
-      label,
-      isLoose,
-    } = readHeading(block?.kind === 'heading' ? plainText(heading).replace(prefix, '') : heading) ??
-    {};
+    const isHeading = block?.kind === 'heading';
+    const found = readHeading(isHeading ? plainText(heading).replace(prefix, '') : heading);
+    const { keyword = '', id = '', label, isLoose } = found ?? {};
     const isMissed = words.includes(keyword.toLowerCase()) && !ids.has(idKey(id));
-    const name = isMissed ? label : block?.kind === 'heading' && UNNUMBERED.exec(heading)?.[1];
-    const isAside =
-      block?.kind === 'heading' && isMissed && !isLoose && !prefix.test(plainText(heading));
+    const name = isMissed ? label : isHeading && UNNUMBERED.exec(heading)?.[1];
+    const isAside = isHeading && isMissed && !isLoose && !prefix.test(plainText(heading));
     if (!name || isAside) continue;
     // A code block may quote a plan, and a list may mention another. Either gets a warning only if
     // it has the phase that would come next.

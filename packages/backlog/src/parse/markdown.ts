@@ -77,6 +77,18 @@ export function readBlocks(text: string): Block[] {
   return blocks;
 }
 
+/** Blanks the fences within a block of quoted Markdown, since one of them would end it. */
+export function withoutInnerFences(lines: string[]): string {
+  let depth = 0;
+  const kept = lines.map((line) => {
+    const info = /^\s*`{3,}([^`]*)$/.exec(line)?.[1]?.trim();
+    if (info === undefined || (depth === 0 && !/^(?:markdown|md)$/i.test(info))) return line;
+    depth += info ? 1 : -1;
+    return depth > (info ? 1 : 0) ? '' : line;
+  });
+  return (depth === 0 ? kept : lines).join('\n');
+}
+
 /** Markdown makes a heading of any paragraph above `---`. People mostly mean a dividing line. */
 function isMeantAsRule(paragraph: string, underline = ''): boolean {
   if (paragraph.includes('\n') || paragraph.includes(':**')) return true;
@@ -134,5 +146,7 @@ export function listUnder(blocks: Block[], index: number): TextLine[] {
 const MAX_LINE_LENGTH = 10_000;
 
 function inlineTokens(source: string): { type: string; content: string; markup: string }[] {
-  return inlineParser.parseInline(source.slice(0, MAX_LINE_LENGTH), {})[0]?.children ?? [];
+  const content = source.slice(0, MAX_LINE_LENGTH);
+  if (!/[*_`~<[&\\\0]/.test(content)) return [{ type: 'text', content, markup: '' }];
+  return inlineParser.parseInline(content, {})[0]?.children ?? [];
 }

@@ -8,7 +8,7 @@ const TICK = '[✅✔✓☑]';
 
 /** A tick, `[x]`, or a word such as "done" in brackets, where a date or a reference may follow it. */
 const DONE_MARK = new RegExp(
-  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|(?<=^|: )\[x\]|\x60?\[x\]\x60?$|-{2,}${DONE_WORD}$`,
+  String.raw`${TICK}|[([（【](?:100% )?${DONE_WORD}(?:(?: ?[,:–—-] ?| (?:on|in|via) | (?=\d))[^)\]]{0,40}\d)?[)\]）】]|(?<=^|: )\[x\]|\x60?\[x\]\x60?$|(?:-{2,}|// ?)${DONE_WORD}$|^${DONE_WORD}:`,
   'giu',
 );
 /** `Cart — DONE`. In lower case it may be the title itself, as in `Orders - completed`. */
@@ -21,9 +21,13 @@ const CLOSING_WORD =
 const NO_MARK =
   /(?<=[\p{L})] )[✅✔✓☑]\ufe0f?(?= (?!done|complete)\p{Ll})|✅\W*(?:partial|in progress|PARTIAL|Partial|IN PROGRESS|WIP|In Progress|MOSTLY|[Mm]ostly)|\b(?:NOT|PARTIALLY|MOSTLY|NEARLY|\d\d?%) (?:DONE|COMPLETED?)/gu;
 
-const REMARKS = [/[([]([^)\]]*)[)\]]/gu, /(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu];
+const REMARKS = [
+  /[([]([^)\]]*)[)\]]/gu,
+  /(?<=\S) (?:[–—-]|❌|🚫|⏸\ufe0f?) (.*)$/gu,
+  /^([^:：]*)[:：]/gu,
+];
 const DROPPED =
-  /^(?:and )?(?:out[ -]of[ -]scope|some ?day|future(?: work| enhancements| improvements| ideas)?|deferred|postponed|cancell?ed|abandoned|dropped|skipped|on hold|not planned|won['’]?t (?:do|fix))(?:$| (?:for|to|until|indefinitely)\b)/i;
+  /^(?:and )?(?:out[ -]of[ -]scope|some ?day|future(?: work| enhancements| improvements| ideas)?|deferred|postponed|cancell?ed|abandoned|dropped|skipped|stashed|shelved|parked|on hold|not planned|won['’]?t (?:do|fix)|alternative (?:approach|plan)|plan b|备选方案|보류함?)(?:$| (?:for|to|until|indefinitely)\b)/i;
 
 /**
  * Matches a status line. A lower-case label is left out, as it is more likely a field of some API.
@@ -60,6 +64,7 @@ export function findStruckOut(source: string): Mark | undefined {
  * such remark.
  */
 export function findDropped(title: string): Mark | undefined {
+  if (title.startsWith('⏸')) return markOfRemark('on hold');
   const remarks = REMARKS.flatMap((pattern) => [...title.matchAll(pattern)]);
   const clauses = remarks.flatMap(([, remark = '']) =>
     // A single word further on may be one of a list, as in `(queued, skipped, failed)`.
@@ -79,10 +84,10 @@ export function findDroppedAbove(heading: Heading | undefined): Mark | undefined
   );
 }
 
-/** The mark for an item that is directly under a heading such as "Completed tasks". */
-export function findDoneAbove(heading: Heading | undefined): Mark | undefined {
+/** The mark for an item that is directly under "Completed tasks", or anywhere under "Out of scope". */
+export function findMarkAbove(heading: Heading | undefined): Mark | undefined {
   const words = plainText(heading?.source ?? '').replace(/ (?:phases|work|tasks)$/i, '');
-  return saysDone(words) ? DONE : undefined;
+  return saysDone(words) ? DONE : findDroppedAbove(heading);
 }
 
 /** The mark for a remark that says only that the work is not wanted now. */

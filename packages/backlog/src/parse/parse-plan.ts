@@ -6,7 +6,7 @@ import type { Backlog, Item } from '../formats/format.js';
 import { gsd } from '../formats/gsd.js';
 import { looksLikeJson } from '../formats/json.js';
 import { listReadings, plainListReadings } from '../formats/listed-steps.js';
-import { bareReadings, numberedReadings } from '../formats/numbered-sections.js';
+import { bareReadings, numberedReadings, outlineReadings } from '../formats/numbered-sections.js';
 import { phaseReadings } from '../formats/phases.js';
 import { ralph, storyReadings } from '../formats/ralph.js';
 import { specKit } from '../formats/spec-kit.js';
@@ -18,6 +18,7 @@ import { warnOfHiddenPhases } from './hidden-phases.js';
 import { idKey } from './ids.js';
 import { PlanText } from './plan-text.js';
 import { MAX_CHECKS, MAX_LINES, MAX_PHASES, offerDraft, Problems } from './problems.js';
+import { wordsFor } from './read-heading.js';
 import { type Reading, readSections } from './sections.js';
 
 export interface Plan {
@@ -107,8 +108,9 @@ function markdownReadings(text: PlanText, problems: Problems): Reading[] {
   if (boxes[0]?.format === BMAD_STORY) tasks.reverse();
   const lists = [...listReadings(text), ...plainListReadings(text)];
   const all = [...series, ...tasks, ...bareReadings(text), ...lists];
-  const words = { keyword: 'Task', id: '1', label: 'Task 1', title: 'The whole file' };
-  const steps = [{ ...words, line: 0, endLine: text.lines.length, subPhases: [] }];
+  if (all.every(({ steps }) => steps.length === 0)) all.push(...outlineReadings(text));
+  const whole = { line: 0, endLine: text.lines.length, subPhases: [] };
+  const steps = [{ ...wordsFor('1', 'The whole file'), ...whole }];
   if (all.some((it) => it.mayBeOneStep)) all.push({ format: 'one step', kind: 'whole', steps });
   return all;
 }

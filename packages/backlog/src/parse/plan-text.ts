@@ -1,5 +1,5 @@
 import { type Box, findBoxes } from '@ci/status/internal';
-import { type Block, type Heading, readBlocks } from './markdown.js';
+import { type Block, type Heading, readBlocks, withoutInnerFences } from './markdown.js';
 
 /** A plan's text, with the views of it that readers share. Each view is made when it is first needed. */
 export class PlanText {
@@ -18,7 +18,7 @@ export class PlanText {
   }
 
   get blocks(): Block[] {
-    this.#blocks ??= readBlocks(this.lines.join('\n'));
+    this.#blocks ??= readBlocks(withoutInnerFences(this.lines));
     return this.#blocks;
   }
 
@@ -28,7 +28,7 @@ export class PlanText {
   }
 
   get boxes(): Box[] {
-    this.#boxes ??= findBoxes(this.source);
+    this.#boxes ??= findBoxes(withoutInnerFences(this.lines));
     return this.#boxes;
   }
 

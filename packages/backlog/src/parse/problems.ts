@@ -1,6 +1,7 @@
 import { IterateError, shellJoin } from '@ci/schema';
 
 const MAX_LISTED = 10;
+const SPLIT = 'Split it into several plans.';
 
 export const MAX_PHASES = 5000;
 export const MAX_LINES = 100_000;
@@ -28,12 +29,7 @@ export class Problems {
     this.#errors.push({ message: `${this.#file}:${line + 1}: ${message}`, remedy });
   }
 
-  refuseIfPast(
-    most: number,
-    count: number,
-    what: string,
-    hint = 'Split it into several plans.',
-  ): void {
+  refuseIfPast(most: number, count: number, what: string, hint = SPLIT): void {
     if (count <= most) return;
     const message = `${this.#file} has more than the limit of ${most.toLocaleString('en')} ${what}`;
     throw new IterateError('INVALID_PLAN', message, { hint });

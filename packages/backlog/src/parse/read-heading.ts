@@ -9,10 +9,7 @@ export interface HeadingWords {
   label: string;
   /** Empty if the heading has only an id. */
   title: string;
-  /**
-   * Whether the heading may not be a phase: no colon, dash or full stop follows its id, or the id
-   * is in letters.
-   */
+  /** Whether it may not be a phase: no colon, dash or full stop follows its id, or that is in letters. */
   isLoose: boolean;
 }
 
@@ -25,7 +22,7 @@ const SPAN = String.raw`\d+[-–]\d+(?= ?[:：])`;
 const HAN = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 
 const OPENINGS = [
-  String.raw`${LEAD}(?<word>phase|task|step)(?: #?|(?=\d))(?<id>\d+-\d+(?=:)|${ID})`,
+  String.raw`${LEAD}(?<word>phase|task|step)(?: #?|(?=\d))(?<id>\d+-\d+(?=:| [–—])|${ID})`,
   // 第一阶段 and 1단계
   String.raw`^[^\p{L}\p{N}]*(?:第 ?(?=\S)|(?=\d+\p{sc=Hangul}))(?<id>\d+|${HAN_NUMBER}) ?(?<word>[${HAN}]{1,4})(?![${HAN}])`,
   // 阶段二
@@ -41,6 +38,11 @@ const LETTERED = /^\P{L}*(?<word>[Pp]hase|PHASE) (?<id>[A-Z]{2,4}[a-z]?)(?<rest>
 const AFTER_ID =
   /^((?:\([^)]*\)|\[[^\]]*\]|（[^）]*）|[^\p{L}\p{N}:：.、|·–—([（-])*)(?:[:：.、|·–—-]+(.*))?$/u;
 const MAX_HEADING_LENGTH = 500;
+
+/** The words for a step that has no heading of the usual form. */
+export function wordsFor(id: string, title: string, keyword = 'Task'): HeadingWords {
+  return { keyword, id, label: `${keyword} ${id}`, title, isLoose: false };
+}
 
 /** Reads `Phase 2: Cart`, `Etapa 2 — Carrito` or `阶段二：购物车`. Pure. */
 export function readHeading(source: string): HeadingWords | undefined {

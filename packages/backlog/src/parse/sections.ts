@@ -26,9 +26,10 @@ export interface Reading {
   format: string;
   /**
    * `series` is headings such as `Phase 2`, `tasks` is boxes or numbered headings, and `list` is
-   * what a heading calls steps. A `plain` list is no rival to those, and an `aside` is only a rival.
+   * what a heading calls steps. A `plain` outline is a rival only if it is `mixed` with boxes, or if
+   * nothing else is left to do. An `aside` is never more than a rival.
    */
-  kind: 'series' | 'tasks' | 'list' | 'plain' | 'aside' | 'whole';
+  kind: 'series' | 'tasks' | 'list' | 'plain' | 'mixed' | 'aside' | 'whole';
   /** Whether only the file's structure suggests it. */
   isGuess?: boolean;
   /** Whether the file may well be a document about one change, and these its chapters or details. */
@@ -42,7 +43,7 @@ export interface Reading {
 export function readSections(text: PlanText, sections: Section[], problems: Problems): Backlog {
   problems.refuseIfPast(MAX_PHASES, sections.length, 'phases');
 
-  const validations = findValidationSections(text.blocks, problems);
+  const validations = findValidationSections(text, problems);
   const shared = validations.filter(
     (it) => (validations.length === 1 && it.level <= 2) || !sections.some(containsLine(it.line)),
   );
@@ -67,20 +68,17 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
 
     const own = validations.filter((it) => containsLine(it.line)(section) && !shared.includes(it));
     const blocks = [...body, ...repeats.flatMap((it) => within(text.blocks, it))];
+    const isDeclared = (at: number): boolean =>
+      declarations.some((it) => it.line <= at && at <= it.lastLine);
     const coreText = text.lines
-      .slice(line, endLine)
-      .filter(
-        (_, at) =>
-          at > 0 && !declarations.some((it) => it.line <= line + at && line + at <= it.lastLine),
-      );
+      .slice(line + 1, endLine)
+      .filter((_, at) => !isDeclared(line + 1 + at));
     return {
       id,
       label,
       title,
       line,
-      text: [...[section, ...repeats].map((it) => textOf(text, it)), section.postscript]
-        .filter(Boolean)
-        .join('\n\n'),
+      text: textOf(text, [section, ...repeats], section.postscript),
       coreText: coreText.join('\n'),
       dependsOn,
       checks: [...findChecks(blocks, problems), ...own.flatMap((it) => it.commands)],
@@ -98,10 +96,7 @@ export function readSections(text: PlanText, sections: Section[], problems: Prob
   return {
     items,
     checks: shared.flatMap(({ commands }) => commands),
-    context: rest
-      .map((it) => textOf(text, it))
-      .filter(Boolean)
-      .join('\n\n'),
+    context: textOf(text, rest),
     openBoxes: [
       ...rest.flatMap((it) => within(text.boxes, it)),
       ...sections.flatMap((it) => boxesLeftToUser(text, it)),
@@ -123,6 +118,7 @@ function boxesLeftToUser(text: PlanText, { mark, byHand = [], ...lines }: Sectio
   return mark.isSetAside ? [] : within(text.boxes, lines);
 }
 
-function textOf({ lines }: PlanText, { line, endLine }: Lines): string {
-  return lines.slice(line, endLine).join('\n').trim();
+function textOf({ lines }: PlanText, parts: Lines[], postscript = ''): string {
+  const texts = parts.map(({ line, endLine }) => lines.slice(line, endLine).join('\n').trim());
+  return [...texts, postscript].filter(Boolean).join('\n\n');
 }
