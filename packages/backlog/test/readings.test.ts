@@ -62,6 +62,7 @@ test.for([
   ['# TODO\n## Cart\n- Add\n## Till\nPay.\n## Notes\nNone.\n## Done\nTax.', 'Cart, Till, Done*'],
   [`# Shop\n${PROSE}## Proposed Changes\n### Cart\nAdd.\n### Till\nPay.`, 'Cart, Till'],
   ['# Roadmap\n## Now\n- Cart\n- Till\n## Open questions\n- Which tax?', 'Cart, Till'],
+  ['## Legend\n- [ ] Open\n## Work\n- [ ] Cart', 'Cart'],
   ['- [ ] Cart\n## Open questions\n- [ ] Which tax?', 'Cart'],
   [`${PROSE}## 三、实施步骤\n1. Cart\n2. Till`, 'Cart, Till'],
   ['## Phase 6-0 — Cart\n## Phase 6 — Till', 'Cart, Till'],
@@ -74,7 +75,8 @@ test.for([
   ['## Step 1: Cart\n## Plan B: by hand\n### Step 2: Till', 'Cart, Till*'],
 ])('%j has one reading', ([text = '', expected]) => {
   expect(titles(text)).toBe(expected);
-  expect(titles(tickPlan(text, 'PLAN.md'))).not.toMatch(/[^*](,\s[A-Z]|$)/);
+  const { phases } = parsePlan(text, 'PLAN.md');
+  expect(titles(tickPlan(text, 'PLAN.md'), phases)).not.toMatch(/[^*](,\s[A-Z]|$)/);
 });
 
 test.for([
@@ -201,6 +203,24 @@ describe.for([
     '- [ ] Hire\n- [ ] Rent\n- [ ] Open\n\n**Phase 1: Cart**\n\n**Phase 2: Till**',
     'Cart, Till',
     'Hire, Rent, Open',
+  ],
+  [
+    'finished phases, and work that remains',
+    '## Phase 1: Cart ✅\n## Phase 2: Till ✅\n## Remaining work\n- Hire\n- Rent',
+    'Cart ✅*, Till ✅*',
+    'Hire, Rent',
+  ],
+  [
+    'phases of something else, and numbered steps',
+    '## Failures\n### Phase 1: Boot\n### Phase 2: Run\n## Implementation steps\n### 1. Cart\n### 2. Till',
+    'Boot, Run',
+    'Cart, Till',
+  ],
+  [
+    'phases, and steps elsewhere',
+    '## Failures\n### Phase 1: Boot\n### Phase 2: Run\n## Fixes\n### Step 1: Cart\n### Step 2: Till',
+    'Boot, Run',
+    'Cart, Till',
   ],
   [
     'two lists in JSON',

@@ -34,11 +34,13 @@ const NON_PHASE_WORD =
 /** The series of headings that could be the file's phases, the likeliest first. */
 export function findPhaseSeries(text: PlanText): PhaseHeading[][] {
   const candidates = findCandidates(text.headings);
-  const named = findNamedPhases(candidates, text);
+  const [named = [], ...others] = findNamedPhases(candidates, text);
   const allSeries = findSeries(candidates, text);
   const found = allSeries.map(({ phases }) => phases);
   found.splice(allSeries[0] && containsNamedPhases(allSeries[0], named) ? 1 : 0, 0, named);
-  const [first = [], ...rest] = [...found, findBoldPhases(text)].filter((it) => it.length > 0);
+  const [first = [], ...rest] = [...found, ...others, findBoldPhases(text)].filter(
+    (it) => it.length > 0,
+  );
   return [first, fillGaps(first, text), ...rest].filter((it) => it.length > 0);
 }
 
@@ -67,17 +69,15 @@ export function isUsualWord(word: string): boolean {
   return USUAL_WORD.test(word);
 }
 
-/**
- * Headings such as `Phase 2: Title` are phases even if there is only one. If a file has them, a
- * `Step 1` elsewhere is not a phase.
- */
-function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): PhaseHeading[] {
+/** Headings such as `Phase 2: Title` are phases even if there is only one. A `Step 1` elsewhere is another series. */
+function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): PhaseHeading[][] {
   const named = candidates.filter((it) => NAMED_WORD.test(it.keyword) && !it.isLoose);
   const outermost = nestCandidates(named, headings).filter((it) => KEYWORDS.includes(it.keyword));
-  const keyword = KEYWORDS.find((word) => outermost.some((it) => it.keyword === word));
   const rowOf = ({ heading }: PhaseHeading): string => `${heading.level} ${heading.parent?.line}`;
-  const rows = new Set(outermost.filter((it) => it.keyword === keyword).map(rowOf));
-  return withoutRepeats(outermost.filter((it) => it.keyword === keyword || rows.has(rowOf(it))));
+  return KEYWORDS.flatMap((word) => {
+    const rows = new Set(outermost.filter((it) => it.keyword === word).map(rowOf));
+    return rows.size > 0 ? [withoutRepeats(outermost.filter((it) => rows.has(rowOf(it))))] : [];
+  });
 }
 
 /** Other lines are weaker evidence than headings, so they need a usual word or an id such as `M1`. */
@@ -148,10 +148,7 @@ function splitAtRestarts(phases: PhaseHeading[]): PhaseHeading[][] {
   return allSeries;
 }
 
-/**
- * Whether the ids count up from the start, as `Bloc 1`, `Bloc 2` do, or `T-010`, `T-020` in tens.
- * `Error 404`, `Error 500` do not.
- */
+/** Whether the ids count up from the start, in ones or in tens. `Error 404`, `Error 500` do not. */
 function countsUp(phases: PhaseHeading[]): boolean {
   const numbers = phases.map(({ id }) =>
     /\d/.test(id) ? Number(/\d+/.exec(id)?.[0]) : Number.parseInt(id, 36) - 9,

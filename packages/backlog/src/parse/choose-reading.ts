@@ -70,11 +70,8 @@ function isRival(other: Reading, first: Reading): boolean {
   const missed = countMissed(theirs, ours, isIndex);
   if (missed === 0 || theirs.length < 2) return false;
   if (other.kind === 'mixed' && first.format === 'checklist') return true;
-  // Exit 0 with nothing done needs more than a few ticks.
-  const isFirm = isSeries
-    ? ours.length > 1
-    : first.format === 'numbered sections' && !first.isGuess;
-  if (isIndex || (!isFirm && ours.every(({ mark }) => mark))) return true;
+  // A run that would end with nothing done must not pass over open work.
+  if (isIndex || ours.every(({ mark }) => mark)) return true;
   if (['aside', 'plain', 'mixed'].includes(other.kind)) return false;
   const isPhaseTable = other.kind === 'list' && otherWord !== 'task' && otherWord !== 'v';
   if (isPhaseTable && missed > 2) return true;
@@ -82,11 +79,12 @@ function isRival(other: Reading, first: Reading): boolean {
     return missed > 1 && (other.kind === 'list' || theirs.length > ours.length);
   // Boxes beside a plain series of phases are criteria. Beside any other series, they may be work.
   const isPlain = isUsualWord(word ?? '') && isFirst(ours[0]);
-  if (isSeries && other.kind === 'tasks') return !isPlain && !other.isGuess && missed > 1;
+  const isLarge = missed > theirs.length / 2 && countLines(theirs) >= countLines(ours) / 2;
+  const mayBeWork = !isPlain || (isLarge && other.format === 'numbered sections');
+  if (isSeries && other.kind === 'tasks') return mayBeWork && !other.isGuess && missed > 1;
   if (!isSeries || other.kind !== 'series') return false;
   // A series that holds `Phase` headings is the document's chapters.
   if (theirs.some((it) => within(ours, it).length > 0)) return word !== 'phase';
-  const isLarge = missed > theirs.length / 2 && countLines(theirs) >= countLines(ours) / 2;
   return isLarge && isUsualWord(otherWord);
 }
 

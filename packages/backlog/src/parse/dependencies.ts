@@ -3,7 +3,10 @@ import { idKey, titleKey } from './ids.js';
 import { type Block, listUnder, plainText } from './markdown.js';
 import type { Problems } from './problems.js';
 import { englishKeywordOf, type Reference, readReferences } from './references.js';
-import type { Section } from './sections.js';
+
+/** The parts of a phase by which a dependency line can name it. */
+type Named = Name & { title: string; subPhases: Name[] };
+type Name = { keyword: string; id: string };
 
 /** A line, or a label with a list under it, that says what a phase depends on. */
 export interface Declaration {
@@ -48,14 +51,14 @@ export function findDeclarations(blocks: Block[]): Declaration[] {
 
 /** Turns what phases declare into the ids that they wait for. */
 export class DependencyResolver {
-  readonly #phases: Section[];
+  readonly #phases: Named[];
   readonly #problems: Problems;
   readonly #keywords: Set<string>;
   readonly #byId = new Map<string, number>();
   readonly #bySubPhase = new Map<string, number>();
   readonly #byTitle = new Map<string, number>();
 
-  constructor(phases: Section[], problems: Problems) {
+  constructor(phases: Named[], problems: Problems) {
     this.#phases = phases;
     this.#problems = problems;
     this.#keywords = new Set(phases.map(({ keyword }) => englishKeywordOf(keyword)));

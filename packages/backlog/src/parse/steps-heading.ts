@@ -13,7 +13,7 @@ const STEPS = new RegExp(
   'iu',
 );
 const ABOUT_WORK =
-  /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done|open questions|non-goals)\P{L}*$/iu;
+  /^\P{L}*(?:(?:acceptance|success|exit) criteria|definition of done|open questions|non-goals|(?:status )?legend)\P{L}*$/iu;
 const OTHER_STEPS =
   /verif|test|valid|repro|manual|user|rollback|install|usage|how to|questions|between|complete|done|future|later/i;
 
