@@ -38,7 +38,7 @@ export function markingWords({ variable, digits }: Mark): { words: string[]; dep
   return { words: mayLimitLocks ? [PRLIMIT, `--locks=${digits}:`, '--'] : [], depth: 0 };
 }
 
-/** Lists every live process. One that is older than the process `bornAfter` is assumed to have no mark. */
+/** Lists the live processes, apart from the kernel's own. One that is older than the process `bornAfter` is assumed to have no mark. */
 export function readProcessTable(mark: Mark, bornAfter = 0): ProcessEntry[] {
   if (!isLinux())
     return parsePs(ps('axeww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='), mark);
@@ -46,11 +46,19 @@ export function readProcessTable(mark: Mark, bornAfter = 0): ProcessEntry[] {
   const hasMark = (pid: number): boolean =>
     readProc(pid, 'environ').includes(mark.variable) ||
     readLockLimits(pid)[0]?.startsWith(mark.digits) === true;
-  return readdirSync('/proc').flatMap((name) => {
+  const names = readdirSync('/proc');
+  const kernelThreads = listKernelThreads();
+  return names.flatMap((name) => {
     const pid = Number(name);
-    const stat = Number.isInteger(pid) && readStat(pid);
+    const stat = Number.isInteger(pid) && !kernelThreads.has(name) && readStat(pid);
     return stat ? { pid, ...stat, marked: Number(stat.birth) >= since && hasMark(pid) } : [];
   });
+}
+
+/** The pids of the kernel's threads, which are often most of /proc. In a container, process 2 is an ordinary one. */
+function listKernelThreads(): Set<string> {
+  const isKernel = /^2 \(kthreadd\) . 0 0 0 /.test(readProc(2, 'stat'));
+  return new Set(isKernel ? readProc(2, 'task/2/children').split(' ') : []);
 }
 
 /** Reads the table that `ps` prints, in which a command is followed by its environment. A zombie is dead. */

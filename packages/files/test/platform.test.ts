@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseProcStat, parsePs } from '../src/platform.js';
+import { parseProcStat, parsePs, readProcessTable } from '../src/platform.js';
 
 const mark = { variable: 'CLAUDE_ITERATE_MARK_ab12=', digits: '7' };
 
@@ -34,4 +34,9 @@ test("Linux's record of a process is read whatever its name holds", () => {
     isInForeground: true,
   });
   expect([parseProcStat(stat('Z')), parseProcStat('')]).toEqual([undefined, undefined]);
+});
+
+test('the table has this process and its parent', () => {
+  const pids = readProcessTable(mark).map(({ pid }) => pid);
+  expect(pids.filter((it) => it === process.pid || it === process.ppid)).toHaveLength(2);
 });

@@ -43,7 +43,7 @@ export async function run(project: TempProject, start: Start = {}) {
     project: open(project),
     name: 'goal',
     prompt,
-    options: { delay: 0, retryDelay: 0, verify: false, ...options },
+    options: { delay: 0, retryDelay: 0, verify: false, keepAwake: false, ...options },
     env: { ...project.env, ...env },
     signal: stop.signal,
     onEvent(event) {

@@ -50,7 +50,7 @@ export async function run(project: TempProject, start: Start = {}) {
     from,
     redo,
     progress,
-    options: { retryDelay: 0, ...options },
+    options: { retryDelay: 0, keepAwake: false, ...options },
     env: project.env,
     signal: stop.signal,
     onEvent(event) {
