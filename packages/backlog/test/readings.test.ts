@@ -65,6 +65,7 @@ test.for([
   ['## Legend\n- [ ] Open\n## Work\n- [ ] Cart', 'Cart'],
   ['- [ ] Cart\n## Open questions\n- [ ] Which tax?', 'Cart'],
   [`${PROSE}## 三、实施步骤\n1. Cart\n2. Till`, 'Cart, Till'],
+  ['## Phase BS - Cart\n## Phase AI\n## Phase BT - Tax', 'Cart, Phase AI, Tax'],
   ['## Phase 6-0 — Cart\n## Phase 6 — Till', 'Cart, Till'],
   [
     '## Week 1: Cart\n```markdown\n## Example\n```ts\nadd()\n```\n- [ ] Quoted\n```\n## Week 2: Till\n```sh\npay\n```',

@@ -33,7 +33,8 @@ const OPENINGS = [
 ].map((opening) => new RegExp(`${opening}(?<rest>.*)$`, 'iu'));
 
 /** Matches `Phase BX: Title`. Capital letters are less certain to be an id than a number is. */
-const LETTERED = /^\P{L}*(?<word>[Pp]hase|PHASE) (?<id>[A-Z]{2,4}[a-z]?)(?<rest> ?[:–—].*| - .*)$/u;
+const LETTERED =
+  /^\P{L}*(?<word>[Pp]hase|PHASE) (?<id>[A-Z]{2,4}[a-z]?)(?<rest> ?[:–—].*| - .*|)$/u;
 
 const AFTER_ID =
   /^((?:\([^)]*\)|\[[^\]]*\]|（[^）]*）|[^\p{L}\p{N}:：.、|·–—([（-])*)(?:[:：.、|·–—-]+(.*))?$/u;
