@@ -1,7 +1,7 @@
 import { addTo } from '../add-to.js';
 import {
-  findBoldHeadings,
   findCandidates,
+  findLineHeadings,
   nestCandidates,
   type PhaseHeading,
   toPhaseHeading,
@@ -38,7 +38,7 @@ export function findPhaseSeries(text: PlanText): PhaseHeading[][] {
   const allSeries = findSeries(candidates, text);
   const found = allSeries.map(({ phases }) => phases);
   found.splice(allSeries[0] && containsNamedPhases(allSeries[0], named) ? 1 : 0, 0, named);
-  const [first = [], ...rest] = [...found, ...others, findBoldPhases(text)].filter(
+  const [first = [], ...rest] = [...found, ...others, findLinePhases(text)].filter(
     (it) => it.length > 0,
   );
   return [first, fillGaps(first, text), ...rest].filter((it) => it.length > 0);
@@ -81,10 +81,10 @@ function findNamedPhases(candidates: PhaseHeading[], { headings }: PlanText): Ph
 }
 
 /** Other lines are weaker evidence than headings, so they need a usual word or an id such as `M1`. */
-function findBoldPhases(text: PlanText): PhaseHeading[] {
-  const all = findCandidates(findBoldHeadings(text));
-  const bold = all.filter(({ keyword }) => isUsualWord(keyword) || keyword === 'M');
-  const phases = bold.filter(({ keyword }) => keyword === bold[0]?.keyword);
+function findLinePhases(text: PlanText): PhaseHeading[] {
+  const all = findCandidates(findLineHeadings(text));
+  const usual = all.filter(({ keyword }) => isUsualWord(keyword) || keyword === 'M');
+  const phases = usual.filter(({ keyword }) => keyword === usual[0]?.keyword);
   return countsUp(phases) ? phases : [];
 }
 

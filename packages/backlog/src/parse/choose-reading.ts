@@ -73,6 +73,7 @@ function isRival(other: Reading, first: Reading): boolean {
   // A run that would end with nothing done must not pass over open work.
   if (isIndex || ours.every(({ mark }) => mark)) return true;
   if (['aside', 'plain', 'mixed'].includes(other.kind)) return false;
+  // A list's items are all tasks, and a table of versions is a history.
   const isPhaseTable = other.kind === 'list' && otherWord !== 'task' && otherWord !== 'v';
   if (isPhaseTable && missed > 2) return true;
   if (first.isGuess || first.kind === 'list')

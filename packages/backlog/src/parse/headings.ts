@@ -31,7 +31,7 @@ export function toPhaseHeading(heading: Heading, words: HeadingWords): PhaseHead
 }
 
 /** Lines in bold or plain text, such as `Phase 2: Cart`, as the headings that their authors meant. */
-export function findBoldHeadings({ blocks, lines }: PlanText): Heading[] {
+export function findLineHeadings({ blocks, lines }: PlanText): Heading[] {
   const found: Heading[] = [];
   const level = LINE_LEVEL;
   let parent: Heading | undefined;
